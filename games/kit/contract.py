@@ -1,0 +1,176 @@
+"""What a game gives the referee."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from games.kit import conditions as _conditions  # noqa: F401  (declares the conditions that every game has)
+from games.kit.board import Board
+from games.kit.errors import Refused
+from games.kit.events import Event
+from games.kit.flow import Flow
+from games.kit.language import Language
+from games.kit.orders import Condition, Order, Policy
+from games.kit.pack_files import read_folder
+from games.kit.packs import Pack, Schema
+from games.kit.questions import AnyQuestion
+from games.kit.scene import Scene
+from games.kit.sides import Side, Viewer
+from games.kit.state import GameState
+
+P = TypeVar("P")
+S = TypeVar("S", bound=GameState[Any])
+T = TypeVar("T")
+
+_PACKS_KEPT = 8
+
+
+class Scenario(NamedTuple):
+    name: str
+    title: str
+    summary: str
+    turns: int
+    sides: Mapping[Side, str] | None = None
+    """The sides' names, where they differ from the game's."""
+
+
+class Game(ABC, Generic[P, S]):
+    """One game's rules. `P` is its components, built once from a pack, and `S` its state.
+
+    Its orders, policies, conditions and events are the subclasses of those that its package defines.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    sides: ClassVar[Mapping[Side, str]]
+    revision: ClassVar[int] = 1
+    options: ClassVar[Mapping[str, str]] = {}
+    """Each optional rule's name, and a sentence that explains it."""
+    pack_folder: ClassVar[Path]
+    pack_schema: ClassVar[Schema]
+    state_type: type[S]
+
+    def __init__(self) -> None:
+        self._components: dict[str, P] = {}
+
+    @abstractmethod
+    def build(self, pack: Pack) -> P:
+        """The components in the form that the rules use. Raise `BadPack` where files contradict each other."""
+
+    @abstractmethod
+    def scenarios(self, components: P) -> Sequence[Scenario]:
+        """The shortest first."""
+
+    @abstractmethod
+    def start(self, components: P, scenario: str, options: list[str]) -> S:
+        """The state before anything has happened."""
+
+    @abstractmethod
+    def play(self, state: S) -> Flow[None]:
+        """One short segment: one order, or one automatic stage. Setting `state.outcome` ends the match."""
+
+    @abstractmethod
+    def view(self, state: S, viewer: Viewer) -> S:
+        """A new state built from what the viewer knows. It may share parts with the state, and must work on a view."""
+
+    @abstractmethod
+    def board(self, state: S) -> Board:
+        """The map in play, which is the same for every viewer and all through the match."""
+
+    @abstractmethod
+    def scene(self, view: S) -> Scene:
+        """The view's pieces, markers and scores."""
+
+    @abstractmethod
+    def staff(self, view: S, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
+        """The built-in player's next lines for an `Action`, or its whole answer to a `Plan`.
+
+        It is asked again until it ends the phase. The first line must be legal.
+        """
+
+    def names(self, view: S, side: Side, category: str) -> Collection[str]:
+        """What a `Name` field of that category may hold. Override it for speed, or to add categories.
+
+        Include own units that have not arrived or are destroyed, so that the rules can say what is wrong.
+        """
+        pieces = self.scene(view).pieces
+        if category == "formation":
+            return sorted({piece.formation for piece in pieces if piece.side == side and piece.formation})
+        return [piece.name for piece in pieces if (piece.side == side) == (category == "unit")]
+
+    def overlays(self, view: S, piece: str | None) -> Mapping[str, Iterable[str]]:
+        """Named sets of hexes for the web map: zones of control and supply or, for one piece, its range."""
+        return {}
+
+    def invariants(self, state: S) -> None:
+        """Assert what must hold between segments. Tests and self-play call it."""
+        return
+
+    # What follows is the same for every game.
+
+    @cached_property
+    def shipped_pack(self) -> Pack:
+        return read_folder(self.pack_schema, self.pack_folder)
+
+    def components(self, pack: Pack | None = None) -> P:
+        pack = pack or self.shipped_pack
+        built = self._components.get(pack.hash)
+        if built is None:
+            built = self.build(pack)
+            self._components = dict([*self._components.items(), (pack.hash, built)][-_PACKS_KEPT:])
+        return built
+
+    def scenario(self, components: P, name: str) -> Scenario:
+        scenarios = {scenario.name: scenario for scenario in self.scenarios(components)}
+        if name not in scenarios:
+            raise Refused(f'{self.title} has no scenario "{name}". It has {", ".join(scenarios)}')
+        return scenarios[name]
+
+    def side_names(self, state: S) -> Mapping[Side, str]:
+        return self.scenario(state.pack, state.scenario).sides or self.sides
+
+    def opening(self, scenario: str, options: Iterable[str] = (), pack: Pack | None = None) -> S:
+        """`start`, with the scenario and options checked."""
+        components, chosen = self.components(pack), sorted(set(options))
+        self.scenario(components, scenario)
+        if unknown := [option for option in chosen if option not in self.options]:
+            raise Refused(f'{self.title} has no option "{unknown[0]}". It has {", ".join(self.options) or "none"}')
+        state = self.start(components, scenario, chosen).with_pack(components)
+        state.revision = self.revision
+        return state
+
+    def view_of(self, state: S, viewer: Viewer) -> S:
+        view = self.view(state, viewer).with_pack(state.pack)
+        view.options, view.turn, view.outcome = state.options, state.turn, state.outcome
+        view.revision, view.viewer = state.revision, viewer
+        return view
+
+    def _declared(self, base: type[T]) -> list[type[T]]:
+        module = type(self).__module__
+        packages = (f"{module.rpartition('.')[0] or module}.", "games.kit.")
+        found = list(base.__subclasses__())
+        for subclass in found:
+            found.extend(subclass.__subclasses__())
+        return [kind for package in packages for kind in found if f"{kind.__module__}.".startswith(package)]
+
+    @cached_property
+    def language(self) -> Language:
+        return Language(self._declared(Order), self._declared(Policy), self._declared(Condition))
+
+    @cached_property
+    def _events(self) -> dict[str, type[Event]]:
+        events: dict[str, type[Event]] = {}
+        for event in self._declared(Event):
+            if events.setdefault(event.__name__, event) is not event:
+                raise TypeError(f"{self.name} has two events called {event.__name__}")
+        return events
+
+    def event(self, stored: Mapping[str, Any]) -> Event:
+        return msgspec.convert(stored, self._events[stored["is"]])
+
+
+AnyGame = Game[Any, Any]

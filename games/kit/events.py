@@ -1,0 +1,99 @@
+"""What happened, as data. The record holds an event's fields, so its wording can change at any time."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+import msgspec
+from msgspec import Struct
+
+from games.kit.scene import Trace
+from games.kit.sides import Side
+
+
+class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
+    """Fields hold strings, integers, booleans, and lists or structs of those. The class's name is stored."""
+
+    says: ClassVar[str] = ""
+    """A format string over the fields; lists are joined with commas. Or override `text`."""
+    heading: ClassVar[bool] = False
+    """Whether this opens a part of the report, as the start of a phase does."""
+
+    def text(self) -> str:
+        fields = msgspec.structs.asdict(self)
+        return self.says.format_map(
+            {k: ", ".join(map(str, v)) if isinstance(v, list) else v for k, v in fields.items()}
+        )
+
+    def traces(self) -> Iterable[Trace]:
+        return ()
+
+    def alarms(self, side: Side) -> Iterable[str]:
+        """What this means for a side's conditions: `attacked` and `loss` are the kit's, and a game may add more."""
+        return ()
+
+
+class Skipped(Event):
+    line: str
+    reason: str
+    rule: str = ""
+
+    def text(self) -> str:
+        rule = f" (rule {self.rule})" if self.rule else ""
+        return f'Skipped "{self.line}": {self.reason.rstrip(".")}{rule}.'
+
+
+class Lapsed(Event):
+    lines: list[str]
+    reason: str
+
+    def text(self) -> str:
+        return f"These orders of yours lapsed, because {self.reason.rstrip('.')}: {'; '.join(self.lines)}."
+
+
+class StandingFired(Event):
+    order: str
+    answer: list[str]
+
+    def text(self) -> str:
+        return f'Your "{self.order}" answered for you: {"; ".join(self.answer) or "nothing"}.'
+
+
+class Resigned(Event):
+    side: str
+    says = "{side} resigned."
+
+
+class DrawAgreed(Event):
+    says = "The players agreed to a draw."
+
+
+class Ended(Event):
+    verdict: str
+    says = "The match is over: {verdict}."
+    heading = True
+
+
+class RevisionAdopted(Event):
+    revision: int
+    says = "From here on the match is played under revision {revision} of the rules."
+
+
+class Checkpointed(Event):
+    """The referee's own copy of the match, from which a replay can start."""
+
+    saved: str
+    says = "The position was stored."
+
+
+Report = list[dict[str, Any]]
+"""One audience's events in one step. A private event's `@` counts the public events before it.
+
+Public events are not numbered, since a gap in the numbers would betray a private one.
+"""
+
+
+def interleave(public: Report, *private: Report) -> Report:
+    """One step's events in the order in which they happened, for a reader of all these reports."""
+    placed = [((index, 1), event) for index, event in enumerate(public)]
+    placed += [((event["@"], 0), event) for report in private for event in report]
+    return [event for _, event in sorted(placed, key=lambda pair: pair[0])]

@@ -1,0 +1,59 @@
+"""The hex grid. Hex `AABB` lies on line A, and even lines are shifted half a hex towards higher B."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+Layout = Literal["columns", "rows"]
+"""`columns`: A runs right and B down, with flat tops. `rows`: A runs up and B right, with pointed tops."""
+
+_AXIAL_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
+
+
+class Grid:
+    """Geometry over a set of named hexes. Hexes that are not in the set are off the map."""
+
+    def __init__(self, coordinates: Mapping[str, tuple[int, int]], layout: Layout = "columns") -> None:
+        self.coordinates, self.layout = coordinates, layout
+        self.axial = {name: (a, b - (a + 1) // 2) for name, (a, b) in coordinates.items()}
+        self.at_axial = {axial: name for name, axial in self.axial.items()}
+        self._neighbours: dict[str, tuple[str, ...]] = {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.axial
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.axial)
+
+    def __len__(self) -> int:
+        return len(self.axial)
+
+    def neighbours(self, name: str) -> tuple[str, ...]:
+        """The adjacent hexes on the map, in order around the hex."""
+        found = self._neighbours.get(name)
+        if found is None:
+            q, r = self.axial[name]
+            around = (self.at_axial.get((q + dq, r + dr)) for dq, dr in _AXIAL_STEPS)
+            found = self._neighbours[name] = tuple(filter(None, around))
+        return found
+
+    def distance(self, one: str, another: str) -> int:
+        (q1, r1), (q2, r2) = self.axial[one], self.axial[another]
+        dq, dr = q1 - q2, r1 - r2
+        return (abs(dq) + abs(dr) + abs(dq + dr)) // 2
+
+    def within(self, name: str, radius: int) -> list[str]:
+        """Every hex within the radius, the centre included."""
+        q, r = self.axial[name]
+        return [
+            found
+            for dq in range(-radius, radius + 1)
+            for dr in range(max(-radius, -dq - radius), min(radius, radius - dq) + 1)
+            if (found := self.at_axial.get((q + dq, r + dr)))
+        ]
+
+    def centre(self, name: str) -> tuple[float, float]:
+        """Where to draw a hex, with x right and y down, and neighbouring centres 1 apart."""
+        a, b = self.coordinates[name]
+        u, v = a * math.sqrt(3) / 2, b + (0.5 if a % 2 == 0 else 0)
+        return (u, v) if self.layout == "columns" else (v, -u)

@@ -1,0 +1,63 @@
+"""The three things that a game declares for players to write, and the orders that every game shares."""
+
+from collections.abc import Collection
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from games.kit.grid import Grid
+from games.kit.scene import Piece
+from games.kit.sides import Side
+from games.kit.syntax import Phrase
+
+
+class Order(Phrase):
+    """One line of a script. Its syntax opens with its verb."""
+
+
+class Policy(Phrase):
+    """A standing order. Its syntax opens with its kind, and the fields' defaults are the default policy.
+
+    Put a first field outside brackets, so that the default prints as more than the kind.
+    """
+
+    kind: ClassVar[str]
+
+
+class Situation(NamedTuple):
+    """All that a condition may look at."""
+
+    view: Any
+    side: Side
+    grid: Grid
+    pieces: list[Piece]
+    alarms: Collection[str]
+    """What has befallen the side since it sent the script. See `Event.alarms`."""
+
+
+class Condition(Phrase):
+    """A test in an `if`, `until` or `stop if`."""
+
+    def holds(self, situation: Situation) -> bool:
+        raise NotImplementedError
+
+
+class Done(Order):
+    anyway: bool = False
+
+    syntax = "done [anyway]"
+    help = "End your phase. If a line had to be skipped you are asked again first, unless you add `anyway`."
+    example = "done"
+
+
+class Pass(Order):
+    syntax = "pass"
+    help = "Do nothing this time. After other orders it means `done`."
+    example = "pass"
+
+
+class OnSkip(Policy):
+    then: Literal["ask-again", "go-on"] = "ask-again"
+
+    kind = "skipped"
+    syntax = "skipped {then}"
+    help = "What `done` does after the dice made one of your lines impossible: ask you again, or end the phase."
+    example = "skipped go-on"

@@ -1,0 +1,97 @@
+"""A game's components as typed values, each with its provenance, identified by a hash of the values."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+PROVENANCES = ("printed", "example", "reconstructed")
+
+
+class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One row of a CSV file, or one whole TOML file.
+
+    `provenance` covers every value, with exceptions by column: `reconstructed (printed: name size; example: attack)`.
+    """
+
+    provenance: str = "reconstructed"
+
+    def provenance_of(self, column: str) -> str:
+        usual, exceptions = read_provenance(self.provenance)
+        return exceptions.get(column, usual)
+
+
+R = TypeVar("R", bound=Row)
+Schema = Mapping[str, type[Row]]
+"""File names, or patterns such as `scenarios/*.toml`, and the type of their rows."""
+
+
+@cache
+def read_provenance(text: str) -> tuple[str, dict[str, str]]:
+    """The provenance of a row's values, and the columns that differ from it."""
+    word = "|".join(PROVENANCES)
+    found = re.fullmatch(rf"({word})(?: \(((?:{word}): [\w ]+(?:; (?:{word}): [\w ]+)*)\))?", text)
+    if not found:
+        raise ValueError(f'write one of {", ".join(PROVENANCES)}, with any exceptions as "printed (example: attack)"')
+    groups = (group.split(": ") for group in found[2].split("; ")) if found[2] else ()
+    return found[1], {column: provenance for provenance, columns in groups for column in columns.split()}
+
+
+def row_type(schema: Schema, name: str) -> type[Row] | None:
+    return next((kind for pattern, kind in schema.items() if fnmatchcase(name, pattern)), None)
+
+
+class Pack:
+    """Files by name. A TOML file is held as a list of one row."""
+
+    def __init__(self, files: Mapping[str, list[Any]], stored: bytes | None = None) -> None:
+        self.files = dict(sorted(files.items()))
+        self._stored = stored
+
+    @classmethod
+    def decode(cls, schema: Schema, stored: bytes) -> "Pack":
+        """A pack as a match stored it. It keeps those bytes, and so its hash, whatever the row types gain later."""
+        raw = msgspec.json.decode(stored, type=dict[str, msgspec.Raw])
+        return cls({name: _decoder(row_type(schema, name)).decode(rows) for name, rows in raw.items()}, stored)
+
+    def encode(self) -> bytes:
+        if self._stored is None:
+            self._stored = msgspec.json.encode(self.files)
+        return self._stored
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(self.encode()).hexdigest()
+
+    def rows(self, name: str, kind: type[R]) -> list[R]:
+        return self.files.get(name, [])
+
+    def document(self, name: str, kind: type[R]) -> R:
+        return self.rows(name, kind)[0]
+
+    def documents(self, pattern: str, kind: type[R]) -> dict[str, R]:
+        """The TOML files that match a pattern, by name without folder or ending."""
+        names = (name for name in self.files if fnmatchcase(name, pattern))
+        return {name.rpartition("/")[2].removesuffix(".toml"): self.document(name, kind) for name in names}
+
+    def provenance(self) -> dict[str, int]:
+        """How many values have each provenance. Empty cells are not counted."""
+        counts = Counter(
+            row.provenance_of(column)
+            for rows in self.files.values()
+            for row in rows
+            for column in row.__struct_fields__
+            if column != "provenance" and getattr(row, column) not in (None, "", [], {})
+        )
+        return {provenance: counts[provenance] for provenance in PROVENANCES}
+
+
+@cache
+def _decoder(kind: Any) -> "msgspec.json.Decoder[list[Any]]":
+    return msgspec.json.Decoder(list[kind])

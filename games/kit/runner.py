@@ -1,0 +1,274 @@
+"""Runs a game's generators from question to question, and stores a waiting match as a checkpoint and a tape."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from games.kit.clerk import Clerk, Observer
+from games.kit.contract import AnyGame
+from games.kit.desk import Desk
+from games.kit.errors import DeadEnd, Diverged
+from games.kit.events import Checkpointed, DrawAgreed, Ended, Event, Report, Resigned, RevisionAdopted
+from games.kit.flow import Ask, Effect, Flow, Roll, Tell
+from games.kit.footing import footing
+from games.kit.orders import Order
+from games.kit.packs import Pack
+from games.kit.questions import AnyQuestion, Interrupt
+from games.kit.sides import ALL, AUDIENCES, REF, SIDES, Audience, Side, Viewer, other
+from games.kit.state import GameState, Outcome
+from games.kit.submissions import Submission, file_submission, read_submission
+
+Dice = Callable[[Audience, int, str], int]
+"""Gives a die's value, from its audience, its number of faces and its purpose."""
+
+_MOST_SEGMENTS = 200_000
+
+
+class Taped(Struct, array_like=True):
+    """A roll or an answer since the checkpoint. `what` lets a resume notice that the rules now ask something else."""
+
+    what: str
+    value: Any
+
+
+class Saved(Struct):
+    checkpoint: msgspec.Raw
+    tape: list[Taped]
+    desks: dict[Side, Desk]
+    begun: bool
+
+
+@dataclass
+class Step:
+    """One run of the rules, up to the next question that needs a player."""
+
+    events: list[tuple[Audience, Event]] = field(default_factory=list)
+    orders: int = 0
+    interrupts_answered: int = 0
+
+    def reports(self) -> dict[Audience, Report]:
+        reports: dict[Audience, Report] = {audience: [] for audience in AUDIENCES}
+        for audience, event in self.events:
+            stored = msgspec.json.decode(msgspec.json.encode(event))
+            reports[audience].append(stored if audience == ALL else stored | {"@": len(reports[ALL])})
+        return reports
+
+
+class Table:
+    """A match in play. Only `submit` and `step` change it, and both give the same result every time."""
+
+    def __init__(self, game: AnyGame, state: GameState[Any], *, checked: bool = False) -> None:
+        self.game, self.checked = game, checked
+        self.state: Any = state
+        self.desks: dict[Side, Desk] = {side: Desk() for side in SIDES}
+        self.awaited: dict[Side, AnyQuestion] = {}
+        self.observer = Observer()
+        self.begun = False
+        self._checkpoint = state.encode()
+        self._tape: list[Taped] = []
+        self._flow: Flow[None] | None = None
+        self._asking = Ask({})
+        self._answers: dict[Side, list[Order]] = {}
+
+    @classmethod
+    def start(cls, game: AnyGame, scenario: str, options: Iterable[str] = (), pack: Pack | None = None) -> "Table":
+        """A new match. Its first step needs no orders."""
+        return cls(game, game.opening(scenario, options, pack))
+
+    @classmethod
+    def resume(cls, game: AnyGame, stored: bytes, pack: Pack | None = None) -> "Table":
+        """A saved match. Only the segment in progress is played again, and it emits nothing."""
+        saved = msgspec.json.decode(stored, type=Saved)
+        state = msgspec.json.decode(saved.checkpoint, type=game.state_type).with_pack(game.components(pack))
+        table = cls(game, state)
+        table.desks, table.begun = saved.desks, saved.begun
+        if saved.begun and not state.outcome:
+            table._replay(saved.tape)
+        return table
+
+    def save(self) -> bytes:
+        return msgspec.json.encode(Saved(msgspec.Raw(self._checkpoint), self._tape, self.desks, self.begun))
+
+    @property
+    def outcome(self) -> Outcome | None:
+        outcome: Outcome | None = self.state.outcome
+        return outcome
+
+    @property
+    def on_checkpoint(self) -> bool:
+        """Whether nothing has been rolled or answered in the segment in progress."""
+        return not self._tape
+
+    @property
+    def ready(self) -> bool:
+        """Whether a step is due."""
+        if self.outcome:
+            return False
+        return self._conceded() is not None or all(self.desks[side].sealed for side in self.awaited)
+
+    def view(self, viewer: Viewer) -> Any:
+        """What the viewer knows now. It shares parts with the state: read it before the next step, or clone it."""
+        return self.game.view_of(self.state, viewer)
+
+    def checkpoint_view(self, viewer: Viewer) -> Any:
+        """The viewer's own copy of the position as the segment in progress began."""
+        state = msgspec.json.decode(self._checkpoint, type=self.game.state_type).with_pack(self.state.pack)
+        return self.game.view_of(state, viewer).clone()
+
+    def offers_draw(self, side: Side) -> bool:
+        return bool(self.desks[side].draw_offered_on == self.state.turn)
+
+    def submit(self, side: Side, text: str) -> Submission:
+        """Take a side's lines as they are. A door first calls `rehearsal.check`, which refuses illegal ones."""
+        view, question, desk = self.view(side), self.awaited.get(side), self.desks[side]
+        submission = read_submission(self.game, view, side, text)
+        file_submission(self.game, view, side, desk, question, submission)
+        if question is not None and submission.standing and not desk.sealed:
+            desk.sealed = self._clerk(side, question, Step()).standing_answer() is not None
+        return submission
+
+    def step(self, dice: Dice) -> Step:
+        step = Step()
+        if conceded := self._conceded():
+            self.state.outcome, event = conceded
+            self._tell(step, ALL, event)
+        else:
+            self._adopt_revision(step)
+            for desk in self.desks.values():
+                desk.sealed = False
+            self._run(step, dice)
+        self.begun = True
+        if self.outcome:
+            self._checkpoint, self._tape, self.awaited = self.state.encode(), [], {}
+            self._tell(step, ALL, Ended(self.outcome.verdict))
+        return step
+
+    def _conceded(self) -> tuple[Outcome, Event] | None:
+        for side in SIDES:
+            if self.desks[side].resigned:
+                name = self.game.side_names(self.state)[side]
+                return Outcome(other(side), f"{name} resigned"), Resigned(name)
+        return (Outcome(None, "drawn by agreement"), DrawAgreed()) if all(map(self.offers_draw, SIDES)) else None
+
+    def _adopt_revision(self, step: Step) -> None:
+        """Corrected rules take over only on a checkpoint, and the record says where."""
+        if self.state.revision >= self.game.revision or not self.on_checkpoint:
+            return
+        state = msgspec.json.decode(self._checkpoint, type=self.game.state_type).with_pack(self.state.pack)
+        state.revision = self.game.revision
+        self.state, self._checkpoint, self._flow = state, state.encode(), None
+        self._tell(step, ALL, RevisionAdopted(state.revision))
+        self._tell(step, REF, Checkpointed(self.save().decode()))
+        if self.begun:
+            self._replay([])
+
+    def _run(self, step: Step, dice: Dice) -> None:
+        effect: Effect | None = self._asking if self._flow else None
+        segments = 0
+        while effect is not None or not self.outcome:
+            if effect is None:
+                segments += 1
+                if segments > _MOST_SEGMENTS:
+                    raise DeadEnd("the rules ran on without ever asking a player")
+                effect = self._begin_segment()
+            elif isinstance(effect, Tell):
+                self._tell(step, effect.audience, effect.event)
+                effect = self._send(None)
+            elif isinstance(effect, Roll):
+                value = dice(effect.audience, effect.faces, effect.why)
+                self._tape.append(Taped(_rolled(effect), value))
+                effect = self._send(value)
+            elif self._gather(effect, step):
+                effect = self._send(self._answers)
+            else:
+                return
+
+    def _begin_segment(self) -> Effect | None:
+        if self.checked:
+            self.game.invariants(self.state)
+        self._checkpoint, self._tape = self.state.encode(), []
+        self._flow = self.game.play(self.state)
+        return self._send(None)
+
+    def _send(self, value: object) -> Effect | None:
+        assert self._flow is not None
+        self._answers = {}
+        try:
+            return self._flow.send(value)
+        except StopIteration:
+            self._flow = None
+            return None
+
+    def _gather(self, asking: Ask, step: Step) -> bool:
+        """Get every answer that needs no player. True once all are in."""
+        self._asking = asking
+        for side, question in asking.questions.items():
+            if side not in self._answers and (orders := self._answer(side, question, step)) is not None:
+                self._answers[side] = orders
+                self._tape.append(Taped(_asked(side, question), orders))
+        self.awaited = {side: question for side, question in asking.questions.items() if side not in self._answers}
+        return not self.awaited
+
+    def _answer(self, side: Side, question: AnyQuestion, step: Step) -> list[Order] | None:
+        interrupt, opponent = isinstance(question, Interrupt), other(side)
+        waiting = self.desks[opponent]
+        if waiting.later and waiting.footing is None and not interrupt and opponent not in self._asking.questions:
+            waiting.footing = footing(self.game, self.view(opponent), opponent, waiting.later[0])
+        clerk = self._clerk(side, question, step)
+        orders = clerk.answer()
+        step.interrupts_answered += interrupt and clerk.by_standing_order
+        step.orders += 0 if interrupt else len(orders or ())
+        return orders
+
+    def _clerk(self, side: Side, question: AnyQuestion, step: Step) -> Clerk:
+        tell = partial(self._tell, step, side)
+        return Clerk(self.game, side, self.desks[side], question, self.view(side), tell, self.observer)
+
+    def _tell(self, step: Step, audience: Audience, event: Event) -> None:
+        # A copy, since an event's lists are often the state's own, and the rules go on to change those.
+        step.events.append((audience, msgspec.json.decode(msgspec.json.encode(event), type=type(event))))
+        for side in SIDES:
+            if audience in (ALL, side):
+                alarms = self.desks[side].alarms
+                alarms.extend(alarm for alarm in event.alarms(side) if alarm not in alarms)
+
+    def _replay(self, tape: list[Taped]) -> None:
+        effect, unplayed = self._begin_segment(), list(tape)
+        self._tape = tape
+        while effect is not None:
+            if isinstance(effect, Tell):
+                effect = self._send(None)
+            elif isinstance(effect, Roll):
+                if not unplayed or unplayed[0].what != _rolled(effect):
+                    break
+                effect = self._send(unplayed.pop(0).value)
+            else:
+                asked = {_asked(side, question): side for side, question in effect.questions.items()}
+                while unplayed and unplayed[0].what in asked:
+                    taped = unplayed.pop(0)
+                    self._answers[asked.pop(taped.what)] = [self._order(stored) for stored in taped.value]
+                if not asked:
+                    effect = self._send(self._answers)
+                elif unplayed:
+                    break
+                else:
+                    self._asking, self.awaited = effect, {side: effect.questions[side] for side in asked.values()}
+                    return
+        raise Diverged(
+            f"the stored segment no longer plays as it did, at entry {len(tape) - len(unplayed)} of its tape"
+        )
+
+    def _order(self, stored: dict[str, Any]) -> Order:
+        return msgspec.convert(stored, self.game.language.by_name[stored["is"]])
+
+
+def _rolled(roll: Roll) -> str:
+    return f"d{roll.faces} {roll.audience}"
+
+
+def _asked(side: Side, question: AnyQuestion) -> str:
+    return f"{side} {type(question).__name__}"

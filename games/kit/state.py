@@ -1,0 +1,48 @@
+"""The part of a position that every game has."""
+
+from functools import cached_property
+from typing import Generic, Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from games.kit.sides import Side, Viewer
+
+P = TypeVar("P")
+
+
+class Outcome(Struct, frozen=True):
+    """How a match ended. `margin` is side a's score, where the game has one: tournaments bid and break ties on it."""
+
+    winner: Side | None
+    verdict: str
+    margin: int = 0
+
+
+class GameState(Struct, Generic[P], dict=True, kw_only=True):
+    """Plain typed data, with the place in the sequence of play as a field. No floats, and no sets.
+
+    `pack` holds the game's components. It is not stored with the state: the runner puts it back.
+    """
+
+    scenario: str
+    options: list[str] = []
+    turn: int = 1
+    revision: int = 1
+    viewer: Viewer | None = None
+    outcome: Outcome | None = None
+
+    @cached_property
+    def pack(self) -> P:
+        raise AttributeError("this state has no pack: call with_pack()")
+
+    def with_pack(self, pack: P) -> Self:
+        self.pack = pack
+        return self
+
+    def encode(self) -> bytes:
+        return msgspec.json.encode(self)
+
+    def clone(self) -> Self:
+        """A copy that shares nothing changeable with this state."""
+        return msgspec.json.decode(self.encode(), type=type(self)).with_pack(self.pack)

@@ -1,0 +1,190 @@
+"""The position builder, and the checks that every game's tests share."""
+
+import random
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from games.kit.board import Board, HexRow, HexsideRow, MapSheet
+from games.kit.briefing import brief
+from games.kit.contract import AnyGame, Game
+from games.kit.drafts import draft
+from games.kit.errors import Fault, Refused
+from games.kit.events import Event
+from games.kit.players import random_player
+from games.kit.questions import options_of
+from games.kit.rehearsal import check, preview
+from games.kit.runner import Step, Table
+from games.kit.selfplay import Tally, play
+from games.kit.sides import ALL, Audience, Side
+from games.kit.state import GameState
+from games.kit.syntax import Phrase, grammar
+
+S = TypeVar("S", bound=GameState[Any])
+E = TypeVar("E", bound=Event)
+
+
+def blank_board(
+    terrain: str,
+    hexes: Mapping[str, str] | None = None,
+    hexsides: Mapping[str, str] | None = None,
+    *,
+    size: tuple[int, int] = (20, 20),
+    sheet: MapSheet | None = None,
+    letter: str = "",
+) -> Board:
+    """A map of one terrain, from 0101 up.
+
+    `hexes` gives a hex's terrain and then its features: {"0505": "rough woods"}. `hexsides` gives features to each
+    side along a chain of hexes: {"0101 0102 0103": "road"}.
+    """
+    rows = []
+    for name in (f"{letter}{a:02}{b:02}" for a in range(1, size[0] + 1) for b in range(1, size[1] + 1)):
+        kind, *features = (hexes or {}).get(name, terrain).split()
+        rows.append(HexRow(name, kind, features))
+    sides = [
+        HexsideRow(one, another, features.split())
+        for chain, features in (hexsides or {}).items()
+        for one, another in zip(chain.split(), chain.split()[1:], strict=False)
+    ]
+    board = Board(sheet or MapSheet(), rows, sides)
+    for side in sides:
+        assert board.grid.distance(side.hex, side.neighbour) == 1, f"{side.hex} is not next to {side.neighbour}"
+    return board
+
+
+class Trial(Generic[S]):
+    """A position played with scripted dice, by sending orders as a player would.
+
+    Rolling more dice than were scripted fails the test, unless `then` gives a value for all the rest.
+    """
+
+    def __init__(self, game: Game[Any, S], state: S, dice: Iterable[int] = (), *, then: int | None = None) -> None:
+        self.game, self.table = game, Table(game, state, checked=True)
+        self.dice, self.then = list(dice), then
+        self.rolls: list[tuple[Audience, int, str]] = []
+        self.told: list[tuple[Audience, Event]] = []
+        self._step()
+
+    @property
+    def state(self) -> S:
+        state: S = self.table.state
+        return state
+
+    def _die(self, audience: Audience, faces: int, why: str) -> int:
+        value = self.dice.pop(0) if self.dice else self.then
+        assert value is not None, f"no die was scripted for: {why}"
+        assert 1 <= value <= faces, f"{value} is not on a die of {faces} faces, rolled for: {why}"
+        self.rolls.append((audience, value, why))
+        return value
+
+    def _step(self) -> Step:
+        step = self.table.step(self._die)
+        self.told += step.events
+        for _, event in step.events:
+            assert event.text(), f"{event!r} has no wording"
+        return step
+
+    def send(self, side: Side, *lines: str, dice: Iterable[int] = ()) -> "Trial[S]":
+        """Check and submit the lines, and play on if every awaited side is in."""
+        self.dice += dice
+        text = "\n".join(lines)
+        check(self.table, side, text)
+        self.table.submit(side, text)
+        if self.table.ready:
+            self._step()
+        return self
+
+    def refused(self, side: Side, *lines: str) -> Fault:
+        """The first fault of a submission that must be refused."""
+        try:
+            check(self.table, side, "\n".join(lines))
+        except Refused as refusal:
+            return refusal.faults[0]
+        raise AssertionError(f"these orders were accepted: {lines}")
+
+    def preview(self, side: Side, *lines: str) -> str:
+        foreseen = preview(self.table, side, "\n".join(lines)).foreseen
+        return "\n".join(text for each in foreseen for text in (each.order, *each.notes))
+
+    def asked(self, side: Side) -> Any:
+        """The question that the side is being asked, or None."""
+        return self.table.awaited.get(side)
+
+    def events(self, kind: type[E]) -> list[E]:
+        return [event for _, event in self.told if isinstance(event, kind)]
+
+    def report(self, side: Side) -> str:
+        """All that the side has been told, in words."""
+        return "\n".join(event.text() for audience, event in self.told if audience in (ALL, side))
+
+
+def all_that_is_shown(table: Table, side: Side, probes: Sequence[str] = ()) -> list[object]:
+    """A side's view, briefing, overlays, options, draft, and the previews or errors of some scripts.
+
+    Reports and pictures are made from the briefing and the side's events alone. For a fog test, compare this for two
+    tables that differ only in what the side cannot know.
+    """
+    game, view, chance = table.game, table.view(side), random.Random(0)
+    shown: list[object] = [view.encode(), brief(table, side)]
+    shown.append({name: sorted(hexes) for name, hexes in game.overlays(view, None).items()})
+    scripts = list(probes)
+    if (question := table.awaited.get(side)) is not None:
+        actors = list(question.actors(view))
+        shown += [actors, *(options_of(question, view, actor) for actor in [None, *actors[:8]])]
+        scripts += ["\n".join(draft(table, side)), *(random_player(table, side, chance) for _ in range(3))]
+    for script in scripts:
+        try:
+            shown += [script, preview(table, side, script).foreseen]
+        except Refused as refusal:
+            shown += [script, refusal.faults]
+    return shown
+
+
+def play_checked(
+    game: AnyGame,
+    scenario: str,
+    seed: int,
+    players: Sequence[str] = ("random", "random"),
+    options: Iterable[str] = (),
+    *,
+    ask_interrupts: bool = False,
+    resuming: bool = False,
+) -> Tally:
+    """Self-play with the invariants checked between segments.
+
+    With `resuming`, the match is also stored and resumed at every question, and must come to the same end.
+    """
+
+    def resumed(table: Table) -> Table:
+        again = Table.resume(game, table.save())
+        assert again.state.encode() == table.state.encode(), "the resumed state differs"
+        assert again.awaited == table.awaited, "the resumed match asks something else"
+        return again
+
+    options = list(options)
+    table = Table(game, game.opening(scenario, options), checked=True)
+    tally = play(table, seed, players, ask_interrupts=ask_interrupts)
+    if resuming:
+        table = Table.start(game, scenario, options)
+        again = play(table, seed, players, ask_interrupts=ask_interrupts, at_question=resumed)
+        assert (again.table.save(), again.events) == (tally.table.save(), tally.events), "resuming changed the match"
+    return tally
+
+
+def assert_declarations_hold(game: AnyGame) -> None:
+    """Every order, policy and condition has help, and an example that reads as that phrase and prints back to it."""
+    language = game.language
+    kinds: list[tuple[Iterable[type[Phrase]], str]] = [
+        (language.orders, "{}"),
+        (language.policies.values(), "standing {}"),
+        (language.conditions, "stop if {}"),
+    ]
+    for phrases, form in kinds:
+        for phrase in phrases:
+            assert grammar(phrase).parts, phrase
+            assert phrase.help, f"{phrase.__name__} has no help"
+            statement = language.statement(form.format(phrase.example))
+            assert f"{phrase.__name__}(" in repr(statement), f"{phrase.__name__}'s example reads as {statement!r}"
+            assert language.statement(str(statement)) == statement, f"{phrase.__name__} does not print as it reads"
+    for policy in language.policies.values():
+        assert f"{policy()!r}" in repr(language.statement(f"standing {policy()}")), f"{policy.__name__}'s default"
