@@ -1,6 +1,7 @@
-"""A map, as three pack files: `map.toml`, `hexes.csv` and `hexsides.csv`."""
+"""A map, as pack files: `map.toml`, `hexes.csv` and `hexsides.csv`; and, only for drawing, outlines and labels."""
 
 from collections.abc import Callable, Iterable
+from typing import Literal
 
 from msgspec import Struct
 
@@ -43,12 +44,48 @@ class HexsideRow(Row):
     features: list[str]
 
 
-MAP_FILES: Schema = {"map.toml": MapSheet, "hexes.csv": HexRow, "hexsides.csv": HexsideRow}
+class OutlineRow(Row):
+    """One polygon, so that a coast looks real. Later rows are drawn over earlier ones. No rule reads it.
+
+    With any `land` row the map is sea except for those polygons; with none it is land except for the `water` ones.
+    """
+
+    kind: Literal["land", "water"]
+    points: list[int]
+    """x y x y ..., in hundredths of the units of `Grid.centre`."""
+
+
+class LabelRow(Row):
+    """The name of a sea, a river or a region, centred on a hex. No rule reads it."""
+
+    text: str
+    hex: Hex
+    kind: Literal["sea", "river", "region", "range"] = "region"
+    angle: int = 0
+    """Degrees clockwise."""
+    size: Literal["small", "medium", "large"] = "medium"
+
+
+MAP_FILES: Schema = {
+    "map.toml": MapSheet,
+    "hexes.csv": HexRow,
+    "hexsides.csv": HexsideRow,
+    "outlines.csv": OutlineRow,
+    "labels.csv": LabelRow,
+}
 
 
 class Board:
-    def __init__(self, sheet: MapSheet, hexes: Iterable[HexRow], hexsides: Iterable[HexsideRow] = ()) -> None:
+    def __init__(
+        self,
+        sheet: MapSheet,
+        hexes: Iterable[HexRow],
+        hexsides: Iterable[HexsideRow] = (),
+        outlines: Iterable[OutlineRow] = (),
+        labels: Iterable[LabelRow] = (),
+    ) -> None:
         self.sheet, self.hexes = sheet, {row.hex: row for row in hexes}
+        self.outlines, self.labels = list(outlines), [row for row in labels if row.hex in self.hexes]
         self.grid = Grid({name: self._coordinates(name) for name in self.hexes}, sheet.layout)
         self.terrain = {name: row.terrain for name, row in self.hexes.items()}
         self.features = {name: frozenset(row.features) or NOTHING for name, row in self.hexes.items()}
@@ -60,8 +97,13 @@ class Board:
 
     @classmethod
     def from_pack(cls, pack: Pack) -> "Board":
-        sheet = pack.document("map.toml", MapSheet)
-        return cls(sheet, pack.rows("hexes.csv", HexRow), pack.rows("hexsides.csv", HexsideRow))
+        return cls(
+            pack.document("map.toml", MapSheet),
+            pack.rows("hexes.csv", HexRow),
+            pack.rows("hexsides.csv", HexsideRow),
+            pack.rows("outlines.csv", OutlineRow),
+            pack.rows("labels.csv", LabelRow),
+        )
 
     def _coordinates(self, name: str) -> tuple[int, int]:
         a, b = self.sheet.sheets.get(name[:-4], (0, 0))
@@ -72,7 +114,8 @@ class Board:
 
     def part(self, keep: Callable[[str], bool]) -> "Board":
         """The part of the map that a scenario is played on."""
-        return Board(self.sheet, (row for name, row in self.hexes.items() if keep(name)), self.hexsides)
+        hexes = (row for name, row in self.hexes.items() if keep(name))
+        return Board(self.sheet, hexes, self.hexsides, self.outlines, self.labels)
 
     def label(self, name: str) -> str:
         """A hex as a report names it: "1738 (Fulda)"."""
