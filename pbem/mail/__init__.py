@@ -1,0 +1,1 @@
+"""The mail door: replies in, reports out."""

@@ -1,0 +1,179 @@
+"""Opens a mail within the limits, and decodes its parts as they were written rather than as they are labelled."""
+
+import base64
+import codecs
+import contextlib
+import quopri
+import re
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.parser import BytesParser
+from email.utils import getaddresses
+from typing import Any
+
+MOST_BYTES = 10 * 1024 * 1024
+MOST_LEVELS = 20
+MOST_PARTS = 200
+MOST_RAW_LINES = 200_000
+_MOST_HEADERS = 500
+_MOST_HEADER_CHARACTERS = 8000
+
+# Mail programs name a narrow character set and then use its wider relative.
+_WIDER = {
+    "ascii": "cp1252",
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "tis-620": "cp874",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "big5": "cp950",
+    "euc_kr": "cp949",
+    "shift_jis": "cp932",
+}
+_CHARACTER_SETS = re.compile(r"cp(?:8|9|12)\d+|iso8859-\d+|koi8-.|mac-.+|euc_.+|gb18030|big5hkscs")
+_MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+_BASE64_LINE = re.compile(rb"[A-Za-z0-9+/]*+={0,2}")
+
+
+class Unreadable(Exception):
+    """A mail is beyond a limit. The words are meant for its sender."""
+
+
+class _Part(Message):
+    """Stops the parser at a limit, before a deep or wide mail can cost much."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.level, self.root, self.parts = 1, self, 1
+
+    def attach(self, payload: Any) -> None:
+        payload.level, payload.root = self.level + 1, self.root
+        self.root.parts += 1
+        if payload.level > MOST_LEVELS:
+            raise Unreadable(f"A mail may have {MOST_LEVELS} levels of MIME parts at most")
+        if self.root.parts > MOST_PARTS:
+            raise Unreadable(f"A mail may have {MOST_PARTS} parts at most")
+        super().attach(payload)
+
+    def set_raw(self, name: str, value: str) -> None:
+        if len(self) < _MOST_HEADERS:
+            super().set_raw(name, value[:_MOST_HEADER_CHARACTERS])
+
+    def get_param(self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True) -> Any:
+        """Always plain text: the standard library raises on some damaged RFC 2231 parameters."""
+        try:
+            value = super().get_param(param, failobj, header, unquote)
+        except (TypeError, ValueError):
+            return failobj
+        return value[2] if isinstance(value, tuple) else value
+
+
+def parse(raw: bytes) -> Message:
+    if len(raw) > MOST_BYTES:
+        raise Unreadable(f"A mail may have {MOST_BYTES // 2**20} MB at most")
+    if max(raw.count(b"\n"), raw.count(b"\r")) > MOST_RAW_LINES:
+        raise Unreadable(f"A mail may have {MOST_RAW_LINES:,} lines at most")
+    return BytesParser(_Part).parsebytes(raw.removeprefix(codecs.BOM_UTF8))
+
+
+def parse_headers(raw: bytes) -> Message:
+    """The top-level headers, which can be had even from a mail that is beyond the limits."""
+    head = re.split(rb"\r?\n\r?\n", raw[:200_000].removeprefix(codecs.BOM_UTF8), maxsplit=1)[0]
+    return BytesParser(_Part).parsebytes(head, headersonly=True)
+
+
+def headers(message: Message, *names: str) -> list[str]:
+    """The values of those headers, unfolded, in the order of the names."""
+    values = (value for name in names for key, value in message.raw_items() if key.lower() == name.lower())
+    return [" ".join(decode(_as_bytes(str(value))).replace("\0", "").split()) for value in values]
+
+
+def header(message: Message, name: str) -> str:
+    return next(iter(headers(message, name)), "")
+
+
+def subject(message: Message) -> str:
+    text = header(message, "Subject")
+    with contextlib.suppress(HeaderParseError, ValueError):
+        return "".join(
+            piece if isinstance(piece, str) else decode(piece, label or "") for piece, label in decode_header(text)
+        )
+    return text
+
+
+def addresses(message: Message, *names: str) -> list[str]:
+    found = []
+    for value in headers(message, *names):
+        with contextlib.suppress(RecursionError):
+            found += [address.lower() for _, address in getaddresses([value]) if "@" in address]
+    return found
+
+
+def text_of(part: Message) -> str:
+    return decode(content(part), str(part.get_param("charset", "")))
+
+
+def content(part: Message) -> bytes:
+    """A leaf part's bytes, with the transfer encoding undone."""
+    # The public accessors would decode by the label, which is what cannot be trusted.
+    payload = vars(part)["_payload"]
+    data = _as_bytes(payload) if isinstance(payload, str) else b""
+    label = re.sub(r"[^a-z0-9]", "", header(part, "Content-Transfer-Encoding").lower())
+    if "64" in label:
+        return _from_base64(data)
+    if label.startswith(("quot", "qp")) or (data.isascii() and re.search(rb"=20\r?\n|=C2=A0|=E2=80=|\w=\r?\n\w", data)):
+        return data if b"-----BEGIN PGP" in data and not label.startswith("q") else quopri.decodestring(data)
+    return data
+
+
+def _from_base64(data: bytes) -> bytes:
+    """Gateways add plain footers to base64, cut it short, or decode it and leave the label."""
+    encoded = []
+    for line in data.strip().splitlines():
+        if not _BASE64_LINE.fullmatch(line.strip()):
+            break
+        encoded.append(line.strip())
+    if not encoded or (len(encoded) > 1 and len(encoded[0]) < 16 and encoded[1]):
+        return data
+    decoded = b""
+    for run in re.split(rb"=+", b"".join(encoded), maxsplit=100):
+        whole = run.replace(b"=", b"")
+        decoded += base64.b64decode((whole[:-1] if len(whole) % 4 == 1 else whole) + b"==")
+    return decoded
+
+
+def decode(data: bytes, label: str = "") -> str:
+    """The bytes themselves are better evidence than the label, which only breaks ties."""
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return data.decode(name, "replace")
+    if data.count(0) > len(data) // 4:
+        return data.decode("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be", "replace")
+    guesses = ["iso2022_jp_ext"] if b"\x1b$" in data else []
+    guesses += ["utf-7"] if label.lower().endswith("utf-7") else []
+    labelled = _codec(label)
+    guesses.append("utf-8")
+    if labelled in (None, "cp1252") and re.search(rb"(?:\xa3[\xaf-\xb9]){2}", data):
+        guesses.append("gb18030")  # full-width digits
+    for name in (*guesses, labelled):
+        with contextlib.suppress(UnicodeError):
+            if name:
+                return data.decode(name).encode("utf-8", "replace").decode()
+    mostly_utf8 = re.search(rb"\xe2\x80[\x80-\xbf]|\xc2\xa0|\xef\xbc", data)
+    return data.decode("utf-8" if mostly_utf8 else labelled or "cp1252", "replace")
+
+
+def _codec(label: str) -> str | None:
+    name = re.sub(r"[^a-z0-9_-]", "", label.lower()[:40]).removeprefix("x-")
+    name = re.sub(r"^(?:windows|win|cp|ms)[-_]?(?=\d)", "cp", name).removesuffix("-i")
+    try:
+        name = codecs.lookup(name).name
+    except LookupError:
+        return None
+    name = _WIDER.get(name, name)
+    return name if _CHARACTER_SETS.fullmatch(name) else None
+
+
+def _as_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")

@@ -1,0 +1,172 @@
+"""Reads a whole mail: its kind, and the orders in whichever parts hold them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from email.message import Message
+from typing import Literal
+
+from games.kit.errors import Fault
+from pbem.mail.reader import markup, mime, quotes, tidy
+from pbem.mail.reader.kinds import Automatic, automatic_kind
+from pbem.mail.reader.mime import Unreadable
+from pbem.mail.reader.quotes import Line
+from pbem.mail.reader.sorting import Sorted, sort_lines
+from pbem.mail.reader.vocabulary import Vocabulary, verb_of
+
+MOST_TEXT_LINES = 20_000
+MOST_TEXT_CHARACTERS = 1_000_000
+_TEXT_FILE = re.compile(r".*\.(?:txt|text|md|orders)|[^.]+", re.IGNORECASE)
+_DOCUMENT = re.compile(r".*\.(?:docx?|odt|rtf|pdf|pages|xlsx?|ods|csv|zip|html?|eml|dat)", re.IGNORECASE)
+
+
+@dataclass
+class Reading(Sorted):
+    kind: Automatic | Literal["orders", "empty", "refused"] = "empty"
+
+
+def read(raw: bytes, vocabulary: Vocabulary, return_path: str | None = None) -> Reading:
+    if kind := automatic_kind(mime.parse_headers(raw), return_path):
+        return Reading(kind=kind)
+    return read_content(raw, vocabulary)
+
+
+def read_content(raw: bytes, vocabulary: Vocabulary) -> Reading:
+    """What a person's mail says. `raw` may also be just its signed part."""
+    try:
+        parts = _Parts(vocabulary)
+        parts.add(mime.parse(raw))
+        found = _merged([parts.body(), *(parts.sort(lines) for lines in parts.files)], vocabulary)
+    except Unreadable as error:
+        return Reading(faults=[Fault(0, "", str(error))], kind="refused")
+    skipped = [*found.skipped, *(f"(the attachment {name}, which is not plain text)" for name in parts.unread)]
+    if found.faults:
+        return Reading([], skipped, found.faults, "refused")
+    return Reading(found.orders, skipped, [], "orders" if found.orders else "empty")
+
+
+@dataclass
+class _Parts:
+    vocabulary: Vocabulary
+    plain: list[Line] = field(default_factory=list)
+    """The body. A picture in the middle splits it into several parts, which are joined again here."""
+    rich: list[Line] = field(default_factory=list)
+    """The body again, from HTML wherever the mail offers a choice."""
+    files: list[list[Line]] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    characters: int = 0
+    lines: int = 0
+
+    def add(self, part: Message, bodies: tuple[list[Line], ...] | None = None) -> None:
+        bodies = (self.plain, self.rich) if bodies is None else bodies
+        kind, name = part.get_content_type(), _file_name(part)
+        if kind.startswith("message/"):
+            return  # a forwarded mail is a quote
+        if part.is_multipart():
+            self._add_children(part, bodies)
+        elif name or part.get_content_disposition() == "attachment":
+            if _TEXT_FILE.fullmatch(name or "orders") and kind.startswith(("text/", "application/octet-stream")):
+                self.files.append(self._lines(part, wrapped=False))
+            elif _DOCUMENT.fullmatch(name):
+                self.unread.append(name)
+        elif kind in ("text/plain", "text/html", "text/markdown") or kind.startswith("multipart/"):
+            lines = self._lines(part, wrapped=True)
+            for body in bodies:
+                body += lines
+
+    def _add_children(self, part: Message, bodies: tuple[list[Line], ...]) -> None:
+        children = [child for child in part.get_payload() if isinstance(child, Message)]
+        if part.get_content_subtype() != "alternative" or len(children) < 2:
+            for child in children:
+                self.add(child, bodies)
+            return
+        plain = next((child for child in children if child.get_content_type() == "text/plain"), children[0])
+        rich = next((child for child in children[::-1] if child is not plain and _has_html(child)), None)
+        self.add(plain, bodies[:1] if rich is not None else bodies)
+        if rich is not None:
+            self.add(rich, bodies[1:])
+
+    def _lines(self, part: Message, *, wrapped: bool) -> list[Line]:
+        text = mime.text_of(part)
+        if part.get_content_type() == "text/html" or re.match(r"\s*+<(?:!doctype|html|div|body|p)\b", text, re.I):
+            lines = [Line(line) for line in markup.lines_of(text)]
+            self._count(len(lines), sum(len(line.text) for line in lines))
+            return lines
+        self._count(len(text[:MOST_TEXT_CHARACTERS].splitlines()), len(text))
+        if wrapped and str(part.get_param("format", "")).lower() == "flowed":
+            delete_space = str(part.get_param("delsp", "")).lower() == "yes"
+            return quotes.flowed(text, delete_space=delete_space, begins_order=self._begins_order)
+        return quotes.fixed(text, wrapped=wrapped)
+
+    def _count(self, lines: int, characters: int) -> None:
+        self.lines, self.characters = self.lines + lines, self.characters + characters
+        if self.lines > MOST_TEXT_LINES or self.characters > MOST_TEXT_CHARACTERS:
+            raise Unreadable(f"A mail's text may have {MOST_TEXT_LINES:,} lines and a million characters at most")
+
+    def _begins_order(self, line: str) -> bool:
+        return self.vocabulary.begins_order(tidy.as_order(tidy.visible(line)))
+
+    def sort(self, lines: list[Line]) -> Sorted:
+        return sort_lines(list(quotes.new_text(lines)), self.vocabulary)
+
+    def body(self) -> Sorted:
+        """Plain text shows best what is quoted, and HTML where lines really end."""
+        plain = self.sort(self.plain)
+        if self.rich == self.plain:
+            return plain
+        rich = self.sort(self.rich)
+        if not plain.orders and not plain.faults:
+            return plain if quotes.is_quoting(self.plain) and not quotes.is_quoting(self.rich) else rich
+        typed = {word for line in quotes.new_text(self.plain) for word in _words(line.text)}
+        is_same_text = all(word in typed for order in rich.orders for word in _words(order))
+        is_complete = not plain.faults and len(_words(" ".join(rich.orders))) >= len(_words(" ".join(plain.orders)))
+        return rich if rich.orders and not rich.faults and is_same_text and (is_complete or plain.faults) else plain
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", tidy.plain(text).lower())
+
+
+def _has_html(part: Message) -> bool:
+    return any(each.get_content_type() == "text/html" for each in part.walk())
+
+
+def _file_name(part: Message) -> str:
+    name = part.get_param("filename", "", "content-disposition") or part.get_param("name", "")
+    return tidy.visible(str(name)[-100:]).removesuffix("?=")
+
+
+def _merged(sources: list[Sorted], vocabulary: Vocabulary) -> Sorted:
+    """The body and the attached files. Two different scripts are refused: nothing says which comes first."""
+    merged, scripts = Sorted(), list[list[str]]()
+    for source in sources:
+        script = list(_script(source.orders, vocabulary))
+        repeated = script in scripts
+        if script and not repeated:
+            scripts.append(script)
+        merged.orders += [order for order in source.orders if not (repeated and order in script)]
+        merged.skipped += source.skipped
+        merged.faults += source.faults
+    if len(scripts) > 1:
+        hint = "Put them all in the mail's text, or all in one attached file."
+        merged.faults.append(Fault(0, "", "This mail has different orders in two places", hint=hint))
+    return merged
+
+
+def _script(orders: list[str], vocabulary: Vocabulary) -> Iterator[str]:
+    """The lines whose order matters."""
+    return (order for order in orders if verb_of(order) not in (*vocabulary.commands, "standing"))
+
+
+def all_text(message: Message) -> Iterator[str]:
+    """Every part that may hold an OpenPGP block, quotes included. A forwarded mail is left out."""
+    if message.get_content_maintype() == "message":
+        return
+    if message.is_multipart():
+        for child in message.get_payload():
+            if isinstance(child, Message):
+                yield from all_text(child)
+    elif message.get_content_type() == "text/html":
+        yield "\n".join(markup.lines_of(mime.text_of(message))).replace("\xa0", " ")
+    elif message.get_content_maintype() in ("text", "application"):
+        yield mime.text_of(message)

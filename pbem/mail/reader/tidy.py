@@ -1,0 +1,57 @@
+"""Undoes what keyboards, word processors and mail programs do to a line of orders."""
+
+import re
+import unicodedata
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−ー", "-")
+    | dict.fromkeys("‘’‚′´ʼ", "'")
+    | dict.fromkeys("“”„«»「」", '"')
+    | dict.fromkeys("⁄∕", "/")
+    | {"。": ".", "、": ",", "،": ",", "İ": "I", "ı": "i", "×": "x"}
+)
+# Square brackets are left alone: they number the draft in a report.
+_LIST_MARK = re.compile(
+    r"^(?:[-+*] |-(?=[a-zA-Z])|[•◦▪▫■□●○‣⁃·∙➢➤►✓\uf000-\uf0ff] ?|\(?\d{1,3}[.)] ?(?=\D)|\(?[a-z][.)] |o )"
+)
+_LINK = re.compile(r" ?<(?:tel:|callto:|x-apple-data-detectors:|https?://|\(?\d[\d()%-]{5})[^<>]*>")
+_EMPHASIS = re.compile(r"[*`]|(?<!\w)_+|_+(?!\w)")
+
+
+def visible(line: str) -> str:
+    """The line as it looks: no invisible characters, and one plain space between words."""
+    if not (line.isascii() and line.isprintable()):
+        line = line.replace("Â\xa0", " ")  # a no-break space that was encoded twice
+        line = "".join(char for char in line if char.isspace() or not _is_invisible(char))
+    return " ".join(line.split())
+
+
+def _is_invisible(char: str) -> bool:
+    return unicodedata.category(char) in ("Cf", "Cc", "Cs") or char in "\ufffc\ufe0e\ufe0f\u034f"
+
+
+def plain(line: str) -> str:
+    """Full-width and typographic characters, fraction signs and other scripts' digits, as their plain forms."""
+    if line.isascii():
+        return line
+    line = unicodedata.normalize("NFKC", line.translate(_PLAIN)).translate(_PLAIN)
+    return "".join(str(unicodedata.decimal(char, char)) for char in line)
+
+
+def as_order(line: str) -> str:
+    """The line as the order language would have it, if it is an order at all."""
+    line = _LIST_MARK.sub("", _LINK.sub("", plain(line)))
+    line = _EMPHASIS.sub("", line).lower().replace("\ufffd", " ")
+    while line and unicodedata.category(line[-1]) in ("So", "Sk", "Zs"):  # a closing emoji
+        line = line[:-1]
+    line = line.rstrip(".!;, ")
+    if line[:1] in ("'", '"') and line.endswith(line[0]):
+        line = line[1:-1].rstrip(".!;, ")
+    return " ".join(re.sub(r"^([a-z]+):(?= |$)", r"\1", line).split())
+
+
+def with_own_words(line: str, verb: str) -> str:
+    """The verb, and then the player's words exactly as typed."""
+    words = line.split()
+    start = next((index for index, word in enumerate(words[:3]) if verb in plain(word).lower()), 0)
+    return " ".join([verb, *words[start + 1 :]])

@@ -1,0 +1,149 @@
+"""What can be said in a mail, and what looks like a failed attempt to say it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from games.kit.errors import Illegal
+from games.kit.fields import HEX_PATTERN, Rest
+from games.kit.language import Language
+from games.kit.syntax import grammar
+
+_CHAT = re.compile(
+    r"\b(?:i|you|your|me|we|us|it|this|that|is|are|have|has|was|will|be|so|please|thanks|what|how|why|luck)\b"
+)
+_UNIT = re.compile(r"(?=.*\d)(?=.*[a-z/])[a-z0-9/-]+")
+_OPENERS = ("if", "else", "try", "stop", "next", "cancel")
+"""The shared verbs that begin ordinary sentences more often than orders."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """How a mail command is written."""
+
+    arguments: str = ""
+    """A regular expression for what follows the word, in lower case."""
+    usage: str = ""
+    own_words: bool = False
+    """What follows is the player's own text, and is kept as typed."""
+
+
+_ACCEPT = Form(r"(?:all|the draft)? ?(?:(?:except|but)[ ,][-0-9, and]+)?", "accept except 3 7 10-12")
+
+
+class Vocabulary:
+    """A game's orders, where the mail belongs to a match, and the mail commands."""
+
+    def __init__(self, language: Language | None, commands: Mapping[str, Form]) -> None:
+        self.language, self.commands = language, commands
+        self._forms = {**commands, "accept": _ACCEPT} if language else commands
+        self._orders = language.by_verb if language else {}
+        self.verbs = frozenset({*self._forms, *(language.verbs if language else ())})
+        policies = language.policies.values() if language else ()
+        self._keywords = {
+            verb: {word for phrase in phrases for word in grammar(phrase).keywords} - {verb}
+            for verb, phrases in {**self._orders, "standing": list(policies)}.items()
+        }
+
+    def begins_order(self, line: str) -> bool:
+        return verb_of(line) in self.verbs
+
+    def keeps_own_words(self, line: str) -> bool:
+        verb = verb_of(line)
+        if verb in self._forms:
+            return self._forms[verb].own_words
+        fields = (field for order in self._orders.get(verb, ()) for field in grammar(order).fields)
+        return any(isinstance(field.kind, Rest) for field in fields)
+
+    def fault(self, line: str) -> Illegal | None:
+        """Why the line cannot be read, or None if it can."""
+        verb = verb_of(line)
+        if form := self._forms.get(verb):
+            if re.fullmatch(form.arguments, line[len(verb) :].strip()):
+                return None
+            return Illegal("this cannot be read", hint=f'Write "{form.usage or verb}".')
+        if near := next((each for each in self._forms if verb not in self.verbs and _is_slip(verb, each)), None):
+            return Illegal(f'"{verb}" does not begin an order here', hint=f'Did you mean "{near}"?')
+        if not self.language:
+            return Illegal(f'"{verb[:40]}" is not a command', hint='Write "help" for a list.')
+        try:
+            self.language.statement(line)
+        except Illegal as error:
+            return error
+        return None
+
+    def reads(self, line: str) -> bool:
+        return self.begins_order(line) and not self.fault(line)
+
+    def is_keyword(self, word: str, order: str) -> bool:
+        """Whether the word has a fixed place in that order, as `hasty` has in an attack."""
+        used = (self._keywords.get(each, ()) for each in order.split())
+        return word in ("else", "then", "until", "for", "and", "or", "except") or any(word in each for each in used)
+
+    def looks_like_order(self, line: str, *, among_orders: bool, capitalised: bool) -> bool:
+        """Whether a line that cannot be read was meant as an order, rather than as a greeting or a signature."""
+        first, *rest = line.replace(",", " ").split() or [""]
+        pieces = [word for word in rest if names_something(word)]
+        chatty = bool(_CHAT.search(line))
+        if first in _OPENERS:
+            return among_orders or self._has_order_inside(first, rest, chatty and not pieces)
+        if first in self._forms:
+            return len(rest) <= 1 or (not chatty and (among_orders or bool(pieces) or first == "accept"))
+        if first in self.verbs:
+            return among_orders or bool(pieces) or not chatty
+        if any(_is_slip(first, verb) for verb in self.verbs):
+            is_name = capitalised and not among_orders  # Don, Drew
+            return not chatty and (bool(pieces) or self._mended(first, rest) if rest else not is_name)
+        return self._has_shape_of_order([first, *rest], chatty, among_orders)
+
+    def _has_order_inside(self, first: str, rest: list[str], is_prose: bool) -> bool:
+        if first in ("next", "cancel"):
+            return len(rest) <= 1 and all(word[:2] in ("ph", "or", "tu", "al") for word in rest)
+        if is_prose:
+            return False
+        placed = any(map(names_something, rest))
+        if first == "stop":
+            return placed or rest[:1] in (["if"], ["when"])
+        verb_slip = any(_is_slip(word, verb) for word in rest[:1] for verb in self._orders)
+        return any(word in self._orders for word in rest) or (placed and ("then" in rest or verb_slip))
+
+    def _mended(self, first: str, rest: list[str]) -> bool:
+        """Whether the line would be an order with its verb spelt right. A command that takes any words proves nothing."""
+        lines = (" ".join([verb, *rest]) for verb in self.verbs if _is_slip(first, verb))
+        return any(self.reads(line) and not self.keeps_own_words(line) for line in lines)
+
+    def _has_shape_of_order(self, words: list[str], chatty: bool, among_orders: bool) -> bool:
+        """Such as "please move 1/11 to 1738", "go 1/11 to 1738" or "move1/11 to 1738"."""
+        pairs = list(zip(words, words[1:], strict=False))
+        if any(verb in self._orders and names_something(word) for verb, word in pairs[:3]):
+            return True
+        if any(self.reads(" ".join(words[start:])) for start in (1, 2) if _is_preamble(words[:start])):
+            return True
+        keywords = set().union(*self._keywords.values())
+        placed = any(word in keywords and names_something(following) for word, following in pairs)
+        named = sum(map(names_something, words))
+        if among_orders and not chatty and (placed or named == len(words)):
+            return True
+        return not chatty and placed and named >= 2 and any(_UNIT.fullmatch(word) for word in words[:3])
+
+
+def _is_preamble(words: list[str]) -> bool:
+    return bool(re.fullmatch(r"\[\d+\]|please|then|and|and then|now|i|ok|orders?", " ".join(words)))
+
+
+def verb_of(line: str) -> str:
+    return re.split(r"[ ,]", line, maxsplit=1)[0]
+
+
+def names_something(word: str) -> bool:
+    """Whether the word has the look of a hex number or a unit's name."""
+    return len(word) < 30 and bool(HEX_PATTERN.fullmatch(word) or _UNIT.fullmatch(word))
+
+
+def _is_slip(typed: str, word: str) -> bool:
+    """One letter wrong, missing, extra or swapped with its neighbour."""
+    if typed == word or len(typed) < 3 or len(word) < 4 or abs(len(typed) - len(word)) > 1:
+        return False
+    same = next((at for at, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), min(len(typed), len(word)))
+    a, b = typed[same:], word[same:]
+    return a[1:] == b[1:] or a[1:] == b or a == b[1:] or (a[:2] == b[:2][::-1] and a[2:] == b[2:])
