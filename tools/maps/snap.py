@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable
 
+import numpy as np
 import shapely
 from shapely import Geometry, LineString, STRtree
 
@@ -14,13 +15,14 @@ Cost = Callable[[str, str], float | None]
 
 STRAYING = 0.3
 """What a step costs for each hex that it lies off the straight line."""
+NUDGE = np.array([0.0013, 0.0007])
+"""Without it a line drawn through hex numbers would pass exactly through centres, and separate nothing."""
 
 
 def sides_along(frame: Frame, lines: Geometry) -> list[Side]:
     """The unbroken chain of hexsides that follows a line: those whose two centres it separates."""
     spokes = [LineString([frame.grid.centre(one), frame.grid.centre(other)]) for one, other in frame.sides]
-    # A line drawn through hex numbers would pass exactly through centres, and separate nothing.
-    lines = shapely.transform(lines, lambda points: points + (0.0013, 0.0007))
+    lines = shapely.transform(lines, lambda points: points + NUDGE)
     touched = sorted(STRtree(spokes).query(lines, "intersects"))
     return [frame.sides[i] for i in touched if shapely.get_num_geometries(spokes[i].intersection(lines)) % 2]
 
