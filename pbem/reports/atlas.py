@@ -1,0 +1,90 @@
+"""A board's geometry in drawing units, in which neighbouring hex centres are 100 apart."""
+
+import hashlib
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import msgspec
+
+from games.kit.board import Board, Style
+from pbem.reports.svg import Box, Point, between, polygon, safe_colour
+
+HEX = 100
+RADIUS = HEX / math.sqrt(3)
+_CELL = 800
+_UNLISTED = Style("", "none")
+
+
+class Atlas:
+    def __init__(self, board: Board) -> None:
+        self.sheet, self.hexes, self.hexsides = board.sheet, board.hexes, board.hexsides
+        self.grid, self.outlines, self.labels = board.grid, board.outlines, board.labels
+        self.centres = {name: (x * HEX, y * HEX) for name in board.grid for x, y in [board.grid.centre(name)]}
+        self.bounds = Box(*map(round, Box.around(self.centres.values()).grown(RADIUS + 12)))
+        self.legend = {
+            key: Style(style.label, style.draw, safe_colour(style.colour)) for key, style in board.sheet.legend.items()
+        }
+        first = 0 if board.sheet.layout == "columns" else math.tau / 12
+        angles = (first + n * math.tau / 6 for n in range(6))
+        self.corners = [(RADIUS * math.cos(angle), RADIUS * math.sin(angle)) for angle in angles]
+
+    @cached_property
+    def digest(self) -> str:
+        """Names what is printed on this map."""
+        printed = (self.sheet, list(self.hexes.values()), self.hexsides, self.outlines, self.labels)
+        return hashlib.sha256(msgspec.json.encode(printed)).hexdigest()
+
+    @cached_property
+    def crossings(self) -> dict[str, list[tuple[str, str]]]:
+        """For each hex, its hexsides' features as (neighbour, feature)."""
+        found = defaultdict(list)
+        for row in self.hexsides:
+            for feature in row.features:
+                found[row.hex].append((row.neighbour, feature))
+                found[row.neighbour].append((row.hex, feature))
+        return dict(found)
+
+    @cached_property
+    def polygons(self) -> list[tuple[str, Box, list[Point]]]:
+        rings = ((row.kind, list(zip(row.points[::2], row.points[1::2], strict=False))) for row in self.outlines)
+        return [(kind, Box.around(ring), [*ring]) for kind, ring in rings if len(ring) > 2]
+
+    @cached_property
+    def _cells(self) -> dict[tuple[int, int], list[str]]:
+        cells = defaultdict(list)
+        for name, (x, y) in self.centres.items():
+            cells[int(x // _CELL), int(y // _CELL)].append(name)
+        return dict(cells)
+
+    def hexes_in(self, box: Box) -> list[str]:
+        columns = range(int(box.left // _CELL), int(box.right // _CELL) + 1)
+        rows = range(int(box.top // _CELL), int(box.bottom // _CELL) + 1)
+        near = (name for x in columns for y in rows for name in self._cells.get((x, y), ()))
+        return sorted(name for name in near if box.holds(self.centres[name]))
+
+    def style(self, key: str) -> Style:
+        return self.legend.get(key, _UNLISTED)
+
+    def shape(self, names: Iterable[str]) -> str:
+        """A path that covers these hexes."""
+        centres = (self.centres[name] for name in names)
+        return "".join(polygon((x + dx, y + dy) for dx, dy in self.corners) for x, y in centres)
+
+    def side(self, one: str, another: str) -> tuple[Point, Point]:
+        """The two ends of the hexside between neighbours."""
+        (x1, y1), (x2, y2) = self.centres[one], self.centres[another]
+        (x, y), half = between((x1, y1), (x2, y2)), RADIUS / HEX / 2
+        dx, dy = (y2 - y1) * half, (x1 - x2) * half
+        return (round(x + dx, 1), round(y + dy, 1)), (round(x - dx, 1), round(y - dy, 1))
+
+
+_ATLASES: WeakKeyDictionary[Board, Atlas] = WeakKeyDictionary()
+
+
+def atlas_of(board: Board) -> Atlas:
+    if board not in _ATLASES:
+        _ATLASES[board] = Atlas(board)
+    return _ATLASES[board]

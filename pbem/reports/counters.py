@@ -1,0 +1,230 @@
+"""Draws what lies on the map: counters, stacks, markers, and the arrows of what has happened.
+
+Side a's counters have cut corners and a dark name band, and its arrows are solid. Side b's have round corners and a
+white band, and its arrows are hollow. So the sides can be told apart without colour.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from games.kit.scene import Marker, Piece, Scene, Trace
+from games.kit.sides import SIDES, Side
+from pbem.reports.atlas import Atlas
+from pbem.reports.styles import disc
+from pbem.reports.svg import (
+    BOLD,
+    INK,
+    ROUND,
+    Box,
+    Point,
+    between,
+    filled,
+    is_dark,
+    mix,
+    placed,
+    polygon,
+    safe_colour,
+    stroked,
+    text,
+    text_width,
+    xy,
+)
+from pbem.reports.symbols import symbol
+
+SIDE_COLOURS: dict[Side, str] = {"a": "#b8352b", "b": "#2c5f9e"}
+_OUTLINES: dict[Side, str] = {
+    "a": "M-26-32H26L32-26V26L26 32H-26L-32 26V-26z",
+    "b": "M-25-32H25q7 0 7 7V25q0 7-7 7H-25q-7 0-7-7V-25q0-7 7-7z",
+}
+_BANDS: dict[Side, str] = {"a": "M-26-32H26L32-26V-17H-32V-26z", "b": "M-25-32H25q7 0 7 7V-17H-32V-25q0-7 7-7z"}
+_EDGE = f'stroke="{INK}" stroke-width="1.3"'
+_MARKER_COLOURS = {"objective": "#f2c230", "hazard": "#f08a3c", "works": "#d9d4c5", "note": "#ffffff"}
+_BESIDE_COUNTERS = ((-39, -12), (38, -27), (-36, 20), (0, 36))
+_IN_THE_OPEN = ((0, 0), (28, -12), (-26, -16), (22, 18))
+_MOST_SHOWN = 3
+
+
+class Sprite(NamedTuple):
+    """A drawing around the origin, the box that holds it, and the point of the map where it goes."""
+
+    drawing: str
+    box: Box
+    at: Point
+
+    def svg(self) -> str:
+        return placed(self.at, self.drawing)
+
+
+def _face_colour(piece: Piece) -> str:
+    colour = safe_colour(piece.colour, SIDE_COLOURS[piece.side])
+    return mix(colour, "#f4f1ea", 0.55) if piece.spent else colour
+
+
+def counter(piece: Piece) -> str:
+    """One counter, 64 square."""
+    colour = _face_colour(piece)
+    ink = "#ffffff" if is_dark(colour) else INK
+    band, name = (mix(colour, "#140c0a", 0.72), "#ffffff") if piece.side == "a" else ("#fdfcf7", INK)
+    middle = 1 if piece.values else 8
+    parts = (
+        filled(_OUTLINES[piece.side], colour),
+        filled(_BANDS[piece.side], band),
+        filled(_OUTLINES[piece.side], "none", _EDGE + (' stroke-dasharray="5 3"' if piece.spent else "")),
+        text(piece.name, (0, -20), 14, name, BOLD, most=57),
+        text(piece.size, (0, middle - 11), 8, ink, BOLD + 'letter-spacing="1"'),
+        placed((0, middle), symbol(piece.symbol, ink, mix(colour, "#ffffff", 0.82))),
+        text(piece.values, (0, 29), 18.5, ink, BOLD, most=55),
+        placed((29, -5), _tag(piece.badge, "#ffe066", INK)) if piece.badge else "",
+    )
+    return "".join(parts)
+
+
+def _tag(words: str, colour: str, ink: str) -> str:
+    half = min(max(text_width(words, 13) / 2 - 4, 0), 10)
+    pill = f"M{-half:.1f}-8H{half:.1f}a8 8 0 0 1 0 16H{-half:.1f}a8 8 0 0 1 0-16z"
+    return filled(pill, colour, _EDGE) + text(words, (0, 5), 13, ink, BOLD, most=28)
+
+
+def _pile(pieces: Sequence[Piece]) -> str:
+    """One side's counters in a hex: the top one, the edges of those below, and how many there are."""
+    shown = pieces[:_MOST_SHOWN]
+    places = [
+        (3.5 * depth - 1.75 * (len(shown) - 1), 3.0 * depth - 1.0 * (len(shown) - 1)) for depth in range(len(shown))
+    ]
+    outline, (x, y) = _OUTLINES[pieces[0].side], places[-1]
+    parts = [placed((x + 2, y + 2.5), filled(outline, "#000", 'fill-opacity=".3"'))]
+    for piece, place in reversed(list(zip(shown, places, strict=True))[1:]):
+        parts.append(placed(place, filled(outline, _face_colour(piece), _EDGE)))
+    parts.append(placed(places[0], counter(pieces[0])))
+    if len(pieces) > 1:
+        parts.append(placed((35, 26), _tag(str(len(pieces)), INK, "#ffffff")))
+    return "".join(parts)
+
+
+def stack(pieces: Sequence[Piece]) -> str:
+    """Everything in one hex. Where both sides are there, each has its own, smaller pile."""
+    piles = [pile for side in SIDES if (pile := [piece for piece in pieces if piece.side == side])]
+    if len(piles) == 1:
+        return _pile(piles[0])
+    return placed((-23, -10), _pile(piles[0]), 0.74) + placed((22, 12), _pile(piles[1]), 0.74)
+
+
+def pip(sides: Iterable[Side]) -> str:
+    """A stack on an overview: a diamond for side a, and a disc for side b."""
+    shapes = {"a": "M0-7.5L7.5 0 0 7.5-7.5 0z", "b": disc((0, 0), 5.5)}
+    return "".join(filled(shapes[side], SIDE_COLOURS[side], 'stroke="#fff" stroke-width="1.3"') for side in sides)
+
+
+def stacks_of(atlas: Atlas, scene: Scene) -> dict[str, list[Piece]]:
+    stacks = defaultdict(list)
+    for piece in scene.pieces:
+        if piece.hex in atlas.centres:
+            stacks[piece.hex].append(piece)
+    return dict(stacks)
+
+
+def stack_sprites(atlas: Atlas, scene: Scene, within: Box) -> Iterator[Sprite]:
+    for name, pieces in sorted(stacks_of(atlas, scene).items()):
+        if within.holds(atlas.centres[name]):
+            yield Sprite(stack(pieces), Box(-55, -45, 60, 45), atlas.centres[name])
+
+
+def marker(mark: Marker) -> str:
+    """Each kind has its own shape. An owner shows as a rim in its colour, broken for side b."""
+    shapes = {
+        "objective": polygon(_star(8, 16, 12.5)),
+        "hazard": "M0-16L17 0 0 16-17 0z",
+        "works": "M-15-10H15V10H-15z",
+        "note": "M-7-10H7a10 10 0 0 1 0 20H-7a10 10 0 0 1 0-20z",
+    }
+    shape = shapes[mark.kind]
+    broken = 'stroke-dasharray="5 2.5"' if mark.side == "b" else ""
+    rim = stroked(shape, SIDE_COLOURS[mark.side], 6, broken) if mark.side else ""
+    label = text(mark.label, (0, 5), 14, INK, BOLD, most=24)
+    return rim + filled(shape, _MARKER_COLOURS[mark.kind], _EDGE) + label
+
+
+def _star(points: int, outer: float, inner: float) -> Iterator[Point]:
+    for n in range(2 * points):
+        radius, angle = inner if n % 2 else outer, math.pi * n / points
+        yield radius * math.sin(angle), -radius * math.cos(angle)
+
+
+def marker_sprites(atlas: Atlas, scene: Scene) -> Iterator[Sprite]:
+    taken: Counter[str] = Counter()
+    occupied = {piece.hex for piece in scene.pieces}
+    for mark in scene.markers:
+        if mark.hex not in atlas.centres:
+            continue
+        x, y = atlas.centres[mark.hex]
+        if mark.across in atlas.centres:
+            at = between((x, y), atlas.centres[mark.across])
+        else:
+            slots = _BESIDE_COUNTERS if mark.hex in occupied else _IN_THE_OPEN
+            dx, dy = slots[taken[mark.hex] % len(slots)]
+            at, taken[mark.hex] = (x + dx, y + dy), taken[mark.hex] + 1
+        yield Sprite(marker(mark), Box(-25, -25, 25, 25), at)
+
+
+def trace(kind: str, side: Side, points: Sequence[Point]) -> str:
+    """An arrow along the points, or a sign on the only one."""
+    colour = SIDE_COLOURS[side]
+    if kind == "loss":
+        cross = "M-9-9L9 9M-9 9L9-9"
+        sign = stroked(cross, "#fff", 10, ROUND) + stroked(cross, mix(colour, "#000000", 0.3), 5.5, ROUND)
+        return placed((points[-1][0] - 36, points[-1][1] + 22), sign)
+    if len(points) == 1:
+        return stroked(disc(points[0], 47), colour, 5, 'stroke-dasharray="12 7"' if kind != "attack" else "")
+    if kind == "attack":
+        burst = filled(polygon(_star(9, 12, 6)), "#ffd23e", f'stroke="{colour}" stroke-width="2"')
+        tip = _short_of(points[-2], points[-1], 39)
+        return placed(tip, burst) + _arrow([_short_of(points[1], points[0], 33), *points[1:-1], tip], side, 7, "")
+    dashes = {"retreat": 'stroke-dasharray="11 8"', "flight": ROUND + 'stroke-dasharray=".1 11"'}.get(kind, ROUND)
+    start = filled(disc(points[0], 7), colour, 'stroke="#fff" stroke-width="2"')
+    return _arrow([*points[:-1], _short_of(points[-2], points[-1], 35)], side, 6.5, dashes) + start
+
+
+def _short_of(start: Point, end: Point, gap: float) -> Point:
+    return between(end, start, gap / math.dist(start, end))
+
+
+def _arrow(points: Sequence[Point], side: Side, width: float, dashes: str) -> str:
+    tip, length = points[-1], 13 + width
+    neck = _short_of(points[-2], tip, length)
+    dx, dy = (tip[1] - neck[1]) * 0.6, (neck[0] - tip[0]) * 0.6
+    head = polygon((tip, (neck[0] + dx, neck[1] + dy), (neck[0] - dx, neck[1] - dy)))
+    bends = "".join(
+        f"L{xy(_short_of(before, joint, 45))}Q{xy(joint)} {xy(_short_of(after, joint, 45))}"
+        for before, joint, after in zip(points, points[1:], points[2:], strict=False)
+    )
+    path, colour = f"M{xy(points[0])}{bends}L{xy(neck)}", SIDE_COLOURS[side]
+    return (
+        stroked(path, "#fff", width + 3.5, dashes + ' stroke-opacity=".8"')
+        + filled(head, colour, 'stroke="#fff" stroke-width="3" paint-order="stroke"')
+        + stroked(path, colour, width, dashes)
+        + (stroked(path, "#fff", width / 3.2, dashes) if side == "b" else "")
+    )
+
+
+def trace_sprites(atlas: Atlas, traces: Iterable[Trace]) -> tuple[list[Sprite], list[Sprite]]:
+    """The traces that go under the counters, and the attacks and losses, which go over them."""
+    under: list[Sprite] = []
+    over: list[Sprite] = []
+    for kind, side, path in dict.fromkeys((each.kind, each.side, tuple(each.path)) for each in traces):
+        names = [name for name in path if name in atlas.centres]
+        names = [name for before, name in pairwise(["", *names]) if name != before]
+        if names:
+            x, y = atlas.centres[names[0]]
+            points = [(round(atlas.centres[name][0] - x), round(atlas.centres[name][1] - y)) for name in names]
+            sprite = Sprite(trace(kind, side, points), Box.around(points).grown(55), (x, y))
+            (over if kind in ("attack", "loss") else under).append(sprite)
+    return under, over
+
+
+def sprites(atlas: Atlas, scene: Scene, traces: Iterable[Trace], within: Box) -> list[Sprite]:
+    """All that lies on a part of the map, from the bottom up."""
+    under, over = trace_sprites(atlas, traces)
+    return [*under, *stack_sprites(atlas, scene, within.grown(60)), *marker_sprites(atlas, scene), *over]

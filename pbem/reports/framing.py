@@ -1,0 +1,77 @@
+"""Chooses which parts of the map a report shows."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from games.kit.scene import Scene, Trace
+from games.kit.sides import Viewer
+from pbem.reports.atlas import HEX, Atlas
+from pbem.reports.svg import Box, Point
+
+MARGIN = 2.5 * HEX
+LEAST = (13 * HEX, 10 * HEX)
+FRONT = (24 * HEX, 20 * HEX)
+MOST_FRONTS = 6
+_CONTACT = 4
+
+
+def fitted(atlas: Atlas, middle: Point, width: float, height: float) -> Box:
+    """A box of that size around a point, moved and cut so that it stays on the map."""
+    bounds = atlas.bounds
+    width, height = min(width, bounds.width), min(height, bounds.height)
+    left = min(max(middle[0] - width / 2, bounds.left), bounds.right - width)
+    top = min(max(middle[1] - height / 2, bounds.top), bounds.bottom - height)
+    return Box(left, top, left + width, top + height)
+
+
+def frame(atlas: Atlas, names: Iterable[str]) -> Box:
+    """The hexes with some of their surroundings; the whole map if there are none."""
+    points = [atlas.centres[name] for name in names]
+    box = Box.around(points).grown(MARGIN) if points else atlas.bounds
+    return fitted(atlas, box.middle, max(box.width, LEAST[0]), max(box.height, LEAST[1]))
+
+
+def interest(atlas: Atlas, scene: Scene, traces: Iterable[Trace], viewer: Viewer) -> Counter[str]:
+    """How much each hex matters: fighting most, then units in contact, the viewer's own, and the rest."""
+    weights: Counter[str] = Counter()
+    held = {(piece.hex, piece.side) for piece in scene.pieces if piece.hex and piece.hex in atlas.centres}
+    threatened = {near for name, side in held if side == "a" for near in atlas.grid.within(name, _CONTACT)}
+    for name, side in sorted(held):
+        weights[name] += (2 if side == viewer else 1) + (6 if side == "b" and name in threatened else 0)
+    for each in traces:
+        for name in (*each.path[:1], *each.path[-1:]):
+            if name in atlas.centres:
+                weights[name] += 8 if each.kind in ("attack", "loss") else 1
+    objectives = [mark.hex for mark in scene.markers if mark.kind == "objective" and mark.hex in atlas.centres]
+    if len({side for _, side in held}) < 2:
+        # With a side still to come on, the objectives show where the battle will be.
+        weights.update(objectives)
+    return weights
+
+
+def fronts(atlas: Atlas, weights: Counter[str]) -> list[Box]:
+    """Up to six legible frames that cover as much of what matters as they can, the weightiest first."""
+    left, boxes = Counter(weights), list[Box]()
+    while left and len(boxes) < MOST_FRONTS:
+        inside = max(_candidates(atlas, left), key=lambda names: sum(left[name] for name in names))
+        boxes.append(frame(atlas, inside))
+        shown = boxes[-1].grown(-HEX / 2)
+        left = Counter(
+            {name: n for name, n in left.items() if name not in inside and not shown.holds(atlas.centres[name])}
+        )
+    return boxes
+
+
+def _candidates(atlas: Atlas, weights: Counter[str]) -> Iterable[list[str]]:
+    """The hexes that would share a picture, for each of a coarse grid of places to put it."""
+    step = 3 * HEX
+    cells: dict[tuple[int, int], list[str]] = {}
+    for name in weights:
+        x, y = atlas.centres[name]
+        cells.setdefault((int(x // step), int(y // step)), []).append(name)
+    across, down = (int((length - 2 * MARGIN) // step) for length in FRONT)
+    corners = sorted(
+        {(x - dx, y - dy) for x, y in cells for dx in (0, across // 2, across - 1) for dy in (0, down // 2, down - 1)}
+    )
+    for x, y in corners:
+        yield [name for dx in range(across) for dy in range(down) for name in cells.get((x + dx, y + dy), ())]

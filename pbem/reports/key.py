@@ -1,0 +1,83 @@
+"""The key that explains a picture: only what can be seen in it."""
+
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from games.kit.board import Style
+from games.kit.scene import Piece, Scene, Trace
+from games.kit.sides import SIDES, Side
+from pbem.reports import styles
+from pbem.reports.atlas import Atlas
+from pbem.reports.counters import counter, marker, pip, trace
+from pbem.reports.svg import FROM_LEFT, INK, PAPER, Box, filled, placed, polygon, text, text_width
+from pbem.reports.terrain import PLAIN_LAND, glyph
+
+_TRACES = {"move": "Move", "attack": "Attack", "retreat": "Retreat", "flight": "Flight", "loss": "Loss"}
+_ROW, _MARGIN, _SWATCH, _LETTERS = 36, 14, 42, 15
+_MOST_MARKERS = 12
+
+
+class Entry(NamedTuple):
+    swatch: str
+    """A drawing around the origin, within 40 by 34."""
+    label: str
+
+
+def swatch(atlas: Atlas, style: Style) -> str:
+    strokes = styles.ALONG_HEXSIDES.get(style.draw) or styles.THROUGH_CENTRES.get(style.draw)
+    if strokes:
+        return placed((0, 0), "".join(each.draw("M-24 5Q-8-10 2 0T24-5", style.colour) for each in strokes), 0.7)
+    if style.draw == "bridge":
+        return styles.bridge(style.colour)
+    if style.draw in styles.SIGNS:
+        return placed((0, 0), glyph(style), 0.85)
+    hexagon = polygon(atlas.corners)
+    drawing = filled(
+        hexagon, style.colour if style.draw in styles.GROUNDS else PLAIN_LAND, 'stroke="#8a8676" stroke-width="3"'
+    )
+    if style.draw == "woods":
+        drawing += filled(styles.canopy((0, 0), random.Random(0)), style.colour, 'fill-opacity=".5"')
+    if style.draw == "tint":
+        drawing += filled(hexagon, style.colour, 'fill-opacity=".28"')
+    return placed((0, 0), drawing + (glyph(style) if style.draw in styles.GLYPHS else ""), 0.3)
+
+
+def terrain_entries(atlas: Atlas, names: Iterable[str]) -> list[Entry]:
+    seen: set[str] = set()
+    for name in names:
+        row = atlas.hexes[name]
+        seen.update((row.terrain, *row.features), (feature for _, feature in atlas.crossings.get(name, ())))
+    shown = dict.fromkeys(style for key, style in atlas.legend.items() if key in seen and style.draw != "none")
+    return [Entry(swatch(atlas, style), style.label) for style in shown]
+
+
+def side_entries(sides: Mapping[Side, str], *, overview: bool = False) -> Iterator[Entry]:
+    for side in SIDES:
+        blank = placed((0, 0), counter(Piece(name="", side=side, symbol="infantry")), 0.42)
+        yield Entry(pip([side]) if overview else blank, sides[side])
+
+
+def event_entries(scene: Scene, traces: Iterable[Trace], names: Iterable[str]) -> Iterator[Entry]:
+    inside = set(names)
+    kinds = {each.kind: each.side for each in traces if inside.intersection(each.path)}
+    for kind, side in kinds.items():
+        points = {"loss": [(36, -22)], "attack": [(-55, 0), (52, 0)]}.get(kind, [(-28, 0), (68, 0)])
+        yield Entry(placed((0, 0), trace(kind, side, points), 0.55), _TRACES[kind])
+    markers = {(mark.kind, mark.meaning): mark for mark in scene.markers if mark.hex in inside}
+    for mark in list(markers.values())[:_MOST_MARKERS]:
+        yield Entry(placed((0, 0), marker(mark), 0.8), mark.meaning[:60])
+
+
+def key_strip(entries: Iterable[Entry], credit: str, width: int) -> tuple[str, Box]:
+    """The entries in rows of a given width in pixels, with the map's credit below them."""
+    parts, x, y = [], float(_MARGIN), 24
+    for entry in entries:
+        length = _SWATCH + text_width(entry.label, _LETTERS) + 14
+        if x + length > width and x > _MARGIN:
+            x, y = _MARGIN, y + _ROW
+        parts += [placed((x + 18, y), entry.swatch), text(entry.label, (x + _SWATCH, y + 5), _LETTERS, INK, FROM_LEFT)]
+        x += length
+    parts.append(text(credit, (_MARGIN, y + 33), 12, "#6b6658", FROM_LEFT, most=width - 2 * _MARGIN))
+    box = Box(0, 0, width, y + (44 if credit else 24))
+    return f'<rect {box.attributes} fill="{PAPER}"/>{filled(f"M0 0H{width}V1H0z", INK)}{"".join(parts)}', box

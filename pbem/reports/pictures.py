@@ -1,0 +1,204 @@
+"""A view of a match as pictures: PNG for mail, and SVG. Only the map without units is ever written to disk."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from games.kit.board import Board
+from games.kit.scene import Scene, Trace
+from games.kit.sides import SIDES, Side, Viewer
+from pbem.reports import counters, framing, key
+from pbem.reports.atlas import Atlas, atlas_of
+from pbem.reports.counters import Sprite
+from pbem.reports.svg import BOLD, FROM_LEFT, INK, PAPER, Box, document, filled, placed, rasterise, stroked, text
+from pbem.reports.terrain import Region
+from pbem.reports.tiles import base_image
+from pbem.reports.underlay import Underlay, underlay_image
+
+_LEGIBLE = ((80, 2_600_000), (60, 6_000_000))
+"""The sizes at which counters can be read, as pixels to a hex, each with the most pixels that a picture may have."""
+_OVERVIEW_SIZES, _OVERVIEW_PIXELS = (40, 20, 10), 2_600_000
+_TITLE = 36
+_LEAST_WIDTH = 480
+
+
+class Picture(NamedTuple):
+    name: str
+    caption: str
+    png: bytes
+
+
+def report_pictures(
+    board: Board,
+    scene: Scene,
+    traces: Iterable[Trace],
+    viewer: Viewer,
+    cache_folder: Path,
+    sides: Mapping[Side, str] | None = None,
+    underlay: Underlay | None = None,
+) -> list[Picture]:
+    """`map.png`, cropped to the action. If that could not be read, it is an overview, and each front follows."""
+    artist = _Artist(atlas_of(board), scene, list(traces), _side_labels(viewer, sides), cache_folder, underlay)
+    weights = framing.interest(artist.atlas, scene, artist.traces, viewer)
+    whole = framing.frame(artist.atlas, weights)
+    if _legible_size(whole):
+        return [artist.close_up("map.png", scene.when, whole)]
+    fronts = framing.fronts(artist.atlas, weights)
+    return [
+        artist.overview(whole, fronts),
+        *(
+            artist.close_up(f"front-{number}.png", f"Front {number}{_near(artist.atlas, box)}", box)
+            for number, box in enumerate(fronts, start=1)
+        ),
+    ]
+
+
+def map_picture(
+    board: Board,
+    scene: Scene,
+    viewer: Viewer,
+    cache_folder: Path,
+    around: str | None = None,
+    sides: Mapping[Side, str] | None = None,
+    underlay: Underlay | None = None,
+) -> Picture:
+    """The whole map, as an overview if it is very large; or the part around one of its hexes."""
+    atlas = atlas_of(board)
+    artist = _Artist(atlas, scene, [], _side_labels(viewer, sides), cache_folder, underlay)
+    if around is not None:
+        box = framing.fitted(atlas, atlas.centres[around], 2000, 1500)
+        return artist.close_up("map.png", f"{scene.when}: around {board.label(around)}", box)
+    if _legible_size(atlas.bounds):
+        return artist.close_up("map.png", scene.when, atlas.bounds)
+    return artist.overview(atlas.bounds, [])
+
+
+def map_svg(board: Board, scene: Scene, traces: Iterable[Trace] = ()) -> str:
+    """The whole map with everything on it, as one drawing that can be printed at any size."""
+    atlas = atlas_of(board)
+    pieces = "".join(sprite.svg() for sprite in counters.sprites(atlas, scene, traces, atlas.bounds))
+    return document(atlas.bounds, Region(atlas, atlas.bounds, 1).draw() + pieces, 0.8)
+
+
+def _side_labels(viewer: Viewer, sides: Mapping[Side, str] | None) -> dict[Side, str]:
+    if sides:
+        return {side: f"{sides[side]} (you)" if side == viewer else sides[side] for side in SIDES}
+    return {side: f"Side {side}" if viewer == "all" else "Yours" if side == viewer else "Enemy" for side in SIDES}
+
+
+def _pixels(box: Box, size: int) -> Box:
+    return Box(*(round(edge * size / 100) for edge in box))
+
+
+def _area(box: Box, size: int) -> float:
+    return box.width * box.height * (size / 100) ** 2
+
+
+def _legible_size(box: Box) -> int | None:
+    return next((size for size, most in _LEGIBLE if _area(box, size) <= most), None)
+
+
+def _near(atlas: Atlas, box: Box) -> str:
+    """Names a front after the largest place near its middle."""
+    ranks = {"city": 0, "base": 1, "port": 1, "town": 2}
+
+    def rank(name: str) -> tuple[int, float]:
+        row, (x, y) = atlas.hexes[name], atlas.centres[name]
+        size = min(ranks.get(atlas.style(each).draw, 3) for each in (row.terrain, *row.features))
+        return size, abs(x - box.middle[0]) + abs(y - box.middle[1])
+
+    named = [name for name in atlas.hexes_in(box) if atlas.hexes[name].name]
+    return f", near {atlas.hexes[min(named, key=rank)].name}" if named else ""
+
+
+def _render(drawing: str, box: Box, scale: float) -> Image.Image:
+    return rasterise(document(box, drawing, scale))
+
+
+_remembered = lru_cache(maxsize=1500)(_render)
+_remembered_strip = lru_cache(maxsize=24)(_render)
+
+
+@dataclass
+class _Artist:
+    atlas: Atlas
+    scene: Scene
+    traces: Sequence[Trace]
+    sides: Mapping[Side, str]
+    folder: Path
+    underlay: Underlay | None
+
+    def close_up(self, name: str, caption: str, box: Box) -> Picture:
+        size = _legible_size(box) or _LEGIBLE[-1][0]
+        image = self._compose(box, size, counters.sprites(self.atlas, self.scene, self.traces, box))
+        hexes = self.atlas.hexes_in(box)
+        entries = [
+            *key.side_entries(self.sides),
+            *key.event_entries(self.scene, self.traces, hexes),
+            *key.terrain_entries(self.atlas, () if self.underlay else hexes),
+        ]
+        return Picture(name, caption, self._mounted(image, caption, entries))
+
+    def overview(self, box: Box, fronts: Sequence[Box]) -> Picture:
+        size = next((size for size in _OVERVIEW_SIZES if _area(box, size) <= _OVERVIEW_PIXELS), _OVERVIEW_SIZES[-1])
+        unit = 100 / size
+        pip_box, enlarged = Box(-10, -10, 10, 10), max(1.0, size / 20) * unit
+        sprites = [
+            Sprite(
+                placed((0, 0), counters.pip(sorted({piece.side for piece in pieces})), enlarged),
+                Box(*(edge * enlarged for edge in pip_box)),
+                self.atlas.centres[name],
+            )
+            for name, pieces in counters.stacks_of(self.atlas, self.scene).items()
+        ]
+        sprites += [_front_outline(number, front, unit) for number, front in enumerate(fronts, start=1)]
+        caption = f"{self.scene.when}: overview"
+        entries = list(key.side_entries(self.sides, overview=True))
+        return Picture("map.png", caption, self._mounted(self._compose(box, size, sprites), caption, entries))
+
+    def _compose(self, box: Box, size: int, sprites: Iterable[Sprite]) -> Image.Image:
+        pixels, scale = _pixels(box, size), size / 100
+        if self.underlay:
+            image = underlay_image(self.underlay, pixels, size)
+        else:
+            image = base_image(self.atlas, pixels, size, self.folder)
+        for drawing, extent, (x, y) in sprites:
+            place = Box(extent.left + x, extent.top + y, extent.right + x, extent.bottom + y)
+            if not place.meets(box):
+                continue
+            if _area(extent, size) < 30_000:
+                layer = _remembered(drawing, extent, scale)
+            else:
+                # A long arrow is drawn only as far as it is in the picture, and is not worth keeping.
+                place = Box(*map(max, place[:2], box[:2]), *map(min, place[2:], box[2:])).grown(10)
+                layer = _render(placed((x, y), drawing), place, scale)
+            corner = round(place.left * scale - pixels.left), round(place.top * scale - pixels.top)
+            image.paste(layer, corner, layer)
+        return image
+
+    def _mounted(self, image: Image.Image, title: str, entries: Iterable[key.Entry]) -> bytes:
+        """The picture between its title and its key, as a PNG of 256 colours."""
+        width = max(image.width, _LEAST_WIDTH)
+        heading = filled(f"M0 0H{width}V{_TITLE}H0z", INK) + text(
+            title, (14, 25), 19, PAPER, BOLD + FROM_LEFT, most=width - 28
+        )
+        strip = _remembered_strip(*key.key_strip(entries, self.atlas.sheet.credit, width), 1)
+        sheet = Image.new("RGB", (width, _TITLE + image.height + strip.height), PAPER)
+        sheet.paste(_remembered_strip(heading, Box(0, 0, width, _TITLE), 1))
+        sheet.paste(image, ((width - image.width) // 2, _TITLE))
+        sheet.paste(strip, (0, _TITLE + image.height))
+        file = io.BytesIO()
+        sheet.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=4)
+        return file.getvalue()
+
+
+def _front_outline(number: int, front: Box, unit: float) -> Sprite:
+    edge = f"M0 0H{front.width:.0f}V{front.height:.0f}H0z"
+    tab = filled("M0 0H26V26H0z", INK) + text(str(number), (13, 20), 20, PAPER, BOLD)
+    drawing = stroked(edge, INK, 2 * unit) + placed((0, 0), tab, unit)
+    return Sprite(drawing, Box(0, 0, front.width, front.height).grown(2 * unit), (front.left, front.top))

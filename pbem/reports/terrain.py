@@ -1,0 +1,274 @@
+"""Draws any part of a map, without units. Parts drawn apart fit together exactly."""
+
+import math
+import random
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import combinations
+
+from games.kit.board import LabelRow, Style
+from pbem.reports import styles
+from pbem.reports.atlas import HEX, Atlas
+from pbem.reports.svg import (
+    BOLD,
+    HALO,
+    INK,
+    ITALIC,
+    PAPER,
+    Box,
+    Point,
+    between,
+    filled,
+    mix,
+    placed,
+    polygon,
+    stroked,
+    text,
+    xy,
+)
+
+PLAIN_LAND, PLAIN_SEA = "#ebe6c8", "#c3dcea"
+FINE = 0.35
+"""The smallest scale at which textures, hex numbers and the names of small places can be read."""
+_VARIANTS = 7
+_SIGN_SLOTS = ((-38, 4), (38, 4), (-30, -22), (30, -22))
+_LABEL_SIZES = {"small": 22, "medium": 36, "large": 60}
+_LABEL_COLOURS = {"sea": "#2f6690", "river": "#235e91", "region": "#5c5240", "range": "#6b4a26"}
+
+
+@lru_cache(maxsize=2048)
+def glyph(style: Style, variant: int = 0) -> str:
+    return styles.GLYPHS[style.draw](style.colour, random.Random(f"{style.draw} {variant}"))
+
+
+def _variant(name: str) -> int:
+    return zlib.crc32(name.encode()) % _VARIANTS
+
+
+class Region:
+    """The part of a map inside a box, as it is to be seen at a scale."""
+
+    def __init__(self, atlas: Atlas, box: Box, scale: float) -> None:
+        self.atlas, self.box, self.scale, self.fine = atlas, box, scale, scale >= FINE
+        self.names = atlas.hexes_in(box.grown(1.3 * HEX))
+        self.ground: dict[Style, list[str]] = defaultdict(list)
+        self.features: dict[Style, list[str]] = defaultdict(list)
+        for name in self.names:
+            row = atlas.hexes[name]
+            terrain = atlas.style(row.terrain)
+            (self.ground if terrain.draw in styles.GROUNDS else self.features)[terrain].append(name)
+            for feature in row.features:
+                self.features[atlas.style(feature)].append(name)
+        # The legend's order, so that two tiles lay the same things over each other in the same way.
+        self.features = {style: self.features[style] for style in atlas.legend.values() if style in self.features}
+
+    def draw(self) -> str:
+        shape = self.atlas.shape(self.names)
+        rim = self.atlas.shape(name for name in self.names if len(self.atlas.grid.neighbours(name)) < 6)
+        return "".join(
+            (
+                f'<rect {self.box.grown(2).attributes} fill="{PAPER}"/>',
+                stroked(rim, "#4d473a", 7),
+                self._land(shape),
+                self._sea(shape),
+                *self._tints(),
+                stroked(shape, "#3c4034", 1.1, 'stroke-opacity=".26" stroke-linejoin="bevel"') if self.fine else "",
+                *self._along_hexsides(),
+                self._glyphs(self.features, styles.PLACES),
+                *self._through_centres(),
+                *(self._signs() if self.fine else ()),
+                *map(self._label, self.atlas.labels),
+                *(self._numbers() if self.fine else ()),
+                *self._names(),
+            )
+        )
+
+    def _usual(self, *, sea: bool) -> str:
+        """The colour of the part of a coastal hex that is not its own terrain: the legend's first of that kind."""
+        plain = ("water",) if sea else ("fill", "sand")
+        used = _terrains(self.atlas)
+        colours = (style.colour for key, style in self.atlas.legend.items() if style.draw in plain and key in used)
+        return next(colours, PLAIN_SEA if sea else PLAIN_LAND)
+
+    def _fills(self, shape: str, *, sea: bool) -> str:
+        grounds = {style: names for style, names in self.ground.items() if (style.draw in styles.SEAS) == sea}
+        fills = "".join(filled(self.atlas.shape(names), style.colour) for style, names in grounds.items())
+        textures = self._glyphs(grounds, styles.TEXTURES) if self.fine else ""
+        return filled(shape, self._usual(sea=sea)) + fills + textures
+
+    def _land(self, shape: str) -> str:
+        woods = (self._woods(style, names) for style, names in self.features.items() if style.draw == "woods")
+        return self._fills(shape, sea=False) + "".join(woods)
+
+    def _woods(self, style: Style, names: list[str]) -> str:
+        centres, wooded = self.atlas.centres, set(names)
+        if not self.fine:
+            return filled(self.atlas.shape(names), style.colour, 'fill-opacity=".45"')
+        crowns = "".join(styles.canopy(centres[name], random.Random(name)) for name in names)
+        for name in names:
+            around = [each for each in self.atlas.grid.neighbours(name) if each in wooded and each > name]
+            crowns += "".join(styles.disc(between(centres[name], centres[each]), 27) for each in around)
+            for one, another in combinations(around, 2):
+                if self.atlas.grid.distance(one, another) == 1:
+                    crowns += styles.disc(between(centres[name], between(centres[one], centres[another]), 2 / 3), 24)
+        return filled(crowns, style.colour, 'fill-opacity=".5"') + self._glyphs({style: names}, ("woods",))
+
+    def _sea(self, shape: str) -> str:
+        """The sea lies over the land, cut to the coast, with a pale shelf and a line where they meet."""
+        wet, coast = self._outlined_sea() if self.atlas.outlines else self._sea_hexes()
+        if not wet:
+            return ""
+        shelf = "".join(stroked(coast, "#ffffff", width, 'stroke-opacity=".2"') for width in (34, 16))
+        line = stroked(coast, mix(self._usual(sea=True), "#173f66", 0.6), 3.4 if self.fine else 1.6 / self.scale)
+        area = self.box.grown(2).attributes
+        return (
+            f'<mask id="sea" maskUnits="userSpaceOnUse" {area}>{wet}</mask><clipPath id="map"><path d="{shape}"/>'
+            f'</clipPath><g mask="url(#sea)" clip-path="url(#map)">{self._fills(shape, sea=True)}{shelf}{line}</g>'
+        )
+
+    def _sea_hexes(self) -> tuple[str, str]:
+        atlas = self.atlas
+        wet = sorted(name for style, names in self.ground.items() if style.draw in styles.SEAS for name in names)
+        shores = (
+            atlas.side(name, each)
+            for name in wet
+            for each in atlas.grid.neighbours(name)
+            if atlas.style(atlas.hexes[each].terrain).draw not in styles.SEAS
+        )
+        return filled(atlas.shape(wet), "#fff"), "".join(f"M{xy(start)} {xy(end)}" for start, end in shores)
+
+    def _outlined_sea(self) -> tuple[str, str]:
+        near = self.box.grown(40)
+        paths = [(kind, polygon(_trimmed(ring, near))) for kind, box, ring in self.atlas.polygons if box.meets(near)]
+        islands = any(row.kind == "land" for row in self.atlas.outlines)
+        wet = f'<rect {near.attributes} fill="#fff"/>' if islands else ""
+        wet += "".join(filled(path, "#000" if kind == "land" else "#fff") for kind, path in paths)
+        return wet, "".join(path for _, path in paths)
+
+    def _tints(self) -> Iterator[str]:
+        for style, names in self.features.items():
+            if style.draw in ("tint", "fill", "water", "deep-water"):
+                yield filled(self.atlas.shape(names), style.colour, 'fill-opacity=".28"')
+        if self.fine:
+            yield self._glyphs(self.features, styles.TEXTURES.keys() - {"woods"})
+
+    def _glyphs(self, hexes: dict[Style, list[str]], draws: Iterable[str]) -> str:
+        return "".join(
+            placed(self.atlas.centres[name], glyph(style, _variant(name)))
+            for style, names in hexes.items()
+            if style.draw in draws
+            for name in names
+        )
+
+    def _links(self, draws: Iterable[str]) -> Iterator[tuple[Style, list[tuple[str, str]]]]:
+        """The pairs of hexes that each style lies between, in the order of `draws`."""
+        links: dict[Style, set[tuple[str, str]]] = defaultdict(set)
+        for name in self.names:
+            for neighbour, feature in self.atlas.crossings.get(name, ()):
+                links[self.atlas.style(feature)].add((min(name, neighbour), max(name, neighbour)))
+        for draw in draws:
+            kinds = dict.fromkeys(self.atlas.legend.values())
+            yield from ((style, sorted(links[style])) for style in kinds if style.draw == draw and style in links)
+
+    def _pen(self, strokes: Iterable[styles.Stroke], path: str, style: Style) -> str:
+        boldness = 1 if self.fine else math.sqrt(FINE / self.scale)
+        return "".join(stroke.draw(path, style.colour, boldness) for stroke in strokes)
+
+    def _along_hexsides(self) -> Iterator[str]:
+        for style, pairs in self._links(styles.ALONG_HEXSIDES):
+            sides = [self.atlas.side(*pair) for pair in pairs]
+            exact = "".join(f"M{xy(start)} {xy(end)}" for start, end in sides)
+            path = smooth(sides) if style.draw in styles.WINDING else exact
+            yield self._pen(styles.ALONG_HEXSIDES[style.draw], path, style)
+
+    def _through_centres(self) -> Iterator[str]:
+        centres = self.atlas.centres
+        for style, pairs in self._links(styles.THROUGH_CENTRES if self.fine else ("road", "highway")):
+            lines = [(centres[one], centres[another]) for one, another in pairs]
+            if style.draw == "access":
+                path = "".join(f"M{xy(between(*line, 0.3))} {xy(between(*line, 0.7))}" for line in lines)
+            else:
+                path = smooth(lines)
+            drawn = self._pen(styles.THROUGH_CENTRES[style.draw], path, style)
+            # A railway is set a little aside, or a road between the same hexes would hide it.
+            yield placed((6, 8), drawn) if style.draw == "rail" else drawn
+        for style, pairs in self._links(("bridge",) if self.fine else ()):
+            for (x1, y1), (x2, y2) in ((centres[one], centres[another]) for one, another in pairs):
+                turn = f"rotate({math.degrees(math.atan2(y2 - y1, x2 - x1)):.0f})"
+                yield placed(between((x1, y1), (x2, y2)), f'<g transform="{turn}">{styles.bridge(style.colour)}</g>')
+
+    def _signs(self) -> Iterator[str]:
+        """Signs stand at a hex's rim, where a counter leaves them in sight."""
+        taken: Counter[str] = Counter()
+        for style, names in self.features.items():
+            for name in names if style.draw in styles.SIGNS else ():
+                (x, y), (dx, dy) = self.atlas.centres[name], _SIGN_SLOTS[taken[name] % len(_SIGN_SLOTS)]
+                taken[name] += 1
+                yield placed((x + dx, y + dy), glyph(style), 0.85)
+
+    def _numbers(self) -> Iterator[str]:
+        for name in self.names:
+            x, y = self.atlas.centres[name]
+            yield text(name, (x, y - 36), 14, "#35342b", 'fill-opacity=".85"')
+
+    def _names(self) -> Iterator[str]:
+        atlas = self.atlas
+        written: list[Box] = []
+        for name in atlas.hexes_in(self.box.grown(2 * HEX if self.fine else 200 / self.scale)):
+            row, (x, y) = atlas.hexes[name], atlas.centres[name]
+            draws = {atlas.style(key).draw for key in (row.terrain, *row.features)} if row.name else set()
+            if self.fine and row.name:
+                size, weight = 20 if "city" in draws else 17, BOLD if draws & {"city", "town", *styles.SIGNS} else ""
+                yield text(row.name, (x, y + 47), size, INK, weight + HALO, most=150)
+            elif "city" in draws or (self.scale >= 0.2 and draws & {"base", "port", "town"}):
+                space = Box(x - 30 / self.scale, y - 7 / self.scale, x + 30 / self.scale, y + 7 / self.scale)
+                if not any(space.meets(other) for other in written):
+                    written.append(space)
+                    yield placed((x, y + 30), text(row.name, (0, 11), 13, INK, BOLD + HALO), round(1 / self.scale, 2))
+
+    def _label(self, label: LabelRow) -> str:
+        size = max(_LABEL_SIZES[label.size], 0 if self.fine else _LABEL_SIZES[label.size] * 0.3 / self.scale)
+        centre = self.atlas.centres[label.hex]
+        if not self.box.grown(size * len(label.text)).holds(centre) or size * self.scale < 8:
+            return ""
+        words = label.text if label.kind == "river" else label.text.upper()
+        spacing = size * (0.06 if label.kind == "river" else 0.28)
+        more = f'{"" if label.kind == "region" else ITALIC}letter-spacing="{spacing:.1f}" fill-opacity=".75" '
+        drawn = text(words, (0, size / 3), size, _LABEL_COLOURS[label.kind], f'{more}transform="rotate({label.angle})"')
+        return placed(centre, drawn)
+
+
+@lru_cache(maxsize=8)
+def _terrains(atlas: Atlas) -> frozenset[str]:
+    return frozenset(row.terrain for row in atlas.hexes.values())
+
+
+def smooth(lines: Iterable[tuple[Point, Point]]) -> str:
+    """A path through the middle of each line, which bends at each joint instead of turning a corner."""
+    middles: dict[Point, list[Point]] = defaultdict(list)
+    for line in lines:
+        for joint in line:
+            middles[joint].append(between(*line))
+    return "".join(_bend(joint, ends) for joint, ends in middles.items())
+
+
+def _bend(joint: Point, ends: list[Point]) -> str:
+    """The straightest way through a joint is one curve, and the other ways branch from its middle."""
+    if len(ends) == 1:
+        return f"M{xy(ends[0])} {xy(joint)}"
+    start, end = max(combinations(sorted(ends), 2), key=lambda pair: round(math.dist(*pair)))
+    fork = between(joint, between(start, end))
+    branches = (f"M{xy(other)}Q{xy(between(other, joint))} {xy(fork)}" for other in ends if other not in (start, end))
+    return f"M{xy(start)}Q{xy(joint)} {xy(end)}{''.join(branches)}"
+
+
+def _trimmed(ring: list[Point], box: Box) -> list[Point]:
+    """A polygon without the points that make no difference inside the box."""
+    beyond = [(x < box.left) | (x > box.right) << 1 | (y < box.top) << 2 | (y > box.bottom) << 3 for x, y in ring]
+    kept = [0]
+    for index in range(1, len(ring) - 1):
+        if not beyond[kept[-1]] & beyond[index] & beyond[index + 1]:
+            kept.append(index)
+    return [ring[index] for index in (*kept, -1)]

@@ -1,0 +1,73 @@
+"""The map without units, cut into square tiles that are kept on disk. Nothing secret may be drawn here."""
+
+import hashlib
+import io
+import math
+import os
+import tempfile
+from functools import cache, lru_cache
+from pathlib import Path
+
+from PIL import Image
+
+from pbem.reports.atlas import Atlas
+from pbem.reports.svg import PAPER, Box, document, rasterise
+from pbem.reports.terrain import Region
+
+TILE = 512
+"""A tile's side in pixels."""
+SCALES = (10, 20, 40, 60, 80, 160)
+"""The sizes in which tiles are drawn, as pixels from one hex centre to the next."""
+
+
+@cache
+def _drawing_code() -> bytes:
+    """Tiles drawn by another release must not be shown beside this one's."""
+    modules = ("atlas", "styles", "svg", "terrain", "tiles")
+    return b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in modules)
+
+
+@lru_cache(maxsize=32)
+def edition(atlas: Atlas) -> str:
+    """A name that changes whenever the tiles would."""
+    return hashlib.sha256(atlas.digest.encode() + _drawing_code()).hexdigest()[:20]
+
+
+def tile_box(size: int, column: int, row: int) -> Box:
+    side = TILE * 100 / size
+    return Box(column * side, row * side, (column + 1) * side, (row + 1) * side)
+
+
+def tile_file(atlas: Atlas, size: int, column: int, row: int, folder: Path) -> Path:
+    """One tile as a PNG file, which is drawn if it is not there yet."""
+    path = folder / edition(atlas) / f"{size}_{column}_{row}.png"
+    if not path.exists():
+        box, scale = tile_box(size, column, row), size / 100
+        image = rasterise(document(box, Region(atlas, box, scale).draw(), scale)).convert("RGB")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Written beside its place and then moved, since another process may be reading it.
+        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
+            image.save(part, "PNG", compress_level=3)
+        os.replace(part.name, path)
+    return path
+
+
+@lru_cache(maxsize=96)
+def _tile(atlas: Atlas, size: int, column: int, row: int, folder: Path) -> Image.Image:
+    path = tile_file(atlas, size, column, row, folder)
+    try:
+        return Image.open(io.BytesIO(path.read_bytes())).convert("RGB")
+    except OSError:
+        path.unlink(missing_ok=True)
+        return Image.open(io.BytesIO(tile_file(atlas, size, column, row, folder).read_bytes())).convert("RGB")
+
+
+def base_image(atlas: Atlas, pixels: Box, size: int, folder: Path) -> Image.Image:
+    """The part of the map inside a box of whole pixels."""
+    image = Image.new("RGB", (int(pixels.width), int(pixels.height)), PAPER)
+    for column in range(math.floor(pixels.left / TILE), math.ceil(pixels.right / TILE)):
+        for row in range(math.floor(pixels.top / TILE), math.ceil(pixels.bottom / TILE)):
+            if tile_box(size, column, row).meets(atlas.bounds):
+                corner = int(column * TILE - pixels.left), int(row * TILE - pixels.top)
+                image.paste(_tile(atlas, size, column, row, folder), corner)
+    return image

@@ -1,0 +1,28 @@
+"""A picture of a printed map, shown in place of the drawn one. It is private, so it is never cached on disk."""
+
+import io
+from collections.abc import Sequence
+from typing import Protocol
+
+from PIL import Image
+
+from pbem.reports.svg import PAPER, Box
+
+
+class Underlay(Protocol):
+    @property
+    def jpeg(self) -> bytes: ...
+
+    @property
+    def matrix(self) -> Sequence[float]:
+        """The SVG matrix (a, b, c, d, e, f) that takes its pixels to the units of `Grid.centre`."""
+
+
+def underlay_image(underlay: Underlay, pixels: Box, size: int) -> Image.Image:
+    """The part of it inside a box of whole pixels, at `size` pixels to a hex."""
+    a, b, c, d, e, f = (value * size for value in underlay.matrix)
+    e, f, determinant = e - pixels.left, f - pixels.top, a * d - b * c
+    inverse = [value / determinant for value in (d, -c, c * f - d * e, -b, a, b * e - a * f)]
+    scan = Image.open(io.BytesIO(underlay.jpeg)).convert("RGB")
+    area = int(pixels.width), int(pixels.height)
+    return scan.transform(area, Image.Transform.AFFINE, inverse, Image.Resampling.BILINEAR, fillcolor=PAPER)

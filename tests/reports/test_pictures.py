@@ -1,0 +1,134 @@
+import io
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image, ImageChops
+
+from games.kit.board import Board, HexRow, MapSheet, Style
+from games.kit.scene import Marker, Piece, Scene, Trace
+from pbem.reports import counters, framing, styles, symbols
+from pbem.reports.atlas import atlas_of
+from pbem.reports.pictures import map_picture, map_svg, report_pictures
+from pbem.reports.svg import Box, document, rasterise, text
+from pbem.reports.terrain import Region, smooth
+from pbem.reports.tiles import base_image, tile_file
+from tests.reports.sample_map import LEGEND, TRACES, at, sample_board, sample_scene
+
+
+def plain_board(across=6, down=5, legend=LEGEND):
+    hexes = (HexRow(at(a, b), "fill") for a in range(1, across + 1) for b in range(1, down + 1))
+    return Board(MapSheet(legend=legend), hexes)
+
+
+def opened(picture):
+    return Image.open(io.BytesIO(picture.png)).convert("RGB")
+
+
+def drawn(drawing):
+    return rasterise(document(Box(-50, -50, 50, 50), drawing))
+
+
+def test_text_is_drawn_with_no_system_font():
+    assert drawn(text("Fulda", (0, 0), 20)).getbbox()
+
+
+def test_every_symbol_looks_different():
+    keys = [*symbols.FRAMED, *symbols.SILHOUETTES]
+    assert len({drawn(symbols.symbol(key, "#000000", "#ffffff")).tobytes() for key in keys}) == len(keys)
+    assert symbols.symbol("no such", "#000000", "#ffffff") == symbols.symbol("unknown", "#000000", "#ffffff")
+
+
+def test_the_sides_differ_in_shape_even_in_one_colour():
+    a, b = (drawn(counters.counter(Piece(name="1", side=side, colour="#808080"))) for side in "ab")
+    assert a.getchannel("A").tobytes() != b.getchannel("A").tobytes()
+    assert a.convert("L").getpixel((25, 26)) < 80 < 200 < b.convert("L").getpixel((25, 26))
+
+
+@pytest.mark.parametrize("layout", ["columns", "rows"])
+@pytest.mark.parametrize("coast", [True, False])
+def test_the_svg_is_well_formed_and_names_everything(layout, coast):
+    svg = ElementTree.fromstring(map_svg(sample_board(layout, coast=coast), sample_scene(), TRACES))
+    assert {"Cityheim", "SAMPLE SEA", "0101", "Kirov", "14-10"} <= set(svg.itertext())
+
+
+def test_the_sample_map_uses_every_way_of_drawing():
+    assert {*styles.GROUNDS, *styles.GLYPHS, *styles.ALONG_HEXSIDES, *styles.THROUGH_CENTRES} <= set(LEGEND)
+
+
+def test_a_packs_words_and_colours_stay_text():
+    attack = '"/><script>\x00&'
+    board = Board(MapSheet(legend={"fill": Style(attack, "fill", attack)}), [HexRow("0101", "fill", name=attack)])
+    piece = Piece(name=attack, side="a", hex="0101", colour=attack, values=attack, badge=attack, size=attack)
+    scene = Scene(when=attack, pieces=[piece], markers=[Marker(hex="0101", label=attack, meaning=attack)])
+    assert not [each for each in ElementTree.fromstring(map_svg(board, scene)).iter() if "script" in each.tag]
+
+
+def test_a_counter_appears_on_its_hex_and_never_on_disk(tmp_path):
+    board = plain_board(8)
+    empty = opened(map_picture(board, Scene(when="Turn 1"), "a", tmp_path))
+    on_disk = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    scene = Scene(when="Turn 1", pieces=[Piece(name="R1", side="a", hex="0303")])
+    change = ImageChops.difference(empty, opened(map_picture(board, scene, "a", tmp_path)))
+    left, top, right, bottom = change.convert("L").point(lambda level: level > 60).getbbox()
+    atlas = atlas_of(board)
+    x, y = (atlas.centres["0303"][0] - atlas.bounds.left) * 0.8, (atlas.centres["0303"][1] - atlas.bounds.top) * 0.8
+    assert right - left < 60
+    assert abs((top + bottom) / 2 - 36 - y) < 3
+    assert abs((left + right) / 2 - x) < 3
+    assert on_disk
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == on_disk
+
+
+def test_tiles_fit_together(tmp_path):
+    atlas, pixels = atlas_of(sample_board()), Box(400, 400, 640, 640)
+    box = Box(*(edge / 0.8 for edge in pixels))
+    whole = rasterise(document(box, Region(atlas, box, 0.8).draw(), 0.8)).convert("RGB")
+    change = ImageChops.difference(whole, base_image(atlas, pixels, 80, tmp_path)).convert("L")
+    assert sum(change.histogram()[60:]) < 20
+
+
+def test_a_spoilt_tile_is_drawn_again(tmp_path):
+    atlas = atlas_of(plain_board())
+    tile_file(atlas, 80, 0, 0, tmp_path).write_bytes(b"")
+    assert base_image(atlas, Box(100, 100, 101, 101), 80, tmp_path).getpixel((0, 0)) == (0xEB, 0xE6, 0xC8)
+
+
+def test_a_road_bends_through_a_hex_and_forks_from_the_straightest_way():
+    assert smooth([((0, 0), (100, 0)), ((100, 0), (200, 0)), ((100, 0), (100, 100))]).count("M50 0Q100 0 150 0") == 1
+
+
+def test_what_is_off_the_map_is_left_out(tmp_path):
+    scene = Scene(
+        when="Turn 1",
+        pieces=[Piece(name="R1", side="a", box="Reserve"), Piece(name="R2", side="a", hex="9999")],
+        markers=[Marker(hex="9999", label="M", meaning="Mine")],
+    )
+    traces = [Trace("move", "a", []), Trace("move", "a", ["9999", "0101", "0101"]), Trace("attack", "b", ["0202"])]
+    assert [each.name for each in report_pictures(plain_board(), scene, traces, "a", tmp_path)] == ["map.png"]
+
+
+def test_the_picture_is_cropped_to_the_action():
+    atlas = atlas_of(plain_board(60, 60))
+    scene = Scene(when="", pieces=[Piece(name="R1", side="a", hex="3030"), Piece(name="B1", side="b", hex="3333")])
+    box = framing.frame(atlas, framing.interest(atlas, scene, [Trace("move", "b", ["4033", "3333"])], "a"))
+    assert [box.holds(atlas.centres[name]) for name in ("3030", "4033", "5030")] == [True, True, False]
+
+
+@pytest.mark.slow
+def test_a_large_map_gives_an_overview_and_each_front(tmp_path):
+    places = [("0505", "a"), ("8080", "a"), ("8181", "b")]
+    scene = Scene(when="Turn 1", pieces=[Piece(name=name, side=side, hex=name) for name, side in places])
+    pictures = report_pictures(plain_board(90, 90), scene, [], "a", tmp_path)
+    assert [each.name for each in pictures] == ["map.png", "front-1.png", "front-2.png"]
+    assert all(len(each.png) < 400_000 for each in pictures)
+
+
+def test_an_underlay_takes_the_place_of_the_terrain_and_is_not_kept(tmp_path):
+    scan, file = Image.new("RGB", (200, 200), "#00ff00"), io.BytesIO()
+    scan.paste("#ff00ff", (100, 0, 200, 200))
+    scan.save(file, "JPEG")
+    underlay = SimpleNamespace(jpeg=file.getvalue(), matrix=(0.03, 0, 0, 0.03, 0, 0))
+    image = opened(map_picture(plain_board(), Scene(when=""), "a", tmp_path, underlay=underlay))
+    assert image.getpixel((200, 200))[1] > 240 > 20 > image.getpixel((260, 200))[1]
+    assert not list(tmp_path.iterdir())
