@@ -73,6 +73,11 @@ class Atlas:
         centres = (self.centres[name] for name in names)
         return "".join(polygon((x + dx, y + dy) for dx, dy in self.corners) for x, y in centres)
 
+    def outwards(self, name: str) -> float:
+        """The direction, in degrees clockwise from the x axis, that leads away from a hex's neighbours."""
+        (x, y), around = self.centres[name], [self.centres[each] for each in self.grid.neighbours(name)]
+        return math.degrees(math.atan2(sum(y - each[1] for each in around), sum(x - each[0] for each in around)))
+
     def side(self, one: str, another: str) -> tuple[Point, Point]:
         """The two ends of the hexside between neighbours."""
         (x1, y1), (x2, y2) = self.centres[one], self.centres[another]

@@ -30,6 +30,8 @@ def swatch(atlas: Atlas, style: Style) -> str:
         return placed((0, 0), "".join(each.draw("M-24 5Q-8-10 2 0T24-5", style.colour) for each in strokes), 0.7)
     if style.draw == "bridge":
         return styles.bridge(style.colour)
+    if style.draw == "exit":
+        return placed((-18, 0), styles.way_out(style.colour), 0.55)
     if style.draw in styles.SIGNS:
         return placed((0, 0), glyph(style), 0.85)
     hexagon = polygon(atlas.corners)

@@ -140,7 +140,10 @@ ALONG_HEXSIDES: dict[str, tuple[Stroke, ...]] = {
 WINDING = ("stream", "river", "ridge")
 """These round their corners. The others follow the hexsides exactly."""
 THROUGH_CENTRES: dict[str, tuple[Stroke, ...]] = {
-    "access": (Stroke(2.6, more=ROUND + 'stroke-dasharray=".1 6"'),),
+    "access": (
+        Stroke(6, "#fffaf0", 0.9, ROUND + 'stroke-opacity=".6"'),
+        Stroke(3, INK, 0.2, 'stroke-dasharray="6 3.5"'),
+    ),
     "trail": (Stroke(2.4, more='stroke-dasharray="8 5"'),),
     "rail": (Stroke(1.8), Stroke(7, more='stroke-dasharray="1.4 11" stroke-dashoffset="7"')),
     "road": (Stroke(6, "#fffaf0", 0.9), Stroke(3.2)),
@@ -151,3 +154,9 @@ THROUGH_CENTRES: dict[str, tuple[Stroke, ...]] = {
 def bridge(colour: str) -> str:
     """Two parapets, for a crossing that runs along the x axis."""
     return stroked("M-14-11l4 4h20l4-4M-14 11l4-4h20l4 4", colour, 2.4, ROUND)
+
+
+def way_out(colour: str) -> str:
+    """A road that leaves the map along the x axis."""
+    edge = 'stroke="#fffaf0" stroke-width="3" paint-order="stroke"'
+    return filled("M0-2.4H46V-9L66 0 46 9V2.4H0z", colour, edge)

@@ -77,6 +77,7 @@ class Region:
                 stroked(shape, "#3c4034", 1.1, 'stroke-opacity=".26" stroke-linejoin="bevel"') if self.fine else "",
                 *self._along_hexsides(),
                 self._glyphs(self.features, styles.PLACES),
+                *self._exits(),
                 *self._through_centres(),
                 *(self._signs() if self.fine else ()),
                 *map(self._label, self.atlas.labels),
@@ -198,6 +199,12 @@ class Region:
             for (x1, y1), (x2, y2) in ((centres[one], centres[another]) for one, another in pairs):
                 turn = f"rotate({math.degrees(math.atan2(y2 - y1, x2 - x1)):.0f})"
                 yield placed(between((x1, y1), (x2, y2)), f'<g transform="{turn}">{styles.bridge(style.colour)}</g>')
+
+    def _exits(self) -> Iterator[str]:
+        for style, names in self.features.items():
+            for name in names if style.draw == "exit" else ():
+                arrow = f'<g transform="rotate({self.atlas.outwards(name):.0f})">{styles.way_out(style.colour)}</g>'
+                yield placed(self.atlas.centres[name], arrow)
 
     def _signs(self) -> Iterator[str]:
         """Signs stand at a hex's rim, where a counter leaves them in sight."""
