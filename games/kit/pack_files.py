@@ -1,84 +1,172 @@
-"""Reads a pack from CSV and TOML files.
+"""Reads a pack from CSV and TOML files, as people and their spreadsheets save them.
 
 A CSV column holds a string, a whole number, yes or no, one of a Literal's words, or a list of those with spaces
 between. An empty cell takes the field's default.
 """
 
-import csv
-import io
+import re
 import tomllib
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
+import unicodedata
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 import msgspec
-from msgspec import inspect
 
+from games.kit.pack_cells import fields_of
+from games.kit.pack_faults import BadPack, PackFault
+from games.kit.pack_tables import TableReader, field_faults
+from games.kit.pack_text import decode
 from games.kit.packs import Pack, Row, Schema, read_provenance, row_type
 
+__all__ = ["BadPack", "PackFault", "read_files", "read_folder"]
 
-class PackFault(NamedTuple):
-    file: str
-    row: int
-    column: str
-    reason: str
-
-    def __str__(self) -> str:
-        row = f", row {self.row}" if self.row else ""
-        column = f", column {self.column}" if self.column else ""
-        return f"{self.file}{row}{column}: {self.reason}"
+MANIFEST = "pack.toml"
+"""Says which game an exported pack is for. It is no part of the pack."""
+MOST_FILES, MOST_BYTES, LARGEST_DOCUMENT = 300, 16_000_000, 500_000
+_ENDINGS = (".csv", ".toml")
+_OTHER_ENDINGS = (".xlsx", ".xls", ".ods", ".numbers", ".txt", ".tsv")
+_SAFE_NAME = re.compile(r"(?:[a-z0-9_-]{1,60}/){0,3}[a-z0-9_-][a-z0-9_.-]{0,60}")
 
 
-class BadPack(Exception):
-    def __init__(self, faults: list[PackFault]) -> None:
-        super().__init__("\n".join(map(str, faults)))
-        self.faults = faults
+def is_pack_file(name: str) -> bool:
+    """Whether a file is worth reading: not a hidden one, nor one that an editor or an archiver left behind."""
+    path = PurePosixPath(name.lower())
+    left_behind = any(part.startswith((".", "~$", "__macosx")) and part != ".." for part in path.parts)
+    return path.suffix in _ENDINGS + _OTHER_ENDINGS and not left_behind
+
+
+def check_size(files: int, size: int) -> None:
+    if files > MOST_FILES:
+        raise BadPack.of("", f"a pack may have {MOST_FILES} files at most")
+    if size > MOST_BYTES:
+        raise BadPack.of("", f"a pack's files may hold {MOST_BYTES // 1_000_000} MB at most")
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    if not folder.is_dir():
+        raise BadPack.of(str(folder), "there is no such folder")
+    named = ((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*"))
+    paths = dict(
+        islice(((name, path) for name, path in named if is_pack_file(name) and path.is_file()), MOST_FILES + 1)
+    )
+    check_size(len(paths), sum(path.stat().st_size for path in paths.values()))
+    return {name: paths[name].read_bytes() for name in sorted(paths)}
 
 
 def read_folder(schema: Schema, folder: Path, base: Pack | None = None) -> Pack:
-    paths = (path for path in sorted(folder.rglob("*")) if path.suffix in (".csv", ".toml"))
-    return read_files(schema, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}, base)
+    return read_files(schema, files_in(folder), base)
 
 
 def read_files(schema: Schema, files: Mapping[str, bytes], base: Pack | None = None) -> Pack:
     """The pack that these files make, laid over `base`. Raises `BadPack` with every fault."""
-    faults: list[PackFault] = []
-    read = dict(base.files) if base else {}
-    for name, content in files.items():
-        kind = row_type(schema, name)
-        if kind is None:
-            faults.append(PackFault(name, 0, "", f"this game's files are {', '.join(schema)}"))
-            continue
-        try:
-            text = content.decode("utf-8-sig")
-            records = [(0, tomllib.loads(text))] if name.endswith(".toml") else _records(text, kind)
-        except ValueError as error:
-            faults.append(PackFault(name, 0, "", str(error)))
-            continue
-        read[name] = []
-        for number, record in records:
+    return PackReader(schema, base).read(files)
+
+
+class PackReader:
+    """Afterwards `notes` holds whatever was passed over or assumed, and `numbers` where each row stood."""
+
+    def __init__(self, schema: Schema, base: Pack | None = None) -> None:
+        self.schema, self.base = schema, base
+        self.shipped = base.files if base else {}
+        self.notes: list[PackFault] = []
+        self.numbers: dict[str, list[int]] = {}
+
+    def read(self, files: Mapping[str, bytes]) -> Pack:
+        check_size(len(files), sum(map(len, files.values())))
+        read: dict[str, list[Any]] = {}
+        faults: list[PackFault] = []
+        for given in sorted(filter(is_pack_file, files), key=lambda name: not name.lower().endswith(_ENDINGS)):
             try:
-                row = msgspec.convert(record, kind, strict=False)
-                read_provenance(row.provenance)
-                read[name].append(row)
-            except ValueError as error:
-                faults.append(PackFault(name, number, "", str(error)))
-    if faults:
-        raise BadPack(faults)
-    return Pack(read)
+                if name := self._name(given, read):
+                    read[name] = []  # taken, even if it turns out to be faulty
+                    read[name] = self._file(name, files[given])
+            except BadPack as bad:
+                faults += bad.faults
+        if faults:
+            raise BadPack(faults)
+        return Pack({**self.shipped, **read})
+
+    def _name(self, given: str, read: Mapping[str, object]) -> str | None:
+        """The pack's own name for a file, or None for one that is not to be read."""
+        path = PurePosixPath(given.lower())
+        if path.name == MANIFEST:
+            return None
+        if path.suffix not in _ENDINGS:
+            name = self._known_as(path.with_suffix(".csv")) if self.base else None
+            if name and name not in read:
+                raise BadPack.of(given, f'only CSV is read. Save it as "CSV UTF-8", with the name {name}')
+            self.notes.append(PackFault(given, 0, "", "only .csv and .toml files are read"))
+            return None
+        name = given if not self.base and row_type(self.schema, given) else self._known_as(path)
+        if name is None:
+            raise BadPack.of(given, f"this game's files are {', '.join(self.schema)}")
+        if name in read:
+            raise BadPack.of(given, f"there are two files for {name}")
+        return name
+
+    def _known_as(self, path: PurePosixPath) -> str | None:
+        """Folders around the pack do not matter, nor letter case, nor the "(1)" of a second download."""
+        parts = (*path.parts[:-1], re.sub(r" ?\(\d+\)$", "", path.stem) + path.suffix)
+        shipped = {name.lower(): name for name in self.shipped}
+        for name in ("/".join(parts[start:]) for start in range(len(parts))):
+            if name in shipped or (_SAFE_NAME.fullmatch(name) and row_type(self.schema, name)):
+                return shipped.get(name, name)
+        moved = [name for lower, name in shipped.items() if lower.endswith(f"/{parts[-1]}")]
+        return moved[0] if len(moved) == 1 else None
+
+    def _file(self, name: str, content: bytes) -> list[Any]:
+        kind = row_type(self.schema, name)
+        assert kind is not None
+        like = [row for each, rows in self.shipped.items() if row_type(self.schema, each) is kind for row in rows]
+        text = decode(name, content, lambda: msgspec.json.encode(like).decode(), self.notes)
+        if name.endswith(".toml"):
+            return [_document(name, kind, text)]
+        table = TableReader(name, kind, like if self.base else None, self.shipped.get(name, []))
+        table.read(text)
+        self.notes += table.notes
+        self.numbers[name] = table.numbers
+        return table.rows
 
 
-def _records(text: str, kind: type[Row]) -> list[tuple[int, dict[str, Any]]]:
-    info = inspect.type_info(kind)
-    assert isinstance(info, inspect.StructType)
-    types = {field.encode_name: field.type for field in info.fields}
-    return [
-        (number, {column: _cell(cell, types.get(column)) for column, cell in record.items() if cell})
-        for number, record in enumerate(csv.DictReader(io.StringIO(text, newline="")), start=2)
-    ]
+def _document(name: str, kind: type[Row], text: str) -> Row:
+    if len(text) > LARGEST_DOCUMENT:
+        raise BadPack.of(name, f"a TOML file may have {LARGEST_DOCUMENT:,} characters at most")
+    if not text.strip():
+        raise BadPack.of(name, "the file is empty")
+    try:
+        record = tomllib.loads(unicodedata.normalize("NFC", text))
+    except (ValueError, RecursionError) as error:
+        line = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        hint = '. Write straight quotation marks (") around text' if re.search("= *[“„‘]", text) else ""
+        reason = f"it is not valid TOML: {str(error).replace(line[0] if line else '', '')}{hint}"
+        raise BadPack.of(name, reason, int(line[1]) if line else 0) from None
+    if faults := [*_key_faults(name, kind, record), *field_faults(name, 0, kind, record)]:
+        raise BadPack([fault._replace(row=_line_of(fault.column, text)) for fault in faults])
+    try:
+        document = msgspec.convert(record, kind, strict=False)
+        read_provenance(document.provenance)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise BadPack.of(name, str(error)) from None
+    return document
 
 
-def _cell(text: str, kind: inspect.Type | None) -> Any:
-    if isinstance(kind, inspect.ListType):
-        return text.split()
-    return {"yes": True, "no": False}.get(text, text) if isinstance(kind, inspect.BoolType) else text
+def _key_faults(name: str, kind: type[Row], record: Mapping[str, object]) -> Iterator[PackFault]:
+    keys = [field.name for field in fields_of(kind)]
+    for key in record:
+        if key not in keys:
+            close = get_close_matches(key.lower(), keys, n=1)
+            hint = f"Did you mean {close[0]}?" if close else f"The keys are {', '.join(keys)}"
+            yield PackFault(name, 0, key[:60], f"there is no such key. {hint}")
+    for field in fields_of(kind):
+        if field.required and field.name not in record:
+            yield PackFault(name, 0, field.name, "this key is missing")
+
+
+def _line_of(path: str, text: str) -> int:
+    """The line on which a top-level key first stands, or 0."""
+    key = re.escape(re.split(r"[.\[]", path)[0])
+    found = re.search(rf"^[ \t\[]*{key}[ \t]*[=.\]]", text, re.MULTILINE)
+    return text.count("\n", 0, found.start()) + 1 if found else 0

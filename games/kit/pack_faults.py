@@ -1,0 +1,37 @@
+"""What can be wrong with a pack."""
+
+from typing import NamedTuple
+
+MOST_FAULTS = 500
+
+
+class PackFault(NamedTuple):
+    """`row` is the row as a spreadsheet numbers it, or a TOML file's line; 0 is the whole file."""
+
+    file: str
+    row: int
+    column: str
+    reason: str
+
+    def __str__(self) -> str:
+        row, column = ("line", "key") if self.file.endswith(".toml") else ("row", "column")
+        place = [self.file, self.row and f"{row} {self.row}", self.column and f"{column} {self.column}"]
+        return f"{', '.join(part for part in place if part) or 'The pack'}: {self.reason}"
+
+
+class BadPack(Exception):
+    def __init__(self, faults: list[PackFault]) -> None:
+        if len(faults) > MOST_FAULTS + 1:
+            faults = [*faults[:MOST_FAULTS], PackFault("", 0, "", f"only the first {MOST_FAULTS} faults are listed")]
+        super().__init__("\n".join(map(str, faults)))
+        self.faults = faults
+
+    @classmethod
+    def of(cls, file: str, reason: str, row: int = 0) -> "BadPack":
+        return cls([PackFault(file, row, "", reason)])
+
+
+def quoted(text: object) -> str:
+    """A value as a message shows it."""
+    shown = "".join(character if character.isprintable() else "�" for character in str(text)[:61])
+    return f'"{shown[:57]}..."' if len(shown) > 60 else f'"{shown}"'
