@@ -20,7 +20,8 @@ _AUTOMATIC_SUBJECT = re.compile(
     r"auto(?:matic|mated)?[ -]?(?:reply|response)|auto:|out of (?:the )?office|(?:not )?read:|return receipt"
     r"|abwesen|automatische antwort|gelesen:|réponse automatique|lu ?:|respuesta automática|leído:"
     r"|risposta automatica|resposta automática|automatisch antwoord|autosvar|automatiskt svar"
-    r"|automaattinen vastaus|odpowiedź automatyczna|автоматический ответ|автоответ|自动回复|自動回覆|自動応答|자동 회신",
+    r"|automaattinen vastaus|odpowiedź automatyczna|автоматический ответ|автоответ"
+    r"|自动回复|自動回覆|自動応答|자동 회신",
     re.IGNORECASE,
 )
 _AUTOMATIC_HEADERS = ("X-Autoreply", "X-Autorespond", "X-Autoresponder", "X-Autoreply-From", "X-PBEM-Status")

@@ -156,10 +156,9 @@ def decode(data: bytes, label: str = "") -> str:
     guesses.append("utf-8")
     if labelled in (None, "cp1252") and re.search(rb"(?:\xa3[\xaf-\xb9]){2}", data):
         guesses.append("gb18030")  # full-width digits
-    for name in (*guesses, labelled):
+    for name in filter(None, (*guesses, labelled)):
         with contextlib.suppress(UnicodeError):
-            if name:
-                return data.decode(name).encode("utf-8", "replace").decode()
+            return data.decode(name).encode("utf-8", "replace").decode()
     mostly_utf8 = re.search(rb"\xe2\x80[\x80-\xbf]|\xc2\xa0|\xef\xbc", data)
     return data.decode("utf-8" if mostly_utf8 else labelled or "cp1252", "replace")
 

@@ -1,13 +1,14 @@
 """What can be said in a mail, and what looks like a failed attempt to say it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from games.kit.errors import Illegal
 from games.kit.fields import HEX_PATTERN, Rest
 from games.kit.language import Language
-from games.kit.syntax import grammar
+from games.kit.syntax import Phrase, grammar
 
 _CHAT = re.compile(
     r"\b(?:i|you|your|me|we|us|it|this|that|is|are|have|has|was|will|be|so|please|thanks|what|how|why|luck)\b"
@@ -39,10 +40,11 @@ class Vocabulary:
         self._forms = {**commands, "accept": _ACCEPT} if language else commands
         self._orders = language.by_verb if language else {}
         self.verbs = frozenset({*self._forms, *(language.verbs if language else ())})
-        policies = language.policies.values() if language else ()
+        policies = list(language.policies.values()) if language else []
+        by_verb: dict[str, Sequence[type[Phrase]]] = {**self._orders, "standing": policies}
         self._keywords = {
             verb: {word for phrase in phrases for word in grammar(phrase).keywords} - {verb}
-            for verb, phrases in {**self._orders, "standing": list(policies)}.items()
+            for verb, phrases in by_verb.items()
         }
 
     def begins_order(self, line: str) -> bool:
@@ -108,13 +110,13 @@ class Vocabulary:
         return any(word in self._orders for word in rest) or (placed and ("then" in rest or verb_slip))
 
     def _mended(self, first: str, rest: list[str]) -> bool:
-        """Whether the line would be an order with its verb spelt right. A command that takes any words proves nothing."""
+        """Whether the line would be an order with its verb spelt right. One that takes any words proves nothing."""
         lines = (" ".join([verb, *rest]) for verb in self.verbs if _is_slip(first, verb))
         return any(self.reads(line) and not self.keeps_own_words(line) for line in lines)
 
     def _has_shape_of_order(self, words: list[str], chatty: bool, among_orders: bool) -> bool:
         """Such as "please move 1/11 to 1738", "go 1/11 to 1738" or "move1/11 to 1738"."""
-        pairs = list(zip(words, words[1:], strict=False))
+        pairs = list(pairwise(words))
         if any(verb in self._orders and names_something(word) for verb, word in pairs[:3]):
             return True
         if any(self.reads(" ".join(words[start:])) for start in (1, 2) if _is_preamble(words[:start])):

@@ -1,0 +1,200 @@
+"""A mail provider on loopback: a real Dovecot, and an SMTP server that delivers into it."""
+
+import contextlib
+import grp
+import imaplib
+import os
+import pwd
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+PASSWORD = "p@ss/word #1"
+
+_CONFIG = """
+base_dir = {folder}/run
+state_dir = {folder}/run
+log_path = {folder}/log
+listen = 127.0.0.1
+protocols = imap
+ssl = no
+disable_plaintext_auth = no
+auth_failure_delay = 0
+default_internal_user = {user}
+default_internal_group = {group}
+default_login_user = {user}
+first_valid_uid = 1
+mail_location = maildir:{folder}/mail/%n
+mail_fsync = never
+passdb {{
+  driver = static
+  args = "password={password}"
+}}
+userdb {{
+  driver = static
+  args = uid={user} gid={group} home={folder}/mail/%n
+}}
+service anvil {{
+  chroot =
+  unix_listener anvil-auth-penalty {{
+    mode = 0
+  }}
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {port}
+  }}
+}}
+namespace inbox {{
+  inbox = yes
+{mailboxes}
+}}
+"""
+_MAILBOX = "  mailbox {name} {{\n    auto = create\n    special_use = \\{use}\n  }}"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(found, seconds=90):
+    """What `found` gives, once that is true."""
+    stop = time.monotonic() + seconds
+    while not (result := found()):
+        assert time.monotonic() < stop, "gave up waiting"
+        time.sleep(0.05)
+    return result
+
+
+class Dovecot:
+    """Every user name has a mailbox, and they all have the same password."""
+
+    def __init__(self, folders=(("Unwanted", "Junk"), ("Sent", "Sent"), ("Bin", "Trash"))):
+        # Dovecot keeps no mail as root, and its sockets need a short path.
+        account = pwd.getpwnam("nobody") if os.getuid() == 0 else pwd.getpwuid(os.getuid())
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="dovecot")), free_port()
+        self.folder.chmod(0o755)
+        (self.folder / "mail").mkdir()
+        os.chown(self.folder / "mail", account.pw_uid, account.pw_gid)
+        config = _CONFIG.format(
+            folder=self.folder,
+            port=self.port,
+            user=account.pw_name,
+            group=grp.getgrgid(account.pw_gid).gr_name,
+            password="{PLAIN.HEX}" + PASSWORD.encode().hex(),
+            mailboxes="\n".join(_MAILBOX.format(name=name, use=use) for name, use in folders),
+        )
+        (self.folder / "dovecot.conf").write_text(config)
+
+    def start(self):
+        program = shutil.which("dovecot") or "/usr/sbin/dovecot"
+        self.process = subprocess.Popen([program, "-F", "-c", self.folder / "dovecot.conf"])
+        wait_for(self._answers)
+
+    def _answers(self):
+        assert self.process.poll() is None, "Dovecot exited"
+        with contextlib.suppress(OSError, imaplib.IMAP4.error), self.session("probe"):
+            return True
+        return False
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def url(self, user, password="p%40ss%2Fword%20%231"):
+        return f"imap://{user}:{password}@127.0.0.1:{self.port}"
+
+    @contextlib.contextmanager
+    def session(self, user):
+        with imaplib.IMAP4("127.0.0.1", self.port, timeout=30) as client:
+            client.login(user, PASSWORD)
+            yield client
+
+    def put(self, user, raw, folder="INBOX", when=None):
+        with self.session(user) as client:
+            assert client.append(folder, None, when, raw)[0] == "OK"
+
+    def mails(self, user, folder="INBOX"):
+        with self.session(user) as client:
+            count = int(client.select(folder)[1][0])
+            pieces = client.fetch("1:*", "(BODY.PEEK[])")[1] if count else []
+            return [piece[1] for piece in pieces if isinstance(piece, tuple)]
+
+
+class Postbox:
+    """An SMTP server that keeps what it is given, or answers `refusal` to DATA or `rcpt_refusal` to RCPT."""
+
+    def __init__(self):
+        self.port, self.mails = free_port(), []
+        self.refusal = self.rcpt_refusal = None
+
+    def url(self, account=""):
+        return f"smtp://{account}127.0.0.1:{self.port}"
+
+    def start(self):
+        self._controller = Controller(
+            self,
+            hostname="127.0.0.1",
+            port=self.port,
+            server_hostname="localhost",
+            ready_timeout=60,
+            auth_require_tls=False,
+            authenticator=lambda *given: AuthResult(success=given[-1].password == PASSWORD.encode(), handled=False),
+        )
+        self._controller.start()
+
+    def stop(self):
+        self._controller.stop()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.rcpt_refusal or "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        if not self.refusal:
+            self.deliver(envelope)
+        return self.refusal or "250 OK"
+
+    def deliver(self, envelope):
+        self.mails.append((envelope.rcpt_tos, envelope.content))
+
+
+class Provider(Postbox):
+    """Delivers into Dovecot, and keeps a copy in the sender's Sent folder as the large providers do."""
+
+    def __init__(self, dovecot):
+        super().__init__()
+        self.dovecot, self.folder, self.drops_tags = dovecot, "INBOX", False
+
+    def deliver(self, envelope):
+        super().deliver(envelope)
+        for recipient in envelope.rcpt_tos:
+            user = recipient.partition("@")[0]
+            if "+" not in user or not self.drops_tags:
+                trace = f"Return-Path: <{envelope.mail_from}>\r\nDelivered-To: {recipient}\r\n".encode()
+                self.dovecot.put(user.partition("+")[0], trace + envelope.content, self.folder)
+        self.dovecot.put(envelope.mail_from.partition("@")[0].partition("+")[0], envelope.content, "Sent")

@@ -1,0 +1,107 @@
+import os
+import plistlib
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from pbem.mail import boot
+from pbem.mail.config import Config
+from pbem.mail.doctor import examine
+from pbem.mail.providers import provider_of
+from pbem.mail.wire.servers import Server
+from tests.mail.servers import PASSWORD, Dovecot, Provider, free_port
+
+pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
+
+
+def pbem(home, *words, answers=()):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PBEM_")}
+    return subprocess.run(
+        [Path(sys.executable).with_name("pbem"), *words],
+        input="".join(f"{answer}\n" for answer in answers),
+        env=environment | {"PBEM_HOME": str(home)},
+        capture_output=True,
+        text=True,
+    )
+
+
+@pytest.fixture(scope="module")
+def dovecot():
+    with Dovecot() as server:
+        yield server
+
+
+@pytest.fixture
+def provider(dovecot):
+    with Provider(dovecot) as server:
+        yield server
+
+
+@pytest.fixture
+def healthy(provider, dovecot):
+    return Config("club@example.org", Server.of("smtp", provider.url()), Server.of("imap", dovecot.url("club")))
+
+
+def problems(config):
+    return " ".join(finding.words for finding in examine(config, seconds=1) if not finding.is_well)
+
+
+@pytest.mark.system
+def test_setup_saves_what_the_doctor_then_finds_healthy(tmp_path, provider, dovecot):
+    (tmp_path / "settings.env").write_text("# ours\nPBEM_MAILS_PER_HOUR=40\n")
+    answers = ["club@example.org", "club", PASSWORD, f"imap://127.0.0.1:{dovecot.port}", provider.url(), ""]
+    setup = pbem(tmp_path, "setup", answers=answers)
+    assert setup.returncode == 0, setup.stderr
+    assert PASSWORD not in setup.stdout
+    assert (tmp_path / "settings.env").stat().st_mode & 0o077 == 0
+    assert (tmp_path / "settings.env").read_text().startswith("# ours\nPBEM_MAILS_PER_HOUR=40\n")
+    provider.folder = "Unwanted"
+    doctor = pbem(tmp_path, "doctor")
+    assert doctor.returncode == 0, doctor.stdout
+    assert "came back, in Unwanted" in doctor.stdout
+    assert dovecot.mails("club", "Unwanted") == dovecot.mails("club", "Sent") == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("answers", "words"), [(["club@hotmail.co.uk"], "no passwords at all"), (["club@example.org"], "Nothing was saved")]
+)
+def test_setup_that_cannot_finish_saves_nothing(tmp_path, answers, words):
+    setup = pbem(tmp_path, "setup", answers=answers)
+    assert (setup.returncode, list(tmp_path.iterdir())) == (1, [])
+    assert words in setup.stderr
+
+
+@pytest.mark.system
+def test_the_doctor_names_a_wrong_password_port_or_encryption(healthy):
+    wrong = replace(healthy.imap, password="wrong")
+    assert "Gmail needs an app password" in problems(replace(healthy, address="club@gmail.com", imap=wrong))
+    assert "Nothing answers" in problems(replace(healthy, smtp=replace(healthy.smtp, port=free_port())))
+    assert "kind of encryption" in problems(replace(healthy, smtp=replace(healthy.smtp, security="tls")))
+    assert "PBEM_DKIM_KEY" in problems(replace(healthy, dkim_key=Path(__file__)))
+
+
+@pytest.mark.system
+def test_the_doctor_finds_a_provider_that_drops_tags_or_is_over_quota(healthy, provider):
+    provider.drops_tags = True
+    assert "PBEM_TOKENS=thread" in problems(healthy)
+    assert not problems(replace(healthy, tokens_in_thread=True))
+    provider.refusal = "550 5.4.5 Daily user sending limit exceeded"
+    assert "quota" in problems(healthy)
+
+
+def test_providers_are_known_by_address_and_by_server():
+    assert provider_of("imap.gmail.com") == provider_of("googlemail.com")
+    assert not provider_of("outlook.office365.com").takes_passwords
+    assert provider_of("olive.com").imap == "imap.olive.com:993"
+
+
+def test_each_system_gets_a_start_up_file(tmp_path):
+    program = Path("/opt/my games/pbem")
+    for platform, name in (("linux", "pbem.service"), ("darwin", "pbem.plist"), ("win32", "pbem-serve.cmd")):
+        assert str(tmp_path / name) in boot.prepare(platform, tmp_path, program)[0]
+    assert f'ExecStart="{program}" serve' in (tmp_path / "pbem.service").read_text()
+    assert plistlib.loads((tmp_path / "pbem.plist").read_bytes())["ProgramArguments"] == [str(program), "serve"]
