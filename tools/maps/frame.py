@@ -149,7 +149,7 @@ class Frame:
     def cover(self, shape: Geometry) -> dict[str, float]:
         """The share of each hex that a shape covers, from 0 to 1."""
         shapely.prepare(shape)
-        shares = shapely.contains_xy(shape, self.samples).mean(axis=1)
+        shares = shapely.contains_xy(shape, self.samples[..., 0], self.samples[..., 1]).mean(axis=1)
         return dict(zip(self.hexes, shares.tolist(), strict=True))
 
     @cached_property
