@@ -1,0 +1,28 @@
+"""Encryption at rest: AES-256-GCM, with each value bound to its owner and its name."""
+
+import secrets
+import zlib
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from pbem.trust.hashing import canonical
+
+_NONCE = 12
+
+
+def new_key() -> bytes:
+    return secrets.token_bytes(32)
+
+
+class Vault:
+    def __init__(self, key: bytes, owner: str) -> None:
+        self._cipher, self._owner = AESGCM(key), owner
+
+    def seal(self, name: str, content: bytes) -> bytes:
+        nonce = secrets.token_bytes(_NONCE)
+        return nonce + self._cipher.encrypt(nonce, zlib.compress(content, 1), canonical([self._owner, name]))
+
+    def open(self, name: str, sealed: bytes | memoryview) -> bytes:
+        """Raises `InvalidTag` for the wrong key, owner or name, and for damaged bytes."""
+        sealed = bytes(sealed)
+        return zlib.decompress(self._cipher.decrypt(sealed[:_NONCE], sealed[_NONCE:], canonical([self._owner, name])))
