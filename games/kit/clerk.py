@@ -55,7 +55,8 @@ class Clerk:
         if orders is None and (decided := self.standing_answer()):
             standing, orders = decided
             self.by_standing_order = True
-            self.tell(StandingFired(str(standing), [str(order) for order in orders]))
+            if self.question.remarkable(orders):
+                self.tell(StandingFired(str(standing), [str(order) for order in orders]))
         return orders
 
     def standing_answer(self) -> tuple[Standing, list[Order]] | None:

@@ -50,6 +50,8 @@ class Game(ABC, Generic[P, S]):
     revision: ClassVar[int] = 1
     options: ClassVar[Mapping[str, str]] = {}
     """Each optional rule's name, and a sentence that explains it."""
+    passes_files: ClassVar[bool] = False
+    """Whether a turn may carry files. A door then writes a line `file SHA256 NAME` for each."""
     pack_folder: ClassVar[Path]
     pack_schema: ClassVar[Schema]
     state_type: type[S]

@@ -28,15 +28,16 @@ def staff_lines(game: AnyGame, view: Any, side: Side, question: AnyQuestion) -> 
     return [str(line) for line in game.staff(view, side, question)] or ["pass"]
 
 
-def draft(table: Table, side: Side) -> list[str]:
+def draft(table: Table, side: Side, *, up_to_dice: bool = False) -> list[str]:
     """A script for the side's whole phase, and for any more of its own that follow with no die between.
 
-    The staff plans on the same rehearsal that checks a script, so the draft is valid as it stands.
+    The staff plans on the same rehearsal that checks a script, so the draft is valid as it stands. Where it
+    plays a side itself, it stops at the first die, `up_to_dice`, to see how that falls.
     """
     if side not in table.awaited:
         return []
     rehearsal, lines, phase = Rehearsal(table, side), list[str](), None
-    while not rehearsal.ended and len(lines) < _MOST_LINES:
+    while not rehearsal.ended and len(lines) < _MOST_LINES and (rehearsal.certain or not up_to_dice):
         question, view = rehearsal.awaited[side], rehearsal.view(side)
         current = question.phase(view) if isinstance(question, Action) else object()
         if lines and current != phase:

@@ -27,6 +27,10 @@ class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
     def traces(self) -> Iterable[Trace]:
         return ()
 
+    def enclosures(self) -> Iterable[tuple[str, str]]:
+        """The SHA-256 and name of each file that goes with this event."""
+        return ()
+
     def alarms(self, side: Side) -> Iterable[str]:
         """What this means for a side's conditions: `attacked` and `loss` are the kit's, and a game may add more."""
         return ()

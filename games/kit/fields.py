@@ -12,6 +12,8 @@ class Name:
     """One word out of `Game.names(view, category)`. An unambiguous short form will do."""
 
     category: str
+    or_hex: bool = False
+    """Whether a hex number will do as well."""
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,12 @@ class Rest:
     """The rest of the line, as typed."""
 
 
-Hex = Annotated[str, Name("hex")]
+Hex = Annotated[str, Name("hex", or_hex=True)]
 Unit = Annotated[str, Name("unit")]
 """One of the side's own pieces."""
 Enemy = Annotated[str, Name("enemy")]
 Formation = Annotated[str, Name("formation")]
-Place = Annotated[str, Name("place")]
+Place = Annotated[str, Name("place", or_hex=True)]
 """A hex, or a piece of either side."""
 Ratio = Annotated[str, Pattern(r"[1-9][0-9]?[-:][1-9][0-9]?", "odds such as 3-1", "ODDS")]
 Text = Annotated[str, Rest()]

@@ -116,7 +116,7 @@ class _Reader:
 
     def is_name(self, word: str, kind: Name) -> bool:
         if HEX_PATTERN.fullmatch(word):
-            return kind.category in ("hex", "place")
+            return kind.or_hex
         reserved = word in self.keywords or word in _NEVER_NAMES
         return kind.category != "hex" and not reserved and bool(_NAME.fullmatch(word))
 
@@ -124,7 +124,8 @@ class _Reader:
 def _described(field: Field) -> str:
     kind = field.kind
     if isinstance(kind, Name):
-        return {"hex": "a hex number", "place": "a hex or a unit"}.get(kind.category, f"the {kind.category}'s name")
+        named = f"a hex or a {kind.category}" if kind.or_hex else f"the {kind.category}'s name"
+        return {"hex": "a hex number", "place": "a hex or a unit"}.get(kind.category, named)
     if isinstance(kind, Pattern):
         return kind.description
     if isinstance(kind, tuple):

@@ -48,7 +48,7 @@ class Names:
         return self.name(item, kind.category) if isinstance(kind, Name) else self.phrase(item)
 
     def name(self, typed: str, category: str) -> str:
-        if category == "hex" or (category == "place" and HEX_PATTERN.fullmatch(typed)):
+        if HEX_PATTERN.fullmatch(typed) and category != "subject":
             if typed not in self.game.board(self.view).grid:
                 raise Illegal(f"hex {typed} is not on the map")
             return typed

@@ -41,6 +41,10 @@ class Question(Struct, Generic[S, O]):
         """For a preview: a checked order's path, cost, odds and the chance of each result."""
         return ()
 
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        """Whether the side is told that a standing order gave this answer."""
+        return True
+
     def subjects(self, view: S) -> Sequence[str]:
         """Whose standing orders apply, the narrowest first: units, then their formations."""
         return ()

@@ -40,6 +40,8 @@ class Saved(Struct):
     tape: list[Taped]
     desks: dict[Side, Desk]
     begun: bool
+    inherited: bool = False
+    """Whether this comes from another match, so that the first step must put it in the record."""
 
 
 @dataclass
@@ -67,7 +69,7 @@ class Table:
         self.desks: dict[Side, Desk] = {side: Desk() for side in SIDES}
         self.awaited: dict[Side, AnyQuestion] = {}
         self.observer = Observer()
-        self.begun = False
+        self.begun = self.inherited = False
         self._checkpoint = state.encode()
         self._tape: list[Taped] = []
         self._flow: Flow[None] | None = None
@@ -85,13 +87,14 @@ class Table:
         saved = msgspec.json.decode(stored, type=Saved)
         state = msgspec.json.decode(saved.checkpoint, type=game.state_type).with_pack(game.components(pack))
         table = cls(game, state)
-        table.desks, table.begun = saved.desks, saved.begun
+        table.desks, table.begun, table.inherited = saved.desks, saved.begun, saved.inherited
         if saved.begun and not state.outcome:
             table._replay(saved.tape)
         return table
 
     def save(self) -> bytes:
-        return msgspec.json.encode(Saved(msgspec.Raw(self._checkpoint), self._tape, self.desks, self.begun))
+        checkpoint = msgspec.Raw(self._checkpoint)
+        return msgspec.json.encode(Saved(checkpoint, self._tape, self.desks, self.begun, self.inherited))
 
     @property
     def outcome(self) -> Outcome | None:
@@ -108,7 +111,7 @@ class Table:
         """Whether a step is due."""
         if self.outcome:
             return False
-        return self._conceded() is not None or all(self.desks[side].sealed for side in self.awaited)
+        return self.inherited or self._conceded() is not None or all(self.desks[side].sealed for side in self.awaited)
 
     def view(self, viewer: Viewer) -> Any:
         """What the viewer knows now. It shares parts with the state: read it before the next step, or clone it."""
@@ -133,6 +136,9 @@ class Table:
 
     def step(self, dice: Dice) -> Step:
         step = Step()
+        if self.inherited:
+            self._tell(step, REF, Checkpointed(self.save().decode()))
+            self.inherited = False
         if conceded := self._conceded():
             self.state.outcome, event = conceded
             self._tell(step, ALL, event)

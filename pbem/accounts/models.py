@@ -1,0 +1,65 @@
+"""Players and their addresses. There are no passwords: a player signs in by a mailed link."""
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import models, transaction
+from django.utils import timezone
+
+from games.kit.errors import Refused
+
+
+def clean_address(text: str) -> str:
+    address = text.strip().lower()
+    try:
+        validate_email(address)
+    except ValidationError as error:
+        raise Refused(f'"{text[:80]}" is not an e-mail address') from error
+    if len(address) > 254:
+        raise Refused("an e-mail address has 254 characters at most")
+    return address
+
+
+class Players(BaseUserManager["Player"]):
+    def with_address(self, address: str) -> "Player | None":
+        return self.filter(addresses__email=address.strip().lower()).first()
+
+    @transaction.atomic
+    def for_address(self, address: str) -> "Player":
+        """The player who has this address, who is created if there is none."""
+        email = clean_address(address)
+        player = self.with_address(email)
+        if player is None:
+            player, _ = self.get_or_create(
+                email=email, defaults={"name": email.partition("@")[0][:60], "password": "!"}
+            )
+            Address.objects.get_or_create(email=email, player=player)
+        return player
+
+
+class Player(AbstractBaseUser):
+    email = models.EmailField(unique=True, help_text="Where reports go. It is one of the player's addresses.")
+    name = models.CharField(max_length=60)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    is_active = models.BooleanField(default=True)
+    created = models.DateTimeField(default=timezone.now)
+    text_only = models.BooleanField(default=False, help_text="Mail has no HTML part.")
+    no_pictures = models.BooleanField(default=False, help_text="Mail has no map.")
+    confirm_orders = models.BooleanField(default=False, help_text="Mailed orders are previewed, and await `confirm`.")
+
+    objects = Players()
+    USERNAME_FIELD = "email"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Address(models.Model):
+    """An address from which a player may send orders, in lower case."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="addresses")
+    email = models.EmailField(unique=True)
+    bouncing_since = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.email

@@ -1,0 +1,1 @@
+"""The API's part of Django's settings."""

@@ -1,0 +1,1 @@
+"""Running a site: the one-process host, workers, backups and health."""

@@ -1,0 +1,60 @@
+"""What players write that is not an order: chat, and each side's private notes. Both stay outside the record."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.kit.errors import Refused
+from games.kit.sides import Side, other
+from pbem.matches import outbox
+from pbem.matches.models import Chat, Match, Notice, Seat
+from pbem.matches.store import Store
+from pbem.reports.report import Remark
+
+MOST_SAID, MOST_NOTED, MOST_LINES_A_DAY = 2_000, 50_000, 100
+_GATHER = timedelta(minutes=10)
+
+
+class Said(NamedTuple):
+    id: int
+    side: Side
+    sent: datetime
+    text: str
+
+
+def storable(text: str, most: int, what: str) -> str:
+    """The text without what no database or record can hold."""
+    if len(text) > most:
+        raise Refused(f"{what} may have {most:,} characters at most")
+    return text.replace("\x00", "").encode(errors="replace").decode()
+
+
+@transaction.atomic
+def say(seat: Seat, text: str) -> Said:
+    """The line goes with the opponent's next report or, if none is sent within ten minutes, in a mail of its own."""
+    text, now = storable(text, MOST_SAID, "a message").strip(), timezone.now()
+    if not text:
+        raise Refused("there is nothing to say")
+    mine = seat.match.chat.filter(side=seat.side)
+    if mine.filter(sent__gt=now - timedelta(days=1)).count() >= MOST_LINES_A_DAY:
+        raise Refused(f"a side may send {MOST_LINES_A_DAY} messages a day")
+    if not mine.filter(mailed=False, sent__gt=now - _GATHER).exists():
+        outbox.notify(seat.opposite(), Notice.Status.WAITING, Remark(only_chat=True), due=now + _GATHER)
+    row = mine.create(match=seat.match, side=seat.side, sealed=Store(seat.match).vault.seal("chat", text.encode()))
+    return Said(row.pk, seat.side, row.sent, text)
+
+
+def conversation(match: Match, **filters: object) -> list[Said]:
+    vault = Store(match).vault
+    rows = Chat.objects.filter(match=match, **filters)
+    return [Said(row.pk, row.side, row.sent, vault.open("chat", row.sealed).decode()) for row in rows]
+
+
+def unmailed(seat: Seat) -> list[Said]:
+    return conversation(seat.match, side=other(seat.side), mailed=False)
+
+
+def save_notes(seat: Seat, text: str) -> None:
+    Store(seat.match).put(f"notes {seat.side}", storable(text, MOST_NOTED, "notes"))

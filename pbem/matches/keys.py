@@ -1,0 +1,72 @@
+"""The master keys, which live in files, and the vaults whose keys they wrap."""
+
+from functools import cache
+from pathlib import Path
+
+from cryptography.exceptions import InvalidTag
+from django.conf import settings
+
+from pbem.environment import generated_key
+from pbem.matches.models import Match, WrappedKey
+from pbem.trust.vault import Vault, new_key
+
+_SITE = "site"
+
+
+class MissingKey(OSError):
+    pass
+
+
+def master_file(number: int) -> Path:
+    return Path(settings.PBEM_HOME, "keys", f"master-{number}.key")
+
+
+def master_numbers() -> list[int]:
+    numbers = (path.stem.removeprefix("master-") for path in master_file(1).parent.glob("master-*.key"))
+    return sorted(int(number) for number in numbers if number.isdigit())
+
+
+@cache
+def _read(path: Path) -> bytes:
+    try:
+        return bytes.fromhex(path.read_text())
+    except (FileNotFoundError, ValueError) as error:
+        raise MissingKey(f"the master key {path} is missing or damaged: put it back from the recovery kit") from error
+
+
+def current_master() -> int:
+    """The newest key's number. The first is made only for an empty database, lest it hide a lost one."""
+    if not master_numbers() and not WrappedKey.objects.exists():
+        generated_key(master_file(1))
+    return max(master_numbers(), default=1)
+
+
+def wrap(owner: str, key: bytes) -> WrappedKey:
+    master = current_master()
+    return WrappedKey(owner, master, Vault(_read(master_file(master)), owner).seal("key", key))
+
+
+def unwrap(row: WrappedKey) -> bytes:
+    try:
+        return Vault(_read(master_file(row.master)), row.owner).open("key", row.wrapped)
+    except InvalidTag as error:
+        raise MissingKey(f"{master_file(row.master)} is not the master key of this database") from error
+
+
+def new_vault(record: str) -> Vault:
+    key = new_key()
+    wrap(record, key).save(force_insert=True)
+    return Vault(key, record)
+
+
+def vault_for(match: Match) -> Vault:
+    return Vault(unwrap(WrappedKey.objects.get(owner=match.record)), match.record)
+
+
+def site_vault() -> Vault:
+    """For secrets that belong to no match, such as a sign-in mail that is waiting to go out."""
+    row = WrappedKey.objects.filter(owner=_SITE).first()
+    if row is None:
+        new = wrap(_SITE, new_key())
+        row, _ = WrappedKey.objects.get_or_create(owner=_SITE, defaults={"master": new.master, "wrapped": new.wrapped})
+    return Vault(unwrap(row), _SITE)

@@ -1,0 +1,134 @@
+"""Turns a notice into what is sent. It is written at delivery, from the side's window as it then stands."""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from django.conf import settings
+
+from games.kit.scene import Trace
+from pbem.matches import chat
+from pbem.matches.models import Chat, Match, Notice, Seat
+from pbem.matches.outbox import is_stale, remark_of
+from pbem.matches.store import Store
+from pbem.matches.window import Told, Window
+from pbem.reports.pictures import Picture, map_picture, report_pictures
+from pbem.reports.render import as_html, as_text
+from pbem.reports.report import Attachment, Remark, Report, Section
+from pbem.reports.underlay import Underlay
+
+log = logging.getLogger(__name__)
+
+NOTES: list[Callable[[Seat, str], Iterable[str]]] = []
+"""Each gives sentences for the top of a side's mail of that status, such as its deadline."""
+ATTACHMENTS: list[Callable[[Seat, int, int], Iterable[Attachment]]] = []
+"""Each gives files for a side's report of the steps after the first number, up to the second."""
+UNDERLAYS: list[Callable[[Match], Underlay | None]] = []
+"""Each may give the scan that a match is played on."""
+
+
+@dataclass
+class Letter:
+    subject: str
+    text: str
+    html: str | None = None
+    """It shows a picture as `cid:` and the attachment's name."""
+    attachments: list[Attachment] = field(default_factory=list)
+    status: str = ""
+    receipt: str = ""
+    question: int = 0
+    """The question that a reply answers."""
+    in_reply_to: str = ""
+    mark_sent: Callable[[], None] = lambda: None
+    """Notes what has now been reported. A channel gives it back to the outbox."""
+
+
+def match_link(match: Match) -> str:
+    return f"{settings.PBEM_PUBLIC_URL}/matches/{match.id}/" if settings.PBEM_PUBLIC_URL else ""
+
+
+def compose(notice: Notice) -> Letter:
+    remark, seat = remark_of(notice), notice.seat
+    if seat is None or seat.player is None:
+        text = "\n\n".join([*remark.paragraphs, *("\n".join([each.title, *each.lines]) for each in remark.sections)])
+        return Letter(remark.subject, text + "\n", attachments=remark.attachments, in_reply_to=remark.in_reply_to)
+    match, window = seat.match, Window.of(seat)
+    reporting = match.steps > 0 and not remark.brief and not remark.only_chat and match.status != Match.Status.HALTED
+    briefing = window.briefing if reporting else None
+    seat = match.seat(seat.side)
+    notice.seat, said = seat, chat.unmailed(seat)
+    status = Notice.Status.WAITING if is_stale(notice) else notice.status
+    report = _report(seat, status, remark, [line.text for line in said])
+    attachments, steps = list(remark.attachments), match.steps
+    after = seat.reported_to if steps > seat.reported_to else seat.reported_from
+    if briefing:
+        told = window.events(after, steps)
+        report.briefing, report.board, report.events = briefing, window.board, [each.event for each in told]
+        report.draft = _draft(window) if seat.your_move else []
+        report.pictures = _pictures(window, seat, told, remark)
+        attachments += [Attachment(each.name, "image/png", each.png) for each in report.pictures]
+        attachments += [each for source in ATTACHMENTS for each in source(seat, after, steps)]
+        if seat.your_move:
+            attachments.append(Attachment("orders.txt", "text/plain", report.orders_file().encode()))
+    if remark.with_record or status == Notice.Status.FINISHED:
+        attachments.append(Attachment("record.json.gz", "application/gzip", window.gzipped_export()))
+
+    def mark_sent() -> None:
+        Chat.objects.filter(pk__in=[line.id for line in said]).update(mailed=True)
+        if briefing:
+            unreported = Seat.objects.filter(pk=seat.pk, tenure=notice.tenure, reported_to__lt=steps)
+            unreported.update(reported_from=after, reported_to=steps)
+
+    html = None if seat.player and seat.player.text_only else as_html(report)
+    return Letter(
+        report.subject, as_text(report), html, attachments, status, match.receipt, steps, remark.in_reply_to, mark_sent
+    )
+
+
+def _report(seat: Seat, status: str, remark: Remark, said: list[str]) -> Report:
+    match, opponent = seat.match, seat.opposite()
+    report = Report(match.rules, status, match.id, match.title, match.when, seat.side_name, opponent.holder, remark)
+    report.link, report.receipt, report.verdict = match_link(match), match.receipt, match.verdict
+    report.notes = [note for source in NOTES for note in source(seat, status)]
+    if said:
+        report.chat = Section(f"{opponent.holder} says", said)
+    if opponent.offers_draw:
+        report.notes.append(f'{opponent.holder} offers a draw for this turn. To agree, write "draw".')
+    if opponent.sealed and seat.your_move:
+        report.notes.append(f"{opponent.holder}'s orders are in, and stay sealed until yours are.")
+    if status == Notice.Status.INVITED:
+        report.invite(match.rules.scenario(match.rules.components(Store(match).pack), match.scenario), match.options)
+        report.notes.append(_pack_note(match))
+    return report
+
+
+def _pack_note(match: Match) -> str:
+    pack = Store(match).pack
+    counts = pack.provenance()
+    whose = "the shipped pack" if pack.hash == match.rules.shipped_pack.hash else f"a custom pack, {pack.hash[:12]}"
+    return (
+        f"The map, counters and tables are {whose}: {counts['printed']:,} values are as printed, "
+        f"{counts['example']:,} are fixed by the rulebook's examples, and {counts['reconstructed']:,} are reconstructed."
+    )
+
+
+def _draft(window: Window) -> list[str]:
+    """A fault in the staff must not keep a report from its player."""
+    try:
+        return window.staff_draft()
+    except Exception:
+        log.exception("the staff could not draft for match %s", window.match.id)
+        return []
+
+
+def _pictures(window: Window, seat: Seat, told: list[Told], remark: Remark) -> list[Picture]:
+    board, scene, cache = window.board, window.briefing.scene, settings.PBEM_HOME / "cache"
+    if not board.grid or (seat.player and seat.player.no_pictures and remark.map_around is None):
+        return []
+    sides, underlay = window.briefing.sides, next(filter(None, (source(seat.match) for source in UNDERLAYS)), None)
+    if remark.map_around is not None:
+        return [map_picture(board, scene, seat.side, cache, remark.map_around or None, sides, underlay)]
+    traces: list[Trace] = [trace for each in told for trace in each.event.traces()]
+    theirs = [trace for trace in traces if trace.side != seat.side or trace.kind != "move"]
+    moved = any(trace.side != seat.side and trace.kind == "move" for trace in traces)
+    return report_pictures(board, scene, theirs if moved else traces, seat.side, cache, sides, underlay)

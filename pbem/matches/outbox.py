@@ -1,0 +1,132 @@
+"""Every message is a row first, and is marked sent only after its channel has taken it."""
+
+import logging
+import secrets
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+import msgspec
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from pbem.accounts.models import Player
+from pbem.matches import signals, work
+from pbem.matches.keys import site_vault, vault_for
+from pbem.matches.models import Notice, Seat
+from pbem.reports.report import Remark
+from pbem.trust.vault import Vault
+
+log = logging.getLogger(__name__)
+
+LEASE = timedelta(minutes=2)
+"""How long a delivery may take before another worker tries it."""
+FIRST_RETRY, LAST_RETRY = timedelta(seconds=5), timedelta(hours=1)
+_BATCH = 200
+
+CHANNELS: dict[str, Callable[[Notice], Callable[[], None] | None]] = {}
+"""By name. A channel sends a notice or raises, and may give something to call as the notice is marked sent."""
+
+
+class TryLater(Exception):
+    """Our side is at fault, or must wait. The message is shown to the host, so it holds no secret."""
+
+    def __init__(self, reason: str, after: timedelta | None = None) -> None:
+        super().__init__(reason)
+        self.after = after
+
+
+class Undeliverable(Exception):
+    """No retry can help."""
+
+
+def _vault(seat: Seat | None) -> Vault:
+    return vault_for(seat.match) if seat else site_vault()
+
+
+def _queue(notice: Notice, remark: Remark) -> Notice:
+    notice.key = secrets.token_hex(16)
+    notice.remark = _vault(notice.seat).seal(f"notice {notice.key}", msgspec.json.encode(remark))
+    notice.save()
+    signals.notice_queued.send(Notice, notice=notice)
+    if notice.due <= timezone.now():
+        work.hasten("deliver", notice.pk)
+    return notice
+
+
+def notify(
+    seat: Seat, status: str, remark: Remark | None = None, *, due: datetime | None = None, channel: str = "mail"
+) -> Notice | None:
+    """Queue a message about a match for a side's player, if it has one."""
+    if seat.player is None or seat.match.sandbox:
+        return None
+    notice = Notice(seat=seat, tenure=seat.tenure, player=seat.player, status=status, step=seat.match.steps)
+    notice.channel, notice.due = channel, due or timezone.now()
+    return _queue(notice, remark or Remark())
+
+
+def post(to: Player | str, remark: Remark, *, channel: str = "mail") -> Notice:
+    """Queue a plain message, for a player or a bare address."""
+    notice = Notice(address=to) if isinstance(to, str) else Notice(player=to)
+    notice.channel = channel
+    return _queue(notice, remark)
+
+
+def remark_of(notice: Notice) -> Remark:
+    return msgspec.json.decode(_vault(notice.seat).open(f"notice {notice.key}", notice.remark), type=Remark)
+
+
+def due_notices() -> list[int]:
+    due = Notice.objects.filter(state=Notice.State.DUE, due__lte=timezone.now())
+    return list(due.order_by("due", "pk").values_list("pk", flat=True)[:_BATCH])
+
+
+def is_stale(notice: Notice) -> bool:
+    """Whether the notice asks for something that is no longer wanted."""
+    seat = notice.seat
+    if seat is None:
+        return False
+    if notice.status == Notice.Status.INVITED:
+        return seat.joined or seat.match.finished is not None
+    asking = notice.status in (Notice.Status.YOUR_MOVE, Notice.Status.REMINDER)
+    return asking and seat.joined and (notice.step != seat.match.steps or not seat.your_move)
+
+
+def _is_overtaken(notice: Notice) -> bool:
+    seat, remark = notice.seat, remark_of(notice)
+    if seat is None:
+        return False
+    if remark.only_chat and not seat.match.chat.filter(mailed=False).exclude(side=seat.side).exists():
+        return True
+    return seat.tenure != notice.tenure or (is_stale(notice) and not remark.sections)
+
+
+def deliver(notice_id: int) -> None:
+    now = timezone.now()
+    row = Notice.objects.filter(pk=notice_id, state=Notice.State.DUE)
+    if not row.filter(due__lte=now).update(due=now + LEASE, attempts=F("attempts") + 1):
+        return
+    notice = Notice.objects.select_related("seat__match", "player").get(pk=notice_id)
+    try:
+        if _is_overtaken(notice):
+            row.update(state=Notice.State.OVERTAKEN)
+            return
+        when_sent = CHANNELS[notice.channel](notice)
+    except Undeliverable as error:
+        row.update(state=Notice.State.FAILED, error=str(error)[:300])
+    except TryLater as error:
+        row.update(due=timezone.now() + (error.after or _back_off(notice)), error=str(error)[:300])
+    except Exception as error:
+        log.exception("notice %s could not be delivered", notice_id)
+        row.update(due=timezone.now() + _back_off(notice), error=type(error).__name__)
+    else:
+        with transaction.atomic():
+            notice.state, notice.sent = Notice.State.SENT, timezone.now()
+            if row.update(state=notice.state, sent=notice.sent, error=""):
+                if when_sent:
+                    when_sent()
+                signals.notice_sent.send(Notice, notice=notice)
+
+
+def _back_off(notice: Notice) -> timedelta:
+    return min(FIRST_RETRY * (1 << min(notice.attempts - 1, 16)), LAST_RETRY)

@@ -1,0 +1,29 @@
+"""The only code that changes a match. Each function takes the match's lock, and raises `Refused` with the reason."""
+
+from pbem.matches.referee.founding import STAFF, create_match, decline, join, take_seat
+from pbem.matches.referee.resolving import resolve
+from pbem.matches.referee.rulings import end, record_act, rekey, resume, stand_in, substitute
+from pbem.matches.referee.sitting import Sitting, sitting
+from pbem.matches.referee.submitting import Late, Submitted, confirm, save_draft, submit
+
+__all__ = [
+    "STAFF",
+    "Late",
+    "Sitting",
+    "Submitted",
+    "confirm",
+    "create_match",
+    "decline",
+    "end",
+    "join",
+    "record_act",
+    "rekey",
+    "resolve",
+    "resume",
+    "save_draft",
+    "sitting",
+    "stand_in",
+    "submit",
+    "substitute",
+    "take_seat",
+]

@@ -1,0 +1,168 @@
+"""A side's orders: checked against its own view, sealed in the record, and receipted."""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from games.kit.drafts import is_accept
+from games.kit.errors import Refused
+from games.kit.rehearsal import Preview, check
+from games.kit.sides import other
+from games.kit.submissions import read_submission
+from pbem.matches import outbox, signals
+from pbem.matches.chat import storable
+from pbem.matches.models import Entry, Match, Notice, Seat
+from pbem.matches.proceedings import owes_link
+from pbem.matches.referee.resolving import resolve
+from pbem.matches.referee.sitting import Sitting, sitting
+from pbem.matches.store import Store
+from pbem.matches.window import Window
+from pbem.reports.remarks import previewed, receipted
+from pbem.reports.report import Remark
+from pbem.trust.hashing import digest
+from pbem.trust.ledger import BadEntry
+from pbem.trust.signing import Signature, receipt_line
+
+MOST_CHARACTERS = 200_000
+MOST_ENTRIES_A_QUESTION = 200
+
+
+class Late(Refused):
+    """The orders answer a question that has closed. They are never applied to a later one."""
+
+
+class Submitted(NamedTuple):
+    receipt: str
+    understood: list[str]
+    duplicate: bool = False
+    held: bool = False
+    """Previewed and saved, and not sent until the player confirms."""
+
+
+def submit(
+    held: Seat,
+    text: str,
+    *,
+    door: str,
+    question: int | None = None,
+    source: str = "",
+    signature: Signature | None = None,
+    received: datetime | None = None,
+    ignored: Sequence[str] = (),
+    in_reply_to: str = "",
+    confirmed: bool = False,
+) -> Submitted:
+    """Seal a side's orders, or refuse them whole.
+
+    `question` is the match's `steps` as the player saw it. `source` names what carried the orders, such as a
+    Message-ID, so that they count once. A mail gets its receipt from here, with the lines that were `ignored`.
+    """
+    text = storable(text, MOST_CHARACTERS, "a submission")
+    source = signature.sig if signature else source
+    source = source and hashlib.sha256(f"{held.side} {source}".encode(errors="replace")).hexdigest()
+    if question is None:
+        question = Match.objects.values_list("steps", flat=True).get(pk=held.match_id)
+    while True:
+        with sitting(held.match_id) as session:
+            seat = session.seat(held)
+            if source and (earlier := session.match.entries.filter(source=source).first()):
+                return Submitted(_receipt_of(session.match, earlier), [], duplicate=True)
+            session.require_running()
+            if not session.table.ready:
+                script, checked = _checked(session, seat, text, question, signed=signature is not None)
+                if door == "mail" and seat.player and seat.player.confirm_orders and not confirmed:
+                    return _hold(seat, script, in_reply_to)
+                _record(session, seat, script, signature, source, received or timezone.now())
+                _acknowledge(session, seat, door, receipted(checked, ignored, in_reply_to))
+                return Submitted(session.match.receipt, checked.submission.understood)
+        # No entry may come between a question's last answer and its step.
+        resolve(held.match_id)
+
+
+def _checked(session: Sitting, seat: Seat, text: str, question: int, *, signed: bool) -> tuple[str, Preview]:
+    table, match = session.table, session.match
+    accepts = any(map(is_accept, text.splitlines()))
+    if question != match.steps and (
+        accepts or read_submission(match.rules, table.view(seat.side), seat.side, text).is_answer
+    ):
+        raise Late("These orders answer an earlier report, and the match has moved on since")
+    if accepts and signed:
+        raise Refused('Sign the orders themselves: "accept" would leave them to the server')
+    script = Window.of(seat).script(text) if accepts else text
+    checked = check(table, seat.side, script)
+    crowded = len(session.recorder.ledger.recent) > MOST_ENTRIES_A_QUESTION
+    if crowded and not (checked.submission.is_answer and seat.your_move) and "resign" not in checked.submission.signals:
+        raise Refused(
+            f"Orders have been changed {MOST_ENTRIES_A_QUESTION} times since the last move; wait for the next"
+        )
+    return script, checked
+
+
+def _hold(seat: Seat, script: str, in_reply_to: str) -> Submitted:
+    preview = Window.of(seat).preview(script)
+    save_draft(seat, script)
+    remark = previewed(preview, in_reply_to)
+    remark.paragraphs.insert(0, 'Nothing has been sent yet. Reply "confirm" to send these orders, or write them again.')
+    outbox.notify(seat, Notice.Status.WAITING, remark)
+    return Submitted(seat.match.receipt, preview.submission.understood, held=True)
+
+
+def _record(session: Sitting, seat: Seat, script: str, signature: Signature | None, source: str, at: datetime) -> None:
+    recorder = session.recorder
+    if recorder.ledger.parties[seat.side].key and not signature:
+        raise Refused(
+            "You hold a key, so only orders signed with it count. Send them from the browser or `pbem client`"
+        )
+    if signature and bool(signature.link) != owes_link(session.table, recorder.ledger, seat.side):
+        raise Refused("No link of your chain is due" if signature.link else "These orders need your chain's next link")
+    try:
+        recorder.order(seat.side, script, signature)
+    except BadEntry as error:
+        raise Refused(f"The signed order is not valid: {error}") from error
+    offered, awaited = seat.offers_draw, seat.your_move
+    session.table.submit(seat.side, script)
+    session.keep(source)
+    if awaited and seat.sealed:
+        session.store.forget(f"draft {seat.side}")
+        signals.seat_answered.send(Seat, seat=seat, at=at)
+    if seat.offers_draw and not offered and not session.table.ready:
+        outbox.notify(session.seats[other(seat.side)], Notice.Status.WAITING, Remark(brief=True))
+
+
+def _acknowledge(session: Sitting, seat: Seat, door: str, remark: Remark) -> None:
+    seat.door, seat.acted = door, timezone.now()
+    seat.save(update_fields=["door", "acted"])
+    if door != "mail":
+        return
+    if session.match.due_since:
+        session.hold_remark(seat.side, remark)
+    else:
+        remark.brief = True
+        if seat.sealed:
+            remark.paragraphs.append("They are sealed. You may replace them until your opponent's are in.")
+        outbox.notify(seat, Notice.Status.WAITING, remark)
+
+
+def _receipt_of(match: Match, entry: Entry) -> str:
+    return f"{receipt_line(match.record, entry.n, digest('entry', entry.body.encode()).hex())} {entry.sig}"
+
+
+def save_draft(seat: Seat, text: str) -> None:
+    """Keep orders for the open question without sending them. They need not be legal yet."""
+    step = Match.objects.values_list("steps", flat=True).get(pk=seat.match_id)
+    Store(seat.match).put(f"draft {seat.side}", (step, storable(text, MOST_CHARACTERS, "a draft")))
+
+
+def confirm(
+    seat: Seat, *, door: str, question: int | None = None, source: str = "", in_reply_to: str = ""
+) -> Submitted:
+    """Send the saved draft."""
+    match = Match.objects.get(pk=seat.match_id)
+    text = Window(match, seat.side).saved_draft()
+    if not text.strip():
+        raise Refused("There are no saved orders to confirm")
+    question = match.steps if question is None else question
+    return submit(seat, text, door=door, question=question, source=source, in_reply_to=in_reply_to, confirmed=True)

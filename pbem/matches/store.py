@@ -1,0 +1,81 @@
+"""Reads and writes what a match keeps encrypted. It shows everything: doors look through a `Window` instead."""
+
+import zlib
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+import msgspec
+
+from games.kit.catalogue import find_game
+from games.kit.contract import AnyGame
+from games.kit.packs import Pack
+from games.kit.runner import Table
+from pbem.matches.keys import vault_for
+from pbem.matches.models import Entry, Match, Secret, StoredPack
+from pbem.trust import shapes
+from pbem.trust.vault import Vault
+
+T = TypeVar("T")
+
+
+def store_pack(game: AnyGame, pack: Pack) -> str:
+    if not StoredPack.objects.filter(hash=pack.hash).exists():
+        row = StoredPack(pack.hash, game.name, zlib.compress(pack.encode()))
+        StoredPack.objects.bulk_create([row], ignore_conflicts=True)
+    return pack.hash
+
+
+@lru_cache(maxsize=8)
+def stored_pack(hash: str) -> Pack:
+    row = StoredPack.objects.get(hash=hash)
+    return Pack.decode(find_game(row.game).pack_schema, zlib.decompress(row.compressed))
+
+
+class Store:
+    def __init__(self, match: Match) -> None:
+        self.match = match
+
+    @cached_property
+    def vault(self) -> Vault:
+        return vault_for(self.match)
+
+    def read(self, name: str) -> bytes | None:
+        sealed = Secret.objects.filter(match=self.match, name=name).values_list("sealed", flat=True).first()
+        return None if sealed is None else self.vault.open(name, sealed)
+
+    def write(self, name: str, content: bytes) -> None:
+        row = Secret(match=self.match, name=name, sealed=self.vault.seal(name, content))
+        Secret.objects.bulk_create(
+            [row], update_conflicts=True, update_fields=["sealed"], unique_fields=["match", "name"]
+        )
+
+    def get(self, name: str, kind: type[T]) -> T | None:
+        content = self.read(name)
+        return None if content is None else msgspec.json.decode(content, type=kind)
+
+    def put(self, name: str, value: object) -> None:
+        self.write(name, msgspec.json.encode(value))
+
+    def forget(self, *names: str) -> None:
+        Secret.objects.filter(match=self.match, name__in=names).delete()
+
+    @property
+    def pack(self) -> Pack:
+        return stored_pack(self.match.pack_id)
+
+    def table(self) -> Table:
+        position = self.read("position")
+        assert position is not None
+        return Table.resume(self.match.rules, position, self.pack)
+
+    def position_after(self, step: int) -> bytes:
+        sealed = self.match.entries.only("position", "match_id").get(step=step).position
+        assert sealed is not None
+        return self.vault.open(f"position {step}", sealed)
+
+    def opened(self, row: Entry) -> shapes.Entry:
+        openings = msgspec.json.decode(self.vault.open(f"openings {row.n}", row.openings))
+        return shapes.Entry(msgspec.json.decode(row.body), row.sig, openings)
+
+    def entries(self) -> list[shapes.Entry]:
+        return [self.opened(row) for row in self.match.entries.defer("scenes", "position")]

@@ -1,0 +1,183 @@
+"""All that one viewer may see of a match. Every door and every report reads through this."""
+
+import gzip
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+
+from games.kit.board import Board
+from games.kit.briefing import Briefing, brief
+from games.kit.drafts import draft, with_draft
+from games.kit.errors import Refused
+from games.kit.events import Checkpointed, Event, interleave
+from games.kit.questions import AnyQuestion
+from games.kit.rehearsal import Preview, Rehearsal, preview
+from games.kit.runner import Table
+from games.kit.scene import Scene
+from games.kit.sides import AUDIENCES, SIDES, Side, Viewer
+from games.kit.submissions import read_submission
+from pbem.matches.models import Match, Seat
+from pbem.matches.proceedings import owes_link
+from pbem.matches.store import Store
+from pbem.trust import exports
+from pbem.trust.ledger import Ledger
+
+
+class Told(NamedTuple):
+    step: int
+    event: Event
+    private: bool
+
+
+class Rolled(NamedTuple):
+    step: int
+    audience: str
+    faces: int
+    value: int
+    why: str
+
+
+class Signing(NamedTuple):
+    """What a side needs in order to sign its next order."""
+
+    key: str | None
+    seen: str | None
+    link_owed: int | None
+    """The index in its chain of the link that the order must carry."""
+
+
+class Window:
+    """A snapshot: make a new one after the match has changed. The viewer `all` is a spectator."""
+
+    def __init__(self, match: Match, viewer: Viewer) -> None:
+        self.match, self.viewer, self._store = match, viewer, Store(match)
+
+    @classmethod
+    def of(cls, seat: Seat) -> "Window":
+        return cls(seat.match, seat.side)
+
+    @cached_property
+    def _table(self) -> Table:
+        """The stored position. The match's row is read again until the two are of the same moment."""
+        while True:
+            receipt, table = self.match.receipt, self._store.table()
+            if Match.objects.filter(pk=self.match.pk, receipt=receipt).exists():
+                return table
+            self.match.refresh_from_db()
+
+    @property
+    def _side(self) -> Side:
+        if self.viewer == "all":
+            raise Refused("a spectator gives no orders")
+        return self.viewer
+
+    @cached_property
+    def _audiences(self) -> tuple[str, ...]:
+        return AUDIENCES if self.match.revealed else tuple({"all": 0, self.viewer: 0})
+
+    @cached_property
+    def briefing(self) -> Briefing:
+        return brief(self._table, self.viewer)
+
+    @cached_property
+    def view(self) -> Any:
+        return self._table.view(self.viewer)
+
+    @cached_property
+    def board(self) -> Board:
+        return self.match.rules.board(self.view)
+
+    @property
+    def question(self) -> AnyQuestion | None:
+        return None if self.viewer == "all" else self._table.awaited.get(self.viewer)
+
+    def staff_draft(self) -> list[str]:
+        """The draft for the open question. It is kept, so that `accept` means the lines that the player was shown."""
+        if self.question is None or not self.match.offers_drafts:
+            return []
+        step, name = self.match.steps, f"offer {self.viewer}"
+        kept = self._store.get(name, tuple[int, list[str]])
+        if kept is None or kept[0] != step:
+            kept = (step, draft(self._table, self._side))
+            self._store.put(name, kept)
+        return kept[1]
+
+    def script(self, text: str) -> str:
+        """The text with any `accept` replaced by the draft's lines."""
+        wanted = "accept" in text.lower()
+        return with_draft(self._table, self._side, text, self.staff_draft() if wanted else [])
+
+    def preview(self, text: str) -> Preview:
+        """Raises `Refused` just as sending the text would."""
+        return preview(self._table, self._side, self.script(text))
+
+    def rehearse(self, text: str) -> Rehearsal:
+        """The side's own view after these lines. Once `certain` is false, it rests on made-up dice."""
+        rehearsal = Rehearsal(self._table, self._side, describing=True)
+        if text.strip():
+            rehearsal.take(read_submission(self.match.rules, self.view, self._side, self.script(text)))
+        return rehearsal
+
+    def saved_draft(self) -> str:
+        """The orders that the player saved for the open question without sending them."""
+        kept = self._store.get(f"draft {self._side}", tuple[int, str])
+        return kept[1] if kept and kept[0] == self.match.steps else ""
+
+    def notes(self) -> str:
+        return self._store.get(f"notes {self._side}", str) or ""
+
+    def signing(self) -> Signing:
+        table, ledger = self._table, msgspec.convert(self.match.ledger, Ledger)
+        party = ledger.parties.get(self._side)
+        owed = party.links_given + 1 if party and owes_link(table, ledger, self._side) else None
+        return Signing(party and party.key, ledger.head, owed)
+
+    def _openings(self, after: int, to: int | None) -> list[tuple[int, dict[str, dict[str, Any]]]]:
+        rows = self.match.entries.filter(step__gt=after, step__lte=self.match.steps if to is None else to)
+        opened = (
+            (row.step or 0, self._store.opened(row).open) for row in rows.defer("scenes", "position").order_by("step")
+        )
+        return [(step, {audience: each[audience] for audience in self._audiences}) for step, each in opened]
+
+    def events(self, after: int = 0, to: int | None = None) -> list[Told]:
+        """What the viewer was told in those steps or, once the match's secrets are out, what anyone was."""
+        game = self.match.rules
+        return [
+            Told(step, game.event(stored), "@" in stored)
+            for step, openings in self._openings(after, to)
+            for stored in interleave(*(msgspec.json.decode(opening["report"]) for opening in openings.values()))
+            if stored["is"] != Checkpointed.__name__
+        ]
+
+    def rolls(self, after: int = 0, to: int | None = None) -> list[Rolled]:
+        return [
+            Rolled(step, audience, roll["die"], roll["value"], roll["why"])
+            for step, openings in self._openings(after, to)
+            for audience, opening in openings.items()
+            for roll in opening["rolls"]
+        ]
+
+    def scene_after(self, step: int) -> Scene:
+        """The scene as it was stored then. Once the secrets are out, a spectator sees each side's own."""
+        sealed = self.match.entries.only("scenes", "match_id").get(step=step).scenes
+        assert sealed is not None
+        scenes = msgspec.json.decode(self._store.vault.open(f"scenes {step}", sealed), type=dict[str, Scene])
+        scene = scenes[self.viewer]
+        if self.viewer == "all" and self.match.revealed:
+            scene.pieces = [piece for side in SIDES for piece in scenes[side].pieces if piece.side == side]
+            scene.markers = scenes["a"].markers + [m for m in scenes["b"].markers if m not in scenes["a"].markers]
+        return scene
+
+    def export(self, view: exports.View | None = None) -> bytes:
+        """The public record, the side's own, or the full one; by default the fullest that the viewer may have."""
+        own: exports.View = "public" if self.viewer == "all" else self.viewer
+        allowed: list[exports.View] = ["public", own]
+        if self.match.revealed:
+            allowed += ["a", "b", "full"]
+        if view not in (None, *allowed):
+            raise Refused("that view of the record is given out only when the match is over")
+        return exports.export(self._store.entries(), view or allowed[-1])
+
+    def gzipped_export(self, view: exports.View | None = None) -> bytes:
+        return gzip.compress(self.export(view), 6, mtime=0)

@@ -1,0 +1,42 @@
+"""The words for a receipt, a preview and a refusal."""
+
+from collections.abc import Sequence
+
+from games.kit.errors import Refused
+from games.kit.rehearsal import Preview
+from pbem.reports.report import Remark, Section
+
+_MOST_IGNORED = 20
+_STAYS_OPEN = 'There is no "done" among these orders, so the phase stays yours.'
+
+
+def receipted(checked: Preview, ignored: Sequence[str] = (), in_reply_to: str = "") -> Remark:
+    sections = [Section("Your orders, as recorded", checked.submission.understood or ["pass"], "read")]
+    if ignored:
+        sections.append(
+            Section("Lines that are not orders", [line[:200] for line in ignored[:_MOST_IGNORED]], "ignored")
+        )
+    return Remark(sections=sections, in_reply_to=in_reply_to)
+
+
+def preview_lines(preview: Preview) -> list[str]:
+    lines, certain = [], True
+    for each in preview.foreseen:
+        if certain and not each.certain:
+            lines.append("What follows depends on the dice or on your opponent, so it is only one way things may go.")
+        certain = each.certain
+        lines += [f"Line {each.line}: {each.order}", *(f"    {note}" for note in each.notes)]
+    reached = {each.line for each in preview.foreseen}
+    unseen = [line for block in (preview.submission.now, *preview.submission.later) for line in block]
+    lines += [f"Line {line.number}: {line.text} (decided later)" for line in unseen if line.number not in reached]
+    lines += [f"Sets {order}" for order in preview.submission.standing]
+    return lines + [_STAYS_OPEN] * preview.phase_stays_open
+
+
+def previewed(preview: Preview, in_reply_to: str = "") -> Remark:
+    section = Section("Preview: nothing was sent and no die was rolled", preview_lines(preview))
+    return Remark(sections=[section], brief=True, in_reply_to=in_reply_to)
+
+
+def refused(refusal: Refused, in_reply_to: str = "") -> Remark:
+    return Remark(sections=[Section("Why", [str(fault) for fault in refusal.faults])], in_reply_to=in_reply_to)

@@ -1,0 +1,107 @@
+"""What a mail to a player says, before it is set as text or HTML."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from games.kit.board import Board
+from games.kit.briefing import Briefing
+from games.kit.contract import AnyGame, Scenario
+from games.kit.events import Event
+
+if TYPE_CHECKING:
+    from pbem.reports.pictures import Picture
+
+MARKER = "--- Write your orders above this line ---"
+
+
+class Section(Struct):
+    title: str
+    lines: list[str]
+    tag: str = ""
+    """Set in brackets before each line. Give one where the lines are orders, so that no reply can send them again."""
+
+
+class Attachment(Struct):
+    name: str
+    content_type: str
+    content: bytes
+
+
+class Remark(Struct, omit_defaults=True):
+    """What a notice has to say of its own. It comes before the report."""
+
+    paragraphs: list[str] = []
+    sections: list[Section] = []
+    brief: bool = False
+    """Leave the report out."""
+    only_chat: bool = False
+    """Send it only if the opponent has said something that no other mail has carried."""
+    with_record: bool = False
+    map_around: str | None = None
+    """A hex to centre the picture on, or empty for the whole map."""
+    attachments: list[Attachment] = []
+    subject: str = ""
+    """For a message that belongs to no match."""
+    in_reply_to: str = ""
+
+
+@dataclass
+class Report:
+    game: AnyGame
+    status: str
+    code: str
+    title: str
+    when: str
+    side_name: str
+    opponent: str
+    remark: Remark
+    link: str = ""
+    receipt: str = ""
+    verdict: str = ""
+    notes: list[str] = field(default_factory=list)
+    chat: Section | None = None
+    briefing: Briefing | None = None
+    board: Board | None = None
+    events: list[Event] = field(default_factory=list)
+    draft: list[str] = field(default_factory=list)
+    pictures: list["Picture"] = field(default_factory=list)
+
+    @property
+    def subject(self) -> str:
+        """The same for the whole match, since Gmail starts a new thread when a subject changes."""
+        return f"{self.title}, as {self.side_name} [{self.code}]"
+
+    @property
+    def headline(self) -> str:
+        when = f" {self.when}." if self.when else ""
+        return {
+            "invited": f"You are invited to play {self.side_name} against {self.opponent}.",
+            "your-move": f"Your move.{when}",
+            "reminder": f"A reminder: it is your move.{when}" if self.when else "A reminder: you have yet to join.",
+            "refused": "Nothing was done, and no die was rolled.",
+            "finished": f"The match is over: {self.verdict}.",
+        }.get(self.status, self._news(when))
+
+    def _news(self, when: str) -> str:
+        if self.briefing and not self.briefing.asked and not self.verdict:
+            return f"Waiting for {self.opponent}.{when}"
+        return when.strip() or "The match begins when both sides have joined."
+
+    def invite(self, scenario: Scenario, options: Sequence[str]) -> None:
+        self.notes[:0] = [
+            'To play, reply "join" followed by a few words that nobody could guess. They go into the dice, so that '
+            'the host cannot choose them. To turn it down, reply "decline".',
+            scenario.summary,
+            *(f"Option {name}: {self.game.options[name]}" for name in options),
+            "You need the game's rulebook. The host can read orders and foresee dice, so a match that matters "
+            "needs a host who is not playing in it.",
+        ]
+
+    def orders_file(self) -> str:
+        """The staff's draft or, where a match has none, a blank form."""
+        if self.draft or not (self.briefing and self.briefing.asked):
+            return "\n".join(self.draft) + "\n"
+        return "".join(f"# {usage.syntax}\n" for usage in self.briefing.asked.orders)

@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("pbem.hosting.urls")),
+    path("", include("pbem.mail.urls")),
+    path("", include("pbem.api.urls")),
+    path("", include("pbem.clubs.urls")),
+    path("", include("pbem.packs.urls")),
+    path("", include("pbem.web.urls")),
+]

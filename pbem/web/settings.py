@@ -1,0 +1,3 @@
+"""The web door's part of Django's settings."""
+
+WEB_MIDDLEWARE: list[str] = []

@@ -1,0 +1,8 @@
+"""For a large host: `gunicorn pbem.wsgi`."""
+
+import os
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pbem.settings")
+application = get_wsgi_application()
