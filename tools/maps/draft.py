@@ -93,6 +93,14 @@ class Draft:
                 self.features[runs[end][end]].add(exit_mark)
         return [name for run in runs for name in run]
 
+    def join(self, feature: str, hexes: Iterable[str], cost: Cost) -> None:
+        """Links each of these hexes that a road only passes by to that road."""
+        on_road = {name for pair, on_side in self.hexsides.items() if feature in on_side for name in pair}
+        for name in (name for name in hexes if name not in on_road):
+            steps = ((cost(name, near), near) for near in self.frame.grid.neighbours(name) if near in on_road)
+            if open_steps := [(step, near) for step, near in steps if step is not None]:
+                self.between(name, min(open_steps)[1]).add(feature)
+
     def _on_map(self, leg: LineString) -> list[LineString]:
         """The part of a straight leg from where it first meets the map to where it last leaves it, if any."""
         met = sorted(shapely.points(shapely.get_coordinates(leg.intersection(self.frame.area))), key=leg.project)

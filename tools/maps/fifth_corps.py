@@ -24,8 +24,8 @@ LEGEND = {
     "city": Style("City", "city", "#7a7068"),
     "airfield": Style("Airfield", "airfield", "#39434d"),
     "east": Style("East Germany", "tint", "#c9574b"),
-    "exit-road": Style("Road leading off the map", "none"),
-    "exit-autobahn": Style("Autobahn leading off the map", "none"),
+    "exit-road": Style("Road leading off the map", "exit", "#7d5a3a"),
+    "exit-autobahn": Style("Autobahn leading off the map", "exit", "#c8442f"),
     "river": Style("River", "river", "#4a8fc7"),
     "border": Style("Inner German border", "border", "#a5281f"),
     "access": Style("Access hexside", "access", "#85735a"),
@@ -58,6 +58,9 @@ def build() -> Draft:
         draft.river("river", atlas.line(course))
     add_roads(draft, atlas, "autobahn", data["autobahns"])
     add_roads(draft, atlas, "road", data["roads"])
+    draft.join(
+        "road", (name for name in draft.names if draft.features[name] & {"town", "city"}), partial(going, draft, "road")
+    )
     add_minor_roads(
         draft, {pair for course in data["great_rivers"].values() for pair in sides_along(frame, atlas.line(course))}
     )
@@ -92,7 +95,7 @@ def add_settlements(draft: Draft, atlas: Atlas, data: dict[str, Any]) -> None:
 
 def add_woods(draft: Draft, atlas: Atlas, data: dict[str, Any]) -> None:
     """Woods go first to the named forests and to rough ground, then to upland where few people live."""
-    frame, forests, bare = draft.frame, set(atlas.hexes(data["forests"])), set(atlas.hexes(data["open_heights"]))
+    frame, forests, bare = draft.frame, set(atlas.hexes(data["forests"])), set(atlas.hexes(data["open_ground"]))
     settled = {frame.hex_at(town.point) for town in sources.towns(frame) if town.population >= VILLAGE}
 
     def likelihood(name: str) -> float:
@@ -148,12 +151,12 @@ def _neighbouring_villages(draft: Draft) -> list[tuple[str, str]]:
     """Pairs of villages with no third between them, the shortest links first."""
     frame = draft.frame
     settled = {frame.hex_at(town.point) for town in sources.towns(frame) if town.population >= VILLAGE}
-    villages = [name for name in frame.hexes if name in settled or name in draft.names or chance(name, "hamlet") < 0.14]
+    villages = [name for name in frame.hexes if name in settled or name in draft.names or chance(name, "hamlet") < 0.24]
     centres = KDTree([frame.grid.centre(name) for name in villages])
     links = []
     for i, j in centres.query_pairs(LONGEST_MINOR_ROAD):
         length = math.dist(centres.data[i], centres.data[j])
-        if len(centres.query_ball_point((centres.data[i] + centres.data[j]) / 2, length / 2 + 0.4)) == 2:
+        if len(centres.query_ball_point((centres.data[i] + centres.data[j]) / 2, length / 2 + 0.2)) == 2:
             links.append((round(length, 3), villages[i], villages[j]))
     return [(one, another) for _, one, another in sorted(links)]
 

@@ -30,9 +30,9 @@ NATIONS = {
     "oman": "Oman",
 }
 LEGEND = {
+    "desert": Style("Desert", "sand", "#f4e8c4"),
     "plain": Style("Plain", "fill", "#dde5bf"),
     "high-plain": Style("High plain", "fill", "#e6dfba"),
-    "desert": Style("Desert", "sand", "#f4e8c4"),
     "salt-flat": Style("Salt flat", "sand", "#f3f0ea"),
     "marsh": Style("Marsh", "marsh", "#bfd9c6"),
     "rough-1": Style("Rough-1", "hills", "#d9c597"),
@@ -50,7 +50,7 @@ LEGEND = {
     "major-river": Style("Major river", "river", "#3c82bd"),
     "alpine": Style("Alpine hexside", "ridge", "#5b4630"),
     "border": Style("National border", "border", "#8c2f5a"),
-    "road": Style("Road", "road", "#b5482f"),
+    "road": Style("Road", "road", "#96281b"),
     "rail": Style("Rail", "rail", "#33302d"),
 } | {key: Style(label, "none") for key, label in NATIONS.items()}
 CREDIT = f"A reconstruction, not the printed map. {sources.NATURAL_EARTH} {sources.GEONAMES} {sources.GLOBE}"
@@ -61,7 +61,9 @@ ROUGH_1, ROUGH_2, HIGH_PLAIN = 330, 720, 900
 WATER = ("sea", "lake")
 GOING = {"rough-1": 1.4, "rough-2": 2.2, "marsh": 3.0, "salt-flat": 3.0}
 OBSTACLES = {"minor-river": 0.6, "major-river": 2.0, "alpine": 3.0, "border": 3.0}
-MAJOR_RIVERS = {"Tigris", "Euphrates", "Hindiyah Channel", "Shatt al-Arab", "Aras", "Kura"}
+MAJOR_RIVERS = {"Tigris", "Shatt al-Arab", "Aras", "Kura"}
+BRAIDED_RIVERS = {"Euphrates", "Hindiyah Channel", "Atshan"}
+"""Natural Earth has these in loops and pieces, so one course is authored instead."""
 
 
 def build() -> Draft:
@@ -72,7 +74,7 @@ def build() -> Draft:
     frame = Frame(projection, 14, 90, (-484.97, 834.93), hexes, sheets=SHEETS)
     draft, atlas = Draft(frame, "sea"), Atlas(frame, data["places"])
     add_settlements(draft, atlas, data)
-    land = add_land(draft)
+    land = [name for name in add_land(draft) if name not in split(data["straits"])]
     add_relief(draft, atlas, data, land)
     add_nations(draft, atlas, data, land)
     add_coasts(draft, atlas, data["channels"], land)
@@ -82,6 +84,8 @@ def build() -> Draft:
     for kind, routes in (("road", data["roads"]), ("rail", data["railways"])):
         for route in routes.values():
             draft.road(kind, [ashore(draft, point) for point in atlas.points(route)], partial(going, draft, kind))
+    islands = [frame.nearest(point) for point in atlas.points(data["islands"])]
+    draft.join("road", (name for name in draft.names if name not in islands), partial(going, draft, "road"))
     open_passes(draft)
     atlas.add_labels(draft, data["labels"])
     draft.override(DATA / "sacred_oil_overrides.toml")
@@ -171,9 +175,10 @@ def add_rivers(draft: Draft, atlas: Atlas, data: dict[str, Any]) -> None:
 
 
 def _known_rivers(frame: Frame, major: bool) -> Geometry:
-    return sources.natural_earth(
-        frame, "rivers_lake_centerlines", lambda river: (river["name"] in MAJOR_RIVERS) == major
-    )
+    def wanted(river: sources.Record) -> bool:
+        return river["name"] not in BRAIDED_RIVERS and (river["name"] in MAJOR_RIVERS) == major
+
+    return sources.natural_earth(frame, "rivers_lake_centerlines", wanted)
 
 
 def ashore(draft: Draft, point: Point) -> Point:
