@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pbem.mail import views
+
+urlpatterns = [
+    path("mail/inbound/<slug:provider>/", views.webhook),
+    path("mail/unsubscribe/<int:player>/<slug:code>/", views.unsubscribe, name="unsubscribe"),
+]

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
 
 
 def pbem(home, *words, answers=()):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("PBEM_")}
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("PBEM_", "DJANGO_"))}
     return subprocess.run(
         [Path(sys.executable).with_name("pbem"), *words],
         input="".join(f"{answer}\n" for answer in answers),

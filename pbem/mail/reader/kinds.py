@@ -62,7 +62,7 @@ def automatic_kind(message: Message, return_path: str | None = None) -> Automati
     if (
         no_way_back
         or message.get_content_type() == "multipart/report"
-        or submitted not in ("", "no")
+        or (submitted not in ("", "no") and not subject.startswith("unsubscribe"))  # a mail program's button
         or precedence == "auto_reply"
         or any(name in message for name in _AUTOMATIC_HEADERS)
         or _AUTOMATIC_SUBJECT.match(subject)

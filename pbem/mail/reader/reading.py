@@ -35,14 +35,22 @@ def read_content(raw: bytes, vocabulary: Vocabulary) -> Reading:
     """What a person's mail says. `raw` may also be just its signed part."""
     try:
         parts = _Parts(vocabulary)
-        parts.add(mime.parse(raw))
+        parts.add(message := mime.parse(raw))
         found = _merged([parts.body(), *(parts.sort(lines) for lines in parts.files)], vocabulary)
     except Unreadable as error:
         return Reading(faults=[Fault(0, "", str(error))], kind="refused")
     skipped = [*found.skipped, *(f"(the attachment {name}, which is not plain text)" for name in parts.unread)]
+    if not found.orders and not found.faults and (command := _subject_command(message, vocabulary)):
+        return Reading([command], skipped, [], "orders")
     if found.faults:
         return Reading([], skipped, found.faults, "refused")
     return Reading(found.orders, skipped, [], "orders" if found.orders else "empty")
+
+
+def _subject_command(message: Message, vocabulary: Vocabulary) -> str | None:
+    """A one-word command, such as `help`, may stand in the subject of a mail that says nothing else."""
+    word = tidy.as_order(tidy.visible(mime.subject(message)).partition(" token.")[0])
+    return word if word in vocabulary.commands and vocabulary.reads(word) else None
 
 
 @dataclass

@@ -87,8 +87,10 @@ class _Sorter:
         return verb_of(order) == "else" and bool(orders) and self.vocabulary.reads(f"{orders[-1]} {order}")
 
     def _was_meant(self, at: int, below_order: bool) -> bool:
-        order, capitalised = self.cleaned[at], self.lines[at].text[:1].isupper()
-        return self.vocabulary.looks_like_order(order, among_orders=below_order, capitalised=capitalised)
+        text = self.lines[at].text
+        signs_off = bool(self.found.orders) and not below_order
+        may_be_name = text[:1].isupper() and (signs_off or text.endswith(","))
+        return self.vocabulary.looks_like_order(self.cleaned[at], among_orders=below_order, may_be_name=may_be_name)
 
     def _longest_order(self, at: int) -> tuple[str, int] | None:
         """A wrapped move is still a valid, shorter move, so the longest run of lines that reads is the order."""

@@ -33,12 +33,12 @@ _ACCEPT = Form(r"(?:all|the draft)? ?(?:(?:except|but)[ ,][-0-9, and]+)?", "acce
 
 
 class Vocabulary:
-    """A game's orders, where the mail belongs to a match, and the mail commands."""
+    """A game's orders, where the mail belongs to a match, and the mail commands. A game's verb comes first."""
 
     def __init__(self, language: Language | None, commands: Mapping[str, Form]) -> None:
-        self.language, self.commands = language, commands
-        self._forms = {**commands, "accept": _ACCEPT} if language else commands
-        self._orders = language.by_verb if language else {}
+        self.language, self._orders = language, language.by_verb if language else {}
+        self.commands = {word: form for word, form in commands.items() if word not in self._orders}
+        self._forms = {**self.commands, "accept": _ACCEPT} if language else self.commands
         self.verbs = frozenset({*self._forms, *(language.verbs if language else ())})
         policies = list(language.policies.values()) if language else []
         by_verb: dict[str, Sequence[type[Phrase]]] = {**self._orders, "standing": policies}
@@ -82,7 +82,7 @@ class Vocabulary:
         used = (self._keywords.get(each, ()) for each in order.split())
         return word in ("else", "then", "until", "for", "and", "or", "except") or any(word in each for each in used)
 
-    def looks_like_order(self, line: str, *, among_orders: bool, capitalised: bool) -> bool:
+    def looks_like_order(self, line: str, *, among_orders: bool, may_be_name: bool) -> bool:
         """Whether a line that cannot be read was meant as an order, rather than as a greeting or a signature."""
         first, *rest = line.replace(",", " ").split() or [""]
         pieces = [word for word in rest if names_something(word)]
@@ -94,8 +94,7 @@ class Vocabulary:
         if first in self.verbs:
             return among_orders or bool(pieces) or not chatty
         if any(_is_slip(first, verb) for verb in self.verbs):
-            is_name = capitalised and not among_orders  # Don, Drew
-            return not chatty and (bool(pieces) or self._mended(first, rest) if rest else not is_name)
+            return not chatty and (bool(pieces) or self._mended(first, rest) if rest else not may_be_name)
         return self._has_shape_of_order([first, *rest], chatty, among_orders)
 
     def _has_order_inside(self, first: str, rest: list[str], is_prose: bool) -> bool:

@@ -72,7 +72,7 @@ def signed_part(raw: bytes, armoured_key: str) -> Signed:
         if not checked.valid_sigs or len(packets) != 1 or made is None:
             raise RuntimeError
     except RuntimeError:
-        raise Refused("The signature does not match the mail, or was not made with your registered key") from None
+        raise Refused("The signature does not match the mail, or was not made with your key") from None
     return Signed(content, made, hashlib.sha256(b" ".join([made.isoformat().encode(), *words.split()])).hexdigest())
 
 
@@ -95,4 +95,4 @@ def _inline(message: Message) -> tuple[bytes, bytes]:
     ):
         if block := _block(text, "SIGNED MESSAGE", "SIGNATURE"):
             return block.encode(encoding), (_block(block, "SIGNATURE", "SIGNATURE") or "").encode()
-    raise Refused("You have registered an OpenPGP key, so only mail signed with it counts")
+    raise Refused("This mail is not signed, and with an OpenPGP key only signed mail counts")

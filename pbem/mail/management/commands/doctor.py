@@ -8,7 +8,7 @@ from pbem.mail.doctor import examine
 
 
 class Command(PbemCommand):
-    help = "Try the referee's mailbox with a test mail, and say what is wrong"
+    help = "Try the referee's mailbox with a test mail, and say what is wrong."
     needs_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -14,7 +14,7 @@ from pbem.mail.wire.servers import Protocol, Server
 
 
 class Command(PbemCommand):
-    help = "Ask for the referee's mailbox, save the settings, and show how to start at boot"
+    help = "Ask for the referee's mailbox, save the settings, and show how to start at boot."
     needs_database = False
 
     def handle(self, *args: Any, **options: Any) -> None:

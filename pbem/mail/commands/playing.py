@@ -1,0 +1,122 @@
+"""Commands that act in one match."""
+
+import hashlib
+from collections.abc import Sequence
+
+from games.kit.errors import Refused
+from pbem.mail.commands.registry import Request, command
+from pbem.matches import chat, referee
+from pbem.matches.models import Match
+from pbem.matches.window import Window
+from pbem.reports.remarks import previewed
+
+
+def send_orders(request: Request) -> None:
+    sent = referee.submit(
+        request.seat,
+        "\n".join([*request.orders, *request.evidence]),
+        door="mail",
+        question=request.question,
+        source=request.source,
+        received=request.received,
+        ignored=request.skipped,
+        in_reply_to=request.message_id,
+    )
+    request.receipted |= not sent.duplicate
+
+
+@command("join", ".*", usage="join WORDS", own_words=True)
+def join(request: Request) -> None:
+    """Accept an invitation. Add a few words that nobody could guess: they go into the dice."""
+    if request.seat.joined:
+        request.acknowledge("You have already joined.")
+        return
+    phrase = request.words or hashlib.sha256(request.message_id.encode() or request.raw).hexdigest()
+    request.held, request.receipted = referee.join(request.seat, phrase, door="mail"), True
+
+
+@command("decline")
+def decline(request: Request) -> None:
+    """Turn an invitation down."""
+    referee.decline(request.seat)
+    request.receipted = True
+
+
+@command("preview", ".*")
+def preview(request: Request) -> None:
+    """Show the paths, costs and odds of this mail's orders, or of your saved draft. Nothing is sent."""
+    window = _open_window(request)
+    text = "\n".join(_taken(request)) or window.saved_draft()
+    if not text.strip():
+        raise Refused('There is nothing to preview. Write orders, or "accept", below the word "preview"')
+    request.answer.sections += previewed(window.preview(text)).sections
+
+
+@command("draft", ".*")
+def draft(request: Request) -> None:
+    """Save this mail's orders without sending them, or show what is saved."""
+    window = _open_window(request)
+    if orders := _taken(request):
+        referee.save_draft(request.seat, window.script("\n".join([*orders, *request.evidence])))
+    saved = window.saved_draft()
+    if not saved.strip():
+        request.tell("You have no saved draft.")
+        return
+    request.tell('Your draft is saved, and nothing has been sent. Reply "confirm" to send it.')
+    request.show("Your saved draft", saved.splitlines(), "saved")
+    try:
+        window.preview(saved)
+    except Refused as refusal:
+        request.show("As it stands it would be refused", map(str, refusal.faults))
+
+
+@command("confirm")
+def confirm(request: Request) -> None:
+    """Send your saved draft."""
+    if request.orders:
+        raise Refused('"confirm" sends the saved draft as it is, so it cannot come with other orders')
+    referee.confirm(
+        request.seat,
+        door="mail",
+        question=request.question,
+        source=request.source,
+        in_reply_to=request.message_id,
+    )
+    request.receipted = True
+
+
+@command("say", ".+", usage="say WORDS", own_words=True)
+def say(request: Request) -> None:
+    """Send a line to your opponent, with their next report."""
+    said = chat.say(request.seat, request.words)
+    request.acknowledge(f'Your opponent will be told: "{said.text}"')
+
+
+@command("note", r"(?!that\b|this (?:e-?mail|message)).*", usage="note [WORDS]", own_words=True)
+def note(request: Request) -> None:
+    """Add a line to your private notes on this match, or show them. "note clear" empties them."""
+    notes = Window.of(request.seat).notes()
+    if not request.words:
+        request.show("Your notes", notes.splitlines() or ["(none)"], "note")
+    elif request.words.lower().rstrip(".") == "clear":
+        chat.save_notes(request.seat, "")
+        request.acknowledge("Your notes are empty now.")
+    else:
+        chat.save_notes(request.seat, f"{notes}\n{request.words}".strip())
+        request.acknowledge("Your note is saved.")
+
+
+def _taken(request: Request) -> Sequence[str]:
+    """The mail's orders, which are now not sent. One may stand on the command's own line."""
+    orders, request.orders = [*filter(None, [request.words]), *request.orders], []
+    return orders
+
+
+def _open_window(request: Request) -> Window:
+    """Orders written for an earlier report are neither previewed against this one, nor saved for it."""
+    window = Window.of(request.seat)
+    if window.match.status != Match.Status.RUNNING:
+        raise Refused("The match is not in play")
+    if request.question != window.match.steps and (request.orders or request.words):
+        raise referee.Late("These orders answer an earlier report, and the match has moved on since")
+    return window

@@ -1,0 +1,97 @@
+"""What a mail command is, and what it is given."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from games.kit.contract import AnyGame
+from games.kit.errors import Refused
+from pbem.accounts.models import Player
+from pbem.mail.reader.vocabulary import Form, Vocabulary
+from pbem.matches.models import Seat
+from pbem.reports.report import Remark, Section
+
+Needs = Literal["address", "player", "seat"]
+"""`address`: only a registered `From`, which proves nothing, so the command may do no more than send mail there.
+`player`: a reply to any of our mails. `seat`: a reply to a match's mail."""
+
+
+@dataclass
+class Request:
+    """One mail from a player, and the answer that its commands build up."""
+
+    player: Player
+    held: Seat | None
+    """The seat, where the mail replies to a match's."""
+    question: int
+    raw: bytes
+    message_id: str
+    source: str
+    """Names the mail, so that its orders count once."""
+    received: datetime
+    orders: list[str] = field(default_factory=list)
+    """The game's orders. They are sent after the commands have run, unless one of those takes them away."""
+    skipped: list[str] = field(default_factory=list)
+    evidence: list[str] = field(default_factory=list)
+    """Comment lines that go into the record with the orders."""
+    words: str = ""
+    """What follows the word of the command that is now running."""
+    answer: Remark = field(default_factory=lambda: Remark(brief=True))
+    acknowledgements: list[str] = field(default_factory=list)
+    receipted: bool = False
+    """Set this where the referee sends a mail of its own in answer."""
+
+    @property
+    def seat(self) -> Seat:
+        if self.held is None:
+            raise Refused('That belongs in a reply to a mail of the match. Write "resend" to get the last one again')
+        return self.held
+
+    def tell(self, *paragraphs: str) -> None:
+        self.answer.paragraphs += paragraphs
+
+    def show(self, title: str, lines: Iterable[str], tag: str = "") -> None:
+        """Give a `tag` where a line could be read as an order or a command."""
+        self.answer.sections.append(Section(title, list(lines), tag))
+
+    def acknowledge(self, words: str) -> None:
+        """Words that are not worth a second mail: they are left out where the referee answers anyway."""
+        self.acknowledgements.append(words)
+
+
+Run = Callable[[Request], None]
+
+
+@dataclass(frozen=True)
+class Command:
+    form: Form
+    help: str
+    needs: Needs
+    run: Run
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(
+    word: str, arguments: str = "", *, usage: str = "", needs: Needs = "seat", own_words: bool = False
+) -> Callable[[Run], Run]:
+    """The function's docstring is its help, and `arguments` a regular expression for the rest of the line.
+
+    With `own_words` that rest keeps its case and punctuation; otherwise it is in lower case.
+    """
+
+    def register(run: Run) -> Run:
+        if word in COMMANDS:
+            raise TypeError(f'there are two mail commands called "{word}"')
+        summary = " ".join((inspect.getdoc(run) or "").split())
+        COMMANDS[word] = Command(Form(arguments, usage or word, own_words), summary, needs, run)
+        return run
+
+    return register
+
+
+def vocabulary(game: AnyGame | None) -> Vocabulary:
+    return Vocabulary(game.language if game else None, {word: each.form for word, each in COMMANDS.items()})

@@ -1,0 +1,83 @@
+"""Where all three ways in meet. A player's mail is stored, once; nothing of a stranger's is kept."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from email.message import Message
+
+from django.utils import timezone
+
+from pbem.accounts.models import Player
+from pbem.mail import bounces, tokens
+from pbem.mail.commands import vocabulary
+from pbem.mail.config import config
+from pbem.mail.models import Collection, Mail, Token
+from pbem.mail.reader import mime
+from pbem.mail.reader.kinds import automatic_kind
+from pbem.mail.reader.reading import read_content
+from pbem.matches import work
+from pbem.matches.keys import site_vault, vault_for
+from pbem.matches.models import Seat
+from pbem.trust.vault import Vault
+
+_BATCH = 200
+
+
+def receive(
+    raw: bytes, recipients: Sequence[str] = (), return_path: str | None = None, received: datetime | None = None
+) -> bool:
+    """Whether the mail was the referee's. If so it is now safe in the database, or needed nothing done."""
+    head = mime.parse_headers(raw)
+    token = tokens.find(head, recipients, in_thread=config().tokens_in_thread)
+    kind = automatic_kind(head, return_path)
+    if kind == "bounce":
+        return bounces.take(raw, token)
+    senders = mime.addresses(head, "From")
+    if kind or len(senders) != 1 or len(senders[0]) > 254 or (token and token.revoked):
+        return token is not None
+    known = Player.objects.with_address(senders[0])
+    player = token.player if token else known
+    if player is None or not player.is_active or not (token or _is_request(raw)):
+        return False
+    if known in (player, None):
+        _store(raw, head, player, token, senders[0], received or timezone.now(), is_own_address=known is not None)
+    return True
+
+
+def _is_request(raw: bytes) -> bool:
+    """Without a token, a member's mail may be meant for the host, and is left alone unless it holds a command."""
+    return bool(read_content(raw, vocabulary(None)).orders)
+
+
+def _store(
+    raw: bytes, head: Message, player: Player, token: Token | None, sender: str, at: datetime, *, is_own_address: bool
+) -> None:
+    name = mime.header(head, "Message-ID").encode() or raw
+    whose = f"{player.pk} {'' if is_own_address else sender} "
+    mail = Mail(player=player, token=token, sender=sender, received=at, too_large=len(raw) > mime.MOST_BYTES)
+    mail.digest = hashlib.sha256(whose.encode() + name).hexdigest()
+    kept = re.split(rb"\r?\n\r?\n", raw[:200_000], maxsplit=1)[0] if mail.too_large else raw
+    mail.sealed = _vault(mail).seal(f"mail {mail.digest}", kept)
+    Mail.objects.bulk_create([mail], ignore_conflicts=True)
+    work.hasten("read", Mail.objects.values_list("pk", flat=True).get(digest=mail.digest))
+
+
+def _vault(mail: Mail) -> Vault:
+    return vault_for(mail.seat.match) if mail.seat else site_vault()
+
+
+def raw_of(mail: Mail) -> bytes:
+    return _vault(mail).open(f"mail {mail.digest}", mail.sealed)
+
+
+def due_mail() -> list[int]:
+    due = Mail.objects.filter(state=Mail.State.DUE, due__lte=timezone.now())
+    return list(due.order_by("received", "pk").values_list("pk", flat=True)[:_BATCH])
+
+
+def is_read_to(seat: Seat, moment: datetime) -> bool:
+    """Whether all that this side mailed before that moment has been dealt with. Ask before any time-out."""
+    if config().imap and not Collection.objects.filter(complete_to__gte=moment).exists():
+        return False
+    return not Mail.objects.filter(state=Mail.State.DUE, token__seat=seat, received__lte=moment).exists()

@@ -1,0 +1,147 @@
+"""The outbox's mail channel: a notice becomes one mail to one person."""
+
+import re
+from collections.abc import Callable
+from datetime import timedelta
+from email import policy
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.utils import format_datetime
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils import timezone
+
+from games.kit.errors import Refused
+from pbem.environment import write_private
+from pbem.mail import bounces, tokens
+from pbem.mail.config import Config, config
+from pbem.mail.models import Correspondent
+from pbem.mail.reader.tidy import visible
+from pbem.mail.wire import domain_keys, smtp
+from pbem.matches.letters import Letter, compose
+from pbem.matches.models import Notice
+from pbem.matches.outbox import TryLater, Undeliverable, remark_of
+
+_HOUR, _LONGEST_WAIT = timedelta(hours=1), timedelta(minutes=15)
+_MESSAGE_ID = re.compile(r"<[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,200}>", re.ASCII)
+
+
+class _Policy(policy.EmailPolicy):  # type: ignore[type-arg]
+    def fold_binary(self, name: str, value: str) -> bytes:
+        """Folded at 78 columns, a receipt or a Message-ID would be turned into encoded words."""
+        whole = name.startswith(("X-PBEM", "List-")) or name in ("Message-ID", "In-Reply-To", "References")
+        return f"{name}: {value}\r\n".encode() if whole else super().fold_binary(name, value)
+
+
+_POLICY = _Policy(linesep="\r\n", cte_type="7bit")
+
+
+def send(notice: Notice) -> Callable[[], None] | None:
+    try:
+        settled = config()
+    except Refused as error:
+        raise TryLater(str(error)) from error
+    if _is_unwanted(notice):
+        return None
+    _keep_to_rate(settled)
+    letter, recipient = compose(notice), notice.address or (notice.player.email if notice.player else "")
+    raw = as_mail(notice, letter, _in_ascii(recipient), settled).as_bytes()
+    if settled.dkim_key:
+        raw = domain_keys.sign(raw, settled.domain, settled.dkim_selector, settled.dkim_key.read_bytes())
+    if settled.smtp is None:
+        name = re.sub(r"[^\w.@-]", "_", recipient)[:100]
+        write_private(settings.PBEM_HOME / "mailbox" / f"{notice.pk:06}-{name}.eml", raw)
+        return letter.mark_sent
+    try:
+        smtp.send(settled.smtp, settled.address, _in_ascii(recipient), raw)
+    except smtp.Downtime as error:
+        raise TryLater(str(error), _LONGEST_WAIT if notice.attempts > 7 else None) from error
+    except smtp.Deferred as error:
+        raise TryLater(str(error)) from error
+    except smtp.Rejected as error:
+        bounces.mark(recipient, str(error))
+        raise Undeliverable(f"the address was rejected with status {error}") from error
+    return letter.mark_sent
+
+
+def _in_ascii(address: str) -> str:
+    local, _, domain = address.rpartition("@")
+    return f"{local}@{domain.encode('idna').decode()}"
+
+
+def _is_unwanted(notice: Notice) -> bool:
+    """Someone who has unsubscribed gets match mail only in answer to their own."""
+    if notice.seat is None or notice.player is None:
+        return False
+    return Correspondent.of(notice.player).unsubscribed and not remark_of(notice).in_reply_to
+
+
+def _keep_to_rate(settled: Config) -> None:
+    if not settled.mails_per_hour:
+        return
+    now = timezone.now()
+    recent = Notice.objects.filter(channel="mail", sent__gt=now - _HOUR).order_by("-sent")
+    for sent in recent.values_list("sent", flat=True)[settled.mails_per_hour - 1 : settled.mails_per_hour]:
+        raise TryLater(f"the cap of {settled.mails_per_hour} mails an hour is reached", (sent or now) + _HOUR - now)
+
+
+def as_mail(notice: Notice, letter: Letter, recipient: str, settled: Config) -> EmailMessage:
+    mail = EmailMessage(_POLICY)
+    mail["From"], mail["To"] = Address("The referee", addr_spec=settled.address), recipient
+    mail["Subject"], mail["Date"] = visible(letter.subject), format_datetime(timezone.now())
+    mail["Auto-Submitted"] = "auto-replied" if letter.in_reply_to else "auto-generated"
+    mail["X-Auto-Response-Suppress"] = "All"
+    mail["X-PBEM-Status"] = letter.status or notice.status or Notice.Status.WAITING
+    if letter.receipt:
+        mail["X-PBEM-Receipt"] = letter.receipt
+    # A token goes only to a player's own address, and never to one that is merely claimed.
+    token = tokens.issue(notice.player, notice.seat, letter.question) if notice.player and not notice.address else ""
+    _thread(mail, notice, letter, token if settled.tokens_in_thread else "", settled.domain)
+    if token:
+        _ways_back(mail, notice, token, settled)
+    _body(mail, letter, notice.key)
+    return mail
+
+
+def _thread(mail: EmailMessage, notice: Notice, letter: Letter, token: str, domain: str) -> None:
+    """A token that travels in the thread is in `References` too, since some providers rewrite `Message-ID`."""
+    mail["Message-ID"] = f"<pbem.{notice.key}{f'.token.{token}' if token else ''}@{domain}>"
+    seat = notice.seat
+    references = [f"<match.{seat.match_id}.{seat.side}.{seat.tenure}@{domain}>"] if seat else []
+    references += [letter.in_reply_to] if _MESSAGE_ID.fullmatch(letter.in_reply_to) else []
+    references += [f"<token.{token}@{domain}>"] if token else []
+    if references:
+        mail["In-Reply-To"], mail["References"] = references[-1], " ".join(references)
+
+
+def _ways_back(mail: EmailMessage, notice: Notice, token: str, settled: Config) -> None:
+    if settled.tokens_in_thread:
+        reply_to, subject = settled.address, f"unsubscribe%20token.{token}"
+    else:
+        reply_to, subject = settled.address.replace("@", f"+{token}@"), "unsubscribe"
+    mail["Reply-To"] = Address("The referee", addr_spec=reply_to)
+    ways = [f"<mailto:{reply_to}?subject={subject}>"]
+    if settings.PBEM_PUBLIC_URL.startswith("https://"):
+        code = tokens.secret("unsubscribe", str(notice.player_id), 26)
+        ways.append(f"<{settings.PBEM_PUBLIC_URL}{reverse('unsubscribe', args=[notice.player_id, code])}>")
+        mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    mail["List-Unsubscribe"] = ", ".join(ways)
+
+
+def _body(mail: EmailMessage, letter: Letter, key: str) -> None:
+    mail.set_content(letter.text, cte="quoted-printable")
+    html = letter.html or ""
+    shown = [each for each in letter.attachments if f"cid:{each.name}" in html]
+    if html:
+        # Content-IDs differ from mail to mail, or a thread would show its first map in every report.
+        mail.add_alternative(re.sub(r'(src="cid:[^"]+)', rf"\1@{key}", html), subtype="html", cte="quoted-printable")
+    page = mail.get_body(("html",))
+    for each in letter.attachments:
+        kind, _, subtype = each.content_type.partition("/")
+        if page is not None and each in shown:
+            cid = f"<{each.name}@{key}>"
+            page.add_related(each.content, kind, subtype, cid=cid, filename=each.name, disposition="inline")
+        else:
+            params = {"charset": "utf-8"} if kind == "text" else {}
+            mail.add_attachment(each.content, kind, subtype, filename=visible(each.name), params=params)

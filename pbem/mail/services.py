@@ -1,0 +1,72 @@
+"""The two ways in that run beside the web server: the SMTP listener and the IMAP collector."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from django.db import close_old_connections, connection
+from django.utils import timezone
+
+from pbem.mail import inbox
+from pbem.mail.config import config
+from pbem.mail.models import Collection
+from pbem.mail.wire import imap
+from pbem.mail.wire.listener import Listener
+from pbem.mail.wire.servers import Server
+
+log = logging.getLogger(__name__)
+
+_LONGEST_WAIT_SECONDS = 600
+
+
+def start(host: str, smtp_port: int) -> Callable[[], None]:
+    """Gives the function that stops them."""
+    settled, stopping = config(), threading.Event()
+    listener = Listener(host, smtp_port, settled.address, _take)
+    listener.start()
+    if settled.imap:
+        arguments = (settled.imap, max(1, settled.seconds_between_collections), stopping)
+        threading.Thread(target=_keep_collecting, args=arguments, name="collect", daemon=True).start()
+
+    def stop() -> None:
+        stopping.set()
+        listener.stop()
+
+    return stop
+
+
+def _take(raw: bytes, recipients: list[str], return_path: str) -> None:
+    close_old_connections()
+    inbox.receive(raw, recipients, return_path)
+
+
+def collect(server: Server) -> int:
+    """Empty the mailbox into the inbox once. Gives the number of mails taken."""
+    began = timezone.now()
+    try:
+        with imap.opened(server) as mailbox:
+            taken = mailbox.collect(lambda raw, at: inbox.receive(raw, received=at))
+            Collection.objects.update_or_create(pk=1, defaults={"complete_to": began, "error": ""})
+            mailbox.clear_sent()
+    except imap.FAILURES as error:
+        Collection.objects.update_or_create(pk=1, defaults={"error": f"{server}: {type(error).__name__}"})
+        raise
+    return taken
+
+
+def _keep_collecting(server: Server, seconds: int, stopping: threading.Event) -> None:
+    """Failures are retried ever more slowly, since providers lock an account that keeps failing to sign in."""
+    wait = seconds
+    while not stopping.is_set():
+        try:
+            close_old_connections()
+            collect(server)
+        except imap.FAILURES as error:
+            log.warning("the mailbox at %s was not collected (%s); run pbem doctor", server, type(error).__name__)
+            wait = min(wait * 2, max(seconds, min(seconds * 8, _LONGEST_WAIT_SECONDS)))
+        except Exception:
+            log.exception("the mailbox at %s was not collected", server)
+        else:
+            wait = seconds
+        stopping.wait(wait)
+    connection.close()

@@ -1,0 +1,54 @@
+"""The secret in a reply address. It is worked out afresh for each mail, so the database need not hold it."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from email.message import Message
+
+from django.utils.crypto import salted_hmac
+
+from pbem.accounts.models import Player
+from pbem.mail.models import Token
+from pbem.mail.reader import mime
+from pbem.matches.models import Seat
+
+_TOKEN = re.compile(r"(?:\+|token\.)([a-z2-7]{26})(?![a-z0-9])")
+_MOST_CANDIDATES = 10
+
+
+def secret(purpose: str, name: str, length: int) -> str:
+    """Unguessable without the site's key, in lower case, and the same every time."""
+    digest = salted_hmac(f"pbem.mail {purpose}", name, algorithm="sha256").digest()
+    return base64.b32encode(digest).decode().lower()[:length]
+
+
+def issue(player: Player, seat: Seat | None, question: int) -> str:
+    place = f"{seat.match.record} {seat.side} {seat.tenure} {question}" if seat else ""
+    text = secret("token", f"{player.pk} {player.email} {place}", 26)
+    fields = {"player": player, "seat": seat, "tenure": seat.tenure if seat else 0, "question": question}
+    Token.objects.get_or_create(digest=_digest(text), defaults=fields)
+    return text
+
+
+def find(message: Message, recipients: Sequence[str], *, in_thread: bool) -> Token | None:
+    digests = [_digest(text) for text in dict.fromkeys(_candidates(message, recipients, in_thread))][:_MOST_CANDIDATES]
+    known = Token.objects.select_related("player", "seat__match").in_bulk(digests)
+    return next((known[digest] for digest in digests if digest in known), None)
+
+
+def _candidates(message: Message, recipients: Sequence[str], in_thread: bool) -> Iterator[str]:
+    """The likeliest first: in a thread, that is the newest."""
+    for text in (*recipients, *mime.headers(message, "Delivered-To", "X-Original-To", "To", "Cc")):
+        yield from _TOKEN.findall(text.lower())
+    for text in mime.headers(message, "In-Reply-To", "References", "Subject") if in_thread else ():
+        yield from reversed(_TOKEN.findall(text.lower()))
+
+
+def without_tokens(text: str) -> str:
+    """For a player's own lines that a report repeats, since reports get forwarded."""
+    return re.sub(_TOKEN.pattern, "+...", text, flags=re.IGNORECASE)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
