@@ -163,7 +163,7 @@ class Clerk:
         desk = self.desk
         if not desk.later:
             return None
-        orders = [order for line in desk.later[0] for order in orders_in(self.game.language.statement(line.text))]
+        orders = self._orders_in(desk.later[0])
         fits = not orders or isinstance(orders[0], self.question.accepts)
         reason = None
         if self.view.turn > desk.turn + 1:
@@ -223,6 +223,9 @@ class Clerk:
                     desk.script.insert(index, line)
                     self._stop(f'"{do.until}" came true')
                 continue
+            if index and isinstance(do.order, Done | Pass):
+                desk.script.insert(index, line)
+                break
             if isinstance(do.order, Done | Pass) and not do.until and not self._may_end(do.order):
                 continue
             again = [Line(line.number, str(do), line.repeats + 1)] if do.until else []
@@ -248,7 +251,11 @@ class Clerk:
                 desk.script[index:index] = again
                 self.observer.carried_out(line, question, self.view, order)
                 return order
-        return None
+        filler = question.mark_time(self.view, self._orders_in(desk.script)) if index else None
+        return None if filler is None else self._check(filler)
+
+    def _orders_in(self, lines: Sequence[Line]) -> list[Order]:
+        return [order for line in lines for order in orders_in(self.game.language.statement(line.text))]
 
     def _may_end(self, order: Order) -> bool:
         """Whether a `done` stands. After a skipped line the player is asked again, unless they said otherwise."""

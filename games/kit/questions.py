@@ -84,6 +84,13 @@ class Action(Choice[S, O]):
         """
         return None
 
+    def mark_time(self, view: S, waiting: Sequence[O]) -> O | None:
+        """An order to give while every line left is `Postponed`, or None to ask the player.
+
+        `waiting` is all the orders that are left, with any `done`.
+        """
+        return None
+
 
 class Interrupt(Choice[S, O]):
     """A decision in the middle of a procedure. Its default policy must always decide, so that it costs no mail."""

@@ -108,7 +108,7 @@ def _pack_note(match: Match) -> str:
     whose = "the shipped pack" if pack.hash == match.rules.shipped_pack.hash else f"a custom pack, {pack.hash[:12]}"
     return (
         f"The map, counters and tables are {whose}: {counts['printed']:,} values are as printed, "
-        f"{counts['example']:,} are fixed by the rulebook's examples, and {counts['reconstructed']:,} are reconstructed."
+        f"{counts['example']:,} are fixed by worked examples, and {counts['reconstructed']:,} are reconstructed."
     )
 
 

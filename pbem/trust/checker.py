@@ -34,7 +34,7 @@ class Checked:
         """What the check has shown, and what it has not."""
         lines = [
             f"The record of game {self.ledger.game[:16]} is sound ({self.view} view): {len(self.entries)} entries, "
-            f"{self.rolls} rolls, {self.signed_orders} orders signed by a player and {self.receipted_orders} receipted.",
+            f"{self.rolls} rolls, {self.signed_orders} signed orders and {self.receipted_orders} receipted.",
             f"It holds {'the receipt' if receipts == 1 else f'all {receipts} receipts'} that you gave."
             if receipts
             else "Only a receipt that you kept can show that it is the right game, unrewritten and uncut.",

@@ -1,10 +1,12 @@
 import json
+import zlib
 
 import pytest
+from django.apps import apps
 
 from games.kit.errors import Refused
 from pbem.matches import referee
-from pbem.matches.models import Entry, Match
+from pbem.matches.models import Entry, Match, Secret
 from pbem.matches.replay import replay
 from pbem.trust.checker import check
 from pbem.trust.exports import read_export
@@ -120,3 +122,28 @@ def test_a_fault_in_the_rules_halts_that_match_alone(monkeypatch):
     assert "3030" not in broken.problem
     referee.resume(broken)
     assert resolved(broken).steps == 2
+
+
+def test_a_sandbox_holds_only_what_its_player_knew():
+    match = started()
+    send(match, "a", "lay 0703")
+    send(match, "b", "lay 0303")
+    sandbox = resolved(referee.copy_to_sandbox(match.seat("a")))
+    assert [window(sandbox, side).view.mines for side in "ab"] == [{"a": "0703"}, {}]
+    assert sandbox.record != match.record
+    assert replay(verified(play_out(sandbox))) == sandbox.steps
+
+
+def test_a_copy_of_the_database_holds_no_secret():
+    match = started(door="mail")
+    send(match, "a", "lay 0703", door="mail")
+    referee.save_draft(match.seat("b"), "lay 0703")
+    rows = [row for model in apps.get_app_config("matches").get_models() for row in model.objects.values_list()]
+    stored = b" ".join(
+        bytes(cell) if isinstance(cell, bytes | memoryview) else str(cell).encode() for row in rows for cell in row
+    )
+    assert match.record.encode() in stored
+    assert b"lay 0703" not in stored
+    for secret in Secret.objects.all():
+        with pytest.raises(zlib.error):
+            zlib.decompress(secret.sealed[12:])

@@ -1,6 +1,6 @@
 """The only code that changes a match. Each function takes the match's lock, and raises `Refused` with the reason."""
 
-from pbem.matches.referee.founding import STAFF, create_match, decline, join, take_seat
+from pbem.matches.referee.founding import STAFF, copy_to_sandbox, create_match, decline, join, take_seat
 from pbem.matches.referee.resolving import resolve
 from pbem.matches.referee.rulings import end, record_act, rekey, resume, stand_in, substitute
 from pbem.matches.referee.sitting import Sitting, sitting
@@ -12,6 +12,7 @@ __all__ = [
     "Sitting",
     "Submitted",
     "confirm",
+    "copy_to_sandbox",
     "create_match",
     "decline",
     "end",

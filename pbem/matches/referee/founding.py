@@ -20,7 +20,7 @@ from pbem.matches.keys import new_vault
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.proceedings import Setup
 from pbem.matches.referee.sitting import Sitting, sitting
-from pbem.matches.store import store_pack
+from pbem.matches.store import Store, store_pack
 from pbem.reports.report import Remark
 from pbem.trust.ledger import BadEntry
 from pbem.trust.recorder import GameSecrets, Recorder
@@ -73,6 +73,22 @@ def create_match(
                 _join(session, seat, secrets.token_hex(16))
             outbox.notify(seat, Notice.Status.INVITED)
     return match
+
+
+def copy_to_sandbox(seat: Seat) -> Match:
+    """A practice match from the side's own view, with unrelated dice. Its player holds both seats."""
+    match = Match.objects.get(pk=seat.match_id)
+    if seat.player is None or not match.steps or match.finished:
+        raise Refused("Only a match in play can be copied")
+    store = Store(match)
+    state = store.table().checkpoint_view(seat.side)
+    state.viewer = None
+    with transaction.atomic():
+        players, position = [seat.player, seat.player], Table(match.rules, state)
+        copy = create_match(match.game, match.scenario, players, pack=store.pack, position=position, sandbox=True)
+        for each in copy.seats.all():
+            join(each, secrets.token_hex(16), door="web")
+    return copy
 
 
 def take_seat(match: Match, player: Player) -> Seat:

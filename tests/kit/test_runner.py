@@ -1,0 +1,70 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from ambush.game import Ambush, Killed
+
+from games.kit.errors import Diverged
+from games.kit.events import Checkpointed, RevisionAdopted, interleave
+from games.kit.runner import Step, Table
+from tests.kit.ambush_positions import AMBUSH, position
+
+
+def interrupted():
+    return position(R1="0303", B1="0403").send("b", "standing defence ask").send("a", "move r1 to 0403").table
+
+
+def test_a_resumed_match_tells_nothing_twice():
+    table = Table.resume(AMBUSH, interrupted().save())
+    table.submit("b", "defend hide")
+    assert [event for _, event in table.step(lambda *die: 6).events] == [Killed("B1", "b", "R1")]
+
+
+def test_a_resume_that_diverges_never_guesses():
+    saved = json.loads(interrupted().save())
+    saved["tape"].insert(0, ["d6 all", 3])
+    with pytest.raises(Diverged):
+        Table.resume(AMBUSH, json.dumps(saved).encode())
+
+
+def test_a_new_revision_waits_for_a_checkpoint(monkeypatch):
+    saved = interrupted().save()
+    monkeypatch.setattr(Ambush, "revision", 2)
+    table = Table.resume(AMBUSH, saved)
+    table.submit("b", "defend hide")
+    table.step(lambda *die: 1)
+    assert table.state.revision == 1
+    table.submit("a", "done")
+    told = [(audience, type(event)) for audience, event in table.step(lambda *die: 1).events]
+    assert (told, table.state.revision) == ([("all", RevisionAdopted), ("ref", Checkpointed)], 2)
+
+
+def test_public_events_carry_no_trace_of_private_ones():
+    first, secret, second = (Killed(name, "a", "x") for name in "123")
+    reports = Step([("all", first), ("b", secret), ("all", second)]).reports()
+    assert reports["all"] == Step([("all", first), ("all", second)]).reports()["all"]
+    assert [event["unit"] for event in interleave(reports["all"], reports["b"])] == ["1", "2", "3"]
+
+
+PLAY = """
+import hashlib
+from games.kit.catalogue import find_game, game_names
+from games.kit.runner import Table
+from pbem.matches.selfplay import play_recorded
+for game in map(find_game, game_names()):
+    scenario = game.scenarios(game.components())[0].name
+    _, scribe = play_recorded(game, scenario, 1, ("random", "staff"), list(game.options))
+    print(game.name, hashlib.sha256(scribe.record()).hexdigest())
+"""
+
+
+@pytest.mark.slow
+def test_every_game_gives_the_same_record_under_another_hash_seed():
+    runs = [
+        subprocess.check_output([sys.executable, "-c", PLAY], env=os.environ | {"PYTHONHASHSEED": seed}, text=True)
+        for seed in "12"
+    ]
+    assert "ambush" in runs[0]
+    assert runs[0] == runs[1]
