@@ -92,7 +92,7 @@ def test_baghdad_cannot_be_reached_from_arabia_without_crossing_a_major_river(bo
 
     arabia = reached(board, places(board)["Riyadh"], dry)
     assert {places(board)[town] for town in ("Kuwait", "Basra", "Najaf")} <= arabia
-    assert not {places(board)[town] for town in ("Baghdad", "Abadan", "Ahvaz")} & arabia
+    assert not {places(board)[town] for town in ("Baghdad", "Khorramshahr", "Abadan", "Ahvaz")} & arabia
 
 
 def test_no_road_or_railway_crosses_an_alpine_hexside(board):

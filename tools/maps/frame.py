@@ -6,6 +6,7 @@ All shapes in this tool are in drawing coordinates, those of `Grid.centre`: neig
 import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -18,7 +19,7 @@ from games.kit.board import Board, HexRow, MapSheet
 from games.kit.grid import Layout
 
 LatLon = tuple[float, float]
-Place = str | LatLon | Point
+Place: TypeAlias = str | LatLon | Point
 """A hex number, a latitude and longitude, or a point in drawing coordinates."""
 Array = NDArray[np.float64]
 
@@ -63,7 +64,7 @@ class Frame:
 
     def _unbent(self, lon_lat: Array) -> Array:
         projected = np.column_stack(self._proj(lon_lat[:, 0], lon_lat[:, 1]))
-        return (projected - self._origin) @ np.linalg.inv(self._axes)
+        return np.asarray((projected - self._origin) @ np.linalg.inv(self._axes))
 
     def _bend(self, points: Array) -> Array:
         total, weights = np.zeros_like(points), np.ones((len(points), 1))
@@ -98,7 +99,7 @@ class Frame:
 
     def nearest(self, place: Place) -> str:
         """The nearest hex, even to a place off the map."""
-        return self.hexes[self._centres.query(self.point(place).coords[0])[1]]
+        return self.hexes[int(self._centres.query(self.point(place).coords[0])[1])]
 
     def hex_at(self, place: Place) -> str | None:
         point = self.point(place)
@@ -159,7 +160,7 @@ class Frame:
         offsets = np.array([(x, y) for x in steps for y in steps])
         first = self.hexes[0]
         offsets = offsets[shapely.contains_xy(self.polygons[first], offsets + self.grid.centre(first))]
-        return self._centres.data[:, None, :] + offsets
+        return np.asarray(self._centres.data[:, None, :] + offsets)
 
     @cached_property
     def sides(self) -> list[tuple[str, str]]:
