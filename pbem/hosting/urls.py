@@ -2,4 +2,9 @@ from django.urls import path
 
 from pbem.hosting import views
 
-urlpatterns = [path("healthz", views.health, name="health")]
+app_name = "hosting"
+urlpatterns = [
+    path("healthz", views.health, name="health"),
+    path("status/", views.status, name="status"),
+    path("metrics", views.metrics, name="metrics"),
+]

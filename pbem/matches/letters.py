@@ -53,7 +53,7 @@ def compose(notice: Notice) -> Letter:
         text = "\n\n".join([*remark.paragraphs, *("\n".join([each.title, *each.lines]) for each in remark.sections)])
         return Letter(remark.subject, text + "\n", attachments=remark.attachments, in_reply_to=remark.in_reply_to)
     match, window = seat.match, Window.of(seat)
-    reporting = match.steps > 0 and not remark.brief and not remark.only_chat and match.status != Match.Status.HALTED
+    reporting = match.steps > 0 and not remark.brief and not remark.only_chat and not match.problem
     briefing = window.briefing if reporting else None
     seat = match.seat(seat.side)
     notice.seat, said = seat, chat.unmailed(seat)

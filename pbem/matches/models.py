@@ -10,6 +10,7 @@ from games.kit import sides
 from games.kit.catalogue import find_game
 from games.kit.contract import AnyGame
 from pbem.accounts.models import Player
+from pbem.trust.hashing import digest
 
 
 def new_code() -> str:
@@ -70,6 +71,7 @@ class Match(models.Model):
     verdict = models.CharField(max_length=300, blank=True)
     margin = models.IntegerField(default=0)
     decided = models.BooleanField(default=False, help_text="It ended in a win or a draw, and was not just called off.")
+    withheld = models.BooleanField(default=False, help_text="It has ended, but its players may yet go on with it.")
     created = models.DateTimeField(default=timezone.now)
     changed = models.DateTimeField(default=timezone.now)
     finished = models.DateTimeField(null=True, blank=True)
@@ -90,7 +92,7 @@ class Match(models.Model):
     @property
     def revealed(self) -> bool:
         """Whether its secrets are out: it is over, and no match that goes on from it is still being played."""
-        over = self.status == self.Status.FINISHED
+        over = self.status == self.Status.FINISHED and not self.withheld
         return over and all(match.revealed for match in self.continuations.filter(sandbox=False))
 
     def seat(self, side: str) -> "Seat":
@@ -158,6 +160,10 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.match_id} {self.n}"
+
+    @property
+    def hash(self) -> str:
+        return digest("entry", self.body.encode()).hex()
 
 
 class Secret(models.Model):

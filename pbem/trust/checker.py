@@ -1,7 +1,9 @@
 """Checks an export, with nothing but the file and any receipts that were kept."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import msgspec
 
@@ -93,17 +95,28 @@ def _check_dice(opening: StepOpening, audience: str, links: dict[str, str], mix:
     return len(opening.rolls)
 
 
-def check_receipt(checked: Checked, receipt: str) -> None:
-    words = receipt.split()
-    if len(words) != 5 or words[0] != "pbem1" or not (words[2].isascii() and words[2].isdigit() and len(words[2]) < 12):
-        raise BadRecord('a receipt has five words: "pbem1", the game, a number, a hash and a signature')
-    _, game, n, entry, signature = words
-    if game != checked.ledger.game:
-        raise BadRecord(f"the receipt for entry {n} belongs to another game")
-    if not is_signed(checked.ledger.key, receipt_line(game, int(n), entry).encode(), signature):
-        raise BadRecord(f"the receipt for entry {n} was not signed by this game's server")
-    if checked.hashes[int(n) : int(n) + 1] != [entry]:
-        fault = "is missing from the record" if int(n) >= len(checked.hashes) else "differs from its receipt"
+class Receipt(NamedTuple):
+    n: int
+    entry: str
+
+    @classmethod
+    def read(cls, text: str, game: str, key: str) -> "Receipt":
+        """Raises `BadRecord` unless that game's server signed it."""
+        found = re.fullmatch(r"pbem1 (\S+) ([0-9]{1,12}) (\S+) (\S+)", " ".join(text.split()))
+        if not found:
+            raise BadRecord('a receipt has five words: "pbem1", the game, a number, a hash and a signature')
+        receipt = cls(int(found[2]), found[3])
+        if found[1] != game:
+            raise BadRecord(f"the receipt for entry {receipt.n} belongs to another game")
+        if not is_signed(key, receipt_line(game, *receipt).encode(errors="replace"), found[4]):
+            raise BadRecord(f"the receipt for entry {receipt.n} was not signed by this game's server")
+        return receipt
+
+
+def check_receipt(checked: Checked, text: str) -> None:
+    n, entry = Receipt.read(text, checked.ledger.game, checked.ledger.key)
+    if checked.hashes[n : n + 1] != [entry]:
+        fault = "is missing from the record" if n >= len(checked.hashes) else "differs from its receipt"
         cause = "the host has declared a fork, after restoring a backup" if checked.declared_fork else _TWO_HISTORIES
         raise BadRecord(f"entry {n} {fault}: {cause}")
 

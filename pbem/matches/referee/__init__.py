@@ -1,6 +1,7 @@
 """The only code that changes a match. Each function takes the match's lock, and raises `Refused` with the reason."""
 
 from pbem.matches.referee.founding import STAFF, copy_to_sandbox, create_match, decline, join, take_seat
+from pbem.matches.referee.recovery import abandon, confirm_receipt, freeze, propose_continuation
 from pbem.matches.referee.resolving import resolve
 from pbem.matches.referee.rulings import end, record_act, rekey, resume, stand_in, substitute
 from pbem.matches.referee.sitting import Sitting, sitting
@@ -11,12 +12,16 @@ __all__ = [
     "Late",
     "Sitting",
     "Submitted",
+    "abandon",
     "confirm",
+    "confirm_receipt",
     "copy_to_sandbox",
     "create_match",
     "decline",
     "end",
+    "freeze",
     "join",
+    "propose_continuation",
     "record_act",
     "rekey",
     "resolve",

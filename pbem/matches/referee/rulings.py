@@ -114,8 +114,12 @@ def resume(match: Match) -> None:
     with sitting(match) as session:
         if session.match.status not in (Match.Status.HALTED, Match.Status.FROZEN):
             raise Refused("The match is neither halted nor frozen")
-        session.match.status, session.match.problem = Match.Status.RUNNING, ""
+        begun = all(seat.joined for seat in session.seats.values())
+        session.match.status, session.match.problem = Match.Status.RUNNING if begun else Match.Status.INVITING, ""
         session.table = session.store.table()
         session.keep()
         for seat in session.seats.values() if not session.match.due_since else ():
-            announce(session, seat)
+            if seat.joined:
+                announce(session, seat)
+            else:
+                outbox.notify(seat, Notice.Status.INVITED)

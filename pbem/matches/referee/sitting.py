@@ -114,6 +114,12 @@ class Sitting:
             seat.awaited = seat.sealed = seat.offers_draw = False
             seat.save(update_fields=["awaited", "sealed", "offers_draw"])
             outbox.notify(seat, Notice.Status.FINISHED, self.take_remark(seat.side))
+        earlier = match.continues
+        while earlier and match.revealed:
+            words = "The match that went on from this one is over. The full record of this first part is attached."
+            for seat in earlier.seats.all():
+                outbox.notify(seat, Notice.Status.WAITING, Remark(paragraphs=[words], brief=True, with_record=True))
+            earlier = earlier.continues
         signals.match_finished.send(Match, match=match)
 
 

@@ -22,7 +22,6 @@ from pbem.matches.store import Store
 from pbem.matches.window import Window
 from pbem.reports.remarks import previewed, receipted
 from pbem.reports.report import Remark
-from pbem.trust.hashing import digest
 from pbem.trust.ledger import BadEntry
 from pbem.trust.signing import Signature, receipt_line
 
@@ -147,7 +146,7 @@ def _acknowledge(session: Sitting, seat: Seat, door: str, remark: Remark) -> Non
 
 
 def _receipt_of(match: Match, entry: Entry) -> str:
-    return f"{receipt_line(match.record, entry.n, digest('entry', entry.body.encode()).hex())} {entry.sig}"
+    return f"{receipt_line(match.record, entry.n, entry.hash)} {entry.sig}"
 
 
 def save_draft(seat: Seat, text: str) -> None:

@@ -13,6 +13,7 @@ class Command(PbemCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--concurrency", type=positive, default=2)
+        parser.add_argument("--beat", action="store_true", help="also look for due work, as `pbem serve` does")
 
     def handle(self, **options: Any) -> None:
         from pbem.matches.tasks import app
@@ -21,4 +22,5 @@ class Command(PbemCommand):
             raise Refused("PBEM_BROKER_URL is not set. Without a broker, `pbem serve` does the work itself")
         connections.close_all()
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.worker_main(["--quiet", "worker", f"--concurrency={options['concurrency']}", *quiet])
+        beat = ["--beat", f"--schedule={settings.PBEM_HOME / 'beat-schedule'}"] if options["beat"] else []
+        app.worker_main(["--quiet", "worker", f"--concurrency={options['concurrency']}", *quiet, *beat])
