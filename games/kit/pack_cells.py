@@ -35,6 +35,7 @@ class Field(NamedTuple):
     many: bool
     is_hex: bool
     required: bool
+    default: object
 
     def items(self, row: Row) -> Sequence[Any]:
         value = getattr(row, self.attribute)
@@ -61,7 +62,9 @@ def fields_of(kind: type[Row]) -> tuple[Field, ...]:
             if origin is not Annotated and len(set(inner)) > 1:
                 break
             item, many, marks = inner[0], many or origin in (list, tuple), marks + inner[1:]
-        fields.append(Field(info.encode_name, info.name, info.type, item, many, Name("hex") in marks, info.required))
+        default = info.default if info.default_factory is msgspec.NODEFAULT else info.default_factory()
+        is_hex = Name("hex") in marks
+        fields.append(Field(info.encode_name, info.name, info.type, item, many, is_hex, info.required, default))
     return tuple(sorted(fields, key=lambda field: field.name == "provenance"))
 
 

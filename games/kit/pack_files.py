@@ -15,6 +15,7 @@ from typing import Any
 
 import msgspec
 
+from games.kit.pack_archives import Archive, is_archive
 from games.kit.pack_cells import fields_of
 from games.kit.pack_faults import BadPack, PackFault
 from games.kit.pack_tables import TableReader, field_faults
@@ -45,15 +46,35 @@ def check_size(files: int, size: int) -> None:
         raise BadPack.of("", f"a pack's files may hold {MOST_BYTES // 1_000_000} MB at most")
 
 
-def files_in(folder: Path) -> dict[str, bytes]:
-    if not folder.is_dir():
-        raise BadPack.of(str(folder), "there is no such folder")
-    named = ((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*"))
-    paths = dict(
-        islice(((name, path) for name, path in named if is_pack_file(name) and path.is_file()), MOST_FILES + 1)
-    )
-    check_size(len(paths), sum(path.stat().st_size for path in paths.values()))
-    return {name: paths[name].read_bytes() for name in sorted(paths)}
+def files_of(name: str, content: bytes) -> dict[str, bytes]:
+    """One file that was handed in: a ZIP of pack files, or one of them."""
+    if is_pack_file(name) or not is_archive(content):
+        return {name: content}
+    archive = Archive(content)
+    sizes = {name: entry.file_size for name, entry in archive.entries.items() if is_pack_file(name)}
+    check_size(len(sizes), sum(sizes.values()))
+    return {name: archive.read(name, size + 1) for name, size in sizes.items()}
+
+
+def files_in(place: Path) -> dict[str, bytes]:
+    """The files of a folder, of a ZIP of one, or just one file."""
+    if not place.exists():
+        raise BadPack.of(str(place), "there is no such folder or file")
+    if place.is_file():
+        check_size(1, place.stat().st_size)
+        files = files_of(place.name, place.read_bytes())
+    else:
+        named = ((path.relative_to(place).as_posix(), path) for path in place.rglob("*") if path.is_file())
+        paths = dict(islice(((name, path) for name, path in named if is_pack_file(name)), MOST_FILES + 1))
+        check_size(len(paths), sum(path.stat().st_size for path in paths.values()))
+        files = {name: paths[name].read_bytes() for name in sorted(paths)}
+    require_pack_files(files, str(place))
+    return files
+
+
+def require_pack_files(files: Mapping[str, bytes], place: str = "") -> None:
+    if not any(name.lower().endswith(_ENDINGS) and is_pack_file(name) for name in files):
+        raise BadPack.of(place, 'there is no .csv or .toml file to read. Save a spreadsheet as "CSV UTF-8"')
 
 
 def read_folder(schema: Schema, folder: Path, base: Pack | None = None) -> Pack:

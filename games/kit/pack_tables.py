@@ -139,7 +139,7 @@ class TableReader:
         return [(place, self.fields[heading]) for place, heading in enumerate(header) if heading in self.fields]
 
     def _is_used(self, field: Field) -> bool:
-        return any(field.name in msgspec.to_builtins(row) for row in self.replaced)
+        return any(getattr(row, field.attribute) != field.default for row in self.replaced)
 
     def _read_row(self, number: int, cells: list[str], columns: list[tuple[int, Column, dict[str, Any]]]) -> None:
         record, faults_before = {}, len(self.faults)

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import Any, TypeVar
@@ -62,6 +62,8 @@ class Pack:
 
     def encode(self) -> bytes:
         if self._stored is None:
+            for name, rows in self.files.items():
+                _share_defaults(list(_structs_in(rows)) if name.endswith(".toml") else rows)
             self._stored = msgspec.json.encode(self.files)
         return self._stored
 
@@ -90,6 +92,30 @@ class Pack:
             if column != "provenance" and getattr(row, column) not in (None, "", [], {})
         )
         return {provenance: counts[provenance] for provenance in PROVENANCES}
+
+
+def _structs_in(value: Any) -> Iterator[Struct]:
+    if isinstance(value, Struct):
+        yield value
+        value = msgspec.structs.astuple(value)
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _structs_in(item)
+
+
+def _share_defaults(structs: Iterable[Any]) -> None:
+    """msgspec leaves a value out only if it is the default's very object, but a default spelt out must hash the same."""
+    for struct in structs:
+        for name, default in _defaults(struct.__class__):
+            value = getattr(struct, name)
+            if value is not default and value == default:
+                msgspec.structs.force_setattr(struct, name, default)
+
+
+@cache
+def _defaults(kind: Any) -> list[tuple[str, object]]:
+    fields = msgspec.structs.fields(kind)
+    return [(field.name, field.default) for field in fields if field.default is not msgspec.NODEFAULT]
 
 
 @cache

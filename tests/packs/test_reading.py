@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import Meta
 
+from games.kit.board import MAP_FILES
 from games.kit.fields import Hex
 from games.kit.pack_cells import tidy
 from games.kit.pack_differences import differences
@@ -231,3 +232,13 @@ def test_any_text_comes_back_from_an_export_and_is_no_formula_in_it(text):
     written = write_table(Counter, rows)
     assert next(csv.reader(written.splitlines()[1:]))[0][0] not in "=+-@"
     assert read_files(SCHEMA, {"units.csv": written.encode()}).files["units.csv"] == rows
+
+
+def test_a_default_spelt_out_hashes_like_one_left_out():
+    brief = {"hexes.csv": "hex,terrain\n0101,clear", "map.toml": 'legend.clear = {label = "Clear"}'}
+    spelt_out = {
+        "hexes.csv": "hex,terrain,provenance\n0101,clear,reconstructed",
+        "map.toml": 'legend.clear = {label = "Clear", colour = "#888888"}\nprovenance = "reconstructed"',
+    }
+    one, another = ({name: text.encode() for name, text in files.items()} for files in (brief, spelt_out))
+    assert read_files(MAP_FILES, one).hash == read_files(MAP_FILES, another).hash
