@@ -63,7 +63,7 @@ def fields_of(kind: type[Row]) -> tuple[Field, ...]:
                 break
             item, many, marks = inner[0], many or origin in (list, tuple), marks + inner[1:]
         default = info.default if info.default_factory is msgspec.NODEFAULT else info.default_factory()
-        is_hex = Name("hex") in marks
+        is_hex = any(isinstance(mark, Name) and mark.category == "hex" for mark in marks)
         fields.append(Field(info.encode_name, info.name, info.type, item, many, is_hex, info.required, default))
     return tuple(sorted(fields, key=lambda field: field.name == "provenance"))
 

@@ -104,7 +104,7 @@ def _structs_in(value: Any) -> Iterator[Struct]:
 
 
 def _share_defaults(structs: Iterable[Any]) -> None:
-    """msgspec leaves a value out only if it is the default's very object, but a default spelt out must hash the same."""
+    """msgspec omits a value only if it is the default's very object, and a default spelt out must hash the same."""
     for struct in structs:
         for name, default in _defaults(struct.__class__):
             value = getattr(struct, name)
