@@ -1,0 +1,89 @@
+"""Finds where the files of a pack contradict each other, or leave the rules without a value."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+
+from games.kit.fields import HEX_PATTERN
+from games.kit.pack_faults import PackFault
+from games.light_division.components import AIR, AMPHIBIOUS, Components
+from games.light_division.set_up import may_set_up
+from games.light_division.terrain import CLOSED
+
+_LEVELS = 5
+
+
+def faults_in(pack: Components) -> list[PackFault]:
+    faults = [*_map_faults(pack), *_chart_faults(pack), *_counter_faults(pack)]
+    return faults or [fault for name in pack.scenarios for fault in _scenario_faults(pack, name)]
+
+
+def _fault(file: str, column: str, reason: str) -> PackFault:
+    return PackFault(file, 0, column, reason)
+
+
+def _map_faults(pack: Components) -> Iterator[PackFault]:
+    for terrain in sorted(set(pack.board.terrain.values()) - set(pack.country.chart)):
+        yield _fault("hexes.csv", "terrain", f'terrain.csv has no "{terrain}"')
+    for hex in pack.victory_hexes:
+        if pack.board.terrain.get(hex, "sea") in CLOSED:
+            yield _fault("victory_hexes.csv", "hex", f"{hex} is not a hex that ground units can enter")
+    for area in sorted(set(pack.overland.values()) - set(pack.country.staging_areas)):
+        yield _fault("overland_arrival.csv", "area", f"no hex has the feature staging-{area.lower()}")
+
+
+def _chart_faults(pack: Components) -> Iterator[PackFault]:
+    by_roll: Mapping[str, Collection[int]] = {
+        "combat_results.csv": pack.combat_results,
+        "air_superiority.csv": pack.air_results,
+        "ground_support.csv": pack.interception,
+        "anti_aircraft.csv": pack.anti_aircraft,
+        "reinforcements.csv": pack.reinforcements,
+        "overland_arrival.csv": pack.overland,
+        "special_forces.csv": pack.special_forces,
+        "random_events.csv": pack.random_events,
+    }
+    for file, rolls in by_roll.items():
+        if missing := [roll for roll in range(min([0, *rolls]), max([9, *rolls]) + 1) if roll not in rolls]:
+            yield _fault(file, "roll", f"there is no row for a roll of {missing[0]}")
+    if sorted(pack.fortifications) != [1, 2]:
+        yield _fault("fortifications.csv", "level", "there must be one row for level 1 and one for level 2")
+    terrains = [terrain for terrain in pack.country.chart if terrain not in CLOSED]
+    for terrain in terrains:
+        if not (pack.multipliers.get((terrain, "tank")) and pack.multipliers.get((terrain, "mechanized"))):
+            yield _fault("variable_combat.csv", "terrain", f"{terrain} needs a tank row and a mechanized row")
+    for terrain in (*terrains, AMPHIBIOUS, AIR):
+        odds = pack.headings.get(terrain, [])
+        rows = pack.air_results.values() if terrain == AIR else pack.combat_results.values()
+        if any(len(results) != len(odds) for results in rows):
+            yield _fault("odds.csv", "odds", f"{terrain} needs as many odds as its table has results in each row")
+        if not all(re.fullmatch(r"[1-9][0-9]?[-:][1-9][0-9]?", heading) for heading in odds):
+            yield _fault("odds.csv", "odds", f"write the odds for {terrain} like 3-1")
+
+
+def _counter_faults(pack: Components) -> Iterator[PackFault]:
+    headquarters = {(each.nation, each.parent) for each in pack.counters.values() if each.kind == "headquarters"}
+    for name, counter in pack.counters.items():
+        if HEX_PATTERN.fullmatch(name) or not re.fullmatch(r"\w[\w/.'+-]*", name):
+            yield _fault("counters.csv", "name", f'"{name}" must be one word that is not a hex number')
+        if counter.arm == "ground" and not counter.size:
+            yield _fault("counters.csv", "size", f"{name} is a ground unit, and needs a size")
+        if counter.arm == "helicopter" and (counter.nation, counter.parent) not in headquarters:
+            yield _fault("counters.csv", "formation", f"{name} is a helicopter unit with no headquarters")
+
+
+def _scenario_faults(pack: Components, name: str) -> Iterator[PackFault]:
+    sheet, file = pack.scenarios[name], f"scenarios/{name}.csv"
+    if len(sheet.levels) != _LEVELS or sheet.levels != sorted(sheet.levels, reverse=True):
+        yield _fault(f"scenarios/{name}.toml", "levels", f"give {_LEVELS} scores, the highest first")
+    seen: set[str] = set()
+    for row, force in enumerate(pack.forces[name], start=2):
+        counter = pack.counters.get(force.unit)
+        if counter is None or force.unit in seen:
+            yield PackFault(file, row, "unit", f"{force.unit} must be in counters.csv, and listed here once")
+        elif (force.box == "display") != (counter.arm in ("air", "naval")):
+            yield PackFault(file, row, "box", "air and naval units, and no others, go on the display")
+        elif force.box == "set-up" and (counter.side, counter.arm, force.turn) != ("a", "ground", 1):
+            yield PackFault(file, row, "box", "only Iranian and Soviet ground units of turn 1 set up on the map")
+        elif force.box == "set-up" and (force.hex in seen or not may_set_up(pack, sheet, force.hex)):
+            yield PackFault(file, row, "hex", f"{force.unit} needs a legal hex of its own for the ready deployment")
+        seen |= {force.unit, force.hex} - {""}

@@ -1,0 +1,148 @@
+"""A position of Light Division."""
+
+from collections.abc import Iterable
+from typing import Final, Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from games.kit.sides import Side
+from games.kit.state import GameState
+from games.light_division.charts import Arm, Counter, ScenarioSheet
+from games.light_division.components import Components
+
+RED: Final = "a"
+"""Iran or the Soviet Union, by scenario."""
+US: Final = "b"
+LAST_TURN = 5
+
+Box = Literal["map", "set-up", "due", "airlift", "sealift", "overland", "display", "eliminated", "replaced"]
+Supply = Literal["supplied", "cut off", "isolated"]
+Mission = Literal["superiority", "ground-support", "none"]
+Stage = Literal[
+    "commitment",
+    "set-up",
+    "teams",
+    "new turn",
+    "special forces",
+    "reinforcement rolls",
+    "reinforcements",
+    "random events",
+    "overland roll",
+    "overland",
+    "US airlift",
+    "Soviet airlift",
+    "sealift",
+    "missions",
+    "air combat",
+    "supply",
+    "initiative",
+    "actions",
+    "end of cycle",
+    "recovery",
+    "control",
+    "end of turn",
+]
+
+
+class Unit(Struct, omit_defaults=True):
+    side: Side
+    box: Box = "map"
+    hex: str = ""
+    fatigued: bool = False
+    supply: Supply = "supplied"
+    dismounted: bool = False
+    just_landed: bool = False
+    """It came by parachute or over a beach in this action cycle (15.65, 15.84)."""
+    mission: Mission = "none"
+
+
+class Cycle(Struct, omit_defaults=True):
+    """The action cycle in progress (5.1)."""
+
+    active: Side = US
+    actions: int = 0
+    passed: list[Side] = []
+    rolled: list[Side] = []
+    acted: list[Side] = []
+    us_exhausted: bool = False
+    """The US has rolled 0 twice running, and is left with drops and landings (5.3)."""
+    dropped: list[str] = []
+    landings: int = 0
+    open: Literal["", "drop", "lift"] = ""
+    """A drop or an airmobile move is one action, which the next line may still add to."""
+    lifting: str = ""
+    lifted: int = 0
+
+
+class Allocation(Struct, omit_defaults=True):
+    """One side's special forces, by mission box. This is the game's one lasting secret (17.11)."""
+
+    long_range: int = 0
+    tactical: int = 0
+    advantages: int = 0
+
+
+class Allowance(Struct, omit_defaults=True):
+    """A variable reinforcement result: US points or enemy units, and air units (15.3)."""
+
+    ground: int = 0
+    air: int = 0
+
+
+class State(GameState[Components], omit_defaults=True):
+    units: dict[str, Unit]
+    """Every unit that has been brought into the scenario. The rest of the pack's counters are unused."""
+    stage: Stage = "commitment"
+    half: int = 1
+    """Which of the turn's two action cycles is in progress, or comes next."""
+    cycle: Cycle = field(default_factory=Cycle)
+    division: str = ""
+    """Which of the 29th and the 101st is committed (15.9)."""
+    forts: dict[str, int] = {}
+    control: list[str] = []
+    airheads: dict[str, str] = {}
+    """Each airfield's division, in the order placed. An Airhead is off the map while its airfield is lost (13.23)."""
+    beachheads: list[str] = []
+    air_winner: Side | None = None
+    last_missions: dict[str, Mission] = {}
+    allowances: dict[Side, Allowance] = {}
+    staging_area: str = ""
+    teams: dict[Side, int] = {}
+    allocations: dict[Side, Allocation] = {}
+    advantage_rolled: list[Side] = []
+    delays: dict[Side, int] = {}
+    silkworms_silenced: bool = False
+
+    @property
+    def sheet(self) -> ScenarioSheet:
+        return self.pack.scenarios[self.scenario]
+
+    def side_name(self, side: Side) -> str:
+        return "US" if side == US else "Iran" if self.sheet.enemy == "IR" else "Soviet Union"
+
+    def counter(self, name: str) -> Counter:
+        return self.pack.counters[name]
+
+    def in_box(self, side: Side, box: Box, arm: Arm | None = None) -> list[str]:
+        names = [name for name, unit in self.units.items() if unit.box == box and unit.side == side]
+        return [name for name in names if self.counter(name).arm == arm] if arm else names
+
+    def ground(self, side: Side) -> list[str]:
+        """The side's ground units on the map."""
+        ground = self.pack.ground_units
+        return [name for name, unit in self.units.items() if unit.hex and unit.side == side and name in ground]
+
+    def fresh(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if not self.units[name].fatigued]
+
+    def stack(self, hex: str) -> list[str]:
+        return [name for name, unit in self.units.items() if unit.hex == hex]
+
+    def companies(self, names: Iterable[str]) -> int:
+        return sum(self.counter(name).companies for name in names)
+
+    def supposing(self, names: Iterable[str], **changes: object) -> "State":
+        """This position with some units changed, for judging an order. It shares everything else."""
+        changed = {name: replace(self.units[name], **changes) for name in names}
+        return replace(self, units=self.units | changed).with_pack(self.pack)
