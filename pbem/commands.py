@@ -25,7 +25,8 @@ class PbemCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
-        parser.add_argument(*args, **kwargs | {"help": SUPPRESS})
+        kwargs["help"] = SUPPRESS
+        parser.add_argument(*args, **kwargs)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

@@ -38,6 +38,8 @@ class Desk(Struct, omit_defaults=True):
     resigned: bool = False
     draw_offered_on: int = 0
     """The turn of the side's offer, which lasts for that turn."""
+    correction: str = ""
+    """Names the pack under which the side has agreed to go on. Like an offer of a draw, its opponent is told."""
 
     def set_standing(self, order: Standing) -> None:
         if order.kind == "all":

@@ -82,6 +82,11 @@ class RevisionAdopted(Event):
     says = "From here on the match is played under revision {revision} of the rules."
 
 
+class PackCorrected(Event):
+    pack: str
+    says = "As both players agreed, from here on the match is played with the pack {pack}."
+
+
 class Checkpointed(Event):
     """The referee's own copy of the match, from which a replay can start."""
 

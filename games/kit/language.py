@@ -9,7 +9,7 @@ from typing import get_args, get_type_hints
 from games.kit.errors import Fault, Illegal, Refused
 from games.kit.matching import match
 from games.kit.orders import Condition, Order, Policy
-from games.kit.statements import Do, If, Signal, Standing, Statement, StopIf, Test
+from games.kit.statements import Correction, Do, If, Signal, Standing, Statement, StopIf, Test
 from games.kit.syntax import first_words
 
 MOST_LINES = 2000
@@ -17,7 +17,7 @@ MOST_CHARACTERS = 2000
 _MOST_FAULTS = 20
 _MOST_BRANCHES = 10
 _SIGNALS = get_args(get_type_hints(Signal)["words"])
-_SHARED_VERBS = ("if", "else", "try", "stop", "standing", *(words.split()[0] for words in _SIGNALS))
+_SHARED_VERBS = ("if", "else", "try", "stop", "standing", "correction", *(words.split()[0] for words in _SIGNALS))
 
 
 def _split(text: str, word: str) -> tuple[str, str]:
@@ -67,6 +67,8 @@ class Language:
         try:
             if words[:1] == ["standing"]:
                 return self._standing(_split(line, "standing")[1])
+            if words[:1] == ["correction"]:
+                return _correction(" ".join(words[1:]))
             if words[:2] == ["stop", "if"]:
                 return StopIf(self._test(_split(line, "if")[1]))
             return self._branching(line, _MOST_BRANCHES)
@@ -137,6 +139,12 @@ class Language:
         if rest in (["ask"], ["default"]):
             return Standing(kind, "ask" if rest == ["ask"] else "default", subject)
         return Standing(kind, match(policy, [self.policies[kind]]), subject)
+
+
+def _correction(pack: str) -> Correction:
+    if not re.fullmatch(f"withdraw|[0-9a-f]{{{Correction.DIGITS}}}", pack):
+        raise Illegal("this names no pack", hint='Copy the line out of the proposal, or write "correction withdraw".')
+    return Correction("" if pack == "withdraw" else pack)
 
 
 def _lines(text: str) -> list[tuple[int, str]]:

@@ -140,6 +140,8 @@ def check(table: Table, side: Side, text: str, *, describing: bool = False) -> P
     if table.outcome:
         raise Refused("The match is over")
     submission = read_submission(table.game, table.view(side), side, text)
+    if submission.correction and submission.correction.pack:
+        table.find_pack(submission.correction.pack)
     first = Rehearsal(table, side, describing=describing)
     first.take(copy.deepcopy(submission))
     faults = {fault.line: fault for fault in submission.unknown_names if fault.line not in first.reached}

@@ -11,8 +11,8 @@ from msgspec import Struct
 from games.kit.clerk import Clerk, Observer
 from games.kit.contract import AnyGame
 from games.kit.desk import Desk
-from games.kit.errors import DeadEnd, Diverged
-from games.kit.events import Checkpointed, DrawAgreed, Ended, Event, Report, Resigned, RevisionAdopted
+from games.kit.errors import DeadEnd, Diverged, Refused
+from games.kit.events import Checkpointed, DrawAgreed, Ended, Event, PackCorrected, Report, Resigned, RevisionAdopted
 from games.kit.flow import Ask, Effect, Flow, Roll, Tell
 from games.kit.footing import footing
 from games.kit.orders import Order
@@ -69,6 +69,10 @@ class Table:
         self.desks: dict[Side, Desk] = {side: Desk() for side in SIDES}
         self.awaited: dict[Side, AnyQuestion] = {}
         self.observer = Observer()
+        self.find_pack: Callable[[str], Pack] = no_such_pack
+        """Gives a pack that a correction names, by the start of its hash."""
+        self.corrected: Pack | None = None
+        """The pack that a step has changed to, with which this table must be resumed."""
         self.begun = self.inherited = False
         self._checkpoint = state.encode()
         self._tape: list[Taped] = []
@@ -111,6 +115,8 @@ class Table:
         """Whether a step is due."""
         if self.outcome:
             return False
+        if self._correction_due:
+            return True
         return self.inherited or self._conceded() is not None or all(self.desks[side].sealed for side in self.awaited)
 
     def view(self, viewer: Viewer) -> Any:
@@ -144,6 +150,8 @@ class Table:
             self._tell(step, ALL, event)
         else:
             self._adopt_revision(step)
+            if self._correction_due:
+                self._rewind()
             for desk in self.desks.values():
                 desk.sealed = False
             self._run(step, dice)
@@ -160,14 +168,37 @@ class Table:
                 return Outcome(other(side), f"{name} resigned"), Resigned(name)
         return (Outcome(None, "drawn by agreement"), DrawAgreed()) if all(map(self.offers_draw, SIDES)) else None
 
+    def _rewind(self) -> None:
+        """Go back to the checkpoint, so that the segment begins afresh."""
+        self.state = msgspec.json.decode(self._checkpoint, type=self.game.state_type).with_pack(self.state.pack)
+        self._flow = None
+
+    @property
+    def _correction_agreed(self) -> bool:
+        return self.desks["a"].correction == self.desks["b"].correction != ""
+
+    @property
+    def _correction_due(self) -> bool:
+        """A procedure under way is finished with the values that it began with."""
+        between = self.on_checkpoint and not any(isinstance(each, Interrupt) for each in self.awaited.values())
+        return between and self._correction_agreed
+
+    def _adopt_correction(self, step: Step) -> None:
+        self.corrected = self.find_pack(self.desks["a"].correction)
+        # A copy, since the rules may have kept what they worked out from the old pack on the state.
+        self.state = self.state.clone().with_pack(self.game.components(self.corrected))
+        for desk in self.desks.values():
+            desk.correction = ""
+        self._tell(step, ALL, PackCorrected(self.corrected.hash))
+
     def _adopt_revision(self, step: Step) -> None:
         """Corrected rules take over only on a checkpoint, and the record says where."""
         if self.state.revision >= self.game.revision or not self.on_checkpoint:
             return
-        state = msgspec.json.decode(self._checkpoint, type=self.game.state_type).with_pack(self.state.pack)
-        state.revision = self.game.revision
-        self.state, self._checkpoint, self._flow = state, state.encode(), None
-        self._tell(step, ALL, RevisionAdopted(state.revision))
+        self._rewind()
+        self.state.revision = self.game.revision
+        self._checkpoint = self.state.encode()
+        self._tell(step, ALL, RevisionAdopted(self.state.revision))
         self._tell(step, REF, Checkpointed(self.save().decode()))
         if self.begun:
             self._replay([])
@@ -180,6 +211,8 @@ class Table:
                 segments += 1
                 if segments > _MOST_SEGMENTS:
                     raise DeadEnd("the rules ran on without ever asking a player")
+                if self._correction_agreed:
+                    self._adopt_correction(step)
                 effect = self._begin_segment()
             elif isinstance(effect, Tell):
                 self._tell(step, effect.audience, effect.event)
@@ -270,6 +303,10 @@ class Table:
 
     def _order(self, stored: dict[str, Any]) -> Order:
         return msgspec.convert(stored, self.game.language.by_name[stored["is"]])
+
+
+def no_such_pack(name: str) -> Pack:
+    raise Refused(f"No pack {name} has been proposed for this match")
 
 
 def _rolled(roll: Roll) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from games.kit.orders import Condition, Order, Policy, Situation
 
@@ -73,7 +73,20 @@ class Signal:
         return self.words
 
 
-Statement = Do | If | StopIf | Standing | Signal
+@dataclass(frozen=True)
+class Correction:
+    """A side's consent to go on under another pack, which the start of its hash names."""
+
+    pack: str
+    """Empty to withdraw that consent."""
+
+    DIGITS: ClassVar = 32
+
+    def __str__(self) -> str:
+        return f"correction {self.pack or 'withdraw'}"
+
+
+Statement = Do | If | StopIf | Standing | Signal | Correction
 
 
 def orders_in(statement: Statement | None) -> list[Order]:

@@ -11,7 +11,7 @@ from games.kit.names import Names
 from games.kit.orders import Done, Pass
 from games.kit.questions import Action, AnyQuestion
 from games.kit.sides import Side
-from games.kit.statements import Do, Signal, Standing, Statement, rewritten
+from games.kit.statements import Correction, Do, Signal, Standing, Statement, rewritten
 
 _MOST_PHASES_AHEAD = 10
 
@@ -22,6 +22,7 @@ class Submission:
     """Every line as it was read, with names in full."""
     standing: list[Standing] = field(default_factory=list)
     signals: set[str] = field(default_factory=set)
+    correction: Correction | None = None
     now: list[Line] = field(default_factory=list)
     later: list[list[Line]] = field(default_factory=list)
     unknown_names: list[Fault] = field(default_factory=list)
@@ -51,6 +52,8 @@ def read_submission(game: AnyGame, view: Any, side: Side, text: str) -> Submissi
             _close(block)
             block = []
             submission.later.append(block)
+        elif isinstance(statement, Correction):
+            submission.correction = statement
         elif isinstance(statement, Signal):
             submission.signals.add(statement.words)
         else:
@@ -85,6 +88,8 @@ def file_submission(
         desk.draw_offered_on = view.turn
     if "draw withdraw" in submission.signals:
         desk.draw_offered_on = 0
+    if submission.correction:
+        desk.correction = submission.correction.pack
     if "cancel orders" in submission.signals:
         desk.script, desk.later, desk.watches, desk.footing = [], [], [], None
     if submission.is_answer:

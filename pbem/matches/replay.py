@@ -1,14 +1,14 @@
 """Plays a checked full record again under the installed rules, and compares every step."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
 
 from games.kit.catalogue import find_game
 from games.kit.errors import Refused
-from games.kit.events import Checkpointed, RevisionAdopted
+from games.kit.events import Checkpointed, PackCorrected, RevisionAdopted
 from games.kit.packs import Pack
 from games.kit.runner import Table
 from games.kit.sides import AUDIENCES
@@ -27,14 +27,16 @@ def setup_of(checked: Checked) -> Setup:
         raise BadRecord(f"entry 0 does not set up a game that can be replayed: {error}") from error
 
 
-def replay(checked: Checked, pack: Pack | None = None, progress: Callable[[int, int], None] | None = None) -> int:
+def replay(checked: Checked, packs: Sequence[Pack] = (), progress: Callable[[int, int], None] | None = None) -> int:
     """Gives the number of steps. Raises `BadRecord` at the first difference, or if steps had to be skipped."""
     if checked.view != "full":
         raise BadRecord("only a full record can be replayed; both players get it when the match ends")
-    run = _Replay(setup_of(checked), pack)
+    run = _Replay(setup_of(checked), packs)
     for entry in checked.entries:
         try:
             run.follow(entry)
+        except BadRecord:
+            raise
         except Exception as error:  # the rules are being fed a stranger's file: any failure is that file's
             reason = str(error) if isinstance(error, BadEntry | Refused) else f"the rules fail with {error!r}"
             raise BadRecord(f"entry {entry.body['n']} does not replay: {reason}") from error
@@ -47,16 +49,21 @@ def replay(checked: Checked, pack: Pack | None = None, progress: Callable[[int, 
 
 
 class _Replay:
-    def __init__(self, setup: Setup, pack: Pack | None) -> None:
+    def __init__(self, setup: Setup, packs: Sequence[Pack]) -> None:
         try:
             self.game = find_game(setup.game)
         except Refused as refusal:
             raise BadRecord(str(refusal)) from refusal
-        self.setup, self.pack, self.revision = setup, pack or self.game.shipped_pack, setup.revision
-        if self.pack.hash != setup.pack:
-            raise BadRecord(f"incomplete: the match was played on the pack {setup.pack}; give that pack with --pack")
+        self.setup, self.packs, self.revision = setup, [*packs, self.game.shipped_pack], setup.revision
+        self.pack = self._find_pack(setup.pack)
         self.ledger, self.skipped = Ledger(), dict[int, int]()
         self.table: Table | None = None
+
+    def _find_pack(self, name: str) -> Pack:
+        for pack in self.packs:
+            if name and pack.hash.startswith(name):
+                return pack
+        raise BadRecord(f"incomplete: the match was played on the pack {name}; give that pack with --pack")
 
     def follow(self, entry: Entry) -> None:
         body, table = entry.body, self.table
@@ -65,6 +72,8 @@ class _Replay:
                 self.table = Table.start(self.game, self.setup.scenario, self.setup.options, self.pack)
         elif body["type"] == "step":
             self._step(entry)
+            if corrected := _event(entry, "all", PackCorrected.__name__):
+                self.pack = self._find_pack(corrected["pack"])
         elif table is None:
             pass
         elif body["type"] == "end":
@@ -85,6 +94,7 @@ class _Replay:
             self.skipped[self.revision] = self.skipped.get(self.revision, 0) + 1
             return
         require(self.table.ready, "no step was due")
+        self.table.find_pack = self._find_pack
         dice = StepDice({who: bytes.fromhex(entry.open[who]["link"]) for who in AUDIENCES}, self.ledger.mix())
         reports = written_reports(self.table.step(dice))
         for who in AUDIENCES:

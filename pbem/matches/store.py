@@ -9,7 +9,7 @@ import msgspec
 from games.kit.catalogue import find_game
 from games.kit.contract import AnyGame
 from games.kit.packs import Pack
-from games.kit.runner import Table
+from games.kit.runner import Table, no_such_pack
 from pbem.matches.keys import vault_for
 from pbem.matches.models import Entry, Match, Secret, StoredPack
 from pbem.trust import shapes
@@ -66,7 +66,14 @@ class Store:
     def table(self) -> Table:
         position = self.read("position")
         assert position is not None
-        return Table.resume(self.match.rules, position, self.pack)
+        table = Table.resume(self.match.rules, position, self.pack)
+        table.find_pack = self.proposed_pack
+        return table
+
+    def proposed_pack(self, name: str) -> Pack:
+        """Only a pack that a player has put to this match: knowing another's hash must not give access to it."""
+        found = [each for each in self.get("proposed packs", list[str]) or () if each.startswith(name)]
+        return stored_pack(found[0]) if found else no_such_pack(name)
 
     def position_after(self, step: int) -> bytes:
         sealed = self.match.entries.only("position", "match_id").get(step=step).position

@@ -11,14 +11,15 @@ from games.kit.briefing import Briefing, brief
 from games.kit.drafts import draft, with_draft
 from games.kit.errors import Refused
 from games.kit.events import Checkpointed, Event, interleave
+from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
-from games.kit.rehearsal import Preview, Rehearsal, preview
+from games.kit.rehearsal import Preview, preview
 from games.kit.runner import Table
 from games.kit.scene import Scene
 from games.kit.sides import AUDIENCES, SIDES, Side, Viewer
-from games.kit.submissions import read_submission
 from pbem.matches.models import Match, Seat
 from pbem.matches.proceedings import owes_link
+from pbem.matches.sketch import Sketch
 from pbem.matches.store import Store
 from pbem.trust import exports
 from pbem.trust.ledger import Ledger
@@ -92,6 +93,12 @@ class Window:
     def question(self) -> AnyQuestion | None:
         return None if self.viewer == "all" else self._table.awaited.get(self.viewer)
 
+    @property
+    def corrections(self) -> dict[Side, Pack]:
+        """The pack under which each side has agreed to go on. Spectators are not told."""
+        desks = self._table.desks if self.viewer != "all" and self.match.status == Match.Status.RUNNING else {}
+        return {side: self._store.proposed_pack(desk.correction) for side, desk in desks.items() if desk.correction}
+
     def staff_draft(self) -> list[str]:
         """The draft for the open question. It is kept, so that `accept` means the lines that the player was shown."""
         if self.question is None or not self.match.offers_drafts:
@@ -112,12 +119,9 @@ class Window:
         """Raises `Refused` just as sending the text would."""
         return preview(self._table, self._side, self.script(text))
 
-    def rehearse(self, text: str) -> Rehearsal:
-        """The side's own view after these lines. Once `certain` is false, it rests on made-up dice."""
-        rehearsal = Rehearsal(self._table, self._side, describing=True)
-        if text.strip():
-            rehearsal.take(read_submission(self.match.rules, self.view, self._side, self.script(text)))
-        return rehearsal
+    def sketch(self, text: str) -> Sketch:
+        """The position after these drafted lines, and what could be added to them."""
+        return Sketch(self._table, self._side, text, self.script)
 
     def saved_draft(self) -> str:
         """The orders that the player saved for the open question without sending them."""
@@ -131,7 +135,7 @@ class Window:
         table, ledger = self._table, msgspec.convert(self.match.ledger, Ledger)
         party = ledger.parties.get(self._side)
         owed = party.links_given + 1 if party and owes_link(table, ledger, self._side) else None
-        return Signing(party and party.key, ledger.head, owed)
+        return Signing(party.key if party else None, ledger.head, owed)
 
     def _openings(self, after: int, to: int | None) -> list[tuple[int, dict[str, dict[str, Any]]]]:
         rows = self.match.entries.filter(step__gt=after, step__lte=self.match.steps if to is None else to)

@@ -48,6 +48,8 @@ def create_match(
     pack = pack or game.shipped_pack
     table = position or Table.start(game, scenario, options, pack)
     table.inherited = position is not None
+    for desk in table.desks.values():
+        desk.correction = ""
     title = f"{game.title}: {game.scenario(table.state.pack, scenario).title}"
     match = Match(game=game.name, scenario=scenario, title=title[:200], options=table.state.options, **fields)
     match.clock = dict(clock or {})

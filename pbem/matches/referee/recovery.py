@@ -1,5 +1,7 @@
 """After a restore or a fault: the freeze, the players' receipts, and going on from a checkpoint with fresh dice."""
 
+from typing import Any
+
 from games.kit.errors import Refused
 from games.kit.runner import Table
 from games.kit.sides import other
@@ -18,7 +20,7 @@ _FROZEN = (
     'its foot, which begins "pbem1".'
 )
 _FORKED = (
-    "The backup lacks moves that had been played, so the dice to come are no longer secret, and the match ends unrated. "
+    "The backup lacks moves that had been played, so the dice to come are known, and the match ends unrated. "
     'If both players write "continue", it goes on from the last saved position as a new match with fresh dice, and its '
     'secrets stay sealed until that ends. If either writes "abandon", both get the full record now.'
 )
@@ -87,7 +89,7 @@ def _require_spoiled(match: Match) -> None:
 
 def _continue(session: Sitting, position: Table) -> Match:
     old = session.match
-    players = [seat.player or STAFF for seat in session.seats.values()]
+    players: list[Any] = [seat.player or STAFF for seat in session.seats.values()]
     terms = {"clock": old.clock, "offers_drafts": old.offers_drafts, "open_to_spectators": old.open_to_spectators}
     new = create_match(
         old.game, old.scenario, players, pack=session.store.pack, position=position, continues=old, **terms

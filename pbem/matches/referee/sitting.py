@@ -82,6 +82,8 @@ class Sitting:
 
     def _follow_table(self) -> None:
         match, table = self.match, self.table
+        if table.corrected:
+            match.pack_id = table.corrected.hash
         playing = match.status == Match.Status.RUNNING
         for side, seat in self.seats.items():
             seat.awaited = playing and side in table.awaited

@@ -121,13 +121,14 @@ def _record(session: Sitting, seat: Seat, script: str, signature: Signature | No
         recorder.order(seat.side, script, signature)
     except BadEntry as error:
         raise Refused(f"The signed order is not valid: {error}") from error
-    offered, awaited = seat.offers_draw, seat.your_move
+    offered, awaited, desk = seat.offers_draw, seat.your_move, session.table.desks[seat.side]
+    proposed = desk.correction
     session.table.submit(seat.side, script)
     session.keep(source)
     if awaited and seat.sealed:
         session.store.forget(f"draft {seat.side}")
         signals.seat_answered.send(Seat, seat=seat, at=at)
-    if seat.offers_draw and not offered and not session.table.ready:
+    if (seat.offers_draw > offered or desk.correction not in (proposed, "")) and not session.table.ready:
         outbox.notify(session.seats[other(seat.side)], Notice.Status.WAITING, Remark(brief=True))
 
 

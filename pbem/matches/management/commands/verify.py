@@ -19,7 +19,7 @@ class Command(PbemCommand):
         parser.add_argument("file", type=Path, help="a record, plain or gzipped")
         parser.add_argument("--replay", action="store_true", help="also play a full record again under the rules")
         parser.add_argument("--receipt", action="append", default=[], help="a receipt that the record must hold")
-        parser.add_argument("--pack", type=Path, help="the folder of the match's pack, if not the shipped one")
+        parser.add_argument("--pack", type=Path, action="append", default=[], help="a pack that the match used")
 
     def handle(self, **options: Any) -> None:
         with options["file"].open("rb") as file:
@@ -32,12 +32,12 @@ class Command(PbemCommand):
         except BadRecord as error:
             raise CommandError(str(error)) from error
 
-    def _replay(self, checked: Checked, folder: Path | None) -> None:
-        pack = None
-        if folder:
+    def _replay(self, checked: Checked, folders: list[Path]) -> None:
+        packs = []
+        for folder in folders:
             game = find_game(setup_of(checked).game)
-            pack = read_folder(game.pack_schema, folder, game.shipped_pack)
-        steps = replay(checked, pack, self._progress)
+            packs.append(read_folder(game.pack_schema, folder, game.shipped_pack))
+        steps = replay(checked, packs, self._progress)
         self.stdout.write(f"Replayed: the rules give the same reports and rolls in all {steps} steps.")
 
     def _progress(self, done: int, steps: int) -> None:
