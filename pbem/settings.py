@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "pbem.mail",
     "pbem.web",
     "pbem.api",
+    "pbem.clocks",
     "pbem.clubs",
     "pbem.hosting",
 ]
@@ -124,6 +125,7 @@ LOGGING = {
 }
 
 from pbem.api.settings import *  # noqa: E402, F403
+from pbem.mail.settings import *  # noqa: E402, F403
 from pbem.web.settings import *  # noqa: E402, F403
 
 MIDDLEWARE += WEB_MIDDLEWARE  # noqa: F405

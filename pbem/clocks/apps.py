@@ -1,0 +1,21 @@
+from django.apps import AppConfig
+
+
+class ClocksConfig(AppConfig):
+    name = "pbem.clocks"
+
+    def ready(self) -> None:
+        from pbem.clocks import downtime, requests, running, showing, timeouts
+        from pbem.mail.bounces import address_bounced
+        from pbem.matches import letters, signals, work
+
+        signals.match_started.connect(requests.on_started)
+        signals.seat_asked.connect(running.on_asked)
+        signals.notice_sent.connect(running.on_notice_sent)
+        signals.seat_answered.connect(running.on_answered)
+        signals.seat_replaced.connect(running.on_replaced)
+        signals.match_finished.connect(running.on_finished)
+        address_bounced.connect(running.on_bounced)
+        letters.NOTES.append(showing.notes)
+        work.register("pulse", downtime.due_pulses, downtime.pulse)
+        work.register("clock", timeouts.due_clocks, timeouts.look_at)

@@ -1,0 +1,80 @@
+"""Time as a clock counts it: real time, less the spans in which it stands still."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, time, timedelta
+from itertools import count
+from zoneinfo import ZoneInfo
+
+from django.db.models import Q
+
+from pbem.clocks.models import Clock, Stop
+
+Span = tuple[datetime, datetime]
+NEVER = datetime(9000, 1, 1, tzinfo=UTC)
+
+
+def _weekends(since: datetime, zone: str) -> Iterator[Span]:
+    today = since.astimezone(ZoneInfo(zone)).date()
+    for week in count():
+        saturday = today + timedelta(days=5 - today.weekday(), weeks=week)
+        start, end = (datetime.combine(saturday + timedelta(days), time(), ZoneInfo(zone)) for days in (0, 2))
+        yield start.astimezone(UTC), end.astimezone(UTC)
+
+
+def _spans(stops: Q, since: datetime) -> list[Span]:
+    rows = Stop.objects.filter(stops, Q(end=None) | Q(end__gt=since)).order_by("start")
+    return [(start, end or NEVER) for start, end in rows.values_list("start", "end")]
+
+
+def stops_of(clock: Clock) -> Q:
+    return Q(seat=clock.seat) | Q(match=clock.seat.match_id) | Q(seat=None, match=None)
+
+
+def _running(since: datetime, stops: Iterable[Span]) -> Iterator[Span]:
+    """The spans between the stops, which are sorted and may overlap."""
+    for start, end in stops:
+        if start > since:
+            yield since, start
+        since = max(since, end)
+        if since >= NEVER:
+            return
+    yield since, NEVER
+
+
+def _ticking(clock: Clock) -> Iterator[Span]:
+    assert clock.started is not None
+    weekends = _weekends(clock.started, clock.time_zone) if clock.control.free_weekends else ()
+    return _running(clock.started, heapq.merge(_spans(stops_of(clock), clock.started), weekends))
+
+
+def _after(spans: Iterable[Span], left: timedelta) -> datetime | None:
+    for start, end in spans:
+        if end - start >= left:
+            return start + left
+        left -= end - start
+    return None
+
+
+def charged(clock: Clock, until: datetime) -> int:
+    """The seconds that a running clock has counted."""
+    total = timedelta()
+    for start, end in _ticking(clock):
+        if start >= until:
+            break
+        total += min(end, until) - start
+    return round(total.total_seconds())
+
+
+def deadline(clock: Clock, *, with_grace: bool = False) -> datetime | None:
+    """None if the clock is stopped, the match has none, or a pause has no end."""
+    control = clock.control
+    if clock.started is None or control.kind == "none":
+        return None
+    left = clock.allowed - clock.spent + with_grace * control.grace_hours * 3600
+    return _after(_ticking(clock), timedelta(seconds=max(0, left)))
+
+
+def after_uptime(since: datetime, length: timedelta) -> datetime:
+    """That long after a moment, not counting time in which the host was down. For deadlines outside a match."""
+    return _after(_running(since, _spans(Q(seat=None, match=None), since)), length) or NEVER

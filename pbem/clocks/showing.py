@@ -1,0 +1,94 @@
+"""Clocks and reliability as players are shown them. Both sides' clocks are public."""
+
+import statistics
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from pbem.accounts.models import Player
+from pbem.clocks.models import Clock, Reply, Stop
+from pbem.clocks.reckoning import charged, deadline, stops_of
+from pbem.clocks.terms import TimeControl, span
+from pbem.matches.models import Notice, Seat
+
+_RECENT_REPLIES = 200
+
+
+class Face(NamedTuple):
+    seconds_left: int
+    deadline: datetime | None
+    stopped_by: str
+    """Why a clock that would be running is not, if so."""
+    overdue: bool
+    vacation_left: int
+    asks_pause: bool
+
+    @property
+    def left(self) -> str:
+        return rough(self.seconds_left)
+
+
+def face(seat: Seat) -> Face | None:
+    """None where the match has no clock. A report that is about to be sent shows its clock as starting now."""
+    control, now = TimeControl.read(seat.match.clock), timezone.now()
+    if control.kind == "none" or seat.player is None:
+        return None
+    clock = Clock.objects.filter(seat=seat).first() or Clock(allowed=control.hours * 3600)
+    clock.seat = seat
+    if seat.your_move and clock.started is None:
+        clock.started, clock.time_zone = now, seat.player.time_zone
+    left = clock.allowed - clock.spent - (charged(clock, now) if clock.started else 0)
+    if control.kind == "fixed" and not seat.your_move:
+        left = control.hours * 3600
+    stop = Stop.objects.filter(stops_of(clock), start__lte=now).exclude(end__lte=now).first()
+    reason = stop.get_reason_display().lower() if stop else ""
+    return Face(max(0, left), deadline(clock), reason, clock.overdue, clock.vacation_left, clock.asks_pause)
+
+
+def rough(seconds: float) -> str:
+    length = timedelta(minutes=round(seconds / 60))
+    if length < timedelta(hours=1):
+        return f"{length.seconds // 60} minutes"
+    return " ".join(span(hours) for hours in (length.days * 24, length.seconds // 3600) if hours)
+
+
+def local(moment: datetime, player: Player) -> str:
+    here = moment.astimezone(ZoneInfo(player.time_zone))
+    return f"{here:%A} {here.day} {here:%B %Y, %H:%M %Z}"
+
+
+def notes(seat: Seat, status: str) -> Iterator[str]:
+    """The clock's lines in a mail."""
+    if status == Notice.Status.INVITED:
+        yield str(TimeControl.read(seat.match.clock))
+    elif seat.your_move and seat.player and (shown := face(seat)) and not shown.overdue:
+        due = shown.deadline and f"Your orders are due by {local(shown.deadline, seat.player)}."
+        yield due or f"The clocks are paused, with {shown.left} on yours."
+
+
+class Reliability(NamedTuple):
+    replies: int
+    time_outs: int
+    usual_seconds: int | None
+    """The median time to answer, as clocks count it."""
+
+    @property
+    def usual(self) -> str:
+        return "" if self.usual_seconds is None else rough(self.usual_seconds)
+
+
+def reliability(players: Iterable[Player]) -> dict[int, Reliability]:
+    """By player's id. Time-outs are of all time, and the usual reply is of the latest 200."""
+    taken: dict[int, list[int | None]] = {player.pk: [] for player in players}
+    for player, seconds in Reply.objects.filter(player__in=taken).order_by("pk").values_list("player", "seconds"):
+        taken[player].append(seconds)
+    return {player: _reliability(replies) for player, replies in taken.items()}
+
+
+def _reliability(replies: list[int | None]) -> Reliability:
+    timed = [seconds for seconds in replies if seconds is not None]
+    usual = round(statistics.median(timed[-_RECENT_REPLIES:])) if timed else None
+    return Reliability(len(timed), len(replies) - len(timed), usual)
