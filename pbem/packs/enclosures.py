@@ -1,0 +1,94 @@
+"""Files that go with a turn. The record holds a file's hash; the file is kept encrypted, and never opened."""
+
+import hashlib
+import re
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from games.kit.errors import Refused
+from games.kit.pack_archives import MEGABYTE
+from games.kit.sides import SIDES, Side, other
+from pbem.matches import referee
+from pbem.matches.models import Match, Seat
+from pbem.matches.store import Store
+from pbem.matches.window import Window
+from pbem.reports.report import Attachment
+
+LARGEST_FILE, MOST_IN_A_TURN, MOST_IN_A_MATCH = 5 * MEGABYTE, 10 * MEGABYTE, 200 * MEGABYTE
+MOST_FILES = 2000
+_OUR_OWN_NAMES = re.compile(r"(orders|map|record|front-\d+)\.", re.IGNORECASE)
+
+
+class Kept(Struct):
+    """What one side has handed in."""
+
+    sizes: dict[str, int] = {}
+    """By hash."""
+    turn: str = ""
+    """When the opponent was last asked. What comes after that goes to it in one mail."""
+    in_turn: list[str] = []
+
+
+class Enclosure(NamedTuple):
+    step: int
+    side: Side
+    digest: str
+    name: str
+
+
+def plain_name(name: str) -> str:
+    """Without a path or anything that could break a line or a header, and not to be taken for one of our files."""
+    plain = re.sub(r"[^\w.()+-]+", "_", re.split(r"[/\\]", name)[-1])[-80:].strip("._") or "file"
+    return f"passed-{plain}" if _OUR_OWN_NAMES.match(plain) else plain
+
+
+def enclose(match: Match, side: Side, name: str, content: bytes) -> str:
+    """Keep a file, and give the order that passes it. The opponent gets it once that order is carried out."""
+    if not match.rules.passes_files:
+        raise Refused(f"{match.rules.title} takes no files")
+    if len(content) > LARGEST_FILE:
+        raise Refused(f"A file may have {LARGEST_FILE // MEGABYTE} MB at most")
+    digest = hashlib.sha256(content).hexdigest()
+    with referee.sitting(match) as session:
+        session.require_running()
+        kept, turn = session.store.get(f"files {side}", Kept) or Kept(), str(session.seats[other(side)].asked)
+        earlier = [each for each in kept.in_turn if kept.turn == turn and each != digest]
+        kept = Kept(kept.sizes | {digest: len(content)}, turn, [*earlier, digest])
+        if sum(kept.sizes[each] for each in kept.in_turn) > MOST_IN_A_TURN:
+            raise Refused(f"The files of one turn may hold {MOST_IN_A_TURN // MEGABYTE} MB at most")
+        if sum(kept.sizes.values()) > MOST_IN_A_MATCH or len(kept.sizes) > MOST_FILES:
+            raise Refused(f"A side may pass {MOST_FILES:,} files and {MOST_IN_A_MATCH // MEGABYTE} MB in a match")
+        session.store.put(f"files {side}", kept)
+        session.store.write(f"file {side} {digest}", content)
+    return f"file {digest} {plain_name(name)}"
+
+
+def passed(seat: Seat, after: int = 0, to: int | None = None) -> list[Enclosure]:
+    """The files that were passed in those steps. A player may also have recorded one that went another way."""
+    if not seat.match.rules.passes_files:
+        return []
+    kept = {side: Store(seat.match).get(f"files {side}", Kept) or Kept() for side in SIDES}
+    return [
+        Enclosure(told.step, side, digest, plain_name(name))
+        for told in Window.of(seat).events(after, to)
+        for digest, name in told.event.enclosures()
+        for side in SIDES
+        if digest in kept[side].sizes
+    ]
+
+
+def content_of(match: Match, enclosure: Enclosure) -> bytes:
+    return Store(match).read(f"file {enclosure.side} {enclosure.digest}") or b""
+
+
+def for_report(seat: Seat, after: int, to: int) -> list[Attachment]:
+    """The opponent's files, the latest first, as many as one mail can carry. The match's page has them all."""
+    theirs = {each.digest: each for each in passed(seat, after, to) if each.side != seat.side}
+    attachments, room = [], MOST_IN_A_TURN
+    for enclosure in reversed(theirs.values()):
+        content = content_of(seat.match, enclosure)
+        if (room := room - len(content)) < 0:
+            break
+        attachments.append(Attachment(enclosure.name, "application/octet-stream", content))
+    return attachments

@@ -1,0 +1,111 @@
+"""Makes a scan, or the board of a VASSAL module, into one JPEG of our own writing."""
+
+import html
+import io
+import math
+import re
+from typing import NamedTuple
+
+from PIL import Image, ImageOps
+
+from games.kit.errors import Refused
+from games.kit.pack_archives import MEGABYTE, Archive, is_archive
+from games.kit.pack_faults import quoted
+
+LARGEST_MODULE, LARGEST_IMAGE = 100 * MEGABYTE, 50 * MEGABYTE
+MOST_PIXELS, KEPT_PIXELS, SHORTEST_SIDE, LONGEST_SIDE = 80_000_000, 24_000_000, 200, 30_000
+_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP")
+_UNREADABLE = (OSError, ValueError, SyntaxError, EOFError)
+_BOARD = re.compile(r"<VASSAL\.build\.module\.map\.boardPicker\.Board\s([^<>]{0,2000})>")
+_MOST_BOARDS, _LARGEST_BUILD_FILE = 100, 30 * MEGABYTE
+
+
+class MapImage(NamedTuple):
+    jpeg: bytes
+    width: int
+    height: int
+    remark: str = ""
+
+
+def map_image(content: bytes, board: str = "") -> MapImage:
+    """`board` names one of a module's boards. Without it, the largest is taken."""
+    return _from_module(Archive(content), board.strip()) if is_archive(content) else _rewritten(content)
+
+
+def _opened(content: bytes) -> Image.Image:
+    """Only the header is read."""
+    try:
+        return Image.open(io.BytesIO(content), formats=_FORMATS)
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        raise _too_large() from error
+    except _UNREADABLE as error:
+        raise Refused("This is not a JPEG, PNG, GIF, WebP or BMP picture, nor a VASSAL module") from error
+
+
+def _too_large() -> Refused:
+    return Refused(f"A picture may have {MOST_PIXELS // MEGABYTE} million pixels at most, and {LONGEST_SIDE:,} a side")
+
+
+def _rewritten(content: bytes) -> MapImage:
+    """Nothing of the upload but its pixels is kept, so none of it, such as a camera's location, reaches anyone."""
+    if len(content) > LARGEST_IMAGE:
+        raise Refused(f"A picture may have {LARGEST_IMAGE // MEGABYTE} MB at most")
+    image = _opened(content)
+    if image.width * image.height > MOST_PIXELS or max(image.size) > LONGEST_SIDE:
+        raise _too_large()
+    if min(image.size) < SHORTEST_SIDE:
+        raise Refused(f"A map needs at least {SHORTEST_SIDE} pixels each way, and this has {min(image.size)}")
+    try:
+        scale = math.sqrt(KEPT_PIXELS / (image.width * image.height))
+        image.thumbnail((int(image.width * scale), int(image.height * scale)))
+        flat = _on_white(ImageOps.exif_transpose(image))
+    except _UNREADABLE as error:
+        raise Refused("The picture is damaged or incomplete") from error
+    out = io.BytesIO()
+    flat.save(out, "JPEG", quality=85)
+    return MapImage(out.getvalue(), *flat.size)
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # 16 bits of grey, as scanners write them
+        image = image.convert("I").point(lambda value: value / 256).convert("L")
+    flat, coloured = Image.new("RGB", image.size, "white"), image.convert("RGBA")
+    flat.paste(coloured, mask=coloured)
+    return flat
+
+
+def _from_module(module: Archive, wanted: str) -> MapImage:
+    boards = _boards(module)
+    if not boards:
+        raise Refused("This module has no board with a picture")
+    listed = ", ".join(map(quoted, boards))
+    if wanted:
+        chosen = next((name for name in boards if name.lower() == wanted.lower()), None)
+        if chosen is None:
+            raise Refused(f"This module has no board {quoted(wanted)}. It has {listed}")
+    else:
+        chosen = max(boards, key=lambda name: _area(module, boards[name]))
+    remark = f"Took the board {quoted(chosen)} out of {listed}." if len(boards) > 1 else ""
+    return _rewritten(module.read(boards[chosen], LARGEST_IMAGE))._replace(remark=remark)
+
+
+def _boards(module: Archive) -> dict[str, str]:
+    """Each board's picture, by the board's name. A module can hold code, so its XML is searched and never parsed."""
+    build_file = next((name for name in ("buildFile.xml", "buildFile") if name in module.entries), None)
+    if build_file is None:
+        raise Refused("This archive is not a VASSAL module: it has no buildFile")
+    boards: dict[str, str] = {}
+    for found in _BOARD.finditer(module.read(build_file, _LARGEST_BUILD_FILE).decode(errors="replace")):
+        pairs = re.findall(r'(?:^|\s)(name|image)="([^"]*)"', found[1])
+        attributes = {key: html.unescape(value) for key, value in pairs}
+        picture = f"images/{attributes.get('image')}"
+        if picture in module.entries and len(boards) < _MOST_BOARDS:
+            boards.setdefault(attributes.get("name") or attributes["image"], picture)
+    return boards
+
+
+def _area(module: Archive, picture: str) -> int:
+    try:
+        return math.prod(_opened(module.read(picture, MEGABYTE, only_start=True)).size)
+    except Refused:
+        return 0

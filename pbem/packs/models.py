@@ -1,0 +1,74 @@
+"""A player's own packs and scans. Nobody sees them but their owner, and the owner's opponent in a match on them."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from games.kit.catalogue import find_game
+from games.kit.contract import AnyGame
+from pbem.accounts.models import Player
+from pbem.matches.models import Match, StoredPack
+
+
+class OwnPack(models.Model):
+    """Editing it points it at another stored pack, so the matches that began with the old one keep that."""
+
+    owner = models.ForeignKey(Player, models.CASCADE, related_name="packs")
+    game = models.CharField(max_length=64)
+    name = models.CharField(max_length=60)
+    stored = models.ForeignKey(StoredPack, models.PROTECT, related_name="+")
+    changed = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["game", "name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("packs:pack", args=[self.pk])
+
+    @property
+    def rules(self) -> AnyGame:
+        return find_game(self.game)
+
+
+class Scan(models.Model):
+    pack = models.OneToOneField(OwnPack, models.CASCADE, related_name="scan")
+    image = models.BinaryField()
+    key = models.CharField(max_length=16, help_text="Changes with the picture, so that browsers may keep it.")
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    matrix = models.JSONField(null=True, help_text="From pixels to the grid's units; null until it is fitted.")
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def jpeg(self) -> bytes:
+        return bytes(self.image)
+
+    @property
+    def url(self) -> str:
+        return reverse("packs:scan", args=[self.pk, self.key])
+
+
+class ScanInUse(models.Model):
+    match = models.OneToOneField(Match, models.CASCADE, related_name="+")
+    scan = models.ForeignKey(Scan, models.CASCADE, related_name="uses")
+
+    def __str__(self) -> str:
+        return f"{self.match_id} {self.scan_id}"
+
+
+class PackInUse(models.Model):
+    """A pack that a match began with or was offered. Its players may download it, and it is never thrown away."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
+    stored = models.ForeignKey(StoredPack, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "stored"], name="one_use_a_pack")]
+
+    def __str__(self) -> str:
+        return f"{self.match_id} {self.stored_id[:12]}"

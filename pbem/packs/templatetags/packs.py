@@ -1,0 +1,26 @@
+"""What the pages of a match show of its components, through the templates in `packs/slots`."""
+
+from django import template
+from django.core.paginator import Page, Paginator
+
+from games.kit.pack_differences import Difference
+from pbem.matches.models import Match, Seat
+from pbem.packs import enclosures, library, notices
+from pbem.packs.views.in_match import may_see_differences
+
+register = template.Library()
+register.filter(notices.open_proposal)
+
+_SHOWN = 15
+
+
+@register.simple_tag(takes_context=True)
+def shown_differences(context: template.RequestContext, match: Match) -> "Page[Difference] | None":
+    if not may_see_differences(context.request, match):
+        return None
+    return Paginator(library.from_shipped(match), _SHOWN).page(1)
+
+
+@register.filter
+def passed_files(seat: Seat) -> list[enclosures.Enclosure]:
+    return enclosures.passed(seat)[::-1]
