@@ -63,3 +63,19 @@ class Address(models.Model):
 
     def __str__(self) -> str:
         return self.email
+
+
+class MailedLink(models.Model):
+    """A link that proves who reads an address. Only a hash of its token is kept."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    email = models.EmailField(db_index=True)
+    adds_to = models.ForeignKey(
+        Player, models.CASCADE, null=True, blank=True, related_name="+", help_text="Set if it adds an address."
+    )
+    next = models.CharField(max_length=300, blank=True)
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+    used = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.email

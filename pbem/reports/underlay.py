@@ -14,6 +14,16 @@ class Underlay(Protocol):
     def jpeg(self) -> bytes: ...
 
     @property
+    def url(self) -> str:
+        """Where the players' browsers fetch it."""
+
+    @property
+    def width(self) -> int: ...
+
+    @property
+    def height(self) -> int: ...
+
+    @property
     def matrix(self) -> Sequence[float]:
         """The SVG matrix (a, b, c, d, e, f) that takes its pixels to the units of `Grid.centre`."""
 

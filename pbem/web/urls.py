@@ -1,3 +1,50 @@
-from django.urls import URLPattern
+from django.urls import include, path, register_converter
+from django.urls.converters import IntConverter
 
-urlpatterns: list[URLPattern] = []
+from pbem.web.views import accounts, board, history, lobby, play
+
+
+class SignedConverter(IntConverter):
+    regex = "-?[0-9]{1,6}"
+
+
+register_converter(SignedConverter, "signed")
+
+_match = [
+    path("", play.match, name="match"),
+    path("about/", play.about, name="about"),
+    path("orders/", play.orders, name="orders"),
+    path("standing/", play.standing, name="standing"),
+    path("say/", play.say, name="say"),
+    path("notes/", play.notes, name="notes"),
+    path("news/", play.latest, name="news"),
+    path("join/", lobby.join, name="join"),
+    path("decline/", lobby.decline, name="decline"),
+    path("rematch/", lobby.rematch, name="rematch"),
+    path("sandbox/", lobby.sandbox, name="sandbox"),
+    path("board/", board.board, name="board"),
+    path("tiles/<slug:edition>/<signed:size>/<signed:column>/<signed:row>.png", board.tile, name="tile"),
+    path("sketch/", board.sketch, name="sketch"),
+    path("inspect/", board.inspect, name="inspect"),
+    path("describe/", board.describe, name="describe"),
+    path("overlays/", board.overlays, name="overlays"),
+    path("staff/", board.staff, name="staff"),
+    path("replay/", history.replay, name="replay"),
+    path("replay/<signed:step>/", history.frame, name="frame"),
+    path("dice/", history.dice, name="dice"),
+    path("record.json", history.record, name="record"),
+    path("map.svg", history.picture, name="picture"),
+]
+
+app_name = "web"
+urlpatterns = [
+    path("", lobby.home, name="home"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-in/<slug:token>/", accounts.follow_link, name="link"),
+    path("sign-out/", accounts.sign_out, name="sign-out"),
+    path("account/", accounts.account, name="account"),
+    path("account/addresses/", accounts.addresses, name="addresses"),
+    path("new/", lobby.choose_game, name="choose-game"),
+    path("new/<slug:name>/", lobby.new_match, name="new-match"),
+    path("matches/<slug:code>/", include(_match)),
+]

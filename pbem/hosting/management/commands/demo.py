@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from games.kit.catalogue import game_names
+from pbem.accounts.links import sign_in_url
+from pbem.accounts.models import Player
+from pbem.hosting.management.commands.serve import Command as Serve
+from pbem.matches.models import Match
+from pbem.web.founding import Terms, demo_game, found
+
+ADDRESS = "you@localhost"
+
+
+class Command(Serve):
+    help = "Serve, with a match against the staff ready and a sign-in link printed."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--game", choices=game_names())
+
+    def ready(self, options: dict[str, Any]) -> None:
+        super().ready(options)
+        player, game = Player.objects.for_address(ADDRESS), demo_game(options["game"])
+        playing = Match.objects.filter(seats__player=player, game=game.name, status=Match.Status.RUNNING)
+        scenario = game.scenarios(game.components())[0].name
+        match = playing.first() or found(player, Terms(game.name, scenario, "a", "staff"))
+        self.stdout.write(f"\nTo play {match.title} against the staff, open:\n")
+        self.stdout.write(f"\n    {sign_in_url(player, f'/matches/{match.id}/')}\n\nStop with Ctrl+C.")
+        self.stdout.flush()

@@ -1,0 +1,123 @@
+"""Who is asking, and which side of a match they may look from. Every match page goes through `match_view`."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseNotAllowed, HttpResponseRedirect
+from django.urls import reverse
+
+from games.kit.errors import Refused
+from games.kit.sides import Viewer
+from pbem.accounts.models import Player
+from pbem.matches.models import Match, Seat
+from pbem.matches.window import Window
+
+View = Callable[..., HttpResponseBase]
+
+
+@dataclass
+class Viewing:
+    match: Match
+    seats: list[Seat]
+    own: list[Seat]
+    """The seats that the visitor holds: two where they play both sides."""
+    seat: Seat | None
+    """The one that they are looking from; None for a spectator."""
+
+    @property
+    def viewer(self) -> Viewer:
+        return self.seat.side if self.seat else "all"
+
+    @cached_property
+    def window(self) -> Window:
+        return Window(self.match, self.viewer)
+
+    @property
+    def held(self) -> Seat:
+        if self.seat is None:
+            raise Http404
+        return self.seat
+
+    @property
+    def opponent(self) -> Seat | None:
+        return next((seat for seat in self.seats if seat != self.seat), None) if self.seat else None
+
+    @property
+    def query(self) -> str:
+        """What a link needs so as to keep this side, where the visitor has a choice."""
+        return f"?side={self.viewer}" if len(self.own) > 1 or (self.own and not self.seat) else ""
+
+    def url(self, name: str = "match") -> str:
+        return reverse(f"web:{name}", args=[self.match.id]) + self.query
+
+    def context(self, **more: Any) -> dict[str, Any]:
+        """`once` goes in a form of orders, so that one sent twice counts once."""
+        shared = {"viewing": self, "match": self.match, "seat": self.seat, "opponent": self.opponent}
+        return shared | {"once": secrets.token_hex(8)} | more
+
+
+def is_challenge(match: Match, seats: list[Seat]) -> bool:
+    return match.status == Match.Status.INVITING and any(not seat.player and not seat.staff for seat in seats)
+
+
+def viewing_of(request: HttpRequest, code: str) -> Viewing | None:
+    match = Match.objects.filter(pk=code).first()
+    if match is None:
+        return None
+    seats = list(match.seats.select_related("player"))
+    own = [seat for seat in seats if seat.player and seat.player == request.user]
+    if not (own or match.open_to_spectators or (request.user.is_authenticated and is_challenge(match, seats))):
+        return None
+    wanted = request.GET.get("side")
+    preferred = sorted(own, key=lambda seat: (seat.side != wanted, not seat.your_move))
+    return Viewing(match, seats, own, preferred[0] if own and wanted != "all" else None)
+
+
+def match_view(*methods: str) -> Callable[[View], View]:
+    """A match that may not be seen looks just like one that does not exist. A refusal is shown on the match's page."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, code: str, **more: Any) -> HttpResponseBase:
+            viewing = viewing_of(request, code)
+            if viewing is None and not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path() if request.method == "GET" else f"/matches/{code}/")
+            if viewing is None:
+                raise Http404
+            if request.method not in methods:
+                return HttpResponseNotAllowed(methods)
+            try:
+                return view(request, viewing, **more)
+            except Refused as refusal:
+                complain(request, refusal)
+                return HttpResponseRedirect(viewing.url())
+
+        return guarded
+
+    return decorate
+
+
+def complain(request: HttpRequest, refusal: Refused) -> None:
+    for fault in refusal.faults[:5]:
+        words = str(fault)[:400]
+        messages.error(request, words if "@" in words.split()[0] else words[:1].upper() + words[1:])
+
+
+def player_of(request: HttpRequest) -> Player:
+    if not isinstance(request.user, Player):
+        raise Http404
+    return request.user
+
+
+def typed(request: HttpRequest, name: str) -> str:
+    """A posted field, with a browser's line ends made plain."""
+    return request.POST.get(name, "").replace("\r\n", "\n").replace("\x00", "")
+
+
+def whole_number(text: str | None, default: int) -> int:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else default

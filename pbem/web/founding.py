@@ -1,0 +1,103 @@
+"""Starts matches for a signed-in player, within the limits on invitations."""
+
+import logging
+import secrets
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, Literal
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.kit.catalogue import find_game, game_names
+from games.kit.contract import AnyGame
+from games.kit.errors import Refused
+from games.kit.sides import SIDES, other
+from pbem.accounts.models import Player
+from pbem.matches import referee
+from pbem.matches.models import Match, Seat
+from pbem.matches.store import stored_pack
+
+log = logging.getLogger(__name__)
+
+MOST_MATCHES_A_DAY, MOST_INVITATIONS_A_DAY, MOST_UNANSWERED = 50, 10, 3
+Opponent = Player | Literal["staff", "myself"] | None
+
+
+@dataclass
+class Terms:
+    game: str
+    scenario: str
+    side: str
+    """`a` or `b`; anything else draws lots."""
+    opponent: Opponent
+    """None posts an open challenge."""
+    options: list[str] = field(default_factory=list)
+    more: dict[str, Any] = field(default_factory=dict)
+    """Further arguments for `create_match`."""
+
+
+def installed_games() -> list[AnyGame]:
+    """One game that cannot be loaded must not hide the others."""
+    games = []
+    for name in game_names():
+        try:
+            games.append(find_game(name))
+        except ImportError:
+            log.exception("the game %s cannot be loaded", name)
+    return games
+
+
+def demo_game(name: str | None) -> AnyGame:
+    """The game of that name, or else the first with optional rules: a full game, and not a small example."""
+    games = [find_game(name)] if name else installed_games()
+    return next((game for game in games if game.options), games[0])
+
+
+def check_allowance(player: Player, opponent: Opponent = "myself") -> None:
+    today = Match.objects.filter(created_by=player, created__gt=timezone.now() - timedelta(days=1))
+    if today.count() >= MOST_MATCHES_A_DAY:
+        raise Refused(f"A player may start {MOST_MATCHES_A_DAY} matches a day")
+    if not isinstance(opponent, Player):
+        return
+    invited = Seat.objects.filter(match__in=today, player__isnull=False).exclude(player=player)
+    if invited.count() >= MOST_INVITATIONS_A_DAY:
+        raise Refused(f"A player may send {MOST_INVITATIONS_A_DAY} invitations a day")
+    if invited.filter(player=opponent, joined=False).count() >= MOST_UNANSWERED:
+        raise Refused(f"That player has not taken up {MOST_UNANSWERED} invitations that you sent today")
+
+
+@transaction.atomic
+def found(
+    player: Player,
+    terms: Terms,
+    phrase: str = "",
+    key: str | None = None,
+    anchor: str | None = None,
+    *,
+    door: str = "web",
+) -> Match:
+    """Create the match, with the player joined."""
+    opponent = "myself" if terms.opponent == player else terms.opponent
+    check_allowance(player, opponent)
+    facing = player if opponent == "myself" else opponent
+    side = terms.side if terms.side in SIDES else secrets.choice(SIDES)
+    players = [player, facing] if side == "a" else [facing, player]
+    fields = terms.more | {"created_by": player, "sandbox": opponent == "myself"}
+    match = referee.create_match(terms.game, terms.scenario, players, terms.options, **fields)
+    for seat in match.seats.filter(player=player):
+        referee.join(seat, phrase or secrets.token_hex(16), door=door, key=key, anchor=anchor)
+    return match
+
+
+def rematch(
+    seat: Seat, phrase: str = "", key: str | None = None, anchor: str | None = None, *, door: str = "web"
+) -> Match:
+    """The same terms, with the sides changed over."""
+    match, facing = seat.match, seat.opposite()
+    assert seat.player is not None
+    more = {"pack": stored_pack(match.pack_id), "clock": match.clock}
+    more |= {"offers_drafts": match.offers_drafts, "open_to_spectators": match.open_to_spectators}
+    opponent: Opponent = "staff" if facing.staff else facing.player
+    terms = Terms(match.game, match.scenario, other(seat.side), opponent, match.options, more)
+    return found(seat.player, terms, phrase, key, anchor, door=door)

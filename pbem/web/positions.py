@@ -1,0 +1,165 @@
+"""A board and a position as JSON for the browser's map. Counters are drawn here, so mail and web look the same."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from django.utils.safestring import SafeString, mark_safe
+
+from games.kit.board import Board
+from games.kit.fields import Name
+from games.kit.names import Names
+from games.kit.packs import Pack
+from games.kit.questions import Option
+from games.kit.scene import Piece, Scene, Trace
+from games.kit.sides import Viewer
+from games.kit.syntax import Phrase, grammar
+from pbem.matches.sketch import Sketch
+from pbem.matches.window import Window
+from pbem.reports import counters, framing, key
+from pbem.reports.atlas import Atlas, atlas_of
+from pbem.web.syntax import Json, form_of, values_of
+
+_SKETCHES_KEPT = 16
+_sketches: OrderedDict[tuple[str, str, str, str], Sketch] = OrderedDict()
+_lock = threading.Lock()
+
+
+def sketch_of(window: Window, text: str) -> Sketch:
+    """The last few are kept in memory, so that choosing a unit does not rehearse the whole draft again."""
+    which = (window.match.id, window.match.receipt, window.viewer, text)
+    with _lock:
+        sketch = _sketches.pop(which, None)
+    sketch = sketch or window.sketch(text)
+    with _lock:
+        _sketches[which] = sketch
+        while len(_sketches) > _SKETCHES_KEPT:
+            _sketches.popitem(last=False)
+    return sketch
+
+
+@lru_cache(maxsize=8)
+def hexes_of(atlas: Atlas) -> Json:
+    descriptions: dict[str, int] = {}
+    hexes = []
+    for name, row in atlas.hexes.items():
+        labels = (atlas.style(each).label for each in (row.terrain, *row.features))
+        ground = descriptions.setdefault(", ".join(filter(None, labels)), len(descriptions))
+        hexes.append((name, *map(round, atlas.centres[name]), ground))
+    places = {name: row.name for name, row in atlas.hexes.items() if row.name}
+    corners = [(round(x, 1), round(y, 1)) for x, y in atlas.corners]
+    return {
+        "bounds": atlas.bounds,
+        "corners": corners,
+        "hexes": hexes,
+        "descriptions": [*descriptions],
+        "places": places,
+    }
+
+
+def _markup(sprites: Iterable[counters.Sprite]) -> str:
+    return "".join(sprite.svg() for sprite in sprites)
+
+
+def arrows(board: Board, traces: Iterable[Trace]) -> tuple[str, str]:
+    """Markup for under the counters, and for over them."""
+    under, over = counters.trace_sprites(atlas_of(board), traces) if board.grid else ([], [])
+    return _markup(under), _markup(over)
+
+
+def drawing(board: Board, scene: Scene, traces: Sequence[Trace], viewer: Viewer) -> Json:
+    if not board.grid:
+        return {"stacks": {}, "under": "", "over": "", "focus": []}
+    atlas, (under, over) = atlas_of(board), arrows(board, traces)
+    stacks = {
+        name: {
+            "svg": counters.stack(pieces),
+            "pip": counters.pip(sorted({piece.side for piece in pieces})),
+            "names": ", ".join(piece.name for piece in pieces),
+        }
+        for name, pieces in counters.stacks_of(atlas, scene).items()
+    }
+    focus = [name for name, _ in framing.interest(atlas, scene, traces, viewer).most_common()]
+    return {
+        "stacks": stacks,
+        "under": under,
+        "over": _markup(counters.marker_sprites(atlas, scene)) + over,
+        "focus": focus,
+    }
+
+
+def _listed(piece: Piece) -> Json:
+    return {
+        name: getattr(piece, name) for name in ("name", "side", "hex", "box", "kind", "values", "formation", "status")
+    }
+
+
+def position(window: Window, scene: Scene, traces: Sequence[Trace]) -> Json:
+    """A position in which no order can be given."""
+    idle: Json = {"actors": [], "options": [], "forms": {}, "names": {}, "faults": [], "foreseen": []}
+    pieces = [_listed(piece) for piece in scene.pieces]
+    return drawing(window.board, scene, traces, window.viewer) | {"pieces": pieces} | idle
+
+
+def drafted_position(window: Window, sketch: Sketch, news: Sequence[Trace]) -> Json:
+    """The arrows of the news give way to those of the draft, once there are any."""
+    (scene, traces), question, rehearsal = sketch.drawing, sketch.question, sketch.rehearsal
+    accepts = question.accepts if question else ()
+    found = position(window, scene, traces or news) | {
+        "actors": sketch.actors,
+        "options": offered(sketch.options(None)),
+        "forms": {kind.__name__: form_of(kind) for kind in accepts},
+        "names": names_for(window, sketch.view, accepts),
+        "faults": [{"line": fault.line, "words": str(fault)} for fault in sketch.faults],
+        "foreseen": rehearsal.foreseen,
+        "uncertain": not rehearsal.certain,
+        "new_phase": sketch.new_phase,
+    }
+    prompt = question.prompt(sketch.view) if question and rehearsal.certain else None
+    if prompt and window.briefing.asked and prompt != window.briefing.asked.prompt:
+        found["prompt"] = prompt
+    able = set(sketch.actors)
+    acting = {piece.hex for piece in scene.pieces if piece.name in able}
+    found["focus"] = sorted(found["focus"], key=lambda name: name not in acting) or [
+        option["hex"] for option in found["options"] if option["hex"]
+    ]
+    return found
+
+
+def offered(options: Iterable[Option]) -> list[Json]:
+    return [
+        {"text": str(order), "hex": hex, "label": label, "form": type(order).__name__, "values": values_of(order)}
+        for order, hex, label in options
+    ]
+
+
+def names_for(window: Window, view: Any, phrases: Iterable[type[Phrase]], *more: str) -> dict[str, list[str]]:
+    """What the fields of these phrases may name, by category."""
+    assert window.viewer != "all"
+    names = Names(window.match.rules, view, window.viewer, short=False)
+    kinds = (field.kind for phrase in phrases for field in grammar(phrase).fields)
+    categories = {kind.category for kind in kinds if isinstance(kind, Name) and kind.category != "hex"}
+    return {category: list(names.known(category)) for category in sorted(categories.union(more))}
+
+
+def inspected(scene: Scene, hex: str, name: str) -> Json:
+    """The counters and markers in a hex; or one piece, if it is off the map."""
+    pieces = [piece for piece in scene.pieces if (piece.hex == hex if hex else piece.name == name)]
+    return {
+        "pieces": [msgspec.to_builtins(piece) | {"counter": counters.counter(piece)} for piece in pieces],
+        "markers": [f"{mark.meaning} ({mark.label})" for mark in scene.markers if hex in (mark.hex, mark.across)],
+        "options": [],
+    }
+
+
+@lru_cache(maxsize=8)
+def legend(atlas: Atlas) -> list[tuple[SafeString, str]]:
+    return [(mark_safe(entry.swatch), entry.label) for entry in key.terrain_entries(atlas, atlas.hexes)]
+
+
+@lru_cache(maxsize=8)
+def provenance(pack: Pack) -> dict[str, int]:
+    return pack.provenance()

@@ -1,0 +1,96 @@
+// Pans and zooms a map by drag, pinch and wheel. Lengths are drawing units: a hex is 100 across.
+
+const MOST_ZOOM = 2.2;
+const TAP_SLACK = 7;
+
+export class Camera {
+  constructor(node, bounds, { onMove, onTap, onHover }) {
+    Object.assign(this, { node, bounds, onMove, onTap, onHover, x: 0, y: 0, zoom: 0.8, pointers: new Map() });
+    node.addEventListener("pointerdown", (event) => this.press(event));
+    node.addEventListener("pointermove", (event) => this.drag(event));
+    node.addEventListener("pointerup", (event) => this.release(event));
+    node.addEventListener("pointercancel", (event) => this.pointers.delete(event.pointerId));
+    node.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    new ResizeObserver(() => this.set(this.x, this.y)).observe(node);
+  }
+
+  /** What can be seen, as [left, top, right, bottom]. */
+  get box() {
+    const [across, down] = [this.node.clientWidth / this.zoom / 2, this.node.clientHeight / this.zoom / 2];
+    return [this.x - across, this.y - down, this.x + across, this.y + down];
+  }
+
+  sees([x, y], margin = 0) {
+    const [left, top, right, bottom] = this.box;
+    return x > left - margin && x < right + margin && y > top - margin && y < bottom + margin;
+  }
+
+  zoomThatFits([left, top, right, bottom]) {
+    return Math.min(this.node.clientWidth / (right - left), this.node.clientHeight / (bottom - top));
+  }
+
+  set(x, y, zoom = this.zoom) {
+    const [left, top, right, bottom] = this.bounds;
+    this.zoom = Math.max(Math.min(zoom, MOST_ZOOM), Math.min(this.zoomThatFits(this.bounds) * 0.95, 0.8), 0.01);
+    const within = (value, low, high, pixels) => {
+      const half = Math.min((pixels / 2 - 60) / this.zoom, (high - low) / 2);
+      return Math.min(Math.max(value, low + half), high - half);
+    };
+    this.x = within(x, left, right, this.node.clientWidth);
+    this.y = within(y, top, bottom, this.node.clientHeight);
+    this.onMove();
+  }
+
+  /** Show a box, but no smaller than `least`. */
+  fit(box, least = 0) {
+    this.set((box[0] + box[2]) / 2, (box[1] + box[3]) / 2, Math.max(Math.min(this.zoomThatFits(box), 1), least));
+  }
+
+  pointAt({ clientX, clientY }) {
+    const frame = this.node.getBoundingClientRect();
+    const [left, top] = this.box;
+    return [left + (clientX - frame.left) / this.zoom, top + (clientY - frame.top) / this.zoom];
+  }
+
+  zoomBy(factor, [x, y] = [this.x, this.y]) {
+    const before = this.zoom;
+    this.set(this.x, this.y, before * factor);
+    const kept = before / this.zoom;
+    this.set(x + (this.x - x) * kept, y + (this.y - y) * kept);
+  }
+
+  wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+    this.zoomBy(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.0016)), this.pointAt(event));
+  }
+
+  press(event) {
+    if (event.button) return;
+    this.node.setPointerCapture(event.pointerId);
+    this.pointers.set(event.pointerId, event);
+    this.tap = this.pointers.size === 1 ? event : null;
+  }
+
+  drag(event) {
+    const before = this.pointers.get(event.pointerId);
+    if (!before) return this.onHover(this.pointAt(event));
+    if (this.tap && apart(this.tap, event) < TAP_SLACK) return;
+    this.tap = null;
+    this.pointers.set(event.pointerId, event);
+    const share = this.zoom * this.pointers.size;
+    this.set(this.x - (event.clientX - before.clientX) / share, this.y - (event.clientY - before.clientY) / share);
+    const other = [...this.pointers.values()].find((each) => each !== event);
+    if (other && apart(before, other)) {
+      const middle = { clientX: (event.clientX + other.clientX) / 2, clientY: (event.clientY + other.clientY) / 2 };
+      this.zoomBy(apart(event, other) / apart(before, other), this.pointAt(middle));
+    }
+  }
+
+  release(event) {
+    if (this.pointers.delete(event.pointerId) && this.tap) this.onTap(this.pointAt(event));
+    this.tap = null;
+  }
+}
+
+const apart = (one, another) => Math.hypot(one.clientX - another.clientX, one.clientY - another.clientY);

@@ -1,0 +1,103 @@
+// The match page: wires the map, the draft and the side panel together.
+
+import { menu, offers } from "./cards.js";
+import { button, byId, element, pageData, put, request } from "./dom.js";
+import { Draft } from "./draft.js";
+import { openMap } from "./map.js";
+import { watchForNews } from "./news.js";
+import { Overlays } from "./overlays.js";
+import { Selection } from "./selection.js";
+import { openTabs } from "./tabs.js";
+
+const MOST_CHIPS = 24;
+let lastVisited = null;
+const page = pageData("page");
+const openTab = openTabs(byId("tabs"), location.hash.slice(1) || page.tab);
+watchForNews(page);
+addEventListener("hashchange", () => openTab(location.hash.slice(1)));
+
+const map = await openMap();
+const overlays = map && new Overlays(page, map);
+const draft = byId("orders") && new Draft(page.urls.sketch, show);
+const selection = new Selection(page, map, draft, () =>
+  overlays?.update({ text: draft?.text ?? "", piece: selection.piece ?? "" }));
+selection.onShow = () => byId("panels").scrollTo(0, 0);
+if (map) map.onTap = (hex) => selection.tap(hex);
+
+if (draft) await draft.refresh();
+else show(await request(page.urls.sketch, {}));
+map?.frame(selection.position.focus);
+byId("staff")?.addEventListener("click", async () => draft.set((await request(page.urls.staff, {})).text));
+byId("next-unit")?.addEventListener("click", nextUnit);
+byId("unit-filter").addEventListener("input", listUnits);
+byId("tabs").addEventListener("opened", listUnits);
+document.addEventListener("keydown", shortcut);
+for (const link of document.querySelectorAll("[data-hexes]")) {
+  link.addEventListener("click", () => {
+    const hexes = link.dataset.hexes.split(" ");
+    map.choose(hexes);
+    map.reveal(hexes.at(-1));
+  });
+}
+document.body.dataset.ready = "yes";
+
+function show(position) {
+  map?.show(position);
+  selection.reset(position);
+  if (draft) listChoices(position);
+  listUnits();
+}
+
+function goTo(name) {
+  map?.reveal(selection.pieces.get(name)?.hex);
+  return selection.select(name);
+}
+
+/** What can be done without touching the map: each unit that may act, and each kind of order. */
+function listChoices({ actors, options, forms, prompt }) {
+  const chips = actors.map((name) => button(name, () => goTo(name), { class: "chip", "data-actor": name }));
+  const onMap = options.filter((option) => option.hex);
+  const kinds = Object.values(forms).filter((form) => form.parts.some((part) => !part.word && !part.flag));
+  put(byId("choices"),
+    prompt && element("p", { class: "prompt" }, prompt),
+    actors.length && element("details", { open: actors.length <= MOST_CHIPS, class: "actors" },
+      element("summary", {}, `${actors.length} ${actors.length === 1 ? "unit" : "units"} can be given an order`),
+      element("div", { class: "chips" }, chips)),
+    offers(options.filter((option) => !option.hex && !(option.text === "done" && byId("send-done"))), (option) => selection.take(option)),
+    onMap.length && menu(`${onMap.length} orders on the map…`, onMap, (option) => selection.take(option)),
+    kinds.length && element("details", {}, element("summary", {}, "Build an order in a form"),
+      element("div", { class: "offers" }, kinds.map((form) =>
+        button(form.usage, () => selection.compose(form.name), { class: "offer", title: form.help })))));
+  if (byId("next-unit")) byId("next-unit").hidden = !actors.length;
+}
+
+function nextUnit() {
+  const { actors } = selection.position;
+  if (!actors.length) return;
+  lastVisited = actors[(actors.indexOf(selection.piece ?? lastVisited) + 1) % actors.length];
+  goTo(lastVisited);
+}
+
+function listUnits() {
+  if (byId("panel-units").hidden) return;
+  const wanted = byId("unit-filter").value.toLowerCase();
+  const words = (piece) => [piece.kind, piece.values, ...(piece.status ?? [])].filter(Boolean).join(" · ");
+  const fits = (piece) => [piece.name, piece.formation, piece.hex, words(piece)].join(" ").toLowerCase().includes(wanted);
+  const mineFirst = (one, another) => (another.side === page.viewer) - (one.side === page.viewer);
+  const groups = Map.groupBy(selection.position.pieces.filter(fits).sort(mineFirst), (piece) =>
+    [page.sides[piece.side], piece.formation].filter(Boolean).join(" · "));
+  put(byId("unit-list"), !groups.size && element("p", { class: "hint" }, "No units."), [...groups].map(([title, pieces]) => [
+    element("h3", {}, title),
+    element("ul", { class: "units" }, pieces.map((piece) => element("li", {},
+      button(piece.name, () => goTo(piece.name), { class: "link" }),
+      element("span", {}, words(piece)), element("span", { class: "where" }, piece.hex ?? piece.box)))),
+  ]));
+}
+
+function shortcut(event) {
+  if (event.target.matches("input, textarea, select") || event.altKey) return;
+  const command = event.ctrlKey || event.metaKey;
+  if (event.key === "Escape") selection.clear();
+  else if (command && event.key === "z") draft?.undo();
+  else if (!command && event.key === "n") nextUnit();
+}

@@ -1,0 +1,9 @@
+// What any page may need from the browser: its time zone, and a phrase that the server did not choose.
+
+for (const input of document.querySelectorAll("[data-time-zone]")) {
+  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+for (const input of document.querySelectorAll("[data-random]")) {
+  input.value ||= [...crypto.getRandomValues(new Uint32Array(4))].map((number) => number.toString(36)).join(" ");
+}

@@ -1,0 +1,4 @@
+import { pageData } from "./dom.js";
+import { watchForNews } from "./news.js";
+
+watchForNews(pageData("page"));

@@ -1,0 +1,53 @@
+"""A phrase's declared syntax as JSON, from which the browser builds a form and prints an order."""
+
+from typing import Any
+
+from games.kit.fields import Name, Pattern, Rest
+from games.kit.syntax import Field, Optionals, Part, Phrase, Word, grammar, placeholder, usage
+
+Json = dict[str, Any]
+
+
+def form_of(phrase: type[Phrase]) -> Json:
+    return {
+        "name": phrase.__name__,
+        "usage": usage(phrase),
+        "help": phrase.help,
+        "example": phrase.example,
+        "parts": _parts(grammar(phrase).parts),
+    }
+
+
+def _parts(parts: tuple[Part, ...]) -> list[Json]:
+    described: list[Json] = []
+    for part in parts:
+        if isinstance(part, Optionals):
+            described += [{"optional": _parts(clause.parts), "flag": clause.flag} for clause in part.clauses]
+        else:
+            described.append({"word": part.spellings[0]} if isinstance(part, Word) else _field(part))
+    return described
+
+
+def _field(field: Field) -> Json:
+    kind = field.kind
+    default = field.default if isinstance(field.default, str | int) else None
+    described: Json = {"field": field.name, "many": field.many, "default": default, "hint": placeholder(field)}
+    if isinstance(kind, Name):
+        return described | {"category": kind.category, "hex": kind.or_hex}
+    if isinstance(kind, tuple):
+        return described | {"choices": list(kind)}
+    if isinstance(kind, Pattern):
+        return described | {"hint": kind.description}
+    return described if isinstance(kind, Rest) or kind is not int else described | {"number": True}
+
+
+def values_of(phrase: Phrase) -> Json:
+    """The fields that are filled in, as the form holds them: words, lists of words, and flags."""
+    values: Json = {}
+    for name in phrase.__struct_fields__:
+        value = getattr(phrase, name)
+        if isinstance(value, list):
+            values[name] = [str(item) for item in value]
+        elif value is not None:
+            values[name] = value if isinstance(value, bool) else str(value)
+    return values

@@ -1,0 +1,30 @@
+"""Template tags and filters for the web door's pages."""
+
+from django import template
+from django.apps import apps
+from django.template import Context, TemplateDoesNotExist
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: Context, name: str) -> SafeString:
+    """Every app's `APP/slots/NAME.html`, rendered in the page's context."""
+    assert context.template is not None
+    parts = []
+    for app in apps.get_app_configs():
+        try:
+            found = context.template.engine.get_template(f"{app.label}/slots/{name}.html")
+        except TemplateDoesNotExist:
+            continue
+        parts.append(found.render(context))
+    return mark_safe("".join(parts))
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """Help text, with what stands between backticks set as code."""
+    pieces = (format_html("<code>{}</code>" if n % 2 else "{}", piece) for n, piece in enumerate(text.split("`")))
+    return format_html_join("", "{}", ((piece,) for piece in pieces))

@@ -1,0 +1,114 @@
+"""Signing in and out, and a player's own settings."""
+
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games.kit.errors import Refused
+from pbem.accounts import links
+from pbem.accounts.models import Player, clean_address
+from pbem.matches import outbox
+from pbem.reports.report import Remark
+from pbem.web.access import complain, player_of, typed
+from pbem.web.forms import ProfileForm, time_zones
+
+_UNASKED = "It works once, within an hour. If you did not ask for it, ignore this mail: nothing will happen."
+
+
+def _local(url: str) -> str:
+    return url if url.startswith("/") and url_has_allowed_host_and_scheme(url, None) else ""
+
+
+@transaction.atomic
+def mail_link(address: str, next: str = "", adds_to: Player | None = None) -> str:
+    email = clean_address(address)
+    links.check_allowance(email)
+    subject, words = (
+        ("Confirm this address", "To send orders from this address too, open this link where you are signed in:")
+        if adds_to
+        else ("Your sign-in link", "To sign in, open this link:")
+    )
+    outbox.post(email, Remark(subject=subject, paragraphs=[words, links.new_link(email, next, adds_to), _UNASKED]))
+    return email
+
+
+@require_http_methods(["GET", "POST"])
+def sign_in(request: HttpRequest) -> HttpResponse:
+    context = {"next": _local(typed(request, "next") or request.GET.get("next", "")), "email": typed(request, "email")}
+    if request.method == "POST":
+        try:
+            return render(request, "web/link_sent.html", {"email": mail_link(context["email"], context["next"])})
+        except Refused as refusal:
+            complain(request, refusal)
+    return render(request, "web/sign_in.html", context, status=400 if request.method == "POST" else 200)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def follow_link(request: HttpRequest, token: str) -> HttpResponse:
+    """Mail scanners follow links, so only the button on this page does anything."""
+    link = links.find(token)
+    if link is None:
+        return render(request, "web/link.html", status=410)
+    if link.adds_to and link.adds_to != request.user:
+        # Or a stranger could have the reader of an address add it to the stranger's account.
+        messages.info(request, "To add that address, first sign in as the player who asked for it.")
+        return redirect_to_login(request.path)
+    if request.method != "POST":
+        return render(request, "web/link.html", {"link": link})
+    try:
+        player = links.redeem(link)
+    except Refused as refusal:
+        complain(request, refusal)
+        return redirect("web:account" if link.adds_to else "web:sign-in")
+    if link.adds_to:
+        messages.success(request, f"You can now send orders from {link.email}.")
+        return redirect("web:account")
+    if not player.last_login and player.time_zone == "UTC" and typed(request, "time_zone") in time_zones():
+        player.time_zone = typed(request, "time_zone")
+        player.save(update_fields=["time_zone"])
+    auth.login(request, player)
+    return HttpResponseRedirect(link.next or "/")
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("web:home")
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def account(request: HttpRequest) -> HttpResponse:
+    player = Player.objects.get(pk=player_of(request).pk)
+    form = ProfileForm(request.POST if request.method == "POST" else None, instance=player)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Your settings are saved.")
+        return redirect("web:account")
+    return render(request, "web/account.html", {"form": form, "addresses": player.addresses.order_by("email")})
+
+
+@login_required
+@require_POST
+def addresses(request: HttpRequest) -> HttpResponse:
+    player, email, action = player_of(request), typed(request, "email"), typed(request, "action")
+    others = player.addresses.filter(email=email).exclude(email=player.email)
+    if action == "add":
+        try:
+            messages.success(request, f"Open the link that is on its way to {mail_link(email, adds_to=player)}.")
+        except Refused as refusal:
+            complain(request, refusal)
+    elif not others.exists():
+        raise Http404
+    elif action == "prefer":
+        Player.objects.filter(pk=player.pk).update(email=email)
+        messages.success(request, f"Reports now go to {email}.")
+    elif action == "remove":
+        others.delete()
+        messages.success(request, f"{email} is removed.")
+    return redirect("web:account")

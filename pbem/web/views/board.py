@@ -1,0 +1,143 @@
+"""What the map asks the server for. A side's answers come from its own view, and none spends a die."""
+
+import contextlib
+from collections.abc import Callable
+
+import msgspec
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.gzip import gzip_page
+
+from games.kit.errors import Fault, Illegal, Refused
+from games.kit.scene import Scene
+from pbem.matches import referee
+from pbem.matches.letters import UNDERLAYS
+from pbem.matches.models import Match
+from pbem.matches.referee.submitting import MOST_CHARACTERS
+from pbem.matches.sketch import Sketch
+from pbem.reports import tiles
+from pbem.reports.atlas import Atlas, atlas_of
+from pbem.web import news, positions
+from pbem.web.access import Viewing, match_view, typed
+from pbem.web.syntax import Json
+
+SIZES = (10, 20, 40, 80, 160)
+_MOST_DESCRIBED = 10
+
+
+def json_response(value: object) -> HttpResponse:
+    return HttpResponse(msgspec.json.encode(value, enc_hook=_plain), content_type="application/json")
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, tuple):
+        return list(value)
+    raise NotImplementedError
+
+
+def _atlas(viewing: Viewing) -> Atlas:
+    if not viewing.window.board.grid:
+        raise Http404
+    return atlas_of(viewing.window.board)
+
+
+def _scan(viewing: Viewing) -> Json | None:
+    """A scan of the printed map is for the players alone."""
+    scan = next(filter(None, (source(viewing.match) for source in UNDERLAYS)), None) if viewing.own else None
+    if scan is None:
+        return None
+    return {"url": scan.url, "width": scan.width, "height": scan.height, "matrix": [100 * n for n in scan.matrix]}
+
+
+@gzip_page
+@match_view("GET")
+def board(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    atlas = _atlas(viewing)
+    where = f"/matches/{viewing.match.id}/tiles/{tiles.edition(atlas)}/"
+    drawn = {"tiles": where, "tile": tiles.TILE, "sizes": SIZES, "scan": _scan(viewing)}
+    return json_response(positions.hexes_of(atlas) | drawn)
+
+
+@match_view("GET")
+def tile(request: HttpRequest, viewing: Viewing, edition: str, size: int, column: int, row: int) -> HttpResponse:
+    atlas = _atlas(viewing)
+    if (
+        edition != tiles.edition(atlas)
+        or size not in SIZES
+        or not tiles.tile_box(size, column, row).meets(atlas.bounds)
+    ):
+        raise Http404
+    png = tiles.tile_file(atlas, size, column, row, settings.PBEM_HOME / "cache").read_bytes()
+    return HttpResponse(png, content_type="image/png", headers={"Cache-Control": "private, max-age=2592000, immutable"})
+
+
+def _sketch(request: HttpRequest, viewing: Viewing) -> Sketch | None:
+    """None for a visitor who can give no orders."""
+    if viewing.seat is None or viewing.match.status != Match.Status.RUNNING or not viewing.match.steps:
+        return None
+    return positions.sketch_of(viewing.window, typed(request, "text")[:MOST_CHARACTERS])
+
+
+def _stored_scene(viewing: Viewing) -> Scene:
+    if not viewing.match.steps:
+        raise Http404
+    return viewing.window.scene_after(viewing.match.steps)
+
+
+@gzip_page
+@match_view("POST")
+def sketch(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    """The position after the draft, which is saved if it is for the question that is still open."""
+    drafted, traces = _sketch(request, viewing), news.latest_traces(viewing)
+    if drafted is None:
+        return json_response(positions.position(viewing.window, _stored_scene(viewing), traces))
+    if "save" in request.POST and typed(request, "step") == str(viewing.match.steps):
+        with contextlib.suppress(Refused):  # too long to keep; sending it says so
+            referee.save_draft(viewing.held, typed(request, "text"))
+    return json_response(positions.drafted_position(viewing.window, drafted, traces))
+
+
+@gzip_page
+@match_view("POST")
+def inspect(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    """A stack, with the chosen piece's orders or else with what could be done to its hex."""
+    drafted, hex, piece = _sketch(request, viewing), typed(request, "hex"), typed(request, "piece")
+    found = positions.inspected(drafted.drawing[0] if drafted else _stored_scene(viewing), hex, piece)
+    if drafted and piece in drafted.actors:
+        found["options"] = positions.offered(drafted.options(piece))
+    elif drafted and any(each["side"] != viewing.viewer and each.get("hex") for each in found["pieces"]):
+        found["options"] = positions.offered(drafted.options_at(hex))
+    return json_response(found)
+
+
+def _described(describe: Callable[[str], list[str]], line: str) -> Json:
+    try:
+        return {"notes": describe(line), "fault": ""}
+    except Illegal as error:
+        return {"notes": [], "fault": str(Fault.of(0, "", error))}
+
+
+@match_view("POST")
+def describe(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    drafted = _sketch(request, viewing)
+    if drafted is None:
+        raise Http404
+    lines = typed(request, "lines").splitlines()[:_MOST_DESCRIBED]
+    return json_response([_described(drafted.describe, line[:2000]) for line in lines])
+
+
+@gzip_page
+@match_view("POST")
+def overlays(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    drafted, window = _sketch(request, viewing), viewing.window
+    view, game = drafted.sure_view if drafted else window.view, viewing.match.rules
+    wanted = typed(request, "piece")
+    piece = wanted if any(each.name == wanted for each in game.scene(view).pieces) else None
+    areas = {**game.overlays(view, None), **(game.overlays(view, piece) if piece else {})}
+    return json_response({name: sorted(hexes) for name, hexes in areas.items()})
+
+
+@match_view("POST")
+def staff(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    lines = viewing.window.staff_draft() if viewing.held.awaited else []
+    return json_response({"text": "".join(f"{line}\n" for line in lines)})

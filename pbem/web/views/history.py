@@ -1,0 +1,81 @@
+"""What has happened: the replay, the dice, the record, and the map as a file."""
+
+import json
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.gzip import gzip_page
+
+from pbem.reports.pictures import map_svg
+from pbem.web import luck, news, positions
+from pbem.web.access import Viewing, match_view, whole_number
+from pbem.web.views.board import json_response
+
+_ROLLS_A_PAGE = 200
+
+
+@match_view("GET")
+def replay(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    steps = viewing.match.steps
+    if not steps:
+        raise Http404
+    after = min(whole_number(request.GET.get("after"), 0), steps - 1)
+    page = {"steps": steps, "first": after + 1, "query": viewing.query, "play": "after" in request.GET}
+    return render(request, "web/replay.html", viewing.context(page=page, has_map=bool(viewing.window.board.grid)))
+
+
+@gzip_page
+@match_view("GET")
+def frame(request: HttpRequest, viewing: Viewing, step: int) -> HttpResponse:
+    """One step: the scene after it, and each of its events with its arrows."""
+    window = viewing.window
+    if not 1 <= step <= viewing.match.steps:
+        raise Http404
+    scene = window.scene_after(step)
+    events = [
+        news.line_of(told) | {"arrows": positions.arrows(window.board, told.event.traces())}
+        for told in window.events(step - 1, step)
+    ]
+    return json_response(
+        positions.drawing(window.board, scene, [], viewing.viewer) | {"when": scene.when, "events": events}
+    )
+
+
+@match_view("GET")
+def dice(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    rolls, sent_by = viewing.window.rolls(), luck.senders(viewing.match)
+    names: dict[str, str] = {seat.side: seat.side_name for seat in viewing.seats}
+    counted: dict[tuple[int, str], int] = {}
+    rows = []
+    for roll in rolls:
+        place = counted[roll.step, roll.audience] = counted.get((roll.step, roll.audience), -1) + 1
+        rows.append({"roll": roll, "place": place, "side": names.get(luck.side_of(roll, sent_by), "")})
+    bodies = [json.loads(body) for body in viewing.match.entries.filter(step=None).values_list("body", flat=True)]
+    context = viewing.context(
+        rows=Paginator(rows[::-1], _ROLLS_A_PAGE).get_page(request.GET.get("page")),
+        plots=luck.plots(rolls, sent_by, names),
+        phrases=[(names[body["side"]], body["phrase"]) for body in bodies if body["type"] == "join"],
+    )
+    return render(request, "web/dice.html", context)
+
+
+def _download(content: bytes | str, content_type: str, name: str) -> HttpResponse:
+    return HttpResponse(
+        content, content_type=content_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )
+
+
+@gzip_page
+@match_view("GET")
+def record(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    return _download(viewing.window.export(), "application/json", f"{viewing.match.id}.json")
+
+
+@gzip_page
+@match_view("GET")
+def picture(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    window, match = viewing.window, viewing.match
+    if not match.steps or not window.board.grid:
+        raise Http404
+    return _download(map_svg(window.board, window.scene_after(match.steps)), "image/svg+xml", f"{match.id}.svg")

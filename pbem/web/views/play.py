@@ -1,0 +1,158 @@
+"""The match page, and what a player sends from it."""
+
+import contextlib
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.shortcuts import render
+
+from games.kit.briefing import Usage
+from games.kit.errors import Refused
+from games.kit.orders import Done
+from pbem.matches import chat, referee
+from pbem.matches.models import Match
+from pbem.matches.store import stored_pack
+from pbem.reports.atlas import atlas_of
+from pbem.trust.signing import Signature
+from pbem.web import news, positions
+from pbem.web.access import Viewing, complain, is_challenge, match_view, typed, whole_number
+from pbem.web.syntax import form_of
+
+_MOST_EVENTS = 600
+_CALLS = ("match", "sketch", "inspect", "describe", "overlays", "staff", "news")
+
+
+def terms_of(match: Match) -> dict[str, Any]:
+    game, pack = match.rules, stored_pack(match.pack_id)
+    return {
+        "scenario": game.scenario(game.components(pack), match.scenario),
+        "options": {name: game.options.get(name, "") for name in match.options},
+        "provenance": positions.provenance(pack),
+    }
+
+
+def page_data(viewing: Viewing) -> dict[str, Any]:
+    return {
+        "viewer": viewing.viewer,
+        "sides": {seat.side: seat.side_name for seat in viewing.seats},
+        "urls": {name: viewing.url(name) for name in _CALLS},
+        "stamp": news.stamp(viewing),
+        "live": viewing.match.status != Match.Status.FINISHED,
+    }
+
+
+@match_view("GET", "HEAD")
+def match(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    if not viewing.match.steps or viewing.match.status == Match.Status.HALTED:
+        challenger = not viewing.own and is_challenge(viewing.match, viewing.seats) and request.user.is_authenticated
+        invited = viewing.seat and not viewing.seat.joined and viewing.match.status == Match.Status.INVITING
+        context = viewing.context(page=page_data(viewing), may_join=challenger or invited, **terms_of(viewing.match))
+        return render(request, "web/invitation.html", context)
+    return _table_page(request, viewing)
+
+
+def _table_page(request: HttpRequest, viewing: Viewing, refused: str | None = None) -> HttpResponse:
+    window, seat, page = viewing.window, viewing.seat, page_data(viewing)
+    briefing, question = window.briefing, window.question
+    ordering = seat is not None and viewing.match.status == Match.Status.RUNNING
+    after = news.news_begins(viewing, looking=True)
+    lines = [news.line_of(told) for told in window.events(after)]
+    context = viewing.context(
+        page=page | {"tab": "orders" if seat and seat.your_move else "report"},
+        briefing=briefing,
+        ordering=ordering,
+        draft=(window.saved_draft() if refused is None else refused) if ordering else "",
+        may_end=question is not None
+        and Done in question.accepts
+        and bool(briefing.asked and briefing.asked.kind == "action"),
+        news=lines[-_MOST_EVENTS:],
+        news_after=after,
+        rolls=window.rolls(after)[-_MOST_EVENTS:],
+        has_map=bool(window.board.grid),
+        legend=positions.legend(atlas_of(window.board)) if window.board.grid else [],
+        credit=window.board.sheet.credit,
+        chat=chat.conversation(viewing.match) if seat else [],
+        notes=window.notes() if seat else "",
+    )
+    return render(request, "web/match.html", context, status=200 if refused is None else 400)
+
+
+def _signature(request: HttpRequest) -> Signature | None:
+    salt, seen, link, sig = (typed(request, name) for name in Signature._fields)
+    return Signature(salt, seen, link or None, sig) if sig else None
+
+
+@match_view("POST")
+def orders(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    """Orders that are refused come back in the box, so that nothing typed is lost."""
+    seat, text, back = viewing.held, typed(request, "text"), typed(request, "back")
+    step, once = whole_number(typed(request, "step"), 0), typed(request, "once")
+    try:
+        referee.submit(
+            seat, text, door="web", question=step, source=once and f"{once} {text}", signature=_signature(request)
+        )
+    except Refused as refusal:
+        complain(request, refusal)
+        if not back and viewing.match.status == Match.Status.RUNNING and viewing.match.steps:
+            with contextlib.suppress(Refused):
+                referee.save_draft(seat, text)
+            return _table_page(request, viewing, text)
+    else:
+        if back == "standing":
+            messages.success(request, "Your standing orders are changed.")
+        elif not back and step == viewing.match.steps:
+            referee.save_draft(seat, "")
+    return HttpResponseRedirect(viewing.url("standing") if back == "standing" else f"/matches/{viewing.match.id}/")
+
+
+@match_view("POST")
+def say(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    chat.say(viewing.held, typed(request, "text"))
+    return HttpResponseRedirect(viewing.url() + "#chat")
+
+
+@match_view("POST")
+def notes(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    chat.save_notes(viewing.held, typed(request, "text"))
+    messages.success(request, "Your notes are saved.")
+    return HttpResponseRedirect(viewing.url() + "#notes")
+
+
+@match_view("GET")
+def latest(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    return JsonResponse({"stamp": news.stamp(viewing)})
+
+
+@match_view("GET")
+def standing(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    _, window = viewing.held, viewing.window
+    policies, briefing = viewing.match.rules.language.policies, window.briefing
+    given = [line.split() for line in briefing.standing]
+    kinds = [
+        {
+            "kind": kind,
+            "usage": Usage.of(policy, "standing "),
+            "default": next((line for line in briefing.defaults if line.split()[1] == kind), ""),
+            "given": [_given(words) for words in given if words[1] == kind],
+        }
+        for kind, policy in policies.items()
+    ]
+    page = {
+        "forms": {kind: form_of(policy) for kind, policy in policies.items()},
+        "names": positions.names_for(window, window.view, policies.values(), "unit", "formation"),
+    }
+    everything = [_given(words) for words in given if words[1] == "all"]
+    return render(request, "web/standing.html", viewing.context(kinds=kinds, everything=everything, page=page))
+
+
+def _given(words: list[str]) -> dict[str, str]:
+    """A standing order, and the line that withdraws it."""
+    subject = words[-2:] if words[-2] == "for" else []
+    return {"text": " ".join(words), "withdrawal": " ".join([*words[:2], "default", *subject])}
+
+
+@match_view("GET")
+def about(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    has_map = viewing.match.steps and viewing.match.status != Match.Status.HALTED and viewing.window.board.grid
+    return render(request, "web/about.html", viewing.context(has_map=has_map, **terms_of(viewing.match)))
