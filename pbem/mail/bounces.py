@@ -10,28 +10,29 @@ from django.utils import timezone
 
 from pbem.accounts.models import Address, Player
 from pbem.mail.config import config
-from pbem.mail.models import Token
+from pbem.mail.host import tell_host
+from pbem.mail.models import Correspondent, Token
 from pbem.mail.reader import mime
 from pbem.mail.reader.kinds import Bounce, read_bounce
-from pbem.matches import outbox
 from pbem.matches.models import Notice
-from pbem.reports.report import Remark
 
 log = logging.getLogger(__name__)
 
-HOLD = timedelta(days=3)
+HOLD, BETWEEN_HOLDS = timedelta(days=3), timedelta(days=30)
+"""A player can make their own mail bounce, so holds are both short and rare."""
 QUOTA_WAIT = timedelta(hours=1)
 _MOST_RESENDS = 48
 _OUR_MESSAGE_ID = re.compile(rb"<pbem\.([0-9a-f]{32})[.@]")
 
 address_bounced = Signal()
-"""`player`, `until`: the address to which the player's reports go has begun to bounce."""
+"""`player`, `until`: the address to which the player's reports go has begun to bounce, and a hold begins."""
 
 
 def held_until(player: Player) -> datetime | None:
     """No clock of the player's should run out before this."""
-    since = player.addresses.filter(email=player.email).values_list("bouncing_since", flat=True).first()
-    return since and since + HOLD
+    since = Correspondent.of(player).held_since
+    bouncing = player.addresses.filter(email=player.email, bouncing_since__isnull=False).exists()
+    return since + HOLD if since and bouncing else None
 
 
 def take(raw: bytes, token: Token | None) -> bool:
@@ -55,12 +56,14 @@ def take(raw: bytes, token: Token | None) -> bool:
 
 @transaction.atomic
 def mark(email: str, status: str) -> None:
-    """Only the first bounce counts, so that the hold is limited and the host is told once."""
+    """Only the first bounce counts, so that the host is told once."""
     if not Address.objects.filter(email=email, bouncing_since=None).update(bouncing_since=timezone.now()):
         return
     player = Address.objects.get(email=email).player
     log.warning("mail to player %s bounces (%s)", player.pk, status or "no status")
-    if email == player.email:
+    last = Correspondent.of(player).held_since
+    if email == player.email and not (last and last > timezone.now() - BETWEEN_HOLDS):
+        Correspondent.objects.update_or_create(player=player, defaults={"held_since": timezone.now()})
         address_bounced.send(Address, player=player, until=held_until(player))
     if config().host_address != email:
         tell_host(
@@ -74,9 +77,3 @@ def mark(email: str, status: str) -> None:
 
 def clear(email: str) -> None:
     Address.objects.filter(email=email, bouncing_since__isnull=False).update(bouncing_since=None)
-
-
-def tell_host(subject: str, *paragraphs: str) -> None:
-    """The host may be somebody's opponent, so the words hold no secret."""
-    if address := config().host_address:
-        outbox.post(address, Remark(subject=subject, paragraphs=list(paragraphs)))

@@ -11,7 +11,7 @@ from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 from typing import NamedTuple
 
-import dkim  # type: ignore[import-untyped]
+import dkim
 from imap_tools.errors import MailboxLoginError
 
 from pbem.mail.config import Config

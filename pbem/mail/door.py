@@ -13,6 +13,7 @@ from games.kit.errors import Fault, Refused
 from pbem.mail import bounces, inbox, senders
 from pbem.mail.commands import COMMANDS, Request, vocabulary
 from pbem.mail.commands.playing import send_orders
+from pbem.mail.host import tell_host
 from pbem.mail.models import Mail
 from pbem.mail.reader import mime
 from pbem.mail.reader.reading import read_content
@@ -21,7 +22,8 @@ from pbem.mail.tokens import without_tokens
 from pbem.mail.wire.domain_keys import NoAnswer
 from pbem.matches import outbox, referee
 from pbem.matches.models import Notice
-from pbem.reports.report import Remark, Section
+from pbem.packs.enclosures import enclose
+from pbem.reports.report import MARKER, Remark, Section
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ MOST_COMMANDS = 20
 _RETRY = timedelta(seconds=30)
 _MOST_ATTEMPTS, _MOST_DNS_ATTEMPTS = 3, 120
 _NO_ORDERS = 'Write them above the quoted mail, one to a line, or write "help".'
+_NO_MATCH = 'Orders count only in a reply to their report. Write "resend" to get that again, or "help".'
 _OUR_FAULT = "A fault on our side stopped this mail. The host has been told. Try again, perhaps in other words"
 
 
@@ -80,12 +83,15 @@ def _understand(mail: Mail, raw: bytes) -> tuple[Request, list[str]]:
     """The request, and its command lines."""
     if mail.too_large:
         raise Refused(f"A mail may have {mime.MOST_BYTES >> 20} MB at most")
-    known = vocabulary(mail.seat.match.rules if mail.seat else None)
-    reading = read_content(senders.vouched_for(mail, raw), known)
+    game = mail.seat.match.rules if mail.seat else None
+    known = vocabulary(game)
+    reading = read_content(senders.vouched_for(mail, raw), known, passes_files=bool(game and game.passes_files))
     skipped = [without_tokens(line) for line in reading.skipped]
     if reading.faults:
         raise Refused(reading.faults)
-    if not reading.orders:
+    if not reading.orders and not mail.seat:
+        raise Refused([Fault(0, "", "There is no command in this mail", hint=_NO_MATCH)])
+    if not reading.orders and not reading.files:
         seen = [Fault(0, "", f'This was not read as an order: "{line[:200]}"') for line in skipped[:10]]
         raise Refused([Fault(0, "", "There are no orders in this mail", hint=_NO_ORDERS), *seen])
     commands = [line for line in reading.orders if verb_of(line) in known.commands]
@@ -94,6 +100,7 @@ def _understand(mail: Mail, raw: bytes) -> tuple[Request, list[str]]:
     question = mail.token.question if mail.token else 0
     request = Request(mail.player, mail.seat, question, raw, _message_id(raw), mail.digest, mail.received)
     request.orders, request.skipped = [line for line in reading.orders if line not in commands], skipped
+    request.files = reading.files
     if mail.signature:
         request.evidence = [f"# OpenPGP-signed mail, SHA-256 {hashlib.sha256(raw).hexdigest()}"]
     return request, list(dict.fromkeys(commands))
@@ -114,18 +121,21 @@ def _finish(mail: Mail, raw: bytes, what: tuple[Request, list[str]] | Refused | 
     else:
         mail.state = Mail.State.DONE
     if failed:
-        bounces.tell_host("A mail could not be carried out", f"The log has the fault, under mail {mail.pk}.")
+        tell_host("A mail could not be carried out", f"The log has the fault, under mail {mail.pk}.")
     if mail.state not in (Mail.State.HELD, Mail.State.FAILED) and not mail.signature:
         mail.sealed = b""
     mail.save(update_fields=["state", "sealed", "signature"])
 
 
 def _carry_out(mail: Mail, request: Request, commands: list[str]) -> Refused | None:
-    is_chatter = _answered(mail) >= MOST_ANSWERS
-    if is_chatter and not (request.orders or "confirm" in commands):
-        return Refused("Too many mails")
+    only_previewed = request.player.confirm_orders or not request.orders
+    if _answered(mail) >= MOST_ANSWERS and (only_previewed or commands) and commands != ["confirm"]:
+        return Refused("Too many mails")  # which is not sent either
     try:
         with transaction.atomic():
+            request.orders[:0] = [
+                enclose(request.seat.match, request.seat.side, *each) for each in request.files.items()
+            ]
             for line in commands:
                 _run(mail, request, line)
             if request.orders:
@@ -136,7 +146,10 @@ def _carry_out(mail: Mail, request: Request, commands: list[str]) -> Refused | N
         bounces.clear(mail.sender)
     answer = request.answer
     if answer != Remark(brief=True) or (request.acknowledgements and not request.receipted):
-        answer.paragraphs += [] if request.receipted else request.acknowledgements
+        if not request.receipted:
+            request.tell(*request.acknowledgements)
+            if request.skipped:
+                request.show("Lines that were skipped", (line[:200] for line in request.skipped[:20]), "ignored")
         _answer(mail, Notice.Status.WAITING, answer, request.message_id)
     return None
 
@@ -171,13 +184,15 @@ def _answer(mail: Mail, status: str, remark: Remark, message_id: str) -> None:
     if answered >= MOST_ANSWERS:
         return
     if answered + 1 == MOST_ANSWERS:
-        remark.paragraphs.append(f"That makes {MOST_ANSWERS} mails. Until the next report, only orders are taken.")
+        remark.paragraphs.append(
+            f"That makes {MOST_ANSWERS} mails. Until the next report, only plain orders are taken."
+        )
     remark.in_reply_to = message_id or "-"
     if mail.seat:
         mail.seat.match.refresh_from_db()
         outbox.notify(mail.seat, status, remark)
     else:
-        remark.subject = remark.subject or "The referee's answer"
+        remark.subject, remark.paragraphs = remark.subject or "The referee's answer", [MARKER, *remark.paragraphs]
         notice = outbox.post(mail.player, remark)
         Notice.objects.filter(pk=notice.pk).update(status=status)
 

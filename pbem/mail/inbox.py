@@ -8,6 +8,7 @@ from email.message import Message
 
 from django.utils import timezone
 
+from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
 from pbem.mail import bounces, tokens
 from pbem.mail.commands import vocabulary
@@ -16,6 +17,7 @@ from pbem.mail.models import Collection, Mail, Token
 from pbem.mail.reader import mime
 from pbem.mail.reader.kinds import automatic_kind
 from pbem.mail.reader.reading import read_content
+from pbem.mail.wire.listener import is_ours
 from pbem.matches import work
 from pbem.matches.keys import site_vault, vault_for
 from pbem.matches.models import Seat
@@ -38,16 +40,24 @@ def receive(
         return token is not None
     known = Player.objects.with_address(senders[0])
     player = token.player if token else known
-    if player is None or not player.is_active or not (token or _is_request(raw)):
+    if player is None or not player.is_active or not (token or _is_request(raw, head, recipients, player)):
         return False
     if known in (player, None):
         _store(raw, head, player, token, senders[0], received or timezone.now(), is_own_address=known is not None)
     return True
 
 
-def _is_request(raw: bytes) -> bool:
-    """Without a token, a member's mail may be meant for the host, and is left alone unless it holds a command."""
-    return bool(read_content(raw, vocabulary(None)).orders)
+def _is_request(raw: bytes, head: Message, recipients: Sequence[str], player: Player) -> bool:
+    """Without a token, a member's mail may be meant for the host. It is ours if it has a command, or orders gone astray.
+
+    A wrong token gets no answer at all.
+    """
+    if any(
+        "+" in address for address in (*recipients, *mime.addresses(head, "To")) if is_ours(address, config().address)
+    ):
+        return False
+    games = set(player.seats.filter(match__finished=None).values_list("match__game", flat=True))
+    return any(read_content(raw, vocabulary(game)).orders for game in (None, *map(find_game, sorted(games))))
 
 
 def _store(

@@ -70,6 +70,7 @@ class Correspondent(models.Model):
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
     unsubscribed = models.BooleanField(default=False)
+    held_since = models.DateTimeField(null=True, blank=True, help_text="When a bounce last held the player's clocks.")
     public_key = models.TextField(blank=True, help_text="OpenPGP. With one, only mail signed by it counts.")
 
     def __str__(self) -> str:

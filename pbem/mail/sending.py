@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from email import policy
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import format_datetime
+from smtplib import SMTPAuthenticationError
 
 from django.conf import settings
 from django.urls import reverse
@@ -19,15 +20,19 @@ from pbem.mail.config import Config, config
 from pbem.mail.models import Correspondent
 from pbem.mail.reader.tidy import visible
 from pbem.mail.wire import domain_keys, smtp
+from pbem.mail.wire.servers import Server
 from pbem.matches.letters import Letter, compose
 from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, Undeliverable, remark_of
 
 _HOUR, _LONGEST_WAIT = timedelta(hours=1), timedelta(minutes=15)
+_SLOW, _REST = timedelta(seconds=10), timedelta(minutes=3)
+_resting: dict[Server, tuple[datetime, str]] = {}
+"""A server that hangs, or refuses our password, is left alone for a while rather than tried for every mail."""
 _MESSAGE_ID = re.compile(r"<[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,200}>", re.ASCII)
 
 
-class _Policy(policy.EmailPolicy):  # type: ignore[type-arg]
+class _Policy(policy.EmailPolicy):
     def fold_binary(self, name: str, value: str) -> bytes:
         """Folded at 78 columns, a receipt or a Message-ID would be turned into encoded words."""
         whole = name.startswith(("X-PBEM", "List-")) or name in ("Message-ID", "In-Reply-To", "References")
@@ -45,6 +50,10 @@ def send(notice: Notice) -> Callable[[], None] | None:
     if _is_unwanted(notice):
         return None
     _keep_to_rate(settled)
+    if settled.smtp in _resting:
+        until, why = _resting[settled.smtp]
+        if until > timezone.now():
+            raise TryLater(why, until - timezone.now())
     letter, recipient = compose(notice), notice.address or (notice.player.email if notice.player else "")
     raw = as_mail(notice, letter, _in_ascii(recipient), settled).as_bytes()
     if settled.dkim_key:
@@ -52,17 +61,24 @@ def send(notice: Notice) -> Callable[[], None] | None:
     if settled.smtp is None:
         name = re.sub(r"[^\w.@-]", "_", recipient)[:100]
         write_private(settings.PBEM_HOME / "mailbox" / f"{notice.pk:06}-{name}.eml", raw)
-        return letter.mark_sent
+    else:
+        _hand_over(notice, settled.smtp, settled.address, recipient, raw)
+    return letter.mark_sent
+
+
+def _hand_over(notice: Notice, server: Server, sender: str, recipient: str, raw: bytes) -> None:
+    began = timezone.now()
     try:
-        smtp.send(settled.smtp, settled.address, _in_ascii(recipient), raw)
+        smtp.send(server, sender, _in_ascii(recipient), raw)
     except smtp.Downtime as error:
+        if timezone.now() - began > _SLOW or isinstance(error.__cause__, SMTPAuthenticationError):
+            _resting[server] = (timezone.now() + _REST, str(error))
         raise TryLater(str(error), _LONGEST_WAIT if notice.attempts > 7 else None) from error
     except smtp.Deferred as error:
         raise TryLater(str(error)) from error
     except smtp.Rejected as error:
         bounces.mark(recipient, str(error))
         raise Undeliverable(f"the address was rejected with status {error}") from error
-    return letter.mark_sent
 
 
 def _in_ascii(address: str) -> str:

@@ -41,8 +41,8 @@ def _candidates(message: Message, recipients: Sequence[str], in_thread: bool) ->
     """The likeliest first: in a thread, that is the newest."""
     for text in (*recipients, *mime.headers(message, "Delivered-To", "X-Original-To", "To", "Cc")):
         yield from _TOKEN.findall(text.lower())
-    for text in mime.headers(message, "In-Reply-To", "References", "Subject") if in_thread else ():
-        yield from reversed(_TOKEN.findall(text.lower()))
+    for name in ("In-Reply-To", "References", "Subject") if in_thread else ():
+        yield from reversed(_TOKEN.findall(mime.decoded_header(message, name).lower()))
 
 
 def without_tokens(text: str) -> str:

@@ -6,14 +6,14 @@ import imaplib
 import os
 import pwd
 import shutil
-import socket
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
+from aiosmtpd.smtp import SMTP, AuthResult
+
+from tests.servers import free_port, wait_for
 
 PASSWORD = "p@ss/word #1"
 
@@ -60,21 +60,6 @@ namespace inbox {{
 _MAILBOX = "  mailbox {name} {{\n    auto = create\n    special_use = \\{use}\n  }}"
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def wait_for(found, seconds=90):
-    """What `found` gives, once that is true."""
-    stop = time.monotonic() + seconds
-    while not (result := found()):
-        assert time.monotonic() < stop, "gave up waiting"
-        time.sleep(0.05)
-    return result
-
-
 class Dovecot:
     """Every user name has a mailbox, and they all have the same password."""
 
@@ -98,7 +83,7 @@ class Dovecot:
     def start(self):
         program = shutil.which("dovecot") or "/usr/sbin/dovecot"
         self.process = subprocess.Popen([program, "-F", "-c", self.folder / "dovecot.conf"])
-        wait_for(self._answers)
+        wait_for(self._answers, "Dovecot")
 
     def _answers(self):
         assert self.process.poll() is None, "Dovecot exited"
@@ -138,6 +123,13 @@ class Dovecot:
             return [piece[1] for piece in pieces if isinstance(piece, tuple)]
 
 
+class _Tolerant(Controller):
+    """Takes long lines, as real providers do."""
+
+    def factory(self):
+        return type("Session", (SMTP,), {"line_length_limit": 1 << 20})(self.handler, **self.SMTP_kwargs)
+
+
 class Postbox:
     """An SMTP server that keeps what it is given, or answers `refusal` to DATA or `rcpt_refusal` to RCPT."""
 
@@ -149,7 +141,7 @@ class Postbox:
         return f"smtp://{account}127.0.0.1:{self.port}"
 
     def start(self):
-        self._controller = Controller(
+        self._controller = _Tolerant(
             self,
             hostname="127.0.0.1",
             port=self.port,

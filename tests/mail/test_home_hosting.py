@@ -1,7 +1,5 @@
-import os
 import plistlib
 import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,17 +10,17 @@ from pbem.mail.config import Config
 from pbem.mail.doctor import examine
 from pbem.mail.providers import provider_of
 from pbem.mail.wire.servers import Server
-from tests.mail.servers import PASSWORD, Dovecot, Provider, free_port
+from tests.mail.servers import PASSWORD, Dovecot, Provider
+from tests.servers import PBEM, free_port, host_environment
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
 
 
 def pbem(home, *words, answers=()):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("PBEM_", "DJANGO_"))}
     return subprocess.run(
-        [Path(sys.executable).with_name("pbem"), *words],
+        [PBEM, *words],
         input="".join(f"{answer}\n" for answer in answers),
-        env=environment | {"PBEM_HOME": str(home)},
+        env=host_environment(home, PBEM_ADDRESS=""),
         capture_output=True,
         text=True,
     )

@@ -1,14 +1,12 @@
 import base64
-import json
 from email.message import EmailMessage
 
 import pytest
 
 from pbem.mail.reader import mime
 from pbem.mail.reader.kinds import read_bounce
-from tests.mail.words import SAMPLES, THREE_ORDERS, mail, reading, sample
+from tests.mail.words import EXPECTED, THREE_ORDERS, mail, reading, sample
 
-EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
 SCRIPT = "\n".join(THREE_ORDERS)
 QUOTED = "move 2/11 via 0101 0102"
 LONG_ATTACK = "attack 2038 with 1/11 2/11 3/11 1/12 2/12 3/12 1/13 2/13 3/13 1/14 2/14"
@@ -126,6 +124,16 @@ def test_an_order_below_a_wrapped_remark_is_not_sent_to_the_opponent():
     remark = "say That was a fine move, and I have had to think about it for a whole"
     assert reading(f"{remark}\nweek now.\npass").orders == [f"{remark} week now.", "pass"]
     assert reading(f"{remark}\nmvoe 1/11 to 1738").kind == "refused"
+
+
+def test_a_long_order_shows_that_nothing_was_wrapped():
+    script = [f"{LONG_ATTACK} 3/14 4/14 5/14", LONG_ATTACK, "support 4/11"]
+    assert reading("\n".join(script)).orders == script
+
+
+def test_a_wrapped_receipt_is_whole_again():
+    receipt = f"pbem1 {'a1' * 32} 7 {'b2' * 32} {'c3' * 64}"
+    assert reading(f"say {receipt}".replace(" b2", "\nb2").replace(" c3", "\nc3")).orders == [f"say {receipt}"]
 
 
 def test_a_signature_is_skipped_but_orders_below_a_bare_divider_are_not_lost():

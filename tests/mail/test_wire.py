@@ -8,9 +8,10 @@ from pbem.mail.reader.mime import MOST_BYTES
 from pbem.mail.wire import domain_keys, openpgp, smtp
 from pbem.mail.wire.listener import Listener
 from pbem.mail.wire.servers import Server
-from tests.mail.servers import Postbox, free_port
+from tests.mail.servers import Postbox
 from tests.mail.signing import Keyholder, domain_key, stand_in_dns
 from tests.mail.words import mail, reading
+from tests.servers import free_port
 
 RAW = b"From: player@mail.example.org\r\nTo: referee@example.org\r\nSubject: turn 4\r\n\r\npass\r\n"
 

@@ -1,5 +1,6 @@
 """A small order language with the shapes that matter to the reader, and ways to make mails in it."""
 
+import json
 from email.message import EmailMessage
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,7 @@ from pbem.mail.reader.reading import read
 from pbem.mail.reader.vocabulary import Form, Vocabulary
 
 SAMPLES = Path(__file__).with_name("samples")
+EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
 THREE_ORDERS = ["move 1/11 via 1738 1838 1938", "attack 2038 with 1/11 hasty", "pass"]
 
 

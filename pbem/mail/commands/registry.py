@@ -34,6 +34,7 @@ class Request:
     orders: list[str] = field(default_factory=list)
     """The game's orders. They are sent after the commands have run, unless one of those takes them away."""
     skipped: list[str] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
     evidence: list[str] = field(default_factory=list)
     """Comment lines that go into the record with the orders."""
     words: str = ""

@@ -37,7 +37,7 @@ _BASE64_LINE = re.compile(rb"[A-Za-z0-9+/]*+={0,2}")
 
 
 class Unreadable(Exception):
-    """A mail is beyond a limit. The words are meant for its sender."""
+    """A mail is beyond a limit, or cannot be read safely. The words are meant for its sender."""
 
 
 class _Part(Message):
@@ -94,7 +94,12 @@ def header(message: Message, name: str) -> str:
 
 
 def subject(message: Message) -> str:
-    text = header(message, "Subject")
+    return decoded_header(message, "Subject")
+
+
+def decoded_header(message: Message, name: str) -> str:
+    """With its encoded words undone. Some programs encode even a long Message-ID."""
+    text = header(message, name)
     with contextlib.suppress(HeaderParseError, ValueError):
         return "".join(
             piece if isinstance(piece, str) else decode(piece, label or "") for piece, label in decode_header(text)

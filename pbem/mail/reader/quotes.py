@@ -9,7 +9,7 @@ from pbem.mail.reader import tidy
 
 MARKER_WORDS = "write your orders above this line"
 
-_NARROWEST_WRAP, _WIDEST_WRAP = 64, 80
+_NARROWEST_WRAP, WIDEST_WRAP = 64, 80
 _QUOTED = re.compile(r"[>|»›]")
 _ADDRESS = re.compile(r"[\w+.-]@[\w-]")
 _WHEN = re.compile(
@@ -44,7 +44,7 @@ class Line:
     def may_run_into(self, following: "Line") -> bool:
         """Whether the next line's first word would not have fitted on this one."""
         word = following.text.partition(" ")[0]
-        return self.soft or (self.width <= _WIDEST_WRAP and self.width + 1 + len(word) > _NARROWEST_WRAP > len(word))
+        return self.soft or (self.width <= WIDEST_WRAP and self.width + 1 + len(word) > _NARROWEST_WRAP > len(word))
 
 
 def fixed(text: str, *, wrapped: bool) -> list[Line]:

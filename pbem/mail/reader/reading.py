@@ -17,12 +17,19 @@ from pbem.mail.reader.vocabulary import Vocabulary, verb_of
 MOST_TEXT_LINES = 20_000
 MOST_TEXT_CHARACTERS = 1_000_000
 _TEXT_FILE = re.compile(r".*\.(?:txt|text|md|orders)|[^.]+", re.IGNORECASE)
+_NEVER_PASSED = re.compile(
+    r"orders.*\.txt|ATT\d+\.\w+|map\.png|(?:public-)?record\.json\.gz|winmail\.dat|.*\.(?:asc|sig|p7s|vcf)",
+    re.IGNORECASE,
+)
+"""What holds orders or a side's own secrets, and what mail programs attach unasked."""
 _DOCUMENT = re.compile(r".*\.(?:docx?|odt|rtf|pdf|pages|xlsx?|ods|csv|zip|html?|eml|dat)", re.IGNORECASE)
 
 
 @dataclass
 class Reading(Sorted):
     kind: Automatic | Literal["orders", "empty", "refused"] = "empty"
+    files: dict[str, bytes] = field(default_factory=dict)
+    """What is attached for the opponent, by name, in a game that passes files."""
 
 
 def read(raw: bytes, vocabulary: Vocabulary, return_path: str | None = None) -> Reading:
@@ -31,10 +38,10 @@ def read(raw: bytes, vocabulary: Vocabulary, return_path: str | None = None) -> 
     return read_content(raw, vocabulary)
 
 
-def read_content(raw: bytes, vocabulary: Vocabulary) -> Reading:
+def read_content(raw: bytes, vocabulary: Vocabulary, *, passes_files: bool = False) -> Reading:
     """What a person's mail says. `raw` may also be just its signed part."""
     try:
-        parts = _Parts(vocabulary)
+        parts = _Parts(vocabulary, passes_files)
         parts.add(message := mime.parse(raw))
         found = _merged([parts.body(), *(parts.sort(lines) for lines in parts.files)], vocabulary)
     except Unreadable as error:
@@ -44,7 +51,7 @@ def read_content(raw: bytes, vocabulary: Vocabulary) -> Reading:
         return Reading([command], skipped, [], "orders")
     if found.faults:
         return Reading([], skipped, found.faults, "refused")
-    return Reading(found.orders, skipped, [], "orders" if found.orders else "empty")
+    return Reading(found.orders, skipped, [], "orders" if found.orders or parts.passed else "empty", parts.passed)
 
 
 def _subject_command(message: Message, vocabulary: Vocabulary) -> str | None:
@@ -56,11 +63,13 @@ def _subject_command(message: Message, vocabulary: Vocabulary) -> str | None:
 @dataclass
 class _Parts:
     vocabulary: Vocabulary
+    passes_files: bool
     plain: list[Line] = field(default_factory=list)
     """The body. A picture in the middle splits it into several parts, which are joined again here."""
     rich: list[Line] = field(default_factory=list)
     """The body again, from HTML wherever the mail offers a choice."""
     files: list[list[Line]] = field(default_factory=list)
+    passed: dict[str, bytes] = field(default_factory=dict)
     unread: list[str] = field(default_factory=list)
     characters: int = 0
     lines: int = 0
@@ -72,6 +81,8 @@ class _Parts:
             return  # a forwarded mail is a quote
         if part.is_multipart():
             self._add_children(part, bodies)
+        elif self.passes_files and name and not _NEVER_PASSED.fullmatch(name) and not _is_decoration(part):
+            self._pass_on(part, name)
         elif name or part.get_content_disposition() == "attachment":
             if _TEXT_FILE.fullmatch(name or "orders") and kind.startswith(("text/", "application/octet-stream")):
                 self.files.append(self._lines(part, wrapped=False))
@@ -81,6 +92,12 @@ class _Parts:
             lines = self._lines(part, wrapped=True)
             for body in bodies:
                 body += lines
+
+    def _pass_on(self, part: Message, name: str) -> None:
+        """A file of orders may hold secrets, so it never goes to the opponent by mistake."""
+        if name.lower().endswith(".txt") and self.sort(quotes.fixed(mime.text_of(part)[:20_000], wrapped=False)).orders:
+            raise Unreadable(f"{name} has orders in it. Call it orders.txt to send them, or zip it to pass it on")
+        self.passed[f"{len(self.passed)}-{name}" if name in self.passed else name] = mime.content(part)
 
     def _add_children(self, part: Message, bodies: tuple[list[Line], ...]) -> None:
         children = [child for child in part.get_payload() if isinstance(child, Message)]
@@ -133,6 +150,15 @@ class _Parts:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", tidy.plain(text).lower())
+
+
+def _is_decoration(part: Message) -> bool:
+    """A picture that the mail's own page shows, such as a logo or our map in the quote."""
+    return (
+        "Content-ID" in part
+        and part.get_content_maintype() == "image"
+        and part.get_content_disposition() != "attachment"
+    )
 
 
 def _has_html(part: Message) -> bool:

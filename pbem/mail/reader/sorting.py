@@ -8,7 +8,7 @@ from games.kit.fields import HEX_PATTERN
 from games.kit.language import MOST_LINES
 from pbem.mail.reader import tidy
 from pbem.mail.reader.mime import Unreadable
-from pbem.mail.reader.quotes import Line
+from pbem.mail.reader.quotes import WIDEST_WRAP, Line
 from pbem.mail.reader.vocabulary import Vocabulary, names_something, verb_of
 
 _MOST_FAULTS = 20
@@ -17,6 +17,8 @@ _MOST_WRAPS = 12
 _SIGN_OFF = re.compile(
     r"(?:thanks|thank you|cheers|regards|best|kind regards|good luck|sent (?:from|with)|get outlook)\b"
 )
+_DIGESTS = re.compile(r"(?:[0-9]{1,9} )?[0-9a-f]{32,}+(?: [0-9a-f]++)*+")
+"""The rest of a receipt, whose words are so long that it always wraps."""
 _DOUBTFUL = Illegal(
     "this may belong to the quoted report or to your signature",
     hint="Put your orders at the very top of the mail, and delete the rest.",
@@ -43,6 +45,9 @@ class _Sorter:
     def __init__(self, lines: list[Line], vocabulary: Vocabulary) -> None:
         self.lines, self.vocabulary, self.found = lines, vocabulary, Sorted()
         self.cleaned = [tidy.as_order(line.text) for line in lines]
+        widths = (line.width for line, text in zip(lines, self.cleaned, strict=True) if vocabulary.begins_order(text))
+        self.is_wrapped = max(widths, default=0) <= WIDEST_WRAP
+        """One order that has come through long shows that the mail program cuts none."""
 
     def run(self) -> Sorted:
         at, below_order = 0, False
@@ -115,9 +120,9 @@ class _Sorter:
         following, vocabulary = self.cleaned[at], self.vocabulary
         if not following or following.startswith("#") or self.lines[at].place != "new":
             return False
-        if _is_hexes(following):
+        if _is_hexes(following) or _DIGESTS.fullmatch(following):
             return True
-        wrapped = self.lines[at - 1].may_run_into(self.lines[at])
+        wrapped = self._was_cut(at)
         keyword = vocabulary.is_keyword(verb_of(following), text)
         if vocabulary.begins_order(following):
             awaits_order = text.endswith((" then", " else", " try", ":"))
@@ -128,12 +133,15 @@ class _Sorter:
             return False
         return wrapped or keyword or all(map(names_something, following.split()))
 
+    def _was_cut(self, at: int) -> bool:
+        return self.is_wrapped and self.lines[at - 1].may_run_into(self.lines[at])
+
     def _take_own_words(self, at: int) -> int:
         """Words for the opponent go on across a wrap, but never swallow anything that might be an order."""
         text, end = tidy.with_own_words(self.lines[at].text, verb_of(self.cleaned[at])), at + 1
         while end < min(len(self.lines), at + _MOST_WRAPS * 3):
             line = self.lines[end]
-            if not line.text or line.place != "new" or not self.lines[end - 1].may_run_into(line):
+            if not line.text or line.place != "new" or not (self._was_cut(end) or _DIGESTS.fullmatch(line.text)):
                 break
             if self.vocabulary.reads(self.cleaned[end]) or self._was_meant(end, below_order=False):
                 break

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-import dkim  # type: ignore[import-untyped]
+import dkim
 import dns.exception
 import dns.resolver
 

@@ -1,7 +1,4 @@
 import json
-import signal
-import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +8,7 @@ from django.db.models import Count
 from games.kit.catalogue import find_game
 from games.kit.errors import Refused
 from pbem.accounts.models import Address, Player
-from pbem.commands import PbemCommand, port_number, prepare_database
-from pbem.mail import services
+from pbem.commands import PbemCommand, prepare_database
 from pbem.mail.commands import vocabulary
 from pbem.mail.models import Collection, Correspondent, Mail
 from pbem.mail.reader.mime import MOST_BYTES
@@ -31,9 +27,6 @@ class Command(PbemCommand):
         reading.add_argument("--game", required=True)
         reading.add_argument("--json", action="store_true")
         actions.add_parser("status", help="show what is waiting, failing or bouncing")
-        serving = actions.add_parser("serve", help="take mail only, beside a web server and workers of your own")
-        serving.add_argument("--host", default="127.0.0.1")
-        serving.add_argument("--smtp-port", type=port_number, default=8025)
         actions.add_parser("forget-key", help="remove a player's lost OpenPGP key").add_argument("address")
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
@@ -65,15 +58,6 @@ class Command(PbemCommand):
         for address in Address.objects.filter(bouncing_since__isnull=False):
             lines.append(f"{address} bounces, since {address.bouncing_since:%Y-%m-%d %H:%M} UTC")
         self.stdout.write("\n".join(lines))
-
-    def _serve(self, host: str, smtp_port: int, **options: Any) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        stop = services.start(host, smtp_port)
-        self.stdout.write(f"Taking mail on port {smtp_port}.")
-        with suppress(KeyboardInterrupt):
-            while True:
-                time.sleep(1)
-        stop()
 
     def _forget_key(self, address: str, **options: Any) -> None:
         player = Player.objects.with_address(address)

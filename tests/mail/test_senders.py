@@ -1,0 +1,100 @@
+import hashlib
+import re
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+
+from pbem.mail import inbox
+from pbem.mail.models import Mail, Token
+from pbem.mail.wire import domain_keys
+from tests.mail.correspondence import (
+    RED,
+    addressed,
+    answer,
+    post,
+    reply,
+    reply_address,
+    sent,
+    status_of,
+    text_of,
+)
+from tests.mail.signing import Keyholder, domain_key, stand_in_dns
+from tests.mail.words import mail
+from tests.matches import playing
+
+WORK = "red@work.example.org"
+
+
+def test_another_address_counts_once_the_registered_one_approves(match, laying):
+    asked = answer(laying[RED], "lay 0701", sender=WORK)
+    approval = re.search(r"approve \w+", text_of(asked))[0]
+    assert asked["To"] == RED
+    assert post(reply(laying[RED], approval, sender="thief@example.org"))[0]["To"] == RED
+    assert post(reply(laying[RED], "lay 0702", sender=WORK)) == []
+    assert status_of(answer(asked, "approve aaaaaaaaaa")) == "refused"
+    assert not match.seat("a").sealed
+    assert {each["To"] for each in post(reply(asked, approval))} == {RED}
+    assert playing.window(match, "a").briefing.queued == ["lay 0702"]
+    assert sorted(match.seat("a").player.addresses.values_list("email", flat=True)) == [RED, WORK]
+
+
+@pytest.fixture
+def holder(laying):
+    holder, message = Keyholder(), reply(laying[RED], "pgp on")
+    message.add_attachment(holder.public, filename="key.asc")
+    assert "not signed" in text_of(post(message)[0])
+    message = reply(laying[RED], holder.inline("pgp on"))
+    message.add_attachment(holder.public.encode(), "application", "pgp-keys", filename="key.asc")
+    assert "only mail signed with the key" in text_of(post(message)[0])
+    return holder
+
+
+def pgp_mime(report, signed, name):
+    return f"From: {RED}\r\nTo: {reply_address(report)}\r\nMessage-ID: <{name}@example.org>\r\n".encode() + signed
+
+
+def test_with_a_key_only_signed_mail_counts_and_its_hash_is_recorded(match, laying, holder):
+    for text in ("lay 0701", "pgp off", Keyholder().inline("lay 0701")):
+        assert status_of(answer(laying[RED], text)) == "refused"
+    raw = pgp_mime(laying[RED], holder.mime("accept"), 1)
+    assert status_of(post(raw)[0]) == "waiting"
+    assert hashlib.sha256(raw).hexdigest().encode() in playing.window(match, "a").export()
+    assert inbox.raw_of(Mail.objects.latest("pk")) == raw
+    answer(laying[RED], holder.inline("pgp off"))
+    assert status_of(answer(laying[RED], "lay 0702")) == "waiting"
+
+
+def test_an_old_signed_mail_cannot_be_used_again(laying, holder):
+    inline, detached = holder.inline("lay 0701"), holder.mime("lay 0702")
+    answer(laying[RED], inline)
+    post(pgp_mime(laying[RED], detached, 1))
+    assert "used before" in text_of(answer(laying[RED], inline.replace("0701\n", "0701  \n")))
+    assert "used before" in text_of(post(pgp_mime(laying[RED], detached, 2))[0])
+    Token.objects.update(created=timezone.now() + timedelta(hours=1))
+    assert "older than the mail" in text_of(answer(laying[RED], holder.inline("resign")))
+
+
+def test_the_host_can_remove_a_lost_key(laying, holder):
+    call_command("mail", "forget-key", RED)
+    assert status_of(answer(laying[RED], "lay 0701")) == "waiting"
+
+
+def test_a_host_may_require_dkim_and_a_dns_outage_only_delays(match, laying, monkeypatch):
+    def signed(domain):
+        return domain_keys.sign(addressed(mail("lay 0701"), laying[RED]).as_bytes(), domain, "club", domain_key()[0])
+
+    def no_answer(name):
+        raise domain_keys.NoAnswer
+
+    monkeypatch.setenv("PBEM_REQUIRE_DKIM", "yes")
+    monkeypatch.setattr(domain_keys, "look_up", stand_in_dns)
+    assert "DKIM" in text_of(answer(laying[RED], "lay 0701"))
+    assert "DKIM" in text_of(post(signed("example.net"))[0])
+    monkeypatch.setattr(domain_keys, "look_up", no_answer)
+    assert post(signed("example.org")) == []
+    monkeypatch.setattr(domain_keys, "look_up", stand_in_dns)
+    Mail.objects.update(due=timezone.now())
+    assert [status_of(each) for each in sent()] == ["waiting"]
+    assert match.seat("a").sealed
