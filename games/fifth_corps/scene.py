@@ -1,0 +1,143 @@
+"""A view as counters, markers and scores, for reports and maps."""
+
+from collections.abc import Iterable, Iterator
+
+from games.fifth_corps.artillery import chemical_shift
+from games.fifth_corps.events import listed
+from games.fifth_corps.nuclear import nuclear_war, stock
+from games.fifth_corps.prompts import phase_title
+from games.fifth_corps.sequence import time_of_day
+from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, Unit, halves
+from games.fifth_corps.supply import Lines
+from games.fifth_corps.victory import advance_rates, score
+from games.fifth_corps.zones import Ground
+from games.kit.scene import Marker, Piece, Scene
+from games.kit.sides import SIDES, Side, other
+
+_SYMBOLS = {"static": "militia", "airborne-artillery": "artillery"}
+_SIZES = {"company": "I", "battalion": "II", "regiment": "III", "brigade": "X"}
+_WORDS = {"sp-artillery": "self-propelled artillery", "rocket": "rocket artillery", "helicopter": "attack helicopter"}
+_STAGES = {"deployment": "NATO set-up", "mobilisation": "NATO territorials", "start": "set-up"}
+
+
+def _box(unit: Unit) -> str:
+    if unit.status == "due":
+        return f"Arrives on turn {unit.due}" if unit.due else "To be set up"
+    return {"airborne": f"May drop from turn {unit.due}", "off-map": "Off the map"}.get(unit.status, "")
+
+
+def _status(view: State, unit: Unit, lines: Lines) -> Iterator[str]:
+    facts = {
+        f"{unit.fp}/{unit.maximum} FP": unit.fp or unit.hex,
+        "flipped": unit.flipped,
+        "hidden": unit.name in view.secrets.statics,
+        "out of supply": unit.hex and not lines.reach(unit),
+        f"cannot act before turn {view.sheet.frozen_turns + 1}": unit.frozen,
+        "stunned": unit.stunned,
+        "suppressed": unit.name in view.phase.suppressed,
+        f"{view.phase.allowances.get(unit.name)} OP": unit.name in view.phase.allowances,
+        f"from {unit.parent}": unit.parent,
+    }
+    yield from (fact for fact, holds in facts.items() if holds)
+    for charge in view.secrets.charges:
+        if charge.unit == unit.name and charge.turn >= view.turn and not charge.fired:
+            yield f"ADM for turn {charge.turn}"
+
+
+def _piece(view: State, unit: Unit, lines: Lines) -> Piece:
+    kind = _WORDS.get(unit.kind, unit.kind.replace("-", " "))
+    details = {"Mobile strength": str(unit.mobile), "Target": "soft" if unit.soft else "hard"}
+    return Piece(
+        name=unit.name,
+        side=unit.side,
+        hex=unit.hex or None,
+        box=_box(unit),
+        kind=f"{unit.nation} {kind}" if unit.is_support else f"{unit.nation} {kind} {unit.size}",
+        symbol=_SYMBOLS.get(unit.kind, unit.kind),
+        size=_SIZES[unit.size],
+        values=f"{unit.attack}({unit.range}){unit.defence}" if unit.is_support else f"{unit.attack}-{unit.defence}",
+        colour=view.pack.charts.colours.get(unit.nation, ""),
+        formation=unit.formation,
+        badge=str(unit.fp or ""),
+        spent=unit.flipped,
+        status=list(_status(view, unit, lines)),
+        details=details,
+    )
+
+
+def _markers(view: State) -> Iterator[Marker]:
+    land, theatre = view.land, view.theatre
+    for hex, points in view.sheet.objectives.items():
+        yield Marker(hex=hex, label=str(points), meaning="Objective, with its victory points", kind="objective")
+    for hex in theatre.exits:
+        yield Marker(hex=hex, label="Exit", meaning="The Pact scores by leaving the map here", kind="objective")
+    for bridge in land.blown:
+        one, another = bridge.split()
+        yield Marker(hex=one, across=another, label="X", meaning="Blown bridge", kind="works")
+    extra = view.this_turn(view.sheet.contamination)
+    hazards = [
+        *((hex, f"+{extra}", "Chemicals: more OP for NATO to enter") for hex in land.contaminated),
+        *((hex, f"{fp}FP", "Air interdiction") for hex, fp in view.air.interdiction.items()),
+        *((hex, "Nuc", "Nuclear strike: double cost this turn") for hex in land.fallout),
+        *((hex, "ADM", "Crater: double cost, and no road") for hex in land.craters),
+    ]
+    yield from (Marker(hex=hex, label=label, meaning=meaning, kind="hazard") for hex, label, meaning in hazards)
+    for name, hex in land.depots.items():
+        yield Marker(hex=hex, label="Veh", meaning="Vehicles of a converted unit", side=view.units[name].side)
+    for hex, side in land.airheads.items():
+        if side == PACT and view.sheet.air_points:
+            yield Marker(hex=hex, label="Air", meaning="Pact airhead", side=side)
+
+
+def _facts(view: State) -> dict[str, str]:
+    sheet, air = view.sheet, view.air
+    needed = min((level.points for level in sheet.levels if level.winner == PACT), default=0)
+    facts = {"Pact victory points": f"{halves(score(view))}; it needs {needed} at the end of turn {sheet.turns}"}
+    if rates := advance_rates(view):
+        reached = f"xx{view.furthest:02}" if view.furthest <= view.theatre.east_edge else "none yet"
+        facts = {"Pact advance": f"{reached}; it needs line xx{rates[0]:02} by the end of turn {sheet.turns}"}
+    elif sheet.objectives:
+        label = view.theatre.board.label
+        facts["Objectives"] = ", ".join(f"{label(hex)} {points}" for hex, points in sheet.objectives.items())
+    if view.theatre.exits:
+        facts["Exits"] = ", ".join(sorted(view.theatre.exits))
+    if sheet.air_points:
+        holder = f"{SIDE_NAMES[air.superiority]}, with {air.points} Air Points left" if air.superiority else "neither"
+        facts["Air superiority"] = holder + "; ground fog" * air.fog
+    for side in SIDES:
+        name = SIDE_NAMES[side]
+        if shift := chemical_shift(view, side):
+            facts[f"{name} chemicals"] = f"a shift of {shift}"
+        if points := view.jamming.get(side):
+            facts[f"{name} EW Points"] = str(points)
+        if nuclear_war(view):
+            facts[f"{name} nuclear weapons"] = listed(f"{count} {kind}" for kind, count in stock(view, side).items())
+        if lost := view.forces(side, "destroyed"):
+            facts[f"{name} losses"] = ", ".join(unit.name for unit in lost)
+    if view.secrets.plots:
+        facts["Your nuclear plots"] = ", ".join(f"{plot.weapon} on {plot.target}" for plot in view.secrets.plots)
+    return facts
+
+
+def scene(view: State) -> Scene:
+    ground = Ground(view)
+    lines = {side: Lines(ground, side) for side in SIDES}
+    units = [unit for unit in (*view.units.values(), *view.secrets.statics.values()) if unit.hex or _box(unit)]
+    units.sort(key=lambda unit: unit.is_support or unit.kind == "static")
+    stage = phase_title(view) if view.stage == "phase" else _STAGES.get(view.stage, "preparation")
+    return Scene(
+        when=f"Turn {view.turn} ({time_of_day(view)}), {stage}",
+        pieces=[_piece(view, unit, lines[unit.side]) for unit in units],
+        markers=list(_markers(view)),
+        facts=_facts(view),
+    )
+
+
+def overlays(view: State, piece: str | None) -> dict[str, Iterable[str]]:
+    ground = Ground(view)
+    if piece is not None:
+        unit = view.units.get(piece)
+        return {"Range": ground.grid.within(unit.hex, unit.range)} if unit and unit.hex and unit.range else {}
+    side: Side = NATO if view.viewer == NATO else PACT
+    lines = Lines(ground, side)
+    return {"Enemy zones of control": list(ground.zone(other(side))), "Supply": sorted(lines.roads)}

@@ -1,0 +1,128 @@
+"""Choosing attacks and counterbattery fire."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from games.fifth_corps.actions import is_legal
+from games.fifth_corps.activation import activation_of, hindrance
+from games.fifth_corps.artillery import air_points, chemical_ban
+from games.fifth_corps.attacks import affordable, allows_mobile, battle_for, firing_fp, must_join
+from games.fifth_corps.counterbattery import bombard_odds
+from games.fifth_corps.defence import helpers
+from games.fifth_corps.odds import Battle
+from games.fifth_corps.orders import Attack, Bombard
+from games.fifth_corps.state import PACT, State, Unit, names_of
+from games.fifth_corps.zones import Ground
+from games.kit.sides import other
+
+_ENOUGH = 11
+"""The column beyond which more support is wasted."""
+_WORTHWHILE = {"a": 0, "b": 5}
+"""The least value of an attack worth making. The Pact has to clear its way; NATO can wait."""
+
+
+def _value(battle: Battle) -> int:
+    """The FP given less those taken, summed over the faces of the die, with a death counting for more."""
+    order, odds = battle.order, battle.odds()
+    if odds.grade < odds.lowest:
+        return -99
+    value = 0
+    for ours, theirs in odds.results(order.kind or "prepared", mobile=order.mobile):
+        value += sum(min(theirs, 3) + 2 * (unit.fp + min(theirs, 1) > unit.maximum) for unit in battle.defenders)
+        value -= sum(ours + 6 * (unit.fp + ours + 1 > unit.maximum) for unit in battle.attackers)
+    return value
+
+
+def _reinforced(battle: Battle) -> Iterator[Attack]:
+    """The same attack with one more kind of help each time."""
+    state, order, front = battle.state, battle.order, battle.attacking
+    spare = 4 if state.turn == state.sheet.turns else 3
+    if not chemical_ban(state, battle.side, order.hex):
+        gun = front.source(None, {})
+        if (gun and gun.fp <= spare + 1) or air_points(state, battle.side):
+            order = replace(order, chemicals=True, releaser=gun.name if gun else None, from_air=gun is None)
+            yield order
+    for unit in sorted(front.able(), key=lambda unit: (not unit.is_artillery, unit.fp)):
+        if unit.fp + (unit.name == order.releaser) <= spare - (not unit.is_artillery or front.fires_directly(unit)):
+            order = replace(order, support=[*order.support, unit.name])
+            yield order
+    rockets = [unit for unit in state.named(order.support) if unit.kind == "rocket"]
+    if rockets and all(unit.fp + (unit.name == order.releaser) <= 1 for unit in rockets):
+        order = replace(order, rockets=2)
+        yield order
+    if air := min(3, air_points(state, battle.side) - order.from_air):
+        yield replace(order, air=air)
+    if order.mobile and not state.air.fog and order.releaser and front.source(None, firing_fp(state, order)):
+        yield replace(order, smoke=True)
+
+
+def _with_help(battle: Battle) -> Battle:
+    best = battle
+    for order in _reinforced(battle):
+        if best.odds().column >= _ENOUGH:
+            break
+        helped = Battle(battle.ground, order)
+        if (helped.odds().column, min(helped.odds().grade, helped.odds().lowest)) > (
+            best.odds().column,
+            min(best.odds().grade, best.odds().lowest),
+        ):
+            best = helped
+    return best
+
+
+def _parties(ground: Ground, unit: Unit, target: str) -> Iterator[list[Unit]]:
+    """The unit's own stack, and then everyone beside the target who could join it."""
+    state, stack = ground.state, must_join(ground, unit.hex)
+    stack.sort(key=lambda each: each is not unit)
+    if any(hindrance(state, each) for each in stack):
+        return
+    yield stack
+    if activation_of(state, stack).stacks:
+        return
+    stacks = (must_join(ground, hex) for hex in ground.beside(unit.side, target) if hex != unit.hex)
+    allies = [each for others in stacks if all(_will_join(state, unit, one) for one in others) for each in others]
+    if allies:
+        yield [*stack, *allies]
+
+
+def _will_join(state: State, leader: Unit, unit: Unit) -> bool:
+    kin = unit.division in ("", leader.division) if unit.side == PACT else unit.nation == leader.nation
+    free = not hindrance(state, unit) and unit.name not in state.phase.movers
+    return kin and free and unit.fp + 2 < unit.maximum and unit.hex not in state.sheet.objectives
+
+
+def best_attack(view: State, ground: Ground, unit: Unit, goals: list[str]) -> Attack | None:
+    """`ground` is the position that the unit's order will meet."""
+    if unit.is_support or unit.exhausted:
+        return None
+    rated: list[tuple[int, Battle]] = []
+    for target in ground.beside(other(unit.side), unit.hex):
+        for party in _parties(ground, unit, target):
+            kinds = affordable(ground.state, party)[: 1 if len({each.hex for each in party}) > 1 else 2]
+            for kind in kinds:
+                for mobile in (False, True) if allows_mobile(ground, target) else (False,):
+                    battle = _with_help(battle_for(view, Attack(target, names_of(party), kind, mobile)))
+                    quick = kind != "prepared" and battle.odds().column >= _ENOUGH
+                    rated.append((_value(battle) + 2 * quick + 4 * (target in goals), battle))
+    for value, battle in sorted(rated, key=lambda pair: -pair[0]):
+        jam = bool(view.jamming.get(unit.side) and (helpers(battle) or air_points(view, other(unit.side))))
+        order = replace(battle.order, jam=jam, advance=unit.side == PACT and battle.order.hex in goals)
+        if value > _WORTHWHILE[unit.side] and is_legal(view, order):
+            return order
+    return None
+
+
+def counterbattery(view: State) -> list[Bombard]:
+    """Fresh guns fire at any enemy guns that they are likely to hurt."""
+    side, grid = view.phase.side, view.theatre.grid
+    targets = [
+        unit for unit in view.forces(other(side)) if unit.is_artillery and unit.name not in view.phase.suppressed
+    ]
+    for gun in view.forces(side):
+        for target in targets if gun.is_artillery and gun.fp < 2 else ():
+            if grid.distance(gun.hex, target.hex) <= gun.range:
+                order = Bombard(target.name, gun.name, 2 if gun.kind == "rocket" else 1)
+                if bombard_odds(view, order).column > 4 and is_legal(view, order):
+                    return [order]
+    return []

@@ -1,0 +1,153 @@
+"""The Pact's ground forces: bring the columns on, drive for the goals, and attack what is in the way."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from games.fifth_corps.actions import is_legal
+from games.fifth_corps.activation import after_finishing, hindrance, points_left
+from games.fifth_corps.attacks import attack_cost
+from games.fifth_corps.movement import exit_cost
+from games.fifth_corps.orders import Assign, Attach, Enter, Exit, Move, Station
+from games.fifth_corps.reinforcements import (
+    ahead_of,
+    arrivals,
+    entrant,
+    entry_of,
+    march_order,
+    may_station,
+    open_entries,
+)
+from games.fifth_corps.routes import Mover
+from games.fifth_corps.staff import air
+from games.fifth_corps.staff.fighting import best_attack, counterbattery
+from games.fifth_corps.staff.survey import FAR, field, pact_goals, still_to_order
+from games.fifth_corps.state import NATO, PACT, State, Unit
+from games.fifth_corps.terrain import Gait
+from games.fifth_corps.zones import Ground
+from games.kit.orders import Order
+
+_WORTH_AN_FP = 3
+"""The least progress, in half points, for which a unit moves."""
+
+
+def next_orders(view: State) -> Sequence[Order]:
+    if not view.phase.movers and (first := air.opening(view) or _assignment(view) or air.landings(view)):
+        return first
+    if going := [unit for unit in view.named(view.phase.active.units) if unit.hex and not unit.exhausted]:
+        unit = going[0]
+        if order := _orders_for(view, Ground(after_finishing(view, [unit.name])), unit):
+            return [order]
+    if fire := counterbattery(view) or air.airlift(view):
+        return fire
+    ground = Ground(after_finishing(view))
+    units = [unit for unit in ground.state.units.values() if unit.side == PACT]
+    units.sort(key=lambda unit: (unit.name not in view.phase.dropped, unit.due == view.turn, unit.is_support))
+    for unit in still_to_order(view, units):
+        if unit.hex and not hindrance(ground.state, unit):
+            order = _orders_for(view, ground, unit)
+        else:
+            order = _entry(ground, unit) if unit.status == "due" else None
+        if order:
+            return [order]
+    return []
+
+
+def _assignment(view: State) -> list[Order]:
+    """One formation's entry hexes: the nearest to its goal, allowing for the queue."""
+    ground, waiting = Ground(view), [unit for unit in arrivals(view) if not entry_of(view, unit.name)]
+    if helicopters := [unit.name for unit in waiting if may_station(view, unit) and not view.sheet.objectives]:
+        return [Station(helicopters)]
+    load = Counter(entry_of(view, unit.name) for unit in arrivals(view))
+
+    def gates_for(unit: Unit) -> list[str]:
+        distances, kinds = field(ground, Gait(PACT), pact_goals(ground, unit)), view.theatre.gates
+        gates = open_entries(ground, PACT)
+        return sorted(gates, key=lambda hex: distances.get(hex, FAR) + load[hex] * (2 if kinds[hex] == "road" else 1))
+
+    for unit in sorted(waiting, key=lambda unit: not unit.division):
+        if not (columns := march_order(view, unit.formation)):
+            gates = sorted(gates_for(unit), key=lambda hex: load[hex] > 8)
+            return [Attach([unit.name], gate) for gate in gates[:1]]
+        for first in gates_for(view.units[columns[0][0]]):
+            load[first] += len(columns[0])
+            for second in gates_for(view.units[columns[-1][0]]):
+                if is_legal(view, order := Assign(unit.formation, [first, second][: len(columns)])):
+                    return [order]
+            load[first] -= len(columns[0])
+    return []
+
+
+def _entry(ground: Ground, unit: Unit) -> Enter | None:
+    state, gate = ground.state, entry_of(ground.state, unit.name)
+    if gate not in open_entries(ground, PACT) or ahead_of(state, unit.name):
+        return None
+    hex, _ = _destination(entrant(ground, unit, gate), pact_goals(ground, unit))
+    return Enter(unit.name, None, None if hex == gate else hex) if hex else None
+
+
+def _is_rested(state: State, unit: Unit) -> bool:
+    """Whether a unit can afford an FP for moving, and keep something for a fight."""
+    reserve = 0 if state.turn == state.sheet.turns else 1 if state.phase.initial else 2
+    return unit.fp + 1 + reserve + (unit.is_support and not state.phase.initial) <= unit.maximum
+
+
+def _orders_for(view: State, ground: Ground, unit: Unit) -> Order | None:
+    state, goals = ground.state, pact_goals(ground, unit)
+    started = unit.name in state.phase.active.units
+    if unit.hex in goals and unit.hex in state.sheet.objectives:
+        return None
+    if leaving := _exit(ground, unit):
+        return leaving
+    if (started or unit.fp + 2 <= unit.maximum) and (order := best_attack(view, ground, unit, goals)):
+        return order
+    if not (started or _is_rested(state, unit)) or ground.controllers(unit):
+        return None
+    hex, progress = _destination(Mover(ground, [unit]), goals)
+    return Move([unit.name], hex) if hex and hex != unit.hex and progress >= (1 if started else _WORTH_AN_FP) else None
+
+
+def _exit(ground: Ground, unit: Unit) -> Exit | None:
+    state, exits = ground.state, ground.theatre.exits
+    if not exits or unit.is_air_landed or ground.controllers(unit) or pact_goals(ground, unit)[0] not in exits:
+        return None
+    left = points_left(state, [unit])
+    if field(ground, Gait(PACT), exits).get(unit.hex, FAR) > left:
+        return None
+    mover = Mover(ground, [unit])
+    costs = mover.reach(mover.hazards).cost
+    near = [hex for hex in exits if hex in costs and hex not in mover.zone]
+    near = [hex for hex in near if costs[hex] + exit_cost(state, [unit], hex) <= left]
+    return Exit([unit.name], max(near, key=lambda hex: state.this_turn(exits[hex].multipliers, 1))) if near else None
+
+
+def _destination(mover: Mover, goals: list[str]) -> tuple[str | None, int]:
+    """The best hex to move to, and how much better it is than the present one."""
+    ground, (unit,) = mover.ground, mover.units
+    state, distances = ground.state, field(ground, Gait.of(mover.units), goals)
+    threatened = {there for hex in ground.held(NATO) for there in ground.grid.neighbours(hex)}
+    left = mover.budget + mover.toll
+    hasty, prepared = attack_cost(state, [unit], "hasty"), attack_cost(state, [unit], "prepared")
+    screened = (
+        {there for each in state.forces(PACT) if each.exerts_zone for there in ground.grid.within(each.hex, 2)}
+        if unit.is_support
+        else set()
+    )
+
+    def rating(hex: str, cost: int) -> int:
+        value = -distances.get(hex, FAR) - 3 * any(each is not unit for each in ground.at(hex))
+        if unit.is_support:
+            return value - 30 * (hex in threatened) - 8 * (hex not in screened) - 30 * (hex in state.sheet.objectives)
+        if hex in goals:
+            return value + 10
+        if hex not in threatened:
+            return value
+        if unit.size != "regiment" or unit.fp + 2 > unit.maximum:
+            return value - 4
+        return value + (7 if left - cost >= prepared else 5 if left - cost >= hasty else 0) + 4 * _faces_goal(hex)
+
+    def _faces_goal(hex: str) -> bool:
+        return any(there in goals for there in ground.beside(NATO, hex))
+
+    places = mover.destinations(mover.hazards)
+    best = max(places, key=lambda hex: (rating(hex, places[hex]), -places[hex]), default=None)
+    return best, rating(best, places[best]) - rating(mover.start, left) if best else 0

@@ -1,0 +1,131 @@
+"""What it costs to enter a hex (5.3, 5.5), in half points."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.fifth_corps.state import HALVES, NATO, PACT, Unit
+from games.fifth_corps.zones import Ground
+from games.kit.sides import Side
+
+Prices = list[tuple[str, int]]
+
+
+class Gait(NamedTuple):
+    """All about a stack that its costs on an empty map depend on."""
+
+    side: Side
+    on_foot: bool = False
+    needs_bridges: bool = False
+    has_engineer: bool = False
+    flipped: bool = False
+
+    @classmethod
+    def of(cls, units: Sequence[Unit]) -> "Gait":
+        return cls(
+            units[0].side,
+            any(unit.kind == "airmobile" for unit in units),
+            any(unit.is_support for unit in units),
+            any(unit.kind == "engineer" for unit in units),
+            any(unit.flipped for unit in units),
+        )
+
+
+class Going(NamedTuple):
+    """What play has done to one step."""
+
+    unbridged: bool
+    engineer: bool = False
+    occupied: bool = False
+    congested: bool = False
+    cratered: bool = False
+    fallout: bool = False
+
+
+def terrain_cost(ground: Ground, side: Side, hex: str) -> int:
+    """A city's cost replaces that of the ground under it (5.35). At home the Pact pays NATO's price."""
+    charts, features = ground.charts, ground.board.features[hex]
+    if "city" in features:
+        return HALVES * charts.city[NATO if "east" in features else side]
+    return HALVES * (charts.terrain[ground.board.terrain[hex]] + charts.woods * ("woods" in features))
+
+
+def step_cost(ground: Ground, gait: Gait, here: str, there: str, going: Going) -> int | None:
+    """None where artillery or helicopters would need a bridge (5.34)."""
+    if going.unbridged and gait.needs_bridges:
+        return None
+    ways = frozenset() if going.unbridged or going.cratered else ground.board.between(here, there)
+    autobahn = "autobahn" in ways and not gait.on_foot
+    cost = terrain_cost(ground, gait.side, there)
+    if gait.side == PACT and there in ground.theatre.cities and ground.theatre.in_the_west(there):
+        pass  # No road speeds the Pact through a West German city.
+    elif autobahn:
+        cost = 1
+    elif "road" in ways and not gait.on_foot:
+        cost = HALVES if going.occupied or going.congested else 1
+    elif not ways.isdisjoint(("access", "road", "autobahn")) and not going.occupied:
+        cost = HALVES
+    cost *= (1 + going.cratered) * (1 + going.fallout)
+    if going.unbridged:
+        bridging = gait.has_engineer or going.engineer
+        cost += HALVES * (ground.charts.engineer_river if bridging else ground.charts.river[gait.side])
+    return cost + gait.flipped * (1 if autobahn else HALVES)
+
+
+def plain_prices(ground: Ground, gait: Gait, here: str) -> Prices:
+    """The steps out of a hex on the map as printed."""
+    prices = []
+    for there in ground.grid.neighbours(here):
+        side = ground.board.between(here, there)
+        cost = step_cost(ground, gait, here, there, Going("river" in side and "bridge" not in side))
+        if cost is not None:
+            prices.append((there, cost))
+    return prices
+
+
+class Tariff:
+    """The costs of one stack in one position. Most steps cost what they always do, and those are looked up."""
+
+    def __init__(self, ground: Ground, gait: Gait, units: Sequence[Unit] = ()) -> None:
+        """With no units given, traffic and contamination are left out, as for a line of supply."""
+        self.ground, self.gait = ground, gait
+        state, land = ground.state, ground.state.land
+        self._plain: dict[str, Prices] = ground.theatre.cache.setdefault(gait, {})
+        names = {unit.name for unit in units}
+        friends = [unit for unit in state.forces(gait.side) if unit.name not in names and unit.kind != "static"]
+        self._engineers = {unit.hex for unit in friends if unit.kind == "engineer"}
+        self._occupied = {unit.hex for unit in friends} if units else set()
+        self._congested: set[str] = set()
+        if len(units) > 1 or any(unit.size == "regiment" for unit in units):
+            roads = ground.theatre.roads
+            self._congested = {there for hex in self._occupied for there in roads.get(hex, ())}
+        self._contaminated = land.contaminated if gait.side == NATO and units else []
+        self._changed = {*self._occupied, *self._congested, *self._contaminated, *land.craters, *land.fallout}
+        self._changed.update(hex for bridge in land.blown for hex in bridge.split())
+        self._changed.update(there for hex in self._engineers for there in ground.grid.within(hex, 1))
+
+    def contamination(self, hex: str) -> int:
+        """What the Raid's chemicals add for NATO (34.32, 34.33)."""
+        state = self.ground.state
+        return HALVES * state.this_turn(state.sheet.contamination) if hex in self._contaminated else 0
+
+    def cost(self, here: str, there: str) -> int | None:
+        land = self.ground.state.land
+        going = Going(
+            self.ground.unbridged(here, there),
+            here in self._engineers or there in self._engineers,
+            there in self._occupied,
+            there in self._congested,
+            there in land.craters,
+            there in land.fallout,
+        )
+        cost = step_cost(self.ground, self.gait, here, there, going)
+        return None if cost is None else cost + self.contamination(there)
+
+    def prices(self, here: str) -> Prices:
+        plain = self._plain.get(here)
+        if plain is None:
+            plain = self._plain[here] = plain_prices(self.ground, self.gait, here)
+        if self._changed.isdisjoint(self.ground.grid.neighbours(here)):
+            return plain
+        costs = ((there, self.cost(here, there) if there in self._changed else cost) for there, cost in plain)
+        return [(there, cost) for there, cost in costs if cost is not None]
