@@ -1,0 +1,78 @@
+"""What has happened: events, rolls, past scenes and the record."""
+
+from typing import Annotated, Any
+
+import msgspec
+from django.http import Http404
+from msgspec import Meta, Struct
+
+from games.kit.scene import Scene, Trace
+from pbem.api.base import Count, MatchEndpoint, Page, Paging, operation
+from pbem.matches.window import Told, Window
+from pbem.trust.exports import View
+
+
+class Since(Paging, kw_only=True):
+    after: Annotated[Count, Meta(description="Only the steps after this one.")] = 0
+
+
+class Happening(Struct):
+    step: int
+    text: str
+    heading: bool
+    private: Annotated[bool, Meta(description="Not both sides were told.")]
+    traces: list[Trace]
+    fields: Annotated[dict[str, Any], Meta(description="The event as the record holds it; `is` gives its kind.")]
+
+
+class Roll(Struct):
+    step: int
+    audience: str
+    faces: int
+    value: int
+    why: str
+
+
+class RecordView(Struct):
+    view: Annotated[View, Meta(description="By default the fullest that you may have.")] | None = None
+
+
+def _happening(told: Told) -> Happening:
+    event = told.event
+    return Happening(
+        told.step, event.text(), event.heading, told.private, [*event.traces()], msgspec.to_builtins(event)
+    )
+
+
+def scene_after(window: Window, step: int) -> Scene:
+    if not 1 <= step <= window.match.steps:
+        raise Http404
+    return window.scene_after(step)
+
+
+class Events(MatchEndpoint):
+    @operation()
+    def get(self, query: Since) -> Page[Happening]:
+        """What your side was told, the oldest first. Once the match is over, what anyone was."""
+        return self.page(self.window.events(query.after), query, _happening)
+
+
+class Rolls(MatchEndpoint):
+    @operation()
+    def get(self, query: Since) -> Page[Roll]:
+        """The dice that your side was shown, the oldest first."""
+        return self.page(self.window.rolls(query.after), query, lambda roll: Roll(*roll))
+
+
+class PastScene(MatchEndpoint):
+    @operation()
+    def get(self, step: int) -> Scene:
+        """The pieces, markers and scores as your side knew them after a step. Steps count from 1."""
+        return scene_after(self.window, step)
+
+
+class Record(MatchEndpoint):
+    @operation(media="application/json")
+    def get(self, query: RecordView) -> bytes:
+        """The signed record, in the format `pbem1`, for `pbem verify`."""
+        return self.window.export(query.view)

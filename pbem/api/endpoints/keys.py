@@ -1,0 +1,40 @@
+"""What a side needs in order to sign, and the change of its key."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from games.kit.sides import Side
+from pbem.api.base import Body, SeatEndpoint, operation
+from pbem.api.endpoints.lobby import Hash
+from pbem.api.summaries import MatchSummary, latest_summary
+from pbem.matches import referee
+from pbem.matches.models import Match
+
+
+class Signatory(Struct):
+    side: Side
+    key: str | None
+    phrase: Annotated[str | None, Meta(description="As the record holds it; null before you have joined.")]
+    seen: Annotated[str | None, Meta(description="The hash of the latest entry; null unless the match is in play.")]
+    link_owed: Annotated[int | None, Meta(description="Which link of your chain your next order must carry.")]
+
+
+class NewKey(Body):
+    key: Annotated[Hash | None, Meta(description="Null makes your orders receipted, and no longer signed.")]
+
+
+class Key(SeatEndpoint):
+    @operation()
+    def get(self) -> Signatory:
+        """Your side's key, and what its next signed order must hold."""
+        signing = self.position.signing() if self.match.status == Match.Status.RUNNING and self.match.steps else None
+        party = self.match.ledger["parties"].get(self.seat.side, {})
+        seen, owed = (signing.seen, signing.link_owed) if signing else (None, None)
+        return Signatory(self.seat.side, party.get("key"), party.get("phrase"), seen, owed)
+
+    @operation()
+    def put(self, body: NewKey) -> MatchSummary:
+        """Set your side's key or take it away. It is recorded, both players are told, and your chain ends."""
+        referee.rekey(self.seat, body.key)
+        return latest_summary(self.match.id, self.player, self.seat.side)

@@ -1,0 +1,136 @@
+"""Finding, starting and joining matches."""
+
+import secrets
+from typing import Annotated, Any, Literal
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from msgspec import Meta
+
+from games.kit.sides import Side
+from pbem.accounts.models import Player
+from pbem.api.base import Body, Endpoint, MatchEndpoint, Page, Paging, PublicEndpoint, SeatEndpoint, operation
+from pbem.api.summaries import MatchSummary, Status, latest_summary, summary
+from pbem.matches import models, referee
+from pbem.matches.referee.founding import MOST_IN_PHRASE
+from pbem.web import founding, hooks
+
+Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
+Word = Annotated[str, Meta(max_length=100)]
+_OPPONENTS: dict[str, founding.Opponent] = {"staff": "staff", "myself": "myself", "anyone": None}
+
+
+class Joining(Body, kw_only=True):
+    phrase: Annotated[str, Meta(max_length=MOST_IN_PHRASE, description="It feeds the dice. By default random.")] = ""
+    key: Annotated[Hash | None, Meta(description="An Ed25519 public key, which must then sign every order.")] = None
+    anchor: Annotated[Hash | None, Meta(description="The start of your own chain. It needs a key.")] = None
+
+
+class NewMatch(Joining, kw_only=True):
+    game: Word
+    scenario: Word
+    opponent: Annotated[str, Meta(description="An address to invite, `staff`, `myself`, or `anyone` for a challenge.")]
+    side: Side | Literal["either"] = "either"
+    options: Annotated[list[Word], Meta(max_length=100)] = []
+    offers_drafts: bool = True
+    open_to_spectators: bool = False
+    terms: Annotated[dict[str, str], Meta(description="More fields of the web's form, such as a clock or a pack.")] = {}
+
+
+class MatchFilter(Paging, kw_only=True):
+    status: Status | None = None
+    your_move: Annotated[bool, Meta(description="Only those that await your orders.")] = False
+
+
+def _matches() -> QuerySet[models.Match]:
+    return models.Match.objects.prefetch_related("seats__player").order_by("-created", "id")
+
+
+def _hooked_terms(player: Player, fields: dict[str, str]) -> dict[str, Any]:
+    """Other apps read their terms from the web's form, so they are given the same here."""
+    form = HttpRequest()
+    form.method, form.user = "POST", player
+    form.POST.update(fields)
+    return {name: value for hook in hooks.TERMS for name, value in hook(form).items()}
+
+
+class Matches(Endpoint):
+    @operation()
+    def get(self, query: MatchFilter) -> Page[MatchSummary]:
+        """Your matches and invitations, the newest first."""
+        seats = models.Seat.objects.filter(player=self.player)
+        if query.your_move:
+            seats = seats.filter(awaited=True, sealed=False, match__status="running", match__due_since=None)
+        if query.status:
+            seats = seats.filter(match__status=query.status)
+        return self.page(_matches().filter(pk__in=seats.values("match")), query, lambda row: summary(row, self.player))
+
+    @operation(201)
+    def post(self, body: NewMatch) -> MatchSummary:
+        """Start a match, which you join at once."""
+        more = {"offers_drafts": body.offers_drafts, "open_to_spectators": body.open_to_spectators}
+        form = body.terms | {"game": body.game, "scenario": body.scenario}
+        with transaction.atomic():
+            named = body.opponent
+            opponent = _OPPONENTS[named] if named in _OPPONENTS else Player.objects.for_address(named)
+            more |= _hooked_terms(self.player, form | {"opponent": named if named in _OPPONENTS else "address"})
+            terms = founding.Terms(body.game, body.scenario, body.side, opponent, body.options, more)
+            match = founding.found(self.player, terms, body.phrase, body.key, body.anchor, door="api")
+        return latest_summary(match.id, self.player)
+
+
+class Challenges(Endpoint):
+    @operation()
+    def get(self, query: Paging) -> Page[MatchSummary]:
+        """Other players' open challenges. Join one to take it up."""
+        vacant = _matches().filter(status="inviting", seats__player=None, seats__staff=False).distinct()
+        return self.page(vacant.exclude(seats__player=self.player), query, lambda row: summary(row, None))
+
+
+class Watchable(PublicEndpoint):
+    @operation()
+    def get(self, query: Paging) -> Page[MatchSummary]:
+        """Matches that are open to spectators."""
+        return self.page(_matches().filter(open_to_spectators=True, steps__gt=0), query, lambda row: summary(row, None))
+
+
+class Match(MatchEndpoint):
+    @operation()
+    def get(self) -> MatchSummary:
+        """Where the match stands. It is cheap, so poll this one, with `If-None-Match`."""
+        return summary(self.match, self.request.user, self.viewing.viewer)
+
+
+class Join(MatchEndpoint):
+    @operation()
+    def post(self, body: Joining) -> MatchSummary:
+        """Accept an invitation, or take up an open challenge."""
+        with transaction.atomic():
+            seat = self.viewing.seat or referee.take_seat(self.match, self.player)
+            referee.join(seat, body.phrase or secrets.token_hex(16), door="api", key=body.key, anchor=body.anchor)
+        return latest_summary(self.match.id, self.player, seat.side)
+
+
+class Decline(SeatEndpoint):
+    @operation()
+    def post(self) -> MatchSummary:
+        """Turn an invitation down, or withdraw your own."""
+        referee.decline(self.seat)
+        return latest_summary(self.match.id, self.player, self.seat.side)
+
+
+class Rematch(SeatEndpoint):
+    @operation(201)
+    def post(self, body: Joining) -> MatchSummary:
+        """Invite your opponent to the same terms, with the sides changed over."""
+        match = founding.rematch(self.seat, body.phrase, body.key, body.anchor, door="api")
+        return latest_summary(match.id, self.player)
+
+
+class Sandbox(SeatEndpoint):
+    @operation(201)
+    def post(self) -> MatchSummary:
+        """Copy your own view into a practice match with unrelated dice, in which you hold both sides."""
+        founding.check_allowance(self.player)
+        return latest_summary(referee.copy_to_sandbox(self.seat).id, self.player)

@@ -1,0 +1,198 @@
+"""The present position, and the orders that a side drafts and sends."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from games.kit.briefing import Asked
+from games.kit.errors import Fault, Refused
+from games.kit.rehearsal import Foreseen
+from games.kit.scene import Scene
+from games.kit.sides import Side, Viewer
+from games.kit.statements import Standing
+from pbem.api.base import Body, Count, MatchEndpoint, SeatEndpoint, operation
+from pbem.api.endpoints.lobby import Hash, Word
+from pbem.matches import referee
+from pbem.matches.models import Match
+from pbem.matches.referee.submitting import MOST_CHARACTERS
+from pbem.matches.window import Window
+from pbem.trust.signing import Signature
+from pbem.web.positions import sketch_of
+
+Script = Annotated[str, Meta(max_length=MOST_CHARACTERS, description="Orders, one a line, just as a mail has them.")]
+Question = Annotated[Count, Meta(description="The `question` of the view that these orders were written for.")]
+
+
+class Position(Struct):
+    question: int
+    viewer: Viewer
+    sides: dict[Side, str]
+    turn: int
+    scene: Scene
+    asked: Annotated[Asked | None, Meta(description="Null unless the open question is put to you.")]
+    queued: Annotated[list[str], Meta(description="Your lines that are still to be carried out.")]
+
+
+class Choosing(Body):
+    text: Annotated[str, Meta(max_length=MOST_CHARACTERS, description="The lines that you have written so far.")] = ""
+    actor: Annotated[Word | None, Meta(description="The unit whose orders to list.")] = None
+    target: Annotated[Word | None, Meta(description="A hex: list what the nearest units could do to it.")] = None
+
+
+class LegalOrder(Struct):
+    text: str
+    hex: str | None
+    label: str
+
+
+class Choices(Struct):
+    actors: Annotated[list[str], Meta(description="The units that can be given an order.")]
+    options: list[LegalOrder]
+    new_phase: Annotated[bool, Meta(description="The next order must follow a line `next phase`.")]
+    faults: Annotated[list[Fault], Meta(description="Why the text would be refused as it stands.")]
+
+
+class Unsent(Body):
+    text: Script
+
+
+class Foresight(Struct):
+    script: Annotated[str, Meta(description="The text, with any `accept` written out.")]
+    understood: list[str]
+    foreseen: list[Foreseen]
+    phase_stays_open: bool
+
+
+class Drafted(Body):
+    question: Question
+    text: Script
+
+
+class OrderSignature(Body):
+    salt: Hash
+    seen: Hash
+    link: Hash | None
+    sig: Annotated[str, Meta(pattern="^[0-9a-f]{128}$")]
+
+
+class Submission(Drafted, kw_only=True):
+    signature: Annotated[OrderSignature | None, Meta(description="For a side that holds a key.")] = None
+
+
+class Receipted(Struct):
+    receipt: str
+    understood: list[str]
+    duplicate: Annotated[bool, Meta(description="The record already held these signed orders.")]
+
+
+class StandingOrders(Struct):
+    given: list[str]
+    defaults: list[str]
+
+
+class View(MatchEndpoint):
+    @operation()
+    def get(self) -> Position:
+        """The position as your side knows it, and what you are asked. A spectator gets what both sides know."""
+        briefing = self.position.briefing
+        asked = briefing.asked if self.match.status == Match.Status.RUNNING else None
+        known = (briefing.viewer, briefing.sides, briefing.turn, briefing.scene)
+        return Position(self.match.steps, *known, asked, briefing.queued)
+
+
+class OrderingEndpoint(SeatEndpoint):
+    @property
+    def in_play(self) -> Window:
+        if self.match.status != Match.Status.RUNNING:
+            raise Refused("The match is not in play")
+        return self.position
+
+    def send(self, text: str, question: int | None = None, signature: Signature | None = None) -> Receipted:
+        sent = referee.submit(self.seat, text, door="api", question=question, signature=signature)
+        return Receipted(sent.receipt, sent.understood, sent.duplicate)
+
+
+class Options(OrderingEndpoint):
+    @operation(changes=False)
+    def post(self, body: Choosing) -> Choices:
+        """The legal orders that could follow some lines: a unit's, those on a hex, or those that need no unit."""
+        sketch = sketch_of(self.in_play, body.text)
+        if body.target is not None and body.target not in sketch.board.grid:
+            raise Refused(f'The map has no hex "{body.target}"')
+        options = sketch.options_at(body.target) if body.target and not body.actor else sketch.options(body.actor)
+        legal = [LegalOrder(str(order), hex, label) for order, hex, label in options if body.target in (None, hex)]
+        return Choices(sketch.actors, legal, sketch.new_phase, sketch.faults)
+
+
+class Preview(OrderingEndpoint):
+    @operation(changes=False)
+    def post(self, body: Unsent) -> Foresight:
+        """Paths, costs and odds, with no die spent. It refuses just what sending would."""
+        preview = self.in_play.preview(body.text)
+        understood = preview.submission.understood
+        return Foresight(self.window.script(body.text), understood, preview.foreseen, preview.phase_stays_open)
+
+
+class StaffDraft(OrderingEndpoint):
+    @operation()
+    def get(self) -> Drafted:
+        """The staff's orders for the open question, valid as they stand. Empty if the match offers no drafts."""
+        text = "".join(f"{line}\n" for line in self.in_play.staff_draft())
+        return Drafted(question=self.match.steps, text=text)
+
+
+class Draft(OrderingEndpoint):
+    @operation()
+    def get(self) -> Drafted:
+        """The orders that you saved for the open question, through any door."""
+        return Drafted(question=self.match.steps, text=self.window.saved_draft())
+
+    @operation()
+    def put(self, body: Drafted) -> None:
+        """Save orders without sending them. They need not be legal yet."""
+        if body.question != self.in_play.match.steps:
+            raise referee.Late("This draft answers an earlier question, and the match has moved on since")
+        referee.save_draft(self.seat, body.text)
+
+
+class Orders(OrderingEndpoint):
+    @operation()
+    def post(self, body: Submission) -> Receipted:
+        """Send orders. If one line is wrong, none is carried out. An empty text is an answer too: it passes."""
+        given = body.signature
+        return self.send(body.text, body.question, given and Signature(given.salt, given.seen, given.link, given.sig))
+
+
+class Standings(OrderingEndpoint):
+    @operation()
+    def get(self) -> StandingOrders:
+        """Your standing orders, and the defaults that apply where you have given none."""
+        briefing = self.position.briefing
+        return StandingOrders(briefing.standing, briefing.defaults)
+
+    @operation()
+    def post(self, body: Unsent) -> Receipted:
+        """Send lines that begin with `standing`, at any time. They never answer the open question."""
+        statements = self.match.rules.language.script(body.text)
+        if not statements or not all(isinstance(statement, Standing) for _, statement in statements):
+            raise Refused('Send one line or more, each beginning with "standing"')
+        return self.send(body.text)
+
+
+class Resign(OrderingEndpoint):
+    @operation()
+    def post(self) -> Receipted:
+        """Give the match up. It is the order `resign`."""
+        return self.send("resign")
+
+
+class Draw(OrderingEndpoint):
+    @operation()
+    def post(self) -> Receipted:
+        """Offer a draw for this turn, or agree to one. It is the order `draw`."""
+        return self.send("draw")
+
+    @operation()
+    def delete(self) -> Receipted:
+        """Withdraw your offer of a draw."""
+        return self.send("draw withdraw")

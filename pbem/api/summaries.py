@@ -1,0 +1,96 @@
+"""A match as it is listed. It holds only what both sides know, and whether it is the viewer's own move."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, cast
+
+from msgspec import Meta, Struct
+
+from games.kit.sides import Side
+from pbem.matches.models import Match, Seat
+
+Status = Literal["inviting", "running", "halted", "frozen", "finished"]
+
+
+class SeatSummary(Struct):
+    side: Side
+    name: str
+    holder: Literal["player", "staff", "vacant"]
+    player: Annotated[str | None, Meta(description="The player's name.")]
+    joined: bool
+    sealed: Annotated[bool, Meta(description="It has answered the open question.")]
+    offers_draw: bool
+
+
+class Result(Struct):
+    winner: Side | None
+    verdict: str
+    decided: Annotated[bool, Meta(description="It ended in a win or a draw, and was not just called off.")]
+    revealed: Annotated[bool, Meta(description="Its full record can be had.")]
+
+
+class MatchSummary(Struct):
+    id: str
+    game: str
+    scenario: str
+    title: str
+    options: list[str]
+    pack: str
+    clock: dict[str, Any]
+    offers_drafts: bool
+    open_to_spectators: bool
+    sandbox: bool
+    continues: str | None
+    seats: list[SeatSummary]
+    side: Annotated[Side | None, Meta(description="Yours; null for a spectator.")]
+    your_move: bool
+    status: Status
+    working: Annotated[bool, Meta(description="The referee is about to play a step. Ask again in a moment.")]
+    question: Annotated[int, Meta(description="The number of steps played, which names the open question.")]
+    when: str
+    receipt: str
+    result: Result | None
+    created: datetime
+    changed: datetime
+
+
+def _seat(seat: Seat) -> SeatSummary:
+    holder: Literal["player", "staff", "vacant"] = "player" if seat.player else "staff" if seat.staff else "vacant"
+    name = seat.player.name if seat.player else None
+    return SeatSummary(seat.side, seat.side_name, holder, name, seat.joined, seat.sealed, seat.offers_draw)
+
+
+def summary(match: Match, viewer: object, side: str | None = None) -> MatchSummary:
+    """For a player of both sides it is from `side`, or else from the one that is to move."""
+    seats = list(match.seats.all())
+    own = [seat for seat in seats if seat.player and seat.player == viewer and side in (None, seat.side)]
+    mine = min(own, key=lambda seat: not seat.your_move, default=None)
+    winner = cast(Side, match.winner) or None
+    return MatchSummary(
+        id=match.id,
+        game=match.game,
+        scenario=match.scenario,
+        title=match.title,
+        options=match.options,
+        pack=match.pack_id,
+        clock=match.clock,
+        offers_drafts=match.offers_drafts,
+        open_to_spectators=match.open_to_spectators,
+        sandbox=match.sandbox,
+        continues=match.continues_id,
+        seats=[_seat(seat) for seat in seats],
+        side=mine.side if mine else None,
+        your_move=bool(mine and mine.your_move and match.status == Match.Status.RUNNING and not match.due_since),
+        status=cast(Status, str(match.status)),
+        working=bool(match.due_since),
+        question=match.steps,
+        when=match.when,
+        receipt=match.receipt,
+        result=Result(winner, match.verdict, match.decided, match.revealed) if match.finished else None,
+        created=match.created,
+        changed=match.changed,
+    )
+
+
+def latest_summary(code: str, viewer: object, side: str | None = None) -> MatchSummary:
+    """After a change, which the rows in hand do not show."""
+    return summary(Match.objects.prefetch_related("seats__player").get(pk=code), viewer, side)

@@ -1,0 +1,95 @@
+"""JSON in and out, the shape of a refusal, and the limit on requests."""
+
+import re
+from collections.abc import Mapping
+from typing import IO, Any
+
+import msgspec
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404
+from msgspec import Struct
+from rest_framework import exceptions
+from rest_framework.parsers import BaseParser
+from rest_framework.renderers import BaseRenderer
+from rest_framework.response import Response
+from rest_framework.throttling import UserRateThrottle
+
+from games.kit.errors import Fault, Refused
+from pbem.matches.referee import Late
+
+MOST_BYTES = 2 << 20
+_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
+
+
+class Problem(Struct):
+    """Why nothing was done. For orders, `faults` names each line that is wrong."""
+
+    detail: str
+    faults: list[Fault]
+
+
+class Conflict(exceptions.APIException):
+    status_code = 409
+
+
+class TooLarge(exceptions.APIException):
+    status_code = 413
+    default_detail = f"A request may have {MOST_BYTES >> 20} MB at most."
+
+
+class Parser(BaseParser):
+    """Stricter than the standard one: it takes no text that a database or a record could not hold."""
+
+    media_type = "application/json"
+
+    def parse(self, stream: IO[bytes], media_type: str | None = None, parser_context: Any = None) -> Any:
+        try:
+            content = stream.read(MOST_BYTES + 1)
+            if len(content) > MOST_BYTES:
+                raise TooLarge
+            if _NUL.search(content):
+                raise exceptions.ParseError("Text may not hold the NUL character.")
+            return msgspec.json.decode(content)
+        except (ValueError, RecursionError) as error:
+            raise exceptions.ParseError(f"The body is not JSON in UTF-8: {error}") from error
+
+
+class Renderer(BaseRenderer):
+    media_type, format, charset = "application/json", "json", None
+
+    def render(self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None) -> bytes:
+        return b"" if data is None else msgspec.json.encode(data, enc_hook=_plain)
+
+
+def _plain(value: object) -> object:
+    """Django and its REST framework give subclasses of `str`."""
+    if isinstance(value, str):
+        return "".join(value)
+    raise NotImplementedError
+
+
+class Throttle(UserRateThrottle):
+    """Counts by player, however many tokens they have; for nobody, by address."""
+
+    def get_rate(self) -> str:
+        rate: str = settings.PBEM_API_RATE
+        return rate
+
+
+def explain(error: Exception, context: Mapping[str, Any]) -> Response | None:
+    """Every refusal as a `Problem`. Anything else is a fault of ours, and is left to Django."""
+    if isinstance(error, Refused):
+        return Response(Problem(str(error), error.faults), 409 if isinstance(error, Late) else 422)
+    if isinstance(error, Http404):
+        error = exceptions.NotFound()
+    if isinstance(error, RequestDataTooBig):
+        error = TooLarge()
+    if not isinstance(error, exceptions.APIException):
+        return None
+    response = Response(Problem(str(error.detail), []), error.status_code)
+    if scheme := getattr(error, "auth_header", None):
+        response["WWW-Authenticate"] = scheme
+    if wait := getattr(error, "wait", None):
+        response["Retry-After"] = str(wait)
+    return response
