@@ -11,10 +11,12 @@ from games.kit.pack_tables import write_table
 from games.kit.packs import Pack, row_type
 
 
-def export_files(game: AnyGame, pack: Pack | None = None, *, only_changed: bool = False) -> dict[str, bytes]:
+def export_files(
+    game: AnyGame, pack: Pack | None = None, *, only_changed: bool = False, whole: bool = False
+) -> dict[str, bytes]:
     """Files that read back to the same hash. CSV has a byte-order mark, without which Excel misreads accents."""
     pack, shipped = pack or game.shipped_pack, game.shipped_pack.files
-    files = {MANIFEST: tomli_w.dumps({"game": game.name}).encode()}
+    files = {MANIFEST: tomli_w.dumps({"game": game.name} | ({"whole": True} if whole else {})).encode()}
     for name, rows in pack.files.items():
         kind, unchanged = row_type(game.pack_schema, name), rows == shipped.get(name)
         assert kind is not None

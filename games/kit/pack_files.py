@@ -25,7 +25,7 @@ from games.kit.packs import Pack, Row, Schema, read_provenance, row_type
 __all__ = ["BadPack", "PackFault", "read_files", "read_folder"]
 
 MANIFEST = "pack.toml"
-"""Says which game an exported pack is for. It is no part of the pack."""
+"""Says which `game` an exported pack is for, and whether it is a match's, and so `whole`. No hash covers it."""
 MOST_FILES, MOST_BYTES, LARGEST_DOCUMENT = 300, 16_000_000, 500_000
 _ENDINGS = (".csv", ".toml")
 _OTHER_ENDINGS = (".xlsx", ".xls", ".ods", ".numbers", ".txt", ".tsv")
@@ -78,7 +78,17 @@ def require_pack_files(files: Mapping[str, bytes], place: str = "") -> None:
 
 
 def read_folder(schema: Schema, folder: Path, base: Pack | None = None) -> Pack:
-    return read_files(schema, files_in(folder), base)
+    """A match's pack is read by itself, so that it keeps its hash whatever has become of the shipped one."""
+    files = files_in(folder)
+    return read_files(schema, files, None if manifest_of(files).get("whole") else base)
+
+
+def manifest_of(files: Mapping[str, bytes]) -> dict[str, Any]:
+    name = next((name for name in files if PurePosixPath(name.lower()).name == MANIFEST), None)
+    try:
+        return tomllib.loads(decode(MANIFEST, files[name][:1000], str, [])) if name else {}
+    except (ValueError, RecursionError):
+        raise BadPack.of(MANIFEST, 'it must be a line such as game = "open-table"') from None
 
 
 def read_files(schema: Schema, files: Mapping[str, bytes], base: Pack | None = None) -> Pack:

@@ -145,11 +145,13 @@ class Disputed(Deed):
 class CardsAdded(Deed):
     deck: str
     cards: list[str]
-    """As they were written, with ranges. None for a deck out of the pack."""
+    """As they were written, with ranges. Empty for a deck out of the pack."""
     count: int
 
     def deed(self) -> str:
-        return f"put {counted(self.count)} in {self.deck}: {' '.join(self.cards) or 'those that the pack lists'}."
+        if not self.cards:
+            return f"took the deck {self.deck} out of the pack: {counted(self.count)}."
+        return f"put {counted(self.count)} in {self.deck}: {' '.join(self.cards)}."
 
 
 class Shuffled(Deed):

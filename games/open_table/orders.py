@@ -49,7 +49,7 @@ class Seal(Order):
     words: Text
 
     syntax = "seal {name} {words}"
-    help = "Seal a note. Your opponent sees only its name. Repeat the name on the next line to write more."
+    help = "A sealed note. Your opponent sees only its name. Repeat the name on the next line to write more."
     example = "seal mines 1738 and 1839"
 
 

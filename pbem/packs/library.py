@@ -89,5 +89,10 @@ def from_shipped(match: Match) -> list[Difference]:
     return compared(match.rules.shipped_pack, stored_pack(match.pack_id))
 
 
+def match_pack_zip(game: AnyGame, hash: str) -> tuple[str, bytes]:
+    """The name and content of what a replay needs."""
+    return f"pack-{hash[:12]}.zip", zipped(export_files(game, stored_pack(hash), whole=True))
+
+
 def as_zip(game: AnyGame, pack: Pack, *, only_changed: bool = False) -> bytes:
     return zipped(export_files(game, pack, only_changed=only_changed))

@@ -1,21 +1,17 @@
 """Tells which game a pack's files are for."""
 
-import tomllib
 from collections.abc import Mapping
-from pathlib import PurePosixPath
 
 from games.kit.catalogue import find_game, game_names
 from games.kit.contract import AnyGame
 from games.kit.errors import Refused
 from games.kit.pack_faults import BadPack
-from games.kit.pack_files import MANIFEST, PackReader, is_pack_file
-from games.kit.pack_text import decode
+from games.kit.pack_files import MANIFEST, PackReader, manifest_of
 
 
 def game_of(files: Mapping[str, bytes], chosen: str | None = None) -> AnyGame:
     """The game that was chosen, or that `pack.toml` names, or the only one that has such files."""
-    names = filter(is_pack_file, files)
-    named = next((_named_in(files[name]) for name in names if PurePosixPath(name.lower()).name == MANIFEST), None)
+    named = str(manifest_of(files).get("game", "")).strip().lower()
     if chosen and named and chosen != named:
         raise Refused(f"{MANIFEST} says that these files are for {named[:40]}, not for {chosen}")
     if name := chosen or named:
@@ -24,13 +20,6 @@ def game_of(files: Mapping[str, bytes], chosen: str | None = None) -> AnyGame:
     if len(fitting) != 1:
         raise Refused(f"Say which game these files are for: with --game, or with the {MANIFEST} of an export")
     return fitting[0]
-
-
-def _named_in(content: bytes) -> str:
-    try:
-        return str(tomllib.loads(decode(MANIFEST, content[:1000], str, []))["game"]).strip().lower()
-    except (ValueError, KeyError, RecursionError):
-        raise BadPack.of(MANIFEST, 'it must name the game, in a line such as game = "open-table"') from None
 
 
 def _fits(game: AnyGame, files: Mapping[str, bytes]) -> bool:

@@ -8,10 +8,10 @@ from games.kit.packs import Pack
 from games.kit.sides import other
 from pbem.matches import outbox
 from pbem.matches.models import Match, Notice, Seat
-from pbem.matches.store import Store, stored_pack
+from pbem.matches.store import Store
 from pbem.matches.window import Window
 from pbem.packs.corrections import MOST_IN_A_MAIL, consent, listing, proposed
-from pbem.packs.library import as_zip, compared
+from pbem.packs.library import compared, match_pack_zip
 from pbem.packs.models import PackInUse
 from pbem.reports.report import Attachment
 
@@ -74,8 +74,5 @@ def packs_for_replay(seat: Seat, after: int, to: int) -> list[Attachment]:
     """The last mail carries whatever `pbem verify --replay` needs beside the record."""
     game = seat.match.rules
     played = packs_played(seat) if seat.match.status == Match.Status.FINISHED else []
-    return [
-        Attachment(f"pack-{hash[:12]}.zip", "application/zip", as_zip(game, stored_pack(hash)))
-        for hash in played
-        if hash != game.shipped_pack.hash
-    ]
+    zips = (match_pack_zip(game, hash) for hash in played if hash != game.shipped_pack.hash)
+    return [Attachment(name, "application/zip", content) for name, content in zips]

@@ -1,6 +1,6 @@
 """A pack's map as the editor shows it, and the editor's changes as a new pack."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -13,6 +13,7 @@ from games.kit.pack_faults import quoted
 from games.kit.packs import Pack, Row, read_provenance
 from pbem.reports.styles import ALONG_HEXSIDES, GROUNDS, THROUGH_CENTRES
 
+_CROSSINGS = (*THROUGH_CENTRES, "bridge")
 R = TypeVar("R", bound=Row)
 Word = Annotated[str, Meta(pattern=r"^\S{1,60}\Z")]
 
@@ -60,15 +61,19 @@ def _brushes(board: Board) -> list[dict[str, Any]]:
         "feature": {feature for features in board.features.values() for feature in features},
         "hexside": {feature for row in board.hexsides for feature in row.features},
     }
-    brushes = []
+    labels, brushes = Counter(style.label for style in board.sheet.legend.values()), []
     for key, style in board.sheet.legend.items():
-        crosses = style.draw in (*THROUGH_CENTRES, "bridge")
-        drawn = (
-            "terrain" if style.draw in GROUNDS else "hexside" if crosses or style.draw in ALONG_HEXSIDES else "feature"
-        )
-        for kind in [kind for kind, keys in used.items() if key in keys] or [drawn]:
-            brushes.append({"key": key, "kind": kind, "label": style.label, "colour": style.colour, "crosses": crosses})
+        label = style.label if labels[style.label] == 1 else f"{style.label} ({key})"
+        brush = {"key": key, "label": label, "colour": style.colour, "unseen": style.draw == "none"}
+        for kind in [kind for kind, keys in used.items() if key in keys] or [_drawn_as(style.draw)]:
+            brushes.append(brush | {"kind": kind, "crosses": style.draw in _CROSSINGS})
     return brushes
+
+
+def _drawn_as(draw: str) -> str:
+    if draw in GROUNDS:
+        return "terrain"
+    return "hexside" if draw in _CROSSINGS or draw in ALONG_HEXSIDES else "feature"
 
 
 def painted(pack: Pack, painting: Painting, provenance: str) -> Pack:

@@ -14,7 +14,7 @@ from games.kit.statements import Correction
 from pbem.accounts.models import Player
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
-from pbem.matches.store import Store, stored_pack
+from pbem.matches.store import Store
 from pbem.matches.window import Window
 from pbem.packs import corrections, enclosures, library, notices, scans
 from pbem.packs.models import PackInUse
@@ -120,7 +120,7 @@ def export(request: HttpRequest, code: str, hash: str) -> FileResponse:
     match = _seat(request, code).match
     if not PackInUse.objects.filter(match=match, stored=hash).exists():
         raise Http404
-    return download(f"pack-{hash[:12]}.zip", library.as_zip(match.rules, stored_pack(hash)))
+    return download(*library.match_pack_zip(match.rules, hash))
 
 
 @require_POST

@@ -74,7 +74,7 @@ export class Easel {
       const shown = this.hexesInView();
       for (const name of shown) this.drawHex(name);
       for (const [side, features] of Object.entries(this.sheet.hexsides)) {
-        if (features.length && shown.has(side.split(" ")[0])) this.drawSide(side, features);
+        if (features.length && shown.has(side.split(" ")[0])) this.drawSide(side, this.visible(features));
       }
       if (this.zoom > 34) for (const name of shown) this.drawNumber(name);
     }
@@ -85,6 +85,11 @@ export class Easel {
     const [across, down] = [this.canvas.clientWidth, this.canvas.clientHeight].map((size) => size / this.zoom / 2 + 2);
     const near = ([, [x, y]]) => Math.abs(x - this.middle.x) < across && Math.abs(y - this.middle.y) < down;
     return new Set(Object.entries(this.sheet.centres).filter(near).map(([name]) => name));
+  }
+
+  /** What the drawn map does not show appears only while it is being painted. */
+  visible(features) {
+    return features.filter((key) => !this.styles.get(key)?.unseen || key === this.brush?.key);
   }
 
   colour(key) {
@@ -111,7 +116,8 @@ export class Easel {
   drawHex(name) {
     const { pen } = this;
     const [x, y] = this.sheet.centres[name];
-    const { terrain, features } = this.sheet.hexes[name];
+    const { terrain } = this.sheet.hexes[name];
+    const features = this.visible(this.sheet.hexes[name].features);
     this.line([...this.corners, this.corners[0]].map(([dx, dy]) => [x + dx, y + dy]), "#22201c66", 0.025);
     Object.assign(pen, { globalAlpha: this.opacity, fillStyle: this.colour(terrain) });
     pen.fill();

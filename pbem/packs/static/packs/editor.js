@@ -139,6 +139,10 @@ canvas.addEventListener("wheel", (event) => {
   easel.zoomBy(event.deltaY < 0 ? 1.2 : 1 / 1.2, easel.pointOf(event));
 });
 
+document.querySelector(".pack-editor aside").onchange = () => {
+  easel.brush = brush();
+  easel.redraw();
+};
 byId("zoom-in").onclick = () => easel.zoomBy(1.5);
 byId("zoom-out").onclick = () => easel.zoomBy(1 / 1.5);
 byId("show-all").onclick = () => easel.showAll();
