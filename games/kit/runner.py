@@ -88,12 +88,17 @@ class Table:
     @classmethod
     def resume(cls, game: AnyGame, stored: bytes, pack: Pack | None = None) -> "Table":
         """A saved match. Only the segment in progress is played again, and it emits nothing."""
+        table = cls.at_checkpoint(game, stored, pack)
+        if table.begun and not table.outcome:
+            table._replay(table._tape)
+        return table
+
+    @classmethod
+    def at_checkpoint(cls, game: AnyGame, stored: bytes, pack: Pack | None = None) -> "Table":
+        """A saved match as its segment began, with no rule run. It can be looked at, but not played."""
         saved = msgspec.json.decode(stored, type=Saved)
-        state = msgspec.json.decode(saved.checkpoint, type=game.state_type).with_pack(game.components(pack))
-        table = cls(game, state)
-        table.desks, table.begun, table.inherited = saved.desks, saved.begun, saved.inherited
-        if saved.begun and not state.outcome:
-            table._replay(saved.tape)
+        table = cls(game, msgspec.json.decode(saved.checkpoint, type=game.state_type).with_pack(game.components(pack)))
+        table.desks, table.begun, table.inherited, table._tape = saved.desks, saved.begun, saved.inherited, saved.tape
         return table
 
     def save(self) -> bytes:

@@ -5,9 +5,10 @@ class ClocksConfig(AppConfig):
     name = "pbem.clocks"
 
     def ready(self) -> None:
-        from pbem.clocks import downtime, requests, running, showing, timeouts
+        from pbem.clocks import downtime, requests, running, showing, timeouts, views
         from pbem.mail.bounces import address_bounced
         from pbem.matches import letters, signals, work
+        from pbem.web import hooks
 
         signals.match_started.connect(requests.on_started)
         signals.seat_asked.connect(running.on_asked)
@@ -17,5 +18,6 @@ class ClocksConfig(AppConfig):
         signals.match_finished.connect(running.on_finished)
         address_bounced.connect(running.on_bounced)
         letters.NOTES.append(showing.notes)
+        hooks.TERMS.append(views.read_time_control)
         work.register("pulse", downtime.due_pulses, downtime.pulse)
         work.register("clock", timeouts.due_clocks, timeouts.look_at)

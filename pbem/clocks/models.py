@@ -7,7 +7,7 @@ from pbem.matches.models import Match, Seat
 
 
 class Clock(models.Model):
-    """One side's time. A decision lasts until the phase changes or the opponent is asked, however many mails it takes."""
+    """One side's time. A decision lasts, over any number of mails, until the phase changes or the opponent is asked."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="clock")
     allowed = models.IntegerField(default=0, help_text="Seconds for this decision: the fixed time, or the bank.")

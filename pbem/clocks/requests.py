@@ -176,3 +176,20 @@ def claim(held: Seat) -> str:
         schedule(theirs)
         work.hasten("clock", theirs.pk)
         return "Your claim is in. You win, unless your opponent's orders had already reached the mailbox."
+
+
+ACTIONS = ("pause", "resume", "extend", "claim")
+
+
+def act(held: Seat, action: str, hours: int = 0) -> str:
+    """One of a player's `ACTIONS`, by name."""
+    match action:
+        case "pause":
+            return ask_pause(held)
+        case "resume":
+            return unpause(held.match, held.side_name)
+        case "extend":
+            return give_time(held, hours)
+        case "claim":
+            return claim(held)
+    raise Refused(f"The actions are {', '.join(ACTIONS)}")

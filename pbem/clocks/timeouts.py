@@ -45,7 +45,7 @@ def look_at(seat_id: int) -> None:
 
 
 def _await_report(clock: Clock, now: datetime) -> None:
-    """While we cannot send the report, the clock waits. One that the address refuses starts it, under the bounce's hold."""
+    """The clock waits while we cannot send the report. One that bounces starts it, under the bounce's hold."""
     if clock.seat.notices.filter(status=Notice.Status.YOUR_MOVE, channel="mail", state=Notice.State.DUE).exists():
         clock.wake = now + LOOK_AGAIN
         clock.save()

@@ -7,4 +7,5 @@ urlpatterns = [
     path("healthz", views.health, name="health"),
     path("status/", views.status, name="status"),
     path("metrics", views.metrics, name="metrics"),
+    path("matches/<slug:code>/recover/", views.recover, name="recover"),
 ]

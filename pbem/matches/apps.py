@@ -9,4 +9,5 @@ class MatchesConfig(AppConfig):
         from pbem.matches.referee import resolving
 
         work.register("resolve", resolving.due_matches, resolving.resolve)
+        work.register("inspect", tuple, resolving.inspect)
         work.register("deliver", outbox.due_notices, outbox.deliver)

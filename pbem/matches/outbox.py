@@ -11,6 +11,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from pbem.accounts.models import Player
+from pbem.environment import setting
 from pbem.matches import signals, work
 from pbem.matches.keys import site_vault, vault_for
 from pbem.matches.models import Notice, Seat
@@ -19,7 +20,7 @@ from pbem.trust.vault import Vault
 
 log = logging.getLogger(__name__)
 
-LEASE = timedelta(minutes=2)
+LEASE = timedelta(seconds=int(setting("PBEM_LEASE_SECONDS", "120")))
 """How long a delivery may take before another worker tries it."""
 FIRST_RETRY, LAST_RETRY = timedelta(seconds=5), timedelta(hours=1)
 _BATCH = 200

@@ -8,14 +8,26 @@ import msgspec
 
 from games.kit.catalogue import find_game
 from games.kit.contract import AnyGame
+from games.kit.errors import Refused
 from games.kit.packs import Pack
 from games.kit.runner import Table, no_such_pack
+from pbem.matches import work
 from pbem.matches.keys import vault_for
 from pbem.matches.models import Entry, Match, Secret, StoredPack
 from pbem.trust import shapes
 from pbem.trust.vault import Vault
 
 T = TypeVar("T")
+
+HALTED = "The match is halted by a fault on our side. The host has been told, and nothing is lost"
+
+
+class Unplayable(Refused):
+    """The installed rules cannot resume the stored position, which can only be looked at."""
+
+    def __init__(self, reason: str, still: Table) -> None:
+        super().__init__(reason)
+        self.still = still
 
 
 def store_pack(game: AnyGame, pack: Pack) -> str:
@@ -64,9 +76,14 @@ class Store:
         return stored_pack(self.match.pack_id)
 
     def table(self) -> Table:
-        position = self.read("position")
+        position, pack = self.read("position"), self.pack
         assert position is not None
-        table = Table.resume(self.match.rules, position, self.pack)
+        try:
+            table = Table.resume(self.match.rules, position, pack)
+        except Exception as error:
+            if self.match.status == Match.Status.RUNNING:
+                work.request("inspect", self.match.pk)
+            raise Unplayable(HALTED, Table.at_checkpoint(self.match.rules, position, pack)) from error
         table.find_pack = self.proposed_pack
         return table
 

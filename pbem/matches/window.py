@@ -20,7 +20,7 @@ from games.kit.sides import AUDIENCES, SIDES, Side, Viewer
 from pbem.matches.models import Match, Seat
 from pbem.matches.proceedings import owes_link
 from pbem.matches.sketch import Sketch
-from pbem.matches.store import Store
+from pbem.matches.store import Store, Unplayable
 from pbem.trust import exports
 from pbem.trust.ledger import Ledger
 
@@ -62,7 +62,10 @@ class Window:
     def _table(self) -> Table:
         """The stored position. The match's row is read again until the two are of the same moment."""
         while True:
-            receipt, table = self.match.receipt, self._store.table()
+            try:
+                receipt, table = self.match.receipt, self._store.table()
+            except Unplayable as fault:
+                return fault.still
             if Match.objects.filter(pk=self.match.pk, receipt=receipt).exists():
                 return table
             self.match.refresh_from_db()

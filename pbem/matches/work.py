@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from django.db import transaction
 
 log = logging.getLogger(__name__)
 woken = threading.Event()
+_requested: deque[tuple[str, Any]] = deque(maxlen=1000)
 
 
 class Job(NamedTuple):
@@ -38,6 +40,9 @@ def run(name: str, key: Any) -> None:
 def sweep(do: Callable[[str, Any], None] = run, names: Iterable[str] | None = None) -> list[tuple[str, Any]]:
     """Do, or hand out, whatever is due. Gives what that was."""
     found = []
+    while _requested:
+        found.append(_requested.popleft())
+        do(*found[-1])
     for name in names or list(JOBS):
         for key in list(JOBS[name].due()):
             do(name, key)
@@ -60,6 +65,15 @@ def hand_out(name: str, key: Any) -> None:
         run_job.apply_async((name, key), retry=False)
     except Exception as error:
         log.warning("the broker did not take job %s for %s: %s", name, key, type(error).__name__)
+
+
+def request(name: str, key: Any) -> None:
+    """Have a job run, whatever becomes of this transaction. No row says that it is due, so it may be lost."""
+    if settings.PBEM_BROKER_URL:
+        hand_out(name, key)
+    else:
+        _requested.append((name, key))
+        woken.set()
 
 
 def hasten(name: str, key: Any) -> None:

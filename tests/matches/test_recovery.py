@@ -4,8 +4,9 @@ import pytest
 from django.db import transaction
 
 from games.kit.errors import Refused
+from games.kit.flow import roll
 from pbem.matches import referee
-from pbem.matches.models import Match
+from pbem.matches.models import Match, Notice
 from pbem.matches.replay import replay
 from pbem.trust.checker import check
 from pbem.trust.exports import BadRecord, read_export
@@ -92,3 +93,14 @@ def test_a_halted_match_goes_back_to_the_step_that_both_name():
     assert referee.propose_continuation(match.seat("b"), 2) is None
     new = referee.propose_continuation(match.seat("b"), 1)
     assert (window(new, "a").view.mines, resolved(match).status, match.revealed) == ({}, "finished", False)
+
+
+def test_a_match_that_no_longer_resumes_is_halted_and_can_still_be_looked_at(monkeypatch, settings):
+    monkeypatch.setenv("PBEM_HOST_ADDRESS", "host@example.org")
+    match = under_way()
+    monkeypatch.setattr("ambush.game.Ambush.play", lambda self, state: (yield from roll(6, "a new first die", "all")))
+    with pytest.raises(Refused, match="halted"):
+        send(match, "a", "done")
+    assert (resolved(match).status, match.problem.splitlines()[-1]) == ("halted", "Diverged")
+    assert Notice.objects.filter(address="host@example.org").count() == 1
+    assert [marker.hex for marker in window(match, "a").briefing.scene.markers] == ["0703"]

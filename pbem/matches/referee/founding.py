@@ -87,7 +87,8 @@ def copy_to_sandbox(seat: Seat) -> Match:
     state.viewer = None
     with transaction.atomic():
         players, position = [seat.player, seat.player], Table(match.rules, state)
-        copy = create_match(match.game, match.scenario, players, pack=store.pack, position=position, sandbox=True)
+        fields: dict[str, Any] = {"sandbox": True, "created_by": seat.player}
+        copy = create_match(match.game, match.scenario, players, pack=store.pack, position=position, **fields)
         for each in copy.seats.all():
             join(each, secrets.token_hex(16), door="web")
     return copy

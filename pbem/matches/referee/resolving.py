@@ -13,6 +13,7 @@ from pbem.matches import outbox, signals
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.proceedings import STAFF_ACT, run_step
 from pbem.matches.referee.sitting import Sitting, sitting
+from pbem.matches.store import Store, Unplayable
 from pbem.reports.report import Remark
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,18 @@ def resolve(match_id: str) -> None:
         raise
     except Exception as error:
         log.exception("match %s is halted", match_id)
-        _halt(match_id, error)
+        _halt(match_id, error.__cause__ or error)
+
+
+def inspect(match_id: str) -> None:
+    """Halt a match that the installed rules cannot resume."""
+    match = Match.objects.get(pk=match_id)
+    try:
+        if match.status == Match.Status.RUNNING:
+            Store(match).table()
+    except Unplayable as error:
+        log.exception("match %s cannot be resumed", match_id)
+        _halt(match_id, error.__cause__ or error)
 
 
 def _advance(match_id: str) -> int | None:

@@ -13,7 +13,7 @@ from games.kit.runner import Table
 from games.kit.sides import ALL, SIDES, Side
 from pbem.matches import outbox, signals, work
 from pbem.matches.models import Entry, Match, Notice, Seat
-from pbem.matches.store import Store
+from pbem.matches.store import HALTED, Store
 from pbem.reports.report import Remark
 from pbem.trust.hashing import canonical
 from pbem.trust.ledger import Ledger
@@ -21,7 +21,7 @@ from pbem.trust.recorder import GameSecrets, Recorder
 
 _WHY_NOT = {
     Match.Status.INVITING: "The match has not begun: both sides must join first",
-    Match.Status.HALTED: "The match is halted by a fault on our side. The host has been told, and nothing is lost",
+    Match.Status.HALTED: HALTED,
     Match.Status.FROZEN: "The match is frozen until both players have confirmed its latest receipt",
     Match.Status.FINISHED: "The match is over",
 }

@@ -113,7 +113,8 @@ def _record(session: Sitting, seat: Seat, script: str, signature: Signature | No
     recorder = session.recorder
     if recorder.ledger.parties[seat.side].key and not signature:
         raise Refused(
-            "You hold a key, so only orders signed with it count. Send them from the browser or `pbem client`"
+            "You hold a key, so only orders signed with it count. Send them from the browser or `pbem client`. "
+            'If the key is lost, reply "rekey none" to a mail of the match, or use its Signing page'
         )
     if signature and bool(signature.link) != owes_link(session.table, recorder.ledger, seat.side):
         raise Refused("No link of your chain is due" if signature.link else "These orders need your chain's next link")

@@ -1,0 +1,76 @@
+import shutil
+from datetime import time, timedelta
+
+import pytest
+from django.utils import timezone
+
+from pbem.clocks.models import Clock, Habits
+from pbem.clocks.showing import face
+from pbem.mail import inbox
+from pbem.matches import work
+from pbem.matches.models import Match
+from tests.mail.correspondence import BLUE, RED, answer, by_recipient, post, reply, sent, status_of, text_of
+from tests.matches.playing import player, resolved, started
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def match(settings):
+    shutil.rmtree(settings.PBEM_HOME / "mailbox", ignore_errors=True)
+    return started(door="mail", clock={"kind": "fixed", "hours": 48, "vacation_days": 3})
+
+
+def run_out(match, side):
+    Habits.objects.create(player=match.seat(side).player, automatic_vacation=False)
+    long_ago = timezone.now() - timedelta(hours=48)
+    Clock.objects.filter(seat=match.seat(side)).update(started=long_ago, wake=long_ago)
+
+
+def test_the_clocks_by_mail(match):
+    reports = by_recipient(sent())
+    assert "Your orders are due by" in text_of(reports[RED])
+    assert "Blue has 2 days" in text_of(answer(reports[RED], "clock"))
+    assert "2 days before a deadline and 6 hours before a deadline and daily at 07:30" in text_of(
+        answer(reports[RED], "Remind me 6 hours before, 2 days before and daily at 7:30")
+    )
+    told = by_recipient(post(reply(reports[RED], "vacation 2 days")))
+    assert "red is on vacation for 2 days" in text_of(told[BLUE])
+    post(reply(reports[RED], "extend 1 day"))
+    assert "Blue has 3 days" in text_of(answer(reports[BLUE], "clock"))
+    post(reply(reports[RED], "pause"))
+    assert "paused by the players" in text_of(by_recipient(post(reply(reports[BLUE], "pause")))[RED])
+    assert status_of(answer(reports[RED], "claim")) == "refused"
+
+
+def test_a_claim_by_mail(match):
+    reports = by_recipient(sent())
+    run_out(match, "b")
+    assert 'Write "claim"' in text_of(by_recipient(sent())[RED])
+    assert "finished" in map(status_of, post(reply(reports[RED], "claim")))
+    assert resolved(match).winner == "a"
+
+
+def test_orders_that_reached_the_mailbox_in_time_beat_the_deadline(match):
+    reports = by_recipient(sent())
+    inbox.receive(reply(reports[BLUE], "lay 0303").as_bytes(), received=timezone.now() - timedelta(minutes=1))
+    run_out(match, "b")
+    work.sweep(names=["clock"])
+    sent()
+    assert (match.seat("b").sealed, match.entries.filter(body__contains="time-out").count()) == (True, 0)
+
+
+def test_the_clocks_on_the_web(client):
+    client.force_login(player("red"))
+    terms = {"scenario": "village", "opponent": "address", "address": BLUE, "side": "a"}
+    client.post("/new/ambush/", terms | {"clock_kind": "bank", "clock_hours": "96", "clock_free_weekends": "true"})
+    assert Match.objects.get().clock == {"kind": "bank", "hours": 96, "free_weekends": True}
+
+    match = started(clock={"kind": "fixed", "hours": 48, "vacation_days": 3})
+    client.post(f"/matches/{match.id}/clock/", {"action": "extend", "days": "2"})
+    client.post("/account/clocks/", {"hours_before": "48, 6", "daily_at": "19:00"})
+    client.post("/account/clocks/", {"action": "leave", "days": "2"})
+    assert (Habits.objects.get().hours_before, Habits.objects.get().daily_at) == ([48, 6], time(19))
+    assert (face(match.seat("b")).left, face(match.seat("a")).vacation_left) == ("4 days", 1)
+    assert "<strong>Blue</strong> has 4 days" in client.get(f"/matches/{match.id}/about/").text
+    assert "I am back" in client.get("/account/").text
