@@ -48,7 +48,7 @@ def receive(
 
 
 def _is_request(raw: bytes, head: Message, recipients: Sequence[str], player: Player) -> bool:
-    """Without a token, a member's mail may be meant for the host. It is ours if it has a command, or orders gone astray.
+    """Without a token, a member's mail may be meant for the host. It is ours if it has a command or stray orders.
 
     A wrong token gets no answer at all.
     """

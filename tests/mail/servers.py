@@ -13,6 +13,7 @@ from pathlib import Path
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import SMTP, AuthResult
 
+from tests.mail.signing import loopback_certificate
 from tests.servers import free_port, wait_for
 
 PASSWORD = "p@ss/word #1"
@@ -23,7 +24,9 @@ state_dir = {folder}/run
 log_path = {folder}/log
 listen = 127.0.0.1
 protocols = imap
-ssl = no
+ssl = yes
+ssl_cert = <{folder}/certificate.pem
+ssl_key = <{folder}/certificate.pem
 disable_plaintext_auth = no
 auth_failure_delay = 0
 default_internal_user = {user}
@@ -51,6 +54,9 @@ service imap-login {{
   inet_listener imap {{
     port = {port}
   }}
+  inet_listener imaps {{
+    port = {tls_port}
+  }}
 }}
 namespace inbox {{
   inbox = yes
@@ -67,12 +73,15 @@ class Dovecot:
         # Dovecot keeps no mail as root, and its sockets need a short path.
         account = pwd.getpwnam("nobody") if os.getuid() == 0 else pwd.getpwuid(os.getuid())
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="dovecot")), free_port()
+        self.tls_port, self.certificate = free_port(), self.folder / "certificate.pem"
+        self.certificate.write_bytes(loopback_certificate())
         self.folder.chmod(0o755)
         (self.folder / "mail").mkdir()
         os.chown(self.folder / "mail", account.pw_uid, account.pw_gid)
         config = _CONFIG.format(
             folder=self.folder,
             port=self.port,
+            tls_port=self.tls_port,
             user=account.pw_name,
             group=grp.getgrgid(account.pw_gid).gr_name,
             password="{PLAIN.HEX}" + PASSWORD.encode().hex(),
@@ -133,8 +142,8 @@ class _Tolerant(Controller):
 class Postbox:
     """An SMTP server that keeps what it is given, or answers `refusal` to DATA or `rcpt_refusal` to RCPT."""
 
-    def __init__(self):
-        self.port, self.mails = free_port(), []
+    def __init__(self, **options):
+        self.port, self.mails, self._options = free_port(), [], options
         self.refusal = self.rcpt_refusal = None
 
     def url(self, account=""):
@@ -149,6 +158,7 @@ class Postbox:
             ready_timeout=60,
             auth_require_tls=False,
             authenticator=lambda *given: AuthResult(success=given[-1].password == PASSWORD.encode(), handled=False),
+            **self._options,
         )
         self._controller.start()
 
@@ -178,8 +188,8 @@ class Postbox:
 class Provider(Postbox):
     """Delivers into Dovecot, and keeps a copy in the sender's Sent folder as the large providers do."""
 
-    def __init__(self, dovecot):
-        super().__init__()
+    def __init__(self, dovecot, **options):
+        super().__init__(**options)
         self.dovecot, self.folder, self.drops_tags = dovecot, "INBOX", False
 
     def deliver(self, envelope):

@@ -1,12 +1,15 @@
-"""Local OpenPGP and DKIM keys, and mail signed with them."""
+"""Local OpenPGP, DKIM and TLS keys, and mail signed with them."""
 
 import base64
+from datetime import UTC, datetime, timedelta
 from email import policy
 from email.message import EmailMessage
 from functools import cache
+from ipaddress import ip_address
 
 import pysequoia
-from cryptography.hazmat.primitives import serialization
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 
@@ -44,3 +47,12 @@ def domain_key():
 
 def stand_in_dns(name):
     return domain_key()[1] if name.startswith("club._domainkey.") else None
+
+
+def loopback_certificate():
+    """A key and its self-signed certificate, in one PEM file."""
+    private, now = domain_key()[0], datetime.now(UTC)
+    key, name = serialization.load_pem_private_key(private, None), x509.Name.from_rfc4514_string("CN=loopback")
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), False)
+    return private + builder.sign(key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM)

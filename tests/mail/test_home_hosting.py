@@ -1,4 +1,5 @@
 import plistlib
+import ssl
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -89,6 +90,20 @@ def test_the_doctor_finds_a_provider_that_drops_tags_or_is_over_quota(healthy, p
     assert not problems(replace(healthy, tokens_in_thread=True))
     provider.refusal = "550 5.4.5 Daily user sending limit exceeded"
     assert "quota" in problems(healthy)
+
+
+@pytest.mark.system
+@pytest.mark.parametrize(("security", "option"), [("tls", "ssl_context"), ("starttls", "tls_context")])
+def test_encrypted_connections_work_and_certificates_are_checked(dovecot, monkeypatch, security, option):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(dovecot.certificate)
+    with Provider(dovecot, **{option: context}) as provider:
+        ports = {"smtp": provider.port, "imap": dovecot.tls_port if security == "tls" else dovecot.port}
+        servers = (Server(protocol, security, "127.0.0.1", port, "club", PASSWORD) for protocol, port in ports.items())
+        config = Config("club@example.org", *servers)
+        assert problems(config).count("cannot be trusted") == 2
+        monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.certificate))
+        assert not problems(config)
 
 
 def test_providers_are_known_by_address_and_by_server():

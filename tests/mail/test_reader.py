@@ -34,6 +34,10 @@ def test_sample(name):
         "Saatja: Desk <turns@example.org>\nSaadetud: 10.03.2026 09:00\nTeema: turn 4",
         "-------- Original message --------",
         "Begin forwarded message:",
+        "The referee wrote:",
+        "W dniu 10.03.2026 o 09:00, Desk pisze:",
+        "De : Desk\nEnvoyé : mardi\nÀ : Bleu\nObjet : tour",
+        "प्रेषक: Desk <turns@example.org>\nभेजा गया: 10 मार्च 2026 09:00\nविषय: turn 4",
     ],
 )
 def test_an_unmarked_quote_is_never_an_order(introduction):
@@ -42,7 +46,13 @@ def test_an_unmarked_quote_is_never_an_order(introduction):
 
 @pytest.mark.parametrize(
     "heading",
-    ["--- second wave ---", "My orders for 10/03/2026, as promised:", "Plan: north\nWhy: fog\nRisk: low", "___"],
+    [
+        "--- second wave ---",
+        "This is what I wrote:",
+        "My orders for 10/03/2026, as promised:",
+        "Plan: north\nWhy: fog\nRisk: low",
+        "___",
+    ],
 )
 def test_a_players_own_heading_cuts_nothing_off(heading):
     assert reading(f"{THREE_ORDERS[0]}\n\n{heading}\n{THREE_ORDERS[1]}\npass").orders == THREE_ORDERS
@@ -84,6 +94,10 @@ def test_what_the_client_did_is_undone(typed, order):
         "1/11 to 1738",
         "attack",
         "dnoe",
+        "Dnoe",
+        "atk 2038 with 1/11",
+        "mv 1/11 1738",
+        "sail Nimitz to 1738",
         "acept",
         "accept without 3",
         "try mvoe 1/11 to 1738",
@@ -113,6 +127,9 @@ def test_a_mistyped_order_refuses_the_submission(line):
         "Love, Anna",
         "Suite 4B, 1200 Main Street",
         "Founded in 1985",
+        "Looking forward to 2027",
+        "Move made, see above.",
+        "Support: help@example.org",
     ],
 )
 def test_chat_is_skipped_and_listed(line):
@@ -134,6 +151,10 @@ def test_a_long_order_shows_that_nothing_was_wrapped():
 def test_a_wrapped_receipt_is_whole_again():
     receipt = f"pbem1 {'a1' * 32} 7 {'b2' * 32} {'c3' * 64}"
     assert reading(f"say {receipt}".replace(" b2", "\nb2").replace(" c3", "\nc3")).orders == [f"say {receipt}"]
+
+
+def test_orders_may_follow_a_marked_quote_that_has_a_header_block():
+    assert reading(f"From: Desk <turns@example.org>\nSent: 10.03.2026\n> {QUOTED}\n\npass").orders == ["pass"]
 
 
 def test_a_signature_is_skipped_but_orders_below_a_bare_divider_are_not_lost():

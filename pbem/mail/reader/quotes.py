@@ -16,7 +16,7 @@ _WHEN = re.compile(
     r"\b\d{1,2}[:h]\d\d|\b\d{1,4}[./-]\d{1,2}[./-]\d{2,4}\b|20\d\d ?[年년]|, 20\d\d\b|\b20\d\d[,.]? (?:at|à|um)"
 )
 _WROTE = re.compile(
-    r"\b(?:wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał|napsal|írta|yazdı"
+    r"\b(?:wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał|pisze|píše|napsal|írta|yazdı"
     r"|scris|писал|пишет|написа|έγραψε|menulis|đã viết|كتب|כתב)|写道|寫道|書きました|のメール|작성",
     re.IGNORECASE,
 )
@@ -25,7 +25,7 @@ _SEPARATOR = re.compile(
     r"|message transféré|mensaje original|mensagem original|messaggio originale|oorspronkelijk|исходное|原始邮件)",
     re.IGNORECASE,
 )
-_FIELD = re.compile(r"\*?([^\W\d_](?:[^\W\d_]|[ -]){0,24}?)\*? ?:\*?(.*)")
+_FIELD = re.compile(r"\*?([^\W\d_][^\d:*,.<]{0,24}?)\*? ?:\*?(.*)")
 _FROM = re.compile(
     r"from|von|de|da|van|från|fra|od|от|lähettäjä|feladó|kimden|发件人|寄件者|差出人|보낸 ?사람", re.IGNORECASE
 )
@@ -115,7 +115,8 @@ def _unmarked_quote(texts: list[str]) -> int:
             continue
         if MARKER_WORDS in text.lower():
             return index
-        if ahead and _QUOTED.match(ahead[0]):
+        below_fields = next((each for each in ahead if not _FIELD.fullmatch(each)), "")
+        if _QUOTED.match(below_fields):
             continue
         if _SEPARATOR.match(text) or _is_header_block([text, *ahead]):
             return index
@@ -137,7 +138,8 @@ def _attribution(texts: list[str], last: int) -> range:
         first -= 1
     whole = " ".join(texts[first : last + 1])
     signs = sum(bool(sign.search(whole)) for sign in (_WROTE, _WHEN, _ADDRESS))
-    return range(first, last + 1) if signs >= 2 else range(0)
+    is_bare = _WROTE.search(text[-12:]) and not re.search(r"\b(?:I|ich|j'ai|we)\b", text, re.IGNORECASE)
+    return range(first, last + 1) if signs >= 2 or is_bare else range(0)
 
 
 def _is_header_block(texts: list[str]) -> bool:
@@ -147,7 +149,7 @@ def _is_header_block(texts: list[str]) -> bool:
         return False
     fields = [field for field in map(_FIELD.fullmatch, texts) if field]
     if _FROM.fullmatch(first[1]):
-        return len(fields) >= 2 and any(_ADDRESS.search(text) or _WHEN.search(text) for text in texts)
+        return len(fields) + any(_ADDRESS.search(text) or _WHEN.search(text) for text in texts) >= 3
     run = next((count for count, text in enumerate(texts) if not _FIELD.fullmatch(text)), len(texts))
     values = " ".join(field[2] for field in fields[:run])
     is_first = not any(_FROM.fullmatch(field[1]) for field in fields[:run])

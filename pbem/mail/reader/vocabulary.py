@@ -11,7 +11,8 @@ from games.kit.language import Language
 from games.kit.syntax import Phrase, grammar
 
 _CHAT = re.compile(
-    r"\b(?:i|you|your|me|we|us|it|this|that|is|are|have|has|was|will|be|so|please|thanks|what|how|why|luck)\b"
+    r"\b(?:i|you|your|me|we|us|it|this|that|is|are|have|has|was|will|be|so|please|thanks|what|how|why|luck|let's"
+    r"|see|sorry|hope|forward to)\b|@|://|\?$"
 )
 _UNIT = re.compile(r"(?=.*\d)(?=.*[a-z/])[a-z0-9/-]+")
 _OPENERS = ("if", "else", "try", "stop", "next", "cancel")
@@ -88,20 +89,20 @@ class Vocabulary:
         pieces = [word for word in rest if names_something(word)]
         chatty = bool(_CHAT.search(line))
         if first in _OPENERS:
-            return among_orders or self._has_order_inside(first, rest, chatty and not pieces)
+            is_prose = chatty and not pieces
+            return not is_prose and (among_orders or self._has_order_inside(first, rest))
         if first in self._forms:
             return len(rest) <= 1 or (not chatty and (among_orders or bool(pieces) or first == "accept"))
         if first in self.verbs:
-            return among_orders or bool(pieces) or not chatty
-        if any(_is_slip(first, verb) for verb in self.verbs):
+            return bool(pieces) or not chatty or (among_orders and len(rest) < 3)
+        if meant := [verb for verb in self.verbs if _is_slip(first, verb)]:
+            may_be_name &= not any(sorted(first) == sorted(verb) for verb in meant)
             return not chatty and (bool(pieces) or self._mended(first, rest) if rest else not may_be_name)
         return self._has_shape_of_order([first, *rest], chatty, among_orders)
 
-    def _has_order_inside(self, first: str, rest: list[str], is_prose: bool) -> bool:
+    def _has_order_inside(self, first: str, rest: list[str]) -> bool:
         if first in ("next", "cancel"):
             return len(rest) <= 1 and all(word[:2] in ("ph", "or", "tu", "al") for word in rest)
-        if is_prose:
-            return False
         placed = any(map(names_something, rest))
         if first == "stop":
             return placed or rest[:1] in (["if"], ["when"])
@@ -125,7 +126,13 @@ class Vocabulary:
         named = sum(map(names_something, words))
         if among_orders and not chatty and (placed or named == len(words)):
             return True
-        return not chatty and placed and named >= 2 and any(_UNIT.fullmatch(word) for word in words[:3])
+        hexes = [word for word in words if HEX_PATTERN.fullmatch(word)]
+        if chatty or not hexes:
+            return False
+        only_jargon = all(word in keywords or names_something(word) for word in words[1:])
+        has_unit = any(_UNIT.fullmatch(word) and word not in hexes for word in words[:5])
+        leads_somewhere = len(words) <= 6 and words[-2:] in (["to", hexes[-1]], ["via", hexes[-1]])
+        return leads_somewhere or (has_unit and (placed or only_jargon))
 
 
 def _is_preamble(words: list[str]) -> bool:
