@@ -1,0 +1,95 @@
+"""2nd Fleet, as the referee sees it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from games.kit.board import Board
+from games.kit.contract import Game, Scenario
+from games.kit.flow import Flow
+from games.kit.orders import Order
+from games.kit.packs import Pack
+from games.kit.questions import AnyQuestion
+from games.kit.scene import Scene
+from games.kit.sides import SIDES, Side, Viewer
+from games.second_fleet import conditions as _conditions  # noqa: F401  (declares this game's conditions)
+from games.second_fleet import sequence
+from games.second_fleet.components import Components
+from games.second_fleet.forces import muster
+from games.second_fleet.groups import MARKER_NAMES, WARPLANES_PER_AIRFIELD, is_overstacked, members, parked
+from games.second_fleet.options import OPTIONS, in_force, period_of
+from games.second_fleet.rosters import STORES, capacity
+from games.second_fleet.rows import SCHEMA
+from games.second_fleet.scene import overlays_of, scene_of
+from games.second_fleet.setup import place_rigid_units
+from games.second_fleet.staff.chief import advise
+from games.second_fleet.state import SIDE_NAMES, Garrison, State
+from games.second_fleet.units import afloat, units_in
+from games.second_fleet.view import view_for
+from games.second_fleet.weather import terrain_of
+
+
+class SecondFleet(Game[Components, State]):
+    name, title, sides, state_type = "second-fleet", "2nd Fleet", SIDE_NAMES, State
+    options = OPTIONS
+    pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
+
+    def build(self, pack: Pack) -> Components:
+        return Components(pack)
+
+    def scenarios(self, components: Components) -> Sequence[Scenario]:
+        ordered = sorted(components.scenarios.items(), key=lambda pair: (pair[1].number, pair[0]))
+        return [Scenario(name, rules.title, rules.summary, rules.turns) for name, rules in ordered]
+
+    def start(self, components: Components, scenario: str, options: list[str]) -> State:
+        rules = components.scenarios[scenario]
+        options = in_force(rules.level, options)
+        bases = {hex: Garrison() for hex in components.bases if hex in components.boards[rules.map].grid}
+        state = State(
+            muster(components, scenario, options), bases, scenario=scenario, options=options, period=period_of(options)
+        )
+        place_rigid_units(state.with_pack(components))
+        return state
+
+    def play(self, state: State) -> Flow[None]:
+        return sequence.play(state)
+
+    def view(self, state: State, viewer: Viewer) -> State:
+        return view_for(state, viewer)
+
+    def board(self, state: State) -> Board:
+        return state.board
+
+    def scene(self, view: State) -> Scene:
+        return scene_of(view)
+
+    def overlays(self, view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
+        return overlays_of(view, piece)
+
+    def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
+        return advise(view, side, question)
+
+    def names(self, view: State, side: Side, category: str) -> Collection[str]:
+        if category in ("zone", "formation"):
+            return list(view.pack.zones) if category == "zone" else MARKER_NAMES
+        units = [unit.name for unit in view.units.values() if (unit.side == side) == (category == "unit")]
+        return [*units, *MARKER_NAMES] if category == "unit" else units
+
+    def invariants(self, state: State) -> None:
+        at_sea = afloat(state)
+        holders = {(unit.hex, unit.side) for unit in at_sea}
+        assert max(Counter(hex for hex, _ in holders).values(), default=1) == 1, "enemies share a hex"
+        for unit in at_sea:
+            terrain = terrain_of(state, unit.hex)
+            assert terrain != "land", f"{unit.name} is aground"
+            assert terrain != "pack-ice" or unit.type in ("SN", "SB"), f"{unit.name} is in the pack ice"
+            assert all(0 < unit.spent[store] <= capacity(state, unit, store) for store in STORES if store in unit.spent)
+        for unit in state.units.values():
+            assert unit.status != "play" or unit.hex or unit.carrier, f"{unit.name} is nowhere"
+        for side in SIDES:
+            for number in {unit.group for unit in at_sea if unit.side == side and unit.group}:
+                assert len({unit.hex for unit in members(state, side, number)}) == 1, "a group is split"
+        if state.phase == "end":
+            assert not any(is_overstacked(state, units_in(state, hex, side)) for hex, side in holders), "overstacked"
+            assert all(len(parked(state, hex, side)) <= WARPLANES_PER_AIRFIELD for hex in state.bases for side in SIDES)
+        assert sum(state.mines.values()) <= 10, "too many mines"

@@ -1,0 +1,180 @@
+"""A view as counters, markers and facts."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from games.kit.scene import Marker, Piece, Scene
+from games.kit.sides import SIDES
+from games.second_fleet.cap import CAP_RANGE, patrols
+from games.second_fleet.combat.weapons import has_cruise_missile
+from games.second_fleet.control import ground_strength
+from games.second_fleet.damage import CONDITIONS, defense_of
+from games.second_fleet.detection import zone_radius
+from games.second_fleet.forces import forces_of
+from games.second_fleet.groups import group_name
+from games.second_fleet.movement import Voyage
+from games.second_fleet.politics import ARMISTICE_TRACK
+from games.second_fleet.rosters import STORES, boxes_left, capacity, exhausted
+from games.second_fleet.sequence import PHASES
+from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit
+from games.second_fleet.units import afloat, face, hex_of
+from games.second_fleet.victory import levels
+from games.second_fleet.weather import is_dark
+
+KINDS = {
+    "CV": ("carrier", "aircraft carrier"),
+    "BB": ("battleship", "battleship"),
+    "CG": ("cruiser", "missile cruiser"),
+    "CL": ("cruiser", "light cruiser"),
+    "DD": ("destroyer", "destroyer"),
+    "FF": ("frigate", "frigate"),
+    "PC": ("corvette", "patrol squadron"),
+    "AA": ("amphibious", "assault ship"),
+    "CR": ("merchant", "cargo ship"),
+    "CS": ("auxiliary", "combat support ship"),
+    "AM": ("auxiliary", "ammunition ship"),
+    "TK": ("auxiliary", "tanker"),
+    "ST": ("auxiliary", "submarine tender"),
+    "SN": ("submarine", "nuclear submarine"),
+    "SS": ("submarine", "diesel submarine"),
+    "SB": ("submarine", "ballistic missile submarine"),
+    "INT": ("fighter", "interceptor"),
+    "ATK": ("bomber", "attack aircraft"),
+    "RCN": ("patrol", "reconnaissance aircraft"),
+    "AEW": ("aew", "early warning aircraft"),
+    "EW": ("electronic-warfare", "jamming aircraft"),
+}
+COLOURS = {"UK": "#7fa8c9", "NO": "#8fbf9f", "NE": "#e3a95c", "CA": "#c9b3d9", "WG": "#a9adb3"}
+_SPECIALS = {"air": "Bombing", "submarine": "Torpedo", "surface": "Close combat"}
+_DUTIES = {"cap": "on CAP", "cap-over": "CAP driven off", "returning": "away until tonight"}
+
+
+def _details(view: State, unit: Unit) -> dict[str, str]:
+    values = face(view, unit)
+    details = {
+        "Movement": values.movement,
+        "Defense": values.defense and defense_of(view, unit),
+        "SSM": values.ssm and "single-shot" not in unit.spent and f"{values.ssm} at {values.ssm_range}",
+        "ASW": values.asw,
+        "Anti-air" if unit.arm == "air" else "Close anti-air": values.anti_air,
+        "Area anti-air": values.area,
+        "Assault" if unit.type == "AA" else _SPECIALS[unit.arm]: values.special,
+        "Cruise missile": unit.arm != "air" and has_cruise_missile(view, unit) and "1",
+    }
+    if "logistics" in view.options and unit.hex:
+        stores = (store for store in STORES if capacity(view, unit, store))
+        details["Boxes"] = ", ".join(f"{store.upper()} {boxes_left(view, unit, store)}" for store in stores)
+    return {name: str(value) for name, value in details.items() if value}
+
+
+def _status(view: State, unit: Unit) -> list[str]:
+    mission = unit.duty and _DUTIES.get(unit.duty, f"{unit.duty} in {unit.zone}")
+    flags = (
+        unit.damaged and "damaged",
+        unit.detected and f"{unit.detected} detection",
+        unit.deep and "deep",
+        unit.carrier and f"on {unit.carrier}",
+        mission,
+        not unit.duty and unit.name in view.intentions[unit.side].cap and "assigned to CAP",
+        unit.replenishing and "replenishing",
+        unit.landed and "marines ashore",
+        unit.name in view.activated and view.phase == "action" and "activated",
+        *(f"out of {store.upper()}" for store in exhausted(view, unit)),
+    )
+    return [flag for flag in flags if isinstance(flag, str) and flag]
+
+
+def _piece(view: State, unit: Unit) -> Piece | None:
+    hex, box, status = hex_of(view, unit) or None, "", _status(view, unit)
+    contact = view.contacts.get(unit.name) if not hex else None
+    if unit.status == "waiting":
+        force = forces_of(view)[unit.entry] if unit.entry >= 0 else None
+        if force is None or (force.box and view.viewer != unit.side) or 0 < force.box <= view.commands[unit.side].box:
+            return None
+        box = f"Reinforcement group {force.box}" if force.box else "To be set up"
+    elif contact:
+        hex, status = contact.hex, [*status, f"last seen on turn {contact.turn}"]
+    elif unit.zone:
+        hex, box = None, f"Strategic air: {view.pack.zones[unit.zone].title}"
+    elif not hex:
+        box = "Unseen"
+    values = face(view, unit)
+    figures = (values.anti_air, values.special or values.ssm or values.asw) if unit.arm == "air" else (values.defense,)
+    return Piece(
+        name=unit.name,
+        side=unit.side,
+        hex=hex,
+        box=box,
+        kind=f"{unit.nation} {KINDS[unit.type][1]}",
+        symbol=KINDS[unit.type][0],
+        values="-".join(map(str, (*figures, values.movement))),
+        colour=COLOURS.get(unit.nation, ""),
+        formation=group_name(view, unit.side, unit.group) if unit.group else "",
+        badge=f"-{view.turn - contact.turn}" if contact else "CAP" if unit.duty == "cap" else unit.detected[:1].upper(),
+        spent=unit.damaged or contact is not None,
+        status=status,
+        details=_details(view, unit),
+    )
+
+
+def _markers(view: State) -> Iterator[Marker]:
+    for hex, count in view.mines.items():
+        yield Marker(hex=hex, label=f"M{count}", meaning="Mines, and how many", kind="hazard")
+    for hex, garrison in view.bases.items():
+        for facility, level in garrison.damage.items():
+            label = f"{facility[0].upper()}{'X' if level == DESTROYED else level}"
+            if level:
+                yield Marker(hex=hex, label=label, meaning=f"The {facility} is {CONDITIONS[level]}", kind="works")
+        for side in garrison.ground:
+            yield Marker(hex=hex, label=str(ground_strength(view, hex, side)), meaning="Ground strength", side=side)
+        if garrison.captured:
+            yield Marker(hex=hex, label="SU", meaning="Held by the Soviets", kind="objective", side=SOVIET)
+    goals = {hex: award.side for award in view.rules.exits for hex in award.hexes}
+    for hex, side in goals.items():
+        yield Marker(hex=hex, label="VP", meaning="Ships score by arriving here", kind="objective", side=side)
+
+
+def _facts(view: State) -> dict[str, str]:
+    scorer, politics = SIDE_NAMES[view.rules.scorer], view.politics
+    facts = {f"{scorer} victory points": f"{view.points} ({levels(view)[2]} or more wins)"}
+    for side in SIDES:
+        command, name = view.commands[side], SIDE_NAMES[side]
+        facts[f"{name} types used this turn"] = ", ".join(command.used)
+        if view.campaign:
+            reserves = f"{command.reserves.paratroops} parachute and {command.reserves.commandos} commando markers"
+            facts[f"{name} reserves"] = f"{reserves}; reinforcement box {command.box}"
+        facts[f"{name} orders waiting for their phase"] = "; ".join(map(str, view.intentions[side].noted))
+    if view.campaign:
+        dark = {row.zone for row in view.pack.waters.values() if view.period < 4 and is_dark(view, row.hex)}
+        facts |= {
+            "Soviet strategy": f"{politics.current} (originally {politics.original})",
+            "Armistice": ARMISTICE_TRACK[politics.armistice],
+            "Weather": ", ".join(f"{weather} in {zone}" for zone, weather in view.weather.items()) or "clear",
+            "Darkness": "everywhere" if len(dark) == len(view.pack.zones) else ", ".join(sorted(dark)),
+            "Out of the war": ", ".join(politics.withdrawn),
+        }
+    return {name: fact for name, fact in facts.items() if fact}
+
+
+def scene_of(view: State) -> Scene:
+    present = (unit for unit in view.units.values() if unit.status in ("play", "waiting"))
+    stacked = sorted(present, key=lambda unit: (unit.arm == "air", unit.arm == "submarine", unit.group, unit.position))
+    phase = f"Action Segment {view.segment}" if view.phase == "action" else PHASES[view.phase].title
+    when = phase if view.phase in ("set-up", "deployment") else f"Turn {view.turn} {view.time_of_day}, {phase}"
+    pieces = [piece for unit in stacked if (piece := _piece(view, unit))]
+    return Scene(when=when, pieces=pieces, markers=list(_markers(view)), facts=_facts(view))
+
+
+def overlays_of(view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
+    within = view.board.grid.within
+    if piece is None:
+        enemy = NATO if view.viewer == SOVIET else SOVIET
+        zones = {hex for unit in afloat(view, enemy) for hex in within(unit.hex, zone_radius(view, unit))}
+        cover = {hex for station in patrols(view, enemy) for hex in within(station, CAP_RANGE)}
+        return {"Enemy detection zones": sorted(zones), "Enemy CAP": sorted(cover)}
+    unit = view.units.get(piece)
+    if unit is None or unit.status != "play" or not (hex := hex_of(view, unit)):
+        return {}
+    values = face(view, unit)
+    if unit.arm == "air":
+        return {"Range": within(hex, values.movement // 2)}
+    return {"Range": sorted(Voyage(view, [unit]).destinations()), "SSM range": within(hex, values.ssm_range)}

@@ -1,0 +1,1 @@
+"""The built-in player. It reads only its own view."""
