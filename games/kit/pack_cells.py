@@ -150,6 +150,8 @@ class Column:
             return text
         if found := _HEX.fullmatch(unicodedata.normalize("NFKC", text).upper()):
             return found[1].zfill(4)
+        if re.fullmatch(r"[1-9][.,][0-9]{1,6}[eE]\+0?[1-3]", text):
+            return f"{_whole_number(text):04}"
         if self.wary and text.casefold() not in self._spellings:
             raise ValueError(f"{quoted(text)} is not a hex number, such as 0113")
         return self._word(text)
@@ -164,6 +166,8 @@ def _whole_number(text: str) -> int:
     number = Decimal(plain.replace(",", "."))
     if abs(number) > LARGEST_NUMBER:
         raise ValueError(f"{quoted(text)} is too large: a number has nine digits at most")
+    if "e" in plain and int(number.as_tuple().exponent) > 0:
+        raise ValueError(f"{quoted(text)} may have been rounded by a spreadsheet. Write all its digits")
     if number != int(number):
         raise ValueError(f"{quoted(text)} has a fraction, and this column takes whole numbers")
     return int(number)

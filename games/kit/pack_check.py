@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from games.kit.board import Board, HexRow, HexsideRow, MapSheet
 from games.kit.briefing import brief
 from games.kit.contract import AnyGame
@@ -11,11 +14,13 @@ from games.kit.pack_cells import fields_of
 from games.kit.pack_differences import Difference, differences, key_fields
 from games.kit.pack_faults import BadPack, PackFault, quoted
 from games.kit.pack_files import PackReader
-from games.kit.packs import Pack, Row
+from games.kit.packs import Pack, Row, Schema, row_type
 from games.kit.runner import Table
 from games.kit.sides import SIDES
 
 MOST_SCENARIOS, MOST_HEXES = 40, 30_000
+_ALWAYS_ALLOWED = 999
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Checked(NamedTuple):
@@ -51,6 +56,8 @@ def check_pack(game: AnyGame, pack: Pack) -> None:
         # Whatever the shipped pack does, its rules expect.
         usual = {(fault.file, fault.column, fault.reason) for fault in _map_faults(game.shipped_pack)}
         faults = [fault for fault in faults if (fault.file, fault.column, fault.reason) not in usual]
+    if wild := list(_wild_values(game.pack_schema, game.shipped_pack, pack)):
+        raise BadPack(faults + wild)
     try:
         _try_out(game, pack, begin=not faults and pack.hash != game.shipped_pack.hash)
     except BadPack as bad:
@@ -69,6 +76,8 @@ def _try_out(game: AnyGame, pack: Pack, *, begin: bool) -> None:
             raise BadPack.of("", f"a pack has 1 to {MOST_SCENARIOS} scenarios")
         for scenario in scenarios if begin else ():
             file = next((name for name in pack.files if name.endswith(f"/{scenario.name}.toml")), "")
+            if not "".join([scenario.title, *(scenario.sides or {}).values()]).isprintable():
+                raise BadPack.of(file, "a title or a side's name is one line of plain text")
             doing = f"begin the scenario {scenario.name}"
             table = Table.start(game, scenario.name, pack=pack)
             table.step(lambda audience, faces, why: (faces + 1) // 2)
@@ -82,6 +91,36 @@ def _try_out(game: AnyGame, pack: Pack, *, begin: bool) -> None:
         raise BadPack.of(file, f"with these values the game cannot {doing}: {cause}") from error
 
 
+def _atoms(value: object) -> Iterator[object]:
+    if isinstance(value, Struct):
+        value = astuple(value)
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _atoms(item)
+    else:
+        yield value
+
+
+def _wild_values(schema: Schema, base: Pack, pack: Pack) -> Iterator[PackFault]:
+    """A range of a million hexes, say, would keep the referee at work for hours."""
+    for name, rows in pack.files.items():
+        kind = row_type(schema, name)
+        if kind is None or rows == base.files.get(name):
+            continue
+        shipped = [row for each in base.files.values() for row in each if type(row) is kind]
+        for field in fields_of(kind):
+            numbers = (atom for row in shipped for atom in _atoms(field.items(row)) if isinstance(atom, int))
+            most = max(_ALWAYS_ALLOWED, 10 * max(map(abs, numbers), default=0))
+            for number, row in enumerate(rows, start=2 if name.endswith(".csv") else 0):
+                for atom in _atoms(field.items(row)):
+                    if isinstance(atom, int) and abs(atom) > most:
+                        yield PackFault(name, number, field.name, f"numbers here may go up to {most:,}")
+                    elif isinstance(atom, str) and _CONTROL.search(atom):
+                        yield PackFault(name, number, field.name, f"{quoted(atom)} has a control character in it")
+
+
 def _map_faults(pack: Pack) -> Iterator[PackFault]:
     if "map.toml" not in pack.files:
         return
@@ -93,9 +132,6 @@ def _map_faults(pack: Pack) -> Iterator[PackFault]:
     for key, style in sheet.legend.items():
         if not re.fullmatch("#[0-9a-fA-F]{6}", style.colour):
             yield PackFault("map.toml", 0, f"legend.{key}", f"{quoted(style.colour)} is not a colour such as #a0b070")
-    for key, offsets in sheet.sheets.items():
-        if max(map(abs, offsets)) > 500:
-            yield PackFault("map.toml", 0, f"sheets.{key}", "a sheet lies within 500 hexes of the first")
     for number, row in enumerate(hexes, start=2):
         if row.hex in seen:
             yield PackFault("hexes.csv", number, "hex", f"{row.hex} is listed twice")

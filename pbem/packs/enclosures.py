@@ -78,6 +78,11 @@ def passed(seat: Seat, after: int = 0, to: int | None = None) -> list[Enclosure]
     ]
 
 
+def find(seat: Seat, step: int, digest: str) -> Enclosure | None:
+    there = passed(seat, step - 1, step) if step <= seat.match.steps else []
+    return next((each for each in there if each.digest == digest), None)
+
+
 def content_of(match: Match, enclosure: Enclosure) -> bytes:
     return Store(match).read(f"file {enclosure.side} {enclosure.digest}") or b""
 

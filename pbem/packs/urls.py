@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from pbem.packs.views import editor, in_match, own
+from pbem.packs.views import api, editor, in_match, own
 
 _pages = [
     path("", own.index, name="index"),
@@ -21,4 +21,12 @@ _pages = [
     path("matches/<slug:code>/files/<int:step>/<slug:digest>", in_match.passed_file, name="passed-file"),
 ]
 
-urlpatterns = [path("packs/", include((_pages, "packs")))]
+_api = [
+    path("packs/", api.OwnPacks.as_view(), name="api-packs"),
+    path("matches/<slug:code>/pack/differences/", api.PackDifferences.as_view(), name="api-differences"),
+    path("matches/<slug:code>/pack/correction/", api.PackCorrection.as_view(), name="api-correction"),
+    path("matches/<slug:code>/files/", api.PassedFiles.as_view(), name="api-files"),
+    path("matches/<slug:code>/files/<int:step>/<slug:digest>/", api.PassedFile.as_view(), name="api-file"),
+]
+
+urlpatterns = [path("", include(([path("packs/", include(_pages)), path("api/v1/", include(_api))], "packs")))]

@@ -93,6 +93,8 @@ def test_nothing_to_check_is_refused(tmp_path):
         (edited("hexes.csv", "0102,clear", "0101,clear"), "row 3, column hex: 0101 is listed twice"),
         ({"hexsides.csv": b"hex,neighbour,features\n101,103,village"}, "row 2, column neighbour: 0103 is not next to"),
         (edited("map.toml", "#ebe6c8", "url(x)"), r"key legend\.clear: .* is not a colour"),
+        ({"labels.csv": b"text,hex,angle\nHeath,0101,5000"}, "row 2, column angle: numbers here may go up to 999"),
+        (edited("map.toml", '"Clear"', r'"Cl\u0000ear"'), "key legend: .* has a control character"),
         ({"hexes.csv": b"hex,terrain,features,name"}, "a map has 1 to"),
     ],
 )

@@ -1,15 +1,15 @@
 """The map editor, in a real browser."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from games.kit.board import Board
 from pbem.matches.store import stored_pack
 from pbem.packs import scans
 from pbem.packs.models import OwnPack
-from tests.packs.making import AMBUSH, FILES, on_scan, own_pack, picture, signed_in
+from tests.matches.playing import player
+from tests.packs.making import AMBUSH, FILES, on_scan, own_pack, picture
+from tests.web.browsing import Visitor, chromium
 
 pytestmark = [pytest.mark.system, pytest.mark.django_db(transaction=True)]
 
@@ -29,24 +29,12 @@ ON_SCREEN = """async ([x, y, onScan]) => {
 
 
 @pytest.fixture
-def visit(live_server, transactional_db, monkeypatch):
-    """Opens a page as a player. An error in any of its scripts fails the test."""
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread
-    errors = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-        def visit(name, path):
-            page = browser.new_page(viewport={"width": 1280, "height": 900})
-            session = signed_in(name).cookies["sessionid"].value
-            page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
-            page.on("pageerror", lambda error: errors.append(error))
-            page.goto(live_server.url + path)
-            return page
-
-        yield visit
-        browser.close()
-    assert not errors
+def page(live_server, transactional_db):
+    """Red's browser. An error in any script fails the test."""
+    with chromium() as browser:
+        visitor = Visitor(browser, live_server.url).sign_in(player("red"))
+        yield visitor.page
+    assert not visitor.errors
 
 
 def at(page, *hexes):
@@ -65,9 +53,9 @@ def stroke(page, brush, *places):
     page.mouse.up()
 
 
-def test_upload_a_scan_fit_it_paint_over_it_and_save(visit):
+def test_upload_a_scan_fit_it_paint_over_it_and_save(page):
     own = own_pack(files={"map.toml": FILES["map.toml"] + LEGEND})
-    page = visit("red", own.get_absolute_url())
+    page.goto(own.get_absolute_url())
     page.get_by_label("A picture").set_input_files({"name": "map.png", "mimeType": "image/png", "buffer": picture()})
     page.get_by_role("button", name="Upload the scan").click()
     page.wait_for_selector("#easel[data-ready]")

@@ -8,7 +8,7 @@ from PIL import Image
 
 from games.kit.pack_files import files_of
 from pbem.matches import letters, referee
-from pbem.matches.models import Notice
+from pbem.matches.models import Match, Notice
 from pbem.matches.store import stored_pack
 from pbem.packs import corrections, library, scans
 from pbem.packs.models import OwnPack
@@ -155,3 +155,21 @@ def test_a_wrong_painting_is_not_saved(change, reason):
     )
     assert reason in response.json()["error"]
     assert OwnPack.objects.get().stored_id == own.stored_id
+
+
+def test_the_api_starts_a_match_on_a_pack_and_shows_its_differences():
+    own_pack(files=NAMED_MILL)
+    red = signed_in("red")
+    (listed,) = red.get("/api/v1/packs/").json()["results"]
+    terms = {"game": "ambush", "scenario": "village", "opponent": "blue@example.org", "terms": {"pack": listed["id"]}}
+    assert signed_in("green").post("/api/v1/matches/", terms, "application/json").status_code >= 400
+    code = red.post("/api/v1/matches/", terms, "application/json").json()["id"]
+    assert signed_in("blue").get(f"/api/v1/matches/{code}/pack/differences/").json()["results"] == [
+        {"file": "hexes.csv", "row": "0101", "column": "name", "was": "", "now": "Mill"}
+    ]
+
+
+def test_the_new_match_form_takes_the_pack_and_its_scan():
+    own = own_pack(files=NAMED_MILL, scanned=True)
+    signed_in("red").post(f"/new/ambush/?pack={own.pk}", {"scenario": "village", "opponent": "staff", "side": "a"})
+    assert (Match.objects.get().pack_id, scans.scan_for(Match.objects.get())) == (own.stored_id, own.scan)

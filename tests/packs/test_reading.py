@@ -92,7 +92,8 @@ SAVED = {
     "guards dropped": EXPORT.replace("'", ""),
     "guards as formulas": EXPORT.replace("'1/11", '"=""1/11"""'),
     "a spreadsheet's truth": EXPORT.replace(",yes,", ",TRUE,").replace(",no,", ",FALSCH,"),
-    "other numerals": EXPORT.replace(",14,", ",１４,").replace(",-2,", ",−2,").replace("1200", "1.20E+03"),
+    "other numerals": EXPORT.replace(",14,", ",１４,").replace(",-2,", ",−2,").replace("1200", "1.200E+03"),
+    "a hex with an exponent": EXPORT.replace("1738", "1.738E+03"),
     "a column of remarks": EXPORT.replace("\r\n", ",remarks\r\n"),
     "columns reversed": "\n".join(",".join(line.split(",")[::-1]) for line in EXPORT.splitlines()),
 }
@@ -136,6 +137,8 @@ def test_an_apostrophe_vouches_for_a_value_that_looks_like_a_date():
         ("Fürth", "Für\0th", "control character"),
         (",14,", ',"14,5",', 'row 2, column attack: "14,5" has a fraction'),
         ("1200", "1.200", "thousands separator"),
+        ("1200", "1.20E+03", "may have been rounded"),
+        ("1738", "1.74E+03", "may have been rounded"),
         ("1200", "1e99", "too large"),
         ("1200", "2001", 'row 4, column attack: "2001" does not fit. Expected a whole number <= 2000'),
         ("1200", "", "row 4, column attack: this cell may not be empty"),

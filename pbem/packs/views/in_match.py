@@ -142,7 +142,7 @@ def pass_file(request: HttpRequest, code: str) -> HttpResponse:
 @login_required
 def passed_file(request: HttpRequest, code: str, step: int, digest: str) -> FileResponse:
     seat = _seat(request, code)
-    for enclosure in enclosures.passed(seat, step - 1, step) if step <= seat.match.steps else ():
-        if enclosure.digest == digest:
-            return download(enclosure.name, enclosures.content_of(seat.match, enclosure))
-    raise Http404
+    enclosure = enclosures.find(seat, step, digest)
+    if enclosure is None:
+        raise Http404
+    return download(enclosure.name, enclosures.content_of(seat.match, enclosure))

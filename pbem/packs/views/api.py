@@ -1,0 +1,90 @@
+"""What a client of the API needs in order to choose a pack, to judge one, and to fetch passed files."""
+
+from msgspec import Struct
+from rest_framework.exceptions import NotFound
+
+from games.kit.pack_differences import Difference
+from games.kit.sides import Side
+from pbem.api.base import Endpoint, MatchEndpoint, Page, Paging, SeatEndpoint, operation
+from pbem.matches.store import Store
+from pbem.packs import corrections, enclosures, library, notices
+from pbem.packs.models import OwnPack
+from pbem.packs.views.in_match import may_see_differences
+
+
+class PackSummary(Struct):
+    id: str
+    game: str
+    name: str
+    hash: str
+
+
+class PackDifference(Struct):
+    """`was` is null for what was added, and `now` for what was taken out."""
+
+    file: str
+    row: str
+    column: str
+    was: str | None
+    now: str | None
+
+
+class ProposedCorrection(Struct):
+    consent: str | None
+    """The order that agrees to it, or null if nothing is proposed."""
+    differences: Page[PackDifference]
+
+
+class FileSummary(Struct):
+    step: int
+    side: Side
+    digest: str
+    name: str
+
+
+def _difference(each: Difference) -> PackDifference:
+    return PackDifference(*each)
+
+
+class OwnPacks(Endpoint):
+    @operation()
+    def get(self, query: Paging) -> Page[PackSummary]:
+        """Your packs. To play with one, give its `id` as `pack` in a new match's `terms`."""
+        packs = OwnPack.objects.filter(owner=self.player)
+        return self.page(packs, query, lambda own: PackSummary(str(own.pk), own.game, own.name, own.stored_id))
+
+
+class PackDifferences(MatchEndpoint):
+    @operation()
+    def get(self, query: Paging) -> Page[PackDifference]:
+        """How the match's pack differs from the shipped one: for its players, and for whoever could join it."""
+        if not may_see_differences(self.request, self.match):
+            raise NotFound
+        return self.page(library.from_shipped(self.match), query, _difference)
+
+
+class PackCorrection(SeatEndpoint):
+    @operation()
+    def get(self, query: Paging) -> ProposedCorrection:
+        """The correction of the pack that your opponent proposes."""
+        proposal = notices.open_proposal(self.seat)
+        found = library.compared(Store(self.match).pack, proposal) if proposal else []
+        consent = corrections.consent(proposal) if proposal else None
+        return ProposedCorrection(consent, self.page(found, query, _difference))
+
+
+class PassedFiles(SeatEndpoint):
+    @operation()
+    def get(self, query: Paging) -> Page[FileSummary]:
+        """The files that have gone with the turns, the oldest first."""
+        return self.page(enclosures.passed(self.seat), query, lambda each: FileSummary(*each))
+
+
+class PassedFile(SeatEndpoint):
+    @operation(media="application/octet-stream")
+    def get(self, step: int, digest: str) -> bytes:
+        """One of those files."""
+        enclosure = enclosures.find(self.seat, step, digest)
+        if enclosure is None:
+            raise NotFound
+        return enclosures.content_of(self.match, enclosure)
