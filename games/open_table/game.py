@@ -16,11 +16,12 @@ from games.kit.scene import Scene
 from games.kit.sides import SIDES, Side, Viewer
 from games.open_table import sequence
 from games.open_table.decks import MOST_CARDS
-from games.open_table.orders import LABEL, Agree, Dispute, ReportResult
+from games.open_table.orders import LABEL, Agree, Dispute, ReportResult, RollDice
 from games.open_table.state import PLAYERS, UNSEEN, CardRow, Components, Seat, State
 from games.open_table.view import scene_of, view_for
 
 DECKS = "decks.csv"
+TOSS = RollDice("d2", "who chooses sides: 1 is the first player, 2 the second")
 ABANDONED = 4
 """After this many empty turns in a row, the staff takes the table for abandoned."""
 
@@ -68,6 +69,8 @@ class OpenTable(Game[Components, State]):
         if isinstance(question, sequence.Confirmation):
             claim = question.reported.claim
             return [Agree() if claim == "lost" or (claim == "drawn" and abandoned) else Dispute()]
+        if not view.begun:
+            return [TOSS, Done()]
         if isinstance(question, sequence.Floor):
             return [ReportResult("drawn") if abandoned else Done()]
         return []

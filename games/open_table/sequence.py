@@ -168,7 +168,7 @@ def play(state: State) -> Flow[None]:
     else:
         side = state.to_play if state.asked is None else other(state.to_play)
         order = yield from ask(side, Floor(side))
-        state.writing = ""
+        state.writing, state.begun = "", True
         if not isinstance(order, Done | Pass | orders.ReportResult):
             state.idle = 0
         yield from RULES[type(order)].carry_out(state, side, order)

@@ -83,5 +83,7 @@ class State(GameState[Components]):
     reported: Reported | None = None
     writing: str = ""
     """The note that the last order sealed, to which the very next order may add a line."""
+    begun: bool = False
+    """Whether any order has been given."""
     idle: int = 0
     """How often the turn has changed hands since anyone did anything."""

@@ -21,6 +21,7 @@ def view_for(state: State, viewer: Viewer) -> State:
         plotting=state.plotting,
         reported=state.reported,
         writing=state.writing if viewer == floor else "",
+        begun=state.begun,
         idle=state.idle,
         scenario=state.scenario,
     )

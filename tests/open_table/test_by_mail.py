@@ -36,6 +36,7 @@ def test_a_match_played_by_mail_verifies_with_replay(settings, tmp_path):
     opening = ["deck events of 1-20", "deal 3", "seal mines Under the Fulda bridge", "roll d6 secretly for search"]
     write(RED, "Hello,", "", *opening, "Roll 2d6+1 for attack on 1738", "plot ahead two", "done", log=LOG)
     assert attachments(latest[BLUE])["Turn_1.vlog"] == LOG
+    assert attachments(latest[BLUE])["map.png"].startswith(b"\x89PNG")
     assert hashlib.sha256(LOG).hexdigest() in said(latest[BLUE])
     assert "rolled 2d6+1 for attack on 1738" in said(latest[BLUE])
     assert not re.search("Fulda|search:|ahead two", said(latest[BLUE]))

@@ -4,6 +4,7 @@ import pytest
 
 from games.kit.briefing import brief
 from games.kit.catalogue import find_game
+from games.kit.drafts import draft
 from games.kit.pack_files import BadPack, read_files
 from games.kit.players import random_player
 from games.kit.state import Outcome
@@ -195,6 +196,12 @@ def test_a_result_stands_once_the_other_side_agrees(line, winner, margin):
     assert trial.table.outcome is None
     outcome = trial.send("a", "agree").table.outcome
     assert outcome == Outcome(winner, outcome.verdict, margin)
+
+
+def test_only_the_first_draft_tosses_for_sides():
+    trial = table(then=2)
+    assert draft(trial.table, "a")[0].startswith("roll d2 for who chooses sides")
+    assert draft(trial.send("a", "log I have the Soviets").table, "a") == ["done"]
 
 
 def test_play_goes_on_after_a_dispute_and_the_staff_never_concedes():
