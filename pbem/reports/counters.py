@@ -1,7 +1,7 @@
 """Draws what lies on the map: counters, stacks, markers, and the arrows of what has happened.
 
 Side a's counters have cut corners and a dark name band, and its arrows are solid. Side b's have round corners and a
-white band, and its arrows are hollow. So the sides can be told apart without colour.
+white band, and its arrows are beaded. So the sides can be told apart without colour.
 """
 
 import math
@@ -35,6 +35,8 @@ from pbem.reports.svg import (
 from pbem.reports.symbols import symbol
 
 SIDE_COLOURS: dict[Side, str] = {"a": "#b8352b", "b": "#2c5f9e"}
+_ARROW_COLOURS: dict[Side, str] = {"a": "#8c1016", "b": "#10286b"}
+"""Darker than any road or river."""
 _OUTLINES: dict[Side, str] = {
     "a": "M-26-32H26L32-26V26L26 32H-26L-32 26V-26z",
     "b": "M-25-32H25q7 0 7 7V25q0 7-7 7H-25q-7 0-7-7V-25q0-7 7-7z",
@@ -54,17 +56,22 @@ class Sprite(NamedTuple):
     box: Box
     at: Point
 
+    @property
+    def place(self) -> Box:
+        (left, top, right, bottom), (x, y) = self.box, self.at
+        return Box(left + x, top + y, right + x, bottom + y)
+
     def svg(self) -> str:
         return placed(self.at, self.drawing)
 
 
 def _face_colour(piece: Piece) -> str:
     colour = safe_colour(piece.colour, SIDE_COLOURS[piece.side])
-    return mix(colour, "#f4f1ea", 0.55) if piece.spent else colour
+    return mix(colour, "#ffffff", 0.5) if piece.spent else colour
 
 
 def counter(piece: Piece) -> str:
-    """One counter, 64 square."""
+    """One counter, 64 square. A spent one is paler, and hatched at its left edge."""
     colour = _face_colour(piece)
     ink = "#ffffff" if is_dark(colour) else INK
     band, name = (mix(colour, "#140c0a", 0.72), "#ffffff") if piece.side == "a" else ("#fdfcf7", INK)
@@ -72,7 +79,8 @@ def counter(piece: Piece) -> str:
     parts = (
         filled(_OUTLINES[piece.side], colour),
         filled(_BANDS[piece.side], band),
-        filled(_OUTLINES[piece.side], "none", _EDGE + (' stroke-dasharray="5 3"' if piece.spent else "")),
+        stroked("M-32-5L-22-15M-32 3L-20-9M-32 11L-20-1", INK, 1.6, 'stroke-opacity=".6"') if piece.spent else "",
+        stroked(_OUTLINES[piece.side], INK, 2),
         text(piece.name, (0, -20), 14, name, BOLD, most=57),
         text(piece.size, (0, middle - 11), 8, ink, BOLD + 'letter-spacing="1"'),
         placed((0, middle), symbol(piece.symbol, ink, mix(colour, "#ffffff", 0.82))),
@@ -95,7 +103,8 @@ def _pile(pieces: Sequence[Piece]) -> str:
         (3.5 * depth - 1.75 * (len(shown) - 1), 3.0 * depth - 1.0 * (len(shown) - 1)) for depth in range(len(shown))
     ]
     outline, (x, y) = _OUTLINES[pieces[0].side], places[-1]
-    parts = [placed((x + 2, y + 2.5), filled(outline, "#000", 'fill-opacity=".3"'))]
+    parts = [placed(places[0], stroked(outline, "#fff", 8, 'stroke-opacity=".75"'))]
+    parts += [placed((x + 2.5, y + 3), filled(outline, "#000", 'fill-opacity=".5"'))]
     for piece, place in reversed(list(zip(shown, places, strict=True))[1:]):
         parts.append(placed(place, filled(outline, _face_colour(piece), _EDGE)))
     parts.append(placed(places[0], counter(pieces[0])))
@@ -182,9 +191,12 @@ def trace(kind: str, side: Side, points: Sequence[Point]) -> str:
         burst = filled(polygon(_star(9, 12, 6)), "#ffd23e", f'stroke="{colour}" stroke-width="2"')
         tip = _short_of(points[-2], points[-1], 39)
         return placed(tip, burst) + _arrow([_short_of(points[1], points[0], 33), *points[1:-1], tip], side, 7, "")
-    dashes = {"retreat": 'stroke-dasharray="11 8"', "flight": ROUND + 'stroke-dasharray=".1 11"'}.get(kind, ROUND)
+    dashes = {
+        "retreat": 'stroke-dasharray="14 8" stroke-dashoffset="7"',
+        "flight": ROUND + 'stroke-dasharray=".1 11"',
+    }.get(kind, ROUND)
     start = filled(disc(points[0], 7), colour, 'stroke="#fff" stroke-width="2"')
-    return _arrow([*points[:-1], _short_of(points[-2], points[-1], 35)], side, 6.5, dashes) + start
+    return _arrow([*points[:-1], _short_of(points[-2], points[-1], 35)], side, 7.5, dashes) + start
 
 
 def _short_of(start: Point, end: Point, gap: float) -> Point:
@@ -200,12 +212,12 @@ def _arrow(points: Sequence[Point], side: Side, width: float, dashes: str) -> st
         f"L{xy(_short_of(before, joint, 45))}Q{xy(joint)} {xy(_short_of(after, joint, 45))}"
         for before, joint, after in zip(points, points[1:], points[2:], strict=False)
     )
-    path, colour = f"M{xy(points[0])}{bends}L{xy(neck)}", SIDE_COLOURS[side]
+    path, colour = f"M{xy(points[0])}{bends}L{xy(neck)}", _ARROW_COLOURS[side]
     return (
-        stroked(path, "#fff", width + 3.5, dashes + ' stroke-opacity=".8"')
+        stroked(path, "#fff", width + 4.5, dashes + ' stroke-opacity=".9"')
         + filled(head, colour, 'stroke="#fff" stroke-width="3" paint-order="stroke"')
         + stroked(path, colour, width, dashes)
-        + (stroked(path, "#fff", width / 3.2, dashes) if side == "b" else "")
+        + (stroked(path, "#fff", width / 2.2, ROUND + 'stroke-dasharray=".1 11"') if side == "b" else "")
     )
 
 

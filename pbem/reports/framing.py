@@ -39,7 +39,7 @@ def interest(atlas: Atlas, scene: Scene, traces: Iterable[Trace], viewer: Viewer
     for name, side in sorted(held):
         weights[name] += (2 if side == viewer else 1) + (6 if side == "b" and name in threatened else 0)
     for each in traces:
-        for name in (*each.path[:1], *each.path[-1:]):
+        for name in each.path[-1:]:
             if name in atlas.centres:
                 weights[name] += 8 if each.kind in ("attack", "loss") else 1
     objectives = [mark.hex for mark in scene.markers if mark.kind == "objective" and mark.hex in atlas.centres]

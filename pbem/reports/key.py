@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     label: str
 
 
-def swatch(atlas: Atlas, style: Style) -> str:
+def swatch(atlas: Atlas, style: Style, ground: str) -> str:
     strokes = styles.ALONG_HEXSIDES.get(style.draw) or styles.THROUGH_CENTRES.get(style.draw)
     if strokes:
         return placed((0, 0), "".join(each.draw("M-24 5Q-8-10 2 0T24-5", style.colour) for each in strokes), 0.7)
@@ -36,22 +36,25 @@ def swatch(atlas: Atlas, style: Style) -> str:
         return placed((0, 0), glyph(style), 0.85)
     hexagon = polygon(atlas.corners)
     drawing = filled(
-        hexagon, style.colour if style.draw in styles.GROUNDS else PLAIN_LAND, 'stroke="#8a8676" stroke-width="3"'
+        hexagon, style.colour if style.draw in styles.GROUNDS else ground, 'stroke="#8a8676" stroke-width="3"'
     )
     if style.draw == "woods":
-        drawing += filled(styles.canopy((0, 0), random.Random(0)), style.colour, 'fill-opacity=".5"')
+        drawing += filled(styles.canopy((0, 0), random.Random(0)), style.colour, 'fill-opacity=".44"')
     if style.draw == "tint":
-        drawing += filled(hexagon, style.colour, 'fill-opacity=".28"')
+        drawing += styles.tint(hexagon, style.colour)
     return placed((0, 0), drawing + (glyph(style) if style.draw in styles.GLYPHS else ""), 0.3)
 
 
 def terrain_entries(atlas: Atlas, names: Iterable[str]) -> list[Entry]:
-    seen: set[str] = set()
+    """A feature is shown on the ground where it was last seen."""
+    seen: dict[str, str] = {}
     for name in names:
         row = atlas.hexes[name]
-        seen.update((row.terrain, *row.features), (feature for _, feature in atlas.crossings.get(name, ())))
-    shown = dict.fromkeys(style for key, style in atlas.legend.items() if key in seen and style.draw != "none")
-    return [Entry(swatch(atlas, style), style.label) for style in shown]
+        terrain = atlas.style(row.terrain)
+        keys = (row.terrain, *row.features, *(feature for _, feature in atlas.crossings.get(name, ())))
+        seen |= dict.fromkeys(keys, terrain.colour if terrain.draw in styles.GROUNDS else PLAIN_LAND)
+    shown = {style: seen[key] for key, style in atlas.legend.items() if key in seen and style.draw != "none"}
+    return [Entry(swatch(atlas, style, ground), style.label) for style, ground in shown.items()]
 
 
 def side_entries(sides: Mapping[Side, str], *, overview: bool = False) -> Iterator[Entry]:

@@ -1,7 +1,8 @@
 """A view of a match as pictures: PNG for mail, and SVG. Only the map without units is ever written to disk."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from games.kit.sides import SIDES, Side, Viewer
 from pbem.reports import counters, framing, key
 from pbem.reports.atlas import Atlas, atlas_of
 from pbem.reports.counters import Sprite
+from pbem.reports.place_names import rank_of
 from pbem.reports.svg import BOLD, FROM_LEFT, INK, PAPER, Box, document, filled, placed, rasterise, stroked, text
 from pbem.reports.terrain import Region
 from pbem.reports.tiles import base_image
@@ -23,6 +25,7 @@ from pbem.reports.underlay import Underlay, underlay_image
 _LEGIBLE = ((80, 2_600_000), (60, 6_000_000))
 """The sizes at which counters can be read, as pixels to a hex, each with the most pixels that a picture may have."""
 _OVERVIEW_SIZES, _OVERVIEW_PIXELS = (40, 20, 10), 2_600_000
+_SMALL_SPRITE = 50_000
 _TITLE = 36
 _LEAST_WIDTH = 480
 
@@ -96,7 +99,7 @@ def _pixels(box: Box, size: int) -> Box:
 
 
 def _area(box: Box, size: int) -> float:
-    return box.width * box.height * (size / 100) ** 2
+    return box.area * (size / 100) ** 2
 
 
 def _legible_size(box: Box) -> int | None:
@@ -105,12 +108,9 @@ def _legible_size(box: Box) -> int | None:
 
 def _near(atlas: Atlas, box: Box) -> str:
     """Names a front after the largest place near its middle."""
-    ranks = {"city": 0, "base": 1, "port": 1, "town": 2}
 
     def rank(name: str) -> tuple[int, float]:
-        row, (x, y) = atlas.hexes[name], atlas.centres[name]
-        size = min(ranks.get(atlas.style(each).draw, 3) for each in (row.terrain, *row.features))
-        return size, abs(x - box.middle[0]) + abs(y - box.middle[1])
+        return rank_of(atlas, name), math.dist(atlas.centres[name], box.middle)
 
     named = [name for name in atlas.hexes_in(box) if atlas.hexes[name].name]
     return f", near {atlas.hexes[min(named, key=rank)].name}" if named else ""
@@ -122,6 +122,21 @@ def _render(drawing: str, box: Box, scale: float) -> Image.Image:
 
 _remembered = lru_cache(maxsize=1500)(_render)
 _remembered_strip = lru_cache(maxsize=24)(_render)
+
+
+def _layers(sprites: Sequence[Sprite], box: Box, scale: float) -> Iterator[tuple[Image.Image, Box]]:
+    """Each small sprite from memory. Long arrows go first, those that overlap together, and only inside the box."""
+    groups: list[tuple[Box, str]] = []
+    for sprite in (sprite for sprite in sprites if sprite.box.area > _SMALL_SPRITE):
+        place, drawing = sprite.place.within(box.grown(10)), sprite.svg()
+        for group in [each for each in groups if place.joined(each[0]).area < place.area + each[0].area]:
+            groups.remove(group)
+            place, drawing = place.joined(group[0]), group[1] + drawing
+        groups.append((place, drawing))
+    for place, drawing in groups:
+        yield _render(drawing, place, scale), place
+    for sprite in (sprite for sprite in sprites if sprite.box.area <= _SMALL_SPRITE):
+        yield _remembered(sprite.drawing, sprite.box, scale), sprite.place
 
 
 @dataclass
@@ -167,18 +182,8 @@ class _Artist:
             image = underlay_image(self.underlay, pixels, size)
         else:
             image = base_image(self.atlas, pixels, size, self.folder)
-        for drawing, extent, (x, y) in sprites:
-            place = Box(extent.left + x, extent.top + y, extent.right + x, extent.bottom + y)
-            if not place.meets(box):
-                continue
-            if _area(extent, size) < 30_000:
-                layer = _remembered(drawing, extent, scale)
-            else:
-                # A long arrow is drawn only as far as it is in the picture, and is not worth keeping.
-                place = Box(*map(max, place[:2], box[:2]), *map(min, place[2:], box[2:])).grown(10)
-                layer = _render(placed((x, y), drawing), place, scale)
-            corner = round(place.left * scale - pixels.left), round(place.top * scale - pixels.top)
-            image.paste(layer, corner, layer)
+        for layer, place in _layers([sprite for sprite in sprites if sprite.place.meets(box)], box, scale):
+            image.paste(layer, (round(place.left * scale - pixels.left), round(place.top * scale - pixels.top)), layer)
         return image
 
     def _mounted(self, image: Image.Image, title: str, entries: Iterable[key.Entry]) -> bytes:
@@ -193,7 +198,7 @@ class _Artist:
         sheet.paste(image, ((width - image.width) // 2, _TITLE))
         sheet.paste(strip, (0, _TITLE + image.height))
         file = io.BytesIO()
-        sheet.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=4)
+        sheet.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
         return file.getvalue()
 
 

@@ -2,6 +2,7 @@
 
 import math
 import random
+import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -160,3 +161,14 @@ def way_out(colour: str) -> str:
     """A road that leaves the map along the x axis."""
     edge = 'stroke="#fffaf0" stroke-width="3" paint-order="stroke"'
     return filled("M0-2.4H46V-9L66 0 46 9V2.4H0z", colour, edge)
+
+
+def tint(shape: str, colour: str) -> str:
+    """A wash with fine hatching, so that it reads as lying over the ground. Its slant follows from its colour."""
+    name, slant = f"tint-{colour[1:]}", (45, -45, 90, 0)[zlib.crc32(colour.encode()) % 4]
+    return (
+        f'<pattern id="{name}" width="12.5" height="12.5" patternUnits="userSpaceOnUse" patternTransform="rotate({slant})">'
+        f"{stroked('M6 0V12.5', colour, 2)}</pattern>"
+        + filled(shape, colour, 'fill-opacity=".14"')
+        + filled(shape, f"url(#{name})", 'fill-opacity=".5"')
+    )

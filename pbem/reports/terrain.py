@@ -11,6 +11,7 @@ from itertools import combinations
 from games.kit.board import LabelRow, Style
 from pbem.reports import styles
 from pbem.reports.atlas import HEX, Atlas
+from pbem.reports.place_names import place_names
 from pbem.reports.svg import (
     BOLD,
     HALO,
@@ -114,7 +115,7 @@ class Region:
             for one, another in combinations(around, 2):
                 if self.atlas.grid.distance(one, another) == 1:
                     crowns += styles.disc(between(centres[name], between(centres[one], centres[another]), 2 / 3), 24)
-        return filled(crowns, style.colour, 'fill-opacity=".5"') + self._glyphs({style: names}, ("woods",))
+        return filled(crowns, style.colour, 'fill-opacity=".44"') + self._glyphs({style: names}, ("woods",))
 
     def _sea(self, shape: str) -> str:
         """The sea lies over the land, cut to the coast, with a pale shelf and a line where they meet."""
@@ -151,7 +152,7 @@ class Region:
     def _tints(self) -> Iterator[str]:
         for style, names in self.features.items():
             if style.draw in ("tint", "fill", "water", "deep-water"):
-                yield filled(self.atlas.shape(names), style.colour, 'fill-opacity=".28"')
+                yield styles.tint(self.atlas.shape(names), style.colour)
         if self.fine:
             yield self._glyphs(self.features, styles.TEXTURES.keys() - {"woods"})
 
@@ -221,23 +222,16 @@ class Region:
             yield text(name, (x, y - 36), 14, "#35342b", 'fill-opacity=".85"')
 
     def _names(self) -> Iterator[str]:
-        atlas = self.atlas
-        written: list[Box] = []
-        for name in atlas.hexes_in(self.box.grown(2 * HEX if self.fine else 200 / self.scale)):
-            row, (x, y) = atlas.hexes[name], atlas.centres[name]
-            draws = {atlas.style(key).draw for key in (row.terrain, *row.features)} if row.name else set()
-            if self.fine and row.name:
-                size, weight = 20 if "city" in draws else 17, BOLD if draws & {"city", "town", *styles.SIGNS} else ""
-                yield text(row.name, (x, y + 47), size, INK, weight + HALO, most=150)
-            elif "city" in draws or (self.scale >= 0.2 and draws & {"base", "port", "town"}):
-                space = Box(x - 30 / self.scale, y - 7 / self.scale, x + 30 / self.scale, y + 7 / self.scale)
-                if not any(space.meets(other) for other in written):
-                    written.append(space)
-                    yield placed((x, y + 30), text(row.name, (0, 11), 13, INK, BOLD + HALO), round(1 / self.scale, 2))
+        near = self.box.grown(2 * HEX if self.fine else 100 / self.scale)
+        for words, at, size, bold in place_names(self.atlas, 1 if self.fine else self.scale):
+            if near.holds(at):
+                yield placed(at, text(words, (0, 0), 17, INK, (BOLD if bold else "") + HALO), round(size / 17, 2))
 
     def _label(self, label: LabelRow) -> str:
         size = max(_LABEL_SIZES[label.size], 0 if self.fine else _LABEL_SIZES[label.size] * 0.3 / self.scale)
-        centre = self.atlas.centres[label.hex]
+        (x, y), bounds = self.atlas.centres[label.hex], self.atlas.bounds
+        half = size * len(label.text) * 0.38 * abs(math.cos(math.radians(label.angle)))
+        centre = min(max(x, bounds.left + half), bounds.right - half), y
         if not self.box.grown(size * len(label.text)).holds(centre) or size * self.scale < 8:
             return ""
         words = label.text if label.kind == "river" else label.text.upper()

@@ -118,9 +118,8 @@ def drafted_position(window: Window, sketch: Sketch, news: Sequence[Trace]) -> J
         "uncertain": not rehearsal.certain,
         "new_phase": sketch.new_phase,
     }
-    prompt = question.prompt(sketch.view) if question and rehearsal.certain else None
-    if prompt and window.briefing.asked and prompt != window.briefing.asked.prompt:
-        found["prompt"] = prompt
+    if question and rehearsal.certain:
+        found["prompt"] = question.prompt(sketch.view)
     able = set(sketch.actors)
     acting = {piece.hex for piece in scene.pieces if piece.name in able}
     found["focus"] = sorted(found["focus"], key=lambda name: name not in acting) or [

@@ -5,6 +5,7 @@ import shutil
 import threading
 from contextlib import contextmanager
 
+from django.db import connection
 from playwright.sync_api import sync_playwright
 
 from pbem.accounts.links import sign_in_url
@@ -38,8 +39,6 @@ def chromium():
 @contextmanager
 def referee_at_work():
     """Resolves steps from a thread, as `pbem serve` does."""
-    from django.db import connection
-
     stop = threading.Event()
 
     def keep_resolving():

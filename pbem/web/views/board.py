@@ -140,4 +140,4 @@ def overlays(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 @match_view("POST")
 def staff(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     lines = viewing.window.staff_draft() if viewing.held.awaited else []
-    return json_response({"text": "".join(f"{line}\n" for line in lines)})
+    return json_response({"text": "\n".join(lines)})

@@ -9,7 +9,8 @@ from django.shortcuts import render
 
 from games.kit.briefing import Usage
 from games.kit.errors import Refused
-from games.kit.orders import Done
+from games.kit.orders import Done, Pass
+from games.kit.questions import Action
 from pbem.matches import chat, referee
 from pbem.matches.models import Match
 from pbem.matches.store import stored_pack
@@ -63,9 +64,7 @@ def _table_page(request: HttpRequest, viewing: Viewing, refused: str | None = No
         briefing=briefing,
         ordering=ordering,
         draft=(window.saved_draft() if refused is None else refused) if ordering else "",
-        may_end=question is not None
-        and Done in question.accepts
-        and bool(briefing.asked and briefing.asked.kind == "action"),
+        may_end=isinstance(question, Action) and not {Done, Pass}.isdisjoint(question.accepts),
         news=lines[-_MOST_EVENTS:],
         news_after=after,
         rolls=window.rolls(after)[-_MOST_EVENTS:],

@@ -23,10 +23,7 @@ export class Draft {
     clearTimeout(this.timer);
     if (!undoing && text !== this.text) this.earlier.push(this.text);
     this.text = text;
-    if (this.box.value !== text) {
-      this.box.value = text;
-      this.box.scrollTop = this.box.scrollHeight;
-    }
+    if (this.box.value !== text) this.box.value = text;
     await this.refresh({ save: "yes" });
   }
 
@@ -34,19 +31,19 @@ export class Draft {
   add(line) {
     const lines = [this.box.value.trimEnd(), this.position.new_phase && "next phase", line];
     say(`Added: ${line}`);
-    return this.set(`${lines.filter(Boolean).join("\n")}\n`);
+    return this.set(lines.filter(Boolean).join("\n"));
   }
 
   /** Send the draft, closing it with `done` unless it has ended the phase itself. */
   finish() {
     const text = this.box.value.trimEnd();
-    if (!/^\s*(done|pass)\b.*$/i.test(text.split("\n").at(-1))) this.box.value = `${text}\ndone\n`.trimStart();
+    if (!/^\s*(done|pass)\b.*$/i.test(text.split("\n").at(-1))) this.box.value = `${text}\ndone`.trimStart();
     byId("orders").requestSubmit();
   }
 
   /** Take back the last change or, for a draft from an earlier visit, its last line. */
   undo() {
-    return this.set(this.earlier.pop() ?? this.text.trimEnd().replace(/.*$/, ""), { undoing: true });
+    return this.set(this.earlier.pop() ?? this.text.trimEnd().replace(/\n?.*$/, ""), { undoing: true });
   }
 
   async refresh(more = {}) {
@@ -55,7 +52,8 @@ export class Draft {
     this.position = position;
     this.explain(position);
     this.buttons();
-    await this.onPosition(position);
+    this.onPosition(position);
+    if (document.activeElement !== this.box) this.box.scrollTop = this.box.scrollHeight;
   }
 
   explain({ faults, foreseen, uncertain }) {

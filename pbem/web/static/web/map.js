@@ -4,10 +4,11 @@ import { Board } from "./board.js";
 import { Camera } from "./camera.js";
 import { byId, drawn, put, request, say, shape } from "./dom.js";
 
-const LAYERS = ["coarse", "tiles", "overlays", "reach", "under", "stacks", "over", "labels", "chosen", "cursor"];
+const LAYERS = ["coarse", "tiles", "overlays", "reach", "under", "stacks", "over", "cursor", "chosen", "labels"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const COUNTERS_FROM = 0.27;
-const READABLE = 0.62;
+const MOST_ALIKE = 12;
+const READABLE = innerWidth > 760 ? 0.72 : 0.62;
 
 /** The page's map, or null if its game has none. */
 export async function openMap() {
@@ -47,7 +48,7 @@ class GameMap {
   /** Show these hexes together, or else the first of them at a size that can be read. */
   frame(names) {
     const box = this.board.around(names);
-    const fits = !names.length || this.camera.zoomThatFits(box) >= READABLE * 0.75;
+    const fits = !names.length || this.camera.zoomThatFits(box) >= READABLE * 0.7;
     if (fits) this.camera.fit(box);
     else this.camera.set(...this.board.centres.get(names[0]), READABLE);
   }
@@ -59,10 +60,22 @@ class GameMap {
     this.camera.set(...centre, Math.max(this.camera.zoom, READABLE));
   }
 
+  /** Bring some of these hexes into sight, if none is. */
+  revealAny(names) {
+    const { board, camera } = this;
+    if (!names.length || names.some((name) => camera.sees(board.centres.get(name), -30))) return;
+    const away = (name) => Math.hypot(board.centres.get(name)[0] - camera.x, board.centres.get(name)[1] - camera.y);
+    this.frame(names.toSorted((one, another) => away(one) - away(another)));
+  }
+
   /** Mark the hexes that can be tapped. `labels` maps each to a few characters. */
   highlight(labels) {
-    this.labels = labels;
-    put(this.layers.reach, shape("path", { d: this.board.path([...labels.keys()]) }));
+    const alike = labels.size > MOST_ALIKE && new Set(labels.values()).size === 1;
+    this.labels = alike ? new Map([...labels.keys()].map((name) => [name, ""])) : labels;
+    const [left, top, right, bottom] = this.board.bounds.map((edge, index) => edge + (index < 2 ? -1e4 : 1e4));
+    const d = this.board.path([...labels.keys()]);
+    const rest = shape("path", { d: `M${left} ${top}H${right}V${bottom}H${left}z${d}`, class: "rest" });
+    put(this.layers.reach, d && [rest, shape("path", { d })]);
     this.repaint();
   }
 
@@ -136,11 +149,11 @@ class GameMap {
 
   label(name, label, covered) {
     const [x, y] = this.board.centres.get(name);
-    const width = Math.max(label.length * 10.5 + 16, 30);
+    const width = Math.max(label.length * 9.5 + 14, 26);
     const tag = label
-      ? [shape("rect", { x: -width / 2, y: -14, width, height: 28, rx: 14 }), shape("text", { y: 7 }, label)]
-      : shape("circle", { r: 7 });
-    return shape("g", { transform: `translate(${x} ${covered ? y + 43 : y})`, "data-option": name }, tag);
+      ? [shape("rect", { x: -width / 2, y: -13, width, height: 26, rx: 13 }), shape("text", { y: 7 }, label)]
+      : shape("circle", { r: 6 });
+    return shape("g", { transform: `translate(${x} ${covered ? y + 43 : y})`, class: covered && "covered", "data-option": name }, tag);
   }
 
   tiles(size) {

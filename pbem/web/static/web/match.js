@@ -11,6 +11,7 @@ import { openTabs } from "./tabs.js";
 
 const MOST_CHIPS = 24;
 let lastVisited = null;
+const firstPrompt = byId("prompt")?.textContent;
 const page = pageData("page");
 const openTab = openTabs(byId("tabs"), location.hash.slice(1) || page.tab);
 watchForNews(page);
@@ -58,8 +59,8 @@ function listChoices({ actors, options, forms, prompt }) {
   const chips = actors.map((name) => button(name, () => goTo(name), { class: "chip", "data-actor": name }));
   const onMap = options.filter((option) => option.hex);
   const kinds = Object.values(forms).filter((form) => form.parts.some((part) => !part.word && !part.flag));
+  if (byId("prompt")) showPrompt(prompt || firstPrompt);
   put(byId("choices"),
-    prompt && element("p", { class: "prompt" }, prompt),
     actors.length && element("details", { open: actors.length <= MOST_CHIPS, class: "actors" },
       element("summary", {}, `${actors.length} ${actors.length === 1 ? "unit" : "units"} can be given an order`),
       element("div", { class: "chips" }, chips)),
@@ -69,6 +70,19 @@ function listChoices({ actors, options, forms, prompt }) {
       element("div", { class: "offers" }, kinds.map((form) =>
         button(form.usage, () => selection.compose(form.name), { class: "offer", title: form.help })))));
   if (byId("next-unit")) byId("next-unit").hidden = !actors.length;
+}
+
+/** A long prompt is cut to a few lines until the player asks for the rest. */
+function showPrompt(words) {
+  const [prompt, more] = [byId("prompt"), byId("more")];
+  prompt.textContent = words;
+  prompt.classList.add("cut");
+  more.hidden = prompt.scrollHeight <= prompt.clientHeight + 2;
+  if (more.hidden) prompt.classList.remove("cut");
+  more.onclick = () => {
+    prompt.classList.remove("cut");
+    more.hidden = true;
+  };
 }
 
 function nextUnit() {

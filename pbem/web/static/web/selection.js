@@ -71,6 +71,7 @@ export class Selection {
     this.offer(acts ? found.options : this.position.options);
     this.map?.choose([hex]);
     if (hex) this.map.point(hex);
+    else this.map?.revealAny(onMap.map((option) => option.hex));
     this.show(
       heading(hex ? this.map.board.title(hex) : name, hex && this.map.board.grounds.get(hex), () => this.clear()),
       found.pieces.length && openStack(found.pieces, name, (other) => this.select(other)),
@@ -128,7 +129,7 @@ export class Selection {
     this.map.choose([this.hex, hex]);
     this.show(
       heading(this.map.board.title(hex), this.map.board.grounds.get(hex), () => this.clear()),
-      there.length && button(`Look at ${there.map((piece) => piece.name).join(", ")} instead`, () => this.open(hex), { class: "link" }),
+      there.length && button(`Select ${there[0].name}${there.length > 1 ? "'s stack" : ""} instead`, () => this.open(hex), { class: "link" }),
       previews.map((preview, index) => this.proposal(orders[index], preview)),
       orders.length > MOST_DESCRIBED && menu("More orders…", orders.slice(MOST_DESCRIBED), (order) => this.compose(order.form, order.values)),
     );
