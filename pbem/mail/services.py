@@ -3,12 +3,15 @@
 import logging
 import threading
 from collections.abc import Callable
+from datetime import datetime
 
+from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from pbem.mail import inbox
 from pbem.mail.config import config
+from pbem.mail.host import tell_host
 from pbem.mail.models import Collection
 from pbem.mail.wire import imap
 from pbem.mail.wire.listener import Listener
@@ -40,12 +43,24 @@ def _take(raw: bytes, recipients: list[str], return_path: str) -> None:
     inbox.receive(raw, recipients, return_path)
 
 
+def _take_collected(raw: bytes, received: datetime) -> bool:
+    """A mail that cannot be stored now is offered again. One that breaks our code must not hold up those behind it."""
+    try:
+        return inbox.receive(raw, received=received)
+    except (DatabaseError, OSError):
+        raise
+    except Exception:
+        log.exception("a mail in the mailbox could not be read")
+        tell_host("A mail could not be read", f"It came at {received:%Y-%m-%d %H:%M %Z}, and is still in the mailbox.")
+        return False
+
+
 def collect(server: Server) -> int:
     """Empty the mailbox into the inbox once. Gives the number of mails taken."""
     began = timezone.now()
     try:
         with imap.opened(server) as mailbox:
-            taken = mailbox.collect(lambda raw, at: inbox.receive(raw, received=at))
+            taken = mailbox.collect(_take_collected)
             Collection.objects.update_or_create(pk=1, defaults={"complete_to": began, "error": ""})
             mailbox.clear_sent()
     except imap.FAILURES as error:

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
@@ -16,10 +16,6 @@ from pbem.mail import inbox, tokens
 from pbem.mail.models import Correspondent
 
 _AS_SENT = email.policy.SMTP.clone(refold_source="none")
-_ASK = (
-    '<!doctype html><title>Unsubscribe</title><form method="post"><button>Stop invitations and reports</button></form>'
-)
-_DONE = 'You get no more invitations or reports. To undo it, reply "subscribe" to any mail of ours.'
 
 
 @csrf_exempt
@@ -53,7 +49,8 @@ def unsubscribe(request: HttpRequest, player: int, code: str) -> HttpResponse:
     """RFC 8058. Following the link changes nothing, since mail scanners follow links."""
     if not constant_time_compare(code, tokens.secret("unsubscribe", str(player), 26)):
         raise Http404
-    if request.method == "GET":
-        return HttpResponse(_ASK)
-    Correspondent.objects.update_or_create(player=get_object_or_404(Player, pk=player), defaults={"unsubscribed": True})
-    return HttpResponse(_DONE, "text/plain")
+    if done := request.method == "POST":
+        Correspondent.objects.update_or_create(
+            player=get_object_or_404(Player, pk=player), defaults={"unsubscribed": True}
+        )
+    return render(request, "mail/unsubscribe.html", {"done": done})

@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from pbem.mail import inbox, services
+from pbem.mail.config import config
 from pbem.mail.reader.mime import MOST_BYTES
 from pbem.mail.wire import imap
 from pbem.mail.wire.servers import Server
@@ -71,6 +73,17 @@ def test_a_dropped_connection_loses_nothing(dovecot, user):
     with pytest.raises(imap.FAILURES), imap.opened(Server.of("imap", dovecot.url(user))) as mailbox:
         mailbox.collect(lambda raw, when: mailbox.box.client.sock.shutdown(socket.SHUT_RDWR) or True)
     assert [raw for raw, _ in collect(dovecot, user)] == [ORDERS, MORE]
+
+
+def test_a_mail_that_breaks_our_code_holds_up_no_other(dovecot, user, match, monkeypatch):
+    monkeypatch.setenv("PBEM_IMAP_URL", dovecot.url(user))
+    monkeypatch.setattr(inbox, "receive", lambda raw, received: raw == MORE or 1 / 0)
+    dovecot.put(user, ORDERS)
+    dovecot.put(user, MORE)
+    deadline = datetime.now(UTC)
+    assert not inbox.is_read_to(match.seat("a"), deadline)
+    assert (services.collect(config().imap), dovecot.mails(user)) == (1, [ORDERS])
+    assert inbox.is_read_to(match.seat("a"), deadline)
 
 
 def test_no_more_of_a_huge_mail_is_fetched_than_it_takes_to_refuse_it(dovecot, user):

@@ -3,7 +3,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from pbem.mail.reader import mime
+from pbem.mail.reader import mime, tidy
 from pbem.mail.reader.kinds import read_bounce
 from tests.mail.words import EXPECTED, THREE_ORDERS, mail, reading, sample
 
@@ -66,6 +66,7 @@ def test_a_players_own_heading_cuts_nothing_off(heading):
         ("• *move* 1–11 via ١٧٣٨!", "move 1-11 via 1738"),
         ("“ｐａｓｓ”。", "pass"),
         ("- move 1/11 via 1738 1838 <tel:17381838>", "move 1/11 via 1738 1838"),
+        ("**done**", "done"),
         ("Done 👍", "done"),
         ("Accept except 3, 7.", "accept except 3, 7"),
         ("Say: Well played, Anna — ½ a point!", "say Well played, Anna — ½ a point!"),
@@ -155,6 +156,10 @@ def test_a_wrapped_receipt_is_whole_again():
 
 def test_orders_may_follow_a_marked_quote_that_has_a_header_block():
     assert reading(f"From: Desk <turns@example.org>\nSent: 10.03.2026\n> {QUOTED}\n\npass").orders == ["pass"]
+
+
+def test_a_star_inside_a_word_is_not_emphasis():
+    assert tidy.as_order("*deck* of 3*lull") == "deck of 3*lull"
 
 
 def test_a_signature_is_skipped_but_orders_below_a_bare_divider_are_not_lost():

@@ -15,7 +15,7 @@ _LIST_MARK = re.compile(
     r"^(?:[-+*] |-(?=[a-zA-Z])|[•◦▪▫■□●○‣⁃·∙➢➤►✓\uf000-\uf0ff] ?|\(?\d{1,3}[.)] ?(?=\D)|\(?[a-z][.)] |o )"
 )
 _LINK = re.compile(r" ?<(?:tel:|callto:|x-apple-data-detectors:|https?://|\(?\d[\d()%-]{5})[^<>]*>")
-_EMPHASIS = re.compile(r"[*`]|(?<!\w)_+|_+(?!\w)")
+_EMPHASIS = re.compile(r"`|(?<![\w*])[*_]++|(?<![*_])[*_]++(?!\w)")
 
 
 def visible(line: str) -> str:

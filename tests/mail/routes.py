@@ -1,0 +1,16 @@
+from django.urls import reverse
+
+from pbem.mail import tokens
+from tests.web.guarding import Route
+
+
+def link(world):
+    return reverse("unsubscribe", args=[world.owner.pk, tokens.secret("unsubscribe", str(world.owner.pk), 26)])
+
+
+# A session counts for nothing at these: each goes by a secret of its own.
+ROUTES = [
+    Route("unsubscribe", (200,) * 4, link),
+    Route("unsubscribe", (404,) * 4, lambda world: link(world)[:-2] + "/", "post", csrf_exempt=True),
+    Route("inbound", (404,) * 4, lambda world: reverse("inbound", args=["postmark"]), "post", csrf_exempt=True),
+]
