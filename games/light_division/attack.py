@@ -42,25 +42,16 @@ def battle_of(state: State, order: Attack) -> Battle:
     leader = state.units[order.units[0]]
     hexes = attackable_from(state, leader.hex, held_by(state, other(leader.side)))
     hexes.sort(key=lambda hex: hex != order.hex)
-    attackers = contributors(state, [*order.units, *order.joined], [*order.using, *order.joined, *order.waves])
-    if any(name not in attackers for name in order.units) and not order.using:
-        attackers = _with_activated_companies(state, order, attackers)
+    chosen = [*(order.using or contributors(state, order.units)), *order.joined]
     return Battle(
         side=leader.side,
         kind=order.kind,
         hexes=hexes,
-        attackers=attackers,
+        attackers=contributors(state, [*order.units, *order.joined], chosen),
         defenders=contributors(state, units_in(state, hexes)),
         support=order.support,
         waves=order.waves,
     )
-
-
-def _with_activated_companies(state: State, order: Attack, attackers: list[str]) -> list[str]:
-    """Companies that join from the activated units' own hex fight beside them, not in their place."""
-    if all(state.units[name].hex != state.units[order.units[0]].hex for name in order.joined):
-        return attackers
-    return contributors(state, [*order.units, *order.joined], [*contributors(state, order.units), *order.joined])
 
 
 def check_attack(view: State, order: Attack) -> Attack:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, other
 from games.light_division.charts import BATTALION, Result
@@ -71,6 +72,9 @@ class DefensiveSupport(Interrupt[State, Support | Hold]):
     available: list[str]
     accepts, standing = (Support, Hold), SupportPolicy
 
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return Hold() not in answer
+
     def prompt(self, view: State) -> str:
         names = ", ".join(f"{name} ({view.counter(name).combat})" for name in self.available)
         return f"You are attacked in {', '.join(self.battle.hexes)}: {reckon(view, self.battle)} In support: {names}."
@@ -109,6 +113,9 @@ class DefensiveSupport(Interrupt[State, Support | Hold]):
 class ChoosePosture(Interrupt[State, Posture]):
     battle: Battle
     accepts, standing = (Posture,), PosturePolicy
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return False
 
     def prompt(self, view: State) -> str:
         trapped = "" if can_retreat(view, self.battle) else " Some of your units have no retreat."

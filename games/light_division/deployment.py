@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask_plan, tell
+from games.kit.orders import Order
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.light_division.charts import BATTALION, REGIMENT
@@ -45,6 +46,9 @@ class Deployment(Plan[State, Place]):
     box: ClassVar[Box]
     rule: ClassVar[str]
     arrival: ClassVar[str]
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return False
 
     def entries(self, view: State) -> list[str]:
         """The hexes open to this side in this phase, the best first."""

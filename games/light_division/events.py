@@ -74,7 +74,7 @@ class Eliminated(Event):
     cause: str
 
     def text(self) -> str:
-        return f"{self.unit} was eliminated{f' in {self.hex}' if self.hex else ''} {self.cause}."
+        return f"{self.unit}{f' in {self.hex}' if self.hex else ''} was eliminated {self.cause}."
 
     def traces(self) -> Iterable[Trace]:
         return [Trace("loss", self.side, [self.hex])] if self.hex else []

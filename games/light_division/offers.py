@@ -108,7 +108,10 @@ def _attacks(view: State, names: list[str]) -> Iterator[Option]:
         aided = replace(joined, support=fire.within_limits(fire.available())[: view.cycle.actions - 1])
         guards = [name for name in names if "guard" in view.counter(name).traits and "human-waves" in view.options]
         for order in [plain, *([aided] if aided != plain else []), *([replace(aided, waves=guards)] if guards else [])]:
-            yield Option(replace(order, advance=False), hex, reckon(state, battle_of(state, order)).odds)
+            odds = reckon(state, battle_of(state, order)).odds
+            yield Option(order, hex, odds)
+            if not order.waves:
+                yield Option(replace(order, advance=True), hex, odds)
 
 
 def _lifters(view: State, name: str) -> list[str]:

@@ -72,7 +72,7 @@ class Attack(Order):
     )
     help = (
         "Activate units, move them up if need be, and attack every enemy next to them. One action, and one more for "
-        "each supporter; `as able` leaves out the last supporters if the roll cannot pay for them."
+        "each supporter; `as able` leaves out any that cannot fire, or that the roll cannot pay for."
     )
     example = "attack 3924 with 1/325 support 1/319 only at 3-1 or better advance"
 

@@ -7,6 +7,7 @@ from games.kit.fields import HEX_PATTERN
 from games.kit.pack_faults import PackFault
 from games.light_division.components import AIR, AMPHIBIOUS, Components
 from games.light_division.set_up import may_set_up
+from games.light_division.state import LAST_TURN, US
 from games.light_division.terrain import CLOSED
 
 _LEVELS = 5
@@ -24,6 +25,8 @@ def _fault(file: str, column: str, reason: str) -> PackFault:
 def _map_faults(pack: Components) -> Iterator[PackFault]:
     for terrain in sorted(set(pack.board.terrain.values()) - set(pack.country.chart)):
         yield _fault("hexes.csv", "terrain", f'terrain.csv has no "{terrain}"')
+    if not pack.victory_hexes:
+        yield _fault("victory_hexes.csv", "hex", "there must be at least one victory hex")
     for hex in pack.victory_hexes:
         if pack.board.terrain.get(hex, "sea") in CLOSED:
             yield _fault("victory_hexes.csv", "hex", f"{hex} is not a hex that ground units can enter")
@@ -75,11 +78,17 @@ def _scenario_faults(pack: Components, name: str) -> Iterator[PackFault]:
     sheet, file = pack.scenarios[name], f"scenarios/{name}.csv"
     if len(sheet.levels) != _LEVELS or sheet.levels != sorted(sheet.levels, reverse=True):
         yield _fault(f"scenarios/{name}.toml", "levels", f"give {_LEVELS} scores, the highest first")
+    if not 1 <= sheet.turns <= LAST_TURN:
+        yield _fault(f"scenarios/{name}.toml", "turns", f"a scenario lasts from 1 to {LAST_TURN} turns")
     seen: set[str] = set()
     for row, force in enumerate(pack.forces[name], start=2):
         counter = pack.counters.get(force.unit)
         if counter is None or force.unit in seen:
             yield PackFault(file, row, "unit", f"{force.unit} must be in counters.csv, and listed here once")
+        elif not 1 <= force.turn < LAST_TURN:
+            yield PackFault(file, row, "turn", f"units arrive on turns 1 to {LAST_TURN - 1}")
+        elif force.box not in ("set-up", "display", "airlift", "sealift" if counter.side == US else "overland"):
+            yield PackFault(file, row, "box", f"the side of {force.unit} has no {force.box} box")
         elif (force.box == "display") != (counter.arm in ("air", "naval")):
             yield PackFault(file, row, "box", "air and naval units, and no others, go on the display")
         elif force.box == "set-up" and (counter.side, counter.arm, force.turn) != ("a", "ground", 1):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, Side, other
 from games.light_division.charts import BATTALION, COMPANY, REGIMENT, Result
@@ -117,6 +118,9 @@ class MayAdvance(Interrupt[State, Advance | Hold]):
     units: list[str]
     hexes: list[str]
     accepts, standing = (Advance, Hold), AdvancePolicy
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return Hold() not in answer
 
     def prompt(self, view: State) -> str:
         return f"{', '.join(self.units)} may advance into {' or '.join(self.hexes)}."

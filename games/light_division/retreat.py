@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, other
 from games.light_division.concepts import (
@@ -57,6 +58,9 @@ class WhereToRetreat(Interrupt[State, Retreat]):
 
     units: list[str]
     accepts, standing = (Retreat,), RetreatPolicy
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return False
 
     def prompt(self, view: State) -> str:
         ways = "; ".join(f"{name} to {' or '.join(retreats(view, name))}" for name in self.units)

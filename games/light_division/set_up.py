@@ -30,8 +30,8 @@ def may_set_up(pack: Components, sheet: ScenarioSheet, hex: str) -> bool:
 def ready_deployment(view: State, placed: Sequence[Place] = ()) -> list[Place]:
     """The units not yet placed, each in its hex of the ready deployment or in the nearest legal one that is free."""
     pack, orders = view.pack, list(placed)
-    named = [name for order in placed for name in order.units]
-    waiting = [force for force in pack.forces[view.scenario] if force.box == "set-up" and force.unit not in named]
+    unplaced = set(view.in_box(RED, "set-up")) - {name for order in placed for name in order.units}
+    waiting = [force for force in pack.forces[view.scenario] if force.unit in unplaced]
     for force in sorted(waiting, key=lambda force: any(order.hex == force.hex for order in placed)):
         taken = {order.hex for order in orders}
         free = (hex for hex in pack.grid if hex not in taken and may_set_up(pack, view.sheet, hex))

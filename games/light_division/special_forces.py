@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from games.kit.errors import Illegal, Unforeseeable
 from games.kit.flow import Flow, ask, ask_both, tell
+from games.kit.orders import Order
 from games.kit.questions import Interrupt, Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.light_division.concepts import die
@@ -147,6 +148,9 @@ class DeclareAdvantage(Interrupt[State, UseAdvantage | Hold]):
     side: Side
     battle: Battle
     accepts, standing = (UseAdvantage, Hold), AdvantagePolicy
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return Hold() not in answer
 
     def _left(self, view: State) -> int:
         return view.allocations[self.side].advantages if self.side in view.allocations else 0

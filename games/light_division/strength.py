@@ -147,9 +147,12 @@ def reckon(state: State, battle: Battle) -> Reckoning:
         if hex in state.forts:
             works = pack.fortifications[state.forts[hex]]
             defence[works.name if len(battle.hexes) == 1 else f"{works.name} in {hex}"] = works.combat
-    terrains = [AMPHIBIOUS] if battle.amphibious else [pack.country.main[hex] for hex in battle.hexes]
+    ground = sorted(
+        (pack.country.main[hex] for hex in battle.hexes), key=lambda each: pack.country.chart[each].priority
+    )
     totals = sum(attack.values()), sum(defence.values())
-    column, terrain = min((pack.column(terrain, *totals), terrain) for terrain in terrains)
+    terrain = AMPHIBIOUS if battle.amphibious else min(ground, key=lambda each: pack.column(each, *totals))
+    column = pack.column(terrain, *totals)
     return Reckoning(attack, defence, terrain, column, pack.headings[terrain][column], multipliers, across_river)
 
 

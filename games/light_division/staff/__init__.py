@@ -7,10 +7,12 @@ from msgspec.structs import replace
 from games.kit.orders import Done, Order
 from games.kit.questions import AnyQuestion
 from games.kit.sides import Side
+from games.kit.syntax import named_in
 from games.light_division import air
 from games.light_division.activation import idle_action
 from games.light_division.deployment import Deployment
-from games.light_division.orders import AssignTeams, Choose
+from games.light_division.offers import actors
+from games.light_division.orders import AssignTeams, Choose, Drop, Land
 from games.light_division.policies import DeploymentPolicy
 from games.light_division.reinforcements import ChooseReinforcements, best_choice
 from games.light_division.set_up import SetUp, ready_deployment
@@ -39,7 +41,13 @@ def staff_orders(view: State, side: Side, question: AnyQuestion) -> Sequence[Ord
     order = next_action(view, side)
     if order is None:
         return [Done()]
-    return [order] if side in view.cycle.acted else [CALL_BACK, order]
+    opening = [] if side in view.cycle.acted else [CALL_BACK]
+    return [*opening, order, *([Done()] if _is_last(view, order) else [])]
+
+
+def _is_last(view: State, order: Order) -> bool:
+    """Whether it leaves nobody to act. The pass that follows is forced, but a list should still say that it ends."""
+    return not isinstance(order, Drop | Land) and {name for _, name in named_in(order)}.issuperset(actors(view))
 
 
 def next_action(view: State, side: Side) -> Order | None:

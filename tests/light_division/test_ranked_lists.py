@@ -1,0 +1,107 @@
+"""One mail for a whole action cycle."""
+
+from games.kit.drafts import draft
+from games.kit.events import Lapsed
+from games.kit.rehearsal import check
+from games.kit.runner import Table
+from games.kit.selfplay import Scribe
+from games.light_division.events import ActionsRolled, Attacked, Passed, Rested
+from games.light_division.position import the_game
+from games.light_division.state import RED, US
+from tests.light_division.field import AIRSTRIP, at
+
+FORCE = {
+    "1/325": "0505",
+    "2/325": "0905",
+    "4/325": "1305",
+    "1/319": "0502",
+    "101": "0506",
+    "102": "1515",
+    "103": "2015",
+}
+
+
+def test_one_list_carries_a_side_through_a_whole_action_cycle():
+    trial = at(FORCE, actions=1, result="D1")
+    trial.send(
+        US,
+        "stop if loss",
+        "attack 0506 with 1/325 support 1/319 advance",
+        "move 2/325 to 0909",
+        "if 0506 taken by me then fortify 4/325 else move 4/325 toward 0506",
+        "move C-2/75 toward 2510",
+        "done",
+        dice=[1],
+    )
+    assert (trial.where("2/325"), trial.events(Attacked)) == (["0909"], [])
+    trial.send(RED, "rest 102", dice=[3, 5, 1])
+    assert (trial.where("1/325"), trial.state.forts) == (["0506"], {"1305": 1})
+    trial.send(RED, "rest 103", dice=[2, 5]).send(RED, "pass")
+    us_rolls = [event.actions for event in trial.events(ActionsRolled) if event.side == "US"]
+    assert us_rolls[:2] == [3, 2]
+    assert [event.side for event in trial.events(Passed)] == ["US", "Iran"]
+    assert (trial.where("C-2/75"), trial.state.half) == (["2511"], 2)
+
+
+def test_a_spare_unit_rests_while_the_list_waits_for_a_roll():
+    trial = at(FORCE, actions=1).send(US, "attack 0506 with 1/325 support 1/319", "done", dice=[1])
+    assert trial.events(Rested) == [Rested(["C-2/75"])]
+    trial.send(RED, "rest 102", dice=[2])
+    assert trial.events(Attacked)[0].support == ["1/319"]
+
+
+def test_a_list_that_does_not_end_in_a_pass_spends_nothing_unasked():
+    trial = at(FORCE, actions=1).send(US, "attack 0506 with 1/325 support 1/319")
+    assert (trial.asked(US) is not None, trial.state.cycle.actions, trial.events(Rested)) == (True, 1, [])
+
+
+def test_as_able_drops_the_support_that_the_roll_cannot_pay_for():
+    trial = at(FORCE, actions=1).send(US, "attack 0506 with 1/325 support 1/319 as able")
+    assert trial.events(Attacked)[0].support == []
+    fussy = at(FORCE, actions=1).send(US, "attack 0506 with 1/325 support 1/319 as able only at 5-1 or better")
+    assert fussy.events(Attacked) == []
+    assert "below 8-1" in fussy.refused(US, "attack 0506 with 1/325 support 1/319 only at 8-1 or better").reason
+
+
+def stopped_by(condition, enemy_order, **settings):
+    trial = at(FORCE | {"1RVGD": "0908"}, actions=1, victory=[AIRSTRIP], **settings)
+    trial.send(US, f"stop if {condition}", "rest C-2/75", "fortify 4/325", "done", dice=[1])
+    trial.send(RED, enemy_order)
+    return bool(trial.events(Lapsed)) and trial.asked(US) is not None and not trial.state.forts
+
+
+def test_a_list_stops_when_something_named_has_happened():
+    assert stopped_by("loss", "attack 0905 with 1RVGD", result="DE")
+    assert stopped_by("enemy next to 2/325", "move 1RVGD to 0906")
+    assert stopped_by("2010 taken", "move 103 to 2010")
+    assert stopped_by("enemy in zone of 2010", "move 103 to 2011")
+    assert stopped_by("102 fatigued and 3 actions left and not 2010 controlled", "rest 102")
+    assert not stopped_by("2010 taken by me or loss or enemy next to 2/325", "move 103 to 2010")
+
+
+def test_a_drop_of_many_lines_is_one_action_even_on_a_roll_of_one():
+    trial = at({"1/325": "airlift", "2/325": "airlift", "4/325": "airlift"}, turn=1, actions=1)
+    trial.send(US, "drop 1/325 in 0505", "drop 2/325 in 0909", "fortify 1/325", dice=[5])
+    assert (trial.where("1/325", "2/325"), trial.state.forts, trial.state.cycle.active) == (["0505", "0909"], {}, RED)
+    assert trial.send(RED, "pass").state.forts == {"0505": 1}
+
+
+def test_the_staffs_draft_is_a_list_for_the_whole_cycle():
+    table, scribe = Table.start(the_game(), "us-invasion-introductory"), Scribe(1)
+    scribe.step(table)
+    while table.state.stage != "actions":
+        for side in table.awaited:
+            table.submit(side, "pass")
+        scribe.step(table)
+    lines = draft(table, US)
+    check(table, US, "\n".join(lines))
+    assert (lines[0], lines[-1]) == ("stop if loss", "done anyway")
+    assert {"drop", "land", "attack"} <= {line.split()[0] for line in lines}
+
+
+def test_a_preview_gives_the_cost_the_odds_and_the_chances():
+    preview = at(FORCE).preview(US, "attack 0506 with 1/325 support 1/319", "move 2/325 to 0909")
+    assert "Takes 2 actions of 9." in preview
+    assert "14 (1/325 8, 1/319 6) against 2 (101 2): 6-1, clear." in preview
+    assert "D1 40%, D2 20%, DE 30%" in preview
+    assert "Costs 4 of 6 movement points." in preview
