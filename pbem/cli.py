@@ -1,5 +1,6 @@
 """The `pbem` command, which is also `manage.py`."""
 
+import io
 import os
 import sys
 
@@ -10,6 +11,9 @@ from django.core.management import execute_from_command_line, get_commands, load
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pbem.settings")
     django.setup()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Names such as Bodø must not crash a pipe on Windows.
+        sys.stdout.reconfigure(errors="backslashreplace")
     name = "".join(sys.argv[1:2])
     if name in get_commands() or name == "--version" or (name == "help" and sys.argv[2:]):
         execute_from_command_line(["pbem", *sys.argv[1:]])

@@ -112,6 +112,10 @@ class Game(ABC, Generic[P, S]):
         """Assert what must hold between segments. Tests and self-play call it."""
         return
 
+    def adopt_pack(self, state: S) -> None:
+        """A correction has changed `state.pack`: refresh whatever the state has copied from the old one."""
+        return
+
     # What follows is the same for every game.
 
     @cached_property

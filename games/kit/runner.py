@@ -192,6 +192,7 @@ class Table:
         self.corrected = self.find_pack(self.desks["a"].correction)
         # A copy, since the rules may have kept what they worked out from the old pack on the state.
         self.state = self.state.clone().with_pack(self.game.components(self.corrected))
+        self.game.adopt_pack(self.state)
         for desk in self.desks.values():
             desk.correction = ""
         self._tell(step, ALL, PackCorrected(self.corrected.hash))

@@ -1,9 +1,12 @@
 from django.urls import path
 
-from pbem.clocks import views
+from pbem.clocks import endpoints, views
 
 app_name = "clocks"
 urlpatterns = [
     path("matches/<slug:code>/clock/", views.match_clock, name="match"),
     path("account/clocks/", views.own_clocks, name="own"),
+    path("api/v1/matches/<slug:code>/clock/", endpoints.MatchClock.as_view(), name="api-match"),
+    path("api/v1/account/reminders/", endpoints.OwnReminders.as_view(), name="api-reminders"),
+    path("api/v1/account/vacation/", endpoints.OwnVacation.as_view(), name="api-vacation"),
 ]

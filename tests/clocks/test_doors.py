@@ -74,3 +74,19 @@ def test_the_clocks_on_the_web(client):
     assert (face(match.seat("b")).left, face(match.seat("a")).vacation_left) == ("4 days", 1)
     assert "<strong>Blue</strong> has 4 days" in client.get(f"/matches/{match.id}/about/").text
     assert "I am back" in client.get("/account/").text
+
+
+def test_the_clocks_through_the_api(client, match):
+    def call(method, path, body=None):
+        return getattr(client, method)(f"/api/v1/{path}/", body, content_type="application/json")
+
+    client.force_login(player("red"))
+    chosen = {"hours_before": [12], "daily_at": "08:15", "automatic_vacation": False}
+    call("put", "account/reminders", chosen)
+    assert call("get", "account/reminders").json() == chosen
+    call("post", "account/vacation", {"days": 2})
+    call("post", f"matches/{match.id}/clock", {"action": "extend", "hours": 2})
+    red, blue = call("get", f"matches/{match.id}/clock").json()["clocks"]
+    assert (red["stopped_by"], red["vacation_left"], blue["seconds_left"]) == ("vacation", 1, 50 * 3600)
+    call("delete", "account/vacation")
+    assert call("get", "account/vacation").json() == {"until": None}
