@@ -46,7 +46,7 @@ def parameters_of(query: type[msgspec.Struct]) -> list[OpenApiParameter]:
     return parameters
 
 
-class BearerScheme(TokenScheme):
+class BearerScheme(TokenScheme):  # type: ignore[no-untyped-call]
     target_class, name, priority = "pbem.api.tokens.Bearer", "token", 1
 
 

@@ -1,5 +1,6 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
+from pbem.api import pages
 from pbem.api.endpoints import account, games, history, index, keys, lobby, maps, play, recovery, talk
 
 _match = [
@@ -33,7 +34,7 @@ _match = [
     path("abandon/", recovery.Abandon.as_view(), name="abandon"),
 ]
 
-_api = [
+_api: list[URLPattern | URLResolver] = [
     path("", index.Index.as_view(), name="index"),
     path("schema/", index.Document.as_view(), name="schema"),
     path("account/", account.Account.as_view(), name="account"),
@@ -50,6 +51,12 @@ _api = [
     path("matches/<slug:code>/", include(_match)),
 ]
 
-urlpatterns = [
-    path("api/v1/", include((_api, "api"))),
+_pages = [
+    path("account/tokens/", pages.tokens, name="tokens"),
+    path("account/tokens/<int:id>/revoke/", pages.revoke, name="revoke"),
+    path("account/key/", pages.keyring, name="keyring"),
+    path("matches/<slug:code>/signing/", pages.signing, name="signing"),
+    path("matches/<slug:code>/signing/rekey/", pages.rekey, name="rekey"),
 ]
+
+urlpatterns = [path("api/v1/", include((_api, "api"))), path("", include((_pages, "keys")))]

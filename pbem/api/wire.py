@@ -7,7 +7,8 @@ from typing import IO, Any
 import msgspec
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.defaults import page_not_found
 from msgspec import Struct
 from rest_framework import exceptions
 from rest_framework.parsers import BaseParser
@@ -93,3 +94,11 @@ def explain(error: Exception, context: Mapping[str, Any]) -> Response | None:
     if wait := getattr(error, "wait", None):
         response["Retry-After"] = str(wait)
     return response
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """The site's 404, which for a path of the API is a `Problem` too."""
+    if not request.path.startswith("/api/"):
+        return page_not_found(request, exception)
+    problem = Problem("There is no such path. /api/v1/schema/ lists them.", [])
+    return HttpResponse(msgspec.json.encode(problem), content_type="application/json", status=404)

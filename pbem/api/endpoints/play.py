@@ -160,7 +160,8 @@ class Orders(OrderingEndpoint):
     def post(self, body: Submission) -> Receipted:
         """Send orders. If one line is wrong, none is carried out. An empty text is an answer too: it passes."""
         given = body.signature
-        return self.send(body.text, body.question, given and Signature(given.salt, given.seen, given.link, given.sig))
+        signature = Signature(given.salt, given.seen, given.link, given.sig) if given else None
+        return self.send(body.text, body.question, signature)
 
 
 class Standings(OrderingEndpoint):

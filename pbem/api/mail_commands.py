@@ -1,0 +1,30 @@
+"""By mail, the way out of a lost key."""
+
+from collections.abc import Iterator
+
+from pbem.api.templatetags.keys import held_key
+from pbem.mail.commands import Request, command
+from pbem.matches import letters, referee
+from pbem.matches.models import Notice, Seat
+
+
+@command("rekey", "none|[0-9a-f]{64}", usage="rekey none|KEY")
+def rekey(request: Request) -> None:
+    """Drop a lost signing key, so that mailed orders count again; or give a new one. Your opponent is told."""
+    key = None if request.words == "none" else request.words
+    if (key or "") == held_key(request.seat):
+        request.acknowledge("That is already your key." if key else "You hold no key in this match.")
+        return
+    referee.rekey(request.seat, key)
+    request.receipted = True
+
+
+def _reminder(seat: Seat, status: str) -> Iterator[str]:
+    if held_key(seat) and status in (Notice.Status.YOUR_MOVE, Notice.Status.REMINDER):
+        yield (
+            "You sign your orders in this match, so send them from the browser or pbem client, and not by mail. "
+            'If you have lost your key, reply "rekey none".'
+        )
+
+
+letters.NOTES.append(_reminder)

@@ -1,0 +1,90 @@
+"""The pages for tokens and keys."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from games.kit.errors import Refused
+from pbem.api.tokens import new_token
+from pbem.matches import referee
+from pbem.matches.proceedings import DRAFT_ACT, STAFF_ACT
+from pbem.web.access import Viewing, complain, match_view, player_of, typed
+
+_LINES_A_PAGE = 50
+_SENT_FOR = {STAFF_ACT: "Sent by the staff", DRAFT_ACT: "Sent from a saved draft"}
+
+
+class Vouched(NamedTuple):
+    n: int
+    time: datetime
+    side: str
+    how: str
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def tokens(request: HttpRequest) -> HttpResponse:
+    """A new token is in this one response alone: a message would be kept in a cookie or the session."""
+    player, token, status = player_of(request), "", 200
+    if request.method == "POST":
+        try:
+            token = new_token(player, typed(request, "name"))
+        except Refused as refusal:
+            complain(request, refusal)
+            status = 400
+    return render(request, "api/tokens.html", {"token": token, "tokens": player.api_tokens.all()}, status=status)
+
+
+@login_required
+@require_POST
+def revoke(request: HttpRequest, id: int) -> HttpResponse:
+    get_object_or_404(player_of(request).api_tokens, pk=id).delete()
+    messages.success(request, "The token is revoked.")
+    return redirect("keys:tokens")
+
+
+@login_required
+@require_safe
+def keyring(request: HttpRequest) -> HttpResponse:
+    return render(request, "api/keyring.html")
+
+
+def _how(body: dict[str, Any]) -> str | None:
+    if body["type"] == "order":
+        return "Signed by the player" if body["sig"] else "Receipted only"
+    if body["type"] == "rekey":
+        return f"Key changed to {body['key'][:16]}…" if body["key"] else "Key removed"
+    return _SENT_FOR.get(body.get("kind", ""))
+
+
+@match_view("GET")
+def signing(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    """It reads only entries' bodies, which every view of the record has."""
+    names = {seat.side: seat.side_name for seat in viewing.seats}
+    bodies = map(json.loads, viewing.match.entries.filter(step=None).order_by("-n").values_list("body", flat=True))
+    lines = [
+        Vouched(body["n"], datetime.fromtimestamp(body["time"], UTC), names[body["side"]], how)
+        for body in bodies
+        if (how := _how(body))
+    ]
+    parties = [(seat, viewing.match.ledger["parties"].get(seat.side)) for seat in viewing.seats]
+    page = Paginator(lines, _LINES_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "api/signing.html", viewing.context(lines=page, parties=parties))
+
+
+@match_view("POST")
+def rekey(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    key = typed(request, "key") or None
+    referee.rekey(viewing.held, key)
+    messages.success(
+        request, "Your orders are now signed." if key else "Your orders are now receipted, and not signed."
+    )
+    return HttpResponseRedirect(reverse("keys:signing", args=[viewing.match.id]) + viewing.query)

@@ -1,0 +1,1 @@
+"""`pbem client`: a player's own program, which takes nothing on the host's word that it can check."""
