@@ -10,7 +10,7 @@ from games.kit.questions import Action, Option
 from games.kit.sides import ALL
 from games.kit.syntax import named_in
 from games.light_division import activation, air_strike, airmobile, amphibious, attack, offers, parachute
-from games.light_division.cycle import cycle_name, surprise
+from games.light_division.cycle import surprise
 from games.light_division.events import Passed, counted
 from games.light_division.movement import Mover, points
 from games.light_division.orders import (
@@ -83,7 +83,7 @@ class Operations(Action[State, Order]):
 
     def prompt(self, view: State) -> str:
         cycle, side = view.cycle, view.cycle.active
-        notes = [f"{cycle_name(view)}: you have {counted(cycle.actions, 'action')} left from this roll."]
+        notes = [f"You have {counted(cycle.actions, 'action')} left from this roll."]
         if cycle.open:
             notes.append(f"You may still add to your {cycle.open}, at no cost.")
         if penalty := surprise(view, side):

@@ -128,7 +128,7 @@ class Land(Order):
 
     syntax = "land {units} at|in|on {hex} [support {support}] [?as_able as able]"
     help = "Amphibious assault (US) by an MEU, with or without a Marine tank company. Three a cycle at most."
-    example = "land 22MEU A-1TK at 2030"
+    example = "land 22MEU A-1TK at 2228"
 
 
 class Strike(Order):

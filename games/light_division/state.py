@@ -45,7 +45,7 @@ Stage = Literal[
 ]
 
 
-class Unit(Struct, omit_defaults=True):
+class Unit(Struct):
     side: Side
     box: Box = "map"
     hex: str = ""
@@ -57,7 +57,7 @@ class Unit(Struct, omit_defaults=True):
     mission: Mission = "none"
 
 
-class Cycle(Struct, omit_defaults=True):
+class Cycle(Struct):
     """The action cycle in progress (5.1)."""
 
     active: Side = US
@@ -75,7 +75,7 @@ class Cycle(Struct, omit_defaults=True):
     lifted: int = 0
 
 
-class Allocation(Struct, omit_defaults=True):
+class Allocation(Struct):
     """One side's special forces, by mission box. This is the game's one lasting secret (17.11)."""
 
     long_range: int = 0
@@ -83,14 +83,14 @@ class Allocation(Struct, omit_defaults=True):
     advantages: int = 0
 
 
-class Allowance(Struct, omit_defaults=True):
+class Allowance(Struct):
     """A variable reinforcement result: US points or enemy units, and air units (15.3)."""
 
     ground: int = 0
     air: int = 0
 
 
-class State(GameState[Components], omit_defaults=True):
+class State(GameState[Components]):
     units: dict[str, Unit]
     """Every unit that has been brought into the scenario. The rest of the pack's counters are unused."""
     stage: Stage = "commitment"

@@ -90,7 +90,8 @@ def _piece(view: State, counter: Counter, unit: Unit) -> Piece:
     aircraft = "fighter" if counter.superiority >= counter.support else "bomber"
     status = ["fatigued"] * unit.fatigued + ["dismounted"] * unit.dismounted + ["just landed"] * unit.just_landed
     status += [each for each in (unit.supply, unit.mission) if each not in ("supplied", "none")]
-    details = {"Support": counter.support, "Range": counter.range, "Airmobile": counter.airmobile}
+    ratings = {"support": counter.support, "range": counter.range, "lifts": counter.airmobile}
+    status += [f"{label} {value}" for label, value in ratings.items() if value and counter.size]
     return Piece(
         name=counter.name,
         side=unit.side,
@@ -100,11 +101,10 @@ def _piece(view: State, counter: Counter, unit: Unit) -> Piece:
         symbol=aircraft if counter.arm == "air" else _SYMBOLS.get(kind, kind),
         size=_ECHELONS[counter.size],
         values=_values(view, counter, unit),
-        formation=counter.formation,
+        formation=counter.formation or counter.arm.capitalize(),
         badge={"supplied": "", "cut off": "CUT", "isolated": "ISO"}[unit.supply],
         spent=unit.fatigued,
         status=status,
-        details={label: str(value) for label, value in details.items() if value},
     )
 
 
@@ -147,6 +147,8 @@ def _facts(view: State) -> dict[str, str]:
     facts = {
         "US victory points": f"{score(view).total}, of {view.sheet.levels[2]} needed after turn {view.sheet.turns}"
     }
+    if wanted := [f"{hex} ({row.points})" for hex, row in view.pack.victory_hexes.items() if hex not in view.control]:
+        facts["Victory hexes that the US does not control"] = ", ".join(wanted)
     if view.stage == "actions":
         facts["Actions left"] = f"{view.side_name(view.cycle.active)} {view.cycle.actions}"
     if view.cycle.passed:
