@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from games.kit.orders import Order
 from games.kit.questions import Action, Interrupt
 from games.kit.runner import Table
 from games.kit.scene import Scene
@@ -51,8 +50,7 @@ def brief(table: Table, viewer: Viewer) -> Briefing:
     desk, question, asked = table.desks[viewer], table.awaited.get(viewer), None
     if question is not None:
         kind = "action" if isinstance(question, Action) else "interrupt" if isinstance(question, Interrupt) else "plan"
-        orders: list[type[Order]] = list(question.accepts)
-        asked = Asked(question.prompt(view), kind, [Usage.of(order) for order in orders], desk.sealed)
+        asked = Asked(question.prompt(view), kind, [Usage.of(order) for order in question.usable(view)], desk.sealed)
     defaults = [
         str(Standing(kind, policy()))
         for kind, policy in game.language.policies.items()

@@ -33,6 +33,10 @@ class Question(Struct, Generic[S, O]):
         """What is wanted, in a sentence or a few. It opens the report."""
         raise NotImplementedError
 
+    def usable(self, view: S) -> Sequence[type[Order]]:
+        """The kinds of order that a report explains now. Leave out those that this scenario or moment cannot use."""
+        return self.accepts
+
     def actors(self, view: S) -> Sequence[str]:
         """The pieces that can be given an order now. `options` is asked for each, and for None."""
         return ()

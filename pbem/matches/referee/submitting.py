@@ -128,6 +128,8 @@ def _record(session: Sitting, seat: Seat, script: str, signature: Signature | No
     session.keep(source)
     if awaited and seat.sealed:
         session.store.forget(f"draft {seat.side}")
+        # A report that was held back while the player was at the screen is now dealt with, and found to be overtaken.
+        seat.notices.filter(state=Notice.State.DUE, status=Notice.Status.YOUR_MOVE, attempts=0).update(due=at)
         signals.seat_answered.send(Seat, seat=seat, at=at)
     if (seat.offers_draw > offered or desk.correction not in (proposed, "")) and not session.table.ready:
         outbox.notify(session.seats[other(seat.side)], Notice.Status.WAITING, Remark(brief=True))
