@@ -9,3 +9,4 @@ urlpatterns = [
     path("", include("pbem.packs.urls")),
     path("", include("pbem.web.urls")),
 ]
+handler404 = "pbem.api.wire.not_found"

@@ -63,7 +63,8 @@ def compose(notice: Notice) -> Letter:
     after = seat.reported_to if steps > seat.reported_to else seat.reported_from
     if briefing:
         told = window.events(after, steps)
-        report.briefing, report.board, report.events = briefing, window.board, [each.event for each in told]
+        under = [each.event for each in window.events(max(0, after - 1), after) if each.event.heading][-1:]
+        report.briefing, report.board, report.events = briefing, window.board, under + [each.event for each in told]
         report.draft = _draft(window) if seat.your_move else []
         report.pictures = _pictures(window, seat, told, remark)
         attachments += [Attachment(each.name, "image/png", each.png) for each in report.pictures]

@@ -35,14 +35,14 @@ class UnitGroup(NamedTuple):
 
 
 def happenings(events: Iterable[Event]) -> list[Happening]:
-    """A heading with nothing under it is dropped, unless it is the last."""
+    """A heading with nothing under it is dropped."""
     told: list[Happening] = []
     for event in events:
         if not isinstance(event, StandingFired):
             if event.heading and told and told[-1].heading:
                 told.pop()
             told.append(Happening(event.text(), event.heading))
-    return told
+    return told[:-1] if told and told[-1].heading else told
 
 
 def fired(events: Iterable[Event]) -> Section:
