@@ -17,7 +17,7 @@ from pbem.mail.host import tell_host
 from pbem.mail.models import Mail
 from pbem.mail.reader import mime
 from pbem.mail.reader.reading import read_content
-from pbem.mail.reader.vocabulary import verb_of
+from pbem.mail.reader.vocabulary import NO_MATCH, verb_of
 from pbem.mail.tokens import without_tokens
 from pbem.mail.wire.domain_keys import NoAnswer
 from pbem.matches import outbox, referee
@@ -33,7 +33,6 @@ MOST_COMMANDS = 20
 _RETRY = timedelta(seconds=30)
 _MOST_ATTEMPTS, _MOST_DNS_ATTEMPTS = 3, 120
 _NO_ORDERS = 'Write them above the quoted mail, one to a line, or write "help".'
-_NO_MATCH = 'Orders count only in a reply to their report. Write "resend" to get that again, or "help".'
 _OUR_FAULT = "A fault on our side stopped this mail. The host has been told. Try again, perhaps in other words"
 
 
@@ -90,7 +89,7 @@ def _understand(mail: Mail, raw: bytes) -> tuple[Request, list[str]]:
     if reading.faults:
         raise Refused(reading.faults)
     if not reading.orders and not mail.seat:
-        raise Refused([Fault(0, "", "There is no command in this mail", hint=_NO_MATCH)])
+        raise Refused([Fault(0, "", "There is no command in this mail", hint=NO_MATCH)])
     if not reading.orders and not reading.files:
         seen = [Fault(0, "", f'This was not read as an order: "{line[:200]}"') for line in skipped[:10]]
         raise Refused([Fault(0, "", "There are no orders in this mail", hint=_NO_ORDERS), *seen])

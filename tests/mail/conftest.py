@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from tests.mail.correspondence import BLUE, RED, by_recipient, post, reply, sent
+from pbem.matches import referee
+from tests.mail.correspondence import RED, by_recipient, sent
 from tests.matches import playing
 
 
@@ -16,9 +17,10 @@ def match(db, settings):
 @pytest.fixture
 def laying(match):
     """Each player's first report: both are asked to lay a mine."""
-    invitations = by_recipient(sent())
-    post(reply(invitations[RED], "join Red's words"))
-    reports = by_recipient(post(reply(invitations[BLUE], "join")))
+    for side in "ab":
+        referee.join(match.seat(side), f"words of {side}", door="web")
+    match.seats.update(door="mail")  # so that their reports are not held back for the web
+    reports = by_recipient(sent())
     match.refresh_from_db()
     return reports
 
@@ -26,7 +28,9 @@ def laying(match):
 @pytest.fixture
 def moving(match, laying):
     """Red's report for the first move."""
-    post(reply(laying[RED], "lay 0701"))
-    report = by_recipient(post(reply(laying[BLUE], "lay 0101")))[RED]
+    referee.submit(match.seat("a"), "lay 0701", door="web")
+    referee.submit(match.seat("b"), "lay 0101", door="web")
+    match.seats.update(door="mail")
+    report = by_recipient(sent())[RED]
     match.refresh_from_db()
     return report

@@ -37,6 +37,7 @@ styles = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=400)
 @given(st.lists(orders, min_size=1, max_size=6), styles)
 def test_a_script_survives_any_client(script, style):
@@ -49,6 +50,7 @@ def test_a_quote_alone_is_never_an_order(style):
     assert reading(clients.reply([], REPORT, style)).kind == "empty"
 
 
+@pytest.mark.slow
 @seeded
 @given(st.text())
 def test_any_text_is_read_without_a_crash(text):

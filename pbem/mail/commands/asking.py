@@ -28,6 +28,7 @@ _SHARED = {
     "cancel": ("cancel orders", "Drop the orders that you have left for later."),
     "standing": ("standing KIND ... [for UNIT]", 'Answer a kind of question in advance; see "help standing".'),
     "draw": ("draw [withdraw]", "Offer a draw for this turn, or agree to one."),
+    "correction": ("correction HASH|withdraw", "Agree to a proposed correction of the map, counters or tables."),
     "resign": ("resign", "Give the match up."),
 }
 

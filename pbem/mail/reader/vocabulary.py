@@ -15,6 +15,7 @@ _CHAT = re.compile(
     r"|see|sorry|hope|forward to)\b|@|://|\?$"
 )
 _UNIT = re.compile(r"(?=.*\d)(?=.*[a-z/])[a-z0-9/-]+")
+NO_MATCH = 'Orders count only in a reply to their report. Write "resend" to get that again, or "help".'
 _OPENERS = ("if", "else", "try", "stop", "next", "cancel")
 """The shared verbs that begin ordinary sentences more often than orders."""
 
@@ -68,7 +69,7 @@ class Vocabulary:
         if near := next((each for each in self._forms if verb not in self.verbs and _is_slip(verb, each)), None):
             return Illegal(f'"{verb}" does not begin an order here', hint=f'Did you mean "{near}"?')
         if not self.language:
-            return Illegal(f'"{verb[:40]}" is not a command', hint='Write "help" for a list.')
+            return Illegal(f'"{verb[:40]}" is not a command', hint=NO_MATCH)
         try:
             self.language.statement(line)
         except Illegal as error:
