@@ -120,7 +120,7 @@ class NewDeck(Order):
     cards: list[NewCards] = []
 
     syntax = "deck|cup {deck} [of {cards}]"
-    help = "Put a shuffled deck, or a cup of chits, on the table. Without `of`, it is the pack's deck of that name."
+    help = "Make a deck or a cup of chits, to `take`, `deal` or `flip` from. Without `of`, the pack lists its cards."
     example = "deck events of 1-20 3*lull ambush"
 
 

@@ -1,6 +1,6 @@
 """Whose turn it is, what they may write, and how the match ends."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from games.kit.errors import Illegal
@@ -105,6 +105,16 @@ class Floor(Action[State, Order]):
             "It is your turn. Log your moves or attach a file, roll dice, and use any notes and cards. "
             'Write "done" to pass the turn; without it you see the results and go on.'
         )
+
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        seat = view.seats[self.side]
+        needs: dict[type[Order] | tuple[type[Order], ...], object] = {
+            (orders.AtRandom, orders.ByName, orders.AddCards, orders.Shuffle, orders.ShowHand): view.decks,
+            orders.ShowRoll: seat.rolls,
+            orders.Reveal: seat.notes,
+            orders.AskOpponent: view.asked is None,
+        }
+        return [kind for kind in RULES if all(met for kinds, met in needs.items() if issubclass(kind, kinds))]
 
     def check(self, view: State, order: Order) -> Order:
         if check := RULES[type(order)].check:

@@ -204,6 +204,14 @@ def test_only_the_first_draft_tosses_for_sides():
     assert draft(trial.send("a", "log I have the Soviets").table, "a") == ["done"]
 
 
+def test_a_report_explains_card_orders_only_once_there_is_a_deck():
+    def verbs(trial):
+        return {usage.syntax.split()[0] for usage in brief(trial.table, "a").asked.orders}
+
+    assert {"roll", "seal", "deck"} <= verbs(table())
+    assert {"take", "play", "shuffle"} <= verbs(dealt()) - verbs(table())
+
+
 def test_play_goes_on_after_a_dispute_and_the_staff_never_concedes():
     trial = table().send("a", "result won")
     assert [str(order) for order in GAME.staff(trial.table.view("b"), "b", trial.asked("b"))] == ["dispute"]
