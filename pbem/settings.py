@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "pbem.web",
     "pbem.api",
     "pbem.clocks",
+    "pbem.notices",
     "pbem.clubs",
     "pbem.hosting",
 ]

@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("pbem.mail.urls")),
     path("", include("pbem.api.urls")),
     path("", include("pbem.clocks.urls")),
+    path("", include("pbem.notices.urls")),
     path("", include("pbem.clubs.urls")),
     path("", include("pbem.packs.urls")),
     path("", include("pbem.web.urls")),

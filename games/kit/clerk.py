@@ -26,6 +26,9 @@ class Observer:
     def carried_out(self, line: Line, question: AnyQuestion, view: Any, order: Order) -> None:
         return
 
+    def expanded(self, line: Line, order: Order) -> None:
+        return
+
     def failed(self, line: Line, error: Illegal, *, excused: bool) -> None:
         return
 
@@ -237,7 +240,7 @@ class Clerk:
                     if expansions > _MOST_EXPANSIONS:
                         raise Illegal("this order stands for too many others")
                     desk.script[index:index] = [Line(line.number, str(Do(p, do.tentative))) for p in parts] + again
-                    self.observer.carried_out(line, question, self.view, order)
+                    self.observer.expanded(line, order)
                     continue
                 order = self._check(order)
             except Postponed:

@@ -96,6 +96,8 @@ def with_draft(table: Table, side: Side, text: str, drafted: Sequence[str]) -> s
     left_out |= {number for number, line in enumerate(drafted, start=1) if named & _actors(table.game, line)}
     split = next((index for index, line in enumerate(own) if line.lower().split() == ["next", "phase"]), len(own))
     now, later = [line for line in own[:split] if line.lower() not in _ENDINGS], own[split:]
+    if mine.now and drafted[-1].startswith("pass"):
+        drafted = [*drafted[:-1], "done"]
     last = len(drafted) + (drafted[-1] not in _ENDINGS)
     place = min(left_out, default=last)
     changed = bool(left_out or mine.now)

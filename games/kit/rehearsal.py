@@ -117,6 +117,12 @@ class Rehearsal(Table, Observer):
         notes = list(question.describe(view, order)) if self.describing else []
         self.foreseen.append(Foreseen(line.number, str(order), notes, self.certain))
 
+    def expanded(self, line: Line, order: Order) -> None:
+        """A shorthand is shown once, above the orders that it stands for."""
+        if line.number not in self.reached:
+            self.reached.add(line.number)
+            self.foreseen.append(Foreseen(line.number, str(order), [], self.certain))
+
     def failed(self, line: Line, error: Illegal, *, excused: bool) -> None:
         note = f"Would be skipped: {Fault.of(0, '', error)}"
         self.foreseen.append(Foreseen(line.number, line.text, [note], self.certain))

@@ -13,7 +13,7 @@ from pbem.matches.outbox import is_stale, remark_of
 from pbem.matches.store import Store
 from pbem.matches.window import Told, Window
 from pbem.reports.pictures import Picture, map_picture, report_pictures
-from pbem.reports.render import as_html, as_text
+from pbem.reports.render import as_html, as_text, plain_message
 from pbem.reports.report import Attachment, Remark, Report, Section
 from pbem.reports.underlay import Underlay
 
@@ -50,8 +50,7 @@ def match_link(match: Match) -> str:
 def compose(notice: Notice) -> Letter:
     remark, seat = remark_of(notice), notice.seat
     if seat is None or seat.player is None:
-        text = "\n\n".join([*remark.paragraphs, *("\n".join([each.title, *each.lines]) for each in remark.sections)])
-        return Letter(remark.subject, text + "\n", attachments=remark.attachments, in_reply_to=remark.in_reply_to)
+        return Letter(remark.subject, plain_message(remark), None, remark.attachments, in_reply_to=remark.in_reply_to)
     match, window = seat.match, Window.of(seat)
     reporting = match.steps > 0 and not remark.brief and not remark.only_chat and not match.problem
     briefing = window.briefing if reporting else None

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 
 from games.kit.errors import Illegal
 from pbem.reports import contents
-from pbem.reports.report import MARKER, Report, Section
+from pbem.reports.report import MARKER, Remark, Report, Section
 
 MOST_HTML_BYTES = 72_000
 """Gmail cuts a mail at about 100 KB once it is encoded."""
@@ -18,6 +18,11 @@ def as_text(report: Report) -> str:
     blocks = ("\n".join(lines) for lines in _blocks(report) if lines)
     lines = "\n\n".join(blocks).splitlines()
     return "\n".join(f"| {line}" if _reads_as_order(report, line) else line for line in lines) + "\n"
+
+
+def plain_message(remark: Remark) -> str:
+    """A message that belongs to no match."""
+    return "\n\n".join([*remark.paragraphs, *("\n".join(_section(each)) for each in remark.sections)]) + "\n"
 
 
 def _reads_as_order(report: Report, line: str) -> bool:

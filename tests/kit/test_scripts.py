@@ -147,3 +147,8 @@ def test_an_accept_that_cannot_be_followed_is_refused(reply):
 def test_the_draft_is_a_whole_phase():
     trial = position()
     assert trial.send("a", *draft(trial.table, "a")).asked("b")
+
+
+def test_own_lines_come_before_a_drafted_pass():
+    script = with_draft(position().table, "a", "accept\nmove r1 to 0303", ["pass until attacked"])
+    assert script == "move r1 to 0303\ndone"
