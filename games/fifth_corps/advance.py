@@ -1,6 +1,7 @@
 """Advance after combat (8.9), and the Pact's duty to follow (8.9A)."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -20,6 +21,10 @@ from games.kit.questions import Interrupt, Option
 from games.kit.sides import other
 
 Path = list[str]
+
+
+def _is_linked(ground: Ground, path: Path) -> bool:
+    return all(ground.grid.distance(one, another) == 1 for one, another in pairwise(path))
 
 
 class Advancing(Interrupt[State, Advance | Hold]):
@@ -63,9 +68,8 @@ class Advancing(Interrupt[State, Advance | Hold]):
                         frontier.append([*path, there])
 
     def _is_legal(self, ground: Ground, units: list[Unit], path: Path) -> bool:
-        linked = all(ground.grid.distance(one, another) == 1 for one, another in zip(path, path[1:], strict=False))
         steps = all(self._may_step(ground, units, path[:index], hex) for index, hex in enumerate(path))
-        return linked and steps and path[0] == self.trail[0] and len(path) <= self.length
+        return _is_linked(ground, path) and steps and path[0] == self.trail[0] and len(path) <= self.length
 
     def duty(self, ground: Ground) -> Path:
         """The path that Soviet doctrine demands, if any unit is bound by it and can take it."""
@@ -131,7 +135,8 @@ class Advancing(Interrupt[State, Advance | Hold]):
         if path and self._is_legal(ground, units, path):
             return path
         paths = list(self.paths(ground, units))
-        for found in paths:
+        spelt_out = not order.to and path[:1] == self.trail[:1] and _is_linked(ground, path)
+        for found in [] if spelt_out else paths:
             if found[-1:] == path[-1:] and all(hex in found for hex in path):
                 return found
         hint = f"They can reach {listed((found[-1] for found in paths), 'or')}."

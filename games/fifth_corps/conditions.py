@@ -1,12 +1,16 @@
 """What an `if`, an `until` or a `stop if` can test in this game, besides what it can in every game."""
 
-from games.fifth_corps.activation import points_left
-from games.fifth_corps.state import HALVES, State
+from games.fifth_corps.activation import hindrance, points_left
+from games.fifth_corps.attacks import must_join
+from games.fifth_corps.odds import Battle, grade_of
+from games.fifth_corps.orders import Attack
+from games.fifth_corps.state import HALVES, State, names_of
 from games.fifth_corps.supply import Lines
 from games.fifth_corps.theatre import hexside
 from games.fifth_corps.zones import Ground
-from games.kit.fields import Hex, Place, Unit
+from games.kit.fields import Hex, Place, Ratio, Unit
 from games.kit.orders import Condition, Situation
+from games.kit.sides import Side, other
 
 
 class Worn(Condition):
@@ -48,6 +52,28 @@ class Engaged(Condition):
     def holds(self, situation: Situation) -> bool:
         unit = situation.view.units.get(self.unit)
         return unit is not None and bool(Ground(situation.view).controllers(unit))
+
+
+def can_attack(view: State, side: Side, odds: str) -> bool:
+    ground = Ground(view)
+    for hex in ground.held(side):
+        troops = must_join(ground, hex)
+        if troops and not any(hindrance(view, unit) for unit in troops):
+            battles = (Battle(ground, Attack(there, names_of(troops))) for there in ground.beside(other(side), hex))
+            if any(battle.odds().grade >= grade_of(odds) for battle in battles):
+                return True
+    return False
+
+
+class CanAttack(Condition):
+    odds: Ratio
+
+    syntax = "can attack at {odds} or better"
+    help = "A stack of yours that is free to act stands beside an enemy, and has those odds without support."
+    example = "can attack at 2-1 or better"
+
+    def holds(self, situation: Situation) -> bool:
+        return can_attack(situation.view, situation.side, self.odds)
 
 
 class InSupply(Condition):

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from games.fifth_corps import components, conditions, scene, sequence, staff  # noqa: F401  (declares the conditions)
+from games.fifth_corps import components, scene, sequence, staff
+from games.fifth_corps import conditions as _conditions  # noqa: F401  (declares the game's conditions)
 from games.fifth_corps.components import Components
 from games.fifth_corps.deployment import muster
 from games.fifth_corps.invariants import invariants

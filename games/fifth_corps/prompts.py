@@ -35,7 +35,8 @@ def opening_notes(view: State) -> Iterator[str]:
 def _arrival_notes(view: State) -> Iterator[str]:
     side, due = view.phase.side, arrivals(view)
     if not drop_ban(view):
-        yield f'Before anything moves, "drop UNIT... in HEX..." can land {listed(names_of(view.forces(side, "airborne")))}.'
+        waiting = listed(names_of(view.forces(side, "airborne")))
+        yield f'Before anything moves, "drop UNIT... in HEX..." can land {waiting}, a whole regiment at a time.'
     if not due:
         return
     gates = (f"{hex}{'*' * (view.theatre.gates[hex] == 'autobahn')}" for hex in open_entries(Ground(view), side))

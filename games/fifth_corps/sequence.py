@@ -61,10 +61,10 @@ def _deployment(state: State) -> Flow[Stage]:
 
 def _recovery(state: State) -> Flow[Stage]:
     yield from tell(ALL, TurnBegan(state.turn, time_of_day(state)))
-    if state.turn > 1:
-        yield from remove_friction(state)
     for unit in state.units.values():
         unit.frozen &= state.turn <= state.sheet.frozen_turns
+    if state.turn > 1:
+        yield from remove_friction(state)
     bridges.begin_repairs(state)
     return "air"
 

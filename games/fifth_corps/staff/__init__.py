@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from games.fifth_corps.air_power import Interdicting
+from games.fifth_corps.conditions import CanAttack, can_attack
 from games.fifth_corps.deployment import Deploying, completed
 from games.fifth_corps.orders import PlaceUnit
 from games.fifth_corps.phase import Firing
@@ -11,6 +12,8 @@ from games.fifth_corps.staff import air, nato, nuclear, pact
 from games.fifth_corps.state import PACT, State
 from games.kit.orders import Done, Order, Pass
 from games.kit.questions import AnyQuestion
+
+_WAKING_ODDS = "2-1"
 
 
 def orders(view: State, question: AnyQuestion) -> Sequence[Order | str]:
@@ -24,4 +27,7 @@ def orders(view: State, question: AnyQuestion) -> Sequence[Order | str]:
         return air.opening(view) or nuclear.strikes(view) or [Done()]
     if next_orders := pact.next_orders(view) if view.phase.side == PACT else nato.next_orders(view):
         return next_orders
-    return [Done() if view.phase.acted else Pass()]
+    if view.phase.acted:
+        return [Done()]
+    last_word = view.phase.initial or view.passes or can_attack(view, view.phase.side, _WAKING_ODDS)
+    return [Pass() if last_word else f"pass until {CanAttack(_WAKING_ODDS)}"]

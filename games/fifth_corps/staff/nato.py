@@ -1,7 +1,7 @@
 """NATO's ground forces: hold the objectives, stand across the Pact's roads, and blow the bridges on them."""
 
-from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from games.fifth_corps.actions import is_legal
 from games.fifth_corps.activation import after_finishing, hindrance
@@ -10,22 +10,85 @@ from games.fifth_corps.orders import Demolish, Detonate, Enter, Move
 from games.fifth_corps.plots import live_charge
 from games.fifth_corps.reinforcements import arrivals, entrant, open_entries
 from games.fifth_corps.routes import Mover
+from games.fifth_corps.stacking import has_room
 from games.fifth_corps.staff.fighting import best_attack, counterbattery
-from games.fifth_corps.staff.survey import FAR, field, still_to_order, threats
+from games.fifth_corps.staff.survey import FAR, Field, field, still_to_order, threats
 from games.fifth_corps.state import NATO, PACT, State, Unit
 from games.fifth_corps.terrain import Gait
 from games.fifth_corps.zones import Ground
 from games.kit.orders import Order
 
 _POSTS = 12
+_DASH = 12
 _WORTH_AN_FP = 6
-_REMOTE_DEMOLITIONS = 4
+_REMOTE_DEMOLITIONS = 8
 
 
-def next_orders(view: State) -> Sequence[Order | str]:
+class Posts:
+    """What each hex is worth to a NATO unit."""
+
+    def __init__(self, ground: Ground) -> None:
+        self.ground, self.traffic = ground, threats(ground)
+        exits = {hex: 2 * min(self.traffic[hex], 4) for hex in ground.theatre.exits if self.traffic[hex]}
+        self.prizes = ground.state.sheet.objectives or exits
+        self.exposed = {there for hex in ground.held(PACT) for there in ground.grid.within(hex, 2)}
+
+    def _cover(self, hex: str) -> int:
+        board = self.ground.board
+        features, terrain = board.features[hex], board.terrain[hex]
+        rivers = any("river" in board.between(hex, there) for there in self.ground.theatre.roads.get(hex, ()))
+        close = ("town" in features) + ("woods" in features) + (terrain != "flat") + (terrain == "rough")
+        return 4 * ("city" in features) + close + rivers
+
+    def _for_troops(self, unit: Unit, hex: str, *, shared: bool) -> int:
+        ground = self.ground
+        if hex in self.prizes:
+            return (20 if shared else 28) + self.prizes[hex]
+        if not self.traffic[hex]:
+            return 0
+        beside = (each for there in ground.beside(NATO, hex) for each in ground.at(there))
+        crowd = sum(each is not unit and each.exerts_zone for each in beside)
+        return max(1, 6 + 2 * min(self.traffic[hex], 5) + 2 * self._cover(hex) - 4 * crowd - 8 * shared)
+
+    def _for_guns(self, unit: Unit, hex: str) -> int:
+        """Off the Pact's roads, with friends in range who are on them."""
+        front = [each for each in self.ground.held(NATO) if self.traffic[each] and each != unit.hex]
+        covered = sum(self.ground.grid.distance(hex, each) <= unit.range for each in front)
+        exposed = bool(self.traffic[hex]) or hex in self.exposed or hex in self.prizes
+        return (8 + 3 * min(covered, 3) if covered else 0) - 15 * exposed
+
+    @cached_property
+    def _distances(self) -> Field:
+        """To the best hexes that nobody holds, for a unit that has none within reach."""
+        closed = self.ground.theatre.closed_to_nato
+        free = [hex for hex, _ in self.traffic.most_common() if not self.ground.at(hex) and hex not in closed]
+        wanted = [hex for hex in free if hex in self.prizes] or free[:_POSTS]
+        return field(self.ground, Gait(NATO, needs_bridges=True), sorted(wanted))
+
+    def rating(self, unit: Unit, hex: str) -> int:
+        shared = any(each is not unit and each.kind != "static" for each in self.ground.at(hex))
+        worth = (
+            self._for_guns(unit, hex) - 20 * shared if unit.is_support else self._for_troops(unit, hex, shared=shared)
+        )
+        return worth - min(self._distances.get(hex, FAR), 60) // (10 if worth > 0 else 3)
+
+    def has_room_near(self, unit: Unit) -> bool:
+        """Whether an objective that the Pact is making for, and that could take the unit, may be within its reach."""
+        ground = self.ground
+        near = (hex for hex in self.prizes if self.traffic[hex] and ground.grid.distance(hex, unit.hex) <= _DASH)
+        return not unit.is_support and any(
+            not ground.holds(PACT, hex) and has_room(ground, [unit], hex) for hex in near
+        )
+
+    def best(self, mover: Mover) -> tuple[int, str] | None:
+        """The best rating within reach, and its hex."""
+        return max(((self.rating(mover.units[0], hex), hex) for hex in mover.destinations(mover.hazards)), default=None)
+
+
+def next_orders(view: State) -> Sequence[Order]:
     ground = Ground(after_finishing(view))
     state, posts = ground.state, Posts(ground)
-    if first := _crater(view, posts) or counterbattery(view):
+    if first := _crater(view, posts) or _demolition(view, posts) or counterbattery(view):
         return first
     for unit in view.named(view.phase.active.units[:1]):
         if unit.hex and (attack := best_attack(view, Ground(after_finishing(view, [unit.name])), unit, [])):
@@ -34,94 +97,34 @@ def next_orders(view: State) -> Sequence[Order | str]:
     for unit in still_to_order(view, units):
         order: Order | None = None
         if unit in arrivals(state):
-            order = _entry(ground, unit, posts)
+            order = _entry(unit, posts)
         elif unit.hex and not hindrance(state, unit):
-            order = best_attack(view, ground, unit, []) or _move(ground, unit, posts)
+            order = best_attack(view, ground, unit, []) or _move(unit, posts)
         if order:
             return [order]
-    if demolition := _demolition(view, ground, posts.traffic):
-        return demolition
     return []
 
 
-class Posts:
-    """What each hex is worth to a NATO unit."""
-
-    def __init__(self, ground: Ground) -> None:
-        self.ground, self.traffic = ground, threats(ground)
-        self.objectives = ground.state.sheet.objectives
-        self.exposed = {there for hex in ground.held(PACT) for there in ground.grid.within(hex, 2)}
-
-    def _cover(self, hex: str) -> int:
-        board = self.ground.board
-        features = board.features[hex]
-        return 4 * ("city" in features) + ("town" in features) + ("woods" in features) + (board.terrain[hex] != "flat")
-
-    def worth(self, unit: Unit, hex: str) -> int:
-        ground = self.ground
-        others = [each for each in ground.at(hex) if each is not unit and each.kind != "static"]
-        if unit.is_support:
-            return self._for_guns(unit, hex) - 20 * bool(others)
-        if hex in self.objectives and not ground.holds(PACT, hex):
-            return (30 if not others else 16) + self.objectives[hex]
-        if not self.traffic[hex]:
-            return 0
-        crowd = sum(
-            any(each is not unit and each.exerts_zone for each in ground.at(there))
-            for there in ground.beside(NATO, hex)
-        )
-        return max(1, 6 + 2 * min(self.traffic[hex], 5) + 2 * self._cover(hex) - 4 * crowd - 8 * bool(others))
-
-    def _for_guns(self, unit: Unit, hex: str) -> int:
-        """Off the Pact's roads, with friends in range who are on them."""
-        grid = self.ground.grid
-        front = [each for each in self.ground.held(NATO) if self.traffic[each] or each in self.objectives]
-        covered = sum(0 < grid.distance(hex, each) <= unit.range for each in front if each != unit.hex)
-        safe = not (self.traffic[hex] or hex in self.exposed or hex in self.objectives)
-        return (8 + 3 * min(covered, 3) if covered else 0) - 15 * (not safe)
-
-    def wanted(self) -> list[str]:
-        """The best hexes that nobody holds, for a unit that has none within reach."""
-        free = [hex for hex in (*self.objectives, *self.traffic) if not self.ground.at(hex)]
-        free = [hex for hex in dict.fromkeys(free) if hex not in self.ground.theatre.closed_to_nato]
-        empty = [hex for hex in free if hex in self.objectives and self.traffic[hex]]
-        return sorted(empty or sorted(free, key=lambda hex: -self.traffic[hex])[:_POSTS])
-
-    def best(self, mover: Mover) -> tuple[int, str] | None:
-        """The best hex in reach, and its rating. A unit that reaches no post makes for the nearest."""
-        (unit,), places = mover.units, mover.destinations(mover.hazards)
-        return max(((self.rating(unit, hex), hex) for hex in places), default=None)
-
-    def rating(self, unit: Unit, hex: str) -> int:
-        return self.worth(unit, hex) - self._distances(unit).get(hex, FAR) // 3
-
-    def _distances(self, unit: Unit) -> dict[str, int]:
-        if not hasattr(self, "_field"):
-            self._field = field(self.ground, Gait(NATO, needs_bridges=True), self.wanted())
-        return self._field
-
-
-def _entry(ground: Ground, unit: Unit, posts: Posts) -> Enter | None:
-    gates = sorted(
-        open_entries(ground, NATO), key=lambda gate: -posts.rating(unit, gate) + ground.state.phase.queues.get(gate, 0)
-    )
-    choices = [(best, gate) for gate in gates[:3] if (best := posts.best(entrant(ground, unit, gate)))]
+def _entry(unit: Unit, posts: Posts) -> Enter | None:
+    ground = posts.ground
+    choices = [(best, gate) for gate in open_entries(ground, NATO) if (best := posts.best(entrant(ground, unit, gate)))]
     if not choices:
         return None
     (_, hex), gate = max(choices)
     return Enter(unit.name, gate, None if hex == gate else hex)
 
 
-def _move(ground: Ground, unit: Unit, posts: Posts) -> Move | None:
-    state = ground.state
-    holding = unit.hex in posts.objectives and posts.traffic[unit.hex] and not unit.is_support
-    reserve = 1 if state.phase.initial else 2
-    if holding or ground.controllers(unit) or unit.fp + 1 + reserve > unit.maximum:
+def _move(unit: Unit, posts: Posts) -> Move | None:
+    """A unit keeps an FP or two in hand, unless it can seize an objective."""
+    ground, initial = posts.ground, posts.ground.state.phase.initial
+    holding = unit.hex in posts.prizes and posts.traffic[unit.hex] and not unit.is_support
+    rested = unit.fp + (2 if initial else 3) <= unit.maximum
+    if holding or ground.controllers(unit) or not (rested or posts.has_room_near(unit)):
         return None
     best = posts.best(Mover(ground, [unit]))
-    if best is None or best[0] < posts.rating(unit, unit.hex) + _WORTH_AN_FP * (1 if state.phase.initial else 2):
+    if best is None or best[0] < posts.rating(unit, unit.hex) + _WORTH_AN_FP * (1 if initial else 2):
         return None
-    return Move([unit.name], best[1])
+    return Move([unit.name], best[1]) if rested or best[1] in posts.prizes else None
 
 
 def _crater(view: State, posts: Posts) -> list[Detonate]:
@@ -129,14 +132,12 @@ def _crater(view: State, posts: Posts) -> list[Detonate]:
     return [Detonate(max(trail, key=lambda hex: posts.traffic[hex]))] if trail else []
 
 
-def _demolition(view: State, ground: Ground, traffic: Counter[str]) -> list[Demolish]:
+def _demolition(view: State, posts: Posts) -> list[Demolish]:
     """Bridges on the Pact's roads: all that a unit stands beside, and a few of the busiest from afar."""
-    if not view.phase.initial:
-        return []
     remote = sum(attempt.startswith(f"{NATO} remote") for attempt in view.land.demolitions)
-    busy = {bridge: min(traffic[hex] for hex in bridge.split()) for bridge in view.theatre.bridges}
-    for bridge in sorted((bridge for bridge in busy if busy[bridge]), key=lambda bridge: -busy[bridge]):
-        way, order = attempt_left(ground, bridge), Demolish(*bridge.split())
+    busy = {bridge: min(posts.traffic[hex] for hex in bridge.split()) for bridge in view.theatre.bridges}
+    for bridge in sorted(filter(busy.get, busy), key=lambda bridge: -busy[bridge]) if view.phase.initial else ():
+        way, order = attempt_left(posts.ground, bridge), Demolish(*bridge.split())
         if (way == "close" or (way and remote < _REMOTE_DEMOLITIONS and busy[bridge] > 1)) and is_legal(view, order):
             return [order]
     return []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from games.fifth_corps.actions import is_legal
 from games.fifth_corps.activation import after_finishing, hindrance, points_left
@@ -120,34 +121,42 @@ def _exit(ground: Ground, unit: Unit) -> Exit | None:
     return Exit([unit.name], max(near, key=lambda hex: state.this_turn(exits[hex].multipliers, 1))) if near else None
 
 
+class _Appraisal:
+    """What each hex is worth to a Pact unit, in half points of progress."""
+
+    def __init__(self, mover: Mover, goals: list[str]) -> None:
+        self.ground, self.unit, self.goals = mover.ground, mover.units[0], goals
+        self.distances = field(self.ground, Gait.of(mover.units), goals)
+        self.contact = {there for hex in self.ground.held(NATO) for there in self.ground.grid.neighbours(hex)}
+
+    @cached_property
+    def _screened(self) -> set[str]:
+        troops = (unit for unit in self.ground.state.forces(PACT) if unit.exerts_zone)
+        return {hex for unit in troops for hex in self.ground.grid.within(unit.hex, 2)}
+
+    def _for_guns(self, hex: str) -> int:
+        in_the_way = hex in self.contact or hex in self.ground.state.sheet.objectives
+        return -30 * in_the_way - 8 * (hex not in self._screened)
+
+    def _for_troops(self, hex: str, left: int) -> int:
+        """Contact is good for a regiment that has the points to attack."""
+        state, unit = self.ground.state, self.unit
+        if hex in self.goals or hex not in self.contact:
+            return 10 * (hex in self.goals)
+        if unit.size != "regiment" or unit.fp + 2 > unit.maximum:
+            return -4
+        blow = 5 * (left >= attack_cost(state, [unit], "hasty")) + 2 * (left >= attack_cost(state, [unit], "prepared"))
+        return blow + 4 * any(there in self.goals for there in self.ground.beside(NATO, hex))
+
+    def rating(self, hex: str, left: int) -> int:
+        crowded = any(each is not self.unit for each in self.ground.at(hex))
+        bonus = self._for_guns(hex) if self.unit.is_support else self._for_troops(hex, left)
+        return bonus - self.distances.get(hex, FAR) - 3 * crowded
+
+
 def _destination(mover: Mover, goals: list[str]) -> tuple[str | None, int]:
     """The best hex to move to, and how much better it is than the present one."""
-    ground, (unit,) = mover.ground, mover.units
-    state, distances = ground.state, field(ground, Gait.of(mover.units), goals)
-    threatened = {there for hex in ground.held(NATO) for there in ground.grid.neighbours(hex)}
-    left = mover.budget + mover.toll
-    hasty, prepared = attack_cost(state, [unit], "hasty"), attack_cost(state, [unit], "prepared")
-    screened = (
-        {there for each in state.forces(PACT) if each.exerts_zone for there in ground.grid.within(each.hex, 2)}
-        if unit.is_support
-        else set()
-    )
-
-    def rating(hex: str, cost: int) -> int:
-        value = -distances.get(hex, FAR) - 3 * any(each is not unit for each in ground.at(hex))
-        if unit.is_support:
-            return value - 30 * (hex in threatened) - 8 * (hex not in screened) - 30 * (hex in state.sheet.objectives)
-        if hex in goals:
-            return value + 10
-        if hex not in threatened:
-            return value
-        if unit.size != "regiment" or unit.fp + 2 > unit.maximum:
-            return value - 4
-        return value + (7 if left - cost >= prepared else 5 if left - cost >= hasty else 0) + 4 * _faces_goal(hex)
-
-    def _faces_goal(hex: str) -> bool:
-        return any(there in goals for there in ground.beside(NATO, hex))
-
-    places = mover.destinations(mover.hazards)
-    best = max(places, key=lambda hex: (rating(hex, places[hex]), -places[hex]), default=None)
-    return best, rating(best, places[best]) - rating(mover.start, left) if best else 0
+    rating, points = _Appraisal(mover, goals).rating, mover.budget + mover.toll
+    rated = ((rating(hex, points - cost), -cost, hex) for hex, cost in mover.destinations(mover.hazards).items())
+    best = max(rated, default=None)
+    return (best[2], best[0] - rating(mover.start, points)) if best else (None, 0)

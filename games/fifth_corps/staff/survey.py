@@ -74,7 +74,7 @@ def threats(ground: Ground) -> Counter[str]:
     for unit in troops:
         for hex in downhill(ground, field(ground, Gait(PACT), pact_goals(ground, unit)), unit.hex):
             traffic[hex] += 1
-    if not troops or state.forces(PACT, "due"):
+    if not troops or any(unit.due <= state.turn + 1 for unit in state.forces(PACT, "due")):
         distances = field(ground, Gait(PACT), state.theatre.exits or state.sheet.objectives)
         for gate in state.theatre.entries[PACT]:
             traffic.update(hex for hex in downhill(ground, distances, gate) if hex not in traffic)
@@ -83,13 +83,7 @@ def threats(ground: Ground) -> Counter[str]:
 
 def still_to_order(state: State, units: list[Unit]) -> list[Unit]:
     """The staff takes its units in one fixed order, and does not go back to those that it has passed over."""
-    names, movers = [unit.name for unit in units], set(state.phase.movers) - set(state.phase.lifts)
-    led = [index for index, name in enumerate(names) if name in movers and name in _leaders(state)]
-    waiting = {unit.name for unit in arrivals(state)}
-    return [unit for index, unit in enumerate(units) if index > max(led, default=-1) or unit.name in waiting]
-
-
-def _leaders(state: State) -> list[str]:
-    """The first unit of the latest order, which marks how far the staff has got."""
-    phase = state.phase
-    return phase.active.units[:1] or phase.finished[-1:]
+    names, phase = [unit.name for unit in units], state.phase
+    latest = next((name for name in (*phase.active.units[:1], *phase.finished[-1:]) if name not in phase.lifts), "")
+    start = names.index(latest) + 1 if latest in names else 0
+    return [*units[start:], *(unit for unit in units[:start] if unit in arrivals(state))]

@@ -1,0 +1,121 @@
+import pytest
+
+from games.fifth_corps.position import position
+
+GATES = {
+    "0501": "flat exit-road",
+    "0901": "flat exit-autobahn",
+    "0520": "flat exit-autobahn",
+    "1220": "flat exit-road",
+    "1320": "flat exit-road",
+}
+NATO = [f"{name} armor due" for name in "ABC"]
+DIVISION = ["A tank due", "B scout due", "C tank due", "D scout due"]
+
+
+def arriving(*others, **more):
+    return position(*DIVISION, *others, hexes=GATES, columns={"X": ["A B", "C D"]}, **more)
+
+
+@pytest.mark.rule("fifth-corps", "17.0", "17.1", "17.12", "5.42")
+@pytest.mark.parametrize(("gate", "costs"), [("0901", [0.5, 1, 1.5]), ("0501", [0.5, 1.5, 2.5])])
+def test_each_arrival_queues_behind_the_last(gate, costs):
+    game = position(*NATO, "D armor due", hexes=GATES, phase=2)
+    assert game.breaks("enter A at 0601") == game.breaks("enter A at 0520") == "17.0"
+    paid = [
+        game.nato(f"enter {name} at {gate} to {gate[:2]}0{step + 1}").spent - step for step, name in enumerate("ABC")
+    ]
+    assert paid == costs
+    assert game.nato(f"enter D at {'0501' if gate == '0901' else '0901'} to 0703").spent == 3.5
+
+
+@pytest.mark.rule("fifth-corps", "17.11")
+def test_arrivals_come_on_singly():
+    game = position(*NATO, hexes=GATES, phase=2)
+    assert "expected" in game.refused("b", "enter A B at 0501").reason
+    assert game.nato("enter A at 0501", "enter B at 0501").breaks("move A B to 0502") == "5.11"
+
+
+@pytest.mark.rule("fifth-corps", "17.13")
+def test_arrivals_come_in_their_own_turns_initial_phase_or_never():
+    game = position(*NATO, "L armor due due=2", hexes=GATES, phase=2)
+    assert game.breaks("enter L at 0501") == "17.13"
+    assert "Not brought on, and so lost: B and C." in game.preview("b", "enter A to 0503", "done")
+    game.nato("enter A to 0503", "done")
+    assert [game[name].status for name in "ABL"] == ["map", "forfeited", "due"]
+
+
+@pytest.mark.rule("fifth-corps", "17.14")
+def test_an_entry_hex_may_be_controlled_but_not_held_by_the_enemy():
+    game = position(*NATO, "T tank 0501", "U tank 0902", hexes=GATES, phase=2)
+    assert (game.breaks("enter A at 0501"), game.breaks("enter A at 0901 via 1001")) == ("17.14", "5.22")
+    assert game.nato("enter A at 0901")["A"].hex == "0901"
+
+
+@pytest.mark.rule("fifth-corps", "17.2", "17.21")
+def test_a_division_enters_in_two_ordered_columns_within_eight_hexes():
+    game = arriving()
+    assert game.breaks("assign X to 0520 1320") == "17.21"
+    game.pact("assign X to 0520 1220")
+    assert (game.breaks("enter B"), game.breaks("enter A at 1220")) == ("17.2", "17.21")
+    game.pact("enter C to 1215", "enter A to 0515", "enter D", "enter B")
+    assert [game[name].hex for name in "ABCD"] == ["0515", "0520", "1215", "1220"]
+
+
+@pytest.mark.rule("fifth-corps", "17.22")
+def test_entry_hexes_are_assigned_before_anything_moves():
+    game = arriving("T tank 1010")
+    assert game.breaks("enter A at 0520") == game.breaks("move T to 1011", "assign X to 0520") == "17.22"
+
+
+@pytest.mark.rule("fifth-corps", "17.23", "17.26")
+def test_a_column_keeps_to_one_route_for_one_phase():
+    game = arriving().pact("assign X to 0520 1220", "enter A via 0519 0518 0517")
+    assert game.breaks("enter B via 0519 0618") == "17.23"
+    assert "0519 0518 0517 0616" in game.preview("a", "enter B to 0616")
+    game.pact("enter B to 0519", "done")
+    assert game.pact("move B via 0618")["B"].hex == "0618"
+
+
+@pytest.mark.rule("fifth-corps", "17.23A", "17.24")
+def test_columns_on_one_road_come_one_after_the_other_and_do_not_mix():
+    game = arriving().pact("assign X to 0520", "enter A to 0517")
+    assert game.breaks("enter C to 0518") == "17.23A"
+    game.pact("enter B to 0517", "enter C via 0519 0518 0517 0516")
+    assert game.spent == 1.5 + 4
+    assert game.breaks("enter D to 0517") == "17.24"
+
+
+@pytest.mark.rule("fifth-corps", "17.25")
+def test_non_divisional_units_follow_a_column():
+    army = "E engineer due formation=Army", "F engineer due formation=Army"
+    game = arriving(*army).pact("assign X to 0520 1220", "assign Army to 1220", "enter C to 1217")
+    assert game.breaks("enter F") == "17.25"
+    assert game.pact("enter D to 1218").breaks("enter F via 1120") == "17.23"
+    assert game.pact("enter F to 1219", "enter E")["E"].hex == "1220"
+
+
+@pytest.mark.rule("fifth-corps", "17.25A")
+def test_an_artillery_division_enters_anywhere_in_any_order_behind_others():
+    guns = (f"{name} gun due formation=Guns division= role=artillery-division" for name in "GHI")
+    game = arriving(*guns).pact(
+        "assign X to 0520", "attach G at 0520", "attach H I at 1320", "enter I to 1318", "enter H via 1220"
+    )
+    assert game.breaks("enter G") == "17.25A"
+    assert game.pact("march X to 0512", "enter G via 0619")["G"].hex == "0619"
+
+
+def test_march_brings_a_division_on_in_order_and_later_moves_it_from_the_front():
+    game = arriving(hexsides={" ".join(f"05{file:02}" for file in range(1, 21)): "autobahn"})
+    assert game.breaks("march X to 0510") == "17.22"
+    game.pact("assign X to 0520", "march X to 0510", "done")
+    assert [game[name].hex for name in "ABCD"] == ["0510", "0510", "0511", "0511"]
+    game.pact("march X to 0903 via 0503")
+    assert [game[name].hex for name in "ABCD"] == ["0702", "0702", "0602", "0702"]
+
+
+def test_march_stops_at_the_enemy_and_leaves_units_in_contact():
+    game = position("A armor 0505", "B armor 0504", "C armor 0503", "E armor 0511", "T tank 0510", phase=2)
+    game.nato("march X to 0515")
+    assert [game[name].hex for name in "ABCE"] == ["0509", "0509", "0508", "0511"]
+    assert game.breaks("march X to 0515") == "5.2"

@@ -1,0 +1,75 @@
+import pytest
+
+from games.fifth_corps.position import GAME
+from games.kit.orders import Order
+from games.kit.questions import options_of
+from games.kit.runner import Table
+from games.kit.selfplay import play
+from games.kit.testing import play_checked
+
+pytestmark = pytest.mark.slow
+RAID, FULDA, CAMPAIGN = "rhein-main-raid", "battle-for-fulda", "fifth-corps"
+STAFFS = ("staff", "staff")
+
+
+@pytest.mark.parametrize("options", [(), tuple(GAME.options)])
+@pytest.mark.parametrize("scenario", [RAID, FULDA])
+@pytest.mark.parametrize("players", [("random", "random"), ("staff", "random")])
+def test_games_finish_and_resume_the_same(scenario, players, options):
+    assert play_checked(GAME, scenario, 3, players, options, ask_interrupts=True, resuming=True).table.outcome
+
+
+@pytest.mark.parametrize(("players", "options"), [(STAFFS, ()), (("random", "random"), tuple(GAME.options))])
+def test_the_campaign_finishes(players, options):
+    assert play_checked(GAME, CAMPAIGN, 1, players, options).table.state.turn == 9
+
+
+@pytest.mark.parametrize(("scenario", "options"), [(RAID, ()), (FULDA, tuple(GAME.options))])
+def test_players_who_accept_every_draft_finish(scenario, options):
+    tally = play_checked(GAME, scenario, 1, ("draft", "draft"), options)
+    assert tally.events["Fought"]
+    assert tally.submissions < 15 * tally.table.state.turn
+
+
+@pytest.mark.parametrize("scenario", [RAID, FULDA])
+def test_the_staff_beats_the_random_player_on_either_side(scenario):
+    assert play_checked(GAME, scenario, 1, ("staff", "random")).table.outcome.winner == "a"
+    assert play_checked(GAME, scenario, 1, ("random", "staff")).table.outcome.winner == "b"
+
+
+def test_standing_orders_save_two_thirds_of_the_hand_offs_at_fulda():
+    def tallies(*, ask):
+        return [play(Table.start(GAME, FULDA), seed, ask_interrupts=ask) for seed in range(3)]
+
+    standing, asking = tallies(ask=False), tallies(ask=True)
+    assert not any(tally.interrupts_asked for tally in standing)
+    assert 3 * sum(tally.handoffs for tally in standing) <= sum(tally.handoffs for tally in asking)
+
+
+def test_the_staff_uses_every_arm_at_fulda():
+    events = sum(
+        (play(Table.start(GAME, FULDA, ["nuclear"]), seed).events for seed in range(2)),
+        start=play(Table.start(GAME, RAID), 0).events,
+    )
+    arms = "Contaminated AirStrike Interdicted Landed Jamming Bombarded Demolition Supported NuclearStrike Exited"
+    assert [arm for arm in arms.split() if not events[arm]] == []
+
+
+def test_the_random_player_is_offered_every_kind_of_order():
+    """Shorthands, which stand for other orders, are left out."""
+    offered = set()
+
+    def note(table):
+        for side, question in table.awaited.items():
+            view = table.view(side)
+            actors = list(question.actors(view))
+            for actor in (None, *actors[:1], *actors[-1:]):
+                offered.update(type(option.order) for option in options_of(question, view, actor))
+        return table
+
+    for scenario, seed in ((RAID, 0), (FULDA, 0), (FULDA, 1), (CAMPAIGN, 0)):
+        play(
+            Table.start(GAME, scenario, GAME.options), seed, ("random", "random"), ask_interrupts=True, at_question=note
+        )
+    kinds = {kind.__name__ for kind in GAME.language.orders if issubclass(kind, Order)}
+    assert kinds - {kind.__name__ for kind in offered} == set()
