@@ -108,9 +108,10 @@ class Sketch:
     def _take(self, text: str) -> bool:
         submission = read_submission(self.game, self.rehearsal.view(self.side), self.side, text)
         self._doubtful |= bool(submission.unknown_names)
+        answers = bool(submission.now)  # playing the lines uses them up
         if submission.understood:
             self.rehearsal.take(submission)
-        return bool(submission.now)
+        return answers
 
     @cached_property
     def _rehearsed(self) -> Scene:

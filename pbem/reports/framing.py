@@ -75,3 +75,10 @@ def _candidates(atlas: Atlas, weights: Counter[str]) -> Iterable[list[str]]:
     )
     for x, y in corners:
         yield [name for dx in range(across) for dy in range(down) for name in cells.get((x + dx, y + dy), ())]
+
+
+def by_importance(atlas: Atlas, weights: Counter[str]) -> list[str]:
+    """The hexes that matter, beginning with the one in the thick of things."""
+    ranked = [name for name, _ in weights.most_common()]
+    thickest = sorted(ranked[:60], key=lambda name: -sum(weights[each] for each in atlas.grid.within(name, _CONTACT)))
+    return thickest + ranked[60:]

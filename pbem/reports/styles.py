@@ -167,7 +167,8 @@ def tint(shape: str, colour: str) -> str:
     """A wash with fine hatching, so that it reads as lying over the ground. Its slant follows from its colour."""
     name, slant = f"tint-{colour[1:]}", (45, -45, 90, 0)[zlib.crc32(colour.encode()) % 4]
     return (
-        f'<pattern id="{name}" width="12.5" height="12.5" patternUnits="userSpaceOnUse" patternTransform="rotate({slant})">'
+        f'<pattern id="{name}" width="12.5" height="12.5" patternUnits="userSpaceOnUse" '
+        f'patternTransform="rotate({slant})">'
         f"{stroked('M6 0V12.5', colour, 2)}</pattern>"
         + filled(shape, colour, 'fill-opacity=".14"')
         + filled(shape, f"url(#{name})", 'fill-opacity=".5"')

@@ -54,6 +54,7 @@ class Region:
     def __init__(self, atlas: Atlas, box: Box, scale: float) -> None:
         self.atlas, self.box, self.scale, self.fine = atlas, box, scale, scale >= FINE
         self.names = atlas.hexes_in(box.grown(1.3 * HEX))
+        self.rim = atlas.shape(name for name in self.names if len(atlas.grid.neighbours(name)) < 6)
         self.ground: dict[Style, list[str]] = defaultdict(list)
         self.features: dict[Style, list[str]] = defaultdict(list)
         for name in self.names:
@@ -67,11 +68,10 @@ class Region:
 
     def draw(self) -> str:
         shape = self.atlas.shape(self.names)
-        rim = self.atlas.shape(name for name in self.names if len(self.atlas.grid.neighbours(name)) < 6)
         return "".join(
             (
                 f'<rect {self.box.grown(2).attributes} fill="{PAPER}"/>',
-                stroked(rim, "#4d473a", 7),
+                stroked(self.rim, "#4d473a", 7),
                 self._land(shape),
                 self._sea(shape),
                 *self._tints(),

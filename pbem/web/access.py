@@ -37,6 +37,12 @@ class Viewing:
     def window(self) -> Window:
         return Window(self.match, self.viewer)
 
+    def begun(self) -> Window:
+        """The window, for a page that has no meaning before the first step."""
+        if not self.match.steps:
+            raise Http404
+        return self.window
+
     @property
     def held(self) -> Seat:
         if self.seat is None:

@@ -59,8 +59,6 @@ class Plot:
 
     @property
     def bars(self) -> list[Bar]:
-        if self.faces > MOST_BARS:
-            return []
         counts, pitch = Counter(self.values), WIDTH / self.faces
         tops = ((face, self._y(counts[face]), round((face - 0.5) * pitch, 1)) for face in range(1, self.faces + 1))
         width = round(pitch * 0.7, 1)
@@ -89,5 +87,6 @@ def side_of(roll: Rolled, sent_by: Mapping[int, str]) -> str:
 def plots(rolls: Iterable[Rolled], sent_by: Mapping[int, str], names: Mapping[str, str]) -> list[Plot]:
     values = defaultdict(list)
     for roll in rolls:
-        values[roll.faces, side_of(roll, sent_by)].append(roll.value)
+        if roll.faces <= MOST_BARS:  # larger ones draw lots, where no value is luckier than another
+            values[roll.faces, side_of(roll, sent_by)].append(roll.value)
     return [Plot(side, names.get(side, "Set-up"), faces, each) for (faces, side), each in sorted(values.items())]

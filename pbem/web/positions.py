@@ -13,7 +13,7 @@ from games.kit.board import Board
 from games.kit.fields import Name
 from games.kit.names import Names
 from games.kit.packs import Pack
-from games.kit.questions import Option
+from games.kit.questions import Option, Plan
 from games.kit.scene import Piece, Scene, Trace
 from games.kit.sides import Viewer
 from games.kit.syntax import Phrase, grammar
@@ -82,7 +82,7 @@ def drawing(board: Board, scene: Scene, traces: Sequence[Trace], viewer: Viewer)
         }
         for name, pieces in counters.stacks_of(atlas, scene).items()
     }
-    focus = [name for name, _ in framing.interest(atlas, scene, traces, viewer).most_common()]
+    focus = framing.by_importance(atlas, framing.interest(atlas, scene, traces, viewer))
     return {
         "stacks": stacks,
         "under": under,
@@ -116,15 +116,12 @@ def drafted_position(window: Window, sketch: Sketch, news: Sequence[Trace]) -> J
         "faults": [{"line": fault.line, "words": str(fault)} for fault in sketch.faults],
         "foreseen": rehearsal.foreseen,
         "uncertain": not rehearsal.certain,
+        "plan": isinstance(question, Plan),
         "new_phase": sketch.new_phase,
     }
     if question and rehearsal.certain:
         found["prompt"] = question.prompt(sketch.view)
-    able = set(sketch.actors)
-    acting = {piece.hex for piece in scene.pieces if piece.name in able}
-    found["focus"] = sorted(found["focus"], key=lambda name: name not in acting) or [
-        option["hex"] for option in found["options"] if option["hex"]
-    ]
+    found["focus"] = found["focus"] or [option["hex"] for option in found["options"] if option["hex"]]
     return found
 
 

@@ -17,6 +17,8 @@ class Clicker:
     def select(self, unit):
         """By its counter if it is on the map, or else from the list of units that can act."""
         visitor, hex = self.visitor, self.hexes_of(self.side).get(unit)
+        if self.page.locator(f'#card [data-piece="{unit}"][aria-pressed=true]').is_visible():
+            return
         if self.page.locator("#card").is_visible():
             visitor.press("Close")
         if hex:

@@ -17,6 +17,9 @@ def visit(browser, live_server, transactional_db):
     def open_browser(player=None, match=None, device=DESKTOP):
         visitor = Visitor(browser, live_server.url, device)
         visitors.append(visitor)
+        if match and match.game != "ambush":
+            # Drawing a large map's terrain would take most of the test's time, and no click depends on it.
+            visitor.page.route("**/tiles/**", lambda route: route.abort())
         if player:
             visitor.sign_in(player, f"/matches/{match.id}/" if match else "/")
         if player and match:

@@ -79,9 +79,7 @@ def _sketch(request: HttpRequest, viewing: Viewing) -> Sketch | None:
 
 
 def _stored_scene(viewing: Viewing) -> Scene:
-    if not viewing.match.steps:
-        raise Http404
-    return viewing.window.scene_after(viewing.match.steps)
+    return viewing.begun().scene_after(viewing.match.steps)
 
 
 @gzip_page
@@ -129,7 +127,7 @@ def describe(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 @gzip_page
 @match_view("POST")
 def overlays(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    drafted, window = _sketch(request, viewing), viewing.window
+    drafted, window = _sketch(request, viewing), viewing.begun()
     view, game = drafted.sure_view if drafted else window.view, viewing.match.rules
     wanted = typed(request, "piece")
     piece = wanted if any(each.name == wanted for each in game.scene(view).pieces) else None

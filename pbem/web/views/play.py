@@ -4,7 +4,7 @@ import contextlib
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 
 from games.kit.briefing import Usage
@@ -38,6 +38,7 @@ def page_data(viewing: Viewing) -> dict[str, Any]:
         "viewer": viewing.viewer,
         "sides": {seat.side: seat.side_name for seat in viewing.seats},
         "urls": {name: viewing.url(name) for name in _CALLS},
+        "when": viewing.match.when,
         "stamp": news.stamp(viewing),
         "live": viewing.match.status != Match.Status.FINISHED,
     }
@@ -60,7 +61,7 @@ def _table_page(request: HttpRequest, viewing: Viewing, refused: str | None = No
     after = news.news_begins(viewing, looking=True)
     lines = [news.line_of(told) for told in window.events(after)]
     context = viewing.context(
-        page=page | {"tab": "orders" if seat and seat.your_move else "report"},
+        page=page | {"tab": "orders" if seat and seat.awaited else "report"},
         briefing=briefing,
         ordering=ordering,
         draft=(window.saved_draft() if refused is None else refused) if ordering else "",
@@ -125,7 +126,9 @@ def latest(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 
 @match_view("GET")
 def standing(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    _, window = viewing.held, viewing.window
+    window = viewing.begun()
+    if viewing.seat is None:
+        raise Http404
     policies, briefing = viewing.match.rules.language.policies, window.briefing
     given = [line.split() for line in briefing.standing]
     kinds = [

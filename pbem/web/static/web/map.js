@@ -53,6 +53,17 @@ class GameMap {
     else this.camera.set(...this.board.centres.get(names[0]), READABLE);
   }
 
+  /** Like `frame`, but a page that is loaded again under the same name keeps its place. */
+  resume(name, names) {
+    const kept = JSON.parse(sessionStorage.getItem("camera"));
+    if (kept?.name === name) this.camera.set(...kept.place);
+    else this.frame(names);
+    addEventListener("pagehide", () => {
+      const { x, y, zoom } = this.camera;
+      sessionStorage.setItem("camera", JSON.stringify({ name, place: [x, y, zoom] }));
+    });
+  }
+
   /** Bring a hex into sight, if it is not plainly there. */
   reveal(name) {
     const centre = this.board.centres.get(name);

@@ -11,6 +11,7 @@ import { openTabs } from "./tabs.js";
 
 const MOST_CHIPS = 24;
 let lastVisited = null;
+let ordered = new Set();
 const firstPrompt = byId("prompt")?.textContent;
 const page = pageData("page");
 const openTab = openTabs(byId("tabs"), location.hash.slice(1) || page.tab);
@@ -27,9 +28,9 @@ if (map) map.onTap = (hex) => selection.tap(hex);
 
 if (draft) await draft.refresh();
 else show(await request(page.urls.sketch, {}));
-map?.frame(selection.position.focus);
+map?.resume(`${page.urls.match} ${page.viewer} ${page.when}`, selection.position.focus);
 byId("staff")?.addEventListener("click", async () => draft.set((await request(page.urls.staff, {})).text));
-byId("next-unit")?.addEventListener("click", nextUnit);
+byId("next-unit")?.addEventListener("click", () => nextUnit());
 byId("unit-filter").addEventListener("input", listUnits);
 byId("tabs").addEventListener("opened", listUnits);
 document.addEventListener("keydown", shortcut);
@@ -42,11 +43,15 @@ for (const link of document.querySelectorAll("[data-hexes]")) {
 }
 document.body.dataset.ready = "yes";
 
+/** A plan is filled in like a form: once a unit has its order, the next one that has none is chosen. */
 function show(position) {
+  const before = !ordered.has(selection.piece) && selection.piece;
+  ordered = new Set(position.foreseen.flatMap(({ order }) => order.split(" ")));
   map?.show(position);
   selection.reset(position);
   if (draft) listChoices(position);
   listUnits();
+  if (position.plan && ordered.has(before) && position.actors.some((name) => !ordered.has(name))) nextUnit(before);
 }
 
 function goTo(name) {
@@ -56,7 +61,7 @@ function goTo(name) {
 
 /** What can be done without touching the map: each unit that may act, and each kind of order. */
 function listChoices({ actors, options, forms, prompt }) {
-  const chips = actors.map((name) => button(name, () => goTo(name), { class: "chip", "data-actor": name }));
+  const chips = actors.map((name) => button(name, () => goTo(name), { class: ordered.has(name) ? "chip ordered" : "chip", "data-actor": name }));
   const onMap = options.filter((option) => option.hex);
   const kinds = Object.values(forms).filter((form) => form.parts.some((part) => !part.word && !part.flag));
   if (byId("prompt")) showPrompt(prompt || firstPrompt);
@@ -85,11 +90,12 @@ function showPrompt(words) {
   };
 }
 
-function nextUnit() {
+function nextUnit(after = selection.piece ?? lastVisited) {
   const { actors } = selection.position;
-  if (!actors.length) return;
-  lastVisited = actors[(actors.indexOf(selection.piece ?? lastVisited) + 1) % actors.length];
-  goTo(lastVisited);
+  const start = actors.indexOf(after) + 1;
+  const queue = [...actors.slice(start), ...actors.slice(0, start)];
+  lastVisited = queue.find((name) => !ordered.has(name)) ?? queue[0];
+  if (lastVisited) goTo(lastVisited);
 }
 
 function listUnits() {

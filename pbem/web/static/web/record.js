@@ -1,21 +1,21 @@
 // Checks a pbem1 record's chain, signatures, commitments and dice with the browser's own cryptography.
 
-const utf8 = (text) => new TextEncoder().encode(text);
-const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
-const toHex = (bytes) => [...new Uint8Array(bytes)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+export const utf8 = (text) => new TextEncoder().encode(text);
+export const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
+export const toHex = (bytes) => [...new Uint8Array(bytes)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 const u32 = (number) => [24, 16, 8, 0].map((shift) => (number >>> shift) & 255);
 
 export class BadRecord extends Error {}
 
 /** RFC 8785 JSON. */
-function canonical(value) {
+export function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
   if (value === null || typeof value !== "object") return JSON.stringify(value);
   return `{${Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
 }
 
-const hash = async (tag, bytes) => toHex(await crypto.subtle.digest("SHA-256", await new Blob([`pbem1 ${tag}\n`, bytes]).arrayBuffer()));
-const hashOf = (tag, value) => hash(tag, utf8(canonical(value)));
+export const hash = async (tag, bytes) => toHex(await crypto.subtle.digest("SHA-256", await new Blob([`pbem1 ${tag}\n`, bytes]).arrayBuffer()));
+export const hashOf = (tag, value) => hash(tag, utf8(canonical(value)));
 
 async function die(link, mix, position, faces) {
   const key = await crypto.subtle.importKey("raw", fromHex(link), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);

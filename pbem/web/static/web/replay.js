@@ -28,6 +28,16 @@ function draw(position, events) {
   put(byId("events"), lines.length ? lines : element("li", { class: "hint" }, "Nothing that you could see."));
 }
 
+/** Only whole steps are stored, so part-way through one, the hexes reached so far are shown as they end up. */
+function partWay(before, after, events) {
+  const stacks = { ...before.stacks };
+  for (const name of events.flatMap(({ hexes }) => [hexes[0], hexes.at(-1)])) {
+    if (name in after.stacks) stacks[name] = after.stacks[name];
+    else delete stacks[name];
+  }
+  return { ...before, stacks };
+}
+
 function point(hexes) {
   map?.choose(hexes.slice(-1));
   map?.reveal(hexes.at(-1));
@@ -45,7 +55,8 @@ async function show(step, { slowly = false } = {}) {
   byId("when").textContent = frame.when;
   for (const [index, event] of slowly ? frame.events.entries() : []) {
     if (!event.hexes.length) continue;
-    draw(before, frame.events.slice(0, index + 1));
+    const sofar = frame.events.slice(0, index + 1);
+    draw(partWay(before, frame, sofar), sofar);
     byId("events").lastChild.scrollIntoView({ block: "nearest" });
     point(event.hexes);
     await pause(BEAT);
