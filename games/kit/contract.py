@@ -1,5 +1,6 @@
 """What a game gives the referee."""
 
+import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -121,6 +122,12 @@ class Game(ABC, Generic[P, S]):
     @cached_property
     def shipped_pack(self) -> Pack:
         return read_folder(self.pack_schema, self.pack_folder)
+
+    @cached_property
+    def usual_mails(self) -> Mapping[str, int]:
+        """By scenario, the mails that both players send in all. `tools/measure_mails.py` writes the file."""
+        measured = self.pack_folder.with_name("mails.toml")
+        return tomllib.loads(measured.read_text()) if measured.exists() else {}
 
     def components(self, pack: Pack | None = None) -> P:
         pack = pack or self.shipped_pack

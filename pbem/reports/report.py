@@ -1,5 +1,6 @@
 """What a mail to a player says, before it is set as text or HTML."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
     from pbem.reports.pictures import Picture
 
 MARKER = "--- Write your orders above this line ---"
+
+
+def length_note(game: AnyGame, scenario: str) -> str:
+    mails = game.usual_mails.get(scenario)
+    return f"Measured in self-play, it takes about {math.ceil(mails / 2)} mails from each player." if mails else ""
 
 
 class Section(Struct):
@@ -95,6 +101,7 @@ class Report:
             'To play, reply "join" followed by a few words that nobody could guess. They go into the dice, so that '
             'the host cannot choose them. To turn it down, reply "decline".',
             scenario.summary,
+            *filter(None, [length_note(self.game, scenario.name)]),
             *(f"Option {name}: {self.game.options[name]}" for name in options),
             "You need the game's rulebook. The host can read orders and foresee dice, so a match that matters "
             "needs a host who is not playing in it.",

@@ -7,11 +7,11 @@ from tests.servers import PBEM, host_environment
 
 
 class Site:
-    def __init__(self, home, **settings):
-        self.home, self.env = home, host_environment(home, **settings)
+    def __init__(self, home, pbem=PBEM, **settings):
+        self.home, self.pbem, self.env = home, pbem, host_environment(home, **settings)
 
     def run(self, *words, status=0):
-        done = subprocess.run([PBEM, *map(str, words)], env=self.env, capture_output=True, text=True, timeout=300)
+        done = subprocess.run([self.pbem, *map(str, words)], env=self.env, capture_output=True, text=True, timeout=300)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done.stdout + done.stderr

@@ -1,0 +1,31 @@
+"""python -m benchmarks [rules] [growth] [stacks]"""
+
+import os
+import sys
+import tempfile
+from importlib import import_module
+
+import django
+
+PARTS = ("rules", "growth", "stacks")
+
+
+def main() -> int:
+    if set(sys.argv[1:]) - set(PARTS):
+        print(__doc__, file=sys.stderr)
+        return 2
+    for name in [name for name in os.environ if name.startswith("PBEM_")]:
+        del os.environ[name]
+    targets = []
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"PBEM_HOME": home, "DJANGO_SETTINGS_MODULE": "pbem.settings"}
+        django.setup()
+        for part in sys.argv[1:] or PARTS:
+            for result in import_module(f"benchmarks.{part}").run():
+                print(result, flush=True)
+                targets += [result.holds] * result.has_target
+    print(f"{sum(targets)} of {len(targets)} targets hold")
+    return 0 if all(targets) else 1
+
+
+sys.exit(main())

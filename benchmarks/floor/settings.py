@@ -1,0 +1,3 @@
+from pbem.settings import *  # noqa: F403
+
+INSTALLED_APPS += ["benchmarks.floor"]  # noqa: F405

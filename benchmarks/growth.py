@@ -1,0 +1,144 @@
+"""Whether anything slows as a match grows long or a site grows large. It runs in this process, on SQLite."""
+
+import statistics
+import tempfile
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.db.models import Sum
+from django.db.models.functions import Length
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from benchmarks.measuring import Result, timed
+from games.kit.catalogue import find_game
+from pbem.accounts.models import Player
+from pbem.clocks.models import Clock, Habits
+from pbem.commands import prepare_database
+from pbem.matches import outbox, referee, work
+from pbem.matches.models import Match, Notice, Seat, new_code
+from pbem.matches.selfplay import play_recorded
+from tests.matches.playing import player, send, started, window
+
+_CLOCK = {"kind": "fixed", "hours": 72}
+
+
+def _stored(match: Match) -> int:
+    sizes = {f"{name}_size": Sum(Length(name)) for name in ("body", "openings", "scenes", "position")}
+    return sum(match.entries.aggregate(**sizes).values())
+
+
+def _rolling() -> tuple[Match, Callable[[], None]]:
+    """A match at the open table, whose position stays the same size however long it lasts, and one step of it."""
+    game = find_game("open-table")
+    match = started(game.name, game.scenarios(game.components())[0].name)
+    side = next(seat.side for seat in match.seats.all() if seat.your_move)
+
+    def step() -> None:
+        send(match, side, "roll 2d6 for an attack")
+        assert window(match, side).events(match.steps - 1)
+
+    return match, step
+
+
+def long_match() -> Iterator[Result]:
+    (young, step_young), (old, step_old) = _rolling(), _rolling()
+    while young.steps < 10:
+        step_young()
+    while old.steps < 1990:
+        step_old()
+    before = _stored(young), _stored(old)
+    times = [(timed(step_old), timed(step_young)) for _ in range(20)]
+    yield Result("Step 2,000 against step 20", *map(statistics.median, zip(*times, strict=True)), "ms", most=1.2)
+    grown = (_stored(old) - before[1]) / 20, (_stored(young) - before[0]) / 20
+    yield Result("Bytes stored by step 2,000 against step 20", *grown, "bytes", most=1.2)
+
+
+@transaction.atomic
+def _fill_to(count: int, model: Match) -> None:
+    """Other people's live matches: the rows that queries pass over, without the secrets that only their players read."""
+    tomorrow, number = timezone.now() + timedelta(days=1), Match.objects.filter(status="running").count()
+    codes = [new_code() for _ in range(count - number)]
+    copied = {
+        name: getattr(model, name) for name in ("game", "scenario", "title", "pack_id", "ledger", "status", "steps")
+    }
+    Match.objects.bulk_create(Match(id=code, record=code, clock=_CLOCK, **copied) for code in codes)
+    people = Player.objects.bulk_create(Player(email=f"{code}@example.org", name=code) for code in codes)
+    seats = Seat.objects.bulk_create(
+        Seat(match_id=code, side=side, player=people[index - (side == "b")], joined=True, awaited=side == "a")
+        for index, code in enumerate(codes)
+        for side in "ab"
+    )
+    Clock.objects.bulk_create(Clock(seat=seat, wake=tomorrow if seat.awaited else None) for seat in seats)
+    sent = (
+        Notice(seat=seat, key=f"{seat.pk}-{n}", state="sent", sent=timezone.now()) for seat in seats for n in range(3)
+    )
+    Notice.objects.bulk_create(sent)
+
+
+def large_site() -> Iterator[Result]:
+    mine = [started(names=("host", f"friend-{number}"), clock=_CLOCK) for number in range(10)]
+    client = Client(HTTP_HOST="localhost")
+    client.force_login(player("host"))
+    seat = mine[0].seat("a")
+
+    def submit() -> None:
+        with transaction.atomic():
+            referee.submit(seat, "lay 0303", door="web")
+            transaction.set_rollback(True)
+
+    works = {"The home page": lambda: client.get("/"), "A submission": submit, "The sweep": work.sweep}
+    measured = []
+    for count in (1000, 10_000):
+        _fill_to(count, mine[0])
+        work.settle()
+        assert client.get("/").status_code == 200
+        measured.append({name: _time_and_queries(each) for name, each in works.items()})
+    for name in works:
+        (few_time, few_queries), (many_time, many_queries) = measured[0][name], measured[1][name]
+        yield Result(f"{name}, 10,000 live matches against 1,000", many_time, few_time, "ms", most=1.2)
+        yield Result(f"{name}, its queries", many_queries, few_queries, "queries", most=1)
+
+
+def _time_and_queries(each: Callable[[], object]) -> tuple[float, int]:
+    """The best of five medians, since the two sizes cannot take turns."""
+    with CaptureQueriesContext(connection) as queries:
+        each()
+    count = len(queries)
+    return min(statistics.median(timed(each) for _ in range(21)) for _ in range(5)), count
+
+
+def burst() -> Iterator[Result]:
+    settings.PBEM_CHAIN_LENGTH = 256
+    late = player("late")
+    Habits.objects.create(player=late, automatic_vacation=False)
+    with transaction.atomic():
+        for _ in range(500):
+            started(names=("late", "late"), door="mail", clock=_CLOCK | {"time_out": "staff"})
+    work.settle()
+    long_ago = timezone.now() - timedelta(days=4)
+    assert Clock.objects.filter(seat__player=late).update(started=long_ago, wake=long_ago) == 1000
+    seconds = timed(work.settle) / 1000
+    assert not Match.objects.filter(seats__player=late, steps__lt=2).exists()
+    yield Result("1,000 deadlines at once: stand-ins and steps, without mail", seconds, 1, "s")
+
+
+def verifying() -> Iterator[Result]:
+    game = find_game("fifth-corps")
+    _, scribe = play_recorded(game, game.scenarios(game.components())[-1].name, 1)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "record.json").write_bytes(scribe.record())
+        seconds = timed(lambda: call_command("verify", Path(folder, "record.json"), "--replay")) / 1000
+    yield Result(f"verify --replay, Fifth Corps campaign of {scribe.recorder.ledger.steps} steps", seconds, 1, "s")
+
+
+def run() -> Iterator[Result]:
+    prepare_database()
+    outbox.CHANNELS["mail"] = lambda notice: None
+    for part in (large_site, long_match, burst, verifying):
+        yield from part()

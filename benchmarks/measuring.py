@@ -1,0 +1,47 @@
+"""What every benchmark shares."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Result(NamedTuple):
+    work: str
+    ours: float
+    against: float
+    unit: str
+    most: float | None = None
+    least: float | None = None
+    """The bound on `ours / against`. With neither, the figure is only reported."""
+
+    @property
+    def holds(self) -> bool:
+        ratio = self.ours / self.against
+        return (self.most is None or ratio <= self.most) and (self.least is None or ratio >= self.least)
+
+    @property
+    def has_target(self) -> bool:
+        return self.most is not None or self.least is not None
+
+    def __str__(self) -> str:
+        if not self.has_target:
+            return f"{'':7}{self.work:<58}{self.ours:9.2f} {self.unit}"
+        target = f"at most {self.most}" if self.most is not None else f"at least {self.least}"
+        figures = f"{self.ours:9.2f} against {self.against:8.2f} {self.unit:<8}"
+        return (
+            f"{'holds' if self.holds else 'MISSES':7}{self.work:<58}{figures}{self.ours / self.against:6.2f}, {target}"
+        )
+
+
+def timed(work: Callable[[], object]) -> float:
+    """In milliseconds."""
+    began = time.perf_counter()
+    work()
+    return (time.perf_counter() - began) * 1000
+
+
+def side_by_side(*works: Callable[[], object], rounds: int = 21) -> list[float]:
+    """Each one's median. They take turns, so that a busy moment weighs on all alike."""
+    times = [[timed(work) for work in works] for _ in range(rounds)]
+    return [statistics.median(each) for each in zip(*times, strict=True)]

@@ -1,0 +1,95 @@
+"""Whole running sites: how long a mail waits, what a second worker adds, and what an idle host costs."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from email.message import EmailMessage
+from pathlib import Path
+
+import psutil
+import psycopg
+
+from benchmarks.measuring import Result
+from tests.hosting.stack import SIZES, Stack
+from tests.mail.correspondence import attachments, opened, reply, status_of
+from tests.servers import wait_for
+
+_SAMPLES, _WARM_UP = 7, 2
+_FLOOR = {"DJANGO_SETTINGS_MODULE": "benchmarks.floor.settings", "PYTHONPATH": str(Path(__file__).parents[1])}
+_OPENINGS = f"""
+for number in range({_SAMPLES + _WARM_UP}):
+    match = invited("fifth-corps", "rhein-main-raid")
+    for seat in match.seats.all():
+        referee.join(seat, "words", door="mail")
+print(0)
+"""
+_STAFF_MATCHES = """
+from django.db import transaction
+with transaction.atomic():
+    print(len([invited("fifth-corps", "rhein-main-raid", names=("staff", "staff")) for _ in range({count})]))
+"""
+
+
+def _wait(stack: Stack, message: EmailMessage) -> float:
+    """From sending a mail until the mail server has accepted two more, in milliseconds."""
+    mails, began = len(stack.postbox.mails), time.perf_counter()
+    stack.mail(message)
+    while len(stack.postbox.mails) < mails + 2:
+        assert time.perf_counter() < began + 120
+        time.sleep(0.002)
+    return (time.perf_counter() - began) * 1000
+
+
+def _turnaround(stack: Stack) -> Result:
+    stack.site.python(_OPENINGS)
+    wait_for(lambda: len(stack.postbox.mails) >= 3 * (_SAMPLES + _WARM_UP), "the first reports", 600)
+    reports = [mail for _, raw in stack.postbox.mails if status_of(mail := opened(raw)) == "your-move"]
+    ours, floor = [], []
+    for report in reports:
+        orders = attachments(report)["orders.txt"].decode()
+        assert len(orders.splitlines()) >= 20
+        ours.append(_wait(stack, reply(report, orders)))
+        sent = [raw for _, raw in stack.postbox.mails[-2:]]
+        assert all("map.png" in attachments(opened(raw)) for raw in sent)
+        for number, raw in enumerate(sent):
+            (stack.home / f"floor-{number}.eml").write_bytes(raw)
+        time.sleep(0.3)
+        floor.append(_wait(stack, reply(report, orders)))
+        for path in list(stack.home.glob("floor-*.eml")):
+            path.unlink()
+        time.sleep(0.3)
+    medians = (statistics.median(times[_WARM_UP:]) for times in (ours, floor))
+    return Result(f"A 20-order mail to both reports, {stack.size} site", *medians, "ms", most=10)
+
+
+def _idle(stack: Stack) -> Iterator[Result]:
+    server = psutil.Process(stack.parts["server"].running.pid)
+    time.sleep(5)
+    yield Result("The idle host's share of a core, after play", server.cpu_percent(30), 1, "%", most=1)
+    yield Result("The idle host's memory, after play", server.memory_info().rss / 1e6, 200, "MB", most=1)
+
+
+def _steps_a_second(workers: int) -> float:
+    """Staff against staff, counted while every worker still has a match to itself."""
+    with tempfile.TemporaryDirectory() as home, Stack("large", Path(home), workers=workers) as stack:
+        stack.site.python(_STAFF_MATCHES.format(count=40))
+        with psycopg.connect(stack.parts["postgres"].url, autocommit=True) as database:
+
+            def steps() -> int:
+                return next(database.execute("SELECT sum(steps) FROM matches_match"))[0]
+
+            time.sleep(6)
+            before, began = steps(), time.perf_counter()
+            time.sleep(12)
+            rate = (steps() - before) / (time.perf_counter() - began)
+            assert next(database.execute("SELECT count(*) FROM matches_match WHERE status = 'running'"))[0] >= workers
+            return rate
+
+
+def run() -> Iterator[Result]:
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as home, Stack(size, Path(home), **_FLOOR) as stack:
+            yield _turnaround(stack)
+            yield from _idle(stack) if size == "small" else ()
+    yield Result("Two workers against one", _steps_a_second(2), _steps_a_second(1), "steps/s", least=1.6)

@@ -1,0 +1,98 @@
+"""The players of a fault run. Like real clients, they try again until the site acknowledges them."""
+
+import contextlib
+import gzip
+import http.client
+import json
+import random
+import urllib.request
+from collections import defaultdict
+
+from tests.mail.correspondence import attachments, opened, reply, status_of, text_of
+
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+class Players:
+    """Red plays each match by mail, and Blue through the API. An address is `red-N` or `blue-N`, for match N."""
+
+    def __init__(self, stack, matches, seed):
+        self.stack, self.matches, self.chance = stack, matches, random.Random(seed)
+        self.acknowledged, self.receipts = defaultdict(list), defaultdict(set)
+        self.records, self.delivered, self.refusals, self.other_mail = {}, set(), [], []
+        self.unsent, self.unanswered, self.sent_mail, self.answered = [], {}, [], set()
+        self._read = 0
+
+    @property
+    def orders(self):
+        return sum(map(len, self.acknowledged.values()))
+
+    @property
+    def finished(self):
+        return len(self.records) == 2 * len(self.matches)
+
+    def act(self, most):
+        """Read the mail, and have up to that many more orders acknowledged."""
+        self._read_mail()
+        goal = self.orders + most
+        turns = [(self._post, each) for each in self.unsent] + [(self._call, n) for n in range(len(self.matches))]
+        self.chance.shuffle(turns)
+        for act, argument in turns:
+            if self.orders < goal:
+                with contextlib.suppress(OSError, http.client.HTTPException):
+                    act(argument)
+
+    def _read_mail(self):
+        for _, raw in self.stack.postbox.mails[self._read :]:
+            self._read += 1
+            report = opened(raw)
+            name, _, number = report["To"].partition("@")[0].partition("-")
+            key, status = report["Message-ID"].split(".")[1].partition("@")[0], status_of(report)
+            repeated = key in self.delivered
+            self.delivered.add(key)
+            if not number.isdigit():
+                self.other_mail.append(report)
+                continue
+            self.receipts[int(number)].add(str(report["X-PBEM-Receipt"]))
+            if status == "refused":
+                self.refusals.append(text_of(report))
+            elif status == "finished":
+                self.records[name, int(number)] = gzip.decompress(attachments(report)["record.json.gz"])
+            elif status == "your-move" and name == "red" and not repeated:
+                text = attachments(report)["orders.txt"].decode().replace("\r\n", "\n").strip().lower()
+                self.unsent.append((int(number), text, reply(report, text)))
+
+    def _post(self, waiting):
+        number, text, message = waiting
+        self.stack.mail(message)
+        self.unsent.remove(waiting)
+        self.sent_mail.append(message)
+        self.acknowledged[number, "a"].append(text)
+
+    def _request(self, number, path, body=None):
+        code, token = self.matches[number]
+        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        headers |= {"Idempotency-Key": f"question-{body['question']}"} if body else {}
+        url = f"http://127.0.0.1:{self.stack.web_port}/api/v1/matches/{code}/{path}"
+        with _DIRECT.open(
+            urllib.request.Request(url, body and json.dumps(body).encode(), headers), timeout=60
+        ) as answer:
+            return json.load(answer)
+
+    def _call(self, number):
+        if ("blue", number) in self.records:
+            return
+        if number not in self.unanswered:
+            match = self._request(number, "")
+            if not match["your_move"] or (number, match["question"]) in self.answered:
+                return
+            self.unanswered[number] = self._request(number, "staff-draft/")
+        body = self.unanswered[number]
+        self.receipts[number].add(self._request(number, "orders/", body)["receipt"])
+        self.answered.add((number, self.unanswered.pop(number)["question"]))
+        self.acknowledged[number, "b"].append(body["text"].strip().lower())
+
+    def repeat_a_delivery(self):
+        with contextlib.suppress(OSError):
+            for message in self.chance.sample(self.sent_mail, min(3, len(self.sent_mail))):
+                self.stack.mail(message)

@@ -1,0 +1,176 @@
+"""Plays matches by mail and API while parts of the site are killed, and then checks that nothing was lost.
+
+    python -m tests.hosting.fault_run small|large [--matches 50] [--faults 200] [--seed 1]
+
+The small site's home is a small tmpfs, so that its disk can really be filled. That needs root, or sudo.
+"""
+
+import argparse
+import contextlib
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import threading
+import time
+from collections import Counter
+from pathlib import Path
+
+import redis
+
+from pbem.matches.replay import replay
+from pbem.trust.checker import check
+from pbem.trust.exports import read_export
+from tests.hosting.fault_players import Players
+from tests.hosting.stack import SIZES, Stack
+from tests.mail.correspondence import text_of
+from tests.servers import wait_for
+
+ORDERS_A_MATCH = 10
+SET_UP = """
+from games.kit.runner import Table
+from pbem.api.tokens import new_token
+from tests.kit.ambush_positions import AMBUSH
+made = []
+for number in range({count}):
+    match = invited(names=(f"red-{{number}}", f"blue-{{number}}"))
+    referee.join(match.seat("a"), "red's words", door="mail")
+    referee.join(match.seat("b"), "blue's words", door="api")
+    made.append([match.id, new_token(match.seat("b").player, "faults")])
+spoiled = AMBUSH.opening("village")
+spoiled.moving, spoiled.squads["R1"].hex = "a", "9999"
+referee.join(invited(names=("staff", "unlucky"), position=Table(AMBUSH, spoiled)).seat("b"), "", door="api")
+print(json.dumps(made))
+"""
+OUTBOX = """
+from pbem.matches.models import Notice
+print(json.dumps([list(Notice.objects.values_list("key", "state")), list(Match.objects.values_list("status", flat=True))]))
+"""
+
+
+@contextlib.contextmanager
+def small_disk(folder):
+    as_root = ["sudo"] * (os.geteuid() != 0)
+    subprocess.run([*as_root, "mount", "-t", "tmpfs", "-o", "size=128m,mode=777", "tmpfs", folder], check=True)
+    try:
+        yield
+    finally:
+        subprocess.run([*as_root, "umount", "--lazy", folder], check=True)
+
+
+class Faults:
+    """Each strikes at a random moment while the players are sending orders, and is then mended."""
+
+    def __init__(self, stack, players, seed):
+        self.stack, self.players, self.chance = stack, players, random.Random(seed)
+        self.kinds = {f"kill {name}": self.kill(part) for name, part in stack.parts.items()}
+        self.kinds |= {"fail outgoing mail": self.fail_mail, "repeat deliveries": self.repeat}
+        self.kinds |= {"flush redis": self.flush_redis} if stack.size == "large" else {"fill the disk": self.fill_disk}
+        self.done = Counter()
+
+    def strike(self, orders):
+        fewest = min(self.done[kind] for kind in self.kinds)
+        kind = self.chance.choice([kind for kind in self.kinds if self.done[kind] == fewest])
+        self.done[kind] += 1
+        playing = threading.Thread(target=self.players.act, args=(orders,))
+        playing.start()
+        time.sleep(self.chance.uniform(0, 0.25))
+        with self.kinds[kind]():
+            playing.join()
+            time.sleep(self.chance.uniform(0, 0.3))
+
+    def kill(self, part):
+        @contextlib.contextmanager
+        def killed():
+            part.kill()
+            yield
+            part.start()
+
+        return killed
+
+    @contextlib.contextmanager
+    def fail_mail(self):
+        self.stack.postbox.refusal = "451 4.3.0 Try again later"
+        yield
+        self.stack.postbox.refusal = None
+
+    @contextlib.contextmanager
+    def repeat(self):
+        self.players.repeat_a_delivery()
+        yield
+
+    @contextlib.contextmanager
+    def flush_redis(self):
+        redis.Redis.from_url(self.stack.parts["redis"].url).flushall()
+        yield
+
+    @contextlib.contextmanager
+    def fill_disk(self):
+        # With the write-ahead log emptied, the very next write needs new space.
+        with contextlib.closing(sqlite3.connect(self.stack.home / "pbem.sqlite3", timeout=5)) as database:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        ballast = self.stack.home / "ballast"
+        with open(ballast, "wb", buffering=0) as file, contextlib.suppress(OSError):
+            while True:
+                file.write(bytes(1 << 20))
+        assert shutil.disk_usage(ballast).free == 0
+        yield
+        self.players.act(2)
+        ballast.unlink()
+
+
+def check_records(players):
+    """Gives the numbers of orders, steps and rolls."""
+    totals = Counter()
+    for number in range(len(players.matches)):
+        assert players.records["red", number] == players.records["blue", number]
+        # A receipt signs all before it, so this shows that no entry or die that was ever released has changed.
+        checked = check(read_export(players.records["red", number]), players.receipts[number])
+        totals.update(steps=replay(checked), rolls=checked.rolls, orders=checked.receipted_orders)
+        for side in "ab":
+            orders = [entry for entry in checked.entries if entry.body["type"] == "order" and side in entry.open]
+            recorded = [entry.open[side]["text"].strip().lower() for entry in orders]
+            assert recorded == players.acknowledged[number, side], (number, side)
+    return dict(totals)
+
+
+def fault_run(size, matches, faults, seed, folder):
+    home = folder / "home"
+    home.mkdir()
+    settings = {"PBEM_LEASE_SECONDS": "10", "PBEM_HOST_ADDRESS": "host@example.org"}
+    with (
+        small_disk(home) if size == "small" else contextlib.nullcontext(),
+        open(folder / "log.txt", "ab") as log,
+        Stack(size, home, stderr=log, **settings) as stack,
+    ):
+        players = Players(stack, stack.site.python(SET_UP.format(count=matches)), seed)
+        striking = Faults(stack, players, seed)
+        for number in range(1, faults + 1):
+            due = matches * ORDERS_A_MATCH * number // (faults + 1)
+            wait_for(lambda due=due: players.act(1) or players.orders >= due - 2, "play to go on", 300)
+            striking.strike(3)
+        wait_for(lambda: players.act(100) or players.finished, "the matches to end", 600)
+
+        def all_delivered():
+            players.act(0)
+            notices, statuses = stack.site.python(OUTBOX)
+            waiting = [key for key, state in notices if state != "overtaken" and key not in players.delivered]
+            return not waiting and Counter(statuses)
+
+        assert wait_for(all_delivered, "every notice to arrive", 900) == {"finished": matches, "halted": 1}
+    assert players.refusals == []
+    assert any(mail["To"] == "host@example.org" and "is halted" in text_of(mail) for mail in players.other_mail)
+    assert "lay 0" not in (folder / "log.txt").read_text()
+    return check_records(players) | {"mails": len(players.delivered), "faults": dict(striking.done)}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("size", choices=SIZES)
+    for name, default in (("--matches", 50), ("--faults", 200), ("--seed", 1)):
+        parser.add_argument(name, type=int, default=default)
+    given, scratch = parser.parse_args(), Path(tempfile.mkdtemp(prefix="pbem-faults-"))
+    print(f"The site's log is {scratch / 'log.txt'}", flush=True)
+    print("Nothing was lost:", fault_run(given.size, given.matches, given.faults, given.seed, scratch))
