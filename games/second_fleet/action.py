@@ -72,7 +72,8 @@ class Acting(Action[State, Command]):
         if actor:
             return [*offers_for(view, view.units[actor]), *ahead_options(view, self.side, actor)]
         arms = [] if view.arm else arms_left(view, self.side)
-        return [*(Option(Activate(arm)) for arm in arms), Option(Done() if view.arm else Pass())]
+        ending = Option(Done() if view.arm else Pass())
+        return [*(Option(Activate(arm)) for arm in arms), ending, *ahead_options(view, self.side, None)]
 
     def check(self, view: State, order: Command) -> Command:
         if isinstance(order, Activate):

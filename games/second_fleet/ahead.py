@@ -6,8 +6,10 @@ from typing import Any
 from games.kit.errors import Illegal
 from games.kit.questions import Option
 from games.kit.sides import Side
+from games.second_fleet.airfields import Landing
 from games.second_fleet.deep import SettingDepth
 from games.second_fleet.invasion import Invading, objectives
+from games.second_fleet.mines import Mining
 from games.second_fleet.orders import Depth, Invade, Land, Mine, Patrol, Release, Replenish
 from games.second_fleet.replenishment import Replenishing, needs_stores
 from games.second_fleet.routines import Routine
@@ -78,10 +80,13 @@ def ahead_options(view: State, side: Side, actor: str | None) -> list[Option]:
     if view.campaign and (not unit or unit.arm == "submarine" or unit.type == "AA"):
         routines.append(Invading(side))
     if unit and unit.arm == "submarine":
-        routines.append(SettingDepth(side))
+        routines += [SettingDepth(side), Mining(side)]
     if unit and needs_stores(unit):
         routines.append(Replenishing(side))
     offered: list[Any] = [option for routine in routines for option in routine.options(view, actor, [])]
+    if not unit and view.time_of_day == "Night":
+        landing = Landing(side)
+        offered += [Option(each.order) for name in landing.actors(view) for each in landing.options(view, name, [])]
     return [
         each for each in offered if each.order not in intentions.noted and allowed(check_ahead, view, side, each.order)
     ]

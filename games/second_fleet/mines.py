@@ -41,7 +41,11 @@ class Mining(Routine[Mine]):
         return [unit.name for unit in layers if can_lay(view, unit) and unit.name not in view.activated]
 
     def candidates(self, view: State, actor: str | None) -> Iterable[Option]:
-        return [Option(Mine(hex, actor), hex) for hex in view.pack.coasts] if actor else []
+        return (
+            [Option(Mine(hex, actor), hex) for hex in view.pack.coasts]
+            if actor and can_lay(view, view.units[actor])
+            else []
+        )
 
     def verify(self, state: State, order: Mine) -> None:
         unit, hex = own(state, order.unit), order.hex

@@ -23,7 +23,7 @@ from games.second_fleet.rosters import burn_fuel
 from games.second_fleet.routines import run
 from games.second_fleet.setup import finish_set_up, set_up
 from games.second_fleet.state import NATO, SOVIET, State
-from games.second_fleet.units import afloat
+from games.second_fleet.units import afloat, aircraft
 from games.second_fleet.victory import end_game
 from games.second_fleet.weather import roll_weather
 
@@ -48,6 +48,11 @@ def _weather(state: State) -> Flow[None]:
 
 def _shadow(state: State) -> Flow[None]:
     yield from detection.mark_automatically(state, afloat(state))
+
+
+def _mine(state: State) -> Flow[None]:
+    yield from run(state, Mining(state.side))
+    strategic.send_home(unit for unit in aircraft(state, state.side) if unit.duty == "mining")
 
 
 def _air_combat(state: State) -> Flow[None]:
@@ -96,7 +101,7 @@ PHASES = {
     "depth": Phase("Submarine Mode Phase", lambda state: run(state, SettingDepth(state.side)), "AM deep-mode", True),
     "allocation": Phase("Strategic air allocation", strategic.allocate, "AM strategic-air"),
     "interception": Phase("Interception", _air_combat, "AM strategic-air"),
-    "mining": Phase("Mine Segment", lambda state: run(state, Mining(state.side)), "AM mines", True),
+    "mining": Phase("Mine Segment", _mine, "AM mines", True),
     "search": Phase("Strategic Detection", lambda state: search(state, state.side), "AM strategic-air", True),
     "invasion": Phase("Invasion Phase", lambda state: run(state, Invading(state.side)), "AM campaign", True),
     "control": Phase("Invasion Phase", check_control, "AM campaign"),

@@ -13,7 +13,8 @@ from games.second_fleet.airfields import anti_air_of, check_can_fly, check_deck,
 from games.second_fleet.choices import YesOrNo, agrees
 from games.second_fleet.combat.air import column_for, fight, lose_steps
 from games.second_fleet.events import Allocated
-from games.second_fleet.orders import Assign, Hold, Mission, Proceed
+from games.second_fleet.mines import Mining
+from games.second_fleet.orders import Assign, Hold, Mine, Mission, Proceed
 from games.second_fleet.reconnaissance import can_hear
 from games.second_fleet.standing import AllocationPolicy, BouncePolicy
 from games.second_fleet.state import SIDE_NAMES, State, Unit
@@ -68,6 +69,20 @@ def check_assignment(state: State, order: Assign, earlier: Iterable[object]) -> 
     check_deck(state, [state.units[name] for name in listed], 1, "fly a strategic mission")
 
 
+def _mines(orders: Iterable[object]) -> list[Mine]:
+    return [order for order in orders if isinstance(order, Mine)]
+
+
+def _with_miners(view: State, orders: Iterable[object]) -> State:
+    """The position in which mines would be laid, if no mining mission is bounced."""
+    missions = [order for order in orders if isinstance(order, Assign) and order.mission == "mining"]
+    position = view.clone() if missions else view
+    for order in missions:
+        for name in order.units:
+            send_away(position, position.units[name], order.mission, order.zone)
+    return position
+
+
 class Allocating(Plan[State, Assign | Ahead]):
     side: Side
 
@@ -93,13 +108,16 @@ class Allocating(Plan[State, Assign | Ahead]):
             [Assign([unit.name], m, z) for m in missions_for(view, unit) for z in zones_for(view, unit)] if unit else []
         )
         legal = [Option(order) for order in orders if allowed(check_assignment, view, order, earlier)]
-        return [*legal, *ahead_options(view, self.side, actor)]
+        laying = Mining(self.side).options(_with_miners(view, earlier), actor, _mines(earlier)) if actor else ()
+        return [*legal, *laying, *ahead_options(view, self.side, actor)]
 
     def check(self, view: State, order: Assign | Ahead, earlier: Sequence[Assign | Ahead]) -> Assign | Ahead:
         if isinstance(order, Assign):
             check_assignment(view, order, earlier)
         else:
             check_ahead(view, self.side, order, today=True)
+        if isinstance(order, Mine):
+            Mining(self.side).check(_with_miners(view, earlier), order, _mines(earlier))
         return order
 
     def _idle(self, view: State, orders: Sequence[Assign | Ahead]) -> list[str]:
@@ -162,7 +180,7 @@ def flying_in(state: State, side: Side, zone: str, *missions: str) -> list[Unit]
     return [unit for unit in aircraft(state, side) if unit.zone == zone and unit.duty in missions]
 
 
-def _send_home(units: Iterable[Unit]) -> None:
+def send_home(units: Iterable[Unit]) -> None:
     for unit in units:
         unit.duty = "returning"
 
@@ -181,7 +199,7 @@ def intercept(state: State) -> Flow[None]:
         results = yield from fight(state, f"Interception, {row.title}", wings[side], wings[other(side)], column, odds)
         for each, result in zip((side, other(side)), results, strict=True):
             yield from lose_steps(state, wings[each], result.steps)
-            _send_home(wings[each] if result.returns else ())
+            send_home(wings[each] if result.returns else ())
 
 
 class Bouncing(YesOrNo):
@@ -207,5 +225,5 @@ def bounce(state: State) -> Flow[None]:
             if hunters and prey and (yield from agrees(side, Bouncing(names(hunters), names(prey)))):
                 _, result = yield from fight(state, f"Bounce, {row.title}", hunters, prey, None)
                 yield from lose_steps(state, prey, result.steps)
-                _send_home(prey if result.returns else ())
-            _send_home(hunters)
+                send_home(prey if result.returns else ())
+            send_home(hunters)

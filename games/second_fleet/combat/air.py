@@ -90,7 +90,7 @@ class LosingSteps(Interrupt[State, Lose]):
             unit, values = view.units[name], face(view, view.units[name])
             fatal = steps_of(view, unit) - taken.count(name) == 1
             rank = policy.first.index(name) if name in policy.first else len(policy.first)
-            power = 5 * values.anti_air + values.special + values.ssm + 5 * values.asw
+            power = max(values.special, values.ssm, 8 * values.anti_air, 8 * values.asw)
             return rank, fatal == (policy.how == "spread"), name not in self.spare, power
 
         for _ in range(self.steps):

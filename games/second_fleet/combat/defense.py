@@ -1,7 +1,7 @@
 """The defender's part in torpedo, missile and bombing combat (10.3 to 10.5, 14.1)."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask, tell
@@ -180,13 +180,14 @@ class Restacking(Interrupt[State, Stack]):
 
 
 def guarded(state: State, ships: Sequence[Unit]) -> list[Unit]:
-    """In each group, the dearer half of the ships, each with the best remaining close anti-air beneath it."""
+    """In each group, the dearest ship with the best close anti-air beneath it, and so on down."""
     order: list[Unit] = []
     for number in sorted({ship.group for ship in ships}):
         group = sorted((ship for ship in ships if ship.group == number), key=lambda ship: -worth(state, ship))
-        half = (len(group) + 1) // 2
-        guards = sorted(group[half:], key=lambda ship: -face(state, ship).anti_air)
-        order += [ship for pair in zip_longest(group[:half], guards) for ship in pair if ship]
+        while group:
+            order.append(group.pop(0))
+            if group:
+                order.append(group.pop(max(range(len(group)), key=lambda index: face(state, group[index]).anti_air)))
     return order
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.kit.orders import Order
 from games.kit.sides import Side, other
-from games.second_fleet.ahead import ahead_options, check_ahead
+from games.second_fleet.ahead import ahead_options
 from games.second_fleet.control import ground_strength, would_fall
 from games.second_fleet.invasion import Invading, can_land, fighters_over, objectives
 from games.second_fleet.orders import Assign, Depth, Invade, Mine, Patrol, Replenish
@@ -15,7 +15,7 @@ from games.second_fleet.rosters import exhausted
 from games.second_fleet.setup import SettingUp
 from games.second_fleet.staff.air import is_striker
 from games.second_fleet.state import NATO, SOVIET, State, Unit
-from games.second_fleet.strategic import Allocating, check_assignment, missions_for, zones_for
+from games.second_fleet.strategic import Allocating, missions_for, zones_for
 from games.second_fleet.units import afloat, aircraft, allowed, face, names, units_in
 from games.second_fleet.victory import worth
 
@@ -162,11 +162,6 @@ def allocation(view: State, side: Side) -> list[Order]:
     idle = [view.units[name] for name in Allocating(side).actors(view) if name not in away]
     wanted += [*_minelaying(view, side, idle), *landings, *_housekeeping(view, side), *_patrols(view, side, away)]
     for order in wanted:
-        assigning = isinstance(order, Assign)
-        if (
-            allowed(check_assignment, view, order, orders)
-            if assigning
-            else allowed(check_ahead, view, side, order, today=True)
-        ):
+        if allowed(Allocating(side).check, view, order, orders):
             orders.append(order)
     return orders

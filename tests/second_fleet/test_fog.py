@@ -1,0 +1,113 @@
+import random
+
+import pytest
+
+from games.kit.runner import Table
+from games.kit.selfplay import play
+from games.kit.testing import all_that_is_shown
+from games.second_fleet.orders import Invade
+from games.second_fleet.position import GAME, position
+from games.second_fleet.units import afloat, is_seen
+
+
+def blind(units, **fields):
+    return position(units, "double-blind", **fields)
+
+
+def piece(trial, side, name):
+    return next(each for each in GAME.scene(trial.table.view(side)).pieces if each.name == name)
+
+
+def test_an_undetected_unit_is_unseen_and_its_moves_untold():
+    trial = blind("2820 = Rsvlt; Rsvlt cap = US:F14; 2830 = Kiev", side="b").send("b", "move Rsvlt to 2818", "done")
+    assert [(piece(trial, "a", name).hex, piece(trial, "a", name).box) for name in ("Rsvlt", "F14")] == [
+        (None, "Unseen")
+    ] * 2
+    assert (
+        "2818"
+        not in trial.report("a") + trial.table.view("a").encode().decode() + trial.table.view("all").encode().decode()
+    )
+
+
+def test_an_old_contact_stays_where_it_was_lost_with_its_age():
+    trial = blind("2820 = Knox~; 2830 = Kiev", phase="stand-down", turn=4, dice=[0]).send(
+        "b", "move Knox to 2816", "done"
+    )
+    contact = piece(trial, "a", "Knox")
+    assert (contact.hex, contact.badge, contact.spent, contact.status) == ("2820", "-1", True, ["last seen on turn 4"])
+    assert trial.rule("a", "attack Knox with Kiev") == "9.4"
+
+
+def test_the_enemy_is_told_a_move_only_from_where_it_was_detected():
+    trial = blind("2820 = Knox; 2825 = Kiev").send("a", "move Kiev to 2821")
+    assert ("2824" in trial.report("b"), "Kiev in 2821: local" in trial.report("b")) == (False, True)
+
+
+def test_a_move_onto_an_unseen_enemy_stops_short_and_both_are_found():
+    trial = blind("2823 = NpNws; 2820 = Volga").send("a", "move Volga to 2823")
+    assert (trial["Volga"].hex, trial["Volga"].detected, trial["NpNws"].detected) == ("2822", "local", "local")
+
+
+def test_an_unseen_attacker_gives_away_neither_its_name_nor_its_hex():
+    trial = blind("2820 = Volga; 2824 = Iowa*").send("a", "attack Iowa with Volga")
+    assert "An unseen enemy attacked ships in 2824" in trial.report("b")
+    assert not any(secret in trial.report("b") for secret in ("Volga", "2820"))
+
+
+def test_a_failed_search_reads_the_same_as_an_empty_sea():
+    def searched(hex):
+        trial = blind(f"3313 = NO:P3; {hex} = Volga", phase="allocation", turn=4).send("a", "pass")
+        trial.send("b", "assign P3 to reconnaissance in norwegian submarines")
+        return trial.report("b"), [each for each in trial.rolls if each[0] != "ref"]
+
+    assert searched("2820") == searched("2005")
+
+
+def test_a_raid_from_an_unseen_carrier_does_not_show_its_route():
+    trial = blind("2820 = Rsvlt; Rsvlt = US:A6; 2828 = Kirov*", side="b").send("b", "attack Kirov with A6 bombing")
+    assert ("2820" in trial.report("a"), "A6 attacked" in trial.report("a")) == (False, True)
+
+
+def tamper(state, enemy, chance):
+    """Change all that the enemy's opponent cannot know."""
+    state.intentions[enemy].cap.reverse()
+    state.intentions[enemy].noted.append(Invade("3516", paratroops=1))
+    taken = {unit.hex for unit in afloat(state)}
+    water = [hex for hex, terrain in state.board.terrain.items() if terrain == "sea" and hex not in taken]
+    moved = {hex: chance.choice(water) for hex in sorted(taken)}
+    for unit in afloat(state, enemy):
+        if not is_seen(state, unit):
+            unit.hex, unit.deep, unit.position, unit.spent = moved[unit.hex], unit.arm == "submarine", 77, {"cruise": 1}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("scenario", "options"),
+    [
+        ("into-the-norwegian-sea", []),
+        ("into-the-norwegian-sea", ["double-blind"]),
+        ("in-harms-way", ["double-blind"]),
+        ("campaign", list(GAME.options)),
+    ],
+)
+def test_a_side_is_shown_the_same_whatever_it_cannot_know(scenario, options):
+    chance, compared = random.Random(1), []
+
+    class Enough(Exception):
+        pass
+
+    def compare(table):
+        if table.on_checkpoint and table.state.phase != "set-up" and chance.random() < 0.06:
+            side = chance.choice(sorted(table.awaited))
+            twin = Table.resume(GAME, table.save())
+            tamper(twin.state, "b" if side == "a" else "a", chance)
+            twin._checkpoint = twin.state.encode()
+            assert twin.state.encode() != table.state.encode()
+            assert all_that_is_shown(twin, side) == all_that_is_shown(table, side)
+            compared.append(side)
+        if len(compared) == 5:
+            raise Enough
+        return table
+
+    with pytest.raises(Enough):
+        play(Table.start(GAME, scenario, options), 3, at_question=compare)
