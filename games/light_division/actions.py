@@ -74,6 +74,11 @@ def cost_of(state: State, order: Order) -> int:
     return int(not isinstance(order, Finish | Pass))
 
 
+def _require_not_exhausted(view: State) -> None:
+    if view.cycle.active == US and view.cycle.us_exhausted:
+        raise Illegal("after two rolls of 0, only drops and landings are left to you in this cycle", "5.3")
+
+
 class Operations(Action[State, Order]):
     accepts = (Move, MoveVia, MoveToward, March, Attack, Fortify, Rest, Lift, Drop, Land, Strike, Finish, Pass)
 
@@ -121,8 +126,8 @@ class Operations(Action[State, Order]):
             return order
         if cycle.active != US and type(order) in _US_ONLY:
             raise Illegal("only the US has this action", _US_ONLY[type(order)])
-        if cycle.active == US and cycle.us_exhausted and not isinstance(order, Drop | Land):
-            raise Illegal("after two rolls of 0, only drops and landings are left to you in this cycle", "5.3")
+        if not isinstance(order, Drop | Land):
+            _require_not_exhausted(view)
         checked = _CHECKS[type(order)](view, order)
         attack.require_actions(view, cost_of(view, checked))
         return checked
@@ -131,6 +136,7 @@ class Operations(Action[State, Order]):
         if not isinstance(order, March):
             return None
         attack.require_actions(view, 1)
+        _require_not_exhausted(view)
         step = activation.next_to_march(view, order)
         return [step, order] if step else []
 

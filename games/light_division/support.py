@@ -110,7 +110,9 @@ class FireSupport:
         name, is_us = counter.name, self.side == US
         if (supply := self.state.units[name].supply) != "supplied":
             raise Illegal(f"{name} is {supply}", rule)
-        if next_to_enemy(self.state, name):
+        # Marines on a beach are not yet on the map, but they are next to the hexes around it all the same.
+        by_the_beach = self.state.pack.grid.distance(self.state.units[name].hex, self.battle.hexes[0]) <= 1
+        if next_to_enemy(self.state, name) or (self.battle.amphibious and by_the_beach):
             raise Illegal(f"{name} is next to an enemy unit", rule)
         serves_all = is_us and counter.is_artillery and counter.parent == CENTRAL_COMMAND
         served_by_all = is_us and CENTRAL_COMMAND in self.formations

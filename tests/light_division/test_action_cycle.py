@@ -68,7 +68,7 @@ def test_a_us_zero_fatigues_one_unit_of_its_choice():
 def test_two_us_zeros_leave_only_drops_and_landings():
     trial = at(US_FORCE, stage="initiative", dice=[0, 0, 0]).send(RED, "pass")
     assert fatigued(trial) == {"1/325", "HQ/82", "DD-963", "VA-145", "VF-1", "C-2/75"}
-    assert trial.refused(US, "move 1/82AV to 0708").rule == "5.3"
+    assert {trial.refused(US, order).rule for order in ("move 1/82AV to 0708", "march 82 to 0101")} == {"5.3"}
     assert trial.send(US, "drop 2/325 in 1010").where("2/325") == ["1010"]
 
 

@@ -131,3 +131,11 @@ def test_a_beachhead_stays_until_a_cycle_ends_with_an_enemy_in_it():
     )
     assert trial.state.beachheads == ["0505", "0905"]
     assert finish_cycle(trial).state.beachheads == ["0905"]
+
+
+@pytest.mark.rule("light-division", "12.14", "15.83")
+@pytest.mark.parametrize(("hex", "supports"), [("0505", False), ("0605", False), ("0508", True)])
+def test_guns_on_or_beside_the_beach_are_engaged_and_cannot_support(hex, supports):
+    trial = opposed("NE", "", **{"1ART/A": hex, "1/7": "1515"}).send(RED, "standing support ask")
+    trial.send(US, "land 22MEU at 0505")
+    assert (trial.asked(RED) is not None) == supports
