@@ -10,7 +10,8 @@ from itertools import combinations
 
 from games.kit.board import LabelRow, Style
 from pbem.reports import styles
-from pbem.reports.atlas import HEX, Atlas
+from pbem.reports.atlas import HEX, RADIUS, Atlas
+from pbem.reports.coasts import outlined_sea, sea_hexes
 from pbem.reports.place_names import place_names
 from pbem.reports.svg import (
     BOLD,
@@ -24,7 +25,6 @@ from pbem.reports.svg import (
     filled,
     mix,
     placed,
-    polygon,
     stroked,
     text,
     xy,
@@ -72,8 +72,7 @@ class Region:
             (
                 f'<rect {self.box.grown(2).attributes} fill="{PAPER}"/>',
                 stroked(self.rim, "#4d473a", 7),
-                self._land(shape),
-                self._sea(shape),
+                self._land_and_sea(),
                 *self._tints(),
                 stroked(shape, "#3c4034", 1.1, 'stroke-opacity=".26" stroke-linejoin="bevel"') if self.fine else "",
                 *self._along_hexsides(),
@@ -117,37 +116,20 @@ class Region:
                     crowns += styles.disc(between(centres[name], between(centres[one], centres[another]), 2 / 3), 24)
         return filled(crowns, style.colour, 'fill-opacity=".44"') + self._glyphs({style: names}, ("woods",))
 
-    def _sea(self, shape: str) -> str:
+    def _land_and_sea(self) -> str:
         """The sea lies over the land, cut to the coast, with a pale shelf and a line where they meet."""
-        wet, coast = self._outlined_sea() if self.atlas.outlines else self._sea_hexes()
-        if not wet:
-            return ""
-        shelf = "".join(stroked(coast, "#ffffff", width, 'stroke-opacity=".2"') for width in (34, 16))
-        line = stroked(coast, mix(self._usual(sea=True), "#173f66", 0.6), 3.4 if self.fine else 1.6 / self.scale)
-        area = self.box.grown(2).attributes
-        return (
-            f'<mask id="sea" maskUnits="userSpaceOnUse" {area}>{wet}</mask><clipPath id="map"><path d="{shape}"/>'
-            f'</clipPath><g mask="url(#sea)" clip-path="url(#map)">{self._fills(shape, sea=True)}{shelf}{line}</g>'
-        )
-
-    def _sea_hexes(self) -> tuple[str, str]:
-        atlas = self.atlas
-        wet = sorted(name for style, names in self.ground.items() if style.draw in styles.SEAS for name in names)
-        shores = (
-            atlas.side(name, each)
-            for name in wet
-            for each in atlas.grid.neighbours(name)
-            if atlas.style(atlas.hexes[each].terrain).draw not in styles.SEAS
-        )
-        return filled(atlas.shape(wet), "#fff"), "".join(f"M{xy(start)} {xy(end)}" for start, end in shores)
-
-    def _outlined_sea(self) -> tuple[str, str]:
-        near = self.box.grown(40)
-        paths = [(kind, polygon(_trimmed(ring, near))) for kind, box, ring in self.atlas.polygons if box.meets(near)]
-        islands = any(row.kind == "land" for row in self.atlas.outlines)
-        wet = f'<rect {near.attributes} fill="#fff"/>' if islands else ""
-        wet += "".join(filled(path, "#000" if kind == "land" else "#fff") for kind, path in paths)
-        return wet, "".join(path for _, path in paths)
+        atlas, near = self.atlas, self.box.grown(max(24, 2 / self.scale))
+        shape = atlas.shape(atlas.hexes_in(self.box.grown(RADIUS)))
+        wet, coast = outlined_sea(atlas, near) if atlas.outlines else sea_hexes(atlas, self.names)
+        if not coast:
+            return self._fills(shape, sea=True) if wet else self._land(shape)
+        sea = self._fills(shape, sea=True)
+        sea += "".join(stroked(coast, "#ffffff", width, 'stroke-opacity=".2"') for width in (34, 16))
+        sea += stroked(coast, mix(self._usual(sea=True), "#173f66", 0.6), 3.4 if self.fine else 1.6 / self.scale)
+        mask = f'<mask id="sea" maskUnits="userSpaceOnUse" {near.attributes}>{wet}</mask>'
+        clip = f'<clipPath id="map"><path d="{shape}"/></clipPath>' if self.rim else ""
+        clipped = ' clip-path="url(#map)"' if clip else ""
+        return f'{self._land(shape)}{mask}{clip}<g mask="url(#sea)"{clipped}>{sea}</g>'
 
     def _tints(self) -> Iterator[str]:
         for style, names in self.features.items():
@@ -157,11 +139,13 @@ class Region:
             yield self._glyphs(self.features, styles.TEXTURES.keys() - {"woods"})
 
     def _glyphs(self, hexes: dict[Style, list[str]], draws: Iterable[str]) -> str:
+        seen = self.box.grown(RADIUS + 5)
         return "".join(
             placed(self.atlas.centres[name], glyph(style, _variant(name)))
             for style, names in hexes.items()
             if style.draw in draws
             for name in names
+            if seen.holds(self.atlas.centres[name])
         )
 
     def _links(self, draws: Iterable[str]) -> Iterator[tuple[Style, list[tuple[str, str]]]]:
@@ -217,7 +201,7 @@ class Region:
                 yield placed((x + dx, y + dy), glyph(style), 0.85)
 
     def _numbers(self) -> Iterator[str]:
-        for name in self.names:
+        for name in self.atlas.hexes_in(self.box.grown(50)):
             x, y = self.atlas.centres[name]
             yield text(name, (x, y - 36), 14, "#35342b", 'fill-opacity=".85"')
 
@@ -263,13 +247,3 @@ def _bend(joint: Point, ends: list[Point]) -> str:
     fork = between(joint, between(start, end))
     branches = (f"M{xy(other)}Q{xy(between(other, joint))} {xy(fork)}" for other in ends if other not in (start, end))
     return f"M{xy(start)}Q{xy(joint)} {xy(end)}{''.join(branches)}"
-
-
-def _trimmed(ring: list[Point], box: Box) -> list[Point]:
-    """A polygon without the points that make no difference inside the box."""
-    beyond = [(x < box.left) | (x > box.right) << 1 | (y < box.top) << 2 | (y > box.bottom) << 3 for x, y in ring]
-    kept = [0]
-    for index in range(1, len(ring) - 1):
-        if not beyond[kept[-1]] & beyond[index] & beyond[index + 1]:
-            kept.append(index)
-    return [ring[index] for index in (*kept, -1)]

@@ -23,7 +23,7 @@ SCALES = (10, 20, 40, 60, 80, 160)
 @cache
 def _drawing_code() -> bytes:
     """Tiles drawn by another release must not be shown beside this one's."""
-    modules = ("atlas", "place_names", "styles", "svg", "terrain", "tiles")
+    modules = ("atlas", "coasts", "place_names", "styles", "svg", "terrain", "tiles")
     return b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in modules)
 
 

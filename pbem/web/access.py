@@ -38,8 +38,8 @@ class Viewing:
         return Window(self.match, self.viewer)
 
     def begun(self) -> Window:
-        """The window, for a page that has no meaning before the first step."""
-        if not self.match.steps:
+        """The window, for a page that has no meaning before the first step, or while the rules are at fault."""
+        if not self.match.steps or self.match.status == Match.Status.HALTED:
             raise Http404
         return self.window
 

@@ -83,7 +83,7 @@ def found(
     facing = player if opponent == "myself" else opponent
     side = terms.side if terms.side in SIDES else secrets.choice(SIDES)
     players = [player, facing] if side == "a" else [facing, player]
-    fields = terms.more | {"created_by": player, "sandbox": opponent == "myself"}
+    fields: dict[str, Any] = terms.more | {"created_by": player, "sandbox": opponent == "myself"}
     match = referee.create_match(terms.game, terms.scenario, players, terms.options, **fields)
     for seat in match.seats.filter(player=player):
         referee.join(seat, phrase or secrets.token_hex(16), door=door, key=key, anchor=anchor)

@@ -17,7 +17,7 @@ WIDTH, HEIGHT, MOST_BARS = 300, 110, 20
 
 class Bar(NamedTuple):
     label: str
-    count: int
+    rolls: int
     x: float
     y: float
     width: float

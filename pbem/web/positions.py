@@ -99,7 +99,7 @@ def _listed(piece: Piece) -> Json:
 
 def position(window: Window, scene: Scene, traces: Sequence[Trace]) -> Json:
     """A position in which no order can be given."""
-    idle: Json = {"actors": [], "options": [], "forms": {}, "names": {}, "faults": [], "foreseen": []}
+    idle: Json = {"actors": [], "options": [], "usable": [], "forms": {}, "names": {}, "faults": [], "foreseen": []}
     pieces = [_listed(piece) for piece in scene.pieces]
     return drawing(window.board, scene, traces, window.viewer) | {"pieces": pieces} | idle
 
@@ -108,10 +108,11 @@ def drafted_position(window: Window, sketch: Sketch, news: Sequence[Trace]) -> J
     """The arrows of the news give way to those of the draft, once there are any."""
     (scene, traces), question, rehearsal = sketch.drawing, sketch.question, sketch.rehearsal
     accepts = question.accepts if question else ()
-    found = position(window, scene, traces or news) | {
+    found: Json = position(window, scene, traces or news) | {
         "actors": sketch.actors,
         "options": offered(sketch.options(None)),
         "forms": {kind.__name__: form_of(kind) for kind in accepts},
+        "usable": [kind.__name__ for kind in question.usable(sketch.view)] if question else [],
         "names": names_for(window, sketch.view, accepts),
         "faults": [{"line": fault.line, "words": str(fault)} for fault in sketch.faults],
         "foreseen": rehearsal.foreseen,

@@ -88,6 +88,13 @@ def test_tiles_fit_together(tmp_path):
     assert sum(change.histogram()[60:]) < 20
 
 
+@pytest.mark.parametrize(("left", "colour"), [(330, "#a9cbe2"), (500, "#c3dcea"), (605, "#ebe6c8"), (1650, "#ebe6c8")])
+def test_each_side_of_a_coast_has_its_own_ground(left, colour):
+    box = Box(left, 1100, left + 10, 1110)
+    image = rasterise(document(box, Region(atlas_of(sample_board()), box, 0.3).draw()))
+    assert image.getpixel((5, 5))[:3] == tuple(bytes.fromhex(colour[1:]))
+
+
 def test_a_spoilt_tile_is_drawn_again(tmp_path):
     atlas = atlas_of(plain_board())
     tile_file(atlas, 80, 0, 0, tmp_path).write_bytes(b"")
@@ -111,7 +118,7 @@ def test_what_is_off_the_map_is_left_out(tmp_path):
 def test_the_picture_is_cropped_to_the_action():
     atlas = atlas_of(plain_board(60, 60))
     scene = Scene(when="", pieces=[Piece(name="R1", side="a", hex="3030"), Piece(name="B1", side="b", hex="3333")])
-    box = framing.frame(atlas, framing.interest(atlas, scene, [Trace("move", "b", ["4033", "3333"])], "a"))
+    box = framing.frame(atlas, framing.interest(atlas, scene, [Trace("move", "b", ["5030", "4033"])], "a"))
     assert [box.holds(atlas.centres[name]) for name in ("3030", "4033", "5030")] == [True, True, False]
 
 

@@ -36,7 +36,7 @@ def _plain(value: object) -> object:
 
 
 def _atlas(viewing: Viewing) -> Atlas:
-    if not viewing.window.board.grid:
+    if not viewing.begun().board.grid:
         raise Http404
     return atlas_of(viewing.window.board)
 

@@ -17,19 +17,17 @@ _ROLLS_A_PAGE = 200
 
 @match_view("GET")
 def replay(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    steps = viewing.match.steps
-    if not steps:
-        raise Http404
+    steps, window = viewing.match.steps, viewing.begun()
     after = min(whole_number(request.GET.get("after"), 0), steps - 1)
     page = {"steps": steps, "first": after + 1, "query": viewing.query, "play": "after" in request.GET}
-    return render(request, "web/replay.html", viewing.context(page=page, has_map=bool(viewing.window.board.grid)))
+    return render(request, "web/replay.html", viewing.context(page=page, has_map=bool(window.board.grid)))
 
 
 @gzip_page
 @match_view("GET")
 def frame(request: HttpRequest, viewing: Viewing, step: int) -> HttpResponse:
     """One step: the scene after it, and each of its events with its arrows."""
-    window = viewing.window
+    window = viewing.begun()
     if not 1 <= step <= viewing.match.steps:
         raise Http404
     scene = window.scene_after(step)
@@ -75,7 +73,7 @@ def record(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 @gzip_page
 @match_view("GET")
 def picture(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    window, match = viewing.window, viewing.match
-    if not match.steps or not window.board.grid:
+    window, match = viewing.begun(), viewing.match
+    if not window.board.grid:
         raise Http404
     return _download(map_svg(window.board, window.scene_after(match.steps)), "image/svg+xml", f"{match.id}.svg")

@@ -13,6 +13,8 @@ export class Draft {
       this.timer = setTimeout(() => this.set(this.box.value), TYPING_PAUSE);
       this.buttons();
     });
+    // On a phone the box shrinks when it loses the focus, which would move a button from under the finger.
+    byId("drafting").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
     byId("undo").onclick = () => this.undo();
     byId("clear").onclick = () => this.set("");
     byId("send-done")?.addEventListener("click", () => this.finish());
@@ -29,7 +31,7 @@ export class Draft {
 
   /** Add a line, below a `next phase` if the draft has ended this one. */
   add(line) {
-    const lines = [this.box.value.trimEnd(), this.position.new_phase && "next phase", line];
+    const lines = [this.box.value.trimEnd(), this.position?.new_phase && "next phase", line];
     say(`Added: ${line}`);
     return this.set(lines.filter(Boolean).join("\n"));
   }

@@ -3,6 +3,7 @@
 import { Board } from "./board.js";
 import { Camera } from "./camera.js";
 import { byId, drawn, put, request, say, shape } from "./dom.js";
+import { Loader } from "./loader.js";
 
 const LAYERS = ["coarse", "tiles", "overlays", "reach", "under", "stacks", "over", "cursor", "chosen", "labels"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -18,7 +19,7 @@ export async function openMap() {
 
 class GameMap {
   constructor(node, board) {
-    Object.assign(this, { node, board, stacks: {}, labels: new Map(), kept: new Map(), onTap() {} });
+    Object.assign(this, { node, board, stacks: {}, labels: new Map(), kept: new Map(), loader: new Loader(), onTap() {} });
     this.svg = node.querySelector("svg.sheet");
     this.layers = Object.fromEntries(LAYERS.map((name) => [name, shape("g", { class: name })]));
     this.svg.append(...Object.values(this.layers));
@@ -178,7 +179,7 @@ class GameMap {
         const href = `${this.board.tiles}${size}/${column}/${row}.png`;
         // A hair too large, or the screen shows a line between two tiles.
         const place = { x: column * side, y: row * side, width: side * 1.002, height: side * 1.002 };
-        found.push([href, () => shape("image", { href, ...place })]);
+        found.push([href, () => this.loader.image(href, place)]);
       }
     }
     return found;

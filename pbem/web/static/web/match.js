@@ -26,8 +26,9 @@ const selection = new Selection(page, map, draft, () =>
 selection.onShow = () => byId("panels").scrollTo(0, 0);
 if (map) map.onTap = (hex) => selection.tap(hex);
 
-if (draft) await draft.refresh();
-else show(await request(page.urls.sketch, {}));
+// Even if a saved draft cannot be rehearsed, the position is shown.
+await draft?.refresh().catch(() => {});
+if (!selection.position) show(await request(page.urls.sketch, {}));
 map?.resume(`${page.urls.match} ${page.viewer} ${page.when}`, selection.position.focus);
 byId("staff")?.addEventListener("click", async () => draft.set((await request(page.urls.staff, {})).text));
 byId("next-unit")?.addEventListener("click", () => nextUnit());
@@ -54,16 +55,17 @@ function show(position) {
   if (position.plan && ordered.has(before) && position.actors.some((name) => !ordered.has(name))) nextUnit(before);
 }
 
-function goTo(name) {
-  map?.reveal(selection.pieces.get(name)?.hex);
-  return selection.select(name);
+/** The map moves only once the answer is in, or new tiles would keep the server from giving it. */
+async function goTo(name) {
+  await selection.select(name);
+  map?.reveal(selection.hex);
 }
 
 /** What can be done without touching the map: each unit that may act, and each kind of order. */
-function listChoices({ actors, options, forms, prompt }) {
+function listChoices({ actors, options, forms, usable, prompt }) {
   const chips = actors.map((name) => button(name, () => goTo(name), { class: ordered.has(name) ? "chip ordered" : "chip", "data-actor": name }));
   const onMap = options.filter((option) => option.hex);
-  const kinds = Object.values(forms).filter((form) => form.parts.some((part) => !part.word && !part.flag));
+  const kinds = usable.map((name) => forms[name]).filter((form) => form.parts.some((part) => !part.word && !part.flag));
   if (byId("prompt")) showPrompt(prompt || firstPrompt);
   put(byId("choices"),
     actors.length && element("details", { open: actors.length <= MOST_CHIPS, class: "actors" },
