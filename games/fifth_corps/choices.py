@@ -1,6 +1,8 @@
 """The legal orders of a phase, for the web map and the random player."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import product
 
 from msgspec.structs import replace
@@ -13,18 +15,19 @@ from games.fifth_corps.airborne import drop_ban, is_drop_hex
 from games.fifth_corps.airmobile import lift_range
 from games.fifth_corps.artillery import air_points
 from games.fifth_corps.attacks import affordable, allows_mobile, battle_for, must_join
+from games.fifth_corps.marches import expand_march
 from games.fifth_corps.movement import exit_cost
 from games.fifth_corps.nuclear import carriers, stock
 from games.fifth_corps.odds import ratio
 from games.fifth_corps.plots import live_charge
-from games.fifth_corps.reinforcements import ahead_of, arrivals, entrant, entry_of, open_entries
+from games.fifth_corps.reinforcements import ahead_of, arrivals, entrant, entry_of, may_station, open_entries
 from games.fifth_corps.routes import Mover
 from games.fifth_corps.stacking import has_room
 from games.fifth_corps.state import NATO, PACT, State, Unit, halves, names_of
 from games.fifth_corps.supply import operative_airheads
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
-from games.kit.orders import Done
+from games.kit.orders import Done, Order, Pass
 from games.kit.questions import Option
 from games.kit.sides import other
 
@@ -188,6 +191,53 @@ def for_side(view: State) -> Iterator[Option]:
     yield Option(Done())
     yield from openings(view)
     yield from _legal(view, [Option(o.FlipAll())])
+    yield from _marches(view)
+
+
+def _marches(view: State) -> Iterator[Option]:
+    """Each formation to the objective or the exit nearest to it. A player can type any other goal."""
+    goals, side = [*view.sheet.objectives, *view.theatre.exits], view.phase.side
+    leaders = {unit.formation: unit.hex for unit in view.forces(side) if not hindrance(view, unit)}
+    for formation, hex in leaders.items() if goals else ():
+        order = o.March(formation, min(goals, key=partial(view.theatre.grid.distance, hex)))
+        with suppress(Illegal):
+            expand_march(view, order)
+            yield Option(order)
+
+
+def usable_orders(view: State) -> list[type[Order]]:
+    """The kinds of order that are worth explaining now."""
+    phase, side = view.phase, view.phase.side
+    units, due = view.forces(side), arrivals(view)
+    assigning, opening = side == PACT and bool(due) and not phase.movers, is_opening(view)
+    flying = any(unit.kind == "helicopter" for unit in units) and view.air.superiority != other(side)
+    guns = [unit for unit in view.units.values() if unit.is_artillery and unit.hex]
+    usable: dict[type[Order], object] = {
+        o.Contaminate: opening and view.sheet.contaminated_hexes and view.turn == 1 and not view.land.contaminated,
+        o.Strike: may_strike(view),
+        o.Interdict: opening and air_points(view, side),
+        o.Drop: not drop_ban(view),
+        o.Assign: assigning,
+        o.Attach: assigning and not all(unit.division for unit in due),
+        o.Station: any(may_station(view, unit) for unit in due),
+        o.Deliver: due and view.air.superiority == side == PACT and operative_airheads(view, PACT),
+        o.Enter: due,
+        o.March: True,
+        o.Move: True,
+        o.Attack: view.forces(other(side)),
+        o.Exit: side == PACT and view.theatre.exits,
+        o.Flip: phase.initial and units,
+        o.FlipAll: phase.initial and units,
+        o.Bombard: len({unit.side for unit in guns}) > 1,
+        o.Demolish: view.theatre.bridges,
+        o.Convert: flying and view.forces(side, "spare") and any(unit.airmobile == "converts" for unit in units),
+        o.Lift: flying and (view.forces(side, "spare") or any(unit.airmobile == "always" for unit in units)),
+        o.Reconvert: view.forces(side, "converted"),
+        o.Detonate: phase.number == 2 and any(charge.turn == view.turn for charge in view.secrets.charges),
+        Done: True,
+        Pass: not phase.acted,
+    }
+    return [kind for kind, holds in usable.items() if holds]
 
 
 def nuclear_strikes(view: State, actor: str | None) -> Iterator[Option]:

@@ -9,7 +9,7 @@ from games.fifth_corps.components import Components
 from games.fifth_corps.deployment import muster
 from games.fifth_corps.invariants import invariants
 from games.fifth_corps.schema import SCHEMA
-from games.fifth_corps.state import SIDE_NAMES, State
+from games.fifth_corps.state import SIDE_NAMES, State, Unit
 from games.fifth_corps.view import view
 from games.kit.board import Board
 from games.kit.contract import Game, Scenario
@@ -44,6 +44,14 @@ class FifthCorps(Game[Components, State]):
         state = State({}, scenario=scenario, options=options).with_pack(components)
         muster(state)
         return state
+
+    def adopt_pack(self, state: State) -> None:
+        pack = state.pack
+        for unit in (*state.units.values(), *state.secrets.statics.values()):
+            if unit.name in pack.counters:
+                unit.reprint(Unit.of(pack.counters[unit.name], pack.charts.maximum_fp))
+            if unit.name in state.theatre.forces:
+                unit.worth = state.theatre.forces[unit.name].half_points
 
     def play(self, state: State) -> Flow[None]:
         return sequence.play(state)

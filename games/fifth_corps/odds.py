@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from games.fifth_corps.artillery import Front, chemical_shift
 from games.fifth_corps.components import FACES, Components
@@ -85,7 +86,7 @@ class Battle:
         self.attacking = Front(ground, order.hex, self.attackers, self.defenders, order.kind == "prepared")
         self.defending = Front(ground, order.hex, self.defenders, self.attackers)
 
-    @property
+    @cached_property
     def surrounded(self) -> bool:
         """All six hexes round the defender are held or controlled. Static battalions do not count (25.23)."""
         ground, around = self.ground, self.ground.grid.neighbours(self.order.hex)

@@ -36,6 +36,9 @@ class Acting(Action[State, Order]):
     def prompt(self, view: State) -> str:
         return phase_prompt(view)
 
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        return choices.usable_orders(view)
+
     def actors(self, view: State) -> Sequence[str]:
         return choices.actors(view)
 

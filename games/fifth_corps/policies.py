@@ -20,8 +20,8 @@ class SupportPolicy(Policy):
         "[?clean without chemicals]"
     )
     help = (
-        "Help for a defence: the least that lowers the column, all that lowers it further, or none. Unless you say otherwise, "
-        "firing takes no unit above 3 FP, and a combat gets at most 3 Air Points."
+        "Help for a defence: the least that lowers the column, all that lowers it further, or none. "
+        "Unless you say otherwise, firing takes no unit above 3 FP, and a combat gets at most 3 Air Points."
     )
     example = "support all from HOW/11 up to 4 fp air 2 against 3-1 or more"
 

@@ -17,6 +17,7 @@ HALVES: Final = 2
 ARTILLERY = frozenset({"artillery", "sp-artillery", "rocket", "airborne-artillery"})
 _SUPPORT = ARTILLERY | {"helicopter"}
 _NO_ZONE = _SUPPORT | {"engineer"}
+_PRINTED = ("attack", "defence", "maximum", "mobile", "range", "soft", "division", "role", "airmobile", "warheads")
 
 Status = Literal["map", "due", "airborne", "off-map", "spare", "converted", "exited", "destroyed", "forfeited"]
 Stage = Literal[
@@ -98,6 +99,12 @@ class Unit(Struct, omit_defaults=True):
             airmobile=row.airmobile,
             warheads=list(row.warheads),
         )
+
+    def reprint(self, corrected: "Unit") -> None:
+        """Take a corrected counter's values, and keep all that play has done to the unit."""
+        for name in _PRINTED:
+            setattr(self, name, getattr(corrected, name))
+        self.fp = min(self.fp, self.maximum) if self.status != "destroyed" else self.fp
 
     @property
     def is_artillery(self) -> bool:

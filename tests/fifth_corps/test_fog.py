@@ -45,7 +45,7 @@ def test_the_pact_is_shown_the_same_whatever_nato_hides(seed, players):
         if (
             "a" in table.awaited
             and table.on_checkpoint
-            and (not compared or chance.random() < 0.02)
+            and (not compared or table.state.turn > compared[-1])
             and len(compared) < 4
         ):
             twin = with_other_secrets(table, chance)

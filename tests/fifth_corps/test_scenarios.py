@@ -123,7 +123,8 @@ def test_the_raid_has_no_aircraft_fog_jamming_or_nuclear_weapons():
 )
 def test_chemical_shifts_by_turn(name, pact, nato):
     state, shifts = GAME.opening(name), {"a": "", "b": ""}
-    for state.turn in range(1, state.sheet.turns + 1):
+    for turn in range(state.sheet.turns):
+        state.turn = turn + 1
         shifts = {side: row + str(chemical_shift(state, side)) for side, row in shifts.items()}
     assert shifts == {"a": pact, "b": nato}
 

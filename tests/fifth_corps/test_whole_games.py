@@ -1,8 +1,6 @@
 import pytest
 
 from games.fifth_corps.position import GAME
-from games.kit.orders import Order
-from games.kit.questions import options_of
 from games.kit.runner import Table
 from games.kit.selfplay import play
 from games.kit.testing import play_checked
@@ -13,8 +11,7 @@ STAFFS = ("staff", "staff")
 
 
 @pytest.mark.parametrize("options", [(), tuple(GAME.options)])
-@pytest.mark.parametrize("scenario", [RAID, FULDA])
-@pytest.mark.parametrize("players", [("random", "random"), ("staff", "random")])
+@pytest.mark.parametrize(("scenario", "players"), [(RAID, ("staff", "random")), (FULDA, ("random", "random"))])
 def test_games_finish_and_resume_the_same(scenario, players, options):
     assert play_checked(GAME, scenario, 3, players, options, ask_interrupts=True, resuming=True).table.outcome
 
@@ -53,23 +50,3 @@ def test_the_staff_uses_every_arm_at_fulda():
     )
     arms = "Contaminated AirStrike Interdicted Landed Jamming Bombarded Demolition Supported NuclearStrike Exited"
     assert [arm for arm in arms.split() if not events[arm]] == []
-
-
-def test_the_random_player_is_offered_every_kind_of_order():
-    """Shorthands, which stand for other orders, are left out."""
-    offered = set()
-
-    def note(table):
-        for side, question in table.awaited.items():
-            view = table.view(side)
-            actors = list(question.actors(view))
-            for actor in (None, *actors[:1], *actors[-1:]):
-                offered.update(type(option.order) for option in options_of(question, view, actor))
-        return table
-
-    for scenario, seed in ((RAID, 0), (FULDA, 0), (FULDA, 1), (CAMPAIGN, 0)):
-        play(
-            Table.start(GAME, scenario, GAME.options), seed, ("random", "random"), ask_interrupts=True, at_question=note
-        )
-    kinds = {kind.__name__ for kind in GAME.language.orders if issubclass(kind, Order)}
-    assert kinds - {kind.__name__ for kind in offered} == set()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from games.fifth_corps.actions import is_legal
 from games.fifth_corps.activation import activation_of, hindrance
 from games.fifth_corps.artillery import air_points, chemical_ban
-from games.fifth_corps.attacks import affordable, allows_mobile, battle_for, firing_fp, must_join
+from games.fifth_corps.attacks import affordable, allows_mobile, firing_fp, must_join
 from games.fifth_corps.counterbattery import bombard_odds
 from games.fifth_corps.defence import helpers
 from games.fifth_corps.odds import Battle
@@ -57,17 +57,20 @@ def _reinforced(battle: Battle) -> Iterator[Attack]:
         yield replace(order, smoke=True)
 
 
+def _standing(battle: Battle) -> tuple[int, int]:
+    """How near the attack is to being allowed at all (8.22), and then its column."""
+    odds = battle.odds()
+    return min(odds.grade - odds.lowest, 0), odds.column
+
+
 def _with_help(battle: Battle) -> Battle:
-    best = battle
+    best, standing = battle, _standing(battle)
     for order in _reinforced(battle):
-        if best.odds().column >= _ENOUGH:
+        if standing >= (0, _ENOUGH):
             break
         helped = Battle(battle.ground, order)
-        if (helped.odds().column, min(helped.odds().grade, helped.odds().lowest)) > (
-            best.odds().column,
-            min(best.odds().grade, best.odds().lowest),
-        ):
-            best = helped
+        if (better := _standing(helped)) > standing:
+            best, standing = helped, better
     return best
 
 
@@ -102,7 +105,7 @@ def best_attack(view: State, ground: Ground, unit: Unit, goals: list[str]) -> At
             kinds = affordable(ground.state, party)[: 1 if len({each.hex for each in party}) > 1 else 2]
             for kind in kinds:
                 for mobile in (False, True) if allows_mobile(ground, target) else (False,):
-                    battle = _with_help(battle_for(view, Attack(target, names_of(party), kind, mobile)))
+                    battle = _with_help(Battle(ground, Attack(target, names_of(party), kind, mobile)))
                     quick = kind != "prepared" and battle.odds().column >= _ENOUGH
                     rated.append((_value(battle) + 2 * quick + 4 * (target in goals), battle))
     for value, battle in sorted(rated, key=lambda pair: -pair[0]):

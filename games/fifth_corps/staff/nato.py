@@ -75,7 +75,8 @@ class Posts:
     def has_room_near(self, unit: Unit) -> bool:
         """Whether an objective that the Pact is making for, and that could take the unit, may be within its reach."""
         ground = self.ground
-        near = (hex for hex in self.prizes if self.traffic[hex] and ground.grid.distance(hex, unit.hex) <= _DASH)
+        objectives = ground.state.sheet.objectives
+        near = (hex for hex in objectives if self.traffic[hex] and ground.grid.distance(hex, unit.hex) <= _DASH)
         return not unit.is_support and any(
             not ground.holds(PACT, hex) and has_room(ground, [unit], hex) for hex in near
         )
@@ -88,7 +89,7 @@ class Posts:
 def next_orders(view: State) -> Sequence[Order]:
     ground = Ground(after_finishing(view))
     state, posts = ground.state, Posts(ground)
-    if first := _crater(view, posts) or _demolition(view, posts) or counterbattery(view):
+    if view.phase.initial and (first := _crater(view, posts) or _demolition(view, posts) or counterbattery(view)):
         return first
     for unit in view.named(view.phase.active.units[:1]):
         if unit.hex and (attack := best_attack(view, Ground(after_finishing(view, [unit.name])), unit, [])):
@@ -115,14 +116,14 @@ def _entry(unit: Unit, posts: Posts) -> Enter | None:
 
 
 def _move(unit: Unit, posts: Posts) -> Move | None:
-    """A unit keeps an FP or two in hand, unless it can seize an objective."""
+    """A unit moves in the initial phase and keeps an FP in hand, unless it can seize an objective."""
     ground, initial = posts.ground, posts.ground.state.phase.initial
     holding = unit.hex in posts.prizes and posts.traffic[unit.hex] and not unit.is_support
-    rested = unit.fp + (2 if initial else 3) <= unit.maximum
+    rested = initial and unit.fp + 2 <= unit.maximum
     if holding or ground.controllers(unit) or not (rested or posts.has_room_near(unit)):
         return None
     best = posts.best(Mover(ground, [unit]))
-    if best is None or best[0] < posts.rating(unit, unit.hex) + _WORTH_AN_FP * (1 if initial else 2):
+    if best is None or best[0] < posts.rating(unit, unit.hex) + _WORTH_AN_FP:
         return None
     return Move([unit.name], best[1]) if rested or best[1] in posts.prizes else None
 
@@ -136,7 +137,7 @@ def _demolition(view: State, posts: Posts) -> list[Demolish]:
     """Bridges on the Pact's roads: all that a unit stands beside, and a few of the busiest from afar."""
     remote = sum(attempt.startswith(f"{NATO} remote") for attempt in view.land.demolitions)
     busy = {bridge: min(posts.traffic[hex] for hex in bridge.split()) for bridge in view.theatre.bridges}
-    for bridge in sorted(filter(busy.get, busy), key=lambda bridge: -busy[bridge]) if view.phase.initial else ():
+    for bridge in sorted(filter(busy.get, busy), key=lambda bridge: -busy[bridge]):
         way, order = attempt_left(posts.ground, bridge), Demolish(*bridge.split())
         if (way == "close" or (way and remote < _REMOTE_DEMOLITIONS and busy[bridge] > 1)) and is_legal(view, order):
             return [order]
