@@ -1,0 +1,206 @@
+"""A side's Action Phase (4): one script, from reinforcements to the removal of markers."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from games.kit.flow import Flow, ask
+from games.kit.orders import Done, Order, Pass
+from games.kit.questions import Action, Option
+from games.kit.sides import Side, other
+from games.sacred_oil import arrivals
+from games.sacred_oil.air import ferry, lifts, missions, raids, transport
+from games.sacred_oil.air.watch import has_air_force, offer_missions
+from games.sacred_oil.commands import NOBODY, Command, if_still_legal, listed
+from games.sacred_oil.geography import points
+from games.sacred_oil.land import attacks, bridges, formations, modes, movement, reactions, stores
+from games.sacred_oil.land.supply import Supply, status_of
+from games.sacred_oil.sea import convoys, interception, sailing, sealift, task_forces
+from games.sacred_oil.state import Effort, State
+from games.sacred_oil.theatre import chemical, nuclear, planning, release, repair, tension
+from games.sacred_oil.theatre.directives import execute_all
+from games.sacred_oil.theatre.politics import may_act
+from games.sacred_oil.theatre.victory import note_south_edge
+
+LAND: tuple[type[Command], ...] = (
+    *(movement.Move, attacks.Attack, modes.ChangeMode, movement.March, attacks.Disengage, modes.Rest),
+    *(formations.BreakDown, formations.Recombine, formations.Replace, reactions.Reserve, bridges.Demolish),
+    *(modes.Refill, modes.Show, modes.Group, arrivals.Place, arrivals.Redeploy, repair.Repair),
+)
+AIR: tuple[type[Command], ...] = (
+    *(missions.Fly, ferry.Ferry, transport.Transport, transport.Airlift, lifts.Lift, raids.Raid),
+    *(ferry.Merge, ferry.Reequip, planning.Contest),
+)
+SEA: tuple[type[Command], ...] = (
+    *(sailing.Sail, interception.Engage, sailing.Patrol, sailing.Mines, sealift.Embark, sealift.Debark, sealift.Shift),
+    *(task_forces.Form, task_forces.Attach, task_forces.Detach, task_forces.Station),
+    *(convoys.Convoy, convoys.EndConvoy, convoys.Survey),
+)
+THEATRE: tuple[type[Command], ...] = (
+    *(tension.Declare, tension.Play, tension.Send, release.Request, chemical.Launch, nuclear.Nuke),
+)
+COMMANDS = (*LAND, *AIR, *SEA, *THEATRE)
+
+
+class Acting(Action[State, Any]):
+    side: Side
+    accepts = (*COMMANDS, Done, Pass)
+
+    def phase(self, view: State) -> str:
+        return f"{view.turn} {self.side}"
+
+    def prompt(self, view: State) -> str:
+        parts = [
+            "Move and fight with your units, one at a time: a unit is finished once you order another. Each has 20 MP, "
+            "and may go on to 50 at the risk of fatigue. Write done to end the phase."
+        ]
+        if (name := next(iter(view.movers), "")) in view.efforts:
+            parts.append(f"{name} is moving, and has spent {points(view.efforts[name].spent)} MP.")
+        if not view.moving and (new := view.secrets[self.side].entered):
+            parts.append(f'Just arrived: {listed(new)}; "place" brings one in elsewhere.')
+        if not view.moving and (pools := {k: n for k, n in view.factions[self.side].replacements.items() if n}):
+            parts.append(f"Replacement points, to spend first: {', '.join(f'{k} {n}' for k, n in pools.items())}.")
+        if cut_off := [unit.name for unit in view.units_of(self.side) if status_of(view, unit) == "none"]:
+            parts.append(f"Cannot trace supply: {listed(cut_off)}.")
+        return " ".join(parts)
+
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        """Only the orders that this side's forces, and the match's options, give a use."""
+        roster, options = view.pack.roster(view.scenario, self.side), view.options
+        kinds = {view.pack.ground[name].kind for name in roster if name in view.pack.ground}
+        wanted = {
+            modes.Refill: stores.is_detailed(view) and self.side == "a",
+            modes.Group: view.sheet.strategic_map,
+            reactions.Reserve: self.side == "b",
+            arrivals.Place: bool(view.secrets[self.side].entered),
+            arrivals.Redeploy: "supply-head" in kinds,
+            repair.Repair: bool(view.damaged or view.captured),
+            raids.Raid: "special-forces" in options,
+            ferry.Reequip: bool(view.secrets[self.side].air_replacements),
+            release.Request: bool({"chemical-warfare", "nuclear-warfare"} & set(options)),
+            chemical.Launch: "chemical-warfare" in options and "missile" in kinds,
+            nuclear.Nuke: view.first_nuclear is not None,
+        }
+        groups = (
+            (LAND, True),
+            (AIR, has_air_force(view, self.side)),
+            (SEA, bool(view.fleets_of(self.side))),
+            (THEATRE, view.sheet.cards),
+        )
+        return [*(kind for group, present in groups for kind in group if wanted.get(kind, present)), Done]
+
+    def actors(self, view: State) -> Sequence[str]:
+        units = [name for name, effort in view.efforts.items() if not effort.finished]
+        squadrons = [each.name for each in view.squadrons_of(self.side) if not each.used and not each.area]
+        fleets = [fleet for fleet in view.fleets_of(self.side) if not fleet.finished]
+        names = [name for name in units + squadrons if may_act(view, view.pack.nation_of(name))]
+        return names + [fleet.name for fleet in fleets]
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        offers = [option for kind in COMMANDS for option in kind.offers(view, self.side, actor)]
+        return offers if actor else [Option(Done()), *offers]
+
+    def check(self, view: State, order: Order) -> Order:
+        return order.check(view, self.side) if isinstance(order, Command) else order
+
+    def describe(self, view: State, order: Order) -> Iterable[str]:
+        return order.describe(view, self.side) if isinstance(order, Command) else ()
+
+    def expand(self, view: State, order: Order) -> Sequence[Order] | None:
+        return order.parts(view, self.side) if isinstance(order, movement.March) else None
+
+
+def open_phase(state: State) -> Flow[None]:
+    """Reinforcements and replacement points arrive, and supply markers are brought up to date (13.11.1)."""
+    side, faction = state.phasing, state.factions[state.phasing]
+    state.phase += 1
+    yield from arrivals.reinforce(state, side)
+    for pool, income in faction.income.items():
+        faction.replacements[pool] = faction.replacements.get(pool, 0) + income
+    state.secrets[side].air_replacements = dict(state.sheet.air_replacements) if side == "a" else {}
+    state.efforts = {unit.name: Effort(unit.at) for unit in state.units_of(side)}
+    for unit in state.units_of(side):
+        if unit.fuel_marker or unit.out_of_supply:
+            unit.fuel_marker, unit.out_of_supply = False, status_of(state, unit) == "none"
+    if side == "a" and has_air_force(state, "b"):
+        _trace_heads(state)
+    convoys.lapse_surveillance(state)
+    for fleet in list(state.fleets.values()):
+        yield from interception.sweep_for(state, fleet)
+
+
+def _trace_heads(state: State) -> None:
+    """29.17.1: the US may always demand to see the supply heads' paths, so they are shown unasked."""
+    for unit in state.units_of("a"):
+        if state.counter(unit).kind == "supply-head" and unit.at in state.geo.grid:
+            supply = Supply.of(state, unit)
+            state.head_paths[unit.name] = supply.long_line(unit.at, supply.sources, roads=True)[1]
+
+
+def take_order(state: State) -> Flow[bool]:
+    """One order. False once the side has ended its phase."""
+    side = state.phasing
+    order = yield from ask(side, Acting(side))
+    mover = order.mover() if isinstance(order, Command) else NOBODY
+    disturbed = False
+    if not state.moving and (not isinstance(order, Command) or order.opens_movement):
+        state.moving, disturbed = True, bool(state.secrets[side].lodged)
+        yield from execute_all(state, side, "raids")
+    if state.moving and not state.watched and not isinstance(order, missions.Fly):
+        yield from _let_the_enemy_open(state)
+        disturbed = True
+    if mover is not None and state.movers and mover != state.movers[0]:
+        yield from _finish_move(state, mover)
+        disturbed = True
+    if not isinstance(order, Command):
+        return False
+    could_matter = disturbed and (
+        has_air_force(state, other(side)) or state.damaged or state.fleets or not state.watched
+    )
+    yield from if_still_legal(state, side, order) if could_matter else order.carry_out(state, side)
+    if state.sheet.south_edge and state.movers[:1] != [] and state.movers[0] in state.units:
+        yield from note_south_edge(state)
+    return True
+
+
+def _let_the_enemy_open(state: State) -> Flow[None]:
+    """29: the phasing side's opening missions come first, and then the other side's."""
+    yield from offer_missions(state, "start")
+    state.watched = True
+    for convoy in [fleet for fleet in state.fleets_of(state.phasing) if fleet.route]:
+        yield from interception.offer_patrols(state, convoy)
+
+
+def _finish_move(state: State, next_mover: str) -> Flow[None]:
+    """5.1: a unit's move is over once another begins, and then the enemy may fly, or blow a bridge."""
+    name = state.movers[0]
+    if fleet := state.fleets.get(name):
+        fleet.finished = True
+        yield from offer_missions(state, "naval", name)
+        if name in state.fleets:
+            convoys.berth(state, fleet)
+    elif unit := state.units.get(name):
+        for each in state.movers:
+            state.efforts[each].finished = each != next_mover
+        if state.efforts[name].hexes:
+            yield from bridges.offer_demolitions(state, other(unit.side), unit.at)
+        if state.counter(unit).combat:
+            yield from offer_missions(state, "ground", name)
+    state.movers = []
+
+
+def close_phase(state: State) -> None:
+    """The Removal Phase."""
+    state.efforts, state.movers, state.breakthroughs, state.suppressed, state.head_paths = {}, [], [], [], {}
+    state.moving = state.watched = False
+    state.interdictions = [marker for marker in state.interdictions if marker.phase == state.phase]
+    state.secrets[state.phasing].entered, state.secrets[state.phasing].air_replacements = {}, {}
+    for unit in state.units.values():
+        unit.no_zone = unit.suppressed = unit.fired = False
+    for squadron in state.squadrons.values():
+        squadron.used &= state.aircraft(squadron).role != "helicopter"
+    for ship in state.ships.values():
+        ship.suppressed = ship.blinded = False
+    for fleet in state.fleets.values():
+        fleet.spent, fleet.finished, fleet.has_intercepted = 0, False, False
+    for faction in state.factions.values():
+        faction.asw_tried = []

@@ -1,0 +1,196 @@
+"""The order that flies an offensive mission, in either side's movement phase."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, Self, get_args
+
+from games.kit.errors import Illegal
+from games.kit.fields import Unit
+from games.kit.flow import Flow
+from games.kit.questions import Option
+from games.kit.sides import Side, other
+from games.sacred_oil.air import squadrons as air
+from games.sacred_oil.air import strikes
+from games.sacred_oil.air.ferry import base_named
+from games.sacred_oil.air.package import GROUP_SIZE, Package, require_package
+from games.sacred_oil.air.strikes import Aim
+from games.sacred_oil.commands import NOBODY, Command, Site
+from games.sacred_oil.land.combat import groups_in
+from games.sacred_oil.sea.air_attack import naval_strike
+from games.sacred_oil.sea.detection import air_owner, is_submarine
+from games.sacred_oil.sea.ships import enemy_fleet
+from games.sacred_oil.state import Sector, State
+from games.sacred_oil.tables import chances_in_words
+from games.sacred_oil.theatre.bases import intact_works
+from games.sacred_oil.theatre.nuclear import require_air_delivery, require_pulses
+from games.sacred_oil.theatre.politics import controller, country_of, holder, is_belligerent
+from games.sacred_oil.view import examined_by
+
+Offensive = Literal["strike", "sead", "weasel", "recon", "interdict", "mine", "naval"]
+_OPTIONS = {"weasel": "wild-weasels", "recon": "reconnaissance"}
+
+
+def enemy_at(view: State, side: Side, site: str) -> str | None:
+    """The nation that an attack on a site would be an attack on; None for ground that is one's own."""
+    if units := view.units_in(site, other(side)):
+        return view.counter(units[0]).nation
+    return holder(view, site) if controller(view, site) != side and country_of(view, site) else None
+
+
+def group_at(state: State, side: Side, target: str) -> list[str]:
+    """In a box, the group of the enemy unit named, or else the strongest."""
+    groups = groups_in(state, state.position(target), other(side)) if state.position(target) in state.geo.boxes else []
+    names = [[unit.name for unit in group] for group in groups]
+    return next((group for group in names if target in group), names[0] if names else [])
+
+
+def is_blind(state: State, side: Side, site: str) -> bool:
+    """35: with the reconnaissance option, units can be attacked only where they are in contact or spotted."""
+    return "reconnaissance" in state.options and site in state.geo.grid and site not in examined_by(state, side)
+
+
+def require_landing(view: State, names: list[str], mission: air.Mission, target: str, site: str) -> None:
+    """29.4: a squadron may land at any base within the radius that it used."""
+    for squadron in air.flying(view, names):
+        radius = air.radius_of(view, squadron, mission) * (1 + air.is_extended(view, squadron, mission, target))
+        if not air.is_base_for(view, squadron, site) or view.geo.apart(target, view.position(site)) > radius:
+            raise Illegal(f"{squadron.name} cannot land at {view.geo.label(site)} after that mission", "29.4")
+
+
+class Fly(Command):
+    units: list[Unit]
+    mission: Offensive
+    target: Site
+    escorts: list[Unit] = []
+    aim: Aim = "units"
+    sector: Sector = "core"
+    groups: int = GROUP_SIZE
+    pulses: int = 0
+    land: Site | None = None
+
+    syntax = (
+        "fly {units} {mission} {target} [escort {escorts}] [aim {aim}] [sector {sector}] [in groups of {groups}] "
+        "[pulses {pulses}] [land {land}]"
+    )
+    help = (
+        "Fly a mission against a hex, a box, an enemy unit or, for `naval`, a fleet. Squadrons line up and form air "
+        "groups in the order named; name an ECM squadron among them. The enemy is not told the kind of mission."
+    )
+    example = "fly F-111/1 F-111/2 EF-111/1 strike I4030 escort F-15/1 aim airfield"
+
+    def mover(self) -> str | None:
+        return None if self.mission in ("naval", "sead") else NOBODY
+
+    def site(self, view: State, side: Side) -> str:
+        """A convoy is met wherever its route comes nearest to the first squadron (31.14.5)."""
+        if self.mission != "naval":
+            return view.position(self.target)
+        fleet, squadron = enemy_fleet(view, side, self.target), air.own_squadron(view, side, self.units[0])
+        return min(fleet.route or [fleet.at], key=lambda site: air.flight_path(view, squadron, site)[0])
+
+    def check(self, view: State, side: Side) -> Self:
+        if self.mission in _OPTIONS and _OPTIONS[self.mission] not in view.options:
+            raise Illegal(f"this match is played without the {_OPTIONS[self.mission]} option")
+        if not 1 <= self.groups <= GROUP_SIZE:
+            raise Illegal("an air group has one, two or three squadrons", "29.5")
+        site = self.site(view, side)
+        enemy = enemy_fleet(view, side, self.target).flags[0] if self.mission == "naval" else enemy_at(view, side, site)
+        peaceful = self.mission in ("recon", "weasel", "mine")
+        require_package(view, side, self.mission, site, self.units, self.escorts, None if peaceful else enemy)
+        self._require_target(view, side, site)
+        if self.pulses:
+            if self.mission != "naval":
+                raise Illegal("nuclear strikes on land are made in their own phase", "27.1", 'Use "nuke".')
+            require_air_delivery(view, self.units)
+            require_pulses(view, side, "air", self.pulses)
+        if self.land:
+            require_landing(view, self.units, self.mission, site, base_named(view, self.land))
+        return self
+
+    def _require_target(self, view: State, side: Side, site: str) -> None:
+        geo, enemies = view.geo, view.units_in(site, other(side))
+        match self.mission:
+            case "naval" if is_submarine(view, enemy_fleet(view, side, self.target)):
+                raise Illegal("aircraft strike only surface ships", "29.19")
+            case "weasel" if site not in geo.grid or air_owner(view, site) == other(side):
+                raise Illegal("Wild Weasels fly only over the map, and not under enemy air superiority", "29.12.1")
+            case "weasel" if not any("W" in view.pack.squadrons[name].codes for name in self.units):
+                raise Illegal("the mission needs a Wild Weasel squadron", "29.12.1")
+            case "interdict" if side != "b" or view.watched or not any(site in p for p in view.head_paths.values()):
+                raise Illegal("supply is interdicted on a head's supply path, as the Soviet movement begins", "29.17.1")
+            case "mine":
+                require_minable(view, site, [view.pack.squadrons[name].nation for name in self.units])
+            case "strike" if view.units_in(site, side) and site in geo.grid:
+                raise Illegal(f"your own units are in {site}", "29.10")
+            case "strike" if is_blind(view, side, site):
+                fixed = intact_works(view, site) or any(view.counter(unit).kind == "sam" for unit in enemies)
+                if not fixed:
+                    raise Illegal(f"{site} is neither next to your units nor spotted", "35", "Fly recon there first.")
+            case "sead" if is_blind(view, side, site):
+                if not any(unit.fired or view.counter(unit).kind == "sam" for unit in enemies):
+                    raise Illegal(f"no flak in {site} has been spotted, or has fired in this phase", "35")
+
+    def describe(self, view: State, side: Side) -> Iterable[str]:
+        site = self.site(view, side)
+        for squadron in air.flying(view, self.units):
+            extended = air.is_extended(view, squadron, self.mission, site)
+            value = air.value_of(view, squadron, "strike", extended=extended)
+            note = f"{squadron.name}: {air.flight_path(view, squadron, site)[0]} megahexes"
+            note += f"{', at extended radius' if extended else ''}, strike {value}"
+            if self.mission == "strike" and value:
+                modifier = strikes.strike_modifier(view, view.units_in(site, other(side)))
+                note += f"; {chances_in_words(view.pack.tables.chances('ground-strike', value, modifier))}"
+            yield f"{note}."
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        site = self.site(state, side)
+        package = Package(side, self.mission, site, list(self.units), list(self.escorts), group_size=self.groups)
+        package.group = group_at(state, side, self.target)
+        match self.mission:
+            case "strike" | "interdict":
+                yield from strikes.strike(state, package, self.aim, self.target, blind=is_blind(state, side, site))
+            case "naval":
+                yield from naval_strike(state, package, enemy_fleet(state, side, self.target), self.sector, self.pulses)
+            case _:
+                effects = {"sead": strikes.suppress, "weasel": strikes.weasel, "mine": strikes.mine}
+                yield from effects.get(self.mission, strikes.recon)(state, package)
+        for name in self.units if self.land else ():
+            squadron, base = state.squadrons.get(name), base_named(state, self.land or "")
+            if squadron and squadron.used and air.is_base_for(state, squadron, base):
+                air.rebase(state, squadron, base)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
+        squadron = view.squadrons.get(actor or "")
+        if squadron is None or squadron.used or air.is_helicopter(view, squadron):
+            return
+        for mission in get_args(Offensive):
+            for target in likely_targets(view, side, mission):
+                if air.is_able(view, squadron, mission, view.position(target)):
+                    site = view.position(target)
+                    yield Option(
+                        cls([squadron.name], mission, target), site if site in view.geo.grid else None, mission
+                    )
+
+
+def require_minable(view: State, site: str, nations: list[str]) -> None:
+    if site not in view.geo.grid or not view.geo.navigable(site):
+        raise Illegal("mines are laid in a sea or coastal hex of the map", "31.4.1")
+    port = view.geo.bases.get(site)
+    if not all(is_belligerent(view, nation) for nation in (*nations, *([port.nation] if port and port.port else []))):
+        raise Illegal("a country at peace neither lays mines nor has its ports mined", "40.3")
+
+
+def likely_targets(view: State, side: Side, mission: Offensive) -> list[str]:
+    geo, enemy = view.geo, other(side)
+    stacks = list(dict.fromkeys(unit.at for unit in view.units_of(enemy)))
+    bases = [site for site in geo.bases if controller(view, site) == enemy]
+    match mission:
+        case "naval":
+            return [fleet.name for fleet in view.fleets_of(enemy)]
+        case "interdict":
+            return [path[len(path) // 2] for path in view.head_paths.values() if path]
+        case "mine":
+            return [site for site in bases if geo.bases[site].port]
+        case "strike":
+            return list(dict.fromkeys(stacks + bases))
+    return stacks

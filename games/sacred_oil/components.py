@@ -1,0 +1,107 @@
+"""The pack in the form that the rules use."""
+
+from games.kit.board import Board
+from games.kit.packs import Pack
+from games.kit.sides import SIDES, Side
+from games.sacred_oil import rows
+from games.sacred_oil.counters import COMBAT_KINDS, Counter, components_of
+from games.sacred_oil.geography import Geography, quarters
+from games.sacred_oil.tables import Tables
+
+LEADERS: dict[Side, str] = {"a": "SU", "b": "US"}
+"""The country at the head of each faction (40.1)."""
+FLEET_NAMES: dict[Side, list[str]] = {
+    "a": [f"KUG-{number}" for number in range(1, 9)],
+    "b": [f"TF-{number}" for number in range(1, 9)],
+}
+MOST_AIRLIFT_SQUADRONS = 6
+
+
+def airlift_name(side: Side, number: int) -> str:
+    return f"Airlift-{LEADERS[side]}/{number}"
+
+
+class Components:
+    def __init__(self, pack: Pack, board: Board | None = None) -> None:
+        self.board = board or Board.from_pack(pack)
+        self.charts = pack.document("charts.toml", rows.Charts)
+        self.nations = {row.code: row for row in pack.rows("nations.csv", rows.NationRow)}
+        self.terrain = {row.name: row for row in pack.rows("terrain.csv", rows.TerrainRow)}
+        self.costs = {
+            name: (quarters(row.tactical), quarters(row.road), quarters(row.alpine or row.tactical))
+            for name, row in self.terrain.items()
+        }
+        files = (name for name in pack.files if name.startswith("tables/"))
+        self.tables = Tables(row for name in files for row in pack.rows(name, rows.TableRow))
+        self.ground = {row.name: Counter(row, self.nations[row.nation]) for row in _ground_rows(pack)}
+        self.parts: dict[str, list[str]] = {}
+        for counter in self.ground.values():
+            if counter.row.parent:
+                self.parts.setdefault(counter.row.parent, []).append(counter.name)
+        self.transport = {
+            (kind, row.size): row for row in pack.rows("transport.csv", rows.TransportRow) for kind in row.kinds
+        }
+        self.squadrons = {row.name: row for row in (*pack.rows("squadrons.csv", rows.SquadronRow), *_airlift_rows())}
+        self.ships = {row.name: row for row in pack.rows("ships.csv", rows.ShipRow)}
+        self.ship_types = {row.type: row for row in pack.rows("ship-types.csv", rows.ShipTypeRow)}
+        self.bases = pack.rows("bases.csv", rows.BaseRow)
+        self.boxes = {row.name: row for row in pack.rows("boxes.csv", rows.BoxRow)}
+        self.cards = {row.number: row for row in pack.rows("cards.csv", rows.CardRow)}
+        self.scenarios = pack.documents("scenarios/*.toml", rows.ScenarioSheet)
+        self.forces = {
+            name: {row.name: row for row in pack.rows(f"scenarios/{name}.csv", rows.ForceRow)}
+            for name in self.scenarios
+        }
+        self._geographies: dict[str, Geography] = {}
+        self._rosters: dict[tuple[str, Side], dict[str, str]] = {}
+
+    def geography(self, scenario: str) -> Geography:
+        if scenario not in self._geographies:
+            self._geographies[scenario] = Geography(self, self.scenarios[scenario])
+        return self._geographies[scenario]
+
+    def nation_of(self, name: str) -> str:
+        """The nation of any counter."""
+        return (
+            self.ground[name].nation if name in self.ground else (self.squadrons.get(name) or self.ships[name]).nation
+        )
+
+    def base_of(self, parent: str) -> str | None:
+        return next((name for name in self.parts.get(parent, ()) if self.ground[name].base), None)
+
+    def roster(self, scenario: str, side: Side) -> dict[str, str]:
+        """Every counter that a side may come to have in a scenario, with its formation."""
+        if (scenario, side) not in self._rosters:
+            sides = self.scenarios[scenario].sides
+            names = [name for name in self.forces[scenario] if sides[self.nation_of(name)] == side]
+            parents = [self.ground[name].row.parent or name for name in names if name in self.ground]
+            names += [name for parent in parents for name in (parent, *self.parts.get(parent, ()))]
+            names += FLEET_NAMES[side] if any(name in self.ships for name in names) else []
+            self._rosters[scenario, side] = {
+                name: self.ground[name].row.formation if name in self.ground else "" for name in names
+            }
+        return self._rosters[scenario, side]
+
+
+def _ground_rows(pack: Pack) -> list[rows.GroundRow]:
+    listed = pack.rows("ground-units.csv", rows.GroundRow)
+    breakdowns = {(row.nation, row.kind, row.category): row for row in pack.rows("breakdowns.csv", rows.BreakdownRow)}
+    parents = {row.parent for row in listed}
+    divisions = [row for row in listed if row.size == "division" and row.kind in COMBAT_KINDS]
+    return listed + [
+        part
+        for row in divisions
+        if row.name not in parents
+        for part in components_of(row, breakdowns.get((row.nation, row.kind, row.category)))
+    ]
+
+
+def _airlift_rows() -> list[rows.SquadronRow]:
+    """29.24.2: airlift points fly as T-1-0 steps, two to a squadron."""
+    return [
+        rows.SquadronRow(
+            airlift_name(side, number), LEADERS[side], "airlift", "transport", capacity=2, reduced_capacity=1
+        )
+        for side in SIDES
+        for number in range(1, MOST_AIRLIFT_SQUADRONS + 1)
+    ]

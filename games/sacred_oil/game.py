@@ -1,0 +1,90 @@
+"""The game as the referee meets it."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from games.kit.board import Board
+from games.kit.contract import Game, Scenario
+from games.kit.flow import Flow
+from games.kit.orders import Order
+from games.kit.packs import Pack
+from games.kit.questions import AnyQuestion
+from games.kit.scene import Scene
+from games.kit.sides import Side, Viewer
+from games.sacred_oil import arrivals, checks, sequence, staff
+from games.sacred_oil.components import Components
+from games.sacred_oil.rows import SCHEMA
+from games.sacred_oil.scene import overlays_of, scene_of
+from games.sacred_oil.state import State
+from games.sacred_oil.view import view_for
+
+
+class SacredOil(Game[Components, State]):
+    name, title, state_type = "sacred-oil", "1985: Sacred Oil", State
+    sides = {"a": "Soviet faction", "b": "US faction"}
+    pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
+    options = {
+        "free-setup": "Units with a free setup code deploy anywhere in their own country, at the cost of a mail (22).",
+        "leg-infantry": "Infantry marches on foot, and pays double for terrain and assaults (5.7).",
+        "fluid-combat": "A C result does not stop the attacker (9.20).",
+        "brigade-logistics": "US and British brigades need no division base for supply (13.6).",
+        "detailed-supply": "Units carry fuel and ammunition, and convoys build stockpiles (14).",
+        "weather": "A turn may have bad weather, which slows everything (25).",
+        "chemical-warfare": "The Soviet side may begin using chemicals, and the US answer in kind (26).",
+        "nuclear-warfare": "Either side may begin using nuclear weapons (27).",
+        "strategic-escalation": "Chemical and nuclear weapons must be released, which may end the world (28).",
+        "wild-weasels": "Wild Weasel squadrons can hold down the flak of a megahex (29.12).",
+        "intercept-pursuit": "A strike squadron that turns back may still be caught (29.21.1).",
+        "attack-splitting": "One interceptor may attack two strike squadrons, with less effect (29.21.2).",
+        "alpine-units": "Mountain troops cross alpine hexsides, and move and fight better in the hills (33).",
+        "special-forces": "Special forces raid by helicopter (34).",
+        "reconnaissance": "Aircraft attack only units that are in contact or have been spotted (35).",
+    }
+
+    def build(self, pack: Pack) -> Components:
+        return checks.built(pack)
+
+    def scenarios(self, components: Components) -> Sequence[Scenario]:
+        sheets = sorted(components.scenarios.items(), key=lambda item: (item[1].turns, item[0]))
+        return [Scenario(name, sheet.title, sheet.summary, sheet.turns + sheet.build_up) for name, sheet in sheets]
+
+    def start(self, components: Components, scenario: str, options: list[str]) -> State:
+        return arrivals.opening(components, scenario, options)
+
+    def play(self, state: State) -> Flow[None]:
+        return sequence.play(state)
+
+    def view(self, state: State, viewer: Viewer) -> State:
+        return view_for(state, viewer)
+
+    def board(self, state: State) -> Board:
+        return state.geo.board
+
+    def scene(self, view: State) -> Scene:
+        return scene_of(view)
+
+    def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
+        return staff.advise(view, side, question)
+
+    def names(self, view: State, side: Side, category: str) -> Collection[str]:
+        roster = view.pack.roster(view.scenario, side)
+        match category:
+            case "unit":
+                return roster
+            case "formation":
+                return sorted(set(roster.values()) - {""})
+            case "site":
+                ships = [name for name in (*view.ships, *view.fleets) if name in roster]
+                return [*view.geo.base_names, *view.geo.boxes, *ships, *self.names(view, side, "enemy")]
+            case "enemy":
+                seen = dict.fromkeys((*view.units, *view.fleets, *view.ships, *view.squadrons))
+                return [name for name in seen if name not in roster]
+            case "nation":
+                return view.sheet.sides
+        return view.pack.cards if category == "card" else view.sheet.fronts
+
+    def overlays(self, view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
+        return overlays_of(view, piece)
+
+    def invariants(self, state: State) -> None:
+        checks.assert_sound(state)

@@ -1,0 +1,263 @@
+"""The ground that a scenario is played on: hexes, megahexes, bases and the lines-of-communication map."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from games.kit.board import Board
+from games.kit.paths import Reach, reach
+from games.sacred_oil.rows import BaseRow, ScenarioSheet, TerrainRow
+
+if TYPE_CHECKING:
+    from games.sacred_oil.components import Components
+
+MP = 4
+"""Ground movement is counted in quarters of a movement point, for the railways' sake (5.6)."""
+BARRED = 10_000
+MEGAHEX_RADIUS = 4
+_MEGAHEX_STEPS = ((9, -4), (4, 5))
+_LINK_FLIGHT = 5
+_FLIGHTS_KEPT, _MEMOS_KEPT = 2000, 200
+NO_RIVER, MINOR_RIVER, MAJOR_RIVER = 0, 1, 2
+
+
+def quarters(points: str) -> int:
+    if points == "no":
+        return BARRED
+    whole, _, parts = points.partition("/")
+    return int(whole) * MP // int(parts or 1)
+
+
+def points(cost: int) -> str:
+    """Quarters as a player writes them."""
+    whole, rest = divmod(cost, MP)
+    return f"{whole if whole or not rest else ''}{('', '¼', '½', '¾')[rest]}"
+
+
+class Edge(NamedTuple):
+    """The way from one land hex into the next. Costs are for Tactical Mode, Road Mode and alpine troops."""
+
+    to: str
+    costs: tuple[int, int, int]
+    unbridged: tuple[int, int, int]
+    """The costs with the bridge down."""
+    river: int
+    road: bool
+    rail: bool
+    alpine: bool
+
+    @property
+    def bridge(self) -> bool:
+        return bool(self.river) and (self.road or self.rail)
+
+
+class Geography:
+    def __init__(self, pack: "Components", sheet: ScenarioSheet) -> None:
+        self.pack, self.board = pack, _playing_area(pack.board, sheet)
+        self.grid, self.features, self.terrain = self.board.grid, self.board.features, self.board.terrain
+        owners = {row.feature: code for code, row in pack.nations.items() if row.feature}
+        self.nation = {
+            name: owners[feature]
+            for name, features in self.features.items()
+            for feature in features
+            if feature in owners
+        }
+        self.cities = frozenset(name for name, features in self.features.items() if "city" in features)
+        self.towns = self.cities | {name for name, features in self.features.items() if "urban" in features}
+        self.boxes = pack.boxes if sheet.strategic_map else {}
+        self.bases: dict[str, BaseRow] = {
+            row.hex or row.name: row for row in pack.bases if row.hex in self.grid or row.box in self.boxes
+        }
+        self.base_names = {row.name: site for site, row in self.bases.items()}
+        self.entries = {name: box.name for box in self.boxes.values() for name in box.entry if name in self.grid}
+        self._edges: dict[str, dict[str, Edge]] = {}
+        self._flights: dict[tuple[str, frozenset[str]], Reach] = {}
+        self._distances: dict[str, dict[str, int]] = {}
+        self._waters: dict[str, tuple[str, ...]] = {}
+        self._memos: dict[Hashable, dict[Any, Any]] = {}
+
+    def memo(self, circumstances: Hashable) -> dict[Any, Any]:
+        """A place to keep answers that depend on nothing but the circumstances given."""
+        if len(self._memos) > _MEMOS_KEPT:
+            self._memos = {}
+        return self._memos.setdefault(circumstances, {})
+
+    def ground(self, name: str) -> TerrainRow:
+        """What a hex counts as: a city or an urban area replaces the terrain under it."""
+        kind = "city" if name in self.cities else "urban" if name in self.towns else self.terrain[name]
+        return self.pack.terrain[kind]
+
+    def is_land(self, name: str) -> bool:
+        return self.ground(name).tactical != "no"
+
+    def has(self, name: str, feature: str) -> bool:
+        """Whether a road or a railway reaches the hex."""
+        return name in self.grid and any(getattr(edge, feature) for edge in self.edges(name).values())
+
+    def edges(self, name: str) -> Mapping[str, Edge]:
+        found = self._edges.get(name)
+        if found is None:
+            around = filter(self.is_land, self.grid.neighbours(name))
+            found = self._edges[name] = {there: self._edge(name, there) for there in around}
+        return found
+
+    def _edge(self, here: str, there: str) -> Edge:
+        """5.5: a road is no help into a city, but its bridge still spares the crossing."""
+        side, costs = self.board.between(here, there), self.pack.costs
+        river = MAJOR_RIVER if "major-river" in side else MINOR_RIVER if "minor-river" in side else NO_RIVER
+        road, rail = "road" in side, "rail" in side
+        alpine = "alpine" in side and not (road or rail)
+        overland = costs[self.ground(there).name]
+        crossing = costs[("", "minor-river", "major-river")[river]] if river else (0, 0, 0)
+        a, b, c = (cost + extra for cost, extra in zip(overland, crossing, strict=True))
+        if alpine:
+            return Edge(there, costs["alpine"], costs["alpine"], river, road, rail, alpine)
+        usual = costs["road"] if road and there not in self.cities else overland if road or rail else (a, b, c)
+        return Edge(there, usual, (a, b, c) if river else usual, river, road, rail, alpine)
+
+    def distances_to(self, goal: str) -> dict[str, int]:
+        """The cost in Road Mode between a hex and every other, over an empty map."""
+        if goal not in self._distances:
+            found = reach(goal, lambda here: [(e.to, e.costs[1]) for e in self.edges(here).values() if not e.alpine])
+            self._distances[goal] = found.cost
+        return self._distances[goal]
+
+    def label(self, site: str) -> str:
+        return self.board.label(site) if site in self.grid else site
+
+    # Megahexes (2.1). Each is known by the hex nearest its centre.
+
+    @cached_property
+    def megahexes(self) -> dict[str, list[str]]:
+        a, b = self.pack.charts.megahex_centre
+        q0, r0 = a, b - (a + 1) // 2
+        members: dict[tuple[int, int], list[tuple[int, str]]] = {}
+        for name, (q, r) in self.grid.axial.items():
+            distance, cell = _nearest_centre(q - q0, r - r0)
+            members.setdefault(cell, []).append((distance, name))
+        return {min(hexes)[1]: [name for _, name in sorted(hexes)] for hexes in members.values()}
+
+    @cached_property
+    def _megahex(self) -> dict[str, str]:
+        return {name: centre for centre, hexes in self.megahexes.items() for name in hexes}
+
+    def zone(self, site: str) -> str:
+        """The megahex of a hex. A box or an off-map base is a zone of its own."""
+        return self._megahex.get(site, site)
+
+    @cached_property
+    def airspace(self) -> dict[str, str]:
+        """The megahexes that lie wholly within one country (40.2)."""
+        owners = {centre: {self.nation.get(name, "") for name in hexes} for centre, hexes in self.megahexes.items()}
+        return {centre: min(nations) for centre, nations in owners.items() if len(nations) == 1 and min(nations)}
+
+    @cached_property
+    def touching(self) -> dict[str, list[str]]:
+        return {
+            centre: sorted({self.zone(there) for name in hexes for there in self.grid.neighbours(name)} - {centre})
+            for centre, hexes in self.megahexes.items()
+        }
+
+    # The lines of communication (12).
+
+    @cached_property
+    def links(self) -> dict[str, list[tuple[str, str]]]:
+        """Where each box, off-map base and entry hex leads, and by what kind of connection."""
+        links: dict[str, list[tuple[str, str]]] = {}
+        for one, another, kind in self._connections():
+            links.setdefault(one, []).append((another, kind))
+            links.setdefault(another, []).append((one, kind))
+        return links
+
+    def _connections(self) -> Iterator[tuple[str, str, str]]:
+        for box in self.boxes.values():
+            for kind in ("rail", "road", "undeveloped", "sea_lane"):
+                yield from ((box.name, there, kind) for there in getattr(box, kind))
+            yield from ((box.name, name, "entry") for name in box.entry if name in self.grid)
+        yield from ((site, base.box, "base") for site, base in self.bases.items() if base.box)
+
+    @cached_property
+    def approaches(self) -> dict[str, list[tuple[str, int]]]:
+        """The entry hexes that an off-map base reaches directly, with the distance, and the reverse (32.3.1)."""
+        found: dict[str, list[tuple[str, int]]] = {}
+        for site, base in self.bases.items():
+            for code, _, distance in (entry.partition(":") for entry in base.entries):
+                for name in (name for name, box in self.entries.items() if box == code):
+                    found.setdefault(site, []).append((name, int(distance)))
+                    found.setdefault(name, []).append((site, int(distance)))
+        return found
+
+    @cached_property
+    def _airways(self) -> dict[str, list[tuple[str, int, bool]]]:
+        """Each leg of a flight with its length (29.4.1), and whether it keeps to the sea (40.2.1)."""
+        ways = {centre: [(there, 1, False) for there in around] for centre, around in self.touching.items()}
+        for site, links in self.links.items():
+            for there, kind in links:
+                length = {"entry": 0, "base": 1}.get(kind, _LINK_FLIGHT)
+                ways.setdefault(self.zone(site), []).append((self.zone(there), length, kind == "sea_lane"))
+        for site, approaches in self.approaches.items():
+            ways.setdefault(self.zone(site), []).extend((self.zone(there), far, False) for there, far in approaches)
+        return ways
+
+    def flights(self, site: str, closed: frozenset[str] = frozenset()) -> Reach:
+        """The shortest flight paths between a place and every zone, keeping out of some countries' air space."""
+        key = self.zone(site), closed
+
+        def steps(here: str) -> Iterator[tuple[str, int]]:
+            for there, length, by_sea in self._airways.get(here, ()):
+                owner = self.boxes[there].owner if there in self.boxes else self.airspace.get(there)
+                if by_sea or owner not in closed:
+                    yield there, length
+
+        if key not in self._flights:
+            if len(self._flights) > _FLIGHTS_KEPT:
+                self._flights = {}
+            self._flights[key] = reach(key[0], steps)
+        return self._flights[key]
+
+    def apart(self, one: str, another: str) -> int:
+        """The distance in megahexes, as an aircraft counts it."""
+        return self.flights(one).cost.get(self.zone(another), BARRED)
+
+    # The sea.
+
+    def is_sea(self, name: str) -> bool:
+        return self.terrain.get(name) == "sea"
+
+    def navigable(self, name: str) -> bool:
+        return self.is_sea(name) or "coast" in self.features.get(name, ())
+
+    def waters(self, name: str) -> tuple[str, ...]:
+        """The hexes that a ship can pass to. Two coasts join only by the same water, or up a river."""
+        if name not in self._waters:
+            seas = self._seas_beside(name)
+            self._waters[name] = tuple(
+                there
+                for there in filter(self.navigable, self.grid.neighbours(name))
+                if not (seas and (beyond := self._seas_beside(there))) or seas & beyond
+            )
+        return self._waters[name]
+
+    def _seas_beside(self, name: str) -> set[str]:
+        return set(filter(self.is_sea, self.grid.within(name, 1)))
+
+
+def _playing_area(board: Board, sheet: ScenarioSheet) -> Board:
+    if sheet.area is None:
+        return board
+    west, east, north, south = sheet.area
+    at = board.grid.coordinates
+    return board.part(lambda name: west <= at[name][0] <= east and north <= at[name][1] <= south)
+
+
+def _nearest_centre(q: int, r: int) -> tuple[int, tuple[int, int]]:
+    """The distance to the centre of the megahex that holds an axial position, and which megahex that is."""
+    (q1, r1), (q2, r2) = _MEGAHEX_STEPS
+    area = q1 * r2 - q2 * r1
+    i0, j0 = (q * r2 - r * q2) // area, (r * q1 - q * r1) // area
+    for i, j in ((i0, j0), (i0 + 1, j0), (i0, j0 + 1), (i0 + 1, j0 + 1)):
+        dq, dr = q - i * q1 - j * q2, r - i * r1 - j * r2
+        distance = (abs(dq) + abs(dr) + abs(dq + dr)) // 2
+        if distance <= MEGAHEX_RADIUS:
+            return distance, (i, j)
+    raise AssertionError("megahexes tile the plane")

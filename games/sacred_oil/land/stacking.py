@@ -1,0 +1,45 @@
+"""Stacking (7). Sizes are in half brigades."""
+
+from collections.abc import Iterable
+
+from games.kit.errors import Illegal
+from games.sacred_oil.state import Mode, State, Unit
+
+_MOST, _MOST_COMBAT = 10, 6
+LIMIT = "A hex holds five brigades, no more than three of them combat units; a division counts as three."
+
+
+def fits_in_one_hex(state: State, units: Iterable[Unit]) -> bool:
+    counters = [state.counter(unit) for unit in units]
+    combat = sum(counter.halves for counter in counters if counter.line)
+    return combat <= _MOST_COMBAT and sum(counter.halves for counter in counters) <= _MOST
+
+
+def lane(state: State, site: str, mode: Mode, entrained: bool) -> str:
+    """Units on a train, and those in Road Mode on a road, are each counted apart from the rest."""
+    return "rail" if entrained else "road" if mode == "road" and state.geo.has(site, "road") else "field"
+
+
+def has_room(
+    state: State,
+    site: str,
+    coming: list[Unit],
+    mode: Mode | None = None,
+    entrained: bool = False,
+    there: list[Unit] | None = None,
+) -> bool:
+    """Whether some units can be in a site, in their own modes or a given one. Off the map there is no limit."""
+    if site not in state.geo.grid or not coming:
+        return True
+    names, lanes = {unit.name for unit in coming}, dict[str, list[Unit]]()
+    for unit in coming:
+        lanes.setdefault(lane(state, site, mode or unit.mode, entrained), []).append(unit)
+    for unit in state.units_in(site, coming[0].side) if there is None else there:
+        if unit.name not in names:
+            lanes.get(lane(state, site, unit.mode, unit.entrained), []).append(unit)
+    return all(fits_in_one_hex(state, units) for units in lanes.values())
+
+
+def require_room(state: State, site: str, coming: list[Unit], mode: Mode | None = None) -> None:
+    if not has_room(state, site, coming, mode):
+        raise Illegal(f"{site} would be overstacked", "7", LIMIT)

@@ -1,0 +1,281 @@
+"""A view as pieces, markers and scores."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from games.kit.scene import Marker, Piece, Scene
+from games.kit.sides import SIDES, Side, other
+from games.sacred_oil.air import squadrons as air
+from games.sacred_oil.components import LEADERS
+from games.sacred_oil.geography import points
+from games.sacred_oil.land import stores
+from games.sacred_oil.land.losses import casualty_marker
+from games.sacred_oil.land.movement import destinations
+from games.sacred_oil.land.odds import cadre
+from games.sacred_oil.land.supply import Supply, status_of
+from games.sacred_oil.land.zones import Field
+from games.sacred_oil.sea import ships as naval
+from games.sacred_oil.sea.detection import composition, detection, is_task_force
+from games.sacred_oil.sea.hazards import courses
+from games.sacred_oil.state import Fleet, Ship, Squadron, State, Unit
+from games.sacred_oil.theatre.politics import FACTION_NAMES, controller
+from games.sacred_oil.theatre.victory import score, south_edge
+from games.sacred_oil.view import height
+
+_SYMBOLS = {
+    "division-base": "headquarters",
+    "brigade-base": "headquarters",
+    "sam": "air-defence",
+    "supply-head": "supply",
+    "railroad": "railway",
+    "naval": "patrol",
+    "recon": "patrol",
+    "transport": "transport-aircraft",
+    "ecm": "aew",
+}
+_STAGES = {"setup": "setup", "planning": "plans", "us-planning": "plans", "allocation": "air superiority"}
+_ROLE_LETTERS = {"bomber": "B", "naval": "N", "recon": "R", "transport": "T", "ecm": "ECM", "aew": "AEW"}
+
+
+def scene_of(view: State) -> Scene:
+    units = sorted(view.units.values(), key=lambda unit: height(view, unit), reverse=True)
+    pieces = [_unit(view, unit) for unit in units]
+    pieces += [piece for fleet in view.fleets.values() for piece in _fleet(view, fleet)]
+    pieces += [_squadron(view, squadron) for squadron in view.squadrons.values()]
+    pieces += [piece for side in SIDES for piece in _awaited(view, side)]
+    phase = f"{FACTION_NAMES[view.phasing]} acts" if view.stage == "action" else _STAGES.get(view.stage, view.stage)
+    when = f"Turn {view.turn}{f' of {view.last_turn}' if view.last_turn else ''}"
+    when += "" if view.outcome else f", {phase}"
+    return Scene(when=when, pieces=pieces, markers=[*_places(view), *_hazards(view), *_skies(view)], facts=_facts(view))
+
+
+def _piece(view: State, name: str, side: Side, site: str, nation: str) -> Piece:
+    on_map = site in view.geo.grid
+    box = "" if on_map else f"Aboard {site}" if site in view.pack.ships else site
+    return Piece(name=name, side=side, hex=site if on_map else None, box=box, colour=view.pack.nations[nation].colour)
+
+
+def _flags(flags: Mapping[str, object]) -> list[str]:
+    return [words for words, holds in flags.items() if holds]
+
+
+def _unit(view: State, unit: Unit) -> Piece:
+    counter, own, effort = view.counter(unit), unit.side == view.viewer, view.efforts.get(unit.name)
+    piece = _piece(view, unit.name, unit.side, unit.at, counter.nation)
+    piece.kind, piece.symbol = counter.words, _SYMBOLS.get(counter.kind, counter.kind)
+    piece.size, piece.values, piece.formation = counter.mark, counter.values, counter.row.formation
+    piece.badge = (f"-{casualty_marker(view, unit)}" if unit.losses else "") + {"road": "R", "hedgehog": "H"}.get(
+        unit.mode, ""
+    )
+    piece.spent = bool(effort and effort.finished)
+    supply = status_of(view, unit) if own else "general"
+    piece.status = _flags(
+        {
+            f"{unit.mode.title()} Mode": unit.mode != "tactical",
+            f"{unit.losses} step(s) lost": unit.losses,
+            f"fatigue {unit.fatigue}": unit.fatigue,
+            f"{points(effort.spent) if effort else 0} MP spent": effort and effort.spent,
+            "veteran": unit.veteran,
+            "no ZOC": unit.no_zone,
+            "Fuel-1": unit.fuel_marker,
+            "Out of Supply": unit.out_of_supply,
+            "limited supply": supply == "limited",
+            "no supply path": supply == "none",
+            f"ammunition {stores.ammo_left(view, unit)}": unit.ammo_used,
+            f"fuel {stores.fuel_left(view, unit)}": unit.fuel_used,
+            f"flak ammunition {stores.FLAK_ROUNDS - unit.flak_used}": unit.flak_used,
+            "flak suppressed": unit.suppressed,
+            "corps reserve": unit.reserve_of,
+            "equipment only": unit.equipment_only,
+            f"group {unit.group}": unit.group not in ("", unit.name),
+        }
+    )
+    piece.details = {"Nation": view.pack.nations[counter.nation].name, "Cadre": str(cadre(view, unit))}
+    piece.details |= {"Category": counter.row.category} if counter.row.category else {}
+    return piece
+
+
+def _squadron(view: State, squadron: Squadron) -> Piece:
+    """Squadrons at an airfield are listed in its box, as on the airfield chart, so as not to bury the map."""
+    row, base = view.aircraft(squadron), view.geo.bases.get(squadron.at)
+    piece = _piece(view, squadron.name, squadron.side, squadron.at, row.nation)
+    if squadron.area:
+        piece.hex, piece.box = None, f"Over {view.geo.label(squadron.area)}"
+    elif base and base.airfield:
+        piece.hex, piece.box = None, f"{base.name} airfield{f' ({base.hex})' if base.hex else ''}"
+    attack, strike, capacity = (air.value_of(view, squadron, what) for what in ("attack", "strike", "capacity"))
+    first = str(row.movement) if row.role == "helicopter" else _ROLE_LETTERS.get(row.role, str(attack))
+    piece.kind, piece.symbol = f"{row.model} {row.role}", _SYMBOLS.get(row.role, row.role)
+    piece.values, piece.spent = f"{first}-{strike or capacity}-{row.evasion}", squadron.used
+    piece.badge = f"-{squadron.lost + squadron.damaged}" if squadron.lost or squadron.damaged else ""
+    piece.status = _flags(
+        {"a step lost": squadron.lost, f"{squadron.damaged} damaged": squadron.damaged, "used": squadron.used}
+    )
+    piece.status += [f"carries {capacity}"] * bool(capacity) + list(row.codes)
+    piece.details = {"Pilot": str(row.pilot)}
+    return piece
+
+
+def _fleet(view: State, fleet: Fleet) -> Iterator[Piece]:
+    own = fleet.side == view.viewer
+    if is_task_force(fleet):
+        piece = _piece(view, fleet.name, fleet.side, fleet.at, fleet.flags[0])
+        piece.kind, piece.symbol = "convoy" if fleet.route else "task force", "task-force"
+        piece.status = composition(view, fleet, 3) if own else list(fleet.known)
+    else:
+        piece = _ship(view, view.ships[fleet.name], fleet.at)
+    piece.spent = fleet.finished
+    piece.status += _flags(
+        {
+            f"detection {detection(view, fleet) if own else fleet.detection}": True,
+            f"{naval.allowance(view, fleet) - fleet.spent} MP": own and not fleet.route,
+            f"to {view.geo.label(fleet.route[-1]) if fleet.route else ''}": fleet.route,
+            "docked": fleet.docked and not fleet.route,
+            "on patrol": fleet.patrol,
+        }
+    )
+    yield piece
+    yield from (
+        _ship(view, ship, f"{fleet.name}, {ship.sector}") for ship in view.ships_of(fleet) if is_task_force(fleet)
+    )
+
+
+def _ship(view: State, ship: Ship, site: str) -> Piece:
+    row = view.vessel(ship)
+    piece, kind = _piece(view, ship.name, ship.side, site, row.nation), view.pack.ship_types[row.type]
+    piece.kind, piece.symbol, piece.badge = kind.name, kind.symbol, "-1" if ship.damaged else ""
+    piece.values = "-".join(str(naval.value_of(view, ship, what)) for what in ("missile", "gun", "asw"))
+    supply = naval.supply_aboard(view, [ship.name])
+    flags = {"damaged": ship.damaged, "missiles halved": ship.missiles_halved, "ASW halved": ship.asw_halved}
+    piece.status = _flags({**flags, "flak low": ship.flak_low, f"{supply} supply aboard": supply})
+    piece.details = {"Flak": row.flak or "none", "Toughness": str(row.toughness), "Lift": f"{row.troop}+{row.supply}"}
+    return piece
+
+
+def _awaited(view: State, side: Side) -> Iterator[Piece]:
+    for name, arrival in view.secrets[side].due.items():
+        piece = _piece(view, name, side, f"Arrives on turn {max(arrival.turn, view.turn)}", view.pack.nation_of(name))
+        if counter := view.pack.ground.get(name):
+            piece.kind, piece.values, piece.symbol = (
+                counter.words,
+                counter.values,
+                _SYMBOLS.get(counter.kind, counter.kind),
+            )
+        piece.status = [f"at {', '.join(arrival.at[:3])}"]
+        yield piece
+
+
+def _marks(view: State, sites: Iterable[str], label: str, meaning: str, side: Side | None = None) -> Iterator[Marker]:
+    return (Marker(hex=site, label=label, meaning=meaning, side=side) for site in sites if site in view.geo.grid)
+
+
+def _places(view: State) -> Iterator[Marker]:
+    sheet, grid = view.sheet, view.geo.grid
+    for site, value in (sheet.objectives | sheet.ports_denied).items():
+        yield Marker(
+            hex=site, label=str(value), meaning="Victory points", kind="objective", side=controller(view, site)
+        )
+    yield from _marks(view, south_edge(view) if sheet.south_edge else (), "EDGE", "Road exit on the south edge")
+    for kind, site, *across in map(str.split, view.damaged):
+        if site in grid:
+            yield Marker(
+                hex=site, label="DMG", meaning=f"Damaged {kind}", kind="works", across=next(iter(across), None)
+            )
+    batteries = (site for site, base in view.geo.bases.items() if base.battery and site not in view.captured)
+    yield from _marks(view, batteries, "GUN", "Coastal battery")
+    for side in SIDES:
+        faction = view.factions[side]
+        sources = [site for site, its in sheet.sources.items() if its == side] + list(faction.convoy_sources)
+        yield from _marks(view, sources, "SUP", "Supply source", side)
+        taken = (site for site in view.geo.bases if view.control.get(site) == side and site not in sheet.objectives)
+        yield from _marks(view, taken, "HELD", "Captured base", side)
+        for site, amount in faction.stocks.items():
+            yield from _marks(view, [site], f"S{amount}", "Stockpiled supply", side)
+
+
+def _hazards(view: State) -> Iterator[Marker]:
+    found: list[tuple[str, str, str]] = [(site, "BRK", "Breakthrough") for site in view.breakthroughs]
+    found += [(marker.site, f"+{marker.points}", "Interdiction") for marker in view.interdictions]
+    found += [(site, "GAS", "Persistent chemicals") for site in view.gassed]
+    found += [(site, "SSM", "Missile-delivered chemicals") for site in view.missile_gassed]
+    found += [(site, f"N{level}", "Nuclear contamination") for site, level in view.fallout.items()]
+    yield from (
+        Marker(hex=site, label=label, meaning=why, kind="hazard") for site, label, why in found if site in view.geo.grid
+    )
+    for side, mines in view.mines.items():
+        yield from (
+            Marker(hex=site, label=f"M{n}", meaning="Mines", kind="hazard", side=side) for site, n in mines.items()
+        )
+
+
+def _skies(view: State) -> Iterator[Marker]:
+    for zone, area in view.areas.items():
+        yield from _marks(view, [zone], "AIR", "Air superiority area (its megahex)", area.owner)
+    for side, faction in view.factions.items():
+        yield from _marks(view, faction.naval_watch, "NAV", "Naval surveillance (its megahex)", side)
+        yield from _marks(view, faction.asw_watch, "ASW", "ASW surveillance (its megahex)", side)
+        yield from _marks(view, faction.weasels, "WW", "Wild Weasel area (its megahex)", side)
+        yield from _marks(view, faction.spotted, "SPOT", "Spotted", side)
+    for fleet in view.fleets.values():
+        yield from _marks(view, dict.fromkeys(map(view.geo.zone, fleet.route)), "CNV", "Convoy route", fleet.side)
+
+
+def _pairs(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in values.items())
+
+
+def _facts(view: State) -> dict[str, str]:
+    earned = score(view)
+    facts = {
+        "Soviet victory points": f"{sum(earned.values())} of {view.sheet.needed} needed",
+        "Made up of": _pairs(earned),
+    }
+    facts |= {"Weather": "bad" * view.bad_weather, "Supply heads interdicted": ", ".join(view.cut_heads)}
+    if view.sheet.cards:
+        facts["Tension"] = f"level {view.tension}, cost {view.tension_cost}, US points {view.tension_points}"
+        facts["Wars"] = ", ".join("-".join(pair) for pair in view.wars)
+        facts |= {"Commitment": _pairs(view.commitment), "External fronts": _pairs(view.fronts)}
+        facts["Soviet cards"] = f"{view.hidden_cards} hidden; found {', '.join(view.discovered) or 'none'}" * bool(
+            view.hidden_cards or view.discovered
+        )
+    for side, faction in view.factions.items():
+        held = {"repair": faction.repair, "airlift": faction.airlift, "strategic reserve": faction.front_reserve}
+        held |= {f"{pool} replacements": count for pool, count in faction.replacements.items()}
+        held |= {f"{weapon} from turn": turn for weapon, turn in faction.released.items()}
+        held |= {f"stockpile in {site}": count for site, count in faction.stocks.items() if site not in view.geo.grid}
+        facts[FACTION_NAMES[side]] = _pairs({name: count for name, count in held.items() if count})
+    facts["Damaged off the map"] = ", ".join(name for name in view.damaged if name.split()[1] not in view.geo.grid)
+    return {name: value for name, value in facts.items() if value}
+
+
+def overlays_of(view: State, name: str | None) -> dict[str, Iterable[str]]:
+    side: Side = "b" if view.viewer == "b" else "a"
+    if name is not None:
+        return {"Range": [site for site in _range_of(view, side, name) if site in view.geo.grid]}
+    nations = [nation for nation, its in view.sheet.sides.items() if its == side]
+    found: dict[str, Iterable[str]] = {
+        "Enemy zones of control": {z for n in nations for z in Field.facing(view, n).zones}
+    }
+    if view.viewer == side:
+        present = dict.fromkeys(view.counter(unit).nation for unit in view.units_of(side))
+        found["Supply"] = {site for nation in present for site in Supply.serving(view, nation).reach_of_depots()}
+    for label, owner in (("Own air superiority", side), ("Enemy air superiority", other(side))):
+        if zones := [zone for zone, area in view.areas.items() if area.owner == owner]:
+            found[label] = [site for zone in zones for site in view.geo.megahexes[zone]]
+    if view.head_paths:
+        found[f"Supply paths of {LEADERS['a']} heads"] = [site for path in view.head_paths.values() for site in path]
+    return found
+
+
+def _range_of(view: State, side: Side, name: str) -> Iterable[str]:
+    geo = view.geo
+    if name in view.efforts:
+        return {site for way in (None, "road") for site in destinations(view, side, [name], way)}
+    if (fleet := view.fleets.get(name)) and fleet.side == side:
+        return courses(view, side, fleet.at, naval.allowance(view, fleet) - fleet.spent).cost
+    if (squadron := view.squadrons.get(name)) and squadron.side == side:
+        home = view.position(squadron.at)
+        if air.is_helicopter(view, squadron):
+            return geo.grid.within(home, view.aircraft(squadron).movement // 2) if home in geo.grid else []
+        radius = air.radius_of(view, squadron, "strike")
+        return [site for zone, hexes in geo.megahexes.items() if geo.apart(home, zone) <= radius for site in hexes]
+    return []

@@ -1,0 +1,1 @@
+"""The sea war: chapter 31."""

@@ -1,0 +1,27 @@
+"""The built-in player. It plays for the victory points, from its own view alone."""
+
+from collections.abc import Sequence
+
+from games.kit.orders import Done, Order
+from games.kit.questions import AnyQuestion
+from games.kit.sides import Side
+from games.sacred_oil.action import Acting
+from games.sacred_oil.air.superiority import Allocating
+from games.sacred_oil.staff import air, land, sea, theatre
+from games.sacred_oil.state import State
+from games.sacred_oil.theatre.planning import Planning
+
+
+def advise(view: State, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
+    if isinstance(question, Planning):
+        return theatre.plans(view, side, question)
+    if isinstance(question, Allocating):
+        return air.allocation(view, question)
+    if not isinstance(question, Acting):
+        return []
+    if not any(effort.begun for effort in view.efforts.values()):
+        for arm in (land.preparation, air.next_mission, sea.next_order):
+            if order := arm(view, side):
+                return [order]
+    order = land.next_order(view, side)
+    return [order] if order else [*theatre.lodge(view, side), Done()]

@@ -1,0 +1,177 @@
+"""The staff's air war."""
+
+from games.kit.orders import Order
+from games.kit.sides import Side, other
+from games.sacred_oil.air import squadrons as air
+from games.sacred_oil.air.ferry import Ferry
+from games.sacred_oil.air.lifts import Lift
+from games.sacred_oil.air.missions import is_blind
+from games.sacred_oil.air.raids import Raid
+from games.sacred_oil.air.superiority import Allocating, Assign
+from games.sacred_oil.air.transport import Airlift, Transport
+from games.sacred_oil.air.watch import package_for
+from games.sacred_oil.commands import Command
+from games.sacred_oil.land.zones import Field
+from games.sacred_oil.sea import ships as naval
+from games.sacred_oil.sea.detection import air_owner, is_submarine, is_task_force
+from games.sacred_oil.staff import aims
+from games.sacred_oil.staff.land import first_legal
+from games.sacred_oil.state import State, Unit
+from games.sacred_oil.theatre.bases import airfields, serves
+from games.sacred_oil.theatre.chemical import Launch
+
+_KEPT_FOR_SUPPORT, _FORWARD = 4, 3
+
+
+def allocation(view: State, question: Allocating) -> list[Assign]:
+    """The real fighters go, in strength, to the areas nearest the fighting; fighter-bombers stay for other work."""
+    side, orders = question.side, list[Assign]()
+    hot = [view.geo.zone(site) for site in aims.hot_spots(view, side)]
+    zones = sorted(view.areas, key=lambda zone: hot.index(zone) if zone in hot else len(hot))
+    rows = sorted((view.aircraft(each) for each in view.squadrons_of(side)), key=lambda row: -row.attack)
+    fighters = [row.name for row in rows if row.role == "fighter" and row.attack > row.strike]
+    for number, name in enumerate([*fighters, *(row.name for row in rows if row.role == "aew")]):
+        first = number % 2 if len(fighters) > 7 and len(zones) > 1 else 0
+        wishes = (Assign([name], zone) for zone in (*zones[first:], *zones[:first]))
+        orders += [order for order in wishes if question.allows(view, order, orders)][:1]
+    return [
+        Assign([name for o in orders if o.hex == zone for name in o.units], zone)
+        for zone in dict.fromkeys(o.hex for o in orders)
+    ]
+
+
+def next_mission(view: State, side: Side) -> Order | None:
+    """Air orders come before any fleet or unit moves."""
+    if not view.squadrons_of(side) or any(fleet.spent for fleet in view.fleets_of(side)):
+        return None
+    for plan in (_raid, _gas, _anti_shipping, _strike, _fly_troops, _move_up):
+        if order := plan(view, side):
+            return order
+    return None
+
+
+def _ready(view: State, side: Side, *roles: str) -> list[str]:
+    squadrons = (each for each in view.squadrons_of(side) if not (each.used or each.area or each.weathered))
+    return [each.name for each in squadrons if view.aircraft(each).role in roles and air.steps_of(view, each) > 0]
+
+
+def _raid(view: State, side: Side) -> Command | None:
+    if "special-forces" not in view.options or view.moving:
+        return None
+    raiders = [unit for unit in view.units_of(side) if view.counter(unit).kind == "special-forces"]
+    soft = [
+        u.at for u in view.units_of(other(side)) if view.counter(u).kind in ("headquarters", "supply-head", "artillery")
+    ]
+    lifts = [name for name in _ready(view, side, "helicopter") if view.pack.squadrons[name].capacity]
+    orders = (
+        Raid(site, [u.name], [name])
+        for u in raiders
+        for name in lifts
+        if view.squadrons[name].at == u.at
+        for site in soft
+    )
+    return first_legal(view, side, *orders)
+
+
+def _gas(view: State, side: Side) -> Command | None:
+    launchers = [
+        unit.name for unit in view.units_of(side) if view.counter(unit).kind == "missile" and not unit.launches
+    ]
+    fields = [site for site in airfields(view, other(side)) if site in view.operational and site not in view.geo.towns]
+    return first_legal(view, side, *(Launch(name, site) for name in launchers for site in fields))
+
+
+def _anti_shipping(view: State, side: Side) -> Command | None:
+    fleets = [fleet for fleet in view.fleets_of(other(side)) if not is_submarine(view, fleet)]
+    fleets.sort(key=lambda fleet: -100 * is_task_force(fleet) - sum(naval.worth(view, s) for s in view.ships_of(fleet)))
+    enough = len(_ready(view, side, "bomber", "naval", "fighter")) > (0 if side == "a" else _KEPT_FOR_SUPPORT)
+    for fleet in fleets[:3] if enough else ():
+        if order := package_for(view, side, "naval", fleet.name, 6 if is_task_force(fleet) else 1):
+            return order
+    return None
+
+
+def _strike(view: State, side: Side) -> Command | None:
+    """Bombers that the ground battle can spare strike the stacks nearest to it, and the guns on the coast."""
+    if len(_ready(view, side, "bomber")) <= (_KEPT_FOR_SUPPORT if view.units_of(side) and not view.fleets else 1):
+        return None
+    struck = {marker.site for marker in view.interdictions}
+    for site in [each for each in aims.hot_spots(view, side)[:4] if each not in struck]:
+        if air_owner(view, site) == other(side):
+            continue
+        if view.geo.zone(site) not in view.factions[side].weasels and (
+            weasel := package_for(view, side, "weasel", site, 1)
+        ):
+            return weasel
+        if order := package_for(view, side, "recon" if is_blind(view, side, site) else "strike", site, 3):
+            return order
+    return None
+
+
+def _idle_troops(view: State, side: Side) -> list[Unit]:
+    """Light troops, and what they need, that wait at an airfield far from the enemy."""
+    fields = airfields(view, side)
+    waiting = (u for u in view.units_of(side) if (u.at in fields or u.at in view.geo.boxes) and u.name in view.efforts)
+    light = [
+        u
+        for u in waiting
+        if view.counter(u).alliance and u.landed_on != view.turn and not view.efforts[u.name].finished
+    ]
+    return [
+        u for u in light if u.at not in view.geo.grid or aims.danger(view, side, u.at) > (30 if side == "b" else 12)
+    ]
+
+
+def _fly_troops(view: State, side: Side) -> Command | None:
+    """To the friendly airfield nearest the front; or, with helicopters, to beside the prize that is being attacked."""
+    fronts = [site for site in airfields(view, side) if site in view.geo.grid and air_owner(view, site) != other(side)]
+    fronts = sorted(
+        (site for site in fronts if aims.danger(view, side, site) > 2), key=lambda s: aims.danger(view, side, s)
+    )
+    for unit in _idle_troops(view, side):
+        carriers = [name for name in _ready(view, side, "transport") if view.squadrons[name].at == unit.at][:6]
+        gain = aims.danger(view, side, unit.at) - 10 if unit.at in view.geo.grid else 999
+        sites = [site for site in fronts[:4] if aims.danger(view, side, site) < gain]
+        orders: list[Command] = [Transport(carriers, site, [unit.name]) for site in sites if carriers]
+        if order := first_legal(view, side, *orders, *(Airlift([unit.name], site) for site in sites)):
+            return order
+    return _air_assault(view, side)
+
+
+def _air_assault(view: State, side: Side) -> Command | None:
+    for unit in view.units_of(side) if side == aims.attacker(view) else ():
+        lifts = [
+            n
+            for n in _ready(view, side, "helicopter")
+            if view.squadrons[n].at == unit.at and view.pack.squadrons[n].capacity
+        ]
+        goals = aims.to_take(view, side, view.counter(unit).nation) if view.counter(unit).kind == "airmobile" else []
+        if lifts and goals and unit.at in view.geo.grid and (goal := aims.nearest(view, unit.at, goals)):
+            zones, grid = Field.of(view, unit).zones, view.geo.grid
+            sites = [site for site in grid.within(goal, 2) if site not in zones and grid.distance(site, unit.at) > 4]
+            sites = [site for site in sites if air_owner(view, site) != other(side)]
+            if order := first_legal(view, side, *(Lift(lifts, site, [unit.name]) for site in sites)):
+                return order
+    return None
+
+
+def _move_up(view: State, side: Side) -> Command | None:
+    """Squadrons that the front has left behind, or whose base is threatened, ferry to a better one."""
+    hot = aims.hot_spots(view, side)
+    if not hot or view.turn == view.last_turn:
+        return None
+    fields = [site for site in airfields(view, side) if site in view.geo.grid and aims.danger(view, side, site) > 8]
+    fields.sort(key=lambda site: view.geo.apart(hot[0], site))
+    for name in _ready(view, side, "fighter", "bomber", "helicopter"):
+        squadron, row = view.squadrons[name], view.pack.squadrons[name]
+        if squadron.at in view.ships or "Rn" in row.codes:
+            continue
+        threatened = squadron.at in view.geo.grid and aims.danger(view, side, squadron.at) <= 3
+        away = view.geo.apart(hot[0], squadron.at)
+        for site in fields[:4] if threatened or away > _FORWARD else ():
+            room = sum(each.at == site for each in view.squadrons_of(side)) < air.capacity_of(view, site)
+            better = threatened or view.geo.apart(hot[0], site) + 1 < away
+            working = serves(view, site, row.nation) and f"airfield {site}" not in view.damaged
+            if room and better and working and (order := first_legal(view, side, Ferry([name], site))):
+                return order
+    return None

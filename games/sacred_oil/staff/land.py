@@ -1,0 +1,306 @@
+"""The staff's ground war: units act in a fixed order, the foremost first, so that it need remember nothing."""
+
+from games.kit.errors import Illegal
+from games.kit.orders import Order
+from games.kit.sides import Side, other
+from games.sacred_oil.commands import Command, is_legal
+from games.sacred_oil.geography import BARRED, MP
+from games.sacred_oil.land import stores
+from games.sacred_oil.land.attacks import Assault, Attack, targets_in_reach
+from games.sacred_oil.land.effort import BASIC, effort_of
+from games.sacred_oil.land.formations import Replace
+from games.sacred_oil.land.modes import ChangeMode, Refill, Rest, escorts_of
+from games.sacred_oil.land.movement import Move, Way, destinations
+from games.sacred_oil.land.stacking import has_room
+from games.sacred_oil.land.supply import Supply
+from games.sacred_oil.land.zones import Field
+from games.sacred_oil.staff import aims
+from games.sacred_oil.state import State, Unit
+from games.sacred_oil.theatre.politics import may_act
+
+_WORTH_ATTACKING, _DESPERATE, _COUNTER_ATTACK = 35, 10, 60
+_NEAR, _ALARM = 7, 14
+_FOLLOWERS = ("artillery", "engineer", "electronic-warfare", "air-defence", "division-base", "missile")
+
+
+def first_legal(view: State, side: Side, *orders: Command) -> Command | None:
+    return next((order for order in orders if is_legal(order, view, side)), None)
+
+
+def preparation(view: State, side: Side) -> Order | None:
+    """Replacements go to the units that are nearly spent."""
+    if view.moving or not any(view.factions[side].replacements.values()):
+        return None
+    worn = [u for u in view.units_of(side) if u.losses >= 2 - (side != aims.attacker(view)) or view.counter(u).base]
+    return first_legal(view, side, *(Replace(unit.name) for unit in worn))
+
+
+def _turn_order(view: State, side: Side) -> list[str]:
+    """Combat units, then their followers and headquarters, and the supply heads last."""
+    goals = list(aims.prizes(view))
+
+    def place(name: str) -> tuple[int, int, str]:
+        counter, origin = view.pack.ground[name], view.efforts[name].origin
+        rank = 0 if counter.line else {"headquarters": 2, "railroad": 3}.get(counter.kind, 1)
+        distance = min(
+            (view.geo.grid.distance(origin, goal) for goal in goals if origin in view.geo.grid), default=BARRED
+        )
+        return rank, distance, name
+
+    return sorted((name for name in view.efforts if view.units[name].at not in view.ships), key=place)
+
+
+def next_order(view: State, side: Side) -> Order | None:
+    names = _turn_order(view, side)
+    start = names.index(view.movers[0]) if view.movers and view.movers[0] in names else 0
+    for name in names[start:]:
+        unit, effort = view.units[name], view.efforts[name]
+        waits = effort.finished or effort.replaced or name in view.movers[1:] or unit.equipment_only
+        if not waits and may_act(view, view.counter(unit).nation) and (order := _order_for(view, unit)):
+            return order
+    return None
+
+
+def _order_for(view: State, unit: Unit) -> Command | None:
+    counter, effort = view.counter(unit), view.efforts[unit.name]
+    if unit.at not in view.geo.grid:
+        return None if effort.begun else _come_on(view, unit)
+    if counter.line:
+        attacking = unit.side == aims.attacker(view) or not aims.to_hold(view, unit.side)
+        return _recover(view, unit) or (_advance if attacking else _defend)(view, unit)
+    if effort.begun:
+        return None
+    if counter.kind == "railroad":
+        return _haul(view, unit)
+    return _follow(view, unit) if counter.kind in (*_FOLLOWERS, "headquarters") else None
+
+
+def _party(view: State, unit: Unit) -> list[str]:
+    if view.movers[:1] == [unit.name]:
+        return [unit.name]
+    names = escorts_of(view, unit)
+    return [name for name in names if name == unit.name or view.pack.ground[name].kind in _FOLLOWERS[:4]]
+
+
+def _come_on(view: State, unit: Unit) -> Command | None:
+    """From off the map, as far towards an entry hex as the links allow."""
+    goals = aims.to_take(view, unit.side, view.counter(unit).nation) or list(aims.prizes(view))
+    ways = destinations(view, unit.side, [unit.name], None if unit.mode == "road" else "road")
+    entries = [site for site in view.geo.entries if view.geo.is_land(site)]
+
+    def remoteness(site: str) -> int:
+        if site in view.geo.grid:
+            return min(aims.road_distance(view, site, goal) for goal in goals)
+        return 2 * BARRED + min((view.geo.apart(site, entry) for entry in entries), default=0)
+
+    best = min(ways, key=remoteness, default=unit.at)
+    return (
+        first_legal(view, unit.side, Move([unit.name], best, by="road"))
+        if remoteness(best) < remoteness(unit.at)
+        else None
+    )
+
+
+def _recover(view: State, unit: Unit) -> Command | None:
+    effort = view.efforts[unit.name]
+    if unit.fatigue > (aims.danger(view, unit.side, unit.at) <= _NEAR) and not effort.spent:
+        return first_legal(view, unit.side, Rest(_party(view, unit)))
+    low = stores.fuel_left(view, unit) <= 1 or stores.ammo_left(view, unit) <= 1
+    if stores.is_detailed(view) and low and not effort.spent and view.counter(unit).alliance == "pact":
+        return first_legal(view, unit.side, Refill(unit.name))
+    return None
+
+
+def _kinds(view: State, unit: Unit) -> list[Assault]:
+    counter = view.counter(unit)
+    kinds: list[Assault] = ["march"] if counter.row.category == "I" and counter.division else []
+    kinds.append("standard")
+    return [*kinds, "single-echelon"] if counter.alliance == "pact" and counter.division and not unit.losses else kinds
+
+
+def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> Command | None:
+    """The assault most worth making, among those on the way to the goal."""
+    names, effort, side = _party(view, unit), view.efforts[unit.name], unit.side
+    spare = 10 * MP if view.turn == view.last_turn or not unit.fatigue else 0
+    if effort.halted or effort.spent + 4 * MP > BASIC + spare:
+        return None
+    targets, best = targets_in_reach(view, side, names, spare), None
+    here = aims.road_distance(view, unit.at, goal) if goal else 0
+
+    def detour(target: str) -> int:
+        return aims.road_distance(view, target, goal) - here if goal else view.geo.grid.distance(target, unit.at)
+
+    for target in sorted(targets, key=detour)[:3]:
+        if goal and detour(target) > 0 and targets[target] != unit.at and target not in aims.prizes(view):
+            continue
+        for kind in _kinds(view, unit):
+            order = Attack(target, names, kind, None if targets[target] == unit.at else targets[target])
+            try:
+                approach = order.approach(view, side)
+            except Illegal:
+                continue
+            chances = order.odds(approach).chances(view) if view.units_in(target, other(side)) else {"D": 100}
+            risk = (chances.get("A1", 0) + 2 * chances.get("A2", 0)) * (1 + unit.losses) // 3
+            value = chances.get("D", 0) - risk - (100 - chances.get("D", 0)) // 2 * (kind == "single-echelon")
+            value += 15 * (target in aims.prizes(view))
+            if value >= least and (best is None or value > best[0]):
+                best = value, order
+    return first_legal(view, side, best[1]) if best else None
+
+
+def _advance(view: State, unit: Unit) -> Command | None:
+    side, effort = unit.side, view.efforts[unit.name]
+    goal = aims.nearest(view, unit.at, aims.to_take(view, side, view.counter(unit).nation))
+    if goal is None or (_is_garrison(view, unit) and aims.danger(view, side, unit.at) <= _NEAR):
+        return _defend(view, unit)
+    last_days = view.last_turn and view.last_turn - view.turn < 2
+    if attack := _best_attack(view, unit, goal, _DESPERATE if last_days else _WORTH_ATTACKING):
+        return attack
+    if (effort.hexes and effort.spent >= BASIC - 3 * MP) or effort.halted:
+        return None
+    if effort_of(view, unit).supply == "none" and unit.fuel_marker | unit.out_of_supply and not last_days:
+        return None
+    return _step_towards(view, unit, goal)
+
+
+def _is_garrison(view: State, unit: Unit) -> bool:
+    """Whether a unit is all that holds a prize."""
+    return unit.at in aims.prizes(view) and not Field.of(view, unit).holders(unit.at, [unit])
+
+
+def _step_towards(view: State, unit: Unit, goal: str, *, keep_off: int = 0) -> Command | None:
+    """As near the goal as the basic allowance goes: by road while the enemy is far, and never into his zones."""
+    side, names, field = unit.side, _party(view, unit), Field.of(view, unit)
+    left = BASIC - view.efforts[unit.name].spent
+    far = aims.danger(view, side, unit.at) > _ALARM and aims.road_distance(view, unit.at, goal) > 8 * MP
+    way: Way = (
+        "road" if far or view.counter(unit).kind in ("missile", "air-defence", "electronic-warfare") else "tactical"
+    )
+    costs = destinations(
+        view, side, names, None if way == unit.mode or view.counter(unit).kind in _FOLLOWERS[2:4] else way
+    )
+    party = view.present(view.movers if view.movers[:1] == names else names)
+
+    def is_good(site: str) -> bool:
+        fits = has_room(view, site, party, "tactical", there=field.friends.get(site, []))
+        return fits and (not keep_off or bool(field.holders(site, party)) or aims.danger(view, side, site) > keep_off)
+
+    sites = [
+        site
+        for site, cost in costs.items()
+        if site in view.geo.grid and site not in field.zones and cost <= left - 2 * MP * far
+    ]
+    sites.sort(key=lambda site: (aims.road_distance(view, site, goal), costs[site]))
+    best = next(filter(is_good, sites), unit.at)
+    if aims.road_distance(view, best, goal) >= aims.road_distance(view, unit.at, goal):
+        return None
+    deploy = way == "road" and view.counter(unit).line and aims.danger(view, side, best) <= _ALARM
+    return first_legal(view, side, Move(names, best, by=way, deploy=deploy), Move(names, best, by=way))
+
+
+def _post_for(view: State, unit: Unit) -> str | None:
+    """The prize that most needs this unit: one that is threatened, thinly held and not far off."""
+    field = Field.of(view, unit)
+
+    def need(site: str) -> int:
+        guards = sum(view.counter(each).halves for each in field.holders(site, [unit]))
+        journey = aims.road_distance(view, unit.at, site) // MP
+        return aims.prizes(view)[site] - min(aims.danger(view, unit.side, site), 60) - 3 * guards - journey
+
+    sites = [
+        site for site in aims.to_hold(view, unit.side) if view.geo.nation.get(site) not in Supply.of(view, unit).closed
+    ]
+    return max((site for site in sites if aims.road_distance(view, unit.at, site) < BARRED), key=need, default=None)
+
+
+def _defend(view: State, unit: Unit) -> Command | None:
+    side, effort, field = unit.side, view.efforts[unit.name], Field.of(view, unit)
+    threat, on_prize = aims.danger(view, side, unit.at), unit.at in aims.prizes(view)
+    free_to_strike = threat <= _NEAR and not on_prize and unit.mode != "hedgehog"
+    if free_to_strike and (attack := _best_attack(view, unit, None, _COUNTER_ATTACK)):
+        return attack
+    if effort.begun:
+        return None
+    blocking = threat <= _ALARM and view.geo.ground(unit.at).defence > 0 and view.geo.has(unit.at, "road")
+    if not (_is_garrison(view, unit) or blocking or unit.at in field.zones):
+        post = _post_for(view, unit)
+        if post and post != unit.at and (move := _step_towards(view, unit, post)):
+            return move
+    if on_prize and unit.mode != "hedgehog" and threat <= 2 * _ALARM and view.counter(unit).division:
+        return first_legal(view, side, ChangeMode([unit.name], "hedgehog"))
+    return (
+        first_legal(view, side, ChangeMode([unit.name], "tactical"))
+        if unit.mode == "road" and threat <= _ALARM
+        else None
+    )
+
+
+def _charges(view: State, unit: Unit) -> list[Unit]:
+    """The combat units that a support unit or headquarters looks after: its formation's, or else its nation's."""
+    counter = view.counter(unit)
+    line = [u for u in view.units_of(unit.side) if view.counter(u).line and u.at in view.geo.grid]
+    kin = [u for u in line if view.counter(u).nation == counter.nation]
+    return [u for u in kin if view.counter(u).row.formation == counter.row.formation != ""] or kin
+
+
+def _follow(view: State, unit: Unit) -> Command | None:
+    """Support closes up behind the nearest troops, and a headquarters goes no farther than its supply reaches."""
+    counter, grid, field = view.counter(unit), view.geo.grid, Field.of(view, unit)
+    charges = _charges(view, unit)
+    if not charges or (field.holders(unit.at, [unit]) and (counter.kind != "headquarters" or not counter.alliance)):
+        return None
+    if counter.kind == "headquarters" and counter.alliance == "pact":
+        return _move_headquarters(view, unit, charges)
+    leader = min(charges, key=lambda each: grid.distance(each.at, unit.at))
+    goal = aims.nearest(view, leader.at, list(aims.prizes(view)))
+    if goal is None or grid.distance(leader.at, unit.at) <= (6 if counter.kind in ("headquarters", "missile") else 0):
+        return None
+    if counter.kind in _FOLLOWERS[:4] and (join := first_legal(view, unit.side, Move([unit.name], leader.at))):
+        return join if destinations(view, unit.side, [unit.name], None).get(leader.at, BARRED) <= BASIC else None
+    behind = aims.road_distance(view, unit.at, goal) > aims.road_distance(view, leader.at, goal)
+    return _step_towards(view, unit, goal, keep_off=3) if behind else None
+
+
+def _rearmost(view: State, unit: Unit, charges: list[Unit]) -> tuple[str, int] | None:
+    """The prize that a formation is making for, and how far from it the bulk of the formation is."""
+    goals = aims.to_take(view, unit.side, view.counter(unit).nation)
+    near = sorted(charges, key=lambda each: view.geo.grid.distance(each.at, unit.at))[:5]
+    goal = aims.nearest(view, near[len(near) // 2].at, goals)
+    return (goal, sorted(aims.road_distance(view, each.at, goal) for each in near)[len(near) // 2]) if goal else None
+
+
+def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> Command | None:
+    aim, supply = _rearmost(view, unit, charges), Supply.of(view, unit)
+    if aim is None:
+        return None
+    heads = [u.at for u in supply.suppliers if view.counter(u).kind == "supply-head" and u.at in view.geo.grid]
+    depots = [
+        site
+        for site in (*heads, *supply.sources)
+        if site in view.geo.grid and view.geo.grid.distance(site, unit.at) < 45
+    ]
+    fed = {site for depot in depots for _, site in supply.within(depot, 9)}
+    costs = destinations(view, unit.side, [unit.name], None if unit.mode == "road" else "road")
+    sites = [
+        s
+        for s in (unit.at, *costs)
+        if s in fed and costs.get(s, 0) <= BASIC and aims.road_distance(view, s, aim[0]) > aim[1]
+    ]
+    sites.sort(key=lambda site: aims.road_distance(view, site, aim[0]))
+    best = next((site for site in sites if aims.danger(view, unit.side, site) > 3), unit.at)
+    return first_legal(view, unit.side, Move([unit.name], best, by="road")) if best != unit.at else None
+
+
+def _haul(view: State, unit: Unit) -> Command | None:
+    """Railroad regiments bring the supply head forward along the roads, well behind the troops."""
+    names, charges = escorts_of(view, unit), _charges(view, unit)
+    aim = _rearmost(view, unit, charges) if charges else None
+    if aim is None or not any(view.pack.ground[name].kind == "supply-head" for name in names):
+        return None
+    costs, here = destinations(view, unit.side, names, None), aims.road_distance(view, unit.at, aim[0])
+    sites = [
+        s for s in costs if view.geo.has(s, "road") and aim[1] + 2 * MP < aims.road_distance(view, s, aim[0]) < here
+    ]
+    sites.sort(key=lambda site: aims.road_distance(view, site, aim[0]))
+    best = next((site for site in sites if aims.danger(view, unit.side, site) > 4), None)
+    return first_legal(view, unit.side, Move(names, best)) if best else None

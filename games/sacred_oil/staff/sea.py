@@ -1,0 +1,170 @@
+"""The staff's sea war: land the troops, cover the landing, and hunt what can be reached."""
+
+from games.kit.orders import Order
+from games.kit.sides import Side, other
+from games.sacred_oil.commands import Command
+from games.sacred_oil.land.zones import Field
+from games.sacred_oil.sea import ships as naval
+from games.sacred_oil.sea.detection import is_submarine, is_task_force
+from games.sacred_oil.sea.hazards import POINT, courses
+from games.sacred_oil.sea.interception import INTERCEPTION_COST, Engage
+from games.sacred_oil.sea.sailing import Mines, Patrol, Sail, may_dock
+from games.sacred_oil.sea.sealift import Debark, Embark
+from games.sacred_oil.sea.task_forces import Form, spare_name
+from games.sacred_oil.staff import aims
+from games.sacred_oil.staff.land import first_legal
+from games.sacred_oil.state import Fleet, State
+from games.sacred_oil.theatre.bases import has_port, ports
+from games.sacred_oil.theatre.politics import closed_to, country_of, may_act
+
+_FAR, _STAND_OFF = 60, 2
+
+
+def next_order(view: State, side: Side) -> Order | None:
+    fleets = sorted((fleet for fleet in view.fleets_of(side) if not fleet.route), key=lambda fleet: fleet.name)
+    after = next(iter(view.movers), "")
+    for fleet in fleets:
+        awake = fleet.name >= after and not fleet.finished and may_act(view, fleet.flags[0])
+        if awake and (order := _order_for(view, fleet)):
+            return order
+    return None
+
+
+def _order_for(view: State, fleet: Fleet) -> Command | None:
+    rows = [view.vessel(ship) for ship in view.ships_of(fleet)]
+    troops = [each.unit for each in view.cargoes if each.unit and naval.carriers_of(each)[0] in fleet.ships]
+    if troops:
+        return _land(view, fleet, troops)
+    if any(row.supply > 2 for row in rows) and not view.sheet.ports_denied:
+        return _fetch(view, fleet)
+    if any("Ms" in row.codes for row in rows) and (order := _sweep(view, fleet)):
+        return order
+    if any(row.air_capacity > 2 or row.troop or row.supply for row in rows):
+        return _cover(view, fleet)
+    if any("Ml" in row.codes for row in rows) and not is_submarine(view, fleet):
+        return _lay(view, fleet)
+    return _hunt(view, fleet)
+
+
+def _left(view: State, fleet: Fleet) -> int:
+    return naval.allowance(view, fleet) - fleet.spent - fleet.docked
+
+
+def _towards(view: State, fleet: Fleet, goals: list[str], keep: int = 0, *, dock: bool = False) -> Command | None:
+    """Sail for the nearest of some places, as far as the points go with so many kept back."""
+    found = courses(view, fleet.side, fleet.at, _FAR, goals[0] if len(goals) == 1 else None)
+    goal = min((site for site in goals if site in found.cost), key=found.cost.__getitem__, default=None)
+    if goal is None:
+        return None
+    path = [site for site in found.path(goal) if found.cost[site] // POINT <= _left(view, fleet) - keep]
+    path = [site for site in path if site not in view.geo.entries.values()]
+    there = goal == (path[-1] if path else fleet.at)
+    orders = [Sail(fleet.name, goal, dock=True)] * (dock and there) + [Sail(fleet.name, site) for site in path[-1:]]
+    return first_legal(view, fleet.side, *orders)
+
+
+def _beaches(view: State, fleet: Fleet) -> list[str]:
+    """For an attacker, free coast next to the prize; for a defender, the friendly ports by the threatened ones."""
+    side, geo, nation = fleet.side, view.geo, fleet.flags[0]
+    goals = [goal for goal in aims.to_take(view, side, nation) if geo.navigable(goal) and side == aims.attacker(view)]
+    if goals:
+        zones, mines = Field.facing(view, nation).zones, view.mines.get(other(side), {})
+        coast = [
+            s for s in geo.grid.within(goals[0], 3) if geo.navigable(s) and geo.is_land(s) and geo.ground(s).landing
+        ]
+        coast = [s for s in coast if may_dock(view, fleet, s) and s not in zones and s not in mines]
+        return sorted(coast, key=lambda site: aims.road_distance(view, site, goals[0]))[:1]
+    held = [
+        s for s in ports(view, side) if s in aims.prizes(view) and country_of(view, s) not in closed_to(view, nation)
+    ]
+    return sorted(held, key=lambda site: abs(aims.danger(view, side, site) - 15))[:1]
+
+
+def _land(view: State, fleet: Fleet, troops: list[str]) -> Command | None:
+    beaches = _beaches(view, fleet)
+    ashore = fleet.docked and (fleet.at in beaches or any(view.geo.apart(fleet.at, b) == 0 for b in beaches))
+    if ashore:
+        marines = [name for name in troops if name in view.units and view.pack.ground[name].kind == "marine"]
+        return first_legal(
+            view, fleet.side, *(Debark(fleet.name, names) for names in (troops, marines, marines[:1], troops[:1]))
+        )
+    return _towards(view, fleet, beaches, dock=True) if beaches and not fleet.spent else None
+
+
+def _fetch(view: State, fleet: Fleet) -> Command | None:
+    """Cargo ships go to a port where heavy units wait, and take them aboard."""
+    side, goals = fleet.side, list(aims.prizes(view))
+    heavy = [
+        u
+        for u in view.units_of(side)
+        if has_port(view, u.at, side) and view.counter(u).alliance and u.at in view.geo.grid
+    ]
+    heavy = [u for u in heavy if u.at not in goals and view.counter(u).nation in fleet.flags]
+    if not heavy or not _beaches(view, fleet) or (fleet.spent and not fleet.docked):
+        return None
+    if waiting := [unit.name for unit in heavy if unit.at == fleet.at and fleet.docked]:
+        mates = [
+            f.name
+            for f in view.fleets_of(side)
+            if f.at == fleet.at and f.docked and not is_task_force(f) and not f.finished
+        ]
+        form = (
+            [Form(name, mates)] if len(mates) > 1 and fleet.name in mates and (name := spare_name(view, side)) else []
+        )
+        return first_legal(view, side, *form, *(Embark(fleet.name, [name]) for name in waiting))
+    return None if fleet.spent else _towards(view, fleet, [heavy[0].at], dock=True)
+
+
+def _sweep(view: State, fleet: Fleet) -> Command | None:
+    mines = list(view.mines.get(other(fleet.side), {}))
+    if fleet.at in mines:
+        return first_legal(view, fleet.side, Mines("sweep", fleet.name))
+    return _towards(view, fleet, mines) if mines and not fleet.spent and not is_task_force(fleet) else None
+
+
+def _lay(view: State, fleet: Fleet) -> Command | None:
+    if not fleet.docked:
+        return first_legal(view, fleet.side, Mines("lay", fleet.name))
+    offing = (
+        [site for site in view.geo.waters(fleet.at) if view.geo.is_sea(site)] if fleet.at in aims.prizes(view) else []
+    )
+    return (
+        _towards(view, fleet, offing)
+        if fleet.side != aims.attacker(view) and offing and view.sheet.ports_denied
+        else None
+    )
+
+
+def _cover(view: State, fleet: Fleet) -> Command | None:
+    """Big ships stand off within flying range of the coast that matters, and patrol."""
+    geo = view.geo
+    coast = [site for site in aims.prizes(view) if geo.navigable(site)]
+    if fleet.patrol or fleet.docked or not coast:
+        return None
+    if not fleet.spent and geo.apart(coast[-1], fleet.at) > _STAND_OFF + 1:
+        stations = [zone for zone in geo.megahexes if geo.is_sea(zone) and geo.apart(coast[-1], zone) == _STAND_OFF + 1]
+        return _towards(view, fleet, stations)
+    return first_legal(view, fleet.side, Patrol(fleet.name))
+
+
+def _hunt(view: State, fleet: Fleet) -> Command | None:
+    side = fleet.side
+    if not any(naval.value_of(view, ship, what) > 2 for ship in view.ships_of(fleet) for what in ("missile", "asw")):
+        return None
+    hunts_boats = any(naval.value_of(view, ship, "asw") > 4 for ship in view.ships_of(fleet))
+    enemies = [
+        each
+        for each in view.fleets_of(other(side))
+        if (naval.are_enemies(view, fleet, each) and not each.docked) or each.route
+    ]
+    enemies = [each for each in enemies if hunts_boats or not is_submarine(view, each)]
+    enemies.sort(key=lambda each: view.geo.apart(fleet.at, each.at) - 3 * is_task_force(each))
+    if fleet.spent < INTERCEPTION_COST + 3 and (
+        order := first_legal(view, side, *(Engage(e.name, fleet.name) for e in enemies))
+    ):
+        return order
+    if fleet.spent or not enemies or (fleet.docked and view.geo.apart(fleet.at, enemies[0].at) > 2):
+        return None
+    return _towards(view, fleet, enemies[0].route or [enemies[0].at], INTERCEPTION_COST) or first_legal(
+        view, side, Patrol(fleet.name)
+    )

@@ -1,0 +1,83 @@
+"""The staff's plans: mobilization, war, air markers, surveillance and convoys."""
+
+from collections.abc import Iterator
+
+from games.kit.errors import Illegal
+from games.kit.orders import Order
+from games.kit.sides import Side, other
+from games.sacred_oil.air.watch import has_air_force
+from games.sacred_oil.commands import is_legal
+from games.sacred_oil.sea.convoys import Convoy, Survey, can_survey
+from games.sacred_oil.sea.detection import is_submarine, is_task_force
+from games.sacred_oil.sea.task_forces import spare_name
+from games.sacred_oil.staff import aims
+from games.sacred_oil.state import State
+from games.sacred_oil.theatre.bases import has_port
+from games.sacred_oil.theatre.directives import Directive
+from games.sacred_oil.theatre.planning import Contest, Planning
+from games.sacred_oil.theatre.release import Request
+from games.sacred_oil.theatre.tension import Declare, Play, Send, hand
+
+_INVASION_TURN = 3
+_STANDING = ("standing support all", "standing intercept all flights 2", "standing missions interdict naval flights 3")
+
+
+def plans(view: State, side: Side, question: Planning) -> list[Order | str]:
+    chosen: list[Directive] = []
+    for order in (*_politics(view, side), *_markers(view, side), *_convoys(view, side)):
+        try:
+            chosen.append(question.check(view, order, chosen))
+        except Illegal:
+            continue
+    standing = _STANDING if view.turn == 1 and has_air_force(view, side) else ()
+    return [*standing, *chosen] if chosen else [*standing, "pass"]
+
+
+def lodge(view: State, side: Side) -> list[Order | str]:
+    """Next turn's markers and convoys go with this turn's moves, which saves a mail."""
+    if view.secrets[side].lodged or view.turn == view.last_turn:
+        return []
+    orders = [order for order in (*_markers(view, side), *_convoys(view, side)) if is_legal(order, view, side)]
+    return [f"try {order}" for order in orders]
+
+
+def _politics(view: State, side: Side) -> Iterator[Directive]:
+    faction = view.factions[side]
+    if side == "a" and view.sheet.invaded and view.turn >= min(_INVASION_TURN, view.sheet.build_up):
+        yield Declare(view.sheet.invaded)
+    if side == "b" and any(
+        view.counter(unit).nation == "US" and view.counter(unit).line for unit in view.units_of(side)
+    ):
+        yield Declare("SU")
+    with_forces = {row.card for row in view.pack.forces[view.scenario].values()}
+    useful = ("commit", "court", "income", "repair", "airlift", "front_reserve")
+    for card in hand(view, side):
+        if card.number in with_forces or any(effect.startswith(useful) for effect in card.effects):
+            yield Play(card.number)
+    if faction.front_reserve and view.sheet.fronts:
+        yield Send(faction.front_reserve, min(view.sheet.fronts, key=lambda front: faction.front_forces.get(front, 0)))
+    if side == "a" and "strategic-escalation" not in view.options:
+        yield Request("chemical")
+
+
+def _markers(view: State, side: Side) -> Iterator[Directive]:
+    geo, enemies = view.geo, [fleet for fleet in view.fleets_of(other(side)) if fleet.at in view.geo.grid]
+    wishes = list(dict.fromkeys(map(geo.zone, aims.hot_spots(view, side))))[:4]
+    if wishes != view.secrets[side].contested:
+        yield Contest(wishes)
+    boats = [fleet.at for fleet in enemies if is_submarine(view, fleet)]
+    ships = [f.at for f in sorted(enemies, key=lambda fleet: not is_task_force(fleet)) if not is_submarine(view, f)]
+    for kind, sites, markers in (("asw", boats, view.sheet.asw_markers), ("naval", ships, view.sheet.naval_markers)):
+        zones = [zone for zone in dict.fromkeys(map(geo.zone, sites)) if can_survey(view, side, kind, zone)]
+        if zones[: markers.get(side, 0)]:
+            yield Survey(kind, zones[: markers[side]])  # type: ignore[arg-type]
+
+
+def _convoys(view: State, side: Side) -> Iterator[Directive]:
+    """Once a port that the side must open is taken, the cargo ships that wait in another start running to it."""
+    name, served = spare_name(view, side), [fleet.route[-1] for fleet in view.fleets_of(side) if fleet.route]
+    idle = [fleet for fleet in view.fleets_of(side) if fleet.docked and not fleet.route and not is_task_force(fleet)]
+    homes = [fleet.at for fleet in idle if view.pack.ships[fleet.name].supply > 3 and has_port(view, fleet.at, side)]
+    for port in view.sheet.ports_denied if side == "b" and name and homes else ():
+        if port not in served:
+            yield Convoy(name or "", homes[0], port, [fleet.name for fleet in idle if fleet.at == homes[0]])

@@ -1,0 +1,57 @@
+"""The dice tables. Every die in the game has twenty faces."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from games.kit.flow import Flow, roll
+from games.kit.sides import ALL, Audience
+from games.sacred_oil.rows import TableRow
+
+FACES = 20
+ODDS = ("1-2", "1-1", "2-1", "3-1", "4-1", "5-1", "6-1", "7-1")
+
+
+def d20(why: str, audience: Audience = ALL) -> Flow[int]:
+    return (yield from roll(FACES, why, audience))
+
+
+def pick(count: int, why: str) -> Flow[int]:
+    """A random index, with no die where there is no choice."""
+    return 0 if count == 1 else (yield from roll(count, why, ALL)) - 1
+
+
+class Tables:
+    def __init__(self, rows: Iterable[TableRow]) -> None:
+        self.columns: dict[str, dict[str, list[tuple[int, str]]]] = {}
+        for row in rows:
+            cells = (cell.split(":", 1) for cell in row.results)
+            self.columns.setdefault(row.table, {})[row.column] = [(int(most), result) for most, result in cells]
+
+    def _column(self, table: str, column: str | int) -> list[tuple[int, str]]:
+        """A number takes the highest column that it reaches, or else the first."""
+        columns = self.columns[table]
+        if isinstance(column, int) and str(column) not in columns:
+            heads = sorted(map(int, columns))
+            column = max((head for head in heads if head <= column), default=heads[0])
+        return columns[str(column)]
+
+    def read(self, table: str, column: str | int, die: int = 1) -> str:
+        cells = self._column(table, column)
+        return next((result for most, result in cells if die <= most), cells[-1][1])
+
+    def number(self, table: str, column: str | int, die: int = 1) -> int:
+        return int(self.read(table, column, die))
+
+    def pair(self, table: str, column: str | int, die: int) -> tuple[int, int]:
+        """A result such as `1/0`."""
+        first, second = self.read(table, column, die).split("/")
+        return int(first), int(second)
+
+    def chances(self, table: str, column: str | int, modifier: int = 0) -> dict[str, int]:
+        """Each result's chance, in percent."""
+        results = Counter(self.read(table, column, die + modifier) for die in range(1, FACES + 1))
+        return {result: count * 100 // FACES for result, count in results.items()}
+
+
+def chances_in_words(chances: dict[str, int]) -> str:
+    return ", ".join(f"{result} {percent}%" for result, percent in reversed(chances.items()))

@@ -1,0 +1,132 @@
+"""The one question that opens a turn, in place of the many small ones of its first phases (4)."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Literal, Self
+
+from games.kit.errors import Illegal
+from games.kit.fields import Hex
+from games.kit.flow import Flow
+from games.kit.orders import Order, Policy
+from games.kit.questions import Option, Plan
+from games.kit.sides import Side, other
+from games.sacred_oil.commands import listed
+from games.sacred_oil.sea.convoys import Convoy, EndConvoy, Survey
+from games.sacred_oil.state import State
+from games.sacred_oil.theatre.chemical import Launch
+from games.sacred_oil.theatre.directives import Directive, with_lodged
+from games.sacred_oil.theatre.nuclear import Nuke
+from games.sacred_oil.theatre.release import Request
+from games.sacred_oil.theatre.tension import Declare, Play, Send, hand
+
+_MOST_WISHES = 20
+
+
+class Contest(Directive):
+    hexes: list[Hex] = []
+
+    syntax = "contest [{hexes}]"
+    help = "Rank the megahexes, by any hex in each, for your air superiority markers. The list stands until changed."
+    example = "contest I4030 I4039"
+    phase = "markers"
+
+    def check(self, view: State, side: Side) -> Self:
+        if not view.factions[side].air_markers or len(self.hexes) > _MOST_WISHES:
+            raise Illegal(f"you have {view.factions[side].air_markers} marker(s), and may rank 20 places", "29.8.2")
+        return self
+
+    def execute(self, state: State, side: Side) -> Flow[None]:
+        state.secrets[side].contested = list(self.hexes)
+        yield from ()
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        sites = [*view.sheet.objectives, *(unit.at for unit in view.units_of(other(side)) if unit.at in view.geo.grid)]
+        return [] if actor else [Option(cls([zone]), zone, "air") for zone in dict.fromkeys(map(view.geo.zone, sites))]
+
+
+class Plans(Policy):
+    when: Literal["as-needed", "each-turn", "never"] = "as-needed"
+
+    kind = "planning"
+    syntax = "planning {when}"
+    help = (
+        "When you are asked for the turn's plans. `as-needed` is on turn 1, and while you have a card that you could "
+        "play or a war to declare. The same orders can be lodged in your action phase instead."
+    )
+    example = "planning each-turn"
+
+
+class NuclearPlans(Policy):
+    when: Literal["each-turn", "never"] = "each-turn"
+
+    kind = "nuclear"
+    syntax = "nuclear {when}"
+    help = "Whether you are asked for nuclear targets, once you have the weapons. With `never`, lodge them beforehand."
+    example = "nuclear never"
+
+
+class Lodging(Plan[State, Any]):
+    side: Side
+    accepts: ClassVar[tuple[type[Directive], ...]]
+
+    def actors(self, view: State) -> Sequence[str]:
+        launchers = [
+            unit.name for unit in view.units_of(self.side) if view.counter(unit).kind in ("missile", "artillery")
+        ]
+        flying = [each.name for each in view.squadrons_of(self.side) if Nuke in self.accepts]
+        return [*launchers, *flying, *(fleet.name for fleet in view.fleets_of(self.side) if fleet.docked)]
+
+    def options(self, view: State, actor: str | None, earlier: Sequence[Directive]) -> Iterable[Option]:
+        then = with_lodged(view, self.side, list(earlier))
+        return [option for kind in self.accepts for option in kind.offers(then, self.side, actor)]
+
+    def check(self, view: State, order: Directive, earlier: Sequence[Directive]) -> Directive:
+        return order.check(with_lodged(view, self.side, list(earlier)), self.side)
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return False
+
+
+class Planning(Lodging):
+    accepts, standing = (Declare, Play, Convoy, EndConvoy, Send, Request, Launch, Contest, Survey), Plans
+
+    def prompt(self, view: State) -> str:
+        sheet, faction = view.sheet, view.factions[self.side]
+        parts = [f"Give your plans for turn {view.turn}, or pass."]
+        if faction.air_markers:
+            ranked = listed(view.secrets[self.side].contested) or "none"
+            parts.append(f"Rank places for your {faction.air_markers} air superiority marker(s); now: {ranked}.")
+        if sheet.build_up and not view.last_turn:
+            parts.append(f"The Soviet Union must declare war on {sheet.invaded} by turn {sheet.build_up}, or lose.")
+        if cards := [card for card in hand(view, self.side) if card.level <= view.tension]:
+            titles = (f"{card.number} {card.title} (tension {card.cost}, victory {card.victory})" for card in cards)
+            parts.append(f"Cards open at tension level {view.tension}: {'; '.join(titles)}.")
+        return " ".join(parts)
+
+    def decide(self, view: State, policy: Plans) -> list[Directive] | None:
+        choices = [*Play.offers(view, self.side, None), *Send.offers(view, self.side, None)]
+        undeclared = [option.order for option in Declare.offers(view, self.side, None)]
+        waiting = Declare(view.sheet.invaded if self.side == "a" else "SU") in undeclared
+        needed = view.turn == 1 or bool(choices) or waiting
+        return None if policy.when == "each-turn" or (policy.when == "as-needed" and needed) else []
+
+
+class Targeting(Lodging):
+    accepts, standing = (Nuke,), NuclearPlans
+
+    def prompt(self, view: State) -> str:
+        left = ", ".join(f"{count} by {system}" for system, count in view.factions[self.side].pulses.items())
+        return f"List your nuclear attacks for this turn in order, or pass. Pulses left: {left}."
+
+    def forced(self, view: State) -> list[Directive] | None:
+        faction = view.factions[self.side]
+        return None if "nuclear" in faction.released and any(faction.pulses.values()) else []
+
+    def decide(self, view: State, policy: NuclearPlans) -> list[Directive] | None:
+        return [] if policy.when == "never" else None
+
+
+def has_plans(state: State) -> bool:
+    """Whether the scenario and its options leave anything to plan."""
+    armed = {"chemical-warfare", "nuclear-warfare"} & set(state.options)
+    return bool(state.sheet.air_markers or state.sheet.cards or state.fleets or armed)

@@ -1,0 +1,113 @@
+"""Factions, wars, and who may go where (40)."""
+
+from games.kit.errors import Illegal
+from games.kit.sides import Side, other
+from games.sacred_oil.components import LEADERS
+from games.sacred_oil.state import State
+
+AIR_SPACE, BASES, TERRITORY, ALLIED = 1, 2, 3, 4
+"""The commitment levels, by what each opens (40.4)."""
+FACTION_NAMES: dict[Side, str] = {"a": "Soviet faction", "b": "US faction"}
+
+
+def commitment(state: State, nation: str, side: Side) -> int:
+    """A country leans only towards the side that plays it."""
+    if state.sheet.sides.get(nation) != side:
+        return 0
+    return state.commitment.get(nation, ALLIED)
+
+
+def in_faction(state: State, nation: str) -> bool:
+    return nation in state.sheet.sides and state.commitment.get(nation, ALLIED) >= ALLIED
+
+
+def _stands_for(state: State, nation: str) -> tuple[str, ...]:
+    return (nation, LEADERS[state.sheet.sides[nation]]) if in_faction(state, nation) else (nation,)
+
+
+def at_war(state: State, one: str, another: str) -> bool:
+    """40.4.5: a member of a faction is at war with whoever the faction is."""
+    ours, theirs = _stands_for(state, one), _stands_for(state, another)
+    return any((x in ours and y in theirs) or (y in ours and x in theirs) for x, y in state.wars)
+
+
+def is_belligerent(state: State, nation: str) -> bool:
+    ours = _stands_for(state, nation)
+    return any(x in ours or y in ours for x, y in state.wars)
+
+
+def factions_at_war(state: State) -> bool:
+    return at_war(state, LEADERS["a"], LEADERS["b"])
+
+
+def may_act(state: State, nation: str) -> bool:
+    """40.4: the forces of a country outside the factions stay where they are unless it is at war."""
+    return in_faction(state, nation) or is_belligerent(state, nation)
+
+
+def require_active(state: State, name: str) -> None:
+    nation = state.pack.nation_of(name)
+    if not may_act(state, nation):
+        raise Illegal(f"{name} cannot act: {state.pack.nations[nation].name} is at peace and in no faction", "40.4.1")
+
+
+def has_access(state: State, nation: str, country: str, level: int = TERRITORY) -> bool:
+    """Whether one nation's forces may use another country, for a purpose that needs that commitment (40.2.1)."""
+    if country == nation or at_war(state, nation, country):
+        return True
+    return in_faction(state, nation) and commitment(state, country, state.sheet.sides[nation]) >= level
+
+
+def closed_to(state: State, nation: str, level: int = TERRITORY) -> frozenset[str]:
+    """The countries that a nation's forces must keep out of."""
+    known: dict[tuple[str, int], frozenset[str]] = state.geo.memo((*state.wars, *state.commitment.items()))
+    if (nation, level) not in known:
+        closed = (code for code in state.pack.nations if not has_access(state, nation, code, level))
+        known[nation, level] = frozenset(closed)
+    return known[nation, level]
+
+
+def box_is_open(state: State, nation: str, box: str, level: int = TERRITORY) -> bool:
+    """40.2.1: a box of an alliance is closed to the other side's ground forces, war or no war."""
+    owner = state.geo.boxes[box].owner
+    alliance = state.alliance(owner) if owner in state.pack.nations else owner
+    if not alliance:
+        return not owner or has_access(state, nation, owner, level)
+    ours = "pact" if state.sheet.sides[nation] == "a" else "nato"
+    return alliance == ours and (in_faction(state, nation) or state.alliance(nation) == alliance)
+
+
+def country_of(state: State, site: str) -> str:
+    """Whose territory a hex, a box or an off-map base is: a nation, an alliance, or nobody's."""
+    geo = state.geo
+    if site in geo.boxes:
+        return geo.boxes[site].owner
+    return geo.nation.get(site) or (geo.bases[site].nation if site in geo.bases else "")
+
+
+def home_side(state: State, site: str) -> Side | None:
+    country = country_of(state, site)
+    return "a" if country == "pact" else "b" if country == "nato" else state.sheet.sides.get(country)
+
+
+def controller(state: State, site: str) -> Side | None:
+    """The side whose combat unit was last there, or else the one that plays its country."""
+    return state.control.get(site) or home_side(state, site)
+
+
+def holder(state: State, site: str) -> str:
+    """The nation that must be fought for a site."""
+    side = state.control.get(site)
+    country = country_of(state, site)
+    if side is None and country in state.pack.nations:
+        return country
+    return LEADERS[side or home_side(state, site) or "b"]
+
+
+def may_attack_from(state: State, site: str, enemy: str) -> bool:
+    """40.4.3: a merely supporting country lets its guests attack only its own enemies."""
+    host = country_of(state, site)
+    side = state.sheet.sides.get(host)
+    if side is None or controller(state, site) == other(side) or commitment(state, host, side) >= TERRITORY:
+        return True
+    return at_war(state, host, enemy)

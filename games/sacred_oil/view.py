@@ -1,0 +1,121 @@
+"""What a side knows: limited intelligence on land (8), in the air (29) and at sea (31.6)."""
+
+from games.kit.sides import SIDES, Side, Viewer, other
+from games.sacred_oil.sea.detection import seen_fleet
+from games.sacred_oil.state import Secrets, Ship, Squadron, State, Unit
+
+_SHARED = (
+    *("scenario", "options", "turn", "stage", "phasing", "phase", "moving", "watched", "last_turn", "bad_weather"),
+    *("factions", "revealed", "control", "captured", "operational", "damaged", "crossed", "demolitions"),
+    *("suppressed", "breakthroughs", "interdictions", "cut_heads", "head_paths", "areas", "mines", "gassed"),
+    *("missile_gassed", "fallout", "wars", "commitment", "tension", "tension_cost", "tension_points"),
+    *("hidden_cards", "discovered", "first_request", "first_nuclear", "fronts", "south_edge_reached"),
+    *("divisions_lost", "sunk"),
+)
+"""The fields that lie open on the table. A new field is secret until it is listed here."""
+
+
+def view_for(state: State, viewer: Viewer) -> State:
+    view = State(**{field: getattr(state, field) for field in _SHARED}, viewer=viewer).with_pack(state.pack)
+    view.worked_out = {}
+    view.secrets = {side: state.secrets[side] if side == viewer else Secrets() for side in SIDES}
+    for side in SIDES:
+        if side == viewer:
+            _add_own(view, state, side)
+        else:
+            _add_seen(view, state, side)
+    if viewer == state.phasing:
+        view.efforts, view.movers, view.head_refills = state.efforts, state.movers, state.head_refills
+    else:
+        view.movers = [name for name in state.movers[:1] if name in view.units or name in view.fleets]
+    return view
+
+
+def _add_own(view: State, state: State, side: Side) -> None:
+    view.units |= {name: unit for name, unit in state.units.items() if unit.side == side}
+    view.squadrons |= {name: squadron for name, squadron in state.squadrons.items() if squadron.side == side}
+    view.ships |= {name: ship for name, ship in state.ships.items() if ship.side == side}
+    view.fleets |= {name: fleet for name, fleet in state.fleets.items() if fleet.side == side}
+    view.cargoes = [cargo for cargo in state.cargoes if cargo.side == side]
+
+
+def _add_seen(view: State, state: State, side: Side) -> None:
+    """The forces of a side as its enemy sees them, in an order that tells nothing."""
+    examined = examined_by(state, other(side))
+    spotted = state.factions[other(side)].spotted
+    for unit in sorted(units_in_sight(state, side, examined), key=lambda unit: unit.name):
+        view.units[unit.name] = _as_seen(state, unit, unit.at in spotted or unit.name in state.revealed)
+    covered = {unit.at for unit in view.units.values()} - examined
+    for name, squadron in sorted(state.squadrons.items()):
+        if squadron.side == side and (seen := _seen_squadron(state, squadron, covered)):
+            view.squadrons[name] = seen
+    for name, fleet in sorted(state.fleets.items()):
+        if fleet.side == side:
+            view.fleets[name] = seen_fleet(state, fleet)
+            for ship in state.ships_of(view.fleets[name]):
+                view.ships[ship.name] = Ship(ship.name, side, name, ship.sector, ship.damaged)
+
+
+def examined_by(state: State, side: Side) -> set[str]:
+    """The sites whose whole stack a side may look through: next to its units, or spotted."""
+    grid = state.geo.grid
+    sites = set(state.factions[side].spotted)
+    for site in {unit.at for unit in state.units.values() if unit.side == side}:
+        sites.update(grid.neighbours(site) if site in grid else [site])
+    return sites
+
+
+def units_in_sight(state: State, side: Side, examined: set[str]) -> list[Unit]:
+    """The side's units that its enemy can see: the top of each stack, and all of one that it may examine."""
+    tops: dict[tuple[str, str], Unit] = {}
+    seen = []
+    for unit in state.units.values():
+        if unit.side != side or unit.at in state.pack.ships:
+            continue
+        if unit.at in examined or unit.name in state.revealed:
+            seen.append(unit)
+        elif (top := tops.get((unit.at, unit.group))) is None or height(state, unit) > height(state, top):
+            tops[unit.at, unit.group] = unit
+    return [*seen, *tops.values()]
+
+
+def height(state: State, unit: Unit) -> tuple[object, ...]:
+    """Where a unit lies in its stack. One that is moving is in the player's hand, for all to see."""
+    return state.movers[:1] == [unit.name], unit.cover, state.counter(unit).weight, unit.name
+
+
+def is_in_sight(state: State, unit: Unit) -> bool:
+    return unit in units_in_sight(state, unit.side, examined_by(state, other(unit.side)))
+
+
+def _as_seen(state: State, unit: Unit, with_markers: bool) -> Unit:
+    """8: some markers always show, two more while the unit moves, and the rest in combat or once spotted."""
+    seen = Unit(unit.name, unit.side, unit.at, veteran=unit.veteran, no_zone=unit.no_zone)
+    seen.out_of_supply, seen.suppressed, seen.fired = unit.out_of_supply, unit.suppressed, unit.fired
+    if unit.group:
+        seen.group = _group_handle(state, unit)
+    if with_markers or unit.mode == "hedgehog" or state.movers[:1] == [unit.name]:
+        seen.mode = unit.mode
+    if with_markers or state.movers[:1] == [unit.name]:
+        seen.fatigue = unit.fatigue
+    if with_markers:
+        seen.losses, seen.fuel_marker, seen.equipment_only = unit.losses, unit.fuel_marker, unit.equipment_only
+        seen.ammo_used, seen.fuel_used, seen.flak_used = unit.ammo_used, unit.fuel_used, unit.flak_used
+        seen.reserve_of = "a corps" if unit.reserve_of else ""
+    return seen
+
+
+def _group_handle(state: State, unit: Unit) -> str:
+    """A group is named for one of its units, which may be hidden: the enemy knows it by its top one."""
+    return max(state.stack_of(unit), key=lambda each: height(state, each)).name
+
+
+def _seen_squadron(state: State, squadron: Squadron, covered: set[str]) -> Squadron | None:
+    """Squadrons show over a superiority area, and helicopters on open ground. Airfields keep their contents."""
+    if squadron.area:
+        return Squadron(squadron.name, squadron.side, "", squadron.lost, squadron.damaged, area=squadron.area)
+    geo = state.geo
+    at_airfield = squadron.at in geo.bases and geo.bases[squadron.at].airfield
+    if squadron.at in geo.grid and not at_airfield and squadron.at not in covered:
+        return Squadron(squadron.name, squadron.side, squadron.at, squadron.lost)
+    return None
