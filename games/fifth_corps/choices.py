@@ -20,6 +20,7 @@ from games.fifth_corps.movement import exit_cost
 from games.fifth_corps.nuclear import carriers, stock
 from games.fifth_corps.odds import ratio
 from games.fifth_corps.plots import live_charge
+from games.fifth_corps.prompts import ending
 from games.fifth_corps.reinforcements import ahead_of, arrivals, entrant, entry_of, may_station, open_entries
 from games.fifth_corps.routes import Mover
 from games.fifth_corps.stacking import has_room
@@ -188,7 +189,7 @@ def strike_targets(view: State, units: list[Unit]) -> list[str]:
 
 
 def for_side(view: State) -> Iterator[Option]:
-    yield Option(Done())
+    yield Option(ending(view))
     yield from openings(view)
     yield from _legal(view, [Option(o.FlipAll())])
     yield from _marches(view)

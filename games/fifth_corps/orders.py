@@ -18,7 +18,7 @@ class Move(Order):
 
     syntax = "move {units} [to {to}] [via {via}] [exit] [overstack]"
     help = "Move a unit or a stack by the cheapest path, or through the hexes given. It may then attack or move on."
-    example = "move A/1/11C to 1738"
+    example = "move 29/20G to 1738"
 
 
 class Attack(Order):
@@ -64,7 +64,7 @@ class Assign(Order):
 
     syntax = "assign {formation} to {hexes}"
     help = "Before any unit moves, give an arriving Pact formation its entry hex, or one for each of its two columns."
-    example = "assign 20G to 2048"
+    example = "assign 20G to 2248"
 
 
 class Attach(Order):
@@ -73,7 +73,7 @@ class Attach(Order):
 
     syntax = "attach {units} at {hex}"
     help = "Before any unit moves, give non-divisional arrivals an entry hex. They follow the last column there."
-    example = "attach 206/8GA at 2048"
+    example = "attach 206/8GA at 2248"
 
 
 class Enter(Order):
@@ -85,7 +85,7 @@ class Enter(Order):
 
     syntax = "enter {unit} [at {at}] [to {to}] [via {via}] [overstack]"
     help = "Bring a reinforcement on, and move it. A Pact unit comes on at the hex that it was assigned."
-    example = "enter A/1/11C at 3918 to 2621"
+    example = "enter A/1/11C at 3917 to 2621"
 
 
 class Exit(Order):
@@ -94,7 +94,7 @@ class Exit(Order):
 
     syntax = "exit {units} [at {at}]"
     help = "Move Soviet units to an exit hex and off the map, for victory points."
-    example = "exit 29/20G at 1426"
+    example = "exit 29/20G at 1126"
 
 
 class FlipAll(Order):

@@ -11,6 +11,8 @@ from games.fifth_corps.reinforcements import arrivals, entry_of, march_order, ma
 from games.fifth_corps.stacking import overstacked
 from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, halves, names_of
 from games.fifth_corps.zones import Ground
+from games.kit.errors import Illegal
+from games.kit.orders import Done
 
 
 def phase_title(state: State) -> str:
@@ -48,20 +50,40 @@ def _arrival_notes(view: State) -> Iterator[str]:
     for formation in dict.fromkeys(unit.formation for unit in due):
         columns = march_order(view, formation) or [[unit.name for unit in due if unit.formation == formation]]
         parts = (" ".join(each) + (f" (at {hex})" if (hex := entry_of(view, each[0])) else "") for each in columns)
-        yield f"- {formation}: {'; and '.join(parts)}"
+        yield f"- {formation}{', in two columns' * (len(columns) > 1)}: {'; and '.join(parts)}"
     if view.sheet.one_division_north_of and view.turn == 1:
         yield f"One division must enter north of {view.sheet.one_division_north_of}{view.theatre.east_edge}."
     if helicopters := [unit.name for unit in due if may_station(view, unit)]:
         yield f'To have {listed(helicopters)} give support from off the map, write "station UNIT...".'
 
 
-def losses_at_the_end(view: State) -> Iterator[str]:
-    """What ending the phase now would cost."""
+def loss_by_ending(view: State) -> tuple[str, str] | None:
+    """The units that ending the phase now would lose for good, and the rule."""
     state = after_finishing(view)
     if late := [unit.name for unit in arrivals(state) if not may_station(state, unit)]:
-        yield f"Not brought on, and so lost: {listed(late)}."
+        return f"{listed(late)} would be lost, not having been brought on", "17.13"
     if crowded := [hex for hex, stack in Ground(state).stacks.items() if overstacked(stack)]:
-        yield f"Units will be lost from the overstacked {listed(crowded)}."
+        return f"units would be lost from the overstacked {listed(crowded)}", "7.0"
+    return None
+
+
+def ending(view: State) -> Done:
+    """The line that ends the phase, whatever that costs."""
+    return Done(anyway=loss_by_ending(view) is not None)
+
+
+def check_done(view: State, order: Done) -> Done:
+    """A slip should not cost a unit."""
+    if not order.anyway and (loss := loss_by_ending(view)):
+        mend = 'Add "enter" lines' + ', and "assign" or "attach" lines above all moves' * (view.phase.side == PACT)
+        raise Illegal(*loss, f'{mend if loss[1] == "17.13" else "Move some away"}; or write "done anyway".')
+    return order
+
+
+def describe_ending(view: State) -> Iterator[str]:
+    if loss := loss_by_ending(view):
+        yield f"Take care: {loss[0]}."
+    state = after_finishing(view)
     idle = [unit.name for unit in state.forces(state.phase.side) if may_flip(state, unit)]
     if idle and state.phase.initial:
         yield f"Unable to move again this turn, being neither moved nor flipped: {listed(idle)}."
@@ -69,7 +91,7 @@ def losses_at_the_end(view: State) -> Iterator[str]:
 
 def phase_prompt(view: State) -> str:
     phase, state = view.phase, after_finishing(view)
-    lines = [f'{phase_title(view)}. Move and attack with one unit or stack at a time, and end with "done".']
+    lines = ['Move and attack with one unit or stack at a time, and end with "done".']
     for stack in phase.active.stacks:
         if units := [unit for unit in view.named(stack) if unit.hex and not unit.exhausted]:
             lines.append(f"{listed(names_of(units))} can go on, with {halves(points_left(view, units))} OP.")

@@ -30,6 +30,8 @@ def _status(view: State, unit: Unit, lines: Lines) -> Iterator[str]:
     facts = {
         f"{unit.fp}/{unit.maximum} FP": unit.fp or unit.hex,
         "flipped": unit.flipped,
+        f"mobile {unit.mobile}": unit.mobile > 1,
+        "soft": unit.soft,
         "hidden": unit.name in view.secrets.statics,
         "out of supply": unit.hex and not lines.reach(unit),
         f"cannot act before turn {view.sheet.frozen_turns + 1}": unit.frozen,

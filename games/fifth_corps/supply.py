@@ -57,7 +57,7 @@ class Lines:
         while frontier:
             here = frontier.pop()
             for there in roads.get(here, ()):
-                if there not in found and self._may_cross(here, there):
+                if there not in found and self.ground.on_road(here, there) and self._may_cross(here, there):
                     found.add(there)
                     frontier.append(there)
         return found

@@ -58,7 +58,8 @@ class Ground:
         return "river" in side and ("bridge" not in side or hexside(here, there) in self.state.land.blown)
 
     def on_road(self, here: str, there: str) -> bool:
-        return bool(ROADS & self.board.between(here, there))
+        """A crater cuts the road into it (24.73)."""
+        return there not in self.state.land.craters and not ROADS.isdisjoint(self.board.between(here, there))
 
     def engineer_at(self, side: Side, *hexes: str) -> bool:
         return any(unit.kind == "engineer" and unit.side == side for hex in hexes for unit in self.at(hex))

@@ -181,6 +181,14 @@ def test_a_crater_doubles_the_cost_and_cuts_the_road_until_an_engineer_comes():
     assert game.pact("move E via 0508 0507 0407", "move U via 0507").spent == 0.5
 
 
+@pytest.mark.rule("fifth-corps", "24.73")
+def test_a_crater_cuts_the_road_for_supply():
+    def level(*craters):
+        return war("M armor 0515 fp=2", change=lambda state: state.land.craters.extend(craters)).end_turn()["M"].fp
+
+    assert (level(), level("0503")) == (1, 2)
+
+
 def test_either_side_can_decline_to_be_asked():
     game = war("T tank 0715", "M armor 0705").nato("standing nuclear never").pact("standing nuclear never")
     assert game.end_turn().state.stage == "phase"

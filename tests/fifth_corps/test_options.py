@@ -42,7 +42,7 @@ def moments():
     yield fight()
     yield fight().nato("hold", dice=[3])
     yield fight().nato("hold", dice=[3]).nato("retreat to 0507")
-    yield position("T tank 0505", "U tank 0506").pact("standing all ask", "move U to 0505 overstack", "done")
+    yield position("T tank 0505", "U tank 0506").pact("standing all ask", "move U to 0505 overstack", "done anyway")
     guns = (f"{name} gun 1006 fp=2 delivered" for name in "ABC")
     yield position("P para 1005", *guns, hexes=EDGES).pact("standing all ask", "pass")
     once = {"chemicals": {"b": [1, 1]}, "nato_chemicals_once": True}

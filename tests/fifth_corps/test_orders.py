@@ -66,7 +66,7 @@ def test_the_first_report_tells_a_player_all_that_entering_takes():
     game = scenario("rhein-main-raid")
     prompt = brief(game.table, "a").asked.prompt
     assert all(hex in prompt for hex in game.state.theatre.entries["a"])
-    assert "- 20G: 29/20G 576/20G RAG/20G DAG/20G; and 67/20G" in prompt
+    assert "- 20G, in two columns: 29/20G 576/20G RAG/20G DAG/20G; and 67/20G" in prompt
     assert "contaminate" in prompt
 
 
@@ -74,7 +74,7 @@ def test_the_scene_shows_friction_supply_and_hazards():
     game = position("T tank 0505 fp=2 flipped", "H howitzer 0509", air="a").pact("interdict 0507 with 2")
     scene = brief(game.table, "all").scene
     assert [(piece.values, piece.badge, piece.status) for piece in scene.pieces] == [
-        ("14-10", "2", ["2/5 FP", "flipped"]),
+        ("14-10", "2", ["2/5 FP", "flipped", "mobile 14"]),
         ("3(5)3", "", ["0/5 FP", "out of supply"]),
     ]
     assert [(marker.hex, marker.label) for marker in scene.markers] == [("0507", "2FP")]

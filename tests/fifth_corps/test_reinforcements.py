@@ -40,8 +40,8 @@ def test_arrivals_come_on_singly():
 def test_arrivals_come_in_their_own_turns_initial_phase_or_never():
     game = position(*NATO, "L armor due due=2", hexes=GATES, phase=2)
     assert game.breaks("enter L at 0501") == "17.13"
-    assert "Not brought on, and so lost: B and C." in game.preview("b", "enter A to 0503", "done")
-    game.nato("enter A to 0503", "done")
+    assert game.refused("b", "enter A to 0503", "done").reason == "B and C would be lost, not having been brought on"
+    game.nato("enter A to 0503", "done anyway")
     assert [game[name].status for name in "ABL"] == ["map", "forfeited", "due"]
 
 
@@ -73,7 +73,7 @@ def test_a_column_keeps_to_one_route_for_one_phase():
     game = arriving().pact("assign X to 0520 1220", "enter A via 0519 0518 0517")
     assert game.breaks("enter B via 0519 0618") == "17.23"
     assert "0519 0518 0517 0616" in game.preview("a", "enter B to 0616")
-    game.pact("enter B to 0519", "done")
+    game.pact("enter B to 0519", "done anyway")
     assert game.pact("move B via 0618")["B"].hex == "0618"
 
 

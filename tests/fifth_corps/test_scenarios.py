@@ -92,7 +92,7 @@ def test_the_raids_forces_and_length():
     assert max(entries["b"]) < "3922"
     game.pact("pass").nato(f"enter A/1/11C at {entries['b'][0]}")
     assert (game["A/1/11C"].fp, game["A/1/11C"].flipped, game.spent) == (1, False, 0.5)
-    game.nato("done")
+    game.nato("done anyway")
     assert (game["A/1/11C"].fp, game["A/1/11C"].flipped) == (2, True)
     assert game.end_turn().end_turn().end_turn().table.outcome.winner == "b"
 
@@ -221,7 +221,7 @@ def test_helicopters_off_the_map_reach_twenty_hexes_and_stay_there():
     assert (near["20/8GA"].status, near["20/8GA"].fp, near.breaks("enter 20/8GA")) == ("off-map", 0, "17.0")
     assert near.pact("attack 1729 with 29/20G support 20/8GA")["20/8GA"].fp >= 1
     assert game(1, 28).breaks("attack 1728 with 29/20G support 20/8GA") == "35.32"
-    assert near.pact("done")["39/8GA"].status == "off-map"
+    assert near.pact("done anyway")["39/8GA"].status == "off-map"
     assert scenario(RAID).breaks("station 20/8GA") == "35.32"
 
 

@@ -25,9 +25,10 @@ def test_excess_units_are_lost_at_the_end_of_the_phase():
         return position("T tank 0505", "R rifle 0507 defence=5").pact("move R to 0505 overstack")
 
     assert crowded().pact("move T to 0504", "done")["R"].status == "map"
-    assert crowded().pact("done")["R"].status == "destroyed"
-    assert crowded().pact("standing losses weakest first T", "done")["T"].status == "destroyed"
-    asked = crowded().pact("standing losses ask", "done")
+    assert crowded().breaks("done") == "7.0"
+    assert crowded().pact("done anyway")["R"].status == "destroyed"
+    assert crowded().pact("standing losses weakest first T", "done anyway")["T"].status == "destroyed"
+    asked = crowded().pact("standing losses ask", "done anyway")
     assert asked.breaks("lose T R") == "7.0"
     assert asked.pact("lose T")["T"].status == "destroyed"
 

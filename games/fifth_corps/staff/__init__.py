@@ -8,6 +8,7 @@ from games.fifth_corps.deployment import Deploying, completed
 from games.fifth_corps.orders import PlaceUnit
 from games.fifth_corps.phase import Firing
 from games.fifth_corps.plots import Plotting
+from games.fifth_corps.prompts import ending
 from games.fifth_corps.staff import air, nato, nuclear, pact
 from games.fifth_corps.state import PACT, State
 from games.kit.orders import Done, Order, Pass
@@ -28,6 +29,6 @@ def orders(view: State, question: AnyQuestion) -> Sequence[Order | str]:
     if next_orders := pact.next_orders(view) if view.phase.side == PACT else nato.next_orders(view):
         return next_orders
     if view.phase.acted:
-        return [Done()]
+        return [ending(view)]
     last_word = view.phase.initial or view.passes or can_attack(view, view.phase.side, _WAKING_ODDS)
     return [Pass() if last_word else f"pass until {CanAttack(_WAKING_ODDS)}"]
