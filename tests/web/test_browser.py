@@ -10,7 +10,7 @@ from games.kit.syntax import Phrase
 from pbem.matches.letters import compose
 from pbem.matches.models import Match, Notice
 from pbem.web.syntax import form_of, values_of
-from tests.matches.playing import player, send, started, window
+from tests.matches.playing import player, resolved, send, started, window
 from tests.web.browsing import PHONE
 
 pytestmark = [pytest.mark.system, pytest.mark.slow]
@@ -185,3 +185,26 @@ def test_a_forms_printer_writes_every_games_examples_as_the_kit_does(visit):
     )
     printed = page.evaluate(script, [[form_of(type(phrase))["parts"], values_of(phrase)] for phrase in phrases])
     assert printed == [str(phrase) for phrase in phrases]
+
+
+def test_tapping_an_enemy_offers_the_ways_to_attack_it(visit):
+    match = red_to_move()
+    send(match, "a", "move R2 to 0304", "done")
+    send(match, "b", "move B1 to 0404", "done")
+    visitor = visit(player("red"), match)
+    visitor.tap("0404")
+    visitor.press("move R2 to 0404 (1)")
+    visitor.press("Add order")
+    assert visitor.draft == ["move R2 to 0404"]
+    assert visitor.page.locator("#uncertain").is_visible()
+    assert visitor.page.locator('[data-hex="0404"]').count() == 1
+
+
+def test_orders_can_be_sent_without_scripts(visit):
+    match = red_to_move()
+    page = visit(player("red"), device={"java_script_enabled": False}).page
+    page.goto(f"/matches/{match.id}/")
+    page.get_by_label("Your orders").fill("move R1 to 0203")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Send", exact=True).click()
+    assert window(resolved(match), "a").view.squads["R1"].hex == "0203"

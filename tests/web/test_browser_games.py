@@ -112,3 +112,26 @@ def test_a_light_division_action(visit):
     us.visitor.send("Send")
     assert unit in happened(match, "a")
     assert unit in us.hexes_of("b")
+
+
+def test_a_stack_opens_and_moves_together_under_an_overlay(visit):
+    match = started("fifth-corps", "rhein-main-raid")
+    send(match, "a", "pass")
+    nato = Clicker(visit(player("blue"), match), match, "b")
+    visitor, page, (first, second) = nato.visitor, nato.page, nato.sketch.actors[:2]
+    entry = nato.options(first, "enter")[0]
+    for unit in (first, second):
+        nato.give(unit, next(option for option in nato.options(unit, "enter") if option.hex == entry.hex))
+    visitor.press("Overlays")
+    visitor.press("Supply")
+    assert page.locator(".sheet .overlays path").get_attribute("d")
+    visitor.send("Send and end phase")
+    assert "phase 2" in page.locator(".heading").inner_text()  # the Pact brought nothing on, so it is not asked
+
+    nato.select(first)
+    assert page.locator("#card [data-piece]").count() == 2
+    page.get_by_role("checkbox", name=second).check()
+    goal = nato.options(first, "move")[0].hex
+    visitor.tap(goal)
+    assert visitor.draft == [f"move {first} {second} to {goal}"]
+    assert nato.hexes_of("b") == {first: goal, second: goal}
