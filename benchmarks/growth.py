@@ -61,7 +61,7 @@ def long_match() -> Iterator[Result]:
 
 @transaction.atomic
 def _fill_to(count: int, model: Match) -> None:
-    """Other people's live matches: the rows that queries pass over, without the secrets that only their players read."""
+    """Other people's live matches: the rows that queries pass over, without their secrets."""
     tomorrow, number = timezone.now() + timedelta(days=1), Match.objects.filter(status="running").count()
     codes = [new_code() for _ in range(count - number)]
     copied = {

@@ -46,7 +46,8 @@ print(json.dumps(made))
 """
 OUTBOX = """
 from pbem.matches.models import Notice
-print(json.dumps([list(Notice.objects.values_list("key", "state")), list(Match.objects.values_list("status", flat=True))]))
+notices = list(Notice.objects.values_list("key", "state"))
+print(json.dumps([notices, list(Match.objects.values_list("status", flat=True))]))
 """
 
 
