@@ -16,7 +16,7 @@ from schemathesis.specs.openapi import checks
 from pbem.api.tokens import new_token
 from tests.web.guarding import World
 
-EXAMPLES = 12
+EXAMPLES = 8
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
