@@ -12,7 +12,11 @@ P = TypeVar("P")
 
 
 class Outcome(Struct, frozen=True):
-    """How a match ended. `margin` is side a's score, where the game has one: tournaments bid and break ties on it."""
+    """How a match ended.
+
+    `margin` is the fewest victory points that would turn the result: above 0 if side a won, below 0 if side b did, and
+    0 if it was not won on points. Tournaments bid and break ties on it.
+    """
 
     winner: Side | None
     verdict: str
