@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-all lint bench
+.PHONY: run test test-all lint bench faults
 
 run: .venv/installed
 	$(BIN)/pbem demo
@@ -18,6 +18,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Matches, faults and the seed.
+faults: .venv/installed-dev
+	PBEM_TEST_FAULTS="50 200 1" $(BIN)/pytest -q -s tests/hosting/test_faults.py -k fault_run
 
 bench: .venv/installed-dev
 	$(BIN)/pip install -q -c constraints.txt -e ".[bench]"

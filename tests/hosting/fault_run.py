@@ -1,22 +1,17 @@
 """Plays matches by mail and API while parts of the site are killed, and then checks that nothing was lost.
 
-    python -m tests.hosting.fault_run small|large [--matches 50] [--faults 200] [--seed 1]
-
 The small site's home is a small tmpfs, so that its disk can really be filled. That needs root, or sudo.
 """
 
-import argparse
 import contextlib
 import os
 import random
 import shutil
 import sqlite3
 import subprocess
-import tempfile
 import threading
 import time
 from collections import Counter
-from pathlib import Path
 
 import redis
 
@@ -24,7 +19,7 @@ from pbem.matches.replay import replay
 from pbem.trust.checker import check
 from pbem.trust.exports import read_export
 from tests.hosting.fault_players import Players
-from tests.hosting.stack import SIZES, Stack
+from tests.hosting.stack import Stack
 from tests.mail.correspondence import text_of
 from tests.servers import wait_for
 
@@ -165,13 +160,3 @@ def fault_run(size, matches, faults, seed, folder):
     assert any(mail["To"] == "host@example.org" and "is halted" in text_of(mail) for mail in players.other_mail)
     assert "lay 0" not in (folder / "log.txt").read_text()
     return check_records(players) | {"mails": len(players.delivered), "faults": dict(striking.done)}
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("size", choices=SIZES)
-    for name, default in (("--matches", 50), ("--faults", 200), ("--seed", 1)):
-        parser.add_argument(name, type=int, default=default)
-    given, scratch = parser.parse_args(), Path(tempfile.mkdtemp(prefix="pbem-faults-"))
-    print(f"The site's log is {scratch / 'log.txt'}", flush=True)
-    print("Nothing was lost:", fault_run(given.size, given.matches, given.faults, given.seed, scratch))

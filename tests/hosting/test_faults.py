@@ -1,3 +1,4 @@
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,9 +14,12 @@ pytestmark = pytest.mark.system
 
 
 @pytest.mark.parametrize(("size", "kinds"), [("small", 4), ("large", 9)])
-def test_a_short_fault_run_loses_nothing(size, kinds, tmp_path):
-    found = fault_run(size, matches=3, faults=9, seed=1, folder=tmp_path)
-    assert (found["orders"], len(found["faults"])) == (30, kinds)
+def test_a_fault_run_loses_nothing(size, kinds, tmp_path):
+    """A short one, unless `make faults` asks for the whole."""
+    matches, faults, seed = map(int, os.environ.get("PBEM_TEST_FAULTS", "3 9 1").split())
+    found = fault_run(size, matches, faults, seed, tmp_path)
+    print(size, found)
+    assert (found["orders"], len(found["faults"]), sum(found["faults"].values())) == (10 * matches, kinds, faults)
 
 
 MATCHES = 3
