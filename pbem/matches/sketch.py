@@ -34,6 +34,8 @@ class _Watched(Rehearsal):
     def __init__(self, table: Table, side: Side) -> None:
         self.sure: Scene | None = None
         self.traces: list[Trace] = []
+        self.untraced: dict[int, Order] = {}
+        """The orders of a script that drew no arrow of their own, by their place in `foreseen`."""
         self._certain, self._as_ordered = True, False
         super().__init__(table, side, describing=True)
         self.real_view = table.view(side)
@@ -51,13 +53,15 @@ class _Watched(Rehearsal):
 
     def carried_out(self, line: Line, question: AnyQuestion, view: Any, order: Order) -> None:
         super().carried_out(line, question, view, order)
-        self._as_ordered = self._as_ordered or isinstance(question, Action)
+        if isinstance(question, Action):
+            self._as_ordered, self.untraced[len(self.foreseen)] = True, order
 
     def _tell(self, step: Step, audience: Audience, event: Event) -> None:
         super()._tell(step, audience, event)
         for trace in event.traces() if audience in (ALL, self.side) else ():
             if trace.side == self.side and (self._as_ordered or trace.kind == "attack"):
                 self.traces.append(Trace(trace.kind, trace.side, list(trace.path)))
+                self.untraced.pop(len(self.foreseen), None)
 
 
 class Sketch:
@@ -120,7 +124,7 @@ class Sketch:
 
     @cached_property
     def drawing(self) -> tuple[Scene, list[Trace]]:
-        """What may be shown, with the arrows of the drafted lines."""
+        """What may be shown. An order that is not yet carried out, such as one of a plan, is a dotted arrow."""
         sure, traces = self.rehearsal.sure, list(self.rehearsal.traces)
         moved: dict[str, str] = {}
         if sure:
@@ -128,16 +132,17 @@ class Sketch:
             moved = {p.name: p.hex for p in self._rehearsed.pieces if p.side == self.side and p.hex and p.hex in ends}
         scene = sure or self._rehearsed
         places = {piece.name: piece.hex for piece in scene.pieces if piece.side == self.side}
-        for order in self.earlier:
+        for order in (*self.rehearsal.untraced.values(), *self.earlier):
             names = [name for _, name in named_in(order)]
-            hexes, units = (
-                [name for name in names if name in self.board.grid],
-                [name for name in names if name in places],
-            )
-            moved |= {unit: hexes[0] for unit in units if hexes and not places[unit]}
-            starts = [start for unit in units if (start := places[unit])]
-            if hexes and (starts or not units):
-                traces.append(Trace("flight", self.side, [*starts[:1], *hexes]))
+            hexes = [name for name in names if name in self.board.grid]
+            units = [name for name in names if name in places]
+            start = next((moved.get(unit, places[unit]) for unit in units), None)
+            if not units:
+                traces += [Trace("flight", self.side, [name]) for name in hexes]
+            elif hexes and start is None and order in self.earlier:
+                moved |= {unit: hexes[0] for unit in units if not places[unit]}
+            elif hexes and start != hexes[-1]:
+                traces.append(Trace("flight", self.side, [start, *hexes] if start else hexes[-1:]))
         pieces = [_moved(p, moved[p.name]) if p.side == self.side and p.name in moved else p for p in scene.pieces]
         return msgspec.structs.replace(scene, pieces=pieces), traces
 

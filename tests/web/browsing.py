@@ -125,5 +125,12 @@ class Visitor:
             self.page.get_by_role("button", name=name, exact=True).click()
         self.page.wait_for_selector("body[data-ready]:not([data-busy]) .state:not(:has-text('Resolving'))")
 
+    def end_phase(self):
+        """Insist, if the rules warn against it."""
+        if self.page.get_by_role("button", name="Send and end phase").count():
+            self.send("Send and end phase")
+        if self.page.get_by_role("button", name="End the phase anyway").count():
+            self.send("End the phase anyway")
+
     def fits_the_screen(self):
         return self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]

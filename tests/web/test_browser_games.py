@@ -42,13 +42,13 @@ def test_a_fifth_corps_turn(visit, device):
     assert second not in red.hexes_of("a")
     red.give(second, red.towards(second, ["2621"], "enter"))
     entered = red.hexes_of("a")
-    visitor.send("Send and end phase")
+    visitor.end_phase()
     assert {piece.name: piece.hex for piece in window(match, "b").briefing.scene.pieces}.items() >= entered.items()
 
     while window(match, "a").briefing.turn == 1:
         if first in red.sketch.actors and red.options(first, "move"):
             red.give(first, red.towards(first, ["2621"], "move"))
-        visitor.send("Send and end phase")
+        visitor.end_phase()
     assert red.hexes_of("a")[first] != entered[first]
     assert "Turn 2" in visitor.page.locator(".heading").inner_text()
     assert visitor.fits_the_screen()
@@ -116,7 +116,7 @@ def test_a_light_division_action(visit):
 
 def test_a_stack_opens_and_moves_together_under_an_overlay(visit):
     match = started("fifth-corps", "rhein-main-raid")
-    send(match, "a", "pass")
+    send(match, "a", "done anyway")
     nato = Clicker(visit(player("blue"), match), match, "b")
     visitor, page, (first, second) = nato.visitor, nato.page, nato.sketch.actors[:2]
     entry = nato.options(first, "enter")[0]
@@ -126,7 +126,12 @@ def test_a_stack_opens_and_moves_together_under_an_overlay(visit):
     visitor.press("Supply")
     assert page.locator(".sheet .overlays path").get_attribute("d")
     visitor.send("Send and end phase")
-    assert "phase 2" in page.locator(".heading").inner_text()  # the Pact brought nothing on, so it is not asked
+    assert "would be lost" in page.locator("#faults").inner_text()
+    visitor.end_phase()
+    if not match.seat("b").your_move:
+        send(match, "a", "done anyway")
+        page.reload()
+        visitor.settle()
 
     nato.select(first)
     assert page.locator("#card [data-piece]").count() == 2
@@ -135,3 +140,19 @@ def test_a_stack_opens_and_moves_together_under_an_overlay(visit):
     visitor.tap(goal)
     assert visitor.draft == [f"move {first} {second} to {goal}"]
     assert nato.hexes_of("b") == {first: goal, second: goal}
+
+
+def test_a_sacred_oil_turn(visit):
+    match = started("sacred-oil", "road-to-tehran", ("red", "staff"))
+    soviet = Clicker(visit(player("red"), match), match, "a")
+    visitor, unit = soviet.visitor, soviet.sketch.actors[0]
+    start = soviet.hexes_of("a")[unit]
+    soviet.select(unit)
+    assert len(visitor.marked) > 20
+    move = next(option for option in soviet.options(unit, "move") if option.hex in visitor.marked)
+    soviet.give(unit, move)
+    assert soviet.hexes_of("a")[unit] == move.hex != start
+    while window(match, "a").briefing.turn == 1:
+        visitor.end_phase()
+    assert move.hex in happened(match, "b")
+    assert "Turn 2" in soviet.page.locator(".heading").inner_text()

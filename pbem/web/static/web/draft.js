@@ -36,10 +36,17 @@ export class Draft {
     return this.set(lines.filter(Boolean).join("\n"));
   }
 
+  /** Whether the rules have warned against the `done` that closes the draft. */
+  get warned() {
+    const lines = this.box.value.trimEnd().split("\n");
+    return /^\s*done$/i.test(lines.at(-1)) && this.position?.faults.some(({ line }) => line === lines.length);
+  }
+
   /** Send the draft, closing it with `done` unless it has ended the phase itself. */
   finish() {
     const text = this.box.value.trimEnd();
-    if (!/^\s*(done|pass)\b.*$/i.test(text.split("\n").at(-1))) this.box.value = `${text}\ndone`.trimStart();
+    if (this.warned) this.box.value = `${text} anyway`;
+    else if (!/^\s*(done|pass)\b.*$/i.test(text.split("\n").at(-1))) this.box.value = `${text}\ndone`.trimStart();
     byId("orders").requestSubmit();
   }
 
@@ -71,6 +78,7 @@ export class Draft {
   buttons() {
     const empty = !this.box.value.trim();
     byId("undo").disabled = empty && !this.earlier.length;
+    if (byId("send-done")) byId("send-done").textContent = this.warned ? "End the phase anyway" : "Send and end phase";
     byId("clear").disabled = empty;
     byId("send").disabled = empty && !byId("send").hasAttribute("data-may-be-empty");
   }

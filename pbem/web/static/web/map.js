@@ -5,7 +5,7 @@ import { Camera } from "./camera.js";
 import { byId, drawn, put, request, say, shape } from "./dom.js";
 import { Loader } from "./loader.js";
 
-const LAYERS = ["coarse", "tiles", "overlays", "reach", "under", "stacks", "over", "cursor", "chosen", "labels"];
+const LAYERS = ["backdrop", "tiles", "overlays", "reach", "under", "stacks", "over", "cursor", "chosen", "labels"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const COUNTERS_FROM = 0.27;
 const MOST_ALIKE = 12;
@@ -34,7 +34,7 @@ class GameMap {
     byId("zoom-all").onclick = () => this.camera.fit(board.bounds);
     if (board.scan) {
       const { url, width, height, matrix } = board.scan;
-      put(this.layers.coarse, shape("image", { href: url, width, height, transform: `matrix(${matrix})` }));
+      put(this.layers.backdrop, shape("image", { href: url, width, height, transform: `matrix(${matrix})` }));
     }
   }
 
@@ -141,7 +141,12 @@ class GameMap {
     if (!board.scan) {
       const sharp = camera.zoom * 90 * Math.min(devicePixelRatio, 2);
       const size = board.sizes.find((each) => each >= sharp) ?? board.sizes.at(-1);
-      this.keep(layers.coarse, this.tiles(board.sizes[0]));
+      if (size !== this.size) {
+        // The tiles of the last size show through until the new ones are in.
+        const loaded = [...layers.tiles.querySelectorAll("[href]")];
+        if (loaded.length) put(layers.backdrop, loaded.map((tile) => tile.cloneNode()));
+        this.size = size;
+      }
       this.keep(layers.tiles, this.tiles(size));
     }
     const close = camera.zoom >= COUNTERS_FROM;
