@@ -19,7 +19,7 @@ from games.second_fleet.activation import (
     plan_voyage,
     ready_units,
 )
-from games.second_fleet.ahead import AHEAD, Ahead, ahead_options, check_ahead, note
+from games.second_fleet.ahead import AHEAD, Ahead, ahead_options, check_ahead, note, usable_ahead
 from games.second_fleet.combat.odds import forecast
 from games.second_fleet.combat.resolving import attack
 from games.second_fleet.detection import share_markers
@@ -62,6 +62,18 @@ class Acting(Action[State, Command]):
             f"Give each stack's orders together, then write done.{groups} "
             f"Detected, and so open to attack: {targets or 'no enemy unit'}. {view.rules.objective}"
         ).strip()
+
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        grouping = "surface" in arms_left(view, self.side) and afloat(view, self.side, "surface")
+        return [
+            Move,
+            Attack,
+            *([Form, Disband] if grouping else []),
+            Activate,
+            *usable_ahead(view, self.side),
+            Done,
+            Pass,
+        ]
 
     def actors(self, view: State) -> Sequence[str]:
         under_way = names(surviving(view, view.active.units)) if view.active else []

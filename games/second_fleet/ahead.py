@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from games.kit.errors import Illegal
+from games.kit.orders import Order
 from games.kit.questions import Option
 from games.kit.sides import Side
 from games.second_fleet.airfields import Landing
@@ -19,11 +20,20 @@ from games.second_fleet.units import AIRCRAFT, SUBMARINES, allowed, is_open, own
 Ahead = Patrol | Release | Depth | Mine | Invade | Replenish | Land
 AHEAD = (Patrol, Release, Depth, Mine, Invade, Replenish, Land)
 MOST_NOTED = 100
-_OPTION_FOR: dict[type, tuple[str, str]] = {
+_OPTION_FOR: dict[type[Order], tuple[str, str]] = {
     Depth: ("deep-mode", "22.0"),
     Mine: ("mines", "23.0"),
     Replenish: ("logistics", "20.0"),
 }
+
+
+def usable_ahead(view: State, side: Side) -> list[type[Order]]:
+    """The kinds that this match and this side's forces have a use for."""
+    types = {unit.type for unit in view.units.values() if unit.side == side and unit.status == "play"}
+    kinds: list[type[Order]] = [Patrol, Release] if types & {"INT", "AEW"} else []
+    kinds += [kind for kind, (option, _) in _OPTION_FOR.items() if option in view.options]
+    kinds += [Invade] if view.campaign else []
+    return kinds + ([Land] if view.time_of_day == "Night" and Landing(side).actors(view) else [])
 
 
 def check_ahead(state: State, side: Side, order: Ahead, *, today: bool = False) -> None:

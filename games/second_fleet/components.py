@@ -46,7 +46,8 @@ class Components:
         arrays = (hex for hex, features in board.features.items() if "sosus" in features)
         self.near_sosus = {near for hex in arrays for near in board.grid.within(hex, 3)}
         self.sea_lanes: dict[tuple[object, ...], dict[str, int]] = {}
-        """Distances by sea, kept as they are worked out."""
+        self.seaways: dict[tuple[str, int, bool], dict[str, list[tuple[str, int]]]] = {}
+        """Distances by sea, and the steps that make them up, kept as they are worked out."""
 
     def _sheet(self, board: Board, sheet: str) -> Board:
         return board.part(lambda hex: hex in self.waters and self.waters[hex].sheet == sheet)

@@ -18,6 +18,7 @@ from games.second_fleet.orders import Hold, Proceed
 from games.second_fleet.standing import PressOnPolicy
 from games.second_fleet.state import State, Unit
 from games.second_fleet.units import WARPLANES, afloat, audience_of, face, half_up, names, surviving
+from games.second_fleet.weather import weather_in
 
 
 class PressingOn(YesOrNo):
@@ -60,6 +61,7 @@ class Sortie:
     def _follow(self, path: Sequence[str]) -> Flow[bool]:
         """False if the flight is turned back or wiped out."""
         stations = patrols(self.state, other(self.side)) if may_fire(self.state, other(self.side)) else {}
+        stations = {hex: patrol for hex, patrol in stations.items() if weather_in(self.state, hex) != "storm"}
         for hex in path:
             self.wake.append(hex)
             for station, patrol in stations.items():

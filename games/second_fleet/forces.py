@@ -104,6 +104,8 @@ def check_placing(state: State, units: Sequence[Unit], hex: str) -> None:
         return
     if terrain_of(state, hex) == "pack-ice" and any(unit.type not in ("SN", "SB") for unit in units):
         raise Illegal(f"{hex} is frozen at this time of year", "16.2")
+    if terrain_of(state, hex) == "land":
+        raise Illegal(f"{hex} is land", "5.2")
     if lead.nation == "NO" and hex not in state.pack.norwegian_waters:
         raise Illegal("Norwegian units stay within six hexes of their coast", "5.2")
     _check_company(state, units, hex, force, rule)

@@ -14,6 +14,7 @@ from games.second_fleet.victory import CARGOES_PER_BASE, exit_at
 from games.second_fleet.weather import is_fiord, terrain_of, weather_in
 
 FAR = 999
+_LANES_KEPT = 300
 
 
 def is_land_between(state: State, one: str, another: str) -> bool:
@@ -164,22 +165,23 @@ class Voyage:
 
 def sea_distances(state: State, unit: Unit, goals: tuple[str, ...]) -> dict[str, int]:
     """How far each hex is from the nearest goal for such a unit in fair weather. A forced stop counts triple."""
-    under_ice = unit.type in ("SN", "SB")
-    key = (state.rules.map, state.period, under_ice, goals)
-    lanes = state.pack.sea_lanes
-
-    def steps(here: str) -> Iterator[tuple[str, int]]:
-        for there in state.board.grid.neighbours(here):
-            terrain = terrain_of(state, there)
-            inland = here in goals and state.board.terrain[here] == "land" and terrain != "land"
-            if (inland or not is_land_between(state, here, there)) and (under_ice or terrain != "pack-ice"):
-                yield there, 3 if terrain == "pack-ice" or is_fiord(state, there) else 1
-
-    if key not in lanes:
-        if len(lanes) > 300:
+    lanes, key = state.pack.sea_lanes, (state.rules.map, state.period, unit.type in ("SN", "SB"))
+    if key not in state.pack.seaways:
+        state.pack.seaways[key] = {hex: list(_seaways(state, hex, under_ice=key[2])) for hex in state.board.grid}
+    if (found := lanes.get((*key, goals))) is None:
+        if len(lanes) > _LANES_KEPT:
             lanes.clear()
-        lanes[key] = reach(goals, steps).cost
-    return lanes[key]
+        found = lanes[*key, goals] = reach(goals, state.pack.seaways[key].__getitem__).cost
+    return found
+
+
+def _seaways(state: State, here: str, *, under_ice: bool) -> Iterator[tuple[str, int]]:
+    """A land hex leads to the water beside it, so that a ship can make for an inland place."""
+    for there in state.board.grid.neighbours(here):
+        terrain = terrain_of(state, there)
+        afloat_there = terrain != "land" and (under_ice or terrain != "pack-ice")
+        if afloat_there and "shore" not in state.board.between(here, there):
+            yield there, 3 if terrain == "pack-ice" or is_fiord(state, there) else 1
 
 
 def straightest(state: State, start: str, goal: str, dangers: dict[str, int], *, low: bool = False) -> list[str] | None:

@@ -6,6 +6,7 @@ from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, SIDES, Side, other
 from games.second_fleet.choices import nearest_first, pick_hex
 from games.second_fleet.damage import destroy
+from games.second_fleet.detection import share_markers
 from games.second_fleet.events import Announced, Placed
 from games.second_fleet.forces import forces_of, put, waiting_in
 from games.second_fleet.groups import WARPLANES_PER_AIRFIELD, airfields_for, is_overstacked, parked
@@ -48,6 +49,7 @@ def reinforce(state: State) -> Flow[None]:
         for box in range(first, command.box + 1):
             yield from _bring_group(state, side, box)
     yield from _roll_for_b1(state)
+    yield from share_markers(state)
 
 
 def _bring_group(state: State, side: Side, box: int) -> Flow[None]:
@@ -119,3 +121,4 @@ def relieve_crowding(state: State) -> Flow[None]:
             if room:
                 ship.hex = room[0]
                 yield from tell(audience_of(state, [ship]), Placed([ship.name], state.board.label(ship.hex)))
+    yield from share_markers(state)

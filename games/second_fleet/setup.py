@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask_plan, tell
+from games.kit.orders import Order
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side
-from games.second_fleet.ahead import check_ahead, note
+from games.second_fleet.ahead import check_ahead, note, usable_ahead
 from games.second_fleet.choices import nearest_first, pick_hex
 from games.second_fleet.events import Announced, Dropped, Placed
 from games.second_fleet.forces import (
@@ -134,6 +135,18 @@ class SettingUp(Plan[State, Preparation]):
         return (
             f"{strategy}{placing}You may assign fighters to CAP, once they are placed. {view.rules.objective}".strip()
         )
+
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        wanted = {
+            Deploy: unplaced(view, self.side),
+            Patrol: Patrol in usable_ahead(view, self.side),
+            Form: view.campaign,
+            Depth: "deep-mode" in view.options,
+            Adopt: view.campaign and self.side == SOVIET,
+            Swap: {"future-combatants", "free-substitution"} & set(view.options),
+            HeavyWing: "heavy-wings" in view.options and self.side != SOVIET,
+        }
+        return [kind for kind, needed in wanted.items() if needed]
 
     def actors(self, view: State) -> Sequence[str]:
         fighters = [unit.name for unit in aircraft(view, self.side) if unit.type in ("INT", "AEW")]

@@ -6,9 +6,10 @@ from typing import get_args
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask_both, tell
+from games.kit.orders import Order
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
-from games.second_fleet.ahead import AHEAD, Ahead, ahead_options, check_ahead, note
+from games.second_fleet.ahead import AHEAD, Ahead, ahead_options, check_ahead, note, usable_ahead
 from games.second_fleet.airfields import anti_air_of, check_can_fly, check_deck, send_away
 from games.second_fleet.choices import YesOrNo, agrees
 from games.second_fleet.combat.air import column_for, fight, lose_steps
@@ -97,6 +98,9 @@ class Allocating(Plan[State, Assign | Ahead]):
             f"You may also assign fighters to CAP.{invasions} "
             f"Ready, with the zones in reach: {'; '.join(reach) or 'none'}."
         )
+
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        return [Assign, *usable_ahead(view, self.side)]
 
     def actors(self, view: State) -> Sequence[str]:
         able = (unit for unit in aircraft(view, self.side) if missions_for(view, unit))

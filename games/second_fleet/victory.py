@@ -139,4 +139,6 @@ def end_game(state: State) -> Flow[None]:
     winner = scorer if rank < 3 else other(scorer)
     degree = ("decisive", "substantive", "marginal")[min(rank, 5 - rank)]
     verdict = f"a {degree} {SIDE_NAMES[winner]} victory, with {state.points} {SIDE_NAMES[scorer]} VP"
-    state.outcome = Outcome(winner, verdict, state.points if scorer == SOVIET else -state.points)
+    surplus = state.points - levels(state)[2]
+    margin = surplus + 1 if winner == scorer else -surplus
+    state.outcome = Outcome(winner, verdict, margin if winner == SOVIET else -margin)

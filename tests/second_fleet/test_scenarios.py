@@ -125,7 +125,7 @@ def test_scenario_5():
 @pytest.mark.rule("second-fleet", "15.1")
 def test_scenario_6_and_the_example_of_two_damage_1_results():
     trial = position("3806 = SO:T16C SO:T16C; 3010 = Olypa LaJla", scenario=SORTIE)
-    trial.send("a", "attack 3516 with T16C/1 bombing", "attack 3516 with T16C/2 bombing", "done", dice=[0, 3, 0, 3])
+    trial.send("a", "attack 3516 with T16C/1 bombing", "attack 3516 with T16C/2 bombing", "done", dice=[0, 6, 0, 6])
     assert (trial.state.bases["3516"].damage, trial.state.points) == ({"airfield": 2}, 6)
     assert (
         trial.rule("b", "attack 3806 with LaJla cruise"),
@@ -168,3 +168,10 @@ def test_scenario_9():
     )
     setting_up = FleetTrial(GAME.opening(RESURGENT)).send("a", "pass")
     assert setting_up.rule("b", "place Rsvlt in 2236", "place Knox in 2237") == "13.0"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "points", "margin"), [(CHASE, 10, 1), (CHASE, 7, -3), (CONVOYS, 36, -1), (CONVOYS, 30, 6)]
+)
+def test_the_margin_is_the_fewest_points_that_would_turn_the_result(scenario, points, margin):
+    assert ending(scenario, "", points).outcome.margin == margin

@@ -98,3 +98,9 @@ def test_only_the_hex_entered_counts_and_one_hex_is_always_allowed():
     assert trial.rule("a", "move Kiev to 2812") == "5.1"
     trial.send("a", "move Frnze to 2808", "move Tula to 2812")
     assert (trial["Frnze"].hex, trial["Tula"].hex, trial["Tula"].detected) == ("2808", "2812", "")
+
+
+@pytest.mark.rule("second-fleet", "17.0b")
+def test_a_patrol_whose_carrier_has_sailed_into_a_storm_cannot_intercept():
+    trial = position("3806 = SO:T26; 2812 = Rsvlt; Rsvlt cap = US:F14", weather=STORM)
+    assert not trial.send("a", "move T26 via 2811 to 3806").events(AirCombat)

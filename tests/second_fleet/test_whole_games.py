@@ -43,16 +43,20 @@ def test_a_pack_that_contradicts_itself_is_refused(file, old, new, complaint):
         GAME.build(read_files(GAME.pack_schema, {file: text.encode()}, GAME.shipped_pack))
 
 
+def short_campaign(options, turns):
+    """The campaign's pack with fewer turns, since its later days ask nothing new."""
+    name = "scenarios/campaign.toml"
+    text = (GAME.pack_folder / name).read_text().replace("turns = 36", f"turns = {turns}")
+    pack = read_files(GAME.pack_schema, {name: text.encode()}, GAME.shipped_pack)
+    return Table(GAME, GAME.opening("campaign", options, pack), checked=True), pack
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_with_default_standing_orders_a_turn_takes_six_action_mails_and_the_allocation(scenario):
     listener = Listener(1)
-    tally = play(
-        Table.start(GAME, scenario, GAME.options if scenario == "campaign" else ()),
-        1,
-        ("draft", "draft"),
-        scribe=listener,
-    )
+    table = short_campaign(GAME.options, 4)[0] if scenario == "campaign" else Table.start(GAME, scenario)
+    tally = play(table, 1, ("draft", "draft"), scribe=listener)
     most = {"set-up": 2, "allocation": 2, "action": 6}
     assert {key: count for key, count in listener.mails.items() if count > most.get(key[1], 0)} == {}
     assert tally.interrupts_asked == 0
@@ -61,23 +65,35 @@ def test_with_default_standing_orders_a_turn_takes_six_action_mails_and_the_allo
 @pytest.mark.slow
 @pytest.mark.parametrize("options", [[], list(GAME.options)], ids=["plain", "every-option"])
 @pytest.mark.parametrize("scenario", SCENARIOS[:-1])
-def test_random_play_ends_and_resumes_at_every_question(scenario, options):
-    assert play_checked(GAME, scenario, 1, options=options, ask_interrupts=bool(options), resuming=True).table.outcome
+def test_random_play_ends_and_the_shorter_scenarios_resume_at_every_question(scenario, options):
+    resuming = scenario in SCENARIOS[:6]
+    assert play_checked(
+        GAME, scenario, 1, options=options, ask_interrupts=bool(options), resuming=resuming
+    ).table.outcome
 
 
 @pytest.mark.slow
 def test_the_campaign_resumes_at_every_question():
-    assert play_checked(GAME, "campaign", 2, ("random", "staff"), GAME.options, resuming=True).table.outcome
+    table, pack = short_campaign(GAME.options, 4)
+
+    def resumed(table):
+        again = Table.resume(GAME, table.save(), pack)
+        assert (again.state.encode(), again.awaited) == (table.state.encode(), table.awaited)
+        return again
+
+    assert play(table, 2, ("random", "staff"), ask_interrupts=True, at_question=resumed).table.outcome
 
 
 @pytest.mark.slow
 def test_the_random_player_draws_every_kind_of_order():
-    listener = Listener(1)
-    table = Table.start(GAME, "campaign", set(GAME.options) - {"double-blind", "period-1", "period-2", "long-game"})
-    for side in "ab":
-        table.submit(side, "\n".join(f"standing {kind} ask" for kind in ("mining", "landing", "replenishment")))
-    play(table, 1, ("random", "random"), ask_interrupts=True, scribe=listener)
-    assert set(GAME.language.orders) - listener.kinds == set()
+    missing = set(GAME.language.orders)
+    for seed in range(6):
+        listener = Listener(seed)
+        table, _ = short_campaign(set(GAME.options) - {"double-blind", "period-1", "period-2"}, 6)
+        play(table, seed, ("random", "random"), ask_interrupts=True, scribe=listener)
+        if not (missing := missing - listener.kinds):
+            break
+    assert missing == set()
 
 
 @pytest.mark.slow

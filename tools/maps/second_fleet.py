@@ -40,8 +40,8 @@ RELIEF = 330
 
 def zone_of(hex: str) -> str:
     column, row = int(hex[:2]), int(hex[2:])
-    if row <= 10 + (column >= 27):
-        return "barents" if column >= 27 else "svalbard"
+    if row <= 10 + (column >= 26):
+        return "barents" if column >= 26 else "svalbard"
     if column >= 26 and row <= 26:
         return "norwegian"
     if row <= LAST_NORTHERN_ROW:

@@ -23,7 +23,7 @@ from games.second_fleet.orders import Aim, Attack, Fire, Hold, Share
 from games.second_fleet.politics import provoke
 from games.second_fleet.standing import AimPolicy, ReplyPolicy
 from games.second_fleet.state import NATO, SOVIET, State, Unit
-from games.second_fleet.units import allowed, die, is_seen, names, surviving
+from games.second_fleet.units import allowed, die, is_seen, names, surviving, units_in
 from games.second_fleet.victory import score
 
 
@@ -176,7 +176,7 @@ class Aiming(Interrupt[State, Aim]):
 
 def _close_combat(state: State, strike: Strike) -> Flow[None]:
     """Both sides fire, and the die says who is first (24.9)."""
-    for unit in surviving(state, strike.force) if state.blind else ():
+    for unit in units_in(state, strike.origin, strike.side, "surface") if state.blind else ():
         yield from mark(state, unit, "local", "closed with the enemy")
     roll = yield from die("who fires first in close combat")
     yield from tell(

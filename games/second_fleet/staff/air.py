@@ -61,9 +61,10 @@ def _packages(view: State, units: Sequence[Unit]) -> Iterator[tuple[list[Unit], 
 def _net(view: State, value: int, order: Attack) -> int:
     """A raid is worth less for each patrol over its target, the more so without fighters."""
     lead = view.units[order.units[0]]
-    near = (patrol for hex, patrol in patrols(view, other(lead.side)).items() if view.distance(hex, order.place) <= 3)
+    near = (patrol for hex, patrol in patrols(view, other(lead.side)).items() if view.distance(hex, order.place) <= 4)
     danger = sum(face(view, unit).anti_air for patrol in near for unit in patrol)
     cover = sum(face(view, view.units[name]).anti_air for name in order.escort)
+    danger += 10 * bool(danger and lead.type == "RCN")
     stand_off = order.kind == "ssm" and face(view, lead).ssm_range >= 3
     return value + cover - max(0, danger - cover) * (6 if stand_off else 25)
 

@@ -131,6 +131,18 @@ def _heading(view: State, force: Sequence[Unit], enemies: Sequence[tuple[Unit, s
     return (quarry,) if quarry else patrol_area(view, force), False
 
 
+def _menace(view: State, force: Sequence[Unit], enemies: Sequence[tuple[Unit, str]]) -> list[tuple[str, int]]:
+    """The enemy stacks that outgun these ships, each with how far it can strike next turn."""
+    stacks: dict[str, list[Unit]] = {}
+    for enemy, hex in enemies if force[0].arm == "surface" else ():
+        stacks.setdefault(hex, []).extend([enemy] if enemy.arm == "surface" and face(view, enemy).ssm else [])
+    own = _firepower(view, force, "ssm", 1)
+    heavy = {hex: ships for hex, ships in stacks.items() if _firepower(view, ships, "ssm", 1) > max(20, 3 * own // 2)}
+    return [
+        (hex, max(face(view, ship).ssm_range for ship in ships) + speed(view, ships)) for hex, ships in heavy.items()
+    ]
+
+
 def _steer(view: State, force: Sequence[Unit]) -> Move | None:
     enemies = known_enemies(view, force)
     goals, urgent = _heading(view, force, enemies)
@@ -147,7 +159,7 @@ def _steer(view: State, force: Sequence[Unit]) -> Move | None:
     near = list(
         {(hex, enemy.arm): (enemy, hex) for enemy, hex in sorted(near, key=lambda pair: worth(view, pair[0]))}.values()
     )
-    pace = speed(view, force)
+    pace, menace = speed(view, force), _menace(view, force, enemies)
 
     def merit(hex: str) -> tuple[int, int, int]:
         wasted = hex not in goals and any(exit_at(view, unit, hex) for unit in force)
@@ -157,7 +169,8 @@ def _steer(view: State, force: Sequence[Unit]) -> Move | None:
             return (
                 (0, prospect, -distance) if spare and distance < away.get(start, FAR) else (-distance - 1, prospect, 0)
             )
-        return prospect, -distance, -len(paths[hex])
+        exposure = 0 if is_fiord(view, hex) else sum(max(0, 1 + reach - view.distance(hex, at)) for at, reach in menace)
+        return prospect - 40 * exposure, -distance, -len(paths[hex])
 
     best = max(paths, key=merit)
     fast = fast and best not in Voyage(view, force).destinations()
