@@ -102,6 +102,17 @@ class Operations(Action[State, Order]):
             notes.append(f"Thin out {', '.join(crowded)} before the cycle ends, or the enemy eliminates the excess.")
         return " ".join([*notes, _LIST_ADVICE])
 
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        is_us = view.cycle.active == US
+        sometimes: dict[type[Order], object] = {
+            Lift: is_us and airmobile.lifters(view),
+            Drop: is_us and parachute.jumpers(view),
+            Land: is_us and amphibious.landers(view),
+            Strike: is_us and air_strike.strikers(view),
+            Finish: view.cycle.open,
+        }
+        return [kind for kind in self.accepts if sometimes.get(kind, True)]
+
     def actors(self, view: State) -> Sequence[str]:
         return offers.actors(view)
 

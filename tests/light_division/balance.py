@@ -1,11 +1,8 @@
 """Prints the manual's balance table: `python -m tests.light_division.balance`."""
 
-from statistics import median
-
 from games.kit.testing import play_checked
 from games.light_division.position import the_game
 from games.light_division.state import US
-from games.light_division.victory import score
 
 GAMES = 50
 
@@ -15,7 +12,7 @@ def main():
     for scenario in game.components().scenarios:
         ends = [play_checked(game, scenario, seed, ("staff", "staff")).table.state for seed in range(GAMES)]
         wins = sum(state.outcome.winner == US for state in ends)
-        print(f"| `{scenario}` | {wins} | {GAMES - wins} | {median(score(state).total for state in ends):g} |")
+        print(f"| `{scenario}` | {wins} | {GAMES - wins} |")
 
 
 if __name__ == "__main__":

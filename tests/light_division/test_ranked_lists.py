@@ -105,3 +105,13 @@ def test_a_preview_gives_the_cost_the_odds_and_the_chances():
     assert "14 (1/325 8, 1/319 6) against 2 (101 2): 6-1, clear." in preview
     assert "D1 40%, D2 20%, DE 30%" in preview
     assert "Costs 4 of 6 movement points." in preview
+
+
+def test_a_report_explains_only_the_actions_that_are_open():
+    def verbs(side, units):
+        trial = at(units, active=side)
+        return {kind.syntax.split()[0] for kind in trial.asked(side).usable(trial.table.view(side))}
+
+    everyone = {"move", "march", "attack", "fortify", "rest", "pass"}
+    assert verbs(RED, {"1/325": "airlift"}) == everyone
+    assert verbs(US, {"1/325": "airlift", "HQ/82": "0505"}) == everyone | {"drop", "lift"}

@@ -1,0 +1,35 @@
+"""The manual's examples work as written."""
+
+import re
+from pathlib import Path
+
+from games.light_division.events import Attacked
+from games.light_division.position import Position, position, the_game
+from games.light_division.state import RED, US
+
+MANUAL = (Path(__file__).parents[2] / "docs/games/light-division.md").read_text(encoding="utf-8")
+BLOCKS = re.findall(r"^```(\w*)\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
+
+
+def test_the_first_turn_plays():
+    set_up, missions, ranked_list = (text for language, text in BLOCKS if not language)
+    trial = Position(the_game(), the_game().opening("us-invasion-introductory"), then=6)
+    trial.send(RED, set_up).send(RED, "pass").send(US, missions).send(US, ranked_list).send(RED, "pass")
+    assert [(attack.hexes, attack.kind) for attack in trial.events(Attacked)] == [
+        (["3924"], "prepared"),
+        (["2328"], "concentrated"),
+    ]
+    assert (trial.where("1/325", "22MEU"), trial.state.forts, trial.state.half) == (["3924", "2328"], {"1731": 1}, 2)
+
+
+def test_the_position_builders_example_holds():
+    (example,) = (text for language, text in BLOCKS if language == "python")
+    names = {"position": position, "US": US}
+    exec(example, names)
+    assert names["trial"].state.cycle.actions == 8
+
+
+def test_every_option_scenario_and_standing_order_is_listed():
+    game = the_game()
+    names = [*game.options, *game.components().scenarios, *(str(kind()) for kind in game.language.policies.values())]
+    assert [name for name in names if f"`{name}`" not in MANUAL and not name.startswith("skipped")] == []
