@@ -50,6 +50,8 @@ class Step:
 
     events: list[tuple[Audience, Event]] = field(default_factory=list)
     orders: int = 0
+    answers: int = 0
+    """Questions of any kind that were answered."""
     interrupts_answered: int = 0
 
     def reports(self) -> dict[Audience, Report]:
@@ -266,6 +268,7 @@ class Table:
         clerk = self._clerk(side, question, step)
         orders = clerk.answer()
         step.interrupts_answered += interrupt and clerk.by_standing_order
+        step.answers += orders is not None
         step.orders += 0 if interrupt else len(orders or ())
         return orders
 

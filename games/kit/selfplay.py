@@ -68,7 +68,7 @@ def play(
         if table.outcome:
             return tally
         skipped = [event.text() for _, event in step.events if isinstance(event, Skipped)]
-        idle = idle + 1 if len(skipped) == len(step.events) and not step.orders else 0
+        idle = 0 if step.answers else idle + 1
         if idle > _MOST_IDLE_STEPS or (idle and skipped and last and seated[last] == "random"):
             raise DeadEnd(f"side {last} ({seated[last or 'a']}) is stuck on {sent!r}: {' '.join(skipped)}")
         if at_question:

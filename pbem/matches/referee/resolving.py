@@ -33,8 +33,8 @@ def resolve(match_id: str) -> None:
     """Do every step that is due, each in a transaction of its own. Calling it again does nothing."""
     idle = 0
     try:
-        while (orders := _advance(match_id)) is not None:
-            idle = 0 if orders else idle + 1
+        while (answers := _advance(match_id)) is not None:
+            idle = 0 if answers else idle + 1
             if idle > _MOST_IDLE_STEPS:
                 raise DeadEnd("the staff gives no order that can be carried out")
     except (DatabaseError, OSError):
@@ -56,7 +56,7 @@ def inspect(match_id: str) -> None:
 
 
 def _advance(match_id: str) -> int | None:
-    """One step. Gives the number of orders carried out, or None if no further step is due."""
+    """One step. Gives the number of questions answered, or None if no further step is due."""
     with sitting(match_id) as session:
         match = session.match
         if not match.due_since:
@@ -67,12 +67,12 @@ def _advance(match_id: str) -> int | None:
                 text = "\n".join(draft(table, side, up_to_dice=True))
                 recorder.act(STAFF_ACT, side, text)
                 table.submit(side, text)
-        stepped, orders = table.ready, 0
+        stepped, answers = table.ready, 0
         if stepped and recorder.exhausted:
             session.finish("the dice are exhausted", None, decided=False)
             return None
         if stepped:
-            orders = run_step(table, recorder).orders
+            answers = run_step(table, recorder).answers
         if outcome := table.outcome:
             session.finish(outcome.verdict, outcome.winner, decided=True, margin=outcome.margin)
         else:
@@ -82,7 +82,7 @@ def _advance(match_id: str) -> int | None:
         if not match.due_since and not outcome:
             for seat in session.seats.values():
                 announce(session, seat)
-        return orders if match.due_since else None
+        return answers if match.due_since else None
 
 
 def announce(session: Sitting, seat: Seat) -> None:
