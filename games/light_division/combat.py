@@ -11,7 +11,7 @@ from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, other
 from games.light_division.charts import BATTALION, Result
 from games.light_division.concepts import die, fatigue, preferring
-from games.light_division.events import Attacked, CombatResolved
+from games.light_division.events import Attacked, CombatResolved, PostureDeclared
 from games.light_division.orders import Defend, Hold, Posture, Support
 from games.light_division.policies import DefendersPolicy, PosturePolicy, SupportPolicy
 from games.light_division.results import apply_result, meaning
@@ -152,6 +152,9 @@ def fight(state: State, battle: Battle) -> Flow[None]:
         answer = yield from ask(defender, DefensiveSupport(battle, available))
         battle = replace(battle, defence_support=answer.units if isinstance(answer, Support) else [])
     posture = "entrenched" if battle.amphibious else (yield from ask(defender, ChoosePosture(battle))).posture
+    if state.advantage_rolled:
+        # Whoever weighs a Tactical Advantage must know the posture, which is otherwise reported with the result.
+        yield from tell(ALL, PostureDeclared(posture))
     reckoning = reckon(state, battle)
     modifiers = {"the river": reckoning.modifier} if reckoning.modifier else {}
     modifiers |= yield from tactical_advantages(state, battle)

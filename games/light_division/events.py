@@ -192,6 +192,11 @@ class AntiAircraftFire(Event):
     says = "Anti-aircraft fire at {unit}: die {die}, {result}."
 
 
+class PostureDeclared(Event):
+    posture: str
+    says = "The defence is {posture}."
+
+
 class AdvantageUsed(Event):
     side: str
     says = "{side} used a Tactical Advantage."

@@ -123,8 +123,16 @@ def _operate(state: State, side: Side) -> Flow[None]:
     elif mission == "REA":
         yield from _raid(state, side, teams.long_range)
     elif mission == "FEU":
-        for _ in range(teams.long_range):
+        yield from _harass(state, side, teams.long_range)
+
+
+def _harass(state: State, side: Side, teams: int) -> Flow[None]:
+    """Each team may fatigue a ground unit, until its owner declines (17.16)."""
+    for _ in range(teams):
+        if not (
             yield from fatigue_one(state, side, state.ground(other(side)), "special forces", "17.16", optional=True)
+        ):
+            return
 
 
 def _raid(state: State, side: Side, teams: int) -> Flow[None]:

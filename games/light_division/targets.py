@@ -58,7 +58,9 @@ def eliminate_one(state: State, side: Side, names: Sequence[str], cause: str, ru
 
 def fatigue_one(
     state: State, side: Side, names: Sequence[str], cause: str, rule: str, *, optional: bool = False
-) -> Flow[None]:
+) -> Flow[bool]:
+    """False if nobody was picked."""
     if picked := (yield from pick(side, state.fresh(names), f"be fatigued by {cause}", rule, optional=optional)):
         fatigue(state, picked)
         yield from tell(ALL, Fatigued(picked, cause))
+    return bool(picked)

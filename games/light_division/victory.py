@@ -125,4 +125,5 @@ def judge(state: State) -> Flow[None]:
     yield from tell(ALL, scored)
     winner, degree = _LEVELS[sum(scored.total < least for least in levels)]
     nation = "US" if winner == US else "Iranian" if state.sheet.enemy == "IR" else "Soviet"
-    state.outcome = Outcome(winner, f"{nation} {degree} victory, with {scored.total} VP", levels[2] - scored.total)
+    margin = levels[2] - scored.total - (winner == US)
+    state.outcome = Outcome(winner, f"{nation} {degree} victory, with {scored.total} VP", margin)

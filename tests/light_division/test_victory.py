@@ -87,3 +87,9 @@ def test_the_example_of_three_guns_in_range():
 def test_the_score_gives_the_level_of_victory(control, verdict):
     outcome = judged({}, control).state.outcome
     assert (outcome.winner, outcome.verdict) == (RED, verdict)
+
+
+@pytest.mark.parametrize(("points", "margin"), [(17, 2), (18, 1), (19, -1), (22, -4)])
+def test_the_margin_is_the_fewest_points_that_would_turn_the_result(points, margin):
+    prize = [VictoryHex("0505", "Prize", "other", points)]
+    assert at({}, victory=prize, turn=5, half=2, stage="end of turn", control=["0505"]).state.outcome.margin == margin

@@ -98,3 +98,4 @@ def test_a_side_with_no_advantage_left_is_asked_like_one_that_has():
         trial = at({"1/325": "0505", "1/583": "0506"}, scenario="soviet-invasion", **teams)
         trial.send(RED, "standing advantage ask").send(US, "attack 0506 with 1/325")
         assert type(trial.asked(RED)).__name__ == "DeclareAdvantage"
+        assert trial.report(US).endswith("The defence is mobile.")
