@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start many processes, each of which would otherwise compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-all lint bench faults
 

@@ -37,10 +37,13 @@ class Players:
         goal = self.orders + most
         turns = [(self._post, each) for each in self.unsent] + [(self._call, n) for n in range(len(self.matches))]
         self.chance.shuffle(turns)
+        failures = 0
         for act, argument in turns:
-            if self.orders < goal:
-                with contextlib.suppress(OSError, http.client.HTTPException):
+            try:
+                if self.orders < goal and failures < 4:
                     act(argument)
+            except (OSError, http.client.HTTPException):
+                failures += 1
 
     def _read_mail(self):
         for _, raw in self.stack.postbox.mails[self._read :]:
