@@ -1,8 +1,8 @@
 """The position builder: a blank map, a few units, a phase and some dice.
 
     game = position("T tank 0505", "M infantry 0507 fp=1", hexes={"0506": "broken woods"})
-    game.pact("move T to 0506", "attack 0507 with T hasty", dice=[3])
-    assert game["M"].fp == 3
+    game.pact("move T to 0506", "attack 0507 with T hasty", dice=[5])
+    assert game["M"].fp == 2
 
 The map runs from 0101 to 2020, with the east edge on xx20. A unit is a name, one of `TYPES`, a hex or a status, and
 any of its fields as `field=value` or as a bare flag. The flag `hidden` makes it NATO's secret. The types have values
