@@ -50,10 +50,16 @@ def interest(atlas: Atlas, scene: Scene, traces: Iterable[Trace], viewer: Viewer
 
 
 def fronts(atlas: Atlas, weights: Counter[str]) -> list[Box]:
-    """Up to six legible frames that cover as much of what matters as they can, the weightiest first."""
+    """Up to six legible frames that cover as much of what matters as they can, the weightiest first.
+
+    Enemy units that only stand about are not a front.
+    """
     left, boxes = Counter(weights), list[Box]()
     while left and len(boxes) < MOST_FRONTS:
-        inside = max(_candidates(atlas, left), key=lambda names: sum(left[name] for name in names))
+        lively = (names for names in _candidates(atlas, left) if not boxes or any(left[name] > 1 for name in names))
+        inside = max(lively, key=lambda names: sum(left[name] for name in names), default=None)
+        if inside is None:
+            break
         boxes.append(frame(atlas, inside))
         shown = boxes[-1].grown(-HEX / 2)
         left = Counter(

@@ -124,7 +124,7 @@ def test_the_picture_is_cropped_to_the_action():
 
 @pytest.mark.slow
 def test_a_large_map_gives_an_overview_and_each_front(tmp_path):
-    places = [("0505", "a"), ("8080", "a"), ("8181", "b")]
+    places = [("0505", "a"), ("8080", "a"), ("8181", "b"), ("0580", "b")]
     scene = Scene(when="Turn 1", pieces=[Piece(name=name, side=side, hex=name) for name, side in places])
     pictures = report_pictures(plain_board(90, 90), scene, [], "a", tmp_path)
     assert [each.name for each in pictures] == ["map.png", "front-1.png", "front-2.png"]

@@ -3,7 +3,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
-from django.test import Client
 from django.utils import timezone
 
 from pbem.accounts import links
@@ -11,6 +10,7 @@ from pbem.accounts.models import MailedLink, Player
 from pbem.matches.letters import compose
 from pbem.matches.models import Match, Notice
 from tests.matches.playing import player, started
+from tests.web.clients import new_client
 
 pytestmark = pytest.mark.django_db
 
@@ -30,7 +30,7 @@ def signed_in(client):
 def test_following_a_link_changes_nothing_until_its_button_is_pressed(client):
     ask_for_link(client, " Ada@Example.org ", "/new/")
     link = mailed_link("ada@example.org")
-    assert [Client().head(link).status_code, client.get(link).status_code] == [200, 200]
+    assert [new_client().head(link).status_code, client.get(link).status_code] == [200, 200]
     assert not signed_in(client)
     assert not Player.objects.exists()
     assert client.post(link, {"time_zone": "Asia/Tokyo"})["Location"] == "/new/"
@@ -40,7 +40,7 @@ def test_following_a_link_changes_nothing_until_its_button_is_pressed(client):
 
 def test_a_link_works_once_and_for_an_hour(client):
     used, old = links.new_link("ada@example.org"), links.new_link("old@example.org")
-    Client().post(used)
+    new_client().post(used)
     MailedLink.objects.filter(email="old@example.org").update(created=timezone.now() - timedelta(minutes=61))
     assert [client.post(link).status_code for link in (used, old, "/sign-in/guess/")] == [410] * 3
     assert not signed_in(client)
@@ -56,7 +56,7 @@ def test_the_database_holds_neither_token_nor_session_key(client):
     link = links.new_link("ada@example.org")
     assert link.split("/")[-2] not in str(list(MailedLink.objects.values()))
     client.post(link)
-    thief = Client()
+    thief = new_client()
     thief.cookies["sessionid"] = Session.objects.get().session_key
     assert signed_in(client)
     assert not signed_in(thief)
@@ -64,7 +64,7 @@ def test_the_database_holds_neither_token_nor_session_key(client):
 
 def test_signing_out_ends_the_session_for_a_copied_cookie_too(client):
     client.post(links.new_link("ada@example.org"))
-    copy = Client()
+    copy = new_client()
     copy.cookies["sessionid"] = client.cookies["sessionid"].value
     assert signed_in(copy)
     client.post("/sign-out/")

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 from django.db import transaction
-from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from pbem.matches.models import Match
+from tests.web.clients import new_client
 from tests.web.guarding import SAID, SECRETS, SIGN_IN, World
 
 pytestmark = pytest.mark.django_db
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.django_db
 TABLES = [
     import_module(f"tests.{path.parent.name}.routes") for path in sorted(Path(__file__).parents[1].glob("*/routes.py"))
 ]
-ROUTES = [route for table in TABLES for route in getattr(table, "ROUTES", ())]
+ROUTES = [route for table in TABLES for route in table.ROUTES]
 GUARDED_ELSEWHERE = {"api", "keys"}
 """These namespaces have a table of their own, in tests/api/test_guards.py."""
 WEB = [route for route in ROUTES if route.name.startswith("web:")]
@@ -39,7 +39,7 @@ def every_route(patterns, namespace=""):
 def tried(route, world, who, **client_options):
     """The status, and all that the response holds. Whatever the request did is undone."""
     with transaction.atomic():
-        client, path = Client(**client_options), route.path(world)
+        client, path = new_client(**client_options), route.path(world)
         if who:
             client.force_login(who)
         response = getattr(client, route.method)(path, route.data or None)
@@ -64,17 +64,21 @@ def test_no_route_is_left_out():
     assert routes - {route.name for route in ROUTES} == set()
 
 
-@pytest.mark.parametrize("route", ROUTES, ids=named)
-def test_each_visitor_gets_their_due_and_no_secret(route, world):
-    answers = [tried(route, world, who) for who in (world.owner, world.opponent, world.stranger, None)]
-    assert tuple(status for status, _ in answers) == route.statuses
-    assert [secret for _, shown in answers[1:] for secret in SECRETS if secret in shown] == []
-    assert not any(SAID in shown for _, shown in answers[2:])
-    if route.watched:
-        Match.objects.update(open_to_spectators=True)
+@pytest.mark.parametrize("table", TABLES, ids=lambda table: table.__name__)
+def test_each_visitor_gets_their_due_and_no_secret(table, world):
+    for route in table.ROUTES:
+        answers = [tried(route, world, who) for who in (world.owner, world.opponent, world.stranger, None)]
+        assert tuple(status for status, _ in answers) == route.statuses, named(route)
+        assert [secret for _, shown in answers[1:] for secret in SECRETS if secret in shown] == [], named(route)
+        assert not any(SAID in shown for _, shown in answers[2:]), named(route)
+
+
+def test_a_spectator_gets_their_due_and_no_secret(world):
+    Match.objects.update(open_to_spectators=True)
+    for route in (route for route in ROUTES if route.watched):
         status, shown = tried(route, world, None)
-        assert status == route.watched
-        assert [secret for secret in (*SECRETS, SAID) if secret in shown] == []
+        assert status == route.watched, named(route)
+        assert [secret for secret in (*SECRETS, SAID) if secret in shown] == [], named(route)
 
 
 def test_the_secrets_are_there_to_be_found(world):

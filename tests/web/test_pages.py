@@ -7,7 +7,6 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from django.test import Client
 
 from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
@@ -16,16 +15,11 @@ from pbem.matches.models import Match, Notice
 from pbem.matches.window import Rolled
 from pbem.web import founding, luck
 from tests.matches.playing import invited, play_out, player, resolved, send, started, window
+from tests.web.clients import as_player, new_client
 from tests.web.guarding import World
 
 pytestmark = pytest.mark.django_db
 ATTACK = "<script>alert(1)</script>"
-
-
-def as_player(name):
-    client = Client()
-    client.force_login(player(name))
-    return client
 
 
 def create(client, **fields):
@@ -161,12 +155,12 @@ def test_the_stamp_does_not_betray_the_opponents_desk():
 def test_a_spectator_sees_everything_once_it_is_over():
     match = World.build().match
     Match.objects.update(open_to_spectators=True)
-    assert ">M<" not in text_of(Client(), match, "replay/2/")
+    assert ">M<" not in text_of(new_client(), match, "replay/2/")
     post("blue", match, "orders", text="resign", step=2, back="match")
     resolved(match)
-    assert ">M<" in text_of(Client(), match, "replay/2/")
-    assert json.loads(text_of(Client(), match, "record.json"))["view"] == "full"
-    assert "a noted secret" not in text_of(as_player("blue"), match) + text_of(Client(), match)
+    assert ">M<" in text_of(new_client(), match, "replay/2/")
+    assert json.loads(text_of(new_client(), match, "record.json"))["view"] == "full"
+    assert "a noted secret" not in text_of(as_player("blue"), match) + text_of(new_client(), match)
 
 
 def test_a_draw_takes_both_and_a_rematch_changes_sides():
