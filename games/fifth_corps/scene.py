@@ -9,7 +9,7 @@ from games.fifth_corps.prompts import phase_title
 from games.fifth_corps.sequence import time_of_day
 from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, Unit, halves
 from games.fifth_corps.supply import Lines
-from games.fifth_corps.victory import advance_rates, score
+from games.fifth_corps.victory import advance_rates, points_needed, score
 from games.fifth_corps.zones import Ground
 from games.kit.scene import Marker, Piece, Scene
 from games.kit.sides import SIDES, Side, other
@@ -93,7 +93,7 @@ def _markers(view: State) -> Iterator[Marker]:
 
 def _facts(view: State) -> dict[str, str]:
     sheet, air = view.sheet, view.air
-    needed = min((level.points for level in sheet.levels if level.winner == PACT), default=0)
+    needed = points_needed(view)
     facts = {"Pact victory points": f"{halves(score(view))}; it needs {needed} at the end of turn {sheet.turns}"}
     if rates := advance_rates(view):
         reached = f"xx{view.furthest:02}" if view.furthest <= view.theatre.east_edge else "none yet"

@@ -29,14 +29,24 @@ def advance_rates(state: State) -> list[int]:
     return rates if "doctrinal-victory" in state.options else []
 
 
+def points_needed(state: State) -> int:
+    return min((level.points for level in state.sheet.levels if level.winner == PACT), default=0)
+
+
+def _margin(state: State, points: int) -> int:
+    """The fewest whole points that would turn the result; negative if NATO has won."""
+    over = (points - points_needed(state) * HALVES) // HALVES
+    return over + 1 if over >= 0 else over
+
+
 def verdict(state: State) -> Outcome:
     points = score(state)
     if rates := advance_rates(state):
         reached = f"reached line xx{state.furthest:02}" if state.furthest else "left the map"
         levels = [name for name, line in zip(_DOCTRINAL_LEVELS, rates, strict=False) if state.furthest <= line]
         if levels:
-            return Outcome(PACT, f"Warsaw Pact {levels[-1]} victory: its ground forces {reached}", points // HALVES)
-        return Outcome(NATO, f"NATO victory: the Pact did not reach line xx{rates[0]:02}", points // HALVES)
+            return Outcome(PACT, f"Warsaw Pact {levels[-1]} victory: its ground forces {reached}")
+        return Outcome(NATO, f"NATO victory: the Pact did not reach line xx{rates[0]:02}")
     level = next((each for each in state.sheet.levels if points >= each.points * HALVES), state.sheet.levels[-1])
     words = f"{SIDE_NAMES[level.winner]} {level.name} victory, with the Pact on {halves(points)} VP"
-    return Outcome(level.winner, words, points // HALVES)
+    return Outcome(level.winner, words, _margin(state, points))

@@ -161,6 +161,13 @@ def test_the_levels_of_victory(name, floors):
     assert [result(name, floor - 0.5) for floor, _ in levels[:-1]] == [level for _, level in levels[1:]]
 
 
+@pytest.mark.parametrize(("victory_points", "margin"), [(20, 5), (16.5, 1), (16, 1), (15.5, -1), (15, -1), (0, -16)])
+def test_the_margin_is_the_fewest_points_that_would_turn_the_result(victory_points, margin):
+    state = GAME.opening(RAID)
+    state.exit_points = int(victory_points * 2)
+    assert verdict(state).margin == margin
+
+
 @pytest.mark.rule("fifth-corps", "35.1", "35.2", "25.1")
 def test_fuldas_area_and_natos_set_up():
     assert arrivals(FULDA, "b") == {"set-up": 25, "hidden": 3, 2: 6, 3: 12}
