@@ -1,0 +1,1 @@
+"""Clubs: members, ladders, tournaments and ratings."""

@@ -1,3 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pbem.notices import endpoints, views
+
+app_name = "notices"
+urlpatterns = [
+    path("account/notices/", views.change, name="change"),
+    path("account/data.zip", views.export, name="export"),
+    path("calendar/<int:number>/<slug:token>.ics", views.calendar, name="calendar"),
+    path("api/v1/account/notices/", endpoints.OwnNotices.as_view(), name="api-notices"),
+    path("api/v1/account/browsers/", endpoints.OwnBrowsers.as_view(), name="api-browsers"),
+    path("api/v1/account/data/", endpoints.OwnData.as_view(), name="api-data"),
+    path("api/v1/account/closing/", endpoints.OwnClosing.as_view(), name="api-closing"),
+]

@@ -1,0 +1,348 @@
+"""All that can be done in a club or an event. Each is declared once, and the web, the API and mail all read this.
+
+A docstring is the action's help. In a mail its required fields come in order, and the others as `name=value`.
+"""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from games.kit.errors import Refused
+from games.kit.sides import Side
+from pbem.accounts.models import Player, clean_address
+from pbem.clocks import requests as clocks
+from pbem.clubs import bidding, bouts, events, membership, roster, rulings, season
+from pbem.clubs.models import Bout, Club, Event, locked
+from pbem.clubs.telling import tell
+from pbem.clubs.terms import EventTerms, Name
+
+Who = Annotated[str, Meta(max_length=254, description="A member's name or handle. A secretary may give the address.")]
+Winner = Literal["a", "b", "draw"]
+Place = Annotated[int, Meta(ge=1, le=100_000)]
+S = TypeVar("S", bound=Struct)
+
+
+class _Action(Struct, tag_field="action", forbid_unknown_fields=True):
+    for_secretary: ClassVar[bool] = True
+
+
+def _member(club: Club, words: str) -> Player:
+    return membership.known_to_secretary(club, words).player
+
+
+class JoinClub(_Action, tag="join"):
+    """Accept an invitation to the club."""
+
+    for_secretary = False
+
+    def do(self, club: Club, player: Player) -> str:
+        return membership.join(club, player)
+
+
+class LeaveClub(_Action, tag="leave"):
+    """Leave the club and its events, or turn its invitation down."""
+
+    for_secretary = False
+
+    def do(self, club: Club, player: Player) -> str:
+        membership.leave(club, player)
+        return f"You have left {club}."
+
+
+class InviteMember(_Action, tag="invite"):
+    """Invite an address, with a starting rank if you like."""
+
+    address: Who
+    rank: Place | None = None
+
+    def do(self, club: Club, player: Player) -> str:
+        return membership.invite(club, player, [roster.Listed(clean_address(self.address), "", self.rank)])
+
+
+class ImportMembers(_Action, tag="import"):
+    """Invite everyone in a CSV file with the columns email and, if you like, name and rank. By mail, attach it."""
+
+    file: bytes
+
+    def do(self, club: Club, player: Player) -> str:
+        listed, notes = roster.read_members(self.file)
+        return " ".join([membership.invite(club, player, listed), *notes])
+
+
+class RemoveMember(_Action, tag="remove"):
+    """End a membership, or withdraw an invitation."""
+
+    player: Who
+
+    def do(self, club: Club, player: Player) -> str:
+        return membership.remove(club, self.player)
+
+
+class AppointSecretary(_Action, tag="appoint"):
+    """Make a member a secretary as well."""
+
+    player: Who
+
+    def do(self, club: Club, player: Player) -> str:
+        return membership.appoint(membership.known_to_secretary(club, self.player))
+
+
+class AnnounceEvent(EventTerms, tag_field="action", tag="announce"):
+    """Open a ladder or a tournament for entries."""
+
+    for_secretary: ClassVar[bool] = True
+
+    def do(self, club: Club, player: Player) -> str:
+        return f"{self.name} is open for entries, as event {events.announce(club, self).pk}."
+
+
+class RateGame(_Action, tag="result"):
+    """Enter a game played elsewhere, for the ratings alone."""
+
+    game: Name
+    scenario: Name
+    a: Who
+    b: Who
+    winner: Winner
+    day: date | None = None
+
+    def do(self, club: Club, player: Player) -> str:
+        bidding.side_names(self.game, self.scenario)  # refuses a game or scenario that there is not
+        a, b = _member(club, self.a), _member(club, self.b)
+        bout = bouts.enter_elsewhere(club, self.game, self.scenario, a, b, self.winner, self.day)
+        return f"Result {bout.pk} is entered as {events.outcome(bout)}."
+
+
+class StrikeGame(_Action, tag="strike"):
+    """Take back such a result."""
+
+    number: Annotated[int, Meta(ge=1, lt=1 << 31)]
+
+    def do(self, club: Club, player: Player) -> str:
+        if not club.bouts.filter(pk=self.number, pairing=None).delete()[0]:
+            raise Refused(f"The club has no result {self.number} outside its events")
+        return f"Result {self.number} is struck out."
+
+
+def _self_or_other(event: Event, player: Player, words: str) -> Player:
+    if words and not event.club.has_secretary(player):
+        raise Refused("Only a secretary can do that for another player")
+    return _member(event.club, words) if words else player
+
+
+class EnterEvent(_Action, tag="enter"):
+    """Take part. A secretary may enter another player, or "everyone"."""
+
+    for_secretary = False
+    player: Who = ""
+
+    def do(self, event: Event, player: Player) -> str:
+        everyone = self.player.lower() == "everyone" and event.club.has_secretary(player)
+        joined = event.club.joined
+        members = joined if everyone else joined.filter(player=_self_or_other(event, player, self.player))
+        if not members:
+            raise Refused(f"Only members of {event.club} can enter")
+        for member in members:
+            events.enter(event, member)
+        who = "Every member" if everyone else members[0].player
+        return f"{who} is entered in {event}. {events.host_warning(event)}".strip()
+
+
+class WithdrawFromEvent(_Action, tag="withdraw"):
+    """Leave the event, and lose any open pairing. A secretary may withdraw another player."""
+
+    for_secretary = False
+    player: Who = ""
+
+    def do(self, event: Event, player: Player) -> str:
+        leaving = _self_or_other(event, player, self.player)
+        events.withdraw(event, leaving)
+        if leaving != player:
+            tell([leaving], event, "The secretary has withdrawn you from the event.")
+        return f"{leaving} has withdrawn from {event}."
+
+
+class ChallengePlayer(_Action, tag="challenge"):
+    """Challenge a player above you on a ladder."""
+
+    for_secretary = False
+    player: Who
+
+    def do(self, event: Event, player: Player) -> str:
+        return events.challenge(event, player, membership.named(event.club, self.player).player)
+
+
+class BidForSide(_Action, tag="bid"):
+    """Say which side you want, and how many victory points you would give for it."""
+
+    for_secretary = False
+    side: Side
+    points: Annotated[int, Meta(ge=0, le=10_000)]
+    against: Who = ""
+
+    def do(self, event: Event, player: Player) -> str:
+        against = membership.named(event.club, self.against).player if self.against else None
+        return bidding.place(event, player, bidding.Bid(self.side, self.points), against)
+
+
+class RankEntrant(_Action, tag="rank"):
+    """Set an entrant's seed or rung."""
+
+    place: Place
+    player: Who
+
+    def do(self, event: Event, player: Player) -> str:
+        return events.rank(event, _member(event.club, self.player), self.place)
+
+
+class StartEvent(_Action, tag="start"):
+    """Start the event now."""
+
+    def do(self, event: Event, player: Player) -> str:
+        season.start(event)
+        return f"{event} has started."
+
+
+class FinishEvent(_Action, tag="finish"):
+    """End the event as it stands."""
+
+    def do(self, event: Event, player: Player) -> str:
+        season.finish(event)
+        return f"{event} is over."
+
+
+class EnterResult(_Action, tag="result"):
+    """Enter a game of this event that was played elsewhere."""
+
+    a: Who
+    b: Who
+    winner: Winner
+    day: date | None = None
+
+    def do(self, event: Event, player: Player) -> str:
+        a, b = _member(event.club, self.a), _member(event.club, self.b)
+        return events.enter_result(event, a, b, self.winner, self.day)
+
+
+class _Ruling(_Action):
+    match: Name
+
+    def bout(self, event: Event, secretary: Player) -> Bout:
+        return rulings.open_bout(event, self.match, secretary)
+
+
+class ExtendClock(_Ruling, tag="extend"):
+    """Give a side of a match more time."""
+
+    side: Side
+    days: Annotated[int, Meta(ge=1, le=90)]
+
+    def do(self, event: Event, player: Player) -> str:
+        return clocks.extend(bouts.latest_match(self.bout(event, player)).seat(self.side), self.days * 24, rulings.BY)
+
+
+class PauseClocks(_Ruling, tag="pause"):
+    """Stop both clocks of a match."""
+
+    def do(self, event: Event, player: Player) -> str:
+        return clocks.pause(bouts.latest_match(self.bout(event, player)), rulings.BY)
+
+
+class ResumeClocks(_Ruling, tag="resume"):
+    """Let them go on, a day later."""
+
+    def do(self, event: Event, player: Player) -> str:
+        return clocks.unpause(bouts.latest_match(self.bout(event, player)), rulings.BY)
+
+
+class SubstitutePlayer(_Ruling, tag="substitute"):
+    """Give a side of a match to another member."""
+
+    side: Side
+    player: Who
+
+    def do(self, event: Event, player: Player) -> str:
+        return rulings.substitute(self.bout(event, player), self.side, _member(event.club, self.player))
+
+
+class AdjudicateMatch(_Ruling, tag="adjudicate"):
+    """End a match with a ruling."""
+
+    result: Literal["a", "b", "draw", "void"]
+    reason: Annotated[str, Meta(min_length=1, max_length=500)]
+
+    def do(self, event: Event, player: Player) -> str:
+        return rulings.adjudicate(event, self.bout(event, player), self.result, self.reason)
+
+
+class FoundClub(Struct, forbid_unknown_fields=True):
+    """Found a club, with yourself as its secretary."""
+
+    name: Name
+
+
+ClubAction = (
+    JoinClub
+    | LeaveClub
+    | InviteMember
+    | ImportMembers
+    | RemoveMember
+    | AppointSecretary
+    | AnnounceEvent
+    | RateGame
+    | StrikeGame
+)
+EventAction = (
+    EnterEvent
+    | WithdrawFromEvent
+    | ChallengePlayer
+    | BidForSide
+    | RankEntrant
+    | StartEvent
+    | FinishEvent
+    | EnterResult
+    | ExtendClock
+    | PauseClocks
+    | ResumeClocks
+    | SubstitutePlayer
+    | AdjudicateMatch
+)
+IN_CLUB: dict[str, Any] = {kind.__struct_config__.tag: kind for kind in get_args(ClubAction)}
+IN_EVENT: dict[str, Any] = {kind.__struct_config__.tag: kind for kind in get_args(EventAction)}
+
+
+def _require_right(action: ClubAction | EventAction, club: Club, player: Player) -> None:
+    if action.for_secretary and not club.has_secretary(player):
+        raise Refused(f"Only a secretary of {club} can do that")
+
+
+def in_club(club: Club, player: Player, action: ClubAction) -> str:
+    with locked(club):
+        _require_right(action, club, player)
+        return action.do(club, player)
+
+
+def in_event(event: Event, player: Player, action: EventAction) -> str:
+    """Whatever has fallen due comes first, and whatever the action brings due follows."""
+    with locked(event.club):
+        _require_right(action, event.club, player)
+        event.refresh_from_db()
+        season.catch_up(event)
+        said = action.do(event, player)
+        season.catch_up(event)
+        return said
+
+
+def from_text(kind: type[S], typed: Mapping[str, Any]) -> S:
+    """From a form or a mail, where all is text. The fields of a time control begin with `clock_`."""
+    fields = {name: value for name, value in typed.items() if value != "" and not name.startswith("clock_")}
+    if clock := {name.removeprefix("clock_"): value for name, value in typed.items() if name.startswith("clock_")}:
+        fields["clock"] = {"kind": "fixed"} | {name: value for name, value in clock.items() if value != ""}
+    try:
+        return msgspec.convert(fields, kind, strict=False)
+    except msgspec.ValidationError as error:
+        reason, _, place = str(error).replace("Object ", "").partition(" - at `$.")
+        raise Refused(f"{place.rstrip('`') or 'That'} cannot be read: {reason.replace('`', '')[:200]}") from error

@@ -1,0 +1,171 @@
+"""What members and secretaries do in an event. The caller holds the club's lock."""
+
+from datetime import date
+
+import msgspec
+from django.utils import timezone
+
+from games.kit.catalogue import find_game
+from games.kit.errors import Refused
+from games.kit.runner import Table
+from pbem.accounts.models import Player
+from pbem.clocks.requests import away_until
+from pbem.clocks.terms import TimeControl
+from pbem.clubs import bouts, pairings, rungs
+from pbem.clubs.models import Bout, Club, Entrant, Event, Member
+from pbem.clubs.telling import tell
+from pbem.clubs.terms import KINDS, EventTerms
+from pbem.mail.config import config
+
+MOST_EVENTS, MOST_ENTRANTS = 20, 128
+HOST_PLAYS = (
+    "{} plays in this rated event and also hosts this site. A host can read orders and foresee dice, "
+    "and should join each match first."
+)
+
+
+def announce(club: Club, terms: EventTerms) -> Event:
+    if club.events.exclude(status=Event.Status.FINISHED).count() >= MOST_EVENTS:
+        raise Refused(f"A club may have {MOST_EVENTS} events under way")
+    if terms.kind == "round-ladder" and not terms.round_days:
+        raise Refused("A ladder in rounds needs the length of a round, in days")
+    game = find_game(terms.game)
+    terms.options = list(Table.start(game, terms.scenario, terms.options, game.shipped_pack).state.options)
+    terms.clock = TimeControl.read(terms.clock.as_json())
+    stored = {name: msgspec.to_builtins(getattr(terms, name)) for name in EventTerms.__struct_fields__}
+    event = club.events.create(stored_terms=stored, wake=timezone.now() if terms.starts else None)
+    begins = f" It starts on {terms.starts}." if terms.starts else ""
+    tell(
+        [member.player for member in club.joined],
+        event,
+        f"{KINDS[terms.kind]}: {title(event)}.{begins}",
+        " ".join(terms.in_words()),
+        f'To take part, reply "event {event.pk} enter".',
+    )
+    return event
+
+
+def title(event: Event) -> str:
+    game = find_game(event.terms.game)
+    return f"{game.title}, {game.scenario(game.components(), event.terms.scenario).title}"
+
+
+def host_warning(event: Event) -> str:
+    """A substitute counts as playing."""
+    host = Player.objects.with_address(config().host_address) if event.terms.rated else None
+    if host is None:
+        return ""
+    seated = Bout.objects.filter(pairing__event=event, match__seats__player=host)
+    return HOST_PLAYS.format(host) if event.field.filter(player=host).exists() or seated.exists() else ""
+
+
+def takes_entries(event: Event) -> bool:
+    return event.status == Event.Status.OPEN or (event.status == Event.Status.RUNNING and event.terms.is_ladder)
+
+
+def enter(event: Event, member: Member) -> None:
+    """Before the start, by the member's starting rank. A ladder that is under way takes them at its foot."""
+    if not takes_entries(event):
+        raise Refused("The event takes no more entries")
+    field = list(event.field)
+    if any(each.player_id == member.player_id for each in field):
+        return
+    if len(field) >= MOST_ENTRANTS:
+        raise Refused(f"An event may have {MOST_ENTRANTS} entrants")
+    fresh = {"place": len(field) + 1, "withdrawn": False, "active": timezone.now()}
+    event.entrants.update_or_create(player=member.player, defaults=fresh)
+    if member.rank and event.status == Event.Status.OPEN:
+        ahead = event.club.members.filter(rank__lte=member.rank).values("player")
+        last_ahead = event.field.filter(player__in=ahead).exclude(player=member.player).last()
+        rungs.move(event, member.player, last_ahead.place + 1 if last_ahead else 1)
+
+
+def _entrant(event: Event, player: Player) -> Entrant:
+    entrant = event.field.filter(player=player).first()
+    if event.status == Event.Status.FINISHED:
+        raise Refused("The event is over")
+    if entrant is None:
+        raise Refused(f"{player} is not in this event")
+    return entrant
+
+
+def _require_running(event: Event) -> None:
+    if event.status != Event.Status.RUNNING:
+        raise Refused("The event is not under way")
+
+
+def withdraw(event: Event, player: Player) -> None:
+    """Their open pairings are lost, and their results stay."""
+    entrant = _entrant(event, player)
+    if event.status == Event.Status.OPEN:
+        entrant.delete()
+    else:
+        event.entrants.filter(pk=entrant.pk).update(withdrawn=True)
+    if event.status == Event.Status.OPEN or event.terms.is_ladder:
+        rungs.renumber(list(event.field))
+    for pairing in event.open_pairings(player):
+        pairings.concede(pairing, player)
+
+
+def rank(event: Event, player: Player, place: int) -> str:
+    _entrant(event, player)
+    if not takes_entries(event):
+        raise Refused("Seeds are fixed once a tournament has started")
+    rungs.move(event, player, place)
+    words = f"The secretary has put {player} in place {_entrant(event, player).place}."
+    if event.status == Event.Status.RUNNING:
+        tell([each.player for each in event.field], event, words)
+    return words
+
+
+def why_no_challenge(event: Event, challenger: Entrant, defender: Entrant) -> str:
+    terms = event.terms
+    if not 0 < challenger.place - defender.place <= terms.reach:
+        return f"You can challenge those up to {terms.reach} places above you"
+    if event.open_pairings(challenger.player) & event.open_pairings(defender.player):
+        return f"You and {defender.player} have a challenge open"
+    for each in (challenger, defender):
+        if away_until(each.player):
+            return f"{each.player} is on vacation"
+        if event.open_pairings(each.player).count() >= terms.most_open:
+            return f"{each.player} has as many challenges open as the ladder allows"
+    return ""
+
+
+def challenge(event: Event, challenger: Player, defender: Player) -> str:
+    if event.terms.kind != "ladder":
+        raise Refused("Only a challenge ladder has challenges")
+    _require_running(event)
+    if why := why_no_challenge(event, _entrant(event, challenger), _entrant(event, defender)):
+        raise Refused(why)
+    pairings.pair(event, challenger, defender)
+    first = "bid for a side" if event.terms.sides == "bids" else "join"
+    return f"You have challenged {defender}. You both have {event.terms.answer_days} days to {first}."
+
+
+def enter_result(event: Event, a: Player, b: Player, winner: str, day: date | None) -> str:
+    """A game played elsewhere takes the place of the two players' unplayed match. A challenge ladder needs none."""
+    _require_running(event)
+    terms, players = event.terms, [_entrant(event, each).player for each in (a, b)]
+    bout = bouts.enter_elsewhere(event.club, terms.game, terms.scenario, a, b, winner, day)
+    pairing = (event.open_pairings(a) & event.open_pairings(b)).first()
+    if pairing is None and terms.kind != "ladder":
+        raise Refused(f"{a} and {b} have no open pairing")
+    if pairing and not pairing.bidding:
+        unplayed = pairing.bouts.filter(how="", match__steps=0)
+        replaced = (unplayed.filter(a=a) if terms.sides == "mirrored" else unplayed).first()
+        if replaced is None:
+            raise Refused("Their match here has begun, so adjudicate that instead")
+        bouts.call_off(replaced, "played elsewhere")
+        replaced.delete()
+    bout.pairing = pairing = pairing or event.pairings.create(first=a, second=b)
+    bout.rated, pairing.bidding = terms.rated, False
+    bout.save()
+    pairings.follow(pairing)
+    words = f"A game of {a} against {b}, played elsewhere, is entered as {outcome(bout)}."
+    tell(players, event, words)
+    return words
+
+
+def outcome(bout: Bout) -> str:
+    return f"a win for {bout.a if bout.winner == 'a' else bout.b}" if bout.winner else "a draw"

@@ -1,0 +1,58 @@
+"""A club's tables as CSV files."""
+
+from collections.abc import Iterable
+
+from games.kit.errors import Refused
+from pbem.accounts.models import Player
+from pbem.clubs import showing
+from pbem.clubs.models import Bout, Club, Event
+from pbem.clubs.roster import as_csv
+
+OF_CLUB, OF_EVENT = ("ratings", "results", "members"), ("standings", "results")
+
+
+def _require_one_of(tables: tuple[str, ...], table: str) -> None:
+    if table not in tables:
+        raise Refused(f"The tables are {', '.join(tables)}")
+
+
+def of_club(club: Club, table: str, player: Player | None) -> bytes:
+    _require_one_of(OF_CLUB, table)
+    if table == "members":
+        if not club.has_secretary(player):
+            raise Refused("The list of members has their addresses, so only a secretary gets it")
+        members = club.members.select_related("player")
+        rows = ((each.address, each.player.name if each.since else "", each.rank or "") for each in members)
+        return as_csv(["email", "name", "rank"], rows)
+    if table == "results":
+        return _results(club.bouts.select_related("a", "b", "match", "pairing__event"))
+    header = ["game", "name", "rating", "doubt", "games", "time_outs", "usual_reply_seconds"]
+    lists = ((each.game, row) for each in showing.rating_lists(club) for row in each.players)
+    return as_csv(
+        header, ([game, row.player.name, *(getattr(row, name) for name in header[2:])] for game, row in lists)
+    )
+
+
+def of_event(event: Event, table: str) -> bytes:
+    _require_one_of(OF_EVENT, table)
+    if table == "results":
+        return _results(Bout.objects.filter(pairing__event=event).select_related("a", "b", "match", "pairing__event"))
+    figures = ["points", "won", "drawn", "lost", "buchholz", "sonneborn_berger"]
+    rows = (
+        [row.place, row.player.name, *(getattr(row, name) for name in figures), "yes" if row.withdrawn else "no"]
+        for row in showing.sheet(event).standings
+    )
+    return as_csv(["place", "name", *figures, "withdrawn"], rows)
+
+
+def _results(bouts: Iterable[Bout]) -> bytes:
+    rows = []
+    for bout in bouts:
+        if bout.ended:
+            shown = showing.game(bout)
+            within = [str(bout.pairing.event), bout.pairing.round or ""] if bout.pairing else ["", ""]
+            played = [bout.game, bout.scenario, shown.a.name, shown.b.name, bout.winner, bout.how]
+            rows.append([bout.pk, bout.ended.date(), *within, *played, shown.replay or "", shown.record or ""])
+    return as_csv(
+        ["number", "day", "event", "round", "game", "scenario", "a", "b", "winner", "how", "replay", "record"], rows
+    )

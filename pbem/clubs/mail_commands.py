@@ -1,0 +1,167 @@
+"""Clubs by mail: `club CLUB ACTION ...` and `event NUMBER ACTION ...`, for every action that there is."""
+
+import inspect
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+
+from games.kit.errors import Refused
+from pbem.clocks.showing import local, rough
+from pbem.clubs import actions, exports, membership, showing
+from pbem.clubs.models import Club, Event
+from pbem.mail.commands import Request, command
+from pbem.mail.reader import mime
+from pbem.reports.report import Attachment
+
+_WORD = re.compile(r'(?:([A-Za-z_-]+)=)?(?:["“„”]([^"“”]*)["“”]|(\S+))')
+_YES_OR_NO = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+_KEEP_CASE = ("name", "reason")
+
+
+@command("club", r"(?:\S+(?: .*)?)?", usage="club [CLUB [ACTION ...]]", needs="player", own_words=True)
+def club_(request: Request) -> None:
+    """List your clubs and all that can be done in one, show a club, or act in it."""
+    name, verb, rest = _split(request.words)
+    if name == "found":
+        club = membership.found(request.player, _read(request, actions.FoundClub, request.words[len(name) :]).name)
+        request.tell(f'{club} is founded, and you are its secretary. In a mail it is called "{club.slug}".')
+    elif name in ("", "list"):
+        _show_clubs(request)
+    elif (found := Club.objects.filter(pk=name).first()) is None:
+        raise Refused(f'There is no club "{name[:60]}". Write "club" for a list of yours')
+    elif not verb:
+        _show_club(request, found)
+    elif verb == "export":
+        _attach(request, found.slug, rest.lower(), exports.of_club(found, rest.lower(), request.player))
+    else:
+        request.tell(actions.in_club(found, request.player, _read(request, _kind(actions.IN_CLUB, verb), rest)))
+
+
+@command("event", r"[0-9]{1,9}(?: .*)?", usage="event NUMBER [ACTION ...]", needs="player", own_words=True)
+def event_(request: Request) -> None:
+    """Show a ladder or a tournament, or act in it. "club" lists the actions."""
+    number, verb, rest = _split(request.words)
+    event = Event.objects.filter(pk=int(number)).first() if number.isdecimal() else None
+    if event is None:
+        raise Refused(f"There is no event {number}")
+    if not verb:
+        _show_event(request, event)
+    elif verb == "export":
+        _attach(request, f"event-{event.pk}", rest.lower(), exports.of_event(event, rest.lower()))
+    else:
+        request.tell(actions.in_event(event, request.player, _read(request, _kind(actions.IN_EVENT, verb), rest)))
+
+
+def _split(words: str) -> tuple[str, str, str]:
+    name, verb, rest = [*words.split(maxsplit=2), "", "", ""][:3]
+    return name.lower(), verb.lower().rstrip("."), rest.strip()
+
+
+def _kind(kinds: Mapping[str, Any], verb: str) -> Any:
+    if verb not in kinds:
+        raise Refused(f'"{verb[:40]}" is not one of {", ".join(kinds)} and export')
+    return kinds[verb]
+
+
+def _in_order(kind: Any) -> list[msgspec.structs.FieldInfo]:
+    """The fields that need no name: those that are required, or else a lone optional one."""
+    fields = [each for each in msgspec.structs.fields(kind) if each.type is not bytes]
+    return [each for each in fields if each.required or len(fields) == 1]
+
+
+def _read(request: Request, kind: Any, words: str) -> Any:
+    """The last field takes the rest of the line, so only an earlier one needs quotation marks around a name."""
+    typed: dict[str, Any] = {}
+    plain, names = [], [each.name for each in _in_order(kind)]
+    for name, quoted, bare in _WORD.findall(words):
+        if name:
+            typed[name.lower().replace("-", "_")] = _YES_OR_NO.get(bare.lower(), quoted or bare)
+        else:
+            plain.append(quoted or bare)
+    if plain and not names:
+        raise Refused(f'Write "{_usage(kind)}"')
+    typed |= dict(zip(names, [*plain[: len(names) - 1], " ".join(plain[len(names) - 1 :])], strict=False))
+    typed = {name: value if name in _KEEP_CASE else value.lower() for name, value in typed.items()}
+    if "options" in typed:
+        typed["options"] = typed["options"].replace(",", " ").split()
+    if kind is actions.ImportMembers:
+        typed["file"] = _attached(request)
+    try:
+        return actions.from_text(kind, typed)
+    except Refused as refusal:
+        raise Refused(f'{refusal}. Write "{_usage(kind)}"') from refusal
+
+
+def _attached(request: Request) -> bytes:
+    files = [part for part in mime.parse(request.raw).walk() if (part.get_filename() or "").lower().endswith(".csv")]
+    if len(files) != 1:
+        raise Refused("Attach the list of members as one file, with a name that ends in .csv")
+    request.skipped = [line for line in request.skipped if ".csv" not in line.lower()]
+    return mime.content(files[0])
+
+
+def _usage(kind: Any) -> str:
+    def shown(field: msgspec.structs.FieldInfo) -> str:
+        word = "|".join(get_args(field.type)) if get_origin(field.type) is Literal else field.name.upper()
+        return word if field.required else f"[{word}]"
+
+    ordered = _in_order(kind)
+    named = [each.name for each in msgspec.structs.fields(kind) if each not in ordered and not each.required]
+    named = ["clock_hours" if name == "clock" else name for name in named]
+    return " ".join([kind.__struct_config__.tag or "found", *map(shown, ordered), *(f"[{name}=]" for name in named)])
+
+
+def _help(start: str, kinds: Mapping[str, Any], tables: tuple[str, ...]) -> Iterator[str]:
+    for kind in kinds.values():
+        yield f"{start} {_usage(kind)}: {inspect.getdoc(kind)}{' For a secretary.' * kind.for_secretary}"
+    yield f"{start} export {'|'.join(tables)}: Send that table as a CSV file."
+
+
+def _attach(request: Request, owner: str, table: str, content: bytes) -> None:
+    request.answer.attachments.append(Attachment(f"{owner}-{table}.csv", "text/csv", content))
+    request.tell(f"The {table} are attached.")
+
+
+def _show_clubs(request: Request) -> None:
+    rows = request.player.memberships.select_related("club")
+    own = [f"{row.club} ({row.club_id}){'' if row.since else ': you are invited'}" for row in rows]
+    request.show("Your clubs", own or ["You are in none."], "club")
+    founding = f"club found NAME: {inspect.getdoc(actions.FoundClub)}"
+    request.show("In a club", [founding, *_help("club CLUB", actions.IN_CLUB, exports.OF_CLUB)], "help")
+    request.show("In an event", _help("event NUMBER", actions.IN_EVENT, exports.OF_EVENT), "help")
+
+
+def _show_club(request: Request, club: Club) -> None:
+    names = (f"{each.player}{' (secretary)' * each.secretary}" for each in club.joined)
+    request.tell(f"The members of {club} are {', '.join(names)}.")
+    events = [f"{each.id}: {each.name}. {each.kind}. {each.stage}." for each in map(showing.summary, club.events.all())]
+    request.show("Events", events or ["There are none yet."], "event")
+    for each in showing.rating_lists(club):
+        request.show(f"Ratings in {each.title}", map(_rating_line, each.players), "rating")
+
+
+def _rating_line(row: showing.RatedPlayer) -> str:
+    usual = "" if row.usual_reply_seconds is None else f", usual reply {rough(row.usual_reply_seconds)}"
+    return f"{row.rating} ±{row.doubt} {row.player.name}: games {row.games}, time-outs {row.time_outs}{usual}"
+
+
+def _show_event(request: Request, event: Event) -> None:
+    sheet = showing.sheet(event)
+    ends = f" It ends on {local(sheet.round_ends, request.player)}." if sheet.round_ends else ""
+    request.tell(f"{event}. {sheet.event.kind}: {sheet.event.playing}. {sheet.event.stage}.{ends}")
+    request.tell(*filter(None, [" ".join(sheet.terms.in_words()), sheet.warning]))
+    request.show("Standings", (_standing_line(row, sheet.terms.is_ladder) for row in sheet.standings), "place")
+    games = (game for pairing in sheet.pairings for game in pairing.games)
+    lines = [
+        f"{g.match or ''} {g.a.name} (a) against {g.b.name} (b): {g.result} {g.replay or ''}".strip() for g in games
+    ]
+    if lines:
+        request.show("The latest matches", lines[-100:], "match")
+
+
+def _standing_line(row: showing.StandingsRow, is_ladder: bool) -> str:
+    points = "" if is_ladder else f"points {row.points:g}, Buchholz {row.buchholz:g}, "
+    games = f"won {row.won}, drawn {row.drawn}, lost {row.lost}"
+    return f"{row.place}. {row.player.name}: {points}{games}{' (withdrawn)' * row.withdrawn}"

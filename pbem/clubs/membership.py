@@ -1,0 +1,128 @@
+"""Who belongs to a club. Nobody does without having said so."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+
+from games.kit.errors import Refused
+from pbem.accounts.models import Player
+from pbem.clubs import events
+from pbem.clubs.models import Club, Event, Invitation, Member
+from pbem.clubs.roster import Listed
+from pbem.clubs.telling import tell
+
+MOST_CLUBS, MOST_MEMBERS, MOST_INVITATIONS_A_DAY = 5, 500, 200
+_ASK_AGAIN_AFTER = timedelta(days=7)
+_RESERVED = ("found", "list")
+"""These follow "club" in a mail."""
+
+
+@transaction.atomic
+def found(player: Player, name: str) -> Club:
+    name = " ".join(name.split())
+    if not name:
+        raise Refused("A club needs a name")
+    if Club.objects.filter(founder=player).count() >= MOST_CLUBS:
+        raise Refused(f"A player may found {MOST_CLUBS} clubs")
+    slug = slugify(name)[:40].strip("-_") or f"club-{Club.objects.count() + 1}"
+    if slug in _RESERVED or Club.objects.filter(pk=slug).exists():
+        raise Refused(f'The name "{slug}" is taken')
+    club = Club.objects.create(slug=slug, name=name, founder=player)
+    club.members.create(player=player, address=player.email, since=timezone.now(), secretary=True)
+    return club
+
+
+def handle(player: Player) -> str:
+    """Tells a member from any other of the same name."""
+    return f"player-{player.pk}"
+
+
+def named(club: Club, words: str) -> Member:
+    """The member with that handle or, failing that, that name."""
+    wanted, members = " ".join(words.casefold().split()), list(club.joined)
+    found = [each for each in members if wanted == handle(each.player)]
+    found = found or [each for each in members if wanted == each.player.name.casefold()]
+    if len(found) > 1:
+        raise Refused(f'Several members are called "{words}". Write {" or ".join(handle(m.player) for m in found)}')
+    if not found:
+        raise Refused(f'{club} has no member called "{words}"')
+    return found[0]
+
+
+def known_to_secretary(club: Club, words: str) -> Member:
+    """A secretary may also name a member by the address that was invited."""
+    return club.joined.filter(address=words.strip().lower()).first() or named(club, words)
+
+
+def invite(club: Club, secretary: Player, listed: Sequence[Listed]) -> str:
+    """Those who are here already only get their rank. A name is taken only for an address that is new to the site."""
+    invited = 0
+    for row in listed:
+        is_new = Player.objects.with_address(row.address) is None
+        player = Player.objects.for_address(row.address)
+        if is_new and row.name:
+            player.name = row.name
+            player.save(update_fields=["name"])
+        member, created = club.members.get_or_create(player=player, defaults={"address": row.address})
+        if row.rank:
+            club.members.filter(pk=member.pk).update(rank=row.rank)
+        if created:
+            invited += 1
+            _send_invitation(club, secretary, player)
+    if club.members.count() > MOST_MEMBERS:
+        raise Refused(f"A club may have {MOST_MEMBERS} members and invitations")
+    return f"Invited: {invited}. Already members, or invited before: {len(listed) - invited}."
+
+
+def _send_invitation(club: Club, secretary: Player, player: Player) -> None:
+    now = timezone.now()
+    if Invitation.objects.filter(club=club, to=player, sent__gt=now - _ASK_AGAIN_AFTER).exists():
+        return
+    if Invitation.objects.filter(sender=secretary, sent__gt=now - timedelta(days=1)).count() >= MOST_INVITATIONS_A_DAY:
+        raise Refused(f"A secretary may send {MOST_INVITATIONS_A_DAY} invitations a day")
+    Invitation.objects.create(sender=secretary, to=player, club=club)
+    tell(
+        [player],
+        club,
+        f"{secretary} invites you to the wargame club {club}. Its members' names, results and ratings are public.",
+        f'To accept, reply "club {club.slug} join". To turn it down, reply "club {club.slug} leave", or do nothing.',
+    )
+
+
+def join(club: Club, player: Player) -> str:
+    if not club.members.filter(player=player).exists():
+        raise Refused(f"{club} takes members by invitation. Ask its secretary for one")
+    club.members.filter(player=player, since=None).update(since=timezone.now())
+    return f"You are a member of {club}."
+
+
+def leave(club: Club, player: Player) -> None:
+    """Their results stay. A club's last secretary hands over to the member of longest standing."""
+    if not club.members.filter(player=player).delete()[0]:
+        raise Refused(f"You are not a member of {club}")
+    for event in club.events.exclude(status=Event.Status.FINISHED):
+        if event.field.filter(player=player).exists():
+            events.withdraw(event, player)
+    if not club.members.filter(secretary=True).exists() and (heir := club.joined.first()):
+        appoint(heir)
+
+
+def remove(club: Club, words: str) -> str:
+    """A member, or an invitation."""
+    if club.members.filter(address=words.strip().lower(), since=None).delete()[0]:
+        return "The invitation is withdrawn."
+    player = known_to_secretary(club, words).player
+    leave(club, player)
+    tell([player], club, f"The secretary has ended your membership of {club}.")
+    return f"{player} is no longer a member."
+
+
+def appoint(member: Member) -> str:
+    if not member.secretary:
+        member.secretary = True
+        member.save(update_fields=["secretary"])
+        tell([member.player], member.club, f'You are now a secretary of {member.club}. Reply "club" to see how.')
+    return f"{member.player} is a secretary."

@@ -1,0 +1,192 @@
+"""A club's rows. Whatever changes them holds the club's lock, and takes it before any match's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+import msgspec
+from django.db import models, transaction
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from pbem.accounts.models import Player
+from pbem.clubs.terms import EventTerms
+from pbem.matches.models import Match
+
+
+class Club(models.Model):
+    slug = models.SlugField(max_length=40, primary_key=True)
+    name = models.CharField(max_length=80)
+    founder = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["slug"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("clubs:club", args=[self.slug])
+
+    @property
+    def joined(self) -> "QuerySet[Member]":
+        return self.members.exclude(since=None).select_related("player")
+
+    def has_secretary(self, player: Player | None) -> bool:
+        return player is not None and self.members.filter(player=player, secretary=True).exists()
+
+
+@contextmanager
+def locked(club: Club) -> Iterator[None]:
+    with transaction.atomic():
+        Club.objects.select_for_update(no_key=True).get(pk=club.pk)
+        yield
+
+
+class Member(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="members")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    address = models.EmailField(help_text="The one that was invited. The secretary is shown no other.")
+    since = models.DateTimeField(null=True, blank=True, help_text="Null while it is only an invitation.")
+    secretary = models.BooleanField(default=False)
+    rank = models.PositiveIntegerField(null=True, blank=True, help_text="Their starting rank in new events.")
+
+    class Meta:
+        ordering = ["since", "id"]
+        constraints = [models.UniqueConstraint(fields=["club", "player"], name="one_membership_a_player")]
+
+    def __str__(self) -> str:
+        return f"{self.club_id} {self.player_id}"
+
+
+class Invitation(models.Model):
+    """That one was sent, for the limits on them. It outlasts the answer."""
+
+    sender = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    to = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    club = models.ForeignKey(Club, models.CASCADE, related_name="+")
+    sent = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.club_id} {self.to_id}"
+
+
+class Event(models.Model):
+    """A ladder or a tournament."""
+
+    class Status(models.TextChoices):
+        OPEN = "open", "Open for entries"
+        RUNNING = "running"
+        FINISHED = "finished"
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="events")
+    stored_terms = models.JSONField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    round = models.PositiveIntegerField(default=0)
+    rounds = models.PositiveIntegerField(default=0, help_text="Fixed at the start; 0 is no end.")
+    round_began = models.DateTimeField(null=True, blank=True)
+    wake = models.DateTimeField(null=True, blank=True, db_index=True, help_text="When it is next looked at.")
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.terms.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("clubs:event", args=[self.pk])
+
+    @cached_property
+    def terms(self) -> EventTerms:
+        return msgspec.convert(self.stored_terms, EventTerms)
+
+    @property
+    def field(self) -> "QuerySet[Entrant]":
+        """Those who have not withdrawn, from the top."""
+        return self.entrants.filter(withdrawn=False).select_related("player")
+
+    def open_pairings(self, player: Player | None = None) -> "QuerySet[Pairing]":
+        pairings = self.pairings.filter(settled=None).select_related("first", "second")
+        return pairings.filter(Q(first=player) | Q(second=player)) if player else pairings
+
+
+class Entrant(models.Model):
+    event = models.ForeignKey(Event, models.CASCADE, related_name="entrants")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
+    place = models.PositiveIntegerField(help_text="The rung of a ladder, or the seed in a tournament.")
+    withdrawn = models.BooleanField(default=False)
+    active = models.DateTimeField(default=timezone.now, help_text="Inactivity counts from then.")
+
+    class Meta:
+        ordering = ["place", "id"]
+        constraints = [models.UniqueConstraint(fields=["event", "player"], name="one_entry_a_player")]
+
+    def __str__(self) -> str:
+        return f"{self.event_id} {self.player_id}"
+
+
+class Pairing(models.Model):
+    """Two entrants who meet, in one match or a mirrored pair. On a challenge ladder the first is the challenger."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="pairings")
+    round = models.PositiveIntegerField(default=0)
+    first = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    second = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+", help_text="Null: a bye")
+    created = models.DateTimeField(default=timezone.now)
+    bidding = models.BooleanField(default=False)
+    bids = models.BinaryField(default=b"", help_text="Encrypted.")
+    settled = models.DateTimeField(null=True, blank=True)
+    first_points = models.FloatField(default=0)
+    second_points = models.FloatField(default=0)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.event_id} {self.first_id} {self.second_id}"
+
+    @property
+    def players(self) -> list[Player]:
+        return [self.first, self.second] if self.second else [self.first]
+
+    def points_of(self, player_id: int) -> float:
+        return self.first_points if player_id == self.first_id else self.second_points
+
+
+class Bout(models.Model):
+    """One game that counts in a club: a match here, or one that was played elsewhere. Ratings come from these."""
+
+    class How(models.TextChoices):
+        PLAYED = "played"
+        ELSEWHERE = "elsewhere", "Played elsewhere"
+        FORFEIT = "forfeit"
+        VOID = "void", "No result"
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="bouts")
+    pairing = models.ForeignKey(Pairing, models.CASCADE, null=True, blank=True, related_name="bouts")
+    match = models.OneToOneField(Match, models.PROTECT, null=True, blank=True, related_name="+")
+    game = models.CharField(max_length=64)
+    scenario = models.CharField(max_length=100)
+    a = models.ForeignKey(Player, models.PROTECT, related_name="+", help_text="As paired, whoever stands in later.")
+    b = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    bid = models.IntegerField(null=True, blank=True, help_text="Points given by side a or, if negative, by side b.")
+    substitutes = models.JSONField(default=list, blank=True, help_text="Each one's side and id.")
+    rated = models.BooleanField(default=True)
+    how = models.CharField(max_length=10, choices=How, blank=True, help_text="Empty until it is over.")
+    winner = models.CharField(max_length=1, blank=True)
+    margin = models.IntegerField(default=0, help_text="The match's.")
+    ended = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [models.Index(fields=["match"], condition=Q(how=""), name="bout_open")]
+
+    def __str__(self) -> str:
+        return f"{self.club_id} {self.match_id or self.pk}"
+
+    def score_of(self, player_id: int) -> float:
+        if self.how in ("", self.How.VOID):
+            return 0
+        return float(self.winner == ("a" if player_id == self.a_id else "b")) if self.winner else 0.5

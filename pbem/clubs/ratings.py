@@ -1,0 +1,76 @@
+"""Ratings in one club and one game. None is stored: they are worked out from the results, each of which is one row.
+
+A scenario's side plays as the teammate of whoever holds it, and has a rating of its own. So a win with the stronger
+side is expected, and earns less.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce, PlackettLuceRating
+
+from pbem.clubs.models import Bout, Club
+
+_MODEL = PlackettLuce()
+_START, _SCALE = 1500, 40
+_SIDE_DOUBT = _MODEL.sigma / 2
+_RANKS: dict[str, list[float]] = {"a": [1, 2], "b": [2, 1], "": [1, 1]}
+
+
+class Result(NamedTuple):
+    ended: datetime
+    scenario: str
+    with_bids: bool
+    """Bids even the sides out, so such games say nothing of the plain scenario."""
+    a: int
+    b: int
+    winner: str
+
+
+class Point(NamedTuple):
+    at: datetime
+    rating: int
+    doubt: int
+    """One standard deviation."""
+
+
+@dataclass
+class Ratings:
+    histories: dict[int, list[Point]] = field(default_factory=dict)
+    """By player: where they stood after each game."""
+    advantages: dict[tuple[str, bool], int] = field(default_factory=dict)
+    """By scenario, and whether with bids: what side a is worth, in rating points."""
+
+
+def rated(club: Club) -> list[Bout]:
+    counted = club.bouts.filter(rated=True, how__in=[Bout.How.PLAYED, Bout.How.ELSEWHERE])
+    return list(counted.order_by("ended", "pk"))
+
+
+def by_game(club: Club) -> dict[str, Ratings]:
+    results: dict[str, list[Result]] = {}
+    for bout in rated(club):
+        assert bout.ended is not None
+        result = Result(bout.ended, bout.scenario, bout.bid is not None, bout.a_id, bout.b_id, bout.winner)
+        results.setdefault(bout.game, []).append(result)
+    return {game: compute(tuple(results[game])) for game in sorted(results)}
+
+
+@lru_cache(maxsize=32)
+def compute(results: tuple[Result, ...]) -> Ratings:
+    ratings, players = Ratings(), dict[int, PlackettLuceRating]()
+    sides: dict[tuple[str, bool], list[PlackettLuceRating]] = {}
+    for result in results:
+        setting = (result.scenario, result.with_bids)
+        held = sides.get(setting) or [_MODEL.rating(sigma=_SIDE_DOUBT) for _ in "ab"]
+        pair = (result.a, result.b)
+        teams = [[players.get(player) or _MODEL.rating(), side] for player, side in zip(pair, held, strict=True)]
+        (players[result.a], side_a), (players[result.b], side_b) = _MODEL.rate(teams, ranks=_RANKS[result.winner])
+        sides[setting] = [side_a, side_b]
+        ratings.advantages[setting] = round(_SCALE * (side_a.mu - side_b.mu))
+        for player in pair:
+            rating, doubt = _START + _SCALE * (players[player].mu - _MODEL.mu), _SCALE * players[player].sigma
+            ratings.histories.setdefault(player, []).append(Point(result.ended, round(rating), round(doubt)))
+    return ratings

@@ -1,0 +1,19 @@
+"""A club's mail that belongs to no match."""
+
+from collections.abc import Iterable
+
+from django.conf import settings
+
+from pbem.accounts.models import Player
+from pbem.clubs.models import Club, Event
+from pbem.mail.models import Correspondent
+from pbem.matches import outbox
+from pbem.reports.report import MARKER, Remark
+
+
+def tell(players: Iterable[Player], about: Club | Event, *paragraphs: str) -> None:
+    link = [settings.PBEM_PUBLIC_URL + about.get_absolute_url()] if settings.PBEM_PUBLIC_URL else []
+    subject = f"{about.club}: {about} [event {about.pk}]" if isinstance(about, Event) else f"{about} [club {about.pk}]"
+    for player in players:
+        if not Correspondent.of(player).unsubscribed:
+            outbox.post(player, Remark(subject=subject, paragraphs=[MARKER, *paragraphs, *link]))

@@ -1,0 +1,38 @@
+"""What clubs add to the web door's pages."""
+
+from typing import Any
+
+from django import template
+
+from pbem.accounts.models import Player
+from pbem.clocks.showing import rough
+from pbem.clubs import showing
+from pbem.matches.models import Match
+
+register = template.Library()
+
+
+@register.simple_tag
+def duties(player: Player) -> list[showing.Duty]:
+    return sorted(showing.duties(player), key=lambda duty: duty.due)
+
+
+@register.simple_tag
+def within_event(match: Match, visitor: object) -> dict[str, Any]:
+    bout = showing.bout_of(match)
+    if bout is None or bout.pairing is None:
+        return {}
+    lines = showing.about_match(match, visitor if isinstance(visitor, Player) else None)
+    return {"event": bout.pairing.event, "lines": list(lines)}
+
+
+@register.filter
+def points(value: float) -> str:
+    """With halves and quarters, as tables of results have them."""
+    whole, quarters = divmod(round(value * 4), 4)
+    return f"{whole if whole or not quarters else ''}{('', '¼', '½', '¾')[quarters]}"
+
+
+@register.filter
+def duration(seconds: int | None) -> str:
+    return "" if seconds is None else rough(seconds)

@@ -1,0 +1,69 @@
+"""What an event is played under. It is public, and fixed when the event is announced."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from pbem.clocks.terms import TimeControl, span
+
+Name = Annotated[str, Meta(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f]*$")]
+Days = Annotated[int, Meta(ge=0, le=730)]
+Kind = Literal["ladder", "round-ladder", "round-robin", "swiss", "knockout"]
+
+KINDS: dict[Kind, str] = {
+    "ladder": "Challenge ladder",
+    "round-ladder": "Ladder in rounds",
+    "round-robin": "Round robin",
+    "swiss": "Swiss tournament",
+    "knockout": "Knockout",
+}
+_SIDES = {
+    "alternate": "A pairing is one match, and each player gets both sides about equally often.",
+    "mirrored": "A pairing is two matches at once, one on each side.",
+    "bids": "A pairing is one match. Its players make sealed bids of victory points for sides.",
+}
+
+
+class EventTerms(Struct, kw_only=True, forbid_unknown_fields=True):
+    kind: Kind
+    game: Name
+    scenario: Name
+    name: Name
+    options: Annotated[list[Name], Meta(max_length=50)] = []
+    sides: Literal["alternate", "mirrored", "bids"] = "alternate"
+    rated: bool = True
+    drafts: Annotated[bool, Meta(description="Without the staff's drafts, `orders.txt` is a blank template.")] = True
+    starts: Annotated[date | None, Meta(description="In UTC. Without it, the secretary starts the event.")] = None
+    answer_days: Annotated[int, Meta(ge=1, le=60, description="To bid, and to join a match.")] = 7
+    rounds: Annotated[int, Meta(ge=0, le=100, description="For a Swiss or a ladder in rounds; 0 for the usual.")] = 0
+    round_days: Annotated[Days, Meta(description="A round's length; 0 to wait for its last match.")] = 0
+    reach: Annotated[int, Meta(ge=1, le=100, description="How many rungs up a challenge may go.")] = 3
+    most_open: Annotated[int, Meta(ge=1, le=10, description="Challenges at a time, made or received.")] = 2
+    idle_days: Annotated[Days, Meta(description="Days without a challenge that cost a rung; 0 for never.")] = 30
+    clock: TimeControl = field(default_factory=lambda: TimeControl("fixed", 72, grace_hours=12, vacation_days=14))
+
+    @property
+    def is_ladder(self) -> bool:
+        return self.kind in ("ladder", "round-ladder")
+
+    def in_words(self) -> Iterator[str]:
+        if self.kind == "ladder":
+            yield (
+                f"Challenge a player up to {self.reach} places above you, and take their rung if you win. "
+                f"Nobody has more than {self.most_open} open at a time, and nobody on vacation can be challenged."
+            )
+            if self.idle_days:
+                yield f"{span(self.idle_days * 24)} without a challenge cost a rung, except at the top."
+        if self.kind == "round-ladder":
+            yield "In each round neighbours play, and the winner takes the higher rung."
+        if self.round_days and self.kind != "ladder":
+            yield f"A round ends after {span(self.round_days * 24)}. A match that ends later wins no points in it."
+        yield _SIDES[self.sides]
+        yield f"A match that is declined, or not joined within {span(self.answer_days * 24)}, is forfeited."
+        yield str(self.clock)
+        if self.options:
+            yield f"Optional rules: {', '.join(self.options)}."
+        drafts = "" if self.drafts else " The staff offers no drafts."
+        yield f"Matches are {'rated' if self.rated else 'not rated'}, and anyone may watch them.{drafts}"

@@ -1,0 +1,190 @@
+"""Clubs on the web. Anyone may look; every form posts one action."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from games.kit.catalogue import find_game, game_names
+from games.kit.errors import Refused
+from pbem.accounts.models import Player
+from pbem.clubs import actions, bidding, events, exports, membership, roster, showing
+from pbem.clubs.models import Club, Event
+from pbem.clubs.plot import plot
+from pbem.clubs.terms import KINDS
+from pbem.web.access import complain, player_of, typed
+from pbem.web.founding import installed_games
+
+_CLUBS_A_PAGE, _RESULTS_SHOWN = 50, 20
+
+
+def _visitor(request: HttpRequest) -> Player | None:
+    return request.user if isinstance(request.user, Player) else None
+
+
+def _posted(request: HttpRequest, kinds: Mapping[str, Any]) -> Any:
+    """A form may hold the fields of several actions. Its button says which is meant."""
+    kind = kinds.get(typed(request, "action"))
+    if kind is None:
+        raise Refused("There is no such action")
+    wanted = (name for name in request.POST if name in kind.__struct_fields__ or name.startswith("clock_"))
+    fields: dict[str, Any] = {name: typed(request, name).strip() for name in wanted}
+    if "options" in fields:
+        fields["options"] = request.POST.getlist("options")
+    if "file" in request.FILES:
+        fields["file"] = request.FILES.getlist("file")[0].read(roster.MOST_BYTES + 1)
+    if "game" in kind.__struct_fields__ and "/" in fields.get("scenario", ""):
+        fields["game"], _, fields["scenario"] = fields["scenario"].partition("/")
+    return actions.from_text(kind, fields)
+
+
+def _try(request: HttpRequest, do: Callable[[], str]) -> bool:
+    try:
+        messages.success(request, do())
+    except Refused as refusal:
+        complain(request, refusal)
+        return False
+    return True
+
+
+def _csv(name: str, content: Callable[[], bytes]) -> HttpResponse:
+    try:
+        headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+        return HttpResponse(content(), content_type="text/csv; charset=utf-8", headers=headers)
+    except Refused as refusal:
+        raise Http404 from refusal
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    page = Paginator(Club.objects.all(), _CLUBS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "clubs/index.html", {"page": page})
+
+
+@login_required
+@require_POST
+def found(request: HttpRequest) -> HttpResponse:
+    try:
+        name = actions.from_text(actions.FoundClub, {"name": typed(request, "name")}).name
+        return redirect(membership.found(player_of(request), name))
+    except Refused as refusal:
+        complain(request, refusal)
+        return redirect("clubs:index")
+
+
+@require_safe
+def club(request: HttpRequest, slug: str) -> HttpResponse:
+    shown, player = get_object_or_404(Club, pk=slug), _visitor(request)
+    own = shown.members.filter(player=player).first() if player else None
+    elsewhere = shown.bouts.filter(pairing=None).select_related("a", "b").order_by("-pk")[:_RESULTS_SHOWN]
+    context: dict[str, Any] = {
+        "club": shown,
+        "own": own,
+        "events": [showing.summary(each) for each in shown.events.all()],
+        "ratings": showing.rating_lists(shown),
+        "people": [showing.Person.of(each.player) for each in shown.joined],
+        "elsewhere": [showing.game(bout) for bout in elsewhere],
+    }
+    if own and own.secretary:
+        context["games"] = [(game, game.scenarios(game.components())) for game in installed_games()]
+        context["invited"] = shown.members.filter(since=None)
+    return render(request, "clubs/club.html", context)
+
+
+@login_required
+@require_POST
+def in_club(request: HttpRequest, slug: str) -> HttpResponse:
+    shown = get_object_or_404(Club, pk=slug)
+    _try(request, lambda: actions.in_club(shown, player_of(request), _posted(request, actions.IN_CLUB)))
+    return redirect(shown)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def announce(request: HttpRequest, slug: str) -> HttpResponse:
+    """A page of its own, so that a refusal loses nothing that was typed."""
+    shown, player, name = get_object_or_404(Club, pk=slug), player_of(request), request.GET.get("game", "")
+    if not shown.has_secretary(player) or name not in game_names():
+        raise Http404
+    if request.POST and _try(request, lambda: actions.in_club(shown, player, _posted(request, actions.IN_CLUB))):
+        return redirect(shown.events.first() or shown)
+    game = find_game(name)
+    usual = {"kind": "ladder", "sides": "alternate", "rated": "true", "drafts": "true", "answer_days": 7}
+    usual |= {"rounds": 0, "round_days": 0, "reach": 3, "most_open": 2, "idle_days": 30}
+    context = {"club": shown, "game": game, "scenarios": game.scenarios(game.components()), "kinds": KINDS}
+    context |= {"chosen": request.POST.dict() or usual, "chosen_options": request.POST.getlist("options")}
+    return render(request, "clubs/announce.html", context, status=400 if request.POST else 200)
+
+
+@require_safe
+def club_table(request: HttpRequest, slug: str, table: str) -> HttpResponse:
+    return _csv(f"{slug}-{table}", lambda: exports.of_club(get_object_or_404(Club, pk=slug), table, _visitor(request)))
+
+
+@require_safe
+def rated_player(request: HttpRequest, slug: str, handle: str) -> HttpResponse:
+    shown = get_object_or_404(Club, pk=slug)
+    rows = [(each, row) for each in showing.rating_lists(shown) for row in each.players if row.player.handle == handle]
+    if not rows:
+        raise Http404
+    games = [{"title": each.title, "row": row, "plot": plot(row.history)} for each, row in rows]
+    return render(request, "clubs/player.html", {"club": shown, "first": rows[0][1], "games": games})
+
+
+@require_safe
+def event(request: HttpRequest, number: int) -> HttpResponse:
+    shown, player = get_object_or_404(Event, pk=number), _visitor(request)
+    sheet = showing.sheet(shown)
+    context = {"event": shown, "sheet": sheet, "pairings": _latest_first(sheet.pairings)}
+    context["sides"] = bidding.side_names(shown.terms.game, shown.terms.scenario)
+    return render(request, "clubs/event.html", context | (_part_in(shown, player, sheet) if player else {}))
+
+
+def _latest_first(pairings: list[showing.Meeting]) -> list[showing.Meeting]:
+    """Within a round the top pairing still comes first. Challenges have no round."""
+    return sorted(pairings, key=lambda each: -each.round) if pairings and pairings[0].round else pairings[::-1]
+
+
+def _part_in(event: Event, player: Player, sheet: showing.EventSheet) -> dict[str, Any]:
+    """What this player can do on the event's page."""
+    field, own = list(event.field), membership.handle(player)
+    entrant = next((each for each in field if each.player == player), None)
+    can_challenge = entrant and event.terms.kind == "ladder" and event.status == Event.Status.RUNNING
+    targets = [
+        each for each in field if entrant and can_challenge and not events.why_no_challenge(event, entrant, each)
+    ]
+    bids = [
+        (
+            showing.Person.of(next(each for each in pairing.players if each != player)),
+            bidding.bids_in(pairing).get(player.pk),
+        )
+        for pairing in event.open_pairings(player).filter(bidding=True)
+    ]
+    return {
+        "own": own,
+        "entered": entrant is not None,
+        "may_enter": events.takes_entries(event) and event.club.joined.filter(player=player).exists(),
+        "targets": [membership.handle(each.player) for each in targets],
+        "bids": bids,
+        "secretary": event.club.has_secretary(player),
+        "people": [showing.Person.of(each.player) for each in event.club.joined],
+        "unfinished": [game for pairing in sheet.pairings for game in pairing.games if not game.how],
+    }
+
+
+@login_required
+@require_POST
+def in_event(request: HttpRequest, number: int) -> HttpResponse:
+    shown = get_object_or_404(Event, pk=number)
+    _try(request, lambda: actions.in_event(shown, player_of(request), _posted(request, actions.IN_EVENT)))
+    return redirect(shown)
+
+
+@require_safe
+def event_table(request: HttpRequest, number: int, table: str) -> HttpResponse:
+    return _csv(f"event-{number}-{table}", lambda: exports.of_event(get_object_or_404(Event, pk=number), table))

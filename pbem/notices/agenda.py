@@ -1,0 +1,110 @@
+"""What a player has to do and by when, as a daily digest and as a calendar."""
+
+import secrets
+from collections.abc import Iterator
+from datetime import UTC, datetime, time, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from pbem.accounts.models import Player
+from pbem.clocks.showing import face, local
+from pbem.clubs.showing import duties
+from pbem.mail.tokens import secret
+from pbem.matches import outbox
+from pbem.notices.models import Preferences
+from pbem.reports.report import MARKER, Remark, Section
+
+_BATCH = 200
+
+
+class Item(NamedTuple):
+    key: str
+    words: str
+    due: datetime | None
+    path: str
+
+
+def agenda(player: Player) -> list[Item]:
+    """The most pressing first. It holds no secret, since calendars are fetched by other people's servers."""
+    items = {duty.key: Item(*duty) for duty in duties(player)}
+    for item in _in_matches(player):
+        items.setdefault(item.key, item)
+    return sorted(items.values(), key=lambda item: (item.due is None, item.due or 0, item.key))
+
+
+def _in_matches(player: Player) -> Iterator[Item]:
+    for seat in player.seats.filter(match__finished=None, match__sandbox=False).select_related("match", "player"):
+        match = seat.match
+        title, path = f"{match.title} [{match.id}]", reverse("web:match", args=[match.id])
+        if not seat.joined:
+            yield Item(f"join-{match.id}", f"You are invited to {title}", None, path)
+        elif seat.your_move:
+            shown = face(seat)
+            yield Item(f"move-{match.id}", f"Your move in {title}", shown.deadline if shown else None, path)
+
+
+def choose_digest(player: Player, at: time | None) -> None:
+    Preferences.change(player, digest_at=at, next_digest=None if at is None else _next(player, at))
+
+
+def _next(player: Player, at: time) -> datetime:
+    now = timezone.now().astimezone(ZoneInfo(player.time_zone))
+    days = (datetime.combine(now.date() + timedelta(days), at, now.tzinfo).astimezone(UTC) for days in (0, 1))
+    return next(moment for moment in days if moment > now)
+
+
+def due_digests() -> list[int]:
+    return list(Preferences.objects.filter(next_digest__lte=timezone.now()).values_list("pk", flat=True)[:_BATCH])
+
+
+@transaction.atomic
+def send_digest(player_id: int) -> None:
+    """None is sent on a day with nothing to do."""
+    chosen = Preferences.objects.select_for_update().filter(pk=player_id, next_digest__lte=timezone.now()).first()
+    if chosen is None:
+        return
+    player = chosen.player
+    choose_digest(player, chosen.digest_at)
+    if lines := [_line(item, player) for item in agenda(player)]:
+        words = [MARKER, 'Reply "resend" to get each match\'s report again, or "digest off" to stop these.']
+        outbox.post(player, Remark(words, [Section("Waiting for you", lines)], subject="Your matches today"))
+
+
+def _line(item: Item, player: Player) -> str:
+    link = f" {settings.PBEM_PUBLIC_URL}{item.path}" if settings.PBEM_PUBLIC_URL else ""
+    return f"{item.words}{f': {local(item.due, player)}' if item.due else ''}.{link}"
+
+
+def choose_calendar(player: Player, wanted: bool) -> None:
+    """Each time gives a new URL, and the old one stops working."""
+    Preferences.change(player, calendar=secrets.token_hex(16) if wanted else "")
+
+
+def calendar_token(chosen: Preferences) -> str:
+    return secret("calendar", f"{chosen.player_id} {chosen.calendar}", 26) if chosen.calendar else ""
+
+
+def calendar_url(chosen: Preferences) -> str:
+    token = calendar_token(chosen)
+    return token and settings.PBEM_BASE_URL + reverse("notices:calendar", args=[chosen.player_id, token])
+
+
+def calendar(player: Player) -> bytes:
+    import icalendar  # it is slow to load, and only this needs it
+
+    feed = icalendar.Calendar({"PRODID": "-//pbem//deadlines//EN", "VERSION": "2.0", "X-WR-CALNAME": "pbem deadlines"})
+    for item in agenda(player):
+        if item.due:
+            entry = icalendar.Event({"UID": f"{item.key}-{player.pk}@pbem", "TRANSP": "TRANSPARENT"})
+            entry.add("summary", item.words)
+            entry.add("dtstamp", timezone.now())
+            entry.add("dtstart", item.due.astimezone(UTC))
+            entry.add("url", settings.PBEM_BASE_URL + item.path)
+            feed.add_component(entry)
+    content: bytes = feed.to_ical()
+    return content

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class NoticesConfig(AppConfig):
+    name = "pbem.notices"
+
+    def ready(self) -> None:
+        from pbem.matches import outbox, signals, work
+        from pbem.notices import agenda, leaving, nudges, push, webhook
+
+        outbox.CHANNELS |= {"push": push.send, "webhook": webhook.send}
+        signals.notice_queued.connect(nudges.on_queued)
+        work.register("digest", agenda.due_digests, agenda.send_digest)
+        work.register("closing", leaving.due_closings, leaving.close)

@@ -1,0 +1,71 @@
+"""A nudge says only that a match wants looking at. It is made from the match's title alone, so it holds no secret."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from games.kit.errors import Refused
+from pbem.matches import outbox
+from pbem.matches.letters import match_link
+from pbem.matches.models import Notice
+from pbem.matches.outbox import TryLater, Undeliverable
+from pbem.notices import outward
+from pbem.notices.models import Preferences
+
+MOST_ATTEMPTS = 8
+_WORDS = {
+    "invited": "You are invited to a match",
+    "your-move": "It is your move",
+    "reminder": "Your move is still awaited",
+    "waiting": "There is news",
+    "finished": "The match is over",
+}
+
+
+class Nudge(NamedTuple):
+    title: str
+    words: str
+    link: str
+    tag: str
+    """A nudge replaces an earlier one with the same tag."""
+
+
+class Gone(Undeliverable):
+    """The other end no longer exists."""
+
+
+def nudge_of(notice: Notice) -> Nudge:
+    if notice.seat is None:
+        return Nudge("pbem", "Your notices will arrive here", "", "test")
+    match = notice.seat.match
+    return Nudge(f"{match.title} [{match.id}]", _WORDS[notice.status], match_link(match), match.id)
+
+
+def on_queued(notice: Notice, **signal: object) -> None:
+    """Follow each match mail with a nudge, unless that mail only answers the player's own."""
+    if notice.channel != "mail" or notice.seat is None or notice.player is None or notice.status not in _WORDS:
+        return
+    wanted = {"push": notice.player.browsers.exists(), "webhook": bool(Preferences.of(notice.player).webhook)}
+    if not any(wanted.values()):
+        return
+    remark = outbox.remark_of(notice)
+    is_receipt = notice.status == Notice.Status.WAITING and (remark.in_reply_to or not remark.brief)
+    if not is_receipt:
+        for channel in filter(wanted.get, wanted):
+            outbox.notify(notice.seat, notice.status, due=notice.due, channel=channel)
+
+
+def hand_over(notice: Notice, url: str, body: bytes, headers: Mapping[str, str]) -> None:
+    """A late nudge is of little use, so it is given up after about ten minutes."""
+    try:
+        status = outward.post(url, body, headers)
+    except Refused as refusal:
+        raise Undeliverable(str(refusal)) from refusal
+    except OSError:
+        status = 0
+    why = f"The server answered with status {status}" if status else "The server could not be reached"
+    if status in (404, 410):
+        raise Gone(why)
+    if (status in (0, 408, 429) or status >= 500) and notice.attempts < MOST_ATTEMPTS:
+        raise TryLater(why)
+    if not 200 <= status < 300:
+        raise Undeliverable(why)

@@ -1,0 +1,99 @@
+"""The outbox's channel for Web Push: encrypted by RFC 8291, and signed by RFC 8292."""
+
+import base64
+import hashlib
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import http_ece
+import msgspec
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from django.conf import settings
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from msgspec import Meta, Struct
+from py_vapid import Vapid02
+
+from games.kit.errors import Refused
+from pbem.accounts.models import Player
+from pbem.matches.keys import site_vault
+from pbem.matches.models import Notice
+from pbem.matches.outbox import TryLater, Undeliverable
+from pbem.notices import outward
+from pbem.notices.models import Browser
+from pbem.notices.nudges import Gone, hand_over, nudge_of
+
+MOST_BROWSERS = 5
+_KEPT_SECONDS, _SIGNED_SECONDS = 3 * 24 * 3600, 12 * 3600
+Encoded = Annotated[str, Meta(max_length=100, description="In base64url.")]
+
+
+class PushKeys(Struct):
+    p256dh: Encoded
+    auth: Encoded
+
+
+class PushSubscription(Struct):
+    """As a browser's `PushSubscription.toJSON()` gives it."""
+
+    endpoint: str
+    keys: PushKeys
+
+
+def _site_key() -> ec.EllipticCurvePrivateKey:
+    """Derived from the site's key, so that the database need not hold it. 31 bytes are less than the curve's order."""
+    secret = salted_hmac("pbem.notices push", "", algorithm="sha256").digest()
+    return ec.derive_private_key(int.from_bytes(secret[:31]) + 1, ec.SECP256R1())
+
+
+def public_key() -> str:
+    point = _site_key().public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    return base64.urlsafe_b64encode(point).decode().rstrip("=")
+
+
+def _decoded(text: str) -> bytes:
+    return base64.urlsafe_b64decode(text + "==")
+
+
+def subscribe(player: Player, subscription: PushSubscription) -> None:
+    """A browser belongs to whoever subscribed it last, and a player's oldest makes way."""
+    outward.check_url(subscription.endpoint)
+    try:
+        ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), _decoded(subscription.keys.p256dh))
+        if len(_decoded(subscription.keys.auth)) != 16:
+            raise ValueError
+    except ValueError as error:
+        raise Refused("Those are not the keys of a push subscription") from error
+    digest = hashlib.sha256(subscription.endpoint.encode()).hexdigest()
+    sealed = site_vault().seal(f"browser {digest}", msgspec.json.encode(subscription))
+    Browser.objects.update_or_create(digest=digest, defaults={"player": player, "sealed": sealed})
+    Browser.objects.filter(pk__in=[each.pk for each in player.browsers.order_by("-pk")[MOST_BROWSERS:]]).delete()
+
+
+def send(notice: Notice) -> None:
+    """One browser's trouble does not keep it from the others. If they get it again, it replaces itself."""
+    failures: list[Exception] = []
+    for browser in Browser.objects.filter(player=notice.player):
+        try:
+            _send_to(browser, notice)
+        except Gone:
+            browser.delete()
+        except (TryLater, Undeliverable) as failure:
+            failures.append(failure)
+    if failures:
+        raise max(failures, key=lambda failure: isinstance(failure, TryLater))
+
+
+def _send_to(browser: Browser, notice: Notice) -> None:
+    to = msgspec.json.decode(site_vault().open(f"browser {browser.digest}", browser.sealed), type=PushSubscription)
+    body = http_ece.encrypt(
+        msgspec.json.encode(nudge_of(notice)._asdict()),
+        private_key=ec.generate_private_key(ec.SECP256R1()),
+        dh=_decoded(to.keys.p256dh),
+        auth_secret=_decoded(to.keys.auth),
+    )
+    service, expires = urlsplit(to.endpoint), int(timezone.now().timestamp()) + _SIGNED_SECONDS
+    claims = {"aud": f"{service.scheme}://{service.netloc}", "sub": f"mailto:{settings.PBEM_ADDRESS}", "exp": expires}
+    headers = {"Content-Encoding": "aes128gcm", "Content-Type": "application/octet-stream", "TTL": str(_KEPT_SECONDS)}
+    hand_over(notice, to.endpoint, body, headers | Vapid02(_site_key(), conf={"no-strict": True}).sign(claims))

@@ -1,0 +1,39 @@
+"""The outbox's channel for a webhook. One body serves both Discord and Slack, since each ignores the other's field."""
+
+import html
+import re
+
+import msgspec
+
+from pbem.accounts.models import Player
+from pbem.matches.keys import site_vault
+from pbem.matches.models import Notice
+from pbem.notices import outward
+from pbem.notices.models import Preferences
+from pbem.notices.nudges import hand_over, nudge_of
+
+
+def url_of(player: Player) -> str:
+    sealed = Preferences.of(player).webhook
+    return site_vault().open(f"webhook {player.pk}", sealed).decode() if sealed else ""
+
+
+def choose(player: Player, url: str) -> None:
+    """An empty URL turns it off."""
+    if url:
+        outward.check_url(url)
+    Preferences.change(player, webhook=site_vault().seal(f"webhook {player.pk}", url.encode()) if url else b"")
+
+
+def send(notice: Notice) -> None:
+    """A custom pack's title is somebody's text, so it may neither mention anyone nor make a link."""
+    if notice.player is None or not (url := url_of(notice.player)):
+        return
+    nudge = nudge_of(notice)
+    words, link = f"{nudge.words}: {nudge.title}", f" {nudge.link}".rstrip()
+    body = {
+        "content": re.sub(r"([\\*_~`|<>\[\]])", r"\\\1", words) + link,
+        "allowed_mentions": {"parse": []},
+        "text": html.escape(words, quote=False) + link,
+    }
+    hand_over(notice, url, msgspec.json.encode(body), {"Content-Type": "application/json"})

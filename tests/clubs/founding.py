@@ -1,0 +1,71 @@
+"""Clubs for tests, on the small example game."""
+
+from django.utils import timezone
+
+from pbem.clubs import actions, membership, showing
+from pbem.clubs.models import Bout
+from pbem.matches import referee, work
+from tests.matches.playing import player
+
+SECRETARY = "sec"
+
+
+def club_of(*names, secretary=SECRETARY):
+    """The members have starting ranks in the order given."""
+    club = membership.found(player(secretary), "The Grognards")
+    for rank, name in enumerate(names, start=1):
+        club.members.create(player=player(name), address=f"{name}@example.org", since=timezone.now(), rank=rank)
+    return club
+
+
+def in_club(club, who, action, **fields):
+    return actions.in_club(club, player(who), actions.from_text(actions.IN_CLUB[action], fields))
+
+
+def do(event, who, action, **fields):
+    return actions.in_event(event, player(who), actions.from_text(actions.IN_EVENT[action], fields))
+
+
+def announced(club, kind, who=SECRETARY, **terms):
+    in_club(club, who, "announce", **{"kind": kind, "game": "ambush", "scenario": "village", "name": "Spring"} | terms)
+    return club.events.first()
+
+
+def running(kind, names, club=None, **terms):
+    event = announced(club or club_of(*names), kind, **terms)
+    for name in names:
+        do(event, name, "enter")
+    do(event, SECRETARY, "start")
+    return event
+
+
+def open_bouts(event):
+    return list(Bout.objects.filter(pairing__event=event, how="").select_related("a", "b", "match"))
+
+
+def bout_of(event, name):
+    return next(bout for bout in open_bouts(event) if name in (bout.a.name, bout.b.name))
+
+
+def join(match):
+    for seat in match.seats.filter(joined=False):
+        referee.join(seat, "some words", door="web")
+    work.sweep(names=["resolve"])
+    match.refresh_from_db()
+    return match
+
+
+def decide(bout, winner, margin=0):
+    """End the match as its rules would, for a winner's name or None. The margin is side a's."""
+    side = {bout.a.name: "a", bout.b.name: "b", None: None}[winner]
+    with referee.sitting(join(bout.match)) as session:
+        session.finish("played out", side, decided=True, margin=margin)
+    work.sweep(names=["event"])
+
+
+def table(event):
+    return [(row.player.name, row.points) for row in showing.sheet(event).standings]
+
+
+def order(event):
+    return [name for name, _ in table(event)]

@@ -1,0 +1,43 @@
+from django.urls import reverse
+
+from pbem.clubs import membership
+from tests.clubs.founding import announced, club_of, in_club
+from tests.web.guarding import SIGN_IN, Route
+
+ANYONE, SIGNED_IN = (200, 200, 200, 200), (302, 302, 302, SIGN_IN)
+
+
+def of_club(name, *more, query=""):
+    def path(world):
+        club = club_of("blue", secretary="red")
+        in_club(club, "red", "result", game="ambush", scenario="village", a="red", b="blue", winner="a")
+        given = [membership.handle(world.owner)] if name == "player" else more
+        return reverse(f"clubs:{name}", args=[club.slug, *given]) + query
+
+    return path
+
+
+def of_event(name, *more):
+    return lambda world: reverse(f"clubs:{name}", args=[announced(club_of(secretary="red"), "swiss", "red").pk, *more])
+
+
+ROUTES = [
+    Route("clubs:index", ANYONE, lambda world: "/clubs/"),
+    Route("clubs:found", SIGNED_IN, lambda world: "/clubs/found/", "post", {"name": "Hexes"}),
+    Route("clubs:club", ANYONE, of_club("club")),
+    Route("clubs:in-club", SIGNED_IN, of_club("in-club"), "post", {"action": "join"}),
+    Route("clubs:announce", (200, 404, 404, SIGN_IN), of_club("announce", query="?game=ambush")),
+    Route("clubs:club-table", (200, 404, 404, 404), of_club("club-table", "members")),
+    Route("clubs:club-table", ANYONE, of_club("club-table", "results")),
+    Route("clubs:player", ANYONE, of_club("player")),
+    Route("clubs:event", ANYONE, of_event("event")),
+    Route("clubs:in-event", SIGNED_IN, of_event("in-event"), "post", {"action": "enter"}),
+    Route("clubs:event-table", ANYONE, of_event("event-table", "standings")),
+    Route("clubs:api-own", (200, 200, 200, 401), lambda world: "/api/v1/account/clubs/"),
+    Route("clubs:api-clubs", ANYONE, lambda world: "/api/v1/clubs/"),
+    Route("clubs:api-club", ANYONE, of_club("api-club")),
+    Route("clubs:api-ratings", ANYONE, of_club("api-ratings")),
+    Route("clubs:api-club-table", (200, 422, 422, 422), of_club("api-club-table", "members")),
+    Route("clubs:api-event", ANYONE, of_event("api-event")),
+    Route("clubs:api-event-table", ANYONE, of_event("api-event-table", "results")),
+]
