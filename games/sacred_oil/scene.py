@@ -129,7 +129,7 @@ def _fleet(view: State, fleet: Fleet) -> Iterator[Piece]:
             f"detection {detection(view, fleet) if own else fleet.detection}": True,
             f"{naval.allowance(view, fleet) - fleet.spent} MP": own and not fleet.route,
             f"to {view.geo.label(fleet.route[-1]) if fleet.route else ''}": fleet.route,
-            "docked": fleet.docked and not fleet.route,
+            "docked": fleet.docked,
             "on patrol": fleet.patrol,
         }
     )

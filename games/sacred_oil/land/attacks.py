@@ -75,10 +75,11 @@ def foresee(approach: Approach, target: str, kind: Assault) -> tuple[State, Comb
     return there, declare(there, arrived, sites_attacked(party, approach.origin, target, kind), kind)
 
 
-def odds_with_guns(approach: Approach, target: str, kind: Assault, guns: list[str] | None = None) -> Odds:
+def odds_with_guns(approach: Approach, target: str, kind: Assault, guns: list[str] | None = None, air: int = 0) -> Odds:
     there, combat = foresee(approach, target, kind)
     combat.attack.ammunition = explicit(there, combat, combat.attack, Commit()).ammunition
     with_guns(there, combat.attack, guns_for(there, combat, combat.attack) if guns is None else guns)
+    combat.attack.air = air
     return reckon(there, combat)
 
 

@@ -165,7 +165,7 @@ class Move(Command):
         names = [actor] if view.movers[:1] == [actor] else escorts_of(view, view.units[actor])
         offered: set[str] = set()
         ways: tuple[Way | None, ...] = (None, "tactical", "road", "rail")
-        for way in ways:
+        for way in [each for each in ways if each != mode_for(view, [view.units[actor]], None)]:
             for site, cost in destinations(view, side, names, way).items():
                 if site not in offered:
                     offered.add(site)
@@ -175,10 +175,7 @@ class Move(Command):
 def destinations(view: State, side: Side, names: list[str], way: Way | None) -> dict[str, int]:
     """Where a party can end a move without tiring or, once it is past that, with the next few points."""
     try:
-        units = party_of(view, side, names)
-        if way in ("tactical", "road") and mode_for(view, units, way) == mode_for(view, units, None):
-            return {}
-        setting = set_out(view, units, way)
+        setting = set_out(view, party_of(view, side, names), way)
     except Illegal:
         return {}
     party = setting.party
@@ -232,22 +229,13 @@ class March(Command):
                 continue
             party = escorts_of(view, unit)
             zones = Party(view, [unit]).field.zones
-            costs = {
-                site: n
-                for site, n in destinations(view, side, party, self._way(view, unit)).items()
-                if site not in zones
-            }
+            costs = {site: n for site, n in destinations(view, side, party, self.by).items() if site not in zones}
             best = min(costs, key=lambda site: (distances.get(site, BARRED), costs[site]), default=None)
             if best and distances.get(best, BARRED) < distances.get(unit.at, BARRED):
                 move = Move(party, best, by=self.by)
                 if is_legal(move, view, side):
                     return [move, self.but(after=unit.name)]
         return []
-
-    def _way(self, view: State, unit: Unit) -> Way | None:
-        return (
-            None if self.by != "rail" and mode_for(view, [unit], self.by) == mode_for(view, [unit], None) else self.by
-        )
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:

@@ -141,5 +141,5 @@ def occupy(state: State, unit: Unit, site: str) -> Flow[None]:
         if squadron.at == site and not squadron.area:
             yield from destroy(state, squadron)
     for fleet in state.fleets_of(enemy):
-        if fleet.at == site and fleet.docked and not fleet.route:
+        if fleet.at == site and fleet.docked:
             yield from flee_port(state, fleet)

@@ -78,9 +78,7 @@ def _batteries(
     """29.19.3: each sector on the way in fires, the better for the screen outside it."""
     if keep is None:
         return []
-    found = [
-        (each, 0) for each in flak.covering(state, group, package.site, [], keep) if fleet.docked and not fleet.route
-    ]
+    found = [(each, 0) for each in flak.covering(state, group, package.site, [], keep) if fleet.docked]
     for index in reversed(range(SECTORS.index(sector), len(SECTORS))):
         if not is_task_force(fleet):
             extra = 0

@@ -53,7 +53,7 @@ class Convoy(Directive):
         if ends[0] == ends[1] or not all(has_port(view, site, side) for site in ends):
             raise Illegal("a convoy runs between two friendly ports", "31.14.1")
         for fleet in [view.fleets[own_ship(view, side, name).fleet] for name in self.ships]:
-            if fleet is not old and (fleet.route or not fleet.docked or fleet.at not in ends):
+            if fleet is not old and (not fleet.docked or fleet.at not in ends):
                 raise Illegal(f"{fleet.name} is not in either port", "31.14.1")
         require_joiners(view, self.ships)
         if any(name in naval.carriers_of(cargo) for cargo in view.cargoes for name in self.ships):
@@ -64,8 +64,9 @@ class Convoy(Directive):
     def execute(self, state: State, side: Side) -> Flow[None]:
         route = self._route(state, side)
         if old := state.fleets.get(self.name):
+            old.docked = has_port(state, old.at, side)
             naval.disband(state, old)
-        convoy = Fleet(self.name, side, route[0], [], [], docked=True, route=route)
+        convoy = Fleet(self.name, side, route[0], [], [], route=route)
         for name in self.ships:
             left = state.fleets[state.ships[name].fleet]
             naval.enlist(state, state.ships[name], convoy)
@@ -77,7 +78,7 @@ class Convoy(Directive):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         fleet, name = view.fleets.get(actor or ""), spare_name(view, side)
-        if fleet and name and fleet.docked and not fleet.route:
+        if fleet and name and fleet.docked:
             ships = [s for each in view.fleets_of(side) if each.at == fleet.at and not each.route for s in each.ships]
             ships = [ship for ship in ships if can_join(view, ship)][:15]
             ends = sorted(ports(view, side), key=lambda site: view.geo.apart(fleet.at, site))[1:4] if ships else []
@@ -173,7 +174,7 @@ def refit(state: State) -> Flow[None]:
         own = base is not None and (
             base.nation == row.nation or state.alliance(base.nation) == "nato" == state.alliance(row.nation)
         )
-        idle = _is_naval_base(state, fleet) and not (ship.active or fleet.route or f"port {fleet.at}" in state.damaged)
+        idle = _is_naval_base(state, fleet) and not (ship.active or f"port {fleet.at}" in state.damaged)
         if (
             ship.damaged
             and row.vessels == 1
@@ -188,13 +189,7 @@ def refit(state: State) -> Flow[None]:
 
 def berth(state: State, fleet: Fleet) -> None:
     """31.5.5: a task force that ends its move in a port disbands."""
-    if (
-        is_task_force(fleet)
-        and fleet.spent
-        and fleet.docked
-        and not fleet.route
-        and has_port(state, fleet.at, fleet.side)
-    ):
+    if is_task_force(fleet) and fleet.spent and fleet.docked and has_port(state, fleet.at, fleet.side):
         naval.disband(state, fleet)
 
 

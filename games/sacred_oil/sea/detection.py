@@ -28,7 +28,7 @@ def air_owner(state: State, site: str) -> Side | None:
 def detection(state: State, fleet: Fleet, extra: int = 0, at: str | None = None) -> int:
     """The level that its place gives it, raised by the enemy's surveillance and air superiority."""
     chart, geo, site = state.pack.charts.detection, state.geo, at or fleet.at
-    if fleet.docked and not fleet.route:
+    if fleet.docked:
         level = chart["port"]
     elif is_submarine(state, fleet):
         level = chart["submarine"]

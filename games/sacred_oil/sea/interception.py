@@ -98,7 +98,7 @@ def hunt(
     """31.8.1: the prey's detection level for the fight that follows, or None if it gets away."""
     chart, spied = state.pack.charts.interception, (yield from _spying(state, side, prey, site))
     level = detection(state, prey, spied, site)
-    if prey.docked and not prey.route:
+    if prey.docked:
         return level
     die, found = 0, True
     if isinstance((yield from ask(prey.side, Evading(prey.side, prey.name, name, submarine))), Evade):

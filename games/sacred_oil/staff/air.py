@@ -93,7 +93,7 @@ def _anti_shipping(view: State, side: Side) -> Command | None:
 
 def _strike(view: State, side: Side) -> Command | None:
     """Bombers that the ground battle can spare strike the stacks nearest to it, and the guns on the coast."""
-    if len(_ready(view, side, "bomber")) <= (_KEPT_FOR_SUPPORT if view.units_of(side) and not view.fleets else 1):
+    if len(_ready(view, side, "bomber")) <= _KEPT_FOR_SUPPORT:
         return None
     struck = {marker.site for marker in view.interdictions}
     for site in [each for each in aims.hot_spots(view, side)[:4] if each not in struck]:

@@ -1,13 +1,19 @@
 """The staff's ground war: units act in a fixed order, the foremost first, so that it need remember nothing."""
 
+from itertools import islice
+
 from games.kit.errors import Illegal
 from games.kit.orders import Order
 from games.kit.sides import Side, other
+from games.sacred_oil.air.close_support import Call
+from games.sacred_oil.air.close_support import best as best_support
+from games.sacred_oil.air.squadrons import value_of
 from games.sacred_oil.commands import Command, is_legal
+from games.sacred_oil.components import LEADERS
 from games.sacred_oil.geography import BARRED, MP
 from games.sacred_oil.land import stores
-from games.sacred_oil.land.attacks import Assault, Attack, targets_in_reach
-from games.sacred_oil.land.effort import BASIC, effort_of
+from games.sacred_oil.land.attacks import Assault, Attack, odds_with_guns, targets_in_reach
+from games.sacred_oil.land.effort import BASIC, tires
 from games.sacred_oil.land.formations import Replace
 from games.sacred_oil.land.modes import ChangeMode, Refill, Rest, escorts_of
 from games.sacred_oil.land.movement import Move, Way, destinations
@@ -18,9 +24,11 @@ from games.sacred_oil.staff import aims
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.theatre.politics import may_act
 
-_WORTH_ATTACKING, _DESPERATE, _COUNTER_ATTACK = 35, 10, 60
-_NEAR, _ALARM = 7, 14
-_FOLLOWERS = ("artillery", "engineer", "electronic-warfare", "air-defence", "division-base", "missile")
+_WORTH_ATTACKING, _DESPERATE, _COUNTER_ATTACK = 25, 5, 60
+_REACH, _NEAR, _ALARM = 4, 7, 14
+_TETHER = 14
+_ESCORTS = ("artillery", "engineer", "electronic-warfare", "air-defence")
+_FOLLOWERS = (*_ESCORTS, "division-base", "missile")
 
 
 def first_legal(view: State, side: Side, *orders: Command) -> Command | None:
@@ -79,13 +87,13 @@ def _party(view: State, unit: Unit) -> list[str]:
     if view.movers[:1] == [unit.name]:
         return [unit.name]
     names = escorts_of(view, unit)
-    return [name for name in names if name == unit.name or view.pack.ground[name].kind in _FOLLOWERS[:4]]
+    return [name for name in names if name == unit.name or view.pack.ground[name].kind in _ESCORTS]
 
 
 def _come_on(view: State, unit: Unit) -> Command | None:
     """From off the map, as far towards an entry hex as the links allow."""
     goals = aims.to_take(view, unit.side, view.counter(unit).nation) or list(aims.prizes(view))
-    ways = destinations(view, unit.side, [unit.name], None if unit.mode == "road" else "road")
+    ways = destinations(view, unit.side, [unit.name], "road")
     entries = [site for site in view.geo.entries if view.geo.is_land(site)]
 
     def remoteness(site: str) -> int:
@@ -118,49 +126,93 @@ def _kinds(view: State, unit: Unit) -> list[Assault]:
     return [*kinds, "single-echelon"] if counter.alliance == "pact" and counter.division and not unit.losses else kinds
 
 
+def _is_fed(view: State, unit: Unit, site: str) -> bool:
+    """Whether a Soviet unit would have supply there, once its headquarters has closed up. Nobody cares at the last."""
+    counter = view.counter(unit)
+    if counter.alliance != "pact" or not counter.line or site == unit.at or view.turn == view.last_turn:
+        return True
+    supply = Supply.of(view, unit)
+    depots = {*supply.sources, *(each.at for each in supply.suppliers if not view.counter(each).base)}
+    return any(there in depots for _, there in supply.within(site, _TETHER))
+
+
+def _air_support(view: State, unit: Unit, target: str) -> int:
+    """What the staff's standing order is likely to bring to an assault."""
+    enemies = view.units_in(target, other(unit.side))
+    call = Call(unit.side, target, target, view.counter(enemies[0]).nation, []) if enemies else None
+    return (
+        sum(value_of(view, view.squadrons[name], "strike") for name in best_support(view, call, 3)) * 3 // 4
+        if call
+        else 0
+    )
+
+
 def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> Command | None:
     """The assault most worth making, among those on the way to the goal."""
     names, effort, side = _party(view, unit), view.efforts[unit.name], unit.side
     spare = 10 * MP if view.turn == view.last_turn or not unit.fatigue else 0
+    engaged = goal is not None and view.geo.grid.distance(unit.at, goal) == 1
+    spare = 20 * MP if engaged and unit.fatigue < 2 else spare
     if effort.halted or effort.spent + 4 * MP > BASIC + spare:
         return None
     targets, best = targets_in_reach(view, side, names, spare), None
-    here = aims.road_distance(view, unit.at, goal) if goal else 0
+    here, field = aims.road_distance(view, unit.at, goal) if goal else 0, Field.of(view, unit)
 
     def detour(target: str) -> int:
         return aims.road_distance(view, target, goal) - here if goal else view.geo.grid.distance(target, unit.at)
 
     for target in sorted(targets, key=detour)[:3]:
-        if goal and detour(target) > 0 and targets[target] != unit.at and target not in aims.prizes(view):
+        on_the_way = detour(target) <= (-1 if goal else _REACH) and (goal or view.units_in(target, other(side)))
+        pinning = unit.at in field.zones and target in [each.at for each in field.zones[unit.at]]
+        if not (pinning or target in aims.prizes(view) or on_the_way) or not _is_fed(view, unit, targets[target]):
             continue
+        aircraft = _air_support(view, unit, target)
         for kind in _kinds(view, unit):
             order = Attack(target, names, kind, None if targets[target] == unit.at else targets[target])
             try:
                 approach = order.approach(view, side)
             except Illegal:
                 continue
-            chances = order.odds(approach).chances(view) if view.units_in(target, other(side)) else {"D": 100}
+            odds = odds_with_guns(approach, target, kind, air=aircraft)
+            chances = odds.chances(view) if view.units_in(target, other(side)) else {"D": 100}
             risk = (chances.get("A1", 0) + 2 * chances.get("A2", 0)) * (1 + unit.losses) // 3
-            value = chances.get("D", 0) - risk - (100 - chances.get("D", 0)) // 2 * (kind == "single-echelon")
-            value += 15 * (target in aims.prizes(view))
-            if value >= least and (best is None or value > best[0]):
+            value = chances.get("D", 0) - risk - (110 - chances.get("D", 0)) * 2 // 3 * (kind == "single-echelon")
+            value += 20 * (target in aims.prizes(view)) - 10 * bool(tires(effort, approach.cost))
+            if value >= least and chances.get("D") and (best is None or value > best[0]):
                 best = value, order
     return first_legal(view, side, best[1]) if best else None
 
 
 def _advance(view: State, unit: Unit) -> Command | None:
     side, effort = unit.side, view.efforts[unit.name]
-    goal = aims.nearest(view, unit.at, aims.to_take(view, side, view.counter(unit).nation))
-    if goal is None or (_is_garrison(view, unit) and aims.danger(view, side, unit.at) <= _NEAR):
+    goals = aims.to_take(view, side, view.counter(unit).nation)
+    goal = aims.nearest(view, unit.at, [each for each in goals if not _is_crowded(view, unit, each)] or goals)
+    if goal is None:
         return _defend(view, unit)
+    if _is_garrison(view, unit) and _is_coveted(view, unit):
+        return None
     last_days = view.last_turn and view.last_turn - view.turn < 2
     if attack := _best_attack(view, unit, goal, _DESPERATE if last_days else _WORTH_ATTACKING):
         return attack
     if (effort.hexes and effort.spent >= BASIC - 3 * MP) or effort.halted:
         return None
-    if effort_of(view, unit).supply == "none" and unit.fuel_marker | unit.out_of_supply and not last_days:
-        return None
     return _step_towards(view, unit, goal)
+
+
+def _is_crowded(view: State, unit: Unit, goal: str) -> bool:
+    """Whether enough others are closing on a prize for this unit to pass it by."""
+    grid = view.geo.grid
+    troops = (each for each in view.units_of(unit.side) if view.counter(each).has_zone and each.at in grid)
+    near = min(grid.distance(unit.at, goal) - 1, 3)
+    closing = sum(view.counter(each).halves for each in troops if grid.distance(each.at, goal) <= near)
+    return closing >= min(24, 12 + aims.prizes(view)[goal] // 2)
+
+
+def _is_coveted(view: State, unit: Unit) -> bool:
+    """Whether an enemy who is free to move could walk into the unit's hex."""
+    grid, zones = view.geo.grid, Field.facing(view, LEADERS[other(unit.side)]).zones
+    near = (each for each in aims.enemy_troops(view, unit.side) if grid.distance(each.at, unit.at) <= _NEAR)
+    return any(each.at not in zones and each.mode != "hedgehog" and each.at not in aims.prizes(view) for each in near)
 
 
 def _is_garrison(view: State, unit: Unit) -> bool:
@@ -176,9 +228,7 @@ def _step_towards(view: State, unit: Unit, goal: str, *, keep_off: int = 0) -> C
     way: Way = (
         "road" if far or view.counter(unit).kind in ("missile", "air-defence", "electronic-warfare") else "tactical"
     )
-    costs = destinations(
-        view, side, names, None if way == unit.mode or view.counter(unit).kind in _FOLLOWERS[2:4] else way
-    )
+    costs = destinations(view, side, names, way)
     party = view.present(view.movers if view.movers[:1] == names else names)
 
     def is_good(site: str) -> bool:
@@ -191,7 +241,8 @@ def _step_towards(view: State, unit: Unit, goal: str, *, keep_off: int = 0) -> C
         if site in view.geo.grid and site not in field.zones and cost <= left - 2 * MP * far
     ]
     sites.sort(key=lambda site: (aims.road_distance(view, site, goal), costs[site]))
-    best = next(filter(is_good, sites), unit.at)
+    good = list(islice(filter(is_good, sites), 120))
+    best = next((site for site in good[:1] + good[4::8] if _is_fed(view, unit, site)), unit.at)
     if aims.road_distance(view, best, goal) >= aims.road_distance(view, unit.at, goal):
         return None
     deploy = way == "road" and view.counter(unit).line and aims.danger(view, side, best) <= _ALARM
@@ -226,7 +277,7 @@ def _defend(view: State, unit: Unit) -> Command | None:
         post = _post_for(view, unit)
         if post and post != unit.at and (move := _step_towards(view, unit, post)):
             return move
-    if on_prize and unit.mode != "hedgehog" and threat <= 2 * _ALARM and view.counter(unit).division:
+    if on_prize and unit.mode != "hedgehog" and threat <= _NEAR and view.counter(unit).division:
         return first_legal(view, side, ChangeMode([unit.name], "hedgehog"))
     return (
         first_legal(view, side, ChangeMode([unit.name], "tactical"))
@@ -255,7 +306,7 @@ def _follow(view: State, unit: Unit) -> Command | None:
     goal = aims.nearest(view, leader.at, list(aims.prizes(view)))
     if goal is None or grid.distance(leader.at, unit.at) <= (6 if counter.kind in ("headquarters", "missile") else 0):
         return None
-    if counter.kind in _FOLLOWERS[:4] and (join := first_legal(view, unit.side, Move([unit.name], leader.at))):
+    if counter.kind in _ESCORTS and (join := first_legal(view, unit.side, Move([unit.name], leader.at))):
         return join if destinations(view, unit.side, [unit.name], None).get(leader.at, BARRED) <= BASIC else None
     behind = aims.road_distance(view, unit.at, goal) > aims.road_distance(view, leader.at, goal)
     return _step_towards(view, unit, goal, keep_off=3) if behind else None
@@ -280,14 +331,14 @@ def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> Command 
         if site in view.geo.grid and view.geo.grid.distance(site, unit.at) < 45
     ]
     fed = {site for depot in depots for _, site in supply.within(depot, 9)}
-    costs = destinations(view, unit.side, [unit.name], None if unit.mode == "road" else "road")
+    costs = destinations(view, unit.side, [unit.name], "road")
     sites = [
         s
         for s in (unit.at, *costs)
         if s in fed and costs.get(s, 0) <= BASIC and aims.road_distance(view, s, aim[0]) > aim[1]
     ]
     sites.sort(key=lambda site: aims.road_distance(view, site, aim[0]))
-    best = next((site for site in sites if aims.danger(view, unit.side, site) > 3), unit.at)
+    best = next((site for site in sites if aims.danger(view, unit.side, site) > _REACH), unit.at)
     return first_legal(view, unit.side, Move([unit.name], best, by="road")) if best != unit.at else None
 
 

@@ -3,6 +3,7 @@
 from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.commands import Command
+from games.sacred_oil.land.support import gunnery
 from games.sacred_oil.land.zones import Field
 from games.sacred_oil.sea import ships as naval
 from games.sacred_oil.sea.detection import is_submarine, is_task_force
@@ -81,14 +82,25 @@ def _beaches(view: State, fleet: Fleet) -> list[str]:
 
 
 def _land(view: State, fleet: Fleet, troops: list[str]) -> Command | None:
+    marines = [name for name in troops if name in view.units and view.pack.ground[name].kind == "marine"]
+    if not marines and (order := _bombard(view, fleet)):
+        return order
+    if not marines and aims.to_take(view, fleet.side, fleet.flags[0]) and fleet.side == aims.attacker(view):
+        return None
     beaches = _beaches(view, fleet)
     ashore = fleet.docked and (fleet.at in beaches or any(view.geo.apart(fleet.at, b) == 0 for b in beaches))
     if ashore:
-        marines = [name for name in troops if name in view.units and view.pack.ground[name].kind == "marine"]
         return first_legal(
             view, fleet.side, *(Debark(fleet.name, names) for names in (troops, marines, marines[:1], troops[:1]))
         )
     return _towards(view, fleet, beaches, dock=True) if beaches and not fleet.spent else None
+
+
+def _bombard(view: State, fleet: Fleet) -> Command | None:
+    """Heavy guns go in to the coastal prize that the troops are about to assault."""
+    goals = [goal for goal in aims.to_take(view, fleet.side, fleet.flags[0]) if view.geo.navigable(goal)]
+    goals = [goal for goal in goals if view.geo.apart(goal, fleet.at) <= 1 and fleet.at != goal]
+    return _towards(view, fleet, goals) if goals and not fleet.spent and gunnery(view, fleet.name) >= 8 else None
 
 
 def _fetch(view: State, fleet: Fleet) -> Command | None:

@@ -19,7 +19,11 @@ from games.sacred_oil.theatre.release import Request
 from games.sacred_oil.theatre.tension import Declare, Play, Send, hand
 
 _INVASION_TURN = 3
-_STANDING = ("standing support all", "standing intercept all flights 2", "standing missions interdict naval flights 3")
+_STANDING = (
+    "standing support all flights 3",
+    "standing intercept all flights 2",
+    "standing missions interdict naval flights 3",
+)
 
 
 def plans(view: State, side: Side, question: Planning) -> list[Order | str]:
@@ -76,7 +80,7 @@ def _markers(view: State, side: Side) -> Iterator[Directive]:
 def _convoys(view: State, side: Side) -> Iterator[Directive]:
     """Once a port that the side must open is taken, the cargo ships that wait in another start running to it."""
     name, served = spare_name(view, side), [fleet.route[-1] for fleet in view.fleets_of(side) if fleet.route]
-    idle = [fleet for fleet in view.fleets_of(side) if fleet.docked and not fleet.route and not is_task_force(fleet)]
+    idle = [fleet for fleet in view.fleets_of(side) if fleet.docked and not is_task_force(fleet)]
     homes = [fleet.at for fleet in idle if view.pack.ships[fleet.name].supply > 3 and has_port(view, fleet.at, side)]
     for port in view.sheet.ports_denied if side == "b" and name and homes else ():
         if port not in served:

@@ -98,7 +98,7 @@ def controller(state: State, site: str) -> Side | None:
 def holder(state: State, site: str) -> str:
     """The nation that must be fought for a site."""
     side = state.control.get(site)
-    country = country_of(state, site)
+    country = state.geo.bases[site].nation if site in state.geo.bases else country_of(state, site)
     if side is None and country in state.pack.nations:
         return country
     return LEADERS[side or home_side(state, site) or "b"]

@@ -1,0 +1,55 @@
+import pytest
+
+from games.kit.pack_files import BadPack, read_files
+from games.kit.runner import Table
+from games.kit.selfplay import play
+from games.kit.testing import assert_declarations_hold, play_checked
+from games.sacred_oil.position import GAME
+
+SHORT = ["road-to-tehran", "hormuz", "zagros-shield"]
+
+
+def test_every_order_and_standing_order_reads_as_it_prints():
+    assert_declarations_hold(GAME)
+
+
+def test_the_deck_has_at_least_forty_cards_and_every_card_with_forces_is_in_it():
+    pack = GAME.components()
+    assert len(pack.cards) >= 40
+    assert {row.card for row in pack.forces["campaign"].values()} <= {"", *pack.cards}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("file", "text", "reason"),
+    [
+        ("scenarios/road-to-tehran.csv", "name,at\nNobody,I4030\n", 'no counter "Nobody"'),
+        ("scenarios/road-to-tehran.csv", "name,at\n15TD,I4010\n", "15TD cannot be in I4010"),
+        ("cards.csv", "number,side,title,effects\nE01,a,Odd,commit:XX:2\n", '"commit:XX:2" is not an effect'),
+    ],
+)
+def test_files_that_contradict_each_other_are_refused(file, text, reason):
+    with pytest.raises(BadPack, match=reason):
+        GAME.build(read_files(GAME.pack_schema, {file: text.encode()}, GAME.shipped_pack))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("options", [[], list(GAME.options)], ids=["plain", "every-option"])
+@pytest.mark.parametrize("scenario", SHORT)
+def test_random_play_keeps_the_invariants_and_resumes_at_every_question(scenario, options):
+    assert play_checked(GAME, scenario, 1, options=options, resuming=scenario != "zagros-shield").table.outcome
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scenario", SHORT)
+def test_drafts_finish_a_scenario_and_no_interrupt_costs_a_mail(scenario):
+    tally = play(Table.start(GAME, scenario), 1, ("draft", "draft"))
+    assert (tally.interrupts_asked, tally.interrupts_answered > 0) == (0, True)
+    assert tally.submissions <= 4 * tally.table.state.turn + 2
+
+
+@pytest.mark.slow
+def test_the_staff_finishes_the_campaign_with_every_option_in_six_hand_offs_a_turn():
+    tally = play_checked(GAME, "campaign", 1, ("staff", "staff"), GAME.options)
+    assert tally.table.state.turn >= 25
+    assert tally.handoffs <= 6 * tally.table.state.turn
