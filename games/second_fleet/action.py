@@ -32,14 +32,20 @@ from games.second_fleet.orders import Activate, Arm, Attack, Disband, Form, Move
 from games.second_fleet.sailing import sail
 from games.second_fleet.standing import SegmentPolicy
 from games.second_fleet.state import SIDE_NAMES, State
-from games.second_fleet.units import afloat, die, names, side_rolled, surviving
+from games.second_fleet.units import afloat, die, is_seen, names, side_rolled, surviving
 
 Command = Activate | Move | Attack | Form | Disband | Done | Pass | Ahead
 SEGMENTS = 3
 
 
 def idle_arms(state: State, side: Side) -> list[Arm]:
-    return [arm for arm in arms_left(state, side) if not ready_units(state, side, arm)]
+    """An unseen unit's type is never passed for, since the quick pass would betray its plight."""
+    unseen = {
+        unit.arm
+        for unit in state.units.values()
+        if unit.side == side and unit.status == "play" and not is_seen(state, unit)
+    }
+    return [arm for arm in arms_left(state, side) if arm not in unseen and not ready_units(state, side, arm)]
 
 
 class Acting(Action[State, Command]):
@@ -64,16 +70,9 @@ class Acting(Action[State, Command]):
         ).strip()
 
     def usable(self, view: State) -> Sequence[type[Order]]:
-        grouping = "surface" in arms_left(view, self.side) and afloat(view, self.side, "surface")
-        return [
-            Move,
-            Attack,
-            *([Form, Disband] if grouping else []),
-            Activate,
-            *usable_ahead(view, self.side),
-            Done,
-            Pass,
-        ]
+        has_ships = "surface" in arms_left(view, self.side) and afloat(view, self.side, "surface")
+        grouping: list[type[Order]] = [Form, Disband] if has_ships else []
+        return [Move, Attack, *grouping, Activate, *usable_ahead(view, self.side), Done, Pass]
 
     def actors(self, view: State) -> Sequence[str]:
         under_way = names(surviving(view, view.active.units)) if view.active else []
@@ -140,7 +139,7 @@ def open_segment(state: State) -> Flow[None]:
     roll = yield from die(f"who goes first in Action Segment {state.segment}")
     state.first = state.side = side_rolled(roll)
     state.phase = "action"
-    yield from tell(ALL, SegmentBegan(state.segment, roll, SIDE_NAMES[state.first]))
+    yield from tell(ALL, SegmentBegan(state.turn, state.segment, roll, SIDE_NAMES[state.first]))
 
 
 def act(state: State) -> Flow[None]:

@@ -30,10 +30,11 @@ class TurnBegan(Event):
 
 
 class SegmentBegan(Event):
+    turn: int
     segment: int
     die: int
     first: str
-    says, heading = "Action Segment {segment}: on a roll of {die}, {first} goes first", True
+    says, heading = "Turn {turn}, Action Segment {segment}: on a roll of {die}, {first} goes first", True
 
 
 class Announced(Event):

@@ -16,7 +16,7 @@ from games.second_fleet.flights import Flight, foreign_strikers
 from games.second_fleet.groups import airfields_for
 from games.second_fleet.orders import Hold, Proceed
 from games.second_fleet.standing import PressOnPolicy
-from games.second_fleet.state import State, Unit
+from games.second_fleet.state import NATO, State, Unit
 from games.second_fleet.units import WARPLANES, afloat, audience_of, face, half_up, names, surviving
 from games.second_fleet.weather import weather_in
 
@@ -38,7 +38,7 @@ class Sortie:
         self.audience = audience_of(state, self.force)
         self.wake, self.told = [flight.start], 0
         self.engaged: list[str] = []
-        self.striking = flight.strike is not None
+        self.striking, self.struck, self.driven_off = flight.strike is not None, False, False
 
     @property
     def force(self) -> list[Unit]:
@@ -52,7 +52,7 @@ class Sortie:
         if strike and self.striking:
             yield from self._report()
             self.state.foreign_strikes += foreign_strikers(self.state, strike)
-            self.striking = False
+            self.striking, self.struck = False, True
             yield from attack(self.state, strike)
         if self.force and (yield from self._follow(flight.home)):
             yield from self._report()
@@ -86,18 +86,21 @@ class Sortie:
         return sum(half_up(value) if self.flight.extended else value for value in values)
 
     def _is_last_chance(self, station: str, patrol: Sequence[Unit]) -> bool:
-        """Judged from what the defender can see: the raiders' counters, not their orders."""
+        """Judged from what the defender can see: the raiders' counters and course so far, not their orders."""
         state, hex = self.state, self.wake[-1]
-        closest = state.board.grid.neighbours(station)[0]
-        if state.distance(station, hex) == 1 or not all(unit.carrier for unit in patrol):
+        leaving = state.distance(station, hex) > state.distance(station, self.wake[-2]) or self.struck
+        full = cap_strength(state, patrol, state.board.grid.neighbours(station)[0], jammed=False)
+        if leaving or cap_strength(state, patrol, hex, jammed=False) >= full:
             return True
-        reach = max(face(state, unit).ssm_range for unit in self.force)
-        exposed = any(
-            unit.detected and state.distance(unit.hex, hex) <= reach for unit in afloat(state, other(self.side))
-        )
-        return exposed or cap_strength(state, patrol, hex, jammed=False) >= cap_strength(
-            state, patrol, closest, jammed=False
-        )
+        reach, defender = max(face(state, unit).ssm_range for unit in self.force), other(self.side)
+        targets = [unit.hex for unit in afloat(state, defender) if unit.detected]
+        if state.rules.level != "introductory":
+            targets += [
+                base.hex
+                for each in state.bases
+                if (base := state.pack.bases[each]).side == defender and base.facilities
+            ]
+        return any(state.distance(target, hex) <= reach for target in targets)
 
     def _meet(self, station: str, patrol: Sequence[Unit]) -> Flow[bool]:
         """One patrol's chance to attack in one hex. False if the flight goes no further."""
@@ -109,6 +112,7 @@ class Sortie:
             yield from tell(other(self.side), Announced(f"The patrol over {station} let the flight in {hex} come on."))
             return True
         self.engaged.append(station)
+        state.politics.shots_fired |= self.side == NATO
         yield from self._report()
         column = column_for(state.pack.charts.cap_odds, power, against)
         odds = f"{power} to {against} ({state.pack.charts.cap_odds[column]})"
@@ -119,6 +123,7 @@ class Sortie:
             for unit in patrol if own_result.returns else ():
                 unit.duty = "cap-over"
         yield from lose_steps(state, raiders, result.steps)
+        self.driven_off = result.returns
         if result.returns or not self.force:
             return False
         strike = self.flight.strike
@@ -133,6 +138,11 @@ class Sortie:
         if self.force:
             yield from tell(ALL, Announced(f"{', '.join(names(self.force))} turned back from {here}."))
         if 2 * flown <= flight.allowance:
+            if self.force and not self.driven_off:
+                # Only an "r" takes a flight straight home. One that gives up must fly back past any other patrol.
+                self.striking = False
+                if (yield from self._follow(self.wake[-2::-1])):
+                    yield from self._report()
             return
         left = flight.allowance - flown
         for unit in self.force:

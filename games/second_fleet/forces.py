@@ -120,6 +120,8 @@ def _check_company(state: State, units: Sequence[Unit], hex: str, force: Force, 
         raise Illegal(f"{hex} is too near the enemy", rule)
     if force.apart == "alone" and (len(units) > 1 or any(unit.hex == hex for unit in friends)):
         raise Illegal(f"{lead.name} cannot be stacked with another unit", rule)
+    if lonely := [unit.name for unit in around if unit.hex == hex and forces_of(state)[unit.entry].apart == "alone"]:
+        raise Illegal(f"{lonely[0]} cannot be stacked with another unit", rule)
     if state.campaign and near & state.bases.keys():
         raise Illegal("free set-up cannot be in or next to a base", rule)
     if state.campaign and lead.arm == "submarine" and (friends or len(units) > 1):

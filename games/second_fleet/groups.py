@@ -79,6 +79,8 @@ def check_grouping(state: State, side: Side, order: Form | Disband) -> None:
         raise Illegal("a group's ships must be in one hex", "6.2")
     if combat_ships(ships) < 2:
         raise Illegal("a group needs at least two combat ships", "6.2")
+    if is_overstacked(state, ships):
+        raise Illegal("a group cannot have more than 12 combat ships", "6.0")
 
 
 def regroup(state: State, side: Side, order: Form | Disband) -> Flow[None]:

@@ -11,6 +11,7 @@ Arm = Literal["surface", "submarine", "air"]
 Kind = Literal["torpedo", "ssm", "bombing", "asw", "cruise", "close-combat"]
 Salvo = Literal["normal", "intensive", "maximum", "nuclear"]
 Mission = Literal["interception", "reconnaissance", "coordination", "mining"]
+Missile = Literal["harpoon", "maverick", "sea-eagle"]
 Quarry = Literal["ships", "submarines"]
 ZoneName = Annotated[str, Name("zone")]
 Marker = Annotated[str, Pattern(r"t[fg][1-8]", "a group from TF1 to TF8", "GROUP")]
@@ -49,8 +50,9 @@ class Share(Phrase):
 class Firer(Phrase):
     unit: Unit
     salvo: Salvo | None = None
+    missile: Missile | None = None
 
-    syntax = "{unit} [{salvo}]"
+    syntax = "{unit} [{salvo}] [{missile}]"
 
 
 class Attack(Order):
@@ -59,7 +61,7 @@ class Attack(Order):
     kind: Kind | None = None
     base: Facility | None = None
     salvo: Salvo = "normal"
-    missile: Literal["harpoon", "maverick", "sea-eagle"] | None = None
+    missile: Missile | None = None
     escort: list[Unit] = []
     firing: list[Firer] = []
     shares: list[Share] = []

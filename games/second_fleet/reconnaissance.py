@@ -84,6 +84,11 @@ def search(state: State, side: Side) -> Flow[None]:
 
 def _look(state: State, scout: Unit, order: Search) -> Flow[None]:
     found = quarry_of(state, scout, order.quarry or "ships")
+    if state.blind:
+        # Turning to the other kind, or passing over a boat in sight, would show what is or is not there.
+        wanted = "submarine" if order.quarry == "submarines" else "surface"
+        found = [unit for unit in found if unit.arm == wanted]
+        found.sort(key=lambda unit: unit.arm == "submarine" and not is_seen(state, unit))
     target = state.units[order.target] if order.target else found[0] if found else None
     if target and target.arm == "surface":
         yield from mark(state, target, "strategic", scout.name)

@@ -115,10 +115,10 @@ def relieve_crowding(state: State) -> Flow[None]:
                 yield from tell(ALL, Placed([unit.name], state.board.label(unit.hex)))
             else:
                 yield from destroy(state, unit, "lost, with nowhere to land")
-    for ship in afloat(state, arm="surface")[::-1]:
-        if ship.type in COMBAT_SHIPS and not ship.group and is_overstacked(state, units_in(state, ship.hex, ship.side)):
+    for ship in sorted(afloat(state, arm="surface"), key=lambda ship: not ship.group)[::-1]:
+        if ship.type in COMBAT_SHIPS and is_overstacked(state, units_in(state, ship.hex, ship.side)):
             room = nearest_first(state, ship.hex, Voyage(state, [ship]).destinations())
             if room:
-                ship.hex = room[0]
+                ship.hex, ship.group = room[0], 0
                 yield from tell(audience_of(state, [ship]), Placed([ship.name], state.board.label(ship.hex)))
     yield from share_markers(state)

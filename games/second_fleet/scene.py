@@ -45,6 +45,7 @@ KINDS = {
 }
 COLOURS = {"UK": "#7fa8c9", "NO": "#8fbf9f", "NE": "#e3a95c", "CA": "#c9b3d9", "WG": "#a9adb3"}
 _SPECIALS = {"air": "Bombing", "submarine": "Torpedo", "surface": "Close combat"}
+_SHORT = {"Close anti-air": "close AA", "Area anti-air": "area AA", "Boxes": "boxes:"}
 _DUTIES = {"cap": "on CAP", "cap-over": "CAP driven off", "returning": "away until tonight"}
 
 
@@ -64,6 +65,14 @@ def _details(view: State, unit: Unit) -> dict[str, str]:
         stores = (store for store in STORES if capacity(view, unit, store))
         details["Boxes"] = ", ".join(f"{store.upper()} {boxes_left(view, unit, store)}" for store in stores)
     return {name: str(value) for name, value in details.items() if value}
+
+
+def _armament(view: State, unit: Unit) -> str:
+    """The values that are not on the counter's foot, for a report's lists."""
+    shown = ("Movement", "Anti-air") if unit.arm == "air" else ("Movement", "Defense")
+    unused = () if "close-combat" in view.options else ("Close combat",)
+    details = (pair for pair in _details(view, unit).items() if pair[0] not in (*shown, *unused))
+    return ", ".join(f"{_SHORT.get(name, name)} {value}" for name, value in details)
 
 
 def _status(view: State, unit: Unit) -> list[str]:
@@ -98,7 +107,6 @@ def _piece(view: State, unit: Unit) -> Piece | None:
     elif not hex:
         box = "Unseen"
     values = face(view, unit)
-    figures = (values.anti_air, values.special or values.ssm or values.asw) if unit.arm == "air" else (values.defense,)
     return Piece(
         name=unit.name,
         side=unit.side,
@@ -106,12 +114,12 @@ def _piece(view: State, unit: Unit) -> Piece | None:
         box=box,
         kind=f"{unit.nation} {KINDS[unit.type][1]}",
         symbol=KINDS[unit.type][0],
-        values="-".join(map(str, (*figures, values.movement))),
+        values=f"{values.anti_air if unit.arm == 'air' else values.defense}-{values.movement}",
         colour=COLOURS.get(unit.nation, ""),
         formation=group_name(view, unit.side, unit.group) if unit.group else "",
         badge=f"-{view.turn - contact.turn}" if contact else "CAP" if unit.duty == "cap" else unit.detected[:1].upper(),
         spent=unit.damaged or contact is not None,
-        status=status,
+        status=[armament, *status] if (armament := _armament(view, unit)) else status,
         details=_details(view, unit),
     )
 

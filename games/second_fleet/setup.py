@@ -80,7 +80,8 @@ def _swap(state: State, order: Swap) -> None:
     for unit, place in zip((one, another), places, strict=True):
         unit.entry, unit.status, unit.hex = place
         for each in state.units.values():
-            each.status = unit.status if each.carrier == unit.name else each.status
+            if each.carrier == unit.name and each.status != "left":
+                each.status = unit.status
 
 
 def _make_heavy(state: State, order: HeavyWing) -> None:
@@ -137,7 +138,7 @@ class SettingUp(Plan[State, Preparation]):
         )
 
     def usable(self, view: State) -> Sequence[type[Order]]:
-        wanted = {
+        wanted: dict[type[Order], object] = {
             Deploy: unplaced(view, self.side),
             Patrol: Patrol in usable_ahead(view, self.side),
             Form: view.campaign,

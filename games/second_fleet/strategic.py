@@ -159,7 +159,8 @@ def allocate(state: State) -> Flow[None]:
             else:
                 note(state, side, order)
         state.intentions[side].allocation = missions[side]
-    flown = (yield from _by_the_die(missions)) if "solitaire-allocation" in state.options else missions
+    by_lot = "solitaire-allocation" in state.options and "compulsory-missions" not in state.rules.special
+    flown = (yield from _by_the_die(missions)) if by_lot else missions
     for side in SIDES:
         for order in flown[side]:
             send_away(state, state.units[order.units[0]], order.mission, order.zone)

@@ -28,7 +28,7 @@ def test_airfields_can_be_attacked_ports_only_with_logistics_and_strips_never():
 
 @pytest.mark.rule("second-fleet", "14.1", "14.1b", "14.1d")
 def test_attacks_on_a_base_add_up_until_it_is_destroyed_with_its_aircraft():
-    trial = position(f"{BOMBERS}; 3516 = NO:F16 Knox*")
+    trial = position(f"{BOMBERS}; 3516 = NO:F16 Knox*", values={"SO:T26": {"special": 70}, "SO:T16C": {"special": 50}})
     assert trial.rule("a", "attack 3516 with T26 airfield at Knox") == "14.1"
     trial.send(
         "a", "attack 3516 with T26 bombing airfield", "attack 3516 with T16C bombing airfield", dice=[0, 6, 0, 3]

@@ -230,3 +230,9 @@ def test_the_original_strategy_sets_the_levels_of_victory(strategy, points, verd
             phase="end", turn=36, points=points, politics=Politics(strategy, "world-war-3")
         ).state.outcome.verdict
     )
+
+
+@pytest.mark.rule("second-fleet", "28.4")
+def test_a_soviet_patrols_attack_frees_nato_to_fire():
+    trial = position("3313 = NO:F16; 3605 cap = SO:M23; 3516 = UK:BUC; 3320 = Kirov*", turn=1, side="b")
+    assert trial.send("b", "move F16 to 3308").preview("b", "attack Kirov with BUC")

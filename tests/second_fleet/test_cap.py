@@ -79,10 +79,13 @@ def test_a_raid_that_is_turned_back_early_goes_home_without_attacking():
 
 
 @pytest.mark.rule("second-fleet", "8.4")
-def test_a_flight_turned_back_late_must_reach_an_airfield():
-    trial = position("3720 = NO:F16; 3605 cap = SO:M23", side="b", values={"NO:F16": {"movement": 19}})
-    trial.send("b", "move F16 to 3308", dice=[7])
-    assert trial["F16"].hex == "3308"
+def test_a_flight_turned_back_late_lands_at_an_airfield_within_what_is_left():
+    values, early = {"NO:F16": {"movement": 15}, "SO:S27": {"anti_air": 999}}, {"a": "standing intercept early"}
+    trial = position("3720 = NO:F16; 3208 = Kiev; Kiev cap = SO:S27", side="b", values=values, standing=early)
+    trial.send("b", "move F16 to 3308", dice=[2])
+    flown, turned = len(trial.last(Moved).path) - 1, trial.last(Moved).path[-1]
+    assert (trial.last(AirCombat).result, flown > 7, trial["F16"].hex in ("3411", "3313")) == ("0/1r", True, True)
+    assert trial.state.distance(turned, trial["F16"].hex) <= 15 - flown
 
 
 @pytest.mark.rule("second-fleet", "10.7d", "10.7e", "10.2a")
@@ -99,7 +102,7 @@ def test_only_an_escorted_raid_can_hurt_a_patrol_and_a_raid_that_survives_goes_o
         True,
         "cap-over",
     )
-    assert escorted.last(Attacked).points == 70
+    assert escorted.last(Attacked).points == escorted.state.pack.fronts["SO:T26"].special
 
 
 @pytest.mark.rule("second-fleet", "8.4a")
@@ -132,3 +135,31 @@ def test_standing_orders_hold_a_patrol_back_or_turn_a_raid_round():
         "a", "attack 3516 with T26 bombing", dice=[0]
     )
     assert (careful["T26"].damaged, careful.events(Attacked)) == (True, [])
+
+
+@pytest.mark.rule("second-fleet", "8.4")
+def test_a_raid_that_gives_up_flies_home_past_the_patrols_that_it_has_not_met():
+    standing = {"a": "standing press-on undamaged", "b": "standing intercept ask"}
+    trial = position(f"{RAID}; 3411 cap = US:F15", standing=standing).send("a", "attack 3516 with T26 bombing")
+    while trial.asked("b").units != ["F16"]:
+        trial.send("b", "hold")
+    assert trial.send("b", "intercept", dice=[0]).asked("b").units == ["F15"]
+
+
+@pytest.mark.rule("second-fleet", "8.2")
+def test_by_default_a_carriers_patrol_defends_a_base_under_its_cover():
+    trial = position("3806 = SO:T26; 3519 = Rsvlt; Rsvlt cap = US:F14 US:F14 US:E2")
+    assert trial.send("a", "attack 3516 with T26 bombing", dice=[9]).events(AirCombat)
+    assert not trial.events(Attacked)
+
+
+@pytest.mark.rule("second-fleet", "12.3b")
+def test_jamming_comes_before_the_carrier_chart():
+    state = position("2820 = Rsvlt; Rsvlt cap = US:F14 US:F15 US:E2", side="b").state
+    assert cap_strength(state, patrols(state, "b")["2820"], "2823", jammed=True) == 9
+
+
+@pytest.mark.rule("second-fleet", "24.7a")
+def test_extended_range_halves_an_escorts_anti_air():
+    trial = position(RAID, "air-range").send("a", "attack 3516 with T26 bombing escort S27 extended")
+    assert trial.last(AirCombat).odds.startswith("8 to 6")

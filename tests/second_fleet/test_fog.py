@@ -34,7 +34,12 @@ def test_an_old_contact_stays_where_it_was_lost_with_its_age():
         "b", "move Knox to 2816", "done"
     )
     contact = piece(trial, "a", "Knox")
-    assert (contact.hex, contact.badge, contact.spent, contact.status) == ("2820", "-1", True, ["last seen on turn 4"])
+    assert (contact.hex, contact.badge, contact.spent, contact.status[1:]) == (
+        "2820",
+        "-1",
+        True,
+        ["last seen on turn 4"],
+    )
     assert trial.rule("a", "attack Knox with Kiev") == "9.4"
 
 
@@ -56,7 +61,7 @@ def test_an_unseen_attacker_gives_away_neither_its_name_nor_its_hex():
 
 def test_a_failed_search_reads_the_same_as_an_empty_sea():
     def searched(hex):
-        trial = blind(f"3313 = NO:P3; {hex} = Volga", phase="allocation", turn=4).send("a", "pass")
+        trial = blind(f"3313 = NO:P3; 2920 = Kiev~; {hex} = Volga", phase="allocation", turn=4).send("a", "pass")
         trial.send("b", "assign P3 to reconnaissance in norwegian submarines")
         return trial.report("b"), [each for each in trial.rolls if each[0] != "ref"]
 
@@ -111,3 +116,33 @@ def test_a_side_is_shown_the_same_whatever_it_cannot_know(scenario, options):
 
     with pytest.raises(Enough):
         play(Table.start(GAME, scenario, options), 3, at_question=compare)
+
+
+def test_missiles_launched_over_an_unseen_carrier_do_not_show_its_hex():
+    trial = blind("2820 = Rsvlt; Rsvlt = US:A6; 2818 = Kirov*", side="b").send(
+        "b", "attack Kirov with A6 ssm from 2820"
+    )
+    assert ("2820" in trial.report("b"), "2820" in trial.report("a")) == (True, False)
+
+
+def test_whether_play_pauses_does_not_show_that_an_unseen_carrier_is_in_a_fiord():
+    def seen(hex):
+        trial = blind(
+            f"{hex} = Rsvlt; Rsvlt = US:A6; 2810 = Kiev",
+            hexes={"2821": "coastal fiord"},
+            standing={"b": "standing segments default"},
+        )
+        trial.send("a", "activate surface", "done")
+        return trial.report("a"), trial.table.view("a").encode(), list(trial.table.awaited)
+
+    assert seen("2820") == seen("2821")
+
+
+def test_different_sealed_allocations_look_the_same_to_the_opponent():
+    def shown(orders):
+        trial = position("3806 = SO:T95F SO:S27; 3313 = NO:P3; 2820 = Kiev", phase="allocation", turn=4).send(
+            "a", orders
+        )
+        return all_that_is_shown(trial.table, "b"), trial.report("b")
+
+    assert shown("pass") == shown("assign T95F to coordination in iceland") == shown("assign S27 to cap")

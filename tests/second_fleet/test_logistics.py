@@ -33,7 +33,7 @@ def test_logistics_belong_to_the_campaign_and_without_them_nothing_is_spent():
 def test_rosters_are_open_and_show_what_has_run_out():
     trial = supplied("2820 = Frnze Ukrna; 2824 = Luce", spent={"Luce": {"ssm": 3, "fuel": 4}})
     luce = shown(trial, "a", "Luce")
-    assert (luce.details["Boxes"], luce.status) == ("SSM 0, ASW 3, AAA 4, FUEL 0", ["out of SSM", "out of FUEL"])
+    assert (luce.details["Boxes"], luce.status[1:]) == ("SSM 0, ASW 3, AAA 4, FUEL 0", ["out of SSM", "out of FUEL"])
     assert boxes_left(trial.state, trial["Ukrna"], "torp") == PLENTY
 
 
@@ -42,7 +42,7 @@ def test_missile_salvos_use_boxes_and_may_be_mixed():
     trial = supplied(
         "2820 = Kiev Frnze Tula Kursk; 2824 = Iowa*",
         spent={"Kursk": {"ssm": 3}, "Tula": {"ssm": 1}},
-        values={"Tula": {"ssm": 21}},
+        values={"Kiev": {"ssm": 16}, "Frnze": {"ssm": 30}, "Tula": {"ssm": 21}},
     )
     assert [trial.rule("a", f"attack Iowa with {each}") for each in ("Kursk", "Tula maximum")] == ["20.2", "20.2"]
     trial.send("a", "attack Iowa with Kiev Frnze Tula firing Kiev Frnze maximum Tula intensive")
@@ -206,3 +206,12 @@ def test_ammunition_fits_only_some_allies_but_fuel_fits_all():
     ] * 2
     trial.send("b", "replenish Huron from FAust", "replenish Moldr from Cmden", "replenish Boxer from Cmden")
     assert [trial[name].spent for name in ("Huron", "Moldr", "Boxer")] == [{}, {}, {"asw": 1}]
+
+
+@pytest.mark.rule("second-fleet", "20.4a")
+def test_aircraft_take_the_next_kind_of_missile_or_the_one_named_for_each():
+    units = "2820 = Rsvlt; Rsvlt = US:A6 US:F18; 2825 = Kirov*"
+    low = supplied(units, side="b", spent={"Rsvlt": {"harpoon": 3}}).send("b", "attack Kirov with A6 F18 ssm")
+    assert low["Rsvlt"].spent == {"harpoon": 4, "maverick": 1}
+    mixed = supplied(units, side="b").send("b", "attack Kirov with A6 F18 ssm firing A6 maverick F18 harpoon")
+    assert (mixed.last(Attacked).points, mixed["Rsvlt"].spent) == (70, {"harpoon": 1, "maverick": 1})

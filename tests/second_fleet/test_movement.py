@@ -161,3 +161,10 @@ def test_a_group_moves_whole_and_by_itself():
     assert trial.rule("a", "move TG1 TG2 to 2821") == "6.1"
     assert trial.rule("a", "move Kiev to 2823") == "5.1"
     assert trial.send("a", "move Kiev to 2822")["Yauza"].hex == "2822"
+
+
+@pytest.mark.rule("second-fleet", "6.0", "26.2a")
+def test_groups_cannot_keep_a_hex_overstacked():
+    assert position(f"2820 = {FLEET} Udloy").rule("a", f"form TF1 with {FLEET} Udloy") == "6.0"
+    trial = position(f"2820 TF1 = {FLEET}; 2820 TG2 = Udloy Sprnv", phase="stand-down")
+    assert [name for name, unit in trial.state.units.items() if unit.hex != "2820"] == ["Udloy", "Sprnv"]

@@ -26,7 +26,8 @@ CONVOY = [
 
 
 def nuclear(units, **fields):
-    return position(units, "nuclear", **{"turn": 5} | fields)
+    values = {"SO:T26": {"ssm": 50}, "Frnze": {"ssm": 30}, "SO:S24": {"special": 55}}
+    return position(units, "nuclear", values=values, **{"turn": 5} | fields)
 
 
 @pytest.mark.rule("second-fleet", "21.1", "21.2")
@@ -91,3 +92,13 @@ def test_a_nato_first_use_escalates_and_drives_out_the_dutch():
         "b", "attack Kirov with Vrgna PHein nuclear", dice=[9, 0]
     )
     assert (trial.state.points, trial.state.politics.current, trial["PHein"].status) == (70, "unrestricted", "left")
+
+
+@pytest.mark.rule("second-fleet", "21.3")
+def test_a_warhead_that_is_shot_down_has_not_been_used():
+    trial = nuclear(
+        "3806 = SO:S24- SO:T26; 3516 cap = NO:F16; 3414 = Iowa*", standing={"a": "standing losses spread first S24"}
+    )
+    trial.send("a", "attack Iowa with S24 T26 bombing firing S24 nuclear T26", dice=[0])
+    assert (trial["S24"].status, trial.last(Attacked).kind, trial.last(Attacked).units) == ("lost", "bombing", ["T26"])
+    assert (trial.state.politics.first_nuclear, trial.state.politics.air_nuclear) == (None, {})

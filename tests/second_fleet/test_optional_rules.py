@@ -104,7 +104,7 @@ def test_large_ships_buy_a_hex_with_fuel():
 
 @pytest.mark.rule("second-fleet", "24.7", "24.7a")
 def test_extended_range_adds_eight_hexes_and_halves_the_load():
-    trial = position("3806 = SO:S24 SO:T95F; 3828 = Iowa*", "air-range")
+    trial = position("3806 = SO:S24 SO:T95F; 3828 = Iowa*", "air-range", values={"SO:S24": {"special": 55}})
     assert [trial.rule("a", order) for order in ("attack Iowa with S24 bombing", "move T95F to 3605 extended")] == [
         "5.4",
         "24.7",
@@ -158,6 +158,17 @@ def test_on_an_even_roll_the_defender_fires_first_and_may_still_activate():
     trial = position(CLOSE, "close-combat logistics").send(
         "a", "attack Iowa with Frnze close-combat intensive", "done", dice=[2, 0, 4]
     )
-    assert [(each.side, each.points) for each in trial.events(Attacked)] == [("b", 60), ("a", 27)]
+    assert [(each.side, each.points) for each in trial.events(Attacked)] == [
+        ("b", 60),
+        ("a", trial.state.pack.backs["Frnze"].special * 3 // 2),
+    ]
     assert (trial["Iowa"].spent["ssm"], trial["Frnze"].spent["ssm"]) == (1, 2)
     assert trial.send("b", "move Iowa to 2822")["Iowa"].hex == "2822"
+
+
+@pytest.mark.rule("second-fleet", "24.3", "28.3d")
+def test_a_heavy_wing_stays_heavy_through_a_swap():
+    trial = FleetTrial(GAME.opening("campaign", ["heavy-wings", "free-substitution"])).send("a", "pass")
+    trial.send("b", "heavy-wing CrSea", "swap Rsvlt with CrSea")
+    wing = [unit for unit in trial.state.units.values() if unit.carrier == "CrSea" and unit.status != "left"]
+    assert len(wing) == 7

@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -175,3 +176,28 @@ def test_scenario_9():
 )
 def test_the_margin_is_the_fewest_points_that_would_turn_the_result(scenario, points, margin):
     assert ending(scenario, "", points).outcome.margin == margin
+
+
+def test_the_first_turn_in_the_manual_can_be_played():
+    page = (Path(__file__).parents[2] / "docs/games/second-fleet.md").read_text()
+    placing, scouting, searching, sailing, hunting, raid = (
+        block.strip().splitlines() for block in page.split("## A first turn")[1].split("```")[1:12:2]
+    )
+    trial = FleetTrial(GAME.opening(SORTIE)).send("b", *placing).send("a", "pass")
+    trial.send("b", *scouting).send("a", *searching).send("a", *sailing).send("b", *hunting).send("a", *raid)
+    assert (trial["Kiev"].group, trial["Olypa"].hex, trial.last(Attacked).hex) == (1, "3108", "3313")
+
+
+@pytest.mark.rule("second-fleet", "15.2")
+def test_scenario_7s_special_rules_and_lone_submarines():
+    trial = position("3010 = Rsvlt SClna Vrgna; Rsvlt = US:S3; 3014 = Kirov*", scenario=BASTION, side="b")
+    assert (
+        trial.rule("b", "attack 3806 with Vrgna cruise"),
+        bool(trial.preview("b", "attack 3806 with SClna cruise")),
+    ) == ("24.1", True)
+    assert (trial.send("b", "attack Kirov with S3 ssm").last(Attacked).points, trial["S3"].spent) == (
+        40,
+        {"single-shot": 1},
+    )
+    setting_up = FleetTrial(GAME.opening(BASTION)).send("a", "pass")
+    assert setting_up.rule("b", "place Pogy in 2317", "place Rsvlt in 2317") == "13.0"

@@ -1,27 +1,29 @@
+import random
 from collections import Counter
 
 import pytest
 
 from games.kit.pack_files import BadPack, read_files
+from games.kit.players import random_player
 from games.kit.runner import Table
 from games.kit.selfplay import Scribe, play
 from games.kit.statements import orders_in
 from games.kit.testing import assert_declarations_hold, play_checked
-from games.second_fleet.position import GAME
+from games.second_fleet.position import GAME, FleetTrial, position
+from games.second_fleet.state import Politics
 
 SCENARIOS = [each.name for each in GAME.scenarios(GAME.components())]
 
 
 class Listener(Scribe):
-    """Notes each submission's turn, phase and kinds of order."""
+    """Counts the submissions of each turn and phase."""
 
     def __init__(self, seed):
         super().__init__(seed)
-        self.mails, self.kinds = Counter(), set()
+        self.mails = Counter()
 
     def order(self, table, side, text):
         self.mails[table.state.turn, table.state.phase] += 1
-        self.kinds |= {type(order) for _, line in GAME.language.script(text) for order in orders_in(line)}
         super().order(table, side, text)
 
 
@@ -84,16 +86,54 @@ def test_the_campaign_resumes_at_every_question():
     assert play(table, 2, ("random", "staff"), ask_interrupts=True, at_question=resumed).table.outcome
 
 
+def moments():
+    """Between them, these positions can use every kind of order."""
+    everything = "logistics mines deep-mode close-combat"
+    yield FleetTrial(GAME.opening("campaign", ["future-combatants"])), 8
+    yield FleetTrial(GAME.opening("the-battle-of-the-gap", ["heavy-wings"])), 8
+    units = "3515 = Volga Cshky; 3605 TG1 = Tula Kursk; 3605 = Udloy SO:M23; 3806 returning = SO:T26; 3513 = Knox*"
+    yield (
+        position(
+            units,
+            everything,
+            turn=3,
+            spent={"Tula": {"ssm": 1}},
+            politics=Politics("unrestricted", "unrestricted"),
+            prepare=lambda state: state.intentions["a"].cap.append("M23"),
+        ),
+        200,
+    )
+    yield position("2820 = Kiev").send("a", "activate surface"), 10
+    yield position("3806 = SO:S27", phase="allocation", turn=4), 20
+    asked = dict.fromkeys("ab", "standing all ask")
+    yield position("3313 reconnaissance norwegian = NO:P3; 2820 = Kiev", phase="search", turn=4, standing=asked), 1
+    yield (
+        position("3516 = Luce Knox", "mines", side="b", mines={"3516": 1}, standing=asked).send(
+            "b", "move Luce Knox to 3515", dice=[1, 0]
+        ),
+        1,
+    )
+    raid = position("3806 = SO:T26 SO:T16C; 3516 cap = NO:F16; 3414 = Vncns* Luce*", everything, standing=asked)
+    yield raid.send("a", "attack 3414 with T26 T16C bombing"), 20
+    for side, answer, dice in (
+        ("b", "intercept", [0]),
+        ("a", "lose T26", []),
+        ("a", "continue", []),
+        ("b", "stack Luce", []),
+        ("a", "aim at Luce", []),
+    ):
+        yield raid.send(side, answer, dice=dice), 10
+
+
 @pytest.mark.slow
 def test_the_random_player_draws_every_kind_of_order():
-    missing = set(GAME.language.orders)
-    for seed in range(6):
-        listener = Listener(seed)
-        table, _ = short_campaign(set(GAME.options) - {"double-blind", "period-1", "period-2"}, 6)
-        play(table, seed, ("random", "random"), ask_interrupts=True, scribe=listener)
-        if not (missing := missing - listener.kinds):
-            break
-    assert missing == set()
+    chance, drawn = random.Random(1), set()
+    for trial, draws in moments():
+        side = min(trial.table.awaited)
+        for _ in range(draws):
+            script = GAME.language.script(random_player(trial.table, side, chance))
+            drawn |= {type(order) for _, line in script for order in orders_in(line)}
+    assert set(GAME.language.orders) - drawn == set()
 
 
 @pytest.mark.slow

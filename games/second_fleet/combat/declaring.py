@@ -151,7 +151,7 @@ def _load(state: State, strike: Strike, firers: Sequence[Unit], order: Attack) -
     for firer in {each.unit: each for each in order.firing}.values():
         if firer.unit not in names(firers):
             raise Illegal(f"{firer.unit} is not one of the attacking units", "4.4")
-        _add_shot(state, strike, Firer(firer.unit, firer.salvo or order.salvo), order)
+        _add_shot(state, strike, Firer(firer.unit, firer.salvo or order.salvo, firer.missile), order)
     errors: list[Illegal] = []
     for unit in (
         [] if order.firing else sorted(firers, key=lambda unit: -face(state, unit).asw * (strike.kind == "asw"))
@@ -169,7 +169,14 @@ def _load(state: State, strike: Strike, firers: Sequence[Unit], order: Attack) -
 
 
 def _add_shot(state: State, strike: Strike, firer: Firer, order: Attack) -> None:
-    shot = shot_for(state, state.units[firer.unit], strike.kind, firer.salvo or "normal", order.missile)
+    shot = shot_for(
+        state,
+        state.units[firer.unit],
+        strike.kind,
+        firer.salvo or "normal",
+        firer.missile or order.missile,
+        strike.shots,
+    )
     check_shot(state, strike, shot)
     reach = weapon(state, shot, strike.kind)[0]
     if strike.origin and (distance := state.distance(strike.origin, strike.hex)) > reach:

@@ -34,6 +34,7 @@ def attack(state: State, strike: Strike) -> Flow[None]:
 
 
 def _resolve(state: State, strike: Strike) -> Flow[None]:
+    strike.shots = [shot for shot in strike.shots if state.units[shot.unit].status == "play"]
     yield from _announce(state, strike)
     if any(shot.salvo == "nuclear" for shot in strike.shots):
         yield from go_nuclear(state, strike.side)
@@ -48,11 +49,12 @@ def _announce(state: State, strike: Strike) -> Flow[None]:
     firing, points = [shot.unit for shot in strike.shots], strength(state, strike)
     event = Attacked(strike.side, strike.title, firing, strike.origin, strike.hex, what, points)
     attacker = state.units[strike.force[0]]
-    if attacker.arm == "air" or is_seen(state, attacker):
+    if is_seen(state, attacker):
         yield from tell(ALL, event)
     else:
         yield from tell(strike.side, event)
-        yield from tell(other(strike.side), msgspec.structs.replace(event, units=["An unseen enemy"], origin=""))
+        known = firing if attacker.arm == "air" else ["An unseen enemy"]
+        yield from tell(other(strike.side), msgspec.structs.replace(event, units=known, origin=""))
 
 
 def _strike_units(state: State, strike: Strike) -> Flow[None]:

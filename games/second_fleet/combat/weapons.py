@@ -1,5 +1,7 @@
 """What each unit brings to an attack (10.2), and the ammunition that it uses (20.2 to 20.4, 21.2, 24.1)."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from games.kit.errors import Illegal
@@ -65,12 +67,21 @@ def draws_on_carrier(state: State, unit: Unit) -> bool:
     return bool(unit.carrier) and "logistics" in state.options and has_trait(state, unit, "special-ssm")
 
 
-def shot_for(state: State, unit: Unit, kind: Kind, salvo: Salvo = "normal", missile: str | None = None) -> Shot:
+def shot_for(
+    state: State,
+    unit: Unit,
+    kind: Kind,
+    salvo: Salvo = "normal",
+    missile: str | None = None,
+    loaded: Sequence[Shot] = (),
+) -> Shot:
     """Fill in the missile: a carrier's aircraft take the first kind in stock unless told (20.4)."""
     missile = (missile or "").replace("-", "_") if kind == "ssm" else ""
     if kind == "ssm" and draws_on_carrier(state, unit):
         carrier = state.units[unit.carrier]
-        missile = missile or next((each for each in AIR_MISSILES if boxes_left(state, carrier, each) > 0), "harpoon")
+        taken = [shot.missile for shot in loaded if state.units[shot.unit].carrier == unit.carrier]
+        stocked = (each for each in AIR_MISSILES if boxes_left(state, carrier, each) > taken.count(each))
+        missile = missile or next(stocked, "harpoon")
     elif "logistics" not in state.options or not missile or not capacity(state, unit, missile) or unit.type == "CV":
         missile = ""
     return Shot(unit.name, salvo, missile)

@@ -85,7 +85,10 @@ def errand(view: State, force: Sequence[Unit]) -> Errand | None:
         return Errand(hexes, urgent=True)
     if hexes := _best_in_time(view, force, list(_stations(view, force))):
         return Errand(hexes, force[0].type == "SB" or turns_to(view, force, hexes) + 1 >= turns_left(view))
-    return _campaign_errand(view, force) if view.campaign else None
+    if view.campaign:
+        return _campaign_errand(view, force)
+    havens = tuple(hex for hex in view.bases if is_open(view, hex, force[0].side, "port"))
+    return Errand(havens, urgent=True) if havens and any(unit.type in ("AA", "CR") for unit in force) else None
 
 
 def _campaign_errand(view: State, force: Sequence[Unit]) -> Errand | None:
