@@ -83,7 +83,8 @@ class Players:
             return json.load(answer)
 
     def _call(self, number):
-        if ("blue", number) in self.records:
+        # Blue moves second, and asks only when it may be its turn.
+        if len(self.acknowledged[number, "b"]) >= max(1, len(self.acknowledged[number, "a"])):
             return
         if number not in self.unanswered:
             match = self._request(number, "")

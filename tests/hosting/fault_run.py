@@ -31,6 +31,7 @@ from tests.kit.ambush_positions import AMBUSH
 made = []
 for number in range({count}):
     match = invited(names=(f"red-{{number}}", f"blue-{{number}}"))
+    Player.objects.update(no_pictures=True)
     referee.join(match.seat("a"), "red's words", door="mail")
     referee.join(match.seat("b"), "blue's words", door="api")
     made.append([match.id, new_token(match.seat("b").player, "faults")])
