@@ -111,13 +111,18 @@ def finish(state: State, going_on: Collection[str] = ()) -> Flow[None]:
             yield from tire(unit)
     for hex in dict.fromkeys(unit.hex for unit in done if unit.hex and active.trail):
         residents = [unit for unit in state.units.values() if unit.hex == hex and unit.name not in active.units]
-        yield from average(state, [unit for unit in done if unit.hex == hex], residents)
+        stack = [unit for unit in done if unit.hex == hex]
+        arrivals = [unit for unit in stack if unit.name not in active.joined] or stack
+        yield from average(state, arrivals, [*residents, *(unit for unit in stack if unit not in arrivals)])
 
 
 def activate(state: State, names: list[str]) -> Flow[Activation]:
     yield from finish(state, names)
-    state.phase.active.stacks, state.phase.acted = [list(names)], True
-    return state.phase.active
+    active = state.phase.active
+    if active.trail:
+        active.joined |= {name: len(active.trail) - 1 for name in names if name not in active.units}
+    active.stacks, state.phase.acted = [list(names)], True
+    return active
 
 
 def after_finishing(view: State, going_on: Collection[str] = ()) -> State:

@@ -165,6 +165,6 @@ def advance(state: State, question: Advancing, *, everyone: bool) -> Flow[None]:
         column = column_of(state, answer.units[0])
         if column and column.route[-1:] == [units[0].hex]:
             column.route += [hex for hex in answer.via if hex not in column.route]
-        yield from displace(state, units, answer.via, "advanced")
+        yield from displace(state, units, answer.via, question.trail)
         left = [unit.name for unit in alive(state.named(question.units)) if unit.name not in answer.units]
         question = replace(question, units=left, bound=[])

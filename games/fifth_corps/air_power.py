@@ -44,7 +44,7 @@ def is_opening(state: State) -> bool:
 
     Only nuclear strikes can come between those and its initial phase, so one mail carries both.
     """
-    untouched = state.phase.number == 1 and not state.phase.acted and not state.land.fallout
+    untouched = state.phase.number == 1 and not state.phase.begun and not state.arsenal.pact_fired
     return untouched and state.stage in ("preparation", "phase")
 
 
@@ -93,7 +93,7 @@ def check_strike(view: State, order: Strike) -> Strike:
 
 def _bomb(unit: Unit, audience: Audience) -> Flow[None]:
     die = yield from roll(6, f"air strike on {unit.name}", audience)
-    yield from tell(audience, Struck(PACT, unit.name, die))
+    yield from tell(audience, Struck(unit.name, die))
     if unit.is_support and die == 6:
         yield from destroy(unit, "the air strike", audience)
     else:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from games.fifth_corps.activation import activate, activation_of, finish, on_map, ready, unit_named
 from games.fifth_corps.airborne import AFTER_LANDING
-from games.fifth_corps.arrival import put, set_down
-from games.fifth_corps.events import Converted, Moved, Reconverted, listed
+from games.fifth_corps.arrival import put, reveal, set_down, statics_beside
+from games.fifth_corps.events import Converted, Halted, Moved, Reconverted, listed
 from games.fifth_corps.friction import gain, take_off
 from games.fifth_corps.orders import Convert, Lift, Reconvert
-from games.fifth_corps.stacking import mean_level, require_room
+from games.fifth_corps.stacking import has_room, mean_level, require_room
 from games.fifth_corps.state import HALVES, Phase, State, Unit, names_of
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
@@ -53,7 +53,7 @@ def _hand_over(phase: Phase, old: list[str], new: list[str]) -> None:
             names[:] = [*(name for name in names if name not in old), *new]
     if limits := [phase.allowances.pop(name) for name in old if name in phase.allowances]:
         phase.allowances |= dict.fromkeys(new, min(limits))
-    phase.acted = True
+    phase.converted = True
 
 
 def convert(state: State, order: Convert) -> Flow[None]:
@@ -166,16 +166,30 @@ def describe_lift(view: State, order: Lift) -> Iterator[str]:
     yield f"Both units gain 1 FP{f', and 1 more from air defence in each of {listed(fire)}' if fire else ''}."
 
 
+def _landing_path(state: State, unit: Unit, path: list[str]) -> Flow[list[str]]:
+    """A flight that finds a hidden battalion where it meant to land turns back to the last hex that can take it."""
+    if not (found := [static for static in statics_beside(state, [unit], path[-1]) if static.hex == path[-1]]):
+        return path
+    yield from reveal(state, found)
+    yield from tell(ALL, Halted([unit.name], f"{path[-1]} is held by the enemy (rule 13.38)"))
+    ground, hidden = Ground(state), {static.hex for static in state.secrets.statics.values()}
+    closed = {*ground.held(other(unit.side)), *hidden}
+    while path[1:] and (path[-1] in closed or not has_room(ground, [unit], path[-1])):
+        yield from reveal(state, [static for static in state.secrets.statics.values() if static.hex == path[-1]])
+        path = path[:-1]
+    return path
+
+
 def lift(state: State, order: Lift) -> Flow[None]:
     """The passenger's FP is the one that it gains for acting in the phase (13.32)."""
     active = yield from activate(state, [order.unit])
     unit, helicopter = state.named([order.unit, order.helicopter])
-    path = [unit.hex, *order.via, order.to]
+    path = yield from _landing_path(state, unit, [unit.hex, *order.via, order.to])
     state.phase.lifts += [unit.name, helicopter.name]
     state.phase.allowances[unit.name] = AFTER_LANDING
-    active.trail = [*(active.trail or path[:1]), order.to]
-    yield from tell(ALL, Moved([unit.name], unit.side, "flew", path, state.theatre.board.label(order.to)))
+    active.trail = [*(active.trail or path[:1]), path[-1]]
+    yield from tell(ALL, Moved([unit.name], unit.side, "flew", path, state.theatre.board.label(path[-1])))
     yield from gain([unit, helicopter], len(under_fire(Ground(state), unit, path[1:])), "air defence")
     yield from gain([helicopter], 1, "the lift")
     if unit.hex:
-        yield from set_down(state, [unit], order.to)
+        yield from set_down(state, [unit], path[-1])

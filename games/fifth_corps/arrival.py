@@ -57,12 +57,16 @@ def is_eventful(state: State, units: Sequence[Unit], hex: str) -> bool:
     return overrun or is_interdicted(state, units, hex) or bool(statics_beside(state, units, hex))
 
 
+def reveal(state: State, statics: list[Unit]) -> Flow[None]:
+    for static in statics:
+        state.units[static.name] = state.secrets.statics.pop(static.name)
+        yield from tell(ALL, Revealed(static.name, state.theatre.board.label(static.hex)))
+
+
 def meet(state: State, units: Sequence[Unit], hex: str) -> Flow[None]:
     """Hidden battalions (25.1), parked vehicles (13.1), craters (24.74) and interdiction (14.2)."""
     land = state.land
-    for static in statics_beside(state, units, hex):
-        state.units[static.name] = state.secrets.statics.pop(static.name)
-        yield from tell(ALL, Revealed(static.name, state.theatre.board.label(static.hex)))
+    yield from reveal(state, statics_beside(state, units, hex))
     for name, at in list(land.depots.items()):
         if at == hex and state.units[name].side != units[0].side:
             del land.depots[name]
@@ -80,15 +84,23 @@ def set_down(state: State, units: Sequence[Unit], hex: str) -> Flow[None]:
     yield from meet(state, units, hex)
 
 
-def displace(state: State, units: list[Unit], path: list[str], how: Literal["retreated", "advanced"]) -> Flow[None]:
-    """A retreat or an advance, which costs no Operation Points (5.15)."""
+def _cut_short(state: State, units: list[Unit], path: list[str], free: Sequence[str]) -> list[str]:
+    """A hidden battalion stops units before its own hex, and in its zone once they have left `free` (8.94)."""
+    for length, hex in enumerate(path, start=1):
+        found = [static.hex for static in statics_beside(state, units, hex)]
+        strayed = path[:length] != list(free[:length]) and hex not in state.theatre.cities
+        if found and (strayed or not set(found).isdisjoint(path[length : length + 1])):
+            return path[:length]
+    return path
+
+
+def displace(state: State, units: list[Unit], path: list[str], trail: Sequence[str] | None = None) -> Flow[None]:
+    """A retreat or, with the path of retreat as `trail`, an advance. Neither costs Operation Points (5.15)."""
+    path = _cut_short(state, units, path, path if trail is None else trail)
+    how: Literal["retreated", "advanced"] = "retreated" if trail is None else "advanced"
     for start in dict.fromkeys(unit.hex for unit in units):
         names = names_of([unit for unit in units if unit.hex == start])
         yield from tell(ALL, Moved(names, units[0].side, how, [start, *path], state.theatre.board.label(path[-1])))
-    for index, hex in enumerate(path):
-        if not (units := alive(units)):
-            return
-        yield from set_down(state, units, hex)
-        ahead = path[index + 1 : index + 2]
-        if any(unit.hex in ahead and unit.side != units[0].side for unit in state.units.values()):
-            return  # A battalion that has just been found stands in the way.
+    for hex in path:
+        if units := alive(units):
+            yield from set_down(state, units, hex)

@@ -150,6 +150,9 @@ def check_attack(view: State, order: Attack) -> Attack:
         battle.attacking.require(unit)
     require_multiple(state.named(order.support), order.rockets)
     order = _with_source(battle)
+    for unit in state.named([*order.support, *filter(None, [order.releaser])]):
+        if overstacked(ground.at(unit.hex)):
+            raise Illegal(f"{unit.name} cannot fire while {unit.hex} is overstacked", LIMITS[battle.side][1])
     require_air_points(state, battle.side, order.air)
     require_air_points(state, battle.side, order.air + order.from_air)
     if order.jam and not state.jamming.get(battle.side):

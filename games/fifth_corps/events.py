@@ -124,6 +124,8 @@ class Destroyed(Event):
     side: Side
     hex: str
     cause: str
+    hidden: bool = False
+    """A secret loss raises no alarm, since a script that stopped for it would give it away."""
 
     def text(self) -> str:
         return f"{self.unit} was destroyed {f'in {self.hex} ' if self.hex else ''}by {self.cause}."
@@ -132,7 +134,7 @@ class Destroyed(Event):
         return [Trace("loss", self.side, [self.hex])] if self.hex else []
 
     def alarms(self, side: Side) -> Iterable[str]:
-        return ["loss"] if side == self.side else []
+        return ["loss"] if side == self.side and not self.hidden else []
 
 
 class Recovered(Event):
@@ -286,7 +288,7 @@ class AirStrike(Hostile):
     says = "The Warsaw Pact's pre-emptive air strike fell on {targets}."
 
 
-class Struck(Hostile):
+class Struck(Event):
     unit: str
     die: int
     says = "Aircraft struck {unit} (die {die})."
@@ -327,8 +329,7 @@ class ChemicalsDeclared(Event):
     says = "NATO will use chemicals this turn."
 
 
-class NuclearStrike(Event):
-    side: Side
+class NuclearStrike(Hostile):
     weapon: str
     place: str
     carrier: str
@@ -337,7 +338,7 @@ class NuclearStrike(Event):
         return f"A {SIDE_NAMES[self.side]} {self.weapon}, delivered by {self.carrier or 'air'}, fell on {self.place}."
 
 
-class Irradiated(Hostile):
+class Irradiated(Event):
     unit: str
     odds: str
     die: int

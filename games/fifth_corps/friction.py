@@ -19,7 +19,7 @@ def take_off(unit: Unit, status: Status) -> None:
 
 
 def destroy(unit: Unit, cause: str, audience: Audience = ALL) -> Flow[None]:
-    event = Destroyed(unit.name, unit.side, unit.hex, cause)
+    event = Destroyed(unit.name, unit.side, unit.hex, cause, audience != ALL)
     take_off(unit, "destroyed")
     yield from tell(audience, event)
 

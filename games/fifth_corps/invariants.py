@@ -17,7 +17,7 @@ def invariants(state: State) -> None:
             assert unit.side != NATO or unit.hex not in state.theatre.closed_to_nato, unit
     for hex, stack in ground.stacks.items():
         assert len({unit.side for unit in stack}) == 1, f"both sides are in {hex}"
-        assert not overstacked(stack) or (phase.acted and stack[0].side == phase.side), f"{hex} is overstacked"
+        assert not overstacked(stack) or (phase.begun and stack[0].side == phase.side), f"{hex} is overstacked"
     assert 0 <= phase.active.spent <= state.pack.charts.allowance * HALVES, phase.active
     assert set(phase.active.units).isdisjoint(phase.finished), phase
     assert state.air.points >= 0, state.air

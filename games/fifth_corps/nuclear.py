@@ -29,7 +29,10 @@ def stock(state: State, side: Side) -> dict[str, int]:
         name: n - state.arsenal.used.get(f"{side} {name}", 0) for name, n in state.sheet.weapons.get(side, {}).items()
     }
     if side == NATO:
-        for name in (*(plot.weapon for plot in state.secrets.plots), *(ADM for _ in state.secrets.charges)):
+        for name in (
+            *(plot.weapon for plot in state.secrets.plots),
+            *(ADM for each in state.secrets.charges if not each.fired),
+        ):
             left[name] -= 1
     return {name: count for name, count in left.items() if count > 0}
 
@@ -110,7 +113,7 @@ def _irradiate(state: State, weapon: WeaponRow, unit: Unit, audience: Audience) 
     die = yield from roll(6, f"nuclear strike on {unit.name}", audience)
     _, result = odds.result("prepared", die)
     unit.stunned = unit.kind != "static"
-    yield from tell(audience, Irradiated(other(unit.side), unit.name, ratio(odds.grade), die, result))
+    yield from tell(audience, Irradiated(unit.name, ratio(odds.grade), die, result))
     yield from gain([unit], result, "a nuclear strike", audience)
 
 

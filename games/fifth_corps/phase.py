@@ -20,7 +20,7 @@ from games.kit.questions import Action, Option
 def is_idle(state: State) -> bool:
     """Whether a phase opens with no unit able to move, flip or arrive."""
     phase, units = state.phase, state.forces(state.phase.side)
-    if phase.acted or arrivals(state) or not drop_ban(state):
+    if phase.begun or arrivals(state) or not drop_ban(state):
         return False
     return all(hindrance(state, unit) and not (phase.initial and may_flip(state, unit)) for unit in units)
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from games.fifth_corps.activation import on_map
 from games.fifth_corps.events import Detonated, PlotCancelled, PlotsMade, WhyCancelled, listed
-from games.fifth_corps.nuclear import ADM, carriers, detonate_over, expend, in_range, is_near, stock, undeliverable
+from games.fifth_corps.nuclear import ADM, detonate_over, expend, in_range, is_near, stock, undeliverable
 from games.fifth_corps.orders import Detonate, Issue, Plot
 from games.fifth_corps.policies import NuclearPolicy
-from games.fifth_corps.state import NATO, PACT, Charge, Plotted, State
+from games.fifth_corps.state import NATO, PACT, Charge, Plotted, State, Unit
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask_plan, tell
@@ -22,6 +21,11 @@ def _left(view: State, earlier: Sequence[Secret]) -> dict[str, int]:
     for order in earlier:
         left[order.weapon if isinstance(order, Plot) else ADM] -= 1
     return {name: count for name, count in left.items() if count}
+
+
+def _on_call(view: State) -> list[Unit]:
+    """The units that will be on the map when the next turn opens, if all goes well."""
+    return [*view.forces(NATO), *(unit for unit in view.forces(NATO, "due") if unit.due == view.turn)]
 
 
 def _forbidden(ground: Ground, hex: str) -> bool:
@@ -43,7 +47,7 @@ class Plotting(Plan[State, Secret]):
         )
 
     def actors(self, view: State) -> Sequence[str]:
-        return [unit.name for unit in view.forces(NATO) if unit.kind != "static"]
+        return [unit.name for unit in _on_call(view) if unit.kind != "static"]
 
     def options(self, view: State, actor: str | None, earlier: Sequence[Secret]) -> Iterable[Option]:
         left = _left(view, earlier)
@@ -61,7 +65,8 @@ class Plotting(Plan[State, Secret]):
         if name not in left:
             raise Illegal(f"you have no {name} left", "24.43", f"You have {listed(left)}.")
         if isinstance(order, Issue):
-            on_map(view, [order.unit])
+            if order.unit not in self.actors(view):
+                raise Illegal(f"{order.unit} cannot carry a munition next turn", "24.71")
             return order
         if name == ADM:
             raise Illegal("a demolition munition is not plotted", "24.71", 'Write "issue adm to UNIT".')
@@ -80,8 +85,8 @@ class Plotting(Plan[State, Secret]):
         if weapon.carrier == "air":
             return None
         busy = [each.carrier for each in earlier if isinstance(each, Plot)]
-        free = [unit for unit in carriers(view, weapon) if unit.name not in busy]
-        free.sort(key=lambda unit: not (hex and in_range(view, weapon, unit, hex)))
+        free = [unit for unit in _on_call(view) if weapon.carrier in unit.warheads and unit.name not in busy]
+        free.sort(key=lambda unit: not (hex and unit.hex and in_range(view, weapon, unit, hex)))
         for unit in free:
             if order.carrier in (None, unit.name):
                 return unit.name
@@ -135,10 +140,11 @@ def live_charge(state: State) -> Charge | None:
 
 
 def check_detonate(view: State, order: Detonate) -> Detonate:
-    if live_charge(view) is None:
+    charge, active = live_charge(view), view.phase.active
+    if charge is None:
         raise Illegal("a munition is fired by the unit now moving, in the first phase after the turn of issue", "24.72")
-    if order.hex not in view.phase.active.trail:
-        raise Illegal(f"{order.hex} is not on the path of the unit now moving", "24.72")
+    if order.hex not in active.trail[active.joined.get(charge.unit, 0) :]:
+        raise Illegal(f"{order.hex} is not on the path of {charge.unit}", "24.72")
     return order
 
 
@@ -146,6 +152,7 @@ def detonate(state: State, order: Detonate) -> Flow[None]:
     charge = live_charge(state)
     assert charge is not None
     charge.fired = True
+    expend(state, NATO, ADM)
     if order.hex not in state.land.craters:
         state.land.craters.append(order.hex)
     yield from tell(ALL, Detonated(charge.unit, state.theatre.board.label(order.hex)))

@@ -42,7 +42,7 @@ def _arrival_notes(view: State) -> Iterator[str]:
     if not due:
         return
     gates = (f"{hex}{'*' * (view.theatre.gates[hex] == 'autobahn')}" for hex in open_entries(Ground(view), side))
-    yield f"Bring on your reinforcements now, or lose them. Entry hexes (* Autobahn): {', '.join(gates)}."
+    yield f"Bring on your reinforcements now: passing loses them. Entry hexes (* Autobahn): {', '.join(gates)}."
     if side == NATO:
         yield f'Write "enter UNIT at HEX to HEX", or "march FORMATION to HEX", for {listed(names_of(due))}.'
         return

@@ -116,9 +116,20 @@ def _require_one_in_the_north(view: State, order: Assign) -> None:
         raise Illegal(f"one of this turn's divisions must enter north of {line}{view.theatre.east_edge}", "35.3")
 
 
+def _take_followers(state: State, hex: str) -> list[str]:
+    """Non-divisional units follow the last column at their hex, whichever was assigned first (17.25)."""
+    phase = state.phase
+    followers = [n for n, at in phase.entries.items() if at == hex and state.units[n].role != "artillery-division"]
+    phase.entries = {name: at for name, at in phase.entries.items() if name not in followers}
+    for column in phase.columns:
+        if column.entry == hex:
+            followers, column.tail = [*followers, *column.tail], []
+    return followers
+
+
 def assign(state: State, order: Assign) -> Flow[None]:
     for units, hex in zip(march_order(state, order.formation), order.hexes * 2, strict=False):
-        state.phase.columns.append(Column(order.formation, hex, units))
+        state.phase.columns.append(Column(order.formation, hex, units, _take_followers(state, hex)))
         yield from tell(ALL, Assigned(units, hex))
 
 

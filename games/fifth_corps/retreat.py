@@ -167,7 +167,7 @@ def suffer(state: State, question: Retreating, cause: str) -> Flow[Path]:
             yield from destroy(unit, "the retreat of the units with it")
     yield from gain(units, question.result - len(path), cause)
     if path:
-        yield from displace(state, alive(units), path, "retreated")
+        yield from displace(state, alive(units), path)
     return path
 
 

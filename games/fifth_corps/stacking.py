@@ -66,7 +66,9 @@ def mean_level(levels: Sequence[int]) -> int:
 
 def average(state: State, arrivals: list[Unit], residents: list[Unit]) -> Flow[None]:
     """Give a new stack one FP level and flip it, unless that would destroy one of its units (7.33, 7.35)."""
-    groups = [[unit for unit in counted(group) if not unit.is_support] for group in (arrivals, residents)]
+    groups = [
+        [unit for unit in counted(group) if not (unit.is_support or unit.frozen)] for group in (arrivals, residents)
+    ]
     if not all(groups) or "individual-friction" in state.options:
         return
     level = mean_level([mean_level([unit.fp for unit in group]) for group in groups])

@@ -137,6 +137,8 @@ class Activation(Struct, omit_defaults=True):
     trail: list[str] = []
     """Every hex that they have moved through, the first included; empty if they have not moved."""
     disengaged: bool = False
+    joined: dict[str, int] = {}
+    """The units that were taken in for an attack, and at which place in the trail."""
 
     @property
     def units(self) -> list[str]:
@@ -161,6 +163,8 @@ class Phase(Struct, omit_defaults=True):
     finished: list[str] = []
     acted: bool = False
     """False for a pass."""
+    converted: bool = False
+    """Converting costs nothing, so it does not keep a turn from ending."""
     allowances: dict[str, int] = {}
     """For the units that have less than the usual."""
     entered: list[str] = []
@@ -182,6 +186,10 @@ class Phase(Struct, omit_defaults=True):
     @property
     def initial(self) -> bool:
         return self.number <= 2
+
+    @property
+    def begun(self) -> bool:
+        return self.acted or self.converted
 
     @property
     def movers(self) -> list[str]:

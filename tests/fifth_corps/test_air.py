@@ -291,3 +291,8 @@ def test_airmobile_units_belong_to_no_division():
     game = position("R rifle 0505", "T tank 0405 division=Y", "G gun 0510 division=Y", "M armor 0506", *SPARES)
     game.pact("convert R", "attack 0506 with A B C T support G", dice=[6])
     assert game.reckoning.startswith("22 to 6")
+
+
+@pytest.mark.rule("fifth-corps", "4.0")
+def test_converting_back_and_forth_does_not_keep_a_turn_open():
+    assert position("R rifle 0505", *SPARES).pact("convert R", "reconvert R", "done").state.turn == 2

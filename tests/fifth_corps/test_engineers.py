@@ -38,7 +38,7 @@ def test_engineers_bring_a_crossing_down_to_one_point():
         return position(*units, hexsides=BRIDGE, change=blown).pact(order).spent
 
     assert cost("move T via 0505", "T tank 0506") == 4
-    assert cost("move T E via 0505", "T tank 0506", "E engineer 0506") == 2
+    assert cost("move T E via 0506 0505", "T tank 0507", "E engineer 0507") == 1 + 2
     assert cost("move T via 0505", "T tank 0506", "E engineer 0506") == 2
     assert cost("move T via 0505", "T tank 0506", "E engineer 0505") == 2
     assert position("G gun 0506", "E engineer 0505", hexsides=BRIDGE, change=blown).breaks("move G via 0505") == "5.34"

@@ -130,3 +130,25 @@ def test_the_ready_deployment_hides_the_static_battalions_by_a_private_roll():
     games = [scenario("battle-for-fulda", dice=[lot]).nato("pass") for lot in range(1, 5)]
     assert len({tuple(unit.hex for unit in game.state.secrets.statics.values()) for game in games}) > 1
     assert {game.rolls[0][0] for game in games} == {"b"}
+
+
+@pytest.mark.parametrize("waking", ["attacked", "loss"])
+def test_whether_nato_is_woken_does_not_show_that_a_strike_found_a_battalion(waking):
+    def struck(*secret):
+        units = "T tank 1010", "M armor 1515", *secret
+        game = position(
+            *units,
+            sheet={"weapons": {"a": {"bomb-10kt": 2}}, "turns": 1},
+            options=["nuclear"],
+            stage="preparation",
+            then=1,
+        )
+        return (
+            game.nato("next phase", f"pass until {waking}")
+            .pact("nuke 0505 with bomb-10kt", "done")
+            .pact("flip T", "done")
+        )
+
+    plain, hiding = struck(), struck("V static 0505 hidden fp=3")
+    assert hiding["V"].status == "destroyed"
+    assert seen_by_the_pact(plain) == seen_by_the_pact(hiding)

@@ -1,7 +1,11 @@
 import pytest
 
+from games.fifth_corps.air_power import check_interdict
 from games.fifth_corps.events import Irradiated, NuclearStrike
+from games.fifth_corps.nuclear import stock
+from games.fifth_corps.orders import Interdict
 from games.fifth_corps.position import GAME, position
+from games.fifth_corps.state import Plotted
 
 WEAPONS = {
     "a": {"bomb-10kt": 50, "missile-20kt": 3, "missile-50kt": 1, "cannon-2kt": 1},
@@ -192,3 +196,29 @@ def test_a_crater_cuts_the_road_for_supply():
 def test_either_side_can_decline_to_be_asked():
     game = war("T tank 0715", "M armor 0705").nato("standing nuclear never").pact("standing nuclear never")
     assert game.end_turn().state.stage == "phase"
+
+
+@pytest.mark.rule("fifth-corps", "24.4")
+def test_a_gun_that_arrives_this_turn_can_be_plotted_for_the_next():
+    game = war("T tank 0715", "H howitzer due warheads=lance", then=6).pact("done").nato("plot missile-10kt on T")
+    game.pact("pass").nato("enter H at 0501").end_turn().pact("done")
+    assert [strike.carrier for strike in game.events(NuclearStrike)] == ["H"]
+
+
+@pytest.mark.rule("fifth-corps", "24.72")
+def test_a_holder_that_joins_an_attack_has_not_passed_through_its_partners_path():
+    game = plotted("M armor 0508", "N armor 0504", "T tank 0509", plots=["issue adm to M"]).pact("done").nato("pass")
+    game.pact("pass").nato("move N to 0508", "attack 0509 with N M", dice=[6])
+    assert game.breaks("detonate 0505") == "24.72"
+    assert "adm" not in stock(game.nato("detonate 0508").table.view("a"), "b")
+
+
+@pytest.mark.rule("fifth-corps", "14.2")
+def test_natos_strike_does_not_cost_the_pact_its_interdiction():
+    def aimed(state):
+        state.secrets.plots.append(Plotted("bomb-10kt", "1515"))
+
+    game = war("T tank 0715", change=aimed).pact("standing nuclear never").nato("pass")
+    game.state.air.superiority, game.state.air.points = "a", 8
+    assert game.state.land.fallout == ["1515"]
+    assert check_interdict(game.table.view("a"), Interdict(["0510"]))

@@ -119,3 +119,9 @@ def test_march_stops_at_the_enemy_and_leaves_units_in_contact():
     game.nato("march X to 0515")
     assert [game[name].hex for name in "ABCE"] == ["0509", "0509", "0508", "0511"]
     assert game.breaks("march X to 0515") == "5.2"
+
+
+@pytest.mark.rule("fifth-corps", "17.25")
+def test_a_non_divisional_unit_joins_the_column_even_if_it_was_attached_first():
+    game = arriving("E engineer due formation=Army").pact("attach E at 0520", "assign X to 0520", "march X to 0512")
+    assert game.breaks("enter E via 0619") == "17.23"

@@ -71,3 +71,25 @@ def test_the_option_of_individual_levels():
 def test_averaging_never_destroys_a_unit():
     game = position("T tank 0505 fp=5 flipped", "S scout 0506 fp=3", "Z tank 1010").pact("move S to 0505", "flip Z")
     assert (game["T"].fp, game["S"].fp, game["S"].status) == (5, 4, "map")
+
+
+@pytest.mark.rule("fifth-corps", "7.0")
+def test_guns_in_an_overstacked_hex_cannot_fire():
+    guns = (f"{name} gun 0502" for name in "ABC")
+    game = position("T tank 0505", *guns, "D gun 0501", "M armor 0506").pact("move D to 0502 overstack")
+    assert game.breaks("attack 0506 with T support D") == "7.11"
+
+
+@pytest.mark.rule("fifth-corps", "7.3")
+def test_a_unit_that_is_joined_for_an_attack_averages_too():
+    game = position("T tank 0503 fp=2", "S scout 0505", "M infantry 0506")
+    game.pact("move T to 0505", "attack 0506 with T S", "done", dice=[6])
+    assert game["T"].fp == game["S"].fp == 2
+
+
+@pytest.mark.rule("fifth-corps", "36.61")
+def test_unready_us_units_do_not_average():
+    game = position("C cavalry 0504 fp=1", "M infantry 0505 frozen", "A armor 1010", phase=2).nato(
+        "move C to 0505", "flip A"
+    )
+    assert (game["C"].fp, game["M"].fp, game["M"].flipped) == (2, 0, False)

@@ -72,6 +72,8 @@ def test_it_gives_no_help_to_an_attack():
     game = position("A armor 0505", "V static 0507", "T tank 0506", phase=2)
     assert game.breaks("attack 0506 with A V") == "25.2"
     assert game.nato("attack 0506 with A", dice=[6]).reckoning == "6 to 10 is 1-2 in flat: column 3"
+    ring = position("A armor 0505", "V militia 0507", "T tank 0506", phase=2)
+    assert "surrounded" in ring.nato("attack 0506 with A", dice=[6]).reckoning
 
 
 @pytest.mark.rule("fifth-corps", "25.3")
@@ -98,3 +100,20 @@ def test_late_territorials_muster_in_cities_that_the_pact_has_not_entered_or_els
     assert (game["164/16"].hex, game["161/16"].hex, game["162/16"].status) == ("2633", "2134", "due")
     gate = game.state.theatre.entries["b"][0]
     assert game.nato(f"enter 162/16 at {gate}", "move 164/16 to 2632")["162/16"].hex == gate
+
+
+@pytest.mark.rule("fifth-corps", "25.1", "13.38")
+def test_a_flight_turns_back_from_a_hidden_battalion():
+    game = position("A airmobile 0510", "H hind 0511", HIDDEN, hexes=CITY).pact(
+        "lift A to 0506 by H via 0509 0508 0507"
+    )
+    assert (game["A"].hex, game.state.units["V"].hex, game.state.land.overrun) == ("0507", "0506", [])
+
+
+@pytest.mark.rule("fifth-corps", "25.1", "8.94")
+def test_an_advance_off_the_path_of_retreat_stops_in_the_zone_of_a_battalion_that_it_finds():
+    units = "T tank 0505", "M infantry 0506 fp=4 defence=1", "V static 0608 hidden"
+    game = position(*units, hexes={"0608": "flat city"}).nato("standing retreat never")
+    game.pact("standing advance ask", "attack 0506 with T", dice=[1]).pact("advance T via 0506 0507 0508 0509 0510")
+    assert game["T"].hex == "0508"
+    assert "T advanced from 0505 to 0508" in game.report("b")

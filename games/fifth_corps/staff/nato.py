@@ -130,7 +130,8 @@ def _move(unit: Unit, posts: Posts) -> Move | None:
 
 def _crater(view: State, posts: Posts) -> list[Detonate]:
     trail = [hex for hex in view.phase.active.trail if posts.traffic[hex]] if live_charge(view) else []
-    return [Detonate(max(trail, key=lambda hex: posts.traffic[hex]))] if trail else []
+    orders = (Detonate(hex) for hex in sorted(trail, key=lambda hex: -posts.traffic[hex]))
+    return [order for order in orders if is_legal(view, order)][:1]
 
 
 def _demolition(view: State, posts: Posts) -> list[Demolish]:
