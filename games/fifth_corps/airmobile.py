@@ -153,7 +153,7 @@ def check_lift(view: State, order: Lift) -> Lift:
     if ground.holds(other(unit.side), order.to) or order.to == unit.hex:
         raise Illegal(f"{unit.name} cannot land in {order.to}", "13.38")
     if order.to in ground.off_limits(unit.side):
-        raise Illegal(f"NATO may not enter {order.to}", "5.26")
+        raise Illegal(f"NATO may not enter {order.to}", "5.26" if order.to in view.theatre.closed_to_nato else "24.33")
     path = _flight_path(ground, unit, [*order.via, order.to], most)
     if len(path) > most:
         raise Illegal(f"that is {len(path)} hexes, and {order.helicopter} has range for {max(most, 0)}", "13.0")
@@ -189,6 +189,7 @@ def lift(state: State, order: Lift) -> Flow[None]:
     state.phase.allowances[unit.name] = AFTER_LANDING
     active.trail = [*(active.trail or path[:1]), path[-1]]
     yield from tell(ALL, Moved([unit.name], unit.side, "flew", path, state.theatre.board.label(path[-1])))
+    yield from reveal(state, statics_beside(state, [unit], path[-1]))
     yield from gain([unit, helicopter], len(under_fire(Ground(state), unit, path[1:])), "air defence")
     yield from gain([helicopter], 1, "the lift")
     if unit.hex:

@@ -94,8 +94,8 @@ def _cut_short(state: State, units: list[Unit], path: list[str], free: Sequence[
     return path
 
 
-def displace(state: State, units: list[Unit], path: list[str], trail: Sequence[str] | None = None) -> Flow[None]:
-    """A retreat or, with the path of retreat as `trail`, an advance. Neither costs Operation Points (5.15)."""
+def displace(state: State, units: list[Unit], path: list[str], trail: Sequence[str] | None = None) -> Flow[list[str]]:
+    """A retreat or, with the path of retreat as `trail`, an advance (5.15). Gives the part of the path taken."""
     path = _cut_short(state, units, path, path if trail is None else trail)
     how: Literal["retreated", "advanced"] = "retreated" if trail is None else "advanced"
     for start in dict.fromkeys(unit.hex for unit in units):
@@ -104,3 +104,4 @@ def displace(state: State, units: list[Unit], path: list[str], trail: Sequence[s
     for hex in path:
         if units := alive(units):
             yield from set_down(state, units, hex)
+    return path

@@ -20,7 +20,7 @@ from games.fifth_corps.movement import exit_cost
 from games.fifth_corps.nuclear import carriers, stock
 from games.fifth_corps.odds import ratio
 from games.fifth_corps.plots import live_charge
-from games.fifth_corps.prompts import ending
+from games.fifth_corps.prompts import ending, loss_by_ending
 from games.fifth_corps.reinforcements import ahead_of, arrivals, entrant, entry_of, may_station, open_entries
 from games.fifth_corps.routes import Mover
 from games.fifth_corps.stacking import has_room
@@ -128,7 +128,7 @@ def _errands(view: State, ground: Ground, unit: Unit) -> Iterator[Option]:
         if "bridge" in ground.board.between(unit.hex, there):
             yield Option(o.Demolish(unit.hex, there), there, "blow")
     if (charge := live_charge(view)) and charge.unit == unit.name:
-        yield from (Option(o.Detonate(hex), hex, "ADM") for hex in view.phase.active.trail)
+        yield from (Option(o.Detonate(hex), hex, "ADM") for hex in dict.fromkeys(view.phase.active.trail))
 
 
 def _entries(ground: Ground, unit: Unit) -> Iterator[Option]:
@@ -236,7 +236,7 @@ def usable_orders(view: State) -> list[type[Order]]:
         o.Reconvert: view.forces(side, "converted"),
         o.Detonate: phase.number == 2 and any(charge.turn == view.turn for charge in view.secrets.charges),
         Done: True,
-        Pass: not phase.acted,
+        Pass: not (phase.acted or loss_by_ending(view)),
     }
     return [kind for kind, holds in usable.items() if holds]
 

@@ -173,7 +173,7 @@ class Drop(Order):
     units: list[Unit]
     hexes: list[Hex]
 
-    syntax = "drop {units} in {hexes}"
+    syntax = "drop {units} in|at {hexes}"
     help = "The turn's whole airdrop, before any unit moves: the first unit in the first hex, and so on."
     example = "drop 1/393/103 2/393/103 3/393/103 in 1530 1531 1532"
 

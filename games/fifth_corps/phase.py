@@ -10,7 +10,7 @@ from games.fifth_corps.events import listed
 from games.fifth_corps.marches import expand_march
 from games.fifth_corps.nuclear import pact_allowance, stock
 from games.fifth_corps.policies import IdlePolicy, NuclearPolicy
-from games.fifth_corps.prompts import check_done, describe_ending, opening_notes, phase_prompt
+from games.fifth_corps.prompts import check_ending, describe_ending, opening_notes, phase_prompt
 from games.fifth_corps.reinforcements import arrivals
 from games.fifth_corps.state import PACT, State
 from games.kit.orders import Done, Order, Pass
@@ -49,7 +49,7 @@ class Acting(Action[State, Order]):
         return expand_march(view, order) if isinstance(order, o.March) else None
 
     def check(self, view: State, order: Order) -> Order:
-        return check_done(view, order) if isinstance(order, Done) else actions.check(view, order)
+        return check_ending(view, order) if isinstance(order, Done | Pass) else actions.check(view, order)
 
     def describe(self, view: State, order: Order) -> Iterable[str]:
         return describe_ending(view) if isinstance(order, Done | Pass) else actions.describe(view, order)

@@ -30,15 +30,15 @@ class RetreatPolicy(Policy):
     when: Literal["as-needed", "always", "never"] = "as-needed"
     above: int | None = None
     most: int | None = None
-    towards: Hex | None = None
+    toward: Hex | None = None
 
     kind = "retreat"
-    syntax = "retreat {when} [above {above} fp] [at most {most} hexes|hex] [towards|toward {towards}]"
+    syntax = "retreat {when} [above {above} fp] [at most {most} hexes|hex] [toward|towards {toward}]"
     help = (
         "`as-needed` is the shortest retreat that stays below maximum FP (or at the level you give), or failing "
         "that the longest, if it saves a unit. `always` is the longest."
     )
-    example = "retreat as-needed above 2 fp at most 2 hexes towards 1738"
+    example = "retreat as-needed above 2 fp at most 2 hexes toward 1738"
 
 
 class AdvancePolicy(Policy):

@@ -73,7 +73,7 @@ class Position(Trial[State]):
         """Both sides do nothing more until the next turn's first question."""
         turn = self.state.turn
         while self.state.turn == turn and not self.table.outcome:
-            self.send(next(iter(self.table.awaited)), "pass")
+            self.send(next(iter(self.table.awaited)), "done anyway" if self.state.stage == "phase" else "pass")
         return self
 
     @property

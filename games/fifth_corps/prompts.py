@@ -12,7 +12,7 @@ from games.fifth_corps.stacking import overstacked
 from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, halves, names_of
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
-from games.kit.orders import Done
+from games.kit.orders import Done, Pass
 
 
 def phase_title(state: State) -> str:
@@ -42,7 +42,7 @@ def _arrival_notes(view: State) -> Iterator[str]:
     if not due:
         return
     gates = (f"{hex}{'*' * (view.theatre.gates[hex] == 'autobahn')}" for hex in open_entries(Ground(view), side))
-    yield f"Bring on your reinforcements now: passing loses them. Entry hexes (* Autobahn): {', '.join(gates)}."
+    yield f"Bring on your reinforcements now, or lose them. Entry hexes (* Autobahn): {', '.join(gates)}."
     if side == NATO:
         yield f'Write "enter UNIT at HEX to HEX", or "march FORMATION to HEX", for {listed(names_of(due))}.'
         return
@@ -72,9 +72,9 @@ def ending(view: State) -> Done:
     return Done(anyway=loss_by_ending(view) is not None)
 
 
-def check_done(view: State, order: Done) -> Done:
+def check_ending(view: State, order: Done | Pass) -> Done | Pass:
     """A slip should not cost a unit."""
-    if not order.anyway and (loss := loss_by_ending(view)):
+    if order != Done(anyway=True) and (loss := loss_by_ending(view)):
         mend = 'Add "enter" lines' + ', and "assign" or "attach" lines above all moves' * (view.phase.side == PACT)
         raise Illegal(*loss, f'{mend if loss[1] == "17.13" else "Move some away"}; or write "done anyway".')
     return order

@@ -57,7 +57,7 @@ def _require_entry(ground: Ground, side: Side, hex: str) -> None:
 def queue_cost(state: State, hex: str) -> int:
     """Each unit waits behind those that came before it (17.1)."""
     ahead = state.phase.queues.get(hex, 0)
-    return 1 + ahead * (1 if state.theatre.gates[hex] == "autobahn" else 2)
+    return ahead * (1 if state.theatre.gates[hex] == "autobahn" else 2)
 
 
 def entry_of(state: State, name: str) -> str:

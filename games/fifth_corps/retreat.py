@@ -153,7 +153,7 @@ class Retreating(Interrupt[State, Retreat | Hold]):
     def _preference(self, view: State, hex: str, policy: RetreatPolicy) -> tuple[int, ...]:
         """Towards the rally hex; then away from the attacker; then towards home."""
         theatre, side = view.theatre, view.units[self.units[0]].side
-        rally = theatre.grid.distance(hex, policy.towards) if policy.towards in theatre.grid and policy.towards else 0
+        rally = theatre.grid.distance(hex, policy.toward) if policy.toward in theatre.grid and policy.toward else 0
         return rally, -theatre.grid.distance(hex, self.attacker), theatre.file(hex) * (-1 if side == PACT else 1)
 
 
@@ -166,9 +166,11 @@ def suffer(state: State, question: Retreating, cause: str) -> Flow[Path]:
         if path and unit.kind == "static":
             yield from destroy(unit, "the retreat of the units with it")
     yield from gain(units, question.result - len(path), cause)
-    if path:
-        yield from displace(state, alive(units), path)
-    return path
+    if not path:
+        return []
+    taken = yield from displace(state, alive(units), path)
+    yield from gain(units, len(path) - len(taken), "a retreat cut short")
+    return taken
 
 
 def unfulfilled(units: list[Unit], result: int) -> int:

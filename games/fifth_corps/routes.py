@@ -52,7 +52,7 @@ class Mover:
         self.disengaging = self.start in self.zone and not (entry or active.spent or active.trail)
         self.toll = HALVES * ground.charts.disengage + surcharge(units) if self.disengaging else 0
         if entry:
-            self.toll = queue + self.tariff.contamination(entry)
+            self.toll = queue + self.tariff.entering(entry)
         self.budget = points_left(state, units) - self.toll
         self.shuns_zones = self.disengaging or active.disengaged
         self.closed = {*ground.held(other(side)), *ground.off_limits(side), *(self.zone if self.shuns_zones else ())}

@@ -108,6 +108,12 @@ class Tariff:
         state = self.ground.state
         return HALVES * state.this_turn(state.sheet.contamination) if hex in self._contaminated else 0
 
+    def entering(self, hex: str) -> int:
+        """What it costs to come on at a hex, the queue apart: ½ OP (17.0), unless a crater or fallout is there."""
+        land = self.ground.state.land
+        cost = 2 * terrain_cost(self.ground, self.gait.side, hex) if hex in land.craters else 1
+        return cost * (1 + (hex in land.fallout)) + self.contamination(hex)
+
     def cost(self, here: str, there: str) -> int | None:
         land = self.ground.state.land
         going = Going(

@@ -125,3 +125,29 @@ def test_march_stops_at_the_enemy_and_leaves_units_in_contact():
 def test_a_non_divisional_unit_joins_the_column_even_if_it_was_attached_first():
     game = arriving("E engineer due formation=Army").pact("attach E at 0520", "assign X to 0520", "march X to 0512")
     assert game.breaks("enter E via 0619") == "17.23"
+
+
+@pytest.mark.rule("fifth-corps", "17.13")
+@pytest.mark.parametrize("line", ["done", "pass", "pass until attacked", "if not fog then pass"])
+def test_no_way_of_ending_a_phase_forfeits_reinforcements_by_a_slip(line):
+    game = arriving()
+    assert game.breaks(line) == "17.13"
+    assert game.pact("done anyway").state.forces("a", "forfeited")
+
+
+@pytest.mark.rule("fifth-corps", "17.13")
+def test_a_pass_left_for_a_phase_with_reinforcements_is_handed_back():
+    game = position("T tank 0505", "M armor due", hexes={"0501": "flat exit-road"})
+    game.nato("next phase", "pass until attacked").pact("flip T", "done")
+    assert (game["M"].status, bool(game.asked("b"))) == ("due", True)
+
+
+@pytest.mark.rule("fifth-corps", "17.0", "24.34", "24.73")
+def test_fallout_and_craters_make_an_entry_hex_dearer():
+    def entering(unit, phase, hazard, *lines):
+        hexes = {"0501": "broken exit-road", "0520": "flat exit-road"}
+        game = position(unit, hexes=hexes, phase=phase, change=lambda s: getattr(s.land, hazard).extend(hexes))
+        return (game.pact if phase == 1 else game.nato)(*lines).spent
+
+    assert entering("E engineer due", 1, "fallout", "attach E at 0520", "enter E") == 1
+    assert entering("M armor due", 2, "craters", "enter M at 0501") == 4

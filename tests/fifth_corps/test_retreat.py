@@ -153,7 +153,7 @@ def test_standing_orders_for_retreat(policy, fp, hex):
 
 
 def test_the_narrowest_standing_order_wins_and_names_the_rally_hex():
-    standing = "standing retreat never", "standing retreat never for X", "standing retreat always towards 0906 for M"
+    standing = "standing retreat never", "standing retreat never for X", "standing retreat always toward 0906 for M"
     assert struck("M infantry 0506", die=3, standing=standing)["M"].hex == "0606"
 
 

@@ -90,7 +90,7 @@ def test_the_raids_forces_and_length():
     entries = game.state.theatre.entries
     assert (edge(RAID, entries["a"]), edge(RAID, entries["b"])) == ({"east"}, {"north"})
     assert max(entries["b"]) < "3922"
-    game.pact("pass").nato(f"enter A/1/11C at {entries['b'][0]}")
+    game.pact("done anyway").nato(f"enter A/1/11C at {entries['b'][0]}")
     assert (game["A/1/11C"].fp, game["A/1/11C"].flipped, game.spent) == (1, False, 0.5)
     game.nato("done anyway")
     assert (game["A/1/11C"].fp, game["A/1/11C"].flipped) == (2, True)
@@ -324,7 +324,7 @@ def test_fuldas_points_for_losses():
 def test_the_campaigns_forces_and_the_fifth_panzers_slow_start():
     assert arrivals(CAMPAIGN, "a") == {1: 24, 2: 15, 4: 16, 5: 15, "by-air": 10}
     assert (arrivals(CAMPAIGN, "b"), sheet(CAMPAIGN).turns) == ({"set-up": 67, "hidden": 6}, 9)
-    game = scenario(CAMPAIGN).nato("pass").pact("pass")
+    game = scenario(CAMPAIGN).nato("pass").pact("done anyway")
     assert game.refused("b", "move 134/5P to 2633").reason.endswith("and 134/5P has 6")
     game.nato("flip 134/5P", "done")
     assert game.refused("b", "move 134/5P to 2646").reason.endswith("and 134/5P has 12")

@@ -96,7 +96,7 @@ def test_late_territorials_muster_in_cities_that_the_pact_has_not_entered_or_els
 
     game = mustering({"2633", "2134"})
     assert game.breaks("place 161/16 in 3234") == game.breaks("place 161/16 in 2633", "place 162/16 in 2633") == "25.4"
-    game.nato("place 164/16 in 2633").pact("pass")
+    game.nato("place 164/16 in 2633").pact("done anyway")
     assert (game["164/16"].hex, game["161/16"].hex, game["162/16"].status) == ("2633", "2134", "due")
     gate = game.state.theatre.entries["b"][0]
     assert game.nato(f"enter 162/16 at {gate}", "move 164/16 to 2632")["162/16"].hex == gate
@@ -117,3 +117,23 @@ def test_an_advance_off_the_path_of_retreat_stops_in_the_zone_of_a_battalion_tha
     game.pact("standing advance ask", "attack 0506 with T", dice=[1]).pact("advance T via 0506 0507 0508 0509 0510")
     assert game["T"].hex == "0508"
     assert "T advanced from 0505 to 0508" in game.report("b")
+
+
+@pytest.mark.rule("fifth-corps", "25.1", "13.2")
+def test_a_battalion_fires_on_a_flight_that_lands_beside_it_but_not_on_one_that_passes_over():
+    def flown(order):
+        game = position("A airmobile 0510", "H hind 0511", HIDDEN, hexes=CITY).pact(order)
+        return game["A"].fp, game["H"].fp, "V" in game.state.units
+
+    assert flown("lift A to 0507 by H") == (1, 2, True)
+    assert flown("lift A to 0503 by H via 0506") == (0, 1, False)
+
+
+@pytest.mark.rule("fifth-corps", "25.1", "8.84")
+def test_a_retreat_that_finds_a_battalion_in_its_way_takes_the_rest_as_friction():
+    road = {"0509 0508 0507 0506 0505": "road"}
+    game = position("T tank 0509 defence=1", "M armor 0510 attack=8", HIDDEN, hexes=CITY, hexsides=road, phase=2)
+    game.pact("standing retreat ask").nato("attack 0509 with M", dice=[1])
+    assert game.asked("a").result == 4
+    game.pact("retreat via 0508 0507 0506")
+    assert (game["T"].hex, game["T"].fp, game.state.units["V"].hex) == ("0507", 2, "0506")
