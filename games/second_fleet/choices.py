@@ -8,7 +8,7 @@ from games.kit.flow import Flow, ask
 from games.kit.orders import Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import Side
-from games.second_fleet.orders import Choose, Hold, Proceed
+from games.second_fleet.orders import Hold, Pick, Proceed
 from games.second_fleet.standing import PlacingPolicy, VictimPolicy
 from games.second_fleet.state import State, Unit
 from games.second_fleet.units import names
@@ -44,45 +44,45 @@ def agrees(side: Side, question: YesOrNo) -> Flow[bool]:
     return isinstance((yield from ask(side, question)), Proceed)
 
 
-class Picking(Interrupt[State, Choose]):
+class Picking(Interrupt[State, Pick]):
     why: str
     candidates: list[str]
     """The default's choice comes first."""
     count: int = 1
 
-    accepts = (Choose,)
+    accepts = (Pick,)
 
     def prompt(self, view: State) -> str:
-        return f"{self.why} Choose {self.count} of: {', '.join(self.candidates[:40])}."
+        return f"{self.why} Pick {self.count} of: {', '.join(self.candidates[:40])}."
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         for each in self.candidates:
             others = [name for name in self.candidates if name != each][: self.count - 1]
-            yield Option(Choose([each, *others]), each if each in view.board.grid else None)
+            yield Option(Pick([each, *others]), each if each in view.board.grid else None)
 
-    def check(self, view: State, order: Choose) -> Choose:
+    def check(self, view: State, order: Pick) -> Pick:
         if len(order.units) != self.count or len(set(order.units) & set(self.candidates)) != self.count:
-            raise Illegal(f"choose {self.count} of {', '.join(self.candidates[:40])}")
+            raise Illegal(f"pick {self.count} of {', '.join(self.candidates[:40])}")
         return order
 
-    def forced(self, view: State) -> Choose | None:
-        return Choose(self.candidates) if len(self.candidates) == self.count else None
+    def forced(self, view: State) -> Pick | None:
+        return Pick(self.candidates) if len(self.candidates) == self.count else None
 
-    def preferring(self, first: Iterable[str], rest: Iterable[str]) -> Choose:
-        return Choose([each for each in dict.fromkeys((*first, *rest)) if each in self.candidates][: self.count])
+    def preferring(self, first: Iterable[str], rest: Iterable[str]) -> Pick:
+        return Pick([each for each in dict.fromkeys((*first, *rest)) if each in self.candidates][: self.count])
 
 
 class PickingVictims(Picking):
     standing = VictimPolicy
 
-    def decide(self, view: State, policy: VictimPolicy) -> Choose:
+    def decide(self, view: State, policy: VictimPolicy) -> Pick:
         return self.preferring(policy.first, self.candidates if policy.how == "by-worth" else view.units)
 
 
 class PickingHex(Picking):
     standing = PlacingPolicy
 
-    def decide(self, view: State, policy: PlacingPolicy) -> Choose:
+    def decide(self, view: State, policy: PlacingPolicy) -> Pick:
         return self.preferring(policy.first, self.candidates)
 
 

@@ -34,7 +34,7 @@ class Move(Order):
     extended: bool = False
     refuel: bool = False
 
-    syntax = "move {units} [to {to}] [toward {toward}] [via {via}] [?fast at full speed] [extended] [refuel]"
+    syntax = "move {units} [to {to}] [toward|towards {toward}] [via {via}] [?fast at full speed] [extended] [refuel]"
     help = "Move a stack, a group or a submarine, or fly aircraft to a base. `toward` goes as far as the turn allows."
     example = "move TF1 toward 3311"
 
@@ -231,12 +231,12 @@ class Lose(Order):
     example = "lose F18/1"
 
 
-class Choose(Order):
+class Pick(Order):
     units: list[Place]
 
-    syntax = "choose {units}"
+    syntax = "pick {units}"
     help = "Name the victims of mines or an accident, a decoy, or the hex that you are asked for."
-    example = "choose Knox"
+    example = "pick Knox"
 
 
 class Stack(Order):

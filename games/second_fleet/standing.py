@@ -109,9 +109,9 @@ class AimPolicy(Policy):
 
 class AntiAirPolicy(Policy):
     how: Literal["conventional", "nuclear", "never"] = "conventional"
-    reserve: int = 0
+    keep: int = 0
 
-    kind, syntax, example = "anti-air", "anti-air {how} [reserve {reserve}]", "anti-air conventional reserve 1"
+    kind, syntax, example = "anti-air", "anti-air {how} [keep {keep}]", "anti-air conventional keep 1"
     help = "With logistics: how ships use area anti-air ammunition, and how many boxes they keep back."
 
 

@@ -94,8 +94,8 @@ MINED = "3516 = Cnoly James Ogden FFshr-"
 def test_the_example_of_mine_damage():
     trial = position(MINED, "mines", side="b", mines={"3516": 4}, standing={"a": "standing victims ask"})
     trial.send("b", "move Cnoly James Ogden FFshr to 3515", dice=[2, 7])
-    assert trial.refused("a", "choose Cnoly FFshr")
-    trial.send("a", "choose Cnoly Ogden")
+    assert trial.refused("a", "pick Cnoly FFshr")
+    trial.send("a", "pick Cnoly Ogden")
     assert ([each.unit for each in trial.events(Damaged)], trial["Cnoly"].hex) == (["Cnoly", "Ogden"], "3515")
     worst = position(MINED, "mines", side="b", mines={"3516": 4}).send(
         "b", "move Cnoly James Ogden FFshr to 3515", dice=[0]

@@ -74,7 +74,7 @@ def test_area_anti_air_uses_a_box_and_can_be_held_back():
     units = "2820 = Frnze; 2824 = Vncns* Knox* Luce*"
     trial = supplied(units, spent={"Luce": {"aaa": 4}}).send("a", "attack Vncns with Frnze")
     assert (trial.last(Defended).parts[0].amount, trial["Vncns"].spent, trial["Knox"].spent) == (12, {"aaa": 1}, {})
-    thrifty = supplied(units, standing={"b": "standing anti-air conventional reserve 4"}).send(
+    thrifty = supplied(units, standing={"b": "standing anti-air conventional keep 4"}).send(
         "a", "attack Vncns with Frnze"
     )
     assert thrifty["Luce"].spent == {}

@@ -102,7 +102,7 @@ def test_the_opponent_picks_an_escort_at_sea_for_an_accident():
         standing={"b": "standing victims ask"},
     )
     assert trial.asked("b").candidates == ["Udloy", "Grzin"]
-    assert trial.send("b", "choose Grzin")["Grzin"].damaged
+    assert trial.send("b", "pick Grzin")["Grzin"].damaged
 
 
 @pytest.mark.rule("second-fleet", "25.3c")

@@ -141,7 +141,7 @@ class UsingAreaAntiAir(Interrupt[State, Fire | Hold]):
         return Fire(order.salvo, ships)
 
     def decide(self, view: State, policy: AntiAirPolicy) -> Fire | Hold:
-        ships = [name for name in self.ships if boxes_left(view, view.units[name], "aaa") > policy.reserve]
+        ships = [name for name in self.ships if boxes_left(view, view.units[name], "aaa") > policy.keep]
         if policy.how == "never" or not ships:
             return Hold()
         nuclear = policy.how == "nuclear" and allowed(self.check, view, Fire("nuclear", ships))
