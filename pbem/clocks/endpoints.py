@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from games.kit.sides import Side
-from pbem.api.base import Body, Endpoint, MatchEndpoint, operation
-from pbem.clocks import reminders, requests, showing
+from pbem.api.base import Body, Endpoint, MatchEndpoint, SeatEndpoint, operation
+from pbem.clocks import handover, reminders, requests, showing
 from pbem.clocks.models import Habits
 from pbem.clocks.terms import Hours, TimeControl
 
@@ -50,6 +50,17 @@ class Away(Struct):
 
 class Leave(Body):
     days: Annotated[int, Meta(ge=1, le=requests.MOST_DAYS_AWAY)]
+
+
+class NewOffer(Body):
+    address: Annotated[str, Meta(max_length=254)]
+
+
+class SeatOnOffer(Struct):
+    match: str
+    title: str
+    side: Side
+    offered_by: str
 
 
 class MatchClock(MatchEndpoint):
@@ -96,3 +107,35 @@ class OwnVacation(Endpoint):
     def delete(self) -> None:
         """Come back early. Whole days that you did not use are given back."""
         requests.end_vacation(self.player)
+
+
+class Substitute(SeatEndpoint):
+    @operation()
+    def post(self, body: NewOffer) -> ClockAnswer:
+        """Ask someone to take over your seat. It is yours until they accept."""
+        return ClockAnswer(handover.offer(self.seat, body.address))
+
+    @operation()
+    def delete(self) -> None:
+        """Withdraw that offer."""
+        handover.withdraw(self.seat)
+
+
+class OwnOffers(Endpoint):
+    @operation()
+    def get(self) -> list[SeatOnOffer]:
+        """The seats that you are asked to take over."""
+        offers = handover.open_offers().filter(to=self.player)
+        return [SeatOnOffer(o.seat.match_id, o.seat.match.title, o.seat.side, o.sender.name) for o in offers]
+
+
+class OwnOffer(Endpoint):
+    @operation()
+    def post(self, match_id: str) -> None:
+        """Take the seat over."""
+        handover.accept(self.player, match_id)
+
+    @operation()
+    def delete(self, match_id: str) -> None:
+        """Turn it down."""
+        handover.decline(self.player, match_id)

@@ -3,7 +3,7 @@
 import re
 from datetime import time
 
-from pbem.clocks import reminders, requests, showing
+from pbem.clocks import handover, reminders, requests, showing
 from pbem.clocks.models import Habits
 from pbem.clocks.terms import TimeControl, span
 from pbem.mail.commands import Request, command
@@ -80,3 +80,22 @@ def remind(request: Request) -> None:
     chosen = [f"{span(hours)} before a deadline" for hours in habits.hours_before]
     chosen += [f"daily at {habits.daily_at:%H:%M}, {request.player.time_zone} time"] if habits.daily_at else []
     request.tell(f"You are reminded {' and '.join(chosen)}." if chosen else "You get no reminders.")
+
+
+@command(
+    "substitute",
+    r"cancel|(?:accept|decline) \S+|\S+@\S+(?: ?<\S+>)?",
+    usage="substitute ADDRESS|cancel|accept MATCH|decline MATCH",
+    needs="player",
+)
+def substitute(request: Request) -> None:
+    """Ask someone to take over your seat, withdraw that, or answer such an offer."""
+    match request.words.split():
+        case ["cancel"]:
+            request.tell(handover.withdraw(request.seat))
+        case ["accept", code]:
+            request.tell(f"You have taken over {handover.accept(request.player, code).side_name}.")
+        case ["decline", code]:
+            request.tell(handover.decline(request.player, code))
+        case [address, *_]:
+            request.tell(handover.offer(request.seat, address.strip("<>").partition("<")[0]))

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from pbem.accounts.models import Player
 from pbem.clocks.terms import TimeControl
@@ -95,6 +96,19 @@ class Reply(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player_id} {self.seconds}"
+
+
+class Offer(models.Model):
+    """A seat that its holder has offered to a substitute. Old ones are kept, since they show who has held a seat."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    sender = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    to = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    open = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        return f"{self.seat_id} {self.to_id}"
 
 
 class Pulse(models.Model):

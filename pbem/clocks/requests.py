@@ -11,7 +11,7 @@ from games.kit.errors import Refused
 from games.kit.sides import other
 from pbem.accounts.models import Player
 from pbem.clocks.models import Absence, Clock, Habits, Stop
-from pbem.clocks.reckoning import charged
+from pbem.clocks.reckoning import charged, deadline
 from pbem.clocks.running import clock_of, reschedule, schedule
 from pbem.clocks.terms import span
 from pbem.clocks.timeouts import tell
@@ -91,6 +91,15 @@ def spend_vacation_automatically(player: Player, wanted: bool) -> None:
 
 def pauses(match: Match) -> QuerySet[Stop]:
     return Stop.objects.filter(Q(end=None) | Q(end__gt=timezone.now()), match=match, reason=Stop.Reason.PAUSE)
+
+
+def late_since(seat: Seat) -> datetime | None:
+    """When the side's time ran out or, if later, when the last pause ended. None unless a claim could be made."""
+    clock = Clock.objects.filter(seat=seat, overdue=True).first()
+    if clock is None or pauses(seat.match).exists():
+        return None
+    ends = Stop.objects.filter(match=seat.match, reason=Stop.Reason.PAUSE).values_list("end", flat=True)
+    return max(filter(None, [deadline(clock, with_grace=True), *ends]), default=None)
 
 
 def _require_clock(session: referee.Sitting) -> None:

@@ -51,7 +51,7 @@ def face(seat: Seat) -> Face | None:
 def rough(seconds: float) -> str:
     length = timedelta(minutes=round(seconds / 60))
     if length < timedelta(hours=1):
-        return f"{length.seconds // 60} minutes"
+        return f"{length.seconds // 60} minutes" if length.seconds > 60 else "a minute or less"
     return " ".join(span(hours) for hours in (length.days * 24, length.seconds // 3600) if hours)
 
 

@@ -67,6 +67,9 @@ class TimeControl(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
         )
 
 
+USUAL = TimeControl("fixed", 72, grace_hours=12, vacation_days=14)
+
+
 def span(hours: int) -> str:
     count, unit = (hours // 24, "day") if hours and hours % 24 == 0 else (hours, "hour")
     return f"{count} {unit}{'' if count == 1 else 's'}"

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from games.kit.errors import Refused
-from pbem.clocks import reminders, requests
+from pbem.clocks import handover, reminders, requests
 from pbem.clocks.terms import TimeControl
 from pbem.web.access import Viewing, complain, match_view, player_of, typed, whole_number
 
@@ -26,6 +26,25 @@ def match_clock(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     hours = whole_number(typed(request, "days"), 0) * 24
     messages.info(request, requests.act(viewing.held, typed(request, "action"), hours))
     return redirect(viewing.url("about"))
+
+
+@match_view("POST")
+def offer_seat(request: HttpRequest, viewing: Viewing) -> HttpResponse:
+    seat, cancel = viewing.held, typed(request, "action") == "cancel"
+    messages.info(request, handover.withdraw(seat) if cancel else handover.offer(seat, typed(request, "address")))
+    return redirect(viewing.url("about"))
+
+
+@login_required
+@require_POST
+def answer_offer(request: HttpRequest, code: str) -> HttpResponse:
+    try:
+        if typed(request, "action") == "accept":
+            return redirect("web:match", handover.accept(player_of(request), code).match_id)
+        messages.info(request, handover.decline(player_of(request), code))
+    except Refused as refusal:
+        complain(request, refusal)
+    return redirect("web:home")
 
 
 @login_required

@@ -3,11 +3,9 @@
 A docstring is the action's help. In a mail its required fields come in order, and the others as `name=value`.
 """
 
-from collections.abc import Mapping
 from datetime import date
-from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
-import msgspec
 from msgspec import Meta, Struct
 
 from games.kit.errors import Refused
@@ -22,7 +20,6 @@ from pbem.clubs.terms import EventTerms, Name
 Who = Annotated[str, Meta(max_length=254, description="A member's name or handle. A secretary may give the address.")]
 Winner = Literal["a", "b", "draw"]
 Place = Annotated[int, Meta(ge=1, le=100_000)]
-S = TypeVar("S", bound=Struct)
 
 
 class _Action(Struct, tag_field="action", forbid_unknown_fields=True):
@@ -334,15 +331,3 @@ def in_event(event: Event, player: Player, action: EventAction) -> str:
         said = action.do(event, player)
         season.catch_up(event)
         return said
-
-
-def from_text(kind: type[S], typed: Mapping[str, Any]) -> S:
-    """From a form or a mail, where all is text. The fields of a time control begin with `clock_`."""
-    fields = {name: value for name, value in typed.items() if value != "" and not name.startswith("clock_")}
-    if clock := {name.removeprefix("clock_"): value for name, value in typed.items() if name.startswith("clock_")}:
-        fields["clock"] = {"kind": "fixed"} | {name: value for name, value in clock.items() if value != ""}
-    try:
-        return msgspec.convert(fields, kind, strict=False)
-    except msgspec.ValidationError as error:
-        reason, _, place = str(error).replace("Object ", "").partition(" - at `$.")
-        raise Refused(f"{place.rstrip('`') or 'That'} cannot be read: {reason.replace('`', '')[:200]}") from error

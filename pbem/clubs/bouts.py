@@ -7,11 +7,13 @@ from django.utils import timezone
 from games.kit.errors import Refused
 from games.kit.sides import Side, other
 from pbem.accounts.models import Player
+from pbem.clocks.models import Clock
+from pbem.clocks.requests import late_since
 from pbem.clubs.deadlines import answer_by
 from pbem.clubs.models import Bout, Club, Event, Pairing
 from pbem.mail.inbox import is_read_to
 from pbem.matches import referee
-from pbem.matches.models import Match
+from pbem.matches.models import Match, Seat
 
 _EARLIEST = date(1970, 1, 2)
 
@@ -52,12 +54,20 @@ def latest_match(bout: Bout) -> Match:
 
 
 def follow(bout: Bout, event: Event) -> None:
-    """Take the match's result if it has one, and end it if its players have not turned up."""
+    """Take the match's result if it has one, and end it if its players have not turned up or have gone."""
     match = latest_match(bout)
     if match.status == Match.Status.INVITING:
         _forfeit_if_ignored(bout, event, match)
     elif match.finished and not match.withheld:
         _take_result(bout, match)
+    elif Clock.objects.filter(seat__match=match, overdue=True).exists():
+        _forfeit_if_left(bout, event, match)
+
+
+def _has_ignored(event: Event, seat: Seat, since: datetime) -> bool:
+    assert seat.player is not None
+    due = answer_by(event, seat.player, since)
+    return due <= timezone.now() and is_read_to(seat, due)
 
 
 def _forfeit_if_ignored(bout: Bout, event: Event, match: Match) -> None:
@@ -65,15 +75,26 @@ def _forfeit_if_ignored(bout: Bout, event: Event, match: Match) -> None:
         absent = [seat for seat in session.seats.values() if not seat.joined]
         if session.match.status != Match.Status.INVITING:
             return
-        for seat in absent:
-            assert seat.player is not None
-            due = answer_by(event, seat.player, match.created)
-            if due > timezone.now() or not is_read_to(seat, due):
-                return
+        if not all(_has_ignored(event, seat, match.created) for seat in absent):
+            return
         if len(absent) == 1:
             forfeit(bout, absent[0].side, "did not join in time")
         else:
             call_off(bout, "neither side joined in time")
+
+
+def _forfeit_if_left(bout: Bout, event: Event, match: Match) -> None:
+    """A round must not wait for ever on a time-out that nobody claims."""
+    with referee.sitting(match) as session:
+        late = {seat: since for seat in session.seats.values() if (since := late_since(seat))}
+        if session.match.status != Match.Status.RUNNING or not late:
+            return
+        if not all(_has_ignored(event, seat, since) for seat, since in late.items()):
+            return
+        if len(late) == 1:
+            forfeit(bout, next(iter(late)).side, "ran out of time")
+        else:
+            call_off(bout, "both sides ran out of time")
 
 
 def _take_result(bout: Bout, match: Match) -> None:

@@ -29,6 +29,8 @@ def announce(club: Club, terms: EventTerms) -> Event:
         raise Refused(f"A club may have {MOST_EVENTS} events under way")
     if terms.kind == "round-ladder" and not terms.round_days:
         raise Refused("A ladder in rounds needs the length of a round, in days")
+    if terms.starts and terms.starts < timezone.now().date():
+        raise Refused(f"{terms.starts} has passed. Give a later day, or none and start the event yourself")
     game = find_game(terms.game)
     terms.options = list(Table.start(game, terms.scenario, terms.options, game.shipped_pack).state.options)
     terms.clock = TimeControl.read(terms.clock.as_json())

@@ -1,23 +1,17 @@
 """Clubs by mail: `club CLUB ACTION ...` and `event NUMBER ACTION ...`, for every action that there is."""
 
 import inspect
-import re
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, get_args, get_origin
-
-import msgspec
+from typing import Any
 
 from games.kit.errors import Refused
 from pbem.clocks.showing import local, rough
-from pbem.clubs import actions, exports, membership, showing
+from pbem.clubs import actions, exports, friendly, membership, showing
 from pbem.clubs.models import Club, Event
+from pbem.clubs.reading import from_line, usage
 from pbem.mail.commands import Request, command
 from pbem.mail.reader import mime
 from pbem.reports.report import Attachment
-
-_WORD = re.compile(r'(?:([A-Za-z_-]+)=)?(?:["“„”]([^"“”]*)["“”]|(\S+))')
-_YES_OR_NO = {"yes": "true", "on": "true", "no": "false", "off": "false"}
-_KEEP_CASE = ("name", "reason")
 
 
 @command("club", r"(?:\S+(?: .*)?)?", usage="club [CLUB [ACTION ...]]", needs="player", own_words=True)
@@ -54,6 +48,19 @@ def event_(request: Request) -> None:
         request.tell(actions.in_event(event, request.player, _read(request, _kind(actions.IN_EVENT, verb), rest)))
 
 
+@command(
+    "invite",
+    r"\S+@\S+(?: .*)?",
+    usage="invite ADDRESS GAME SCENARIO [clock_hours=72 ...]",
+    needs="player",
+    own_words=True,
+)
+def invite(request: Request) -> None:
+    """Start a match outside any event. You may add side=, options=, phrase= and the terms of a clock."""
+    friendly.start(request.player, from_line(friendly.Friendly, request.words))
+    request.receipted = True
+
+
 def _split(words: str) -> tuple[str, str, str]:
     name, verb, rest = [*words.split(maxsplit=2), "", "", ""][:3]
     return name.lower(), verb.lower().rstrip("."), rest.strip()
@@ -65,33 +72,8 @@ def _kind(kinds: Mapping[str, Any], verb: str) -> Any:
     return kinds[verb]
 
 
-def _in_order(kind: Any) -> list[msgspec.structs.FieldInfo]:
-    """The fields that need no name: those that are required, or else a lone optional one."""
-    fields = [each for each in msgspec.structs.fields(kind) if each.type is not bytes]
-    return [each for each in fields if each.required or len(fields) == 1]
-
-
 def _read(request: Request, kind: Any, words: str) -> Any:
-    """The last field takes the rest of the line, so only an earlier one needs quotation marks around a name."""
-    typed: dict[str, Any] = {}
-    plain, names = [], [each.name for each in _in_order(kind)]
-    for name, quoted, bare in _WORD.findall(words):
-        if name:
-            typed[name.lower().replace("-", "_")] = _YES_OR_NO.get(bare.lower(), quoted or bare)
-        else:
-            plain.append(quoted or bare)
-    if plain and not names:
-        raise Refused(f'Write "{_usage(kind)}"')
-    typed |= dict(zip(names, [*plain[: len(names) - 1], " ".join(plain[len(names) - 1 :])], strict=False))
-    typed = {name: value if name in _KEEP_CASE else value.lower() for name, value in typed.items()}
-    if "options" in typed:
-        typed["options"] = typed["options"].replace(",", " ").split()
-    if kind is actions.ImportMembers:
-        typed["file"] = _attached(request)
-    try:
-        return actions.from_text(kind, typed)
-    except Refused as refusal:
-        raise Refused(f'{refusal}. Write "{_usage(kind)}"') from refusal
+    return from_line(kind, words, **({"file": _attached(request)} if kind is actions.ImportMembers else {}))
 
 
 def _attached(request: Request) -> bytes:
@@ -102,20 +84,9 @@ def _attached(request: Request) -> bytes:
     return mime.content(files[0])
 
 
-def _usage(kind: Any) -> str:
-    def shown(field: msgspec.structs.FieldInfo) -> str:
-        word = "|".join(get_args(field.type)) if get_origin(field.type) is Literal else field.name.upper()
-        return word if field.required else f"[{word}]"
-
-    ordered = _in_order(kind)
-    named = [each.name for each in msgspec.structs.fields(kind) if each not in ordered and not each.required]
-    named = ["clock_hours" if name == "clock" else name for name in named]
-    return " ".join([kind.__struct_config__.tag or "found", *map(shown, ordered), *(f"[{name}=]" for name in named)])
-
-
 def _help(start: str, kinds: Mapping[str, Any], tables: tuple[str, ...]) -> Iterator[str]:
     for kind in kinds.values():
-        yield f"{start} {_usage(kind)}: {inspect.getdoc(kind)}{' For a secretary.' * kind.for_secretary}"
+        yield f"{start} {usage(kind)}: {inspect.getdoc(kind)}{' For a secretary.' * kind.for_secretary}"
     yield f"{start} export {'|'.join(tables)}: Send that table as a CSV file."
 
 
@@ -153,6 +124,10 @@ def _show_event(request: Request, event: Event) -> None:
     request.tell(f"{event}. {sheet.event.kind}: {sheet.event.playing}. {sheet.event.stage}.{ends}")
     request.tell(*filter(None, [" ".join(sheet.terms.in_words()), sheet.warning]))
     request.show("Standings", (_standing_line(row, sheet.terms.is_ladder) for row in sheet.standings), "place")
+    if waiting := [
+        f"{each.first.name} and {each.second.name}" for each in sheet.pairings if each.bidding and each.second
+    ]:
+        request.show("Bidding for sides", waiting, "pairing")
     games = (game for pairing in sheet.pairings for game in pairing.games)
     lines = [
         f"{g.match or ''} {g.a.name} (a) against {g.b.name} (b): {g.result} {g.replay or ''}".strip() for g in games

@@ -137,6 +137,7 @@ class Pairing(models.Model):
     created = models.DateTimeField(default=timezone.now)
     bidding = models.BooleanField(default=False)
     bids = models.BinaryField(default=b"", help_text="Encrypted.")
+    reminded = models.JSONField(default=list, blank=True, help_text="The reminders sent of a bid, or to join.")
     settled = models.DateTimeField(null=True, blank=True)
     first_points = models.FloatField(default=0)
     second_points = models.FloatField(default=0)

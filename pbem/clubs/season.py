@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.kit.errors import Refused
 from pbem.clocks.downtime import pulse
 from pbem.clocks.requests import away_until
-from pbem.clubs import bouts, draws, pairings, rungs, standings
+from pbem.clubs import bouts, draws, duties, pairings, rungs, standings
 from pbem.clubs.deadlines import round_ends
 from pbem.clubs.models import Bout, Event, locked
 from pbem.clubs.telling import tell
@@ -52,6 +52,8 @@ def catch_up(event: Event) -> None:
         for pairing in event.open_pairings():
             pairings.cut_short(pairing)
         _next_round(event)
+    for pairing in event.open_pairings():
+        duties.remind(pairing)
     waits = event.status == Event.Status.RUNNING or (event.status == Event.Status.OPEN and event.terms.starts)
     event.wake = timezone.now() + LOOK_AGAIN if waits or unfinished.exists() else None
     event.save()

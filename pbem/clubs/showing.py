@@ -1,11 +1,10 @@
-"""What a club shows, the same through every door. All but a player's duties is public."""
+"""What a club shows, the same through every door. All of it is public."""
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch
 from django.urls import reverse
 from msgspec import Struct
 
@@ -191,6 +190,10 @@ def bout_of(match: Match) -> Bout | None:
     return Bout.objects.filter(match__in=codes).select_related("pairing__event__club").first()
 
 
+def why_no_handover(match: Match) -> str:
+    return "In a club's match, a secretary appoints any substitute" if bout_of(match) else ""
+
+
 def about_match(match: Match, player: Player | None) -> Iterator[str]:
     bout = bout_of(match)
     if bout is None or bout.pairing is None:
@@ -214,27 +217,3 @@ def notes(seat: Seat, status: str) -> Iterator[str]:
     """The event's lines in a match's first mails, and its last."""
     if status in (Notice.Status.INVITED, Notice.Status.FINISHED, Notice.Status.REMINDER) or seat.reported_to == 0:
         yield from about_match(seat.match, seat.player)
-
-
-class Duty(NamedTuple):
-    key: str
-    words: str
-    due: datetime
-    path: str
-
-
-def duties(player: Player) -> Iterator[Duty]:
-    """What the player's events are waiting for: bids, joins, and the ends of rounds."""
-    theirs = Pairing.objects.filter(Q(first=player) | Q(second=player), settled=None)
-    for pairing in theirs.select_related("event"):
-        event, path = pairing.event, pairing.event.get_absolute_url()
-        if pairing.bidding and player.pk not in bidding.bids_in(pairing):
-            yield Duty(
-                f"bid-{pairing.pk}", f"Bid for a side in {event}", answer_by(event, player, pairing.created), path
-            )
-        unjoined = player.seats.filter(match__in=pairing.bouts.values("match"), joined=False, match__finished=None)
-        for seat in unjoined.select_related("match"):
-            due, link = answer_by(event, player, seat.match.created), reverse("web:match", args=[seat.match_id])
-            yield Duty(f"join-{seat.match_id}", f"Join your match in {event}", due, link)
-        if ends := round_ends(event):
-            yield Duty(f"round-{pairing.pk}", f"Round {event.round} of {event} ends", ends, path)

@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 
 from django.conf import settings
+from django.dispatch import Signal
 
 from pbem.accounts.models import Player
 from pbem.clubs.models import Club, Event
 from pbem.mail.models import Correspondent
 from pbem.matches import outbox
 from pbem.reports.report import MARKER, Remark
+
+event_news = Signal()
+"""With `player` and `event`, whether or not the player takes mail."""
 
 
 def tell(players: Iterable[Player], about: Club | Event, *paragraphs: str) -> None:
@@ -17,3 +21,5 @@ def tell(players: Iterable[Player], about: Club | Event, *paragraphs: str) -> No
     for player in players:
         if not Correspondent.of(player).unsubscribed:
             outbox.post(player, Remark(subject=subject, paragraphs=[MARKER, *paragraphs, *link]))
+        if isinstance(about, Event):
+            event_news.send(Event, player=player, event=about)

@@ -16,6 +16,7 @@ from pbem.accounts.models import Player
 from pbem.clubs import actions, bidding, events, exports, membership, roster, showing
 from pbem.clubs.models import Club, Event
 from pbem.clubs.plot import plot
+from pbem.clubs.reading import from_text
 from pbem.clubs.terms import KINDS
 from pbem.web.access import complain, player_of, typed
 from pbem.web.founding import installed_games
@@ -40,7 +41,7 @@ def _posted(request: HttpRequest, kinds: Mapping[str, Any]) -> Any:
         fields["file"] = request.FILES.getlist("file")[0].read(roster.MOST_BYTES + 1)
     if "game" in kind.__struct_fields__ and "/" in fields.get("scenario", ""):
         fields["game"], _, fields["scenario"] = fields["scenario"].partition("/")
-    return actions.from_text(kind, fields)
+    return from_text(kind, fields)
 
 
 def _try(request: HttpRequest, do: Callable[[], str]) -> bool:
@@ -70,7 +71,7 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_POST
 def found(request: HttpRequest) -> HttpResponse:
     try:
-        name = actions.from_text(actions.FoundClub, {"name": typed(request, "name")}).name
+        name = from_text(actions.FoundClub, {"name": typed(request, "name")}).name
         return redirect(membership.found(player_of(request), name))
     except Refused as refusal:
         complain(request, refusal)

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from pbem.accounts.models import Player
 from pbem.clocks.showing import face, local
-from pbem.clubs.showing import duties
+from pbem.clubs.duties import duties
 from pbem.mail.tokens import secret
 from pbem.matches import outbox
 from pbem.notices.models import Preferences
@@ -70,9 +70,13 @@ def send_digest(player_id: int) -> None:
         return
     player = chosen.player
     choose_digest(player, chosen.digest_at)
-    if lines := [_line(item, player) for item in agenda(player)]:
+    if lines := in_lines(player):
         words = [MARKER, 'Reply "resend" to get each match\'s report again, or "digest off" to stop these.']
         outbox.post(player, Remark(words, [Section("Waiting for you", lines)], subject="Your matches today"))
+
+
+def in_lines(player: Player) -> list[str]:
+    return [_line(item, player) for item in agenda(player)]
 
 
 def _line(item: Item, player: Player) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from pbem.api.base import Body, Endpoint, operation
-from pbem.notices import choices, leaving
+from pbem.notices import agenda, choices, leaving
 from pbem.notices.choices import NoticeChanges, NoticeSettings
 from pbem.notices.push import PushSubscription
 
@@ -16,6 +16,20 @@ class ClosingRequest(Body):
 
 class Closing(Struct):
     closes: datetime
+
+
+class AgendaItem(Struct):
+    key: str
+    words: str
+    due: datetime | None
+    path: str
+
+
+class OwnAgenda(Endpoint):
+    @operation()
+    def get(self) -> list[AgendaItem]:
+        """All that waits for you in your matches and events, the most pressing first."""
+        return [AgendaItem(*item) for item in agenda.agenda(self.player)]
 
 
 class OwnNotices(Endpoint):

@@ -13,7 +13,7 @@ from django.utils import timezone
 from games.kit.errors import Refused
 from games.kit.sides import other
 from pbem.accounts.models import MailedLink, Player
-from pbem.clocks.models import Habits, Reply
+from pbem.clocks.models import Habits, Offer, Reply
 from pbem.clocks.showing import local
 from pbem.clubs import membership
 from pbem.clubs.models import Bout, Invitation, locked
@@ -145,6 +145,7 @@ def _forget(player: Player) -> None:
     MailedLink.objects.filter(email__in=player.addresses.values("email")).delete()
     MailedLink.objects.filter(adds_to=player).delete()
     Invitation.objects.filter(to=player).delete()
+    Offer.objects.filter(to=player).update(open=False)
     for kind in (Mail, Token, Habits, Reply, Preferences):
         kind.objects.filter(player=player).delete()
     for rows in (player.addresses, player.notices, player.browsers, player.api_tokens, player.absences):

@@ -2,7 +2,7 @@
 
 from games.kit.errors import Refused
 from pbem.mail.commands import Request, command
-from pbem.notices import choices, leaving
+from pbem.notices import agenda, choices, leaving
 from pbem.notices.choices import NoticeChanges
 from pbem.reports.report import Attachment
 
@@ -43,6 +43,12 @@ def digest(request: Request) -> None:
     at = "" if request.words == "off" else request.words.removeprefix("at ")
     choices.change(request.player, NoticeChanges(digest_at=at))
     _show(request)
+
+
+@command("agenda", needs="player")
+def agenda_(request: Request) -> None:
+    """List all that waits for you in your matches and events, with the deadlines."""
+    request.show("Waiting for you", agenda.in_lines(request.player) or ["Nothing."], "due")
 
 
 @command("calendar", "on|off", usage="calendar on|off", needs="player")

@@ -1,15 +1,20 @@
-"""A nudge says only that a match wants looking at. It is made from the match's title alone, so it holds no secret."""
+"""A nudge says only that a match or an event wants looking at. Made from the title alone, it holds no secret."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from django.conf import settings
+
 from games.kit.errors import Refused
+from pbem.accounts.models import Player
+from pbem.clubs.models import Event
 from pbem.matches import outbox
 from pbem.matches.letters import match_link
 from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, Undeliverable
 from pbem.notices import outward
 from pbem.notices.models import Preferences
+from pbem.reports.report import Remark
 
 MOST_ATTEMPTS = 8
 _WORDS = {
@@ -35,22 +40,35 @@ class Gone(Undeliverable):
 
 def nudge_of(notice: Notice) -> Nudge:
     if notice.seat is None:
-        return Nudge("pbem", "Your notices will arrive here", "", "test")
+        remark = outbox.remark_of(notice)
+        if not remark.subject:
+            return Nudge("pbem", "Your notices will arrive here", "", "test")
+        return Nudge(remark.subject, _WORDS["waiting"], "".join(remark.paragraphs), remark.subject)
     match = notice.seat.match
     return Nudge(f"{match.title} [{match.id}]", _WORDS[notice.status], match_link(match), match.id)
+
+
+def _channels(player: Player) -> list[str]:
+    wanted = {"push": player.browsers.exists(), "webhook": bool(Preferences.of(player).webhook)}
+    return list(filter(wanted.get, wanted))
+
+
+def on_event_news(player: Player, event: Event, **signal: object) -> None:
+    link = [settings.PBEM_PUBLIC_URL + event.get_absolute_url()] if settings.PBEM_PUBLIC_URL else []
+    for channel in _channels(player):
+        outbox.post(player, Remark(link, subject=f"{event} [event {event.pk}]"), channel=channel)
 
 
 def on_queued(notice: Notice, **signal: object) -> None:
     """Follow each match mail with a nudge, unless that mail only answers the player's own."""
     if notice.channel != "mail" or notice.seat is None or notice.player is None or notice.status not in _WORDS:
         return
-    wanted = {"push": notice.player.browsers.exists(), "webhook": bool(Preferences.of(notice.player).webhook)}
-    if not any(wanted.values()):
+    if not (channels := _channels(notice.player)):
         return
     remark = outbox.remark_of(notice)
-    is_receipt = notice.status == Notice.Status.WAITING and (remark.in_reply_to or not remark.brief)
+    is_receipt = notice.status == Notice.Status.WAITING and (remark.in_reply_to or remark.sections or not remark.brief)
     if not is_receipt:
-        for channel in filter(wanted.get, wanted):
+        for channel in channels:
             outbox.notify(notice.seat, notice.status, due=notice.due, channel=channel)
 
 

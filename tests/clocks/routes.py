@@ -1,5 +1,6 @@
 from django.urls import reverse
 
+from pbem.clocks import handover
 from tests.web.guarding import SIGN_IN, Route
 
 
@@ -7,7 +8,22 @@ def clock(world):
     return reverse("clocks:match", args=[world.match.id])
 
 
+def offered(name):
+    """To the stranger."""
+
+    def path(world):
+        handover.offer(world.match.seat("a"), world.stranger.email)
+        return reverse(f"clocks:{name}", args=[] if name == "api-offers" else [world.match.id])
+
+    return path
+
+
 ROUTES = [
+    Route("clocks:offer", (302, 302, 404, SIGN_IN), offered("offer"), "post", {"action": "cancel"}, watched=404),
+    Route("clocks:answer", (302, 302, 302, SIGN_IN), offered("answer"), "post", {"action": "accept"}),
+    Route("clocks:api-offer", (204, 422, 404, 401), offered("api-offer"), "delete", watched=401),
+    Route("clocks:api-offers", (200, 200, 200, 401), offered("api-offers")),
+    Route("clocks:api-answer", (422, 422, 204, 401), offered("api-answer"), "delete"),
     Route("clocks:match", (302, 302, 404, SIGN_IN), clock, "post", {"action": "claim"}, watched=404),
     Route("clocks:own", (302, 302, 302, SIGN_IN), lambda world: reverse("clocks:own"), "post", {"action": "return"}),
     Route(

@@ -1,13 +1,21 @@
+import json
+import re
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from datetime import time, timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
+from games.kit.errors import Refused
+from pbem.clocks import timeouts
 from pbem.clocks.models import Clock, Habits
 from pbem.clocks.showing import face
 from pbem.mail import inbox
-from pbem.matches import work
+from pbem.matches import referee, work
 from pbem.matches.models import Match
 from tests.mail.correspondence import BLUE, RED, answer, by_recipient, post, reply, sent, status_of, text_of
 from tests.matches.playing import player, resolved, started
@@ -58,6 +66,45 @@ def test_orders_that_reached_the_mailbox_in_time_beat_the_deadline(match):
     work.sweep(names=["clock"])
     sent()
     assert (match.seat("b").sealed, match.entries.filter(body__contains="time-out").count()) == (True, 0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_deadline_that_races_a_submission_resolves_once():
+    match = started(door="mail", clock={"kind": "fixed", "hours": 48, "time_out": "staff"})
+    referee.submit(match.seat("a"), "lay 0702", door="web")
+    work.settle()
+    run_out(match, "b")
+    blue, together = match.seat("b"), threading.Barrier(3)
+
+    def race(run):
+        together.wait()
+        with closing(connection), suppress(Refused):
+            run()
+
+    runners = [lambda: timeouts.look_at(blue.pk)] * 2 + [lambda: referee.submit(blue, "lay 0303", door="web")]
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(race, runners))
+    bodies = [json.loads(entry.body) for entry in match.entries.all()]
+    answers = [body.get("kind", "own") for body in bodies if body["type"] == "act" or body.get("side") == "b"][1:]
+    assert answers in (["own"], ["time-out", "staff"])
+    assert resolved(match).steps == 2
+
+
+def test_a_name_and_a_time_zone_by_mail(match):
+    report = by_recipient(sent())[RED]
+    said = text_of(answer(report, "Profile name Ann O'Lee\nprofile zone new york\nclock"))
+    assert "Your name is Ann O'Lee, and your time zone is America/New_York." in " ".join(said.split())
+    assert re.search("E[SD]T", said)
+    for line, why in (("zone Narnia", "does not name one time zone"), (f"name {'x' * 61}", "at most 60")):
+        assert why in " ".join(text_of(answer(report, f"profile {line}")).split())
+
+
+def test_a_match_with_a_clock_by_mail(match):
+    line = "invite Cy@example.org ambush village side=a clock_kind=bank clock_hours=96 clock_grace_hours=0"
+    mails = by_recipient(post(reply(by_recipient(sent())[RED], line)))
+    assert Match.objects.exclude(pk=match.pk).get().clock == {"kind": "bank", "hours": 96, "vacation_days": 14}
+    assert "Each side has a bank of 4 days" in " ".join(text_of(mails["cy@example.org"]).split())
+    assert "You have joined" in text_of(mails[RED])
 
 
 def test_the_clocks_on_the_web(client):

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from pbem.clubs import actions, membership, showing
 from pbem.clubs.models import Bout
+from pbem.clubs.reading import from_text
 from pbem.matches import referee, work
 from tests.matches.playing import player
 
@@ -19,11 +20,11 @@ def club_of(*names, secretary=SECRETARY):
 
 
 def in_club(club, who, action, **fields):
-    return actions.in_club(club, player(who), actions.from_text(actions.IN_CLUB[action], fields))
+    return actions.in_club(club, player(who), from_text(actions.IN_CLUB[action], fields))
 
 
 def do(event, who, action, **fields):
-    return actions.in_event(event, player(who), actions.from_text(actions.IN_EVENT[action], fields))
+    return actions.in_event(event, player(who), from_text(actions.IN_EVENT[action], fields))
 
 
 def announced(club, kind, who=SECRETARY, **terms):

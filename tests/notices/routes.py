@@ -17,6 +17,7 @@ ROUTES = [
     Route("notices:export", (200, 200, 200, SIGN_IN), lambda world: "/account/data.zip"),
     Route("notices:calendar", (200, 200, 200, 200), feed),
     Route("notices:calendar", (404, 404, 404, 404), guessed_feed),
+    Route("notices:api-agenda", (200, 200, 200, 401), lambda world: "/api/v1/account/agenda/"),
     Route("notices:api-notices", (200, 200, 200, 401), lambda world: "/api/v1/account/notices/"),
     Route("notices:api-browsers", (204, 204, 204, 401), lambda world: "/api/v1/account/browsers/", "delete"),
     Route("notices:api-data", (200, 200, 200, 401), lambda world: "/api/v1/account/data/"),

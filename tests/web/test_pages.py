@@ -255,3 +255,12 @@ def test_signing_in_works_behind_an_https_proxy(tmp_path):
     environment = os.environ | settings | {"DJANGO_SETTINGS_MODULE": "pbem.settings"}
     done = subprocess.run([sys.executable, "-c", _BEHIND_A_PROXY], env=environment, capture_output=True, text=True)
     assert done.stdout == "/sign-in/ 302 / True\n", done.stderr
+
+
+def test_an_invitation_and_an_open_challenge_say_how_many_mails_it_takes(client, monkeypatch):
+    monkeypatch.setitem(vars(find_game("ambush")), "usual_mails", {"village": 23})
+    invitation = referee.create_match("ambush", "village", [player("red"), player("blue")])
+    challenge = referee.create_match("ambush", "village", [player("red"), None])
+    client.force_login(player("blue"))
+    paths = ("/", "/new/ambush/", f"/matches/{invitation.id}/", f"/matches/{challenge.id}/")
+    assert [client.get(path).text.count("about 12 mails from each player") for path in paths] == [2, 1, 1, 1]

@@ -5,8 +5,8 @@ from typing import Any
 from django import template
 
 from pbem.accounts.models import Player
-from pbem.clocks import requests, showing
-from pbem.clocks.models import Habits
+from pbem.clocks import handover, requests, showing
+from pbem.clocks.models import Habits, Offer
 from pbem.clocks.terms import TimeControl
 from pbem.matches.models import Match, Seat
 
@@ -31,3 +31,13 @@ def is_paused(match: Match) -> bool:
 @register.simple_tag
 def habits(player: Player) -> dict[str, Any]:
     return {"chosen": Habits.of(player), "away_until": requests.away_until(player)}
+
+
+@register.simple_tag
+def handing_over(seat: Seat) -> dict[str, Any]:
+    return {"why_not": handover.why_not(seat), "offer": handover.open_offers().filter(seat=seat).first()}
+
+
+@register.simple_tag
+def offers_to(player: Player) -> list[Offer]:
+    return list(handover.open_offers().filter(to=player))

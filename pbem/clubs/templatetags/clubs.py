@@ -7,14 +7,16 @@ from django import template
 from pbem.accounts.models import Player
 from pbem.clocks.showing import rough
 from pbem.clubs import showing
+from pbem.clubs.duties import Duty
+from pbem.clubs.duties import duties as duties_of
 from pbem.matches.models import Match
 
 register = template.Library()
 
 
 @register.simple_tag
-def duties(player: Player) -> list[showing.Duty]:
-    return sorted(showing.duties(player), key=lambda duty: duty.due)
+def duties(player: Player) -> list[Duty]:
+    return sorted(duties_of(player), key=lambda duty: duty.due)
 
 
 @register.simple_tag

@@ -6,6 +6,8 @@ from django.template import Context, TemplateDoesNotExist
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from pbem.reports import report
+
 register = template.Library()
 
 
@@ -28,3 +30,6 @@ def with_code(text: str) -> SafeString:
     """Help text, with what stands between backticks set as code."""
     pieces = (format_html("<code>{}</code>" if n % 2 else "{}", piece) for n, piece in enumerate(text.split("`")))
     return format_html_join("", "{}", ((piece,) for piece in pieces))
+
+
+register.filter("length_note", report.length_note)
