@@ -69,6 +69,7 @@ RULES: dict[type[Order], Rule] = {
     o.Attach: Rule(reinforcements.check_attach, reinforcements.attach),
     o.Enter: Rule(reinforcements.check_enter, reinforcements.enter, _describe_entry),
     o.Station: Rule(reinforcements.check_station, reinforcements.station),
+    o.Forfeit: Rule(reinforcements.check_forfeit, reinforcements.forfeit),
     o.Exit: Rule(movement.check_move),
     o.Flip: Rule(activation.check_flip, activation.flip),
     o.FlipAll: Rule(activation.check_flip),

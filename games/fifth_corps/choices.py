@@ -20,8 +20,16 @@ from games.fifth_corps.movement import exit_cost
 from games.fifth_corps.nuclear import carriers, stock
 from games.fifth_corps.odds import ratio
 from games.fifth_corps.plots import live_charge
-from games.fifth_corps.prompts import ending, loss_by_ending
-from games.fifth_corps.reinforcements import ahead_of, arrivals, entrant, entry_of, may_station, open_entries
+from games.fifth_corps.prompts import ending
+from games.fifth_corps.reinforcements import (
+    ahead_of,
+    arrivals,
+    entrant,
+    entry_of,
+    left_behind,
+    may_station,
+    open_entries,
+)
 from games.fifth_corps.routes import Mover
 from games.fifth_corps.stacking import has_room
 from games.fifth_corps.state import NATO, PACT, State, Unit, halves, names_of
@@ -223,6 +231,7 @@ def usable_orders(view: State) -> list[type[Order]]:
         o.Station: any(may_station(view, unit) for unit in due),
         o.Deliver: due and view.air.superiority == side == PACT and operative_airheads(view, PACT),
         o.Enter: due,
+        o.Forfeit: left_behind(view),
         o.March: True,
         o.Move: True,
         o.Attack: view.forces(other(side)),
@@ -236,7 +245,7 @@ def usable_orders(view: State) -> list[type[Order]]:
         o.Reconvert: view.forces(side, "converted"),
         o.Detonate: phase.number == 2 and any(charge.turn == view.turn for charge in view.secrets.charges),
         Done: True,
-        Pass: not (phase.acted or loss_by_ending(view)),
+        Pass: not phase.acted and ending(view) == Done(),
     }
     return [kind for kind, holds in usable.items() if holds]
 

@@ -133,6 +133,14 @@ class Demolish(Order):
     example = "demolish 1738 1739"
 
 
+class Forfeit(Order):
+    units: list[Unit] = []
+
+    syntax = "forfeit [{units}]"
+    help = "Let the phase end without these reinforcements, or any that are still waiting. They are lost for good."
+    example = "forfeit 944/20G"
+
+
 class Station(Order):
     units: list[Unit]
 

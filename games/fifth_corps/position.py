@@ -18,6 +18,7 @@ import msgspec
 from games.fifth_corps.arrival import put, survey_airfields
 from games.fifth_corps.events import Fought
 from games.fifth_corps.game import FifthCorps
+from games.fifth_corps.prompts import ending
 from games.fifth_corps.schema import ColumnRow, CounterRow, ScenarioSheet
 from games.fifth_corps.state import HALVES, NATO, PACT, Phase, Stage, State, Unit
 from games.fifth_corps.theatre import Theatre
@@ -73,7 +74,9 @@ class Position(Trial[State]):
         """Both sides do nothing more until the next turn's first question."""
         turn = self.state.turn
         while self.state.turn == turn and not self.table.outcome:
-            self.send(next(iter(self.table.awaited)), "done anyway" if self.state.stage == "phase" else "pass")
+            self.send(
+                next(iter(self.table.awaited)), str(ending(self.state)) if self.state.stage == "phase" else "pass"
+            )
         return self
 
     @property

@@ -7,7 +7,8 @@ from games.fifth_corps.air_power import is_opening, may_strike
 from games.fifth_corps.airborne import drop_ban
 from games.fifth_corps.artillery import air_points
 from games.fifth_corps.events import listed
-from games.fifth_corps.reinforcements import arrivals, entry_of, march_order, may_station, open_entries
+from games.fifth_corps.orders import Forfeit
+from games.fifth_corps.reinforcements import arrivals, entry_of, left_behind, march_order, may_station, open_entries
 from games.fifth_corps.stacking import overstacked
 from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, halves, names_of
 from games.fifth_corps.zones import Ground
@@ -57,32 +58,31 @@ def _arrival_notes(view: State) -> Iterator[str]:
         yield f'To have {listed(helicopters)} give support from off the map, write "station UNIT...".'
 
 
-def loss_by_ending(view: State) -> tuple[str, str] | None:
-    """The units that ending the phase now would lose for good, and the rule."""
-    state = after_finishing(view)
-    if late := [unit.name for unit in arrivals(state) if not may_station(state, unit)]:
-        return f"{listed(late)} would be lost, not having been brought on", "17.13"
-    if crowded := [hex for hex, stack in Ground(state).stacks.items() if overstacked(stack)]:
-        return f"units would be lost from the overstacked {listed(crowded)}", "7.0"
-    return None
+def _crowded(view: State) -> list[str]:
+    return [hex for hex, stack in Ground(after_finishing(view)).stacks.items() if overstacked(stack)]
 
 
-def ending(view: State) -> Done:
-    """The line that ends the phase, whatever that costs."""
-    return Done(anyway=loss_by_ending(view) is not None)
+def ending(view: State) -> Forfeit | Done:
+    """The next line towards ending the phase, whatever that costs."""
+    return Forfeit(late) if (late := left_behind(view)) else Done(anyway=bool(_crowded(view)))
 
 
 def check_ending(view: State, order: Done | Pass) -> Done | Pass:
-    """A slip should not cost a unit."""
-    if order != Done(anyway=True) and (loss := loss_by_ending(view)):
+    """A slip should not cost a unit. Drafts end in `done anyway`, so that is not enough to lose reinforcements."""
+    if late := left_behind(view):
         mend = 'Add "enter" lines' + ', and "assign" or "attach" lines above all moves' * (view.phase.side == PACT)
-        raise Illegal(*loss, f'{mend if loss[1] == "17.13" else "Move some away"}; or write "done anyway".')
+        raise Illegal(f"{listed(late)} would be lost, not having been brought on", "17.13", f'{mend}; or "forfeit".')
+    if order != Done(anyway=True) and (crowded := _crowded(view)):
+        hint = 'Move some away; or write "done anyway".'
+        raise Illegal(f"units would be lost from the overstacked {listed(crowded)}", "7.0", hint)
     return order
 
 
 def describe_ending(view: State) -> Iterator[str]:
-    if loss := loss_by_ending(view):
-        yield f"Take care: {loss[0]}."
+    if late := [unit.name for unit in arrivals(view) if not may_station(view, unit)]:
+        yield f"Take care: {listed(late)} will be lost, not having been brought on."
+    if crowded := _crowded(view):
+        yield f"Take care: units will be lost from the overstacked {listed(crowded)}."
     state = after_finishing(view)
     idle = [unit.name for unit in state.forces(state.phase.side) if may_flip(state, unit)]
     if idle and state.phase.initial:

@@ -3,7 +3,7 @@
 from games.fifth_corps.activation import activate, after_finishing, unit_named
 from games.fifth_corps.events import Assigned, Forfeited, Stationed, listed
 from games.fifth_corps.movement import travel
-from games.fifth_corps.orders import Assign, Attach, Enter, Station
+from games.fifth_corps.orders import Assign, Attach, Enter, Forfeit, Station
 from games.fifth_corps.routes import Mover, Trip, column_of
 from games.fifth_corps.state import PACT, Column, State, Unit, names_of
 from games.fifth_corps.zones import Ground
@@ -245,6 +245,24 @@ def station(state: State, order: Station) -> Flow[None]:
     for unit in state.named(order.units):
         unit.status = "off-map"
     yield from tell(ALL, Stationed(order.units))
+
+
+def left_behind(state: State) -> list[str]:
+    """The reinforcements that would be lost, without their owner's leave, if the phase ended now."""
+    late = (unit.name for unit in arrivals(state) if not may_station(state, unit))
+    return [name for name in late if name not in state.phase.waived]
+
+
+def check_forfeit(view: State, order: Forfeit) -> Forfeit:
+    if not (names := [require_due(view, name).name for name in order.units] or left_behind(view)):
+        raise Illegal("no reinforcement of yours is waiting to enter", "17.13")
+    return Forfeit(names)
+
+
+def forfeit(state: State, order: Forfeit) -> Flow[None]:
+    """They stay in their columns until the phase ends, so this is no way round the march order."""
+    state.phase.waived = list(dict.fromkeys([*state.phase.waived, *order.units]))
+    yield from ()
 
 
 def close_entries(state: State) -> Flow[None]:

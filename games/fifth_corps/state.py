@@ -168,6 +168,8 @@ class Phase(Struct, omit_defaults=True):
     allowances: dict[str, int] = {}
     """For the units that have less than the usual."""
     entered: list[str] = []
+    waived: list[str] = []
+    """The reinforcements that their owner is content to lose."""
     queues: dict[str, int] = {}
     columns: list[Column] = []
     entries: dict[str, str] = {}

@@ -117,7 +117,7 @@ def test_a_strike_on_a_hidden_battalion_is_rolled_and_told_in_private(order):
 def test_set_up_and_plots_look_the_same_whatever_nato_wrote():
     def opened(placing, plotting):
         game = scenario("battle-for-fulda", "nuclear").nato(placing).pact("done").nato(*plotting)
-        return game.pact("done anyway").nato("pass")
+        return game.pact("forfeit", "done").nato("pass")
 
     one = opened("place VBK42 in 2633", ["pass"])
     another = opened("place VBK44 in 1738", ["plot bomb-10kt on 2048", "issue adm to A/1/11C"])

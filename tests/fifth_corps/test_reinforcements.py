@@ -41,7 +41,7 @@ def test_arrivals_come_in_their_own_turns_initial_phase_or_never():
     game = position(*NATO, "L armor due due=2", hexes=GATES, phase=2)
     assert game.breaks("enter L at 0501") == "17.13"
     assert game.refused("b", "enter A to 0503", "done").reason == "B and C would be lost, not having been brought on"
-    game.nato("enter A to 0503", "done anyway")
+    game.nato("enter A to 0503", "forfeit", "done")
     assert [game[name].status for name in "ABL"] == ["map", "forfeited", "due"]
 
 
@@ -73,7 +73,7 @@ def test_a_column_keeps_to_one_route_for_one_phase():
     game = arriving().pact("assign X to 0520 1220", "enter A via 0519 0518 0517")
     assert game.breaks("enter B via 0519 0618") == "17.23"
     assert "0519 0518 0517 0616" in game.preview("a", "enter B to 0616")
-    game.pact("enter B to 0519", "done anyway")
+    game.pact("enter B to 0519", "forfeit C D", "done")
     assert game.pact("move B via 0618")["B"].hex == "0618"
 
 
@@ -128,11 +128,11 @@ def test_a_non_divisional_unit_joins_the_column_even_if_it_was_attached_first():
 
 
 @pytest.mark.rule("fifth-corps", "17.13")
-@pytest.mark.parametrize("line", ["done", "pass", "pass until attacked", "if not fog then pass"])
+@pytest.mark.parametrize("line", ["done", "done anyway", "pass", "pass until attacked", "if not fog then pass"])
 def test_no_way_of_ending_a_phase_forfeits_reinforcements_by_a_slip(line):
     game = arriving()
     assert game.breaks(line) == "17.13"
-    assert game.pact("done anyway").state.forces("a", "forfeited")
+    assert game.pact("forfeit", "done").state.forces("a", "forfeited")
 
 
 @pytest.mark.rule("fifth-corps", "17.13")

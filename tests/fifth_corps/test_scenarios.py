@@ -90,9 +90,9 @@ def test_the_raids_forces_and_length():
     entries = game.state.theatre.entries
     assert (edge(RAID, entries["a"]), edge(RAID, entries["b"])) == ({"east"}, {"north"})
     assert max(entries["b"]) < "3922"
-    game.pact("done anyway").nato(f"enter A/1/11C at {entries['b'][0]}")
+    game.pact("forfeit", "done").nato(f"enter A/1/11C at {entries['b'][0]}")
     assert (game["A/1/11C"].fp, game["A/1/11C"].flipped, game.spent) == (1, False, 0.5)
-    game.nato("done anyway")
+    game.nato("forfeit", "done")
     assert (game["A/1/11C"].fp, game["A/1/11C"].flipped) == (2, True)
     assert game.end_turn().end_turn().end_turn().table.outcome.winner == "b"
 
@@ -228,7 +228,7 @@ def test_helicopters_off_the_map_reach_twenty_hexes_and_stay_there():
     assert (near["20/8GA"].status, near["20/8GA"].fp, near.breaks("enter 20/8GA")) == ("off-map", 0, "17.0")
     assert near.pact("attack 1729 with 29/20G support 20/8GA")["20/8GA"].fp >= 1
     assert game(1, 28).breaks("attack 1728 with 29/20G support 20/8GA") == "35.32"
-    assert near.pact("done anyway")["39/8GA"].status == "off-map"
+    assert near.pact("forfeit", "done")["39/8GA"].status == "off-map"
     assert scenario(RAID).breaks("station 20/8GA") == "35.32"
 
 
@@ -324,7 +324,7 @@ def test_fuldas_points_for_losses():
 def test_the_campaigns_forces_and_the_fifth_panzers_slow_start():
     assert arrivals(CAMPAIGN, "a") == {1: 24, 2: 15, 4: 16, 5: 15, "by-air": 10}
     assert (arrivals(CAMPAIGN, "b"), sheet(CAMPAIGN).turns) == ({"set-up": 67, "hidden": 6}, 9)
-    game = scenario(CAMPAIGN).nato("pass").pact("done anyway")
+    game = scenario(CAMPAIGN).nato("pass").pact("forfeit", "done")
     assert game.refused("b", "move 134/5P to 2633").reason.endswith("and 134/5P has 6")
     game.nato("flip 134/5P", "done")
     assert game.refused("b", "move 134/5P to 2646").reason.endswith("and 134/5P has 12")

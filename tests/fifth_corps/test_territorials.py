@@ -96,7 +96,7 @@ def test_late_territorials_muster_in_cities_that_the_pact_has_not_entered_or_els
 
     game = mustering({"2633", "2134"})
     assert game.breaks("place 161/16 in 3234") == game.breaks("place 161/16 in 2633", "place 162/16 in 2633") == "25.4"
-    game.nato("place 164/16 in 2633").pact("done anyway")
+    game.nato("place 164/16 in 2633").pact("forfeit", "done")
     assert (game["164/16"].hex, game["161/16"].hex, game["162/16"].status) == ("2633", "2134", "due")
     gate = game.state.theatre.entries["b"][0]
     assert game.nato(f"enter 162/16 at {gate}", "move 164/16 to 2632")["162/16"].hex == gate

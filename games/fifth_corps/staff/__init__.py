@@ -8,7 +8,7 @@ from games.fifth_corps.deployment import Deploying, completed
 from games.fifth_corps.orders import PlaceUnit
 from games.fifth_corps.phase import Firing
 from games.fifth_corps.plots import Plotting
-from games.fifth_corps.prompts import ending, loss_by_ending
+from games.fifth_corps.prompts import ending
 from games.fifth_corps.staff import air, nato, nuclear, pact
 from games.fifth_corps.state import PACT, State
 from games.kit.orders import Done, Order, Pass
@@ -28,7 +28,7 @@ def orders(view: State, question: AnyQuestion) -> Sequence[Order | str]:
         return air.opening(view) or nuclear.strikes(view) or [Done()]
     if next_orders := pact.next_orders(view) if view.phase.side == PACT else nato.next_orders(view):
         return next_orders
-    if view.phase.acted or loss_by_ending(view):
+    if view.phase.acted or ending(view) != Done():
         return [ending(view)]
     last_word = view.phase.initial or view.passes or can_attack(view, view.phase.side, _WAKING_ODDS)
     return [Pass() if last_word else f"pass until {CanAttack(_WAKING_ODDS)}"]
