@@ -34,14 +34,14 @@ class Result(NamedTuple):
         )
 
 
-def timed(work: Callable[[], object]) -> float:
+def timed(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
     """In milliseconds."""
-    began = time.perf_counter()
+    began = clock()
     work()
-    return (time.perf_counter() - began) * 1000
+    return (clock() - began) * 1000
 
 
 def side_by_side(*works: Callable[[], object], rounds: int = 21) -> list[float]:
-    """Each one's median. They take turns, so that a busy moment weighs on all alike."""
-    times = [[timed(work) for work in works] for _ in range(rounds)]
+    """Each one's median processor time. They take turns, so that a busy moment weighs on all alike."""
+    times = [[timed(work, time.process_time) for work in works] for _ in range(rounds)]
     return [statistics.median(each) for each in zip(*times, strict=True)]

@@ -39,9 +39,9 @@ class _Stopwatch(Scribe):
     def step(self, table: Table) -> Step:
         if len(self.times) >= _ORDERS and any(isinstance(each, Action) for each in table.awaited.values()):
             raise _Enough
-        began = time.perf_counter()
+        began = time.process_time()
         step = super().step(table)
-        self.times += [(time.perf_counter() - began) * 1000 / max(1, step.orders)] * step.orders
+        self.times += [(time.process_time() - began) * 1000 / max(1, step.orders)] * step.orders
         return step
 
 
@@ -61,7 +61,7 @@ def _diplomacy_phases() -> tuple[float, Any]:
                 game.set_orders(power, given)
             game.process()
 
-        times += [timed(process)][:moving]
+        times += [timed(process, time.process_time)][:moving]
     return statistics.median(times), game
 
 

@@ -85,7 +85,12 @@ def map_svg(board: Board, scene: Scene, traces: Iterable[Trace] = ()) -> str:
     """The whole map with everything on it, as one drawing that can be printed at any size."""
     atlas = atlas_of(board)
     pieces = "".join(sprite.svg() for sprite in counters.sprites(atlas, scene, traces, atlas.bounds))
-    return document(atlas.bounds, Region(atlas, atlas.bounds, 1).draw() + pieces, 0.8)
+    return document(atlas.bounds, _whole_map(atlas) + pieces, 0.8)
+
+
+@lru_cache(maxsize=4)
+def _whole_map(atlas: Atlas) -> str:
+    return Region(atlas, atlas.bounds, 1).draw()
 
 
 def _side_labels(viewer: Viewer, sides: Mapping[Side, str] | None) -> dict[Side, str]:
