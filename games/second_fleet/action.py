@@ -62,9 +62,9 @@ class Acting(Action[State, Command]):
         arms = [arm for arm in arms_left(view, self.side) if ready_units(view, self.side, arm)]
         targets = ", ".join(unit.name for unit in afloat(view, other(self.side)) if unit.detected)
         groups = " Form any groups before a ship acts." if "surface" in arms else ""
+        choice = ": one type only, which your first order chooses" if arms[1:] else ""
         return (
-            f"Action Segment {view.segment} of {SEGMENTS}. Activate your {' or '.join(arms) or 'remaining'} units: "
-            "one type only, which your first order chooses. "
+            f"Activate your {' or '.join(arms) or 'remaining'} units{choice}. "
             f"Give each stack's orders together, then write done.{groups} "
             f"Detected, and so open to attack: {targets or 'no enemy unit'}. {view.rules.objective}"
         ).strip()

@@ -8,7 +8,7 @@ from games.kit.fields import ratio_parts
 from games.kit.flow import Flow, ask_plan, tell
 from games.kit.orders import Order
 from games.kit.questions import Option, Plan
-from games.kit.sides import SIDES, Side
+from games.kit.sides import ALL, SIDES, Side
 from games.second_fleet.airfields import anti_air_of, check_can_fly, check_deck
 from games.second_fleet.choices import YesOrNo
 from games.second_fleet.damage import destroy
@@ -16,7 +16,7 @@ from games.second_fleet.events import Patrolling
 from games.second_fleet.orders import Hold, Patrol, Proceed
 from games.second_fleet.standing import CapPolicy, InterceptPolicy
 from games.second_fleet.state import DESTROYED, State, Unit
-from games.second_fleet.units import aircraft, allowed, audience_of, damage_to, has_trait, hex_of, names, own, surviving
+from games.second_fleet.units import aircraft, allowed, damage_to, has_trait, hex_of, is_seen, names, own, surviving
 
 CAP_RANGE, CAP_PER_BASE = 4, 3
 
@@ -100,7 +100,10 @@ def launch_patrols(state: State, side: Side) -> Flow[None]:
     for name in listed:
         state.units[name].duty = "cap"
     for hex, patrol in patrols(state, side).items():
-        yield from tell(audience_of(state, patrol), Patrolling(names(patrol), state.board.label(hex)))
+        # An airfield's part is told by itself, lest silence about it betray an unseen carrier in its hex.
+        for seen in (True, False):
+            if part := [unit for unit in patrol if is_seen(state, unit) == seen]:
+                yield from tell(ALL if seen else side, Patrolling(names(part), state.board.label(hex)))
 
 
 def land_patrols(state: State) -> Flow[None]:

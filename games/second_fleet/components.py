@@ -40,6 +40,9 @@ class Components:
         self.waters = {row.hex: row for row in waters}
         self.bases = {row.hex: row for row in bases}
         self.boards = {"both": board, "north": self._sheet(board, "north"), "south": self._sheet(board, "south")}
+        self.zones_on = {
+            name: {row.zone for row in waters if row.hex in each.grid} for name, each in self.boards.items()
+        }
         self.coasts = [row.hex for row in waters if board.terrain.get(row.hex) == "coastal"]
         norway = (hex for hex in self.coasts if self.waters[hex].country == "NO")
         self.norwegian_waters = {near for hex in norway for near in board.grid.within(hex, NORWEGIAN_RANGE)}

@@ -64,7 +64,7 @@ def dangers_to(state: State, side: Side) -> dict[str, int]:
     """How much a side's aircraft would rather not enter each hex, from what it can see."""
     dangers = area_dangers(state, side)
     for hex, patrol in patrols(state, other(side)).items():
-        for near in state.board.grid.within(hex, CAP_RANGE) if is_seen(state, patrol[0]) else ():
+        for near in state.board.grid.within(hex, CAP_RANGE) if any(is_seen(state, unit) for unit in patrol) else ():
             dangers[near] = dangers.get(near, 0) + 5 * (1 + CAP_RANGE - state.distance(hex, near))
     return dangers
 

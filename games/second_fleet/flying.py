@@ -10,6 +10,7 @@ from games.second_fleet.choices import YesOrNo, agrees, nearest_first, pick_hex
 from games.second_fleet.combat.air import column_for, fight, lose_steps
 from games.second_fleet.combat.declaring import may_fire
 from games.second_fleet.combat.resolving import attack
+from games.second_fleet.combat.weapons import air_missile_range
 from games.second_fleet.damage import destroy
 from games.second_fleet.events import Announced, Moved
 from games.second_fleet.flights import Flight, foreign_strikers
@@ -17,7 +18,7 @@ from games.second_fleet.groups import airfields_for
 from games.second_fleet.orders import Hold, Proceed
 from games.second_fleet.standing import PressOnPolicy
 from games.second_fleet.state import NATO, State, Unit
-from games.second_fleet.units import WARPLANES, afloat, audience_of, face, half_up, names, surviving
+from games.second_fleet.units import WARPLANES, afloat, audience_of, half_up, names, surviving
 from games.second_fleet.weather import weather_in
 
 
@@ -92,7 +93,7 @@ class Sortie:
         full = cap_strength(state, patrol, state.board.grid.neighbours(station)[0], jammed=False)
         if leaving or cap_strength(state, patrol, hex, jammed=False) >= full:
             return True
-        reach, defender = max(face(state, unit).ssm_range for unit in self.force), other(self.side)
+        reach, defender = max(air_missile_range(state, unit) for unit in self.force), other(self.side)
         targets = [unit.hex for unit in afloat(state, defender) if unit.detected]
         if state.rules.level != "introductory":
             targets += [
@@ -109,7 +110,10 @@ class Sortie:
         against, last = self._anti_air(hex), self._is_last_chance(station, patrol)
         question = Intercepting(names(patrol), names(raiders), hex, power, against, last)
         if not (yield from agrees(other(self.side), question)):
-            yield from tell(other(self.side), Announced(f"The patrol over {station} let the flight in {hex} come on."))
+            # Hex by hex, this would trace an unseen carrier's aircraft to its deck.
+            if self.audience == ALL:
+                news = f"The patrol over {station} let the flight in {hex} come on."
+                yield from tell(other(self.side), Announced(news))
             return True
         self.engaged.append(station)
         state.politics.shots_fired |= self.side == NATO
@@ -153,6 +157,7 @@ class Sortie:
                 yield from destroy(state, unit, "lost, with no base in reach")
             elif not unit.carrier:
                 unit.hex = yield from pick_hex(self.side, f"{unit.name} must land.", bases)
+                yield from tell(ALL, Announced(f"{unit.name} landed at {state.board.label(unit.hex)}."))
 
     def _land(self, hex: str) -> None:
         for unit in self.force:

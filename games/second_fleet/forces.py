@@ -70,9 +70,9 @@ def put(state: State, units: Sequence[Unit], hex: str) -> None:
 
 def area_words(state: State, force: Force) -> str:
     label, zones = state.board.label, " or ".join(state.pack.zones[zone].title for zone in force.zones)
+    airfields = [hex for hex in state.bases if force.airfields_in and is_in_area(state, force, hex)]
     places = [
-        *map(label, force.hexes),
-        *([f"any airfield in {force.airfields_in}"] if force.airfields_in else []),
+        *map(label, (*force.hexes, *airfields)),
         *([f"within {force.within} of {label(force.near)}"] if force.near else []),
         *([f"in the {zones} zone"] if zones else []),
     ]

@@ -79,6 +79,8 @@ def _random_event(state: State) -> Flow[None]:
         yield from _advance_overland(state)
     elif _is_first(state, event):
         yield from _say("UN talks collapse: -1 to armistice rolls." if event == "collapse" else "UN breakthrough: +1.")
+    else:
+        yield from _say(f"The event is a second UN {event}, which has no effect.")
 
 
 def _advance_overland(state: State) -> Flow[None]:
@@ -87,12 +89,15 @@ def _advance_overland(state: State) -> Flow[None]:
         state.bases[hex].overrun = True
         yield from _say(f"Soviet ground forces overrun {state.board.label(hex)}.")
         yield from capture(state, hex)
+    else:
+        yield from _say("The event is a Soviet advance overland, which has no base left to take.")
 
 
 def _special_event(state: State) -> Flow[None]:
     """25.3."""
     event = state.pack.charts.special_events[(yield from die("special event"))]
     if event == "escalation":
+        yield from _say("The event is an automatic escalation.")
         yield from escalate(state)
         return
     if event == "break-up":
@@ -113,6 +118,7 @@ def _break_up(state: State) -> Flow[None]:
     nations = _LEAVERS[(yield from die("which ally withdraws"))]
     mainstays = {"UK", "NO"}
     if "one-defection" in state.options and mainstays & set(nations) and mainstays & set(state.politics.withdrawn):
+        yield from _say("NATO holds together: only one of Britain and Norway may leave the war.")
         return
     withdraw(state, nations)
     yield from _say(f"NATO breaks up. Out of the war: {', '.join(nations)}.")
@@ -131,6 +137,7 @@ def _accident(state: State, side: Side) -> Flow[None]:
 def _submarine_accident(state: State, side: Side) -> Flow[None]:
     boats = afloat(state, side, "submarine")
     among_seamounts = [boat for boat in boats if "seamount" in state.board.features[boat.hex]]
+    yield from _say(f"An accident threatens a {SIDE_NAMES[side]} submarine.")
     if boats:
         (victim,) = yield from pick_victims(state, side, "One of your submarines is lost.", among_seamounts or boats)
         yield from destroy(state, victim, "lost in an accident")

@@ -10,7 +10,7 @@ from games.kit.questions import Interrupt, Option
 from games.kit.sides import Side, other
 from games.second_fleet.detection import listen, mark, roll_needed
 from games.second_fleet.events import Announced
-from games.second_fleet.orders import Quarry, Search
+from games.second_fleet.orders import Assign, Quarry, Search
 from games.second_fleet.standing import SearchPolicy
 from games.second_fleet.state import State, Unit
 from games.second_fleet.units import afloat, aircraft, has_trait, is_seen
@@ -70,7 +70,13 @@ class Searching(Interrupt[State, Search]):
         findable = {unit.name for unit in quarry_of(view, scout)}
         if sought := [name for name in (order.seek if order else ()) if name in findable]:
             return Search(target=sought[0])
-        return Search(((order and order.quarry) or policy.quarry) if can_hear(view, scout) else "ships")
+        return Search((order and _kind_wanted(view, order)) or policy.quarry if can_hear(view, scout) else "ships")
+
+
+def _kind_wanted(view: State, order: Assign) -> Quarry | None:
+    """An order that names only a unit to seek, which may be unseen, means that unit's kind."""
+    kinds: dict[str, Quarry] = {"surface": "ships", "submarine": "submarines"}
+    return order.quarry or (kinds.get(view.units[order.seek[0]].arm) if order.seek else None)
 
 
 def search(state: State, side: Side) -> Flow[None]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from games.kit.scene import Marker, Piece, Scene
 from games.kit.sides import SIDES
+from games.second_fleet.airfields import check_can_fly
 from games.second_fleet.cap import CAP_RANGE, patrols
 from games.second_fleet.combat.weapons import has_cruise_missile
 from games.second_fleet.control import ground_strength
@@ -16,8 +17,8 @@ from games.second_fleet.politics import ARMISTICE_TRACK
 from games.second_fleet.rosters import STORES, boxes_left, capacity, exhausted
 from games.second_fleet.sequence import PHASES
 from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit
-from games.second_fleet.units import afloat, face, hex_of
-from games.second_fleet.victory import levels
+from games.second_fleet.units import afloat, aircraft, allowed, face, hex_of, names
+from games.second_fleet.victory import levels, loss_points
 from games.second_fleet.weather import is_dark
 
 KINDS = {
@@ -46,6 +47,10 @@ KINDS = {
 COLOURS = {"UK": "#7fa8c9", "NO": "#8fbf9f", "NE": "#e3a95c", "CA": "#c9b3d9", "WG": "#a9adb3"}
 _SPECIALS = {"air": "Bombing", "submarine": "Torpedo", "surface": "Close combat"}
 _SHORT = {"Close anti-air": "close AA", "Area anti-air": "area AA", "Boxes": "boxes:"}
+_KEY = (
+    "6-4 is Defense (for aircraft, Anti-Air) and Movement, which for aircraft must cover the way home too. "
+    "S or L marks Strategic or Local detection. SSM 10 at 5 is an attack of 10 at up to 5 hexes."
+)
 _DUTIES = {"cap": "on CAP", "cap-over": "CAP driven off", "returning": "away until tonight"}
 
 
@@ -60,6 +65,7 @@ def _details(view: State, unit: Unit) -> dict[str, str]:
         "Area anti-air": values.area,
         "Assault" if unit.type == "AA" else _SPECIALS[unit.arm]: values.special,
         "Cruise missile": unit.arm != "air" and has_cruise_missile(view, unit) and "1",
+        "VP if lost": abs(loss_points(view, unit)),
     }
     if "logistics" in view.options and unit.hex:
         stores = (store for store in STORES if capacity(view, unit, store))
@@ -75,6 +81,11 @@ def _armament(view: State, unit: Unit) -> str:
     return ", ".join(f"{_SHORT.get(name, name)} {value}" for name, value in details)
 
 
+def _is_grounded(view: State, unit: Unit) -> bool:
+    at_base = unit.arm == "air" and unit.status == "play" and not unit.duty and bool(hex_of(view, unit))
+    return at_base and not allowed(check_can_fly, view, unit)
+
+
 def _status(view: State, unit: Unit) -> list[str]:
     mission = unit.duty and _DUTIES.get(unit.duty, f"{unit.duty} in {unit.zone}")
     flags = (
@@ -84,6 +95,7 @@ def _status(view: State, unit: Unit) -> list[str]:
         unit.carrier and f"on {unit.carrier}",
         mission,
         not unit.duty and unit.name in view.intentions[unit.side].cap and "assigned to CAP",
+        _is_grounded(view, unit) and "grounded",
         unit.replenishing and "replenishing",
         unit.landed and "marines ashore",
         unit.name in view.activated and view.phase == "action" and "activated",
@@ -143,10 +155,18 @@ def _markers(view: State) -> Iterator[Marker]:
 
 def _facts(view: State) -> dict[str, str]:
     scorer, politics = SIDE_NAMES[view.rules.scorer], view.politics
-    facts = {f"{scorer} victory points": f"{view.points} ({levels(view)[2]} or more wins)"}
+    facts = {
+        f"{scorer} victory points": f"{view.points} ({levels(view)[2]} or more wins)",
+        "Last turn": f"{view.rules.turns}{', or at an armistice' if view.campaign else ''}",
+    }
     for side in SIDES:
         command, name = view.commands[side], SIDE_NAMES[side]
         facts[f"{name} types used this turn"] = ", ".join(command.used)
+        helpers = (unit for unit in aircraft(view, side) if unit.duty == "coordination")
+        facts[f"{name} tactical coordination"] = ", ".join(f"{unit.name} in {unit.zone}" for unit in helpers)
+        forces = (unit for unit in view.units.values() if unit.side == side and unit.status == "play")
+        unseen = (unit for unit in forces if unit.arm != "air" and not unit.hex and unit.name not in view.contacts)
+        facts[f"{name} units never yet seen"] = ", ".join(names(unseen))
         if view.campaign:
             reserves = f"{command.reserves.paratroops} parachute and {command.reserves.commandos} commando markers"
             facts[f"{name} reserves"] = f"{reserves}; reinforcement box {command.box}"
@@ -160,6 +180,9 @@ def _facts(view: State) -> dict[str, str]:
             "Darkness": "everywhere" if len(dark) == len(view.pack.zones) else ", ".join(sorted(dark)),
             "Out of the war": ", ".join(politics.withdrawn),
         }
+    else:
+        facts["Of no effect in this scenario"] = "drift ice, SOSUS and sub-oceanic mountains"
+    facts["Counters"] = _KEY
     return {name: fact for name, fact in facts.items() if fact}
 
 

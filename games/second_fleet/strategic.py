@@ -19,7 +19,7 @@ from games.second_fleet.orders import Assign, Hold, Mine, Mission, Proceed
 from games.second_fleet.reconnaissance import can_hear
 from games.second_fleet.standing import AllocationPolicy, BouncePolicy
 from games.second_fleet.state import SIDE_NAMES, State, Unit
-from games.second_fleet.units import aircraft, allowed, die, face, hex_of, names, own, side_rolled
+from games.second_fleet.units import afloat, aircraft, allowed, die, face, hex_of, names, own, side_rolled
 
 MISSIONS: tuple[Mission, ...] = get_args(Mission)
 
@@ -39,7 +39,9 @@ def zones_for(state: State, unit: Unit) -> list[str]:
     return [
         zone
         for zone in state.pack.zones
-        if state.pack.zones_apart(home, zone) <= reach and _is_clear(state, unit, zone)
+        if zone in state.pack.zones_on[state.rules.map]
+        and state.pack.zones_apart(home, zone) <= reach
+        and _is_clear(state, unit, zone)
     ]
 
 
@@ -58,6 +60,8 @@ def check_assignment(state: State, order: Assign, earlier: Iterable[object]) -> 
         check_can_fly(state, unit)
         if listed.count(unit.name) > 1:
             raise Illegal(f"{unit.name} has a mission already", "7.1")
+        if order.zone not in state.pack.zones_on[state.rules.map]:
+            raise Illegal("that zone is not on this scenario's map", "7.1")
         if not _is_clear(state, unit, order.zone):
             stormy = state.weather.get(order.zone) == "storm"
             raise Illegal(
@@ -84,19 +88,36 @@ def _with_miners(view: State, orders: Iterable[object]) -> State:
     return position
 
 
+def _scope(view: State, unit: Unit) -> str:
+    zones = zones_for(view, unit)
+    where = "any zone" if len(zones) == len(view.pack.zones_on[view.rules.map]) else ", ".join(zones) or "no zone"
+    deaf = "reconnaissance" in missions_for(view, unit) and not can_hear(view, unit)
+    return f"{' or '.join(missions_for(view, unit))} in {where}{'; cannot find submarines' if deaf else ''}"
+
+
+def _sorted_under(pairs: Iterable[tuple[str, str]]) -> str:
+    """Names, each run of them followed by the remark that they share."""
+    found: dict[str, list[str]] = {}
+    for name, remark in pairs:
+        found.setdefault(remark, []).append(name)
+    return "; ".join(f"{', '.join(listed)} ({remark})" for remark, listed in found.items())
+
+
 class Allocating(Plan[State, Assign | Ahead]):
     side: Side
 
     accepts, standing = (Assign, *AHEAD), AllocationPolicy
 
     def prompt(self, view: State) -> str:
-        reach = (f"{name} ({', '.join(zones_for(view, view.units[name]))})" for name in self.actors(view))
+        ready = (view.units[name] for name in self.actors(view))
+        reach = _sorted_under((unit.name, _scope(view, unit)) for unit in ready)
+        enemy = _sorted_under((unit.name, view.zone_of(unit.hex)) for unit in afloat(view, other(self.side)))
         invasions = " Orders for today's invasions and mining go in this mail too." if view.campaign else ""
         return (
             "Assign aircraft to strategic missions for the whole day; they cannot be activated until tomorrow. "
             "Your orders stay sealed, and can be replaced, until your opponent's are in. "
             f"You may also assign fighters to CAP.{invasions} "
-            f"Ready, with the zones in reach: {'; '.join(reach) or 'none'}."
+            f"Ready: {reach or 'none'}. The enemy by zone: {enemy or 'none in sight'}."
         )
 
     def usable(self, view: State) -> Sequence[type[Order]]:

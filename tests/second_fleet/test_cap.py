@@ -5,6 +5,7 @@ from games.second_fleet.events import (
     AirCombat,
     Attacked,
     Defended,
+    Moved,
     Patrolling,
 )
 from games.second_fleet.position import position
@@ -86,6 +87,7 @@ def test_a_flight_turned_back_late_lands_at_an_airfield_within_what_is_left():
     flown, turned = len(trial.last(Moved).path) - 1, trial.last(Moved).path[-1]
     assert (trial.last(AirCombat).result, flown > 7, trial["F16"].hex in ("3411", "3313")) == ("0/1r", True, True)
     assert trial.state.distance(turned, trial["F16"].hex) <= 15 - flown
+    assert f"F16 landed at {trial['F16'].hex}" in trial.report("a")
 
 
 @pytest.mark.rule("second-fleet", "10.7d", "10.7e", "10.2a")
@@ -163,3 +165,19 @@ def test_jamming_comes_before_the_carrier_chart():
 def test_extended_range_halves_an_escorts_anti_air():
     trial = position(RAID, "air-range").send("a", "attack 3516 with T26 bombing escort S27 extended")
     assert trial.last(AirCombat).odds.startswith("8 to 6")
+
+
+def test_by_default_a_patrol_attacks_before_a_carriers_longest_missile_can_be_fired():
+    trial = position("2814 = Rsvlt; Rsvlt = US:F18; 2820 = Kiev*; Kiev cap = SO:Y36", "logistics", side="b")
+    trial.send("b", "attack Kiev with F18 ssm using harpoon from 2818", dice=[9])
+    assert (trial.last(AirCombat).occasion, trial.events(Attacked)) == ("CAP in 2818", [])
+
+
+@pytest.mark.rule("second-fleet", "14.1")
+@pytest.mark.parametrize(("hex", "helps"), [("3926", True), ("3834", False)])
+def test_a_carriers_patrol_helps_a_port_against_missiles_only_in_an_airfield_hex(hex, helps):
+    trial = position(
+        f"3806 = SO:T26; {hex} = Rsvlt; Rsvlt cap = US:F14", "logistics", standing={"b": "standing intercept never"}
+    )
+    trial.send("a", f"attack {hex} with T26 ssm port")
+    assert ("CAP" in [part.why for part in trial.last(Defended).parts]) == helps

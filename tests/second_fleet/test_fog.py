@@ -5,6 +5,7 @@ import pytest
 from games.kit.runner import Table
 from games.kit.selfplay import play
 from games.kit.testing import all_that_is_shown
+from games.second_fleet.events import Moved
 from games.second_fleet.orders import Invade
 from games.second_fleet.position import GAME, position
 from games.second_fleet.units import afloat, is_seen
@@ -146,3 +147,47 @@ def test_different_sealed_allocations_look_the_same_to_the_opponent():
         return all_that_is_shown(trial.table, "b"), trial.report("b")
 
     assert shown("pass") == shown("assign T95F to coordination in iceland") == shown("assign S27 to cap")
+
+
+def test_an_airfields_patrol_is_reported_the_same_with_an_unseen_carrier_in_its_hex():
+    def told(hex):
+        def on_cap(state):
+            state.intentions["b"].cap = ["F14", "F16"]
+
+        trial = blind(f"{hex} = Rsvlt; Rsvlt = US:F14; 3516 = NO:F16; 3806 = SO:T26", phase="cap", prepare=on_cap)
+        assert (trial["F14"].duty, trial["F16"].duty) == ("cap", "cap")
+        return trial.report("a")
+
+    assert told("3516") == told("2820")
+    assert "CAP over 3516: F16." in told("3516")
+
+
+def test_a_raids_route_does_not_depend_on_an_unseen_carrier_under_a_patrol_in_sight():
+    def route(hex):
+        units = f"{hex} = Rsvlt; Rsvlt cap = US:F14; 3313 cap = NO:F16; 3806 = SO:T26"
+        trial = blind(units, standing={"b": "standing intercept never"}).send("a", "attack 3516 with T26 ssm")
+        return [each.path for each in trial.events(Moved)]
+
+    assert route("3313") == route("1030") != []
+
+
+def test_a_patrol_that_lets_a_raid_pass_does_not_trace_it_to_its_unseen_carrier():
+    units = "2820 = Rsvlt; Rsvlt = US:A6; 2823 = Kiev*; Kiev cap = SO:Y36"
+    trial = blind(units, side="b", standing={"a": "standing intercept never"}).send("b", "attack Kiev with A6 bombing")
+    assert ("A6 attacked" in trial.report("a"), "2820" in trial.report("a")) == (True, False)
+
+
+def test_seeking_an_unseen_submarine_is_a_search_for_submarines():
+    trial = blind("3313 = NO:P3; 2920 = Kiev; 2820 = Volga", phase="allocation", turn=4).send("a", "pass")
+    trial.send("b", "assign P3 to reconnaissance in norwegian seek Volga", dice=[0])
+    assert (trial["Volga"].detected, trial["Kiev"].detected) == ("strategic", "")
+
+
+def test_paratroops_are_called_off_under_unseen_cover_without_naming_it():
+    def ready(state):
+        state.commands["a"].reserves.paratroops = 1
+
+    trial = blind("3010 = Rsvlt; Rsvlt = US:F14", phase="allocation", turn=4, prepare=ready)
+    trial.send("a", "invade 3308 paratroops 1").send("b", "pass")
+    assert (trial.state.bases["3308"].ground, trial.state.commands["a"].reserves.paratroops) == ({}, 1)
+    assert "the position no longer allows it" in trial.report("a")

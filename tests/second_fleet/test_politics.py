@@ -146,3 +146,9 @@ def test_natos_first_attacks_on_a_base_and_on_a_missile_submarine_each_escalate_
             current,
             original,
         )
+
+
+def test_an_event_that_comes_to_nothing_is_still_explained():
+    again = politics(dice=[EVENT, 0], politics=Politics(happened=["collapse"]))
+    assert "a second UN collapse, which has no effect" in again.report("a")
+    assert "An accident threatens a NATO submarine" in politics(dice=[EVENT, SPECIAL, 3, 0]).report("a")

@@ -14,7 +14,19 @@ from games.second_fleet.orders import Fire, Hold, Stack
 from games.second_fleet.rosters import boxes_left, spend
 from games.second_fleet.standing import AntiAirPolicy, StackPolicy
 from games.second_fleet.state import State, Unit
-from games.second_fleet.units import afloat, aircraft, allowed, die, face, has_trait, hex_of, names, surviving, units_in
+from games.second_fleet.units import (
+    afloat,
+    aircraft,
+    allowed,
+    die,
+    face,
+    has_facility,
+    has_trait,
+    hex_of,
+    names,
+    surviving,
+    units_in,
+)
 from games.second_fleet.victory import worth
 from games.second_fleet.weather import is_fiord
 
@@ -77,6 +89,9 @@ def _base_anti_air(state: State, strike: Strike) -> int:
 
 
 def _cap_against_missiles(state: State, strike: Strike) -> int:
+    """A patrol helps the ships in its hex, but a base only where there is an airfield (8.3, 14.1)."""
+    if strike.base and not has_facility(state, strike.hex, "airfield"):
+        return 0
     patrol = (unit for unit in aircraft(state, other(strike.side)) if unit.duty == "cap" and unit.type == "INT")
     return sum(
         1 + has_trait(state, unit, "long-range-missiles") for unit in patrol if hex_of(state, unit) == strike.hex

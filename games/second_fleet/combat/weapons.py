@@ -67,6 +67,13 @@ def draws_on_carrier(state: State, unit: Unit) -> bool:
     return bool(unit.carrier) and "logistics" in state.options and has_trait(state, unit, "special-ssm")
 
 
+def air_missile_range(state: State, unit: Unit) -> int:
+    """The furthest that an air unit might fire, whichever of its carrier's missiles it has taken (20.4)."""
+    if draws_on_carrier(state, unit):
+        return max(state.pack.charts.missiles[each].range for each in AIR_MISSILES)
+    return face(state, unit).ssm_range
+
+
 def shot_for(
     state: State,
     unit: Unit,

@@ -64,7 +64,7 @@ def next_grouping(view: State, side: Side) -> Form | None:
         marker = f"tf{number}" if number else free_marker(view, ships[0]) if ships else None
         present = set(names(members(view, side, number))) if number else set()
         if marker and combat_ships(wanted) >= 2 and present != set(names(wanted)):
-            return Form(marker, names(wanted))
+            return Form(marker.upper(), names(wanted))
     return None
 
 
