@@ -1,5 +1,6 @@
 """Two matches that differ only in NATO's secrets must look the same to the Pact and to a spectator."""
 
+import json
 import random
 
 import pytest
@@ -11,6 +12,9 @@ from games.kit.players import random_player, staff_player
 from games.kit.runner import Table
 from games.kit.selfplay import play
 from games.kit.testing import all_that_is_shown
+from pbem.matches.proceedings import Setup
+from pbem.matches.selfplay import RecordingScribe
+from pbem.trust.exports import export
 
 PROBES = (
     "strike VBK42",
@@ -152,3 +156,21 @@ def test_whether_nato_is_woken_does_not_show_that_a_strike_found_a_battalion(wak
     plain, hiding = struck(), struck("V static 0505 hidden fp=3")
     assert hiding["V"].status == "destroyed"
     assert seen_by_the_pact(plain) == seen_by_the_pact(hiding)
+
+
+def test_the_pacts_record_has_the_same_shape_whatever_nato_hides():
+    def shape(placing, plotting):
+        table = Table.start(GAME, "fifth-corps", ["nuclear"])
+        scribe = RecordingScribe(0, Setup(GAME.name, GAME.revision, "", "fifth-corps", ["nuclear"], {}))
+        for side, text in ("b", placing), ("a", "nuke 2633 with bomb-10kt\ndone"), ("b", plotting):
+            scribe.step(table)
+            scribe.order(table, side, text)
+        scribe.step(table)
+        assert list(table.awaited) == ["a"]
+        entries = json.loads(export(scribe.recorder.written, "a"))["entries"]
+        return table.state.secrets, [len(json.dumps(entry)) for entry in entries]
+
+    struck, one = shape("place VBK42 in 2633", "plot bomb-10kt on 2048\nissue adm to A/1/11C")
+    missed, another = shape("place VBK42 in 2134", "pass")
+    assert (bool(struck.statics["VBK42"].fp), missed.statics["VBK42"].fp) == (True, 0)
+    assert one == another
