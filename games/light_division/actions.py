@@ -5,7 +5,7 @@ from typing import Any
 
 from games.kit.errors import Illegal, Postponed
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Pass
+from games.kit.orders import Done, Order, Pass
 from games.kit.questions import Action, Option
 from games.kit.sides import ALL
 from games.kit.syntax import named_in
@@ -160,7 +160,7 @@ class Operations(Action[State, Order]):
             return Finish()
         if view.cycle.us_exhausted and view.cycle.active == US:
             return None
-        if not any(str(order).split()[0] in ("done", "pass") for order in waiting):
+        if not (waiting and isinstance(waiting[-1], Done | Pass)):
             return None
         return activation.idle_action(view, [name for order in waiting for _, name in named_in(order)])
 

@@ -10,7 +10,7 @@ from games.light_division.components import AIR
 from games.light_division.concepts import die, require_distinct, require_fresh
 from games.light_division.events import AirBattle, AirWon, Intercepted, MissionsRevealed, PhaseBegan
 from games.light_division.orders import Assign
-from games.light_division.policies import MissionsPolicy
+from games.light_division.policies import AllocationPolicy
 from games.light_division.state import RED, US, Mission, State
 from games.light_division.targets import eliminate_one, fatigue_one
 
@@ -38,7 +38,7 @@ def as_orders(missions: dict[str, Mission]) -> list[Assign]:
 
 class Missions(Plan[State, Assign]):
     side: Side
-    accepts, standing = (Assign,), MissionsPolicy
+    accepts, standing = (Assign,), AllocationPolicy
 
     def prompt(self, view: State) -> str:
         def listed(side: Side) -> str:
@@ -48,7 +48,7 @@ class Missions(Plan[State, Assign]):
         return (
             "Assign your air units in secret to superiority, ground-support or none. With their superiority and "
             f"support values, yours are {listed(self.side)}; the enemy's are {listed(other(self.side))}. "
-            'These missions are kept for later turns, unless you write "standing missions ask".'
+            'These missions are kept for later turns, unless you write "standing allocation ask".'
         )
 
     def actors(self, view: State) -> Sequence[str]:
@@ -70,7 +70,7 @@ class Missions(Plan[State, Assign]):
     def forced(self, view: State) -> list[Assign] | None:
         return None if self.actors(view) else []
 
-    def decide(self, view: State, policy: MissionsPolicy) -> list[Assign] | None:
+    def decide(self, view: State, policy: AllocationPolicy) -> list[Assign] | None:
         listed: dict[str, Mission] = dict.fromkeys(policy.superiority, "superiority")
         listed.update(dict.fromkeys(policy.ground_support, "ground-support"))
         if policy.how == "repeat" and view.turn == 1 and not listed:

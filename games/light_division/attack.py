@@ -16,7 +16,7 @@ from games.light_division.movement import TACTICAL_POINTS, Mover, move, with_hel
 from games.light_division.orders import Attack, AttackKind
 from games.light_division.results import advance_after
 from games.light_division.state import State
-from games.light_division.strength import Battle, attackable_from, contributors, reckon, units_in
+from games.light_division.strength import Battle, attackable_from, contributors, reckon, strongest_attackers, units_in
 from games.light_division.support import FireSupport
 from games.light_division.terrain import CLOSED
 
@@ -42,16 +42,17 @@ def battle_of(state: State, order: Attack) -> Battle:
     leader = state.units[order.units[0]]
     hexes = attackable_from(state, leader.hex, held_by(state, other(leader.side)))
     hexes.sort(key=lambda hex: hex != order.hex)
-    chosen = [*(order.using or contributors(state, order.units)), *order.joined]
-    return Battle(
+    battle = Battle(
         side=leader.side,
         kind=order.kind,
         hexes=hexes,
-        attackers=contributors(state, [*order.units, *order.joined], chosen),
+        attackers=order.units,
         defenders=contributors(state, units_in(state, hexes)),
         support=order.support,
         waves=order.waves,
     )
+    chosen = [*(order.using or strongest_attackers(state, battle)), *order.joined]
+    return replace(battle, attackers=contributors(state, [*order.units, *order.joined], chosen))
 
 
 def check_attack(view: State, order: Attack) -> Attack:
@@ -76,6 +77,8 @@ def check_attack(view: State, order: Attack) -> Attack:
 def _approaches(state: State, order: Attack) -> list[Attack]:
     """The order with its path and kind spelt out, for each hex that it might be made from."""
     mover, around = Mover(state, order.units), state.pack.grid.neighbours(order.hex)
+    if order.path[:1] == [mover.start]:
+        order = replace(order, path=order.path[1:], origin=order.origin if order.path[1:] else mover.start)
     origin = order.path[-1] if order.path else order.origin or (mover.start if mover.start in around else None)
     if origin is not None and (origin not in around or order.origin not in (None, origin)):
         raise Illegal(f"the attack must be made from one hex next to {order.hex}, and {origin} is not that", "8.0")
@@ -126,6 +129,7 @@ def _judged(view: State, order: Attack) -> tuple[tuple[int, int], Attack]:
 
 def _require_participants(state: State, order: Attack) -> None:
     require_distinct([*order.units, *order.joined, *order.support])
+    require_distinct(order.waves)
     for name in order.joined:
         require_in(state, name, "map", "8.31")
         if state.counter(name).arm == "helicopter":

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from games.kit.fields import Hex, Place
+from games.kit.fields import Hex, Place, Unit
 from games.kit.orders import Condition, Situation
 from games.light_division.events import taken_alarm
 from games.light_division.state import State
+from games.light_division.supply import supplied_hexes
 
 
 class Taken(Condition):
@@ -56,6 +57,19 @@ class IsFatigued(Condition):
     def holds(self, situation: Situation) -> bool:
         view: State = situation.view
         return self.unit in view.units and view.units[self.unit].fatigued
+
+
+class Supplied(Condition):
+    unit: Unit
+
+    syntax = "{unit} [is] supplied"
+    help = "Your unit is on the map, and could trace a supply line now."
+    example = "1/325 supplied"
+
+    def holds(self, situation: Situation) -> bool:
+        view: State = situation.view
+        unit = view.units.get(self.unit)
+        return unit is not None and unit.hex in supplied_hexes(view, unit.side)
 
 
 class ActionsLeft(Condition):

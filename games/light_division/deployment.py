@@ -77,6 +77,9 @@ class Deployment(Plan[State, Place]):
             require_in(view, name, self.box, self.rule)
         following = [each for name in order.units for each in helicopters_with(view, name)]
         order = Place([name for name in order.units if name not in following], order.hex)
+        for headquarters in (name for line in earlier for name in line.units):
+            if brought := [name for name in order.units if name in helicopters_with(view, headquarters)]:
+                raise Illegal(f"{brought[0]} already comes with {headquarters}", self.rule, "Leave this line out.")
         require_distinct([each for line in (*earlier, order) for name in line.units for each in party(view, name)])
         for name in order.units:
             if view.counter(name).arm == "helicopter":

@@ -79,9 +79,8 @@ def _activations(view: State, actor: str) -> Iterator[Option]:
 def attack_targets(view: State, names: Sequence[str]) -> list[str]:
     """The enemy hexes that the units can get next to with a tactical point in hand."""
     mover, neighbours = Mover(view, names), view.pack.grid.neighbours
-    fronts = [hex for hex in mover.reach("operational").cost if hex in mover.enemy_zone]
-    enemies = held_by(view, other(view.units[names[0]].side))
-    return sorted({target for hex in fronts for target in neighbours(hex) if target in enemies})
+    reached, enemies = mover.reach("operational").cost, held_by(view, other(view.units[names[0]].side))
+    return sorted(target for target in enemies if any(hex in reached for hex in neighbours(target)))
 
 
 def neighbours_to_join(state: State, battle: Battle) -> list[str]:

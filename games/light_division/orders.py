@@ -46,7 +46,7 @@ class March(Order):
     formation: Formation
     goal: Hex
 
-    syntax = "march {formation} to|toward {goal}"
+    syntax = "march {formation} to|toward|towards {goal}"
     help = "Move each fresh ground unit of a formation toward a hex, the nearest first. One action each."
     example = "march 82 to 2629"
 

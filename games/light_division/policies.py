@@ -19,9 +19,9 @@ class SupportPolicy(Policy):
     odds: Ratio | None = None
     keep: list[Unit] = []
 
-    kind, syntax = "support", "support {when} [from {odds}] [keep {keep}]"
-    help = "Defensive support: the fewest units that lower the column, all, or none. `from` ignores weaker attacks."
-    example = "support useful from 2-1 keep 1/319"
+    kind, syntax = "support", "support {when} [against {odds} or more] [keep {keep}]"
+    help = "Defensive support: the fewest units that lower the column, all, or none. `against` ignores weaker attacks."
+    example = "support useful against 2-1 or more keep 1/319"
 
 
 class PosturePolicy(Policy):
@@ -39,7 +39,7 @@ class RetreatPolicy(Policy):
     way: Literal["to-supply", "to-objective"] = "to-supply"
     toward: Hex | None = None
 
-    kind, syntax, example = "retreat", "retreat {way} [toward {toward}]", "retreat to-supply toward 2629"
+    kind, syntax, example = "retreat", "retreat {way} [toward|towards {toward}]", "retreat to-supply toward 2629"
     help = "Among the hexes farthest from the enemy: the one nearest supply, a victory hex, or the hex you name."
 
 
@@ -106,14 +106,14 @@ class SpecialsPolicy(Policy):
     help = "The box for Soviet special reinforcements."
 
 
-class MissionsPolicy(Policy):
+class AllocationPolicy(Policy):
     how: Literal["repeat", "by-rating"] = "repeat"
     superiority: list[Unit] = []
     ground_support: list[Unit] = []
 
-    kind, syntax = "missions", "missions {how} [superiority {superiority}] [ground-support {ground_support}]"
+    kind, syntax = "allocation", "allocation {how} [superiority {superiority}] [ground-support {ground_support}]"
     help = "Air missions. `repeat` asks on turn 1 and then keeps them; `by-rating` never asks. Units listed come first."
-    example = "missions repeat ground-support VMFA-314"
+    example = "allocation repeat ground-support VMFA-314"
 
 
 class ReinforcementsPolicy(Policy):

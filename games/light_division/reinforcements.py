@@ -55,9 +55,10 @@ def roll_reinforcements(state: State) -> Flow[None]:
 
 
 def _roll_for(state: State, side: Side) -> Flow[None]:
-    face, delay = (yield from die(f"{state.side_name(side)} reinforcements")), state.delays.get(side, 0)
-    table = state.pack.reinforcements
-    row = table[max(face - delay, min(table))]
+    face, table = (yield from die(f"{state.side_name(side)} reinforcements")), state.pack.reinforcements
+    # Only as much of a delay as takes effect is reported: the rest would show how many teams are on long range.
+    delay = min(state.delays.get(side, 0), face - min(table))
+    row = table[face - delay]
     allowance = Allowance(row.us_points, row.us_air)
     if side == RED:
         iranian = state.sheet.enemy == "IR"
@@ -148,7 +149,9 @@ def best_choice(view: State, side: Side, first: Sequence[str] = ()) -> list[str]
             worth = 12 * worth // (counter.cost + 2) - 10 * counter.is_artillery
         return pool, stranded and counter.arm != "air", -worth
 
-    for name in preferring(sorted(on_offer(view, side), key=priority), first):
+    offered = sorted(on_offer(view, side), key=priority)
+    # A wish from a later formation waits for that formation's turn (15.31).
+    for name in sorted(preferring(offered, first), key=lambda name: priority(name)[0]):
         if is_allowed(require_affordable, view, side, [*chosen, name]):
             chosen.append(name)
     return chosen

@@ -1,6 +1,7 @@
 """The three-hex retreat of a mobile defence (8.64)."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask, tell
@@ -98,6 +99,12 @@ class WhereToRetreat(Interrupt[State, Retreat]):
         return Retreat([name], end)
 
 
+def _holds_the_way_open(state: State, names: Sequence[str], name: str) -> bool:
+    """Whether a unit of another hex can get out only through this one's, and so should go before it."""
+    gone, hex = state.supposing([name], hex=""), state.units[name].hex
+    return not all(retreats(gone, each) for each in names if state.units[each].hex != hex)
+
+
 def retreat(state: State, names: Sequence[str]) -> Flow[None]:
     """A unit with no retreat is eliminated, and the others end fatigued."""
     left = list(names)
@@ -107,6 +114,7 @@ def retreat(state: State, names: Sequence[str]) -> Flow[None]:
             yield from eliminate(state, left, "for want of a retreat")
             return
         side = state.units[able[0]].side
+        able.sort(key=partial(_holds_the_way_open, state, list(able)))
         order = yield from ask(side, WhereToRetreat(able))
         for name, path in [(name, retreats(state, name)[order.to]) for name in order.units]:
             yield from tell(ALL, Retreated([name], side, path, put(state, [name], order.to)))

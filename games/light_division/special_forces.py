@@ -7,13 +7,20 @@ from games.kit.flow import Flow, ask, ask_both, tell
 from games.kit.orders import Order
 from games.kit.questions import Interrupt, Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
-from games.light_division.concepts import die
-from games.light_division.events import AdvantageUsed, PhaseBegan, RaidRolled, SpecialForcesRolled, TeamsAssigned
-from games.light_division.orders import AssignTeams, Hold, LoseTeam, TeamBox, UseAdvantage
+from games.light_division.concepts import die, fatigue
+from games.light_division.events import (
+    AdvantageUsed,
+    Fatigued,
+    PhaseBegan,
+    RaidRolled,
+    SpecialForcesRolled,
+    TeamsAssigned,
+)
+from games.light_division.orders import AssignTeams, Hold, LoseTeam, Pick, TeamBox, UseAdvantage
 from games.light_division.policies import AdvantagePolicy, TeamsPolicy
 from games.light_division.state import LAST_TURN, RED, US, Allocation, State
 from games.light_division.strength import Battle, reckon
-from games.light_division.targets import eliminate_one, fatigue_one
+from games.light_division.targets import PickTarget, eliminate_one, fatigue_one
 
 _WORDING = {
     "NE": "no effect",
@@ -127,12 +134,19 @@ def _operate(state: State, side: Side) -> Flow[None]:
 
 
 def _harass(state: State, side: Side, teams: int) -> Flow[None]:
-    """Each team may fatigue a ground unit, until its owner declines (17.16)."""
-    for _ in range(teams):
-        if not (
-            yield from fatigue_one(state, side, state.ground(other(side)), "special forces", "17.16", optional=True)
-        ):
+    """Each long-range team may fatigue a ground unit, until its owner declines (17.16).
+
+    The owner is asked even when those teams are used up, since falling silent would show how many there are.
+    """
+    for used in range(state.teams[side]):
+        if not (fresh := state.fresh(state.ground(other(side)))):
             return
+        targets = fresh if used < teams else []
+        answer = yield from ask(side, PickTarget(targets, "be fatigued by special forces", "17.16", optional=True))
+        if not isinstance(answer, Pick):
+            return
+        fatigue(state, [answer.unit])
+        yield from tell(ALL, Fatigued([answer.unit], "special forces"))
 
 
 def _raid(state: State, side: Side, teams: int) -> Flow[None]:

@@ -156,6 +156,15 @@ def reckon(state: State, battle: Battle) -> Reckoning:
     return Reckoning(attack, defence, terrain, column, pack.headings[terrain][column], multipliers, across_river)
 
 
+def strongest_attackers(state: State, battle: Battle) -> list[str]:
+    """The line-up from one stack of attackers that hits hardest, once supply and multipliers are counted (8.2)."""
+    if state.companies(name for name in battle.attackers if not always_fights(state, name)) <= BATTALION:
+        return battle.attackers
+    values = reckon(state, battle).attack
+    ranked = sorted(battle.attackers, key=lambda name: -values[name])
+    return max(line_ups(state, ranked), key=lambda names: sum(values[name] for name in names))
+
+
 def _attack_value(state: State, name: str, multiplier: int) -> int:
     """Multiply first, and then halve for a unit that is cut off (14.13)."""
     value, supply = combat_value(state, name) * multiplier, state.units[name].supply

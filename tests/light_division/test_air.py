@@ -26,7 +26,7 @@ def test_missions_are_sealed_until_both_sides_have_given_them():
 @pytest.mark.rule("light-division", "11.4")
 def test_missions_are_given_afresh_each_turn_and_repeat_unless_changed():
     trial = at(SQUADRONS, turn=1, stage="missions", scenario="us-invasion-introductory", then=6)
-    trial.send(US, "assign VFA-25 to ground-support", "standing missions repeat superiority VA-145").send(RED, "pass")
+    trial.send(US, "assign VFA-25 to ground-support", "standing allocation repeat superiority VA-145").send(RED, "pass")
     finish_cycle(finish_cycle(trial))
     assert trial.events(MissionsRevealed)[-1] == MissionsRevealed("US", ["VF-1", "VA-145"], ["VFA-25"])
 

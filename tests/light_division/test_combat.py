@@ -220,3 +220,32 @@ def test_standing_orders_steer_the_defence():
     trial.send(RED, "standing retreat to-supply toward 0907").send(US, "standing advance always", ATTACK)
     assert "901 1" in last_combat(trial).reckoning
     assert trial.where("101", "1/325") == ["0807", "0506"]
+
+
+@pytest.mark.rule("light-division", "8.2")
+def test_a_task_force_leads_with_the_unit_that_attacks_hardest():
+    starved = {"1/325": "0505 isolated", "A-1/75": "0505", "101": "0506"}
+    assert reckoning(starved, "attack 0506 with 1/325 A-1/75").startswith("3 (A-1/75 3)")
+    mixed, values = {"1INF/A": "0505", "1MEC/A": "0505", "1/7": "0506"}, {"1INF/A": {"combat": 6}}
+    assert reckoning(mixed, "attack 0506 with 1INF/A 1MEC/A", RED, values=values).startswith("10 (1MEC/A 10")
+
+
+@pytest.mark.rule("light-division", "8.64")
+def test_a_unit_that_holds_the_only_way_out_retreats_last():
+    shore = dict.fromkeys(["0404", "0504", "0604", "0605"], "sea")
+    trial = mobile({"101": "0506", "102": "0505", "1/325": "0405"}, "D1", hexes=shore).send(US, ATTACK)
+    assert trial.events(Attacked)[0].hexes == ["0506", "0505"]
+    assert [trial[name].box for name in ("101", "102")] == ["map", "map"]
+
+
+@pytest.mark.parametrize(("start", "path"), [("0504", "0504 0505"), ("0505", "0505")])
+def test_an_approach_may_begin_with_the_attackers_own_hex_as_a_move_may(start, path):
+    trial = at({"1/325": start, "101": "0506"}, result="NE").send(US, f"{ATTACK} via {path}")
+    assert trial.events(Attacked)[0].origins == ["0505"]
+
+
+@pytest.mark.rule("light-division", "12.26", "7.43")
+def test_the_map_offers_an_attack_on_helicopters_alone():
+    trial = at({"1/325": "0505", "Mi24/5": "0507"}, scenario="soviet-invasion")
+    options = trial.asked(US).options(trial.table.view(US), "1/325")
+    assert {option.hex for option in options if str(option.order).startswith("attack")} == {"0507"}

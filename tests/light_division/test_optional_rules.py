@@ -71,7 +71,7 @@ def test_each_tactical_team_tips_one_combat_and_the_soviets_declare_first():
 @pytest.mark.rule("light-division", "17.14")
 def test_long_range_teams_delay_reinforcements_or_raid_when_there_are_none():
     trial = operating({}, [DELAY, 4, 2])
-    assert [(each.die, each.delay) for each in trial.events(ReinforcementsRolled)] == [(4, 0), (2, 3)]
+    assert [(each.die, each.delay) for each in trial.events(ReinforcementsRolled)] == [(4, 0), (2, 2)]
     assert trial.state.allowances[RED].ground == trial.state.pack.reinforcements[0].iranian_units
     for turn in (1, 5):
         assert operating({}, [DELAY], turn=turn).events(SpecialForcesRolled)[0].long_range == "raid an enemy airfield"
@@ -220,3 +220,33 @@ def test_attack_helicopters_each_take_one_off_the_strike():
     assert {trial.refused(US, f"strike {each}").rule for each in wrong} == {"17.5"}
     trial.send(US, "strike 0910 with 353TFS 1/82AV 1/101AV", dice=[0, 0, 7, 3])
     assert (trial.events(Bombed)[0].bonus, trial.where("1TK/A"), trial.state.cycle.actions) == (1, ["eliminated"], 6)
+
+
+@pytest.mark.rule("light-division", "17.3")
+def test_one_regiment_cannot_be_spent_as_two_waves():
+    trial = at({"1RVGD": "0505", "101": "0507", "1/325": "0506"}, active=RED, result="A2", options=["human-waves"])
+    order = "attack 0506 with 1RVGD joined by 101 wave 1RVGD"
+    assert trial.refused(RED, f"{order} 1RVGD").reason == "1RVGD is named twice"
+    assert trial.send(RED, order).where("1RVGD", "101") == ["eliminated"] * 2
+
+
+@pytest.mark.rule("light-division", "17.11", "17.14")
+def test_a_delay_shows_no_more_teams_than_took_effect():
+    reports = {operating({}, [DELAY, 4, 1], teams, 6 - teams).report(RED) for teams in range(1, 7)}
+    assert len(reports) == 1
+    assert "Iran rolled 1 for reinforcements, less 1 for special forces" in reports.pop()
+
+
+@pytest.mark.rule("light-division", "17.11", "17.16")
+def test_declining_to_fatigue_a_unit_looks_like_having_no_team_left():
+    seen = []
+    for long_range in (1, 2):
+        teams = {"teams": {US: 3}, "allocations": {US: Allocation(long_range, 3 - long_range)}}
+        trial = at({"101": "0505", "102": "0909"}, turn=4, half=2, options=["special-forces"], **teams)
+        trial.send(US, "standing targets ask", "pass").send(RED, "pass", dice=[FATIGUE]).send(US, "pick 101")
+        seen.append((list(trial.table.awaited), trial.report(RED)))
+        if long_range == 1:
+            assert trial.refused(US, "pick 102").rule == "17.16"
+        assert not trial.send(US, "hold")["102"].fatigued
+    assert seen[0] == seen[1]
+    assert seen[0][0] == [US]

@@ -115,3 +115,9 @@ def test_a_report_explains_only_the_actions_that_are_open():
     everyone = {"move", "march", "attack", "fortify", "rest", "pass"}
     assert verbs(RED, {"1/325": "airlift"}) == everyone
     assert verbs(US, {"1/325": "airlift", "HQ/82": "0505"}) == everyone | {"drop", "lift"}
+
+
+def test_a_list_can_ask_whether_a_unit_has_a_supply_line():
+    for beachheads, forts in (([], {}), (["1520"], {"1305": 1})):
+        trial = at(FORCE, beachheads=beachheads).send(US, "if 4/325 supplied then fortify 4/325", "rest C-2/75")
+        assert trial.state.forts == forts

@@ -200,3 +200,17 @@ def test_the_die_commits_the_29th_or_the_101st(die, bought, barred):
     trial = at({}, stage="commitment", dice=[die, 4, 4], division="", hexes=STAGING, then=1)
     assert trial.refused(US, f"choose {barred}").rule == "15.33"
     assert trial.send(US, f"choose {bought} 1/7").send(RED, "pass").where(bought) == ["airlift"]
+
+
+@pytest.mark.rule("light-division", "15.31")
+def test_a_wish_from_a_later_formation_is_granted_when_its_turn_comes():
+    counters = the_game().components().counters.values()
+    used = {each.name: "eliminated" for each in counters if each.formation == "A" and each.name not in ("902", "1TK/A")}
+    trial = choosing(RED, 2, units=used).send(RED, "standing reinforcements staff first 1RKT/B")
+    assert [name for name in trial.state.units if name not in used and name != "902"] == ["C-2/75", "1TK/A", "1RKT/B"]
+
+
+def test_helicopters_placed_after_their_headquarters_are_refused_with_the_cause():
+    trial = deploying(US, {"HQ/82": "airlift", "1/82AV": "airlift"}, **LODGED)
+    fault = trial.refused(US, "place HQ/82 in 1010", "place 1/82AV in 1010")
+    assert fault.reason == "1/82AV already comes with HQ/82"
