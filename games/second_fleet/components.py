@@ -51,6 +51,8 @@ class Components:
         self.sea_lanes: dict[tuple[object, ...], dict[str, int]] = {}
         self.seaways: dict[tuple[str, int, bool], dict[str, list[tuple[str, int]]]] = {}
         """Distances by sea, and the steps that make them up, kept as they are worked out."""
+        self.passages: dict[tuple[object, ...], dict[str, tuple[bool, tuple[tuple[str, int], ...]]]] = {}
+        """For each kind of mover and weather: whether a hex's terrain ends a move, and the steps out of it."""
 
     def _sheet(self, board: Board, sheet: str) -> Board:
         return board.part(lambda hex: hex in self.waters and self.waters[hex].sheet == sheet)

@@ -15,6 +15,7 @@ from games.second_fleet.weather import is_fiord, terrain_of, weather_in
 
 FAR = 999
 _LANES_KEPT = 300
+_CLOSURES = frozenset({"no-fiords", "no-bases", "no-pack-ice"})
 
 
 def is_land_between(state: State, one: str, another: str) -> bool:
@@ -52,6 +53,12 @@ class Voyage:
         self._company = [
             ship for ship in afloat(state, self.lead.side, "surface") if all(ship is not each for each in force)
         ]
+        self._closures = not _CLOSURES.isdisjoint(state.rules.special)
+        # All that `_natural_bar` and `cost` depend on, besides the hex.
+        mover = (self.submarine, self.lead.type in ("SN", "SB"), self.lead.deep, self.submarine and fast)
+        weather = () if self.submarine else tuple(state.weather.items())
+        key = (state.rules.map, state.period, *mover, self.norwegian, weather)
+        self._passages = state.pack.passages.setdefault(key, {})
         if fast:
             self._check_speed()
 
@@ -70,7 +77,10 @@ class Voyage:
 
     def bar(self, hex: str) -> tuple[str, str] | None:
         """Why the force may not enter a hex, and the rule."""
-        state, special, terrain = self.state, self.state.rules.special, terrain_of(self.state, hex)
+        return self._natural_bar(hex) or (("this scenario closes it", "13.0") if self._is_closed(hex) else None)
+
+    def _natural_bar(self, hex: str) -> tuple[str, str] | None:
+        state, terrain = self.state, terrain_of(self.state, hex)
         if terrain == "land":
             return "it is land", "5.2"
         if terrain == "pack-ice" and self.lead.type not in ("SN", "SB"):
@@ -81,12 +91,16 @@ class Voyage:
             return "a submarine at full speed cannot enter drift ice", "16.2"
         if self.norwegian and hex not in state.pack.norwegian_waters:
             return "Norwegian units stay within six hexes of their coast", "5.2"
+        return None
+
+    def _is_closed(self, hex: str) -> bool:
+        state, special = self.state, self.state.rules.special
         closed = (
             ("no-fiords" in special and is_fiord(state, hex))
             or ("no-bases" in special and hex in state.bases)
-            or ("no-pack-ice" in special and terrain == "pack-ice")
+            or ("no-pack-ice" in special and terrain_of(state, hex) == "pack-ice")
         )
-        return ("this scenario closes it", "13.0") if closed and not self.leaves_play(hex) else None
+        return closed and not self.leaves_play(hex)
 
     def cost(self, hex: str) -> int:
         if self.submarine:
@@ -96,17 +110,27 @@ class Voyage:
             return 4
         return (2 if weather == "squall" else 1) * (2 if terrain_of(self.state, hex) == "drift-ice" else 1)
 
-    def must_stop(self, hex: str) -> bool:
-        if is_fiord(self.state, hex) or terrain_of(self.state, hex) == "pack-ice":
-            return True
-        awards = (exit_at(self.state, unit, hex) for unit in self.kinds) if hex in self.state.bases else ()
+    def _passage(self, here: str) -> tuple[bool, tuple[tuple[str, int], ...]]:
+        state = self.state
+        halts = is_fiord(state, here) or terrain_of(state, here) == "pack-ice"
+        around = (there for there in state.board.grid.neighbours(here) if not is_land_between(state, here, there))
+        found = halts, tuple((there, self.cost(there)) for there in around if not self._natural_bar(there))
+        self._passages[here] = found
+        return found
+
+    def _exits_on_entering(self, base: str) -> bool:
+        awards = (exit_at(self.state, unit, base) for unit in self.kinds)
         return any(award and not award.on_ending for award in awards)
 
-    def steps(self, here: str) -> Iterator[tuple[str, int]]:
-        if here == self.start or not self.must_stop(here):
-            for there in self.state.board.grid.neighbours(here):
-                if not is_land_between(self.state, here, there) and not self.bar(there):
-                    yield there, self.cost(there)
+    def must_stop(self, hex: str) -> bool:
+        halts, _ = self._passages.get(hex) or self._passage(hex)
+        return halts or (hex in self.state.bases and self._exits_on_entering(hex))
+
+    def steps(self, here: str) -> Sequence[tuple[str, int]]:
+        halts, steps = self._passages.get(here) or self._passage(here)
+        if (halts or here in self.state.bases) and here != self.start and self.must_stop(here):
+            return ()
+        return [step for step in steps if not self._is_closed(step[0])] if self._closures else steps
 
     def check_end(self, hex: str) -> None:
         state, side = self.state, self.lead.side

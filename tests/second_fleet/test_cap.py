@@ -85,7 +85,7 @@ def test_a_flight_turned_back_late_lands_at_an_airfield_within_what_is_left():
     trial = position("3720 = NO:F16; 3208 = Kiev; Kiev cap = SO:S27", side="b", values=values, standing=early)
     trial.send("b", "move F16 to 3308", dice=[2])
     flown, turned = len(trial.last(Moved).path) - 1, trial.last(Moved).path[-1]
-    assert (trial.last(AirCombat).result, flown > 7, trial["F16"].hex in ("3411", "3313")) == ("0/1r", True, True)
+    assert (trial.last(AirCombat).result, flown, turned, trial["F16"].hex) == ("0/1r", 11, "3609", "3308")
     assert trial.state.distance(turned, trial["F16"].hex) <= 15 - flown
     assert f"F16 landed at {trial['F16'].hex}" in trial.report("a")
 

@@ -4,6 +4,7 @@ from games.second_fleet.events import (
     Grouped,
     Moved,
 )
+from games.second_fleet.movement import Voyage
 from games.second_fleet.position import GAME, FleetTrial, position
 
 FIORD = {"2821": "coastal fiord"}
@@ -168,3 +169,12 @@ def test_groups_cannot_keep_a_hex_overstacked():
     assert position(f"2820 = {FLEET} Udloy").rule("a", f"form TF1 with {FLEET} Udloy") == "6.0"
     trial = position(f"2820 TF1 = {FLEET}; 2820 TG2 = Udloy Sprnv", phase="stand-down")
     assert [name for name, unit in trial.state.units.items() if unit.hex != "2820"] == ["Udloy", "Sprnv"]
+
+
+def test_one_forces_steps_are_not_lent_to_another_kind_or_to_other_weather():
+    def furthest(unit, **fields):
+        state = position(f"2820 = {unit}", **fields).state
+        return max(map(len, Voyage(state, [state.units[unit]]).destinations().values()))
+
+    squall = {"weather": {"norwegian": "squall", "greenland": "squall", "iceland": "squall"}}
+    assert [furthest("Kiev"), furthest("Kiev", **squall), furthest("Volga", **squall), furthest("Kiev")] == [4, 2, 3, 4]
