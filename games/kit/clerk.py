@@ -218,6 +218,11 @@ class Clerk:
             if isinstance(statement, StopIf):
                 desk.watches.append(line.text)
                 continue
+            above = self._orders_in(desk.script[:index])
+            if question.defers(self.view, self._orders_in([line]), above, conditional=isinstance(statement, If)):
+                desk.script.insert(index, line)
+                index += 1
+                continue
             do = self._branch(line)
             if do is None:
                 continue

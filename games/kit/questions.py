@@ -88,6 +88,10 @@ class Action(Choice[S, O]):
         """
         return None
 
+    def defers(self, view: S, orders: Sequence[O], above: Sequence[O], *, conditional: bool) -> bool:
+        """Whether a line keeps its place unjudged. `above` is the orders of the lines that are waiting before it."""
+        return False
+
     def mark_time(self, view: S, waiting: Sequence[O]) -> O | None:
         """An order to give while every line left is `Postponed`, or None to ask the player.
 

@@ -74,6 +74,17 @@ def cost_of(state: State, order: Order) -> int:
     return int(not isinstance(order, Finish | Pass))
 
 
+def _used_by(view: State, order: Order) -> list[str]:
+    """The units that a line needs."""
+    if isinstance(order, March):
+        return [name for name in view.ground(view.cycle.active) if view.counter(name).formation == order.formation]
+    return [name for category, name in named_in(order) if category == "unit"]
+
+
+def _adds_to_open_action(view: State, order: Order) -> bool:
+    return isinstance(order, Drop if view.cycle.open == "drop" else Lift)
+
+
 def _require_not_exhausted(view: State) -> None:
     if view.cycle.active == US and view.cycle.us_exhausted:
         raise Illegal("after two rolls of 0, only drops and landings are left to you in this cycle", "5.3")
@@ -131,7 +142,7 @@ class Operations(Action[State, Order]):
             if not cycle.open:
                 raise Illegal("there is no drop or lift to finish")
             return order
-        if not cycle.actions and not isinstance(order, Drop if cycle.open == "drop" else Lift):
+        if not cycle.actions and not _adds_to_open_action(view, order):
             raise Postponed("you have no actions left from this roll", "6.0")
         if isinstance(order, Pass):
             return order
@@ -150,6 +161,15 @@ class Operations(Action[State, Order]):
         _require_not_exhausted(view)
         step = activation.next_to_march(view, order)
         return [step, order] if step else []
+
+    def defers(self, view: State, orders: Sequence[Order], above: Sequence[Order], *, conditional: bool) -> bool:
+        """A line may pass one that waits for a better roll, unless it would spoil it or may hang on its outcome."""
+        if view.cycle.open and any(_adds_to_open_action(view, order) for order in orders):
+            return False
+        if conditional and (above or not view.cycle.actions):
+            return True
+        wanted = {name for order in above for name in _used_by(view, order)}
+        return any(wanted.intersection(_used_by(view, order)) for order in orders if not isinstance(order, Drop))
 
     def mark_time(self, view: State, waiting: Sequence[Order]) -> Order | None:
         """Every action rolled must be spent (5.1), even while the list waits for a better roll.

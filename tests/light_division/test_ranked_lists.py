@@ -1,5 +1,7 @@
 """One mail for a whole action cycle."""
 
+import pytest
+
 from games.kit.drafts import draft
 from games.kit.events import Lapsed
 from games.kit.rehearsal import check
@@ -121,3 +123,31 @@ def test_a_list_can_ask_whether_a_unit_has_a_supply_line():
     for beachheads, forts in (([], {}), (["1520"], {"1305": 1})):
         trial = at(FORCE, beachheads=beachheads).send(US, "if 4/325 supplied then fortify 4/325", "rest C-2/75")
         assert trial.state.forts == forts
+
+
+COSTLY = "attack 0506 with 1/325 support 1/319 advance"
+
+
+def test_a_condition_is_not_judged_before_the_line_that_waits_above_it():
+    trial = at(FORCE, actions=1, result="D1")
+    trial.send(US, COSTLY, "if 0506 taken by me then fortify 4/325 else rest 4/325", "done").send(RED, "pass")
+    assert (trial.where("1/325"), trial.state.forts) == (["0506"], {"1305": 1})
+
+
+def test_a_condition_below_an_open_drop_waits_for_the_enemys_move():
+    jumpers = dict.fromkeys(["1/325", "A-1/75", "B-1/75"], "airlift")
+    trial = at(jumpers | {"101": "0508"}, turn=1, actions=1, then=6)
+    second, reply = "if 0909 vacant then drop A-1/75 in 0909", "if enemy next to 1/325 then attack 0506 with 1/325"
+    trial.send(US, "drop 1/325 in 0505", second, reply, "done", dice=[5]).send(RED, "move 101 to 0506")
+    assert (trial.where("A-1/75"), trial.events(Attacked)[0].attackers) == (["0909"], ["1/325"])
+
+
+@pytest.mark.parametrize("lower", ["try move 1/325 to 0503", "try fortify 1/319", "march 82 to 1510"])
+def test_a_lower_line_does_not_spend_the_units_of_one_that_waits(lower):
+    trial = at(FORCE, actions=1).send(US, COSTLY, lower, "done").send(RED, "pass")
+    assert [attack.support for attack in trial.events(Attacked)] == [["1/319"]]
+
+
+def test_a_list_that_only_might_pass_spends_nothing_unasked():
+    trial = at(FORCE, actions=1).send(US, COSTLY, "if loss then done", "try fortify 1/325")
+    assert (trial.asked(US) is not None, trial.events(Rested)) == (True, [])
