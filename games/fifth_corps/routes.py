@@ -1,12 +1,13 @@
 """Where a stack may go from where it is (5.2, 6.1, 6.2), and the checking of a path."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from games.fifth_corps.activation import activation_of, points_left, surcharge
 from games.fifth_corps.events import listed
 from games.fifth_corps.stacking import has_room, require_room
-from games.fifth_corps.state import HALVES, Column, State, Unit, halves, names_of
+from games.fifth_corps.state import HALVES, NATO, Column, State, Unit, halves, names_of
 from games.fifth_corps.terrain import Gait, Prices, Tariff
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
@@ -70,7 +71,19 @@ class Mover:
             return there != self._ahead[here]
         return there in self.route or self.start not in self.route
 
+    @cached_property
+    def _hemmed(self) -> Container[str]:
+        """The hexes from which some step may be barred."""
+        theatre = self.ground.theatre
+        if self.column and self.start not in self.route:
+            return theatre.grid
+        if self.units[0].side == NATO:
+            return theatre.around(self.closed - theatre.closed_to_nato).union(self.zone, theatre.nato_frontier)
+        return theatre.around([*self.closed, *self.route]).union(self.zone, self.route)
+
     def steps(self, here: str) -> Prices:
+        if here not in self._hemmed:
+            return self.tariff.prices(here)
         if self._halts_in(here):
             return []
         closed = self.closed

@@ -71,10 +71,15 @@ class Lines:
             self._tariffs[on_foot] = Tariff(self.ground, Gait(self.side, on_foot))
         prices = self._tariffs[on_foot].prices
 
-        def steps(here: str) -> Prices:
-            return [] if here in network else [step for step in prices(here) if self._may_cross(here, step[0])]
+        found = False
 
-        return not network.isdisjoint(reach(unit.hex, steps, _TO_THE_ROAD).cost)
+        def steps(here: str) -> Prices:
+            nonlocal found
+            found |= here in network
+            return [] if found else [step for step in prices(here) if self._may_cross(here, step[0])]
+
+        reach(unit.hex, steps, _TO_THE_ROAD)
+        return found
 
     def by_road(self, unit: Unit) -> bool:
         """The Pact's troops and helicopters need no line in the opening turns (10.2), nor does a unit off the map."""

@@ -71,15 +71,25 @@ def step_cost(ground: Ground, gait: Gait, here: str, there: str, going: Going) -
     return cost + gait.flipped * (1 if autobahn else HALVES)
 
 
-def plain_prices(ground: Ground, gait: Gait, here: str) -> Prices:
-    """The steps out of a hex on the map as printed."""
-    prices = []
+class Printed(NamedTuple):
+    """The steps out of one hex on the map as printed."""
+
+    plain: Prices
+    busy: list[tuple[str, int, int, int]]
+    """Each with its cost when the hex entered is clear, congested and occupied (5.32, 5.33)."""
+
+
+def printed_steps(ground: Ground, gait: Gait, here: str) -> Printed:
+    steps = Printed([], [])
     for there in ground.grid.neighbours(here):
         side = ground.board.between(here, there)
-        cost = step_cost(ground, gait, here, there, Going("river" in side and "bridge" not in side))
-        if cost is not None:
-            prices.append((there, cost))
-    return prices
+        going = Going("river" in side and "bridge" not in side)
+        if (clear := step_cost(ground, gait, here, there, going)) is not None:
+            congested = step_cost(ground, gait, here, there, going._replace(congested=True)) if side else clear
+            occupied = step_cost(ground, gait, here, there, going._replace(occupied=True)) if side else clear
+            steps.plain.append((there, clear))
+            steps.busy.append((there, clear, congested or clear, occupied or clear))
+    return steps
 
 
 class Tariff:
@@ -89,7 +99,7 @@ class Tariff:
         """With no units given, traffic and contamination are left out, as for a line of supply."""
         self.ground, self.gait = ground, gait
         state, land = ground.state, ground.state.land
-        self._plain: dict[str, Prices] = ground.theatre.cache.setdefault(gait, {})
+        self._printed: dict[str, Printed] = ground.theatre.cache.setdefault(gait, {})
         names = {unit.name for unit in units}
         friends = [unit for unit in state.forces(gait.side) if unit.name not in names and unit.kind != "static"]
         self._engineers = {unit.hex for unit in friends if unit.kind == "engineer"}
@@ -99,9 +109,10 @@ class Tariff:
             roads = ground.theatre.roads
             self._congested = {there for hex in self._occupied for there in roads.get(hex, ())}
         self._contaminated = land.contaminated if gait.side == NATO and units else []
-        self._changed = {*self._occupied, *self._congested, *self._contaminated, *land.craters, *land.fallout}
-        self._changed.update(hex for bridge in land.blown for hex in bridge.split())
-        self._changed.update(there for hex in self._engineers for there in ground.grid.within(hex, 1))
+        self._beside_traffic = ground.theatre.around(self._occupied | self._congested)
+        self._beside_changes = ground.theatre.around([*self._contaminated, *land.craters, *land.fallout])
+        self._beside_changes.update(hex for bridge in land.blown for hex in bridge.split())
+        self._beside_changes.update(self._engineers, ground.theatre.around(self._engineers))
 
     def contamination(self, hex: str) -> int:
         """What the Raid's chemicals add for NATO (34.32, 34.33)."""
@@ -128,10 +139,15 @@ class Tariff:
         return None if cost is None else cost + self.contamination(there)
 
     def prices(self, here: str) -> Prices:
-        plain = self._plain.get(here)
-        if plain is None:
-            plain = self._plain[here] = plain_prices(self.ground, self.gait, here)
-        if self._changed.isdisjoint(self.ground.grid.neighbours(here)):
-            return plain
-        costs = ((there, self.cost(here, there) if there in self._changed else cost) for there, cost in plain)
-        return [(there, cost) for there, cost in costs if cost is not None]
+        printed = self._printed.get(here)
+        if printed is None:
+            printed = self._printed[here] = printed_steps(self.ground, self.gait, here)
+        if here in self._beside_changes:
+            return [(there, cost) for there, _ in printed.plain if (cost := self.cost(here, there)) is not None]
+        if here not in self._beside_traffic:
+            return printed.plain
+        held, slow = self._occupied, self._congested
+        return [
+            (there, occupied if there in held else congested if there in slow else clear)
+            for there, clear, congested, occupied in printed.busy
+        ]

@@ -1,6 +1,7 @@
 """A scenario's part of the map: its edges, roads and bridges, worked out once."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from games.fifth_corps.schema import ExitZone, ForceRow, ScenarioSheet
@@ -31,6 +32,7 @@ class Theatre:
                 self.roads.setdefault(side.neighbour, []).append(side.hex)
         self.bridges = sorted({hexside(s.hex, s.neighbour) for s in board.hexsides if "bridge" in s.features})
         self.closed_to_nato = self.having("east") | {hex for hex in grid if self.file(hex) >= self.east_edge - 1}
+        self.nato_frontier = self.around(self.closed_to_nato)
         self.gates = {hex: kind for hex in grid if (kind := self._leads_off(whole, hex))}
         """The hexes from which a road or an Autobahn leaves the map (5.42), and which it is."""
         self.entries = {side: self.along(sheet.entry.get(side, [])) for side in SIDES}
@@ -41,6 +43,10 @@ class Theatre:
 
     def having(self, feature: str) -> frozenset[str]:
         return frozenset(hex for hex, features in self.board.features.items() if feature in features)
+
+    def around(self, hexes: Iterable[str]) -> set[str]:
+        """Every hex that has one of these for a neighbour."""
+        return set(chain.from_iterable(map(self.grid.neighbours, hexes)))
 
     def file(self, hex: str) -> int:
         """The last two digits of a hex number, which grow eastwards."""

@@ -1,7 +1,12 @@
+from contextlib import suppress
+
 import pytest
 
 from games.fifth_corps.events import Disengaging
 from games.fifth_corps.position import position
+from games.fifth_corps.routes import Mover
+from games.fifth_corps.zones import Ground
+from games.kit.errors import Illegal
 
 ROAD = "0510 0509 0508 0507 0506 0505"
 WEST_EXIT = {"exits": [{"edge": "west"}]}
@@ -246,3 +251,20 @@ def test_the_optional_modifiers_to_breaking_contact():
     assert modifier(change=lambda state: setattr(state.air, "fog", True)) == -1
     assert modifier(turn=2, hexsides={"0507 0508": "river"}) == -1
     assert modifier("N infantry 0607", "O infantry 0407") == 2
+
+
+@pytest.mark.parametrize("name", ["T", "G", "M", "H"])
+def test_the_steps_that_a_search_looks_up_are_those_that_the_rules_allow(name):
+    def spoil(state):
+        state.land.blown, state.land.craters, state.land.fallout = ["0507 0508"], ["0511"], ["0513"]
+
+    units = "T tank 0503", "G gun 0505", "E engineer 0608", "S scout 0510", "M armor 0515", "H howitzer 0516"
+    sides = {" ".join(f"05{file:02}" for file in range(1, 21)): "road", "0507 0508": "road river bridge"}
+    game = position(*units, hexsides=sides | {"0608 0609": "river", "0610 0510": "access"}, phase=2, change=spoil)
+    mover = Mover(Ground(game.state), [game[name]])
+    for here in mover.ground.grid:
+        allowed = []
+        for there in mover.ground.grid.neighbours(here):
+            with suppress(Illegal):
+                allowed.append((there, mover.step(here, there)))
+        assert mover.steps(here) == allowed
