@@ -46,7 +46,7 @@ def _awaited(pairing: Pairing, player: Player) -> Iterator[tuple[Duty, Seat | No
     unjoined = player.seats.filter(match__in=pairing.bouts.values("match"), joined=False, match__finished=None)
     for seat in unjoined.select_related("match"):
         due, link = answer_by(event, player, seat.match.created), reverse("web:match", args=[seat.match_id])
-        yield Duty(f"join-{seat.match_id}", f"Join your match in {event}", due, link), seat
+        yield Duty(f"join-{seat.match_id}", f"Join your match as {seat.side_name} in {event}", due, link), seat
 
 
 def remind(pairing: Pairing) -> None:

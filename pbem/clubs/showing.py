@@ -49,6 +49,7 @@ class ClubGame(Struct):
     result: str
     ended: datetime | None
     match: str | None
+    begun: bool
     replay: str | None
     record: str | None
 
@@ -147,7 +148,8 @@ def game(bout: Bout) -> ClubGame:
             settings.PBEM_BASE_URL + reverse(n, args=[bout.match_id]) for n in ("web:replay", "web:record")
         )
     a, b = Person.of(bout.a), Person.of(bout.b)
-    return ClubGame(bout.pk, a, b, bout.how, bout.winner, _result(bout), bout.ended, bout.match_id, replay, record)
+    links = (bout.match_id, bool(bout.match and bout.match.steps), replay, record)
+    return ClubGame(bout.pk, a, b, bout.how, bout.winner, _result(bout), bout.ended, *links)
 
 
 def _result(bout: Bout) -> str:

@@ -14,6 +14,7 @@ from games.kit.catalogue import find_game, game_names
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.clubs import actions, bidding, events, exports, membership, roster, showing
+from pbem.clubs.deadlines import answer_by
 from pbem.clubs.models import Club, Event
 from pbem.clubs.plot import plot
 from pbem.clubs.reading import from_text
@@ -155,14 +156,15 @@ def _part_in(event: Event, player: Player, sheet: showing.EventSheet) -> dict[st
     """What this player can do on the event's page."""
     field, own = list(event.field), membership.handle(player)
     entrant = next((each for each in field if each.player == player), None)
-    can_challenge = entrant and event.terms.kind == "ladder" and event.status == Event.Status.RUNNING
-    targets = [
-        each for each in field if entrant and can_challenge and not events.why_no_challenge(event, entrant, each)
-    ]
+    why_not: dict[Player, str] = {}
+    if entrant and event.terms.kind == "ladder" and event.status == Event.Status.RUNNING:
+        in_reach = (each for each in field if 0 < entrant.place - each.place <= event.terms.reach)
+        why_not = {each.player: events.why_no_challenge(event, entrant, each) for each in in_reach}
     bids = [
         (
             showing.Person.of(next(each for each in pairing.players if each != player)),
             bidding.bids_in(pairing).get(player.pk),
+            answer_by(event, player, pairing.created),
         )
         for pairing in event.open_pairings(player).filter(bidding=True)
     ]
@@ -170,7 +172,8 @@ def _part_in(event: Event, player: Player, sheet: showing.EventSheet) -> dict[st
         "own": own,
         "entered": entrant is not None,
         "may_enter": events.takes_entries(event) and event.club.joined.filter(player=player).exists(),
-        "targets": [membership.handle(each.player) for each in targets],
+        "targets": [membership.handle(each) for each, why in why_not.items() if not why],
+        "no_challenges": list(dict.fromkeys(filter(None, why_not.values()))),
         "bids": bids,
         "secretary": event.club.has_secretary(player),
         "people": [showing.Person.of(each.player) for each in event.club.joined],

@@ -119,7 +119,7 @@ def test_the_clocks_on_the_web(client):
     client.post("/account/clocks/", {"action": "leave", "days": "2"})
     assert (Habits.objects.get().hours_before, Habits.objects.get().daily_at) == ([48, 6], time(19))
     assert (face(match.seat("b")).left, face(match.seat("a")).vacation_left) == ("4 days", 1)
-    assert "<strong>Blue</strong> has 4 days" in client.get(f"/matches/{match.id}/about/").text
+    assert re.search(r"Blue</span>\s*<strong>4 days", client.get(f"/matches/{match.id}/about/").text)
     assert "I am back" in client.get("/account/").text
 
 

@@ -60,13 +60,15 @@ def test_every_page_fits_and_its_forms_work(live_server, transactional_db, monke
     agenda.choose_calendar(emeka, True)
     friendly = started(names=("dagny", "ann"), clock={"kind": "bank", "hours": 96, "increment_hours": 24})
     handover.offer(friendly.seat("a"), emeka.email)
-    unjoined = next(bout.match for bout in open_bouts(swiss) if bout.match != match)
+    knockout = running("knockout", NAMES, club, name="Summer Cup", sides="mirrored", round_days="30")
+    unjoined = open_bouts(knockout)[0].match
     pages = {
         sec: {
             "clubs": "/clubs/",
             "club": home,
             "announce": f"{home}announce/?game=ambush",
             "swiss": swiss.get_absolute_url(),
+            "knockout": knockout.get_absolute_url(),
         },
         emeka: {
             "home": "/",
@@ -100,6 +102,7 @@ def test_every_page_fits_and_its_forms_work(live_server, transactional_db, monke
         page.get_by_text("Your bid is sealed").wait_for()
         page.get_by_role("button", name="Challenge bob").click()
         page.get_by_text("You have challenged bob").wait_for()
+        page.get_by_text("emeka has as many challenges open").wait_for()
         page.goto("/")
         page.get_by_role("button", name="Take it over").click()
         page.wait_for_url(f"**/matches/{friendly.id}/")

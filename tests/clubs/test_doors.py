@@ -70,6 +70,7 @@ def test_a_club_on_the_web(client):
     for name in ("ann", "bob"):
         member = Client()
         member.force_login(player(name))
+        assert "You are invited to become a member" in member.get("/").text
         member.post(act, {"action": "join"})
         member.post(f"{here}do/", {"action": "enter"})
     client.post(f"{here}do/", {"action": "start"})

@@ -9,6 +9,7 @@ from pbem.clocks.showing import rough
 from pbem.clubs import showing
 from pbem.clubs.duties import Duty
 from pbem.clubs.duties import duties as duties_of
+from pbem.clubs.models import Member
 from pbem.matches.models import Match
 
 register = template.Library()
@@ -17,6 +18,11 @@ register = template.Library()
 @register.simple_tag
 def duties(player: Player) -> list[Duty]:
     return sorted(duties_of(player), key=lambda duty: duty.due)
+
+
+@register.simple_tag
+def club_invitations(player: Player) -> list[Member]:
+    return list(player.memberships.filter(since=None).select_related("club"))
 
 
 @register.simple_tag
