@@ -75,7 +75,8 @@ class Moved(Event):
 
     def text(self) -> str:
         if self.flying:
-            return f"{self.force} flew {len(self.path) - 1} hexes from {self.path[0]} to {self.path[-1]}."
+            length = f"{len(self.path) - 1} hexes" if len(self.path) > 2 else "1 hex"
+            return f"{self.force} flew {length} from {self.path[0]} to {self.path[-1]}."
         return f"{self.force} moved {' - '.join(self.path)}."
 
     def traces(self) -> Iterable[Trace]:

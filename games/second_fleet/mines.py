@@ -112,6 +112,6 @@ def sweep_mines(state: State) -> Flow[None]:
         needed = AERIAL_SWEEPING if hex == aerial else SWEEPING.get(state.pack.waters[hex].country, 0)
         roll = yield from die(f"minesweeping in {hex}")
         state.mines[hex] -= roll <= needed
-        news = f"Sweeping {state.board.label(hex)}: die {roll}, and {state.mines[hex]} mines are left."
+        news = f"Sweeping {state.board.label(hex)}: die {roll}. Mines left: {state.mines[hex]}."
         yield from tell(ALL, Announced(news))
     state.mines = {hex: count for hex, count in state.mines.items() if count}

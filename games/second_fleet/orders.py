@@ -106,7 +106,7 @@ class Assign(Order):
     quarry: Quarry | None = None
     seek: list[Enemy] = []
 
-    syntax = "assign {units} to {mission} in {zone} [{quarry}] [seek {seek}]"
+    syntax = "assign {units} to {mission} in [north] {zone} [sea|isles] [{quarry}] [seek {seek}]"
     help = "Send aircraft on a strategic mission for the whole day. Reconnaissance may say what to look for first."
     example = "assign P3/1 to reconnaissance in barents submarines"
 

@@ -76,7 +76,8 @@ class Searching(Interrupt[State, Search]):
 def _kind_wanted(view: State, order: Assign) -> Quarry | None:
     """An order that names only a unit to seek, which may be unseen, means that unit's kind."""
     kinds: dict[str, Quarry] = {"surface": "ships", "submarine": "submarines"}
-    return order.quarry or (kinds.get(view.units[order.seek[0]].arm) if order.seek else None)
+    sought = (kinds.get(view.units[name].arm) for name in order.seek)
+    return order.quarry or next(sought, None)
 
 
 def search(state: State, side: Side) -> Flow[None]:

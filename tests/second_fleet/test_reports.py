@@ -1,5 +1,7 @@
 """A player with only the mail has what is needed to give orders."""
 
+import pytest
+
 from games.second_fleet.position import GAME, FleetTrial, position
 
 SORTIE = "into-the-norwegian-sea"
@@ -24,6 +26,21 @@ def test_the_allocation_says_who_can_do_what_and_where_the_enemy_is():
     assert "P3/1, P3/2, NIM (reconnaissance or coordination in any zone)" in asked
     assert "PPslv, Mgnit (greenland)" in asked
     assert "not on this scenario's map" in trial.refused("b", "assign NIM to coordination in labrador").reason
+
+
+@pytest.mark.parametrize(
+    ("written", "zone"), [("Barents Sea", "barents"), ("British Isles", "british"), ("North Atlantic", "atlantic")]
+)
+def test_a_zone_can_be_written_as_the_report_names_it(written, zone):
+    trial = position("3313 = NO:P3; 2820 = Kiev", phase="allocation", turn=4).send("a", "pass")
+    assert trial.send("b", f"assign P3 to coordination in {written}")["P3"].zone == zone
+
+
+def test_a_submarine_that_is_too_far_off_is_told_its_missiles_range():
+    assert (
+        "Olypa reaches 5"
+        in position("2820 = Olypa; 2829 = Kiev*", side="b").refused("b", "attack Kiev with Olypa").reason
+    )
 
 
 def test_under_double_blind_the_allocation_gives_no_zone_for_an_unseen_unit():

@@ -41,7 +41,10 @@ def likely_kinds(state: State, force: Sequence[Unit], order: Attack, hex: str) -
         return ["ssm", "bombing", *hunt]
     if not arms:
         return ["ssm", "cruise"]
-    return ["torpedo", "ssm", *hunt] if force[0].arm == "submarine" else ["ssm", *hunt]
+    if force[0].arm == "submarine":
+        adjacent = state.distance(force[0].hex, hex) == 1
+        return ["torpedo", "ssm", *hunt] if adjacent else ["ssm", "torpedo", *hunt]
+    return ["ssm", *hunt]
 
 
 def may_fire(state: State, side: Side) -> bool:
