@@ -21,10 +21,10 @@ MOST_BYTES, MOST_LISTED = 1 << 20, 500
 _FILE = "The list"
 _HEADINGS = {
     "email": r"(?:primary )?(?:e.?)?mail(?:.?ad{1,2}resse?)?|e-mail 1 - value|adresse e.?mail|courriel|correo",
-    "name": r"(?:full|display|player|member).?name|player|member",
+    "name": r"(?:full|display|player|member|your).?name|player|member",
     "first_name": r"(?:first|given).?name|forename|vorname|prénom",
     "last_name": r"(?:last|family).?name|surname|nachname|nom",
-    "rank": r"(?:start(?:ing)?|ladder).?(?:rank|position)|ranking|rung|seed|position|rang",
+    "rank": r"(?:start(?:ing)?|ladder).?(?:rank|position)|ranking|rung|seed|rang",
 }
 _MOST_TITLE_LINES = 30
 
@@ -96,11 +96,18 @@ def _member(row: _MemberRow) -> Listed:
     if cell.count("@") > 1:
         raise Refused(f"{quoted(cell)} holds more than one address")
     shown, address = getaddresses([cell])[-1] if "<" in cell else ("", cell)
-    family = row.last_name or (row.name if row.first_name not in row.name else "")
-    name = f"{row.first_name} {family}".strip() if family else row.name or row.first_name or shown
+    name = _full_name(row) or shown
     if len(name) > 60:
         raise Refused(f"the name {quoted(name)} has more than 60 characters")
     return Listed(clean_address(address or cell), name, row.rank)
+
+
+def _full_name(row: _MemberRow) -> str:
+    """Beside a column of first names or of surnames, "name" is the other half, unless it holds both."""
+    first, last = row.first_name, row.last_name
+    if not (first and last) and f" {first or last} " in f" {row.name.replace(',', ' ')} ":
+        return row.name
+    return f"{first or row.name} {last or row.name * bool(first)}".strip()
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -66,7 +66,7 @@ def test_every_page_fits_and_its_forms_work(live_server, transactional_db, monke
         sec: {
             "clubs": "/clubs/",
             "club": home,
-            "announce": f"{home}announce/?game=ambush",
+            "announce": f"{home}announce/?game=fifth-corps",
             "swiss": swiss.get_absolute_url(),
             "knockout": knockout.get_absolute_url(),
         },

@@ -22,6 +22,29 @@ def test_members_are_read_as_people_save_them(content):
     assert read_members(content)[0] == MEMBERS
 
 
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("Name,Surname", "Al,Alder"),
+        ("Vorname,Name", "Al,Alder"),
+        ("Name,Surname", "Al Alder,Alder"),
+        ("Forename,Name", "Al,Al Alder"),
+    ],
+)
+def test_both_halves_of_a_name_are_kept(headings, cells):
+    assert read_members(f"{headings},Email\n{cells},al@example.org".encode())[0] == [
+        Listed("al@example.org", "Al Alder")
+    ]
+
+
+def test_a_sign_up_forms_answers_are_read_and_the_other_columns_named():
+    content = b"Timestamp,Email Address,Your name,Position\n1/2/2027 9:00,al@example.org,Al,Treasurer"
+    assert read_members(content) == (
+        [Listed("al@example.org", "Al")],
+        ["Columns that were not read: timestamp, position."],
+    )
+
+
 def test_a_bare_column_of_addresses_needs_no_heading():
     assert read_members(b"a@example.org\nb@example.org")[0] == [Listed("a@example.org"), Listed("b@example.org")]
 

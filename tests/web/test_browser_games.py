@@ -116,7 +116,7 @@ def test_a_light_division_action(visit):
 
 def test_a_stack_opens_and_moves_together_under_an_overlay(visit):
     match = started("fifth-corps", "rhein-main-raid")
-    send(match, "a", "done anyway")
+    send(match, "a", "forfeit", "done")
     nato = Clicker(visit(player("blue"), match), match, "b")
     visitor, page, (first, second) = nato.visitor, nato.page, nato.sketch.actors[:2]
     entry = nato.options(first, "enter")[0]
@@ -127,6 +127,8 @@ def test_a_stack_opens_and_moves_together_under_an_overlay(visit):
     assert page.locator(".sheet .overlays path").get_attribute("d")
     visitor.send("Send and end phase")
     assert "would be lost" in page.locator("#faults").inner_text()
+    assert page.locator("#send-done").inner_text() == "Send and end phase"
+    page.locator("#order-text").fill("\n".join([*visitor.draft[:-1], "forfeit"]))
     visitor.end_phase()
     if not match.seat("b").your_move:
         send(match, "a", "done anyway")

@@ -264,3 +264,4 @@ def test_an_invitation_and_an_open_challenge_say_how_many_mails_it_takes(client,
     client.force_login(player("blue"))
     paths = ("/", "/new/ambush/", f"/matches/{invitation.id}/", f"/matches/{challenge.id}/")
     assert [client.get(path).text.count("about 12 mails from each player") for path in paths] == [2, 1, 1, 1]
+    assert client.get("/api/v1/games/ambush/").json()["scenarios"][0]["usual_mails"] == 23

@@ -19,6 +19,7 @@ class ScenarioSummary(Struct):
     summary: str
     turns: int
     sides: dict[Side, str]
+    usual_mails: Annotated[int | None, Meta(description="From both players together, as measured in self-play.")]
 
 
 class GameSummary(Struct):
@@ -53,7 +54,14 @@ def _named(name: str) -> AnyGame:
 
 def _summary(game: AnyGame) -> GameSummary:
     scenarios = [
-        ScenarioSummary(each.name, each.title, each.summary, each.turns, dict(each.sides or game.sides))
+        ScenarioSummary(
+            each.name,
+            each.title,
+            each.summary,
+            each.turns,
+            dict(each.sides or game.sides),
+            game.usual_mails.get(each.name),
+        )
         for each in game.scenarios(game.components())
     ]
     return GameSummary(game.name, game.title, game.revision, scenarios, dict(game.options))

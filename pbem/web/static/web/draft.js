@@ -36,10 +36,11 @@ export class Draft {
     return this.set(lines.filter(Boolean).join("\n"));
   }
 
-  /** Whether the rules have warned against the `done` that closes the draft. */
+  /** Whether the rules have warned against the `done` that closes the draft, and will let the player insist. */
   get warned() {
     const lines = this.box.value.trimEnd().split("\n");
-    return /^\s*done$/i.test(lines.at(-1)) && this.position?.faults.some(({ line }) => line === lines.length);
+    const mayInsist = ({ line, words }) => line === lines.length && words.includes("done anyway");
+    return /^\s*done$/i.test(lines.at(-1)) && this.position?.faults.some(mayInsist);
   }
 
   /** Send the draft, closing it with `done` unless it has ended the phase itself. */
