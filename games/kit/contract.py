@@ -117,6 +117,10 @@ class Game(ABC, Generic[P, S]):
         """A correction has changed `state.pack`: refresh whatever the state has copied from the old one."""
         return
 
+    def for_practice(self, view: S) -> S:
+        """A side's own copy of its view, made into a position in which both sides can play: a sandbox begins so."""
+        return view
+
     # What follows is the same for every game.
 
     @cached_property

@@ -134,6 +134,11 @@ def test_a_sandbox_holds_only_what_its_player_knew():
     assert replay(verified(play_out(sandbox))) == sandbox.steps
 
 
+def test_a_sandbox_of_a_match_without_drafts_has_none():
+    sandbox = resolved(referee.copy_to_sandbox(started(offers_drafts=False).seat("a")))
+    assert (window(sandbox, "a").question is not None, window(sandbox, "a").staff_draft()) == (True, [])
+
+
 def test_a_copy_of_the_database_holds_no_secret():
     match = started(door="mail")
     send(match, "a", "lay 0703", door="mail")

@@ -83,11 +83,11 @@ def copy_to_sandbox(seat: Seat) -> Match:
     if seat.player is None or not match.steps or match.finished:
         raise Refused("Only a match in play can be copied")
     store = Store(match)
-    state = store.table().checkpoint_view(seat.side)
+    state = match.rules.for_practice(store.table().checkpoint_view(seat.side))
     state.viewer = None
     with transaction.atomic():
         players, position = [seat.player, seat.player], Table(match.rules, state)
-        fields: dict[str, Any] = {"sandbox": True, "created_by": seat.player}
+        fields: dict[str, Any] = {"sandbox": True, "created_by": seat.player, "offers_drafts": match.offers_drafts}
         copy = create_match(match.game, match.scenario, players, pack=store.pack, position=position, **fields)
         for each in copy.seats.all():
             join(each, secrets.token_hex(16), door="web")

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
+from pbem.clocks.terms import TimeControl
 from pbem.commands import PbemCommand
 from pbem.matches import referee
 from pbem.matches.models import Match
@@ -21,6 +22,7 @@ class Command(PbemCommand):
         new.add_argument("scenario")
         new.add_argument("--players", nargs=2, required=True, metavar=("A", "B"), help="an address, or staff")
         new.add_argument("--option", action="append", default=[], metavar="NAME")
+        new.add_argument("--clock", nargs="+", default=[], metavar="TERM=VALUE", help="such as hours=72 time_out=staff")
         new.add_argument("--json", action="store_true")
         actions.add_parser("list", help="list the matches").add_argument("--json", action="store_true")
         actions.add_parser("resume", help="let a halted match go on").add_argument("match")
@@ -43,7 +45,9 @@ class Command(PbemCommand):
         players: list[Any] = [
             referee.STAFF if each == referee.STAFF else Player.objects.for_address(each) for each in options["players"]
         ]
-        return referee.create_match(options["game"], options["scenario"], players, options["option"])
+        terms = dict(each.partition("=")[::2] for each in options["clock"])
+        clock = TimeControl.read({"kind": "fixed"} | terms if terms else {}).as_json()
+        return referee.create_match(options["game"], options["scenario"], players, options["option"], clock=clock)
 
     def _show(self, matches: list[Match], *, as_json: bool) -> None:
         for match in matches:
