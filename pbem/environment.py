@@ -1,6 +1,7 @@
 """The host's settings: from the environment, or else from `settings.env` in the home folder."""
 
 import os
+import re
 import secrets
 from functools import cache
 from pathlib import Path
@@ -23,12 +24,16 @@ def saved() -> dict[str, str]:
         text = settings_file().read_text("utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
         return {}
+    except UnicodeDecodeError:
+        raise SystemExit(f"pbem: {settings_file()} is not in UTF-8. Save it again in that encoding") from None
     pairs = (line.partition("=") for line in text.splitlines() if not line.lstrip().startswith("#"))
     return {name.strip(): _unquoted(value.strip()) for name, equals, value in pairs if equals}
 
 
 def _unquoted(value: str) -> str:
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+    """Without its quotes, or a comment after it."""
+    quoted = re.fullmatch(r"""(["'])(.*?)\1(?:\s+#.*)?""", value)
+    return quoted[2] if quoted else re.split(r"(?:^|\s)#", value)[0].strip()
 
 
 def setting(name: str, default: str = "") -> str:

@@ -54,7 +54,7 @@ def brief(table: Table, viewer: Viewer) -> Briefing:
     defaults = [
         str(Standing(kind, policy()))
         for kind, policy in game.language.policies.items()
-        if f"{kind} " not in desk.standing
+        if f"{kind} " not in desk.standing and policy.applies(view)
     ]
     queued = [line.text for line in (*(desk.answer or ()), *desk.script)]
     for lines in desk.later:

@@ -21,6 +21,11 @@ class Policy(Phrase):
 
     kind: ClassVar[str]
 
+    @classmethod
+    def applies(cls, view: Any) -> bool:
+        """Whether this match could ever ask the viewer such a question. If not, its reports leave the default out."""
+        return True
+
 
 class Situation(NamedTuple):
     """All that a condition may look at."""
