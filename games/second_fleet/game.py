@@ -18,6 +18,7 @@ from games.second_fleet.components import Components
 from games.second_fleet.forces import muster
 from games.second_fleet.groups import MARKER_NAMES, WARPLANES_PER_AIRFIELD, is_overstacked, members, parked
 from games.second_fleet.options import OPTIONS, in_force, period_of
+from games.second_fleet.practice import guess_unseen
 from games.second_fleet.rosters import STORES, capacity
 from games.second_fleet.rows import SCHEMA
 from games.second_fleet.scene import overlays_of, scene_of
@@ -56,6 +57,9 @@ class SecondFleet(Game[Components, State]):
 
     def view(self, state: State, viewer: Viewer) -> State:
         return view_for(state, viewer)
+
+    def for_practice(self, view: State) -> State:
+        return guess_unseen(view)
 
     def board(self, state: State) -> Board:
         return state.board

@@ -7,7 +7,8 @@ from games.kit.selfplay import play
 from games.kit.testing import all_that_is_shown
 from games.second_fleet.events import Moved
 from games.second_fleet.orders import Invade
-from games.second_fleet.position import GAME, position
+from games.second_fleet.position import GAME, FleetTrial, position
+from games.second_fleet.state import Contact
 from games.second_fleet.units import afloat, is_seen
 
 
@@ -191,3 +192,13 @@ def test_paratroops_are_called_off_under_unseen_cover_without_naming_it():
     trial.send("a", "invade 3308 paratroops 1").send("b", "pass")
     assert (trial.state.bases["3308"].ground, trial.state.commands["a"].reserves.paratroops) == ({}, 1)
     assert "the position no longer allows it" in trial.report("a")
+
+
+def test_a_sandbox_guesses_where_the_unseen_are_from_what_the_side_knows():
+    trial = FleetTrial(GAME.opening("into-the-norwegian-sea", ["double-blind"]))
+    trial.send("b", "place Olypa in 2808", "place LaJla in 2809").send("a", "pass")
+    trial.state.contacts = {"LaJla": Contact("3010", 1), "Iltrs": Contact(trial["PPslv"].hex, 1)}
+    state = GAME.for_practice(trial.table.view("a"))
+    GAME.invariants(state)
+    assert [state.units[name].hex for name in ("Olypa", "LaJla", "Bergn", "Kiev")] == ["2910", "3010", "3311", "3805"]
+    assert [state.units[name].status for name in ("Iltrs", "HAR", "Brmhm")] == ["left", "left", "play"]
