@@ -9,7 +9,8 @@ from games.kit.questions import Action, Option
 from games.kit.sides import Side, other
 from games.sacred_oil import arrivals
 from games.sacred_oil.air import ferry, lifts, missions, raids, transport
-from games.sacred_oil.air.watch import has_air_force, offer_missions
+from games.sacred_oil.air.squadrons import has_air_force
+from games.sacred_oil.air.watch import offer_missions
 from games.sacred_oil.commands import NOBODY, Command, if_still_legal, listed
 from games.sacred_oil.geography import points
 from games.sacred_oil.land import attacks, bridges, formations, modes, movement, reactions, stores
@@ -39,6 +40,8 @@ THEATRE: tuple[type[Command], ...] = (
     *(tension.Declare, tension.Play, tension.Send, release.Request, chemical.Launch, nuclear.Nuke),
 )
 COMMANDS = (*LAND, *AIR, *SEA, *THEATRE)
+_MISSIONS = (missions.Fly, transport.Transport, transport.Airlift)
+"""The orders that the enemy must not be able to tell apart before he intercepts (29.10.2)."""
 
 
 class Acting(Action[State, Any]):
@@ -76,8 +79,8 @@ class Acting(Action[State, Any]):
             repair.Repair: bool(view.damaged or view.captured),
             raids.Raid: "special-forces" in options,
             ferry.Reequip: bool(view.secrets[self.side].air_replacements),
-            release.Request: bool({"chemical-warfare", "nuclear-warfare"} & set(options)),
-            chemical.Launch: "chemical-warfare" in options and "missile" in kinds,
+            release.Request: bool({"chemicals", "nuclear"} & set(options)),
+            chemical.Launch: "chemicals" in options and "missile" in kinds,
             nuclear.Nuke: view.first_nuclear is not None,
         }
         groups = (
@@ -145,7 +148,7 @@ def take_order(state: State) -> Flow[bool]:
     if not state.moving and (not isinstance(order, Command) or order.opens_movement):
         state.moving, disturbed = True, bool(state.secrets[side].lodged)
         yield from execute_all(state, side, "raids")
-    if state.moving and not state.watched and not isinstance(order, missions.Fly):
+    if state.moving and not state.watched and not isinstance(order, _MISSIONS):
         yield from _let_the_enemy_open(state)
         disturbed = True
     if mover is not None and state.movers and mover != state.movers[0]:
@@ -181,9 +184,10 @@ def _finish_move(state: State, next_mover: str) -> Flow[None]:
     elif unit := state.units.get(name):
         for each in state.movers:
             state.efforts[each].finished = each != next_mover
-        if state.efforts[name].hexes:
+        seen = state.efforts[name].in_hand
+        if seen and state.efforts[name].hexes:
             yield from bridges.offer_demolitions(state, other(unit.side), unit.at)
-        if state.counter(unit).combat:
+        if seen and state.counter(unit).combat:
             yield from offer_missions(state, "ground", name)
     state.movers = []
 

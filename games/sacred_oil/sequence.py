@@ -13,7 +13,8 @@ from games.sacred_oil.arrivals import Deploying
 from games.sacred_oil.commands import Command
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.supply import Supply
-from games.sacred_oil.sea import convoys
+from games.sacred_oil.sea import conditions, convoys  # noqa: F401  (importing the conditions declares them)
+from games.sacred_oil.sea.interception import last_patrols
 from games.sacred_oil.state import Stage, State
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre import tension, victory
@@ -160,8 +161,11 @@ def _arrivals(state: State) -> Flow[Stage]:
 
 
 def _action(state: State) -> Flow[Stage]:
-    if (yield from action.take_order(state)):
+    going_on = yield from action.take_order(state)
+    convoys.lapse_surveillance(state)
+    if going_on:
         return "action"
+    yield from last_patrols(state)
     action.close_phase(state)
     state.phasing = other(state.phasing)
     return "arrivals" if state.phasing == "b" else "end"
@@ -216,7 +220,7 @@ def _lapse_markers(state: State) -> None:
     for unit in state.units.values():
         unit.launches = unit.pulses = 0
     for squadron in state.squadrons.values():
-        squadron.used = squadron.weathered = False
+        squadron.used = squadron.weathered = squadron.gassed = False
 
 
 _STAGES: dict[Stage, Callable[[State], Flow[Stage]]] = {

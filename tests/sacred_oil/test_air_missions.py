@@ -300,3 +300,54 @@ def test_a_supported_garrison_fights_with_its_nations_cadre_and_the_field_is_dam
         ["cadre +5"],
         [f"airfield {BEYOND}"],
     )
+
+
+@pytest.mark.rule("sacred-oil", "29.8.3", "29.21")
+def test_an_area_lapses_when_its_last_fighter_is_driven_off():
+    position = raid().squadron("MiG", "SU fighter 6-2-4", HOME).squadron("F", "US fighter 6-2-4", BEYOND, area=TARGET)
+    trial = position.squadron("E-3", "US aew 0-0-0", BEYOND, area=TARGET).start(
+        dice=[15], then=QUIET, areas=held_by("b")
+    )
+    trial.send("a", f"fly Su strike {TARGET} escort MiG")
+    assert (trial.state.areas, trial.state.squadrons["E-3"].used) == ({}, True)
+
+
+@pytest.mark.rule("sacred-oil", "32.1.4")
+@pytest.mark.parametrize("counter", ["US bomber 0-4-2", "US helicopter 0-4-2"])
+def test_a_squadron_that_defends_its_airfield_lands_at_another(counter):
+    position = airfields().base("Rear", "US", "2629").squadron("Sq", counter, BEYOND, movement=30)
+    trial = position.unit("TD", "SU armor division 16-12", "2228").start(then=20).send("b", "standing support all")
+    trial.send("a", f"attack {BEYOND} with TD")
+    assert (trial.state.control[BEYOND], trial.state.squadrons["Sq"].at) == ("a", "2629")
+
+
+@pytest.mark.rule("sacred-oil", "32.1.4", "30.1")
+def test_an_assault_lets_only_the_helicopters_there_ferry():
+    position = airfields().base("Rear", "US", "2629").squadron("AH", "US helicopter 0-4-2", "2632", movement=30)
+    trial = position.unit("TD", "SU armor division 16-12", "2228").start().send("b", "standing evacuate ask")
+    assert trial.send("a", f"attack {BEYOND} with TD").refused("b", "ferry AH to Rear").rule == "32.1.4"
+
+
+@pytest.mark.rule("sacred-oil", "26.4")
+def test_a_squadron_that_gas_has_disabled_can_still_ferry():
+    position = airfields().base("Rear", "US", "2629").squadron("A-7", "US bomber 0-4-2", BEYOND)
+    trial = position.start("b", dice=[1], missile_gassed=[BEYOND]).send("b", "fly A-7 strike Red")
+    assert trial.refused("b", "fly A-7 strike Red").rule == "26.4"
+    assert trial.send("b", "ferry A-7 to Rear").state.squadrons["A-7"].at == "2629"
+
+
+@pytest.mark.rule("sacred-oil", "35")
+def test_suppression_of_an_unspotted_hex_finds_only_the_flak_that_has_fired():
+    position = raid("US armor brigade 8C8", state={"fired": True}, options=["reconnaissance"])
+    trial = (
+        position.unit("Hawk", "US air-defence battalion 0A0", TARGET).start(then=MISS).send("b", "standing flak hold")
+    )
+    units = trial.send("a", f"fly Su sead {TARGET}").state.units
+    assert (units["Tgt"].suppressed, units["Hawk"].suppressed) == (True, False)
+
+
+@pytest.mark.rule("sacred-oil", "29.22.1", "35.1.2")
+def test_jammers_may_go_with_reconnaissance():
+    position = raid("US air-defence battalion 0A0", "SU recon 0-0-2", options=["reconnaissance"])
+    trial = position.squadron("ECM", "SU ecm 0-0-0", HOME).start(then=MISS)
+    assert shots(trial.send("a", f"fly Su ECM recon {TARGET}")) == [("A", 2)]

@@ -34,7 +34,7 @@ def test_a_division_with_two_losses_costs_three_to_fly_instead_of_nine():
 
 @pytest.mark.rule("sacred-oil", "29.14", "29.14.1", "29.14.2")
 def test_light_troops_fly_between_airfields_and_then_stay_put():
-    line = "transport with Il to Fwd carrying Abn land Fwd"
+    line = "transport Abn to Fwd by Il land Fwd"
     assert (
         airlift(2).start().refused("a", line).rule == airlift(load=TANKS).start().refused("a", line).rule == "29.14.1"
     )
@@ -46,12 +46,12 @@ def test_light_troops_fly_between_airfields_and_then_stay_put():
 @pytest.mark.rule("sacred-oil", "29.14.2")
 def test_passengers_lose_a_step_for_each_step_shot_down():
     trial = airlift().unit("Sam", "US sam battalion", "1331", **SAM).start(dice=[2])
-    assert losses(trial.send("a", "transport with Il to Fwd carrying Abn"), "Abn") == 1
+    assert losses(trial.send("a", "transport Abn to Fwd by Il"), "Abn") == 1
 
 
 @pytest.mark.rule("sacred-oil", "29.15", "29.15.1", "25.1")
 def test_a_drop_needs_paratroops_open_empty_ground_and_good_weather():
-    line = "transport with Il to {} carrying Abn drop"
+    line = "transport Abn to {} by Il drop"
     trial = airlift(hexes={"1010": "rough-2"}).unit("Bde", BARE, "1020").start()
     assert [trial.refused("a", line.format(site)).rule for site in ("1010", "1020")] == ["29.15.1"] * 2
     assert airlift(load="SU mountain brigade").start().refused("a", line.format("1015")).rule == "29.15.1"
@@ -62,12 +62,7 @@ def test_a_drop_needs_paratroops_open_empty_ground_and_good_weather():
 @pytest.mark.rule("sacred-oil", "29.15.2")
 @pytest.mark.parametrize(("die", "lost"), [(10, 1), (11, 0)])
 def test_a_drop_into_a_zone_risks_a_step_and_means_an_assault(die, lost):
-    trial = (
-        airlift()
-        .unit("Bde", BARE, "1020")
-        .start(dice=[die, 12])
-        .send("a", "transport with Il to 1019 carrying Abn drop")
-    )
+    trial = airlift().unit("Bde", BARE, "1020").start(dice=[die, 12]).send("a", "transport Abn to 1019 by Il drop")
     assert (losses(trial, "Abn"), odds(trial).attack) == (lost, 3)
 
 
@@ -77,7 +72,7 @@ def test_all_flown_supply_reaches_an_airfield_and_a_third_anywhere_else(site, la
     trial = (
         airlift(6, control={HOME: "a", TARGET: "a", "0430": "a"})
         .start()
-        .send("a", f"transport with Il to {site} supply 6")
+        .send("a", f"transport to {site} by Il supply 6")
     )
     assert trial.state.factions["a"].stocks == {site: landed}
 
@@ -87,7 +82,7 @@ def test_a_base_in_limited_supply_loads_three_points_a_turn():
     position = (
         airlift(6, sources={}).box("Home", owner="SU", source="pact", undeveloped=["Gate"]).box("Gate", entry=[HOME])
     )
-    assert "3 supply points" in position.start().refused("a", "transport with Il to Fwd supply 4").reason
+    assert "3 supply points" in position.start().refused("a", "transport to Fwd by Il supply 4").reason
 
 
 @pytest.mark.rule("sacred-oil", "29.24", "29.24.2")
@@ -155,8 +150,8 @@ def test_flak_reaches_one_hex_as_c_and_not_at_all_beside_low_fliers_and_damage_i
         )
         return position.start(then=3).send("a", line)
 
-    assert not shots(ferried("lift with Mi to 0420 supply 1"))
-    trial = ferried("lift with Mi to 0420 supply 1 high land 0420")
+    assert not shots(ferried("lift to 0420 by Mi supply 1"))
+    trial = ferried("lift to 0420 by Mi supply 1 high land 0420")
     assert (shots(trial), steps(trial, "Mi")) == ([("C", 0)], (1, 0))
 
 
@@ -173,15 +168,15 @@ def test_entering_an_enemy_air_superiority_area_is_one_roll_each_time():
 @pytest.mark.rule("sacred-oil", "30.6", "30.6.1")
 def test_helicopters_pool_their_lift_and_troops_put_down_in_a_zone_attack():
     trial = helicopters().unit("Bde", BARE, "0415").start(then=12)
-    assert trial.refused("a", "lift with Mi to 0416 carrying Abn").rule == "30.6.1"
-    assert "42 MP" in trial.refused("a", "lift with Mi Mi2 to 0410 carrying Abn").reason
-    trial.send("a", "lift with Mi Mi2 to 0416 carrying Abn")
+    assert trial.refused("a", "lift Abn to 0416 by Mi").rule == "30.6.1"
+    assert "42 MP" in trial.refused("a", "lift Abn to 0410 by Mi Mi2").reason
+    trial.send("a", "lift Abn to 0416 by Mi Mi2")
     assert (at(trial, "Abn"), spent(trial, "Abn"), odds(trial).attack) == ("0416", 2 + 4, 3)
 
 
 @pytest.mark.rule("sacred-oil", "30.6.2")
 def test_helicopters_carry_supply_from_an_airfield():
-    trial = helicopters(control={HOME: "a", "0420": "a"}).start().send("a", "lift with Mi Mi2 to 0420 supply 4")
+    trial = helicopters(control={HOME: "a", "0420": "a"}).start().send("a", "lift to 0420 by Mi Mi2 supply 4")
     assert trial.state.factions["a"].stocks == {"0420": 4}
 
 
@@ -216,3 +211,15 @@ def test_raids_are_plotted_before_anything_moves_and_tie_the_raiders_for_the_tur
     trial.send("a", "move R to 0102")
     assert (losses(trial, "Arty"), trial.refused("a", f"raid {TARGET} with Two by Mi2").rule) == (2, "34.1")
     assert "Abn" in end_turn(trial).state.units
+
+
+@pytest.mark.rule("sacred-oil", "25.1", "29.16.1")
+def test_supply_is_not_dropped_in_bad_weather():
+    position = airfields(control={HOME: "a", "0420": "a"}).squadron("Il", "SU transport 0-0-1", HOME, capacity=3)
+    assert position.start(bad_weather=True).refused("a", "transport to 0420 by Il supply 3").rule == "25.1"
+
+
+@pytest.mark.rule("sacred-oil", "30.2")
+def test_two_helicopter_squadrons_may_stay_where_they_unload():
+    trial = helicopters(control={HOME: "a", "0420": "a"}).start().send("a", "lift to 0420 by Mi Mi2 supply 4 land 0420")
+    assert [trial.state.squadrons[name].at for name in ("Mi", "Mi2")] == ["0420"] * 2

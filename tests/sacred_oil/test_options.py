@@ -11,8 +11,8 @@ from games.sacred_oil.theatre.victory import score
 from tests.sacred_oil.counters import BRIGADE, TANKS, duel, end_turn, losses, odds, spent
 from tests.sacred_oil.skies import BEYOND, HOME, QUIET, TARGET, airfields, raid
 
-GAS, NUCLEAR = ["chemical-warfare"], ["nuclear-warfare"]
-PULSES = {"pulses": dict.fromkeys("ab", {"air": 6, "artillery": 6, "missile": 6, "naval": 6})}
+GAS, NUCLEAR = ["chemicals"], ["nuclear"]
+PULSES = {"pulses": {side: {"air": 6, "artillery": 6, "missile": 6, "naval": 6} for side in "ab"}}
 SCUD = "SU missile brigade"
 
 
@@ -69,8 +69,8 @@ def test_the_soviets_begin_chemical_warfare_and_the_us_may_follow_three_turns_la
 @pytest.mark.rule("sacred-oil", "26.2")
 def test_gas_adds_to_a_combat_lingers_if_persistent_and_costs_points_in_a_town():
     position = duel(options=GAS, hexes={"0506": "plain urban"})
-    assert position.start().refused("a", "attack 0506 with TD gas persistent").rule == "26.1"
-    trial = released(position, "chemical", then=6).send("a", "attack 0506 with TD gas persistent")
+    assert position.start().refused("a", "attack 0506 with TD chemicals persistent").rule == "26.1"
+    trial = released(position, "chemical", then=6).send("a", "attack 0506 with TD chemicals persistent")
     assert ("chemicals +3" in odds(trial).for_attacker, trial.state.gassed) == (True, ["0506"])
     assert (score(trial.state), end_turn(trial).state.gassed) == ({"towns gassed": -2}, [])
 

@@ -1,51 +1,27 @@
 import pytest
 
+from games.kit.testing import Trial
 from games.sacred_oil.air.flak import FlakFired
-from games.sacred_oil.position import GAME, Position
+from games.sacred_oil.position import GAME
 from games.sacred_oil.sea.detection import detection
 from games.sacred_oil.sea.interception import Hunted
-from games.sacred_oil.sea.ships import NavalAttack, allowance, sealift_cost
+from games.sacred_oil.sea.ships import allowance, sealift_cost
 from tests.sacred_oil.counters import BRIGADE, REGIMENT, TANKS, at, end_turn, losses, odds
+from tests.sacred_oil.seas import (
+    BEACH,
+    FAR_PORT,
+    MARINES,
+    OFFING,
+    PORT,
+    TF,
+    attacks,
+    convoy,
+    duel,
+    fleet,
+    gulf,
+    task_force,
+)
 from tests.sacred_oil.skies import MISS, QUIET, held_by, shots
-
-PORT, OFFING, FAR_PORT, BEACH = "0428", "1329", "3130", "1333"
-"""Two US ports three megahexes apart, the megahex next to the first, and a beach in that."""
-MARINES = "US marine brigade 6D6"
-TF = {"task_force": "TF-1"}
-
-
-def gulf(hexes=None, **sheet):
-    coasts = dict.fromkeys((PORT, FAR_PORT, BEACH, "2229"), "plain coast") | {
-        "1334": "plain",
-        "3131": "plain",
-        "0427": "plain",
-    }
-    sheet = {"sources": {PORT: "b", "2229": "a"}, "control": {"2229": "a"}} | sheet
-    position = Position(coasts | (hexes or {}), terrain="sea", size=(40, 34), **sheet).base("Red", "SU", "2229")
-    return position.base("Jubail", "US", PORT, port="naval-base").base(
-        "Bushehr", "IR", FAR_PORT, airfield=False, port="port"
-    )
-
-
-def task_force(position=None, where=OFFING):
-    position = (position or gulf()).ship(
-        "CV", "US CVN", where, air_capacity=6, toughness=4, flak="C", missile_defence="C", **TF
-    )
-    position.ship("CG", "US CG", where, missile=6, gun=3, asw=2, flak="A", missile_defence="A", **TF)
-    return position.ship("FF", "US FFG", where, missile=2, gun=1, asw=4, flak="B", missile_defence="B", **TF)
-
-
-def attacks(trial):
-    return [(each.target, each.value) for each in trial.events(NavalAttack)]
-
-
-def fleet(trial, name):
-    return trial.state.fleets[name]
-
-
-def duel(ours, theirs, enemy="SU DDG", **start):
-    position = gulf().ship("Us", ours.pop("counter", "US DDG"), OFFING, **ours).ship("Them", enemy, "1330", **theirs)
-    return position.start("b", **start).send("a", "standing evasion never")
 
 
 @pytest.mark.rule("sacred-oil", "31", "31.2", "31.2.3")
@@ -98,8 +74,8 @@ def test_a_task_force_forms_in_one_megahex_with_the_points_of_its_most_spent_shi
         gulf().ship("A", "US DDG", OFFING).ship("B", "US DDG", "0429").ship("Boats", "US PTG", OFFING, flotilla=True)
     )
     trial = position.start("b")
-    assert [trial.refused("b", f"form TF-1 from A {name}").rule for name in ("B", "Boats")] == ["31.5.1", "31.1.1"]
-    trial.send("b", "sail B to 1330", "form TF-1 from A B", "sail TF-1 to 0429")
+    assert [trial.refused("b", f"form TF-1 with A {name}").rule for name in ("B", "Boats")] == ["31.5.1", "31.1.1"]
+    trial.send("b", "sail B to 1330", "form TF-1 with A B", "sail TF-1 to 0429")
     assert (fleet(trial, "TF-1").ships, fleet(trial, "TF-1").spent) == (["A", "B"], 2)
 
 
@@ -353,12 +329,6 @@ def test_a_port_falls_to_a_unit_that_walks_in_and_each_ship_there_rolls_to_escap
     assert (trial.state.control[FAR_PORT], trial.state.sunk, fleet(trial, "Saved").docked) == ("a", ["Lost"], False)
 
 
-def convoy(capacity=6, position=None, dice=(), **fields):
-    position = (position or gulf()).ship("MPS", "US TAK", PORT, supply=capacity).ship("FF", "US FFG", FAR_PORT)
-    trial = position.start(stage="weather", dice=dice, **fields).send("a", "pass")
-    return trial.send("b", "convoy TF-2 from Jubail to Bushehr with MPS FF")
-
-
 @pytest.mark.rule("sacred-oil", "31.14", "31.14.1", "13.4")
 @pytest.mark.parametrize(("capacity", "source"), [(2, None), (3, "limited"), (5, "limited"), (6, "general")])
 def test_a_convoy_makes_its_port_a_supply_source(capacity, source):
@@ -394,3 +364,100 @@ def test_a_convoy_is_changed_or_disbanded_in_a_later_convoy_phase():
 def test_a_convoy_can_be_attacked_anywhere_on_its_route():
     trial = convoy(position=gulf().ship("Sub", "SU SSN", "2228", asw=6), dice=[20, 11])
     assert attacks(trial.send("a", "engage TF-2 with Sub")) == [("MPS", 6)]
+
+
+def hunts(trial):
+    return [(each.hunter, each.prey) for each in trial.events(Hunted)]
+
+
+@pytest.mark.rule("sacred-oil", "31.2.2", "31.8")
+def test_a_patrol_intercepts_a_fleet_that_lies_still_and_each_follows_its_own_standing_order():
+    position = gulf().ship("Idle", "SU SSN", "2228", patrol=True).ship("Keen", "SU SSN", "2228", patrol=True)
+    trial = position.ship("DD", "US DDG", OFFING).start("b", then=QUIET).send("a", "standing patrol nothing for Idle")
+    assert hunts(trial.send("b", "done")) == [("Keen", "DD")]
+
+
+@pytest.mark.rule("sacred-oil", "31.8")
+@pytest.mark.parametrize(("kind", "first"), [("SSN", "Them"), ("DDG", "Us")])
+def test_a_patrolling_submarine_forestalls_a_ship_that_hunts_it(kind, first):
+    position = gulf().ship("Us", "US DDG", OFFING).ship("Them", f"SU {kind}", "1330", patrol=True)
+    assert hunts(position.start("b", then=QUIET).send("b", "engage Them with Us"))[0][0] == first
+
+
+@pytest.mark.rule("sacred-oil", "31.8.1")
+def test_a_submarine_that_uses_active_emissions_gives_up_its_missiles():
+    trial = duel({"counter": "US SSN", "missile": 3, "asw": 8}, {}, then=11)
+    assert attacks(trial.send("b", "engage Them with Us active")) == [("Them", 8)]
+
+
+@pytest.mark.rule("sacred-oil", "31.16")
+def test_an_intelligence_ship_spies_on_the_hunter_too():
+    position = gulf().ship("Them", "SU DDG", OFFING).ship("Spy", "SU AGI De", "1328").ship("Us", "US DDG", "1330")
+    trial = position.start("b", dice=[20, 11]).send("b", "engage Them with Us")
+    assert "Us is at detection level 1" in trial.report("a")
+
+
+@pytest.mark.rule("sacred-oil", "31.8", "31.12", "31.6")
+def test_a_beach_is_no_port():
+    position = gulf().ship("LSD", "US LSD landing", BEACH, docked=True).ship("Sub", "SU SSN", OFFING, asw=6)
+    trial = position.start(dice=[20], then=11)
+    assert detection(trial.state, fleet(trial, "LSD")) == 1
+    assert (attacks(trial.send("a", "engage LSD with Sub")), hunts(trial)) == ([("LSD", 6)], [("Sub", "LSD")])
+
+
+@pytest.mark.rule("sacred-oil", "31.18", "32.2.2")
+def test_ships_on_a_beach_bombard_and_put_to_sea_unharmed_when_it_falls():
+    position = gulf().ship("BB", "US BB", BEACH, gun=15, docked=True).unit("TD", TANKS, "1334")
+    assert odds(position.unit("M", MARINES, BEACH).start(then=8).send("a", f"attack {BEACH} with TD")).defence == 6 + 3
+    position = gulf().ship("BB", "US BB", BEACH, docked=True).unit("TD", TANKS, "1334")
+    assert not fleet(position.start().send("a", f"move TD to {BEACH}"), "BB").docked
+
+
+@pytest.mark.rule("sacred-oil", "31.3.1")
+def test_only_landing_ships_unload_over_a_beach():
+    position = gulf().ship("A", "US LSD landing", OFFING, **TF).ship("B", "US TAK", OFFING, troop=3, supply=1, **TF)
+    trial = position.unit("M", MARINES, "B").start("b").send("b", f"sail TF-1 to {BEACH} dock")
+    assert "aboard landing ships" in trial.refused("b", "debark M from TF-1").reason
+
+
+@pytest.mark.rule("sacred-oil", "31.2.3", "31.11")
+@pytest.mark.parametrize(
+    ("rounds", "fired"), [(0, [("In", 2)]), (1, [("In", 2), ("Us", 3), ("In", 8), ("Us", 7 - 3), ("Us", 1)])]
+)
+def test_only_a_gun_action_takes_a_ship_through_a_ports_mines_and_every_ship_there_replies(rounds, fired):
+    position = gulf(control={"2229": "a", BEACH: "a"}).base("Kharg", "IQ", BEACH, airfield=False, port="port")
+    position.ship("In", "SU DDG", BEACH, gun=7).ship("Also", "SU DDG", BEACH, gun=2)
+    trial = position.ship("Us", "US DDG", OFFING, gun=8, missile=2).start("b", then=11, mines={"a": {BEACH: 1}})
+    assert attacks(trial.send("b", f"standing battle guns {rounds}", "engage In with Us")) == fired
+
+
+@pytest.mark.rule("sacred-oil", "31.5.1")
+def test_ships_that_have_sailed_to_a_rendezvous_form_a_task_force():
+    trial = gulf().ship("A", "US DDG", "0429").ship("B", "US DDG", "0430").start("b")
+    trial.send("b", f"sail A to {OFFING}", f"sail B to {OFFING}", "form TF-1 with A B")
+    assert (fleet(trial, "TF-1").ships, fleet(trial, "TF-1").spent) == (["A", "B"], 1)
+
+
+@pytest.mark.rule("sacred-oil", "31.7")
+def test_surveillance_lapses_as_soon_as_its_base_is_damaged():
+    position = gulf(naval_markers={"a": 1}).squadron("A-6", "US bomber 0-6-2", PORT)
+    state = position.state("b")
+    state.factions["a"].naval_watch = [OFFING]
+    trial = Trial(GAME, state, [20])
+    assert trial.state.factions["a"].naval_watch == [OFFING]
+    assert trial.send("b", "fly A-6 strike Red aim airfield").state.factions["a"].naval_watch == []
+
+
+@pytest.mark.rule("sacred-oil", "31.14.1", "40.4.1")
+def test_a_convoy_cannot_use_a_neutral_port():
+    trial = gulf(commitment={"IR": 1}).ship("MPS", "US TAK", PORT, supply=6).start("b")
+    assert trial.refused("b", "convoy TF-2 from Jubail to Bushehr with MPS").rule == "40.4.3"
+
+
+@pytest.mark.parametrize(
+    ("test", "holds"),
+    [("TF-1 detected", True), ("CV is detected level 2", False), ("Them damaged", True), ("CV damaged", False)],
+)
+def test_a_line_can_depend_on_detection_and_damage(test, holds):
+    trial = task_force(where=BEACH).ship("Them", "SU DDG", "0101", damaged=True).start("b")
+    assert fleet(trial.send("b", f"if {test} then patrol with TF-1"), "TF-1").patrol == holds

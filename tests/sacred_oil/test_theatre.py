@@ -261,3 +261,11 @@ def test_the_south_edge_is_won_the_moment_that_a_division_there_would_be_in_gene
     trial = position.unit("TD", TANKS, "0101").start()
     assert not score(trial.send("a", "move HQ to 0509").state)
     assert score(trial.send("a", "move HQ to 0510").state) == {"the south edge": 30}
+
+
+@pytest.mark.rule("sacred-oil", "37")
+@pytest.mark.parametrize(("line", "left"), [("repair Base", "port 0505"), ("repair Base port first", "airfield 0505")])
+def test_the_owner_chooses_what_is_repaired_first(line, left):
+    position = Position(repair={"a": 10}).base("Base", "SU", "0505", port="port").unit("TD", TANKS, "0505")
+    trial = position.start(damaged=["airfield 0505", "port 0505"]).send("a", line, "done").send("b", "done")
+    assert trial.state.damaged == [left]

@@ -84,17 +84,36 @@ def fly(state: State, call: Call, names: list[str], escorts: list[str], sead: li
     if strikers := _aircraft_among(state, names):
         package = Package(call.side, "support", call.site, strikers, list(escorts), group=call.enemy_units)
         total += sum(strike_value(state, package, group) for group in (yield from fly_out(state, package)))
+        for squadron in [state.squadrons[name] for name in (*strikers, *escorts) if name in state.squadrons]:
+            if squadron.used:
+                air.rebase(state, squadron, _landing_place(state, call, squadron))
     for squadron in air.flying(state, [name for name in names if name not in strikers]):
         total += yield from _gunship(state, call, squadron)
     return total
 
 
+def _landing_place(state: State, call: Call, squadron: Squadron) -> str:
+    """32.1.4: a squadron that defends its own base lands at the nearest other one that it can reach."""
+    for site in air.bases_for(state, squadron) if squadron.at == call.site else ():
+        try:
+            if air.is_helicopter(state, squadron):
+                plan_route(state, [squadron], [site], high=True)
+            else:
+                air.require_landing(state, [squadron.name], "support", call.site, site)
+        except Illegal:
+            continue
+        if site != call.site:
+            return site
+    return squadron.at
+
+
 def _gunship(state: State, call: Call, squadron: Squadron) -> Flow[int]:
     """20.2: however low it flies, the enemy in the fight gets a shot at it."""
-    route = plan_route(state, [squadron], [call.site, squadron.at])
-    if not (yield from lift_off(state, [squadron])):
+    home = _landing_place(state, call, squadron)
+    route = plan_route(state, [squadron], [call.site, home])
+    if not (yield from lift_off(state, [squadron], route)):
         return 0
-    flight = yield from Flight.start(state, [squadron], route, call.site)
+    flight = Flight(state, [squadron], route)
     yield from flight.follow(route.legs[0])
     in_box = call.enemy_site in state.geo.boxes
     facing = state.present(call.enemy_units) if in_box else state.units_in(call.enemy_site, other(call.side))
@@ -102,4 +121,6 @@ def _gunship(state: State, call: Call, squadron: Squadron) -> Flow[int]:
     flight.engaged += [unit.name for unit in facing]
     value = sum(air.value_of(state, each, "strike") for each in flight.group)
     yield from flight.follow(route.legs[1])
+    for each in flight.group:
+        air.rebase(state, each, home)
     return value

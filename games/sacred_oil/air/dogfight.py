@@ -26,6 +26,12 @@ class AirCombat(Event):
         )
 
 
+class AreaWon(Event):
+    zone: str
+    winner: str
+    says = "Air superiority over {zone}: {winner}."
+
+
 class Wing(NamedTuple):
     """One side of an air battle."""
 
@@ -80,5 +86,16 @@ def suffer(state: State, squadron: Squadron, result: str) -> Flow[bool]:
         yield from hit(state, squadron, destroyed, damaged, seen=True)
     stays = result != "abort" and bool(flying(state, [squadron.name]))
     if not stays:
-        squadron.used, squadron.area = True, ""
+        zone, squadron.used, squadron.area = squadron.area, True, ""
+        yield from _vacate(state, squadron.side, zone)
     return stays
+
+
+def _vacate(state: State, side: Side, zone: str) -> Flow[None]:
+    """29.8.3: an area that its last fighter has left is nobody's, and its early warning goes home."""
+    left = [each for each in state.squadrons_of(side) if each.area == zone]
+    if air_owner(state, zone) == side and not any(state.aircraft(each).role == "fighter" for each in left):
+        for squadron in left:
+            squadron.used, squadron.area = True, ""
+        del state.areas[zone]
+        yield from tell(ALL, AreaWon(state.geo.label(zone), "nobody"))

@@ -12,6 +12,7 @@ from games.kit.sides import Side, other
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.helicopters import Flight, lift_off, plan_route
 from games.sacred_oil.commands import Command, Decision, Hold, Site, distinct, is_legal
+from games.sacred_oil.geography import BARRED
 from games.sacred_oil.land.formations import require_preparation
 from games.sacred_oil.land.modes import Prepared
 from games.sacred_oil.land.supply import Supply
@@ -46,6 +47,8 @@ class Ferry(Command):
             if not air.is_helicopter(view, squadron):
                 if other(side) in (air_owner(view, view.position(end)) for end in (squadron.at, site)):
                     raise Illegal("a ferry flight cannot begin or end under enemy air superiority", "29.13")
+                if air.flight_path(view, squadron, view.position(site))[0] >= BARRED:
+                    raise Illegal(f"{squadron.name} has no way there through air space that is open to it", "40.2")
             elif side != view.phasing and not view.revealed:
                 raise Illegal("helicopters ferry in their own side's phase, or from an assault", "30.1")
             else:
@@ -57,12 +60,9 @@ class Ferry(Command):
         for squadron in [state.squadrons[name] for name in self.units]:
             if air.is_helicopter(state, squadron):
                 route = plan_route(state, [squadron], [*self.via, self.to])
-                if not (yield from lift_off(state, [squadron], ferry=True)):
+                if not (yield from lift_off(state, [squadron], route, ferry=True)):
                     continue
-                flight = yield from Flight.start(
-                    state, [squadron], route, route.legs[-1][-1] if route.legs[-1] else self.to
-                )
-                yield from flight.follow([site for leg in route.legs for site in leg])
+                yield from Flight(state, [squadron], route).follow([site for leg in route.legs for site in leg])
             squadron.used = True
             if squadron.name in state.squadrons:
                 air.rebase(state, squadron, self.to)
@@ -84,12 +84,16 @@ def refuge_for(view: State, squadron: Squadron) -> Ferry | None:
 
 
 class Evacuation(Policy):
-    action: Literal["ferry", "stay"] = "ferry"
+    when: Literal["always", "never"] = "always"
 
     kind = "evacuate"
-    syntax = "evacuate {action}"
+    syntax = "evacuate {when}"
     help = "Whether squadrons that can still fly leave a base as it is assaulted."
-    example = "evacuate stay"
+    example = "evacuate never"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return air.flies(view)
 
 
 class Evacuating(Decision):
@@ -104,18 +108,20 @@ class Evacuating(Decision):
         return (Option(order) for squadron in based if (order := refuge_for(view, squadron)))
 
     def verify(self, view: State, order: Ferry) -> Ferry:
+        for squadron in [air.own_squadron(view, self.side, name) for name in order.units]:
+            if air.is_helicopter(view, squadron) and squadron.at != self.site:
+                raise Illegal("in the enemy's phase, helicopters ferry only from the place assaulted", "32.1.4")
         return order.check(view.changed(revealed=view.revealed or [self.site]), self.side)
 
     def decide(self, view: State, policy: Evacuation) -> Order:
-        return next((option.order for option in self.choices(view) if policy.action == "ferry"), Hold())
+        return next((option.order for option in self.choices(view) if policy.when == "always"), Hold())
 
 
 def evacuate(state: State, side: Side, site: str) -> Flow[None]:
-    """What an airfield holds is secret, so its owner is asked whether or not anything is there."""
-    helicopters = any(each.at == site for each in state.squadrons_of(side))
-    while (has_airfield(state, site, side) or helicopters) and isinstance(
-        order := (yield from ask(side, Evacuating(side, site))), Ferry
-    ):
+    """What an airfield or a box holds is secret, so its owner is asked whether or not anything is there."""
+    in_sight = site in state.geo.grid and any(each.at == site for each in state.squadrons_of(side))
+    asked = in_sight or has_airfield(state, site, side) or site in state.geo.boxes
+    while asked and isinstance(order := (yield from ask(side, Evacuating(side, site))), Ferry):
         yield from order.carry_out(state, side)
 
 

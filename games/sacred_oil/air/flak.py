@@ -8,10 +8,11 @@ from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
-from games.sacred_oil.air.squadrons import hit, steps_of
+from games.sacred_oil.air.squadrons import flies, hit, steps_of
 from games.sacred_oil.commands import Decision, Hold
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.zones import exerts_zone
+from games.sacred_oil.sea.detection import in_port
 from games.sacred_oil.state import Ship, Squadron, State, Unit
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.chemical import is_disabled
@@ -60,13 +61,17 @@ class FlakFire(Policy):
     help = "Whether flak fires, which gives its place away, and how many rounds each battery keeps back."
     example = "flak fire keep 1"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return flies(view, enemy=True)
+
 
 class Firing(Decision):
     site: str
     accepts, standing = (Fire, Hold), FlakFire
 
     def prompt(self, view: State) -> str:
-        return f"The enemy is flying against {view.geo.label(self.site)}. Does your flak fire?"
+        return f"The enemy is flying over {view.geo.label(self.site)}. Does your flak fire on this mission?"
 
     def choices(self, view: State) -> Iterable[Option]:
         return [Option(Fire(keep)) for keep in range(stores.FLAK_ROUNDS)]
@@ -179,7 +184,11 @@ def covering(state: State, squadrons: list[Squadron], site: str, group: list[str
 
 def _afloat(state: State, squadrons: list[Squadron], sites: list[str]) -> Iterator[Battery]:
     for fleet in state.fleets_of(other(squadrons[0].side)):
-        if fleet.at in sites and not fleet.docked and any(is_hostile(state, flag, squadrons) for flag in fleet.flags):
+        if (
+            fleet.at in sites
+            and not in_port(state, fleet)
+            and any(is_hostile(state, f, squadrons) for f in fleet.flags)
+        ):
             batteries = (ship_battery(state, ship) for ship in state.ships_of(fleet))
             yield from (battery for battery in batteries if battery and battery.rating in HEAVY)
 

@@ -12,11 +12,12 @@ from games.sacred_oil.air import flak
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.package import TurnedBack
 from games.sacred_oil.air.strikes import Struck
+from games.sacred_oil.components import LEADERS
 from games.sacred_oil.sea.detection import air_owner
 from games.sacred_oil.state import Squadron, State, Unit
 from games.sacred_oil.tables import d20
-from games.sacred_oil.theatre.chemical import is_disabled
-from games.sacred_oil.theatre.politics import AIR_SPACE, closed_to
+from games.sacred_oil.theatre.chemical import is_grounded
+from games.sacred_oil.theatre.politics import AIR_SPACE, closed_to, holder
 
 _LINK_COSTS = {"entry": 0, "base": 4}
 _CONNECTION, _PER_ENTRY_DISTANCE, _LOW_SURCHARGE = 30, 8, 2
@@ -91,16 +92,18 @@ def _line(state: State, start: str, goal: str, enemies: set[str], closed: frozen
     return path[1:]
 
 
-def lift_off(state: State, group: list[Squadron], *, ferry: bool = False) -> Flow[bool]:
+def lift_off(state: State, group: list[Squadron], route: Route, *, ferry: bool = False) -> Flow[bool]:
     """25.3 and 26.4: the weather, or gas at their base, may keep helicopters down."""
+    for squadron in group if not ferry else ():
+        if (yield from is_grounded(state, squadron)):
+            return False
     for squadron in group:
         squadron.used = True
-    for squadron in group if not ferry else ():
-        air.draw_stores(state, squadron)
-        if (yield from is_disabled(state, squadron.name, squadron.at)):
-            squadron.landed_on = state.turn
-            return False
-    if state.bad_weather and (yield from d20("flying weather", group[0].side)) <= 10:
+        if not ferry:
+            air.draw_stores(state, squadron)
+    sites = [state.position(group[0].at), *(site for leg in route.legs for site in leg)]
+    stormy = state.bad_weather and any(site in state.geo.grid for site in sites)
+    if stormy and (yield from d20("flying weather", group[0].side)) <= 10:
         yield from tell(group[0].side, TurnedBack(len(group), "in the bad weather"))
         return False
     return True
@@ -109,45 +112,57 @@ def lift_off(state: State, group: list[Squadron], *, ferry: bool = False) -> Flo
 class Flight:
     """A group of helicopters in the air, and the flak that has had its shot at them."""
 
-    def __init__(self, state: State, group: list[Squadron], route: Route, keep: int | None) -> None:
-        self.state, self.route, self.keep = state, route, keep
+    def __init__(self, state: State, group: list[Squadron], route: Route) -> None:
+        self.state, self.route = state, route
+        self.keep: int | None = None
+        self.asked = False
         self.names, self.enemy = [squadron.name for squadron in group], other(group[0].side)
         self.at = state.position(group[0].at)
         self.engaged: list[str] = []
-
-    @classmethod
-    def start(cls, state: State, group: list[Squadron], route: Route, target: str) -> Flow["Flight"]:
-        return cls(state, group, route, (yield from flak.ask_to_fire(state, other(group[0].side), target)))
 
     @property
     def group(self) -> list[Squadron]:
         return air.flying(self.state, self.names)
 
+    def enter(self, site: str) -> Flow[None]:
+        """30.4: the fighters that hold an area attack helicopters as they come into it."""
+        state, zone = self.state, self.state.geo.zone(site)
+        if zone != state.geo.zone(self.at) and air_owner(state, site) == self.enemy:
+            nations = (state.aircraft(each).nation for each in state.squadrons_of(self.enemy) if each.area == zone)
+            if any(flak.is_hostile(state, nation, self.group) for nation in (LEADERS[self.enemy], *nations)):
+                yield from self._meet_fighters()
+        self.at = site
+
+    def _is_fired_on(self) -> Flow[bool]:
+        """The enemy is asked once, when the flight first passes a stack or base of his, and learns only where it is."""
+        if self.group and not self.asked:
+            self.asked, self.keep = True, (yield from flak.ask_to_fire(self.state, self.enemy, self.at))
+        return self.keep is not None
+
     def follow(self, leg: list[str], *, spared: str = "") -> Flow[None]:
         """The flak in a `spared` hex holds its fire (34.2)."""
         state, geo = self.state, self.state.geo
         for site in leg:
-            if geo.zone(site) != geo.zone(self.at) and air_owner(state, site) == self.enemy:
-                yield from self._meet_fighters()
-            self.at = site
+            yield from self.enter(site)
             near = geo.grid.within(site, int(site not in self.route.low)) if site in geo.grid else [site]
             units = [unit for unit in state.units_of(self.enemy) if unit.at in near and unit.at not in geo.boxes]
             yield from self.take_fire([unit for unit in units if unit.at != spared])
             self.engaged = [unit.name for unit in units]
-            for battery in flak.own_flak(state, self.enemy, site) if site == leg[-1] and site != spared else ():
+            hostile = site == leg[-1] and site != spared and flak.is_hostile(state, holder(state, site), self.group)
+            for battery in flak.own_flak(state, self.enemy, site) if hostile else ():
                 yield from self._shoot(battery._replace(rating="C" if battery.rating in flak.HEAVY else battery.rating))
 
     def take_fire(self, units: list[Unit]) -> Flow[None]:
         """20.2: each flak fires once while the helicopters stay in its range, at each squadron separately."""
         state = self.state
-        for unit in sorted(units, key=lambda unit: unit.name) if self.keep is not None else ():
+        for unit in sorted(units, key=lambda unit: unit.name) if units and (yield from self._is_fired_on()) else ():
             if unit.name not in self.engaged and flak.is_hostile(state, state.counter(unit).nation, self.group):
                 for squadron in self.group:
                     if battery := flak.against_helicopters(state, unit, self.keep or 0):
                         yield from flak.shoot(state, battery, [squadron])
 
     def _shoot(self, battery: flak.Battery) -> Flow[None]:
-        for squadron in self.group if self.keep is not None else ():
+        for squadron in self.group if (yield from self._is_fired_on()) else ():
             yield from flak.shoot(self.state, battery, [squadron])
 
     def _meet_fighters(self) -> Flow[None]:

@@ -16,8 +16,8 @@ from games.sacred_oil.air.package import Package, offer_abort
 from games.sacred_oil.commands import Decision, Hold, distinct, listed
 from games.sacred_oil.state import Squadron, State
 from games.sacred_oil.tables import d20
-from games.sacred_oil.theatre.chemical import is_disabled
-from games.sacred_oil.theatre.politics import at_war
+from games.sacred_oil.theatre.chemical import is_grounded
+from games.sacred_oil.theatre.politics import at_war, may_attack_from
 
 _INTERCEPTS, _FINDS_STEALTH, _STEALTH, _ESCAPES = 9, 18, -12, 9
 
@@ -47,6 +47,10 @@ class Interception(Policy):
         "raids of at least so many strikers; only within a megahex of a hex; and whether they engage the escort."
     )
     example = "intercept all flights 2 at least 2"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return air.flies(view) and air.flies(view, enemy=True)
 
 
 class Intercepted(Event):
@@ -78,10 +82,11 @@ class Intercepting(Decision):
     def _require(self, view: State, squadron: Squadron) -> None:
         if squadron.area != self.zone and (squadron.area or not self.at_target):
             raise Illegal(f"{squadron.name} is not holding the air over this megahex", "29.20")
-        if not any(at_war(view, view.aircraft(squadron).nation, nation) for nation in self.nations):
+        if not (foes := [nation for nation in self.nations if at_war(view, view.aircraft(squadron).nation, nation)]):
             raise Illegal(f"{squadron.name} is not at war with those aircraft", "40.3")
         air.require_range(view, squadron, "intercept", self.zone)
-        air.require_ready(view, squadron, "intercept")
+        foe = min(foes, key=lambda nation: not may_attack_from(view, squadron.at, nation))
+        air.require_ready(view, squadron, "intercept", foe)
 
     def _able(self, view: State, most: int, *, areas_only: bool) -> list[str]:
         fighters = [each for each in view.squadrons_of(self.side) if view.aircraft(each).role == "fighter"]
@@ -149,8 +154,8 @@ def _manoeuvre(state: State, package: Package, order: Intercept, zone: str) -> F
         row = state.aircraft(squadron)
         if squadron.area:
             success = not package.stealth or (yield from d20("interception")) >= _FINDS_STEALTH
-        elif (yield from is_disabled(state, squadron.name, squadron.at)):
-            squadron.used, success = True, False
+        elif (yield from is_grounded(state, squadron)):
+            success = False
         elif row.role == "ecm":
             squadron.used, success, jamming = True, False, electronics(state, row.nation)
         else:

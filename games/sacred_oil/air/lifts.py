@@ -60,14 +60,12 @@ class Lift(Command):
     high: bool = False
     land: Site | None = None
 
-    syntax = (
-        "lift with {units} to {to} [carrying {load}] [supply {supply}] [from {origin}] [via {via}] [high] [land {land}]"
-    )
+    syntax = "lift [{load}] to {to} by {units} [supply {supply}] [from {origin}] [via {via}] [high] [land {land}]"
     help = (
         "Carry units from where they stand, or supply from an airfield or a ship, by helicopter, and fly home or to "
         "the base named. Spare points go on flying low near the enemy, unless you write `high`."
     )
-    example = "lift with Mi-8/1 Mi-8/2 to I4131 carrying 56Aslt"
+    example = "lift 56Aslt to I4131 by Mi-8/1 Mi-8/2"
 
     def mover(self) -> str:
         return NOBODY
@@ -95,9 +93,11 @@ class Lift(Command):
         if self.supply:
             self._require_supply(view, side, nation, origin, site)
         home = base_named(view, self.land or group[0].at)
-        too_many = home != group[0].at and len(group) > 1 and not has_airfield(view, home, side)
-        if too_many or not all(air.is_base_for(view, each, home) for each in group):
-            raise Illegal(f"the helicopters cannot all be based at {home}", "30.2")
+        trial = view
+        for squadron in group if home != group[0].at else ():
+            if not air.is_base_for(trial, squadron, home):
+                raise Illegal(f"the helicopters cannot all be based at {home}", "30.2")
+            trial = trial.changed(squadrons=trial.squadrons | {squadron.name: Squadron(squadron.name, side, home)})
         self._route(view, side, group)
         return self.but(to=site)
 
@@ -130,9 +130,9 @@ class Lift(Command):
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         group, units = [state.squadrons[name] for name in self.units], state.present(self.load)
         route, origin = self._route(state, side, group), self._origin(state, side)
-        if not (yield from lift_off(state, group)):
+        if not (yield from lift_off(state, group, route)):
             return
-        flight = yield from Flight.start(state, group, route, self.to)
+        flight = Flight(state, group, route)
         yield from flight.follow(route.legs[0])
         if self.supply + weight_of(state, units) > capacity_of(state, self.units):
             return

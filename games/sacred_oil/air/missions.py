@@ -12,48 +12,26 @@ from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air import strikes
 from games.sacred_oil.air.ferry import base_named
 from games.sacred_oil.air.package import GROUP_SIZE, Package, require_package
-from games.sacred_oil.air.strikes import Aim
+from games.sacred_oil.air.strikes import Aim, group_at, is_blind
 from games.sacred_oil.commands import NOBODY, Command, Site
-from games.sacred_oil.land.combat import groups_in
+from games.sacred_oil.components import LEADERS
 from games.sacred_oil.sea.air_attack import naval_strike
 from games.sacred_oil.sea.detection import air_owner, is_submarine
 from games.sacred_oil.sea.ships import enemy_fleet
 from games.sacred_oil.state import Sector, State
 from games.sacred_oil.tables import chances_in_words
-from games.sacred_oil.theatre.bases import intact_works
 from games.sacred_oil.theatre.nuclear import require_air_delivery, require_pulses
-from games.sacred_oil.theatre.politics import controller, country_of, holder, is_belligerent
-from games.sacred_oil.view import examined_by
+from games.sacred_oil.theatre.politics import at_war, controller, country_of, foe_in, is_belligerent, may_act
 
 Offensive = Literal["strike", "sead", "weasel", "recon", "interdict", "mine", "naval"]
 _OPTIONS = {"weasel": "wild-weasels", "recon": "reconnaissance"}
 
 
-def enemy_at(view: State, side: Side, site: str) -> str | None:
-    """The nation that an attack on a site would be an attack on; None for ground that is one's own."""
-    if units := view.units_in(site, other(side)):
-        return view.counter(units[0]).nation
-    return holder(view, site) if controller(view, site) != side and country_of(view, site) else None
-
-
-def group_at(state: State, side: Side, target: str) -> list[str]:
-    """In a box, the group of the enemy unit named, or else the strongest."""
-    groups = groups_in(state, state.position(target), other(side)) if state.position(target) in state.geo.boxes else []
-    names = [[unit.name for unit in group] for group in groups]
-    return next((group for group in names if target in group), names[0] if names else [])
-
-
-def is_blind(state: State, side: Side, site: str) -> bool:
-    """35: with the reconnaissance option, units can be attacked only where they are in contact or spotted."""
-    return "reconnaissance" in state.options and site in state.geo.grid and site not in examined_by(state, side)
-
-
-def require_landing(view: State, names: list[str], mission: air.Mission, target: str, site: str) -> None:
-    """29.4: a squadron may land at any base within the radius that it used."""
-    for squadron in air.flying(view, names):
-        radius = air.radius_of(view, squadron, mission) * (1 + air.is_extended(view, squadron, mission, target))
-        if not air.is_base_for(view, squadron, site) or view.geo.apart(target, view.position(site)) > radius:
-            raise Illegal(f"{squadron.name} cannot land at {view.geo.label(site)} after that mission", "29.4")
+def enemy_at(view: State, side: Side, site: str, nation: str = "") -> str | None:
+    """The nation that an attack on a site would be an attack on; None for the ground of one's own side in a war."""
+    foe, country = foe_in(view, nation or LEADERS[side], site), country_of(view, site)
+    neutral = country in view.pack.nations and not may_act(view, country)
+    return foe if view.units_in(site, other(side)) or neutral or (country and controller(view, site) != side) else None
 
 
 class Fly(Command):
@@ -77,8 +55,9 @@ class Fly(Command):
     )
     example = "fly F-111/1 F-111/2 EF-111/1 strike I4030 escort F-15/1 aim airfield"
 
-    def mover(self) -> str | None:
-        return None if self.mission in ("naval", "sead") else NOBODY
+    def mover(self) -> str:
+        """Every kind waits for a move to end: one that did not would give its kind away."""
+        return NOBODY
 
     def site(self, view: State, side: Side) -> str:
         """A convoy is met wherever its route comes nearest to the first squadron (31.14.5)."""
@@ -93,9 +72,7 @@ class Fly(Command):
         if not 1 <= self.groups <= GROUP_SIZE:
             raise Illegal("an air group has one, two or three squadrons", "29.5")
         site = self.site(view, side)
-        enemy = enemy_fleet(view, side, self.target).flags[0] if self.mission == "naval" else enemy_at(view, side, site)
-        peaceful = self.mission in ("recon", "weasel", "mine")
-        require_package(view, side, self.mission, site, self.units, self.escorts, None if peaceful else enemy)
+        require_package(view, side, self.mission, site, self.units, self.escorts, self._enemy(view, side, site))
         self._require_target(view, side, site)
         if self.pulses:
             if self.mission != "naval":
@@ -103,8 +80,20 @@ class Fly(Command):
             require_air_delivery(view, self.units)
             require_pulses(view, side, "air", self.pulses)
         if self.land:
-            require_landing(view, self.units, self.mission, site, base_named(view, self.land))
+            air.require_landing(view, self.units, self.mission, site, base_named(view, self.land))
         return self
+
+    def _enemy(self, view: State, side: Side, site: str) -> str | None:
+        """40.3: the nation that the mission attacks. A task force can be attacked if any ship of it can."""
+        nation = view.aircraft(air.own_squadron(view, side, self.units[0])).nation
+        match self.mission:
+            case "naval":
+                return min(enemy_fleet(view, side, self.target).flags, key=lambda flag: not at_war(view, nation, flag))
+            case "interdict":
+                return LEADERS[other(side)]
+            case "strike" | "sead":
+                return enemy_at(view, side, site, nation)
+        return None
 
     def _require_target(self, view: State, side: Side, site: str) -> None:
         geo, enemies = view.geo, view.units_in(site, other(side))
@@ -122,9 +111,7 @@ class Fly(Command):
             case "strike" if view.units_in(site, side) and site in geo.grid:
                 raise Illegal(f"your own units are in {site}", "29.10")
             case "strike" if is_blind(view, side, site):
-                fixed = intact_works(view, site) or any(view.counter(unit).kind == "sam" for unit in enemies)
-                if not fixed:
-                    raise Illegal(f"{site} is neither next to your units nor spotted", "35", "Fly recon there first.")
+                strikes.require_fixed_target(view, side, site)
             case "sead" if is_blind(view, side, site):
                 if not any(unit.fired or view.counter(unit).kind == "sam" for unit in enemies):
                     raise Illegal(f"no flak in {site} has been spotted, or has fired in this phase", "35")

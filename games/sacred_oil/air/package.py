@@ -12,7 +12,7 @@ from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side
-from games.sacred_oil.air.squadrons import Mission, flying, own_squadron, require_range, require_ready
+from games.sacred_oil.air.squadrons import Mission, flies, flying, own_squadron, require_range, require_ready
 from games.sacred_oil.commands import Decision, Hold, distinct
 from games.sacred_oil.state import Squadron, State
 
@@ -89,6 +89,10 @@ class Aborts(Policy):
     syntax = "abort {when}"
     help = "Which strike squadrons turn back: none, those that have lost a step, or those that a fighter reaches."
     example = "abort if-hit"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return flies(view)
 
 
 class Pressing(Decision):

@@ -12,8 +12,8 @@ from games.sacred_oil.air import flak
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.helicopters import Flight, lift_off, plan_route
 from games.sacred_oil.air.lifts import HANDLING, carriers, ride, weight_of
-from games.sacred_oil.air.missions import enemy_at, group_at, likely_targets
-from games.sacred_oil.air.strikes import STOCK_DESTROYED, Effect, Struck
+from games.sacred_oil.air.missions import enemy_at, likely_targets
+from games.sacred_oil.air.strikes import STOCK_DESTROYED, Effect, Struck, group_at
 from games.sacred_oil.air.transport import capacity_of
 from games.sacred_oil.commands import Site
 from games.sacred_oil.land import cargo, stores
@@ -54,7 +54,7 @@ class Raid(Directive):
             raise Illegal("only special forces raid", "34")
         if weight_of(view, units) > capacity_of(view, self.helicopters):
             raise Illegal("the helicopters cannot carry so many", "30.6.1")
-        if (enemy := enemy_at(view, side, site)) is None:
+        if (enemy := enemy_at(view, side, site, view.aircraft(group[0]).nation)) is None:
             raise Illegal(f"the enemy has nothing in {site}", "34.1")
         air.require_ready(view, group[0], "transport", enemy)
         plan_route(view, group, [site, group[0].at], 2 * HANDLING)
@@ -75,12 +75,13 @@ class Raid(Directive):
         if not group or (site not in state.geo.grid and site not in state.geo.links):
             return
         route = plan_route(state, group, [site, group[0].at], 2 * HANDLING)
-        if not (yield from lift_off(state, group)):
+        if not (yield from lift_off(state, group, route)):
             return
-        flight = yield from Flight.start(state, group, route, site)
+        flight = Flight(state, group, route)
         units = yield from ride(state, flight, [route.legs[0][:-1]], units, 1)
-        flight.at, names = site, group_at(state, side, self.target)
+        names = group_at(state, side, self.target)
         guards = [u for u in state.units_in(site, other(side)) if u.name in names or site not in state.geo.boxes]
+        guards = [unit for unit in guards if flak.is_hostile(state, state.counter(unit).nation, group)]
         units = yield from _ingress(state, flight, guards, units, site)
         for raider, guard in zip(
             list(units), [u for u in guards if state.counter(u).kind == "special-forces"], strict=False
@@ -122,8 +123,11 @@ class Raid(Directive):
 
 def _ingress(state: State, flight: Flight, guards: list[Unit], units: list[Unit], site: str) -> Flow[list[Unit]]:
     ratings = [str(state.counter(unit).row.flak) for unit in guards if flak.has_flak(state, unit)]
-    lost = 0
-    for rating in sorted(ratings + [battery.rating for battery in flak.own_flak(state, flight.enemy, site)]):
+    ratings += [battery.rating for battery in flak.own_flak(state, flight.enemy, site)]
+    before = sum(air.steps_of(state, each) for each in flight.group)
+    yield from flight.enter(site)
+    lost = before - sum(air.steps_of(state, each) for each in flight.group)
+    for rating in sorted(ratings) if flight.group else ():
         die = yield from d20(f"raid ingress at {site}")
         steps = state.pack.tables.number("raid-ingress", rating, die)
         yield from tell(ALL, flak.FlakFired(rating, site, die, 0, steps, 0))
@@ -135,7 +139,7 @@ def _wreck(state: State, enemy: Side, site: str, guards: list[Unit], loot: Loot)
     """34.3: what one unit of raiders achieves. False if there is nothing of that kind."""
     support = [unit for unit in guards if unit.name in state.units and not state.counter(unit).combat]
     squadrons = [each for each in state.squadrons_of(enemy) if each.at == site and not each.area]
-    docked = [s for fleet in state.fleets_of(enemy) if fleet.at == site and fleet.docked for s in state.ships_of(fleet)]
+    docked = ships.in_harbour(state, enemy, site)
     works = intact_works(state, site) if controller(state, site) == enemy else []
     if loot == "support" and support:
         support.sort(key=lambda unit: state.counter(unit).steps - unit.losses)

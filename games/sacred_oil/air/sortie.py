@@ -13,7 +13,7 @@ from games.sacred_oil.air.package import Package, TurnedBack, offer_abort
 from games.sacred_oil.sea.detection import air_owner
 from games.sacred_oil.state import Squadron, State
 from games.sacred_oil.tables import d20
-from games.sacred_oil.theatre.chemical import is_disabled
+from games.sacred_oil.theatre.chemical import is_grounded
 
 _WEASEL = 2
 
@@ -41,8 +41,7 @@ class Arrived(Event):
 def take_off(state: State, package: Package) -> Flow[bool]:
     """False if nothing gets into the air, or the weather turns it back (25.2, 26.4)."""
     for squadron in air.flying(state, package.strikers + package.escorts):
-        if not squadron.area and (yield from is_disabled(state, squadron.name, squadron.at)):
-            squadron.used = True
+        if not squadron.area and (yield from is_grounded(state, squadron)):
             package.send_home([squadron.name])
     squadrons = air.flying(state, package.strikers + package.escorts)
     package.ecm = [name for name in package.strikers if state.pack.squadrons[name].role == "ecm"]
@@ -61,11 +60,17 @@ def take_off(state: State, package: Package) -> Flow[bool]:
         air.draw_stores(state, squadron)
         squadron.used = not squadron.area
     package.stealth = all("Sh" in state.aircraft(squadron).codes for squadron in squadrons)
-    state.factions[package.side].stealth_missions += package.stealth
     return True
 
 
 def cross(state: State, package: Package) -> Flow[None]:
+    """Recon is never intercepted (35.1.2). The count of stealth missions is public, so it waits until the end."""
+    if package.mission != "recon":
+        yield from _meet_fighters(state, package)
+    state.factions[package.side].stealth_missions += package.stealth
+
+
+def _meet_fighters(state: State, package: Package) -> Flow[None]:
     """29.20: each enemy air superiority area on the way may intercept, and then anything at the target."""
     target, names = state.geo.zone(package.site), package.strikers + package.escorts
     yield from tell(ALL, Announced(package.side, len(package.strikers), len(package.escorts), state.geo.label(target)))
@@ -107,7 +112,8 @@ def run_in(state: State, package: Package) -> Flow[list[list[Squadron]]]:
         yield from tell(ALL, Arrived(package.side, state.geo.label(package.site), hexes))
     yield from offer_abort(package, [each.name for each in package.striking(state)], fighters=False)
     groups, modifier = package.groups(state), flak_modifier(state, package)
-    keep = (yield from flak.ask_to_fire(state, other(package.side), package.site)) if groups else None
+    over = state.geo.zone(package.site) if package.mission == "weasel" else package.site
+    keep = (yield from flak.ask_to_fire(state, other(package.side), over)) if groups else None
     for group in groups if keep is not None and modifier is not None else ():
         for battery in list(_batteries(state, package, group, keep or 0)):
             yield from flak.shoot(state, battery, air.flying(state, [each.name for each in group]), modifier or 0)
@@ -118,8 +124,7 @@ def fly_out(state: State, package: Package) -> Flow[list[list[Squadron]]]:
     """The whole way to the target."""
     if not (yield from take_off(state, package)):
         return []
-    if package.mission != "recon":
-        yield from cross(state, package)
+    yield from cross(state, package)
     return (yield from run_in(state, package))
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
-from games.kit.sides import ALL, Audience, Side, other
+from games.kit.sides import ALL, SIDES, Audience, Side, other
 from games.sacred_oil.geography import BARRED
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.supply import Supply
@@ -60,6 +60,16 @@ class SquadronHit(Event):
 
     def alarms(self, side: Side) -> Iterable[str]:
         return ["loss"] if side == self.side and self.gone else []
+
+
+def has_air_force(state: State, side: Side) -> bool:
+    """Whether the scenario gives a side any squadron, which both sides know."""
+    return any(name in state.pack.squadrons for name in state.pack.roster(state.scenario, side))
+
+
+def flies(view: State, *, enemy: bool = False) -> bool:
+    """Whether the viewer, or his enemy, has an air force."""
+    return any(has_air_force(view, side) for side in SIDES if (side == view.viewer) != enemy)
 
 
 def is_helicopter(state: State, squadron: Squadron) -> bool:
@@ -202,6 +212,8 @@ def require_ready(view: State, squadron: Squadron, mission: Mission, enemy: str 
         raise Illegal(f"{name}'s airfield is both damaged and contaminated", "27.5")
     if mission == "ferry":
         return
+    if squadron.gassed:
+        raise Illegal(f"{name} is disabled by chemicals, and can only ferry", "26.4")
     if steps_of(view, squadron) <= 0:
         raise Illegal(f"{name} has no undamaged step", "29.6")
     _require_role(view, squadron, mission)
@@ -215,7 +227,7 @@ def require_ready(view: State, squadron: Squadron, mission: Mission, enemy: str 
 
 def _require_role(view: State, squadron: Squadron, mission: Mission) -> None:
     row = view.aircraft(squadron)
-    if row.role == "ecm" and mission not in ("superiority", "weasel", "escort", "recon"):
+    if row.role == "ecm" and mission not in ("superiority", "weasel", "escort"):
         return
     if row.role == "helicopter":
         able = {"support": row.strike, "transport": row.capacity}.get(mission, 0) > 0
@@ -275,6 +287,14 @@ def require_range(view: State, squadron: Squadron, mission: Mission, site: str) 
         raise Illegal(f"{squadron.name} has no way to {site} through air space that is open to it", "40.2")
     if length > most:
         raise Illegal(f"{site} is {length} megahexes from {squadron.name}, which reaches {most}", "29.4")
+
+
+def require_landing(view: State, names: list[str], mission: Mission, target: str, site: str) -> None:
+    """29.4: a squadron may land at any base within the radius that it used."""
+    for squadron in flying(view, names):
+        radius = radius_of(view, squadron, mission) * (1 + is_extended(view, squadron, mission, target))
+        if not is_base_for(view, squadron, site) or view.geo.apart(target, view.position(site)) > radius:
+            raise Illegal(f"{squadron.name} cannot land at {view.geo.label(site)} after that mission", "29.4")
 
 
 def is_able(view: State, squadron: Squadron, mission: Mission, site: str, enemy: str | None = None) -> bool:

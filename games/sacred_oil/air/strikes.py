@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, Side, other
@@ -16,7 +17,8 @@ from games.sacred_oil.land.odds import fighters
 from games.sacred_oil.state import Interdiction, State, Unit
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.bases import damage, intact_works
-from games.sacred_oil.theatre.politics import controller, holder
+from games.sacred_oil.theatre.politics import at_war, controller, holder
+from games.sacred_oil.view import examined_by
 
 Aim = Literal["units", "airfield", "port", "battery", "bridge", "sam", "supply-head", "stockpile"]
 MOST_MINES, _MOST_INTERDICTION, STOCK_DESTROYED = 3, 20, 5
@@ -39,9 +41,32 @@ class Effect(Event):
 
 
 def targets_of(state: State, package: Package) -> list[Unit]:
-    """The enemy units under a mission: the hex's, or those of one group in a box."""
+    """The enemy units under a mission: the hex's, or those of one group in a box. Any at peace are spared (40.3)."""
     units = state.units_in(package.site, other(package.side))
-    return [unit for unit in units if unit.name in package.group or package.site not in state.geo.boxes]
+    units = [unit for unit in units if unit.name in package.group or package.site not in state.geo.boxes]
+    return [unit for unit in units if package.mission == "recon" or _is_foe(state, package, state.counter(unit).nation)]
+
+
+def _is_foe(state: State, package: Package, nation: str) -> bool:
+    return any(at_war(state, state.pack.squadrons[name].nation, nation) for name in package.strikers)
+
+
+def group_at(state: State, side: Side, target: str) -> list[str]:
+    """In a box, the group of the enemy unit named, or else the strongest."""
+    site = state.position(target)
+    units = state.units_in(site, other(side)) if site in state.geo.boxes else []
+    groups = [[unit.name for unit in state.stack_of(each)] for each in sorted(units, key=lambda unit: unit.name)]
+    return max(groups, key=lambda g: (target in g, sum(state.pack.ground[name].row.defence for name in g)), default=[])
+
+
+def is_blind(state: State, side: Side, site: str) -> bool:
+    """35: with the reconnaissance option, units can be attacked only where they are in contact or spotted."""
+    return "reconnaissance" in state.options and site in state.geo.grid and site not in examined_by(state, side)
+
+
+def require_fixed_target(view: State, side: Side, site: str) -> None:
+    if not (intact_works(view, site) or any(view.counter(u).kind == "sam" for u in view.units_in(site, other(side)))):
+        raise Illegal(f"{site} is neither next to your units nor spotted", "35", "Fly recon there first.")
 
 
 def strike_modifier(state: State, units: list[Unit]) -> int:
@@ -89,7 +114,8 @@ def _apply(state: State, package: Package, result: str, aim: Aim, victim: str, *
 def wreck(state: State, package: Package, aim: Aim, *, blind: bool) -> Flow[bool]:
     """A + result: the thing aimed at if it is there, or else the most valuable. False if there is nothing."""
     site, enemy = package.site, other(package.side)
-    works = [name for name in intact_works(state, site) if controller(state, site) == enemy or "bridge" in name]
+    hostile = controller(state, site) == enemy and _is_foe(state, package, holder(state, site))
+    works = [name for name in intact_works(state, site) if hostile or "bridge" in name]
     for kind in (aim, *_PRIORITIES):
         unit = next((each for each in targets_of(state, package) if state.counter(each).kind == kind), None)
         if found := next((name for name in works if name.startswith(f"{kind} ")), None):
@@ -125,9 +151,13 @@ def suppress(state: State, package: Package) -> Flow[None]:
 
 
 def _flak_at(state: State, package: Package) -> list[flak.Battery]:
+    """35: in a hex that nobody has spotted, only a fixed SAM site, or flak that has fired, can be found."""
     enemy, units = other(package.side), targets_of(state, package)
+    if is_blind(state, package.side, package.site):
+        units = [unit for unit in units if unit.fired or state.counter(unit).kind == "sam"]
     found = [flak.Battery(u.at, state.counter(u).row.flak, u.name) for u in units if flak.has_flak(state, u)]
-    ships = (ship for fleet in state.fleets_of(enemy) if fleet.at == package.site for ship in state.ships_of(fleet))
+    fleets = (fleet for fleet in state.fleets_of(enemy) if any(_is_foe(state, package, flag) for flag in fleet.flags))
+    ships = (ship for fleet in fleets if fleet.at == package.site for ship in state.ships_of(fleet))
     found += filter(None, (flak.ship_battery(state, ship) for ship in ships))
     return found + flak.own_flak(state, enemy, package.site)
 

@@ -12,10 +12,11 @@ from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.sacred_oil.air import flak
 from games.sacred_oil.air import squadrons as air
-from games.sacred_oil.air.dogfight import Wing, early_warning, fire, numbers, suffer
+from games.sacred_oil.air.dogfight import AreaWon, Wing, early_warning, fire, numbers, suffer
 from games.sacred_oil.commands import distinct, listed
 from games.sacred_oil.state import Area, Squadron, State
-from games.sacred_oil.theatre.chemical import is_disabled
+from games.sacred_oil.theatre.chemical import is_grounded
+from games.sacred_oil.theatre.politics import at_war, may_attack_from
 
 _MOST_SQUADRONS, _MOST_ROUNDS = 15, 30
 
@@ -34,12 +35,6 @@ class Allocated(Event):
         return (
             f"Over {self.zone}: {', '.join(self.soviet) or 'nothing'} against {', '.join(self.american) or 'nothing'}."
         )
-
-
-class AreaWon(Event):
-    zone: str
-    winner: str
-    says = "Air superiority over {zone}: {winner}."
 
 
 def place_markers(state: State) -> Flow[None]:
@@ -70,6 +65,17 @@ class Allocation(Policy):
     syntax = "allocation {when}"
     help = "`repeat` sends the same squadrons to the same areas as last turn, as far as it can, and saves a mail."
     example = "allocation repeat"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return bool(view.sheet.air_markers)
+
+
+def _likely_foe(view: State, squadron: Squadron) -> str | None:
+    """40.4.3: a fighter goes up to attack its enemies, so its host must let it attack one of them."""
+    row = view.aircraft(squadron)
+    foes = [nation for nation in view.sheet.sides if row.role == "fighter" and at_war(view, row.nation, nation)]
+    return min(foes, key=lambda nation: not may_attack_from(view, squadron.at, nation), default=None)
 
 
 class Allocating(Plan[State, Assign]):
@@ -103,7 +109,7 @@ class Allocating(Plan[State, Assign]):
             raise Illegal(f"{order.hex} is in no air superiority area", "29.8.3", f"They are {listed(view.areas)}.")
         distinct([name for each in (*earlier, order) for name in each.units])
         for squadron in [air.own_squadron(view, self.side, name) for name in order.units]:
-            air.require_ready(view, squadron, "superiority")
+            air.require_ready(view, squadron, "superiority", _likely_foe(view, squadron))
             air.require_range(view, squadron, "superiority", zone)
         there = [name for each in (*earlier, order) if view.geo.zone(each.hex) == zone for name in each.units]
         if not 0 < sum(view.pack.squadrons[name].role == "fighter" for name in there) <= _MOST_SQUADRONS:
@@ -144,8 +150,7 @@ def _present(state: State, side: Side, zone: str) -> list[str]:
 def _send_up(state: State, side: Side, zone: str) -> Flow[Wing]:
     fighters, extended = [], []
     for squadron in air.flying(state, state.secrets[side].allocation.get(zone, [])):
-        if (yield from is_disabled(state, squadron.name, squadron.at)):
-            squadron.used = True
+        if (yield from is_grounded(state, squadron)):
             continue
         extended += [squadron.name] if air.is_extended(state, squadron, "superiority", zone) else []
         fighters += [squadron.name] if state.aircraft(squadron).role == "fighter" else []

@@ -7,7 +7,7 @@ from games.kit.errors import Illegal
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
-from games.kit.sides import ALL, Side
+from games.kit.sides import ALL, Side, other
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.ferry import base_named
 from games.sacred_oil.air.package import Package, require_package
@@ -18,6 +18,7 @@ from games.sacred_oil.components import LEADERS, MOST_AIRLIFT_SQUADRONS, airlift
 from games.sacred_oil.geography import MP
 from games.sacred_oil.land import cargo, stores
 from games.sacred_oil.land.attacks import attack_on_landing
+from games.sacred_oil.land.combat import groups_in
 from games.sacred_oil.land.effort import own_unit, spend
 from games.sacred_oil.land.loads import carrying_cost, thin
 from games.sacred_oil.land.losses import lose_steps
@@ -27,9 +28,9 @@ from games.sacred_oil.land.zones import Field
 from games.sacred_oil.state import Squadron, State, Unit
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.bases import airfields, has_airfield, has_port
-from games.sacred_oil.theatre.politics import AIR_SPACE, closed_to, controller
+from games.sacred_oil.theatre.politics import AIR_SPACE, BASES, TERRITORY, closed_to, controller, country_of
 
-_DROP_COST, _MARRYING_DISTANCE = 5 * MP, 4
+_DROP_COST, _MARRYING_DISTANCE, _MOST_ESCORTS = 5 * MP, 4, 6
 
 
 def loadable(view: State, nation: str, site: str) -> int:
@@ -64,6 +65,8 @@ def require_depot(view: State, side: Side, nation: str, site: str) -> None:
     safe = in_the_open and site not in Field.facing(view, nation).zones
     if not (has_airfield(view, site, side) or safe or (site in geo.boxes and view.units_in(site, side))):
         raise Illegal("supply goes to a friendly airfield, to open friendly ground, or to units in a box", "29.16.1")
+    if country_of(view, site) in closed_to(view, nation, BASES if site in geo.bases else TERRITORY):
+        raise Illegal(f"{geo.label(site)} is in a country that is closed to your supply", "40.4.3")
 
 
 def _is_runway(view: State, side: Side, site: str) -> bool:
@@ -85,11 +88,9 @@ class Transport(Command):
     escorts: list[UnitName] = []
     land: Site | None = None
 
-    syntax = (
-        "transport with {units} to {to} [carrying {load}] [supply {supply}] [drop] [escort {escorts}] [land {land}]"
-    )
+    syntax = "transport [{load}] to {to} by {units} [supply {supply}] [drop] [escort {escorts}] [land {land}]"
     help = "Fly units or supply points from the squadrons' base to another; with `drop`, by parachute to open ground."
-    example = "transport with Il-76/1 Il-76/2 to I4131 carrying 345Abn drop"
+    example = "transport 345Abn to I4131 by Il-76/1 Il-76/2 drop"
 
     def mover(self) -> str:
         return NOBODY
@@ -101,9 +102,8 @@ class Transport(Command):
         if len({each.at for each in carriers}) > 1:
             raise Illegal("squadrons that carry a load together must start at one base", "29.14.1")
         self.require_load(view, side, carriers[0].at, view.aircraft(carriers[0]).nation, capacity_of(view, self.units))
-        for squadron in carriers if self.land else ():
-            if not air.is_base_for(view, squadron, base_named(view, self.land or "")):
-                raise Illegal(f"{squadron.name} cannot be based at {self.land}", "29.1")
+        if self.land:
+            air.require_landing(view, [each.name for each in carriers], "transport", site, base_named(view, self.land))
         return self.but(to=site)
 
     def require_load(self, view: State, side: Side, start: str, nation: str, capacity: int) -> None:
@@ -116,6 +116,8 @@ class Transport(Command):
         if self.supply:
             require_supply_load(view, side, nation, start, self.supply)
             require_depot(view, side, nation, site)
+            if view.bad_weather and site in view.geo.grid and (self.drop or not has_airfield(view, site, side)):
+                raise Illegal("nothing is dropped in bad weather", "25.1")
         if units and self.drop:
             self._require_drop(view, units, site)
         elif units:
@@ -135,16 +137,23 @@ class Transport(Command):
         carriers = [state.squadrons[name] for name in self.units if state.pack.squadrons[name].role == "transport"]
         units, start = state.present(self.load), carriers[0].at
         supplies = {unit.name: status_of(state, unit) for unit in units}
-        load_supply(state, side, state.aircraft(carriers[0]).nation, start, self.supply)
         package = Package(side, "transport", self.to, list(self.units), list(self.escorts))
+        if self.drop and self.to in state.geo.boxes:  # 29.15.2: one enemy group fires, of the jumpers' choosing.
+            groups = groups_in(state, self.to, other(side))
+            package.group = [unit.name for group in groups[-1:] for unit in group]
         units, arrived, capacity = yield from _carry(state, package, carriers, units)
+        # Stockpiles are public: one that shrank before the interception would tell what the mission is.
+        nation = state.aircraft(carriers[0]).nation
+        supply = min(self.supply, loadable(state, nation, start) + stores.stock_in(state, side, [start]))
+        if any(each.used for each in carriers):
+            load_supply(state, side, nation, start, supply)
         for unit in units:
             state.efforts[unit.name].finished = not arrived
         if not arrived:
             return
         room = capacity - sum(carrying_cost(state, unit, "air") for unit in units)
         landed = has_airfield(state, self.to, side) and f"airfield {self.to}" not in state.damaged and not self.drop
-        yield from deliver(state, side, self.to, min(self.supply, room) // (1 if landed else 3))
+        yield from deliver(state, side, self.to, min(supply, room) // (1 if landed else 3))
         yield from cargo.set_down(
             state, units, self.to, [supplies[unit.name] for unit in units], finished=not self.drop
         )
@@ -240,6 +249,8 @@ class Airlift(Command):
             Transport([], site, self.load).require_load(view, side, start, LEADERS[side], points)
         elif not 0 < self._points(view) <= points:
             raise Illegal(f"that takes {self._points(view)} airlift points, and {points} are left", "29.24.1")
+        if len(self.escorts) > _MOST_ESCORTS:
+            raise Illegal("a transport mission has six escorts at most", "29.14.2")
         for squadron in [air.own_squadron(view, side, name) for name in self.escorts]:
             air.require_ready(view, squadron, "escort")
             air.require_range(view, squadron, "escort", site)
@@ -253,7 +264,6 @@ class Airlift(Command):
         jets = [Squadron(airlift_name(side, number + 1), side, start) for number in range((points + 1) // 2)]
         jets[-1].lost = points % 2
         state.squadrons |= {jet.name: jet for jet in jets}
-        faction.airlift_used += points
         package = Package(side, "transport", site, [jet.name for jet in jets], list(self.escorts))
         if self.to:
             units, arrived, _ = yield from _carry(state, package, jets, units)
@@ -261,7 +271,7 @@ class Airlift(Command):
             arrived = bool((yield from fly_out(state, package)))
             units = yield from thin(state, units, sum(jet.lost for jet in jets) - points % 2, lambda load: True)
         shot_down = sum(jet.lost for jet in jets) - points % 2
-        faction.airlift, faction.airlift_used = faction.airlift - shot_down, faction.airlift_used - shot_down
+        faction.airlift, faction.airlift_used = faction.airlift - shot_down, faction.airlift_used + points - shot_down
         for jet in jets:
             if state.squadrons.pop(jet.name, None) is None:
                 state.secrets[side].lost.remove(jet.name)

@@ -34,6 +34,10 @@ class Missions(Policy):
     )
     example = "missions interdict strike flights 3 within 8 of I4030"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return air.flies(view)
+
 
 class Watching(Decision):
     moment: Moment
@@ -100,14 +104,9 @@ def package_for(view: State, side: Side, mission: Offensive, target: str, flight
     return order if is_legal(order, view, side) else None
 
 
-def has_air_force(state: State, side: Side) -> bool:
-    """Whether the scenario gives a side any squadron, which both sides know."""
-    return any(name in state.pack.squadrons for name in state.pack.roster(state.scenario, side))
-
-
 def offer_missions(state: State, moment: Moment, mover: str = "") -> Flow[None]:
     side, flown = other(state.phasing), list[str]()
-    while has_air_force(state, side) and len(flown) < _MOST_MISSIONS:
+    while air.has_air_force(state, side) and len(flown) < _MOST_MISSIONS:
         order = yield from ask(side, Watching(side, moment, mover, list(flown)))
         if isinstance(order, Hold):
             return

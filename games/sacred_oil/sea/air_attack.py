@@ -6,7 +6,7 @@ from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.package import Package, offer_abort
 from games.sacred_oil.air.sortie import cross, flak_modifier, strike_value, take_off
 from games.sacred_oil.sea import ships as naval
-from games.sacred_oil.sea.detection import FULLY_KNOWN, SECTORS, is_task_force
+from games.sacred_oil.sea.detection import FULLY_KNOWN, SECTORS, in_port, is_task_force
 from games.sacred_oil.sea.interception import hunt
 from games.sacred_oil.sea.missiles import aimed_at, salvo
 from games.sacred_oil.state import Fleet, Sector, Squadron, State
@@ -64,7 +64,11 @@ def _press_home(
     for squadron in air.flying(state, names):
         if ships := naval.in_sector(state, fleet, sector):
             chosen = max(ships, key=lambda ship: naval.worth(state, ship))
-            target = chosen if level >= 2 else ships[(yield from pick(len(ships), "the ship that aircraft find"))]
+            target = (
+                chosen
+                if level >= 2
+                else ships[(yield from pick(len(ships), "the ship that aircraft find", fleet.side))]
+            )
             value, delivered = strike_value(state, package, [squadron]), _deliver(state, [squadron], pulses)
             steps = yield from naval.roll_against(state, "An air attack", value, target, level, delivered)
             yield from naval.hit(state, target, steps)
@@ -78,7 +82,7 @@ def _batteries(
     """29.19.3: each sector on the way in fires, the better for the screen outside it."""
     if keep is None:
         return []
-    found = [(each, 0) for each in flak.covering(state, group, package.site, [], keep) if fleet.docked]
+    found = [(each, 0) for each in flak.covering(state, group, package.site, [], keep) if in_port(state, fleet)]
     for index in reversed(range(SECTORS.index(sector), len(SECTORS))):
         if not is_task_force(fleet):
             extra = 0

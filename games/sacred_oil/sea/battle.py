@@ -1,8 +1,10 @@
 """Naval combat: missiles, then guns, then submarines (31.9 to 31.13)."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
+
+from msgspec.structs import replace
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask
@@ -10,7 +12,8 @@ from games.kit.orders import Order, Policy
 from games.kit.questions import Option
 from games.sacred_oil.commands import Decision, Hold
 from games.sacred_oil.sea import ships as naval
-from games.sacred_oil.sea.detection import FULLY_KNOWN, SECTORS, is_submarine, is_task_force
+from games.sacred_oil.sea.detection import FULLY_KNOWN, SECTORS, in_port, is_submarine, is_task_force
+from games.sacred_oil.sea.hazards import can_close, close_in
 from games.sacred_oil.sea.missiles import Hits, aimed_at, salvo
 from games.sacred_oil.state import Fleet, Sector, Ship, State
 from games.sacred_oil.tables import d20, pick
@@ -40,6 +43,10 @@ class Tactics(Policy):
     syntax = "battle guns {rounds} [sector {sectors}] [?torpedoes no missiles] [pulses {pulses}]"
     help = "How a fleet fights. A submarine that fires missiles breaks off afterwards, without using torpedoes."
     example = "battle guns 0 sector outer"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return naval.has_navy(view)
 
 
 def nuclear_value(state: State, ship: Ship, what: str) -> int:
@@ -88,6 +95,10 @@ class Contact:
     level: int
     submarine: bool
     orders: Fight
+    site: str
+    """Where it is met, which for a convoy is a point on its route."""
+    batteries: list[str] = field(default_factory=list)
+    """The coastal batteries that have had their shot at it."""
 
     def known(self, extra: int = 0) -> int:
         return min(FULLY_KNOWN, self.level + extra)
@@ -96,18 +107,28 @@ class Contact:
 def _pulses(state: State, contact: Contact, what: str) -> int:
     able = sum(nuclear_value(state, ship, what) for ship in state.ships_of(contact.fleet))
     pulses = min(able, contact.orders.pulses)
-    contact.orders = Fight(contact.orders.sectors, contact.orders.rounds, pulses=contact.orders.pulses - pulses)
+    contact.orders = replace(contact.orders, pulses=contact.orders.pulses - pulses)
     use_pulses(state, contact.fleet.side, "naval", pulses)
     return pulses
 
 
-def battle(state: State, hunter: Fleet, prey: Fleet, levels: tuple[int, int]) -> Flow[None]:
-    contacts = []
-    for fleet, enemy, level in ((hunter, prey, levels[0]), (prey, hunter, levels[1])):
-        order = yield from ask(fleet.side, Fighting(fleet.side, fleet.name, enemy.name))
-        orders = order if isinstance(order, Fight) else Fight(rounds=0, torpedoes=True)
-        contacts.append(Contact(fleet, level, is_submarine(state, fleet), orders))
-    ours, theirs = contacts
+def _contact(state: State, fleet: Fleet, enemy: Fleet, level: int, site: str) -> Flow[Contact]:
+    order = yield from ask(fleet.side, Fighting(fleet.side, fleet.name, enemy.name))
+    orders = order if isinstance(order, Fight) else Fight(rounds=0, torpedoes=True)
+    return Contact(fleet, level, is_submarine(state, fleet), orders, site)
+
+
+def battle(state: State, hunter: Fleet, prey: Fleet, site: str, levels: tuple[int, int], *, loud: bool) -> Flow[None]:
+    """31.9.1. A submarine that was `loud`, using active emissions, has given up its missile attack (31.8.1)."""
+    batteries: list[str] = []
+    yield from close_in(state, hunter, site, batteries, all_the_way=False)
+    if not hunter.ships:
+        return
+    ours = yield from _contact(state, hunter, prey, levels[0], hunter.at)
+    theirs = yield from _contact(state, prey, hunter, levels[1], site)
+    ours.batteries = batteries
+    if loud and ours.submarine:
+        ours.orders = replace(ours.orders, torpedoes=True)
     fired = yield from _missiles(state, ours, theirs)
     if hunter.ships and prey.ships and not (fired and ours.submarine):
         yield from _asw(state, ours, theirs) if ours.submarine or theirs.submarine else _guns(state, ours, theirs)
@@ -129,31 +150,48 @@ def _missiles(state: State, hunter: Contact, prey: Contact) -> Flow[bool]:
         hits, fired = hits + struck, fired or ours is hunter
         full = [ship for ship in armed if not ship.missiles_halved]
         if full and (die or (yield from d20("missile ammunition"))) <= 10:
-            full[(yield from pick(len(full), "the ship that runs low"))].missiles_halved = True
+            full[(yield from pick(len(full), "the ship that runs low", ours.fleet.side))].missiles_halved = True
     for ship, steps in hits:
         yield from naval.hit(state, ship, steps)
     return fired
+
+
+def _close(state: State, ours: Contact, theirs: Contact) -> Flow[bool]:
+    """31.2.3: whoever begins a gun or ASW action enters the other's hex, past any mines. False if he fails to."""
+    if not ours.fleet.route:
+        if not can_close(state, ours.fleet, theirs.site):
+            return False
+        yield from close_in(state, ours.fleet, theirs.site, ours.batteries, all_the_way=True)
+    return bool(ours.fleet.ships)
 
 
 def _guns(state: State, hunter: Contact, prey: Contact) -> Flow[None]:
     """31.11: the faster side chooses whether to close, and both whether to go on, unless one is in port."""
     faster = naval.allowance(state, prey.fleet) > naval.allowance(state, hunter.fleet) and not prey.fleet.docked
     chooser, target = (prey, hunter) if faster else (hunter, prey)
-    if not chooser.orders.rounds or target.level < 2:
+    if not chooser.orders.rounds or target.level < 2 or not (yield from _close(state, chooser, target)):
         return
-    rounds = hunter.orders.rounds if prey.fleet.docked else max(1, min(hunter.orders.rounds, prey.orders.rounds))
+    port = prey.site if in_port(state, prey.fleet) else None
+    rounds = hunter.orders.rounds if port else max(1, min(hunter.orders.rounds, prey.orders.rounds))
     for _ in range(rounds):
         lines = []
         for contact in sorted((hunter, prey), key=lambda each: each.fleet.side != state.phasing):
-            lines.append((yield from _unscreened(state, contact.fleet)))
+            moored = _moored(state, prey.fleet, port) if port and contact is prey else None
+            lines.append((yield from _unscreened(state, contact.fleet)) if moored is None else moored)
         if not all(lines):
             return
         yield from _cannonade(state, lines)
 
 
+def _moored(state: State, fleet: Fleet, port: str) -> list[Ship]:
+    """31.11: every surface ship in a port takes part, and none is screened."""
+    ships = naval.in_harbour(state, fleet.side, port)
+    return [ship for ship in ships if not is_submarine(state, state.fleets[ship.fleet])]
+
+
 def _unscreened(state: State, fleet: Fleet) -> Flow[list[Ship]]:
     """31.11.2: the table gives how many sectors are screened, from the core outwards."""
-    if not is_task_force(fleet) or fleet.docked or not fleet.ships:
+    if not is_task_force(fleet) or not fleet.ships:
         return state.ships_of(fleet)
     screened = state.pack.tables.number("screening", 0, (yield from d20(f"screening by {fleet.name}")))
     return [ship for ship in state.ships_of(fleet) if SECTORS.index(ship.sector) >= screened]
@@ -161,7 +199,7 @@ def _unscreened(state: State, fleet: Fleet) -> Flow[list[Ship]]:
 
 def _gun_value(state: State, ship: Ship) -> int:
     value = naval.value_of(state, ship, "gun")
-    return max(min(value, 1), value - _IN_PORT) if state.fleets[ship.fleet].docked else value
+    return max(min(value, 1), value - _IN_PORT) if in_port(state, state.fleets[ship.fleet]) else value
 
 
 def _cannonade(state: State, lines: list[list[Ship]]) -> Flow[None]:
@@ -186,12 +224,12 @@ def _asw_attack(state: State, ours: Contact, ships: list[Ship], target: Ship, le
     steps, die = yield from naval.roll_with_die(state, weapon, value, target, level, pulses)
     yield from naval.hit(state, target, steps)
     if die <= 5 and (full := [ship for ship in armed if not ship.asw_halved]):
-        full[(yield from pick(len(full), "the ship that runs low"))].asw_halved = True
+        full[(yield from pick(len(full), "the ship that runs low", ours.fleet.side))].asw_halved = True
 
 
 def _asw(state: State, hunter: Contact, prey: Contact) -> Flow[None]:
     """31.12."""
-    if hunter.fleet.docked or prey.fleet.docked:
+    if in_port(state, prey.fleet) or not (yield from _close(state, hunter, prey)):
         return
     boat, force = (hunter, prey) if hunter.submarine else (prey, hunter)
     if is_task_force(force.fleet):

@@ -17,14 +17,22 @@ from games.sacred_oil.land.modes import Prepared
 from games.sacred_oil.land.supply import Supply
 from games.sacred_oil.land.zones import Field
 from games.sacred_oil.sea import ships as naval
-from games.sacred_oil.sea.detection import air_owner, is_task_force
+from games.sacred_oil.sea.detection import air_owner, in_port, is_task_force
 from games.sacred_oil.sea.hazards import course_cost, cross_mines, plot
 from games.sacred_oil.sea.task_forces import can_join, own_ship, require_joiners, spare_name
 from games.sacred_oil.state import Fleet, Ship, State
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.bases import has_port, ports
 from games.sacred_oil.theatre.directives import Directive
-from games.sacred_oil.theatre.politics import TERRITORY, commitment, controller
+from games.sacred_oil.theatre.politics import (
+    BASES,
+    TERRITORY,
+    closed_to,
+    commitment,
+    controller,
+    country_of,
+    require_active,
+)
 
 _LONGEST, _LIMITED, _GENERAL = 90, 3, 6
 _SURVEY_RANGES = {"naval": 4, "asw": 2}
@@ -53,6 +61,9 @@ class Convoy(Directive):
         if ends[0] == ends[1] or not all(has_port(view, site, side) for site in ends):
             raise Illegal("a convoy runs between two friendly ports", "31.14.1")
         for fleet in [view.fleets[own_ship(view, side, name).fleet] for name in self.ships]:
+            require_active(view, fleet.ships[0])
+            if shut := [s for s in ends for flag in fleet.flags if country_of(view, s) in closed_to(view, flag, BASES)]:
+                raise Illegal(f"the port of {view.geo.label(shut[0])} is closed to {fleet.name}", "40.4.3")
             if fleet is not old and (not fleet.docked or fleet.at not in ends):
                 raise Illegal(f"{fleet.name} is not in either port", "31.14.1")
         require_joiners(view, self.ships)
@@ -140,16 +151,17 @@ def run_convoys(state: State, side: Side) -> Flow[None]:
     for port, points in landed.items():
         if stores.is_detailed(state):
             yield from deliver(state, side, port, points)
-        elif points >= _LIMITED and f"port {port}" not in state.damaged:
+            continue
+        if points >= _LIMITED and f"port {port}" not in state.damaged:
             sources[port] = "general" if points >= _GENERAL else "limited"
-            yield from tell(ALL, Effect(f"a convoy's {points} points make it a {sources[port]} supply source", port))
-        else:
-            yield from tell(ALL, Effect(f"a convoy lands {points} points, and it is no supply source", port))
+        place, what = state.geo.label(port), f"a {sources[port]}" if port in sources else "no"
+        yield from tell(side, Effect(f"convoys can land {points} point(s)", place))
+        yield from tell(ALL, Effect(f"its convoys make it {what} supply source", place))
 
 
 def _is_naval_base(state: State, fleet: Fleet) -> bool:
     base = state.geo.bases.get(fleet.at)
-    return fleet.docked and has_port(state, fleet.at, fleet.side) and (base is None or base.port == "naval-base")
+    return in_port(state, fleet) and (base is None or base.port == "naval-base")
 
 
 def _is_replenished(state: State, ship: Ship) -> bool:
@@ -189,20 +201,21 @@ def refit(state: State) -> Flow[None]:
 
 def berth(state: State, fleet: Fleet) -> None:
     """31.5.5: a task force that ends its move in a port disbands."""
-    if is_task_force(fleet) and fleet.spent and fleet.docked and has_port(state, fleet.at, fleet.side):
+    if is_task_force(fleet) and fleet.spent and in_port(state, fleet):
         naval.disband(state, fleet)
 
 
 def can_survey(state: State, side: Side, kind: str, zone: str) -> bool:
     """31.7: near a working base of the faction or of an active friend, and not under enemy air superiority."""
     geo = state.geo
-    for site, base in geo.bases.items() if air_owner(state, zone) != other(side) else ():
+    near = (each for each in geo.bases.items() if geo.apart(zone, each[0]) <= _SURVEY_RANGES[kind])
+    for site, base in near if air_owner(state, zone) != other(side) else ():
         working = (base.airfield and f"airfield {site}" not in state.damaged) or (
             base.port == "naval-base" and f"port {site}" not in state.damaged
         )
         lent = commitment(state, base.nation, side) >= TERRITORY and site not in state.captured
         ours = controller(state, site) == side and (lent or state.operational.get(site) == side)
-        if working and ours and geo.apart(zone, site) <= _SURVEY_RANGES[kind]:
+        if working and ours:
             return True
     return False
 

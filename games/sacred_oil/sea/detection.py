@@ -3,8 +3,10 @@
 from collections import Counter
 
 from games.kit.sides import Side, other
-from games.sacred_oil.components import FLEET_NAMES
+from games.sacred_oil.components import FLEET_NAMES, LEADERS
 from games.sacred_oil.state import Fleet, Sector, State
+from games.sacred_oil.theatre.bases import has_port
+from games.sacred_oil.theatre.politics import in_faction
 
 SECTORS: tuple[Sector, ...] = ("core", "inner", "outer")
 FULLY_KNOWN = 3
@@ -19,6 +21,11 @@ def is_submarine(state: State, fleet: Fleet) -> bool:
     return not is_task_force(fleet) and state.pack.ship_types[state.pack.ships[fleet.name].type].submarine
 
 
+def in_port(state: State, fleet: Fleet) -> bool:
+    """A fleet that is docked on a beach has none of a port's shelter, and none of its handicaps."""
+    return fleet.docked and has_port(state, fleet.at, fleet.side)
+
+
 def air_owner(state: State, site: str) -> Side | None:
     """Who holds air superiority over a site."""
     area = state.areas.get(state.geo.zone(site)) if state.areas else None
@@ -28,7 +35,7 @@ def air_owner(state: State, site: str) -> Side | None:
 def detection(state: State, fleet: Fleet, extra: int = 0, at: str | None = None) -> int:
     """The level that its place gives it, raised by the enemy's surveillance and air superiority."""
     chart, geo, site = state.pack.charts.detection, state.geo, at or fleet.at
-    if fleet.docked:
+    if in_port(state, fleet):
         level = chart["port"]
     elif is_submarine(state, fleet):
         level = chart["submarine"]
@@ -56,6 +63,12 @@ def composition(state: State, fleet: Fleet, level: int) -> list[str]:
     return [f"{sector}: {' '.join(names)}" for sector, names in inside.items() if names]
 
 
+def _flags_shown(state: State, fleet: Fleet) -> list[str]:
+    """A task force shows only what decides who may attack it (40.3): its faction, and any flag with its own wars."""
+    apart = {nation for war in state.wars for nation in war}
+    return sorted({LEADERS[fleet.side] if in_faction(state, f) and f not in apart else f for f in fleet.flags})
+
+
 def seen_fleet(state: State, fleet: Fleet) -> Fleet:
     """A fleet as its enemy knows it."""
     if state.viewer not in (None, fleet.side):
@@ -68,7 +81,7 @@ def seen_fleet(state: State, fleet: Fleet) -> Fleet:
         fleet.side,
         fleet.at,
         ships,
-        fleet.flags,
+        fleet.flags if ships else _flags_shown(state, fleet),
         fleet.docked,
         route=fleet.route,
         detection=level,

@@ -91,6 +91,18 @@ def batteries_over(state: State, fleet: Fleet, site: str) -> list[str]:
     ]
 
 
+def close_in(state: State, fleet: Fleet, site: str, fired: list[str], *, all_the_way: bool) -> Flow[None]:
+    """Sail for a hex: into its megahex (31.8.1) or, to use guns or torpedoes, into the hex itself (31.2.3)."""
+    for there in courses(state, fleet.side, fleet.at, 2, site).path(site):
+        if fleet.ships and (all_the_way or state.geo.zone(fleet.at) != state.geo.zone(site)):
+            fleet.at = there
+            yield from run_gauntlet(state, fleet, there, fired)
+
+
+def can_close(state: State, fleet: Fleet, site: str) -> bool:
+    return site in courses(state, fleet.side, fleet.at, 2, site).cost
+
+
 def run_gauntlet(state: State, fleet: Fleet, site: str, fired: list[str], lead: str | None = None) -> Flow[None]:
     """Enter a hex. Each battery fires once in a move, at a ship of the outermost sector."""
     yield from cross_mines(state, fleet, site, lead)
@@ -98,7 +110,7 @@ def run_gauntlet(state: State, fleet: Fleet, site: str, fired: list[str], lead: 
         if place not in fired and fleet.ships:
             fired.append(place)
             ring = next(filter(None, (naval.in_sector(state, fleet, sector) for sector in reversed(SECTORS))))
-            ship = ring[(yield from pick(len(ring), "the ship that a battery finds"))]
+            ship = ring[(yield from pick(len(ring), "the ship that a battery finds", fleet.side))]
             value, level = state.geo.bases[place].battery, detection(state, fleet, at=site)
             yield from naval.hit(
                 state, ship, (yield from naval.roll_against(state, "A coastal battery", value, ship, level))

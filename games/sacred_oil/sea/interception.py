@@ -14,8 +14,8 @@ from games.sacred_oil.commands import Command, Decision, Hold, is_legal
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.sea import ships as naval
 from games.sacred_oil.sea.battle import battle
-from games.sacred_oil.sea.detection import composition, detection, is_submarine, is_task_force
-from games.sacred_oil.sea.hazards import courses, run_gauntlet
+from games.sacred_oil.sea.detection import composition, detection, in_port, is_submarine, is_task_force
+from games.sacred_oil.sea.hazards import can_close
 from games.sacred_oil.state import Fleet, State
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.politics import at_war
@@ -62,6 +62,10 @@ class Evasion(Policy):
     help = "Whether a fleet tries to evade an interception: always, never, or only one by a submarine."
     example = "evasion submarines"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return naval.has_navy(view)
+
 
 class Evading(Decision):
     fleet: str
@@ -98,7 +102,7 @@ def hunt(
     """31.8.1: the prey's detection level for the fight that follows, or None if it gets away."""
     chart, spied = state.pack.charts.interception, (yield from _spying(state, side, prey, site))
     level = detection(state, prey, spied, site)
-    if prey.docked:
+    if in_port(state, prey):
         return level
     die, found = 0, True
     if isinstance((yield from ask(prey.side, Evading(prey.side, prey.name, name, submarine))), Evade):
@@ -110,8 +114,12 @@ def hunt(
     if not found:
         return None
     level = detection(state, prey, spied + 1, site)
-    yield from tell(ALL, Sighted(prey.name, level, composition(state, prey, level) if is_task_force(prey) else []))
+    yield from _sight(state, prey, level)
     return level
+
+
+def _sight(state: State, fleet: Fleet, level: int) -> Flow[None]:
+    yield from tell(ALL, Sighted(fleet.name, level, composition(state, fleet, level) if is_task_force(fleet) else []))
 
 
 def meeting_place(view: State, hunter: Fleet, prey: Fleet, distance: int) -> str | None:
@@ -123,6 +131,11 @@ def meeting_place(view: State, hunter: Fleet, prey: Fleet, distance: int) -> str
         ):
             return site
     return None
+
+
+def _precedence(state: State, fleet: Fleet) -> tuple[int, bool, bool]:
+    """31.8: of two that want to intercept, the less detected goes first, then a submarine, then the phasing side."""
+    return detection(state, fleet), not is_submarine(state, fleet), fleet.side != state.phasing
 
 
 class Engage(Command):
@@ -147,20 +160,20 @@ class Engage(Command):
         if patrolling and (not hunter.patrol or hunter.has_intercepted):
             raise Illegal("in the enemy's phase, a fleet on patrol makes one attempt", "31.8")
         site = meeting_place(view, hunter, prey, patrolling)
-        if site is None or site not in courses(view, side, hunter.at, 2, site).cost:
+        if site is None or not can_close(view, hunter, site):
             raise Illegal(f"{hunter.name} is not near enough to {prey.name} by sea", "31.8")
-        if self.active and is_submarine(view, hunter) and view.pack.ships[hunter.name].missile:
-            raise Illegal("a submarine with missiles to fire cannot use active emissions", "31.8.1")
         if not patrolling:
             naval.require_points(view, hunter, INTERCEPTION_COST, "31.8")
         return self.but(enemy=prey.name, fleet=hunter.name)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         hunter, prey, chart = state.fleets[self.fleet], state.fleets[self.enemy], state.pack.charts.interception
-        site = meeting_place(state, hunter, prey, 1) or prey.at
         hunter.has_intercepted = side != state.phasing
         if side == state.phasing:
             naval.spend(state, hunter, INTERCEPTION_COST)
+            if _precedence(state, prey) < _precedence(state, hunter):
+                yield from _offer_patrol(state, prey, hunter)
+        site = meeting_place(state, hunter, prey, 1) or prey.at
         if not prey.ships or not hunter.ships:
             return  # On a view, what the enemy's task force holds is unknown.
         ours, theirs = naval.allowance(state, hunter), naval.allowance(state, prey)
@@ -168,13 +181,10 @@ class Engage(Command):
         level = yield from hunt(state, side, hunter.name, prey, site, modifier, submarine=is_submarine(state, hunter))
         if level is None:
             return
-        fired: list[str] = []
-        for there in courses(state, side, hunter.at, 2, site).path(site):
-            if state.geo.zone(hunter.at) != state.geo.zone(site) or not prey.docked:
-                hunter.at = there
-                yield from run_gauntlet(state, hunter, there, fired)
-        if hunter.ships:
-            yield from battle(state, hunter, prey, (detection(state, hunter, self.active), level))
+        raised = self.active + (yield from _spying(state, prey.side, hunter, site))
+        if raised:
+            yield from _sight(state, hunter, detection(state, hunter, raised))
+        yield from battle(state, hunter, prey, site, (detection(state, hunter, raised), level), loud=self.active)
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
@@ -193,20 +203,24 @@ class Patrols(Policy):
     help = "What a fleet on patrol spends its one interception on, and whether it uses active emissions."
     example = "patrol task-forces"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return naval.has_navy(view)
+
 
 class Patrolling(Decision):
     prey: str
-    near: list[str]
+    fleet: str
     accepts, standing = (Engage, Hold), Patrols
 
     def prompt(self, view: State) -> str:
-        return f"{self.prey} is passing within reach. A fleet on patrol may engage it."
+        return f"{self.prey} is within reach of {self.fleet}, which may engage it if it is on patrol."
 
     def subjects(self, view: State) -> Sequence[str]:
-        return [option.order.fleet for option in self.choices(view) if isinstance(option.order, Engage)]
+        return [self.fleet]
 
     def choices(self, view: State) -> list[Option]:
-        orders = (Engage(self.prey, name) for name in self.near if view.fleets[name].patrol)
+        orders = (Engage(self.prey, self.fleet, active) for active in (False, True))
         return [Option(order) for order in orders if is_legal(order, view, self.side)]
 
     def verify(self, view: State, order: Engage) -> Engage:
@@ -215,28 +229,40 @@ class Patrolling(Decision):
     def decide(self, view: State, policy: Patrols) -> Order:
         prey = view.fleets[self.prey]
         wanted = {"anything": True, "task-forces": is_task_force(prey), "submarines": is_submarine(view, prey)}
-        for name in self.subjects(view) if wanted.get(policy.against) else ():
-            loud = Engage(self.prey, name, policy.active)
-            return loud if is_legal(loud, view, self.side) else Engage(self.prey, name)
-        return Hold()
+        order = Engage(self.prey, self.fleet, policy.active)
+        return order if wanted.get(policy.against) and is_legal(order, view, self.side) else Hold()
+
+
+def could_patrol(state: State, hunter: Fleet, prey: Fleet) -> bool:
+    """Whether, for all that its enemy knows, a fleet has an interception to make."""
+    return not (hunter.docked or hunter.route or hunter.has_intercepted) and naval.are_enemies(state, hunter, prey)
+
+
+def _offer_patrol(state: State, hunter: Fleet, prey: Fleet) -> Flow[None]:
+    """A patrol marker is hidden, so its owner is asked about every fleet that could be on patrol."""
+    afloat = hunter.name in state.fleets and prey.name in state.fleets
+    if afloat and could_patrol(state, hunter, prey) and meeting_place(state, hunter, prey, 1):
+        order = yield from ask(hunter.side, Patrolling(hunter.side, prey.name, hunter.name))
+        yield from order.carry_out(state, hunter.side) if isinstance(order, Engage) else ()
 
 
 def offer_patrols(state: State, prey: Fleet) -> Flow[None]:
-    """A patrol marker is hidden, so the enemy is asked whenever any fleet of his is near."""
-    side = other(prey.side)
-    while prey.name in state.fleets:
-        near = [each.name for each in state.fleets_of(side) if not each.docked and meeting_place(state, each, prey, 1)]
-        order = (yield from ask(side, Patrolling(side, prey.name, near))) if near else Hold()
-        if not isinstance(order, Engage):
-            return
-        yield from order.carry_out(state, side)
+    for hunter in sorted(state.fleets_of(other(prey.side)), key=lambda fleet: fleet.name):
+        yield from _offer_patrol(state, hunter, prey)
+
+
+def last_patrols(state: State) -> Flow[None]:
+    """31.8: a patrol need not wait for its prey to move. Its chance at those that lay still comes as the phase ends."""
+    fleets = (fleet for fleet in state.fleets_of(state.phasing) if not in_port(state, fleet) and not fleet.route)
+    for prey in sorted(fleets, key=lambda fleet: (not is_task_force(fleet), fleet.name)):
+        yield from offer_patrols(state, prey)
 
 
 def sweep_for(state: State, prey: Fleet) -> Flow[None]:
     """31.7: an ASW surveillance area has one attempt in each action phase."""
     side, zone = other(prey.side), state.geo.zone(prey.at)
     faction = state.factions[side]
-    if prey.name not in state.fleets or prey.docked or not is_submarine(state, prey):
+    if prey.name not in state.fleets or in_port(state, prey) or not is_submarine(state, prey):
         return
     if zone in faction.asw_watch and zone not in faction.asw_tried and at_war(state, LEADERS[side], prey.flags[0]):
         faction.asw_tried.append(zone)

@@ -66,5 +66,5 @@ def _victims(state: State, fleet: Fleet, sector: Sector) -> Flow[list[Ship]]:
     count = state.pack.tables.number("missile-distribution", 0, (yield from d20("missile distribution")))
     victims: list[Ship] = []
     while ships and len(victims) < count:
-        victims.append(ships.pop((yield from pick(len(ships), "the ship that missiles find"))))
+        victims.append(ships.pop((yield from pick(len(ships), "the ship that missiles find", fleet.side))))
     return victims

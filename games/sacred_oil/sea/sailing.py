@@ -14,8 +14,9 @@ from games.sacred_oil.commands import Command, Site
 from games.sacred_oil.land.modes import Prepared
 from games.sacred_oil.land.walking import Moved
 from games.sacred_oil.sea import ships as naval
+from games.sacred_oil.sea.detection import is_submarine
 from games.sacred_oil.sea.hazards import POINT, batteries_over, course_cost, courses, leg_cost, plot, run_gauntlet
-from games.sacred_oil.sea.interception import offer_patrols, sweep_for
+from games.sacred_oil.sea.interception import could_patrol, offer_patrols, sweep_for
 from games.sacred_oil.state import Fleet, State
 from games.sacred_oil.theatre.bases import has_port, is_garrisoned_against, ports
 from games.sacred_oil.theatre.politics import BASES, closed_to, country_of
@@ -23,8 +24,8 @@ from games.sacred_oil.theatre.politics import BASES, closed_to, country_of
 _PATROL = _MINE_WORK = 6
 
 
-def is_landing_force(state: State, fleet: Fleet) -> bool:
-    return any("landing" in state.vessel(ship).codes for ship in state.ships_of(fleet))
+def landing_ships(state: State, fleet: Fleet) -> list[str]:
+    return [ship.name for ship in state.ships_of(fleet) if "landing" in state.vessel(ship).codes]
 
 
 def may_dock(view: State, fleet: Fleet, site: str) -> bool:
@@ -36,7 +37,7 @@ def may_dock(view: State, fleet: Fleet, site: str) -> bool:
     held = (site in geo.grid and view.units_in(site, other(fleet.side))) or is_garrisoned_against(
         view, site, fleet.side
     )
-    return has_port(view, site, fleet.side) or (ashore and not held and is_landing_force(view, fleet))
+    return has_port(view, site, fleet.side) or (ashore and not held and bool(landing_ships(view, fleet)))
 
 
 def _mooring_cost(view: State, site: str) -> int:
@@ -93,13 +94,13 @@ class Sail(Command):
         fleet, geo, fired = state.fleets[self.fleet], state.geo, list[str]()
         naval.spend(state, fleet, _mooring_cost(state, fleet.at) * fleet.docked)
         fleet.docked, wake = False, [fleet.at]
-        for there in [*self.via, *filter(None, [self.to])]:
+        for step, there in enumerate([*self.via, *filter(None, [self.to])]):
             cost, new_zone = leg_cost(state, fleet.at, there), geo.zone(there) != geo.zone(fleet.at)
             if fleet.name not in state.fleets or fleet.spent + cost > naval.allowance(state, fleet):
                 break
             naval.spend(state, fleet, cost)
             fleet.at, wake = there, [*wake, there]
-            if new_zone or len(wake) == 2 or there == self.to or _is_dangerous(state, fleet, fired):
+            if new_zone or step == 0 or _is_dangerous(state, fleet, fired):
                 wake = yield from _meet(state, fleet, wake, fired, self.lead)
         yield from _log(state, fleet, wake)
         if self.dock and fleet.name in state.fleets and fleet.at == (self.to or fleet.at):
@@ -126,7 +127,7 @@ class Sail(Command):
         ]:
             yield Option(cls(fleet.name, site), site if site in geo.grid else None, str(costs[site] + leaving))
         beaches = [
-            site for site, cost in costs.items() if cost <= 1 and site in geo.grid and is_landing_force(view, fleet)
+            site for site, cost in costs.items() if cost <= 1 and site in geo.grid and landing_ships(view, fleet)
         ]
         for site in dict.fromkeys(ports(view, side) + beaches):
             if costs.get(site, left) < left and may_dock(view, fleet, site) and site not in geo.entries.values():
@@ -148,8 +149,9 @@ def _meet(state: State, fleet: Fleet, wake: list[str], fired: list[str], lead: s
     """Whatever awaits a fleet where it now is. Gives the part of its course that has yet to be reported."""
     geo, enemy = state.geo, other(fleet.side)
     near = [geo.zone(fleet.at), *geo.touching.get(geo.zone(fleet.at), ())]
-    company = any(geo.zone(each.at) in near and not each.docked for each in state.fleets_of(enemy))
-    if not (company or near[0] in state.factions[enemy].asw_watch or _is_dangerous(state, fleet, fired)):
+    company = any(geo.zone(each.at) in near and could_patrol(state, each, fleet) for each in state.fleets_of(enemy))
+    watched = is_submarine(state, fleet) and near[0] in state.factions[enemy].asw_watch
+    if not (company or watched or _is_dangerous(state, fleet, fired)):
         return wake
     yield from _log(state, fleet, wake)
     yield from run_gauntlet(state, fleet, fleet.at, fired, lead)
@@ -177,8 +179,8 @@ class Patrol(Command):
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         fleet = state.fleets[self.fleet]
-        naval.spend(state, fleet, _PATROL)
-        fleet.patrol = True
+        # A fleet that lay still must not show as having moved, or the enemy could tell that it patrols.
+        fleet.spent, fleet.patrol, fleet.finished = fleet.spent + _PATROL, True, fleet.name not in state.movers
         yield from tell(side, Prepared([fleet.name], "goes on patrol"))
 
     @classmethod

@@ -19,7 +19,7 @@ from games.sacred_oil.land.supply import Supply
 from games.sacred_oil.land.walking import put
 from games.sacred_oil.land.zones import Field
 from games.sacred_oil.sea import ships as naval
-from games.sacred_oil.sea.sailing import is_landing_force
+from games.sacred_oil.sea.sailing import landing_ships
 from games.sacred_oil.state import Cargo, Fleet, State, Unit
 from games.sacred_oil.theatre.bases import has_port
 from games.sacred_oil.theatre.politics import controller
@@ -37,11 +37,16 @@ def _handling(view: State, fleet: Fleet, names: list[str]) -> int:
     else:
         beach = fleet.at not in geo.grid or geo.ground(fleet.at).landing or fleet.at in geo.cities
         suited = all(name in view.pack.ground and view.pack.ground[name].kind in _AMPHIBIOUS for name in names)
-        if not (beach and suited and is_landing_force(view, fleet)):
+        if not (beach and suited and landing_ships(view, fleet)):
             raise Illegal("over a beach, landing ships handle only marines, special forces and supply", "31.3.1")
         cost = costs["beach"]
     naval.require_points(view, fleet, cost, "31.3")
     return cost
+
+
+def _working(view: State, fleet: Fleet) -> list[str]:
+    """31.3.1: over a beach, only the landing ships can load and unload."""
+    return fleet.ships if has_port(view, fleet.at, fleet.side) else landing_ships(view, fleet)
 
 
 def _aboard(view: State, fleet: Fleet) -> list[Cargo]:
@@ -102,14 +107,14 @@ class Embark(Command):
             if not air.is_helicopter(view, squadron) or squadron.at != fleet.at:
                 raise Illegal(f"{squadron.name} is not a helicopter squadron at {fleet.at}", "31.3")
         require_supply_load(view, side, fleet.flags[0], fleet.at, self.supply)
-        _stowed(view, fleet.ships, self.units, self.supply, equipment=self.equipment)
+        _stowed(view, _working(view, fleet), self.units, self.supply, equipment=self.equipment)
         return self.but(fleet=fleet.name)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         fleet = state.fleets[self.fleet]
         naval.spend(state, fleet, _handling(state, fleet, self.units))
         load_supply(state, side, fleet.flags[0], fleet.at, self.supply)
-        take_aboard(state, fleet.ships, self.units, self.supply, equipment=self.equipment)
+        take_aboard(state, _working(state, fleet), self.units, self.supply, equipment=self.equipment)
         load = [*self.units, *[f"{self.supply} supply"] * bool(self.supply)]
         yield from tell(side, Prepared([fleet.name], f"embarks {', '.join(load)}"))
 
@@ -144,6 +149,10 @@ class Debark(Command):
         if not 0 <= self.supply <= naval.supply_aboard(view, fleet.ships) or not (self.units or self.supply):
             raise Illegal(f"name some units, or up to {naval.supply_aboard(view, fleet.ships)} supply points", "31.3")
         _handling(view, fleet, self.units)
+        working = _working(view, fleet)
+        stuck = any(set(naval.carriers_of(e)) - set(working) for e in _aboard(view, fleet) if e.unit in self.units)
+        if stuck or self.supply > naval.supply_aboard(view, working):
+            raise Illegal("only what is aboard landing ships goes over a beach", "31.3.1", 'Use "shift" first.')
         units, at_port = view.present(self.units), has_port(view, fleet.at, side)
         if units and at_port:
             cargo.require_welcome(view, units, fleet.at)
@@ -161,7 +170,7 @@ class Debark(Command):
         fleet, units = state.fleets[self.fleet], state.present(self.units)
         naval.spend(state, fleet, _handling(state, fleet, self.units))
         state.cargoes = [each for each in state.cargoes if not each.unit or each.unit not in self.units]
-        naval.unload_supply(state, fleet.ships, self.supply)
+        naval.unload_supply(state, _working(state, fleet), self.supply)
         yield from deliver(state, side, fleet.at, self.supply)
         for squadron in (state.squadrons[name] for name in self.units if name in state.squadrons):
             squadron.at, squadron.landed_on = fleet.at, state.turn

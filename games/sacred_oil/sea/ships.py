@@ -6,10 +6,10 @@ from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.scene import Trace
-from games.kit.sides import ALL, Side
+from games.kit.sides import ALL, SIDES, Side
 from games.sacred_oil.air.squadrons import destroy
 from games.sacred_oil.land.loads import carrying_cost, thin
-from games.sacred_oil.sea.detection import SECTORS, is_task_force
+from games.sacred_oil.sea.detection import SECTORS, in_port, is_task_force
 from games.sacred_oil.state import Cargo, Fleet, Sector, Ship, State, Unit
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.politics import at_war, require_active
@@ -42,6 +42,12 @@ class NavalAttack(Event):
     modifier: int
     steps: int
     says = "{weapon} of strength {value} against {target} rolls {die}{modifier:+}: {steps} step(s)."
+
+
+def has_navy(view: State) -> bool:
+    """Whether the scenario gives the viewer any ship."""
+    rosters = (view.pack.roster(view.scenario, side) for side in SIDES if side == view.viewer)
+    return any(name in view.pack.ships for roster in rosters for name in roster)
 
 
 def own_fleet(view: State, side: Side, name: str) -> Fleet:
@@ -127,6 +133,7 @@ def cast_off(state: State, ship: Ship, site: str, *, docked: bool, finished: boo
     """Make a ship a fleet of its own."""
     enlist(state, ship, Fleet(ship.name, ship.side, site, [], [], docked, finished=finished))
     ship.sector = "core"
+    state.fleets[ship.name].spent = allowance(state, state.fleets[ship.name]) * finished
 
 
 def _strike_off(state: State, ship: Ship) -> None:
@@ -147,6 +154,11 @@ def close_up(state: State, fleet: Fleet) -> None:
 
 def in_sector(state: State, fleet: Fleet, sector: Sector) -> list[Ship]:
     return [ship for ship in state.ships_of(fleet) if ship.sector == sector]
+
+
+def in_harbour(state: State, side: Side, site: str) -> list[Ship]:
+    fleets = (fleet for fleet in state.fleets_of(side) if fleet.at == site and in_port(state, fleet))
+    return [ship for fleet in fleets for ship in state.ships_of(fleet)]
 
 
 def roll_against(state: State, weapon: str, value: int, ship: Ship, level: int | None, pulses: int = 0) -> Flow[int]:
@@ -185,9 +197,9 @@ def hit(state: State, ship: Ship, steps: int) -> Flow[None]:
 
 
 def flee_port(state: State, fleet: Fleet) -> Flow[None]:
-    """32.2.2: each ship in a captured port is lost on 1 to 10, and otherwise gets to sea."""
-    fleet.docked = False
-    for ship in state.ships_of(fleet):
+    """32.2.2: each ship in a captured port is lost on 1 to 10, and otherwise gets to sea. Off a beach, all do."""
+    fleet.docked, base = False, state.geo.bases.get(fleet.at)
+    for ship in state.ships_of(fleet) if base and base.port else ():
         if (yield from d20(f"escape from {fleet.at}")) <= 10:
             yield from hit(state, ship, 2)
 

@@ -14,6 +14,7 @@ from games.sacred_oil.land.modes import Prepared
 from games.sacred_oil.sea import ships as naval
 from games.sacred_oil.sea.detection import SECTORS, is_task_force
 from games.sacred_oil.state import Fleet, Sector, Ship, State
+from games.sacred_oil.theatre.politics import require_active
 
 MOST_SHIPS, _JOINING = 15, 2
 
@@ -42,7 +43,8 @@ def spare_name(view: State, side: Side) -> str | None:
 
 
 def _lone(view: State, side: Side, name: str) -> Fleet:
-    fleet = naval.free_fleet(view, side, own_ship(view, side, name).name)
+    fleet = view.fleets[own_ship(view, side, name).fleet]
+    require_active(view, name)
     if is_task_force(fleet):
         raise Illegal(f"{name} is in {fleet.name}", "31.5.3", f'Write "detach {name}" first.')
     return fleet
@@ -56,9 +58,9 @@ class Form(Command):
     name: Unit
     ships: list[Unit]
 
-    syntax = "form {name} from {ships}"
+    syntax = "form {name} with {ships}"
     help = "Make a task force of ships in one megahex or port. The US has TF-1 to TF-8, the Soviets KUG-1 to KUG-8."
-    example = "form TF-2 from Tarawa Kidd"
+    example = "form TF-2 with Tarawa Kidd"
 
     def check(self, view: State, side: Side) -> Self:
         if self.name not in FLEET_NAMES[side] or self.name in view.fleets:
@@ -102,6 +104,7 @@ class Attach(Command):
 
     def check(self, view: State, side: Side) -> Self:
         lone, force = _lone(view, side, self.ship), naval.free_fleet(view, side, self.force)
+        naval.free_fleet(view, side, self.ship)
         require_joiners(view, [self.ship], len(force.ships))
         if (
             not is_task_force(force)

@@ -5,22 +5,22 @@ from games.kit.sides import Side, other
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.ferry import Ferry
 from games.sacred_oil.air.lifts import Lift
-from games.sacred_oil.air.missions import is_blind
 from games.sacred_oil.air.raids import Raid
+from games.sacred_oil.air.strikes import is_blind
 from games.sacred_oil.air.superiority import Allocating, Assign
 from games.sacred_oil.air.transport import Airlift, Transport
 from games.sacred_oil.air.watch import package_for
 from games.sacred_oil.commands import Command
 from games.sacred_oil.land.zones import Field
 from games.sacred_oil.sea import ships as naval
-from games.sacred_oil.sea.detection import air_owner, is_submarine, is_task_force
+from games.sacred_oil.sea.detection import air_owner, in_port, is_submarine, is_task_force
 from games.sacred_oil.staff import aims
 from games.sacred_oil.staff.land import first_legal
-from games.sacred_oil.state import State, Unit
+from games.sacred_oil.state import Fleet, State, Unit
 from games.sacred_oil.theatre.bases import airfields, serves
 from games.sacred_oil.theatre.chemical import Launch
 
-_KEPT_FOR_SUPPORT, _FORWARD = 4, 3
+_KEPT_FOR_SUPPORT, _FORWARD, _IN_CONTACT = 4, 3, 12
 
 
 def allocation(view: State, question: Allocating) -> list[Assign]:
@@ -44,7 +44,7 @@ def next_mission(view: State, side: Side) -> Order | None:
     """Air orders come before any fleet or unit moves."""
     if not view.squadrons_of(side) or any(fleet.spent for fleet in view.fleets_of(side)):
         return None
-    for plan in (_raid, _gas, _anti_shipping, _strike, _fly_troops, _move_up):
+    for plan in (_raid, _gas, _anti_shipping, _strike, _airdrop, _lift_ashore, _fly_troops, _move_up):
         if order := plan(view, side):
             return order
     return None
@@ -81,19 +81,30 @@ def _gas(view: State, side: Side) -> Command | None:
     return first_legal(view, side, *(Launch(name, site) for name in launchers for site in fields))
 
 
+def _kept(view: State, side: Side) -> int:
+    """The bombers to hold back for the ground battle, if there can be one this turn."""
+    ashore = (unit.at for unit in view.units_of(side) if unit.at in view.geo.grid and view.counter(unit).line)
+    return _KEPT_FOR_SUPPORT * any(aims.danger(view, side, site) <= _IN_CONTACT for site in ashore)
+
+
 def _anti_shipping(view: State, side: Side) -> Command | None:
     fleets = [fleet for fleet in view.fleets_of(other(side)) if not is_submarine(view, fleet)]
-    fleets.sort(key=lambda fleet: -100 * is_task_force(fleet) - sum(naval.worth(view, s) for s in view.ships_of(fleet)))
-    enough = len(_ready(view, side, "bomber", "naval", "fighter")) > (0 if side == "a" else _KEPT_FOR_SUPPORT)
+
+    def appeal(fleet: Fleet) -> tuple[bool, int, int]:
+        return is_task_force(fleet), fleet.detection, sum(naval.worth(view, ship) for ship in view.ships_of(fleet))
+
+    fleets.sort(key=appeal, reverse=True)
+    enough = len(_ready(view, side, "bomber", "naval", "fighter")) > (0 if side == "a" else _kept(view, side))
+    fleets = [fleet for fleet in fleets if is_task_force(fleet) or not in_port(view, fleet)]
     for fleet in fleets[:3] if enough else ():
-        if order := package_for(view, side, "naval", fleet.name, 6 if is_task_force(fleet) else 1):
+        if order := package_for(view, side, "naval", fleet.name, 6 if is_task_force(fleet) else 2):
             return order
     return None
 
 
 def _strike(view: State, side: Side) -> Command | None:
-    """Bombers that the ground battle can spare strike the stacks nearest to it, and the guns on the coast."""
-    if len(_ready(view, side, "bomber")) <= _KEPT_FOR_SUPPORT:
+    """Bombers that the ground battle can spare strike the stacks nearest to it."""
+    if len(_ready(view, side, "bomber")) <= _kept(view, side):
         return None
     struck = {marker.site for marker in view.interdictions}
     for site in [each for each in aims.hot_spots(view, side)[:4] if each not in struck]:
@@ -117,14 +128,46 @@ def _idle_troops(view: State, side: Side) -> list[Unit]:
         for u in waiting
         if view.counter(u).alliance and u.landed_on != view.turn and not view.efforts[u.name].finished
     ]
-    return [
-        u for u in light if u.at not in view.geo.grid or aims.danger(view, side, u.at) > (30 if side == "b" else 12)
-    ]
+    far = 12 if side == aims.attacker(view) else 30
+    return [u for u in light if u.at not in view.geo.grid or aims.danger(view, side, u.at) > far]
+
+
+def _landing_zones(view: State, unit: Unit) -> list[str]:
+    """Quiet hexes by a prize that the attacker's other troops have reached, those with a supply source first."""
+    side, grid, zones = unit.side, view.geo.grid, Field.of(view, unit).zones
+    troops = [each.at for each in view.units_of(side) if each.at in grid and view.counter(each).line]
+    goals = aims.to_take(view, side, view.counter(unit).nation) if side == aims.attacker(view) else []
+    goals = [goal for goal in goals if any(grid.distance(goal, site) <= 2 for site in troops)]
+    sites = [site for goal in goals for site in grid.within(goal, 2) if site not in zones]
+    sites = [site for site in sites if air_owner(view, site) != other(side) and view.geo.is_land(site)]
+    sites = [site for site in sites if any(grid.distance(site, each) <= 1 for each in troops)]
+    return sorted(sites, key=lambda site: (view.sheet.sources.get(site) != side, site in troops))
+
+
+def _airdrop(view: State, side: Side) -> Command | None:
+    for unit in _idle_troops(view, side):
+        carriers = [name for name in _ready(view, side, "transport") if view.squadrons[name].at == unit.at][:6]
+        sites = _landing_zones(view, unit) if carriers and view.counter(unit).kind == "airborne" else []
+        if order := first_legal(view, side, *(Transport(carriers, site, [unit.name], drop=True) for site in sites)):
+            return order
+    return None
+
+
+def _lift_ashore(view: State, side: Side) -> Command | None:
+    """A ship's helicopters bring in what cannot cross a beach."""
+    for unit in (each for each in view.units_of(side) if each.at in view.ships and not view.counter(each).combat):
+        lifts = [name for name in _ready(view, side, "helicopter") if view.pack.squadrons[name].capacity]
+        lifts = [name for name in lifts if view.squadrons[name].at in view.ships][:1]
+        sites = _landing_zones(view, unit) if lifts else []
+        if order := first_legal(view, side, *(Lift(lifts, site, [unit.name]) for site in sites)):
+            return order
+    return None
 
 
 def _fly_troops(view: State, side: Side) -> Command | None:
     """To the friendly airfield nearest the front; or, with helicopters, to beside the prize that is being attacked."""
     fronts = [site for site in airfields(view, side) if site in view.geo.grid and air_owner(view, site) != other(side)]
+    fronts = [site for site in fronts if aims.nearest(view, site, list(aims.prizes(view)))]
     fronts = sorted(
         (site for site in fronts if aims.danger(view, side, site) > 2), key=lambda s: aims.danger(view, side, s)
     )

@@ -11,7 +11,7 @@ from games.sacred_oil.sea.hazards import POINT, courses
 from games.sacred_oil.sea.interception import INTERCEPTION_COST, Engage
 from games.sacred_oil.sea.sailing import Mines, Patrol, Sail, may_dock
 from games.sacred_oil.sea.sealift import Debark, Embark
-from games.sacred_oil.sea.task_forces import Form, spare_name
+from games.sacred_oil.sea.task_forces import Detach, Form, spare_name
 from games.sacred_oil.staff import aims
 from games.sacred_oil.staff.land import first_legal
 from games.sacred_oil.state import Fleet, State
@@ -34,6 +34,8 @@ def next_order(view: State, side: Side) -> Order | None:
 def _order_for(view: State, fleet: Fleet) -> Command | None:
     rows = [view.vessel(ship) for ship in view.ships_of(fleet)]
     troops = [each.unit for each in view.cargoes if each.unit and naval.carriers_of(each)[0] in fleet.ships]
+    if order := _free_sweeper(view, fleet):
+        return order
     if troops:
         return _land(view, fleet, troops)
     if any(row.supply > 2 for row in rows) and not view.sheet.ports_denied:
@@ -125,6 +127,13 @@ def _fetch(view: State, fleet: Fleet) -> Command | None:
         )
         return first_legal(view, side, *form, *(Embark(fleet.name, [name]) for name in waiting))
     return None if fleet.spent else _towards(view, fleet, [heavy[0].at], dock=True)
+
+
+def _free_sweeper(view: State, fleet: Fleet) -> Command | None:
+    """Once a task force has brought its minesweepers to the mines, they work on their own."""
+    near = any(view.geo.apart(fleet.at, site) <= 1 for site in view.mines.get(other(fleet.side), {}))
+    sweepers = [ship.name for ship in view.ships_of(fleet) if "Ms" in view.vessel(ship).codes]
+    return first_legal(view, fleet.side, Detach(sweepers)) if near and sweepers and not fleet.spent else None
 
 
 def _sweep(view: State, fleet: Fleet) -> Command | None:

@@ -1,11 +1,12 @@
 """The staff's plans: mobilization, war, air markers, surveillance and convoys."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from games.kit.errors import Illegal
 from games.kit.orders import Order
 from games.kit.sides import Side, other
-from games.sacred_oil.air.watch import has_air_force
+from games.sacred_oil.air.squadrons import has_air_force
 from games.sacred_oil.commands import is_legal
 from games.sacred_oil.sea.convoys import Convoy, Survey, can_survey
 from games.sacred_oil.sea.detection import is_submarine, is_task_force
@@ -16,13 +17,13 @@ from games.sacred_oil.theatre.bases import has_port
 from games.sacred_oil.theatre.directives import Directive
 from games.sacred_oil.theatre.planning import Contest, Planning
 from games.sacred_oil.theatre.release import Request
+from games.sacred_oil.theatre.repair import Repair
 from games.sacred_oil.theatre.tension import Declare, Play, Send, hand
 
 _INVASION_TURN = 3
 _STANDING = (
     "standing support all flights 3",
     "standing intercept all flights 2",
-    "standing missions interdict naval flights 3",
 )
 
 
@@ -33,7 +34,9 @@ def plans(view: State, side: Side, question: Planning) -> list[Order | str]:
             chosen.append(question.check(view, order, chosen))
         except Illegal:
             continue
-    standing = _STANDING if view.turn == 1 and has_air_force(view, side) else ()
+    # The side that must take ground keeps its bombers for its own phase.
+    missions = f"standing missions interdict{' naval' * (side != aims.attacker(view))} flights 3"
+    standing = (*_STANDING, missions) if view.turn == 1 and has_air_force(view, side) else ()
     return [*standing, *chosen] if chosen else [*standing, "pass"]
 
 
@@ -41,7 +44,8 @@ def lodge(view: State, side: Side) -> list[Order | str]:
     """Next turn's markers and convoys go with this turn's moves, which saves a mail."""
     if view.secrets[side].lodged or view.turn == view.last_turn:
         return []
-    orders = [order for order in (*_markers(view, side), *_convoys(view, side)) if is_legal(order, view, side)]
+    wishes = (*_repairs(view, side), *_markers(view, side), *_convoys(view, side))
+    orders = [order for order in wishes if is_legal(order, view, side)]
     return [f"try {order}" for order in orders]
 
 
@@ -71,10 +75,21 @@ def _markers(view: State, side: Side) -> Iterator[Directive]:
         yield Contest(wishes)
     boats = [fleet.at for fleet in enemies if is_submarine(view, fleet)]
     ships = [f.at for f in sorted(enemies, key=lambda fleet: not is_task_force(fleet)) if not is_submarine(view, f)]
-    for kind, sites, markers in (("asw", boats, view.sheet.asw_markers), ("naval", ships, view.sheet.naval_markers)):
+    watches: dict[Literal["asw", "naval"], tuple[list[str], dict[Side, int]]] = {
+        "asw": (boats, view.sheet.asw_markers),
+        "naval": (ships, view.sheet.naval_markers),
+    }
+    for kind, (sites, markers) in watches.items():
         zones = [zone for zone in dict.fromkeys(map(geo.zone, sites)) if can_survey(view, side, kind, zone)]
         if zones[: markers.get(side, 0)]:
-            yield Survey(kind, zones[: markers[side]])  # type: ignore[arg-type]
+            yield Survey(kind, zones[: markers[side]])
+
+
+def _repairs(view: State, side: Side) -> Iterator[Directive]:
+    """A port that must be opened is mended before anything else."""
+    for port in view.sheet.ports_denied if side == "b" else ():
+        if has_port(view, port, side) and f"port {port}" in view.damaged:
+            yield Repair([port], "port")
 
 
 def _convoys(view: State, side: Side) -> Iterator[Directive]:

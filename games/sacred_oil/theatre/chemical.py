@@ -11,11 +11,11 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.commands import Site
 from games.sacred_oil.land.effort import own_unit
-from games.sacred_oil.state import State
+from games.sacred_oil.state import Squadron, State
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.bases import airfields
 from games.sacred_oil.theatre.directives import Directive, lodged
-from games.sacred_oil.theatre.politics import at_war, holder, in_faction
+from games.sacred_oil.theatre.politics import at_war, foe_in, in_faction
 
 MISSILE_RANGE = 50
 
@@ -32,7 +32,7 @@ class Gassed(Event):
 
 
 def may_use_gas(state: State, nation: str) -> bool:
-    if "chemical-warfare" not in state.options:
+    if "chemicals" not in state.options:
         return False
     released = state.factions[state.sheet.sides[nation]].released.get("chemical", state.turn + 1) <= state.turn
     return nation in state.sheet.chemical_users or (released and in_faction(state, nation))
@@ -54,6 +54,11 @@ def is_disabled(state: State, name: str, site: str) -> Flow[bool]:
     if disabled:
         yield from tell("b", Disabled(name, die))
     return disabled
+
+
+def is_grounded(state: State, squadron: Squadron) -> Flow[bool]:
+    squadron.gassed = yield from is_disabled(state, squadron.name, squadron.at)
+    return squadron.gassed
 
 
 def require_missile_range(view: State, name: str, site: str) -> None:
@@ -79,8 +84,7 @@ class Launch(Directive):
         if unit.launches or any(each.unit == unit.name for each in lodged(view, side, Launch)):
             raise Illegal(f"{unit.name} makes one attack a turn", "26.4")
         require_missile_range(view, unit.name, site)
-        enemies = [view.counter(each).nation for each in view.units_in(site, other(side))] or [holder(view, site)]
-        if not at_war(view, counter.nation, enemies[0]):
+        if not at_war(view, counter.nation, foe_in(view, counter.nation, site)):
             raise Illegal(f"you are not at war with whoever holds {site}", "40.3")
         return self.but(target=site)
 

@@ -10,7 +10,8 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.air.package import Package, require_package
 from games.sacred_oil.air.sortie import fly_out
-from games.sacred_oil.air.strikes import Effect, Struck
+from games.sacred_oil.air.squadrons import own_squadron
+from games.sacred_oil.air.strikes import Effect, Struck, group_at, is_blind, require_fixed_target
 from games.sacred_oil.commands import Site
 from games.sacred_oil.land.effort import own_unit
 from games.sacred_oil.land.losses import lose_steps
@@ -21,7 +22,7 @@ from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.bases import damage, intact_works
 from games.sacred_oil.theatre.chemical import require_missile_range
 from games.sacred_oil.theatre.directives import Directive, lodged
-from games.sacred_oil.theatre.politics import at_war, holder
+from games.sacred_oil.theatre.politics import at_war, foe_in, may_attack_from
 
 Aim = Literal["units", "works", "ships"]
 _AIMS: tuple[Aim, ...] = ("units", "works", "ships")
@@ -69,24 +70,33 @@ class Nuke(Directive):
 
     def check(self, view: State, side: Side) -> Self:
         site, system = view.position(self.target), self.system(view)
-        enemies = [view.counter(unit).nation for unit in view.units_in(site, other(side))] or [holder(view, site)]
+        nation = self._nation(view, side)
+        enemy = foe_in(view, nation, site)
         earlier = [] if view.stage == "nuclear" else list(lodged(view, side, Nuke))
         require_pulses(view, side, system, self.pulses + sum(e.pulses for e in earlier if e.system(view) == system))
         require_pulses(view, side, system, self.pulses)
         if system == "air":
-            require_package(view, side, "strike", site, self.units, self.escorts, enemies[0])
+            require_package(view, side, "strike", site, self.units, self.escorts, enemy)
             require_air_delivery(view, self.units)
+            if is_blind(view, side, site):
+                require_fixed_target(view, side, site)
         else:
             fired = sum(each.pulses for each in earlier if each.units == self.units)
             self._require_launcher(view, own_unit(view, side, self.units[0]), site, fired)
-        if not at_war(view, view.pack.nation_of(self.units[0]), enemies[0]):
+        if not at_war(view, nation, enemy):
             raise Illegal(f"you are not at war with whoever holds {site}", "40.3")
-        return self.but(target=site)
+        return self if site in view.geo.boxes else self.but(target=site)
+
+    def _nation(self, view: State, side: Side) -> str:
+        own = own_squadron if self.system(view) == "air" else own_unit
+        return view.pack.nation_of(own(view, side, self.units[0]).name)
 
     def _require_launcher(self, view: State, unit: Unit, site: str, fired: int) -> None:
         counter, grid = view.counter(unit), view.geo.grid
         if len(self.units) > 1 or status_of(view, unit) != "general" or unit.at in view.ships:
             raise Illegal("on land, one unit in General Supply delivers each attack", "27.2")
+        if not may_attack_from(view, unit.at, foe_in(view, counter.nation, site)):
+            raise Illegal(f"{unit.name}'s host does not let it attack that country", "40.4.3")
         if counter.kind == "missile":
             require_missile_range(view, unit.name, site)
             if unit.pulses + fired + self.pulses > _MISSILE_PULSES:
@@ -97,22 +107,26 @@ class Nuke(Directive):
             raise Illegal("Soviet, US or British artillery delivers nuclear shells within two hexes", "27.2")
 
     def execute(self, state: State, side: Side) -> Flow[None]:
-        system = self.system(state)
+        system, site, nation = self.system(state), state.position(self.target), self._nation(state, side)
+        group = group_at(state, side, self.target)
         if system == "air":
-            groups = yield from fly_out(
-                state, Package(side, "strike", self.target, list(self.units), list(self.escorts))
-            )
-            if not any(can_deliver(state, each.name) for group in groups for each in group):
+            package = Package(side, "strike", site, list(self.units), list(self.escorts), group=group)
+            groups = yield from fly_out(state, package)
+            if not any(can_deliver(state, each.name) for those in groups for each in those):
                 return
         else:
             state.units[self.units[0]].pulses += self.pulses
         use_pulses(state, side, system, self.pulses)
-        steps = yield from _blast(state, f"A nuclear attack on {state.geo.label(self.target)}", self.pulses)
+        steps = yield from _blast(state, f"A nuclear attack on {state.geo.label(site)}", self.pulses)
+        units = state.present(group) if site in state.geo.boxes else state.units_in(site, other(side))
+        units = [unit for unit in units if at_war(state, nation, state.counter(unit).nation)]
+        if system == "air" and is_blind(state, side, site):
+            units = [unit for unit in units if state.counter(unit).kind == "sam"]
         left = steps
         for aim in dict.fromkeys((self.aim, *_AIMS)):
-            left = yield from _allot(state, other(side), self.target, aim, left)
-        if steps and self.target not in state.geo.boxes:
-            yield from _contaminate(state, self.target)
+            left = yield from _allot(state, other(side), site, units, aim, left)
+        if steps and site not in state.geo.boxes:
+            yield from _contaminate(state, site)
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
@@ -130,11 +144,10 @@ def _blast(state: State, what: str, pulses: int) -> Flow[int]:
     return steps
 
 
-def _allot(state: State, enemy: Side, site: str, aim: Aim, steps: int) -> Flow[int]:
+def _allot(state: State, enemy: Side, site: str, units: list[Unit], aim: Aim, steps: int) -> Flow[int]:
     """27.3: spend steps on one kind of target, the weightiest first. Gives those left over."""
     if aim == "units":
-        units = sorted(state.units_in(site, enemy), key=lambda unit: (state.counter(unit).weight, unit.name))[::-1]
-        for unit in [each for each in units if each.group == units[0].group]:
+        for unit in sorted(units, key=lambda unit: (state.counter(unit).weight, unit.name))[::-1]:
             shift = {"hedgehog": -1, "road": 1}.get(unit.mode, 0) * state.counter(unit).combat
             given = min(steps, max(1, state.counter(unit).steps - unit.losses - shift))
             yield from lose_steps(state, unit, given + shift if given else 0)
@@ -144,9 +157,7 @@ def _allot(state: State, enemy: Side, site: str, aim: Aim, steps: int) -> Flow[i
             yield from damage(state, name)
             steps -= _WORKS_STEPS
     else:
-        for ship in [
-            s for fleet in state.fleets_of(enemy) if fleet.at == site and fleet.docked for s in state.ships_of(fleet)
-        ]:
+        for ship in ships.in_harbour(state, enemy, site):
             given = min(steps, state.vessel(ship).steps - ship.damaged)
             yield from ships.hit(state, ship, given)
             steps -= given

@@ -55,6 +55,10 @@ class Plans(Policy):
     )
     example = "planning each-turn"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return has_plans(view)
+
 
 class NuclearPlans(Policy):
     when: Literal["each-turn", "never"] = "each-turn"
@@ -63,6 +67,10 @@ class NuclearPlans(Policy):
     syntax = "nuclear {when}"
     help = "Whether you are asked for nuclear targets, once you have the weapons. With `never`, lodge them beforehand."
     example = "nuclear never"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return "nuclear" in view.options
 
 
 class Lodging(Plan[State, Any]):
@@ -128,5 +136,5 @@ class Targeting(Lodging):
 
 def has_plans(state: State) -> bool:
     """Whether the scenario and its options leave anything to plan."""
-    armed = {"chemical-warfare", "nuclear-warfare"} & set(state.options)
+    armed = {"chemicals", "nuclear"} & set(state.options)
     return bool(state.sheet.air_markers or state.sheet.cards or state.fleets or armed)

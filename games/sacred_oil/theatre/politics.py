@@ -104,6 +104,12 @@ def holder(state: State, site: str) -> str:
     return LEADERS[side or home_side(state, site) or "b"]
 
 
+def foe_in(state: State, nation: str, site: str) -> str:
+    """Whom an attack on a site is an attack on: any unit there that is an enemy, or else whoever is there."""
+    nations = [state.counter(unit).nation for unit in state.units_in(site, other(state.sheet.sides[nation]))]
+    return min(nations, key=lambda each: not at_war(state, nation, each), default=holder(state, site))
+
+
 def may_attack_from(state: State, site: str, enemy: str) -> bool:
     """40.4.3: a merely supporting country lets its guests attack only its own enemies."""
     host = country_of(state, site)

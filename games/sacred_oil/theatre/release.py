@@ -15,6 +15,7 @@ from games.sacred_oil.theatre.directives import Directive, execute_all, lodged
 from games.sacred_oil.theatre.politics import FACTION_NAMES, factions_at_war
 
 _TENSION: dict[Weapon, int] = {"chemical": 2, "nuclear": 6}
+_OPTIONS: dict[Weapon, str] = {"chemical": "chemicals", "nuclear": "nuclear"}
 _US_CHEMICAL_DELAY = 3
 _DECISIVE = 999
 
@@ -43,8 +44,8 @@ class Request(Directive):
     phase = "release"
 
     def check(self, view: State, side: Side) -> Self:
-        if f"{self.weapon}-warfare" not in view.options:
-            raise Illegal(f"this match is played without the {self.weapon}-warfare option")
+        if _OPTIONS[self.weapon] not in view.options:
+            raise Illegal(f"this match is played without the {_OPTIONS[self.weapon]} option")
         if not factions_at_war(view):
             raise Illegal("the US and Soviet factions must be at war", "28")
         if self.weapon in view.factions[side].released or self in lodged(view, side, Request):
@@ -68,7 +69,7 @@ class Request(Directive):
 
 
 def _release(state: State, side: Side, weapon: Weapon, turn: int) -> Flow[None]:
-    if weapon in state.factions[side].released or f"{weapon}-warfare" not in state.options:
+    if weapon in state.factions[side].released or _OPTIONS[weapon] not in state.options:
         return
     if weapon not in state.factions[other(side)].released:
         state.tension += _TENSION[weapon]

@@ -1,7 +1,7 @@
 """The Repair Phase: bases and bridges (37), airfields made operational (32.1.5), and aircraft (32.1.2)."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Literal, Self
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, tell
@@ -26,13 +26,14 @@ _OPERATIONAL_POINTS, _OPERATIONAL_STOCK = 5, 10
 
 class Repair(Directive):
     sites: list[Site]
+    first: Literal["airfield", "port", "battery", "bridge"] = "airfield"
 
-    syntax = "repair {sites}"
+    syntax = "repair {sites} [{first} first]"
     help = (
         "Put these places first in this turn's Repair Phase, for repair or to be made operational, and let them use "
         "stockpiles. Points left over go to airfields, then ports, then bridges."
     )
-    example = "repair I4030"
+    example = "repair Bushehr port first"
     phase = "repair"
 
     def check(self, view: State, side: Side) -> Self:
@@ -58,12 +59,17 @@ def _crews(state: State, side: Side, sites: list[str]) -> list[Unit]:
 
 def repair_phase(state: State, side: Side) -> Flow[None]:
     wanted = [site for order in lodged(state, side, Repair) for site in order.sites]
+    foremost = {f"{order.first} {site}" for order in lodged(state, side, Repair) for site in order.sites}
     state.secrets[side].lodged = [each for each in state.secrets[side].lodged if each["is"] != Repair.__name__]
 
-    def urgency(job: str) -> tuple[int, int]:
+    def urgency(job: str) -> tuple[int, bool, int]:
         kind, *sites = job.split()
         named = min((wanted.index(site) for site in sites if site in wanted), default=len(wanted))
-        return named, ["airfield", "operational", "port", "battery", "bridge"].index(kind)
+        return (
+            named,
+            foremost.isdisjoint(f"{kind} {site}" for site in sites),
+            ["airfield", "operational", "port", "battery", "bridge"].index(kind),
+        )
 
     conversions = [
         f"operational {site}" for site in airfields(state, side) if _wants_converting(state, side, site, wanted)

@@ -58,6 +58,16 @@ class CardPlayed(Event):
     says = "The {faction} plays {number}, {title}. {words}"
 
 
+class CardRolled(Event):
+    die: int
+    most: int
+
+    def text(self) -> str:
+        return (
+            f"It needs {self.most} or less, and rolls {self.die}: {'success' if self.die <= self.most else 'failure'}."
+        )
+
+
 class Committed(Event):
     nation: str
     level: int
@@ -205,8 +215,11 @@ EFFECTS = {
 
 def _apply(state: State, side: Side, what: str, *arguments: str) -> Flow[None]:
     faction, subject, number = state.factions[side], arguments[0], int(arguments[-1])
-    if what in ("court", "sway", "sabotage") and (yield from d20(f"{what} {subject}")) > number:
-        return
+    if what in ("court", "sway", "sabotage"):
+        die = yield from d20(f"{what} {subject}")
+        yield from tell(ALL, CardRolled(die, number))
+        if die > number:
+            return
     match what:
         case "commit" | "court" | "sway" if subject in state.sheet.sides:
             level = state.commitment.get(subject, ALLIED)
