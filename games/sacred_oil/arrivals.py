@@ -12,7 +12,7 @@ from games.kit.flow import Flow, tell
 from games.kit.questions import Option, Plan
 from games.kit.sides import SIDES, Side, other
 from games.sacred_oil.air import squadrons as air
-from games.sacred_oil.commands import Command, Site, listed
+from games.sacred_oil.commands import Command, Site, listed, stands
 from games.sacred_oil.components import Components
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.effort import own_unit
@@ -25,7 +25,7 @@ from games.sacred_oil.land.walking import put
 from games.sacred_oil.land.zones import Field
 from games.sacred_oil.sea import ships as naval
 from games.sacred_oil.sea.sealift import take_aboard
-from games.sacred_oil.state import Arrival, Effort, Faction, Fleet, Secrets, Ship, Squadron, State, Unit
+from games.sacred_oil.state import Arrival, Faction, Fleet, Secrets, Ship, Squadron, State, Unit
 from games.sacred_oil.theatre.bases import airfields, has_airfield, has_port, is_garrisoned_against, serves
 from games.sacred_oil.theatre.politics import closed_to, controller, country_of
 
@@ -174,10 +174,13 @@ class Place(Command):
         return self.but(site=site)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
+        if state.stage == "action" and not (yield from stands(state, side, self)):
+            return
         if unit := state.units.get(self.unit):
             put(state, [unit], self.site)
             unit.mode = "road" if self.road else "tactical"
-            state.efforts |= {unit.name: Effort(self.site)} if state.stage == "action" else {}
+            if effort := state.efforts.get(unit.name):
+                effort.origin = self.site
         else:
             air.rebase(state, state.squadrons[self.unit], self.site)
         yield from tell(side, Prepared([self.unit], f"is placed in {state.geo.label(self.site)}"))

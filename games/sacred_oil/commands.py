@@ -73,6 +73,16 @@ def if_still_legal(state: State, side: Side, order: Command) -> Flow[None]:
         yield from order.carry_out(state, side)
 
 
+def stands(state: State, side: Side, order: Command) -> Flow[bool]:
+    """Whether an order that its sender's view allows is legal in truth: a hidden zone of control may bar it."""
+    try:
+        order.check(state, side)
+    except Illegal as error:
+        yield from tell(side, Skipped(str(order), error.reason, error.rule))
+        return False
+    return True
+
+
 class Hold(Order):
     syntax = "hold"
     help = "Decline what you are asked: stand and take losses, hold fire, or send nothing."

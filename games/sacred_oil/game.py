@@ -12,6 +12,7 @@ from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
 from games.sacred_oil import arrivals, checks, sequence, staff
+from games.sacred_oil import conditions as _conditions  # noqa: F401  (declares them)
 from games.sacred_oil.components import Components
 from games.sacred_oil.rows import SCHEMA
 from games.sacred_oil.scene import overlays_of, scene_of
@@ -30,8 +31,8 @@ class SacredOil(Game[Components, State]):
         "brigade-logistics": "US and British brigades need no division base for supply (13.6).",
         "detailed-supply": "Units carry fuel and ammunition, and convoys build stockpiles (14).",
         "weather": "A turn may have bad weather, which slows everything (25).",
-        "chemical-warfare": "The Soviet side may begin using chemicals, and the US answer in kind (26).",
-        "nuclear-warfare": "Either side may begin using nuclear weapons (27).",
+        "chemicals": "The Soviet side may begin using chemicals, and the US answer in kind (26).",
+        "nuclear": "Either side may begin using nuclear weapons (27).",
         "strategic-escalation": "Chemical and nuclear weapons must be released, which may end the world (28).",
         "wild-weasels": "Wild Weasel squadrons can hold down the flak of a megahex (29.12).",
         "intercept-pursuit": "A strike squadron that turns back may still be caught (29.21.1).",

@@ -51,6 +51,18 @@ class Edge(NamedTuple):
         return bool(self.river) and (self.road or self.rail)
 
 
+class PlainSteps(dict[str, tuple[tuple[str, int], ...]]):
+    """Each hex's steps for one kind of mover, where only terrain matters. Filled in as hexes are first asked for."""
+
+    def __init__(self, geo: "Geography", column: int, factor: int, extra: int) -> None:
+        self.geo, self.column, self.factor, self.extra = geo, column, factor, extra
+
+    def __missing__(self, here: str) -> tuple[tuple[str, int], ...]:
+        costs = ((there, edge.costs[self.column]) for there, edge in self.geo.edges(here).items())
+        steps = self[here] = tuple((there, cost * self.factor + self.extra) for there, cost in costs if cost < BARRED)
+        return steps
+
+
 class Geography:
     def __init__(self, pack: "Components", sheet: ScenarioSheet) -> None:
         self.pack, self.board = pack, _playing_area(pack.board, sheet)
@@ -71,8 +83,10 @@ class Geography:
         self.base_names = {row.name: site for site, row in self.bases.items()}
         self.entries = {name: box.name for box in self.boxes.values() for name in box.entry if name in self.grid}
         self._edges: dict[str, dict[str, Edge]] = {}
+        self._plain: dict[tuple[int, int, int], PlainSteps] = {}
         self._flights: dict[tuple[str, frozenset[str]], Reach] = {}
         self._distances: dict[str, dict[str, int]] = {}
+        self._borders: dict[frozenset[str], frozenset[str]] = {}
         self._waters: dict[str, tuple[str, ...]] = {}
         self._memos: dict[Hashable, dict[Any, Any]] = {}
 
@@ -114,6 +128,19 @@ class Geography:
             return Edge(there, costs["alpine"], costs["alpine"], river, road, rail, alpine)
         usual = costs["road"] if road and there not in self.cities else overland if road or rail else (a, b, c)
         return Edge(there, usual, (a, b, c) if river else usual, river, road, rail, alpine)
+
+    def plain_steps(self, column: int, factor: int, extra: int) -> PlainSteps:
+        """For a column of the terrain chart, a multiplier and a surcharge on each hex."""
+        if (key := (column, factor, extra)) not in self._plain:
+            self._plain[key] = PlainSteps(self, *key)
+        return self._plain[key]
+
+    def beside_countries(self, countries: frozenset[str]) -> frozenset[str]:
+        """The hexes in some countries, and those next to them."""
+        if countries not in self._borders:
+            inside = [name for name, nation in self.nation.items() if nation in countries]
+            self._borders[countries] = frozenset(inside).union(*map(self.grid.neighbours, inside))
+        return self._borders[countries]
 
     def distances_to(self, goal: str) -> dict[str, int]:
         """The cost in Road Mode between a hex and every other, over an empty map."""

@@ -98,6 +98,10 @@ class Effort(Struct, omit_defaults=True):
     may_disengage: bool = True
     off_rail: bool = False
     pursuers: list[str] = []
+    in_hand: bool = False
+    """It has left its hex or fought, and so the enemy can see that it is the unit moving (8)."""
+    balked: list[str] = []
+    """Hexes that a zone of control which its owner could not see has closed to it, in its present mode."""
 
 
 class Squadron(Struct, omit_defaults=True):
@@ -111,6 +115,8 @@ class Squadron(Struct, omit_defaults=True):
     """The air superiority area that it is in."""
     weathered: bool = False
     """It has been turned back by the weather this turn (25.2)."""
+    gassed: bool = False
+    """Chemicals have disabled it for this turn, so it can only ferry (26.4)."""
     landed_on: int = 0
 
 

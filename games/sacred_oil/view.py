@@ -27,7 +27,9 @@ def view_for(state: State, viewer: Viewer) -> State:
     if viewer == state.phasing:
         view.efforts, view.movers, view.head_refills = state.efforts, state.movers, state.head_refills
     else:
-        view.movers = [name for name in state.movers[:1] if name in view.units or name in view.fleets]
+        view.movers = [
+            name for name in state.movers[:1] if is_in_hand(state, name) and name in view.units | view.fleets
+        ]
     return view
 
 
@@ -44,7 +46,8 @@ def _add_seen(view: State, state: State, side: Side) -> None:
     examined = examined_by(state, other(side))
     spotted = state.factions[other(side)].spotted
     for unit in sorted(units_in_sight(state, side, examined), key=lambda unit: unit.name):
-        view.units[unit.name] = _as_seen(state, unit, unit.at in spotted or unit.name in state.revealed)
+        with_markers = unit.at in spotted or unit.name in state.revealed
+        view.units[unit.name] = _as_seen(state, unit, with_markers=with_markers, in_contact=unit.at in examined)
     covered = {unit.at for unit in view.units.values()} - examined
     for name, squadron in sorted(state.squadrons.items()):
         if squadron.side == side and (seen := _seen_squadron(state, squadron, covered)):
@@ -68,38 +71,45 @@ def examined_by(state: State, side: Side) -> set[str]:
 def units_in_sight(state: State, side: Side, examined: set[str]) -> list[Unit]:
     """The side's units that its enemy can see: the top of each stack, and all of one that it may examine."""
     tops: dict[tuple[str, str], Unit] = {}
-    seen = []
-    for unit in state.units.values():
-        if unit.side != side or unit.at in state.pack.ships:
-            continue
-        if unit.at in examined or unit.name in state.revealed:
-            seen.append(unit)
-        elif (top := tops.get((unit.at, unit.group))) is None or height(state, unit) > height(state, top):
+    ashore = [unit for unit in state.units_of(side) if unit.at not in state.pack.ships]
+    for unit in ashore:
+        if (top := tops.get((unit.at, unit.group))) is None or height(state, unit) > height(state, top):
             tops[unit.at, unit.group] = unit
-    return [*seen, *tops.values()]
+    return [u for u in ashore if u.at in examined or u.name in state.revealed or tops[u.at, u.group] is u]
+
+
+def is_in_hand(state: State, name: str) -> bool:
+    """Whether the enemy sees a piece moving. What a unit does without leaving its stack, it does unseen."""
+    return state.movers[:1] == [name] and (name not in state.efforts or state.efforts[name].in_hand)
 
 
 def height(state: State, unit: Unit) -> tuple[object, ...]:
     """Where a unit lies in its stack. One that is moving is in the player's hand, for all to see."""
-    return state.movers[:1] == [unit.name], unit.cover, state.counter(unit).weight, unit.name
+    return is_in_hand(state, unit.name), unit.cover, state.counter(unit).weight, unit.name
 
 
 def is_in_sight(state: State, unit: Unit) -> bool:
     return unit in units_in_sight(state, unit.side, examined_by(state, other(unit.side)))
 
 
-def _as_seen(state: State, unit: Unit, with_markers: bool) -> Unit:
-    """8: some markers always show, two more while the unit moves, and the rest in combat or once spotted."""
+def _as_seen(state: State, unit: Unit, *, with_markers: bool, in_contact: bool) -> Unit:
+    """8: some markers always show, two more while the unit moves, and the rest in combat or once spotted.
+
+    A unit in contact also shows whatever takes its zone of control away, since its neighbours' moves depend on that.
+    """
+    moving, felt = is_in_hand(state, unit.name), in_contact and state.counter(unit).has_zone
     seen = Unit(unit.name, unit.side, unit.at, veteran=unit.veteran, no_zone=unit.no_zone)
     seen.out_of_supply, seen.suppressed, seen.fired = unit.out_of_supply, unit.suppressed, unit.fired
     if unit.group:
         seen.group = _group_handle(state, unit)
-    if with_markers or unit.mode == "hedgehog" or state.movers[:1] == [unit.name]:
+    if with_markers or moving or felt or unit.mode == "hedgehog":
         seen.mode = unit.mode
-    if with_markers or state.movers[:1] == [unit.name]:
+    if with_markers or moving:
         seen.fatigue = unit.fatigue
+    if with_markers or felt:
+        seen.equipment_only = unit.equipment_only
     if with_markers:
-        seen.losses, seen.fuel_marker, seen.equipment_only = unit.losses, unit.fuel_marker, unit.equipment_only
+        seen.losses, seen.fuel_marker = unit.losses, unit.fuel_marker
         seen.ammo_used, seen.fuel_used, seen.flak_used = unit.ammo_used, unit.fuel_used, unit.flak_used
         seen.reserve_of = "a corps" if unit.reserve_of else ""
     return seen

@@ -341,3 +341,70 @@ def test_an_attack_can_be_made_to_depend_on_the_odds_and_previews_its_chances():
     trial = duel().start()
     assert "5-1" in trial.refused("a", "attack 0506 with TD only at 6-1 or better").reason
     assert "D 70%" in trial.preview("a", "attack 0506 with TD only at 5-1 or better")
+
+
+@pytest.mark.rule("sacred-oil", "9.7", "18.1")
+def test_support_for_a_disengagement_is_checked_and_counts_once():
+    position = duel().unit("Arty", "SU artillery brigade 5-3", "0504").unit("Far", "SU artillery brigade 5-3", "0503")
+    trial = position.start(dice=[1])
+    assert "twice" in trial.refused("a", "disengage TD support Arty Arty").reason
+    assert trial.refused("a", "disengage TD support Far").rule == "18.1"
+    assert odds(trial.send("a", "disengage TD support Arty")).defence == 12 + 3
+
+
+@pytest.mark.rule("sacred-oil", "9.18.2")
+def test_a_soviet_disengagement_releases_the_reserves_too():
+    trial = with_reserve().send("b", "standing reserves block within 9", "reserve Res", "done")
+    assert at(trial.send("a", "disengage TD", dice=[1]), "Res") == "0508"
+
+
+@pytest.mark.rule("sacred-oil", "9.16", "6.1")
+def test_being_pursued_does_not_excuse_an_attack_on_a_zone_entered():
+    trial = duel(defender=HEAVY).unit("Two", BRIGADE, "0502").start(dice=[die_for("C", "1-2", -1)], then=5)
+    trial.send("b", "standing pursuit 9").send("a", "disengage TD", "move TD via 0504 0503")
+    assert (at(trial, "Bde"), odds(trial).defence) == ("0504", 8 + 3)
+
+
+@pytest.mark.rule("sacred-oil", "9.15", "5.4.2")
+def test_fatigue_adds_to_the_cost_of_the_hex_advanced_into():
+    trial = duel(hexes={"0506": "rough-2"}, ours={"fatigue": 1}).start(dice=[WIN]).send("a", "attack 0506 with TD")
+    assert (at(trial, "TD"), spent(trial, "TD")) == ("0506", 7)
+
+
+@pytest.mark.rule("sacred-oil", "9.12")
+def test_a_retreat_takes_control_of_the_hex_and_may_be_aimed():
+    trial = duel(control={"0606": "a"}).start(dice=[WIN]).send("b", "standing retreat always towards 0908")
+    assert (at(trial.send("a", "attack 0506 with TD"), "Bde"), "0606" in trial.state.control) == ("0606", False)
+
+
+@pytest.mark.rule("sacred-oil", "9.17.2")
+def test_a_standing_order_to_survive_counts_the_step_that_active_defence_costs():
+    trial = duel().start(dice=[WIN]).send("b", "standing combat full active up to 7-1", "standing retreat to-survive")
+    assert losses(trial.send("a", "attack 0506 with TD"), "Bde") == 1
+
+
+@pytest.mark.rule("sacred-oil", "10")
+def test_all_the_support_in_its_hex_falls_with_an_attacker():
+    position = duel(REGIMENT, WALL, ours={"losses": 2}).unit("HQ", "SU headquarters brigade", "0505")
+    assert list(position.start(dice=[1]).send("a", "attack 0506 with TD").state.units) == ["Bde"]
+
+
+def supply_head(*others):
+    position = Position(sources={"0501": "a", "0511": "b"}, control={"0501": "a"}).unit("Bde", WALL, "0511")
+    for name, counter in (("FSH", "SU supply-head brigade"), *others):
+        position.unit(name, counter, "0510")
+    return position.start("b", then=20).send("a", "standing retreat never").send("b", "attack 0510 with Bde")
+
+
+@pytest.mark.rule("sacred-oil", "15.2")
+def test_a_supply_head_is_displaced_though_its_guard_holds_and_takes_lone_support_with_it():
+    held = supply_head(("R", REGIMENT))
+    assert (at(held, "R"), at(held, "FSH")) == ("0510", "0505")
+    assert at(supply_head(("HQ", "SU headquarters brigade")), "HQ") == "0505"
+
+
+@pytest.mark.rule("sacred-oil", "14.5")
+def test_only_the_defenders_that_are_short_of_supply_spend_ammunition():
+    position = duel(options=["detailed-supply"], theirs={"landed_on": 1, "landed_with": "none"})
+    trial = position.unit("Two", BRIGADE, "0506").start(then=5).send("a", "attack 0506 with TD")
+    assert [trial.state.units[name].ammo_used for name in ("Bde", "Two")] == [1, 0]

@@ -10,6 +10,7 @@ from games.sacred_oil.action import Acting
 from games.sacred_oil.land.walking import Halted
 from games.sacred_oil.position import GAME, Position
 from games.sacred_oil.sea.detection import is_task_force
+from games.sacred_oil.view import examined_by
 from tests.sacred_oil.counters import BRIGADE, HEAVY, REGIMENT, TANKS, at, odds
 
 HIDDEN = {"losses": 1, "fatigue": 1, "mode": "road", "fuel_marker": True, "reserve_of": "HQ"}
@@ -70,7 +71,7 @@ def test_a_hidden_zone_halts_a_column_and_forces_a_deployed_unit_to_attack():
 def disguised(state, side, chance):
     """A copy that differs in all that a side cannot know."""
     twin, view, enemy = state.clone(), GAME.view_of(state, side), other(side)
-    spotted = state.factions[side].spotted
+    spotted, examined = state.factions[side].spotted, examined_by(state, side)
     for unit in twin.units_of(enemy):
         if unit.at in twin.ships or unit.at in spotted:
             continue
@@ -80,7 +81,8 @@ def disguised(state, side, chance):
         elif unit.name not in twin.movers:
             unit.losses, unit.fatigue = chance.randrange(twin.counter(unit).steps), chance.randrange(3)
             unit.fuel_marker, unit.ammo_used = not unit.fuel_marker, chance.randrange(3)
-            unit.mode = "hedgehog" if unit.mode == "hedgehog" else chance.choice(["road", "tactical"])
+            if unit.mode != "hedgehog" and not (unit.at in examined and twin.counter(unit).has_zone):
+                unit.mode = chance.choice(["road", "tactical"])
     for squadron in twin.squadrons_of(enemy):
         if squadron.name not in view.squadrons:
             squadron.used, squadron.lost, squadron.damaged = not squadron.used, 0, 0

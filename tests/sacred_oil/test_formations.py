@@ -1,5 +1,6 @@
 import pytest
 
+from games.sacred_oil.land.supply import status_of
 from games.sacred_oil.position import GAME, Position
 from tests.sacred_oil.counters import BRIGADE, REGIMENT, TANKS, at, duel, end_turn, losses, spent
 
@@ -113,3 +114,16 @@ def test_a_free_setup_stays_inside_the_units_own_country():
     trial = position.unit("Fixed", "IR infantry brigade", "0606").start(stage="setup")
     assert [trial.refused("b", line).rule for line in ("place Free in 0101", "place Fixed in 0909")] == ["22", "22"]
     assert at(trial.send("b", "place Free in 2020"), "Free") == "2020"
+
+
+@pytest.mark.rule("sacred-oil", "17.1", "17.2")
+def test_breaking_down_and_recombining_does_not_reload_a_divisions_flak():
+    assert division(flak_used=2).start().send("a", "break down TD", "recombine TD").state.units["TD"].flak_used == 2
+
+
+@pytest.mark.rule("sacred-oil", "13.12")
+def test_an_airborne_brigade_may_draw_on_its_division_base():
+    position = Position(sources={"0501": "b"}).unit("Div", "US airborne division 9C9", None)
+    position.unit("Base", "US division-base brigade 1C2", "0508", parent="Div")
+    state = position.unit("Bde", "US airborne brigade 3D3", "0513", parent="Div").state("b")
+    assert status_of(state, state.units["Bde"]) == "general"

@@ -237,3 +237,46 @@ def test_a_formation_marches_as_far_as_it_can_without_fatigue():
 
 def test_an_unreachable_hex_names_the_nearest_that_is():
     assert alone().start().refused("a", "move TD to 0530").hint == "It can get as near as 0526."
+
+
+@pytest.mark.rule("sacred-oil", "5.2")
+def test_support_that_has_come_along_cannot_go_on_by_itself():
+    trial = alone().unit("Arty", "SU artillery regiment 4-2", "0501").start().send("a", "move TD Arty to 0503")
+    assert trial.refused("a", "move Arty to 0504").rule == "5.2"
+
+
+@pytest.mark.rule("sacred-oil", "5.2", "5.4.2")
+def test_support_is_finished_when_fatigue_ends_the_unit_that_it_moves_with():
+    position = alone(REGIMENT, {"fatigue": 2, "losses": 2}).unit("Arty", "SU artillery regiment 4-2", "0501")
+    trial = position.start(then=20).send("a", "move TD Arty to 0507")
+    assert "finished" in trial.refused("a", "move Arty to 0508").reason
+
+
+@pytest.mark.rule("sacred-oil", "5.3")
+@pytest.mark.parametrize(
+    ("support", "cost"), [("SU artillery regiment 4-2", 2), ("SU electronic-warfare battalion", 0)]
+)
+def test_support_in_another_mode_pays_to_join_unless_it_is_always_on_wheels(support, cost):
+    trial = alone().unit("With", support, "0501", mode="road").start().send("a", "move TD With to 0502")
+    assert (spent(trial, "TD"), trial.state.units["With"].mode) == (2 + cost, "tactical")
+
+
+@pytest.mark.rule("sacred-oil", "16")
+def test_railroad_regiments_that_set_out_together_stay_together():
+    position = alone("SU railroad regiment").unit("Two", "SU railroad regiment", "0501")
+    trial = position.start().send("a", "move TD Two to 0502")
+    assert trial.refused("a", "move TD to 0503 alone").rule == "16"
+
+
+@pytest.mark.rule("sacred-oil", "36.1")
+@pytest.mark.parametrize("ends", ["0505 0506", "0506 0505"])
+def test_a_border_bridge_is_at_home_whichever_end_is_named_first(ends):
+    position = alone(hexes={"0506": "plain ussr"}, hexsides={"0505 0506": "road major-river"})
+    assert position.start(dice=[1]).send("a", f"demolish {ends}").state.damaged == ["bridge 0505 0506"]
+
+
+def test_a_script_can_test_supply_fatigue_and_control():
+    trial = alone(values={"fatigue": 1}).start()
+    trial.send("a", "if TD is fatigued and TD supplied and not 0502 controlled then move TD to 0502")
+    trial.send("a", "if 0502 is controlled then move TD to 0503")
+    assert at(trial, "TD") == "0503"

@@ -14,13 +14,22 @@ from games.kit.sides import ALL, Side
 from games.sacred_oil.commands import Command, Hold, Site
 from games.sacred_oil.geography import BARRED, MP, points
 from games.sacred_oil.land import stores
-from games.sacred_oil.land.combat import Plans, assault, can_resist, declare, disengagement, sites_attacked
+from games.sacred_oil.land.combat import (
+    Plans,
+    assault,
+    can_resist,
+    declare,
+    declare_disengagement,
+    disengagement,
+    sites_attacked,
+)
 from games.sacred_oil.land.effort import BASIC, begin, require_points, spend
 from games.sacred_oil.land.modes import Prepared, escorts_of, party_of
 from games.sacred_oil.land.movement import Setting, attack_if_bound, fatigue_warning, set_out, travel
 from games.sacred_oil.land.odds import Ammunition, Combat, Gas, Odds, column_of, fighters, reckon
 from games.sacred_oil.land.party import Party
 from games.sacred_oil.land.preparation import Commit, explicit
+from games.sacred_oil.land.reactions import release_reserves
 from games.sacred_oil.land.supply import is_starved, status_of
 from games.sacred_oil.land.support import Support, guns_for, require_support, with_guns
 from games.sacred_oil.state import State, Unit
@@ -93,7 +102,7 @@ class Attack(Command):
     escorts: list[UnitName] = []
     sead: list[UnitName] = []
     unsupported: bool = False
-    gas: Gas = "none"
+    chemicals: Gas = "none"
     ammunition: Ammunition = "full"
     least: Ratio | None = None
     advance: Hex | None = None
@@ -101,7 +110,7 @@ class Attack(Command):
 
     syntax = (
         "attack {target} with {units} [{kind}] [from {origin}] [via {via}] [support {support}] [escort {escorts}] "
-        "[sead {sead}] [unsupported] [gas {gas}] [ammunition {ammunition}] [only at {least} or better] "
+        "[sead {sead}] [unsupported] [chemicals {chemicals}] [ammunition {ammunition}] [only at {least} or better] "
         "[advance {advance}] [against {against}]"
     )
     help = (
@@ -164,9 +173,14 @@ class Attack(Command):
         return Approach(party, [], cost)
 
     def _plans(self) -> Plans:
-        commit = Commit(self.ammunition, self.gas) if (self.ammunition, self.gas) != ("full", "none") else None
+        commit = Commit(self.ammunition, self.chemicals)
         named = Support(self.support, self.escorts, self.sead) if self.support or self.escorts or self.sead else None
-        return Plans(commit, Hold() if self.unsupported else named, self.advance, group=self.against)
+        return Plans(
+            None if commit == Commit() else commit,
+            Hold() if self.unsupported else named,
+            self.advance,
+            group=self.against,
+        )
 
     def odds(self, approach: Approach) -> Odds:
         target = approach.party.state.position(self.target)
@@ -266,35 +280,45 @@ class Disengage(Command):
     def check(self, view: State, side: Side) -> Self:
         party = Party(view, party_of(view, side, self.units))
         name = party.leader.name
-        if not any(map(party.field.is_hostile, party.field.zones.get(party.start, ()))) or party.effort.free:
+        if not _holding(party) or party.effort.free:
             raise Illegal(f"{name} is not held by an enemy zone of control", "9.7")
         if party.effort.halted or not party.effort.may_disengage:
             raise Illegal(f"{name} can disengage only from a zone that it began the phase in, and only once", "9.7")
         if party.mode == "hedgehog" or party.counter.kind in ("sam", "supply-head"):
             raise Illegal(f"{name} cannot move", "5.3")
         require_points(view, party.units, party.assault_cost("disengagement"), "9.7")
+        if self.support:
+            combat = declare_disengagement(view, party.units, _holding(party))
+            require_support(view, combat, combat.defence, Support(self.support))
         return self.but(units=[unit.name for unit in party.units])
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         units = state.present(self.units)
         begin(state, units)
         party = Party(state, units)
-        holding = [unit for unit in party.field.zones.get(party.start, ()) if party.field.is_hostile(unit)]
-        yield from spend(state, units, party.assault_cost("disengagement") if holding else 0)
-        if any(name not in state.units for name in self.units):
+        party.effort.in_hand = True
+        yield from spend(state, units, party.assault_cost("disengagement"))
+        if self.units[0] not in state.units:
             return
-        blockers = sorted((unit for unit in holding if _can_hinder(state, unit)), key=lambda unit: unit.name)
+        units, blockers = state.present(self.units), [unit for unit in _holding(party) if _can_hinder(state, unit)]
         plans = Plans(support=Support(self.support) if self.support else None)
         result = (yield from disengagement(state, units, blockers, plans)) if blockers else "A1"
         for effort in party.efforts:
-            effort.halted, effort.free, effort.slowed = result == "D", result != "D", bool(holding)
+            effort.halted, effort.free, effort.slowed = result == "D", result != "D", True
             effort.may_disengage = False
         party.effort.pursuers = [unit.name for unit in blockers] if result == "C" else []
         yield from tell(ALL, Prepared(self.units[:1], "is held fast" if result == "D" else "breaks contact"))
+        if blockers:
+            yield from release_reserves(state, party.start)
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         return [Option(cls([actor]), label="6")] if actor in view.units else []
+
+
+def _holding(party: Party) -> list[Unit]:
+    """The enemies in whose zones a party stands."""
+    return sorted(filter(party.field.is_hostile, party.field.zones.get(party.start, ())), key=lambda unit: unit.name)
 
 
 def _can_hinder(state: State, unit: Unit) -> bool:

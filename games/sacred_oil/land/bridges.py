@@ -46,7 +46,8 @@ class Demolish(Command):
             raise Illegal("the bridges of a country at peace cannot be blown", "40.3")
         ours, theirs = self._beside(view, side), self._beside(view, other(side))
         tried = view.demolitions.get(f"{side} {bridge}", -1)
-        if not ours and (theirs or bridge in view.crossed or home_side(view, self.one) != side):
+        at_home = side in (home_side(view, self.one), home_side(view, self.another))
+        if not ours and (theirs or bridge in view.crossed or not at_home):
             raise Illegal("from afar, only a bridge at home that the enemy has not reached can be blown", "36.1")
         if (theirs and tried == view.phase) or (not ours and (tried + 1) // 2 == (view.phase + 1) // 2):
             raise Illegal("you have had your one attempt on that bridge", "36.1")

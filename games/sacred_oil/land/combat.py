@@ -97,6 +97,10 @@ class Defenders(Policy):
     help = "Which group meets an assault in a box."
     example = "defenders weakest"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.sheet.strategic_map
+
 
 class ChoosingGroup(Decision):
     site: str
@@ -152,6 +156,7 @@ def assault(state: State, units: list[Unit], target: str, kind: Kind, plans: Pla
     """One assault by the moving unit, from paying for it to the enemy's reserves. Gives its result."""
     begin(state, units)
     party = Party(state, units)
+    party.effort.in_hand, party.leader.reserve_of = True, ""
     cost = party.assault_cost(kind if target in state.geo.grid else "off-map")
     sites = sites_attacked(party, party.start, target, kind)
     yield from spend(state, units, min(cost, max(0, party.left)))
@@ -175,7 +180,7 @@ def assault(state: State, units: list[Unit], target: str, kind: Kind, plans: Pla
             yield from results.advance(state, combat, cost, fought=fought, wanted=plans.advance or target)
     state.revealed = []
     _note_outcome(state, combat, result, held=not vacated and target in state.geo.grid)
-    yield from release_reserves(state, combat)
+    yield from release_reserves(state, sites[0])
     return result
 
 
@@ -235,9 +240,11 @@ def _resolve(state: State, combat: Combat, plans: Plans) -> Flow[tuple[str, bool
 def _slips_away(state: State, combat: Combat) -> Flow[bool]:
     """9: special forces on their own may retreat as soon as the assault is declared."""
     units, side = state.present(combat.defence.units), combat.defence.side
-    if len(units) != 1 or state.counter(units[0]).kind != "special-forces" or not results.retreat_hexes(state, units):
+    if len(units) != 1 or state.counter(units[0]).kind != "special-forces":
         return False
-    order = yield from ask(side, results.Retreating(side, [units[0].name], 0))
+    if not (ways := results.retreat_hexes(state, units, combat.defence)):
+        return False
+    order = yield from ask(side, results.Retreating(side, [units[0].name], ways, 0))
     if isinstance(order, results.Retreat):
         yield from results.retreat(state, units, order.to)
     return isinstance(order, results.Retreat)
@@ -278,12 +285,17 @@ def _note_outcome(state: State, combat: Combat, result: str, *, held: bool) -> N
         effort.free = False
 
 
-def disengagement(state: State, units: list[Unit], blockers: list[Unit], plans: Plans) -> Flow[str]:
-    """9.7: a combat with the roles reversed, which costs nobody a step."""
+def declare_disengagement(state: State, units: list[Unit], blockers: list[Unit]) -> Combat:
     side, sites = blockers[0].side, sorted({unit.at for unit in blockers})
     attack = muster(state, side, state.counter(blockers[0]).nation, blockers, sites)
     defence = muster(state, other(side), state.counter(units[0]).nation, units, [units[0].at])
-    combat = Combat("disengagement", attack, defence)
+    return Combat("disengagement", attack, defence)
+
+
+def disengagement(state: State, units: list[Unit], blockers: list[Unit], plans: Plans) -> Flow[str]:
+    """9.7: a combat with the roles reversed, which costs nobody a step."""
+    combat = declare_disengagement(state, units, blockers)
+    attack, defence = combat.attack, combat.defence
     state.revealed = attack.units + defence.units
     yield from _announce(state, combat)
     yield from prepare(state, combat, attack)

@@ -5,7 +5,7 @@ import msgspec
 from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
-from games.kit.sides import ALL, Side
+from games.kit.sides import ALL, Audience, Side
 from games.sacred_oil.geography import MP, points
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.losses import lose_steps
@@ -14,6 +14,7 @@ from games.sacred_oil.land.zones import Field
 from games.sacred_oil.state import Effort, State, Unit
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.politics import require_active
+from games.sacred_oil.view import is_in_hand
 
 BASIC, MOST = 20 * MP, 50 * MP
 RAILROAD, MOST_RAILROAD = 4 * MP, 12 * MP
@@ -58,6 +59,13 @@ def active_unit(view: State, side: Side, name: str) -> Unit:
     if effort is None or effort.finished or unit.frozen_on == view.turn:
         raise Illegal(f"{name} has finished for this phase", "5.1", "Give all of a unit's orders before the next's.")
     return unit
+
+
+def require_not_dropped(view: State, leader: Unit) -> None:
+    """5.2: support that has come some way with a combat unit stays where that unit leaves it."""
+    if leader.name in view.movers[1:] and view.efforts[leader.name].hexes:
+        hint = f"It goes on only in an order that names {view.movers[0]} first."
+        raise Illegal(f"{leader.name} has moved with {view.movers[0]}, and cannot go on by itself", "5.2", hint)
 
 
 def effort_of(state: State, unit: Unit, field: Field | None = None) -> Effort:
@@ -132,9 +140,14 @@ def spend(state: State, units: list[Unit], cost: int, *, idle: bool = False) -> 
         _pay_fuel(state, units[0])
     for mark in FATIGUE_CHECKS:
         if tested := [unit for unit in units if mark in checks[unit.name] and unit.name in state.units]:
-            die = yield from d20(f"fatigue at {mark} MP")
+            die = yield from d20(f"fatigue at {mark} MP", _witnesses(state, units[0]))
             for unit in tested:
                 yield from _tire(state, unit, mark, die)
+
+
+def _witnesses(state: State, unit: Unit) -> Audience:
+    """8: fatigue shows only on the unit that the enemy sees moving."""
+    return ALL if is_in_hand(state, unit.name) else unit.side
 
 
 def _pay_fuel(state: State, unit: Unit) -> None:
@@ -149,7 +162,7 @@ def _tire(state: State, unit: Unit, mark: int, die: int) -> Flow[None]:
     worse = state.pack.tables.read(f"fatigue-{mark}", unit.fatigue, die) == "worse"
     exhausted = worse and unit.fatigue == 2
     unit.fatigue = min(2, unit.fatigue + worse)
-    if state.movers[:1] == [unit.name]:
-        yield from tell(ALL, Tired(unit.name, mark, die, unit.fatigue, worse))
+    if worse or state.movers[:1] == [unit.name]:
+        yield from tell(_witnesses(state, unit), Tired(unit.name, mark, die, unit.fatigue, worse))
     if exhausted:
         yield from lose_steps(state, unit, 1)

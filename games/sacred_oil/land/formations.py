@@ -10,7 +10,7 @@ from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, Audience, Side
-from games.sacred_oil.commands import Command, distinct
+from games.sacred_oil.commands import Command, distinct, stands
 from games.sacred_oil.geography import MP
 from games.sacred_oil.land.effort import active_unit, begin, effort_of, own_unit, require_points, spend
 from games.sacred_oil.land.losses import remove
@@ -31,6 +31,11 @@ def _require_room_instead(view: State, going: list[Unit], coming: list[Unit]) ->
     staying = [unit for unit in view.units_in(site, going[0].side) if unit not in going]
     if not has_room(view, site, coming, there=staying):
         raise Illegal(f"{site} would be overstacked", "7", LIMIT)
+
+
+def _witnesses(state: State, unit: Unit) -> Audience:
+    """8: the enemy sees counters exchanged only where he can see the counter."""
+    return ALL if is_in_sight(state, unit) else unit.side
 
 
 def _bring_in(state: State, unit: Unit, effort: Effort) -> None:
@@ -55,7 +60,7 @@ class BreakDown(Command):
         for name in view.pack.parts.get(unit.name, ()):
             counter = view.pack.ground[name]
             losses = 0 if counter.base else min(unit.losses, counter.steps - 1)
-            part = msgspec.structs.replace(unit, name=name, losses=losses, cover=0, reserve_of="", flak_used=0)
+            part = msgspec.structs.replace(unit, name=name, losses=losses, cover=0, reserve_of="")
             if not counter.combat:
                 part.veteran, part.mode = False, "tactical" if unit.mode == "hedgehog" else unit.mode
             parts.append(part)
@@ -83,10 +88,13 @@ class BreakDown(Command):
         yield from spend(state, [unit], self._cost(unit))
         if unit.name in state.units:
             effort, parts = state.efforts[unit.name], self._parts(state, unit)
+            audience = _witnesses(state, unit)
             remove(state, unit)
             for part in parts:
-                _bring_in(state, part, msgspec.structs.replace(effort, pursuers=[]))
-            yield from tell(ALL, Prepared([unit.name], f"breaks down into {', '.join(part.name for part in parts)}"))
+                _bring_in(state, part, msgspec.structs.replace(effort, pursuers=[], in_hand=False))
+            yield from tell(
+                audience, Prepared([unit.name], f"breaks down into {', '.join(part.name for part in parts)}")
+            )
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
@@ -138,8 +146,9 @@ class Recombine(Command):
     def _whole(self, units: list[Unit], losses: int) -> Unit:
         whole = msgspec.structs.replace(units[0], name=self.parent, losses=(losses + 2) // 3, independent=False)
         whole.mode = "road" if all(unit.mode == "road" for unit in units) else "tactical"
+        whole.suppressed = any(unit.suppressed for unit in units)
         whole.entrained, whole.reserve_of = all(unit.entrained for unit in units), ""
-        for field in ("fatigue", "veteran", "ammo_used", "fuel_used", "fuel_marker", "out_of_supply"):
+        for field in ("fatigue", "veteran", "ammo_used", "fuel_used", "flak_used", "fuel_marker", "out_of_supply"):
             setattr(whole, field, max(getattr(unit, field) for unit in units))
         return whole
 
@@ -158,10 +167,14 @@ class Recombine(Command):
         return self.but(parts=[unit.name for unit in units])
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
+        if not (yield from stands(state, side, self)):
+            return
         units, losses = self._gathered(state, side)
         efforts = [effort_of(state, unit) for unit in units]
         effort = msgspec.structs.replace(max(efforts, key=lambda each: each.spent), finished=False, pursuers=[])
         effort.halted, effort.off_rail = any(each.halted for each in efforts), any(each.off_rail for each in efforts)
+        effort.fresh, effort.slowed = all(each.fresh for each in efforts), any(each.slowed for each in efforts)
+        effort.in_hand = False
         whole = self._whole(units, losses)
         for unit in units:
             remove(state, unit)
@@ -169,7 +182,7 @@ class Recombine(Command):
             unit.independent = not state.counter(unit).row.generic
         _bring_in(state, whole, effort)
         state.movers = [whole.name]
-        yield from tell(ALL, Prepared([whole.name], f"recombines in {state.geo.label(whole.at)}"))
+        yield from tell(_witnesses(state, whole), Prepared([whole.name], f"recombines in {state.geo.label(whole.at)}"))
         yield from spend(state, [whole], _RECOMBINATION)
 
     @classmethod
@@ -219,9 +232,10 @@ class Replace(Command):
         return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
+        if not (yield from stands(state, side, self)):
+            return
         unit = state.units[self.unit]
         parent, (pool, cost) = self._rebuilt(state, unit), self._bill(state, unit)
-        audience: Audience = ALL if parent and is_in_sight(state, unit) else side
         state.factions[side].replacements[pool] -= cost
         if parent:
             remove(state, unit)
@@ -230,6 +244,7 @@ class Replace(Command):
         unit.losses -= 1
         unit.veteran &= state.counter(unit).cadre > VETERAN
         state.efforts[unit.name].replaced = True
+        audience = _witnesses(state, unit) if parent else side
         yield from tell(audience, Prepared([unit.name], "is rebuilt" if parent else "takes a step of replacements"))
 
     @classmethod

@@ -88,8 +88,9 @@ def eliminate(state: State, unit: Unit, base: str = "") -> Flow[None]:
         return
     counter = state.counter(unit)
     counts = counter.division and counter.nation == "SU"
-    audience: Audience = ALL if counts or is_in_sight(state, unit) else unit.side
-    yield from tell(audience, Eliminated(unit.name, unit.side, unit.at if unit.at in state.geo.grid else "", base))
+    seen = is_in_sight(state, unit)
+    place = unit.at if unit.at in state.geo.grid and (seen or not counts) else ""
+    yield from tell(ALL if counts or seen else unit.side, Eliminated(unit.name, unit.side, place, base))
     state.divisions_lost += counts
     remove(state, unit)
     if counter.kind in ("supply-head", "railroad") and unit.at in state.geo.grid:
@@ -101,6 +102,8 @@ def eliminate(state: State, unit: Unit, base: str = "") -> Flow[None]:
 def remove(state: State, unit: Unit) -> None:
     del state.units[unit.name]
     state.efforts.pop(unit.name, None)
+    for name in state.movers[1:] if state.movers[:1] == [unit.name] else ():
+        state.efforts[name].finished = True
     state.movers = [] if state.movers[:1] == [unit.name] else [name for name in state.movers if name != unit.name]
     state.cargoes = [cargo for cargo in state.cargoes if cargo.unit != unit.name]
 
@@ -112,9 +115,13 @@ def railheads(state: State, unit: Unit) -> list[str]:
     return sorted(hexes, key=lambda name: (grid.distance(name, unit.at) if unit.at in grid else 0, name))
 
 
-def displace(state: State, head: Unit) -> Flow[None]:
-    """15.2: five hexes back towards its source, with the support units in its hex; nearer than that, it is lost."""
-    with_it = [unit for unit in state.stack_of(head) if state.counter(unit).kind == "railroad"]
+def displace(state: State, head: Unit, *, overrun: bool = False) -> Flow[None]:
+    """15.2: five hexes back towards its source; nearer than that, it is lost.
+
+    Its railroad regiments go with it and, from a hex that is overrun, so does all else that can move.
+    """
+    kinds = ((unit, state.counter(unit).kind) for unit in state.stack_of(head))
+    with_it = [unit for unit, kind in kinds if kind == "railroad" or (overrun and kind not in ("sam", "supply-head"))]
     path = _way_back(state, head)
     enemies = {unit.at for unit in state.units.values() if unit.side != head.side}
     stops = (name for name in path[_DISPLACEMENT:] if name not in enemies and has_room(state, name, [head, *with_it]))

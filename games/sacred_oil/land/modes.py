@@ -12,11 +12,20 @@ from games.kit.sides import Side
 from games.sacred_oil.commands import Command, distinct
 from games.sacred_oil.geography import MP, points
 from games.sacred_oil.land import stores
-from games.sacred_oil.land.effort import active_unit, begin, effort_of, own_unit, require_points, spend
+from games.sacred_oil.land.effort import (
+    active_unit,
+    begin,
+    effort_of,
+    own_unit,
+    require_not_dropped,
+    require_points,
+    spend,
+)
 from games.sacred_oil.land.stacking import LIMIT, fits_in_one_hex, require_room
 from games.sacred_oil.land.supply import status_of
 from games.sacred_oil.land.zones import Field
 from games.sacred_oil.state import Mode, State, Unit
+from games.sacred_oil.view import height
 
 ALWAYS_ON_WHEELS = ("missile", "air-defence", "railroad", "electronic-warfare")
 _REST = 10 * MP
@@ -37,10 +46,15 @@ def party_of(view: State, side: Side, names: list[str], *, alone: bool = False) 
     units = [active_unit(view, side, name) for name in names]
     units.sort(key=lambda unit: (not view.counter(unit).combat, view.counter(unit).kind == "supply-head"))
     leader, *others = units
+    require_not_dropped(view, leader)
     kinds = [view.counter(unit).kind for unit in units]
     if "railroad" in kinds or "supply-head" in kinds:
         if set(kinds) - {"railroad", "supply-head"} or kinds.count("supply-head") > 1:
             raise Illegal("railroad regiments move only with each other, and with one Front Supply Head", "16")
+        regiments = {name for name in names if view.pack.ground[name].kind == "railroad"}
+        under_way = view.movers[:1] == [leader.name] and view.efforts[leader.name].hexes
+        if under_way and regiments != {name for name in view.movers if view.pack.ground[name].kind == "railroad"}:
+            raise Illegal("railroad regiments that set out together stay together", "16")
     elif others and (not view.counter(leader).combat or view.counter(others[0]).combat):
         raise Illegal("only support units move together, with one combat unit", "5.2", "Give each its own order.")
     for unit in others:
@@ -71,7 +85,11 @@ def mode_cost(view: State, units: list[Unit], mode: Mode) -> int:
     """Raise `Illegal` if the units cannot take the mode where they are."""
     leader, costs = units[0], view.pack.charts.mode_costs
     counter = view.counter(leader)
-    if leader.mode == mode or (mode == "road" and counter.kind in ALWAYS_ON_WHEELS):
+    changing = [unit for unit in units if unit.mode != _mode_taken(view, unit, mode)]
+    if changing:
+        require_room(view, leader.at, changing, mode)
+    free = (*ALWAYS_ON_WHEELS, "supply-head") if mode == "road" or counter.combat else ()
+    if all(view.counter(unit).kind in free for unit in changing) and (mode != "hedgehog" or counter.combat):
         return 0
     if mode == "hedgehog" and not counter.combat:
         raise Illegal("support units cannot use Hedgehog Mode", "5.3")
@@ -79,13 +97,19 @@ def mode_cost(view: State, units: list[Unit], mode: Mode) -> int:
     cover = [unit for unit in field.holders(leader.at, units) if unit.mode == "tactical"]
     if mode == "road" and leader.at in field.zones and not cover:
         raise Illegal("in an enemy zone, Road Mode needs another combat unit in Tactical Mode to cover it", "6.1")
-    require_room(view, leader.at, units, mode)
-    return (costs[mode] + costs["leaving-hedgehog"] * (leader.mode == "hedgehog")) * MP
+    paid = mode if leader in changing else _mode_taken(view, changing[0], mode)
+    return (costs[paid] + costs["leaving-hedgehog"] * (leader.mode == "hedgehog" != mode)) * MP
+
+
+def _mode_taken(view: State, unit: Unit, mode: Mode) -> Mode:
+    return "tactical" if mode == "hedgehog" and not view.counter(unit).combat else mode
 
 
 def set_mode(state: State, units: list[Unit], mode: Mode) -> None:
     for unit in units:
-        unit.mode = "tactical" if mode == "hedgehog" and not state.counter(unit).combat else mode
+        if unit.mode != mode and unit.name in state.efforts:
+            state.efforts[unit.name].balked = []
+        unit.mode = _mode_taken(state, unit, mode)
         unit.entrained &= mode == "road"
         unit.reserve_of = unit.reserve_of if mode == "tactical" else ""
 
@@ -227,7 +251,9 @@ class Show(Command):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls(actor))] if actor in view.units and not view.units[actor].cover else []
+        stack = view.stack_of(view.units[actor]) if actor in view.units else []
+        top = max(stack, key=lambda unit: height(view, unit)[1:], default=None)
+        return [Option(cls(actor))] if actor and top and top.name != actor else []
 
 
 class Group(Command):

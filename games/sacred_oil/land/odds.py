@@ -31,6 +31,10 @@ class Force(Struct):
     supply: Status = "general"
     starved: bool = False
     interdicted: bool = False
+    short: list[str] = []
+    """The combat units that would have to spend carried ammunition (14.5)."""
+    passive: str = "only units that are assaulted can use Active Defence"
+    """Why it cannot use Active Defence, if it cannot."""
     ammunition: Ammunition = "none"
     gas: Gas = "none"
     active: bool = False
@@ -94,6 +98,8 @@ def muster(state: State, side: Side, nation: str, units: list[Unit], sites: list
         force.supply = min(force.supply, status, key=RANK.__getitem__)
         force.starved |= is_starved(state, unit, status)
         force.interdicted |= cut
+        if state.counter(unit).combat and (cut or status != "general"):
+            force.short.append(unit.name)
     return force
 
 

@@ -1,10 +1,10 @@
 """A unit on the move with its support: where it may step, and at what cost (5, 6, 12)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 from games.kit.errors import Illegal
-from games.kit.paths import Reach, reach
+from games.kit.paths import Reach, Steps, reach
 from games.sacred_oil.geography import BARRED, MP, Edge, points
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.effort import BASIC, effort_of, fuel_at_hand, points_left
@@ -37,6 +37,7 @@ class Party:
         slowdowns = (self.leg, self.effort.slowed, state.bad_weather and self.mode != "road")
         self.factor = 1 << sum(slowdowns)
         self.gassed = contamination_zone(state)
+        self._priced: dict[bool, dict[str, list[tuple[str, int]]]] = {False: {}, True: {}}
 
     @property
     def left(self) -> int:
@@ -86,7 +87,8 @@ class Party:
             *field.broken,
             *self.crowded,
             *self.gassed,
-            *self.geo.bases,
+            *(site for site in self.geo.bases if is_garrisoned_against(self.state, site, field.side)),
+            *self.effort.balked,
         }
 
     def must_attack_in(self, site: str) -> bool:
@@ -126,6 +128,8 @@ class Party:
     def _zone_obstacle(self, here: str, there: str) -> Illegal | None:
         if self.reacting and there in self.field.broken and not self.field.holders(there, self.units):
             return Illegal(f"{there} is in a breakthrough zone", "9.18.2")
+        if there in self.effort.balked and self.mode == self.leader.mode:
+            return Illegal(f"{there} has proved to be in an enemy zone of control that it cannot enter", "6.1")
         if not self.must_attack_in(there):
             return None
         if barred := self.why_no_attack:
@@ -177,36 +181,63 @@ class Party:
         elif self.rail:
             cost += state.pack.costs["rail"][1]
         else:
-            cost += self.terrain_cost(here, there) + self._weariness()
+            cost += self.terrain_cost(here, there) + self.weariness()
         if there in self.field.zones:
             cost += (_BAD_WEATHER_ZONE_COST if state.bad_weather else charts.zone_cost) * MP
         if there in self.field.broken and not self.reacting:
             cost += charts.breakthrough_cost * MP
         return cost + charts.congestion_cost * MP * (there in self.crowded)
 
-    def _weariness(self) -> int:
+    def weariness(self) -> int:
+        """5.4.2: what fatigue adds to each hex."""
         return max(unit.fatigue for unit in self.units) * MP
 
-    def _steps(self, here: str, off_map: bool) -> Iterator[tuple[str, int]]:
+    @cached_property
+    def _troubled(self) -> set[str]:
+        """The hexes from which some step needs the full rule."""
+        state, grid = self.state, self.geo.grid
+        found = {
+            self.start,
+            *self._eventful,
+            *self.geo.links,
+            *state.fallout,
+            *(marker.site for marker in state.interdictions),
+        }
+        found.update(site for name in state.damaged if name.startswith("bridge") for site in name.split()[1:])
+        return found.union(*(grid.neighbours(site) for site in self._eventful if site in grid))
+
+    def _steps_in_full(self, here: str, off_map: bool) -> list[tuple[str, int]]:
         if here in self.field.zones and here != self.start:
-            return
-        eventful, nation, closed = self._eventful, self.geo.nation, self.closed
-        extra = self._weariness() + (
-            delay_at(self.state, here) if self.state.interdictions or self.state.fallout else 0
-        )
-        for there, edge in self.geo.edges(here).items() if here in self.geo.grid else ():
+            return []
+        geo, steps = self.geo, []
+        eventful, nation, closed = self._eventful, geo.nation, self.closed
+        extra = self.weariness() + (delay_at(self.state, here) if self.state.interdictions or self.state.fallout else 0)
+        for there, edge in geo.edges(here).items() if here in geo.grid else ():
             if not (self.rail or edge.river or edge.alpine or there in eventful or nation.get(there) in closed):
-                yield there, edge.costs[self.column] * self.factor + extra
+                steps.append((there, edge.costs[self.column] * self.factor + extra))
             elif (edge.rail or not self.rail) and self.obstacle(here, there) is None:
-                yield there, self.price(here, there)
-        for there, _ in self.geo.links.get(here, ()) if off_map else ():
-            if self.obstacle(here, there) is None:
-                yield there, self.price(here, there)
+                steps.append((there, self.price(here, there)))
+        links = geo.links.get(here, ()) if off_map else ()
+        return steps + [(there, self.price(here, there)) for there, _ in links if self.obstacle(here, there) is None]
+
+    def steps(self, *, off_map: bool) -> Steps:
+        """The steps from each site. Those that the position affects are priced once for the party."""
+        plain, priced = self.geo.plain_steps(self.column, self.factor, self.weariness()), self._priced[off_map]
+        troubled, borders, rail = self._troubled, self.geo.beside_countries(self.closed), self.rail
+
+        def steps_from(here: str) -> Iterable[tuple[str, int]]:
+            if not (here in troubled or here in borders or rail):
+                return plain[here]
+            if here not in priced:
+                priced[here] = self._steps_in_full(here, off_map)
+            return priced[here]
+
+        return steps_from
 
     def reach(self, limit: int, start: str | None = None, goal: str | None = None, *, off_map: bool = False) -> Reach:
         start = start or self.start
         off_map = off_map or start not in self.geo.grid or (goal is not None and goal not in self.geo.grid)
-        return reach(start, lambda here: self._steps(here, off_map), limit, goal)
+        return reach(start, self.steps(off_map=off_map), limit, goal)
 
     def why_pinned(self) -> Illegal | None:
         """Why the party cannot leave where it is."""

@@ -13,7 +13,7 @@ from games.kit.questions import Option
 from games.kit.sides import ALL
 from games.sacred_oil.commands import Decision, Hold
 from games.sacred_oil.land import stores
-from games.sacred_oil.land.odds import Ammunition, Combat, Force, Gas, column_of, fighters, leading, reckon
+from games.sacred_oil.land.odds import Ammunition, Combat, Force, Gas, column_of, leading, reckon
 from games.sacred_oil.land.supply import status_of
 from games.sacred_oil.land.zones import Field
 from games.sacred_oil.state import State, Unit
@@ -25,23 +25,23 @@ _ACTIVE_NATIONS = ("US", "UK", "CA", "FR", "WG")
 
 class Commit(Order):
     ammunition: Ammunition = "full"
-    gas: Gas = "none"
+    chemicals: Gas = "none"
     silent: bool = False
     active: bool = False
 
-    syntax = "commit {ammunition} [gas {gas}] [silent] [active]"
+    syntax = "commit {ammunition} [chemicals {chemicals}] [silent] [active]"
     help = "Before a combat: the ammunition to spend if short of supply, chemicals, no jamming, Active Defence."
     example = "commit full active"
 
 
 class Preparation(Policy):
     ammunition: Ammunition = "full"
-    gas: Gas = "none"
+    chemicals: Gas = "none"
     silent: bool = False
     active: Ratio | None = None
 
     kind = "combat"
-    syntax = "combat {ammunition} [gas {gas}] [silent] [active up to {active}]"
+    syntax = "combat {ammunition} [chemicals {chemicals}] [silent] [active up to {active}]"
     help = "What a unit commits to each combat. Active Defence is used against odds no worse than those given."
     example = "combat ration active up to 2-1"
 
@@ -66,7 +66,8 @@ def subjects_of(view: State, names: list[str]) -> list[str]:
     return [unit.name for unit in units] + [formation for u in units if (formation := view.counter(u).row.formation)]
 
 
-def why_not_active(view: State, combat: Combat, force: Force) -> str | None:
+def _why_not_active(view: State, combat: Combat, force: Force) -> str:
+    """9.17.1. Supply and encirclement can depend on hidden units, so this is asked of the position itself."""
     units = view.present(force.units)
     if force is not combat.defence or combat.kind == "disengagement" or not units:
         return "only units that are assaulted can use Active Defence"
@@ -78,19 +79,18 @@ def why_not_active(view: State, combat: Combat, force: Force) -> str | None:
         return "units that are surrounded, or have just retreated, cannot use Active Defence"
     if any(status_of(view, unit) != "general" for unit in units):
         return "Active Defence needs General Supply"
-    return None
+    return ""
 
 
 def explicit(view: State, combat: Combat, force: Force, order: Commit) -> Commit:
     """The order, with ammunition set to what will really be spent."""
-    if order.active and (reason := why_not_active(view, combat, force)):
-        raise Illegal(reason, "9.17.1")
-    if order.gas != "none" and not may_use_gas(view, force.nation):
+    if order.active and force.passive:
+        raise Illegal(force.passive, "9.17.1")
+    if order.chemicals != "none" and not may_use_gas(view, force.nation):
         raise Illegal("chemical weapons have not been released to these units", "26.1")
-    units = fighters(view, view.present(force.units))
-    short = force.supply != "general" or force.interdicted
-    if not (short and units and all(stores.has_ammunition(view, unit) for unit in units)):
-        return Commit("none", order.gas, order.silent, order.active)
+    short = view.present(force.short)
+    if not (short and all(stores.has_ammunition(view, unit) for unit in short)):
+        return Commit("none", order.chemicals, order.silent, order.active)
     all_out = order.active or (combat.kind == "single-echelon" and force is combat.attack)
     if order.ammunition == "ration" and all_out:
         raise Illegal("a Single Echelon Assault or an Active Defence cannot ration its ammunition", "14.5")
@@ -128,9 +128,9 @@ class Preparing(Decision):
         return self.verify(view, Commit(silent=True) if isinstance(order, Hold) else order)
 
     def decide(self, view: State, policy: Preparation) -> Commit:
-        gas = policy.gas if may_use_gas(view, self.combat.force(self.side).nation) else "none"
+        gas = policy.chemicals if may_use_gas(view, self.combat.force(self.side).nation) else "none"
         active = False
-        if policy.active and not why_not_active(view, self.combat, self.combat.force(self.side)):
+        if policy.active and not self.combat.force(self.side).passive:
             odds = reckon(view, self.combat)
             active = column_of(odds.attack, odds.defence) + odds.shifts <= column_of(*ratio_parts(policy.active))
         order = Commit(policy.ammunition, gas, policy.silent, active)
@@ -153,23 +153,24 @@ def jammers_for(state: State, combat: Combat, force: Force) -> list[Unit]:
 
 
 def prepare(state: State, combat: Combat, force: Force, given: Commit | None = None) -> Flow[None]:
+    force.passive = _why_not_active(state, combat, force)
     try:
         order = given and explicit(state, combat, force, given)
     except Illegal:
         order = None
     order = order or (yield from ask(force.side, Preparing(force.side, combat)))
-    force.ammunition, force.gas, force.active = order.ammunition, order.gas, order.active
+    force.ammunition, force.gas, force.active = order.ammunition, order.chemicals, order.active
     force.jammers = [] if order.silent else [unit.name for unit in jammers_for(state, combat, force)]
     said = {
         "spending carried ammunition": order.ammunition == "full",
         "rationing ammunition": order.ammunition == "ration",
-        f"{order.gas} chemicals": order.gas != "none",
+        f"{order.chemicals} chemicals": order.chemicals != "none",
         "Active Defence": order.active,
     }
     if what := [words for words, holds in said.items() if holds]:
         yield from tell(ALL, Declared(force.units or ["The garrison"], what))
-    if order.gas != "none":
-        note_gas(state, force.side, combat.facing(force.side).sites, persistent=order.gas == "persistent")
+    if order.chemicals != "none":
+        note_gas(state, force.side, combat.facing(force.side).sites, persistent=order.chemicals == "persistent")
 
 
 def jam(state: State, force: Force) -> Flow[None]:
@@ -182,6 +183,6 @@ def jam(state: State, force: Force) -> Flow[None]:
 
 def use_ammunition(state: State, force: Force) -> Flow[None]:
     """14.5: a rationed point is spent on a roll of 1 to 10."""
-    for unit in fighters(state, state.present(force.units)) if force.ammunition != "none" else ():
+    for unit in state.present(force.short) if force.ammunition != "none" else ():
         if force.ammunition == "full" or (yield from d20(f"rationing by {unit.name}")) <= 10:
             stores.fire_ammunition(state, unit)

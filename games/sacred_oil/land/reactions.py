@@ -9,20 +9,20 @@ from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option
-from games.kit.sides import Side
-from games.sacred_oil.commands import Command, Decision, Hold
+from games.kit.sides import Side, other
+from games.sacred_oil.commands import Command, Decision, Hold, stands
 from games.sacred_oil.geography import MP, points
 from games.sacred_oil.land.effort import active_unit, begin, own_unit, require_points, spend
 from games.sacred_oil.land.modes import Prepared
-from games.sacred_oil.land.odds import Combat
 from games.sacred_oil.land.party import Party
 from games.sacred_oil.land.preparation import subjects_of
 from games.sacred_oil.land.stacking import has_room
 from games.sacred_oil.land.supply import status_of
-from games.sacred_oil.land.walking import moved, occupy, put
+from games.sacred_oil.land.walking import Halted, moved, note_crossing, occupy, put
 from games.sacred_oil.land.zones import Field
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.theatre.bases import is_garrisoned_against
+from games.sacred_oil.view import view_for
 
 _RESERVE_COST, _RESERVE_MOVE, _RESERVE_RANGE = 10 * MP, 6 * MP, 3
 
@@ -64,6 +64,8 @@ class Reserve(Command):
         return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
+        if not (yield from stands(state, side, self)):
+            return
         unit = state.units[self.unit]
         begin(state, [unit])
         unit.reserve_of = self._headquarters(state, unit) or ""
@@ -93,6 +95,10 @@ class Reserves(Policy):
     syntax = "reserves {action} [within {within}] [to {to}]"
     help = "`block` sends a corps reserve towards a combat within so many hexes of it, or towards the hex you name."
     example = "reserves block within 5"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.viewer != "a"
 
 
 def _reserve_party(view: State, unit: Unit) -> Party | None:
@@ -142,22 +148,28 @@ class Reacting(Decision):
         return Hold()
 
 
-def release_reserves(state: State, combat: Combat) -> Flow[None]:
+def release_reserves(state: State, site: str) -> Flow[None]:
     """Reserve markers are hidden, so NATO is asked after every Soviet combat, whether or not it has any."""
-    side = combat.defence.side
+    side = other(state.phasing)
     has_nato = any(state.alliance(nation) == "nato" and its == side for nation, its in state.sheet.sides.items())
-    while has_nato and isinstance(order := (yield from ask(side, Reacting(side, combat.defence.sites[0]))), React):
+    while has_nato and isinstance(order := (yield from ask(side, Reacting(side, site))), React):
         unit = state.units[order.unit]
-        party = Party(state, [unit], reacting=True)
-        found = party.reach(_RESERVE_MOVE)
+        planned = Party(view_for(state, side), [unit], reacting=True).reach(_RESERVE_MOVE).path(order.to)
+        party, path = Party(state, [unit], reacting=True), [unit.at]
         unit.reserve_of = ""
-        if order.to in found.cost:
-            yield from _follow(state, unit, "moves up from reserve", found.path(order.to))
+        for there in planned:
+            if barred := party.obstacle(path[-1], there):
+                yield from tell(side, Halted(unit.name, path[-1], barred.reason))
+                break
+            path.append(there)
+        if path[1:]:
+            yield from _follow(state, unit, "moves up from reserve", path[1:])
 
 
 def _follow(state: State, unit: Unit, how: str, path: list[str]) -> Flow[None]:
     yield from moved(state, unit, how, [unit.at, *path])
     for site in path:
+        note_crossing(state, unit, unit.at, site)
         put(state, [unit], site)
         yield from occupy(state, unit, site)
 
@@ -231,6 +243,7 @@ def offer_pursuit(state: State, quarry: Unit, path: list[str]) -> Flow[None]:
     if isinstance(order, Pursue):
         unit = state.units[order.unit]
         if trail := _trail(state, unit, quarry.name, path[: path.index(order.to) + 1]):
+            bound_to_attack = Field.of(state, quarry).is_exposed(quarry.at, [quarry])
             yield from _follow(state, unit, "pursues", trail)
-            effort.may_disengage = True
+            effort.may_disengage = not bound_to_attack
             effort.pursuers = [unit.name] if trail == path else []

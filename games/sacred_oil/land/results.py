@@ -37,7 +37,7 @@ class Retreats(Policy):
     toward: Hex | None = None
 
     kind = "retreat"
-    syntax = "retreat {when} [toward {toward}]"
+    syntax = "retreat {when} [toward|towards {toward}]"
     help = (
         "When beaten units fall back, and which way; by default, towards supply. `usually` holds a town or an "
         "objective for as long as no unit would be lost, and `to-survive` holds any ground so."
@@ -45,7 +45,7 @@ class Retreats(Policy):
     example = "retreat to-survive toward I4030"
 
 
-def retreat_hexes(state: State, units: list[Unit]) -> list[str]:
+def retreat_hexes(state: State, units: list[Unit], force: Force) -> list[str]:
     """9.12: where a stack may go. Off the map it stays in its box, or leaves a base for the box beside it."""
     geo, site, combatants = state.geo, units[0].at, fighters(state, units)
     able = [unit for unit in combatants if state.counter(unit).steps > 1]
@@ -63,7 +63,7 @@ def retreat_hexes(state: State, units: list[Unit]) -> list[str]:
             return False
         if there in field.enemies or there in field.broken or is_garrisoned_against(state, there, field.side):
             return False
-        staying = [unit for unit in field.friends.get(there, ()) if unit.name not in state.revealed]
+        staying = [unit for unit in field.friends.get(there, ()) if unit.name not in force.units]
         covered = there not in field.zones or bool(staying)
         return covered and geo.nation.get(there) not in closed and has_room(state, there, going)
 
@@ -76,6 +76,8 @@ def _can_retreat(state: State, unit: Unit) -> bool:
 
 class Retreating(Decision):
     units: list[str]
+    ways: list[str]
+    """The open hexes. The referee names them, since a zone of control that the side cannot see may close one."""
     steps: int
     """What each combat unit would lose by holding; nought before the die is rolled."""
     may_hold: bool = True
@@ -83,33 +85,29 @@ class Retreating(Decision):
 
     def prompt(self, view: State) -> str:
         cost = f"lose {self.steps} step(s) each" if self.steps else "fight"
-        ways = " or ".join(retreat_hexes(view, view.present(self.units)))
+        ways = " or ".join(self.ways)
         return f"{', '.join(self.units)} may retreat to {ways}" + (f", or hold and {cost}." if self.may_hold else ".")
 
     def subjects(self, view: State) -> Sequence[str]:
         return subjects_of(view, self.units)
 
     def choices(self, view: State) -> list[Option]:
-        sites = retreat_hexes(view, view.present(self.units))
-        return [Option(Retreat(site), site if site in view.geo.grid else None) for site in sites]
+        return [Option(Retreat(site), site if site in view.geo.grid else None) for site in self.ways]
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        return super().options(view, actor) if self.may_hold or actor or not self.choices(view) else self.choices(view)
+        return super().options(view, actor) if self.may_hold or actor else self.choices(view)
 
     def check(self, view: State, order: Retreat | Hold) -> Order:
-        must_go = isinstance(order, Hold) and not self.may_hold and self.choices(view)
+        must_go = isinstance(order, Hold) and not self.may_hold
         return self.decide(view, Retreats("always")) if must_go else super().check(view, order)
-
-    def forced(self, view: State) -> Order | None:
-        return None if self.choices(view) else Hold()
 
     def decide(self, view: State, policy: Retreats) -> Order:
         units = view.present(self.units)
-        ways, site = retreat_hexes(view, units), units[0].at
+        ways, site = self.ways, units[0].at
         survives = all(unit.losses + self.steps < view.counter(unit).steps for unit in fighters(view, units))
         prized = site in view.geo.towns or site in view.sheet.objectives
         holds = {"never": True, "always": False, "to-survive": survives, "usually": survives and prized}[policy.when]
-        if not ways or (holds and self.may_hold and (self.steps or policy.when == "never")):
+        if holds and self.may_hold and (self.steps or policy.when == "never"):
             return Hold()
         return Retreat(ways[0] if len(ways) == 1 else _best_way(view, units[0], ways, policy.toward))
 
@@ -129,9 +127,7 @@ def _best_way(view: State, unit: Unit, ways: list[str], toward: str | None) -> s
 def retreat(state: State, units: list[Unit], to: str) -> Flow[None]:
     """9.12: a second retreat in one phase risks a step."""
     start = units[0].at
-    for unit in units:
-        if state.counter(unit).kind == "supply-head":
-            yield from displace(state, unit)
+    yield from _displace_heads(state, units)
     going = [unit for unit in units if unit.at == start and _can_retreat(state, unit) and unit.name in state.units]
     for unit in units:
         if unit.at == start and not _can_retreat(state, unit):
@@ -139,25 +135,35 @@ def retreat(state: State, units: list[Unit], to: str) -> Flow[None]:
     put(state, going, to)
     for unit in fighters(state, going):
         yield from moved(state, unit, "retreats", [start, to])
+        note_crossing(state, unit, start, to)
+        yield from occupy(state, unit, to)
         again, unit.no_zone = unit.no_zone, True
         if again and (yield from d20(f"second retreat of {unit.name}")) <= 8:
             yield from lose_steps(state, unit, 1)
     yield from _lose_unguarded(state, going)
 
 
+def _displace_heads(state: State, units: list[Unit]) -> Flow[None]:
+    """15.2: any D result displaces a supply head, whether or not its guards hold."""
+    for unit in units:
+        if unit.name in state.units and state.counter(unit).kind == "supply-head":
+            yield from displace(state, unit)
+
+
 def _lose_unguarded(state: State, units: list[Unit]) -> Flow[None]:
     """10: support units fall with the last of their combat units. A supply head is displaced instead."""
-    site = next((unit.at for unit in units if unit.name in state.units), None)
-    survivors = [unit for unit in units if unit.name in state.units and unit.at == site]
-    if survivors and not fighters(state, state.stack_of(survivors[0])):
-        yield from overrun(state, survivors)
+    stack = state.stack_of(units[0])
+    involved = stack if units[0].at in state.geo.grid else [unit for unit in units if unit in stack]
+    if involved and not fighters(state, stack):
+        yield from overrun(state, involved)
 
 
 def overrun(state: State, units: list[Unit]) -> Flow[None]:
     site = units[0].at
     for unit in sorted(units, key=lambda unit: state.counter(unit).kind != "supply-head"):
         if unit.name in state.units and unit.at == site:
-            yield from displace(state, unit) if state.counter(unit).kind == "supply-head" else eliminate(state, unit)
+            is_head = state.counter(unit).kind == "supply-head"
+            yield from displace(state, unit, overrun=True) if is_head else eliminate(state, unit)
 
 
 def take_losses(state: State, force: Force, units: list[Unit], steps: int) -> Flow[None]:
@@ -187,16 +193,16 @@ def stacks_of(state: State, force: Force) -> list[list[Unit]]:
 
 def defeat(state: State, combat: Combat) -> Flow[None]:
     """A D result. The first stack that has a choice makes it for them all."""
-    force, steps = combat.defence, _steps_for_holding(state, combat)
+    force, holding = combat.defence, _steps_for_holding(state, combat) + combat.defence.active
     retreating: bool | None = None
     for stack in stacks_of(state, force):
         if not fighters(state, stack):
             yield from overrun(state, stack)
             continue
         order: Order = Hold()
-        if retreating is not False and retreat_hexes(state, stack):
+        if retreating is not False and (ways := retreat_hexes(state, stack, force)):
             names = [unit.name for unit in stack]
-            order = yield from ask(force.side, Retreating(force.side, names, steps, may_hold=not retreating))
+            order = yield from ask(force.side, Retreating(force.side, names, ways, holding, may_hold=not retreating))
             retreating = retreating or isinstance(order, Retreat)
         if isinstance(order, Retreat):
             stack = state.stack_of(stack[0]) if order.to != stack[0].at else stack
@@ -204,7 +210,9 @@ def defeat(state: State, combat: Combat) -> Flow[None]:
             if force.active and (left := [unit for unit in stack if unit.name in state.units and unit.at == order.to]):
                 yield from take_losses(state, force, left, 1)
         else:
-            yield from take_losses(state, force, stack, steps + force.active)
+            site = stack[0].at
+            yield from take_losses(state, force, stack, holding)
+            yield from _displace_heads(state, [unit for unit in stack if unit.at == site])
 
 
 def repulse(state: State, combat: Combat, result: str) -> Flow[None]:
@@ -232,7 +240,7 @@ def advance(state: State, combat: Combat, paid: int, *, fought: bool, wanted: st
     if fought and controller(state, site) == combat.defence.side:
         for name in works_at(state, site):
             yield from damage(state, name)
-    cost = party.terrain_cost(start, site) if start in geo.grid else 0
+    cost = party.terrain_cost(start, site) + party.weariness() if start in geo.grid else 0
     put(state, units, site)
     for effort in party.efforts:
         effort.hexes, effort.off_rail, effort.may_disengage = effort.hexes + 1, True, False

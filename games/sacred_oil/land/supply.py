@@ -13,6 +13,9 @@ from games.sacred_oil.theatre.politics import BASES, box_is_open, closed_to, con
 
 RANK: dict[Status, int] = {"none": 0, "limited": 1, "general": 2}
 _MOST_OFF_ROAD = 5
+_BEST = RANK["general"], True
+_SELF_RELIANT = ("airborne", "airmobile", "marine")
+"""13.12: these trace as components or as independent formations, whichever serves them better."""
 _SUPPLIERS = frozenset({"headquarters", "supply-head", "division-base", "brigade-base"})
 
 
@@ -211,8 +214,12 @@ class Supply:
         if bases is None:
             return self.independent_line(unit.at, sources, line_of)
         if self.alliance == "nato":
-            return self._nearby(unit.at, 10, {}, bases, line_of)
-        return self._nearby(unit.at, 5, sources, bases + self._depots(), line_of)
+            line = self._nearby(unit.at, 10, {}, bases, line_of)
+        else:
+            line = self._nearby(unit.at, 5, sources, bases + self._depots(), line_of)
+        if counter.kind in _SELF_RELIANT and self._worth(line) < _BEST:
+            return max(line, self.independent_line(unit.at, sources, line_of), key=self._worth)
+        return line
 
     def independent_line(self, site: str, sources: dict[str, Line], line_of: Callable[[Unit], Line]) -> Line:
         return self._nearby(site, 15 if self.alliance == "nato" else 10, sources, self._depots(), line_of)
@@ -227,7 +234,7 @@ class Supply:
         """The bases that a component may draw on; None for a unit that traces as an independent formation."""
         state, counter = self.state, self.state.counter(unit)
         parent = counter.row.parent
-        if not parent or counter.base or unit.independent or counter.kind in ("airborne", "airmobile", "marine"):
+        if not parent or counter.base or unit.independent:
             return None
         own = [each for each in self.suppliers if state.counter(each).row.parent == parent]
         if self.alliance != "nato":
@@ -256,7 +263,7 @@ class Supply:
             if here in sources or here in places:
                 lines = [sources.get(here, best), *(line_of(unit) for unit in depots if unit.at == here)]
                 best = max(best, *lines, key=self._worth)
-                if self._worth(best) == (RANK["general"], True):
+                if self._worth(best) == _BEST:
                     break
         return best
 

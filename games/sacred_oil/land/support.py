@@ -16,6 +16,7 @@ from games.sacred_oil.land import stores
 from games.sacred_oil.land.odds import Combat, Force, column_of, reckon
 from games.sacred_oil.land.preparation import subjects_of
 from games.sacred_oil.land.zones import Field
+from games.sacred_oil.sea.detection import in_port
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.theatre.chemical import is_disabled
 from games.sacred_oil.theatre.politics import at_war, may_attack_from
@@ -77,8 +78,8 @@ def require_barrage(view: State, combat: Combat, force: Force, gun: Unit) -> Non
 def _require_bombardment(view: State, combat: Combat, name: str) -> None:
     fleet = view.fleets[name]
     offshore = fleet.at in view.geo.grid and fleet.at in combat.defence.sites
-    if not offshore or fleet.docked or not gunnery(view, name):
-        raise Illegal(f"{name} must be under way, with guns, in the coastal hex fought over", "31.18")
+    if not offshore or in_port(view, fleet) or not gunnery(view, name):
+        raise Illegal(f"{name} must be out of port, with guns, in the coastal hex fought over", "31.18")
 
 
 def gunnery(view: State, name: str) -> int:
@@ -176,7 +177,7 @@ class Supporting(Decision):
 
 def gather_support(state: State, combat: Combat, force: Force, given: Support | Hold | None = None) -> Flow[None]:
     if isinstance(given, Support):
-        able = _able(given.units, lambda name: require_one(state, combat, force, name))
+        able = _able(dict.fromkeys(given.units), lambda name: require_one(state, combat, force, name))
         given = Support(able, given.escorts, given.sead)
     order = given or (yield from ask(force.side, Supporting(force.side, combat)))
     if isinstance(order, Hold):
@@ -187,6 +188,7 @@ def gather_support(state: State, combat: Combat, force: Force, given: Support | 
             gun.ammo_used += 1
             firing.append(gun.name)
     with_guns(state, force, firing)
+    state.revealed = [*state.revealed, *(name for name in force.guns if name not in state.revealed)]
     if firing:
         yield from tell(ALL, Supported(firing))
     flying = [name for name in order.units if name in state.squadrons]

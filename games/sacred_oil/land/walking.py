@@ -64,7 +64,8 @@ def walk(state: State, party: Party, path: list[str]) -> Flow[list[str]]:
         here = leader.at
         if reason := _hindrance(party, here, there, first=not entered):
             yield from tell(leader.side, Halted(leader.name, here, reason))
-            party.effort.halted = True
+            if there in party.field.zones:
+                party.effort.balked = [*party.effort.balked, there]
             break
         cost = min(party.price(here, there), max(party.left, 0))
         _step(state, party, here, there)
@@ -94,6 +95,7 @@ def _hindrance(party: Party, here: str, there: str, *, first: bool) -> str | Non
 
 def _step(state: State, party: Party, here: str, there: str) -> None:
     put(state, party.units, there, rail=party.rail)
+    party.effort.in_hand = True
     for effort in party.efforts:
         effort.hexes, effort.free, effort.may_disengage = effort.hexes + 1, False, False
         effort.off_rail |= not party.rail
