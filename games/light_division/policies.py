@@ -4,6 +4,11 @@ from typing import Literal
 
 from games.kit.fields import Enemy, Formation, Hex, Ratio, Unit
 from games.kit.orders import Policy
+from games.light_division.state import RED, US, State
+
+
+def _has_teams(view: State) -> bool:
+    return any(teams for side, teams in view.teams.items() if side == view.viewer)
 
 
 class DefendersPolicy(Policy):
@@ -83,12 +88,20 @@ class AdvantagePolicy(Policy):
     help = "When to spend a Tactical Advantage, perhaps only up to some odds or in some hexes."
     example = "advantage defending in 3924"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return _has_teams(view)
+
 
 class TeamsPolicy(Policy):
     box: Literal["fuller", "long-range", "tactical"] = "fuller"
 
     kind, syntax, example = "teams", "teams lose {box}", "teams lose tactical"
     help = "Which mission box loses special forces teams first."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return _has_teams(view)
 
 
 class AirheadsPolicy(Policy):
@@ -98,12 +111,20 @@ class AirheadsPolicy(Policy):
     kind, syntax, example = "airheads", "airheads {how} [first {first}]", "airheads in-order first 1M"
     help = "Which division gets the best new airfield: those you list, then the 82nd, the Marines and the other."
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.viewer == US and not view.sheet.introductory
+
 
 class SpecialsPolicy(Policy):
     box: Literal["overland", "airlift"] = "overland"
 
     kind, syntax, example = "specials", "specials by {box}", "specials by airlift"
     help = "The box for Soviet special reinforcements."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.viewer == RED and view.sheet.enemy == "SO" and "random-events" in view.options
 
 
 class AllocationPolicy(Policy):
@@ -124,6 +145,10 @@ class ReinforcementsPolicy(Policy):
     help = "Choose variable reinforcements each turn, or leave it to the staff, which starts with your wish list."
     example = "reinforcements staff first HQ/82 1/504"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return not view.sheet.introductory
+
 
 class DeploymentPolicy(Policy):
     how: Literal["fill", "wait"] = "fill"
@@ -133,3 +158,7 @@ class DeploymentPolicy(Policy):
     kind, syntax = "deployment", "deployment {how} [first {first}] [keep {keep}]"
     help = "Fill each entry point without overstacking, or deploy nothing. `keep` leaves units in their box."
     example = "deployment fill keep 11MEU B-1TK"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return not view.sheet.introductory

@@ -20,6 +20,20 @@ def test_every_order_policy_and_condition_reads_as_it_prints():
     assert_declarations_hold(GAME)
 
 
+@pytest.mark.parametrize(
+    ("scenario", "side", "left_out"),
+    [
+        (SCENARIOS[0], US, {"advantage", "teams", "airheads", "specials", "reinforcements", "deployment"}),
+        (SCENARIOS[1], RED, {"advantage", "teams", "airheads", "specials"}),
+        (SCENARIOS[3], RED, {"airheads"}),
+        (SCENARIOS[3], US, {"specials"}),
+    ],
+)
+def test_a_report_leaves_out_standing_orders_that_cannot_fire(scenario, side, left_out):
+    view = Table.start(GAME, scenario, GAME.options).view(side)
+    assert {kind for kind, policy in GAME.language.policies.items() if not policy.applies(view)} == left_out
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("options", [(), tuple(GAME.options)], ids=["basic", "all-options"])
 @pytest.mark.parametrize("scenario", SCENARIOS)
