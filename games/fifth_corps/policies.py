@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from games.fifth_corps.state import NATO, PACT, State
 from games.kit.fields import Hex, Ratio, Unit
 from games.kit.orders import Policy
 
@@ -70,6 +71,10 @@ class AirheadPolicy(Policy):
     help = "Which two air-delivered units to supply, when more than two depend on airheads."
     example = "airheads strongest first DAG/57G"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.viewer == PACT and bool(view.sheet.air_points)
+
 
 class InterdictionPolicy(Policy):
     where: Literal["none", "at"] = "none"
@@ -81,6 +86,10 @@ class InterdictionPolicy(Policy):
     help = "Where NATO puts Air Points on a turn when it wins superiority. With `ask`, it chooses each time."
     example = "interdiction at 1838 1938 with 3"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.viewer == NATO and bool(view.sheet.air_points)
+
 
 class ChemicalPolicy(Policy):
     when: Literal["last-turn", "first-chance", "never"] = "last-turn"
@@ -90,6 +99,10 @@ class ChemicalPolicy(Policy):
     help = "When NATO declares its one turn of chemical warfare in the campaign."
     example = "chemicals first-chance"
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.viewer == NATO and view.sheet.nato_chemicals_once
+
 
 class NuclearPolicy(Policy):
     when: Literal["each-turn", "never"] = "each-turn"
@@ -98,6 +111,10 @@ class NuclearPolicy(Policy):
     syntax = "nuclear {when}"
     help = "Whether you are asked for nuclear orders. `never` saves a mail a turn, but your opponent will notice."
     example = "nuclear never"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return "nuclear" in view.options and bool(view.sheet.weapons)
 
 
 class IdlePolicy(Policy):

@@ -63,3 +63,14 @@ def test_a_forfeited_unit_still_holds_up_its_column():
     game = scenario("rhein-main-raid").pact("assign 20G to 0948 1448", "forfeit 29/20G")
     assert game.breaks("enter 576/20G") == "17.2"
     assert "will be lost" in game.preview("a", "forfeit", "done")
+
+
+def test_a_report_lists_only_the_standing_orders_that_the_match_can_use():
+    def kinds(game, side):
+        everywhere = {"support", "retreat", "advance", "losses", "idle", "skipped"}
+        return {line.split()[1] for line in brief(game.table, side).defaults} ^ everywhere
+
+    raid, campaign = scenario("rhein-main-raid", "nuclear"), scenario("fifth-corps", "nuclear")
+    assert kinds(raid, "a") == kinds(raid, "b") == set()
+    assert kinds(campaign, "a") == {"airheads", "nuclear"}
+    assert kinds(campaign, "b") == {"interdiction", "chemicals", "nuclear"}
