@@ -1,10 +1,22 @@
 """The standing orders. With their defaults, no interrupt and no lesser phase costs a mail."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from games.kit.fields import Hex, Place, Ratio, Unit
 from games.kit.orders import Policy
 from games.second_fleet.orders import Quarry, Salvo
+from games.second_fleet.state import State
+
+
+class OptionalPolicy(Policy):
+    """One that only some matches have a use for."""
+
+    needs: ClassVar[str] = ""
+    """An option, or `campaign`."""
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.campaign if cls.needs == "campaign" else not cls.needs or cls.needs in view.options
 
 
 class SegmentPolicy(Policy):
@@ -21,7 +33,7 @@ class AllocationPolicy(Policy):
     help = "Be asked for strategic air missions daily, or repeat the last day's where they are still legal."
 
 
-class RoutinePolicy(Policy):
+class RoutinePolicy(OptionalPolicy):
     how: Literal["as-ordered", "none"] = "as-ordered"
 
 
@@ -33,21 +45,25 @@ class CapPolicy(RoutinePolicy):
 class DepthPolicy(RoutinePolicy):
     kind, syntax, example = "depth", "depth {how}", "depth none"
     help = "Each morning, carry out the `dive` and `rise` orders that you gave beforehand."
+    needs = "deep-mode"
 
 
 class MiningPolicy(RoutinePolicy):
     kind, syntax, example = "mining", "mining {how}", "mining none"
     help = "Each morning, carry out the `mine` orders that you gave beforehand."
+    needs = "mines"
 
 
 class InvasionPolicy(RoutinePolicy):
     kind, syntax, example = "invasion", "invasion {how}", "invasion none"
     help = "Each morning, carry out the `invade` orders that you gave beforehand."
+    needs = "campaign"
 
 
 class ReplenishmentPolicy(RoutinePolicy):
     kind, syntax, example = "replenishment", "replenishment {how}", "replenishment none"
     help = "Each turn, carry out the `replenish` orders that you gave beforehand."
+    needs = "logistics"
 
 
 class LandingPolicy(RoutinePolicy):
@@ -107,19 +123,21 @@ class AimPolicy(Policy):
     help = "Use the targets in your `attack` order. Where it has none, or with `best`, take the most promising."
 
 
-class AntiAirPolicy(Policy):
+class AntiAirPolicy(OptionalPolicy):
     how: Literal["conventional", "nuclear", "never"] = "conventional"
     keep: int = 0
 
     kind, syntax, example = "anti-air", "anti-air {how} [keep {keep}]", "anti-air conventional keep 1"
     help = "With logistics: how ships use area anti-air ammunition, and how many boxes they keep back."
+    needs = "logistics"
 
 
-class ReplyPolicy(Policy):
+class ReplyPolicy(OptionalPolicy):
     salvo: Salvo = "normal"
 
     kind, syntax, example = "reply", "reply {salvo}", "reply maximum"
     help = "How hard your ships fire back in close combat."
+    needs = "close-combat"
 
 
 class VictimPolicy(Policy):
@@ -128,6 +146,10 @@ class VictimPolicy(Policy):
 
     kind, syntax, example = "victims", "victims {how} [first {first}]", "victims by-worth first Knox"
     help = "Who suffers from mines and accidents, or is the decoy: your cheapest ship, or the enemy's dearest."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.campaign or "variable-targeting" in view.options
 
 
 class PlacingPolicy(Policy):
@@ -138,8 +160,9 @@ class PlacingPolicy(Policy):
     help = "Where diverted aircraft, displaced units and aerial minesweeping go: the nearest hex, or the most mines."
 
 
-class EvacuationPolicy(Policy):
+class EvacuationPolicy(OptionalPolicy):
     when: Literal["if-lost", "always", "never"] = "if-lost"
 
     kind, syntax, example = "evacuate", "evacuate {when}", "evacuate always"
     help = "Whether aircraft leave an invaded airfield. `if-lost` waits until the invaders are two to one."
+    needs = "campaign"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.kit.briefing import brief
 from games.second_fleet.position import GAME, FleetTrial, position
 
 SORTIE = "into-the-norwegian-sea"
@@ -61,3 +62,18 @@ def test_aircraft_that_cannot_take_off_are_marked():
 
     pieces = scene(position("2820 = Kiev; 3806 = SO:T26; 3605 = SO:M23", prepare=cratered), "a").pieces
     assert [piece.name for piece in pieces if "grounded" in piece.status] == ["T26"]
+
+
+def test_a_report_lists_only_the_standing_orders_that_the_match_can_use():
+    def listed(scenario, *options):
+        return {line.split()[1] for line in brief(FleetTrial(GAME.opening(scenario, options)).table, "a").defaults}
+
+    assert listed(SORTIE, "close-combat", "variable-targeting") - listed(SORTIE) == {"reply", "victims"}
+    assert listed("campaign") - listed(SORTIE) == {"invasion", "evacuate", "victims"}
+    assert listed("campaign", *GAME.options) - listed("campaign") == {
+        "anti-air",
+        "depth",
+        "mining",
+        "replenishment",
+        "reply",
+    }
