@@ -94,7 +94,8 @@ def substitute(request: Request) -> None:
         case ["cancel"]:
             request.tell(handover.withdraw(request.seat))
         case ["accept", code]:
-            request.tell(f"You have taken over {handover.accept(request.player, code).side_name}.")
+            handover.accept(request.player, code)
+            request.receipted = True
         case ["decline", code]:
             request.tell(handover.decline(request.player, code))
         case [address, *_]:

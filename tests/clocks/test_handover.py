@@ -36,13 +36,13 @@ def test_by_mail_and_the_old_reply_address_token_and_key_stop_working(match, cli
     assert client.get(f"/api/v1/matches/{match.id}/", headers=bearer).status_code == 200
     told = post(reply(asked, f"substitute accept {match.id}"))
     assert all("sub takes over Red from red" in text_of(by_recipient(told)[each]) for each in (RED, BLUE))
-    (report,) = (each for each in told if each["X-PBEM-Status"] == "your-move")
+    (report,) = (each for each in told if each["To"] == SUB)
 
     post(reply(old, "lay 0702"))
     assert not match.seat("a").sealed
     assert client.get(f"/api/v1/matches/{match.id}/", headers=bearer).status_code == 404
     answer(report, "lay 0702")
-    assert (report["To"], match.seat("a").sealed) == (SUB, True)
+    assert match.seat("a").sealed
     entries = [entry.body for entry in check(read_export(window(match, "b").export())).entries]
     assert [body.get("kind") or body["key"] for body in entries if body["type"] in ("act", "rekey")][1:] == [
         "substitution",
