@@ -59,7 +59,7 @@ class SacredOil(Game[Components, State]):
         return view_for(state, viewer)
 
     def board(self, state: State) -> Board:
-        return state.geo.board
+        return state.geo.gridded if state.sheet.air_markers else state.geo.board
 
     def scene(self, view: State) -> Scene:
         return scene_of(view)

@@ -4,7 +4,9 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from games.kit.board import Board
+from msgspec.structs import replace
+
+from games.kit.board import Board, HexsideRow, Style
 from games.kit.paths import Reach, reach
 from games.sacred_oil.rows import BaseRow, ScenarioSheet, TerrainRow
 
@@ -167,6 +169,15 @@ class Geography:
     @cached_property
     def _megahex(self) -> dict[str, str]:
         return {name: centre for centre, hexes in self.megahexes.items() for name in hexes}
+
+    @cached_property
+    def gridded(self) -> Board:
+        """The map as it is drawn for aircraft and ships, with a white line round each megahex (2.1)."""
+        board, zone = self.board, self.zone
+        pairs = ((one, another) for one in board.hexes for another in self.grid.neighbours(one) if one < another)
+        lines = [HexsideRow(one, another, ["megahex"]) for one, another in pairs if zone(one) != zone(another)]
+        sheet = replace(board.sheet, legend={"megahex": Style("Megahex", "line", "#ffffff")} | board.sheet.legend)
+        return Board(sheet, board.hexes.values(), [*lines, *board.hexsides], board.outlines, board.labels)
 
     def zone(self, site: str) -> str:
         """The megahex of a hex. A box or an off-map base is a zone of its own."""

@@ -461,3 +461,9 @@ def test_a_convoy_cannot_use_a_neutral_port():
 def test_a_line_can_depend_on_detection_and_damage(test, holds):
     trial = task_force(where=BEACH).ship("Them", "SU DDG", "0101", damaged=True).start("b")
     assert fleet(trial.send("b", f"if {test} then patrol with TF-1"), "TF-1").patrol == holds
+
+
+@pytest.mark.rule("sacred-oil", "29.3")
+def test_the_map_shows_where_one_megahex_ends_and_the_next_begins():
+    board = GAME.board(gulf(air_markers={"a": 1}).state())
+    assert ["megahex" in board.between(*pair) for pair in (("1332", "1333"), ("1333", "1334"))] == [False, True]

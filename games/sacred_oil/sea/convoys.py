@@ -47,7 +47,7 @@ class Convoy(Directive):
 
     syntax = "convoy {name} from {start} to {end} with {ships} [via {via}]"
     help = "Make or remake a convoy, under a task force marker, of ships in either port. Any left out go to the first."
-    example = "convoy TF-3 from Jubail to Bushehr with Cape-H Perry"
+    example = "convoy TF-3 from Jubail to Bushehr with MPS-1 Perry"
     phase = "convoys"
 
     def _route(self, view: State, side: Side) -> list[str]:
@@ -250,9 +250,14 @@ class Survey(Directive):
     def execute(self, state: State, side: Side) -> Flow[None]:
         zones = list(dict.fromkeys(map(state.geo.zone, self.hexes)))
         setattr(state.factions[side], f"{self.kind}_watch", zones)
+        kind = "ASW" if self.kind == "asw" else "naval"
         for zone in zones:
             yield from tell(
-                ALL, Effect(f"{self.kind} surveillance by the {'Soviet' if side == 'a' else 'US'} side", zone)
+                ALL,
+                Effect(
+                    f"{kind} surveillance by the {'Soviet' if side == 'a' else 'US'} side",
+                    zone,
+                ),
             )
 
     @classmethod

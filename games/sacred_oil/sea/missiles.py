@@ -19,6 +19,11 @@ class MissileDefence(Event):
     says = "Missile defence {rating} rolls {die}, and stops {stopped}."
 
 
+class SalvoStopped(Event):
+    value: int
+    says = "Nothing gets through of a missile attack of strength {value}."
+
+
 def aimed_at(state: State, fleet: Fleet, sector: Sector) -> Sector:
     """The sector wanted or, if it is empty, the nearest that is not."""
     filled = [each for each in SECTORS if naval.in_sector(state, fleet, each)]
@@ -34,6 +39,8 @@ def salvo(
     for ring in reversed(SECTORS):
         for ship in naval.in_sector(state, fleet, ring):
             yield from _defend(state, ship, shares)
+    if all(share <= 0 for share in shares.values()):
+        yield from tell(ALL, SalvoStopped(value))
     hits: Hits = []
     first_die = 0
     for sector, share in shares.items():

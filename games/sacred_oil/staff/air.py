@@ -95,7 +95,7 @@ def _anti_shipping(view: State, side: Side) -> Command | None:
 
     fleets.sort(key=appeal, reverse=True)
     enough = len(_ready(view, side, "bomber", "naval", "fighter")) > (0 if side == "a" else _kept(view, side))
-    fleets = [fleet for fleet in fleets if is_task_force(fleet) or not in_port(view, fleet)]
+    fleets = [fleet for fleet in fleets if is_task_force(fleet) or (appeal(fleet)[2] > 4 and not in_port(view, fleet))]
     for fleet in fleets[:3] if enough else ():
         if order := package_for(view, side, "naval", fleet.name, 6 if is_task_force(fleet) else 2):
             return order
