@@ -1,0 +1,63 @@
+"""Each release's folder in `stored` must work with today's code."""
+
+import gzip
+import json
+
+import pytest
+from django.core.management import call_command
+
+from games.kit.catalogue import find_game
+from pbem.hosting.recovery_kit import read_kit
+from tests.hosting.sites import Site
+from tests.release import interface
+from tests.release.freeze import STORED
+
+each_release = pytest.mark.parametrize("release", sorted(STORED.glob("*")), ids=lambda folder: folder.name)
+
+
+@each_release
+def test_no_route_command_setting_word_or_function_has_gone(release):
+    assert set((release / "interface.txt").read_text().splitlines()) - interface.promises() == set()
+
+
+@each_release
+@pytest.mark.django_db
+def test_no_operation_or_field_of_the_api_has_gone(release, client):
+    promised = interface.api_promises(json.loads((release / "openapi.json").read_text()))
+    assert "MatchSummary.your_move" in promised
+    assert promised - interface.api_promises(json.loads(client.get("/api/v1/schema/?format=json").content)) == set()
+
+
+@each_release
+def test_every_example_means_what_it_did(release):
+    for name, examples in json.loads((release / "examples.json").read_text()).items():
+        assert {line: interface.meaning(find_game(name), line) for line in examples} == examples
+
+
+@each_release
+@pytest.mark.slow
+def test_its_records_replay_and_its_pack_keeps_its_hash(release, tmp_path):
+    site, records = Site(tmp_path), sorted((release / "records").iterdir())
+    assert len(records) == len(interface.GAMES)
+    for record in records:
+        assert "Replayed" in site.run("verify", record, "--replay")
+    checked = json.loads(site.run("pack", "check", release / "pack", "--json"))
+    assert checked["hash"] == json.loads((release / "site.json").read_text())["pack"]
+
+
+@each_release
+@pytest.mark.slow
+def test_its_database_opens_and_every_match_plays_on_and_verifies(release, tmp_path):
+    (tmp_path / "pbem.sqlite3").write_bytes(gzip.decompress((release / "site.sqlite3.gz").read_bytes()))
+    (tmp_path / "keys").mkdir()
+    for name, key in read_kit((release / "kit.txt").read_bytes()).items():
+        (tmp_path / "keys" / f"{name}.key").write_text(key)
+    site = Site(tmp_path)
+    assert len(site.run("match", "list").splitlines()) == 4 * len(interface.GAMES) + 1
+    code = f"from tests.release.stored_site import *\nprint(json.dumps(play_on({str(release)!r})))"
+    assert min(site.python(code).values()) >= 2
+
+
+@pytest.mark.django_db
+def test_every_change_of_a_model_has_its_migration():
+    call_command("makemigrations", "--check", "--dry-run", verbosity=0)
