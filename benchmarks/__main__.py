@@ -1,4 +1,4 @@
-"""python -m benchmarks [rules] [growth] [stacks]"""
+"""python -m benchmarks [rules] [browser] [growth] [stacks]"""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from importlib import import_module
 
 import django
 
-PARTS = ("rules", "growth", "stacks")
+PARTS = ("rules", "browser", "growth", "stacks")
 
 
 def main() -> int:

@@ -1,26 +1,19 @@
-"""How long Chromium takes from choosing a unit to showing its reach, on the largest map.
+"""How long Chromium takes from choosing a unit to showing its reach, on the largest map."""
 
-Run from the checkout: python -m benchmarks.web_reach [GAME SCENARIO]
-"""
-
-import os
 import statistics
-import sys
 import threading
+from collections.abc import Iterator
 
-import django
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-django.setup()
-
-from django.core.wsgi import get_wsgi_application  # noqa: E402
-from waitress.server import create_server  # noqa: E402
-
-from games.kit.catalogue import find_game, game_names  # noqa: E402
-from games.kit.questions import Action  # noqa: E402
-from pbem.commands import prepare_database  # noqa: E402
-from tests.matches.playing import send, started, window  # noqa: E402
-from tests.web.browsing import Visitor, chromium  # noqa: E402
+from benchmarks.measuring import Result
+from games.kit.catalogue import find_game, game_names
+from games.kit.questions import Action
+from pbem.commands import prepare_database
+from pbem.matches.models import Match, Seat
+from tests.matches.playing import send, started, window
+from tests.web.browsing import Visitor, chromium
 
 UNITS, LEAST_REACH = 40, 20
 
@@ -35,19 +28,19 @@ TIME_ONE_CHOICE = """(name) => new Promise((resolve) => {
 })"""
 
 
-def largest():
+def largest() -> tuple[str, str]:
     """The scenario with the most hexes and, of those, the most pieces."""
 
-    def size(game, scenario):
-        state = game.opening(scenario.name)
+    def size(names: tuple[str, str]) -> tuple[int, int]:
+        game = find_game(names[0])
+        state = game.opening(names[1])
         return len(game.board(state).grid), len(game.scene(game.view_of(state, "a")).pieces)
 
     games = map(find_game, game_names())
-    game, scenario = max(((g, s) for g in games for s in g.scenarios(g.components())), key=lambda pair: size(*pair))
-    return game.name, scenario.name
+    return max(((game.name, each.name) for game in games for each in game.scenarios(game.components())), key=size)
 
 
-def first_movement(match):
+def first_movement(match: Match) -> tuple[Seat, dict[str, int]]:
     """Accept drafts until a side has units to move. Gives its seat, and some of them with the size of their reach."""
     while True:
         seat = next(seat for seat in match.seats.all() if seat.your_move)
@@ -60,9 +53,9 @@ def first_movement(match):
         send(match, seat.side, "accept")
 
 
-def main():
+def run() -> Iterator[Result]:
     prepare_database()
-    match = started(*(sys.argv[1:] or largest()))
+    match = started(*largest())
     seat, reach = first_movement(match)
     server = create_server(get_wsgi_application(), host="127.0.0.1", port=0)
     threading.Thread(target=server.run, daemon=True).start()
@@ -74,11 +67,9 @@ def main():
             visitor.page.wait_for_function("() => !document.querySelector('image:not([href])')")
             visitor.page.wait_for_timeout(500)
             times.append(visitor.page.evaluate(TIME_ONE_CHOICE, unit))
-    position = window(match, seat.side)
-    print(f"{match.title}: {len(position.board.grid):,} hexes, {len(position.briefing.scene.pieces)} pieces")
-    print(f"{len(reach)} units, reaching {statistics.median(reach.values()):.0f} hexes (most: {max(reach.values())})")
-    print(f"from click to painted reach: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
-
-
-if __name__ == "__main__":
-    main()
+    hexes = len(window(match, seat.side).board.grid)
+    what = f"From a click to a unit's reach, on {hexes:,} hexes"
+    yield Result(what, statistics.median(times), 100, "ms", most=1)
+    yield Result(
+        f"The slowest of those {len(reach)} units, reaching up to {max(reach.values())} hexes", max(times), 1, "ms"
+    )
