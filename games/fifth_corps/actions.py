@@ -18,14 +18,14 @@ from games.fifth_corps import (
     reinforcements,
 )
 from games.fifth_corps import orders as o
-from games.fifth_corps.events import listed
 from games.fifth_corps.routes import Trip
 from games.fifth_corps.stacking import joined, overstacked
 from games.fifth_corps.state import State, names_of
 from games.fifth_corps.zones import Ground
-from games.kit.errors import Illegal
+from games.kit.errors import is_allowed
 from games.kit.flow import Flow
 from games.kit.orders import Order
+from games.kit.words import listed
 
 
 class Rule(NamedTuple):
@@ -94,11 +94,7 @@ def check(view: State, order: Order) -> Order:
 
 
 def is_legal(view: State, order: Order) -> bool:
-    try:
-        check(view, order)
-    except Illegal:
-        return False
-    return True
+    return is_allowed(check, view, order)
 
 
 def describe(view: State, order: Order) -> Iterable[str]:

@@ -8,7 +8,7 @@ from copy import copy
 
 from msgspec.structs import replace
 
-from games.fifth_corps.events import Flipped, listed
+from games.fifth_corps.events import Flipped
 from games.fifth_corps.friction import tire
 from games.fifth_corps.orders import Flip, FlipAll
 from games.fifth_corps.stacking import average
@@ -17,6 +17,7 @@ from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL
+from games.kit.words import listed
 
 _ABSENT = {
     "due": "has not entered the map",

@@ -6,9 +6,8 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from games.fifth_corps.arrival import displace
-from games.fifth_corps.events import listed
 from games.fifth_corps.friction import alive
-from games.fifth_corps.orders import Advance, Hold
+from games.fifth_corps.orders import Advance
 from games.fifth_corps.policies import AdvancePolicy
 from games.fifth_corps.routes import column_of
 from games.fifth_corps.stacking import has_room, subjects_of
@@ -16,9 +15,10 @@ from games.fifth_corps.state import State, Unit, names_of
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import other
+from games.kit.words import listed
 
 Path = list[str]
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from games.fifth_corps.activation import after_finishing, finish, unit_named
 from games.fifth_corps.arrival import meet, put, set_down
 from games.fifth_corps.components import FACES
-from games.fifth_corps.events import Landed, listed
+from games.fifth_corps.events import Landed
 from games.fifth_corps.friction import alive, gain, tire
 from games.fifth_corps.orders import Deliver, Drop
 from games.fifth_corps.reinforcements import require_due
@@ -17,6 +17,7 @@ from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, roll, tell
 from games.kit.sides import ALL, other
+from games.kit.words import listed
 
 AFTER_LANDING = 6
 """The Operation Points of a unit that has been dropped or lifted (13.32, 15.4)."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from games.fifth_corps.activation import activate, activation_of, finish, on_map, ready, unit_named
 from games.fifth_corps.airborne import AFTER_LANDING
 from games.fifth_corps.arrival import put, reveal, set_down, statics_beside
-from games.fifth_corps.events import Converted, Halted, Moved, Reconverted, listed
+from games.fifth_corps.events import Converted, Halted, Moved, Reconverted
 from games.fifth_corps.friction import gain, take_off
 from games.fifth_corps.orders import Convert, Lift, Reconvert
 from games.fifth_corps.stacking import has_room, mean_level, require_room
@@ -15,6 +15,7 @@ from games.kit.errors import Illegal
 from games.kit.flow import Flow, tell
 from games.kit.paths import reach
 from games.kit.sides import ALL, other
+from games.kit.words import listed
 
 
 def _counters_for(unit: Unit) -> int:

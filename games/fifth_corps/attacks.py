@@ -15,15 +15,15 @@ from games.fifth_corps.activation import (
     unit_named,
 )
 from games.fifth_corps.artillery import air_points, chemical_ban, require_air_points, require_multiple
-from games.fifth_corps.events import listed
 from games.fifth_corps.odds import Battle, grade_of, ratio
 from games.fifth_corps.orders import Attack
-from games.fifth_corps.schema import AttackKind
+from games.fifth_corps.rows import AttackKind
 from games.fifth_corps.stacking import LIMITS, mixed, overstacked
 from games.fifth_corps.state import HALVES, PACT, State, Unit, halves, names_of
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.sides import other
+from games.kit.words import listed
 
 KINDS: tuple[AttackKind, ...] = ("prepared", "hasty", "march")
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from games.fifth_corps.schema import (
+from games.fifth_corps.rows import (
     AirRow,
     Charts,
     ColumnRow,

@@ -6,16 +6,16 @@ from msgspec.structs import replace
 
 from games.fifth_corps.activation import unit_named
 from games.fifth_corps.artillery import air_points, chemical_ban, require_air_points
-from games.fifth_corps.events import listed
 from games.fifth_corps.odds import Battle, grade_of
-from games.fifth_corps.orders import Attack, Hold, Support
+from games.fifth_corps.orders import Attack, Support
 from games.fifth_corps.policies import SupportPolicy
 from games.fifth_corps.stacking import subjects_of
 from games.fifth_corps.state import State, Unit, names_of
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Interrupt, Option
+from games.kit.words import listed
 
 
 def helpers(battle: Battle) -> list[Unit]:

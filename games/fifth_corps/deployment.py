@@ -4,15 +4,16 @@ import hashlib
 from collections.abc import Iterable, Sequence
 
 from games.fifth_corps.arrival import put, survey_airfields
-from games.fifth_corps.events import Deployed, Hid, listed
+from games.fifth_corps.events import Deployed, Hid
 from games.fifth_corps.orders import PlaceUnit
-from games.fifth_corps.schema import ForceRow
+from games.fifth_corps.rows import ForceRow
 from games.fifth_corps.state import NATO, Secrets, State, Unit
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask_plan, roll, tell
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL
+from games.kit.words import listed
 
 _LOTS = 1_000_000
 Places = dict[str, str]

@@ -7,24 +7,7 @@ from games.fifth_corps.state import SIDE_NAMES, halves
 from games.kit.events import Event
 from games.kit.scene import Trace
 from games.kit.sides import Side, other
-
-
-def listed(items: Iterable[str], joint: str = "and") -> str:
-    *first, last = list(items) or ["nothing"]
-    return f"{', '.join(first)} {joint} {last}" if first else last
-
-
-class TurnBegan(Event):
-    turn: int
-    time: str
-    says = "Turn {turn} ({time})"
-    heading = True
-
-
-class PhaseBegan(Event):
-    title: str
-    says = "{title}"
-    heading = True
+from games.kit.words import listed
 
 
 class Passed(Event):

@@ -8,7 +8,7 @@ from games.fifth_corps import conditions as _conditions  # noqa: F401  (declares
 from games.fifth_corps.components import Components
 from games.fifth_corps.deployment import muster
 from games.fifth_corps.invariants import invariants
-from games.fifth_corps.schema import SCHEMA
+from games.fifth_corps.rows import SCHEMA
 from games.fifth_corps.state import SIDE_NAMES, State, Unit
 from games.fifth_corps.view import view
 from games.kit.board import Board

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from games.fifth_corps.activation import activate, finish, ready, surcharge
 from games.fifth_corps.arrival import is_eventful, meet, put
-from games.fifth_corps.events import Disengaging, Exited, Halted, Moved, listed
+from games.fifth_corps.events import Disengaging, Exited, Halted, Moved
 from games.fifth_corps.friction import alive, take_off
 from games.fifth_corps.orders import Exit, Move
 from games.fifth_corps.routes import Mover, Trip, column_of
@@ -14,6 +14,7 @@ from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, roll, tell
 from games.kit.sides import ALL, other
+from games.kit.words import listed
 
 _BREAKS_CONTACT = 3
 

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 from games.fifth_corps.activation import on_map
 from games.fifth_corps.counterbattery import hardness
-from games.fifth_corps.events import Irradiated, NuclearStrike, listed
+from games.fifth_corps.events import Irradiated, NuclearStrike
 from games.fifth_corps.friction import gain
 from games.fifth_corps.odds import Odds, open_ground_odds, ratio
 from games.fifth_corps.orders import Nuke
-from games.fifth_corps.schema import WeaponRow
+from games.fifth_corps.rows import WeaponRow
 from games.fifth_corps.state import NATO, PACT, State, Unit
 from games.fifth_corps.supply import Lines
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, roll, tell
 from games.kit.sides import ALL, Audience, Side, other
+from games.kit.words import listed
 
 ADM = "adm"
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from games.fifth_corps.artillery import Front, chemical_shift
 from games.fifth_corps.components import FACES, Components
 from games.fifth_corps.orders import Attack, Support
-from games.fifth_corps.schema import OddsRow
+from games.fifth_corps.rows import OddsRow
 from games.fifth_corps.state import NATO, PACT, Unit
 from games.fifth_corps.zones import Ground
 from games.kit.fields import ratio_parts

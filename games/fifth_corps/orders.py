@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from games.fifth_corps.schema import AttackKind
+from games.fifth_corps.rows import AttackKind
 from games.kit.fields import Enemy, Formation, Hex, Name, Place, Ratio, Unit
 from games.kit.orders import Order
 
@@ -294,12 +294,6 @@ class Advance(Order):
     syntax = "advance {units} [to {to}] [via {via}]"
     help = "Advance after combat. With no hex given, the units follow the path of retreat to its end."
     example = "advance 29/20G to 1738"
-
-
-class Hold(Order):
-    syntax = "hold"
-    help = "Give no support, do not retreat, do not advance, or keep your chemicals, as the question may be."
-    example = "hold"
 
 
 class Lose(Order):

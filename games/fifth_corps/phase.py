@@ -6,7 +6,6 @@ from games.fifth_corps import actions, choices
 from games.fifth_corps import orders as o
 from games.fifth_corps.activation import hindrance, may_flip
 from games.fifth_corps.airborne import drop_ban
-from games.fifth_corps.events import listed
 from games.fifth_corps.marches import expand_march
 from games.fifth_corps.nuclear import pact_allowance, stock
 from games.fifth_corps.policies import IdlePolicy, NuclearPolicy
@@ -15,6 +14,7 @@ from games.fifth_corps.reinforcements import arrivals
 from games.fifth_corps.state import PACT, State
 from games.kit.orders import Done, Order, Pass
 from games.kit.questions import Action, Option
+from games.kit.words import listed
 
 
 def is_idle(state: State) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from games.fifth_corps.events import Detonated, PlotCancelled, PlotsMade, WhyCancelled, listed
+from games.fifth_corps.events import Detonated, PlotCancelled, PlotsMade, WhyCancelled
 from games.fifth_corps.nuclear import ADM, detonate_over, expend, in_range, is_near, stock, undeliverable
 from games.fifth_corps.orders import Detonate, Issue, Plot
 from games.fifth_corps.policies import NuclearPolicy
@@ -12,6 +12,7 @@ from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask_plan, tell
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL
+from games.kit.words import listed
 
 Secret = Plot | Issue
 

@@ -19,7 +19,7 @@ from games.fifth_corps.arrival import put, survey_airfields
 from games.fifth_corps.events import Fought
 from games.fifth_corps.game import FifthCorps
 from games.fifth_corps.prompts import ending
-from games.fifth_corps.schema import ColumnRow, CounterRow, ScenarioSheet
+from games.fifth_corps.rows import ColumnRow, CounterRow, ScenarioSheet
 from games.fifth_corps.state import HALVES, NATO, PACT, Phase, Stage, State, Unit
 from games.fifth_corps.theatre import Theatre
 from games.kit.sides import Side

@@ -6,7 +6,6 @@ from games.fifth_corps.activation import after_finishing, hindrance, may_flip, p
 from games.fifth_corps.air_power import is_opening, may_strike
 from games.fifth_corps.airborne import drop_ban
 from games.fifth_corps.artillery import air_points
-from games.fifth_corps.events import listed
 from games.fifth_corps.orders import Forfeit
 from games.fifth_corps.reinforcements import arrivals, entry_of, left_behind, march_order, may_station, open_entries
 from games.fifth_corps.stacking import overstacked
@@ -14,6 +13,7 @@ from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, halves, names
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.orders import Done, Pass
+from games.kit.words import listed
 
 
 def phase_title(state: State) -> str:

@@ -1,7 +1,7 @@
 """Reinforcements (17.0), the Pact's march order (17.2), and its helicopters off the map (35.32)."""
 
 from games.fifth_corps.activation import activate, after_finishing, unit_named
-from games.fifth_corps.events import Assigned, Forfeited, Stationed, listed
+from games.fifth_corps.events import Assigned, Forfeited, Stationed
 from games.fifth_corps.movement import travel
 from games.fifth_corps.orders import Assign, Attach, Enter, Forfeit, Station
 from games.fifth_corps.routes import Mover, Trip, column_of
@@ -10,6 +10,7 @@ from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, Side, other
+from games.kit.words import listed
 
 _COLUMN_SPREAD = 7
 

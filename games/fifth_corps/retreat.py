@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from games.fifth_corps.arrival import displace
-from games.fifth_corps.events import listed
 from games.fifth_corps.friction import alive, destroy, gain
-from games.fifth_corps.orders import Hold, Retreat
+from games.fifth_corps.orders import Retreat
 from games.fifth_corps.policies import RetreatPolicy
 from games.fifth_corps.stacking import counted, joined, mixed, overstacked, subjects_of
 from games.fifth_corps.state import PACT, State, Unit
@@ -13,8 +12,10 @@ from games.fifth_corps.terrain import Gait, Tariff
 from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask
+from games.kit.orders import Hold
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import other
+from games.kit.words import listed
 
 Path = list[str]
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from games.fifth_corps.activation import activation_of, points_left, surcharge
-from games.fifth_corps.events import listed
 from games.fifth_corps.stacking import has_room, require_room
 from games.fifth_corps.state import HALVES, NATO, Column, State, Unit, halves, names_of
 from games.fifth_corps.terrain import Gait, Prices, Tariff
@@ -13,6 +12,7 @@ from games.fifth_corps.zones import Ground
 from games.kit.errors import Illegal
 from games.kit.paths import UNLIMITED, Reach, reach
 from games.kit.sides import other
+from games.kit.words import listed
 
 
 def column_of(state: State, name: str) -> Column | None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from games.fifth_corps.artillery import chemical_shift
-from games.fifth_corps.events import listed
 from games.fifth_corps.nuclear import nuclear_war, stock
 from games.fifth_corps.prompts import phase_title
 from games.fifth_corps.sequence import time_of_day
@@ -13,6 +12,7 @@ from games.fifth_corps.victory import advance_rates, points_needed, score
 from games.fifth_corps.zones import Ground
 from games.kit.scene import Marker, Piece, Scene
 from games.kit.sides import SIDES, Side, other
+from games.kit.words import listed
 
 _SYMBOLS = {"static": "militia", "airborne-artillery": "artillery"}
 _SIZES = {"company": "I", "battalion": "II", "regiment": "III", "brigade": "X"}

@@ -6,9 +6,9 @@ from games.fifth_corps import actions, air_power, bridges, deployment, plots
 from games.fifth_corps.activation import finish
 from games.fifth_corps.airborne import settle_drops
 from games.fifth_corps.arrival import survey_airfields
-from games.fifth_corps.events import ChemicalsDeclared, Passed, PhaseBegan, TurnBegan
+from games.fifth_corps.events import ChemicalsDeclared, Passed
 from games.fifth_corps.nuclear import nuclear_war, stock
-from games.fifth_corps.orders import DeclareChemicals, Hold
+from games.fifth_corps.orders import DeclareChemicals
 from games.fifth_corps.phase import Acting, Firing
 from games.fifth_corps.policies import ChemicalPolicy
 from games.fifth_corps.prompts import phase_title
@@ -17,8 +17,9 @@ from games.fifth_corps.stacking import enforce_limits
 from games.fifth_corps.state import NATO, PACT, Phase, Stage, State
 from games.fifth_corps.supply import remove_friction
 from games.fifth_corps.victory import verdict
+from games.kit.events import PhaseBegan, TurnBegan
 from games.kit.flow import Flow, ask, ask_plan, tell
-from games.kit.orders import Done, Order, Pass
+from games.kit.orders import Done, Hold, Order, Pass
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from games.fifth_corps.events import Averaged, listed
+from games.fifth_corps.events import Averaged
 from games.fifth_corps.friction import destroy
 from games.fifth_corps.orders import Lose
 from games.fifth_corps.policies import LossPolicy
@@ -13,6 +13,7 @@ from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask, tell
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL
+from games.kit.words import listed
 
 LIMITS = {
     PACT: ("three units, only one of them a regiment", "7.11"),

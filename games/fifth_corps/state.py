@@ -5,7 +5,7 @@ from typing import Final, Literal
 from msgspec import Struct, field
 
 from games.fifth_corps.components import Components
-from games.fifth_corps.schema import Airmobility, CounterRow, Kind, Role, ScenarioSheet, Size
+from games.fifth_corps.rows import Airmobility, CounterRow, Kind, Role, ScenarioSheet, Size
 from games.fifth_corps.theatre import Theatre
 from games.kit.sides import Side
 from games.kit.state import GameState

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from games.fifth_corps.events import Recovered, listed
+from games.fifth_corps.events import Recovered
 from games.fifth_corps.friction import recover
 from games.fifth_corps.orders import Resupply
 from games.fifth_corps.policies import AirheadPolicy
@@ -15,6 +15,7 @@ from games.kit.flow import Flow, ask, tell
 from games.kit.paths import reach
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, SIDES, Side, other
+from games.kit.words import listed
 
 _TO_THE_ROAD = 6 * HALVES
 _FED_BY_AIR = 2

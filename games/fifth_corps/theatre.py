@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from games.fifth_corps.schema import ExitZone, ForceRow, ScenarioSheet
+from games.fifth_corps.rows import ExitZone, ForceRow, ScenarioSheet
 from games.kit.board import Board
 from games.kit.sides import SIDES
 

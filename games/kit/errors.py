@@ -1,8 +1,11 @@
 """The ways in which an order, or a match, can go wrong."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import ParamSpec
 
 from msgspec import Struct
+
+P = ParamSpec("P")
 
 
 class Illegal(Exception):
@@ -54,3 +57,17 @@ class Refused(Exception):
     def __init__(self, faults: Iterable[Fault] | str) -> None:
         self.faults = [Fault(0, "", faults)] if isinstance(faults, str) else list(faults)
         super().__init__("\n".join(map(str, self.faults)))
+
+
+def is_allowed(rule: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
+    """Whether a check lets these arguments through."""
+    try:
+        rule(*args, **kwargs)
+    except Illegal:
+        return False
+    return True
+
+
+def require_distinct(names: Sequence[str]) -> None:
+    if repeated := [name for index, name in enumerate(names) if name in names[:index]]:
+        raise Illegal(f"{repeated[0]} is named twice")

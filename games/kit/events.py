@@ -36,6 +36,21 @@ class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
         return ()
 
 
+class TurnBegan(Event):
+    turn: int
+    time: str = ""
+    heading = True
+
+    def text(self) -> str:
+        return f"Turn {self.turn} ({self.time})" if self.time else f"Turn {self.turn}"
+
+
+class PhaseBegan(Event):
+    title: str
+    says = "{title}"
+    heading = True
+
+
 class Skipped(Event):
     line: str
     reason: str

@@ -59,6 +59,12 @@ class Pass(Order):
     example = "pass"
 
 
+class Hold(Order):
+    syntax = "hold"
+    help = "Decline what you are asked in the middle of a move or a combat, such as to support, retreat or intercept."
+    example = "hold"
+
+
 class OnSkip(Policy):
     then: Literal["ask-again", "go-on"] = "ask-again"
 

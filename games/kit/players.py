@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from games.kit.drafts import draft, staff_lines
-from games.kit.errors import DeadEnd, Illegal
+from games.kit.errors import DeadEnd, is_allowed
 from games.kit.orders import Order
 from games.kit.questions import AnyQuestion, Plan, options_of
 from games.kit.rehearsal import check
@@ -56,21 +56,13 @@ def _random_plan(question: Plan[Any, Any], view: Any, chance: random.Random) -> 
     wanted = chance.randint(0, len(question.actors(view)) + 3)
     chosen: list[Order] = []
     checked: list[Order] = []
-    while len(chosen) < _MOST_PLAN_LINES and (len(chosen) < wanted or not _is_complete(question, view, checked)):
+    while len(chosen) < _MOST_PLAN_LINES and (len(chosen) < wanted or not is_allowed(question.complete, view, checked)):
         order = _random_order(question, view, chance, checked)
         if order is None:
             break
         chosen.append(order)
         checked.append(question.check(view, order, checked))
     return chosen
-
-
-def _is_complete(question: Plan[Any, Any], view: Any, orders: list[Order]) -> bool:
-    try:
-        question.complete(view, orders)
-    except Illegal:
-        return False
-    return True
 
 
 PLAYERS: dict[str, Player] = {"staff": staff_player, "random": random_player, "draft": draft_player}

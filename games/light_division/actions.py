@@ -9,9 +9,10 @@ from games.kit.orders import Done, Order, Pass
 from games.kit.questions import Action, Option
 from games.kit.sides import ALL
 from games.kit.syntax import named_in
+from games.kit.words import counted
 from games.light_division import activation, air_strike, airmobile, amphibious, attack, offers, parachute
 from games.light_division.cycle import surprise
-from games.light_division.events import Passed, counted
+from games.light_division.events import Passed
 from games.light_division.movement import Mover, points
 from games.light_division.orders import (
     Attack,

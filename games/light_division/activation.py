@@ -2,17 +2,10 @@
 
 from collections.abc import Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, other
-from games.light_division.concepts import (
-    fatigue,
-    is_with_headquarters,
-    require_distinct,
-    require_fresh,
-    require_in,
-    zone_of_control,
-)
+from games.light_division.concepts import fatigue, is_with_headquarters, require_fresh, require_in, zone_of_control
 from games.light_division.events import Dismounted, Fortified, Rested
 from games.light_division.movement import Mover, move
 from games.light_division.orders import Fortify, March, Move, MoveToward, MoveVia, Rest

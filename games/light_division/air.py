@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
+from games.kit.events import PhaseBegan
 from games.kit.flow import Flow, ask_both, tell
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.light_division.components import AIR
-from games.light_division.concepts import die, require_distinct, require_fresh
-from games.light_division.events import AirBattle, AirWon, Intercepted, MissionsRevealed, PhaseBegan
+from games.light_division.concepts import die, require_fresh
+from games.light_division.events import AirBattle, AirWon, Intercepted, MissionsRevealed
 from games.light_division.orders import Assign
 from games.light_division.policies import AllocationPolicy
 from games.light_division.state import RED, US, Mission, State

@@ -1,17 +1,9 @@
 """The A-10's air strike, with attack helicopters (17.5)."""
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL
-from games.light_division.concepts import (
-    die,
-    eliminate,
-    fatigue,
-    is_allowed,
-    is_motorized,
-    require_distinct,
-    require_fresh,
-)
+from games.light_division.concepts import die, eliminate, fatigue, is_motorized, require_fresh
 from games.light_division.events import Bombed
 from games.light_division.orders import Strike
 from games.light_division.state import RED, US, State

@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.flow import Flow, tell
 from games.kit.paths import UNLIMITED, Reach, reach
 from games.kit.sides import ALL
-from games.light_division.charts import Counter
 from games.light_division.concepts import (
     abandon_forts,
     barred_to,
     fatigue,
     held_by,
-    is_allowed,
     put,
-    require_distinct,
     require_fresh,
     require_in,
     require_room,
@@ -22,6 +19,7 @@ from games.light_division.concepts import (
 )
 from games.light_division.events import Flew
 from games.light_division.orders import Lift
+from games.light_division.rows import Counter
 from games.light_division.state import RED, US, State
 from games.light_division.terrain import CLOSED
 

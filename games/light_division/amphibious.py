@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL
 from games.light_division.attack import paid_support, usable_support
 from games.light_division.combat import fight
-from games.light_division.concepts import held_by, put, require_distinct, require_fresh, require_room
+from games.light_division.concepts import held_by, put, require_fresh, require_room
 from games.light_division.events import Arrived, BeachheadChanged, Repulsed
 from games.light_division.orders import Land
 from games.light_division.state import RED, US, State

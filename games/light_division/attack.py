@@ -5,13 +5,13 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from games.kit.errors import Illegal, Postponed
+from games.kit.errors import Illegal, Postponed, require_distinct
 from games.kit.flow import Flow
 from games.kit.sides import other
+from games.kit.words import counted
 from games.light_division.activation import activated, dismount
 from games.light_division.combat import fight
-from games.light_division.concepts import fatigue, held_by, require_distinct, require_fresh, require_in
-from games.light_division.events import counted
+from games.light_division.concepts import fatigue, held_by, require_fresh, require_in
 from games.light_division.movement import TACTICAL_POINTS, Mover, move, with_helicopters
 from games.light_division.orders import Attack, AttackKind
 from games.light_division.results import advance_after

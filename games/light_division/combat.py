@@ -6,16 +6,16 @@ from msgspec.structs import replace
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, other
-from games.light_division.charts import BATTALION, Result
 from games.light_division.concepts import die, fatigue, preferring
 from games.light_division.events import Attacked, CombatResolved, PostureDeclared
-from games.light_division.orders import Defend, Hold, Posture, Support
+from games.light_division.orders import Defend, Posture, Support
 from games.light_division.policies import DefendersPolicy, PosturePolicy, SupportPolicy
 from games.light_division.results import apply_result, meaning
 from games.light_division.retreat import can_retreat
+from games.light_division.rows import BATTALION, Result
 from games.light_division.special_forces import tactical_advantages
 from games.light_division.state import State
 from games.light_division.strength import Battle, always_fights, contributors, line_ups, reckon, units_in
@@ -100,9 +100,9 @@ class DefensiveSupport(Interrupt[State, Support | Hold]):
         unaided = reckon(view, self.battle)
         fire = FireSupport(view, self.battle, attacking=False)
         names = fire.within_limits(name for name in self.available if name not in policy.keep)
-        if not names or policy.when == "never" or (policy.odds and not unaided.reaches(policy.odds)):
+        if not names or policy.amount == "none" or (policy.odds and not unaided.reaches(policy.odds)):
             return Hold()
-        if policy.when == "always":
+        if policy.amount == "all":
             return Support(names)
         for count in range(1, len(names) + 1):
             if reckon(view, replace(self.battle, defence_support=names[:count])).column < unaided.column:

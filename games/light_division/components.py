@@ -7,7 +7,7 @@ from functools import cached_property
 from games.kit.board import Board
 from games.kit.fields import ratio_parts
 from games.kit.packs import Pack
-from games.light_division import charts
+from games.light_division import rows
 from games.light_division.terrain import Country
 
 AMPHIBIOUS, AIR = "amphibious", "air"
@@ -16,32 +16,32 @@ AMPHIBIOUS, AIR = "amphibious", "air"
 
 class Components:
     def __init__(
-        self, pack: Pack, board: Board | None = None, victory_hexes: Iterable[charts.VictoryHex] | None = None
+        self, pack: Pack, board: Board | None = None, victory_hexes: Iterable[rows.VictoryHex] | None = None
     ) -> None:
         """`board` and `victory_hexes` stand in for the pack's own, in a test position."""
-        rows = pack.rows
+        read = pack.rows
         self.board = board or Board.from_pack(pack)
         self.grid = self.board.grid
-        self.country = Country(self.board, rows("terrain.csv", charts.Terrain))
-        self.counters = {row.name: row for row in rows("counters.csv", charts.Counter)}
-        objectives = rows("victory_hexes.csv", charts.VictoryHex) if victory_hexes is None else victory_hexes
+        self.country = Country(self.board, read("terrain.csv", rows.Terrain))
+        self.counters = {row.name: row for row in read("counters.csv", rows.Counter)}
+        objectives = read("victory_hexes.csv", rows.VictoryHex) if victory_hexes is None else victory_hexes
         self.victory_hexes = {row.hex: row for row in objectives}
         self.multipliers = {
-            (row.terrain, row.attacker): row.multipliers for row in rows("variable_combat.csv", charts.Multipliers)
+            (row.terrain, row.attacker): row.multipliers for row in read("variable_combat.csv", rows.Multipliers)
         }
-        self.headings = {row.terrain: row.odds for row in rows("odds.csv", charts.Headings)}
-        self.combat_results = {row.roll: row.results for row in rows("combat_results.csv", charts.CombatResults)}
-        self.air_results = {row.roll: row.results for row in rows("air_superiority.csv", charts.AirResults)}
-        self.interception = {row.roll: row for row in rows("ground_support.csv", charts.Interception)}
-        self.anti_aircraft = {row.roll: row.result for row in rows("anti_aircraft.csv", charts.AntiAircraft)}
-        self.reinforcements = {row.roll: row for row in rows("reinforcements.csv", charts.Reinforcements)}
-        self.overland = {row.roll: row.area for row in rows("overland_arrival.csv", charts.Overland)}
-        self.special_forces = {row.roll: row for row in rows("special_forces.csv", charts.SpecialForces)}
-        self.random_events = {row.roll: row.event for row in rows("random_events.csv", charts.RandomEvent)}
-        self.fortifications = {row.level: row for row in rows("fortifications.csv", charts.Fortification)}
-        sheets = pack.documents("scenarios/*.toml", charts.ScenarioSheet)
+        self.headings = {row.terrain: row.odds for row in read("odds.csv", rows.Headings)}
+        self.combat_results = {row.roll: row.results for row in read("combat_results.csv", rows.CombatResults)}
+        self.air_results = {row.roll: row.results for row in read("air_superiority.csv", rows.AirResults)}
+        self.interception = {row.roll: row for row in read("ground_support.csv", rows.Interception)}
+        self.anti_aircraft = {row.roll: row.result for row in read("anti_aircraft.csv", rows.AntiAircraft)}
+        self.reinforcements = {row.roll: row for row in read("reinforcements.csv", rows.Reinforcements)}
+        self.overland = {row.roll: row.area for row in read("overland_arrival.csv", rows.Overland)}
+        self.special_forces = {row.roll: row for row in read("special_forces.csv", rows.SpecialForces)}
+        self.random_events = {row.roll: row.event for row in read("random_events.csv", rows.RandomEvent)}
+        self.fortifications = {row.level: row for row in read("fortifications.csv", rows.Fortification)}
+        sheets = pack.documents("scenarios/*.toml", rows.ScenarioSheet)
         self.scenarios = dict(sorted(sheets.items(), key=lambda pair: pair[1].number))
-        self.forces = {name: rows(f"scenarios/{name}.csv", charts.Force) for name in sheets}
+        self.forces = {name: read(f"scenarios/{name}.csv", rows.Force) for name in sheets}
 
     @cached_property
     def zones(self) -> dict[str, frozenset[str]]:
@@ -61,6 +61,6 @@ class Components:
         over, under = attack.numerator, attack.denominator * defence
         return max(sum(over * against >= under * needed for needed, against in self._ratios[terrain]) - 1, 0)
 
-    def result(self, column: int, roll: int) -> charts.Result:
+    def result(self, column: int, roll: int) -> rows.Result:
         rows = self.combat_results
         return (rows.get(roll) or rows[min(rows) if roll < 0 else max(rows)])[column]

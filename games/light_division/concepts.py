@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, roll, tell
 from games.kit.sides import ALL, Audience, Side, other
-from games.light_division.charts import REGIMENT
 from games.light_division.events import Eliminated, FortificationLost
+from games.light_division.rows import REGIMENT
 from games.light_division.state import US, State, Unit
 
 _WHEREABOUTS = {
@@ -112,20 +112,6 @@ def require_fresh(state: State, name: str, box: str, rule: str) -> Unit:
     if unit.fatigued:
         raise Illegal(f"{name} is fatigued", rule)
     return unit
-
-
-def require_distinct(names: Sequence[str]) -> None:
-    if repeated := [name for index, name in enumerate(names) if name in names[:index]]:
-        raise Illegal(f"{repeated[0]} is named twice")
-
-
-def is_allowed(test: Callable[..., object], *arguments: object) -> bool:
-    """Whether a check lets these arguments through."""
-    try:
-        test(*arguments)
-    except Illegal:
-        return False
-    return True
 
 
 def strongest_first(state: State, names: Iterable[str], first: Sequence[str] = ()) -> list[str]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from games.kit.errors import Illegal
+from games.kit.events import PhaseBegan
 from games.kit.flow import Flow, ask, tell
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, Side, other
 from games.light_division.concepts import die, fatigue, held_by, preferring
-from games.light_division.events import ActionsRolled, Fatigued, Initiative, PhaseBegan, ZeroFollowedUp
+from games.light_division.events import ActionsRolled, Fatigued, Initiative, ZeroFollowedUp
 from games.light_division.orders import Tire
 from games.light_division.policies import FatiguePolicy
 from games.light_division.state import RED, US, Cycle, State

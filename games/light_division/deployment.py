@@ -3,21 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.flow import Flow, ask_plan, tell
 from games.kit.orders import Order
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
-from games.light_division.charts import BATTALION, REGIMENT
 from games.light_division.concepts import (
     die,
     headquarters_of,
     held_by,
     helicopters_with,
-    is_allowed,
     loads,
     put,
-    require_distinct,
     require_in,
     room_for,
     strongest_first,
@@ -25,6 +22,7 @@ from games.light_division.concepts import (
 from games.light_division.events import Arrived, StagingRolled
 from games.light_division.orders import Place
 from games.light_division.policies import DeploymentPolicy
+from games.light_division.rows import BATTALION, REGIMENT
 from games.light_division.state import RED, US, Box, State
 from games.light_division.support import CENTRAL_COMMAND
 from games.light_division.targets import eliminate_one

@@ -5,20 +5,7 @@ from collections.abc import Iterable
 from games.kit.events import Event
 from games.kit.scene import Trace
 from games.kit.sides import Side
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
-
-
-class TurnBegan(Event):
-    turn: int
-    says, heading = "Turn {turn}", True
-
-
-class PhaseBegan(Event):
-    name: str
-    says, heading = "{name}", True
+from games.kit.words import counted
 
 
 class Committed(Event):

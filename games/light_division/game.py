@@ -14,10 +14,10 @@ from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer, other
 from games.light_division import conditions as _conditions  # noqa: F401  (declares them)
 from games.light_division import sequence
-from games.light_division.charts import SCHEMA
 from games.light_division.components import Components
 from games.light_division.invariants import assert_invariants
 from games.light_division.pack_checks import faults_in
+from games.light_division.rows import SCHEMA
 from games.light_division.set_up import opening_state
 from games.light_division.staff import staff_orders
 from games.light_division.state import RED, US, State

@@ -1,8 +1,8 @@
 """What must hold between any two orders."""
 
 from games.light_division.attack import MOST_ACTIONS
-from games.light_division.charts import REGIMENT
 from games.light_division.concepts import held_by, loads
+from games.light_division.rows import REGIMENT
 from games.light_division.state import RED, US, State
 from games.light_division.terrain import CLOSED
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.orders import Pass
 from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.light_division import air_strike, airmobile, amphibious, parachute
 from games.light_division.activation import activated, check_fortify, may_dismount
 from games.light_division.attack import at_the_start_line, battle_of, check_attack
-from games.light_division.charts import REGIMENT
-from games.light_division.concepts import held_by, is_allowed, loads, room_for
+from games.light_division.concepts import held_by, loads, room_for
 from games.light_division.movement import Mover
 from games.light_division.orders import Attack, Drop, Finish, Fortify, Land, Lift, Move, Rest, Strike
+from games.light_division.rows import REGIMENT
 from games.light_division.state import US, State
 from games.light_division.strength import Battle, always_fights, reckon
 from games.light_division.support import FireSupport

@@ -191,12 +191,6 @@ class Support(Order):
     example = "support 1/319"
 
 
-class Hold(Order):
-    syntax = "hold"
-    help = "Decline: give no support, keep a Tactical Advantage, or stay rather than advance."
-    example = "hold"
-
-
 class UseAdvantage(Order):
     syntax = "use advantage"
     help = "Spend a Tactical Advantage on this combat."

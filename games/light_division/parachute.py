@@ -2,23 +2,14 @@
 
 from collections.abc import Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL
-from games.light_division.charts import BATTALION, COMPANY
-from games.light_division.concepts import (
-    barred_to,
-    is_allowed,
-    loads,
-    put,
-    require_distinct,
-    require_in,
-    require_room,
-    zone_of_control,
-)
+from games.light_division.concepts import barred_to, loads, put, require_in, require_room, zone_of_control
 from games.light_division.cycle import is_opening
 from games.light_division.events import Arrived
 from games.light_division.orders import Drop
+from games.light_division.rows import BATTALION, COMPANY
 from games.light_division.state import LAST_TURN, RED, US, State
 
 STICK = BATTALION + COMPANY

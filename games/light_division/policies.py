@@ -20,11 +20,11 @@ class DefendersPolicy(Policy):
 
 
 class SupportPolicy(Policy):
-    when: Literal["useful", "always", "never"] = "useful"
+    amount: Literal["useful", "all", "none"] = "useful"
     odds: Ratio | None = None
     keep: list[Unit] = []
 
-    kind, syntax = "support", "support {when} [against {odds} or more] [keep {keep}]"
+    kind, syntax = "support", "support {amount} [against {odds} or more] [keep {keep}]"
     help = "Defensive support: the fewest units that lower the column, all, or none. `against` ignores weaker attacks."
     example = "support useful against 2-1 or more keep 1/319"
 

@@ -15,9 +15,9 @@ from msgspec.structs import replace
 
 from games.kit.sides import Side
 from games.kit.testing import Trial, blank_board
-from games.light_division.charts import VictoryHex
 from games.light_division.components import Components
 from games.light_division.game import LightDivision
+from games.light_division.rows import VictoryHex
 from games.light_division.state import US, Box, Cycle, Stage, State, Unit
 
 _MARKS: dict[str, dict[str, Any]] = {

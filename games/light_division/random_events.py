@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from games.kit.errors import Illegal
+from games.kit.events import PhaseBegan
 from games.kit.flow import Flow, ask, tell
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL
 from games.light_division.concepts import die, eliminate, fatigue, held_by
-from games.light_division.events import Bombed, EventRolled, PhaseBegan
+from games.light_division.events import Bombed, EventRolled
 from games.light_division.orders import Bomb, Send
 from games.light_division.policies import SpecialsPolicy, TargetsPolicy
 from games.light_division.reinforcements import bring

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_distinct
+from games.kit.events import PhaseBegan
 from games.kit.flow import Flow, ask_both, tell
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, Side
-from games.light_division.charts import Counter
-from games.light_division.concepts import die, is_allowed, preferring, require_distinct
-from games.light_division.events import Committed, PhaseBegan, Reinforced, ReinforcementsRolled, Replaced, counted
+from games.kit.words import counted
+from games.light_division.concepts import die, preferring
+from games.light_division.events import Committed, Reinforced, ReinforcementsRolled, Replaced
 from games.light_division.orders import Choose
 from games.light_division.policies import ReinforcementsPolicy
+from games.light_division.rows import Counter
 from games.light_division.state import LAST_TURN, RED, US, Allowance, Box, State, Unit
 
 LIGHT_DIVISION, AIR_ASSAULT_DIVISION = "29", "101"

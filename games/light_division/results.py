@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, Side, other
-from games.light_division.charts import BATTALION, COMPANY, REGIMENT, Result
+from games.kit.words import counted
 from games.light_division.concepts import (
     abandon_forts,
     barred_to,
@@ -15,16 +15,16 @@ from games.light_division.concepts import (
     fatigue,
     preferring,
     put,
-    require_distinct,
     require_room,
     room_for,
     strongest_first,
 )
-from games.light_division.events import Advanced, counted
+from games.light_division.events import Advanced
 from games.light_division.movement import gait_of, with_helicopters
-from games.light_division.orders import Advance, Hold, Lose
+from games.light_division.orders import Advance, Lose
 from games.light_division.policies import AdvancePolicy, LossesPolicy
 from games.light_division.retreat import retreat
+from games.light_division.rows import BATTALION, COMPANY, REGIMENT, Result
 from games.light_division.state import State
 from games.light_division.strength import Battle, units_in
 

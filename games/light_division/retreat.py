@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Order
 from games.kit.questions import Interrupt, Option
@@ -16,7 +16,6 @@ from games.light_division.concepts import (
     fatigue,
     held_by,
     put,
-    require_distinct,
     room_for,
 )
 from games.light_division.events import Retreated

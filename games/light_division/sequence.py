@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from games.kit.events import TurnBegan
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, SIDES
 from games.light_division import air, cycle, deployment, recovery, reinforcements, special_forces, victory
 from games.light_division.actions import take_action
 from games.light_division.amphibious import overrun_beachheads
-from games.light_division.events import TurnBegan
 from games.light_division.random_events import random_events_phase
 from games.light_division.set_up import set_up
 from games.light_division.state import RED, US, Cycle, Stage, State

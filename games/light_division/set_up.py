@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.flow import Flow, ask_plan, tell
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL
-from games.light_division.charts import ScenarioSheet
 from games.light_division.components import Components
-from games.light_division.concepts import put, require_distinct, require_in
+from games.light_division.concepts import put, require_in
 from games.light_division.events import Arrived
 from games.light_division.orders import Place
+from games.light_division.rows import ScenarioSheet
 from games.light_division.state import RED, US, State, Unit
 
 

@@ -3,20 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from games.kit.errors import Illegal, Unforeseeable
+from games.kit.events import PhaseBegan
 from games.kit.flow import Flow, ask, ask_both, tell
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Interrupt, Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.light_division.concepts import die, fatigue
-from games.light_division.events import (
-    AdvantageUsed,
-    Fatigued,
-    PhaseBegan,
-    RaidRolled,
-    SpecialForcesRolled,
-    TeamsAssigned,
-)
-from games.light_division.orders import AssignTeams, Hold, LoseTeam, Pick, TeamBox, UseAdvantage
+from games.light_division.events import AdvantageUsed, Fatigued, RaidRolled, SpecialForcesRolled, TeamsAssigned
+from games.light_division.orders import AssignTeams, LoseTeam, Pick, TeamBox, UseAdvantage
 from games.light_division.policies import AdvantagePolicy, TeamsPolicy
 from games.light_division.state import LAST_TURN, RED, US, Allocation, State
 from games.light_division.strength import Battle, reckon

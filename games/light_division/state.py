@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from games.kit.sides import Side
 from games.kit.state import GameState
-from games.light_division.charts import Arm, Counter, ScenarioSheet
 from games.light_division.components import Components
+from games.light_division.rows import Arm, Counter, ScenarioSheet
 
 RED: Final = "a"
 """Iran or the Soviet Union, by scenario."""

@@ -10,9 +10,9 @@ from msgspec import Struct
 from games.kit.errors import Illegal
 from games.kit.fields import ratio_parts
 from games.kit.sides import Side
-from games.light_division.charts import BATTALION, Result
 from games.light_division.components import AMPHIBIOUS
 from games.light_division.orders import AttackKind
+from games.light_division.rows import BATTALION, Result
 from games.light_division.state import State
 from games.light_division.terrain import CLOSED
 

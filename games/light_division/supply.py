@@ -1,10 +1,11 @@
 """Supply (14.0)."""
 
+from games.kit.events import PhaseBegan
 from games.kit.flow import Flow, tell
 from games.kit.paths import reach
 from games.kit.sides import ALL, SIDES, Side, other
 from games.light_division.concepts import contested, held_by
-from games.light_division.events import PhaseBegan, SupplyChanged
+from games.light_division.events import SupplyChanged
 from games.light_division.state import US, State, Supply
 from games.light_division.terrain import FLYING, Gait
 

@@ -3,24 +3,22 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.flow import Flow, tell
 from games.kit.paths import reach
 from games.kit.sides import ALL, other
-from games.light_division.charts import Arm, Counter
 from games.light_division.concepts import (
     contested,
     die,
     eliminate,
     held_by,
-    is_allowed,
     is_with_headquarters,
     next_to_enemy,
-    require_distinct,
     require_fresh,
     require_in,
 )
 from games.light_division.events import AntiAircraftFire
+from games.light_division.rows import Arm, Counter
 from games.light_division.state import US, State
 from games.light_division.strength import Battle
 

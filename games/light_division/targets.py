@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, Side
 from games.light_division.concepts import eliminate, fatigue, preferring, strongest_first
 from games.light_division.events import Fatigued
-from games.light_division.orders import Hold, Pick
+from games.light_division.orders import Pick
 from games.light_division.policies import TargetsPolicy
 from games.light_division.state import State
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.kit.board import Board
 from games.kit.paths import reach
-from games.light_division.charts import Terrain
+from games.light_division.rows import Terrain
 
 POINT = 6
 """Costs are in sixths of a movement point, since roads cost a half or a third (7.37)."""

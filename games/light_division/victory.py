@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from games.kit.errors import Illegal
+from games.kit.events import PhaseBegan
 from games.kit.flow import Flow, ask, tell
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, Side
 from games.kit.state import Outcome
 from games.light_division.concepts import next_to_enemy, preferring
-from games.light_division.events import AirheadPlaced, ControlChanged, PhaseBegan, Scored, SilkwormsSilenced
+from games.light_division.events import AirheadPlaced, ControlChanged, Scored, SilkwormsSilenced
 from games.light_division.orders import Airhead
 from games.light_division.policies import AirheadsPolicy
 from games.light_division.state import RED, US, State

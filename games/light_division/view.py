@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from games.kit.scene import Marker, Piece, Scene
 from games.kit.sides import SIDES, Side, Viewer, other
-from games.light_division.charts import Counter
 from games.light_division.concepts import is_motorized, zone_of_control
 from games.light_division.cycle import cycle_name
 from games.light_division.movement import DISMOUNTED_ALLOWANCE, Mover
+from games.light_division.rows import Counter
 from games.light_division.state import RED, US, Stage, State, Unit
 from games.light_division.supply import supplied_hexes
 from games.light_division.victory import score

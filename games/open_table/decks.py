@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, roll, tell
 from games.kit.sides import ALL, REF, Side, other
-from games.open_table.events import CardsAdded, CardsSeen, CardsUnseen, Shuffled, YourCards, counted
+from games.kit.words import counted
+from games.open_table.events import CardsAdded, CardsSeen, CardsUnseen, Shuffled, YourCards
 from games.open_table.orders import COPIES, AddCards, AtRandom, Deal, Flip, NewDeck, Shuffle, Steal, Take
 from games.open_table.state import Deck, State
 
@@ -103,9 +104,11 @@ def check_draw(view: State, side: Side, order: AtRandom) -> None:
         raise Illegal("draw at least one card")
     if isinstance(order, Steal):
         if order.count > (held := len(deck.hands[other(side)])):
-            raise Illegal(f"your opponent holds {counted(held)} of {name}")
+            raise Illegal(f"your opponent holds {counted(held, 'card')} of {name}")
     elif order.count * (2 if isinstance(order, Deal) else 1) > len(deck.pile):
-        raise Illegal(f"{name} has {counted(len(deck.pile))} left", hint=f'"shuffle {name}" puts its discards back.')
+        raise Illegal(
+            f"{name} has {counted(len(deck.pile), 'card')} left", hint=f'"shuffle {name}" puts its discards back.'
+        )
 
 
 def _pick(cards: list[str], count: int, why: str) -> Flow[list[str]]:

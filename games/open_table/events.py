@@ -5,11 +5,8 @@ from typing import Literal
 
 from games.kit.events import Event
 from games.kit.sides import Side
+from games.kit.words import counted
 from games.open_table.state import PLAYERS, Reported, SecretRoll
-
-
-def counted(number: int, thing: str = "card") -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
 def rolled(roll: SecretRoll) -> str:
@@ -40,7 +37,7 @@ class Deed(Event):
         return super().text()
 
 
-class TurnBegan(Event):
+class TurnPassed(Event):
     turn: int
     side: Side
     heading = True
@@ -150,8 +147,8 @@ class CardsAdded(Deed):
 
     def deed(self) -> str:
         if not self.cards:
-            return f"took the deck {self.deck} out of the pack: {counted(self.count)}."
-        return f"put {counted(self.count)} in {self.deck}: {' '.join(self.cards)}."
+            return f"took the deck {self.deck} out of the pack: {counted(self.count, 'card')}."
+        return f"put {counted(self.count, 'card')} in {self.deck}: {' '.join(self.cards)}."
 
 
 class Shuffled(Deed):
@@ -183,7 +180,7 @@ class CardsUnseen(Deed):
     count: int
 
     def deed(self) -> str:
-        return f"{self.how} {counted(self.count)} face down ({self.deck})."
+        return f"{self.how} {counted(self.count, 'card')} face down ({self.deck})."
 
 
 class YourCards(Event):

@@ -10,7 +10,7 @@ from games.kit.questions import Action, Option
 from games.kit.sides import ALL, Side, other
 from games.kit.state import Outcome
 from games.open_table import decks, dice, hands, notes, orders
-from games.open_table.events import Disputed, HandedBack, OpponentAsked, ResultReported, TurnBegan, claimed
+from games.open_table.events import Disputed, HandedBack, OpponentAsked, ResultReported, TurnPassed, claimed
 from games.open_table.state import PLAYERS, Reported, State
 from games.open_table.suggestions import suggestions
 
@@ -23,7 +23,7 @@ def end_turn(state: State, side: Side, order: Done | Pass) -> Flow[None]:
         yield from tell(ALL, HandedBack(side))
         return
     state.to_play, state.turn, state.idle = other(side), state.turn + (side == "b"), state.idle + 1
-    yield from tell(ALL, TurnBegan(state.turn, state.to_play))
+    yield from tell(ALL, TurnPassed(state.turn, state.to_play))
 
 
 def exchange(state: State, side: Side, order: orders.Exchange) -> Flow[None]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from games.kit.scene import Scene
 from games.kit.sides import SIDES, Side, Viewer, other
+from games.kit.words import counted
 from games.open_table.decks import with_texts
-from games.open_table.events import counted, rolled
+from games.open_table.events import rolled
 from games.open_table.state import PLAYERS, UNSEEN, Deck, Seat, SecretRoll, State
 
 
@@ -65,13 +66,16 @@ def _deck_facts(view: State, name: str) -> Iterator[tuple[str, str]]:
     def listed(cards: list[str]) -> str:
         return ", ".join(card if n == 1 else f"{n}*{card}" for card, n in Counter(cards).items())
 
-    yield f"Left in {name}", counted(len(deck.pile))
+    yield f"Left in {name}", counted(len(deck.pile), "card")
     for side in SIDES:
         own, hand = side == view.viewer, deck.hands[side]
         whose = "Your" if own else f"{PLAYERS[side]}'s"
-        yield f"{whose} hand ({name})", listed(with_texts(view, name, hand)) if own or not hand else counted(len(hand))
+        yield (
+            f"{whose} hand ({name})",
+            listed(with_texts(view, name, hand)) if own or not hand else counted(len(hand), "card"),
+        )
         yield f"{whose} cards in play ({name})", listed(with_texts(view, name, deck.in_play[side]))
     face_down = sum(map(len, deck.face_down.values()))
     yield f"Discards ({name})", listed(deck.discards)
-    yield f"Face-down discards ({name})", counted(face_down) if face_down else ""
+    yield f"Face-down discards ({name})", counted(face_down, "card") if face_down else ""
     yield f"Out of the game ({name})", listed(deck.removed)

@@ -7,11 +7,12 @@ from games.kit.flow import Flow, ask
 from games.kit.orders import Done, Order, Pass
 from games.kit.questions import Action, Option
 from games.kit.sides import Side, other
+from games.kit.words import listed
 from games.sacred_oil import arrivals
 from games.sacred_oil.air import ferry, lifts, missions, raids, transport
 from games.sacred_oil.air.squadrons import has_air_force
 from games.sacred_oil.air.watch import offer_missions
-from games.sacred_oil.commands import NOBODY, Command, if_still_legal, listed
+from games.sacred_oil.commands import NOBODY, Command, if_still_legal
 from games.sacred_oil.geography import points
 from games.sacred_oil.land import attacks, bridges, formations, modes, movement, reactions, stores
 from games.sacred_oil.land.supply import Supply, status_of
@@ -59,11 +60,11 @@ class Acting(Action[State, Any]):
         if (name := next(iter(view.movers), "")) in view.efforts:
             parts.append(f"{name} is moving, and has spent {points(view.efforts[name].spent)} MP.")
         if not view.moving and (new := view.secrets[self.side].entered):
-            parts.append(f'Just arrived: {listed(new)}; "place" brings one in elsewhere.')
+            parts.append(f'Just arrived: {listed(new, most=12)}; "place" brings one in elsewhere.')
         if not view.moving and (pools := {k: n for k, n in view.factions[self.side].replacements.items() if n}):
             parts.append(f"Replacement points, to spend first: {', '.join(f'{k} {n}' for k, n in pools.items())}.")
         if cut_off := [unit.name for unit in view.units_of(self.side) if status_of(view, unit) == "none"]:
-            parts.append(f"Cannot trace supply: {listed(cut_off)}.")
+            parts.append(f"Cannot trace supply: {listed(cut_off, most=12)}.")
         return " ".join(parts)
 
     def usable(self, view: State) -> Sequence[type[Order]]:

@@ -11,8 +11,9 @@ from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option, Plan
 from games.kit.sides import SIDES, Side, other
+from games.kit.words import listed
 from games.sacred_oil.air import squadrons as air
-from games.sacred_oil.commands import Command, Site, listed, stands
+from games.sacred_oil.commands import Command, Site, stands
 from games.sacred_oil.components import Components
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.effort import own_unit
@@ -168,7 +169,11 @@ class Place(Command):
         if sites is None or piece is None or piece.at in view.ships:
             raise Illegal(f"{self.unit} is not a ground or air reinforcement of this turn", "23")
         if site not in (possible := list(entries_open(view, side, self.unit, sites))):
-            raise Illegal(f"{self.unit} cannot enter at {site}", "23.2", f"It can at {listed(possible)}.")
+            raise Illegal(
+                f"{self.unit} cannot enter at {site}",
+                "23.2",
+                f"It can at {listed(possible, 'or', most=12, empty='no hex')}.",
+            )
         if isinstance(piece, Unit):
             require_room(view, site, [piece], "road" if self.road else "tactical")
         return self.but(site=site)
@@ -201,7 +206,7 @@ class Deploying(Plan[State, Any]):
     accepts = (Place,)
 
     def prompt(self, view: State) -> str:
-        return f"Set up {listed(self.actors(view), 40)} anywhere in their own country. Any that you leave out stay put."
+        return f"Set up {listed(self.actors(view), most=40)} anywhere in their own country. The rest stay put."
 
     def actors(self, view: State) -> Sequence[str]:
         forces = view.pack.forces[view.scenario]

@@ -5,11 +5,11 @@ from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.events import Skipped
 from games.kit.fields import Name
 from games.kit.flow import Flow, tell
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import Side
 from games.sacred_oil.state import State
@@ -56,11 +56,7 @@ class Command(Order):
 
 def is_legal(order: Order, view: State, side: Side) -> bool:
     assert isinstance(order, Command)
-    try:
-        order.check(view, side)
-    except Illegal:
-        return False
-    return True
+    return is_allowed(order.check, view, side)
 
 
 def if_still_legal(state: State, side: Side, order: Command) -> Flow[None]:
@@ -81,12 +77,6 @@ def stands(state: State, side: Side, order: Command) -> Flow[bool]:
         yield from tell(side, Skipped(str(order), error.reason, error.rule))
         return False
     return True
-
-
-class Hold(Order):
-    syntax = "hold"
-    help = "Decline what you are asked: stand and take losses, hold fire, or send nothing."
-    example = "hold"
 
 
 class Decision(Interrupt[State, Any]):
@@ -114,13 +104,3 @@ class Decision(Interrupt[State, Any]):
 
     def remarkable(self, answer: Sequence[Order]) -> bool:
         return answer != [Hold()]
-
-
-def distinct(names: Sequence[str]) -> None:
-    if twice := [name for index, name in enumerate(names) if name in names[:index]]:
-        raise Illegal(f"{twice[0]} is named twice")
-
-
-def listed(names: Iterable[str], most: int = 12) -> str:
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -71,7 +71,7 @@ class Position:
         return self
 
     def unit(self, name: str, counter: str, at: str | None, **values: Any) -> Self:
-        """`counter` is nation, kind, size and any values, such as "SU armor division 16B12" or "US artillery brigade"."""
+        """`counter` is nation, kind, size and any values, such as "SU armor division 16B12"."""
         nation, kind, size, *figures = counter.split()
         printed, rest = _split(rows.GroundRow, values)
         if figures and (found := re.fullmatch(r"(\d+)(A\+|[A-D]|-)(\d+)", figures[0])):
@@ -84,7 +84,13 @@ class Position:
         nation, role, figures, *codes = counter.split()
         attack, strike, evasion = map(int, figures.split("-"))
         printed, rest = _split(rows.SquadronRow, values)
-        fields = {"attack": attack, "strike": strike, "capacity": 0, "evasion": evasion, "model": role} | printed
+        fields: dict[str, Any] = {
+            "attack": attack,
+            "strike": strike,
+            "capacity": 0,
+            "evasion": evasion,
+            "model": role,
+        } | printed
         fields |= {f"reduced_{what}": int(fields[what]) // 2 for what in ("attack", "strike", "capacity")}
         row = msgspec.convert(
             {"name": name, "nation": nation, "role": role, "codes": codes, **fields}, rows.SquadronRow

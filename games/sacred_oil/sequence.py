@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from games.kit.errors import Unforeseeable
-from games.kit.events import Event
+from games.kit.events import Event, PhaseBegan
 from games.kit.flow import Flow, ask_both, ask_plan, tell
 from games.kit.sides import ALL, SIDES, Side, other
 from games.sacred_oil import action
@@ -27,13 +27,6 @@ from games.sacred_oil.theatre.repair import repair_phase
 
 _TURNS_A_MONTH = 15
 _ASKED_FIRST = ("setup", "planning", "us-planning", "allocation", "targeting", "action")
-
-
-class PhaseBegun(Event):
-    turn: int
-    phase: str
-    says = "Turn {turn}: {phase}"
-    heading = True
 
 
 class Weather(Event):
@@ -69,7 +62,7 @@ def _setup(state: State) -> Flow[Stage]:
 def _weather(state: State) -> Flow[Stage]:
     """25."""
     if "weather" in state.options or has_plans(state):
-        yield from tell(ALL, PhaseBegun(state.turn, "plans"))
+        yield from tell(ALL, PhaseBegan(f"Turn {state.turn}: plans"))
     if "weather" in state.options:
         month = (state.sheet.month - 1 + (state.turn - 1) // _TURNS_A_MONTH) % 12 + 1
         die = yield from d20("weather")
@@ -129,7 +122,7 @@ def _allocation(state: State) -> Flow[Stage]:
 
 
 def _superiority(state: State) -> Flow[Stage]:
-    yield from tell(ALL, PhaseBegun(state.turn, "air superiority"))
+    yield from tell(ALL, PhaseBegan(f"Turn {state.turn}: air superiority"))
     yield from superiority.contest(state)
     convoys.lapse_surveillance(state)
     return "targeting"
@@ -155,7 +148,7 @@ def _nuclear(state: State) -> Flow[Stage]:
 
 
 def _arrivals(state: State) -> Flow[Stage]:
-    yield from tell(ALL, PhaseBegun(state.turn, f"{FACTION_NAMES[state.phasing]} action phase"))
+    yield from tell(ALL, PhaseBegan(f"Turn {state.turn}: {FACTION_NAMES[state.phasing]} action phase"))
     yield from action.open_phase(state)
     return "action"
 
@@ -172,7 +165,7 @@ def _action(state: State) -> Flow[Stage]:
 
 
 def _end(state: State) -> Flow[Stage]:
-    yield from tell(ALL, PhaseBegun(state.turn, "end phase"))
+    yield from tell(ALL, PhaseBegan(f"Turn {state.turn}: end phase"))
     for squadron in state.squadrons.values():
         squadron.area = ""
     state.areas = {}

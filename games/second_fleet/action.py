@@ -29,8 +29,8 @@ from games.second_fleet.flying import Sortie
 from games.second_fleet.groups import check_grouping, regroup
 from games.second_fleet.offers import offers_for
 from games.second_fleet.orders import Activate, Arm, Attack, Disband, Form, Move
+from games.second_fleet.policies import SegmentPolicy
 from games.second_fleet.sailing import sail
-from games.second_fleet.standing import SegmentPolicy
 from games.second_fleet.state import SIDE_NAMES, State
 from games.second_fleet.units import afloat, die, is_seen, names, side_rolled, surviving
 

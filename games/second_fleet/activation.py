@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, Side
 from games.second_fleet.airfields import check_can_activate, check_deck
@@ -14,7 +14,7 @@ from games.second_fleet.groups import adjust_groups, members, named_units
 from games.second_fleet.movement import Voyage
 from games.second_fleet.orders import Arm, Attack, Kind, Move
 from games.second_fleet.state import ARMS, SIDE_NAMES, Active, State, Unit
-from games.second_fleet.units import COMBAT_SHIPS, allowed, hex_of, names, surviving
+from games.second_fleet.units import COMBAT_SHIPS, hex_of, names, surviving
 
 
 def arms_left(state: State, side: Side) -> list[Arm]:
@@ -55,7 +55,7 @@ def check_ready(state: State, unit: Unit) -> None:
 
 def ready_units(state: State, side: Side, arm: Arm) -> list[Unit]:
     units = (unit for unit in state.units.values() if unit.side == side and unit.arm == arm and unit.status == "play")
-    return [unit for unit in units if allowed(check_ready, state, unit)]
+    return [unit for unit in units if is_allowed(check_ready, state, unit)]
 
 
 def is_under_way(state: State, units: Sequence[Unit]) -> bool:

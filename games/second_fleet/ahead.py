@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.orders import Order
 from games.kit.questions import Option
 from games.kit.sides import Side
@@ -15,7 +15,7 @@ from games.second_fleet.orders import Depth, Invade, Land, Mine, Patrol, Release
 from games.second_fleet.replenishment import Replenishing, needs_stores
 from games.second_fleet.routines import Routine
 from games.second_fleet.state import State
-from games.second_fleet.units import AIRCRAFT, SUBMARINES, allowed, is_open, own
+from games.second_fleet.units import AIRCRAFT, SUBMARINES, is_open, own
 
 Ahead = Patrol | Release | Depth | Mine | Invade | Replenish | Land
 AHEAD = (Patrol, Release, Depth, Mine, Invade, Replenish, Land)
@@ -98,5 +98,7 @@ def ahead_options(view: State, side: Side, actor: str | None) -> list[Option]:
         landing = Landing(side)
         offered += [Option(each.order) for name in landing.actors(view) for each in landing.options(view, name, [])]
     return [
-        each for each in offered if each.order not in intentions.noted and allowed(check_ahead, view, side, each.order)
+        each
+        for each in offered
+        if each.order not in intentions.noted and is_allowed(check_ahead, view, side, each.order)
     ]

@@ -12,8 +12,8 @@ from games.second_fleet.damage import destroy
 from games.second_fleet.events import Placed
 from games.second_fleet.groups import airfields_for
 from games.second_fleet.orders import Land
+from games.second_fleet.policies import LandingPolicy
 from games.second_fleet.routines import Routine, run
-from games.second_fleet.standing import LandingPolicy
 from games.second_fleet.state import SOVIET, Duty, State, Unit
 from games.second_fleet.units import WARPLANES, aircraft, damage_to, face, has_trait, hex_of, is_open, names, own
 from games.second_fleet.weather import is_dark, is_fiord, weather_in

@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.fields import ratio_parts
 from games.kit.flow import Flow, ask_plan, tell
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side
 from games.second_fleet.airfields import anti_air_of, check_can_fly, check_deck
 from games.second_fleet.choices import YesOrNo
 from games.second_fleet.damage import destroy
 from games.second_fleet.events import Patrolling
-from games.second_fleet.orders import Hold, Patrol, Proceed
-from games.second_fleet.standing import CapPolicy, InterceptPolicy
+from games.second_fleet.orders import Patrol, Proceed
+from games.second_fleet.policies import CapPolicy, InterceptPolicy
 from games.second_fleet.state import DESTROYED, State, Unit
-from games.second_fleet.units import aircraft, allowed, damage_to, has_trait, hex_of, is_seen, names, own, surviving
+from games.second_fleet.units import aircraft, damage_to, has_trait, hex_of, is_seen, names, own, surviving
 
 CAP_RANGE, CAP_PER_BASE = 4, 3
 
@@ -54,7 +54,7 @@ def check_patrol(state: State, units: Sequence[Unit]) -> None:
 def legal_patrol(state: State, wanted: Iterable[str]) -> list[str]:
     chosen: list[Unit] = []
     for unit in surviving(state, wanted):
-        chosen += [unit] if allowed(check_patrol, state, [*chosen, unit]) else []
+        chosen += [unit] if is_allowed(check_patrol, state, [*chosen, unit]) else []
     return names(chosen)
 
 
@@ -68,10 +68,10 @@ class AssigningCap(Plan[State, Patrol]):
 
     def actors(self, view: State) -> Sequence[str]:
         fighters = (unit for unit in aircraft(view, self.side) if unit.type in ("INT", "AEW"))
-        return [unit.name for unit in fighters if allowed(check_can_fly, view, unit)]
+        return [unit.name for unit in fighters if is_allowed(check_can_fly, view, unit)]
 
     def options(self, view: State, actor: str | None, earlier: Sequence[Patrol]) -> Iterable[Option]:
-        return [Option(Patrol([actor]))] if actor and allowed(self.check, view, Patrol([actor]), earlier) else []
+        return [Option(Patrol([actor]))] if actor and is_allowed(self.check, view, Patrol([actor]), earlier) else []
 
     def check(self, view: State, order: Patrol, earlier: Sequence[Patrol]) -> Patrol:
         listed = dict.fromkeys(name for each in (*earlier, order) for name in each.units)

@@ -5,11 +5,11 @@ from typing import ClassVar, Literal
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import Side
-from games.second_fleet.orders import Hold, Pick, Proceed
-from games.second_fleet.standing import PlacingPolicy, VictimPolicy
+from games.second_fleet.orders import Pick, Proceed
+from games.second_fleet.policies import PlacingPolicy, VictimPolicy
 from games.second_fleet.state import State, Unit
 from games.second_fleet.units import names
 from games.second_fleet.victory import worth
@@ -19,7 +19,7 @@ class YesOrNo(Interrupt[State, Proceed | Hold]):
     units: list[str]
 
     accepts = (Proceed, Hold)
-    word: ClassVar[Literal["intercept", "bounce", "evacuate", "continue"]]
+    word: ClassVar[Literal["intercept", "bounce", "evacuate", "abort"]]
 
     def subjects(self, view: State) -> Sequence[str]:
         return self.units

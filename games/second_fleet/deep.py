@@ -7,8 +7,8 @@ from games.kit.events import Event
 from games.kit.questions import Option
 from games.second_fleet.events import Announced
 from games.second_fleet.orders import Depth
+from games.second_fleet.policies import DepthPolicy
 from games.second_fleet.routines import Routine
-from games.second_fleet.standing import DepthPolicy
 from games.second_fleet.state import State
 from games.second_fleet.units import SUBMARINES, afloat, face, names, own
 from games.second_fleet.weather import terrain_of

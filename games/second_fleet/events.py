@@ -23,12 +23,6 @@ def worded(modifiers: Iterable[Modifier]) -> str:
     return "".join(f", {modifier.amount:+} {modifier.why}" for modifier in modifiers)
 
 
-class TurnBegan(Event):
-    turn: int
-    time: str
-    says, heading = "Turn {turn} ({time})", True
-
-
 class SegmentBegan(Event):
     turn: int
     segment: int

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from games.kit.flow import Flow, tell
+from games.kit.orders import Hold
 from games.kit.sides import ALL, other
 from games.second_fleet.airfields import anti_air_of
 from games.second_fleet.cap import CAP_RANGE, Intercepting, cap_strength, patrols
@@ -15,21 +16,21 @@ from games.second_fleet.damage import destroy
 from games.second_fleet.events import Announced, Moved
 from games.second_fleet.flights import Flight, foreign_strikers
 from games.second_fleet.groups import airfields_for
-from games.second_fleet.orders import Hold, Proceed
-from games.second_fleet.standing import PressOnPolicy
+from games.second_fleet.orders import Proceed
+from games.second_fleet.policies import AbortPolicy
 from games.second_fleet.state import NATO, State, Unit
 from games.second_fleet.units import WARPLANES, afloat, audience_of, half_up, names, surviving
 from games.second_fleet.weather import weather_in
 
 
-class PressingOn(YesOrNo):
-    word, standing = "continue", PressOnPolicy
+class Aborting(YesOrNo):
+    word, standing = "abort", AbortPolicy
 
     def prompt(self, view: State) -> str:
-        return f"{', '.join(self.units)} came through the patrol. Continue the raid, or hold and turn back?"
+        return f"{', '.join(self.units)} came through the patrol. Abort the raid, or hold your course?"
 
-    def decide(self, view: State, policy: PressOnPolicy) -> Proceed | Hold:
-        return self.answer(policy.when == "always" or not any(view.units[name].damaged for name in self.units))
+    def decide(self, view: State, policy: AbortPolicy) -> Proceed | Hold:
+        return self.answer(policy.when == "if-hit" and any(view.units[name].damaged for name in self.units))
 
 
 class Sortie:
@@ -133,7 +134,7 @@ class Sortie:
         strike = self.flight.strike
         if strike and self.striking and not surviving(state, (shot.unit for shot in strike.shots)):
             return False
-        return not self.striking or (yield from agrees(self.side, PressingOn(names(self.force))))
+        return not (self.striking and (yield from agrees(self.side, Aborting(names(self.force)))))
 
     def _turn_back(self) -> Flow[None]:
         """Past half its allowance, a flight must find a base with what is left, or be lost (8.4)."""

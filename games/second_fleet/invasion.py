@@ -2,21 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
+from games.kit.orders import Hold
 from games.kit.questions import Option
 from games.kit.sides import ALL, Audience, Side, other
 from games.second_fleet.airfields import anti_air_of, check_can_fly, send_away
 from games.second_fleet.choices import YesOrNo, agrees
 from games.second_fleet.control import ground_strength, would_fall
 from games.second_fleet.events import Announced
-from games.second_fleet.orders import Hold, Invade, Proceed
+from games.second_fleet.orders import Invade, Proceed
+from games.second_fleet.policies import EvacuationPolicy, InvasionPolicy
 from games.second_fleet.politics import STRATEGIES
 from games.second_fleet.routines import Routine
-from games.second_fleet.standing import EvacuationPolicy, InvasionPolicy
 from games.second_fleet.state import NATO, SIDE_NAMES, SOVIET, Ground, State, Unit
-from games.second_fleet.units import SUBMARINES, afloat, aircraft, allowed, face, hex_of, names, own
+from games.second_fleet.units import SUBMARINES, afloat, aircraft, face, hex_of, names, own
 from games.second_fleet.weather import weather_in
 
 
@@ -35,7 +36,7 @@ def fighters_over(state: State, hex: str, side: Side) -> list[Unit]:
         if unit.type == "INT"
         and (base := hex_of(state, unit))
         and 2 * state.distance(base, hex) <= face(state, unit).movement
-        and allowed(check_can_fly, state, unit)
+        and is_allowed(check_can_fly, state, unit)
     ]
 
 

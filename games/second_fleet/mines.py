@@ -12,9 +12,9 @@ from games.second_fleet.damage import damage
 from games.second_fleet.detection import mark
 from games.second_fleet.events import Announced
 from games.second_fleet.orders import Mine
+from games.second_fleet.policies import MiningPolicy
 from games.second_fleet.rosters import boxes_left, spend
 from games.second_fleet.routines import Routine
-from games.second_fleet.standing import MiningPolicy
 from games.second_fleet.state import NATO, SOVIET, State, Unit
 from games.second_fleet.units import afloat, aircraft, audience_of, die, is_seen, names, own
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.paths import Reach, reach
 from games.kit.sides import other
 from games.second_fleet.groups import is_overstacked
 from games.second_fleet.rosters import is_out_of_fuel
 from games.second_fleet.state import State, Unit
-from games.second_fleet.units import afloat, allowed, face, half_up
+from games.second_fleet.units import afloat, face, half_up
 from games.second_fleet.victory import CARGOES_PER_BASE, exit_at
 from games.second_fleet.weather import is_fiord, terrain_of, weather_in
 
@@ -155,7 +155,7 @@ class Voyage:
     def destinations(self) -> dict[str, list[str]]:
         """Each hex in which the move could end, with the path to it."""
         found = self.reachable()
-        return {hex: found.path(hex) for hex in found.cost if hex != self.start and allowed(self.check_end, hex)}
+        return {hex: found.path(hex) for hex in found.cost if hex != self.start and is_allowed(self.check_end, hex)}
 
     def path_through(self, waypoints: Sequence[str]) -> list[str]:
         """The cheapest legal path by way of these hexes."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.questions import Option
 from games.kit.sides import other
 from games.second_fleet.activation import comrades, force_of, is_under_way, plan_attack
@@ -12,7 +12,7 @@ from games.second_fleet.groups import MARKERS, airfields_for, check_grouping, gr
 from games.second_fleet.movement import Voyage
 from games.second_fleet.orders import Attack, Disband, Form, Kind, Move, Salvo
 from games.second_fleet.state import State, Unit
-from games.second_fleet.units import afloat, allowed, face, hex_of, is_open, names, units_in
+from games.second_fleet.units import afloat, face, hex_of, is_open, names, units_in
 
 _KINDS: dict[str, tuple[Kind, ...]] = {
     "surface": ("ssm", "asw", "cruise", "close-combat"),
@@ -74,7 +74,7 @@ def _attack_options(state: State, force: Sequence[Unit]) -> Iterator[Option]:
                 Attack(order.place, order.units, order.kind, order.base, coordinate=helpers), strike.hex, f"+{helpers}"
             )
         for heavier in (Attack(order.place, order.units, order.kind, order.base, salvo) for salvo in salvos):
-            if allowed(plan_attack, state, heavier, routed=False):
+            if is_allowed(plan_attack, state, heavier, routed=False):
                 yield Option(heavier, strike.hex, heavier.salvo[:3])
 
 
@@ -89,7 +89,7 @@ def _move_options(state: State, force: Sequence[Unit]) -> Iterator[Option]:
     elif not (state.active and is_under_way(state, force) and state.active.moved):
         paths = Voyage(state, force).destinations()
         yield from (Option(Move(units, hex), hex, str(len(path))) for hex, path in paths.items())
-        if allowed(Voyage, state, force, fast=True):
+        if is_allowed(Voyage, state, force, fast=True):
             further = (hex for hex in Voyage(state, force, fast=True).destinations() if hex not in paths)
             yield from (Option(Move(units, hex, fast=True), hex, "fast") for hex in further)
 
@@ -106,7 +106,7 @@ def _group_options(state: State, ship: Unit) -> Iterator[Option]:
     if (
         marker
         and len(stack) > len(comrades(state, ship))
-        and allowed(check_grouping, state, ship.side, Form(marker, names(stack)))
+        and is_allowed(check_grouping, state, ship.side, Form(marker, names(stack)))
     ):
         yield Option(Form(marker, names(stack)))
 
@@ -121,7 +121,7 @@ def offers_for(state: State, unit: Unit) -> Iterator[Option]:
         ready = [ship.name for ship in loose if ship.name not in state.activated and not ship.replenishing]
         listings += [ready] if len(ready) > 1 else []
     for listed in listings:
-        if allowed(force_of, state, listed):
+        if is_allowed(force_of, state, listed):
             force = force_of(state, listed)
             yield from _move_options(state, force)
             yield from _attack_options(state, force)

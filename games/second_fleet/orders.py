@@ -209,17 +209,11 @@ class Adopt(Order):
     example = "strategy unrestricted"
 
 
-class Hold(Order):
-    syntax = "hold"
-    help = "Decline: do not intercept, bounce, evacuate, return fire or press on."
-    example = "hold"
-
-
 class Proceed(Order):
-    what: Literal["intercept", "bounce", "evacuate", "continue"]
+    what: Literal["intercept", "bounce", "evacuate", "abort"]
 
     syntax = "{what}"
-    help = "Agree to what you are asked: intercept a raid, bounce, evacuate an airfield, or continue a raid."
+    help = "Agree to what you are asked: intercept a raid, bounce, evacuate an airfield, or abort a raid."
     example = "intercept"
 
 

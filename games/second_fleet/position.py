@@ -24,8 +24,8 @@ from games.kit.testing import Trial, blank_board
 from games.second_fleet.components import Components
 from games.second_fleet.game import SecondFleet
 from games.second_fleet.options import in_force, period_of
+from games.second_fleet.policies import SegmentPolicy
 from games.second_fleet.rows import Waters
-from games.second_fleet.standing import SegmentPolicy
 from games.second_fleet.state import Garrison, State, Unit
 from games.second_fleet.units import new_unit
 

@@ -11,7 +11,7 @@ from games.kit.sides import Side, other
 from games.second_fleet.detection import listen, mark, roll_needed
 from games.second_fleet.events import Announced
 from games.second_fleet.orders import Assign, Quarry, Search
-from games.second_fleet.standing import SearchPolicy
+from games.second_fleet.policies import SearchPolicy
 from games.second_fleet.state import State, Unit
 from games.second_fleet.units import afloat, aircraft, has_trait, is_seen
 from games.second_fleet.victory import worth

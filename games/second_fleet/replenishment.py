@@ -7,9 +7,9 @@ from games.kit.events import Event
 from games.kit.questions import Option
 from games.second_fleet.events import Announced
 from games.second_fleet.orders import Replenish
+from games.second_fleet.policies import ReplenishmentPolicy
 from games.second_fleet.rosters import AMMUNITION, STORES, boxes_left, spend
 from games.second_fleet.routines import Routine
-from games.second_fleet.standing import ReplenishmentPolicy
 from games.second_fleet.state import State, Unit
 from games.second_fleet.units import SUPPLY_SHIPS, afloat, damage_to, is_open, own, units_in
 from games.second_fleet.weather import weather_in

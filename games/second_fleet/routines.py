@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.events import Event
 from games.kit.flow import Flow, ask_plan, tell
 from games.kit.orders import Order
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, Audience, Side
 from games.second_fleet.events import Dropped
-from games.second_fleet.standing import RoutinePolicy
+from games.second_fleet.policies import RoutinePolicy
 from games.second_fleet.state import State
-from games.second_fleet.units import allowed
 
 O = TypeVar("O", bound=Order)  # noqa: E741
 
@@ -56,7 +55,7 @@ class Routine(Plan[State, O]):
     def options(self, view: State, actor: str | None, earlier: Sequence[O]) -> Iterable[Option]:
         position = self.after(view, earlier)
         offered: list[Any] = list(self.candidates(position, actor))
-        return [option for option in offered if allowed(self.verify, position, option.order)]
+        return [option for option in offered if is_allowed(self.verify, position, option.order)]
 
     def remarkable(self, answer: Sequence[Order]) -> bool:
         return False
@@ -68,7 +67,7 @@ class Routine(Plan[State, O]):
     def decide(self, view: State, policy: RoutinePolicy) -> list[O]:
         legal: list[O] = []
         for order in self.noted(view) if policy.how == "as-ordered" else ():
-            if allowed(self.check, view, order, legal):
+            if is_allowed(self.check, view, order, legal):
                 legal.append(order)
         return legal
 

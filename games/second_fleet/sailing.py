@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from games.kit.errors import is_allowed
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, other
 from games.second_fleet.detection import detect_on_entering, mark, unmark
@@ -11,7 +12,7 @@ from games.second_fleet.mines import leave_minefield
 from games.second_fleet.movement import Voyage, allowance_of
 from games.second_fleet.rosters import spend
 from games.second_fleet.state import State, Unit
-from games.second_fleet.units import allowed, is_seen, names, surviving, units_in
+from games.second_fleet.units import is_seen, names, surviving, units_in
 from games.second_fleet.victory import take_exits
 from games.second_fleet.weather import weather_in
 
@@ -19,7 +20,7 @@ from games.second_fleet.weather import weather_in
 def sail(state: State, force: Sequence[Unit], planned: Sequence[str], *, fast: bool) -> Flow[None]:
     side, name, start = force[0].side, force_name(state, force), force[0].hex
     voyage, path = Voyage(state, force, fast=fast), list(planned)
-    while path and not allowed(voyage.check_end, path[-1]):
+    while path and not is_allowed(voyage.check_end, path[-1]):
         path.pop()
     if fast:
         yield from _raise_speed(state, force, voyage.allowance)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from games.kit.errors import is_allowed
 from games.kit.scene import Marker, Piece, Scene
 from games.kit.sides import SIDES
 from games.second_fleet.airfields import check_can_fly
@@ -17,7 +18,7 @@ from games.second_fleet.politics import ARMISTICE_TRACK
 from games.second_fleet.rosters import STORES, boxes_left, capacity, exhausted
 from games.second_fleet.sequence import PHASES
 from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit
-from games.second_fleet.units import afloat, aircraft, allowed, face, hex_of, names
+from games.second_fleet.units import afloat, aircraft, face, hex_of, names
 from games.second_fleet.victory import levels, loss_points
 from games.second_fleet.weather import is_dark
 
@@ -83,7 +84,7 @@ def _armament(view: State, unit: Unit) -> str:
 
 def _is_grounded(view: State, unit: Unit) -> bool:
     at_base = unit.arm == "air" and unit.status == "play" and not unit.duty and bool(hex_of(view, unit))
-    return at_base and not allowed(check_can_fly, view, unit)
+    return at_base and not is_allowed(check_can_fly, view, unit)
 
 
 def _status(view: State, unit: Unit) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from games.kit.events import TurnBegan
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, other
 from games.second_fleet import detection, strategic
@@ -12,7 +13,6 @@ from games.second_fleet.cap import land_patrols, launch_patrols
 from games.second_fleet.control import check_control
 from games.second_fleet.damage import repair_bases
 from games.second_fleet.deep import SettingDepth
-from games.second_fleet.events import TurnBegan
 from games.second_fleet.invasion import Invading
 from games.second_fleet.mines import Mining, sweep_mines
 from games.second_fleet.politics import political_events

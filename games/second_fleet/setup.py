@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.flow import Flow, ask_plan, tell
 from games.kit.orders import Order
 from games.kit.questions import Option, Plan
@@ -25,7 +25,7 @@ from games.second_fleet.orders import Adopt, Deploy, Depth, Form, HeavyWing, Pat
 from games.second_fleet.politics import STRATEGIES
 from games.second_fleet.reinforcements import thaw
 from games.second_fleet.state import SIDE_NAMES, SOVIET, State, Unit
-from games.second_fleet.units import aircraft, allowed, audience_of, die, names, new_unit, side_rolled
+from games.second_fleet.units import aircraft, audience_of, die, names, new_unit, side_rolled
 
 Preparation = Deploy | Swap | HeavyWing | Adopt | Form | Patrol | Depth
 _HEXES_OFFERED = 60
@@ -58,7 +58,7 @@ def ready_hex(state: State, unit: Unit) -> str:
 def legal_hexes(state: State, lot: Sequence[Unit], near: str) -> Iterator[str]:
     force = forces_of(state)[lot[0].entry]
     area = nearest_first(state, near, (hex for hex in state.board.grid if is_in_area(state, force, hex)))
-    return (hex for hex in area if allowed(check_placing, state, lot, hex))
+    return (hex for hex in area if is_allowed(check_placing, state, lot, hex))
 
 
 def lots_named(state: State, side: Side, order: Deploy) -> list[list[Unit]]:
@@ -162,14 +162,14 @@ class SettingUp(Plan[State, Preparation]):
     def options(self, view: State, actor: str | None, earlier: Sequence[Preparation]) -> Iterable[Option]:
         position = self.after(view, earlier)
         if actor is None:
-            return [Option(order) for order in self._choices(position) if allowed(self.check, view, order, earlier)]
+            return [Option(order) for order in self._choices(position) if is_allowed(self.check, view, order, earlier)]
         for lot in unplaced(position, self.side):
             if actor in names(lot):
                 return [
                     Option(Deploy([actor], [hex]), hex)
                     for hex in legal_hexes(position, lot, ready_hex(position, lot[0]))
                 ]
-        return [Option(Patrol([actor]))] if allowed(check_ahead, position, self.side, Patrol([actor])) else []
+        return [Option(Patrol([actor]))] if is_allowed(check_ahead, position, self.side, Patrol([actor])) else []
 
     def _choices(self, view: State) -> Iterator[Preparation]:
         ships = [unit for unit in view.units.values() if unit.side == self.side and unit.arm == "surface"]
@@ -211,7 +211,7 @@ def _place_next(state: State, side: Side) -> Flow[None]:
     lots, wishes = unplaced(state, side), [each for each in state.intentions[side].noted if isinstance(each, Deploy)]
     ordered = ((lot, wish.hexes) for wish in wishes for lot in lots if set(names(lot)) & set(wish.units))
     lot, hexes = next(ordered, (lots[0], [ready_hex(state, lots[0][0])]))
-    hex = next((hex for hex in hexes if allowed(check_placing, state, lot, hex)), None)
+    hex = next((hex for hex in hexes if is_allowed(check_placing, state, lot, hex)), None)
     if hex is None:
         found = legal_hexes(state, lot, hexes[0])
         nearest = [each for _, each in zip(range(1 if state.blind else _HEXES_OFFERED), found, strict=False)]

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import get_args
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.flow import Flow, ask_both, tell
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.second_fleet.ahead import AHEAD, Ahead, ahead_options, check_ahead, note, usable_ahead
@@ -15,11 +15,11 @@ from games.second_fleet.choices import YesOrNo, agrees
 from games.second_fleet.combat.air import column_for, fight, lose_steps
 from games.second_fleet.events import Allocated
 from games.second_fleet.mines import Mining
-from games.second_fleet.orders import Assign, Hold, Mine, Mission, Proceed
+from games.second_fleet.orders import Assign, Mine, Mission, Proceed
+from games.second_fleet.policies import AllocationPolicy, BouncePolicy
 from games.second_fleet.reconnaissance import can_hear
-from games.second_fleet.standing import AllocationPolicy, BouncePolicy
 from games.second_fleet.state import SIDE_NAMES, State, Unit
-from games.second_fleet.units import afloat, aircraft, allowed, die, face, hex_of, names, own, side_rolled
+from games.second_fleet.units import afloat, aircraft, die, face, hex_of, names, own, side_rolled
 
 MISSIONS: tuple[Mission, ...] = get_args(Mission)
 
@@ -125,14 +125,14 @@ class Allocating(Plan[State, Assign | Ahead]):
 
     def actors(self, view: State) -> Sequence[str]:
         able = (unit for unit in aircraft(view, self.side) if missions_for(view, unit))
-        return [unit.name for unit in able if allowed(check_can_fly, view, unit)]
+        return [unit.name for unit in able if is_allowed(check_can_fly, view, unit)]
 
     def options(self, view: State, actor: str | None, earlier: Sequence[Assign | Ahead]) -> Iterable[Option]:
         unit = view.units[actor] if actor else None
         orders = (
             [Assign([unit.name], m, z) for m in missions_for(view, unit) for z in zones_for(view, unit)] if unit else []
         )
-        legal = [Option(order) for order in orders if allowed(check_assignment, view, order, earlier)]
+        legal = [Option(order) for order in orders if is_allowed(check_assignment, view, order, earlier)]
         laying = Mining(self.side).options(_with_miners(view, earlier), actor, _mines(earlier)) if actor else ()
         return [*legal, *laying, *ahead_options(view, self.side, actor)]
 
@@ -163,7 +163,7 @@ class Allocating(Plan[State, Assign | Ahead]):
     def decide(self, view: State, policy: AllocationPolicy) -> list[Assign | Ahead] | None:
         legal: list[Assign | Ahead] = []
         for order in view.intentions[self.side].allocation:
-            legal += [order] if allowed(check_assignment, view, order, legal) else []
+            legal += [order] if is_allowed(check_assignment, view, order, legal) else []
         return legal if policy.how == "repeat" and view.turn > 1 and not self._idle(view, legal) else None
 
 

@@ -1,7 +1,6 @@
 """Finding units, and reading their counters (2.3)."""
 
-from collections.abc import Callable, Iterable
-from typing import ParamSpec
+from collections.abc import Iterable
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, roll
@@ -16,8 +15,6 @@ SUBMARINES = frozenset({"SN", "SS", "SB"})
 AIRCRAFT = frozenset({"INT", "ATK", "RCN", "AEW", "EW"})
 WARPLANES = frozenset({"INT", "ATK"})
 
-P = ParamSpec("P")
-
 
 def die(why: str, audience: Audience = ALL) -> Flow[int]:
     """The die reads from 0 to 9 (2.1)."""
@@ -27,14 +24,6 @@ def die(why: str, audience: Audience = ALL) -> Flow[int]:
 def side_rolled(value: int) -> Side:
     """Wherever the die picks a side, even is NATO."""
     return SOVIET if value % 2 else NATO
-
-
-def allowed(rule: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
-    try:
-        rule(*args, **kwargs)
-    except Illegal:
-        return False
-    return True
 
 
 def half_up(value: int) -> int:

@@ -1,7 +1,8 @@
 import pytest
 
-from games.fifth_corps.events import Passed, PhaseBegan
+from games.fifth_corps.events import Passed
 from games.fifth_corps.position import position
+from games.kit.events import PhaseBegan
 
 
 @pytest.mark.rule("fifth-corps", "4.0")

@@ -1,6 +1,7 @@
 import pytest
 
-from games.light_division.events import ActionsRolled, Initiative, PhaseBegan
+from games.kit.events import PhaseBegan
+from games.light_division.events import ActionsRolled, Initiative
 from games.light_division.position import position
 from games.light_division.state import RED, US
 from tests.light_division.field import STAGING, at, finish_cycle
@@ -45,7 +46,7 @@ def test_a_pass_binds_for_the_cycle_and_two_end_it():
     trial.send(RED, "rest 101").send(RED, "rest 102")
     assert (rolls(trial), trial.state.half) == ([("Iran", 1)] * 3, 1)
     trial.send(RED, "pass")
-    assert trial.events(PhaseBegan)[-1].name == "Second Action Cycle"
+    assert trial.events(PhaseBegan)[-1].title == "Second Action Cycle"
 
 
 @pytest.mark.rule("light-division", "6.7")
@@ -112,7 +113,7 @@ def test_turn_one_rolls_are_reduced_and_a_reduced_zero_is_harmless(half, die, ac
 def test_turn_one_has_no_reinforcements_events_or_deployment():
     trial = at({"1INF/A": "overland"}, hexes=STAGING, turn=1, stage="new turn", options=["random-events"], then=6)
     finish_cycle(trial)
-    names = [event.name for event in trial.events(PhaseBegan)]
+    names = [event.title for event in trial.events(PhaseBegan)]
     assert (names, trial.where("1INF/A")) == (
         ["Air Action Phase", "First Action Cycle", "Second Action Cycle"],
         ["overland"],

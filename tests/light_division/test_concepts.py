@@ -1,6 +1,7 @@
 import pytest
 
-from games.light_division.events import ActionsRolled, PhaseBegan, TurnBegan
+from games.kit.events import PhaseBegan, TurnBegan
+from games.light_division.events import ActionsRolled
 from games.light_division.position import the_game
 from games.light_division.state import RED, US
 from tests.light_division.field import at, finish_cycle, reckoning
@@ -34,7 +35,7 @@ def test_a_turn_runs_through_its_phases_in_order():
     trial = at(units, turn=3, stage="teams", options=options, teams={RED: 0, US: 6})
     trial.send(US, "pass").send(US, "pass").send(RED, "pass")
     finish_cycle(finish_cycle(trial))
-    assert [event.name for event in trial.events(PhaseBegan)][:7] == [
+    assert [event.title for event in trial.events(PhaseBegan)][:7] == [
         "Special Forces Phase",
         "Reinforcement Phase",
         "Random Events Phase",

@@ -182,8 +182,8 @@ def test_two_ships_and_no_aircraft_support_a_defence():
     ("policy", "defence"),
     [
         ("useful", "14 (1/325 8, BB-63 6)"),
-        ("always", "16 ("),
-        ("never", "8 ("),
+        ("all", "16 ("),
+        ("none", "8 ("),
         ("useful against 2-1 or more", "8 ("),
         ("useful keep BB-63", "10 ("),
     ],

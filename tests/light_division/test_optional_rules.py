@@ -1,8 +1,8 @@
 import pytest
 
-from games.light_division.charts import VictoryHex
 from games.light_division.events import AdvantageUsed, Bombed, EventRolled, ReinforcementsRolled, SpecialForcesRolled
 from games.light_division.position import the_game
+from games.light_division.rows import VictoryHex
 from games.light_division.state import RED, US, Allocation, Allowance
 from tests.light_division.field import AIRPORT, STAGING, at, finish_cycle, last_combat
 

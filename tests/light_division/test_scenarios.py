@@ -2,8 +2,8 @@ import pytest
 
 from games.kit.pack_faults import BadPack
 from games.kit.pack_files import read_files
-from games.light_division.charts import VictoryHex
 from games.light_division.position import Position, the_game
+from games.light_division.rows import VictoryHex
 from games.light_division.state import RED, US
 from games.light_division.terrain import Gait
 from tests.light_division.field import AIRPORT, at, finish_cycle

@@ -1,7 +1,7 @@
 import pytest
 
-from games.light_division.charts import VictoryHex
 from games.light_division.position import the_game
+from games.light_division.rows import VictoryHex
 from games.light_division.state import RED, US
 from tests.light_division.field import AIRSTRIP, HARBOUR, at, reckoning
 

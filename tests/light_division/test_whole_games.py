@@ -99,7 +99,7 @@ def test_nothing_shown_depends_on_the_enemys_teams_or_its_desk(side):
             advantage_rolled=[RED, US],
             delays={side: secret.long_range},
         )
-        trial.send(enemy, chance.choice(["standing posture mobile", "standing all ask", "standing support never"]))
+        trial.send(enemy, chance.choice(["standing posture mobile", "standing all ask", "standing support none"]))
         shown.append(
             [*all_that_is_shown(trial.table, side, [probe, "move 1/319 to 3030"]), trial.table.view("all").encode()]
         )

@@ -151,7 +151,7 @@ def test_hands_are_hidden_and_drawn_by_dice_that_neither_side_sees():
         (["show hand"], "showed 1, 2", "First player's hand (events)", "2 cards"),
         (["flip 4"], "turned up 5, 6, lull, lull", "Discards (events)", "5, 6, 2*lull"),
         (["flip", "discard 1 face-down", "shuffle"], "shuffled 2 discards", "Left in events", "5 cards"),
-        (["add 08-10 4-3 to events", "flip 8"], "lull, 08, 09, 10, 4-3", "Left in events", "0 cards"),
+        (["add 08-10 4-3 to events", "flip 8"], "lull, 08, 09, 10, 4-3", "Left in events", "no cards"),
     ],
 )
 def test_what_the_opponent_learns_of_each_card_order(lines, told, fact, value):

@@ -379,7 +379,7 @@ def test_a_retreat_takes_control_of_the_hex_and_may_be_aimed():
 
 @pytest.mark.rule("sacred-oil", "9.17.2")
 def test_a_standing_order_to_survive_counts_the_step_that_active_defence_costs():
-    trial = duel().start(dice=[WIN]).send("b", "standing combat full active up to 7-1", "standing retreat to-survive")
+    trial = duel().start(dice=[WIN]).send("b", "standing combat full active up to 7-1", "standing retreat as-needed")
     assert losses(trial.send("a", "attack 0506 with TD"), "Bde") == 1
 
 

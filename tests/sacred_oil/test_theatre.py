@@ -1,10 +1,10 @@
 import pytest
 
 from games.kit.errors import Refused
+from games.kit.events import PhaseBegan
 from games.sacred_oil.land.combat import Assaulted
 from games.sacred_oil.land.supply import status_of
 from games.sacred_oil.position import Position
-from games.sacred_oil.sequence import PhaseBegun
 from games.sacred_oil.theatre.planning import Planning
 from games.sacred_oil.theatre.politics import at_war
 from games.sacred_oil.theatre.victory import score
@@ -31,7 +31,7 @@ def test_a_turn_runs_from_plans_through_the_air_battle_to_both_action_phases():
         "end phase",
         "plans",
     ]
-    assert [each.phase for each in trial.events(PhaseBegun)] == phases
+    assert [each.title.split(": ")[1] for each in trial.events(PhaseBegan)] == phases
 
 
 @pytest.mark.rule("sacred-oil", "5.1.1", "12", "12.1.2", "12.1.3")

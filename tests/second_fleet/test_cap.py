@@ -133,7 +133,7 @@ def test_one_jammer_flies_with_a_raid_and_weakens_the_patrol():
 def test_standing_orders_hold_a_patrol_back_or_turn_a_raid_round():
     shy = position(RAID, standing={"b": "standing intercept best only at 2-1 or better"})
     assert not shy.send("a", "attack 3516 with T26 bombing escort S27").events(AirCombat)
-    careful = position(RAID, standing={"a": "standing press-on undamaged"}).send(
+    careful = position(RAID, standing={"a": "standing abort if-hit"}).send(
         "a", "attack 3516 with T26 bombing", dice=[0]
     )
     assert (careful["T26"].damaged, careful.events(Attacked)) == (True, [])
@@ -141,7 +141,7 @@ def test_standing_orders_hold_a_patrol_back_or_turn_a_raid_round():
 
 @pytest.mark.rule("second-fleet", "8.4")
 def test_a_raid_that_gives_up_flies_home_past_the_patrols_that_it_has_not_met():
-    standing = {"a": "standing press-on undamaged", "b": "standing intercept ask"}
+    standing = {"a": "standing abort if-hit", "b": "standing intercept ask"}
     trial = position(f"{RAID}; 3411 cap = US:F15", standing=standing).send("a", "attack 3516 with T26 bombing")
     while trial.asked("b").units != ["F16"]:
         trial.send("b", "hold")

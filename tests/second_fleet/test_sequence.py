@@ -1,12 +1,7 @@
 import pytest
 
-from games.second_fleet.events import (
-    Attacked,
-    Moved,
-    SegmentBegan,
-    TurnBegan,
-    TypeChosen,
-)
+from games.kit.events import TurnBegan
+from games.second_fleet.events import Attacked, Moved, SegmentBegan, TypeChosen
 from games.second_fleet.position import position
 from games.second_fleet.sequence import PHASES
 from games.second_fleet.units import face

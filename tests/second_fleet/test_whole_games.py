@@ -118,7 +118,7 @@ def moments():
     for side, answer, dice in (
         ("b", "intercept", [0]),
         ("a", "lose T26", []),
-        ("a", "continue", []),
+        ("a", "hold", []),
         ("b", "stack Luce", []),
         ("a", "aim at Luce", []),
     ):

@@ -1,7 +1,7 @@
 """Where to drop and where to land."""
 
+from games.kit.errors import is_allowed
 from games.light_division import amphibious, parachute
-from games.light_division.concepts import is_allowed
 from games.light_division.orders import Drop, Land
 from games.light_division.staff.attacks import with_support
 from games.light_division.staff.objectives import Survey

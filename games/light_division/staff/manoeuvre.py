@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from games.kit.errors import is_allowed
 from games.light_division import airmobile
 from games.light_division.activation import check_fortify
-from games.light_division.concepts import is_allowed, room_for
+from games.light_division.concepts import room_for
 from games.light_division.movement import Mover, gait_of
 from games.light_division.offers import overstacked
 from games.light_division.orders import Fortify, Lift, Move

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Literal, Self
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Unit
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.helicopters import Flight, lift_off, plan_route
-from games.sacred_oil.commands import Command, Decision, Hold, Site, distinct, is_legal
+from games.sacred_oil.commands import Command, Decision, Site, is_legal
 from games.sacred_oil.geography import BARRED
 from games.sacred_oil.land.formations import require_preparation
 from games.sacred_oil.land.modes import Prepared
@@ -38,7 +38,7 @@ class Ferry(Command):
     example = "ferry F-15/1 to Dhahran"
 
     def check(self, view: State, side: Side) -> Self:
-        distinct(self.units)
+        require_distinct(self.units)
         site, trial = base_named(view, self.to), view
         for squadron in [air.own_squadron(view, side, name) for name in self.units]:
             air.require_ready(view, squadron, "ferry")
@@ -136,7 +136,7 @@ class Merge(Command):
 
     def check(self, view: State, side: Side) -> Self:
         require_preparation(view, "mergers", "29.6")
-        distinct([self.unit, self.into])
+        require_distinct([self.unit, self.into])
         pair = [air.own_squadron(view, side, name) for name in (self.unit, self.into)]
         kinds = {(view.aircraft(each).model, view.aircraft(each).nation, each.at) for each in pair}
         if len(kinds) > 1 or not all(each.lost and not each.area for each in pair):

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from games.kit.events import Event
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.air.squadrons import flies, hit, steps_of
-from games.sacred_oil.commands import Decision, Hold
+from games.sacred_oil.commands import Decision
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.zones import exerts_zone
 from games.sacred_oil.sea.detection import in_port

@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Hex, Unit
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, other
+from games.kit.words import listed
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.dogfight import Wing, early_warning, electronics, fire, numbers, suffer
 from games.sacred_oil.air.package import Package, offer_abort
-from games.sacred_oil.commands import Decision, Hold, distinct, listed
+from games.sacred_oil.commands import Decision
 from games.sacred_oil.state import Squadron, State
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.chemical import is_grounded
@@ -76,7 +77,7 @@ class Intercepting(Decision):
 
     def prompt(self, view: State) -> str:
         where = f"{'reach' if self.at_target else 'pass over'} the megahex or box of {view.geo.label(self.zone)}"
-        able = listed(self._able(view, self.most, areas_only=False)) or "none"
+        able = listed(self._able(view, self.most, areas_only=False), empty="none")
         return f"{self.strikers} enemy squadron(s) with {self.escorts} escort(s) {where}. Able to intercept: {able}."
 
     def _require(self, view: State, squadron: Squadron) -> None:
@@ -106,7 +107,7 @@ class Intercepting(Decision):
             yield from (Option(Intercept(able[:count], able[:engaging], may_split)) for engaging in (0, count))
 
     def verify(self, view: State, order: Intercept) -> Intercept:
-        distinct(order.units)
+        require_distinct(order.units)
         squadrons = [air.own_squadron(view, self.side, name) for name in order.units]
         for squadron in squadrons:
             self._require(view, squadron)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Self
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow
 from games.kit.questions import Option
@@ -12,7 +12,7 @@ from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.ferry import base_named
 from games.sacred_oil.air.helicopters import Flight, Route, lift_off, plan_route
 from games.sacred_oil.air.transport import capacity_of, deliver, load_supply, require_depot, require_supply_load
-from games.sacred_oil.commands import NOBODY, Command, Site, distinct
+from games.sacred_oil.commands import NOBODY, Command, Site
 from games.sacred_oil.geography import MP
 from games.sacred_oil.land import cargo
 from games.sacred_oil.land.attacks import attack_on_landing
@@ -27,7 +27,7 @@ HANDLING, _HANDLING_AFLOAT, _RIDE = 3, 6, 2 * MP
 
 
 def carriers(view: State, side: Side, names: list[str]) -> list[Squadron]:
-    distinct(names)
+    require_distinct(names)
     group = [air.own_squadron(view, side, name) for name in names]
     for squadron in group:
         if not air.is_helicopter(view, squadron) or squadron.at != group[0].at:

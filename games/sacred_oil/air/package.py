@@ -5,15 +5,15 @@ from typing import Literal
 
 from msgspec import Struct
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Unit
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side
 from games.sacred_oil.air.squadrons import Mission, flies, flying, own_squadron, require_range, require_ready
-from games.sacred_oil.commands import Decision, Hold, distinct
+from games.sacred_oil.commands import Decision
 from games.sacred_oil.state import Squadron, State
 
 GROUP_SIZE = 3
@@ -52,7 +52,7 @@ def require_package(
     view: State, side: Side, mission: Mission, site: str, strikers: list[str], escorts: list[str], enemy: str | None
 ) -> None:
     """An ECM squadron is named among the strikers, and does not count towards their number (29.22.1)."""
-    distinct([*strikers, *escorts])
+    require_distinct([*strikers, *escorts])
     most = 10 if mission == "support" else 1 if mission == "recon" else 6
     parts: tuple[tuple[list[str], Mission], ...] = ((strikers, mission), (escorts, "escort"))
     for names, task in parts:

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Hex, Unit
 from games.kit.flow import Flow, ask_both, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
+from games.kit.words import listed
 from games.sacred_oil.air import flak
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.dogfight import AreaWon, Wing, early_warning, fire, numbers, suffer
-from games.sacred_oil.commands import distinct, listed
 from games.sacred_oil.state import Area, Squadron, State
 from games.sacred_oil.theatre.chemical import is_grounded
 from games.sacred_oil.theatre.politics import at_war, may_attack_from
@@ -97,17 +97,13 @@ class Allocating(Plan[State, Assign]):
         return [Option(order, order.hex) for order in orders if self.allows(view, order, earlier)]
 
     def allows(self, view: State, order: Assign, earlier: Sequence[Assign]) -> bool:
-        try:
-            self.check(view, order, earlier)
-        except Illegal:
-            return False
-        return True
+        return is_allowed(self.check, view, order, earlier)
 
     def check(self, view: State, order: Assign, earlier: Sequence[Assign]) -> Assign:
         zone = view.geo.zone(order.hex)
         if zone not in view.areas:
             raise Illegal(f"{order.hex} is in no air superiority area", "29.8.3", f"They are {listed(view.areas)}.")
-        distinct([name for each in (*earlier, order) for name in each.units])
+        require_distinct([name for each in (*earlier, order) for name in each.units])
         for squadron in [air.own_squadron(view, self.side, name) for name in order.units]:
             air.require_ready(view, squadron, "superiority", _likely_foe(view, squadron))
             air.require_range(view, squadron, "superiority", zone)

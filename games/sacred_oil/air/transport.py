@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
@@ -13,7 +13,7 @@ from games.sacred_oil.air.ferry import base_named
 from games.sacred_oil.air.package import Package, require_package
 from games.sacred_oil.air.sortie import fly_out
 from games.sacred_oil.air.strikes import Effect
-from games.sacred_oil.commands import NOBODY, Command, Site, distinct
+from games.sacred_oil.commands import NOBODY, Command, Site
 from games.sacred_oil.components import LEADERS, MOST_AIRLIFT_SQUADRONS, airlift_name
 from games.sacred_oil.geography import MP
 from games.sacred_oil.land import cargo, stores
@@ -238,7 +238,7 @@ class Airlift(Command):
         return sites[0]
 
     def check(self, view: State, side: Side) -> Self:
-        distinct([*self.load, *self.escorts])
+        require_distinct([*self.load, *self.escorts])
         faction, site = view.factions[side], self._target(view, side)
         points = min(faction.airlift - faction.airlift_used, 2 * MOST_AIRLIFT_SQUADRONS)
         if self.to:

@@ -6,13 +6,13 @@ from typing import Literal, get_args
 from games.kit.errors import Illegal
 from games.kit.fields import Hex
 from games.kit.flow import Flow, ask
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.ferry import Ferry
 from games.sacred_oil.air.missions import Fly, Offensive, enemy_at, likely_targets
-from games.sacred_oil.commands import Command, Decision, Hold, is_legal
+from games.sacred_oil.commands import Command, Decision, is_legal
 from games.sacred_oil.state import State
 
 Moment = Literal["start", "ground", "naval"]

@@ -9,9 +9,10 @@ from games.kit.errors import Illegal
 from games.kit.fields import Enemy, Hex, Ratio, ratio_parts
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
+from games.kit.orders import Hold
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side
-from games.sacred_oil.commands import Command, Hold, Site
+from games.sacred_oil.commands import Command, Site
 from games.sacred_oil.geography import BARRED, MP, points
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.combat import (

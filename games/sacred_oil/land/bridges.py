@@ -7,10 +7,10 @@ from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.fields import Hex
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
-from games.sacred_oil.commands import Command, Decision, Hold, is_legal
+from games.sacred_oil.commands import Command, Decision, is_legal
 from games.sacred_oil.state import State
 from games.sacred_oil.tables import d20
 from games.sacred_oil.theatre.bases import bridge_name, bridges_at, damage

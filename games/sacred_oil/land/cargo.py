@@ -1,10 +1,9 @@
 """Ground units as cargo, by air or by sea (13.12, 29.14, 30.6, 31.3)."""
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, Side
-from games.sacred_oil.commands import distinct
 from games.sacred_oil.land.effort import active_unit
 from games.sacred_oil.land.loads import carrying_cost
 from games.sacred_oil.land.stacking import require_room
@@ -25,7 +24,7 @@ class Landed(Event):
 
 def passengers(view: State, side: Side, names: list[str], site: str, by: str) -> list[Unit]:
     """Units that are ready to board at a site."""
-    distinct(names)
+    require_distinct(names)
     units = [active_unit(view, side, name) for name in names]
     for unit in units:
         if not carrying_cost(view, unit, by) and not (by == "troop" and carrying_cost(view, unit, "supply")):

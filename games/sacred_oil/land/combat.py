@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 from games.kit.events import Event
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.air.ferry import evacuate
-from games.sacred_oil.commands import Decision, Hold
+from games.sacred_oil.commands import Decision
 from games.sacred_oil.land import results
 from games.sacred_oil.land.effort import begin, spend
 from games.sacred_oil.land.losses import eliminate

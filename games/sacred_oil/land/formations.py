@@ -5,12 +5,12 @@ from typing import Self
 
 import msgspec
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, Audience, Side
-from games.sacred_oil.commands import Command, distinct, stands
+from games.sacred_oil.commands import Command, stands
 from games.sacred_oil.geography import MP
 from games.sacred_oil.land.effort import active_unit, begin, effort_of, own_unit, require_points, spend
 from games.sacred_oil.land.losses import remove
@@ -119,7 +119,7 @@ class Recombine(Command):
             raise Illegal(f"{self.parent} is not broken down", "17.2")
         if waiting := [name for name in own if name in view.secrets[side].due]:
             raise Illegal(f"{waiting[0]} has yet to arrive", "17.2")
-        distinct(self.parts)
+        require_distinct(self.parts)
         units = [own_unit(view, side, name) for name in self.parts] or self._own_parts(view, own)
         if not units or any(unit.at != units[0].at or unit.at in view.ships for unit in units):
             raise Illegal("all the components must be in one hex, except any that the enemy surrounds", "17.2")

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Self, get_args
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import Side
-from games.sacred_oil.commands import Command, distinct
+from games.sacred_oil.commands import Command
 from games.sacred_oil.geography import MP, points
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.effort import (
@@ -40,7 +40,7 @@ class Prepared(Event):
 
 def party_of(view: State, side: Side, names: list[str], *, alone: bool = False) -> list[Unit]:
     """The units of an order, the combat unit first. A unit named by itself keeps those that it is moving with."""
-    distinct(names)
+    require_distinct(names)
     if len(names) == 1 and view.movers[:1] == names and not alone:
         names = view.movers
     units = [active_unit(view, side, name) for name in names]
@@ -264,7 +264,7 @@ class Group(Command):
     example = "group 1/24 18Arty"
 
     def check(self, view: State, side: Side) -> Self:
-        distinct(self.units)
+        require_distinct(self.units)
         units = [active_unit(view, side, name) for name in self.units]
         if any(
             unit.at != units[0].at or unit.at not in view.geo.boxes or view.efforts[unit.name].spent for unit in units

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import get_args
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.events import Event
 from games.kit.fields import Ratio, ratio_parts
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL
-from games.sacred_oil.commands import Decision, Hold
+from games.sacred_oil.commands import Decision
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.odds import Ammunition, Combat, Force, Gas, column_of, leading, reckon
 from games.sacred_oil.land.supply import status_of
@@ -110,16 +110,13 @@ class Preparing(Decision):
     def subjects(self, view: State) -> Sequence[str]:
         return subjects_of(view, self.combat.force(self.side).units)
 
-    def _allows(self, view: State, order: Commit) -> bool:
-        try:
-            self.verify(view, order)
-        except Illegal:
-            return False
-        return True
-
     def choices(self, view: State) -> Iterable[Option]:
         orders = (Commit(*each) for each in product(get_args(Ammunition), get_args(Gas), *[(False, True)] * 2))
-        return [Option(order) for order in orders if self._allows(view, order) and self.verify(view, order) == order]
+        return [
+            Option(order)
+            for order in orders
+            if is_allowed(self.verify, view, order) and self.verify(view, order) == order
+        ]
 
     def verify(self, view: State, order: Commit) -> Commit:
         return explicit(view, self.combat, self.combat.force(self.side), order)
@@ -134,7 +131,7 @@ class Preparing(Decision):
             odds = reckon(view, self.combat)
             active = column_of(odds.attack, odds.defence) + odds.shifts <= column_of(*ratio_parts(policy.active))
         order = Commit(policy.ammunition, gas, policy.silent, active)
-        return order if self._allows(view, order) else Commit("full", gas, policy.silent, active)
+        return order if is_allowed(self.verify, view, order) else Commit("full", gas, policy.silent, active)
 
     def remarkable(self, answer: Sequence[Order]) -> bool:
         return False

@@ -7,10 +7,10 @@ from games.kit.errors import Illegal
 from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import Side, other
-from games.sacred_oil.commands import Command, Decision, Hold, stands
+from games.sacred_oil.commands import Command, Decision, stands
 from games.sacred_oil.geography import MP, points
 from games.sacred_oil.land.effort import active_unit, begin, own_unit, require_points, spend
 from games.sacred_oil.land.modes import Prepared

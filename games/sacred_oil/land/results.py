@@ -5,9 +5,9 @@ from typing import Literal
 
 from games.kit.fields import Hex
 from games.kit.flow import Flow, ask
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
-from games.sacred_oil.commands import Decision, Hold, Site
+from games.sacred_oil.commands import Decision, Site
 from games.sacred_oil.geography import BARRED, MAJOR_RIVER
 from games.sacred_oil.land.effort import MOST, spend
 from games.sacred_oil.land.losses import displace, eliminate, lose_steps
@@ -33,16 +33,16 @@ class Retreat(Order):
 
 
 class Retreats(Policy):
-    when: Literal["usually", "always", "never", "to-survive"] = "usually"
+    when: Literal["usually", "always", "never", "as-needed"] = "usually"
     toward: Hex | None = None
 
     kind = "retreat"
     syntax = "retreat {when} [toward|towards {toward}]"
     help = (
         "When beaten units fall back, and which way; by default, towards supply. `usually` holds a town or an "
-        "objective for as long as no unit would be lost, and `to-survive` holds any ground so."
+        "objective for as long as no unit would be lost, and `as-needed` holds any ground so."
     )
-    example = "retreat to-survive toward I4030"
+    example = "retreat as-needed toward I4030"
 
 
 def retreat_hexes(state: State, units: list[Unit], force: Force) -> list[str]:
@@ -106,7 +106,7 @@ class Retreating(Decision):
         ways, site = self.ways, units[0].at
         survives = all(unit.losses + self.steps < view.counter(unit).steps for unit in fighters(view, units))
         prized = site in view.geo.towns or site in view.sheet.objectives
-        holds = {"never": True, "always": False, "to-survive": survives, "usually": survives and prized}[policy.when]
+        holds = {"never": True, "always": False, "as-needed": survives, "usually": survives and prized}[policy.when]
         if holds and self.may_hold and (self.steps or policy.when == "never"):
             return Hold()
         return Retreat(ways[0] if len(ways) == 1 else _best_way(view, units[0], ways, policy.toward))

@@ -1,17 +1,18 @@
 """Support for a combat: artillery (18), ships (31.18), helicopters (30) and aircraft (29.9)."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL
+from games.kit.words import listed
 from games.sacred_oil.air import close_support
-from games.sacred_oil.commands import Decision, Hold, distinct, listed
+from games.sacred_oil.commands import Decision
 from games.sacred_oil.land import stores
 from games.sacred_oil.land.odds import Combat, Force, column_of, reckon
 from games.sacred_oil.land.preparation import subjects_of
@@ -101,7 +102,7 @@ def require_one(view: State, combat: Combat, force: Force, name: str) -> None:
 
 
 def require_support(view: State, combat: Combat, force: Force, order: Support) -> None:
-    distinct([*order.units, *order.escorts, *order.sead])
+    require_distinct([*order.units, *order.escorts, *order.sead])
     for name in order.units:
         require_one(view, combat, force, name)
     flying = [name for name in order.units if name in view.squadrons]
@@ -110,22 +111,11 @@ def require_support(view: State, combat: Combat, force: Force, order: Support) -
     close_support.require_package(view, sortie_for(combat, force), flying, order.escorts, order.sead)
 
 
-def _able(names: Iterable[str], require: Callable[[str], None]) -> list[str]:
-    found = []
-    for name in names:
-        try:
-            require(name)
-        except Illegal:
-            continue
-        found.append(name)
-    return found
-
-
 def guns_for(view: State, combat: Combat, force: Force, keep: int = 0) -> list[str]:
     guns = (u for u in view.units_of(force.side) if view.counter(u).kind == "artillery")
     names = [gun.name for gun in guns if stores.ammo_left(view, gun) > keep]
     names += [fleet.name for fleet in view.fleets_of(force.side) if fleet.at in combat.defence.sites]
-    return _able(names, lambda name: require_one(view, combat, force, name))
+    return [name for name in names if is_allowed(require_one, view, combat, force, name)]
 
 
 def with_guns(view: State, force: Force, names: list[str]) -> None:
@@ -138,9 +128,9 @@ class Supporting(Decision):
     accepts, standing = (Support, Hold), Backing
 
     def prompt(self, view: State) -> str:
-        able = listed(str(option.order).removeprefix("support ") for option in list(self.choices(view))[1:])
+        able = listed((str(each.order).removeprefix("support ") for each in list(self.choices(view))[1:]), most=12)
         odds = reckon(view, self.combat).in_words()
-        return f"Support the combat at {', '.join(self.combat.defence.sites)}? {odds}. Able: {able or 'nothing'}."
+        return f"Support the combat at {', '.join(self.combat.defence.sites)}? {odds}. Able: {able}."
 
     def subjects(self, view: State) -> Sequence[str]:
         return subjects_of(view, self.combat.force(self.side).units)
@@ -177,7 +167,7 @@ class Supporting(Decision):
 
 def gather_support(state: State, combat: Combat, force: Force, given: Support | Hold | None = None) -> Flow[None]:
     if isinstance(given, Support):
-        able = _able(dict.fromkeys(given.units), lambda name: require_one(state, combat, force, name))
+        able = [name for name in dict.fromkeys(given.units) if is_allowed(require_one, state, combat, force, name)]
         given = Support(able, given.escorts, given.sead)
     order = given or (yield from ask(force.side, Supporting(force.side, combat)))
     if isinstance(order, Hold):

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from games.kit.errors import Illegal
 from games.kit.flow import Flow, ask
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
-from games.sacred_oil.commands import Decision, Hold
+from games.sacred_oil.commands import Decision
 from games.sacred_oil.sea import ships as naval
 from games.sacred_oil.sea.detection import FULLY_KNOWN, SECTORS, in_port, is_submarine, is_task_force
 from games.sacred_oil.sea.hazards import can_close, close_in

@@ -7,10 +7,10 @@ from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.fields import Enemy, Unit
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
-from games.sacred_oil.commands import Command, Decision, Hold, is_legal
+from games.sacred_oil.commands import Command, Decision, is_legal
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.sea import ships as naval
 from games.sacred_oil.sea.battle import battle

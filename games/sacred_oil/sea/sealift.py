@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Self
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import Side
 from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.air.transport import deliver, load_supply, require_supply_load
-from games.sacred_oil.commands import Command, distinct
+from games.sacred_oil.commands import Command
 from games.sacred_oil.land import cargo
 from games.sacred_oil.land.attacks import attack_on_landing
 from games.sacred_oil.land.losses import lose_steps
@@ -98,7 +98,7 @@ class Embark(Command):
 
     def check(self, view: State, side: Side) -> Self:
         fleet = naval.free_fleet(view, side, self.fleet)
-        distinct(self.units)
+        require_distinct(self.units)
         if not self.units and self.supply <= 0:
             raise Illegal("name some units, or some supply")
         _handling(view, fleet, self.units)
@@ -143,7 +143,7 @@ class Debark(Command):
 
     def check(self, view: State, side: Side) -> Self:
         fleet = naval.free_fleet(view, side, self.fleet)
-        distinct(self.units)
+        require_distinct(self.units)
         if absent := [name for name in self.units if name not in [each.unit for each in _aboard(view, fleet)]]:
             raise Illegal(f"{absent[0]} is not aboard {fleet.name}", "31.3")
         if not 0 <= self.supply <= naval.supply_aboard(view, fleet.ships) or not (self.units or self.supply):
@@ -208,7 +208,7 @@ class Shift(Command):
     example = "shift 1/7MAB to Tarawa"
 
     def check(self, view: State, side: Side) -> Self:
-        distinct(self.ships)
+        require_distinct(self.ships)
         fleet = naval.free_fleet(view, side, self.ships[0])
         if set(self.ships) - set(fleet.ships) or self.unit not in [each.unit for each in _aboard(view, fleet)]:
             raise Illegal("the unit and the ships must be in one task force", "31.3")

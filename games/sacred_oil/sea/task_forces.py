@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Self
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Unit
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import Side
-from games.sacred_oil.commands import Command, distinct
+from games.sacred_oil.commands import Command
 from games.sacred_oil.components import FLEET_NAMES
 from games.sacred_oil.land.modes import Prepared
 from games.sacred_oil.sea import ships as naval
@@ -31,7 +31,7 @@ def can_join(view: State, name: str) -> bool:
 
 
 def require_joiners(view: State, names: list[str], already: int = 0) -> None:
-    distinct(names)
+    require_distinct(names)
     if loners := [name for name in names if not can_join(view, name)]:
         raise Illegal(f"{loners[0]} cannot be part of a task force", "31.1.1")
     if already + len(names) > MOST_SHIPS:

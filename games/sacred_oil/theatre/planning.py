@@ -9,7 +9,7 @@ from games.kit.flow import Flow
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import Side, other
-from games.sacred_oil.commands import listed
+from games.kit.words import listed
 from games.sacred_oil.sea.convoys import Convoy, EndConvoy, Survey
 from games.sacred_oil.state import State
 from games.sacred_oil.theatre.chemical import Launch
@@ -102,7 +102,7 @@ class Planning(Lodging):
         sheet, faction = view.sheet, view.factions[self.side]
         parts = [f"Give your plans for turn {view.turn}, or pass."]
         if faction.air_markers:
-            ranked = listed(view.secrets[self.side].contested) or "none"
+            ranked = listed(view.secrets[self.side].contested, most=12, empty="none")
             parts.append(f"Rank places for your {faction.air_markers} air superiority marker(s); now: {ranked}.")
         if sheet.build_up and not view.last_turn:
             parts.append(f"The Soviet Union must declare war on {sheet.invaded} by turn {sheet.build_up}, or lose.")

@@ -14,7 +14,7 @@ from games.kit.sides import ALL
 from games.second_fleet.damage import damage, steps_of
 from games.second_fleet.events import AirCombat
 from games.second_fleet.orders import Lose
-from games.second_fleet.standing import LossPolicy
+from games.second_fleet.policies import LossPolicy
 from games.second_fleet.state import State, Unit
 from games.second_fleet.units import die, face, names
 

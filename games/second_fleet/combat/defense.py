@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Hold
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, other
 from games.second_fleet.combat.weapons import Strike
 from games.second_fleet.events import Defended, Modifier, total
 from games.second_fleet.nuclear import check_warhead, go_nuclear
-from games.second_fleet.orders import Fire, Hold, Stack
+from games.second_fleet.orders import Fire, Stack
+from games.second_fleet.policies import AntiAirPolicy, StackPolicy
 from games.second_fleet.rosters import boxes_left, spend
-from games.second_fleet.standing import AntiAirPolicy, StackPolicy
 from games.second_fleet.state import State, Unit
 from games.second_fleet.units import (
     afloat,
     aircraft,
-    allowed,
     die,
     face,
     has_facility,
@@ -116,7 +116,7 @@ def defend(state: State, strike: Strike, targets: Sequence[Unit]) -> Flow[int]:
         order = yield from ask(side, UsingAreaAntiAir(names(area), strike.hex))
         area = [] if isinstance(order, Hold) else surviving(state, order.units)
         if isinstance(order, Fire) and order.salvo == "nuclear":
-            nuclear = [ship.name for ship in area if allowed(check_warhead, state, ship, "aaa")]
+            nuclear = [ship.name for ship in area if is_allowed(check_warhead, state, ship, "aaa")]
     parts, modifiers = defense_parts(state, strike, targets, area, nuclear), defense_modifiers(state, strike, targets)
     for ship in area:
         spend(state, ship, "aaa")
@@ -143,7 +143,7 @@ class UsingAreaAntiAir(Interrupt[State, Fire | Hold]):
         return subjects_of(view, self.ships)
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        return [Option(order) for order in (Fire(), Fire("nuclear"), Hold()) if allowed(self.check, view, order)]
+        return [Option(order) for order in (Fire(), Fire("nuclear"), Hold()) if is_allowed(self.check, view, order)]
 
     def check(self, view: State, order: Fire | Hold) -> Fire | Hold:
         if isinstance(order, Hold):
@@ -151,7 +151,7 @@ class UsingAreaAntiAir(Interrupt[State, Fire | Hold]):
         ships = list(dict.fromkeys(order.units or self.ships))
         if order.salvo not in ("normal", "nuclear") or not set(ships) <= set(self.ships):
             raise Illegal(f"{', '.join(self.ships)} can fire normal or nuclear area anti-air", "20.2")
-        if order.salvo == "nuclear" and not any(allowed(check_warhead, view, view.units[s], "aaa") for s in ships):
+        if order.salvo == "nuclear" and not any(is_allowed(check_warhead, view, view.units[s], "aaa") for s in ships):
             check_warhead(view, view.units[ships[0]], "aaa")
         return Fire(order.salvo, ships)
 
@@ -159,7 +159,7 @@ class UsingAreaAntiAir(Interrupt[State, Fire | Hold]):
         ships = [name for name in self.ships if boxes_left(view, view.units[name], "aaa") > policy.keep]
         if policy.how == "never" or not ships:
             return Hold()
-        nuclear = policy.how == "nuclear" and allowed(self.check, view, Fire("nuclear", ships))
+        nuclear = policy.how == "nuclear" and is_allowed(self.check, view, Fire("nuclear", ships))
         return Fire("nuclear" if nuclear else "normal", ships)
 
 

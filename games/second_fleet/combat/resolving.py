@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Interrupt, Option
 from games.kit.sides import ALL, other
 from games.second_fleet.choices import pick_victims
@@ -19,11 +19,11 @@ from games.second_fleet.damage import base_damage_from, damage, damage_base, def
 from games.second_fleet.detection import detect_attackers, mark
 from games.second_fleet.events import Announced, Attacked, Modifier, Struck, total
 from games.second_fleet.nuclear import go_nuclear
-from games.second_fleet.orders import Aim, Attack, Fire, Hold, Share
+from games.second_fleet.orders import Aim, Attack, Fire, Share
+from games.second_fleet.policies import AimPolicy, ReplyPolicy
 from games.second_fleet.politics import provoke
-from games.second_fleet.standing import AimPolicy, ReplyPolicy
 from games.second_fleet.state import NATO, SOVIET, State, Unit
-from games.second_fleet.units import allowed, die, is_seen, names, surviving, units_in
+from games.second_fleet.units import die, is_seen, names, surviving, units_in
 from games.second_fleet.victory import score
 
 
@@ -196,7 +196,7 @@ def _reply(state: State, strike: Strike) -> Flow[None]:
     """The guns' flashes detect the attackers, so that they can be answered."""
     yield from detect_attackers(state, surviving(state, strike.force))
     question = Replying(names(ships_under(state, strike)), strike.origin)
-    if question.ships and allowed(question.check, state, Fire()):
+    if question.ships and is_allowed(question.check, state, Fire()):
         order = yield from ask(other(strike.side), question)
         if isinstance(order, Fire):
             yield from _resolve(state, question.strike(state, order))
@@ -222,7 +222,7 @@ class Replying(Interrupt[State, Fire | Hold]):
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         orders = (Fire(), Fire("intensive"), Fire("maximum"), Hold())
-        return [Option(order) for order in orders if allowed(self.check, view, order)]
+        return [Option(order) for order in orders if is_allowed(self.check, view, order)]
 
     def check(self, view: State, order: Fire | Hold) -> Fire | Hold:
         if isinstance(order, Fire):
@@ -230,4 +230,4 @@ class Replying(Interrupt[State, Fire | Hold]):
         return order
 
     def decide(self, view: State, policy: ReplyPolicy) -> Fire:
-        return Fire(policy.salvo) if allowed(self.check, view, Fire(policy.salvo)) else Fire()
+        return Fire(policy.salvo) if is_allowed(self.check, view, Fire(policy.salvo)) else Fire()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from games.kit.errors import is_allowed
 from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.second_fleet.activation import ready_units
@@ -11,7 +12,7 @@ from games.second_fleet.groups import airfields_for
 from games.second_fleet.orders import Attack, Move
 from games.second_fleet.staff.appraisal import best_attack
 from games.second_fleet.state import State, Unit
-from games.second_fleet.units import WARPLANES, afloat, allowed, face, hex_of
+from games.second_fleet.units import WARPLANES, afloat, face, hex_of
 
 
 def punch(view: State, unit: Unit) -> int:
@@ -81,4 +82,4 @@ def _forward(view: State, unit: Unit) -> Move | None:
     best = min(airfields_for(view, [unit]), key=distance, default=unit.hex)
     order = Move([unit.name], best)
     useful = 2 * distance(unit.hex) > face(view, unit).movement >= 2 * distance(best)
-    return order if useful and allowed(plan_transfer, view, [unit], order) else None
+    return order if useful and is_allowed(plan_transfer, view, [unit], order) else None

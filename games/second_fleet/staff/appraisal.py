@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
+from games.kit.errors import is_allowed
 from games.second_fleet.activation import plan_attack
 from games.second_fleet.combat.odds import (
     MOST_COORDINATION,
@@ -20,7 +21,7 @@ from games.second_fleet.orders import Attack, Salvo
 from games.second_fleet.politics import PROVOCATION
 from games.second_fleet.rosters import boxes_left
 from games.second_fleet.state import NATO, State, Unit
-from games.second_fleet.units import aircraft, allowed, damage_to
+from games.second_fleet.units import aircraft, damage_to
 from games.second_fleet.victory import worth
 
 WORTHWHILE = 15
@@ -78,7 +79,7 @@ def best_attack(view: State, force: Sequence[Unit], escort: Sequence[Unit] = ())
     helpers = min(MOST_COORDINATION, len(coordinators(view, strike))) if value >= 100 else 0
     order = msgspec.structs.replace(order, coordinate=helpers)
     heavier = (msgspec.structs.replace(order, salvo=salvo) for salvo in _salvos(view, strike, value))
-    return value, next((each for each in heavier if allowed(plan_attack, view, each, routed=False)), order)
+    return value, next((each for each in heavier if is_allowed(plan_attack, view, each, routed=False)), order)
 
 
 def _salvos(view: State, strike: Strike, value: int) -> Iterable[Salvo]:

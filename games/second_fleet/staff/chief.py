@@ -9,12 +9,12 @@ from games.second_fleet.action import Acting, idle_arms
 from games.second_fleet.activation import arms_left
 from games.second_fleet.cap import AssigningCap
 from games.second_fleet.orders import Activate, Arm
+from games.second_fleet.policies import CapPolicy, RoutinePolicy
 from games.second_fleet.routines import Routine
 from games.second_fleet.setup import SettingUp
 from games.second_fleet.staff.air import next_flight
 from games.second_fleet.staff.planning import allocation, preparations
 from games.second_fleet.staff.ships import next_submarine_order, next_surface_order
-from games.second_fleet.standing import CapPolicy, RoutinePolicy
 from games.second_fleet.state import State
 from games.second_fleet.strategic import Allocating
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from games.kit.errors import is_allowed
 from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.second_fleet.ahead import ahead_options
@@ -16,7 +17,7 @@ from games.second_fleet.setup import SettingUp
 from games.second_fleet.staff.air import is_striker
 from games.second_fleet.state import NATO, SOVIET, State, Unit
 from games.second_fleet.strategic import Allocating, missions_for, zones_for
-from games.second_fleet.units import afloat, aircraft, allowed, face, names, units_in
+from games.second_fleet.units import afloat, aircraft, face, names, units_in
 from games.second_fleet.victory import worth
 
 
@@ -119,7 +120,7 @@ def _landings(view: State, side: Side) -> list[Invade]:
         threatened = side == NATO and ground_strength(view, hex, SOVIET) > 0
         for count in range(4 if side == SOVIET or threatened else 1):
             order = Invade(hex, ships, count, escort if count else [])
-            if allowed(routine.verify, position, order):
+            if is_allowed(routine.verify, position, order):
                 held = would_fall(routine.after(position, [order]), hex) == (side == SOVIET)
                 if held and (side == SOVIET or ships or would_fall(position, hex)):
                     orders.append(order)
@@ -162,6 +163,6 @@ def allocation(view: State, side: Side) -> list[Order]:
     idle = [view.units[name] for name in Allocating(side).actors(view) if name not in away]
     wanted += [*_minelaying(view, side, idle), *landings, *_housekeeping(view, side), *_patrols(view, side, away)]
     for order in wanted:
-        if allowed(Allocating(side).check, view, order, orders):
+        if is_allowed(Allocating(side).check, view, order, orders):
             orders.append(order)
     return orders

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from games.kit.errors import is_allowed
 from games.kit.orders import Order
 from games.kit.sides import Side
 from games.second_fleet.activation import comrades, ready_units
@@ -13,7 +14,7 @@ from games.second_fleet.orders import Form, Kind, Move
 from games.second_fleet.staff.appraisal import best_attack
 from games.second_fleet.staff.goals import deliveries, errand, known_enemies, patrol_area, speed, turns_left, turns_to
 from games.second_fleet.state import State, Unit
-from games.second_fleet.units import COMBAT_SHIPS, afloat, allowed, face, names, surviving, units_in
+from games.second_fleet.units import COMBAT_SHIPS, afloat, face, names, surviving, units_in
 from games.second_fleet.victory import exit_at, worth
 from games.second_fleet.weather import is_fiord
 
@@ -153,7 +154,7 @@ def _steer(view: State, force: Sequence[Unit]) -> Move | None:
     fast = bool(
         late or (force[0].arm == "submarine" and force[0].detected == "strategic" and view.time_of_day != "Night")
     )
-    fast = fast and allowed(Voyage, view, force, fast=True)
+    fast = fast and is_allowed(Voyage, view, force, fast=True)
     paths = {start: [], **Voyage(view, force, fast=fast).destinations()}
     near = [(enemy, hex) for enemy, hex in enemies if view.distance(start, hex) <= 10]
     near = list(

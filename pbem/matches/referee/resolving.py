@@ -98,7 +98,7 @@ def announce(session: Sitting, seat: Seat) -> None:
         outbox.notify(seat, Notice.Status.WAITING, remark)
 
 
-def _halt(match_id: str, error: Exception) -> None:
+def _halt(match_id: str, error: BaseException) -> None:
     with sitting(match_id) as session:
         match = session.match
         if match.status != Match.Status.RUNNING:

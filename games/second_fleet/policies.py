@@ -93,11 +93,11 @@ class InterceptPolicy(Policy):
     help = "`best` waits for a patrol's full strength, unless the raid could strike from where it is."
 
 
-class PressOnPolicy(Policy):
-    when: Literal["always", "undamaged"] = "always"
+class AbortPolicy(Policy):
+    when: Literal["never", "if-hit"] = "never"
 
-    kind, syntax, example = "press-on", "press-on {when}", "press-on undamaged"
-    help = "Whether a raid goes on after a patrol has attacked it."
+    kind, syntax, example = "abort", "abort {when}", "abort if-hit"
+    help = "Whether a raid turns back after a patrol has attacked it."
 
 
 class LossPolicy(Policy):
