@@ -51,9 +51,16 @@ def draft(table: Table, side: Side, *, up_to_dice: bool = False) -> list[str]:
         lines += chunk
     if lines[-1:] == ["next phase"]:
         lines.pop()
+    lines, sitting_out = _split_sitting_out(lines)
     if len(lines) > 1 and lines[-1] in _ENDINGS and lines[-2] != "next phase" and not rehearsal.certain:
         lines[-1] = "done anyway"
-    return lines or ["pass"]
+    return lines + sitting_out or ["pass"]
+
+
+def _split_sitting_out(lines: Sequence[str]) -> tuple[list[str], list[str]]:
+    """A draft, and the `pass until` for the coming phases with which it may close."""
+    closes = len(lines) > 2 and lines[-2] == "next phase" and lines[-1].startswith("pass until ")
+    return (list(lines[:-2]), list(lines[-2:])) if closes else (list(lines), [])
 
 
 def _legal_part(rehearsal: Rehearsal, chunk: list[str]) -> list[str]:
@@ -81,7 +88,8 @@ def with_draft(table: Table, side: Side, text: str, drafted: Sequence[str]) -> s
     """The script that `accept` or `accept except 3 7` stands for, with the player's own lines in it.
 
     Own lines go where the first line left out stood, or else before the draft's `done`. They replace the draft's
-    lines for the same units. Since the rest of the draft may no longer fit, each of its lines becomes a `try`.
+    lines for the same units. Since the rest of the draft may no longer fit, each of its lines becomes a `try`,
+    and the coming phases are not sat out.
     """
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     accepts = [(number, line) for number, line in enumerate(lines, start=1) if is_accept(line)]
@@ -91,6 +99,7 @@ def with_draft(table: Table, side: Side, text: str, drafted: Sequence[str]) -> s
     own = [line for line in lines if not is_accept(line)]
     if not own and not left_out:
         return "\n".join(drafted)
+    drafted, _ = _split_sitting_out(drafted)
     mine = read_submission(table.game, table.view(side), side, "\n".join(own))
     named = {unit for line in mine.now for unit in _actors(table.game, line.text)}
     left_out |= {number for number, line in enumerate(drafted, start=1) if named & _actors(table.game, line)}
@@ -99,6 +108,7 @@ def with_draft(table: Table, side: Side, text: str, drafted: Sequence[str]) -> s
     if mine.now and drafted[-1].startswith("pass"):
         drafted = [*drafted[:-1], "done"]
     last = len(drafted) + (drafted[-1] not in _ENDINGS)
+    left_out &= set(range(1, len(drafted) + 1))
     place = min(left_out, default=last)
     changed = bool(left_out or mine.now)
     script: list[str] = []

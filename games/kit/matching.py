@@ -105,9 +105,10 @@ class _Reader:
             yield self.text[self.starts[at] :].strip(), len(self.words)
         elif isinstance(kind, Name) and self.is_name(word, kind):
             yield word.upper() if HEX_PATTERN.fullmatch(word) else self.words[at], at + 1
-        elif (isinstance(kind, tuple) and word in kind) or (
-            isinstance(kind, Pattern) and re.fullmatch(kind.regex, word)
-        ):
+        elif isinstance(kind, tuple) and word in kind:
+            # The declared string itself: msgspec leaves a default out only if it is the same object.
+            yield kind[kind.index(word)], at + 1
+        elif isinstance(kind, Pattern) and re.fullmatch(kind.regex, word):
             yield word, at + 1
         elif kind is int and _NUMBER.fullmatch(word):
             yield int(word), at + 1

@@ -21,14 +21,16 @@ def test_the_deck_has_at_least_forty_cards_and_every_card_with_forces_is_in_it()
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("file", "text", "reason"),
+    ("file", "row", "reason"),
     [
-        ("scenarios/road-to-tehran.csv", "name,at\nNobody,I4030\n", 'no counter "Nobody"'),
-        ("scenarios/road-to-tehran.csv", "name,at\n15TD,I4010\n", "15TD cannot be in I4010"),
-        ("cards.csv", "number,side,title,effects\nE01,a,Odd,commit:XX:2\n", '"commit:XX:2" is not an effect'),
+        ("scenarios/road-to-tehran.csv", "Nobody,I4030", 'no counter "Nobody"'),
+        ("scenarios/road-to-tehran.csv", "15TD,I4010", "15TD cannot be in I4010"),
+        ("cards.csv", "E01,a,Odd,0,2,1,,commit:XX:2", '"commit:XX:2" is not an effect'),
     ],
 )
-def test_files_that_contradict_each_other_are_refused(file, text, reason):
+def test_files_that_contradict_each_other_are_refused(file, row, reason):
+    header = (GAME.pack_folder / file).read_text().splitlines()[0]
+    text = f"{header}\n{row}{',' * (header.count(',') - row.count(','))}\n"
     with pytest.raises(BadPack, match=reason):
         GAME.build(read_files(GAME.pack_schema, {file: text.encode()}, GAME.shipped_pack))
 

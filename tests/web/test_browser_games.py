@@ -42,6 +42,7 @@ def test_a_fifth_corps_turn(visit, device):
     assert second not in red.hexes_of("a")
     red.give(second, red.towards(second, ["2621"], "enter"))
     entered = red.hexes_of("a")
+    red.give(None, red.options(None, "forfeit")[0])
     visitor.end_phase()
     assert {piece.name: piece.hex for piece in window(match, "b").briefing.scene.pieces}.items() >= entered.items()
 
