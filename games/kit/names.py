@@ -63,6 +63,9 @@ class Names:
             return fits[0]
         if fits:
             raise Illegal(f'"{typed}" could be {" or ".join(fits[:6])}', hint="Write more of the name.")
+        hexes = self.game.board(self.view).hexes
+        if town := next((name for name, row in hexes.items() if row.name.lower() == typed.lower()), None):
+            raise Illegal(f'"{typed}" is a place on the map', hint=f"Write its hex, {town}.")
         close = [folded[name] for name in get_close_matches(typed.lower(), folded, n=3)]
         what = {"subject": "unit or formation", "place": "unit", "enemy": "enemy unit"}.get(category, category)
         whose = "you have" if category in ("unit", "formation", "subject") else "you know of"

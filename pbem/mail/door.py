@@ -148,7 +148,7 @@ def _carry_out(mail: Mail, request: Request, commands: list[str]) -> Refused | N
         if not request.receipted:
             request.tell(*request.acknowledgements)
             if request.skipped:
-                request.show("Lines that were skipped", (line[:200] for line in request.skipped[:20]), "ignored")
+                request.show("Lines that are not orders", (line[:200] for line in request.skipped[:20]), "ignored")
         _answer(mail, Notice.Status.WAITING, answer, request.message_id)
     return None
 

@@ -52,12 +52,15 @@ def fired(events: Iterable[Event]) -> Section:
 
 
 def unit_groups(briefing: Briefing, board: Board, *, own: bool) -> list[UnitGroup]:
-    """The side's own units, or the enemy's that it can see on the map, by formation."""
-    groups: dict[str, list[UnitLine]] = {}
+    """The side's own units, or the enemy's that it can see on the map, by formation.
+
+    Those in no formation come first, since they have no heading of their own.
+    """
+    groups: dict[str, list[UnitLine]] = {"": []}
     for piece in briefing.scene.pieces:
         if (piece.side == briefing.viewer) == own and (own or piece.hex):
             groups.setdefault(piece.formation, []).append(_unit_line(piece, board))
-    return [UnitGroup(title, units) for title, units in groups.items()]
+    return [UnitGroup(title, units) for title, units in groups.items() if units]
 
 
 def _unit_line(piece: Piece, board: Board) -> UnitLine:

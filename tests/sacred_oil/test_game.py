@@ -1,10 +1,12 @@
 import pytest
 
+from games.kit.briefing import brief
 from games.kit.pack_files import BadPack, read_files
 from games.kit.runner import Table
 from games.kit.selfplay import play
-from games.kit.testing import assert_declarations_hold, play_checked
+from games.kit.testing import Trial, assert_declarations_hold, play_checked
 from games.sacred_oil.position import GAME
+from pbem.reports.contents import unit_groups
 
 SHORT = ["road-to-tehran", "hormuz", "zagros-shield"]
 
@@ -55,3 +57,14 @@ def test_the_staff_finishes_the_campaign_with_every_option_in_six_hand_offs_a_tu
     tally = play_checked(GAME, "campaign", 1, ("staff", "staff"), GAME.options)
     assert tally.table.state.turn >= 25
     assert tally.handoffs <= 6 * tally.table.state.turn
+
+
+def test_a_town_written_for_a_hex_is_refused_with_its_hex():
+    trial = Trial(GAME, GAME.opening("road-to-tehran"))
+    assert trial.refused("a", "attack Firuzkuh with 201MRD").hint == "Write its hex, I5130."
+
+
+def test_a_report_lists_units_of_no_formation_before_the_first_heading():
+    table = Trial(GAME, GAME.opening("road-to-tehran")).table
+    groups = unit_groups(brief(table, "b"), GAME.board(table.state), own=True)
+    assert [group.title for group in groups] == ["", "Artesh", "82Abn", "Basij"]

@@ -10,6 +10,7 @@ from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
+from games.kit.words import listed
 from games.sacred_oil.air.ferry import evacuate
 from games.sacred_oil.commands import Decision
 from games.sacred_oil.land import results
@@ -28,10 +29,10 @@ from games.sacred_oil.theatre.bases import is_garrisoned_against
 from games.sacred_oil.theatre.politics import holder
 
 _NAMES = {
-    "standard": "a Standard Assault",
-    "column": "a Column Assault",
-    "single-echelon": "a Single Echelon Assault",
-    "march": "an Assault from March",
+    "standard": "Standard Assault",
+    "column": "Column Assault",
+    "single-echelon": "Single Echelon Assault",
+    "march": "Assault from March",
 }
 
 
@@ -55,10 +56,10 @@ class Assaulted(Event):
     hexes: list[str] = []
 
     def text(self) -> str:
-        ours, theirs = ", ".join(self.attackers), ", ".join(self.defenders) or "the garrison"
+        ours, theirs = listed(self.attackers), listed(self.defenders, empty="the garrison")
         if self.kind == "disengagement":
-            return f"{theirs} in {self.places[0]} tries to disengage from {ours}."
-        return f"{ours} makes {_NAMES[self.kind]} on {theirs} in {', '.join(self.places)}."
+            return f"Disengagement by {theirs} in {self.places[0]}, from {ours}."
+        return f"{_NAMES[self.kind]} by {ours}, on {theirs} in {listed(self.places)}."
 
     def traces(self) -> Iterable[Trace]:
         return [Trace("attack", self.side, [origin, site]) for origin in self.origins for site in self.hexes]

@@ -145,7 +145,7 @@ def _acknowledge(session: Sitting, seat: Seat, door: str, remark: Remark) -> Non
     else:
         remark.brief = True
         if seat.sealed:
-            remark.paragraphs.append("They are sealed. You may replace them until your opponent's are in.")
+            remark.paragraphs.append("Your orders are sealed. You may replace them until your opponent's are in.")
         outbox.notify(seat, Notice.Status.WAITING, remark)
 
 
