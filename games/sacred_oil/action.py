@@ -199,6 +199,7 @@ def close_phase(state: State) -> None:
     state.moving = state.watched = False
     state.interdictions = [marker for marker in state.interdictions if marker.phase == state.phase]
     state.secrets[state.phasing].entered, state.secrets[state.phasing].air_replacements = {}, {}
+    state.secrets[state.phasing].barred = []
     for unit in state.units.values():
         unit.no_zone = unit.suppressed = unit.fired = False
     for squadron in state.squadrons.values():

@@ -56,7 +56,8 @@ class Command(Order):
 
 def is_legal(order: Order, view: State, side: Side) -> bool:
     assert isinstance(order, Command)
-    return is_allowed(order.check, view, side)
+    barred = view.secrets[side].barred
+    return not (barred and str(order) in barred) and is_allowed(order.check, view, side)
 
 
 def if_still_legal(state: State, side: Side, order: Command) -> Flow[None]:
@@ -74,6 +75,7 @@ def stands(state: State, side: Side, order: Command) -> Flow[bool]:
     try:
         order.check(state, side)
     except Illegal as error:
+        state.secrets[side].barred.append(str(order))
         yield from tell(side, Skipped(str(order), error.reason, error.rule))
         return False
     return True

@@ -227,6 +227,8 @@ class Secrets(Struct, omit_defaults=True):
     loaded: dict[str, int] = {}
     """Supply points flown out of each base this turn."""
     cards: list[str] = []
+    barred: list[str] = []
+    """This phase's orders that something unseen has stopped. They are not offered or drafted again."""
 
 
 class State(GameState[Components], omit_defaults=True):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from games.kit.contract import AnyGame
+from games.kit.errors import DeadEnd
 from games.kit.packs import Pack
 from games.kit.runner import Step, Table
 from games.kit.selfplay import Scribe, play
@@ -31,6 +32,8 @@ class RecordingScribe(Scribe):
         table.submit(side, text)
 
     def step(self, table: Table) -> Step:
+        if self.recorder.exhausted:
+            raise DeadEnd(f"the match was not over after {_CHAIN_LENGTH:,} steps")
         before = len(self.recorder.written)
         step = run_step(table, self.recorder)
         self.rolls += sum(len(opening["rolls"]) for opening in self.recorder.written[before].open.values())

@@ -104,3 +104,10 @@ def test_a_match_that_no_longer_resumes_is_halted_and_can_still_be_looked_at(mon
     assert (resolved(match).status, match.problem.splitlines()[-1]) == ("halted", "Diverged")
     assert Notice.objects.filter(address="host@example.org").count() == 1
     assert [marker.hex for marker in window(match, "a").briefing.scene.markers] == ["0703"]
+
+
+def test_a_staff_whose_orders_change_nothing_halts_the_match_and_spares_its_dice(monkeypatch):
+    monkeypatch.setattr("games.sacred_oil.land.modes.Show.carry_out", lambda *_: iter(()))
+    monkeypatch.setattr("pbem.matches.referee.resolving.draft", lambda *_, **__: ["show 15TD"])
+    match = started("sacred-oil", "road-to-tehran", ("staff", "blue"))
+    assert (match.status, match.steps) == (Match.Status.HALTED, 5)

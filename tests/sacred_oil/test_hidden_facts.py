@@ -103,6 +103,7 @@ def test_a_hidden_zone_that_cuts_supply_bars_what_needs_supply(order):
     trial = position.start("b").send("b", order)
     assert (losses(trial, "Bde"), trial.state.units["Bde"].reserve_of) == (1, "")
     assert "General Supply" in trial.report("b")
+    assert order not in [str(option.order) for option in trial.asked("b").options(trial.table.view("b"), "Bde")]
 
 
 def test_a_reinforcement_cannot_be_placed_in_a_hidden_zone():

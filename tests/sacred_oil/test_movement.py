@@ -280,3 +280,9 @@ def test_a_script_can_test_supply_fatigue_and_control():
     trial.send("a", "if TD is fatigued and TD supplied and not 0502 controlled then move TD to 0502")
     trial.send("a", "if 0502 is controlled then move TD to 0503")
     assert at(trial, "TD") == "0503"
+
+
+def test_a_move_offered_through_an_entry_box_can_be_ordered():
+    trial = alone().box("Gate", entry=["0501", "2901"], owner="SU").start()
+    offered = [str(each.order) for each in trial.asked("a").options(trial.table.view("a"), "TD") if each.hex == "2901"]
+    assert at(trial.send("a", offered[0]), "TD") == "2901"

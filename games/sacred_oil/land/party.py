@@ -269,6 +269,8 @@ class Party:
                 path, cost = [*path, goal], cost + self.price(here, goal)
             elif goal != here:
                 found = self.reach(max(budget - cost, 0), here, goal)
+                if goal not in found.cost and here in self.geo.entries:
+                    found = self.reach(max(budget - cost, 0), here, goal, off_map=True)
                 if goal not in found.cost:
                     raise self._unreachable(here, goal, found, budget - cost)
                 path, cost = path + found.path(goal), cost + found.cost[goal]

@@ -56,7 +56,7 @@ def inspect(match_id: str) -> None:
 
 
 def _advance(match_id: str) -> int | None:
-    """One step. Gives the number of questions answered, or None if no further step is due."""
+    """One step. Gives the number of questions answered to any effect, or None if no further step is due."""
     with sitting(match_id) as session:
         match = session.match
         if not match.due_since:
@@ -72,7 +72,11 @@ def _advance(match_id: str) -> int | None:
             session.finish("the dice are exhausted", None, decided=False)
             return None
         if stepped:
+            # A staff that changes nothing would send the same again, until the dice ran out.
+            before = any(seat.staff for seat in session.seats.values()) and table.state.encode()
             answers = run_step(table, recorder).answers
+            if before and before == table.state.encode():
+                answers = 0
         if outcome := table.outcome:
             session.finish(outcome.verdict, outcome.winner, decided=True, margin=outcome.margin)
         else:
