@@ -52,6 +52,7 @@ def long_match() -> Iterator[Result]:
         step_young()
     while old.steps < 1990:
         step_old()
+    work.settle()
     before = _stored(young), _stored(old)
     times = [(timed(step_old), timed(step_young)) for _ in range(20)]
     yield Result("Step 2,000 against step 20", *map(statistics.median, zip(*times, strict=True)), "ms", most=1.2)

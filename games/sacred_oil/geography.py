@@ -86,6 +86,7 @@ class Geography:
         self.entries = {name: box.name for box in self.boxes.values() for name in box.entry if name in self.grid}
         self._edges: dict[str, dict[str, Edge]] = {}
         self._plain: dict[tuple[int, int, int], PlainSteps] = {}
+        self._zones: dict[tuple[str, frozenset[str], bool], tuple[str, ...]] = {}
         self._flights: dict[tuple[str, frozenset[str]], Reach] = {}
         self._distances: dict[str, dict[str, int]] = {}
         self._borders: dict[frozenset[str], frozenset[str]] = {}
@@ -130,6 +131,16 @@ class Geography:
             return Edge(there, costs["alpine"], costs["alpine"], river, road, rail, alpine)
         usual = costs["road"] if road and there not in self.cities else overland if road or rail else (a, b, c)
         return Edge(there, usual, (a, b, c) if river else usual, river, road, rail, alpine)
+
+    def zone_around(self, name: str, closed: frozenset[str], *, climbs: bool) -> tuple[str, ...]:
+        """The neighbours that a zone of control can reach into (6.1)."""
+        if (key := (name, closed, climbs)) not in self._zones:
+            self._zones[key] = tuple(
+                there
+                for there, edge in self.edges(name).items()
+                if there not in self.cities and (climbs or not edge.alpine) and self.nation.get(there) not in closed
+            )
+        return self._zones[key]
 
     def plain_steps(self, column: int, factor: int, extra: int) -> PlainSteps:
         """For a column of the terrain chart, a multiplier and a surcharge on each hex."""

@@ -174,6 +174,10 @@ class BaseRow(Row):
     battery: Count = 0
     battery_range: Count = 0
 
+    @property
+    def garrisoned(self) -> bool:
+        return self.airfield or self.port == "naval-base"
+
 
 class BoxRow(Row):
     """A box of the lines-of-communication map. List each connection once, from either end."""

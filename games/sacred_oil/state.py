@@ -297,11 +297,11 @@ class State(GameState[Components], omit_defaults=True):
         """Where a view, which nothing changes, keeps what has been worked out from it. A position has none."""
         return None
 
-    @property
+    @cached_property
     def geo(self) -> Geography:
         return self.pack.geography(self.scenario)
 
-    @property
+    @cached_property
     def sheet(self) -> ScenarioSheet:
         return self.pack.scenarios[self.scenario]
 

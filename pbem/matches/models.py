@@ -80,6 +80,7 @@ class Match(models.Model):
         indexes = [
             models.Index(fields=["due_since"], condition=Q(due_since__isnull=False), name="match_due"),
             models.Index(fields=["status", "changed"], name="match_status"),
+            models.Index(fields=["changed"], condition=Q(open_to_spectators=True), name="match_watchable"),
         ]
 
     def __str__(self) -> str:
@@ -230,7 +231,10 @@ class Notice(models.Model):
     sent = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["due"], condition=Q(state="due"), name="notice_due")]
+        indexes = [
+            models.Index(fields=["due"], condition=Q(state="due"), name="notice_due"),
+            models.Index(fields=["seat", "state"], name="notice_seat_state"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.pk} {self.status}"

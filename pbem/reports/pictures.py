@@ -85,7 +85,7 @@ def map_svg(board: Board, scene: Scene, traces: Iterable[Trace] = ()) -> str:
     """The whole map with everything on it, as one drawing that can be printed at any size."""
     atlas = atlas_of(board)
     pieces = "".join(sprite.svg() for sprite in counters.sprites(atlas, scene, traces, atlas.bounds))
-    return document(atlas.bounds, _whole_map(atlas) + pieces, 0.8)
+    return document(atlas.bounds, _whole_map(atlas), 0.8, above=pieces)
 
 
 @lru_cache(maxsize=4)

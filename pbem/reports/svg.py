@@ -145,11 +145,12 @@ HALO = f'stroke="{PAPER}" stroke-width="3.5" stroke-opacity=".85" paint-order="s
 DEFAULTS = f'font-family="{FONT}, sans-serif" font-weight="500" text-anchor="middle" stroke-linejoin="round"'
 
 
-def document(box: Box, drawing: str, scale: float = 1) -> str:
+def document(box: Box, drawing: str, scale: float = 1, *, above: str = "") -> str:
+    """`above` is drawn last. Passing it apart saves copying a whole map to add it."""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{round(box.width * scale)}" '
         f'height="{round(box.height * scale)}" viewBox="{box.left:g} {box.top:g} {box.width:g} {box.height:g}" '
-        f'preserveAspectRatio="none" {DEFAULTS}>{drawing}</svg>'
+        f'preserveAspectRatio="none" {DEFAULTS}>{drawing}{above}</svg>'
     )
 
 

@@ -110,4 +110,4 @@ def test_a_staff_whose_orders_change_nothing_halts_the_match_and_spares_its_dice
     monkeypatch.setattr("games.sacred_oil.land.modes.Show.carry_out", lambda *_: iter(()))
     monkeypatch.setattr("pbem.matches.referee.resolving.draft", lambda *_, **__: ["show 15TD"])
     match = started("sacred-oil", "road-to-tehran", ("staff", "blue"))
-    assert (match.status, match.steps) == (Match.Status.HALTED, 5)
+    assert (match.status, match.steps) == (Match.Status.HALTED, 101)

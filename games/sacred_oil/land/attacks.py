@@ -34,7 +34,7 @@ from games.sacred_oil.land.reactions import release_reserves
 from games.sacred_oil.land.supply import is_starved, status_of
 from games.sacred_oil.land.support import Support, guns_for, require_support, with_guns
 from games.sacred_oil.state import State, Unit
-from games.sacred_oil.theatre.bases import is_garrisoned_against
+from games.sacred_oil.theatre.bases import garrisons_against, is_garrisoned_against
 from games.sacred_oil.theatre.politics import at_war, holder
 
 Assault = Literal["standard", "column", "single-echelon", "march"]
@@ -253,7 +253,7 @@ def targets_in_reach(view: State, side: Side, names: list[str], spare: int = 6 *
     party, geo = setting.party, view.geo
     if party.why_no_attack or party.effort.halted:
         return {}
-    held = [*party.field.enemies, *(site for site in geo.bases if is_garrisoned_against(view, site, side))]
+    held = [*party.field.enemies, *garrisons_against(view, side)]
     if party.start not in geo.grid:
         return {
             site: party.start for site in held if party.start in (site, geo.bases.get(site) and geo.bases[site].box)

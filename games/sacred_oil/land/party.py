@@ -12,7 +12,7 @@ from games.sacred_oil.land.stacking import LIMIT, has_room
 from games.sacred_oil.land.supply import delay_at, is_starved
 from games.sacred_oil.land.zones import Field, contamination_zone, is_alpine
 from games.sacred_oil.state import Effort, Mode, State, Unit
-from games.sacred_oil.theatre.bases import bridge_name, is_garrisoned_against
+from games.sacred_oil.theatre.bases import bridge_name, garrisons_against, is_garrisoned_against
 from games.sacred_oil.theatre.politics import BASES, TERRITORY, box_is_open, closed_to, commitment
 
 ASSAULT_COSTS = {"standard": 4, "column": 2, "single-echelon": 6, "march": 4, "disengagement": 6, "off-map": 8}
@@ -87,7 +87,7 @@ class Party:
             *field.broken,
             *self.crowded,
             *self.gassed,
-            *(site for site in self.geo.bases if is_garrisoned_against(self.state, site, field.side)),
+            *garrisons_against(self.state, field.side),
             *self.effort.balked,
         }
 
@@ -268,9 +268,7 @@ class Party:
             if adjacent and len(waypoints) > 1 and self.obstacle(here, goal) is None:
                 path, cost = [*path, goal], cost + self.price(here, goal)
             elif goal != here:
-                found = self.reach(max(budget - cost, 0), here, goal)
-                if goal not in found.cost and here in self.geo.entries:
-                    found = self.reach(max(budget - cost, 0), here, goal, off_map=True)
+                found = self._search(here, goal, budget - cost, self.effort.spent + cost)
                 if goal not in found.cost:
                     raise self._unreachable(here, goal, found, budget - cost)
                 path, cost = path + found.path(goal), cost + found.cost[goal]
@@ -279,6 +277,14 @@ class Party:
         if cost > budget:
             raise Illegal(f"that path costs {points(cost)} MP, and {points(max(0, budget))} are left", "5.1")
         return path, cost
+
+    def _search(self, here: str, goal: str, budget: int, spent: int) -> Reach:
+        """From an entry hex the way may lie through its box, within the basic allowance (12.2.1)."""
+        if here in self.geo.entries:
+            found = self.reach(max(min(budget, BASIC - spent), 0), here, goal, off_map=True)
+            if goal in found.cost:
+                return found
+        return self.reach(max(budget, 0), here, goal)
 
     def _unreachable(self, here: str, goal: str, found: Reach, budget: int) -> Illegal:
         grid = self.geo.grid

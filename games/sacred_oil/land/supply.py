@@ -8,7 +8,7 @@ from games.sacred_oil.geography import BARRED, MAJOR_RIVER, MP
 from games.sacred_oil.land.zones import Field, contamination_zone
 from games.sacred_oil.sea.detection import air_owner
 from games.sacred_oil.state import State, Status, Unit
-from games.sacred_oil.theatre.bases import bridge_name, has_port, is_garrisoned_against
+from games.sacred_oil.theatre.bases import bridge_name, garrisons_against, has_port
 from games.sacred_oil.theatre.politics import BASES, box_is_open, closed_to, controller, in_faction
 
 RANK: dict[Status, int] = {"none": 0, "limited": 1, "general": 2}
@@ -42,7 +42,7 @@ class Supply:
         self.state, self.geo, self.nation, self.field = state, state.geo, nation, field
         self.side, self.alliance = self.field.side, state.alliance(nation)
         self.closed = closed_to(state, nation, BASES)
-        garrisons = (site for site in self.geo.bases if is_garrisoned_against(state, site, self.side))
+        garrisons = garrisons_against(state, self.side)
         open_zones = self.field.zones.keys() - self.field.friends.keys()
         self.blocked = frozenset((*self.field.enemies, *open_zones, *contamination_zone(state), *garrisons))
         slow = (*state.fallout, *(marker.site for marker in state.interdictions))

@@ -13,18 +13,13 @@ def exerts_zone(state: State, unit: Unit) -> bool:
     return able and state.counter(unit).has_zone and unit.at in state.geo.grid
 
 
-def controlled_by(state: State, unit: Unit, closed: frozenset[str] | None = None) -> list[str]:
+def controlled_by(state: State, unit: Unit, closed: frozenset[str] | None = None) -> tuple[str, ...]:
     """The hexes in a unit's zone: never into or out of a city, nor where the unit could not go."""
     geo, counter = state.geo, state.counter(unit)
     if not exerts_zone(state, unit) or unit.at in geo.cities:
-        return []
+        return ()
     closed = closed_to(state, counter.nation) if closed is None else closed
-    climbs = is_alpine(state, unit)
-    return [
-        there
-        for there, edge in geo.edges(unit.at).items()
-        if there not in geo.cities and (climbs or not edge.alpine) and geo.nation.get(there) not in closed
-    ]
+    return geo.zone_around(unit.at, closed, climbs=is_alpine(state, unit))
 
 
 def is_alpine(state: State, unit: Unit) -> bool:

@@ -73,7 +73,15 @@ def ports(state: State, side: Side) -> list[str]:
 def is_garrisoned_against(state: State, site: str, side: Side) -> bool:
     """32.4: airfields and naval bases must be assaulted."""
     base = state.geo.bases.get(site)
-    return base is not None and (base.airfield or base.port == "naval-base") and controller(state, site) == other(side)
+    return base is not None and base.garrisoned and controller(state, site) == other(side)
+
+
+def garrisons_against(state: State, side: Side) -> list[str]:
+    homes: dict[str, Side | None] = state.geo.memo("garrisons")
+    if not homes:
+        homes |= {site: home_side(state, site) for site, base in state.geo.bases.items() if base.garrisoned}
+    control, enemy = state.control, other(side)
+    return [site for site, home in homes.items() if control.get(site, home) == enemy]
 
 
 def serves(state: State, site: str, nation: str) -> bool:
