@@ -12,6 +12,7 @@ from games.kit.language import Language
 from games.kit.names import Names
 from games.kit.orders import Done, OnSkip, Order, Pass
 from games.kit.syntax import Phrase, usage
+from games.kit.testing import blank_board
 
 
 class Fire(Phrase):
@@ -131,6 +132,9 @@ def test_any_text_is_read_or_refused(text):
 
 
 class Roster:
+    def board(self, view):
+        return blank_board("clear")
+
     def names(self, view, side, category):
         return ["1/11C", "A/1/11C", "A/12/3A", "12/11C", "Roosevelt", "Rodgers"]
 

@@ -1,4 +1,5 @@
 import json
+import re
 import zlib
 
 import pytest
@@ -47,7 +48,8 @@ def test_sealed_orders_can_be_replaced_until_the_opponent_is_in():
     send(match, "a", "lay 0303")
     send(match, "a", "lay 0505")
     assert (match.steps, match.seat("a").sealed) == (1, True)
-    assert b"0505" not in window(match, "b").export()
+    # As a word, since any four digits turn up inside some hash.
+    assert [bool(re.search(rb"\b0505\b", window(match, side).export())) for side in "ab"] == [True, False]
     referee.submit(match.seat("b"), "lay 0404", door="web")
     with pytest.raises(referee.Late):
         referee.submit(match.seat("a"), "lay 0606", door="web", question=1)
