@@ -62,5 +62,5 @@ class Components:
         return max(sum(over * against >= under * needed for needed, against in self._ratios[terrain]) - 1, 0)
 
     def result(self, column: int, roll: int) -> rows.Result:
-        rows = self.combat_results
-        return (rows.get(roll) or rows[min(rows) if roll < 0 else max(rows)])[column]
+        table = self.combat_results
+        return (table.get(roll) or table[min(table) if roll < 0 else max(table)])[column]

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from games.kit.errors import Illegal
+from games.kit.errors import is_allowed
 from pbem.reports import contents
 from pbem.reports.report import MARKER, Remark, Report, Section
 
@@ -30,11 +30,7 @@ def _reads_as_order(report: Report, line: str) -> bool:
     language, words = report.game.language, line.lower().strip(" -*.").split()
     if not words or words[0] not in language.verbs:
         return False
-    try:
-        language.statement(" ".join(words))
-    except Illegal:
-        return False
-    return True
+    return is_allowed(language.statement, " ".join(words))
 
 
 def _titled(title: str, lines: Iterable[str]) -> list[str]:

@@ -251,14 +251,9 @@ class Survey(Directive):
         zones = list(dict.fromkeys(map(state.geo.zone, self.hexes)))
         setattr(state.factions[side], f"{self.kind}_watch", zones)
         kind = "ASW" if self.kind == "asw" else "naval"
+        what = f"{kind} surveillance by the {'Soviet' if side == 'a' else 'US'} side"
         for zone in zones:
-            yield from tell(
-                ALL,
-                Effect(
-                    f"{kind} surveillance by the {'Soviet' if side == 'a' else 'US'} side",
-                    zone,
-                ),
-            )
+            yield from tell(ALL, Effect(what, zone))
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
