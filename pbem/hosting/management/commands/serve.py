@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 
 from pbem.commands import PbemCommand, port_number
 from pbem.hosting.serving import serve
+from pbem.hosting.startup import check_site
 
 
 class Command(PbemCommand):
@@ -16,6 +17,7 @@ class Command(PbemCommand):
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
 
     def handle(self, **options: Any) -> None:
+        check_site()
         serve(options["host"], options["port"], options["smtp_port"], lambda: self.ready(options))
 
     def ready(self, options: dict[str, Any]) -> None:

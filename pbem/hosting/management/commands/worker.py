@@ -6,6 +6,7 @@ from django.db import connections
 
 from games.kit.errors import Refused
 from pbem.commands import PbemCommand, positive
+from pbem.hosting.startup import check_site
 
 
 class Command(PbemCommand):
@@ -20,6 +21,7 @@ class Command(PbemCommand):
 
         if not settings.PBEM_BROKER_URL:
             raise Refused("PBEM_BROKER_URL is not set. Without a broker, `pbem serve` does the work itself")
+        check_site()
         connections.close_all()
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         beat = ["--beat", f"--schedule={settings.PBEM_HOME / 'beat-schedule'}"] if options["beat"] else []
