@@ -7,13 +7,15 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from games.kit.errors import Refused
+from pbem.domains import ascii_address, spellings
 
 
 def clean_address(text: str) -> str:
     address = text.strip().lower()
     try:
         validate_email(address)
-    except ValidationError as error:
+        validate_email(ascii_address(address))
+    except (ValidationError, UnicodeError) as error:
         raise Refused(f'"{text[:80]}" is not an e-mail address') from error
     if len(address) > 254:
         raise Refused("an e-mail address has 254 characters at most")
@@ -22,7 +24,10 @@ def clean_address(text: str) -> str:
 
 class Players(BaseUserManager["Player"]):
     def with_address(self, address: str) -> "Player | None":
-        return self.filter(addresses__email=address.strip().lower()).first()
+        """Find the player who has this address, as it is spelt here or else in its other spelling."""
+        email = address.strip().lower()
+        others = self.filter(addresses__email__in=spellings(email) - {email})
+        return self.filter(addresses__email=email).first() or others.first()
 
     @transaction.atomic
     def for_address(self, address: str) -> "Player":

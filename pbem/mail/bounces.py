@@ -9,6 +9,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from pbem.accounts.models import Address, Player
+from pbem.domains import spellings
 from pbem.mail.config import config
 from pbem.mail.host import tell_host
 from pbem.mail.models import Correspondent, Token
@@ -76,4 +77,4 @@ def mark(email: str, status: str) -> None:
 
 
 def clear(email: str) -> None:
-    Address.objects.filter(email=email, bouncing_since__isnull=False).update(bouncing_since=None)
+    Address.objects.filter(email__in=spellings(email), bouncing_since__isnull=False).update(bouncing_since=None)

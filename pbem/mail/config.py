@@ -6,6 +6,7 @@ from pathlib import Path
 from django.conf import settings
 
 from games.kit.errors import Refused
+from pbem.domains import ascii_address
 from pbem.environment import setting
 from pbem.mail.wire.servers import Protocol, Server
 
@@ -34,7 +35,7 @@ def config() -> Config:
     """Raises `Refused`, naming the setting that is wrong."""
     smtp, key = _server("smtp"), setting("PBEM_DKIM_KEY")
     return Config(
-        address=settings.PBEM_ADDRESS.lower(),
+        address=ascii_address(settings.PBEM_ADDRESS.lower()),
         smtp=smtp,
         imap=_server("imap"),
         host_address=setting("PBEM_HOST_ADDRESS"),

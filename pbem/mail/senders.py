@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Address, Player, clean_address
+from pbem.domains import spellings
 from pbem.mail import tokens
 from pbem.mail.config import config
 from pbem.mail.models import Correspondent, Mail
@@ -20,7 +21,7 @@ _SIGNATURE_LIFE = timedelta(days=30)
 
 
 def is_known(mail: Mail) -> bool:
-    return mail.player.addresses.filter(email=mail.sender).exists()
+    return mail.player.addresses.filter(email__in=spellings(mail.sender)).exists()
 
 
 def ask_to_approve(mail: Mail) -> Mail.State:

@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.kit.errors import Refused
+from pbem.domains import ascii_address
 from pbem.environment import write_private
 from pbem.mail import bounces, tokens
 from pbem.mail.config import Config, config
@@ -55,7 +56,7 @@ def send(notice: Notice) -> Callable[[], None] | None:
         if until > timezone.now():
             raise TryLater(why, until - timezone.now())
     letter, recipient = compose(notice), notice.address or (notice.player.email if notice.player else "")
-    raw = as_mail(notice, letter, _in_ascii(recipient), settled).as_bytes()
+    raw = as_mail(notice, letter, ascii_address(recipient), settled).as_bytes()
     if settled.dkim_key:
         raw = domain_keys.sign(raw, settled.domain, settled.dkim_selector, settled.dkim_key.read_bytes())
     if settled.smtp is None:
@@ -69,7 +70,7 @@ def send(notice: Notice) -> Callable[[], None] | None:
 def _hand_over(notice: Notice, server: Server, sender: str, recipient: str, raw: bytes) -> None:
     began = timezone.now()
     try:
-        smtp.send(server, sender, _in_ascii(recipient), raw)
+        smtp.send(server, sender, ascii_address(recipient), raw)
     except smtp.Downtime as error:
         if timezone.now() - began > _SLOW or isinstance(error.__cause__, SMTPAuthenticationError):
             _resting[server] = (timezone.now() + _REST, str(error))
@@ -79,11 +80,6 @@ def _hand_over(notice: Notice, server: Server, sender: str, recipient: str, raw:
     except smtp.Rejected as error:
         bounces.mark(recipient, str(error))
         raise Undeliverable(f"the address was rejected with status {error}") from error
-
-
-def _in_ascii(address: str) -> str:
-    local, _, domain = address.rpartition("@")
-    return f"{local}@{domain.encode('idna').decode()}"
 
 
 def _is_unwanted(notice: Notice) -> bool:

@@ -6,6 +6,7 @@ import dkim
 import dns.exception
 import dns.resolver
 
+from pbem.domains import ascii_address, ascii_domain
 from pbem.mail.reader import mime
 
 Lookup = Callable[[str], bytes | None]
@@ -25,7 +26,7 @@ def sign(raw: bytes, domain: str, selector: str, private_key: bytes) -> bytes:
     signature: bytes = dkim.sign(
         raw,
         selector.encode(),
-        domain.encode("idna"),
+        ascii_domain(domain).encode(),
         private_key,
         canonicalize=(b"relaxed", b"relaxed"),
         include_headers=[name for name in _SIGNED.split() if name in present],
@@ -56,7 +57,7 @@ def is_aligned(raw: bytes, sender: str, lookup: Lookup) -> bool:
                 return False
             tags, signed = found[0], found[1]
             domain = tags[b"d"].decode().lower()
-            vouches = "." in domain and sender.endswith((f"@{domain}", f".{domain}"))
+            vouches = "." in domain and ascii_address(sender).endswith((f"@{domain}", f".{domain}"))
             # `l=` signs only the body's beginning, and anyone could add orders below it.
             whole = b"l" not in tags and b"from" in signed and tags[b"a"] == b"rsa-sha256"
             if vouches and whole and message.verify(index, lambda name, timeout=5: lookup(name.decode())):
