@@ -63,7 +63,7 @@ def _is_request(raw: bytes, head: Message, recipients: Sequence[str], player: Pl
 def _store(
     raw: bytes, head: Message, player: Player, token: Token | None, sender: str, at: datetime, *, is_own_address: bool
 ) -> None:
-    name = mime.header(head, "Message-ID").encode() or raw
+    name = mime.message_id(head).encode(errors="replace") or raw
     whose = f"{player.pk} {'' if is_own_address else sender} "
     mail = Mail(player=player, token=token, sender=sender, received=at, too_large=len(raw) > mime.MOST_BYTES)
     mail.digest = hashlib.sha256(whose.encode() + name).hexdigest()

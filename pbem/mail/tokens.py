@@ -13,7 +13,8 @@ from pbem.mail.models import Token
 from pbem.mail.reader import mime
 from pbem.matches.models import Seat
 
-_TOKEN = re.compile(r"(?:\+|token\.)([a-z2-7]{26})(?![a-z0-9])")
+_TOKEN = re.compile(r"(?:\+|%2b|token\.)([a-z2-7]{26})(?![a-z0-9])")
+_RECIPIENTS = ("Delivered-To", "X-Original-To", "Envelope-To", "To", "Cc")
 _MOST_CANDIDATES = 10
 
 
@@ -39,7 +40,7 @@ def find(message: Message, recipients: Sequence[str], *, in_thread: bool) -> Tok
 
 def _candidates(message: Message, recipients: Sequence[str], in_thread: bool) -> Iterator[str]:
     """The likeliest first: in a thread, that is the newest."""
-    for text in (*recipients, *mime.headers(message, "Delivered-To", "X-Original-To", "To", "Cc")):
+    for text in (*recipients, *mime.headers(message, *_RECIPIENTS), *mime.addresses(message, *_RECIPIENTS)):
         yield from _TOKEN.findall(text.lower())
     for name in ("In-Reply-To", "References", "Subject") if in_thread else ():
         yield from reversed(_TOKEN.findall(mime.decoded_header(message, name).lower()))

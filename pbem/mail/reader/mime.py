@@ -9,7 +9,6 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.parser import BytesParser
-from email.utils import getaddresses
 from typing import Any
 
 MOST_BYTES = 10 * 1024 * 1024
@@ -34,6 +33,10 @@ _WIDER = {
 _CHARACTER_SETS = re.compile(r"cp(?:8|9|12)\d+|iso8859-\d+|koi8-.|mac-.+|euc_.+|gb18030|big5hkscs")
 _MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 _BASE64_LINE = re.compile(rb"[A-Za-z0-9+/]*+={0,2}")
+_END_OF_HEADERS = re.compile(rb"(?:\A|\n)\r?\n")
+_NEEDED_HEADER = re.compile(rb"^(?:from|to|cc|message-id|in-reply-to|references|content-[\w-]+) *:", re.I | re.M)
+_NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.){0,200}+"(?!@)|\([^()]*+\)|=\?[^?\s]++\?[bq]\?[^?]*+\?=')
+_NOT_IN_ADDRESS = re.compile(r"[\s<>()\[\],;:\\]")
 
 
 class Unreadable(Exception):
@@ -74,13 +77,22 @@ def parse(raw: bytes) -> Message:
         raise Unreadable(f"A mail may have {MOST_BYTES // 2**20} MB at most")
     if max(raw.count(b"\n"), raw.count(b"\r")) > MOST_RAW_LINES:
         raise Unreadable(f"A mail may have {MOST_RAW_LINES:,} lines at most")
-    return BytesParser(_Part).parsebytes(raw.removeprefix(codecs.BOM_UTF8))
+    return BytesParser(_Part).parsebytes(_with_mended_headers(raw))
 
 
 def parse_headers(raw: bytes) -> Message:
     """The top-level headers, which can be had even from a mail that is beyond the limits."""
-    head = re.split(rb"\r?\n\r?\n", raw[:200_000].removeprefix(codecs.BOM_UTF8), maxsplit=1)[0]
-    return BytesParser(_Part).parsebytes(head, headersonly=True)
+    head = _END_OF_HEADERS.split(_with_mended_headers(raw[:200_000]), maxsplit=1)[0]
+    return BytesParser(_Part).parsebytes(head + b"\n", headersonly=True)
+
+
+def _with_mended_headers(raw: bytes) -> bytes:
+    """Mend `To : x` and badly folded lines, at which the parser would take the remaining headers for the body."""
+    raw = raw.removeprefix(codecs.BOM_UTF8)
+    head = _END_OF_HEADERS.split(raw[:200_000], maxsplit=1)[0]
+    end = max((found.end() for found in _NEEDED_HEADER.finditer(head)), default=0)
+    mended = re.sub(rb"(?m)^([\w-]++) ++:", rb"\1:", raw[:end])
+    return re.sub(rb"\n(?![ \t]|[!-9;-~]++:)", b"\n ", mended) + raw[end:]
 
 
 def headers(message: Message, *names: str) -> list[str]:
@@ -98,8 +110,11 @@ def subject(message: Message) -> str:
 
 
 def decoded_header(message: Message, name: str) -> str:
-    """With its encoded words undone. Some programs encode even a long Message-ID."""
-    text = header(message, name)
+    """Return the header with its encoded words undone. Some programs encode even a long Message-ID."""
+    return _without_encoded_words(header(message, name))
+
+
+def _without_encoded_words(text: str) -> str:
     with contextlib.suppress(HeaderParseError, ValueError):
         return "".join(
             piece if isinstance(piece, str) else decode(piece, label or "") for piece, label in decode_header(text)
@@ -107,11 +122,33 @@ def decoded_header(message: Message, name: str) -> str:
     return text
 
 
+def message_id(message: Message) -> str:
+    """Return the Message-ID without what surrounds it, or nothing if it is too bare to tell mails apart, as `<>` is."""
+    text = decoded_header(message, "Message-ID")
+    bracketed = re.search(r"<[^<>]*>", text)
+    found = bracketed[0] if bracketed else text
+    return found if re.search(r"\w", found.partition("@")[0]) else ""
+
+
 def addresses(message: Message, *names: str) -> list[str]:
+    """Return the different addresses in those headers, in lower case.
+
+    `email.utils.getaddresses` gives nothing for a malformed header in newer Pythons, and pieces of it in older ones.
+    """
     found = []
     for value in headers(message, *names):
-        with contextlib.suppress(RecursionError):
-            found += [address.lower() for _, address in getaddresses([value]) if "@" in address]
+        # Some programs put the whole of `Name <address>` in quotes, or encode it.
+        found += _mailboxes(_NAME_OR_COMMENT.sub(" ", value.lower())) or _mailboxes(_without_encoded_words(value))
+    return list(dict.fromkeys(found))
+
+
+def _mailboxes(text: str) -> list[str]:
+    """Where a mailbox has angle brackets, what stands before them is a name, even if it looks like an address."""
+    found = []
+    for mailbox in re.split("[,;]", text.lower().replace('"', "")):
+        name, _, bracketed = mailbox.partition("<")
+        words = _NOT_IN_ADDRESS.split(re.sub(" ?@ ?", "@", bracketed if "@" in bracketed else name))
+        found += [word.strip("'.") for word in words if "@" in word.strip("'.@")]
     return found
 
 
