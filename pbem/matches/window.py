@@ -17,6 +17,7 @@ from games.kit.rehearsal import Preview, preview
 from games.kit.runner import Table
 from games.kit.scene import Scene
 from games.kit.sides import AUDIENCES, SIDES, Side, Viewer
+from pbem.matches import drafts
 from pbem.matches.models import Match, Seat
 from pbem.matches.proceedings import owes_link
 from pbem.matches.sketch import Sketch
@@ -128,8 +129,16 @@ class Window:
 
     def saved_draft(self) -> str:
         """The orders that the player saved for the open question without sending them."""
-        kept = self._store.get(f"draft {self._side}", tuple[int, str])
-        return kept[1] if kept and kept[0] == self.match.steps else ""
+        kept = self.kept_draft()
+        return kept.text if kept.answers(self.match.steps) else ""
+
+    def kept_draft(self) -> drafts.Draft:
+        """Read the side's draft, whichever question it was written for, with the texts that were set aside."""
+        return drafts.read(self.match, self._side)
+
+    def replaceable_lines(self) -> list[str]:
+        """List the side's sealed lines, and those that it has left for coming phases."""
+        return drafts.replaceable_lines(self._table, self._side)
 
     def notes(self) -> str:
         return self._store.get(f"notes {self._side}", str) or ""

@@ -13,8 +13,8 @@ from games.kit.statements import Standing
 from pbem.api.base import Body, Count, MatchEndpoint, SeatEndpoint, operation
 from pbem.api.endpoints.lobby import Hash, Word
 from pbem.matches import referee
+from pbem.matches.drafts import MOST_CHARACTERS
 from pbem.matches.models import Match
-from pbem.matches.referee.submitting import MOST_CHARACTERS
 from pbem.matches.window import Window
 from pbem.trust.signing import Signature
 from pbem.web.positions import sketch_of

@@ -9,7 +9,7 @@ from games.kit.errors import Refused
 from games.kit.rehearsal import check
 from games.kit.sides import Side
 from pbem.accounts.models import Player
-from pbem.matches import outbox, signals
+from pbem.matches import drafts, outbox, signals
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.proceedings import DRAFT_ACT, ORDER_ACTS, STAFF_ACT
 from pbem.matches.referee.resolving import announce
@@ -56,6 +56,8 @@ def stand_in(held: Seat, *, from_draft: bool = False) -> bool:
         session.recorder.act(DRAFT_ACT if from_draft else STAFF_ACT, seat.side, text)
         session.table.submit(seat.side, text)
         session.keep()
+        if from_draft:
+            drafts.clear(seat)
         title = "Your saved draft was sent for you" if from_draft else "The staff sent these orders for you"
         session.hold_remark(seat.side, Remark(sections=[Section(title, text.splitlines(), "sent")]))
         signals.seat_answered.send(Seat, seat=seat, at=timezone.now())

@@ -12,20 +12,18 @@ from games.kit.errors import Refused
 from games.kit.rehearsal import Preview, check
 from games.kit.sides import other
 from games.kit.submissions import read_submission
-from pbem.matches import outbox, signals
+from pbem.matches import drafts, outbox, signals
 from pbem.matches.chat import storable
 from pbem.matches.models import Entry, Match, Notice, Seat
 from pbem.matches.proceedings import owes_link
 from pbem.matches.referee.resolving import resolve
 from pbem.matches.referee.sitting import Sitting, sitting
-from pbem.matches.store import Store
 from pbem.matches.window import Window
 from pbem.reports.remarks import previewed, receipted
-from pbem.reports.report import Remark
+from pbem.reports.report import Remark, Section
 from pbem.trust.ledger import BadEntry
 from pbem.trust.signing import Signature, receipt_line
 
-MOST_CHARACTERS = 200_000
 MOST_ENTRIES_A_QUESTION = 200
 
 
@@ -39,6 +37,8 @@ class Submitted(NamedTuple):
     duplicate: bool = False
     held: bool = False
     """Previewed and saved, and not sent until the player confirms."""
+    replaced: Sequence[str] = ()
+    """The lines that the referee held for the side until these orders took their place."""
 
 
 def submit(
@@ -59,7 +59,7 @@ def submit(
     `question` is the match's `steps` as the player saw it. `source` names what carried the orders, such as a
     Message-ID, so that they count once. A mail gets its receipt from here, with the lines that were `ignored`.
     """
-    text = storable(text, MOST_CHARACTERS, "a submission")
+    text = storable(text, drafts.MOST_CHARACTERS, "a submission")
     source = signature.sig if signature else source
     source = source and hashlib.sha256(f"{held.side} {source}".encode(errors="replace")).hexdigest()
     if question is None:
@@ -74,9 +74,14 @@ def submit(
                 script, checked = _checked(session, seat, text, question, signed=signature is not None)
                 if door == "mail" and seat.player and seat.player.confirm_orders and not confirmed:
                     return _hold(seat, script, in_reply_to)
+                before = drafts.replaceable_lines(session.table, seat.side)
                 _record(session, seat, script, signature, source, received or timezone.now())
-                _acknowledge(session, seat, door, receipted(checked, ignored, in_reply_to))
-                return Submitted(session.match.receipt, checked.submission.understood)
+                replaced = drafts.after_submission(session.seats, session.table, seat.side, text, checked, before)
+                remark = receipted(checked, ignored, in_reply_to)
+                if replaced:
+                    remark.sections.append(Section("These earlier orders of yours no longer stand", replaced, "was"))
+                _acknowledge(session, seat, door, remark)
+                return Submitted(session.match.receipt, checked.submission.understood, replaced=replaced)
         # No entry may come between a question's last answer and its step.
         resolve(held.match_id)
 
@@ -92,6 +97,7 @@ def _checked(session: Sitting, seat: Seat, text: str, question: int, *, signed: 
         raise Refused('Sign the orders themselves: "accept" would leave them to the server')
     script = Window.of(seat).script(text) if accepts else text
     checked = check(table, seat.side, script)
+    drafts.protect_sealed(table, seat.side, checked.submission)
     crowded = len(session.recorder.ledger.recent) > MOST_ENTRIES_A_QUESTION
     if crowded and not (checked.submission.is_answer and seat.your_move) and "resign" not in checked.submission.signals:
         raise Refused(
@@ -102,8 +108,9 @@ def _checked(session: Sitting, seat: Seat, text: str, question: int, *, signed: 
 
 def _hold(seat: Seat, script: str, in_reply_to: str) -> Submitted:
     preview = Window.of(seat).preview(script)
-    save_draft(seat, script)
     remark = previewed(preview, in_reply_to)
+    if replaced := drafts.save_draft(seat, script):
+        remark.sections.append(Section("They replace this draft, which is set aside", replaced.splitlines(), "was"))
     remark.paragraphs.insert(0, 'Nothing has been sent yet. Reply "confirm" to send these orders, or write them again.')
     outbox.notify(seat, Notice.Status.WAITING, remark)
     return Submitted(seat.match.receipt, preview.submission.understood, held=True)
@@ -127,7 +134,6 @@ def _record(session: Sitting, seat: Seat, script: str, signature: Signature | No
     session.table.submit(seat.side, script)
     session.keep(source)
     if awaited and seat.sealed:
-        session.store.forget(f"draft {seat.side}")
         # A report that was held back while the player was at the screen is now dealt with, and found to be overtaken.
         seat.notices.filter(state=Notice.State.DUE, status=Notice.Status.YOUR_MOVE, attempts=0).update(due=at)
         signals.seat_answered.send(Seat, seat=seat, at=at)
@@ -153,19 +159,11 @@ def _receipt_of(match: Match, entry: Entry) -> str:
     return f"{receipt_line(match.record, entry.n, entry.hash)} {entry.sig}"
 
 
-def save_draft(seat: Seat, text: str) -> None:
-    """Keep orders for the open question without sending them. They need not be legal yet."""
-    step = Match.objects.values_list("steps", flat=True).get(pk=seat.match_id)
-    Store(seat.match).put(f"draft {seat.side}", (step, storable(text, MOST_CHARACTERS, "a draft")))
-
-
 def confirm(
     seat: Seat, *, door: str, question: int | None = None, source: str = "", in_reply_to: str = ""
 ) -> Submitted:
     """Send the saved draft."""
     match = Match.objects.get(pk=seat.match_id)
-    text = Window(match, seat.side).saved_draft()
-    if not text.strip():
-        raise Refused("There are no saved orders to confirm")
+    text = drafts.to_confirm(match, seat.side)
     question = match.steps if question is None else question
     return submit(seat, text, door=door, question=question, source=source, in_reply_to=in_reply_to, confirmed=True)

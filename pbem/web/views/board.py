@@ -11,9 +11,9 @@ from django.views.decorators.gzip import gzip_page
 from games.kit.errors import Fault, Illegal, Refused
 from games.kit.scene import Scene
 from pbem.matches import referee
+from pbem.matches.drafts import MOST_CHARACTERS
 from pbem.matches.letters import UNDERLAYS
 from pbem.matches.models import Match
-from pbem.matches.referee.submitting import MOST_CHARACTERS
 from pbem.matches.sketch import Sketch
 from pbem.reports import tiles
 from pbem.reports.atlas import Atlas, atlas_of

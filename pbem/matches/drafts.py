@@ -1,0 +1,187 @@
+"""Keeps each side's unsent orders. A text that is replaced unseen is set aside, so that the player can have it back."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from django.db import transaction
+from msgspec import Struct
+
+from games.kit.errors import Refused
+from games.kit.questions import Action
+from games.kit.rehearsal import Preview
+from games.kit.runner import Table
+from games.kit.sides import Side
+from games.kit.submissions import Submission
+from pbem.matches.chat import storable
+from pbem.matches.models import Match, Seat
+from pbem.matches.store import Store
+
+MOST_CHARACTERS = 200_000
+MOST_SET_ASIDE = 10
+_MOST_PAGES = 20
+
+
+class Edit(NamedTuple):
+    """One change made on a web page, which shows the draft that it changes."""
+
+    page: str
+    """Names one loading of the page."""
+    number: int
+    """Counts that page's changes, so that one which arrives late or twice is ignored."""
+    seen: int
+    """The draft's revision when the page was loaded."""
+
+
+class SetAside(Struct, frozen=True):
+    id: int
+    question: int
+    text: str
+    was_sent: bool = False
+    """The referee held these lines until other orders took their place."""
+
+
+class Draft(Struct, array_like=True):
+    """Release 1.0 stored the first two fields only."""
+
+    question: int = 0
+    text: str = ""
+    lasts: int = 0
+    """The number of further steps after which the same question is still open."""
+    revision: int = 0
+    page: str = ""
+    """The web page that wrote the text, if one did."""
+    edits: dict[str, int] = {}
+    """The number of the last change from each recent page."""
+    set_aside: list[SetAside] = []
+    """The latest comes first."""
+
+    def answers(self, question: int) -> bool:
+        return self.question <= question <= self.question + self.lasts
+
+    def is_known_to(self, edit: Edit) -> bool:
+        """Tell whether the page has shown this text."""
+        return self.revision == edit.seen or self.page == edit.page
+
+    def put_aside(self, text: str, question: int, *, was_sent: bool = False) -> None:
+        self.revision += 1
+        others = [each for each in self.set_aside if each.text != text]
+        self.set_aside = [SetAside(self.revision, question, text, was_sent), *others][:MOST_SET_ASIDE]
+
+    def write(self, text: str, question: int, page: str = "") -> None:
+        if not self.answers(question):
+            self.question, self.lasts = question, 0
+        self.text, self.page, self.revision = text, page, self.revision + 1
+
+
+def read(match: Match, side: Side) -> Draft:
+    return Store(match).get(f"draft {side}", Draft) or Draft()
+
+
+@contextmanager
+def _changing(seat: Seat) -> Iterator[Draft]:
+    """Lock the seat and store the draft afterwards, so that two devices cannot write over each other."""
+    with transaction.atomic():
+        if not Seat.objects.select_for_update(no_key=True).filter(pk=seat.pk, tenure=seat.tenure).first():
+            raise Refused("Another player has taken over this seat")
+        draft = read(seat.match, seat.side)
+        yield draft
+        Store(seat.match).put(f"draft {seat.side}", draft)
+
+
+def _lines(text: str) -> set[str]:
+    return {" ".join(line.lower().split()) for line in text.splitlines()} - {""}
+
+
+def save_draft(
+    seat: Seat, text: str, *, question: int | None = None, edit: Edit | None = None, keep_old: bool = False
+) -> str:
+    """Keep orders without sending them, and return the draft that they replace if it had to be set aside.
+
+    They need not be legal yet. `question` is the one that they were written for: by default the open one.
+    A draft that loses a line is set aside, unless a page that showed it made the `edit` and does not ask to `keep_old`.
+    """
+    text = storable(text, MOST_CHARACTERS, "a draft")
+    with _changing(seat) as draft:
+        steps = Match.objects.values_list("steps", flat=True).get(pk=seat.match_id)
+        question = steps if question is None else min(question, steps)
+        if edit:
+            if edit.number <= draft.edits.get(edit.page, -1):
+                return ""
+            others = [each for each in draft.edits.items() if each[0] != edit.page]
+            draft.edits = dict([*others[-_MOST_PAGES:], (edit.page, edit.number)])
+        edited = edit and draft.is_known_to(edit) and draft.answers(question) and not keep_old
+        replaced = "" if edited or _lines(draft.text) <= _lines(text) else draft.text
+        if replaced:
+            draft.put_aside(replaced, draft.question)
+        draft.set_aside = [each for each in draft.set_aside if each.text != text]
+        draft.write(text, question, edit.page if edit else "")
+    return replaced
+
+
+def clear(seat: Seat) -> None:
+    """Empty a draft that was sent for the player."""
+    with _changing(seat) as draft:
+        draft.write("", draft.question)
+
+
+def discard(seat: Seat, id: int) -> None:
+    """Delete a text that was set aside."""
+    with _changing(seat) as draft:
+        draft.set_aside = [each for each in draft.set_aside if each.id != id]
+
+
+def to_confirm(match: Match, side: Side) -> str:
+    """Return the draft for the open question, or refuse."""
+    draft = read(match, side)
+    if not draft.text.strip():
+        raise Refused("There are no saved orders to confirm")
+    if not draft.answers(match.steps):
+        raise Refused('Your saved draft was written for an earlier question, so it was not sent. "draft" shows it')
+    return draft.text
+
+
+def replaceable_lines(table: Table, side: Side) -> list[str]:
+    """List the lines with the referee that new orders would replace: a sealed answer, and those for coming phases."""
+    desk, question = table.desks[side], table.awaited.get(side)
+    sealed = (desk.script if isinstance(question, Action) else desk.answer) if question and desk.sealed else None
+    lines = [line.text for line in sealed or () if line.number]
+    for later in desk.later:
+        lines += ["next phase", *(line.text for line in later)]
+    return lines
+
+
+def protect_sealed(table: Table, side: Side, submission: Submission) -> None:
+    """Refuse an empty submission that would take the place of sealed orders."""
+    if table.desks[side].sealed and not submission.understood and replaceable_lines(table, side):
+        raise Refused('Your sealed orders stand, since no others were given. To seal no orders instead, send "pass"')
+
+
+def after_submission(
+    seats: Mapping[Side, Seat], table: Table, side: Side, text: str, checked: Preview, held_before: list[str]
+) -> list[str]:
+    """Bring the drafts up to date once the table has taken a side's text, and return the lines that it displaced.
+
+    `held_before` is what `replaceable_lines` gave before that.
+    """
+    submission, steps = checked.submission, seats[side].match.steps
+    held = {*replaceable_lines(table, side), "next phase", "pass"}
+    displaced = [line for line in held_before if line not in held]
+    only_files = checked.phase_stays_open and all(line.text.startswith("file ") for line in submission.now)
+    with _changing(seats[side]) as draft:
+        if displaced:
+            draft.put_aside("\n".join(held_before), steps, was_sent=True)
+        if _lines(draft.text) <= _lines("\n".join([text, *submission.understood])):
+            draft.write("", steps, draft.page)
+        elif submission.is_answer and not only_files:
+            draft.put_aside(draft.text, draft.question)
+            draft.write("", steps)
+    # A passed file or an agreed correction takes a step, but leaves the question as it was.
+    for each in table.awaited if table.ready else ():
+        if not table.desks[each].sealed or (each == side and only_files and submission.now):
+            with _changing(seats[each]) as draft:
+                if not draft.answers(steps) and not draft.text:
+                    draft.write("", steps)
+                if draft.answers(steps):
+                    draft.lasts = steps + 1 - draft.question
+    return displaced
