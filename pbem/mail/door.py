@@ -10,7 +10,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from games.kit.errors import Fault, Refused
-from pbem.mail import bounces, inbox, senders
+from pbem.mail import bounces, inbox, senders, unanswered
 from pbem.mail.commands import COMMANDS, Request, vocabulary
 from pbem.mail.commands.playing import send_orders
 from pbem.mail.host import tell_host
@@ -110,8 +110,10 @@ def _finish(mail: Mail, raw: bytes, what: tuple[Request, list[str]] | Refused | 
     """Whatever the mail does, its answer and its new state are one transaction. None is an unknown sender."""
     if not Mail.objects.select_for_update().filter(pk=mail.pk, state=Mail.State.DUE).exists():
         return
-    if mail.token.revoked if mail.token else _answered(mail) >= MOST_ANSWERS_WITHOUT_TOKEN:
-        mail.state = Mail.State.IGNORED
+    if mail.token and mail.token.revoked:
+        mail.state = unanswered.no_longer_seated(mail.player)
+    elif not mail.token and _answered(mail) >= MOST_ANSWERS_WITHOUT_TOKEN:
+        mail.state = unanswered.over_the_limit(mail.player)
     elif what is None:
         mail.state = senders.ask_to_approve(mail)
     elif refusal := what if isinstance(what, Refused) else _carry_out(mail, *what):
@@ -167,7 +169,8 @@ def _refuse(mail: Mail, message_id: str, refusal: Refused) -> None:
     """The refusals stop after a few, so that no automatic responder can keep us going."""
     states = _earlier(mail).order_by("-pk").values_list("state", flat=True)[:MOST_REFUSALS_IN_A_ROW]
     in_a_row = next((count for count, state in enumerate(states) if state == Mail.State.DONE), len(states))
-    if in_a_row >= MOST_REFUSALS_IN_A_ROW:
+    if in_a_row >= MOST_REFUSALS_IN_A_ROW or _answered(mail) >= MOST_ANSWERS:
+        unanswered.over_the_limit(mail.player)
         return
     remark = Remark(sections=[Section("Why", [without_tokens(str(fault)) for fault in refusal.faults])])
     if isinstance(refusal, referee.Late):
@@ -209,4 +212,4 @@ def _answered(mail: Mail) -> int:
 
 
 def _message_id(raw: bytes) -> str:
-    return mime.header(mime.parse_headers(raw), "Message-ID")[:500]
+    return mime.message_id(mime.parse_headers(raw))[:500]
