@@ -9,6 +9,7 @@ from pbem.accounts.models import Player
 from pbem.clubs.models import Club, Event
 from pbem.mail.models import Correspondent
 from pbem.matches import outbox
+from pbem.matches.models import Notice
 from pbem.reports.report import MARKER, Remark
 
 event_news = Signal()
@@ -20,6 +21,8 @@ def tell(players: Iterable[Player], about: Club | Event, *paragraphs: str) -> No
     subject = f"{about.club}: {about} [event {about.pk}]" if isinstance(about, Event) else f"{about} [club {about.pk}]"
     for player in players:
         if not Correspondent.of(player).unsubscribed:
-            outbox.post(player, Remark(subject=subject, paragraphs=[MARKER, *paragraphs, *link]))
+            outbox.post(
+                player, Remark(subject=subject, paragraphs=[MARKER, *paragraphs, *link]), priority=Notice.Priority.BULK
+            )
         if isinstance(about, Event):
             event_news.send(Event, player=player, event=about)

@@ -1,5 +1,6 @@
 """The outbox's mail channel: a notice becomes one mail to one person."""
 
+import hashlib
 import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -7,8 +8,11 @@ from email import policy
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import format_datetime
-from smtplib import SMTPAuthenticationError
+from smtplib import SMTPAuthenticationError, SMTPConnectError, SMTPHeloError, SMTPRecipientsRefused, SMTPSenderRefused
+from socket import gaierror
+from ssl import SSLCertVerificationError
 
+import msgspec
 from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
@@ -20,17 +24,39 @@ from pbem.mail import bounces, tokens
 from pbem.mail.config import Config, config
 from pbem.mail.models import Correspondent
 from pbem.mail.reader.tidy import visible
+from pbem.mail.sending_cap import wait_for_cap
 from pbem.mail.wire import domain_keys, smtp
 from pbem.mail.wire.servers import Server
-from pbem.matches.letters import Letter, compose
+from pbem.matches import outbox
+from pbem.matches.letters import Letter, Reported, compose
 from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, Undeliverable, remark_of
 
-_HOUR, _LONGEST_WAIT = timedelta(hours=1), timedelta(minutes=15)
+_LONGEST_WAIT = timedelta(minutes=15)
 _SLOW, _REST = timedelta(seconds=10), timedelta(minutes=3)
 _resting: dict[Server, tuple[datetime, str]] = {}
 """A server that hangs, or refuses our password, is left alone for a while rather than tried for every mail."""
 _MESSAGE_ID = re.compile(r"<[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,200}>", re.ASCII)
+_BEFORE_DATA = (
+    ConnectionRefusedError,
+    gaierror,
+    SSLCertVerificationError,
+    SMTPConnectError,
+    SMTPHeloError,
+    SMTPAuthenticationError,
+    SMTPSenderRefused,
+    SMTPRecipientsRefused,
+)
+"""After one of these, the server has seen nothing of the mail."""
+
+
+class _Composed(msgspec.Struct):
+    """A finished mail, as it is stored between attempts."""
+
+    sender: str
+    recipient: str
+    raw: bytes
+    reported: Reported
 
 
 class _Policy(policy.EmailPolicy):
@@ -50,21 +76,46 @@ def send(notice: Notice) -> Callable[[], None] | None:
         raise TryLater(str(error)) from error
     if _is_unwanted(notice):
         return None
-    _keep_to_rate(settled)
+    if wait := wait_for_cap(settled.mails_per_hour, notice.priority):
+        raise TryLater(f"waiting for its share of the cap of {settled.mails_per_hour} mails an hour", wait)
     if settled.smtp in _resting:
         until, why = _resting[settled.smtp]
         if until > timezone.now():
             raise TryLater(why, until - timezone.now())
-    letter, recipient = compose(notice), notice.address or (notice.player.email if notice.player else "")
+    recipient = notice.address or (notice.player.email if notice.player else "")
+    earlier = _composed_earlier(notice, recipient, settled)
+    mail = earlier or _compose_and_store(notice, recipient, settled)
+    if settled.smtp is None:
+        name = re.sub(r"[^\w.@-]", "_", recipient)[:100]
+        write_private(settings.PBEM_HOME / "mailbox" / f"{notice.pk:06}-{name}.eml", mail.raw)
+        return mail.reported.mark
+    try:
+        _hand_over(notice, settled.smtp, settled.address, recipient, mail.raw)
+    except TryLater as error:
+        # A mail that nobody can have seen is better written afresh, since the match may move on meanwhile.
+        if not earlier and isinstance(error.__cause__ and error.__cause__.__cause__, _BEFORE_DATA):
+            outbox.drop_message(notice)
+        raise
+    return mail.reported.mark
+
+
+def _composed_earlier(notice: Notice, recipient: str, settled: Config) -> _Composed | None:
+    """Return the mail that an earlier attempt stored, unless either end has changed its address since."""
+    stored = outbox.stored_message(notice)
+    mail = msgspec.msgpack.decode(stored, type=_Composed) if stored else None
+    if mail and (mail.sender, mail.recipient) != (settled.address, recipient):
+        outbox.drop_message(notice)
+        return None
+    return mail
+
+
+def _compose_and_store(notice: Notice, recipient: str, settled: Config) -> _Composed:
+    letter = compose(notice)
     raw = as_mail(notice, letter, ascii_address(recipient), settled).as_bytes()
     if settled.dkim_key:
         raw = domain_keys.sign(raw, settled.domain, settled.dkim_selector, settled.dkim_key.read_bytes())
-    if settled.smtp is None:
-        name = re.sub(r"[^\w.@-]", "_", recipient)[:100]
-        write_private(settings.PBEM_HOME / "mailbox" / f"{notice.pk:06}-{name}.eml", raw)
-    else:
-        _hand_over(notice, settled.smtp, settled.address, recipient, raw)
-    return letter.mark_sent
+    packed = msgspec.msgpack.encode(_Composed(settled.address, recipient, raw, letter.reported))
+    return msgspec.msgpack.decode(outbox.store_message(notice, packed), type=_Composed)
 
 
 def _hand_over(notice: Notice, server: Server, sender: str, recipient: str, raw: bytes) -> None:
@@ -89,15 +140,6 @@ def _is_unwanted(notice: Notice) -> bool:
     return Correspondent.of(notice.player).unsubscribed and not remark_of(notice).in_reply_to
 
 
-def _keep_to_rate(settled: Config) -> None:
-    if not settled.mails_per_hour:
-        return
-    now = timezone.now()
-    recent = Notice.objects.filter(channel="mail", sent__gt=now - _HOUR).order_by("-sent")
-    for sent in recent.values_list("sent", flat=True)[settled.mails_per_hour - 1 : settled.mails_per_hour]:
-        raise TryLater(f"the cap of {settled.mails_per_hour} mails an hour is reached", (sent or now) + _HOUR - now)
-
-
 def as_mail(notice: Notice, letter: Letter, recipient: str, settled: Config) -> EmailMessage:
     mail = EmailMessage(_POLICY)
     mail["From"], mail["To"] = Address("The referee", addr_spec=settled.address), recipient
@@ -118,13 +160,23 @@ def as_mail(notice: Notice, letter: Letter, recipient: str, settled: Config) -> 
 
 def _thread(mail: EmailMessage, notice: Notice, letter: Letter, token: str, domain: str) -> None:
     """A token that travels in the thread is in `References` too, since some providers rewrite `Message-ID`."""
-    mail["Message-ID"] = f"<pbem.{notice.key}{f'.token.{token}' if token else ''}@{domain}>"
+    name = f"pbem.{notice.key}.{_content_code(letter, mail['To'])}"
+    mail["Message-ID"] = f"<{name}{f'.token.{token}' if token else ''}@{domain}>"
     seat = notice.seat
     references = [f"<match.{seat.match_id}.{seat.side}.{seat.tenure}@{domain}>"] if seat else []
     references += [letter.in_reply_to] if _MESSAGE_ID.fullmatch(letter.in_reply_to) else []
     references += [f"<token.{token}@{domain}>"] if token else []
     if references:
         mail["In-Reply-To"], mail["References"] = references[-1], " ".join(references)
+
+
+def _content_code(letter: Letter, recipient: str) -> str:
+    """Name the content for the Message-ID.
+
+    A notice is written anew after a bounce or a restore, and mail programs hide a second mail with the same ID.
+    """
+    content = msgspec.msgpack.encode([str(recipient), letter.subject, letter.text, letter.html, letter.attachments])
+    return tokens.secret("content", hashlib.sha256(content).hexdigest(), 8)
 
 
 def _ways_back(mail: EmailMessage, notice: Notice, token: str, settled: Config) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from django.conf import settings
+from msgspec import Struct
 
 from games.kit.scene import Trace
 from pbem.matches import chat
@@ -27,6 +28,22 @@ UNDERLAYS: list[Callable[[Match], Underlay | None]] = []
 """Each may give the scan that a match is played on."""
 
 
+class Reported(Struct):
+    """What one letter tells a side, so that later letters go on from there."""
+
+    seat: int = 0
+    tenure: int = 0
+    chat: list[int] = []
+    after: int = 0
+    to: int = 0
+    """It tells the steps after `after`, up to this one. 0 is no report."""
+
+    def mark(self) -> None:
+        Chat.objects.filter(pk__in=self.chat).update(mailed=True)
+        unreported = Seat.objects.filter(pk=self.seat, tenure=self.tenure, reported_to__lt=self.to)
+        unreported.update(reported_from=self.after, reported_to=self.to)
+
+
 @dataclass
 class Letter:
     subject: str
@@ -39,8 +56,11 @@ class Letter:
     question: int = 0
     """The question that a reply answers."""
     in_reply_to: str = ""
-    mark_sent: Callable[[], None] = lambda: None
-    """Notes what has now been reported. A channel gives it back to the outbox."""
+    reported: Reported = field(default_factory=Reported)
+
+    def mark_sent(self) -> None:
+        """Note what has now been reported. A channel gives this method back to the outbox."""
+        self.reported.mark()
 
 
 def match_link(match: Match) -> str:
@@ -72,16 +92,10 @@ def compose(notice: Notice) -> Letter:
             attachments.append(Attachment("orders.txt", "text/plain", report.orders_file().encode()))
     if remark.with_record or status == Notice.Status.FINISHED:
         attachments.append(Attachment("record.json.gz", "application/gzip", window.gzipped_export()))
-
-    def mark_sent() -> None:
-        Chat.objects.filter(pk__in=[line.id for line in said]).update(mailed=True)
-        if briefing:
-            unreported = Seat.objects.filter(pk=seat.pk, tenure=notice.tenure, reported_to__lt=steps)
-            unreported.update(reported_from=after, reported_to=steps)
-
+    reported = Reported(seat.pk, notice.tenure, [line.id for line in said], after, steps if briefing else 0)
     html = None if seat.player and seat.player.text_only else as_html(report)
     return Letter(
-        report.subject, as_text(report), html, attachments, status, match.receipt, steps, remark.in_reply_to, mark_sent
+        report.subject, as_text(report), html, attachments, status, match.receipt, steps, remark.in_reply_to, reported
     )
 
 

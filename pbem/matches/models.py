@@ -214,12 +214,18 @@ class Notice(models.Model):
         REFUSED = "refused"
         FINISHED = "finished"
 
+    class Priority(models.IntegerChoices):
+        URGENT = 0, "Sign-in links"
+        NORMAL = 1, "Reports, answers and refusals"
+        BULK = 2, "Invitations, digests and club news"
+
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, blank=True, related_name="notices")
     tenure = models.PositiveIntegerField(default=1)
     player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="notices")
     address = models.EmailField(blank=True, help_text="Where it goes, if not to the player's own address.")
     channel = models.CharField(max_length=20, default="mail")
     status = models.CharField(max_length=10, choices=Status, blank=True)
+    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
     step = models.PositiveIntegerField(default=0)
     remark = models.BinaryField()
     key = models.CharField(max_length=32, unique=True, help_text="Random, and the same for every resend.")
@@ -234,7 +240,18 @@ class Notice(models.Model):
         indexes = [
             models.Index(fields=["due"], condition=Q(state="due"), name="notice_due"),
             models.Index(fields=["seat", "state"], name="notice_seat_state"),
+            models.Index(fields=["sent"], name="notice_sent"),
         ]
 
     def __str__(self) -> str:
         return f"{self.pk} {self.status}"
+
+
+class ComposedMessage(models.Model):
+    """A notice exactly as it is sent. It is kept from the first attempt until the last, so that all are the same."""
+
+    notice = models.OneToOneField(Notice, models.CASCADE, primary_key=True, related_name="+")
+    sealed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.notice_id)

@@ -14,7 +14,7 @@ from pbem.accounts.models import Player
 from pbem.environment import setting
 from pbem.matches import signals, work
 from pbem.matches.keys import site_vault, vault_for
-from pbem.matches.models import Notice, Seat
+from pbem.matches.models import ComposedMessage, Notice, Seat
 from pbem.reports.report import Remark
 from pbem.trust.vault import Vault
 
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 LEASE = timedelta(seconds=int(setting("PBEM_LEASE_SECONDS", "120")))
 """How long a delivery may take before another worker tries it."""
 FIRST_RETRY, LAST_RETRY = timedelta(seconds=5), timedelta(hours=1)
-_BATCH = 200
+_BATCH, _BULK_BATCH = 200, 20
 
 CHANNELS: dict[str, Callable[[Notice], Callable[[], None] | None]] = {}
 """By name. A channel sends a notice or raises, and may give something to call as the notice is marked sent."""
@@ -63,13 +63,15 @@ def notify(
         return None
     notice = Notice(seat=seat, tenure=seat.tenure, player=seat.player, status=status, step=seat.match.steps)
     notice.channel, notice.due = channel, due or timezone.now()
+    if status == Notice.Status.INVITED and not (remark and remark.in_reply_to):
+        notice.priority = Notice.Priority.BULK
     return _queue(notice, remark or Remark())
 
 
-def post(to: Player | str, remark: Remark, *, channel: str = "mail") -> Notice:
+def post(to: Player | str, remark: Remark, *, channel: str = "mail", priority: int = Notice.Priority.NORMAL) -> Notice:
     """Queue a plain message, for a player or a bare address."""
     notice = Notice(address=to) if isinstance(to, str) else Notice(player=to)
-    notice.channel = channel
+    notice.channel, notice.priority = channel, priority
     return _queue(notice, remark)
 
 
@@ -77,9 +79,28 @@ def remark_of(notice: Notice) -> Remark:
     return msgspec.json.decode(_vault(notice.seat).open(f"notice {notice.key}", notice.remark), type=Remark)
 
 
+def stored_message(notice: Notice) -> bytes | None:
+    """Return what an earlier attempt stored for the notice, if anything."""
+    row = ComposedMessage.objects.filter(notice=notice).first()
+    return _vault(notice.seat).open(f"message {notice.key}", row.sealed) if row else None
+
+
+def store_message(notice: Notice, message: bytes) -> bytes:
+    """Keep the message until the notice is done with, and return it. Of two workers, the first one's is kept."""
+    vault, name = _vault(notice.seat), f"message {notice.key}"
+    row, _ = ComposedMessage.objects.get_or_create(notice=notice, defaults={"sealed": vault.seal(name, message)})
+    return vault.open(name, row.sealed)
+
+
+def drop_message(notice: Notice) -> None:
+    ComposedMessage.objects.filter(notice=notice).delete()
+
+
 def due_notices() -> list[int]:
-    due = Notice.objects.filter(state=Notice.State.DUE, due__lte=timezone.now())
-    return list(due.order_by("due", "pk").values_list("pk", flat=True)[:_BATCH])
+    """List what is due, the most urgent first. Bulk mail comes a little at a time, so that newer mail can pass it."""
+    due = Notice.objects.filter(state=Notice.State.DUE, due__lte=timezone.now()).order_by("priority", "due", "pk")
+    keys, bulk = due.values_list("pk", flat=True), Notice.Priority.BULK
+    return [*keys.exclude(priority=bulk)[:_BATCH], *keys.filter(priority=bulk)[:_BULK_BATCH]]
 
 
 def is_stale(notice: Notice) -> bool:
@@ -110,11 +131,11 @@ def deliver(notice_id: int) -> None:
     notice = Notice.objects.select_related("seat__match", "player").get(pk=notice_id)
     try:
         if _is_overtaken(notice):
-            row.update(state=Notice.State.OVERTAKEN)
+            _close(notice, Notice.State.OVERTAKEN)
             return
         when_sent = CHANNELS[notice.channel](notice)
     except Undeliverable as error:
-        row.update(state=Notice.State.FAILED, error=str(error)[:300])
+        _close(notice, Notice.State.FAILED, str(error))
     except TryLater as error:
         row.update(due=timezone.now() + (error.after or _back_off(notice)), error=str(error)[:300])
     except Exception as error:
@@ -122,11 +143,21 @@ def deliver(notice_id: int) -> None:
         row.update(due=timezone.now() + _back_off(notice), error=type(error).__name__)
     else:
         with transaction.atomic():
-            notice.state, notice.sent = Notice.State.SENT, timezone.now()
-            if row.update(state=notice.state, sent=notice.sent, error=""):
+            notice.sent = timezone.now()
+            if _close(notice, Notice.State.SENT):
                 if when_sent:
                     when_sent()
                 signals.notice_sent.send(Notice, notice=notice)
+
+
+@transaction.atomic
+def _close(notice: Notice, state: str, error: str = "") -> bool:
+    """Give the notice its last state, and return whether it was still due."""
+    notice.state = state
+    row = Notice.objects.filter(pk=notice.pk, state=Notice.State.DUE)
+    was_due = row.update(state=state, sent=notice.sent, error=error[:300])
+    drop_message(notice)
+    return bool(was_due)
 
 
 def _back_off(notice: Notice) -> timedelta:

@@ -16,6 +16,7 @@ from pbem.clocks.showing import face, local
 from pbem.clubs.duties import duties
 from pbem.mail.tokens import secret
 from pbem.matches import outbox
+from pbem.matches.models import Notice
 from pbem.notices.models import Preferences
 from pbem.reports.report import MARKER, Remark, Section
 
@@ -72,7 +73,8 @@ def send_digest(player_id: int) -> None:
     choose_digest(player, chosen.digest_at)
     if lines := in_lines(player):
         words = [MARKER, 'Reply "resend" to get each match\'s report again, or "digest off" to stop these.']
-        outbox.post(player, Remark(words, [Section("Waiting for you", lines)], subject="Your matches today"))
+        digest = Remark(words, [Section("Waiting for you", lines)], subject="Your matches today")
+        outbox.post(player, digest, priority=Notice.Priority.BULK)
 
 
 def in_lines(player: Player) -> list[str]:

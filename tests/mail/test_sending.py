@@ -1,18 +1,20 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from pbem.accounts.models import Address, Player
 from pbem.mail import bounces
-from pbem.mail.wire import domain_keys
-from pbem.matches import outbox, work
-from pbem.matches.models import Notice
+from pbem.mail.wire import domain_keys, smtp
+from pbem.matches import chat, outbox, referee, work
+from pbem.matches.models import ComposedMessage, Match, Notice
 from pbem.reports.report import Remark
 from tests.mail.correspondence import BLUE, RED, answer, opened, post, reply_address, sent, text_of
 from tests.mail.servers import Postbox
 from tests.mail.signing import domain_key, stand_in_dns
 from tests.mail.words import sample
+from tests.servers import free_port
 
 HOST = "host@example.org"
 
@@ -59,6 +61,100 @@ def test_a_resend_is_the_same_mail(match, postbox):
     names = [(opened(raw)["Message-ID"], opened(raw)["Reply-To"]) for _, raw in postbox.mails]
     assert names[:2] == names[2:]
     assert names[0] != names[1]
+
+
+def killed_after_sending(notice, monkeypatch):
+    """The server takes the mail, and the process dies before it can note that."""
+    hand_over = smtp.send
+
+    def die(*arguments):
+        hand_over(*arguments)
+        raise SystemExit
+
+    with monkeypatch.context() as patch:
+        patch.setattr(smtp, "send", die)
+        with pytest.raises(SystemExit):
+            outbox.deliver(notice.pk)
+
+
+def test_a_mail_sent_again_after_a_kill_is_the_same_and_marks_only_what_it_told(match, laying, postbox, monkeypatch):
+    chat.say(match.seat("b"), "first words")
+    notice = outbox.notify(match.seat("a"), Notice.Status.WAITING)
+    killed_after_sending(notice, monkeypatch)
+    assert b"first words" not in bytes(ComposedMessage.objects.get().sealed)
+    chat.say(match.seat("b"), "second words")
+    referee.submit(match.seat("a"), "lay 0701", door="web")
+    referee.submit(match.seat("b"), "lay 0101", door="web")
+    work.sweep(names=["resolve"])
+    Notice.objects.filter(pk=notice.pk).update(due=timezone.now())
+    outbox.deliver(notice.pk)
+    first, second = postbox.mails
+    assert first == second
+    assert [line.text for line in chat.unmailed(match.seat("a"))] == ["second words"]
+    assert match.seat("a").reported_to == notice.step < Match.objects.get().steps
+    assert not ComposedMessage.objects.exists()
+
+
+def test_a_stored_mail_does_not_go_to_an_address_that_the_player_has_left(match, laying, postbox, monkeypatch):
+    killed_after_sending(outbox.notify(match.seat("a"), Notice.Status.WAITING), monkeypatch)
+    Player.objects.filter(email=RED).update(email="new@example.org")
+    retry()
+    old, new = (opened(raw) for _, raw in postbox.mails)
+    assert (postbox.mails[1][0], new["To"]) == (["new@example.org"], "new@example.org")
+    assert old["Message-ID"] != new["Message-ID"]
+
+
+def test_a_mail_that_reached_no_server_is_written_afresh(match, laying, postbox, monkeypatch):
+    monkeypatch.setenv("PBEM_SMTP_URL", f"smtp://127.0.0.1:{free_port()}")
+    outbox.notify(match.seat("a"), Notice.Status.WAITING)
+    work.settle()
+    chat.say(match.seat("b"), "later words")
+    monkeypatch.setenv("PBEM_SMTP_URL", postbox.url())
+    retry()
+    assert ["later words" in text_of(opened(raw)) for _, raw in postbox.mails] == [True]
+
+
+def test_a_mail_that_is_written_anew_with_other_words_has_another_message_id(match, moving):
+    post(bounce_of(moving, "You have reached a limit for sending mail. Your message was not sent."))
+    chat.say(match.seat("b"), "later words")
+    Notice.objects.update(due=timezone.now())
+    (again,) = sent()
+    assert "later words" in text_of(again)
+    assert again["Message-ID"] != moving["Message-ID"]
+
+
+def queue(count, priority):
+    for _ in range(count):
+        outbox.post(HOST, Remark(subject=priority.name), priority=priority)
+
+
+def test_urgent_mail_goes_first(match):
+    report = outbox.notify(match.seat("a"), Notice.Status.REFUSED)
+    link = outbox.post(HOST, Remark(), priority=Notice.Priority.URGENT)
+    invitations = Notice.objects.filter(status="invited").order_by("pk")
+    assert outbox.due_notices() == [each.pk for each in (link, report, *invitations)]
+
+
+@pytest.mark.parametrize(
+    ("floods", "shares"), [(["BULK", "NORMAL", "URGENT"], [10, 8, 2]), (["URGENT", "NORMAL", "BULK"], [15, 3, 0])]
+)
+def test_no_flood_takes_the_share_of_the_cap_that_links_and_reports_keep(db, monkeypatch, floods, shares):
+    sent()
+    monkeypatch.setenv("PBEM_MAILS_PER_HOUR", "20")
+    for name, share in zip(floods, shares, strict=True):
+        queue(25, Notice.Priority[name])
+        assert [each["Subject"] for each in sent()] == [name] * share
+
+
+def test_bulk_mail_is_also_capped_by_the_day(db, monkeypatch):
+    sent()
+    monkeypatch.setenv("PBEM_MAILS_PER_HOUR", "4")
+    queue(12, Notice.Priority.BULK)
+    hourly = []
+    for _ in range(6):
+        hourly.append(len(sent()))
+        Notice.objects.update(sent=F("sent") - timedelta(minutes=61), due=timezone.now())
+    assert hourly == [2, 2, 2, 2, 0, 0]
 
 
 def test_the_sending_rate_is_capped(match, postbox, monkeypatch):

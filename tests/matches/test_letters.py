@@ -51,9 +51,9 @@ def test_both_are_invited_and_the_second_gets_the_first_receipt(delivered):
     match = invited()
     referee.join(match.seat("a"), "heron", door="mail")
     sent = delivered()
-    assert statuses(sent) == [("blue", "invited"), ("red", "waiting")]
-    assert sent[0][1].receipt.split()[2] == "1"
-    assert 'your phrase as "heron"' in sent[1][1].text
+    assert statuses(sent) == [("red", "waiting"), ("blue", "invited")]
+    assert sent[1][1].receipt.split()[2] == "1"
+    assert 'your phrase as "heron"' in sent[0][1].text
 
 
 def test_a_move_costs_one_mail_to_each_side(delivered):

@@ -13,6 +13,7 @@ from games.kit.errors import Refused
 from pbem.accounts import links
 from pbem.accounts.models import Player, clean_address
 from pbem.matches import outbox
+from pbem.matches.models import Notice
 from pbem.reports.report import Remark
 from pbem.web.access import complain, player_of, typed
 from pbem.web.forms import ProfileForm, time_zones
@@ -33,7 +34,8 @@ def mail_link(address: str, next: str = "", adds_to: Player | None = None) -> st
         if adds_to
         else ("Your sign-in link", "To sign in, open this link:")
     )
-    outbox.post(email, Remark(subject=subject, paragraphs=[words, links.new_link(email, next, adds_to), _UNASKED]))
+    remark = Remark(subject=subject, paragraphs=[words, links.new_link(email, next, adds_to), _UNASKED])
+    outbox.post(email, remark, priority=Notice.Priority.URGENT)
     return email
 
 
