@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
+from games.kit import effort
 from games.kit.contract import AnyGame
 from games.kit.desk import Desk, Line
 from games.kit.errors import Illegal, Postponed
@@ -117,6 +118,7 @@ class Clerk:
     @cached_property
     def _situation(self) -> Situation:
         grid, pieces = self.game.board(self.view).grid, self.game.scene(self.view).pieces
+        effort.spend(effort.PIECE * len(pieces))
         return Situation(self.view, self.side, grid, pieces, self.desk.alarms)
 
     def _branch(self, line: Line) -> Do | None:
@@ -139,6 +141,7 @@ class Clerk:
         orders: list[Order] = []
         is_plan, sound = isinstance(self.question, Plan), True
         for line in lines:
+            effort.spend(effort.LINE + len(orders))
             do = self._branch(line)
             if do is None or (isinstance(do.order, Done | Pass) and (is_plan or orders)):
                 continue
@@ -210,6 +213,7 @@ class Clerk:
             self._open_phase(phase)
         index = expansions = 0
         while index < len(desk.script):
+            effort.spend(effort.LINE + effort.PIECE * (index + len(desk.watches)))
             if alarm := self._alarm():
                 self._stop(f'your "{alarm}" came true')
                 return None

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from games.kit import effort
+
 Steps = Callable[[str], Iterable[tuple[str, int]]]
 """The hexes that can be entered from a hex, each with its cost. Give none from a hex where a unit must stop."""
 
@@ -39,4 +41,5 @@ def reach(starts: str | Iterable[str], steps: Steps, limit: int = UNLIMITED, goa
             if total <= limit and total < cost.get(there, UNLIMITED):
                 cost[there], came_from[there] = total, here
                 heappush(frontier, (total, there))
+    effort.spend(len(cost))
     return Reach(cost, came_from)

@@ -29,6 +29,10 @@ def tell(seat: Seat, words: str) -> None:
 
 def look_at(seat_id: int) -> None:
     pulse()
+    referee.atomically(lambda: _look_at(seat_id))
+
+
+def _look_at(seat_id: int) -> None:
     held = Seat.objects.get(pk=seat_id)
     with referee.sitting(held.match_id) as session:
         seat, now = session.seats[held.side], timezone.now()

@@ -2,7 +2,7 @@
 
 import zlib
 from functools import cached_property, lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -43,6 +43,19 @@ def stored_pack(hash: str) -> Pack:
     return Pack.decode(find_game(row.game).pack_schema, zlib.decompress(row.compressed))
 
 
+class Snapshot(NamedTuple):
+    """All that a table is resumed from. Two tables of equal snapshots play alike."""
+
+    position: bytes
+    pack: str
+    proposed_packs: tuple[str, ...]
+
+    def proposed_pack(self, name: str) -> Pack:
+        """Only a pack that a player has put to this match: knowing another's hash must not give access to it."""
+        found = [each for each in self.proposed_packs if each.startswith(name)]
+        return stored_pack(found[0]) if found else no_such_pack(name)
+
+
 class Store:
     def __init__(self, match: Match) -> None:
         self.match = match
@@ -75,22 +88,24 @@ class Store:
     def pack(self) -> Pack:
         return stored_pack(self.match.pack_id)
 
-    def table(self) -> Table:
-        position, pack = self.read("position"), self.pack
+    def snapshot(self) -> Snapshot:
+        position = self.read("position")
         assert position is not None
+        return Snapshot(position, self.match.pack_id, self.get("proposed packs", tuple[str, ...]) or ())
+
+    def table(self, snapshot: Snapshot | None = None) -> Table:
+        snapshot = snapshot or self.snapshot()
+        position, pack = snapshot.position, stored_pack(snapshot.pack)
         try:
             table = Table.resume(self.match.rules, position, pack)
         except Exception as error:
             if self.match.status == Match.Status.RUNNING:
                 work.request("inspect", self.match.pk)
-            raise Unplayable(HALTED, Table.at_checkpoint(self.match.rules, position, pack)) from error
-        table.find_pack = self.proposed_pack
+            still = Table.at_checkpoint(self.match.rules, position, pack)
+            still.find_pack = snapshot.proposed_pack
+            raise Unplayable(HALTED, still) from error
+        table.find_pack = snapshot.proposed_pack
         return table
-
-    def proposed_pack(self, name: str) -> Pack:
-        """Only a pack that a player has put to this match: knowing another's hash must not give access to it."""
-        found = [each for each in self.get("proposed packs", list[str]) or () if each.startswith(name)]
-        return stored_pack(found[0]) if found else no_such_pack(name)
 
     def position_after(self, step: int) -> bytes:
         sealed = self.match.entries.only("position", "match_id").get(step=step).position

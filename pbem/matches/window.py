@@ -1,8 +1,9 @@
 """All that one viewer may see of a match. Every door and every report reads through this."""
 
 import gzip
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -22,8 +23,11 @@ from pbem.matches.models import Match, Seat
 from pbem.matches.proceedings import owes_link
 from pbem.matches.sketch import Sketch
 from pbem.matches.store import Store, Unplayable
+from pbem.matches.unlocked import unlocked
 from pbem.trust import exports
 from pbem.trust.ledger import Ledger
+
+T = TypeVar("T")
 
 
 class Told(NamedTuple):
@@ -101,7 +105,14 @@ class Window:
     def corrections(self) -> dict[Side, Pack]:
         """The pack under which each side has agreed to go on. Spectators are not told."""
         desks = self._table.desks if self.viewer != "all" and self.match.status == Match.Status.RUNNING else {}
-        return {side: self._store.proposed_pack(desk.correction) for side, desk in desks.items() if desk.correction}
+        return {side: self._table.find_pack(desk.correction) for side, desk in desks.items() if desk.correction}
+
+    def _computed(self, compute: Callable[..., T], *arguments: str) -> T:
+        """Call a slow function of the table and the side, outside any transaction that the caller has open."""
+        table, side = self._table, self._side
+        return unlocked(
+            (compute, self.match.pk, table.save(), side, arguments), lambda: compute(table, side, *arguments)
+        )
 
     def staff_draft(self) -> list[str]:
         """The draft for the open question. It is kept, so that `accept` means the lines that the player was shown."""
@@ -110,7 +121,7 @@ class Window:
         step, name = self.match.steps, f"offer {self.viewer}"
         kept = self._store.get(name, tuple[int, list[str]])
         if kept is None or kept[0] != step:
-            kept = (step, draft(self._table, self._side))
+            kept = (step, self._computed(draft))
             self._store.put(name, kept)
         return kept[1]
 
@@ -121,7 +132,7 @@ class Window:
 
     def preview(self, text: str) -> Preview:
         """Raises `Refused` just as sending the text would."""
-        return preview(self._table, self._side, self.script(text))
+        return self._computed(preview, self.script(text))
 
     def sketch(self, text: str) -> Sketch:
         """The position after these drafted lines, and what could be added to them."""

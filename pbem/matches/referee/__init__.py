@@ -7,6 +7,7 @@ from pbem.matches.referee.resolving import resolve
 from pbem.matches.referee.rulings import end, record_act, rekey, resume, stand_in, substitute
 from pbem.matches.referee.sitting import Sitting, sitting
 from pbem.matches.referee.submitting import Late, Submitted, confirm, submit
+from pbem.matches.unlocked import atomically
 
 __all__ = [
     "STAFF",
@@ -14,6 +15,7 @@ __all__ = [
     "Sitting",
     "Submitted",
     "abandon",
+    "atomically",
     "confirm",
     "confirm_receipt",
     "copy_to_sandbox",

@@ -30,18 +30,20 @@ def due_matches() -> list[str]:
 
 
 def resolve(match_id: str) -> None:
-    """Do every step that is due, each in a transaction of its own. Calling it again does nothing."""
-    idle = 0
-    try:
-        while (answers := _advance(match_id)) is not None:
-            idle = 0 if answers else idle + 1
-            if idle > _MOST_IDLE_STEPS:
-                raise DeadEnd("the staff gives no order that can be carried out")
-    except (DatabaseError, OSError):
-        raise
-    except Exception as error:
-        log.exception("match %s is halted", match_id)
-        _halt(match_id, error.__cause__ or error)
+    """Do every step that is due. Calling it again does nothing."""
+    while take_turn(match_id):
+        pass
+
+
+def take_turn(match_id: str) -> bool:
+    """Do one step that comes to something, and tell whether another is due."""
+    for _ in range(_MOST_IDLE_STEPS + 1):
+        answers = _advance(match_id)
+        if answers != 0:
+            return answers is not None
+    log.error("match %s is halted", match_id)
+    _halt(match_id, DeadEnd("the staff gives no order that can be carried out"))
+    return False
 
 
 def inspect(match_id: str) -> None:
@@ -56,37 +58,69 @@ def inspect(match_id: str) -> None:
 
 
 def _advance(match_id: str) -> int | None:
-    """One step. Gives the number of questions answered to any effect, or None if no further step is due."""
-    with sitting(match_id) as session:
-        match = session.match
-        if not match.due_since:
-            return None
-        table, recorder = session.table, session.recorder
-        for side, seat in session.seats.items():
-            if seat.staff and seat.your_move and not table.ready:
-                text = "\n".join(draft(table, side, up_to_dice=True))
-                recorder.act(STAFF_ACT, side, text)
-                table.submit(side, text)
-        stepped, answers = table.ready, 0
-        if stepped and recorder.exhausted:
-            session.finish("the dice are exhausted", None, decided=False)
-            return None
-        if stepped:
-            # A staff that changes nothing would send the same again, until the dice ran out.
-            before = any(seat.staff for seat in session.seats.values()) and table.state.encode()
-            answers = run_step(table, recorder).answers
-            if before and before == table.state.encode():
-                answers = 0
-        if outcome := table.outcome:
-            session.finish(outcome.verdict, outcome.winner, decided=True, margin=outcome.margin)
-        else:
-            session.keep()
-        if stepped:
-            signals.match_stepped.send(Match, match=match)
-        if not match.due_since and not outcome:
-            for seat in session.seats.values():
-                announce(session, seat)
-        return answers if match.due_since else None
+    """Run one step with no lock held, and store it unless the match has moved meanwhile.
+
+    Returns the number of questions answered to any effect, or None if no further step is due. A step that is thrown
+    away has shown its dice to nobody, and rolls the same again: they depend on the step's number and the sides' links.
+    """
+    while (match := Match.objects.get(pk=match_id)).due_since:
+        played = Sitting(match)
+        try:
+            answers = _play(played)
+            with sitting(match_id) as session:
+                if _is_unmoved(session.match, match):
+                    _store(session, played)
+                    return answers if session.match.due_since else None
+        except (DatabaseError, OSError):
+            raise
+        except Exception as error:
+            # The rows were read with no lock, so those of a match that has moved need not fit together.
+            if _is_unmoved(Match.objects.get(pk=match_id), match):
+                log.exception("match %s is halted", match_id)
+                _halt(match_id, error.__cause__ or error)
+                return None
+    return None
+
+
+def _is_unmoved(now: Match, before: Match) -> bool:
+    return (now.receipt, now.status, now.due_since) == (before.receipt, before.status, before.due_since)
+
+
+def _play(session: Sitting) -> int:
+    """Draft the staff's orders, run the rules and make the scenes, all in memory."""
+    table, recorder = session.table, session.recorder
+    for side, seat in session.seats.items():
+        if seat.staff and seat.your_move and not table.ready:
+            text = "\n".join(draft(table, side, up_to_dice=True))
+            recorder.act(STAFF_ACT, side, text)
+            table.submit(side, text)
+    if not table.ready or recorder.exhausted:
+        return 0
+    # A staff that changes nothing would send the same again, until the dice ran out.
+    before = any(seat.staff for seat in session.seats.values()) and table.state.encode()
+    answers = run_step(table, recorder).answers
+    session.make_scenes()
+    return 0 if before and before == table.state.encode() else answers
+
+
+def _store(session: Sitting, played: Sitting) -> None:
+    match, table = session.match, played.table
+    session.table, session.recorder, session.scenes = table, played.recorder, played.scenes
+    stepped = played.recorder.ledger.steps > match.steps
+    if table.ready and not stepped:
+        session.finish("the dice are exhausted", None, decided=False)
+        return
+    if outcome := table.outcome:
+        session.finish(outcome.verdict, outcome.winner, decided=True, margin=outcome.margin)
+    else:
+        # If another step is due, it goes behind those of other matches.
+        match.due_since = timezone.now()
+        session.keep()
+    if stepped:
+        signals.match_stepped.send(Match, match=match)
+    if not match.due_since and not outcome:
+        for seat in session.seats.values():
+            announce(session, seat)
 
 
 def announce(session: Sitting, seat: Seat) -> None:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from games.kit.drafts import draft
 from games.kit.errors import Refused
 from games.kit.rehearsal import check
+from games.kit.runner import Table
 from games.kit.sides import Side
 from pbem.accounts.models import Player
 from pbem.matches import drafts, outbox, signals
@@ -14,6 +15,8 @@ from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.proceedings import DRAFT_ACT, ORDER_ACTS, STAFF_ACT
 from pbem.matches.referee.resolving import announce
 from pbem.matches.referee.sitting import Sitting, sitting
+from pbem.matches.store import Snapshot
+from pbem.matches.unlocked import atomically, unlocked
 from pbem.matches.window import Window
 from pbem.reports.report import Remark, Section
 from pbem.trust.ledger import BadEntry
@@ -42,19 +45,35 @@ def record_act(match: Match, kind: str, text: str, side: Literal["a", "b", "all"
 
 def stand_in(held: Seat, *, from_draft: bool = False) -> bool:
     """Answer for a side, with the staff's orders or its own saved draft. False if that cannot be done."""
+    return atomically(lambda: _stand_in(held, from_draft))
+
+
+def _orders_for(session: Sitting, snapshot: Snapshot, side: Side, saved: str | None) -> tuple[str, Table] | None:
+    """Return the saved draft or else the staff's, with a table that has taken it. None if it is no answer."""
+    table = session.store.table(snapshot)
+    if table.ready:
+        return None
+    try:
+        text = "\n".join(draft(table, side)) if saved is None else Window(session.match, side).script(saved)
+        if not text.strip() or not check(table, side, text).submission.is_answer:
+            return None
+    except Refused:
+        return None
+    table.submit(side, text)
+    return text, table
+
+
+def _stand_in(held: Seat, from_draft: bool) -> bool:
     with sitting(held.match_id) as session:
         seat = session.seats[held.side]
-        if session.match.status != Match.Status.RUNNING or not seat.your_move or session.table.ready:
+        if session.match.status != Match.Status.RUNNING or not seat.your_move:
             return False
-        window = Window.of(seat)
-        try:
-            text = window.script(window.saved_draft()) if from_draft else "\n".join(draft(session.table, seat.side))
-            if not text.strip() or not check(session.table, seat.side, text).submission.is_answer:
-                return False
-        except Refused:
+        asked = (session.store.snapshot(), seat.side, Window.of(seat).saved_draft() if from_draft else None)
+        found = unlocked(("stand in", seat.match_id, asked), lambda: _orders_for(session, *asked))
+        if found is None:
             return False
+        text, session.table = found
         session.recorder.act(DRAFT_ACT if from_draft else STAFF_ACT, seat.side, text)
-        session.table.submit(seat.side, text)
         session.keep()
         if from_draft:
             drafts.clear(seat)

@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from games.kit.errors import Refused
 from games.kit.runner import Table
-from games.kit.sides import ALL, SIDES, Side
+from games.kit.scene import Scene
+from games.kit.sides import ALL, SIDES, Side, Viewer
 from pbem.matches import outbox, signals, work
 from pbem.matches.models import Entry, Match, Notice, Seat
 from pbem.matches.store import HALTED, Store
@@ -30,6 +31,7 @@ _WHY_NOT = {
 class Sitting:
     def __init__(self, match: Match) -> None:
         self.match, self.store = match, Store(match)
+        self.scenes: dict[Viewer, Scene] = {}
 
     @cached_property
     def seats(self) -> dict[Side, Seat]:
@@ -56,6 +58,10 @@ class Sitting:
         if self.match.status != Match.Status.RUNNING:
             raise Refused(_WHY_NOT[Match.Status(self.match.status)])
 
+    def make_scenes(self) -> None:
+        """Make what each viewer sees after a step, which `keep` stores with that step's entry."""
+        self.scenes = {viewer: self.match.rules.scene(self.table.view(viewer)) for viewer in (*SIDES, ALL)}
+
     def keep(self, source: str = "") -> None:
         """Store the entries written so far, and all that follows from them."""
         match, recorder, vault = self.match, self.recorder, self.store.vault
@@ -66,9 +72,8 @@ class Sitting:
             row = Entry(match=match, n=n, body=canonical(entry.body).decode(), sig=entry.sig, source=source)
             row.openings, source = vault.seal(f"openings {n}", msgspec.json.encode(entry.open)), ""
             if entry.body["type"] == "step" and position:
-                scenes = {viewer: match.rules.scene(self.table.view(viewer)) for viewer in (*SIDES, ALL)}
-                row.step, match.when = recorder.ledger.steps, scenes[ALL].when[:200]
-                row.scenes = vault.seal(f"scenes {row.step}", msgspec.json.encode(scenes))
+                row.step, match.when = recorder.ledger.steps, self.scenes[ALL].when[:200]
+                row.scenes = vault.seal(f"scenes {row.step}", msgspec.json.encode(self.scenes))
                 row.position = vault.seal(f"position {row.step}", position)
             rows.append(row)
         Entry.objects.bulk_create(rows)

@@ -7,17 +7,21 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from games.kit import effort
 from games.kit.drafts import is_accept
 from games.kit.errors import Refused
 from games.kit.rehearsal import Preview, check
-from games.kit.sides import other
-from games.kit.submissions import read_submission
+from games.kit.runner import Table
+from games.kit.sides import Side, other
+from games.kit.submissions import Submission, read_submission
 from pbem.matches import drafts, outbox, signals
 from pbem.matches.chat import storable
 from pbem.matches.models import Entry, Match, Notice, Seat
 from pbem.matches.proceedings import owes_link
-from pbem.matches.referee.resolving import resolve
+from pbem.matches.referee.resolving import take_turn
 from pbem.matches.referee.sitting import Sitting, sitting
+from pbem.matches.store import Snapshot
+from pbem.matches.unlocked import atomically, stay_locked, unlocked
 from pbem.matches.window import Window
 from pbem.reports.remarks import previewed, receipted
 from pbem.reports.report import Remark, Section
@@ -39,6 +43,25 @@ class Submitted(NamedTuple):
     """Previewed and saved, and not sent until the player confirms."""
     replaced: Sequence[str] = ()
     """The lines that the referee held for the side until these orders took their place."""
+
+
+class _Orders(NamedTuple):
+    """All that the check of a submission depends on, besides the position."""
+
+    side: Side
+    text: str
+    late: bool
+    signed: bool
+    previewing: bool
+
+
+class _Checked(NamedTuple):
+    script: str
+    preview: Preview
+    table: Table
+    """The position once it has taken the script."""
+    held_before: list[str]
+    proposes_correction: bool
 
 
 def submit(
@@ -64,50 +87,77 @@ def submit(
     source = source and hashlib.sha256(f"{held.side} {source}".encode(errors="replace")).hexdigest()
     if question is None:
         question = Match.objects.values_list("steps", flat=True).get(pk=held.match_id)
-    while True:
+    holding = door == "mail" and not confirmed
+
+    def seal() -> Submitted | None:
         with sitting(held.match_id) as session:
             seat = session.seat(held)
             if source and (earlier := session.match.entries.filter(source=source).first()):
                 return Submitted(_receipt_of(session.match, earlier), [], duplicate=True)
             session.require_running()
-            if not session.table.ready:
-                script, checked = _checked(session, seat, text, question, signed=signature is not None)
-                if door == "mail" and seat.player and seat.player.confirm_orders and not confirmed:
-                    return _hold(seat, script, in_reply_to)
-                before = drafts.replaceable_lines(session.table, seat.side)
-                _record(session, seat, script, signature, source, received or timezone.now())
-                replaced = drafts.after_submission(session.seats, session.table, seat.side, text, checked, before)
-                remark = receipted(checked, ignored, in_reply_to)
-                if replaced:
-                    remark.sections.append(Section("These earlier orders of yours no longer stand", replaced, "was"))
-                _acknowledge(session, seat, door, remark)
-                return Submitted(session.match.receipt, checked.submission.understood, replaced=replaced)
-        # No entry may come between a question's last answer and its step.
-        resolve(held.match_id)
+            previewing = bool(holding and seat.player and seat.player.confirm_orders)
+            orders = _Orders(seat.side, text, question != session.match.steps, signature is not None, previewing)
+            snapshot = session.store.snapshot()
+            checked = unlocked((held.match_id, snapshot, orders), lambda: _check(session, snapshot, orders))
+            if checked is None:
+                return None
+            _refuse_crowding(session, seat, checked.preview.submission)
+            if previewing:
+                return _hold(seat, checked.script, checked.preview, in_reply_to)
+            _record(session, seat, checked, signature, source, received or timezone.now())
+            replaced = drafts.after_submission(
+                session.seats, session.table, seat.side, text, checked.preview, checked.held_before
+            )
+            remark = receipted(checked.preview, ignored, in_reply_to)
+            if replaced:
+                remark.sections.append(Section("These earlier orders of yours no longer stand", replaced, "was"))
+            _acknowledge(session, seat, door, remark)
+            return Submitted(session.match.receipt, checked.preview.submission.understood, replaced=replaced)
+
+    # No entry may come between a question's last answer and its step.
+    while (submitted := atomically(seal)) is None:
+        _step_first(held.match_id)
+    return submitted
 
 
-def _checked(session: Sitting, seat: Seat, text: str, question: int, *, signed: bool) -> tuple[str, Preview]:
-    table, match = session.table, session.match
+def _step_first(match_id: str) -> None:
+    """Do the step that is due, outside the caller's transaction unless that is what brought it due."""
+    effort.spend(effort.SLOW)
+    steps = Match.objects.values_list("steps", flat=True)
+    before = steps.get(pk=match_id)
+    unlocked(("step", match_id, before), lambda: take_turn(match_id))
+    if steps.get(pk=match_id) == before:
+        stay_locked()
+        take_turn(match_id)
+
+
+def _check(session: Sitting, snapshot: Snapshot, orders: _Orders) -> _Checked | None:
+    """Check the orders and put them on a table in memory. Returns None if a step is due first."""
+    table, (side, text, late, signed, previewing) = session.store.table(snapshot), orders
+    if table.ready:
+        return None
     accepts = any(map(is_accept, text.splitlines()))
-    if question != match.steps and (
-        accepts or read_submission(match.rules, table.view(seat.side), seat.side, text).is_answer
-    ):
+    if late and (accepts or read_submission(table.game, table.view(side), side, text).is_answer):
         raise Late("These orders answer an earlier report, and the match has moved on since")
     if accepts and signed:
         raise Refused('Sign the orders themselves: "accept" would leave them to the server')
-    script = Window.of(seat).script(text) if accepts else text
-    checked = check(table, seat.side, script)
-    drafts.protect_sealed(table, seat.side, checked.submission)
+    script = Window(session.match, side).script(text) if accepts else text
+    preview = check(table, side, script, describing=previewing)
+    drafts.protect_sealed(table, side, preview.submission)
+    held_before, proposed = drafts.replaceable_lines(table, side), table.desks[side].correction
+    table.submit(side, script)
+    return _Checked(script, preview, table, held_before, table.desks[side].correction not in (proposed, ""))
+
+
+def _refuse_crowding(session: Sitting, seat: Seat, submission: Submission) -> None:
     crowded = len(session.recorder.ledger.recent) > MOST_ENTRIES_A_QUESTION
-    if crowded and not (checked.submission.is_answer and seat.your_move) and "resign" not in checked.submission.signals:
+    if crowded and not (submission.is_answer and seat.your_move) and "resign" not in submission.signals:
         raise Refused(
             f"Orders have been changed {MOST_ENTRIES_A_QUESTION} times since the last move; wait for the next"
         )
-    return script, checked
 
 
-def _hold(seat: Seat, script: str, in_reply_to: str) -> Submitted:
-    preview = Window.of(seat).preview(script)
+def _hold(seat: Seat, script: str, preview: Preview, in_reply_to: str) -> Submitted:
     remark = previewed(preview, in_reply_to)
     if replaced := drafts.save_draft(seat, script):
         remark.sections.append(Section("They replace this draft, which is set aside", replaced.splitlines(), "was"))
@@ -116,8 +166,10 @@ def _hold(seat: Seat, script: str, in_reply_to: str) -> Submitted:
     return Submitted(seat.match.receipt, preview.submission.understood, held=True)
 
 
-def _record(session: Sitting, seat: Seat, script: str, signature: Signature | None, source: str, at: datetime) -> None:
-    recorder = session.recorder
+def _record(
+    session: Sitting, seat: Seat, checked: _Checked, signature: Signature | None, source: str, at: datetime
+) -> None:
+    recorder, session.table = session.recorder, checked.table
     if recorder.ledger.parties[seat.side].key and not signature:
         raise Refused(
             "You hold a key, so only orders signed with it count. Send them from the browser or `pbem client`. "
@@ -126,18 +178,16 @@ def _record(session: Sitting, seat: Seat, script: str, signature: Signature | No
     if signature and bool(signature.link) != owes_link(session.table, recorder.ledger, seat.side):
         raise Refused("No link of your chain is due" if signature.link else "These orders need your chain's next link")
     try:
-        recorder.order(seat.side, script, signature)
+        recorder.order(seat.side, checked.script, signature)
     except BadEntry as error:
         raise Refused(f"The signed order is not valid: {error}") from error
-    offered, awaited, desk = seat.offers_draw, seat.your_move, session.table.desks[seat.side]
-    proposed = desk.correction
-    session.table.submit(seat.side, script)
+    offered, awaited = seat.offers_draw, seat.your_move
     session.keep(source)
     if awaited and seat.sealed:
         # A report that was held back while the player was at the screen is now dealt with, and found to be overtaken.
         seat.notices.filter(state=Notice.State.DUE, status=Notice.Status.YOUR_MOVE, attempts=0).update(due=at)
         signals.seat_answered.send(Seat, seat=seat, at=at)
-    if (seat.offers_draw > offered or desk.correction not in (proposed, "")) and not session.table.ready:
+    if (seat.offers_draw > offered or checked.proposes_correction) and not session.table.ready:
         outbox.notify(session.seats[other(seat.side)], Notice.Status.WAITING, Remark(brief=True))
 
 
