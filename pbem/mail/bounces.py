@@ -13,8 +13,7 @@ from pbem.domains import spellings
 from pbem.mail.config import config
 from pbem.mail.host import tell_host
 from pbem.mail.models import Correspondent, Token
-from pbem.mail.reader import mime
-from pbem.mail.reader.kinds import Bounce, read_bounce
+from pbem.mail.reader.kinds import bounce_in
 from pbem.matches.models import Notice
 
 log = logging.getLogger(__name__)
@@ -23,7 +22,7 @@ HOLD, BETWEEN_HOLDS = timedelta(days=3), timedelta(days=30)
 """A player can make their own mail bounce, so holds are both short and rare."""
 QUOTA_WAIT = timedelta(hours=1)
 _MOST_RESENDS = 48
-_OUR_MESSAGE_ID = re.compile(rb"<pbem\.([0-9a-f]{32})[.@]")
+OUR_MESSAGE_ID = re.compile(rb"<pbem\.([0-9a-f]{32})[.@]")
 
 address_bounced = Signal()
 """`player`, `until`: the address to which the player's reports go has begun to bounce, and a hold begins."""
@@ -38,15 +37,12 @@ def held_until(player: Player) -> datetime | None:
 
 def take(raw: bytes, token: Token | None) -> bool:
     """Whether the bounce was of our mail. Its token or Message-ID shows that, and an opponent knows neither."""
-    keys = [key.decode() for key in _OUR_MESSAGE_ID.findall(raw[:500_000])[:10]]
+    keys = [key.decode() for key in OUR_MESSAGE_ID.findall(raw[:500_000])[:10]]
     notice = Notice.objects.filter(key__in=keys).select_related("player").order_by("pk").last()
     player = notice.player if notice else token and token.player
     if notice is None and player is None:
         return False
-    try:
-        bounce = read_bounce(mime.parse(raw))
-    except mime.Unreadable:
-        bounce = Bounce("failed", "")
+    bounce = bounce_in(raw)
     if bounce.verdict == "our-quota" and notice:
         again = Notice.objects.filter(pk=notice.pk, state=Notice.State.SENT, attempts__lt=_MOST_RESENDS)
         again.update(state=Notice.State.DUE, due=timezone.now() + QUOTA_WAIT, error="our account is over its quota")

@@ -10,12 +10,12 @@ from django.utils import timezone
 
 from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
-from pbem.mail import bounces, tokens
+from pbem.mail import bounces, tokens, unanswered
 from pbem.mail.commands import vocabulary
 from pbem.mail.config import config
 from pbem.mail.models import Collection, Mail, Token
 from pbem.mail.reader import mime
-from pbem.mail.reader.kinds import automatic_kind
+from pbem.mail.reader.kinds import classify, declared_kind
 from pbem.mail.reader.reading import read_content
 from pbem.mail.wire.listener import is_ours
 from pbem.matches import work
@@ -32,30 +32,37 @@ def receive(
     """Whether the mail was the referee's. If so it is now safe in the database, or needed nothing done."""
     head = mime.parse_headers(raw)
     token = tokens.find(head, recipients, in_thread=config().tokens_in_thread)
-    kind = automatic_kind(head, return_path)
-    if kind == "bounce":
-        return bounces.take(raw, token)
     senders = mime.addresses(head, "From")
-    if kind or len(senders) != 1 or len(senders[0]) > 254 or (token and token.revoked):
+    sender = senders[0] if len(senders) == 1 and len(senders[0]) <= 254 else ""
+    known = Player.objects.with_address(sender)
+    kind = classify(raw, return_path)
+    if kind == "bounce" and (known is None or declared_kind(head, return_path)):
+        return bounces.take(raw, token)
+    if kind:
+        if token and known == token.player and _has_orders(raw, token.player):
+            unanswered.looked_automatic(token.player)
         return token is not None
-    known = Player.objects.with_address(senders[0])
     player = token.player if token else known
     if player is None or not player.is_active or not (token or _is_request(raw, head, recipients, player)):
-        return False
-    if known in (player, None):
-        _store(raw, head, player, token, senders[0], received or timezone.now(), is_own_address=known is not None)
+        return token is not None
+    _store(raw, head, player, token, sender, received or timezone.now(), is_own_address=known == player)
     return True
 
 
 def _is_request(raw: bytes, head: Message, recipients: Sequence[str], player: Player) -> bool:
     """Without a token, a member's mail may be meant for the host. It is ours if it has a command or stray orders.
 
-    A wrong token gets no answer at all.
+    So is a reply to our mail from a program that ignores `Reply-To`. A wrong token gets no answer at all.
     """
     if any(
         "+" in address for address in (*recipients, *mime.addresses(head, "To")) if is_ours(address, config().address)
     ):
         return False
+    is_reply = bounces.OUR_MESSAGE_ID.search(mime.header(head, "In-Reply-To").encode())
+    return bool(is_reply) or _has_orders(raw, player)
+
+
+def _has_orders(raw: bytes, player: Player) -> bool:
     games = set(player.seats.filter(match__finished=None).values_list("match__game", flat=True))
     return any(read_content(raw, vocabulary(game)).orders for game in (None, *map(find_game, sorted(games))))
 

@@ -2,20 +2,28 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Address, Player, clean_address
 from pbem.domains import spellings
-from pbem.mail import tokens
+from pbem.mail import tokens, unanswered
 from pbem.mail.config import config
+from pbem.mail.host import tell_host
 from pbem.mail.models import Correspondent, Mail
 from pbem.mail.wire import domain_keys, openpgp
 from pbem.matches import outbox, work
-from pbem.reports.report import Remark
+from pbem.matches.models import Notice
+from pbem.reports.report import Remark, Section
 
 HELD_FOR = timedelta(days=7)
-_MOST_HELD = 5
+MOST_QUESTIONS_A_DAY = 10
+MOST_HELD = 50
+"""Under one reply address, so that whoever has an old mail cannot use up the room for a later one."""
+GATHERED_FOR = timedelta(hours=1)
+_QUESTION, _GATHERED = "Is this address yours?", "Are any of these addresses yours?"
+_IF_NOT = "If it was not you, do nothing. Somebody has a copy of your mail, and of whatever it says."
 _WRONG_CLOCK = timedelta(minutes=10)
 _SIGNATURE_LIFE = timedelta(days=30)
 
@@ -25,23 +33,78 @@ def is_known(mail: Mail) -> bool:
 
 
 def ask_to_approve(mail: Mail) -> Mail.State:
-    """The token is right and the address is new. Its sender is told nothing; the player is asked, once."""
-    held = Mail.objects.filter(player=mail.player, state=Mail.State.HELD, received__gt=timezone.now() - HELD_FOR)
+    """Hold a mail whose token is right and whose address is new. Its sender is told nothing; the player is asked."""
+    player, held = mail.player, _held(mail.player)
+    if obstacle := _why_not_approvable(mail):
+        unanswered.tell(
+            player,
+            f"A reply came {obstacle}",
+            f"A reply to one of your mails came {obstacle}. Nothing was done.",
+            f"If that was you, send it again from {player.email}.",
+            _IF_NOT,
+        )
+        return Mail.State.IGNORED
+    if held.filter(token=mail.token).count() >= MOST_HELD:
+        unanswered.tell(
+            player,
+            "Too many replies came from new addresses",
+            f"{MOST_HELD} replies to one of your mails wait for your approval, and later ones are not kept.",
+            f"If one was yours, send it again from {player.email}.",
+            _IF_NOT,
+        )
+        return Mail.State.IGNORED
+    if not held.filter(sender=mail.sender, received__date=timezone.localdate(mail.received)).exists():
+        if len(unanswered.notices_today(player, _QUESTION)) < MOST_QUESTIONS_A_DAY:
+            _ask(mail)
+        else:
+            _ask_with_the_others(mail)
+    return Mail.State.HELD
+
+
+def _held(player: Player) -> QuerySet[Mail]:
+    return Mail.objects.filter(player=player, state=Mail.State.HELD, received__gt=timezone.now() - HELD_FOR)
+
+
+def _why_not_approvable(mail: Mail) -> str:
     try:
         address = clean_address(mail.sender)
     except Refused:
-        return Mail.State.IGNORED
-    if held.count() >= _MOST_HELD:
-        return Mail.State.IGNORED
-    if not held.filter(sender=address).exists():
-        paragraphs = [
-            f"A reply to one of your mails came from {address}, which is not one of your addresses. Nothing was done.",
-            f'If that was you, reply "approve {_code(mail)}" to this mail. The address is then added to yours, and '
-            "its mail is carried out. Reports still come here.",
-            "If it was not you, do nothing. Somebody has a copy of that mail, and of whatever it says.",
-        ]
-        outbox.post(mail.player, Remark(subject=f"Is {address} yours?", paragraphs=paragraphs))
-    return Mail.State.HELD
+        return "without one clear address in its From line"
+    return "from an address of another account" if Address.objects.filter(email=address).exists() else ""
+
+
+def _ask(mail: Mail) -> None:
+    player = mail.player
+    paragraphs = [
+        f"A reply to one of your mails came from {mail.sender}, which is not one of your addresses. Nothing was done.",
+        f'If that was you, reply "approve {_code(mail)}" to this mail within {HELD_FOR.days} days. The address is '
+        "then added to yours, and its mail is carried out. Reports still come here.",
+        _IF_NOT,
+    ]
+    outbox.post(player, Remark(subject=f"{_QUESTION} {mail.sender}", paragraphs=paragraphs))
+    if player.addresses.filter(email=player.email, bouncing_since__isnull=False).exists():
+        tell_host(
+            f"{player.name} may have a new address",
+            f"Mail to {player.email} bounces, so {player.name} may not see our question about a reply that came from "
+            f"{mail.sender}. Nothing was done with that reply. Please reach them another way.",
+        )
+
+
+def _ask_with_the_others(mail: Mail) -> None:
+    """List every waiting address in one later mail, which replaces any such list that has not yet gone."""
+    due = timezone.now() + GATHERED_FOR
+    for earlier in unanswered.notices_today(mail.player, _GATHERED):
+        if Notice.objects.filter(pk=earlier.pk, state=Notice.State.DUE).update(state=Notice.State.OVERTAKEN):
+            due = earlier.due
+    waiting = (mail, *_held(mail.player).defer("sealed").order_by("-received"))
+    lines = list(dict.fromkeys(f"{each.sender}: approve {_code(each)}" for each in waiting))
+    paragraphs = [
+        "Replies to your mails came from addresses that are not among yours. Nothing was done.",
+        'If one is yours, reply with "approve" and its code. It is then added, and its mail is carried out.',
+        _IF_NOT,
+    ]
+    remark = Remark(subject=_GATHERED, paragraphs=paragraphs, sections=[Section("Waiting", lines, "from")])
+    Notice.objects.filter(pk=outbox.post(mail.player, remark).pk).update(due=due)
 
 
 def _code(mail: Mail) -> str:
@@ -50,8 +113,7 @@ def _code(mail: Mail) -> str:
 
 def approve(player: Player, code: str) -> str:
     """Add the address that the code stands for, and release its mail."""
-    held = Mail.objects.filter(player=player, state=Mail.State.HELD, received__gt=timezone.now() - HELD_FOR)
-    released = [mail for mail in held.order_by("received") if _code(mail) == code]
+    released = [mail for mail in _held(player).defer("sealed").order_by("received") if _code(mail) == code]
     if not released:
         raise Refused(f"No mail is waiting for that code. A code lasts {HELD_FOR.days} days")
     address, _ = Address.objects.get_or_create(email=released[0].sender, defaults={"player": player})
@@ -61,6 +123,19 @@ def approve(player: Player, code: str) -> str:
         Mail.objects.filter(pk=mail.pk).update(state=Mail.State.DUE, due=timezone.now(), attempts=0)
         work.hasten("read", mail.pk)
     return address.email
+
+
+def move_reports(player: Player, email: str) -> None:
+    """Send the player's mail to another of their addresses from now on, and tell the old one."""
+    if not player.addresses.filter(email=email).exists():
+        raise Refused(
+            f"{email} is not one of your addresses. Reply to a report from there first, and approve it when asked"
+        )
+    if email != player.email:
+        words = f"Your reports now go to {email}. To undo that, sign in on the web with this address."
+        outbox.post(player.email, Remark(subject="Your reports have moved", paragraphs=[words]))
+        player.email = email
+        player.save(update_fields=["email"])
 
 
 def vouched_for(mail: Mail, raw: bytes) -> bytes:

@@ -125,12 +125,12 @@ def test_the_token_is_found_in_the_envelope_alone(laying):
 def test_wrong_tokens_strangers_and_opponents_change_and_learn_nothing(match, moving):
     for message in (
         reply(moving, "resign", to=f"referee+{'a' * 26}@example.org"),
-        reply(moving, "status", sender=BLUE),
-        reply(moving, "resign", sender=f"{RED}, other@example.org"),
         new_mail("stranger@example.org", "help"),
         new_mail(RED, "Shall we meet on Thursday?"),
     ):
         assert post(message) == []
+    for sender in (BLUE, f"{RED}, other@example.org"):
+        assert answer(moving, "resign", sender=sender)["To"] == RED
     assert head(match) == match.receipt
 
 
@@ -143,7 +143,7 @@ def test_orders_without_a_token_are_not_taken_and_their_player_is_told(match, mo
 def test_a_substitution_revokes_the_old_tokens(match, moving):
     referee.substitute(match.seat("a"), playing.player("green"))
     sent()
-    assert post(reply(moving, "map")) == []
+    assert attachments(answer(moving, "map")) == {}
 
 
 @pytest.mark.parametrize("name", ["20-out-of-office.eml", "22-read-receipt.eml", "23-mailing-list.eml"])

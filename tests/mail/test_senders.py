@@ -6,13 +6,16 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from pbem.mail import inbox
+from pbem.mail import bounces, inbox, senders
 from pbem.mail.models import Mail, Token
 from pbem.mail.wire import domain_keys
+from pbem.matches.models import Notice
 from tests.mail.correspondence import (
+    BLUE,
     RED,
     addressed,
     answer,
+    by_recipient,
     post,
     reply,
     reply_address,
@@ -38,6 +41,57 @@ def test_another_address_counts_once_the_registered_one_approves(match, laying):
     assert {each["To"] for each in post(reply(asked, approval))} == {RED}
     assert playing.window(match, "a").briefing.queued == ["lay 0702"]
     assert sorted(match.seat("a").player.addresses.values_list("email", flat=True)) == [RED, WORK]
+
+
+def from_strangers(report, count):
+    return [each for n in range(count) for each in post(reply(report, "resign", sender=f"thief{n}@example.net"))]
+
+
+def test_the_player_is_still_asked_after_five_other_addresses(match, laying):
+    assert len(from_strangers(laying[RED], 5)) == 5
+    asked = answer(laying[RED], "lay 0701", sender=WORK)
+    post(reply(asked, re.search(r"approve \w+", text_of(asked))[0]))
+    assert playing.window(match, "a").briefing.queued == ["lay 0701"]
+
+
+def test_many_new_addresses_are_asked_about_in_one_mail(match, laying, monkeypatch):
+    monkeypatch.setattr(senders, "MOST_QUESTIONS_A_DAY", 2)
+    assert len(from_strangers(laying[RED], 4)) == 2
+    assert post(reply(laying[RED], "lay 0701", sender=WORK)) == []
+    Notice.objects.update(due=timezone.now())
+    (asked,) = sent()
+    post(reply(asked, re.search(rf"{WORK}: (approve \w+)", text_of(asked))[1]))
+    assert playing.window(match, "a").briefing.queued == ["lay 0701"]
+    assert match.seat("a").player.addresses.count() == 2
+
+
+def test_a_full_hold_is_reported_and_does_not_block_a_later_report(laying, moving, monkeypatch):
+    monkeypatch.setattr(senders, "MOST_HELD", 2)
+    assert ["not kept" in text_of(each) for each in from_strangers(laying[RED], 4)] == [False, False, True]
+    assert WORK in answer(moving, "pass", sender=WORK)["Subject"]
+
+
+def test_the_host_hears_of_a_new_address_when_the_old_one_bounces(laying, monkeypatch):
+    bounces.mark(RED, "5.1.1")
+    sent()
+    monkeypatch.setenv("PBEM_HOST_ADDRESS", "host@example.org")
+    told = text_of(by_recipient(post(reply(laying[RED], "lay 0701", sender=WORK)))["host@example.org"])
+    assert (WORK in told, "0701" in told, "approve" in told) == (True, False, False)
+
+
+@pytest.mark.parametrize("typed", ["set address {0}", "Set address {0}.", "set address {0}<mailto:{0}>"])
+def test_reports_move_to_an_approved_address_and_to_no_other(laying, typed):
+    new = "red_1.x+games@work.example.org"
+    asked = answer(laying[RED], "status", sender=new)
+    for address in (new, BLUE):
+        assert "not one of your addresses" in text_of(answer(laying[RED], typed.format(address)))
+    post(reply(asked, re.search(r"approve \w+", text_of(asked))[0]))
+    told = by_recipient(post(reply(laying[RED], typed.format(new), sender=new)))
+    assert {to: f"now go to {new}" in " ".join(text_of(each).split()) for to, each in told.items()} == {
+        RED: True,
+        new: True,
+    }
+    assert answer(laying[RED], "lay 0701")["To"] == new
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Commands about a player's own mail: how it looks, whether it comes, and who may send it."""
 
+import re
+
 from pbem.mail import senders
 from pbem.mail.commands.registry import Request, command
 from pbem.mail.models import Correspondent
@@ -10,12 +12,23 @@ _CHOICES = {
     "pictures": ("no_pictures", False, "Reports have a map.", 'Reports have no map, unless you write "map".'),
     "confirm": ("confirm_orders", True, 'Orders are previewed, and wait for "confirm".', "Orders are sent at once."),
 }
+_ADDRESS = r"<?([^\s<>@]+@[\w.-]*\w)>?"
 
 
-@command("set", f"(?:{'|'.join(_CHOICES)}) (?:on|off)", usage=f"set {'|'.join(_CHOICES)} on|off", needs="player")
+@command(
+    "set",
+    # Mail programs turn an address into a link, and write that after it.
+    rf"(?:{'|'.join(_CHOICES)}) (?:on|off)|address {_ADDRESS}(?: ?[<(\[]\S+)?",
+    usage=f"set {'|'.join(_CHOICES)} on|off, or set address ADDRESS",
+    needs="player",
+)
 def set_(request: Request) -> None:
-    """Choose plain text, mail without pictures, or a preview of every submission."""
+    """Choose plain text, mail without pictures, a preview of every submission, or where your reports go."""
     name, _, value = request.words.partition(" ")
+    if address := re.match(_ADDRESS, value):
+        senders.move_reports(request.player, address[1])
+        request.tell(f"Your reports now go to {address[1]}.")
+        return
     field, when_on, said_on, said_off = _CHOICES[name]
     setattr(request.player, field, when_on == (value == "on"))
     request.player.save(update_fields=[field])
@@ -39,7 +52,8 @@ def subscribe(request: Request) -> None:
 @command("approve", "[a-z2-7]{10}", usage="approve CODE", needs="player")
 def approve(request: Request) -> None:
     """Let another address of yours send orders. The code comes by mail when that address first tries."""
-    request.tell(f"{senders.approve(request.player, request.words)} is now one of your addresses.")
+    address = senders.approve(request.player, request.words)
+    request.tell(f'{address} is now one of your addresses. To get your reports there, write "set address {address}".')
 
 
 @command("pgp", "on|off", usage="pgp on|off", needs="player")

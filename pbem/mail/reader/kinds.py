@@ -8,7 +8,7 @@ from pbem.mail.reader import mime
 
 Automatic = Literal["bounce", "auto-reply", "list"]
 
-_DAEMON = re.compile(r"mailer[-_.]?daemon|mail[-_.]?delivery|microsoftexchange[0-9a-f]{8}")
+_DAEMON = re.compile(r"mail(?:er)?[-_. ]?daemon|mail[-_. ]?delivery|microsoftexchange[0-9a-f]{8}")
 _BOUNCE_SUBJECT = re.compile(
     r"undeliver|returned mail|failure notice|(?:mail|message) (?:could not be |not )deliver"
     r"|(?:mail )?delivery (?:has )?(?:status|fail|notification|report|delayed)|warning: (?:message|could not send)"
@@ -31,62 +31,122 @@ _OUR_QUOTA = re.compile(
     r"|SubmissionQuota|rate.?limit|too many (?:messages|e-?mails)",
     re.IGNORECASE,
 )
-_ONLY_NEWS = re.compile(
-    r"^action: *(?:delayed|delivered|relayed|expanded)|\(delay\)|delayed mail|delivery (?:is )?delayed"
-    r"|warning (?:message )?only|will (?:retry|keep trying|be retried)",
-    re.IGNORECASE | re.MULTILINE,
+_ACTION = re.compile(r"^action: *(\w+)", re.IGNORECASE | re.MULTILINE)
+_SUCCESSES = {"delivered", "relayed", "expanded"}
+_STATUS = re.compile(r"(?<![\d.])[45]\.\d{1,3}\.\d{1,3}(?!\.?\d)")
+_SMTP_REPLY = re.compile(
+    r"(?:(?<![\d.-])(?=[45]\d\d[ -]#?[45]\.\d)"
+    r"|(?:said|error|response|reply|reason|smtp)\W{1,9}(?=[45][0-5]\d[ -][a-z<]))([45])",
+    re.IGNORECASE,
+)
+_DELAY_SUBJECT = re.compile(r"delay|deferred|warning|verzöger|retard|retras|ritard|vertraag|atras|задерж|遅延|延迟")
+_STILL_TRYING = re.compile(
+    r"warning (?:message )?only|only a warning|(?:not yet been|not been yet|not yet) delivered|delivered yet"
+    r"|(?:is|been) (?:delayed|deferred)|still (?:being (?:re)?tried|trying|queued|in (?:the|our) queue)"
+    r"|(?:will|'ll) (?:be )?(?:retr[yi]|keep (?:on )?(?:re)?trying|continue|try again|tried again)"
+    r"|(?:no need|not (?:need|have)) to re-?send"
+)
+_GIVEN_UP = re.compile(
+    r"(?:gave|given|giving) up|(?:is|was) a permanent|expired|too long|no (?:more|further) (?:att|ret)"
 )
 
 
-def automatic_kind(message: Message, return_path: str | None = None) -> Automatic | None:
-    """Judged from the top-level headers alone. `return_path` is the envelope's, where the way in knows it.
+def classify(raw: bytes, return_path: str | None = None) -> Automatic | None:
+    """Return the kind of an automatic mail, or None for a person's. `return_path` is the envelope's, if known."""
+    head = mime.parse_headers(raw)
+    kind = declared_kind(head, return_path) or _kind_by_subject(head)
+    if kind not in ("bounce", "auto-reply"):
+        return kind
+    try:
+        account = "\n".join(_account(mime.parse(raw)))
+    except mime.Unreadable:
+        return kind
+    actions = {action.lower() for action in _ACTION.findall(account)}
+    if actions and actions <= _SUCCESSES:
+        return "auto-reply"  # a receipt of delivery
+    # A bounce from any sender and in any language passes on what the far server replied.
+    return "bounce" if _SMTP_REPLY.search(account) or actions & {"failed", "delayed"} else kind
 
-    `X-Auto-Response-Suppress` is no evidence: people's own mail carries it.
-    """
+
+def declared_kind(message: Message, return_path: str | None = None) -> Automatic | None:
+    """Judge by the headers that programs set. `X-Auto-Response-Suppress` is no evidence: people's mail carries it."""
     if return_path is None and "Return-Path" in message:
         return_path = mime.header(message, "Return-Path")
     no_way_back = return_path is not None and not return_path.strip("<> ")
-    report = str(message.get_param("report-type", "")).lower()
-    subject = re.sub(r"^(?:\[[^\]]*\]\s*)+", "", mime.subject(message).strip())
-    senders = [*mime.addresses(message, "From"), (return_path or "").strip("<").lower()]
+    # A mail server often leaves its domain out.
+    sender = next(iter(mime.addresses(message, "From")), "") or mime.header(message, "From").lower().removesuffix("<>")
+    senders = [sender.rpartition("<")[2].strip('"'), (return_path or "").strip("<").lower()]
     submitted = mime.header(message, "Auto-Submitted").lower().partition(";")[0].strip()
     precedence = mime.header(message, "Precedence").lower()
     if (
-        "delivery-status" in report
+        "delivery-status" in str(message.get_param("report-type", "")).lower()
         or "X-Failed-Recipients" in message
         or any(_DAEMON.match(sender) for sender in senders)
-        or _BOUNCE_SUBJECT.match(subject)
-        or (no_way_back and senders[0].startswith("postmaster@"))
+        or (senders[0].startswith("postmaster") and (no_way_back or "@" not in senders[0]))
     ):
         return "bounce"
     if (
         no_way_back
         or message.get_content_type() == "multipart/report"
-        or (submitted not in ("", "no") and not subject.startswith("unsubscribe"))  # a mail program's button
+        # A mail program's unsubscribe button marks its mail so.
+        or (submitted not in ("", "no") and not mime.subject(message).startswith("unsubscribe"))
         or precedence == "auto_reply"
         or any(name in message for name in _AUTOMATIC_HEADERS)
-        or _AUTOMATIC_SUBJECT.match(subject)
     ):
-        return "auto-reply"
+        return "bounce" if _kind_by_subject(message) == "bounce" else "auto-reply"
     if precedence in ("list", "bulk", "junk") or any(name in message for name in _LIST_HEADERS):
-        return "list"
+        return _kind_by_subject(message) or "list"
     return None
+
+
+def _kind_by_subject(message: Message) -> Automatic | None:
+    subject = _without_tags(mime.subject(message))
+    if _BOUNCE_SUBJECT.match(subject):
+        return "bounce"
+    return "auto-reply" if _AUTOMATIC_SUBJECT.match(subject) else None
+
+
+def _without_tags(subject: str) -> str:
+    return re.sub(r"^(?:\[[^\]]*\]\s*)+", "", subject.strip())
 
 
 class Bounce(NamedTuple):
     verdict: Literal["failed", "our-quota", "news"]
-    """`news` is a delay or a success, which needs nothing done."""
+    """`news` says that delivery is still being tried, which needs nothing done."""
     status: str
     """Such as 5.1.1. The rest of a bounce is not kept, since it returns a side's secrets."""
 
 
+def bounce_in(raw: bytes) -> Bounce:
+    """Read a bounce. Of one that is beyond the limits, only the headers are read."""
+    try:
+        return read_bounce(mime.parse(raw))
+    except mime.Unreadable:
+        return read_bounce(mime.parse_headers(raw))
+
+
 def read_bounce(message: Message) -> Bounce:
-    account = "\n".join([mime.subject(message), *_account(message)])
-    status = re.search(r"(?<![\d.])[45]\.\d{1,3}\.\d{1,3}(?!\.?\d)", account)
-    failed = re.search(r"^action: *failed", account, re.IGNORECASE | re.MULTILINE)
-    if not failed and _ONLY_NEWS.search(account):
+    # What follows a colon may be our own subject, with a match's name in it.
+    subject = _without_tags(mime.subject(message)).partition(":")[0].lower()
+    account = "\n".join([subject, *_account(message)])
+    if _is_only_a_delay(subject, account):
         return Bounce("news", "")
+    status = _STATUS.search(account)
     return Bounce("our-quota" if blames_our_quota(account) else "failed", status[0] if status else "")
+
+
+def _is_only_a_delay(subject: str, account: str) -> bool:
+    """Go by the best evidence there is: a standard report, then the server's words, then its reply codes."""
+    actions = {action.lower() for action in _ACTION.findall(account)}
+    if actions & {"failed", "delayed"}:
+        return "failed" not in actions
+    words = " ".join(account.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
+    if _DELAY_SUBJECT.search(subject):
+        return True
+    if _GIVEN_UP.search(words):
+        return False
+    codes = {code[0] for code in (*_SMTP_REPLY.findall(words), *_STATUS.findall(words))}
+    return bool(_STILL_TRYING.search(words)) or (codes == {"4"} and not _BOUNCE_SUBJECT.match(subject))
 
 
 def blames_our_quota(words: str) -> bool:
@@ -94,11 +154,11 @@ def blames_our_quota(words: str) -> bool:
 
 
 def _account(part: Message) -> list[str]:
-    """What the mail server says, without the mail that it returns."""
+    """Return what the mail server says, without the mail that it returns."""
     if part.get_content_type() in ("message/rfc822", "text/rfc822-headers"):
         return []
     fields = [f"{name}: {mime.header(part, name)}" for name in ("Action", "Status", "Diagnostic-Code") if name in part]
     if part.is_multipart():
         return fields + [text for child in part.get_payload() if isinstance(child, Message) for text in _account(child)]
     said = mime.text_of(part)[:4000] if part.get_content_maintype() == "text" else ""
-    return [*fields, re.split(r"(?im)^(?:message-id|received|x-pbem-status):", said, maxsplit=1)[0]]
+    return [*fields, re.split(r"(?im)^(?:message-id|received|subject|x-pbem-status):|^>", said, maxsplit=1)[0]]

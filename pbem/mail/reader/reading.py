@@ -8,7 +8,7 @@ from typing import Literal
 
 from games.kit.errors import Fault
 from pbem.mail.reader import markup, mime, quotes, tidy
-from pbem.mail.reader.kinds import Automatic, automatic_kind
+from pbem.mail.reader.kinds import Automatic, classify
 from pbem.mail.reader.mime import Unreadable
 from pbem.mail.reader.quotes import Line
 from pbem.mail.reader.sorting import Sorted, sort_lines
@@ -33,7 +33,7 @@ class Reading(Sorted):
 
 
 def read(raw: bytes, vocabulary: Vocabulary, return_path: str | None = None) -> Reading:
-    if kind := automatic_kind(mime.parse_headers(raw), return_path):
+    if kind := classify(raw, return_path):
         return Reading(kind=kind)
     return read_content(raw, vocabulary)
 

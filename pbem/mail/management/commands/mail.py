@@ -11,6 +11,7 @@ from pbem.accounts.models import Address, Player
 from pbem.commands import PbemCommand, prepare_database
 from pbem.mail.commands import vocabulary
 from pbem.mail.models import Collection, Correspondent, Mail
+from pbem.mail.reader.kinds import bounce_in
 from pbem.mail.reader.mime import MOST_BYTES
 from pbem.mail.reader.reading import read
 from pbem.matches.models import Notice
@@ -36,15 +37,16 @@ class Command(PbemCommand):
 
     def _read(self, file: Path, game: str, **options: Any) -> None:
         with file.open("rb") as saved:
-            found = read(saved.read(MOST_BYTES + 1), vocabulary(find_game(game)))
+            raw = saved.read(MOST_BYTES + 1)
+        found = read(raw, vocabulary(find_game(game)))
+        delivery = {"delivery": "delayed"} if found.kind == "bounce" and bounce_in(raw).verdict == "news" else {}
         faults = [str(fault) for fault in found.faults]
         if options["json"]:
-            self.stdout.write(
-                json.dumps({"kind": found.kind, "orders": found.orders, "skipped": found.skipped, "faults": faults})
-            )
+            shown = {"kind": found.kind, "orders": found.orders, "skipped": found.skipped, "faults": faults}
+            self.stdout.write(json.dumps({**shown, **delivery}))
         else:
             lines = [*(f"order    {line}" for line in found.orders), *(f"skipped  {line}" for line in found.skipped)]
-            self.stdout.write("\n".join([f"kind     {found.kind}", *lines]))
+            self.stdout.write("\n".join([f"kind     {found.kind}{', only a delay' if delivery else ''}", *lines]))
         if faults:
             raise CommandError("\n".join(faults))
 
