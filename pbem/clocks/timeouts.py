@@ -10,6 +10,7 @@ from pbem.clocks.downtime import pulse
 from pbem.clocks.models import Clock, Habits, Reply, Stop
 from pbem.clocks.reckoning import deadline
 from pbem.clocks.running import LOOK_AGAIN, schedule, start
+from pbem.mail.delivery import is_report_refused
 from pbem.mail.inbox import is_read_to
 from pbem.matches import outbox, referee
 from pbem.matches.models import Match, Notice, Seat
@@ -50,7 +51,8 @@ def _look_at(seat_id: int) -> None:
 
 def _await_report(clock: Clock, now: datetime) -> None:
     """The clock waits while we cannot send the report. One that bounces starts it, under the bounce's hold."""
-    if clock.seat.notices.filter(status=Notice.Status.YOUR_MOVE, channel="mail", state=Notice.State.DUE).exists():
+    unsent = clock.seat.notices.filter(status=Notice.Status.YOUR_MOVE, channel="mail", state=Notice.State.DUE)
+    if unsent.exists() or is_report_refused(clock.seat):
         clock.wake = now + LOOK_AGAIN
         clock.save()
     else:

@@ -1,25 +1,19 @@
 """Tries the referee's mailbox with a round trip, and says in plain words what is wrong."""
 
-import secrets
 import smtplib
 import socket
 import ssl
-import time
 from collections.abc import Iterator
-from email import policy
-from email.message import EmailMessage
-from email.utils import formatdate, make_msgid
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import dkim
 from imap_tools.errors import MailboxLoginError
 
 from pbem.mail.config import Config
 from pbem.mail.providers import provider_of
+from pbem.mail.round_trip import round_trip
 from pbem.mail.wire import domain_keys, imap, smtp
 from pbem.mail.wire.servers import Server
-
-_PROBE = "X-PBEM-Probe"
 
 
 class Finding(NamedTuple):
@@ -44,8 +38,8 @@ def examine(config: Config, seconds: int) -> Iterator[Finding]:
         yield Finding(True, "PBEM_IMAP_URL is not set, so replies must come by the SMTP port or a webhook: not tried.")
         return
     try:
-        yield _round_trip(config, config.smtp, config.imap, seconds)
-    except (smtp.Downtime, smtp.Deferred, smtp.Rejected) as error:
+        yield _round_trip(config, seconds)
+    except smtp.NotSent as error:
         yield Finding(False, f"The test mail from and to {config.address} was not sent: {error}.")
     except imap.FAILURES as error:
         yield Finding(False, _explained(error, config.imap, config))
@@ -70,7 +64,9 @@ def _explained(error: Exception, server: Server, config: Config) -> str:
         case smtplib.SMTPAuthenticationError() | MailboxLoginError():
             by_host = provider_of(server.host)
             advice = (provider_of(config.domain) if by_host.names == server.host else by_host).advice
-            return f"{server} refused the password of {server.user}. {advice}"
+            return f"{server} refused the password of {server.user} ({_reply(error)}). {advice}"
+        case smtplib.SMTPResponseException():
+            return f"{server} turned us away ({_reply(error)})."
         case socket.gaierror():
             return f"There is no server called {server.host}. Check its spelling, and that this computer is online."
         case ssl.SSLCertVerificationError():
@@ -83,7 +79,13 @@ def _explained(error: Exception, server: Server, config: Config) -> str:
             return f"{server} does not answer. The port may be wrong, or a firewall may block it."
         case UnicodeError():
             return f"{name} cannot carry this user name or password. Use only plain English letters and signs."
-    return f"{server} does not work as an {name} server should ({type(error).__name__})."
+    return f"{server} does not work as an {name} server should ({_reply(error)})."
+
+
+def _reply(error: Exception) -> str:
+    if isinstance(error, smtplib.SMTPResponseException):
+        return f"the server answered {smtp.reply_of(error)}"
+    return imap.described(error)
 
 
 def _dkim_key(config: Config) -> Finding:
@@ -95,36 +97,21 @@ def _dkim_key(config: Config) -> Finding:
     return Finding(True, f"Mail is signed. Publish the key at {config.dkim_selector}._domainkey.{config.domain}.")
 
 
-def _round_trip(config: Config, outgoing: Server, incoming: Server, seconds: int) -> Finding:
-    tagged = config.address.replace("@", f"+{secrets.token_hex(8)}@")
-    if not config.tokens_in_thread and (folder := _probe(config, outgoing, incoming, tagged, seconds)):
-        return Finding(True, f"A test mail to a reply address went out and came back, in {folder}.")
-    if not (folder := _probe(config, outgoing, incoming, config.address, seconds)):
+def _round_trip(config: Config, seconds: int) -> Finding:
+    trip = round_trip(config, seconds, with_token=not config.tokens_in_thread)
+    if trip.with_token:
+        return Finding(True, f"A test mail to a reply address went out and came back, in {trip.with_token}.")
+    if not trip.plain:
         return Finding(False, f"A test mail did not come back in {seconds} s. Is this the mailbox of {config.address}?")
     if config.tokens_in_thread:
-        return Finding(True, f"A test mail went out and came back, in {folder}.")
-    return Finding(False, "This provider drops mail to addresses with a + in them. Set PBEM_TOKENS=thread.")
+        return Finding(True, f"A test mail went out and came back, in {trip.plain}.")
+    why = f" ({trip.refusal})" if trip.refusal else ""
+    return Finding(False, f"This provider drops mail to addresses with a + in them{why}. Set PBEM_TOKENS=thread.")
 
 
-def _probe(config: Config, outgoing: Server, incoming: Server, recipient: str, seconds: int) -> str | None:
-    """The folder in which a test mail turned up. Every copy is then removed."""
-    mail, name = EmailMessage(policy.SMTP), secrets.token_hex(8)
-    mail["From"], mail["To"], mail["Subject"] = config.address, recipient, "A test from pbem doctor"
-    mail["Date"], mail["Message-ID"] = formatdate(), make_msgid(domain=config.domain)
-    mail["Auto-Submitted"], mail[imap.OUR_HEADER], mail[_PROBE] = "auto-generated", "waiting", name
-    mail.set_content("This mail can be deleted.")
+def choose_tokens(config: Config, seconds: int = 60) -> Literal["address", "thread"]:
+    """Find the value of `PBEM_TOKENS` by a test mail. In doubt it is `thread`, which works at every provider."""
     try:
-        smtp.send(outgoing, config.address, recipient, mail.as_bytes())
-    except smtp.Rejected:
-        return None
-    stop = time.monotonic() + seconds
-    with imap.opened(incoming) as mailbox:
-        while True:
-            for folder in mailbox.incoming():
-                if uids := mailbox.find(folder, _PROBE, name):
-                    mailbox.destroy(uids)
-                    mailbox.clear_sent()
-                    return folder
-            if time.monotonic() > stop:
-                return None
-            time.sleep(1)
+        return "address" if round_trip(config, seconds, with_token=True).with_token else "thread"
+    except (smtp.NotSent, *imap.FAILURES):
+        return "thread"

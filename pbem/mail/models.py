@@ -86,6 +86,7 @@ class Collection(models.Model):
 
     complete_to = models.DateTimeField(null=True, blank=True, help_text="All that arrived before this is in the inbox.")
     error = models.CharField(max_length=200, blank=True)
+    left_alone = models.JSONField(default=dict, help_text="The UIDs of other people's mail, by account and folder.")
 
     def __str__(self) -> str:
         return self.error or str(self.complete_to)

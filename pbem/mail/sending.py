@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Callable
-from datetime import datetime, timedelta
 from email import policy
 from email.headerregistry import Address
 from email.message import EmailMessage
@@ -20,22 +19,17 @@ from django.utils import timezone
 from games.kit.errors import Refused
 from pbem.domains import ascii_address
 from pbem.environment import write_private
-from pbem.mail import bounces, tokens
+from pbem.mail import delivery, tokens
 from pbem.mail.config import Config, config
 from pbem.mail.models import Correspondent
 from pbem.mail.reader.tidy import visible
 from pbem.mail.sending_cap import wait_for_cap
-from pbem.mail.wire import domain_keys, smtp
-from pbem.mail.wire.servers import Server
+from pbem.mail.wire import domain_keys
 from pbem.matches import outbox
 from pbem.matches.letters import Letter, Reported, compose
 from pbem.matches.models import Notice
-from pbem.matches.outbox import TryLater, Undeliverable, remark_of
+from pbem.matches.outbox import TryLater, remark_of
 
-_LONGEST_WAIT = timedelta(minutes=15)
-_SLOW, _REST = timedelta(seconds=10), timedelta(minutes=3)
-_resting: dict[Server, tuple[datetime, str]] = {}
-"""A server that hangs, or refuses our password, is left alone for a while rather than tried for every mail."""
 _MESSAGE_ID = re.compile(r"<[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,200}>", re.ASCII)
 _BEFORE_DATA = (
     ConnectionRefusedError,
@@ -78,10 +72,7 @@ def send(notice: Notice) -> Callable[[], None] | None:
         return None
     if wait := wait_for_cap(settled.mails_per_hour, notice.priority):
         raise TryLater(f"waiting for its share of the cap of {settled.mails_per_hour} mails an hour", wait)
-    if settled.smtp in _resting:
-        until, why = _resting[settled.smtp]
-        if until > timezone.now():
-            raise TryLater(why, until - timezone.now())
+    delivery.check_not_resting(settled.smtp)
     recipient = notice.address or (notice.player.email if notice.player else "")
     earlier = _composed_earlier(notice, recipient, settled)
     mail = earlier or _compose_and_store(notice, recipient, settled)
@@ -90,7 +81,7 @@ def send(notice: Notice) -> Callable[[], None] | None:
         write_private(settings.PBEM_HOME / "mailbox" / f"{notice.pk:06}-{name}.eml", mail.raw)
         return mail.reported.mark
     try:
-        _hand_over(notice, settled.smtp, settled.address, recipient, mail.raw)
+        delivery.hand_over(notice, settled.smtp, settled, recipient, mail.raw)
     except TryLater as error:
         # A mail that nobody can have seen is better written afresh, since the match may move on meanwhile.
         if not earlier and isinstance(error.__cause__ and error.__cause__.__cause__, _BEFORE_DATA):
@@ -116,21 +107,6 @@ def _compose_and_store(notice: Notice, recipient: str, settled: Config) -> _Comp
         raw = domain_keys.sign(raw, settled.domain, settled.dkim_selector, settled.dkim_key.read_bytes())
     packed = msgspec.msgpack.encode(_Composed(settled.address, recipient, raw, letter.reported))
     return msgspec.msgpack.decode(outbox.store_message(notice, packed), type=_Composed)
-
-
-def _hand_over(notice: Notice, server: Server, sender: str, recipient: str, raw: bytes) -> None:
-    began = timezone.now()
-    try:
-        smtp.send(server, sender, ascii_address(recipient), raw)
-    except smtp.Downtime as error:
-        if timezone.now() - began > _SLOW or isinstance(error.__cause__, SMTPAuthenticationError):
-            _resting[server] = (timezone.now() + _REST, str(error))
-        raise TryLater(str(error), _LONGEST_WAIT if notice.attempts > 7 else None) from error
-    except smtp.Deferred as error:
-        raise TryLater(str(error)) from error
-    except smtp.Rejected as error:
-        bounces.mark(recipient, str(error))
-        raise Undeliverable(f"the address was rejected with status {error}") from error
 
 
 def _is_unwanted(notice: Notice) -> bool:

@@ -11,9 +11,10 @@ from django.utils import timezone
 
 from pbem.mail import inbox
 from pbem.mail.config import config
-from pbem.mail.host import tell_host
+from pbem.mail.host import tell_host, tell_host_daily
 from pbem.mail.models import Collection
 from pbem.mail.wire import imap
+from pbem.mail.wire.collector import Collector
 from pbem.mail.wire.listener import Listener
 from pbem.mail.wire.servers import Server
 
@@ -56,16 +57,32 @@ def _take_collected(raw: bytes, received: datetime) -> bool:
 
 
 def collect(server: Server) -> int:
-    """Empty the mailbox into the inbox once. Gives the number of mails taken."""
-    began = timezone.now()
+    """Empty the mailbox into the inbox once. Gives the number of mails taken, or raises one of `imap.FAILURES`."""
+    began, account = timezone.now(), f"{server.user} at {server}"
+    last, _ = Collection.objects.get_or_create(pk=1)
+    row, left_before = Collection.objects.filter(pk=1), last.left_alone.get(account, {})
     try:
         with imap.opened(server) as mailbox:
-            taken = mailbox.collect(_take_collected)
-            Collection.objects.update_or_create(pk=1, defaults={"complete_to": began, "error": ""})
-            mailbox.clear_sent()
+            collector = Collector(mailbox, left_before)
+            taken = collector.collect(_take_collected)
+            if collector.has_read_all:
+                row.update(complete_to=began)
+            collector.clear_sent()
+        left_alone = (left_before if collector.failures else {}) | collector.left_alone
+        if left_alone != left_before:
+            row.update(left_alone={account: left_alone})
+        if collector.failures:
+            raise collector.failures[0]
     except imap.FAILURES as error:
-        Collection.objects.update_or_create(pk=1, defaults={"error": f"{server}: {type(error).__name__}"})
+        row.update(error=f"{server}: {imap.described(error)}"[:200])
+        if last.error:  # one failure is usual, and the next pass mends it
+            tell_host_daily(
+                "The mailbox cannot be collected",
+                f"Collecting from {server} keeps failing: {imap.described(error)}",
+                "Nobody runs out of time while a reply may be lying there unread. To try the mailbox, run: pbem doctor",
+            )
         raise
+    row.exclude(error="").update(error="")
     return taken
 
 
@@ -77,7 +94,7 @@ def _keep_collecting(server: Server, seconds: int, stopping: threading.Event) ->
             close_old_connections()
             collect(server)
         except imap.FAILURES as error:
-            log.warning("the mailbox at %s was not collected (%s); run pbem doctor", server, type(error).__name__)
+            log.warning("the mailbox at %s was not collected (%s); run pbem doctor", server, imap.described(error))
             wait = min(wait * 2, max(seconds, min(seconds * 8, _LONGEST_WAIT_SECONDS)))
         except Exception:
             log.exception("the mailbox at %s was not collected", server)

@@ -8,6 +8,7 @@ from pbem.mail import inbox, services
 from pbem.mail.config import config
 from pbem.mail.reader.mime import MOST_BYTES
 from pbem.mail.wire import imap
+from pbem.mail.wire.collector import Collector
 from pbem.mail.wire.servers import Server
 from tests.mail.servers import Dovecot
 
@@ -31,8 +32,10 @@ def user():
 def collect(dovecot, user):
     offered = []
     with imap.opened(Server.of("imap", dovecot.url(user))) as mailbox:
-        mailbox.collect(lambda raw, when: offered.append((raw, when)) or raw != PRIVATE)
-        mailbox.clear_sent()
+        collector = Collector(mailbox)
+        collector.collect(lambda raw, when: offered.append((raw, when)) or raw != PRIVATE)
+        collector.clear_sent()
+    assert not collector.failures
     return offered
 
 
@@ -63,7 +66,7 @@ def test_other_mail_is_left_alone_and_offered_once(dovecot, user):
 def test_a_mail_that_could_not_be_stored_stays(dovecot, user):
     dovecot.put(user, ORDERS)
     with pytest.raises(ZeroDivisionError), imap.opened(Server.of("imap", dovecot.url(user))) as mailbox:
-        mailbox.collect(lambda raw, when: 1 / 0)
+        Collector(mailbox).collect(lambda raw, when: 1 / 0)
     assert [raw for raw, _ in collect(dovecot, user)] == [ORDERS]
 
 
@@ -71,7 +74,7 @@ def test_a_dropped_connection_loses_nothing(dovecot, user):
     dovecot.put(user, ORDERS)
     dovecot.put(user, MORE)
     with pytest.raises(imap.FAILURES), imap.opened(Server.of("imap", dovecot.url(user))) as mailbox:
-        mailbox.collect(lambda raw, when: mailbox.box.client.sock.shutdown(socket.SHUT_RDWR) or True)
+        Collector(mailbox).collect(lambda raw, when: mailbox.box.client.sock.shutdown(socket.SHUT_RDWR) or True)
     assert [raw for raw, _ in collect(dovecot, user)] == [ORDERS, MORE]
 
 

@@ -37,7 +37,7 @@ def test_a_bad_url_is_explained_without_its_password(url):
         ("rcpt_refusal", "554 5.7.1 Relay access denied", smtp.Downtime),
         ("rcpt_refusal", "550 5.1.1 No such user", smtp.Rejected),
         ("rcpt_refusal", "450 4.2.0 Greylisted", smtp.Deferred),
-        ("refusal", "552 5.3.4 Too large", smtp.Deferred),
+        ("refusal", "552 5.3.4 Too large", smtp.ContentRefused),
     ],
 )
 def test_whose_fault_a_refusal_is(stage, answer, meaning):

@@ -1,33 +1,33 @@
-"""Collects mail from an ordinary mailbox, and leaves no secret lying in it."""
+"""An IMAP session whose commands raise when they are refused, and which removes only the mail that it is told to."""
 
 import contextlib
 import imaplib
-import logging
 import re
 import ssl
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from imap_tools.errors import ImapToolsError
+from imap_tools.errors import ImapToolsError, UnexpectedCommandStatusError
 from imap_tools.mailbox import BaseMailBox, MailBox, MailBoxStartTls, MailBoxUnencrypted
+from imap_tools.utils import encode_folder
 
-from pbem.mail.reader.mime import MOST_BYTES
-from pbem.mail.wire.servers import SECONDS_OF_PATIENCE, Server
-
-log = logging.getLogger(__name__)
+from pbem.mail.reader import mime
+from pbem.mail.wire.servers import SECONDS_OF_PATIENCE, Server, quotable
 
 FAILURES = (OSError, imaplib.IMAP4.error, ImapToolsError, UnicodeError)
-OUR_HEADER = "X-PBEM-Status"
 
-Store = Callable[[bytes, datetime], bool]
-"""Keeps (mail, when it reached the mailbox) durably, or raises. False means that the mail is not for the referee."""
-
-_NOT_OURS = "PbemNotOurs"
+_AT_ONCE = 200
 _NAMES = {
-    "\\Junk": ("junk", "spam", "bulk", "bulk mail", "junk e-mail", "junk email", "spamverdacht"),
-    "\\Sent": ("sent", "sent items", "sent mail", "sent messages", "gesendet"),
+    "\\junk": r"spam|spamverdacht|bulk(?: mail)?|junk(?: e-?mail|-e-mail)?|courrier indésirable|correo no deseado",
+    "\\sent": r"sent(?: items| mail| messages|-mail)?|gesendet(?:e elemente|e objekte)?|(?:éléments )?envoyés"
+    r"|(?:elementos )?enviados|posta inviata|verzonden(?: items)?",
 }
+
+
+class CommandFailed(imaplib.IMAP4.error):
+    """The server refused one command. The session can go on."""
 
 
 class Mailbox:
@@ -35,76 +35,162 @@ class Mailbox:
 
     def __init__(self, box: BaseMailBox) -> None:
         self.box = box
-        self._folders = [each for each in box.folder.list() if "\\Noselect" not in each.flags]
+        # Servers list their extensions only to those who have signed in.
+        self._capabilities = b" ".join(filter(None, box.client.capability()[1])).upper().split()
+        flags = {each.name: {flag.lower() for flag in each.flags} for each in box.folder.list()}
+        self._folders = {name: found for name, found in flags.items() if not found & {"\\noselect", "\\nonexistent"}}
+        if not self._folders:  # imap-tools reads a refusal as an empty list
+            raise CommandFailed("the server did not list its folders")
+        self.uid_validity, self.keeps_keywords = "", False
 
     def folders(self, use: str) -> list[str]:
-        """By their declared use, or by their usual names where the server declares none."""
+        """Find folders by their declared use, such as `\\sent`, or by their usual names."""
         return [
-            folder.name
-            for folder in self._folders
-            if use in folder.flags or re.split(r"[./]", folder.name)[-1].lower() in _NAMES.get(use, ())
+            name
+            for name, flags in self._folders.items()
+            if use in flags or (use in _NAMES and re.fullmatch(rf"(?:.*[./])?(?:{_NAMES[use]})", name.lower()))
         ]
 
     def incoming(self) -> list[str]:
-        return ["INBOX", *self.folders("\\Junk")]
+        return ["INBOX", *self.folders("\\junk")]
 
-    def collect(self, store: Store) -> int:
-        """Store each new mail, and only then remove it. Other people's mail is marked and left where it is."""
-        stored = 0
-        for folder in self.incoming():
-            self.box.folder.set(folder)
-            has_keywords = re.search(rf"\\\*|{_NOT_OURS}", str(self.box.client.response("PERMANENTFLAGS")[1]))
-            # A host who reads the mailbox marks mail as seen, so that flag is only a last resort.
-            unread, mark = (f"UNKEYWORD {_NOT_OURS}", _NOT_OURS) if has_keywords else ("UNSEEN", "\\Seen")
-            for uid in self.box.uids(unread, charset=None):
-                mail = self.fetch(uid)
-                if mail and store(*mail):
-                    self.destroy([uid])
-                    stored += 1
-                elif mail:
-                    self.box.client.uid("STORE", uid, "+FLAGS", f"({mark})")
-        return stored
+    def has_folder(self, name: str) -> bool:
+        return name in self._folders
 
-    def fetch(self, uid: str) -> tuple[bytes, datetime] | None:
-        """One byte beyond the limit is enough to refuse a mail. None if it has gone meanwhile."""
-        _, pieces = self.box.client.uid("FETCH", uid, f"(INTERNALDATE BODY.PEEK[]<0.{MOST_BYTES + 1}>)")
-        raw = next((piece[1] for piece in pieces if isinstance(piece, tuple)), None)
-        said = b" ".join(piece[0] if isinstance(piece, tuple) else piece or b"" for piece in pieces)
-        return None if raw is None else (raw, _arrival(said))
+    def select(self, folder: str) -> list[str]:
+        """Open a folder for the commands that follow, and list the UIDs of its mail."""
+        self._open(folder)
+        return self.search("ALL")
 
-    def find(self, folder: str, header: str, value: str = "") -> list[str]:
+    def _open(self, folder: str) -> None:
         self.box.folder.set(folder)
-        return self.box.uids(f'HEADER {header} "{value}"', charset=None)
+        self.uid_validity = self._code("UIDVALIDITY")
+        self.keeps_keywords = "\\*" in self._code("PERMANENTFLAGS")
 
-    def clear_sent(self) -> None:
-        """Many providers keep a copy of what we send, and reports hold both sides' secrets."""
-        for folder in self.folders("\\Sent"):
-            self.destroy(self.find(folder, OUR_HEADER))
+    def search(self, criteria: str) -> list[str]:
+        """List the UIDs that match, oldest first. Search only by flags: servers match headers loosely or not at all."""
+        lines = [line for line in self._command("SEARCH", criteria) if isinstance(line, bytes)]
+        return sorted({uid.decode() for line in lines for uid in line.split() if uid.isdigit()}, key=int)
 
-    def destroy(self, uids: list[str]) -> None:
-        """Where there is an All Mail folder, as at Gmail, deleting only archives: mail must go through the bin."""
-        bins = self.folders("\\Trash") if self.folders("\\All") else []
-        if not bins or not uids:
-            self.box.delete(uids, chunks=500)
+    def headers(self, uids: Sequence[str]) -> dict[str, Message]:
+        """Fetch the headers of these mails. A mail that has gone meanwhile is left out."""
+        found = (each for batch in _batches(uids) for each in self._fetch(batch, "BODY.PEEK[HEADER]").items())
+        return {uid: mime.parse_headers(raw) for uid, (raw, _) in found if raw and uid in uids}
+
+    def whole(self, uid: str) -> bytes:
+        return self._fetch_one(uid, "BODY.PEEK[]")[0]
+
+    def fetch(self, uid: str) -> tuple[bytes, datetime]:
+        """Fetch a mail and its time of arrival. One byte beyond the limit is enough to refuse it."""
+        raw, attributes = self._fetch_one(uid, f"INTERNALDATE BODY.PEEK[]<0.{mime.MOST_BYTES + 1}>")
+        return raw, _arrival(attributes)
+
+    def _fetch_one(self, uid: str, items: str) -> tuple[bytes, bytes]:
+        raw, attributes = self._fetch(uid, f"RFC822.SIZE {items}").get(uid, (b"", b""))
+        if not raw and not re.search(rb"RFC822\.SIZE 0\b", attributes):
+            raise CommandFailed(f"the server did not hand over mail {uid} of {self.box.folder.get()}")
+        return raw, attributes
+
+    def _fetch(self, uids: str, items: str) -> dict[str, tuple[bytes, bytes]]:
+        """Give each mail's content and its other attributes, which may come before or after the content."""
+        found: dict[str, tuple[bytes, bytes]] = {}
+        pieces = iter(self._command("FETCH", uids, f"(UID {items})"))
+        for piece in pieces:
+            attributes, raw = piece if isinstance(piece, tuple) else (piece or b"", b"")
+            if isinstance(piece, tuple) and isinstance(rest := next(pieces, None), bytes):
+                attributes += rest
+            # A server may also report, unasked, that a mail's flags have changed.
+            if b"BODY[" in attributes.upper() and (uid := re.search(rb"\bUID (\d+)", attributes, re.IGNORECASE)):
+                found[uid[1].decode()] = raw, attributes
+        return found
+
+    def append(self, folder: str, raw: bytes) -> None:
+        """Put a mail into a folder, which is made if there is none."""
+        if not self.has_folder(folder):
+            self.box.folder.create(folder)
+            self._folders[folder] = set()
+        self.box.append(raw, folder, flag_set=["\\Seen"])
+
+    def flag(self, uids: Sequence[str], flag: str, *, on: bool = True) -> None:
+        for batch in _batches(uids):
+            self._command("STORE", batch, "+FLAGS.SILENT" if on else "-FLAGS.SILENT", f"({flag})")
+
+    def destroy(self, uids: Sequence[str]) -> None:
+        """Remove these mails from the open folder for good, and no others."""
+        # Where there is an All Mail folder, as at Gmail, deleting only archives: mail must go through the bin.
+        bins = self.folders("\\trash") if self.folders("\\all") and self._can(b"MOVE", b"UIDPLUS") else []
+        if not bins:
+            self._expunge(uids)
             return
-        here, first = self.box.folder.get() or "INBOX", self.box.folder.status(bins[0], ["UIDNEXT"])["UIDNEXT"]
-        self.box.move(uids, bins[0], chunks=500)
-        self.box.folder.set(bins[0])
-        self.box.delete([uid for uid in self.box.uids(f"UID {first}:*", charset=None) if int(uid) >= first], chunks=500)
-        self.box.folder.set(here)
+        here = self.box.folder.get() or "INBOX"
+        for batch in _batches(uids):
+            self._command("MOVE", batch, encode_folder(bins[0]).decode())
+            binned = [each.split()[-1].decode() for each in self.box.client.response("COPYUID")[1] if each]
+            try:
+                self._open(bins[0])
+                self._expunge(binned)
+            finally:
+                self._open(here)
+
+    def _expunge(self, uids: Sequence[str]) -> None:
+        """A plain EXPUNGE erases all that is marked as deleted, so others' marks are lifted meanwhile (RFC 4315)."""
+        if not uids:
+            return
+        self.flag(uids, "\\Deleted")
+        if self._can(b"UIDPLUS"):
+            for batch in _batches(uids):
+                self._command("EXPUNGE", batch)
+            return
+        others = sorted(set(self.search("DELETED")) - set(uids))
+        try:
+            self.flag(others, "\\Deleted", on=False)
+            self.box.expunge()
+        finally:
+            self.flag(others, "\\Deleted")
+
+    def _can(self, *extensions: bytes) -> bool:
+        return all(each in self._capabilities for each in extensions)
+
+    def _code(self, name: str) -> str:
+        return (self.box.client.response(name)[1][-1] or b"").decode("ascii", "replace")
+
+    def _command(self, name: str, *arguments: str) -> list[bytes | tuple[bytes, bytes] | None]:
+        status, lines = self.box.client.uid(name, *arguments)
+        if status != "OK":
+            self.box.client.response(name)  # what came before the refusal would be taken for the next answer
+            raise CommandFailed(f"the server answered {name} with {status} {quotable(lines[-1])}")
+        return list(lines)
 
 
-def _arrival(response: bytes) -> datetime:
-    now, found = datetime.now(UTC), re.search(rb'INTERNALDATE " ?(\d+)-(\w+)-([^"]+)"', response)
+def _batches(uids: Sequence[str]) -> list[str]:
+    """Join UIDs into sets that are short enough for any server's command line."""
+    return [",".join(uids[start : start + _AT_ONCE]) for start in range(0, len(uids), _AT_ONCE)]
+
+
+def _arrival(attributes: bytes) -> datetime:
+    now, found = datetime.now(UTC), re.search(rb'INTERNALDATE " ?(\d+)-(\w+)-([^"]+)"', attributes)
     with contextlib.suppress(ValueError, TypeError):
         if found:
             return min(now, parsedate_to_datetime(b" ".join(found.groups()).decode()))
     return now
 
 
+def described(error: Exception) -> str:
+    """Put one of `FAILURES` into words for the host, with the server's own if it gave any."""
+    match error:
+        case CommandFailed():
+            return str(error)
+        case UnexpectedCommandStatusError():
+            status, lines = error.command_result
+            return f"the server answered {status} {quotable(lines[-1] or b'')}"
+        case imaplib.IMAP4.error():
+            return quotable(str(error))
+    return type(error).__name__
+
+
 @contextlib.contextmanager
 def opened(server: Server) -> Iterator[Mailbox]:
-    """Raises one of `FAILURES`."""
+    """Sign in. This, and each command of the session, may raise one of `FAILURES`."""
     box: BaseMailBox
     if server.security == "none":
         box = MailBoxUnencrypted(server.host, server.port, SECONDS_OF_PATIENCE)

@@ -1,5 +1,6 @@
 """A mail server and the account on it, written as a URL."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import quote, unquote, urlsplit
@@ -54,3 +55,10 @@ class Server:
 
     def __str__(self) -> str:
         return f"{self.host}:{self.port}"
+
+
+def quotable(reply: bytes | str) -> str:
+    """Make a server's reply fit to show the host: one short line, without any token or link code that it repeats."""
+    text = reply.decode("ascii", "replace") if isinstance(reply, bytes) else reply
+    line = " ".join(re.sub(r"[^ -~]", " ", text).split())
+    return re.sub(r"[\w-]{26,}", "...", line)[:220]

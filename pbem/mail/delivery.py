@@ -1,0 +1,116 @@
+"""Hands a finished mail to the outgoing server, and acts on a refusal according to whom it is about."""
+
+import email
+from datetime import datetime, timedelta
+from email import policy
+from smtplib import SMTPAuthenticationError
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from pbem.domains import ascii_address
+from pbem.mail import bounces
+from pbem.mail.config import Config
+from pbem.mail.host import tell_host_daily
+from pbem.mail.wire import domain_keys, smtp
+from pbem.mail.wire.servers import Server
+from pbem.matches import outbox
+from pbem.matches.models import Notice, Seat
+from pbem.matches.outbox import TryLater, Undeliverable
+from pbem.reports.report import Remark
+
+_LONGEST_WAIT, _WORTH_TELLING = timedelta(minutes=15), timedelta(hours=1)
+_SLOW, _REST = timedelta(seconds=10), timedelta(minutes=3)
+_AS_WRITTEN = policy.SMTP.clone(refold_source="none", cte_type="7bit")
+_REFUSED = "even as plain text, "
+"""Begins the error of a notice that the server would not take in any form."""
+_resting: dict[Server, tuple[datetime, str]] = {}
+"""A server that hangs, or refuses our password, is left alone for a while rather than tried for every mail."""
+
+
+def check_not_resting(server: Server | None) -> None:
+    if server in _resting:
+        until, why = _resting[server]
+        if until > timezone.now():
+            raise TryLater(why, until - timezone.now())
+
+
+def hand_over(notice: Notice, server: Server, settled: Config, recipient: str, raw: bytes) -> None:
+    """Send the mail, or its text alone if the whole is refused. Raises `TryLater` or `Undeliverable`."""
+    began = timezone.now()
+    try:
+        try:
+            smtp.send(server, settled.address, ascii_address(recipient), raw)
+        except smtp.ContentRefused as refusal:
+            if not (text := _text_alone(raw, settled)):
+                raise
+            smtp.send(server, settled.address, ascii_address(recipient), text)
+            tell_host_daily(
+                "A mail went without its pictures and files",
+                f"Only the text of a mail to {recipient} was sent, because {refusal}",
+            )
+    except smtp.Rejected as error:
+        bounces.mark(recipient, error.status)
+        raise Undeliverable(f"the address was rejected with status {error.status}") from error
+    except smtp.ContentRefused as error:
+        _report_refused(notice, recipient, error)
+        raise Undeliverable(f"{_REFUSED}{error}") from error
+    except smtp.NotSent as error:
+        is_down = isinstance(error, smtp.Downtime)
+        if is_down and (timezone.now() - began > _SLOW or isinstance(error.__cause__, SMTPAuthenticationError)):
+            _resting[server] = (timezone.now() + _REST, str(error))
+        if error.status.startswith("5") or notice.created < began - _WORTH_TELLING:
+            tell_host_daily(
+                "The outgoing server is holding up mail",
+                f"A mail to {recipient} has not been sent, because {error}",
+                "It is kept and tried again, and no clock starts until its report has gone. "
+                "To see what is waiting, run: pbem mail status. To try the mailbox, run: pbem doctor",
+            )
+        raise TryLater(str(error), _LONGEST_WAIT if is_down and notice.attempts > 7 else None) from error
+
+
+def _text_alone(raw: bytes, settled: Config) -> bytes | None:
+    """Write the mail again without its HTML, pictures and files. Gives None if it has none."""
+    mail = email.message_from_bytes(raw, policy=_AS_WRITTEN)
+    body = mail.get_body(("plain",))
+    if not mail.is_multipart() or body is None:
+        return None
+    note = "The mail server would not take this mail with its pictures and files, so they are left out."
+    text = f"{body.get_content().rstrip()}\n\n{note}\n"
+    name = next(value for header, value in mail.raw_items() if header == "Message-ID")
+    del mail["Message-ID"], mail["DKIM-Signature"]
+    mail.set_raw("Message-ID", name.replace("@", ".text@", 1))
+    mail.clear_content()
+    mail.set_content(text, cte="quoted-printable")
+    if settled.dkim_key:
+        return domain_keys.sign(mail.as_bytes(), settled.domain, settled.dkim_selector, settled.dkim_key.read_bytes())
+    return mail.as_bytes()
+
+
+def _report_refused(notice: Notice, recipient: str, error: smtp.ContentRefused) -> None:
+    tell_host_daily(
+        "The outgoing server refuses a mail",
+        f"A mail to {recipient} has not been sent. Even as plain text, {error}",
+        "It is kept, and its player's clock waits for it. Once the provider will take it, run: pbem mail retry",
+    )
+    if notice.seat and notice.player and notice.status == Notice.Status.YOUR_MOVE:
+        words = (
+            f"It is your move in match {notice.seat.match_id}, but the referee's mail server refused your report. "
+            'Your clock waits for it. Reply "resend" to try again, or ask the host.'
+        )
+        outbox.post(notice.player, Remark([words], subject="Your report could not be sent"))
+
+
+def _refused() -> QuerySet[Notice]:
+    return Notice.objects.filter(channel="mail", state=Notice.State.FAILED, error__startswith=_REFUSED)
+
+
+def is_report_refused(seat: Seat) -> bool:
+    """Whether our own server has refused the report that asks this side for its move."""
+    asking = _refused().filter(seat=seat, tenure=seat.tenure, step=seat.match.steps, status=Notice.Status.YOUR_MOVE)
+    return asking.exists()
+
+
+def retry_refused() -> int:
+    """Queue again the mails that were refused for their size or content, and give their number."""
+    return _refused().update(state=Notice.State.DUE, due=timezone.now(), attempts=0)
