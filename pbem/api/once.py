@@ -2,19 +2,17 @@
 
 import hashlib
 from collections.abc import Callable
-from datetime import timedelta
 
 import msgspec
 from django.db import transaction
-from django.utils import timezone
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
-from pbem.api.models import KeptAnswer
+from pbem.api import kept_answers
 from pbem.api.wire import Conflict
 from pbem.matches.keys import site_vault
 
-HEADER, MOST_IN_KEY, LIFE = "Idempotency-Key", 200, timedelta(days=1)
+HEADER, MOST_IN_KEY = "Idempotency-Key", 200
 
 
 def at_most_once(request: Request, do: Callable[[], object]) -> object:
@@ -26,16 +24,10 @@ def at_most_once(request: Request, do: Callable[[], object]) -> object:
         raise ParseError(f"An {HEADER} may have {MOST_IN_KEY} characters at most.")
     name = _hash([request.user.pk, key])
     asked = _hash([request.get_full_path(), request.data])
-    KeptAnswer.objects.filter(created__lt=timezone.now() - LIFE).delete()
-    vault = site_vault()
     with transaction.atomic():
-        kept, is_new = KeptAnswer.objects.get_or_create(key=name)
-        if is_new:
-            answer = do()
-            kept.sealed = vault.seal(f"answer {name}", msgspec.json.encode([asked, answer]))
-            kept.save()
-            return answer
-    first_asked, answer = msgspec.json.decode(vault.open(f"answer {name}", kept.sealed))
+        kept = kept_answers.at_most_once(name, site_vault(), lambda: msgspec.json.encode([asked, do()]))
+    assert kept is not None
+    first_asked, answer = msgspec.json.decode(kept)
     if first_asked != asked:
         raise Conflict(f"That {HEADER} has been used for a different request.")
     return answer

@@ -85,7 +85,7 @@ def viewing_of(request: HttpRequest, code: str) -> Viewing | None:
 
 
 def match_view(*methods: str) -> Callable[[View], View]:
-    """A match that may not be seen looks just like one that does not exist. A refusal is shown on the match's page."""
+    """A match that may not be seen looks just like one that does not exist. A refusal is shown beside its form."""
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -101,11 +101,18 @@ def match_view(*methods: str) -> Callable[[View], View]:
                 return view(request, viewing, **more)
             except Refused as refusal:
                 complain(request, refusal)
-                return HttpResponseRedirect(viewing.url())
+                return HttpResponseRedirect(_page_of_form(request, viewing))
 
         return guarded
 
     return decorate
+
+
+def _page_of_form(request: HttpRequest, viewing: Viewing) -> str:
+    """Return the match's page that the form was posted from, or else its main page."""
+    page = request.headers.get("Referer", "").removeprefix(request.build_absolute_uri("/")[:-1])
+    is_of_match = request.method == "POST" and page.startswith(reverse("web:match", args=[viewing.match.id]))
+    return page if is_of_match else viewing.url()
 
 
 def complain(request: HttpRequest, refusal: Refused) -> None:

@@ -7,3 +7,10 @@ for (const input of document.querySelectorAll("[data-time-zone]")) {
 for (const input of document.querySelectorAll("[data-random]")) {
   input.value ||= [...crypto.getRandomValues(new Uint32Array(4))].map((number) => number.toString(36)).join(" ");
 }
+
+// A page that the Back button brings out of the browser's memory has spent keys: its forms would get their old answers.
+addEventListener("pageshow", ({ persisted }) => {
+  for (const key of persisted ? document.querySelectorAll("[name=form_key]") : []) {
+    key.value = `${key.value.split(".")[0]}.${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
+  }
+});
