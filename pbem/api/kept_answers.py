@@ -1,4 +1,4 @@
-"""Do a request's work once, and keep its answer for the repeats. The API's idempotency keys and the forms share this."""
+"""Do a request's work once, and keep its answer for the repeats. The API and the web's forms share this."""
 
 import time
 from collections.abc import Callable
