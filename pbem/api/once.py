@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Callable
 
 import msgspec
-from django.db import transaction
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 from pbem.api import kept_answers
 from pbem.api.wire import Conflict
 from pbem.matches.keys import site_vault
+from pbem.matches.unlocked import atomically
 
 HEADER, MOST_IN_KEY = "Idempotency-Key", 200
 
@@ -24,8 +24,8 @@ def at_most_once(request: Request, do: Callable[[], object]) -> object:
         raise ParseError(f"An {HEADER} may have {MOST_IN_KEY} characters at most.")
     name = _hash([request.user.pk, key])
     asked = _hash([request.get_full_path(), request.data])
-    with transaction.atomic():
-        kept = kept_answers.at_most_once(name, site_vault(), lambda: msgspec.json.encode([asked, do()]))
+    vault = site_vault()
+    kept = atomically(lambda: kept_answers.at_most_once(name, vault, lambda: msgspec.json.encode([asked, do()])))
     assert kept is not None
     first_asked, answer = msgspec.json.decode(kept)
     if first_asked != asked:
