@@ -1,9 +1,12 @@
 """Headers as careless programs write them."""
 
+import base64
+
 import pytest
 
+from pbem.mail import inbox
 from pbem.mail.reader import mime
-from tests.mail.correspondence import RED, post, reply_address, status_of
+from tests.mail.correspondence import RED, reply_address, sent, status_of
 from tests.matches import playing
 
 SPELLINGS = [
@@ -44,18 +47,26 @@ def test_several_addresses_stay_several():
     assert mime.addresses(head, "To", "Cc") == [f"{name}@example.org" for name in "abcd"]
 
 
-def test_a_reply_is_carried_out_whatever_its_headers(match, laying):
+@pytest.mark.parametrize("way", ["mailbox", "webhook"])
+def test_a_reply_is_carried_out_whatever_its_headers(match, laying, client, settings, way):
+    def by_webhook(raw):
+        headers = {"Authorization": f"Basic {base64.b64encode(b'club:secret').decode()}"}
+        client.post("/mail/inbound/postmark/", {"RawEmail": raw.decode()}, "application/json", headers=headers)
+
+    settings.ANYMAIL = {"WEBHOOK_SECRET": "club:secret"}
     to = reply_address(laying[RED])
     heads = [f"From: {each.format(RED)}\nTo: {each.format(to)}" for each in SPELLINGS[:2] + SPELLINGS[-3:]]
     heads += [
-        f"From : {RED}\nTo : {to}",
-        f"Subject: a line that was\nbadly folded\nFrom: {RED}\nTo: undisclosed-recipients:;\nCc: <>, {to}",
+        f"From: {RED}\nTo: undisclosed-recipients:;\nCc: <>, {to}",
         f"From: {RED}\nFrom: Red <{RED}>\nTo: {to.replace('+', '%2B')}",
     ]
+    if way == "mailbox":  # Anymail parses a webhook's mail first, and takes these for the body
+        heads += [f"From : {RED}\nTo : {to}", f"Subject: a line that was\nbadly folded\nFrom: {RED}\nTo: {to}"]
     names = ["<>", "<>", "", "", "<@>", "<[a]@b", "<a..b@.>", "<.a.@b..c> (é", "<a@b> <c@d>", "=?x?b?=?="]
     heads += [f"From: {RED}\nTo: {to}\nMessage-ID: {name}" for name in names]
     for number, head in enumerate(heads):
         order = f"lay 070{number % 2 + 1}"
         raw = f"{head}\nDate: day {number}\n\n{order}\n".replace("\n", "\r\n").encode()
-        assert [status_of(each) for each in post(raw)] == ["waiting"], head
+        (by_webhook if way == "webhook" else inbox.receive)(raw)
+        assert [status_of(each) for each in sent()] == ["waiting"], head
         assert playing.window(match, "a").briefing.queued == [order], head
