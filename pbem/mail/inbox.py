@@ -39,25 +39,22 @@ def receive(
     if kind == "bounce" and (known is None or declared_kind(head, return_path)):
         return bounces.take(raw, token)
     if kind:
-        if token and known == token.player and _has_orders(raw, token.player):
+        if token and not is_ours(sender, config().address) and _has_orders(raw, token.player):
             unanswered.looked_automatic(token.player)
         return token is not None
     player = token.player if token else known
-    if player is None or not player.is_active or not (token or _is_request(raw, head, recipients, player)):
+    if player is None or not player.is_active or not (token or _is_request(raw, head, player)):
         return token is not None
+    ours = [each for each in (*recipients, *mime.addresses(head, "To")) if is_ours(each, config().address)]
+    if not token and any("+" in address for address in ours):
+        unanswered.wrong_token(player)
+        return False
     _store(raw, head, player, token, sender, received or timezone.now(), is_own_address=known == player)
     return True
 
 
-def _is_request(raw: bytes, head: Message, recipients: Sequence[str], player: Player) -> bool:
-    """Without a token, a member's mail may be meant for the host. It is ours if it has a command or stray orders.
-
-    So is a reply to our mail from a program that ignores `Reply-To`. A wrong token gets no answer at all.
-    """
-    if any(
-        "+" in address for address in (*recipients, *mime.addresses(head, "To")) if is_ours(address, config().address)
-    ):
-        return False
+def _is_request(raw: bytes, head: Message, player: Player) -> bool:
+    """Without a token, a member's mail may be meant for the host. It is ours if it replies to ours, or has orders."""
     is_reply = bounces.OUR_MESSAGE_ID.search(mime.header(head, "In-Reply-To").encode())
     return bool(is_reply) or _has_orders(raw, player)
 
@@ -74,10 +71,17 @@ def _store(
     whose = f"{player.pk} {'' if is_own_address else sender} "
     mail = Mail(player=player, token=token, sender=sender, received=at, too_large=len(raw) > mime.MOST_BYTES)
     mail.digest = hashlib.sha256(whose.encode() + name).hexdigest()
-    kept = re.split(rb"\r?\n\r?\n", raw[:200_000], maxsplit=1)[0] if mail.too_large else raw
-    mail.sealed = _vault(mail).seal(f"mail {mail.digest}", kept)
+    headers = re.split(rb"\r?\n\r?\n", raw[:200_000], maxsplit=1)[0]
+    # Keyed, since a plain hash of a short mail would let its orders be guessed.
+    mail.fingerprint = tokens.secret(
+        "body", hashlib.sha256(raw[len(headers) :].translate(None, b" \t\r\n")).hexdigest(), 26
+    )
+    mail.sealed = _vault(mail).seal(f"mail {mail.digest}", headers if mail.too_large else raw)
     Mail.objects.bulk_create([mail], ignore_conflicts=True)
-    work.hasten("read", Mail.objects.values_list("pk", flat=True).get(digest=mail.digest))
+    first = Mail.objects.only("token", "fingerprint").get(digest=mail.digest)
+    if first.fingerprint not in ("", mail.fingerprint) or (token and first.token_id != token.pk):
+        unanswered.taken_for_a_copy(player)
+    work.hasten("read", first.pk)
 
 
 def _vault(mail: Mail) -> Vault:

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from pbem.accounts.models import Player
@@ -19,9 +18,7 @@ PAUSE = timedelta(minutes=15)
 
 def notices_today(player: Player, subject: str) -> list[Notice]:
     """Return the last day's plain mails to the player whose subject begins so."""
-    recent: QuerySet[Notice] = Notice.objects.filter(
-        player=player, seat=None, channel="mail", created__gt=timezone.now() - DAY
-    )
+    recent = Notice.objects.filter(player=player, seat=None, channel="mail", created__gt=timezone.now() - DAY)
     return [notice for notice in recent.order_by("pk") if outbox.remark_of(notice).subject.startswith(subject)]
 
 
@@ -59,8 +56,29 @@ def looked_automatic(player: Player) -> None:
     tell(
         player,
         "Your orders looked like automatic mail",
-        "A mail from you had orders in it, but its subject or headers marked it as an automatic reply, a bounce or "
-        "list mail. Nothing was done.",
+        "A reply to one of your mails had orders in it, but its subject or headers marked it as an automatic "
+        "reply, a bounce or list mail. Nothing was done with it.",
         "If you wrote it, reply to the report again. Keep its subject, and write to the referee alone.",
+        after=PAUSE,
+    )
+
+
+def wrong_token(player: Player) -> None:
+    tell(
+        player,
+        "Your mail went to an unknown reply address",
+        "A mail from you went to a reply address that we do not know. It may have been cut short. Nothing was done.",
+        'Reply to the latest report. To get it again, reply "resend" to this mail.',
+        after=PAUSE,
+    )
+
+
+def taken_for_a_copy(player: Player) -> None:
+    tell(
+        player,
+        "Your mail was taken for a copy",
+        "A mail from you had the Message-ID of an earlier one, but other text or another reply address. "
+        "Only the earlier one counted.",
+        "If you meant it, write a new reply to the report. Editing a sent mail can keep its Message-ID.",
         after=PAUSE,
     )

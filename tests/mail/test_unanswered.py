@@ -59,3 +59,20 @@ def test_mail_beyond_a_cap_brings_one_notice(moving, monkeypatch, cap):
 def test_a_reply_that_ignores_reply_to_is_answered_whatever_it_says(moving):
     (refusal,) = post(reply(moving, "Go north, everybody", to="referee@example.org"))
     assert (refusal["To"], status_of(refusal)) == (RED, "refused")
+
+
+def test_a_damaged_reply_address_is_reported_to_the_registered_one(match, moving):
+    assert post(reply(moving, "move R1 to 0303", to=reply_address(moving)[:30] + "@example.org")) == []
+    (told,) = sent_later()
+    assert (told["To"], "unknown reply address" in told["Subject"]) == (RED, True)
+    assert Match.objects.get().receipt == match.receipt
+
+
+def test_other_orders_under_a_used_message_id_are_reported_and_a_true_copy_is_not(match, laying):
+    first, second = reply(laying[RED], "lay 0701"), reply(laying[RED], "lay 0702")
+    second.replace_header("Message-ID", first["Message-ID"])
+    post(first)
+    assert post(b"Received: by another way\r\n" + first.as_bytes().replace(b"\n", b"\r\n")) + sent_later() == []
+    assert post(second) == []
+    assert [each["Subject"] for each in sent_later()] == ["Your mail was taken for a copy"]
+    assert playing.window(match, "a").briefing.queued == ["lay 0701"]
