@@ -5,23 +5,29 @@ import re
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.dispatch import Signal
 from django.utils import timezone
 
 from pbem.accounts.models import Address, Player
 from pbem.domains import spellings
 from pbem.mail.config import config
-from pbem.mail.host import tell_host
+from pbem.mail.host import tell_host, tell_host_daily
 from pbem.mail.models import Correspondent, Token
-from pbem.mail.reader.kinds import bounce_in
-from pbem.matches.models import Notice
+from pbem.mail.reader.kinds import bounce_in, refusal_in
+from pbem.mail.wire import smtp
+from pbem.matches.models import Notice, Seat
 
 log = logging.getLogger(__name__)
 
 HOLD, BETWEEN_HOLDS = timedelta(days=3), timedelta(days=30)
 """A player can make their own mail bounce, so holds are both short and rare."""
 QUOTA_WAIT = timedelta(hours=1)
-_MOST_RESENDS = 48
+_MOST_RESENDS, _MOST_AFTER_REFUSAL = 48, 5
+AS_TEXT = "to go as plain text: "
+"""Begins the error of a notice that came back for its size or content."""
+GIVEN_UP = "given up: "
+"""Begins the error of a notice that has failed through no fault of its address."""
 OUR_MESSAGE_ID = re.compile(rb"<pbem\.([0-9a-f]{32})[.@]")
 
 address_bounced = Signal()
@@ -43,12 +49,53 @@ def take(raw: bytes, token: Token | None) -> bool:
     if notice is None and player is None:
         return False
     bounce = bounce_in(raw)
-    if bounce.verdict == "our-quota" and notice:
-        again = Notice.objects.filter(pk=notice.pk, state=Notice.State.SENT, attempts__lt=_MOST_RESENDS)
-        again.update(state=Notice.State.DUE, due=timezone.now() + QUOTA_WAIT, error="our account is over its quota")
+    if bounce.verdict == "news":
+        return True
+    recipient = (notice and notice.address) or (player.email if player else "")
+    reply = refusal_in(raw)
+    fault = smtp.refusal("DATA", *reply) if reply else None
+    if notice and bounce.verdict == "our-quota":
+        _send_again(notice, recipient, "our account is over its quota", QUOTA_WAIT, _MOST_RESENDS)
+    elif notice and isinstance(fault, smtp.Downtime):
+        _send_again(notice, recipient, str(fault), QUOTA_WAIT, _MOST_AFTER_REFUSAL)
+    elif notice and isinstance(fault, smtp.ContentRefused):
+        _send_again(notice, recipient, f"{AS_TEXT}{fault}", timedelta(0), _MOST_AFTER_REFUSAL)
     elif bounce.verdict == "failed":
-        mark((notice and notice.address) or (player.email if player else ""), bounce.status)
+        mark(recipient, bounce.status)
     return True
+
+
+@transaction.atomic
+def _send_again(notice: Notice, recipient: str, why: str, wait: timedelta, most_attempts: int) -> None:
+    """Deal with a bounce that is about us or about the mail, for which the address is not to blame."""
+    row = Notice.objects.filter(pk=notice.pk, state=Notice.State.SENT)
+    if notice.attempts < most_attempts:
+        if row.update(state=Notice.State.DUE, due=timezone.now() + wait, error=why[:300]):
+            _forget_reported(notice)
+    else:
+        row.update(state=Notice.State.FAILED, error=f"{GIVEN_UP}{why.removeprefix(AS_TEXT)}"[:300])
+    # A mail that goes again at once costs the player no time.
+    if notice.seat and notice.player and (wait or notice.attempts > 1):
+        _hold_clocks(notice.player)
+    tell_host_daily(
+        "Mail is coming back, and not for its address",
+        f"A mail to {recipient} came back, because {why.removeprefix(AS_TEXT)}",
+        f"It is tried up to {most_attempts} times. To see what is waiting or has failed, run: pbem mail status. "
+        "To send again what has failed, run: pbem mail retry",
+    )
+
+
+def _forget_reported(notice: Notice) -> None:
+    """Have the side's latest news told again, if this notice told it."""
+    told = Seat.objects.filter(pk=notice.seat_id or 0, tenure=notice.tenure, reported_from__lt=notice.step)
+    told.update(reported_to=F("reported_from"))
+
+
+def _hold_clocks(player: Player) -> None:
+    now, last = timezone.now(), Correspondent.of(player).held_since
+    if not (last and last > now - BETWEEN_HOLDS):
+        Correspondent.objects.update_or_create(player=player, defaults={"held_since": now})
+        address_bounced.send(Address, player=player, until=now + HOLD)
 
 
 @transaction.atomic
@@ -58,10 +105,8 @@ def mark(email: str, status: str) -> None:
         return
     player = Address.objects.get(email=email).player
     log.warning("mail to player %s bounces (%s)", player.pk, status or "no status")
-    last = Correspondent.of(player).held_since
-    if email == player.email and not (last and last > timezone.now() - BETWEEN_HOLDS):
-        Correspondent.objects.update_or_create(player=player, defaults={"held_since": timezone.now()})
-        address_bounced.send(Address, player=player, until=held_until(player))
+    if email == player.email:
+        _hold_clocks(player)
     if config().host_address != email:
         tell_host(
             f"Mail to {player.name} bounces",

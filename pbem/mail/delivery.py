@@ -22,8 +22,6 @@ from pbem.reports.report import Remark
 _LONGEST_WAIT, _WORTH_TELLING = timedelta(minutes=15), timedelta(hours=1)
 _SLOW, _REST = timedelta(seconds=10), timedelta(minutes=3)
 _AS_WRITTEN = policy.SMTP.clone(refold_source="none", cte_type="7bit")
-_REFUSED = "even as plain text, "
-"""Begins the error of a notice that the server would not take in any form."""
 _resting: dict[Server, tuple[datetime, str]] = {}
 """A server that hangs, or refuses our password, is left alone for a while rather than tried for every mail."""
 
@@ -38,6 +36,8 @@ def check_not_resting(server: Server | None) -> None:
 def hand_over(notice: Notice, server: Server, settled: Config, recipient: str, raw: bytes) -> None:
     """Send the mail, or its text alone if the whole is refused. Raises `TryLater` or `Undeliverable`."""
     began = timezone.now()
+    if notice.error.startswith(bounces.AS_TEXT):
+        raw = _text_alone(raw, settled) or raw
     try:
         try:
             smtp.send(server, settled.address, ascii_address(recipient), raw)
@@ -54,7 +54,7 @@ def hand_over(notice: Notice, server: Server, settled: Config, recipient: str, r
         raise Undeliverable(f"the address was rejected with status {error.status}") from error
     except smtp.ContentRefused as error:
         _report_refused(notice, recipient, error)
-        raise Undeliverable(f"{_REFUSED}{error}") from error
+        raise Undeliverable(f"{bounces.GIVEN_UP}{error}") from error
     except smtp.NotSent as error:
         is_down = isinstance(error, smtp.Downtime)
         if is_down and (timezone.now() - began > _SLOW or isinstance(error.__cause__, SMTPAuthenticationError)):
@@ -102,7 +102,7 @@ def _report_refused(notice: Notice, recipient: str, error: smtp.ContentRefused) 
 
 
 def _refused() -> QuerySet[Notice]:
-    return Notice.objects.filter(channel="mail", state=Notice.State.FAILED, error__startswith=_REFUSED)
+    return Notice.objects.filter(channel="mail", state=Notice.State.FAILED, error__startswith=bounces.GIVEN_UP)
 
 
 def is_report_refused(seat: Seat) -> bool:
@@ -112,5 +112,5 @@ def is_report_refused(seat: Seat) -> bool:
 
 
 def retry_refused() -> int:
-    """Queue again the mails that were refused for their size or content, and give their number."""
+    """Queue again the mails that were given up through no fault of their address, and give their number."""
     return _refused().update(state=Notice.State.DUE, due=timezone.now(), attempts=0)

@@ -20,7 +20,7 @@ def tell_host(subject: str, *paragraphs: str) -> None:
 
 def tell_host_daily(subject: str, *paragraphs: str) -> None:
     """Tell the host of a lasting fault, unless a mail with this subject is on its way or is less than a day old."""
-    log.warning("%s. %s", subject, paragraphs[0])
+    log.warning("%s", subject)  # the paragraphs may name a player
     if not (address := config().host_address):
         return
     news = Notice.objects.filter(address=address, seat=None)

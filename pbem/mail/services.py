@@ -64,7 +64,8 @@ def collect(server: Server) -> int:
     try:
         with imap.opened(server) as mailbox:
             collector = Collector(mailbox, left_before)
-            taken = collector.collect(_take_collected)
+            # A mail that fails twice must not hold up everybody's.
+            taken = collector.collect(_take_collected, in_order=not last.error)
             if collector.has_read_all:
                 row.update(complete_to=began)
             collector.clear_sent()

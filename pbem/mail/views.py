@@ -25,7 +25,8 @@ def webhook(request: HttpRequest, provider: str) -> HttpResponse:
         raise Http404
     from anymail import signals, urls
 
-    view = next((each.callback for each in urls.urlpatterns if each.name == f"{provider}_inbound_webhook"), None)
+    names = (f"{provider}_inbound_webhook", f"{provider}_webhook")  # Mandrill has one webhook for everything
+    view = next((each.callback for each in urls.urlpatterns if each.name in names), None)
     if view is None:
         raise Http404
     signals.inbound.connect(_take)

@@ -104,6 +104,13 @@ def calendar(player: Player) -> bytes:
     import icalendar  # it is slow to load, and only this needs it
 
     feed = icalendar.Calendar({"PRODID": "-//pbem//deadlines//EN", "VERSION": "2.0", "X-WR-CALNAME": "pbem deadlines"})
+    # A calendar must have a component (RFC 5545, 3.6), and a time zone is one that shows nothing.
+    zone, standard = icalendar.Timezone({"TZID": "UTC"}), icalendar.TimezoneStandard()
+    standard.add("dtstart", datetime(1970, 1, 1))
+    standard.add("tzoffsetfrom", timedelta(0))
+    standard.add("tzoffsetto", timedelta(0))
+    zone.add_component(standard)
+    feed.add_component(zone)
     for item in agenda(player):
         if item.due:
             entry = icalendar.Event({"UID": f"{item.key}-{player.pk}@pbem", "TRANSP": "TRANSPARENT"})

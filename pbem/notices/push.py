@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -13,10 +14,12 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from msgspec import Meta, Struct
-from py_vapid import Vapid02
+from py_vapid import jwt
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
+from pbem.domains import ascii_domain
+from pbem.mail.config import config
 from pbem.matches.keys import site_vault
 from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, Undeliverable
@@ -26,6 +29,7 @@ from pbem.notices.nudges import Gone, hand_over, nudge_of
 
 MOST_BROWSERS = 5
 _KEPT_SECONDS, _SIGNED_SECONDS = 3 * 24 * 3600, 12 * 3600
+_PUBLIC_DOMAIN = re.compile(r".+\.(?!(?:localhost|localdomain|local|lan|home|arpa|internal|invalid|test)$)[a-z][\w-]+")
 Encoded = Annotated[str, Meta(max_length=100, description="In base64url.")]
 
 
@@ -72,11 +76,12 @@ def subscribe(player: Player, subscription: PushSubscription) -> None:
 
 
 def send(notice: Notice) -> None:
-    """One browser's trouble does not keep it from the others. If they get it again, it replaces itself."""
+    """Send the nudge to each browser that has not had it, so that one's trouble does not make the others ring again."""
     failures: list[Exception] = []
-    for browser in Browser.objects.filter(player=notice.player):
+    for browser in Browser.objects.filter(player=notice.player).exclude(last_notice=notice.key):
         try:
             _send_to(browser, notice)
+            Browser.objects.filter(pk=browser.pk).update(last_notice=notice.key)
         except Gone:
             browser.delete()
         except (TryLater, Undeliverable) as failure:
@@ -94,6 +99,17 @@ def _send_to(browser: Browser, notice: Notice) -> None:
         auth_secret=_decoded(to.keys.auth),
     )
     service, expires = urlsplit(to.endpoint), int(timezone.now().timestamp()) + _SIGNED_SECONDS
-    claims = {"aud": f"{service.scheme}://{service.netloc}", "sub": f"mailto:{settings.PBEM_ADDRESS}", "exp": expires}
+    claims = {"aud": f"{service.scheme}://{service.netloc}", "exp": expires, **_contact()}
     headers = {"Content-Encoding": "aes128gcm", "Content-Type": "application/octet-stream", "TTL": str(_KEPT_SECONDS)}
-    hand_over(notice, to.endpoint, body, headers | Vapid02(_site_key(), conf={"no-strict": True}).sign(claims))
+    headers["Authorization"] = f"vapid t={jwt.sign(claims, _site_key())},k={public_key()}"
+    hand_over(notice, to.endpoint, body, headers)
+
+
+def _contact() -> dict[str, str]:
+    """Give the claim that says how to reach us, if there is a way. Apple refuses a name such as localhost."""
+    address, site = config().address, urlsplit(settings.PBEM_PUBLIC_URL)
+    if _PUBLIC_DOMAIN.fullmatch(address.rpartition("@")[2]):
+        return {"sub": f"mailto:{address}"}
+    if _PUBLIC_DOMAIN.fullmatch(site.hostname or ""):
+        return {"sub": f"https://{ascii_domain(site.hostname or '')}"}
+    return {}

@@ -5,9 +5,13 @@ import grp
 import imaplib
 import os
 import pwd
+import re
 import shutil
+import socket
+import socketserver
 import subprocess
 import tempfile
+import threading
 from pathlib import Path
 
 from aiosmtpd.controller import Controller
@@ -132,6 +136,49 @@ class Dovecot:
             return [piece[1] for piece in pieces if isinstance(piece, tuple)]
 
 
+class Quirks(socketserver.ThreadingTCPServer):
+    """Stands in front of Dovecot, and answers as other IMAP servers do.
+
+    A command that matches a pattern in `answers` gets that answer, with its tag for TAG, and goes no further.
+    Each pattern in `edits` is replaced in the lines that Dovecot sends.
+    """
+
+    daemon_threads = True
+
+    def __init__(self, dovecot):
+        super().__init__(("127.0.0.1", 0), None)
+        self.dovecot, self.answers, self.edits, self.commands = dovecot, {}, {}, []
+        threading.Thread(target=self.serve_forever, args=[0.01]).start()
+
+    def url(self, user):
+        return self.dovecot.url(user).replace(f":{self.dovecot.port}", f":{self.server_address[1]}")
+
+    def __exit__(self, *error):
+        self.shutdown()
+        self.server_close()
+
+    def finish_request(self, client, address):
+        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        with socket.create_connection(("127.0.0.1", self.dovecot.port)) as server, contextlib.suppress(OSError):
+            threading.Thread(target=self._pass_answers, args=(server, client), daemon=True).start()
+            for line in client.makefile("rb"):
+                tag, _, command = line.decode("latin-1").strip().partition(" ")
+                self.commands.append(command)
+                answer = next((said for asked, said in self.answers.items() if re.search(asked, command)), None)
+                if answer:
+                    client.sendall(f"{answer.replace('TAG', tag)}\r\n".encode())
+                else:
+                    server.sendall(line)
+            server.shutdown(socket.SHUT_RDWR)
+
+    def _pass_answers(self, server, client):
+        with contextlib.suppress(OSError), server.makefile("rb") as lines:
+            for line in lines:
+                for old, new in self.edits.items():
+                    line = re.sub(old, new, line)
+                client.sendall(line)
+
+
 class _Tolerant(Controller):
     """Takes long lines, as real providers do."""
 
@@ -139,12 +186,21 @@ class _Tolerant(Controller):
         return type("Session", (SMTP,), {"line_length_limit": 1 << 20})(self.handler, **self.SMTP_kwargs)
 
 
+def _reply(refusal, given):
+    return refusal(given) if callable(refusal) else refusal
+
+
 class Postbox:
-    """An SMTP server that keeps what it is given, or answers `refusal` to DATA or `rcpt_refusal` to RCPT."""
+    """An SMTP server that keeps what it is given.
+
+    It answers `refusal` to DATA, and `ehlo_refusal`, `mail_refusal` or `rcpt_refusal` to those commands. Each is a
+    reply, or a function that gives one or None for the mail, name or address. Like a strict server, it wants to be
+    greeted by a full name or an IP address.
+    """
 
     def __init__(self, **options):
         self.port, self.mails, self._options = free_port(), [], options
-        self.refusal = self.rcpt_refusal = None
+        self.refusal = self.ehlo_refusal = self.mail_refusal = self.rcpt_refusal = None
 
     def url(self, account=""):
         return f"smtp://{account}127.0.0.1:{self.port}"
@@ -172,14 +228,25 @@ class Postbox:
     def __exit__(self, *error):
         self.stop()
 
+    async def handle_EHLO(self, server, session, envelope, name, responses):
+        session.host_name = name
+        return [refusal] if (refusal := _reply(self.ehlo_refusal, name)) else responses
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        envelope.mail_from = address
+        return _reply(self.mail_refusal, address) or "250 OK"
+
     async def handle_RCPT(self, server, session, envelope, address, options):
+        if "." not in session.host_name:
+            return f"504 5.5.2 <{session.host_name}>: Helo command rejected: need fully-qualified hostname"
         envelope.rcpt_tos.append(address)
-        return self.rcpt_refusal or "250 OK"
+        return _reply(self.rcpt_refusal, address) or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
-        if not self.refusal:
-            self.deliver(envelope)
-        return self.refusal or "250 OK"
+        if refusal := _reply(self.refusal, envelope.content):
+            return refusal
+        self.deliver(envelope)
+        return "250 OK"
 
     def deliver(self, envelope):
         self.mails.append((envelope.rcpt_tos, envelope.content))

@@ -8,10 +8,10 @@ import pytest
 
 from pbem.mail import boot
 from pbem.mail.config import Config
-from pbem.mail.doctor import examine
+from pbem.mail.doctor import choose_tokens, examine
 from pbem.mail.providers import provider_of
 from pbem.mail.wire.servers import Server
-from tests.mail.servers import PASSWORD, Dovecot, Provider
+from tests.mail.servers import PASSWORD, Dovecot, Provider, Quirks
 from tests.servers import PBEM, free_port, host_environment
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
@@ -104,6 +104,64 @@ def test_encrypted_connections_work_and_certificates_are_checked(dovecot, monkey
         assert problems(config).count("cannot be trusted") == 2
         monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.certificate))
         assert not problems(config)
+
+
+@pytest.mark.system
+def test_the_doctor_shows_what_a_server_answered(healthy, provider, dovecot):
+    provider.ehlo_refusal = "421 4.7.0 Try again later, closing connection. (EHLO)"
+    assert provider.ehlo_refusal in problems(healthy)
+    provider.ehlo_refusal, provider.rcpt_refusal = None, "550 5.1.8 Sender address rejected: Domain not found"
+    assert provider.rcpt_refusal in problems(healthy)
+    assert "Authentication failed" in problems(replace(healthy, imap=replace(healthy.imap, password="wrong")))
+    provider.rcpt_refusal = None
+    with Quirks(dovecot) as quirks:
+        quirks.answers["FETCH"] = "TAG NO [UNAVAILABLE] Server error"
+        assert "NO [UNAVAILABLE] Server error" in problems(replace(healthy, imap=Server.of("imap", quirks.url("club"))))
+
+
+@pytest.mark.system
+def test_the_test_mail_chooses_where_tokens_travel_and_leaves_nothing_behind(provider, dovecot):
+    with Quirks(dovecot) as quirks:
+        quirks.answers["SEARCH.*HEADER"] = "TAG BAD Not supported"
+        config = Config("probe@example.org", Server.of("smtp", provider.url()), Server.of("imap", quirks.url("probe")))
+        dovecot.put("probe", b"Subject: private\r\n\r\n")
+        assert choose_tokens(config, 1) == "address"
+        provider.drops_tags = True
+        assert choose_tokens(config, 0) == "thread"
+        provider.rcpt_refusal = lambda address: "+" in address and "550 Requested action not taken: mailbox unavailable"
+        assert choose_tokens(config, 1) == "thread"
+        assert "mailbox unavailable). Set PBEM_TOKENS=thread" in problems(config)
+        provider.rcpt_refusal = None
+        provider.refusal = lambda raw: (
+            b"To: probe+" in raw and dovecot.put("probe", b"Subject: Undelivered\r\n\r\n" + raw)
+        )
+        assert "(it bounced)" in problems(config)
+        provider.refusal = "550 Try again later"
+        assert choose_tokens(config, 1) == "thread"
+    assert (dovecot.mails("probe"), dovecot.mails("probe", "Sent")) == ([b"Subject: private\r\n\r\n"], [])
+
+
+@pytest.mark.parametrize(
+    ("domains", "imap", "smtp"),
+    [
+        ("yahoo.co.uk yahoo.de yahoo.com.au rocketmail.com", "imap.mail.yahoo.com:993", "smtp.mail.yahoo.com:465"),
+        ("yahoo.co.jp", "imap.mail.yahoo.co.jp:993", "smtp.mail.yahoo.co.jp:465"),
+        ("mac.com me.com icloud.com", "imap.mail.me.com:993", "smtp.mail.me.com:587"),
+        ("aol.co.uk aim.com", "imap.aol.com:993", "smtp.aol.com:465"),
+        ("gmx.de gmx.eu gmx.org", "imap.gmx.net:993", "mail.gmx.net:465"),
+        ("gmx.com gmx.co.uk gmx.fr", "imap.gmx.com:993", "mail.gmx.com:465"),
+        ("fastmail.co.uk", "imap.fastmail.com:993", "smtp.fastmail.com:465"),
+        ("web.de", "imap.web.de:993", "smtp.web.de:587"),
+        ("straße.de", "imap.xn--strae-oqa.de:993", "smtp.xn--strae-oqa.de:465"),
+    ],
+)
+def test_a_providers_servers_are_known_for_each_of_its_domains(domains, imap, smtp):
+    assert {(provider_of(each).imap, provider_of(each).smtp) for each in domains.split()} == {(imap, smtp)}
+
+
+def test_only_icloud_wants_half_the_address_for_imap():
+    users = [provider_of(domain).imap_user(f"club@{domain}") for domain in ("mac.com", "gmx.de")]
+    assert users == ["club", "club@gmx.de"]
 
 
 def test_providers_are_known_by_address_and_by_server():

@@ -5,10 +5,9 @@ import pytest
 
 from games.kit.errors import Refused
 from pbem.mail.reader.mime import MOST_BYTES
-from pbem.mail.wire import domain_keys, openpgp, smtp
+from pbem.mail.wire import domain_keys, openpgp
 from pbem.mail.wire.listener import Listener
 from pbem.mail.wire.servers import Server
-from tests.mail.servers import Postbox
 from tests.mail.signing import Keyholder, domain_key, stand_in_dns
 from tests.mail.words import mail, reading
 from tests.servers import free_port
@@ -27,32 +26,6 @@ def test_a_bad_url_is_explained_without_its_password(url):
     with pytest.raises(Refused, match="PBEM_SMTP_URL must") as caught:
         Server.of("smtp", url)
     assert "hunter2" not in str(caught.value)
-
-
-@pytest.mark.parametrize(
-    ("stage", "answer", "meaning"),
-    [
-        ("refusal", "550 5.4.5 Daily user sending limit exceeded", smtp.Downtime),
-        ("rcpt_refusal", "550 5.4.5 Daily user sending limit exceeded", smtp.Downtime),
-        ("rcpt_refusal", "554 5.7.1 Relay access denied", smtp.Downtime),
-        ("rcpt_refusal", "550 5.1.1 No such user", smtp.Rejected),
-        ("rcpt_refusal", "450 4.2.0 Greylisted", smtp.Deferred),
-        ("refusal", "552 5.3.4 Too large", smtp.ContentRefused),
-    ],
-)
-def test_whose_fault_a_refusal_is(stage, answer, meaning):
-    with Postbox() as postbox:
-        setattr(postbox, stage, answer)
-        with pytest.raises(meaning):
-            smtp.send(Server.of("smtp", postbox.url()), "referee@example.org", "player@example.org", RAW)
-
-
-@pytest.mark.filterwarnings("ignore:Session.login_data")
-def test_a_wrong_password_or_a_stopped_server_is_our_downtime():
-    with Postbox() as postbox, pytest.raises(smtp.Downtime, match="password"):
-        smtp.send(Server.of("smtp", postbox.url("club:wrong@")), "referee@example.org", "player@example.org", RAW)
-    with pytest.raises(smtp.Downtime):
-        smtp.send(Server.of("smtp", postbox.url()), "referee@example.org", "player@example.org", RAW)
 
 
 @pytest.fixture

@@ -1,11 +1,14 @@
 import base64
 import json
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import http_ece
 import icalendar
+import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from django.contrib.staticfiles import finders
 from py_vapid import Vapid02
 
 from pbem.accounts.models import Player
@@ -14,10 +17,13 @@ from pbem.matches.models import Match, Notice
 from pbem.notices import agenda, choices, push, webhook
 from pbem.notices.choices import NoticeChanges
 from pbem.notices.models import Browser, Preferences
+from pbem.reports.report import Remark
 from tests.clocks.calendar import Calendar
 from tests.clubs.founding import running
 from tests.mail.correspondence import RED, answer, by_recipient, sent, text_of
 from tests.matches.playing import player, send, started
+from tests.servers import free_port
+from tests.web.browsing import chromium
 
 AUTH = b"sixteen bytes..."
 
@@ -95,6 +101,65 @@ def test_a_push_is_signed_and_only_its_browser_can_read_it(receiver, client):
     referee.end(match, "over")
     work.settle()
     assert not Browser.objects.exists()
+
+
+def subscribe(endpoint):
+    point = (
+        ec.generate_private_key(ec.SECP256R1()).public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    )
+    push.subscribe(player("red"), push.PushSubscription(endpoint, push.PushKeys(encoded(point), encoded(AUTH))))
+
+
+@pytest.mark.parametrize(
+    ("address", "site", "contact"),
+    [
+        ("club@example.org", "https://club.example.org", "mailto:club@example.org"),
+        ("referee@localhost", "https://club.example.org:8443/games", "https://club.example.org"),
+        ("referee@pi.local", "https://straße.example.org", "https://xn--strae-oqa.example.org"),
+        ("referee@localhost", "http://127.0.0.1:8000", None),
+        ("referee@localhost", "", None),
+    ],
+)
+def test_a_push_names_only_a_contact_that_can_be_reached(receiver, settings, address, site, contact):
+    settings.PBEM_ADDRESS, settings.PBEM_PUBLIC_URL = address, site
+    subscribe(receiver.url)
+    outbox.post(player("red"), Remark(), channel="push")
+    work.settle()
+    signed = receiver.received[-1][1]["Authorization"]
+    assert Vapid02.verify(signed)
+    claims = json.loads(base64.urlsafe_b64decode(signed.split(".")[1] + "=="))
+    assert (claims["aud"], claims.get("sub")) == (receiver.url, contact)
+
+
+def test_one_browsers_trouble_does_not_make_another_ring_again(receiver, monkeypatch):
+    calendar = Calendar(monkeypatch)
+    subscribe(receiver.url)
+    subscribe(f"http://127.0.0.1:{free_port()}")
+    notice = outbox.post(player("red"), Remark(), channel="push")
+    calendar.wait(hours=3)
+    notice.refresh_from_db()
+    assert (notice.attempts, len(receiver.received)) == (4, 1)
+
+
+@pytest.mark.system
+def test_a_nudge_that_replaces_another_rings_again():
+    show = """source => {
+        const listeners = {}, shown = [];
+        const registration = { showNotification: (...given) => shown.push(given) };
+        new Function("self", source)({ addEventListener: (name, call) => (listeners[name] = call), registration });
+        listeners.push({ data: { json: () => ({ title: "t", words: "w", link: "", tag: "m1" }) }, waitUntil() {} });
+        return shown;
+    }"""
+    with chromium() as browser:
+        shown = browser.new_page().evaluate(show, Path(finders.find("notices/worker.js")).read_text())
+    assert shown == [["w", {"body": "t", "tag": "m1", "renotify": True, "data": "/"}]]
+
+
+def test_a_calendar_without_deadlines_still_has_a_whole_component(db):
+    feed = agenda.calendar(player("red"))
+    (zone,) = icalendar.Calendar.from_ical(feed).subcomponents
+    assert (zone.name, zone["TZID"]) == ("VTIMEZONE", "UTC")
+    assert b"BEGIN:STANDARD\r\nDTSTART:19700101T000000\r\nTZOFFSETFROM:+0000\r\nTZOFFSETTO:+0000\r\n" in feed
 
 
 def test_the_digest_comes_once_a_day_in_the_players_zone_if_there_is_something_to_do(db, monkeypatch):

@@ -135,6 +135,17 @@ def read_bounce(message: Message) -> Bounce:
     return Bounce("our-quota" if blames_our_quota(account) else "failed", status[0] if status else "")
 
 
+def refusal_in(raw: bytes) -> tuple[int, str] | None:
+    """Find the code and words with which a server refused the mail for good, if the bounce quotes them."""
+    try:
+        account = "\n\n".join(_account(mime.parse(raw)))
+    except mime.Unreadable:
+        return None
+    reported = re.search(r"(?im)^diagnostic-code: *smtp; *(5\d\d)[ -](.*)", account)
+    found = reported or re.search(r"(?<![\w.-])(5[0-5]\d)[ -](#?5\.\d+\.\d+.*(?:\n.+){0,3})", account)
+    return (int(found[1]), found[2][:1000]) if found else None
+
+
 def _is_only_a_delay(subject: str, account: str) -> bool:
     """Go by the best evidence there is: a standard report, then the server's words, then its reply codes."""
     actions = {action.lower() for action in _ACTION.findall(account)}

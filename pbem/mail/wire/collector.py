@@ -18,7 +18,7 @@ _NOT_OURS = "PbemNotOurs"
 
 
 class Collector:
-    """One pass over a mailbox. A command that is refused holds up no other mail: it is noted in `failures`."""
+    """One pass over a mailbox. A command that is refused is noted in `failures`, and the rest goes on."""
 
     def __init__(self, mailbox: Mailbox, left_alone: dict[str, list[str]] | None = None) -> None:
         self.mailbox, self._left_before = mailbox, left_alone or {}
@@ -27,8 +27,11 @@ class Collector:
         self.failures: list[Exception] = []
         self.has_read_all = False
 
-    def collect(self, store: Store) -> int:
-        """Store each new mail, and only then remove it. Gives their number. Other people's mail stays as it is."""
+    def collect(self, store: Store, *, in_order: bool = True) -> int:
+        """Store each new mail, and only then remove it. Gives their number. Other people's mail stays as it is.
+
+        With `in_order`, a mail that cannot be fetched ends the pass, since the next may be a correction to it.
+        """
         stored, unread = 0, set(self.mailbox.incoming())
         for folder in self.mailbox.incoming():
             with self._noting_refusal():
@@ -36,9 +39,13 @@ class Collector:
                 if self.mailbox.keeps_keywords:
                     unmarked = set(self.mailbox.search(f"UNKEYWORD {_NOT_OURS}"))
                     new = [uid for uid in new if uid in unmarked]
-                taken = [self._offer(uid, store, left) for uid in new]
-                stored += taken.count(True)
-                if None not in taken:
+                has_gaps = False
+                for uid in new:
+                    is_ours = self._offer(uid, store, left)
+                    if is_ours is None and in_order:
+                        return stored
+                    stored, has_gaps = stored + bool(is_ours), has_gaps or is_ours is None
+                if not has_gaps:
                     unread.discard(folder)
         self.has_read_all = not unread
         return stored
@@ -61,8 +68,7 @@ class Collector:
         for folder in self.mailbox.folders("\\sent"):
             with self._noting_refusal():
                 new, left = self._open(folder)
-                ours = self._sort_sent(new, left)
-                self.mailbox.destroy(ours)
+                self.mailbox.destroy(self._sort_sent(new, left))
 
     def _sort_sent(self, uids: list[str], left: list[str]) -> list[str]:
         """Give the mails that have our header. They are asked for singly if one of them spoils the whole answer."""

@@ -96,11 +96,11 @@ def send(server: Server, sender: str, recipient: str, raw: bytes) -> None:
         with connected(server) as client:
             client.sendmail(sender, [recipient], raw)
     except smtplib.SMTPSenderRefused as error:
-        raise _refusal("MAIL", error.smtp_code, error.smtp_error) from error
+        raise refusal("MAIL", error.smtp_code, error.smtp_error) from error
     except smtplib.SMTPRecipientsRefused as error:
-        raise _refusal("RCPT", *error.recipients[recipient]) from error
+        raise refusal("RCPT", *error.recipients[recipient]) from error
     except smtplib.SMTPDataError as error:
-        raise _refusal("DATA", error.smtp_code, error.smtp_error) from error
+        raise refusal("DATA", error.smtp_code, error.smtp_error) from error
     except smtplib.SMTPResponseException as error:
         what = "refused our password" if isinstance(error, smtplib.SMTPAuthenticationError) else "turned us away"
         raise Downtime(f"{server} {what}: {reply_of(error)}", str(error.smtp_code)) from error
@@ -112,7 +112,8 @@ def reply_of(error: smtplib.SMTPResponseException) -> str:
     return f"{error.smtp_code} {quotable(error.smtp_error)}"
 
 
-def _refusal(command: Command, code: int, reply: bytes | str) -> NotSent:
+def refusal(command: Command, code: int, reply: bytes | str) -> NotSent:
+    """Read a reply that refuses this command."""
     text = reply.decode("ascii", "replace") if isinstance(reply, bytes) else reply
     found = re.search(r"(?<![\d.])[45]\.\d{1,3}\.\d{1,3}(?!\.?\d)", text)
     status = found[0] if found else str(code)
@@ -138,7 +139,7 @@ def _kind(command: Command, code: int, status: str, words: str) -> type[NotSent]
     if command == "MAIL" or code in (421, 530, 535) or status in _SENDER_STATUSES or blames_our_quota(words):
         return ContentRefused if (command, code) == ("MAIL", 552) and not _THROTTLE.search(words) else Downtime
     if code < 500:
-        return Deferred
+        return Downtime if "limit" in words else Deferred
     if _SENDER.search(words) and not re.search(r"recipient address rejected: user unknown", words):
         is_about_content = command == "DATA" and re.search(r"content|virus|attachment", words)
         return ContentRefused if is_about_content else Downtime
@@ -146,7 +147,7 @@ def _kind(command: Command, code: int, status: str, words: str) -> type[NotSent]
         return Rejected
     if _THROTTLE.search(words):
         return Deferred if status.startswith("5.2.") else Downtime
-    if status in ("5.2.1", "5.2.2"):
+    if status in ("5.2.1", "5.2.2") or (status == "5.4.1" and "recipient" in words):
         return Rejected
     is_policy = status.startswith(("5.6.", "5.7.")) or _POLICY.search(words)
     if command == "DATA":

@@ -10,6 +10,7 @@ from games.kit.errors import Refused
 from pbem.accounts.models import Address, Player
 from pbem.commands import PbemCommand, prepare_database
 from pbem.mail.commands import vocabulary
+from pbem.mail.delivery import retry_refused
 from pbem.mail.models import Collection, Correspondent, Mail
 from pbem.mail.reader.kinds import bounce_in
 from pbem.mail.reader.mime import MOST_BYTES
@@ -28,6 +29,7 @@ class Command(PbemCommand):
         reading.add_argument("--game", required=True)
         reading.add_argument("--json", action="store_true")
         actions.add_parser("status", help="show what is waiting, failing or bouncing")
+        actions.add_parser("retry", help="send again the mail that servers refused, other than for its address")
         actions.add_parser("forget-key", help="remove a player's lost OpenPGP key").add_argument("address")
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
@@ -60,6 +62,9 @@ class Command(PbemCommand):
         for address in Address.objects.filter(bouncing_since__isnull=False):
             lines.append(f"{address} bounces, since {address.bouncing_since:%Y-%m-%d %H:%M} UTC")
         self.stdout.write("\n".join(lines))
+
+    def _retry(self, **options: Any) -> None:
+        self.stdout.write(f"Mails queued again: {retry_refused()}")
 
     def _forget_key(self, address: str, **options: Any) -> None:
         player = Player.objects.with_address(address)

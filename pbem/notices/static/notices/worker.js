@@ -2,7 +2,9 @@
 
 self.addEventListener("push", (event) => {
   const { title, words, link, tag } = event.data.json();
-  event.waitUntil(self.registration.showNotification(words, { body: title, tag, data: link || "/" }));
+  // Without `renotify`, a nudge that replaces an earlier one of the same match would arrive in silence.
+  const options = { body: title, tag, renotify: true, data: link || "/" };
+  event.waitUntil(self.registration.showNotification(words, options));
 });
 
 self.addEventListener("notificationclick", (event) => {
