@@ -106,9 +106,9 @@ def _refused() -> QuerySet[Notice]:
 
 
 def is_report_refused(seat: Seat) -> bool:
-    """Whether our own server has refused the report that asks this side for its move."""
+    """Whether our own server has refused the report that asks this side for its move, and none has gone since."""
     asking = _refused().filter(seat=seat, tenure=seat.tenure, step=seat.match.steps, status=Notice.Status.YOUR_MOVE)
-    return asking.exists()
+    return seat.reported_to < seat.match.steps and asking.exists()
 
 
 def retry_refused() -> int:

@@ -100,3 +100,13 @@ def test_where_deleting_only_archives_mail_goes_through_the_bin(user):
             dovecot.put(user, raw, folder)
         assert len(collect(dovecot, user)) == 2
         assert [dovecot.mails(user, folder) for folder in ("INBOX", "Sent", "Bin")] == [[], [], [PRIVATE]]
+
+
+def test_a_folder_is_made_for_what_is_put_into_it_and_only_the_named_mail_is_removed(dovecot, user):
+    with imap.opened(Server.of("imap", dovecot.url(user))) as mailbox:
+        for raw in (ORDERS, MORE):
+            mailbox.append("Kept für später", raw)
+        first, second = mailbox.select("Kept für später")
+        assert [head["Subject"] for head in mailbox.headers([first, second]).values()] == ["1", "2"]
+        mailbox.destroy([first])
+        assert [mailbox.whole(uid) for uid in mailbox.select("Kept für später")] == [MORE]

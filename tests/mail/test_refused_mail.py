@@ -108,7 +108,8 @@ def test_a_report_refused_in_every_form_is_given_up_and_holds_the_clock_until_it
     postbox.refusal = None
     inbox.receive(reply(note, "resend").as_bytes())
     work.settle()
-    assert (mails_to(postbox, RED)[1]["X-PBEM-Status"], running_clocks()) == ("your-move", 1)
+    retry()
+    assert ("Here it is again" in text_of(mails_to(postbox, RED)[1]), running_clocks()) == (True, 1)
     call_command("mail", "retry")
     work.settle()
     assert (mails_to(postbox, BLUE)[-1]["X-PBEM-Status"], running_clocks()) == ("your-move", 2)
