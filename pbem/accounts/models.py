@@ -30,13 +30,13 @@ class Players(BaseUserManager["Player"]):
         return self.filter(addresses__email=email).first() or others.first()
 
     @transaction.atomic
-    def for_address(self, address: str) -> "Player":
+    def for_address(self, address: str, sponsor: "Player | None" = None) -> "Player":
         """The player who has this address, who is created if there is none."""
         email = clean_address(address)
         player = self.with_address(email)
         if player is None:
             player, _ = self.get_or_create(
-                email=email, defaults={"name": email.partition("@")[0][:60], "password": "!"}
+                email=email, defaults={"name": email.partition("@")[0][:60], "password": "!", "sponsor": sponsor}
             )
             Address.objects.get_or_create(email=email, player=player)
         return player
@@ -51,6 +51,14 @@ class Player(AbstractBaseUser):
     text_only = models.BooleanField(default=False, help_text="Mail has no HTML part.")
     no_pictures = models.BooleanField(default=False, help_text="Mail has no map.")
     confirm_orders = models.BooleanField(default=False, help_text="Mailed orders are previewed, and await `confirm`.")
+    sponsor = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Who began the chain of invitations that brought this player. They share one allowance.",
+    )
 
     objects = Players()
     USERNAME_FIELD = "email"
@@ -64,6 +72,7 @@ class Address(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="addresses")
     email = models.EmailField(unique=True)
+    proven = models.BooleanField(default=True, help_text="False if only a From line, which anybody can forge, gave it.")
     bouncing_since = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
@@ -75,6 +84,7 @@ class MailedLink(models.Model):
 
     token_hash = models.CharField(max_length=64, unique=True)
     email = models.EmailField(db_index=True)
+    mailbox = models.CharField(max_length=64, blank=True, db_index=True, help_text="A hash that aliases share.")
     adds_to = models.ForeignKey(
         Player, models.CASCADE, null=True, blank=True, related_name="+", help_text="Set if it adds an address."
     )
@@ -84,3 +94,15 @@ class MailedLink(models.Model):
 
     def __str__(self) -> str:
         return self.email
+
+
+class UnaskedMail(models.Model):
+    """An invitation or a link that a player had sent to somebody who did not ask for it. It is kept for a week."""
+
+    sender = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    sponsor = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    mailbox = models.CharField(max_length=64, db_index=True, help_text="A hash that aliases share.")
+    sent = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.sender_id} {self.sent}"

@@ -8,13 +8,14 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.kit.errors import Refused
+from pbem.accounts import admission
 from pbem.accounts.models import Player
 from pbem.clocks.models import Clock, Offer
 from pbem.clocks.terms import TimeControl
 from pbem.clocks.timeouts import tell
 from pbem.mail.models import Correspondent
 from pbem.matches import outbox, referee
-from pbem.matches.models import Match, Seat
+from pbem.matches.models import Match, Notice, Seat
 from pbem.reports.report import MARKER, Remark
 
 MOST_OFFERS_A_DAY, MOST_HANDOVERS = 5, 2
@@ -51,12 +52,14 @@ def _require_fit(session: referee.Sitting, seat: Seat, player: Player) -> None:
 def offer(held: Seat, address: str) -> str:
     """It takes the place of any earlier offer. Until it is accepted, it shows nothing and stops no clock."""
     with referee.sitting(held.match_id) as session:
-        seat, player, match = session.seat(held), Player.objects.for_address(address), session.match
+        seat, match = session.seat(held), session.match
         assert seat.player is not None
+        player = admission.invited_player(seat.player, address)
         _require_fit(session, seat, player)
         today = Offer.objects.filter(sender=seat.player, created__gt=timezone.now() - timedelta(days=1))
         if today.count() >= MOST_OFFERS_A_DAY:
             raise Refused(f"A player may ask {MOST_OFFERS_A_DAY} substitutes a day")
+        admission.allow_invitation(seat.player, player)
         Offer.objects.filter(seat=seat).update(open=False)
         Offer.objects.create(seat=seat, sender=seat.player, to=player)
         words = [
@@ -67,7 +70,8 @@ def offer(held: Seat, address: str) -> str:
             *filter(None, [settings.PBEM_PUBLIC_URL]),
         ]
         if not Correspondent.of(player).unsubscribed:
-            outbox.post(player, Remark(words, subject=f"Will you take over a side in {match.title}?"))
+            remark = Remark(words, subject=f"Will you take over a side in {match.rules.title}?")
+            outbox.post(player, remark, priority=Notice.Priority.BULK)
         return f"{address.strip()} has been asked. The seat is yours, and its clock runs, until they accept."
 
 

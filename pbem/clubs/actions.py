@@ -12,7 +12,7 @@ from games.kit.errors import Refused
 from games.kit.sides import Side
 from pbem.accounts.models import Player, clean_address
 from pbem.clocks import requests as clocks
-from pbem.clubs import bidding, bouts, events, membership, roster, rulings, season
+from pbem.clubs import approvals, bidding, bouts, events, membership, roster, rulings, season
 from pbem.clubs.models import Bout, Club, Event, locked
 from pbem.clubs.telling import tell
 from pbem.clubs.terms import EventTerms, Name
@@ -56,7 +56,7 @@ class InviteMember(_Action, tag="invite"):
     rank: Place | None = None
 
     def do(self, club: Club, player: Player) -> str:
-        return membership.invite(club, player, [roster.Listed(clean_address(self.address), "", self.rank)])
+        return approvals.invite(club, player, [roster.Listed(clean_address(self.address), "", self.rank)])
 
 
 class ImportMembers(_Action, tag="import"):
@@ -66,7 +66,7 @@ class ImportMembers(_Action, tag="import"):
 
     def do(self, club: Club, player: Player) -> str:
         listed, notes = roster.read_members(self.file)
-        return " ".join([membership.invite(club, player, listed), *notes])
+        return " ".join([approvals.invite(club, player, listed), *notes])
 
 
 class RemoveMember(_Action, tag="remove"):

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from games.kit.errors import Refused
+from pbem.accounts.admission import invited_player
 from pbem.accounts.models import Player
 from pbem.clocks.terms import TimeControl
 from pbem.clubs.terms import Name
@@ -26,7 +27,7 @@ class Friendly(Struct, tag_field="action", tag="invite", forbid_unknown_fields=T
 
 
 def start(player: Player, asked: Friendly) -> Match:
-    opponent = Player.objects.for_address(asked.address)
+    opponent = invited_player(player, asked.address)
     if opponent == player:
         raise Refused("That is your own address")
     more = {"clock": TimeControl.read(asked.clock.as_json()).as_json(), "offers_drafts": asked.drafts}

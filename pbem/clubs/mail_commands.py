@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from games.kit.errors import Refused
+from pbem.accounts.admission import is_host
 from pbem.clocks.showing import local, rough
-from pbem.clubs import actions, exports, friendly, membership, showing
+from pbem.clubs import actions, approvals, exports, friendly, membership, showing
 from pbem.clubs.models import Club, Event
 from pbem.clubs.reading import from_line, usage
 from pbem.mail.commands import Request, command
@@ -59,6 +60,15 @@ def invite(request: Request) -> None:
     """Start a match outside any event. You may add side=, options=, phrase= and the terms of a clock."""
     friendly.start(request.player, from_line(friendly.Friendly, request.words))
     request.receipted = True
+
+
+@command("invitations", "(?:approve|decline) [0-9]{1,9}", usage="invitations approve|decline NUMBER", needs="player")
+def invitations(request: Request) -> None:
+    """For the host: send or drop the invitations that a secretary has asked for."""
+    if not is_host(request.player):
+        raise Refused("Only the host can do that")
+    verb, number = request.words.split()
+    request.tell(approvals.answer(int(number), approved=verb == "approve"))
 
 
 def _split(words: str) -> tuple[str, str, str]:

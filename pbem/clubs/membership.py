@@ -8,13 +8,15 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from games.kit.errors import Refused
+from pbem.accounts.aliases import with_aliases
 from pbem.accounts.models import Player
 from pbem.clubs import events
 from pbem.clubs.models import Club, Event, Invitation, Member
 from pbem.clubs.roster import Listed
 from pbem.clubs.telling import tell
+from pbem.domains import ascii_address
 
-MOST_CLUBS, MOST_MEMBERS, MOST_INVITATIONS_A_DAY = 5, 500, 200
+MOST_CLUBS, MOST_MEMBERS = 5, 500
 _ASK_AGAIN_AFTER = timedelta(days=7)
 _RESERVED = ("found", "list")
 """These follow "club" in a mail."""
@@ -25,7 +27,7 @@ def found(player: Player, name: str) -> Club:
     name = " ".join(name.split())
     if not name:
         raise Refused("A club needs a name")
-    if Club.objects.filter(founder=player).count() >= MOST_CLUBS:
+    if Club.objects.filter(founder__in=with_aliases(player)).count() >= MOST_CLUBS:
         raise Refused(f"A player may found {MOST_CLUBS} clubs")
     slug = slugify(name)[:40].strip("-_") or f"club-{Club.objects.count() + 1}"
     if slug in _RESERVED or Club.objects.filter(pk=slug).exists():
@@ -57,38 +59,38 @@ def known_to_secretary(club: Club, words: str) -> Member:
     return club.joined.filter(address=words.strip().lower()).first() or named(club, words)
 
 
-def invite(club: Club, secretary: Player, listed: Sequence[Listed]) -> str:
-    """Those who are here already only get their rank. A name is taken only for an address that is new to the site."""
-    invited = 0
+def rank_and_find_new(club: Club, listed: Sequence[Listed]) -> list[Listed]:
+    """Give those who are members or invited already their rank, and return the others, each once."""
+    new: dict[Player | str, Listed] = {}
     for row in listed:
-        is_new = Player.objects.with_address(row.address) is None
-        player = Player.objects.for_address(row.address)
-        if is_new and row.name:
-            player.name = row.name
-            player.save(update_fields=["name"])
-        member, created = club.members.get_or_create(player=player, defaults={"address": row.address})
-        if row.rank:
-            club.members.filter(pk=member.pk).update(rank=row.rank)
-        if created:
-            invited += 1
-            _send_invitation(club, secretary, player)
-    if club.members.count() > MOST_MEMBERS:
+        player = Player.objects.with_address(row.address)
+        member = club.members.filter(player=player)
+        if not member.exists():
+            new.setdefault(player or ascii_address(row.address), row)
+        elif row.rank:
+            member.update(rank=row.rank)
+    if club.members.count() + len(new) > MOST_MEMBERS:
         raise Refused(f"A club may have {MOST_MEMBERS} members and invitations")
-    return f"Invited: {invited}. Already members, or invited before: {len(listed) - invited}."
+    return list(new.values())
 
 
-def _send_invitation(club: Club, secretary: Player, player: Player) -> None:
-    now = timezone.now()
-    if Invitation.objects.filter(club=club, to=player, sent__gt=now - _ASK_AGAIN_AFTER).exists():
+def invite(club: Club, secretary: Player, row: Listed, *, sponsor: Player | None) -> None:
+    """Invite somebody who is new to the club. A name is taken only for an address that is new to the site."""
+    is_new = Player.objects.with_address(row.address) is None
+    player = Player.objects.for_address(row.address, sponsor)
+    if is_new and row.name:
+        player.name = row.name
+        player.save(update_fields=["name"])
+    club.members.create(player=player, address=row.address, rank=row.rank)
+    if Invitation.objects.filter(club=club, to=player, sent__gt=timezone.now() - _ASK_AGAIN_AFTER).exists():
         return
-    if Invitation.objects.filter(sender=secretary, sent__gt=now - timedelta(days=1)).count() >= MOST_INVITATIONS_A_DAY:
-        raise Refused(f"A secretary may send {MOST_INVITATIONS_A_DAY} invitations a day")
     Invitation.objects.create(sender=secretary, to=player, club=club)
     tell(
         [player],
         club,
         f"{secretary} invites you to the wargame club {club}. Its members' names, results and ratings are public.",
         f'To accept, reply "club {club.slug} join". To turn it down, reply "club {club.slug} leave", or do nothing.',
+        subject="An invitation to a wargame club",
     )
 
 

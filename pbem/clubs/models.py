@@ -73,6 +73,18 @@ class Invitation(models.Model):
         return f"{self.club_id} {self.to_id}"
 
 
+class InvitationRequest(models.Model):
+    """Invitations that wait for the host's approval. Until then their addresses get no mail and cannot sign in."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="+")
+    sender = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    rows = models.JSONField(help_text="An address, a name and a rank for each.")
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.pk} {self.club_id}"
+
+
 class Event(models.Model):
     """A ladder or a tournament."""
 

@@ -16,13 +16,16 @@ event_news = Signal()
 """With `player` and `event`, whether or not the player takes mail."""
 
 
-def tell(players: Iterable[Player], about: Club | Event, *paragraphs: str) -> None:
+def tell(players: Iterable[Player], about: Club | Event, *paragraphs: str, subject: str = "") -> None:
+    """Mail the players. The usual subject has names that a secretary chose, so give another for non-members."""
     link = [settings.PBEM_PUBLIC_URL + about.get_absolute_url()] if settings.PBEM_PUBLIC_URL else []
-    subject = f"{about.club}: {about} [event {about.pk}]" if isinstance(about, Event) else f"{about} [club {about.pk}]"
+    named = f"{about.club}: {about} [event {about.pk}]" if isinstance(about, Event) else f"{about} [club {about.pk}]"
     for player in players:
         if not Correspondent.of(player).unsubscribed:
             outbox.post(
-                player, Remark(subject=subject, paragraphs=[MARKER, *paragraphs, *link]), priority=Notice.Priority.BULK
+                player,
+                Remark(subject=subject or named, paragraphs=[MARKER, *paragraphs, *link]),
+                priority=Notice.Priority.BULK,
             )
         if isinstance(about, Event):
             event_news.send(Event, player=player, event=about)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from games.kit.catalogue import find_game, game_names
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.clubs import actions, bidding, events, exports, membership, roster, showing
+from pbem.clubs import actions, approvals, bidding, events, exports, membership, roster, showing
 from pbem.clubs.deadlines import answer_by
 from pbem.clubs.models import Club, Event
 from pbem.clubs.plot import plot
@@ -95,6 +95,7 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
     if own and own.secretary:
         context["games"] = [(game, game.scenarios(game.components())) for game in installed_games()]
         context["invited"] = shown.members.filter(since=None)
+        context["awaiting_host"] = sum(len(each.rows) for each in approvals.waiting().filter(club=shown))
     return render(request, "clubs/club.html", context)
 
 

@@ -109,8 +109,8 @@ def mark(email: str, status: str) -> None:
         _hold_clocks(player)
     if config().host_address != email:
         tell_host(
-            f"Mail to {player.name} bounces",
-            f"Mail to {email} could not be delivered{f' (status {status})' if status else ''}. "
+            "Mail to a player bounces",
+            f"Mail to {player.name} at {email} could not be delivered{f' (status {status})' if status else ''}. "
             f"Their clocks are held for {HOLD.days} days at most.",
             'Please reach them another way. Once the address works, a mail from it that says "resend" '
             "brings their reports again.",

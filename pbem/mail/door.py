@@ -10,6 +10,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from games.kit.errors import Fault, Refused
+from pbem.accounts.admission import is_stranger
 from pbem.mail import bounces, inbox, senders, unanswered
 from pbem.mail.commands import COMMANDS, Request, vocabulary
 from pbem.mail.commands.playing import send_orders
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 MOST_REFUSALS_IN_A_ROW = 10
 MOST_ANSWERS, MOST_ANSWERS_WITHOUT_TOKEN, ANSWERS_COUNT_FOR = 100, 20, timedelta(days=30)
+MOST_ANSWERS_TO_STRANGER = 3
 MOST_COMMANDS = 20
 _RETRY = timedelta(seconds=30)
 _MOST_ATTEMPTS, _MOST_DNS_ATTEMPTS = 3, 120
@@ -112,7 +114,7 @@ def _finish(mail: Mail, raw: bytes, what: tuple[Request, list[str]] | Refused | 
         return
     if mail.token and mail.token.revoked:
         mail.state = unanswered.no_longer_seated(mail.player)
-    elif not mail.token and _answered(mail) >= MOST_ANSWERS_WITHOUT_TOKEN:
+    elif not mail.token and _answered(mail) >= _most_answers_without_token(mail):
         mail.state = unanswered.over_the_limit(mail.player)
     elif what is None:
         mail.state = senders.ask_to_approve(mail)
@@ -203,6 +205,11 @@ def _earlier(mail: Mail) -> QuerySet[Mail]:
     """What has been dealt with under the same token, or under none."""
     dealt_with = (Mail.State.DONE, Mail.State.REFUSED, Mail.State.FAILED)
     return Mail.objects.filter(player=mail.player, token=mail.token, state__in=dealt_with)
+
+
+def _most_answers_without_token(mail: Mail) -> int:
+    """Whoever invited a stranger could forge that stranger's From, and have the answers sent there."""
+    return MOST_ANSWERS_TO_STRANGER if is_stranger(mail.player) else MOST_ANSWERS_WITHOUT_TOKEN
 
 
 def _answered(mail: Mail) -> int:

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.kit.errors import Refused
+from pbem.accounts.admission import is_host_address
 from pbem.accounts.models import Address, Player, clean_address
 from pbem.domains import spellings
 from pbem.mail import tokens, unanswered
@@ -116,7 +117,9 @@ def approve(player: Player, code: str) -> str:
     released = [mail for mail in _held(player).defer("sealed").order_by("received") if _code(mail) == code]
     if not released:
         raise Refused(f"No mail is waiting for that code. A code lasts {HELD_FOR.days} days")
-    address, _ = Address.objects.get_or_create(email=released[0].sender, defaults={"player": player})
+    if is_host_address(released[0].sender):
+        raise Refused("That is the host's address. To add it, sign in and use the account page")
+    address, _ = Address.objects.get_or_create(email=released[0].sender, defaults={"player": player, "proven": False})
     if address.player != player:
         raise Refused(f"{address} belongs to another player")
     for mail in released:

@@ -17,13 +17,15 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.kit.errors import Refused
+from pbem.accounts.admission import is_stranger
+from pbem.accounts.aliases import with_aliases
 from pbem.domains import ascii_address
 from pbem.environment import write_private
 from pbem.mail import delivery, tokens
 from pbem.mail.config import Config, config
 from pbem.mail.models import Correspondent
 from pbem.mail.reader.tidy import visible
-from pbem.mail.sending_cap import wait_for_cap
+from pbem.mail.sending_cap import CAP_REACHED, wait_for_cap
 from pbem.mail.wire import domain_keys
 from pbem.matches import outbox
 from pbem.matches.letters import Letter, Reported, compose
@@ -71,7 +73,7 @@ def send(notice: Notice) -> Callable[[], None] | None:
     if _is_unwanted(notice):
         return None
     if wait := wait_for_cap(settled.mails_per_hour, notice.priority):
-        raise TryLater(f"waiting for its share of the cap of {settled.mails_per_hour} mails an hour", wait)
+        raise TryLater(f"{CAP_REACHED} of {settled.mails_per_hour} mails an hour", wait)
     delivery.check_not_resting(settled.smtp)
     recipient = notice.address or (notice.player.email if notice.player else "")
     earlier = _composed_earlier(notice, recipient, settled)
@@ -110,10 +112,19 @@ def _compose_and_store(notice: Notice, recipient: str, settled: Config) -> _Comp
 
 
 def _is_unwanted(notice: Notice) -> bool:
-    """Someone who has unsubscribed gets match mail only in answer to their own."""
-    if notice.seat is None or notice.player is None:
+    """Say whether the player has unsubscribed, and this is no answer to their own mail.
+
+    For a stranger, an alias's choice counts too, or a new +tag would get round it.
+    """
+    player = notice.player
+    if player is None:
         return False
-    return Correspondent.of(notice.player).unsubscribed and not remark_of(notice).in_reply_to
+    stranger = is_stranger(player)
+    if notice.seat is None and not (stranger and notice.priority == Notice.Priority.BULK):
+        return False
+    players = with_aliases(player) if stranger else {player.pk}
+    unsubscribed = Correspondent.objects.filter(player__in=players, unsubscribed=True).exists()
+    return unsubscribed and not remark_of(notice).in_reply_to
 
 
 def as_mail(notice: Notice, letter: Letter, recipient: str, settled: Config) -> EmailMessage:

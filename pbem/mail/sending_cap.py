@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from pbem.matches.models import Notice
 
+CAP_REACHED = "waiting for its share of the cap"
 _HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
 
 

@@ -95,8 +95,24 @@ def compose(notice: Notice) -> Letter:
     reported = Reported(seat.pk, notice.tenure, [line.id for line in said], after, steps if briefing else 0)
     html = None if seat.player and seat.player.text_only else as_html(report)
     return Letter(
-        report.subject, as_text(report), html, attachments, status, match.receipt, steps, remark.in_reply_to, reported
+        _subject(report, seat),
+        as_text(report),
+        html,
+        attachments,
+        status,
+        match.receipt,
+        steps,
+        remark.in_reply_to,
+        reported,
     )
+
+
+def _subject(report: Report, seat: Seat) -> str:
+    """Return the subject. A custom pack's titles are a player's own words, so only those who have joined get them."""
+    match = seat.match
+    if seat.joined or match.pack_id == match.rules.shipped_pack.hash:
+        return report.subject
+    return f"{match.rules.title} [{match.id}]"
 
 
 def _report(seat: Seat, status: str, remark: Remark, said: list[str]) -> Report:

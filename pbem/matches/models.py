@@ -134,6 +134,12 @@ class Seat(models.Model):
     def your_move(self) -> bool:
         return self.awaited and not self.sealed
 
+    @property
+    def invitation_state(self) -> str:
+        """The state of the latest mail that invites this side, or an empty string if there is none."""
+        latest = self.notices.filter(status=Notice.Status.INVITED, channel="mail").order_by("pk").last()
+        return latest.state if latest else ""
+
     def opposite(self) -> "Seat":
         return self.match.seat(sides.other(self.side))
 

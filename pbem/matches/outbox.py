@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from pbem.accounts.admission import is_stranger
 from pbem.accounts.models import Player
 from pbem.environment import setting
 from pbem.matches import signals, work
@@ -61,11 +62,21 @@ def notify(
     """Queue a message about a match for a side's player, if it has one."""
     if seat.player is None or seat.match.sandbox:
         return None
+    is_answer = bool(remark and remark.in_reply_to)
+    if status == Notice.Status.WAITING and not is_answer and _is_silent_stranger(seat):
+        return None
     notice = Notice(seat=seat, tenure=seat.tenure, player=seat.player, status=status, step=seat.match.steps)
     notice.channel, notice.due = channel, due or timezone.now()
-    if status == Notice.Status.INVITED and not (remark and remark.in_reply_to):
+    if status == Notice.Status.INVITED and not is_answer:
         notice.priority = Notice.Priority.BULK
     return _queue(notice, remark or Remark())
+
+
+def _is_silent_stranger(seat: Seat) -> bool:
+    """Say whether the seat's player is new here and has not answered. They get no news, such as the inviter's chat."""
+    if seat.joined or seat.player is None:
+        return False
+    return is_stranger(seat.player) and not seat.match.chat.filter(side=seat.side).exists()
 
 
 def post(to: Player | str, remark: Remark, *, channel: str = "mail", priority: int = Notice.Priority.NORMAL) -> Notice:

@@ -50,8 +50,8 @@ def mail_long_list(seat: Seat, base: Pack, pack: Pack) -> None:
     """A player who has only mail must be able to read every difference too."""
     if seat.player and not seat.match.sandbox and len(compared(base, pack)) > MOST_IN_A_MAIL:
         remark = listing(base, pack, "This is the whole list of the pack's differences. Reply to the match's own mail.")
-        remark.subject, remark.sections = f"{seat.match.title}: the pack's differences [{seat.match_id}]", []
-        outbox.post(seat.player, remark)
+        remark.subject, remark.sections = f"{seat.match.rules.title}: the pack's differences [{seat.match_id}]", []
+        outbox.post(seat.player, remark, priority=Notice.Priority.NORMAL if seat.joined else Notice.Priority.BULK)
 
 
 def on_match_created(match: Match, **_: Any) -> None:

@@ -7,12 +7,15 @@ from datetime import timedelta
 from typing import Any, Literal
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from games.kit.catalogue import find_game, game_names
 from games.kit.contract import AnyGame
 from games.kit.errors import Refused
 from games.kit.sides import SIDES, other
+from pbem.accounts import admission
+from pbem.accounts.aliases import with_aliases
 from pbem.accounts.models import Player
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
@@ -55,15 +58,16 @@ def demo_game(name: str | None) -> AnyGame:
 
 
 def check_allowance(player: Player, opponent: Opponent = "myself") -> None:
-    today = Match.objects.filter(created_by=player, created__gt=timezone.now() - timedelta(days=1))
+    """Refuse a match beyond the day's limits, which the aliases of one mailbox share."""
+    today = Match.objects.filter(created_by__in=with_aliases(player), created__gt=timezone.now() - timedelta(days=1))
     if today.count() >= MOST_MATCHES_A_DAY:
         raise Refused(f"A player may start {MOST_MATCHES_A_DAY} matches a day")
     if not isinstance(opponent, Player):
         return
-    invited = Seat.objects.filter(match__in=today, player__isnull=False).exclude(player=player)
+    invited = Seat.objects.filter(match__in=today, player__isnull=False).exclude(player=F("match__created_by"))
     if invited.count() >= MOST_INVITATIONS_A_DAY:
         raise Refused(f"A player may send {MOST_INVITATIONS_A_DAY} invitations a day")
-    if invited.filter(player=opponent, joined=False).count() >= MOST_UNANSWERED:
+    if invited.filter(player__in=with_aliases(opponent), joined=False).count() >= MOST_UNANSWERED:
         raise Refused(f"That player has not taken up {MOST_UNANSWERED} invitations that you sent today")
 
 
@@ -80,6 +84,8 @@ def found(
     """Create the match, with the player joined."""
     opponent = "myself" if terms.opponent == player else terms.opponent
     check_allowance(player, opponent)
+    if isinstance(opponent, Player):
+        admission.allow_invitation(player, opponent)
     facing = player if opponent == "myself" else opponent
     side = terms.side if terms.side in SIDES else secrets.choice(SIDES)
     players = [player, facing] if side == "a" else [facing, player]

@@ -31,7 +31,8 @@ def with_a_fight():
     return match
 
 
-def test_from_the_front_page_to_a_first_move_on_a_phone(visit):
+def test_from_the_front_page_to_a_first_move_on_a_phone(visit, monkeypatch):
+    monkeypatch.setenv("PBEM_SIGNUP", "open")
     visitor = visit(device=PHONE)
     page = visitor.page
     page.goto("/")

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from games.kit.errors import Refused
+from pbem.accounts import links
 from pbem.accounts.models import Player
 from pbem.api.base import Body, Endpoint, Page, Paging, operation
 from pbem.web.forms import ProfileForm
@@ -69,6 +70,7 @@ class Account(Endpoint):
         player.email = changes.pop("email", player.email).strip().lower()
         if not player.addresses.filter(email=player.email).exists():
             raise Refused("Reports can go only to one of your addresses. Add that one first")
+        links.require_proven(player, player.email)
         form = ProfileForm(model_to_dict(player, ProfileForm.Meta.fields) | changes, instance=player)
         if not form.is_valid():
             raise Refused(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items())[:400])

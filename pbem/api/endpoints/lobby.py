@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from msgspec import Meta
 
 from games.kit.sides import Side
+from pbem.accounts.admission import invited_player
 from pbem.accounts.models import Player
 from pbem.api.base import Body, Endpoint, MatchEndpoint, Page, Paging, PublicEndpoint, SeatEndpoint, operation
 from pbem.api.summaries import MatchSummary, Status, latest_summary, summary
@@ -73,7 +74,7 @@ class Matches(Endpoint):
         form = body.terms | {"game": body.game, "scenario": body.scenario}
         with transaction.atomic():
             named = body.opponent
-            opponent = _OPPONENTS[named] if named in _OPPONENTS else Player.objects.for_address(named)
+            opponent = _OPPONENTS[named] if named in _OPPONENTS else invited_player(self.player, named)
             more |= _hooked_terms(self.player, form | {"opponent": named if named in _OPPONENTS else "address"})
             terms = founding.Terms(body.game, body.scenario, body.side, opponent, body.options, more)
             match = founding.found(self.player, terms, body.phrase, body.key, body.anchor, door="api")

@@ -10,8 +10,9 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST
 
 from games.kit.errors import Refused
-from pbem.accounts import links
+from pbem.accounts import admission, links
 from pbem.accounts.models import Player, clean_address
+from pbem.mail.delays import delay_warning
 from pbem.matches import outbox
 from pbem.matches.models import Notice
 from pbem.reports.report import Remark
@@ -27,15 +28,21 @@ def _local(url: str) -> str:
 
 @transaction.atomic
 def mail_link(address: str, next: str = "", adds_to: Player | None = None) -> str:
+    """Queue a link for the address, and return the address as cleaned. One who may not sign in gets no mail."""
     email = clean_address(address)
-    links.check_allowance(email)
+    if adds_to:
+        admission.allow_mail(adds_to, [email])
+    else:
+        links.check_allowance(email)
     subject, words = (
         ("Confirm this address", "To send orders from this address too, open this link where you are signed in:")
         if adds_to
         else ("Your sign-in link", "To sign in, open this link:")
     )
     remark = Remark(subject=subject, paragraphs=[words, links.new_link(email, next, adds_to), _UNASKED])
-    outbox.post(email, remark, priority=Notice.Priority.URGENT)
+    # The link is counted even if nobody gets it, so that the limit does not show who is a player.
+    if adds_to or admission.may_sign_in(email):
+        outbox.post(email, remark, priority=Notice.Priority.URGENT)
     return email
 
 
@@ -44,7 +51,9 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     context = {"next": _local(typed(request, "next") or request.GET.get("next", "")), "email": typed(request, "email")}
     if request.method == "POST":
         try:
-            return render(request, "web/link_sent.html", {"email": mail_link(context["email"], context["next"])})
+            outlook = {"is_open": admission.signup_is_open(), "delay": delay_warning(Notice.Priority.URGENT)}
+            email = mail_link(context["email"], context["next"])
+            return render(request, "web/link_sent.html", {"email": email, **outlook})
         except Refused as refusal:
             complain(request, refusal)
     return render(request, "web/sign_in.html", context, status=400 if request.method == "POST" else 200)
@@ -102,14 +111,21 @@ def addresses(request: HttpRequest) -> HttpResponse:
     others = player.addresses.filter(email=email).exclude(email=player.email)
     if action == "add":
         try:
-            messages.success(request, f"Open the link that is on its way to {mail_link(email, adds_to=player)}.")
+            delay, email = delay_warning(Notice.Priority.URGENT), mail_link(email, adds_to=player)
+            where = f"is waiting to go to {email}. {delay}" if delay else f"is on its way to {email}."
+            messages.success(request, f"Open the link that {where}")
         except Refused as refusal:
             complain(request, refusal)
     elif not others.exists():
         raise Http404
     elif action == "prefer":
-        Player.objects.filter(pk=player.pk).update(email=email)
-        messages.success(request, f"Reports now go to {email}.")
+        try:
+            links.require_proven(player, email)
+        except Refused as refusal:
+            complain(request, refusal)
+        else:
+            Player.objects.filter(pk=player.pk).update(email=email)
+            messages.success(request, f"Reports now go to {email}.")
     elif action == "remove":
         others.delete()
         messages.success(request, f"{email} is removed.")

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from games.kit.catalogue import find_game, game_names
 from games.kit.errors import Refused
 from games.kit.packs import Pack
+from pbem.accounts.admission import invited_player
 from pbem.accounts.models import Player
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
@@ -69,7 +70,7 @@ def _joining(request: HttpRequest) -> tuple[str, str | None, str | None]:
 def _terms(request: HttpRequest, game: str, pack: Pack) -> founding.Terms:
     kinds: dict[str, founding.Opponent] = {"staff": "staff", "myself": "myself", "anyone": None}
     kind = typed(request, "opponent")
-    opponent = kinds[kind] if kind in kinds else Player.objects.for_address(typed(request, "address"))
+    opponent = kinds[kind] if kind in kinds else invited_player(player_of(request), typed(request, "address"))
     more: dict[str, Any] = {name: name in request.POST for name in ("offers_drafts", "open_to_spectators")}
     more["pack"] = pack
     for hook in hooks.TERMS:
