@@ -27,7 +27,7 @@ services:
       mail: { condition: service_healthy }
   worker:
     <<: *pbem
-    command: pbem worker --concurrency 2 --beat
+    command: pbem worker --concurrency 4 --beat
     depends_on: *migrated
   postgres:
     image: postgres:17

@@ -6,7 +6,7 @@ class FloorConfig(AppConfig):
     name = "benchmarks.floor"
 
     def ready(self) -> None:
-        from pbem.mail import door, inbox
+        from pbem.mail import door
         from pbem.mail.config import config
         from pbem.mail.models import Mail
         from pbem.mail.wire import smtp
@@ -20,4 +20,4 @@ class FloorConfig(AppConfig):
                 for path in ready_made:
                     smtp.send(config().smtp, config().address, "floor@example.org", path.read_bytes())
 
-        work.register("read", inbox.due_mail, read)
+        work.JOBS["read"] = work.JOBS["read"]._replace(run=read)

@@ -3,6 +3,7 @@
 The unit is one hex of a path search. The other costs are rough multiples of that.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,7 +20,7 @@ SLOW = 100_000
 @dataclass
 class Budget:
     most: float
-    error: Callable[[], BaseException]
+    until_committed: bool
     spent: int = 0
 
 
@@ -41,10 +42,17 @@ def spend(units: int) -> None:
             raise _Overspent(budget)
 
 
+def committed() -> None:
+    """Lift the budgets of callers that would start again elsewhere, now that something cannot be undone."""
+    for budget in _budgets.get():
+        if budget.until_committed:
+            budget.most = math.inf
+
+
 @contextmanager
-def limited(most: float, error: Callable[[], BaseException]) -> Iterator[Budget]:
+def limited(most: float, error: Callable[[], BaseException], *, until_committed: bool = False) -> Iterator[Budget]:
     """Stop the block once it has spent more than `most`, and raise `error()` from it."""
-    budget = Budget(most, error)
+    budget = Budget(most, until_committed)
     token = _budgets.set((*_budgets.get(), budget))
     try:
         yield budget

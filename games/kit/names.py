@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from games.kit import effort
 from games.kit.contract import AnyGame
 from games.kit.errors import Illegal
 from games.kit.fields import HEX_PATTERN, Name
@@ -55,6 +56,7 @@ class Names:
         known = self.known(category)
         if typed in known:
             return typed
+        effort.spend(len(known) // 10)
         folded = {name.lower(): name for name in known}
         if typed.lower() in folded:
             return folded[typed.lower()]
@@ -64,6 +66,7 @@ class Names:
         if fits:
             raise Illegal(f'"{typed}" could be {" or ".join(fits[:6])}', hint="Write more of the name.")
         hexes = self.game.board(self.view).hexes
+        effort.spend(len(hexes) // 20 + len(known))
         if town := next((name for name, row in hexes.items() if row.name.lower() == typed.lower()), None):
             raise Illegal(f'"{typed}" is a place on the map', hint=f"Write its hex, {town}.")
         close = [folded[name] for name in get_close_matches(typed.lower(), folded, n=3)]

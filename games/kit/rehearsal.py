@@ -6,15 +6,20 @@ import random
 from dataclasses import dataclass, field
 from typing import Any
 
+from games.kit import effort
 from games.kit.clerk import Clerk, Observer
 from games.kit.desk import Line
 from games.kit.errors import DeadEnd, Fault, Illegal, Refused, Unforeseeable
+from games.kit.flow import Effect
 from games.kit.orders import Order, Pass
 from games.kit.questions import Action, AnyQuestion, Interrupt
 from games.kit.runner import Step, Table
 from games.kit.sides import Audience, Side
 from games.kit.submissions import Submission, file_submission, read_submission
 
+MOST_WORK = 1_000_000
+"""What one check may spend, in the units of `effort`. docs/speed.md compares it with the staff's drafts."""
+_BYTES_A_UNIT = 200
 _LUCKS = ("middling", "low", "high", "any", "any other")
 _MOST_ROLLS = 20_000
 _MOST_FAULTS = 10
@@ -77,6 +82,11 @@ class Rehearsal(Table, Observer):
             self.ended = True
         self.ended |= side not in self.awaited or self.outcome is not None
 
+    def _begin_segment(self) -> Effect | None:
+        # Each segment stores and views the whole position, so its cost grows with the position's size.
+        effort.spend(len(self._checkpoint) // _BYTES_A_UNIT)
+        return super()._begin_segment()
+
     def _die(self, audience: Audience, faces: int, why: str) -> int:
         self.certain, self._rolls = False, self._rolls + 1
         if self._rolls > _MOST_ROLLS:
@@ -138,11 +148,29 @@ class Preview:
     """Whether the side would be asked again in the same phase, having not written `done`."""
 
 
+class TooMuchWork(Refused):
+    def __init__(self) -> None:
+        super().__init__(
+            "These orders take too much work to check. Leave out lines that cannot succeed, or send them in parts: "
+            'a phase stays open until you write "done"'
+        )
+
+
+def bounded() -> contextlib.AbstractContextManager[effort.Budget]:
+    """Refuse the block's work once it passes what one request may cost."""
+    return effort.limited(MOST_WORK, TooMuchWork)
+
+
 def check(table: Table, side: Side, text: str, *, describing: bool = False) -> Preview:
     """Raise `Refused` unless the script is legal as far as the side can know.
 
     A line that follows a die is refused only if it fails with every kind of luck that is tried.
     """
+    with bounded():
+        return _check(table, side, text, describing)
+
+
+def _check(table: Table, side: Side, text: str, describing: bool) -> Preview:
     if table.outcome:
         raise Refused("The match is over")
     submission = read_submission(table.game, table.view(side), side, text)

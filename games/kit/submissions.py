@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from games.kit import effort
 from games.kit.contract import AnyGame
 from games.kit.desk import Desk, Line
 from games.kit.errors import Fault, Illegal, Refused
@@ -36,6 +37,7 @@ class Submission:
 
 def read_submission(game: AnyGame, view: Any, side: Side, text: str) -> Submission:
     """Raises `Refused` only for lines that cannot be read."""
+    effort.spend(len(text))
     submission, names = Submission(), Names(game, view, side, short=True)
     block = submission.now
     for number, statement in game.language.script(text):

@@ -8,6 +8,7 @@ class ClocksConfig(AppConfig):
         from pbem.clocks import downtime, requests, running, showing, timeouts, views
         from pbem.mail.bounces import address_bounced
         from pbem.matches import letters, signals, work
+        from pbem.matches.models import Seat
         from pbem.web import hooks
 
         signals.match_started.connect(requests.on_started)
@@ -20,4 +21,4 @@ class ClocksConfig(AppConfig):
         letters.NOTES.append(showing.notes)
         hooks.TERMS.append(views.read_time_control)
         work.register("pulse", downtime.due_pulses, downtime.pulse)
-        work.register("clock", timeouts.due_clocks, timeouts.look_at)
+        work.register("clock", timeouts.due_clocks, timeouts.look_at, owners=work.owned_by(Seat, "match"))

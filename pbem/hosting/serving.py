@@ -1,4 +1,4 @@
-"""The one-process host: the web server, the mail door and a thread that does whatever is due."""
+"""Runs `pbem serve`: the web server, the mail door, and a thread that hands due work to worker processes."""
 
 import logging
 import signal
@@ -11,26 +11,39 @@ from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from waitress.server import create_server
 
+from pbem.hosting.offloading import offloading
+from pbem.hosting.pool import Pool
+from pbem.hosting.scheduler import Scheduler
 from pbem.mail import services as mail_services
 from pbem.matches import work
 
 log = logging.getLogger(__name__)
 
-_IDLE_SECONDS, _BROKER_SECONDS = 2, 5
+_IDLE_SECONDS = 2
+_LAST_SECONDS = 10
+"""How long the work in hand may go on once the server is told to stop."""
+_THREADS = 32
 _MOST_REQUEST_BYTES = 256 << 20
 
 
-def keep_working(stop: threading.Event) -> None:
+def keep_working(pool: Pool, stop: threading.Event) -> None:
     """Sweep at once when woken, and every few seconds for what other processes and the clock bring due."""
-    brokered = bool(settings.PBEM_BROKER_URL)
+    scheduler = Scheduler(pool)
+    sweep, seconds = scheduler.sweep, _IDLE_SECONDS
+    if settings.PBEM_BROKER_URL:
+        from pbem.matches import tasks
+
+        sweep, seconds = tasks.hand_out_due, tasks.SWEEP_SECONDS
     while not stop.is_set():
         work.woken.clear()
         try:
             close_old_connections()
-            work.sweep(work.hand_out) if brokered else work.settle()
+            sweep()
+            pool.tend()
         except Exception:
             log.exception("the sweep failed")
-        work.woken.wait(_BROKER_SECONDS if brokered else _IDLE_SECONDS)
+        work.woken.wait(seconds)
+    scheduler.stop(_LAST_SECONDS)
 
 
 def serve(host: str, port: int, smtp_port: int, ready: Callable[[], None]) -> None:
@@ -41,17 +54,20 @@ def serve(host: str, port: int, smtp_port: int, ready: Callable[[], None]) -> No
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as running:
-        worker = threading.Thread(target=keep_working, args=(stop,), name="work", daemon=True)
+        pool = Pool()
+        running.callback(pool.close)
+        worker = threading.Thread(target=keep_working, args=(pool, stop), name="work", daemon=True)
         running.callback(mail_services.start(host, smtp_port))
         server = create_server(
-            get_wsgi_application(),
+            offloading(get_wsgi_application(), pool),
             host=host,
             port=port,
+            threads=_THREADS,
             max_request_body_size=_MOST_REQUEST_BYTES,
             clear_untrusted_proxy_headers=False,
         )
         worker.start()
-        running.callback(worker.join, 10)
+        running.callback(worker.join, _LAST_SECONDS)
         running.callback(work.woken.set)
         running.callback(stop.set)
         ready()

@@ -1,4 +1,6 @@
 from django.apps import AppConfig
+from django.db.models import CharField
+from django.db.models.functions import Coalesce
 from django.utils.module_loading import autodiscover_modules
 
 
@@ -8,8 +10,10 @@ class MailConfig(AppConfig):
     def ready(self) -> None:
         from pbem.mail import door, inbox, sending
         from pbem.mail.commands import account, asking, playing  # noqa: F401  (each registers its commands)
+        from pbem.mail.models import Mail
         from pbem.matches import outbox, work
 
         outbox.CHANNELS["mail"] = sending.send
-        work.register("read", inbox.due_mail, door.read)
+        match_or_sender = Coalesce("token__seat__match", "sender", output_field=CharField())
+        work.register("read", inbox.due_mail, door.read, owners=work.owned_by(Mail, match_or_sender))
         autodiscover_modules("mail_commands")

@@ -6,8 +6,10 @@ class MatchesConfig(AppConfig):
 
     def ready(self) -> None:
         from pbem.matches import outbox, work
+        from pbem.matches.models import Match, Notice
         from pbem.matches.referee import resolving
 
-        work.register("resolve", resolving.due_matches, resolving.resolve)
-        work.register("inspect", tuple, resolving.inspect)
-        work.register("deliver", outbox.due_notices, outbox.deliver)
+        matches = work.owned_by(Match, "id")
+        work.register("resolve", resolving.due_matches, resolving.take_turn, owners=matches, in_turns=True)
+        work.register("inspect", tuple, resolving.inspect, owners=matches)
+        work.register("deliver", outbox.due_notices, outbox.deliver, owners=work.owned_by(Notice, "seat__match"))

@@ -17,7 +17,7 @@ from games.kit.events import Event
 from games.kit.names import Names
 from games.kit.orders import Order
 from games.kit.questions import Action, AnyQuestion, Choice, Option, Plan, options_of
-from games.kit.rehearsal import Rehearsal, check
+from games.kit.rehearsal import Rehearsal, TooMuchWork, bounded, check
 from games.kit.runner import Step, Table
 from games.kit.scene import Piece, Scene, Trace
 from games.kit.sides import ALL, Audience, Side
@@ -77,11 +77,14 @@ class Sketch:
         self.rehearsal = _Watched(table, side)
         try:
             text = script(text)
-            self._rehearse(text)
+            with bounded():
+                self._rehearse(text)
             if self.rehearsal.faults or self._doubtful:
                 check(table, side, text)
         except Refused as refusal:
             self.faults = refusal.faults
+            if isinstance(refusal, TooMuchWork):  # it may have been stopped in the middle of an order
+                self.rehearsal, self.question = _Watched(table, side), None
         self.view = self.rehearsal.view(side)
         self.board = self.game.board(self.view)
 

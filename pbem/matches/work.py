@@ -3,15 +3,20 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Expression, Model
 
 log = logging.getLogger(__name__)
 woken = threading.Event()
 _requested: deque[tuple[str, Any]] = deque(maxlen=1000)
+
+
+Owners = Callable[[list[Any]], Mapping[Any, str | None]]
 
 
 class Job(NamedTuple):
@@ -19,33 +24,63 @@ class Job(NamedTuple):
     """Gives the keys of the rows that are due, the oldest first and a bounded number."""
     run: Callable[[Any], object]
     """Does one row's work, if it is still due. It may be called twice, and at the same time."""
+    owners: Owners | None = None
+    """Gives, by key, the match that a row's work counts against. `pbem serve` runs such work in a worker process."""
+    in_turns: bool = False
+    """Whether `run` does only a part, and returns True while more is due."""
 
 
 JOBS: dict[str, Job] = {}
 
 
-def register(name: str, due: Callable[[], Iterable[Any]], run: Callable[[Any], object]) -> None:
-    """Call from an app's `ready`."""
-    JOBS[name] = Job(due, run)
+def register(
+    name: str,
+    due: Callable[[], Iterable[Any]],
+    run: Callable[[Any], object],
+    *,
+    owners: Owners | None = None,
+    in_turns: bool = False,
+) -> None:
+    """Call from an app's `ready`. A job that runs the rules or draws must name its `owners`."""
+    JOBS[name] = Job(due, run, owners, in_turns)
+
+
+def owned_by(model: type[Model], field: str | Expression) -> Owners:
+    """Make a job's `owners` from the field that leads from its rows to their match."""
+    return lambda keys: dict(model._default_manager.filter(pk__in=keys).values_list("pk", field))
+
+
+def take_turn(name: str, key: Any) -> bool:
+    """Run a job once, and tell whether it has more to do. One row's failure must not stop the others."""
+    try:
+        return bool(JOBS[name].run(key)) and JOBS[name].in_turns
+    except Exception:
+        log.exception("job %s failed for %s", name, key)
+        return False
 
 
 def run(name: str, key: Any) -> None:
-    """One row's failure must not stop the others."""
-    try:
-        JOBS[name].run(key)
-    except Exception:
-        log.exception("job %s failed for %s", name, key)
+    while take_turn(name, key):
+        pass
 
 
-def sweep(do: Callable[[str, Any], None] = run, names: Iterable[str] | None = None) -> list[tuple[str, Any]]:
-    """Do, or hand out, whatever is due. Gives what that was."""
-    found = []
-    while _requested:
-        found.append(_requested.popleft())
-        do(*found[-1])
+def take_requests() -> list[tuple[str, Any]]:
+    """Remove and return the jobs that were requested in this process."""
+    taken = []
+    with suppress(IndexError):
+        while True:
+            taken.append(_requested.popleft())
+    return taken
+
+
+def sweep(names: Iterable[str] | None = None) -> list[tuple[str, Any]]:
+    """Do whatever is due, in this thread. Gives what that was."""
+    found = take_requests()
+    for name, key in found:
+        run(name, key)
     for name in names or list(JOBS):
         for key in list(JOBS[name].due()):
-            do(name, key)
+            run(name, key)
             found.append((name, key))
     return found
 
@@ -57,20 +92,16 @@ def settle() -> None:
         done = found
 
 
-def hand_out(name: str, key: Any) -> None:
-    """Give a row to the Celery workers. If the broker is down, a later sweep finds the row again."""
-    from pbem.matches.tasks import run_job
+def _hand_out(name: str, key: Any) -> None:
+    from pbem.matches.tasks import hand_out
 
-    try:
-        run_job.apply_async((name, key), retry=False)
-    except Exception as error:
-        log.warning("the broker did not take job %s for %s: %s", name, key, type(error).__name__)
+    hand_out(name, key)
 
 
 def request(name: str, key: Any) -> None:
     """Have a job run, whatever becomes of this transaction. No row says that it is due, so it may be lost."""
     if settings.PBEM_BROKER_URL:
-        hand_out(name, key)
+        _hand_out(name, key)
     else:
         _requested.append((name, key))
         woken.set()
@@ -78,4 +109,4 @@ def request(name: str, key: Any) -> None:
 
 def hasten(name: str, key: Any) -> None:
     """Once the transaction commits, get this row seen to at once."""
-    transaction.on_commit(lambda: hand_out(name, key) if settings.PBEM_BROKER_URL else woken.set())
+    transaction.on_commit(lambda: _hand_out(name, key) if settings.PBEM_BROKER_URL else woken.set())

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from games.kit import effort
 from pbem.reports.atlas import Atlas
 from pbem.reports.svg import PAPER, Box, document, rasterise
 from pbem.reports.terrain import Region
@@ -42,6 +43,7 @@ def tile_file(atlas: Atlas, size: int, column: int, row: int, folder: Path) -> P
     """One tile as a PNG file, which is drawn if it is not there yet."""
     path = folder / edition(atlas) / f"{size}_{column}_{row}.png"
     if not path.exists():
+        effort.spend(effort.SLOW)
         box, scale = tile_box(size, column, row), size / 100
         image = rasterise(document(box, Region(atlas, box, scale).draw(), scale)).convert("RGB")
         path.parent.mkdir(parents=True, exist_ok=True)

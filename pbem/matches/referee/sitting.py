@@ -8,6 +8,7 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
+from games.kit import effort
 from games.kit.errors import Refused
 from games.kit.runner import Table
 from games.kit.scene import Scene
@@ -77,6 +78,7 @@ class Sitting:
                 row.position = vault.seal(f"position {row.step}", position)
             rows.append(row)
         Entry.objects.bulk_create(rows)
+        transaction.on_commit(effort.committed)
         recorder.written.clear()
         match.ledger, match.steps = msgspec.to_builtins(recorder.ledger), recorder.ledger.steps
         match.receipt, match.changed = recorder.receipt or match.receipt, timezone.now()

@@ -13,7 +13,7 @@ class Command(PbemCommand):
     help = "Run Celery workers, which resolve and deliver when PBEM_BROKER_URL is set."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--concurrency", type=positive, default=2)
+        parser.add_argument("--concurrency", type=positive, default=4)
         parser.add_argument("--beat", action="store_true", help="also look for due work, as `pbem serve` does")
 
     def handle(self, **options: Any) -> None:
