@@ -1,4 +1,4 @@
-"""python -m benchmarks [rules] [browser] [growth] [stacks]"""
+"""python -m benchmarks [rules] [browser] [growth] [stacks] [fairness]"""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from importlib import import_module
 
 import django
 
-PARTS = ("rules", "browser", "growth", "stacks")
+PARTS = ("rules", "browser", "growth", "stacks", "fairness")
 
 
 def main() -> int:

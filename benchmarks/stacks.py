@@ -11,6 +11,7 @@ import psutil
 import psycopg
 
 from benchmarks.measuring import Result
+from pbem.hosting.pool import IDLE_SECONDS
 from tests.hosting.stack import SIZES, Stack
 from tests.mail.correspondence import attachments, opened, reply, status_of
 from tests.servers import wait_for
@@ -65,9 +66,11 @@ def _turnaround(stack: Stack) -> Result:
 
 def _idle(stack: Stack) -> Iterator[Result]:
     server = psutil.Process(stack.parts["server"].running.pid)
-    time.sleep(5)
-    yield Result("The idle host's share of a core, after play", server.cpu_percent(30), 1, "%", most=1)
-    yield Result("The idle host's memory, after play", server.memory_info().rss / 1e6, 200, "MB", most=1)
+    time.sleep(IDLE_SECONDS + 5)
+    share = server.cpu_percent(30)
+    memory = sum(each.memory_info().rss for each in (server, *server.children(recursive=True)))
+    yield Result("The idle host's share of a core, after play", share, 1, "%", most=1)
+    yield Result("The idle host's memory, after play", memory / 1e6, 200, "MB", most=1)
 
 
 def _steps_a_second(workers: int) -> float:

@@ -23,7 +23,7 @@ from pbem.matches import work
 LIGHT_WORK = 30_000
 """What a request may spend in the server, in the units of `effort`. It is less than `effort.SLOW`."""
 MOST_POSTS_WAITING, MOST_GETS_WAITING = 6, 20
-"""A waiting request holds one of the server's threads, so one match may have only so many. A map asks for many tiles."""
+"""A waiting request holds one of the server's threads, so a match may have only so many. A map gets many tiles."""
 _MOST_BODY_BYTES = 4 << 20
 """Only uploads are larger, and they run no rules."""
 _MATCH = re.compile(r"(?:/api/v1)?/matches/([\w-]+)")

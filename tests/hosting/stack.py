@@ -13,10 +13,10 @@ SIZES = ("small", "large")
 
 
 class Stack(ExitStack):
-    def __init__(self, size, home, *, workers=2, stderr=None, **settings):
+    def __init__(self, size, home, *, workers=2, concurrency=1, stderr=None, **settings):
         super().__init__()
         self.size, self.home, self.workers, self.stderr, self.settings = size, home, workers, stderr, settings
-        self.parts = {}
+        self.parts, self.concurrency = {}, concurrency
 
     def __enter__(self):
         super().__enter__()
@@ -41,7 +41,8 @@ class Stack(ExitStack):
             gunicorn = [Path(PBEM).with_name("gunicorn"), "pbem.wsgi", "--bind", f"127.0.0.1:{self.web_port}"]
             self.run("gunicorn", [*gunicorn, "--workers", 2, "--log-level", "warning"], self.web_port)
             for number in range(self.workers):
-                self.run(f"worker {number}", [PBEM, "worker", "--concurrency", 1, *["--beat"] * (number == 0)])
+                beat = ["--beat"] * (number == 0)
+                self.run(f"worker {number}", [PBEM, "worker", "--concurrency", self.concurrency, *beat])
 
     def add(self, name, part):
         self.parts[name] = self.enter_context(part)
