@@ -181,7 +181,7 @@ def test_the_calendar_has_the_deadline_and_its_link_can_be_replaced(db, client, 
     work.settle()
     client.force_login(player("red"))
     url = client.patch("/api/v1/account/notices/", {"calendar": True}, "application/json").json()["calendar_url"]
-    (entry,) = icalendar.Calendar.from_ical(client.get(url).content).events
+    (entry,) = icalendar.Calendar.from_ical(client.get(url).content).walk("VEVENT")
     assert (entry.start, match.id in entry["summary"]) == (calendar.now + timedelta(days=2), True)
     client.post("/account/notices/", {"action": "calendar"})
     assert client.get(url).status_code == 404
