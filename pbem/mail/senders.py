@@ -4,9 +4,10 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
 from games.kit.errors import Refused
-from pbem.accounts.admission import is_host_address
+from pbem.accounts.admission import allow_mail, is_host_address
 from pbem.accounts.models import Address, Player, clean_address
 from pbem.domains import spellings
 from pbem.mail import tokens, unanswered
@@ -16,7 +17,7 @@ from pbem.mail.models import Correspondent, Mail
 from pbem.mail.wire import domain_keys, openpgp
 from pbem.matches import outbox, work
 from pbem.matches.models import Notice
-from pbem.reports.report import Remark, Section
+from pbem.reports.report import MARKER, Remark, Section
 
 HELD_FOR = timedelta(days=7)
 MOST_QUESTIONS_A_DAY = 10
@@ -128,17 +129,47 @@ def approve(player: Player, code: str) -> str:
     return address.email
 
 
-def move_reports(player: Player, email: str) -> None:
-    """Send the player's mail to another of their addresses from now on, and tell the old one."""
+def move_reports(player: Player, email: str) -> str:
+    """Send the player's mail to another of their addresses from now on, tell the old one, and say what was done.
+
+    An address that only a From line gave is asked first, or a forger could have all their mail sent to a stranger.
+    """
     if not player.addresses.filter(email=email).exists():
         raise Refused(
             f"{email} is not one of your addresses. Reply to a report from there first, and approve it when asked"
         )
+    if player.addresses.filter(email=email, proven=False).exists():
+        _ask_for_proof(player, email)
+        return f"Your reports move to {email} once you answer the mail that is going there."
     if email != player.email:
         words = f"Your reports now go to {email}. To undo that, sign in on the web with this address."
         outbox.post(player.email, Remark(subject="Your reports have moved", paragraphs=[words]))
         player.email = email
         player.save(update_fields=["email"])
+    return f"Your reports now go to {email}."
+
+
+def _proof(player: Player, email: str) -> str:
+    return tokens.secret("move-reports", f"{player.pk} {email}", 10)
+
+
+def _ask_for_proof(player: Player, email: str) -> None:
+    allow_mail(player, [email])
+    paragraphs = [
+        MARKER,
+        f'To get your wargame reports at this address, reply "move-reports {_proof(player, email)}".',
+        "If you did not ask for that, ignore this mail: nothing will happen.",
+    ]
+    outbox.post(email, Remark(subject="Confirm this address", paragraphs=paragraphs))
+
+
+def prove_and_move(player: Player, code: str) -> str:
+    """Move the player's reports to the address that was mailed this code. A code works once."""
+    for address in player.addresses.filter(proven=False):
+        if constant_time_compare(_proof(player, address.email), code):
+            player.addresses.filter(pk=address.pk).update(proven=True)
+            return move_reports(player, address.email)
+    raise Refused("No address is waiting for that code")
 
 
 def vouched_for(mail: Mail, raw: bytes) -> bytes:

@@ -1,6 +1,7 @@
 import hashlib
 import re
 from datetime import timedelta
+from email.utils import parseaddr
 
 import pytest
 from django.core.management import call_command
@@ -86,7 +87,10 @@ def test_reports_move_to_an_approved_address_and_to_no_other(laying, typed):
     for address in (new, BLUE):
         assert "not one of your addresses" in text_of(answer(laying[RED], typed.format(address)))
     post(reply(asked, re.search(r"approve \w+", text_of(asked))[0]))
-    told = by_recipient(post(reply(laying[RED], typed.format(new), sender=new)))
+    proof = by_recipient(post(reply(laying[RED], typed.format(new), sender=new)))[new]
+    assert answer(laying[RED], "move-reports aaaaaaaaaa", sender=new)["To"] == RED
+    code = re.search(r"move-reports\s+(\w+)", text_of(proof))[1]
+    told = by_recipient(post(reply(proof, f"move-reports {code}", to=parseaddr(proof["From"])[1])))
     assert {to: f"now go to {new}" in " ".join(text_of(each).split()) for to, each in told.items()} == {
         RED: True,
         new: True,

@@ -26,13 +26,18 @@ def set_(request: Request) -> None:
     """Choose plain text, mail without pictures, a preview of every submission, or where your reports go."""
     name, _, value = request.words.partition(" ")
     if address := re.match(_ADDRESS, value):
-        senders.move_reports(request.player, address[1])
-        request.tell(f"Your reports now go to {address[1]}.")
+        request.tell(senders.move_reports(request.player, address[1]))
         return
     field, when_on, said_on, said_off = _CHOICES[name]
     setattr(request.player, field, when_on == (value == "on"))
     request.player.save(update_fields=[field])
     request.acknowledge(said_on if value == "on" else said_off)
+
+
+@command("move-reports", "[a-z2-7]{10}", usage="move-reports CODE", needs="address")
+def move_reports(request: Request) -> None:
+    """Confirm a new address for your reports. The code goes there when you write "set address"."""
+    request.tell(senders.prove_and_move(request.player, request.words))
 
 
 @command("unsubscribe", needs="player")

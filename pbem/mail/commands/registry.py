@@ -14,7 +14,8 @@ from pbem.matches.models import Seat
 from pbem.reports.report import Remark, Section
 
 Needs = Literal["address", "player", "seat"]
-"""`address`: only a registered `From`, which proves nothing, so the command may do no more than send mail there.
+"""`address`: only a registered `From`, which proves nothing, so the command may do no more than send mail there,
+unless it carries a secret code of its own.
 `player`: a reply to any of our mails. `seat`: a reply to a match's mail."""
 
 

@@ -4,6 +4,7 @@ from django.core.management import CommandParser
 
 from pbem.clubs import approvals
 from pbem.commands import PbemCommand, positive
+from pbem.mail.reader.tidy import visible
 
 
 class Command(PbemCommand):
@@ -21,6 +22,7 @@ class Command(PbemCommand):
             return
         requests = approvals.waiting()
         for request in requests:
-            self.stdout.write("\n    ".join([approvals.describe(request), *approvals.addresses(request)]))
+            lines = [approvals.describe(request), *approvals.addresses(request)]
+            self.stdout.write("\n    ".join(map(visible, lines)))  # a club's name must not steer the terminal
         how = 'Answer with "pbem invitations approve NUMBER" or "pbem invitations decline NUMBER".'
         self.stdout.write(how if requests else "No invitations are waiting.")
