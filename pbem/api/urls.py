@@ -14,6 +14,7 @@ _match = [
     path("preview/", play.Preview.as_view(), name="preview"),
     path("staff-draft/", play.StaffDraft.as_view(), name="staff-draft"),
     path("draft/", play.Draft.as_view(), name="draft"),
+    path("earlier-drafts/", play.EarlierDrafts.as_view(), name="earlier-drafts"),
     path("orders/", play.Orders.as_view(), name="orders"),
     path("standing/", play.Standings.as_view(), name="standing"),
     path("resign/", play.Resign.as_view(), name="resign"),

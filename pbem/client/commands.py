@@ -108,9 +108,17 @@ def show(folder: Folder, given: Namespace) -> Lines:
 def draft(folder: Folder, given: Namespace) -> Lines:
     """Print your saved draft or else the staff's, to edit and send."""
     seat = Seat(folder, given.match, given.side)
-    drafted = seat.site.call(seat.path("draft"))
-    drafted = drafted if drafted["text"].strip() else seat.site.call(seat.path("staff-draft"))
+    earlier = seat.site.call(seat.path("earlier-drafts"))["drafts"]
+    if given.earlier is None:
+        drafted = seat.site.call(seat.path("draft"))
+        drafted = drafted if drafted["text"].strip() else seat.site.call(seat.path("staff-draft"))
+    elif 0 < given.earlier <= len(earlier):
+        drafted = earlier[given.earlier - 1]
+    else:
+        raise ClientError(f"there is no such earlier draft: you have {len(earlier)}")
     yield f"# match {seat.code}, question {drafted['question']}"
+    if earlier and given.earlier is None:
+        print(f"Earlier drafts kept: {len(earlier)}. --earlier 1 prints the latest.", file=sys.stderr)
     yield from _HEADING.sub("", drafted["text"]).strip().splitlines()
 
 
@@ -129,6 +137,7 @@ def send(folder: Folder, given: Namespace) -> Lines:
         return
     sent = seat.send(text, int(heading[2]) if heading else seat.match["question"])
     yield from (f"  {line}" for line in sent["understood"])
+    yield from (f"No longer among your orders: {line}" for line in sent.get("replaced", []))
     yield f"Signed, and in the record. Your receipt is kept:\n{sent['receipt']}"
 
 
@@ -201,7 +210,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     for joining in (starting, add(join, "match")):
         joining.add_argument("--phrase", default="", help="words of your own for the dice")
     add(show, "match").add_argument("--steps", type=int, default=2, help="how many steps' events to show")
-    add(draft, "match")
+    add(draft, "match").add_argument("--earlier", type=int, metavar="N", help="print an earlier draft; 1 is the latest")
     add(send, "match", "file").add_argument("--preview", action="store_true", help="check them, and send nothing")
     add(check, "match")
     add(rekey, "match").add_argument("--none", action="store_true", help="go on without a key")

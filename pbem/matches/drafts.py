@@ -59,6 +59,11 @@ class Draft(Struct, array_like=True):
     def answers(self, question: int) -> bool:
         return self.question <= question <= self.question + self.lasts
 
+    def unused(self, question: int) -> list[SetAside]:
+        """List every kept text but the draft for this question, the latest first."""
+        earlier = self.text.strip() and not self.answers(question)
+        return [SetAside(0, self.question, self.text), *self.set_aside] if earlier else self.set_aside
+
     def is_known_to(self, edit: Edit) -> bool:
         """Tell whether the page has shown this text."""
         return self.revision == edit.seen or self.page == edit.page
@@ -119,6 +124,14 @@ def save_draft(
     return replaced
 
 
+def restore(seat: Seat, id: int) -> str:
+    """Make a text that was set aside the draft for the open question, and return the draft that it replaces."""
+    found = next((each for each in read(seat.match, seat.side).unused(seat.match.steps) if each.id == id), None)
+    if found is None:
+        raise Refused("That earlier draft is no longer kept")
+    return save_draft(seat, found.text)
+
+
 def clear(seat: Seat) -> None:
     """Empty a draft that was sent for the player."""
     with _changing(seat) as draft:
@@ -145,7 +158,7 @@ def replaceable_lines(table: Table, side: Side) -> list[str]:
     """List the lines with the referee that new orders would replace: a sealed answer, and those for coming phases."""
     desk, question = table.desks[side], table.awaited.get(side)
     sealed = (desk.script if isinstance(question, Action) else desk.answer) if question and desk.sealed else None
-    lines = [line.text for line in sealed or () if line.number]
+    lines = [line.text for line in sealed or () if line.text != "pass"]
     for later in desk.later:
         lines += ["next phase", *(line.text for line in later)]
     return lines
@@ -172,7 +185,7 @@ def after_submission(
         if displaced:
             draft.put_aside("\n".join(held_before), steps, was_sent=True)
         if _lines(draft.text) <= _lines("\n".join([text, *submission.understood])):
-            draft.write("", steps, draft.page)
+            draft.write("", steps)
         elif submission.is_answer and not only_files:
             draft.put_aside(draft.text, draft.question)
             draft.write("", steps)

@@ -81,6 +81,7 @@ def _match(seat: Seat, window: Window) -> dict[str, Any]:
         "opponent": seat.opposite().holder,
         "notes": window.notes(),
         "saved_draft": window.saved_draft(),
+        "earlier_drafts": [each.text for each in window.kept_draft().unused(seat.match.steps)],
         "chat": [said._asdict() for said in chat.conversation(seat.match)],
     }
 

@@ -18,6 +18,7 @@ _pages = [
     path("matches/<slug:code>/scan/", in_match.choose_scan, name="choose-scan"),
     path("matches/<slug:code>/<slug:hash>.zip", in_match.export, name="match-export"),
     path("matches/<slug:code>/files/", in_match.pass_file, name="pass-file"),
+    path("matches/<slug:code>/files/enclose/", in_match.enclose, name="enclose"),
     path("matches/<slug:code>/files/<int:step>/<slug:digest>", in_match.passed_file, name="passed-file"),
 ]
 

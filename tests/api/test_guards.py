@@ -68,7 +68,7 @@ ROWS = [
     Row("delete", "api:token", (204, 404, 404, 401), args=(token,)),
     *map(watchable, ("match", "view", "board", "overlays", "map-png", "map-svg", "events", "rolls", "record")),
     watchable("scene", 2),
-    *(seated("get", name) for name in ("staff-draft", "draft", "standing", "chat", "notes", "key")),
+    *(seated("get", name) for name in ("staff-draft", "draft", "earlier-drafts", "standing", "chat", "notes", "key")),
     Row("post", "api:join", (422, 422, 404, 401), {}, (422, 401)),
     *(seated("post", name, 422, {}) for name in ("decline", "continue", "abandon")),
     *(seated("post", name, 201, {}) for name in ("rematch", "sandbox")),

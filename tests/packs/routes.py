@@ -51,6 +51,7 @@ ROUTES = [
     route("choose-scan", PLAYERS_POST, match, method="post"),
     route("match-export", PLAYERS, lambda world: [world.match.pk, world.match.pack_id], watched=SIGN_IN),
     route("pass-file", PLAYERS_POST, match, method="post"),
+    route("enclose", PLAYERS, match, method="post"),
     route("passed-file", PLAYERS, passed_file),
     route("api-packs", (200, 200, 200, 401)),
     route("api-differences", PLAYERS_API, match, watched=404),

@@ -51,8 +51,10 @@ ROUTES = [
     of_match("inspect", READ, 200, method="post", data={"hex": "0702", "piece": "R1"}),
     of_match("overlays", READ, 200, method="post", data={"piece": "R1"}),
     of_match("describe", READ, 404, method="post", data={"lines": "move R1 to 0203"}),
+    of_match("draft", READ, 404, method="post", data={"text": "done", "step": "2"}),
+    of_match("set-aside", DONE, 404, method="post", data={"id": "1"}),
     of_match("staff", READ, 404, method="post"),
-    of_match("orders", (302, 400, 404, SIGN_IN), 404, method="post", data={"text": "move R1 to 0203", "step": "2"}),
+    of_match("orders", DONE, 404, method="post", data={"text": "move R1 to 0203", "step": "2"}),
     *(of_match(name, DONE, 404, method="post", data={"text": "words"}) for name in ("say", "notes")),
     *(of_match(name, DONE, 404, method="post") for name in ("join", "decline", "rematch", "sandbox")),
 ]

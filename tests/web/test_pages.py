@@ -101,7 +101,8 @@ def test_a_player_of_both_sides_is_shown_the_side_to_move():
 
 def test_refused_orders_come_back_with_the_line_and_the_rule():
     match = World.build().match
-    page = post("red", match, "orders", text="move R1 to 0203\r\nmove R2 to 0807", step=2).content.decode()
+    fields = {"text": "move R1 to 0203\r\nmove R2 to 0807", "step": 2}
+    page = as_player("red").post(f"/matches/{match.id}/orders/", fields, follow=True).content.decode()
     assert "Line 2" in page
     assert "(rule 2)" in page
     assert "move R1 to 0203\nmove R2 to 0807</textarea>" in page
@@ -110,8 +111,11 @@ def test_refused_orders_come_back_with_the_line_and_the_rule():
 
 def test_orders_from_an_old_page_are_kept_but_not_carried_out():
     match = World.build().match
-    assert "moved on since" in post("red", match, "orders", text="move R1 to 0203", step=1).content.decode()
-    assert window(match, "a").saved_draft() == "move R1 to 0203"
+    fields = {"text": "move R1 to 0203", "step": 1}
+    page = as_player("red").post(f"/matches/{match.id}/orders/", fields, follow=True).content.decode()
+    assert "moved on since" in page
+    assert "move R1 to 0203</textarea>" in page
+    assert window(match, "a").saved_draft() == ""
     assert resolved(match).steps == 2
 
 
@@ -122,13 +126,6 @@ def test_a_form_that_is_sent_twice_counts_once():
         302
     ] * 2
     assert match.entries.count() == before + 1
-
-
-def test_a_draft_is_saved_only_for_the_open_question():
-    match = World.build().match
-    post("red", match, "sketch", text="move R2 to 0204", step=2, save="yes")
-    post("red", match, "sketch", text="lay 0101", step=1, save="yes")
-    assert "move R2 to 0204</textarea>" in text_of(as_player("red"), match)
 
 
 def test_the_news_stays_until_there_is_more():

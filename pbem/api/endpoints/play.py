@@ -83,6 +83,17 @@ class Receipted(Struct):
     receipt: str
     understood: list[str]
     duplicate: Annotated[bool, Meta(description="The record already held these signed orders.")]
+    replaced: Annotated[list[str], Meta(description="Your sealed or queued lines that no longer stand.")]
+
+
+class EarlierDraft(Struct):
+    question: Question
+    text: str
+    was_sent: Annotated[bool, Meta(description="The referee held these lines until other orders replaced them.")]
+
+
+class Unused(Struct):
+    drafts: Annotated[list[EarlierDraft], Meta(description="The latest comes first.")]
 
 
 class StandingOrders(Struct):
@@ -109,7 +120,7 @@ class OrderingEndpoint(SeatEndpoint):
 
     def send(self, text: str, question: int | None = None, signature: Signature | None = None) -> Receipted:
         sent = referee.submit(self.seat, text, door="api", question=question, signature=signature)
-        return Receipted(sent.receipt, sent.understood, sent.duplicate)
+        return Receipted(sent.receipt, sent.understood, sent.duplicate, list(sent.replaced))
 
 
 class Options(OrderingEndpoint):
@@ -149,16 +160,31 @@ class Draft(OrderingEndpoint):
 
     @operation()
     def put(self, body: Drafted) -> None:
-        """Save orders without sending them. They need not be legal yet."""
+        """Save orders without sending them. They need not be legal yet.
+
+        A different draft is kept in `earlier-drafts/`, and the answer then has the header `Draft-Set-Aside: true`.
+        """
         if body.question != self.in_play.match.steps:
             raise referee.Late("This draft answers an earlier question, and the match has moved on since")
-        referee.save_draft(self.seat, body.text)
+        if referee.save_draft(self.seat, body.text, question=body.question):
+            self.headers["Draft-Set-Aside"] = "true"
+
+
+class EarlierDrafts(OrderingEndpoint):
+    @operation()
+    def get(self) -> Unused:
+        """Your drafts that were replaced, or written for an earlier question. Save one again to use it."""
+        unused = self.window.kept_draft().unused(self.match.steps)
+        return Unused([EarlierDraft(each.question, each.text, each.was_sent) for each in unused])
 
 
 class Orders(OrderingEndpoint):
     @operation()
     def post(self, body: Submission) -> Receipted:
-        """Send orders. If one line is wrong, none is carried out. An empty text is an answer too: it passes."""
+        """Send orders. If one line is wrong, none is carried out.
+
+        An empty text passes, but is refused where it would replace sealed orders.
+        """
         given = body.signature
         signature = Signature(given.salt, given.seen, given.link, given.sig) if given else None
         return self.send(body.text, body.question, signature)

@@ -1,11 +1,12 @@
 """Commands that act in one match."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 
 from games.kit.errors import Refused
 from pbem.mail.commands.registry import Request, command
-from pbem.matches import chat, referee
+from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
 from pbem.matches.window import Window
 from pbem.reports.remarks import previewed
@@ -54,13 +55,26 @@ def preview(request: Request) -> None:
 
 @command("draft", ".*")
 def draft(request: Request) -> None:
-    """Save this mail's orders without sending them, or show what is saved."""
-    window = _open_window(request)
-    if orders := _taken(request):
-        referee.save_draft(request.seat, window.script("\n".join([*orders, *request.evidence])))
+    """Save this mail's orders without sending them, or show what is saved. "draft restore" brings back an old one."""
+    window, replaced, asked = _open_window(request), "", not (request.orders or request.words)
+    if wanted := re.fullmatch(r"restore(?: ([1-9]\d?))?", request.words.rstrip(".")):
+        unused, number = window.kept_draft().unused(window.match.steps), int(wanted[1] or 1)
+        if request.orders:
+            raise Refused('"draft restore" brings a draft back as it was, so it cannot come with orders')
+        if number > len(unused):
+            raise Refused('There is no such earlier draft. "draft" lists them')
+        replaced = drafts.restore(request.seat, unused[number - 1].id)
+    elif orders := _taken(request):
+        replaced = referee.save_draft(request.seat, window.script("\n".join([*orders, *request.evidence])))
+    if replaced:
+        request.show('It replaces this draft, which "draft restore" brings back', replaced.splitlines(), "was")
+    for number, each in enumerate(window.kept_draft().unused(window.match.steps) if asked else (), start=1):
+        why = "replaced" if each.question == window.match.steps else "written for an earlier question"
+        title = f'An earlier draft, {why}. "draft restore {number}" brings it back'
+        request.show(title, each.text.splitlines(), "was")
     saved = window.saved_draft()
     if not saved.strip():
-        request.tell("You have no saved draft.")
+        request.tell("You have no saved draft for this question.")
         return
     request.tell('Your draft is saved, and nothing has been sent. Reply "confirm" to send it.')
     request.show("Your saved draft", saved.splitlines(), "saved")

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -123,19 +123,37 @@ def export(request: HttpRequest, code: str, hash: str) -> FileResponse:
     return download(*library.match_pack_zip(match.rules, hash))
 
 
+def _enclose_uploads(request: HttpRequest, seat: Seat) -> list[str]:
+    if not seat.your_move:
+        raise Refused("A file goes with your turn, and it is not your move")
+    chosen = uploads(request, enclosures.MOST_IN_A_TURN)
+    return [enclosures.enclose(seat.match, seat.side, name, content) for name, content in chosen]
+
+
 @require_POST
 @login_required
 def pass_file(request: HttpRequest, code: str) -> HttpResponse:
     seat = _seat(request, code)
     try:
-        if not seat.your_move:
-            raise Refused("A file goes with your turn, and it is not your move")
-        chosen = uploads(request, enclosures.MOST_IN_A_TURN)
-        lines = [enclosures.enclose(seat.match, seat.side, name, content) for name, content in chosen]
-        _send(request, seat, "\n".join(lines), "Passed. It is still your turn.")
+        lines, window = _enclose_uploads(request, seat), Window.of(seat)
+        if window.signing().key:
+            referee.save_draft(seat, "\n".join([*lines, window.saved_draft()]))
+            messages.info(request, "Your orders are signed, so the file is now in your draft. Send that to pass it.")
+        else:
+            _send(request, seat, "\n".join(lines), "Passed. It is still your turn.")
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect("web:match", code)
+
+
+@require_POST
+@login_required
+def enclose(request: HttpRequest, code: str) -> HttpResponse:
+    """Keep the chosen files, and answer the page's script with the orders that pass them."""
+    try:
+        return JsonResponse({"lines": _enclose_uploads(request, _seat(request, code))})
+    except Refused as refusal:
+        return JsonResponse({"refused": str(refusal)})
 
 
 @require_safe

@@ -1,6 +1,5 @@
 """What the map asks the server for. A side's answers come from its own view, and none spends a die."""
 
-import contextlib
 from collections.abc import Callable
 
 import msgspec
@@ -8,9 +7,8 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.gzip import gzip_page
 
-from games.kit.errors import Fault, Illegal, Refused
+from games.kit.errors import Fault, Illegal
 from games.kit.scene import Scene
-from pbem.matches import referee
 from pbem.matches.drafts import MOST_CHARACTERS
 from pbem.matches.letters import UNDERLAYS
 from pbem.matches.models import Match
@@ -85,13 +83,10 @@ def _stored_scene(viewing: Viewing) -> Scene:
 @gzip_page
 @match_view("POST")
 def sketch(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    """The position after the draft, which is saved if it is for the question that is still open."""
+    """The position after the draft."""
     drafted, traces = _sketch(request, viewing), news.latest_traces(viewing)
     if drafted is None:
         return json_response(positions.position(viewing.window, _stored_scene(viewing), traces))
-    if "save" in request.POST and typed(request, "step") == str(viewing.match.steps):
-        with contextlib.suppress(Refused):  # too long to keep; sending it says so
-            referee.save_draft(viewing.held, typed(request, "text"))
     return json_response(positions.drafted_position(viewing.window, drafted, traces))
 
 

@@ -1,6 +1,7 @@
 """The match page, and what a player sends from it."""
 
 import contextlib
+import hashlib
 from typing import Any
 
 from django.contrib import messages
@@ -11,7 +12,7 @@ from games.kit.briefing import Usage
 from games.kit.errors import Refused
 from games.kit.orders import Done, Pass
 from games.kit.questions import Action
-from pbem.matches import chat, referee
+from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
 from pbem.matches.store import stored_pack
 from pbem.reports.atlas import atlas_of
@@ -19,9 +20,10 @@ from pbem.trust.signing import Signature
 from pbem.web import news, positions
 from pbem.web.access import Viewing, complain, is_challenge, match_view, typed, whole_number
 from pbem.web.syntax import form_of
+from pbem.web.views import drafting
 
 _MOST_EVENTS = 600
-_CALLS = ("match", "sketch", "inspect", "describe", "overlays", "staff", "news")
+_CALLS = ("match", "sketch", "inspect", "describe", "overlays", "staff", "news", "draft")
 
 
 def terms_of(match: Match) -> dict[str, Any]:
@@ -38,6 +40,7 @@ def page_data(viewing: Viewing) -> dict[str, Any]:
         "viewer": viewing.viewer,
         "sides": {seat.side: seat.side_name for seat in viewing.seats},
         "urls": {name: viewing.url(name) for name in _CALLS},
+        "storage": viewing.seat and f"pbem {viewing.seat.player_id} {viewing.match.id} {viewing.viewer}",
         "when": viewing.match.when,
         "stamp": news.stamp(viewing),
         "live": viewing.match.status != Match.Status.FINISHED,
@@ -54,17 +57,17 @@ def match(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     return _table_page(request, viewing)
 
 
-def _table_page(request: HttpRequest, viewing: Viewing, refused: str | None = None) -> HttpResponse:
+def _table_page(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     window, seat, page = viewing.window, viewing.seat, page_data(viewing)
     briefing, question = window.briefing, window.question
     ordering = seat is not None and viewing.match.status == Match.Status.RUNNING
     after = news.news_begins(viewing, looking=True)
     lines = [news.line_of(told) for told in window.events(after)]
+    said, notes = (chat.conversation(viewing.match), window.notes()) if seat else ([], "")
     context = viewing.context(
         page=page | {"tab": "orders" if seat and seat.awaited else "report"},
         briefing=briefing,
         ordering=ordering,
-        draft=(window.saved_draft() if refused is None else refused) if ordering else "",
         may_end=isinstance(question, Action) and not {Done, Pass}.isdisjoint(question.accepts),
         news=lines[-_MOST_EVENTS:],
         news_after=after,
@@ -72,10 +75,17 @@ def _table_page(request: HttpRequest, viewing: Viewing, refused: str | None = No
         has_map=bool(window.board.grid),
         legend=positions.legend(atlas_of(window.board)) if window.board.grid else [],
         credit=window.board.sheet.credit,
-        chat=chat.conversation(viewing.match) if seat else [],
-        notes=window.notes() if seat else "",
+        chat=said,
+        last_said=next((line.text for line in reversed(said) if line.side == viewing.viewer), ""),
+        notes=notes,
+        notes_seen=_digest(notes),
+        **(drafting.box_context(viewing) if ordering else {}),
     )
-    return render(request, "web/match.html", context, status=200 if refused is None else 400)
+    return render(request, "web/match.html", context)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _signature(request: HttpRequest) -> Signature | None:
@@ -85,24 +95,31 @@ def _signature(request: HttpRequest) -> Signature | None:
 
 @match_view("POST")
 def orders(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    """Orders that are refused come back in the box, so that nothing typed is lost."""
+    """Send the order box, or the one line of a form that names where to go `back` to.
+
+    The box is saved as the draft first, so that orders which are refused come back in it.
+    """
     seat, text, back = viewing.held, typed(request, "text"), typed(request, "back")
     step, once = whole_number(typed(request, "step"), 0), typed(request, "once")
     try:
-        referee.submit(
+        if not back and drafting.save_posted(request, viewing):
+            messages.info(request, drafting.REPLACED)
+        sent = referee.submit(
             seat, text, door="web", question=step, source=once and f"{once} {text}", signature=_signature(request)
         )
     except Refused as refusal:
         complain(request, refusal)
-        if not back and viewing.match.status == Match.Status.RUNNING and viewing.match.steps:
-            with contextlib.suppress(Refused):
-                referee.save_draft(seat, text)
-            return _table_page(request, viewing, text)
-    else:
-        if back == "standing":
-            messages.success(request, "Your standing orders are changed.")
-        elif not back and step == viewing.match.steps:
-            referee.save_draft(seat, "")
+        # The page's script may have saved this text already, and another device have written since.
+        with contextlib.suppress(Refused):
+            if not back and text.strip() and drafts.save_draft(seat, text, question=step):
+                messages.info(request, drafting.REPLACED)
+        return HttpResponseRedirect(viewing.url("standing" if back == "standing" else "match"))
+    if sent.replaced:
+        lines = "; ".join(sent.replaced)
+        lines = lines if len(lines) < 200 else f"{len(sent.replaced)} lines"
+        messages.info(request, f"No longer among your orders: {lines}. The old ones are under “Earlier drafts”.")
+    if back == "standing":
+        messages.success(request, "Your standing orders are changed.")
     return HttpResponseRedirect(viewing.url("standing") if back == "standing" else f"/matches/{viewing.match.id}/")
 
 
@@ -114,14 +131,20 @@ def say(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 
 @match_view("POST")
 def notes(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    chat.save_notes(viewing.held, typed(request, "text"))
-    messages.success(request, "Your notes are saved.")
+    """Save the notes. If they were changed elsewhere since the page showed them, the lines of both are kept."""
+    seat, text, stored = viewing.held, typed(request, "text"), viewing.window.notes()
+    changed, written = typed(request, "seen") not in ("", _digest(stored)), set(text.splitlines())
+    missing = [line for line in stored.splitlines() if line.strip() and line not in written] if changed else []
+    chat.save_notes(seat, "\n".join([text, *missing]))
+    more = " They had been changed elsewhere, so the lines that this page lacked are at the end." if missing else ""
+    messages.success(request, f"Your notes are saved.{more}")
     return HttpResponseRedirect(viewing.url() + "#notes")
 
 
 @match_view("GET")
 def latest(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    return JsonResponse({"stamp": news.stamp(viewing)})
+    kept = drafts.read(viewing.match, viewing.seat.side) if viewing.seat else drafts.Draft()
+    return JsonResponse({"stamp": news.stamp(viewing), "draft": {"revision": kept.revision, "page": kept.page}})
 
 
 @match_view("GET")

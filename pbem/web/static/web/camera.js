@@ -8,7 +8,9 @@ export class Camera {
     Object.assign(this, { node, bounds, onMove, onTap, onHover, x: 0, y: 0, zoom: 0.8, pointers: new Map() });
     node.addEventListener("pointerdown", (event) => this.press(event));
     node.addEventListener("pointermove", (event) => this.drag(event));
-    node.addEventListener("pointerup", (event) => this.release(event));
+    node.addEventListener("pointerup", (event) => this.pointers.delete(event.pointerId));
+    // Only a click, unlike a pointer's release, tells whether it is the second of a double click.
+    node.addEventListener("click", () => this.click());
     node.addEventListener("pointercancel", (event) => this.pointers.delete(event.pointerId));
     node.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     new ResizeObserver(() => this.set(this.x, this.y)).observe(node);
@@ -87,8 +89,8 @@ export class Camera {
     }
   }
 
-  release(event) {
-    if (this.pointers.delete(event.pointerId) && this.tap) this.onTap(this.pointAt(event));
+  click() {
+    if (this.tap) this.onTap(this.pointAt(this.tap));
     this.tap = null;
   }
 }

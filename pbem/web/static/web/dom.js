@@ -42,13 +42,13 @@ export function say(words) {
 let pending = 0;
 
 /** GET, or POST with `fields`. The page is marked busy until the caller has dealt with the answer. */
-export async function request(url, fields) {
+export async function request(url, fields, options = {}) {
   const token = document.querySelector("[name=csrfmiddlewaretoken]")?.value;
   const post = fields && { method: "POST", body: new URLSearchParams(fields), headers: { "X-CSRFToken": token } };
   pending += 1;
   document.body.dataset.busy = "yes";
   try {
-    const response = await fetch(url, { ...post, redirect: "error" });
+    const response = await fetch(url, { ...post, ...options, redirect: "error" });
     if (!response.ok) throw new Error(`${url} gave ${response.status}`);
     byId("offline").hidden = true;
     return await response.json();

@@ -1,39 +1,99 @@
 // The orders being written. Clicks and typing change the same text, and the server keeps it.
 
+import { Autosave } from "./autosave.js";
 import { byId, element, latestOnly, put, say } from "./dom.js";
 
 const TYPING_PAUSE = 500;
 
 export class Draft {
-  constructor(url, onPosition) {
-    Object.assign(this, { url, onPosition, box: byId("order-text"), earlier: [], fetch: latestOnly() });
-    this.text = this.box.value;
+  constructor(page, onPosition) {
+    Object.assign(this, { url: page.urls.sketch, onPosition, box: byId("order-text"), earlier: [], fetch: latestOnly() });
+    this.text = this.noted = this.box.value;
+    this.autosave = new Autosave(page, (answer, change) => this.saved(answer, change));
     this.box.addEventListener("input", () => {
+      this.note();
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.set(this.box.value), TYPING_PAUSE);
-      this.buttons();
     });
     // On a phone the box shrinks when it loses the focus, which would move a button from under the finger.
     byId("drafting").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
     byId("undo").onclick = () => this.undo();
     byId("clear").onclick = () => this.set("");
+    byId("show-set-aside").onclick = () => {
+      byId("set-aside").querySelector("details").open = true;
+      byId("set-aside").scrollIntoView();
+    };
     byId("send-done")?.addEventListener("click", () => this.finish());
-    byId("orders").addEventListener("submit", () => clearTimeout(this.timer));
+    byId("orders").addEventListener("submit", () => {
+      clearTimeout(this.timer);
+      this.note();
+    });
+    document.addEventListener("click", (event) => this.ignoreSecondClick(event), { capture: true });
   }
 
-  async set(text, { undoing = false } = {}) {
+  /** Take in what an earlier page left unsaved, and draw the position. */
+  async open() {
+    const recovered = await this.autosave.recover().catch(() => null);
+    if (recovered && !this.autosave.change) {
+      this.text = this.noted = this.box.value = recovered.text;
+      if (!recovered.refused) {
+        this.box.defaultValue = recovered.text;
+        byId("orders").elements.seen.value = recovered.revision;
+      }
+      this.saved(recovered, {});
+    }
+    await this.refresh();
+  }
+
+  /** By the second click of a double click, the next unit's order may be under the pointer. */
+  ignoreSecondClick(event) {
+    if (event.detail < 2) this.added = false;
+    else if (this.added) event.stopPropagation();
+  }
+
+  note(keepOld = false) {
+    if (this.box.value !== this.noted) this.autosave.note(this.box.value, keepOld);
+    this.noted = this.box.value;
+    this.buttons();
+  }
+
+  async set(text, { undoing = false, keepOld = false } = {}) {
     clearTimeout(this.timer);
     if (!undoing && text !== this.text) this.earlier.push(this.text);
     this.text = text;
     if (this.box.value !== text) this.box.value = text;
-    await this.refresh({ save: "yes" });
+    this.note(keepOld);
+    await Promise.all([this.autosave.send(), this.refresh().catch(() => (this.undrawn = true))]);
+  }
+
+  /** Show what became of a change: the server's answer, or null if it gave none. */
+  saved(answer, change) {
+    byId("draft-offline").hidden = Boolean(answer);
+    Object.assign(byId("draft-refused"), { hidden: !answer?.refused, textContent: `Not saved: ${answer?.refused}.` });
+    if (!answer || answer.refused) return;
+    byId("draft-earlier").hidden = !answer.earlier;
+    byId("draft-foreign").hidden = true;
+    if (answer.replaced && !change.keep_old) byId("draft-replaced").hidden = false;
+    if (answer.replaced || !byId("set-aside").querySelector("[open]")) byId("set-aside").innerHTML = answer.set_aside;
+    if (this.undrawn) this.refresh().catch(() => {});
+  }
+
+  /** Tell whether another page or a mail has changed the stored draft, and say so if it has. */
+  changedElsewhere(stored) {
+    byId("draft-foreign").hidden = !this.autosave.isForeign(stored);
+    return !byId("draft-foreign").hidden;
   }
 
   /** Add a line, below a `next phase` if the draft has ended this one. */
   add(line) {
-    const lines = [this.box.value.trimEnd(), this.position?.new_phase && "next phase", line];
+    const text = this.box.value.trimEnd();
+    const behind = this.drawn !== this.text;
+    // Until the map has caught up with the box, it still offers the order that was just added.
+    if (behind && text.split("\n").at(-1) === line) return;
+    const newPhase = this.position?.new_phase && !(behind && /^next phase$/m.test(text.slice(this.drawn.length)));
+    this.added = true;
     say(`Added: ${line}`);
-    return this.set(lines.filter(Boolean).join("\n"));
+    return this.set([text, newPhase && "next phase", line].filter(Boolean).join("\n"));
   }
 
   /** Whether the rules have warned against the `done` that closes the draft, and will let the player insist. */
@@ -56,10 +116,11 @@ export class Draft {
     return this.set(this.earlier.pop() ?? this.text.trimEnd().replace(/\n?.*$/, ""), { undoing: true });
   }
 
-  async refresh(more = {}) {
-    const position = await this.fetch(this.url, { text: this.text, step: byId("orders").elements.step.value, ...more });
+  async refresh() {
+    const { text } = this;
+    const position = await this.fetch(this.url, { text });
     if (!position) return;
-    this.position = position;
+    Object.assign(this, { position, drawn: text, undrawn: false });
     this.explain(position);
     this.buttons();
     this.onPosition(position);
@@ -80,6 +141,7 @@ export class Draft {
     const empty = !this.box.value.trim();
     byId("undo").disabled = empty && !this.earlier.length;
     if (byId("send-done")) byId("send-done").textContent = this.warned ? "End the phase anyway" : "Send and end phase";
+    byId("draft-unsent").hidden = !this.box.dataset.held || this.box.value.trim() === this.box.dataset.held;
     byId("clear").disabled = empty;
     byId("send").disabled = empty && !byId("send").hasAttribute("data-may-be-empty");
   }

@@ -8,6 +8,7 @@ import { watchForNews } from "./news.js";
 import { Overlays } from "./overlays.js";
 import { Selection } from "./selection.js";
 import { openTabs } from "./tabs.js";
+import { keepUnsent } from "./unsent.js";
 
 const MOST_CHIPS = 24;
 let lastVisited = null;
@@ -15,22 +16,29 @@ let ordered = new Set();
 const firstPrompt = byId("prompt")?.textContent;
 const page = pageData("page");
 const openTab = openTabs(byId("tabs"), location.hash.slice(1) || page.tab);
-watchForNews(page);
+keepUnsent(page.storage);
+// The box is watched from the start, since a player may type in it while the map loads.
+const draft = byId("orders") && new Draft(page, (position) => opened.then(() => show(position)));
+const { promise: opened, resolve: open } = Promise.withResolvers();
+watchForNews(page, {
+  isOccupied: () => !byId("card").hidden || Boolean(draft?.earlier.length && draft.text) || document.activeElement.matches("select"),
+  draftChanged: (stored) => document.body.dataset.ready && draft?.changedElsewhere(stored),
+});
 addEventListener("hashchange", () => openTab(location.hash.slice(1)));
 
 const map = await openMap();
 const overlays = map && new Overlays(page, map);
-const draft = byId("orders") && new Draft(page.urls.sketch, show);
 const selection = new Selection(page, map, draft, () =>
   overlays?.update({ text: draft?.text ?? "", piece: selection.piece ?? "" }));
 selection.onShow = () => byId("panels").scrollTo(0, 0);
 if (map) map.onTap = (hex) => selection.tap(hex);
+open();
 
 // Even if a saved draft cannot be rehearsed, the position is shown.
-await draft?.refresh().catch(() => {});
+await draft?.open().catch(() => {});
 if (!selection.position) show(await request(page.urls.sketch, {}));
 map?.resume(`${page.urls.match} ${page.viewer} ${page.when}`, selection.position.focus);
-byId("staff")?.addEventListener("click", async () => draft.set((await request(page.urls.staff, {})).text));
+byId("staff")?.addEventListener("click", async () => draft.set((await request(page.urls.staff, {})).text, { keepOld: true }));
 byId("next-unit")?.addEventListener("click", () => nextUnit());
 byId("unit-filter").addEventListener("input", listUnits);
 byId("tabs").addEventListener("opened", listUnits);
