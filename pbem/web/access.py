@@ -1,6 +1,5 @@
 """Who is asking, and which side of a match they may look from. Every match page goes through `match_view`."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
@@ -62,9 +61,8 @@ class Viewing:
         return reverse(f"web:{name}", args=[self.match.id]) + self.query
 
     def context(self, **more: Any) -> dict[str, Any]:
-        """`once` goes in a form of orders, so that one sent twice counts once."""
         shared = {"viewing": self, "match": self.match, "seat": self.seat, "opponent": self.opponent}
-        return shared | {"once": secrets.token_hex(8)} | more
+        return shared | more
 
 
 def is_challenge(match: Match, seats: list[Seat]) -> bool:

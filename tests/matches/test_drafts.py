@@ -30,7 +30,7 @@ def agree_to_a_correction(match):
     """Both sides agree to go on under the pack that they have, which takes a step as any correction does."""
     Store(match).put("proposed packs", [match.pack_id])
     for side in "ab":
-        send(match, side, str(Correction(match.pack_id[:12])))
+        send(match, side, str(Correction(match.pack_id[: Correction.DIGITS])))
 
 
 def test_a_draft_stored_by_the_first_release_opens(moving):

@@ -191,14 +191,15 @@ def test_a_double_click_on_the_map_gives_one_order(visit, answered):
             visitor.settle()
     assert visitor.draft == ["move R2 to 0304"]
     assert visitor.page.locator("#card").is_hidden() == answered
+    for route in held:
+        route.continue_()
 
 
 def test_a_double_click_on_send_sends_once(visit):
     match = red_to_move()
     visitor = visit(player("red"), match)
     visitor.page.locator("#order-text").fill("move R1 to 0203")
-    with visitor.page.expect_navigation():
-        visitor.page.get_by_role("button", name="Send and end phase").dblclick(delay=20)
+    visitor.page.get_by_role("button", name="Send and end phase").dblclick(delay=20)
     visitor.page.wait_for_selector("body[data-ready] .state:has-text('Waiting')")
     assert (resolved(match).steps, visitor.draft, unused(match)) == (3, [], [])
     assert visitor.page.locator(".message.error:visible").count() == 0
@@ -217,7 +218,7 @@ def test_signing_shows_its_progress_and_leaving_is_neither_silent_nor_a_loss(vis
     page.locator("#outcome").wait_for()
     page.goto(f"/matches/{match.id}/")
     visitor.settle()
-    page.route("**/record.json*", lambda route: held.append(route))
+    page.route("**/api/v1/matches/*/record/*", lambda route: held.append(route))
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     page.locator("#order-text").fill("lay 0702")
     page.get_by_role("button", name="Seal orders").click()
@@ -225,7 +226,9 @@ def test_signing_shows_its_progress_and_leaving_is_neither_silent_nor_a_loss(vis
     reload(visitor)
     shown(visitor, "Your last orders were not sent")
     assert (asked, visitor.draft, match.seat("a").sealed) == (["beforeunload"], ["lay 0702"], False)
-    page.unroute("**/record.json*")
+    for route in held:
+        route.abort()
+    page.unroute("**/api/v1/matches/*/record/*")
     visitor.send("Seal orders")
     assert (asked, match.seat("a").sealed) == (["beforeunload"], True)
     assert page.get_by_text("were not sent").count() == 0

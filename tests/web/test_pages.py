@@ -119,13 +119,12 @@ def test_orders_from_an_old_page_are_kept_but_not_carried_out():
     assert resolved(match).steps == 2
 
 
-def test_a_form_that_is_sent_twice_counts_once():
+def test_orders_too_long_to_keep_are_refused_and_leave_the_draft():
     match = World.build().match
-    before = match.entries.count()
-    assert [post("red", match, "orders", text="move R1 to 0203", step=2, once="x").status_code for _ in "12"] == [
-        302
-    ] * 2
-    assert match.entries.count() == before + 1
+    before = window(match, "a").saved_draft()
+    assert "200,000" in post("red", match, "draft", text="x" * 200_001, step=2).json()["refused"]
+    assert post("red", match, "orders", text="x" * 200_001, step=2).status_code == 302
+    assert window(match, "a").saved_draft() == before != ""
 
 
 def test_the_news_stays_until_there_is_more():
@@ -184,7 +183,10 @@ def test_names_chat_notes_and_orders_stay_text():
     Player.objects.update(name=ATTACK)
     for path in ("say", "notes"):
         post("red", match, path, text=f"</textarea>{ATTACK}")
-    pages = [post("red", match, "orders", text=f"</textarea>{ATTACK}", step=2).content.decode()]
+    referee.save_draft(match.seat("a"), f"# set aside {ATTACK}")
+    fields = {"text": f"</textarea>{ATTACK}", "step": 2}
+    pages = [as_player("red").post(f"/matches/{match.id}/orders/", fields, follow=True).content.decode()]
+    pages += [post("red", match, "draft", **fields).json()["set_aside"]]
     pages += [text_of(as_player(name), match, path) for name in ("red", "blue") for path in ("", "about/", "dice/")]
     pages += [as_player("blue").get(path).content.decode() for path in ("/", "/account/")]
     assert not any("<script>alert" in page for page in pages)
@@ -194,7 +196,7 @@ def test_names_chat_notes_and_orders_stay_text():
 def test_the_map_takes_any_text():
     match, red = World.build().match, as_player("red")
     for text in ("", "\x00", "accept except 99", "next phase\ndone\n" * 20, "move", "x" * 300_000):
-        fields = dict.fromkeys(("text", "piece", "hex", "lines"), text) | {"step": 2, "save": "yes"}
+        fields = dict.fromkeys(("text", "piece", "hex", "lines"), text) | {"step": 2}
         for path in ("inspect", "describe", "overlays", "sketch"):
             answer = red.post(f"/matches/{match.id}/{path}/", fields).json()
         assert bool(answer["faults"]) == bool(text.strip("\x00"))

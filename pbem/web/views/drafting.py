@@ -26,13 +26,13 @@ def box_context(viewing: Viewing) -> dict[str, Any]:
         "draft": kept.text if written else held,
         "held": held,
         "draft_is_earlier": written and not kept.answers(match.steps),
-        "once": secrets.token_hex(8),
+        "page_name": secrets.token_hex(8),
     }
 
 
 def save_posted(request: HttpRequest, viewing: Viewing) -> str:
     """Save the posted box as the draft, and return the text that this set aside."""
-    page, number, seen = typed(request, "once")[:40], typed(request, "edit"), typed(request, "seen")
+    page, number, seen = typed(request, "page")[:40], typed(request, "edit"), typed(request, "seen")
     return drafts.save_draft(
         viewing.held,
         typed(request, "text"),

@@ -100,13 +100,11 @@ def orders(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     The box is saved as the draft first, so that orders which are refused come back in it.
     """
     seat, text, back = viewing.held, typed(request, "text"), typed(request, "back")
-    step, once = whole_number(typed(request, "step"), 0), typed(request, "once")
+    step = whole_number(typed(request, "step"), 0)
     try:
         if not back and drafting.save_posted(request, viewing):
             messages.info(request, drafting.REPLACED)
-        sent = referee.submit(
-            seat, text, door="web", question=step, source=once and f"{once} {text}", signature=_signature(request)
-        )
+        sent = referee.submit(seat, text, door="web", question=step, signature=_signature(request))
     except Refused as refusal:
         complain(request, refusal)
         # The page's script may have saved this text already, and another device have written since.

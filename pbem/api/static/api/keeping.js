@@ -20,20 +20,26 @@ export function tell(node, words, look = "error") {
   node.scrollIntoView({ block: "nearest" });
 }
 
+const posted = new WeakMap();
+
 /** Hold a form back until `more` has given further fields, and then post it. If that fails, nothing is sent. */
 export async function postWith(event, more, faults) {
   event.preventDefault();
   const form = event.target;
   if (form.ariaBusy) return;
+  const fields = new FormData(form, event.submitter);
+  const given = JSON.stringify([...fields]);
+  // A second press repeats the first post exactly, so that the server counts the two as one.
+  if (posted.get(form)?.given === given) return posted.get(form).copy.submit();
   form.ariaBusy = "true";
   try {
-    const fields = new FormData(form, event.submitter);
     for (const [name, value] of Object.entries(await more(fields))) fields.set(name, value);
     const copy = Object.assign(document.createElement("form"), { method: "post", hidden: true });
     copy.action = form.getAttribute("action") ?? location.href;
     for (const [name, value] of fields) {
       copy.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
     }
+    posted.set(form, { given, copy });
     document.body.appendChild(copy).submit();
   } catch (error) {
     tell(faults, `Nothing was sent. ${error.message}.`);

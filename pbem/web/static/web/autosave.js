@@ -9,22 +9,22 @@ export class Autosave {
   constructor(page, onAnswer) {
     Object.assign(this, { onAnswer, url: page.urls.draft, fields: byId("orders").elements, prefix: `${page.storage} draft ` });
     // The server's name for the page would be shared by a copy that the Back button brings out of the cache.
-    this.fields.once.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    this.fields.page.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
     addEventListener("online", () => this.send());
     document.addEventListener("visibilitychange", () => document.hidden && this.send({ leaving: true }));
   }
 
   /** Tell whether the stored draft is one that this page has neither shown nor written. */
   isForeign({ revision, page }) {
-    return revision > Number(this.fields.seen.value) && page !== this.fields.once.value;
+    return revision > Number(this.fields.seen.value) && page !== this.fields.page.value;
   }
 
   /** Note a change in this browser at once. With `keepOld` the server sets the text before it aside. */
   note(text, keepOld) {
-    const { once, edit, seen, step } = this.fields;
+    const { page, edit, seen, step } = this.fields;
     edit.value = Number(edit.value) + 1;
-    this.change = { text, once: once.value, edit: edit.value, seen: seen.value, step: step.value, ...(keepOld && { keep_old: "yes" }) };
-    localStorage.setItem(this.prefix + once.value, JSON.stringify(this.change));
+    this.change = { text, page: page.value, edit: edit.value, seen: seen.value, step: step.value, ...(keepOld && { keep_old: "yes" }) };
+    localStorage.setItem(this.prefix + page.value, JSON.stringify(this.change));
   }
 
   async send({ leaving = false } = {}) {
@@ -35,7 +35,7 @@ export class Autosave {
     if (!answer) this.timer = setTimeout(() => this.send(), RETRY);
     else if (!answer.refused && change === this.change) {
       this.change = null;
-      localStorage.removeItem(this.prefix + change.once);
+      localStorage.removeItem(this.prefix + change.page);
     }
     this.onAnswer(answer, change);
   }
