@@ -101,10 +101,11 @@ def _lines(text: str) -> set[str]:
 def save_draft(
     seat: Seat, text: str, *, question: int | None = None, edit: Edit | None = None, keep_old: bool = False
 ) -> str:
-    """Keep orders without sending them, and return the draft that they replace if it had to be set aside.
+    """Keep orders without sending them, and return the draft that they replace if the player must be told of it.
 
     They need not be legal yet. `question` is the one that they were written for: by default the open one.
-    A draft that loses a line is set aside, unless a page that showed it made the `edit` and does not ask to `keep_old`.
+    A draft that loses a line is set aside. An `edit` on a page that showed it does that only with `keep_old`, or if
+    it was for another question.
     """
     text = storable(text, MOST_CHARACTERS, "a draft")
     with _changing(seat) as draft:
@@ -115,13 +116,14 @@ def save_draft(
                 return ""
             others = [each for each in draft.edits.items() if each[0] != edit.page]
             draft.edits = dict([*others[-_MOST_PAGES:], (edit.page, edit.number)])
-        edited = edit and draft.is_known_to(edit) and draft.answers(question) and not keep_old
+        shown = edit is not None and draft.is_known_to(edit)
+        edited = shown and draft.answers(question) and not keep_old
         replaced = "" if edited or _lines(draft.text) <= _lines(text) else draft.text
         if replaced:
             draft.put_aside(replaced, draft.question)
         draft.set_aside = [each for each in draft.set_aside if each.text != text]
         draft.write(text, question, edit.page if edit else "")
-    return replaced
+    return "" if shown else replaced
 
 
 def restore(seat: Seat, id: int) -> str:

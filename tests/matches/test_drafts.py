@@ -81,6 +81,13 @@ def test_a_draft_for_an_earlier_question_is_kept_but_neither_confirmed_nor_sent_
     assert unused(moving, "b") == ["move B1 to 0605"]
 
 
+def test_a_page_that_writes_over_an_earlier_questions_draft_keeps_it_without_alarm(moving):
+    referee.save_draft(moving.seat("a"), "lay 0702", question=1)
+    seen = window(moving, "a").kept_draft().revision
+    assert referee.save_draft(moving.seat("a"), "done", edit=Edit("desk", 1, seen)) == ""
+    assert (window(moving, "a").saved_draft(), unused(moving)) == ("done", ["lay 0702"])
+
+
 def test_other_orders_set_the_draft_aside_and_a_standing_order_leaves_it(moving):
     referee.save_draft(moving.seat("a"), "move R1 to 0203")
     send(moving, "a", "standing defence ask")

@@ -37,7 +37,7 @@ export class Autosave {
       this.change = null;
       localStorage.removeItem(this.prefix + change.page);
     }
-    this.onAnswer(answer, change);
+    this.onAnswer(answer);
   }
 
   /** Send what earlier pages left unsaved; the server ignores what it has had. Gives the draft if that has changed it. */

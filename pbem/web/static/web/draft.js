@@ -9,7 +9,7 @@ export class Draft {
   constructor(page, onPosition) {
     Object.assign(this, { url: page.urls.sketch, onPosition, box: byId("order-text"), earlier: [], fetch: latestOnly() });
     this.text = this.noted = this.box.value;
-    this.autosave = new Autosave(page, (answer, change) => this.saved(answer, change));
+    this.autosave = new Autosave(page, (answer) => this.saved(answer));
     this.box.addEventListener("input", () => {
       this.note();
       clearTimeout(this.timer);
@@ -20,6 +20,7 @@ export class Draft {
     byId("undo").onclick = () => this.undo();
     byId("clear").onclick = () => this.set("");
     byId("show-set-aside").onclick = () => {
+      byId("draft-replaced").hidden = true;
       byId("set-aside").querySelector("details").open = true;
       byId("set-aside").scrollIntoView();
     };
@@ -40,7 +41,7 @@ export class Draft {
         this.box.defaultValue = recovered.text;
         byId("orders").elements.seen.value = recovered.revision;
       }
-      this.saved(recovered, {});
+      this.saved(recovered);
     }
     await this.refresh();
   }
@@ -67,13 +68,13 @@ export class Draft {
   }
 
   /** Show what became of a change: the server's answer, or null if it gave none. */
-  saved(answer, change) {
+  saved(answer) {
     byId("draft-offline").hidden = Boolean(answer);
     Object.assign(byId("draft-refused"), { hidden: !answer?.refused, textContent: `Not saved: ${answer?.refused}.` });
     if (!answer || answer.refused) return;
     byId("draft-earlier").hidden = !answer.earlier;
     byId("draft-foreign").hidden = true;
-    if (answer.replaced && !change.keep_old) byId("draft-replaced").hidden = false;
+    if (answer.replaced) byId("draft-replaced").hidden = false;
     if (answer.replaced || !byId("set-aside").querySelector("[open]")) byId("set-aside").innerHTML = answer.set_aside;
     if (this.undrawn) this.refresh().catch(() => {});
   }
