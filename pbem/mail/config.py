@@ -35,7 +35,7 @@ def config() -> Config:
     """Raises `Refused`, naming the setting that is wrong."""
     smtp, key = _server("smtp"), setting("PBEM_DKIM_KEY")
     return Config(
-        address=ascii_address(settings.PBEM_ADDRESS.lower()),
+        address=_address(),
         smtp=smtp,
         imap=_server("imap"),
         host_address=setting("PBEM_HOST_ADDRESS"),
@@ -46,6 +46,13 @@ def config() -> Config:
         dkim_key=Path(key) if key else None,
         dkim_selector=setting("PBEM_DKIM_SELECTOR", "pbem"),
     )
+
+
+def _address() -> str:
+    try:
+        return ascii_address(settings.PBEM_ADDRESS.lower())
+    except UnicodeError:
+        raise Refused("PBEM_ADDRESS has a character that no domain may have") from None
 
 
 def _server(protocol: Protocol) -> Server | None:

@@ -95,7 +95,7 @@ def _keep_collecting(server: Server, seconds: int, stopping: threading.Event) ->
             close_old_connections()
             collect(server)
         except imap.FAILURES as error:
-            log.warning("the mailbox at %s was not collected (%s); run pbem doctor", server, imap.described(error))
+            log.warning("the mailbox at %s was not collected (%s); run pbem doctor", server, type(error).__name__)
             wait = min(wait * 2, max(seconds, min(seconds * 8, _LONGEST_WAIT_SECONDS)))
         except Exception:
             log.exception("the mailbox at %s was not collected", server)

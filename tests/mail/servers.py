@@ -194,8 +194,7 @@ class Postbox:
     """An SMTP server that keeps what it is given.
 
     It answers `refusal` to DATA, and `ehlo_refusal`, `mail_refusal` or `rcpt_refusal` to those commands. Each is a
-    reply, or a function that gives one or None for the mail, name or address. Like a strict server, it wants to be
-    greeted by a full name or an IP address.
+    reply, or a function that gives one or None for the mail, name or address.
     """
 
     def __init__(self, **options):
@@ -237,8 +236,6 @@ class Postbox:
         return _reply(self.mail_refusal, address) or "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
-        if "." not in session.host_name:
-            return f"504 5.5.2 <{session.host_name}>: Helo command rejected: need fully-qualified hostname"
         envelope.rcpt_tos.append(address)
         return _reply(self.rcpt_refusal, address) or "250 OK"
 

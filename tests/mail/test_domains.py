@@ -3,6 +3,7 @@ import pytest
 from games.kit.errors import Refused
 from pbem.accounts.models import Address, Player, clean_address
 from pbem.domains import ascii_address
+from pbem.mail.wire.servers import Server
 from pbem.matches import outbox, work
 from pbem.reports.report import Remark
 from tests.mail.servers import Postbox
@@ -52,3 +53,8 @@ def test_two_players_stored_under_the_two_spellings_stay_apart(db):
     twin = Player.objects.create(email="anna@xn--strae-oqa.de")
     Address.objects.create(player=twin, email=twin.email)
     assert [Player.objects.with_address(each.email) for each in (anna, twin)] == [anna, twin]
+
+
+def test_a_password_goes_to_the_server_that_was_typed():
+    assert Server.of("imap", "imaps://club:secret@mail.straße.de").host == "mail.xn--strae-oqa.de"
+    assert Server.of("imap", "imap://[::1]:143").host == "::1"

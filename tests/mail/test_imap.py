@@ -96,6 +96,7 @@ def test_no_more_of_a_huge_mail_is_fetched_than_it_takes_to_refuse_it(dovecot, u
 
 def test_where_deleting_only_archives_mail_goes_through_the_bin(user):
     with Dovecot([("Sent", "Sent"), ("Bin", "Trash"), ("Everything", "All")]) as dovecot:
+        dovecot.put(user, REPORT, "Bin")
         for raw, folder in ((PRIVATE, "Bin"), (ORDERS, "INBOX"), (MORE, "INBOX"), (REPORT, "Sent")):
             dovecot.put(user, raw, folder)
         assert len(collect(dovecot, user)) == 2

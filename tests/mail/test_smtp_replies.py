@@ -107,6 +107,12 @@ def test_we_greet_by_our_address_and_a_refusal_of_that_is_quoted(postbox):
         send(postbox.url())
 
 
+def test_a_server_that_wants_a_full_name_or_an_address_takes_mail(postbox):
+    postbox.ehlo_refusal, postbox.mails = lambda name: "." not in name and "504 5.5.2 Need a full name", []
+    send(postbox.url())
+    assert len(postbox.mails) == 1
+
+
 def test_a_server_without_ehlo_takes_mail(postbox):
     postbox.ehlo_refusal, postbox.mails = "502 Not implemented", []
     send(postbox.url())

@@ -1,7 +1,10 @@
 import smtplib
+import tomllib
+from pathlib import Path
 
 import dkim
 import pytest
+from packaging.requirements import Requirement
 
 from games.kit.errors import Refused
 from pbem.mail.reader.mime import MOST_BYTES
@@ -111,3 +114,16 @@ def test_signed_mail_from_a_player_without_a_registered_key_reads_as_any_other()
     for raw in (mail(player.inline("pass")).as_bytes(), player.mime("pass")):
         found = reading(raw)
         assert (found.orders, found.skipped) == (["pass"], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "too_old"),
+    [
+        ("imap-tools", "1.12.0"),  # it does not quote the user name
+        ("pysequoia", "0.1.34"),  # it cannot make the tests' keys; before 0.1.32 it cannot count signatures either
+    ],
+)
+def test_a_version_that_does_not_work_cannot_be_installed(name, too_old):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    required = map(Requirement, [*project["dependencies"], *project["optional-dependencies"]["pgp"]])
+    assert [too_old in each.specifier for each in required if each.name == name] == [False]

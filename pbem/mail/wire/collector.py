@@ -65,7 +65,8 @@ class Collector:
 
     def clear_sent(self) -> None:
         """Remove the provider's copies of what we sent, since reports hold both sides' secrets."""
-        for folder in self.mailbox.folders("\\sent"):
+        # A connection that drops during a removal leaves its mail in the bin.
+        for folder in (*self.mailbox.folders("\\sent"), *self.mailbox.bins()):
             with self._noting_refusal():
                 new, left = self._open(folder)
                 self.mailbox.destroy(self._sort_sent(new, left))

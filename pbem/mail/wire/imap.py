@@ -54,6 +54,10 @@ class Mailbox:
     def incoming(self) -> list[str]:
         return ["INBOX", *self.folders("\\junk")]
 
+    def bins(self) -> list[str]:
+        """List the bin if mail must go through it: beside an All Mail folder, as at Gmail, deleting only archives."""
+        return self.folders("\\trash") if self.folders("\\all") and self._can(b"MOVE", b"UIDPLUS") else []
+
     def has_folder(self, name: str) -> bool:
         return name in self._folders
 
@@ -117,12 +121,10 @@ class Mailbox:
 
     def destroy(self, uids: Sequence[str]) -> None:
         """Remove these mails from the open folder for good, and no others."""
-        # Where there is an All Mail folder, as at Gmail, deleting only archives: mail must go through the bin.
-        bins = self.folders("\\trash") if self.folders("\\all") and self._can(b"MOVE", b"UIDPLUS") else []
-        if not bins:
+        bins, here = self.bins(), self.box.folder.get() or "INBOX"
+        if not bins or here in bins:
             self._expunge(uids)
             return
-        here = self.box.folder.get() or "INBOX"
         for batch in _batches(uids):
             self._command("MOVE", batch, encode_folder(bins[0]).decode())
             binned = [each.split()[-1].decode() for each in self.box.client.response("COPYUID")[1] if each]

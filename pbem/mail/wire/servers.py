@@ -6,6 +6,7 @@ from typing import Literal
 from urllib.parse import quote, unquote, urlsplit
 
 from games.kit.errors import Refused
+from pbem.domains import ascii_domain
 
 Security = Literal["none", "starttls", "tls"]
 Protocol = Literal["smtp", "imap"]
@@ -33,15 +34,15 @@ class Server:
         )
         try:
             parts = urlsplit(url.strip())
-            port = parts.port
+            host, port = ascii_domain(parts.hostname or ""), parts.port
         except ValueError:
             raise Refused(advice) from None
         if parts.scheme not in schemes:
             raise Refused(f"{name} must begin with {protocol}s://, {protocol}+tls:// or {protocol}://")
-        if not parts.hostname or "@" in parts.path + parts.query + parts.fragment:
+        if not host or "@" in parts.path + parts.query + parts.fragment:
             raise Refused(advice)
         user, password = unquote(parts.username or ""), unquote(parts.password or "")
-        return cls(protocol, schemes[parts.scheme], parts.hostname, port or _PORTS[parts.scheme], user, password)
+        return cls(protocol, schemes[parts.scheme], host, port or _PORTS[parts.scheme], user, password)
 
     @property
     def url(self) -> str:
