@@ -4,7 +4,9 @@ x-pbem: &pbem
   restart: unless-stopped
   env_file: .env
   environment:
-    PBEM_DATABASE_URL: postgresql://pbem:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/pbem
+    PBEM_DATABASE_URL: postgresql://pbem@postgres/pbem
+    # Outside the URL, where a password may hold / ? # or %.
+    PGPASSWORD: "${POSTGRES_PASSWORD:?set it in deploy/.env}"
     PBEM_BROKER_URL: redis://redis/0
   volumes: ["home:/data"]
 

@@ -1,6 +1,7 @@
 """What every `pbem` command shares: a ready database, and refusals as a message and exit status 1."""
 
 from argparse import SUPPRESS
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -10,11 +11,17 @@ from django.db.migrations.executor import MigrationExecutor
 
 from games.kit.errors import Refused
 from games.kit.pack_files import BadPack
+from pbem.environment import make_private
+
+
+def prepare_home() -> None:
+    """Create the home folder and any SQLite file, for their owner alone."""
+    make_private(settings.PBEM_HOME, Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None)
 
 
 def prepare_database() -> None:
     """Create the home folder, and apply any migrations that are due."""
-    settings.PBEM_HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
+    prepare_home()
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", interactive=False, verbosity=0)

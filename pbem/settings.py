@@ -7,8 +7,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
+from django.utils.module_loading import import_string
 
-from pbem.environment import generated_key, home, setting
+from pbem.environment import home, setting
 
 PBEM_HOME = home()
 PBEM_ADDRESS = setting("PBEM_ADDRESS", "referee@localhost")
@@ -28,6 +29,8 @@ def _database(url: str) -> dict[str, Any]:
     parts = urlsplit(url)
     if parts.scheme not in ("postgresql", "postgres"):
         raise ImproperlyConfigured("PBEM_DATABASE_URL must begin with postgresql://, or be unset for SQLite")
+    if "@" not in parts.netloc and ":" in parts.netloc and "@" in parts.path + parts.fragment:
+        raise SystemExit("pbem: in the password of PBEM_DATABASE_URL, write / as %2F, ? as %3F and # as %23")
     return {
         "ENGINE": "django.db.backends.postgresql",
         "NAME": unquote(parts.path.lstrip("/")),
@@ -43,7 +46,7 @@ DATABASES = {"default": _database(setting("PBEM_DATABASE_URL")) | {"CONN_MAX_AGE
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Lazy, so that commands which need no database, such as `pbem verify`, write nothing.
-SECRET_KEY = lazy(cache(lambda: generated_key(PBEM_HOME / "keys" / "site.key")), str)()
+SECRET_KEY = lazy(cache(lambda: import_string("pbem.hosting.site_keys.site_key")()), str)()
 
 INSTALLED_APPS = [
     "django.contrib.auth",

@@ -4,6 +4,9 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
+
+from pbem.environment import generated_key
 
 _database = os.environ.get("PBEM_TEST_DATABASE_URL", "")
 for _name in [name for name in os.environ if name.startswith("PBEM_") and not name.startswith("PBEM_TEST_")]:
@@ -11,6 +14,8 @@ for _name in [name for name in os.environ if name.startswith("PBEM_") and not na
 _home = tempfile.mkdtemp(prefix="pbem-test-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 os.environ |= {"PBEM_HOME": _home, "PBEM_ADDRESS": "referee@example.org", "PBEM_DATABASE_URL": _database}
+# Made now, since the site would first ask the database, which not every test may do.
+generated_key(Path(_home, "keys", "site.key"))
 
 from pbem.settings import *  # noqa: E402, F403
 

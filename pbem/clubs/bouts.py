@@ -59,7 +59,7 @@ def follow(bout: Bout, event: Event) -> None:
     if match.status == Match.Status.INVITING:
         _forfeit_if_ignored(bout, event, match)
     elif match.finished and not match.withheld:
-        _take_result(bout, match)
+        take_result(bout, match)
     elif Clock.objects.filter(seat__match=match, overdue=True).exists():
         _forfeit_if_left(bout, event, match)
 
@@ -97,7 +97,7 @@ def _forfeit_if_left(bout: Bout, event: Event, match: Match) -> None:
             call_off(bout, "both sides ran out of time")
 
 
-def _take_result(bout: Bout, match: Match) -> None:
+def take_result(bout: Bout, match: Match) -> None:
     declined = [seat.side for seat in match.seats.all() if match.verdict == f"called off by {seat.side_name}"]
     if match.decided:
         bout.margin = match.margin
@@ -127,7 +127,7 @@ def forfeit(bout: Bout, loser: Side, reason: str) -> None:
     with referee.sitting(latest_match(bout)) as session:
         match, verdict = session.match, f"{session.seats[loser].side_name} {reason}"
         if match.finished and not match.withheld:
-            _take_result(bout, match)
+            take_result(bout, match)
             return
         played = match.steps > 0 and not match.finished
         if not match.finished:

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import pre_migrate
 
 
 class HostingConfig(AppConfig):
@@ -6,7 +7,7 @@ class HostingConfig(AppConfig):
 
     def ready(self) -> None:
         from pbem.hosting import alerts, backups
-        from pbem.matches import signals, work
+        from pbem.matches import signals
 
         signals.match_halted.connect(alerts.match_halted)
-        work.register("backup", backups.due_backups, backups.back_up_automatically)
+        pre_migrate.connect(backups.before_migrating, sender=self)

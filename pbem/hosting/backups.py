@@ -1,116 +1,115 @@
-"""A backup is one SQLite file, whichever database it came from. It never holds a master key."""
+"""Write backups to files. A backup is one SQLite file, whichever database it came from, and holds no key."""
 
 import os
+import shutil
 import sqlite3
 import tempfile
-import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection, transaction
-from django.db.models import Max
+from django.db import DatabaseError, connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from games.kit.errors import Refused
+from pbem.commands import prepare_home
 from pbem.environment import setting
-from pbem.hosting.copying import copy_rows, sqlite_file
-from pbem.matches import referee
-from pbem.matches.keys import unwrap
-from pbem.matches.models import Entry, Match, WrappedKey
+from pbem.hosting.copying import export
+from pbem.hosting.models import Site
 
 DAYS_KEPT = 14
-_PAUSE_SECONDS = 30
+_DAILY = "pbem-????-??-??.sqlite3"
+_SPARE_BYTES = 50 << 20
+_ABANDONED_SECONDS = 3600
+
+
+def backup_folder() -> Path:
+    return Path(setting("PBEM_BACKUP_FOLDER") or settings.PBEM_HOME / "backups")
 
 
 def back_up(path: Path) -> None:
-    """Safe while the site runs. The file is replaced only by a whole one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """Copy the database, also while the site runs. The file is replaced only by a whole one."""
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    _remove_abandoned(path.parent)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
-        partial = Path(folder, path.name)
-        if connection.vendor == "sqlite":
-            with connection.cursor() as cursor:
-                cursor.execute("VACUUM INTO %s", [str(partial)])
-        else:
-            with sqlite_file(partial) as alias:
-                copy_rows("default", alias)
-        partial.chmod(0o600)
+        partial = Path(folder, "copy.sqlite3")
+        partial.touch(0o600)
+        try:
+            if connection.vendor == "sqlite":
+                with connection.cursor() as cursor:
+                    cursor.execute("VACUUM INTO %s", [str(partial)])
+            else:
+                export(partial)
+        except DatabaseError as error:
+            raise OSError(f"The database could not be copied to {path.parent}: {error}") from error
         with partial.open("r+b") as file:
             os.fsync(file.fileno())
         partial.replace(path)
 
 
-def backup_folder() -> Path | None:
-    folder = setting("PBEM_BACKUP_FOLDER")
-    return Path(folder) if folder else None
+def _remove_abandoned(folder: Path) -> None:
+    """Remove what a backup left behind when its process was killed."""
+    for partial in folder.glob(".partial-*/copy.sqlite3"):
+        with suppress(FileNotFoundError):
+            if timezone.now().timestamp() - partial.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(partial.parent)
 
 
-def _latest_entry() -> str:
-    return str(Entry.objects.aggregate(latest=Max("pk"))["latest"])
+def back_up_before(event: str) -> Path:
+    """Make a backup that is never pruned, ahead of something that cannot be undone."""
+    path = backup_folder() / f"pbem-{timezone.now():%Y-%m-%d-%H%M%S}-before-{event}.sqlite3"
+    back_up(path)
+    return path
+
+
+def before_migrating(using: str, plan: list[object], **signal: object) -> None:
+    """Back up a database that is about to be migrated, whichever command does it."""
+    if using != "default" or not plan:
+        return
+    prepare_home()
+    if applied := len(MigrationRecorder(connection).applied_migrations()):
+        try:
+            # Named by the day, so that a migration which fails at every restart does not fill the disk.
+            back_up(backup_folder() / f"pbem-{timezone.now():%Y-%m-%d}-before-migration-{applied + 1}.sqlite3")
+        except OSError as error:
+            raise Refused(
+                f"The database was not upgraded, since it could not be backed up first. {error}. "
+                "Make room, or set PBEM_BACKUP_FOLDER to another folder"
+            ) from error
 
 
 def last_backup() -> float | None:
-    """When the automatic backup was last made, in Unix seconds."""
-    folder = backup_folder()
-    return max((path.stat().st_mtime for path in folder.glob("pbem-*.sqlite3")), default=None) if folder else None
+    """Give the time of the newest backup in the backup folder, in Unix seconds."""
+    return max((path.stat().st_mtime for path in backup_folder().glob("pbem-*.sqlite3")), default=None)
 
 
-def due_backups() -> list[str]:
-    folder = backup_folder()
-    if folder is None:
-        return []
-    mark = folder / "latest-entry.txt"
-    if mark.exists() and (time.time() - mark.stat().st_mtime < _PAUSE_SECONDS or mark.read_text() == _latest_entry()):
-        return []
-    return ["latest"]
-
-
-def back_up_automatically(key: str) -> None:
-    """Each day has one file, which is replaced as the day goes on."""
-    folder = backup_folder()
-    if folder is None or not due_backups():
-        return
-    folder.mkdir(parents=True, exist_ok=True)
-    mark, latest = folder / "latest-entry.txt", _latest_entry()
-    # Marked as begun, so that neither a second worker nor a failure starts another at once.
-    mark.write_text("begun")
-    back_up(folder / f"pbem-{timezone.now():%Y-%m-%d}.sqlite3")
-    mark.write_text(latest)
-    for old in sorted(folder.glob("pbem-????-??-??.sqlite3"))[:-DAYS_KEPT]:
+def back_up_daily() -> None:
+    """Write today's file, which is replaced as the day goes on, and remove the oldest."""
+    folder, name = backup_folder(), Site.change().name
+    today = folder / f"pbem-{timezone.now():%Y-%m-%d}.sqlite3"
+    for path in folder.glob(_DAILY):
+        # The backups of a database that was lost or replaced may be all that is left of it.
+        if (other := _site_of(path)) != name and (other or path == today):
+            path.replace(path.with_stem(f"{path.stem}-of-{other or 'earlier'}"))
+    _make_room(sorted(folder.glob(_DAILY)))
+    back_up(today)
+    for old in sorted(folder.glob(_DAILY))[:-DAYS_KEPT]:
         old.unlink()
 
 
-def load(path: Path, *, freeze: bool) -> int:
-    """Fill this site's empty database from an SQLite file, which is left as it was. Gives the number of matches."""
-    if Match.objects.exists():
-        raise Refused("This database already holds matches. Use an empty PBEM_HOME, or an empty PostgreSQL database")
-    with tempfile.TemporaryDirectory(dir=settings.PBEM_HOME) as folder:
-        copy = Path(folder, "copy.sqlite3")
-        _copy_checked(path, copy)
-        with sqlite_file(copy) as alias, transaction.atomic():
-            for row in WrappedKey.objects.using(alias).iterator():
-                unwrap(row)
-            copy_rows(alias, "default")
-            for match in Match.objects.filter(finished=None, sandbox=False) if freeze else ():
-                referee.freeze(match)
-    return Match.objects.count()
-
-
-def _copy_checked(path: Path, copy: Path) -> None:
+def _site_of(path: Path) -> str:
+    """Read which database a backup came from. One of release 1.0 does not say."""
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as source:
-            source.execute("SELECT 1 FROM matches_match")
-            if source.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise Refused(f"{path} is damaged. Try an earlier backup")
-            source.execute("VACUUM INTO ?", [str(copy)])
-    except sqlite3.Error as error:
-        raise Refused(f"{path} is not a pbem database: {error}") from error
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as backup:
+            return "".join(name for (name,) in backup.execute("SELECT name FROM hosting_site"))
+    except sqlite3.DatabaseError:
+        return ""
 
 
-def require_unused(path: Path) -> None:
-    """SQLite lets a file leave WAL mode only when no other connection has it open."""
-    try:
-        with closing(sqlite3.connect(path, timeout=1)) as database:
-            database.execute("PRAGMA journal_mode=DELETE")
-    except sqlite3.OperationalError as error:
-        raise Refused(f"{path} is in use. Stop `pbem serve` and any workers first") from error
+def _make_room(daily: list[Path]) -> None:
+    """Give up the oldest days, though never the last two, before backups fill the disk that the site needs."""
+    while daily and shutil.disk_usage(daily[-1]).free < daily[-1].stat().st_size + _SPARE_BYTES:
+        if len(daily) <= 2:
+            raise OSError(f"There is no room for another backup in {daily[-1].parent}")
+        daily.pop(0).unlink()

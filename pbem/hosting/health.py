@@ -1,7 +1,6 @@
 """The few figures that tell a host whether players are being kept waiting. None names a match or a player."""
 
 import shutil
-import time
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,7 +8,8 @@ from django.conf import settings
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
-from pbem.hosting.backups import last_backup
+from pbem.environment import setting
+from pbem.hosting.problems import backup_age, mailbox_age, problems
 from pbem.matches.models import Match, Notice
 
 _SLOW_SECONDS, _LITTLE_SPACE = 300, 200 << 20
@@ -33,6 +33,7 @@ def gauges() -> list[Gauge]:
     outbox = waiting.aggregate(count=Count("pk"), tried=Min("created", filter=Q(attempts__gt=0)), due=Min("due"))
     unsent = max(_age(outbox["tried"]), _age(outbox["due"]))
     halted, free = statuses.get(Match.Status.HALTED, 0), shutil.disk_usage(settings.PBEM_HOME).free
+    risks = sum(problem.fails_status for problem in problems())
     found = [
         Gauge(
             "oldest_unresolved_seconds",
@@ -48,9 +49,12 @@ def gauges() -> list[Gauge]:
         Gauge("frozen_matches", "Matches frozen after a restore", statuses.get(Match.Status.FROZEN, 0)),
         Gauge("running_matches", "Matches in play", statuses.get(Match.Status.RUNNING, 0)),
         Gauge("free_disk_bytes", "Bytes free in the home folder", free, free < _LITTLE_SPACE),
+        Gauge("data_problems", "Problems with keys, backups or the recovery kit", risks, risks > 0),
+        Gauge("backup_age_seconds", "Seconds that the site has gone without a backup", round(backup_age())),
     ]
-    if backed_up := last_backup():
-        found.append(Gauge("backup_age_seconds", "Seconds since the automatic backup", round(time.time() - backed_up)))
+    if setting("PBEM_IMAP_URL"):
+        age = round(mailbox_age())
+        found.append(Gauge("mailbox_backup_age_seconds", "Seconds that the mailbox has gone without a backup", age))
     return found
 
 

@@ -1,10 +1,16 @@
 """Check what a site needs before it serves or works."""
 
-from pbem.matches.keys import unwrap
-from pbem.matches.models import WrappedKey
+import logging
+
+from pbem.environment import setting
+from pbem.hosting.problems import key_problems
+from pbem.hosting.site_keys import require_keys
+
+log = logging.getLogger(__name__)
 
 
 def check_site() -> None:
     """Raise an error that names the remedy if the site cannot run."""
-    for row in WrappedKey.objects.all()[:1]:
-        unwrap(row)
+    require_keys()
+    for problem in key_problems() if setting("PBEM_SMTP_URL") else ():
+        log.warning("%s. %s", problem.title, problem.words)

@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
@@ -9,7 +8,10 @@ from django.views.decorators.http import require_safe
 
 from pbem.environment import setting
 from pbem.hosting.health import as_metrics, gauges
+from pbem.hosting.problems import problems
+from pbem.hosting.site_keys import check_keys
 from pbem.matches import referee
+from pbem.matches.keys import MissingKey
 from pbem.web.access import Viewing, match_view, typed, whole_number
 
 
@@ -24,8 +26,10 @@ def _require_host(request: HttpRequest) -> None:
 
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
+    try:
+        check_keys()
+    except MissingKey:
+        return HttpResponse("A key is missing or wrong. Run: pbem status\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")
 
 
@@ -34,7 +38,8 @@ def health(request: HttpRequest) -> HttpResponse:
 def status(request: HttpRequest) -> HttpResponse:
     _require_host(request)
     found = gauges()
-    return render(request, "hosting/status.html", {"gauges": found, "well": not any(each.worrying for each in found)})
+    shown = {"gauges": found, "problems": problems(), "well": not any(each.worrying for each in found)}
+    return render(request, "hosting/status.html", shown)
 
 
 @require_safe

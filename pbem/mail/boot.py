@@ -14,6 +14,7 @@ Environment="PBEM_HOME={home}"
 ExecStart="{program}" serve
 Restart=always
 RestartSec=10
+UMask=0077
 
 [Install]
 WantedBy=default.target
@@ -28,7 +29,7 @@ def prepare(platform: str, home: Path, program: Path) -> list[str]:
         return [f'copy "{script}" "%APPDATA%\\Microsoft\\Windows\\Start Menu\\Programs\\Startup"']
     if platform == "darwin":
         agent = home / "pbem.plist"
-        job = {"Label": "pbem", "ProgramArguments": [str(program), "serve"], "KeepAlive": True}
+        job = {"Label": "pbem", "ProgramArguments": [str(program), "serve"], "KeepAlive": True, "Umask": 0o077}
         write_private(agent, plistlib.dumps(job | {"EnvironmentVariables": {"PBEM_HOME": str(home)}}))
         return [f'cp "{agent}" ~/Library/LaunchAgents/', "launchctl load ~/Library/LaunchAgents/pbem.plist"]
     unit = home / "pbem.service"

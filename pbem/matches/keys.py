@@ -1,6 +1,5 @@
 """The master keys, which live in files, and the vaults whose keys they wrap."""
 
-from functools import cache
 from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
@@ -11,10 +10,17 @@ from pbem.matches.models import Match, WrappedKey
 from pbem.trust.vault import Vault, new_key
 
 _SITE = "site"
+_KEY_BYTES = 32
 
 
 class MissingKey(OSError):
-    pass
+    """A key file is absent, damaged or another site's. The message ends with the remedy."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]}. Put it back from the recovery kit: pbem keys install KIT. "
+            "If the kit is lost too, `pbem keys abandon` keeps the members and ratings"
+        )
 
 
 def master_file(number: int) -> Path:
@@ -26,12 +32,15 @@ def master_numbers() -> list[int]:
     return sorted(int(number) for number in numbers if number.isdigit())
 
 
-@cache
-def _read(path: Path) -> bytes:
+def read_key(path: Path) -> bytes:
+    """Read a key file afresh, so that a running site notices at once when it is lost or put back."""
     try:
-        return bytes.fromhex(path.read_text())
-    except (FileNotFoundError, ValueError) as error:
-        raise MissingKey(f"the master key {path} is missing or damaged: put it back from the recovery kit") from error
+        key = bytes.fromhex(path.read_text("ascii"))
+    except (FileNotFoundError, ValueError):
+        key = b""
+    if len(key) != _KEY_BYTES:
+        raise MissingKey(f"The key {path} is missing or damaged")
+    return key
 
 
 def current_master() -> int:
@@ -43,12 +52,16 @@ def current_master() -> int:
 
 def wrap(owner: str, key: bytes) -> WrappedKey:
     master = current_master()
-    return WrappedKey(owner, master, Vault(_read(master_file(master)), owner).seal("key", key))
+    # Under another site's master key, the new key would be lost once the right one is put back.
+    if earlier := WrappedKey.objects.filter(master=master).first():
+        unwrap(earlier)
+    return WrappedKey(owner, master, Vault(read_key(master_file(master)), owner).seal("key", key))
 
 
-def unwrap(row: WrappedKey) -> bytes:
+def unwrap(row: WrappedKey, master: bytes | None = None) -> bytes:
+    """Decrypt the row with that master key, by default the one in the home folder."""
     try:
-        return Vault(_read(master_file(row.master)), row.owner).open("key", row.wrapped)
+        return Vault(master or read_key(master_file(row.master)), row.owner).open("key", row.wrapped)
     except InvalidTag as error:
         raise MissingKey(f"{master_file(row.master)} is not the master key of this database") from error
 

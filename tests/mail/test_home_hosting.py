@@ -21,7 +21,7 @@ def pbem(home, *words, answers=()):
     return subprocess.run(
         [PBEM, *words],
         input="".join(f"{answer}\n" for answer in answers),
-        env=host_environment(home, PBEM_ADDRESS=""),
+        env=host_environment(home, PBEM_ADDRESS="", HOME=str(home)),
         capture_output=True,
         text=True,
     )

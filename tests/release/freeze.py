@@ -28,14 +28,14 @@ if __name__ == "__main__":
 
         from pbem.commands import prepare_database
         from pbem.hosting.backups import back_up
-        from pbem.hosting.recovery_kit import recovery_kit
+        from pbem.hosting.recovery_kit import current_kit
         from tests.release import interface, stored_site
 
         prepare_database()
         (folder / "site.json").write_text(json.dumps(stored_site.fill(folder), indent=1) + "\n")
         back_up(Path(home, "copy"))
         (folder / "site.sqlite3.gz").write_bytes(gzip.compress(Path(home, "copy").read_bytes(), mtime=0))
-        (folder / "kit.txt").write_text(recovery_kit())
+        (folder / "kit.txt").write_text(current_kit().text())
         (folder / "interface.txt").write_text("".join(f"{line}\n" for line in sorted(interface.promises())))
         (folder / "examples.json").write_text(json.dumps(interface.examples(), indent=0) + "\n")
         call_command("spectacular", format="openapi-json", file=folder / "openapi.json")

@@ -17,7 +17,7 @@ from pbem.trust.exports import BadRecord
 _FROZEN = (
     "The host has restored a backup, so this match is frozen until both players have shown that nothing was lost. "
     'Find the last mail of this match that you had before this one, and reply "receipt" followed by the receipt at '
-    'its foot, which begins "pbem1".'
+    'its foot, which begins "pbem1". The receipt below is only the backup\'s own, and shows nothing.'
 )
 _FORKED = (
     "The backup lacks moves that had been played, so the dice to come are known, and the match ends unrated. "
@@ -40,6 +40,19 @@ def freeze(match: Match) -> None:
             _tell(seat, _FROZEN)
 
 
+def end_as_restored(match: Match) -> None:
+    """End a match that is known to have gone on beyond the backup, since its players may have seen later dice."""
+    with sitting(match) as session:
+        _end_as_restored(session)
+
+
+def _end_as_restored(session: Sitting) -> None:
+    session.match.withheld = True
+    for side in session.seats:
+        session.hold_remark(side, Remark(paragraphs=[_FORKED]))
+    session.finish(RESTORED, None, decided=False)
+
+
 def confirm_receipt(held: Seat, text: str) -> str:
     """Take the latest receipt that a player of a frozen match holds. Gives what came of it, in words."""
     with sitting(held.match_id) as session:
@@ -52,10 +65,7 @@ def confirm_receipt(held: Seat, text: str) -> str:
             raise Refused(str(error)) from error
         entry = match.entries.filter(n=receipt.n).first()
         if entry is None or entry.hash != receipt.entry:
-            match.withheld = True
-            for side in session.seats:
-                session.hold_remark(side, Remark(paragraphs=[_FORKED]))
-            session.finish(RESTORED, None, decided=False)
+            _end_as_restored(session)
             return "Your receipt is for a move that the backup lacks."
         session.store.put(f"confirmed {seat.side}", receipt.n)
         opponent = session.seats[other(seat.side)]

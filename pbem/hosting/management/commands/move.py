@@ -5,7 +5,8 @@ from django.db import connection
 
 from games.kit.errors import Refused
 from pbem.commands import PbemCommand
-from pbem.hosting.backups import load, require_unused
+from pbem.hosting.restoring import move_in, require_unused
+from pbem.matches.models import Match
 
 
 class Command(PbemCommand):
@@ -18,7 +19,7 @@ class Command(PbemCommand):
         if not old.exists():
             raise Refused(f"There is no {old} to move")
         require_unused(old)
-        count = load(old, freeze=False)
+        move_in(old)
         # Renamed, lest a process without the new setting carry the same matches on in the old file.
         kept = old.replace(old.with_name("pbem-before-the-move.sqlite3"))
-        self.stdout.write(f"Moved {count} matches. The old database is kept as {kept}.")
+        self.stdout.write(f"Moved {Match.objects.count()} matches. The old database is kept as {kept}.")

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management import CommandParser
 
 from pbem.commands import PbemCommand, port_number
+from pbem.hosting import backup_schedule
 from pbem.hosting.serving import serve
 from pbem.hosting.startup import check_site
 
@@ -18,6 +19,7 @@ class Command(PbemCommand):
 
     def handle(self, **options: Any) -> None:
         check_site()
+        backup_schedule.start()
         serve(options["host"], options["port"], options["smtp_port"], lambda: self.ready(options))
 
     def ready(self, options: dict[str, Any]) -> None:

@@ -4,25 +4,42 @@ import sysconfig
 from pathlib import Path
 from typing import Any
 
+from django.core.management import CommandParser
+
 from games.kit.errors import Refused
 from pbem.accounts.models import clean_address
-from pbem.commands import PbemCommand
-from pbem.environment import home, saved, settings_file, write_private
+from pbem.commands import PbemCommand, prepare_database
+from pbem.environment import home, save_settings, saved, settings_file
+from pbem.hosting.kit_handover import hand_over
+from pbem.hosting.models import Site
+from pbem.hosting.recovery_kit import current_kit
 from pbem.mail import boot
+from pbem.mail.config import Config
+from pbem.mail.doctor import choose_tokens
 from pbem.mail.providers import provider_of
 from pbem.mail.wire.servers import Protocol, Server
 
 
 class Command(PbemCommand):
-    help = "Ask for the referee's mailbox, save the settings, and show how to start at boot."
+    help = "Ask for the referee's mailbox, save the settings, and write the recovery kit."
     needs_database = False
 
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--kit", type=Path, metavar="FILE", help="write the recovery kit there, and do not ask")
+
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["kit"] and options["kit"].is_file():
+            raise Refused(f"{options['kit']} exists, and a kit never replaces a file")
         try:
             answers = self._interview()
+            prepare_database()
+            kit = current_kit()._replace(mailbox=answers["PBEM_IMAP_URL"])
+            if options["kit"] or Site.current().kit != kit.fingerprints():
+                hand_over(kit, options["kit"], self.stdout.write, at_terminal=sys.stdin.isatty())
         except (EOFError, KeyboardInterrupt):
             raise Refused("Stopped before the last question. Nothing was saved") from None
-        _save(answers)
+        save_settings(answers)
+        kit.record()
         program = Path(sysconfig.get_path("scripts"), "pbem")
         at_boot = "\n".join(f"  {line}" for line in boot.prepare(sys.platform, home(), program))
         self.stdout.write(f"\nSaved in {settings_file()}\n\nTry the mailbox:\n  pbem doctor")
@@ -30,6 +47,8 @@ class Command(PbemCommand):
 
     def _interview(self) -> dict[str, str]:
         self.stdout.write("The referee needs a mailbox that nobody plays from.")
+        if not saved():
+            self.stdout.write("(To bring a lost site back instead, stop here and run: pbem restore --kit KIT)")
         address = clean_address(_ask("Its address", saved().get("PBEM_ADDRESS", "")))
         if "+" in address:
             raise Refused("The referee's address cannot have a + in it, since reply addresses add their own")
@@ -41,14 +60,20 @@ class Command(PbemCommand):
         password = getpass.getpass("Password (not shown): ") if sys.stdin.isatty() else input("Password: ")
         if not password:
             raise Refused("The password is empty. Nothing was saved")
-        incoming = _server("imap", _ask("IMAP server", provider.imap), user, password)
+        incoming = _server("imap", _ask("IMAP server", provider.imap), provider.imap_user(user), password)
         outgoing = _server("smtp", _ask("SMTP server", provider.smtp), user, password)
-        host = _ask("Your own address, for news of bounces (may be empty)", saved().get("PBEM_HOST_ADDRESS", ""))
+        host = _ask("Your own address, for news of faults (may be empty)", saved().get("PBEM_HOST_ADDRESS", ""))
+        host = host and clean_address(host)
+        tokens = saved().get("PBEM_TOKENS") if saved().get("PBEM_ADDRESS", address) == address else None
+        if not tokens:
+            self.stdout.write("Sending a test mail, to see which reply addresses work. That may take a minute.")
+            tokens = choose_tokens(Config(address, outgoing, incoming))
         return {
             "PBEM_ADDRESS": address,
             "PBEM_IMAP_URL": incoming.url,
             "PBEM_SMTP_URL": outgoing.url,
-            "PBEM_HOST_ADDRESS": host and clean_address(host),
+            "PBEM_HOST_ADDRESS": host,
+            "PBEM_TOKENS": tokens,
         }
 
 
@@ -62,11 +87,3 @@ def _server(protocol: Protocol, answer: str, user: str, password: str) -> Server
         answer = f"{protocol}{'+tls' if answer.endswith((':25', ':143', ':587')) else 's'}://{answer}"
     server = Server.of(protocol, answer)
     return Server(protocol, server.security, server.host, server.port, user, password)
-
-
-def _save(answers: dict[str, str]) -> None:
-    """Whatever else the host has written in the file stays."""
-    path = settings_file()
-    lines = path.read_text("utf-8-sig").splitlines() if path.exists() else []
-    kept = [line for line in lines if line.partition("=")[0].strip() not in answers]
-    write_private(path, "\n".join([*kept, *(f"{name}={value}" for name, value in answers.items()), ""]).encode())
