@@ -5,7 +5,6 @@ from secrets import token_hex
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
-from imap_tools.errors import MailboxAppendError
 
 from games.kit.errors import Refused
 from pbem.hosting import backups, mailbox_copies, sealed_copy
@@ -17,7 +16,7 @@ from pbem.mail.config import config
 from pbem.mail.wire.imap import Mailbox
 from tests.hosting.alerts import told
 from tests.mail.correspondence import attachments, opened
-from tests.mail.servers import Dovecot
+from tests.mail.servers import Dovecot, Quirks
 from tests.matches.playing import send, started
 
 pytestmark = pytest.mark.system
@@ -70,23 +69,22 @@ def test_a_new_database_leaves_the_copy_of_the_lost_one(user):
     assert fetched().others == 1
 
 
-def over_quota(*given):
-    raise MailboxAppendError(("NO", [b"[OVERQUOTA] Quota exceeded"]), "OK")
-
-
 @pytest.mark.parametrize("fault", ["too large", "over quota"])
-def test_a_copy_that_does_not_fit_leaves_the_old_one_and_the_host_is_told(user, monkeypatch, fault):
+def test_a_copy_that_does_not_fit_leaves_the_old_one_and_the_host_is_told(user, dovecot, monkeypatch, fault):
     match = started()
     Schedule().run_due()
     first = fetched().copy
     send(match, "a", "pass")
-    with monkeypatch.context() as faulty:
+    with monkeypatch.context() as faulty, Quirks(dovecot) as full:
         if fault == "too large":
             faulty.setattr(sealed_copy, "MOST_BYTES", 1500)
         else:
-            faulty.setattr(Mailbox, "append", over_quota)
+            full.answers["^APPEND"] = "TAG NO [OVERQUOTA] Quota exceeded"
+            faulty.setenv("PBEM_IMAP_URL", full.url(user))
+            current_kit().record()
         Schedule().run_due()
         Schedule().run_due()
+    current_kit().record()
     assert (fetched().copy, told(config().address)) == (first, ["The backup no longer fits in the mailbox"])
     assert fetched().progress.last_entries == ({match.pk: match.entries.last().n} if fault == "too large" else {})
     with pytest.raises(CommandError):
