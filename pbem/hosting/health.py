@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from pbem.environment import setting
 from pbem.hosting.problems import backup_age, mailbox_age, problems
+from pbem.mail.sending_cap import CAP_REACHED
 from pbem.matches.models import Match, Notice
 
 _SLOW_SECONDS, _LITTLE_SPACE = 300, 200 << 20
@@ -30,6 +31,8 @@ def gauges() -> list[Gauge]:
     statuses = dict(Match.objects.values_list("status").annotate(Count("pk")))
     unresolved = _age(Match.objects.filter(due_since__isnull=False).aggregate(at=Min("due_since"))["at"])
     waiting = Notice.objects.filter(Q(due__lte=timezone.now()) | Q(attempts__gt=0), state=Notice.State.DUE)
+    # A long list of invitations is meant to take hours, and needs nothing from the host.
+    waiting = waiting.exclude(priority=Notice.Priority.BULK, error__startswith=CAP_REACHED)
     outbox = waiting.aggregate(count=Count("pk"), tried=Min("created", filter=Q(attempts__gt=0)), due=Min("due"))
     unsent = max(_age(outbox["tried"]), _age(outbox["due"]))
     halted, free = statuses.get(Match.Status.HALTED, 0), shutil.disk_usage(settings.PBEM_HOME).free

@@ -5,6 +5,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from pbem.accounts.models import Address, Player
+from pbem.hosting.health import gauges
 from pbem.mail import bounces
 from pbem.mail.wire import domain_keys, smtp
 from pbem.matches import chat, outbox, referee, work
@@ -155,6 +156,15 @@ def test_bulk_mail_is_also_capped_by_the_day(db, monkeypatch):
         hourly.append(len(sent()))
         Notice.objects.update(sent=F("sent") - timedelta(minutes=61), due=timezone.now())
     assert hourly == [2, 2, 2, 2, 0, 0]
+
+
+def test_invitations_that_wait_for_the_cap_do_not_worry_the_host_but_reports_do(db, monkeypatch):
+    monkeypatch.setenv("PBEM_MAILS_PER_HOUR", "2")
+    for priority, worrying in ((Notice.Priority.BULK, False), (Notice.Priority.NORMAL, True)):
+        queue(3, priority)
+        sent()
+        Notice.objects.update(created=timezone.now() - timedelta(minutes=30))
+        assert {each.name: each.worrying for each in gauges()}["oldest_unsent_seconds"] == worrying
 
 
 def test_the_sending_rate_is_capped(match, postbox, monkeypatch):
