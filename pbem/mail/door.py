@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db import Error as DatabaseError
 from django.db import transaction
@@ -11,19 +12,23 @@ from django.utils import timezone
 
 from games.kit.errors import Fault, Refused
 from pbem.accounts.admission import is_stranger
-from pbem.mail import bounces, inbox, senders, unanswered
+from pbem.mail import bounces, holds, inbox, senders, sent_text, unanswered
 from pbem.mail.commands import COMMANDS, Request, vocabulary
 from pbem.mail.commands.playing import send_orders
 from pbem.mail.host import tell_host
 from pbem.mail.models import Mail
 from pbem.mail.reader import mime
-from pbem.mail.reader.reading import read_content
-from pbem.mail.reader.vocabulary import NO_MATCH, verb_of
+from pbem.mail.reader.names import MatchNames
+from pbem.mail.reader.reading import Reading, read_content
+from pbem.mail.reader.sorting import Entry, Sorted
+from pbem.mail.reader.vocabulary import NO_MATCH, Vocabulary, verb_of
 from pbem.mail.tokens import without_tokens
 from pbem.mail.wire.domain_keys import NoAnswer
 from pbem.matches import outbox, referee
 from pbem.matches.models import Notice
+from pbem.matches.window import Window
 from pbem.packs.enclosures import enclose
+from pbem.reports import remarks
 from pbem.reports.report import MARKER, Remark, Section
 
 log = logging.getLogger(__name__)
@@ -36,12 +41,25 @@ _RETRY = timedelta(seconds=30)
 _MOST_ATTEMPTS, _MOST_DNS_ATTEMPTS = 3, 120
 _NO_ORDERS = 'Write them above the quoted mail, one to a line, or write "help".'
 _OUR_FAULT = "A fault on our side stopped this mail. The host has been told. Try again, perhaps in other words"
+_MOST_FAULTS = 20
+_RELATED = ("player", "token__player", "token__seat__match", "token__seat__player")
+
+
+class _Understood(NamedTuple):
+    reading: Reading
+    vocabulary: Vocabulary
+
+
+class _Refusal(NamedTuple):
+    why: Refused
+    held: Remark | None = None
+    """The words about what is kept, where the mail is held."""
 
 
 def read(mail_id: int) -> None:
     """The job. Calling it again, or twice at once, does nothing twice."""
     now, row = timezone.now(), Mail.objects.filter(pk=mail_id, state=Mail.State.DUE)
-    mail = row.select_related("player", "token__player", "token__seat__match", "token__seat__player").first()
+    mail = row.select_related(*_RELATED).first()
     if (
         mail is None
         or _must_wait(mail)
@@ -80,46 +98,37 @@ def _deal_with(mail: Mail, raw: bytes) -> None:
         _finish(mail, raw, understood)
 
 
-def _understand(mail: Mail, raw: bytes) -> tuple[Request, list[str]]:
-    """The request, and its command lines."""
+def _understand(mail: Mail, raw: bytes) -> _Understood:
     if mail.too_large:
         raise Refused(f"A mail may have {mime.MOST_BYTES >> 20} MB at most")
-    game = mail.seat.match.rules if mail.seat else None
-    known = vocabulary(game)
-    reading = read_content(senders.vouched_for(mail, raw), known, passes_files=bool(game and game.passes_files))
-    skipped = [without_tokens(line) for line in reading.skipped]
-    if reading.faults:
-        raise Refused(reading.faults)
-    if not reading.orders and not mail.seat:
-        raise Refused([Fault(0, "", "There is no command in this mail", hint=NO_MATCH)])
-    if not reading.orders and not reading.files:
-        seen = [Fault(0, "", f'This was not read as an order: "{line[:200]}"') for line in skipped[:10]]
-        raise Refused([Fault(0, "", "There are no orders in this mail", hint=_NO_ORDERS), *seen])
-    commands = [line for line in reading.orders if verb_of(line) in known.commands]
-    if len(commands) > MOST_COMMANDS:
-        raise Refused(f"A mail may have {MOST_COMMANDS} commands at most")
-    question = mail.token.question if mail.token else 0
-    request = Request(mail.player, mail.seat, question, raw, _message_id(raw), mail.digest, mail.received)
-    request.orders, request.skipped = [line for line in reading.orders if line not in commands], skipped
-    request.files = reading.files
-    if mail.signature:
-        request.evidence = [f"# OpenPGP-signed mail, SHA-256 {hashlib.sha256(raw).hexdigest()}"]
-    return request, list(dict.fromkeys(commands))
+    content, seat = senders.vouched_for(mail, raw), mail.seat
+    if not (seat and mail.token):
+        return _Understood(read_content(content, known := vocabulary(None)), known)
+    game, views = seat.match.rules, [(seat.side, Window.of(seat).view)] if seat.match.steps else []
+    known = vocabulary(game, MatchNames.in_views(game, views))
+    sent, people = sent_text.recall(seat, mail.token.question), [seat.holder, seat.opposite().holder]
+    return _Understood(read_content(content, known, passes_files=game.passes_files, sent=sent, people=people), known)
 
 
-@transaction.atomic
-def _finish(mail: Mail, raw: bytes, what: tuple[Request, list[str]] | Refused | None, *, failed: bool = False) -> None:
-    """Whatever the mail does, its answer and its new state are one transaction. None is an unknown sender."""
-    if not Mail.objects.select_for_update().filter(pk=mail.pk, state=Mail.State.DUE).exists():
+def _finish(mail: Mail, raw: bytes, what: _Understood | Refused | None, *, failed: bool = False) -> None:
+    """Do what the mail says, answer it and store its new state, in one transaction. None is an unknown sender."""
+    referee.atomically(lambda: _settle(mail, raw, what, failed=failed))
+
+
+def _settle(stored: Mail, raw: bytes, what: _Understood | Refused | None, *, failed: bool) -> None:
+    if not Mail.objects.select_for_update().filter(pk=stored.pk, state=Mail.State.DUE).exists():
         return
+    # The transaction may be run again, so nothing that an earlier run changed in memory is used.
+    mail = Mail.objects.select_related(*_RELATED).get(pk=stored.pk)
+    mail.signature = stored.signature
     if mail.token and mail.token.revoked:
         mail.state = unanswered.no_longer_seated(mail.player)
     elif not mail.token and _answered(mail) >= _most_answers_without_token(mail):
         mail.state = unanswered.over_the_limit(mail.player)
     elif what is None:
         mail.state = senders.ask_to_approve(mail)
-    elif refusal := what if isinstance(what, Refused) else _carry_out(mail, *what):
-        _refuse(mail, _message_id(raw), refusal)
+    elif refusal := _Refusal(what) if isinstance(what, Refused) else _take(mail, raw, *what):
+        _refuse(mail, _message_id(raw), refusal, [] if isinstance(what, Refused) else what.reading.skipped)
         mail.state = Mail.State.FAILED if failed else Mail.State.REFUSED
     else:
         mail.state = Mail.State.DONE
@@ -130,21 +139,57 @@ def _finish(mail: Mail, raw: bytes, what: tuple[Request, list[str]] | Refused | 
     mail.save(update_fields=["state", "sealed", "signature"])
 
 
-def _carry_out(mail: Mail, request: Request, commands: list[str]) -> Refused | None:
-    only_previewed = request.player.confirm_orders or not request.orders
-    if _answered(mail) >= MOST_ANSWERS and (only_previewed or commands) and commands != ["confirm"]:
-        return Refused("Too many mails")  # which is not sent either
+def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refusal | None:
+    """Carry the mail out together with any held lines that it mends, or hold it, or say why it is refused."""
+    if faults := reading.refusals or _nothing_to_do(mail, reading):
+        return _Refusal(Refused([*faults, *reading.doubts]))
+    question = mail.token.question if mail.token else 0
+    request = Request(mail.player, mail.seat, question, raw, _message_id(raw), mail.digest, mail.received)
+    request.skipped, request.files = [without_tokens(line) for line in reading.skipped], reading.files
+    if mail.signature:
+        request.evidence = [f"# OpenPGP-signed mail, SHA-256 {hashlib.sha256(raw).hexdigest()}"]
+    seat = mail.seat if mail.seat and holds.can_hold(mail.seat, question) else None
+    merged = holds.with_held_lines(seat, reading.entries, raw, known) if seat else None
+    lines = Sorted(reading.entries if merged is None else merged)
+    commands = list(dict.fromkeys(line for line in lines.understood if verb_of(line) in known.commands))
+    orders = [line for line in lines.understood if line not in commands]
     try:
         with transaction.atomic():
-            request.orders[:0] = [
-                enclose(request.seat.match, request.seat.side, *each) for each in request.files.items()
-            ]
-            for line in commands:
-                _run(mail, request, line)
-            if request.orders:
-                send_orders(request)
+            files = [enclose(request.seat.match, request.seat.side, *each) for each in request.files.items()]
+            if lines.doubts and seat and (lines.understood or files):
+                return _Refusal(Refused(lines.doubts), holds.hold(seat, [*map(Entry, files), *lines.entries], known))
+            if lines.doubts:
+                raise Refused(lines.doubts)
+            request.orders = [*files, *orders]
+            _carry_out(mail, request, commands)
     except Refused as refusal:
-        return refusal
+        if seat and merged and not request.files and (entries := holds.with_faults(merged, orders, refusal)):
+            return _Refusal(refusal, holds.hold(seat, entries, known))
+        return _Refusal(refusal)
+    is_answer = merged is not None or "confirm" in commands or any(map(known.is_game_order, orders))
+    if seat and is_answer and not any(verb_of(line) == "preview" for line in commands):
+        holds.release(seat)
+    return None
+
+
+def _nothing_to_do(mail: Mail, reading: Reading) -> list[Fault]:
+    if reading.entries or reading.files:
+        return []
+    if not mail.seat:
+        return [Fault(0, "", "There is no command in this mail", hint=NO_MATCH)]
+    return [Fault(0, "", "There are no orders in this mail", hint=_NO_ORDERS)]
+
+
+def _carry_out(mail: Mail, request: Request, commands: list[str]) -> None:
+    if len(commands) > MOST_COMMANDS:
+        raise Refused(f"A mail may have {MOST_COMMANDS} commands at most")
+    only_previewed = request.player.confirm_orders or not request.orders
+    if _answered(mail) >= MOST_ANSWERS and (only_previewed or commands) and commands != ["confirm"]:
+        raise Refused("Too many mails")  # which is not sent either
+    for line in commands:
+        _run(mail, request, line)
+    if request.orders:
+        send_orders(request)
     if mail.token:
         bounces.clear(mail.sender)
     answer = request.answer
@@ -152,9 +197,8 @@ def _carry_out(mail: Mail, request: Request, commands: list[str]) -> Refused | N
         if not request.receipted:
             request.tell(*request.acknowledgements)
             if request.skipped:
-                request.show("Lines that are not orders", (line[:200] for line in request.skipped[:20]), "ignored")
+                answer.sections.append(remarks.skipped(request.skipped))
         _answer(mail, Notice.Status.WAITING, answer, request.message_id)
-    return None
 
 
 def _run(mail: Mail, request: Request, line: str) -> None:
@@ -167,26 +211,32 @@ def _run(mail: Mail, request: Request, line: str) -> None:
     COMMANDS[word].run(request)
 
 
-def _refuse(mail: Mail, message_id: str, refusal: Refused) -> None:
-    """The refusals stop after a few, so that no automatic responder can keep us going."""
+def _refuse(mail: Mail, message_id: str, refusal: _Refusal, skipped: list[str]) -> None:
+    """Say why. The refusals stop after a few, so that no automatic responder can keep us going."""
     states = _earlier(mail).order_by("-pk").values_list("state", flat=True)[:MOST_REFUSALS_IN_A_ROW]
     in_a_row = next((count for count, state in enumerate(states) if state == Mail.State.DONE), len(states))
     if in_a_row >= MOST_REFUSALS_IN_A_ROW or _answered(mail) >= MOST_ANSWERS:
         unanswered.over_the_limit(mail.player)
         return
-    remark = Remark(sections=[Section("Why", [without_tokens(str(fault)) for fault in refusal.faults])])
-    if isinstance(refusal, referee.Late):
+    remark = refusal.held or Remark()
+    remark.sections.insert(0, Section("Why", [remarks.quoted(fault) for fault in refusal.why.faults[:_MOST_FAULTS]]))
+    remark.sections += [remarks.skipped(skipped)] if skipped else []
+    for section in remark.sections:
+        section.lines = [without_tokens(line) for line in section.lines]
+    if isinstance(refusal.why, referee.Late):
         remark.paragraphs.append("Here is how things stand now. Reply to this mail instead.")
     if in_a_row + 1 == MOST_REFUSALS_IN_A_ROW:
         remark.paragraphs.append('No more refusals are sent until a mail can be carried out. One that says "help" can.')
-    _answer(mail, Notice.Status.REFUSED, remark, message_id)
+    notice = _answer(mail, Notice.Status.REFUSED, remark, message_id)
+    if refusal.held and notice and mail.seat:
+        holds.note_told(mail.seat, notice.key)
 
 
-def _answer(mail: Mail, status: str, remark: Remark, message_id: str) -> None:
-    """Always to the player's registered address, whoever seemed to ask."""
+def _answer(mail: Mail, status: str, remark: Remark, message_id: str) -> Notice | None:
+    """Queue the answer, always to the player's registered address, whoever seemed to ask."""
     answered = _answered(mail)
     if answered >= MOST_ANSWERS:
-        return
+        return None
     if answered + 1 == MOST_ANSWERS:
         remark.paragraphs.append(
             f"That makes {MOST_ANSWERS} mails. Until the next report, only plain orders are taken."
@@ -194,11 +244,11 @@ def _answer(mail: Mail, status: str, remark: Remark, message_id: str) -> None:
     remark.in_reply_to = message_id or "-"
     if mail.seat:
         mail.seat.match.refresh_from_db()
-        outbox.notify(mail.seat, status, remark)
-    else:
-        remark.subject, remark.paragraphs = remark.subject or "The referee's answer", [MARKER, *remark.paragraphs]
-        notice = outbox.post(mail.player, remark)
-        Notice.objects.filter(pk=notice.pk).update(status=status)
+        return outbox.notify(mail.seat, status, remark)
+    remark.subject, remark.paragraphs = remark.subject or "The referee's answer", [MARKER, *remark.paragraphs]
+    notice = outbox.post(mail.player, remark)
+    Notice.objects.filter(pk=notice.pk).update(status=status)
+    return notice
 
 
 def _earlier(mail: Mail) -> QuerySet[Mail]:

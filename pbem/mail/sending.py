@@ -21,7 +21,7 @@ from pbem.accounts.admission import is_stranger
 from pbem.accounts.aliases import with_aliases
 from pbem.domains import ascii_address
 from pbem.environment import write_private
-from pbem.mail import delivery, tokens
+from pbem.mail import delivery, sent_text, tokens
 from pbem.mail.config import Config, config
 from pbem.mail.models import Correspondent
 from pbem.mail.reader.tidy import visible
@@ -104,6 +104,8 @@ def _composed_earlier(notice: Notice, recipient: str, settled: Config) -> _Compo
 
 def _compose_and_store(notice: Notice, recipient: str, settled: Config) -> _Composed:
     letter = compose(notice)
+    if notice.seat:
+        sent_text.remember(notice.seat, letter)
     raw = as_mail(notice, letter, ascii_address(recipient), settled).as_bytes()
     if settled.dkim_key:
         raw = domain_keys.sign(raw, settled.domain, settled.dkim_selector, settled.dkim_key.read_bytes())

@@ -2,21 +2,26 @@
 
 from collections.abc import Sequence
 
-from games.kit.errors import Refused
+from games.kit.errors import Fault
 from games.kit.rehearsal import Preview
 from pbem.reports.report import Remark, Section
 
-_MOST_IGNORED = 20
+_MOST_IGNORED, _MOST_ON_TOP = 20, 4
 _STAYS_OPEN = 'There is no "done" among these orders, so the phase stays yours.'
 
 
 def receipted(checked: Preview, ignored: Sequence[str] = (), in_reply_to: str = "") -> Remark:
     sections = [Section("Your orders, as recorded", checked.submission.understood or ["pass"], "read")]
-    if ignored:
-        sections.append(
-            Section("Lines that are not orders", [line[:200] for line in ignored[:_MOST_IGNORED]], "ignored")
-        )
-    return Remark(sections=sections, in_reply_to=in_reply_to)
+    if not ignored:
+        return Remark(sections=sections, in_reply_to=in_reply_to)
+    # The sections come last in a report, where a skipped order would go unnoticed.
+    first = ", ".join(f'"{line[:60]}"' for line in ignored[:_MOST_ON_TOP])
+    more = f", and {len(ignored) - _MOST_ON_TOP} more" if len(ignored) > _MOST_ON_TOP else ""
+    return Remark([f"Skipped as talk: {first}{more}"], [*sections, skipped(ignored)], in_reply_to=in_reply_to)
+
+
+def skipped(lines: Sequence[str]) -> Section:
+    return Section("Lines that are not orders", [line[:200] for line in lines[:_MOST_IGNORED]], "ignored")
 
 
 def preview_lines(preview: Preview) -> list[str]:
@@ -38,5 +43,7 @@ def previewed(preview: Preview, in_reply_to: str = "") -> Remark:
     return Remark(sections=[section], brief=True, in_reply_to=in_reply_to)
 
 
-def refused(refusal: Refused, in_reply_to: str = "") -> Remark:
-    return Remark(sections=[Section("Why", [str(fault) for fault in refusal.faults])], in_reply_to=in_reply_to)
+def quoted(fault: Fault) -> str:
+    """Word a fault with its line and no line number, since a mail's lines have none that a player can see."""
+    reason = str(Fault(0, "", fault.reason, fault.rule, fault.hint))
+    return f'"{fault.text}": {reason}' if fault.text else reason

@@ -74,7 +74,7 @@ def test_where_orders_resolve_at_once_the_report_is_the_receipt(moving):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("move R1 to 0303\nmove R2 to 0805", 'Line 2, "move R2 to 0805"'),
+        ("move R1 to 0303\nmove R2 to 0805", '\n"move R2 to 0805": '),
         ("say Watch this\nmove R1 to 0805", "(rule "),
         ("mvoe R1 to 0303\ndone", 'Did you mean "move"'),
         ("Prevew\nmove R1 to 0303", 'Did you mean "preview"'),

@@ -162,8 +162,9 @@ def test_a_star_inside_a_word_is_not_emphasis():
     assert tidy.as_order("*deck* of 3*lull") == "deck of 3*lull"
 
 
-def test_a_signature_is_skipped_but_orders_below_a_bare_divider_are_not_lost():
-    assert reading("pass\n-- \nMove fast\nmove 1/11 to 1738").orders == ["pass"]
+def test_a_signature_is_skipped_but_orders_below_its_divider_are_not_lost():
+    assert reading("pass\n-- \nMove fast\nSupport Engineer\nStatus").orders == ["pass"]
+    assert reading("pass\n-- \nMarta\nmove 1/11 to 1738").kind == "refused"
     assert reading("pass\n--\nmove 1/11 to 1738").kind == "refused"
 
 
@@ -227,9 +228,9 @@ def test_forwarded_mails_and_documents_are_not_read():
         ("text/plain; charset=utf-8", "move ½ to 1738".encode("cp1252")),
         ("text/plain; charset=utf-16", b"move 1/2 to 1738"),
         ("text/plain; charset=punycode", "move ½ to 1738".encode("cp1252")),
-        ("text/plain; charset=iso-8859-1", "move 1/2 to １７３８".encode("gbk")),
+        ("text/plain; charset=gb2312", "move 1/2 to １７３８".encode("gbk")),
         ("text/plain; charset=x-sjis", "move 1/2 to １７３８".encode("cp932")),
-        ("text/plain", "move 1/2 to １７３８".encode("iso2022_jp")),
+        ("text/plain; charset=iso-2022-jp", "move 1/2 to １７３８".encode("iso2022_jp")),
         ("text/plain", b"<div>move 1/2 to 1738</div>"),
         ("multipart/mixed; boundary=absent", b"move 1/2 to 1738"),
         ("text/plain\nContent-Transfer-Encoding: base64", b"move 1/2 to 1738"),
@@ -237,7 +238,7 @@ def test_forwarded_mails_and_documents_are_not_read():
         ("text/plain\nContent-Transfer-Encoding: 7bit", b"move 1/2 to 17=\n38=20\n"),
     ],
 )
-def test_text_is_decoded_as_written_whatever_its_label(labels, body):
+def test_text_is_decoded_despite_a_wrong_or_damaged_label(labels, body):
     assert reading(f"Content-Type: {labels}\n\n".encode() + body).orders == ["move 1/2 to 1738"]
 
 

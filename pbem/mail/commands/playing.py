@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 
 from games.kit.errors import Refused
+from pbem.mail import holds
 from pbem.mail.commands.registry import Request, command
 from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
 from pbem.matches.window import Window
-from pbem.reports.remarks import previewed
+from pbem.reports.remarks import previewed, quoted
 
 
 def send_orders(request: Request) -> None:
@@ -24,6 +25,8 @@ def send_orders(request: Request) -> None:
         in_reply_to=request.message_id,
     )
     request.receipted |= not sent.duplicate
+    if sent.held:
+        holds.note_shown(request.seat)
 
 
 @command("join", ".*", usage="join WORDS", own_words=True)
@@ -51,6 +54,8 @@ def preview(request: Request) -> None:
     if not text.strip():
         raise Refused('There is nothing to preview. Write orders, or "accept", below the word "preview"')
     request.answer.sections += previewed(window.preview(text)).sections
+    if text == window.saved_draft():
+        holds.note_shown(request.seat)
 
 
 @command("draft", ".*")
@@ -78,10 +83,11 @@ def draft(request: Request) -> None:
         return
     request.tell('Your draft is saved, and nothing has been sent. Reply "confirm" to send it.')
     request.show("Your saved draft", saved.splitlines(), "saved")
+    holds.note_shown(request.seat)
     try:
         window.preview(saved)
     except Refused as refusal:
-        request.show("As it stands it would be refused", map(str, refusal.faults))
+        request.show("As it stands it would be refused", map(quoted, refusal.faults))
 
 
 @command("confirm")
@@ -89,6 +95,12 @@ def confirm(request: Request) -> None:
     """Send your saved draft."""
     if request.orders:
         raise Refused('"confirm" sends the saved draft as it is, so it cannot come with other orders')
+    saved = Window.of(request.seat).saved_draft()
+    if saved.strip() and request.question == request.seat.match.steps and not holds.is_shown(request.seat, saved):
+        request.tell('Nothing has been sent, since no mail has shown you this draft. Reply "confirm" to send it.')
+        request.show("Your saved draft", saved.splitlines(), "saved")
+        holds.note_shown(request.seat)
+        return
     referee.confirm(
         request.seat,
         door="mail",

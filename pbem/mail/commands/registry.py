@@ -9,6 +9,7 @@ from typing import Literal
 from games.kit.contract import AnyGame
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
+from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.vocabulary import Form, Vocabulary
 from pbem.matches.models import Seat
 from pbem.reports.report import Remark, Section
@@ -95,5 +96,5 @@ def command(
     return register
 
 
-def vocabulary(game: AnyGame | None) -> Vocabulary:
-    return Vocabulary(game.language if game else None, {word: each.form for word, each in COMMANDS.items()})
+def vocabulary(game: AnyGame | None, names: MatchNames | None = None) -> Vocabulary:
+    return Vocabulary(game.language if game else None, {word: each.form for word, each in COMMANDS.items()}, names)

@@ -1,101 +1,113 @@
-"""HTML mail as plain lines, with `>` before those that the markup shows to be quoted."""
+"""Turns HTML mail into plain lines, with `>` before those that the markup shows to be quoted."""
 
-import html
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pbem.mail.reader.mime import Unreadable
 
-MOST_TAGS = 100_000
+MOST_TAGS, MOST_DEPTH = 100_000, 5000
 
-# One pass with no backtracking. `html.parser` takes quadratic time on unclosed tags in some Pythons that we support.
-_TAG = re.compile(r"<!--|<(/?)([a-zA-Z!?][^\s<>/]*+)((?:\"[^\"]{0,2000}+\"|[^<>])*+)>")
+_NESTING = re.compile(r"<(/?)(?!(?:br|img|p|li|td|tr)\b)[a-z]", re.IGNORECASE)
 _BLOCKS = re.compile(r"p|div|li|[uod]l|d[dt]|tr|table|h[1-6r]|pre|blockquote|section|article|header|footer|center")
-_EMPTY = re.compile(r"br|hr|img|meta|link|input|col|wbr|base|area|[!?].*")
-_UNSEEN = ("style", "script", "title", "xml", "template")
-_QUOTE = re.compile(r"gmail_quote|yahoo_quoted|protonmail_quote|zmail_extra|OLK_SRC_BODY|type=.?cite", re.IGNORECASE)
-_QUOTE_TO_END = re.compile(r"divRplyFwdMsg|reference-message-container|isReplyContent", re.IGNORECASE)
+# An order that the player has struck out is not an order.
+_UNSEEN = ("style", "script", "title", "xml", "template", "s", "strike", "del")
 _HIDDEN = re.compile(r"display\s*:\s*none|line-through", re.IGNORECASE)
-_MOST_OPEN = 300
+_QUOTE_FOLLOWS = re.compile(
+    r"yahoo_quoted|protonmail_quote|zmail_extra|OLK_SRC_BODY|divRplyFwdMsg|reference-message-container|isReplyContent",
+    re.IGNORECASE,
+)
+"""These wrap a quote that shows no marks, so a player may well type inside them."""
+_SEPARATOR = "-----Original Message-----"
 
 
 def lines_of(markup: str) -> list[str]:
+    if markup.count("<") > MOST_TAGS:
+        raise Unreadable(f"A mail may have {MOST_TAGS:,} HTML tags at most")
+    # An HTML parser's time grows with the square of the depth.
+    if max(accumulate((-1 if closing else 1 for closing in _NESTING.findall(markup)), initial=0)) > MOST_DEPTH:
+        raise Unreadable(f"A mail may have {MOST_DEPTH:,} levels of HTML at most")
     page = _Page()
-    for count, (text, closing, name, attributes) in enumerate(_tokens(markup)):
-        if count > MOST_TAGS:
-            raise Unreadable(f"A mail may have {MOST_TAGS:,} HTML tags at most")
-        page.write(text)
-        if closing:
-            page.close(name)
-        elif name:
-            page.open(name, attributes)
+    pending: list[LexborNode | str | None] = [LexborHTMLParser(markup.encode(errors="replace")).root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            page.end(node)
+        elif node and node.is_text_node:
+            page.write(node.text_content or "")
+        elif node and node.is_element_node and node.tag:
+            page.start(node.tag, {name: value or "" for name, value in node.attributes.items()})
+            pending += [node.tag, *reversed(list(node.iter(include_text=True)))]
     page.end_line()
     return page.lines
 
 
-def _tokens(markup: str) -> Iterator[tuple[str, bool, str, str]]:
-    """Each tag with the text before it: (text, whether it closes, name, attributes)."""
-    at = 0
-    while tag := _TAG.search(markup, at):
-        yield markup[at : tag.start()], bool(tag[1]), (tag[2] or "").lower(), (tag[3] or "")[:2000]
-        at = tag.end()
-        if tag[0] == "<!--":
-            end = markup.find("-->", at)
-            at = end + 3 if end >= 0 else len(markup)
-    yield markup[at:], False, "", ""
+class _Context(NamedTuple):
+    """What holds inside an element."""
+
+    depth: int = 0
+    is_unseen: bool = False
+    is_preformatted: bool = False
+    link: str = ""
 
 
 class _Page:
+    """Collects lines as the elements are walked."""
+
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self._line: list[str] = []
-        self._open: list[str] = []
-        self._within: list[frozenset[str]] = [frozenset()]
-        """For each open element, which of quoted, unseen and preformatted hold inside it."""
-        self._rest_is_quoted = False
+        self._pieces: list[tuple[str, str]] = []
+        """The line so far: each text with its link."""
+        self._contexts = [_Context()]
 
-    def open(self, name: str, attributes: str) -> None:
+    def start(self, name: str, attributes: Mapping[str, str]) -> None:
+        outer, style = self._contexts[-1], attributes.get("style", "")
         if name == "br" or _BLOCKS.fullmatch(name):
             self.end_line(even_if_empty=name == "br")
         elif name in ("td", "th"):
             self.write(" ")
-        self._rest_is_quoted |= bool(_QUOTE_TO_END.search(attributes))
-        effects = set()
-        if name == "blockquote" or _QUOTE.search(attributes):
+        if not outer.depth and _QUOTE_FOLLOWS.search(f"{attributes.get('id')} {attributes.get('class')}"):
             self.end_line()
-            effects.add("quoted")
-        # An order that the player has struck out is not an order.
-        if name in (*_UNSEEN, "s", "strike", "del") or _HIDDEN.search(attributes):
-            effects.add("unseen")
-        if name in ("pre", "textarea") or re.search(r"white-space\s*:\s*pre", attributes):
-            effects.add("preformatted")
-        if _EMPTY.fullmatch(name) or attributes.endswith("/"):
-            return
-        if len(self._open) < _MOST_OPEN or effects - self._within[-1]:
-            self._open.append(name)
-            self._within.append(self._within[-1] | effects)
+            self.lines.append(_SEPARATOR)
+        self._contexts.append(
+            _Context(
+                min(outer.depth + _is_quote(name, attributes), 9),
+                outer.is_unseen or name in _UNSEEN or bool(_HIDDEN.search(style)),
+                outer.is_preformatted
+                or name in ("pre", "textarea")
+                or bool(re.search(r"white-space\s*:\s*pre", style)),
+                attributes.get("href", "") if name == "a" else outer.link,
+            )
+        )
 
-    def close(self, name: str) -> None:
-        if name == "br" or _BLOCKS.fullmatch(name):
+    def end(self, name: str) -> None:
+        if _BLOCKS.fullmatch(name):
             self.end_line()
-        if name not in self._open:
-            return
-        depth = len(self._open) - 1 - self._open[::-1].index(name)
-        if "quoted" in self._within[-1] - self._within[depth]:
-            self.end_line()
-        del self._open[depth:], self._within[depth + 1 :]
+        self._contexts.pop()
 
-    def write(self, source: str) -> None:
-        if "unseen" in self._within[-1] or not source:
+    def write(self, text: str) -> None:
+        context = self._contexts[-1]
+        if context.is_unseen:
             return
-        text = html.unescape(re.sub(r"&#[0-9]{8,}", "", source))
-        first, *others = text.split("\n") if "preformatted" in self._within[-1] else [text]
-        self._line.append(first)
-        for line in others:
-            self.end_line(even_if_empty=True)
-            self._line.append(line)
+        for index, line in enumerate(text.split("\n") if context.is_preformatted else [text]):
+            if index:
+                self.end_line(even_if_empty=True)
+            self._pieces.append((line, context.link))
 
     def end_line(self, *, even_if_empty: bool = False) -> None:
-        text, self._line = re.sub(r"[ \t\r\n]+", " ", "".join(self._line)).lstrip(" "), []
+        pieces, self._pieces = self._pieces, []
+        text = re.sub(r"[ \t\r\n]+", " ", "".join(words for words, _ in pieces)).lstrip(" ")
+        links = [link for words, link in pieces if words.strip()]
+        if links and all(link.startswith(("http", "mailto:")) for link in links):
+            text += f" <{links[0][:200]}>"  # as plain text shows it, so that a footer's link is no command
         if text or even_if_empty:
-            self.lines.append(f"> {text}" if self._rest_is_quoted or "quoted" in self._within[-1] else text)
+            self.lines.append(f"{'> ' * self._contexts[-1].depth}{text}")
+
+
+def _is_quote(name: str, attributes: Mapping[str, str]) -> bool:
+    """Tell a quote from Gmail's "indent", which is a blockquote with no border."""
+    is_indent = bool(re.search(r"border\s*:\s*none", attributes.get("style", ""))) and "40px" in attributes["style"]
+    return (name == "blockquote" and not is_indent) or (name == "div" and attributes.get("type") == "cite")

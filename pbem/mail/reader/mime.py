@@ -11,6 +11,8 @@ from email.message import Message
 from email.parser import BytesParser
 from typing import Any
 
+from bs4 import UnicodeDammit
+
 MOST_BYTES = 10 * 1024 * 1024
 MOST_LEVELS = 20
 MOST_PARTS = 200
@@ -18,20 +20,6 @@ MOST_RAW_LINES = 200_000
 _MOST_HEADERS = 500
 _MOST_HEADER_CHARACTERS = 8000
 
-# Mail programs name a narrow character set and then use its wider relative.
-_WIDER = {
-    "ascii": "cp1252",
-    "iso8859-1": "cp1252",
-    "iso8859-9": "cp1254",
-    "tis-620": "cp874",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "big5": "cp950",
-    "euc_kr": "cp949",
-    "shift_jis": "cp932",
-}
-_CHARACTER_SETS = re.compile(r"cp(?:8|9|12)\d+|iso8859-\d+|koi8-.|mac-.+|euc_.+|gb18030|big5hkscs")
-_MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 _BASE64_LINE = re.compile(rb"[A-Za-z0-9+/]*+={0,2}")
 _END_OF_HEADERS = re.compile(rb"(?:\A|\n)\r?\n")
 _NEEDED_HEADER = re.compile(rb"^(?:from|to|cc|message-id|in-reply-to|references|content-[\w-]+) *:", re.I | re.M)
@@ -186,34 +174,10 @@ def _from_base64(data: bytes) -> bytes:
 
 
 def decode(data: bytes, label: str = "") -> str:
-    """The bytes themselves are better evidence than the label, which only breaks ties."""
-    for mark, name in _MARKS:
-        if data.startswith(mark):
-            return data.decode(name, "replace")
-    if data.count(0) > len(data) // 4:
-        return data.decode("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be", "replace")
-    guesses = ["iso2022_jp_ext"] if b"\x1b$" in data else []
-    guesses += ["utf-7"] if label.lower().endswith("utf-7") else []
-    labelled = _codec(label)
-    guesses.append("utf-8")
-    if labelled in (None, "cp1252") and re.search(rb"(?:\xa3[\xaf-\xb9]){2}", data):
-        guesses.append("gb18030")  # full-width digits
-    for name in filter(None, (*guesses, labelled)):
-        with contextlib.suppress(UnicodeError):
-            return data.decode(name).encode("utf-8", "replace").decode()
-    mostly_utf8 = re.search(rb"\xe2\x80[\x80-\xbf]|\xc2\xa0|\xef\xbc", data)
-    return data.decode("utf-8" if mostly_utf8 else labelled or "cp1252", "replace")
-
-
-def _codec(label: str) -> str | None:
-    name = re.sub(r"[^a-z0-9_-]", "", label.lower()[:40]).removeprefix("x-")
-    name = re.sub(r"^(?:windows|win|cp|ms)[-_]?(?=\d)", "cp", name).removesuffix("-i")
-    try:
-        name = codecs.lookup(name).name
-    except LookupError:
-        return None
-    name = _WIDER.get(name, name)
-    return name if _CHARACTER_SETS.fullmatch(name) else None
+    """Turn bytes into text. Bytes that are valid UTF-8 are that, whatever their label says."""
+    # ISO-2022 has only 7-bit bytes, which would all pass as UTF-8.
+    encodings = [label, "utf-8"] if "2022" in label else ["utf-8", label or "utf-8", "windows-1252"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 
 def _as_bytes(text: str) -> bytes:

@@ -1,156 +1,154 @@
-"""Separates what a player typed from what their mail program quoted."""
+"""Separates what a player typed from what their mail program quoted.
+
+The text that we sent decides. Quote marks and introductions are further evidence, and all there is without that text.
+"""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import replace
 
 from pbem.mail.reader import tidy
+from pbem.mail.reader.introductions import MARKER_WORDS, QUOTE_MARKS, introduction_lines, may_introduce, unmarked_quote
+from pbem.mail.reader.lines import Line, Place
+from pbem.mail.reader.sent import SentText, fingerprint
+from pbem.mail.reader.vocabulary import NUMBERED, Vocabulary
 
-MARKER_WORDS = "write your orders above this line"
-
-_NARROWEST_WRAP, WIDEST_WRAP = 64, 80
-_QUOTED = re.compile(r"[>|»›]")
-_ADDRESS = re.compile(r"[\w+.-]@[\w-]")
-_WHEN = re.compile(
-    r"\b\d{1,2}[:h]\d\d|\b\d{1,4}[./-]\d{1,2}[./-]\d{2,4}\b|20\d\d ?[年년]|, 20\d\d\b|\b20\d\d[,.]? (?:at|à|um)"
-)
-_WROTE = re.compile(
-    r"\b(?:wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał|pisze|píše|napsal|írta|yazdı"
-    r"|scris|писал|пишет|написа|έγραψε|menulis|đã viết|كتب|כתב)|写道|寫道|書きました|のメール|작성",
-    re.IGNORECASE,
-)
-_SEPARATOR = re.compile(
-    r"(?:[-_=]{2,} ?|begin )(?:original|forwarded|reply message|ursprüngliche|weitergeleitete|message d'origine"
-    r"|message transféré|mensaje original|mensagem original|messaggio originale|oorspronkelijk|исходное|原始邮件)",
-    re.IGNORECASE,
-)
-_FIELD = re.compile(r"\*?([^\W\d_][^\d:*,.<]{0,24}?)\*? ?:\*?(.*)")
-_FROM = re.compile(
-    r"from|von|de|da|van|från|fra|od|от|lähettäjä|feladó|kimden|发件人|寄件者|差出人|보낸 ?사람", re.IGNORECASE
-)
 _ARMOUR = re.compile(r"-----(BEGIN|END) PGP (SIGNATURE|PUBLIC KEY BLOCK|MESSAGE)-----")
+_OUR_WORDING = re.compile(r"== .+ ==$|the staff's draft$|keep this receipt, which", re.IGNORECASE)
+_PASSAGE, _SHORT_PASSAGE, _CONTEXT = 24, 12, 60
+"""In letters and digits: how much must match for a passage to be ours, and how much of it the next line must follow."""
+_LEAST_SHARE = 0.6
 
 
-@dataclass
-class Line:
-    text: str
-    width: int = 0
-    """Its length as sent, where the mail program may have cut it short; otherwise 0."""
-    soft: bool = False
-    """The mail program says that it goes on in the next line."""
-    place: Literal["new", "signature", "doubtful"] = "new"
-
-    def may_run_into(self, following: "Line") -> bool:
-        """Whether the next line's first word would not have fitted on this one."""
-        word = following.text.partition(" ")[0]
-        return self.soft or (self.width <= WIDEST_WRAP and self.width + 1 + len(word) > _NARROWEST_WRAP > len(word))
+def new_text(lines: list[Line], vocabulary: Vocabulary, sent: SentText) -> list[Line]:
+    """Give the lines that are not quoted, with an empty one wherever a quote stood."""
+    return list(_Reply(lines, vocabulary, sent).new_text())
 
 
-def fixed(text: str, *, wrapped: bool) -> list[Line]:
-    return [Line(raw, len(raw.rstrip()) if wrapped else 0) for raw in text.splitlines()]
+class _Reply:
+    def __init__(self, lines: list[Line], vocabulary: Vocabulary, sent: SentText) -> None:
+        self.lines, self.vocabulary, self.sent = lines, vocabulary, sent
+        shapes = [tidy.plain(tidy.visible(line.text[:400])) for line in lines]
+        marks = [found[0] if (found := QUOTE_MARKS.match(shape)) else "" for shape in shapes]
+        self.depths = [len(re.findall(r"[^\w ]", mark)) for mark in marks]
+        self.texts = [shape[len(mark) :] for shape, mark in zip(shapes, marks, strict=True)]
+        self.unmarked_from = unmarked_quote(shapes)
+        self.introductions = introduction_lines(self.texts)
+        self.ours = self._passages() if sent else set()
+        quoted = [at for at, text in enumerate(self.texts) if text and self._looks_quoted(at)]
+        self.quoted = [at for at in quoted if at not in self.introductions]
+        self.is_known = self._is_known()
+        self.report_from = min(self.ours.intersection(self.quoted), default=0)
+        self.may_hold_orders = self._may_hold_orders()
 
+    def _looks_quoted(self, at: int) -> bool:
+        return bool(self.depths[at]) or at >= self.unmarked_from
 
-def flowed(text: str, *, delete_space: bool, begins_order: Callable[[str], bool]) -> list[Line]:
-    """RFC 3676. Some programs leave a typed space at a line's end, so a break before an order is only noted."""
-    lines: list[Line] = []
-    pieces: list[str] = []
-    raws = text.splitlines()
-    for raw, following in zip(raws, [*raws[1:], ""], strict=False):
-        soft = raw.endswith(" ") and raw != "-- " and not raw.startswith(">") and bool(raw.strip())
-        soft &= bool(following.strip()) and not following.startswith(">") and following != "-- "
-        pieces.append((raw[:-1] if soft and delete_space else raw).removeprefix(" " if raw.strip() else ""))
-        inside_word = delete_space and not raw.endswith("  ") and not following.startswith(" ")
-        if not soft or (not inside_word and begins_order(following[:200])):
-            lines.append(Line("".join(pieces), soft=soft))
-            pieces = []
-    return lines
+    def _is_order(self, at: int) -> bool:
+        return self.vocabulary.reads(tidy.as_order(self.texts[at]))
 
+    def _passages(self) -> set[int]:
+        """Find the lines that are passages of what we sent."""
+        unmarked = (
+            QUOTE_MARKS.sub("", line.text[:20], 1) + line.text[20:] if depth else line.text
+            for line, depth in zip(self.lines, self.depths, strict=True)
+        )
+        prints = [(at, text) for at, line in enumerate(unmarked) if (text := fingerprint(line))]
+        ours, context, below_order = set(), "", False
+        for position, (at, text) in enumerate(prints):
+            onward = "".join(each[:_PASSAGE] for _, each in prints[position + 1 : position + 9])
+            if text not in self.sent:
+                is_ours = False
+            elif context and context + text in self.sent:
+                is_ours = True
+            elif is_ours := self._begins_passage(at, text, (text + onward)[: max(len(text), _PASSAGE)], below_order):
+                context = ""
+            if is_ours:
+                ours.add(at)
+                context = (context + text)[-_CONTEXT:]
+            below_order = not is_ours and (below_order or self.vocabulary.begins_order(tidy.as_order(self.texts[at])))
+        return ours
 
-def is_quoting(lines: list[Line]) -> bool:
-    texts = [_shape(line) for line in lines]
-    return any(_QUOTED.match(text) for text in texts) or _unmarked_quote(texts) < len(texts)
+    def _begins_passage(self, at: int, text: str, passage: str, below_order: bool) -> bool:
+        """Tell a quote from a player's order, or its wrapped end, that the draft happens to have too."""
+        if self.depths[at]:
+            return not self._is_order(at) or self.sent.has_line(text) or not (at and self.depths[at - 1])
+        if self._is_order(at) or (NUMBERED.match(self.texts[at]) and not self._looks_quoted(at)):
+            return False
+        is_inside = self._looks_quoted(at) and not below_order
+        if self.sent.has_line(text) and (is_inside or len(text) >= _SHORT_PASSAGE):
+            return True
+        return len(passage) >= _PASSAGE and (passage in self.sent if is_inside else self.sent.begins_line(passage))
 
+    def _is_known(self) -> bool:
+        """Tell whether the quote is of a mail that we have, so that whatever else stands in it is the player's."""
+        known = sum(len(self.texts[at]) for at in self.quoted if at in self.ours)
+        others = sum(len(self.texts[at]) for at in self.quoted if at not in self.ours and not self._is_order(at))
+        # A firm's disclaimer can be longer than a short mail of ours, which its receipt then identifies.
+        has_ends = any(self.texts[at].startswith("pbem1") for at in self.ours) and known > others / 4
+        return known >= _PASSAGE and (has_ends or known >= _LEAST_SHARE * (known + others))
 
-def new_text(lines: list[Line]) -> Iterator[Line]:
-    """The lines that are not quoted, with an empty one wherever a quote stood."""
-    texts = [_shape(line) for line in lines]
-    end = _unmarked_quote(texts)
-    introductions = {index for last in range(end) for index in _attribution(texts, last)}
-    place: Literal["new", "signature", "doubtful"] = "new"
-    armoured = False
-    for index, (line, text) in enumerate(zip(lines[:end], texts, strict=False)):
-        armour = _ARMOUR.match(text)
-        armoured = armour[1] == "BEGIN" if armour else armoured
-        if _QUOTED.match(text):
-            place = "new"
-        elif text in ("--", "- --"):
-            # Without its space the line may be the player's own divider.
-            place = "signature" if line.text[-1].isspace() else "doubtful"
-        elif not (armour or armoured or index in introductions):
-            here = "doubtful" if _is_tail_of_quote(lines, texts, index) else place
-            yield Line(tidy.visible(line.text[:4000]), line.width, line.soft, here)
-            continue
-        yield Line("")
+    def _may_hold_orders(self) -> bool:
+        """Tell whether an order in an unknown quote is likely to be the player's. No line of a report is an order."""
+        texts = [self.texts[at] for at in self.quoted]
+        has_marker = any(MARKER_WORDS in text.lower() for text in texts)
+        if any(_OUR_WORDING.match(text) or (has_marker and NUMBERED.match(text)) for text in texts):
+            return True
+        unmarked = [at for at in self.quoted if at >= self.unmarked_from]
+        return bool(unmarked) and not self.depths[unmarked[0]] and self._is_order(unmarked[0])
 
+    def new_text(self) -> Iterator[Line]:
+        own: Place = "new"
+        armoured = is_tail = False
+        for at, (line, text) in enumerate(zip(self.lines, self.texts, strict=True)):
+            armour = None if self.depths[at] else _ARMOUR.match(text)
+            armoured = armour[1] == "BEGIN" if armour else armoured
+            is_tail = self._is_cut_off(at) and (is_tail or bool(self.depths[at - 1])) and at - 1 not in self.ours
+            place: Place | None = None
+            if at in self.ours or self.depths[at] or at in self.introductions:
+                own = "new"
+            if text in ("--", "- --") and not self.depths[at]:
+                own = "signature"
+            elif text and not (armour or armoured or at in self.ours or at in self.introductions):
+                place = self._place_in_quote(at, own) if self._looks_quoted(at) else "unsure" if is_tail else own
+                if may_introduce(text) and not self.sent and not self._orders_follow(at):
+                    own = "unsure"
+            typed = tidy.visible(line.text[:4000])
+            if place and self.depths[at]:
+                typed = QUOTE_MARKS.sub("", typed, count=1)
+            yield replace(line, text=typed, place=place) if place else Line("")
 
-def _shape(line: Line) -> str:
-    """Enough of a line to tell what it is."""
-    return tidy.plain(tidy.visible(line.text[:400]))
+    def _place_in_quote(self, at: int, own: Place) -> Place | None:
+        """Place a line that looks quoted and is not known to be ours. None leaves it out."""
+        if 0 < self.depths[at] < self._report_depth():
+            return None  # the player's earlier mail, which quoted ours in its turn
+        if not self.is_known:
+            return "unsure" if self.may_hold_orders and not self._ends_report_line(at) else None
+        if at < self.report_from:
+            return "unsure"
+        if self.depths[at]:
+            return "marked"
+        follows_damage = self._is_cut_off(at) and at - 1 not in self.ours and self.texts[at - 1].startswith("[")
+        return "unsure" if follows_damage else own
 
+    def _report_depth(self) -> int:
+        return self.depths[self.report_from] if self.is_known else 0
 
-def _is_tail_of_quote(lines: list[Line], texts: list[str], index: int) -> bool:
-    """Some programs wrap a quoted line and leave the mark off its second half."""
-    if not 0 < index < len(texts) - 1 or not (_QUOTED.match(texts[index - 1]) and _QUOTED.match(texts[index + 1])):
-        return False
-    return lines[index - 1].may_run_into(lines[index]) and not texts[index - 1].endswith((".", ":", "-"))
+    def _is_cut_off(self, at: int) -> bool:
+        """Tell whether the line may be the rest of the one above. Some programs leave the quote mark off it."""
+        if not at or not self.texts[at] or not self.texts[at - 1] or self.texts[at - 1].endswith((".", ":", "-", "=")):
+            return False
+        return self.lines[at - 1].may_run_into(self.lines[at])
 
+    def _ends_report_line(self, at: int) -> bool:
+        """Tell whether the line is plainly the wrapped end of a sentence of ours, or of a line of the draft."""
+        if self.texts[at].startswith('"') or self.texts[at].endswith('"'):
+            return True
+        if not self._is_cut_off(at):
+            return False
+        above = re.sub(r"^\[\w+\] ", "", self.texts[at - 1])
+        return self.texts[at].endswith(".") or self.vocabulary.reads(tidy.as_order(f"{above} {self.texts[at]}"))
 
-def _unmarked_quote(texts: list[str]) -> int:
-    """Where a quote with no marks begins. It runs to the end, since nothing shows where it stops."""
-    said = [index for index, text in enumerate(texts) if text]
-    for position, index in enumerate(said):
-        text, ahead = texts[index], [texts[each] for each in said[position + 1 : position + 7]]
-        if _QUOTED.match(text):
-            continue
-        if MARKER_WORDS in text.lower():
-            return index
-        below_fields = next((each for each in ahead if not _FIELD.fullmatch(each)), "")
-        if _QUOTED.match(below_fields):
-            continue
-        if _SEPARATOR.match(text) or _is_header_block([text, *ahead]):
-            return index
-        if introduction := _attribution(texts, index):
-            return introduction.start
-    return len(texts)
-
-
-def _attribution(texts: list[str], last: int) -> range:
-    """The lines of an "On ..., ... wrote:" that ends at `last`, in any language and however it was wrapped."""
-    text = texts[last]
-    if _QUOTED.match(text) or not (text.rstrip("- ").endswith(":") or (_WROTE.search(text[-20:]) and text[-1] in "-.")):
-        return range(0)
-    first = last
-    while first > max(0, last - 2) and not _WHEN.search(" ".join(texts[first : last + 1])):
-        above = texts[first - 1]
-        if _QUOTED.match(above) or not (_WHEN.search(above) or _ADDRESS.search(above)):
-            break
-        first -= 1
-    whole = " ".join(texts[first : last + 1])
-    signs = sum(bool(sign.search(whole)) for sign in (_WROTE, _WHEN, _ADDRESS))
-    is_bare = _WROTE.search(text[-12:]) and not re.search(r"\b(?:I|ich|j'ai|we)\b", text, re.IGNORECASE)
-    return range(first, last + 1) if signs >= 2 or is_bare else range(0)
-
-
-def _is_header_block(texts: list[str]) -> bool:
-    """From, Sent, To and Subject, known by their shape where the language is not."""
-    first = _FIELD.fullmatch(texts[0])
-    if not first:
-        return False
-    fields = [field for field in map(_FIELD.fullmatch, texts) if field]
-    if _FROM.fullmatch(first[1]):
-        return len(fields) + any(_ADDRESS.search(text) or _WHEN.search(text) for text in texts) >= 3
-    run = next((count for count, text in enumerate(texts) if not _FIELD.fullmatch(text)), len(texts))
-    values = " ".join(field[2] for field in fields[:run])
-    is_first = not any(_FROM.fullmatch(field[1]) for field in fields[:run])
-    return is_first and run >= 3 and bool(_ADDRESS.search(values) and _WHEN.search(values))
+    def _orders_follow(self, at: int) -> bool:
+        below = next((each for each in range(at + 1, min(at + 4, len(self.texts))) if self.texts[each]), at)
+        return self._is_order(below)

@@ -1,7 +1,7 @@
 """Reads a whole mail: its kind, and the orders in whichever parts hold them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from email.message import Message
 from typing import Literal
@@ -9,13 +9,15 @@ from typing import Literal
 from games.kit.errors import Fault
 from pbem.mail.reader import markup, mime, quotes, tidy
 from pbem.mail.reader.kinds import Automatic, classify
+from pbem.mail.reader.lines import Line, fixed, flowed
 from pbem.mail.reader.mime import Unreadable
-from pbem.mail.reader.quotes import Line
-from pbem.mail.reader.sorting import Sorted, sort_lines
+from pbem.mail.reader.sent import SentText
+from pbem.mail.reader.sorting import Entry, Sorted, sort_lines
 from pbem.mail.reader.vocabulary import Vocabulary, verb_of
 
 MOST_TEXT_LINES = 20_000
 MOST_TEXT_CHARACTERS = 1_000_000
+_MOST_FAULTS = 20
 _TEXT_FILE = re.compile(r".*\.(?:txt|text|md|orders)|[^.]+", re.IGNORECASE)
 _NEVER_PASSED = re.compile(
     r"orders.*\.txt|ATT\d+\.\w+|map\.png|(?:public-)?record\.json\.gz|winmail\.dat|.*\.(?:asc|sig|p7s|vcf)",
@@ -30,6 +32,17 @@ class Reading(Sorted):
     kind: Automatic | Literal["orders", "empty", "refused"] = "empty"
     files: dict[str, bytes] = field(default_factory=dict)
     """What is attached for the opponent, by name, in a game that passes files."""
+    refusals: list[Fault] = field(default_factory=list)
+    """What is wrong with the mail as a whole."""
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [*self.refusals, *self.doubts[:_MOST_FAULTS]]
+
+    @property
+    def orders(self) -> list[str]:
+        """The orders and commands to carry out: none, if anything is in doubt."""
+        return [] if self.faults else self.understood
 
 
 def read(raw: bytes, vocabulary: Vocabulary, return_path: str | None = None) -> Reading:
@@ -38,20 +51,29 @@ def read(raw: bytes, vocabulary: Vocabulary, return_path: str | None = None) -> 
     return read_content(raw, vocabulary)
 
 
-def read_content(raw: bytes, vocabulary: Vocabulary, *, passes_files: bool = False) -> Reading:
-    """What a person's mail says. `raw` may also be just its signed part."""
+def read_content(
+    raw: bytes,
+    vocabulary: Vocabulary,
+    *,
+    passes_files: bool = False,
+    sent: SentText | None = None,
+    people: Collection[str] = (),
+) -> Reading:
+    """Read a person's mail, or just its signed part. `sent` is the mail that it answers, and `people` its players."""
     try:
-        parts = _Parts(vocabulary, passes_files)
-        parts.add(message := mime.parse(raw))
+        message = mime.parse(raw)
+        names = " ".join([*people, mime.decoded_header(message, "From").partition("<")[0]])
+        parts = _Parts(vocabulary, passes_files, sent or SentText(), set(re.findall(r"\w+", names.lower())))
+        parts.add(message)
         found = _merged([parts.body(), *(parts.sort(lines) for lines in parts.files)], vocabulary)
     except Unreadable as error:
-        return Reading(faults=[Fault(0, "", str(error))], kind="refused")
-    skipped = [*found.skipped, *(f"(the attachment {name}, which is not plain text)" for name in parts.unread)]
-    if not found.orders and not found.faults and (command := _subject_command(message, vocabulary)):
-        return Reading([command], skipped, [], "orders")
-    if found.faults:
-        return Reading([], skipped, found.faults, "refused")
-    return Reading(found.orders, skipped, [], "orders" if found.orders or parts.passed else "empty", parts.passed)
+        return Reading(refusals=[Fault(0, "", str(error))], kind="refused")
+    found.skipped += [f"(the attachment {name}, which is not plain text)" for name in parts.unread]
+    found.files = parts.passed
+    if not found.entries and (command := _subject_command(message, vocabulary)):
+        found.entries = [Entry(command)]
+    found.kind = "refused" if found.faults else "orders" if found.entries or found.files else "empty"
+    return found
 
 
 def _subject_command(message: Message, vocabulary: Vocabulary) -> str | None:
@@ -64,6 +86,8 @@ def _subject_command(message: Message, vocabulary: Vocabulary) -> str | None:
 class _Parts:
     vocabulary: Vocabulary
     passes_files: bool
+    sent: SentText
+    people: Collection[str]
     plain: list[Line] = field(default_factory=list)
     """The body. A picture in the middle splits it into several parts, which are joined again here."""
     rich: list[Line] = field(default_factory=list)
@@ -95,7 +119,7 @@ class _Parts:
 
     def _pass_on(self, part: Message, name: str) -> None:
         """A file of orders may hold secrets, so it never goes to the opponent by mistake."""
-        if name.lower().endswith(".txt") and self.sort(quotes.fixed(mime.text_of(part)[:20_000], wrapped=False)).orders:
+        if name.lower().endswith(".txt") and self.sort(fixed(mime.text_of(part)[:20_000], wrapped=False)).understood:
             raise Unreadable(f"{name} has orders in it. Call it orders.txt to send them, or zip it to pass it on")
         self.passed[f"{len(self.passed)}-{name}" if name in self.passed else name] = mime.content(part)
 
@@ -120,8 +144,8 @@ class _Parts:
         self._count(len(text[:MOST_TEXT_CHARACTERS].splitlines()), len(text))
         if wrapped and str(part.get_param("format", "")).lower() == "flowed":
             delete_space = str(part.get_param("delsp", "")).lower() == "yes"
-            return quotes.flowed(text, delete_space=delete_space, begins_order=self._begins_order)
-        return quotes.fixed(text, wrapped=wrapped)
+            return flowed(text, delete_space=delete_space, begins_order=self._begins_order)
+        return fixed(text, wrapped=wrapped)
 
     def _count(self, lines: int, characters: int) -> None:
         self.lines, self.characters = self.lines + lines, self.characters + characters
@@ -132,24 +156,41 @@ class _Parts:
         return self.vocabulary.begins_order(tidy.as_order(tidy.visible(line)))
 
     def sort(self, lines: list[Line]) -> Sorted:
-        return sort_lines(list(quotes.new_text(lines)), self.vocabulary)
+        return sort_lines(quotes.new_text(lines, self.vocabulary, self.sent), self.vocabulary, self.people)
 
     def body(self) -> Sorted:
-        """Plain text shows best what is quoted, and HTML where lines really end."""
+        """Choose between the two bodies. HTML shows best where lines really end, and plain text what is quoted."""
         plain = self.sort(self.plain)
         if self.rich == self.plain:
             return plain
         rich = self.sort(self.rich)
-        if not plain.orders and not plain.faults:
-            return plain if quotes.is_quoting(self.plain) and not quotes.is_quoting(self.rich) else rich
-        typed = {word for line in quotes.new_text(self.plain) for word in _words(line.text)}
-        is_same_text = all(word in typed for order in rich.orders for word in _words(order))
-        is_complete = not plain.faults and len(_words(" ".join(rich.orders))) >= len(_words(" ".join(plain.orders)))
-        return rich if rich.orders and not rich.faults and is_same_text and (is_complete or plain.faults) else plain
+        only_rich, only_plain = _missing(rich.entries, _texts(plain)), _missing(plain.entries, _texts(rich))
+        unseen_in_plain = _missing(only_rich, [line.text for line in self.plain])
+        if not _texts(rich) or len(unseen_in_plain) < len(only_rich):
+            return plain  # the HTML has a quote that its markup does not show
+        if not plain.entries or (rich.entries and not only_plain and not only_rich):
+            return rich
+        # What is wrong in plain text alone was garbled by its conversion from the HTML.
+        only_plain = [entry for entry in only_plain if not entry.doubt or not rich.entries]
+        if not rich.entries or len(_missing(only_plain, [line.text for line in self.rich])) < len(only_plain):
+            return plain
+        reason, hint = "this is struck out, or missing from the mail's HTML", "If you mean it, send it again."
+        rich.entries += [Entry(each.text, Fault(1, each.text, reason, hint=hint)) for each in only_plain]
+        return rich
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", tidy.plain(text).lower())
+def _texts(found: Sorted) -> list[str]:
+    return [*(entry.text for entry in found.entries), *found.skipped]
+
+
+def _missing(entries: list[Entry], texts: list[str]) -> list[Entry]:
+    """Give the entries that are nowhere in the texts, whatever the spacing and the line ends."""
+    whole = "".join(map(_letters, texts))
+    return [entry for entry in entries if _letters(entry.text)[:60] not in whole]
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", tidy.as_order(text))
 
 
 def _is_decoration(part: Message) -> bool:
@@ -170,20 +211,19 @@ def _file_name(part: Message) -> str:
     return tidy.visible(str(name)[-100:]).removesuffix("?=")
 
 
-def _merged(sources: list[Sorted], vocabulary: Vocabulary) -> Sorted:
-    """The body and the attached files. Two different scripts are refused: nothing says which comes first."""
-    merged, scripts = Sorted(), list[list[str]]()
+def _merged(sources: list[Sorted], vocabulary: Vocabulary) -> Reading:
+    """Join the body and the attached files. Two different scripts are refused: nothing says which comes first."""
+    merged, scripts = Reading(), list[list[str]]()
     for source in sources:
-        script = list(_script(source.orders, vocabulary))
+        script = list(_script(source.understood, vocabulary))
         repeated = script in scripts
         if script and not repeated:
             scripts.append(script)
-        merged.orders += [order for order in source.orders if not (repeated and order in script)]
+        merged.entries += [entry for entry in source.entries if not (repeated and entry.text in script)]
         merged.skipped += source.skipped
-        merged.faults += source.faults
     if len(scripts) > 1:
         hint = "Put them all in the mail's text, or all in one attached file."
-        merged.faults.append(Fault(0, "", "This mail has different orders in two places", hint=hint))
+        merged.refusals.append(Fault(0, "", "This mail has different orders in two places", hint=hint))
     return merged
 
 

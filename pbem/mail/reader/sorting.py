@@ -1,155 +1,214 @@
-"""Sorts a player's new text into orders, pleasantries and mistakes, mending wrapped lines on the way."""
+"""Sorts a player's new text into orders, talk and lines in doubt."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import Literal
+
+from msgspec import Struct
 
 from games.kit.errors import Fault, Illegal
-from games.kit.fields import HEX_PATTERN
 from games.kit.language import MOST_LINES
-from pbem.mail.reader import tidy
+from pbem.mail.reader import talk, tidy
+from pbem.mail.reader.joining import WholeLine, whole_lines
+from pbem.mail.reader.lines import Line
 from pbem.mail.reader.mime import Unreadable
-from pbem.mail.reader.quotes import WIDEST_WRAP, Line
-from pbem.mail.reader.vocabulary import Vocabulary, names_something, verb_of
+from pbem.mail.reader.vocabulary import ENDINGS, NUMBERED, Vocabulary, looks_like_name, verb_of
 
-_MOST_FAULTS = 20
 _MOST_SKIPPED = 2000
-_MOST_WRAPS = 12
-_SIGN_OFF = re.compile(
-    r"(?:thanks|thank you|cheers|regards|best|kind regards|good luck|sent (?:from|with)|get outlook)\b"
+_FINAL = re.compile(
+    r"resign|draw|abandon|decline|claim|confirm|continue|resume|agree|unsubscribe|cancel orders|note clear|pgp off"
+    r"|rekey none|account close .*"
 )
-_DIGESTS = re.compile(r"(?:[0-9]{1,9} )?[0-9a-f]{32,}+(?: [0-9a-f]++)*+")
-"""The rest of a receipt, whose words are so long that it always wraps."""
-_DOUBTFUL = Illegal(
-    "this may belong to the quoted report or to your signature",
-    hint="Put your orders at the very top of the mail, and delete the rest.",
-)
+"""What cannot be undone."""
+_NEVER_SKIPPED = ("preview", "draft", "say", "note")
+_LINK = re.compile(r"<(?:https?|mailto):|https?://")
+_LEADS_ON = re.compile(r"\b(?:to|a|the|i|we|you|will|shall|should|would|could|might|may|must|not|never|am|be|or|just)$")
+
+_AGAIN = "If you mean it, send it again on a line of its own."
+_QUOTED = Illegal("this may belong to the quoted mail or to your signature", hint=_AGAIN)
+_UNCLEAR = Illegal("this may be talk, and it could not be undone", hint=_AGAIN)
+_IN_SENTENCE = Illegal("this may be the end of the sentence above it", hint=_AGAIN)
 _NUMBERED = Illegal(
     "a line that begins with a number in square brackets is the report's, not yours",
     hint='Leave the number out, or write "accept".',
 )
+_UNREAD = Illegal("this seems to be about the game, but it is not an order", hint='Put "say" or "#" before talk.')
+
+_Verdict = Literal["order", "talk"] | Illegal
+
+
+class Entry(Struct, frozen=True):
+    """An order or a command or, with a `doubt`, a line as it was typed."""
+
+    text: str
+    doubt: Fault | None = None
 
 
 @dataclass
 class Sorted:
-    orders: list[str] = field(default_factory=list)
-    """Orders and mail commands, in the order typed."""
+    entries: list[Entry] = field(default_factory=list)
+    """In the order typed."""
     skipped: list[str] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
+
+    @property
+    def understood(self) -> list[str]:
+        return [entry.text for entry in self.entries if not entry.doubt]
+
+    @property
+    def doubts(self) -> list[Fault]:
+        return [entry.doubt for entry in self.entries if entry.doubt]
 
 
-def sort_lines(lines: list[Line], vocabulary: Vocabulary) -> Sorted:
-    return _Sorter(lines, vocabulary).run()
+def sort_lines(lines: list[Line], vocabulary: Vocabulary, people: Collection[str] = ()) -> Sorted:
+    noticed = (line for line in whole_lines(lines, vocabulary) if line.reads or line.place != "unsure")
+    whole = list(islice(noticed, MOST_LINES + _MOST_SKIPPED + 1))
+    if sum(line.reads for line in whole) > MOST_LINES:
+        raise Unreadable(f"A submission may have {MOST_LINES:,} orders at most")
+    if sum(not line.reads for line in whole) > _MOST_SKIPPED:
+        raise Unreadable(f"A mail may have {_MOST_SKIPPED:,} lines at most that are neither orders nor quoted")
+    return _Sorter(whole, vocabulary, people).run()
 
 
 class _Sorter:
-    def __init__(self, lines: list[Line], vocabulary: Vocabulary) -> None:
-        self.lines, self.vocabulary, self.found = lines, vocabulary, Sorted()
-        self.cleaned = [tidy.as_order(line.text) for line in lines]
-        widths = (line.width for line, text in zip(lines, self.cleaned, strict=True) if vocabulary.begins_order(text))
-        self.is_wrapped = max(widths, default=0) <= WIDEST_WRAP
-        """One order that has come through long shows that the mail program cuts none."""
+    def __init__(self, lines: list[WholeLine], vocabulary: Vocabulary, people: Collection[str]) -> None:
+        self.lines, self.vocabulary, self.people = lines, vocabulary, people
+        self.verdicts: list[_Verdict] = []
+        self.found = Sorted()
+        self.played = [at for at, line in enumerate(lines) if line.reads and vocabulary.is_game_order(line.order)]
+        """Where the game's own orders stand."""
+        self.played = [at for at in self.played if not talk.is_accidental(lines[at], self._setting(at), vocabulary)]
 
     def run(self) -> Sorted:
-        at, below_order = 0, False
-        while at < len(self.lines) and len(self.found.faults) < _MOST_FAULTS:
-            before = len(self.found.orders)
-            at = self._take(at, below_order)
-            below_order = len(self.found.orders) > before
-            if len(self.found.orders) > MOST_LINES:
-                raise Unreadable(f"A submission may have {MOST_LINES:,} orders at most")
-            if len(self.found.skipped) > _MOST_SKIPPED:
-                raise Unreadable(f"A mail may have {_MOST_SKIPPED:,} lines at most that are neither orders nor quoted")
+        has_signed_off = False
+        for at, line in enumerate(self.lines):
+            setting = self._setting(at)
+            setting.in_signature |= has_signed_off
+            verdict = self._judge_order(at, setting) if line.reads else self._judge_other(line, setting)
+            self.verdicts.append(verdict)
+            has_signed_off |= verdict == "talk" and setting.in_closing and talk.is_courtesy(line.typed)
+            if verdict == "order":
+                self.found.entries.append(Entry(line.order))
+            elif isinstance(verdict, Illegal):
+                fault = Fault.of(len(self.found.entries) + 1, line.typed[:200], verdict)
+                self.found.entries.append(Entry(fault.text, fault))
+            else:
+                self.found.skipped.append(line.typed)
         return self.found
 
-    def _take(self, at: int, below_order: bool) -> int:
-        """Deal with the line at `at`, and give the place of the next."""
-        line, order = self.lines[at], self.cleaned[at]
-        if not any(char.isalnum() for char in order) or order.startswith(("#", "-----begin pgp", "hash sha")):
-            return at + 1
-        if line.place == "doubtful" and self.vocabulary.reads(order) and not self.vocabulary.keeps_own_words(order):
-            self._refuse(line.text, _DOUBTFUL)
-        elif line.place != "new":
-            self.found.skipped.append(line.text)
-        elif self.vocabulary.keeps_own_words(order) and self.vocabulary.reads(order):
-            return self._take_own_words(at)
-        elif whole := self._longest_order(at):
-            self.found.orders.append(whole[0])
-            return whole[1]
-        elif self._is_else(order):
-            self.found.orders[-1] += f" {order}"
-        elif self._was_meant(at, below_order):
-            numbered = re.match(r"\[\d+\]", order)
-            self._refuse(line.text, _NUMBERED if numbered else self.vocabulary.fault(order) or _DOUBTFUL)
-        else:
-            self.found.skipped.append(line.text)
-        return at + 1
+    def _setting(self, at: int) -> talk.Setting:
+        line, above, below = self.lines[at], self._neighbour(at, -1), self._neighbour(at, 1)
+        last_played = self.played[-1] if self.played else -1
+        return talk.Setting(
+            below_order=bool(above and above.reads and above.order not in ENDINGS),
+            above_order=bool(below and below.reads),
+            in_closing=bool(self.found.entries) and at > last_played,
+            in_signature=line.place == "signature",
+            mid_sentence=self._is_mid_sentence(at),
+            people=self.people,
+        )
 
-    def _refuse(self, text: str, error: Illegal) -> None:
-        self.found.faults.append(Fault.of(len(self.found.orders) + len(self.found.faults) + 1, text[:200], error))
-
-    def _is_else(self, order: str) -> bool:
-        orders = self.found.orders
-        return verb_of(order) == "else" and bool(orders) and self.vocabulary.reads(f"{orders[-1]} {order}")
-
-    def _was_meant(self, at: int, below_order: bool) -> bool:
-        text = self.lines[at].text
-        signs_off = bool(self.found.orders) and not below_order
-        may_be_name = text[:1].isupper() and (signs_off or text.endswith(","))
-        return self.vocabulary.looks_like_order(self.cleaned[at], among_orders=below_order, may_be_name=may_be_name)
-
-    def _longest_order(self, at: int) -> tuple[str, int] | None:
-        """A wrapped move is still a valid, shorter move, so the longest run of lines that reads is the order."""
-        if not self.vocabulary.begins_order(self.cleaned[at]):
+    def _neighbour(self, at: int, step: int) -> WholeLine | None:
+        """Give the line above or below, if it is in the same paragraph."""
+        if not 0 <= at + step < len(self.lines) or self.lines[max(at, at + step)].is_apart:
             return None
-        text, end, longest = self.cleaned[at], at + 1, None
-        for _ in range(_MOST_WRAPS * 3):
-            complete = self.vocabulary.reads(text)
-            if complete:
-                longest = text, end
-            end += self._gap_before_hexes(end)
-            if end == len(self.lines) or not self._continues(text, end, complete=complete):
-                break
-            text, end = f"{text} {self.cleaned[end]}", end + 1
-        return longest
+        return self.lines[at + step]
 
-    def _gap_before_hexes(self, at: int) -> bool:
-        """Outlook puts an empty line after every line, the first half of a wrapped one included."""
-        return at + 1 < len(self.lines) and not self.lines[at].text and _is_hexes(self.cleaned[at + 1])
-
-    def _continues(self, text: str, at: int, *, complete: bool) -> bool:
-        following, vocabulary = self.cleaned[at], self.vocabulary
-        if not following or following.startswith("#") or self.lines[at].place != "new":
+    def _is_mid_sentence(self, at: int) -> bool:
+        if not at:
             return False
-        if _is_hexes(following) or _DIGESTS.fullmatch(following):
+        line, above = self.lines[at], self.lines[at - 1]
+        is_talk = self.verdicts[at - 1] != "order" if at <= len(self.verdicts) else not above.reads
+        if not (is_talk or self.vocabulary.keeps_own_words(above.order)) or tidy.ends_sentence(above.typed):
+            return False
+        if _LEADS_ON.search(above.typed.lower()) and is_talk:
             return True
-        wrapped = self._was_cut(at)
-        keyword = vocabulary.is_keyword(verb_of(following), text)
-        if vocabulary.begins_order(following):
-            awaits_order = text.endswith((" then", " else", " try", ":"))
-            return awaits_order or verb_of(following) == "else" or (wrapped and (keyword or not complete))
-        if not complete:
-            return wrapped or keyword or names_something(verb_of(following))
-        if _SIGN_OFF.match(following):
+        is_long = is_talk and len(above.typed.split()) > 3 and not talk.is_courtesy(above.typed)
+        return line.is_cut_off or (is_long and not line.is_apart)
+
+    def _judge_other(self, line: WholeLine, setting: talk.Setting) -> _Verdict:
+        if not talk.is_about_game(line, setting, self.vocabulary):
+            return "talk"
+        if NUMBERED.match(line.order):
+            return _NUMBERED
+        fault = self.vocabulary.fault(line.order)
+        is_telling = not self.vocabulary.language or self.vocabulary.begins_order(line.order)
+        return fault if fault and (is_telling or fault.hint.startswith("Did you mean")) else _UNREAD
+
+    def _judge_order(self, at: int, setting: talk.Setting) -> _Verdict:
+        line, vocabulary = self.lines[at], self.vocabulary
+        is_played = vocabulary.is_game_order(line.order)
+        if talk.is_accidental(line, setting, vocabulary):
+            return "talk"
+        is_bare = not any(looks_like_name(word) or vocabulary.names.has(word) for word in line.order.split()[1:])
+        if is_bare and _LINK.search(line.typed) and not re.search("@|://", line.order):
+            return "talk"
+        if setting.mid_sentence and (verdict := self._judge_in_sentence(at, is_bare=is_bare)):
+            return verdict
+        if line.place != "new":
+            is_slogan = line.place == "signature" and is_bare and tidy.is_capitalised(line.typed)
+            is_footer = line.place != "marked" and not is_played and verb_of(line.order) in vocabulary.commands
+            return "talk" if is_slogan or (is_footer and line.order not in _NEVER_SKIPPED) else _QUOTED
+        if not is_played and self._is_footer(at, setting):
+            return "talk"
+        if line.order in ENDINGS:
+            return "order" if self._plainly_ends_phase(at) else _UNCLEAR
+        return "order" if not _FINAL.fullmatch(line.order) or self._plainly_commands(at) else _UNCLEAR
+
+    def _judge_in_sentence(self, at: int, *, is_bare: bool) -> _Verdict | None:
+        """Judge an order below talk that stops short, where it may be the rest of that sentence."""
+        line, above, below = self.lines[at], self.lines[at - 1], self._neighbour(at, 1)
+        leads_on = bool(_LEADS_ON.search(above.typed.lower()))
+        if tidy.is_capitalised(line.typed) or not line.typed[:1].isalpha():
+            return _UNCLEAR if _FINAL.fullmatch(line.order) and (leads_on or line.is_cut_off) else None
+        is_wrapped = line.is_cut_off or leads_on
+        runs_on = bool(below and not below.reads and below.typed[:1].islower())
+        if (tidy.ends_sentence(line.typed) or line.typed.endswith(",") or runs_on) and (is_wrapped or is_bare):
+            is_certain = is_bare and (is_wrapped or not self.vocabulary.is_game_order(line.order))
+            return "talk" if is_certain else _IN_SENTENCE
+        return _IN_SENTENCE if leads_on or _FINAL.fullmatch(line.order) else None
+
+    def _is_footer(self, at: int, setting: talk.Setting) -> bool:
+        """Tell whether a command is a word of a signature or a footer, such as "Map" or "Club Secretary"."""
+        line, verb = self.lines[at], verb_of(self.lines[at].order)
+        if verb not in self.vocabulary.commands or verb in _NEVER_SKIPPED:
             return False
-        return wrapped or keyword or all(map(names_something, following.split()))
+        below_talk = self.verdicts[-1:] == ["talk"]
+        is_capitalised, talk_above = tidy.is_capitalised(line.typed), len(self.found.skipped)
+        if verb in ("unsubscribe", "subscribe"):
+            is_alone = not self.found.entries and (talk_above < 2 or (line.is_apart and not is_capitalised))
+            return not is_alone and (below_talk or (line.is_apart and is_capitalised))
+        below = self._neighbour(at, 1)
+        among_talk = below_talk and (not line.is_apart or bool(below and not below.reads))
+        return is_capitalised and (setting.in_signature or (among_talk and (setting.in_closing or talk_above > 2)))
 
-    def _was_cut(self, at: int) -> bool:
-        return self.is_wrapped and self.lines[at - 1].may_run_into(self.lines[at])
+    def _plainly_ends_phase(self, at: int) -> bool:
+        line = self.lines[at]
+        is_exact = line.typed == line.order
+        following = next((each for each in self.lines[at + 1 :] if each.reads), None)
+        if self.played[0] == at and len(self.played) > 1 and following and following.order != "next phase":
+            return is_exact and following is self._neighbour(at, 1)
+        is_exclaimed = "!" in line.typed
+        if self.played[0] == at:
+            return not (is_exclaimed and len(self.lines) > 1)
+        if self.verdicts[-1] == "talk":
+            is_in_style = tidy.is_capitalised(self.lines[self.played[0]].typed) or not tidy.is_capitalised(line.typed)
+            return is_in_style and not is_exclaimed
+        return not (is_exclaimed and line.is_apart)
 
-    def _take_own_words(self, at: int) -> int:
-        """Words for the opponent go on across a wrap, but never swallow anything that might be an order."""
-        text, end = tidy.with_own_words(self.lines[at].text, verb_of(self.cleaned[at])), at + 1
-        while end < min(len(self.lines), at + _MOST_WRAPS * 3):
-            line = self.lines[end]
-            if not line.text or line.place != "new" or not (self._was_cut(end) or _DIGESTS.fullmatch(line.text)):
-                break
-            if self.vocabulary.reads(self.cleaned[end]) or self._was_meant(end, below_order=False):
-                break
-            text, end = f"{text} {line.text}", end + 1
-        self.found.orders.append(text)
-        return end
-
-
-def _is_hexes(line: str) -> bool:
-    words = line.replace(",", " ").split()
-    return bool(words) and all(HEX_PATTERN.fullmatch(word) for word in words)
+    def _plainly_commands(self, at: int) -> bool:
+        """Tell whether something that cannot be undone plainly stands as a command."""
+        line, above, below = self.lines[at], self._neighbour(at, -1), self._neighbour(at, 1)
+        if line.order == "resign" and any(self.lines[each].order not in ENDINGS for each in self.played):
+            return False  # nobody who means to resign first moves their units
+        if below and not below.reads and below.typed[:1].islower() and len(below.typed.split()) > 2:
+            return False
+        if line.typed.lower() == line.order and not tidy.is_capitalised(line.typed):
+            return True
+        if len(self.lines) == 1:
+            return True
+        is_announced = at > 0 and self.lines[at - 1].typed.endswith((":", "?", "...", "…"))
+        is_decorated = line.typed.rstrip(".").lower() != line.order.lower()
+        is_among_orders = bool((above and above.reads) or (below and below.reads))
+        return is_among_orders if is_announced or is_decorated or self.played else True

@@ -55,3 +55,11 @@ def with_own_words(line: str, verb: str) -> str:
     words = line.split()
     start = next((index for index, word in enumerate(words[:3]) if verb in plain(word).lower()), 0)
     return " ".join([verb, *words[start + 1 :]])
+
+
+def ends_sentence(line: str) -> bool:
+    return bool(re.search(r"[.!?:;…。\U0001f300-\U0001faff][\"')”’ ]*+$|:-?[)(D]$", line[-20:]))
+
+
+def is_capitalised(line: str) -> bool:
+    return next((char.isupper() for char in line if char.isalpha()), False)

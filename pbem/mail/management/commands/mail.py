@@ -14,8 +14,10 @@ from pbem.mail.delivery import retry_refused
 from pbem.mail.models import Collection, Correspondent, Mail
 from pbem.mail.reader.kinds import bounce_in
 from pbem.mail.reader.mime import MOST_BYTES
+from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.reading import read
 from pbem.matches.models import Notice
+from pbem.reports.remarks import quoted
 
 
 class Command(PbemCommand):
@@ -40,9 +42,10 @@ class Command(PbemCommand):
     def _read(self, file: Path, game: str, **options: Any) -> None:
         with file.open("rb") as saved:
             raw = saved.read(MOST_BYTES + 1)
-        found = read(raw, vocabulary(find_game(game)))
+        rules = find_game(game)
+        found = read(raw, vocabulary(rules, MatchNames.in_any_scenario(rules)))
         delivery = {"delivery": "delayed"} if found.kind == "bounce" and bounce_in(raw).verdict == "news" else {}
-        faults = [str(fault) for fault in found.faults]
+        faults = [quoted(fault) for fault in found.faults]
         if options["json"]:
             shown = {"kind": found.kind, "orders": found.orders, "skipped": found.skipped, "faults": faults}
             self.stdout.write(json.dumps({**shown, **delivery}))

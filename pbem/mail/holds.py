@@ -1,0 +1,125 @@
+"""Holds a mail that is in doubt. Its understood lines become the draft, and wait for `confirm` or the mended lines."""
+
+from msgspec import Struct
+
+from games.kit.errors import Refused
+from pbem.mail.reader import mime
+from pbem.mail.reader.mending import mended
+from pbem.mail.reader.reading import all_text
+from pbem.mail.reader.sent import fingerprint
+from pbem.mail.reader.sorting import Entry
+from pbem.mail.reader.vocabulary import Vocabulary, verb_of
+from pbem.matches import referee
+from pbem.matches.models import Match, Seat
+from pbem.matches.store import Store
+from pbem.matches.window import Window
+from pbem.reports.report import Remark, Section
+
+_IS_HELD = "Your mail is held, because of the lines quoted below."
+_HOW = (
+    'Reply with only the mended lines, and they take their places among the rest. Or reply "confirm" to go on '
+    "without them. You can also send all of your orders again."
+)
+
+
+class Hold(Struct):
+    """What a side's mails have left open for one question."""
+
+    tenure: int
+    question: int
+    entries: list[Entry] = []
+    notice: str = ""
+    """The key of the mail that told the player."""
+    shown: str = ""
+    """The draft as a mail last showed it. A mailed `confirm` sends no other."""
+
+
+def can_hold(seat: Seat, question: int) -> bool:
+    return seat.match.status == Match.Status.RUNNING and question == seat.match.steps
+
+
+def hold(seat: Seat, entries: list[Entry], vocabulary: Vocabulary) -> Remark:
+    """Keep the lines, and give the words for the player. The doubts themselves are left to the refusal."""
+    understood = [entry.text for entry in entries if not entry.doubt]
+    commands = [line for line in understood if verb_of(line) in vocabulary.commands]
+    orders = [line for line in understood if line not in commands]
+    replaced = referee.save_draft(seat, "\n".join(orders)) if orders else ""
+    _write(seat, Hold(seat.tenure, seat.match.steps, entries))
+    sections = [
+        Section("Understood, and kept as your draft", orders, "saved"),
+        Section("Understood, and waiting with it", commands, "held"),
+        Section('Your earlier draft, which is set aside ("draft" lists it)', replaced.splitlines(), "was"),
+    ]
+    return Remark(paragraphs=[_IS_HELD, _HOW], sections=[each for each in sections if each.lines])
+
+
+def note_told(seat: Seat, notice_key: str) -> None:
+    """Note that the answer to a held mail is on its way, with the draft in it."""
+    kept = _read(seat)
+    kept.notice = notice_key
+    understood = {entry.text for entry in kept.entries if not entry.doubt}
+    draft = Window.of(seat).saved_draft()
+    kept.shown = draft if understood.issuperset(draft.splitlines()) else ""
+    _write(seat, kept)
+
+
+def note_shown(seat: Seat) -> None:
+    """Note that the answer to this mail shows the saved draft."""
+    kept = _read(seat)
+    kept.shown = Window.of(seat).saved_draft()
+    _write(seat, kept)
+
+
+def is_shown(seat: Seat, draft: str) -> bool:
+    return _read(seat).shown == draft
+
+
+def release(seat: Seat) -> None:
+    """Forget the held lines, which have been sent or replaced."""
+    if (kept := _read(seat)).entries:
+        _write(seat, Hold(kept.tenure, kept.question, shown=kept.shown))
+
+
+def with_held_lines(seat: Seat, reply: list[Entry], raw: bytes, vocabulary: Vocabulary) -> list[Entry] | None:
+    """Give the reply together with what was held, or None where it stands by itself."""
+    kept = _read(seat)
+    understood = [entry for entry in kept.entries if not entry.doubt]
+    commands = [entry for entry in understood if verb_of(entry.text) in vocabulary.commands]
+    has_draft = len(commands) < len(understood)
+    if not kept.entries or (has_draft and not Window.of(seat).saved_draft()):
+        return None  # the draft has been sent or cleared since
+    confirms, others = Entry("confirm") in reply, [entry for entry in reply if entry.text != "confirm"]
+    merged = mended(kept.entries, others, vocabulary, answers_hold=_answers(kept, raw))
+    if not confirms:
+        return merged
+    if merged is not None:
+        held_doubts = [entry for entry in kept.entries if entry.doubt]
+        return [entry for entry in merged if entry not in held_doubts]
+    waiting = [entry for entry in commands if verb_of(entry.text) not in ("preview", "draft", "confirm")]
+    return [*waiting, *(reply if has_draft or not waiting else others)]
+
+
+def with_faults(entries: list[Entry], orders: list[str], refusal: Refused) -> list[Entry] | None:
+    """Put the lines that the referee refused in doubt, so that they too can be mended alone."""
+    if any(verb_of(line) == "accept" for line in orders) or not all(0 < f.line <= len(orders) for f in refusal.faults):
+        return None
+    faults = {orders[fault.line - 1]: fault for fault in refusal.faults}
+    return [Entry(entry.text, faults.get(entry.text)) for entry in entries]
+
+
+def _answers(kept: Hold, raw: bytes) -> bool:
+    """Tell whether the mail replies to the one that told of the hold, and not to the report again."""
+    message = mime.parse(raw)
+    if kept.notice and kept.notice in mime.decoded_header(message, "In-Reply-To"):
+        return True
+    return any(fingerprint(_IS_HELD) in fingerprint(text[:100_000]) for text in all_text(message))
+
+
+def _read(seat: Seat) -> Hold:
+    kept = Store(seat.match).get(f"hold {seat.side}", Hold)
+    is_current = kept and (kept.tenure, kept.question) == (seat.tenure, seat.match.steps)
+    return kept if kept and is_current else Hold(seat.tenure, seat.match.steps)
+
+
+def _write(seat: Seat, kept: Hold) -> None:
+    Store(seat.match).put(f"hold {seat.side}", kept)

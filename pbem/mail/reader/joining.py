@@ -1,0 +1,121 @@
+"""Joins the lines of an order that a mail program has wrapped."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from games.kit.fields import HEX_PATTERN
+from pbem.mail.reader import tidy
+from pbem.mail.reader.lines import WIDEST_WRAP, Line, Place
+from pbem.mail.reader.vocabulary import Vocabulary, is_slip, looks_like_name, verb_of
+
+_MOST_WRAPS = 36
+_DIGESTS = re.compile(r"(?:[0-9]{1,9} )?[0-9a-f]{32,}+(?: [0-9a-f]++)*+")
+"""The rest of a receipt, whose words are so long that it always wraps."""
+
+
+@dataclass
+class WholeLine:
+    """A line as the player typed it."""
+
+    typed: str
+    order: str
+    """As the order language would have it."""
+    reads: bool
+    place: Place
+    is_apart: bool
+    """An empty line or a quote stands above it."""
+    is_cut_off: bool
+    """Its first word would not have fitted on the line above."""
+
+
+def whole_lines(lines: list[Line], vocabulary: Vocabulary) -> Iterator[WholeLine]:
+    return _Joiner(lines, vocabulary).run()
+
+
+class _Joiner:
+    def __init__(self, lines: list[Line], vocabulary: Vocabulary) -> None:
+        said = [at for at, line in enumerate(lines) if any(char.isalnum() for char in line.text)]
+        self.lines, self.vocabulary = [lines[at] for at in said], vocabulary
+        self.gaps = [at - above - 1 for above, at in zip([-2, *said], said, strict=False)]
+        self.cleaned = [tidy.as_order(line.text) for line in self.lines]
+        orders = (line for line, text in zip(self.lines, self.cleaned, strict=True) if vocabulary.begins_order(text))
+        self.is_wrapped = all(line.width <= WIDEST_WRAP for line in orders)
+        """One order that has come through long shows that the mail program cuts none."""
+
+    def run(self) -> Iterator[WholeLine]:
+        at = 0
+        while at < len(self.lines):
+            line, order = self.lines[at], self.cleaned[at]
+            if order.startswith(("#", "-----begin pgp", "hash sha")):
+                at += 1
+                continue
+            has_own_words = self.vocabulary.keeps_own_words(order) and self.vocabulary.reads(order)
+            whole = self._own_words(at) if has_own_words else self._longest_order(at)
+            order, end = whole or (order, at + 1)
+            typed = " ".join(each.text for each in self.lines[at:end])
+            yield WholeLine(typed, order, whole is not None, line.place, self.gaps[at] > 0, self._was_cut(at))
+            at = end
+
+    def _can_join(self, at: int) -> bool:
+        """Allow one empty line, since Outlook puts one after every line, the first half of a wrapped one included."""
+        if at >= len(self.lines) or self.cleaned[at].startswith("#"):
+            return False
+        return self.gaps[at] <= 1 and self.lines[at].place == self.lines[at - 1].place
+
+    def _was_cut(self, at: int) -> bool:
+        return at > 0 and self.gaps[at] <= 1 and self.is_wrapped and self.lines[at - 1].may_run_into(self.lines[at])
+
+    def _longest_order(self, at: int) -> tuple[str, int] | None:
+        """Give the longest run of lines that reads, since a wrapped move is still a valid, shorter move."""
+        if not self.vocabulary.begins_order(self.cleaned[at]):
+            return None
+        text, longest = self.cleaned[at], None
+        for end in range(at + 1, at + _MOST_WRAPS):
+            complete = self.vocabulary.reads(text)
+            if complete:
+                longest = text, end
+            if not self._can_join(end) or not self._continues(text, end, complete=complete):
+                break
+            text = f"{text} {self.cleaned[end]}"
+        return longest
+
+    def _continues(self, text: str, at: int, *, complete: bool) -> bool:
+        following, vocabulary = self.cleaned[at], self.vocabulary
+        first, words = verb_of(following), following.replace(",", " ").split()
+        if all(map(HEX_PATTERN.fullmatch, words)) or _DIGESTS.fullmatch(following) or first == "else":
+            return True
+        was_cut, is_keyword = self._was_cut(at), vocabulary.is_keyword(first, text)
+        if vocabulary.begins_order(following):
+            if text.endswith((" then", " else", " try", ":")):
+                return True
+            if not vocabulary.reads(following):
+                return was_cut or is_keyword
+            return was_cut and (is_keyword or not complete)
+        if not all(map(vocabulary.is_order_word, words)):
+            return not complete and was_cut and not self.gaps[at]
+        # A lone name that is also a word may be the player's own, signing off.
+        return not complete or was_cut or first in vocabulary.jargon or len(words) > 1 or not first.isalpha()
+
+    def _own_words(self, at: int) -> tuple[str, int]:
+        """Join words for the opponent across a wrap, but never swallow anything that might be an order."""
+        text, end = tidy.with_own_words(self.lines[at].text, verb_of(self.cleaned[at])), at + 1
+        while end < at + _MOST_WRAPS and self._can_join(end) and self._goes_on(text, end):
+            text, end = f"{text} {self.lines[end].text}", end + 1
+        return text, end
+
+    def _goes_on(self, text: str, at: int) -> bool:
+        typed, order, vocabulary = self.lines[at].text, self.cleaned[at], self.vocabulary
+        if _DIGESTS.fullmatch(typed):
+            return True
+        is_mid_sentence = typed[:1].islower() and not tidy.ends_sentence(text)
+        if not self._was_cut(at) or (self.gaps[at] and not is_mid_sentence):
+            return False
+        first, *rest = order.split() or [""]
+        if vocabulary.reads(order):
+            return is_mid_sentence and not rest and tidy.ends_sentence(typed)
+        has_verb = first in vocabulary.verbs or any(is_slip(first, verb) for verb in vocabulary.verbs)
+        if not vocabulary.names.mentioned(tidy.plain(typed)) and not (has_verb and any(map(looks_like_name, rest))):
+            return True
+        goes_on = tidy.ends_sentence(typed) or (at + 1 < len(self.lines) and self._was_cut(at + 1))
+        return not has_verb and not tidy.ends_sentence(text) and goes_on

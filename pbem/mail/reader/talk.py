@@ -1,0 +1,155 @@
+"""Tells talk from a line about the game that cannot be read."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
+
+from games.kit.fields import HEX_PATTERN
+from pbem.mail.reader import tidy
+from pbem.mail.reader.joining import WholeLine
+from pbem.mail.reader.names import words_in
+from pbem.mail.reader.vocabulary import NUMBERED, Vocabulary, is_slip, looks_like_name, verb_of
+
+# The verbs of orders are English, so only an English sentence can begin with one.
+_PROSE = re.compile(
+    r"\b(?:i|you|your|my|me|we|our|us|it|this|that|is|are|have|has|was|will|be|so|thanks|what|how|why|luck|let's"
+    r"|see|sorry|hope|well|care)\b| on$|@|://|\?$"
+)
+_POLITE = re.compile(
+    r"^(?:(?:please|then|and|now|i|i'll|will|we|ok|okay|so|just|yes|orders?)[,:]? )+|,? (?:please|thanks|thank you)$"
+)
+_COURTESY = re.compile(
+    r"\W*(?:\w+ ){0,2}(?:hi|hello|hey|dear|thanks|thank you|cheers|regards|greetings|best|wishes|yours|sincerely"
+    r"|sent from|hallo|liebe?r?|gru(?:ss|ß)|gr(?:ü|ue)(?:ss|ß)en?|danke|bonjour|salut|cordialement|amitiés|merci|hola"
+    r"|saludos?|abrazo|ciao|saluti|olá|abraço|groet(?:en|jes)?|hej|hei|hilsen|hälsningar|mvh|pozdrawiam|terveisin)\b",
+    re.IGNORECASE,
+)
+_POSTSCRIPT = re.compile(r"p\.? ?p?\.?s\b", re.IGNORECASE)
+_OPENERS = ("if", "else", "try", "stop", "next", "cancel")
+"""The shared verbs that begin ordinary sentences more often than orders."""
+
+
+@dataclass
+class Setting:
+    """Where a line stands in its mail."""
+
+    below_order: bool
+    """Directly below one that does not end the phase."""
+    above_order: bool
+    in_closing: bool
+    """Below the last order, where the mail has orders."""
+    in_signature: bool
+    mid_sentence: bool
+    """The line above is talk that stops short."""
+    people: Collection[str]
+    """The words of the players' names, in lower case."""
+
+
+def is_courtesy(typed: str) -> bool:
+    """Tell whether the line is a greeting or a sign-off."""
+    words = typed.split()
+    return (len(words) <= 6 and bool(_COURTESY.match(typed))) or (len(words) <= 3 and typed.endswith(","))
+
+
+def is_about_game(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
+    """Tell whether a line that cannot be read must hold the mail."""
+    if NUMBERED.match(line.order) and vocabulary.begins_order(line.order.partition(" ")[2]):
+        return True
+    if _names_match(line, setting, vocabulary) or _has_shape_of_order(line, vocabulary):
+        return True
+    return not setting.in_signature and _is_mistyped(line, setting, vocabulary)
+
+
+def is_accidental(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
+    """Tell whether a line that reads as an order is really a phrase, such as "Support Engineer" or "Rest assured"."""
+    if not vocabulary.is_game_order(line.order) or verb_of(line.order) == "accept":
+        return False
+    words = line.order.replace(",", " ").split()[1:]
+    free = [word for word in words if word not in vocabulary.jargon]
+    if not free or vocabulary.keeps_own_words(line.order) or any(map(vocabulary.is_order_word, free)):
+        return False
+    if any(map(vocabulary.names.has_like, free)) or (setting.below_order and setting.above_order):
+        return False
+    if _PROSE.search(line.order) or setting.in_signature:
+        return True
+    is_phrase = setting.mid_sentence or (tidy.is_capitalised(line.typed) and not setting.below_order)
+    return is_phrase and vocabulary.takes_names(line.order)
+
+
+def _names_match(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
+    typed = tidy.plain(line.typed)
+    found, words = vocabulary.names.mentioned(typed), words_in(typed)
+    has_verb = any(vocabulary.is_game_verb(word.lower()) and not word.istitle() for word in words)
+    has_verb |= vocabulary.is_game_verb(verb_of(line.order))
+    is_beside_order = setting.below_order or (setting.above_order and not tidy.ends_sentence(typed))
+    if found.units or (found.slight and has_verb):
+        return True
+    if not has_verb:
+        found.words = {word for word in found.words if word.lower() not in setting.people}
+    if len(found) < 2 and not (has_verb or is_beside_order or typed.islower()):
+        found.words = {word for word in found.words if not word.islower()}
+    is_name_or_address = all(word.istitle() or not word.isalpha() or len(word) < 3 for word in words)
+    if setting.in_signature and not _POSTSCRIPT.match(typed):
+        return bool(found) and (has_verb or (len(found) > 1 and not is_name_or_address))
+    is_lone_name = len(typed.split()) == 1 and setting.in_closing and not setting.below_order
+    if found.hexes or (has_verb and found.words):
+        return True
+    is_greeting = is_courtesy(typed) and (len(found) < 2 or is_name_or_address)
+    return bool(found.words) and not is_greeting and not is_lone_name
+
+
+def _has_shape_of_order(line: WholeLine, vocabulary: Vocabulary) -> bool:
+    """Recognise an order whose names are all mistyped, such as "go 1/99 to 9938"."""
+    words = [word.lower() for word in words_in(line.order)]
+    if any(vocabulary.is_game_verb(verb) and looks_like_name(word) for verb, word in pairwise(words)):
+        return True
+    hexes, names = [word for word in words if HEX_PATTERN.fullmatch(word)], list(filter(looks_like_name, words))
+    if not names or _PROSE.search(line.order):
+        return False
+    if any(words[0] == verb or is_slip(words[0], verb) for verb in vocabulary.verbs if verb not in _OPENERS):
+        return True
+    is_placed = any(word in ("to", "via", "with") and each in names for word, each in pairwise(words))
+    if len(names) > len(hexes):
+        return bool(hexes) and (is_placed or all(map(vocabulary.is_order_word, words[1:])))
+    return is_placed and len(words) <= 4
+
+
+def _is_mistyped(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
+    """Recognise a failed attempt at an order or command that names nothing, such as "dnoe" or "accept without 3"."""
+    order = line.order
+    first, *rest = order.replace(",", " ").split() or [""]
+    last_sentence = re.split(r"[.!?:;] ", order)[-1]
+    for plain in {_POLITE.sub("", order), last_sentence} - {order}:
+        is_bare = all(map(vocabulary.is_order_word, plain.split()[1:])) and verb_of(plain) not in vocabulary.commands
+        if is_bare and vocabulary.reads(plain) and not setting.mid_sentence:
+            return plain != last_sentence or plain in line.typed
+    if setting.mid_sentence and not tidy.is_capitalised(line.typed):
+        return False
+    is_jargon = all(vocabulary.is_order_word(word) or _is_slip_of(word, vocabulary.jargon) for word in rest)
+    if first == "preview" or (first == "accept" and any(word[0].isdigit() or word == "draft" for word in rest)):
+        return len(rest) < 8  # skipping it would send other orders than the player meant
+    if _PROSE.search(order):
+        return False
+    is_among_orders = setting.below_order and (setting.above_order or not tidy.is_capitalised(line.typed))
+    if first in _OPENERS:
+        has_order = "then" in rest and any(map(vocabulary.is_game_verb, rest))
+        return has_order or is_among_orders or (bool(rest) and is_jargon) or any(map(looks_like_name, rest))
+    if first in vocabulary.verbs:
+        is_plain = not tidy.is_capitalised(line.typed) and not tidy.ends_sentence(line.typed)
+        has_number = first in vocabulary.commands and any(word.isdigit() for word in rest[:1])
+        return is_plain or is_among_orders or has_number or (is_jargon and not line.typed.endswith("!"))
+    meant = [verb for verb in vocabulary.verbs if is_slip(first, verb)]
+    if rest:
+        mended = (" ".join([verb, *rest]) for verb in meant)
+        is_whole = any(vocabulary.reads(each) and not vocabulary.keeps_own_words(each) for each in mended)
+        return (is_whole and (is_jargon or is_among_orders)) or (
+            is_among_orders and is_jargon and first in vocabulary.jargon
+        )
+    # A short word is one letter from many a name and greeting, as Don and Hola are.
+    is_likely = any(sorted(first) == sorted(verb) or (len(verb) > 5 and verb[0] == first[0]) for verb in meant)
+    return is_likely or (is_among_orders and (bool(meant) or first in vocabulary.jargon))
+
+
+def _is_slip_of(word: str, words: Collection[str]) -> bool:
+    return len(word) > 4 and any(is_slip(word, each) for each in words)

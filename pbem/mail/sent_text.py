@@ -1,0 +1,46 @@
+"""Keeps fingerprints of a side's latest mails, sealed, so that the reader knows a quote from the player's own lines."""
+
+import zlib
+
+import msgspec
+
+from games.kit.sides import SIDES
+from pbem.mail.reader import markup
+from pbem.mail.reader.sent import SentText, fingerprint
+from pbem.matches.letters import Letter
+from pbem.matches.models import Seat
+from pbem.matches.store import Store
+
+_MOST_KEPT = 12
+
+
+class _Sent(msgspec.Struct, frozen=True, array_like=True):
+    tenure: int
+    question: int
+    packed: bytes
+
+
+def remember(seat: Seat, letter: Letter) -> None:
+    store = Store(seat.match)
+    if seat.match.finished:
+        store.forget(*(f"sent {side}" for side in SIDES))
+        return
+    lines = [letter.subject, *letter.text.splitlines(), *markup.lines_of(letter.html or "")]
+    new = _Sent(seat.tenure, letter.question, zlib.compress("\n".join(map(fingerprint, lines)).encode()))
+    kept = [each for each in _kept(seat) if each != new and each.question >= new.question - 2]
+    if len(kept) >= _MOST_KEPT:
+        # The report itself must outlast any number of short answers.
+        report = max(kept, key=lambda each: (each.question, len(each.packed)))
+        kept.remove(next(each for each in kept if each is not report))
+    store.put(f"sent {seat.side}", [*kept, new])
+
+
+def recall(seat: Seat, question: int) -> SentText:
+    """Give what was sent for the question. That is nothing for an old one, or for a report of release 1.0."""
+    texts = (zlib.decompress(each.packed).decode() for each in _kept(seat) if each.question == question)
+    return SentText(line for text in texts for line in text.splitlines())
+
+
+def _kept(seat: Seat) -> list[_Sent]:
+    kept = Store(seat.match).get(f"sent {seat.side}", list[_Sent]) or []
+    return [each for each in kept if each.tenure == seat.tenure]
