@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from pbem.matches import referee
+from pbem.matches import chat, referee
 from pbem.matches.models import Match
 from pbem.matches.store import Store
 from tests.mail.correspondence import RED, addressed, answer, by_recipient, post, reply, status_of, text_of
@@ -29,7 +29,7 @@ def test_a_hold_does_nothing_and_confirm_sends_what_was_understood(match, held):
     assert playing.window(match, "a").saved_draft() == "standing defence stand\ndone"
     assert all(words in text_of(held) for words in (f'"{LOOSE}": ', "[saved] done", "[ignored] Bonjour,", '"confirm"'))
     assert recorded(post(reply(held, "Confirm."))) == ["standing defence stand", "done"]
-    assert [line.text for line in match.chat.all()] == ["Here I come"]
+    assert [line.text for line in chat.conversation(match)] == ["Here I come"]
 
 
 def test_a_mended_line_takes_its_place_even_at_the_second_try(match, held):

@@ -2,7 +2,7 @@
 
 import re
 
-MARKER_WORDS = "write your orders above this line"
+MARKER_WORDS = "write your orders above"
 QUOTE_MARKS = re.compile(r"(?:[>|»›] ?|[A-Za-z]{1,4}>(?: |$)|:(?: |$))++")
 
 _ADDRESS = re.compile(r"[\w+.-]@[\w-]")
@@ -76,7 +76,7 @@ def _attribution(texts: list[str], last: int) -> range:
     first = last
     while first > max(0, last - 2) and not _WHEN.search(" ".join(texts[first : last + 1])):
         above = texts[first - 1]
-        if QUOTE_MARKS.match(above) or not (_WHEN.search(above) or _ADDRESS.search(above)):
+        if QUOTE_MARKS.match(above) or above.endswith(":") or not (_WHEN.search(above) or _ADDRESS.search(above)):
             break
         first -= 1
     whole = " ".join(texts[first : last + 1])

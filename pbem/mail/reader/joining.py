@@ -38,6 +38,8 @@ class _Joiner:
         said = [at for at, line in enumerate(lines) if any(char.isalnum() for char in line.text)]
         self.lines, self.vocabulary = [lines[at] for at in said], vocabulary
         self.gaps = [at - above - 1 for above, at in zip([-2, *said], said, strict=False)]
+        is_double_spaced = len(said) > 5 and 0 not in self.gaps and (2 in self.gaps or 3 in self.gaps)
+        self.spacing = int(is_double_spaced)
         self.cleaned = [tidy.as_order(line.text) for line in self.lines]
         orders = (line for line, text in zip(self.lines, self.cleaned, strict=True) if vocabulary.begins_order(text))
         self.is_wrapped = all(line.width <= WIDEST_WRAP for line in orders)
@@ -54,7 +56,9 @@ class _Joiner:
             whole = self._own_words(at) if has_own_words else self._longest_order(at)
             order, end = whole or (order, at + 1)
             typed = " ".join(each.text for each in self.lines[at:end])
-            yield WholeLine(typed, order, whole is not None, line.place, self.gaps[at] > 0, self._was_cut(at))
+            yield WholeLine(
+                typed, order, whole is not None, line.place, self.gaps[at] > self.spacing, self._was_cut(at)
+            )
             at = end
 
     def _can_join(self, at: int) -> bool:
@@ -93,7 +97,7 @@ class _Joiner:
                 return was_cut or is_keyword
             return was_cut and (is_keyword or not complete)
         if not all(map(vocabulary.is_order_word, words)):
-            return not complete and was_cut and not self.gaps[at]
+            return not complete and was_cut and self.gaps[at] <= self.spacing
         # A lone name that is also a word may be the player's own, signing off.
         return not complete or was_cut or first in vocabulary.jargon or len(words) > 1 or not first.isalpha()
 
@@ -109,7 +113,7 @@ class _Joiner:
         if _DIGESTS.fullmatch(typed):
             return True
         is_mid_sentence = typed[:1].islower() and not tidy.ends_sentence(text)
-        if not self._was_cut(at) or (self.gaps[at] and not is_mid_sentence):
+        if not self._was_cut(at) or (self.gaps[at] > self.spacing and not is_mid_sentence):
             return False
         first, *rest = order.split() or [""]
         if vocabulary.reads(order):

@@ -177,7 +177,7 @@ def decode(data: bytes, label: str = "") -> str:
     """Turn bytes into text. Bytes that are valid UTF-8 are that, whatever their label says."""
     # ISO-2022 has only 7-bit bytes, which would all pass as UTF-8.
     encodings = [label, "utf-8"] if "2022" in label else ["utf-8", label or "utf-8", "windows-1252"]
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return (UnicodeDammit(data, user_encodings=encodings).unicode_markup or "") if data else ""
 
 
 def _as_bytes(text: str) -> bytes:

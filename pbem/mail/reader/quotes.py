@@ -39,6 +39,7 @@ class _Reply:
         self.quoted = [at for at in quoted if at not in self.introductions]
         self.is_known = self._is_known()
         self.report_from = min(self.ours.intersection(self.quoted), default=0)
+        self.last_introduction = max((at for at in self.introductions if at < self.report_from), default=0)
         self.may_hold_orders = self._may_hold_orders()
 
     def _looks_quoted(self, at: int) -> bool:
@@ -124,8 +125,8 @@ class _Reply:
             return None  # the player's earlier mail, which quoted ours in its turn
         if not self.is_known:
             return "unsure" if self.may_hold_orders and not self._ends_report_line(at) else None
-        if at < self.report_from:
-            return "unsure"
+        if at < self.last_introduction:
+            return "unsure"  # between two introductions stands an earlier mail
         if self.depths[at]:
             return "marked"
         follows_damage = self._is_cut_off(at) and at - 1 not in self.ours and self.texts[at - 1].startswith("[")

@@ -156,41 +156,41 @@ class _Parts:
         return self.vocabulary.begins_order(tidy.as_order(tidy.visible(line)))
 
     def sort(self, lines: list[Line]) -> Sorted:
-        return sort_lines(quotes.new_text(lines, self.vocabulary, self.sent), self.vocabulary, self.people)
+        return self._read(lines)[0]
+
+    def _read(self, lines: list[Line]) -> tuple[Sorted, list[Line]]:
+        typed = quotes.new_text(lines, self.vocabulary, self.sent)
+        return sort_lines(typed, self.vocabulary, self.people), [line for line in typed if line.text]
 
     def body(self) -> Sorted:
         """Choose between the two bodies. HTML shows best where lines really end, and plain text what is quoted."""
-        plain = self.sort(self.plain)
+        plain, plain_text = self._read(self.plain)
         if self.rich == self.plain:
             return plain
-        rich = self.sort(self.rich)
-        only_rich, only_plain = _missing(rich.entries, _texts(plain)), _missing(plain.entries, _texts(rich))
-        unseen_in_plain = _missing(only_rich, [line.text for line in self.plain])
-        if not _texts(rich) or len(unseen_in_plain) < len(only_rich):
+        rich, rich_text = self._read(self.rich)
+        only_rich, only_plain = _missing(rich.entries, plain_text), _missing(plain.entries, rich_text)
+        unseen_in_plain = _missing(only_rich, self.plain)
+        if not rich_text or len(unseen_in_plain) < len(only_rich):
             return plain  # the HTML has a quote that its markup does not show
         if not plain.entries or (rich.entries and not only_plain and not only_rich):
             return rich
         # What is wrong in plain text alone was garbled by its conversion from the HTML.
         only_plain = [entry for entry in only_plain if not entry.doubt or not rich.entries]
-        if not rich.entries or len(_missing(only_plain, [line.text for line in self.rich])) < len(only_plain):
+        if not rich.entries or len(_missing(only_plain, self.rich)) < len(only_plain):
             return plain
         reason, hint = "this is struck out, or missing from the mail's HTML", "If you mean it, send it again."
         rich.entries += [Entry(each.text, Fault(1, each.text, reason, hint=hint)) for each in only_plain]
         return rich
 
 
-def _texts(found: Sorted) -> list[str]:
-    return [*(entry.text for entry in found.entries), *found.skipped]
-
-
-def _missing(entries: list[Entry], texts: list[str]) -> list[Entry]:
-    """Give the entries that are nowhere in the texts, whatever the spacing and the line ends."""
-    whole = "".join(map(_letters, texts))
+def _missing(entries: list[Entry], lines: list[Line]) -> list[Entry]:
+    """Give the entries that are nowhere in the lines, whatever the spacing and the line ends."""
+    whole = "".join(_letters(line.text) for line in lines) if entries else ""
     return [entry for entry in entries if _letters(entry.text)[:60] not in whole]
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", tidy.as_order(text))
+    return re.sub(r"[\W_]+", "", tidy.as_order(text[:100_000]))
 
 
 def _is_decoration(part: Message) -> bool:

@@ -179,6 +179,8 @@ class _Sorter:
         if verb in ("unsubscribe", "subscribe"):
             is_alone = not self.found.entries and (talk_above < 2 or (line.is_apart and not is_capitalised))
             return not is_alone and (below_talk or (line.is_apart and is_capitalised))
+        if verb == "help" and line.typed.endswith("!") and len(self.lines) > 1:
+            return True
         below = self._neighbour(at, 1)
         among_talk = below_talk and (not line.is_apart or bool(below and not below.reads))
         return is_capitalised and (setting.in_signature or (among_talk and (setting.in_closing or talk_above > 2)))
