@@ -1,0 +1,86 @@
+"""One submission, preview or options request may cost only so much, counted in work."""
+
+import math
+
+import pytest
+
+from games.kit import effort, rehearsal
+from games.kit.catalogue import find_game, game_names
+from games.kit.drafts import draft
+from games.kit.runner import Table
+from games.kit.selfplay import Scribe
+from tests.api.calling import Caller
+from tests.matches.playing import started, window
+
+SCENARIOS = [
+    (name, scenario.name)
+    for name in game_names()
+    for scenario in find_game(name).scenarios(find_game(name).components())
+]
+
+
+def counted():
+    return effort.limited(math.inf, AssertionError)
+
+
+@pytest.mark.django_db
+def test_a_costly_script_is_refused_as_soon_as_it_passes_the_limit(monkeypatch):
+    monkeypatch.setattr(rehearsal, "MOST_WORK", 100_000)
+    match = started("fifth-corps", "rhein-main-raid")
+    seat = next(seat for seat in match.seats.all() if seat.your_move)
+    lines = window(match, seat.side).staff_draft()
+    unit = next(line for line in lines if line.startswith("enter ")).split()[1]
+    player, script = Caller(seat.player.email.partition("@")[0], match.id), f"try enter {unit} to 0138\n" * 1999
+    for path, body in [("orders/", {"text": script, "question": 1}), ("preview/", {"text": script})]:
+        with counted() as budget:
+            status, reason = player.refusal("post", path, body)
+        assert (status, "too much work" in reason) == (422, True)
+        assert 100_000 < budget.spent < 110_000
+    choices = player.post("options/", text=script, actor=unit)
+    assert (choices["options"], "too much work" in choices["faults"][0]["reason"]) == ([], True)
+    assert player.order("\n".join(lines))["understood"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["stop if loss"] * 1999,
+        ["try enter nobody to 0138"] * 1999,
+        ["try enter {unit} to 0138"] * 1999,
+    ],
+    ids=["watches", "unknown names", "searches"],
+)
+def test_every_kind_of_costly_line_is_counted(monkeypatch, lines):
+    table = Table.start(find_game("fifth-corps"), "rhein-main-raid")
+    Scribe(1).step(table)
+    (side,) = table.awaited
+    unit = next(line for line in draft(table, side) if line.startswith("enter ")).split()[1]
+    monkeypatch.setattr(rehearsal, "MOST_WORK", 100_000)
+    with pytest.raises(rehearsal.TooMuchWork):
+        rehearsal.check(table, side, "\n".join(lines).format(unit=unit))
+
+
+def test_the_rules_cannot_swallow_the_end_of_a_budget():
+    def careless():
+        try:
+            with effort.limited(100, KeyError):
+                effort.spend(11)
+        except Exception:
+            return
+
+    with pytest.raises(TimeoutError), effort.limited(10, TimeoutError):
+        careless()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "scenario"), SCENARIOS)
+def test_the_staffs_first_drafts_cost_less_than_a_tenth_of_the_limit(game, scenario):
+    table, scribe, costs = Table.start(find_game(game), scenario), Scribe(1), []
+    while len(costs) < 6 and scribe.step(table) and not table.outcome:
+        for side in list(table.awaited):
+            text = "\n".join(draft(table, side))
+            with counted() as budget:
+                rehearsal.preview(table, side, text)
+            costs.append(budget.spent)
+            table.submit(side, text)
+    assert 0 < max(costs) < rehearsal.MOST_WORK / 10
