@@ -7,7 +7,7 @@ from typing import Any
 from games.kit.contract import AnyGame
 from games.kit.errors import Fault, Illegal, Refused
 from games.kit.questions import Action, AnyQuestion, Interrupt
-from games.kit.rehearsal import Rehearsal
+from games.kit.rehearsal import Rehearsal, bounded
 from games.kit.runner import Table
 from games.kit.sides import Side
 from games.kit.statements import Do, orders_in
@@ -100,7 +100,8 @@ def with_draft(table: Table, side: Side, text: str, drafted: Sequence[str]) -> s
     if not own and not left_out:
         return "\n".join(drafted)
     drafted, _ = _split_sitting_out(drafted)
-    mine = read_submission(table.game, table.view(side), side, "\n".join(own))
+    with bounded():
+        mine = read_submission(table.game, table.view(side), side, "\n".join(own))
     named = {unit for line in mine.now for unit in _actors(table.game, line.text)}
     left_out |= {number for number, line in enumerate(drafted, start=1) if named & _actors(table.game, line)}
     split = next((index for index, line in enumerate(own) if line.lower().split() == ["next", "phase"]), len(own))

@@ -1,7 +1,7 @@
 """All that one viewer may see of a match. Every door and every report reads through this."""
 
 import gzip
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -68,12 +68,18 @@ class Window:
         """The stored position. The match's row is read again until the two are of the same moment."""
         while True:
             try:
-                receipt, table = self.match.receipt, self._store.table()
+                receipt, table = self.match.receipt, self._resumed()
             except Unplayable as fault:
                 return fault.still
             if Match.objects.filter(pk=self.match.pk, receipt=receipt).exists():
                 return table
             self.match.refresh_from_db()
+
+    def _resumed(self) -> Table:
+        snapshot = self._store.snapshot()
+        if not self.match.steps:  # the caller's transaction may only just have made the match
+            return self._store.table(snapshot)
+        return unlocked(("table", self.match.pk, snapshot), lambda: self._store.table(snapshot))
 
     @property
     def _side(self) -> Side:
@@ -107,7 +113,7 @@ class Window:
         desks = self._table.desks if self.viewer != "all" and self.match.status == Match.Status.RUNNING else {}
         return {side: self._table.find_pack(desk.correction) for side, desk in desks.items() if desk.correction}
 
-    def _computed(self, compute: Callable[..., T], *arguments: str) -> T:
+    def _computed(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """Call a slow function of the table and the side, outside any transaction that the caller has open."""
         table, side = self._table, self._side
         return unlocked(
@@ -127,8 +133,9 @@ class Window:
 
     def script(self, text: str) -> str:
         """The text with any `accept` replaced by the draft's lines."""
-        wanted = "accept" in text.lower()
-        return with_draft(self._table, self._side, text, self.staff_draft() if wanted else [])
+        if "accept" not in text.lower():
+            return text
+        return self._computed(with_draft, text, tuple(self.staff_draft()))
 
     def preview(self, text: str) -> Preview:
         """Raises `Refused` just as sending the text would."""

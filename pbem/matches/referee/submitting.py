@@ -10,7 +10,7 @@ from django.utils import timezone
 from games.kit import effort
 from games.kit.drafts import is_accept
 from games.kit.errors import Refused
-from games.kit.rehearsal import Preview, check
+from games.kit.rehearsal import Preview, bounded, check
 from games.kit.runner import Table
 from games.kit.sides import Side, other
 from games.kit.submissions import Submission, read_submission
@@ -137,8 +137,9 @@ def _check(session: Sitting, snapshot: Snapshot, orders: _Orders) -> _Checked | 
     if table.ready:
         return None
     accepts = any(map(is_accept, text.splitlines()))
-    if late and (accepts or read_submission(table.game, table.view(side), side, text).is_answer):
-        raise Late("These orders answer an earlier report, and the match has moved on since")
+    with bounded():
+        if late and (accepts or read_submission(table.game, table.view(side), side, text).is_answer):
+            raise Late("These orders answer an earlier report, and the match has moved on since")
     if accepts and signed:
         raise Refused('Sign the orders themselves: "accept" would leave them to the server')
     script = Window(session.match, side).script(text) if accepts else text
