@@ -27,7 +27,10 @@ for number in range({count}):
     match = invited("fifth-corps", "rhein-main-raid", (f"a-{{number}}", f"b-{{number}}"))
     for seat in match.seats.all():
         referee.join(seat, "words", door="mail")
-    made.append([match.id, {{seat.side: new_token(seat.player, "benchmark") for seat in match.seats.all()}}])
+    # The first match, which sends the script, goes on until its units are on the map.
+    while not number and not (window(resolved(match), "a").staff_draft() or [""])[0].startswith("move "):
+        send(match, next(seat.side for seat in match.seats.all() if seat.your_move), "accept", door="mail")
+    made.append([match.id, max(1, match.steps), new_token(match.seat("a").player, "benchmark")])
 print(json.dumps(made))
 """
 _CAMPAIGNS = """
@@ -44,20 +47,19 @@ print(len([referee.join(seat, "words", door="mail") for seat in match.seats.all(
 
 
 class _Opening:
-    """A new match, whose first player has had the report."""
+    """A new match, in which side a has had its report."""
 
-    def __init__(self, stack: Stack, number: int, code: str, tokens: dict[str, str]) -> None:
-        self.stack, self.number, self.code = stack, number, code
-        self.report = wait_for(lambda: self._asking("a", 0) or self._asking("b", 0), "a first report", 600)
-        self.side, self.orders = self.report["To"][0], attachments(self.report)["orders.txt"].decode()
-        self.token = tokens[self.side]
+    def __init__(self, stack: Stack, number: int, code: str, question: int, token: str) -> None:
+        self.stack, self.number, self.code, self.question, self.token = stack, number, code, question, token
+        self.report = wait_for(self._report, "a first report", 600)
+        self.orders = attachments(self.report)["orders.txt"].decode()
 
-    def _mails(self, side: str, since: int) -> list[EmailMessage]:
-        address = f"{side}-{self.number}@example.org"
-        return [opened(raw) for to, raw in self.stack.postbox.mails[since:] if address in to]
+    def _mails(self, since: int) -> list[EmailMessage]:
+        return [opened(raw) for to, raw in self.stack.postbox.mails[since:] if f"a-{self.number}@example.org" in to]
 
-    def _asking(self, side: str, since: int) -> EmailMessage | None:
-        return next((mail for mail in self._mails(side, since) if status_of(mail) == "your-move"), None)
+    def _report(self) -> EmailMessage | None:
+        asking = (mail for mail in self._mails(0) if status_of(mail) == "your-move")
+        return next((mail for mail in asking if self.number or attachments(mail)["orders.txt"][:4] == b"move"), None)
 
     def by_mail(self, text: str) -> None:
         self.stack.mail(reply(self.report, text))
@@ -66,13 +68,13 @@ class _Opening:
         url = f"http://127.0.0.1:{self.stack.web_port}/api/v1/matches/{self.code}/orders/"
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
         headers["Idempotency-Key"] = str(time.time())
-        body = json.dumps({"question": 1, "text": text}).encode()
+        body = json.dumps({"question": self.question, "text": text}).encode()
         _DIRECT.open(urllib.request.Request(url, body, headers), timeout=120).close()
 
     def move(self, door: str) -> float:
         """Send the staff's draft, and return the milliseconds until the opponent's report is accepted for delivery."""
         mails, began = self.stack.postbox.mails, time.perf_counter()
-        since, opponent = len(mails), f"{'b' if self.side == 'a' else 'a'}-{self.number}@example.org"
+        since, opponent = len(mails), f"b-{self.number}@example.org"
         self.by_mail(self.orders) if door == "mail" else self.by_api(self.orders)
         while not any(opponent in to for to, _ in mails[since:]):
             assert time.perf_counter() < began + 120
@@ -81,12 +83,12 @@ class _Opening:
 
     def send_script(self, door: str) -> None:
         """Send 1,999 moves to hexes out of reach, each of which searches the map, and wait for the refusal."""
-        order = next(line for line in self.orders.splitlines() if line.startswith("enter ")).split()[:2]
+        order = next(line for line in self.orders.splitlines() if line.startswith("move ")).split()[:2]
         text = "\n".join(f"try {' '.join(order)} to 01{38 + number % 2}" for number in range(1999))
         if door == "mail":
             since = len(self.stack.postbox.mails)
             self.by_mail(text)
-            wait_for(lambda: self._mails(self.side, since), "the script's refusal")
+            wait_for(lambda: self._mails(since), "the script's refusal")
             return
         try:
             self.by_api(text)

@@ -91,7 +91,7 @@ def answer_request(environ: WSGIEnvironment, body: bytes) -> _Answer:
     """Run the request in this process."""
     started: list[Any] = []
     streams = {"wsgi.input": io.BytesIO(body), "wsgi.errors": sys.stderr}
-    response = _application()(environ | streams, lambda *head: started.extend(head))  # type: ignore[arg-type,return-value]
+    response = _application()(environ | streams, lambda *head: started.extend(head))  # type: ignore[arg-type]
     try:
         return _Answer(started[0], started[1], b"".join(response), work.take_requests())
     finally:

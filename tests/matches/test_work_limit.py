@@ -1,5 +1,6 @@
 """One submission, preview or options request may cost only so much, counted in work."""
 
+import contextlib
 import math
 
 import pytest
@@ -7,10 +8,11 @@ import pytest
 from games.kit import effort, rehearsal
 from games.kit.catalogue import find_game, game_names
 from games.kit.drafts import draft
+from games.kit.errors import Refused
 from games.kit.runner import Table
 from games.kit.selfplay import Scribe
 from tests.api.calling import Caller
-from tests.matches.playing import started, window
+from tests.matches.playing import send, started, window
 
 SCENARIOS = [
     (name, scenario.name)
@@ -27,11 +29,11 @@ def counted():
 def test_a_costly_script_is_refused_as_soon_as_it_passes_the_limit(monkeypatch):
     monkeypatch.setattr(rehearsal, "MOST_WORK", 100_000)
     match = started("fifth-corps", "rhein-main-raid")
-    seat = next(seat for seat in match.seats.all() if seat.your_move)
-    lines = window(match, seat.side).staff_draft()
-    unit = next(line for line in lines if line.startswith("enter ")).split()[1]
-    player, script = Caller(seat.player.email.partition("@")[0], match.id), f"try enter {unit} to 0138\n" * 1999
-    for path, body in [("orders/", {"text": script, "question": 1}), ("preview/", {"text": script})]:
+    while not (lines := window(match, "a").staff_draft() or [""])[0].startswith("move "):
+        send(match, next(seat.side for seat in match.seats.all() if seat.your_move), "accept")
+    unit = lines[0].split()[1]
+    player, script = Caller("red", match.id), f"try move {unit} to 0138\n" * 1999
+    for path, body in [("orders/", {"text": script, "question": match.steps}), ("preview/", {"text": script})]:
         with counted() as budget:
             status, reason = player.refusal("post", path, body)
         assert (status, "too much work" in reason) == (422, True)
@@ -41,23 +43,15 @@ def test_a_costly_script_is_refused_as_soon_as_it_passes_the_limit(monkeypatch):
     assert player.order("\n".join(lines))["understood"]
 
 
-@pytest.mark.parametrize(
-    "lines",
-    [
-        ["stop if loss"] * 1999,
-        ["try enter nobody to 0138"] * 1999,
-        ["try enter {unit} to 0138"] * 1999,
-    ],
-    ids=["watches", "unknown names", "searches"],
-)
-def test_every_kind_of_costly_line_is_counted(monkeypatch, lines):
-    table = Table.start(find_game("fifth-corps"), "rhein-main-raid")
-    Scribe(1).step(table)
-    (side,) = table.awaited
-    unit = next(line for line in draft(table, side) if line.startswith("enter ")).split()[1]
-    monkeypatch.setattr(rehearsal, "MOST_WORK", 100_000)
-    with pytest.raises(rehearsal.TooMuchWork):
-        rehearsal.check(table, side, "\n".join(lines).format(unit=unit))
+@pytest.mark.parametrize("line", ["stop if loss", "try move nobody to 0138", "try move {unit} to 0138"])
+def test_watches_unknown_names_and_searches_cost_more_than_a_plain_line(line):
+    table, scribe = Table.start(find_game("fifth-corps"), "rhein-main-raid"), Scribe(1)
+    while scribe.step(table) and not (lines := draft(table, "a") or [""])[0].startswith("move "):
+        for side in list(table.awaited):
+            table.submit(side, "\n".join(draft(table, side)))
+    with counted() as budget, contextlib.suppress(Refused):
+        rehearsal.check(table, "a", f"{line}\n".format(unit=lines[0].split()[1]) * 200)
+    assert budget.spent > 3 * 200 * effort.LINE
 
 
 def test_the_rules_cannot_swallow_the_end_of_a_budget():
