@@ -1,7 +1,7 @@
 """The few figures that tell a host whether players are being kept waiting. None names a match or a player."""
 
 import shutil
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from pbem.environment import setting
 from pbem.hosting.problems import backup_age, mailbox_age, problems
+from pbem.mail.delivery import given_up
 from pbem.mail.sending_cap import CAP_REACHED
 from pbem.matches.models import Match, Notice
 
@@ -37,6 +38,7 @@ def gauges() -> list[Gauge]:
     unsent = max(_age(outbox["tried"]), _age(outbox["due"]))
     halted, free = statuses.get(Match.Status.HALTED, 0), shutil.disk_usage(settings.PBEM_HOME).free
     risks = sum(problem.fails_status for problem in problems())
+    refused = given_up().filter(created__gt=timezone.now() - timedelta(weeks=1)).count()
     found = [
         Gauge(
             "oldest_unresolved_seconds",
@@ -48,6 +50,7 @@ def gauges() -> list[Gauge]:
             "oldest_unsent_seconds", "Seconds that the oldest unsent mail has waited", unsent, unsent > _SLOW_SECONDS
         ),
         Gauge("unsent_notices", "Mails and other notices waiting to be sent", outbox["count"]),
+        Gauge("refused_mails", "Mails of the last week that await pbem mail retry", refused, refused > 0),
         Gauge("paused_matches", "Matches halted by a fault in their rules", halted, halted > 0),
         Gauge("frozen_matches", "Matches frozen after a restore", statuses.get(Match.Status.FROZEN, 0)),
         Gauge("running_matches", "Matches in play", statuses.get(Match.Status.RUNNING, 0)),

@@ -101,16 +101,17 @@ def _report_refused(notice: Notice, recipient: str, error: smtp.ContentRefused) 
         outbox.post(notice.player, Remark([words], subject="Your report could not be sent"))
 
 
-def _refused() -> QuerySet[Notice]:
+def given_up() -> QuerySet[Notice]:
+    """Select the mails that have failed through no fault of their address."""
     return Notice.objects.filter(channel="mail", state=Notice.State.FAILED, error__startswith=bounces.GIVEN_UP)
 
 
 def is_report_refused(seat: Seat) -> bool:
     """Whether our own server has refused the report that asks this side for its move, and none has gone since."""
-    asking = _refused().filter(seat=seat, tenure=seat.tenure, step=seat.match.steps, status=Notice.Status.YOUR_MOVE)
+    asking = given_up().filter(seat=seat, tenure=seat.tenure, step=seat.match.steps, status=Notice.Status.YOUR_MOVE)
     return seat.reported_to < seat.match.steps and asking.exists()
 
 
 def retry_refused() -> int:
-    """Queue again the mails that were given up through no fault of their address, and give their number."""
-    return _refused().update(state=Notice.State.DUE, due=timezone.now(), attempts=0)
+    """Queue again the mails that were given up, and give their number."""
+    return given_up().update(state=Notice.State.DUE, due=timezone.now(), attempts=0)

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from pbem.accounts.models import Address
 from pbem.clocks.models import Clock, Stop
+from pbem.hosting.health import gauges
 from pbem.mail import inbox
 from pbem.mail.wire import domain_keys
 from pbem.matches import work
@@ -104,6 +105,7 @@ def test_a_report_refused_in_every_form_is_given_up_and_holds_the_clock_until_it
         retry()
     assert (len(offered), running_clocks(), is_anyone_blamed()) == (4, 0, False)
     assert ["pbem mail retry" in text_of(news) for news in mails_to(postbox, HOST)] == [True]
+    assert [(each.value, each.worrying) for each in gauges() if each.name == "refused_mails"] == [(2, True)]
     (note,) = mails_to(postbox, RED)
     postbox.refusal = None
     inbox.receive(reply(note, "resend").as_bytes())
