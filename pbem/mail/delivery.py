@@ -1,15 +1,20 @@
 """Hands a finished mail to the outgoing server, and acts on a refusal according to whom it is about."""
 
 import email
+from contextlib import suppress
 from datetime import datetime, timedelta
 from email import policy
+from pathlib import Path
 from smtplib import SMTPAuthenticationError
 
+import msgspec
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from pbem.domains import ascii_address
-from pbem.mail import bounces
+from pbem.environment import write_private
+from pbem.mail import bounces, tokens
 from pbem.mail.config import Config
 from pbem.mail.host import tell_host_daily
 from pbem.mail.wire import domain_keys, smtp
@@ -22,13 +27,22 @@ from pbem.reports.report import Remark
 _LONGEST_WAIT, _WORTH_TELLING = timedelta(minutes=15), timedelta(hours=1)
 _SLOW, _REST = timedelta(seconds=10), timedelta(minutes=3)
 _AS_WRITTEN = policy.SMTP.clone(refold_source="none", cte_type="7bit")
-_resting: dict[Server, tuple[datetime, str]] = {}
-"""A server that hangs, or refuses our password, is left alone for a while rather than tried for every mail."""
+
+
+def _rest_file(server: Server) -> Path:
+    """Name the file that tells every worker process to leave this server alone. A new password has another."""
+    return Path(settings.PBEM_HOME, "cache", f"resting-{tokens.secret('resting', f'{server!r} {server.password}', 16)}")
+
+
+def _rest(server: Server, why: str) -> None:
+    """Leave a server that hangs, or refuses our password, alone for a while rather than try it for every mail."""
+    with suppress(OSError):
+        write_private(_rest_file(server), msgspec.json.encode((timezone.now() + _REST, why)))
 
 
 def check_not_resting(server: Server | None) -> None:
-    if server in _resting:
-        until, why = _resting[server]
+    if server and (path := _rest_file(server)).exists():
+        until, why = msgspec.json.decode(path.read_bytes(), type=tuple[datetime, str])
         if until > timezone.now():
             raise TryLater(why, until - timezone.now())
 
@@ -58,7 +72,7 @@ def hand_over(notice: Notice, server: Server, settled: Config, recipient: str, r
     except smtp.NotSent as error:
         is_down = isinstance(error, smtp.Downtime)
         if is_down and (timezone.now() - began > _SLOW or isinstance(error.__cause__, SMTPAuthenticationError)):
-            _resting[server] = (timezone.now() + _REST, str(error))
+            _rest(server, str(error))
         if error.status.startswith("5") or notice.created < began - _WORTH_TELLING:
             tell_host_daily(
                 "The outgoing server is holding up mail",

@@ -10,6 +10,8 @@ import pytest
 
 from pbem.hosting import pool as pools
 from pbem.hosting.pool import Pool, Task, TaskFailed
+from tests.hosting.sites import Site
+from tests.mail.servers import Postbox
 from tests.servers import host_environment, wait_for
 
 SERVER = """
@@ -75,3 +77,19 @@ def test_workers_die_with_a_server_that_is_killed_in_the_middle_of_a_task(gate, 
         server.kill()
         # The workers share the server's standard error, so it closes only when the last of them has gone.
         assert server.communicate(timeout=120) == (None, b"")
+
+
+@pytest.mark.slow
+def test_a_refused_password_is_not_tried_again_by_the_next_process(tmp_path):
+    send = (
+        "import logging; logging.disable()\n"
+        "from pbem.commands import prepare_database; prepare_database()\n"
+        "from pbem.matches import outbox; from pbem.reports.report import Remark\n"
+        "notice = outbox.post('red@example.org', Remark(['Hello.'], subject='Hello'))\n"
+        "outbox.deliver(notice.pk); notice.refresh_from_db(); print(json.dumps(notice.error))"
+    )
+    with Postbox() as postbox:
+        site = Site(tmp_path, PBEM_SMTP_URL=postbox.url("club:wrong@"))
+        first = site.python(send)
+    # With the server gone, another attempt would give another error.
+    assert ("password" in first, site.python(send)) == (True, first)
