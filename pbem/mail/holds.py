@@ -44,7 +44,7 @@ def hold(seat: Seat, entries: list[Entry], vocabulary: Vocabulary) -> Remark:
     commands = [line for line in understood if verb_of(line) in vocabulary.commands]
     orders = [line for line in understood if line not in commands]
     replaced = referee.save_draft(seat, "\n".join(orders)) if orders else ""
-    _write(seat, Hold(seat.tenure, seat.match.steps, entries))
+    _write(seat, Hold(seat.tenure, seat.match.steps, entries, shown=_read(seat).shown))
     sections = [
         Section("Understood, and kept as your draft", orders, "saved"),
         Section("Understood, and waiting with it", commands, "held"),
@@ -59,7 +59,7 @@ def note_told(seat: Seat, notice_key: str) -> None:
     kept.notice = notice_key
     understood = {entry.text for entry in kept.entries if not entry.doubt}
     draft = Window.of(seat).saved_draft()
-    kept.shown = draft if understood.issuperset(draft.splitlines()) else ""
+    kept.shown = draft if understood.issuperset(draft.splitlines()) else kept.shown
     _write(seat, kept)
 
 

@@ -7,8 +7,8 @@ import msgspec
 from games.kit.sides import SIDES
 from pbem.mail.reader import markup
 from pbem.mail.reader.sent import SentText, fingerprint
-from pbem.matches.letters import Letter
-from pbem.matches.models import Seat
+from pbem.matches.letters import Letter, compose
+from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.store import Store
 
 _MOST_KEPT = 12
@@ -25,8 +25,7 @@ def remember(seat: Seat, letter: Letter) -> None:
     if seat.match.finished:
         store.forget(*(f"sent {side}" for side in SIDES))
         return
-    lines = [letter.subject, *letter.text.splitlines(), *markup.lines_of(letter.html or "")]
-    new = _Sent(seat.tenure, letter.question, zlib.compress("\n".join(map(fingerprint, lines)).encode()))
+    new = _Sent(seat.tenure, letter.question, zlib.compress("\n".join(_fingerprints(letter)).encode()))
     kept = [each for each in _kept(seat) if each != new and each.question >= new.question - 2]
     if len(kept) >= _MOST_KEPT:
         # The report itself must outlast any number of short answers.
@@ -36,9 +35,22 @@ def remember(seat: Seat, letter: Letter) -> None:
 
 
 def recall(seat: Seat, question: int) -> SentText:
-    """Give what was sent for the question. That is nothing for an old one, or for a report of release 1.0."""
-    texts = (zlib.decompress(each.packed).decode() for each in _kept(seat) if each.question == question)
-    return SentText(line for text in texts for line in text.splitlines())
+    """Give what was sent for the question, or nothing for an old one."""
+    if texts := [zlib.decompress(each.packed).decode() for each in _kept(seat) if each.question == question]:
+        return SentText(line for text in texts for line in text.splitlines())
+    if not 0 < question == seat.match.steps or seat.match.status != Match.Status.RUNNING:
+        return SentText()
+    # Release 1.0 kept no copy, but the report of the open question can be written again.
+    notices = seat.notices.filter(
+        state=Notice.State.SENT, status=Notice.Status.YOUR_MOVE, step=question, channel="mail"
+    )
+    notice = notices.filter(tenure=seat.tenure).last()
+    return SentText(_fingerprints(compose(notice)), is_exact=False) if notice else SentText()
+
+
+def _fingerprints(letter: Letter) -> list[str]:
+    lines = [letter.subject, *letter.text.splitlines(), *markup.lines_of(letter.html or "")]
+    return [fingerprint(line) for line in lines]
 
 
 def _kept(seat: Seat) -> list[_Sent]:

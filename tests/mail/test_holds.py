@@ -54,7 +54,9 @@ def test_orders_inside_a_rewrapped_quote_without_marks_are_never_lost(match, mov
     quote.insert(quote.index("== Your units =="), "move R1 to 0303")
     messages = post(addressed(mail("\n".join([*quote, "", "done"])), moving))
     assert recorded(messages) == (["move R1 to 0303", "done"] if is_kept else [])
-    assert is_kept or '"move R1 to 0303": ' in text_of(messages[0])
+    assert is_kept or [line.partition(": ")[0] for line in text_of(messages[0]).splitlines() if '": ' in line] == [
+        '"move R1 to 0303"'
+    ]
 
 
 def test_skipped_lines_are_named_at_the_top_of_the_report(moving):

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from games.kit.fields import HEX_PATTERN
 from pbem.mail.reader import tidy
 from pbem.mail.reader.lines import WIDEST_WRAP, Line, Place
-from pbem.mail.reader.vocabulary import Vocabulary, is_slip, looks_like_name, verb_of
+from pbem.mail.reader.names import is_slip
+from pbem.mail.reader.vocabulary import Vocabulary, looks_like_name, verb_of
 
 _MOST_WRAPS = 36
 _DIGESTS = re.compile(r"(?:[0-9]{1,9} )?[0-9a-f]{32,}+(?: [0-9a-f]++)*+")

@@ -21,7 +21,7 @@ def mended(held: list[Entry], reply: list[Entry], vocabulary: Vocabulary, *, ans
     played = [entry.text for entry in reply if not entry.doubt and vocabulary.is_game_order(entry.text)]
     kept = {text for text in understood if vocabulary.is_game_order(text) and text not in ENDINGS}
     is_whole = any(text in ENDINGS or verb_of(text) == "accept" for text in played)
-    new = [entry for entry in reply if entry.text not in understood or entry.doubt]
+    new = [entry for entry in reply if entry.text not in understood or entry.text in ENDINGS]
     if len(new) * len(held) > _MOST_COMPARED:
         return None
     places = _places(held, new, vocabulary)
@@ -29,7 +29,7 @@ def mended(held: list[Entry], reply: list[Entry], vocabulary: Vocabulary, *, ans
     if is_resent or (is_whole and len(played) > 1 and not answers_hold) or (is_whole and not kept and len(played) > 1):
         return None
     unplaced = [at for at, each in enumerate(new) if at not in places and (each.text in played or each.doubt)]
-    if not places and not (played and answers_hold):
+    if not places and not (played and played != ["pass"] and answers_hold):
         return None
     if unplaced and (not answers_hold or any(verb_of(new[at].text) == "accept" for at in unplaced)):
         return None

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Any
 
 from games.kit.contract import AnyGame
@@ -60,6 +59,7 @@ class MatchNames:
         towns = (" ".join(_WORD.findall(_unaccented(each).lower())) for place in places for each in place.split("/"))
         self._words = {name for name in (*self._names, *towns) if len(name) > 2 and not re.search(r"\d", name)}
         self._words |= {name.replace("-", " ") for name in self._words}
+        self._contracted = {_consonants(name): name for name in self._names if name.isalpha() and len(name) > 4}
 
     @classmethod
     def in_views(cls, game: AnyGame, views: Iterable[tuple[Side, Any]]) -> "MatchNames":
@@ -86,7 +86,7 @@ class MatchNames:
     def has_like(self, word: str) -> bool:
         """Tell whether the word is a place, or a name that is cut short or mistyped."""
         is_short = len(word) > 2 and any(name.startswith(word) for name in self._names)
-        return is_short or _unaccented(word) in self._words or bool(get_close_matches(word, self._names, 1, 0.8))
+        return is_short or _unaccented(word) in self._words or any(is_slip(word, name) for name in self._names)
 
     def mentioned(self, line: str) -> Mentions:
         found, words = Mentions(), words_in(line)
@@ -107,8 +107,15 @@ class MatchNames:
             found.units.add(word)
         elif word in self._words or any(len(word) - cut > 4 and word[:-cut] in self._words for cut in (1, 2, 3)):
             found.words.add(typed)  # many languages add an ending to a name
+        elif typed.istitle() and self._is_spelt_out(word):
+            found.words.add(typed)
         elif typed in self._exact and len(typed) > 1:
             found.slight.add(word)
+
+    def _is_spelt_out(self, word: str) -> bool:
+        """Tell whether the word is a name that its counter prints with fewer vowels, as Frunze is Frnze."""
+        letters, name = iter(word), self._contracted.get(_consonants(word), "")
+        return len(_consonants(name)) > 3 and len(word) > len(name) and all(letter in letters for letter in name)
 
 
 def words_in(line: str) -> list[str]:
@@ -116,9 +123,22 @@ def words_in(line: str) -> list[str]:
     return _WORD.findall(_NOT_NAMES.sub(" ", _unaccented(line[:2000])))
 
 
+def is_slip(typed: str, word: str) -> bool:
+    """Tell whether one letter is wrong, missing, extra or swapped with its neighbour."""
+    if typed == word or len(typed) < 3 or len(word) < 4 or abs(len(typed) - len(word)) > 1:
+        return False
+    same = next((at for at, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), min(len(typed), len(word)))
+    a, b = typed[same:], word[same:]
+    return a[1:] == b[1:] or a[1:] == b or a == b[1:] or (a[:2] == b[:2][::-1] and a[2:] == b[2:])
+
+
 def _unaccented(text: str) -> str:
     letters = unicodedata.normalize("NFD", text.replace("ß", "ss").replace("ø", "o"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _consonants(word: str) -> str:
+    return word[:1] + re.sub("[aeiou]", "", word[1:])
 
 
 def _short_forms(name: str) -> set[str]:

@@ -14,10 +14,17 @@ from pbem.mail.reader.sent import SentText, fingerprint
 from pbem.mail.reader.vocabulary import NUMBERED, Vocabulary
 
 _ARMOUR = re.compile(r"-----(BEGIN|END) PGP (SIGNATURE|PUBLIC KEY BLOCK|MESSAGE)-----")
-_OUR_WORDING = re.compile(r"== .+ ==$|the staff's draft$|keep this receipt, which", re.IGNORECASE)
+_OUR_WORDING = re.compile(
+    r"== .+ ==$|\W*(?:the staff's draft|what happened|your units|enemy units that you can see)\W*$"
+    r"|\W*\[(?:order|default|read|saved)\] |keep this receipt, which|reply with your (?:own )?orders, ",
+    re.IGNORECASE,
+)
+_RECEIPT = re.compile(r"(?:pbem1|[0-9a-f]{32,}+)(?: [0-9a-f]++)*+")
 _PASSAGE, _SHORT_PASSAGE, _CONTEXT = 24, 12, 60
 """In letters and digits: how much must match for a passage to be ours, and how much of it the next line must follow."""
-_LEAST_SHARE = 0.6
+_LEAST_SHARE, _LONG_QUOTE = 0.6, 150
+_NARROWEST_QUOTE = 56
+_LONGEST_DRAFT = 200
 
 
 def new_text(lines: list[Line], vocabulary: Vocabulary, sent: SentText) -> list[Line]:
@@ -36,7 +43,10 @@ class _Reply:
         self.introductions = introduction_lines(self.texts)
         self.ours = self._passages() if sent else set()
         quoted = [at for at, text in enumerate(self.texts) if text and self._looks_quoted(at)]
-        self.quoted = [at for at in quoted if at not in self.introductions]
+        self.markers = {at for at in quoted if MARKER_WORDS in self.texts[at].lower()}
+        self.quoted = [at for at in quoted if at not in self.introductions and at not in self.markers]
+        self.report_to = max((at for at in quoted if _RECEIPT.fullmatch(self.texts[at])), default=len(lines))
+        """Every mail of a match ends in its receipt."""
         self.is_known = self._is_known()
         self.report_from = min(self.ours.intersection(self.quoted), default=0)
         self.last_introduction = max((at for at in self.introductions if at < self.report_from), default=0)
@@ -62,6 +72,8 @@ class _Reply:
                 is_ours = False
             elif context and context + text in self.sent:
                 is_ours = True
+            elif NUMBERED.match(self.texts[at]) and not self._looks_quoted(at):
+                is_ours, context = self._runs_past_draft(prints[position : position + _LONGEST_DRAFT]), ""
             elif is_ours := self._begins_passage(at, text, (text + onward)[: max(len(text), _PASSAGE)], below_order):
                 context = ""
             if is_ours:
@@ -70,11 +82,22 @@ class _Reply:
             below_order = not is_ours and (below_order or self.vocabulary.begins_order(tidy.as_order(self.texts[at])))
         return ours
 
+    def _runs_past_draft(self, prints: list[tuple[int, str]]) -> bool:
+        """Tell a quote that begins in the draft from numbered lines that the player has pasted as orders."""
+        passage = ""
+        for at, text in prints:
+            passage += text
+            if passage not in self.sent:
+                return False
+            if self.sent.has_line(text) and not NUMBERED.match(self.texts[at]):
+                return True
+        return False
+
     def _begins_passage(self, at: int, text: str, passage: str, below_order: bool) -> bool:
         """Tell a quote from a player's order, or its wrapped end, that the draft happens to have too."""
         if self.depths[at]:
             return not self._is_order(at) or self.sent.has_line(text) or not (at and self.depths[at - 1])
-        if self._is_order(at) or (NUMBERED.match(self.texts[at]) and not self._looks_quoted(at)):
+        if self._is_order(at):
             return False
         is_inside = self._looks_quoted(at) and not below_order
         if self.sent.has_line(text) and (is_inside or len(text) >= _SHORT_PASSAGE):
@@ -83,17 +106,19 @@ class _Reply:
 
     def _is_known(self) -> bool:
         """Tell whether the quote is of a mail that we have, so that whatever else stands in it is the player's."""
-        known = sum(len(self.texts[at]) for at in self.quoted if at in self.ours)
-        others = sum(len(self.texts[at]) for at in self.quoted if at not in self.ours and not self._is_order(at))
-        # A firm's disclaimer can be longer than a short mail of ours, which its receipt then identifies.
-        has_ends = any(self.texts[at].startswith("pbem1") for at in self.ours) and known > others / 4
-        return known >= _PASSAGE and (has_ends or known >= _LEAST_SHARE * (known + others))
+        ours = [at for at in self.quoted if at in self.ours]
+        known = sum(len(self.texts[at]) for at in ours)
+        if known < _PASSAGE or not self.sent.is_exact:
+            return False
+        # Below a long quote the player may write as much as they like.
+        judged = range(ours[0], ours[-1]) if known > _LONG_QUOTE else range(len(self.texts))
+        others = [at for at in self.quoted if at in judged and at not in self.ours and not self._is_order(at)]
+        return known >= _LEAST_SHARE * (known + sum(len(self.texts[at]) for at in others))
 
     def _may_hold_orders(self) -> bool:
         """Tell whether an order in an unknown quote is likely to be the player's. No line of a report is an order."""
         texts = [self.texts[at] for at in self.quoted]
-        has_marker = any(MARKER_WORDS in text.lower() for text in texts)
-        if any(_OUR_WORDING.match(text) or (has_marker and NUMBERED.match(text)) for text in texts):
+        if any(_OUR_WORDING.match(text) or (self.markers and NUMBERED.match(text)) for text in texts):
             return True
         unmarked = [at for at in self.quoted if at >= self.unmarked_from]
         return bool(unmarked) and not self.depths[unmarked[0]] and self._is_order(unmarked[0])
@@ -104,7 +129,7 @@ class _Reply:
         for at, (line, text) in enumerate(zip(self.lines, self.texts, strict=True)):
             armour = None if self.depths[at] else _ARMOUR.match(text)
             armoured = armour[1] == "BEGIN" if armour else armoured
-            is_tail = self._is_cut_off(at) and (is_tail or bool(self.depths[at - 1])) and at - 1 not in self.ours
+            is_tail = (is_tail or bool(self.depths[at - 1])) and self._is_tail(at)
             place: Place | None = None
             if at in self.ours or self.depths[at] or at in self.introductions:
                 own = "new"
@@ -123,6 +148,8 @@ class _Reply:
         """Place a line that looks quoted and is not known to be ours. None leaves it out."""
         if 0 < self.depths[at] < self._report_depth():
             return None  # the player's earlier mail, which quoted ours in its turn
+        if at > self.report_to and not self.depths[at]:
+            return own
         if not self.is_known:
             return "unsure" if self.may_hold_orders and not self._ends_report_line(at) else None
         if at < self.last_introduction:
@@ -137,9 +164,22 @@ class _Reply:
 
     def _is_cut_off(self, at: int) -> bool:
         """Tell whether the line may be the rest of the one above. Some programs leave the quote mark off it."""
-        if not at or not self.texts[at] or not self.texts[at - 1] or self.texts[at - 1].endswith((".", ":", "-", "=")):
+        if at - 1 in self.introductions:
             return False
-        return self.lines[at - 1].may_run_into(self.lines[at])
+        if not at or not self.texts[at] or not self.texts[at - 1] or self.texts[at - 1].endswith((".", "-", "=")):
+            return False
+        above = self.lines[at - 1]
+        return replace(above, margin=min(above.margin, _NARROWEST_QUOTE)).may_run_into(self.lines[at])
+
+    def _is_tail(self, at: int) -> bool:
+        """Tell whether an unmarked line may end the quoted line above it, which we do not know."""
+        if not self._is_cut_off(at) or at - 1 in self.ours:
+            return False
+        is_whole = NUMBERED.match(self.texts[at - 1]) and self._reads_untagged(self.texts[at - 1])
+        return not (is_whole and self._is_order(at)) or self._ends_report_line(at)
+
+    def _reads_untagged(self, text: str) -> bool:
+        return self.vocabulary.reads(tidy.as_order(re.sub(r"^\[\w+\] ", "", text)))
 
     def _ends_report_line(self, at: int) -> bool:
         """Tell whether the line is plainly the wrapped end of a sentence of ours, or of a line of the draft."""
@@ -147,8 +187,8 @@ class _Reply:
             return True
         if not self._is_cut_off(at):
             return False
-        above = re.sub(r"^\[\w+\] ", "", self.texts[at - 1])
-        return self.texts[at].endswith(".") or self.vocabulary.reads(tidy.as_order(f"{above} {self.texts[at]}"))
+        ends_sentence = self.texts[at].endswith(".") and not tidy.is_capitalised(self.texts[at])
+        return ends_sentence or self._reads_untagged(f"{self.texts[at - 1]} {self.texts[at]}")
 
     def _orders_follow(self, at: int) -> bool:
         below = next((each for each in range(at + 1, min(at + 4, len(self.texts))) if self.texts[each]), at)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate
 
-_ADDED = re.compile(r"<[a-z-]{3,25}:[^<>]*+>?|https?://\S++|\[cid:[^\]]*+\]|\[image:|&#?\w{2,6};|\\", re.IGNORECASE)
+_ADDED = re.compile(r"<[a-z-]{3,25}:[^<>]*+>?|https?://\S++|\[cid:[^\]]*+\]?|\[image:|&#?\w{2,6};|\\", re.IGNORECASE)
 """What mail programs put in when they turn HTML into text."""
 # A draft's "[1]" must differ from a player's own "1.", so that one bracket is kept.
 _DROPPED = re.compile(r"[^a-z0-9\[]++|\[(?![0-9])")
@@ -19,7 +19,9 @@ def fingerprint(line: str) -> str:
 class SentText:
     """The fingerprints of the lines that we sent. The methods take fingerprints too."""
 
-    def __init__(self, fingerprints: Iterable[str] = ()) -> None:
+    def __init__(self, fingerprints: Iterable[str] = (), *, is_exact: bool = True) -> None:
+        self.is_exact = is_exact
+        """False where the mail was written again from the match, and may differ from what the player has."""
         lines = [line for line in fingerprints if line]
         self._text, self._lines = "".join(lines), frozenset(lines)
         self._starts = {0, *accumulate(map(len, lines))}

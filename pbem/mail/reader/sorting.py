@@ -14,6 +14,7 @@ from pbem.mail.reader import talk, tidy
 from pbem.mail.reader.joining import WholeLine, whole_lines
 from pbem.mail.reader.lines import Line
 from pbem.mail.reader.mime import Unreadable
+from pbem.mail.reader.names import is_slip
 from pbem.mail.reader.vocabulary import ENDINGS, NUMBERED, Vocabulary, looks_like_name, verb_of
 
 _MOST_SKIPPED = 2000
@@ -71,14 +72,24 @@ def sort_lines(lines: list[Line], vocabulary: Vocabulary, people: Collection[str
     return _Sorter(whole, vocabulary, people).run()
 
 
+def _signs_off(typed: str) -> bool:
+    return talk.is_courtesy(typed) or talk.is_name(typed)
+
+
 class _Sorter:
     def __init__(self, lines: list[WholeLine], vocabulary: Vocabulary, people: Collection[str]) -> None:
         self.lines, self.vocabulary, self.people = lines, vocabulary, people
         self.verdicts: list[_Verdict] = []
         self.found = Sorted()
-        self.played = [at for at, line in enumerate(lines) if line.reads and vocabulary.is_game_order(line.order)]
+        self.phrases: set[int] = set()
+        """Where lines stand that read as orders only by accident."""
+        self.played: list[int] = []
         """Where the game's own orders stand."""
-        self.played = [at for at in self.played if not talk.is_accidental(lines[at], self._setting(at), vocabulary)]
+        for at, line in enumerate(lines):
+            if line.reads and talk.is_accidental(line, self._setting(at), vocabulary):
+                self.phrases.add(at)
+            elif line.reads and vocabulary.is_game_order(line.order):
+                self.played.append(at)
 
     def run(self) -> Sorted:
         has_signed_off = False
@@ -87,13 +98,13 @@ class _Sorter:
             setting.in_signature |= has_signed_off
             verdict = self._judge_order(at, setting) if line.reads else self._judge_other(line, setting)
             self.verdicts.append(verdict)
-            has_signed_off |= verdict == "talk" and setting.in_closing and talk.is_courtesy(line.typed)
+            has_signed_off |= verdict == "talk" and setting.in_closing and _signs_off(line.typed)
             if verdict == "order":
                 self.found.entries.append(Entry(line.order))
             elif isinstance(verdict, Illegal):
                 fault = Fault.of(len(self.found.entries) + 1, line.typed[:200], verdict)
                 self.found.entries.append(Entry(fault.text, fault))
-            else:
+            elif line.place != "unsure":
                 self.found.skipped.append(line.typed)
         return self.found
 
@@ -101,11 +112,13 @@ class _Sorter:
         line, above, below = self.lines[at], self._neighbour(at, -1), self._neighbour(at, 1)
         last_played = self.played[-1] if self.played else -1
         return talk.Setting(
-            below_order=bool(above and above.reads and above.order not in ENDINGS),
+            below_order=bool(above and above.reads and above.order not in ENDINGS and at - 1 not in self.phrases),
             above_order=bool(below and below.reads),
             in_closing=bool(self.found.entries) and at > last_played,
             in_signature=line.place == "signature",
             mid_sentence=self._is_mid_sentence(at),
+            below_accept=bool(above and above.reads and verb_of(above.order) == "accept"),
+            after_end=bool(self.found.entries) and self.found.entries[-1].text in ENDINGS,
             people=self.people,
         )
 
@@ -134,7 +147,10 @@ class _Sorter:
             return _NUMBERED
         fault = self.vocabulary.fault(line.order)
         is_telling = not self.vocabulary.language or self.vocabulary.begins_order(line.order)
-        return fault if fault and (is_telling or fault.hint.startswith("Did you mean")) else _UNREAD
+        is_telling |= any(
+            is_slip(verb_of(line.order), verb) and len(verb_of(line.order)) > 3 for verb in self.vocabulary.verbs
+        )
+        return fault if fault and is_telling else _UNREAD
 
     def _judge_order(self, at: int, setting: talk.Setting) -> _Verdict:
         line, vocabulary = self.lines[at], self.vocabulary
@@ -146,6 +162,8 @@ class _Sorter:
             return "talk"
         if setting.mid_sentence and (verdict := self._judge_in_sentence(at, is_bare=is_bare)):
             return verdict
+        if line.place == "unsure" and is_bare and vocabulary.takes_names(line.order) and len(line.order.split()) > 2:
+            return "talk"  # such as a unit's "support 4, range 8"
         if line.place != "new":
             is_slogan = line.place == "signature" and is_bare and tidy.is_capitalised(line.typed)
             is_footer = line.place != "marked" and not is_played and verb_of(line.order) in vocabulary.commands
@@ -163,7 +181,9 @@ class _Sorter:
         if tidy.is_capitalised(line.typed) or not line.typed[:1].isalpha():
             return _UNCLEAR if _FINAL.fullmatch(line.order) and (leads_on or line.is_cut_off) else None
         is_wrapped = line.is_cut_off or leads_on
-        runs_on = bool(below and not below.reads and below.typed[:1].islower())
+        runs_on = bool(below and not below.reads and below.typed[:1].islower() and not talk.is_courtesy(below.typed))
+        if runs_on and below and len(below.typed.split()) > 2 and not is_bare:
+            return _IN_SENTENCE
         if (tidy.ends_sentence(line.typed) or line.typed.endswith(",") or runs_on) and (is_wrapped or is_bare):
             is_certain = is_bare and (is_wrapped or not self.vocabulary.is_game_order(line.order))
             return "talk" if is_certain else _IN_SENTENCE
@@ -204,6 +224,8 @@ class _Sorter:
         line, above, below = self.lines[at], self._neighbour(at, -1), self._neighbour(at, 1)
         if line.order == "resign" and any(self.lines[each].order not in ENDINGS for each in self.played):
             return False  # nobody who means to resign first moves their units
+        if line.order == "unsubscribe" and self.played and not (above and above.reads):
+            return False
         if below and not below.reads and below.typed[:1].islower() and len(below.typed.split()) > 2:
             return False
         if line.typed.lower() == line.order and not tidy.is_capitalised(line.typed):

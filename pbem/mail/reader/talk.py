@@ -8,8 +8,8 @@ from itertools import pairwise
 from games.kit.fields import HEX_PATTERN
 from pbem.mail.reader import tidy
 from pbem.mail.reader.joining import WholeLine
-from pbem.mail.reader.names import words_in
-from pbem.mail.reader.vocabulary import NUMBERED, Vocabulary, is_slip, looks_like_name, verb_of
+from pbem.mail.reader.names import is_slip, words_in
+from pbem.mail.reader.vocabulary import ENDINGS, NUMBERED, Vocabulary, looks_like_name, verb_of
 
 # The verbs of orders are English, so only an English sentence can begin with one.
 _PROSE = re.compile(
@@ -25,6 +25,11 @@ _COURTESY = re.compile(
     r"|saludos?|abrazo|ciao|saluti|olá|abraço|groet(?:en|jes)?|hej|hei|hilsen|hälsningar|mvh|pozdrawiam|terveisin)\b",
     re.IGNORECASE,
 )
+_RETRACTION = re.compile(
+    r"\b(?:scratch|ignore|disregard|cancel|forget|undo|strike) (?:that|the (?:above|last|first|second)|my last)\b"
+    r"|\b(?:don't|do not) (?:do|send|run|submit|carry)\b.{0,30}\byet\b|\bpreview\b|\bchanged my mind\b"
+)
+_EXCEPTION = re.compile(r"^(?:but|except|without|apart from)\b|\b(?:leave out|lines? \d)")
 _POSTSCRIPT = re.compile(r"p\.? ?p?\.?s\b", re.IGNORECASE)
 _OPENERS = ("if", "else", "try", "stop", "next", "cancel")
 """The shared verbs that begin ordinary sentences more often than orders."""
@@ -42,6 +47,9 @@ class Setting:
     in_signature: bool
     mid_sentence: bool
     """The line above is talk that stops short."""
+    below_accept: bool
+    after_end: bool
+    """The last order so far has ended the phase."""
     people: Collection[str]
     """The words of the players' names, in lower case."""
 
@@ -49,7 +57,16 @@ class Setting:
 def is_courtesy(typed: str) -> bool:
     """Tell whether the line is a greeting or a sign-off."""
     words = typed.split()
-    return (len(words) <= 6 and bool(_COURTESY.match(typed))) or (len(words) <= 3 and typed.endswith(","))
+    goes_on = re.search(r"[,.!] [a-z]+ \S+ ", typed)
+    return (len(words) <= 6 and bool(_COURTESY.match(typed)) and not goes_on) or (
+        len(words) <= 3 and typed.endswith(",")
+    )
+
+
+def is_name(typed: str) -> bool:
+    """Tell whether the line looks like a person's name, with which a signature begins."""
+    words = typed.lstrip("-/~ ").split()
+    return 0 < len(words) <= 4 and all(word.istitle() and word.strip(".").replace("-", "").isalpha() for word in words)
 
 
 def is_about_game(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
@@ -58,7 +75,16 @@ def is_about_game(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> 
         return True
     if _names_match(line, setting, vocabulary) or _has_shape_of_order(line, vocabulary):
         return True
-    return not setting.in_signature and _is_mistyped(line, setting, vocabulary)
+    if setting.in_signature and not _POSTSCRIPT.match(line.typed):
+        return False
+    return _qualifies_orders(line, setting) or _is_mistyped(line, setting, vocabulary)
+
+
+def _qualifies_orders(line: WholeLine, setting: Setting) -> bool:
+    """Recognise talk that takes orders back, such as "scratch that" or, below `accept`, "but not 3"."""
+    if setting.below_accept and (_EXCEPTION.search(line.order) or re.search(r"(?<!\S)\d\d?(?![^\s,])", line.order)):
+        return True
+    return len(line.order.split()) <= 12 and bool(_RETRACTION.search(line.order))
 
 
 def is_accidental(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
@@ -67,7 +93,11 @@ def is_accidental(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> 
         return False
     words = line.order.replace(",", " ").split()[1:]
     free = [word for word in words if word not in vocabulary.jargon]
-    if not free or vocabulary.keeps_own_words(line.order) or any(map(vocabulary.is_order_word, free)):
+    if not free or any(vocabulary.is_order_word(word) for word in free):
+        return False
+    if setting.after_end and not setting.above_order and tidy.is_capitalised(line.typed):
+        return not any(map(vocabulary.names.has_like, free))
+    if vocabulary.keeps_own_words(line.order):
         return False
     if any(map(vocabulary.names.has_like, free)) or (setting.below_order and setting.above_order):
         return False
@@ -89,9 +119,11 @@ def _names_match(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> b
         found.words = {word for word in found.words if word.lower() not in setting.people}
     if len(found) < 2 and not (has_verb or is_beside_order or typed.islower()):
         found.words = {word for word in found.words if not word.islower()}
-    is_name_or_address = all(word.istitle() or not word.isalpha() or len(word) < 3 for word in words)
+    is_name_or_address = all(
+        word.istitle() or not word.isalpha() or len(word) < 3 for word in re.findall(r"\w+", typed)
+    )
     if setting.in_signature and not _POSTSCRIPT.match(typed):
-        return bool(found) and (has_verb or (len(found) > 1 and not is_name_or_address))
+        return bool(found) and (has_verb or ((len(found) > 1 or bool(found.hexes)) and not is_name_or_address))
     is_lone_name = len(typed.split()) == 1 and setting.in_closing and not setting.below_order
     if found.hexes or (has_verb and found.words):
         return True
@@ -120,9 +152,11 @@ def _is_mistyped(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> b
     order = line.order
     first, *rest = order.replace(",", " ").split() or [""]
     last_sentence = re.split(r"[.!?:;] ", order)[-1]
+    if order.rpartition(", ")[2] in ENDINGS and len(rest) < 3:
+        return True
     for plain in {_POLITE.sub("", order), last_sentence} - {order}:
         is_bare = all(map(vocabulary.is_order_word, plain.split()[1:])) and verb_of(plain) not in vocabulary.commands
-        if is_bare and vocabulary.reads(plain) and not setting.mid_sentence:
+        if (is_bare or verb_of(plain) == "accept") and vocabulary.reads(plain) and not setting.mid_sentence:
             return plain != last_sentence or plain in line.typed
     if setting.mid_sentence and not tidy.is_capitalised(line.typed):
         return False

@@ -8,7 +8,7 @@ from games.kit.errors import Illegal
 from games.kit.fields import HEX_PATTERN, Name, Rest
 from games.kit.language import Language
 from games.kit.syntax import Phrase, grammar, usage
-from pbem.mail.reader.names import MatchNames
+from pbem.mail.reader.names import MatchNames, is_slip
 
 _UNIT = re.compile(r"(?=.*\d)(?=.*[a-z/])(?!\d+(?:st|nd|rd|th|[ap]m)$)[a-z0-9/-]+")
 _JOINING_WORDS = frozenset({"if", "not", "no", "else", "then", "try", "until", "for", "and", "or", "except"})
@@ -118,12 +118,3 @@ def verb_of(line: str) -> str:
 def looks_like_name(word: str) -> bool:
     """Tell whether the word has the look of a hex number or a unit's name."""
     return len(word) < 30 and bool(HEX_PATTERN.fullmatch(word) or _UNIT.fullmatch(word))
-
-
-def is_slip(typed: str, word: str) -> bool:
-    """Tell whether one letter is wrong, missing, extra or swapped with its neighbour."""
-    if typed == word or len(typed) < 3 or len(word) < 4 or abs(len(typed) - len(word)) > 1:
-        return False
-    same = next((at for at, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), min(len(typed), len(word)))
-    a, b = typed[same:], word[same:]
-    return a[1:] == b[1:] or a[1:] == b or a == b[1:] or (a[:2] == b[:2][::-1] and a[2:] == b[2:])
