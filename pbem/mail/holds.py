@@ -48,7 +48,7 @@ def hold(seat: Seat, entries: list[Entry], vocabulary: Vocabulary) -> Remark:
     sections = [
         Section("Understood, and kept as your draft", orders, "saved"),
         Section("Understood, and waiting with it", commands, "held"),
-        Section('Your earlier draft, which is set aside ("draft" lists it)', replaced.splitlines(), "was"),
+        Section('It replaces this draft, which "draft restore" brings back', replaced.splitlines(), "was"),
     ]
     return Remark(paragraphs=[_IS_HELD, _HOW], sections=[each for each in sections if each.lines])
 

@@ -41,7 +41,13 @@ styles = st.builds(
 @settings(seeded, max_examples=400)
 @given(st.lists(orders, min_size=1, max_size=6), styles)
 def test_a_script_survives_any_client(script, style):
-    assert reading(clients.reply(script, REPORT, style)).orders == script
+    found = reading(clients.reply(script, REPORT, style))
+    first = next((line for line in script if VOCABULARY.is_game_order(line)), "")
+    held = [entry.doubt is not None for entry in found.entries]
+    # Above other orders, "Done." may be a greeting.
+    assert found.orders == script or (
+        first in ("done", "pass") and held == [at == script.index(first) for at in range(len(script))]
+    )
 
 
 @seeded

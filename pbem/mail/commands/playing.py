@@ -96,7 +96,7 @@ def confirm(request: Request) -> None:
     if request.orders:
         raise Refused('"confirm" sends the saved draft as it is, so it cannot come with other orders')
     saved = Window.of(request.seat).saved_draft()
-    if saved.strip() and request.question == request.seat.match.steps and not holds.is_shown(request.seat, saved):
+    if saved.strip() and not holds.is_shown(request.seat, saved):
         request.tell('Nothing has been sent, since no mail has shown you this draft. Reply "confirm" to send it.')
         request.show("Your saved draft", saved.splitlines(), "saved")
         holds.note_shown(request.seat)
