@@ -82,9 +82,8 @@ class _Opening:
         return (time.perf_counter() - began) * 1000
 
     def send_script(self, door: str) -> None:
-        """Send 1,999 moves to hexes out of reach, each of which searches the map, and wait for the refusal."""
-        order = next(line for line in self.orders.splitlines() if line.startswith("move ")).split()[:2]
-        text = "\n".join(f"try {' '.join(order)} to 01{38 + number % 2}" for number in range(1999))
+        """Send 1,999 moves to a hex out of reach, each of which searches the map, and wait for the refusal."""
+        text = f"try move {self.orders.split()[1]} to 3901\n" * 1999
         if door == "mail":
             since = len(self.stack.postbox.mails)
             self.by_mail(text)
