@@ -4,9 +4,9 @@ import html
 import io
 import math
 import re
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from games.kit.errors import Refused
 from games.kit.pack_archives import MEGABYTE, Archive, is_archive
@@ -16,7 +16,7 @@ LARGEST_MODULE, LARGEST_IMAGE = 100 * MEGABYTE, 50 * MEGABYTE
 MOST_PIXELS, KEPT_PIXELS, SHORTEST_SIDE, LONGEST_SIDE = 80_000_000, 24_000_000, 200, 30_000
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP")
 _UNREADABLE = (OSError, ValueError, SyntaxError, EOFError)
-_BOARD = re.compile(r"<VASSAL\.build\.module\.map\.boardPicker\.Board\s([^<>]{0,2000})>")
+_BOARD = re.compile(rb"<VASSAL\.build\.module\.map\.boardPicker\.Board\s([^<>]{0,2000})>")
 _MOST_BOARDS, _LARGEST_BUILD_FILE = 100, 30 * MEGABYTE
 
 
@@ -27,9 +27,13 @@ class MapImage(NamedTuple):
     remark: str = ""
 
 
-def map_image(content: bytes, board: str = "") -> MapImage:
+def map_image(upload: bytes | IO[bytes], board: str = "") -> MapImage:
     """`board` names one of a module's boards. Without it, the largest is taken."""
-    return _from_module(Archive(content), board.strip()) if is_archive(content) else _rewritten(content)
+    content, remark = upload if isinstance(upload, bytes) else upload.read(), ""
+    if is_archive(content):
+        # A module that was read from a file is let go here, before its picture is decoded.
+        content, remark = _from_module(Archive(content), board.strip())
+    return _rewritten(content)._replace(remark=remark)
 
 
 def _opened(content: bytes) -> Image.Image:
@@ -55,26 +59,16 @@ def _rewritten(content: bytes) -> MapImage:
         raise _too_large()
     if min(image.size) < SHORTEST_SIDE:
         raise Refused(f"A map needs at least {SHORTEST_SIDE} pixels each way, and this has {min(image.size)}")
+    # libvips is loaded only by a process that takes an upload.
+    from pbem.packs.shrinking import shrunk
+
     try:
-        scale = math.sqrt(KEPT_PIXELS / (image.width * image.height))
-        image.thumbnail((int(image.width * scale), int(image.height * scale)))
-        flat = _on_white(ImageOps.exif_transpose(image))
+        return MapImage(*shrunk(content, image, KEPT_PIXELS))
     except _UNREADABLE as error:
         raise Refused("The picture is damaged or incomplete") from error
-    out = io.BytesIO()
-    flat.save(out, "JPEG", quality=85)
-    return MapImage(out.getvalue(), *flat.size)
 
 
-def _on_white(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):  # 16 bits of grey, as scanners write them
-        image = image.convert("I").point(lambda value: value / 256).convert("L")
-    flat, coloured = Image.new("RGB", image.size, "white"), image.convert("RGBA")
-    flat.paste(coloured, mask=coloured)
-    return flat
-
-
-def _from_module(module: Archive, wanted: str) -> MapImage:
+def _from_module(module: Archive, wanted: str) -> tuple[bytes, str]:
     boards = _boards(module)
     if not boards:
         raise Refused("This module has no board with a picture")
@@ -86,7 +80,7 @@ def _from_module(module: Archive, wanted: str) -> MapImage:
     else:
         chosen = max(boards, key=lambda name: _area(module, boards[name]))
     remark = f"Took the board {quoted(chosen)} out of {listed}." if len(boards) > 1 else ""
-    return _rewritten(module.read(boards[chosen], LARGEST_IMAGE))._replace(remark=remark)
+    return module.read(boards[chosen], LARGEST_IMAGE), remark
 
 
 def _boards(module: Archive) -> dict[str, str]:
@@ -95,8 +89,8 @@ def _boards(module: Archive) -> dict[str, str]:
     if build_file is None:
         raise Refused("This archive is not a VASSAL module: it has no buildFile")
     boards: dict[str, str] = {}
-    for found in _BOARD.finditer(module.read(build_file, _LARGEST_BUILD_FILE).decode(errors="replace")):
-        pairs = re.findall(r'(?:^|\s)(name|image)="([^"]*)"', found[1])
+    for found in _BOARD.finditer(module.read(build_file, _LARGEST_BUILD_FILE)):
+        pairs = re.findall(r'(?:^|\s)(name|image)="([^"]*)"', found[1].decode(errors="replace"))
         attributes = {key: html.unescape(value) for key, value in pairs}
         picture = f"images/{attributes.get('image')}"
         if picture in module.entries and len(boards) < _MOST_BOARDS:

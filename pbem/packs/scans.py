@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import IO
 
 from django.db.models import F, Q, QuerySet
 
@@ -40,9 +41,9 @@ def fitted_scans(owner: Player, game: str) -> QuerySet[Scan]:
     return _scans().filter(pack__owner=owner, pack__game=game, matrix__isnull=False).select_related("pack")
 
 
-def keep_scan(own: OwnPack, content: bytes, board: str = "") -> str:
+def keep_scan(own: OwnPack, upload: bytes | IO[bytes], board: str = "") -> str:
     """Take a picture or a VASSAL module, in place of any scan before it. Gives anything worth telling its owner."""
-    image = map_image(content, board)
+    image = map_image(upload, board)
     key = hashlib.sha256(image.jpeg).hexdigest()[:16]
     fields = {"image": image.jpeg, "key": key, "width": image.width, "height": image.height, "matrix": None}
     Scan.objects.update_or_create(pack=own, defaults=fields)

@@ -1,7 +1,9 @@
 """What these pages share: who may see a thing, and how a file is sent."""
 
 import io
+import threading
 
+from django.core.files.uploadedfile import UploadedFile
 from django.http import FileResponse, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -11,6 +13,9 @@ from games.kit.packs import Pack
 from pbem.packs import library
 from pbem.packs.models import OwnPack
 from pbem.web.access import player_of
+
+reading_upload = threading.Lock()
+"""Held while a pack or a scan is read, so that the memory of several does not add up."""
 
 
 def owned(request: HttpRequest, key: int) -> OwnPack:
@@ -24,14 +29,19 @@ def chosen_pack(request: HttpRequest) -> dict[str, Pack]:
     return {"pack": library.pack_for(player_of(request), key, request.POST.get("game"))} if key else {}
 
 
-def uploads(request: HttpRequest, most: int) -> list[tuple[str, bytes]]:
-    """Each chosen file's name and content. Nothing is read if they are too large together."""
+def chosen_files(request: HttpRequest, most: int) -> list[UploadedFile]:
+    """Return the chosen files unread, or refuse them if they are too large together."""
     files = request.FILES.getlist("files")
     if not files:
         raise Refused("Choose a file first")
     if sum(file.size or 0 for file in files) > most:
         raise Refused(f"An upload here may have {most // MEGABYTE} MB at most")
-    return [(file.name or "", file.read()) for file in files]
+    return files
+
+
+def uploads(request: HttpRequest, most: int) -> list[tuple[str, bytes]]:
+    """Return each chosen file's name and content."""
+    return [(file.name or "", file.read()) for file in chosen_files(request, most)]
 
 
 def download(name: str, content: bytes) -> FileResponse:

@@ -21,7 +21,7 @@ from pbem.packs.fitting import Landmark
 from pbem.packs.images import LARGEST_MODULE
 from pbem.packs.models import OwnPack, Scan
 from pbem.packs.painting import Painting, editable_map, painted
-from pbem.packs.views.common import owned, uploads
+from pbem.packs.views.common import chosen_files, owned, reading_upload
 from pbem.web.access import player_of
 
 _PALETTES = {"terrain": "Terrain", "feature": "In a hex", "hexside": "Hexsides and roads"}
@@ -89,7 +89,8 @@ def change_scan(request: HttpRequest, key: int) -> HttpResponse:
         Scan.objects.filter(pack=own).delete()
         return redirect(own)
     try:
-        remark = scans.keep_scan(own, uploads(request, LARGEST_MODULE)[0][1], request.POST.get("board", ""))
+        with reading_upload:
+            remark = scans.keep_scan(own, chosen_files(request, LARGEST_MODULE)[0], request.POST.get("board", ""))
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect(own)
