@@ -27,6 +27,9 @@ __all__ = ["BadPack", "PackFault", "read_files", "read_folder"]
 MANIFEST = "pack.toml"
 """Says which `game` an exported pack is for, and whether it is a match's, and so `whole`. No hash covers it."""
 MOST_FILES, MOST_BYTES, LARGEST_DOCUMENT = 300, 16_000_000, 500_000
+MOST_VALUES, MOST_ROWS_IN_ALL = 1_000_000, 150_000
+"""Each cell, word and row is an object many times its size in the file, so these bound the memory that a pack takes."""
+_BETWEEN_VALUES = ",;|\t\n \xa0"
 _ENDINGS = (".csv", ".toml")
 _OTHER_ENDINGS = (".xlsx", ".xls", ".ods", ".numbers", ".txt", ".tsv")
 _SAFE_NAME = re.compile(r"(?:[a-z0-9_-]{1,60}/){0,3}[a-z0-9_-][a-z0-9_.-]{0,60}")
@@ -104,6 +107,7 @@ class PackReader:
         self.shipped = base.files if base else {}
         self.notes: list[PackFault] = []
         self.numbers: dict[str, list[int]] = {}
+        self._values = 0
 
     def read(self, files: Mapping[str, bytes]) -> Pack:
         check_size(len(files), sum(map(len, files.values())))
@@ -116,6 +120,10 @@ class PackReader:
                     read[name] = self._file(name, files[given])
             except BadPack as bad:
                 faults += bad.faults
+            if self._values > MOST_VALUES:
+                raise BadPack.of("", f"a pack's files may hold {MOST_VALUES:,} cells and words at most")
+            if sum(map(len, {**self.shipped, **read}.values())) > MOST_ROWS_IN_ALL:
+                raise BadPack.of("", f"a pack may have {MOST_ROWS_IN_ALL:,} rows at most")
         if faults:
             raise BadPack(faults)
         return Pack({**self.shipped, **read})
@@ -153,6 +161,11 @@ class PackReader:
         assert kind is not None
         like = [row for each, rows in self.shipped.items() if row_type(self.schema, each) is kind for row in rows]
         text = decode(name, content, lambda: msgspec.json.encode(like).decode(), self.notes)
+        if name.endswith(".csv"):
+            text = text.rstrip(_BETWEEN_VALUES)  # a spreadsheet may add a million empty rows
+        self._values += sum(map(text.count, _BETWEEN_VALUES))
+        if self._values > MOST_VALUES:
+            return []
         if name.endswith(".toml"):
             return [_document(name, kind, text)]
         table = TableReader(name, kind, like if self.base else None, self.shipped.get(name, []))

@@ -17,6 +17,8 @@ _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1254", "cp1257", "mac_roman", "c
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ACCENTED_WORD = re.compile(r"[A-Za-z]{0,40}(?:[^\x00-\x7f][A-Za-z]{0,40}){1,40}")
 _NOT_WESTERN = re.compile(r"[^\x00-\x7f]{3}|[a-z][À-Þ]|[A-Za-z][^\x00-\x7fÀ-ÿŠšŽžŒœ\xa0\xad’–—…][A-Za-z]|�")
+_MOST_TO_GUESS_FROM = 100_000
+"""Bytes beyond ASCII. Their words are held once for each code page."""
 _SAVE_AS_UTF8 = 'Save it as "CSV UTF-8", or as UTF-8 text'
 
 
@@ -47,15 +49,17 @@ def _declared(content: bytes) -> str | None:
 def _by_code_page(name: str, content: bytes, expected: str, notes: list[PackFault]) -> str:
     """Without a word that it knows, this takes Western European Windows, and says so."""
     known = set(_ACCENTED_WORD.findall(expected.lower()))
-    readings = {page: content.decode(page, "replace") for page in _CODE_PAGES}
-    words = {page: list(dict.fromkeys(_ACCENTED_WORD.findall(text))) for page, text in readings.items()}
+    if len(content.translate(None, bytes(range(128)))) > _MOST_TO_GUESS_FROM:
+        raise BadPack.of(name, f"its encoding is not known. {_SAVE_AS_UTF8}")
+    words = {page: list(dict.fromkeys(_ACCENTED_WORD.findall(content.decode(page, "replace")))) for page in _CODE_PAGES}
     page = max(_CODE_PAGES, key=lambda page: sum(word.lower() in known for word in words[page]))
+    text = content.decode(page, "replace")
     new = [word for word in words[page] if word.lower() not in known]
     for word in new:
         if "�" in word or (page == "cp1252" and _NOT_WESTERN.search(word)):
-            row = readings[page].partition(word)[0].count("\n") + 1
+            row = text.partition(word)[0].count("\n") + 1
             raise BadPack.of(name, f"its encoding is not known, and gives {quoted(word)}. {_SAVE_AS_UTF8}", row)
     if new:
         reason = f"it is not UTF-8, and was read as {page}. See that {', '.join(map(quoted, new[:5]))} came out right"
         notes.append(PackFault(name, 0, "", reason))
-    return readings[page]
+    return text

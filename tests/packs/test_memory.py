@@ -1,0 +1,120 @@
+"""No upload, nor the drawing of it, takes the server to 400 MB."""
+
+import io
+import json
+import os
+import random
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+import pyvips
+from PIL import Image
+
+from games.kit.errors import Refused
+from games.kit.pack_archives import zipped
+from pbem.packs.images import map_image
+from tests.packs.making import picture
+
+HEXES = b"hex,terrain,features,name\n"
+LABELS = b"text,hex,kind,angle,size\n"
+
+
+def plain(width, height, bands, orientation=1):
+    image = (pyvips.Image.black(width, height, bands=bands) + 100).cast("uchar").copy(interpretation="srgb")
+    image.set_type(pyvips.GValue.gint_type, "orientation", orientation)
+    return image
+
+
+def noise(width, height, orientation=1):
+    """Nothing compresses worse, so its files are the largest."""
+    tile = pyvips.Image.new_from_memory(random.Random(1).randbytes(999 * 999 * 3), 999, 999, 3, "uchar")
+    image = tile.embed(0, 0, width, height, extend="repeat").copy(interpretation="srgb")
+    image.set_type(pyvips.GValue.gint_type, "orientation", orientation)
+    return image
+
+
+def full_module(board):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=0) as module:
+        tag = '<VASSAL.build.module.map.boardPicker.Board image="map" name="Map"/>'
+        module.writestr("buildFile", f"{tag}😀{' ' * 29_000_000}", compresslevel=1)
+        module.writestr("images/map", board)
+        module.writestr("sounds", bytes(99_000_000 - len(board)))
+    return out.getvalue()
+
+
+TAKEN = {
+    "rgba.png": lambda: plain(11_000, 7_200, 4).pngsave_buffer(compression=1),
+    "wide.png": lambda: plain(30_000, 2_000, 4).pngsave_buffer(compression=1),
+    "deep.png": lambda: plain(16_000, 2_000, 4).colourspace("rgb16").pngsave_buffer(compression=1, bitdepth=16),
+    "interlaced.png": lambda: plain(6_900, 6_900, 3).pngsave_buffer(compression=1, interlace=True),
+    "tall.jpg": lambda: plain(2_660, 30_000, 3).jpegsave_buffer(),
+    "progressive.jpg": lambda: plain(6_900, 6_900, 3, orientation=6).jpegsave_buffer(interlace=True),
+    "turned.jpg": lambda: noise(7_000, 7_000, orientation=6).jpegsave_buffer(Q=89),
+    "lossless.webp": lambda: plain(4_000, 4_000, 4).webpsave_buffer(lossless=True, effort=0),
+    "palette.gif": lambda: picture((5_900, 5_900), 3, "GIF", "P"),
+    "bits.bmp": lambda: picture((7_000, 7_000), 1, "BMP", "1"),
+    "full.vmod": lambda: full_module(noise(7_700, 7_700).jpegsave_buffer(Q=85)),
+    "rows.zip": lambda: zipped(
+        {"labels.csv": LABELS + b"".join(b"L%0140d,1738,sea,1,small\n" % number for number in range(99_000))}
+    ),
+}
+REFUSED = {
+    "cells.zip": lambda: zipped({"hexes.csv": HEXES + b"ab," * 5_000_000}),
+    "letters.zip": lambda: zipped({"hexes.csv": HEXES + b"a\xe9," * 5_000_000}),
+    "long.zip": lambda: zipped({"hexes.csv": HEXES + "😀\r\n".encode() + (b"0101," + b"x" * 150 + b"\r\n") * 99_000}),
+}
+
+
+def measured(folder, uploads):
+    for name, make in uploads.items():
+        (folder / name).write_bytes(make())
+    settings = {name: value for name, value in os.environ.items() if not name.startswith("PBEM_")}
+    settings |= {"PBEM_HOME": str(folder), "DJANGO_SETTINGS_MODULE": "pbem.settings"}
+    command = [sys.executable, "-m", "tests.packs.uploading", *(folder / name for name in uploads)]
+    return json.loads(subprocess.check_output(command, env=settings, cwd=Path(__file__).parents[2]))
+
+
+@pytest.mark.slow
+def test_the_largest_uploads_of_each_kind_one_after_another(tmp_path):
+    results = measured(tmp_path, TAKEN | REFUSED)
+    print(results)
+    assert [name for name, (taken, _) in results.items() if taken] == list(TAKEN)
+    assert {name: peak for name, (_, peak) in results.items() if peak >= 400} == {}
+
+
+@pytest.mark.parametrize(
+    ("make", "kind"),
+    [
+        (lambda: picture((8_900, 8_900), 9, "JPEG", "L", progressive=True), "progressive JPEG of 8,900 by 8,900"),
+        (lambda: plain(4_500, 4_500, 3).webpsave_buffer(lossless=True, effort=0), "WebP"),
+        (lambda: picture((7_000, 7_000), 3, "GIF", "P"), "GIF"),
+        (lambda: picture((8_900, 8_900), 1, "BMP", "1"), "BMP"),
+    ],
+)
+def test_a_picture_that_must_be_held_whole_and_would_not_fit_is_refused(make, kind):
+    with pytest.raises(Refused, match=f"This {kind}.* more memory .* plain JPEG"):
+        map_image(make())
+
+
+@pytest.mark.parametrize(
+    ("format", "mode"),
+    [
+        *(("PNG", mode) for mode in ("1", "L", "LA", "P", "RGB", "RGBA")),
+        *(("JPEG", mode) for mode in ("L", "RGB", "CMYK")),
+        *(("BMP", mode) for mode in ("1", "P", "RGB")),
+        ("GIF", "P"),
+        ("WEBP", "RGBA"),
+    ],
+)
+def test_every_mode_comes_out_as_it_looks(format, mode):
+    image, out = Image.new("RGB", (300, 200), "white"), io.BytesIO()
+    image.paste("black", (0, 0, 100, 200))
+    image.convert(mode).save(out, format)
+    kept = Image.open(io.BytesIO(map_image(out.getvalue()).jpeg))
+    assert (kept.mode, kept.size) == ("RGB", (300, 200))
+    assert max(kept.getpixel((50, 100))) < 60
+    assert min(kept.getpixel((250, 100))) > 240
