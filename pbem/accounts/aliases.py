@@ -22,8 +22,13 @@ def mailbox_hash(address: str) -> str:
 
 def with_aliases(player: Player) -> set[int]:
     """Return the keys of this player and of all whose addresses reach the same mailbox as this player's reports."""
-    mailbox = mailbox_of(player.email)
+    return {player.pk, *players_at(player.email)}
+
+
+def players_at(address: str) -> set[int]:
+    """Return the keys of the players who have an address that reaches the same mailbox as this one."""
+    mailbox = mailbox_of(address)
     domain = mailbox.rpartition("@")[2]
     endings = [f"@{each}" for each in _GMAIL] if domain in _GMAIL else spellings(f"@{domain}")
     nearby = (row for ending in endings for row in Address.objects.filter(email__endswith=ending))
-    return {player.pk, *(row.player_id for row in nearby if mailbox_of(row.email) == mailbox)}
+    return {row.player_id for row in nearby if mailbox_of(row.email) == mailbox}

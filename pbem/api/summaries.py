@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, cast
 from msgspec import Meta, Struct
 
 from games.kit.sides import Side
+from pbem.matches import playing_host
 from pbem.matches.models import Match, Seat
 
 Status = Literal["inviting", "running", "halted", "frozen", "finished"]
@@ -51,6 +52,10 @@ class MatchSummary(Struct):
     result: Result | None
     created: datetime
     changed: datetime
+    host_side: Annotated[Side | None, Meta(description="The side that this site's host plays. It must join first.")]
+    host_notes: Annotated[
+        list[str], Meta(description="If the host plays: what a host can see.")
+    ]
 
 
 def _seat(seat: Seat) -> SeatSummary:
@@ -64,6 +69,7 @@ def summary(match: Match, viewer: object, side: str | None = None) -> MatchSumma
     seats = list(match.seats.all())
     own = [seat for seat in seats if seat.player and seat.player == viewer and side in (None, seat.side)]
     mine = min(own, key=lambda seat: not seat.your_move, default=None)
+    host = playing_host.host_seat(match)
     winner = cast(Side, match.winner) or None
     return MatchSummary(
         id=match.id,
@@ -88,6 +94,8 @@ def summary(match: Match, viewer: object, side: str | None = None) -> MatchSumma
         result=Result(winner, match.verdict, match.decided, match.revealed) if match.finished else None,
         created=match.created,
         changed=match.changed,
+        host_side=host.side if host else None,
+        host_notes=playing_host.notes(match, mine.side if mine else None) if host else [],
     )
 
 

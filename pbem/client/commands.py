@@ -79,6 +79,10 @@ def join(folder: Folder, given: Namespace) -> Lines:
 def _join(folder: Folder, path: str, terms: dict[str, Any], words: str) -> Lines:
     joined: Joined = folder.key().joining(words)
     match = Site(folder.login()).call(path, terms | msgspec.to_builtins(joined), "POST")
+    yield from match.get("host_notes", [])
+    if not next(seat["joined"] for seat in match["seats"] if seat["side"] == match["side"]):
+        yield f"Once the host has joined, run: pbem client join {match['id']}"
+        return
     folder.keep(match["id"], match["receipt"], joined)
     seat = Seat(folder, match["id"], match["side"])
     seat.audit()

@@ -10,6 +10,7 @@ from pbem.api.base import Body, Endpoint, MatchEndpoint, SeatEndpoint, operation
 from pbem.clocks import handover, reminders, requests, showing
 from pbem.clocks.models import Habits
 from pbem.clocks.terms import Hours, TimeControl
+from pbem.matches.playing_host import warning_about
 
 
 class ClockFace(Struct):
@@ -61,6 +62,7 @@ class SeatOnOffer(Struct):
     title: str
     side: Side
     offered_by: str
+    host_notes: Annotated[list[str], Meta(description="If the opponent hosts this site: what a host can see.")]
 
 
 class MatchClock(MatchEndpoint):
@@ -126,7 +128,12 @@ class OwnOffers(Endpoint):
     def get(self) -> list[SeatOnOffer]:
         """The seats that you are asked to take over."""
         offers = handover.open_offers().filter(to=self.player)
-        return [SeatOnOffer(o.seat.match_id, o.seat.match.title, o.seat.side, o.sender.name) for o in offers]
+        return [
+            SeatOnOffer(
+                o.seat.match_id, o.seat.match.title, o.seat.side, o.sender.name, warning_about(o.seat.opposite().player)
+            )
+            for o in offers
+        ]
 
 
 class OwnOffer(Endpoint):

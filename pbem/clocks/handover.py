@@ -14,7 +14,7 @@ from pbem.clocks.models import Clock, Offer
 from pbem.clocks.terms import TimeControl
 from pbem.clocks.timeouts import tell
 from pbem.mail.models import Correspondent
-from pbem.matches import outbox, referee
+from pbem.matches import outbox, playing_host, referee
 from pbem.matches.models import Match, Notice, Seat
 from pbem.reports.report import MARKER, Remark
 
@@ -66,6 +66,7 @@ def offer(held: Seat, address: str) -> str:
             MARKER,
             f"{seat.holder} asks you to take over {seat.side_name} in {match.title}, against {seat.opposite().holder}.",
             str(TimeControl.read(match.clock)),
+            *playing_host.warning_about(seat.opposite().player),
             f'To accept, reply "substitute accept {match.id}". To turn it down, do nothing.',
             *filter(None, [settings.PBEM_PUBLIC_URL]),
         ]

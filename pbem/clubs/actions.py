@@ -12,7 +12,7 @@ from games.kit.errors import Refused
 from games.kit.sides import Side
 from pbem.accounts.models import Player, clean_address
 from pbem.clocks import requests as clocks
-from pbem.clubs import approvals, bidding, bouts, events, membership, roster, rulings, season
+from pbem.clubs import approvals, bidding, bouts, events, host_rating, membership, roster, rulings, season
 from pbem.clubs.models import Bout, Club, Event, locked
 from pbem.clubs.telling import tell
 from pbem.clubs.terms import EventTerms, Name
@@ -185,6 +185,15 @@ class BidForSide(_Action, tag="bid"):
         return bidding.place(event, player, bidding.Bid(self.side, self.points), against)
 
 
+class RateAgainstHost(_Action, tag="rate"):
+    """Agree that your match against this site's host is rated. You can until you send its first orders."""
+
+    for_secretary = False
+
+    def do(self, event: Event, player: Player) -> str:
+        return host_rating.agree(event, player)
+
+
 class RankEntrant(_Action, tag="rank"):
     """Set an entrant's seed or rung."""
 
@@ -297,6 +306,7 @@ EventAction = (
     | WithdrawFromEvent
     | ChallengePlayer
     | BidForSide
+    | RateAgainstHost
     | RankEntrant
     | StartEvent
     | FinishEvent

@@ -11,16 +11,24 @@ from pbem.clocks.models import Clock
 from pbem.clocks.requests import late_since
 from pbem.clubs.deadlines import answer_by
 from pbem.clubs.models import Bout, Club, Event, Pairing
+from pbem.clubs.terms import EventTerms
 from pbem.mail.inbox import is_read_to
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
+from pbem.matches.playing_host import host_is_too_late, host_seat, invited_at, waits_for_host
 
 _EARLIEST = date(1970, 1, 2)
 
 
 def begin(pairing: Pairing, a: Player, b: Player, bid: int | None = None) -> None:
     terms = pairing.event.terms
-    match = referee.create_match(
+    match = _invite(terms, a, b)
+    played = {"game": terms.game, "scenario": terms.scenario, "rated": terms.rated and not host_seat(match)}
+    pairing.bouts.create(club=pairing.event.club, match=match, a=a, b=b, bid=bid, **played)
+
+
+def _invite(terms: EventTerms, a: Player, b: Player) -> Match:
+    return referee.create_match(
         terms.game,
         terms.scenario,
         [a, b],
@@ -29,8 +37,6 @@ def begin(pairing: Pairing, a: Player, b: Player, bid: int | None = None) -> Non
         offers_drafts=terms.drafts,
         open_to_spectators=True,
     )
-    played = {"game": terms.game, "scenario": terms.scenario, "rated": terms.rated}
-    pairing.bouts.create(club=pairing.event.club, match=match, a=a, b=b, bid=bid, **played)
 
 
 def enter_elsewhere(club: Club, game: str, scenario: str, a: Player, b: Player, winner: str, day: date | None) -> Bout:
@@ -56,7 +62,12 @@ def latest_match(bout: Bout) -> Match:
 def follow(bout: Bout, event: Event) -> None:
     """Take the match's result if it has one, and end it if its players have not turned up or have gone."""
     match = latest_match(bout)
-    if match.status == Match.Status.INVITING:
+    if host_is_too_late(match):
+        referee.end(match, "called off, since the host must join first", decided=False)
+        if not match.continues_id:
+            bout.match, bout.rated = _invite(event.terms, bout.a, bout.b), False
+            bout.save()
+    elif match.status == Match.Status.INVITING:
         _forfeit_if_ignored(bout, event, match)
     elif match.finished and not match.withheld:
         take_result(bout, match)
@@ -72,10 +83,10 @@ def _has_ignored(event: Event, seat: Seat, since: datetime) -> bool:
 
 def _forfeit_if_ignored(bout: Bout, event: Event, match: Match) -> None:
     with referee.sitting(match) as session:
-        absent = [seat for seat in session.seats.values() if not seat.joined]
+        absent = [seat for seat in session.seats.values() if not seat.joined and not waits_for_host(seat)]
         if session.match.status != Match.Status.INVITING:
             return
-        if not all(_has_ignored(event, seat, match.created) for seat in absent):
+        if not all(_has_ignored(event, seat, invited_at(seat)) for seat in absent):
             return
         if len(absent) == 1:
             forfeit(bout, absent[0].side, "did not join in time")
@@ -119,6 +130,9 @@ def _after_bid(match: Match, bid: int) -> str:
 
 def close(bout: Bout, how: Bout.How, winner: str = "", ended: datetime | None = None) -> None:
     bout.how, bout.winner, bout.ended = how, winner, ended or timezone.now()
+    # The site may have learnt who its host is only after the match began.
+    if how == Bout.How.PLAYED and bout.match and host_seat(bout.match) and not bout.rating_agreed:
+        bout.rated = False
     bout.save()
 
 

@@ -17,6 +17,7 @@ from pbem.clubs.models import Pairing
 from pbem.clubs.telling import tell
 from pbem.matches import outbox
 from pbem.matches.models import Notice, Seat
+from pbem.matches.playing_host import invited_at, waits_for_host
 from pbem.reports.report import Remark
 
 
@@ -45,7 +46,9 @@ def _awaited(pairing: Pairing, player: Player) -> Iterator[tuple[Duty, Seat | No
         yield Duty(f"bid-{pairing.pk}", f"Bid for a side in {event}", due, event.get_absolute_url()), None
     unjoined = player.seats.filter(match__in=pairing.bouts.values("match"), joined=False, match__finished=None)
     for seat in unjoined.select_related("match"):
-        due, link = answer_by(event, player, seat.match.created), reverse("web:match", args=[seat.match_id])
+        if waits_for_host(seat):
+            continue
+        due, link = answer_by(event, player, invited_at(seat)), reverse("web:match", args=[seat.match_id])
         yield Duty(f"join-{seat.match_id}", f"Join your match as {seat.side_name} in {event}", due, link), seat
 
 
@@ -54,7 +57,7 @@ def remind(pairing: Pairing) -> None:
     now, event = timezone.now(), pairing.event
     for player in pairing.players:
         for duty, seat in _awaited(pairing, player):
-            asked = seat.match.created if seat else pairing.created
+            asked = invited_at(seat) if seat else pairing.created
             chosen = Habits.of(player).hours_before
             due = {f"{duty.key} {player.pk} {h}" for h in chosen if asked < duty.due - timedelta(hours=h) <= now}
             if due <= set(pairing.reminded) or duty.due <= now:

@@ -15,12 +15,13 @@ from pbem.clubs import bouts, pairings, rungs
 from pbem.clubs.models import Bout, Club, Entrant, Event, Member
 from pbem.clubs.telling import tell
 from pbem.clubs.terms import KINDS, EventTerms
-from pbem.mail.config import config
+from pbem.matches.models import Seat
+from pbem.matches.playing_host import hosts_accounts
 
 MOST_EVENTS, MOST_ENTRANTS = 20, 128
 HOST_PLAYS = (
-    "{} plays in this rated event and also hosts this site. A host can read orders and foresee dice, "
-    "and should join each match first."
+    "{} plays in this rated event and also hosts this site. A host can read orders and foresee dice. "
+    "They must join each match first, and it is rated only if their opponent agrees."
 )
 
 
@@ -54,11 +55,10 @@ def title(event: Event) -> str:
 
 def host_warning(event: Event) -> str:
     """A substitute counts as playing."""
-    host = Player.objects.with_address(config().host_address) if event.terms.rated else None
-    if host is None:
-        return ""
-    seated = Bout.objects.filter(pairing__event=event, match__seats__player=host)
-    return HOST_PLAYS.format(host) if event.field.filter(player=host).exists() or seated.exists() else ""
+    hosts = hosts_accounts() if event.terms.rated else set()
+    seats = Seat.objects.filter(match__in=Bout.objects.filter(pairing__event=event).values("match"))
+    playing = event.field.filter(player__in=hosts).first() or seats.filter(player__in=hosts).first()
+    return HOST_PLAYS.format(playing.player) if playing else ""
 
 
 def takes_entries(event: Event) -> bool:

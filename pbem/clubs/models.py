@@ -187,6 +187,7 @@ class Bout(models.Model):
     bid = models.IntegerField(null=True, blank=True, help_text="Points given by side a or, if negative, by side b.")
     substitutes = models.JSONField(default=list, blank=True, help_text="Each one's side and id.")
     rated = models.BooleanField(default=True)
+    rating_agreed = models.BooleanField(default=False, help_text="The host plays, and the opponent wants it rated.")
     how = models.CharField(max_length=10, choices=How, blank=True, help_text="Empty until it is over.")
     winner = models.CharField(max_length=1, blank=True)
     margin = models.IntegerField(default=0, help_text="The match's.")

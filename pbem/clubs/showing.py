@@ -11,12 +11,13 @@ from msgspec import Struct
 from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
 from pbem.clocks.showing import local, reliability
-from pbem.clubs import bidding, events, ratings, standings
+from pbem.clubs import bidding, events, host_rating, ratings, standings
 from pbem.clubs.deadlines import answer_by, round_ends
 from pbem.clubs.membership import handle
 from pbem.clubs.models import Bout, Club, Event, Pairing
 from pbem.clubs.terms import KINDS, EventTerms
 from pbem.matches.models import Match, Notice, Seat
+from pbem.matches.playing_host import invited_at, waits_for_host
 
 
 class Person(Struct):
@@ -52,6 +53,7 @@ class ClubGame(Struct):
     begun: bool
     replay: str | None
     record: str | None
+    rated: bool
 
 
 class Meeting(Struct):
@@ -149,7 +151,7 @@ def game(bout: Bout) -> ClubGame:
         )
     a, b = Person.of(bout.a), Person.of(bout.b)
     links = (bout.match_id, bool(bout.match and bout.match.steps), replay, record)
-    return ClubGame(bout.pk, a, b, bout.how, bout.winner, _result(bout), bout.ended, *links)
+    return ClubGame(bout.pk, a, b, bout.how, bout.winner, _result(bout), bout.ended, *links, bout.rated)
 
 
 def _result(bout: Bout) -> str:
@@ -206,12 +208,13 @@ def about_match(match: Match, player: Player | None) -> Iterator[str]:
     if bout.bid:
         payer = match.seat("a" if bout.bid > 0 else "b").side_name
         yield f"{payer} bid {abs(bout.bid)} victory points, and must win by more than that."
-    if player and match.seats.filter(player=player, joined=False, match__finished=None).exists():
-        due = local(answer_by(event, player, match.created), player)
+    unjoined = match.seats.filter(player=player, joined=False, match__finished=None).first() if player else None
+    if player and unjoined and not waits_for_host(unjoined):
+        due = local(answer_by(event, player, invited_at(unjoined)), player)
         yield f"Join by {due}. Not joining, or declining, is a forfeit."
     if player and not pairing.settled and (ends := round_ends(event)):
         yield f"The round ends on {local(ends, player)}."
-    if warning := events.host_warning(event):
+    if warning := host_rating.note(bout, match, player) or events.host_warning(event):
         yield warning
 
 

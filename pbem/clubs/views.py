@@ -19,6 +19,7 @@ from pbem.clubs.models import Club, Event
 from pbem.clubs.plot import plot
 from pbem.clubs.reading import from_text
 from pbem.clubs.terms import KINDS
+from pbem.matches.models import Match
 from pbem.web.access import complain, player_of, typed
 from pbem.web.founding import installed_games
 
@@ -187,7 +188,8 @@ def _part_in(event: Event, player: Player, sheet: showing.EventSheet) -> dict[st
 def in_event(request: HttpRequest, number: int) -> HttpResponse:
     shown = get_object_or_404(Event, pk=number)
     _try(request, lambda: actions.in_event(shown, player_of(request), _posted(request, actions.IN_EVENT)))
-    return redirect(shown)
+    match = Match.objects.filter(pk=typed(request, "from_match")).first()
+    return redirect("web:about" if match.steps else "web:match", match.pk) if match else redirect(shown)
 
 
 @require_safe

@@ -8,7 +8,7 @@ from django.conf import settings
 from msgspec import Struct
 
 from games.kit.scene import Trace
-from pbem.matches import chat
+from pbem.matches import chat, playing_host
 from pbem.matches.models import Chat, Match, Notice, Seat
 from pbem.matches.outbox import is_stale, remark_of
 from pbem.matches.store import Store
@@ -120,6 +120,8 @@ def _report(seat: Seat, status: str, remark: Remark, said: list[str]) -> Report:
     report = Report(match.rules, status, match.id, match.title, match.when, seat.side_name, opponent.holder, remark)
     report.link, report.receipt, report.verdict = match_link(match), match.receipt, match.verdict
     report.notes = [note for source in NOTES for note in source(seat, status)]
+    if seat.reported_to == 0:
+        report.notes[:0] = playing_host.notes(match, seat.side)
     if said:
         report.chat = Section(f"{opponent.holder} says", said)
     if opponent.offers_draw:

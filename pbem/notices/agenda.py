@@ -17,6 +17,7 @@ from pbem.clubs.duties import duties
 from pbem.mail.tokens import secret
 from pbem.matches import outbox
 from pbem.matches.models import Notice
+from pbem.matches.playing_host import waits_for_host
 from pbem.notices.models import Preferences
 from pbem.reports.report import MARKER, Remark, Section
 
@@ -42,7 +43,7 @@ def _in_matches(player: Player) -> Iterator[Item]:
     for seat in player.seats.filter(match__finished=None, match__sandbox=False).select_related("match", "player"):
         match = seat.match
         title, path = f"{match.title} [{match.id}]", reverse("web:match", args=[match.id])
-        if not seat.joined:
+        if not seat.joined and not waits_for_host(seat):
             yield Item(f"join-{match.id}", f"You are invited to {title}", None, path)
         elif seat.your_move:
             shown = face(seat)

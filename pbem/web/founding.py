@@ -81,7 +81,7 @@ def found(
     *,
     door: str = "web",
 ) -> Match:
-    """Create the match, with the player joined."""
+    """Create the match, with the player joined unless the host must join first."""
     opponent = "myself" if terms.opponent == player else terms.opponent
     check_allowance(player, opponent)
     if isinstance(opponent, Player):
@@ -92,7 +92,7 @@ def found(
     fields: dict[str, Any] = terms.more | {"created_by": player, "sandbox": opponent == "myself"}
     match = referee.create_match(terms.game, terms.scenario, players, terms.options, **fields)
     for seat in match.seats.filter(player=player):
-        referee.join(seat, phrase or secrets.token_hex(16), door=door, key=key, anchor=anchor)
+        referee.join_as_founder(seat, phrase or secrets.token_hex(16), door=door, key=key, anchor=anchor)
     return match
 
 

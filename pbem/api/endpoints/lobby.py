@@ -69,7 +69,7 @@ class Matches(Endpoint):
 
     @operation(201)
     def post(self, body: NewMatch) -> MatchSummary:
-        """Start a match, which you join at once."""
+        """Start a match, which you join at once. Against the site's host, you join after they have."""
         more = {"offers_drafts": body.offers_drafts, "open_to_spectators": body.open_to_spectators}
         form = body.terms | {"game": body.game, "scenario": body.scenario}
         with transaction.atomic():

@@ -6,7 +6,7 @@ from django import template
 
 from pbem.accounts.models import Player
 from pbem.clocks.showing import rough
-from pbem.clubs import showing
+from pbem.clubs import host_rating, showing
 from pbem.clubs.duties import Duty
 from pbem.clubs.duties import duties as duties_of
 from pbem.clubs.models import Member
@@ -30,8 +30,9 @@ def within_event(match: Match, visitor: object) -> dict[str, Any]:
     bout = showing.bout_of(match)
     if bout is None or bout.pairing is None:
         return {}
-    lines = showing.about_match(match, visitor if isinstance(visitor, Player) else None)
-    return {"event": bout.pairing.event, "lines": list(lines)}
+    player = visitor if isinstance(visitor, Player) else None
+    lines = list(showing.about_match(match, player))
+    return {"event": bout.pairing.event, "lines": lines, "may_rate": host_rating.may_agree(bout, match, player)}
 
 
 @register.filter

@@ -12,6 +12,7 @@ from pbem.mail.reader import mime
 from pbem.mail.reader.reading import all_text
 from pbem.matches import outbox
 from pbem.matches.models import Match, Notice, Seat
+from pbem.matches.playing_host import waits_for_host
 from pbem.matches.window import Window
 from pbem.reports.report import Attachment, Remark
 from pbem.trust.checker import check
@@ -88,7 +89,8 @@ def _seats(request: Request) -> list[Seat]:
 def _state(seat: Seat) -> str:
     match = seat.match
     if match.status == Match.Status.INVITING:
-        return f"waiting for {seat.opposite().holder} to join." if seat.joined else "you have yet to join."
+        waits = seat.joined or waits_for_host(seat)
+        return f"waiting for {seat.opposite().holder} to join." if waits else "you have yet to join."
     if match.status != Match.Status.RUNNING:
         return f"{match.get_status_display().lower()}."
     return f"{'your move' if seat.your_move else f'waiting for {seat.opposite().holder}'}. {match.when}"
@@ -99,7 +101,7 @@ def resend(request: Request) -> None:
     """Send the last report again or, in a new mail, that of each match. It goes to your registered address."""
     seats = [request.held] if request.held else _seats(request)
     for seat in seats:
-        invited = not seat.joined and seat.match.status == Match.Status.INVITING
+        invited = not seat.joined and seat.match.status == Match.Status.INVITING and not waits_for_host(seat)
         over = seat.match.status == Match.Status.FINISHED
         remark = Remark(paragraphs=["Here it is again."], with_record=over, in_reply_to=request.message_id or "-")
         outbox.notify(seat, Notice.Status.INVITED if invited else Notice.Status.WAITING, remark)

@@ -1,7 +1,15 @@
 """The only code that changes a match. Each function takes the match's lock, and raises `Refused` with the reason."""
 
 from pbem.matches.drafts import save_draft
-from pbem.matches.referee.founding import STAFF, copy_to_sandbox, create_match, decline, join, take_seat
+from pbem.matches.referee.founding import (
+    STAFF,
+    copy_to_sandbox,
+    create_match,
+    decline,
+    join,
+    join_as_founder,
+    take_seat,
+)
 from pbem.matches.referee.recovery import abandon, confirm_receipt, freeze, propose_continuation
 from pbem.matches.referee.resolving import resolve
 from pbem.matches.referee.rulings import end, record_act, rekey, resume, stand_in, substitute
@@ -24,6 +32,7 @@ __all__ = [
     "end",
     "freeze",
     "join",
+    "join_as_founder",
     "propose_continuation",
     "record_act",
     "rekey",

@@ -12,9 +12,9 @@ from games.kit.catalogue import find_game
 from games.kit.errors import Refused
 from games.kit.packs import Pack
 from games.kit.runner import Table
-from games.kit.sides import SIDES
+from games.kit.sides import SIDES, other
 from pbem.accounts.models import Player
-from pbem.matches import outbox, signals
+from pbem.matches import outbox, playing_host, signals
 from pbem.matches.chat import storable
 from pbem.matches.keys import new_vault
 from pbem.matches.models import Match, Notice, Seat
@@ -27,6 +27,7 @@ from pbem.trust.recorder import GameSecrets, Recorder
 
 STAFF: Final = "staff"
 MOST_IN_PHRASE = 500
+_HOST_FIRST = "You host this site, so you must join before your opponent"
 
 
 def create_match(
@@ -73,7 +74,10 @@ def create_match(
             # The staff joins first, so that the player's phrase has the last word on the dice.
             if seat.staff:
                 _join(session, seat, secrets.token_hex(16))
-            outbox.notify(seat, Notice.Status.INVITED)
+            if not playing_host.waits_for_host(seat):
+                outbox.notify(seat, Notice.Status.INVITED)
+            elif match.created_by is None:
+                outbox.notify(seat, Notice.Status.WAITING)
     return match
 
 
@@ -103,6 +107,9 @@ def take_seat(match: Match, player: Player) -> Seat:
             raise Refused("That challenge is no longer open")
         if any(seat.player == player for seat in seats):
             raise Refused("That is your own challenge")
+        hosts = playing_host.hosts_accounts()
+        if player.pk in hosts and any(seat.player and seat.joined and seat.player_id not in hosts for seat in seats):
+            raise Refused(f"{_HOST_FIRST}, and the challenger has joined. Invite them to a match of your own")
         vacant[0].player = player
         vacant[0].save(update_fields=["player"])
         return vacant[0]
@@ -117,11 +124,23 @@ def join(held: Seat, phrase: str, *, door: str, key: str | None = None, anchor: 
             raise Refused("You have already joined")
         if session.match.status != Match.Status.INVITING:
             session.require_running()
+        if playing_host.waits_for_host(seat):
+            # The phrase is not held over, since a host who had read it could try phrases of their own against it.
+            raise Refused(
+                f"{seat.opposite().holder} hosts this site, and so must join first. You will then be invited. "
+                "Join with new words, since the host may have seen these"
+            )
+        if playing_host.host_is_too_late(session.match):
+            raise Refused(f"{_HOST_FIRST}, who has joined already. The match must be started afresh")
+        opponent = session.seats[other(seat.side)]
+        opponent_waits = playing_host.waits_for_host(opponent)
         seat.door, seat.acted = door, timezone.now()
         try:
             _join(session, seat, phrase, key, anchor)
         except BadEntry as error:
             raise Refused(f"That key or anchor cannot be used: {error}") from error
+        if opponent_waits:
+            outbox.notify(opponent, Notice.Status.INVITED)
         if door == "mail":
             remark = Remark(paragraphs=[f'You have joined. The record holds your phrase as "{phrase}".'])
             if session.match.status == Match.Status.RUNNING:
@@ -129,6 +148,14 @@ def join(held: Seat, phrase: str, *, door: str, key: str | None = None, anchor: 
             else:
                 outbox.notify(seat, Notice.Status.WAITING, remark)
         return seat
+
+
+def join_as_founder(seat: Seat, phrase: str, *, door: str, key: str | None = None, anchor: str | None = None) -> None:
+    """Join a match that one has just created. Against the host, the founder is invited once the host has joined."""
+    if not playing_host.waits_for_host(seat):
+        join(seat, phrase, door=door, key=key, anchor=anchor)
+    elif door == "mail":
+        outbox.notify(seat, Notice.Status.WAITING)
 
 
 def _join(session: Sitting, seat: Seat, phrase: str, key: str | None = None, anchor: str | None = None) -> None:

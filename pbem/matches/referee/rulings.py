@@ -10,7 +10,7 @@ from games.kit.rehearsal import check
 from games.kit.runner import Table
 from games.kit.sides import Side
 from pbem.accounts.models import Player
-from pbem.matches import drafts, outbox, signals
+from pbem.matches import drafts, outbox, playing_host, signals
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.proceedings import DRAFT_ACT, ORDER_ACTS, STAFF_ACT
 from pbem.matches.referee.resolving import announce
@@ -124,7 +124,8 @@ def substitute(held: Seat, player: Player) -> Seat:
         session.store.forget(*(f"{name} {seat.side}" for name in ("draft", "notes", "remark")))
         session.keep()
         signals.seat_replaced.send(Seat, seat=seat)
-        outbox.notify(seat.opposite(), Notice.Status.WAITING, Remark(paragraphs=[words], brief=True))
+        told = [words, *playing_host.warning_about(player)]
+        outbox.notify(seat.opposite(), Notice.Status.WAITING, Remark(paragraphs=told, brief=True))
         session.hold_remark(seat.side, Remark(paragraphs=[words]))
         announce(session, seat)
         return seat
