@@ -74,7 +74,7 @@ def notify(
 
 def _is_silent_stranger(seat: Seat) -> bool:
     """Say whether the seat's player is new here and has not answered. They get no news, such as the inviter's chat."""
-    if seat.joined or seat.player is None:
+    if seat.joined or seat.player is None or seat.player_id == seat.match.created_by_id:
         return False
     return is_stranger(seat.player) and not seat.match.chat.filter(side=seat.side).exists()
 
