@@ -37,7 +37,11 @@ class Archive:
             raise Refused(f"{quoted(name)} has a password or an unusual compression. Make a plain ZIP file")
         try:
             with self._zip.open(entry) as file:
-                return file.read(min(most, entry.file_size + 1))
+                # Read at once, an entry would be held three times over while it is unpacked.
+                out, wanted = io.BytesIO(), min(most, entry.file_size + 1)
+                while piece := file.read(min(MEGABYTE, wanted - out.tell())):
+                    out.write(piece)
+                return out.getvalue()
         except _DAMAGE as error:
             raise Refused(f"{quoted(name)} is damaged in the archive") from error
 

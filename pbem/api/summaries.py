@@ -53,9 +53,7 @@ class MatchSummary(Struct):
     created: datetime
     changed: datetime
     host_side: Annotated[Side | None, Meta(description="The side that this site's host plays. It must join first.")]
-    host_notes: Annotated[
-        list[str], Meta(description="If the host plays: what a host can see.")
-    ]
+    host_notes: Annotated[list[str], Meta(description="If the host plays: what a host can see.")]
 
 
 def _seat(seat: Seat) -> SeatSummary:

@@ -1,17 +1,14 @@
 """A picture of a printed map, shown in place of the drawn one. It is private, so it is never cached on disk."""
 
 import io
-import threading
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Protocol
 
 from PIL import Image
 
+from pbem.reports.memory import much_memory
 from pbem.reports.svg import PAPER, Box
-
-_decoding = threading.Lock()
-"""A scan's pixels take up to 100 MB, so a process holds only one scan at a time."""
 
 
 class Underlay(Protocol):
@@ -39,5 +36,5 @@ def underlay_image(underlay: Underlay, pixels: Box, size: int) -> Image.Image:
     e, f, determinant = e - pixels.left, f - pixels.top, a * d - b * c
     inverse = [value / determinant for value in (d, -c, c * f - d * e, -b, a, b * e - a * f)]
     area = int(pixels.width), int(pixels.height)
-    with _decoding, closing(Image.open(io.BytesIO(underlay.jpeg))) as scan:
+    with much_memory(), closing(Image.open(io.BytesIO(underlay.jpeg))) as scan:
         return scan.transform(area, Image.Transform.AFFINE, inverse, Image.Resampling.BILINEAR, fillcolor=PAPER)

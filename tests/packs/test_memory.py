@@ -81,9 +81,8 @@ def measured(folder, uploads):
 @pytest.mark.slow
 def test_the_largest_uploads_of_each_kind_one_after_another(tmp_path):
     results = measured(tmp_path, TAKEN | REFUSED)
-    print(results)
     assert [name for name, (taken, _) in results.items() if taken] == list(TAKEN)
-    assert {name: peak for name, (_, peak) in results.items() if peak >= 400} == {}
+    assert {name: peak for name, (_, peak) in results.items() if peak >= 400} == {}, results
 
 
 @pytest.mark.parametrize(

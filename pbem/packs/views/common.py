@@ -1,7 +1,6 @@
 """What these pages share: who may see a thing, and how a file is sent."""
 
 import io
-import threading
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import FileResponse, HttpRequest
@@ -13,9 +12,6 @@ from games.kit.packs import Pack
 from pbem.packs import library
 from pbem.packs.models import OwnPack
 from pbem.web.access import player_of
-
-reading_upload = threading.Lock()
-"""Held while a pack or a scan is read, so that the memory of several does not add up."""
 
 
 def owned(request: HttpRequest, key: int) -> OwnPack:

@@ -21,7 +21,8 @@ from pbem.packs.fitting import Landmark
 from pbem.packs.images import LARGEST_MODULE
 from pbem.packs.models import OwnPack, Scan
 from pbem.packs.painting import Painting, editable_map, painted
-from pbem.packs.views.common import chosen_files, owned, reading_upload
+from pbem.packs.views.common import chosen_files, owned
+from pbem.reports.memory import much_memory
 from pbem.web.access import player_of
 
 _PALETTES = {"terrain": "Terrain", "feature": "In a hex", "hexside": "Hexsides and roads"}
@@ -89,7 +90,7 @@ def change_scan(request: HttpRequest, key: int) -> HttpResponse:
         Scan.objects.filter(pack=own).delete()
         return redirect(own)
     try:
-        with reading_upload:
+        with much_memory():
             remark = scans.keep_scan(own, chosen_files(request, LARGEST_MODULE)[0], request.POST.get("board", ""))
     except Refused as refusal:
         messages.error(request, str(refusal))

@@ -15,7 +15,8 @@ from games.kit.pack_files import MOST_BYTES, check_size, files_of
 from pbem.matches.store import stored_pack
 from pbem.packs import library, scans
 from pbem.packs.models import OwnPack
-from pbem.packs.views.common import download, owned, reading_upload, uploads
+from pbem.packs.views.common import download, owned, uploads
+from pbem.reports.memory import much_memory
 from pbem.web.access import player_of
 
 A_PAGE, MOST_NOTES = 200, 10
@@ -48,7 +49,7 @@ def pack(request: HttpRequest, key: int) -> HttpResponse:
     own, faults = owned(request, key), []
     if request.method == "POST":
         try:
-            with reading_upload:
+            with much_memory():
                 checked = library.upload(own, _uploaded_files(request))
         except (BadPack, Refused) as error:
             faults = [str(fault) for fault in error.faults]
