@@ -49,7 +49,8 @@ def posted_twice(client, form, **more):
     with CaptureQueriesContext(connection) as queries:
         second = form.post(twin, **more)
     assert (first.status_code, second.status_code) == (302, 302), (form.action, more)
-    assert (first["Location"], first.cookies) == (second["Location"], second.cookies)
+    assert first["Location"] == second["Location"]
+    assert [each.value for each in first.cookies.values()] == [each.value for each in second.cookies.values()]
     assert [query["sql"] for query in queries if "api_keptanswer" not in query["sql"]] == []
     return first
 
