@@ -98,19 +98,15 @@ def _lines(text: str) -> set[str]:
     return {" ".join(line.lower().split()) for line in text.splitlines()} - {""}
 
 
-def save_draft(
-    seat: Seat, text: str, *, question: int | None = None, edit: Edit | None = None, keep_old: bool = False
-) -> str:
+def save(seat: Seat, text: str, question: int, *, edit: Edit | None = None, keep_old: bool = False) -> str:
     """Keep orders without sending them, and return the draft that they replace if the player must be told of it.
 
-    They need not be legal yet. `question` is the one that they were written for: by default the open one.
+    They need not be legal yet. `question` is the one that they were written for.
     A draft that loses a line is set aside. An `edit` on a page that showed it does that only with `keep_old`, or if
     it was for another question.
     """
     text = storable(text, MOST_CHARACTERS, "a draft")
     with _changing(seat) as draft:
-        steps = Match.objects.values_list("steps", flat=True).get(pk=seat.match_id)
-        question = steps if question is None else min(question, steps)
         if edit:
             if edit.number <= draft.edits.get(edit.page, -1):
                 return ""
@@ -131,7 +127,7 @@ def restore(seat: Seat, id: int) -> str:
     found = next((each for each in read(seat.match, seat.side).unused(seat.match.steps) if each.id == id), None)
     if found is None:
         raise Refused("That earlier draft is no longer kept")
-    return save_draft(seat, found.text)
+    return save(seat, found.text, seat.match.steps)
 
 
 def clear(seat: Seat) -> None:

@@ -1,6 +1,6 @@
 """A draft or sealed orders that a mail replaces are named in the answer, and can be had back."""
 
-from pbem.matches import referee
+from pbem.matches import drafts, referee
 from tests.mail.correspondence import RED, answer, status_of, text_of
 from tests.matches.playing import window
 
@@ -16,7 +16,7 @@ def test_a_replaced_draft_is_shown_and_restored(match, laying):
 
 
 def test_a_draft_for_an_earlier_question_is_confirmed_only_once_restored(match, moving):
-    referee.save_draft(match.seat("a"), "move R1 to 0203", question=1)
+    drafts.save(match.seat("a"), "move R1 to 0203", 1)
     assert "earlier question" in text_of(answer(moving, "confirm"))
     assert "[was] move R1 to 0203" in text_of(answer(moving, "draft"))
     answer(moving, "draft restore")

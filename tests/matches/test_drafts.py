@@ -53,16 +53,16 @@ def test_a_page_edits_what_it_has_shown_and_sets_aside_what_it_has_not(moving):
     referee.save_draft(seat, "by mail")
     seen = window(moving, "a").kept_draft().revision
     edits = [("one", "desk", 1), ("two", "desk", 2), ("three", "phone", 1), ("four", "desk", 3)]
-    replaced = [referee.save_draft(seat, text, edit=Edit(page, number, seen)) for text, page, number in edits]
+    replaced = [drafts.save(seat, text, 2, edit=Edit(page, number, seen)) for text, page, number in edits]
     assert replaced == ["", "", "two", "three"]
 
 
 def test_a_change_that_arrives_late_does_not_bring_back_sent_orders(moving):
     seat = moving.seat("a")
-    referee.save_draft(seat, "move R1 to 0203", edit=Edit("desk", 2, 0))
+    drafts.save(seat, "move R1 to 0203", 2, edit=Edit("desk", 2, 0))
     send(moving, "a", "move R1 to 0203")
     for number in (1, 2):
-        referee.save_draft(seat, "move R1", question=2, edit=Edit("desk", number, 0))
+        drafts.save(seat, "move R1", 2, edit=Edit("desk", number, 0))
     assert (window(moving, "a").kept_draft().text, unused(moving)) == ("", [])
 
 
@@ -82,9 +82,9 @@ def test_a_draft_for_an_earlier_question_is_kept_but_neither_confirmed_nor_sent_
 
 
 def test_a_page_that_writes_over_an_earlier_questions_draft_keeps_it_without_alarm(moving):
-    referee.save_draft(moving.seat("a"), "lay 0702", question=1)
+    drafts.save(moving.seat("a"), "lay 0702", 1)
     seen = window(moving, "a").kept_draft().revision
-    assert referee.save_draft(moving.seat("a"), "done", edit=Edit("desk", 1, seen)) == ""
+    assert drafts.save(moving.seat("a"), "done", 2, edit=Edit("desk", 1, seen)) == ""
     assert (window(moving, "a").saved_draft(), unused(moving)) == ("done", ["lay 0702"])
 
 

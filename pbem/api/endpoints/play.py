@@ -12,7 +12,7 @@ from games.kit.sides import Side, Viewer
 from games.kit.statements import Standing
 from pbem.api.base import Body, Count, MatchEndpoint, SeatEndpoint, operation
 from pbem.api.endpoints.lobby import Hash, Word
-from pbem.matches import referee
+from pbem.matches import drafts, referee
 from pbem.matches.drafts import MOST_CHARACTERS
 from pbem.matches.models import Match
 from pbem.matches.window import Window
@@ -166,7 +166,7 @@ class Draft(OrderingEndpoint):
         """
         if body.question != self.in_play.match.steps:
             raise referee.Late("This draft answers an earlier question, and the match has moved on since")
-        if referee.save_draft(self.seat, body.text, question=body.question):
+        if drafts.save(self.seat, body.text, body.question):
             self.headers["Draft-Set-Aside"] = "true"
 
 

@@ -1,6 +1,5 @@
 """The only code that changes a match. Each function takes the match's lock, and raises `Refused` with the reason."""
 
-from pbem.matches.drafts import save_draft
 from pbem.matches.referee.founding import (
     STAFF,
     copy_to_sandbox,
@@ -14,7 +13,7 @@ from pbem.matches.referee.recovery import abandon, confirm_receipt, freeze, prop
 from pbem.matches.referee.resolving import resolve
 from pbem.matches.referee.rulings import end, record_act, rekey, resume, stand_in, substitute
 from pbem.matches.referee.sitting import Sitting, sitting
-from pbem.matches.referee.submitting import Late, Submitted, confirm, submit
+from pbem.matches.referee.submitting import Late, Submitted, confirm, save_draft, submit
 from pbem.matches.unlocked import atomically
 
 __all__ = [

@@ -160,7 +160,7 @@ def _refuse_crowding(session: Sitting, seat: Seat, submission: Submission) -> No
 
 def _hold(seat: Seat, script: str, preview: Preview, in_reply_to: str) -> Submitted:
     remark = previewed(preview, in_reply_to)
-    if replaced := drafts.save_draft(seat, script):
+    if replaced := save_draft(seat, script):
         remark.sections.append(Section("They replace this draft, which is set aside", replaced.splitlines(), "was"))
     remark.paragraphs.insert(0, 'Nothing has been sent yet. Reply "confirm" to send these orders, or write them again.')
     outbox.notify(seat, Notice.Status.WAITING, remark)
@@ -208,6 +208,11 @@ def _acknowledge(session: Sitting, seat: Seat, door: str, remark: Remark) -> Non
 
 def _receipt_of(match: Match, entry: Entry) -> str:
     return f"{receipt_line(match.record, entry.n, entry.hash)} {entry.sig}"
+
+
+def save_draft(seat: Seat, text: str) -> str:
+    """Keep orders for the open question without sending them, and return any draft that this sets aside."""
+    return drafts.save(seat, text, Match.objects.values_list("steps", flat=True).get(pk=seat.match_id))
 
 
 def confirm(

@@ -33,10 +33,10 @@ def box_context(viewing: Viewing) -> dict[str, Any]:
 def save_posted(request: HttpRequest, viewing: Viewing) -> str:
     """Save the posted box as the draft, and return the text that this set aside."""
     page, number, seen = typed(request, "page")[:40], typed(request, "edit"), typed(request, "seen")
-    return drafts.save_draft(
+    return drafts.save(
         viewing.held,
         typed(request, "text"),
-        question=whole_number(typed(request, "step"), 0),
+        min(whole_number(typed(request, "step"), 0), viewing.match.steps),
         edit=drafts.Edit(page, whole_number(number, 0), whole_number(seen, -1)) if page else None,
         keep_old="keep_old" in request.POST,
     )

@@ -109,7 +109,7 @@ def orders(request: HttpRequest, viewing: Viewing) -> HttpResponse:
         complain(request, refusal)
         # The page's script may have saved this text already, and another device have written since.
         with contextlib.suppress(Refused):
-            if not back and text.strip() and drafts.save_draft(seat, text, question=step):
+            if not back and text.strip() and drafts.save(seat, text, min(step, viewing.match.steps)):
                 messages.info(request, drafting.REPLACED)
         return HttpResponseRedirect(viewing.url("standing" if back == "standing" else "match"))
     if sent.replaced:
