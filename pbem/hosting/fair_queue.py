@@ -46,6 +46,10 @@ class FairQueue(Generic[T]):
             self._running[chosen.owner] = (now, heavy)
         return chosen
 
+    def runs_heavy(self, owner: str) -> bool:
+        """Tell whether the owner's running task was started as heavy work."""
+        return self._running[owner][1]
+
     def finish(self, owner: str) -> None:
         now, (began, _) = self.clock(), self._running.pop(owner)
         self._used[owner] = (self._usage(owner, now) + now - began, now)

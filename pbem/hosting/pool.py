@@ -48,7 +48,7 @@ class _Worker:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         self.ready = False
         self.running: Waiting[Task] | None = None
-        self.last_owner, self.last_worked = "", 0.0
+        self.last_owner, self.light_tasks = "", 0
         self.idle_since = time.monotonic()
         self.send({name: getattr(settings, name) for name in _SET_BY_SERVE})
 
@@ -104,7 +104,7 @@ class Pool:
     def tend(self) -> None:
         """End the workers that have been idle for long. Call it every few seconds."""
         with self._lock:
-            for worker in sorted(self._idle(), key=lambda each: each.last_worked):
+            for worker in sorted(self._idle(), key=lambda each: each.light_tasks):
                 is_last_spare = self._wants_spare() and len(self._idle()) == 1
                 if time.monotonic() - worker.idle_since >= IDLE_SECONDS and not is_last_spare:
                     self._workers.remove(worker)
@@ -132,14 +132,23 @@ class Pool:
             self._fail_waiting()
             return
         while (idle := self._idle()) and (chosen := self._queue.start_next()):
-            # A worker keeps maps and packs in memory, so the one that last served this owner is the quickest.
-            owner = chosen.owner
-            worker = max(idle, key=lambda each: (each.last_owner == owner, each.last_worked))
-            worker.running, worker.last_owner = chosen, owner
+            worker = self._best_for(chosen.owner, idle)
+            worker.running, worker.last_owner = chosen, chosen.owner
+            worker.light_tasks += not self._queue.runs_heavy(chosen.owner)
             worker.send((chosen.task.function, chosen.task.arguments))
         all_busy = all(worker.running for worker in self._workers)
         if all_busy and self._wants_spare() and len(self._workers) < self._most_workers:
             self._start_worker()
+
+    def _best_for(self, owner: str, idle: list[_Worker]) -> _Worker:
+        """Choose by what the workers have in memory: packs, maps and counters take seconds to load.
+
+        The last to serve this owner is best. Heavy work keeps off the one that has done most of the light work.
+        """
+        if self._queue.runs_heavy(owner):
+            warmest = max(self._workers, key=lambda each: each.light_tasks)
+            return max(idle, key=lambda each: (each is not warmest, each.last_owner == owner))
+        return max(idle, key=lambda each: (each.last_owner == owner, each.light_tasks))
 
     def _start_worker(self) -> None:
         if time.monotonic() < self._no_start_until:
@@ -183,7 +192,7 @@ class Pool:
 
     def _finish(self, worker: _Worker, succeeded: bool, result: object) -> None:
         if done := worker.running:
-            worker.running, worker.last_worked = None, time.monotonic()
+            worker.running = None
             self._queue.finish(done.owner)
             done.task.future.set_result(result) if succeeded else done.task.future.set_exception(TaskFailed())
         self._assign()

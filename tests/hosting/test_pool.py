@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from pbem.hosting import pool as pools
+from pbem.hosting.fair_queue import Waiting
 from pbem.hosting.pool import Pool, Task, TaskFailed
 from tests.hosting.sites import Site
 from tests.mail.servers import Postbox
@@ -54,6 +55,18 @@ def test_a_task_that_never_ends_or_is_killed_holds_up_only_its_own_match(pool, g
         assert isinstance(held.exception(120), TaskFailed)
     assert behind.result(120) != busy
     assert isinstance(submitted(pool, "one", Path("/no/such/file").read_text).exception(120), TaskFailed)
+
+
+def test_heavy_work_leaves_the_warm_worker_to_light_work(pool):
+    warm = submitted(pool, "campaign", os.getpid).result(120)
+
+    def next_step():
+        task = Task(os.getpid)
+        pool.submit_all([Waiting("campaign", task, continued=True)])
+        return task.future.result(120)
+
+    wait_for(lambda: next_step() != warm, "the spare worker to start")
+    assert (submitted(pool, "move", os.getpid).result(120), next_step() != warm) == (warm, True)
 
 
 def test_idle_workers_end_and_start_again_when_there_is_work(pool, monkeypatch):
