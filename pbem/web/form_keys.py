@@ -24,7 +24,7 @@ class FormKeyNode(CsrfTokenNode):
 
 @register.tag
 def csrf_token(parser: Parser, token: Token) -> FormKeyNode:
-    return FormKeyNode(f"{parser.origin and parser.origin.template_name} {token.lineno}")
+    return FormKeyNode(repr((parser.origin and parser.origin.template_name, token.lineno)))
 
 
 def place_of(key: str) -> str:

@@ -6,6 +6,7 @@ from pbem.clubs import actions, membership, showing
 from pbem.clubs.models import Bout
 from pbem.clubs.reading import from_text
 from pbem.matches import referee, work
+from pbem.matches.playing_host import waits_for_host
 from tests.matches.playing import player
 
 SECRETARY = "sec"
@@ -49,7 +50,7 @@ def bout_of(event, name):
 
 
 def join(match):
-    for seat in match.seats.filter(joined=False):
+    for seat in sorted(match.seats.filter(joined=False), key=waits_for_host):
         referee.join(seat, "some words", door="web")
     work.sweep(names=["resolve"])
     match.refresh_from_db()

@@ -208,6 +208,7 @@ def test_a_match_that_began_before_the_host_was_known_needs_consent_too(monkeypa
     assert ratings.rated(club) == bouts[1:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host_joins", [False, True])
 def test_the_opponents_time_to_join_runs_from_the_hosts_joining(calendar, host_joins):
     event = running("swiss", ["ann", "bob"])

@@ -25,7 +25,7 @@ def chosen_pack(request: HttpRequest) -> dict[str, Pack]:
     return {"pack": library.pack_for(player_of(request), key, request.POST.get("game"))} if key else {}
 
 
-def chosen_files(request: HttpRequest, most: int) -> list[UploadedFile]:
+def chosen_files(request: HttpRequest, most: int) -> "list[UploadedFile[bytes]]":
     """Return the chosen files unread, or refuse them if they are too large together."""
     files = request.FILES.getlist("files")
     if not files:
