@@ -98,7 +98,11 @@ class _Joiner:
                 return was_cut or is_keyword
             return was_cut and (is_keyword or not complete)
         if not all(map(vocabulary.is_order_word, words)):
-            return not complete and was_cut and self.gaps[at] <= self.spacing
+            # A name may be mistyped, or that of a group which an earlier line forms.
+            is_mostly_order = sum(map(vocabulary.is_order_word, words)) * 2 >= len(words) and any(
+                map(looks_like_name, words)
+            )
+            return was_cut and self.gaps[at] <= self.spacing and (is_mostly_order or not complete)
         # A lone name that is also a word may be the player's own, signing off.
         return not complete or was_cut or first in vocabulary.jargon or len(words) > 1 or not first.isalpha()
 

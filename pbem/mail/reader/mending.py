@@ -63,7 +63,7 @@ def _likeness(new: str, old: str, vocabulary: Vocabulary) -> float:
         {word for word in re.findall(r"[\w/-]+", text) if looks_like_name(word) or vocabulary.names.has(word)}
         for text in texts
     ]
-    ratio = SequenceMatcher(None, *texts).ratio()
+    ratio = SequenceMatcher(None, texts[0], texts[1]).ratio()
     if not all(names):
         return ratio
     shared = len(names[0] & names[1])

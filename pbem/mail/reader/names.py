@@ -19,7 +19,7 @@ _MONTH = (
 _LINKS = r"[\w.+-]{1,64}+@\S++|(?:https?://|www\.)\S++|<[a-z-]{3,25}:[^<>]*+>"
 _PHONES = (
     r"\+\d[\d ()./-]{6,20}+|\(\d{2,5}\)[\d -]{5,14}+|(?<![\w/])\d{3}(?:[ .-]\d{3,4}[ .-]|-)\d{4}\b(?! \d{4}\b)"
-    r"|\b(?:tel|telefon|phone|fax|mob|mobile|cell|ext|box|suite)[.: ]++\d[\d ()./-]*+|\b\d{5,}+[\d -]*+"
+    r"|\b(?:tel|telefon|phone|fax|mob|mobile|cell|ext|box|suite|hr[ab]|vat)[.: ]++\d[\d ()./-]*+|\b\d{5,}+[\d -]*+"
 )
 _DATES = (
     r"\b\d\d?([./-])\d\d?\1(?:20)?\d\d\b(?<!/\d\d)|\b20\d\d([./-])\d\d?\2\d\d?\b|\b\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?"
