@@ -9,6 +9,7 @@ from pbem.matches import referee, unlocked
 from pbem.matches.models import Match
 from pbem.matches.referee import resolving, submitting
 from pbem.matches.replay import replay
+from pbem.matches.store import Store
 from pbem.trust.checker import check
 from pbem.trust.exports import read_export
 from tests.api.calling import Caller
@@ -69,6 +70,15 @@ def test_a_mail_is_checked_outside_the_doors_transaction(locked, text, confirmin
     answers = post(reply(report, text))
     assert ([status_of(mail) for mail in answers], set(locked)) == (["waiting"], {False})
     assert kinds(match).count("order") == ("\n" not in text and not confirming)
+
+
+@pytest.mark.parametrize("command", ["verify", "record public"])
+def test_a_record_is_read_outside_the_doors_transaction(monkeypatch, command):
+    sent()
+    started(door="mail")
+    report, entries, locked = next(mail for mail in sent() if status_of(mail) == "your-move"), Store.entries, []
+    monkeypatch.setattr(Store, "entries", lambda self: locked.append(connection.in_atomic_block) or entries(self))
+    assert (len(post(reply(report, command))), set(locked)) == (1, {False})
 
 
 def test_orders_with_an_idempotency_key_are_checked_outside_its_transaction_and_count_once(locked):

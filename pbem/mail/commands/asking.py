@@ -13,6 +13,7 @@ from pbem.mail.reader.reading import all_text
 from pbem.matches import outbox
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.playing_host import waits_for_host
+from pbem.matches.unlocked import unlocked
 from pbem.matches.window import Window
 from pbem.reports.report import Attachment, Remark
 from pbem.trust.checker import check
@@ -125,7 +126,7 @@ def map_(request: Request) -> None:
 def record(request: Request) -> None:
     """Send your side's signed record, or the public one, which you can give to anybody."""
     if request.words:
-        content = Window.of(request.seat).gzipped_export("public")
+        content = unlocked("public record", lambda: Window.of(request.seat).gzipped_export("public"))
         request.answer.attachments.append(Attachment("public-record.json.gz", "application/gzip", content))
         request.tell("The public record is attached. It holds only what both sides know.")
     else:
@@ -133,14 +134,18 @@ def record(request: Request) -> None:
         request.tell("Your record is attached. Until the match is over it holds your secrets, so keep it to yourself.")
 
 
+def _verdict(seat: Seat, receipts: list[str]) -> str:
+    try:
+        return check(read_export(Window.of(seat).export()), receipts).summary(len(receipts))
+    except BadRecord as error:
+        return f"The check FAILED: {error}."
+
+
 @command("verify", r"(?:pbem1\b.*)?")
 def verify(request: Request) -> None:
     """Check your side's record and dice, and every receipt that this mail quotes."""
     found = (found for text in all_text(mime.parse(request.raw)) for found in _RECEIPT.findall(text))
     receipts = list(dict.fromkeys(" ".join(["pbem1", *words]) for words in found))[:100]
-    try:
-        request.tell(check(read_export(Window.of(request.seat).export()), receipts).summary(len(receipts)))
-    except BadRecord as error:
-        request.tell(f"The check FAILED: {error}.")
+    request.tell(unlocked("verified record", lambda: _verdict(request.seat, receipts)))
     request.tell('This is the host checking itself. For a check of your own, run "pbem verify" on the attached record.')
     request.answer.with_record = True
