@@ -1,7 +1,6 @@
 """Reads one CSV file into rows, and writes rows as one."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
@@ -36,7 +35,9 @@ def _heading(cell: str) -> str:
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    # `io.StringIO` would copy the text, at four bytes a character.
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 class TableReader:
