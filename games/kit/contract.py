@@ -11,6 +11,7 @@ import msgspec
 
 from games.kit import conditions as _conditions  # noqa: F401  (declares the conditions that every game has)
 from games.kit.board import Board
+from games.kit.cache import Cache
 from games.kit.errors import Refused
 from games.kit.events import Event
 from games.kit.flow import Flow
@@ -58,7 +59,7 @@ class Game(ABC, Generic[P, S]):
     state_type: type[S]
 
     def __init__(self) -> None:
-        self._components: dict[str, P] = {}
+        self._components: Cache[P] = Cache(_PACKS_KEPT)
 
     @abstractmethod
     def build(self, pack: Pack) -> P:
@@ -134,12 +135,8 @@ class Game(ABC, Generic[P, S]):
         return tomllib.loads(measured.read_text()) if measured.exists() else {}
 
     def components(self, pack: Pack | None = None) -> P:
-        pack = pack or self.shipped_pack
-        built = self._components.get(pack.hash)
-        if built is None:
-            built = self.build(pack)
-            self._components = dict([*self._components.items(), (pack.hash, built)][-_PACKS_KEPT:])
-        return built
+        chosen = pack or self.shipped_pack
+        return self._components.get(chosen.hash, lambda: self.build(chosen))
 
     def scenario(self, components: P, name: str) -> Scenario:
         scenarios = {scenario.name: scenario for scenario in self.scenarios(components)}

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from games.kit.board import Board, HexRow, HexsideRow, MapSheet
 from games.kit.briefing import brief
@@ -55,14 +55,25 @@ def blank_board(
 class Trial(Generic[S]):
     """A position played with scripted dice, by sending orders as a player would.
 
-    Rolling more dice than were scripted fails the test, unless `then` gives a value for all the rest.
+    Rolling more dice than were scripted fails the test, unless `then` gives a value for all the rest. A ten-sided die
+    that reads 0 is scripted as 0. `standing` gives each side's standing orders, set before anything is played.
     """
 
-    def __init__(self, game: Game[Any, S], state: S, dice: Iterable[int] = (), *, then: int | None = None) -> None:
+    def __init__(
+        self,
+        game: Game[Any, S],
+        state: S,
+        dice: Iterable[int] = (),
+        *,
+        then: int | None = None,
+        standing: Mapping[Side, str] | None = None,
+    ) -> None:
         self.game, self.table = game, Table(game, state, checked=True)
         self.dice, self.then = list(dice), then
         self.rolls: list[tuple[Audience, int, str]] = []
         self.told: list[tuple[Audience, Event]] = []
+        for side, lines in (standing or {}).items():
+            self.table.submit(side, lines)
         self._step()
 
     @property
@@ -70,9 +81,14 @@ class Trial(Generic[S]):
         state: S = self.table.state
         return state
 
+    def __getitem__(self, name: str) -> Any:
+        """Return a unit, in a game whose state keeps them by name in `units`."""
+        return self.table.state.units[name]
+
     def _die(self, audience: Audience, faces: int, why: str) -> int:
         value = self.dice.pop(0) if self.dice else self.then
         assert value is not None, f"no die was scripted for: {why}"
+        value = 10 if (value, faces) == (0, 10) else value
         assert 1 <= value <= faces, f"{value} is not on a die of {faces} faces, rolled for: {why}"
         self.rolls.append((audience, value, why))
         return value
@@ -84,7 +100,7 @@ class Trial(Generic[S]):
             assert event.text(), f"{event!r} has no wording"
         return step
 
-    def send(self, side: Side, *lines: str, dice: Iterable[int] = ()) -> "Trial[S]":
+    def send(self, side: Side, *lines: str, dice: Iterable[int] = ()) -> Self:
         """Check and submit the lines, and play on if every awaited side is in."""
         self.dice += dice
         text = "\n".join(lines)
@@ -102,6 +118,10 @@ class Trial(Generic[S]):
             return refusal.faults[0]
         raise AssertionError(f"these orders were accepted: {lines}")
 
+    def breaks(self, *lines: str) -> str:
+        """Return the rule under which the awaited side's lines are refused."""
+        return self.refused(next(iter(self.table.awaited)), *lines).rule
+
     def preview(self, side: Side, *lines: str) -> str:
         foreseen = preview(self.table, side, "\n".join(lines)).foreseen
         return "\n".join(text for each in foreseen for text in (each.order, *each.notes))
@@ -113,9 +133,18 @@ class Trial(Generic[S]):
     def events(self, kind: type[E]) -> list[E]:
         return [event for _, event in self.told if isinstance(event, kind)]
 
+    def last(self, kind: type[E]) -> E:
+        return self.events(kind)[-1]
+
     def report(self, side: Side) -> str:
         """All that the side has been told, in words."""
         return "\n".join(event.text() for audience, event in self.told if audience in (ALL, side))
+
+
+def fields_in(words: Iterable[str]) -> dict[str, Any]:
+    """Read a test's shorthand for a unit's fields: `field=value`, or a bare flag."""
+    pairs = (word.partition("=") for word in words)
+    return {name: value if given else True for name, given, value in pairs}
 
 
 def all_that_is_shown(table: Table, side: Side, probes: Sequence[str] = ()) -> list[object]:
