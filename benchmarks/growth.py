@@ -20,7 +20,7 @@ from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
 from pbem.clocks.models import Clock, Habits
 from pbem.commands import prepare_database
-from pbem.matches import outbox, referee, work
+from pbem.matches import jobs, outbox, referee
 from pbem.matches.models import Match, Notice, Seat, new_code
 from pbem.matches.selfplay import play_recorded
 from tests.matches.playing import player, send, started, window
@@ -52,7 +52,7 @@ def long_match() -> Iterator[Result]:
         step_young()
     while old.steps < 1990:
         step_old()
-    work.settle()
+    jobs.settle()
     before = _stored(young), _stored(old)
     times = [(timed(step_old), timed(step_young)) for _ in range(20)]
     yield Result("Step 2,000 against step 20", *map(statistics.median, zip(*times, strict=True)), "ms", most=1.2)
@@ -93,11 +93,11 @@ def large_site() -> Iterator[Result]:
             referee.submit(seat, "lay 0303", door="web")
             transaction.set_rollback(True)
 
-    works = {"The home page": lambda: client.get("/"), "A submission": submit, "The sweep": work.sweep}
+    works = {"The home page": lambda: client.get("/"), "A submission": submit, "The sweep": jobs.sweep}
     measured = []
     for count in (1000, 10_000):
         _fill_to(count, mine[0])
-        work.settle()
+        jobs.settle()
         assert client.get("/").status_code == 200
         measured.append({name: _time_and_queries(each) for name, each in works.items()})
     for name in works:
@@ -121,21 +121,21 @@ def burst() -> Iterator[Result]:
     with transaction.atomic():
         for _ in range(500):
             started(names=("late", "late"), door="mail", clock=_CLOCK | {"time_out": "staff"})
-    work.settle()
+    jobs.settle()
     long_ago = timezone.now() - timedelta(days=4)
     assert Clock.objects.filter(seat__player=late).update(started=long_ago, wake=long_ago) == 1000
-    seconds = timed(work.settle) / 1000
+    seconds = timed(jobs.settle) / 1000
     assert not Match.objects.filter(seats__player=late, steps__lt=2).exists()
     yield Result("1,000 deadlines at once: stand-ins and steps, without mail", seconds, 1, "s")
 
 
 def verifying() -> Iterator[Result]:
     game = find_game("fifth-corps")
-    _, scribe = play_recorded(game, game.scenarios(game.components())[-1].name, 1)
+    _, dealer = play_recorded(game, game.scenarios(game.components())[-1].name, 1)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "record.json").write_bytes(scribe.record())
+        Path(folder, "record.json").write_bytes(dealer.record())
         seconds = timed(lambda: call_command("verify", Path(folder, "record.json"), "--replay")) / 1000
-    yield Result(f"verify --replay, Fifth Corps campaign of {scribe.recorder.ledger.steps} steps", seconds, 1, "s")
+    yield Result(f"verify --replay, Fifth Corps campaign of {dealer.recorder.ledger.steps} steps", seconds, 1, "s")
 
 
 def run() -> Iterator[Result]:

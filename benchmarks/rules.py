@@ -16,9 +16,9 @@ from benchmarks.measuring import Result, side_by_side, timed
 from games.kit import paths
 from games.kit.catalogue import find_game
 from games.kit.contract import AnyGame
+from games.kit.engine.runner import Step, Table
+from games.kit.engine.selfplay import Dealer, play
 from games.kit.questions import Action
-from games.kit.runner import Step, Table
-from games.kit.selfplay import Scribe, play
 from pbem.reports.pictures import map_svg
 
 GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
@@ -29,7 +29,7 @@ class _Enough(Exception):
     pass
 
 
-class _Stopwatch(Scribe):
+class _Stopwatch(Dealer):
     """Shares each step's time among the orders that it carried out. The staff's thinking is not in it."""
 
     def __init__(self) -> None:
@@ -111,7 +111,7 @@ def run() -> Iterator[Result]:
             return table
 
         with contextlib.suppress(_Enough):
-            play(table, 1, scribe=stopwatch, at_question=look)
+            play(table, 1, dealer=stopwatch, at_question=look)
         yield Result(f"One order, {game.name} {scenario}", statistics.median(stopwatch.times), phase, "ms", most=1)
         yield _reach(game.name, searches)
 

@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from games.kit.errors import Refused
-from games.kit.pack_files import BadPack
+from games.kit.pack_io.files import BadPack
 from pbem.environment import make_private
 
 

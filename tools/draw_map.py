@@ -6,10 +6,10 @@ from pathlib import Path
 
 from games.kit.board import MAP_FILES, Board
 from games.kit.catalogue import find_game
-from games.kit.pack_files import read_files
-from games.kit.runner import Table
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import Dealer
+from games.kit.pack_io.files import read_files
 from games.kit.scene import Scene
-from games.kit.selfplay import Scribe
 from pbem.reports.pictures import map_picture, map_svg
 
 
@@ -20,7 +20,7 @@ def position(source: str, scenario: str | None) -> tuple[Board, Scene]:
         return Board.from_pack(read_files(MAP_FILES, files)), Scene(when=source)
     game = find_game(source)
     table = Table.start(game, scenario or game.scenarios(game.components())[0].name)
-    Scribe(0).step(table)
+    Dealer(0).step(table)
     return game.board(table.state), game.scene(table.view("a"))
 
 

@@ -9,8 +9,8 @@ import time
 
 from games.kit.catalogue import find_game
 from games.kit.contract import AnyGame
-from games.kit.runner import Table
-from games.kit.selfplay import play
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import play
 
 MOST_GAMES, ENOUGH_SECONDS = 5, 5
 

@@ -10,7 +10,7 @@ class FloorConfig(AppConfig):
         from pbem.mail.config import config
         from pbem.mail.models import Mail
         from pbem.mail.wire import smtp
-        from pbem.matches import work
+        from pbem.matches import jobs
 
         def read(mail_id: int) -> None:
             ready_made = sorted(settings.PBEM_HOME.glob("floor-*.eml"))
@@ -20,4 +20,4 @@ class FloorConfig(AppConfig):
                 for path in ready_made:
                     smtp.send(config().smtp, config().address, "floor@example.org", path.read_bytes())
 
-        work.JOBS["read"] = work.JOBS["read"]._replace(run=read)
+        jobs.JOBS["read"] = jobs.JOBS["read"]._replace(run=read)

@@ -17,7 +17,7 @@ from games.fifth_corps.rows import (
 )
 from games.fifth_corps.theatre import Theatre
 from games.kit.board import Board
-from games.kit.pack_files import BadPack, PackFault
+from games.kit.pack_io.files import BadPack, PackFault
 from games.kit.packs import Pack
 from games.kit.sides import SIDES
 

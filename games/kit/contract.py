@@ -15,9 +15,9 @@ from games.kit.cache import Cache
 from games.kit.errors import Refused
 from games.kit.events import Event
 from games.kit.flow import Flow
-from games.kit.language import Language
+from games.kit.language.parser import Language
 from games.kit.orders import Condition, Order, Policy
-from games.kit.pack_files import read_folder
+from games.kit.pack_io.files import read_folder
 from games.kit.packs import Pack, Schema
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene

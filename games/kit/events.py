@@ -109,14 +109,14 @@ class Checkpointed(Event):
     says = "The position was stored."
 
 
-Report = list[dict[str, Any]]
+EventLog = list[dict[str, Any]]
 """One audience's events in one step. A private event's `@` counts the public events before it.
 
 Public events are not numbered, since a gap in the numbers would betray a private one.
 """
 
 
-def interleave(public: Report, *private: Report) -> Report:
+def interleave(public: EventLog, *private: EventLog) -> EventLog:
     """One step's events in the order in which they happened, for a reader of all these reports."""
     placed = [((index, 1), event) for index, event in enumerate(public)]
     placed += [((event["@"], 0), event) for report in private for event in report]

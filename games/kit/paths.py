@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from games.kit import effort
+from games.kit.engine import effort
 
 Steps = Callable[[str], Iterable[tuple[str, int]]]
 """The hexes that can be entered from a hex, each with its cost. Give none from a hex where a unit must stop."""

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, Self, TypeVar
 
 from games.kit.board import Board, HexRow, HexsideRow, MapSheet
-from games.kit.briefing import brief
 from games.kit.contract import AnyGame, Game
-from games.kit.drafts import draft
+from games.kit.engine.briefing import brief
+from games.kit.engine.dry_run import check, preview
+from games.kit.engine.players import random_player
+from games.kit.engine.runner import Step, Table
+from games.kit.engine.selfplay import Tally, play
+from games.kit.engine.staff_drafts import staff_draft
 from games.kit.errors import Fault, Refused
 from games.kit.events import Event
-from games.kit.players import random_player
 from games.kit.questions import options_of
-from games.kit.rehearsal import check, preview
-from games.kit.runner import Step, Table
-from games.kit.selfplay import Tally, play
 from games.kit.sides import ALL, Audience, Side
 from games.kit.state import GameState
 from games.kit.syntax import Phrase, grammar
@@ -160,7 +160,7 @@ def all_that_is_shown(table: Table, side: Side, probes: Sequence[str] = ()) -> l
     if (question := table.awaited.get(side)) is not None:
         actors = list(question.actors(view))
         shown += [actors, *(options_of(question, view, actor) for actor in [None, *actors[:8]])]
-        scripts += ["\n".join(draft(table, side)), *(random_player(table, side, chance) for _ in range(3))]
+        scripts += ["\n".join(staff_draft(table, side)), *(random_player(table, side, chance) for _ in range(3))]
     for script in scripts:
         try:
             shown += [script, preview(table, side, script).foreseen]

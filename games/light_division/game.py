@@ -7,7 +7,7 @@ from games.kit.board import Board
 from games.kit.contract import Game, Scenario
 from games.kit.flow import Flow
 from games.kit.orders import Order
-from games.kit.pack_faults import BadPack
+from games.kit.pack_io.faults import BadPack
 from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 
 from games.kit.fields import HEX_PATTERN
-from games.kit.pack_faults import PackFault
+from games.kit.pack_io.faults import PackFault
 from games.light_division.components import AIR, AMPHIBIOUS, Components
 from games.light_division.set_up import may_set_up
 from games.light_division.state import LAST_TURN, US

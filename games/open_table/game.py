@@ -9,7 +9,7 @@ from games.kit.board import Board, MapSheet
 from games.kit.contract import Game, Scenario
 from games.kit.flow import Flow
 from games.kit.orders import Done, Order
-from games.kit.pack_files import BadPack, PackFault
+from games.kit.pack_io.files import BadPack, PackFault
 from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 from typing import get_args
 
 from games.kit.errors import Illegal
-from games.kit.pack_files import BadPack, PackFault
+from games.kit.pack_io.files import BadPack, PackFault
 from games.kit.packs import Pack
 from games.kit.sides import SIDES
 from games.sacred_oil import arrivals, rows

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sized
 from typing import Literal
 
 from games.kit.board import Board
-from games.kit.pack_files import BadPack, PackFault
+from games.kit.pack_io.files import BadPack, PackFault
 from games.kit.packs import Pack
 from games.kit.paths import reach
 from games.second_fleet.rows import AirCombatRow, Base, Charts, CombatRow, Face, Force, Roster, Rules, Waters, Zone

@@ -16,10 +16,10 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from games.kit.engine.runner import Table
 from games.kit.events import Event
-from games.kit.runner import Table
+from games.kit.language.statements import Standing
 from games.kit.sides import SIDES, Side
-from games.kit.statements import Standing
 from games.kit.testing import Trial, blank_board
 from games.second_fleet.components import Components
 from games.second_fleet.game import SecondFleet
@@ -44,7 +44,7 @@ class FleetTrial(Trial[State]):
         self.game, self.table = GAME, Table(GAME, state, checked=True)
         self.dice, self.then, self.rolls, self.told = [value or 10 for value in dice], 5, [], []
         for side in SIDES:
-            self.table.desks[side].set_standing(Standing("segments", SegmentPolicy("pass-last")))
+            self.table.queues[side].set_standing(Standing("segments", SegmentPolicy("pass-last")))
         for side, lines in (standing or {}).items():
             self.table.submit(side, lines)
         self._step()

@@ -28,7 +28,7 @@ from rest_framework.views import APIView
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.api import once
+from pbem.api import idempotency
 from pbem.api.document import parameters_of, schema_of
 from pbem.matches.models import Match, Seat
 from pbem.matches.window import Window
@@ -38,8 +38,8 @@ T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0, le=1_000_000_000)]
 Method = Callable[..., Any]
 _ONCE = OpenApiParameter(
-    once.HEADER,
-    {"type": "string", "maxLength": once.MOST_IN_KEY},
+    idempotency.HEADER,
+    {"type": "string", "maxLength": idempotency.MOST_IN_KEY},
     "header",
     description="The same request with the same key, within a day, gets the first answer and is not done again.",
 )
@@ -78,7 +78,9 @@ def operation(status: int = 200, *, media: str = "", changes: bool = True) -> Ca
                 given["body"] = _read(request.data if request.stream else {}, body, strict=True)
             if query:
                 given["query"] = _read(request.query_params.dict(), query, strict=False)
-            result = once.at_most_once(request, lambda: method(self, **given)) if takes_key else method(self, **given)
+            result = (
+                idempotency.at_most_once(request, lambda: method(self, **given)) if takes_key else method(self, **given)
+            )
             return HttpResponse(result, content_type=media) if media else Response(result, code)
 
         handle.__name__, handle.__doc__ = method.__name__, method.__doc__

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pbem.api.templatetags.keys import held_key
 from pbem.mail.commands import Request, command
-from pbem.matches import letters, referee
+from pbem.matches import compose, referee
 from pbem.matches.models import Notice, Seat
 
 
@@ -27,4 +27,4 @@ def _reminder(seat: Seat, status: str) -> Iterator[str]:
         )
 
 
-letters.NOTES.append(_reminder)
+compose.NOTES.append(_reminder)

@@ -5,9 +5,9 @@ class ClocksConfig(AppConfig):
     name = "pbem.clocks"
 
     def ready(self) -> None:
-        from pbem.clocks import downtime, requests, running, showing, timeouts, views
+        from pbem.clocks import downtime, presenters, requests, running, timeouts, views
         from pbem.mail.bounces import address_bounced
-        from pbem.matches import letters, signals, work
+        from pbem.matches import compose, jobs, signals
         from pbem.matches.models import Seat
         from pbem.web import hooks
 
@@ -18,7 +18,7 @@ class ClocksConfig(AppConfig):
         signals.seat_replaced.connect(running.on_replaced)
         signals.match_finished.connect(running.on_finished)
         address_bounced.connect(running.on_bounced)
-        letters.NOTES.append(showing.notes)
+        compose.NOTES.append(presenters.notes)
         hooks.TERMS.append(views.read_time_control)
-        work.register("pulse", downtime.due_pulses, downtime.pulse)
-        work.register("clock", timeouts.due_clocks, timeouts.look_at, owners=work.owned_by(Seat, "match"))
+        jobs.register("pulse", downtime.due_pulses, downtime.pulse)
+        jobs.register("clock", timeouts.due_clocks, timeouts.look_at, owners=jobs.owned_by(Seat, "match"))

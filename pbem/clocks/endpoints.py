@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from games.kit.sides import Side
 from pbem.api.base import Body, Endpoint, MatchEndpoint, SeatEndpoint, operation
-from pbem.clocks import handover, reminders, requests, showing
+from pbem.clocks import handover, presenters, reminders, requests
 from pbem.clocks.models import Habits
 from pbem.clocks.terms import Hours, TimeControl
 from pbem.matches.playing_host import warning_about
@@ -69,7 +69,7 @@ class MatchClock(MatchEndpoint):
     @operation()
     def get(self) -> MatchClocks:
         """The time control, and each side's clock."""
-        faces = [ClockFace(seat.side, *shown) for seat in self.viewing.seats if (shown := showing.face(seat))]
+        faces = [ClockFace(seat.side, *shown) for seat in self.viewing.seats if (shown := presenters.face(seat))]
         return MatchClocks(str(TimeControl.read(self.match.clock)), faces)
 
     @operation()

@@ -39,7 +39,7 @@ def why_not(seat: Seat) -> str:
     return next(filter(None, (veto(seat.match) for veto in VETOES)), "")
 
 
-def _require_fit(session: referee.Sitting, seat: Seat, player: Player) -> None:
+def _require_fit(session: referee.MatchTransaction, seat: Seat, player: Player) -> None:
     session.require_running()
     if why := why_not(seat):
         raise Refused(why)
@@ -51,7 +51,7 @@ def _require_fit(session: referee.Sitting, seat: Seat, player: Player) -> None:
 
 def offer(held: Seat, address: str) -> str:
     """It takes the place of any earlier offer. Until it is accepted, it shows nothing and stops no clock."""
-    with referee.sitting(held.match_id) as session:
+    with referee.match_transaction(held.match_id) as session:
         seat, match = session.seat(held), session.match
         assert seat.player is not None
         player = admission.invited_player(seat.player, address)
@@ -77,7 +77,7 @@ def offer(held: Seat, address: str) -> str:
 
 
 def withdraw(held: Seat) -> str:
-    with referee.sitting(held.match_id) as session:
+    with referee.match_transaction(held.match_id) as session:
         if not open_offers().filter(seat=session.seat(held)).update(open=False):
             raise Refused("You have asked nobody to take over")
     return "The offer is withdrawn."
@@ -91,7 +91,7 @@ def _offer_to(player: Player, code: str) -> Offer:
 
 
 def accept(player: Player, code: str) -> Seat:
-    with referee.sitting(_offer_to(player, code).seat.match_id) as session:
+    with referee.match_transaction(_offer_to(player, code).seat.match_id) as session:
         seat = session.seats[_offer_to(player, code).seat.side]
         _require_fit(session, seat, player)
         Offer.objects.filter(seat=seat).update(open=False)
@@ -100,7 +100,7 @@ def accept(player: Player, code: str) -> Seat:
 
 def decline(player: Player, code: str) -> str:
     found = _offer_to(player, code)
-    with referee.sitting(found.seat.match_id) as session:
+    with referee.match_transaction(found.seat.match_id) as session:
         if open_offers().filter(pk=found.pk).update(open=False):
             tell(session.seats[found.seat.side], f"{player} will not take over your seat.")
     return "You have turned it down."

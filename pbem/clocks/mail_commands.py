@@ -3,7 +3,7 @@
 import re
 from datetime import time
 
-from pbem.clocks import handover, reminders, requests, showing
+from pbem.clocks import handover, presenters, reminders, requests
 from pbem.clocks.models import Habits
 from pbem.clocks.terms import TimeControl, span
 from pbem.mail.commands import Request, command
@@ -21,8 +21,8 @@ def clock(request: Request) -> None:
     """Show the match's time control, and both clocks."""
     request.tell(str(TimeControl.read(request.seat.match.clock)))
     for seat in request.seat.match.seats.all():
-        if shown := showing.face(seat):
-            due = f", until {showing.local(shown.deadline, request.player)}" if shown.deadline else ""
+        if shown := presenters.face(seat):
+            due = f", until {presenters.local(shown.deadline, request.player)}" if shown.deadline else ""
             stopped = f" Stopped: {shown.stopped_by}." if shown.stopped_by else ""
             request.tell(f"{seat.side_name} has {shown.left}{due}. Vacation days left: {shown.vacation_left}.{stopped}")
 

@@ -15,7 +15,7 @@ from pbem.clocks.reckoning import charged, deadline
 from pbem.clocks.running import clock_of, reschedule, schedule
 from pbem.clocks.terms import span
 from pbem.clocks.timeouts import tell
-from pbem.matches import referee, work
+from pbem.matches import jobs, referee
 from pbem.matches.models import Match, Seat
 
 MOST_DAYS_AWAY, MOST_DAYS_AWAY_A_YEAR, MOST_HOURS_GIVEN = 60, 120, 24 * 90
@@ -49,7 +49,7 @@ def take_vacation(player: Player, days: int) -> list[str]:
 
 
 def _stop_for(held: Seat, wanted: int) -> str:
-    with referee.sitting(held.match_id) as session:
+    with referee.match_transaction(held.match_id) as session:
         seat, now = session.seats[held.side], timezone.now()
         clock = clock_of(seat)
         days, where = min(wanted, clock.vacation_left), f"{seat.match.title} [{seat.match_id}]"
@@ -76,7 +76,7 @@ def end_vacation(player: Player) -> str:
     if not player.absences.filter(end__gt=now).update(end=now):
         raise Refused("You are not on vacation")
     for seat in _timed_seats(player):
-        with referee.sitting(seat.match_id):
+        with referee.match_transaction(seat.match_id):
             clock = clock_of(seat)
             stops = Stop.objects.filter(seat=seat, reason=Stop.Reason.VACATION, end__gt=now)
             clock.vacation_used -= sum((stop.end - now).days for stop in stops if stop.end)
@@ -102,14 +102,14 @@ def late_since(seat: Seat) -> datetime | None:
     return max(filter(None, [deadline(clock, with_grace=True), *ends]), default=None)
 
 
-def _require_clock(session: referee.Sitting) -> None:
+def _require_clock(session: referee.MatchTransaction) -> None:
     session.require_running()
     if not session.match.clock:
         raise Refused("This match has no clock")
 
 
 def ask_pause(held: Seat) -> str:
-    with referee.sitting(held.match_id) as session:
+    with referee.match_transaction(held.match_id) as session:
         seat, opponent = session.seat(held), session.seats[other(held.side)]
         _require_clock(session)
         if opponent.staff or clock_of(opponent).asks_pause:
@@ -124,7 +124,7 @@ def ask_pause(held: Seat) -> str:
 
 def pause(match: Match, by: str) -> str:
     """`by` is a role, such as "the secretary": it goes in the record."""
-    with referee.sitting(match) as session:
+    with referee.match_transaction(match) as session:
         _require_clock(session)
         if pauses(match).filter(end=None).exists():
             raise Refused("The clocks are paused already")
@@ -138,7 +138,7 @@ def pause(match: Match, by: str) -> str:
 
 def unpause(match: Match, by: str) -> str:
     """The clocks go on a day later, so that nobody is caught out."""
-    with referee.sitting(match) as session:
+    with referee.match_transaction(match) as session:
         _require_clock(session)
         if not pauses(match).filter(end=None).update(end=timezone.now() + NOTICE_TO_RESUME):
             raise Refused("The clocks are not paused")
@@ -152,7 +152,7 @@ def extend(to: Seat, hours: int, by: str) -> str:
     """Give a side more time. One whose time has run out gets that long from now."""
     if not 1 <= hours <= MOST_HOURS_GIVEN:
         raise Refused(f"An extension is 1 hour to {span(MOST_HOURS_GIVEN)}")
-    with referee.sitting(to.match_id) as session:
+    with referee.match_transaction(to.match_id) as session:
         _require_clock(session)
         clock = clock_of(session.seats[to.side])
         if not clock.seat.your_move and clock.control.kind == "fixed":
@@ -167,13 +167,13 @@ def extend(to: Seat, hours: int, by: str) -> str:
 
 
 def give_time(held: Seat, hours: int) -> str:
-    with referee.sitting(held.match_id) as session:
+    with referee.match_transaction(held.match_id) as session:
         return extend(session.seats[other(session.seat(held).side)], hours, held.side_name)
 
 
 def claim(held: Seat) -> str:
     """The win is given once the mailbox has been read: orders that had arrived before the claim still count."""
-    with referee.sitting(held.match_id) as session:
+    with referee.match_transaction(held.match_id) as session:
         seat = session.seat(held)
         _require_clock(session)
         theirs = clock_of(session.seats[other(seat.side)])
@@ -183,7 +183,7 @@ def claim(held: Seat) -> str:
             raise Refused("The clocks are paused" if pauses(session.match) else "Your own time has run out too")
         theirs.claimed = theirs.claimed or timezone.now()
         schedule(theirs)
-        work.hasten("clock", theirs.pk)
+        jobs.hasten("clock", theirs.pk)
         return "Your claim is in. You win, unless your opponent's orders had already reached the mailbox."
 
 

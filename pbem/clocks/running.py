@@ -63,7 +63,7 @@ def on_notice_sent(notice: Notice, **signal: object) -> None:
     """A clock starts when the report has been sent."""
     if notice.seat is None or notice.status != Notice.Status.YOUR_MOVE or notice.channel != "mail":
         return
-    with referee.sitting(notice.seat.match_id) as session:
+    with referee.match_transaction(notice.seat.match_id) as session:
         seat = session.seats[notice.seat.side]
         if seat.your_move and (notice.step, notice.tenure) == (session.match.steps, seat.tenure):
             clock = clock_of(seat)

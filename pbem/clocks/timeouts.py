@@ -35,7 +35,7 @@ def look_at(seat_id: int) -> None:
 
 def _look_at(seat_id: int) -> None:
     held = Seat.objects.get(pk=seat_id)
-    with referee.sitting(held.match_id) as session:
+    with referee.match_transaction(held.match_id) as session:
         seat, now = session.seats[held.side], timezone.now()
         clock = Clock.objects.filter(seat=seat, wake__lte=now).first()
         if clock is None:

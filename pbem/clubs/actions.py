@@ -12,9 +12,9 @@ from games.kit.errors import Refused
 from games.kit.sides import Side
 from pbem.accounts.models import Player, clean_address
 from pbem.clocks import requests as clocks
-from pbem.clubs import approvals, bidding, bouts, events, host_rating, membership, roster, rulings, season
+from pbem.clubs import approvals, bidding, bouts, events, host_rating, membership, roster, rulings, scheduler
+from pbem.clubs.emails import tell
 from pbem.clubs.models import Bout, Club, Event, locked
-from pbem.clubs.telling import tell
 from pbem.clubs.terms import EventTerms, Name
 
 Who = Annotated[str, Meta(max_length=254, description="A member's name or handle. A secretary may give the address.")]
@@ -208,7 +208,7 @@ class StartEvent(_Action, tag="start"):
     """Start the event now."""
 
     def do(self, event: Event, player: Player) -> str:
-        season.start(event)
+        scheduler.start(event)
         return f"{event} has started."
 
 
@@ -216,7 +216,7 @@ class FinishEvent(_Action, tag="finish"):
     """End the event as it stands."""
 
     def do(self, event: Event, player: Player) -> str:
-        season.finish(event)
+        scheduler.finish(event)
         return f"{event} is over."
 
 
@@ -337,7 +337,7 @@ def in_event(event: Event, player: Player, action: EventAction) -> str:
     with locked(event.club):
         _require_right(action, event.club, player)
         event.refresh_from_db()
-        season.catch_up(event)
+        scheduler.catch_up(event)
         said = action.do(event, player)
-        season.catch_up(event)
+        scheduler.catch_up(event)
         return said

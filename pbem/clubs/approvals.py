@@ -11,9 +11,9 @@ from pbem.accounts import admission
 from pbem.accounts.aliases import with_aliases
 from pbem.accounts.models import Player
 from pbem.clubs import membership
+from pbem.clubs.emails import tell
 from pbem.clubs.models import Club, InvitationRequest, locked
 from pbem.clubs.roster import Listed
-from pbem.clubs.telling import tell
 from pbem.mail.config import config
 from pbem.mail.delays import delay_warning
 from pbem.matches import outbox

@@ -6,9 +6,9 @@ class ClubsConfig(AppConfig):
 
     def ready(self) -> None:
         from pbem.clocks import handover
-        from pbem.clubs import season, showing
-        from pbem.matches import letters, work
+        from pbem.clubs import presenters, scheduler
+        from pbem.matches import compose, jobs
 
-        handover.VETOES.append(showing.why_no_handover)
-        letters.NOTES.append(showing.notes)
-        work.register("event", season.due_events, season.look_at)
+        handover.VETOES.append(presenters.why_no_handover)
+        compose.NOTES.append(presenters.notes)
+        jobs.register("event", scheduler.due_events, scheduler.look_at)

@@ -11,8 +11,8 @@ from games.kit.sides import Side, other
 from pbem.accounts.models import Player
 from pbem.clubs import bouts
 from pbem.clubs.deadlines import answer_by
+from pbem.clubs.emails import tell
 from pbem.clubs.models import Event, Pairing
-from pbem.clubs.telling import tell
 from pbem.matches.keys import site_vault
 
 
@@ -30,7 +30,7 @@ def bids_in(pairing: Pairing) -> dict[int, Bid]:
     """By player."""
     if not pairing.bids:
         return {}
-    return msgspec.json.decode(site_vault().open(f"bids {pairing.pk}", pairing.bids), type=dict[int, Bid])
+    return msgspec.json.decode(site_vault().decrypt(f"bids {pairing.pk}", pairing.bids), type=dict[int, Bid])
 
 
 def ask(pairing: Pairing) -> None:
@@ -54,7 +54,7 @@ def place(event: Event, player: Player, bid: Bid, against: Player | None) -> str
     if len(pairings) != 1:
         raise Refused("You have several bids to make: say against=NAME" if pairings else "No bid of yours is awaited")
     pairing = pairings[0]
-    pairing.bids = site_vault().seal(f"bids {pairing.pk}", msgspec.json.encode(bids_in(pairing) | {player.pk: bid}))
+    pairing.bids = site_vault().encrypt(f"bids {pairing.pk}", msgspec.json.encode(bids_in(pairing) | {player.pk: bid}))
     pairing.save(update_fields=["bids"])
     open_if_due(pairing)
     return f"Your bid of {bid.points} for {side_names(event.terms.game, event.terms.scenario)[bid.side]} is in."

@@ -82,7 +82,7 @@ def _has_ignored(event: Event, seat: Seat, since: datetime) -> bool:
 
 
 def _forfeit_if_ignored(bout: Bout, event: Event, match: Match) -> None:
-    with referee.sitting(match) as session:
+    with referee.match_transaction(match) as session:
         absent = [seat for seat in session.seats.values() if not seat.joined and not waits_for_host(seat)]
         if session.match.status != Match.Status.INVITING:
             return
@@ -96,7 +96,7 @@ def _forfeit_if_ignored(bout: Bout, event: Event, match: Match) -> None:
 
 def _forfeit_if_left(bout: Bout, event: Event, match: Match) -> None:
     """A round must not wait for ever on a time-out that nobody claims."""
-    with referee.sitting(match) as session:
+    with referee.match_transaction(match) as session:
         late = {seat: since for seat in session.seats.values() if (since := late_since(seat))}
         if session.match.status != Match.Status.RUNNING or not late:
             return
@@ -138,7 +138,7 @@ def close(bout: Bout, how: Bout.How, winner: str = "", ended: datetime | None = 
 
 def forfeit(bout: Bout, loser: Side, reason: str) -> None:
     """A match that has begun is lost as by resigning, and so is rated. One that has not is only a forfeit."""
-    with referee.sitting(latest_match(bout)) as session:
+    with referee.match_transaction(latest_match(bout)) as session:
         match, verdict = session.match, f"{session.seats[loser].side_name} {reason}"
         if match.finished and not match.withheld:
             take_result(bout, match)
@@ -150,7 +150,7 @@ def forfeit(bout: Bout, loser: Side, reason: str) -> None:
 
 
 def call_off(bout: Bout, reason: str) -> None:
-    with referee.sitting(latest_match(bout)) as session:
+    with referee.match_transaction(latest_match(bout)) as session:
         if not session.match.finished:
             referee.end(session.match, reason, decided=False)
         close(bout, Bout.How.VOID)

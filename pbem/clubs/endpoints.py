@@ -6,9 +6,9 @@ from rest_framework.permissions import IsAuthenticatedOrReadOnly
 
 from pbem.accounts.models import Player
 from pbem.api.base import Endpoint, Page, Paging, PublicEndpoint, operation
-from pbem.clubs import actions, exports, membership, showing
+from pbem.clubs import actions, exports, membership, presenters
 from pbem.clubs.models import Club, Event
-from pbem.clubs.showing import EventSheet, EventSummary, Person, RatingList
+from pbem.clubs.presenters import EventSheet, EventSummary, Person, RatingList
 
 
 class ClubSummary(Struct):
@@ -62,7 +62,7 @@ class OneClub(_Readable):
         """A club's members and events."""
         club = get_object_or_404(Club, pk=slug)
         secretaries = [Person.of(each.player) for each in club.joined if each.secretary]
-        members, events = [Person.of(each.player) for each in club.joined], map(showing.summary, club.events.all())
+        members, events = [Person.of(each.player) for each in club.joined], map(presenters.summary, club.events.all())
         return ClubSheet(club.slug, club.name, secretaries, members, list(events))
 
     @operation()
@@ -75,7 +75,7 @@ class ClubRatings(PublicEndpoint):
     @operation()
     def get(self, slug: str) -> list[RatingList]:
         """For each game: ratings with their histories, reliability, and what each scenario's sides are worth."""
-        return showing.rating_lists(get_object_or_404(Club, pk=slug))
+        return presenters.rating_lists(get_object_or_404(Club, pk=slug))
 
 
 class ClubTable(PublicEndpoint):
@@ -90,7 +90,7 @@ class OneEvent(_Readable):
     @operation()
     def get(self, number: int) -> EventSheet:
         """An event's terms, standings and pairings."""
-        return showing.sheet(get_object_or_404(Event, pk=number))
+        return presenters.sheet(get_object_or_404(Event, pk=number))
 
     @operation()
     def post(self, number: int, body: actions.EventAction) -> ClubAnswer:

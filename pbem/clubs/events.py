@@ -6,14 +6,14 @@ import msgspec
 from django.utils import timezone
 
 from games.kit.catalogue import find_game
+from games.kit.engine.runner import Table
 from games.kit.errors import Refused
-from games.kit.runner import Table
 from pbem.accounts.models import Player
 from pbem.clocks.requests import away_until
 from pbem.clocks.terms import TimeControl
 from pbem.clubs import bouts, pairings, rungs
+from pbem.clubs.emails import tell
 from pbem.clubs.models import Bout, Club, Entrant, Event, Member
-from pbem.clubs.telling import tell
 from pbem.clubs.terms import KINDS, EventTerms
 from pbem.matches.models import Seat
 from pbem.matches.playing_host import hosts_accounts

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.clubs import showing
+from pbem.clubs import presenters
 from pbem.clubs.models import Bout, Club, Event
 from pbem.clubs.roster import as_csv
 
@@ -27,7 +27,7 @@ def of_club(club: Club, table: str, player: Player | None) -> bytes:
     if table == "results":
         return _results(club.bouts.select_related("a", "b", "match", "pairing__event"))
     header = ["game", "name", "rating", "doubt", "games", "time_outs", "usual_reply_seconds"]
-    lists = ((each.game, row) for each in showing.rating_lists(club) for row in each.players)
+    lists = ((each.game, row) for each in presenters.rating_lists(club) for row in each.players)
     return as_csv(
         header, ([game, row.player.name, *(getattr(row, name) for name in header[2:])] for game, row in lists)
     )
@@ -40,7 +40,7 @@ def of_event(event: Event, table: str) -> bytes:
     figures = ["points", "won", "drawn", "lost", "buchholz", "sonneborn_berger"]
     rows = (
         [row.place, row.player.name, *(getattr(row, name) for name in figures), "yes" if row.withdrawn else "no"]
-        for row in showing.sheet(event).standings
+        for row in presenters.sheet(event).standings
     )
     return as_csv(["place", "name", *figures, "withdrawn"], rows)
 
@@ -49,7 +49,7 @@ def _results(bouts: Iterable[Bout]) -> bytes:
     rows = []
     for bout in bouts:
         if bout.ended:
-            shown = showing.game(bout)
+            shown = presenters.game(bout)
             within = [str(bout.pairing.event), bout.pairing.round or ""] if bout.pairing else ["", ""]
             played = [bout.game, bout.scenario, shown.a.name, shown.b.name, bout.winner, bout.how]
             rows.append([bout.pk, bout.ended.date(), *within, *played, shown.replay or "", shown.record or ""])

@@ -6,8 +6,8 @@ from typing import Any
 
 from games.kit.errors import Refused
 from pbem.accounts.admission import is_host
-from pbem.clocks.showing import local, rough
-from pbem.clubs import actions, approvals, exports, friendly, membership, showing
+from pbem.clocks.presenters import local, rough
+from pbem.clubs import actions, approvals, exports, friendly, membership, presenters
 from pbem.clubs.models import Club, Event
 from pbem.clubs.reading import from_line, usage
 from pbem.mail.commands import Request, command
@@ -117,19 +117,21 @@ def _show_clubs(request: Request) -> None:
 def _show_club(request: Request, club: Club) -> None:
     names = (f"{each.player}{' (secretary)' * each.secretary}" for each in club.joined)
     request.tell(f"The members of {club} are {', '.join(names)}.")
-    events = [f"{each.id}: {each.name}. {each.kind}. {each.stage}." for each in map(showing.summary, club.events.all())]
+    events = [
+        f"{each.id}: {each.name}. {each.kind}. {each.stage}." for each in map(presenters.summary, club.events.all())
+    ]
     request.show("Events", events or ["There are none yet."], "event")
-    for each in showing.rating_lists(club):
+    for each in presenters.rating_lists(club):
         request.show(f"Ratings in {each.title}", map(_rating_line, each.players), "rating")
 
 
-def _rating_line(row: showing.RatedPlayer) -> str:
+def _rating_line(row: presenters.RatedPlayer) -> str:
     usual = "" if row.usual_reply_seconds is None else f", usual reply {rough(row.usual_reply_seconds)}"
     return f"{row.rating} ±{row.doubt} {row.player.name}: games {row.games}, time-outs {row.time_outs}{usual}"
 
 
 def _show_event(request: Request, event: Event) -> None:
-    sheet = showing.sheet(event)
+    sheet = presenters.sheet(event)
     ends = f" It ends on {local(sheet.round_ends, request.player)}." if sheet.round_ends else ""
     request.tell(f"{event}. {sheet.event.kind}: {sheet.event.playing}. {sheet.event.stage}.{ends}")
     request.tell(*filter(None, [" ".join(sheet.terms.in_words()), sheet.warning]))
@@ -146,7 +148,7 @@ def _show_event(request: Request, event: Event) -> None:
         request.show("The latest matches", lines[-100:], "match")
 
 
-def _standing_line(row: showing.StandingsRow, is_ladder: bool) -> str:
+def _standing_line(row: presenters.StandingsRow, is_ladder: bool) -> str:
     points = "" if is_ladder else f"points {row.points:g}, Buchholz {row.buchholz:g}, "
     games = f"won {row.won}, drawn {row.drawn}, lost {row.lost}"
     return f"{row.place}. {row.player.name}: {points}{games}{' (withdrawn)' * row.withdrawn}"

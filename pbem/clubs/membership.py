@@ -11,9 +11,9 @@ from games.kit.errors import Refused
 from pbem.accounts.aliases import with_aliases
 from pbem.accounts.models import Player
 from pbem.clubs import events
+from pbem.clubs.emails import tell
 from pbem.clubs.models import Club, Event, Invitation, Member
 from pbem.clubs.roster import Listed
-from pbem.clubs.telling import tell
 from pbem.domains import ascii_address
 
 MOST_CLUBS, MOST_MEMBERS = 5, 500

@@ -4,8 +4,8 @@ from django.utils import timezone
 
 from pbem.accounts.models import Player
 from pbem.clubs import bidding, bouts, rungs
+from pbem.clubs.emails import tell
 from pbem.clubs.models import Bout, Event, Pairing
-from pbem.clubs.telling import tell
 
 
 def pair(event: Event, first: Player, second: Player | None) -> Pairing:

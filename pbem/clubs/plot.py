@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pbem.clubs.showing import RatingPoint
+from pbem.clubs.presenters import RatingPoint
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 408, 12, 200
 _STEP = 200

@@ -10,10 +10,10 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 
 from games.kit.errors import Fault, Refused
-from games.kit.pack_damage import guarded
-from games.kit.pack_faults import BadPack, PackFault, quoted
-from games.kit.pack_tables import TableReader
-from games.kit.pack_text import decode
+from games.kit.pack_io.faults import BadPack, PackFault, quoted
+from games.kit.pack_io.spreadsheet_damage import guarded
+from games.kit.pack_io.tables import TableReader
+from games.kit.pack_io.text import decode
 from games.kit.packs import Row
 from pbem.accounts.models import clean_address
 

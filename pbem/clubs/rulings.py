@@ -4,8 +4,8 @@ from games.kit.errors import Refused
 from games.kit.sides import Side, other
 from pbem.accounts.models import Player
 from pbem.clubs import bouts
+from pbem.clubs.emails import tell
 from pbem.clubs.models import Bout, Event
-from pbem.clubs.telling import tell
 from pbem.matches import referee
 from pbem.matches.models import Match
 

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from pbem.accounts.models import Player
 from pbem.clubs.deadlines import after_vacation
+from pbem.clubs.emails import tell
 from pbem.clubs.models import Entrant, Event
-from pbem.clubs.telling import tell
 
 
 def renumber(entrants: Sequence[Entrant]) -> None:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from games.kit.catalogue import find_game, game_names
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.clubs import actions, approvals, bidding, events, exports, membership, roster, showing
+from pbem.clubs import actions, approvals, bidding, events, exports, membership, presenters, roster
 from pbem.clubs.deadlines import answer_by
 from pbem.clubs.models import Club, Event
 from pbem.clubs.plot import plot
@@ -88,10 +88,10 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, Any] = {
         "club": shown,
         "own": own,
-        "events": [showing.summary(each) for each in shown.events.all()],
-        "ratings": showing.rating_lists(shown),
-        "people": [showing.Person.of(each.player) for each in shown.joined],
-        "elsewhere": [showing.game(bout) for bout in elsewhere],
+        "events": [presenters.summary(each) for each in shown.events.all()],
+        "ratings": presenters.rating_lists(shown),
+        "people": [presenters.Person.of(each.player) for each in shown.joined],
+        "elsewhere": [presenters.game(bout) for bout in elsewhere],
     }
     if own and own.secretary:
         context["games"] = [(game, game.scenarios(game.components())) for game in installed_games()]
@@ -133,7 +133,9 @@ def club_table(request: HttpRequest, slug: str, table: str) -> HttpResponse:
 @require_safe
 def rated_player(request: HttpRequest, slug: str, handle: str) -> HttpResponse:
     shown = get_object_or_404(Club, pk=slug)
-    rows = [(each, row) for each in showing.rating_lists(shown) for row in each.players if row.player.handle == handle]
+    rows = [
+        (each, row) for each in presenters.rating_lists(shown) for row in each.players if row.player.handle == handle
+    ]
     if not rows:
         raise Http404
     games = [{"title": each.title, "row": row, "plot": plot(row.history)} for each, row in rows]
@@ -143,18 +145,18 @@ def rated_player(request: HttpRequest, slug: str, handle: str) -> HttpResponse:
 @require_safe
 def event(request: HttpRequest, number: int) -> HttpResponse:
     shown, player = get_object_or_404(Event, pk=number), _visitor(request)
-    sheet = showing.sheet(shown)
+    sheet = presenters.sheet(shown)
     context = {"event": shown, "sheet": sheet, "pairings": _latest_first(sheet.pairings)}
     context["sides"] = bidding.side_names(shown.terms.game, shown.terms.scenario)
     return render(request, "clubs/event.html", context | (_part_in(shown, player, sheet) if player else {}))
 
 
-def _latest_first(pairings: list[showing.Meeting]) -> list[showing.Meeting]:
+def _latest_first(pairings: list[presenters.Meeting]) -> list[presenters.Meeting]:
     """Within a round the top pairing still comes first. Challenges have no round."""
     return sorted(pairings, key=lambda each: -each.round) if pairings and pairings[0].round else pairings[::-1]
 
 
-def _part_in(event: Event, player: Player, sheet: showing.EventSheet) -> dict[str, Any]:
+def _part_in(event: Event, player: Player, sheet: presenters.EventSheet) -> dict[str, Any]:
     """What this player can do on the event's page."""
     field, own = list(event.field), membership.handle(player)
     entrant = next((each for each in field if each.player == player), None)
@@ -164,7 +166,7 @@ def _part_in(event: Event, player: Player, sheet: showing.EventSheet) -> dict[st
         why_not = {each.player: events.why_no_challenge(event, entrant, each) for each in in_reach}
     bids = [
         (
-            showing.Person.of(next(each for each in pairing.players if each != player)),
+            presenters.Person.of(next(each for each in pairing.players if each != player)),
             bidding.bids_in(pairing).get(player.pk),
             answer_by(event, player, pairing.created),
         )
@@ -178,7 +180,7 @@ def _part_in(event: Event, player: Player, sheet: showing.EventSheet) -> dict[st
         "no_challenges": list(dict.fromkeys(filter(None, why_not.values()))),
         "bids": bids,
         "secretary": event.club.has_secretary(player),
-        "people": [showing.Person.of(each.player) for each in event.club.joined],
+        "people": [presenters.Person.of(each.player) for each in event.club.joined],
         "unfinished": [game for pairing in sheet.pairings for game in pairing.games if not game.how],
     }
 

@@ -13,8 +13,8 @@ from pbem.clubs.models import Bout, Entrant, Event, Member
 from pbem.environment import all_settings, fingerprint, setting
 from pbem.hosting import alerts, mailbox_copies
 from pbem.hosting.backups import back_up_daily, last_backup
+from pbem.hosting.encrypted_copy import MOST_BYTES, Progress, TooLarge, progress_since, take_copy
 from pbem.hosting.models import Site
-from pbem.hosting.sealed_copy import MOST_BYTES, Progress, TooLarge, progress_since, take_copy
 from pbem.hosting.site_keys import check_keys, master_names, site_key
 from pbem.mail.config import config
 from pbem.mail.wire import imap

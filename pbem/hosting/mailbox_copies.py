@@ -9,9 +9,9 @@ from django.conf import settings
 from imap_tools.errors import MailboxAppendError, MailboxFolderCreateError
 
 from games.kit.errors import Refused
+from pbem.hosting.encrypted_copy import Copy, Progress, seal, unseal
 from pbem.hosting.models import Site
 from pbem.hosting.recovery_kit import Kit
-from pbem.hosting.sealed_copy import Copy, Progress, seal, unseal
 from pbem.mail.wire import imap
 from pbem.mail.wire.servers import Server
 

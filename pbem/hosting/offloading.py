@@ -15,10 +15,10 @@ import msgspec
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from games.kit import effort
+from games.kit.engine import effort
 from pbem.api.wire import Problem
 from pbem.hosting.pool import Pool, Task, TaskFailed
-from pbem.matches import work
+from pbem.matches import jobs
 
 LIGHT_WORK = 30_000
 """What a request may spend in the server, in the units of `effort`. It is less than `effort.SLOW`."""
@@ -72,8 +72,8 @@ def _in_worker(pool: Pool, code: str, environ: WSGIEnvironment, body: bytes, pos
     except TaskFailed:
         return _try_again("503 Service Unavailable", "A fault on our side stopped this request.", environ)
     for name, key in answer.requested:
-        work.request(name, key)
-    work.woken.set()
+        jobs.request(name, key)
+    jobs.woken.set()
     return answer
 
 
@@ -93,6 +93,6 @@ def answer_request(environ: WSGIEnvironment, body: bytes) -> _Answer:
     streams = {"wsgi.input": io.BytesIO(body), "wsgi.errors": sys.stderr}
     response = _application()(environ | streams, lambda *head: started.extend(head))  # type: ignore[arg-type]
     try:
-        return _Answer(started[0], started[1], b"".join(response), work.take_requests())
+        return _Answer(started[0], started[1], b"".join(response), jobs.take_requests())
     finally:
         response.close()

@@ -17,10 +17,10 @@ from pbem.accounts.models import Player
 from pbem.environment import all_settings, save_settings, saved, setting, setting_line, write_private
 from pbem.hosting.backups import back_up_before
 from pbem.hosting.copying import copy_rows, sqlite_file
+from pbem.hosting.encrypted_copy import Copy, Progress
 from pbem.hosting.models import Site, new_name
 from pbem.hosting.recovery_kit import Kit, install_keys, require_fit
 from pbem.hosting.salvage import drop_unreadable
-from pbem.hosting.sealed_copy import Copy, Progress
 from pbem.hosting.site_keys import check_keys
 from pbem.mail.wire.servers import Server
 from pbem.matches import referee

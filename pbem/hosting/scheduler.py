@@ -12,7 +12,7 @@ from django.db import connection
 
 from pbem.hosting.fair_queue import Waiting
 from pbem.hosting.pool import Pool, Task
-from pbem.matches import work
+from pbem.matches import jobs
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class _Lane(NamedTuple):
 
 def take_turn(name: str, key: Any) -> tuple[bool, list[Row]]:
     """Run a job, here or in a worker. Returns whether it has more to do, and the jobs that it requested."""
-    return work.take_turn(name, key), work.take_requests()
+    return jobs.take_turn(name, key), jobs.take_requests()
 
 
 class Scheduler:
@@ -53,7 +53,7 @@ class Scheduler:
                 del self._handed_out[lane]
                 if task not in withdrawn:
                     self._note_end(row, task.future)
-        self._requested |= dict.fromkeys(work.take_requests())
+        self._requested |= dict.fromkeys(jobs.take_requests())
         due = dict(self._due())
         self._unfinished &= due.keys()
         self._fruitless = {row: runs for row, runs in self._fruitless.items() if row in due}
@@ -63,7 +63,7 @@ class Scheduler:
             if lane in self._handed_out or (runs > 1 and self.clock() - last_run < REST_SECONDS):
                 continue
             task = Task(take_turn, row)
-            task.future.add_done_callback(lambda _: work.woken.set())
+            task.future.add_done_callback(lambda _: jobs.woken.set())
             self._handed_out[lane] = (row, task)
             if lane.in_worker:
                 tasks.append(Waiting(lane.name, task, continued=row in self._unfinished))
@@ -90,7 +90,7 @@ class Scheduler:
     def _due(self) -> Iterator[tuple[Row, _Lane]]:
         """List each job's rows in their own order. The jobs take turns, so that none's backlog holds up another."""
         by_job = []
-        for name, job in work.JOBS.items():
+        for name, job in jobs.JOBS.items():
             try:
                 keys = [*(key for wanted, key in self._requested if wanted == name), *job.due()]
                 owners = job.owners(keys) if keys and job.owners else {}

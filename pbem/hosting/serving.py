@@ -15,7 +15,7 @@ from pbem.hosting.offloading import offloading
 from pbem.hosting.pool import Pool
 from pbem.hosting.scheduler import Scheduler
 from pbem.mail import services as mail_services
-from pbem.matches import work
+from pbem.matches import jobs
 
 log = logging.getLogger(__name__)
 
@@ -35,14 +35,14 @@ def keep_working(pool: Pool, stop: threading.Event) -> None:
 
         sweep, seconds = tasks.hand_out_due, tasks.SWEEP_SECONDS
     while not stop.is_set():
-        work.woken.clear()
+        jobs.woken.clear()
         try:
             close_old_connections()
             sweep()
             pool.tend()
         except Exception:
             log.exception("the sweep failed")
-        work.woken.wait(seconds)
+        jobs.woken.wait(seconds)
     scheduler.stop(_LAST_SECONDS)
 
 
@@ -68,7 +68,7 @@ def serve(host: str, port: int, smtp_port: int, ready: Callable[[], None]) -> No
         )
         worker.start()
         running.callback(worker.join, _LAST_SECONDS)
-        running.callback(work.woken.set)
+        running.callback(jobs.woken.set)
         running.callback(stop.set)
         ready()
         server.run()

@@ -11,9 +11,9 @@ class MailConfig(AppConfig):
         from pbem.mail import door, inbox, sending
         from pbem.mail.commands import account, asking, playing  # noqa: F401  (each registers its commands)
         from pbem.mail.models import Mail
-        from pbem.matches import outbox, work
+        from pbem.matches import jobs, outbox
 
         outbox.CHANNELS["mail"] = sending.send
         match_or_sender = Coalesce("token__seat__match", "sender", output_field=CharField())
-        work.register("read", inbox.due_mail, door.read, owners=work.owned_by(Mail, match_or_sender))
+        jobs.register("read", inbox.due_mail, door.read, owners=jobs.owned_by(Mail, match_or_sender))
         autodiscover_modules("mail_commands")

@@ -18,7 +18,7 @@ from pbem.mail.reader import mime
 from pbem.mail.reader.kinds import classify, declared_kind
 from pbem.mail.reader.reading import read_content
 from pbem.mail.wire.listener import is_ours
-from pbem.matches import work
+from pbem.matches import jobs
 from pbem.matches.keys import site_vault, vault_for
 from pbem.matches.models import Seat
 from pbem.trust.vault import Vault
@@ -76,12 +76,12 @@ def _store(
     mail.fingerprint = tokens.secret(
         "body", hashlib.sha256(raw[len(headers) :].translate(None, b" \t\r\n")).hexdigest(), 26
     )
-    mail.sealed = _vault(mail).seal(f"mail {mail.digest}", headers if mail.too_large else raw)
+    mail.sealed = _vault(mail).encrypt(f"mail {mail.digest}", headers if mail.too_large else raw)
     Mail.objects.bulk_create([mail], ignore_conflicts=True)
     first = Mail.objects.only("token", "fingerprint").get(digest=mail.digest)
     if first.fingerprint not in ("", mail.fingerprint) or (token and first.token_id != token.pk):
         unanswered.taken_for_a_copy(player)
-    work.hasten("read", first.pk)
+    jobs.hasten("read", first.pk)
 
 
 def _vault(mail: Mail) -> Vault:
@@ -89,7 +89,7 @@ def _vault(mail: Mail) -> Vault:
 
 
 def raw_of(mail: Mail) -> bytes:
-    return _vault(mail).open(f"mail {mail.digest}", mail.sealed)
+    return _vault(mail).decrypt(f"mail {mail.digest}", mail.sealed)
 
 
 def due_mail() -> list[int]:

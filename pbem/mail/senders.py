@@ -15,7 +15,7 @@ from pbem.mail.config import config
 from pbem.mail.host import tell_host
 from pbem.mail.models import Correspondent, Mail
 from pbem.mail.wire import domain_keys, openpgp
-from pbem.matches import outbox, work
+from pbem.matches import jobs, outbox
 from pbem.matches.models import Notice
 from pbem.reports.report import MARKER, Remark, Section
 
@@ -125,7 +125,7 @@ def approve(player: Player, code: str) -> str:
         raise Refused(f"{address} belongs to another player")
     for mail in released:
         Mail.objects.filter(pk=mail.pk).update(state=Mail.State.DUE, due=timezone.now(), attempts=0)
-        work.hasten("read", mail.pk)
+        jobs.hasten("read", mail.pk)
     return address.email
 
 

@@ -28,7 +28,7 @@ from pbem.mail.reader.tidy import visible
 from pbem.mail.sending_cap import CAP_REACHED, wait_for_cap
 from pbem.mail.wire import domain_keys
 from pbem.matches import outbox
-from pbem.matches.letters import Letter, Reported, compose
+from pbem.matches.compose import Letter, Reported, compose
 from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, remark_of
 

@@ -7,7 +7,7 @@ import msgspec
 from games.kit.sides import SIDES
 from pbem.mail.reader import markup
 from pbem.mail.reader.sent import SentText, fingerprint
-from pbem.matches.letters import Letter, compose
+from pbem.matches.compose import Letter, compose
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.store import Store
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from django.db import transaction
 from msgspec import Struct
 
+from games.kit.engine.dry_run import Preview
+from games.kit.engine.runner import Table
+from games.kit.engine.submissions import Submission
 from games.kit.errors import Refused
 from games.kit.questions import Action
-from games.kit.rehearsal import Preview
-from games.kit.runner import Table
 from games.kit.sides import Side
-from games.kit.submissions import Submission
 from pbem.matches.chat import storable
 from pbem.matches.models import Match, Seat
 from pbem.matches.store import Store
@@ -154,17 +154,17 @@ def to_confirm(match: Match, side: Side) -> str:
 
 def replaceable_lines(table: Table, side: Side) -> list[str]:
     """List the lines with the referee that new orders would replace: a sealed answer, and those for coming phases."""
-    desk, question = table.desks[side], table.awaited.get(side)
-    sealed = (desk.script if isinstance(question, Action) else desk.answer) if question and desk.sealed else None
+    queue, question = table.queues[side], table.awaited.get(side)
+    sealed = (queue.script if isinstance(question, Action) else queue.answer) if question and queue.sealed else None
     lines = [line.text for line in sealed or () if line.text != "pass"]
-    for later in desk.later:
+    for later in queue.later:
         lines += ["next phase", *(line.text for line in later)]
     return lines
 
 
 def protect_sealed(table: Table, side: Side, submission: Submission) -> None:
     """Refuse an empty submission that would take the place of sealed orders."""
-    if table.desks[side].sealed and not submission.understood and replaceable_lines(table, side):
+    if table.queues[side].sealed and not submission.understood and replaceable_lines(table, side):
         raise Refused('Your sealed orders stand, since no others were given. To seal no orders instead, send "pass"')
 
 
@@ -189,7 +189,7 @@ def after_submission(
             draft.write("", steps)
     # A passed file or an agreed correction takes a step, but leaves the question as it was.
     for each in table.awaited if table.ready else ():
-        if not table.desks[each].sealed or (each == side and only_files and submission.now):
+        if not table.queues[each].sealed or (each == side and only_files and submission.now):
             with _changing(seats[each]) as draft:
                 if not draft.answers(steps) and not draft.text:
                     draft.write("", steps)

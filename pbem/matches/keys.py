@@ -55,13 +55,13 @@ def wrap(owner: str, key: bytes) -> WrappedKey:
     # Under another site's master key, the new key would be lost once the right one is put back.
     if earlier := WrappedKey.objects.filter(master=master).first():
         unwrap(earlier)
-    return WrappedKey(owner, master, Vault(read_key(master_file(master)), owner).seal("key", key))
+    return WrappedKey(owner, master, Vault(read_key(master_file(master)), owner).encrypt("key", key))
 
 
 def unwrap(row: WrappedKey, master: bytes | None = None) -> bytes:
     """Decrypt the row with that master key, by default the one in the home folder."""
     try:
-        return Vault(master or read_key(master_file(row.master)), row.owner).open("key", row.wrapped)
+        return Vault(master or read_key(master_file(row.master)), row.owner).decrypt("key", row.wrapped)
     except InvalidTag as error:
         raise MissingKey(f"{master_file(row.master)} is not the master key of this database") from error
 

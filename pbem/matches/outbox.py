@@ -13,7 +13,7 @@ from django.utils import timezone
 from pbem.accounts.admission import is_stranger
 from pbem.accounts.models import Player
 from pbem.environment import setting
-from pbem.matches import signals, work
+from pbem.matches import jobs, signals
 from pbem.matches.keys import site_vault, vault_for
 from pbem.matches.models import ComposedMessage, Notice, Seat
 from pbem.reports.report import Remark
@@ -48,11 +48,11 @@ def _vault(seat: Seat | None) -> Vault:
 
 def _queue(notice: Notice, remark: Remark) -> Notice:
     notice.key = secrets.token_hex(16)
-    notice.remark = _vault(notice.seat).seal(f"notice {notice.key}", msgspec.json.encode(remark))
+    notice.remark = _vault(notice.seat).encrypt(f"notice {notice.key}", msgspec.json.encode(remark))
     notice.save()
     signals.notice_queued.send(Notice, notice=notice)
     if notice.due <= timezone.now():
-        work.hasten("deliver", notice.pk)
+        jobs.hasten("deliver", notice.pk)
     return notice
 
 
@@ -87,20 +87,20 @@ def post(to: Player | str, remark: Remark, *, channel: str = "mail", priority: i
 
 
 def remark_of(notice: Notice) -> Remark:
-    return msgspec.json.decode(_vault(notice.seat).open(f"notice {notice.key}", notice.remark), type=Remark)
+    return msgspec.json.decode(_vault(notice.seat).decrypt(f"notice {notice.key}", notice.remark), type=Remark)
 
 
 def stored_message(notice: Notice) -> bytes | None:
     """Return what an earlier attempt stored for the notice, if anything."""
     row = ComposedMessage.objects.filter(notice=notice).first()
-    return _vault(notice.seat).open(f"message {notice.key}", row.sealed) if row else None
+    return _vault(notice.seat).decrypt(f"message {notice.key}", row.sealed) if row else None
 
 
 def store_message(notice: Notice, message: bytes) -> bytes:
     """Keep the message until the notice is done with, and return it. Of two workers, the first one's is kept."""
     vault, name = _vault(notice.seat), f"message {notice.key}"
-    row, _ = ComposedMessage.objects.get_or_create(notice=notice, defaults={"sealed": vault.seal(name, message)})
-    return vault.open(name, row.sealed)
+    row, _ = ComposedMessage.objects.get_or_create(notice=notice, defaults={"sealed": vault.encrypt(name, message)})
+    return vault.decrypt(name, row.sealed)
 
 
 def drop_message(notice: Notice) -> None:

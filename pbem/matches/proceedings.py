@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from games.kit.runner import Step, Table
+from games.kit.engine.runner import Step, Table
 from games.kit.sides import Side
 from pbem.trust.hashing import canonical
 from pbem.trust.ledger import Ledger

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from games.kit.catalogue import find_game
+from games.kit.engine.runner import Table
 from games.kit.errors import Refused
 from games.kit.events import Checkpointed, PackCorrected, RevisionAdopted
 from games.kit.packs import Pack
-from games.kit.runner import Table
 from games.kit.sides import AUDIENCES
 from pbem.matches.proceedings import ORDER_ACTS, Setup, owes_link, written_reports
 from pbem.trust.checker import Checked

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from games.kit.contract import AnyGame
+from games.kit.engine.runner import Step, Table
+from games.kit.engine.selfplay import Dealer, play
 from games.kit.errors import DeadEnd
 from games.kit.packs import Pack
-from games.kit.runner import Step, Table
-from games.kit.selfplay import Scribe, play
 from games.kit.sides import SIDES, Side
 from pbem.matches.proceedings import Setup, run_step
 from pbem.trust.exports import export
@@ -18,7 +18,7 @@ from pbem.trust.recorder import GameSecrets, Recorder
 _CHAIN_LENGTH = 16_384
 
 
-class RecordingScribe(Scribe):
+class RecordingScribe(Dealer):
     def __init__(self, seed: int, setup: Setup) -> None:
         super().__init__(seed)
         entropy = random.Random(f"record {seed}").randbytes
@@ -53,19 +53,19 @@ def play_recorded(
     *,
     ask_interrupts: bool = False,
 ) -> tuple[dict[str, Any], RecordingScribe]:
-    """One game's figures, as `pbem selfplay` prints them, and the scribe that holds its record."""
+    """One game's figures, as `pbem selfplay` prints them, and the dealer that holds its record."""
     pack = pack or game.shipped_pack
     table = Table.start(game, scenario, options, pack)
     began = time.perf_counter()
-    scribe = RecordingScribe(seed, Setup(game.name, game.revision, pack.hash, scenario, table.state.options, {}))
-    tally = play(table, seed, players, ask_interrupts=ask_interrupts, scribe=scribe)
+    dealer = RecordingScribe(seed, Setup(game.name, game.revision, pack.hash, scenario, table.state.options, {}))
+    tally = play(table, seed, players, ask_interrupts=ask_interrupts, dealer=dealer)
     assert table.outcome is not None
     figures = {
         "finished": True,
         "winner": table.outcome.winner,
         "turns": table.state.turn,
         "orders": tally.orders,
-        "rolls": scribe.rolls,
+        "rolls": dealer.rolls,
         "handoffs": tally.handoffs,
         "interrupts_asked": tally.interrupts_asked,
         "interrupts_answered": tally.interrupts_answered,
@@ -75,4 +75,4 @@ def play_recorded(
         "verdict": table.outcome.verdict,
         "margin": table.outcome.margin,
     }
-    return figures, scribe
+    return figures, dealer

@@ -8,10 +8,10 @@ import msgspec
 
 from games.kit.catalogue import find_game
 from games.kit.contract import AnyGame
+from games.kit.engine.runner import Table, no_such_pack
 from games.kit.errors import Refused
 from games.kit.packs import Pack
-from games.kit.runner import Table, no_such_pack
-from pbem.matches import work
+from pbem.matches import jobs
 from pbem.matches.keys import vault_for
 from pbem.matches.models import Entry, Match, Secret, StoredPack
 from pbem.trust import shapes
@@ -66,10 +66,10 @@ class Store:
 
     def read(self, name: str) -> bytes | None:
         sealed = Secret.objects.filter(match=self.match, name=name).values_list("sealed", flat=True).first()
-        return None if sealed is None else self.vault.open(name, sealed)
+        return None if sealed is None else self.vault.decrypt(name, sealed)
 
     def write(self, name: str, content: bytes) -> None:
-        row = Secret(match=self.match, name=name, sealed=self.vault.seal(name, content))
+        row = Secret(match=self.match, name=name, sealed=self.vault.encrypt(name, content))
         Secret.objects.bulk_create(
             [row], update_conflicts=True, update_fields=["sealed"], unique_fields=["match", "name"]
         )
@@ -100,7 +100,7 @@ class Store:
             table = Table.resume(self.match.rules, position, pack)
         except Exception as error:
             if self.match.status == Match.Status.RUNNING:
-                work.request("inspect", self.match.pk)
+                jobs.request("inspect", self.match.pk)
             still = Table.at_checkpoint(self.match.rules, position, pack)
             still.find_pack = snapshot.proposed_pack
             raise Unplayable(HALTED, still) from error
@@ -110,10 +110,10 @@ class Store:
     def position_after(self, step: int) -> bytes:
         sealed = self.match.entries.only("position", "match_id").get(step=step).position
         assert sealed is not None
-        return self.vault.open(f"position {step}", sealed)
+        return self.vault.decrypt(f"position {step}", sealed)
 
     def opened(self, row: Entry) -> shapes.Entry:
-        openings = msgspec.json.decode(self.vault.open(f"openings {row.n}", row.openings))
+        openings = msgspec.json.decode(self.vault.decrypt(f"openings {row.n}", row.openings))
         return shapes.Entry(msgspec.json.decode(row.body), row.sig, openings)
 
     def entries(self) -> list[shapes.Entry]:

@@ -15,7 +15,7 @@ from celery import Celery
 from redis import RedisError
 
 from pbem.environment import setting
-from pbem.matches import work
+from pbem.matches import jobs
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ def hand_out(name: str, key: Any, *, continued: bool = False) -> None:
 
 def hand_out_due() -> None:
     """Queue every due row that is neither queued nor being worked on. Stops at the broker's first failure."""
-    due = [(name, key) for name, job in work.JOBS.items() for key in job.due()]
+    due = [(name, key) for name, job in jobs.JOBS.items() for key in job.due()]
     if not due:
         return
     try:
@@ -117,7 +117,7 @@ def _claimed(name: str, key: Any) -> Iterator[bool]:
 @app.task(name="pbem.run_job")  # type: ignore[untyped-decorator]
 def run_job(name: str, key: Any) -> None:
     with _claimed(name, key) as claimed:
-        more = claimed and work.take_turn(name, key)
+        more = claimed and jobs.take_turn(name, key)
     if more:
         hand_out(name, key, continued=True)
 

@@ -8,20 +8,20 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from games.kit.board import Board
-from games.kit.briefing import Briefing, brief
-from games.kit.drafts import draft, with_draft
+from games.kit.engine.briefing import Briefing, brief
+from games.kit.engine.dry_run import Preview, preview
+from games.kit.engine.runner import Table
+from games.kit.engine.staff_drafts import staff_draft, with_draft
 from games.kit.errors import Refused
 from games.kit.events import Checkpointed, Event, interleave
 from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
-from games.kit.rehearsal import Preview, preview
-from games.kit.runner import Table
 from games.kit.scene import Scene
 from games.kit.sides import AUDIENCES, SIDES, Side, Viewer
 from pbem.matches import drafts
+from pbem.matches.draft_preview import Sketch
 from pbem.matches.models import Match, Seat
 from pbem.matches.proceedings import owes_link
-from pbem.matches.sketch import Sketch
 from pbem.matches.store import Store, Unplayable
 from pbem.matches.unlocked import unlocked
 from pbem.trust import exports
@@ -110,8 +110,8 @@ class Window:
     @property
     def corrections(self) -> dict[Side, Pack]:
         """The pack under which each side has agreed to go on. Spectators are not told."""
-        desks = self._table.desks if self.viewer != "all" and self.match.status == Match.Status.RUNNING else {}
-        return {side: self._table.find_pack(desk.correction) for side, desk in desks.items() if desk.correction}
+        queues = self._table.queues if self.viewer != "all" and self.match.status == Match.Status.RUNNING else {}
+        return {side: self._table.find_pack(queue.correction) for side, queue in queues.items() if queue.correction}
 
     def _computed(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """Call a slow function of the table and the side, outside any transaction that the caller has open."""
@@ -127,7 +127,7 @@ class Window:
         step, name = self.match.steps, f"offer {self.viewer}"
         kept = self._store.get(name, tuple[int, list[str]])
         if kept is None or kept[0] != step:
-            kept = (step, self._computed(draft))
+            kept = (step, self._computed(staff_draft))
             self._store.put(name, kept)
         return kept[1]
 
@@ -196,7 +196,7 @@ class Window:
         """The scene as it was stored then. Once the secrets are out, a spectator sees each side's own."""
         sealed = self.match.entries.only("scenes", "match_id").get(step=step).scenes
         assert sealed is not None
-        scenes = msgspec.json.decode(self._store.vault.open(f"scenes {step}", sealed), type=dict[str, Scene])
+        scenes = msgspec.json.decode(self._store.vault.decrypt(f"scenes {step}", sealed), type=dict[str, Scene])
         scene = scenes[self.viewer]
         if self.viewer == "all" and self.match.revealed:
             scene.pieces = [piece for side in SIDES for piece in scenes[side].pieces if piece.side == side]

@@ -12,8 +12,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from pbem.accounts.models import Player
-from pbem.clocks.showing import face, local
-from pbem.clubs.duties import duties
+from pbem.clocks.presenters import face, local
+from pbem.clubs.reminders import duties
 from pbem.mail.tokens import secret
 from pbem.matches import outbox
 from pbem.matches.models import Notice

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from pbem.api.base import Body, Endpoint, operation
-from pbem.notices import agenda, choices, leaving
+from pbem.notices import account_closure, agenda, choices
 from pbem.notices.choices import NoticeChanges, NoticeSettings
 from pbem.notices.push import PushSubscription
 
@@ -61,16 +61,16 @@ class OwnData(Endpoint):
     @operation(media="application/zip")
     def get(self) -> bytes:
         """Your settings, records, notes, chat, results and packs."""
-        return leaving.export(self.player)
+        return account_closure.export(self.player)
 
 
 class OwnClosing(Endpoint):
     @operation()
     def post(self, body: ClosingRequest) -> Closing:
         """Close your account in three days. Give its address to confirm it."""
-        return Closing(leaving.ask_to_close(self.player, body.address))
+        return Closing(account_closure.ask_to_close(self.player, body.address))
 
     @operation()
     def delete(self) -> None:
         """Keep your account after all."""
-        leaving.keep(self.player)
+        account_closure.keep(self.player)

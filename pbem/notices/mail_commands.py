@@ -2,7 +2,7 @@
 
 from games.kit.errors import Refused
 from pbem.mail.commands import Request, command
-from pbem.notices import agenda, choices, leaving
+from pbem.notices import account_closure, agenda, choices
 from pbem.notices.choices import NoticeChanges
 from pbem.reports.report import Attachment
 
@@ -63,13 +63,13 @@ def calendar(request: Request) -> None:
 def account(request: Request) -> None:
     """Get a copy of your data, close your account in three days, or keep it after all."""
     if request.words == "export":
-        content = leaving.export(request.player)
+        content = account_closure.export(request.player)
         if len(content) > MOST_BYTES_MAILED:
             raise Refused("Your data is too large for a mail. Download it from your account's page, or by the API")
         request.answer.attachments.append(Attachment("pbem-data.zip", "application/zip", content))
         request.tell("Your data is attached. It holds your secrets in any match that is still being played.")
     elif request.words == "keep":
-        leaving.keep(request.player)
+        account_closure.keep(request.player)
         request.tell("Your account stays open.")
     else:
-        leaving.ask_to_close(request.player, request.words.split()[1].partition("<")[0])
+        account_closure.ask_to_close(request.player, request.words.split()[1].partition("<")[0])

@@ -9,10 +9,10 @@ from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.clubs.models import Event
 from pbem.matches import outbox
-from pbem.matches.letters import match_link
+from pbem.matches.compose import match_link
 from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, Undeliverable
-from pbem.notices import outward
+from pbem.notices import safe_http
 from pbem.notices.models import Preferences
 from pbem.reports.report import Remark
 
@@ -75,7 +75,7 @@ def on_queued(notice: Notice, **signal: object) -> None:
 def hand_over(notice: Notice, url: str, body: bytes, headers: Mapping[str, str]) -> None:
     """A late nudge is of little use, so it is given up after about ten minutes."""
     try:
-        status = outward.post(url, body, headers)
+        status = safe_http.post(url, body, headers)
     except Refused as refusal:
         raise Undeliverable(str(refusal)) from refusal
     except OSError:

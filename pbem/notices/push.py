@@ -23,7 +23,7 @@ from pbem.mail.config import config
 from pbem.matches.keys import site_vault
 from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, Undeliverable
-from pbem.notices import outward
+from pbem.notices import safe_http
 from pbem.notices.models import Browser
 from pbem.notices.nudges import Gone, hand_over, nudge_of
 
@@ -62,7 +62,7 @@ def _decoded(text: str) -> bytes:
 
 def subscribe(player: Player, subscription: PushSubscription) -> None:
     """A browser belongs to whoever subscribed it last, and a player's oldest makes way."""
-    outward.check_url(subscription.endpoint)
+    safe_http.check_url(subscription.endpoint)
     try:
         ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), _decoded(subscription.keys.p256dh))
         if len(_decoded(subscription.keys.auth)) != 16:
@@ -70,7 +70,7 @@ def subscribe(player: Player, subscription: PushSubscription) -> None:
     except ValueError as error:
         raise Refused("Those are not the keys of a push subscription") from error
     digest = hashlib.sha256(subscription.endpoint.encode()).hexdigest()
-    sealed = site_vault().seal(f"browser {digest}", msgspec.json.encode(subscription))
+    sealed = site_vault().encrypt(f"browser {digest}", msgspec.json.encode(subscription))
     Browser.objects.update_or_create(digest=digest, defaults={"player": player, "sealed": sealed})
     Browser.objects.filter(pk__in=[each.pk for each in player.browsers.order_by("-pk")[MOST_BROWSERS:]]).delete()
 
@@ -91,7 +91,7 @@ def send(notice: Notice) -> None:
 
 
 def _send_to(browser: Browser, notice: Notice) -> None:
-    to = msgspec.json.decode(site_vault().open(f"browser {browser.digest}", browser.sealed), type=PushSubscription)
+    to = msgspec.json.decode(site_vault().decrypt(f"browser {browser.digest}", browser.sealed), type=PushSubscription)
     body = http_ece.encrypt(
         msgspec.json.encode(nudge_of(notice)._asdict()),
         private_key=ec.generate_private_key(ec.SECP256R1()),

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.notices import agenda, choices, leaving
+from pbem.notices import account_closure, agenda, choices
 from pbem.notices.choices import NoticeChanges
 from pbem.notices.models import Preferences
 from pbem.notices.push import PushSubscription
@@ -41,10 +41,10 @@ def _do(request: HttpRequest, player: Player) -> str:
         case "no-push":
             player.browsers.all().delete()
         case "close":
-            leaving.ask_to_close(player, typed(request, "address"))
-            return f"Your account will be closed in {leaving.SECOND_THOUGHTS.days} days."
+            account_closure.ask_to_close(player, typed(request, "address"))
+            return f"Your account will be closed in {account_closure.SECOND_THOUGHTS.days} days."
         case "keep":
-            leaving.keep(player)
+            account_closure.keep(player)
             return "Your account stays open."
         case _:
             raise Refused("There is no such action")
@@ -70,4 +70,4 @@ def calendar(request: HttpRequest, number: int, token: str) -> HttpResponse:
 @require_safe
 def export(request: HttpRequest) -> HttpResponse:
     headers = {"Content-Disposition": 'attachment; filename="pbem-data.zip"'}
-    return HttpResponse(leaving.export(player_of(request)), content_type="application/zip", headers=headers)
+    return HttpResponse(account_closure.export(player_of(request)), content_type="application/zip", headers=headers)

@@ -8,21 +8,21 @@ import msgspec
 from pbem.accounts.models import Player
 from pbem.matches.keys import site_vault
 from pbem.matches.models import Notice
-from pbem.notices import outward
+from pbem.notices import safe_http
 from pbem.notices.models import Preferences
 from pbem.notices.nudges import hand_over, nudge_of
 
 
 def url_of(player: Player) -> str:
     sealed = Preferences.of(player).webhook
-    return site_vault().open(f"webhook {player.pk}", sealed).decode() if sealed else ""
+    return site_vault().decrypt(f"webhook {player.pk}", sealed).decode() if sealed else ""
 
 
 def choose(player: Player, url: str) -> None:
     """An empty URL turns it off."""
     if url:
-        outward.check_url(url)
-    Preferences.change(player, webhook=site_vault().seal(f"webhook {player.pk}", url.encode()) if url else b"")
+        safe_http.check_url(url)
+    Preferences.change(player, webhook=site_vault().encrypt(f"webhook {player.pk}", url.encode()) if url else b"")
 
 
 def send(notice: Notice) -> None:

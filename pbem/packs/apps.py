@@ -5,13 +5,13 @@ class PacksConfig(AppConfig):
     name = "pbem.packs"
 
     def ready(self) -> None:
-        from pbem.matches import letters, signals
-        from pbem.packs import enclosures, notices, scans, tabletop
+        from pbem.matches import compose, signals
+        from pbem.packs import enclosures, report_notes, scans, tabletop
         from pbem.packs.views.common import chosen_pack
         from pbem.web import hooks
 
-        letters.NOTES.append(notices.notes)
-        letters.ATTACHMENTS.extend([tabletop.for_report, enclosures.for_report, notices.packs_for_replay])
-        letters.UNDERLAYS.append(scans.scan_for)
+        compose.NOTES.append(report_notes.notes)
+        compose.ATTACHMENTS.extend([tabletop.for_report, enclosures.for_report, report_notes.packs_for_replay])
+        compose.UNDERLAYS.append(scans.scan_for)
         hooks.TERMS.append(chosen_pack)
-        signals.match_created.connect(notices.on_match_created)
+        signals.match_created.connect(report_notes.on_match_created)

@@ -1,8 +1,8 @@
 """Proposing another pack in mid-match. The runner changes to it once both sides have ordered so."""
 
 from games.kit.errors import Refused
+from games.kit.language.statements import Correction
 from games.kit.packs import Pack
-from games.kit.statements import Correction
 from pbem.matches import outbox, referee
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.store import Store, store_pack
@@ -22,7 +22,7 @@ def proposed(match: Match) -> list[str]:
     return Store(match).get("proposed packs", list[str]) or []
 
 
-def _admit(session: referee.Sitting, pack: Pack) -> None:
+def _admit(session: referee.MatchTransaction, pack: Pack) -> None:
     """Let the match's orders name the pack. Only the two packs are compared, so a refusal betrays no secret."""
     session.require_running()
     match, found = session.match, compared(session.store.pack, pack)
@@ -43,7 +43,7 @@ def _admit(session: referee.Sitting, pack: Pack) -> None:
 
 def propose(seat: Seat, pack: Pack) -> str:
     """Gives the order with which the side consents. Sending that tells the opponent."""
-    with referee.sitting(seat.match_id) as session:
+    with referee.match_transaction(seat.match_id) as session:
         session.seat(seat)
         _admit(session, pack)
     return consent(pack)
@@ -51,7 +51,7 @@ def propose(seat: Seat, pack: Pack) -> str:
 
 def put_to_both(match: Match, pack: Pack) -> str:
     """For players who have only mail: the host hands their files in."""
-    with referee.sitting(match) as session:
+    with referee.match_transaction(match) as session:
         _admit(session, pack)
         words = f'The host has a correction of the pack for you. If you agree to it, write "{consent(pack)}".'
         for seat in session.seats.values():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from games.kit.errors import Refused
-from games.kit.pack_archives import MEGABYTE
+from games.kit.pack_io.archives import MEGABYTE
 from games.kit.sides import SIDES, Side, other
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
@@ -50,7 +50,7 @@ def enclose(match: Match, side: Side, name: str, content: bytes) -> str:
     if len(content) > LARGEST_FILE:
         raise Refused(f"A file may have {LARGEST_FILE // MEGABYTE} MB at most")
     digest = hashlib.sha256(content).hexdigest()
-    with referee.sitting(match) as session:
+    with referee.match_transaction(match) as session:
         session.require_running()
         kept, turn = session.store.get(f"files {side}", Kept) or Kept(), str(session.seats[other(side)].asked)
         earlier = [each for each in kept.in_turn if kept.turn == turn and each != digest]

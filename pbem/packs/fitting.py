@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from games.kit.errors import Refused
 from games.kit.grid import Grid
-from games.kit.pack_faults import quoted
+from games.kit.pack_io.faults import quoted
 
 Matrix = tuple[float, float, float, float, float, float]
 Point = tuple[float, float]

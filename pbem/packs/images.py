@@ -9,8 +9,8 @@ from typing import IO, NamedTuple
 from PIL import Image
 
 from games.kit.errors import Refused
-from games.kit.pack_archives import MEGABYTE, Archive, is_archive
-from games.kit.pack_faults import quoted
+from games.kit.pack_io.archives import MEGABYTE, Archive, is_archive
+from games.kit.pack_io.faults import quoted
 
 LARGEST_MODULE, LARGEST_IMAGE = 100 * MEGABYTE, 50 * MEGABYTE
 MOST_PIXELS, KEPT_PIXELS, SHORTEST_SIDE, LONGEST_SIDE = 80_000_000, 24_000_000, 200, 30_000

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from games.kit.catalogue import find_game, game_names
 from games.kit.contract import AnyGame
 from games.kit.errors import Refused
-from games.kit.pack_faults import BadPack
-from games.kit.pack_files import MANIFEST, PackReader, manifest_of
+from games.kit.pack_io.faults import BadPack
+from games.kit.pack_io.files import MANIFEST, PackReader, manifest_of
 
 
 def game_of(files: Mapping[str, bytes], chosen: str | None = None) -> AnyGame:

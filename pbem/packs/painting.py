@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 
 from games.kit.board import Board, HexRow, HexsideRow
 from games.kit.errors import Refused
-from games.kit.pack_cells import tidy
-from games.kit.pack_faults import quoted
+from games.kit.pack_io.cells import tidy
+from games.kit.pack_io.faults import quoted
 from games.kit.packs import Pack, Row, read_provenance
 from pbem.reports.styles import ALONG_HEXSIDES, GROUNDS, THROUGH_CENTRES
 

@@ -7,7 +7,7 @@ import pyvips
 from PIL import Image, JpegImagePlugin
 
 from games.kit.errors import Refused
-from games.kit.pack_archives import MEGABYTE
+from games.kit.pack_io.archives import MEGABYTE
 
 MOST_MEMORY = 200 * MEGABYTE
 """For a picture's file and pixels together. The rest of 400 MB is left to the server itself."""

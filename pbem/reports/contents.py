@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from games.kit.board import Board
-from games.kit.briefing import Briefing
+from games.kit.engine.briefing import Briefing
 from games.kit.events import Event, StandingFired
 from games.kit.scene import Piece
 from pbem.reports.report import Report, Section

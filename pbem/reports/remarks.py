@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from games.kit.engine.dry_run import Preview
 from games.kit.errors import Fault
-from games.kit.rehearsal import Preview
 from pbem.reports.report import Remark, Section
 
 _MOST_IGNORED, _MOST_ON_TOP = 20, 4

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from games.kit.board import Board
-from games.kit.briefing import Briefing
 from games.kit.contract import AnyGame, Scenario
+from games.kit.engine.briefing import Briefing
 from games.kit.events import Event
 
 if TYPE_CHECKING:

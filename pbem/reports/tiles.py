@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from games.kit import effort
+from games.kit.engine import effort
 from pbem.reports.atlas import Atlas
 from pbem.reports.svg import PAPER, Box, document, rasterise
 from pbem.reports.terrain import Region

@@ -18,11 +18,13 @@ class Vault:
     def __init__(self, key: bytes, owner: str) -> None:
         self._cipher, self._owner = AESGCM(key), owner
 
-    def seal(self, name: str, content: bytes) -> bytes:
+    def encrypt(self, name: str, content: bytes) -> bytes:
         nonce = secrets.token_bytes(_NONCE)
         return nonce + self._cipher.encrypt(nonce, zlib.compress(content, 1), canonical([self._owner, name]))
 
-    def open(self, name: str, sealed: bytes | memoryview) -> bytes:
+    def decrypt(self, name: str, ciphertext: bytes | memoryview) -> bytes:
         """Raises `InvalidTag` for the wrong key, owner or name, and for damaged bytes."""
-        sealed = bytes(sealed)
-        return zlib.decompress(self._cipher.decrypt(sealed[:_NONCE], sealed[_NONCE:], canonical([self._owner, name])))
+        ciphertext = bytes(ciphertext)
+        return zlib.decompress(
+            self._cipher.decrypt(ciphertext[:_NONCE], ciphertext[_NONCE:], canonical([self._owner, name]))
+        )

@@ -11,13 +11,13 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.kit.board import Board
 from games.kit.fields import Name
-from games.kit.names import Names
+from games.kit.language.names import Names
 from games.kit.packs import Pack
 from games.kit.questions import Option, Plan
 from games.kit.scene import Piece, Scene, Trace
 from games.kit.sides import Viewer
 from games.kit.syntax import Phrase, grammar
-from pbem.matches.sketch import Sketch
+from pbem.matches.draft_preview import Sketch
 from pbem.matches.window import Window
 from pbem.reports import counters, framing, key
 from pbem.reports.atlas import Atlas, atlas_of

@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 
 from pbem.api.endpoints.index import openapi_document
 from pbem.api.tokens import new_token
-from pbem.matches import work
+from pbem.matches import jobs
 from tests.matches.playing import player
 
 
@@ -52,7 +52,7 @@ class Caller:
             content = {"data": b"", "content_type": "application/json"}
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
         response = getattr(self.client, method)(url, headers=headers, **content)
-        work.sweep(names=["resolve"])
+        jobs.sweep(names=["resolve"])
         return conform(response)
 
     def ok(self, method, path, body=None, **headers):

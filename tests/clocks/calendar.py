@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from pbem.clocks.models import Pulse
-from pbem.matches import outbox, work
+from pbem.matches import jobs, outbox
 
 MONDAY = datetime(2027, 3, 1, 12, tzinfo=UTC)
 
@@ -29,17 +29,17 @@ class Calendar:
     def wait(self, days=0, hours=0, minutes=0, *, every=timedelta(hours=1)):
         """Time passes while the host works."""
         end = self.now + timedelta(days=days, hours=hours, minutes=minutes)
-        work.settle()
+        jobs.settle()
         while self.now < end:
             self.now = min(end, self.now + every)
             Pulse.objects.update(at=self.now)
-            work.settle()
+            jobs.settle()
 
     def outage(self, **length):
         """Time passes while the host is down."""
-        work.settle()
+        jobs.settle()
         self.now += timedelta(**length)
-        work.settle()
+        jobs.settle()
 
     def times(self, status, name):
         return [at for at, notice in self.sent if notice.status == status and notice.player.name == name]

@@ -5,7 +5,7 @@ import pytest
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.clocks import reminders, requests
-from pbem.clocks.showing import face, notes, reliability
+from pbem.clocks.presenters import face, notes, reliability
 from pbem.clocks.terms import TimeControl
 from pbem.mail import bounces
 from pbem.matches import outbox, referee

@@ -13,9 +13,9 @@ from django.utils import timezone
 from games.kit.errors import Refused
 from pbem.clocks import timeouts
 from pbem.clocks.models import Clock, Habits
-from pbem.clocks.showing import face
+from pbem.clocks.presenters import face
 from pbem.mail import inbox
-from pbem.matches import referee, work
+from pbem.matches import jobs, referee
 from pbem.matches.models import Match
 from tests.mail.correspondence import BLUE, RED, answer, by_recipient, post, reply, sent, status_of, text_of
 from tests.matches.playing import player, resolved, started
@@ -63,7 +63,7 @@ def test_orders_that_reached_the_mailbox_in_time_beat_the_deadline(match):
     reports = by_recipient(sent())
     inbox.receive(reply(reports[BLUE], "lay 0303").as_bytes(), received=timezone.now() - timedelta(minutes=1))
     run_out(match, "b")
-    work.sweep(names=["clock"])
+    jobs.sweep(names=["clock"])
     sent()
     assert (match.seat("b").sealed, match.entries.filter(body__contains="time-out").count()) == (True, 0)
 
@@ -72,7 +72,7 @@ def test_orders_that_reached_the_mailbox_in_time_beat_the_deadline(match):
 def test_a_deadline_that_races_a_submission_resolves_once():
     match = started(door="mail", clock={"kind": "fixed", "hours": 48, "time_out": "staff"})
     referee.submit(match.seat("a"), "lay 0702", door="web")
-    work.settle()
+    jobs.settle()
     run_out(match, "b")
     blue, together = match.seat("b"), threading.Barrier(3)
 

@@ -2,10 +2,10 @@
 
 from django.utils import timezone
 
-from pbem.clubs import actions, membership, showing
+from pbem.clubs import actions, membership, presenters
 from pbem.clubs.models import Bout
 from pbem.clubs.reading import from_text
-from pbem.matches import referee, work
+from pbem.matches import jobs, referee
 from pbem.matches.playing_host import waits_for_host
 from tests.matches.playing import player
 
@@ -52,7 +52,7 @@ def bout_of(event, name):
 def join(match):
     for seat in sorted(match.seats.filter(joined=False), key=waits_for_host):
         referee.join(seat, "some words", door="web")
-    work.sweep(names=["resolve"])
+    jobs.sweep(names=["resolve"])
     match.refresh_from_db()
     return match
 
@@ -60,13 +60,13 @@ def join(match):
 def decide(bout, winner, margin=0):
     """End the match as its rules would, for a winner's name or None. The margin is side a's."""
     side = {bout.a.name: "a", bout.b.name: "b", None: None}[winner]
-    with referee.sitting(join(bout.match)) as session:
+    with referee.match_transaction(join(bout.match)) as session:
         session.finish("played out", side, decided=True, margin=margin)
-    work.sweep(names=["event"])
+    jobs.sweep(names=["event"])
 
 
 def table(event):
-    return [(row.player.name, row.points) for row in showing.sheet(event).standings]
+    return [(row.player.name, row.points) for row in presenters.sheet(event).standings]
 
 
 def order(event):

@@ -8,7 +8,7 @@ from pbem.accounts.models import Player
 from pbem.clocks import handover
 from pbem.clubs.membership import handle
 from pbem.clubs.models import Event
-from pbem.matches import work
+from pbem.matches import jobs
 from pbem.notices import agenda
 from tests.clubs.founding import SECRETARY, club_of, decide, do, in_club, join, open_bouts, running
 from tests.matches.playing import player, started
@@ -39,7 +39,7 @@ def busy_club():
     in_club(club, SECRETARY, "invite", address="a.rather.long.address@example.org")
     do(ladder, "emeka", "challenge", player="dagny")
     match = join(open_bouts(swiss)[0].match)
-    work.sweep(names=["event"])
+    jobs.sweep(names=["event"])
     return club, swiss, ladder, match
 
 

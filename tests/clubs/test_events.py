@@ -4,11 +4,11 @@ import pytest
 
 from games.kit.errors import Refused
 from pbem.clocks import handover, reminders
+from pbem.clocks.presenters import face
 from pbem.clocks.requests import take_vacation
-from pbem.clocks.showing import face
-from pbem.clubs import ratings, showing
+from pbem.clubs import presenters, ratings
 from pbem.clubs.models import Pairing
-from pbem.matches import outbox, referee, work
+from pbem.matches import jobs, outbox, referee
 from pbem.matches.models import Match
 from tests.clubs.founding import (
     SECRETARY,
@@ -31,7 +31,7 @@ DAILY = timedelta(days=1)
 
 
 def told(calendar, name):
-    work.settle()
+    jobs.settle()
     mails = (notice for _, notice in calendar.sent if notice.player.name == name)
     return " ".join(words for notice in mails for words in outbox.remark_of(notice).paragraphs)
 
@@ -67,7 +67,7 @@ def test_a_split_mirrored_pair_goes_to_the_wider_win(margins, points):
     event = running("swiss", ["ann", "bob"], sides="mirrored")
     for bout, margin in zip(open_bouts(event), margins, strict=True):
         decide(bout, bout.a.name, margin)
-    assert showing.sheet(event).pairings[0].points == points
+    assert presenters.sheet(event).pairings[0].points == points
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_challenges_keep_to_the_range_and_the_limit_and_declining_is_a_forfeit()
     with pytest.raises(Refused, match="bob has as many"):
         do(event, "cy", "challenge", player="bob")
     referee.decline(player("bob").seats.get())
-    work.settle()
+    jobs.settle()
     assert (order(event), ratings.rated(event.club)) == (["ann", "di", "bob", "cy"], [])
 
 
@@ -140,7 +140,7 @@ def test_a_time_out_that_nobody_claims_does_not_hold_up_the_round(calendar, prom
     match = open_bouts(event)[0].match
     for seat in match.seats.all():
         referee.join(seat, "here", door="mail")
-    work.settle()
+    jobs.settle()
     for side in prompt:
         send(match, side, "pass")
     calendar.wait(days=2, every=DAILY)
@@ -150,7 +150,7 @@ def test_a_time_out_that_nobody_claims_does_not_hold_up_the_round(calendar, prom
     calendar.wait(days=2, every=DAILY)
     assert status(event) == "running"
     calendar.wait(days=1, every=DAILY)
-    assert (status(event), showing.sheet(event).pairings[0].points) == ("finished", points)
+    assert (status(event), presenters.sheet(event).pairings[0].points) == ("finished", points)
 
 
 def test_terms_change_the_usual_clock_and_start_no_earlier_than_today():
@@ -185,7 +185,10 @@ def test_ranks_and_games_played_elsewhere_can_be_entered():
     assert (order(ladder), order(cup), status(cup)) == (["cy", "bob", "ann"], ["bob", "ann"], "finished")
     assert [bout.a.name for bout in ratings.rated(club)] == ["cy", "bob", "bob"]
     in_club(club, SECRETARY, "strike", number=ratings.rated(club)[0].pk)
-    assert [(row.player.name, row.games) for row in showing.rating_lists(club)[0].players] == [("bob", 2), ("ann", 2)]
+    assert [(row.player.name, row.games) for row in presenters.rating_lists(club)[0].players] == [
+        ("bob", 2),
+        ("ann", 2),
+    ]
 
 
 def test_a_continuation_takes_its_matchs_place_and_an_undecided_match_counts_for_nobody():
@@ -194,10 +197,10 @@ def test_a_continuation_takes_its_matchs_place_and_an_undecided_match_counts_for
     Match.objects.filter(pk=join(halted.match).pk).update(status="halted")
     new = [referee.propose_continuation(seat) for seat in halted.match.seats.all()][-1]
     referee.end(join(void.match), "the dice are exhausted", decided=False)
-    work.settle()
+    jobs.settle()
     assert [bout.match for bout in open_bouts(event)] == [new]
     decide(open_bouts(event)[0], "di")
-    work.settle()
+    jobs.settle()
     assert table(event) == [("di", 1), ("ann", 0), ("bob", 0), ("cy", 0)]
     assert [bout.match for bout in ratings.rated(event.club)] == [new]
 
@@ -225,7 +228,7 @@ def test_rulings_reach_both_players_and_the_record_and_show_the_secretary_nothin
     for name, why in (("bob", "their own match"), ("ann", "Only a secretary")):
         with pytest.raises(Refused, match=why):
             do(event, name, "adjudicate", match=match.id, result="b", reason="I like it")
-    work.settle()
+    jobs.settle()
     do(event, SECRETARY, "adjudicate", match=match.id, result="a", reason="A lost position")
     for words in ("takes over Red", "A lost position"):
         assert all(words in told(calendar, name) for name in ("bob", "cy"))
@@ -240,9 +243,9 @@ def test_a_rated_event_warns_of_the_host_and_can_do_without_drafts(client, monke
     event = running("swiss", ["ann", "bob"], drafts="false")
     match = join(open_bouts(event)[0].match)
     assert "ann plays in this rated event and also hosts" in client.get(event.get_absolute_url()).text
-    assert "also hosts" in " ".join(showing.notes(match.seat("b"), "invited"))
+    assert "also hosts" in " ".join(presenters.notes(match.seat("b"), "invited"))
     assert window(match, "a").staff_draft() == []
-    assert showing.sheet(running("swiss", ["ann", "bob"], event.club, rated="false")).warning == ""
+    assert presenters.sheet(running("swiss", ["ann", "bob"], event.club, rated="false")).warning == ""
 
 
 def test_only_members_enter_and_the_last_secretary_hands_over():

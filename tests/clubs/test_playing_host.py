@@ -10,7 +10,7 @@ from pbem.accounts.models import Player
 from pbem.clocks import handover
 from pbem.clubs import ratings
 from pbem.clubs.models import Bout
-from pbem.matches import referee, work
+from pbem.matches import jobs, referee
 from pbem.matches.models import Match
 from pbem.web import founding
 from tests.api.calling import Caller
@@ -134,7 +134,7 @@ def test_a_host_whom_the_site_learns_of_late_cannot_join_last(monkeypatch):
             referee.join(seat_of(match, "bob"), "early", door="web")
     with pytest.raises(Refused, match="started afresh"):
         referee.join(seat_of(matches[0], "ann"), "late", door="web")
-    work.run("event", event.pk)
+    jobs.run("event", event.pk)
     (bout,) = open_bouts(event)
     assert (bout.match != matches[1], joiners(join_in_order(bout.match))) == (True, ["ann", "bob"])
 

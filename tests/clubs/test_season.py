@@ -7,9 +7,9 @@ import pytest
 
 from games.kit.errors import Refused
 from pbem.clocks import requests as clocks
-from pbem.clocks.showing import face, reliability
-from pbem.clubs import ratings, showing
-from pbem.matches import referee, work
+from pbem.clocks.presenters import face, reliability
+from pbem.clubs import presenters, ratings
+from pbem.matches import jobs, referee
 from pbem.trust.checker import check
 from pbem.trust.exports import read_export
 from tests.clubs.founding import SECRETARY, bout_of, club_of, do, join, open_bouts, order, running
@@ -146,10 +146,10 @@ def test_a_season_runs_itself_to_the_standings_that_the_script_implies(calendar)
         swiss.refresh_from_db()
         assert (swiss.round, len(open_bouts(swiss))) == (number, 8)
         play(calendar, ledger, swiss, ladder)
-        work.settle()
+        jobs.settle()
 
     swiss.refresh_from_db()
-    sheet = showing.sheet(swiss)
+    sheet = presenters.sheet(swiss)
     assert swiss.status == "finished"
     assert [(r.player.name, r.points, r.buchholz, r.sonneborn_berger) for r in sheet.standings] == ledger.standings()
     assert len({(who, other) for who, other, _ in ledger.swiss}) == 64
@@ -162,7 +162,7 @@ def test_a_season_runs_itself_to_the_standings_that_the_script_implies(calendar)
     dropped = [3, 0, 1, 5, 2, 4, 7, 6, 13, 8, 9, 10, 11, 12, 14, 15]
     assert order(ladder) == [NAMES[number] for number in dropped]
 
-    (listed,) = showing.rating_lists(club)
+    (listed,) = presenters.rating_lists(club)
     assert {row.player.name: row.games for row in listed.players} == ledger.rated
     assert [name for name in NAMES if reliability([player(name)])[player(name).pk].time_outs] == ["p00"]
     for bout in ratings.rated(club):

@@ -7,10 +7,10 @@ import pytest
 
 from games.fifth_corps.position import GAME, position, scenario
 from games.fifth_corps.state import Charge, Plotted
-from games.kit.briefing import brief
-from games.kit.players import random_player, staff_player
-from games.kit.runner import Table
-from games.kit.selfplay import play
+from games.kit.engine.briefing import brief
+from games.kit.engine.players import random_player, staff_player
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import play
 from games.kit.testing import all_that_is_shown
 from pbem.matches.proceedings import Setup
 from pbem.matches.selfplay import RecordingScribe
@@ -35,7 +35,7 @@ def with_other_secrets(table, chance):
     secrets.plots = [Plotted("bomb-10kt", chance.choice(cities))] * chance.randint(0, 1)
     secrets.charges = [Charge("A/1/11C", state.turn)] * chance.randint(0, 2)
     saved = Table(GAME, state)
-    saved.desks = twin.desks
+    saved.queues = twin.queues
     saved.step(lambda *_: pytest.fail("a die was rolled before the Pact's question"))
     return saved
 
@@ -161,13 +161,13 @@ def test_whether_nato_is_woken_does_not_show_that_a_strike_found_a_battalion(wak
 def test_the_pacts_record_has_the_same_shape_whatever_nato_hides():
     def shape(placing, plotting):
         table = Table.start(GAME, "fifth-corps", ["nuclear"])
-        scribe = RecordingScribe(0, Setup(GAME.name, GAME.revision, "", "fifth-corps", ["nuclear"], {}))
+        dealer = RecordingScribe(0, Setup(GAME.name, GAME.revision, "", "fifth-corps", ["nuclear"], {}))
         for side, text in ("b", placing), ("a", "nuke 2633 with bomb-10kt\ndone"), ("b", plotting):
-            scribe.step(table)
-            scribe.order(table, side, text)
-        scribe.step(table)
+            dealer.step(table)
+            dealer.order(table, side, text)
+        dealer.step(table)
         assert list(table.awaited) == ["a"]
-        entries = json.loads(export(scribe.recorder.written, "a"))["entries"]
+        entries = json.loads(export(dealer.recorder.written, "a"))["entries"]
         return table.state.secrets, [len(json.dumps(entry)) for entry in entries]
 
     struck, one = shape("place VBK42 in 2633", "plot bomb-10kt on 2048\nissue adm to A/1/11C")

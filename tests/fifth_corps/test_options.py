@@ -3,9 +3,9 @@
 from games.fifth_corps.orders import Attach
 from games.fifth_corps.position import GAME, position, scenario
 from games.fifth_corps.state import Charge
-from games.kit.briefing import brief
+from games.kit.engine.briefing import brief
+from games.kit.engine.dry_run import check
 from games.kit.questions import options_of
-from games.kit.rehearsal import check
 
 EDGES = {"0501": "flat exit-road", "0520": "flat exit-road", "1005": "flat airfield"}
 WAR = {"weapons": {"a": {"bomb-10kt": 1}, "b": {"bomb-10kt": 1, "adm": 1}}}

@@ -2,7 +2,7 @@ import pytest
 
 from games.fifth_corps.orders import Attack, Move
 from games.fifth_corps.position import GAME, position, scenario
-from games.kit.briefing import brief
+from games.kit.engine.briefing import brief
 from games.kit.orders import Pass
 from games.kit.testing import assert_declarations_hold
 

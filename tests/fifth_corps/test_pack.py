@@ -1,7 +1,7 @@
 import pytest
 
 from games.fifth_corps.position import GAME
-from games.kit.pack_files import BadPack, read_files
+from games.kit.pack_io.files import BadPack, read_files
 
 
 def altered(name, old, new):

@@ -4,8 +4,8 @@ import pytest
 
 from games.fifth_corps.events import Fought
 from games.fifth_corps.position import position, scenario
-from games.kit.briefing import brief
-from games.kit.drafts import draft, with_draft
+from games.kit.engine.briefing import brief
+from games.kit.engine.staff_drafts import staff_draft, with_draft
 
 
 def test_standing_orders_change_out_of_turn_and_only_their_owner_hears_which_fired():
@@ -53,7 +53,7 @@ def test_one_line_brings_a_division_down_a_road_and_another_moves_it_in_the_next
 
 def test_striking_an_entry_from_the_draft_does_not_lose_the_column():
     game = scenario("battle-for-fulda").nato("pass")
-    drafted = draft(game.table, "a")
+    drafted = staff_draft(game.table, "a")
     number = next(number for number, line in enumerate(drafted, start=1) if line.startswith("enter"))
     assert drafted[-1] == "done anyway"
     assert game.breaks(with_draft(game.table, "a", f"accept except {number}", drafted)) == "17.13"

@@ -1,9 +1,9 @@
 import pytest
 
 from games.fifth_corps.position import GAME
-from games.kit.drafts import draft, with_draft
-from games.kit.runner import Table
-from games.kit.selfplay import Scribe, play
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import Dealer, play
+from games.kit.engine.staff_drafts import staff_draft, with_draft
 from games.kit.testing import play_checked
 
 pytestmark = pytest.mark.slow
@@ -45,17 +45,17 @@ def test_standing_orders_save_two_thirds_of_the_hand_offs_at_fulda():
 
 
 def test_a_draft_with_nothing_left_to_do_sits_out_the_turn_unless_the_player_changes_it():
-    table, scribe, sitting_out = (
+    table, dealer, sitting_out = (
         Table.start(GAME, FULDA),
-        Scribe(0),
+        Dealer(0),
         ["next phase", "pass until can attack at 2-1 or better"],
     )
     while True:
-        scribe.step(table)
+        dealer.step(table)
         (side,) = table.awaited
-        if (drafted := draft(table, side))[-2:] == sitting_out:
+        if (drafted := staff_draft(table, side))[-2:] == sitting_out:
             break
-        scribe.order(table, side, "\n".join(drafted))
+        dealer.order(table, side, "\n".join(drafted))
     assert with_draft(table, side, "accept", drafted).splitlines() == drafted
     assert with_draft(table, side, f"accept except {len(drafted)}", drafted).splitlines() == drafted[:-2]
     assert with_draft(table, side, "accept\nflip all", drafted).splitlines()[-2:] == ["flip all", drafted[-3]]

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from games.kit.errors import Refused
-from pbem.hosting import backups, mailbox_copies, sealed_copy
+from pbem.hosting import backups, encrypted_copy, mailbox_copies
 from pbem.hosting.backup_schedule import Schedule
 from pbem.hosting.mailbox_copies import FOLDER
 from pbem.hosting.models import Site
@@ -33,7 +33,7 @@ def user(home, dovecot, monkeypatch):
     """The name of a new mailbox. A stand-in takes the database's place, which cannot be copied inside a test."""
     name = token_hex(4)
     monkeypatch.setenv("PBEM_IMAP_URL", dovecot.url(name))
-    monkeypatch.setattr(sealed_copy, "back_up", lambda path: path.write_bytes(b"red@example.org" + os.urandom(2000)))
+    monkeypatch.setattr(encrypted_copy, "back_up", lambda path: path.write_bytes(b"red@example.org" + os.urandom(2000)))
     monkeypatch.setattr(backups, "back_up", lambda path: None)
     current_kit().record()
     return name
@@ -77,7 +77,7 @@ def test_a_copy_that_does_not_fit_leaves_the_old_one_and_the_host_is_told(user, 
     send(match, "a", "pass")
     with monkeypatch.context() as faulty, Quirks(dovecot) as full:
         if fault == "too large":
-            faulty.setattr(sealed_copy, "MOST_BYTES", 1500)
+            faulty.setattr(encrypted_copy, "MOST_BYTES", 1500)
         else:
             full.answers["^APPEND"] = "TAG NO [OVERQUOTA] Quota exceeded"
             faulty.setenv("PBEM_IMAP_URL", full.url(user))

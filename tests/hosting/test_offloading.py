@@ -9,7 +9,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.test import RequestFactory
 
-from games.kit import effort
+from games.kit.engine import effort
 from pbem.api.tokens import new_token
 from pbem.hosting import offloading
 from pbem.hosting.pool import TaskFailed

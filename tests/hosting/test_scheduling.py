@@ -5,7 +5,7 @@ import pytest
 from pbem.hosting.fair_queue import FairQueue, Waiting
 from pbem.hosting.scheduler import REST_SECONDS, Scheduler
 from pbem.mail import inbox
-from pbem.matches import referee, work
+from pbem.matches import jobs, referee
 from pbem.matches.models import Match
 from tests.mail.correspondence import RED, reply, sent, status_of
 from tests.matches.playing import invited, started
@@ -78,7 +78,7 @@ class HeldPool:
 
 @pytest.fixture
 def scheduler(monkeypatch, db):
-    monkeypatch.setattr(work, "JOBS", {name: work.JOBS[name] for name in ("resolve", "inspect", "deliver", "read")})
+    monkeypatch.setattr(jobs, "JOBS", {name: jobs.JOBS[name] for name in ("resolve", "inspect", "deliver", "read")})
     return Scheduler(HeldPool(), Clock())
 
 
@@ -121,7 +121,7 @@ def test_a_job_that_keeps_failing_is_tried_again_after_a_rest(scheduler):
 
 def test_a_requested_job_runs_once(scheduler):
     match = started(names=("staff", "staff"))
-    work.request("inspect", match.pk)
+    jobs.request("inspect", match.pk)
     scheduler.sweep()
     assert scheduler.pool.end(match.pk) == "inspect"
     scheduler.sweep()
@@ -130,7 +130,7 @@ def test_a_requested_job_runs_once(scheduler):
 
 def test_the_sites_own_jobs_need_no_worker(monkeypatch):
     due = [2, 1]
-    monkeypatch.setattr(work, "JOBS", {"pulse": work.Job(due.copy, due.remove)})
+    monkeypatch.setattr(jobs, "JOBS", {"pulse": jobs.Job(due.copy, due.remove)})
     scheduler = Scheduler(HeldPool())
     scheduler.sweep()
     scheduler.stop(60)

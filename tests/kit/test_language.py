@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from games.kit.conditions import Attacked, EnemyWithin, Vacant
 from games.kit.errors import Illegal, Refused
 from games.kit.fields import Hex, Ratio, Text, Unit
-from games.kit.language import Language
-from games.kit.names import Names
+from games.kit.language.names import Names
+from games.kit.language.parser import Language
 from games.kit.orders import Done, OnSkip, Order, Pass
 from games.kit.syntax import Phrase, usage
 from games.kit.testing import blank_board

@@ -6,9 +6,9 @@ import sys
 import pytest
 from ambush.game import Ambush, Killed
 
+from games.kit.engine.runner import Step, Table
 from games.kit.errors import Diverged
 from games.kit.events import Checkpointed, RevisionAdopted, interleave
-from games.kit.runner import Step, Table
 from tests.kit.ambush_positions import AMBUSH, position
 
 
@@ -51,12 +51,12 @@ def test_public_events_carry_no_trace_of_private_ones():
 PLAY = """
 import hashlib
 from games.kit.catalogue import find_game, game_names
-from games.kit.runner import Table
+from games.kit.engine.runner import Table
 from pbem.matches.selfplay import play_recorded
 for game in map(find_game, game_names()):
     scenario = game.scenarios(game.components())[0].name
-    _, scribe = play_recorded(game, scenario, 1, ("random", "staff"), list(game.options))
-    print(game.name, hashlib.sha256(scribe.record()).hexdigest())
+    _, dealer = play_recorded(game, scenario, 1, ("random", "staff"), list(game.options))
+    print(game.name, hashlib.sha256(dealer.record()).hexdigest())
 """
 
 

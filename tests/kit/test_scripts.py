@@ -1,7 +1,7 @@
 import pytest
 
-from games.kit.briefing import brief
-from games.kit.drafts import draft, with_draft
+from games.kit.engine.briefing import brief
+from games.kit.engine.staff_drafts import staff_draft, with_draft
 from games.kit.errors import Refused
 from games.kit.events import Lapsed, Skipped, StandingFired
 from games.kit.testing import all_that_is_shown
@@ -146,7 +146,7 @@ def test_an_accept_that_cannot_be_followed_is_refused(reply):
 
 def test_the_draft_is_a_whole_phase():
     trial = position()
-    assert trial.send("a", *draft(trial.table, "a")).asked("b")
+    assert trial.send("a", *staff_draft(trial.table, "a")).asked("b")
 
 
 def test_own_lines_come_before_a_drafted_pass():

@@ -2,11 +2,11 @@
 
 import pytest
 
-from games.kit.drafts import draft
+from games.kit.engine.dry_run import check
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import Dealer
+from games.kit.engine.staff_drafts import staff_draft
 from games.kit.events import Lapsed
-from games.kit.rehearsal import check
-from games.kit.runner import Table
-from games.kit.selfplay import Scribe
 from games.light_division.events import ActionsRolled, Attacked, Passed, Rested
 from games.light_division.position import the_game
 from games.light_division.state import RED, US
@@ -89,13 +89,13 @@ def test_a_drop_of_many_lines_is_one_action_even_on_a_roll_of_one():
 
 
 def test_the_staffs_draft_is_a_list_for_the_whole_cycle():
-    table, scribe = Table.start(the_game(), "us-invasion-introductory"), Scribe(1)
-    scribe.step(table)
+    table, dealer = Table.start(the_game(), "us-invasion-introductory"), Dealer(1)
+    dealer.step(table)
     while table.state.stage != "actions":
         for side in table.awaited:
             table.submit(side, "pass")
-        scribe.step(table)
-    lines = draft(table, US)
+        dealer.step(table)
+    lines = staff_draft(table, US)
     check(table, US, "\n".join(lines))
     assert (lines[0], lines[-1]) == ("stop if loss", "done anyway")
     assert {"drop", "land", "attack"} <= {line.split()[0] for line in lines}

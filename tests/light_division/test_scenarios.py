@@ -1,7 +1,7 @@
 import pytest
 
-from games.kit.pack_faults import BadPack
-from games.kit.pack_files import read_files
+from games.kit.pack_io.faults import BadPack
+from games.kit.pack_io.files import read_files
 from games.light_division.position import Position, the_game
 from games.light_division.rows import VictoryHex
 from games.light_division.state import RED, US

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from games.kit.runner import Table
-from games.kit.selfplay import Scribe, play
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import Dealer, play
 from games.kit.testing import all_that_is_shown, assert_declarations_hold, play_checked
 from games.light_division.position import the_game
 from games.light_division.state import RED, US, Allocation
@@ -68,7 +68,7 @@ def test_both_sides_win_the_introduction():
 def test_the_random_player_draws_every_kind_of_order():
     wanted = {order.__name__ for order in GAME.language.orders} - TYPED_ONLY
 
-    class Listener(Scribe):
+    class Listener(Dealer):
         def order(self, table, side, text):
             statements = (statement for _, statement in GAME.language.script(text))
             wanted.difference_update(type(each.order).__name__ for each in statements if hasattr(each, "order"))
@@ -77,7 +77,7 @@ def test_the_random_player_draws_every_kind_of_order():
     for seed in range(60):
         if wanted:
             table = Table.start(GAME, SCENARIOS[-1], GAME.options)
-            play(table, seed, ("random", "random"), ask_interrupts=True, scribe=Listener(seed))
+            play(table, seed, ("random", "random"), ask_interrupts=True, dealer=Listener(seed))
     assert not wanted
 
 

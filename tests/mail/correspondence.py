@@ -8,7 +8,7 @@ from email.utils import make_msgid, parseaddr
 from django.conf import settings
 
 from pbem.mail import inbox
-from pbem.matches import work
+from pbem.matches import jobs
 from tests.mail.words import mail
 
 RED, BLUE = "red@example.org", "blue@example.org"
@@ -56,7 +56,7 @@ def new_mail(sender, text):
 
 def sent():
     """Do all that is due, and take the mail that the referee has written since the last call."""
-    work.settle()
+    jobs.settle()
     folder = settings.PBEM_HOME / "mailbox"
     messages = [opened(path.read_bytes()) for path in sorted(folder.glob("*.eml"))]
     shutil.rmtree(folder, ignore_errors=True)

@@ -112,7 +112,7 @@ FOOTERS = [
     "Sent from Yahoo Mail on Android",
     "Envoyé de mon iPad",
     '--\n"No plan survives contact with the enemy."\n   - Moltke',
-    "Pat Doyle | Help Desk Lead\nM: 555-0142 | O: 555-0199\n1200 Main St, Suite 310",
+    "Pat Doyle | Help OrderQueue Lead\nM: 555-0142 | O: 555-0199\n1200 Main St, Suite 310",
     "Col. (ret.) R. Hale\nAir Defense Association\nPO Box 2210",
     "This email has been checked for viruses by Example antivirus software.\nwww.example.com",
     "Please consider the environment before printing this e-mail.",

@@ -4,7 +4,7 @@ from games.kit.errors import Refused
 from pbem.accounts.models import Address, Player, clean_address
 from pbem.domains import ascii_address
 from pbem.mail.wire.servers import Server
-from pbem.matches import outbox, work
+from pbem.matches import jobs, outbox
 from pbem.reports.report import Remark
 from tests.mail.servers import Postbox
 
@@ -33,7 +33,7 @@ def test_mail_goes_to_the_domain_that_was_typed_from_the_one_that_was_set(db, mo
     with Postbox() as postbox:
         monkeypatch.setenv("PBEM_SMTP_URL", postbox.url())
         outbox.post(Player.objects.for_address("anna@straße.de"), Remark(subject="Hello", paragraphs=["x"]))
-        work.settle()
+        jobs.settle()
     ((recipients, raw),) = postbox.mails
     assert recipients == ["anna@xn--strae-oqa.de"]
     assert b"<referee@xn--fuball-cta.de>" in raw

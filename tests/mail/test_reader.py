@@ -24,20 +24,20 @@ def test_sample(name):
     [
         "--- Write your orders above this line ---",
         "— Write your orders above this line —",
-        "El mar, 10 mar 2026 a las 9:00, Desk (<turns@example.org>) escribió:",
-        "Op di 10 mrt 2026 om 09:00 schreef Desk\n<turns@example.org>:",
-        "вт, 10 мар. 2026 г. в 09:00, Desk <turns@example.org>:",
-        "2026年3月10日(火) 9:00 Desk <turns@example.org>:",
-        "---- On Tue, 10 Mar 2026 09:00:00 +0000 Desk <turns@example.org> wrote ---",
-        "Von: Desk\nGesendet: Dienstag, 10. März 2026 09:00\nAn: Blau\nBetreff: Zug 4",
-        "*From:* Desk <turns@example.org>\n\n*Sent:* Tuesday\n\n*Subject:* turn 4",
-        "Saatja: Desk <turns@example.org>\nSaadetud: 10.03.2026 09:00\nTeema: turn 4",
+        "El mar, 10 mar 2026 a las 9:00, OrderQueue (<turns@example.org>) escribió:",
+        "Op di 10 mrt 2026 om 09:00 schreef OrderQueue\n<turns@example.org>:",
+        "вт, 10 мар. 2026 г. в 09:00, OrderQueue <turns@example.org>:",
+        "2026年3月10日(火) 9:00 OrderQueue <turns@example.org>:",
+        "---- On Tue, 10 Mar 2026 09:00:00 +0000 OrderQueue <turns@example.org> wrote ---",
+        "Von: OrderQueue\nGesendet: Dienstag, 10. März 2026 09:00\nAn: Blau\nBetreff: Zug 4",
+        "*From:* OrderQueue <turns@example.org>\n\n*Sent:* Tuesday\n\n*Subject:* turn 4",
+        "Saatja: OrderQueue <turns@example.org>\nSaadetud: 10.03.2026 09:00\nTeema: turn 4",
         "-------- Original message --------",
         "Begin forwarded message:",
         "The referee wrote:",
-        "W dniu 10.03.2026 o 09:00, Desk pisze:",
-        "De : Desk\nEnvoyé : mardi\nÀ : Bleu\nObjet : tour",
-        "प्रेषक: Desk <turns@example.org>\nभेजा गया: 10 मार्च 2026 09:00\nविषय: turn 4",
+        "W dniu 10.03.2026 o 09:00, OrderQueue pisze:",
+        "De : OrderQueue\nEnvoyé : mardi\nÀ : Bleu\nObjet : tour",
+        "प्रेषक: OrderQueue <turns@example.org>\nभेजा गया: 10 मार्च 2026 09:00\nविषय: turn 4",
     ],
 )
 def test_an_unmarked_quote_is_never_an_order(introduction):
@@ -155,7 +155,7 @@ def test_a_wrapped_receipt_is_whole_again():
 
 
 def test_orders_may_follow_a_marked_quote_that_has_a_header_block():
-    assert reading(f"From: Desk <turns@example.org>\nSent: 10.03.2026\n> {QUOTED}\n\npass").orders == ["pass"]
+    assert reading(f"From: OrderQueue <turns@example.org>\nSent: 10.03.2026\n> {QUOTED}\n\npass").orders == ["pass"]
 
 
 def test_a_star_inside_a_word_is_not_emphasis():

@@ -11,7 +11,7 @@ from pbem.clocks.models import Clock, Stop
 from pbem.hosting.health import gauges
 from pbem.mail import inbox
 from pbem.mail.wire import domain_keys
-from pbem.matches import work
+from pbem.matches import jobs
 from pbem.matches.models import Notice
 from tests.mail.correspondence import BLUE, RED, opened, reply, text_of
 from tests.mail.servers import Postbox
@@ -40,7 +40,7 @@ def timed(postbox):
 def retry():
     Notice.objects.update(due=timezone.now())
     Clock.objects.filter(started=None).exclude(wake=None).update(wake=timezone.now())
-    work.settle()
+    jobs.settle()
 
 
 def mails_to(postbox, address):
@@ -94,7 +94,7 @@ def test_a_report_that_is_refused_with_its_map_goes_as_text(timed, postbox, monk
     assert refusal in " ".join(text_of(news).split())
     assert all(domain_keys.is_aligned(raw, "referee@example.org", stand_in_dns) for _, raw in postbox.mails)
     inbox.receive(reply(report, "lay 0701").as_bytes())
-    work.settle()
+    jobs.settle()
     assert timed.seat("a").sealed
 
 
@@ -109,11 +109,11 @@ def test_a_report_refused_in_every_form_is_given_up_and_holds_the_clock_until_it
     (note,) = mails_to(postbox, RED)
     postbox.refusal = None
     inbox.receive(reply(note, "resend").as_bytes())
-    work.settle()
+    jobs.settle()
     retry()
     assert ("Here it is again" in text_of(mails_to(postbox, RED)[1]), running_clocks()) == (True, 1)
     call_command("mail", "retry")
-    work.settle()
+    jobs.settle()
     assert (mails_to(postbox, BLUE)[-1]["X-PBEM-Status"], running_clocks()) == ("your-move", 2)
 
 

@@ -8,7 +8,7 @@ from pbem.accounts.models import Address, Player
 from pbem.hosting.health import gauges
 from pbem.mail import bounces
 from pbem.mail.wire import domain_keys, smtp
-from pbem.matches import chat, outbox, referee, work
+from pbem.matches import chat, jobs, outbox, referee
 from pbem.matches.models import ComposedMessage, Match, Notice
 from pbem.reports.report import Remark
 from tests.mail.correspondence import BLUE, RED, answer, opened, post, reply_address, sent, text_of
@@ -29,7 +29,7 @@ def postbox(monkeypatch):
 
 def retry():
     Notice.objects.update(due=timezone.now())
-    work.settle()
+    jobs.settle()
 
 
 def bouncing():
@@ -50,13 +50,13 @@ def test_a_quota_is_our_downtime_and_is_retried_ever_more_slowly(match, postbox)
 @pytest.mark.filterwarnings("ignore:Session.login_data")
 def test_a_refused_password_is_our_downtime(match, postbox, monkeypatch):
     monkeypatch.setenv("PBEM_SMTP_URL", postbox.url("club:wrong@"))
-    work.settle()
+    jobs.settle()
     assert {(each.state, "password" in each.error) for each in Notice.objects.all()} == {("due", True)}
     assert not bouncing()
 
 
 def test_a_resend_is_the_same_mail(match, postbox):
-    work.settle()
+    jobs.settle()
     Notice.objects.update(state="due")
     retry()
     names = [(opened(raw)["Message-ID"], opened(raw)["Reply-To"]) for _, raw in postbox.mails]
@@ -86,7 +86,7 @@ def test_a_mail_sent_again_after_a_kill_is_the_same_and_marks_only_what_it_told(
     chat.say(match.seat("b"), "second words")
     referee.submit(match.seat("a"), "lay 0701", door="web")
     referee.submit(match.seat("b"), "lay 0101", door="web")
-    work.sweep(names=["resolve"])
+    jobs.sweep(names=["resolve"])
     Notice.objects.filter(pk=notice.pk).update(due=timezone.now())
     outbox.deliver(notice.pk)
     first, second = postbox.mails
@@ -108,7 +108,7 @@ def test_a_stored_mail_does_not_go_to_an_address_that_the_player_has_left(match,
 def test_a_mail_that_reached_no_server_is_written_afresh(match, laying, postbox, monkeypatch):
     monkeypatch.setenv("PBEM_SMTP_URL", f"smtp://127.0.0.1:{free_port()}")
     outbox.notify(match.seat("a"), Notice.Status.WAITING)
-    work.settle()
+    jobs.settle()
     chat.say(match.seat("b"), "later words")
     monkeypatch.setenv("PBEM_SMTP_URL", postbox.url())
     retry()
@@ -169,7 +169,7 @@ def test_invitations_that_wait_for_the_cap_do_not_worry_the_host_but_reports_do(
 
 def test_the_sending_rate_is_capped(match, postbox, monkeypatch):
     monkeypatch.setenv("PBEM_MAILS_PER_HOUR", "1")
-    work.settle()
+    jobs.settle()
     retry()
     assert len(postbox.mails) == 1
     Notice.objects.filter(state="sent").update(sent=timezone.now() - timedelta(minutes=61))
@@ -181,13 +181,13 @@ def test_mail_can_be_signed_with_dkim(match, postbox, monkeypatch, tmp_path):
     (tmp_path / "dkim.pem").write_bytes(domain_key()[0])
     monkeypatch.setenv("PBEM_DKIM_KEY", str(tmp_path / "dkim.pem"))
     monkeypatch.setenv("PBEM_DKIM_SELECTOR", "club")
-    work.settle()
+    jobs.settle()
     assert [domain_keys.is_aligned(raw, "referee@example.org", stand_in_dns) for _, raw in postbox.mails] == [True] * 2
 
 
 def test_a_rejected_address_is_marked_and_not_tried_again(match, postbox):
     postbox.rcpt_refusal = "550 5.1.1 No such user"
-    work.settle()
+    jobs.settle()
     assert (sorted(bouncing()), {each.state for each in Notice.objects.all()}) == ([BLUE, RED], {"failed"})
 
 

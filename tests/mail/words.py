@@ -7,7 +7,7 @@ from typing import Literal
 
 from games.kit.conditions import Attacked
 from games.kit.fields import Hex, Text, Unit
-from games.kit.language import Language
+from games.kit.language.parser import Language
 from games.kit.orders import Done, OnSkip, Order, Pass
 from pbem.mail.reader.reading import read
 from pbem.mail.reader.vocabulary import Form, Vocabulary

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import games
 from games.kit.board import MAP_FILES, Board
-from games.kit.pack_files import read_files
+from games.kit.pack_io.files import read_files
 
 
 @cache

@@ -1,7 +1,7 @@
 """Matches for the service's tests. The small example game keeps them quick."""
 
 from pbem.accounts.models import Player
-from pbem.matches import referee, work
+from pbem.matches import jobs, referee
 from pbem.matches.models import Match
 from pbem.matches.window import Window
 
@@ -23,7 +23,7 @@ def started(game="ambush", scenario="village", names=("red", "blue"), options=()
 
 
 def resolved(match):
-    work.sweep(names=["resolve"])
+    jobs.sweep(names=["resolve"])
     match.refresh_from_db()
     return match
 

@@ -3,8 +3,8 @@
 import pytest
 
 from games.kit.errors import Refused
+from games.kit.language.statements import Correction
 from games.kit.questions import Plan
-from games.kit.statements import Correction
 from pbem.matches import drafts, referee
 from pbem.matches.drafts import Edit
 from pbem.matches.store import Store
@@ -52,17 +52,17 @@ def test_a_page_edits_what_it_has_shown_and_sets_aside_what_it_has_not(moving):
     seat = moving.seat("a")
     referee.save_draft(seat, "by mail")
     seen = window(moving, "a").kept_draft().revision
-    edits = [("one", "desk", 1), ("two", "desk", 2), ("three", "phone", 1), ("four", "desk", 3)]
+    edits = [("one", "queue", 1), ("two", "queue", 2), ("three", "phone", 1), ("four", "queue", 3)]
     replaced = [drafts.save(seat, text, 2, edit=Edit(page, number, seen)) for text, page, number in edits]
     assert replaced == ["", "", "two", "three"]
 
 
 def test_a_change_that_arrives_late_does_not_bring_back_sent_orders(moving):
     seat = moving.seat("a")
-    drafts.save(seat, "move R1 to 0203", 2, edit=Edit("desk", 2, 0))
+    drafts.save(seat, "move R1 to 0203", 2, edit=Edit("queue", 2, 0))
     send(moving, "a", "move R1 to 0203")
     for number in (1, 2):
-        drafts.save(seat, "move R1", 2, edit=Edit("desk", number, 0))
+        drafts.save(seat, "move R1", 2, edit=Edit("queue", number, 0))
     assert (window(moving, "a").kept_draft().text, unused(moving)) == ("", [])
 
 
@@ -84,7 +84,7 @@ def test_a_draft_for_an_earlier_question_is_kept_but_neither_confirmed_nor_sent_
 def test_a_page_that_writes_over_an_earlier_questions_draft_keeps_it_without_alarm(moving):
     drafts.save(moving.seat("a"), "lay 0702", 1)
     seen = window(moving, "a").kept_draft().revision
-    assert drafts.save(moving.seat("a"), "done", 2, edit=Edit("desk", 1, seen)) == ""
+    assert drafts.save(moving.seat("a"), "done", 2, edit=Edit("queue", 1, seen)) == ""
     assert (window(moving, "a").saved_draft(), unused(moving)) == ("done", ["lay 0702"])
 
 

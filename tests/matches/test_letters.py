@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.matches import chat, letters, outbox, referee, work
+from pbem.matches import chat, compose, jobs, outbox, referee
 from pbem.matches.models import Notice
 from pbem.reports.report import MARKER
 from tests.matches.playing import invited, play_out, player, resolved, send, started
@@ -20,13 +20,13 @@ def delivered(monkeypatch):
     sent = []
 
     def channel(notice):
-        letter = letters.compose(notice)
+        letter = compose.compose(notice)
         sent.append((notice.player.name, letter))
         return letter.mark_sent
 
     def deliver():
         sent.clear()
-        work.settle()
+        jobs.settle()
         assert not Notice.objects.exclude(error="").exists()
         return list(sent)
 
@@ -126,7 +126,7 @@ def test_a_failed_delivery_is_tried_again_later(monkeypatch):
 
     monkeypatch.setitem(outbox.CHANNELS, "mail", down)
     invited()
-    work.settle()
+    jobs.settle()
     for notice in Notice.objects.all():
         assert (notice.state, notice.attempts, notice.error) == ("due", 1, "the mail server is down")
         assert notice.due - notice.created >= timedelta(seconds=5)

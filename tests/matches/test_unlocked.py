@@ -3,7 +3,7 @@
 import pytest
 from django.db import connection
 
-from games.kit.clerk import Clerk
+from games.kit.engine.interpreter import Interpreter
 from games.kit.errors import Refused
 from pbem.matches import referee, unlocked
 from pbem.matches.models import Match
@@ -27,7 +27,7 @@ def locked(monkeypatch):
     def noting(function):
         return lambda *arguments: noted.append(connection.in_atomic_block) or function(*arguments)
 
-    monkeypatch.setattr(Clerk, "answer", noting(Clerk.answer))
+    monkeypatch.setattr(Interpreter, "answer", noting(Interpreter.answer))
     monkeypatch.setattr("ambush.game.Ambush.scene", noting(type(invited().rules).scene))
     return noted
 

@@ -5,12 +5,12 @@ import math
 
 import pytest
 
-from games.kit import effort, rehearsal
 from games.kit.catalogue import find_game, game_names
-from games.kit.drafts import draft
+from games.kit.engine import dry_run, effort
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import Dealer
+from games.kit.engine.staff_drafts import staff_draft
 from games.kit.errors import Refused
-from games.kit.runner import Table
-from games.kit.selfplay import Scribe
 from tests.api.calling import Caller
 from tests.matches.playing import send, started, window
 
@@ -27,7 +27,7 @@ def counted():
 
 @pytest.mark.django_db
 def test_a_costly_script_is_refused_as_soon_as_it_passes_the_limit(monkeypatch):
-    monkeypatch.setattr(rehearsal, "MOST_WORK", 100_000)
+    monkeypatch.setattr(dry_run, "MOST_WORK", 100_000)
     match = started("fifth-corps", "rhein-main-raid")
     while not (lines := window(match, "a").staff_draft() or [""])[0].startswith("move "):
         send(match, next(seat.side for seat in match.seats.all() if seat.your_move), "accept")
@@ -45,12 +45,12 @@ def test_a_costly_script_is_refused_as_soon_as_it_passes_the_limit(monkeypatch):
 
 @pytest.mark.parametrize("line", ["stop if loss", "try move nobody to 0138", "try move {unit} to 0138"])
 def test_watches_unknown_names_and_searches_cost_more_than_a_plain_line(line):
-    table, scribe = Table.start(find_game("fifth-corps"), "rhein-main-raid"), Scribe(1)
-    while scribe.step(table) and not (lines := draft(table, "a") or [""])[0].startswith("move "):
+    table, dealer = Table.start(find_game("fifth-corps"), "rhein-main-raid"), Dealer(1)
+    while dealer.step(table) and not (lines := staff_draft(table, "a") or [""])[0].startswith("move "):
         for side in list(table.awaited):
-            table.submit(side, "\n".join(draft(table, side)))
+            table.submit(side, "\n".join(staff_draft(table, side)))
     with counted() as budget, contextlib.suppress(Refused):
-        rehearsal.check(table, "a", f"{line}\n".format(unit=lines[0].split()[1]) * 200)
+        dry_run.check(table, "a", f"{line}\n".format(unit=lines[0].split()[1]) * 200)
     assert budget.spent > 3 * 200 * effort.LINE
 
 
@@ -69,12 +69,12 @@ def test_the_rules_cannot_swallow_the_end_of_a_budget():
 @pytest.mark.slow
 @pytest.mark.parametrize(("game", "scenario"), SCENARIOS)
 def test_the_staffs_first_drafts_cost_less_than_a_tenth_of_the_limit(game, scenario):
-    table, scribe, costs = Table.start(find_game(game), scenario), Scribe(1), []
-    while len(costs) < 6 and scribe.step(table) and not table.outcome:
+    table, dealer, costs = Table.start(find_game(game), scenario), Dealer(1), []
+    while len(costs) < 6 and dealer.step(table) and not table.outcome:
         for side in list(table.awaited):
-            text = "\n".join(draft(table, side))
+            text = "\n".join(staff_draft(table, side))
             with counted() as budget:
-                rehearsal.preview(table, side, text)
+                dry_run.preview(table, side, text)
             costs.append(budget.spent)
             table.submit(side, text)
-    assert 0 < max(costs) < rehearsal.MOST_WORK / 10
+    assert 0 < max(costs) < dry_run.MOST_WORK / 10

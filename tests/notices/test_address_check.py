@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from games.kit.errors import Refused
-from pbem.notices.outward import Target, check_addresses, check_url
+from pbem.notices.safe_http import Target, check_addresses, check_url
 
 PRIVATE = ["127.0.0.1", "10.1.2.3", "172.16.0.9", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1"]
 PRIVATE += [

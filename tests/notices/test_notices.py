@@ -12,7 +12,7 @@ from django.contrib.staticfiles import finders
 from py_vapid import Vapid02
 
 from pbem.accounts.models import Player
-from pbem.matches import chat, outbox, referee, work
+from pbem.matches import chat, jobs, outbox, referee
 from pbem.matches.models import Match, Notice
 from pbem.notices import agenda, choices, push, webhook
 from pbem.notices.choices import NoticeChanges
@@ -36,13 +36,13 @@ def test_a_webhook_gets_nudges_and_no_secret(receiver):
     webhook.choose(player("red"), f"{receiver.url}/Hook?k=1")
     match = started(door="mail")
     Match.objects.update(title="<!channel> [x](y)")
-    work.settle()
+    jobs.settle()
     send(match, "a", "lay 0702", door="mail")
     chat.say(match.seat("b"), "a word in your ear")
     send(match, "b", "pass", door="mail")
-    work.settle()
+    jobs.settle()
     referee.end(match, "a verdict")
-    work.settle()
+    jobs.settle()
     bodies = [json.loads(body) for path, _, body in receiver.received if path == "/Hook?k=1"]
     said = ["It is your move", "It is your move", "The match is over"]
     assert [body["text"] for body in bodies] == [f"{words}: &lt;!channel&gt; [x](y) [{match.id}]" for words in said]
@@ -78,7 +78,7 @@ def test_a_failing_webhook_is_retried_and_given_up_and_no_redirect_is_followed(r
 def test_the_address_is_checked_again_at_delivery(receiver, monkeypatch):
     choices.change(player("red"), NoticeChanges(webhook=receiver.url))
     monkeypatch.delenv("PBEM_PRIVATE_WEBHOOKS")
-    work.settle()
+    jobs.settle()
     assert (receiver.received, Notice.objects.get().state) == ([], "failed")
 
 
@@ -91,7 +91,7 @@ def test_a_push_is_signed_and_only_its_browser_can_read_it(receiver, client):
     subscription["keys"]["auth"] = encoded(AUTH)
     client.post("/account/notices/", {"action": "push", "subscription": json.dumps(subscription)})
     match = started(door="mail")
-    work.settle()
+    jobs.settle()
     _, headers, body = receiver.received[-1]
     nudge = json.loads(http_ece.decrypt(body, private_key=key, auth_secret=AUTH))
     assert nudge == {"title": f"{match.title} [{match.id}]", "words": "It is your move", "link": "", "tag": match.id}
@@ -99,7 +99,7 @@ def test_a_push_is_signed_and_only_its_browser_can_read_it(receiver, client):
     assert headers["Authorization"].endswith(f"k={push.public_key()}")
     receiver.status = 410
     referee.end(match, "over")
-    work.settle()
+    jobs.settle()
     assert not Browser.objects.exists()
 
 
@@ -124,7 +124,7 @@ def test_a_push_names_only_a_contact_that_can_be_reached(receiver, settings, add
     settings.PBEM_ADDRESS, settings.PBEM_PUBLIC_URL = address, site
     subscribe(receiver.url)
     outbox.post(player("red"), Remark(), channel="push")
-    work.settle()
+    jobs.settle()
     signed = receiver.received[-1][1]["Authorization"]
     assert Vapid02.verify(signed)
     claims = json.loads(base64.urlsafe_b64decode(signed.split(".")[1] + "=="))
@@ -178,7 +178,7 @@ def test_the_digest_comes_once_a_day_in_the_players_zone_if_there_is_something_t
 def test_the_calendar_has_the_deadline_and_its_link_can_be_replaced(db, client, monkeypatch):
     calendar = Calendar(monkeypatch)
     match = started(door="mail", clock={"kind": "fixed", "hours": 48})
-    work.settle()
+    jobs.settle()
     client.force_login(player("red"))
     url = client.patch("/api/v1/account/notices/", {"calendar": True}, "application/json").json()["calendar_url"]
     (entry,) = icalendar.Calendar.from_ical(client.get(url).content).walk("VEVENT")

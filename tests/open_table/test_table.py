@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from games.kit.briefing import brief
 from games.kit.catalogue import find_game
-from games.kit.drafts import draft
-from games.kit.pack_files import BadPack, read_files
-from games.kit.players import random_player
+from games.kit.engine.briefing import brief
+from games.kit.engine.players import random_player
+from games.kit.engine.staff_drafts import staff_draft
+from games.kit.pack_io.files import BadPack, read_files
 from games.kit.state import Outcome
 from games.kit.testing import Trial, all_that_is_shown, assert_declarations_hold, play_checked
 from games.open_table.events import FilePassed
@@ -200,8 +200,8 @@ def test_a_result_stands_once_the_other_side_agrees(line, winner, margin):
 
 def test_only_the_first_draft_tosses_for_sides():
     trial = table(then=2)
-    assert draft(trial.table, "a")[0].startswith("roll d2 for who chooses sides")
-    assert draft(trial.send("a", "log I have the Soviets").table, "a") == ["done"]
+    assert staff_draft(trial.table, "a")[0].startswith("roll d2 for who chooses sides")
+    assert staff_draft(trial.send("a", "log I have the Soviets").table, "a") == ["done"]
 
 
 def test_a_report_explains_card_orders_only_once_there_is_a_deck():

@@ -7,9 +7,9 @@ from django.test import Client
 from PIL import Image
 
 from games.kit.catalogue import find_game
-from games.kit.pack_archives import zipped
-from games.kit.pack_check import check_files
-from games.kit.pack_export import export_files
+from games.kit.pack_io.archives import zipped
+from games.kit.pack_io.check import check_files
+from games.kit.pack_io.export import export_files
 from pbem.packs import library, scans
 from pbem.packs.fitting import Landmark
 from tests.matches.playing import player

@@ -3,9 +3,9 @@
 import pytest
 
 from games.kit.catalogue import find_game
+from games.kit.engine.runner import Table
 from games.kit.events import PackCorrected
-from games.kit.pack_check import check_files
-from games.kit.runner import Table
+from games.kit.pack_io.check import check_files
 from games.kit.testing import Trial
 
 GAME = find_game("ambush")

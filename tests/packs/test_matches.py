@@ -7,8 +7,8 @@ from django.core.management import CommandError, call_command
 
 from games.kit.errors import Refused
 from games.kit.events import PackCorrected
-from games.kit.pack_files import read_folder
-from pbem.matches import letters, referee
+from games.kit.pack_io.files import read_folder
+from pbem.matches import compose, referee
 from pbem.matches.models import Notice, StoredPack
 from pbem.matches.store import Store
 from pbem.packs import corrections, library
@@ -22,7 +22,7 @@ MOVED = edited("units.csv", "B2,b,0805", "B2,b,0806")
 
 
 def last_letter(match, side):
-    return letters.compose(Notice.objects.filter(seat=match.seat(side)).latest("id"))
+    return compose.compose(Notice.objects.filter(seat=match.seat(side)).latest("id"))
 
 
 def test_both_invitations_list_the_differences():
@@ -33,7 +33,7 @@ def test_both_invitations_list_the_differences():
 
 def test_a_long_list_of_differences_comes_whole_in_a_mail_of_its_own():
     invited(pack=pack_with(edited("hexes.csv", "clear,,,", "clear,,Heath,")))
-    (whole,) = letters.compose(Notice.objects.get(seat=None, player=player("blue"))).attachments
+    (whole,) = compose.compose(Notice.objects.get(seat=None, player=player("blue"))).attachments
     assert whole.content.count(b"Heath") == FILES["hexes.csv"].count(b"clear,,,") > 40
 
 

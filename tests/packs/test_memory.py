@@ -14,7 +14,7 @@ import pyvips
 from PIL import Image
 
 from games.kit.errors import Refused
-from games.kit.pack_archives import zipped
+from games.kit.pack_io.archives import zipped
 from pbem.packs.images import map_image
 from tests.packs.making import picture
 

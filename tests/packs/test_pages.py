@@ -6,8 +6,8 @@ import pytest
 from django.test import Client
 from PIL import Image
 
-from games.kit.pack_files import files_of
-from pbem.matches import letters, referee
+from games.kit.pack_io.files import files_of
+from pbem.matches import compose, referee
 from pbem.matches.models import Match, Notice
 from pbem.matches.store import stored_pack
 from pbem.packs import corrections, library, scans
@@ -111,7 +111,7 @@ def test_a_correction_is_proposed_withdrawn_and_agreed_with_buttons():
 
 def test_a_report_is_drawn_on_the_scan_until_a_player_prefers_the_drawn_map():
     def share_of_magenta():
-        letter = letters.compose(Notice.objects.filter(seat=match.seat("b")).latest("id"))
+        letter = compose.compose(Notice.objects.filter(seat=match.seat("b")).latest("id"))
         image = Image.open(io.BytesIO(letter.attachments[0].content)).convert("RGB")
         colours = image.getcolors(image.width * image.height)
         return sum(n for n, (r, g, b) in colours if r > 220 > 60 > g and b > 220) / (image.width * image.height)

@@ -12,10 +12,10 @@ from msgspec import Meta
 
 from games.kit.board import MAP_FILES
 from games.kit.fields import Hex
-from games.kit.pack_cells import tidy
-from games.kit.pack_differences import differences
-from games.kit.pack_files import BadPack, PackReader, read_files
-from games.kit.pack_tables import write_table
+from games.kit.pack_io.cells import tidy
+from games.kit.pack_io.differences import differences
+from games.kit.pack_io.files import BadPack, PackReader, read_files
+from games.kit.pack_io.tables import write_table
 from games.kit.packs import Row
 
 

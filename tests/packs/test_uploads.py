@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from games.kit.errors import Refused
-from games.kit.pack_archives import zipped
-from games.kit.pack_files import BadPack, files_of
+from games.kit.pack_io.archives import zipped
+from games.kit.pack_io.files import BadPack, files_of
 from pbem.packs import images
 from pbem.packs.fitting import Landmark, fit
 from pbem.packs.images import map_image

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import msgspec
 from django.test import Client
+from games.kit.pack_export import export_files
 
 from games.kit.catalogue import find_game
-from games.kit.pack_export import export_files
 from games.kit.questions import Action, Interrupt
 from pbem.api.tokens import new_token
 from pbem.matches import referee, work

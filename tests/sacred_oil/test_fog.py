@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from games.kit.runner import Table
-from games.kit.selfplay import play
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import play
 from games.kit.sides import other
 from games.kit.testing import all_that_is_shown
 from games.sacred_oil.action import Acting

@@ -1,9 +1,9 @@
 import pytest
 
-from games.kit.briefing import brief
-from games.kit.pack_files import BadPack, read_files
-from games.kit.runner import Table
-from games.kit.selfplay import play
+from games.kit.engine.briefing import brief
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import play
+from games.kit.pack_io.files import BadPack, read_files
 from games.kit.testing import Trial, assert_declarations_hold, play_checked
 from games.sacred_oil.position import GAME
 from pbem.reports.contents import unit_groups

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from games.kit.runner import Table
-from games.kit.selfplay import play
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import play
 from games.kit.testing import all_that_is_shown
 from games.second_fleet.events import Moved
 from games.second_fleet.orders import Invade

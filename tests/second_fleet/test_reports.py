@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.kit.briefing import brief
+from games.kit.engine.briefing import brief
 from games.second_fleet.position import GAME, FleetTrial, position
 
 SORTIE = "into-the-norwegian-sea"

@@ -3,11 +3,11 @@ from collections import Counter
 
 import pytest
 
-from games.kit.pack_files import BadPack, read_files
-from games.kit.players import random_player
-from games.kit.runner import Table
-from games.kit.selfplay import Scribe, play
-from games.kit.statements import orders_in
+from games.kit.engine.players import random_player
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import Dealer, play
+from games.kit.language.statements import orders_in
+from games.kit.pack_io.files import BadPack, read_files
 from games.kit.testing import assert_declarations_hold, play_checked
 from games.second_fleet.position import GAME, FleetTrial, position
 from games.second_fleet.state import Politics
@@ -15,7 +15,7 @@ from games.second_fleet.state import Politics
 SCENARIOS = [each.name for each in GAME.scenarios(GAME.components())]
 
 
-class Listener(Scribe):
+class Listener(Dealer):
     """Counts the submissions of each turn and phase."""
 
     def __init__(self, seed):
@@ -58,7 +58,7 @@ def short_campaign(options, turns):
 def test_with_default_standing_orders_a_turn_takes_six_action_mails_and_the_allocation(scenario):
     listener = Listener(1)
     table = short_campaign(GAME.options, 4)[0] if scenario == "campaign" else Table.start(GAME, scenario)
-    tally = play(table, 1, ("draft", "draft"), scribe=listener)
+    tally = play(table, 1, ("draft", "draft"), dealer=listener)
     most = {"set-up": 2, "allocation": 2, "action": 6}
     assert {key: count for key, count in listener.mails.items() if count > most.get(key[1], 0)} == {}
     assert tally.interrupts_asked == 0

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games.kit.catalogue import find_game
-from games.kit.runner import Table
-from games.kit.selfplay import play
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import play
 from pbem.matches.proceedings import Setup
 from pbem.matches.replay import replay
 from pbem.matches.selfplay import RecordingScribe, play_recorded
@@ -130,22 +130,22 @@ def test_a_signed_order_counts_once_and_an_unsigned_one_never():
 
 
 def test_replay_takes_up_a_match_where_the_installed_revision_took_over(monkeypatch):
-    scribe = RecordingScribe(0, Setup("ambush", 1, AMBUSH.shipped_pack.hash, "village", [], {}))
+    dealer = RecordingScribe(0, Setup("ambush", 1, AMBUSH.shipped_pack.hash, "village", [], {}))
 
     def upgrade(table):
-        if scribe.recorder.ledger.steps == 3:
+        if dealer.recorder.ledger.steps == 3:
             monkeypatch.setattr(Ambush, "revision", 2)
         return table
 
-    play(Table.start(AMBUSH, "village"), 0, scribe=scribe, at_question=upgrade)
+    play(Table.start(AMBUSH, "village"), 0, dealer=dealer, at_question=upgrade)
     with pytest.raises(BadRecord, match=r"^incomplete: 3 steps need revision 1 "):
-        replay(check(read_export(scribe.record())))
+        replay(check(read_export(dealer.record())))
 
 
 def test_a_sealed_value_opens_only_under_its_own_name():
     key = new_key()
-    sealed = Vault(key, "game").seal("draft a", b"secret")
-    assert Vault(key, "game").open("draft a", sealed) == b"secret"
+    sealed = Vault(key, "game").encrypt("draft a", b"secret")
+    assert Vault(key, "game").decrypt("draft a", sealed) == b"secret"
     for owner, name in [("game", "draft b"), ("another", "draft a")]:
         with pytest.raises(InvalidTag):
-            Vault(key, owner).open(name, sealed)
+            Vault(key, owner).decrypt(name, sealed)

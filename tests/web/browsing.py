@@ -9,7 +9,7 @@ from django.db import connection
 from playwright.sync_api import sync_playwright
 
 from pbem.accounts.links import sign_in_url
-from pbem.matches import work
+from pbem.matches import jobs
 
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
@@ -43,7 +43,7 @@ def referee_at_work():
 
     def keep_resolving():
         while not stop.wait(0.1):
-            work.sweep(names=["resolve"])
+            jobs.sweep(names=["resolve"])
         connection.close()
 
     thread = threading.Thread(target=keep_resolving)

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from pbem.accounts import links
 from pbem.accounts.models import MailedLink, Player
-from pbem.matches import referee, work
-from pbem.matches.letters import compose
+from pbem.matches import jobs, referee
+from pbem.matches.compose import compose
 from pbem.matches.models import Match, Notice
 from tests.mail.servers import Postbox
 from tests.matches.playing import invited, player, started
@@ -75,15 +75,15 @@ def test_the_page_says_on_its_way_only_when_it_is(client, monkeypatch):
         return page_for(client, player("red").email)[1]
 
     pages = {"not set up to send mail": words()}
-    work.settle()
+    jobs.settle()
     with Postbox() as postbox:
         monkeypatch.setenv("PBEM_SMTP_URL", postbox.url())
         assert "on its way" in words()
-        work.settle()
+        jobs.settle()
         monkeypatch.setenv("PBEM_MAILS_PER_HOUR", "2")
         pages["must wait at least 60 min"] = words()
     monkeypatch.setenv("PBEM_MAILS_PER_HOUR", "0")
-    work.settle()
+    jobs.settle()
     pages["cannot send mail at the moment"] = words()
     assert [(why in page, "on its way" in page) for why, page in pages.items()] == [(True, False)] * 3
 
@@ -93,7 +93,7 @@ def test_a_match_page_says_that_the_invitation_was_sent_only_once_it_was(client)
     referee.join(match.seat("a"), "words", door="web")
     client.force_login(player("red"))
     assert b"is waiting to be sent" in client.get(f"/matches/{match.id}/").content
-    work.settle()
+    jobs.settle()
     assert b"has been sent an invitation" in client.get(f"/matches/{match.id}/").content
 
 

@@ -3,21 +3,21 @@
 import pytest
 
 from games.kit.catalogue import find_game
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import Dealer
 from games.kit.errors import Illegal
-from games.kit.runner import Table
-from games.kit.selfplay import Scribe
-from pbem.matches.sketch import Sketch
+from pbem.matches.draft_preview import Sketch
 
 
 def table_after(*submissions, **squads):
-    table, scribe = Table.start(find_game("ambush"), "village"), Scribe(1)
+    table, dealer = Table.start(find_game("ambush"), "village"), Dealer(1)
     for name, hex in squads.items():
         table.state.squads[name].hex = hex
-    scribe.step(table)
+    dealer.step(table)
     for side, text in submissions:
         table.submit(side, text)
         if table.ready:
-            scribe.step(table)
+            dealer.step(table)
     return table
 
 
@@ -45,7 +45,7 @@ def test_a_made_up_die_changes_nothing_that_is_shown(monkeypatch):
             rehearsal.certain = False
             return value
 
-        monkeypatch.setattr("games.kit.rehearsal.Rehearsal._die", die)
+        monkeypatch.setattr("games.kit.engine.dry_run.DryRun._die", die)
         sketch = Sketch(red_to_move(R1="0504", R2="0503"), "a", "move R1 to 0604\nmove R3 to 0205")
         shown.append(sketch.drawing)
         assert ("B1" in sketch.view.squads) == (value == 1)

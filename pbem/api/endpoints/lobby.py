@@ -14,7 +14,7 @@ from pbem.accounts.models import Player
 from pbem.api.base import Body, Endpoint, MatchEndpoint, Page, Paging, PublicEndpoint, SeatEndpoint, operation
 from pbem.api.summaries import MatchSummary, Status, latest_summary, summary
 from pbem.matches import models, referee
-from pbem.matches.referee.founding import MOST_IN_PHRASE
+from pbem.matches.referee.creation import MOST_IN_PHRASE
 from pbem.web import founding, hooks
 
 Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]

@@ -11,7 +11,7 @@ from games.kit.scene import Scene
 from pbem.api.base import Count, MatchEndpoint, operation
 from pbem.api.endpoints.history import scene_after
 from pbem.api.endpoints.lobby import Word
-from pbem.matches.letters import UNDERLAYS
+from pbem.matches.compose import UNDERLAYS
 from pbem.reports.pictures import map_picture, map_svg
 
 

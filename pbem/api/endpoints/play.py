@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from games.kit.briefing import Asked
+from games.kit.engine.briefing import Asked
+from games.kit.engine.dry_run import Foreseen
 from games.kit.errors import Fault, Refused
-from games.kit.rehearsal import Foreseen
+from games.kit.language.statements import Standing
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
-from games.kit.statements import Standing
 from pbem.api.base import Body, Count, MatchEndpoint, SeatEndpoint, operation
 from pbem.api.endpoints.lobby import Hash, Word
 from pbem.matches import drafts, referee

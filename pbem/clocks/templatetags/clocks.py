@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 
 from pbem.accounts.models import Player
-from pbem.clocks import handover, requests, showing
+from pbem.clocks import handover, presenters, requests
 from pbem.clocks.models import Habits, Offer
 from pbem.clocks.terms import TimeControl
 from pbem.matches.models import Match, Seat
@@ -19,8 +19,8 @@ def time_control(match: Match) -> str:
 
 
 @register.simple_tag
-def clock_face(seat: Seat | None) -> showing.Face | None:
-    return showing.face(seat) if seat and seat.match.status == Match.Status.RUNNING else None
+def clock_face(seat: Seat | None) -> presenters.Face | None:
+    return presenters.face(seat) if seat and seat.match.status == Match.Status.RUNNING else None
 
 
 @register.simple_tag

@@ -5,11 +5,11 @@ from typing import Any
 from django import template
 
 from pbem.accounts.models import Player
-from pbem.clocks.showing import rough
-from pbem.clubs import host_rating, showing
-from pbem.clubs.duties import Duty
-from pbem.clubs.duties import duties as duties_of
+from pbem.clocks.presenters import rough
+from pbem.clubs import host_rating, presenters
 from pbem.clubs.models import Member
+from pbem.clubs.reminders import Duty
+from pbem.clubs.reminders import duties as duties_of
 from pbem.matches.models import Match
 
 register = template.Library()
@@ -27,11 +27,11 @@ def club_invitations(player: Player) -> list[Member]:
 
 @register.simple_tag
 def within_event(match: Match, visitor: object) -> dict[str, Any]:
-    bout = showing.bout_of(match)
+    bout = presenters.bout_of(match)
     if bout is None or bout.pairing is None:
         return {}
     player = visitor if isinstance(visitor, Player) else None
-    lines = list(showing.about_match(match, player))
+    lines = list(presenters.about_match(match, player))
     return {"event": bout.pairing.event, "lines": lines, "may_rate": host_rating.may_agree(bout, match, player)}
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from games.kit.briefing import Usage
+from games.kit.engine.briefing import Usage
 from games.kit.errors import Refused
-from games.kit.language import Language
+from games.kit.language.parser import Language
 from games.kit.syntax import usage
 from pbem.mail.commands.registry import COMMANDS, Request, command
 from pbem.mail.reader import mime

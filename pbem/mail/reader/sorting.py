@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from games.kit.errors import Fault, Illegal
-from games.kit.language import MOST_LINES
+from games.kit.language.parser import MOST_LINES
 from pbem.mail.reader import talk, tidy
 from pbem.mail.reader.joining import WholeLine, whole_lines
 from pbem.mail.reader.lines import Line

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from games.kit.errors import Illegal
 from games.kit.fields import HEX_PATTERN, Name, Rest
-from games.kit.language import Language
+from games.kit.language.parser import Language
 from games.kit.syntax import Phrase, grammar, usage
 from pbem.mail.reader.names import MatchNames, is_slip
 

@@ -1,6 +1,6 @@
 """The only code that changes a match. Each function takes the match's lock, and raises `Refused` with the reason."""
 
-from pbem.matches.referee.founding import (
+from pbem.matches.referee.creation import (
     STAFF,
     copy_to_sandbox,
     create_match,
@@ -12,14 +12,14 @@ from pbem.matches.referee.founding import (
 from pbem.matches.referee.recovery import abandon, confirm_receipt, freeze, propose_continuation
 from pbem.matches.referee.resolving import resolve
 from pbem.matches.referee.rulings import end, record_act, rekey, resume, stand_in, substitute
-from pbem.matches.referee.sitting import Sitting, sitting
 from pbem.matches.referee.submitting import Late, Submitted, confirm, save_draft, submit
+from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.unlocked import atomically
 
 __all__ = [
     "STAFF",
     "Late",
-    "Sitting",
+    "MatchTransaction",
     "Submitted",
     "abandon",
     "atomically",
@@ -32,13 +32,13 @@ __all__ = [
     "freeze",
     "join",
     "join_as_founder",
+    "match_transaction",
     "propose_continuation",
     "record_act",
     "rekey",
     "resolve",
     "resume",
     "save_draft",
-    "sitting",
     "stand_in",
     "submit",
     "substitute",

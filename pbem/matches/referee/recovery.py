@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from games.kit.engine.runner import Table
 from games.kit.errors import Refused
-from games.kit.runner import Table
 from games.kit.sides import other
 from pbem.matches import outbox
 from pbem.matches.models import Match, Notice, Seat
-from pbem.matches.referee.founding import STAFF, create_match
+from pbem.matches.referee.creation import STAFF, create_match
 from pbem.matches.referee.rulings import resume
-from pbem.matches.referee.sitting import Sitting, sitting
+from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.reports.report import Remark
 from pbem.trust.checker import RESTORED, Receipt
 from pbem.trust.exports import BadRecord
@@ -31,7 +31,7 @@ def _tell(seat: Seat, words: str, *, with_record: bool = False) -> None:
 
 
 def freeze(match: Match) -> None:
-    with sitting(match) as session:
+    with match_transaction(match) as session:
         session.match.status, session.match.due_since = Match.Status.FROZEN, None
         session.match.save(update_fields=["status", "due_since"])
         session.match.seats.update(awaited=False, sealed=False)
@@ -42,11 +42,11 @@ def freeze(match: Match) -> None:
 
 def end_as_restored(match: Match) -> None:
     """End a match that is known to have gone on beyond the backup, since its players may have seen later dice."""
-    with sitting(match) as session:
+    with match_transaction(match) as session:
         _end_as_restored(session)
 
 
-def _end_as_restored(session: Sitting) -> None:
+def _end_as_restored(session: MatchTransaction) -> None:
     session.match.withheld = True
     for side in session.seats:
         session.hold_remark(side, Remark(paragraphs=[_FORKED]))
@@ -55,7 +55,7 @@ def _end_as_restored(session: Sitting) -> None:
 
 def confirm_receipt(held: Seat, text: str) -> str:
     """Take the latest receipt that a player of a frozen match holds. Gives what came of it, in words."""
-    with sitting(held.match_id) as session:
+    with match_transaction(held.match_id) as session:
         seat, match = session.seat(held), session.match
         if match.status != Match.Status.FROZEN:
             raise Refused("The match is not frozen, so no receipt is needed")
@@ -77,7 +77,7 @@ def confirm_receipt(held: Seat, text: str) -> str:
 
 def propose_continuation(held: Seat, step: int | None = None) -> Match | None:
     """Ask to go on after a step, by default the latest. Gives the new match once both sides have asked the same."""
-    with sitting(held.match_id) as session:
+    with match_transaction(held.match_id) as session:
         seat, match = session.seat(held), session.match
         _require_spoiled(match)
         step = match.steps if step is None else step
@@ -97,7 +97,7 @@ def _require_spoiled(match: Match) -> None:
         raise Refused("That is only for a match that a fault has halted, or that a restore has ended")
 
 
-def _continue(session: Sitting, position: Table) -> Match:
+def _continue(session: MatchTransaction, position: Table) -> Match:
     old = session.match
     players: list[Any] = [seat.player or STAFF for seat in session.seats.values()]
     terms = {"clock": old.clock, "offers_drafts": old.offers_drafts, "open_to_spectators": old.open_to_spectators}
@@ -114,7 +114,7 @@ def _continue(session: Sitting, position: Table) -> Match:
 
 def abandon(held: Seat) -> None:
     """Give up a match that a restore has ended, so that both sides get its full record."""
-    with sitting(held.match_id) as session:
+    with match_transaction(held.match_id) as session:
         session.seat(held)
         if not session.match.withheld:
             raise Refused('That is only for a match that a restore has ended. To give up, write "resign"')

@@ -6,13 +6,13 @@ from datetime import timedelta
 from django.db import Error as DatabaseError
 from django.utils import timezone
 
-from games.kit.drafts import draft
+from games.kit.engine.staff_drafts import staff_draft
 from games.kit.errors import DeadEnd
 from pbem.logs import without_message
 from pbem.matches import outbox, signals
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.proceedings import STAFF_ACT, run_step
-from pbem.matches.referee.sitting import Sitting, sitting
+from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.store import Store, Unplayable
 from pbem.reports.report import Remark
 
@@ -64,10 +64,10 @@ def _advance(match_id: str) -> int | None:
     away has shown its dice to nobody, and rolls the same again: they depend on the step's number and the sides' links.
     """
     while (match := Match.objects.get(pk=match_id)).due_since:
-        played = Sitting(match)
+        played = MatchTransaction(match)
         try:
             answers = _play(played)
-            with sitting(match_id) as session:
+            with match_transaction(match_id) as session:
                 if _is_unmoved(session.match, match):
                     _store(session, played)
                     return answers if session.match.due_since else None
@@ -86,12 +86,12 @@ def _is_unmoved(now: Match, before: Match) -> bool:
     return (now.receipt, now.status, now.due_since) == (before.receipt, before.status, before.due_since)
 
 
-def _play(session: Sitting) -> int:
+def _play(session: MatchTransaction) -> int:
     """Draft the staff's orders, run the rules and make the scenes, all in memory."""
     table, recorder = session.table, session.recorder
     for side, seat in session.seats.items():
         if seat.staff and seat.your_move and not table.ready:
-            text = "\n".join(draft(table, side, up_to_dice=True))
+            text = "\n".join(staff_draft(table, side, up_to_dice=True))
             recorder.act(STAFF_ACT, side, text)
             table.submit(side, text)
     if not table.ready or recorder.exhausted:
@@ -103,7 +103,7 @@ def _play(session: Sitting) -> int:
     return 0 if before and before == table.state.encode() else answers
 
 
-def _store(session: Sitting, played: Sitting) -> None:
+def _store(session: MatchTransaction, played: MatchTransaction) -> None:
     match, table = session.match, played.table
     session.table, session.recorder, session.scenes = table, played.recorder, played.scenes
     stepped = played.recorder.ledger.steps > match.steps
@@ -123,7 +123,7 @@ def _store(session: Sitting, played: Sitting) -> None:
             announce(session, seat)
 
 
-def announce(session: Sitting, seat: Seat) -> None:
+def announce(session: MatchTransaction, seat: Seat) -> None:
     """Ask a side that is awaited. One that is not gets mail only as the receipt for mailed orders."""
     remark, now = session.take_remark(seat.side), timezone.now()
     if seat.your_move:
@@ -137,7 +137,7 @@ def announce(session: Sitting, seat: Seat) -> None:
 
 
 def _halt(match_id: str, error: BaseException) -> None:
-    with sitting(match_id) as session:
+    with match_transaction(match_id) as session:
         match = session.match
         if match.status != Match.Status.RUNNING:
             return

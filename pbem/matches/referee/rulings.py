@@ -4,17 +4,17 @@ from typing import Literal
 
 from django.utils import timezone
 
-from games.kit.drafts import draft
+from games.kit.engine.dry_run import check
+from games.kit.engine.runner import Table
+from games.kit.engine.staff_drafts import staff_draft
 from games.kit.errors import Refused
-from games.kit.rehearsal import check
-from games.kit.runner import Table
 from games.kit.sides import Side
 from pbem.accounts.models import Player
 from pbem.matches import drafts, outbox, playing_host, signals
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.proceedings import DRAFT_ACT, ORDER_ACTS, STAFF_ACT
 from pbem.matches.referee.resolving import announce
-from pbem.matches.referee.sitting import Sitting, sitting
+from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.store import Snapshot
 from pbem.matches.unlocked import atomically, unlocked
 from pbem.matches.window import Window
@@ -22,12 +22,12 @@ from pbem.reports.report import Remark, Section
 from pbem.trust.ledger import BadEntry
 
 
-def _require_begun(session: Sitting) -> None:
+def _require_begun(session: MatchTransaction) -> None:
     if session.match.status in (Match.Status.INVITING, Match.Status.FINISHED):
         session.require_running()
 
 
-def _tell_both(session: Sitting, words: str) -> None:
+def _tell_both(session: MatchTransaction, words: str) -> None:
     for seat in session.seats.values():
         outbox.notify(seat, Notice.Status.WAITING, Remark(paragraphs=[words], brief=True))
 
@@ -35,7 +35,7 @@ def _tell_both(session: Sitting, words: str) -> None:
 def record_act(match: Match, kind: str, text: str, side: Literal["a", "b", "all"] = "all", *, tell: str = "") -> None:
     """Record a time-out, an extension or a ruling. The text names sides, never people. `tell` is mailed to both."""
     assert kind not in ORDER_ACTS
-    with sitting(match) as session:
+    with match_transaction(match) as session:
         _require_begun(session)
         session.recorder.act(kind, side, text)
         session.keep()
@@ -48,13 +48,15 @@ def stand_in(held: Seat, *, from_draft: bool = False) -> bool:
     return atomically(lambda: _stand_in(held, from_draft))
 
 
-def _orders_for(session: Sitting, snapshot: Snapshot, side: Side, saved: str | None) -> tuple[str, Table] | None:
+def _orders_for(
+    session: MatchTransaction, snapshot: Snapshot, side: Side, saved: str | None
+) -> tuple[str, Table] | None:
     """Return the saved draft or else the staff's, with a table that has taken it. None if it is no answer."""
     table = session.store.table(snapshot)
     if table.ready:
         return None
     try:
-        text = "\n".join(draft(table, side)) if saved is None else Window(session.match, side).script(saved)
+        text = "\n".join(staff_draft(table, side)) if saved is None else Window(session.match, side).script(saved)
         if not text.strip() or not check(table, side, text).submission.is_answer:
             return None
     except Refused:
@@ -64,7 +66,7 @@ def _orders_for(session: Sitting, snapshot: Snapshot, side: Side, saved: str | N
 
 
 def _stand_in(held: Seat, from_draft: bool) -> bool:
-    with sitting(held.match_id) as session:
+    with match_transaction(held.match_id) as session:
         seat = session.seats[held.side]
         if session.match.status != Match.Status.RUNNING or not seat.your_move:
             return False
@@ -85,7 +87,7 @@ def _stand_in(held: Seat, from_draft: bool) -> bool:
 
 def end(match: Match, reason: str, winner: Side | None = None, *, decided: bool = True) -> None:
     """End a match outside its rules. If it is not `decided`, it counts for nobody."""
-    with sitting(match) as session:
+    with match_transaction(match) as session:
         if session.match.status == Match.Status.FINISHED:
             session.require_running()
         session.finish(reason, winner, decided=decided)
@@ -93,7 +95,7 @@ def end(match: Match, reason: str, winner: Side | None = None, *, decided: bool 
 
 def rekey(held: Seat, key: str | None) -> None:
     """Set a side's key, or take it away. Both sides are told."""
-    with sitting(held.match_id) as session:
+    with match_transaction(held.match_id) as session:
         seat = session.seat(held)
         _require_begun(session)
         try:
@@ -107,7 +109,7 @@ def rekey(held: Seat, key: str | None) -> None:
 
 def substitute(held: Seat, player: Player) -> Seat:
     """Give a seat to another player. The old one's tokens, key, draft and notes go."""
-    with sitting(held.match_id) as session:
+    with match_transaction(held.match_id) as session:
         seat = session.seats[held.side]
         _require_begun(session)
         if any(each.player == player for each in session.seats.values()):
@@ -133,7 +135,7 @@ def substitute(held: Seat, player: Player) -> Seat:
 
 def resume(match: Match) -> None:
     """Let a halted or frozen match go on."""
-    with sitting(match) as session:
+    with match_transaction(match) as session:
         if session.match.status not in (Match.Status.HALTED, Match.Status.FROZEN):
             raise Refused("The match is neither halted nor frozen")
         begun = all(seat.joined for seat in session.seats.values())

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from games.kit import effort
-from games.kit.drafts import is_accept
+from games.kit.engine import effort
+from games.kit.engine.dry_run import Preview, bounded, check
+from games.kit.engine.runner import Table
+from games.kit.engine.staff_drafts import is_accept
+from games.kit.engine.submissions import Submission, read_submission
 from games.kit.errors import Refused
-from games.kit.rehearsal import Preview, bounded, check
-from games.kit.runner import Table
 from games.kit.sides import Side, other
-from games.kit.submissions import Submission, read_submission
 from pbem.matches import drafts, outbox, signals
 from pbem.matches.chat import storable
 from pbem.matches.models import Entry, Match, Notice, Seat
 from pbem.matches.proceedings import owes_link
 from pbem.matches.referee.resolving import take_turn
-from pbem.matches.referee.sitting import Sitting, sitting
+from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.store import Snapshot
 from pbem.matches.unlocked import atomically, stay_locked, unlocked
 from pbem.matches.window import Window
@@ -90,7 +90,7 @@ def submit(
     holding = door == "mail" and not confirmed
 
     def seal() -> Submitted | None:
-        with sitting(held.match_id) as session:
+        with match_transaction(held.match_id) as session:
             seat = session.seat(held)
             if source and (earlier := session.match.entries.filter(source=source).first()):
                 return Submitted(_receipt_of(session.match, earlier), [], duplicate=True)
@@ -131,7 +131,7 @@ def _step_first(match_id: str) -> None:
         take_turn(match_id)
 
 
-def _check(session: Sitting, snapshot: Snapshot, orders: _Orders) -> _Checked | None:
+def _check(session: MatchTransaction, snapshot: Snapshot, orders: _Orders) -> _Checked | None:
     """Check the orders and put them on a table in memory. Returns None if a step is due first."""
     table, (side, text, late, signed, previewing) = session.store.table(snapshot), orders
     if table.ready:
@@ -145,12 +145,12 @@ def _check(session: Sitting, snapshot: Snapshot, orders: _Orders) -> _Checked | 
     script = Window(session.match, side).script(text) if accepts else text
     preview = check(table, side, script, describing=previewing)
     drafts.protect_sealed(table, side, preview.submission)
-    held_before, proposed = drafts.replaceable_lines(table, side), table.desks[side].correction
+    held_before, proposed = drafts.replaceable_lines(table, side), table.queues[side].correction
     table.submit(side, script)
-    return _Checked(script, preview, table, held_before, table.desks[side].correction not in (proposed, ""))
+    return _Checked(script, preview, table, held_before, table.queues[side].correction not in (proposed, ""))
 
 
-def _refuse_crowding(session: Sitting, seat: Seat, submission: Submission) -> None:
+def _refuse_crowding(session: MatchTransaction, seat: Seat, submission: Submission) -> None:
     crowded = len(session.recorder.ledger.recent) > MOST_ENTRIES_A_QUESTION
     if crowded and not (submission.is_answer and seat.your_move) and "resign" not in submission.signals:
         raise Refused(
@@ -168,7 +168,7 @@ def _hold(seat: Seat, script: str, preview: Preview, in_reply_to: str) -> Submit
 
 
 def _record(
-    session: Sitting, seat: Seat, checked: _Checked, signature: Signature | None, source: str, at: datetime
+    session: MatchTransaction, seat: Seat, checked: _Checked, signature: Signature | None, source: str, at: datetime
 ) -> None:
     recorder, session.table = session.recorder, checked.table
     if recorder.ledger.parties[seat.side].key and not signature:
@@ -192,7 +192,7 @@ def _record(
         outbox.notify(session.seats[other(seat.side)], Notice.Status.WAITING, Remark(brief=True))
 
 
-def _acknowledge(session: Sitting, seat: Seat, door: str, remark: Remark) -> None:
+def _acknowledge(session: MatchTransaction, seat: Seat, door: str, remark: Remark) -> None:
     seat.door, seat.acted = door, timezone.now()
     seat.save(update_fields=["door", "acted"])
     if door != "mail":

@@ -3,13 +3,13 @@
 from django import template
 from django.core.paginator import Page, Paginator
 
-from games.kit.pack_differences import Difference
+from games.kit.pack_io.differences import Difference
 from pbem.matches.models import Match, Seat
-from pbem.packs import enclosures, library, notices
+from pbem.packs import enclosures, library, report_notes
 from pbem.packs.views.in_match import may_see_differences
 
 register = template.Library()
-register.filter(notices.open_proposal)
+register.filter(report_notes.open_proposal)
 
 _SHOWN = 15
 

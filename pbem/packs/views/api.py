@@ -3,11 +3,11 @@
 from msgspec import Struct
 from rest_framework.exceptions import NotFound
 
-from games.kit.pack_differences import Difference
+from games.kit.pack_io.differences import Difference
 from games.kit.sides import Side
 from pbem.api.base import Endpoint, MatchEndpoint, Page, Paging, SeatEndpoint, operation
 from pbem.matches.store import Store
-from pbem.packs import corrections, enclosures, library, notices
+from pbem.packs import corrections, enclosures, library, report_notes
 from pbem.packs.models import OwnPack
 from pbem.packs.views.in_match import may_see_differences
 
@@ -67,7 +67,7 @@ class PackCorrection(SeatEndpoint):
     @operation()
     def get(self, query: Paging) -> ProposedCorrection:
         """The correction of the pack that your opponent proposes."""
-        proposal = notices.open_proposal(self.seat)
+        proposal = report_notes.open_proposal(self.seat)
         found = library.compared(Store(self.match).pack, proposal) if proposal else []
         consent = corrections.consent(proposal) if proposal else None
         return ProposedCorrection(consent, self.page(found, query, _difference))

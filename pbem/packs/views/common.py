@@ -7,7 +7,7 @@ from django.http import FileResponse, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from games.kit.errors import Refused
-from games.kit.pack_archives import MEGABYTE
+from games.kit.pack_io.archives import MEGABYTE
 from games.kit.packs import Pack
 from pbem.packs import library
 from pbem.packs.models import OwnPack

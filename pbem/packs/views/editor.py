@@ -13,8 +13,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from games.kit.errors import Refused
-from games.kit.pack_check import check_pack
-from games.kit.pack_faults import BadPack
+from games.kit.pack_io.check import check_pack
+from games.kit.pack_io.faults import BadPack
 from pbem.matches.store import stored_pack
 from pbem.packs import library, scans
 from pbem.packs.fitting import Landmark

@@ -10,13 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from games.kit.errors import Refused
-from games.kit.statements import Correction
+from games.kit.language.statements import Correction
 from pbem.accounts.models import Player
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
 from pbem.matches.store import Store
 from pbem.matches.window import Window
-from pbem.packs import corrections, enclosures, library, notices, scans
+from pbem.packs import corrections, enclosures, library, report_notes, scans
 from pbem.packs.models import PackInUse
 from pbem.packs.views.common import download, uploads
 from pbem.packs.views.own import A_PAGE
@@ -54,14 +54,14 @@ def components(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _for_player(seat: Seat, player: Player, page: str | None) -> dict[str, Any]:
-    match, proposal, mine = seat.match, notices.open_proposal(seat), notices.agreed_packs(seat)[0]
+    match, proposal, mine = seat.match, report_notes.open_proposal(seat), report_notes.agreed_packs(seat)[0]
     pending = proposal or mine
     return {
         "proposal": proposal,
         "mine": mine,
         "changes": pending and Paginator(library.compared(Store(match).pack, pending), A_PAGE).get_page(page),
         "consent": pending and corrections.consent(pending),
-        "played": notices.packs_played(seat),
+        "played": report_notes.packs_played(seat),
         "own_packs": library.choices(player, match.game),
         "scan": scans.scan_for(match),
         "own_scans": scans.fitted_scans(player, match.game),
@@ -85,7 +85,7 @@ def correct(request: HttpRequest, code: str) -> HttpResponse:
         if "withdraw" in request.POST:
             _send(request, seat, str(Correction("")), "Your consent is withdrawn.")
         elif "consent" in request.POST:
-            proposal = notices.open_proposal(seat)
+            proposal = report_notes.open_proposal(seat)
             if proposal is None or corrections.consent(proposal) != request.POST["consent"]:
                 raise Refused("That proposal is no longer open")
             _send(request, seat, corrections.consent(proposal), "Agreed. The pack changes before the next order.")
@@ -94,7 +94,7 @@ def correct(request: HttpRequest, code: str) -> HttpResponse:
             before, is_new = Store(seat.match).pack, pack.hash not in corrections.proposed(seat.match)
             _send(request, seat, corrections.propose(seat, pack), "Proposed. Nothing changes unless both agree.")
             if is_new:
-                notices.mail_long_list(seat.opposite(), before, pack)
+                report_notes.mail_long_list(seat.opposite(), before, pack)
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect("packs:match", code)

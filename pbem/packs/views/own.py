@@ -10,8 +10,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.kit.catalogue import find_game, game_names
 from games.kit.errors import Refused
-from games.kit.pack_faults import BadPack, quoted
-from games.kit.pack_files import MOST_BYTES, check_size, files_of
+from games.kit.pack_io.faults import BadPack, quoted
+from games.kit.pack_io.files import MOST_BYTES, check_size, files_of
 from pbem.matches.store import stored_pack
 from pbem.packs import library, scans
 from pbem.packs.models import OwnPack

@@ -9,10 +9,10 @@ from django.views.decorators.gzip import gzip_page
 
 from games.kit.errors import Fault, Illegal
 from games.kit.scene import Scene
+from pbem.matches.compose import UNDERLAYS
+from pbem.matches.draft_preview import Sketch
 from pbem.matches.drafts import MOST_CHARACTERS
-from pbem.matches.letters import UNDERLAYS
 from pbem.matches.models import Match
-from pbem.matches.sketch import Sketch
 from pbem.reports import tiles
 from pbem.reports.atlas import Atlas, atlas_of
 from pbem.web import news, positions

@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 
-from games.kit.briefing import Usage
+from games.kit.engine.briefing import Usage
 from games.kit.errors import Refused
 from games.kit.orders import Done, Pass
 from games.kit.questions import Action

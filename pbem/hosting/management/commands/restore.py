@@ -12,9 +12,9 @@ from pbem.accounts.models import Player
 from pbem.commands import PbemCommand
 from pbem.environment import setting, settings_file
 from pbem.hosting import mailbox_copies, restoring
+from pbem.hosting.encrypted_copy import MAGIC, Copy, Progress, unseal
 from pbem.hosting.problems import key_problems
 from pbem.hosting.recovery_kit import Kit
-from pbem.hosting.sealed_copy import MAGIC, Copy, Progress, unseal
 from pbem.mail.wire import imap
 from pbem.mail.wire.servers import Server
 from pbem.matches.models import Match

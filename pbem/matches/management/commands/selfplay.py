@@ -6,9 +6,9 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from games.kit.catalogue import find_game
+from games.kit.engine.players import PLAYERS
 from games.kit.errors import DeadEnd
-from games.kit.pack_files import read_folder
-from games.kit.players import PLAYERS
+from games.kit.pack_io.files import read_folder
 from pbem.commands import PbemCommand, positive
 from pbem.matches.selfplay import play_recorded
 
@@ -36,7 +36,7 @@ class Command(PbemCommand):
         ask = options["interrupts"] == "ask"
         for seed in range(options["seed"], options["seed"] + options["games"]):
             try:
-                figures, scribe = play_recorded(
+                figures, dealer = play_recorded(
                     game, options["scenario"], seed, options["players"], chosen, pack, ask_interrupts=ask
                 )
             except DeadEnd as error:
@@ -44,7 +44,7 @@ class Command(PbemCommand):
             self.stdout.write(json.dumps(figures) if options["json"] else _SUMMARY.format_map(figures))
             self.stdout.flush()
         if path := options["record"]:
-            path.write_bytes(gzip.compress(scribe.record()) if path.suffix == ".gz" else scribe.record())
+            path.write_bytes(gzip.compress(dealer.record()) if path.suffix == ".gz" else dealer.record())
 
 
 _SUMMARY = "seed {seed}: {verdict}; {turns} turns, {orders} orders, {rolls} rolls, {handoffs} hand-offs, {seconds} s"

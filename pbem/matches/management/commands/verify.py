@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from games.kit.catalogue import find_game
-from games.kit.pack_files import read_folder
+from games.kit.pack_io.files import read_folder
 from pbem.commands import PbemCommand
 from pbem.matches.replay import replay, setup_of
 from pbem.trust.checker import Checked, check

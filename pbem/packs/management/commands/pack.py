@@ -6,10 +6,10 @@ from django.core.management import CommandParser
 
 from games.kit.catalogue import find_game
 from games.kit.errors import Refused
-from games.kit.pack_check import Checked, check_files
-from games.kit.pack_export import export_files
-from games.kit.pack_faults import BadPack
-from games.kit.pack_files import files_in
+from games.kit.pack_io.check import Checked, check_files
+from games.kit.pack_io.export import export_files
+from games.kit.pack_io.faults import BadPack
+from games.kit.pack_io.files import files_in
 from games.kit.packs import Pack
 from pbem.commands import PbemCommand, prepare_database
 from pbem.matches.models import Match

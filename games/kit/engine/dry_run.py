@@ -1,0 +1,202 @@
+"""Checks and previews a script by playing it on the sender's own view, with made-up dice that nobody is shown."""
+
+import contextlib
+import copy
+import random
+from dataclasses import dataclass, field
+from typing import Any
+
+from games.kit.engine import effort
+from games.kit.engine.interpreter import Interpreter, Observer
+from games.kit.engine.order_queue import Line
+from games.kit.engine.runner import Step, Table
+from games.kit.engine.submissions import Submission, file_submission, read_submission
+from games.kit.errors import DeadEnd, Fault, Illegal, Refused, Unforeseeable
+from games.kit.flow import Effect
+from games.kit.orders import Order, Pass
+from games.kit.questions import Action, AnyQuestion, Interrupt
+from games.kit.sides import Audience, Side
+
+MOST_WORK = 1_000_000
+"""What one check may spend, in the units of `effort`. docs/speed.md compares it with the staff's drafts."""
+_BYTES_A_UNIT = 200
+_LUCKS = ("middling", "low", "high", "any", "any other")
+_MOST_ROLLS = 20_000
+_MOST_FAULTS = 10
+_TRY_HINT = 'If you are counting on the dice, or on something you cannot see, begin the line with "try".'
+
+
+@dataclass
+class Foreseen:
+    """One order as a rehearsal carried it out, or failed to."""
+
+    line: int
+    order: str
+    notes: list[str]
+    certain: bool
+    """False once a die or the opponent has had a say."""
+
+
+class DryRun(Table, Observer):
+    """A side's view, set up as a match of its own. The opponent has only its default standing orders."""
+
+    def __init__(self, table: Table, side: Side, luck: str = "middling", *, describing: bool = False) -> None:
+        question = table.awaited.get(side)
+        self.playable = question is not None and not isinstance(question, Interrupt) and table.on_checkpoint
+        super().__init__(table.game, table.checkpoint_view(side) if self.playable else table.view(side).clone())
+        self.side, self.describing, self.observer = side, describing, self
+        self.queues[side] = copy.deepcopy(table.queues[side])
+        self.certain, self.ended = True, False
+        self.foreseen: list[Foreseen] = []
+        self.planned: list[Order] = []
+        """The checked orders of the plan that was answered last."""
+        self.faults: dict[int, tuple[Fault, bool]] = {}
+        """By line, with whether the fault is certain."""
+        self.reached: set[int] = set()
+        self._luck, self._random, self._rolls = luck, random.Random(luck), 0
+        if self.playable and not self._reaches(question):
+            self.playable, self.state = False, table.view(side).clone()
+        if not self.playable:
+            self.awaited = {} if question is None else {side: question}
+
+    def _reaches(self, question: AnyQuestion | None) -> bool:
+        """Whether the view alone leads to the question. It does not where a secret is the reason for asking."""
+        with contextlib.suppress(Exception):
+            self._replay([])
+            return type(self.awaited.get(self.side)) is type(question)
+        return False
+
+    def take(self, submission: Submission) -> None:
+        """Carry a submission out as far as the view allows."""
+        side, question = self.side, self.awaited.get(self.side)
+        file_submission(self.game, self.view(side), side, self.queues[side], question, submission)
+        if question is None or not submission.is_answer:
+            return
+        if not self.playable:
+            Interpreter(
+                self.game, side, self.queues[side], question, self.view(side), lambda event: None, self
+            ).answer()
+            self.ended = True
+            return
+        try:
+            self._run(Step(), self._die)
+        except (Unforeseeable, DeadEnd):
+            self.ended = True
+        self.ended |= side not in self.awaited or self.outcome is not None
+
+    def _begin_segment(self) -> Effect | None:
+        # Each segment stores and views the whole position, so its cost grows with the position's size.
+        effort.spend(len(self._checkpoint) // _BYTES_A_UNIT)
+        return super()._begin_segment()
+
+    def _die(self, audience: Audience, faces: int, why: str) -> int:
+        self.certain, self._rolls = False, self._rolls + 1
+        if self._rolls > _MOST_ROLLS:
+            raise Unforeseeable
+        if self._luck == "middling":
+            return sorted(self._random.randint(1, faces) for _ in range(5))[2]
+        if self._luck in ("low", "high") and self._random.random() < 0.97:
+            return 1 if self._luck == "low" else faces
+        return self._random.randint(1, faces)
+
+    def _answer(self, side: Side, question: AnyQuestion, step: Step) -> list[Order] | None:
+        if side == self.side:
+            if isinstance(question, Interrupt):
+                return super()._answer(side, question, step) or self._by_default(side, question)
+            return super()._answer(side, question, step)
+        if isinstance(question, Interrupt):
+            self.certain = False
+            return super()._answer(side, question, step)
+        view = self.view(side)
+        if isinstance(question, Action) and question.phase(view) == self.queues[self.side].phase:
+            # The sides alternate within one phase: look further ahead, as if the opponent did nothing.
+            self.certain = False
+            with contextlib.suppress(Illegal):
+                return [question.check(view, Pass())] if Pass in question.accepts else None
+        return None
+
+    def _by_default(self, side: Side, question: Interrupt[Any, Any]) -> list[Order]:
+        """The player has chosen to be asked this; go on as the default would."""
+        self.certain, view = False, self.view(side)
+        order = question.decide(view, question.standing()) if question.standing else None
+        if order is None:
+            raise Unforeseeable
+        return [question.check(view, order)]
+
+    def carried_out(self, line: Line, question: AnyQuestion, view: Any, order: Order) -> None:
+        self.reached.add(line.number)
+        self.planned.append(order)
+        notes = list(question.describe(view, order)) if self.describing else []
+        self.foreseen.append(Foreseen(line.number, str(order), notes, self.certain))
+
+    def expanded(self, line: Line, order: Order) -> None:
+        """A shorthand is shown once, above the orders that it stands for."""
+        if line.number not in self.reached:
+            self.reached.add(line.number)
+            self.foreseen.append(Foreseen(line.number, str(order), [], self.certain))
+
+    def failed(self, line: Line, error: Illegal, *, excused: bool) -> None:
+        note = f"Would be skipped: {Fault.of(0, '', error)}"
+        self.foreseen.append(Foreseen(line.number, line.text, [note], self.certain))
+        if not excused:
+            self.faults.setdefault(line.number, (Fault.of(line.number, line.text, error), self.certain))
+
+
+@dataclass
+class Preview:
+    submission: Submission
+    foreseen: list[Foreseen] = field(default_factory=list)
+    phase_stays_open: bool = False
+    """Whether the side would be asked again in the same phase, having not written `done`."""
+
+
+class TooMuchWork(Refused):
+    def __init__(self) -> None:
+        super().__init__(
+            "These orders take too much work to check. Leave out lines that cannot succeed, or send them in parts: "
+            'a phase stays open until you write "done"'
+        )
+
+
+def bounded() -> contextlib.AbstractContextManager[effort.Budget]:
+    """Refuse the block's work once it passes what one request may cost."""
+    return effort.limited(MOST_WORK, TooMuchWork)
+
+
+def check(table: Table, side: Side, text: str, *, describing: bool = False) -> Preview:
+    """Raise `Refused` unless the script is legal as far as the side can know.
+
+    A line that follows a die is refused only if it fails with every kind of luck that is tried.
+    """
+    with bounded():
+        return _check(table, side, text, describing)
+
+
+def _check(table: Table, side: Side, text: str, describing: bool) -> Preview:
+    if table.outcome:
+        raise Refused("The match is over")
+    submission = read_submission(table.game, table.view(side), side, text)
+    if submission.correction and submission.correction.pack:
+        table.find_pack(submission.correction.pack)
+    first = DryRun(table, side, describing=describing)
+    first.take(copy.deepcopy(submission))
+    faults = {fault.line: fault for fault in submission.unknown_names if fault.line not in first.reached}
+    faults |= {line: fault for line, (fault, certain) in first.faults.items() if certain and line not in faults}
+    doubted = {line: fault for line, (fault, _) in first.faults.items() if line not in faults}
+    for luck in _LUCKS[1:]:
+        if doubted:
+            another = DryRun(table, side, luck)
+            another.take(copy.deepcopy(submission))
+            doubted = {line: fault for line, fault in doubted.items() if line in another.faults}
+    for line, fault in doubted.items():
+        faults[line] = Fault(line, fault.text, fault.reason, fault.rule, f"{fault.hint} {_TRY_HINT}".strip())
+    if faults:
+        raise Refused([faults[line] for line in sorted(faults)][:_MOST_FAULTS])
+    ends = any(line.text.split()[0] in ("done", "pass") for line in submission.now)
+    stays_open = isinstance(table.awaited.get(side), Action) and submission.is_answer and not ends and not first.ended
+    return Preview(submission, first.foreseen, stays_open)
+
+
+def preview(table: Table, side: Side, text: str) -> Preview:
+    """`check`, with each order's path, cost and odds."""
+    return check(table, side, text, describing=True)

@@ -1,0 +1,152 @@
+"""The staff's orders: a whole phase drafted for a player, and the player's `accept` of that draft."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from games.kit.contract import AnyGame
+from games.kit.engine.dry_run import DryRun, bounded
+from games.kit.engine.runner import Table
+from games.kit.engine.submissions import read_submission
+from games.kit.errors import Fault, Illegal, Refused
+from games.kit.language.statements import Do, orders_in
+from games.kit.questions import Action, AnyQuestion, Interrupt
+from games.kit.sides import Side
+from games.kit.syntax import named_in
+
+_MOST_LINES = 600
+_ACCEPT = re.compile(r"accept(?: all)?(?: (?:except|but)((?:[ ,]+(?:and|[0-9]{1,4}(?:-[0-9]{1,4})?))+))?")
+_ENDINGS = ("done", "done anyway", "pass")
+
+
+def staff_lines(game: AnyGame, view: Any, side: Side, question: AnyQuestion) -> list[str]:
+    """The staff's next lines. It answers an interrupt as the default standing order would."""
+    if isinstance(question, Interrupt) and question.standing:
+        order = question.decide(view, question.standing())
+        if order is not None:
+            return [str(order)]
+    return [str(line) for line in game.staff(view, side, question)] or ["pass"]
+
+
+def staff_draft(table: Table, side: Side, *, up_to_dice: bool = False) -> list[str]:
+    """A script for the side's whole phase, and for any more of its own that follow with no die between.
+
+    The staff plans on the same rehearsal that checks a script, so the draft is valid as it stands. Where it
+    plays a side itself, it stops at the first die, `up_to_dice`, to see how that falls.
+    """
+    if side not in table.awaited:
+        return []
+    rehearsal, lines, phase = DryRun(table, side), list[str](), None
+    while not rehearsal.ended and len(lines) < _MOST_LINES and (rehearsal.certain or not up_to_dice):
+        question, view = rehearsal.awaited[side], rehearsal.view(side)
+        current = question.phase(view) if isinstance(question, Action) else object()
+        if lines and current != phase:
+            if not rehearsal.certain:
+                break
+            lines.append("next phase")
+        phase = current
+        chunk = _legal_part(rehearsal, staff_lines(table.game, view, side, question))
+        if not chunk:
+            break
+        lines += chunk
+    if lines[-1:] == ["next phase"]:
+        lines.pop()
+    lines, sitting_out = _split_sitting_out(lines)
+    if len(lines) > 1 and lines[-1] in _ENDINGS and lines[-2] != "next phase" and not rehearsal.certain:
+        lines[-1] = "done anyway"
+    return lines + sitting_out or ["pass"]
+
+
+def _split_sitting_out(lines: Sequence[str]) -> tuple[list[str], list[str]]:
+    """A draft, and the `pass until` for the coming phases with which it may close."""
+    closes = len(lines) > 2 and lines[-2] == "next phase" and lines[-1].startswith("pass until ")
+    return (list(lines[:-2]), list(lines[-2:])) if closes else (list(lines), [])
+
+
+def _legal_part(rehearsal: DryRun, chunk: list[str]) -> list[str]:
+    """Play the staff's lines, and keep those that came to something."""
+    side = rehearsal.side
+    rehearsal.faults.clear()
+    rehearsal.reached.clear()
+    rehearsal.take(read_submission(rehearsal.game, rehearsal.view(side), side, "\n".join(chunk)))
+    kept = []
+    for number, line in enumerate(chunk, start=1):
+        if number not in rehearsal.faults:
+            # After a skipped line the rehearsal holds `done` back, and the staff is asked again.
+            if not (line in _ENDINGS and rehearsal.faults and number not in rehearsal.reached):
+                kept.append(line)
+        elif number in rehearsal.reached:
+            kept.append(line if line.startswith("if ") else f"try {line}")
+    return kept if rehearsal.reached or not rehearsal.faults else []
+
+
+def is_accept(line: str) -> bool:
+    return line.lower().split()[:1] == ["accept"]
+
+
+def with_draft(table: Table, side: Side, text: str, drafted: Sequence[str]) -> str:
+    """The script that `accept` or `accept except 3 7` stands for, with the player's own lines in it.
+
+    Own lines go where the first line left out stood, or else before the draft's `done`. They replace the draft's
+    lines for the same units. Since the rest of the draft may no longer fit, each of its lines becomes a `try`,
+    and the coming phases are not sat out.
+    """
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    accepts = [(number, line) for number, line in enumerate(lines, start=1) if is_accept(line)]
+    if not accepts:
+        return text
+    left_out = {each for number, line in accepts for each in _left_out(number, line, len(drafted))}
+    own = [line for line in lines if not is_accept(line)]
+    if not own and not left_out:
+        return "\n".join(drafted)
+    drafted, _ = _split_sitting_out(drafted)
+    with bounded():
+        mine = read_submission(table.game, table.view(side), side, "\n".join(own))
+    named = {unit for line in mine.now for unit in _actors(table.game, line.text)}
+    left_out |= {number for number, line in enumerate(drafted, start=1) if named & _actors(table.game, line)}
+    split = next((index for index, line in enumerate(own) if line.lower().split() == ["next", "phase"]), len(own))
+    now, later = [line for line in own[:split] if line.lower() not in _ENDINGS], own[split:]
+    if mine.now and drafted[-1].startswith("pass"):
+        drafted = [*drafted[:-1], "done"]
+    last = len(drafted) + (drafted[-1] not in _ENDINGS)
+    left_out &= set(range(1, len(drafted) + 1))
+    place = min(left_out, default=last)
+    changed = bool(left_out or mine.now)
+    script: list[str] = []
+    for number, line in enumerate([*drafted, ""], start=1):
+        if number == place:
+            script += now
+        if line and number not in left_out:
+            script.append(_tentative(table.game, line) if changed else line)
+    return "\n".join(script + later) or "pass"
+
+
+def _left_out(number: int, line: str, length: int) -> set[int]:
+    found = _ACCEPT.fullmatch(" ".join(line.lower().split()))
+    if not length:
+        raise Refused([Fault(number, line, "there is no draft to accept")])
+    if not found:
+        raise Refused([Fault(number, line, "this cannot be read", hint='Write "accept" or "accept except 3 7 10-12".')])
+    spans = [(int(low), int(high or low)) for low, high in re.findall(r"([0-9]+)(?:-([0-9]+))?", found[1] or "")]
+    if not all(1 <= low <= high <= length for low, high in spans):
+        raise Refused([Fault(number, line, f"the draft's lines are numbered 1 to {length}")])
+    return {each for low, high in spans for each in range(low, high + 1)}
+
+
+def _actors(game: AnyGame, line: str) -> set[str]:
+    """The unit that each order of a line is given to: the first that it names."""
+    firsts = (
+        next((name for category, name in named_in(order) if category == "unit"), None)
+        for order in orders_in(game.language.statement(line))
+    )
+    return {name for name in firsts if name}
+
+
+def _tentative(game: AnyGame, line: str) -> str:
+    try:
+        statement = game.language.statement(line)
+    except Illegal:
+        return line
+    if isinstance(statement, Do) and line not in _ENDINGS:
+        return str(Do(statement.order, tentative=True, until=statement.until))
+    return line

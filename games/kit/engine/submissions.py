@@ -1,0 +1,112 @@
+"""Sorts what a player sent into standing orders, an answer, and scripts for coming phases."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from games.kit.contract import AnyGame
+from games.kit.engine import effort
+from games.kit.engine.order_queue import Line, OrderQueue
+from games.kit.engine.preconditions import preconditions
+from games.kit.errors import Fault, Illegal, Refused
+from games.kit.language.names import Names
+from games.kit.language.statements import Correction, Do, Signal, Standing, Statement, rewritten
+from games.kit.orders import Done, Pass
+from games.kit.questions import Action, AnyQuestion
+from games.kit.sides import Side
+
+_MOST_PHASES_AHEAD = 10
+
+
+@dataclass
+class Submission:
+    understood: list[str] = field(default_factory=list)
+    """Every line as it was read, with names in full."""
+    standing: list[Standing] = field(default_factory=list)
+    signals: set[str] = field(default_factory=set)
+    correction: Correction | None = None
+    now: list[Line] = field(default_factory=list)
+    later: list[list[Line]] = field(default_factory=list)
+    unknown_names: list[Fault] = field(default_factory=list)
+    """Lines that name something not in the view. An earlier line may yet create it."""
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether it speaks to the open question. Sending nothing at all is an answer: the empty one."""
+        return bool(self.now) or not self.understood
+
+
+def read_submission(game: AnyGame, view: Any, side: Side, text: str) -> Submission:
+    """Raises `Refused` only for lines that cannot be read."""
+    effort.spend(len(text))
+    submission, names = Submission(), Names(game, view, side, short=True)
+    block = submission.now
+    for number, statement in game.language.script(text):
+        try:
+            statement = _with_full_names(statement, names)
+        except Illegal as error:
+            submission.unknown_names.append(Fault.of(number, str(statement), error))
+        if block and statement == Do(Pass()):
+            statement = Do(Done())
+        submission.understood.append(str(statement))
+        if isinstance(statement, Standing):
+            submission.standing.append(statement)
+        elif statement == Signal("next phase"):
+            _close(block)
+            block = []
+            submission.later.append(block)
+        elif isinstance(statement, Correction):
+            submission.correction = statement
+        elif isinstance(statement, Signal):
+            submission.signals.add(statement.words)
+        else:
+            block.append(Line(number, str(statement)))
+    submission.later = [lines for lines in submission.later if lines]
+    if len(submission.later) > _MOST_PHASES_AHEAD:
+        raise Refused(f"orders may be left for {_MOST_PHASES_AHEAD} phases at most")
+    return submission
+
+
+def _with_full_names(statement: Statement, names: Names) -> Statement:
+    full: Statement = rewritten(statement, names.phrase)
+    if isinstance(full, Standing) and full.subject:
+        return replace(full, subject=names.name(full.subject, "subject"))
+    return full
+
+
+def _close(block: list[Line]) -> None:
+    """Orders for the next phase imply that this one is over."""
+    if block and block[-1].text.split()[0] not in ("done", "pass"):
+        block.append(Line(block[-1].number, "done"))
+
+
+def file_submission(
+    game: AnyGame, view: Any, side: Side, queue: OrderQueue, question: AnyQuestion | None, submission: Submission
+) -> None:
+    """Put a submission on the side's queue, in place of any lines that were there."""
+    for order in submission.standing:
+        queue.set_standing(order)
+    queue.resigned |= "resign" in submission.signals
+    if "draw" in submission.signals:
+        queue.draw_offered_on = view.turn
+    if "draw withdraw" in submission.signals:
+        queue.draw_offered_on = 0
+    if submission.correction:
+        queue.correction = submission.correction.pack
+    if "cancel orders" in submission.signals:
+        queue.script, queue.later, queue.watches, queue.preconditions = [], [], [], None
+    if submission.is_answer:
+        if question is None:
+            hint = 'Standing orders can be sent at any time, and so can orders below a line "next phase".'
+            raise Refused([Fault(0, "", "It is not your move", hint=hint)])
+        queue.sealed = True
+        if isinstance(question, Action):
+            queue.script, queue.phase = submission.now or [Line(0, "pass")], question.phase(view)
+            queue.watches, queue.skipped = [], False
+        else:
+            queue.answer = submission.now
+    elif submission.later and question is None:
+        queue.script, queue.phase = [], ""
+    if submission.later or (submission.is_answer and isinstance(question, Action)):
+        queue.later, queue.turn, queue.alarms = submission.later, view.turn, []
+        waiting = question is None and submission.later
+        queue.preconditions = preconditions(game, view, side, submission.later[0]) if waiting else None

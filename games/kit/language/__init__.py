@@ -1,0 +1,1 @@
+"""Reads order lines, and finds the things that they name."""

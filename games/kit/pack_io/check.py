@@ -1,0 +1,176 @@
+"""Checks an owner's pack as a whole: its files, its map, and that each scenario can begin."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from games.kit.board import Board, HexRow, HexsideRow, MapSheet
+from games.kit.contract import AnyGame
+from games.kit.engine.briefing import brief
+from games.kit.engine.runner import Table
+from games.kit.pack_io.cells import fields_of
+from games.kit.pack_io.differences import Difference, differences, key_fields
+from games.kit.pack_io.faults import BadPack, PackFault, quoted
+from games.kit.pack_io.files import PackReader
+from games.kit.packs import Pack, Row, Schema, row_type
+from games.kit.sides import SIDES
+
+MOST_SCENARIOS, MOST_HEXES = 40, 30_000
+_ALWAYS_ALLOWED = 999
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Checked(NamedTuple):
+    pack: Pack
+    differences: list[Difference]
+    """From the shipped pack."""
+    notes: list[PackFault]
+    """What was passed over, assumed or doubtful."""
+
+
+def check_files(game: AnyGame, files: Mapping[str, bytes], over: Pack | None = None) -> Checked:
+    """The files laid over the shipped pack, or over another. Raises `BadPack` with every fault."""
+    reader = PackReader(game.pack_schema, over or game.shipped_pack)
+    pack = reader.read(files)
+
+    def as_saved(fault: PackFault) -> PackFault:
+        """Later checks count rows from a header in row 1, with no empty rows."""
+        numbers = reader.numbers.get(fault.file, [])
+        return fault._replace(row=numbers[fault.row - 2]) if 2 <= fault.row < len(numbers) + 2 else fault
+
+    try:
+        check_pack(game, pack)
+    except BadPack as bad:
+        raise BadPack([as_saved(fault) for fault in bad.faults]) from None
+    doubts = [as_saved(note) for note in _repeated_rows(game.shipped_pack, pack)]
+    return Checked(pack, differences(game.shipped_pack, pack), reader.notes + doubts)
+
+
+def check_pack(game: AnyGame, pack: Pack) -> None:
+    """Raises `BadPack` where the files contradict each other, or the rules cannot begin with them."""
+    faults = list(_map_faults(pack))
+    if faults:
+        # Whatever the shipped pack does, its rules expect.
+        usual = {(fault.file, fault.column, fault.reason) for fault in _map_faults(game.shipped_pack)}
+        faults = [fault for fault in faults if (fault.file, fault.column, fault.reason) not in usual]
+    if wild := list(_wild_values(game.pack_schema, game.shipped_pack, pack)):
+        raise BadPack(faults + wild)
+    try:
+        _try_out(game, pack, begin=not faults and pack.hash != game.shipped_pack.hash)
+    except BadPack as bad:
+        placed = {fault[:3] for fault in faults}
+        faults += [fault for fault in bad.faults if fault[:3] not in placed and (fault.file or not placed)]
+    if faults:
+        raise BadPack(faults)
+
+
+def _try_out(game: AnyGame, pack: Pack, *, begin: bool) -> None:
+    """No list of checks knows all that a game's rules rely on, so any failure of theirs is the pack's fault."""
+    file, doing = "", "be put together"
+    try:
+        scenarios = game.scenarios(game.components(pack))
+        if not 1 <= len(scenarios) <= MOST_SCENARIOS:
+            raise BadPack.of("", f"a pack has 1 to {MOST_SCENARIOS} scenarios")
+        for scenario in scenarios if begin else ():
+            file = next((name for name in pack.files if name.endswith(f"/{scenario.name}.toml")), "")
+            if not "".join([scenario.title, *(scenario.sides or {}).values()]).isprintable():
+                raise BadPack.of(file, "a title or a side's name is one line of plain text")
+            doing = f"begin the scenario {scenario.name}"
+            table = Table.start(game, scenario.name, pack=pack)
+            table.step(lambda audience, faces, why: (faces + 1) // 2)
+            for side in SIDES:
+                brief(table, side)
+    except BadPack:
+        raise
+    except Exception as error:
+        missing = isinstance(error, KeyError) and error.args
+        cause = f"it needs {quoted(error.args[0])}, which is nowhere defined" if missing else repr(error)[:200]
+        raise BadPack.of(file, f"with these values the game cannot {doing}: {cause}") from error
+
+
+def _atoms(value: object) -> Iterator[object]:
+    if isinstance(value, Struct):
+        value = astuple(value)
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _atoms(item)
+    else:
+        yield value
+
+
+def _wild_values(schema: Schema, base: Pack, pack: Pack) -> Iterator[PackFault]:
+    """A range of a million hexes, say, would keep the referee at work for hours."""
+    for name, rows in pack.files.items():
+        kind = row_type(schema, name)
+        if kind is None or rows == base.files.get(name):
+            continue
+        shipped = [row for each in base.files.values() for row in each if type(row) is kind]
+        for field in fields_of(kind):
+            numbers = (atom for row in shipped for atom in _atoms(field.items(row)) if isinstance(atom, int))
+            most = max(_ALWAYS_ALLOWED, 10 * max(map(abs, numbers), default=0))
+            for number, row in enumerate(rows, start=2 if name.endswith(".csv") else 0):
+                for atom in _atoms(field.items(row)):
+                    if isinstance(atom, int) and abs(atom) > most:
+                        yield PackFault(name, number, field.name, f"numbers here may go up to {most:,}")
+                    elif isinstance(atom, str) and _CONTROL.search(atom):
+                        yield PackFault(name, number, field.name, f"{quoted(atom)} has a control character in it")
+
+
+def _map_faults(pack: Pack) -> Iterator[PackFault]:
+    if "map.toml" not in pack.files:
+        return
+    sheet, hexes = pack.document("map.toml", MapSheet), pack.rows("hexes.csv", HexRow)
+    if not 1 <= len(hexes) <= MOST_HEXES:
+        yield PackFault("hexes.csv", 0, "", f"a map has 1 to {MOST_HEXES:,} hexes")
+        return
+    board, seen = Board(sheet, hexes), set()
+    for key, style in sheet.legend.items():
+        if not re.fullmatch("#[0-9a-fA-F]{6}", style.colour):
+            yield PackFault("map.toml", 0, f"legend.{key}", f"{quoted(style.colour)} is not a colour such as #a0b070")
+    for number, row in enumerate(hexes, start=2):
+        if row.hex in seen:
+            yield PackFault("hexes.csv", number, "hex", f"{row.hex} is listed twice")
+        seen.add(row.hex)
+        yield from _not_in_legend(sheet, "hexes.csv", number, "terrain", [row.terrain])
+        yield from _not_in_legend(sheet, "hexes.csv", number, "features", row.features)
+    for number, side in enumerate(pack.rows("hexsides.csv", HexsideRow), start=2):
+        if side.hex in seen and side.neighbour in seen and board.grid.distance(side.hex, side.neighbour) != 1:
+            yield PackFault("hexsides.csv", number, "neighbour", f"{side.neighbour} is not next to {side.hex}")
+        yield from _not_in_legend(sheet, "hexsides.csv", number, "features", side.features)
+    yield from _off_the_map(pack, seen)
+
+
+def _not_in_legend(sheet: MapSheet, file: str, number: int, column: str, words: list[str]) -> Iterator[PackFault]:
+    for word in words:
+        if word not in sheet.legend:
+            reason = f"{quoted(word)} is not in the legend of map.toml, which has {', '.join(sheet.legend)[:400]}"
+            yield PackFault(file, number, column, reason)
+
+
+def _off_the_map(pack: Pack, hexes: set[str]) -> Iterator[PackFault]:
+    for name, rows in pack.files.items():
+        kind: type[Row] = type(rows[0]) if rows else Row
+        fields = [field for field in fields_of(kind) if field.is_hex]
+        for number, row in enumerate(rows, start=2 if name.endswith(".csv") else 0):
+            for field in fields:
+                for missing in (item for item in field.items(row) if item not in hexes):
+                    yield PackFault(name, number, field.name, f"hex {missing} is not on the map")
+
+
+def _repeated_rows(base: Pack, pack: Pack) -> Iterator[PackFault]:
+    """Rows that repeat what tells the shipped rows apart. Most often one was pasted where it should have replaced."""
+    for name, shipped in base.files.items():
+        if len(shipped) < 2 or pack.files[name] == shipped:
+            continue
+        key = key_fields(type(shipped[0]), shipped)
+        before, after = ([" ".join(f.text(row) for f in key) for row in rows] for rows in (shipped, pack.files[name]))
+        seen: set[str] = set()
+        for number, label in enumerate(after if len(set(before)) == len(before) else (), start=2):
+            if label in seen:
+                yield PackFault(name, number, key[0].name, f"an earlier row is for {quoted(label)} too")
+            seen.add(label)

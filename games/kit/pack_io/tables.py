@@ -1,0 +1,186 @@
+"""Reads one CSV file into rows, and writes rows as one."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice
+from typing import Any
+
+import msgspec
+
+from games.kit.pack_io.cells import Column, Field, fields_of, tidy
+from games.kit.pack_io.faults import MOST_FAULTS, BadPack, PackFault, quoted
+from games.kit.packs import Row
+
+MOST_ROWS, MOST_COLUMNS = 100_000, 200
+_SEPARATORS = ",;\t|"
+_MOST_TITLE_ROWS = 30
+_UNREAD = object()
+
+
+def write_table(kind: type[Row], rows: Iterable[Row]) -> str:
+    """Cells with a semicolon are quoted too, since some spreadsheets split at it and would bare what follows."""
+    fields = fields_of(kind)
+    lines = [[field.name for field in fields], *([field.cell(row) for field in fields] for row in rows)]
+    return "".join(",".join(map(_in_quotes, cells)) + "\r\n" for cells in lines)
+
+
+def _in_quotes(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', cell) else cell
+
+
+def _heading(cell: str) -> str:
+    return re.sub(r"[ _-]+", "_", tidy(cell).lower())
+
+
+def _records(text: str, separator: str) -> Iterator[list[str]]:
+    # `io.StringIO` would copy the text, at four bytes a character.
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+class TableReader:
+    """`shipped` is every shipped row of this kind, or None while the shipped pack itself is read.
+
+    `replaced` is the shipped file that this one takes the place of.
+    """
+
+    def __init__(self, name: str, kind: type[Row], shipped: Sequence[Row] | None, replaced: Sequence[Row]) -> None:
+        self.name, self.kind, self.shipped, self.replaced = name, kind, shipped, replaced
+        self.fields = {_heading(field.name): field for field in fields_of(kind)}
+        self.rows: list[Row] = []
+        self.numbers: list[int] = []
+        """Where each of `rows` stood in the file."""
+        self.faults: list[PackFault] = []
+        self.notes: list[PackFault] = []
+
+    def read(self, text: str) -> None:
+        """Raises `BadPack` with every fault."""
+        if text.count("\n") > MOST_ROWS * 11:  # a whole sheet of empty rows is a little over a million
+            raise BadPack.of(self.name, f"a file may have {MOST_ROWS:,} rows at most")
+        try:
+            self._read(text)
+        except csv.Error as error:
+            reason = f"it cannot be read as CSV ({error}). Look for a quotation mark that is never closed"
+            self._fault(self.numbers[-1] + 1 if self.numbers else 0, "", reason)
+        if self.faults:
+            raise BadPack(self.faults)
+
+    def _fault(self, row: int, column: str, reason: str) -> None:
+        self.faults.append(PackFault(self.name, row, column, reason))
+
+    def _read(self, text: str) -> None:
+        separator, first, header = self._find_header(text)
+        columns = [(place, Column(field, self.shipped), {"": None}) for place, field in self._columns(first, header)]
+        if self.faults:
+            return
+        unnamed = [place for place, heading in enumerate(header) if not heading]
+        for number, cells in enumerate(islice(_records(text, separator), first, None), start=first + 1):
+            joined = "".join(cells).strip()
+            if not joined or joined == "```":
+                continue
+            if len(self.rows) >= MOST_ROWS:
+                raise BadPack.of(self.name, f"a file may have {MOST_ROWS:,} rows at most")
+            if len(self.faults) > MOST_FAULTS:
+                break
+            cells += [""] * (len(header) - len(cells))
+            if "\n" in joined and any("\n" in cell and cell.count(separator) >= len(columns) - 1 > 0 for cell in cells):
+                self._fault(number, "", "a quotation mark is never closed, so that one cell runs over several rows")
+            elif (unnamed or len(cells) > len(header)) and (
+                stray := "".join([*(cells[place] for place in unnamed), *cells[len(header) :]]).strip()
+            ):
+                hint = f'A value with "{separator}" in it needs quotation marks around it'
+                self._fault(number, "", f"{quoted(stray)} stands under no column's name. {hint}")
+            elif self.shipped is not None and cells[0].strip().lower() in ("total", "totals", "sum", "summe"):
+                self._fault(number, "", "this is a row of totals. Delete it")
+            else:
+                self._read_row(number, cells, columns)
+
+    def _find_header(self, text: str) -> tuple[str, int, list[str]]:
+        """The separator, and the number and cells of the first row that names the most columns."""
+        start, best = text[:20_000], (0, 0, "", list[str]())
+        for separator in _SEPARATORS:
+            for number, cells in enumerate(islice(_records(start, separator), _MOST_TITLE_ROWS), start=1):
+                header = [_heading(cell) for cell in cells]
+                named = len(self.fields.keys() & header)
+                if named > best[0]:
+                    best = (named, number, separator, header)
+        named, number, separator, header = best
+        if not named:
+            wanted = ", ".join(field.name for field in self.fields.values())
+            found = "no row names its columns" if text.strip() else "the file is empty"
+            raise BadPack.of(self.name, f"{found}. Its columns are {wanted}")
+        while not header[-1]:
+            header.pop()
+        if len(header) > MOST_COLUMNS:
+            raise BadPack.of(self.name, f"a file may have {MOST_COLUMNS} columns at most", number)
+        if number > 1:
+            self.notes.append(PackFault(self.name, number, "", "this is the header; the rows above it are not read"))
+        return separator, number, header
+
+    def _columns(self, number: int, header: list[str]) -> list[tuple[int, Field]]:
+        """A column of the owner's own is passed over, unless it looks like a slip for one that is missing."""
+        missing = [heading for heading in self.fields if heading not in header]
+        for heading in dict.fromkeys(filter(None, header)):
+            if heading in self.fields:
+                if header.count(heading) > 1:
+                    self._fault(number, heading, "there are two columns of this name")
+            elif close := get_close_matches(heading, missing, n=1, cutoff=0.75):
+                self._fault(number, heading[:60], f"there is no such column. Did you mean {close[0]}?")
+                missing.remove(close[0])
+            else:
+                said = self.faults if self.shipped is None else self.notes
+                said.append(PackFault(self.name, number, heading[:60], "the game has no such column, and ignores it"))
+        for field in (self.fields[heading] for heading in missing):
+            if field.required:
+                self._fault(number, field.name, "this column is missing")
+            elif field.name != "provenance" and self._is_used(field):
+                self._fault(number, field.name, "this column is missing. To clear its values, keep it and empty it")
+        return [(place, self.fields[heading]) for place, heading in enumerate(header) if heading in self.fields]
+
+    def _is_used(self, field: Field) -> bool:
+        return any(getattr(row, field.attribute) != field.default for row in self.replaced)
+
+    def _read_row(self, number: int, cells: list[str], columns: list[tuple[int, Column, dict[str, Any]]]) -> None:
+        record, faults_before = {}, len(self.faults)
+        for place, column, seen in columns:
+            cell = cells[place]
+            value = seen.get(cell, _UNREAD)
+            if value is _UNREAD:
+                try:
+                    value = seen[cell] = column.read(cell)
+                except ValueError as error:
+                    self._fault(number, column.field.name, str(error))
+                    continue
+            if value is not None:
+                record[column.field.name] = value
+            elif column.field.required:
+                self._fault(number, column.field.name, "this cell may not be empty")
+        try:
+            row = msgspec.convert(record, self.kind, strict=False)
+        except msgspec.ValidationError as error:
+            self.faults += field_faults(self.name, number, self.kind, record)
+            if len(self.faults) == faults_before:
+                self._fault(number, "", str(error))
+        else:
+            self.rows.append(row)
+            self.numbers.append(number)
+
+
+def field_faults(name: str, number: int, kind: type[Row], record: dict[str, Any]) -> Iterator[PackFault]:
+    """Every value that does not fit its field. A whole row's conversion tells only of the first."""
+    for field in fields_of(kind):
+        if field.name in record:
+            try:
+                msgspec.convert(record[field.name], field.hint, strict=False)
+            except msgspec.ValidationError as error:
+                reason, _, path = str(error).partition(" - at `$")
+                value = "" if path else f"{quoted(record[field.name])} does not fit. "
+                yield PackFault(name, number, field.name + path.rstrip("`"), value + _in_plain_words(reason))
+
+
+def _in_plain_words(reason: str) -> str:
+    words = {"int": "a whole number", "str": "text in quotes", "array": "a list", "object": "a table"}
+    words |= {"bool": "true or false", "float": "a fraction"}
+    return re.sub(r"`(\w+)`", lambda found: words.get(found[1], f'"{found[1]}"'), reason)

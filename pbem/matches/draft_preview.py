@@ -1,0 +1,206 @@
+"""A side's position after the lines it has drafted so far, and the orders that it could add to them.
+
+It all comes from a rehearsal on the side's own view. A rehearsal makes up its dice, so what is drawn stops at the
+first die: after that, only the side's own ordered moves are shown.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from games.kit.engine.dry_run import DryRun, TooMuchWork, bounded, check
+from games.kit.engine.order_queue import Line
+from games.kit.engine.runner import Step, Table
+from games.kit.engine.submissions import read_submission
+from games.kit.errors import Fault, Illegal, Refused
+from games.kit.events import Event
+from games.kit.language.names import Names
+from games.kit.orders import Order
+from games.kit.questions import Action, AnyQuestion, Choice, Option, Plan, options_of
+from games.kit.scene import Piece, Scene, Trace
+from games.kit.sides import ALL, Audience, Side
+from games.kit.syntax import named_in
+
+_NEXT_PHASE = re.compile(r"^[ \t]*next[ \t]+phase[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_NEAREST_ACTORS = 8
+
+
+class _Watched(DryRun):
+    """A rehearsal that remembers the last position which owed nothing to a made-up die."""
+
+    def __init__(self, table: Table, side: Side) -> None:
+        self.sure: Scene | None = None
+        self.traces: list[Trace] = []
+        self.untraced: dict[int, Order] = {}
+        """The orders of a script that drew no arrow of their own, by their place in `foreseen`."""
+        self._certain, self._as_ordered = True, False
+        super().__init__(table, side, describing=True)
+        self.real_view = table.view(side)
+
+    @property
+    def certain(self) -> bool:
+        return self._certain
+
+    @certain.setter
+    def certain(self, value: bool) -> None:
+        if self._certain and not value:
+            scene = self.game.scene(self.view(self.side))
+            self.sure = msgspec.json.decode(msgspec.json.encode(scene), type=Scene)
+        self._certain, self._as_ordered = value, False
+
+    def carried_out(self, line: Line, question: AnyQuestion, view: Any, order: Order) -> None:
+        super().carried_out(line, question, view, order)
+        if isinstance(question, Action):
+            self._as_ordered, self.untraced[len(self.foreseen)] = True, order
+
+    def _tell(self, step: Step, audience: Audience, event: Event) -> None:
+        super()._tell(step, audience, event)
+        for trace in event.traces() if audience in (ALL, self.side) else ():
+            if trace.side == self.side and (self._as_ordered or trace.kind == "attack"):
+                self.traces.append(Trace(trace.kind, trace.side, list(trace.path)))
+                self.untraced.pop(len(self.foreseen), None)
+
+
+class Sketch:
+    def __init__(self, table: Table, side: Side, text: str, script: Callable[[str], str] = str) -> None:
+        """`script` puts the staff's lines in place of an `accept`."""
+        self.game, self.side = table.game, side
+        self.question: AnyQuestion | None = None
+        """What the next line would answer; None where no more can be added."""
+        self.new_phase = False
+        """Whether that line must follow a `next phase`."""
+        self.earlier: list[Order] = []
+        self.faults: list[Fault] = []
+        self.rehearsal = _Watched(table, side)
+        try:
+            text = script(text)
+            with bounded():
+                self._rehearse(text)
+            if self.rehearsal.faults or self._doubtful:
+                check(table, side, text)
+        except Refused as refusal:
+            self.faults = refusal.faults
+            if isinstance(refusal, TooMuchWork):  # it may have been stopped in the middle of an order
+                self.rehearsal, self.question = _Watched(table, side), None
+        self.view = self.rehearsal.view(side)
+        self.board = self.game.board(self.view)
+
+    def _rehearse(self, text: str) -> None:
+        """Play all but the last phase. Play that too if it is a script, but only check it if it is a plan."""
+        rehearsal, side = self.rehearsal, self.side
+        self._doubtful = False
+        start = max((found.end() for found in _NEXT_PHASE.finditer(text)), default=0)
+        if start:
+            self._take(text[:start])
+        asked = None if rehearsal.ended else rehearsal.awaited.get(side)
+        phase = asked.phase(rehearsal.view(side)) if isinstance(asked, Action) else None
+        if asked is None:
+            self._doubtful = bool(text.strip())
+            return
+        rehearsal.playable &= isinstance(asked, Action)
+        rehearsal.planned = []
+        answered = self._take("\n" * text[:start].count("\n") + text[start:])
+        if isinstance(asked, Plan):
+            self.question, self.earlier = asked, rehearsal.planned
+        elif not answered:
+            self.question = asked
+        elif not rehearsal.ended:
+            following = rehearsal.awaited[side]
+            self.new_phase = not isinstance(following, Action) or following.phase(rehearsal.view(side)) != phase
+            self.question = following if rehearsal.certain or not self.new_phase else None
+
+    def _take(self, text: str) -> bool:
+        submission = read_submission(self.game, self.rehearsal.view(self.side), self.side, text)
+        self._doubtful |= bool(submission.unknown_names)
+        answers = bool(submission.now)  # playing the lines uses them up
+        if submission.understood:
+            self.rehearsal.take(submission)
+        return answers
+
+    @cached_property
+    def _rehearsed(self) -> Scene:
+        scene: Scene = self.game.scene(self.view)
+        return scene
+
+    @cached_property
+    def drawing(self) -> tuple[Scene, list[Trace]]:
+        """What may be shown. An order that is not yet carried out, such as one of a plan, is a dotted arrow."""
+        sure, traces = self.rehearsal.sure, list(self.rehearsal.traces)
+        moved: dict[str, str] = {}
+        if sure:
+            ends = {trace.path[-1] for trace in traces if trace.kind == "move" and trace.path}
+            moved = {p.name: p.hex for p in self._rehearsed.pieces if p.side == self.side and p.hex and p.hex in ends}
+        scene = sure or self._rehearsed
+        places = {piece.name: piece.hex for piece in scene.pieces if piece.side == self.side}
+        for order in (*self.rehearsal.untraced.values(), *self.earlier):
+            names = [name for _, name in named_in(order)]
+            hexes = [name for name in names if name in self.board.grid]
+            units = [name for name in names if name in places]
+            start = next((moved.get(unit, places[unit]) for unit in units), None)
+            if not units:
+                traces += [Trace("flight", self.side, [name]) for name in hexes]
+            elif hexes and start is None and order in self.earlier:
+                moved |= {unit: hexes[0] for unit in units if not places[unit]}
+            elif hexes and start != hexes[-1]:
+                traces.append(Trace("flight", self.side, [start, *hexes] if start else hexes[-1:]))
+        pieces = [_moved(p, moved[p.name]) if p.side == self.side and p.name in moved else p for p in scene.pieces]
+        return msgspec.structs.replace(scene, pieces=pieces), traces
+
+    @cached_property
+    def _unsettled(self) -> set[str | None]:
+        """The hexes that made-up dice have emptied of the enemy, or filled with it."""
+        if not self.rehearsal.sure:
+            return set()
+        before, after = (
+            {p.hex for p in scene.pieces if p.side != self.side} for scene in (self.rehearsal.sure, self._rehearsed)
+        )
+        return (before ^ after) - {None}
+
+    @cached_property
+    def actors(self) -> list[str]:
+        return list(self.question.actors(self.view)) if self.question else []
+
+    def options(self, actor: str | None) -> list[Option]:
+        if self.question is None or (actor is not None and actor not in self.actors):
+            return []
+        found = options_of(self.question, self.view, actor, self.earlier)
+        return [option for option in found if option.hex not in self._unsettled]
+
+    def options_at(self, target: str) -> list[Option]:
+        """What the nearest pieces could do to a hex."""
+        grid, able = self.board.grid, set(self.actors)
+        placed = [(grid.distance(p.hex, target), p.name) for p in self._rehearsed.pieces if p.name in able and p.hex]
+        nearest = [name for _, name in sorted(placed)[:_NEAREST_ACTORS]]
+        found = (option for actor in (*nearest, None) for option in self.options(actor) if option.hex == target)
+        return list({str(option.order): option for option in found}.values())
+
+    @property
+    def sure_view(self) -> Any:
+        """The view after the draft or, if made-up dice have shaped that, the view before it."""
+        return self.rehearsal.real_view if self.rehearsal.sure else self.view
+
+    def describe(self, line: str) -> list[str]:
+        """The path, cost or odds of one more order. Raises `Illegal` if it could not be added."""
+        question = self.question
+        order = Names(self.game, self.view, self.side, short=True).phrase(self.game.language.order(line))
+        if question is None or not isinstance(order, question.accepts):
+            raise Illegal("that order cannot be given at this point")
+        if isinstance(question, Plan):
+            order = question.check(self.view, order, self.earlier)
+        elif isinstance(question, Choice) and not _is_shorthand(question, self.view, order):
+            order = question.check(self.view, order)
+        notes: Iterable[str] = question.describe(self.view, order)
+        return list(notes)
+
+
+def _is_shorthand(question: AnyQuestion, view: Any, order: Order) -> bool:
+    return isinstance(question, Action) and question.expand(view, order) is not None
+
+
+def _moved(piece: Piece, to: str) -> Piece:
+    if piece.hex == to:
+        return piece
+    return msgspec.structs.replace(piece, hex=to, box="", status=[*piece.status, "as drafted"])
