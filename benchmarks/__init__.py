@@ -1,1 +1,1 @@
-"""Speed, as ratios measured in one run: `make bench`. `docs/speed.md` has the method."""
+"""Speed, as ratios measured in one run: `make bench`. `docs/hosts/speed.md` has the method."""

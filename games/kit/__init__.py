@@ -1,1 +1,1 @@
-"""What every game is built from. `docs/kit.md` is the guide."""
+"""What every game is built from. `docs/developers/kit.md` is the guide."""

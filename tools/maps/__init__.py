@@ -1,1 +1,1 @@
-"""Builds the games' maps from open geodata. See docs/maps.md. Nothing here is needed to play."""
+"""Builds the games' maps from open geodata. See docs/developers/maps.md. Nothing here is needed to play."""

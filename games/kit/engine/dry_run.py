@@ -18,7 +18,7 @@ from games.kit.questions import Action, AnyQuestion, Interrupt
 from games.kit.sides import Audience, Side
 
 MOST_WORK = 1_000_000
-"""What one check may spend, in the units of `effort`. docs/speed.md compares it with the staff's drafts."""
+"""What one check may spend, in the units of `effort`. docs/hosts/speed.md compares it with the staff's drafts."""
 _BYTES_A_UNIT = 200
 _LUCKS = ("middling", "low", "high", "any", "any other")
 _MOST_ROLLS = 20_000
