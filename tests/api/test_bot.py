@@ -9,7 +9,7 @@ from pbem.api.tokens import new_token
 from pbem.matches.models import Match
 from tests.matches.playing import player
 
-GUIDE = Path(__file__).parents[2] / "docs" / "api.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "players" / "api.md"
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""Reads the open geodata, in a frame's drawing coordinates. docs/developers/maps.md lists each source and its licence."""
+"""Reads the open geodata, in a frame's drawing coordinates. docs/developers/maps.md lists the sources."""
 
 import csv
 import gzip
