@@ -21,7 +21,7 @@ from tests.servers import wait_for
 _SAMPLES, _WARM_UP, _ROUNDS = 3, 2, 4
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 _SET_UP = """
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 made = []
 for number in range({count}):
     match = invited("fifth-corps", "rhein-main-raid", (f"a-{{number}}", f"b-{{number}}"))

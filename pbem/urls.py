@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("pbem.notices.urls")),
     path("", include("pbem.clubs.urls")),
     path("", include("pbem.packs.urls")),
+    path("", include("pbem.web.key_urls")),
     path("", include("pbem.web.urls")),
 ]
-handler404 = "pbem.api.wire.not_found"
+handler404 = "pbem.api.protocol.not_found"

@@ -29,10 +29,10 @@ from rest_framework.views import APIView
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.api import idempotency
-from pbem.api.document import parameters_of, schema_of
+from pbem.api.openapi import parameters_of, schema_of
 from pbem.matches.models import Match, Seat
+from pbem.matches.viewing import Viewing
 from pbem.matches.window import Window
-from pbem.web.access import Viewing, viewing_of
 
 T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0, le=1_000_000_000)]
@@ -52,6 +52,10 @@ class Body(Struct, forbid_unknown_fields=True, kw_only=True):
 class Paging(Struct, kw_only=True):
     limit: Annotated[int, Meta(ge=1, le=500)] = 100
     offset: Count = 0
+
+
+class _SideQuery(Struct):
+    side: str | None = None
 
 
 class Page(Struct, Generic[T]):
@@ -158,10 +162,11 @@ class MatchEndpoint(Endpoint):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        viewing = viewing_of(request, kwargs["code"])
+        side = _read(request.query_params.dict(), _SideQuery, strict=False).side
+        viewing = Viewing.find(kwargs["code"], request.user, side)
         if viewing is None:
             raise NotFound if request.user.is_authenticated else NotAuthenticated
-        if request.query_params.get("side", viewing.viewer) != viewing.viewer:
+        if side not in (None, viewing.viewer):
             raise PermissionDenied("You do not hold that side.")
         self.viewing = viewing
 

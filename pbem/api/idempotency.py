@@ -7,8 +7,8 @@ import msgspec
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
-from pbem.api import kept_answers
-from pbem.api.wire import Conflict
+from pbem.accounts import kept_answers
+from pbem.api.protocol import Conflict
 from pbem.matches.keys import site_vault
 from pbem.matches.unlocked import atomically
 

@@ -12,14 +12,17 @@ if not re.fullmatch("[1-9][0-9]*/(second|minute|hour|day)", PBEM_API_RATE):
 
 REST_FRAMEWORK = {
     # The session serves the pages' own scripts, and needs a CSRF token for any change.
-    "DEFAULT_AUTHENTICATION_CLASSES": ["pbem.api.tokens.Bearer", "rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "pbem.api.protocol.Bearer",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["pbem.api.wire.Parser"],
-    "DEFAULT_RENDERER_CLASSES": ["pbem.api.wire.Renderer"],
-    "DEFAULT_THROTTLE_CLASSES": ["pbem.api.wire.Throttle"],
-    "DEFAULT_SCHEMA_CLASS": "pbem.api.document.Schema",
+    "DEFAULT_PARSER_CLASSES": ["pbem.api.protocol.Parser"],
+    "DEFAULT_RENDERER_CLASSES": ["pbem.api.protocol.Renderer"],
+    "DEFAULT_THROTTLE_CLASSES": ["pbem.api.protocol.Throttle"],
+    "DEFAULT_SCHEMA_CLASS": "pbem.api.openapi.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "pbem.api.wire.explain",
+    "EXCEPTION_HANDLER": "pbem.api.protocol.explain",
     "URL_FORMAT_OVERRIDE": None,
     # HTTPS means a proxy or a tunnel, whose word for the caller's address is the only one to trust.
     "NUM_PROXIES": int(setting("PBEM_BASE_URL").startswith("https:")),
@@ -29,6 +32,6 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "DESCRIPTION": "All that a player can do. Make a token on your account page, and send it as a bearer token.",
     "OAS_VERSION": "3.1.0",
-    "AUTHENTICATION_WHITELIST": ["pbem.api.tokens.Bearer"],
-    "POSTPROCESSING_HOOKS": ["pbem.api.document.complete"],
+    "AUTHENTICATION_WHITELIST": ["pbem.api.protocol.Bearer"],
+    "POSTPROCESSING_HOOKS": ["pbem.api.openapi.complete"],
 }

@@ -1,7 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from pbem.api import pages
-from pbem.api.endpoints import account, games, history, index, keys, lobby, maps, play, recovery, talk
+from pbem.api.endpoints import account, chat, games, history, index, keys, lobby, maps, play, recovery
 
 _match = [
     path("", lobby.Match.as_view(), name="match"),
@@ -27,8 +26,8 @@ _match = [
     path("rolls/", history.Rolls.as_view(), name="rolls"),
     path("scenes/<int:step>/", history.PastScene.as_view(), name="scene"),
     path("record/", history.Record.as_view(), name="record"),
-    path("chat/", talk.Chat.as_view(), name="chat"),
-    path("notes/", talk.Notes.as_view(), name="notes"),
+    path("chat/", chat.Chat.as_view(), name="chat"),
+    path("notes/", chat.Notes.as_view(), name="notes"),
     path("key/", keys.Key.as_view(), name="key"),
     path("confirm-receipt/", recovery.ConfirmReceipt.as_view(), name="confirm-receipt"),
     path("continue/", recovery.Continue.as_view(), name="continue"),
@@ -52,12 +51,4 @@ _api: list[URLPattern | URLResolver] = [
     path("matches/<slug:code>/", include(_match)),
 ]
 
-_pages = [
-    path("account/tokens/", pages.tokens, name="tokens"),
-    path("account/tokens/<int:id>/revoke/", pages.revoke, name="revoke"),
-    path("account/key/", pages.keyring, name="keyring"),
-    path("matches/<slug:code>/signing/", pages.signing, name="signing"),
-    path("matches/<slug:code>/signing/rekey/", pages.rekey, name="rekey"),
-]
-
-urlpatterns = [path("api/v1/", include((_api, "api"))), path("", include((_pages, "keys")))]
+urlpatterns = [path("api/v1/", include((_api, "api")))]

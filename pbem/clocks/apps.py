@@ -5,11 +5,10 @@ class ClocksConfig(AppConfig):
     name = "pbem.clocks"
 
     def ready(self) -> None:
-        from pbem.clocks import downtime, presenters, requests, running, timeouts, views
+        from pbem.clocks import downtime, presenters, requests, running, timeouts
         from pbem.mail.bounces import address_bounced
         from pbem.matches import compose, jobs, signals
         from pbem.matches.models import Seat
-        from pbem.web import hooks
 
         signals.match_started.connect(requests.on_started)
         signals.seat_asked.connect(running.on_asked)
@@ -19,6 +18,5 @@ class ClocksConfig(AppConfig):
         signals.match_finished.connect(running.on_finished)
         address_bounced.connect(running.on_bounced)
         compose.NOTES.append(presenters.notes)
-        hooks.TERMS.append(views.read_time_control)
         jobs.register("pulse", downtime.due_pulses, downtime.pulse)
         jobs.register("clock", timeouts.due_clocks, timeouts.look_at, owners=jobs.owned_by(Seat, "match"))

@@ -46,6 +46,12 @@ class TimeControl(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
             raise Refused("The bank's cap is less than what it starts with")
         return control
 
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, str]) -> "TimeControl":
+        """Read the fields whose names begin with `clock_`. One that is empty or left out is 0 or off."""
+        given = {name: fields.get(f"clock_{name}", "").strip() for name in cls.__struct_fields__}
+        return cls.read({name: value for name, value in given.items() if value})
+
     def as_json(self) -> dict[str, Any]:
         terms: dict[str, Any] = msgspec.to_builtins(self)
         return terms

@@ -1,7 +1,6 @@
 """The clocks on the web."""
 
 from datetime import time
-from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -11,14 +10,7 @@ from django.views.decorators.http import require_POST
 
 from games.kit.errors import Refused
 from pbem.clocks import handover, reminders, requests
-from pbem.clocks.terms import TimeControl
 from pbem.web.access import Viewing, complain, match_view, player_of, typed, whole_number
-
-
-def read_time_control(request: HttpRequest) -> dict[str, Any]:
-    """The fields of `clocks/terms_form.html`, as arguments for `create_match`."""
-    posted = {name: typed(request, f"clock_{name}").strip() for name in TimeControl.__struct_fields__}
-    return {"clock": TimeControl.read({name: value for name, value in posted.items() if value}).as_json()}
 
 
 @match_view("POST")

@@ -9,8 +9,8 @@ from pbem.accounts.admission import invited_player
 from pbem.accounts.models import Player
 from pbem.clocks.terms import TimeControl
 from pbem.clubs.terms import Name
+from pbem.lobby import creation
 from pbem.matches.models import Match
-from pbem.web import founding
 
 _NO_CLOCK = TimeControl()
 
@@ -31,5 +31,5 @@ def start(player: Player, asked: Friendly) -> Match:
     if opponent == player:
         raise Refused("That is your own address")
     more = {"clock": TimeControl.read(asked.clock.as_json()).as_json(), "offers_drafts": asked.drafts}
-    terms = founding.Terms(asked.game, asked.scenario, asked.side, opponent, asked.options, more)
-    return founding.found(player, terms, asked.phrase, door="mail")
+    terms = creation.MatchTerms(asked.game, asked.scenario, asked.side, opponent, asked.options, more)
+    return creation.start_match(player, terms, asked.phrase, door="mail")

@@ -19,9 +19,9 @@ from pbem.clubs.models import Club, Event
 from pbem.clubs.plot import plot
 from pbem.clubs.reading import from_text
 from pbem.clubs.terms import KINDS
+from pbem.lobby.creation import installed_games
 from pbem.matches.models import Match
 from pbem.web.access import complain, player_of, typed
-from pbem.web.founding import installed_games
 
 _CLUBS_A_PAGE, _RESULTS_SHOWN = 50, 20
 

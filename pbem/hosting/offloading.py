@@ -16,7 +16,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from games.kit.engine import effort
-from pbem.api.wire import Problem
+from pbem.api.protocol import Problem
 from pbem.hosting.pool import Pool, Task, TaskFailed
 from pbem.matches import jobs
 

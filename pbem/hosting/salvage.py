@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from pbem.api.models import KeptAnswer
+from pbem.accounts.models import KeptAnswer
 from pbem.clubs import bouts
 from pbem.clubs.models import Bout, Event, Pairing
 from pbem.environment import fingerprint, generated_key

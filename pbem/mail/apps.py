@@ -9,7 +9,7 @@ class MailConfig(AppConfig):
 
     def ready(self) -> None:
         from pbem.mail import door, inbox, sending
-        from pbem.mail.commands import account, asking, playing  # noqa: F401  (each registers its commands)
+        from pbem.mail.commands import account, asking, keys, playing, profile  # noqa: F401  (each registers commands)
         from pbem.mail.models import Mail
         from pbem.matches import jobs, outbox
 

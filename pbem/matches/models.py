@@ -135,6 +135,11 @@ class Seat(models.Model):
         return self.awaited and not self.sealed
 
     @property
+    def public_key(self) -> str:
+        """Return the key with which this side must sign its orders, or an empty string if it has none."""
+        return self.match.ledger["parties"].get(self.side, {}).get("key") or ""
+
+    @property
     def invitation_state(self) -> str:
         """The state of the latest mail that invites this side, or an empty string if there is none."""
         latest = self.notices.filter(status=Notice.Status.INVITED, channel="mail").order_by("pk").last()

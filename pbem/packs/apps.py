@@ -7,11 +7,8 @@ class PacksConfig(AppConfig):
     def ready(self) -> None:
         from pbem.matches import compose, signals
         from pbem.packs import enclosures, report_notes, scans, tabletop
-        from pbem.packs.views.common import chosen_pack
-        from pbem.web import hooks
 
         compose.NOTES.append(report_notes.notes)
         compose.ATTACHMENTS.extend([tabletop.for_report, enclosures.for_report, report_notes.packs_for_replay])
         compose.UNDERLAYS.append(scans.scan_for)
-        hooks.TERMS.append(chosen_pack)
         signals.match_created.connect(report_notes.on_match_created)

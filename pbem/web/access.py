@@ -1,8 +1,7 @@
 """Who is asking, and which side of a match they may look from. Every match page goes through `match_view`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
@@ -11,42 +10,23 @@ from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseNotA
 from django.urls import reverse
 
 from games.kit.errors import Refused
-from games.kit.sides import Viewer
 from pbem.accounts.models import Player
+from pbem.matches import viewing as base
 from pbem.matches.models import Match, Seat
 from pbem.matches.window import Window
+from pbem.web.forms import SideQuery, read
 
 View = Callable[..., HttpResponseBase]
 
 
-@dataclass
-class Viewing:
-    match: Match
-    seats: list[Seat]
-    own: list[Seat]
-    """The seats that the visitor holds: two where they play both sides."""
-    seat: Seat | None
-    """The one that they are looking from; None for a spectator."""
-
-    @property
-    def viewer(self) -> Viewer:
-        return self.seat.side if self.seat else "all"
-
-    @cached_property
-    def window(self) -> Window:
-        return Window(self.match, self.viewer)
+class Viewing(base.Viewing):
+    """Adds what a page needs: its links and its template's context."""
 
     def begun(self) -> Window:
         """The window, for a page that has no meaning before the first step, or while the rules are at fault."""
         if not self.match.steps or self.match.status == Match.Status.HALTED:
             raise Http404
         return self.window
-
-    @property
-    def held(self) -> Seat:
-        if self.seat is None:
-            raise Http404
-        return self.seat
 
     @property
     def opponent(self) -> Seat | None:
@@ -65,30 +45,13 @@ class Viewing:
         return shared | more
 
 
-def is_challenge(match: Match, seats: list[Seat]) -> bool:
-    return match.status == Match.Status.INVITING and any(not seat.player and not seat.staff for seat in seats)
-
-
-def viewing_of(request: HttpRequest, code: str) -> Viewing | None:
-    match = Match.objects.filter(pk=code).first()
-    if match is None:
-        return None
-    seats = list(match.seats.select_related("player"))
-    own = [seat for seat in seats if seat.player and seat.player == request.user]
-    if not (own or match.open_to_spectators or (request.user.is_authenticated and is_challenge(match, seats))):
-        return None
-    wanted = request.GET.get("side")
-    preferred = sorted(own, key=lambda seat: (seat.side != wanted, not seat.your_move))
-    return Viewing(match, seats, own, preferred[0] if own and wanted != "all" else None)
-
-
 def match_view(*methods: str) -> Callable[[View], View]:
     """A match that may not be seen looks just like one that does not exist. A refusal is shown beside its form."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, code: str, **more: Any) -> HttpResponseBase:
-            viewing = viewing_of(request, code)
+            viewing = Viewing.find(code, request.user, read(SideQuery, request.GET)["side"])
             if viewing is None and not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path() if request.method == "GET" else f"/matches/{code}/")
             if viewing is None:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from games.kit.scene import Trace
 from pbem.matches.window import Told
+from pbem.reports.order_forms import Json
 from pbem.web.access import Viewing
 from pbem.web.models import Visit
-from pbem.web.syntax import Json
 
 MOST_STEPS = 40
 

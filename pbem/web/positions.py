@@ -1,7 +1,5 @@
 """A board and a position as JSON for the browser's map. Counters are drawn here, so mail and web look the same."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -21,24 +19,7 @@ from pbem.matches.draft_preview import Sketch
 from pbem.matches.window import Window
 from pbem.reports import counters, framing, key
 from pbem.reports.atlas import Atlas, atlas_of
-from pbem.web.syntax import Json, form_of, values_of
-
-_SKETCHES_KEPT = 16
-_sketches: OrderedDict[tuple[str, str, str, str], Sketch] = OrderedDict()
-_lock = threading.Lock()
-
-
-def sketch_of(window: Window, text: str) -> Sketch:
-    """The last few are kept in memory, so that choosing a unit does not rehearse the whole draft again."""
-    which = (window.match.id, window.match.receipt, window.viewer, text)
-    with _lock:
-        sketch = _sketches.pop(which, None)
-    sketch = sketch or window.sketch(text)
-    with _lock:
-        _sketches[which] = sketch
-        while len(_sketches) > _SKETCHES_KEPT:
-            _sketches.popitem(last=False)
-    return sketch
+from pbem.reports.order_forms import Json, form_of, values_of
 
 
 @lru_cache(maxsize=8)

@@ -16,7 +16,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.encoding import escape_uri_path
 
-from pbem.api import kept_answers
+from pbem.accounts import kept_answers
 from pbem.trust.vault import Vault
 from pbem.web import form_keys
 from pbem.web.middleware import POLICY, Handler

@@ -1,7 +1,7 @@
 from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 
-from pbem.web.views import accounts, board, drafting, history, lobby, play
+from pbem.web.views import accounts, board, drafts, history, lobby, play
 
 
 class SignedConverter(IntConverter):
@@ -14,8 +14,8 @@ _match = [
     path("", play.match, name="match"),
     path("about/", play.about, name="about"),
     path("orders/", play.orders, name="orders"),
-    path("draft/", drafting.save, name="draft"),
-    path("draft/set-aside/", drafting.set_aside, name="set-aside"),
+    path("draft/", drafts.save, name="draft"),
+    path("draft/set-aside/", drafts.set_aside, name="set-aside"),
     path("standing/", play.standing, name="standing"),
     path("say/", play.say, name="say"),
     path("notes/", play.notes, name="notes"),

@@ -6,8 +6,8 @@ from django.test import Client
 from django.urls import resolve
 from jsonschema import Draft202012Validator
 
+from pbem.accounts.tokens import new_token
 from pbem.api.endpoints.index import openapi_document
-from pbem.api.tokens import new_token
 from pbem.matches import jobs
 from tests.matches.playing import player
 

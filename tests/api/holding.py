@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from django.core.management import call_command
 
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from pbem.client.folder import Folder
 from tests.matches.playing import player
 

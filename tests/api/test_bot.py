@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from pbem.matches.models import Match
 from tests.matches.playing import player
 

@@ -11,9 +11,8 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from pbem.accounts.models import Address, Player
-from pbem.api.models import ApiToken, KeptAnswer
-from pbem.api.tokens import MOST_TOKENS
+from pbem.accounts.models import Address, ApiToken, KeptAnswer, Player
+from pbem.accounts.tokens import MOST_TOKENS
 from pbem.matches import chat
 from tests.api.calling import Caller
 from tests.mail.correspondence import sent, text_of

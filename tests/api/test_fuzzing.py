@@ -13,7 +13,7 @@ from hypothesis.errors import Unsatisfiable
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from tests.web.guarding import World
 
 EXAMPLES = 8

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
+from pbem.accounts.tokens import new_token
 from pbem.api import urls
-from pbem.api.tokens import new_token
 from pbem.matches import chat, referee
 from pbem.matches.models import Match
 from tests.api.calling import Caller, conform

@@ -3,11 +3,12 @@ import pytest
 from pbem.matches import referee
 from pbem.matches.models import Match
 from pbem.matches.replay import replay
+from pbem.packs.scans import scan_for
 from pbem.trust.checker import check
 from pbem.trust.exports import read_export
-from pbem.web import hooks
 from tests.api.calling import Caller
 from tests.matches import playing
+from tests.packs.making import NAMED_MILL, own_pack
 
 pytestmark = pytest.mark.django_db
 AMBUSH = {"game": "ambush", "scenario": "village"}
@@ -48,9 +49,17 @@ def test_a_refused_match_leaves_nothing_behind(django_user_model):
     assert (Match.objects.count(), django_user_model.objects.count()) == (0, 1)
 
 
-def test_other_apps_read_their_terms(monkeypatch):
-    monkeypatch.setattr(hooks, "TERMS", [lambda request: {"offers_drafts": request.POST["drafts"] == "yes"}])
-    assert not Caller("red").post("/matches/", **AMBUSH, opponent="staff", terms={"drafts": "no"})["offers_drafts"]
+def test_a_new_match_takes_its_clock_from_the_terms():
+    terms = {"clock_kind": "fixed", "clock_hours": "48"}
+    made = Caller("red").post("/matches/", **AMBUSH, opponent="staff", terms=terms)
+    assert made["clock"] == {"kind": "fixed", "hours": 48}
+
+
+def test_a_match_and_its_rematch_keep_the_scan_of_their_pack():
+    red, own = Caller("red"), own_pack(files=NAMED_MILL, scanned=True)
+    red.match = red.post("/matches/", **AMBUSH, opponent="staff", terms={"pack": str(own.pk)})["id"]
+    red.post("rematch/")
+    assert [(match.pack_id, scan_for(match)) for match in Match.objects.all()] == [(own.stored_id, own.scan)] * 2
 
 
 def test_invitations_are_limited_as_on_the_web():

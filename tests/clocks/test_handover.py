@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from games.kit.errors import Refused
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from pbem.clocks import handover
 from pbem.clocks.models import Clock
 from pbem.matches import referee

@@ -10,9 +10,9 @@ from pbem.accounts.models import Player
 from pbem.clocks import handover
 from pbem.clubs import ratings
 from pbem.clubs.models import Bout
+from pbem.lobby import creation
 from pbem.matches import jobs, referee
 from pbem.matches.models import Match
-from pbem.web import founding
 from tests.api.calling import Caller
 from tests.clubs.founding import SECRETARY, club_of, decide, do, open_bouts, running, table
 from tests.mail.correspondence import answer, by_recipient, new_mail, post, reply, sent, status_of, text_of
@@ -82,7 +82,7 @@ def test_by_mail_the_friend_who_invites_the_host_joins_second():
 
 
 def test_a_host_who_invites_costs_no_further_mail():
-    founding.found(player("ann"), founding.Terms("ambush", "village", "b", player("bob")))
+    creation.start_match(player("ann"), creation.MatchTerms("ambush", "village", "b", player("bob")))
     (invitation,) = sent()
     assert (invitation["To"].addresses[0].addr_spec, WARNING in words(invitation)) == (BOB, True)
 
@@ -97,7 +97,7 @@ def test_on_the_web_and_in_a_rematch():
     assert "ann hosts this site" in page.text
     form_with(page, "phrase").post(bob)
     assert joiners(match) == ["ann", "bob"]
-    assert joiners(founding.rematch(seat_of(match, "bob"))) == []
+    assert joiners(creation.rematch(seat_of(match, "bob"))) == []
 
 
 def test_by_the_api_and_in_open_challenges():

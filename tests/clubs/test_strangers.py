@@ -13,14 +13,14 @@ from games.kit.errors import Refused
 from pbem.accounts import admission
 from pbem.accounts.aliases import mailbox_of
 from pbem.accounts.models import Player, UnaskedMail
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from pbem.clocks import handover
 from pbem.clubs import actions, approvals, friendly, membership
 from pbem.clubs.models import InvitationRequest
+from pbem.lobby import creation
 from pbem.mail import door
 from pbem.matches import chat, referee
 from pbem.matches.models import Match, Notice
-from pbem.web import founding
 from tests.clubs.founding import club_of, in_club
 from tests.mail.correspondence import answer, by_recipient, new_mail, post, reply, sent, status_of, text_of
 from tests.matches.playing import player, started
@@ -108,7 +108,7 @@ def test_a_rematch_of_an_unanswered_invitation_counts_too():
     seat = invite(player("sec"), NEW).seats.get(joined=True)
     referee.decline(seat)
     with pytest.raises(admission.OverAllowance):
-        founding.rematch(seat)
+        creation.rematch(seat)
 
 
 def test_those_who_play_here_can_be_invited_beyond_the_allowance():
@@ -189,7 +189,7 @@ def test_no_subject_that_a_stranger_gets_has_a_players_words():
     sec = player("sec")
     Player.objects.update(name="Pills")
     pack = pack_with(NAMED_MILL)
-    match = founding.found(sec, founding.Terms("ambush", "village", "a", player("new"), more={"pack": pack}))
+    match = creation.start_match(sec, creation.MatchTerms("ambush", "village", "a", player("new"), more={"pack": pack}))
     in_club(membership.found(sec, "Pills"), "sec", "invite", address="new@example.org")
     running = started(names=("sec", "blue"), pack=pack)
     Match.objects.update(title="Pills")  # as the scenario of a custom pack may be called

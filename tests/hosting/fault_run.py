@@ -26,7 +26,7 @@ from tests.servers import wait_for
 ORDERS_A_MATCH = 10
 SET_UP = """
 from games.kit.engine.runner import Table
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from tests.kit.ambush_positions import AMBUSH
 made = []
 for number in range({count}):

@@ -10,7 +10,7 @@ from django.db import connection
 from django.test import RequestFactory
 
 from games.kit.engine import effort
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from pbem.hosting import offloading
 from pbem.hosting.pool import TaskFailed
 from pbem.matches import referee
@@ -19,7 +19,7 @@ from tests.matches.playing import started
 
 HEAVY = "try lay 0604\n" * 400 + "lay 0303"
 SET_UP = """
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 match = started()
 print(json.dumps([match.id, new_token(match.seat("a").player, "tests")]))
 """

@@ -13,4 +13,5 @@ ROUTES = [
     Route("unsubscribe", (200,) * 4, link),
     Route("unsubscribe", (404,) * 4, lambda world: link(world)[:-2] + "/", "post", csrf_exempt=True),
     Route("inbound", (404,) * 4, lambda world: reverse("inbound", args=["postmark"]), "post", csrf_exempt=True),
+    Route("inbound-mime", (404,) * 4, lambda world: reverse("inbound-mime"), "post", csrf_exempt=True),
 ]

@@ -12,7 +12,7 @@ from games.kit.pack_export import export_files
 
 from games.kit.catalogue import find_game
 from games.kit.questions import Action, Interrupt
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from pbem.matches import referee, work
 from pbem.matches.models import Match, Notice
 from pbem.matches.replay import replay

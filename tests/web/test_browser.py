@@ -9,7 +9,7 @@ from games.kit.catalogue import find_game, game_names
 from games.kit.syntax import Phrase
 from pbem.matches.compose import compose
 from pbem.matches.models import Match, Notice
-from pbem.web.syntax import form_of, values_of
+from pbem.reports.order_forms import form_of, values_of
 from tests.matches.playing import player, resolved, send, started, window
 from tests.web.browsing import PHONE
 

@@ -7,7 +7,7 @@ import pytest
 from django.core.signals import request_started
 
 from pbem.accounts.links import sign_in_url
-from pbem.api.models import ApiToken
+from pbem.accounts.models import ApiToken
 from pbem.clocks.terms import TimeControl
 from pbem.clubs.models import Event
 from pbem.matches.models import Match

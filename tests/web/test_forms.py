@@ -14,10 +14,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from pbem.accounts.links import sign_in_url
-from pbem.api import pages
-from pbem.api.models import ApiToken, KeptAnswer
+from pbem.accounts.models import ApiToken, KeptAnswer
 from pbem.matches.models import Match
 from pbem.web.refilling import refilled
+from pbem.web.views import keys
 from tests.matches.playing import player
 from tests.web.clients import new_client
 from tests.web.filling import form_with, forms_in
@@ -166,7 +166,7 @@ def test_a_fault_leaves_the_form_usable(monkeypatch):
     client.raise_request_exception = False
     form = form_with(client.get(TOKENS), "name")
     with monkeypatch.context() as broken:
-        broken.setattr(pages, "new_token", None)
+        broken.setattr(keys, "new_token", None)
         assert form.post(client, name="bot").status_code == 500
     assert "pbem_" in form.post(client, follow=True, name="bot").text
 
@@ -182,7 +182,7 @@ def test_a_form_whose_server_died_is_not_done_again():
 
 @pytest.mark.django_db(transaction=True)
 def test_a_repeat_that_overlaps_waits_and_nobody_else_does(monkeypatch):
-    client, begun, go_on, make = browser_of(player("red")), threading.Event(), threading.Event(), pages.new_token
+    client, begun, go_on, make = browser_of(player("red")), threading.Event(), threading.Event(), keys.new_token
     form = form_with(client.get(TOKENS), "name")
 
     def slowly(*given):
@@ -196,7 +196,7 @@ def test_a_repeat_that_overlaps_waits_and_nobody_else_does(monkeypatch):
         finally:
             connection.close()
 
-    monkeypatch.setattr(pages, "new_token", slowly)
+    monkeypatch.setattr(keys, "new_token", slowly)
     with ThreadPoolExecutor() as pool:
         presses = [pool.submit(press) for _ in range(3)]
         assert begun.wait(30)

@@ -10,10 +10,11 @@ import pytest
 
 from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
+from pbem.lobby import creation
 from pbem.matches import referee
 from pbem.matches.models import Match, Notice
 from pbem.matches.window import Rolled
-from pbem.web import founding, luck
+from pbem.web import luck
 from tests.matches.playing import invited, play_out, player, resolved, send, started, window
 from tests.web.clients import as_player, new_client
 from tests.web.guarding import World
@@ -74,7 +75,7 @@ def test_bad_terms_are_refused_with_the_reason(fields, reason):
 
 
 def test_invitations_are_limited(monkeypatch):
-    monkeypatch.setattr(founding, "MOST_INVITATIONS_A_DAY", 4)
+    monkeypatch.setattr(creation, "MOST_INVITATIONS_A_DAY", 4)
     red = as_player("red")
     names = ["blue"] * 4 + ["green", "grey"]
     statuses = [create(red, opponent="address", address=f"{name}@example.org").status_code for name in names]

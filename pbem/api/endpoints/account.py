@@ -11,9 +11,9 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from games.kit.errors import Refused
 from pbem.accounts import links
 from pbem.accounts.models import Player
+from pbem.accounts.profile import ProfileForm
 from pbem.api.base import Body, Endpoint, Page, Paging, operation
-from pbem.web.forms import ProfileForm
-from pbem.web.views.accounts import mail_link
+from pbem.lobby.link_mails import mail_link
 
 
 class OwnAddress(Struct):

@@ -9,8 +9,8 @@ from games.kit.catalogue import find_game, game_names
 from games.kit.contract import AnyGame
 from games.kit.sides import Side
 from pbem.api.base import Page, Paging, PublicEndpoint, operation
-from pbem.web.founding import installed_games
-from pbem.web.syntax import form_of
+from pbem.lobby.creation import installed_games
+from pbem.reports.order_forms import form_of
 
 
 class ScenarioSummary(Struct):

@@ -5,21 +5,20 @@ from typing import Annotated, Any, Literal
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
 from msgspec import Meta
 
 from games.kit.sides import Side
 from pbem.accounts.admission import invited_player
-from pbem.accounts.models import Player
 from pbem.api.base import Body, Endpoint, MatchEndpoint, Page, Paging, PublicEndpoint, SeatEndpoint, operation
 from pbem.api.summaries import MatchSummary, Status, latest_summary, summary
+from pbem.clocks.terms import TimeControl
+from pbem.lobby import creation
 from pbem.matches import models, referee
 from pbem.matches.referee.creation import MOST_IN_PHRASE
-from pbem.web import founding, hooks
 
 Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 Word = Annotated[str, Meta(max_length=100)]
-_OPPONENTS: dict[str, founding.Opponent] = {"staff": "staff", "myself": "myself", "anyone": None}
+_OPPONENTS: dict[str, creation.Opponent] = {"staff": "staff", "myself": "myself", "anyone": None}
 
 
 class Joining(Body, kw_only=True):
@@ -48,14 +47,6 @@ def _matches() -> QuerySet[models.Match]:
     return models.Match.objects.prefetch_related("seats__player").order_by("-created", "id")
 
 
-def _hooked_terms(player: Player, fields: dict[str, str]) -> dict[str, Any]:
-    """Other apps read their terms from the web's form, so they are given the same here."""
-    form = HttpRequest()
-    form.method, form.user = "POST", player
-    form.POST.update(fields)
-    return {name: value for hook in hooks.TERMS for name, value in hook(form).items()}
-
-
 class Matches(Endpoint):
     @operation()
     def get(self, query: MatchFilter) -> Page[MatchSummary]:
@@ -70,14 +61,13 @@ class Matches(Endpoint):
     @operation(201)
     def post(self, body: NewMatch) -> MatchSummary:
         """Start a match, which you join at once. Against the site's host, you join after they have."""
-        more = {"offers_drafts": body.offers_drafts, "open_to_spectators": body.open_to_spectators}
-        form = body.terms | {"game": body.game, "scenario": body.scenario}
+        more: dict[str, Any] = {"offers_drafts": body.offers_drafts, "open_to_spectators": body.open_to_spectators}
+        more["clock"], pack = TimeControl.from_fields(body.terms).as_json(), body.terms.get("pack", "")
         with transaction.atomic():
             named = body.opponent
             opponent = _OPPONENTS[named] if named in _OPPONENTS else invited_player(self.player, named)
-            more |= _hooked_terms(self.player, form | {"opponent": named if named in _OPPONENTS else "address"})
-            terms = founding.Terms(body.game, body.scenario, body.side, opponent, body.options, more)
-            match = founding.found(self.player, terms, body.phrase, body.key, body.anchor, door="api")
+            terms = creation.MatchTerms(body.game, body.scenario, body.side, opponent, body.options, more, pack)
+            match = creation.start_match(self.player, terms, body.phrase, body.key, body.anchor, door="api")
         return latest_summary(match.id, self.player)
 
 
@@ -125,7 +115,7 @@ class Rematch(SeatEndpoint):
     @operation(201)
     def post(self, body: Joining) -> MatchSummary:
         """Invite your opponent to the same terms, with the sides changed over."""
-        match = founding.rematch(self.seat, body.phrase, body.key, body.anchor, door="api")
+        match = creation.rematch(self.seat, body.phrase, body.key, body.anchor, door="api")
         return latest_summary(match.id, self.player)
 
 
@@ -133,5 +123,5 @@ class Sandbox(SeatEndpoint):
     @operation(201)
     def post(self) -> MatchSummary:
         """Copy your own view into a practice match with unrelated dice, in which you hold both sides."""
-        founding.check_allowance(self.player)
+        creation.check_allowance(self.player)
         return latest_summary(referee.copy_to_sandbox(self.seat).id, self.player)

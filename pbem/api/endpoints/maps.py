@@ -11,7 +11,7 @@ from games.kit.scene import Scene
 from pbem.api.base import Count, MatchEndpoint, operation
 from pbem.api.endpoints.history import scene_after
 from pbem.api.endpoints.lobby import Word
-from pbem.matches.compose import UNDERLAYS
+from pbem.packs.scans import scan_for
 from pbem.reports.pictures import map_picture, map_svg
 
 
@@ -87,7 +87,7 @@ class MapPng(PictureEndpoint):
         if query.around is not None and query.around not in map.grid:
             raise Refused(f'The map has no hex "{query.around}"')
         # A scan of the printed map is for the players alone.
-        scan = next(filter(None, (source(self.match) for source in UNDERLAYS)), None) if self.viewing.own else None
+        scan = scan_for(self.match) if self.viewing.own else None
         sides = {seat.side: seat.side_name for seat in self.viewing.seats}
         return map_picture(map, scene, self.viewing.viewer, settings.PBEM_HOME / "cache", query.around, sides, scan).png
 

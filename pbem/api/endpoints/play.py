@@ -15,9 +15,9 @@ from pbem.api.endpoints.lobby import Hash, Word
 from pbem.matches import drafts, referee
 from pbem.matches.drafts import MOST_CHARACTERS
 from pbem.matches.models import Match
+from pbem.matches.sketch_cache import sketch_of
 from pbem.matches.window import Window
 from pbem.trust.signing import Signature
-from pbem.web.positions import sketch_of
 
 Script = Annotated[str, Meta(max_length=MOST_CHARACTERS, description="Orders, one a line, just as a mail has them.")]
 Question = Annotated[Count, Meta(description="The `question` of the view that these orders were written for.")]

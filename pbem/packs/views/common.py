@@ -8,8 +8,6 @@ from django.shortcuts import get_object_or_404
 
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import MEGABYTE
-from games.kit.packs import Pack
-from pbem.packs import library
 from pbem.packs.models import OwnPack
 from pbem.web.access import player_of
 
@@ -17,12 +15,6 @@ from pbem.web.access import player_of
 def owned(request: HttpRequest, key: int) -> OwnPack:
     """Another player's pack is answered just as one that does not exist."""
     return get_object_or_404(OwnPack, pk=key, owner=player_of(request))
-
-
-def chosen_pack(request: HttpRequest) -> dict[str, Pack]:
-    """The pack that a new match's terms name."""
-    key = request.POST.get("pack")
-    return {"pack": library.pack_for(player_of(request), key, request.POST.get("game"))} if key else {}
 
 
 def chosen_files(request: HttpRequest, most: int) -> "list[UploadedFile[bytes]]":

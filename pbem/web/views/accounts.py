@@ -3,7 +3,6 @@
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -11,39 +10,16 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from games.kit.errors import Refused
 from pbem.accounts import admission, links
-from pbem.accounts.models import Player, clean_address
+from pbem.accounts.models import Player
+from pbem.accounts.profile import ProfileForm, time_zones
+from pbem.lobby.link_mails import mail_link
 from pbem.mail.delays import delay_warning
-from pbem.matches import outbox
 from pbem.matches.models import Notice
-from pbem.reports.report import Remark
 from pbem.web.access import complain, player_of, typed
-from pbem.web.forms import ProfileForm, time_zones
-
-_UNASKED = "It works once, within an hour. If you did not ask for it, ignore this mail: nothing will happen."
 
 
 def _local(url: str) -> str:
     return url if url.startswith("/") and url_has_allowed_host_and_scheme(url, None) else ""
-
-
-@transaction.atomic
-def mail_link(address: str, next: str = "", adds_to: Player | None = None) -> str:
-    """Queue a link for the address, and return the address as cleaned. One who may not sign in gets no mail."""
-    email = clean_address(address)
-    if adds_to:
-        admission.allow_mail(adds_to, [email])
-    else:
-        links.check_allowance(email)
-    subject, words = (
-        ("Confirm this address", "To send orders from this address too, open this link where you are signed in:")
-        if adds_to
-        else ("Your sign-in link", "To sign in, open this link:")
-    )
-    remark = Remark(subject=subject, paragraphs=[words, links.new_link(email, next, adds_to), _UNASKED])
-    # The link is counted even if nobody gets it, so that the limit does not show who is a player.
-    if adds_to or admission.may_sign_in(email):
-        outbox.post(email, remark, priority=Notice.Priority.URGENT)
-    return email
 
 
 @require_http_methods(["GET", "POST"])

@@ -9,15 +9,16 @@ from django.views.decorators.gzip import gzip_page
 
 from games.kit.errors import Fault, Illegal
 from games.kit.scene import Scene
-from pbem.matches.compose import UNDERLAYS
 from pbem.matches.draft_preview import Sketch
 from pbem.matches.drafts import MOST_CHARACTERS
 from pbem.matches.models import Match
+from pbem.matches.sketch_cache import sketch_of
+from pbem.packs.scans import scan_for
 from pbem.reports import tiles
 from pbem.reports.atlas import Atlas, atlas_of
+from pbem.reports.order_forms import Json
 from pbem.web import news, positions
 from pbem.web.access import Viewing, match_view, typed
-from pbem.web.syntax import Json
 
 SIZES = (10, 20, 40, 80, 160)
 _MOST_DESCRIBED = 10
@@ -41,7 +42,7 @@ def _atlas(viewing: Viewing) -> Atlas:
 
 def _scan(viewing: Viewing) -> Json | None:
     """A scan of the printed map is for the players alone."""
-    scan = next(filter(None, (source(viewing.match) for source in UNDERLAYS)), None) if viewing.own else None
+    scan = scan_for(viewing.match) if viewing.own else None
     if scan is None:
         return None
     return {"url": scan.url, "width": scan.width, "height": scan.height, "matrix": [100 * n for n in scan.matrix]}
@@ -73,7 +74,7 @@ def _sketch(request: HttpRequest, viewing: Viewing) -> Sketch | None:
     """None for a visitor who can give no orders."""
     if viewing.seat is None or viewing.match.status != Match.Status.RUNNING or not viewing.match.steps:
         return None
-    return positions.sketch_of(viewing.window, typed(request, "text")[:MOST_CHARACTERS])
+    return sketch_of(viewing.window, typed(request, "text")[:MOST_CHARACTERS])
 
 
 def _stored_scene(viewing: Viewing) -> Scene:

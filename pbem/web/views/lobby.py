@@ -13,13 +13,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from games.kit.catalogue import find_game, game_names
 from games.kit.errors import Refused
-from games.kit.packs import Pack
 from pbem.accounts.admission import invited_player
 from pbem.accounts.models import Player
+from pbem.clocks.terms import TimeControl
+from pbem.lobby import creation
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
-from pbem.packs import library, scans
-from pbem.web import founding, hooks
+from pbem.packs import library
 from pbem.web.access import Viewing, complain, match_view, player_of, typed
 
 _MOST_LISTED = 20
@@ -30,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
     watchable = Match.objects.filter(open_to_spectators=True, steps__gt=0).prefetch_related("seats__player")
     watchable = watchable.order_by("-changed")
     if not isinstance(request.user, Player):
-        return render(request, "web/welcome.html", {"games": founding.installed_games(), "watchable": watchable[:6]})
+        return render(request, "web/welcome.html", {"games": creation.installed_games(), "watchable": watchable[:6]})
     seats = Seat.objects.select_related("match").prefetch_related("match__seats__player").order_by("-match__changed")
     mine = seats.filter(player=request.user)
     live = _one_a_match(list(mine.exclude(match__status=Match.Status.FINISHED)))
@@ -58,7 +58,7 @@ def _one_a_match(seats: list[Seat]) -> list[Seat]:
 @login_required
 @require_safe
 def choose_game(request: HttpRequest) -> HttpResponse:
-    return render(request, "web/choose_game.html", {"games": founding.installed_games()})
+    return render(request, "web/choose_game.html", {"games": creation.installed_games()})
 
 
 def _joining(request: HttpRequest) -> tuple[str, str | None, str | None]:
@@ -67,16 +67,14 @@ def _joining(request: HttpRequest) -> tuple[str, str | None, str | None]:
     return phrase, typed(request, "key") or None, typed(request, "anchor") or None
 
 
-def _terms(request: HttpRequest, game: str, pack: Pack) -> founding.Terms:
-    kinds: dict[str, founding.Opponent] = {"staff": "staff", "myself": "myself", "anyone": None}
+def _terms(request: HttpRequest, game: str, pack: str) -> creation.MatchTerms:
+    kinds: dict[str, creation.Opponent] = {"staff": "staff", "myself": "myself", "anyone": None}
     kind = typed(request, "opponent")
     opponent = kinds[kind] if kind in kinds else invited_player(player_of(request), typed(request, "address"))
     more: dict[str, Any] = {name: name in request.POST for name in ("offers_drafts", "open_to_spectators")}
-    more["pack"] = pack
-    for hook in hooks.TERMS:
-        more |= hook(request)
-    return founding.Terms(
-        game, typed(request, "scenario"), typed(request, "side"), opponent, request.POST.getlist("option"), more
+    more["clock"] = TimeControl.from_fields(request.POST.dict()).as_json()
+    return creation.MatchTerms(
+        game, typed(request, "scenario"), typed(request, "side"), opponent, request.POST.getlist("option"), more, pack
     )
 
 
@@ -93,9 +91,7 @@ def new_match(request: HttpRequest, name: str) -> HttpResponse:
     if request.method == "POST":
         try:
             with transaction.atomic():
-                match = founding.found(player, _terms(request, name, pack), *_joining(request))
-                if pack_id:
-                    scans.play_on(match, player, pack_id)
+                match = creation.start_match(player, _terms(request, name, pack_id), *_joining(request))
             return redirect("web:match", match.id)
         except Refused as refusal:
             complain(request, refusal)
@@ -130,13 +126,13 @@ def decline(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 
 @match_view("POST")
 def rematch(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    return redirect("web:match", founding.rematch(viewing.held, *_joining(request)).id)
+    return redirect("web:match", creation.rematch(viewing.held, *_joining(request)).id)
 
 
 @match_view("POST")
 def sandbox(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     seat = viewing.held
-    founding.check_allowance(player_of(request))
+    creation.check_allowance(player_of(request))
     copy = referee.copy_to_sandbox(seat)
     messages.success(request, "This is a sandbox: it holds only what you know, and its dice are its own.")
     return redirect("web:match", copy.id)

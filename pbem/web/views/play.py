@@ -16,11 +16,11 @@ from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
 from pbem.matches.store import stored_pack
 from pbem.reports.atlas import atlas_of
+from pbem.reports.order_forms import form_of
 from pbem.trust.signing import Signature
 from pbem.web import news, positions
-from pbem.web.access import Viewing, complain, is_challenge, match_view, typed, whole_number
-from pbem.web.syntax import form_of
-from pbem.web.views import drafting
+from pbem.web.access import Viewing, complain, match_view, typed, whole_number
+from pbem.web.views.drafts import REPLACED, box_context, save_posted
 
 _MOST_EVENTS = 600
 _CALLS = ("match", "sketch", "inspect", "describe", "overlays", "staff", "news", "draft")
@@ -50,7 +50,7 @@ def page_data(viewing: Viewing) -> dict[str, Any]:
 @match_view("GET", "HEAD")
 def match(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     if not viewing.match.steps or viewing.match.status == Match.Status.HALTED:
-        challenger = not viewing.own and is_challenge(viewing.match, viewing.seats) and request.user.is_authenticated
+        challenger = not viewing.own and viewing.is_challenge and request.user.is_authenticated
         invited = viewing.seat and not viewing.seat.joined and viewing.match.status == Match.Status.INVITING
         context = viewing.context(page=page_data(viewing), may_join=challenger or invited, **terms_of(viewing.match))
         return render(request, "web/invitation.html", context)
@@ -79,7 +79,7 @@ def _table_page(request: HttpRequest, viewing: Viewing) -> HttpResponse:
         last_said=next((line.text for line in reversed(said) if line.side == viewing.viewer), ""),
         notes=notes,
         notes_seen=_digest(notes),
-        **(drafting.box_context(viewing) if ordering else {}),
+        **(box_context(viewing) if ordering else {}),
     )
     return render(request, "web/match.html", context)
 
@@ -102,15 +102,15 @@ def orders(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     seat, text, back = viewing.held, typed(request, "text"), typed(request, "back")
     step = whole_number(typed(request, "step"), 0)
     try:
-        if not back and drafting.save_posted(request, viewing):
-            messages.info(request, drafting.REPLACED)
+        if not back and save_posted(request, viewing):
+            messages.info(request, REPLACED)
         sent = referee.submit(seat, text, door="web", question=step, signature=_signature(request))
     except Refused as refusal:
         complain(request, refusal)
         # The page's script may have saved this text already, and another device have written since.
         with contextlib.suppress(Refused):
             if not back and text.strip() and drafts.save(seat, text, min(step, viewing.match.steps)):
-                messages.info(request, drafting.REPLACED)
+                messages.info(request, REPLACED)
         return HttpResponseRedirect(viewing.url("standing" if back == "standing" else "match"))
     if sent.replaced:
         lines = "; ".join(sent.replaced)

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from pbem.accounts.models import Player
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from pbem.commands import PbemCommand
 
 

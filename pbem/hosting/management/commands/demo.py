@@ -2,12 +2,12 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from games.kit.catalogue import game_names
+from games.kit.catalogue import find_game, game_names
 from pbem.accounts.links import sign_in_url
 from pbem.accounts.models import Player
 from pbem.hosting.management.commands.serve import Command as Serve
+from pbem.lobby.creation import MatchTerms, installed_games, start_match
 from pbem.matches.models import Match
-from pbem.web.founding import Terms, demo_game, found
 
 ADDRESS = "you@localhost"
 
@@ -21,10 +21,13 @@ class Command(Serve):
 
     def ready(self, options: dict[str, Any]) -> None:
         super().ready(options)
-        player, game = Player.objects.for_address(ADDRESS), demo_game(options["game"])
+        player = Player.objects.for_address(ADDRESS)
+        games = [find_game(options["game"])] if options["game"] else installed_games()
+        # A game with optional rules is a full one, and not a small example.
+        game = next((game for game in games if game.options), games[0])
         playing = Match.objects.filter(seats__player=player, game=game.name, status=Match.Status.RUNNING)
         scenario = game.scenarios(game.components())[0].name
-        match = playing.first() or found(player, Terms(game.name, scenario, "a", "staff"))
+        match = playing.first() or start_match(player, MatchTerms(game.name, scenario, "a", "staff"))
         self.stdout.write(f"\nTo play {match.title} against the staff, open:\n")
         self.stdout.write(f"\n    {sign_in_url(player, f'/matches/{match.id}/')}\n\nStop with Ctrl+C.")
         self.stdout.flush()

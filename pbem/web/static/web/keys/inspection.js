@@ -1,6 +1,6 @@
 // The Signing page: checks the record, and offers this browser's key.
 
-import { byId } from "../web/dom.js";
+import { byId } from "../dom.js";
 import { audit } from "./audit.js";
 import { here, ownKey, recall, tell } from "./keeping.js";
 

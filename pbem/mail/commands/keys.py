@@ -1,9 +1,8 @@
-"""By mail, the way out of a lost key."""
+"""Let a player who has lost a signing key drop it by mail."""
 
 from collections.abc import Iterator
 
-from pbem.api.templatetags.keys import held_key
-from pbem.mail.commands import Request, command
+from pbem.mail.commands.registry import Request, command
 from pbem.matches import compose, referee
 from pbem.matches.models import Notice, Seat
 
@@ -12,7 +11,7 @@ from pbem.matches.models import Notice, Seat
 def rekey(request: Request) -> None:
     """Drop a lost signing key, so that mailed orders count again; or give a new one. Your opponent is told."""
     key = None if request.words == "none" else request.words
-    if (key or "") == held_key(request.seat):
+    if (key or "") == request.seat.public_key:
         request.acknowledge("That is already your key." if key else "You hold no key in this match.")
         return
     referee.rekey(request.seat, key)
@@ -20,7 +19,7 @@ def rekey(request: Request) -> None:
 
 
 def _reminder(seat: Seat, status: str) -> Iterator[str]:
-    if held_key(seat) and status in (Notice.Status.YOUR_MOVE, Notice.Status.REMINDER):
+    if seat.public_key and status in (Notice.Status.YOUR_MOVE, Notice.Status.REMINDER):
         yield (
             "You sign your orders in this match, so send them from the browser or pbem client, and not by mail. "
             'If you have lost your key, reply "rekey none".'

@@ -1,6 +1,6 @@
 // Checks a side's record against what this browser sent and kept.
 
-import { checkRecord, hashOf } from "../web/record.js";
+import { checkRecord, hashOf } from "../record.js";
 import { here, keep, recall } from "./keeping.js";
 import { isSigned } from "./key.js";
 

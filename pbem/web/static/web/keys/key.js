@@ -1,6 +1,6 @@
 // A player's Ed25519 key, and the chains that come from it. `pbem client` derives the same, so one backup serves both.
 
-import { canonical, fromHex, hash, hashOf, toHex, utf8 } from "../web/record.js";
+import { canonical, fromHex, hash, hashOf, toHex, utf8 } from "../record.js";
 
 export const CHAIN_LENGTH = 4096;
 const PKCS8 = "302e020100300506032b657004220420";

@@ -1,4 +1,4 @@
-"""Starts matches for a signed-in player, within the limits on invitations."""
+"""Start a match for a player, within the limits on invitations."""
 
 import logging
 import secrets
@@ -20,6 +20,8 @@ from pbem.accounts.models import Player
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
 from pbem.matches.store import stored_pack
+from pbem.packs import library, scans
+from pbem.packs.models import ScanInUse
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +30,7 @@ Opponent = Player | Literal["staff", "myself"] | None
 
 
 @dataclass
-class Terms:
+class MatchTerms:
     game: str
     scenario: str
     side: str
@@ -38,10 +40,12 @@ class Terms:
     options: list[str] = field(default_factory=list)
     more: dict[str, Any] = field(default_factory=dict)
     """Further arguments for `create_match`."""
+    own_pack: str = ""
+    """The key of one of the player's packs. The match is played with it, and on its scan."""
 
 
 def installed_games() -> list[AnyGame]:
-    """One game that cannot be loaded must not hide the others."""
+    """Return the games that can be loaded. One that cannot is logged, so that it does not hide the others."""
     games = []
     for name in game_names():
         try:
@@ -49,12 +53,6 @@ def installed_games() -> list[AnyGame]:
         except ImportError:
             log.exception("the game %s cannot be loaded", name)
     return games
-
-
-def demo_game(name: str | None) -> AnyGame:
-    """The game of that name, or else the first with optional rules: a full game, and not a small example."""
-    games = [find_game(name)] if name else installed_games()
-    return next((game for game in games if game.options), games[0])
 
 
 def check_allowance(player: Player, opponent: Opponent = "myself") -> None:
@@ -72,9 +70,9 @@ def check_allowance(player: Player, opponent: Opponent = "myself") -> None:
 
 
 @transaction.atomic
-def found(
+def start_match(
     player: Player,
-    terms: Terms,
+    terms: MatchTerms,
     phrase: str = "",
     key: str | None = None,
     anchor: str | None = None,
@@ -90,20 +88,28 @@ def found(
     side = terms.side if terms.side in SIDES else secrets.choice(SIDES)
     players = [player, facing] if side == "a" else [facing, player]
     fields: dict[str, Any] = terms.more | {"created_by": player, "sandbox": opponent == "myself"}
+    if terms.own_pack:
+        fields["pack"] = library.pack_for(player, terms.own_pack, terms.game)
     match = referee.create_match(terms.game, terms.scenario, players, terms.options, **fields)
+    if terms.own_pack:
+        scans.play_on(match, player, terms.own_pack)
     for seat in match.seats.filter(player=player):
         referee.join_as_founder(seat, phrase or secrets.token_hex(16), door=door, key=key, anchor=anchor)
     return match
 
 
+@transaction.atomic
 def rematch(
     seat: Seat, phrase: str = "", key: str | None = None, anchor: str | None = None, *, door: str = "web"
 ) -> Match:
-    """The same terms, with the sides changed over."""
+    """Start a match on the same terms, with the sides changed over."""
     match, facing = seat.match, seat.opposite()
     assert seat.player is not None
     more = {"pack": stored_pack(match.pack_id), "clock": match.clock}
     more |= {"offers_drafts": match.offers_drafts, "open_to_spectators": match.open_to_spectators}
     opponent: Opponent = "staff" if facing.staff else facing.player
-    terms = Terms(match.game, match.scenario, other(seat.side), opponent, match.options, more)
-    return found(seat.player, terms, phrase, key, anchor, door=door)
+    terms = MatchTerms(match.game, match.scenario, other(seat.side), opponent, match.options, more)
+    new = start_match(seat.player, terms, phrase, key, anchor, door=door)
+    if scan := scans.scan_for(match):
+        ScanInUse.objects.create(match=new, scan=scan)
+    return new

@@ -8,7 +8,7 @@ from drf_spectacular.authentication import TokenScheme
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 
-from pbem.api.wire import Problem
+from pbem.api.protocol import Problem
 
 Json = dict[str, Any]
 _COMPONENTS: Json = {}
@@ -47,7 +47,7 @@ def parameters_of(query: type[msgspec.Struct]) -> list[OpenApiParameter]:
 
 
 class BearerScheme(TokenScheme):  # type: ignore[no-untyped-call]
-    target_class, name, priority = "pbem.api.tokens.Bearer", "token", 1
+    target_class, name, priority = "pbem.api.protocol.Bearer", "token", 1
 
 
 class Schema(AutoSchema):

@@ -1,6 +1,6 @@
 // The page on which a key is made, backed up, restored and removed.
 
-import { byId } from "../web/dom.js";
+import { byId } from "../dom.js";
 import { forget, keep, ownKey, recall, tell } from "./keeping.js";
 import { Key, randomHex } from "./key.js";
 

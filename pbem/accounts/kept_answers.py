@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
-from pbem.api.models import KeptAnswer
+from pbem.accounts.models import KeptAnswer
 from pbem.trust.vault import Vault
 
 LIFE = timedelta(days=1)

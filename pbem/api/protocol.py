@@ -11,12 +11,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.defaults import page_not_found
 from msgspec import Struct
 from rest_framework import exceptions
+from rest_framework.authentication import TokenAuthentication
 from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.response import Response
 from rest_framework.throttling import UserRateThrottle
 
 from games.kit.errors import Fault, Refused
+from pbem.accounts.models import ApiToken, Player
+from pbem.accounts.tokens import find_token
 from pbem.matches.referee import Late
 
 MOST_BYTES = 2 << 20
@@ -68,6 +71,15 @@ def _plain(value: object) -> object:
     if isinstance(value, str):
         return "".join(value)
     raise NotImplementedError
+
+
+class Bearer(TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[Player, ApiToken]:
+        if token := find_token(key):
+            return token.player, token
+        raise exceptions.AuthenticationFailed("That token is unknown, or has been revoked.")
 
 
 class Throttle(UserRateThrottle):

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from games.kit.errors import Refused
-from pbem.api.tokens import new_token
+from pbem.accounts.tokens import new_token
 from pbem.matches import referee
 from pbem.matches.proceedings import DRAFT_ACT, STAFF_ACT
 from pbem.web.access import Viewing, complain, match_view, player_of, typed
@@ -40,7 +40,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
         except Refused as refusal:
             complain(request, refusal)
             status = 400
-    return render(request, "api/tokens.html", {"token": token, "tokens": player.api_tokens.all()}, status=status)
+    return render(request, "web/tokens.html", {"token": token, "tokens": player.api_tokens.all()}, status=status)
 
 
 @login_required
@@ -54,7 +54,7 @@ def revoke(request: HttpRequest, id: int) -> HttpResponse:
 @login_required
 @require_safe
 def keyring(request: HttpRequest) -> HttpResponse:
-    return render(request, "api/keyring.html")
+    return render(request, "web/keyring.html")
 
 
 def _how(body: dict[str, Any]) -> str | None:
@@ -77,7 +77,7 @@ def signing(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     ]
     parties = [(seat, viewing.match.ledger["parties"].get(seat.side)) for seat in viewing.seats]
     page = Paginator(lines, _LINES_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "api/signing.html", viewing.context(lines=page, parties=parties))
+    return render(request, "web/signing.html", viewing.context(lines=page, parties=parties))
 
 
 @match_view("POST")

@@ -1,0 +1,24 @@
+"""Keep the last few previews of drafts in memory, so that choosing a unit does not run the whole draft again."""
+
+import threading
+from collections import OrderedDict
+
+from pbem.matches.draft_preview import Sketch
+from pbem.matches.window import Window
+
+_SKETCHES_KEPT = 16
+_sketches: OrderedDict[tuple[str, str, str, str], Sketch] = OrderedDict()
+_lock = threading.Lock()
+
+
+def sketch_of(window: Window, text: str) -> Sketch:
+    """Return the position that the window's side would have after these orders."""
+    which = (window.match.id, window.match.receipt, window.viewer, text)
+    with _lock:
+        sketch = _sketches.pop(which, None)
+    sketch = sketch or window.sketch(text)
+    with _lock:
+        _sketches[which] = sketch
+        while len(_sketches) > _SKETCHES_KEPT:
+            _sketches.popitem(last=False)
+    return sketch
