@@ -6,6 +6,7 @@ A stored folder is never changed. Its keys and tokens were made for it, and open
 import gzip
 import json
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -38,4 +39,7 @@ if __name__ == "__main__":
         (folder / "kit.txt").write_text(current_kit().text())
         (folder / "interface.txt").write_text("".join(f"{line}\n" for line in sorted(interface.promises())))
         (folder / "examples.json").write_text(json.dumps(interface.examples(), indent=0) + "\n")
+        (folder / "snippets.json").write_text(json.dumps(interface.snippets(), indent=0) + "\n")
+        example = interface.ROOT / "examples" / "ambush" / "ambush"
+        shutil.copytree(example, folder / "stored_ambush", ignore=shutil.ignore_patterns("__pycache__"))
         call_command("spectacular", format="openapi-json", file=folder / "openapi.json")

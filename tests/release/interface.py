@@ -1,11 +1,10 @@
-"""All that a program can be written against, one promise to a line. A later release may only add lines."""
+"""Lists what the manual shows a program, one promise to a line. A later release may only add lines."""
 
 import argparse
 import inspect
 import json
 import pkgutil
 import re
-from importlib import import_module
 from pathlib import Path
 
 import msgspec
@@ -19,13 +18,13 @@ from games.kit.syntax import Word, _leaves, grammar
 from pbem.mail.commands import COMMANDS
 
 GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil", "open-table")
-LIBRARIES = ("games.kit", "pbem.trust", "pbem.client", "pbem.matches.referee", "pbem.matches.window")
+ROOT = Path(__file__).parents[2]
 
 
 def promises():
     games = (f"{name} {line}" for name in GAMES for line in _game(find_game(name)))
     mail = (f"mail {word}" for word in COMMANDS)
-    return {*_routes(get_resolver().url_patterns), *_commands(), *_settings(), *_libraries(), *mail, *games}
+    return {*_routes(get_resolver().url_patterns), *_commands(), *_settings(), *_python_names(), *mail, *games}
 
 
 def _routes(patterns, prefix="/"):
@@ -55,13 +54,12 @@ def _settings():
         yield from (f"setting {name}" for name in re.findall(r'"(PBEM_[A-Z_]+)"', path.read_text("utf-8")))
 
 
-def _libraries():
-    for root in map(import_module, LIBRARIES):
-        inner = pkgutil.walk_packages(getattr(root, "__path__", []), f"{root.__name__}.")
-        for module in (root, *(import_module(each.name) for each in inner)):
-            for name, value in vars(module).items():
-                if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__:
-                    yield from _definition(f"python {module.__name__}.{name}", value)
+def _python_names():
+    """Each line of the file has a package or module, and then names in it. A class brings its public members."""
+    for line in Path(__file__).with_name("python_names.txt").read_text().splitlines():
+        module, *names = line.split()
+        for name in names:
+            yield from _definition(f"python {module}.{name}", pkgutil.resolve_name(f"{module}.{name}"))
 
 
 def _definition(name, value):
@@ -91,6 +89,12 @@ def _words(leaf):
     if isinstance(leaf, Word):
         return leaf.spellings
     return [f"{{{leaf.name}}}", *(leaf.kind if isinstance(leaf.kind, tuple) else ())]
+
+
+def snippets(docs=ROOT / "docs"):
+    """Return, by game, the Python example on its page of the manual."""
+    pages = {name: (docs / "games" / f"{name}.md").read_text("utf-8") for name in GAMES}
+    return {name: code for name, page in pages.items() for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL)}
 
 
 def examples():

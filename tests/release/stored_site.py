@@ -8,12 +8,12 @@ from pathlib import Path
 
 import msgspec
 from django.test import Client
-from games.kit.pack_export import export_files
 
 from games.kit.catalogue import find_game
+from games.kit.pack_io.export import export_files
 from games.kit.questions import Action, Interrupt
 from pbem.accounts.tokens import new_token
-from pbem.matches import referee, work
+from pbem.matches import jobs, referee
 from pbem.matches.models import Match, Notice
 from pbem.matches.replay import replay
 from pbem.matches.store import Store
@@ -163,7 +163,7 @@ def _use_the_doors(site, matches):
     client.force_login(player("red"))
     for path in ("/", f"/clubs/{site['club']}/", *(f"/matches/{match.id}/" for match in matches.values())):
         assert client.get(path).status_code == 200, path
-    work.settle()
+    jobs.settle()
 
 
 def _finish(match, script, receipt):

@@ -2,11 +2,14 @@
 
 import gzip
 import json
+import sys
+from importlib import import_module
 
 import pytest
 from django.core.management import call_command
 
 from games.kit.catalogue import find_game
+from games.kit.testing import Trial, assert_declarations_hold, play_checked
 from pbem.hosting.recovery_kit import read_kit
 from tests.hosting.sites import Site
 from tests.release import interface
@@ -32,6 +35,31 @@ def test_no_operation_or_field_of_the_api_has_gone(release, client):
 def test_every_example_means_what_it_did(release):
     for name, examples in json.loads((release / "examples.json").read_text()).items():
         assert {line: interface.meaning(find_game(name), line) for line in examples} == examples
+
+
+@each_release
+def test_the_python_on_each_games_page_still_runs(release):
+    snippets = json.loads((release / "snippets.json").read_text())
+    assert len(snippets) == 4
+    for name, code in snippets.items():
+        state, builder = (import_module(f"games.{name.replace('-', '_')}.{each}") for each in ("state", "position"))
+        exec(code, vars(state) | vars(builder))
+
+
+@each_release
+def test_its_example_game_plays_unchanged(release, monkeypatch):
+    monkeypatch.syspath_prepend(release)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    for name in ("stored_ambush", "stored_ambush.game"):
+        monkeypatch.delitem(sys.modules, name, raising=False)
+    module = import_module("stored_ambush.game")
+    assert module.__file__.startswith(str(release))
+    game = module.Ambush()
+    assert_declarations_hold(game)
+    for seed, players in enumerate([("random", "random"), ("staff", "staff"), ("draft", "draft")]):
+        assert play_checked(game, "village", seed, players, resuming=True).table.outcome
+    trial = Trial(game, game.opening("village")).send("a", "lay 0703").send("b", "lay 0203")
+    assert "R1 was killed by a mine." in trial.send("a", "move R1 to 0203").report("a")
 
 
 @each_release

@@ -1,0 +1,235 @@
+"""Ambush: Red has four turns to reach the village, and each side secretly lays one mine."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from games.kit.board import MAP_FILES, Board
+from games.kit.contract import Game, Scenario
+from games.kit.errors import Illegal
+from games.kit.events import Event
+from games.kit.fields import Hex, Unit
+from games.kit.flow import Flow, ask, ask_both, roll, tell
+from games.kit.orders import Done, Order, Pass, Policy
+from games.kit.packs import Pack, Row
+from games.kit.paths import Reach, reach
+from games.kit.questions import Action, AnyQuestion, Interrupt, Option, Plan
+from games.kit.scene import Marker, Piece, Scene, Trace
+from games.kit.sides import ALL, SIDES, Side, Viewer, other
+from games.kit.state import GameState, Outcome
+
+VILLAGE, TURNS, ALLOWANCE = "0604", 4, 2
+
+
+class UnitRow(Row):
+    name: str
+    side: Side
+    hex: Hex
+
+
+class Components(Struct):
+    board: Board
+    units: list[UnitRow]
+
+
+class Squad(Struct):
+    side: Side
+    hex: str
+
+
+class State(GameState[Components]):
+    squads: dict[str, Squad]
+    mines: dict[Side, str] = {}
+    moving: Side | None = None
+    moved: list[str] = []
+
+
+class Lay(Order):
+    hex: Hex
+    syntax, help, example = "lay {hex}", "Lay your mine in an empty hex.", "lay 0404"
+
+
+class Move(Order):
+    unit: Unit
+    to: Hex
+    syntax, help, example = "move {unit} to {to}", "Move two hexes; onto an enemy, to attack.", "move R1 to 0303"
+
+
+class Defend(Order):
+    how: Literal["stand", "hide"]
+    syntax, help, example = (
+        "defend {how}",
+        "Stand, and one squad dies; or hide, and only a 5 or 6 kills.",
+        "defend hide",
+    )
+
+
+class Defence(Policy):
+    how: Literal["stand", "hide"] = "hide"
+    kind, syntax, help, example = "defence", "defence {how}", "How to meet an attack.", "defence stand"
+
+
+class Moved(Event):
+    unit: str
+    side: Side
+    path: list[str]
+    says = "{unit} moved: {path}."
+
+    def traces(self) -> Iterable[Trace]:
+        return [Trace("move", self.side, self.path)]
+
+
+class Killed(Event):
+    unit: str
+    side: Side
+    by: str
+    says = "{unit} was killed by {by}."
+
+    def alarms(self, side: Side) -> Iterable[str]:
+        return ["attacked", "loss"] if side == self.side else []
+
+
+def squad_in(state: State, hex: str) -> str | None:
+    return next((name for name, squad in state.squads.items() if squad.hex == hex), None)
+
+
+def reach_of(state: State, unit: str) -> Reach:
+    squad, grid = state.squads[unit], state.pack.board.grid
+    friends = {each.hex for each in state.squads.values() if each.side == squad.side}
+
+    def steps(here: str) -> list[tuple[str, int]]:
+        blocked = here != squad.hex and squad_in(state, here)
+        return [] if blocked else [(there, 1) for there in grid.neighbours(here) if there not in friends]
+
+    return reach(squad.hex, steps, ALLOWANCE)
+
+
+class LayMine(Plan[State, Lay]):
+    accepts = (Lay,)
+
+    def prompt(self, view: State) -> str:
+        return "Lay your mine. Your opponent is choosing at the same time, and will not see where."
+
+    def options(self, view: State, actor: str | None, earlier: Sequence[Lay]) -> Iterable[Option]:
+        return [Option(Lay(hex), hex) for hex in view.pack.board.grid if not earlier and not squad_in(view, hex)]
+
+    def check(self, view: State, order: Lay, earlier: Sequence[Lay]) -> Lay:
+        if earlier or squad_in(view, order.hex):
+            raise Illegal("you have one mine, for an empty hex", "1")
+        return order
+
+
+class Orders(Action[State, Move | Done | Pass]):
+    accepts = (Move, Done, Pass)
+
+    def phase(self, view: State) -> str:
+        return f"{view.turn} {view.moving}"
+
+    def prompt(self, view: State) -> str:
+        return "Move each of your squads, then write done."
+
+    def actors(self, view: State) -> Sequence[str]:
+        return [name for name, squad in view.squads.items() if squad.side == view.moving and name not in view.moved]
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        costs = reach_of(view, actor).cost if actor else {}
+        return [Option(Move(actor, to), to, str(n)) for to, n in costs.items() if n] if actor else [Option(Done())]
+
+    def check(self, view: State, order: Move | Done | Pass) -> Move | Done | Pass:
+        if isinstance(order, Move) and order.unit not in self.actors(view):
+            raise Illegal(f"{order.unit} has already moved", "2")
+        if isinstance(order, Move) and not reach_of(view, order.unit).cost.get(order.to):
+            raise Illegal(f"{order.unit} cannot reach {order.to}", "2", "A squad moves two hexes at most.")
+        return order
+
+
+class Defending(Interrupt[State, Defend]):
+    unit: str
+    accepts, standing = (Defend,), Defence
+
+    def prompt(self, view: State) -> str:
+        return f"{self.unit} is attacked."
+
+    def subjects(self, view: State) -> Sequence[str]:
+        return [self.unit]
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        return [Option(Defend("stand")), Option(Defend("hide"))]
+
+    def check(self, view: State, order: Defend) -> Defend:
+        return order
+
+    def decide(self, view: State, policy: Defence) -> Defend:
+        return Defend(policy.how)
+
+
+def kill(state: State, unit: str, by: str) -> Flow[None]:
+    yield from tell(ALL, Killed(unit, state.squads.pop(unit).side, by))
+
+
+def move(state: State, order: Move) -> Flow[None]:
+    """The order was legal in the mover's view; here it meets what that view left out."""
+    squad, enemy = state.squads[order.unit], squad_in(state, order.to)
+    path = [squad.hex, *reach_of(state, order.unit).path(order.to)][: -1 if enemy else None]
+    squad.hex, state.moved = path[-1], [*state.moved, order.unit]
+    yield from tell(ALL, Moved(order.unit, squad.side, path))
+    if state.mines.get(other(squad.side)) == squad.hex:
+        del state.mines[other(squad.side)]
+        yield from kill(state, order.unit, "a mine")
+    elif enemy:
+        defence = yield from ask(other(squad.side), Defending(enemy))
+        die = yield from roll(6, f"{order.unit} attacks {enemy}", ALL)
+        if die >= (5 if defence.how == "hide" else 4):
+            yield from kill(state, enemy, order.unit)
+        elif defence.how == "stand":
+            yield from kill(state, order.unit, enemy)
+
+
+class Ambush(Game[Components, State]):
+    name, title, sides, state_type = "ambush", "Ambush", {"a": "Red", "b": "Blue"}, State
+    pack_folder, pack_schema = Path(__file__).with_name("pack"), {**MAP_FILES, "units.csv": UnitRow}
+
+    def build(self, pack: Pack) -> Components:
+        return Components(Board.from_pack(pack), pack.rows("units.csv", UnitRow))
+
+    def scenarios(self, components: Components) -> Sequence[Scenario]:
+        return [Scenario("village", "The Village", "Red has four turns to take the village.", TURNS)]
+
+    def start(self, components: Components, scenario: str, options: list[str]) -> State:
+        return State({row.name: Squad(row.side, row.hex) for row in components.units}, scenario=scenario)
+
+    def play(self, state: State) -> Flow[None]:
+        if state.moving is None:
+            plans = yield from ask_both(LayMine(), LayMine())
+            state.mines, state.moving = {side: lay.hex for side in SIDES for lay in plans[side]}, "a"
+        elif isinstance(order := (yield from ask(state.moving, Orders())), Move):
+            yield from move(state, order)
+        elif state.moving == "b" and state.turn == TURNS:
+            taken = any(squad == Squad("a", VILLAGE) for squad in state.squads.values())
+            state.outcome = Outcome("a", "Red took the village") if taken else Outcome("b", "Blue held the village")
+        else:
+            state.turn, state.moving, state.moved = state.turn + (state.moving == "b"), other(state.moving), []
+
+    def view(self, state: State, viewer: Viewer) -> State:
+        mines = {side: hex for side, hex in state.mines.items() if side == viewer}
+        return State(state.squads, mines, state.moving, state.moved, scenario=state.scenario)
+
+    def board(self, state: State) -> Board:
+        return state.pack.board
+
+    def scene(self, view: State) -> Scene:
+        pieces = [Piece(name=name, side=s.side, hex=s.hex, symbol="infantry") for name, s in view.squads.items()]
+        mines = [Marker(hex=hex, label="M", meaning="Your mine", kind="hazard") for hex in view.mines.values()]
+        return Scene(when=f"Turn {view.turn}", pieces=pieces, markers=mines)
+
+    def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order]:
+        if not isinstance(question, Orders):
+            return [Lay("0504" if side == "b" else "0703")]
+        distance = view.pack.board.grid.distance
+        for unit in question.actors(view):
+            goal = min(reach_of(view, unit).cost, key=lambda hex: distance(hex, VILLAGE))
+            if goal != view.squads[unit].hex:
+                return [Move(unit, goal)]
+        return [Done()]
