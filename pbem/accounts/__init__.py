@@ -1,0 +1,1 @@
+"""Keep players, their addresses, sessions and tokens."""

@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.05
 
 
 class Unanswered(Exception):
-    """The first request began long ago and has left no answer, so nobody knows whether its work was done."""
+    """Raised if the first request began long ago and left no answer, so nobody knows whether its work was done."""
 
 
 def at_most_once(name: str, vault: Vault, do: Callable[[], bytes | None]) -> bytes | None:

@@ -1,4 +1,4 @@
-"""Links that sign a player in, or add an address. Each works once, within an hour."""
+"""Make and redeem the links that sign a player in or add an address. Each works once, within an hour."""
 
 import hashlib
 import secrets
@@ -60,7 +60,7 @@ def find(token: str) -> MailedLink | None:
 
 @transaction.atomic
 def redeem(link: MailedLink) -> Player:
-    """Spend the link, and give the player whose address it now is."""
+    """Use the link up, and return the player whose address it now is."""
     if not MailedLink.objects.filter(pk=link.pk, used=False).update(used=True):
         raise Refused("That link has been used")
     if link.adds_to is None:

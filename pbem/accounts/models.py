@@ -1,4 +1,4 @@
-"""Players and their addresses. There are no passwords: a player signs in by a mailed link."""
+"""Store players, their addresses and their tokens. There are no passwords: a player signs in by a mailed link."""
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.exceptions import ValidationError
@@ -31,7 +31,7 @@ class Players(BaseUserManager["Player"]):
 
     @transaction.atomic
     def for_address(self, address: str, sponsor: "Player | None" = None) -> "Player":
-        """The player who has this address, who is created if there is none."""
+        """Return the player who has this address, and create one if there is none."""
         email = clean_address(address)
         player = self.with_address(email)
         if player is None:
@@ -68,7 +68,7 @@ class Player(AbstractBaseUser):
 
 
 class Address(models.Model):
-    """An address from which a player may send orders, in lower case."""
+    """Holds an address from which a player may send orders, in lower case."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="addresses")
     email = models.EmailField(unique=True)
@@ -80,7 +80,7 @@ class Address(models.Model):
 
 
 class MailedLink(models.Model):
-    """A link that proves who reads an address. Only a hash of its token is kept."""
+    """Proves who reads an address. Only a hash of its token is kept."""
 
     token_hash = models.CharField(max_length=64, unique=True)
     email = models.EmailField(db_index=True)
@@ -97,7 +97,7 @@ class MailedLink(models.Model):
 
 
 class UnaskedMail(models.Model):
-    """An invitation or a link that a player had sent to somebody who did not ask for it. It is kept for a week."""
+    """Counts, for a week, an invitation or a link that went to somebody who did not ask for it."""
 
     sender = models.ForeignKey(Player, models.CASCADE, related_name="+")
     sponsor = models.ForeignKey(Player, models.CASCADE, related_name="+")

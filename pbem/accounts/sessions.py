@@ -1,4 +1,4 @@
-"""Django's database sessions, stored under a hash of their key, so that a copy of the database signs nobody in."""
+"""Store Django's sessions under a hash of their key, so that a copy of the database signs nobody in."""
 
 import hashlib
 from typing import Any

@@ -1,4 +1,4 @@
-"""What endpoints are built from. Any app may add its own, under `api/v1/` in its `urls.py`:
+"""Build endpoints from annotated methods:
 
     class Vacation(Endpoint):
         @operation(201)
@@ -46,7 +46,7 @@ _ONCE = OpenApiParameter(
 
 
 class Body(Struct, forbid_unknown_fields=True, kw_only=True):
-    """What a request holds. A misspelt field is an error, and never a default."""
+    """Holds a request's fields, and refuses one that is misspelt."""
 
 
 class Paging(Struct, kw_only=True):
@@ -113,7 +113,7 @@ def _documented(answer: Any, media: str) -> OpenApiResponse:
 
 
 class Endpoint(APIView):
-    """For any player with a token."""
+    """Serves any player who has a token."""
 
     permission_classes: Sequence[Any] = [IsAuthenticated]
 
@@ -129,11 +129,11 @@ class Endpoint(APIView):
         return Page(count, following, [shaped(row) for row in rows[query.offset : end]])
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """Each operation has one kind of answer, whatever `Accept` says."""
+        """Ignore `Accept`, since each operation has one kind of answer."""
         return super().perform_content_negotiation(request, force=True)
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        """An ETag is a hash of the very bytes that this viewer is given, so it can tell nothing more."""
+        """Add an ETag. It hashes only the bytes that this viewer is given, so it gives no secret away."""
         response = super().finalize_response(request, response, *args, **kwargs)
         patch_vary_headers(response, ["Authorization"])
         if request.method not in ("GET", "HEAD") or response.status_code != 200:
@@ -144,13 +144,13 @@ class Endpoint(APIView):
 
 
 class PublicEndpoint(Endpoint):
-    """For anyone, with or without a token."""
+    """Serves anyone, with or without a token."""
 
     permission_classes = [AllowAny]
 
 
 class MatchEndpoint(Endpoint):
-    """For whoever may see the match `<slug:code>`, spectators too. One that may not be seen does not exist."""
+    """Serves whoever may see the match `<slug:code>`, spectators too. Anyone else gets a 404."""
 
     permission_classes = [IsAuthenticatedOrReadOnly]
     parameters: ClassVar = [
@@ -180,7 +180,7 @@ class MatchEndpoint(Endpoint):
 
     @property
     def position(self) -> Window:
-        """The window, for what needs the rules to run."""
+        """Return the window, or refuse if the match has not begun or has been halted."""
         if self.match.problem:
             raise Refused("A fault has halted the match, so only its history can be shown")
         if not self.match.steps:
@@ -189,7 +189,7 @@ class MatchEndpoint(Endpoint):
 
 
 class SeatEndpoint(MatchEndpoint):
-    """For a player of the match, about their own side."""
+    """Serves a player of the match, about their own side."""
 
     permission_classes = [IsAuthenticated]
 

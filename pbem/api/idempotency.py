@@ -1,4 +1,4 @@
-"""Idempotency keys: a request that is sent again gets its first answer, and is not done again."""
+"""Give a request that repeats an idempotency key its first answer, without doing it again."""
 
 import hashlib
 from collections.abc import Callable
@@ -16,7 +16,7 @@ HEADER, MOST_IN_KEY = "Idempotency-Key", 200
 
 
 def at_most_once(request: Request, do: Callable[[], object]) -> object:
-    """The answer is kept in the transaction that does the work, so a refusal or a crash leaves the key unused."""
+    """Call `do` and keep its answer in one transaction, so that a refusal or a crash leaves the key unused."""
     key = request.headers.get(HEADER)
     if not key:
         return do()

@@ -1,4 +1,4 @@
-"""The OpenAPI document. Its schemas come from the same types that read requests and write answers."""
+"""Build the OpenAPI document from the same types that read requests and write answers."""
 
 import re
 from typing import Any
@@ -27,7 +27,7 @@ _ONLY_FOR_CHANGES = ("409", "413", "415")
 
 
 def schema_of(shape: Any) -> Json:
-    """A type's JSON schema. The structs within it become the document's components."""
+    """Return a type's JSON schema. The structs within it become the document's components."""
     (schema,), components = msgspec.json.schema_components([shape], ref_template="#/components/schemas/{name}")
     for name, component in components.items():
         if _COMPONENTS.setdefault(name, component) != component:

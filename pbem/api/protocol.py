@@ -1,4 +1,4 @@
-"""JSON in and out, the shape of a refusal, and the limit on requests."""
+"""Read and write JSON, check tokens, limit requests, and answer refusals."""
 
 import re
 from collections.abc import Mapping
@@ -27,7 +27,7 @@ _NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
 class Problem(Struct):
-    """Why nothing was done. For orders, `faults` names each line that is wrong."""
+    """Says why nothing was done. For orders, `faults` names each line that is wrong."""
 
     detail: str
     faults: list[Fault]
@@ -43,7 +43,7 @@ class TooLarge(exceptions.APIException):
 
 
 class Parser(BaseParser):
-    """Stricter than the standard one: it takes no text that a database or a record could not hold."""
+    """Reads JSON, and refuses any text that a database or a record could not hold."""
 
     media_type = "application/json"
 
@@ -67,7 +67,7 @@ class Renderer(BaseRenderer):
 
 
 def _plain(value: object) -> object:
-    """Django and its REST framework give subclasses of `str`."""
+    """Turn Django's subclasses of `str` into plain text."""
     if isinstance(value, str):
         return "".join(value)
     raise NotImplementedError
@@ -83,7 +83,7 @@ class Bearer(TokenAuthentication):
 
 
 class Throttle(UserRateThrottle):
-    """Counts by player, however many tokens they have; for nobody, by address."""
+    """Counts requests by player, or by IP address where nobody is signed in."""
 
     def get_rate(self) -> str:
         rate: str = settings.PBEM_API_RATE
@@ -91,7 +91,7 @@ class Throttle(UserRateThrottle):
 
 
 def explain(error: Exception, context: Mapping[str, Any]) -> Response | None:
-    """Every refusal as a `Problem`. Anything else is a fault of ours, and is left to Django."""
+    """Answer a refusal with a `Problem`. Anything else is a fault of ours, and is left to Django."""
     if isinstance(error, Refused):
         return Response(Problem(str(error), error.faults), 409 if isinstance(error, Late) else 422)
     if isinstance(error, Http404):
@@ -109,7 +109,7 @@ def explain(error: Exception, context: Mapping[str, Any]) -> Response | None:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """The site's 404, which for a path of the API is a `Problem` too."""
+    """Return the site's 404 page or, for a path of the API, a `Problem`."""
     if not request.path.startswith("/api/"):
         return page_not_found(request, exception)
     problem = Problem("There is no such path. /api/v1/schema/ lists them.", [])

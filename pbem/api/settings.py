@@ -1,4 +1,4 @@
-"""The API's part of Django's settings."""
+"""Set the API's part of Django's settings."""
 
 import re
 

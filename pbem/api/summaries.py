@@ -1,4 +1,4 @@
-"""A match as it is listed. It holds only what both sides know, and whether it is the viewer's own move."""
+"""Summarise a match, with only what both sides know, and whether it is the viewer's own move."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal, cast
@@ -63,7 +63,7 @@ def _seat(seat: Seat) -> SeatSummary:
 
 
 def summary(match: Match, viewer: object, side: str | None = None) -> MatchSummary:
-    """For a player of both sides it is from `side`, or else from the one that is to move."""
+    """Summarise a match. A player of both sides sees it from `side`, or else from the side that is to move."""
     seats = list(match.seats.all())
     own = [seat for seat in seats if seat.player and seat.player == viewer and side in (None, seat.side)]
     mine = min(own, key=lambda seat: not seat.your_move, default=None)
@@ -98,5 +98,5 @@ def summary(match: Match, viewer: object, side: str | None = None) -> MatchSumma
 
 
 def latest_summary(code: str, viewer: object, side: str | None = None) -> MatchSummary:
-    """After a change, which the rows in hand do not show."""
+    """Read the match again after a change, and summarise it."""
     return summary(Match.objects.prefetch_related("seats__player").get(pk=code), viewer, side)

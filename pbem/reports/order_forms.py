@@ -1,4 +1,4 @@
-"""A phrase's declared syntax as JSON, from which the browser builds a form and prints an order."""
+"""Describe a phrase's syntax as JSON, from which a client builds a form and prints an order."""
 
 from typing import Any
 
@@ -42,7 +42,7 @@ def _field(field: Field) -> Json:
 
 
 def values_of(phrase: Phrase) -> Json:
-    """The fields that are filled in, as the form holds them: words, lists of words, and flags."""
+    """Return the fields that are filled in, as the form holds them: words, lists of words, and flags."""
     values: Json = {}
     for name in phrase.__struct_fields__:
         value = getattr(phrase, name)

@@ -1,1 +1,1 @@
-"""The door for browsers: server-rendered pages, and plain ES modules for the map."""
+"""Serve browsers, with pages that the server renders and plain ES modules."""

@@ -1,4 +1,4 @@
-"""Who is asking, and which side of a match they may look from. Every match page goes through `match_view`."""
+"""Guard the pages of a match, each of which goes through `match_view`, and show refusals."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -23,7 +23,7 @@ class Viewing(base.Viewing):
     """Adds what a page needs: its links and its template's context."""
 
     def begun(self) -> Window:
-        """The window, for a page that has no meaning before the first step, or while the rules are at fault."""
+        """Return the window, or answer 404 if the match has not begun or has been halted."""
         if not self.match.steps or self.match.status == Match.Status.HALTED:
             raise Http404
         return self.window
@@ -34,7 +34,7 @@ class Viewing(base.Viewing):
 
     @property
     def query(self) -> str:
-        """What a link needs so as to keep this side, where the visitor has a choice."""
+        """Return the query string that keeps a link on this side, where the visitor has a choice."""
         return f"?side={self.viewer}" if len(self.own) > 1 or (self.own and not self.seat) else ""
 
     def url(self, name: str = "match") -> str:
@@ -46,12 +46,12 @@ class Viewing(base.Viewing):
 
 
 def match_view(*methods: str) -> Callable[[View], View]:
-    """A match that may not be seen looks just like one that does not exist. A refusal is shown beside its form."""
+    """Give the view a `Viewing`, or answer 404 if the match may not be seen. Show a refusal beside its form."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, code: str, **more: Any) -> HttpResponseBase:
-            viewing = Viewing.find(code, request.user, read(SideQuery, request.GET)["side"])
+            viewing = Viewing.find(code, request.user, read(SideQuery, request.GET).side)
             if viewing is None and not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path() if request.method == "GET" else f"/matches/{code}/")
             if viewing is None:

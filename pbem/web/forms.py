@@ -1,9 +1,12 @@
 """Read the fields of the pages' requests. Those of an action come from its declaration instead."""
 
+from types import SimpleNamespace
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
+
+from pbem.matches.drafts import MOST_CHARACTERS
 
 
 class Text(forms.Field):
@@ -30,12 +33,72 @@ class Number(forms.IntegerField):
             return self.initial
 
 
-def read(form: type[forms.Form], data: QueryDict) -> dict[str, Any]:
+def read(form: type[forms.Form], data: QueryDict) -> SimpleNamespace:
     """Return every field's value. The forms here refuse nothing: what they are passed to does that."""
     bound = form(data)
     bound.full_clean()
-    return bound.cleaned_data
+    return SimpleNamespace(**bound.cleaned_data)
 
 
 class SideQuery(forms.Form):
     side = Text()
+
+
+class Paging(forms.Form):
+    page = Number(1)
+
+
+class ReplayQuery(forms.Form):
+    after = Number(-1)
+
+
+class PackQuery(forms.Form):
+    pack = Text()
+
+
+class SignIn(forms.Form):
+    email = Text()
+    next = Text()
+    time_zone = Text()
+
+
+class MapQuery(forms.Form):
+    """Holds the draft so far, and the hex, piece or further lines that the map asks about."""
+
+    text = Text(MOST_CHARACTERS)
+    hex = Text()
+    piece = Text()
+    lines = Text()
+
+
+class OrderBox(forms.Form):
+    """Holds the order box, and which page's edit of which revision of the draft it is."""
+
+    text = Text()
+    step = Number()
+    page = Text(40)
+    edit = Number()
+    seen = Number(-1)
+    keep_old = forms.BooleanField(required=False)
+
+
+class Orders(forms.Form):
+    """Holds orders to send, and any signature. A form with one line, and no box, names the page to go `back` to."""
+
+    text = Text()
+    step = Number()
+    back = Text()
+    salt = Text()
+    seen = Text()
+    link = Text()
+    sig = Text()
+
+
+class EarlierDraft(forms.Form):
+    id = Number()
+    discard = forms.BooleanField(required=False)
+
+
+class Notes(forms.Form):
+    text = Text()
+    seen = Text()

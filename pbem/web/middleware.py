@@ -1,4 +1,4 @@
-"""What every response gets: the player's time zone, a content security policy, and no caching unless it says so."""
+"""Give every response the player's time zone, a content security policy and, by default, no caching."""
 
 from collections.abc import Callable
 

@@ -4,7 +4,7 @@ from pbem.matches.models import Seat
 
 
 class Visit(models.Model):
-    """The steps that were news when a side's player last looked at the match."""
+    """Remembers the steps that were news when a side's player last looked at the match."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, related_name="+")
     after = models.PositiveIntegerField(default=0)

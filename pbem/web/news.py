@@ -1,4 +1,4 @@
-"""What has happened since a visitor last looked."""
+"""Find what has happened since a visitor last looked."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,7 @@ MOST_STEPS = 40
 
 
 def news_begins(viewing: Viewing, *, looking: bool = False) -> int:
-    """The step after which the news begins. It stays the same until there is more, however often the page loads."""
+    """Return the step after which the news begins. It changes only with more news, and not with a reload."""
     match, seat = viewing.match, viewing.seat
     if seat is None:
         return max(match.steps - 2, 0)
@@ -29,7 +29,7 @@ def traces_of(told: Iterable[Told]) -> list[Trace]:
 
 
 def latest_traces(viewing: Viewing) -> list[Trace]:
-    """The opponent's moves and all fighting; the visitor's own moves only if the opponent made none."""
+    """Return the opponent's moves and all fighting. The visitor's own moves count if the opponent made none."""
     traces = traces_of(viewing.window.events(news_begins(viewing)))
     theirs = [trace for trace in traces if trace.side != viewing.viewer or trace.kind != "move"]
     return theirs if any(trace.kind == "move" for trace in theirs) else traces
@@ -41,7 +41,7 @@ def line_of(told: Told) -> Json:
 
 
 def stamp(viewing: Viewing) -> str:
-    """Changes when the page would. It holds only what both sides know, and the count of the players' own chat."""
+    """Return a text that changes when the page would. It holds no secret, and only players get the chat's count."""
     match = viewing.match
     seats = [(seat.holder, seat.joined, seat.sealed, seat.offers_draw) for seat in viewing.seats]
     return str((match.steps, match.status, bool(match.due_since), seats, viewing.seat and match.chat.count()))

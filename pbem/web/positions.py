@@ -1,4 +1,4 @@
-"""A board and a position as JSON for the browser's map. Counters are drawn here, so mail and web look the same."""
+"""Turn a board and a position into JSON for the browser's map, with counters drawn as they are in mail."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -46,7 +46,7 @@ def _markup(sprites: Iterable[counters.Sprite]) -> str:
 
 
 def arrows(board: Board, traces: Iterable[Trace]) -> tuple[str, str]:
-    """Markup for under the counters, and for over them."""
+    """Return the arrows' markup in two parts: for under the counters, and for over them."""
     under, over = counters.trace_sprites(atlas_of(board), traces) if board.grid else ([], [])
     return _markup(under), _markup(over)
 
@@ -79,19 +79,19 @@ def _listed(piece: Piece) -> Json:
 
 
 def position(window: Window, scene: Scene, traces: Sequence[Trace]) -> Json:
-    """A position in which no order can be given."""
+    """Describe a position in which no order can be given."""
     idle: Json = {"actors": [], "options": [], "usable": [], "forms": {}, "names": {}, "faults": [], "foreseen": []}
     pieces = [_listed(piece) for piece in scene.pieces]
     return drawing(window.board, scene, traces, window.viewer) | {"pieces": pieces} | idle
 
 
 def drafted_position(window: Window, sketch: Sketch, news: Sequence[Trace]) -> Json:
-    """The arrows of the news give way to those of the draft, once there are any."""
+    """Describe the position after a draft. It has the draft's arrows or, if there are none, those of the news."""
     (scene, traces), question, rehearsal = sketch.drawing, sketch.question, sketch.rehearsal
     accepts = question.accepts if question else ()
     found: Json = position(window, scene, traces or news) | {
         "actors": sketch.actors,
-        "options": offered(sketch.options(None)),
+        "options": describe_options(sketch.options(None)),
         "forms": {kind.__name__: form_of(kind) for kind in accepts},
         "usable": [kind.__name__ for kind in question.usable(sketch.view)] if question else [],
         "names": names_for(window, sketch.view, accepts),
@@ -107,7 +107,7 @@ def drafted_position(window: Window, sketch: Sketch, news: Sequence[Trace]) -> J
     return found
 
 
-def offered(options: Iterable[Option]) -> list[Json]:
+def describe_options(options: Iterable[Option]) -> list[Json]:
     return [
         {"text": str(order), "hex": hex, "label": label, "form": type(order).__name__, "values": values_of(order)}
         for order, hex, label in options
@@ -115,7 +115,7 @@ def offered(options: Iterable[Option]) -> list[Json]:
 
 
 def names_for(window: Window, view: Any, phrases: Iterable[type[Phrase]], *more: str) -> dict[str, list[str]]:
-    """What the fields of these phrases may name, by category."""
+    """List what the fields of these phrases may name, by category."""
     assert window.viewer != "all"
     names = Names(window.match.rules, view, window.viewer, short=False)
     kinds = (field.kind for phrase in phrases for field in grammar(phrase).fields)
@@ -123,8 +123,8 @@ def names_for(window: Window, view: Any, phrases: Iterable[type[Phrase]], *more:
     return {category: list(names.known(category)) for category in sorted(categories.union(more))}
 
 
-def inspected(scene: Scene, hex: str, name: str) -> Json:
-    """The counters and markers in a hex; or one piece, if it is off the map."""
+def hex_contents(scene: Scene, hex: str, name: str) -> Json:
+    """Describe the counters and markers in a hex, or one piece, if it is off the map."""
     pieces = [piece for piece in scene.pieces if (piece.hex == hex if hex else piece.name == name)]
     return {
         "pieces": [msgspec.to_builtins(piece) | {"counter": counters.counter(piece)} for piece in pieces],

@@ -109,7 +109,7 @@ def _fingerprint(request: HttpRequest) -> str:
 
 
 def _name_and_vault(secret: str) -> tuple[str, Vault]:
-    """An answer may hold a token, orders or a session's cookie, so the server keeps no key that opens it."""
+    """Derive an answer's name and key. It may hold a token or orders, so the server keeps no key that opens it."""
     name, key = (hashlib.sha256(f"{use} {secret}".encode(errors="replace")) for use in ("name", "key"))
     return name.hexdigest(), Vault(key.digest(), "form")
 

@@ -1,4 +1,4 @@
-"""The web door's part of Django's settings."""
+"""Set the web door's part of Django's settings."""
 
 from importlib.resources import files
 

@@ -119,6 +119,23 @@ def test_orders_added_while_the_network_is_down_are_saved_when_it_returns(visit)
     assert visitor.draft == [window(match, "a").saved_draft()] == ["move R2 to 0204"]
 
 
+def test_signing_out_saves_the_draft_and_leaves_nothing_unsent_in_the_browser(visit):
+    match = red_to_move()
+    visitor = visit(player("red"), match)
+    page, key = visitor.page, f"pbem {player('red').pk} key"
+    page.route("**/draft/", lambda route: route.abort())
+    page.locator("#order-text").fill("move R2 to 0204")
+    page.get_by_role("tab", name="Notes").click()
+    page.locator("textarea[data-stored]:visible").fill("a secret plan")
+    page.goto("/account/")
+    assert (page.evaluate("localStorage.length"), window(match, "a").saved_draft()) == (2, "")
+    page.evaluate("key => localStorage.setItem(key, 'null')", key)
+    page.get_by_role("button", name="Sign out").click()
+    page.get_by_role("link", name="Sign in").wait_for()
+    assert page.evaluate("Object.keys(localStorage)") == [key]
+    assert window(match, "a").saved_draft() == "move R2 to 0204"
+
+
 def test_a_second_device_says_what_it_replaced_and_can_put_it_back(visit):
     match = red_to_move()
     desk, phone = visit(player("red"), match), visit(player("red"), match, PHONE)

@@ -14,7 +14,7 @@ from pbem.lobby import creation
 from pbem.matches import referee
 from pbem.matches.models import Match, Notice
 from pbem.matches.window import Rolled
-from pbem.web import luck
+from pbem.web import dice_statistics
 from tests.matches.playing import invited, play_out, player, resolved, send, started, window
 from tests.web.clients import as_player, new_client
 from tests.web.guarding import World
@@ -228,7 +228,7 @@ def test_a_game_without_a_map_has_a_page_without_one():
 
 def test_rolls_are_plotted_by_side_against_expectation():
     rolls = [Rolled(1, "all", 6, 6, "")] * 12 + [Rolled(1, "b", 6, n, "") for n in range(1, 7)]
-    lucky, even = luck.plots([*rolls, Rolled(1, "all", 1000, 5, "")], {1: "a"}, {"a": "Red", "b": "Blue"})
+    lucky, even = dice_statistics.plots([*rolls, Rolled(1, "all", 1000, 5, "")], {1: "a"}, {"a": "Red", "b": "Blue"})
     assert (lucky.name, lucky.mean, lucky.expected, lucky.chance) == ("Red", 6, 2, 0)
     assert (even.name, even.chance, {bar.y for bar in even.bars}) == ("Blue", 100, {even.expected_y})
 

@@ -1,1 +1,1 @@
-"""One module for each group of operations. A method's docstring and annotations are its entry in the document."""
+"""Define the API's operations. A method's docstring is its description in the OpenAPI document."""

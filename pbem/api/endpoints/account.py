@@ -1,4 +1,4 @@
-"""A player's own settings, addresses and tokens."""
+"""Show and change a player's own settings, addresses and tokens."""
 
 from datetime import datetime
 from typing import Annotated
@@ -60,7 +60,7 @@ def _profile(player: Player) -> Profile:
 class Account(Endpoint):
     @operation()
     def get(self) -> Profile:
-        """Your settings and addresses."""
+        """Get your settings and addresses."""
         return _profile(self.player)
 
     @operation()
@@ -97,7 +97,7 @@ class Address(Endpoint):
 class Tokens(Endpoint):
     @operation()
     def get(self, query: Paging) -> Page[TokenSummary]:
-        """Your tokens. New ones are made on the account page alone, so that a stolen token cannot make more."""
+        """List your tokens. Only the account page makes new ones, so that a stolen token cannot make more."""
         rows = self.player.api_tokens.all()
         return self.page(rows, query, lambda row: TokenSummary(row.pk, row.name, row.created, row.used))
 

@@ -1,4 +1,4 @@
-"""Chat and private notes, which stay outside the record."""
+"""Read and write chat and private notes, which stay outside the record."""
 
 from datetime import datetime
 from typing import Annotated
@@ -31,7 +31,7 @@ def _message(said: chat.Said) -> Message:
 class Chat(SeatEndpoint):
     @operation()
     def get(self, query: Paging) -> Page[Message]:
-        """What the two players have said, the oldest first."""
+        """List what the two players have said, the oldest first."""
         return self.page(chat.conversation(self.match), query, _message)
 
     @operation(201)
@@ -43,7 +43,7 @@ class Chat(SeatEndpoint):
 class Notes(SeatEndpoint):
     @operation()
     def get(self) -> Notebook:
-        """Your private notes on the match."""
+        """Get your private notes on the match."""
         return Notebook(text=self.window.notes())
 
     @operation()

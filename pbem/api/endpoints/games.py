@@ -1,4 +1,4 @@
-"""The installed games, and the orders that each declares."""
+"""Describe the installed games, and the orders that each declares."""
 
 from typing import Annotated, Any
 
@@ -70,21 +70,21 @@ def _summary(game: AnyGame) -> GameSummary:
 class Games(PublicEndpoint):
     @operation()
     def get(self, query: Paging) -> Page[GameSummary]:
-        """The games that can be played here."""
+        """List the games that can be played here."""
         return self.page(installed_games(), query, _summary)
 
 
 class Game(PublicEndpoint):
     @operation()
     def get(self, name: str) -> GameSummary:
-        """A game's scenarios, the shortest first, and its optional rules."""
+        """Get a game's scenarios, the shortest first, and its optional rules."""
         return _summary(_named(name))
 
 
 class Syntax(PublicEndpoint):
     @operation()
     def get(self, name: str) -> Grammar:
-        """Every order, standing order and condition of a game."""
+        """List every order, standing order and condition of a game."""
         language = _named(name).language
         kinds = (language.orders, language.policies.values(), language.conditions)
         return Grammar(*([Form(**form_of(phrase)) for phrase in phrases] for phrases in kinds))

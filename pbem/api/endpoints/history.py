@@ -1,4 +1,4 @@
-"""What has happened: events, rolls, past scenes and the record."""
+"""Serve a match's events, rolls, past scenes and the record."""
 
 from typing import Annotated, Any
 
@@ -53,26 +53,26 @@ def scene_after(window: Window, step: int) -> Scene:
 class Events(MatchEndpoint):
     @operation()
     def get(self, query: Since) -> Page[Happening]:
-        """What your side was told, the oldest first. Once the match is over, what anyone was."""
+        """List the events that your side was told, the oldest first. Once the match is over, it lists all."""
         return self.page(self.window.events(query.after), query, _happening)
 
 
 class Rolls(MatchEndpoint):
     @operation()
     def get(self, query: Since) -> Page[Roll]:
-        """The dice that your side was shown, the oldest first."""
+        """List the dice that your side was shown, the oldest first."""
         return self.page(self.window.rolls(query.after), query, lambda roll: Roll(*roll))
 
 
 class PastScene(MatchEndpoint):
     @operation()
     def get(self, step: int) -> Scene:
-        """The pieces, markers and scores as your side knew them after a step. Steps count from 1."""
+        """Get the pieces, markers and scores as your side knew them after a step. Steps count from 1."""
         return scene_after(self.window, step)
 
 
 class Record(MatchEndpoint):
     @operation(media="application/json")
     def get(self, query: RecordView) -> bytes:
-        """The signed record, in the format `pbem1`, for `pbem verify`."""
+        """Get the signed record, in the format `pbem1`, for `pbem verify`."""
         return self.window.export(query.view)

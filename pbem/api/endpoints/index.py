@@ -1,4 +1,4 @@
-"""The API's account of itself."""
+"""Serve the API's index and its OpenAPI document."""
 
 from functools import cache
 from typing import Any
@@ -18,7 +18,7 @@ def openapi_document() -> dict[str, Any]:
 class Index(PublicEndpoint):
     @operation()
     def get(self) -> dict[str, str]:
-        """Where to begin."""
+        """List the URLs to begin with."""
         names = ("schema", "account", "games", "matches", "challenges", "watchable")
         return {name: self.request.build_absolute_uri(reverse(f"api:{name}")) for name in names}
 
@@ -26,5 +26,5 @@ class Index(PublicEndpoint):
 class Document(PublicEndpoint):
     @operation()
     def get(self) -> dict[str, Any]:
-        """This OpenAPI document."""
+        """Get this OpenAPI document."""
         return openapi_document()

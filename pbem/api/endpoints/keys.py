@@ -1,4 +1,4 @@
-"""What a side needs in order to sign, and the change of its key."""
+"""Tell a side what it needs in order to sign, and let it change its key."""
 
 from typing import Annotated
 
@@ -27,7 +27,7 @@ class NewKey(Body):
 class Key(SeatEndpoint):
     @operation()
     def get(self) -> Signatory:
-        """Your side's key, and what its next signed order must hold."""
+        """Get your side's key, and what its next signed order must hold."""
         signing = self.position.signing() if self.match.status == Match.Status.RUNNING and self.match.steps else None
         party = self.match.ledger["parties"].get(self.seat.side, {})
         seen, owed = (signing.seen, signing.link_owed) if signing else (None, None)

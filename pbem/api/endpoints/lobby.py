@@ -1,4 +1,4 @@
-"""Finding, starting and joining matches."""
+"""Find, start and join matches."""
 
 import secrets
 from typing import Annotated, Any, Literal
@@ -50,7 +50,7 @@ def _matches() -> QuerySet[models.Match]:
 class Matches(Endpoint):
     @operation()
     def get(self, query: MatchFilter) -> Page[MatchSummary]:
-        """Your matches and invitations, the newest first."""
+        """List your matches and invitations, the newest first."""
         seats = models.Seat.objects.filter(player=self.player)
         if query.your_move:
             seats = seats.filter(awaited=True, sealed=False, match__status="running", match__due_since=None)
@@ -74,7 +74,7 @@ class Matches(Endpoint):
 class Challenges(Endpoint):
     @operation()
     def get(self, query: Paging) -> Page[MatchSummary]:
-        """Other players' open challenges. Join one to take it up."""
+        """List other players' open challenges. Join one to take it up."""
         vacant = _matches().filter(status="inviting", seats__player=None, seats__staff=False).distinct()
         return self.page(vacant.exclude(seats__player=self.player), query, lambda row: summary(row, None))
 
@@ -82,14 +82,14 @@ class Challenges(Endpoint):
 class Watchable(PublicEndpoint):
     @operation()
     def get(self, query: Paging) -> Page[MatchSummary]:
-        """Matches that are open to spectators."""
+        """List the matches that are open to spectators."""
         return self.page(_matches().filter(open_to_spectators=True, steps__gt=0), query, lambda row: summary(row, None))
 
 
 class Match(MatchEndpoint):
     @operation()
     def get(self) -> MatchSummary:
-        """Where the match stands. It is cheap, so poll this one, with `If-None-Match`."""
+        """Get the match's summary. It is cheap, so poll this, with `If-None-Match`."""
         return summary(self.match, self.request.user, self.viewing.viewer)
 
 

@@ -1,4 +1,4 @@
-"""The map as data and as pictures."""
+"""Serve the map as data and as pictures."""
 
 from typing import Annotated
 
@@ -51,7 +51,7 @@ class Framing(AtStep, kw_only=True):
 class Board(MatchEndpoint):
     @operation()
     def get(self) -> Terrain:
-        """Every hex and hexside, which stay the same all through the match."""
+        """List every hex and hexside. They stay the same all through the match."""
         map = self.position.board
         hexes = [
             Hex(name, row.terrain, row.features, row.name, list(map.grid.neighbours(name)))
@@ -64,7 +64,7 @@ class Board(MatchEndpoint):
 class Overlays(MatchEndpoint):
     @operation()
     def get(self, query: ForPiece) -> dict[str, list[str]]:
-        """Named sets of hexes, such as zones of control and supply, as your side knows them."""
+        """Get named sets of hexes, such as zones of control and supply, as your side knows them."""
         view, game = self.position.view, self.match.rules
         if query.piece and all(piece.name != query.piece for piece in game.scene(view).pieces):
             raise Refused("Your view has no piece of that name")
@@ -82,7 +82,7 @@ class PictureEndpoint(MatchEndpoint):
 class MapPng(PictureEndpoint):
     @operation(media="image/png")
     def get(self, query: Framing) -> bytes:
-        """Your view of the map, as in a mail."""
+        """Draw your view of the map, as in a mail."""
         map, scene = self.subject(query)
         if query.around is not None and query.around not in map.grid:
             raise Refused(f'The map has no hex "{query.around}"')
@@ -95,5 +95,5 @@ class MapPng(PictureEndpoint):
 class MapSvg(PictureEndpoint):
     @operation(media="image/svg+xml")
     def get(self, query: AtStep) -> bytes:
-        """Your view of the whole map, as one drawing."""
+        """Draw your view of the whole map, as one drawing."""
         return map_svg(*self.subject(query)).encode()

@@ -1,4 +1,4 @@
-"""The present position, and the orders that a side drafts and sends."""
+"""Show the present position, and take a side's drafts and orders."""
 
 from typing import Annotated
 
@@ -104,7 +104,7 @@ class StandingOrders(Struct):
 class View(MatchEndpoint):
     @operation()
     def get(self) -> Position:
-        """The position as your side knows it, and what you are asked. A spectator gets what both sides know."""
+        """Get the position as your side knows it, and what you are asked. A spectator gets what both know."""
         briefing = self.position.briefing
         asked = briefing.asked if self.match.status == Match.Status.RUNNING else None
         known = (briefing.viewer, briefing.sides, briefing.turn, briefing.scene)
@@ -126,7 +126,7 @@ class OrderingEndpoint(SeatEndpoint):
 class Options(OrderingEndpoint):
     @operation(changes=False)
     def post(self, body: Choosing) -> Choices:
-        """The legal orders that could follow some lines: a unit's, those on a hex, or those that need no unit."""
+        """List the legal orders that could follow some lines: for a unit, for a hex, or for neither."""
         sketch = sketch_of(self.in_play, body.text)
         if body.target is not None and body.target not in sketch.board.grid:
             raise Refused(f'The map has no hex "{body.target}"')
@@ -138,7 +138,7 @@ class Options(OrderingEndpoint):
 class Preview(OrderingEndpoint):
     @operation(changes=False)
     def post(self, body: Unsent) -> Foresight:
-        """Paths, costs and odds, with no die spent. It refuses just what sending would."""
+        """Show paths, costs and odds, without rolling a die. It refuses just what sending would."""
         preview = self.in_play.preview(body.text)
         understood = preview.submission.understood
         return Foresight(self.window.script(body.text), understood, preview.foreseen, preview.phase_stays_open)
@@ -147,7 +147,7 @@ class Preview(OrderingEndpoint):
 class StaffDraft(OrderingEndpoint):
     @operation()
     def get(self) -> Drafted:
-        """The staff's orders for the open question, valid as they stand. Empty if the match offers no drafts."""
+        """Get the staff's orders for the open question. The text is empty if the match offers no drafts."""
         text = "".join(f"{line}\n" for line in self.in_play.staff_draft())
         return Drafted(question=self.match.steps, text=text)
 
@@ -155,7 +155,7 @@ class StaffDraft(OrderingEndpoint):
 class Draft(OrderingEndpoint):
     @operation()
     def get(self) -> Drafted:
-        """The orders that you saved for the open question, through any door."""
+        """Get the orders that you saved for the open question, through any door."""
         return Drafted(question=self.match.steps, text=self.window.saved_draft())
 
     @operation()
@@ -173,7 +173,7 @@ class Draft(OrderingEndpoint):
 class EarlierDrafts(OrderingEndpoint):
     @operation()
     def get(self) -> Unused:
-        """Your drafts that were replaced, or written for an earlier question. Save one again to use it."""
+        """List your drafts that were replaced, or written for an earlier question. Save one again to use it."""
         unused = self.window.kept_draft().unused(self.match.steps)
         return Unused([EarlierDraft(each.question, each.text, each.was_sent) for each in unused])
 
@@ -193,7 +193,7 @@ class Orders(OrderingEndpoint):
 class Standings(OrderingEndpoint):
     @operation()
     def get(self) -> StandingOrders:
-        """Your standing orders, and the defaults that apply where you have given none."""
+        """List your standing orders, and the defaults that apply where you have given none."""
         briefing = self.position.briefing
         return StandingOrders(briefing.standing, briefing.defaults)
 

@@ -1,4 +1,4 @@
-"""What players do after a restored backup or a fault."""
+"""Let players go on after a restored backup or a fault."""
 
 from typing import Annotated
 

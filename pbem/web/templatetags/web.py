@@ -1,4 +1,4 @@
-"""Template tags and filters for the web door's pages."""
+"""Define the template tags and filters for the web door's pages."""
 
 from django import template
 from django.apps import apps
@@ -14,7 +14,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def slot(context: Context, name: str) -> SafeString:
-    """Every app's `APP/slots/NAME.html`, rendered in the page's context."""
+    """Render every app's `APP/slots/NAME.html` in the page's context."""
     assert context.template is not None
     parts = []
     for app in apps.get_app_configs():
@@ -28,7 +28,7 @@ def slot(context: Context, name: str) -> SafeString:
 
 @register.filter
 def with_code(text: str) -> SafeString:
-    """Help text, with what stands between backticks set as code."""
+    """Set what stands between backticks as code."""
     pieces = (format_html("<code>{}</code>" if n % 2 else "{}", piece) for n, piece in enumerate(text.split("`")))
     return format_html_join("", "{}", ((piece,) for piece in pieces))
 

@@ -1,1 +1,1 @@
-"""One module for each group of pages."""
+"""Serve the pages, with one module for each group."""

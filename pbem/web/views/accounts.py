@@ -1,4 +1,4 @@
-"""Signing in and out, and a player's own settings."""
+"""Sign players in and out, and show their settings."""
 
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -16,6 +16,7 @@ from pbem.lobby.link_mails import mail_link
 from pbem.mail.delays import delay_warning
 from pbem.matches.models import Notice
 from pbem.web.access import complain, player_of, typed
+from pbem.web.forms import SignIn, read
 
 
 def _local(url: str) -> str:
@@ -24,7 +25,8 @@ def _local(url: str) -> str:
 
 @require_http_methods(["GET", "POST"])
 def sign_in(request: HttpRequest) -> HttpResponse:
-    context = {"next": _local(typed(request, "next") or request.GET.get("next", "")), "email": typed(request, "email")}
+    form = read(SignIn, request.POST)
+    context = {"next": _local(form.next or read(SignIn, request.GET).next), "email": form.email}
     if request.method == "POST":
         try:
             outlook = {"is_open": admission.signup_is_open(), "delay": delay_warning(Notice.Priority.URGENT)}
@@ -37,7 +39,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def follow_link(request: HttpRequest, token: str) -> HttpResponse:
-    """Mail scanners follow links, so only the button on this page does anything."""
+    """Show a button that uses the link. Opening the link does nothing, since mail scanners open links too."""
     link = links.find(token)
     if link is None:
         return render(request, "web/link.html", status=410)
@@ -55,8 +57,9 @@ def follow_link(request: HttpRequest, token: str) -> HttpResponse:
     if link.adds_to:
         messages.success(request, f"You can now send orders from {link.email}.")
         return redirect("web:account")
-    if not player.last_login and player.time_zone == "UTC" and typed(request, "time_zone") in time_zones():
-        player.time_zone = typed(request, "time_zone")
+    zone = read(SignIn, request.POST).time_zone
+    if not player.last_login and player.time_zone == "UTC" and zone in time_zones():
+        player.time_zone = zone
         player.save(update_fields=["time_zone"])
     auth.login(request, player)
     return HttpResponseRedirect(link.next or "/")

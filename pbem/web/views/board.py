@@ -1,4 +1,4 @@
-"""What the map asks the server for. A side's answers come from its own view, and none spends a die."""
+"""Answer the map's requests. A side's answers come from its own view, and none rolls a die."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,6 @@ from django.views.decorators.gzip import gzip_page
 from games.kit.errors import Fault, Illegal
 from games.kit.scene import Scene
 from pbem.matches.draft_preview import Sketch
-from pbem.matches.drafts import MOST_CHARACTERS
 from pbem.matches.models import Match
 from pbem.matches.sketch_cache import sketch_of
 from pbem.packs.scans import scan_for
@@ -18,7 +17,8 @@ from pbem.reports import tiles
 from pbem.reports.atlas import Atlas, atlas_of
 from pbem.reports.order_forms import Json
 from pbem.web import news, positions
-from pbem.web.access import Viewing, match_view, typed
+from pbem.web.access import Viewing, match_view
+from pbem.web.forms import MapQuery, read
 
 SIZES = (10, 20, 40, 80, 160)
 _MOST_DESCRIBED = 10
@@ -41,7 +41,7 @@ def _atlas(viewing: Viewing) -> Atlas:
 
 
 def _scan(viewing: Viewing) -> Json | None:
-    """A scan of the printed map is for the players alone."""
+    """Describe the scan of the printed map, which only the players may see."""
     scan = scan_for(viewing.match) if viewing.own else None
     if scan is None:
         return None
@@ -70,11 +70,11 @@ def tile(request: HttpRequest, viewing: Viewing, edition: str, size: int, column
     return HttpResponse(png, content_type="image/png", headers={"Cache-Control": "private, max-age=2592000, immutable"})
 
 
-def _sketch(request: HttpRequest, viewing: Viewing) -> Sketch | None:
-    """None for a visitor who can give no orders."""
+def _sketch(viewing: Viewing, text: str) -> Sketch | None:
+    """Preview the draft, or return None if the visitor can give no orders."""
     if viewing.seat is None or viewing.match.status != Match.Status.RUNNING or not viewing.match.steps:
         return None
-    return sketch_of(viewing.window, typed(request, "text")[:MOST_CHARACTERS])
+    return sketch_of(viewing.window, text)
 
 
 def _stored_scene(viewing: Viewing) -> Scene:
@@ -84,8 +84,8 @@ def _stored_scene(viewing: Viewing) -> Scene:
 @gzip_page
 @match_view("POST")
 def sketch(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    """The position after the draft."""
-    drafted, traces = _sketch(request, viewing), news.latest_traces(viewing)
+    """Return the position after the draft."""
+    drafted, traces = _sketch(viewing, read(MapQuery, request.POST).text), news.latest_traces(viewing)
     if drafted is None:
         return json_response(positions.position(viewing.window, _stored_scene(viewing), traces))
     return json_response(positions.drafted_position(viewing.window, drafted, traces))
@@ -94,13 +94,14 @@ def sketch(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 @gzip_page
 @match_view("POST")
 def inspect(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    """A stack, with the chosen piece's orders or else with what could be done to its hex."""
-    drafted, hex, piece = _sketch(request, viewing), typed(request, "hex"), typed(request, "piece")
-    found = positions.inspected(drafted.drawing[0] if drafted else _stored_scene(viewing), hex, piece)
+    """Return a stack, with the chosen piece's orders or else with what could be done to its hex."""
+    asked = read(MapQuery, request.POST)
+    drafted, hex, piece = _sketch(viewing, asked.text), asked.hex, asked.piece
+    found = positions.hex_contents(drafted.drawing[0] if drafted else _stored_scene(viewing), hex, piece)
     if drafted and piece in drafted.actors:
-        found["options"] = positions.offered(drafted.options(piece))
+        found["options"] = positions.describe_options(drafted.options(piece))
     elif drafted and any(each["side"] != viewing.viewer and each.get("hex") for each in found["pieces"]):
-        found["options"] = positions.offered(drafted.options_at(hex))
+        found["options"] = positions.describe_options(drafted.options_at(hex))
     return json_response(found)
 
 
@@ -113,20 +114,21 @@ def _described(describe: Callable[[str], list[str]], line: str) -> Json:
 
 @match_view("POST")
 def describe(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    drafted = _sketch(request, viewing)
+    asked = read(MapQuery, request.POST)
+    drafted = _sketch(viewing, asked.text)
     if drafted is None:
         raise Http404
-    lines = typed(request, "lines").splitlines()[:_MOST_DESCRIBED]
+    lines = asked.lines.splitlines()[:_MOST_DESCRIBED]
     return json_response([_described(drafted.describe, line[:2000]) for line in lines])
 
 
 @gzip_page
 @match_view("POST")
 def overlays(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    drafted, window = _sketch(request, viewing), viewing.begun()
+    asked = read(MapQuery, request.POST)
+    drafted, window = _sketch(viewing, asked.text), viewing.begun()
     view, game = drafted.sure_view if drafted else window.view, viewing.match.rules
-    wanted = typed(request, "piece")
-    piece = wanted if any(each.name == wanted for each in game.scene(view).pieces) else None
+    piece = asked.piece if any(each.name == asked.piece for each in game.scene(view).pieces) else None
     areas = {**game.overlays(view, None), **(game.overlays(view, piece) if piece else {})}
     return json_response({name: sorted(hexes) for name, hexes in areas.items()})
 

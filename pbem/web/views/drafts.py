@@ -1,4 +1,4 @@
-"""Saves what is in the order box, and gives back the drafts that were set aside."""
+"""Save what is in the order box, and give back the drafts that were set aside."""
 
 import secrets
 from typing import Any
@@ -10,7 +10,8 @@ from django.template.loader import render_to_string
 from games.kit.errors import Refused
 from pbem.matches import drafts
 from pbem.matches.models import Match
-from pbem.web.access import Viewing, match_view, typed, whole_number
+from pbem.web.access import Viewing, match_view
+from pbem.web.forms import EarlierDraft, OrderBox, read
 
 REPLACED = "Your draft had been changed on another page or by mail. That text is kept under “Earlier drafts”."
 
@@ -32,14 +33,9 @@ def box_context(viewing: Viewing) -> dict[str, Any]:
 
 def save_posted(request: HttpRequest, viewing: Viewing) -> str:
     """Save the posted box as the draft, and return the text that this set aside."""
-    page, number, seen = typed(request, "page")[:40], typed(request, "edit"), typed(request, "seen")
-    return drafts.save(
-        viewing.held,
-        typed(request, "text"),
-        min(whole_number(typed(request, "step"), 0), viewing.match.steps),
-        edit=drafts.Edit(page, whole_number(number, 0), whole_number(seen, -1)) if page else None,
-        keep_old="keep_old" in request.POST,
-    )
+    box = read(OrderBox, request.POST)
+    edit = drafts.Edit(box.page, box.edit, box.seen) if box.page else None
+    return drafts.save(viewing.held, box.text, min(box.step, viewing.match.steps), edit=edit, keep_old=box.keep_old)
 
 
 @match_view("POST")
@@ -64,9 +60,9 @@ def save(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 @match_view("POST")
 def set_aside(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     """Put an earlier draft back in the box, or delete it."""
-    id = whole_number(typed(request, "id"), 0)
-    if "discard" in request.POST:
-        drafts.discard(viewing.held, id)
-    elif drafts.restore(viewing.held, id):
+    chosen = read(EarlierDraft, request.POST)
+    if chosen.discard:
+        drafts.discard(viewing.held, chosen.id)
+    elif drafts.restore(viewing.held, chosen.id):
         messages.info(request, "The text that was in the box is now under “Earlier drafts”.")
     return HttpResponseRedirect(viewing.url() + "#orders")

@@ -1,4 +1,4 @@
-"""What has happened: the replay, the dice, the record, and the map as a file."""
+"""Serve the replay, the dice, the record, and the map as a file."""
 
 import json
 
@@ -8,8 +8,9 @@ from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 
 from pbem.reports.pictures import map_svg
-from pbem.web import luck, news, positions
-from pbem.web.access import Viewing, match_view, whole_number
+from pbem.web import dice_statistics, news, positions
+from pbem.web.access import Viewing, match_view
+from pbem.web.forms import Paging, ReplayQuery, read
 from pbem.web.views.board import json_response
 
 _ROLLS_A_PAGE = 200
@@ -18,15 +19,15 @@ _ROLLS_A_PAGE = 200
 @match_view("GET")
 def replay(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     steps, window = viewing.match.steps, viewing.begun()
-    after = min(whole_number(request.GET.get("after"), 0), steps - 1)
-    page = {"steps": steps, "first": after + 1, "query": viewing.query, "play": "after" in request.GET}
+    after = min(read(ReplayQuery, request.GET).after, steps - 1)
+    page = {"steps": steps, "first": max(after, 0) + 1, "query": viewing.query, "play": after >= 0}
     return render(request, "web/replay.html", viewing.context(page=page, has_map=bool(window.board.grid)))
 
 
 @gzip_page
 @match_view("GET")
 def frame(request: HttpRequest, viewing: Viewing, step: int) -> HttpResponse:
-    """One step: the scene after it, and each of its events with its arrows."""
+    """Return the scene after one step, and each of its events with its arrows."""
     window = viewing.begun()
     if not 1 <= step <= viewing.match.steps:
         raise Http404
@@ -42,17 +43,17 @@ def frame(request: HttpRequest, viewing: Viewing, step: int) -> HttpResponse:
 
 @match_view("GET")
 def dice(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    rolls, sent_by = viewing.window.rolls(), luck.senders(viewing.match)
+    rolls, sent_by = viewing.window.rolls(), dice_statistics.senders(viewing.match)
     names: dict[str, str] = {seat.side: seat.side_name for seat in viewing.seats}
     counted: dict[tuple[int, str], int] = {}
     rows = []
     for roll in rolls:
         place = counted[roll.step, roll.audience] = counted.get((roll.step, roll.audience), -1) + 1
-        rows.append({"roll": roll, "place": place, "side": names.get(luck.side_of(roll, sent_by), "")})
+        rows.append({"roll": roll, "place": place, "side": names.get(dice_statistics.side_of(roll, sent_by), "")})
     bodies = [json.loads(body) for body in viewing.match.entries.filter(step=None).values_list("body", flat=True)]
     context = viewing.context(
-        rows=Paginator(rows[::-1], _ROLLS_A_PAGE).get_page(request.GET.get("page")),
-        plots=luck.plots(rolls, sent_by, names),
+        rows=Paginator(rows[::-1], _ROLLS_A_PAGE).get_page(read(Paging, request.GET).page),
+        plots=dice_statistics.plots(rolls, sent_by, names),
         phrases=[(names[body["side"]], body["phrase"]) for body in bodies if body["type"] == "join"],
     )
     return render(request, "web/dice.html", context)

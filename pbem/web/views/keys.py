@@ -1,4 +1,4 @@
-"""The pages for tokens and keys."""
+"""Serve the pages for tokens and keys."""
 
 import json
 from datetime import UTC, datetime
@@ -17,12 +17,13 @@ from pbem.accounts.tokens import new_token
 from pbem.matches import referee
 from pbem.matches.proceedings import DRAFT_ACT, STAFF_ACT
 from pbem.web.access import Viewing, complain, match_view, player_of, typed
+from pbem.web.forms import Paging, read
 
 _LINES_A_PAGE = 50
 _SENT_FOR = {STAFF_ACT: "Sent by the staff", DRAFT_ACT: "Sent from a saved draft"}
 
 
-class Vouched(NamedTuple):
+class RecordLine(NamedTuple):
     n: int
     time: datetime
     side: str
@@ -32,7 +33,7 @@ class Vouched(NamedTuple):
 @login_required
 @require_http_methods(["GET", "POST"])
 def tokens(request: HttpRequest) -> HttpResponse:
-    """A new token is in this one response alone: a message would be kept in a cookie or the session."""
+    """List the tokens, or make one. It is shown on the page, since a message would be stored in a cookie."""
     player, token, status = player_of(request), "", 200
     if request.method == "POST":
         try:
@@ -67,16 +68,16 @@ def _how(body: dict[str, Any]) -> str | None:
 
 @match_view("GET")
 def signing(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    """It reads only entries' bodies, which every view of the record has."""
+    """Show which orders were signed. This reads only the part of the record that every viewer has."""
     names = {seat.side: seat.side_name for seat in viewing.seats}
     bodies = map(json.loads, viewing.match.entries.filter(step=None).order_by("-n").values_list("body", flat=True))
     lines = [
-        Vouched(body["n"], datetime.fromtimestamp(body["time"], UTC), names[body["side"]], how)
+        RecordLine(body["n"], datetime.fromtimestamp(body["time"], UTC), names[body["side"]], how)
         for body in bodies
         if (how := _how(body))
     ]
     parties = [(seat, viewing.match.ledger["parties"].get(seat.side)) for seat in viewing.seats]
-    page = Paginator(lines, _LINES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(lines, _LINES_A_PAGE).get_page(read(Paging, request.GET).page)
     return render(request, "web/signing.html", viewing.context(lines=page, parties=parties))
 
 

@@ -1,4 +1,4 @@
-"""The home page, and everything that starts a match."""
+"""Serve the home page and the pages that start a match."""
 
 import secrets
 from typing import Any
@@ -21,6 +21,7 @@ from pbem.matches import referee
 from pbem.matches.models import Match, Seat
 from pbem.packs import library
 from pbem.web.access import Viewing, complain, match_view, player_of, typed
+from pbem.web.forms import PackQuery, Paging, read
 
 _MOST_LISTED = 20
 
@@ -35,7 +36,7 @@ def home(request: HttpRequest) -> HttpResponse:
     mine = seats.filter(player=request.user)
     live = _one_a_match(list(mine.exclude(match__status=Match.Status.FINISHED)))
     finished = Paginator(mine.filter(match__status=Match.Status.FINISHED), _MOST_LISTED).get_page(
-        request.GET.get("page")
+        read(Paging, request.GET).page
     )
     vacant = seats.filter(match__status=Match.Status.INVITING, player=None, staff=False)
     context = {
@@ -51,7 +52,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _one_a_match(seats: list[Seat]) -> list[Seat]:
-    """A player of both sides is shown the one that is to move."""
+    """Keep one seat of each match: for a player of both sides, the one that is to move."""
     return list({seat.match_id: seat for seat in sorted(seats, key=lambda seat: seat.your_move)}.values())
 
 
@@ -83,7 +84,7 @@ def _terms(request: HttpRequest, game: str, pack: str) -> creation.MatchTerms:
 def new_match(request: HttpRequest, name: str) -> HttpResponse:
     if name not in game_names():
         raise Http404
-    player, game, pack_id = player_of(request), find_game(name), request.GET.get("pack", "")
+    player, game, pack_id = player_of(request), find_game(name), read(PackQuery, request.GET).pack
     try:
         pack = library.pack_for(player, pack_id, name) if pack_id else game.shipped_pack
     except Refused as refusal:

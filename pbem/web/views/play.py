@@ -1,4 +1,4 @@
-"""The match page, and what a player sends from it."""
+"""Serve the match page, and take what a player sends from it."""
 
 import contextlib
 import hashlib
@@ -19,7 +19,8 @@ from pbem.reports.atlas import atlas_of
 from pbem.reports.order_forms import form_of
 from pbem.trust.signing import Signature
 from pbem.web import news, positions
-from pbem.web.access import Viewing, complain, match_view, typed, whole_number
+from pbem.web.access import Viewing, complain, match_view, typed
+from pbem.web.forms import Notes, Orders, read
 from pbem.web.views.drafts import REPLACED, box_context, save_posted
 
 _MOST_EVENTS = 600
@@ -88,23 +89,19 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _signature(request: HttpRequest) -> Signature | None:
-    salt, seen, link, sig = (typed(request, name) for name in Signature._fields)
-    return Signature(salt, seen, link or None, sig) if sig else None
-
-
 @match_view("POST")
 def orders(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     """Send the order box, or the one line of a form that names where to go `back` to.
 
     The box is saved as the draft first, so that orders which are refused come back in it.
     """
-    seat, text, back = viewing.held, typed(request, "text"), typed(request, "back")
-    step = whole_number(typed(request, "step"), 0)
+    seat, form = viewing.held, read(Orders, request.POST)
+    text, step, back = form.text, form.step, form.back
+    signature = Signature(form.salt, form.seen, form.link or None, form.sig) if form.sig else None
     try:
         if not back and save_posted(request, viewing):
             messages.info(request, REPLACED)
-        sent = referee.submit(seat, text, door="web", question=step, signature=_signature(request))
+        sent = referee.submit(seat, text, door="web", question=step, signature=signature)
     except Refused as refusal:
         complain(request, refusal)
         # The page's script may have saved this text already, and another device have written since.
@@ -130,10 +127,10 @@ def say(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 @match_view("POST")
 def notes(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     """Save the notes. If they were changed elsewhere since the page showed them, the lines of both are kept."""
-    seat, text, stored = viewing.held, typed(request, "text"), viewing.window.notes()
-    changed, written = typed(request, "seen") not in ("", _digest(stored)), set(text.splitlines())
+    seat, form, stored = viewing.held, read(Notes, request.POST), viewing.window.notes()
+    changed, written = form.seen not in ("", _digest(stored)), set(form.text.splitlines())
     missing = [line for line in stored.splitlines() if line.strip() and line not in written] if changed else []
-    chat.save_notes(seat, "\n".join([text, *missing]))
+    chat.save_notes(seat, "\n".join([form.text, *missing]))
     more = " They had been changed elsewhere, so the lines that this page lacked are at the end." if missing else ""
     messages.success(request, f"Your notes are saved.{more}")
     return HttpResponseRedirect(viewing.url() + "#notes")
@@ -170,7 +167,7 @@ def standing(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 
 
 def _given(words: list[str]) -> dict[str, str]:
-    """A standing order, and the line that withdraws it."""
+    """Return a standing order, and the line that withdraws it."""
     subject = words[-2:] if words[-2] == "for" else []
     return {"text": " ".join(words), "withdrawal": " ".join([*words[:2], "default", *subject])}
 

@@ -34,7 +34,7 @@ selection.onShow = () => byId("panels").scrollTo(0, 0);
 if (map) map.onTap = (hex) => selection.tap(hex);
 open();
 
-// Even if a saved draft cannot be rehearsed, the position is shown.
+// Even if a saved draft cannot be previewed, the position is shown.
 await draft?.open().catch(() => {});
 if (!selection.position) show(await request(page.urls.sketch, {}));
 map?.resume(`${page.urls.match} ${page.viewer} ${page.when}`, selection.position.focus);

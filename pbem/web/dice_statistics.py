@@ -1,4 +1,4 @@
-"""Sets each side's rolls against what fair dice would give."""
+"""Compare each side's rolls with what fair dice would give."""
 
 import json
 import math
@@ -42,7 +42,7 @@ class Plot:
 
     @property
     def chance(self) -> int:
-        """How often in a hundred fair dice would stray at least this far from their mean, by the normal curve."""
+        """Return how often in a hundred fair dice would stray at least this far from their mean, by the normal curve."""
         spread = math.sqrt((self.faces**2 - 1) / 12 / len(self.values))
         return round(100 * math.erfc(abs(self.mean - self.fair_mean) / spread / math.sqrt(2)))
 
@@ -68,7 +68,7 @@ class Plot:
 
 
 def senders(match: Match) -> dict[int, str]:
-    """For each step, the side whose orders were the last to come in before it."""
+    """Return, for each step, the side whose orders were the last to come in before it."""
     found, last = {}, ""
     for step, stored in match.entries.values_list("step", "body"):
         body = json.loads(stored)
@@ -80,7 +80,7 @@ def senders(match: Match) -> dict[int, str]:
 
 
 def side_of(roll: Rolled, sent_by: Mapping[int, str]) -> str:
-    """A record does not say whose a roll is. A private one is its audience's, and any other the sender's."""
+    """Return whose roll it is: the side that alone saw it, or else the side whose orders led to it."""
     return roll.audience if roll.audience in SIDES else sent_by.get(roll.step, "")
 
 
