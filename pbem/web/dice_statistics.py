@@ -42,7 +42,7 @@ class Plot:
 
     @property
     def chance(self) -> int:
-        """Return how often in a hundred fair dice would stray at least this far from their mean, by the normal curve."""
+        """Return the percentage chance that fair dice stray at least this far from their mean (normal curve)."""
         spread = math.sqrt((self.faces**2 - 1) / 12 / len(self.values))
         return round(100 * math.erfc(abs(self.mean - self.fair_mean) / spread / math.sqrt(2)))
 

@@ -1,6 +1,6 @@
 import { byId } from "./dom.js";
 
-/** Show the match afresh when it changes; but never under a player who is in the middle of something. */
+/** Reload the match when it changes; but never under a player who is in the middle of something. */
 export function watchForNews({ urls, stamp, live }, { isOccupied = () => false, draftChanged = () => false } = {}) {
   let wait = 250;
   let leaving = false;
