@@ -20,7 +20,8 @@ from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
 from pbem.clocks.models import Clock, Habits
 from pbem.commands import prepare_database
-from pbem.matches import jobs, outbox, referee
+from pbem.matches import jobs, referee
+from pbem.matches.hooks import hooks
 from pbem.matches.models import Match, Notice, Seat, new_code
 from pbem.matches.selfplay import play_recorded
 from tests.matches.playing import player, send, started, window
@@ -140,6 +141,6 @@ def verifying() -> Iterator[Result]:
 
 def run() -> Iterator[Result]:
     prepare_database()
-    outbox.CHANNELS["mail"] = lambda notice: None
+    hooks().channels["mail"] = lambda notice: None
     for part in (large_site, long_match, burst, verifying):
         yield from part()

@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "pbem.accounts",
     "pbem.matches",
+    "pbem.mailbox",
     "pbem.packs",
     "pbem.mail",
     "pbem.web",
@@ -81,6 +82,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
+HOOKS = "pbem.wiring.HOOKS"
 ROOT_URLCONF = "pbem.urls"
 WSGI_APPLICATION = "pbem.wsgi.application"
 

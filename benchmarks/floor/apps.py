@@ -1,16 +1,17 @@
 from django.apps import AppConfig
 from django.conf import settings
 
+from pbem.matches.hooks import hooks
+
 
 class FloorConfig(AppConfig):
     name = "benchmarks.floor"
 
     def ready(self) -> None:
         from pbem.mail import door
-        from pbem.mail.config import config
-        from pbem.mail.models import Mail
         from pbem.mail.wire import smtp
-        from pbem.matches import jobs
+        from pbem.mailbox.config import config
+        from pbem.mailbox.models import Mail
 
         def read(mail_id: int) -> None:
             ready_made = sorted(settings.PBEM_HOME.glob("floor-*.eml"))
@@ -20,4 +21,4 @@ class FloorConfig(AppConfig):
                 for path in ready_made:
                     smtp.send(config().smtp, config().address, "floor@example.org", path.read_bytes())
 
-        jobs.JOBS["read"] = jobs.JOBS["read"]._replace(run=read)
+        hooks().jobs["read"] = hooks().jobs["read"]._replace(run=read)

@@ -30,8 +30,8 @@ def at_most_once(name: str, vault: Vault, do: Callable[[], bytes | None]) -> byt
         kept, is_first = KeptAnswer.objects.get_or_create(key=name)
         if is_first:
             break
-        if kept.sealed:
-            return vault.decrypt(f"answer {name}", kept.sealed)
+        if kept.ciphertext:
+            return vault.decrypt(f"answer {name}", kept.ciphertext)
         if timezone.now() - kept.created > LONGEST_WORK:
             raise Unanswered
         time.sleep(_POLL_SECONDS)
@@ -40,7 +40,7 @@ def at_most_once(name: str, vault: Vault, do: Callable[[], bytes | None]) -> byt
         answer = do()
     finally:
         if answer is not None:
-            KeptAnswer.objects.filter(key=name).update(sealed=vault.encrypt(f"answer {name}", answer))
+            KeptAnswer.objects.filter(key=name).update(ciphertext=vault.encrypt(f"answer {name}", answer))
         elif not connection.needs_rollback:
             kept.delete()
     return answer
@@ -49,4 +49,4 @@ def at_most_once(name: str, vault: Vault, do: Callable[[], bytes | None]) -> byt
 def kept_answer(name: str, vault: Vault) -> bytes | None:
     """Return the answer that is kept under this name, if there is one."""
     kept = KeptAnswer.objects.filter(key=name).first()
-    return vault.decrypt(f"answer {name}", kept.sealed) if kept and kept.sealed else None
+    return vault.decrypt(f"answer {name}", kept.ciphertext) if kept and kept.ciphertext else None

@@ -129,7 +129,7 @@ class KeptAnswer(models.Model):
     """Holds the answer to a request that may be repeated. It is encrypted, since it may quote orders."""
 
     key = models.CharField(max_length=64, primary_key=True, help_text="A hash of the player and their key.")
-    sealed = models.BinaryField()
+    ciphertext = models.BinaryField(db_column="sealed")
     created = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from pbem.accounts import kept_answers
 from pbem.api.protocol import Conflict
 from pbem.matches.keys import site_vault
-from pbem.matches.unlocked import atomically
+from pbem.matches.slow_work import atomically
 
 HEADER, MOST_IN_KEY = "Idempotency-Key", 200
 

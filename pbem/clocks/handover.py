@@ -1,6 +1,5 @@
 """A player hands their seat to a substitute, who must accept it."""
 
-from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
@@ -13,14 +12,13 @@ from pbem.accounts.models import Player
 from pbem.clocks.models import Clock, Offer
 from pbem.clocks.terms import TimeControl
 from pbem.clocks.timeouts import tell
-from pbem.mail.models import Correspondent
+from pbem.mailbox.models import Correspondent
 from pbem.matches import outbox, playing_host, referee
-from pbem.matches.models import Match, Notice, Seat
+from pbem.matches.hooks import hooks
+from pbem.matches.models import Notice, Seat
 from pbem.reports.report import MARKER, Remark
 
 MOST_OFFERS_A_DAY, MOST_HANDOVERS = 5, 2
-VETOES: list[Callable[[Match], str]] = []
-"""Each may give a reason why a match's seats are not its players' to hand over."""
 
 
 def open_offers() -> QuerySet[Offer]:
@@ -36,7 +34,7 @@ def why_not(seat: Seat) -> str:
         return f"A seat may change hands {MOST_HANDOVERS} times"
     if Clock.objects.filter(seat=seat, overdue=True).exists():
         return "A seat cannot change hands while its time has run out"
-    return next(filter(None, (veto(seat.match) for veto in VETOES)), "")
+    return hooks().why_no_handover(seat.match)
 
 
 def _require_fit(session: referee.MatchTransaction, seat: Seat, player: Player) -> None:

@@ -6,7 +6,7 @@ from datetime import time
 from pbem.clocks import handover, presenters, reminders, requests
 from pbem.clocks.models import Habits
 from pbem.clocks.terms import TimeControl, span
-from pbem.mail.commands import Request, command
+from pbem.mail.commands.base import Request, command
 
 _SPAN = r"[0-9]{1,4} (?:days?|hours?)"
 _TIME = r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]"

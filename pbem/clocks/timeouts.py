@@ -10,8 +10,7 @@ from pbem.clocks.downtime import pulse
 from pbem.clocks.models import Clock, Habits, Reply, Stop
 from pbem.clocks.reckoning import deadline
 from pbem.clocks.running import LOOK_AGAIN, schedule, start
-from pbem.mail.delivery import is_report_refused
-from pbem.mail.inbox import is_read_to
+from pbem.mailbox.status import is_read_to, is_report_refused
 from pbem.matches import outbox, referee
 from pbem.matches.models import Match, Notice, Seat
 from pbem.reports.report import Remark

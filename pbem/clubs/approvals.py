@@ -14,8 +14,8 @@ from pbem.clubs import membership
 from pbem.clubs.emails import tell
 from pbem.clubs.models import Club, InvitationRequest, locked
 from pbem.clubs.roster import Listed
-from pbem.mail.config import config
-from pbem.mail.delays import delay_warning
+from pbem.mailbox.config import config
+from pbem.mailbox.delays import delay_warning
 from pbem.matches import outbox
 from pbem.matches.models import Notice
 from pbem.reports.report import MARKER, Remark, Section

@@ -12,7 +12,7 @@ from pbem.clocks.requests import late_since
 from pbem.clubs.deadlines import answer_by
 from pbem.clubs.models import Bout, Club, Event, Pairing
 from pbem.clubs.terms import EventTerms
-from pbem.mail.inbox import is_read_to
+from pbem.mailbox.status import is_read_to
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
 from pbem.matches.playing_host import host_is_too_late, host_seat, invited_at, waits_for_host

@@ -3,17 +3,13 @@
 from collections.abc import Iterable
 
 from django.conf import settings
-from django.dispatch import Signal
 
 from pbem.accounts.models import Player
 from pbem.clubs.models import Club, Event
-from pbem.mail.models import Correspondent
-from pbem.matches import outbox
+from pbem.mailbox.models import Correspondent
+from pbem.matches import outbox, signals
 from pbem.matches.models import Notice
 from pbem.reports.report import MARKER, Remark
-
-event_news = Signal()
-"""With `player` and `event`, whether or not the player takes mail."""
 
 
 def tell(players: Iterable[Player], about: Club | Event, *paragraphs: str, subject: str = "") -> None:
@@ -28,4 +24,4 @@ def tell(players: Iterable[Player], about: Club | Event, *paragraphs: str, subje
                 priority=Notice.Priority.BULK,
             )
         if isinstance(about, Event):
-            event_news.send(Event, player=player, event=about)
+            signals.club_event_news.send(Event, player=player, event=about)

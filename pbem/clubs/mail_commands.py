@@ -10,7 +10,7 @@ from pbem.clocks.presenters import local, rough
 from pbem.clubs import actions, approvals, exports, friendly, membership, presenters
 from pbem.clubs.models import Club, Event
 from pbem.clubs.reading import from_line, usage
-from pbem.mail.commands import Request, command
+from pbem.mail.commands.base import Request, command
 from pbem.mail.reader import mime
 from pbem.reports.report import Attachment
 

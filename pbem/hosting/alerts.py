@@ -7,7 +7,7 @@ from django.db import transaction
 
 from pbem.hosting.models import Site
 from pbem.hosting.problems import problems
-from pbem.mail.config import config
+from pbem.mailbox.config import config
 from pbem.matches import outbox
 from pbem.matches.keys import MissingKey
 from pbem.matches.models import Match

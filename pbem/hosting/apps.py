@@ -6,8 +6,6 @@ class HostingConfig(AppConfig):
     name = "pbem.hosting"
 
     def ready(self) -> None:
-        from pbem.hosting import alerts, backups
-        from pbem.matches import signals
+        from pbem.hosting import backups
 
-        signals.match_halted.connect(alerts.match_halted)
         pre_migrate.connect(backups.before_migrating, sender=self)

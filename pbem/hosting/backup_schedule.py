@@ -16,9 +16,9 @@ from pbem.hosting.backups import back_up_daily, last_backup
 from pbem.hosting.encrypted_copy import MOST_BYTES, Progress, TooLarge, progress_since, take_copy
 from pbem.hosting.models import Site
 from pbem.hosting.site_keys import check_keys, master_names, site_key
-from pbem.mail.config import config
 from pbem.mail.wire import imap
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.config import config
+from pbem.mailbox.servers import Server
 from pbem.matches.keys import MissingKey
 from pbem.matches.models import Entry
 

@@ -64,18 +64,18 @@ def progress_since(moment: datetime) -> Progress:
     return Progress(dict(moved.values_list("pk").annotate(Max("entries__n"))))
 
 
-def seal(content: Copy | Progress) -> bytes:
+def encrypt(content: Copy | Progress) -> bytes:
     vault = Vault(read_key(key_file(master_in_kit())), "backup")
-    sealed = MAGIC + vault.encrypt(type(content).__name__, msgspec.msgpack.encode(content))
-    if len(sealed) > MOST_BYTES:
+    encrypted = MAGIC + vault.encrypt(type(content).__name__, msgspec.msgpack.encode(content))
+    if len(encrypted) > MOST_BYTES:
         raise TooLarge
-    return sealed
+    return encrypted
 
 
-def unseal(sealed: bytes, kind: type[T], kit: Kit) -> T | None:
+def decrypt(encrypted: bytes, kind: type[T], kit: Kit) -> T | None:
     """Give None if it is damaged, or no key of the kit opens it."""
     for key in kit.keys.values():
         with suppress(InvalidTag, ValueError):
-            content = Vault(bytes.fromhex(key), "backup").decrypt(kind.__name__, sealed.removeprefix(MAGIC))
+            content = Vault(bytes.fromhex(key), "backup").decrypt(kind.__name__, encrypted.removeprefix(MAGIC))
             return msgspec.msgpack.decode(content, type=kind)
     return None

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from pbem.environment import setting
 from pbem.hosting.problems import backup_age, mailbox_age, problems
-from pbem.mail.delivery import given_up
-from pbem.mail.sending_cap import CAP_REACHED
+from pbem.mailbox.sending_cap import CAP_REACHED
+from pbem.mailbox.status import given_up
 from pbem.matches.models import Match, Notice
 
 _SLOW_SECONDS, _LITTLE_SPACE = 300, 200 << 20

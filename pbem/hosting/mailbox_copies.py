@@ -9,11 +9,11 @@ from django.conf import settings
 from imap_tools.errors import MailboxAppendError, MailboxFolderCreateError
 
 from games.kit.errors import Refused
-from pbem.hosting.encrypted_copy import Copy, Progress, seal, unseal
+from pbem.hosting.encrypted_copy import Copy, Progress, decrypt, encrypt
 from pbem.hosting.models import Site
 from pbem.hosting.recovery_kit import Kit
 from pbem.mail.wire import imap
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.servers import Server
 
 FOLDER = "pbem-backups"
 _HEADER = "X-PBEM-Backup"
@@ -36,9 +36,9 @@ class Fetched(NamedTuple):
 
 def store(server: Server, content: Copy | Progress) -> int:
     """Add a mail, read it back, and only then remove the mails of this site that it replaces. Gives its size."""
-    name, sealed = Site.change().name, seal(content)
+    name, encrypted = Site.change().name, encrypt(content)
     label = _label(type(content), name)
-    raw = _as_mail(sealed, type(content), label)
+    raw = _as_mail(encrypted, type(content), label)
     with imap.opened(server) as mailbox:
         try:
             mailbox.append(FOLDER, raw)
@@ -46,7 +46,7 @@ def store(server: Server, content: Copy | Progress) -> int:
             raise Declined(imap.described(error)) from error
         labels = _labels(mailbox)
         newest = next((uid for uid in reversed(labels) if labels[uid] == label), None)
-        if newest is None or _attachment(mailbox.whole(newest)) != sealed:
+        if newest is None or _attachment(mailbox.whole(newest)) != encrypted:
             raise OSError("the mailbox did not keep the copy whole")
         replaced = (label, _label(Progress, name))
         mailbox.destroy([uid for uid in labels if labels[uid] in replaced and int(uid) < int(newest)])
@@ -59,10 +59,10 @@ def fetch(server: Server, kit: Kit) -> Fetched:
         labels = _labels(mailbox) if mailbox.has_folder(FOLDER) else {}
         copies = [uid for uid in reversed(labels) if labels[uid].startswith(_label(Copy, ""))]
         for uid in copies:
-            if copy := unseal(_attachment(mailbox.whole(uid)), Copy, kit):
+            if copy := decrypt(_attachment(mailbox.whole(uid)), Copy, kit):
                 label, progress = _label(Progress, labels[uid].split()[-1]), Progress({})
                 for note in (each for each in labels if labels[each] == label):
-                    progress = unseal(_attachment(mailbox.whole(note)), Progress, kit) or progress
+                    progress = decrypt(_attachment(mailbox.whole(note)), Progress, kit) or progress
                 return Fetched(copy, progress, len(copies) - 1)
     if copies:
         raise Refused(f"This kit opens no copy in the folder {FOLDER}. Use the newest kit of that site")
@@ -79,13 +79,13 @@ def _labels(mailbox: imap.Mailbox) -> dict[str, str]:
     return {uid: str(headers[uid].get(_HEADER, "")).strip() for uid in sorted(headers, key=int)}
 
 
-def _as_mail(sealed: bytes, kind: type[Copy | Progress], label: str) -> bytes:
+def _as_mail(encrypted: bytes, kind: type[Copy | Progress], label: str) -> bytes:
     mail, (subject, words) = EmailMessage(policy.SMTP), _WORDS[kind]
     mail["From"] = mail["To"] = settings.PBEM_ADDRESS
     mail["Subject"], mail["Date"], mail["Message-ID"] = subject, formatdate(), make_msgid(domain="pbem.invalid")
     mail["Auto-Submitted"], mail[_HEADER] = "auto-generated", label
     mail.set_content(f"{words} Please leave it here.\n\nIf the site's computer is lost, run: pbem restore --kit KIT\n")
-    mail.add_attachment(sealed, "application", "octet-stream", filename=f"pbem-{label.replace(' ', '-')}.sealed")
+    mail.add_attachment(encrypted, "application", "octet-stream", filename=f"pbem-{label.replace(' ', '-')}.sealed")
     return mail.as_bytes()
 
 

@@ -11,7 +11,7 @@ from games.kit.errors import Refused
 from pbem.environment import fingerprint, generated_key, setting, write_private
 from pbem.hosting.models import Site
 from pbem.hosting.site_keys import key_file, master_names, present_keys, require_keys, sample_rows
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.servers import Server
 from pbem.matches.keys import MissingKey, current_master, master_file, unwrap, wrap
 from pbem.matches.models import Match, WrappedKey
 

@@ -22,7 +22,7 @@ from pbem.hosting.models import Site, new_name
 from pbem.hosting.recovery_kit import Kit, install_keys, require_fit
 from pbem.hosting.salvage import drop_unreadable
 from pbem.hosting.site_keys import check_keys
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.servers import Server
 from pbem.matches import referee
 from pbem.matches.models import Match
 from pbem.matches.referee.recovery import end_as_restored

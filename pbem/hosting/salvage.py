@@ -10,7 +10,7 @@ from pbem.environment import fingerprint, generated_key
 from pbem.hosting.models import Site, new_name
 from pbem.hosting.recovery_kit import set_aside
 from pbem.hosting.site_keys import key_file, require_keys
-from pbem.mail.models import Mail
+from pbem.mailbox.models import Mail
 from pbem.matches import outbox
 from pbem.matches.keys import MissingKey, master_file, master_numbers, read_key, unwrap
 from pbem.matches.models import Match, Notice, WrappedKey
@@ -68,7 +68,7 @@ def _drop_match(match: Match) -> None:
 
 
 def _drop_site_secrets() -> None:
-    """Delete everything that is sealed with the site's vault."""
+    """Delete everything that is encrypted with the site's vault."""
     Notice.objects.filter(seat=None).delete()
     Mail.objects.filter(token__seat=None).delete()
     KeptAnswer.objects.all().delete()

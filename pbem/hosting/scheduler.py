@@ -13,6 +13,7 @@ from django.db import connection
 from pbem.hosting.fair_queue import Waiting
 from pbem.hosting.pool import Pool, Task
 from pbem.matches import jobs
+from pbem.matches.hooks import hooks
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +91,7 @@ class Scheduler:
     def _due(self) -> Iterator[tuple[Row, _Lane]]:
         """List each job's rows in their own order. The jobs take turns, so that none's backlog holds up another."""
         by_job = []
-        for name, job in jobs.JOBS.items():
+        for name, job in hooks().jobs.items():
             try:
                 keys = [*(key for wanted, key in self._requested if wanted == name), *job.due()]
                 owners = job.owners(keys) if keys and job.owners else {}

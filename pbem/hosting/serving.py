@@ -31,9 +31,9 @@ def keep_working(pool: Pool, stop: threading.Event) -> None:
     scheduler = Scheduler(pool)
     sweep, seconds = scheduler.sweep, _IDLE_SECONDS
     if settings.PBEM_BROKER_URL:
-        from pbem.matches import tasks
+        from pbem.matches import broker
 
-        sweep, seconds = tasks.hand_out_due, tasks.SWEEP_SECONDS
+        sweep, seconds = broker.hand_out_due, broker.SWEEP_SECONDS
     while not stop.is_set():
         jobs.woken.clear()
         try:

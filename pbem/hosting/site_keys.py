@@ -10,7 +10,7 @@ from django.db.models import Min
 
 from pbem.environment import fingerprint, generated_key
 from pbem.hosting.models import Site
-from pbem.mail.models import Token
+from pbem.mailbox.models import Token
 from pbem.matches.keys import MissingKey, current_master, master_file, master_numbers, read_key, unwrap
 from pbem.matches.models import WrappedKey
 

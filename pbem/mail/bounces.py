@@ -6,16 +6,17 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F
-from django.dispatch import Signal
 from django.utils import timezone
 
 from pbem.accounts.models import Address, Player
 from pbem.domains import spellings
-from pbem.mail.config import config
 from pbem.mail.host import tell_host, tell_host_daily
-from pbem.mail.models import Correspondent, Token
 from pbem.mail.reader.kinds import bounce_in, refusal_in
 from pbem.mail.wire import smtp
+from pbem.mailbox.config import config
+from pbem.mailbox.models import Correspondent, Token
+from pbem.mailbox.status import GIVEN_UP
+from pbem.matches import signals
 from pbem.matches.models import Notice, Seat
 
 log = logging.getLogger(__name__)
@@ -26,12 +27,7 @@ QUOTA_WAIT = timedelta(hours=1)
 _MOST_RESENDS, _MOST_AFTER_REFUSAL = 48, 5
 AS_TEXT = "to go as plain text: "
 """Begins the error of a notice that came back for its size or content."""
-GIVEN_UP = "given up: "
-"""Begins the error of a notice that has failed through no fault of its address."""
 OUR_MESSAGE_ID = re.compile(rb"<pbem\.([0-9a-f]{32})[.@]")
-
-address_bounced = Signal()
-"""`player`, `until`: the address to which the player's reports go has begun to bounce, and a hold begins."""
 
 
 def held_until(player: Player) -> datetime | None:
@@ -95,7 +91,7 @@ def _hold_clocks(player: Player) -> None:
     now, last = timezone.now(), Correspondent.of(player).held_since
     if not (last and last > now - BETWEEN_HOLDS):
         Correspondent.objects.update_or_create(player=player, defaults={"held_since": now})
-        address_bounced.send(Address, player=player, until=now + HOLD)
+        signals.address_bounced.send(Address, player=player, until=now + HOLD)
 
 
 @transaction.atomic

@@ -9,18 +9,19 @@ from smtplib import SMTPAuthenticationError
 
 import msgspec
 from django.conf import settings
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from pbem.domains import ascii_address
 from pbem.environment import write_private
-from pbem.mail import bounces, tokens
-from pbem.mail.config import Config
+from pbem.mail import bounces
 from pbem.mail.host import tell_host_daily
 from pbem.mail.wire import domain_keys, smtp
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.config import Config
+from pbem.mailbox.servers import Server
+from pbem.mailbox.status import GIVEN_UP, given_up
 from pbem.matches import outbox
-from pbem.matches.models import Notice, Seat
+from pbem.matches.keys import derived_secret
+from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, Undeliverable
 from pbem.reports.report import Remark
 
@@ -31,7 +32,8 @@ _AS_WRITTEN = policy.SMTP.clone(refold_source="none", cte_type="7bit")
 
 def _rest_file(server: Server) -> Path:
     """Name the file that tells every worker process to leave this server alone. A new password has another."""
-    return Path(settings.PBEM_HOME, "cache", f"resting-{tokens.secret('resting', f'{server!r} {server.password}', 16)}")
+    name = derived_secret("resting", f"{server!r} {server.password}", 16)
+    return Path(settings.PBEM_HOME, "cache", f"resting-{name}")
 
 
 def _rest(server: Server, why: str) -> None:
@@ -68,7 +70,7 @@ def hand_over(notice: Notice, server: Server, settled: Config, recipient: str, r
         raise Undeliverable(f"the address was rejected with status {error.status}") from error
     except smtp.ContentRefused as error:
         _report_refused(notice, recipient, error)
-        raise Undeliverable(f"{bounces.GIVEN_UP}{error}") from error
+        raise Undeliverable(f"{GIVEN_UP}{error}") from error
     except smtp.NotSent as error:
         is_down = isinstance(error, smtp.Downtime)
         if is_down and (timezone.now() - began > _SLOW or isinstance(error.__cause__, SMTPAuthenticationError)):
@@ -113,17 +115,6 @@ def _report_refused(notice: Notice, recipient: str, error: smtp.ContentRefused) 
             'Your clock waits for it. Reply "resend" to try again, or ask the host.'
         )
         outbox.post(notice.player, Remark([words], subject="Your report could not be sent"))
-
-
-def given_up() -> QuerySet[Notice]:
-    """Select the mails that have failed through no fault of their address."""
-    return Notice.objects.filter(channel="mail", state=Notice.State.FAILED, error__startswith=bounces.GIVEN_UP)
-
-
-def is_report_refused(seat: Seat) -> bool:
-    """Whether our own server has refused the report that asks this side for its move, and none has gone since."""
-    asking = given_up().filter(seat=seat, tenure=seat.tenure, step=seat.match.steps, status=Notice.Status.YOUR_MOVE)
-    return seat.reported_to < seat.match.steps and asking.exists()
 
 
 def retry_refused() -> int:

@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 import dkim
 from imap_tools.errors import MailboxLoginError
 
-from pbem.mail.config import Config
 from pbem.mail.providers import provider_of
 from pbem.mail.round_trip import round_trip
 from pbem.mail.wire import domain_keys, imap, smtp
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.config import Config
+from pbem.mailbox.servers import Server
 
 
 class Finding(NamedTuple):

@@ -13,10 +13,10 @@ from django.utils import timezone
 from games.kit.errors import Fault, Refused
 from pbem.accounts.admission import is_stranger
 from pbem.mail import bounces, holds, inbox, senders, sent_text, unanswered
-from pbem.mail.commands import COMMANDS, Request, vocabulary
+from pbem.mail.commands import COMMANDS, vocabulary
+from pbem.mail.commands.base import Request
 from pbem.mail.commands.playing import send_orders
 from pbem.mail.host import tell_host
-from pbem.mail.models import Mail
 from pbem.mail.reader import mime
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.reading import Reading, read_content
@@ -24,10 +24,11 @@ from pbem.mail.reader.sorting import Entry, Sorted
 from pbem.mail.reader.vocabulary import NO_MATCH, Vocabulary, verb_of
 from pbem.mail.tokens import without_tokens
 from pbem.mail.wire.domain_keys import NoAnswer
+from pbem.mailbox.models import Mail
 from pbem.matches import outbox, referee
 from pbem.matches.models import Notice
 from pbem.matches.window import Window
-from pbem.packs.enclosures import enclose
+from pbem.packs import turn_files
 from pbem.reports import remarks
 from pbem.reports.report import MARKER, Remark, Section
 
@@ -135,8 +136,8 @@ def _settle(stored: Mail, raw: bytes, what: _Understood | Refused | None, *, fai
     if failed:
         tell_host("A mail could not be carried out", f"The log has the fault, under mail {mail.pk}.")
     if mail.state not in (Mail.State.HELD, Mail.State.FAILED) and not mail.signature:
-        mail.sealed = b""
-    mail.save(update_fields=["state", "sealed", "signature"])
+        mail.ciphertext = b""
+    mail.save(update_fields=["state", "ciphertext", "signature"])
 
 
 def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refusal | None:
@@ -144,7 +145,7 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
     if faults := reading.refusals or _nothing_to_do(mail, reading):
         return _Refusal(Refused([*faults, *reading.doubts]))
     question = mail.token.question if mail.token else 0
-    request = Request(mail.player, mail.seat, question, raw, _message_id(raw), mail.digest, mail.received)
+    request = Request(mail.player, mail.seat, question, raw, _message_id(raw), mail.digest, mail.received, COMMANDS)
     request.skipped, request.files = [without_tokens(line) for line in reading.skipped], reading.files
     if mail.signature:
         request.evidence = [f"# OpenPGP-signed mail, SHA-256 {hashlib.sha256(raw).hexdigest()}"]
@@ -155,7 +156,7 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
     orders = [line for line in lines.understood if line not in commands]
     try:
         with transaction.atomic():
-            files = [enclose(request.seat.match, request.seat.side, *each) for each in request.files.items()]
+            files = [turn_files.store(request.seat.match, request.seat.side, *each) for each in request.files.items()]
             if lines.doubts and seat and (lines.understood or files):
                 return _Refusal(Refused(lines.doubts), holds.hold(seat, [*map(Entry, files), *lines.entries], known))
             if lines.doubts:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from pbem.mail.config import config
+from pbem.mailbox.config import config
 from pbem.matches import outbox
 from pbem.matches.models import Notice
 from pbem.reports.report import Remark

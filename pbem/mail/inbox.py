@@ -12,15 +12,14 @@ from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
 from pbem.mail import bounces, tokens, unanswered
 from pbem.mail.commands import vocabulary
-from pbem.mail.config import config
-from pbem.mail.models import Collection, Mail, Token
 from pbem.mail.reader import mime
 from pbem.mail.reader.kinds import classify, declared_kind
 from pbem.mail.reader.reading import read_content
 from pbem.mail.wire.listener import is_ours
+from pbem.mailbox.config import config
+from pbem.mailbox.models import Mail, Token
 from pbem.matches import jobs
-from pbem.matches.keys import site_vault, vault_for
-from pbem.matches.models import Seat
+from pbem.matches.keys import derived_secret, site_vault, vault_for
 from pbem.trust.vault import Vault
 
 _BATCH = 200
@@ -73,10 +72,10 @@ def _store(
     mail.digest = hashlib.sha256(whose.encode() + name).hexdigest()
     headers = re.split(rb"\r?\n\r?\n", raw[:200_000], maxsplit=1)[0]
     # Keyed, since a plain hash of a short mail would let its orders be guessed.
-    mail.fingerprint = tokens.secret(
+    mail.fingerprint = derived_secret(
         "body", hashlib.sha256(raw[len(headers) :].translate(None, b" \t\r\n")).hexdigest(), 26
     )
-    mail.sealed = _vault(mail).encrypt(f"mail {mail.digest}", headers if mail.too_large else raw)
+    mail.ciphertext = _vault(mail).encrypt(f"mail {mail.digest}", headers if mail.too_large else raw)
     Mail.objects.bulk_create([mail], ignore_conflicts=True)
     first = Mail.objects.only("token", "fingerprint").get(digest=mail.digest)
     if first.fingerprint not in ("", mail.fingerprint) or (token and first.token_id != token.pk):
@@ -89,16 +88,9 @@ def _vault(mail: Mail) -> Vault:
 
 
 def raw_of(mail: Mail) -> bytes:
-    return _vault(mail).decrypt(f"mail {mail.digest}", mail.sealed)
+    return _vault(mail).decrypt(f"mail {mail.digest}", mail.ciphertext)
 
 
 def due_mail() -> list[int]:
     due = Mail.objects.filter(state=Mail.State.DUE, due__lte=timezone.now())
     return list(due.order_by("received", "pk").values_list("pk", flat=True)[:_BATCH])
-
-
-def is_read_to(seat: Seat, moment: datetime) -> bool:
-    """Whether all that this side mailed before that moment has been dealt with. Ask before any time-out."""
-    if config().imap and not Collection.objects.filter(complete_to__gte=moment).exists():
-        return False
-    return not Mail.objects.filter(state=Mail.State.DUE, token__seat=seat, received__lte=moment).exists()

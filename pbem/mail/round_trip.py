@@ -7,10 +7,10 @@ from email import policy
 from email.message import EmailMessage
 from email.utils import formatdate
 
-from pbem.mail.config import Config
 from pbem.mail.reader import mime
 from pbem.mail.wire import imap, smtp
 from pbem.mail.wire.collector import OUR_HEADER, Collector
+from pbem.mailbox.config import Config
 
 _PROBE = "X-PBEM-Probe"
 _SECONDS_APART = 15

@@ -10,12 +10,13 @@ from games.kit.errors import Refused
 from pbem.accounts.admission import allow_mail, is_host_address
 from pbem.accounts.models import Address, Player, clean_address
 from pbem.domains import spellings
-from pbem.mail import tokens, unanswered
-from pbem.mail.config import config
+from pbem.mail import unanswered
 from pbem.mail.host import tell_host
-from pbem.mail.models import Correspondent, Mail
 from pbem.mail.wire import domain_keys, openpgp
+from pbem.mailbox.config import config
+from pbem.mailbox.models import Correspondent, Mail
 from pbem.matches import jobs, outbox
+from pbem.matches.keys import derived_secret
 from pbem.matches.models import Notice
 from pbem.reports.report import MARKER, Remark, Section
 
@@ -98,7 +99,7 @@ def _ask_with_the_others(mail: Mail) -> None:
     for earlier in unanswered.notices_today(mail.player, _GATHERED):
         if Notice.objects.filter(pk=earlier.pk, state=Notice.State.DUE).update(state=Notice.State.OVERTAKEN):
             due = earlier.due
-    waiting = (mail, *_held(mail.player).defer("sealed").order_by("-received"))
+    waiting = (mail, *_held(mail.player).defer("ciphertext").order_by("-received"))
     lines = list(dict.fromkeys(f"{each.sender}: approve {_code(each)}" for each in waiting))
     paragraphs = [
         "Replies to your mails came from addresses that are not among yours. Nothing was done.",
@@ -110,12 +111,12 @@ def _ask_with_the_others(mail: Mail) -> None:
 
 
 def _code(mail: Mail) -> str:
-    return tokens.secret("approve", f"{mail.player_id} {mail.sender}", 10)
+    return derived_secret("approve", f"{mail.player_id} {mail.sender}", 10)
 
 
 def approve(player: Player, code: str) -> str:
     """Add the address that the code stands for, and release its mail."""
-    released = [mail for mail in _held(player).defer("sealed").order_by("received") if _code(mail) == code]
+    released = [mail for mail in _held(player).defer("ciphertext").order_by("received") if _code(mail) == code]
     if not released:
         raise Refused(f"No mail is waiting for that code. A code lasts {HELD_FOR.days} days")
     if is_host_address(released[0].sender):
@@ -150,7 +151,7 @@ def move_reports(player: Player, email: str) -> str:
 
 
 def _proof(player: Player, email: str) -> str:
-    return tokens.secret("move-reports", f"{player.pk} {email}", 10)
+    return derived_secret("move-reports", f"{player.pk} {email}", 10)
 
 
 def _ask_for_proof(player: Player, email: str) -> None:

@@ -22,15 +22,16 @@ from pbem.accounts.aliases import with_aliases
 from pbem.domains import ascii_address
 from pbem.environment import write_private
 from pbem.mail import delivery, sent_text, tokens
-from pbem.mail.config import Config, config
-from pbem.mail.models import Correspondent
-from pbem.mail.reader.tidy import visible
-from pbem.mail.sending_cap import CAP_REACHED, wait_for_cap
 from pbem.mail.wire import domain_keys
+from pbem.mailbox.config import Config, config
+from pbem.mailbox.models import Correspondent
+from pbem.mailbox.sending_cap import CAP_REACHED, wait_for_cap
 from pbem.matches import outbox
 from pbem.matches.compose import Letter, Reported, compose
+from pbem.matches.keys import derived_secret
 from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, remark_of
+from pbem.text import visible
 
 _MESSAGE_ID = re.compile(r"<[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,200}>", re.ASCII)
 _BEFORE_DATA = (
@@ -165,7 +166,7 @@ def _content_code(letter: Letter, recipient: str) -> str:
     A notice is written anew after a bounce or a restore, and mail programs hide a second mail with the same ID.
     """
     content = msgspec.msgpack.encode([str(recipient), letter.subject, letter.text, letter.html, letter.attachments])
-    return tokens.secret("content", hashlib.sha256(content).hexdigest(), 8)
+    return derived_secret("content", hashlib.sha256(content).hexdigest(), 8)
 
 
 def _ways_back(mail: EmailMessage, notice: Notice, token: str, settled: Config) -> None:
@@ -176,7 +177,7 @@ def _ways_back(mail: EmailMessage, notice: Notice, token: str, settled: Config) 
     mail["Reply-To"] = Address("The referee", addr_spec=reply_to)
     ways = [f"<mailto:{reply_to}?subject={subject}>"]
     if settings.PBEM_PUBLIC_URL.startswith("https://"):
-        code = tokens.secret("unsubscribe", str(notice.player_id), 26)
+        code = derived_secret("unsubscribe", str(notice.player_id), 26)
         ways.append(f"<{settings.PBEM_PUBLIC_URL}{reverse('unsubscribe', args=[notice.player_id, code])}>")
         mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     mail["List-Unsubscribe"] = ", ".join(ways)

@@ -1,4 +1,4 @@
-"""Keeps fingerprints of a side's latest mails, sealed, so that the reader knows a quote from the player's own lines."""
+"""Keeps encrypted fingerprints of a side's latest mails, so that the reader can tell a quote from new lines."""
 
 import zlib
 

@@ -10,13 +10,13 @@ from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from pbem.mail import inbox
-from pbem.mail.config import config
 from pbem.mail.host import tell_host, tell_host_daily
-from pbem.mail.models import Collection
 from pbem.mail.wire import imap
 from pbem.mail.wire.collector import Collector
 from pbem.mail.wire.listener import Listener
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.config import config
+from pbem.mailbox.models import Collection
+from pbem.mailbox.servers import Server
 
 log = logging.getLogger(__name__)
 

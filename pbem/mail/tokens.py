@@ -1,16 +1,14 @@
 """The secret in a reply address. It is worked out afresh for each mail, so the database need not hold it."""
 
-import base64
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from email.message import Message
 
-from django.utils.crypto import salted_hmac
-
 from pbem.accounts.models import Player
-from pbem.mail.models import Token
 from pbem.mail.reader import mime
+from pbem.mailbox.models import Token
+from pbem.matches.keys import derived_secret
 from pbem.matches.models import Seat
 
 _TOKEN = re.compile(r"(?:\+|%2b|token\.)([a-z2-7]{26})(?![a-z0-9])")
@@ -18,15 +16,9 @@ _RECIPIENTS = ("Delivered-To", "X-Original-To", "Envelope-To", "To", "Cc")
 _MOST_CANDIDATES = 10
 
 
-def secret(purpose: str, name: str, length: int) -> str:
-    """Unguessable without the site's key, in lower case, and the same every time."""
-    digest = salted_hmac(f"pbem.mail {purpose}", name, algorithm="sha256").digest()
-    return base64.b32encode(digest).decode().lower()[:length]
-
-
 def issue(player: Player, seat: Seat | None, question: int) -> str:
     place = f"{seat.match.record} {seat.side} {seat.tenure} {question}" if seat else ""
-    text = secret("token", f"{player.pk} {player.email} {place}", 26)
+    text = derived_secret("token", f"{player.pk} {player.email} {place}", 26)
     fields = {"player": player, "seat": seat, "tenure": seat.tenure if seat else 0, "question": question}
     Token.objects.get_or_create(digest=_digest(text), defaults=fields)
     return text

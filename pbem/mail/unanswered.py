@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from pbem.accounts.models import Player
-from pbem.mail.models import Mail
+from pbem.mailbox.models import Mail
 from pbem.matches import outbox
 from pbem.matches.models import Notice
 from pbem.reports.report import Remark

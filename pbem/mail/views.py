@@ -12,8 +12,9 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from pbem.accounts.models import Player
-from pbem.mail import inbox, tokens
-from pbem.mail.models import Correspondent
+from pbem.mail import inbox
+from pbem.mailbox.models import Correspondent
+from pbem.matches.keys import derived_secret
 
 _AS_SENT = email.policy.SMTP.clone(refold_source="none")
 
@@ -48,7 +49,7 @@ def _take(event: Any, **_: Any) -> None:
 @require_http_methods(["GET", "POST"])
 def unsubscribe(request: HttpRequest, player: int, code: str) -> HttpResponse:
     """RFC 8058. Following the link changes nothing, since mail scanners follow links."""
-    if not constant_time_compare(code, tokens.secret("unsubscribe", str(player), 26)):
+    if not constant_time_compare(code, derived_secret("unsubscribe", str(player), 26)):
         raise Http404
     if done := request.method == "POST":
         Correspondent.objects.update_or_create(

@@ -5,11 +5,7 @@ class MatchesConfig(AppConfig):
     name = "pbem.matches"
 
     def ready(self) -> None:
-        from pbem.matches import jobs, outbox
-        from pbem.matches.models import Match, Notice
-        from pbem.matches.referee import resolving
+        from pbem.matches.hooks import hooks
 
-        matches = jobs.owned_by(Match, "id")
-        jobs.register("resolve", resolving.due_matches, resolving.take_turn, owners=matches, in_turns=True)
-        jobs.register("inspect", tuple, resolving.inspect, owners=matches)
-        jobs.register("deliver", outbox.due_notices, outbox.deliver, owners=jobs.owned_by(Notice, "seat__match"))
+        for signal, receiver in hooks().receivers:
+            signal.connect(receiver)

@@ -42,14 +42,16 @@ def say(seat: Seat, text: str) -> Said:
         raise Refused(f"a side may send {MOST_LINES_A_DAY} messages a day")
     if not mine.filter(mailed=False, sent__gt=now - _GATHER).exists():
         outbox.notify(seat.opposite(), Notice.Status.WAITING, Remark(only_chat=True), due=now + _GATHER)
-    row = mine.create(match=seat.match, side=seat.side, sealed=Store(seat.match).vault.encrypt("chat", text.encode()))
+    row = mine.create(
+        match=seat.match, side=seat.side, ciphertext=Store(seat.match).vault.encrypt("chat", text.encode())
+    )
     return Said(row.pk, seat.side, row.sent, text)
 
 
 def conversation(match: Match, **filters: object) -> list[Said]:
     vault = Store(match).vault
     rows = Chat.objects.filter(match=match, **filters)
-    return [Said(row.pk, row.side, row.sent, vault.decrypt("chat", row.sealed).decode()) for row in rows]
+    return [Said(row.pk, row.side, row.sent, vault.decrypt("chat", row.ciphertext).decode()) for row in rows]
 
 
 def unmailed(seat: Seat) -> list[Said]:

@@ -1,7 +1,6 @@
 """Turns a notice into what is sent. It is written at delivery, from the side's window as it then stands."""
 
 import logging
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from django.conf import settings
@@ -9,6 +8,7 @@ from msgspec import Struct
 
 from games.kit.scene import Trace
 from pbem.matches import chat, playing_host
+from pbem.matches.hooks import hooks
 from pbem.matches.models import Chat, Match, Notice, Seat
 from pbem.matches.outbox import is_stale, remark_of
 from pbem.matches.store import Store
@@ -16,16 +16,8 @@ from pbem.matches.window import Told, Window
 from pbem.reports.pictures import Picture, map_picture, report_pictures
 from pbem.reports.render import as_html, as_text, plain_message
 from pbem.reports.report import Attachment, Remark, Report, Section
-from pbem.reports.underlay import Underlay
 
 log = logging.getLogger(__name__)
-
-NOTES: list[Callable[[Seat, str], Iterable[str]]] = []
-"""Each gives sentences for the top of a side's mail of that status, such as its deadline."""
-ATTACHMENTS: list[Callable[[Seat, int, int], Iterable[Attachment]]] = []
-"""Each gives files for a side's report of the steps after the first number, up to the second."""
-UNDERLAYS: list[Callable[[Match], Underlay | None]] = []
-"""Each may give the scan that a match is played on."""
 
 
 class Reported(Struct):
@@ -87,7 +79,7 @@ def compose(notice: Notice) -> Letter:
         report.draft = _draft(window) if seat.your_move else []
         report.pictures = _pictures(window, seat, told, remark)
         attachments += [Attachment(each.name, "image/png", each.png) for each in report.pictures]
-        attachments += [each for source in ATTACHMENTS for each in source(seat, after, steps)]
+        attachments += [each for source in hooks().report_files for each in source(seat, after, steps)]
         if seat.your_move:
             attachments.append(Attachment("orders.txt", "text/plain", report.orders_file().encode()))
     if remark.with_record or status == Notice.Status.FINISHED:
@@ -119,7 +111,7 @@ def _report(seat: Seat, status: str, remark: Remark, said: list[str]) -> Report:
     match, opponent = seat.match, seat.opposite()
     report = Report(match.rules, status, match.id, match.title, match.when, seat.side_name, opponent.holder, remark)
     report.link, report.receipt, report.verdict = match_link(match), match.receipt, match.verdict
-    report.notes = [note for source in NOTES for note in source(seat, status)]
+    report.notes = [note for source in hooks().report_notes for note in source(seat, status)]
     if seat.reported_to == 0:
         report.notes[:0] = playing_host.notes(match, seat.side)
     if said:
@@ -157,7 +149,7 @@ def _pictures(window: Window, seat: Seat, told: list[Told], remark: Remark) -> l
     board, scene, cache = window.board, window.briefing.scene, settings.PBEM_HOME / "cache"
     if not board.grid or (seat.player and seat.player.no_pictures and remark.map_around is None):
         return []
-    sides, underlay = window.briefing.sides, next(filter(None, (source(seat.match) for source in UNDERLAYS)), None)
+    sides, underlay = window.briefing.sides, hooks().map_scan(seat.match)
     if remark.map_around is not None:
         return [map_picture(board, scene, seat.side, cache, remark.map_around or None, sides, underlay)]
     traces: list[Trace] = [trace for each in told for trace in each.event.traces()]

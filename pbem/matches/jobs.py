@@ -3,57 +3,25 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Expression, Model
+
+from pbem.matches.hooks import hooks
 
 log = logging.getLogger(__name__)
 woken = threading.Event()
 _requested: deque[tuple[str, Any]] = deque(maxlen=1000)
 
 
-Owners = Callable[[list[Any]], Mapping[Any, str | None]]
-
-
-class Job(NamedTuple):
-    due: Callable[[], Iterable[Any]]
-    """Gives the keys of the rows that are due, the oldest first and a bounded number."""
-    run: Callable[[Any], object]
-    """Does one row's work, if it is still due. It may be called twice, and at the same time."""
-    owners: Owners | None = None
-    """Gives, by key, the match that a row's work counts against. `pbem serve` runs such work in a worker process."""
-    in_turns: bool = False
-    """Whether `run` does only a part, and returns True while more is due."""
-
-
-JOBS: dict[str, Job] = {}
-
-
-def register(
-    name: str,
-    due: Callable[[], Iterable[Any]],
-    run: Callable[[Any], object],
-    *,
-    owners: Owners | None = None,
-    in_turns: bool = False,
-) -> None:
-    """Call from an app's `ready`. A job that runs the rules or draws must name its `owners`."""
-    JOBS[name] = Job(due, run, owners, in_turns)
-
-
-def owned_by(model: type[Model], field: str | Expression) -> Owners:
-    """Make a job's `owners` from the field that leads from its rows to their match."""
-    return lambda keys: dict(model._default_manager.filter(pk__in=keys).values_list("pk", field))
-
-
 def take_turn(name: str, key: Any) -> bool:
     """Run a job once, and tell whether it has more to do. One row's failure must not stop the others."""
     try:
-        return bool(JOBS[name].run(key)) and JOBS[name].in_turns
+        job = hooks().jobs[name]
+        return bool(job.run(key)) and job.in_turns
     except Exception:
         log.exception("job %s failed for %s", name, key)
         return False
@@ -78,8 +46,8 @@ def sweep(names: Iterable[str] | None = None) -> list[tuple[str, Any]]:
     found = take_requests()
     for name, key in found:
         run(name, key)
-    for name in names or list(JOBS):
-        for key in list(JOBS[name].due()):
+    for name in names or hooks().jobs:
+        for key in list(hooks().jobs[name].due()):
             run(name, key)
             found.append((name, key))
     return found
@@ -93,7 +61,7 @@ def settle() -> None:
 
 
 def _hand_out(name: str, key: Any) -> None:
-    from pbem.matches.tasks import hand_out
+    from pbem.matches.broker import hand_out  # Celery is slow to import, and most sites run without it
 
     hand_out(name, key)
 

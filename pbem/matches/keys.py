@@ -1,9 +1,11 @@
 """The master keys, which live in files, and the vaults whose keys they wrap."""
 
+import base64
 from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
 from django.conf import settings
+from django.utils.crypto import salted_hmac
 
 from pbem.environment import generated_key
 from pbem.matches.models import Match, WrappedKey
@@ -83,3 +85,9 @@ def site_vault() -> Vault:
         new = wrap(_SITE, new_key())
         row, _ = WrappedKey.objects.get_or_create(owner=_SITE, defaults={"master": new.master, "wrapped": new.wrapped})
     return Vault(unwrap(row), _SITE)
+
+
+def derived_secret(purpose: str, name: str, length: int) -> str:
+    """Return lower-case text that is the same every time, and that nobody can guess without the site's key."""
+    digest = salted_hmac(f"pbem.mail {purpose}", name, algorithm="sha256").digest()
+    return base64.b32encode(digest).decode().lower()[:length]

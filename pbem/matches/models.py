@@ -183,7 +183,7 @@ class Secret(models.Model):
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="+")
     name = models.CharField(max_length=100)
-    sealed = models.BinaryField()
+    ciphertext = models.BinaryField(db_column="sealed")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "name"], name="one_secret_a_name")]
@@ -197,7 +197,7 @@ class Chat(models.Model):
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="chat")
     side: "models.CharField[sides.Side, sides.Side]" = models.CharField(max_length=1)
-    sealed = models.BinaryField()
+    ciphertext = models.BinaryField(db_column="sealed")
     sent = models.DateTimeField(default=timezone.now)
     mailed = models.BooleanField(default=False)
 
@@ -262,7 +262,7 @@ class ComposedMessage(models.Model):
     """A notice exactly as it is sent. It is kept from the first attempt until the last, so that all are the same."""
 
     notice = models.OneToOneField(Notice, models.CASCADE, primary_key=True, related_name="+")
-    sealed = models.BinaryField()
+    ciphertext = models.BinaryField(db_column="sealed")
 
     def __str__(self) -> str:
         return str(self.notice_id)

@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-from collections.abc import Callable
 from datetime import datetime, timedelta
 
 import msgspec
@@ -14,6 +13,7 @@ from pbem.accounts.admission import is_stranger
 from pbem.accounts.models import Player
 from pbem.environment import setting
 from pbem.matches import jobs, signals
+from pbem.matches.hooks import hooks
 from pbem.matches.keys import site_vault, vault_for
 from pbem.matches.models import ComposedMessage, Notice, Seat
 from pbem.reports.report import Remark
@@ -25,9 +25,6 @@ LEASE = timedelta(seconds=int(setting("PBEM_LEASE_SECONDS", "120")))
 """How long a delivery may take before another worker tries it."""
 FIRST_RETRY, LAST_RETRY = timedelta(seconds=5), timedelta(hours=1)
 _BATCH, _BULK_BATCH = 200, 20
-
-CHANNELS: dict[str, Callable[[Notice], Callable[[], None] | None]] = {}
-"""By name. A channel sends a notice or raises, and may give something to call as the notice is marked sent."""
 
 
 class TryLater(Exception):
@@ -93,14 +90,14 @@ def remark_of(notice: Notice) -> Remark:
 def stored_message(notice: Notice) -> bytes | None:
     """Return what an earlier attempt stored for the notice, if anything."""
     row = ComposedMessage.objects.filter(notice=notice).first()
-    return _vault(notice.seat).decrypt(f"message {notice.key}", row.sealed) if row else None
+    return _vault(notice.seat).decrypt(f"message {notice.key}", row.ciphertext) if row else None
 
 
 def store_message(notice: Notice, message: bytes) -> bytes:
     """Keep the message until the notice is done with, and return it. Of two workers, the first one's is kept."""
     vault, name = _vault(notice.seat), f"message {notice.key}"
-    row, _ = ComposedMessage.objects.get_or_create(notice=notice, defaults={"sealed": vault.encrypt(name, message)})
-    return vault.decrypt(name, row.sealed)
+    row, _ = ComposedMessage.objects.get_or_create(notice=notice, defaults={"ciphertext": vault.encrypt(name, message)})
+    return vault.decrypt(name, row.ciphertext)
 
 
 def drop_message(notice: Notice) -> None:
@@ -144,7 +141,7 @@ def deliver(notice_id: int) -> None:
         if _is_overtaken(notice):
             _close(notice, Notice.State.OVERTAKEN)
             return
-        when_sent = CHANNELS[notice.channel](notice)
+        when_sent = hooks().channels[notice.channel](notice)
     except Undeliverable as error:
         _close(notice, Notice.State.FAILED, str(error))
     except TryLater as error:

@@ -12,7 +12,7 @@ from games.kit.errors import Refused
 from games.kit.events import Checkpointed, PackCorrected, RevisionAdopted
 from games.kit.packs import Pack
 from games.kit.sides import AUDIENCES
-from pbem.matches.proceedings import ORDER_ACTS, Setup, owes_link, written_reports
+from pbem.matches.recording import ORDER_ACTS, Setup, owes_link, written_reports
 from pbem.trust.checker import Checked
 from pbem.trust.exports import BadRecord
 from pbem.trust.ledger import BadEntry, Ledger, require

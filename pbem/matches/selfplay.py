@@ -11,7 +11,7 @@ from games.kit.engine.selfplay import Dealer, play
 from games.kit.errors import DeadEnd
 from games.kit.packs import Pack
 from games.kit.sides import SIDES, Side
-from pbem.matches.proceedings import Setup, run_step
+from pbem.matches.recording import Setup, run_step
 from pbem.trust.exports import export
 from pbem.trust.recorder import GameSecrets, Recorder
 

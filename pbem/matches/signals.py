@@ -1,4 +1,7 @@
-"""What the referee announces. Each is sent inside the transaction that makes it true, with the match locked."""
+"""Defines the signals that announce changes. `pbem/wiring.py` lists their receivers.
+
+Each is sent inside the transaction that makes the change, with the match locked.
+"""
 
 from django.dispatch import Signal
 
@@ -22,3 +25,7 @@ notice_queued = Signal()
 """`notice`."""
 notice_sent = Signal()
 """`notice`: its channel has taken it. The match is not locked."""
+address_bounced = Signal()
+"""`player`, `until`: the address of the player's reports has begun to bounce, so their clocks are held."""
+club_event_news = Signal()
+"""`player`, `event`: a club's event has news for the player, whether or not they take mail."""

@@ -65,13 +65,13 @@ class Store:
         return vault_for(self.match)
 
     def read(self, name: str) -> bytes | None:
-        sealed = Secret.objects.filter(match=self.match, name=name).values_list("sealed", flat=True).first()
-        return None if sealed is None else self.vault.decrypt(name, sealed)
+        ciphertext = Secret.objects.filter(match=self.match, name=name).values_list("ciphertext", flat=True).first()
+        return None if ciphertext is None else self.vault.decrypt(name, ciphertext)
 
     def write(self, name: str, content: bytes) -> None:
-        row = Secret(match=self.match, name=name, sealed=self.vault.encrypt(name, content))
+        row = Secret(match=self.match, name=name, ciphertext=self.vault.encrypt(name, content))
         Secret.objects.bulk_create(
-            [row], update_conflicts=True, update_fields=["sealed"], unique_fields=["match", "name"]
+            [row], update_conflicts=True, update_fields=["ciphertext"], unique_fields=["match", "name"]
         )
 
     def get(self, name: str, kind: type[T]) -> T | None:
@@ -108,9 +108,9 @@ class Store:
         return table
 
     def position_after(self, step: int) -> bytes:
-        sealed = self.match.entries.only("position", "match_id").get(step=step).position
-        assert sealed is not None
-        return self.vault.decrypt(f"position {step}", sealed)
+        ciphertext = self.match.entries.only("position", "match_id").get(step=step).position
+        assert ciphertext is not None
+        return self.vault.decrypt(f"position {step}", ciphertext)
 
     def opened(self, row: Entry) -> shapes.Entry:
         openings = msgspec.json.decode(self.vault.decrypt(f"openings {row.n}", row.openings))

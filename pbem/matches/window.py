@@ -21,9 +21,9 @@ from games.kit.sides import AUDIENCES, SIDES, Side, Viewer
 from pbem.matches import drafts
 from pbem.matches.draft_preview import Sketch
 from pbem.matches.models import Match, Seat
-from pbem.matches.proceedings import owes_link
+from pbem.matches.recording import owes_link
+from pbem.matches.slow_work import outside_transaction
 from pbem.matches.store import Store, Unplayable
-from pbem.matches.unlocked import unlocked
 from pbem.trust import exports
 from pbem.trust.ledger import Ledger
 
@@ -79,7 +79,7 @@ class Window:
         snapshot = self._store.snapshot()
         if not self.match.steps:  # the caller's transaction may only just have made the match
             return self._store.table(snapshot)
-        return unlocked(("table", self.match.pk, snapshot), lambda: self._store.table(snapshot))
+        return outside_transaction(("table", self.match.pk, snapshot), lambda: self._store.table(snapshot))
 
     @property
     def _side(self) -> Side:
@@ -116,7 +116,7 @@ class Window:
     def _computed(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """Call a slow function of the table and the side, outside any transaction that the caller has open."""
         table, side = self._table, self._side
-        return unlocked(
+        return outside_transaction(
             (compute, self.match.pk, table.save(), side, arguments), lambda: compute(table, side, *arguments)
         )
 
@@ -194,9 +194,9 @@ class Window:
 
     def scene_after(self, step: int) -> Scene:
         """The scene as it was stored then. Once the secrets are out, a spectator sees each side's own."""
-        sealed = self.match.entries.only("scenes", "match_id").get(step=step).scenes
-        assert sealed is not None
-        scenes = msgspec.json.decode(self._store.vault.decrypt(f"scenes {step}", sealed), type=dict[str, Scene])
+        ciphertext = self.match.entries.only("scenes", "match_id").get(step=step).scenes
+        assert ciphertext is not None
+        scenes = msgspec.json.decode(self._store.vault.decrypt(f"scenes {step}", ciphertext), type=dict[str, Scene])
         scene = scenes[self.viewer]
         if self.viewer == "all" and self.match.revealed:
             scene.pieces = [piece for side in SIDES for piece in scenes[side].pieces if piece.side == side]

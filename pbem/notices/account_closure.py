@@ -18,7 +18,7 @@ from pbem.clocks.presenters import local
 from pbem.clubs import membership
 from pbem.clubs.models import Bout, Invitation, locked
 from pbem.clubs.presenters import game
-from pbem.mail.models import Correspondent, Mail, Token
+from pbem.mailbox.models import Correspondent, Mail, Token
 from pbem.matches import chat, outbox, referee
 from pbem.matches.models import Match, Seat
 from pbem.matches.store import Store, stored_pack

@@ -14,8 +14,8 @@ from django.utils import timezone
 from pbem.accounts.models import Player
 from pbem.clocks.presenters import face, local
 from pbem.clubs.reminders import duties
-from pbem.mail.tokens import secret
 from pbem.matches import outbox
+from pbem.matches.keys import derived_secret
 from pbem.matches.models import Notice
 from pbem.matches.playing_host import waits_for_host
 from pbem.notices.models import Preferences
@@ -93,7 +93,7 @@ def choose_calendar(player: Player, wanted: bool) -> None:
 
 
 def calendar_token(chosen: Preferences) -> str:
-    return secret("calendar", f"{chosen.player_id} {chosen.calendar}", 26) if chosen.calendar else ""
+    return derived_secret("calendar", f"{chosen.player_id} {chosen.calendar}", 26) if chosen.calendar else ""
 
 
 def calendar_url(chosen: Preferences) -> str:

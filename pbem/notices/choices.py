@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.mail.models import Correspondent
+from pbem.mailbox.models import Correspondent
 from pbem.matches import outbox
 from pbem.matches.models import Notice
 from pbem.notices import agenda, push, webhook

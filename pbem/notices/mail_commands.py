@@ -1,7 +1,7 @@
 """Notices and the account's data by mail."""
 
 from games.kit.errors import Refused
-from pbem.mail.commands import Request, command
+from pbem.mail.commands.base import Request, command
 from pbem.notices import account_closure, agenda, choices
 from pbem.notices.choices import NoticeChanges
 from pbem.reports.report import Attachment

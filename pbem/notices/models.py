@@ -29,7 +29,7 @@ class Browser(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="browsers")
     digest = models.CharField(max_length=64, unique=True, help_text="Of its endpoint.")
-    sealed = models.BinaryField()
+    ciphertext = models.BinaryField(db_column="sealed")
     last_notice = models.CharField(max_length=32, blank=True, help_text="The key of the last notice that it took.")
     created = models.DateTimeField(default=timezone.now)
 

@@ -19,7 +19,7 @@ from py_vapid import jwt
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.domains import ascii_domain
-from pbem.mail.config import config
+from pbem.mailbox.config import config
 from pbem.matches.keys import site_vault
 from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, Undeliverable
@@ -70,8 +70,8 @@ def subscribe(player: Player, subscription: PushSubscription) -> None:
     except ValueError as error:
         raise Refused("Those are not the keys of a push subscription") from error
     digest = hashlib.sha256(subscription.endpoint.encode()).hexdigest()
-    sealed = site_vault().encrypt(f"browser {digest}", msgspec.json.encode(subscription))
-    Browser.objects.update_or_create(digest=digest, defaults={"player": player, "sealed": sealed})
+    ciphertext = site_vault().encrypt(f"browser {digest}", msgspec.json.encode(subscription))
+    Browser.objects.update_or_create(digest=digest, defaults={"player": player, "ciphertext": ciphertext})
     Browser.objects.filter(pk__in=[each.pk for each in player.browsers.order_by("-pk")[MOST_BROWSERS:]]).delete()
 
 
@@ -91,7 +91,9 @@ def send(notice: Notice) -> None:
 
 
 def _send_to(browser: Browser, notice: Notice) -> None:
-    to = msgspec.json.decode(site_vault().decrypt(f"browser {browser.digest}", browser.sealed), type=PushSubscription)
+    to = msgspec.json.decode(
+        site_vault().decrypt(f"browser {browser.digest}", browser.ciphertext), type=PushSubscription
+    )
     body = http_ece.encrypt(
         msgspec.json.encode(nudge_of(notice)._asdict()),
         private_key=ec.generate_private_key(ec.SECP256R1()),

@@ -14,8 +14,8 @@ from pbem.notices.nudges import hand_over, nudge_of
 
 
 def url_of(player: Player) -> str:
-    sealed = Preferences.of(player).webhook
-    return site_vault().decrypt(f"webhook {player.pk}", sealed).decode() if sealed else ""
+    ciphertext = Preferences.of(player).webhook
+    return site_vault().decrypt(f"webhook {player.pk}", ciphertext).decode() if ciphertext else ""
 
 
 def choose(player: Player, url: str) -> None:

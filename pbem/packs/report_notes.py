@@ -1,7 +1,6 @@
 """What a match's mail says about its pack."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from games.kit.events import PackCorrected
 from games.kit.packs import Pack
@@ -54,7 +53,7 @@ def mail_long_list(seat: Seat, base: Pack, pack: Pack) -> None:
         outbox.post(seat.player, remark, priority=Notice.Priority.NORMAL if seat.joined else Notice.Priority.BULK)
 
 
-def on_match_created(match: Match, **_: Any) -> None:
+def on_match_created(match: Match, **signal: object) -> None:
     PackInUse.objects.create(match=match, stored_id=match.pack_id)
     if match.pack_id != match.rules.shipped_pack.hash:
         for seat in match.seats.select_related("player"):

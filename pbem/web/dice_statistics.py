@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from games.kit.sides import SIDES
 from pbem.matches.models import Match
-from pbem.matches.proceedings import ORDER_ACTS
+from pbem.matches.recording import ORDER_ACTS
 from pbem.matches.window import Rolled
 
 WIDTH, HEIGHT, MOST_BARS = 300, 110, 20

@@ -112,7 +112,7 @@ def test_a_retry_gets_its_first_answer_even_after_the_step(match, red, blue):
     assert red.ok("post", "orders/", body, Idempotency_Key="k") == first
     assert match.entries.count() == entries
     assert red.refusal("post", "orders/", {"text": "done", "question": 2}, Idempotency_Key="k")[0] == 409
-    assert b"0702" not in bytes(KeptAnswer.objects.get().sealed)
+    assert b"0702" not in bytes(KeptAnswer.objects.get().ciphertext)
 
 
 def test_an_idempotency_key_is_the_players_own_survives_a_refusal_and_lapses(red, blue):

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime, timedelta
 
 from pbem.clocks.models import Pulse
-from pbem.matches import jobs, outbox
+from pbem.matches import jobs
+from pbem.matches.hooks import hooks
 
 MONDAY = datetime(2027, 3, 1, 12, tzinfo=UTC)
 
@@ -14,7 +15,7 @@ class Calendar:
     def __init__(self, monkeypatch, now=MONDAY):
         self.now, self.sent = now, []
         monkeypatch.setattr("django.utils.timezone.datetime", self._datetime())
-        monkeypatch.setitem(outbox.CHANNELS, "mail", lambda notice: self.sent.append((self.now, notice)))
+        monkeypatch.setitem(hooks().channels, "mail", lambda notice: self.sent.append((self.now, notice)))
 
     def _datetime(self):
         calendar = self

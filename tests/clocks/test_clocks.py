@@ -9,6 +9,7 @@ from pbem.clocks.presenters import face, notes, reliability
 from pbem.clocks.terms import TimeControl
 from pbem.mail import bounces
 from pbem.matches import outbox, referee
+from pbem.matches.hooks import hooks
 from pbem.matches.replay import replay
 from pbem.trust.checker import check
 from pbem.trust.exports import read_export
@@ -48,7 +49,7 @@ def test_a_clock_starts_when_the_report_has_been_sent(calendar, monkeypatch):
         raise outbox.TryLater("down", HOUR)
 
     with monkeypatch.context() as patch:
-        patch.setitem(outbox.CHANNELS, "mail", down)
+        patch.setitem(hooks().channels, "mail", down)
         match = timed(calendar)
         calendar.wait(hours=29)
     calendar.wait(hours=2)

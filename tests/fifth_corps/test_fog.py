@@ -12,7 +12,7 @@ from games.kit.engine.players import random_player, staff_player
 from games.kit.engine.runner import Table
 from games.kit.engine.selfplay import play
 from games.kit.testing import all_that_is_shown
-from pbem.matches.proceedings import Setup
+from pbem.matches.recording import Setup
 from pbem.matches.selfplay import RecordingScribe
 from pbem.trust.exports import export
 

@@ -10,24 +10,25 @@ pytestmark = pytest.mark.system
 
 QUEUEING = """
 import os, redis
-from pbem.matches import tasks
+from pbem.hosting import tasks
+from pbem.matches import broker, jobs
+from pbem.matches.hooks import Job, hooks
 server, due, lengths = redis.Redis.from_url(os.environ["PBEM_BROKER_URL"]), list(range(50)), {}
 
 def sweep(name):
     for _ in range(12):
-        tasks.hand_out_due()
-        work.hasten("job", 7)
+        broker.hand_out_due()
+        jobs.hasten("job", 7)
     lengths[name] = server.llen("celery")
 
 def run(key):
     server.delete("celery")
-    tasks.hand_out_due()
+    broker.hand_out_due()
     lengths["while one runs"] = server.llen("celery")
     tasks.run_job("job", key)
     return True
 
-work.JOBS.clear()
-work.register("job", due.copy, run, in_turns=True)
+hooks().jobs = {"job": Job(due.copy, run, in_turns=True)}
 sweep("at first")
 server.delete("celery")
 sweep("with the messages lost")
@@ -39,15 +40,16 @@ print(json.dumps(lengths))
 """
 HANGING = """
 import os, signal
-from pbem.matches import tasks
-work.JOBS.clear()
-work.register("job", lambda: range(200), print)
-work.hasten("job", 1)
+from pbem.hosting import tasks
+from pbem.matches import broker, jobs
+from pbem.matches.hooks import Job, hooks
+hooks().jobs = {"job": Job(lambda: range(200), print)}
+jobs.hasten("job", 1)
 os.kill({pid}, signal.SIGSTOP)
-work.hasten("job", 2)
-tasks.hand_out_due()
+jobs.hasten("job", 2)
+broker.hand_out_due()
 os.kill({pid}, signal.SIGCONT)
-tasks.hand_out_due()
+broker.hand_out_due()
 print(0)
 """
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from pbem.mail import boot
+from pbem.hosting import autostart
 from tests.hosting.sites import Site
 from tests.servers import Postgres
 
@@ -14,7 +14,7 @@ PASSWORD = "a/b?c#d@e%2f"
 def test_every_unit_keeps_its_files_private(tmp_path):
     units = [set(path.read_text().splitlines()) for path in DEPLOY.glob("*.service")]
     assert [{"StateDirectoryMode=0700", "UMask=0077"} < lines for lines in units] == [True] * 3
-    boot.prepare("linux", tmp_path, Path("pbem"))
+    autostart.write_startup_file("linux", tmp_path, Path("pbem"))
     assert "\nUMask=0077\n" in (tmp_path / "pbem.service").read_text()
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from pbem.hosting import mailbox_copies
 from pbem.hosting.recovery_kit import Kit
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.servers import Server
 from tests.hosting.sites import Site
 from tests.mail.correspondence import BLUE, RED, attachments, opened, reply, text_of
 from tests.mail.servers import PASSWORD, Dovecot, Provider

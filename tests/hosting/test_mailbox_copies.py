@@ -12,8 +12,8 @@ from pbem.hosting.backup_schedule import Schedule
 from pbem.hosting.mailbox_copies import FOLDER
 from pbem.hosting.models import Site
 from pbem.hosting.recovery_kit import current_kit, rotate
-from pbem.mail.config import config
 from pbem.mail.wire.imap import Mailbox
+from pbem.mailbox.config import config
 from tests.hosting.alerts import told
 from tests.mail.correspondence import attachments, opened
 from tests.mail.servers import Dovecot, Quirks

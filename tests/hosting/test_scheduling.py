@@ -6,6 +6,7 @@ from pbem.hosting.fair_queue import FairQueue, Waiting
 from pbem.hosting.scheduler import REST_SECONDS, Scheduler
 from pbem.mail import inbox
 from pbem.matches import jobs, referee
+from pbem.matches.hooks import Job, hooks
 from pbem.matches.models import Match
 from tests.mail.correspondence import RED, reply, sent, status_of
 from tests.matches.playing import invited, started
@@ -78,7 +79,9 @@ class HeldPool:
 
 @pytest.fixture
 def scheduler(monkeypatch, db):
-    monkeypatch.setattr(jobs, "JOBS", {name: jobs.JOBS[name] for name in ("resolve", "inspect", "deliver", "read")})
+    monkeypatch.setattr(
+        hooks(), "jobs", {name: hooks().jobs[name] for name in ("resolve", "inspect", "deliver", "read")}
+    )
     return Scheduler(HeldPool(), Clock())
 
 
@@ -130,7 +133,7 @@ def test_a_requested_job_runs_once(scheduler):
 
 def test_the_sites_own_jobs_need_no_worker(monkeypatch):
     due = [2, 1]
-    monkeypatch.setattr(jobs, "JOBS", {"pulse": jobs.Job(due.copy, due.remove)})
+    monkeypatch.setattr(hooks(), "jobs", {"pulse": Job(due.copy, due.remove)})
     scheduler = Scheduler(HeldPool())
     scheduler.sweep()
     scheduler.stop(60)

@@ -1,11 +1,11 @@
 from django.urls import reverse
 
-from pbem.mail import tokens
+from pbem.matches.keys import derived_secret
 from tests.web.guarding import Route
 
 
 def link(world):
-    return reverse("unsubscribe", args=[world.owner.pk, tokens.secret("unsubscribe", str(world.owner.pk), 26)])
+    return reverse("unsubscribe", args=[world.owner.pk, derived_secret("unsubscribe", str(world.owner.pk), 26)])
 
 
 # A session counts for nothing at these: each goes by a secret of its own.

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from pbem.mail.commands import COMMANDS
-from pbem.mail.models import Correspondent
+from pbem.mailbox.models import Correspondent
 from pbem.matches import chat
 from tests.mail.correspondence import (
     BLUE,

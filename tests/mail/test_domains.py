@@ -3,7 +3,7 @@ import pytest
 from games.kit.errors import Refused
 from pbem.accounts.models import Address, Player, clean_address
 from pbem.domains import ascii_address
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.servers import Server
 from pbem.matches import jobs, outbox
 from pbem.reports.report import Remark
 from tests.mail.servers import Postbox

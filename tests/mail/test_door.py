@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from games.kit.catalogue import find_game
 from pbem.mail import door, inbox
-from pbem.mail.models import Mail, Token
 from pbem.mail.reader.mime import MOST_BYTES
+from pbem.mailbox.models import Mail, Token
+from pbem.mailbox.status import is_read_to
 from pbem.matches import referee
 from pbem.matches.models import Match
 from tests.mail.correspondence import (
@@ -109,10 +110,10 @@ def test_mail_is_carried_out_in_the_order_in_which_it_arrived(match, laying):
     now = timezone.now()
     inbox.receive(reply(laying[RED], "lay 0702").as_bytes(), received=now)
     inbox.receive(reply(laying[RED], "lay 0701").as_bytes(), received=now - timedelta(minutes=1))
-    assert not inbox.is_read_to(match.seat("a"), now)
+    assert not is_read_to(match.seat("a"), now)
     door.read(Mail.objects.get(received=now).pk)
     sent()
-    assert inbox.is_read_to(match.seat("a"), now)
+    assert is_read_to(match.seat("a"), now)
     assert playing.window(match, "a").briefing.queued == ["lay 0702"]
 
 

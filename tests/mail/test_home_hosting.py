@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from pbem.mail import boot
-from pbem.mail.config import Config
+from pbem.hosting import autostart
 from pbem.mail.doctor import choose_tokens, examine
 from pbem.mail.providers import provider_of
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.config import Config
+from pbem.mailbox.servers import Server
 from tests.mail.servers import PASSWORD, Dovecot, Provider, Quirks
 from tests.servers import PBEM, free_port, host_environment
 
@@ -173,6 +173,6 @@ def test_providers_are_known_by_address_and_by_server():
 def test_each_system_gets_a_start_up_file(tmp_path):
     program = Path("/opt/my games/pbem")
     for platform, name in (("linux", "pbem.service"), ("darwin", "pbem.plist"), ("win32", "pbem-serve.cmd")):
-        assert str(tmp_path / name) in boot.prepare(platform, tmp_path, program)[0]
+        assert str(tmp_path / name) in autostart.write_startup_file(platform, tmp_path, program)[0]
     assert f'ExecStart="{program}" serve' in (tmp_path / "pbem.service").read_text()
     assert plistlib.loads((tmp_path / "pbem.plist").read_bytes())["ProgramArguments"] == [str(program), "serve"]

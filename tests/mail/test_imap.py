@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 import pytest
 
 from pbem.mail import inbox, services
-from pbem.mail.config import config
 from pbem.mail.reader.mime import MOST_BYTES
 from pbem.mail.wire import imap
 from pbem.mail.wire.collector import Collector
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.config import config
+from pbem.mailbox.servers import Server
+from pbem.mailbox.status import is_read_to
 from tests.mail.servers import Dovecot
 
 pytestmark = pytest.mark.system
@@ -84,9 +85,9 @@ def test_a_mail_that_breaks_our_code_holds_up_no_other(dovecot, user, match, mon
     dovecot.put(user, ORDERS)
     dovecot.put(user, MORE)
     deadline = datetime.now(UTC)
-    assert not inbox.is_read_to(match.seat("a"), deadline)
+    assert not is_read_to(match.seat("a"), deadline)
     assert (services.collect(config().imap), dovecot.mails(user)) == (1, [ORDERS])
-    assert inbox.is_read_to(match.seat("a"), deadline)
+    assert is_read_to(match.seat("a"), deadline)
 
 
 def test_no_more_of_a_huge_mail_is_fetched_than_it_takes_to_refuse_it(dovecot, user):

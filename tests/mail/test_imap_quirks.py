@@ -6,9 +6,10 @@ import pytest
 from django.utils import timezone
 
 from pbem.mail import inbox, services
-from pbem.mail.config import config
-from pbem.mail.models import Collection
 from pbem.mail.wire import imap
+from pbem.mailbox.config import config
+from pbem.mailbox.models import Collection
+from pbem.mailbox.status import is_read_to
 from tests.mail.correspondence import sent, text_of
 from tests.mail.servers import Dovecot, Quirks
 
@@ -85,10 +86,10 @@ def test_nobody_is_timed_out_while_mail_cannot_be_read(dovecot, user, server, of
     deadline, server.answers[command] = timezone.now(), answer
     fail_to_collect()
     fail_to_collect()
-    assert (offered, inbox.is_read_to(match.seat("a"), deadline)) == ([], False)
+    assert (offered, is_read_to(match.seat("a"), deadline)) == ([], False)
     server.answers.clear()
     collect()
-    assert (offered, inbox.is_read_to(match.seat("a"), deadline)) == ([ORDERS], True)
+    assert (offered, is_read_to(match.seat("a"), deadline)) == ([ORDERS], True)
     assert not Collection.objects.get().error
 
 
@@ -114,7 +115,7 @@ def test_mail_that_cannot_be_removed_has_still_been_read(dovecot, user, server, 
     dovecot.put(user, MORE)
     deadline, server.answers[command] = timezone.now(), NO
     fail_to_collect()
-    assert (offered, inbox.is_read_to(match.seat("a"), deadline)) == ([ORDERS, MORE], True)
+    assert (offered, is_read_to(match.seat("a"), deadline)) == ([ORDERS, MORE], True)
     server.answers.clear()
     collect()
     assert dovecot.mails(user) == []

@@ -13,7 +13,7 @@ from django.db import transaction
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.mail import door, inbox
-from pbem.mail.models import Correspondent, Mail
+from pbem.mailbox.models import Correspondent, Mail
 from pbem.matches import referee
 from pbem.matches.models import Match, Notice
 from pbem.matches.window import Window

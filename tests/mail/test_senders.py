@@ -8,8 +8,8 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from pbem.mail import bounces, inbox, senders
-from pbem.mail.models import Mail, Token
 from pbem.mail.wire import domain_keys
+from pbem.mailbox.models import Mail, Token
 from pbem.matches.models import Notice
 from tests.mail.correspondence import (
     BLUE,

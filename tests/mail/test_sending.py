@@ -82,7 +82,7 @@ def test_a_mail_sent_again_after_a_kill_is_the_same_and_marks_only_what_it_told(
     chat.say(match.seat("b"), "first words")
     notice = outbox.notify(match.seat("a"), Notice.Status.WAITING)
     killed_after_sending(notice, monkeypatch)
-    assert b"first words" not in bytes(ComposedMessage.objects.get().sealed)
+    assert b"first words" not in bytes(ComposedMessage.objects.get().ciphertext)
     chat.say(match.seat("b"), "second words")
     referee.submit(match.seat("a"), "lay 0701", door="web")
     referee.submit(match.seat("b"), "lay 0101", door="web")

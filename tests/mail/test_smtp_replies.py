@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.mail.wire import smtp
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.servers import Server
 from tests.mail.servers import Postbox
 
 MAIL, RCPT, DATA = "mail_refusal", "rcpt_refusal", "refusal"

@@ -10,7 +10,7 @@ from games.kit.errors import Refused
 from pbem.mail.reader.mime import MOST_BYTES
 from pbem.mail.wire import domain_keys, openpgp
 from pbem.mail.wire.listener import Listener
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.servers import Server
 from tests.mail.signing import Keyholder, domain_key, stand_in_dns
 from tests.mail.words import mail, reading
 from tests.servers import free_port

@@ -8,7 +8,7 @@ from games.kit.questions import Plan
 from pbem.matches import drafts, referee
 from pbem.matches.drafts import Edit
 from pbem.matches.store import Store
-from pbem.packs import enclosures
+from pbem.packs import turn_files
 from tests.matches.playing import player, resolved, send, started, window
 
 pytestmark = pytest.mark.django_db
@@ -109,7 +109,7 @@ def test_a_draft_still_answers_its_question_after_files_are_passed():
     table = started("open-table", "any-game")
     referee.save_draft(table.seat("a"), "roll d6 for the weather")
     for content in (b"one", b"two"):
-        send(table, "a", enclosures.enclose(table, "a", "turn.vlog", content))
+        send(table, "a", turn_files.store(table, "a", "turn.vlog", content))
     assert (table.steps, window(table, "a").saved_draft()) == (3, "roll d6 for the weather")
 
 

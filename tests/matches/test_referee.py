@@ -153,4 +153,4 @@ def test_a_copy_of_the_database_holds_no_secret():
     assert b"lay 0703" not in stored
     for secret in Secret.objects.all():
         with pytest.raises(zlib.error):
-            zlib.decompress(secret.sealed[12:])
+            zlib.decompress(secret.ciphertext[12:])

@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from pbem.packs import enclosures, scans
+from pbem.packs import scans, turn_files
 from tests.matches.playing import send, started
 from tests.packs.making import own_pack
 from tests.web.guarding import SIGN_IN, Route
@@ -29,7 +29,7 @@ def scan_in_play(world):
 
 def passed_file(world):
     table = started("open-table", "any-game")
-    send(table, "a", line := enclosures.enclose(table, "a", "turn.vlog", b"log"))
+    send(table, "a", line := turn_files.store(table, "a", "turn.vlog", b"log"))
     return [table.pk, table.steps, line.split()[1]]
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from games.kit.catalogue import find_game
 from games.kit.engine.runner import Table
 from games.kit.engine.selfplay import play
-from pbem.matches.proceedings import Setup
+from pbem.matches.recording import Setup
 from pbem.matches.replay import replay
 from pbem.matches.selfplay import RecordingScribe, play_recorded
 from pbem.trust.checker import check

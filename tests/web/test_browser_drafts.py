@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pbem.client.key import Key
 from pbem.matches import chat, referee
-from pbem.packs import enclosures
+from pbem.packs import turn_files
 from tests.matches.playing import invited, player, resolved, send, started, window
 from tests.matches.test_drafts import agree_to_a_correction, both_asked, unused
 from tests.web.browsing import DESKTOP, PHONE
@@ -75,13 +75,13 @@ def test_a_passed_file_leaves_the_draft_and_a_chosen_one_goes_with_the_orders(vi
     visitor.page.locator("#passed").set_input_files(LOG)
     visitor.send("Pass it")
     assert visitor.draft == ["roll d6 for the weather"]
-    visitor.page.locator("#passed").set_input_files(LOG | {"buffer": bytes(enclosures.LARGEST_FILE + 1)})
+    visitor.page.locator("#passed").set_input_files(LOG | {"buffer": bytes(turn_files.LARGEST_FILE + 1)})
     visitor.page.get_by_role("button", name="Send and end phase").click()
     shown(visitor, "Nothing was sent. A file may have 5 MB")
     visitor.page.locator("#passed").set_input_files(LOG | {"name": "more.vlog", "buffer": b"more"})
     visitor.send("Send and end phase")
     seat = resolved(table).seat("b")
-    assert [each.name for each in enclosures.passed(seat)] == ["turn.vlog", "more.vlog"]
+    assert [each.name for each in turn_files.passed(seat)] == ["turn.vlog", "more.vlog"]
     assert (seat.your_move, len(window(table, "b").rolls())) == (True, 1)
 
 

@@ -119,7 +119,7 @@ def test_a_token_is_made_once_shown_once_and_not_stored():
     token = re.search(r"pbem_\w{64}", client.get(TOKENS).text)[0]
     assert token not in client.get(TOKENS).text
     assert ApiToken.objects.count() == 1
-    assert token.encode() not in bytes(KeptAnswer.objects.get().sealed)
+    assert token.encode() not in bytes(KeptAnswer.objects.get().ciphertext)
 
 
 def test_a_kept_page_is_not_shown_after_signing_out():
@@ -175,7 +175,7 @@ def test_a_form_whose_server_died_is_not_done_again():
     client = browser_of(player("red"))
     form = form_with(client.get(TOKENS), "name")
     form.post(client, name="bot")
-    KeptAnswer.objects.update(sealed=b"", created=timezone.now() - timedelta(minutes=5))
+    KeptAnswer.objects.update(ciphertext=b"", created=timezone.now() - timedelta(minutes=5))
     again = form.post(client, name="bot")
     assert (again.status_code, "sent already" in again.text, ApiToken.objects.count()) == (409, True, 1)
 

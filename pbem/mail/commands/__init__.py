@@ -1,13 +1,63 @@
-"""Mail commands. Any app adds its own in a `mail_commands.py`, which is imported at start-up:
-
-    @command("vacation", r"\\d{1,2} days?", usage="vacation N days", needs="player")
-    def vacation(request: Request) -> None:
-        '''Stop your clocks for a while.'''
-        request.tell(f"Your clocks stop for {request.words}.")
+"""Lists the mail commands, in the order in which "help" shows them.
 
 A mail's commands and orders share one transaction: raising `Refused` undoes them all.
 """
 
-from pbem.mail.commands.registry import COMMANDS, Command, Request, command, vocabulary
+from games.kit.contract import AnyGame
+from pbem.clocks import mail_commands as clocks
+from pbem.clubs import mail_commands as clubs
+from pbem.mail.commands import account, asking, keys, playing, profile, recovery
+from pbem.mail.reader.names import MatchNames
+from pbem.mail.reader.vocabulary import Vocabulary
+from pbem.notices import mail_commands as notices
 
-__all__ = ["COMMANDS", "Command", "Request", "command", "vocabulary"]
+_ALL = [
+    account.set_,
+    account.move_reports,
+    account.unsubscribe,
+    account.subscribe,
+    account.approve,
+    account.pgp,
+    asking.help_,
+    asking.status,
+    asking.resend,
+    asking.map_,
+    asking.record,
+    asking.verify,
+    keys.rekey,
+    playing.join,
+    playing.decline,
+    playing.preview,
+    playing.draft,
+    playing.confirm,
+    playing.say,
+    playing.note,
+    profile.profile,
+    clocks.clock,
+    clocks.vacation,
+    clocks.pause,
+    clocks.resume,
+    clocks.extend,
+    clocks.claim,
+    clocks.remind,
+    clocks.substitute,
+    notices.notices,
+    notices.webhook,
+    notices.digest,
+    notices.agenda_,
+    notices.calendar,
+    notices.account,
+    clubs.club_,
+    clubs.event_,
+    clubs.invite,
+    clubs.invitations,
+    recovery.receipt,
+    recovery.continue_,
+    recovery.abandon,
+]
+COMMANDS = {each.word: each for each in _ALL}
+
+
+def vocabulary(game: AnyGame | None, names: MatchNames | None = None) -> Vocabulary:
+    """Return the words that a mail may use: the commands, and the game's orders if there is a game."""
+    return Vocabulary(game.language if game else None, {word: each.form for word, each in COMMANDS.items()}, names)

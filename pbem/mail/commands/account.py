@@ -3,9 +3,9 @@
 import re
 
 from pbem.mail import senders
-from pbem.mail.commands.registry import Request, command
-from pbem.mail.models import Correspondent
+from pbem.mail.commands.base import Request, command
 from pbem.mail.wire import openpgp
+from pbem.mailbox.models import Correspondent
 
 _CHOICES = {
     "text-only": ("text_only", True, "Mail has only plain text.", "Mail has HTML as well as plain text."),

@@ -1,19 +1,19 @@
 """Commands that only ask to be told something."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from games.kit.engine.briefing import Usage
 from games.kit.errors import Refused
 from games.kit.language.parser import Language
 from games.kit.syntax import usage
-from pbem.mail.commands.registry import COMMANDS, Request, command
+from pbem.mail.commands.base import Command, Request, command
 from pbem.mail.reader import mime
 from pbem.mail.reader.reading import all_text
 from pbem.matches import outbox
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.playing_host import waits_for_host
-from pbem.matches.unlocked import unlocked
+from pbem.matches.slow_work import outside_transaction
 from pbem.matches.window import Window
 from pbem.reports.report import Attachment, Remark
 from pbem.trust.checker import check
@@ -39,7 +39,7 @@ _SHARED = {
 def help_(request: Request) -> None:
     """List the orders and commands, or explain one."""
     language = request.held.match.rules.language if request.held else None
-    if lines := list(_explained(request.words, language)):
+    if lines := list(_explained(request.words, language, request.commands)):
         request.show(f"Help on {request.words}", lines, "help")
         return
     if request.words:
@@ -48,13 +48,13 @@ def help_(request: Request) -> None:
     if language:
         request.show("Orders", (f"{usage(order)}: {order.help}" for order in language.orders), "help")
         request.show("In every game", (": ".join(entry) for entry in _SHARED.values()), "help")
-    commands = (each for each in COMMANDS.values() if language or each.needs != "seat")
+    commands = (each for each in request.commands.values() if language or each.needs != "seat")
     request.show("Commands", (f"{each.form.usage}: {each.help}" for each in commands), "help")
 
 
-def _explained(word: str, language: Language | None) -> Iterator[str]:
-    if word in COMMANDS:
-        yield f"{COMMANDS[word].form.usage}: {COMMANDS[word].help}"
+def _explained(word: str, language: Language | None, commands: Mapping[str, Command]) -> Iterator[str]:
+    if word in commands:
+        yield f"{commands[word].form.usage}: {commands[word].help}"
     if language is None:
         return
     if word in _SHARED:
@@ -126,7 +126,7 @@ def map_(request: Request) -> None:
 def record(request: Request) -> None:
     """Send your side's signed record, or the public one, which you can give to anybody."""
     if request.words:
-        content = unlocked("public record", lambda: Window.of(request.seat).gzipped_export("public"))
+        content = outside_transaction("public record", lambda: Window.of(request.seat).gzipped_export("public"))
         request.answer.attachments.append(Attachment("public-record.json.gz", "application/gzip", content))
         request.tell("The public record is attached. It holds only what both sides know.")
     else:
@@ -146,6 +146,6 @@ def verify(request: Request) -> None:
     """Check your side's record and dice, and every receipt that this mail quotes."""
     found = (found for text in all_text(mime.parse(request.raw)) for found in _RECEIPT.findall(text))
     receipts = list(dict.fromkeys(" ".join(["pbem1", *words]) for words in found))[:100]
-    request.tell(unlocked("verified record", lambda: _verdict(request.seat, receipts)))
+    request.tell(outside_transaction("verified record", lambda: _verdict(request.seat, receipts)))
     request.tell('This is the host checking itself. For a check of your own, run "pbem verify" on the attached record.')
     request.answer.with_record = True

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pbem.mail.commands.registry import Request, command
-from pbem.matches import compose, referee
+from pbem.mail.commands.base import Request, command
+from pbem.matches import referee
 from pbem.matches.models import Notice, Seat
 
 
@@ -18,12 +18,9 @@ def rekey(request: Request) -> None:
     request.receipted = True
 
 
-def _reminder(seat: Seat, status: str) -> Iterator[str]:
+def signing_reminder(seat: Seat, status: str) -> Iterator[str]:
     if seat.public_key and status in (Notice.Status.YOUR_MOVE, Notice.Status.REMINDER):
         yield (
             "You sign your orders in this match, so send them from the browser or pbem client, and not by mail. "
             'If you have lost your key, reply "rekey none".'
         )
-
-
-compose.NOTES.append(_reminder)

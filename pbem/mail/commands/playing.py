@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from games.kit.errors import Refused
 from pbem.mail import holds
-from pbem.mail.commands.registry import Request, command
+from pbem.mail.commands.base import Request, command
 from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
 from pbem.matches.window import Window

@@ -5,7 +5,7 @@ from django.forms.models import model_to_dict
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.accounts.profile import ProfileForm, time_zones
-from pbem.mail.commands.registry import Request, command
+from pbem.mail.commands.base import Request, command
 
 
 @command("profile", "(?:(?:name|zone) .+)?", usage="profile [name NAME|zone ZONE]", needs="player", own_words=True)

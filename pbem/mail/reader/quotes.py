@@ -12,6 +12,7 @@ from pbem.mail.reader.introductions import MARKER_WORDS, QUOTE_MARKS, introducti
 from pbem.mail.reader.lines import Line, Place
 from pbem.mail.reader.sent import SentText, fingerprint
 from pbem.mail.reader.vocabulary import NUMBERED, Vocabulary
+from pbem.text import visible
 
 _ARMOUR = re.compile(r"-----(BEGIN|END) PGP (SIGNATURE|PUBLIC KEY BLOCK|MESSAGE)-----")
 _OUR_WORDING = re.compile(
@@ -35,7 +36,7 @@ def new_text(lines: list[Line], vocabulary: Vocabulary, sent: SentText) -> list[
 class _Reply:
     def __init__(self, lines: list[Line], vocabulary: Vocabulary, sent: SentText) -> None:
         self.lines, self.vocabulary, self.sent = lines, vocabulary, sent
-        shapes = [tidy.plain(tidy.visible(line.text[:400])) for line in lines]
+        shapes = [tidy.plain(visible(line.text[:400])) for line in lines]
         marks = [found[0] if (found := QUOTE_MARKS.match(shape)) else "" for shape in shapes]
         self.depths = [len(re.findall(r"[^\w ]", mark)) for mark in marks]
         self.texts = [shape[len(mark) :] for shape, mark in zip(shapes, marks, strict=True)]
@@ -139,7 +140,7 @@ class _Reply:
                 place = self._place_in_quote(at, own) if self._looks_quoted(at) else "unsure" if is_tail else own
                 if may_introduce(text) and not self.sent and not self._orders_follow(at):
                     own = "unsure"
-            typed = tidy.visible(line.text[:4000])
+            typed = visible(line.text[:4000])
             if place and self.depths[at]:
                 typed = QUOTE_MARKS.sub("", typed, count=1)
             yield replace(line, text=typed, place=place) if place else Line("")

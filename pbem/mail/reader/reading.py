@@ -14,6 +14,7 @@ from pbem.mail.reader.mime import Unreadable
 from pbem.mail.reader.sent import SentText
 from pbem.mail.reader.sorting import Entry, Sorted, sort_lines
 from pbem.mail.reader.vocabulary import Vocabulary, verb_of
+from pbem.text import visible
 
 MOST_TEXT_LINES = 20_000
 MOST_TEXT_CHARACTERS = 1_000_000
@@ -78,7 +79,7 @@ def read_content(
 
 def _subject_command(message: Message, vocabulary: Vocabulary) -> str | None:
     """A one-word command, such as `help`, may stand in the subject of a mail that says nothing else."""
-    word = tidy.as_order(tidy.visible(mime.subject(message)).partition(" token.")[0])
+    word = tidy.as_order(visible(mime.subject(message)).partition(" token.")[0])
     return word if word in vocabulary.commands and vocabulary.reads(word) else None
 
 
@@ -153,7 +154,7 @@ class _Parts:
             raise Unreadable(f"A mail's text may have {MOST_TEXT_LINES:,} lines and a million characters at most")
 
     def _begins_order(self, line: str) -> bool:
-        return self.vocabulary.begins_order(tidy.as_order(tidy.visible(line)))
+        return self.vocabulary.begins_order(tidy.as_order(visible(line)))
 
     def sort(self, lines: list[Line]) -> Sorted:
         return self._read(lines)[0]
@@ -208,7 +209,7 @@ def _has_html(part: Message) -> bool:
 
 def _file_name(part: Message) -> str:
     name = part.get_param("filename", "", "content-disposition") or part.get_param("name", "")
-    return tidy.visible(str(name)[-100:]).removesuffix("?=")
+    return visible(str(name)[-100:]).removesuffix("?=")
 
 
 def _merged(sources: list[Sorted], vocabulary: Vocabulary) -> Reading:

@@ -18,18 +18,6 @@ _LINK = re.compile(r" ?<(?:tel:|callto:|x-apple-data-detectors:|https?://|\(?\d[
 _EMPHASIS = re.compile(r"`|(?<![\w*])[*_]++|(?<![*_])[*_]++(?!\w)")
 
 
-def visible(line: str) -> str:
-    """The line as it looks: no invisible characters, and one plain space between words."""
-    if not (line.isascii() and line.isprintable()):
-        line = line.replace("Â\xa0", " ")  # a no-break space that was encoded twice
-        line = "".join(char for char in line if char.isspace() or not _is_invisible(char))
-    return " ".join(line.split())
-
-
-def _is_invisible(char: str) -> bool:
-    return unicodedata.category(char) in ("Cf", "Cc", "Cs") or char in "\ufffc\ufe0e\ufe0f\u034f"
-
-
 def plain(line: str) -> str:
     """Full-width and typographic characters, fraction signs and other scripts' digits, as their plain forms."""
     if line.isascii():

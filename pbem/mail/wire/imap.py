@@ -14,7 +14,7 @@ from imap_tools.mailbox import BaseMailBox, MailBox, MailBoxStartTls, MailBoxUne
 from imap_tools.utils import encode_folder
 
 from pbem.mail.reader import mime
-from pbem.mail.wire.servers import SECONDS_OF_PATIENCE, Server, quotable
+from pbem.mailbox.servers import SECONDS_OF_PATIENCE, Server, quotable
 
 FAILURES = (OSError, imaplib.IMAP4.error, ImapToolsError, UnicodeError)
 

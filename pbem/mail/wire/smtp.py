@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from pbem.mail.reader.kinds import blames_our_quota
-from pbem.mail.wire.servers import SECONDS_OF_PATIENCE, Server, quotable
+from pbem.mailbox.servers import SECONDS_OF_PATIENCE, Server, quotable
 
 Command = Literal["MAIL", "RCPT", "DATA"]
 

@@ -14,7 +14,7 @@ from pbem.matches.referee.resolving import resolve
 from pbem.matches.referee.rulings import end, record_act, rekey, resume, stand_in, substitute
 from pbem.matches.referee.submitting import Late, Submitted, confirm, save_draft, submit
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
-from pbem.matches.unlocked import atomically
+from pbem.matches.slow_work import atomically
 
 __all__ = [
     "STAFF",

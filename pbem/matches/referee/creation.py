@@ -18,7 +18,7 @@ from pbem.matches import outbox, playing_host, signals
 from pbem.matches.chat import storable
 from pbem.matches.keys import new_vault
 from pbem.matches.models import Match, Notice, Seat
-from pbem.matches.proceedings import Setup
+from pbem.matches.recording import Setup
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.store import Store, store_pack
 from pbem.reports.report import Remark

@@ -11,7 +11,7 @@ from games.kit.errors import DeadEnd
 from pbem.logs import without_message
 from pbem.matches import outbox, signals
 from pbem.matches.models import Match, Notice, Seat
-from pbem.matches.proceedings import STAFF_ACT, run_step
+from pbem.matches.recording import STAFF_ACT, run_step
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.store import Store, Unplayable
 from pbem.reports.report import Remark

@@ -12,11 +12,11 @@ from games.kit.sides import Side
 from pbem.accounts.models import Player
 from pbem.matches import drafts, outbox, playing_host, signals
 from pbem.matches.models import Match, Notice, Seat
-from pbem.matches.proceedings import DRAFT_ACT, ORDER_ACTS, STAFF_ACT
+from pbem.matches.recording import DRAFT_ACT, ORDER_ACTS, STAFF_ACT
 from pbem.matches.referee.resolving import announce
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
+from pbem.matches.slow_work import atomically, outside_transaction
 from pbem.matches.store import Snapshot
-from pbem.matches.unlocked import atomically, unlocked
 from pbem.matches.window import Window
 from pbem.reports.report import Remark, Section
 from pbem.trust.ledger import BadEntry
@@ -71,7 +71,7 @@ def _stand_in(held: Seat, from_draft: bool) -> bool:
         if session.match.status != Match.Status.RUNNING or not seat.your_move:
             return False
         asked = (session.store.snapshot(), seat.side, Window.of(seat).saved_draft() if from_draft else None)
-        found = unlocked(("stand in", seat.match_id, asked), lambda: _orders_for(session, *asked))
+        found = outside_transaction(("stand in", seat.match_id, asked), lambda: _orders_for(session, *asked))
         if found is None:
             return False
         text, session.table = found

@@ -17,11 +17,11 @@ from games.kit.sides import Side, other
 from pbem.matches import drafts, outbox, signals
 from pbem.matches.chat import storable
 from pbem.matches.models import Entry, Match, Notice, Seat
-from pbem.matches.proceedings import owes_link
+from pbem.matches.recording import owes_link
 from pbem.matches.referee.resolving import take_turn
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
+from pbem.matches.slow_work import atomically, outside_transaction, stay_locked
 from pbem.matches.store import Snapshot
-from pbem.matches.unlocked import atomically, stay_locked, unlocked
 from pbem.matches.window import Window
 from pbem.reports.remarks import previewed, receipted
 from pbem.reports.report import Remark, Section
@@ -98,7 +98,7 @@ def submit(
             previewing = bool(holding and seat.player and seat.player.confirm_orders)
             orders = _Orders(seat.side, text, question != session.match.steps, signature is not None, previewing)
             snapshot = session.store.snapshot()
-            checked = unlocked((held.match_id, snapshot, orders), lambda: _check(session, snapshot, orders))
+            checked = outside_transaction((held.match_id, snapshot, orders), lambda: _check(session, snapshot, orders))
             if checked is None:
                 return None
             _refuse_crowding(session, seat, checked.preview.submission)
@@ -125,7 +125,7 @@ def _step_first(match_id: str) -> None:
     effort.spend(effort.SLOW)
     steps = Match.objects.values_list("steps", flat=True)
     before = steps.get(pk=match_id)
-    unlocked(("step", match_id, before), lambda: take_turn(match_id))
+    outside_transaction(("step", match_id, before), lambda: take_turn(match_id))
     if steps.get(pk=match_id) == before:
         stay_locked()
         take_turn(match_id)

@@ -5,7 +5,7 @@ from django.core.paginator import Page, Paginator
 
 from games.kit.pack_io.differences import Difference
 from pbem.matches.models import Match, Seat
-from pbem.packs import enclosures, library, report_notes
+from pbem.packs import library, report_notes, turn_files
 from pbem.packs.views.in_match import may_see_differences
 
 register = template.Library()
@@ -22,5 +22,5 @@ def shown_differences(context: template.RequestContext, match: Match) -> "Page[D
 
 
 @register.filter
-def passed_files(seat: Seat) -> list[enclosures.Enclosure]:
-    return enclosures.passed(seat)[::-1]
+def passed_files(seat: Seat) -> list[turn_files.TurnFile]:
+    return turn_files.passed(seat)[::-1]

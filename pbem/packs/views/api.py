@@ -7,7 +7,7 @@ from games.kit.pack_io.differences import Difference
 from games.kit.sides import Side
 from pbem.api.base import Endpoint, MatchEndpoint, Page, Paging, SeatEndpoint, operation
 from pbem.matches.store import Store
-from pbem.packs import corrections, enclosures, library, report_notes
+from pbem.packs import corrections, library, report_notes, turn_files
 from pbem.packs.models import OwnPack
 from pbem.packs.views.in_match import may_see_differences
 
@@ -77,14 +77,14 @@ class PassedFiles(SeatEndpoint):
     @operation()
     def get(self, query: Paging) -> Page[FileSummary]:
         """The files that have gone with the turns, the oldest first."""
-        return self.page(enclosures.passed(self.seat), query, lambda each: FileSummary(*each))
+        return self.page(turn_files.passed(self.seat), query, lambda each: FileSummary(*each))
 
 
 class PassedFile(SeatEndpoint):
     @operation(media="application/octet-stream")
     def get(self, step: int, digest: str) -> bytes:
         """One of those files."""
-        enclosure = enclosures.find(self.seat, step, digest)
-        if enclosure is None:
+        file = turn_files.find(self.seat, step, digest)
+        if file is None:
             raise NotFound
-        return enclosures.content_of(self.match, enclosure)
+        return turn_files.content_of(self.match, file)

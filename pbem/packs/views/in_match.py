@@ -16,7 +16,7 @@ from pbem.matches import referee
 from pbem.matches.models import Match, Seat
 from pbem.matches.store import Store
 from pbem.matches.window import Window
-from pbem.packs import corrections, enclosures, library, report_notes, scans
+from pbem.packs import corrections, library, report_notes, scans, turn_files
 from pbem.packs.models import PackInUse
 from pbem.packs.views.common import download, uploads
 from pbem.packs.views.own import A_PAGE
@@ -65,7 +65,7 @@ def _for_player(seat: Seat, player: Player, page: str | None) -> dict[str, Any]:
         "own_packs": library.choices(player, match.game),
         "scan": scans.scan_for(match),
         "own_scans": scans.fitted_scans(player, match.game),
-        "files": enclosures.passed(seat)[::-1],
+        "files": turn_files.passed(seat)[::-1],
     }
 
 
@@ -126,8 +126,8 @@ def export(request: HttpRequest, code: str, hash: str) -> FileResponse:
 def _enclose_uploads(request: HttpRequest, seat: Seat) -> list[str]:
     if not seat.your_move:
         raise Refused("A file goes with your turn, and it is not your move")
-    chosen = uploads(request, enclosures.MOST_IN_A_TURN)
-    return [enclosures.enclose(seat.match, seat.side, name, content) for name, content in chosen]
+    chosen = uploads(request, turn_files.MOST_IN_A_TURN)
+    return [turn_files.store(seat.match, seat.side, name, content) for name, content in chosen]
 
 
 @require_POST
@@ -160,7 +160,7 @@ def enclose(request: HttpRequest, code: str) -> HttpResponse:
 @login_required
 def passed_file(request: HttpRequest, code: str, step: int, digest: str) -> FileResponse:
     seat = _seat(request, code)
-    enclosure = enclosures.find(seat, step, digest)
-    if enclosure is None:
+    file = turn_files.find(seat, step, digest)
+    if file is None:
         raise Http404
-    return download(enclosure.name, enclosures.content_of(seat.match, enclosure))
+    return download(file.name, turn_files.content_of(seat.match, file))

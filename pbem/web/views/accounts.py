@@ -13,7 +13,7 @@ from pbem.accounts import admission, links
 from pbem.accounts.models import Player
 from pbem.accounts.profile import ProfileForm, time_zones
 from pbem.lobby.link_mails import mail_link
-from pbem.mail.delays import delay_warning
+from pbem.mailbox.delays import delay_warning
 from pbem.matches.models import Notice
 from pbem.web.access import complain, player_of, typed
 from pbem.web.forms import SignIn, read

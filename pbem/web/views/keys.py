@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from games.kit.errors import Refused
 from pbem.accounts.tokens import new_token
 from pbem.matches import referee
-from pbem.matches.proceedings import DRAFT_ACT, STAFF_ACT
+from pbem.matches.recording import DRAFT_ACT, STAFF_ACT
 from pbem.web.access import Viewing, complain, match_view, player_of, typed
 from pbem.web.forms import Paging, read
 

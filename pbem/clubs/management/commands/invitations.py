@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 
 from pbem.clubs import approvals
 from pbem.commands import PbemCommand, positive
-from pbem.mail.reader.tidy import visible
+from pbem.text import visible
 
 
 class Command(PbemCommand):

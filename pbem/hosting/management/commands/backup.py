@@ -12,9 +12,9 @@ from pbem.hosting.backups import back_up, backup_folder
 from pbem.hosting.mailbox_copies import FOLDER
 from pbem.hosting.models import Site
 from pbem.hosting.site_keys import require_keys
-from pbem.mail.config import config
 from pbem.mail.wire import imap
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.config import config
+from pbem.mailbox.servers import Server
 from pbem.matches.keys import MissingKey
 
 

@@ -12,11 +12,11 @@ from pbem.accounts.models import Player
 from pbem.commands import PbemCommand
 from pbem.environment import setting, settings_file
 from pbem.hosting import mailbox_copies, restoring
-from pbem.hosting.encrypted_copy import MAGIC, Copy, Progress, unseal
+from pbem.hosting.encrypted_copy import MAGIC, Copy, Progress, decrypt
 from pbem.hosting.problems import key_problems
 from pbem.hosting.recovery_kit import Kit
 from pbem.mail.wire import imap
-from pbem.mail.wire.servers import Server
+from pbem.mailbox.servers import Server
 from pbem.matches.models import Match
 
 _NAME_THE_MAILBOX = "Set PBEM_IMAP_URL to imaps://USER:PASSWORD@HOST and try again, or name a backup file"
@@ -34,13 +34,13 @@ class Command(PbemCommand):
         if not path and not kit:
             raise CommandError("name a backup file, or give --kit to restore from the mailbox", returncode=2)
         restoring.require_no_matches()
-        if path and not _is_sealed(path):
+        if path and not _is_encrypted(path):
             restored = restoring.restore_file(path, kit)
         elif kit is None:
             raise Refused(f"{path} is encrypted. Give the recovery kit with --kit")
         elif not path:
             restored = self._from_mailbox(kit)
-        elif copy := unseal(path.read_bytes(), Copy, kit):
+        elif copy := decrypt(path.read_bytes(), Copy, kit):
             restored = self._from_copy(copy, kit, None, None)
         else:
             raise Refused(f"This kit does not open {path}. Use the newest kit of that site")
@@ -84,7 +84,7 @@ class Command(PbemCommand):
         say("Start `pbem serve`, which writes to the players.")
 
 
-def _is_sealed(path: Path) -> bool:
+def _is_encrypted(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(len(MAGIC)) == MAGIC
 

@@ -10,14 +10,14 @@ from games.kit.errors import Refused
 from pbem.accounts.models import clean_address
 from pbem.commands import PbemCommand, prepare_database
 from pbem.environment import home, save_settings, saved, settings_file
+from pbem.hosting import autostart
 from pbem.hosting.kit_handover import hand_over
 from pbem.hosting.models import Site
 from pbem.hosting.recovery_kit import current_kit
-from pbem.mail import boot
-from pbem.mail.config import Config
 from pbem.mail.doctor import choose_tokens
 from pbem.mail.providers import provider_of
-from pbem.mail.wire.servers import Protocol, Server
+from pbem.mailbox.config import Config
+from pbem.mailbox.servers import Protocol, Server
 
 
 class Command(PbemCommand):
@@ -41,7 +41,7 @@ class Command(PbemCommand):
         save_settings(answers)
         kit.record()
         program = Path(sysconfig.get_path("scripts"), "pbem")
-        at_boot = "\n".join(f"  {line}" for line in boot.prepare(sys.platform, home(), program))
+        at_boot = "\n".join(f"  {line}" for line in autostart.write_startup_file(sys.platform, home(), program))
         self.stdout.write(f"\nSaved in {settings_file()}\n\nTry the mailbox:\n  pbem doctor")
         self.stdout.write(f"Start the referee now:\n  pbem serve\nOr now and with the computer:\n{at_boot}")
 

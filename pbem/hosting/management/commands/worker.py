@@ -17,7 +17,7 @@ class Command(PbemCommand):
         parser.add_argument("--beat", action="store_true", help="also look for due work, as `pbem serve` does")
 
     def handle(self, **options: Any) -> None:
-        from pbem.matches.tasks import app
+        from pbem.hosting.tasks import app
 
         if not settings.PBEM_BROKER_URL:
             raise Refused("PBEM_BROKER_URL is not set. Without a broker, `pbem serve` does the work itself")

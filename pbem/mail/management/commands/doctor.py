@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from pbem.commands import PbemCommand, positive
-from pbem.mail.config import config
 from pbem.mail.doctor import examine
+from pbem.mailbox.config import config
 
 
 class Command(PbemCommand):

@@ -11,11 +11,11 @@ from pbem.accounts.models import Address, Player
 from pbem.commands import PbemCommand, prepare_database
 from pbem.mail.commands import vocabulary
 from pbem.mail.delivery import retry_refused
-from pbem.mail.models import Collection, Correspondent, Mail
 from pbem.mail.reader.kinds import bounce_in
 from pbem.mail.reader.mime import MOST_BYTES
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.reading import read
+from pbem.mailbox.models import Collection, Correspondent, Mail
 from pbem.matches.models import Notice
 from pbem.reports.remarks import quoted
 

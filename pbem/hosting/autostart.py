@@ -21,7 +21,7 @@ WantedBy=default.target
 """
 
 
-def prepare(platform: str, home: Path, program: Path) -> list[str]:
+def write_startup_file(platform: str, home: Path, program: Path) -> list[str]:
     """Write the start-up file into the home folder, and give the commands that install it."""
     if platform == "win32":
         script = home / "pbem-serve.cmd"

@@ -5,8 +5,8 @@ import math
 from django.db.models import Max
 
 from games.kit.errors import Refused
-from pbem.mail.config import config
-from pbem.mail.sending_cap import CAP_REACHED, wait_for_cap
+from pbem.mailbox.config import config
+from pbem.mailbox.sending_cap import CAP_REACHED, wait_for_cap
 from pbem.matches.models import Notice
 
 _FAILING = "This site cannot send mail at the moment. It keeps trying."

@@ -1,4 +1,4 @@
-"""The Celery application: `pbem worker` runs it. A task's arguments are identifiers only.
+"""Hands jobs to Celery's workers. A message holds identifiers only.
 
 Redis also notes which rows have a message waiting and which are being worked on, so that a sweep sends no second
 message and no two workers compute the same step. Losing those notes only repeats some work.
@@ -15,7 +15,7 @@ from celery import Celery
 from redis import RedisError
 
 from pbem.environment import setting
-from pbem.matches import jobs
+from pbem.matches.hooks import hooks
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ def _send(name: str, key: Any, priority: int = 0) -> None:
     with _channel() as channel:
         is_new = channel.client.sadd(_QUEUED, f"{name} {key}")
     if is_new:
-        run_job.apply_async((name, key), retry=False, priority=priority)
+        app.send_task("pbem.run_job", (name, key), ignore_result=True, retry=False, priority=priority)
 
 
 def hand_out(name: str, key: Any, *, continued: bool = False) -> None:
@@ -69,7 +69,7 @@ def hand_out(name: str, key: Any, *, continued: bool = False) -> None:
 
 def hand_out_due() -> None:
     """Queue every due row that is neither queued nor being worked on. Stops at the broker's first failure."""
-    due = [(name, key) for name, job in jobs.JOBS.items() for key in job.due()]
+    due = [(name, key) for name, job in hooks().jobs.items() for key in job.due()]
     if not due:
         return
     try:
@@ -90,7 +90,7 @@ def _claim_name(name: str, key: Any) -> str:
 
 
 @contextmanager
-def _claimed(name: str, key: Any) -> Iterator[bool]:
+def claim_row(name: str, key: Any) -> Iterator[bool]:
     """Tell whether no other worker has the row. A claim is renewed as the work goes on, and lapses if it is killed."""
     claim, done = _claim_name(name, key), threading.Event()
 
@@ -112,16 +112,3 @@ def _claimed(name: str, key: Any) -> Iterator[bool]:
         done.set()
         with suppress(RedisError):
             redis.delete(claim)
-
-
-@app.task(name="pbem.run_job")  # type: ignore[untyped-decorator]
-def run_job(name: str, key: Any) -> None:
-    with _claimed(name, key) as claimed:
-        more = claimed and jobs.take_turn(name, key)
-    if more:
-        hand_out(name, key, continued=True)
-
-
-@app.task(name="pbem.sweep")  # type: ignore[untyped-decorator]
-def sweep() -> None:
-    hand_out_due()

@@ -5,7 +5,7 @@ from django.db import connection
 
 from games.kit.engine.interpreter import Interpreter
 from games.kit.errors import Refused
-from pbem.matches import referee, unlocked
+from pbem.matches import referee, slow_work
 from pbem.matches.models import Match
 from pbem.matches.referee import resolving, submitting
 from pbem.matches.replay import replay
@@ -140,7 +140,7 @@ def test_orders_whose_question_closes_during_their_check_are_late(monkeypatch):
 
 def test_a_match_that_keeps_changing_gets_a_refusal_and_never_a_check_under_the_lock(monkeypatch, locked):
     match, hexes = started(), iter(["0404", "0405", "0505"])
-    monkeypatch.setattr(unlocked, "MOST_RESULTS", 3)
+    monkeypatch.setattr(slow_work, "MOST_RESULTS", 3)
     meanwhile(monkeypatch, submitting, "check", lambda: send(match, "b", f"lay {next(hexes)}"), times=3)
     with pytest.raises(Refused, match="kept changing"):
         send(match, "a", "lay 0303")

@@ -20,7 +20,7 @@ MOST_FILES = 2000
 _OUR_OWN_NAMES = re.compile(r"(orders|map|record|front-\d+)\.", re.IGNORECASE)
 
 
-class Kept(Struct):
+class StoredFiles(Struct):
     """What one side has handed in."""
 
     sizes: dict[str, int] = {}
@@ -30,7 +30,7 @@ class Kept(Struct):
     in_turn: list[str] = []
 
 
-class Enclosure(NamedTuple):
+class TurnFile(NamedTuple):
     step: int
     side: Side
     digest: str
@@ -43,7 +43,7 @@ def plain_name(name: str) -> str:
     return f"passed-{plain}" if _OUR_OWN_NAMES.match(plain) else plain
 
 
-def enclose(match: Match, side: Side, name: str, content: bytes) -> str:
+def store(match: Match, side: Side, name: str, content: bytes) -> str:
     """Keep a file, and give the order that passes it. The opponent gets it once that order is carried out."""
     if not match.rules.passes_files:
         raise Refused(f"{match.rules.title} takes no files")
@@ -52,9 +52,12 @@ def enclose(match: Match, side: Side, name: str, content: bytes) -> str:
     digest = hashlib.sha256(content).hexdigest()
     with referee.match_transaction(match) as session:
         session.require_running()
-        kept, turn = session.store.get(f"files {side}", Kept) or Kept(), str(session.seats[other(side)].asked)
+        kept, turn = (
+            session.store.get(f"files {side}", StoredFiles) or StoredFiles(),
+            str(session.seats[other(side)].asked),
+        )
         earlier = [each for each in kept.in_turn if kept.turn == turn and each != digest]
-        kept = Kept(kept.sizes | {digest: len(content)}, turn, [*earlier, digest])
+        kept = StoredFiles(kept.sizes | {digest: len(content)}, turn, [*earlier, digest])
         if sum(kept.sizes[each] for each in kept.in_turn) > MOST_IN_A_TURN:
             raise Refused(f"The files of one turn may hold {MOST_IN_A_TURN // MEGABYTE} MB at most")
         if sum(kept.sizes.values()) > MOST_IN_A_MATCH or len(kept.sizes) > MOST_FILES:
@@ -64,13 +67,13 @@ def enclose(match: Match, side: Side, name: str, content: bytes) -> str:
     return f"file {digest} {plain_name(name)}"
 
 
-def passed(seat: Seat, after: int = 0, to: int | None = None) -> list[Enclosure]:
+def passed(seat: Seat, after: int = 0, to: int | None = None) -> list[TurnFile]:
     """The files that were passed in those steps. A player may also have recorded one that went another way."""
     if not seat.match.rules.passes_files:
         return []
-    kept = {side: Store(seat.match).get(f"files {side}", Kept) or Kept() for side in SIDES}
+    kept = {side: Store(seat.match).get(f"files {side}", StoredFiles) or StoredFiles() for side in SIDES}
     return [
-        Enclosure(told.step, side, digest, plain_name(name))
+        TurnFile(told.step, side, digest, plain_name(name))
         for told in Window.of(seat).events(after, to)
         for digest, name in told.event.enclosures()
         for side in SIDES
@@ -78,22 +81,22 @@ def passed(seat: Seat, after: int = 0, to: int | None = None) -> list[Enclosure]
     ]
 
 
-def find(seat: Seat, step: int, digest: str) -> Enclosure | None:
+def find(seat: Seat, step: int, digest: str) -> TurnFile | None:
     there = passed(seat, step - 1, step) if step <= seat.match.steps else []
     return next((each for each in there if each.digest == digest), None)
 
 
-def content_of(match: Match, enclosure: Enclosure) -> bytes:
-    return Store(match).read(f"file {enclosure.side} {enclosure.digest}") or b""
+def content_of(match: Match, file: TurnFile) -> bytes:
+    return Store(match).read(f"file {file.side} {file.digest}") or b""
 
 
 def for_report(seat: Seat, after: int, to: int) -> list[Attachment]:
     """The opponent's files, the latest first, as many as one mail can carry. The match's page has them all."""
     theirs = {each.digest: each for each in passed(seat, after, to) if each.side != seat.side}
     attachments, room = [], MOST_IN_A_TURN
-    for enclosure in reversed(theirs.values()):
-        content = content_of(seat.match, enclosure)
+    for file in reversed(theirs.values()):
+        content = content_of(seat.match, file)
         if (room := room - len(content)) < 0:
             break
-        attachments.append(Attachment(enclosure.name, "application/octet-stream", content))
+        attachments.append(Attachment(file.name, "application/octet-stream", content))
     return attachments

@@ -3,7 +3,7 @@
 import re
 
 from games.kit.errors import Refused
-from pbem.mail.commands import Request, command
+from pbem.mail.commands.base import Request, command
 from pbem.mail.reader import mime
 from pbem.mail.reader.reading import all_text
 from pbem.matches import referee

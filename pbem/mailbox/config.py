@@ -8,7 +8,7 @@ from django.conf import settings
 from games.kit.errors import Refused
 from pbem.domains import ascii_address
 from pbem.environment import setting
-from pbem.mail.wire.servers import Protocol, Server
+from pbem.mailbox.servers import Protocol, Server
 
 
 @dataclass(frozen=True)

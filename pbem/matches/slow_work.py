@@ -1,6 +1,6 @@
 """Keeps slow work out of transactions, since on SQLite every transaction locks the whole site.
 
-Code that runs under `atomically` asks for a slow result with `unlocked`. The first time, that rolls the transaction
+Code under `atomically` asks for a slow result with `outside_transaction`. The first time, that rolls the transaction
 back. The result is computed with no lock held, and the transaction is run again from its start.
 """
 
@@ -46,7 +46,7 @@ def atomically(do: Callable[[], T]) -> T:
             results[key] = refusal
 
 
-def unlocked(key: Hashable, compute: Callable[[], T]) -> T:
+def outside_transaction(key: Hashable, compute: Callable[[], T]) -> T:
     """Return what `compute` gives, or raise its refusal. The key must hold everything that the result depends on."""
     results = _results.get()
     if results is None:

@@ -43,7 +43,9 @@ class Mail(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     token = models.ForeignKey(Token, models.CASCADE, null=True, blank=True, related_name="+")
     sender = models.CharField(max_length=254)
-    sealed = models.BinaryField(help_text="Emptied once the mail is dealt with, unless it is signed evidence.")
+    ciphertext = models.BinaryField(
+        db_column="sealed", help_text="Emptied once the mail is dealt with, unless it is signed evidence."
+    )
     fingerprint = models.CharField(max_length=26, blank=True, help_text="Of its body, to tell a true copy.")
     too_large = models.BooleanField(default=False, help_text="Only its headers are kept.")
     signature = models.CharField(max_length=64, blank=True, help_text="Names its OpenPGP signature.")

@@ -13,7 +13,7 @@ _WIDTH, _MARGIN, _LINE, _LABELS = 720, 20, 26, 250
 _MOST_LINES, _LETTERS_A_LINE = 40, 56
 
 
-def tabletop_png(scene: Scene) -> bytes:
+def facts_png(scene: Scene) -> bytes:
     rows = [
         ("" if index else label, line)
         for label, value in (scene.facts or {"On the table": "no notes and no cards"}).items()
@@ -36,4 +36,4 @@ def tabletop_png(scene: Scene) -> bytes:
 def for_report(seat: Seat, after: int, to: int) -> list[Attachment]:
     if "map.toml" in seat.match.rules.pack_schema or not seat.your_move or (seat.player and seat.player.no_pictures):
         return []
-    return [Attachment("map.png", "image/png", tabletop_png(Window.of(seat).scene_after(to)))]
+    return [Attachment("map.png", "image/png", facts_png(Window.of(seat).scene_after(to)))]

@@ -1,16 +1,14 @@
-"""What a mail command is, and what it is given."""
+"""Defines a mail command, and the request that it is given."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from games.kit.contract import AnyGame
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.mail.reader.names import MatchNames
-from pbem.mail.reader.vocabulary import Form, Vocabulary
+from pbem.mail.reader.vocabulary import Form
 from pbem.matches.models import Seat
 from pbem.reports.report import Remark, Section
 
@@ -33,6 +31,7 @@ class Request:
     source: str
     """Names the mail, so that its orders count once."""
     received: datetime
+    commands: Mapping[str, "Command"]
     orders: list[str] = field(default_factory=list)
     """The game's orders. They are sent after the commands have run, unless one of those takes them away."""
     skipped: list[str] = field(default_factory=list)
@@ -69,32 +68,23 @@ Run = Callable[[Request], None]
 
 @dataclass(frozen=True)
 class Command:
+    word: str
     form: Form
     help: str
     needs: Needs
     run: Run
 
 
-COMMANDS: dict[str, Command] = {}
-
-
 def command(
     word: str, arguments: str = "", *, usage: str = "", needs: Needs = "seat", own_words: bool = False
-) -> Callable[[Run], Run]:
-    """The function's docstring is its help, and `arguments` a regular expression for the rest of the line.
+) -> Callable[[Run], Command]:
+    """Turn a function into a mail command. Its docstring becomes the help.
 
-    With `own_words` that rest keeps its case and punctuation; otherwise it is in lower case.
+    `arguments` is a regular expression for the rest of the line, which is put in lower case unless `own_words` is set.
     """
 
-    def register(run: Run) -> Run:
-        if word in COMMANDS:
-            raise TypeError(f'there are two mail commands called "{word}"')
+    def declare(run: Run) -> Command:
         summary = " ".join((inspect.getdoc(run) or "").split())
-        COMMANDS[word] = Command(Form(arguments, usage or word, own_words), summary, needs, run)
-        return run
+        return Command(word, Form(arguments, usage or word, own_words), summary, needs, run)
 
-    return register
-
-
-def vocabulary(game: AnyGame | None, names: MatchNames | None = None) -> Vocabulary:
-    return Vocabulary(game.language if game else None, {word: each.form for word, each in COMMANDS.items()}, names)
+    return declare

@@ -7,6 +7,7 @@ from django.utils import timezone
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.matches import chat, compose, jobs, outbox, referee
+from pbem.matches.hooks import hooks
 from pbem.matches.models import Notice
 from pbem.reports.report import MARKER
 from tests.matches.playing import invited, play_out, player, resolved, send, started
@@ -30,7 +31,7 @@ def delivered(monkeypatch):
         assert not Notice.objects.exclude(error="").exists()
         return list(sent)
 
-    monkeypatch.setitem(outbox.CHANNELS, "mail", channel)
+    monkeypatch.setitem(hooks().channels, "mail", channel)
     return deliver
 
 
@@ -124,7 +125,7 @@ def test_a_failed_delivery_is_tried_again_later(monkeypatch):
     def down(notice):
         raise outbox.TryLater("the mail server is down")
 
-    monkeypatch.setitem(outbox.CHANNELS, "mail", down)
+    monkeypatch.setitem(hooks().channels, "mail", down)
     invited()
     jobs.settle()
     for notice in Notice.objects.all():

@@ -1,0 +1,19 @@
+"""Defines the Celery tasks that `pbem worker` runs."""
+
+from typing import Any
+
+from pbem.matches import broker, jobs
+from pbem.matches.broker import app
+
+
+@app.task(name="pbem.run_job")  # type: ignore[untyped-decorator]
+def run_job(name: str, key: Any) -> None:
+    with broker.claim_row(name, key) as claimed:
+        more = claimed and jobs.take_turn(name, key)
+    if more:
+        broker.hand_out(name, key, continued=True)
+
+
+@app.task(name="pbem.sweep")  # type: ignore[untyped-decorator]
+def sweep() -> None:
+    broker.hand_out_due()

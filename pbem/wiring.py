@@ -1,0 +1,59 @@
+"""Lists every background job, every channel, and everything that the referee calls in the layers above it."""
+
+from django.db.models import CharField, Expression, Model
+from django.db.models.functions import Coalesce
+
+from pbem.clocks import downtime, requests, running, timeouts
+from pbem.clocks import presenters as clock_presenters
+from pbem.clubs import presenters as club_presenters
+from pbem.clubs import scheduler
+from pbem.hosting import alerts
+from pbem.mail import door, inbox, sending
+from pbem.mail.commands import keys
+from pbem.mailbox.models import Mail
+from pbem.matches import outbox, signals
+from pbem.matches.hooks import Hooks, Job, Owners
+from pbem.matches.models import Match, Notice, Seat
+from pbem.matches.referee import resolving
+from pbem.notices import account_closure, agenda, nudges, push, webhook
+from pbem.packs import facts_picture, report_notes, scans, turn_files
+
+
+def _owned_by(model: type[Model], field: str | Expression) -> Owners:
+    """Make a job's `owners` from the field that leads from its rows to their match."""
+    return lambda keys: dict(model._default_manager.filter(pk__in=keys).values_list("pk", field))
+
+
+_MATCH_OR_SENDER = Coalesce("token__seat__match", "sender", output_field=CharField())
+
+HOOKS = Hooks(
+    jobs={
+        "resolve": Job(resolving.due_matches, resolving.take_turn, _owned_by(Match, "id"), in_turns=True),
+        "inspect": Job(tuple, resolving.inspect, _owned_by(Match, "id")),
+        "deliver": Job(outbox.due_notices, outbox.deliver, _owned_by(Notice, "seat__match")),
+        "read": Job(inbox.due_mail, door.read, _owned_by(Mail, _MATCH_OR_SENDER)),
+        "pulse": Job(downtime.due_pulses, downtime.pulse),
+        "clock": Job(timeouts.due_clocks, timeouts.look_at, _owned_by(Seat, "match")),
+        "digest": Job(agenda.due_digests, agenda.send_digest),
+        "closing": Job(account_closure.due_closings, account_closure.close),
+        "event": Job(scheduler.due_events, scheduler.look_at),
+    },
+    channels={"mail": sending.send, "push": push.send, "webhook": webhook.send},
+    report_notes=[report_notes.notes, keys.signing_reminder, clock_presenters.notes, club_presenters.notes],
+    report_files=[facts_picture.for_report, turn_files.for_report, report_notes.packs_for_replay],
+    map_scan=scans.scan_for,
+    why_no_handover=club_presenters.why_no_handover,
+    receivers=[
+        (signals.match_created, report_notes.on_match_created),
+        (signals.match_started, requests.on_started),
+        (signals.match_halted, alerts.match_halted),
+        (signals.match_finished, running.on_finished),
+        (signals.seat_asked, running.on_asked),
+        (signals.seat_answered, running.on_answered),
+        (signals.seat_replaced, running.on_replaced),
+        (signals.notice_queued, nudges.on_queued),
+        (signals.notice_sent, running.on_notice_sent),
+        (signals.address_bounced, running.on_bounced),
+        (signals.club_event_news, nudges.on_event_news),
+    ],
+)
