@@ -7,15 +7,17 @@ from games.kit.errors import Illegal
 from games.kit.pack_io.files import BadPack, PackFault
 from games.kit.packs import Pack
 from games.kit.sides import SIDES
-from games.sacred_oil import arrivals, rows
-from games.sacred_oil.air.squadrons import Mission
+from games.kit.units import stacks_by_hex
+from games.sacred_oil import rows
 from games.sacred_oil.components import FLEET_NAMES, LEADERS, Components
-from games.sacred_oil.land.effort import MOST
-from games.sacred_oil.land.stacking import has_room
-from games.sacred_oil.sea.ships import carriers_of
+from games.sacred_oil.rules import arrivals
+from games.sacred_oil.rules.air.squadrons import Mission
+from games.sacred_oil.rules.land.movement_points import MOST
+from games.sacred_oil.rules.land.stacking import has_room
+from games.sacred_oil.rules.sea.ships import carriers_of
+from games.sacred_oil.rules.theatre.tension import EFFECTS
 from games.sacred_oil.state import State
 from games.sacred_oil.tables import ODDS
-from games.sacred_oil.theatre.tension import EFFECTS
 
 _RATINGS = get_args(rows.Flak)[1:]
 _NUMBERED_TABLES = (
@@ -156,14 +158,15 @@ def _opening_faults(pack: Components) -> Iterator[PackFault]:
 
 def assert_sound(state: State) -> None:
     geo, forces = state.geo, state.pack.forces[state.scenario]
-    stacks: dict[str, list[str]] = {}
     for unit in state.units.values():
         assert 0 <= unit.losses < state.counter(unit).steps, f"{unit.name} has {unit.losses} losses"
         assert 0 <= unit.fatigue <= 2, f"{unit.name} is at fatigue {unit.fatigue}"
         assert unit.name not in state.secrets[unit.side].lost, f"{unit.name} is both lost and in play"
         assert unit.at in geo.grid or unit.at in geo.links or unit.at in state.ships, f"{unit.name} is nowhere"
-        stacks.setdefault(unit.at, []).append(unit.name)
-    for site, units in ((site, state.present(names)) for site, names in stacks.items() if site in geo.grid):
+
+    for site, units in stacks_by_hex(
+        state.units.values(), lambda unit: unit.at if unit.at in geo.grid else None
+    ).items():
         assert geo.is_land(site), f"{units[0].name} is at sea"
         assert len({unit.side for unit in units}) == 1, f"both sides are in {site}"
         as_set_up = all(unit.name in forces and forces[unit.name].at[0] == site for unit in units)

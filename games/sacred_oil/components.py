@@ -1,11 +1,12 @@
 """The pack in the form that the rules use."""
 
 from games.kit.board import Board
+from games.kit.cache import Cache
 from games.kit.packs import Pack
 from games.kit.sides import SIDES, Side
 from games.sacred_oil import rows
 from games.sacred_oil.counters import COMBAT_KINDS, Counter, components_of
-from games.sacred_oil.geography import Geography, quarters
+from games.sacred_oil.geography import Geography
 from games.sacred_oil.tables import Tables
 
 LEADERS: dict[Side, str] = {"a": "SU", "b": "US"}
@@ -27,10 +28,7 @@ class Components:
         self.charts = pack.document("charts.toml", rows.Charts)
         self.nations = {row.code: row for row in pack.rows("nations.csv", rows.NationRow)}
         self.terrain = {row.name: row for row in pack.rows("terrain.csv", rows.TerrainRow)}
-        self.costs = {
-            name: (quarters(row.tactical), quarters(row.road), quarters(row.alpine or row.tactical))
-            for name, row in self.terrain.items()
-        }
+
         files = (name for name in pack.files if name.startswith("tables/"))
         self.tables = Tables(row for name in files for row in pack.rows(name, rows.TableRow))
         self.ground = {row.name: Counter(row, self.nations[row.nation]) for row in _ground_rows(pack)}
@@ -52,13 +50,15 @@ class Components:
             name: {row.name: row for row in pack.rows(f"scenarios/{name}.csv", rows.ForceRow)}
             for name in self.scenarios
         }
-        self._geographies: dict[str, Geography] = {}
-        self._rosters: dict[tuple[str, Side], dict[str, str]] = {}
+        self._rosters: Cache[dict[str, str]] = Cache(2 * len(self.scenarios))
+        self._geographies: Cache[Geography] = Cache(len(self.scenarios))
 
     def geography(self, scenario: str) -> Geography:
-        if scenario not in self._geographies:
-            self._geographies[scenario] = Geography(self, self.scenarios[scenario])
-        return self._geographies[scenario]
+        def build() -> Geography:
+            sheet = self.scenarios[scenario]
+            return Geography(self.board, sheet, self.charts, self.nations, self.terrain, self.bases, self.boxes)
+
+        return self._geographies.get(scenario, build)
 
     def nation_of(self, name: str) -> str:
         """The nation of any counter."""
@@ -71,16 +71,18 @@ class Components:
 
     def roster(self, scenario: str, side: Side) -> dict[str, str]:
         """Every counter that a side may come to have in a scenario, with its formation."""
-        if (scenario, side) not in self._rosters:
-            sides = self.scenarios[scenario].sides
-            names = [name for name in self.forces[scenario] if sides[self.nation_of(name)] == side]
-            parents = [self.ground[name].row.parent or name for name in names if name in self.ground]
-            names += [name for parent in parents for name in (parent, *self.parts.get(parent, ()))]
-            names += FLEET_NAMES[side] if any(name in self.ships for name in names) else []
-            self._rosters[scenario, side] = {
-                name: self.ground[name].row.formation if name in self.ground else "" for name in names
-            }
-        return self._rosters[scenario, side]
+        return self._rosters.get((scenario, side), lambda: self._roster(scenario, side))
+
+    def _roster(self, scenario: str, side: Side) -> dict[str, str]:
+        sides = self.scenarios[scenario].sides
+        names = [name for name in self.forces[scenario] if sides[self.nation_of(name)] == side]
+        parents = [self.ground[name].row.parent or name for name in names if name in self.ground]
+        names += [name for parent in parents for name in (parent, *self.parts.get(parent, ()))]
+        names += FLEET_NAMES[side] if any(name in self.ships for name in names) else []
+        return {name: self.ground[name].row.formation if name in self.ground else "" for name in names}
+
+    def ground_kinds(self, scenario: str, side: Side) -> set[str]:
+        return {self.ground[name].kind for name in self.roster(scenario, side) if name in self.ground}
 
 
 def _ground_rows(pack: Pack) -> list[rows.GroundRow]:

@@ -11,10 +11,11 @@ from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
-from games.sacred_oil import arrivals, checks, sequence, staff
-from games.sacred_oil import conditions as _conditions  # noqa: F401  (declares them)
+from games.sacred_oil import checks, staff
 from games.sacred_oil.components import Components
 from games.sacred_oil.rows import SCHEMA
+from games.sacred_oil.rules import arrivals, sequence
+from games.sacred_oil.rules import conditions as _conditions  # noqa: F401  (declares them)
 from games.sacred_oil.scene import overlays_of, scene_of
 from games.sacred_oil.state import State
 from games.sacred_oil.view import view_for

@@ -2,16 +2,14 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from games.kit.board import Board, HexsideRow, Style
+from games.kit.cache import Cache
 from games.kit.paths import Reach, reach
-from games.sacred_oil.rows import BaseRow, ScenarioSheet, TerrainRow
-
-if TYPE_CHECKING:
-    from games.sacred_oil.components import Components
+from games.sacred_oil.rows import BaseRow, BoxRow, Charts, NationRow, ScenarioSheet, TerrainRow
 
 MP = 4
 """Ground movement is counted in quarters of a movement point, for the railways' sake (5.6)."""
@@ -19,7 +17,7 @@ BARRED = 10_000
 MEGAHEX_RADIUS = 4
 _MEGAHEX_STEPS = ((9, -4), (4, 5))
 _LINK_FLIGHT = 5
-_FLIGHTS_KEPT, _MEMOS_KEPT = 2000, 200
+_NEIGHBOURS_KEPT, _SEARCHES_KEPT, _MEMOS_KEPT = 100_000, 2000, 200
 NO_RIVER, MINOR_RIVER, MAJOR_RIVER = 0, 1, 2
 
 
@@ -66,10 +64,23 @@ class PlainSteps(dict[str, tuple[tuple[str, int], ...]]):
 
 
 class Geography:
-    def __init__(self, pack: "Components", sheet: ScenarioSheet) -> None:
-        self.pack, self.board = pack, _playing_area(pack.board, sheet)
+    def __init__(
+        self,
+        board: Board,
+        sheet: ScenarioSheet,
+        charts: Charts,
+        nations: Mapping[str, NationRow],
+        terrain: Mapping[str, TerrainRow],
+        bases: list[BaseRow],
+        boxes: dict[str, BoxRow],
+    ) -> None:
+        self.board, self._charts, self._terrain_chart = _playing_area(board, sheet), charts, terrain
+        self.costs = {
+            name: (quarters(row.tactical), quarters(row.road), quarters(row.alpine or row.tactical))
+            for name, row in terrain.items()
+        }
         self.grid, self.features, self.terrain = self.board.grid, self.board.features, self.board.terrain
-        owners = {row.feature: code for code, row in pack.nations.items() if row.feature}
+        owners = {row.feature: code for code, row in nations.items() if row.feature}
         self.nation = {
             name: owners[feature]
             for name, features in self.features.items()
@@ -78,31 +89,26 @@ class Geography:
         }
         self.cities = frozenset(name for name, features in self.features.items() if "city" in features)
         self.towns = self.cities | {name for name, features in self.features.items() if "urban" in features}
-        self.boxes = pack.boxes if sheet.strategic_map else {}
-        self.bases: dict[str, BaseRow] = {
-            row.hex or row.name: row for row in pack.bases if row.hex in self.grid or row.box in self.boxes
-        }
+        self.boxes = boxes if sheet.strategic_map else {}
+        self.bases = {row.hex or row.name: row for row in bases if row.hex in self.grid or row.box in self.boxes}
         self.base_names = {row.name: site for site, row in self.bases.items()}
         self.entries = {name: box.name for box in self.boxes.values() for name in box.entry if name in self.grid}
         self._edges: dict[str, dict[str, Edge]] = {}
-        self._plain: dict[tuple[int, int, int], PlainSteps] = {}
-        self._zones: dict[tuple[str, frozenset[str], bool], tuple[str, ...]] = {}
-        self._flights: dict[tuple[str, frozenset[str]], Reach] = {}
-        self._distances: dict[str, dict[str, int]] = {}
-        self._borders: dict[frozenset[str], frozenset[str]] = {}
-        self._waters: dict[str, tuple[str, ...]] = {}
-        self._memos: dict[Hashable, dict[Any, Any]] = {}
+        self._neighbours: Cache[tuple[str, ...]] = Cache(_NEIGHBOURS_KEPT)
+        self._plain: Cache[PlainSteps] = Cache(_MEMOS_KEPT)
+        self._flights: Cache[Reach] = Cache(_SEARCHES_KEPT)
+        self._distances: Cache[Reach] = Cache(_SEARCHES_KEPT)
+        self._borders: Cache[frozenset[str]] = Cache(_MEMOS_KEPT)
+        self._memos: Cache[dict[Any, Any]] = Cache(_MEMOS_KEPT)
 
     def memo(self, circumstances: Hashable) -> dict[Any, Any]:
         """A place to keep answers that depend on nothing but the circumstances given."""
-        if len(self._memos) > _MEMOS_KEPT:
-            self._memos = {}
-        return self._memos.setdefault(circumstances, {})
+        return self._memos.get(circumstances, dict)
 
     def ground(self, name: str) -> TerrainRow:
         """What a hex counts as: a city or an urban area replaces the terrain under it."""
         kind = "city" if name in self.cities else "urban" if name in self.towns else self.terrain[name]
-        return self.pack.terrain[kind]
+        return self._terrain_chart[kind]
 
     def is_land(self, name: str) -> bool:
         return self.ground(name).tactical != "no"
@@ -120,7 +126,7 @@ class Geography:
 
     def _edge(self, here: str, there: str) -> Edge:
         """5.5: a road is no help into a city, but its bridge still spares the crossing."""
-        side, costs = self.board.between(here, there), self.pack.costs
+        side, costs = self.board.between(here, there), self.costs
         river = MAJOR_RIVER if "major-river" in side else MINOR_RIVER if "minor-river" in side else NO_RIVER
         road, rail = "road" in side, "rail" in side
         alpine = "alpine" in side and not (road or rail)
@@ -134,33 +140,31 @@ class Geography:
 
     def zone_around(self, name: str, closed: frozenset[str], *, climbs: bool) -> tuple[str, ...]:
         """The neighbours that a zone of control can reach into (6.1)."""
-        if (key := (name, closed, climbs)) not in self._zones:
-            self._zones[key] = tuple(
-                there
-                for there, edge in self.edges(name).items()
-                if there not in self.cities and (climbs or not edge.alpine) and self.nation.get(there) not in closed
-            )
-        return self._zones[key]
+
+        def reaches(there: str) -> bool:
+            passable = climbs or not self.edges(name)[there].alpine
+            return passable and there not in self.cities and self.nation.get(there) not in closed
+
+        return self._neighbours.get((name, closed, climbs), lambda: tuple(filter(reaches, self.edges(name))))
 
     def plain_steps(self, column: int, factor: int, extra: int) -> PlainSteps:
         """For a column of the terrain chart, a multiplier and a surcharge on each hex."""
-        if (key := (column, factor, extra)) not in self._plain:
-            self._plain[key] = PlainSteps(self, *key)
-        return self._plain[key]
+        return self._plain.get((column, factor, extra), lambda: PlainSteps(self, column, factor, extra))
 
     def beside_countries(self, countries: frozenset[str]) -> frozenset[str]:
         """The hexes in some countries, and those next to them."""
-        if countries not in self._borders:
-            inside = [name for name, nation in self.nation.items() if nation in countries]
-            self._borders[countries] = frozenset(inside).union(*map(self.grid.neighbours, inside))
-        return self._borders[countries]
+        inside = (name for name, nation in self.nation.items() if nation in countries)
+        return self._borders.get(
+            countries, lambda: frozenset(near for name in inside for near in self.grid.within(name, 1))
+        )
 
     def distances_to(self, goal: str) -> dict[str, int]:
         """The cost in Road Mode between a hex and every other, over an empty map."""
-        if goal not in self._distances:
-            found = reach(goal, lambda here: [(e.to, e.costs[1]) for e in self.edges(here).values() if not e.alpine])
-            self._distances[goal] = found.cost
-        return self._distances[goal]
+
+        def steps(here: str) -> list[tuple[str, int]]:
+            return [(edge.to, edge.costs[1]) for edge in self.edges(here).values() if not edge.alpine]
+
+        return self._distances.get(goal, lambda: reach(goal, steps)).cost
 
     def label(self, site: str) -> str:
         return self.board.label(site) if site in self.grid else site
@@ -169,7 +173,7 @@ class Geography:
 
     @cached_property
     def megahexes(self) -> dict[str, list[str]]:
-        a, b = self.pack.charts.megahex_centre
+        a, b = self._charts.megahex_centre
         q0, r0 = a, b - (a + 1) // 2
         members: dict[tuple[int, int], list[tuple[int, str]]] = {}
         for name, (q, r) in self.grid.axial.items():
@@ -250,7 +254,6 @@ class Geography:
 
     def flights(self, site: str, closed: frozenset[str] = frozenset()) -> Reach:
         """The shortest flight paths between a place and every zone, keeping out of some countries' air space."""
-        key = self.zone(site), closed
 
         def steps(here: str) -> Iterator[tuple[str, int]]:
             for there, length, by_sea in self._airways.get(here, ()):
@@ -258,11 +261,7 @@ class Geography:
                 if by_sea or owner not in closed:
                     yield there, length
 
-        if key not in self._flights:
-            if len(self._flights) > _FLIGHTS_KEPT:
-                self._flights = {}
-            self._flights[key] = reach(key[0], steps)
-        return self._flights[key]
+        return self._flights.get((self.zone(site), closed), lambda: reach(self.zone(site), steps))
 
     def apart(self, one: str, another: str) -> int:
         """The distance in megahexes, as an aircraft counts it."""
@@ -278,14 +277,13 @@ class Geography:
 
     def waters(self, name: str) -> tuple[str, ...]:
         """The hexes that a ship can pass to. Two coasts join only by the same water, or up a river."""
-        if name not in self._waters:
-            seas = self._seas_beside(name)
-            self._waters[name] = tuple(
-                there
-                for there in filter(self.navigable, self.grid.neighbours(name))
-                if not (seas and (beyond := self._seas_beside(there))) or seas & beyond
-            )
-        return self._waters[name]
+        return self._neighbours.get(name, lambda: tuple(self._waters(name)))
+
+    def _waters(self, name: str) -> Iterator[str]:
+        seas = self._seas_beside(name)
+        for there in filter(self.navigable, self.grid.neighbours(name)):
+            if not (seas and (beyond := self._seas_beside(there))) or seas & beyond:
+                yield there
 
     def _seas_beside(self, name: str) -> set[str]:
         return set(filter(self.is_sea, self.grid.within(name, 1)))

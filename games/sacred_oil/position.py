@@ -21,9 +21,10 @@ import msgspec
 from games.kit.packs import Pack
 from games.kit.sides import Side
 from games.kit.testing import Trial, blank_board
-from games.sacred_oil import arrivals, rows
+from games.sacred_oil import rows
 from games.sacred_oil.components import Components
 from games.sacred_oil.game import SacredOil
+from games.sacred_oil.rules import arrivals
 from games.sacred_oil.state import Stage, State
 
 GAME = SacredOil()

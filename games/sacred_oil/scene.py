@@ -4,21 +4,21 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from games.kit.scene import Marker, Piece, Scene
 from games.kit.sides import SIDES, Side, other
-from games.sacred_oil.air import squadrons as air
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.geography import points
-from games.sacred_oil.land import stores
-from games.sacred_oil.land.losses import casualty_marker
-from games.sacred_oil.land.movement import destinations
-from games.sacred_oil.land.odds import cadre
-from games.sacred_oil.land.supply import Supply, status_of
-from games.sacred_oil.land.zones import Field
-from games.sacred_oil.sea import ships as naval
-from games.sacred_oil.sea.detection import composition, detection, is_task_force
-from games.sacred_oil.sea.hazards import courses
+from games.sacred_oil.rules.air import squadrons as air
+from games.sacred_oil.rules.land import stores
+from games.sacred_oil.rules.land.losses import casualty_marker
+from games.sacred_oil.rules.land.movement import destinations
+from games.sacred_oil.rules.land.odds import cadre
+from games.sacred_oil.rules.land.supply import Supply, status_of
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.sea import ships as naval
+from games.sacred_oil.rules.sea.detection import composition, detection, is_task_force
+from games.sacred_oil.rules.sea.hazards import courses
+from games.sacred_oil.rules.theatre.politics import FACTION_NAMES, controller
+from games.sacred_oil.rules.theatre.victory import score, south_edge
 from games.sacred_oil.state import Fleet, Ship, Squadron, State, Unit
-from games.sacred_oil.theatre.politics import FACTION_NAMES, controller
-from games.sacred_oil.theatre.victory import score, south_edge
 from games.sacred_oil.view import height
 
 _SYMBOLS = {

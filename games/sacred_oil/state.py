@@ -1,18 +1,22 @@
 """A position. A site is a hex, a box, an off-map base or, for what is aboard one, a ship."""
 
+from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from games.kit.cache import Cache
 from games.kit.sides import Side
 from games.kit.state import GameState
+from games.kit.units import stacks_by_hex
 from games.sacred_oil.components import Components
 from games.sacred_oil.counters import Counter
 from games.sacred_oil.geography import Geography
 from games.sacred_oil.rows import ScenarioSheet, ShipRow, SquadronRow
 
+T = TypeVar("T")
 Mode = Literal["tactical", "road", "hedgehog"]
 Status = Literal["general", "limited", "none"]
 Sector = Literal["core", "inner", "outer"]
@@ -293,9 +297,12 @@ class State(GameState[Components], omit_defaults=True):
     sunk: list[str] = []
 
     @cached_property
-    def worked_out(self) -> dict[tuple[str, str], Any] | None:
-        """Where a view, which nothing changes, keeps what has been worked out from it. A position has none."""
+    def cache(self) -> Cache[Any] | None:
+        """Keep what has been computed from a view, which never changes. The true state changes, so it has no cache."""
         return None
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return compute() if self.cache is None else self.cache.get(key, compute)
 
     @cached_property
     def geo(self) -> Geography:
@@ -317,11 +324,18 @@ class State(GameState[Components], omit_defaults=True):
     def alliance(self, nation: str) -> str:
         return self.pack.nations[nation].alliance
 
+    def has_air_force(self, side: Side) -> bool:
+        """Tell whether the scenario gives a side any squadron. Both sides know this."""
+        return any(name in self.pack.squadrons for name in self.pack.roster(self.scenario, side))
+
     def units_of(self, side: Side) -> list[Unit]:
         return [unit for unit in self.units.values() if unit.side == side]
 
     def units_in(self, site: str, side: Side) -> list[Unit]:
         return [unit for unit in self.units.values() if unit.at == site and unit.side == side]
+
+    def stacks(self, side: Side) -> dict[str, list[Unit]]:
+        return stacks_by_hex(self.units_of(side), lambda unit: unit.at)
 
     def stack_of(self, unit: Unit) -> list[Unit]:
         """The units in its hex or, in a box, in its group."""

@@ -15,11 +15,6 @@ def d20(why: str, audience: Audience = ALL) -> Flow[int]:
     return (yield from roll(FACES, why, audience))
 
 
-def pick(count: int, why: str, audience: Audience = ALL) -> Flow[int]:
-    """A random index, with no die where there is no choice. The die's faces tell its audience the count."""
-    return 0 if count == 1 else (yield from roll(count, why, audience)) - 1
-
-
 class Tables:
     def __init__(self, rows: Iterable[TableRow]) -> None:
         self.columns: dict[str, dict[str, list[tuple[int, str]]]] = {}

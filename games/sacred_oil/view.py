@@ -1,7 +1,8 @@
 """What a side knows: limited intelligence on land (8), in the air (29) and at sea (31.6)."""
 
+from games.kit.cache import Cache
 from games.kit.sides import SIDES, Side, Viewer, other
-from games.sacred_oil.sea.detection import seen_fleet
+from games.sacred_oil.rules.sea.detection import seen_fleet
 from games.sacred_oil.state import Secrets, Ship, Squadron, State, Unit
 
 _SHARED = (
@@ -17,7 +18,7 @@ _SHARED = (
 
 def view_for(state: State, viewer: Viewer) -> State:
     view = State(**{field: getattr(state, field) for field in _SHARED}, viewer=viewer).with_pack(state.pack)
-    view.worked_out = {}
+    view.cache = Cache(2 * len(state.pack.nations))
     view.secrets = {side: state.secrets[side] if side == viewer else Secrets() for side in SIDES}
     for side in SIDES:
         if side == viewer:

@@ -1,8 +1,8 @@
 """Counters that many tests use, and short ways to read a trial."""
 
 from games.sacred_oil.geography import MP
-from games.sacred_oil.land.combat import Fought
 from games.sacred_oil.position import Position
+from games.sacred_oil.rules.land.combat import Fought
 
 TANKS = "SU armor division 16B12"
 RIFLES = "SU mechanized division 13B15"

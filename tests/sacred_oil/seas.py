@@ -1,7 +1,7 @@
 """A gulf for the sea tests, and some fleets to put in it."""
 
 from games.sacred_oil.position import Position
-from games.sacred_oil.sea.ships import NavalAttack
+from games.sacred_oil.rules.sea.ships import NavalAttack
 
 PORT, OFFING, FAR_PORT, BEACH = "0428", "1329", "3130", "1333"
 """Two US ports three megahexes apart, the megahex next to the first, and a beach in that."""

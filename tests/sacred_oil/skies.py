@@ -1,8 +1,8 @@
 """A position for the air and sea tests. On the blank map these hexes are the centres of megahexes in a row."""
 
-from games.sacred_oil.air.flak import FlakFired
-from games.sacred_oil.air.strikes import Struck
 from games.sacred_oil.position import Position
+from games.sacred_oil.rules.air.flak import FlakFired
+from games.sacred_oil.rules.air.strikes import Struck
 from games.sacred_oil.state import Area
 
 HOME, TARGET, BEYOND = "0428", "1329", "2229"

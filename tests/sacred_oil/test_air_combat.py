@@ -1,9 +1,9 @@
 import pytest
 
-from games.sacred_oil.air.dogfight import AirCombat
-from games.sacred_oil.air.interception import Intercepted
-from games.sacred_oil.air.strikes import Struck
-from games.sacred_oil.air.superiority import Allocating
+from games.sacred_oil.rules.air.dogfight import AirCombat
+from games.sacred_oil.rules.air.interception import Intercepted
+from games.sacred_oil.rules.air.strikes import Struck
+from games.sacred_oil.rules.air.superiority import Allocating
 from tests.sacred_oil.counters import FIGHTER, MIG
 from tests.sacred_oil.skies import BEYOND, BOMBER, HOME, MISS, QUIET, TARGET, airfields, held_by, raid, shots, steps
 

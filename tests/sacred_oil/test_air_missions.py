@@ -1,10 +1,10 @@
 import pytest
 
 from games.kit.testing import Trial
-from games.sacred_oil.air.sortie import Announced
-from games.sacred_oil.air.squadrons import flight_path, radius_of
-from games.sacred_oil.air.strikes import Struck
 from games.sacred_oil.position import GAME
+from games.sacred_oil.rules.air.sortie import Announced
+from games.sacred_oil.rules.air.squadrons import flight_path, radius_of
+from games.sacred_oil.rules.air.strikes import Struck
 from tests.sacred_oil.counters import BRIGADE, FIGHTER, MIG, REGIMENT, TANKS, at, column, end_turn, losses, odds, spent
 from tests.sacred_oil.skies import (
     BEYOND,

@@ -3,8 +3,8 @@
 import pytest
 
 from games.kit.testing import Trial
-from games.sacred_oil.air.strikes import Struck
 from games.sacred_oil.position import GAME
+from games.sacred_oil.rules.air.strikes import Struck
 from tests.sacred_oil.counters import BRIGADE, FIGHTER, MIG, losses
 from tests.sacred_oil.skies import BEYOND, BOMBER, HOME, MISS, TARGET, airfields, held_by
 

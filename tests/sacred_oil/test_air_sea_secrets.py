@@ -4,11 +4,11 @@ import pytest
 
 from games.kit.sides import ALL
 from games.kit.testing import Trial, all_that_is_shown
-from games.sacred_oil.air.ferry import Evacuating
-from games.sacred_oil.air.flak import Firing
-from games.sacred_oil.air.interception import Intercepting
 from games.sacred_oil.position import GAME
-from games.sacred_oil.sea.interception import Patrolling
+from games.sacred_oil.rules.air.ferry import Evacuating
+from games.sacred_oil.rules.air.flak import Firing
+from games.sacred_oil.rules.air.interception import Intercepting
+from games.sacred_oil.rules.sea.interception import Patrolling
 from tests.sacred_oil.counters import BRIGADE, TANKS, end_turn
 from tests.sacred_oil.seas import OFFING, TF, convoy, gulf, task_force
 from tests.sacred_oil.skies import BEYOND, HOME, MISS, QUIET, TARGET, airfields, raid

@@ -1,8 +1,8 @@
 import pytest
 
-from games.sacred_oil.land.combat import Fought
-from games.sacred_oil.land.results import Retreating
 from games.sacred_oil.position import GAME, Position
+from games.sacred_oil.rules.land.combat import Fought
+from games.sacred_oil.rules.land.results import Retreating
 from games.sacred_oil.tables import ODDS
 from tests.sacred_oil.counters import (
     BATTALION,

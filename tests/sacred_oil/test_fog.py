@@ -6,10 +6,10 @@ from games.kit.engine.runner import Table
 from games.kit.engine.selfplay import play
 from games.kit.sides import other
 from games.kit.testing import all_that_is_shown
-from games.sacred_oil.action import Acting
-from games.sacred_oil.land.walking import Halted
 from games.sacred_oil.position import GAME, Position
-from games.sacred_oil.sea.detection import is_task_force
+from games.sacred_oil.rules.action_phase import Acting
+from games.sacred_oil.rules.land.hex_entry import Halted
+from games.sacred_oil.rules.sea.detection import is_task_force
 from games.sacred_oil.view import examined_by
 from tests.sacred_oil.counters import BRIGADE, HEAVY, REGIMENT, TANKS, at, odds
 

@@ -1,7 +1,7 @@
 import pytest
 
-from games.sacred_oil.land.supply import status_of
 from games.sacred_oil.position import GAME, Position
+from games.sacred_oil.rules.land.supply import status_of
 from tests.sacred_oil.counters import BRIGADE, REGIMENT, TANKS, at, duel, end_turn, losses, spent
 
 PARTS = ["1/TD", "2/TD", "3/TD", "B/TD"]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from games.sacred_oil.air.watch import Watching
-from games.sacred_oil.land.walking import Halted
 from games.sacred_oil.position import Position
+from games.sacred_oil.rules.air.missions import Watching
+from games.sacred_oil.rules.land.hex_entry import Halted
 from tests.sacred_oil.counters import BRIGADE, FIGHTER, HEAVY, REGIMENT, TANKS, at, duel, losses, odds, spent
 
 WIN = 16

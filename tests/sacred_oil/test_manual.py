@@ -5,8 +5,8 @@ from pathlib import Path
 
 from games.kit.syntax import usage
 from games.kit.testing import Trial
-from games.sacred_oil.land.combat import Assaulted
 from games.sacred_oil.position import GAME, Position
+from games.sacred_oil.rules.land.combat import Assaulted
 
 LAND, AIR_AND_SEA = (
     (Path(__file__).parents[2] / f"docs/games/{name}.md").read_text(encoding="utf-8")

@@ -1,8 +1,8 @@
 import pytest
 
 from games.sacred_oil.geography import points
-from games.sacred_oil.land.effort import Tired
 from games.sacred_oil.position import GAME, Position
+from games.sacred_oil.rules.land.movement_points import Tired
 from tests.sacred_oil.counters import BRIGADE, HEAVY, REGIMENT, TANKS, at, column, duel, losses, odds, spent
 
 

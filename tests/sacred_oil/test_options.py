@@ -3,11 +3,11 @@
 import pytest
 
 from games.kit.testing import Trial
-from games.sacred_oil.air.strikes import Struck
 from games.sacred_oil.position import GAME, Position
-from games.sacred_oil.sea.ships import NavalAttack
-from games.sacred_oil.theatre.chemical import may_use_gas
-from games.sacred_oil.theatre.victory import score
+from games.sacred_oil.rules.air.strikes import Struck
+from games.sacred_oil.rules.sea.ships import NavalAttack
+from games.sacred_oil.rules.theatre.chemical import may_use_gas
+from games.sacred_oil.rules.theatre.victory import score
 from tests.sacred_oil.counters import BRIGADE, TANKS, duel, end_turn, losses, odds, spent
 from tests.sacred_oil.skies import BEYOND, HOME, QUIET, TARGET, airfields, raid
 

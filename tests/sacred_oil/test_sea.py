@@ -1,11 +1,11 @@
 import pytest
 
 from games.kit.testing import Trial
-from games.sacred_oil.air.flak import FlakFired
 from games.sacred_oil.position import GAME
-from games.sacred_oil.sea.detection import detection
-from games.sacred_oil.sea.interception import Hunted
-from games.sacred_oil.sea.ships import allowance, sealift_cost
+from games.sacred_oil.rules.air.flak import FlakFired
+from games.sacred_oil.rules.sea.detection import detection
+from games.sacred_oil.rules.sea.interception import Hunted
+from games.sacred_oil.rules.sea.ships import allowance, sealift_cost
 from tests.sacred_oil.counters import BRIGADE, REGIMENT, TANKS, at, end_turn, losses, odds
 from tests.sacred_oil.seas import (
     BEACH,

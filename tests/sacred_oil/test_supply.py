@@ -1,7 +1,7 @@
 import pytest
 
-from games.sacred_oil.land.supply import Supply, status_of
 from games.sacred_oil.position import Position
+from games.sacred_oil.rules.land.supply import Supply, status_of
 from tests.sacred_oil.counters import BRIGADE, HEAVY, REGIMENT, TANKS, at, column, duel, end_turn, odds, spent
 
 HEAD, RAIL = "SU supply-head brigade", "SU railroad regiment"

@@ -2,12 +2,12 @@ import pytest
 
 from games.kit.errors import Refused
 from games.kit.events import PhaseBegan
-from games.sacred_oil.land.combat import Assaulted
-from games.sacred_oil.land.supply import status_of
 from games.sacred_oil.position import Position
-from games.sacred_oil.theatre.planning import Planning
-from games.sacred_oil.theatre.politics import at_war
-from games.sacred_oil.theatre.victory import score
+from games.sacred_oil.rules.land.combat import Assaulted
+from games.sacred_oil.rules.land.supply import status_of
+from games.sacred_oil.rules.theatre.planning import Planning
+from games.sacred_oil.rules.theatre.politics import at_war
+from games.sacred_oil.rules.theatre.victory import score
 from tests.sacred_oil.counters import BRIGADE, FIGHTER, HEAVY, REGIMENT, TANKS, at, column, end_turn, odds, spent
 from tests.sacred_oil.skies import BEYOND, HOME, TARGET, airfields
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from games.kit.orders import Done, Order
 from games.kit.questions import AnyQuestion
 from games.kit.sides import Side
-from games.sacred_oil.action import Acting
-from games.sacred_oil.air.superiority import Allocating
+from games.sacred_oil.rules.action_phase import Acting
+from games.sacred_oil.rules.air.superiority import Allocating
+from games.sacred_oil.rules.theatre.planning import Planning
 from games.sacred_oil.staff import air, land, sea, theatre
 from games.sacred_oil.state import State
-from games.sacred_oil.theatre.planning import Planning
 
 
 def advise(view: State, side: Side, question: AnyQuestion) -> Sequence[Order | str]:

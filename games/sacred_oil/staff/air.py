@@ -2,23 +2,23 @@
 
 from games.kit.orders import Order
 from games.kit.sides import Side, other
-from games.sacred_oil.air import squadrons as air
-from games.sacred_oil.air.ferry import Ferry
-from games.sacred_oil.air.lifts import Lift
-from games.sacred_oil.air.raids import Raid
-from games.sacred_oil.air.strikes import is_blind
-from games.sacred_oil.air.superiority import Allocating, Assign
-from games.sacred_oil.air.transport import Airlift, Transport
-from games.sacred_oil.air.watch import package_for
-from games.sacred_oil.commands import Command
-from games.sacred_oil.land.zones import Field
-from games.sacred_oil.sea import ships as naval
-from games.sacred_oil.sea.detection import air_owner, in_port, is_submarine, is_task_force
-from games.sacred_oil.staff import aims
+from games.sacred_oil.rules.air import squadrons as air
+from games.sacred_oil.rules.air.ferry import Ferry
+from games.sacred_oil.rules.air.lifts import Lift
+from games.sacred_oil.rules.air.missions import package_for
+from games.sacred_oil.rules.air.raids import Raid
+from games.sacred_oil.rules.air.strikes import is_blind
+from games.sacred_oil.rules.air.superiority import Allocating, Assign
+from games.sacred_oil.rules.air.transport import Airlift, Transport
+from games.sacred_oil.rules.commands import OilCommand
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.sea import ships as naval
+from games.sacred_oil.rules.sea.detection import air_owner, in_port, is_submarine, is_task_force
+from games.sacred_oil.rules.theatre.bases import airfields, serves
+from games.sacred_oil.rules.theatre.chemical import Launch
+from games.sacred_oil.staff import objectives
 from games.sacred_oil.staff.land import first_legal
 from games.sacred_oil.state import Fleet, State, Unit
-from games.sacred_oil.theatre.bases import airfields, serves
-from games.sacred_oil.theatre.chemical import Launch
 
 _KEPT_FOR_SUPPORT, _FORWARD, _IN_CONTACT = 4, 3, 12
 
@@ -26,7 +26,7 @@ _KEPT_FOR_SUPPORT, _FORWARD, _IN_CONTACT = 4, 3, 12
 def allocation(view: State, question: Allocating) -> list[Assign]:
     """The real fighters go, in strength, to the areas nearest the fighting; fighter-bombers stay for other work."""
     side, orders = question.side, list[Assign]()
-    hot = [view.geo.zone(site) for site in aims.hot_spots(view, side)]
+    hot = [view.geo.zone(site) for site in objectives.hot_spots(view, side)]
     zones = sorted(view.areas, key=lambda zone: hot.index(zone) if zone in hot else len(hot))
     rows = sorted((view.aircraft(each) for each in view.squadrons_of(side)), key=lambda row: -row.attack)
     fighters = [row.name for row in rows if row.role == "fighter" and row.attack > row.strike]
@@ -55,7 +55,7 @@ def _ready(view: State, side: Side, *roles: str) -> list[str]:
     return [each.name for each in squadrons if view.aircraft(each).role in roles and air.steps_of(view, each) > 0]
 
 
-def _raid(view: State, side: Side) -> Command | None:
+def _raid(view: State, side: Side) -> OilCommand | None:
     if "special-forces" not in view.options or view.moving:
         return None
     raiders = [unit for unit in view.units_of(side) if view.counter(unit).kind == "special-forces"]
@@ -73,7 +73,7 @@ def _raid(view: State, side: Side) -> Command | None:
     return first_legal(view, side, *orders)
 
 
-def _gas(view: State, side: Side) -> Command | None:
+def _gas(view: State, side: Side) -> OilCommand | None:
     launchers = [
         unit.name for unit in view.units_of(side) if view.counter(unit).kind == "missile" and not unit.launches
     ]
@@ -84,10 +84,10 @@ def _gas(view: State, side: Side) -> Command | None:
 def _kept(view: State, side: Side) -> int:
     """The bombers to hold back for the ground battle, if there can be one this turn."""
     ashore = (unit.at for unit in view.units_of(side) if unit.at in view.geo.grid and view.counter(unit).line)
-    return _KEPT_FOR_SUPPORT * any(aims.danger(view, side, site) <= _IN_CONTACT for site in ashore)
+    return _KEPT_FOR_SUPPORT * any(objectives.danger(view, side, site) <= _IN_CONTACT for site in ashore)
 
 
-def _anti_shipping(view: State, side: Side) -> Command | None:
+def _anti_shipping(view: State, side: Side) -> OilCommand | None:
     fleets = [fleet for fleet in view.fleets_of(other(side)) if not is_submarine(view, fleet)]
 
     def appeal(fleet: Fleet) -> tuple[bool, int, int]:
@@ -102,12 +102,12 @@ def _anti_shipping(view: State, side: Side) -> Command | None:
     return None
 
 
-def _strike(view: State, side: Side) -> Command | None:
+def _strike(view: State, side: Side) -> OilCommand | None:
     """Bombers that the ground battle can spare strike the stacks nearest to it."""
     if len(_ready(view, side, "bomber")) <= _kept(view, side):
         return None
     struck = {marker.site for marker in view.interdictions}
-    for site in [each for each in aims.hot_spots(view, side)[:4] if each not in struck]:
+    for site in [each for each in objectives.hot_spots(view, side)[:4] if each not in struck]:
         if air_owner(view, site) == other(side):
             continue
         if view.geo.zone(site) not in view.factions[side].weasels and (
@@ -128,15 +128,15 @@ def _idle_troops(view: State, side: Side) -> list[Unit]:
         for u in waiting
         if view.counter(u).alliance and u.landed_on != view.turn and not view.efforts[u.name].finished
     ]
-    far = 12 if side == aims.attacker(view) else 30
-    return [u for u in light if u.at not in view.geo.grid or aims.danger(view, side, u.at) > far]
+    far = 12 if side == objectives.attacker(view) else 30
+    return [u for u in light if u.at not in view.geo.grid or objectives.danger(view, side, u.at) > far]
 
 
 def _landing_zones(view: State, unit: Unit) -> list[str]:
     """Quiet hexes by a prize that the attacker's other troops have reached, those with a supply source first."""
     side, grid, zones = unit.side, view.geo.grid, Field.of(view, unit).zones
     troops = [each.at for each in view.units_of(side) if each.at in grid and view.counter(each).line]
-    goals = aims.to_take(view, side, view.counter(unit).nation) if side == aims.attacker(view) else []
+    goals = objectives.to_take(view, side, view.counter(unit).nation) if side == objectives.attacker(view) else []
     goals = [goal for goal in goals if any(grid.distance(goal, site) <= 2 for site in troops)]
     sites = [site for goal in goals for site in grid.within(goal, 2) if site not in zones]
     sites = [site for site in sites if air_owner(view, site) != other(side) and view.geo.is_land(site)]
@@ -144,7 +144,7 @@ def _landing_zones(view: State, unit: Unit) -> list[str]:
     return sorted(sites, key=lambda site: (view.sheet.sources.get(site) != side, site in troops))
 
 
-def _airdrop(view: State, side: Side) -> Command | None:
+def _airdrop(view: State, side: Side) -> OilCommand | None:
     for unit in _idle_troops(view, side):
         carriers = [name for name in _ready(view, side, "transport") if view.squadrons[name].at == unit.at][:6]
         sites = _landing_zones(view, unit) if carriers and view.counter(unit).kind == "airborne" else []
@@ -153,7 +153,7 @@ def _airdrop(view: State, side: Side) -> Command | None:
     return None
 
 
-def _lift_ashore(view: State, side: Side) -> Command | None:
+def _lift_ashore(view: State, side: Side) -> OilCommand | None:
     """A ship's helicopters bring in what cannot cross a beach."""
     for unit in (each for each in view.units_of(side) if each.at in view.ships and not view.counter(each).combat):
         lifts = [name for name in _ready(view, side, "helicopter") if view.pack.squadrons[name].capacity]
@@ -164,32 +164,35 @@ def _lift_ashore(view: State, side: Side) -> Command | None:
     return None
 
 
-def _fly_troops(view: State, side: Side) -> Command | None:
+def _fly_troops(view: State, side: Side) -> OilCommand | None:
     """To the friendly airfield nearest the front; or, with helicopters, to beside the prize that is being attacked."""
     fronts = [site for site in airfields(view, side) if site in view.geo.grid and air_owner(view, site) != other(side)]
-    fronts = [site for site in fronts if aims.nearest(view, site, list(aims.prizes(view)))]
+    fronts = [site for site in fronts if objectives.nearest(view, site, list(objectives.prizes(view)))]
     fronts = sorted(
-        (site for site in fronts if aims.danger(view, side, site) > 2), key=lambda s: aims.danger(view, side, s)
+        (site for site in fronts if objectives.danger(view, side, site) > 2),
+        key=lambda s: objectives.danger(view, side, s),
     )
     for unit in _idle_troops(view, side):
         carriers = [name for name in _ready(view, side, "transport") if view.squadrons[name].at == unit.at][:6]
-        gain = aims.danger(view, side, unit.at) - 10 if unit.at in view.geo.grid else 999
-        sites = [site for site in fronts[:4] if aims.danger(view, side, site) < gain]
-        orders: list[Command] = [Transport(carriers, site, [unit.name]) for site in sites if carriers]
+        gain = objectives.danger(view, side, unit.at) - 10 if unit.at in view.geo.grid else 999
+        sites = [site for site in fronts[:4] if objectives.danger(view, side, site) < gain]
+        orders: list[OilCommand] = [Transport(carriers, site, [unit.name]) for site in sites if carriers]
         if order := first_legal(view, side, *orders, *(Airlift([unit.name], site) for site in sites)):
             return order
     return _air_assault(view, side)
 
 
-def _air_assault(view: State, side: Side) -> Command | None:
-    for unit in view.units_of(side) if side == aims.attacker(view) else ():
+def _air_assault(view: State, side: Side) -> OilCommand | None:
+    for unit in view.units_of(side) if side == objectives.attacker(view) else ():
         lifts = [
             n
             for n in _ready(view, side, "helicopter")
             if view.squadrons[n].at == unit.at and view.pack.squadrons[n].capacity
         ]
-        goals = aims.to_take(view, side, view.counter(unit).nation) if view.counter(unit).kind == "airmobile" else []
-        if lifts and goals and unit.at in view.geo.grid and (goal := aims.nearest(view, unit.at, goals)):
+        goals = (
+            objectives.to_take(view, side, view.counter(unit).nation) if view.counter(unit).kind == "airmobile" else []
+        )
+        if lifts and goals and unit.at in view.geo.grid and (goal := objectives.nearest(view, unit.at, goals)):
             zones, grid = Field.of(view, unit).zones, view.geo.grid
             sites = [site for site in grid.within(goal, 2) if site not in zones and grid.distance(site, unit.at) > 4]
             sites = [site for site in sites if air_owner(view, site) != other(side)]
@@ -198,18 +201,20 @@ def _air_assault(view: State, side: Side) -> Command | None:
     return None
 
 
-def _move_up(view: State, side: Side) -> Command | None:
+def _move_up(view: State, side: Side) -> OilCommand | None:
     """Squadrons that the front has left behind, or whose base is threatened, ferry to a better one."""
-    hot = aims.hot_spots(view, side)
+    hot = objectives.hot_spots(view, side)
     if not hot or view.turn == view.last_turn:
         return None
-    fields = [site for site in airfields(view, side) if site in view.geo.grid and aims.danger(view, side, site) > 8]
+    fields = [
+        site for site in airfields(view, side) if site in view.geo.grid and objectives.danger(view, side, site) > 8
+    ]
     fields.sort(key=lambda site: view.geo.apart(hot[0], site))
     for name in _ready(view, side, "fighter", "bomber", "helicopter"):
         squadron, row = view.squadrons[name], view.pack.squadrons[name]
         if squadron.at in view.ships or "Rn" in row.codes:
             continue
-        threatened = squadron.at in view.geo.grid and aims.danger(view, side, squadron.at) <= 3
+        threatened = squadron.at in view.geo.grid and objectives.danger(view, side, squadron.at) <= 3
         away = view.geo.apart(hot[0], squadron.at)
         for site in fields[:4] if threatened or away > _FORWARD else ():
             room = sum(each.at == site for each in view.squadrons_of(side)) < air.capacity_of(view, site)

@@ -5,24 +5,24 @@ from itertools import islice
 from games.kit.errors import Illegal
 from games.kit.orders import Order
 from games.kit.sides import Side, other
-from games.sacred_oil.air.close_support import Call
-from games.sacred_oil.air.close_support import best as best_support
-from games.sacred_oil.air.squadrons import value_of
-from games.sacred_oil.commands import Command, is_legal
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.geography import BARRED, MP
-from games.sacred_oil.land import stores
-from games.sacred_oil.land.attacks import Assault, Attack, odds_with_guns, targets_in_reach
-from games.sacred_oil.land.effort import BASIC, tires
-from games.sacred_oil.land.formations import Replace
-from games.sacred_oil.land.modes import ChangeMode, Refill, Rest, escorts_of
-from games.sacred_oil.land.movement import Move, Way, destinations
-from games.sacred_oil.land.stacking import has_room
-from games.sacred_oil.land.supply import Supply
-from games.sacred_oil.land.zones import Field
-from games.sacred_oil.staff import aims
+from games.sacred_oil.rules.air.close_support import Call
+from games.sacred_oil.rules.air.close_support import best as best_support
+from games.sacred_oil.rules.air.squadrons import value_of
+from games.sacred_oil.rules.commands import OilCommand
+from games.sacred_oil.rules.land import stores
+from games.sacred_oil.rules.land.attacks import Assault, Attack, odds_with_guns, targets_in_reach
+from games.sacred_oil.rules.land.formations import Replace
+from games.sacred_oil.rules.land.modes import ChangeMode, Refill, Rest, escorts_of
+from games.sacred_oil.rules.land.movement import Move, Way, destinations
+from games.sacred_oil.rules.land.movement_points import BASIC, tires
+from games.sacred_oil.rules.land.stacking import has_room
+from games.sacred_oil.rules.land.supply import Supply
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.theatre.politics import may_act
+from games.sacred_oil.staff import objectives
 from games.sacred_oil.state import State, Unit
-from games.sacred_oil.theatre.politics import may_act
 
 _WORTH_ATTACKING, _DESPERATE, _COUNTER_ATTACK = 25, 5, 60
 _REACH, _NEAR, _ALARM = 4, 7, 14
@@ -31,21 +31,23 @@ _ESCORTS = ("artillery", "engineer", "electronic-warfare", "air-defence")
 _FOLLOWERS = (*_ESCORTS, "division-base", "missile")
 
 
-def first_legal(view: State, side: Side, *orders: Command) -> Command | None:
-    return next((order for order in orders if is_legal(order, view, side)), None)
+def first_legal(view: State, side: Side, *orders: OilCommand) -> OilCommand | None:
+    return next((order for order in orders if order.is_legal(view, side)), None)
 
 
 def preparation(view: State, side: Side) -> Order | None:
     """Replacements go to the units that are nearly spent."""
     if view.moving or not any(view.factions[side].replacements.values()):
         return None
-    worn = [u for u in view.units_of(side) if u.losses >= 2 - (side != aims.attacker(view)) or view.counter(u).base]
+    worn = [
+        u for u in view.units_of(side) if u.losses >= 2 - (side != objectives.attacker(view)) or view.counter(u).base
+    ]
     return first_legal(view, side, *(Replace(unit.name) for unit in worn))
 
 
 def _turn_order(view: State, side: Side) -> list[str]:
     """Combat units, then their followers and headquarters, and the supply heads last."""
-    goals = list(aims.prizes(view))
+    goals = list(objectives.prizes(view))
 
     def place(name: str) -> tuple[int, int, str]:
         counter, origin = view.pack.ground[name], view.efforts[name].origin
@@ -69,12 +71,12 @@ def next_order(view: State, side: Side) -> Order | None:
     return None
 
 
-def _order_for(view: State, unit: Unit) -> Command | None:
+def _order_for(view: State, unit: Unit) -> OilCommand | None:
     counter, effort = view.counter(unit), view.efforts[unit.name]
     if unit.at not in view.geo.grid:
         return None if effort.begun else _come_on(view, unit)
     if counter.line:
-        attacking = unit.side == aims.attacker(view) or not aims.to_hold(view, unit.side)
+        attacking = unit.side == objectives.attacker(view) or not objectives.to_hold(view, unit.side)
         return _recover(view, unit) or (_advance if attacking else _defend)(view, unit)
     if effort.begun:
         return None
@@ -90,15 +92,15 @@ def _party(view: State, unit: Unit) -> list[str]:
     return [name for name in names if name == unit.name or view.pack.ground[name].kind in _ESCORTS]
 
 
-def _come_on(view: State, unit: Unit) -> Command | None:
+def _come_on(view: State, unit: Unit) -> OilCommand | None:
     """From off the map, as far towards an entry hex as the links allow."""
-    goals = aims.to_take(view, unit.side, view.counter(unit).nation) or list(aims.prizes(view))
+    goals = objectives.to_take(view, unit.side, view.counter(unit).nation) or list(objectives.prizes(view))
     ways = destinations(view, unit.side, [unit.name], "road")
     entries = [site for site in view.geo.entries if view.geo.is_land(site)]
 
     def remoteness(site: str) -> int:
         if site in view.geo.grid:
-            return min(aims.road_distance(view, site, goal) for goal in goals)
+            return min(objectives.road_distance(view, site, goal) for goal in goals)
         return 2 * BARRED + min((view.geo.apart(site, entry) for entry in entries), default=0)
 
     best = min(ways, key=remoteness, default=unit.at)
@@ -109,9 +111,9 @@ def _come_on(view: State, unit: Unit) -> Command | None:
     )
 
 
-def _recover(view: State, unit: Unit) -> Command | None:
+def _recover(view: State, unit: Unit) -> OilCommand | None:
     effort = view.efforts[unit.name]
-    if unit.fatigue > (aims.danger(view, unit.side, unit.at) <= _NEAR) and not effort.spent:
+    if unit.fatigue > (objectives.danger(view, unit.side, unit.at) <= _NEAR) and not effort.spent:
         return first_legal(view, unit.side, Rest(_party(view, unit)))
     low = stores.fuel_left(view, unit) <= 1 or stores.ammo_left(view, unit) <= 1
     if stores.is_detailed(view) and low and not effort.spent and view.counter(unit).alliance == "pact":
@@ -147,7 +149,7 @@ def _air_support(view: State, unit: Unit, target: str) -> int:
     )
 
 
-def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> Command | None:
+def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> OilCommand | None:
     """The assault most worth making, among those on the way to the goal."""
     names, effort, side = _party(view, unit), view.efforts[unit.name], unit.side
     spare = 10 * MP if view.turn == view.last_turn or not unit.fatigue else 0
@@ -156,15 +158,15 @@ def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> Comma
     if effort.halted or effort.spent + 4 * MP > BASIC + spare:
         return None
     targets, best = targets_in_reach(view, side, names, spare), None
-    here, field = aims.road_distance(view, unit.at, goal) if goal else 0, Field.of(view, unit)
+    here, field = objectives.road_distance(view, unit.at, goal) if goal else 0, Field.of(view, unit)
 
     def detour(target: str) -> int:
-        return aims.road_distance(view, target, goal) - here if goal else view.geo.grid.distance(target, unit.at)
+        return objectives.road_distance(view, target, goal) - here if goal else view.geo.grid.distance(target, unit.at)
 
     for target in sorted(targets, key=detour)[:3]:
         on_the_way = detour(target) <= (-1 if goal else _REACH) and (goal or view.units_in(target, other(side)))
         pinning = unit.at in field.zones and target in [each.at for each in field.zones[unit.at]]
-        if not (pinning or target in aims.prizes(view) or on_the_way) or not _is_fed(view, unit, targets[target]):
+        if not (pinning or target in objectives.prizes(view) or on_the_way) or not _is_fed(view, unit, targets[target]):
             continue
         aircraft = _air_support(view, unit, target)
         for kind in _kinds(view, unit):
@@ -177,16 +179,16 @@ def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> Comma
             chances = odds.chances(view) if view.units_in(target, other(side)) else {"D": 100}
             risk = (chances.get("A1", 0) + 2 * chances.get("A2", 0)) * (1 + unit.losses) // 3
             value = chances.get("D", 0) - risk - (110 - chances.get("D", 0)) * 2 // 3 * (kind == "single-echelon")
-            value += 20 * (target in aims.prizes(view)) - 10 * bool(tires(effort, approach.cost))
+            value += 20 * (target in objectives.prizes(view)) - 10 * bool(tires(effort, approach.cost))
             if value >= least and chances.get("D") and (best is None or value > best[0]):
                 best = value, order
     return first_legal(view, side, best[1]) if best else None
 
 
-def _advance(view: State, unit: Unit) -> Command | None:
+def _advance(view: State, unit: Unit) -> OilCommand | None:
     side, effort = unit.side, view.efforts[unit.name]
-    goals = aims.to_take(view, side, view.counter(unit).nation)
-    goal = aims.nearest(view, unit.at, [each for each in goals if not _is_crowded(view, unit, each)] or goals)
+    goals = objectives.to_take(view, side, view.counter(unit).nation)
+    goal = objectives.nearest(view, unit.at, [each for each in goals if not _is_crowded(view, unit, each)] or goals)
     if goal is None:
         return _defend(view, unit)
     if _is_garrison(view, unit) and _is_coveted(view, unit):
@@ -205,26 +207,28 @@ def _is_crowded(view: State, unit: Unit, goal: str) -> bool:
     troops = (each for each in view.units_of(unit.side) if view.counter(each).has_zone and each.at in grid)
     near = min(grid.distance(unit.at, goal) - 1, 3)
     closing = sum(view.counter(each).halves for each in troops if grid.distance(each.at, goal) <= near)
-    return closing >= min(24, 12 + aims.prizes(view)[goal] // 2)
+    return closing >= min(24, 12 + objectives.prizes(view)[goal] // 2)
 
 
 def _is_coveted(view: State, unit: Unit) -> bool:
     """Whether an enemy who is free to move could walk into the unit's hex."""
     grid, zones = view.geo.grid, Field.facing(view, LEADERS[other(unit.side)]).zones
-    near = (each for each in aims.enemy_troops(view, unit.side) if grid.distance(each.at, unit.at) <= _NEAR)
-    return any(each.at not in zones and each.mode != "hedgehog" and each.at not in aims.prizes(view) for each in near)
+    near = (each for each in objectives.enemy_troops(view, unit.side) if grid.distance(each.at, unit.at) <= _NEAR)
+    return any(
+        each.at not in zones and each.mode != "hedgehog" and each.at not in objectives.prizes(view) for each in near
+    )
 
 
 def _is_garrison(view: State, unit: Unit) -> bool:
     """Whether a unit is all that holds a prize."""
-    return unit.at in aims.prizes(view) and not Field.of(view, unit).holders(unit.at, [unit])
+    return unit.at in objectives.prizes(view) and not Field.of(view, unit).holders(unit.at, [unit])
 
 
-def _step_towards(view: State, unit: Unit, goal: str, *, keep_off: int = 0) -> Command | None:
+def _step_towards(view: State, unit: Unit, goal: str, *, keep_off: int = 0) -> OilCommand | None:
     """As near the goal as the basic allowance goes: by road while the enemy is far, and never into his zones."""
     side, names, field = unit.side, _party(view, unit), Field.of(view, unit)
     left = BASIC - view.efforts[unit.name].spent
-    far = aims.danger(view, side, unit.at) > _ALARM and aims.road_distance(view, unit.at, goal) > 8 * MP
+    far = objectives.danger(view, side, unit.at) > _ALARM and objectives.road_distance(view, unit.at, goal) > 8 * MP
     way: Way = (
         "road" if far or view.counter(unit).kind in ("missile", "air-defence", "electronic-warfare") else "tactical"
     )
@@ -233,19 +237,21 @@ def _step_towards(view: State, unit: Unit, goal: str, *, keep_off: int = 0) -> C
 
     def is_good(site: str) -> bool:
         fits = has_room(view, site, party, "tactical", there=field.friends.get(site, []))
-        return fits and (not keep_off or bool(field.holders(site, party)) or aims.danger(view, side, site) > keep_off)
+        return fits and (
+            not keep_off or bool(field.holders(site, party)) or objectives.danger(view, side, site) > keep_off
+        )
 
     sites = [
         site
         for site, cost in costs.items()
         if site in view.geo.grid and site not in field.zones and cost <= left - 2 * MP * far
     ]
-    sites.sort(key=lambda site: (aims.road_distance(view, site, goal), costs[site]))
+    sites.sort(key=lambda site: (objectives.road_distance(view, site, goal), costs[site]))
     good = list(islice(filter(is_good, sites), 120))
     best = next((site for site in good[:1] + good[4::8] if _is_fed(view, unit, site)), unit.at)
-    if aims.road_distance(view, best, goal) >= aims.road_distance(view, unit.at, goal):
+    if objectives.road_distance(view, best, goal) >= objectives.road_distance(view, unit.at, goal):
         return None
-    deploy = way == "road" and view.counter(unit).line and aims.danger(view, side, best) <= _ALARM
+    deploy = way == "road" and view.counter(unit).line and objectives.danger(view, side, best) <= _ALARM
     return first_legal(view, side, Move(names, best, by=way, deploy=deploy), Move(names, best, by=way))
 
 
@@ -255,18 +261,22 @@ def _post_for(view: State, unit: Unit) -> str | None:
 
     def need(site: str) -> int:
         guards = sum(view.counter(each).halves for each in field.holders(site, [unit]))
-        journey = aims.road_distance(view, unit.at, site) // MP
-        return aims.prizes(view)[site] - min(aims.danger(view, unit.side, site), 60) - 3 * guards - journey
+        journey = objectives.road_distance(view, unit.at, site) // MP
+        return objectives.prizes(view)[site] - min(objectives.danger(view, unit.side, site), 60) - 3 * guards - journey
 
     sites = [
-        site for site in aims.to_hold(view, unit.side) if view.geo.nation.get(site) not in Supply.of(view, unit).closed
+        site
+        for site in objectives.to_hold(view, unit.side)
+        if view.geo.nation.get(site) not in Supply.of(view, unit).closed
     ]
-    return max((site for site in sites if aims.road_distance(view, unit.at, site) < BARRED), key=need, default=None)
+    return max(
+        (site for site in sites if objectives.road_distance(view, unit.at, site) < BARRED), key=need, default=None
+    )
 
 
-def _defend(view: State, unit: Unit) -> Command | None:
+def _defend(view: State, unit: Unit) -> OilCommand | None:
     side, effort, field = unit.side, view.efforts[unit.name], Field.of(view, unit)
-    threat, on_prize = aims.danger(view, side, unit.at), unit.at in aims.prizes(view)
+    threat, on_prize = objectives.danger(view, side, unit.at), unit.at in objectives.prizes(view)
     free_to_strike = threat <= _NEAR and not on_prize and unit.mode != "hedgehog"
     if free_to_strike and (attack := _best_attack(view, unit, None, _COUNTER_ATTACK)):
         return attack
@@ -294,7 +304,7 @@ def _charges(view: State, unit: Unit) -> list[Unit]:
     return [u for u in kin if view.counter(u).row.formation == counter.row.formation != ""] or kin
 
 
-def _follow(view: State, unit: Unit) -> Command | None:
+def _follow(view: State, unit: Unit) -> OilCommand | None:
     """Support closes up behind the nearest troops, and a headquarters goes no farther than its supply reaches."""
     counter, grid, field = view.counter(unit), view.geo.grid, Field.of(view, unit)
     charges = _charges(view, unit)
@@ -303,24 +313,26 @@ def _follow(view: State, unit: Unit) -> Command | None:
     if counter.kind == "headquarters" and counter.alliance == "pact":
         return _move_headquarters(view, unit, charges)
     leader = min(charges, key=lambda each: grid.distance(each.at, unit.at))
-    goal = aims.nearest(view, leader.at, list(aims.prizes(view)))
+    goal = objectives.nearest(view, leader.at, list(objectives.prizes(view)))
     if goal is None or grid.distance(leader.at, unit.at) <= (6 if counter.kind in ("headquarters", "missile") else 0):
         return None
     if counter.kind in _ESCORTS and (join := first_legal(view, unit.side, Move([unit.name], leader.at))):
         return join if destinations(view, unit.side, [unit.name], None).get(leader.at, BARRED) <= BASIC else None
-    behind = aims.road_distance(view, unit.at, goal) > aims.road_distance(view, leader.at, goal)
+    behind = objectives.road_distance(view, unit.at, goal) > objectives.road_distance(view, leader.at, goal)
     return _step_towards(view, unit, goal, keep_off=3) if behind else None
 
 
 def _rearmost(view: State, unit: Unit, charges: list[Unit]) -> tuple[str, int] | None:
     """The prize that a formation is making for, and how far from it the bulk of the formation is."""
-    goals = aims.to_take(view, unit.side, view.counter(unit).nation)
+    goals = objectives.to_take(view, unit.side, view.counter(unit).nation)
     near = sorted(charges, key=lambda each: view.geo.grid.distance(each.at, unit.at))[:5]
-    goal = aims.nearest(view, near[len(near) // 2].at, goals)
-    return (goal, sorted(aims.road_distance(view, each.at, goal) for each in near)[len(near) // 2]) if goal else None
+    goal = objectives.nearest(view, near[len(near) // 2].at, goals)
+    return (
+        (goal, sorted(objectives.road_distance(view, each.at, goal) for each in near)[len(near) // 2]) if goal else None
+    )
 
 
-def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> Command | None:
+def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> OilCommand | None:
     aim, supply = _rearmost(view, unit, charges), Supply.of(view, unit)
     if aim is None:
         return None
@@ -335,23 +347,25 @@ def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> Command 
     sites = [
         s
         for s in (unit.at, *costs)
-        if s in fed and costs.get(s, 0) <= BASIC and aims.road_distance(view, s, aim[0]) > aim[1]
+        if s in fed and costs.get(s, 0) <= BASIC and objectives.road_distance(view, s, aim[0]) > aim[1]
     ]
-    sites.sort(key=lambda site: aims.road_distance(view, site, aim[0]))
-    best = next((site for site in sites if aims.danger(view, unit.side, site) > _REACH), unit.at)
+    sites.sort(key=lambda site: objectives.road_distance(view, site, aim[0]))
+    best = next((site for site in sites if objectives.danger(view, unit.side, site) > _REACH), unit.at)
     return first_legal(view, unit.side, Move([unit.name], best, by="road")) if best != unit.at else None
 
 
-def _haul(view: State, unit: Unit) -> Command | None:
+def _haul(view: State, unit: Unit) -> OilCommand | None:
     """Railroad regiments bring the supply head forward along the roads, well behind the troops."""
     names, charges = escorts_of(view, unit), _charges(view, unit)
     aim = _rearmost(view, unit, charges) if charges else None
     if aim is None or not any(view.pack.ground[name].kind == "supply-head" for name in names):
         return None
-    costs, here = destinations(view, unit.side, names, None), aims.road_distance(view, unit.at, aim[0])
+    costs, here = destinations(view, unit.side, names, None), objectives.road_distance(view, unit.at, aim[0])
     sites = [
-        s for s in costs if view.geo.has(s, "road") and aim[1] + 2 * MP < aims.road_distance(view, s, aim[0]) < here
+        s
+        for s in costs
+        if view.geo.has(s, "road") and aim[1] + 2 * MP < objectives.road_distance(view, s, aim[0]) < here
     ]
-    sites.sort(key=lambda site: aims.road_distance(view, site, aim[0]))
-    best = next((site for site in sites if aims.danger(view, unit.side, site) > 4), None)
+    sites.sort(key=lambda site: objectives.road_distance(view, site, aim[0]))
+    best = next((site for site in sites if objectives.danger(view, unit.side, site) > 4), None)
     return first_legal(view, unit.side, Move(names, best)) if best else None

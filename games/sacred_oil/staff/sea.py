@@ -2,21 +2,21 @@
 
 from games.kit.orders import Order
 from games.kit.sides import Side, other
-from games.sacred_oil.commands import Command
-from games.sacred_oil.land.support import gunnery
-from games.sacred_oil.land.zones import Field
-from games.sacred_oil.sea import ships as naval
-from games.sacred_oil.sea.detection import is_submarine, is_task_force
-from games.sacred_oil.sea.hazards import POINT, courses
-from games.sacred_oil.sea.interception import INTERCEPTION_COST, Engage
-from games.sacred_oil.sea.sailing import Mines, Patrol, Sail, may_dock
-from games.sacred_oil.sea.sealift import Debark, Embark
-from games.sacred_oil.sea.task_forces import Detach, Form, spare_name
-from games.sacred_oil.staff import aims
+from games.sacred_oil.rules.commands import OilCommand
+from games.sacred_oil.rules.land.support import gunnery
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.sea import ships as naval
+from games.sacred_oil.rules.sea.detection import is_submarine, is_task_force
+from games.sacred_oil.rules.sea.hazards import POINT, courses
+from games.sacred_oil.rules.sea.interception import INTERCEPTION_COST, Engage
+from games.sacred_oil.rules.sea.sailing import Mines, Patrol, Sail, may_dock
+from games.sacred_oil.rules.sea.sealift import Debark, Embark
+from games.sacred_oil.rules.sea.task_forces import Detach, Form, spare_name
+from games.sacred_oil.rules.theatre.bases import has_port, ports
+from games.sacred_oil.rules.theatre.politics import closed_to, country_of, may_act
+from games.sacred_oil.staff import objectives
 from games.sacred_oil.staff.land import first_legal
 from games.sacred_oil.state import Fleet, State
-from games.sacred_oil.theatre.bases import has_port, ports
-from games.sacred_oil.theatre.politics import closed_to, country_of, may_act
 
 _FAR, _STAND_OFF = 60, 2
 
@@ -31,7 +31,7 @@ def next_order(view: State, side: Side) -> Order | None:
     return None
 
 
-def _order_for(view: State, fleet: Fleet) -> Command | None:
+def _order_for(view: State, fleet: Fleet) -> OilCommand | None:
     rows = [view.vessel(ship) for ship in view.ships_of(fleet)]
     troops = [each.unit for each in view.cargoes if each.unit and naval.carriers_of(each)[0] in fleet.ships]
     if order := _free_sweeper(view, fleet):
@@ -53,7 +53,7 @@ def _left(view: State, fleet: Fleet) -> int:
     return naval.allowance(view, fleet) - fleet.spent - fleet.docked
 
 
-def _towards(view: State, fleet: Fleet, goals: list[str], keep: int = 0, *, dock: bool = False) -> Command | None:
+def _towards(view: State, fleet: Fleet, goals: list[str], keep: int = 0, *, dock: bool = False) -> OilCommand | None:
     """Sail for the nearest of some places, as far as the points go with so many kept back."""
     found = courses(view, fleet.side, fleet.at, _FAR, goals[0] if len(goals) == 1 else None)
     goal = min((site for site in goals if site in found.cost), key=found.cost.__getitem__, default=None)
@@ -69,25 +69,31 @@ def _towards(view: State, fleet: Fleet, goals: list[str], keep: int = 0, *, dock
 def _beaches(view: State, fleet: Fleet) -> list[str]:
     """For an attacker, free coast next to the prize; for a defender, the friendly ports by the threatened ones."""
     side, geo, nation = fleet.side, view.geo, fleet.flags[0]
-    goals = [goal for goal in aims.to_take(view, side, nation) if geo.navigable(goal) and side == aims.attacker(view)]
+    goals = [
+        goal
+        for goal in objectives.to_take(view, side, nation)
+        if geo.navigable(goal) and side == objectives.attacker(view)
+    ]
     if goals:
         zones, mines = Field.facing(view, nation).zones, view.mines.get(other(side), {})
         coast = [
             s for s in geo.grid.within(goals[0], 3) if geo.navigable(s) and geo.is_land(s) and geo.ground(s).landing
         ]
         coast = [s for s in coast if may_dock(view, fleet, s) and s not in zones and s not in mines]
-        return sorted(coast, key=lambda site: aims.road_distance(view, site, goals[0]))[:1]
+        return sorted(coast, key=lambda site: objectives.road_distance(view, site, goals[0]))[:1]
     held = [
-        s for s in ports(view, side) if s in aims.prizes(view) and country_of(view, s) not in closed_to(view, nation)
+        s
+        for s in ports(view, side)
+        if s in objectives.prizes(view) and country_of(view, s) not in closed_to(view, nation)
     ]
-    return sorted(held, key=lambda site: abs(aims.danger(view, side, site) - 15))[:1]
+    return sorted(held, key=lambda site: abs(objectives.danger(view, side, site) - 15))[:1]
 
 
-def _land(view: State, fleet: Fleet, troops: list[str]) -> Command | None:
+def _land(view: State, fleet: Fleet, troops: list[str]) -> OilCommand | None:
     marines = [name for name in troops if name in view.units and view.pack.ground[name].kind == "marine"]
     if not marines and (order := _bombard(view, fleet)):
         return order
-    if not marines and aims.to_take(view, fleet.side, fleet.flags[0]) and fleet.side == aims.attacker(view):
+    if not marines and objectives.to_take(view, fleet.side, fleet.flags[0]) and fleet.side == objectives.attacker(view):
         return None
     beaches = _beaches(view, fleet)
     ashore = fleet.docked and (fleet.at in beaches or any(view.geo.apart(fleet.at, b) == 0 for b in beaches))
@@ -98,16 +104,16 @@ def _land(view: State, fleet: Fleet, troops: list[str]) -> Command | None:
     return _towards(view, fleet, beaches, dock=True) if beaches and not fleet.spent else None
 
 
-def _bombard(view: State, fleet: Fleet) -> Command | None:
+def _bombard(view: State, fleet: Fleet) -> OilCommand | None:
     """Heavy guns go in to the coastal prize that the troops are about to assault."""
-    goals = [goal for goal in aims.to_take(view, fleet.side, fleet.flags[0]) if view.geo.navigable(goal)]
+    goals = [goal for goal in objectives.to_take(view, fleet.side, fleet.flags[0]) if view.geo.navigable(goal)]
     goals = [goal for goal in goals if view.geo.apart(goal, fleet.at) <= 1 and fleet.at != goal]
     return _towards(view, fleet, goals) if goals and not fleet.spent and gunnery(view, fleet.name) >= 8 else None
 
 
-def _fetch(view: State, fleet: Fleet) -> Command | None:
+def _fetch(view: State, fleet: Fleet) -> OilCommand | None:
     """Cargo ships go to a port where heavy units wait, and take them aboard."""
-    side, goals = fleet.side, list(aims.prizes(view))
+    side, goals = fleet.side, list(objectives.prizes(view))
     heavy = [
         u
         for u in view.units_of(side)
@@ -129,37 +135,39 @@ def _fetch(view: State, fleet: Fleet) -> Command | None:
     return None if fleet.spent else _towards(view, fleet, [heavy[0].at], dock=True)
 
 
-def _free_sweeper(view: State, fleet: Fleet) -> Command | None:
+def _free_sweeper(view: State, fleet: Fleet) -> OilCommand | None:
     """Once a task force has brought its minesweepers to the mines, they work on their own."""
     near = any(view.geo.apart(fleet.at, site) <= 1 for site in view.mines.get(other(fleet.side), {}))
     sweepers = [ship.name for ship in view.ships_of(fleet) if "Ms" in view.vessel(ship).codes]
     return first_legal(view, fleet.side, Detach(sweepers)) if near and sweepers and not fleet.spent else None
 
 
-def _sweep(view: State, fleet: Fleet) -> Command | None:
+def _sweep(view: State, fleet: Fleet) -> OilCommand | None:
     mines = list(view.mines.get(other(fleet.side), {}))
     if fleet.at in mines:
         return first_legal(view, fleet.side, Mines("sweep", fleet.name))
     return _towards(view, fleet, mines) if mines and not fleet.spent and not is_task_force(fleet) else None
 
 
-def _lay(view: State, fleet: Fleet) -> Command | None:
+def _lay(view: State, fleet: Fleet) -> OilCommand | None:
     if not fleet.docked:
         return first_legal(view, fleet.side, Mines("lay", fleet.name))
     offing = (
-        [site for site in view.geo.waters(fleet.at) if view.geo.is_sea(site)] if fleet.at in aims.prizes(view) else []
+        [site for site in view.geo.waters(fleet.at) if view.geo.is_sea(site)]
+        if fleet.at in objectives.prizes(view)
+        else []
     )
     return (
         _towards(view, fleet, offing)
-        if fleet.side != aims.attacker(view) and offing and view.sheet.ports_denied
+        if fleet.side != objectives.attacker(view) and offing and view.sheet.ports_denied
         else None
     )
 
 
-def _cover(view: State, fleet: Fleet) -> Command | None:
+def _cover(view: State, fleet: Fleet) -> OilCommand | None:
     """Big ships stand off within flying range of the coast that matters, and patrol."""
     geo = view.geo
-    coast = [site for site in aims.prizes(view) if geo.navigable(site)]
+    coast = [site for site in objectives.prizes(view) if geo.navigable(site)]
     if fleet.patrol or fleet.docked or not coast:
         return None
     if not fleet.spent and geo.apart(coast[-1], fleet.at) > _STAND_OFF + 1:
@@ -168,7 +176,7 @@ def _cover(view: State, fleet: Fleet) -> Command | None:
     return first_legal(view, fleet.side, Patrol(fleet.name))
 
 
-def _hunt(view: State, fleet: Fleet) -> Command | None:
+def _hunt(view: State, fleet: Fleet) -> OilCommand | None:
     side = fleet.side
     if not any(naval.value_of(view, ship, what) > 2 for ship in view.ships_of(fleet) for what in ("missile", "asw")):
         return None

@@ -6,19 +6,18 @@ from typing import Literal
 from games.kit.errors import Illegal
 from games.kit.orders import Order
 from games.kit.sides import Side, other
-from games.sacred_oil.air.squadrons import has_air_force
-from games.sacred_oil.commands import is_legal
-from games.sacred_oil.sea.convoys import Convoy, Survey, can_survey
-from games.sacred_oil.sea.detection import is_submarine, is_task_force
-from games.sacred_oil.sea.task_forces import spare_name
-from games.sacred_oil.staff import aims
+from games.sacred_oil.rules.air.superiority import Contest
+from games.sacred_oil.rules.sea.convoys import Convoy, Survey, can_survey
+from games.sacred_oil.rules.sea.detection import is_submarine, is_task_force
+from games.sacred_oil.rules.sea.task_forces import spare_name
+from games.sacred_oil.rules.theatre.bases import has_port
+from games.sacred_oil.rules.theatre.lodged_orders import Directive
+from games.sacred_oil.rules.theatre.planning import Planning
+from games.sacred_oil.rules.theatre.release import Request
+from games.sacred_oil.rules.theatre.repair import Repair
+from games.sacred_oil.rules.theatre.tension import Declare, Play, Send, hand
+from games.sacred_oil.staff import objectives
 from games.sacred_oil.state import State
-from games.sacred_oil.theatre.bases import has_port
-from games.sacred_oil.theatre.directives import Directive
-from games.sacred_oil.theatre.planning import Contest, Planning
-from games.sacred_oil.theatre.release import Request
-from games.sacred_oil.theatre.repair import Repair
-from games.sacred_oil.theatre.tension import Declare, Play, Send, hand
 
 _INVASION_TURN = 3
 _STANDING = (
@@ -35,8 +34,8 @@ def plans(view: State, side: Side, question: Planning) -> list[Order | str]:
         except Illegal:
             continue
     # The side that must take ground keeps its bombers for its own phase.
-    missions = f"standing missions interdict{' naval' * (side != aims.attacker(view))} flights 3"
-    standing = (*_STANDING, missions) if view.turn == 1 and has_air_force(view, side) else ()
+    missions = f"standing missions interdict{' naval' * (side != objectives.attacker(view))} flights 3"
+    standing = (*_STANDING, missions) if view.turn == 1 and view.has_air_force(side) else ()
     return [*standing, *chosen] if chosen else [*standing, "pass"]
 
 
@@ -45,7 +44,7 @@ def lodge(view: State, side: Side) -> list[Order | str]:
     if view.secrets[side].lodged or view.turn == view.last_turn:
         return []
     wishes = (*_repairs(view, side), *_markers(view, side), *_convoys(view, side))
-    orders = [order for order in wishes if is_legal(order, view, side)]
+    orders = [order for order in wishes if order.is_legal(view, side)]
     return [f"try {order}" for order in orders]
 
 
@@ -70,7 +69,7 @@ def _politics(view: State, side: Side) -> Iterator[Directive]:
 
 def _markers(view: State, side: Side) -> Iterator[Directive]:
     geo, enemies = view.geo, [fleet for fleet in view.fleets_of(other(side)) if fleet.at in view.geo.grid]
-    wishes = list(dict.fromkeys(map(geo.zone, aims.hot_spots(view, side))))[:4]
+    wishes = list(dict.fromkeys(map(geo.zone, objectives.hot_spots(view, side))))[:4]
     if wishes != view.secrets[side].contested:
         yield Contest(wishes)
     boats = [fleet.at for fleet in enemies if is_submarine(view, fleet)]

@@ -1,0 +1,1 @@
+"""Holds the rules, one topic to a module, each with its orders, decisions, events and procedures."""

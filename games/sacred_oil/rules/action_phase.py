@@ -1,0 +1,170 @@
+"""A side's Action Phase (4): one script, from reinforcements to the removal of markers."""
+
+from collections.abc import Sequence
+
+from games.kit.commands import Phase, commands_in
+from games.kit.flow import Flow, ask
+from games.kit.orders import Done, Order, Pass
+from games.kit.sides import other
+from games.kit.words import listed
+from games.sacred_oil.geography import points
+from games.sacred_oil.rules import arrivals
+from games.sacred_oil.rules.air import ferry, lifts, missions, raids, superiority, transport
+from games.sacred_oil.rules.air.missions import offer_missions
+from games.sacred_oil.rules.commands import NOBODY, OilCommand, if_still_legal
+from games.sacred_oil.rules.land import attacks, bridges, formations, modes, movement, reactions
+from games.sacred_oil.rules.land.supply import Supply, status_of
+from games.sacred_oil.rules.sea import convoys, interception, sailing, sealift, task_forces
+from games.sacred_oil.rules.theatre import chemical, nuclear, release, repair, tension
+from games.sacred_oil.rules.theatre.lodged_orders import Directive, execute_all
+from games.sacred_oil.rules.theatre.politics import may_act
+from games.sacred_oil.rules.theatre.victory import note_south_edge
+from games.sacred_oil.state import Effort, State
+
+COMMANDS = commands_in(
+    OilCommand,
+    *(movement.Move, attacks.Attack, modes.ChangeMode, movement, attacks, modes.Rest),
+    *(formations, reactions, bridges, modes, arrivals, repair),
+    *(missions, ferry.Ferry, transport, lifts, raids, ferry, superiority),
+    *(sailing.Sail, interception, sailing, sealift, task_forces, convoys),
+    *(tension, release, chemical, nuclear),
+)
+"""Every order of these topics, in the order in which a player is offered them."""
+_MISSIONS = (missions.Fly, transport.Transport, transport.Airlift)
+"""The orders that the enemy must not be able to tell apart before he intercepts (29.10.2)."""
+
+
+class Acting(Phase[State]):
+    accepts = (*COMMANDS, Done, Pass)
+
+    def phase(self, view: State) -> str:
+        return f"{view.turn} {self.side}"
+
+    def prompt(self, view: State) -> str:
+        parts = [
+            "Move and fight with your units, one at a time: a unit is finished once you order another. Each has 20 MP, "
+            "and may go on to 50 at the risk of fatigue. Write done to end the phase."
+        ]
+        if (name := next(iter(view.movers), "")) in view.efforts:
+            parts.append(f"{name} is moving, and has spent {points(view.efforts[name].spent)} MP.")
+        if not view.moving and (new := view.secrets[self.side].entered):
+            parts.append(f'Just arrived: {listed(new, most=12)}; "place" brings one in elsewhere.')
+        if not view.moving and (pools := {k: n for k, n in view.factions[self.side].replacements.items() if n}):
+            parts.append(f"Replacement points, to spend first: {', '.join(f'{k} {n}' for k, n in pools.items())}.")
+        if cut_off := [unit.name for unit in view.units_of(self.side) if status_of(view, unit) == "none"]:
+            parts.append(f"Cannot trace supply: {listed(cut_off, most=12)}.")
+        return " ".join(parts)
+
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        return [kind for kind in super().usable(view) if kind is not Pass]
+
+    def actors(self, view: State) -> Sequence[str]:
+        units = [name for name, effort in view.efforts.items() if not effort.finished]
+        squadrons = [each.name for each in view.squadrons_of(self.side) if not each.used and not each.area]
+        fleets = [fleet for fleet in view.fleets_of(self.side) if not fleet.finished]
+        names = [name for name in units + squadrons if may_act(view, view.pack.nation_of(name))]
+        return names + [fleet.name for fleet in fleets]
+
+
+def due_in(phase: str) -> dict[str, type[Directive]]:
+    """Return the kinds of lodged order that a phase carries out, by their stored names."""
+    return {kind.__name__: kind for kind in COMMANDS if issubclass(kind, Directive) and kind.phase == phase}
+
+
+def open_phase(state: State) -> Flow[None]:
+    """Reinforcements and replacement points arrive, and supply markers are brought up to date (13.11.1)."""
+    side, faction = state.phasing, state.factions[state.phasing]
+    state.phase += 1
+    yield from arrivals.reinforce(state, side)
+    for pool, income in faction.income.items():
+        faction.replacements[pool] = faction.replacements.get(pool, 0) + income
+    state.secrets[side].air_replacements = dict(state.sheet.air_replacements) if side == "a" else {}
+    state.efforts = {unit.name: Effort(unit.at) for unit in state.units_of(side)}
+    for unit in state.units_of(side):
+        if unit.fuel_marker or unit.out_of_supply:
+            unit.fuel_marker, unit.out_of_supply = False, status_of(state, unit) == "none"
+    if side == "a" and state.has_air_force("b"):
+        _trace_heads(state)
+    convoys.lapse_surveillance(state)
+    for fleet in list(state.fleets.values()):
+        yield from interception.sweep_for(state, fleet)
+
+
+def _trace_heads(state: State) -> None:
+    """29.17.1: the US may always demand to see the supply heads' paths, so they are shown unasked."""
+    for unit in state.units_of("a"):
+        if state.counter(unit).kind == "supply-head" and unit.at in state.geo.grid:
+            supply = Supply.of(state, unit)
+            state.head_paths[unit.name] = supply.long_line(unit.at, supply.sources, roads=True)[1]
+
+
+def take_order(state: State) -> Flow[bool]:
+    """One order. False once the side has ended its phase."""
+    side = state.phasing
+    order = yield from ask(side, Acting(side))
+    mover = order.mover() if isinstance(order, OilCommand) else NOBODY
+    disturbed = False
+    if not state.moving and (not isinstance(order, OilCommand) or order.opens_movement):
+        state.moving, disturbed = True, bool(state.secrets[side].lodged)
+        yield from execute_all(state, [side], due_in("raids"))
+    if state.moving and not state.watched and not isinstance(order, _MISSIONS):
+        yield from _let_the_enemy_open(state)
+        disturbed = True
+    if mover is not None and state.movers and mover != state.movers[0]:
+        yield from _finish_move(state, mover)
+        disturbed = True
+    if not isinstance(order, OilCommand):
+        return False
+    could_matter = disturbed and (
+        state.has_air_force(other(side)) or state.damaged or state.fleets or not state.watched
+    )
+    yield from if_still_legal(state, side, order) if could_matter else order.carry_out(state, side)
+    if state.sheet.south_edge and state.movers[:1] != [] and state.movers[0] in state.units:
+        yield from note_south_edge(state)
+    return True
+
+
+def _let_the_enemy_open(state: State) -> Flow[None]:
+    """29: the phasing side's opening missions come first, and then the other side's."""
+    yield from offer_missions(state, "start")
+    state.watched = True
+    for convoy in [fleet for fleet in state.fleets_of(state.phasing) if fleet.route]:
+        yield from interception.offer_patrols(state, convoy)
+
+
+def _finish_move(state: State, next_mover: str) -> Flow[None]:
+    """5.1: a unit's move is over once another begins, and then the enemy may fly, or blow a bridge."""
+    name = state.movers[0]
+    if fleet := state.fleets.get(name):
+        fleet.finished = True
+        yield from offer_missions(state, "naval", name)
+        if name in state.fleets:
+            convoys.berth(state, fleet)
+    elif unit := state.units.get(name):
+        for each in state.movers:
+            state.efforts[each].finished = each != next_mover
+        seen = state.efforts[name].in_hand
+        if seen and state.efforts[name].hexes:
+            yield from bridges.offer_demolitions(state, other(unit.side), unit.at)
+        if seen and state.counter(unit).combat:
+            yield from offer_missions(state, "ground", name)
+    state.movers = []
+
+
+def close_phase(state: State) -> None:
+    """The Removal Phase."""
+    state.efforts, state.movers, state.breakthroughs, state.suppressed, state.head_paths = {}, [], [], [], {}
+    state.moving = state.watched = False
+    state.interdictions = [marker for marker in state.interdictions if marker.phase == state.phase]
+    state.secrets[state.phasing].entered, state.secrets[state.phasing].air_replacements = {}, {}
+    state.secrets[state.phasing].barred = []
+    for unit in state.units.values():
+        unit.no_zone = unit.suppressed = unit.fired = False
+    for squadron in state.squadrons.values():
+        squadron.used &= state.aircraft(squadron).role != "helicopter"
+    for ship in state.ships.values():
+        ship.suppressed = ship.blinded = False
+    for fleet in state.fleets.values():
+        fleet.spent, fleet.finished, fleet.has_intercepted = 0, False, False
+    for faction in state.factions.values():
+        faction.asw_tried = []

@@ -1,0 +1,225 @@
+"""Flak (20), including that of boxes (12.2.3), off-map bases (32.3.2) and ships."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from games.kit.events import Event
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Hold, Order, Policy
+from games.kit.questions import Option
+from games.kit.sides import ALL, SIDES, Side, other
+from games.sacred_oil.rules.air.squadrons import hit, steps_of
+from games.sacred_oil.rules.commands import RoutineDecision
+from games.sacred_oil.rules.land import stores
+from games.sacred_oil.rules.land.zones import exerts_zone
+from games.sacred_oil.rules.sea.detection import in_port
+from games.sacred_oil.rules.theatre.chemical import is_disabled
+from games.sacred_oil.rules.theatre.politics import at_war, controller, holder
+from games.sacred_oil.state import Ship, Squadron, State, Unit
+from games.sacred_oil.tables import d20
+
+RATINGS = ("A+", "A", "B", "C", "D")
+HEAVY = RATINGS[:3]
+_HEAVY_RANGE = 3
+
+
+class Battery(NamedTuple):
+    site: str
+    rating: str
+    name: str = ""
+    """The unit or ship; none for a box's or a base's own flak."""
+    uses_ammunition: bool = False
+
+
+class FlakFired(Event):
+    rating: str
+    site: str
+    die: int
+    modifier: int
+    destroyed: int
+    damaged: int
+
+    def text(self) -> str:
+        result = f"{self.destroyed} destroyed, {self.damaged} damaged" if self.destroyed or self.damaged else "a miss"
+        return f"{self.rating} flak from {self.site} rolls {self.die}{self.modifier:+}: {result}."
+
+
+class Fire(Order):
+    keep: int = 0
+
+    syntax = "fire [keep {keep}]"
+    help = "Let your flak fire on a mission, each battery keeping so many rounds back."
+    example = "fire keep 1"
+
+
+class FlakFire(Policy):
+    action: Literal["fire", "hold"] = "fire"
+    keep: int = 0
+
+    kind = "flak"
+    syntax = "flak {action} [keep {keep}]"
+    help = "Whether flak fires, which gives its place away, and how many rounds each battery keeps back."
+    example = "flak fire keep 1"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return any(view.has_air_force(side) for side in SIDES if side != view.viewer)
+
+
+class Firing(RoutineDecision):
+    site: str
+    accepts, standing = (Fire, Hold), FlakFire
+
+    def prompt(self, view: State) -> str:
+        return f"The enemy is flying over {view.geo.label(self.site)}. Does your flak fire on this mission?"
+
+    def choices(self, view: State) -> Iterable[Option]:
+        return [Option(Fire(keep)) for keep in range(stores.FLAK_ROUNDS)]
+
+    def decide(self, view: State, policy: FlakFire) -> Order:
+        return Fire(max(0, min(policy.keep, stores.FLAK_ROUNDS - 1))) if policy.action == "fire" else Hold()
+
+
+def ask_to_fire(state: State, side: Side, site: str) -> Flow[int | None]:
+    """The rounds to keep back, or None if the side holds its fire."""
+    order = yield from ask(side, Firing(side, site))
+    return order.keep if isinstance(order, Fire) else None
+
+
+def has_flak(state: State, unit: Unit) -> bool:
+    return bool(state.counter(unit).row.flak) and not unit.suppressed and not unit.equipment_only
+
+
+def _is_dedicated(state: State, unit: Unit) -> bool:
+    return state.counter(unit).kind in ("sam", "air-defence")
+
+
+def _is_fed(state: State, unit: Unit) -> bool:
+    return not unit.out_of_supply or stores.ammo_left(state, unit) > 0
+
+
+def against_aircraft(state: State, unit: Unit, keep: int = 0) -> tuple[Battery, int] | None:
+    """20.1: what a unit fires with, and how far. Heavy embedded flak falls back on its guns when out of missiles."""
+    row, loaded = state.counter(unit).row, stores.FLAK_ROUNDS - unit.flak_used > keep
+    if not has_flak(state, unit):
+        return None
+    if _is_dedicated(state, unit) or (row.flak in HEAVY and loaded):
+        reach = row.range if _is_dedicated(state, unit) else _HEAVY_RANGE
+        return (Battery(unit.at, row.flak, unit.name, True), reach) if loaded else None
+    reach = int(row.flak in HEAVY or exerts_zone(state, unit))
+    return (
+        (Battery(unit.at, "C" if row.flak in HEAVY else row.flak, unit.name), reach) if _is_fed(state, unit) else None
+    )
+
+
+def against_helicopters(state: State, unit: Unit, keep: int) -> Battery | None:
+    """20.2: nothing is better than C against a helicopter."""
+    dedicated, rating = _is_dedicated(state, unit), state.counter(unit).row.flak
+    ready = stores.FLAK_ROUNDS - unit.flak_used > keep if dedicated else _is_fed(state, unit)
+    return (
+        Battery(unit.at, "C" if rating in HEAVY else rating, unit.name, dedicated)
+        if has_flak(state, unit) and ready
+        else None
+    )
+
+
+def ship_battery(state: State, ship: Ship, *, missiles: bool = False) -> Battery | None:
+    row = state.vessel(ship)
+    rating = row.missile_defence if missiles else row.flak
+    if not rating or (ship.blinded if missiles else ship.suppressed):
+        return None
+    return Battery(
+        state.position(ship.name), RATINGS[RATINGS.index(rating) + (ship.flak_low and rating in HEAVY)], ship.name
+    )
+
+
+def note_ship_fire(state: State, battery: Battery, die: int) -> None:
+    """31.13."""
+    if battery.name in state.ships and battery.rating in HEAVY and die <= 8:
+        state.ships[battery.name].flak_low = True
+
+
+def own_flak(state: State, side: Side, site: str) -> list[Battery]:
+    """What a box or an off-map base has of its own, less any that is suppressed."""
+    geo = state.geo
+    if site in geo.grid or controller(state, site) != side or site in state.captured:
+        return []
+    if box := geo.boxes.get(site):
+        alliance = state.alliance(box.owner) if box.owner in state.pack.nations else box.owner
+        nato = "nato" in (alliance, box.source)
+        ratings = ["A"] if nato else ["B"] if alliance == "pact" else []
+    else:
+        ratings = sorted(geo.bases[site].flak, key=RATINGS.index)
+    return [Battery(site, rating) for rating in ratings[state.suppressed.count(site) :]]
+
+
+def is_hostile(state: State, nation: str, squadrons: list[Squadron]) -> bool:
+    """40.3: a mission is at war with a country if any squadron of it is."""
+    return any(at_war(state, nation, state.aircraft(squadron).nation) for squadron in squadrons)
+
+
+def covering(state: State, squadrons: list[Squadron], site: str, group: list[str], keep: int) -> Iterator[Battery]:
+    """The flak that reaches aircraft over a target. In a box, only that of the group attacked."""
+    geo, side = state.geo, other(squadrons[0].side)
+    weasels = state.factions[other(side)].weasels
+    for unit in sorted(state.units_of(side), key=lambda unit: unit.name):
+        if site in geo.grid and unit.at in geo.grid:
+            distance = geo.grid.distance(site, unit.at)
+        elif unit.at == site and (site not in geo.boxes or unit.name in group):
+            distance = 0
+        else:
+            continue
+        found = against_aircraft(state, unit, keep)
+        reach = min(found[1], 1) if found and geo.zone(unit.at) in weasels else found[1] if found else -1
+        if found and distance <= reach and is_hostile(state, state.counter(unit).nation, squadrons):
+            yield found[0]
+    if is_hostile(state, holder(state, site), squadrons):
+        yield from own_flak(state, side, site)
+    if site not in geo.boxes:
+        yield from _afloat(state, squadrons, [site])
+
+
+def _afloat(state: State, squadrons: list[Squadron], sites: list[str]) -> Iterator[Battery]:
+    for fleet in state.fleets_of(other(squadrons[0].side)):
+        if (
+            fleet.at in sites
+            and not in_port(state, fleet)
+            and any(is_hostile(state, f, squadrons) for f in fleet.flags)
+        ):
+            batteries = (ship_battery(state, ship) for ship in state.ships_of(fleet))
+            yield from (battery for battery in batteries if battery and battery.rating in HEAVY)
+
+
+def heavy_in(state: State, squadrons: list[Squadron], zone: str, keep: int, *, ships: bool) -> Iterator[Battery]:
+    """29.8.4 and 29.12.2: the A+, A and B flak that stands inside a megahex."""
+    hexes = state.geo.megahexes.get(zone, [])
+    for unit in sorted(state.units_of(other(squadrons[0].side)), key=lambda unit: unit.name):
+        found = against_aircraft(state, unit, keep) if unit.at in hexes else None
+        if found and found[0].rating in HEAVY and is_hostile(state, state.counter(unit).nation, squadrons):
+            yield found[0]
+    yield from _afloat(state, squadrons, hexes) if ships else ()
+
+
+def shoot(state: State, battery: Battery, group: list[Squadron], modifier: int = 0) -> Flow[int]:
+    """20.3: one battery at one air group; low rolls hit. Gives the steps destroyed."""
+    unit = state.units.get(battery.name)
+    if not group or (unit and _is_dedicated(state, unit) and (yield from is_disabled(state, unit.name, unit.at))):
+        return 0
+    tables = state.pack.tables
+    modifier += tables.number("flak-evasion", sum(state.aircraft(each).evasion for each in group) // len(group))
+    die = yield from d20(f"flak from {battery.site}")
+    destroyed, damaged = tables.pair("flak", battery.rating, die + modifier)
+    yield from tell(ALL, FlakFired(battery.rating, battery.site, die, modifier, destroyed, damaged))
+    if unit:
+        unit.fired, unit.flak_used = True, unit.flak_used + battery.uses_ammunition
+    note_ship_fire(state, battery, die)
+    return (yield from spread(state, group, destroyed, damaged))
+
+
+def spread(state: State, group: list[Squadron], destroyed: int, damaged: int) -> Flow[int]:
+    """29.6: as evenly as possible, starting with the least evasive squadron."""
+    order, before = sorted(group, key=lambda each: state.aircraft(each).evasion), sum(each.lost for each in group)
+    for number, kills in enumerate([True] * destroyed + [False] * damaged):
+        if left := [each for each in order if each.name in state.squadrons and (kills or steps_of(state, each) > 0)]:
+            yield from hit(state, left[number % len(left)], int(kills), int(not kills))
+    return sum(each.lost for each in group) - before

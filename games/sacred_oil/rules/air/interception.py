@@ -1,0 +1,223 @@
+"""Intercepting a mission (29.20, 29.21). The rulebook stops after the escort combat; the attack phase is inferred."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from games.kit.commands import Decision
+from games.kit.errors import Illegal, require_distinct
+from games.kit.events import Event
+from games.kit.fields import Hex, Unit
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Hold, Order, Policy
+from games.kit.questions import Option
+from games.kit.sides import ALL, SIDES, other
+from games.kit.words import listed
+from games.sacred_oil.rules.air import squadrons as air
+from games.sacred_oil.rules.air.dogfight import Wing, early_warning, electronics, fire, numbers, suffer
+from games.sacred_oil.rules.air.package import Package, offer_abort
+from games.sacred_oil.rules.theatre.chemical import is_grounded
+from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
+from games.sacred_oil.state import Squadron, State
+from games.sacred_oil.tables import d20
+
+_INTERCEPTS, _FINDS_STEALTH, _STEALTH, _ESCAPES = 9, 18, -12, 9
+
+
+class Intercept(Order):
+    units: list[Unit]
+    engage: list[Unit] = []
+    split: bool = False
+
+    syntax = "intercept with {units} [engaging {engage}] [split]"
+    help = "Send fighters, lined up as named. Those `engaging` fight the escort; the rest evade it to reach the strike."
+    example = "intercept with F-15/1 F-15/2 engaging F-15/1"
+
+
+class Interception(Policy):
+    source: Literal["none", "areas", "all"] = "areas"
+    flights: int = 3
+    least: int = 1
+    near: Hex | None = None
+    engage: bool = False
+    split: bool = False
+
+    kind = "intercept"
+    syntax = "intercept {source} [flights {flights}] [at least {least}] [near {near}] [engage] [split]"
+    help = (
+        "Who intercepts: squadrons that hold the air superiority area, or those at airfields too; how many; against "
+        "raids of at least so many strikers; only within a megahex of a hex; and whether they engage the escort."
+    )
+    example = "intercept all flights 2 at least 2"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.viewer in SIDES and all(map(view.has_air_force, SIDES))
+
+
+class Intercepted(Event):
+    interceptors: list[str]
+    escorts: list[str]
+    strikers: list[str]
+
+    def text(self) -> str:
+        if not self.interceptors:
+            return "The interception fails."
+        escort = f", escorted by {', '.join(self.escorts)}" if self.escorts else ""
+        return f"{', '.join(self.interceptors)} intercept {', '.join(self.strikers)}{escort}."
+
+
+class Intercepting(Decision[State]):
+    zone: str
+    strikers: int
+    escorts: int
+    nations: list[str]
+    at_target: bool
+    most: int
+    accepts, standing = (Intercept, Hold), Interception
+
+    def prompt(self, view: State) -> str:
+        where = f"{'reach' if self.at_target else 'pass over'} the megahex or box of {view.geo.label(self.zone)}"
+        able = listed(self._able(view, self.most, areas_only=False), empty="none")
+        return f"{self.strikers} enemy squadron(s) with {self.escorts} escort(s) {where}. Able to intercept: {able}."
+
+    def _require(self, view: State, squadron: Squadron) -> None:
+        if squadron.area != self.zone and (squadron.area or not self.at_target):
+            raise Illegal(f"{squadron.name} is not holding the air over this megahex", "29.20")
+        if not (foes := [nation for nation in self.nations if at_war(view, view.aircraft(squadron).nation, nation)]):
+            raise Illegal(f"{squadron.name} is not at war with those aircraft", "40.3")
+        air.require_range(view, squadron, "intercept", self.zone)
+        foe = min(foes, key=lambda nation: not may_attack_from(view, squadron.at, nation))
+        air.require_ready(view, squadron, "intercept", foe)
+
+    def _able(self, view: State, most: int, *, areas_only: bool) -> list[str]:
+        fighters = [each for each in view.squadrons_of(self.side) if view.aircraft(each).role == "fighter"]
+        found: list[str] = []
+        for squadron in sorted(fighters, key=lambda each: (not each.area, -air.value_of(view, each, "attack"))):
+            if len(found) < most and not squadron.used and (squadron.area or not areas_only):
+                try:
+                    self._require(view, squadron)
+                except Illegal:
+                    continue
+                found.append(squadron.name)
+        return found
+
+    def choices(self, view: State) -> Iterable[Option]:
+        able, may_split = self._able(view, self.most, areas_only=False), "attack-splitting" in view.options
+        for count in range(1, len(able) + 1):
+            yield from (Option(Intercept(able[:count], able[:engaging], may_split)) for engaging in (0, count))
+
+    def verify(self, view: State, order: Intercept) -> Intercept:
+        require_distinct(order.units)
+        squadrons = [air.own_squadron(view, self.side, name) for name in order.units]
+        for squadron in squadrons:
+            self._require(view, squadron)
+        if not 0 < sum(view.aircraft(squadron).role != "ecm" for squadron in squadrons) <= self.most:
+            raise Illegal(f"from one to {self.most} fighter squadrons may intercept", "29.20")
+        if set(order.engage) - set(order.units):
+            raise Illegal("only squadrons that intercept can engage", "29.21")
+        if order.split and "attack-splitting" not in view.options:
+            raise Illegal("this match is played without the attack-splitting option", "29.21.2")
+        return order
+
+    def decide(self, view: State, policy: Interception) -> Order:
+        far = policy.near is not None and view.geo.apart(policy.near, self.zone) > 1
+        if policy.source == "none" or self.strikers < policy.least or far:
+            return Hold()
+        names = self._able(view, min(policy.flights, self.most), areas_only=policy.source == "areas")
+        split = policy.split and "attack-splitting" in view.options
+        return Intercept(names, names if policy.engage else [], split) if names else Hold()
+
+
+def offer_interception(state: State, package: Package, zone: str, passing: list[str], *, at_target: bool) -> Flow[None]:
+    """Only the squadrons that pass through a zone can be caught there."""
+    strikers = [each.name for each in air.flying(state, package.strikers) if each.name in passing]
+    escorts = [each.name for each in air.flying(state, package.escorts) if each.name in passing]
+    if not strikers and not escorts:
+        return
+    side, nations = other(package.side), sorted({state.pack.squadrons[name].nation for name in (*strikers, *escorts)})
+    most = 10 if package.mission == "support" else 6
+    order = yield from ask(side, Intercepting(side, zone, len(strikers), len(escorts), nations, at_target, most))
+    if not isinstance(order, Intercept):
+        return
+    ours = yield from _manoeuvre(state, package, order, zone)
+    yield from tell(ALL, Intercepted(ours.squadrons, *((escorts, strikers) if ours.squadrons else ([], []))))
+    jamming = max((electronics(state, state.pack.squadrons[name].nation) for name in package.ecm), default=0)
+    theirs = Wing(escorts, package.extended, jamming + early_warning(state, package.side, zone, passing), True)
+    attackers = yield from _escort_combat(state, package, ours, theirs, order.engage)
+    yield from _attack(state, package, ours._replace(squadrons=attackers), theirs._replace(squadrons=strikers), order)
+
+
+def _manoeuvre(state: State, package: Package, order: Intercept, zone: str) -> Flow[Wing]:
+    """29.21: squadrons from an airfield must find the raid. One that fails is ready to fly again."""
+    charts, side = state.pack.charts, other(package.side)
+    warning, jamming, found = early_warning(state, side, zone, order.units), 0, []
+    for squadron in air.flying(state, order.units):
+        row = state.aircraft(squadron)
+        if squadron.area:
+            success = not package.stealth or (yield from d20("interception")) >= _FINDS_STEALTH
+        elif (yield from is_grounded(state, squadron)):
+            success = False
+        elif row.role == "ecm":
+            squadron.used, success, jamming = True, False, electronics(state, row.nation)
+        else:
+            modifier = charts.intercept_per_megahex * air.flight_path(state, squadron, zone)[0]
+            modifier += charts.intercept_aew * bool(warning) + _STEALTH * package.stealth
+            success = squadron.used = (yield from d20("interception")) + modifier >= _INTERCEPTS
+            air.draw_stores(state, squadron)
+        found += [squadron] if success else []
+    extended = [each.name for each in found if air.is_extended(state, each, "intercept", zone)]
+    return Wing([each.name for each in found], extended, warning + jamming, True)
+
+
+def _escort_combat(state: State, package: Package, ours: Wing, theirs: Wing, engaging: list[str]) -> Flow[list[str]]:
+    """Gives the interceptors that are free to go on to the strikers: those that evaded, or met no escort."""
+    edge, fighting, free = numbers(state, ours, theirs), list(ours.squadrons), []
+
+    def weakest(names: list[str]) -> Squadron | None:
+        return min(air.flying(state, names), key=lambda each: state.aircraft(each).evasion, default=None)
+
+    for box in range(max(len(ours.squadrons), len(theirs.squadrons)) if ours.squadrons else 0):
+        interceptor = weakest([name for name in ours.squadrons[box : box + 1] if name in fighting])
+        escort = weakest([name for name in theirs.squadrons[box : box + 1] if name in package.escorts])
+        prey, guard = (
+            interceptor or weakest(fighting),
+            escort or weakest([n for n in theirs.squadrons if n in package.escorts]),
+        )
+        engages = interceptor is not None and guard is not None and interceptor.name in engaging
+        on_prey = (yield from fire(state, escort, prey, theirs, ours, -edge)) if escort and prey else "none"
+        on_guard = (
+            (yield from fire(state, interceptor, guard, ours, theirs, edge))
+            if interceptor and guard and engages
+            else "none"
+        )
+        if prey and not (yield from suffer(state, prey, on_prey)):
+            fighting.remove(prey.name)
+        if guard and not (yield from suffer(state, guard, on_guard)):
+            package.send_home([guard.name])
+        free += [interceptor.name] if interceptor and not engages else []
+    return [name for name in free if name in fighting]
+
+
+def _attack(state: State, package: Package, ours: Wing, theirs: Wing, order: Intercept) -> Flow[None]:
+    """Each striker in a box with an attacker turns back, or takes its fire without reply."""
+    boxes: list[tuple[Squadron, bool]] = []
+    for attacker in air.flying(state, ours.squadrons):
+        splits = order.split and air.steps_of(state, attacker) == 2 and len(boxes) + 2 <= len(theirs.squadrons)
+        boxes += [(attacker, splits)] * (1 + splits)
+    if not boxes or not theirs.squadrons:
+        return
+    edge = numbers(state, ours, theirs)
+    targets = [theirs.squadrons[number % len(theirs.squadrons)] for number in range(len(boxes))]
+    aborted = yield from offer_abort(package, list(dict.fromkeys(targets)), fighters=True)
+    for name in list(aborted) if "intercept-pursuit" in state.options else ():
+        if (yield from d20(f"{name} breaking off")) < _ESCAPES:
+            aborted.remove(name)
+    driven_off: list[str] = []
+    for (attacker, splits), name in zip(boxes, targets, strict=True):
+        for striker in air.flying(state, [name]) if name not in aborted + driven_off else ():
+            result = yield from fire(state, attacker, striker, ours, theirs, edge)
+            if splits and "/" in result:
+                result = f"0/{result.partition('/')[0]}"
+            if not (yield from suffer(state, striker, result)):
+                driven_off.append(name)
+    package.send_home(driven_off)

@@ -1,0 +1,323 @@
+"""Squadrons: their values and steps (29.6), their bases (29.1, 30.2) and their reach (29.4)."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from games.kit.errors import Illegal
+from games.kit.events import Event
+from games.kit.flow import Flow, tell
+from games.kit.sides import ALL, Audience, Side, other
+from games.kit.units import find_unit
+from games.sacred_oil.geography import BARRED
+from games.sacred_oil.rules.land import stores
+from games.sacred_oil.rules.land.supply import Supply
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.sea.detection import air_owner
+from games.sacred_oil.rules.theatre.bases import has_airfield, has_port, serves
+from games.sacred_oil.rules.theatre.politics import (
+    AIR_SPACE,
+    BASES,
+    at_war,
+    box_is_open,
+    closed_to,
+    controller,
+    country_of,
+    may_attack_from,
+    require_active,
+)
+from games.sacred_oil.state import Squadron, State, Status
+
+Mission = Literal[
+    "strike", "sead", "weasel", "recon", "interdict", "mine", "naval", "support",
+    "transport", "escort", "intercept", "superiority", "ferry",
+]  # fmt: skip
+WEATHER_BOUND = ("strike", "sead", "weasel", "recon", "interdict", "mine", "naval", "support")
+_ROLES = {
+    "escort": ("fighter",),
+    "intercept": ("fighter",),
+    "superiority": ("fighter", "aew"),
+    "recon": ("recon",),
+    "transport": ("transport",),
+    "naval": ("fighter", "bomber", "naval", "recon"),
+    "mine": ("bomber", "naval"),
+}
+_HELICOPTERS_A_HEX = 2
+
+
+class SquadronHit(Event):
+    squadron: str
+    side: Side
+    destroyed: int
+    damaged: int
+    gone: bool
+
+    def text(self) -> str:
+        if self.gone:
+            return f"{self.squadron} is destroyed."
+        parts = [
+            f"{count} {word}" for count, word in ((self.destroyed, "destroyed"), (self.damaged, "damaged")) if count
+        ]
+        return f"{self.squadron} has steps hit: {', '.join(parts)}."
+
+    def alarms(self, side: Side) -> Iterable[str]:
+        return ["loss"] if side == self.side and self.gone else []
+
+
+def is_helicopter(state: State, squadron: Squadron) -> bool:
+    return state.aircraft(squadron).role == "helicopter"
+
+
+def steps_of(state: State, squadron: Squadron) -> int:
+    """The steps that are neither destroyed nor damaged."""
+    return state.aircraft(squadron).steps - squadron.lost - squadron.damaged
+
+
+def value_of(state: State, squadron: Squadron, what: str, *, extended: bool = False) -> int:
+    """Attack, strike or capacity: the back of the counter once a step is out, and two less at extended radius."""
+    reduced = squadron.lost or squadron.damaged
+    value: int = getattr(state.aircraft(squadron), f"reduced_{what}" if reduced else what)
+    if steps_of(state, squadron) <= 0:
+        return 0
+    return max(min(value, 1), value - 2) if extended and what != "capacity" else value
+
+
+def flying(state: State, names: Iterable[str]) -> list[Squadron]:
+    """Those of some squadrons that still have a step to fly with."""
+    squadrons = (state.squadrons[name] for name in names if name in state.squadrons)
+    return [squadron for squadron in squadrons if steps_of(state, squadron) > 0]
+
+
+def hit(state: State, squadron: Squadron, destroyed: int, damaged: int, *, seen: bool = False) -> Flow[None]:
+    """30.5: a helicopter has no damaged steps, only lost ones."""
+    if not (destroyed or damaged) or squadron.name not in state.squadrons:
+        return
+    if is_helicopter(state, squadron):
+        destroyed, damaged = destroyed + damaged, 0
+    steps = state.aircraft(squadron).steps
+    squadron.lost = min(steps, squadron.lost + destroyed)
+    squadron.damaged = min(steps - squadron.lost, squadron.damaged + damaged)
+    audience: Audience = ALL if seen else squadron.side
+    yield from tell(audience, SquadronHit(squadron.name, squadron.side, destroyed, damaged, squadron.lost == steps))
+    if squadron.lost == steps:
+        del state.squadrons[squadron.name]
+        state.secrets[squadron.side].lost.append(squadron.name)
+
+
+def destroy(state: State, squadron: Squadron) -> Flow[None]:
+    yield from hit(state, squadron, state.aircraft(squadron).steps, 0)
+
+
+def rebase(state: State, squadron: Squadron, site: str) -> None:
+    """The last to arrive at a base is the first to exceed its capacity, so it goes to the end of the list."""
+    if site != squadron.at:
+        squadron.at = site
+        state.squadrons[squadron.name] = state.squadrons.pop(squadron.name)
+
+
+def own_squadron(view: State, side: Side, name: str) -> Squadron:
+    if name not in view.pack.squadrons:
+        raise Illegal(f"{name} is not a squadron")
+    return find_unit(view.squadrons, name, lambda squadron: None if squadron.side == side else "is not in play")
+
+
+def is_base_for(state: State, squadron: Squadron, site: str) -> bool:
+    """29.1 and 30.2."""
+    row, geo, side = state.aircraft(squadron), state.geo, squadron.side
+    others = [each for each in state.squadrons_of(side) if each.at == site and each is not squadron]
+    if site in state.ships:
+        pad = row.role == "helicopter" and "helipad" in state.pack.ships[site].codes
+        guests = any(state.aircraft(each).carrier != site for each in others)
+        return state.ships[site].side == side and (row.carrier == site or (pad and not guests))
+    if country_of(state, site) in closed_to(state, row.nation, BASES):
+        return False
+    if site in geo.boxes:
+        return not geo.boxes[site].sea and _is_base_box(state, squadron, site)
+    if has_airfield(state, site, side):
+        return True
+    open_ground = row.role == "helicopter" and site in geo.grid and geo.ground(site).landing
+    free = open_ground and not state.units_in(site, other(side))
+    return free and controller(state, site) == side and len(others) < _HELICOPTERS_A_HEX
+
+
+def _is_base_box(state: State, squadron: Squadron, site: str) -> bool:
+    nation, side = state.aircraft(squadron).nation, squadron.side
+    owner, alliance = state.geo.boxes[site].owner, state.alliance(nation)
+    if not is_helicopter(state, squadron):
+        owned = alliance in (owner, owner in state.pack.nations and state.alliance(owner))
+        return bool(alliance) and (owned or (alliance == "nato" and has_port(state, site, side)))
+    ours, theirs = (any(state.counter(u).combat for u in state.units_in(site, each)) for each in (side, other(side)))
+    welcome = has_port(state, site, side) or controller(state, site) == side
+    return box_is_open(state, nation, site, BASES) and (ours or (welcome and not theirs))
+
+
+def has_a_home(state: State, squadron: Squadron) -> bool:
+    """Whether its base is still there. A host's change of heart does not turn a squadron out."""
+    site = squadron.at
+    if site in state.pack.ships:
+        return site in state.ships
+    return (
+        is_base_for(state, squadron, site)
+        if site in state.geo.boxes
+        else controller(state, site) != other(squadron.side)
+    )
+
+
+def bases_for(state: State, squadron: Squadron) -> list[str]:
+    """The fixed bases and ships that would take a squadron, the nearest first."""
+    geo, here = state.geo, state.position(squadron.at)
+    sites = [site for site in (*geo.bases, *geo.boxes, *state.ships) if is_base_for(state, squadron, site)]
+    return sorted(sites, key=lambda site: (geo.apart(here, state.position(site)), site))
+
+
+def capacity_of(state: State, site: str) -> int:
+    """32.1.1; a damaged carrier has half (31.1)."""
+    if site in state.ships:
+        return max(1, state.pack.ships[site].air_capacity // (1 + state.ships[site].damaged))
+    base = state.geo.bases.get(site)
+    return base.capacity if base and base.airfield else BARRED
+
+
+def supply_of(state: State, squadron: Squadron) -> Status:
+    """An airfield of more than one nationality draws on whichever serves it better (13.6)."""
+    base, nations = state.geo.bases.get(squadron.at), [state.aircraft(squadron).nation]
+    if base and base.nation not in nations and state.sheet.sides.get(base.nation) == squadron.side:
+        nations += [] if squadron.at in state.captured else [base.nation]
+    lines = (Supply.serving(state, nation).of_helicopter(squadron.at).status for nation in nations)
+    return next((status for status in lines if status != "none"), "none")
+
+
+def require_ready(view: State, squadron: Squadron, mission: Mission, enemy: str | None = None) -> None:
+    """Raise `Illegal` unless a squadron can take off for that kind of mission."""
+    row, name = view.aircraft(squadron), squadron.name
+    require_active(view, name)
+    if squadron.area and mission not in ("escort", "intercept"):
+        raise Illegal(f"{name} is holding an air superiority area, and can only escort or intercept", "29")
+    if squadron.at in view.ships and any(cargo.unit == name for cargo in view.cargoes):
+        raise Illegal(f"{name} is stowed as cargo", "31.3")
+    if squadron.used or squadron.landed_on == view.turn:
+        raise Illegal(f"{name} has flown already", "30.1" if row.role == "helicopter" else "29")
+    if view.bad_weather and ("Li" in row.codes or (squadron.weathered and mission in WEATHER_BOUND)):
+        raise Illegal(f"{name} is grounded by the weather", "25.2")
+    if squadron.at in view.fallout and f"airfield {squadron.at}" in view.damaged and row.role != "helicopter":
+        raise Illegal(f"{name}'s airfield is both damaged and contaminated", "27.5")
+    if mission == "ferry":
+        return
+    if squadron.gassed:
+        raise Illegal(f"{name} is disabled by chemicals, and can only ferry", "26.4")
+    if steps_of(view, squadron) <= 0:
+        raise Illegal(f"{name} has no undamaged step", "29.6")
+    _require_role(view, squadron, mission)
+    if enemy and not at_war(view, row.nation, enemy):
+        raise Illegal(f"{name} is not at war with {view.pack.nations[enemy].name}", "40.3")
+    if enemy and not may_attack_from(view, squadron.at, enemy):
+        raise Illegal(f"{name}'s host does not let it attack {view.pack.nations[enemy].name}", "40.4.3")
+    if not squadron.area:
+        _require_working_base(view, squadron, mission)
+
+
+def _require_role(view: State, squadron: Squadron, mission: Mission) -> None:
+    row = view.aircraft(squadron)
+    if row.role == "ecm" and mission not in ("superiority", "weasel", "escort"):
+        return
+    if row.role == "helicopter":
+        able = {"support": row.strike, "transport": row.capacity}.get(mission, 0) > 0
+    else:
+        armed = row.strike >= (5 if mission == "mine" else mission in WEATHER_BOUND and mission != "recon")
+        able = armed and row.role in _ROLES.get(mission, ("fighter", "bomber", "recon"))
+    if not able:
+        raise Illegal(f"{squadron.name}, a {row.role} squadron, cannot fly that mission", "29.2")
+
+
+def _require_working_base(view: State, squadron: Squadron, mission: Mission) -> None:
+    site, row, geo = squadron.at, view.aircraft(squadron), view.geo
+    only = f"so {squadron.name} can only ferry"
+    if f"airfield {site}" in view.damaged or site in view.fallout:
+        raise Illegal(f"{geo.label(site)} is damaged or contaminated, {only}", "29.1")
+    based = [each.name for each in view.squadrons.values() if each.at == site and each.side == squadron.side]
+    if based.index(squadron.name) >= capacity_of(view, site):
+        raise Illegal(f"{geo.label(site)} has more squadrons than it can support, {only}", "32.1.1")
+    foreign = has_airfield(view, site, squadron.side) and not serves(view, site, row.nation)
+    if mission != "transport" and (foreign or (site in geo.boxes and row.role != "helicopter")):
+        raise Illegal(f"{geo.label(site)} is not an airfield of its own nation, {only} or transport", "29.1")
+    if supply_of(view, squadron) == "none" and not stores.stockpiles_near(view, row.nation, site):
+        raise Illegal(f"{geo.label(site)} is Out of Supply, {only}", "13.11.2")
+
+
+def draw_stores(state: State, squadron: Squadron) -> None:
+    """14.3: a squadron with no other supply takes a point from a stockpile for each mission."""
+    if not squadron.area and state.factions[squadron.side].stocks and supply_of(state, squadron) == "none":
+        stores.draw(
+            state, squadron.side, stores.stockpiles_near(state, state.aircraft(squadron).nation, squadron.at), 1
+        )
+
+
+def flight_path(state: State, squadron: Squadron, site: str) -> tuple[int, list[str]]:
+    """The length of the shortest path that keeps out of closed air space, and the zones on it after take-off."""
+    found = state.geo.flights(site, closed_to(state, state.aircraft(squadron).nation, AIR_SPACE))
+    start = state.geo.zone(squadron.area or state.position(squadron.at))
+    if start not in found.cost:
+        return BARRED, []
+    return found.cost[start], [state.geo.zone(site), *found.path(start)][-2::-1] if found.cost[start] else []
+
+
+def radius_of(state: State, squadron: Squadron, mission: Mission) -> int:
+    row = state.aircraft(squadron)
+    radii = state.pack.charts.radius["strike" if mission in ("interdict", "mine") else mission]
+    return radii[state.alliance(row.nation) != "nato"] * (2 if "Rn" in row.codes else 1)
+
+
+def is_extended(state: State, squadron: Squadron, mission: Mission, site: str) -> bool:
+    return flight_path(state, squadron, site)[0] > radius_of(state, squadron, mission)
+
+
+def require_range(view: State, squadron: Squadron, mission: Mission, site: str) -> None:
+    length, most = flight_path(view, squadron, site)[0], 2 * radius_of(view, squadron, mission)
+    closed = closed_to(view, view.aircraft(squadron).nation, AIR_SPACE)
+    if length >= BARRED or view.geo.airspace.get(view.geo.zone(site)) in closed:
+        raise Illegal(f"{squadron.name} has no way to {site} through air space that is open to it", "40.2")
+    if length > most:
+        raise Illegal(f"{site} is {length} megahexes from {squadron.name}, which reaches {most}", "29.4")
+
+
+def require_landing(view: State, names: list[str], mission: Mission, target: str, site: str) -> None:
+    """29.4: a squadron may land at any base within the radius that it used."""
+    for squadron in flying(view, names):
+        radius = radius_of(view, squadron, mission) * (1 + is_extended(view, squadron, mission, target))
+        if not is_base_for(view, squadron, site) or view.geo.apart(target, view.position(site)) > radius:
+            raise Illegal(f"{squadron.name} cannot land at {view.geo.label(site)} after that mission", "29.4")
+
+
+def is_able(view: State, squadron: Squadron, mission: Mission, site: str, enemy: str | None = None) -> bool:
+    if squadron.used or is_helicopter(view, squadron):
+        return False
+    try:
+        _require_role(view, squadron, mission)
+        require_range(view, squadron, mission, site)
+        require_ready(view, squadron, mission, enemy)
+    except Illegal:
+        return False
+    return True
+
+
+def best_for(view: State, side: Side, mission: Mission, site: str, most: int, enemy: str | None = None) -> list[str]:
+    """The squadrons best fitted for a mission. Good fighters are kept for fighting."""
+    dogfight = mission in ("escort", "intercept", "superiority")
+
+    def fitness(squadron: Squadron) -> tuple[int, str]:
+        attack, strike = (value_of(view, squadron, what) for what in ("attack", "strike"))
+        return -(attack + 2 * bool(squadron.area) if dogfight else 2 * strike - attack), squadron.name
+
+    found: list[str] = []
+    for squadron in sorted(view.squadrons_of(side), key=fitness):
+        row = view.aircraft(squadron)
+        suits = row.role not in ("ecm", "aew") and (mission != "weasel" or "W" in row.codes)
+        if len(found) < most and suits and is_able(view, squadron, mission, site, enemy):
+            found.append(squadron.name)
+    return found
+
+
+def is_safe_airfield(state: State, site: str, nation: str) -> bool:
+    """23.2 and 24.2: friendly, undamaged, and neither in an enemy zone nor under enemy air superiority."""
+    side = state.sheet.sides[nation]
+    threatened = site in Field.facing(state, nation).zones or air_owner(state, site) == other(side)
+    return has_airfield(state, site, side) and f"airfield {site}" not in state.damaged and not threatened

@@ -1,0 +1,229 @@
+"""The Air Superiority Phase (29.8)."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, Self
+
+from games.kit.errors import Illegal, is_allowed, require_distinct
+from games.kit.events import Event
+from games.kit.fields import Hex, Unit
+from games.kit.flow import Flow, ask_both, tell
+from games.kit.orders import Order, Policy
+from games.kit.questions import Option, Plan
+from games.kit.sides import ALL, SIDES, Side, other
+from games.kit.words import listed
+from games.sacred_oil.rules.air import flak
+from games.sacred_oil.rules.air import squadrons as air
+from games.sacred_oil.rules.air.dogfight import AreaWon, Wing, early_warning, fire, numbers, suffer
+from games.sacred_oil.rules.commands import AirCommand
+from games.sacred_oil.rules.theatre.chemical import is_grounded
+from games.sacred_oil.rules.theatre.lodged_orders import Directive
+from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
+from games.sacred_oil.state import Area, Squadron, State
+
+_MOST_SQUADRONS, _MOST_ROUNDS, _MOST_WISHES = 15, 30, 20
+
+
+class MarkersPlaced(Event):
+    zones: list[str]
+    says = "Air superiority is contested over the megahexes of {zones}."
+
+
+class Allocated(Event):
+    zone: str
+    soviet: list[str]
+    american: list[str]
+
+    def text(self) -> str:
+        return (
+            f"Over {self.zone}: {', '.join(self.soviet) or 'nothing'} against {', '.join(self.american) or 'nothing'}."
+        )
+
+
+class Contest(Directive, AirCommand):
+    hexes: list[Hex] = []
+
+    syntax = "contest [{hexes}]"
+    help = "Rank the megahexes, by any hex in each, for your air superiority markers. The list stands until changed."
+    example = "contest I4030 I4039"
+    phase = "markers"
+
+    def check(self, view: State, side: Side) -> Self:
+        if not view.factions[side].air_markers or len(self.hexes) > _MOST_WISHES:
+            raise Illegal(f"you have {view.factions[side].air_markers} marker(s), and may rank 20 places", "29.8.2")
+        return self
+
+    def execute(self, state: State, side: Side) -> Flow[None]:
+        state.secrets[side].contested = list(self.hexes)
+        yield from ()
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        sites = [*view.sheet.objectives, *(unit.at for unit in view.units_of(other(side)) if unit.at in view.geo.grid)]
+        return [] if actor else [Option(cls([zone]), zone, "air") for zone in dict.fromkeys(map(view.geo.zone, sites))]
+
+
+def place_markers(state: State) -> Flow[None]:
+    """29.8.2: the sides take turns, each from its own ranked list, until it has no marker or no wish left."""
+    wishes = {side: [state.geo.zone(site) for site in state.secrets[side].contested] for side in SIDES}
+    for number in range(max(faction.air_markers for faction in state.factions.values())):
+        for side in SIDES:
+            free = [zone for zone in wishes[side] if zone not in state.areas]
+            if free and number < state.factions[side].air_markers:
+                state.areas[free[0]] = Area(side)
+    if state.areas:
+        yield from tell(ALL, MarkersPlaced([state.geo.label(zone) for zone in state.areas]))
+
+
+class Assign(Order):
+    units: list[Unit]
+    hex: Hex
+
+    syntax = "assign {units} to {hex}"
+    help = "Send fighters and AEW to the air superiority area that holds a hex. They line up in the order assigned."
+    example = "assign F-15/1 F-15/2 E-3/1 to I4030"
+
+
+class Allocation(Policy):
+    when: Literal["each-turn", "repeat"] = "each-turn"
+
+    kind = "allocation"
+    syntax = "allocation {when}"
+    help = "`repeat` sends the same squadrons to the same areas as last turn, as far as it can, and saves a mail."
+    example = "allocation repeat"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return bool(view.sheet.air_markers)
+
+
+def _likely_foe(view: State, squadron: Squadron) -> str | None:
+    """40.4.3: a fighter goes up to attack its enemies, so its host must let it attack one of them."""
+    row = view.aircraft(squadron)
+    foes = [nation for nation in view.sheet.sides if row.role == "fighter" and at_war(view, row.nation, nation)]
+    return min(foes, key=lambda nation: not may_attack_from(view, squadron.at, nation), default=None)
+
+
+class Allocating(Plan[State, Assign]):
+    side: Side
+    accepts, standing = (Assign,), Allocation
+
+    def prompt(self, view: State) -> str:
+        return (
+            f"Assign fighters to the air superiority areas around {listed(map(view.geo.label, view.areas))}. Your "
+            "opponent is choosing at the same time. Squadrons that win an area can intercept and escort all turn; "
+            "none that you assign can fly any other mission."
+        )
+
+    def actors(self, view: State) -> Sequence[str]:
+        return [each.name for each in view.squadrons_of(self.side) if view.aircraft(each).role in ("fighter", "aew")]
+
+    def options(self, view: State, actor: str | None, earlier: Sequence[Assign]) -> Iterable[Option]:
+        orders = (Assign([actor], zone) for zone in view.areas if actor)
+        return [Option(order, order.hex) for order in orders if self.allows(view, order, earlier)]
+
+    def allows(self, view: State, order: Assign, earlier: Sequence[Assign]) -> bool:
+        return is_allowed(self.check, view, order, earlier)
+
+    def check(self, view: State, order: Assign, earlier: Sequence[Assign]) -> Assign:
+        zone = view.geo.zone(order.hex)
+        if zone not in view.areas:
+            raise Illegal(f"{order.hex} is in no air superiority area", "29.8.3", f"They are {listed(view.areas)}.")
+        require_distinct([name for each in (*earlier, order) for name in each.units])
+        for squadron in [air.own_squadron(view, self.side, name) for name in order.units]:
+            air.require_ready(view, squadron, "superiority", _likely_foe(view, squadron))
+            air.require_range(view, squadron, "superiority", zone)
+        there = [name for each in (*earlier, order) if view.geo.zone(each.hex) == zone for name in each.units]
+        if not 0 < sum(view.pack.squadrons[name].role == "fighter" for name in there) <= _MOST_SQUADRONS:
+            raise Illegal("an area takes up to 15 fighter squadrons, and AEW only after the first of them", "29.8.3")
+        return Assign(order.units, zone)
+
+    def decide(self, view: State, policy: Allocation) -> list[Assign] | None:
+        last, orders = view.secrets[self.side].allocation, list[Assign]()
+        for order in (Assign([name], zone) for zone, names in last.items() for name in names):
+            orders += [order] if self.allows(view, order, orders) else []
+        return orders if policy.when == "repeat" else None
+
+
+def allocate(state: State) -> Flow[None]:
+    plans = yield from ask_both(Allocating("a"), Allocating("b"))
+    for side in SIDES:
+        allocation = state.secrets[side].allocation = {}
+        for order in plans[side]:
+            allocation.setdefault(order.hex, []).extend(order.units)
+
+
+def contest(state: State) -> Flow[None]:
+    for zone in list(state.areas):
+        wings = {}
+        for side in SIDES:
+            wings[side] = yield from _send_up(state, side, zone)
+        yield from tell(ALL, Allocated(state.geo.label(zone), *(_present(state, side, zone) for side in SIDES)))
+        for side in SIDES:
+            yield from _flak(state, wings[side], zone)
+        yield from _fight(state, wings, zone)
+        yield from _settle(state, wings, zone)
+
+
+def _present(state: State, side: Side, zone: str) -> list[str]:
+    return sorted(each.name for each in state.squadrons_of(side) if each.area == zone)
+
+
+def _send_up(state: State, side: Side, zone: str) -> Flow[Wing]:
+    fighters, extended = [], []
+    for squadron in air.flying(state, state.secrets[side].allocation.get(zone, [])):
+        if (yield from is_grounded(state, squadron)):
+            continue
+        extended += [squadron.name] if air.is_extended(state, squadron, "superiority", zone) else []
+        fighters += [squadron.name] if state.aircraft(squadron).role == "fighter" else []
+        air.draw_stores(state, squadron)
+        squadron.area = zone
+    return Wing(fighters, extended, early_warning(state, side, zone, fighters))
+
+
+def _aloft(state: State, wing: Wing) -> list[Squadron]:
+    return [squadron for squadron in air.flying(state, wing.squadrons) if squadron.area]
+
+
+def _flak(state: State, wing: Wing, zone: str) -> Flow[None]:
+    """No squadron is fired at twice until all have been fired at once."""
+    squadrons = _aloft(state, wing)
+    keep = (yield from flak.ask_to_fire(state, other(squadrons[0].side), zone)) if squadrons else None
+    batteries = [] if keep is None else list(flak.heavy_in(state, squadrons, zone, keep, ships=False))
+    squadrons.sort(key=lambda each: state.aircraft(each).evasion)
+    for number, battery in enumerate(batteries):
+        squadron = squadrons[number % len(squadrons)]
+        yield from flak.shoot(state, battery, air.flying(state, [squadron.name]))
+        yield from suffer(state, squadron, "none")
+
+
+def _are_enemies(state: State, ours: list[Squadron], theirs: list[Squadron]) -> bool:
+    return any(flak.is_hostile(state, state.aircraft(each).nation, theirs) for each in ours)
+
+
+def _fight(state: State, wings: dict[Side, Wing], zone: str) -> Flow[None]:
+    """Round after round, box against box. A squadron with nobody opposite holds its fire."""
+    for _ in range(_MOST_ROUNDS):
+        ours, theirs = (_aloft(state, wings[side]) for side in SIDES)
+        if not _are_enemies(state, ours, theirs):
+            return
+        red = wings["a"]._replace(squadrons=[each.name for each in ours])
+        blue = wings["b"]._replace(squadrons=[each.name for each in theirs])
+        edge = numbers(state, red, blue)
+        for one, another in zip(ours, theirs, strict=False):
+            on_another = yield from fire(state, one, another, red, blue, edge)
+            on_one = yield from fire(state, another, one, blue, red, -edge)
+            yield from suffer(state, another, on_another)
+            yield from suffer(state, one, on_one)
+
+
+def _settle(state: State, wings: dict[Side, Wing], zone: str) -> Flow[None]:
+    holders = [side for side in SIDES if _aloft(state, wings[side])]
+    owner = holders[0] if len(holders) == 1 else None
+    for squadron in state.squadrons.values():
+        if squadron.area == zone and squadron.side != owner:
+            squadron.area, squadron.used = "", True
+    if owner:
+        state.areas[zone].owner = owner
+    else:
+        del state.areas[zone]
+    yield from tell(ALL, AreaWon(state.geo.label(zone), {"a": "Soviet side", "b": "US side", None: "nobody"}[owner]))

@@ -1,0 +1,297 @@
+"""Troops and supply by air: transport, airdrop and resupply (29.14 to 29.16), and strategic airlift (29.24)."""
+
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+from games.kit.errors import Illegal, require_distinct
+from games.kit.fields import Unit as UnitName
+from games.kit.flow import Flow, tell
+from games.kit.questions import Option
+from games.kit.sides import ALL, Side, other
+from games.sacred_oil.components import LEADERS, MOST_AIRLIFT_SQUADRONS, airlift_name
+from games.sacred_oil.geography import MP
+from games.sacred_oil.rules.air import squadrons as air
+from games.sacred_oil.rules.air.ferry import base_named
+from games.sacred_oil.rules.air.package import Package, require_package
+from games.sacred_oil.rules.air.sortie import fly_out
+from games.sacred_oil.rules.air.strikes import Effect
+from games.sacred_oil.rules.commands import NOBODY, AirCommand, Site
+from games.sacred_oil.rules.land import cargo, stores
+from games.sacred_oil.rules.land.attacks import attack_on_landing
+from games.sacred_oil.rules.land.combat import groups_in
+from games.sacred_oil.rules.land.losses import lose_steps
+from games.sacred_oil.rules.land.modes import Prepared
+from games.sacred_oil.rules.land.movement_points import own_unit, spend
+from games.sacred_oil.rules.land.supply import Supply, status_of
+from games.sacred_oil.rules.land.transport_costs import carrying_cost, thin
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, has_port
+from games.sacred_oil.rules.theatre.politics import AIR_SPACE, BASES, TERRITORY, closed_to, controller, country_of
+from games.sacred_oil.state import Squadron, State, Unit
+from games.sacred_oil.tables import d20
+
+_DROP_COST, _MARRYING_DISTANCE, _MOST_ESCORTS = 5 * MP, 4, 6
+
+
+def loadable(view: State, nation: str, site: str) -> int:
+    """29.16.1: the supply points that a base can give up this turn, apart from its stockpile."""
+    line = Supply.serving(view, nation).of_site(site)
+    most = {("general", True): 999, ("limited", True): 3, ("general", False): 1}.get((line.status, line.allied), 0)
+    return max(0, most - view.secrets[view.sheet.sides[nation]].loaded.get(site, 0))
+
+
+def require_supply_load(view: State, side: Side, nation: str, site: str, amount: int) -> None:
+    most = loadable(view, nation, site) + stores.stock_in(view, side, [site])
+    if not 0 <= amount <= most:
+        raise Illegal(f"{view.geo.label(site)} can load {most} supply points this turn", "29.16.1")
+
+
+def load_supply(state: State, side: Side, nation: str, site: str, amount: int) -> None:
+    fresh, loaded = min(amount, loadable(state, nation, site)), state.secrets[side].loaded
+    loaded[site] = loaded.get(site, 0) + fresh
+    stores.draw(state, side, [site], amount - fresh)
+
+
+def deliver(state: State, side: Side, site: str, amount: int) -> Flow[None]:
+    if amount > 0:
+        stores.add_stock(state, side, site, amount)
+        yield from tell(ALL, Effect(f"{amount} supply point(s) are delivered", state.geo.label(site)))
+
+
+def require_depot(view: State, side: Side, nation: str, site: str) -> None:
+    """29.16.1: where supply may be put down."""
+    geo = view.geo
+    in_the_open = site in geo.grid and geo.ground(site).landing and controller(view, site) == side
+    safe = in_the_open and site not in Field.facing(view, nation).zones
+    if not (has_airfield(view, site, side) or safe or (site in geo.boxes and view.units_in(site, side))):
+        raise Illegal("supply goes to a friendly airfield, to open friendly ground, or to units in a box", "29.16.1")
+    if country_of(view, site) in closed_to(view, nation, BASES if site in geo.bases else TERRITORY):
+        raise Illegal(f"{geo.label(site)} is in a country that is closed to your supply", "40.4.3")
+
+
+def _is_runway(view: State, side: Side, site: str) -> bool:
+    usable = f"airfield {site}" not in view.damaged and site not in view.fallout
+    box = view.geo.boxes.get(site)
+    return usable and (has_airfield(view, site, side) or (box is not None and controller(view, site) == side))
+
+
+def capacity_of(state: State, names: list[str]) -> int:
+    return sum(air.value_of(state, squadron, "capacity") for squadron in air.flying(state, names))
+
+
+class Transport(AirCommand):
+    units: list[UnitName]
+    to: Site
+    load: list[UnitName] = []
+    supply: int = 0
+    drop: bool = False
+    escorts: list[UnitName] = []
+    land: Site | None = None
+
+    syntax = "transport [{load}] to {to} by {units} [supply {supply}] [drop] [escort {escorts}] [land {land}]"
+    help = "Fly units or supply points from the squadrons' base to another; with `drop`, by parachute to open ground."
+    example = "transport 345Abn to I4131 by Il-76/1 Il-76/2 drop"
+    mover_field = NOBODY
+
+    def check(self, view: State, side: Side) -> Self:
+        site = view.position(self.to)
+        require_package(view, side, "transport", site, self.units, self.escorts, None)
+        carriers = [each for each in air.flying(view, self.units) if view.aircraft(each).role == "transport"]
+        if len({each.at for each in carriers}) > 1:
+            raise Illegal("squadrons that carry a load together must start at one base", "29.14.1")
+        self.require_load(view, side, carriers[0].at, view.aircraft(carriers[0]).nation, capacity_of(view, self.units))
+        if self.land:
+            air.require_landing(view, [each.name for each in carriers], "transport", site, base_named(view, self.land))
+        return self.but(to=site)
+
+    def require_load(self, view: State, side: Side, start: str, nation: str, capacity: int) -> None:
+        site, units = view.position(self.to), cargo.passengers(view, side, self.load, start, "air")
+        weight = self.supply + sum(carrying_cost(view, unit, "air") for unit in units)
+        if not 0 < weight <= capacity or site == start:
+            raise Illegal(f"the load is {weight}; it must go elsewhere, and {capacity} can be carried", "29.14.1")
+        if any(view.efforts[unit.name].spent or view.efforts[unit.name].origin != start for unit in units):
+            raise Illegal("units must begin the phase at the aircraft's base", "29.14.1")
+        if self.supply:
+            require_supply_load(view, side, nation, start, self.supply)
+            require_depot(view, side, nation, site)
+            if view.bad_weather and site in view.geo.grid and (self.drop or not has_airfield(view, site, side)):
+                raise Illegal("nothing is dropped in bad weather", "25.1")
+        if units and self.drop:
+            self._require_drop(view, units, site)
+        elif units:
+            if not _is_runway(view, side, site) or site in view.geo.entries.values():
+                raise Illegal("troops are flown to a friendly base that is undamaged and clean", "29.14.1")
+            cargo.require_welcome(view, units, site)
+
+    def _require_drop(self, view: State, units: list[Unit], site: str) -> None:
+        if view.bad_weather and site in view.geo.grid:
+            raise Illegal("nobody jumps in bad weather", "25.1")
+        for unit in units:
+            if view.counter(unit).kind not in ("airborne", "special-forces") or status_of(view, unit) != "general":
+                raise Illegal("only airborne units and special forces in General Supply can be dropped", "29.15.1")
+        cargo.require_ground(view, units, site)
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        carriers = [state.squadrons[name] for name in self.units if state.pack.squadrons[name].role == "transport"]
+        units, start = state.present(self.load), carriers[0].at
+        supplies = {unit.name: status_of(state, unit) for unit in units}
+        package = Package(side, "transport", self.to, list(self.units), list(self.escorts))
+        if self.drop and self.to in state.geo.boxes:  # 29.15.2: one enemy group fires, of the jumpers' choosing.
+            groups = groups_in(state, self.to, other(side))
+            package.group = [unit.name for group in groups[-1:] for unit in group]
+        units, arrived, capacity = yield from _carry(state, package, carriers, units)
+        # Stockpiles are public: one that shrank before the interception would tell what the mission is.
+        nation = state.aircraft(carriers[0]).nation
+        supply = min(self.supply, loadable(state, nation, start) + stores.stock_in(state, side, [start]))
+        if any(each.used for each in carriers):
+            load_supply(state, side, nation, start, supply)
+        for unit in units:
+            state.efforts[unit.name].finished = not arrived
+        if not arrived:
+            return
+        room = capacity - sum(carrying_cost(state, unit, "air") for unit in units)
+        landed = has_airfield(state, self.to, side) and f"airfield {self.to}" not in state.damaged and not self.drop
+        yield from deliver(state, side, self.to, min(supply, room) // (1 if landed else 3))
+        yield from cargo.set_down(
+            state, units, self.to, [supplies[unit.name] for unit in units], finished=not self.drop
+        )
+        for unit in units if self.drop else ():
+            yield from _jump(state, unit)
+        for squadron in air.flying(state, package.strikers) if self.land else ():
+            air.rebase(state, squadron, base_named(state, self.land or ""))
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
+        squadron = view.squadrons.get(actor or "")
+        if squadron is None or squadron.used or view.aircraft(squadron).role != "transport":
+            return
+        fleet = [
+            e.name for e in view.squadrons_of(side) if e.at == squadron.at and air.is_able(view, e, "transport", e.at)
+        ]
+        fleet = [name for name in fleet if view.pack.squadrons[name].role == "transport"][:6] or [squadron.name]
+        zones = [site for goal in view.sheet.objectives for site in view.geo.grid.neighbours(goal)[::3]]
+        for site in airfields(view, side):
+            click = site if site in view.geo.grid else None
+            yield Option(cls([squadron.name], site, supply=1), click, "supply")
+            yield from (Option(cls(fleet, site, [u.name]), click, u.name) for u in view.units_in(squadron.at, side)[:2])
+        for unit in view.units_in(squadron.at, side)[:2]:
+            yield from (Option(cls(fleet, site, [unit.name], drop=True), site, "drop") for site in zones)
+
+
+def _carry(
+    state: State, package: Package, carriers: list[Squadron], units: list[Unit]
+) -> Flow[tuple[list[Unit], bool, int]]:
+    """Fly out, and thin the passengers by the steps shot down. If too few aircraft go on, all turn back."""
+    before = sum(each.lost for each in carriers)
+    yield from fly_out(state, package)
+    shot_down = sum(each.lost for each in carriers) - before
+    names = [each.name for each in carriers if each.name in state.squadrons]
+    rows = [(state.aircraft(each), each.lost) for each in carriers if each.name in names]
+    afloat = sum(row.reduced_capacity if lost else row.capacity for row, lost in rows)
+
+    def weight(load: list[Unit]) -> int:
+        return sum(carrying_cost(state, unit, "air") for unit in load)
+
+    units = yield from thin(state, units, shot_down, lambda load: weight(load) <= afloat)
+    going_on = [(row, lost) for row, lost in rows if row.name in package.strikers and state.squadrons[row.name].used]
+    capacity = sum(row.reduced_capacity if lost else row.capacity for row, lost in going_on)
+    return units, bool(going_on) and weight(units) <= capacity, capacity
+
+
+def _jump(state: State, unit: Unit) -> Flow[None]:
+    """29.15.2: a drop into an enemy zone risks a step, and must be followed by an assault."""
+    yield from spend(state, [unit], _DROP_COST)
+    if unit.name in state.units and unit.at in Field.of(state, unit).zones:
+        if (yield from d20(f"airdrop at {unit.at}")) <= 10:
+            yield from lose_steps(state, unit, 1)
+        yield from attack_on_landing(state, unit)
+        state.movers = []
+
+
+class Airlift(AirCommand):
+    load: list[UnitName]
+    to: Site | None = None
+    escorts: list[UnitName] = []
+
+    syntax = "airlift {load} [to {to}] [escort {escorts}]"
+    help = "Fly units any distance with airlift points. With no destination, fly in the personnel for their equipment."
+    example = "airlift 1/82 to Dhahran"
+    mover_field = NOBODY
+
+    def _points(self, view: State) -> int:
+        return sum(carrying_cost(view, unit, "air" if self.to else "troop") for unit in view.present(self.load))
+
+    def _target(self, view: State, side: Side) -> str:
+        """29.24.1: personnel land at an airfield within 4 MP of their equipment, or at its port off the map."""
+        if self.to:
+            return view.position(self.to)
+        units = [own_unit(view, side, name) for name in self.load]
+        if not all(unit.equipment_only and unit.at not in view.ships for unit in units):
+            raise Illegal("only equipment that has been put ashore waits for its personnel", "29.24.1", 'Add "to".')
+        shared = [set(_airheads(view, unit)) for unit in units]
+        if not (sites := sorted(set.intersection(*shared))):
+            raise Illegal("the equipment must be within 4 MP of one undamaged, friendly airfield", "29.24.1")
+        return sites[0]
+
+    def check(self, view: State, side: Side) -> Self:
+        require_distinct([*self.load, *self.escorts])
+        faction, site = view.factions[side], self._target(view, side)
+        points = min(faction.airlift - faction.airlift_used, 2 * MOST_AIRLIFT_SQUADRONS)
+        if self.to:
+            start = own_unit(view, side, self.load[0]).at
+            closed = closed_to(view, LEADERS[side], AIR_SPACE)
+            if not _is_runway(view, side, start) or view.geo.zone(start) not in view.geo.flights(site, closed).cost:
+                raise Illegal("an airlift starts at an undamaged base, with open air space all the way", "29.14.1")
+            Transport([], site, self.load).require_load(view, side, start, LEADERS[side], points)
+        elif not 0 < self._points(view) <= points:
+            raise Illegal(f"that takes {self._points(view)} airlift points, and {points} are left", "29.24.1")
+        if len(self.escorts) > _MOST_ESCORTS:
+            raise Illegal("a transport mission has six escorts at most", "29.14.2")
+        for squadron in [air.own_squadron(view, side, name) for name in self.escorts]:
+            air.require_ready(view, squadron, "escort")
+            air.require_range(view, squadron, "escort", site)
+        return self
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        faction, site, points = state.factions[side], self._target(state, side), self._points(state)
+        units = state.present(self.load)
+        supplies = {unit.name: status_of(state, unit) for unit in units}
+        start = units[0].at if self.to else site
+        jets = [Squadron(airlift_name(side, number + 1), side, start) for number in range((points + 1) // 2)]
+        jets[-1].lost = points % 2
+        state.squadrons |= {jet.name: jet for jet in jets}
+        package = Package(side, "transport", site, [jet.name for jet in jets], list(self.escorts))
+        if self.to:
+            units, arrived, _ = yield from _carry(state, package, jets, units)
+        else:
+            arrived = bool((yield from fly_out(state, package)))
+            units = yield from thin(state, units, sum(jet.lost for jet in jets) - points % 2, lambda load: True)
+        shot_down = sum(jet.lost for jet in jets) - points % 2
+        faction.airlift, faction.airlift_used = faction.airlift - shot_down, faction.airlift_used + points - shot_down
+        for jet in jets:
+            if state.squadrons.pop(jet.name, None) is None:
+                state.secrets[side].lost.remove(jet.name)
+        if arrived and self.to:
+            yield from cargo.set_down(state, units, site, [supplies[unit.name] for unit in units], finished=True)
+        for unit in units if arrived and not self.to else ():
+            unit.equipment_only, unit.frozen_on = False, state.turn
+            yield from tell(side, Prepared([unit.name], "is joined by its personnel"))
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        unit, faction = view.units.get(actor or ""), view.factions[side]
+        if unit is None or faction.airlift == faction.airlift_used:
+            return []
+        if unit.equipment_only:
+            return [Option(cls([unit.name]))]
+        sites = airfields(view, side) if _is_runway(view, side, unit.at) else []
+        return [Option(cls([unit.name], site), site if site in view.geo.grid else None, "airlift") for site in sites]
+
+
+def _airheads(view: State, unit: Unit) -> Iterator[str]:
+    if unit.at not in view.geo.grid:
+        usable = has_port(view, unit.at, unit.side) and f"port {unit.at}" not in view.damaged
+        yield from [unit.at] if usable or _is_runway(view, unit.side, unit.at) else []
+    else:
+        near = Supply.of(view, unit).within(unit.at, _MARRYING_DISTANCE)
+        yield from (site for _, site in near if _is_runway(view, unit.side, site))

@@ -1,0 +1,271 @@
+"""Setting up (22), reinforcements (23), and the redeployment of a Front Supply Head (15.3)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Self
+
+import msgspec
+
+from games.kit.errors import Illegal
+from games.kit.events import Event
+from games.kit.fields import Unit as UnitName
+from games.kit.flow import Flow, tell
+from games.kit.questions import Option, Plan
+from games.kit.sides import SIDES, Side, other
+from games.kit.words import listed
+from games.sacred_oil.components import Components
+from games.sacred_oil.rules.air import squadrons as air
+from games.sacred_oil.rules.commands import OilCommand, Site, stands
+from games.sacred_oil.rules.land import stores
+from games.sacred_oil.rules.land.formations import require_preparation
+from games.sacred_oil.rules.land.hex_entry import put
+from games.sacred_oil.rules.land.losses import railheads, remove
+from games.sacred_oil.rules.land.modes import Prepared
+from games.sacred_oil.rules.land.movement_points import own_unit
+from games.sacred_oil.rules.land.stacking import has_room, require_room
+from games.sacred_oil.rules.land.supply import Supply
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.sea import ships as naval
+from games.sacred_oil.rules.sea.sealift import take_aboard
+from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, has_port, is_garrisoned_against, serves
+from games.sacred_oil.rules.theatre.politics import closed_to, controller, country_of
+from games.sacred_oil.state import Arrival, Faction, Fleet, Secrets, Ship, Squadron, State, Unit
+
+_REDEPLOYMENT, _FREE_RADIUS = 6, 6
+_FLOWN_IN = ("airborne", "airmobile", "special-forces")
+
+
+class Arrivals(Event):
+    arrived: list[str]
+    delayed: list[str]
+
+    def text(self) -> str:
+        delayed = f" Delayed, with nowhere to enter: {', '.join(self.delayed)}." if self.delayed else ""
+        return f"Reinforcements: {', '.join(self.arrived) or 'none'}.{delayed}"
+
+
+def opening(pack: Components, scenario: str, options: list[str]) -> State:
+    sheet = pack.scenarios[scenario]
+    state = State(scenario=scenario, options=options).with_pack(pack)
+    state.last_turn = 0 if sheet.build_up else sheet.turns
+    state.wars, state.commitment = list(sheet.wars), dict(sheet.commitment)
+    state.control, state.operational = dict(sheet.control), dict(sheet.operational)
+    state.captured = [site for site in sheet.control if site in state.geo.bases]
+    for side in SIDES:
+        state.secrets[side] = Secrets()
+        state.factions[side] = Faction(
+            repair=sheet.repair.get(side, 0),
+            airlift=sheet.airlift.get(side, 0),
+            air_markers=sheet.air_markers.get(side, 0),
+            pulses=dict(sheet.pulses.get(side, {})),
+            income={pool: n for pool, n in sheet.replacements.items() if sheet.sides.get(pool, "a") == side},
+        )
+    for site, amount in sheet.stocks.items() if stores.is_detailed(state) else ():
+        stores.add_stock(state, controller(state, site) or "b", site, amount)
+    state.mines = {"a": dict(sheet.mines)} if sheet.mines else {}
+    for row in sorted(pack.forces[scenario].values(), key=lambda row: row.name not in pack.ships):
+        side = sheet.sides[pack.nation_of(row.name)]
+        if row.turn and not row.card:
+            state.secrets[side].due[row.name] = Arrival(row.turn, list(row.at))
+        elif not row.card:
+            bring_on(state, side, row.name, row.at[0])
+    return state
+
+
+def bring_on(state: State, side: Side, name: str, site: str) -> None:
+    row = state.pack.forces[state.scenario].get(name)
+    if name in state.pack.squadrons:
+        state.squadrons[name] = Squadron(name, side, site)
+    elif name in state.pack.ships:
+        ship, docked = Ship(name, side, name), has_port(state, site, side)
+        force = state.fleets.get(row.task_force, Fleet(row.task_force, side, site, [], [], docked)) if row else None
+        if force and force.name and force.at == site and not force.route and len(force.ships) < 15:
+            naval.enlist(state, ship, force)
+        else:
+            naval.cast_off(state, ship, site, docked=docked)
+    else:
+        unit = state.units[name] = Unit(name, side, site, losses=row.losses if row else 0)
+        put(state, [unit], site)
+        if site in state.ships:
+            take_aboard(state, state.fleets[state.ships[site].fleet].ships, [name])
+
+
+def _entries(state: State, side: Side, name: str, listed_sites: list[str]) -> Iterator[str]:
+    """The places listed; for a box, its bases too (23.3); and for what flies in, any good airfield (23.2)."""
+    geo, counter = state.geo, state.pack.ground.get(name)
+    yield from listed_sites
+    yield from (site for site, base in geo.bases.items() if base.box in listed_sites and name not in state.pack.ships)
+    row = state.pack.forces[state.scenario].get(name)
+    if row and not row.card and (name in state.pack.squadrons or (counter and counter.kind in _FLOWN_IN)):
+        fields = [site for site in airfields(state, side) if site not in listed_sites]
+        yield from sorted(fields, key=lambda site: geo.apart(state.position(listed_sites[0]), site))
+
+
+def can_enter(state: State, side: Side, name: str, site: str, *, is_listed: bool) -> bool:
+    nation, geo = state.pack.nation_of(name), state.geo
+    if site in state.pack.ships:
+        return site in state.ships
+    if name in state.pack.ships:
+        return site not in geo.bases or (has_port(state, site, side) and f"port {site}" not in state.damaged)
+    if site in geo.bases and (name in state.pack.squadrons or not is_listed):
+        supplied = any(Supply.serving(state, n).of_site(site).status == "general" for n in _users(state, site, nation))
+        sound = air.is_safe_airfield(state, site, nation) if has_airfield(state, site, side) else site not in geo.grid
+        if not (supplied and sound and controller(state, site) == side):
+            return False
+    if name in state.pack.squadrons:
+        home = is_listed or (site in geo.bases and serves(state, site, nation))
+        return home and air.is_base_for(state, Squadron(name, side, site), site)
+    field = Field.facing(state, nation)
+    barred = site in geo.grid and (
+        site in field.enemies or site in field.zones or is_garrisoned_against(state, site, side)
+    )
+    if state.pack.ground[name].kind in ("supply-head", "railroad") and controller(state, site) != side:
+        return False
+    welcome = is_listed or country_of(state, site) not in closed_to(state, nation)
+    return not barred and welcome and has_room(state, site, [Unit(name, side, site)])
+
+
+def _users(state: State, site: str, nation: str) -> list[str]:
+    host = state.geo.bases[site].nation
+    return [nation, *[host] * (state.sheet.sides.get(host) == state.sheet.sides[nation])]
+
+
+def entries_open(state: State, side: Side, name: str, sites: list[str]) -> Iterator[str]:
+    found = dict.fromkeys(_entries(state, side, name, sites))
+    return (site for site in found if can_enter(state, side, name, site, is_listed=site in sites))
+
+
+def reinforce(state: State, side: Side) -> Flow[None]:
+    """Each reinforcement takes the first entry that is open to it. Its owner may move it with `place`."""
+    secrets, arrived, delayed = state.secrets[side], [], []
+    for name, arrival in sorted(secrets.due.items(), key=lambda item: item[0] not in state.pack.ships):
+        if arrival.turn > state.turn:
+            continue
+        if site := next(entries_open(state, side, name, arrival.at), None):
+            bring_on(state, side, name, site)
+            secrets.entered[name] = secrets.due.pop(name).at
+            arrived.append(f"{name} at {state.geo.label(site)}")
+        else:
+            delayed.append(name)
+    for fleet in state.fleets_of(side):
+        naval.close_up(state, fleet)
+    if arrived or delayed:
+        yield from tell(side, Arrivals(arrived, delayed))
+
+
+class Place(OilCommand):
+    unit: UnitName
+    site: Site
+    road: bool = False
+
+    syntax = "place {unit} in|at {site} [?road by road]"
+    help = "Before anything moves, bring one of this turn's reinforcements in elsewhere. Also sets a unit up."
+    example = "place 1/82 in I4030"
+    opens_movement = False
+
+    def check(self, view: State, side: Side) -> Self:
+        require_preparation(view, "reinforcements", "23")
+        sites, site = view.secrets[side].entered.get(self.unit), view.position(self.site)
+        piece = view.units.get(self.unit) or view.squadrons.get(self.unit)
+        if sites is None or piece is None or piece.at in view.ships:
+            raise Illegal(f"{self.unit} is not a ground or air reinforcement of this turn", "23")
+        if site not in (possible := list(entries_open(view, side, self.unit, sites))):
+            raise Illegal(
+                f"{self.unit} cannot enter at {site}",
+                "23.2",
+                f"It can at {listed(possible, 'or', most=12, empty='no hex')}.",
+            )
+        if isinstance(piece, Unit):
+            require_room(view, site, [piece], "road" if self.road else "tactical")
+        return self.but(site=site)
+
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return bool(view.secrets[side].entered)
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        if state.stage == "action" and not (yield from stands(state, side, self)):
+            return
+        if unit := state.units.get(self.unit):
+            put(state, [unit], self.site)
+            unit.mode = "road" if self.road else "tactical"
+            if effort := state.efforts.get(unit.name):
+                effort.origin = self.site
+        else:
+            air.rebase(state, state.squadrons[self.unit], self.site)
+        yield from tell(side, Prepared([self.unit], f"is placed in {state.geo.label(self.site)}"))
+
+    @classmethod
+    def options(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
+        sites = view.secrets[side].entered.get(actor or "")
+        piece = view.units.get(actor or "") or view.squadrons.get(actor or "")
+        if sites and piece and not view.moving and piece.at not in view.ships:
+            for site in entries_open(view, side, piece.name, sites):
+                yield Option(cls(piece.name, site), site if site in view.geo.grid else None, "enter")
+
+
+class Deploying(Plan[State, Any]):
+    """22: with the free-setup option, units with a free setup code go anywhere in their own country."""
+
+    side: Side
+    accepts = (Place,)
+
+    def prompt(self, view: State) -> str:
+        return f"Set up {listed(self.actors(view), most=40)} anywhere in their own country. The rest stay put."
+
+    def actors(self, view: State) -> Sequence[str]:
+        forces = view.pack.forces[view.scenario]
+        return [unit.name for unit in view.units_of(self.side) if forces[unit.name].free]
+
+    def forced(self, view: State) -> list[Place] | None:
+        return None if self.actors(view) else []
+
+    def options(self, view: State, actor: str | None, earlier: Sequence[Place]) -> Iterable[Option]:
+        home = view.units[actor].at if actor else ""
+        for site in view.geo.grid.within(home, _FREE_RADIUS) if home in view.geo.grid else ():
+            try:
+                yield Option(self.check(view, Place(actor or "", site), earlier), site)
+            except Illegal:
+                continue
+
+    def check(self, view: State, order: Place, earlier: Sequence[Place]) -> Place:
+        unit, site, geo = own_unit(view, self.side, order.unit), view.position(order.site), view.geo
+        if unit.name not in self.actors(view) or unit.name in [each.unit for each in earlier] or order.road:
+            raise Illegal(f"{unit.name} is set up once, in Tactical Mode, and only if its setup is free", "22")
+        at_home = country_of(view, site) == view.counter(unit).nation and controller(view, site) == self.side
+        if not at_home or (site in geo.grid and not geo.is_land(site)) or view.units_in(site, other(self.side)):
+            raise Illegal(f"{site} is not free ground in its own country", "22")
+        moved = {each.unit: msgspec.structs.replace(view.units[each.unit], at=each.site) for each in earlier}
+        require_room(view.changed(units=view.units | moved), site, [unit])
+        return Place(unit.name, site)
+
+
+class Redeploy(OilCommand):
+    head: UnitName
+
+    syntax = "redeploy {head}"
+    help = "Before anything moves, lift a Front Supply Head and its railroad regiments, to return in six turns."
+    example = "redeploy FSH-1"
+    opens_movement = False
+
+    def check(self, view: State, side: Side) -> Self:
+        require_preparation(view, "redeployments", "15.3")
+        if view.counter(own_unit(view, side, self.head)).kind != "supply-head":
+            raise Illegal(f"{self.head} is not a Front Supply Head", "15.3")
+        return self
+
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return "supply-head" in view.pack.ground_kinds(view.scenario, side)
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        head = state.units[self.head]
+        arrival = Arrival(state.turn + _REDEPLOYMENT, railheads(state, head) or [head.at])
+        for unit in state.stack_of(head):
+            if unit is head or state.counter(unit).kind == "railroad":
+                remove(state, unit)
+                state.secrets[side].due[unit.name] = arrival
+        yield from tell(side, Prepared([head.name], f"leaves the map, to return on turn {arrival.turn}"))
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls(actor))] if actor in view.units else []

@@ -1,0 +1,98 @@
+"""What every order and every interrupt of this game has in common."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
+
+from games.kit.commands import Command, Decision
+from games.kit.errors import Illegal
+from games.kit.events import Skipped
+from games.kit.fields import Name
+from games.kit.flow import Flow, tell
+from games.kit.orders import Order, Policy
+from games.kit.questions import Option
+from games.kit.sides import SIDES, Side
+from games.sacred_oil.state import State
+from games.sacred_oil.view import view_for
+
+Site = Annotated[str, Name("site", or_hex=True)]
+"""A hex, or the name of a box, a base, a ship or an enemy in sight."""
+NOBODY = "-"
+"""The mover of an order that may be given only between one unit's move and the next."""
+
+
+class OilCommand(Command[State]):
+    """Adds to the kit's `Command` the order's place in the action phase (4, 5.1)."""
+
+    opens_movement: ClassVar[bool] = True
+    """Whether giving it closes the reinforcement, replacement and raid phases."""
+    mover_field: ClassVar[str | None] = None
+    """The field that names the unit or fleet whose move this is part of, or `NOBODY`."""
+
+    def mover(self) -> str | None:
+        """Return the unit or fleet whose move this is part of (5.1). Of several units, it is the first."""
+        if self.mover_field is None or self.mover_field == NOBODY:
+            return self.mover_field
+        named: str | list[str] = getattr(self, self.mover_field)
+        return named if isinstance(named, str) else named[0]
+
+    def is_legal(self, view: State, side: Side) -> bool:
+        barred = view.secrets[side].barred
+        return not (barred and str(self) in barred) and super().is_legal(view, side)
+
+
+class AirCommand(OilCommand):
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return view.has_air_force(side)
+
+
+class SeaCommand(OilCommand):
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return bool(view.fleets_of(side))
+
+
+class AirPolicy(Policy):
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return any(view.has_air_force(side) for side in SIDES if side == view.viewer)
+
+
+class SeaPolicy(Policy):
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        rosters = (view.pack.roster(view.scenario, side) for side in SIDES if side == view.viewer)
+        return any(name in view.pack.ships for roster in rosters for name in roster)
+
+
+class RoutineDecision(Decision[State]):
+    """Leaves out of the report the answers that a standing order gives, since they come in every fight."""
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return False
+
+
+def option_at(view: State, order: Order, site: str, label: str = "") -> Option:
+    """Offer an order as a click on a hex or, for a site off the map, as a button."""
+    return Option(order, site if site in view.geo.grid else None, label)
+
+
+def if_still_legal(state: State, side: Side, order: OilCommand) -> Flow[None]:
+    """Carry out an order that was checked before something else happened."""
+    try:
+        checked = order.check(view_for(state, side), side)
+    except Illegal as error:
+        yield from tell(side, Skipped(str(order), error.reason, error.rule))
+    else:
+        yield from checked.carry_out(state, side)
+
+
+def stands(state: State, side: Side, order: OilCommand) -> Flow[bool]:
+    """Whether an order that its sender's view allows is legal in truth: a hidden zone of control may bar it."""
+    try:
+        order.check(state, side)
+    except Illegal as error:
+        state.secrets[side].barred.append(str(order))
+        yield from tell(side, Skipped(str(order), error.reason, error.rule))
+        return False
+    return True

@@ -1,0 +1,315 @@
+"""The sequence of a ground combat (9.1), on the map or off it (12.2.2, 32.4)."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from games.kit.events import Event
+from games.kit.fields import Unit as UnitName
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Hold, Order, Policy
+from games.kit.questions import Option
+from games.kit.scene import Trace
+from games.kit.sides import ALL, Side, other
+from games.kit.words import listed
+from games.sacred_oil.rules.air.ferry import evacuate
+from games.sacred_oil.rules.commands import RoutineDecision
+from games.sacred_oil.rules.land import results
+from games.sacred_oil.rules.land.losses import eliminate
+from games.sacred_oil.rules.land.movement_points import begin, spend
+from games.sacred_oil.rules.land.moving_stack import Party
+from games.sacred_oil.rules.land.odds import (
+    Combat,
+    Force,
+    Kind,
+    Odds,
+    fighters,
+    is_small_scale,
+    leading,
+    muster,
+    reckon,
+)
+from games.sacred_oil.rules.land.preparation import Commit, jam, prepare, use_ammunition
+from games.sacred_oil.rules.land.reactions import release_reserves
+from games.sacred_oil.rules.land.stacking import fits_in_one_hex
+from games.sacred_oil.rules.land.supply import note_supply, status_of
+from games.sacred_oil.rules.land.support import Support, gather_support
+from games.sacred_oil.rules.theatre.bases import is_garrisoned_against
+from games.sacred_oil.rules.theatre.politics import holder
+from games.sacred_oil.state import State, Unit
+from games.sacred_oil.tables import d20
+
+_NAMES = {
+    "standard": "Standard Assault",
+    "column": "Column Assault",
+    "single-echelon": "Single Echelon Assault",
+    "march": "Assault from March",
+}
+
+
+class Plans(NamedTuple):
+    """What the phasing player's order has settled beforehand. The rest is left to standing orders."""
+
+    commit: Commit | None = None
+    support: Support | Hold | None = None
+    advance: str | None = None
+    stay: bool = False
+    group: str | None = None
+
+
+class Assaulted(Event):
+    attackers: list[str]
+    defenders: list[str]
+    side: Side
+    kind: str
+    places: list[str]
+    origins: list[str] = []
+    hexes: list[str] = []
+
+    def text(self) -> str:
+        ours, theirs = listed(self.attackers), listed(self.defenders, empty="the garrison")
+        if self.kind == "disengagement":
+            return f"Disengagement by {theirs} in {self.places[0]}, from {ours}."
+        return f"{_NAMES[self.kind]} by {ours}, on {theirs} in {listed(self.places)}."
+
+    def traces(self) -> Iterable[Trace]:
+        return [Trace("attack", self.side, [origin, site]) for origin in self.origins for site in self.hexes]
+
+    def alarms(self, side: Side) -> Iterable[str]:
+        return ["attacked"] if side != self.side else []
+
+
+class Fought(Event):
+    odds: Odds
+    die: int
+    result: str
+
+    def text(self) -> str:
+        return f"{self.odds.in_words()}; {f'die {self.die}' if self.die else 'no attack strength'}: {self.result}."
+
+
+class Veteran(Event):
+    units: list[str]
+    says = "Now veteran: {units}."
+
+
+class Defend(Order):
+    unit: UnitName
+
+    syntax = "defend with {unit}"
+    help = "Off the map, choose the group that meets an assault by naming one of its units."
+    example = "defend with 1/82"
+
+
+class Defenders(Policy):
+    group: Literal["strongest", "weakest"] = "strongest"
+
+    kind = "defenders"
+    syntax = "defenders {group}"
+    help = "Which group meets an assault in a box."
+    example = "defenders weakest"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.sheet.strategic_map
+
+
+class ChoosingGroup(RoutineDecision):
+    site: str
+    accepts, standing = (Defend, Hold), Defenders
+
+    def prompt(self, view: State) -> str:
+        return f"You are assaulted in {self.site}. Which group defends?"
+
+    def choices(self, view: State) -> Iterable[Option]:
+        return [Option(Defend(unit.name)) for unit in view.units_in(self.site, self.side)]
+
+    def decide(self, view: State, policy: Defenders) -> Defend:
+        groups = groups_in(view, self.site, self.side)
+        return Defend(groups[0 if policy.group == "strongest" else -1][0].name)
+
+
+def groups_in(state: State, site: str, side: Side) -> list[list[Unit]]:
+    """A side's groups off the map, the strongest first. In a base, a defence force is what would fit in a hex."""
+    groups: dict[str, list[Unit]] = {}
+    for unit in sorted(state.units_in(site, side), key=lambda unit: (state.counter(unit).weight, unit.name))[::-1]:
+        if site in state.geo.boxes or fits_in_one_hex(state, [*groups.get("", ()), unit]):
+            groups.setdefault(unit.group, []).append(unit)
+    return sorted(groups.values(), key=lambda group: -sum(state.counter(u).row.defence for u in fighters(state, group)))
+
+
+def sites_attacked(party: Party, origin: str, target: str, kind: Kind) -> list[str]:
+    """9: from an enemy zone of control, every unit that exerts it must be attacked, unless from the march."""
+    exerting = [] if kind == "march" else [u.at for u in party.field.zones.get(origin, ()) if party.field.is_hostile(u)]
+    return list(dict.fromkeys([target, *sorted(exerting)]))
+
+
+def declare(state: State, attackers: list[Unit], sites: list[str], kind: Kind, group: str | None = None) -> Combat:
+    """An assault, before either side has committed anything to it."""
+    side, enemy = attackers[0].side, other(attackers[0].side)
+    if sites[0] in state.geo.grid:
+        defenders = [unit for site in sites for unit in state.units_in(site, enemy)]
+    else:
+        groups = groups_in(state, sites[0], enemy)
+        defenders = next(
+            (each for each in groups if group in [unit.name for unit in each]), groups[0] if groups else []
+        )
+    defenders = sorted(defenders, key=lambda unit: unit.name)
+    nation = state.counter(leading(state, defenders)[0]).nation if defenders else holder(state, sites[0])
+    attack = muster(state, side, state.counter(attackers[0]).nation, attackers, [attackers[0].at])
+    garrison = any(is_garrisoned_against(state, site, side) for site in sites)
+    return Combat(kind, attack, muster(state, enemy, nation, defenders, sites), garrison)
+
+
+def assault(state: State, units: list[Unit], target: str, kind: Kind, plans: Plans) -> Flow[str]:
+    """One assault by the moving unit, from paying for it to the enemy's reserves. Gives its result."""
+    begin(state, units)
+    party = Party(state, units)
+    party.effort.in_hand, party.leader.reserve_of = True, ""
+    cost = party.assault_cost(kind if target in state.geo.grid else "off-map")
+    sites = sites_attacked(party, party.start, target, kind)
+    yield from spend(state, units, min(cost, max(0, party.left)))
+    if party.leader.name not in state.units:
+        return "A2"
+    group = yield from _defending_group(state, target, other(party.leader.side), plans.group)
+    combat = declare(state, state.present([unit.name for unit in units]), sites, kind, group)
+    state.revealed = combat.attack.units + combat.defence.units
+    yield from _announce(state, combat)
+    had_zones = {
+        u.at for u in state.present(combat.defence.units) if state.counter(u).has_zone and u.at in state.geo.grid
+    }
+    had_strength = combat.garrison or can_resist(state, combat.defence)
+    small_scale = is_small_scale(state, combat)
+    result, fought = yield from _resolve(state, combat, plans)
+    vacated = [site for site in sites if not state.units_in(site, combat.defence.side)]
+    if result == "D":
+        if not small_scale:
+            state.breakthroughs += [site for site in vacated if site in had_zones and site not in state.breakthroughs]
+        if (had_strength or fought) and not plans.stay:
+            yield from results.advance(state, combat, cost, fought=fought, wanted=plans.advance or target)
+    state.revealed = []
+    _note_outcome(state, combat, result, held=not vacated and target in state.geo.grid)
+    yield from release_reserves(state, sites[0])
+    return result
+
+
+def can_resist(state: State, force: Force) -> bool:
+    counters = [state.counter(unit) for unit in state.present(force.units)]
+    return any(counter.combat or counter.row.contingency for counter in counters)
+
+
+def _defending_group(state: State, site: str, side: Side, wanted: str | None) -> Flow[str | None]:
+    """12.2.2: the defender chooses, until one of his groups there has retreated."""
+    if site not in state.geo.boxes or not (units := state.units_in(site, side)):
+        return None
+    if shaken := [unit.name for unit in units if unit.no_zone]:
+        return wanted or shaken[0]
+    order = yield from ask(side, ChoosingGroup(side, site))
+    return order.unit if isinstance(order, Defend) else None
+
+
+def _announce(state: State, combat: Combat) -> Flow[None]:
+    geo, attack, defence = state.geo, combat.attack, combat.defence
+    for unit in state.present(defence.units):
+        unit.reserve_of = ""
+    for unit in state.present(attack.units + defence.units) if state.viewer is None else ():
+        note_supply(state, unit, status_of(state, unit))
+    origins, hexes = ([site for site in force.sites if site in geo.grid] for force in (attack, defence))
+    places = [geo.label(site) for site in defence.sites]
+    yield from tell(ALL, Assaulted(attack.units, defence.units, attack.side, combat.kind, places, origins, hexes))
+
+
+def _resolve(state: State, combat: Combat, plans: Plans) -> Flow[tuple[str, bool]]:
+    """The result, and whether it took a fight to get it."""
+    defence = combat.defence
+    for unit in state.present(defence.units):
+        if unit.equipment_only:
+            yield from eliminate(state, unit)
+    if (yield from _slips_away(state, combat)):
+        return "D", False
+    yield from prepare(state, combat, combat.attack, plans.commit)
+    yield from prepare(state, combat, defence)
+    opposed = can_resist(state, defence)
+    if opposed:
+        yield from gather_support(state, combat, combat.attack, plans.support)
+    yield from gather_support(state, combat, defence)
+    for site in defence.sites:
+        yield from evacuate(state, defence.side, site)
+    if not (opposed or defence.guns or defence.air or defence.naval):
+        for stack in results.stacks_of(state, defence):
+            yield from results.overrun(state, stack)
+        return "D", False
+    if not opposed:
+        yield from gather_support(state, combat, combat.attack, plans.support)
+    result = yield from _roll(state, combat)
+    yield from results.defeat(state, combat) if result == "D" else results.repulse(state, combat, result)
+    return result, True
+
+
+def _slips_away(state: State, combat: Combat) -> Flow[bool]:
+    """9: special forces on their own may retreat as soon as the assault is declared."""
+    units, side = state.present(combat.defence.units), combat.defence.side
+    if len(units) != 1 or state.counter(units[0]).kind != "special-forces":
+        return False
+    if not (ways := results.retreat_hexes(state, units, combat.defence)):
+        return False
+    order = yield from ask(side, results.Retreating(side, [units[0].name], ways, 0))
+    if isinstance(order, results.Retreat):
+        yield from results.retreat(state, units, order.to)
+    return isinstance(order, results.Retreat)
+
+
+def _roll(state: State, combat: Combat) -> Flow[str]:
+    forces = combat.attack, combat.defence
+    for force in forces:
+        yield from jam(state, force)
+    odds = reckon(state, combat)
+    die = (yield from d20(f"combat at {combat.defence.sites[0]}")) if odds.attack else 0
+    result = state.pack.tables.read(f"combat-{odds.column}", odds.net, die) if die else "C"
+    yield from tell(ALL, Fought(odds, die, result))
+    for force in forces:
+        yield from use_ammunition(state, force)
+    if die:
+        yield from _season(state, forces, die)
+    return result
+
+
+def _season(state: State, forces: Iterable[Force], die: int) -> Flow[None]:
+    """11: the combat's own die may make veterans, for better or for worse."""
+    units = [unit for force in forces for unit in fighters(state, state.present(force.units)) if not unit.veteran]
+    changed = [unit for unit in units if state.pack.tables.read("cadre", state.counter(unit).cadre, die) == "veteran"]
+    for unit in changed:
+        unit.veteran = True
+    if changed:
+        yield from tell(ALL, Veteran([unit.name for unit in changed]))
+
+
+def _note_outcome(state: State, combat: Combat, result: str, *, held: bool) -> None:
+    """9.10 and 9.20: anything but a D stops the attacker, unless combat is fluid."""
+    fluid = result == "C" and "fluid-combat" in state.options and combat.kind != "single-echelon"
+    for effort in (state.efforts[name] for name in combat.attack.units if name in state.efforts):
+        effort.halted |= result != "D" and not fluid
+        effort.fresh &= result == "D" and not held
+        effort.may_disengage |= fluid
+        effort.free = False
+
+
+def declare_disengagement(state: State, units: list[Unit], blockers: list[Unit]) -> Combat:
+    side, sites = blockers[0].side, sorted({unit.at for unit in blockers})
+    attack = muster(state, side, state.counter(blockers[0]).nation, blockers, sites)
+    defence = muster(state, other(side), state.counter(units[0]).nation, units, [units[0].at])
+    return Combat("disengagement", attack, defence)
+
+
+def disengagement(state: State, units: list[Unit], blockers: list[Unit], plans: Plans) -> Flow[str]:
+    """9.7: a combat with the roles reversed, which costs nobody a step."""
+    combat = declare_disengagement(state, units, blockers)
+    attack, defence = combat.attack, combat.defence
+    state.revealed = attack.units + defence.units
+    yield from _announce(state, combat)
+    yield from prepare(state, combat, attack)
+    yield from prepare(state, combat, defence, plans.commit)
+    yield from gather_support(state, combat, attack)
+    yield from gather_support(state, combat, defence, plans.support)
+    result = yield from _roll(state, combat)
+    state.revealed = []
+    return result

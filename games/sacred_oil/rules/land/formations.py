@@ -1,0 +1,248 @@
+"""Breaking down and recombining (17), and replacements (24.1)."""
+
+from collections.abc import Iterable
+from typing import Self
+
+import msgspec
+
+from games.kit.errors import Illegal, require_distinct
+from games.kit.fields import Unit as UnitName
+from games.kit.flow import Flow, tell
+from games.kit.questions import Option
+from games.kit.sides import ALL, Audience, Side
+from games.sacred_oil.geography import MP
+from games.sacred_oil.rules.commands import OilCommand, stands
+from games.sacred_oil.rules.land.losses import remove
+from games.sacred_oil.rules.land.modes import Prepared
+from games.sacred_oil.rules.land.movement_points import active_unit, begin, effort_of, own_unit, require_points, spend
+from games.sacred_oil.rules.land.odds import VETERAN
+from games.sacred_oil.rules.land.stacking import LIMIT, has_room
+from games.sacred_oil.rules.land.supply import status_of
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.state import Effort, State, Unit
+from games.sacred_oil.view import is_in_sight
+
+_RECOMBINATION = 4 * MP
+_REPLACEMENT_COSTS = {"battalion": 1, "regiment": 2, "brigade": 2, "division": 6}
+
+
+def _require_room_instead(view: State, going: list[Unit], coming: list[Unit]) -> None:
+    site = going[0].at
+    staying = [unit for unit in view.units_in(site, going[0].side) if unit not in going]
+    if not has_room(view, site, coming, there=staying):
+        raise Illegal(f"{site} would be overstacked", "7", LIMIT)
+
+
+def _witnesses(state: State, unit: Unit) -> Audience:
+    """8: the enemy sees counters exchanged only where he can see the counter."""
+    return ALL if is_in_sight(state, unit) else unit.side
+
+
+def _bring_in(state: State, unit: Unit, effort: Effort) -> None:
+    state.units[unit.name], state.efforts[unit.name] = unit, effort
+    lost = state.secrets[unit.side].lost
+    lost[:] = [name for name in lost if name != unit.name]
+
+
+class BreakDown(OilCommand):
+    unit: UnitName
+
+    syntax = "break down {unit}"
+    help = "Replace a division or brigade with its base and components, which may then move on separately."
+    example = "break down 201MRD"
+    mover_field = "unit"
+
+    def _parts(self, view: State, unit: Unit) -> list[Unit]:
+        """Each component inherits its parent's condition, except that a base has no losses."""
+        parts = []
+        for name in view.pack.parts.get(unit.name, ()):
+            counter = view.pack.ground[name]
+            losses = 0 if counter.base else min(unit.losses, counter.steps - 1)
+            part = msgspec.structs.replace(unit, name=name, losses=losses, cover=0, reserve_of="")
+            if not counter.combat:
+                part.veteran, part.mode = False, "tactical" if unit.mode == "hedgehog" else unit.mode
+            parts.append(part)
+        return parts
+
+    def check(self, view: State, side: Side) -> Self:
+        unit = active_unit(view, side, self.unit)
+        parts = self._parts(view, unit)
+        if len(parts) < 2:
+            raise Illegal(f"{unit.name} has no components", "17")
+        if in_play := [part.name for part in parts if part.name in view.units]:
+            raise Illegal(f"the counter for {in_play[0]} is still in use", "17")
+        if unit.at in Field.of(view, unit).zones:
+            raise Illegal("a unit cannot break down in an enemy zone of control", "17.1")
+        _require_room_instead(view, [unit], parts)
+        require_points(view, [unit], self._cost(unit), "17.1")
+        return self
+
+    def _cost(self, unit: Unit) -> int:
+        return (2 if unit.mode == "road" else 4) * MP
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        unit = state.units[self.unit]
+        begin(state, [unit])
+        yield from spend(state, [unit], self._cost(unit))
+        if unit.name in state.units:
+            effort, parts = state.efforts[unit.name], self._parts(state, unit)
+            audience = _witnesses(state, unit)
+            remove(state, unit)
+            for part in parts:
+                _bring_in(state, part, msgspec.structs.replace(effort, pursuers=[], in_hand=False))
+            yield from tell(
+                audience, Prepared([unit.name], f"breaks down into {', '.join(part.name for part in parts)}")
+            )
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls(actor))] if actor in view.pack.parts else []
+
+
+class Recombine(OilCommand):
+    parent: UnitName
+    parts: list[UnitName] = []
+
+    syntax = "recombine {parent} [from {parts}]"
+    help = "Rebuild a division or brigade from its components in one hex, for 4 MP. Soviet regiments may be another's."
+    example = "recombine 201MRD"
+    mover_field = "parent"
+
+    def _gathered(self, view: State, side: Side) -> tuple[list[Unit], int]:
+        """The components that recombine, and their losses, in which any that are missing count as eliminated."""
+        own = view.pack.parts.get(self.parent, [])
+        if len(own) < 2 or self.parent in view.units:
+            raise Illegal(f"{self.parent} is not broken down", "17.2")
+        if waiting := [name for name in own if name in view.secrets[side].due]:
+            raise Illegal(f"{waiting[0]} has yet to arrive", "17.2")
+        require_distinct(self.parts)
+        units = [own_unit(view, side, name) for name in self.parts] or self._own_parts(view, own)
+        if not units or any(unit.at != units[0].at or unit.at in view.ships for unit in units):
+            raise Illegal("all the components must be in one hex, except any that the enemy surrounds", "17.2")
+        wanted = [self._pattern(view, name) for name in own]
+        for unit in units:
+            if self._pattern(view, unit.name) not in wanted:
+                raise Illegal(f"{unit.name} is not a component that {self.parent} lacks", "17.2")
+            wanted.remove(self._pattern(view, unit.name))
+        if left_out := [unit for unit in self._own_parts(view, own) if self._pattern(view, unit.name) in wanted]:
+            raise Illegal(f"{left_out[0].name} must be there too", "17.2")
+        missing = sum(1 if "base" in str(pattern[0]) else 3 for pattern in wanted)
+        return units, missing + sum(unit.losses for unit in units)
+
+    def _own_parts(self, view: State, names: list[str]) -> list[Unit]:
+        units = [unit for unit in view.present(names) if not unit.independent]
+        return [unit for unit in units if not Field.of(view, unit).is_surrounded(unit.at)]
+
+    def _pattern(self, view: State, name: str) -> tuple[object, ...]:
+        """Warsaw Pact components with the same values are interchangeable."""
+        counter = view.pack.ground[name]
+        generic = counter.alliance == "pact" and bool(counter.row.parent)
+        return (counter.kind, counter.size, counter.values) if generic else (counter.kind, name)
+
+    def _whole(self, units: list[Unit], losses: int) -> Unit:
+        whole = msgspec.structs.replace(units[0], name=self.parent, losses=(losses + 2) // 3, independent=False)
+        whole.mode = "road" if all(unit.mode == "road" for unit in units) else "tactical"
+        whole.suppressed = any(unit.suppressed for unit in units)
+        whole.entrained, whole.reserve_of = all(unit.entrained for unit in units), ""
+        for field in ("fatigue", "veteran", "ammo_used", "fuel_used", "flak_used", "fuel_marker", "out_of_supply"):
+            setattr(whole, field, max(getattr(unit, field) for unit in units))
+        return whole
+
+    def check(self, view: State, side: Side) -> Self:
+        units, losses = self._gathered(view, side)
+        if losses > 6:
+            raise Illegal(f"its components have lost {losses} steps, and seven or more is too many", "17.2")
+        if units[0].at in Field.of(view, units[0]).zones:
+            raise Illegal("units cannot recombine in an enemy zone of control", "17.2")
+        for unit in units:
+            effort = view.efforts.get(unit.name)
+            if effort is None or effort.replaced or unit.equipment_only or unit.frozen_on == view.turn:
+                raise Illegal(f"{unit.name} cannot spend movement points in this phase", "17.2")
+            require_points(view, [unit], _RECOMBINATION, "17.2")
+        _require_room_instead(view, units, [self._whole(units, losses)])
+        return self.but(parts=[unit.name for unit in units])
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        if not (yield from stands(state, side, self)):
+            return
+        units, losses = self._gathered(state, side)
+        efforts = [effort_of(state, unit) for unit in units]
+        effort = msgspec.structs.replace(max(efforts, key=lambda each: each.spent), finished=False, pursuers=[])
+        effort.halted, effort.off_rail = any(each.halted for each in efforts), any(each.off_rail for each in efforts)
+        effort.fresh, effort.slowed = all(each.fresh for each in efforts), any(each.slowed for each in efforts)
+        effort.in_hand = False
+        whole = self._whole(units, losses)
+        for unit in units:
+            remove(state, unit)
+        for unit in state.present(state.pack.parts[self.parent]):
+            unit.independent = not state.counter(unit).row.generic
+        _bring_in(state, whole, effort)
+        state.movers = [whole.name]
+        yield from tell(_witnesses(state, whole), Prepared([whole.name], f"recombines in {state.geo.label(whole.at)}"))
+        yield from spend(state, [whole], _RECOMBINATION)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        parent = view.counter(view.units[actor]).row.parent if actor in view.units else ""
+        return [Option(cls(parent))] if parent else []
+
+
+def require_preparation(view: State, what: str, rule: str) -> None:
+    if view.moving:
+        raise Illegal(f"{what} come before all movement", rule, "Put this line first.")
+
+
+class Replace(OilCommand):
+    unit: UnitName
+
+    syntax = "replace {unit}"
+    help = "Before anything moves, buy back a step, or rebuild a division from its base. The unit then stays put."
+    example = "replace 201MRD"
+    opens_movement = False
+
+    def _rebuilt(self, view: State, unit: Unit) -> str | None:
+        """24.1: the division or brigade that a base, its sole survivor, can become again."""
+        parent = view.counter(unit).row.parent
+        others = [name for name in (parent, *view.pack.parts.get(parent, ())) if name != unit.name]
+        due = view.secrets[unit.side].due
+        alone = not any(name in view.units or name in due for name in others)
+        return parent if view.counter(unit).base and alone else None
+
+    def _bill(self, view: State, unit: Unit) -> tuple[str, int]:
+        counter = view.pack.ground[self._rebuilt(view, unit) or unit.name]
+        pool = "pact" if counter.alliance == "pact" and counter.nation != "SU" else counter.nation
+        return pool, _REPLACEMENT_COSTS[counter.size]
+
+    def check(self, view: State, side: Side) -> Self:
+        require_preparation(view, "replacements", "24")
+        unit = active_unit(view, side, self.unit)
+        parent, (pool, cost) = self._rebuilt(view, unit), self._bill(view, unit)
+        if not unit.losses and not parent:
+            raise Illegal(f"{unit.name} has no step to replace", "24.1")
+        if (have := view.factions[side].replacements.get(pool, 0)) < cost:
+            raise Illegal(f"that takes {cost} replacement points of its nation, and you have {have}", "24.1")
+        if Field.of(view, unit).is_near_enemy(unit.at) or status_of(view, unit) != "general":
+            raise Illegal("replacements reach only units in General Supply, away from the enemy", "24.1")
+        if parent:
+            _require_room_instead(view, [unit], [msgspec.structs.replace(unit, name=parent)])
+        return self
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        if not (yield from stands(state, side, self)):
+            return
+        unit = state.units[self.unit]
+        parent, (pool, cost) = self._rebuilt(state, unit), self._bill(state, unit)
+        state.factions[side].replacements[pool] -= cost
+        if parent:
+            remove(state, unit)
+            unit = msgspec.structs.replace(unit, name=parent, losses=3)
+            _bring_in(state, unit, Effort(unit.at))
+        unit.losses -= 1
+        unit.veteran &= state.counter(unit).cadre > VETERAN
+        state.efforts[unit.name].replaced = True
+        audience = _witnesses(state, unit) if parent else side
+        yield from tell(audience, Prepared([unit.name], "is rebuilt" if parent else "takes a step of replacements"))
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls(actor))] if actor in view.units else []

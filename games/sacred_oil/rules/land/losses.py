@@ -1,0 +1,147 @@
+"""Combat steps (10), and the displacement of a Front Supply Head (15.2)."""
+
+from collections.abc import Iterable
+
+from games.kit.events import Event
+from games.kit.flow import Flow, tell
+from games.kit.scene import Trace
+from games.kit.sides import ALL, Audience, Side
+from games.sacred_oil.geography import BARRED
+from games.sacred_oil.rules.land.stacking import has_room
+from games.sacred_oil.rules.land.supply import Supply
+from games.sacred_oil.state import Arrival, State, Unit
+from games.sacred_oil.view import is_in_sight
+
+_DISPLACEMENT = 5
+
+
+class StepsLost(Event):
+    unit: str
+    side: Side
+    steps: int
+
+    def text(self) -> str:
+        return f"{self.unit} loses {'a step' if self.steps == 1 else f'{self.steps} steps'}."
+
+
+class Eliminated(Event):
+    unit: str
+    side: Side
+    hex: str = ""
+    base: str = ""
+
+    def text(self) -> str:
+        return f"{self.unit} is reduced to its base, {self.base}." if self.base else f"{self.unit} is eliminated."
+
+    def traces(self) -> Iterable[Trace]:
+        return [Trace("loss", self.side, [self.hex])] if self.hex else []
+
+    def alarms(self, side: Side) -> Iterable[str]:
+        return ["loss"] if side == self.side else []
+
+
+class Displaced(Event):
+    unit: str
+    side: Side
+    path: list[str]
+
+    def text(self) -> str:
+        return f"{self.unit} is displaced from {self.path[0]} to {self.path[-1]}."
+
+    def traces(self) -> Iterable[Trace]:
+        return [Trace("retreat", self.side, self.path)]
+
+
+def casualty_marker(state: State, unit: Unit) -> int:
+    """Two losses show as 2 for NATO and as 3 for everyone else. The figure is the enemy's modifier."""
+    return 3 if unit.losses == 2 and state.counter(unit).alliance != "nato" else unit.losses
+
+
+def lose_steps(state: State, unit: Unit, steps: int) -> Flow[None]:
+    """A casualty marker is its owner's secret, except in combat."""
+    if steps <= 0 or unit.name not in state.units:
+        return
+    if unit.losses + steps < state.counter(unit).steps:
+        unit.losses += steps
+        yield from tell(ALL if unit.name in state.revealed else unit.side, StepsLost(unit.name, unit.side, steps))
+    elif state.counter(unit).division:
+        yield from _reduce(state, unit)
+    else:
+        yield from eliminate(state, unit)
+
+
+def _reduce(state: State, division: Unit) -> Flow[None]:
+    name = state.pack.base_of(division.name)
+    if name is None or name in state.units or division.at in state.ships:
+        yield from eliminate(state, division)
+        return
+    yield from eliminate(state, division, name)
+    base = Unit(name, division.side, division.at, division.mode, fatigue=division.fatigue, group=division.group)
+    base.veteran, base.no_zone, base.entrained = division.veteran, division.no_zone, division.entrained
+    state.units[name] = base
+    if name in state.secrets[base.side].lost:
+        state.secrets[base.side].lost.remove(name)
+
+
+def eliminate(state: State, unit: Unit, base: str = "") -> Flow[None]:
+    if unit.name not in state.units:
+        return
+    counter = state.counter(unit)
+    counts = counter.division and counter.nation == "SU"
+    seen = is_in_sight(state, unit)
+    place = unit.at if unit.at in state.geo.grid and (seen or not counts) else ""
+    yield from tell(ALL if counts or seen else unit.side, Eliminated(unit.name, unit.side, place, base))
+    state.divisions_lost += counts
+    remove(state, unit)
+    if counter.kind in ("supply-head", "railroad") and unit.at in state.geo.grid:
+        state.secrets[unit.side].due[unit.name] = Arrival(state.turn + 1, railheads(state, unit))
+    else:
+        state.secrets[unit.side].lost.append(unit.name)
+
+
+def remove(state: State, unit: Unit) -> None:
+    del state.units[unit.name]
+    state.efforts.pop(unit.name, None)
+    for name in state.movers[1:] if state.movers[:1] == [unit.name] else ():
+        state.efforts[name].finished = True
+    state.movers = [] if state.movers[:1] == [unit.name] else [name for name in state.movers if name != unit.name]
+    state.cargoes = [cargo for cargo in state.cargoes if cargo.unit != unit.name]
+
+
+def railheads(state: State, unit: Unit) -> list[str]:
+    """The side's supply sources on the map's edge, the nearest first."""
+    grid = state.geo.grid
+    hexes = [site for site, line in Supply.of(state, unit).sources.items() if site in grid and line.allied]
+    return sorted(hexes, key=lambda name: (grid.distance(name, unit.at) if unit.at in grid else 0, name))
+
+
+def displace(state: State, head: Unit, *, overrun: bool = False) -> Flow[None]:
+    """15.2: five hexes back towards its source; nearer than that, it is lost.
+
+    Its railroad regiments go with it and, from a hex that is overrun, so does all else that can move.
+    """
+    kinds = ((unit, state.counter(unit).kind) for unit in state.stack_of(head))
+    with_it = [unit for unit, kind in kinds if kind == "railroad" or (overrun and kind not in ("sam", "supply-head"))]
+    path = _way_back(state, head)
+    enemies = {unit.at for unit in state.units.values() if unit.side != head.side}
+    stops = (name for name in path[_DISPLACEMENT:] if name not in enemies and has_room(state, name, [head, *with_it]))
+    stop = next(stops, None)
+    if stop is None:
+        yield from eliminate(state, head)
+        return
+    audience: Audience = ALL if is_in_sight(state, head) else head.side
+    yield from tell(audience, Displaced(head.name, head.side, path[: path.index(stop) + 1]))
+    for unit in (head, *with_it):
+        unit.at, unit.entrained = stop, False
+        state.movers = [name for name in state.movers if name != unit.name]
+
+
+def _way_back(state: State, head: Unit) -> list[str]:
+    sources = railheads(state, head)
+    if not sources or head.at not in state.geo.grid:
+        return []
+    distances, path = state.geo.distances_to(sources[0]), [head.at]
+    while distances.get(path[-1]):
+        ways = (there for there, edge in state.geo.edges(path[-1]).items() if not edge.alpine)
+        path.append(min(ways, key=lambda name: distances.get(name, BARRED)))
+    return path

@@ -1,0 +1,292 @@
+"""Who moves together (5.2), and what a unit does without moving: modes (5.3), rest (5.4.1) and refilling (14.6)."""
+
+from collections.abc import Iterable
+from typing import Self, get_args
+
+from games.kit.errors import Illegal, require_distinct
+from games.kit.events import Event
+from games.kit.fields import Unit as UnitName
+from games.kit.flow import Flow, tell
+from games.kit.questions import Option
+from games.kit.sides import Side
+from games.sacred_oil.geography import MP, points
+from games.sacred_oil.rules.commands import OilCommand
+from games.sacred_oil.rules.land import stores
+from games.sacred_oil.rules.land.movement_points import (
+    active_unit,
+    begin,
+    effort_of,
+    own_unit,
+    require_not_dropped,
+    require_points,
+    spend,
+)
+from games.sacred_oil.rules.land.stacking import LIMIT, fits_in_one_hex, require_room
+from games.sacred_oil.rules.land.supply import status_of
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.state import Mode, State, Unit
+from games.sacred_oil.view import height
+
+ALWAYS_ON_WHEELS = ("missile", "air-defence", "railroad", "electronic-warfare")
+_REST = 10 * MP
+_MOST_REFILLS_WHEN_CUT = 10
+
+
+class Prepared(Event):
+    units: list[str]
+    what: str
+    says = "{units} {what}."
+
+
+def party_of(view: State, side: Side, names: list[str], *, alone: bool = False) -> list[Unit]:
+    """The units of an order, the combat unit first. A unit named by itself keeps those that it is moving with."""
+    require_distinct(names)
+    if len(names) == 1 and view.movers[:1] == names and not alone:
+        names = view.movers
+    units = [active_unit(view, side, name) for name in names]
+    units.sort(key=lambda unit: (not view.counter(unit).combat, view.counter(unit).kind == "supply-head"))
+    leader, *others = units
+    require_not_dropped(view, leader)
+    kinds = [view.counter(unit).kind for unit in units]
+    if "railroad" in kinds or "supply-head" in kinds:
+        if set(kinds) - {"railroad", "supply-head"} or kinds.count("supply-head") > 1:
+            raise Illegal("railroad regiments move only with each other, and with one Front Supply Head", "16")
+        regiments = {name for name in names if view.pack.ground[name].kind == "railroad"}
+        under_way = view.movers[:1] == [leader.name] and view.efforts[leader.name].hexes
+        if under_way and regiments != {name for name in view.movers if view.pack.ground[name].kind == "railroad"}:
+            raise Illegal("railroad regiments that set out together stay together", "16")
+    elif others and (not view.counter(leader).combat or view.counter(others[0]).combat):
+        raise Illegal("only support units move together, with one combat unit", "5.2", "Give each its own order.")
+    for unit in others:
+        together = unit.name in view.movers and leader.name in view.movers
+        fresh = not view.efforts[unit.name].hexes and view.efforts[unit.name].origin == view.efforts[leader.name].origin
+        if unit.at != leader.at or not (together or fresh) or view.counter(unit).kind == "sam":
+            raise Illegal(f"{unit.name} must be mobile, and begin the phase in {leader.name}'s hex", "5.2")
+    if others and not fits_in_one_hex(view, units):
+        raise Illegal("so many units cannot move as one", "7", LIMIT)
+    return units
+
+
+def escorts_of(view: State, unit: Unit) -> list[str]:
+    """A unit with all the support in its hex that could move with it."""
+    counter, names = view.counter(unit), [unit.name]
+    wanted = ("railroad", "supply-head") if counter.kind == "railroad" else None
+    for each in view.stack_of(unit) if counter.combat or wanted else ():
+        if each is not unit and (wanted is None or view.counter(each).kind in wanted):
+            try:
+                party_of(view, unit.side, [*names, each.name])
+            except Illegal:
+                continue
+            names.append(each.name)
+    return names
+
+
+def mode_cost(view: State, units: list[Unit], mode: Mode) -> int:
+    """Raise `Illegal` if the units cannot take the mode where they are."""
+    leader, costs = units[0], view.pack.charts.mode_costs
+    counter = view.counter(leader)
+    changing = [unit for unit in units if unit.mode != _mode_taken(view, unit, mode)]
+    if changing:
+        require_room(view, leader.at, changing, mode)
+    free = (*ALWAYS_ON_WHEELS, "supply-head") if mode == "road" or counter.combat else ()
+    if all(view.counter(unit).kind in free for unit in changing) and (mode != "hedgehog" or counter.combat):
+        return 0
+    if mode == "hedgehog" and not counter.combat:
+        raise Illegal("support units cannot use Hedgehog Mode", "5.3")
+    field = Field.of(view, leader)
+    cover = [unit for unit in field.holders(leader.at, units) if unit.mode == "tactical"]
+    if mode == "road" and leader.at in field.zones and not cover:
+        raise Illegal("in an enemy zone, Road Mode needs another combat unit in Tactical Mode to cover it", "6.1")
+    paid = mode if leader in changing else _mode_taken(view, changing[0], mode)
+    return (costs[paid] + costs["leaving-hedgehog"] * (leader.mode == "hedgehog" != mode)) * MP
+
+
+def _mode_taken(view: State, unit: Unit, mode: Mode) -> Mode:
+    return "tactical" if mode == "hedgehog" and not view.counter(unit).combat else mode
+
+
+def set_mode(state: State, units: list[Unit], mode: Mode) -> None:
+    for unit in units:
+        if unit.mode != mode and unit.name in state.efforts:
+            state.efforts[unit.name].balked = []
+        unit.mode = _mode_taken(state, unit, mode)
+        unit.entrained &= mode == "road"
+        unit.reserve_of = unit.reserve_of if mode == "tactical" else ""
+
+
+class ChangeMode(OilCommand):
+    units: list[UnitName]
+    mode: Mode
+
+    syntax = "mode {units} {mode}"
+    help = "Change mode. Road Mode is fast but cannot attack; Hedgehog Mode is dug in, and cannot move or retreat."
+    example = "mode 1/82 hedgehog"
+    mover_field = "units"
+
+    def check(self, view: State, side: Side) -> Self:
+        units = party_of(view, side, self.units)
+        if units[0].mode == self.mode:
+            raise Illegal(f"{units[0].name} is in {self.mode.title()} Mode already", "5.3")
+        if view.counter(units[0]).kind in ("sam", "supply-head"):
+            raise Illegal(f"{units[0].name} has no movement points", "15")
+        require_points(view, units, mode_cost(view, units, self.mode), "5.3")
+        return self.but(units=[unit.name for unit in units])
+
+    def describe(self, view: State, side: Side) -> Iterable[str]:
+        return [f"Costs {points(mode_cost(view, view.present(self.units), self.mode))} MP."]
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        units = state.present(self.units)
+        cost = mode_cost(state, units, self.mode)
+        begin(state, units)
+        set_mode(state, units, self.mode)
+        yield from tell(side, Prepared(self.units[:1], f"changes to {self.mode.title()} Mode"))
+        yield from spend(state, units, cost)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls([actor], mode)) for mode in get_args(Mode)] if actor in view.units else []
+
+
+class Rest(OilCommand):
+    units: list[UnitName]
+
+    syntax = "rest {units}"
+    help = "Before moving, spend 10 MP to remove one level of fatigue."
+    example = "rest 201MRD"
+    mover_field = "units"
+
+    def check(self, view: State, side: Side) -> Self:
+        units = party_of(view, side, self.units)
+        if not any(unit.fatigue for unit in units):
+            raise Illegal(f"{units[0].name} is not fatigued", "5.4.1")
+        efforts = [effort_of(view, unit) for unit in units]
+        if any(effort.spent > effort.idle for effort in efforts):
+            raise Illegal("a unit rests at the beginning of its movement, before anything else", "5.4.1")
+        if not stores.is_detailed(view) or efforts[0].spent + _REST > 2 * _REST:
+            require_points(view, units, _REST, "5.4.1")
+        return self.but(units=[unit.name for unit in units])
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        units = state.present(self.units)
+        begin(state, units)
+        for unit in units:
+            unit.fatigue = max(0, unit.fatigue - 1)
+        yield from tell(side, Prepared(self.units[:1], f"rests, and is at Fatigue {units[0].fatigue}"))
+        yield from spend(state, units, _REST, idle=True)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls([actor]), label="10")] if actor in view.units else []
+
+
+class Refill(OilCommand):
+    unit: UnitName
+
+    syntax = "refill {unit}"
+    help = "Under Detailed Supply, a Warsaw Pact unit takes on a point of fuel and one of ammunition."
+    example = "refill 201MRD"
+    mover_field = "unit"
+
+    def _needs(self, view: State, unit: Unit) -> int:
+        """The stockpiled supply that it takes, for a unit with no other."""
+        points = bool(unit.fuel_used) + bool(unit.ammo_used)
+        return points * stores.price_of(view, unit) if status_of(view, unit) == "none" else 0
+
+    def check(self, view: State, side: Side) -> Self:
+        unit = active_unit(view, side, self.unit)
+        counter = view.counter(unit)
+        if not stores.is_detailed(view) or counter.alliance != "pact" or not counter.combat:
+            raise Illegal("only Warsaw Pact combat units refill as they move, under Detailed Supply", "14.6")
+        effort = effort_of(view, unit)
+        if effort.refilled or not (unit.fuel_used or unit.ammo_used):
+            raise Illegal(f"{unit.name} is full, or has refilled in this phase", "14.6")
+        if self._needs(view, unit) > stores.stock_in(view, side, stores.stockpiles_for(view, unit)):
+            raise Illegal(f"{unit.name} can trace neither to supply nor to a large enough stockpile", "14.6")
+        if effort.interdicted and counter.division and view.head_refills >= _MOST_REFILLS_WHEN_CUT:
+            raise Illegal("an interdicted supply head refills ten divisions at most", "29.17.3")
+        require_points(view, [unit], view.pack.charts.refill_cost * MP, "14.6")
+        return self
+
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return stores.is_detailed(view) and side == "a"
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        unit = state.units[self.unit]
+        begin(state, state.present(state.movers) if state.movers[:1] == [unit.name] else [unit])
+        effort = state.efforts[unit.name]
+        if stores.draw(state, side, stores.stockpiles_for(state, unit), self._needs(state, unit)):
+            unit.fuel_used, unit.ammo_used = max(0, unit.fuel_used - 1), max(0, unit.ammo_used - 1)
+            yield from tell(side, Prepared([unit.name], "takes on fuel and ammunition"))
+        effort.refilled = True
+        state.head_refills += effort.interdicted and state.counter(unit).division
+        yield from spend(state, [unit], state.pack.charts.refill_cost * MP, idle=True)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls(actor))] if actor in view.units else []
+
+
+class Show(OilCommand):
+    unit: UnitName
+
+    syntax = "show {unit}"
+    help = "Put a unit on top of its stack: it is the one that a distant enemy sees. This costs nothing."
+    example = "show 18Arty"
+    opens_movement = False
+
+    def check(self, view: State, side: Side) -> Self:
+        if len(view.stack_of(own_unit(view, side, self.unit))) == 1:
+            raise Illegal(f"{self.unit} is alone", "8")
+        return self
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        unit = state.units[self.unit]
+        for each in state.stack_of(unit):
+            each.cover = int(each is unit)
+        yield from tell(side, Prepared([unit.name], "goes on top of its stack"))
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        stack = view.stack_of(view.units[actor]) if actor in view.units else []
+        top = max(stack, key=lambda unit: height(view, unit)[1:], default=None)
+        return [Option(cls(actor))] if actor and top and top.name != actor else []
+
+
+class Group(OilCommand):
+    units: list[UnitName]
+
+    syntax = "group {units}"
+    help = "In a box, make units that have not moved into one group, which defends as a hex's stack does."
+    example = "group 1/24 18Arty"
+
+    def check(self, view: State, side: Side) -> Self:
+        require_distinct(self.units)
+        units = [active_unit(view, side, name) for name in self.units]
+        if any(
+            unit.at != units[0].at or unit.at not in view.geo.boxes or view.efforts[unit.name].spent for unit in units
+        ):
+            raise Illegal("a group is made of units in one box, before any of them moves", "12.2.1")
+        if not fits_in_one_hex(view, units):
+            raise Illegal("that group would be overstacked", "12.2.1", LIMIT)
+        return self
+
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return view.sheet.strategic_map
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        units = state.present(self.units)
+        for unit in state.units_in(units[0].at, side):
+            if unit.name in self.units:
+                unit.group = self.units[0]
+            elif unit.group in self.units:
+                unit.group = unit.name
+        yield from tell(side, Prepared(self.units, "now make one group"))
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        unit = view.units.get(actor or "")
+        others = view.units_in(unit.at, side) if unit and unit.at in view.geo.boxes else []
+        return [Option(cls([unit.name, each.name])) for each in others[:4] if unit and each.group != unit.group]

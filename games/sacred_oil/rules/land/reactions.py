@@ -1,0 +1,252 @@
+"""Moves in the enemy's phase: pursuit (9.16) and corps reserves (9.18)."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, Self
+
+from games.kit.commands import Decision
+from games.kit.errors import Illegal
+from games.kit.fields import Hex
+from games.kit.fields import Unit as UnitName
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Hold, Order, Policy
+from games.kit.questions import Option
+from games.kit.sides import Side, other
+from games.sacred_oil.geography import MP, points
+from games.sacred_oil.rules.commands import OilCommand, stands
+from games.sacred_oil.rules.land.hex_entry import Halted, moved, note_crossing, occupy, put
+from games.sacred_oil.rules.land.modes import Prepared
+from games.sacred_oil.rules.land.movement_points import active_unit, begin, own_unit, require_points, spend
+from games.sacred_oil.rules.land.moving_stack import Party
+from games.sacred_oil.rules.land.preparation import subjects_of
+from games.sacred_oil.rules.land.stacking import has_room
+from games.sacred_oil.rules.land.supply import status_of
+from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.theatre.bases import is_garrisoned_against
+from games.sacred_oil.state import State, Unit
+from games.sacred_oil.view import view_for
+
+_RESERVE_COST, _RESERVE_MOVE, _RESERVE_RANGE = 10 * MP, 6 * MP, 3
+
+
+class Reserve(OilCommand):
+    unit: UnitName
+
+    syntax = "reserve {unit}"
+    help = "Make a NATO unit the corps reserve of a headquarters within three hexes, for 10 MP."
+    example = "reserve 1/24"
+    mover_field = "unit"
+
+    def _headquarters(self, view: State, unit: Unit) -> str | None:
+        taken, grid = {each.reserve_of for each in view.units_of(unit.side)}, view.geo.grid
+        for each in view.units_of(unit.side):
+            counter = view.counter(each)
+            ours = counter.kind == "headquarters" and counter.nation == view.counter(unit).nation
+            if (
+                ours
+                and each.name not in taken
+                and each.at in grid
+                and grid.distance(each.at, unit.at) <= _RESERVE_RANGE
+            ):
+                return each.name
+        return None
+
+    def check(self, view: State, side: Side) -> Self:
+        unit = active_unit(view, side, self.unit)
+        counter = view.counter(unit)
+        if counter.alliance != "nato" or not counter.combat or unit.reserve_of or unit.at not in view.geo.grid:
+            raise Illegal("a corps reserve is a NATO combat unit on the map, not yet in reserve", "9.18.1")
+        if self._headquarters(view, unit) is None:
+            raise Illegal("no headquarters of its nation, without a reserve, is within three hexes", "9.18.1")
+        if unit.mode != "tactical" or Field.of(view, unit).is_near_enemy(unit.at) or status_of(view, unit) != "general":
+            raise Illegal("a reserve must be in Tactical Mode and General Supply, away from the enemy", "9.18.1")
+        require_points(view, [unit], _RESERVE_COST, "9.18.1")
+        return self
+
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return side == "b"
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        if not (yield from stands(state, side, self)):
+            return
+        unit = state.units[self.unit]
+        begin(state, [unit])
+        unit.reserve_of = self._headquarters(state, unit) or ""
+        yield from tell(side, Prepared([unit.name], f"goes into the reserve of {unit.reserve_of}"))
+        yield from spend(state, [unit], _RESERVE_COST)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls(actor), label="10")] if actor in view.units else []
+
+
+class React(Order):
+    unit: UnitName
+    to: Hex
+
+    syntax = "react with {unit} to {to}"
+    help = "After a Soviet combat, move a corps reserve up to 6 MP."
+    example = "react with 1/24 to I4031"
+
+
+class Reserves(Policy):
+    action: Literal["stay", "block"] = "stay"
+    within: int = 4
+    to: Hex | None = None
+
+    kind = "reserves"
+    syntax = "reserves {action} [within {within}] [to {to}]"
+    help = "`block` sends a corps reserve towards a combat within so many hexes of it, or towards the hex you name."
+    example = "reserves block within 5"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.viewer != "a"
+
+
+def _reserve_party(view: State, unit: Unit) -> Party | None:
+    party = Party(view, [unit], reacting=True)
+    return None if party.field.is_exposed(unit.at, [unit]) or party.why_pinned() else party
+
+
+class Reacting(Decision[State]):
+    site: str
+    accepts, standing = (React, Hold), Reserves
+
+    def prompt(self, view: State) -> str:
+        names = ", ".join(self.actors(view)) or "none is ready"
+        return f"The combat at {self.site} is over. Activate a corps reserve ({names}), or hold."
+
+    def subjects(self, view: State) -> Sequence[str]:
+        return subjects_of(view, list(self.actors(view)))
+
+    def actors(self, view: State) -> Sequence[str]:
+        return [unit.name for unit in view.units_of(self.side) if unit.reserve_of and _reserve_party(view, unit)]
+
+    def _reach(self, view: State, name: str) -> dict[str, int]:
+        party = _reserve_party(view, view.units[name])
+        return {site: cost for site, cost in party.reach(_RESERVE_MOVE).cost.items() if cost} if party else {}
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        if actor is None:
+            return [Option(Hold())]
+        return [Option(React(actor, site), site, points(cost)) for site, cost in self._reach(view, actor).items()]
+
+    def verify(self, view: State, order: React) -> React:
+        if not own_unit(view, self.side, order.unit).reserve_of:
+            raise Illegal(f"{order.unit} is not a corps reserve", "9.18.2")
+        if order.to not in self._reach(view, order.unit):
+            hint = "It keeps out of enemy zones and breakthroughs, unless a friendly combat unit is there."
+            raise Illegal(f"{order.unit} cannot get to {order.to} with 6 MP", "9.18.2", hint)
+        return order
+
+    def decide(self, view: State, policy: Reserves) -> Order:
+        grid = view.geo.grid
+        for name in self.actors(view) if policy.action == "block" and self.site in grid else ():
+            here, goal = view.units[name].at, policy.to or self.site
+            ways = self._reach(view, name) if grid.distance(here, self.site) <= policy.within else {}
+            best = min(ways, key=lambda site: (grid.distance(site, goal), ways[site]), default=here)
+            if grid.distance(best, goal) < grid.distance(here, goal):
+                return React(name, best)
+        return Hold()
+
+
+def release_reserves(state: State, site: str) -> Flow[None]:
+    """Reserve markers are hidden, so NATO is asked after every Soviet combat, whether or not it has any."""
+    side = other(state.phasing)
+    has_nato = any(state.alliance(nation) == "nato" and its == side for nation, its in state.sheet.sides.items())
+    while has_nato and isinstance(order := (yield from ask(side, Reacting(side, site))), React):
+        unit = state.units[order.unit]
+        planned = Party(view_for(state, side), [unit], reacting=True).reach(_RESERVE_MOVE).path(order.to)
+        party, path = Party(state, [unit], reacting=True), [unit.at]
+        unit.reserve_of = ""
+        for there in planned:
+            if barred := party.obstacle(path[-1], there):
+                yield from tell(side, Halted(unit.name, path[-1], barred.reason))
+                break
+            path.append(there)
+        if path[1:]:
+            yield from _follow(state, unit, "moves up from reserve", path[1:])
+
+
+def _follow(state: State, unit: Unit, how: str, path: list[str]) -> Flow[None]:
+    yield from moved(state, unit, how, [unit.at, *path])
+    for site in path:
+        note_crossing(state, unit, unit.at, site)
+        put(state, [unit], site)
+        yield from occupy(state, unit, site)
+
+
+class Pursue(Order):
+    unit: UnitName
+    to: Hex
+
+    syntax = "pursue with {unit} to {to}"
+    help = "Follow a unit that has partly disengaged along its own path, as far as that hex."
+    example = "pursue with 1/24 to I4031"
+
+
+class Pursuit(Policy):
+    hexes: int = 0
+
+    kind = "pursuit"
+    syntax = "pursuit {hexes}"
+    help = "How many hexes a unit follows an enemy that has partly disengaged from it."
+    example = "pursuit 3"
+
+
+class Pursuing(Decision[State]):
+    units: list[str]
+    quarry: str
+    path: list[str]
+    accepts, standing = (Pursue, Hold), Pursuit
+
+    def prompt(self, view: State) -> str:
+        return (
+            f"{self.quarry} has broken away through {', '.join(self.path)}. One of {', '.join(self.units)} may pursue."
+        )
+
+    def subjects(self, view: State) -> Sequence[str]:
+        return subjects_of(view, self.units)
+
+    def choices(self, view: State) -> list[Option]:
+        units = view.present(self.units)
+        return [Option(Pursue(u.name, site), site) for u in units for site in _trail(view, u, self.quarry, self.path)]
+
+    def decide(self, view: State, policy: Pursuit) -> Order:
+        for unit in view.present(self.units):
+            if trail := _trail(view, unit, self.quarry, self.path)[: max(0, policy.hexes)]:
+                return Pursue(unit.name, trail[-1])
+        return Hold()
+
+
+def _trail(state: State, unit: Unit, quarry: str, path: list[str]) -> list[str]:
+    """How far a pursuer can follow: any zone of control but its quarry's halts it."""
+    field, trail = Field.of(state, unit), list[str]()
+    closed = Party(state, [unit], reacting=True).closed
+    for site in path:
+        held = site in field.enemies or is_garrisoned_against(state, site, unit.side)
+        watched = any(each.name != quarry for each in field.zones.get(site, ()))
+        if site not in state.geo.grid or held or watched or state.geo.nation.get(site) in closed:
+            break
+        if not has_room(state, site, [unit]):
+            break
+        trail.append(site)
+    return trail
+
+
+def offer_pursuit(state: State, quarry: Unit, path: list[str]) -> Flow[None]:
+    """`path` runs from where the quarry disengaged to the last hex that it left."""
+    effort = state.efforts.get(quarry.name)
+    pursuers = state.present(effort.pursuers) if effort else []
+    if effort is None or not pursuers or not path:
+        return
+    side, effort.pursuers = pursuers[0].side, []
+    order = yield from ask(side, Pursuing(side, [unit.name for unit in pursuers], quarry.name, path))
+    if isinstance(order, Pursue):
+        unit = state.units[order.unit]
+        if trail := _trail(state, unit, quarry.name, path[: path.index(order.to) + 1]):
+            bound_to_attack = Field.of(state, quarry).is_exposed(quarry.at, [quarry])
+            yield from _follow(state, unit, "pursues", trail)
+            effort.may_disengage = not bound_to_attack
+            effort.pursuers = [unit.name] if trail == path else []

@@ -1,0 +1,105 @@
+"""Zones of control (6), breakthrough zones (9.14) and contamination zones (26.3)."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from games.kit.sides import other
+from games.sacred_oil.rules.theatre.politics import at_war, closed_to, is_belligerent
+from games.sacred_oil.state import State, Unit
+
+
+def exerts_zone(state: State, unit: Unit) -> bool:
+    """6.1: a division, brigade or regiment in Tactical Mode, on the map, that has not just retreated."""
+    able = unit.mode == "tactical" and not unit.no_zone and not unit.equipment_only
+    return able and state.counter(unit).has_zone and unit.at in state.geo.grid
+
+
+def controlled_by(state: State, unit: Unit, closed: frozenset[str] | None = None) -> tuple[str, ...]:
+    """The hexes in a unit's zone: never into or out of a city, nor where the unit could not go."""
+    geo, counter = state.geo, state.counter(unit)
+    if not exerts_zone(state, unit) or unit.at in geo.cities:
+        return ()
+    closed = closed_to(state, counter.nation) if closed is None else closed
+    return geo.zone_around(unit.at, closed, climbs=is_alpine(state, unit))
+
+
+def is_alpine(state: State, unit: Unit) -> bool:
+    return state.counter(unit).kind == "mountain" and "alpine-units" in state.options
+
+
+def breakthrough_zone(state: State) -> set[str]:
+    return {name for marker in state.breakthroughs for name in _broken_around(state, marker)}
+
+
+def _broken_around(state: State, marker: str) -> Iterator[str]:
+    geo = state.geo
+    yield marker
+    for there, edge in geo.edges(marker).items() if marker not in geo.cities else ():
+        neutral = there in geo.nation and not is_belligerent(state, geo.nation[there])
+        if not (edge.alpine or there in geo.cities or neutral):
+            yield there
+
+
+def contamination_zone(state: State) -> set[str]:
+    return {name for marker in state.gassed for name in state.geo.grid.within(marker, 1)}
+
+
+class Field:
+    """The ground as it lies for one nation's units. Build a new one when the enemy has moved."""
+
+    def __init__(self, state: State, nation: str) -> None:
+        self.state, self.nation, self.side = state, nation, state.sheet.sides[nation]
+        self.friends, self.enemies = state.stacks(self.side), state.stacks(other(self.side))
+
+    @classmethod
+    def of(cls, state: State, unit: Unit) -> "Field":
+        return cls.facing(state, state.counter(unit).nation)
+
+    @classmethod
+    def facing(cls, state: State, nation: str) -> "Field":
+        return state.cached(("field", nation), lambda: cls(state, nation))
+
+    @cached_property
+    def broken(self) -> set[str]:
+        return breakthrough_zone(self.state)
+
+    @cached_property
+    def zones(self) -> dict[str, list[Unit]]:
+        """Each hex in an enemy zone of control, with the units that exert it."""
+        state, zones = self.state, dict[str, list[Unit]]()
+        lifted = self.broken if self.side == state.phasing else ()
+        borders: dict[str, frozenset[str] | None] = {}
+        for unit in (unit for stack in self.enemies.values() for unit in stack):
+            nation = state.counter(unit).nation
+            if nation not in borders:
+                borders[nation] = closed_to(state, nation) if self._heeds(nation) else None
+            if borders[nation] is not None:
+                for name in controlled_by(state, unit, borders[nation]):
+                    if name not in lifted:
+                        zones.setdefault(name, []).append(unit)
+        return zones
+
+    def _heeds(self, nation: str) -> bool:
+        """40.3: the zones of a country that lets us in do not count."""
+        return at_war(self.state, self.nation, nation) or nation in closed_to(self.state, self.nation)
+
+    def is_hostile(self, unit: Unit) -> bool:
+        return at_war(self.state, self.nation, self.state.counter(unit).nation)
+
+    def holders(self, site: str, besides: list[Unit]) -> list[Unit]:
+        """The friendly combat units in a hex, other than some."""
+        names = {unit.name for unit in besides}
+        units = (unit for unit in self.friends.get(site, ()) if unit.name not in names)
+        return [unit for unit in units if self.state.counter(unit).combat and not unit.equipment_only]
+
+    def is_exposed(self, site: str, besides: list[Unit]) -> bool:
+        """6.2: in an enemy zone, with no other friendly combat unit to cover the hex."""
+        return site in self.zones and not self.holders(site, besides)
+
+    def is_surrounded(self, site: str) -> bool:
+        around = self.state.geo.edges(site) if site in self.state.geo.grid else ()
+        return bool(around) and all(there in self.zones or there in self.enemies for there in around)
+
+    def is_near_enemy(self, site: str) -> bool:
+        grid = self.state.geo.grid
+        return any(there in self.enemies for there in (grid.neighbours(site) if site in grid else [site]))

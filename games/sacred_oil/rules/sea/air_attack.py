@@ -1,0 +1,95 @@
+"""Aircraft against ships (29.19)."""
+
+from games.kit.dice import pick
+from games.kit.flow import Flow
+from games.sacred_oil.rules.air import flak
+from games.sacred_oil.rules.air import squadrons as air
+from games.sacred_oil.rules.air.package import Package, offer_abort
+from games.sacred_oil.rules.air.sortie import cross, flak_modifier, strike_value, take_off
+from games.sacred_oil.rules.sea import ships as naval
+from games.sacred_oil.rules.sea.detection import FULLY_KNOWN, SECTORS, in_port, is_task_force
+from games.sacred_oil.rules.sea.interception import hunt
+from games.sacred_oil.rules.sea.missiles import aimed_at, salvo
+from games.sacred_oil.rules.theatre.nuclear import can_deliver, use_pulses
+from games.sacred_oil.state import Fleet, Sector, Squadron, State
+
+_OUTER_WHEN_KNOWN = 3
+
+
+def naval_strike(state: State, package: Package, fleet: Fleet, sector: Sector, pulses: int) -> Flow[None]:
+    if not (yield from take_off(state, package)):
+        return
+    yield from cross(state, package)
+    if not package.striking(state) or not fleet.ships:
+        return
+    level = yield from hunt(state, package.side, "An air strike", fleet, package.site, 0)
+    if level is None:
+        return
+    stand_off = [each for each in package.striking(state) if "St" in state.aircraft(each).codes]
+    if stand_off:
+        delivered = _deliver(state, stand_off, pulses)
+        hits, _ = yield from salvo(state, strike_value(state, package, stand_off), fleet, level, [sector], delivered)
+        for ship, steps in hits:
+            yield from naval.hit(state, ship, steps)
+        package.send_home(each.name for each in stand_off)
+        pulses -= delivered
+    if fleet.ships:
+        yield from offer_abort(package, [each.name for each in package.striking(state)], fighters=False)
+    for group in package.groups(state):
+        pulses = yield from _press_home(state, package, group, fleet, level, sector, pulses)
+    naval.close_up(state, fleet)
+
+
+def _deliver(state: State, squadrons: list[Squadron], pulses: int) -> int:
+    if not any(can_deliver(state, each.name) for each in squadrons):
+        return 0
+    use_pulses(state, squadrons[0].side, "air", pulses)
+    return pulses
+
+
+def _press_home(
+    state: State, package: Package, group: list[Squadron], fleet: Fleet, level: int, wanted: Sector, pulses: int
+) -> Flow[int]:
+    """One air group flies in through the flak, and each squadron attacks a ship. Gives the pulses still unused."""
+    if not fleet.ships:
+        return pulses
+    sector, names, modifier = (
+        aimed_at(state, fleet, wanted),
+        [each.name for each in group],
+        flak_modifier(state, package),
+    )
+    keep = yield from flak.ask_to_fire(state, fleet.side, package.site)
+    for battery, extra in _batteries(state, package, group, fleet, level, sector, keep) if modifier is not None else ():
+        yield from flak.shoot(state, battery, air.flying(state, names), extra + (modifier or 0))
+    for squadron in air.flying(state, names):
+        if ships := naval.in_sector(state, fleet, sector):
+            chosen = max(ships, key=lambda ship: naval.worth(state, ship))
+            target = (
+                chosen
+                if level >= 2
+                else ships[(yield from pick(len(ships), "the ship that aircraft find", fleet.side))]
+            )
+            value, delivered = strike_value(state, package, [squadron]), _deliver(state, [squadron], pulses)
+            steps = yield from naval.roll_against(state, "An air attack", value, target, level, delivered)
+            yield from naval.hit(state, target, steps)
+            pulses -= delivered
+    return pulses
+
+
+def _batteries(
+    state: State, package: Package, group: list[Squadron], fleet: Fleet, level: int, sector: Sector, keep: int | None
+) -> list[tuple[flak.Battery, int]]:
+    """29.19.3: each sector on the way in fires, the better for the screen outside it."""
+    if keep is None:
+        return []
+    found = [(each, 0) for each in flak.covering(state, group, package.site, [], keep) if in_port(state, fleet)]
+    for index in reversed(range(SECTORS.index(sector), len(SECTORS))):
+        if not is_task_force(fleet):
+            extra = 0
+        elif index == len(SECTORS) - 1:
+            extra = _OUTER_WHEN_KNOWN * (level == FULLY_KNOWN)
+        else:
+            extra = state.pack.tables.number("fleet-screen", len(naval.in_sector(state, fleet, SECTORS[index + 1])))
+        batteries = (flak.ship_battery(state, ship) for ship in naval.in_sector(state, fleet, SECTORS[index]))
+        found += [(battery, extra) for battery in batteries if battery]
+    return found

@@ -1,0 +1,187 @@
+"""Nuclear attacks on land, and fallout (27)."""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+from games.kit.errors import Illegal
+from games.kit.fields import Unit as UnitName
+from games.kit.flow import Flow, tell
+from games.kit.questions import Option
+from games.kit.sides import ALL, Side, other
+from games.sacred_oil.rules.air.package import Package, require_package
+from games.sacred_oil.rules.air.sortie import fly_out
+from games.sacred_oil.rules.air.squadrons import own_squadron
+from games.sacred_oil.rules.air.strikes import Effect, Struck, group_at, is_blind, require_fixed_target
+from games.sacred_oil.rules.commands import Site
+from games.sacred_oil.rules.land.losses import lose_steps
+from games.sacred_oil.rules.land.movement_points import own_unit
+from games.sacred_oil.rules.land.supply import status_of
+from games.sacred_oil.rules.sea import ships
+from games.sacred_oil.rules.theatre.bases import damage, intact_works
+from games.sacred_oil.rules.theatre.chemical import require_missile_range
+from games.sacred_oil.rules.theatre.lodged_orders import Directive, lodged
+from games.sacred_oil.rules.theatre.politics import at_war, foe_in, may_attack_from
+from games.sacred_oil.state import State, Unit
+from games.sacred_oil.tables import d20
+
+Aim = Literal["units", "works", "ships"]
+_AIMS: tuple[Aim, ...] = ("units", "works", "ships")
+_MOST_FALLOUT, _MISSILE_PULSES, _WORKS_STEPS = 3, 2, 2
+
+
+def can_deliver(state: State, name: str) -> bool:
+    row = state.pack.squadrons[name]
+    return row.nation in ("SU", "US", "UK", "FR") and row.strike >= 3
+
+
+def require_air_delivery(view: State, names: list[str]) -> None:
+    if not any(can_deliver(view, name) for name in names):
+        raise Illegal("that needs Soviet, US, British or French aircraft with a strike of 3 or more", "27.2")
+
+
+def require_pulses(view: State, side: Side, system: str, pulses: int) -> None:
+    faction = view.factions[side]
+    if "nuclear" not in faction.released:
+        raise Illegal("nuclear weapons have not been released", "27.1")
+    if not 0 < pulses <= (left := faction.pulses.get(system, 0)):
+        raise Illegal(f"you have {left} pulse(s) left for delivery by {system}", "27.2")
+
+
+def use_pulses(state: State, side: Side, system: str, pulses: int) -> None:
+    if pulses:
+        state.factions[side].pulses[system] -= pulses
+
+
+class Nuke(Directive):
+    target: Site
+    units: list[UnitName]
+    pulses: int = 1
+    escorts: list[UnitName] = []
+    aim: Aim = "units"
+
+    syntax = "nuke {target} with {units} [pulses {pulses}] [escort {escorts}] [aim {aim}]"
+    help = "A nuclear attack by aircraft, or by one artillery or missile unit. The sides' attacks alternate."
+    example = "nuke I4030 with 111Scud pulses 2"
+    phase = "nuclear"
+
+    def system(self, view: State) -> str:
+        counter = view.pack.ground.get(self.units[0])
+        return counter.kind if counter else "air"
+
+    def check(self, view: State, side: Side) -> Self:
+        site, system = view.position(self.target), self.system(view)
+        nation = self._nation(view, side)
+        enemy = foe_in(view, nation, site)
+        earlier = [] if view.stage == "nuclear" else list(lodged(view, side, Nuke))
+        require_pulses(view, side, system, self.pulses + sum(e.pulses for e in earlier if e.system(view) == system))
+        require_pulses(view, side, system, self.pulses)
+        if system == "air":
+            require_package(view, side, "strike", site, self.units, self.escorts, enemy)
+            require_air_delivery(view, self.units)
+            if is_blind(view, side, site):
+                require_fixed_target(view, side, site)
+        else:
+            fired = sum(each.pulses for each in earlier if each.units == self.units)
+            self._require_launcher(view, own_unit(view, side, self.units[0]), site, fired)
+        if not at_war(view, nation, enemy):
+            raise Illegal(f"you are not at war with whoever holds {site}", "40.3")
+        return self if site in view.geo.boxes else self.but(target=site)
+
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return view.first_nuclear is not None
+
+    def _nation(self, view: State, side: Side) -> str:
+        own = own_squadron if self.system(view) == "air" else own_unit
+        return view.pack.nation_of(own(view, side, self.units[0]).name)
+
+    def _require_launcher(self, view: State, unit: Unit, site: str, fired: int) -> None:
+        counter, grid = view.counter(unit), view.geo.grid
+        if len(self.units) > 1 or status_of(view, unit) != "general" or unit.at in view.ships:
+            raise Illegal("on land, one unit in General Supply delivers each attack", "27.2")
+        if not may_attack_from(view, unit.at, foe_in(view, counter.nation, site)):
+            raise Illegal(f"{unit.name}'s host does not let it attack that country", "40.4.3")
+        if counter.kind == "missile":
+            require_missile_range(view, unit.name, site)
+            if unit.pulses + fired + self.pulses > _MISSILE_PULSES:
+                raise Illegal("a missile unit delivers two pulses a turn", "27.2")
+        elif counter.nation not in ("SU", "US", "UK", "NL") or not (
+            unit.at in grid and site in grid.within(unit.at, 2)
+        ):
+            raise Illegal("Soviet, US or British artillery delivers nuclear shells within two hexes", "27.2")
+
+    def execute(self, state: State, side: Side) -> Flow[None]:
+        system, site, nation = self.system(state), state.position(self.target), self._nation(state, side)
+        group = group_at(state, side, self.target)
+        if system == "air":
+            package = Package(side, "strike", site, list(self.units), list(self.escorts), group=group)
+            groups = yield from fly_out(state, package)
+            if not any(can_deliver(state, each.name) for those in groups for each in those):
+                return
+        else:
+            state.units[self.units[0]].pulses += self.pulses
+        use_pulses(state, side, system, self.pulses)
+        steps = yield from _blast(state, f"A nuclear attack on {state.geo.label(site)}", self.pulses)
+        units = state.present(group) if site in state.geo.boxes else state.units_in(site, other(side))
+        units = [unit for unit in units if at_war(state, nation, state.counter(unit).nation)]
+        if system == "air" and is_blind(state, side, site):
+            units = [unit for unit in units if state.counter(unit).kind == "sam"]
+        left = steps
+        for aim in dict.fromkeys((self.aim, *_AIMS)):
+            left = yield from _allot(state, other(side), site, units, aim, left)
+        if steps and site not in state.geo.boxes:
+            yield from _contaminate(state, site)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        if actor is None or "nuclear" not in view.factions[side].released or actor in view.fleets:
+            return []
+        sites = list(dict.fromkeys(unit.at for unit in view.units_of(other(side)) if unit.at in view.geo.grid))
+        able = actor in view.squadrons or view.pack.ground[actor].kind in ("missile", "artillery")
+        return [Option(cls(site, [actor]), site, "nuke") for site in sites if able]
+
+
+def _blast(state: State, what: str, pulses: int) -> Flow[int]:
+    die = yield from d20("nuclear attack")
+    steps = state.pack.tables.number("nuclear", pulses, die)
+    yield from tell(ALL, Struck(what, pulses, die, 0, f"{steps} step(s)"))
+    return steps
+
+
+def _allot(state: State, enemy: Side, site: str, units: list[Unit], aim: Aim, steps: int) -> Flow[int]:
+    """27.3: spend steps on one kind of target, the weightiest first. Gives those left over."""
+    if aim == "units":
+        for unit in sorted(units, key=lambda unit: (state.counter(unit).weight, unit.name))[::-1]:
+            shift = {"hedgehog": -1, "road": 1}.get(unit.mode, 0) * state.counter(unit).combat
+            given = min(steps, max(1, state.counter(unit).steps - unit.losses - shift))
+            yield from lose_steps(state, unit, given + shift if given else 0)
+            steps -= given
+    elif aim == "works":
+        for name in intact_works(state, site)[: steps // _WORKS_STEPS]:
+            yield from damage(state, name)
+            steps -= _WORKS_STEPS
+    else:
+        for ship in ships.in_harbour(state, enemy, site):
+            given = min(steps, state.vessel(ship).steps - ship.damaged)
+            yield from ships.hit(state, ship, given)
+            steps -= given
+    return steps
+
+
+def _contaminate(state: State, site: str) -> Flow[None]:
+    rise = state.pack.tables.number("contamination", 0, (yield from d20(f"contamination of {site}")))
+    if rise:
+        state.fallout[site] = min(_MOST_FALLOUT, state.fallout.get(site, 0) + rise)
+        yield from tell(ALL, Effect(f"nuclear contamination is at level {state.fallout[site]}", site))
+
+
+def suffer_fallout(state: State) -> Flow[None]:
+    """27.5: each unit in a contaminated place is attacked, in private, and then the contamination may decay."""
+    for site, level in list(state.fallout.items()):
+        for unit in sorted((each for each in state.units.values() if each.at == site), key=lambda each: each.name):
+            die = yield from d20(f"fallout on {unit.name}", unit.side)
+            yield from lose_steps(state, unit, state.pack.tables.number("nuclear", level, die))
+        if state.pack.tables.read("decay", level, (yield from d20(f"decay at {site}"))) == "falls":
+            state.fallout[site] -= 1
+            yield from tell(ALL, Effect(f"nuclear contamination falls to level {level - 1}", site))
+    state.fallout = {site: level for site, level in state.fallout.items() if level}

@@ -1,0 +1,115 @@
+"""The one question that opens a turn, in place of the many small ones of its first phases (4)."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Literal
+
+from games.kit.commands import commands_in
+from games.kit.orders import Order, Policy
+from games.kit.questions import Option, Plan
+from games.kit.sides import Side
+from games.kit.words import listed
+from games.sacred_oil.rules.air import superiority
+from games.sacred_oil.rules.sea import convoys
+from games.sacred_oil.rules.sea.convoys import Convoy, EndConvoy
+from games.sacred_oil.rules.theatre import chemical, nuclear, release, tension
+from games.sacred_oil.rules.theatre.lodged_orders import Directive, with_lodged
+from games.sacred_oil.rules.theatre.nuclear import Nuke
+from games.sacred_oil.rules.theatre.tension import Declare, Play, Send, hand
+from games.sacred_oil.state import State
+
+
+class Plans(Policy):
+    when: Literal["as-needed", "each-turn", "never"] = "as-needed"
+
+    kind = "planning"
+    syntax = "planning {when}"
+    help = (
+        "When you are asked for the turn's plans. `as-needed` is on turn 1, and while you have a card that you could "
+        "play or a war to declare. The same orders can be lodged in your action phase instead."
+    )
+    example = "planning each-turn"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return has_plans(view)
+
+
+class NuclearPlans(Policy):
+    when: Literal["each-turn", "never"] = "each-turn"
+
+    kind = "nuclear"
+    syntax = "nuclear {when}"
+    help = "Whether you are asked for nuclear targets, once you have the weapons. With `never`, lodge them beforehand."
+    example = "nuclear never"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return "nuclear" in view.options
+
+
+class Lodging(Plan[State, Any]):
+    side: Side
+    accepts: ClassVar[tuple[type[Directive], ...]]
+
+    def actors(self, view: State) -> Sequence[str]:
+        launchers = [
+            unit.name for unit in view.units_of(self.side) if view.counter(unit).kind in ("missile", "artillery")
+        ]
+        flying = [each.name for each in view.squadrons_of(self.side) if Nuke in self.accepts]
+        return [*launchers, *flying, *(fleet.name for fleet in view.fleets_of(self.side) if fleet.docked)]
+
+    def options(self, view: State, actor: str | None, earlier: Sequence[Directive]) -> Iterable[Option]:
+        then = with_lodged(view, self.side, list(earlier))
+        return [option for kind in self.accepts for option in kind.options(then, self.side, actor)]
+
+    def check(self, view: State, order: Directive, earlier: Sequence[Directive]) -> Any:
+        return order.check(with_lodged(view, self.side, list(earlier)), self.side)
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return False
+
+
+class Planning(Lodging):
+    accepts = commands_in(Directive, Declare, Play, Convoy, EndConvoy, tension, release, chemical, superiority, convoys)
+    standing = Plans
+
+    def prompt(self, view: State) -> str:
+        sheet, faction = view.sheet, view.factions[self.side]
+        parts = [f"Give your plans for turn {view.turn}, or pass."]
+        if faction.air_markers:
+            ranked = listed(view.secrets[self.side].contested, most=12, empty="none")
+            parts.append(f"Rank places for your {faction.air_markers} air superiority marker(s); now: {ranked}.")
+        if sheet.build_up and not view.last_turn:
+            parts.append(f"The Soviet Union must declare war on {sheet.invaded} by turn {sheet.build_up}, or lose.")
+        if cards := [card for card in hand(view, self.side) if card.level <= view.tension]:
+            titles = (f"{card.number} {card.title} (tension {card.cost}, victory {card.victory})" for card in cards)
+            parts.append(f"Cards open at tension level {view.tension}: {'; '.join(titles)}.")
+        return " ".join(parts)
+
+    def decide(self, view: State, policy: Plans) -> list[Directive] | None:
+        choices = [*Play.options(view, self.side, None), *Send.options(view, self.side, None)]
+        undeclared = [option.order for option in Declare.options(view, self.side, None)]
+        waiting = Declare(view.sheet.invaded if self.side == "a" else "SU") in undeclared
+        needed = view.turn == 1 or bool(choices) or waiting
+        return None if policy.when == "each-turn" or (policy.when == "as-needed" and needed) else []
+
+
+class Targeting(Lodging):
+    accepts, standing = commands_in(Directive, nuclear), NuclearPlans
+
+    def prompt(self, view: State) -> str:
+        left = ", ".join(f"{count} by {system}" for system, count in view.factions[self.side].pulses.items())
+        return f"List your nuclear attacks for this turn in order, or pass. Pulses left: {left}."
+
+    def forced(self, view: State) -> list[Directive] | None:
+        faction = view.factions[self.side]
+        return None if "nuclear" in faction.released and any(faction.pulses.values()) else []
+
+    def decide(self, view: State, policy: NuclearPlans) -> list[Directive] | None:
+        return [] if policy.when == "never" else None
+
+
+def has_plans(state: State) -> bool:
+    """Whether the scenario and its options leave anything to plan."""
+    armed = {"chemicals", "nuclear"} & set(state.options)
+    return bool(state.sheet.air_markers or state.sheet.cards or state.fleets or armed)

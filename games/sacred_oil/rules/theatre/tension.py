@@ -1,0 +1,286 @@
+"""Declarations of war, event cards and tension (39), and the external fronts (38)."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+from games.kit.dice import pick
+from games.kit.errors import Illegal
+from games.kit.events import Event
+from games.kit.fields import Name
+from games.kit.flow import Flow, tell
+from games.kit.questions import Option
+from games.kit.sides import ALL, Side, other
+from games.sacred_oil.components import LEADERS
+from games.sacred_oil.rows import CardRow
+from games.sacred_oil.rules.land import stores
+from games.sacred_oil.rules.theatre.bases import damage
+from games.sacred_oil.rules.theatre.lodged_orders import Directive, lodged
+from games.sacred_oil.rules.theatre.politics import ALLIED, FACTION_NAMES, at_war, factions_at_war, in_faction
+from games.sacred_oil.state import Arrival, State
+from games.sacred_oil.tables import d20
+
+Nation = Annotated[str, Name("nation")]
+Card = Annotated[str, Name("card")]
+Front = Annotated[str, Name("front")]
+MOST_CARDS_A_TURN, _FARTHEST_FRONT = 4, 5
+
+
+class WarDeclared(Event):
+    by: str
+    on: str
+    says = "{by} declares war on {on}."
+
+
+class Discovery(Event):
+    played: int
+    found: list[str]
+    die: int
+
+    def text(self) -> str:
+        found = "; ".join(self.found) or "none"
+        return (
+            f"The Soviet side has chosen {self.played} card(s). US intelligence rolls {self.die}, and finds: {found}."
+        )
+
+
+class TensionRolled(Event):
+    cost: int
+    die: int
+    points: int
+    level: int
+    says = "At a tension cost of {cost} the US rolls {die}: it has {points} tension points, and the level is {level}."
+
+
+class CardPlayed(Event):
+    faction: str
+    number: str
+    title: str
+    words: str
+    says = "The {faction} plays {number}, {title}. {words}"
+
+
+class CardRolled(Event):
+    die: int
+    most: int
+
+    def text(self) -> str:
+        return (
+            f"It needs {self.most} or less, and rolls {self.die}: {'success' if self.die <= self.most else 'failure'}."
+        )
+
+
+class Committed(Event):
+    nation: str
+    level: int
+    says = "The commitment of {nation} is at level {level}."
+
+
+class FrontEvent(Event):
+    front: str
+    balance: int
+    die: int
+    result: str
+    position: int
+    says = "The {front} front, at {balance:+} in Soviet forces, rolls {die}: {result}. It stands at {position:+}."
+
+
+def go_to_war(state: State, by: str, on: str) -> Flow[None]:
+    """War on a member of a faction is war on the faction. The campaign's clock starts with the invasion."""
+    on = LEADERS[state.sheet.sides[on]] if in_faction(state, on) else on
+    if at_war(state, by, on):
+        return
+    state.wars.append((by, on))
+    state.tension += state.pack.charts.war_tension * (by == LEADERS["a"])
+    yield from tell(ALL, WarDeclared(state.pack.nations[by].name, state.pack.nations[on].name))
+
+
+class CampaignOrder(Directive):
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return view.sheet.cards
+
+
+class Declare(CampaignOrder):
+    nation: Nation
+
+    syntax = "declare war on {nation}"
+    help = (
+        "Take your faction to war. The US can do so only once the Soviet Union is at war with a country that it plays."
+    )
+    example = "declare war on IR"
+    phase = "war"
+
+    def check(self, view: State, side: Side) -> Self:
+        enemies = [nation for nation, its in view.sheet.sides.items() if its != side]
+        if (
+            self.nation not in enemies
+            or at_war(view, LEADERS[side], self.nation)
+            or self in lodged(view, side, Declare)
+        ):
+            raise Illegal("war is declared on a country of the other side's that you are at peace with", "4")
+        friends = [nation for nation, its in view.sheet.sides.items() if its == side]
+        if side == "b" and not any(at_war(view, LEADERS["a"], nation) for nation in friends):
+            raise Illegal("the US goes to war only once the Soviet Union has", "4")
+        return self
+
+    def execute(self, state: State, side: Side) -> Flow[None]:
+        yield from go_to_war(state, LEADERS[side], self.nation)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [] if actor else [Option(cls(nation)) for nation in view.sheet.sides]
+
+
+def hand(view: State, side: Side) -> list[CardRow]:
+    """The cards that a side has not played or chosen."""
+    taken = {*view.factions[side].cards, *view.secrets[side].cards, *(each.card for each in lodged(view, side, Play))}
+    return [
+        card for card in view.pack.cards.values() if view.sheet.cards and card.side == side and card.number not in taken
+    ]
+
+
+class Play(CampaignOrder):
+    card: Card
+
+    syntax = "play {card}"
+    help = "Choose an event card, up to four a turn. Soviet cards stay hidden until the US has chosen, unless found."
+    example = "play E01"
+    phase = "cards"
+
+    def check(self, view: State, side: Side) -> Self:
+        card = view.pack.cards[self.card]
+        chosen = [each.card for each in lodged(view, side, Play)] + view.secrets[side].cards
+        if card not in hand(view, side):
+            raise Illegal(f"{self.card} is not in your hand", "39.3")
+        if card.level > view.tension:
+            raise Illegal(f"{self.card} needs tension level {card.level}, and it is {view.tension}", "39.1")
+        if card.requires and card.requires not in (
+            *view.factions[side].cards,
+            *chosen,
+            *view.factions[other(side)].cards,
+        ):
+            raise Illegal(f"{self.card} needs {card.requires} to have been played", "39.1")
+        if len(chosen) >= MOST_CARDS_A_TURN:
+            raise Illegal("a side plays four cards a turn at most", "39.3")
+        left = view.tension_points - sum(view.pack.cards[each.card].cost for each in lodged(view, side, Play))
+        if side == "b" and card.cost > left:
+            raise Illegal(f"{self.card} costs {card.cost} tension points, and you have {left}", "39.3")
+        return self
+
+    def execute(self, state: State, side: Side) -> Flow[None]:
+        state.secrets[side].cards.append(self.card)
+        state.tension_points -= state.pack.cards[self.card].cost * (side == "b")
+        yield from ()
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [] if actor else [Option(cls(card.number), label=card.title) for card in hand(view, side)]
+
+
+def discover(state: State) -> Flow[None]:
+    """39.3: which cards are found is settled by rolls that both sides can check."""
+    tables, hidden = state.pack.tables, list(state.secrets["a"].cards)
+    played, die = len(hidden), (yield from d20("tension intelligence"))
+    for _ in range(min(played, tables.number("intelligence", 0, die))):
+        state.discovered.append(hidden.pop((yield from pick(len(hidden), "the Soviet card that is found"))))
+    found = [state.pack.cards[number] for number in state.discovered]
+    state.hidden_cards, state.tension_cost = len(hidden), state.tension_cost + sum(card.cost for card in found)
+    yield from tell(ALL, Discovery(played, [f"{card.number}, {card.title}" for card in found], die))
+    die = yield from d20("tension")
+    points, rise = tables.pair("tension", state.tension_cost, die)
+    state.tension_points, state.tension = state.tension_points + points, state.tension + rise
+    yield from tell(ALL, TensionRolled(state.tension_cost, die, state.tension_points, state.tension))
+
+
+def implement_cards(state: State, side: Side) -> Flow[None]:
+    faction, secrets = state.factions[side], state.secrets[side]
+    for card in [state.pack.cards[number] for number in secrets.cards]:
+        faction.cards.append(card.number)
+        faction.victory_cost += card.victory
+        yield from tell(ALL, CardPlayed(FACTION_NAMES[side], card.number, card.title, card.text))
+        for row in state.pack.forces[state.scenario].values():
+            if row.card == card.number:
+                secrets.due[row.name] = Arrival(state.turn + row.turn, list(row.at))
+        for effect in card.effects:
+            yield from _apply(state, side, *effect.split(":"))
+    secrets.cards, state.discovered, state.hidden_cards = [], [], 0
+
+
+EFFECTS = {
+    "commit": ("nation", "number"),
+    "court": ("nation", "number", "number"),
+    "sway": ("nation", "number"),
+    "income": ("nation", "number"),
+    "pulses": ("word", "number"),
+    "stock": ("site", "number"),
+    "sabotage": ("word", "site", "number"),
+    "drain": ("word", "number"),
+    **dict.fromkeys(("airlift", "repair", "air_markers", "front_reserve", "tension"), ("number",)),
+}
+"""What a card can do, and the arguments of each. `court`, `sway` and `sabotage` succeed on their last or less."""
+
+
+def _apply(state: State, side: Side, what: str, *arguments: str) -> Flow[None]:
+    faction, subject, number = state.factions[side], arguments[0], int(arguments[-1])
+    if what in ("court", "sway", "sabotage"):
+        die = yield from d20(f"{what} {subject}")
+        yield from tell(ALL, CardRolled(die, number))
+        if die > number:
+            return
+    match what:
+        case "commit" | "court" | "sway" if subject in state.sheet.sides:
+            level = state.commitment.get(subject, ALLIED)
+            wanted = level - (0 < level < ALLIED - 1) if what == "sway" else max(level, int(arguments[1]))
+            state.commitment[subject] = wanted
+            yield from tell(ALL, Committed(state.pack.nations[subject].name, wanted))
+        case "income" | "pulses":
+            pool = faction.income if what == "income" else faction.pulses
+            pool[subject] = pool.get(subject, 0) + number
+        case "stock":
+            stores.add_stock(state, side, state.position(subject), number)
+        case "sabotage":
+            yield from damage(state, f"{subject} {state.position(arguments[1])}")
+        case "drain":
+            faction.front_forces[subject] = faction.front_forces.get(subject, 0) - number
+        case "tension":
+            state.tension = max(0, state.tension + number)
+        case "airlift" | "repair" | "air_markers" | "front_reserve":
+            setattr(faction, what, getattr(faction, what) + number)
+
+
+class Send(CampaignOrder):
+    points: int
+    front: Front
+
+    syntax = "send {points} to {front}"
+    help = "Commit points of your strategic reserve to an external front, for good."
+    example = "send 2 to europe"
+    phase = "fronts"
+
+    def check(self, view: State, side: Side) -> Self:
+        left = view.factions[side].front_reserve - sum(each.points for each in lodged(view, side, Send))
+        if not 0 < self.points <= left:
+            raise Illegal(f"your strategic reserve has {left} point(s)", "38")
+        return self
+
+    def execute(self, state: State, side: Side) -> Flow[None]:
+        faction = state.factions[side]
+        faction.front_reserve -= self.points
+        faction.front_forces[self.front] = faction.front_forces.get(self.front, 0) + self.points
+        yield from ()
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [] if actor else [Option(cls(1, front)) for front in view.sheet.fronts]
+
+
+def external_events(state: State) -> Flow[None]:
+    """In peace a front can only raise the tension. In war it moves, and counts towards victory."""
+    for front in state.sheet.fronts:
+        ours, theirs = (faction.front_forces.get(front, 0) for faction in state.factions.values())
+        die = yield from d20(f"the {front} front")
+        result = state.pack.tables.read("front" if factions_at_war(state) else "front-at-peace", ours - theirs, die)
+        step = {"soviet-gain": 1, "us-gain": -1}.get(result, 0)
+        state.fronts[front] = max(-_FARTHEST_FRONT, min(_FARTHEST_FRONT, state.fronts.get(front, 0) + step))
+        state.tension += result == "incident"
+        yield from tell(ALL, FrontEvent(front, ours - theirs, die, result, state.fronts[front]))

@@ -1,0 +1,62 @@
+"""Where a side wants to be: the places to take, and the places to hold."""
+
+from games.kit.sides import Side, other
+from games.sacred_oil.geography import BARRED
+from games.sacred_oil.rules.theatre.politics import at_war, controller, holder, home_side
+from games.sacred_oil.state import State, Unit
+
+
+def prizes(view: State) -> dict[str, int]:
+    return view.sheet.objectives | view.sheet.ports_denied
+
+
+def attacker(view: State) -> Side:
+    """The side that must take ground to win."""
+    return "b" if view.sheet.ports_denied else "a"
+
+
+def road_distance(view: State, site: str, goal: str) -> int:
+    return view.geo.distances_to(goal).get(site, BARRED)
+
+
+def nearest(view: State, site: str, goals: list[str]) -> str | None:
+    """The goal that is nearest by land, a richer one seeming nearer."""
+    values = prizes(view)
+    reachable = [goal for goal in goals if road_distance(view, site, goal) < BARRED]
+    return min(
+        reachable, key=lambda goal: road_distance(view, site, goal) * 100 // (15 + values.get(goal, 0)), default=None
+    )
+
+
+def to_take(view: State, side: Side, nation: str) -> list[str]:
+    """The prizes that the enemy holds, and that the nation is at war for."""
+    held = (site for site in prizes(view) if controller(view, site) == other(side))
+    return [site for site in held if home_side(view, site) == side or at_war(view, nation, holder(view, site))]
+
+
+def to_hold(view: State, side: Side) -> list[str]:
+    return [site for site in prizes(view) if controller(view, site) == side]
+
+
+def enemy_troops(view: State, side: Side) -> list[Unit]:
+    """The enemy stacks in sight that can take ground."""
+    return [unit for unit in view.units_of(other(side)) if view.counter(unit).line and unit.at in view.geo.grid]
+
+
+def danger(view: State, side: Side, site: str) -> int:
+    """How many hexes off the nearest enemy troops are."""
+    return min((view.geo.grid.distance(site, unit.at) for unit in enemy_troops(view, side)), default=BARRED)
+
+
+def hot_spots(view: State, side: Side) -> list[str]:
+    """The enemy's stacks, those nearest to our own troops and to the prizes first."""
+    grid = view.geo.grid
+    ours = [unit.at for unit in view.units_of(side) if unit.at in grid and view.counter(unit).line] or list(
+        prizes(view)
+    )
+    stacks = dict.fromkeys(unit.at for unit in view.units_of(other(side)) if unit.at in grid)
+
+    def remoteness(site: str) -> int:
+        return min(grid.distance(site, each) for each in ours) * 2 + min(grid.distance(site, p) for p in prizes(view))
+
+    return sorted(stacks, key=remoteness) if ours and prizes(view) else list(stacks)
