@@ -168,7 +168,7 @@ class Game(ABC, Generic[P, S]):
         packages = (f"{module.rpartition('.')[0] or module}.", "games.kit.")
         found = list(base.__subclasses__())
         for subclass in found:
-            found.extend(subclass.__subclasses__())
+            found.extend(each for each in subclass.__subclasses__() if each not in found)
         return [kind for package in packages for kind in found if f"{kind.__module__}.".startswith(package)]
 
     @cached_property
