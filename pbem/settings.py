@@ -3,11 +3,12 @@
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import unquote, urlparse
 
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 from django.utils.module_loading import import_string
+from environ import Env
 
 from pbem.environment import home, setting
 
@@ -26,20 +27,14 @@ def _database(url: str) -> dict[str, Any]:
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
         options = {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": pragmas}
         return {"ENGINE": "django.db.backends.sqlite3", "NAME": PBEM_HOME / "pbem.sqlite3", "OPTIONS": options}
-    parts = urlsplit(url)
+    parts = urlparse(url)
     if parts.scheme not in ("postgresql", "postgres"):
         raise ImproperlyConfigured("PBEM_DATABASE_URL must begin with postgresql://, or be unset for SQLite")
     if "@" not in parts.netloc and ":" in parts.netloc and "@" in parts.path + parts.fragment:
         raise SystemExit("pbem: in the password of PBEM_DATABASE_URL, write / as %2F, ? as %3F and # as %23")
-    return {
-        "ENGINE": "django.db.backends.postgresql",
-        "NAME": unquote(parts.path.lstrip("/")),
-        "USER": unquote(parts.username or ""),
-        "PASSWORD": unquote(parts.password or ""),
-        "HOST": unquote(parts.hostname or ""),
-        "PORT": parts.port or "",
-        "OPTIONS": dict(parse_qsl(parts.query)),
-    }
+    # django-environ would read + in a database's name as a space, and leave a socket's folder percent-encoded.
+    database: dict[str, Any] = Env.db_url_config(parts._replace(path=parts.path.replace("+", "%2B") or "/"))
+    return database | {"HOST": unquote(database["HOST"])}
 
 
 DATABASES = {"default": _database(setting("PBEM_DATABASE_URL")) | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
@@ -106,7 +101,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-_PUBLIC = urlsplit(PBEM_PUBLIC_URL)
+_PUBLIC = urlparse(PBEM_PUBLIC_URL)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [_PUBLIC.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{_PUBLIC.scheme}://{_PUBLIC.netloc}"] if PBEM_PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _PUBLIC.scheme == "https"
