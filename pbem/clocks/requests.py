@@ -10,7 +10,7 @@ from django.utils import timezone
 from games.kit.errors import Refused
 from games.kit.sides import other
 from pbem.accounts.models import Player
-from pbem.clocks.models import Absence, Clock, Habits, Stop
+from pbem.clocks.models import Absence, Clock, Stop
 from pbem.clocks.reckoning import charged, deadline
 from pbem.clocks.running import clock_of, reschedule, schedule
 from pbem.clocks.terms import span
@@ -83,10 +83,6 @@ def end_vacation(player: Player) -> str:
             stops.update(end=now)
             schedule(clock)
     return "Welcome back. Your clocks are running again."
-
-
-def spend_vacation_automatically(player: Player, wanted: bool) -> None:
-    Habits.objects.update_or_create(player=player, defaults={"automatic_vacation": wanted})
 
 
 def pauses(match: Match) -> QuerySet[Stop]:
@@ -185,20 +181,3 @@ def claim(held: Seat) -> str:
         schedule(theirs)
         jobs.hasten("clock", theirs.pk)
         return "Your claim is in. You win, unless your opponent's orders had already reached the mailbox."
-
-
-ACTIONS = ("pause", "resume", "extend", "claim")
-
-
-def act(held: Seat, action: str, hours: int = 0) -> str:
-    """One of a player's `ACTIONS`, by name."""
-    match action:
-        case "pause":
-            return ask_pause(held)
-        case "resume":
-            return unpause(held.match, held.side_name)
-        case "extend":
-            return give_time(held, hours)
-        case "claim":
-            return claim(held)
-    raise Refused(f"The actions are {', '.join(ACTIONS)}")

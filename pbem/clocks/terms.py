@@ -1,6 +1,7 @@
 """A match's time control. It is public, and entry 0 of the record pins it."""
 
 from collections.abc import Mapping
+from datetime import datetime, time
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -59,17 +60,17 @@ class TimeControl(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     def __str__(self) -> str:
         if self.kind == "none":
             return "There is no clock."
-        time = f"{span(self.hours)} for each decision"
+        main = f"{span(self.hours)} for each decision"
         if self.kind == "bank":
             cap = f", up to {span(self.cap_hours)}" if self.cap_hours else ""
-            time = f"a bank of {span(self.hours)}, which gains {span(self.increment_hours)} with each decision{cap}"
+            main = f"a bank of {span(self.hours)}, which gains {span(self.increment_hours)} with each decision{cap}"
         extras = [
             f"{span(self.grace_hours)} of grace" if self.grace_hours else "",
             "free weekends" if self.free_weekends else "",
             f"{span(self.vacation_days * 24)} of vacation" if self.vacation_days else "",
         ]
         return (
-            f"Each side has {'; '.join(filter(None, [time, *extras]))}. At a time-out {_AT_A_TIME_OUT[self.time_out]}."
+            f"Each side has {'; '.join(filter(None, [main, *extras]))}. At a time-out {_AT_A_TIME_OUT[self.time_out]}."
         )
 
 
@@ -79,3 +80,11 @@ USUAL = TimeControl("fixed", 72, grace_hours=12, vacation_days=14)
 def span(hours: int) -> str:
     count, unit = (hours // 24, "day") if hours and hours % 24 == 0 else (hours, "hour")
     return f"{count} {unit}{'' if count == 1 else 's'}"
+
+
+def time_of_day(text: str) -> time | None:
+    """Read a time such as 7:30. Empty text is no time."""
+    try:
+        return datetime.strptime(text.strip(), "%H:%M").time() if text.strip() else None
+    except ValueError as error:
+        raise Refused("Write the time of day as 07:30") from error

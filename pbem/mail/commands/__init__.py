@@ -4,9 +4,8 @@ A mail's commands and orders share one transaction: raising `Refused` undoes the
 """
 
 from games.kit.contract import AnyGame
-from pbem.clocks import mail_commands as clocks
 from pbem.clubs import mail_commands as clubs
-from pbem.mail.commands import account, asking, keys, playing, profile, recovery
+from pbem.mail.commands import account, actions, asking, clocks, keys, playing, profile, recovery
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.vocabulary import Vocabulary
 from pbem.notices import mail_commands as notices
@@ -34,13 +33,6 @@ _ALL = [
     playing.note,
     profile.profile,
     clocks.clock,
-    clocks.vacation,
-    clocks.pause,
-    clocks.resume,
-    clocks.extend,
-    clocks.claim,
-    clocks.remind,
-    clocks.substitute,
     notices.notices,
     notices.webhook,
     notices.digest,
@@ -55,7 +47,7 @@ _ALL = [
     recovery.continue_,
     recovery.abandon,
 ]
-COMMANDS = {each.word: each for each in _ALL}
+COMMANDS = actions.with_actions(_ALL)
 
 
 def vocabulary(game: AnyGame | None, names: MatchNames | None = None) -> Vocabulary:

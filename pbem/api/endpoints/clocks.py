@@ -1,13 +1,14 @@
-"""The clocks through the API."""
+"""Show clocks, reminders, vacations and offers of seats, and route their actions."""
 
-from datetime import datetime, time
+from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from games.kit.sides import Side
+from pbem.api.actions import action_operation, perform_for
 from pbem.api.base import Body, Endpoint, MatchEndpoint, SeatEndpoint, operation
-from pbem.clocks import handover, presenters, reminders, requests
+from pbem.clocks import actions, handover, presenters, reminders, requests
 from pbem.clocks.models import Habits
 from pbem.clocks.terms import Hours, TimeControl
 from pbem.matches.playing_host import warning_about
@@ -49,14 +50,6 @@ class Away(Struct):
     until: datetime | None
 
 
-class Leave(Body):
-    days: Annotated[int, Meta(ge=1, le=requests.MOST_DAYS_AWAY)]
-
-
-class NewOffer(Body):
-    address: Annotated[str, Meta(max_length=254)]
-
-
 class SeatOnOffer(Struct):
     match: str
     title: str
@@ -68,65 +61,47 @@ class SeatOnOffer(Struct):
 class MatchClock(MatchEndpoint):
     @operation()
     def get(self) -> MatchClocks:
-        """The time control, and each side's clock."""
+        """Get the time control, and each side's clock."""
         faces = [ClockFace(seat.side, *shown) for seat in self.viewing.seats if (shown := presenters.face(seat))]
         return MatchClocks(str(TimeControl.read(self.match.clock)), faces)
 
     @operation()
     def post(self, body: ClockRequest) -> ClockAnswer:
         """Ask for a pause or agree to one, end it, give your opponent more time, or claim the win."""
-        return ClockAnswer(requests.act(self.viewing.held, body.action, body.hours))
+        plain = {"pause": actions.AskForPause(), "resume": actions.EndPause(), "claim": actions.ClaimWin()}
+        return ClockAnswer(perform_for(self, plain.get(body.action, actions.GiveTime(body.hours))).said)
 
 
 class OwnReminders(Endpoint):
     @operation()
     def get(self) -> Reminders:
-        """When you are reminded of a move, in your time zone."""
+        """See when you are reminded of a move, in your time zone."""
         habits = Habits.of(self.player)
         daily = f"{habits.daily_at:%H:%M}" if habits.daily_at else ""
         return Reminders(hours_before=habits.hours_before, daily_at=daily, automatic_vacation=habits.automatic_vacation)
 
-    @operation()
-    def put(self, body: Reminders) -> None:
-        """Choose your reminders, and whether your vacation is spent before a time-out."""
-        daily = body.daily_at.strip()
-        reminders.choose(self.player, body.hours_before, time.fromisoformat(daily) if daily else None)
-        requests.spend_vacation_automatically(self.player, body.automatic_vacation)
+    put = action_operation("put", actions.ChooseReminders, Reminders)
 
 
 class OwnVacation(Endpoint):
     @operation()
     def get(self) -> Away:
-        """When your vacation ends, if you are on one."""
+        """See when your vacation ends, if you are on one."""
         return Away(requests.away_until(self.player))
 
-    @operation()
-    def post(self, body: Leave) -> ClockAnswer:
-        """Stop your clocks from now, in each match for as long as its allowance lasts."""
-        return ClockAnswer(" ".join(requests.take_vacation(self.player, body.days)))
-
-    @operation()
-    def delete(self) -> None:
-        """Come back early. Whole days that you did not use are given back."""
-        requests.end_vacation(self.player)
+    post = action_operation("post", actions.StartVacation, "Leave", ClockAnswer)
+    delete = action_operation("delete", actions.EndVacation)
 
 
 class Substitute(SeatEndpoint):
-    @operation()
-    def post(self, body: NewOffer) -> ClockAnswer:
-        """Ask someone to take over your seat. It is yours until they accept."""
-        return ClockAnswer(handover.offer(self.seat, body.address))
-
-    @operation()
-    def delete(self) -> None:
-        """Withdraw that offer."""
-        handover.withdraw(self.seat)
+    post = action_operation("post", actions.OfferSeat, "NewOffer", ClockAnswer)
+    delete = action_operation("delete", actions.WithdrawOffer)
 
 
 class OwnOffers(Endpoint):
     @operation()
     def get(self) -> list[SeatOnOffer]:
-        """The seats that you are asked to take over."""
+        """List the seats that you are asked to take over."""
         offers = handover.open_offers().filter(to=self.player)
         return [
             SeatOnOffer(
@@ -137,12 +112,5 @@ class OwnOffers(Endpoint):
 
 
 class OwnOffer(Endpoint):
-    @operation()
-    def post(self, match_id: str) -> None:
-        """Take the seat over."""
-        handover.accept(self.player, match_id)
-
-    @operation()
-    def delete(self, match_id: str) -> None:
-        """Turn it down."""
-        handover.decline(self.player, match_id)
+    post = action_operation("post", actions.AcceptSeat)
+    delete = action_operation("delete", actions.DeclineSeat)

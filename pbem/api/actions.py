@@ -1,0 +1,69 @@
+"""Make the API's operations, and their schemas, from actions' declarations."""
+
+import operator
+from functools import reduce
+from typing import Any
+
+import msgspec
+
+from pbem.action_list import actions_about
+from pbem.actions import ACCOUNT, SEAT, Outcome, PlayerAction, Subject, perform
+from pbem.api.base import Endpoint, Method, SeatEndpoint, operation
+
+
+class ActionAnswer(msgspec.Struct):
+    said: str
+
+
+def action_operation(
+    method: str, kind: type[PlayerAction], body: Any = None, answer: Any = None, status: int = 200
+) -> Method:
+    """Give one action a method of an endpoint, besides its place among its subject's actions.
+
+    `body` names the schema that is made of the action's fields, or is a struct with some of them. The path may give
+    others. `answer` is the type of the outcome's data, or else a struct for what is said.
+    """
+    if isinstance(body, str):
+        fields = [
+            (each.name, each.type, msgspec.field(default=each.default, default_factory=each.default_factory))
+            for each in msgspec.structs.fields(kind)
+        ]
+        body = msgspec.defstruct(body, fields, kw_only=True, forbid_unknown_fields=True)
+
+    def handle(self: Any, body: Any = None) -> Any:
+        in_path = {name: value for name, value in self.kwargs.items() if name in kind.__struct_fields__}
+        outcome = perform_for(self, kind(**(msgspec.structs.asdict(body) if body else {}) | in_path))
+        return answer and (answer(outcome.said) if outcome.data is None else outcome.data)
+
+    return _operation(handle, method, kind.help(), body, answer, status)
+
+
+def any_action(about: Subject, help: str, answer: Any = ActionAnswer) -> Method:
+    """Make a `post` that takes any action about the subject, named by the body's `action`."""
+
+    def handle(self: Any, body: PlayerAction) -> Any:
+        return answer(perform_for(self, body).said)
+
+    return _operation(handle, "post", help, reduce(operator.or_, actions_about(about, "api").values()), answer, 200)
+
+
+def _operation(handle: Method, method: str, help: str, body: Any, answer: Any, status: int) -> Method:
+    handle.__name__, handle.__doc__ = method, help
+    handle.__annotations__ = {"return": answer} | ({"body": body} if body else {})
+    return operation(status)(handle)
+
+
+def perform_for(endpoint: Any, action: PlayerAction) -> Outcome:
+    """Do the action as the caller. Outside a match, the first argument of the path names its subject."""
+    player, key = endpoint.player, next(iter(endpoint.kwargs.values()), None)
+    subject = endpoint.viewing.held if action.about is SEAT else action.about.find(player, key)
+    outcome = perform(action, subject, player, "api")
+    return Outcome(outcome.said.replace("\n", " "), outcome.data)
+
+
+class AccountActions(Endpoint):
+    post = any_action(ACCOUNT, "Do any action on your account.")
+
+
+class SeatActions(SeatEndpoint):
+    post = any_action(SEAT, "Do any action for your side of the match.")
