@@ -18,12 +18,14 @@ def names_of(units: Iterable[Named]) -> list[str]:
     return [unit.name for unit in units]
 
 
-def find_unit(units: Mapping[str, T], name: str, why_not: Callable[[T], str | None] = lambda unit: None) -> T:
+def find_unit(
+    units: Mapping[str, T], name: str, why_not: Callable[[T], str | None] = lambda unit: None, rule: str = ""
+) -> T:
     """Return the unit that an order names, or raise `Illegal`. `why_not` words what keeps a unit out of play."""
     if name not in units:
-        raise Illegal(f"{name} is not in play")
+        raise Illegal(f"{name} is not in play", rule)
     if reason := why_not(units[name]):
-        raise Illegal(f"{name} {reason}")
+        raise Illegal(f"{name} {reason}", rule)
     return units[name]
 
 
