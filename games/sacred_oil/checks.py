@@ -152,7 +152,7 @@ def _opening_faults(pack: Components) -> Iterator[PackFault]:
             yield PackFault(f"scenarios/{name}.csv", 0, "at", error.reason)
             continue
         for site in {unit.at for unit in state.units_of("a")} & {unit.at for unit in state.units_of("b")}:
-            if site in state.geo.grid:
+            if site in state.grid:
                 yield PackFault(f"scenarios/{name}.csv", 0, "at", f"both sides set up in {site}")
 
 

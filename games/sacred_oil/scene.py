@@ -49,7 +49,7 @@ def scene_of(view: State) -> Scene:
 
 
 def _piece(view: State, name: str, side: Side, site: str, nation: str) -> Piece:
-    on_map = site in view.geo.grid
+    on_map = site in view.grid
     box = "" if on_map else f"Aboard {site}" if site in view.pack.ships else site
     return Piece(name=name, side=side, hex=site if on_map else None, box=box, colour=view.pack.nations[nation].colour)
 
@@ -165,11 +165,11 @@ def _awaited(view: State, side: Side) -> Iterator[Piece]:
 
 
 def _marks(view: State, sites: Iterable[str], label: str, meaning: str, side: Side | None = None) -> Iterator[Marker]:
-    return (Marker(hex=site, label=label, meaning=meaning, side=side) for site in sites if site in view.geo.grid)
+    return (Marker(hex=site, label=label, meaning=meaning, side=side) for site in sites if site in view.grid)
 
 
 def _places(view: State) -> Iterator[Marker]:
-    sheet, grid = view.sheet, view.geo.grid
+    sheet, grid = view.sheet, view.grid
     for site, value in (sheet.objectives | sheet.ports_denied).items():
         yield Marker(
             hex=site, label=str(value), meaning="Victory points", kind="objective", side=controller(view, site)
@@ -199,7 +199,7 @@ def _hazards(view: State) -> Iterator[Marker]:
     found += [(site, "SSM", "Missile-delivered chemicals") for site in view.missile_gassed]
     found += [(site, f"N{level}", "Nuclear contamination") for site, level in view.fallout.items()]
     yield from (
-        Marker(hex=site, label=label, meaning=why, kind="hazard") for site, label, why in found if site in view.geo.grid
+        Marker(hex=site, label=label, meaning=why, kind="hazard") for site, label, why in found if site in view.grid
     )
     for side, mines in view.mines.items():
         yield from (
@@ -241,22 +241,22 @@ def _facts(view: State) -> dict[str, str]:
         held = {"repair": faction.repair, "airlift": faction.airlift, "strategic reserve": faction.front_reserve}
         held |= {f"{pool} replacements": count for pool, count in faction.replacements.items()}
         held |= {f"{weapon} from turn": turn for weapon, turn in faction.released.items()}
-        held |= {f"stockpile in {site}": count for site, count in faction.stocks.items() if site not in view.geo.grid}
+        held |= {f"stockpile in {site}": count for site, count in faction.stocks.items() if site not in view.grid}
         facts[FACTION_NAMES[side]] = _pairs({name: count for name, count in held.items() if count})
-    facts["Damaged off the map"] = ", ".join(name for name in view.damaged if name.split()[1] not in view.geo.grid)
+    facts["Damaged off the map"] = ", ".join(name for name in view.damaged if name.split()[1] not in view.grid)
     return {name: value for name, value in facts.items() if value}
 
 
 def overlays_of(view: State, name: str | None) -> dict[str, Iterable[str]]:
     side: Side = "b" if view.viewer == "b" else "a"
     if name is not None:
-        return {"Range": [site for site in _range_of(view, side, name) if site in view.geo.grid]}
+        return {"Range": [site for site in _range_of(view, side, name) if site in view.grid]}
     nations = [nation for nation, its in view.sheet.sides.items() if its == side]
     found: dict[str, Iterable[str]] = {
         "Enemy zones of control": {z for n in nations for z in Field.facing(view, n).zones}
     }
     if view.viewer == side:
-        present = dict.fromkeys(view.counter(unit).nation for unit in view.units_of(side))
+        present = dict.fromkeys(view.nation(unit) for unit in view.units_of(side))
         found["Supply"] = {site for nation in present for site in Supply.serving(view, nation).reach_of_depots()}
     for label, owner in (("Own air superiority", side), ("Enemy air superiority", other(side))):
         if zones := [zone for zone, area in view.areas.items() if area.owner == owner]:

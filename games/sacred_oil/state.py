@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from games.kit.cache import Cache
+from games.kit.grid import Grid
 from games.kit.sides import Side
 from games.kit.state import GameState
 from games.kit.units import stacks_by_hex
@@ -15,6 +16,7 @@ from games.sacred_oil.components import Components
 from games.sacred_oil.counters import Counter
 from games.sacred_oil.geography import Geography
 from games.sacred_oil.rows import ScenarioSheet, ShipRow, SquadronRow
+from games.sacred_oil.tables import Tables
 
 T = TypeVar("T")
 Mode = Literal["tactical", "road", "hedgehog"]
@@ -309,11 +311,28 @@ class State(GameState[Components], omit_defaults=True):
         return self.pack.geography(self.scenario)
 
     @cached_property
+    def grid(self) -> Grid:
+        return self.geo.grid
+
+    @cached_property
+    def tables(self) -> Tables:
+        return self.pack.tables
+
+    @cached_property
     def sheet(self) -> ScenarioSheet:
         return self.pack.scenarios[self.scenario]
 
     def counter(self, unit: Unit) -> Counter:
         return self.pack.ground[unit.name]
+
+    def kind(self, unit: Unit) -> str:
+        return self.pack.ground[unit.name].kind
+
+    def nation(self, piece: Unit | Squadron) -> str:
+        return self.pack.nation_of(piece.name)
+
+    def role(self, squadron: Squadron) -> str:
+        return self.pack.squadrons[squadron.name].role
 
     def aircraft(self, squadron: Squadron) -> SquadronRow:
         return self.pack.squadrons[squadron.name]
@@ -328,8 +347,9 @@ class State(GameState[Components], omit_defaults=True):
         """Tell whether the scenario gives a side any squadron. Both sides know this."""
         return any(name in self.pack.squadrons for name in self.pack.roster(self.scenario, side))
 
-    def units_of(self, side: Side) -> list[Unit]:
-        return [unit for unit in self.units.values() if unit.side == side]
+    def units_of(self, side: Side, *kinds: str) -> list[Unit]:
+        """Return a side's ground units: all of them, or only those of the kinds named."""
+        return [unit for unit in self.units.values() if unit.side == side and (not kinds or self.kind(unit) in kinds)]
 
     def units_in(self, site: str, side: Side) -> list[Unit]:
         return [unit for unit in self.units.values() if unit.at == site and unit.side == side]

@@ -62,7 +62,7 @@ def _add_seen(view: State, state: State, side: Side) -> None:
 
 def examined_by(state: State, side: Side) -> set[str]:
     """The sites whose whole stack a side may look through: next to its units, or spotted."""
-    grid = state.geo.grid
+    grid = state.grid
     sites = set(state.factions[side].spotted)
     for site in {unit.at for unit in state.units.values() if unit.side == side}:
         sites.update(grid.neighbours(site) if site in grid else [site])

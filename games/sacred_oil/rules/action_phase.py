@@ -6,12 +6,13 @@ from games.kit.commands import Phase, commands_in
 from games.kit.flow import Flow, ask
 from games.kit.orders import Done, Order, Pass
 from games.kit.sides import other
+from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.geography import points
 from games.sacred_oil.rules import arrivals
 from games.sacred_oil.rules.air import ferry, lifts, missions, raids, superiority, transport
 from games.sacred_oil.rules.air.missions import offer_missions
-from games.sacred_oil.rules.commands import NOBODY, OilCommand, if_still_legal
+from games.sacred_oil.rules.commands import NOBODY, OilCommand, recheck
 from games.sacred_oil.rules.land import attacks, bridges, formations, modes, movement, reactions
 from games.sacred_oil.rules.land.supply import Supply, status_of
 from games.sacred_oil.rules.sea import convoys, interception, sailing, sealift, task_forces
@@ -20,6 +21,7 @@ from games.sacred_oil.rules.theatre.lodged_orders import Directive, execute_all
 from games.sacred_oil.rules.theatre.politics import may_act
 from games.sacred_oil.rules.theatre.victory import note_south_edge
 from games.sacred_oil.state import Effort, State
+from games.sacred_oil.view import view_for
 
 COMMANDS = commands_in(
     OilCommand,
@@ -63,7 +65,7 @@ class Acting(Phase[State]):
         squadrons = [each.name for each in view.squadrons_of(self.side) if not each.used and not each.area]
         fleets = [fleet for fleet in view.fleets_of(self.side) if not fleet.finished]
         names = [name for name in units + squadrons if may_act(view, view.pack.nation_of(name))]
-        return names + [fleet.name for fleet in fleets]
+        return names + names_of(fleets)
 
 
 def due_in(phase: str) -> dict[str, type[Directive]]:
@@ -92,8 +94,8 @@ def open_phase(state: State) -> Flow[None]:
 
 def _trace_heads(state: State) -> None:
     """29.17.1: the US may always demand to see the supply heads' paths, so they are shown unasked."""
-    for unit in state.units_of("a"):
-        if state.counter(unit).kind == "supply-head" and unit.at in state.geo.grid:
+    for unit in state.units_of("a", "supply-head"):
+        if unit.at in state.grid:
             supply = Supply.of(state, unit)
             state.head_paths[unit.name] = supply.long_line(unit.at, supply.sources, roads=True)[1]
 
@@ -118,7 +120,8 @@ def take_order(state: State) -> Flow[bool]:
     could_matter = disturbed and (
         state.has_air_force(other(side)) or state.damaged or state.fleets or not state.watched
     )
-    yield from if_still_legal(state, side, order) if could_matter else order.carry_out(state, side)
+    checked = (yield from recheck(order, view_for(state, side), side)) if could_matter else order
+    yield from checked.carry_out(state, side) if checked else ()
     if state.sheet.south_edge and state.movers[:1] != [] and state.movers[0] in state.units:
         yield from note_south_edge(state)
     return True
@@ -161,7 +164,7 @@ def close_phase(state: State) -> None:
     for unit in state.units.values():
         unit.no_zone = unit.suppressed = unit.fired = False
     for squadron in state.squadrons.values():
-        squadron.used &= state.aircraft(squadron).role != "helicopter"
+        squadron.used &= state.role(squadron) != "helicopter"
     for ship in state.ships.values():
         ship.suppressed = ship.blinded = False
     for fleet in state.fleets.values():

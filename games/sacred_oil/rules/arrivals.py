@@ -14,7 +14,7 @@ from games.kit.sides import SIDES, Side, other
 from games.kit.words import listed
 from games.sacred_oil.components import Components
 from games.sacred_oil.rules.air import squadrons as air
-from games.sacred_oil.rules.commands import OilCommand, Site, stands
+from games.sacred_oil.rules.commands import OilCommand, Site, option_at, stands
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.formations import require_preparation
 from games.sacred_oil.rules.land.hex_entry import put
@@ -200,7 +200,7 @@ class Place(OilCommand):
         piece = view.units.get(actor or "") or view.squadrons.get(actor or "")
         if sites and piece and not view.moving and piece.at not in view.ships:
             for site in entries_open(view, side, piece.name, sites):
-                yield Option(cls(piece.name, site), site if site in view.geo.grid else None, "enter")
+                yield option_at(view, cls(piece.name, site), site, "enter")
 
 
 class Deploying(Plan[State, Any]):
@@ -221,7 +221,7 @@ class Deploying(Plan[State, Any]):
 
     def options(self, view: State, actor: str | None, earlier: Sequence[Place]) -> Iterable[Option]:
         home = view.units[actor].at if actor else ""
-        for site in view.geo.grid.within(home, _FREE_RADIUS) if home in view.geo.grid else ():
+        for site in view.grid.within(home, _FREE_RADIUS) if home in view.grid else ():
             try:
                 yield Option(self.check(view, Place(actor or "", site), earlier), site)
             except Illegal:
@@ -231,7 +231,7 @@ class Deploying(Plan[State, Any]):
         unit, site, geo = own_unit(view, self.side, order.unit), view.position(order.site), view.geo
         if unit.name not in self.actors(view) or unit.name in [each.unit for each in earlier] or order.road:
             raise Illegal(f"{unit.name} is set up once, in Tactical Mode, and only if its setup is free", "22")
-        at_home = country_of(view, site) == view.counter(unit).nation and controller(view, site) == self.side
+        at_home = country_of(view, site) == view.nation(unit) and controller(view, site) == self.side
         if not at_home or (site in geo.grid and not geo.is_land(site)) or view.units_in(site, other(self.side)):
             raise Illegal(f"{site} is not free ground in its own country", "22")
         moved = {each.unit: msgspec.structs.replace(view.units[each.unit], at=each.site) for each in earlier}
@@ -261,7 +261,7 @@ class Redeploy(OilCommand):
         head = state.units[self.head]
         arrival = Arrival(state.turn + _REDEPLOYMENT, railheads(state, head) or [head.at])
         for unit in state.stack_of(head):
-            if unit is head or state.counter(unit).kind == "railroad":
+            if unit is head or state.kind(unit) == "railroad":
                 remove(state, unit)
                 state.secrets[side].due[unit.name] = arrival
         yield from tell(side, Prepared([head.name], f"leaves the map, to return on turn {arrival.turn}"))

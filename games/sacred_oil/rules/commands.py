@@ -1,18 +1,18 @@
 """What every order and every interrupt of this game has in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, ClassVar
 
 from games.kit.commands import Command, Decision
 from games.kit.errors import Illegal
 from games.kit.events import Skipped
 from games.kit.fields import Name
+from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import SIDES, Side
 from games.sacred_oil.state import State
-from games.sacred_oil.view import view_for
 
 Site = Annotated[str, Name("site", or_hex=True)]
 """A hex, or the name of a box, a base, a ship or an enemy in sight."""
@@ -52,6 +52,18 @@ class SeaCommand(OilCommand):
         return bool(view.fleets_of(side))
 
 
+class UnitCommand(OilCommand):
+    """Names one ground unit, and is offered for each unit that may be given it."""
+
+    unit: UnitName
+
+    label: ClassVar[str] = ""
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls(actor), label=cls.label)] if actor in view.units else []
+
+
 class AirPolicy(Policy):
     @classmethod
     def applies(cls, view: State) -> bool:
@@ -74,25 +86,21 @@ class RoutineDecision(Decision[State]):
 
 def option_at(view: State, order: Order, site: str, label: str = "") -> Option:
     """Offer an order as a click on a hex or, for a site off the map, as a button."""
-    return Option(order, site if site in view.geo.grid else None, label)
+    return Option(order, site if site in view.grid else None, label)
 
 
-def if_still_legal(state: State, side: Side, order: OilCommand) -> Flow[None]:
-    """Carry out an order that was checked before something else happened."""
+def recheck(order: OilCommand, view: State, side: Side) -> Flow[Command[State] | None]:
+    """Check an order again, and return it. If it has become illegal, tell its sender and return None."""
     try:
-        checked = order.check(view_for(state, side), side)
+        return order.check(view, side)
     except Illegal as error:
         yield from tell(side, Skipped(str(order), error.reason, error.rule))
-    else:
-        yield from checked.carry_out(state, side)
+        return None
 
 
 def stands(state: State, side: Side, order: OilCommand) -> Flow[bool]:
     """Whether an order that its sender's view allows is legal in truth: a hidden zone of control may bar it."""
-    try:
-        order.check(state, side)
-    except Illegal as error:
+    if (yield from recheck(order, state, side)) is None:
         state.secrets[side].barred.append(str(order))
-        yield from tell(side, Skipped(str(order), error.reason, error.rule))
         return False
     return True

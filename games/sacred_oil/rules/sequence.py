@@ -67,7 +67,7 @@ def _weather(state: State) -> Flow[Stage]:
     if "weather" in state.options:
         month = (state.sheet.month - 1 + (state.turn - 1) // _TURNS_A_MONTH) % 12 + 1
         die = yield from d20("weather")
-        weather = state.pack.tables.read("weather", month, die)
+        weather = state.tables.read("weather", month, die)
         state.bad_weather = weather == "bad"
         yield from tell(ALL, Weather(die, weather))
     return "planning" if has_plans(state) else "events"
@@ -183,7 +183,7 @@ def _refill(state: State) -> None:
     supplies: dict[str, Supply] = {}
     for unit in state.units.values():
         if unit.ammo_used or unit.fuel_used or unit.flak_used:
-            nation = state.counter(unit).nation
+            nation = state.nation(unit)
             supplies[nation] = supplies.get(nation) or Supply.serving(state, nation)
             stores.refill(state, unit, supplies[nation])
 

@@ -1,5 +1,7 @@
 """The staff's air war."""
 
+from collections.abc import Container
+
 from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.rules.air import squadrons as air
@@ -18,6 +20,7 @@ from games.sacred_oil.rules.theatre.bases import airfields, serves
 from games.sacred_oil.rules.theatre.chemical import Launch
 from games.sacred_oil.staff import objectives
 from games.sacred_oil.staff.land import first_legal
+from games.sacred_oil.staff.objectives import attacker, danger, hot_spots, prizes, to_take
 from games.sacred_oil.state import Fleet, State, Unit
 
 _KEPT_FOR_SUPPORT, _FORWARD, _IN_CONTACT = 4, 3, 12
@@ -26,7 +29,7 @@ _KEPT_FOR_SUPPORT, _FORWARD, _IN_CONTACT = 4, 3, 12
 def allocation(view: State, question: Allocating) -> list[Assign]:
     """The real fighters go, in strength, to the areas nearest the fighting; fighter-bombers stay for other work."""
     side, orders = question.side, list[Assign]()
-    hot = [view.geo.zone(site) for site in objectives.hot_spots(view, side)]
+    hot = [view.geo.zone(site) for site in hot_spots(view, side)]
     zones = sorted(view.areas, key=lambda zone: hot.index(zone) if zone in hot else len(hot))
     rows = sorted((view.aircraft(each) for each in view.squadrons_of(side)), key=lambda row: -row.attack)
     fighters = [row.name for row in rows if row.role == "fighter" and row.attack > row.strike]
@@ -52,39 +55,35 @@ def next_mission(view: State, side: Side) -> Order | None:
 
 def _ready(view: State, side: Side, *roles: str) -> list[str]:
     squadrons = (each for each in view.squadrons_of(side) if not (each.used or each.area or each.weathered))
-    return [each.name for each in squadrons if view.aircraft(each).role in roles and air.steps_of(view, each) > 0]
+    return [each.name for each in squadrons if view.role(each) in roles and air.steps_of(view, each) > 0]
+
+
+def _carriers_at(view: State, side: Side, role: str, sites: Container[str]) -> list[str]:
+    """Return the ready transports or helicopters at some sites that can carry a load."""
+    ready = (name for name in _ready(view, side, role) if view.squadrons[name].at in sites)
+    return [name for name in ready if role == "transport" or view.pack.squadrons[name].capacity]
 
 
 def _raid(view: State, side: Side) -> OilCommand | None:
     if "special-forces" not in view.options or view.moving:
         return None
-    raiders = [unit for unit in view.units_of(side) if view.counter(unit).kind == "special-forces"]
-    soft = [
-        u.at for u in view.units_of(other(side)) if view.counter(u).kind in ("headquarters", "supply-head", "artillery")
-    ]
-    lifts = [name for name in _ready(view, side, "helicopter") if view.pack.squadrons[name].capacity]
-    orders = (
-        Raid(site, [u.name], [name])
-        for u in raiders
-        for name in lifts
-        if view.squadrons[name].at == u.at
-        for site in soft
-    )
+    raiders = view.units_of(side, "special-forces")
+    soft = [unit.at for unit in view.units_of(other(side), "headquarters", "supply-head", "artillery")]
+    lifts = ((unit.name, name) for unit in raiders for name in _carriers_at(view, side, "helicopter", [unit.at]))
+    orders = (Raid(site, [raider], [name]) for raider, name in lifts for site in soft)
     return first_legal(view, side, *orders)
 
 
 def _gas(view: State, side: Side) -> OilCommand | None:
-    launchers = [
-        unit.name for unit in view.units_of(side) if view.counter(unit).kind == "missile" and not unit.launches
-    ]
+    launchers = [unit.name for unit in view.units_of(side, "missile") if not unit.launches]
     fields = [site for site in airfields(view, other(side)) if site in view.operational and site not in view.geo.towns]
     return first_legal(view, side, *(Launch(name, site) for name in launchers for site in fields))
 
 
 def _kept(view: State, side: Side) -> int:
     """The bombers to hold back for the ground battle, if there can be one this turn."""
-    ashore = (unit.at for unit in view.units_of(side) if unit.at in view.geo.grid and view.counter(unit).line)
-    return _KEPT_FOR_SUPPORT * any(objectives.danger(view, side, site) <= _IN_CONTACT for site in ashore)
+    ashore = (unit.at for unit in objectives.troops(view, side))
+    return _KEPT_FOR_SUPPORT * any(danger(view, side, site) <= _IN_CONTACT for site in ashore)
 
 
 def _anti_shipping(view: State, side: Side) -> OilCommand | None:
@@ -107,7 +106,7 @@ def _strike(view: State, side: Side) -> OilCommand | None:
     if len(_ready(view, side, "bomber")) <= _kept(view, side):
         return None
     struck = {marker.site for marker in view.interdictions}
-    for site in [each for each in objectives.hot_spots(view, side)[:4] if each not in struck]:
+    for site in [each for each in hot_spots(view, side)[:4] if each not in struck]:
         if air_owner(view, site) == other(side):
             continue
         if view.geo.zone(site) not in view.factions[side].weasels and (
@@ -128,15 +127,15 @@ def _idle_troops(view: State, side: Side) -> list[Unit]:
         for u in waiting
         if view.counter(u).alliance and u.landed_on != view.turn and not view.efforts[u.name].finished
     ]
-    far = 12 if side == objectives.attacker(view) else 30
-    return [u for u in light if u.at not in view.geo.grid or objectives.danger(view, side, u.at) > far]
+    far = 12 if side == attacker(view) else 30
+    return [u for u in light if u.at not in view.grid or danger(view, side, u.at) > far]
 
 
 def _landing_zones(view: State, unit: Unit) -> list[str]:
     """Quiet hexes by a prize that the attacker's other troops have reached, those with a supply source first."""
-    side, grid, zones = unit.side, view.geo.grid, Field.of(view, unit).zones
-    troops = [each.at for each in view.units_of(side) if each.at in grid and view.counter(each).line]
-    goals = objectives.to_take(view, side, view.counter(unit).nation) if side == objectives.attacker(view) else []
+    side, grid, zones = unit.side, view.grid, Field.of(view, unit).zones
+    troops = [each.at for each in objectives.troops(view, side)]
+    goals = to_take(view, side, view.nation(unit)) if side == attacker(view) else []
     goals = [goal for goal in goals if any(grid.distance(goal, site) <= 2 for site in troops)]
     sites = [site for goal in goals for site in grid.within(goal, 2) if site not in zones]
     sites = [site for site in sites if air_owner(view, site) != other(side) and view.geo.is_land(site)]
@@ -146,8 +145,8 @@ def _landing_zones(view: State, unit: Unit) -> list[str]:
 
 def _airdrop(view: State, side: Side) -> OilCommand | None:
     for unit in _idle_troops(view, side):
-        carriers = [name for name in _ready(view, side, "transport") if view.squadrons[name].at == unit.at][:6]
-        sites = _landing_zones(view, unit) if carriers and view.counter(unit).kind == "airborne" else []
+        carriers = _carriers_at(view, side, "transport", [unit.at])[:6]
+        sites = _landing_zones(view, unit) if carriers and view.kind(unit) == "airborne" else []
         if order := first_legal(view, side, *(Transport(carriers, site, [unit.name], drop=True) for site in sites)):
             return order
     return None
@@ -156,8 +155,7 @@ def _airdrop(view: State, side: Side) -> OilCommand | None:
 def _lift_ashore(view: State, side: Side) -> OilCommand | None:
     """A ship's helicopters bring in what cannot cross a beach."""
     for unit in (each for each in view.units_of(side) if each.at in view.ships and not view.counter(each).combat):
-        lifts = [name for name in _ready(view, side, "helicopter") if view.pack.squadrons[name].capacity]
-        lifts = [name for name in lifts if view.squadrons[name].at in view.ships][:1]
+        lifts = _carriers_at(view, side, "helicopter", view.ships)[:1]
         sites = _landing_zones(view, unit) if lifts else []
         if order := first_legal(view, side, *(Lift(lifts, site, [unit.name]) for site in sites)):
             return order
@@ -166,16 +164,16 @@ def _lift_ashore(view: State, side: Side) -> OilCommand | None:
 
 def _fly_troops(view: State, side: Side) -> OilCommand | None:
     """To the friendly airfield nearest the front; or, with helicopters, to beside the prize that is being attacked."""
-    fronts = [site for site in airfields(view, side) if site in view.geo.grid and air_owner(view, site) != other(side)]
-    fronts = [site for site in fronts if objectives.nearest(view, site, list(objectives.prizes(view)))]
+    fronts = [site for site in airfields(view, side) if site in view.grid and air_owner(view, site) != other(side)]
+    fronts = [site for site in fronts if objectives.nearest(view, site, list(prizes(view)))]
     fronts = sorted(
-        (site for site in fronts if objectives.danger(view, side, site) > 2),
-        key=lambda s: objectives.danger(view, side, s),
+        (site for site in fronts if danger(view, side, site) > 2),
+        key=lambda s: danger(view, side, s),
     )
     for unit in _idle_troops(view, side):
-        carriers = [name for name in _ready(view, side, "transport") if view.squadrons[name].at == unit.at][:6]
-        gain = objectives.danger(view, side, unit.at) - 10 if unit.at in view.geo.grid else 999
-        sites = [site for site in fronts[:4] if objectives.danger(view, side, site) < gain]
+        carriers = _carriers_at(view, side, "transport", [unit.at])[:6]
+        gain = danger(view, side, unit.at) - 10 if unit.at in view.grid else 999
+        sites = [site for site in fronts[:4] if danger(view, side, site) < gain]
         orders: list[OilCommand] = [Transport(carriers, site, [unit.name]) for site in sites if carriers]
         if order := first_legal(view, side, *orders, *(Airlift([unit.name], site) for site in sites)):
             return order
@@ -183,17 +181,11 @@ def _fly_troops(view: State, side: Side) -> OilCommand | None:
 
 
 def _air_assault(view: State, side: Side) -> OilCommand | None:
-    for unit in view.units_of(side) if side == objectives.attacker(view) else ():
-        lifts = [
-            n
-            for n in _ready(view, side, "helicopter")
-            if view.squadrons[n].at == unit.at and view.pack.squadrons[n].capacity
-        ]
-        goals = (
-            objectives.to_take(view, side, view.counter(unit).nation) if view.counter(unit).kind == "airmobile" else []
-        )
-        if lifts and goals and unit.at in view.geo.grid and (goal := objectives.nearest(view, unit.at, goals)):
-            zones, grid = Field.of(view, unit).zones, view.geo.grid
+    for unit in view.units_of(side) if side == attacker(view) else ():
+        lifts = _carriers_at(view, side, "helicopter", [unit.at])
+        goals = to_take(view, side, view.nation(unit)) if view.kind(unit) == "airmobile" else []
+        if lifts and goals and unit.at in view.grid and (goal := objectives.nearest(view, unit.at, goals)):
+            zones, grid = Field.of(view, unit).zones, view.grid
             sites = [site for site in grid.within(goal, 2) if site not in zones and grid.distance(site, unit.at) > 4]
             sites = [site for site in sites if air_owner(view, site) != other(side)]
             if order := first_legal(view, side, *(Lift(lifts, site, [unit.name]) for site in sites)):
@@ -203,18 +195,16 @@ def _air_assault(view: State, side: Side) -> OilCommand | None:
 
 def _move_up(view: State, side: Side) -> OilCommand | None:
     """Squadrons that the front has left behind, or whose base is threatened, ferry to a better one."""
-    hot = objectives.hot_spots(view, side)
+    hot = hot_spots(view, side)
     if not hot or view.turn == view.last_turn:
         return None
-    fields = [
-        site for site in airfields(view, side) if site in view.geo.grid and objectives.danger(view, side, site) > 8
-    ]
+    fields = [site for site in airfields(view, side) if site in view.grid and danger(view, side, site) > 8]
     fields.sort(key=lambda site: view.geo.apart(hot[0], site))
     for name in _ready(view, side, "fighter", "bomber", "helicopter"):
         squadron, row = view.squadrons[name], view.pack.squadrons[name]
         if squadron.at in view.ships or "Rn" in row.codes:
             continue
-        threatened = squadron.at in view.geo.grid and objectives.danger(view, side, squadron.at) <= 3
+        threatened = squadron.at in view.grid and danger(view, side, squadron.at) <= 3
         away = view.geo.apart(hot[0], squadron.at)
         for site in fields[:4] if threatened or away > _FORWARD else ():
             room = sum(each.at == site for each in view.squadrons_of(side)) < air.capacity_of(view, site)

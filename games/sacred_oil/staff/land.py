@@ -22,6 +22,7 @@ from games.sacred_oil.rules.land.supply import Supply
 from games.sacred_oil.rules.land.zones import Field
 from games.sacred_oil.rules.theatre.politics import may_act
 from games.sacred_oil.staff import objectives
+from games.sacred_oil.staff.objectives import attacker, danger, prizes, road_distance, to_hold, to_take
 from games.sacred_oil.state import State, Unit
 
 _WORTH_ATTACKING, _DESPERATE, _COUNTER_ATTACK = 25, 5, 60
@@ -39,22 +40,18 @@ def preparation(view: State, side: Side) -> Order | None:
     """Replacements go to the units that are nearly spent."""
     if view.moving or not any(view.factions[side].replacements.values()):
         return None
-    worn = [
-        u for u in view.units_of(side) if u.losses >= 2 - (side != objectives.attacker(view)) or view.counter(u).base
-    ]
+    worn = [u for u in view.units_of(side) if u.losses >= 2 - (side != attacker(view)) or view.counter(u).base]
     return first_legal(view, side, *(Replace(unit.name) for unit in worn))
 
 
 def _turn_order(view: State, side: Side) -> list[str]:
     """Combat units, then their followers and headquarters, and the supply heads last."""
-    goals = list(objectives.prizes(view))
+    goals = list(prizes(view))
 
     def place(name: str) -> tuple[int, int, str]:
         counter, origin = view.pack.ground[name], view.efforts[name].origin
         rank = 0 if counter.line else {"headquarters": 2, "railroad": 3}.get(counter.kind, 1)
-        distance = min(
-            (view.geo.grid.distance(origin, goal) for goal in goals if origin in view.geo.grid), default=BARRED
-        )
+        distance = min((view.grid.distance(origin, goal) for goal in goals if origin in view.grid), default=BARRED)
         return rank, distance, name
 
     return sorted((name for name in view.efforts if view.units[name].at not in view.ships), key=place)
@@ -66,17 +63,17 @@ def next_order(view: State, side: Side) -> Order | None:
     for name in names[start:]:
         unit, effort = view.units[name], view.efforts[name]
         waits = effort.finished or effort.replaced or name in view.movers[1:] or unit.equipment_only
-        if not waits and may_act(view, view.counter(unit).nation) and (order := _order_for(view, unit)):
+        if not waits and may_act(view, view.nation(unit)) and (order := _order_for(view, unit)):
             return order
     return None
 
 
 def _order_for(view: State, unit: Unit) -> OilCommand | None:
     counter, effort = view.counter(unit), view.efforts[unit.name]
-    if unit.at not in view.geo.grid:
+    if unit.at not in view.grid:
         return None if effort.begun else _come_on(view, unit)
     if counter.line:
-        attacking = unit.side == objectives.attacker(view) or not objectives.to_hold(view, unit.side)
+        attacking = unit.side == attacker(view) or not to_hold(view, unit.side)
         return _recover(view, unit) or (_advance if attacking else _defend)(view, unit)
     if effort.begun:
         return None
@@ -94,13 +91,13 @@ def _party(view: State, unit: Unit) -> list[str]:
 
 def _come_on(view: State, unit: Unit) -> OilCommand | None:
     """From off the map, as far towards an entry hex as the links allow."""
-    goals = objectives.to_take(view, unit.side, view.counter(unit).nation) or list(objectives.prizes(view))
+    goals = to_take(view, unit.side, view.nation(unit)) or list(prizes(view))
     ways = destinations(view, unit.side, [unit.name], "road")
     entries = [site for site in view.geo.entries if view.geo.is_land(site)]
 
     def remoteness(site: str) -> int:
-        if site in view.geo.grid:
-            return min(objectives.road_distance(view, site, goal) for goal in goals)
+        if site in view.grid:
+            return min(road_distance(view, site, goal) for goal in goals)
         return 2 * BARRED + min((view.geo.apart(site, entry) for entry in entries), default=0)
 
     best = min(ways, key=remoteness, default=unit.at)
@@ -113,7 +110,7 @@ def _come_on(view: State, unit: Unit) -> OilCommand | None:
 
 def _recover(view: State, unit: Unit) -> OilCommand | None:
     effort = view.efforts[unit.name]
-    if unit.fatigue > (objectives.danger(view, unit.side, unit.at) <= _NEAR) and not effort.spent:
+    if unit.fatigue > (danger(view, unit.side, unit.at) <= _NEAR) and not effort.spent:
         return first_legal(view, unit.side, Rest(_party(view, unit)))
     low = stores.fuel_left(view, unit) <= 1 or stores.ammo_left(view, unit) <= 1
     if stores.is_detailed(view) and low and not effort.spent and view.counter(unit).alliance == "pact":
@@ -141,7 +138,7 @@ def _is_fed(view: State, unit: Unit, site: str) -> bool:
 def _air_support(view: State, unit: Unit, target: str) -> int:
     """What the staff's standing order is likely to bring to an assault."""
     enemies = view.units_in(target, other(unit.side))
-    call = Call(unit.side, target, target, view.counter(enemies[0]).nation, []) if enemies else None
+    call = Call(unit.side, target, target, view.nation(enemies[0]), []) if enemies else None
     return (
         sum(value_of(view, view.squadrons[name], "strike") for name in best_support(view, call, 3)) * 3 // 4
         if call
@@ -153,20 +150,20 @@ def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> OilCo
     """The assault most worth making, among those on the way to the goal."""
     names, effort, side = _party(view, unit), view.efforts[unit.name], unit.side
     spare = 10 * MP if view.turn == view.last_turn or not unit.fatigue else 0
-    engaged = goal is not None and view.geo.grid.distance(unit.at, goal) == 1
+    engaged = goal is not None and view.grid.distance(unit.at, goal) == 1
     spare = 20 * MP if engaged and unit.fatigue < 2 else spare
     if effort.halted or effort.spent + 4 * MP > BASIC + spare:
         return None
     targets, best = targets_in_reach(view, side, names, spare), None
-    here, field = objectives.road_distance(view, unit.at, goal) if goal else 0, Field.of(view, unit)
+    here, field = road_distance(view, unit.at, goal) if goal else 0, Field.of(view, unit)
 
     def detour(target: str) -> int:
-        return objectives.road_distance(view, target, goal) - here if goal else view.geo.grid.distance(target, unit.at)
+        return road_distance(view, target, goal) - here if goal else view.grid.distance(target, unit.at)
 
     for target in sorted(targets, key=detour)[:3]:
         on_the_way = detour(target) <= (-1 if goal else _REACH) and (goal or view.units_in(target, other(side)))
         pinning = unit.at in field.zones and target in [each.at for each in field.zones[unit.at]]
-        if not (pinning or target in objectives.prizes(view) or on_the_way) or not _is_fed(view, unit, targets[target]):
+        if not (pinning or target in prizes(view) or on_the_way) or not _is_fed(view, unit, targets[target]):
             continue
         aircraft = _air_support(view, unit, target)
         for kind in _kinds(view, unit):
@@ -179,7 +176,7 @@ def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> OilCo
             chances = odds.chances(view) if view.units_in(target, other(side)) else {"D": 100}
             risk = (chances.get("A1", 0) + 2 * chances.get("A2", 0)) * (1 + unit.losses) // 3
             value = chances.get("D", 0) - risk - (110 - chances.get("D", 0)) * 2 // 3 * (kind == "single-echelon")
-            value += 20 * (target in objectives.prizes(view)) - 10 * bool(tires(effort, approach.cost))
+            value += 20 * (target in prizes(view)) - 10 * bool(tires(effort, approach.cost))
             if value >= least and chances.get("D") and (best is None or value > best[0]):
                 best = value, order
     return first_legal(view, side, best[1]) if best else None
@@ -187,7 +184,7 @@ def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> OilCo
 
 def _advance(view: State, unit: Unit) -> OilCommand | None:
     side, effort = unit.side, view.efforts[unit.name]
-    goals = objectives.to_take(view, side, view.counter(unit).nation)
+    goals = to_take(view, side, view.nation(unit))
     goal = objectives.nearest(view, unit.at, [each for each in goals if not _is_crowded(view, unit, each)] or goals)
     if goal is None:
         return _defend(view, unit)
@@ -203,55 +200,49 @@ def _advance(view: State, unit: Unit) -> OilCommand | None:
 
 def _is_crowded(view: State, unit: Unit, goal: str) -> bool:
     """Whether enough others are closing on a prize for this unit to pass it by."""
-    grid = view.geo.grid
+    grid = view.grid
     troops = (each for each in view.units_of(unit.side) if view.counter(each).has_zone and each.at in grid)
     near = min(grid.distance(unit.at, goal) - 1, 3)
     closing = sum(view.counter(each).halves for each in troops if grid.distance(each.at, goal) <= near)
-    return closing >= min(24, 12 + objectives.prizes(view)[goal] // 2)
+    return closing >= min(24, 12 + prizes(view)[goal] // 2)
 
 
 def _is_coveted(view: State, unit: Unit) -> bool:
     """Whether an enemy who is free to move could walk into the unit's hex."""
-    grid, zones = view.geo.grid, Field.facing(view, LEADERS[other(unit.side)]).zones
-    near = (each for each in objectives.enemy_troops(view, unit.side) if grid.distance(each.at, unit.at) <= _NEAR)
-    return any(
-        each.at not in zones and each.mode != "hedgehog" and each.at not in objectives.prizes(view) for each in near
-    )
+    grid, zones = view.grid, Field.facing(view, LEADERS[other(unit.side)]).zones
+    near = (each for each in objectives.troops(view, other(unit.side)) if grid.distance(each.at, unit.at) <= _NEAR)
+    return any(each.at not in zones and each.mode != "hedgehog" and each.at not in prizes(view) for each in near)
 
 
 def _is_garrison(view: State, unit: Unit) -> bool:
     """Whether a unit is all that holds a prize."""
-    return unit.at in objectives.prizes(view) and not Field.of(view, unit).holders(unit.at, [unit])
+    return unit.at in prizes(view) and not Field.of(view, unit).holders(unit.at, [unit])
 
 
 def _step_towards(view: State, unit: Unit, goal: str, *, keep_off: int = 0) -> OilCommand | None:
     """As near the goal as the basic allowance goes: by road while the enemy is far, and never into his zones."""
     side, names, field = unit.side, _party(view, unit), Field.of(view, unit)
     left = BASIC - view.efforts[unit.name].spent
-    far = objectives.danger(view, side, unit.at) > _ALARM and objectives.road_distance(view, unit.at, goal) > 8 * MP
-    way: Way = (
-        "road" if far or view.counter(unit).kind in ("missile", "air-defence", "electronic-warfare") else "tactical"
-    )
+    far = danger(view, side, unit.at) > _ALARM and road_distance(view, unit.at, goal) > 8 * MP
+    way: Way = "road" if far or view.kind(unit) in ("missile", "air-defence", "electronic-warfare") else "tactical"
     costs = destinations(view, side, names, way)
     party = view.present(view.movers if view.movers[:1] == names else names)
 
     def is_good(site: str) -> bool:
         fits = has_room(view, site, party, "tactical", there=field.friends.get(site, []))
-        return fits and (
-            not keep_off or bool(field.holders(site, party)) or objectives.danger(view, side, site) > keep_off
-        )
+        return fits and (not keep_off or bool(field.holders(site, party)) or danger(view, side, site) > keep_off)
 
     sites = [
         site
         for site, cost in costs.items()
-        if site in view.geo.grid and site not in field.zones and cost <= left - 2 * MP * far
+        if site in view.grid and site not in field.zones and cost <= left - 2 * MP * far
     ]
-    sites.sort(key=lambda site: (objectives.road_distance(view, site, goal), costs[site]))
+    sites.sort(key=lambda site: (road_distance(view, site, goal), costs[site]))
     good = list(islice(filter(is_good, sites), 120))
     best = next((site for site in good[:1] + good[4::8] if _is_fed(view, unit, site)), unit.at)
-    if objectives.road_distance(view, best, goal) >= objectives.road_distance(view, unit.at, goal):
+    if road_distance(view, best, goal) >= road_distance(view, unit.at, goal):
         return None
-    deploy = way == "road" and view.counter(unit).line and objectives.danger(view, side, best) <= _ALARM
+    deploy = way == "road" and view.counter(unit).line and danger(view, side, best) <= _ALARM
     return first_legal(view, side, Move(names, best, by=way, deploy=deploy), Move(names, best, by=way))
 
 
@@ -261,22 +252,16 @@ def _post_for(view: State, unit: Unit) -> str | None:
 
     def need(site: str) -> int:
         guards = sum(view.counter(each).halves for each in field.holders(site, [unit]))
-        journey = objectives.road_distance(view, unit.at, site) // MP
-        return objectives.prizes(view)[site] - min(objectives.danger(view, unit.side, site), 60) - 3 * guards - journey
+        journey = road_distance(view, unit.at, site) // MP
+        return prizes(view)[site] - min(danger(view, unit.side, site), 60) - 3 * guards - journey
 
-    sites = [
-        site
-        for site in objectives.to_hold(view, unit.side)
-        if view.geo.nation.get(site) not in Supply.of(view, unit).closed
-    ]
-    return max(
-        (site for site in sites if objectives.road_distance(view, unit.at, site) < BARRED), key=need, default=None
-    )
+    sites = [site for site in to_hold(view, unit.side) if view.geo.nation.get(site) not in Supply.of(view, unit).closed]
+    return max((site for site in sites if road_distance(view, unit.at, site) < BARRED), key=need, default=None)
 
 
 def _defend(view: State, unit: Unit) -> OilCommand | None:
     side, effort, field = unit.side, view.efforts[unit.name], Field.of(view, unit)
-    threat, on_prize = objectives.danger(view, side, unit.at), unit.at in objectives.prizes(view)
+    threat, on_prize = danger(view, side, unit.at), unit.at in prizes(view)
     free_to_strike = threat <= _NEAR and not on_prize and unit.mode != "hedgehog"
     if free_to_strike and (attack := _best_attack(view, unit, None, _COUNTER_ATTACK)):
         return attack
@@ -299,58 +284,53 @@ def _defend(view: State, unit: Unit) -> OilCommand | None:
 def _charges(view: State, unit: Unit) -> list[Unit]:
     """The combat units that a support unit or headquarters looks after: its formation's, or else its nation's."""
     counter = view.counter(unit)
-    line = [u for u in view.units_of(unit.side) if view.counter(u).line and u.at in view.geo.grid]
-    kin = [u for u in line if view.counter(u).nation == counter.nation]
+    kin = [u for u in objectives.troops(view, unit.side) if view.nation(u) == counter.nation]
     return [u for u in kin if view.counter(u).row.formation == counter.row.formation != ""] or kin
 
 
 def _follow(view: State, unit: Unit) -> OilCommand | None:
     """Support closes up behind the nearest troops, and a headquarters goes no farther than its supply reaches."""
-    counter, grid, field = view.counter(unit), view.geo.grid, Field.of(view, unit)
+    counter, grid, field = view.counter(unit), view.grid, Field.of(view, unit)
     charges = _charges(view, unit)
     if not charges or (field.holders(unit.at, [unit]) and (counter.kind != "headquarters" or not counter.alliance)):
         return None
     if counter.kind == "headquarters" and counter.alliance == "pact":
         return _move_headquarters(view, unit, charges)
     leader = min(charges, key=lambda each: grid.distance(each.at, unit.at))
-    goal = objectives.nearest(view, leader.at, list(objectives.prizes(view)))
+    goal = objectives.nearest(view, leader.at, list(prizes(view)))
     if goal is None or grid.distance(leader.at, unit.at) <= (6 if counter.kind in ("headquarters", "missile") else 0):
         return None
     if counter.kind in _ESCORTS and (join := first_legal(view, unit.side, Move([unit.name], leader.at))):
         return join if destinations(view, unit.side, [unit.name], None).get(leader.at, BARRED) <= BASIC else None
-    behind = objectives.road_distance(view, unit.at, goal) > objectives.road_distance(view, leader.at, goal)
+    behind = road_distance(view, unit.at, goal) > road_distance(view, leader.at, goal)
     return _step_towards(view, unit, goal, keep_off=3) if behind else None
 
 
 def _rearmost(view: State, unit: Unit, charges: list[Unit]) -> tuple[str, int] | None:
     """The prize that a formation is making for, and how far from it the bulk of the formation is."""
-    goals = objectives.to_take(view, unit.side, view.counter(unit).nation)
-    near = sorted(charges, key=lambda each: view.geo.grid.distance(each.at, unit.at))[:5]
+    goals = to_take(view, unit.side, view.nation(unit))
+    near = sorted(charges, key=lambda each: view.grid.distance(each.at, unit.at))[:5]
     goal = objectives.nearest(view, near[len(near) // 2].at, goals)
-    return (
-        (goal, sorted(objectives.road_distance(view, each.at, goal) for each in near)[len(near) // 2]) if goal else None
-    )
+    return (goal, sorted(road_distance(view, each.at, goal) for each in near)[len(near) // 2]) if goal else None
 
 
 def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> OilCommand | None:
     aim, supply = _rearmost(view, unit, charges), Supply.of(view, unit)
     if aim is None:
         return None
-    heads = [u.at for u in supply.suppliers if view.counter(u).kind == "supply-head" and u.at in view.geo.grid]
+    heads = [u.at for u in supply.suppliers if view.kind(u) == "supply-head" and u.at in view.grid]
     depots = [
-        site
-        for site in (*heads, *supply.sources)
-        if site in view.geo.grid and view.geo.grid.distance(site, unit.at) < 45
+        site for site in (*heads, *supply.sources) if site in view.grid and view.grid.distance(site, unit.at) < 45
     ]
     fed = {site for depot in depots for _, site in supply.within(depot, 9)}
     costs = destinations(view, unit.side, [unit.name], "road")
     sites = [
         s
         for s in (unit.at, *costs)
-        if s in fed and costs.get(s, 0) <= BASIC and objectives.road_distance(view, s, aim[0]) > aim[1]
+        if s in fed and costs.get(s, 0) <= BASIC and road_distance(view, s, aim[0]) > aim[1]
     ]
-    sites.sort(key=lambda site: objectives.road_distance(view, site, aim[0]))
-    best = next((site for site in sites if objectives.danger(view, unit.side, site) > _REACH), unit.at)
+    sites.sort(key=lambda site: road_distance(view, site, aim[0]))
+    best = next((site for site in sites if danger(view, unit.side, site) > _REACH), unit.at)
     return first_legal(view, unit.side, Move([unit.name], best, by="road")) if best != unit.at else None
 
 
@@ -360,12 +340,8 @@ def _haul(view: State, unit: Unit) -> OilCommand | None:
     aim = _rearmost(view, unit, charges) if charges else None
     if aim is None or not any(view.pack.ground[name].kind == "supply-head" for name in names):
         return None
-    costs, here = destinations(view, unit.side, names, None), objectives.road_distance(view, unit.at, aim[0])
-    sites = [
-        s
-        for s in costs
-        if view.geo.has(s, "road") and aim[1] + 2 * MP < objectives.road_distance(view, s, aim[0]) < here
-    ]
-    sites.sort(key=lambda site: objectives.road_distance(view, site, aim[0]))
-    best = next((site for site in sites if objectives.danger(view, unit.side, site) > 4), None)
+    costs, here = destinations(view, unit.side, names, None), road_distance(view, unit.at, aim[0])
+    sites = [s for s in costs if view.geo.has(s, "road") and aim[1] + 2 * MP < road_distance(view, s, aim[0]) < here]
+    sites.sort(key=lambda site: road_distance(view, site, aim[0]))
+    best = next((site for site in sites if danger(view, unit.side, site) > 4), None)
     return first_legal(view, unit.side, Move(names, best)) if best else None

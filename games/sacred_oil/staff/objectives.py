@@ -38,22 +38,20 @@ def to_hold(view: State, side: Side) -> list[str]:
     return [site for site in prizes(view) if controller(view, site) == side]
 
 
-def enemy_troops(view: State, side: Side) -> list[Unit]:
-    """The enemy stacks in sight that can take ground."""
-    return [unit for unit in view.units_of(other(side)) if view.counter(unit).line and unit.at in view.geo.grid]
+def troops(view: State, side: Side) -> list[Unit]:
+    """Return a side's units in sight on the map that can take ground."""
+    return [unit for unit in view.units_of(side) if view.counter(unit).line and unit.at in view.grid]
 
 
 def danger(view: State, side: Side, site: str) -> int:
     """How many hexes off the nearest enemy troops are."""
-    return min((view.geo.grid.distance(site, unit.at) for unit in enemy_troops(view, side)), default=BARRED)
+    return min((view.grid.distance(site, unit.at) for unit in troops(view, other(side))), default=BARRED)
 
 
 def hot_spots(view: State, side: Side) -> list[str]:
     """The enemy's stacks, those nearest to our own troops and to the prizes first."""
-    grid = view.geo.grid
-    ours = [unit.at for unit in view.units_of(side) if unit.at in grid and view.counter(unit).line] or list(
-        prizes(view)
-    )
+    grid = view.grid
+    ours = [unit.at for unit in troops(view, side)] or list(prizes(view))
     stacks = dict.fromkeys(unit.at for unit in view.units_of(other(side)) if unit.at in grid)
 
     def remoteness(site: str) -> int:

@@ -14,8 +14,8 @@ from games.sacred_oil.rules.sea.sealift import Debark, Embark
 from games.sacred_oil.rules.sea.task_forces import Detach, Form, spare_name
 from games.sacred_oil.rules.theatre.bases import has_port, ports
 from games.sacred_oil.rules.theatre.politics import closed_to, country_of, may_act
-from games.sacred_oil.staff import objectives
 from games.sacred_oil.staff.land import first_legal
+from games.sacred_oil.staff.objectives import attacker, danger, prizes, road_distance, to_take
 from games.sacred_oil.state import Fleet, State
 
 _FAR, _STAND_OFF = 60, 2
@@ -69,31 +69,23 @@ def _towards(view: State, fleet: Fleet, goals: list[str], keep: int = 0, *, dock
 def _beaches(view: State, fleet: Fleet) -> list[str]:
     """For an attacker, free coast next to the prize; for a defender, the friendly ports by the threatened ones."""
     side, geo, nation = fleet.side, view.geo, fleet.flags[0]
-    goals = [
-        goal
-        for goal in objectives.to_take(view, side, nation)
-        if geo.navigable(goal) and side == objectives.attacker(view)
-    ]
+    goals = [goal for goal in to_take(view, side, nation) if geo.navigable(goal) and side == attacker(view)]
     if goals:
         zones, mines = Field.facing(view, nation).zones, view.mines.get(other(side), {})
         coast = [
             s for s in geo.grid.within(goals[0], 3) if geo.navigable(s) and geo.is_land(s) and geo.ground(s).landing
         ]
         coast = [s for s in coast if may_dock(view, fleet, s) and s not in zones and s not in mines]
-        return sorted(coast, key=lambda site: objectives.road_distance(view, site, goals[0]))[:1]
-    held = [
-        s
-        for s in ports(view, side)
-        if s in objectives.prizes(view) and country_of(view, s) not in closed_to(view, nation)
-    ]
-    return sorted(held, key=lambda site: abs(objectives.danger(view, side, site) - 15))[:1]
+        return sorted(coast, key=lambda site: road_distance(view, site, goals[0]))[:1]
+    held = [s for s in ports(view, side) if s in prizes(view) and country_of(view, s) not in closed_to(view, nation)]
+    return sorted(held, key=lambda site: abs(danger(view, side, site) - 15))[:1]
 
 
 def _land(view: State, fleet: Fleet, troops: list[str]) -> OilCommand | None:
     marines = [name for name in troops if name in view.units and view.pack.ground[name].kind == "marine"]
     if not marines and (order := _bombard(view, fleet)):
         return order
-    if not marines and objectives.to_take(view, fleet.side, fleet.flags[0]) and fleet.side == objectives.attacker(view):
+    if not marines and to_take(view, fleet.side, fleet.flags[0]) and fleet.side == attacker(view):
         return None
     beaches = _beaches(view, fleet)
     ashore = fleet.docked and (fleet.at in beaches or any(view.geo.apart(fleet.at, b) == 0 for b in beaches))
@@ -106,20 +98,18 @@ def _land(view: State, fleet: Fleet, troops: list[str]) -> OilCommand | None:
 
 def _bombard(view: State, fleet: Fleet) -> OilCommand | None:
     """Heavy guns go in to the coastal prize that the troops are about to assault."""
-    goals = [goal for goal in objectives.to_take(view, fleet.side, fleet.flags[0]) if view.geo.navigable(goal)]
+    goals = [goal for goal in to_take(view, fleet.side, fleet.flags[0]) if view.geo.navigable(goal)]
     goals = [goal for goal in goals if view.geo.apart(goal, fleet.at) <= 1 and fleet.at != goal]
     return _towards(view, fleet, goals) if goals and not fleet.spent and gunnery(view, fleet.name) >= 8 else None
 
 
 def _fetch(view: State, fleet: Fleet) -> OilCommand | None:
     """Cargo ships go to a port where heavy units wait, and take them aboard."""
-    side, goals = fleet.side, list(objectives.prizes(view))
+    side, goals = fleet.side, list(prizes(view))
     heavy = [
-        u
-        for u in view.units_of(side)
-        if has_port(view, u.at, side) and view.counter(u).alliance and u.at in view.geo.grid
+        u for u in view.units_of(side) if has_port(view, u.at, side) and view.counter(u).alliance and u.at in view.grid
     ]
-    heavy = [u for u in heavy if u.at not in goals and view.counter(u).nation in fleet.flags]
+    heavy = [u for u in heavy if u.at not in goals and view.nation(u) in fleet.flags]
     if not heavy or not _beaches(view, fleet) or (fleet.spent and not fleet.docked):
         return None
     if waiting := [unit.name for unit in heavy if unit.at == fleet.at and fleet.docked]:
@@ -152,22 +142,16 @@ def _sweep(view: State, fleet: Fleet) -> OilCommand | None:
 def _lay(view: State, fleet: Fleet) -> OilCommand | None:
     if not fleet.docked:
         return first_legal(view, fleet.side, Mines("lay", fleet.name))
-    offing = (
-        [site for site in view.geo.waters(fleet.at) if view.geo.is_sea(site)]
-        if fleet.at in objectives.prizes(view)
-        else []
-    )
+    offing = [site for site in view.geo.waters(fleet.at) if view.geo.is_sea(site)] if fleet.at in prizes(view) else []
     return (
-        _towards(view, fleet, offing)
-        if fleet.side != objectives.attacker(view) and offing and view.sheet.ports_denied
-        else None
+        _towards(view, fleet, offing) if fleet.side != attacker(view) and offing and view.sheet.ports_denied else None
     )
 
 
 def _cover(view: State, fleet: Fleet) -> OilCommand | None:
     """Big ships stand off within flying range of the coast that matters, and patrol."""
     geo = view.geo
-    coast = [site for site in objectives.prizes(view) if geo.navigable(site)]
+    coast = [site for site in prizes(view) if geo.navigable(site)]
     if fleet.patrol or fleet.docked or not coast:
         return None
     if not fleet.spent and geo.apart(coast[-1], fleet.at) > _STAND_OFF + 1:

@@ -16,7 +16,7 @@ from games.sacred_oil.rules.theatre.planning import Planning
 from games.sacred_oil.rules.theatre.release import Request
 from games.sacred_oil.rules.theatre.repair import Repair
 from games.sacred_oil.rules.theatre.tension import Declare, Play, Send, hand
-from games.sacred_oil.staff import objectives
+from games.sacred_oil.staff.objectives import attacker, hot_spots
 from games.sacred_oil.state import State
 
 _INVASION_TURN = 3
@@ -34,7 +34,7 @@ def plans(view: State, side: Side, question: Planning) -> list[Order | str]:
         except Illegal:
             continue
     # The side that must take ground keeps its bombers for its own phase.
-    missions = f"standing missions interdict{' naval' * (side != objectives.attacker(view))} flights 3"
+    missions = f"standing missions interdict{' naval' * (side != attacker(view))} flights 3"
     standing = (*_STANDING, missions) if view.turn == 1 and view.has_air_force(side) else ()
     return [*standing, *chosen] if chosen else [*standing, "pass"]
 
@@ -49,12 +49,10 @@ def lodge(view: State, side: Side) -> list[Order | str]:
 
 
 def _politics(view: State, side: Side) -> Iterator[Directive]:
-    faction = view.factions[side]
+    faction, troops = view.factions[side], (unit for unit in view.units_of(side) if view.counter(unit).line)
     if side == "a" and view.sheet.invaded and view.turn >= min(_INVASION_TURN, view.sheet.build_up):
         yield Declare(view.sheet.invaded)
-    if side == "b" and any(
-        view.counter(unit).nation == "US" and view.counter(unit).line for unit in view.units_of(side)
-    ):
+    if side == "b" and any(view.nation(unit) == "US" for unit in troops):
         yield Declare("SU")
     with_forces = {row.card for row in view.pack.forces[view.scenario].values()}
     useful = ("commit", "court", "income", "repair", "airlift", "front_reserve")
@@ -68,8 +66,8 @@ def _politics(view: State, side: Side) -> Iterator[Directive]:
 
 
 def _markers(view: State, side: Side) -> Iterator[Directive]:
-    geo, enemies = view.geo, [fleet for fleet in view.fleets_of(other(side)) if fleet.at in view.geo.grid]
-    wishes = list(dict.fromkeys(map(geo.zone, objectives.hot_spots(view, side))))[:4]
+    geo, enemies = view.geo, [fleet for fleet in view.fleets_of(other(side)) if fleet.at in view.grid]
+    wishes = list(dict.fromkeys(map(geo.zone, hot_spots(view, side))))[:4]
     if wishes != view.secrets[side].contested:
         yield Contest(wishes)
     boats = [fleet.at for fleet in enemies if is_submarine(view, fleet)]

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from games.kit.errors import Illegal
+from games.kit.errors import is_allowed
 from games.kit.flow import Flow
 from games.kit.sides import Side, other
+from games.kit.units import names_of
 from games.sacred_oil.rules.air import package as packages
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.helicopters import Flight, lift_off, plan_route
@@ -52,11 +53,8 @@ def best(view: State, call: Call, most: int, *, aircraft: bool = True) -> list[s
     found: list[str] = []
     gunships = [each for each in view.squadrons_of(call.side) if air.is_helicopter(view, each) and not each.used]
     for squadron in sorted(gunships, key=lambda each: -air.value_of(view, each, "strike")):
-        if len(found) < most and view.aircraft(squadron).strike and _is_near(view, squadron, call.site):
-            try:
-                require_able(view, call, squadron.name)
-            except Illegal:
-                continue
+        wanted = len(found) < most and view.aircraft(squadron).strike and _is_near(view, squadron, call.site)
+        if wanted and is_allowed(require_able, view, call, squadron.name):
             found.append(squadron.name)
     if aircraft and len(found) < most:
         strikers = air.best_for(view, call.side, "support", call.site, most - len(found), call.enemy)
@@ -65,7 +63,7 @@ def best(view: State, call: Call, most: int, *, aircraft: bool = True) -> list[s
 
 
 def _is_near(view: State, squadron: Squadron, site: str) -> bool:
-    grid, home = view.geo.grid, view.position(squadron.at)
+    grid, home = view.grid, view.position(squadron.at)
     return home not in grid or site not in grid or 2 * grid.distance(home, site) <= view.aircraft(squadron).movement
 
 
@@ -95,14 +93,11 @@ def fly(state: State, call: Call, names: list[str], escorts: list[str], sead: li
 def _landing_place(state: State, call: Call, squadron: Squadron) -> str:
     """32.1.4: a squadron that defends its own base lands at the nearest other one that it can reach."""
     for site in air.bases_for(state, squadron) if squadron.at == call.site else ():
-        try:
-            if air.is_helicopter(state, squadron):
-                plan_route(state, [squadron], [site], high=True)
-            else:
-                air.require_landing(state, [squadron.name], "support", call.site, site)
-        except Illegal:
-            continue
-        if site != call.site:
+        if air.is_helicopter(state, squadron):
+            reachable = is_allowed(plan_route, state, [squadron], [site], high=True)
+        else:
+            reachable = is_allowed(air.require_landing, state, [squadron.name], "support", call.site, site)
+        if reachable and site != call.site:
             return site
     return squadron.at
 
@@ -118,7 +113,7 @@ def _gunship(state: State, call: Call, squadron: Squadron) -> Flow[int]:
     in_box = call.enemy_site in state.geo.boxes
     facing = state.present(call.enemy_units) if in_box else state.units_in(call.enemy_site, other(call.side))
     yield from flight.take_fire(facing)
-    flight.engaged += [unit.name for unit in facing]
+    flight.engaged += names_of(facing)
     value = sum(air.value_of(state, each, "strike") for each in flight.group)
     yield from flight.follow(route.legs[1])
     for each in flight.group:

@@ -57,7 +57,7 @@ def early_warning(state: State, side: Side, zone: str, squadrons: list[str]) -> 
         fleet, row = state.fleets[ship.fleet], state.vessel(ship)
         if ship.side == side and row.type in ("CV", "CVN") and not fleet.docked and state.geo.zone(fleet.at) == zone:
             its_own = any(squadron.at == ship.name for squadron in flying(state, squadrons))
-            nations += [row.nation] if zone in state.geo.grid or its_own else []
+            nations += [row.nation] if zone in state.grid or its_own else []
     return max((electronics(state, nation) for nation in nations), default=0)
 
 
@@ -74,7 +74,7 @@ def fire(state: State, attacker: Squadron, target: Squadron, ours: Wing, theirs:
     if ours.intercept_combat:
         modifier += bool(attacker.area) - bool(target.area)
     die = yield from d20(f"{attacker.name} against {target.name}")
-    result = state.pack.tables.read("air-combat", column, die + modifier)
+    result = state.tables.read("air-combat", column, die + modifier)
     yield from tell(ALL, AirCombat(attacker.name, target.name, column, die, modifier, result))
     return result
 
@@ -94,7 +94,7 @@ def suffer(state: State, squadron: Squadron, result: str) -> Flow[bool]:
 def _vacate(state: State, side: Side, zone: str) -> Flow[None]:
     """29.8.3: an area that its last fighter has left is nobody's, and its early warning goes home."""
     left = [each for each in state.squadrons_of(side) if each.area == zone]
-    if air_owner(state, zone) == side and not any(state.aircraft(each).role == "fighter" for each in left):
+    if air_owner(state, zone) == side and not any(state.role(each) == "fighter" for each in left):
         for squadron in left:
             squadron.used, squadron.area = True, ""
         del state.areas[zone]

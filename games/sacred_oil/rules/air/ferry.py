@@ -13,7 +13,7 @@ from games.kit.sides import Side, other
 from games.sacred_oil.geography import BARRED
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.helicopters import Flight, lift_off, plan_route
-from games.sacred_oil.rules.commands import AirCommand, AirPolicy, Site
+from games.sacred_oil.rules.commands import AirCommand, AirPolicy, Site, option_at
 from games.sacred_oil.rules.land.formations import require_preparation
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.supply import Supply
@@ -72,12 +72,12 @@ class Ferry(AirCommand):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         sites = air.bases_for(view, view.squadrons[actor])[:_OFFERED] if actor in view.squadrons else []
-        return [Option(cls([actor or ""], site), site if site in view.geo.grid else None, "ferry") for site in sites]
+        return [option_at(view, cls([actor or ""], site), site, "ferry") for site in sites]
 
 
 def refuge_for(view: State, squadron: Squadron) -> Ferry | None:
     """The nearest base that a squadron can reach, for choice one that it can fly missions from."""
-    nation = view.aircraft(squadron).nation
+    nation = view.nation(squadron)
     sites = air.bases_for(view, squadron)
     sites.sort(key=lambda site: not (air.is_safe_airfield(view, site, nation) and serves(view, site, nation)))
     orders = (Ferry([squadron.name], site) for site in sites[:_OFFERED])
@@ -116,7 +116,7 @@ class Evacuating(Decision[State]):
 
 def evacuate(state: State, side: Side, site: str) -> Flow[None]:
     """What an airfield or a box holds is secret, so its owner is asked whether or not anything is there."""
-    in_sight = site in state.geo.grid and any(each.at == site for each in state.squadrons_of(side))
+    in_sight = site in state.grid and any(each.at == site for each in state.squadrons_of(side))
     asked = in_sight or has_airfield(state, site, side) or site in state.geo.boxes
     while asked and isinstance(order := (yield from ask(side, Evacuating(side, site))), Ferry):
         yield from order.carry_out(state, side)
@@ -135,7 +135,7 @@ class Merge(AirCommand):
         require_preparation(view, "mergers", "29.6")
         require_distinct([self.unit, self.into])
         pair = [air.own_squadron(view, side, name) for name in (self.unit, self.into)]
-        kinds = {(view.aircraft(each).model, view.aircraft(each).nation, each.at) for each in pair}
+        kinds = {(view.aircraft(each).model, view.nation(each), each.at) for each in pair}
         if len(kinds) > 1 or not all(each.lost and not each.area for each in pair):
             raise Illegal("both must be of one type and nation, at one base, with a step lost", "29.6")
         return self

@@ -91,7 +91,7 @@ def has_flak(state: State, unit: Unit) -> bool:
 
 
 def _is_dedicated(state: State, unit: Unit) -> bool:
-    return state.counter(unit).kind in ("sam", "air-defence")
+    return state.kind(unit) in ("sam", "air-defence")
 
 
 def _is_fed(state: State, unit: Unit) -> bool:
@@ -155,7 +155,7 @@ def own_flak(state: State, side: Side, site: str) -> list[Battery]:
 
 def is_hostile(state: State, nation: str, squadrons: list[Squadron]) -> bool:
     """40.3: a mission is at war with a country if any squadron of it is."""
-    return any(at_war(state, nation, state.aircraft(squadron).nation) for squadron in squadrons)
+    return any(at_war(state, nation, state.nation(squadron)) for squadron in squadrons)
 
 
 def covering(state: State, squadrons: list[Squadron], site: str, group: list[str], keep: int) -> Iterator[Battery]:
@@ -171,7 +171,7 @@ def covering(state: State, squadrons: list[Squadron], site: str, group: list[str
             continue
         found = against_aircraft(state, unit, keep)
         reach = min(found[1], 1) if found and geo.zone(unit.at) in weasels else found[1] if found else -1
-        if found and distance <= reach and is_hostile(state, state.counter(unit).nation, squadrons):
+        if found and distance <= reach and is_hostile(state, state.nation(unit), squadrons):
             yield found[0]
     if is_hostile(state, holder(state, site), squadrons):
         yield from own_flak(state, side, site)
@@ -195,7 +195,7 @@ def heavy_in(state: State, squadrons: list[Squadron], zone: str, keep: int, *, s
     hexes = state.geo.megahexes.get(zone, [])
     for unit in sorted(state.units_of(other(squadrons[0].side)), key=lambda unit: unit.name):
         found = against_aircraft(state, unit, keep) if unit.at in hexes else None
-        if found and found[0].rating in HEAVY and is_hostile(state, state.counter(unit).nation, squadrons):
+        if found and found[0].rating in HEAVY and is_hostile(state, state.nation(unit), squadrons):
             yield found[0]
     yield from _afloat(state, squadrons, hexes) if ships else ()
 
@@ -205,7 +205,7 @@ def shoot(state: State, battery: Battery, group: list[Squadron], modifier: int =
     unit = state.units.get(battery.name)
     if not group or (unit and _is_dedicated(state, unit) and (yield from is_disabled(state, unit.name, unit.at))):
         return 0
-    tables = state.pack.tables
+    tables = state.tables
     modifier += tables.number("flak-evasion", sum(state.aircraft(each).evasion for each in group) // len(group))
     die = yield from d20(f"flak from {battery.site}")
     destroyed, damaged = tables.pair("flak", battery.rating, die + modifier)

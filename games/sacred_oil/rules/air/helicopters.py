@@ -8,6 +8,7 @@ from games.kit.errors import Illegal
 from games.kit.flow import Flow, tell
 from games.kit.paths import reach
 from games.kit.sides import ALL, other
+from games.kit.units import names_of
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
@@ -38,7 +39,7 @@ def plan_route(
     movement = min(state.aircraft(squadron).movement for squadron in group)
     sites = [state.position(site) for site in (group[0].at, *stops)]
     enemies = {unit.at for unit in state.units_of(other(group[0].side))}
-    closed = closed_to(state, state.aircraft(group[0]).nation, AIR_SPACE)
+    closed = closed_to(state, state.nation(group[0]), AIR_SPACE)
     legs, cost = list[list[str]](), handling
     for start, goal in pairwise(sites):
         path, length = _leg(state, start, goal, enemies, closed)
@@ -46,7 +47,7 @@ def plan_route(
     overland = any(there == sites[-1] and kind != "sea_lane" for there, kind in state.geo.links.get(sites[0], ()))
     if cost > movement and not (len(sites) == 2 and cost == _CONNECTION and overland):
         raise Illegal(f"that flight takes {cost} MP, and {group[0].name} has {movement}", "30.3")
-    grid, low = state.geo.grid, set[str]()
+    grid, low = state.grid, set[str]()
     hexes = [site for leg in legs for site in leg if site in grid]
     for site in () if high else dict.fromkeys(hexes):
         extra = _LOW_SURCHARGE * hexes.count(site)
@@ -79,7 +80,7 @@ def _leg(state: State, start: str, goal: str, enemies: set[str], closed: frozens
 
 
 def _line(state: State, start: str, goal: str, enemies: set[str], closed: frozenset[str]) -> list[str]:
-    grid, path = state.geo.grid, [start]
+    grid, path = state.grid, [start]
     while path[-1] != goal:
         left = grid.distance(path[-1], goal)
         nearer = [site for site in grid.neighbours(path[-1]) if grid.distance(site, goal) < left]
@@ -102,7 +103,7 @@ def lift_off(state: State, group: list[Squadron], route: Route, *, ferry: bool =
         if not ferry:
             air.draw_stores(state, squadron)
     sites = [state.position(group[0].at), *(site for leg in route.legs for site in leg)]
-    stormy = state.bad_weather and any(site in state.geo.grid for site in sites)
+    stormy = state.bad_weather and any(site in state.grid for site in sites)
     if stormy and (yield from d20("flying weather", group[0].side)) <= 10:
         yield from tell(group[0].side, TurnedBack(len(group), "in the bad weather"))
         return False
@@ -116,7 +117,7 @@ class Flight:
         self.state, self.route = state, route
         self.keep: int | None = None
         self.asked = False
-        self.names, self.enemy = [squadron.name for squadron in group], other(group[0].side)
+        self.names, self.enemy = names_of(group), other(group[0].side)
         self.at = state.position(group[0].at)
         self.engaged: list[str] = []
 
@@ -124,11 +125,15 @@ class Flight:
     def group(self) -> list[Squadron]:
         return air.flying(self.state, self.names)
 
+    @property
+    def steps(self) -> int:
+        return sum(air.steps_of(self.state, each) for each in self.group)
+
     def enter(self, site: str) -> Flow[None]:
         """30.4: the fighters that hold an area attack helicopters as they come into it."""
         state, zone = self.state, self.state.geo.zone(site)
         if zone != state.geo.zone(self.at) and air_owner(state, site) == self.enemy:
-            nations = (state.aircraft(each).nation for each in state.squadrons_of(self.enemy) if each.area == zone)
+            nations = (state.nation(each) for each in state.squadrons_of(self.enemy) if each.area == zone)
             if any(flak.is_hostile(state, nation, self.group) for nation in (LEADERS[self.enemy], *nations)):
                 yield from self._meet_fighters()
         self.at = site
@@ -147,7 +152,7 @@ class Flight:
             near = geo.grid.within(site, int(site not in self.route.low)) if site in geo.grid else [site]
             units = [unit for unit in state.units_of(self.enemy) if unit.at in near and unit.at not in geo.boxes]
             yield from self.take_fire([unit for unit in units if unit.at != spared])
-            self.engaged = [unit.name for unit in units]
+            self.engaged = names_of(units)
             hostile = site == leg[-1] and site != spared and flak.is_hostile(state, holder(state, site), self.group)
             for battery in flak.own_flak(state, self.enemy, site) if hostile else ():
                 yield from self._shoot(battery._replace(rating="C" if battery.rating in flak.HEAVY else battery.rating))
@@ -156,7 +161,7 @@ class Flight:
         """20.2: each flak fires once while the helicopters stay in its range, at each squadron separately."""
         state = self.state
         for unit in sorted(units, key=lambda unit: unit.name) if units and (yield from self._is_fired_on()) else ():
-            if unit.name not in self.engaged and flak.is_hostile(state, state.counter(unit).nation, self.group):
+            if unit.name not in self.engaged and flak.is_hostile(state, state.nation(unit), self.group):
                 for squadron in self.group:
                     if battery := flak.against_helicopters(state, unit, self.keep or 0):
                         yield from flak.shoot(state, battery, [squadron])
@@ -168,7 +173,7 @@ class Flight:
     def _meet_fighters(self) -> Flow[None]:
         for squadron in self.group:
             evasion, die = self.state.aircraft(squadron).evasion, (yield from d20("helicopter interception"))
-            steps = self.state.pack.tables.number("helicopter-interception", 0, die + evasion)
+            steps = self.state.tables.number("helicopter-interception", 0, die + evasion)
             yield from tell(
                 ALL, Struck("A fighter sweep against helicopters", 1, die, evasion, f"{steps} step(s) lost")
             )

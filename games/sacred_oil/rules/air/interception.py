@@ -1,16 +1,18 @@
 """Intercepting a mission (29.20, 29.21). The rulebook stops after the escort combat; the attack phase is inferred."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Literal
 
 from games.kit.commands import Decision
-from games.kit.errors import Illegal, require_distinct
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Hex, Unit
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, SIDES, other
+from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.dogfight import Wing, early_warning, electronics, fire, numbers, suffer
@@ -83,23 +85,17 @@ class Intercepting(Decision[State]):
     def _require(self, view: State, squadron: Squadron) -> None:
         if squadron.area != self.zone and (squadron.area or not self.at_target):
             raise Illegal(f"{squadron.name} is not holding the air over this megahex", "29.20")
-        if not (foes := [nation for nation in self.nations if at_war(view, view.aircraft(squadron).nation, nation)]):
+        if not (foes := [nation for nation in self.nations if at_war(view, view.nation(squadron), nation)]):
             raise Illegal(f"{squadron.name} is not at war with those aircraft", "40.3")
         air.require_range(view, squadron, "intercept", self.zone)
         foe = min(foes, key=lambda nation: not may_attack_from(view, squadron.at, nation))
         air.require_ready(view, squadron, "intercept", foe)
 
     def _able(self, view: State, most: int, *, areas_only: bool) -> list[str]:
-        fighters = [each for each in view.squadrons_of(self.side) if view.aircraft(each).role == "fighter"]
-        found: list[str] = []
-        for squadron in sorted(fighters, key=lambda each: (not each.area, -air.value_of(view, each, "attack"))):
-            if len(found) < most and not squadron.used and (squadron.area or not areas_only):
-                try:
-                    self._require(view, squadron)
-                except Illegal:
-                    continue
-                found.append(squadron.name)
-        return found
+        fighters = [each for each in view.squadrons_of(self.side) if view.role(each) == "fighter"]
+        fighters.sort(key=lambda each: (not each.area, -air.value_of(view, each, "attack")))
+        ready = (each for each in fighters if not each.used and (each.area or not areas_only))
+        return names_of(islice((each for each in ready if is_allowed(self._require, view, each)), max(0, most)))
 
     def choices(self, view: State) -> Iterable[Option]:
         able, may_split = self._able(view, self.most, areas_only=False), "attack-splitting" in view.options
@@ -111,7 +107,7 @@ class Intercepting(Decision[State]):
         squadrons = [air.own_squadron(view, self.side, name) for name in order.units]
         for squadron in squadrons:
             self._require(view, squadron)
-        if not 0 < sum(view.aircraft(squadron).role != "ecm" for squadron in squadrons) <= self.most:
+        if not 0 < sum(view.role(squadron) != "ecm" for squadron in squadrons) <= self.most:
             raise Illegal(f"from one to {self.most} fighter squadrons may intercept", "29.20")
         if set(order.engage) - set(order.units):
             raise Illegal("only squadrons that intercept can engage", "29.21")
@@ -166,7 +162,7 @@ def _manoeuvre(state: State, package: Package, order: Intercept, zone: str) -> F
             air.draw_stores(state, squadron)
         found += [squadron] if success else []
     extended = [each.name for each in found if air.is_extended(state, each, "intercept", zone)]
-    return Wing([each.name for each in found], extended, warning + jamming, True)
+    return Wing(names_of(found), extended, warning + jamming, True)
 
 
 def _escort_combat(state: State, package: Package, ours: Wing, theirs: Wing, engaging: list[str]) -> Flow[list[str]]:

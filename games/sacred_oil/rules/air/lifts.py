@@ -42,10 +42,10 @@ def weight_of(state: State, units: list[Unit]) -> int:
 
 def ride(state: State, flight: Flight, legs: list[list[str]], units: list[Unit], per_step: int) -> Flow[list[Unit]]:
     """Fly some legs with passengers, who lose a step for every so many steps of helicopters shot down."""
-    before = sum(air.steps_of(state, each) for each in flight.group)
+    before = flight.steps
     for leg in legs:
         yield from flight.follow(leg)
-    lost = before - sum(air.steps_of(state, each) for each in flight.group)
+    lost = before - flight.steps
     room = capacity_of(state, flight.names)
     return (yield from thin(state, units, lost // per_step, lambda load: weight_of(state, load) <= room))
 
@@ -80,7 +80,7 @@ class Lift(AirCommand):
 
     def check(self, view: State, side: Side) -> Self:
         group, site = carriers(view, side, self.units), view.position(self.to)
-        origin, nation = self._origin(view, side), view.aircraft(group[0]).nation
+        origin, nation = self._origin(view, side), view.nation(group[0])
         units = self._passengers(view, side, origin)
         if not 0 < self.supply + weight_of(view, units) <= capacity_of(view, self.units) or self.supply < 0:
             raise Illegal(f"these helicopters carry from 1 to {capacity_of(view, self.units)}", "30.6.1")
@@ -139,7 +139,7 @@ class Lift(AirCommand):
             ships.unload_supply(state, [origin], self.supply)
             state.cargoes = [each for each in state.cargoes if each.unit not in self.load]
         elif self.supply:
-            load_supply(state, side, state.aircraft(group[0]).nation, origin, self.supply)
+            load_supply(state, side, state.nation(group[0]), origin, self.supply)
         units = yield from ride(state, flight, route.legs[1:-1], units, 2)
         yield from deliver(
             state, side, self.to, min(self.supply, capacity_of(state, self.units) - weight_of(state, units))
@@ -155,7 +155,7 @@ class Lift(AirCommand):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
-        squadron, grid = view.squadrons.get(actor or ""), view.geo.grid
+        squadron, grid = view.squadrons.get(actor or ""), view.grid
         if squadron is None or not air.is_helicopter(view, squadron) or view.position(squadron.at) not in grid:
             return
         mates = [

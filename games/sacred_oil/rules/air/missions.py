@@ -10,13 +10,14 @@ from games.kit.flow import Flow, ask
 from games.kit.orders import Hold, Order
 from games.kit.questions import Option
 from games.kit.sides import Side, other
+from games.kit.units import names_of
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air import strikes
 from games.sacred_oil.rules.air.ferry import Ferry, base_named
 from games.sacred_oil.rules.air.package import GROUP_SIZE, Package, require_package
 from games.sacred_oil.rules.air.strikes import Aim, group_at, is_blind
-from games.sacred_oil.rules.commands import NOBODY, AirCommand, AirPolicy, OilCommand, Site
+from games.sacred_oil.rules.commands import NOBODY, AirCommand, AirPolicy, OilCommand, Site, option_at
 from games.sacred_oil.rules.sea.air_attack import naval_strike
 from games.sacred_oil.rules.sea.detection import air_owner, is_submarine
 from games.sacred_oil.rules.sea.ships import enemy_fleet
@@ -112,7 +113,7 @@ class Fly(AirCommand):
             case "strike" if is_blind(view, side, site):
                 strikes.require_fixed_target(view, side, site)
             case "sead" if is_blind(view, side, site):
-                if not any(unit.fired or view.counter(unit).kind == "sam" for unit in enemies):
+                if not any(unit.fired or view.kind(unit) == "sam" for unit in enemies):
                     raise Illegal(f"no flak in {site} has been spotted, or has fired in this phase", "35")
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
@@ -124,7 +125,7 @@ class Fly(AirCommand):
             note += f"{', at extended radius' if extended else ''}, strike {value}"
             if self.mission == "strike" and value:
                 modifier = strikes.strike_modifier(view, view.units_in(site, other(side)))
-                note += f"; {chances_in_words(view.pack.tables.chances('ground-strike', value, modifier))}"
+                note += f"; {chances_in_words(view.tables.chances('ground-strike', value, modifier))}"
             yield f"{note}."
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
@@ -153,13 +154,11 @@ class Fly(AirCommand):
             for target in likely_targets(view, side, mission):
                 if air.is_able(view, squadron, mission, view.position(target)):
                     site = view.position(target)
-                    yield Option(
-                        cls([squadron.name], mission, target), site if site in view.geo.grid else None, mission
-                    )
+                    yield option_at(view, cls([squadron.name], mission, target), site, mission)
 
 
 def require_minable(view: State, site: str, nations: list[str]) -> None:
-    if site not in view.geo.grid or not view.geo.navigable(site):
+    if site not in view.grid or not view.geo.navigable(site):
         raise Illegal("mines are laid in a sea or coastal hex of the map", "31.4.1")
     port = view.geo.bases.get(site)
     if not all(is_belligerent(view, nation) for nation in (*nations, *([port.nation] if port and port.port else []))):
@@ -172,7 +171,7 @@ def likely_targets(view: State, side: Side, mission: Offensive) -> list[str]:
     bases = [site for site in geo.bases if controller(view, site) == enemy]
     match mission:
         case "naval":
-            return [fleet.name for fleet in view.fleets_of(enemy)]
+            return names_of(view.fleets_of(enemy))
         case "interdict":
             return [path[len(path) // 2] for path in view.head_paths.values() if path]
         case "mine":
@@ -235,7 +234,7 @@ class Watching(Decision[State]):
             paths = [path for head, path in view.head_paths.items() if head not in view.cut_heads]
             yield from (site for path in paths for site in path[3::6] if self.moment == "start")
         elif (kind == "naval") == (self.moment == "naval") and self.mover in view.units | view.fleets:
-            site, grid, unit = view.position(self.mover), view.geo.grid, view.units.get(self.mover)
+            site, grid, unit = view.position(self.mover), view.grid, view.units.get(self.mover)
             near = not policy.of or (site in grid and grid.distance(site, policy.of) <= (policy.within or 0))
             if near and not (policy.road and unit and unit.mode != "road"):
                 yield self.mover
@@ -260,7 +259,7 @@ def package_for(view: State, side: Side, mission: Offensive, target: str, flight
     names = [row.name for row in rows if row.strike >= row.attack or mission in ("recon", "weasel", "naval")]
     if not names:
         return None
-    jammers = (each for each in view.squadrons_of(side) if view.aircraft(each).role == "ecm")
+    jammers = (each for each in view.squadrons_of(side) if view.role(each) == "ecm")
     names += [each.name for each in jammers if len(names) > 1 and air.is_able(view, each, mission, site, enemy)][:1]
     escorts = air.best_for(view, side, "escort", site, 2) if mission != "recon" else []
     order = Fly(names, mission, target, [name for name in escorts if view.squadrons[name].area])

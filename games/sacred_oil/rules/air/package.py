@@ -58,7 +58,7 @@ def require_package(
     parts: tuple[tuple[list[str], Mission], ...] = ((strikers, mission), (escorts, "escort"))
     for names, task in parts:
         for squadron in [own_squadron(view, side, name) for name in names]:
-            if view.aircraft(squadron).role == "helicopter":
+            if view.role(squadron) == "helicopter":
                 raise Illegal(f"{squadron.name} is a helicopter squadron", "30.1", 'Helicopters support, and "lift".')
             require_ready(view, squadron, task, enemy if task == mission else None)
             require_range(view, squadron, task, site)

@@ -15,7 +15,7 @@ from games.sacred_oil.rules.air.lifts import HANDLING, carriers, ride, weight_of
 from games.sacred_oil.rules.air.missions import enemy_at, likely_targets
 from games.sacred_oil.rules.air.strikes import STOCK_DESTROYED, Effect, Struck, group_at
 from games.sacred_oil.rules.air.transport import capacity_of
-from games.sacred_oil.rules.commands import Site
+from games.sacred_oil.rules.commands import Site, option_at
 from games.sacred_oil.rules.land import cargo, stores
 from games.sacred_oil.rules.land.formations import require_preparation
 from games.sacred_oil.rules.land.losses import eliminate
@@ -41,6 +41,7 @@ class Raid(Directive):
     help = "Before anything moves, plot a raid by special forces and helicopters from one hex. All are flown together."
     example = "raid I4030 with 1/7SF by UH-60/1 aim squadron"
     phase = "raids"
+    checked_again = False  # The raiders are set aside when it is plotted, so nothing can come in its way.
 
     def check(self, view: State, side: Side) -> Self:
         if "special-forces" not in view.options:
@@ -50,11 +51,11 @@ class Raid(Directive):
         require_preparation(view, "raids", "34.1")
         group, site = carriers(view, side, self.helicopters), view.position(self.target)
         units = cargo.passengers(view, side, self.units, group[0].at, "helicopter")
-        if any(view.counter(unit).kind != "special-forces" for unit in units):
+        if any(view.kind(unit) != "special-forces" for unit in units):
             raise Illegal("only special forces raid", "34")
         if weight_of(view, units) > capacity_of(view, self.helicopters):
             raise Illegal("the helicopters cannot carry so many", "30.6.1")
-        if (enemy := enemy_at(view, side, site, view.aircraft(group[0]).nation)) is None:
+        if (enemy := enemy_at(view, side, site, view.nation(group[0]))) is None:
             raise Illegal(f"the enemy has nothing in {site}", "34.1")
         air.require_ready(view, group[0], "transport", enemy)
         plan_route(view, group, [site, group[0].at], 2 * HANDLING)
@@ -71,12 +72,9 @@ class Raid(Directive):
             squadron.used = True
         yield from super().carry_out(state, side)
 
-    def is_due(self, view: State, side: Side) -> None:
-        """The raiders were set aside when it was plotted, so nothing can have come in its way."""
-
     def execute(self, state: State, side: Side) -> Flow[None]:
         group, units, site = air.flying(state, self.helicopters), state.present(self.units), state.position(self.target)
-        if not group or (site not in state.geo.grid and site not in state.geo.links):
+        if not group or (site not in state.grid and site not in state.geo.links):
             return
         route = plan_route(state, group, [site, group[0].at], 2 * HANDLING)
         if not (yield from lift_off(state, group, route)):
@@ -85,26 +83,23 @@ class Raid(Directive):
         units = yield from ride(state, flight, [route.legs[0][:-1]], units, 1)
         names = group_at(state, side, self.target)
         guards = [u for u in state.units_in(site, other(side)) if u.name in names or site not in state.geo.boxes]
-        guards = [unit for unit in guards if flak.is_hostile(state, state.counter(unit).nation, group)]
+        guards = [unit for unit in guards if flak.is_hostile(state, state.nation(unit), group)]
         units = yield from _ingress(state, flight, guards, units, site)
-        for raider, guard in zip(
-            list(units), [u for u in guards if state.counter(u).kind == "special-forces"], strict=False
-        ):
+        for raider, guard in zip(list(units), [u for u in guards if state.kind(u) == "special-forces"], strict=False):
             units.remove(raider)
             yield from eliminate(state, raider)
             yield from eliminate(state, guard)
         units = yield from self._assault(state, side, site, units, guards)
-        before = sum(air.steps_of(state, each) for each in flight.group)
+        before = flight.steps
         yield from flight.follow(route.legs[1], spared=site)
-        lost = before - sum(air.steps_of(state, each) for each in flight.group)
-        yield from thin(state, units, lost, lambda load: bool(flight.group))
+        yield from thin(state, units, before - flight.steps, lambda load: bool(flight.group))
 
     def _assault(self, state: State, side: Side, site: str, units: list[Unit], guards: list[Unit]) -> Flow[list[Unit]]:
         """34.2: each brigade's worth of combat units in the target then costs the raiders two steps."""
         if not units:
             return []
         die = yield from d20(f"raid on {site}")
-        result = state.pack.tables.read("raid-assault", len(units), die)
+        result = state.tables.read("raid-assault", len(units), die)
         yield from tell(ALL, Struck(f"A raid on {state.geo.label(site)}", len(units), die, 0, result))
         for _ in units if result == "success" else ():
             for loot in (self.aim, *_LOOT):
@@ -118,22 +113,21 @@ class Raid(Directive):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         unit = view.units.get(actor or "")
-        if unit and view.counter(unit).kind == "special-forces" and "special-forces" in view.options:
+        if unit and view.kind(unit) == "special-forces" and "special-forces" in view.options:
             lifts = [e.name for e in view.squadrons_of(side) if e.at == unit.at and air.is_helicopter(view, e)]
             for site in likely_targets(view, side, "strike"):
-                click = site if site in view.geo.grid else None
-                yield from (Option(cls(site, [unit.name], [name]), click, "raid") for name in lifts[:2])
+                yield from (option_at(view, cls(site, [unit.name], [name]), site, "raid") for name in lifts[:2])
 
 
 def _ingress(state: State, flight: Flight, guards: list[Unit], units: list[Unit], site: str) -> Flow[list[Unit]]:
     ratings = [str(state.counter(unit).row.flak) for unit in guards if flak.has_flak(state, unit)]
     ratings += [battery.rating for battery in flak.own_flak(state, flight.enemy, site)]
-    before = sum(air.steps_of(state, each) for each in flight.group)
+    before = flight.steps
     yield from flight.enter(site)
-    lost = before - sum(air.steps_of(state, each) for each in flight.group)
+    lost = before - flight.steps
     for rating in sorted(ratings) if flight.group else ():
         die = yield from d20(f"raid ingress at {site}")
-        steps = state.pack.tables.number("raid-ingress", rating, die)
+        steps = state.tables.number("raid-ingress", rating, die)
         yield from tell(ALL, flak.FlakFired(rating, site, die, 0, steps, 0))
         lost += yield from flak.spread(state, flight.group, steps, 0)
     return (yield from thin(state, units, lost, lambda load: bool(flight.group)))

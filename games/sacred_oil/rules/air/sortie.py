@@ -6,6 +6,7 @@ from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
+from games.kit.units import names_of
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.interception import offer_interception
@@ -48,7 +49,7 @@ def take_off(state: State, package: Package) -> Flow[bool]:
     package.strikers = [name for name in package.strikers if name not in package.ecm]
     if not package.strikers:
         return False
-    stormy = state.bad_weather and package.mission in air.WEATHER_BOUND and package.site in state.geo.grid
+    stormy = state.bad_weather and package.mission in air.WEATHER_BOUND and package.site in state.grid
     if stormy and (yield from d20("flying weather", package.side)) <= 10:
         for squadron in squadrons:
             squadron.weathered = True
@@ -108,16 +109,16 @@ def run_in(state: State, package: Package) -> Flow[list[list[Squadron]]]:
     if not package.striking(state):
         return []
     if package.mission not in ("weasel", "support"):
-        hexes = [package.site] if package.site in state.geo.grid else []
+        hexes = [package.site] if package.site in state.grid else []
         yield from tell(ALL, Arrived(package.side, state.geo.label(package.site), hexes))
-    yield from offer_abort(package, [each.name for each in package.striking(state)], fighters=False)
+    yield from offer_abort(package, names_of(package.striking(state)), fighters=False)
     groups, modifier = package.groups(state), flak_modifier(state, package)
     over = state.geo.zone(package.site) if package.mission == "weasel" else package.site
     keep = (yield from flak.ask_to_fire(state, other(package.side), over)) if groups else None
     for group in groups if keep is not None and modifier is not None else ():
         for battery in list(_batteries(state, package, group, keep or 0)):
-            yield from flak.shoot(state, battery, air.flying(state, [each.name for each in group]), modifier or 0)
-    return [left for group in groups if (left := air.flying(state, [each.name for each in group]))]
+            yield from flak.shoot(state, battery, air.flying(state, names_of(group)), modifier or 0)
+    return [left for group in groups if (left := air.flying(state, names_of(group)))]
 
 
 def fly_out(state: State, package: Package) -> Flow[list[list[Squadron]]]:

@@ -64,7 +64,7 @@ class SquadronHit(Event):
 
 
 def is_helicopter(state: State, squadron: Squadron) -> bool:
-    return state.aircraft(squadron).role == "helicopter"
+    return state.role(squadron) == "helicopter"
 
 
 def steps_of(state: State, squadron: Squadron) -> int:
@@ -140,7 +140,7 @@ def is_base_for(state: State, squadron: Squadron, site: str) -> bool:
 
 
 def _is_base_box(state: State, squadron: Squadron, site: str) -> bool:
-    nation, side = state.aircraft(squadron).nation, squadron.side
+    nation, side = state.nation(squadron), squadron.side
     owner, alliance = state.geo.boxes[site].owner, state.alliance(nation)
     if not is_helicopter(state, squadron):
         owned = alliance in (owner, owner in state.pack.nations and state.alliance(owner))
@@ -179,7 +179,7 @@ def capacity_of(state: State, site: str) -> int:
 
 def supply_of(state: State, squadron: Squadron) -> Status:
     """An airfield of more than one nationality draws on whichever serves it better (13.6)."""
-    base, nations = state.geo.bases.get(squadron.at), [state.aircraft(squadron).nation]
+    base, nations = state.geo.bases.get(squadron.at), [state.nation(squadron)]
     if base and base.nation not in nations and state.sheet.sides.get(base.nation) == squadron.side:
         nations += [] if squadron.at in state.captured else [base.nation]
     lines = (Supply.serving(state, nation).of_helicopter(squadron.at).status for nation in nations)
@@ -246,14 +246,12 @@ def _require_working_base(view: State, squadron: Squadron, mission: Mission) -> 
 def draw_stores(state: State, squadron: Squadron) -> None:
     """14.3: a squadron with no other supply takes a point from a stockpile for each mission."""
     if not squadron.area and state.factions[squadron.side].stocks and supply_of(state, squadron) == "none":
-        stores.draw(
-            state, squadron.side, stores.stockpiles_near(state, state.aircraft(squadron).nation, squadron.at), 1
-        )
+        stores.draw(state, squadron.side, stores.stockpiles_near(state, state.nation(squadron), squadron.at), 1)
 
 
 def flight_path(state: State, squadron: Squadron, site: str) -> tuple[int, list[str]]:
     """The length of the shortest path that keeps out of closed air space, and the zones on it after take-off."""
-    found = state.geo.flights(site, closed_to(state, state.aircraft(squadron).nation, AIR_SPACE))
+    found = state.geo.flights(site, closed_to(state, state.nation(squadron), AIR_SPACE))
     start = state.geo.zone(squadron.area or state.position(squadron.at))
     if start not in found.cost:
         return BARRED, []
@@ -272,7 +270,7 @@ def is_extended(state: State, squadron: Squadron, mission: Mission, site: str) -
 
 def require_range(view: State, squadron: Squadron, mission: Mission, site: str) -> None:
     length, most = flight_path(view, squadron, site)[0], 2 * radius_of(view, squadron, mission)
-    closed = closed_to(view, view.aircraft(squadron).nation, AIR_SPACE)
+    closed = closed_to(view, view.nation(squadron), AIR_SPACE)
     if length >= BARRED or view.geo.airspace.get(view.geo.zone(site)) in closed:
         raise Illegal(f"{squadron.name} has no way to {site} through air space that is open to it", "40.2")
     if length > most:

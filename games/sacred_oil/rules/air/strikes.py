@@ -6,6 +6,7 @@ from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, Side, other
+from games.kit.units import names_of
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air.dogfight import electronics
 from games.sacred_oil.rules.air.package import Package
@@ -44,7 +45,7 @@ def targets_of(state: State, package: Package) -> list[Unit]:
     """The enemy units under a mission: the hex's, or those of one group in a box. Any at peace are spared (40.3)."""
     units = state.units_in(package.site, other(package.side))
     units = [unit for unit in units if unit.name in package.group or package.site not in state.geo.boxes]
-    return [unit for unit in units if package.mission == "recon" or _is_foe(state, package, state.counter(unit).nation)]
+    return [unit for unit in units if package.mission == "recon" or _is_foe(state, package, state.nation(unit))]
 
 
 def _is_foe(state: State, package: Package, nation: str) -> bool:
@@ -55,17 +56,17 @@ def group_at(state: State, side: Side, target: str) -> list[str]:
     """In a box, the group of the enemy unit named, or else the strongest."""
     site = state.position(target)
     units = state.units_in(site, other(side)) if site in state.geo.boxes else []
-    groups = [[unit.name for unit in state.stack_of(each)] for each in sorted(units, key=lambda unit: unit.name)]
+    groups = [names_of(state.stack_of(each)) for each in sorted(units, key=lambda unit: unit.name)]
     return max(groups, key=lambda g: (target in g, sum(state.pack.ground[name].row.defence for name in g)), default=[])
 
 
 def is_blind(state: State, side: Side, site: str) -> bool:
     """35: with the reconnaissance option, units can be attacked only where they are in contact or spotted."""
-    return "reconnaissance" in state.options and site in state.geo.grid and site not in examined_by(state, side)
+    return "reconnaissance" in state.options and site in state.grid and site not in examined_by(state, side)
 
 
 def require_fixed_target(view: State, side: Side, site: str) -> None:
-    if not (intact_works(view, site) or any(view.counter(u).kind == "sam" for u in view.units_in(site, other(side)))):
+    if not (intact_works(view, site) or any(view.kind(u) == "sam" for u in view.units_in(site, other(side)))):
         raise Illegal(f"{site} is neither next to your units nor spotted", "35", "Fly recon there first.")
 
 
@@ -81,7 +82,7 @@ def strike(state: State, package: Package, aim: Aim, victim: str, *, blind: bool
         value = strike_value(state, package, [squadron])
         modifier = 0 if package.mission == "interdict" else strike_modifier(state, targets_of(state, package))
         die = yield from d20(f"ground strike on {package.site}")
-        result = state.pack.tables.read("ground-strike", value, die + modifier)
+        result = state.tables.read("ground-strike", value, die + modifier)
         yield from tell(ALL, Struck("A ground strike", value, die, modifier, result.replace("!", " in red")))
         if package.mission == "interdict":
             yield from _cut_supply(state, package.site, red=result.endswith("!"))
@@ -105,7 +106,7 @@ def _apply(state: State, package: Package, result: str, aim: Aim, victim: str, *
     if result == "1" and (combatants := fighters(state, units)):
         yield from lose_steps(state, max(combatants, key=lambda u: (u.name == victim, state.counter(u).weight)), 1)
     elif result in ("+", "1"):
-        support = [unit for unit in units if state.counter(unit).kind != "supply-head"] if result == "1" else []
+        support = [unit for unit in units if state.kind(unit) != "supply-head"] if result == "1" else []
         if (support and aim == "units") or not (yield from wreck(state, package, aim, blind=blind)):
             for unit in sorted(support, key=lambda unit: (unit.name != victim, unit.name))[:1]:
                 yield from lose_steps(state, unit, 1)
@@ -117,7 +118,7 @@ def wreck(state: State, package: Package, aim: Aim, *, blind: bool) -> Flow[bool
     hostile = controller(state, site) == enemy and _is_foe(state, package, holder(state, site))
     works = [name for name in intact_works(state, site) if hostile or "bridge" in name]
     for kind in (aim, *_PRIORITIES):
-        unit = next((each for each in targets_of(state, package) if state.counter(each).kind == kind), None)
+        unit = next((each for each in targets_of(state, package) if state.kind(each) == kind), None)
         if found := next((name for name in works if name.startswith(f"{kind} ")), None):
             yield from damage(state, found)
         elif unit and kind == "sam":
@@ -144,7 +145,7 @@ def suppress(state: State, package: Package) -> Flow[None]:
             return
         value, modifier = strike_value(state, package, group), max(ecm, default=0)
         die = yield from d20(f"defence suppression at {package.site}")
-        result = state.pack.tables.read("sead", value, die + modifier)
+        result = state.tables.read("sead", value, die + modifier)
         yield from tell(ALL, Struck("A suppression attack", value, die, modifier, result))
         if result != "none":
             yield from _silence(state, battery, destroyed=result == "SD")
@@ -154,7 +155,7 @@ def _flak_at(state: State, package: Package) -> list[flak.Battery]:
     """35: in a hex that nobody has spotted, only a fixed SAM site, or flak that has fired, can be found."""
     enemy, units = other(package.side), targets_of(state, package)
     if is_blind(state, package.side, package.site):
-        units = [unit for unit in units if unit.fired or state.counter(unit).kind == "sam"]
+        units = [unit for unit in units if unit.fired or state.kind(unit) == "sam"]
     found = [flak.Battery(u.at, state.counter(u).row.flak, u.name) for u in units if flak.has_flak(state, u)]
     fleets = (fleet for fleet in state.fleets_of(enemy) if any(_is_foe(state, package, flag) for flag in fleet.flags))
     ships = (ship for fleet in fleets if fleet.at == package.site for ship in state.ships_of(fleet))
@@ -164,7 +165,7 @@ def _flak_at(state: State, package: Package) -> list[flak.Battery]:
 
 def _silence(state: State, battery: flak.Battery, *, destroyed: bool) -> Flow[None]:
     unit = state.units.get(battery.name)
-    if unit and destroyed and state.counter(unit).kind in ("sam", "air-defence"):
+    if unit and destroyed and state.kind(unit) in ("sam", "air-defence"):
         yield from eliminate(state, unit)
     elif unit:
         unit.suppressed = True

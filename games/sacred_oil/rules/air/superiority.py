@@ -10,6 +10,7 @@ from games.kit.flow import Flow, ask_both, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
+from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
@@ -58,7 +59,7 @@ class Contest(Directive, AirCommand):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        sites = [*view.sheet.objectives, *(unit.at for unit in view.units_of(other(side)) if unit.at in view.geo.grid)]
+        sites = [*view.sheet.objectives, *(unit.at for unit in view.units_of(other(side)) if unit.at in view.grid)]
         return [] if actor else [Option(cls([zone]), zone, "air") for zone in dict.fromkeys(map(view.geo.zone, sites))]
 
 
@@ -115,7 +116,7 @@ class Allocating(Plan[State, Assign]):
         )
 
     def actors(self, view: State) -> Sequence[str]:
-        return [each.name for each in view.squadrons_of(self.side) if view.aircraft(each).role in ("fighter", "aew")]
+        return [each.name for each in view.squadrons_of(self.side) if view.role(each) in ("fighter", "aew")]
 
     def options(self, view: State, actor: str | None, earlier: Sequence[Assign]) -> Iterable[Option]:
         orders = (Assign([actor], zone) for zone in view.areas if actor)
@@ -174,7 +175,7 @@ def _send_up(state: State, side: Side, zone: str) -> Flow[Wing]:
         if (yield from is_grounded(state, squadron)):
             continue
         extended += [squadron.name] if air.is_extended(state, squadron, "superiority", zone) else []
-        fighters += [squadron.name] if state.aircraft(squadron).role == "fighter" else []
+        fighters += [squadron.name] if state.role(squadron) == "fighter" else []
         air.draw_stores(state, squadron)
         squadron.area = zone
     return Wing(fighters, extended, early_warning(state, side, zone, fighters))
@@ -197,7 +198,7 @@ def _flak(state: State, wing: Wing, zone: str) -> Flow[None]:
 
 
 def _are_enemies(state: State, ours: list[Squadron], theirs: list[Squadron]) -> bool:
-    return any(flak.is_hostile(state, state.aircraft(each).nation, theirs) for each in ours)
+    return any(flak.is_hostile(state, state.nation(each), theirs) for each in ours)
 
 
 def _fight(state: State, wings: dict[Side, Wing], zone: str) -> Flow[None]:
@@ -206,8 +207,8 @@ def _fight(state: State, wings: dict[Side, Wing], zone: str) -> Flow[None]:
         ours, theirs = (_aloft(state, wings[side]) for side in SIDES)
         if not _are_enemies(state, ours, theirs):
             return
-        red = wings["a"]._replace(squadrons=[each.name for each in ours])
-        blue = wings["b"]._replace(squadrons=[each.name for each in theirs])
+        red = wings["a"]._replace(squadrons=names_of(ours))
+        blue = wings["b"]._replace(squadrons=names_of(theirs))
         edge = numbers(state, red, blue)
         for one, another in zip(ours, theirs, strict=False):
             on_another = yield from fire(state, one, another, red, blue, edge)

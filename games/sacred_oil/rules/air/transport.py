@@ -8,6 +8,7 @@ from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
+from games.kit.units import names_of
 from games.sacred_oil.components import LEADERS, MOST_AIRLIFT_SQUADRONS, airlift_name
 from games.sacred_oil.geography import MP
 from games.sacred_oil.rules.air import squadrons as air
@@ -15,7 +16,7 @@ from games.sacred_oil.rules.air.ferry import base_named
 from games.sacred_oil.rules.air.package import Package, require_package
 from games.sacred_oil.rules.air.sortie import fly_out
 from games.sacred_oil.rules.air.strikes import Effect
-from games.sacred_oil.rules.commands import NOBODY, AirCommand, Site
+from games.sacred_oil.rules.commands import NOBODY, AirCommand, Site, option_at
 from games.sacred_oil.rules.land import cargo, stores
 from games.sacred_oil.rules.land.attacks import attack_on_landing
 from games.sacred_oil.rules.land.combat import groups_in
@@ -96,12 +97,12 @@ class Transport(AirCommand):
     def check(self, view: State, side: Side) -> Self:
         site = view.position(self.to)
         require_package(view, side, "transport", site, self.units, self.escorts, None)
-        carriers = [each for each in air.flying(view, self.units) if view.aircraft(each).role == "transport"]
+        carriers = [each for each in air.flying(view, self.units) if view.role(each) == "transport"]
         if len({each.at for each in carriers}) > 1:
             raise Illegal("squadrons that carry a load together must start at one base", "29.14.1")
-        self.require_load(view, side, carriers[0].at, view.aircraft(carriers[0]).nation, capacity_of(view, self.units))
+        self.require_load(view, side, carriers[0].at, view.nation(carriers[0]), capacity_of(view, self.units))
         if self.land:
-            air.require_landing(view, [each.name for each in carriers], "transport", site, base_named(view, self.land))
+            air.require_landing(view, names_of(carriers), "transport", site, base_named(view, self.land))
         return self.but(to=site)
 
     def require_load(self, view: State, side: Side, start: str, nation: str, capacity: int) -> None:
@@ -114,7 +115,7 @@ class Transport(AirCommand):
         if self.supply:
             require_supply_load(view, side, nation, start, self.supply)
             require_depot(view, side, nation, site)
-            if view.bad_weather and site in view.geo.grid and (self.drop or not has_airfield(view, site, side)):
+            if view.bad_weather and site in view.grid and (self.drop or not has_airfield(view, site, side)):
                 raise Illegal("nothing is dropped in bad weather", "25.1")
         if units and self.drop:
             self._require_drop(view, units, site)
@@ -124,10 +125,10 @@ class Transport(AirCommand):
             cargo.require_welcome(view, units, site)
 
     def _require_drop(self, view: State, units: list[Unit], site: str) -> None:
-        if view.bad_weather and site in view.geo.grid:
+        if view.bad_weather and site in view.grid:
             raise Illegal("nobody jumps in bad weather", "25.1")
         for unit in units:
-            if view.counter(unit).kind not in ("airborne", "special-forces") or status_of(view, unit) != "general":
+            if view.kind(unit) not in ("airborne", "special-forces") or status_of(view, unit) != "general":
                 raise Illegal("only airborne units and special forces in General Supply can be dropped", "29.15.1")
         cargo.require_ground(view, units, site)
 
@@ -141,7 +142,7 @@ class Transport(AirCommand):
             package.group = [unit.name for group in groups[-1:] for unit in group]
         units, arrived, capacity = yield from _carry(state, package, carriers, units)
         # Stockpiles are public: one that shrank before the interception would tell what the mission is.
-        nation = state.aircraft(carriers[0]).nation
+        nation = state.nation(carriers[0])
         supply = min(self.supply, loadable(state, nation, start) + stores.stock_in(state, side, [start]))
         if any(each.used for each in carriers):
             load_supply(state, side, nation, start, supply)
@@ -163,17 +164,18 @@ class Transport(AirCommand):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         squadron = view.squadrons.get(actor or "")
-        if squadron is None or squadron.used or view.aircraft(squadron).role != "transport":
+        if squadron is None or squadron.used or view.role(squadron) != "transport":
             return
         fleet = [
             e.name for e in view.squadrons_of(side) if e.at == squadron.at and air.is_able(view, e, "transport", e.at)
         ]
         fleet = [name for name in fleet if view.pack.squadrons[name].role == "transport"][:6] or [squadron.name]
-        zones = [site for goal in view.sheet.objectives for site in view.geo.grid.neighbours(goal)[::3]]
+        zones = [site for goal in view.sheet.objectives for site in view.grid.neighbours(goal)[::3]]
         for site in airfields(view, side):
-            click = site if site in view.geo.grid else None
-            yield Option(cls([squadron.name], site, supply=1), click, "supply")
-            yield from (Option(cls(fleet, site, [u.name]), click, u.name) for u in view.units_in(squadron.at, side)[:2])
+            yield option_at(view, cls([squadron.name], site, supply=1), site, "supply")
+            yield from (
+                option_at(view, cls(fleet, site, [u.name]), site, u.name) for u in view.units_in(squadron.at, side)[:2]
+            )
         for unit in view.units_in(squadron.at, side)[:2]:
             yield from (Option(cls(fleet, site, [unit.name], drop=True), site, "drop") for site in zones)
 
@@ -260,7 +262,7 @@ class Airlift(AirCommand):
         jets = [Squadron(airlift_name(side, number + 1), side, start) for number in range((points + 1) // 2)]
         jets[-1].lost = points % 2
         state.squadrons |= {jet.name: jet for jet in jets}
-        package = Package(side, "transport", site, [jet.name for jet in jets], list(self.escorts))
+        package = Package(side, "transport", site, names_of(jets), list(self.escorts))
         if self.to:
             units, arrived, _ = yield from _carry(state, package, jets, units)
         else:
@@ -285,11 +287,11 @@ class Airlift(AirCommand):
         if unit.equipment_only:
             return [Option(cls([unit.name]))]
         sites = airfields(view, side) if _is_runway(view, side, unit.at) else []
-        return [Option(cls([unit.name], site), site if site in view.geo.grid else None, "airlift") for site in sites]
+        return [option_at(view, cls([unit.name], site), site, "airlift") for site in sites]
 
 
 def _airheads(view: State, unit: Unit) -> Iterator[str]:
-    if unit.at not in view.geo.grid:
+    if unit.at not in view.grid:
         usable = has_port(view, unit.at, unit.side) and f"port {unit.at}" not in view.damaged
         yield from [unit.at] if usable or _is_runway(view, unit.side, unit.at) else []
     else:

@@ -12,8 +12,9 @@ from games.kit.flow import Flow, tell
 from games.kit.orders import Hold
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side
+from games.kit.units import names_of
 from games.sacred_oil.geography import BARRED, MP, points
-from games.sacred_oil.rules.commands import OilCommand, Site
+from games.sacred_oil.rules.commands import OilCommand, Site, option_at
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.combat import (
     Plans,
@@ -65,7 +66,7 @@ def require_target(party: Party, target: str) -> None:
     view, enemies = party.state, party.field.enemies.get(target, [])
     if not enemies and not is_garrisoned_against(view, target, party.field.side):
         raise Illegal(f"you know of no enemy unit or garrisoned base in {target}", "9")
-    nations = [view.counter(unit).nation for unit in enemies] or [holder(view, target)]
+    nations = [view.nation(unit) for unit in enemies] or [holder(view, target)]
     if not any(at_war(view, party.counter.nation, nation) for nation in nations):
         raise Illegal(f"{party.leader.name} is not at war with {view.pack.nations[nations[0]].name}", "40.3")
     if view.geo.nation.get(target) in party.closed:
@@ -130,7 +131,7 @@ class Attack(OilCommand):
             raise Illegal(f"{party.leader.name} has been stopped, and cannot attack again this phase", "9.10")
         require_kind(party, self.kind)
         require_target(party, target)
-        if target not in view.geo.grid:
+        if target not in view.grid:
             return self._off_the_map(setting, target)
         price = party.assault_cost(self.kind)
         path, cost = self._path(party, target, setting.budget - price)
@@ -198,10 +199,10 @@ class Attack(OilCommand):
             odds = self.odds(approach)
             if column_of(odds.attack, odds.defence) + odds.shifts < column_of(*ratio_parts(self.least)):
                 raise Illegal(f"the odds that you can see are {odds.column}, short of {self.least}")
-        on_map = [site for site in approach.path if site in view.geo.grid]
+        on_map = [site for site in approach.path if site in view.grid]
         if on_map != approach.path:
             raise Illegal("move on to the map first, and then attack", "5.1.1")
-        names = [unit.name for unit in approach.party.units]
+        names = names_of(approach.party.units)
         return self.but(target=target, units=names, via=on_map[:-1], origin=on_map[-1] if on_map else None)
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
@@ -221,7 +222,7 @@ class Attack(OilCommand):
         arrived = yield from travel(state, self.units, "tactical", [*self.via, *filter(None, [self.origin])])
         units = state.present(self.units)
         if arrived and not (party := Party(state, units)).why_no_attack and party.left >= party.assault_cost("column"):
-            affordable = party.assault_cost(self.kind) <= party.left or self.target not in state.geo.grid
+            affordable = party.assault_cost(self.kind) <= party.left or self.target not in state.grid
             yield from assault(state, units, self.target, self.kind if affordable else "column", self._plans())
         else:
             yield from attack_if_bound(state, self.units, start)
@@ -239,7 +240,7 @@ class Attack(OilCommand):
                     order.check(view, side)
                 except Illegal:
                     continue
-                yield Option(order, target if target in view.geo.grid else None, label)
+                yield option_at(view, order, target, label)
 
 
 def targets_in_reach(view: State, side: Side, names: list[str], spare: int = 6 * MP) -> dict[str, str]:
@@ -287,7 +288,7 @@ class Disengage(OilCommand):
         if self.support:
             combat = declare_disengagement(view, party.units, _holding(party))
             require_support(view, combat, combat.defence, Support(self.support))
-        return self.but(units=[unit.name for unit in party.units])
+        return self.but(units=names_of(party.units))
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         units = state.present(self.units)
@@ -303,7 +304,7 @@ class Disengage(OilCommand):
         for effort in party.efforts:
             effort.halted, effort.free, effort.slowed = result == "D", result != "D", True
             effort.may_disengage = False
-        party.effort.pursuers = [unit.name for unit in blockers] if result == "C" else []
+        party.effort.pursuers = names_of(blockers) if result == "C" else []
         yield from tell(ALL, Prepared(self.units[:1], "is held fast" if result == "D" else "breaks contact"))
         if blockers:
             yield from release_reserves(state, party.start)

@@ -70,7 +70,7 @@ class Demolish(OilCommand):
 
 
 def _demolitions(view: State, centre: str, distance: int) -> Iterator[Demolish]:
-    sites = view.geo.grid.within(centre, distance) if centre in view.geo.grid else []
+    sites = view.grid.within(centre, distance) if centre in view.grid else []
     for bridge in sorted({bridge for site in sites for bridge in bridges_at(view, site)}):
         yield Demolish(*bridge.split()[1:])
 

@@ -4,6 +4,7 @@ from games.kit.errors import Illegal, require_distinct
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, Side
+from games.kit.units import names_of
 from games.sacred_oil.rules.land.hex_entry import occupy, put
 from games.sacred_oil.rules.land.movement_points import active_unit
 from games.sacred_oil.rules.land.stacking import require_room
@@ -68,6 +69,6 @@ def set_down(state: State, units: list[Unit], site: str, supplies: list[Status],
         effort.origin, effort.off_rail, effort.may_disengage, effort.halted = site, True, False, finished
         effort.hexes = 0
     yield from tell(ALL, Landed(state.geo.label(site)))
-    yield from tell(units[0].side, Landed(state.geo.label(site), [unit.name for unit in units]))
+    yield from tell(units[0].side, Landed(state.geo.label(site), names_of(units)))
     for unit in units:
         yield from occupy(state, unit, site)

@@ -10,6 +10,7 @@ from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
+from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air.ferry import evacuate
 from games.sacred_oil.rules.commands import RoutineDecision
@@ -146,16 +147,14 @@ def sites_attacked(party: Party, origin: str, target: str, kind: Kind) -> list[s
 def declare(state: State, attackers: list[Unit], sites: list[str], kind: Kind, group: str | None = None) -> Combat:
     """An assault, before either side has committed anything to it."""
     side, enemy = attackers[0].side, other(attackers[0].side)
-    if sites[0] in state.geo.grid:
+    if sites[0] in state.grid:
         defenders = [unit for site in sites for unit in state.units_in(site, enemy)]
     else:
         groups = groups_in(state, sites[0], enemy)
-        defenders = next(
-            (each for each in groups if group in [unit.name for unit in each]), groups[0] if groups else []
-        )
+        defenders = next((each for each in groups if group in names_of(each)), groups[0] if groups else [])
     defenders = sorted(defenders, key=lambda unit: unit.name)
     nation = state.counter(leading(state, defenders)[0]).nation if defenders else holder(state, sites[0])
-    attack = muster(state, side, state.counter(attackers[0]).nation, attackers, [attackers[0].at])
+    attack = muster(state, side, state.nation(attackers[0]), attackers, [attackers[0].at])
     garrison = any(is_garrisoned_against(state, site, side) for site in sites)
     return Combat(kind, attack, muster(state, enemy, nation, defenders, sites), garrison)
 
@@ -165,18 +164,16 @@ def assault(state: State, units: list[Unit], target: str, kind: Kind, plans: Pla
     begin(state, units)
     party = Party(state, units)
     party.effort.in_hand, party.leader.reserve_of = True, ""
-    cost = party.assault_cost(kind if target in state.geo.grid else "off-map")
+    cost = party.assault_cost(kind if target in state.grid else "off-map")
     sites = sites_attacked(party, party.start, target, kind)
     yield from spend(state, units, min(cost, max(0, party.left)))
     if party.leader.name not in state.units:
         return "A2"
     group = yield from _defending_group(state, target, other(party.leader.side), plans.group)
-    combat = declare(state, state.present([unit.name for unit in units]), sites, kind, group)
+    combat = declare(state, state.present(names_of(units)), sites, kind, group)
     state.revealed = combat.attack.units + combat.defence.units
     yield from _announce(state, combat)
-    had_zones = {
-        u.at for u in state.present(combat.defence.units) if state.counter(u).has_zone and u.at in state.geo.grid
-    }
+    had_zones = {u.at for u in state.present(combat.defence.units) if state.counter(u).has_zone and u.at in state.grid}
     had_strength = combat.garrison or can_resist(state, combat.defence)
     small_scale = is_small_scale(state, combat)
     result, fought = yield from _resolve(state, combat, plans)
@@ -187,7 +184,7 @@ def assault(state: State, units: list[Unit], target: str, kind: Kind, plans: Pla
         if (had_strength or fought) and not plans.stay:
             yield from results.advance(state, combat, cost, fought=fought, wanted=plans.advance or target)
     state.revealed = []
-    _note_outcome(state, combat, result, held=not vacated and target in state.geo.grid)
+    _note_outcome(state, combat, result, held=not vacated and target in state.grid)
     yield from release_reserves(state, sites[0])
     return result
 
@@ -248,7 +245,7 @@ def _resolve(state: State, combat: Combat, plans: Plans) -> Flow[tuple[str, bool
 def _slips_away(state: State, combat: Combat) -> Flow[bool]:
     """9: special forces on their own may retreat as soon as the assault is declared."""
     units, side = state.present(combat.defence.units), combat.defence.side
-    if len(units) != 1 or state.counter(units[0]).kind != "special-forces":
+    if len(units) != 1 or state.kind(units[0]) != "special-forces":
         return False
     if not (ways := results.retreat_hexes(state, units, combat.defence)):
         return False
@@ -264,7 +261,7 @@ def _roll(state: State, combat: Combat) -> Flow[str]:
         yield from jam(state, force)
     odds = reckon(state, combat)
     die = (yield from d20(f"combat at {combat.defence.sites[0]}")) if odds.attack else 0
-    result = state.pack.tables.read(f"combat-{odds.column}", odds.net, die) if die else "C"
+    result = state.tables.read(f"combat-{odds.column}", odds.net, die) if die else "C"
     yield from tell(ALL, Fought(odds, die, result))
     for force in forces:
         yield from use_ammunition(state, force)
@@ -276,11 +273,11 @@ def _roll(state: State, combat: Combat) -> Flow[str]:
 def _season(state: State, forces: Iterable[Force], die: int) -> Flow[None]:
     """11: the combat's own die may make veterans, for better or for worse."""
     units = [unit for force in forces for unit in fighters(state, state.present(force.units)) if not unit.veteran]
-    changed = [unit for unit in units if state.pack.tables.read("cadre", state.counter(unit).cadre, die) == "veteran"]
+    changed = [unit for unit in units if state.tables.read("cadre", state.counter(unit).cadre, die) == "veteran"]
     for unit in changed:
         unit.veteran = True
     if changed:
-        yield from tell(ALL, Veteran([unit.name for unit in changed]))
+        yield from tell(ALL, Veteran(names_of(changed)))
 
 
 def _note_outcome(state: State, combat: Combat, result: str, *, held: bool) -> None:
@@ -295,8 +292,8 @@ def _note_outcome(state: State, combat: Combat, result: str, *, held: bool) -> N
 
 def declare_disengagement(state: State, units: list[Unit], blockers: list[Unit]) -> Combat:
     side, sites = blockers[0].side, sorted({unit.at for unit in blockers})
-    attack = muster(state, side, state.counter(blockers[0]).nation, blockers, sites)
-    defence = muster(state, other(side), state.counter(units[0]).nation, units, [units[0].at])
+    attack = muster(state, side, state.nation(blockers[0]), blockers, sites)
+    defence = muster(state, other(side), state.nation(units[0]), units, [units[0].at])
     return Combat("disengagement", attack, defence)
 
 

@@ -10,8 +10,9 @@ from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, Audience, Side
+from games.kit.units import names_of
 from games.sacred_oil.geography import MP
-from games.sacred_oil.rules.commands import OilCommand, stands
+from games.sacred_oil.rules.commands import OilCommand, UnitCommand, stands
 from games.sacred_oil.rules.land.losses import remove
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.movement_points import active_unit, begin, effort_of, own_unit, require_points, spend
@@ -44,9 +45,7 @@ def _bring_in(state: State, unit: Unit, effort: Effort) -> None:
     lost[:] = [name for name in lost if name != unit.name]
 
 
-class BreakDown(OilCommand):
-    unit: UnitName
-
+class BreakDown(UnitCommand):
     syntax = "break down {unit}"
     help = "Replace a division or brigade with its base and components, which may then move on separately."
     example = "break down 201MRD"
@@ -93,10 +92,6 @@ class BreakDown(OilCommand):
             yield from tell(
                 audience, Prepared([unit.name], f"breaks down into {', '.join(part.name for part in parts)}")
             )
-
-    @classmethod
-    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls(actor))] if actor in view.pack.parts else []
 
 
 class Recombine(OilCommand):
@@ -160,7 +155,7 @@ class Recombine(OilCommand):
                 raise Illegal(f"{unit.name} cannot spend movement points in this phase", "17.2")
             require_points(view, [unit], _RECOMBINATION, "17.2")
         _require_room_instead(view, units, [self._whole(units, losses)])
-        return self.but(parts=[unit.name for unit in units])
+        return self.but(parts=names_of(units))
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         if not (yield from stands(state, side, self)):
@@ -192,9 +187,7 @@ def require_preparation(view: State, what: str, rule: str) -> None:
         raise Illegal(f"{what} come before all movement", rule, "Put this line first.")
 
 
-class Replace(OilCommand):
-    unit: UnitName
-
+class Replace(UnitCommand):
     syntax = "replace {unit}"
     help = "Before anything moves, buy back a step, or rebuild a division from its base. The unit then stays put."
     example = "replace 201MRD"
@@ -242,7 +235,3 @@ class Replace(OilCommand):
         state.efforts[unit.name].replaced = True
         audience = _witnesses(state, unit) if parent else side
         yield from tell(audience, Prepared([unit.name], "is rebuilt" if parent else "takes a step of replacements"))
-
-    @classmethod
-    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls(actor))] if actor in view.units else []

@@ -106,7 +106,7 @@ def _step(state: State, party: Party, here: str, there: str) -> None:
 
 def note_crossing(state: State, unit: Unit, here: str, there: str) -> None:
     """36.1: a bridge that the enemy has crossed can no longer be blown from afar."""
-    edge = state.geo.edges(here).get(there) if here in state.geo.grid else None
+    edge = state.geo.edges(here).get(there) if here in state.grid else None
     bridge = bridge_name(here, there)
     if edge and edge.bridge and home_side(state, there) != unit.side and bridge not in state.crossed:
         state.crossed.append(bridge)

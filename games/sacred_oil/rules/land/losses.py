@@ -89,11 +89,11 @@ def eliminate(state: State, unit: Unit, base: str = "") -> Flow[None]:
     counter = state.counter(unit)
     counts = counter.division and counter.nation == "SU"
     seen = is_in_sight(state, unit)
-    place = unit.at if unit.at in state.geo.grid and (seen or not counts) else ""
+    place = unit.at if unit.at in state.grid and (seen or not counts) else ""
     yield from tell(ALL if counts or seen else unit.side, Eliminated(unit.name, unit.side, place, base))
     state.divisions_lost += counts
     remove(state, unit)
-    if counter.kind in ("supply-head", "railroad") and unit.at in state.geo.grid:
+    if counter.kind in ("supply-head", "railroad") and unit.at in state.grid:
         state.secrets[unit.side].due[unit.name] = Arrival(state.turn + 1, railheads(state, unit))
     else:
         state.secrets[unit.side].lost.append(unit.name)
@@ -110,7 +110,7 @@ def remove(state: State, unit: Unit) -> None:
 
 def railheads(state: State, unit: Unit) -> list[str]:
     """The side's supply sources on the map's edge, the nearest first."""
-    grid = state.geo.grid
+    grid = state.grid
     hexes = [site for site, line in Supply.of(state, unit).sources.items() if site in grid and line.allied]
     return sorted(hexes, key=lambda name: (grid.distance(name, unit.at) if unit.at in grid else 0, name))
 
@@ -120,7 +120,7 @@ def displace(state: State, head: Unit, *, overrun: bool = False) -> Flow[None]:
 
     Its railroad regiments go with it and, from a hex that is overrun, so does all else that can move.
     """
-    kinds = ((unit, state.counter(unit).kind) for unit in state.stack_of(head))
+    kinds = ((unit, state.kind(unit)) for unit in state.stack_of(head))
     with_it = [unit for unit, kind in kinds if kind == "railroad" or (overrun and kind not in ("sam", "supply-head"))]
     path = _way_back(state, head)
     enemies = {unit.at for unit in state.units.values() if unit.side != head.side}
@@ -138,7 +138,7 @@ def displace(state: State, head: Unit, *, overrun: bool = False) -> Flow[None]:
 
 def _way_back(state: State, head: Unit) -> list[str]:
     sources = railheads(state, head)
-    if not sources or head.at not in state.geo.grid:
+    if not sources or head.at not in state.grid:
         return []
     distances, path = state.geo.distances_to(sources[0]), [head.at]
     while distances.get(path[-1]):

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from typing import Self, get_args
 
-from games.kit.errors import Illegal, require_distinct
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import Side
+from games.kit.units import names_of
 from games.sacred_oil.geography import MP, points
-from games.sacred_oil.rules.commands import OilCommand
+from games.sacred_oil.rules.commands import OilCommand, UnitCommand
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.movement_points import (
     active_unit,
@@ -44,10 +45,10 @@ def party_of(view: State, side: Side, names: list[str], *, alone: bool = False) 
     if len(names) == 1 and view.movers[:1] == names and not alone:
         names = view.movers
     units = [active_unit(view, side, name) for name in names]
-    units.sort(key=lambda unit: (not view.counter(unit).combat, view.counter(unit).kind == "supply-head"))
+    units.sort(key=lambda unit: (not view.counter(unit).combat, view.kind(unit) == "supply-head"))
     leader, *others = units
     require_not_dropped(view, leader)
-    kinds = [view.counter(unit).kind for unit in units]
+    kinds = [view.kind(unit) for unit in units]
     if "railroad" in kinds or "supply-head" in kinds:
         if set(kinds) - {"railroad", "supply-head"} or kinds.count("supply-head") > 1:
             raise Illegal("railroad regiments move only with each other, and with one Front Supply Head", "16")
@@ -60,7 +61,7 @@ def party_of(view: State, side: Side, names: list[str], *, alone: bool = False) 
     for unit in others:
         together = unit.name in view.movers and leader.name in view.movers
         fresh = not view.efforts[unit.name].hexes and view.efforts[unit.name].origin == view.efforts[leader.name].origin
-        if unit.at != leader.at or not (together or fresh) or view.counter(unit).kind == "sam":
+        if unit.at != leader.at or not (together or fresh) or view.kind(unit) == "sam":
             raise Illegal(f"{unit.name} must be mobile, and begin the phase in {leader.name}'s hex", "5.2")
     if others and not fits_in_one_hex(view, units):
         raise Illegal("so many units cannot move as one", "7", LIMIT)
@@ -72,11 +73,8 @@ def escorts_of(view: State, unit: Unit) -> list[str]:
     counter, names = view.counter(unit), [unit.name]
     wanted = ("railroad", "supply-head") if counter.kind == "railroad" else None
     for each in view.stack_of(unit) if counter.combat or wanted else ():
-        if each is not unit and (wanted is None or view.counter(each).kind in wanted):
-            try:
-                party_of(view, unit.side, [*names, each.name])
-            except Illegal:
-                continue
+        suits = each is not unit and (wanted is None or view.kind(each) in wanted)
+        if suits and is_allowed(party_of, view, unit.side, [*names, each.name]):
             names.append(each.name)
     return names
 
@@ -89,7 +87,7 @@ def mode_cost(view: State, units: list[Unit], mode: Mode) -> int:
     if changing:
         require_room(view, leader.at, changing, mode)
     free = (*ALWAYS_ON_WHEELS, "supply-head") if mode == "road" or counter.combat else ()
-    if all(view.counter(unit).kind in free for unit in changing) and (mode != "hedgehog" or counter.combat):
+    if all(view.kind(unit) in free for unit in changing) and (mode != "hedgehog" or counter.combat):
         return 0
     if mode == "hedgehog" and not counter.combat:
         raise Illegal("support units cannot use Hedgehog Mode", "5.3")
@@ -127,10 +125,10 @@ class ChangeMode(OilCommand):
         units = party_of(view, side, self.units)
         if units[0].mode == self.mode:
             raise Illegal(f"{units[0].name} is in {self.mode.title()} Mode already", "5.3")
-        if view.counter(units[0]).kind in ("sam", "supply-head"):
+        if view.kind(units[0]) in ("sam", "supply-head"):
             raise Illegal(f"{units[0].name} has no movement points", "15")
         require_points(view, units, mode_cost(view, units, self.mode), "5.3")
-        return self.but(units=[unit.name for unit in units])
+        return self.but(units=names_of(units))
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         return [f"Costs {points(mode_cost(view, view.present(self.units), self.mode))} MP."]
@@ -165,7 +163,7 @@ class Rest(OilCommand):
             raise Illegal("a unit rests at the beginning of its movement, before anything else", "5.4.1")
         if not stores.is_detailed(view) or efforts[0].spent + _REST > 2 * _REST:
             require_points(view, units, _REST, "5.4.1")
-        return self.but(units=[unit.name for unit in units])
+        return self.but(units=names_of(units))
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         units = state.present(self.units)
@@ -180,9 +178,7 @@ class Rest(OilCommand):
         return [Option(cls([actor]), label="10")] if actor in view.units else []
 
 
-class Refill(OilCommand):
-    unit: UnitName
-
+class Refill(UnitCommand):
     syntax = "refill {unit}"
     help = "Under Detailed Supply, a Warsaw Pact unit takes on a point of fuel and one of ammunition."
     example = "refill 201MRD"
@@ -222,10 +218,6 @@ class Refill(OilCommand):
         effort.refilled = True
         state.head_refills += effort.interdicted and state.counter(unit).division
         yield from spend(state, [unit], state.pack.charts.refill_cost * MP, idle=True)
-
-    @classmethod
-    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls(actor))] if actor in view.units else []
 
 
 class Show(OilCommand):

@@ -10,8 +10,9 @@ from games.kit.flow import Flow
 from games.kit.orders import Order
 from games.kit.questions import Option
 from games.kit.sides import Side
+from games.kit.units import names_of
 from games.sacred_oil.geography import BARRED, MP, points
-from games.sacred_oil.rules.commands import OilCommand, Site
+from games.sacred_oil.rules.commands import OilCommand, Site, option_at
 from games.sacred_oil.rules.land.combat import Plans, assault
 from games.sacred_oil.rules.land.hex_entry import walk
 from games.sacred_oil.rules.land.modes import ALWAYS_ON_WHEELS, escorts_of, mode_cost, party_of, set_mode
@@ -38,7 +39,7 @@ class Setting(NamedTuple):
 
 def mode_for(view: State, units: list[Unit], way: Way | None) -> Mode:
     """5.3: some support units are always in Road Mode when they move alone."""
-    if view.counter(units[0]).kind in ALWAYS_ON_WHEELS or way in ("road", "rail"):
+    if view.kind(units[0]) in ALWAYS_ON_WHEELS or way in ("road", "rail"):
         return "road"
     return "tactical" if way else units[0].mode
 
@@ -135,7 +136,7 @@ class Move(OilCommand):
 
     def check(self, view: State, side: Side) -> Self:
         party, path, _ = self._plan(view, side)
-        return self.but(units=[unit.name for unit in party.units], to=path[-1], via=path[:-1])
+        return self.but(units=names_of(party.units), to=path[-1], via=path[:-1])
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         party, path, cost = self._plan(view, side)
@@ -167,7 +168,7 @@ class Move(OilCommand):
             for site, cost in destinations(view, side, names, way).items():
                 if site not in offered:
                     offered.add(site)
-                    yield Option(cls(names, site, by=way), site if site in view.geo.grid else None, points(cost))
+                    yield option_at(view, cls(names, site, by=way), site, points(cost))
 
 
 def destinations(view: State, side: Side, names: list[str], way: Way | None) -> dict[str, int]:
@@ -180,7 +181,7 @@ def destinations(view: State, side: Side, names: list[str], way: Way | None) -> 
     if party.why_pinned():
         return {}
     limit = min(setting.budget, max(BASIC - party.effort.spent - setting.change, 6 * MP))
-    off_map = party.start not in view.geo.grid or party.start in view.geo.entries
+    off_map = party.start not in view.grid or party.start in view.geo.entries
     if off_map:
         limit = min(limit, BASIC - party.effort.spent - setting.change)
     found, spare = party.reach(limit, off_map=off_map), party.most_hexes - party.effort.hexes
@@ -209,7 +210,7 @@ class March(OilCommand):
         return sorted(units, key=lambda unit: (not view.counter(unit).combat, unit.name))
 
     def check(self, view: State, side: Side) -> Self:
-        if view.position(self.to) not in view.geo.grid:
+        if view.position(self.to) not in view.grid:
             raise Illegal("a formation marches to a hex of the map")
         return self
 
@@ -217,13 +218,9 @@ class March(OilCommand):
         """The next member's move, and then the rest of the march."""
         goal = view.position(self.check(view, side).to)
         members, distances = self._members(view, side), view.geo.distances_to(goal)
-        names = [unit.name for unit in members]
+        names = names_of(members)
         for unit in members[names.index(self.after) + 1 if self.after in names else 0 :]:
-            if (
-                unit.name not in view.efforts
-                or view.efforts[unit.name].begun
-                or view.counter(unit).kind == "supply-head"
-            ):
+            if unit.name not in view.efforts or view.efforts[unit.name].begun or view.kind(unit) == "supply-head":
                 continue
             party = escorts_of(view, unit)
             zones = Party(view, [unit]).field.zones

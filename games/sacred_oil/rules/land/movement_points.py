@@ -6,7 +6,7 @@ from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, Audience, Side
-from games.kit.units import find_unit
+from games.kit.units import find_unit, names_of
 from games.sacred_oil.geography import MP, points
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.losses import lose_steps
@@ -72,7 +72,7 @@ def effort_of(state: State, unit: Unit, field: Field | None = None) -> Effort:
     if effort.begun:
         return effort
     field = field or Field.of(state, unit)
-    line = Supply.serving(state, state.counter(unit).nation, field).of_unit(unit)
+    line = Supply.serving(state, state.nation(unit), field).of_unit(unit)
     cut = line.head in state.cut_heads and state.counter(unit).combat
     fresh = unit.at not in field.zones
     return msgspec.structs.replace(effort, begun=True, supply=line.status, interdicted=cut, fresh=fresh)
@@ -81,7 +81,7 @@ def effort_of(state: State, unit: Unit, field: Field | None = None) -> Effort:
 def begin(state: State, units: list[Unit]) -> None:
     """Make these the moving units. Any that moved with the first and are not among them are dropped off (5.2)."""
     field = Field.of(state, units[0])
-    names = [unit.name for unit in units]
+    names = names_of(units)
     for name in state.movers:
         if name not in names and name in state.efforts:
             state.efforts[name].finished = True
@@ -109,9 +109,9 @@ def points_left(state: State, units: list[Unit], efforts: list[Effort]) -> int:
     """What a group can still spend. Under Detailed Supply, support units live on their combat unit's fuel."""
     pairs = list(zip(units, efforts, strict=True))[: 1 if stores.is_detailed(state) else None]
     left = min(allowance(state, unit, effort) - effort.spent for unit, effort in pairs)
-    if regiments := sum(state.counter(unit).kind == "railroad" for unit in units):
+    if regiments := sum(state.kind(unit) == "railroad" for unit in units):
         left = min(left, min(MOST_RAILROAD, RAILROAD * regiments) - efforts[0].spent)
-    if units[0].at not in state.geo.grid:
+    if units[0].at not in state.grid:
         left = min(left, BASIC - efforts[0].spent)
     return min(left, *(MOST - effort.spent for effort in efforts))
 
@@ -157,7 +157,7 @@ def _pay_fuel(state: State, unit: Unit) -> None:
 
 
 def _tire(state: State, unit: Unit, mark: int, die: int) -> Flow[None]:
-    worse = state.pack.tables.read(f"fatigue-{mark}", unit.fatigue, die) == "worse"
+    worse = state.tables.read(f"fatigue-{mark}", unit.fatigue, die) == "worse"
     exhausted = worse and unit.fatigue == 2
     unit.fatigue = min(2, unit.fatigue + worse)
     if worse or state.movers[:1] == [unit.name]:

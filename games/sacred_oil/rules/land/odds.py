@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from games.kit.sides import Side
+from games.kit.units import names_of
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.losses import casualty_marker
 from games.sacred_oil.rules.land.supply import RANK, Supply, is_starved
@@ -80,7 +81,7 @@ class Odds(Struct):
     def chances(self, state: State) -> dict[str, int]:
         if not self.attack:
             return {"C": 100}
-        return state.pack.tables.chances(f"combat-{self.column}", self.net)
+        return state.tables.chances(f"combat-{self.column}", self.net)
 
     def chances_in_words(self, state: State) -> str:
         return chances_in_words(self.chances(state))
@@ -88,7 +89,7 @@ class Odds(Struct):
 
 def muster(state: State, side: Side, nation: str, units: list[Unit], sites: list[str]) -> Force:
     """A force in the worst supply of its combat units. Of an enemy's supply, a view knows only the marker."""
-    force = Force(side, nation, [unit.name for unit in units], sites)
+    force = Force(side, nation, names_of(units), sites)
     for unit in leading(state, units):
         if state.viewer in (None, side):
             line = Supply.of(state, unit).of_unit(unit)
@@ -160,7 +161,7 @@ def _concentric(state: State, combat: Combat) -> int:
         counter = state.counter(unit)
         return counter.size != "regiment" or counter.alliance != "pact" or counter.kind in ("marine", "airborne")
 
-    grid = state.geo.grid
+    grid = state.grid
     beside = set(grid.neighbours(target) if target in grid else ()) - set(combat.attack.sites)
     flankers = (unit for unit in state.units_of(combat.attack.side) if unit.at in beside)
     return len({unit.at for unit in flankers if counts(unit) and target in controlled_by(state, unit)})
@@ -175,7 +176,7 @@ def _own_modifiers(state: State, combat: Combat, force: Force) -> Iterator[tuple
     ratings = [cadre(state, unit) for unit in leading(state, units)]
     yield "cadre", min(ratings, default=state.pack.nations[force.nation].cadre)
     stacks = (each for unit in fighters(state, units) for each in state.stack_of(unit))
-    yield "engineers", any(state.counter(unit).kind == "engineer" for unit in stacks)
+    yield "engineers", any(state.kind(unit) == "engineer" for unit in stacks)
     yield "chemicals", charts.chemical_bonus.get(force.gas, 0)
     if force is combat.attack:
         heights = all(state.geo.terrain.get(site) == "rough-2" for site in (*force.sites, *combat.defence.sites))

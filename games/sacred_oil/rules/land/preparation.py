@@ -11,6 +11,7 @@ from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL
+from games.kit.units import names_of
 from games.sacred_oil.rules.commands import RoutineDecision
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.odds import Ammunition, Combat, Force, Gas, column_of, leading, reckon
@@ -63,7 +64,7 @@ class Jamming(Event):
 
 def subjects_of(view: State, names: list[str]) -> list[str]:
     units = leading(view, view.present(names))
-    return [unit.name for unit in units] + [formation for u in units if (formation := view.counter(u).row.formation)]
+    return names_of(units) + [formation for u in units if (formation := view.counter(u).row.formation)]
 
 
 def _why_not_active(view: State, combat: Combat, force: Force) -> str:
@@ -71,9 +72,9 @@ def _why_not_active(view: State, combat: Combat, force: Force) -> str:
     units = view.present(force.units)
     if force is not combat.defence or combat.kind == "disengagement" or not units:
         return "only units that are assaulted can use Active Defence"
-    if any(view.counter(unit).nation not in _ACTIVE_NATIONS for unit in units):
+    if any(view.nation(unit) not in _ACTIVE_NATIONS for unit in units):
         return "only American, British and French units know Active Defence"
-    if not any(view.counter(unit).kind in ("armor", "mechanized") and unit.mode == "tactical" for unit in units):
+    if not any(view.kind(unit) in ("armor", "mechanized") and unit.mode == "tactical" for unit in units):
         return "Active Defence needs an armoured or mechanized unit in Tactical Mode"
     if any(unit.no_zone for unit in units) or all(map(Field.of(view, units[0]).is_surrounded, force.sites)):
         return "units that are surrounded, or have just retreated, cannot use Active Defence"
@@ -99,35 +100,39 @@ def explicit(view: State, combat: Combat, force: Force, order: Commit) -> Commit
     return order
 
 
-class Preparing(RoutineDecision):
+class CombatDecision(RoutineDecision):
     combat: Combat
+
+    @property
+    def force(self) -> Force:
+        return self.combat.force(self.side)
+
+    def subjects(self, view: State) -> Sequence[str]:
+        return subjects_of(view, self.force.units)
+
+
+class Preparing(CombatDecision):
     accepts, standing = (Commit, Hold), Preparation
 
     def prompt(self, view: State) -> str:
         odds = reckon(view, self.combat).in_words()
         return f"A combat is declared at {', '.join(self.combat.defence.sites)}. What do you commit? So far: {odds}."
 
-    def subjects(self, view: State) -> Sequence[str]:
-        return subjects_of(view, self.combat.force(self.side).units)
-
     def choices(self, view: State) -> Iterable[Option]:
         orders = (Commit(*each) for each in product(get_args(Ammunition), get_args(Gas), *[(False, True)] * 2))
-        return [
-            Option(order)
-            for order in orders
-            if is_allowed(self.verify, view, order) and self.verify(view, order) == order
-        ]
+        legal = (order for order in orders if is_allowed(self.verify, view, order))
+        return [Option(order) for order in legal if self.verify(view, order) == order]
 
     def verify(self, view: State, order: Commit) -> Commit:
-        return explicit(view, self.combat, self.combat.force(self.side), order)
+        return explicit(view, self.combat, self.force, order)
 
     def check(self, view: State, order: Commit | Hold) -> Commit:
         return self.verify(view, Commit(silent=True) if isinstance(order, Hold) else order)
 
     def decide(self, view: State, policy: Preparation) -> Commit:
-        gas = policy.chemicals if may_use_gas(view, self.combat.force(self.side).nation) else "none"
+        gas = policy.chemicals if may_use_gas(view, self.force.nation) else "none"
         active = False
-        if policy.active and not self.combat.force(self.side).passive:
+        if policy.active and not self.force.passive:
             odds = reckon(view, self.combat)
             active = column_of(odds.attack, odds.defence) + odds.shifts <= column_of(*ratio_parts(policy.active))
         order = Commit(policy.ammunition, gas, policy.silent, active)
@@ -139,7 +144,7 @@ def jammers_for(state: State, combat: Combat, force: Force) -> list[Unit]:
     geo, attacking = state.geo, force is combat.attack
     if attacking and any(site in geo.towns for site in combat.defence.sites):
         return []
-    units = [u for u in state.units_of(force.side) if state.counter(u).kind == "electronic-warfare"]
+    units = state.units_of(force.side, "electronic-warfare")
     if combat.defence.sites[0] not in geo.grid or (attacking and combat.kind == "march"):
         return [unit for unit in units if unit.name in force.units]
     near = {name for site in combat.defence.sites for name in geo.grid.within(site, 1)}
@@ -154,7 +159,7 @@ def prepare(state: State, combat: Combat, force: Force, given: Commit | None = N
         order = None
     order = order or (yield from ask(force.side, Preparing(force.side, combat)))
     force.ammunition, force.gas, force.active = order.ammunition, order.chemicals, order.active
-    force.jammers = [] if order.silent else [unit.name for unit in jammers_for(state, combat, force)]
+    force.jammers = [] if order.silent else names_of(jammers_for(state, combat, force))
     said = {
         "spending carried ammunition": order.ammunition == "full",
         "rationing ammunition": order.ammunition == "ration",

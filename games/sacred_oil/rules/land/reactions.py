@@ -11,8 +11,9 @@ from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import Side, other
+from games.kit.units import names_of
 from games.sacred_oil.geography import MP, points
-from games.sacred_oil.rules.commands import OilCommand, stands
+from games.sacred_oil.rules.commands import UnitCommand, stands
 from games.sacred_oil.rules.land.hex_entry import Halted, moved, note_crossing, occupy, put
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.movement_points import active_unit, begin, own_unit, require_points, spend
@@ -28,32 +29,23 @@ from games.sacred_oil.view import view_for
 _RESERVE_COST, _RESERVE_MOVE, _RESERVE_RANGE = 10 * MP, 6 * MP, 3
 
 
-class Reserve(OilCommand):
-    unit: UnitName
-
+class Reserve(UnitCommand):
     syntax = "reserve {unit}"
     help = "Make a NATO unit the corps reserve of a headquarters within three hexes, for 10 MP."
     example = "reserve 1/24"
+    label = "10"
     mover_field = "unit"
 
     def _headquarters(self, view: State, unit: Unit) -> str | None:
-        taken, grid = {each.reserve_of for each in view.units_of(unit.side)}, view.geo.grid
-        for each in view.units_of(unit.side):
-            counter = view.counter(each)
-            ours = counter.kind == "headquarters" and counter.nation == view.counter(unit).nation
-            if (
-                ours
-                and each.name not in taken
-                and each.at in grid
-                and grid.distance(each.at, unit.at) <= _RESERVE_RANGE
-            ):
-                return each.name
-        return None
+        taken, grid = {each.reserve_of for each in view.units_of(unit.side)}, view.grid
+        posts = (each for each in view.units_of(unit.side, "headquarters") if each.at in grid)
+        near = (each for each in posts if grid.distance(each.at, unit.at) <= _RESERVE_RANGE)
+        return next((hq.name for hq in near if hq.name not in taken and view.nation(hq) == view.nation(unit)), None)
 
     def check(self, view: State, side: Side) -> Self:
         unit = active_unit(view, side, self.unit)
         counter = view.counter(unit)
-        if counter.alliance != "nato" or not counter.combat or unit.reserve_of or unit.at not in view.geo.grid:
+        if counter.alliance != "nato" or not counter.combat or unit.reserve_of or unit.at not in view.grid:
             raise Illegal("a corps reserve is a NATO combat unit on the map, not yet in reserve", "9.18.1")
         if self._headquarters(view, unit) is None:
             raise Illegal("no headquarters of its nation, without a reserve, is within three hexes", "9.18.1")
@@ -74,10 +66,6 @@ class Reserve(OilCommand):
         unit.reserve_of = self._headquarters(state, unit) or ""
         yield from tell(side, Prepared([unit.name], f"goes into the reserve of {unit.reserve_of}"))
         yield from spend(state, [unit], _RESERVE_COST)
-
-    @classmethod
-    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls(actor), label="10")] if actor in view.units else []
 
 
 class React(Order):
@@ -141,7 +129,7 @@ class Reacting(Decision[State]):
         return order
 
     def decide(self, view: State, policy: Reserves) -> Order:
-        grid = view.geo.grid
+        grid = view.grid
         for name in self.actors(view) if policy.action == "block" and self.site in grid else ():
             here, goal = view.units[name].at, policy.to or self.site
             ways = self._reach(view, name) if grid.distance(here, self.site) <= policy.within else {}
@@ -227,7 +215,7 @@ def _trail(state: State, unit: Unit, quarry: str, path: list[str]) -> list[str]:
     for site in path:
         held = site in field.enemies or is_garrisoned_against(state, site, unit.side)
         watched = any(each.name != quarry for each in field.zones.get(site, ()))
-        if site not in state.geo.grid or held or watched or state.geo.nation.get(site) in closed:
+        if site not in state.grid or held or watched or state.geo.nation.get(site) in closed:
             break
         if not has_room(state, site, [unit]):
             break
@@ -242,7 +230,7 @@ def offer_pursuit(state: State, quarry: Unit, path: list[str]) -> Flow[None]:
     if effort is None or not pursuers or not path:
         return
     side, effort.pursuers = pursuers[0].side, []
-    order = yield from ask(side, Pursuing(side, [unit.name for unit in pursuers], quarry.name, path))
+    order = yield from ask(side, Pursuing(side, names_of(pursuers), quarry.name, path))
     if isinstance(order, Pursue):
         unit = state.units[order.unit]
         if trail := _trail(state, unit, quarry.name, path[: path.index(order.to) + 1]):

@@ -8,8 +8,9 @@ from games.kit.fields import Hex
 from games.kit.flow import Flow, ask
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
+from games.kit.units import names_of
 from games.sacred_oil.geography import BARRED, MAJOR_RIVER
-from games.sacred_oil.rules.commands import Site
+from games.sacred_oil.rules.commands import Site, option_at
 from games.sacred_oil.rules.land.hex_entry import moved, note_crossing, occupy, put
 from games.sacred_oil.rules.land.losses import displace, eliminate, lose_steps
 from games.sacred_oil.rules.land.movement_points import MOST, spend
@@ -54,7 +55,7 @@ def retreat_hexes(state: State, units: list[Unit], force: Force) -> list[str]:
         return []
     if site not in geo.grid:
         return [site if site in geo.boxes else geo.bases[site].box]
-    field, closed = Field.of(state, able[0]), closed_to(state, state.counter(able[0]).nation)
+    field, closed = Field.of(state, able[0]), closed_to(state, state.nation(able[0]))
     going = [unit for unit in units if _can_retreat(state, unit)]
 
     def is_open(there: str) -> bool:
@@ -72,7 +73,7 @@ def retreat_hexes(state: State, units: list[Unit], force: Force) -> list[str]:
 
 
 def _can_retreat(state: State, unit: Unit) -> bool:
-    return state.counter(unit).kind not in ("sam", "supply-head", "division-base")
+    return state.kind(unit) not in ("sam", "supply-head", "division-base")
 
 
 class Retreating(Decision[State]):
@@ -93,7 +94,7 @@ class Retreating(Decision[State]):
         return subjects_of(view, self.units)
 
     def choices(self, view: State) -> list[Option]:
-        return [Option(Retreat(site), site if site in view.geo.grid else None) for site in self.ways]
+        return [option_at(view, Retreat(site), site) for site in self.ways]
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         return super().options(view, actor) if self.may_hold or actor else self.choices(view)
@@ -114,7 +115,7 @@ class Retreating(Decision[State]):
 
 
 def _best_way(view: State, unit: Unit, ways: list[str], toward: str | None) -> str:
-    grid, supply = view.geo.grid, Supply.of(view, unit)
+    grid, supply = view.grid, Supply.of(view, unit)
     goals = [toward] if toward else [site for site in supply.sources if site in grid and site != unit.at]
 
     def badness(way: str) -> tuple[int, int, int]:
@@ -147,23 +148,23 @@ def retreat(state: State, units: list[Unit], to: str) -> Flow[None]:
 def _displace_heads(state: State, units: list[Unit]) -> Flow[None]:
     """15.2: any D result displaces a supply head, whether or not its guards hold."""
     for unit in units:
-        if unit.name in state.units and state.counter(unit).kind == "supply-head":
+        if unit.name in state.units and state.kind(unit) == "supply-head":
             yield from displace(state, unit)
 
 
 def _lose_unguarded(state: State, units: list[Unit]) -> Flow[None]:
     """10: support units fall with the last of their combat units. A supply head is displaced instead."""
     stack = state.stack_of(units[0])
-    involved = stack if units[0].at in state.geo.grid else [unit for unit in units if unit in stack]
+    involved = stack if units[0].at in state.grid else [unit for unit in units if unit in stack]
     if involved and not fighters(state, stack):
         yield from overrun(state, involved)
 
 
 def overrun(state: State, units: list[Unit]) -> Flow[None]:
     site = units[0].at
-    for unit in sorted(units, key=lambda unit: state.counter(unit).kind != "supply-head"):
+    for unit in sorted(units, key=lambda unit: state.kind(unit) != "supply-head"):
         if unit.name in state.units and unit.at == site:
-            is_head = state.counter(unit).kind == "supply-head"
+            is_head = state.kind(unit) == "supply-head"
             yield from displace(state, unit, overrun=True) if is_head else eliminate(state, unit)
 
 
@@ -202,7 +203,7 @@ def defeat(state: State, combat: Combat) -> Flow[None]:
             continue
         order: Order = Hold()
         if retreating is not False and (ways := retreat_hexes(state, stack, force)):
-            names = [unit.name for unit in stack]
+            names = names_of(stack)
             order = yield from ask(force.side, Retreating(force.side, names, ways, holding, may_hold=not retreating))
             retreating = retreating or isinstance(order, Retreat)
         if isinstance(order, Retreat):

@@ -29,7 +29,7 @@ def has_room(
     there: list[Unit] | None = None,
 ) -> bool:
     """Whether some units can be in a site, in their own modes or a given one. Off the map there is no limit."""
-    if site not in state.geo.grid or not coming:
+    if site not in state.grid or not coming:
         return True
     names, lanes = {unit.name for unit in coming}, dict[str, list[Unit]]()
     for unit in coming:

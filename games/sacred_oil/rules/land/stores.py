@@ -17,7 +17,7 @@ def is_detailed(state: State) -> bool:
 
 
 def is_leg(state: State, unit: Unit) -> bool:
-    return state.counter(unit).kind == "infantry" and "leg-infantry" in state.options
+    return state.kind(unit) == "infantry" and "leg-infantry" in state.options
 
 
 def ammo_left(state: State, unit: Unit) -> int:
@@ -48,7 +48,7 @@ def stockpiles_for(state: State, unit: Unit) -> list[str]:
 
     def reaches(site: str) -> bool:
         def line_of(each: Unit) -> Line:
-            return supply.trace(each, {site: Line("general")}, line_of) if each.at in state.geo.grid else Line()
+            return supply.trace(each, {site: Line("general")}, line_of) if each.at in state.grid else Line()
 
         return line_of(unit).status != "none"
 
@@ -66,7 +66,7 @@ def stockpiles_near(state: State, nation: str, base: str) -> list[str]:
 
 
 def _stockpiles(state: State, side: Side, start: str, reaches: Callable[[str], bool]) -> list[str]:
-    grid = state.geo.grid
+    grid = state.grid
     stocks = sorted(state.factions[side].stocks)
     return [site for site in stocks if site == start or (site in grid and start in grid and reaches(site))]
 

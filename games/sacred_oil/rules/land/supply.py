@@ -48,7 +48,7 @@ class Supply:
         slow = (*state.fallout, *(marker.site for marker in state.interdictions))
         self.delays = {site: delay_at(state, site) for site in slow}
         self.sources = self._national_sources() | self._allied_sources()
-        self.suppliers = [unit for unit in state.units_of(self.side) if state.counter(unit).kind in _SUPPLIERS]
+        self.suppliers = [unit for unit in state.units_of(self.side) if state.kind(unit) in _SUPPLIERS]
         places = tuple((unit.name, unit.at, unit.equipment_only) for unit in self.suppliers)
         marks = (*self.delays.items(), *self.sources.items(), *state.damaged, *state.cut_heads, *state.options)
         self._lines: dict[tuple[str, str, bool], Line] = self.geo.memo(
@@ -57,7 +57,7 @@ class Supply:
 
     @classmethod
     def of(cls, state: State, unit: Unit) -> "Supply":
-        return cls.serving(state, state.counter(unit).nation)
+        return cls.serving(state, state.nation(unit))
 
     @classmethod
     def serving(cls, state: State, nation: str, field: Field | None = None) -> "Supply":

@@ -1,6 +1,6 @@
 """Support for a combat: artillery (18), ships (31.18), helicopters (30) and aircraft (29.9)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Literal
 
 from games.kit.errors import Illegal, is_allowed, require_distinct
@@ -12,10 +12,9 @@ from games.kit.questions import Option
 from games.kit.sides import ALL
 from games.kit.words import listed
 from games.sacred_oil.rules.air import close_support
-from games.sacred_oil.rules.commands import RoutineDecision
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.odds import Combat, Force, column_of, reckon
-from games.sacred_oil.rules.land.preparation import subjects_of
+from games.sacred_oil.rules.land.preparation import CombatDecision
 from games.sacred_oil.rules.land.zones import Field
 from games.sacred_oil.rules.sea.detection import in_port
 from games.sacred_oil.rules.theatre.chemical import is_disabled
@@ -57,13 +56,13 @@ class Supported(Event):
 
 def require_barrage(view: State, combat: Combat, force: Force, gun: Unit) -> None:
     """18.1."""
-    grid, name, attacking = view.geo.grid, gun.name, force is combat.attack
-    if view.counter(gun).kind != "artillery":
+    grid, name, attacking = view.grid, gun.name, force is combat.attack
+    if view.kind(gun) != "artillery":
         raise Illegal(f"{name} is not artillery", "18.1")
     if gun.mode != "tactical" or gun.losses or gun.equipment_only or stores.ammo_left(view, gun) <= 0:
         raise Illegal(f"{name} can fire only in Tactical Mode, with no losses and with ammunition", "18.1")
     enemy = combat.facing(force.side).nation
-    if not at_war(view, view.counter(gun).nation, enemy) or not may_attack_from(view, gun.at, enemy):
+    if not at_war(view, view.nation(gun), enemy) or not may_attack_from(view, gun.at, enemy):
         raise Illegal(f"{name} may not fire on that country", "40.3")
     if combat.defence.sites[0] not in grid or (attacking and combat.kind == "march"):
         if name not in force.units:
@@ -78,7 +77,7 @@ def require_barrage(view: State, combat: Combat, force: Force, gun: Unit) -> Non
 
 def _require_bombardment(view: State, combat: Combat, name: str) -> None:
     fleet = view.fleets[name]
-    offshore = fleet.at in view.geo.grid and fleet.at in combat.defence.sites
+    offshore = fleet.at in view.grid and fleet.at in combat.defence.sites
     if not offshore or in_port(view, fleet) or not gunnery(view, name):
         raise Illegal(f"{name} must be out of port, with guns, in the coastal hex fought over", "31.18")
 
@@ -112,8 +111,7 @@ def require_support(view: State, combat: Combat, force: Force, order: Support) -
 
 
 def guns_for(view: State, combat: Combat, force: Force, keep: int = 0) -> list[str]:
-    guns = (u for u in view.units_of(force.side) if view.counter(u).kind == "artillery")
-    names = [gun.name for gun in guns if stores.ammo_left(view, gun) > keep]
+    names = [gun.name for gun in view.units_of(force.side, "artillery") if stores.ammo_left(view, gun) > keep]
     names += [fleet.name for fleet in view.fleets_of(force.side) if fleet.at in combat.defence.sites]
     return [name for name in names if is_allowed(require_one, view, combat, force, name)]
 
@@ -123,8 +121,7 @@ def with_guns(view: State, force: Force, names: list[str]) -> None:
     force.naval = sum(gunnery(view, name) for name in names if name in view.fleets) // 4
 
 
-class Supporting(RoutineDecision):
-    combat: Combat
+class Supporting(CombatDecision):
     accepts, standing = (Support, Hold), Backing
 
     def prompt(self, view: State) -> str:
@@ -132,17 +129,15 @@ class Supporting(RoutineDecision):
         odds = reckon(view, self.combat).in_words()
         return f"Support the combat at {', '.join(self.combat.defence.sites)}? {odds}. Able: {able}."
 
-    def subjects(self, view: State) -> Sequence[str]:
-        return subjects_of(view, self.combat.force(self.side).units)
-
     def choices(self, view: State) -> Iterable[Option]:
-        force = self.combat.force(self.side)
-        names = guns_for(view, self.combat, force) + close_support.best(view, sortie_for(self.combat, force), 4)
+        names = guns_for(view, self.combat, self.force) + close_support.best(
+            view, sortie_for(self.combat, self.force), 4
+        )
         everything = self._by(view, Backing("all"))
         return [Option(order) for order in (everything, *(Support([name]) for name in names)) if order != Hold()]
 
     def verify(self, view: State, order: Support) -> Support:
-        require_support(view, self.combat, self.combat.force(self.side), order)
+        require_support(view, self.combat, self.force, order)
         return order
 
     def decide(self, view: State, policy: Backing) -> Support | Hold:
@@ -152,10 +147,9 @@ class Supporting(RoutineDecision):
         return Hold() if settled or policy.arms == "none" else self._by(view, policy)
 
     def _by(self, view: State, policy: Backing) -> Support | Hold:
-        force = self.combat.force(self.side)
-        order = Support(guns_for(view, self.combat, force, policy.keep))
+        order = Support(guns_for(view, self.combat, self.force, policy.keep))
         if policy.arms in ("helicopters", "all"):
-            call = sortie_for(self.combat, force)
+            call = sortie_for(self.combat, self.force)
             most = min(max(0, policy.flights), _MOST_ON_THE_MARCH if self.combat.kind == "march" else 10)
             flying = close_support.best(view, call, most, aircraft=policy.arms == "all")
             order = Support(order.units + flying, close_support.escorts_for(view, call, flying))

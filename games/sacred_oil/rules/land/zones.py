@@ -11,7 +11,7 @@ from games.sacred_oil.state import State, Unit
 def exerts_zone(state: State, unit: Unit) -> bool:
     """6.1: a division, brigade or regiment in Tactical Mode, on the map, that has not just retreated."""
     able = unit.mode == "tactical" and not unit.no_zone and not unit.equipment_only
-    return able and state.counter(unit).has_zone and unit.at in state.geo.grid
+    return able and state.counter(unit).has_zone and unit.at in state.grid
 
 
 def controlled_by(state: State, unit: Unit, closed: frozenset[str] | None = None) -> tuple[str, ...]:
@@ -24,7 +24,7 @@ def controlled_by(state: State, unit: Unit, closed: frozenset[str] | None = None
 
 
 def is_alpine(state: State, unit: Unit) -> bool:
-    return state.counter(unit).kind == "mountain" and "alpine-units" in state.options
+    return state.kind(unit) == "mountain" and "alpine-units" in state.options
 
 
 def breakthrough_zone(state: State) -> set[str]:
@@ -41,7 +41,7 @@ def _broken_around(state: State, marker: str) -> Iterator[str]:
 
 
 def contamination_zone(state: State) -> set[str]:
-    return {name for marker in state.gassed for name in state.geo.grid.within(marker, 1)}
+    return {name for marker in state.gassed for name in state.grid.within(marker, 1)}
 
 
 class Field:
@@ -53,7 +53,7 @@ class Field:
 
     @classmethod
     def of(cls, state: State, unit: Unit) -> "Field":
-        return cls.facing(state, state.counter(unit).nation)
+        return cls.facing(state, state.nation(unit))
 
     @classmethod
     def facing(cls, state: State, nation: str) -> "Field":
@@ -70,7 +70,7 @@ class Field:
         lifted = self.broken if self.side == state.phasing else ()
         borders: dict[str, frozenset[str] | None] = {}
         for unit in (unit for stack in self.enemies.values() for unit in stack):
-            nation = state.counter(unit).nation
+            nation = state.nation(unit)
             if nation not in borders:
                 borders[nation] = closed_to(state, nation) if self._heeds(nation) else None
             if borders[nation] is not None:
@@ -84,7 +84,7 @@ class Field:
         return at_war(self.state, self.nation, nation) or nation in closed_to(self.state, self.nation)
 
     def is_hostile(self, unit: Unit) -> bool:
-        return at_war(self.state, self.nation, self.state.counter(unit).nation)
+        return at_war(self.state, self.nation, self.state.nation(unit))
 
     def holders(self, site: str, besides: list[Unit]) -> list[Unit]:
         """The friendly combat units in a hex, other than some."""
@@ -97,9 +97,9 @@ class Field:
         return site in self.zones and not self.holders(site, besides)
 
     def is_surrounded(self, site: str) -> bool:
-        around = self.state.geo.edges(site) if site in self.state.geo.grid else ()
+        around = self.state.geo.edges(site) if site in self.state.grid else ()
         return bool(around) and all(there in self.zones or there in self.enemies for there in around)
 
     def is_near_enemy(self, site: str) -> bool:
-        grid = self.state.geo.grid
+        grid = self.state.grid
         return any(there in self.enemies for there in (grid.neighbours(site) if site in grid else [site]))

@@ -2,14 +2,15 @@
 
 from games.kit.dice import pick
 from games.kit.flow import Flow
+from games.kit.units import names_of
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.package import Package, offer_abort
 from games.sacred_oil.rules.air.sortie import cross, flak_modifier, strike_value, take_off
 from games.sacred_oil.rules.sea import ships as naval
+from games.sacred_oil.rules.sea.battle import aimed_at, salvo
 from games.sacred_oil.rules.sea.detection import FULLY_KNOWN, SECTORS, in_port, is_task_force
 from games.sacred_oil.rules.sea.interception import hunt
-from games.sacred_oil.rules.sea.missiles import aimed_at, salvo
 from games.sacred_oil.rules.theatre.nuclear import can_deliver, use_pulses
 from games.sacred_oil.state import Fleet, Sector, Squadron, State
 
@@ -34,7 +35,7 @@ def naval_strike(state: State, package: Package, fleet: Fleet, sector: Sector, p
         package.send_home(each.name for each in stand_off)
         pulses -= delivered
     if fleet.ships:
-        yield from offer_abort(package, [each.name for each in package.striking(state)], fighters=False)
+        yield from offer_abort(package, names_of(package.striking(state)), fighters=False)
     for group in package.groups(state):
         pulses = yield from _press_home(state, package, group, fleet, level, sector, pulses)
     naval.close_up(state, fleet)
@@ -55,7 +56,7 @@ def _press_home(
         return pulses
     sector, names, modifier = (
         aimed_at(state, fleet, wanted),
-        [each.name for each in group],
+        names_of(group),
         flak_modifier(state, package),
     )
     keep = yield from flak.ask_to_fire(state, fleet.side, package.site)
@@ -70,8 +71,7 @@ def _press_home(
                 else ships[(yield from pick(len(ships), "the ship that aircraft find", fleet.side))]
             )
             value, delivered = strike_value(state, package, [squadron]), _deliver(state, [squadron], pulses)
-            steps = yield from naval.roll_against(state, "An air attack", value, target, level, delivered)
-            yield from naval.hit(state, target, steps)
+            yield from naval.attack(state, "An air attack", value, target, level, delivered)
             pulses -= delivered
     return pulses
 
@@ -89,7 +89,7 @@ def _batteries(
         elif index == len(SECTORS) - 1:
             extra = _OUTER_WHEN_KNOWN * (level == FULLY_KNOWN)
         else:
-            extra = state.pack.tables.number("fleet-screen", len(naval.in_sector(state, fleet, SECTORS[index + 1])))
+            extra = state.tables.number("fleet-screen", len(naval.in_sector(state, fleet, SECTORS[index + 1])))
         batteries = (flak.ship_battery(state, ship) for ship in naval.in_sector(state, fleet, SECTORS[index]))
         found += [(battery, extra) for battery in batteries if battery]
     return found

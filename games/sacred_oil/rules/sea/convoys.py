@@ -11,7 +11,7 @@ from games.kit.sides import ALL, SIDES, Side, other
 from games.sacred_oil.components import FLEET_NAMES
 from games.sacred_oil.rules.air.strikes import Effect
 from games.sacred_oil.rules.air.transport import deliver
-from games.sacred_oil.rules.commands import SeaCommand, Site
+from games.sacred_oil.rules.commands import SeaCommand, Site, option_at
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.supply import Supply
@@ -93,9 +93,7 @@ class Convoy(Directive, SeaCommand):
             ships = [s for each in view.fleets_of(side) if each.at == fleet.at and not each.route for s in each.ships]
             ships = [ship for ship in ships if can_join(view, ship)][:15]
             ends = sorted(ports(view, side), key=lambda site: view.geo.apart(fleet.at, site))[1:4] if ships else []
-            yield from (
-                Option(cls(name, fleet.at, site, ships), site if site in view.geo.grid else None) for site in ends
-            )
+            yield from (option_at(view, cls(name, fleet.at, site, ships), site) for site in ends)
 
 
 class EndConvoy(Directive, SeaCommand):
@@ -131,7 +129,7 @@ def delivery(state: State, convoy: Fleet) -> int:
     if not supplied or not all(has_port(state, site, convoy.side) for site in ends):
         return 0
     capacity = sum(naval.value_of(state, ship, hold) for ship in state.ships_of(convoy) for hold in ("troop", "supply"))
-    share = state.pack.tables.number("convoy", course_cost(state.changed(bad_weather=False), convoy.route))
+    share = state.tables.number("convoy", course_cost(state.changed(bad_weather=False), convoy.route))
     return capacity * share // 100 // (2 if any(f"port {site}" in state.damaged for site in ends) else 1)
 
 
@@ -257,5 +255,5 @@ class Survey(Directive, SeaCommand):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        sites = dict.fromkeys(view.geo.zone(f.at) for f in view.fleets_of(other(side)) if f.at in view.geo.grid)
+        sites = dict.fromkeys(view.geo.zone(f.at) for f in view.fleets_of(other(side)) if f.at in view.grid)
         return [] if actor else [Option(cls(kind, [site]), site, kind) for site in sites for kind in ("naval", "asw")]

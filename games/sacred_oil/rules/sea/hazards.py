@@ -51,7 +51,7 @@ def courses(state: State, side: Side, start: str, points: int, goal: str | None 
 def plot(state: State, side: Side, start: str, waypoints: list[str], points: int) -> list[str]:
     path = [start]
     for goal in waypoints:
-        if goal in (state.geo.waters(path[-1]) if path[-1] in state.geo.grid else ()):
+        if goal in (state.geo.waters(path[-1]) if path[-1] in state.grid else ()):
             path.append(goal)
         elif goal in (found := courses(state, side, path[-1], points, goal)).cost:
             path += found.path(goal)
@@ -74,8 +74,7 @@ def cross_mines(state: State, fleet: Fleet, site: str, lead: str | None = None) 
         return "Ms" in state.vessel(ship).codes
 
     ship = min(state.ships_of(fleet), key=lambda each: (each.name != lead, not sweeps(each), naval.worth(state, each)))
-    steps = yield from naval.roll_against(state, "A minefield", level * (2 if sweeps(ship) else 3), ship, None)
-    yield from naval.hit(state, ship, steps)
+    yield from naval.attack(state, "A minefield", level * (2 if sweeps(ship) else 3), ship, None)
 
 
 def batteries_over(state: State, fleet: Fleet, site: str) -> list[str]:
@@ -112,7 +111,5 @@ def run_gauntlet(state: State, fleet: Fleet, site: str, fired: list[str], lead: 
             ring = next(filter(None, (naval.in_sector(state, fleet, sector) for sector in reversed(SECTORS))))
             ship = ring[(yield from pick(len(ring), "the ship that a battery finds", fleet.side))]
             value, level = state.geo.bases[place].battery, detection(state, fleet, at=site)
-            yield from naval.hit(
-                state, ship, (yield from naval.roll_against(state, "A coastal battery", value, ship, level))
-            )
+            yield from naval.attack(state, "A coastal battery", value, ship, level)
     naval.close_up(state, fleet)

@@ -12,7 +12,7 @@ from games.kit.orders import Hold, Order
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.components import LEADERS
-from games.sacred_oil.rules.commands import RoutineDecision, SeaCommand, SeaPolicy
+from games.sacred_oil.rules.commands import RoutineDecision, SeaCommand, SeaPolicy, option_at
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.battle import battle
 from games.sacred_oil.rules.sea.detection import composition, detection, in_port, is_submarine, is_task_force
@@ -103,7 +103,7 @@ def hunt(
         watched = is_submarine(state, prey) and state.geo.zone(site) in state.factions[side].asw_watch
         modifier += chart["detection"] * level + chart["surveillance"] * watched
         die = yield from d20(f"interception of {prey.name}")
-        found = state.pack.tables.read("naval-interception", 0, die + modifier) == "found"
+        found = state.tables.read("naval-interception", 0, die + modifier) == "found"
     yield from tell(ALL, Hunted(name, prey.name, side, found, die, modifier if die else 0))
     if not found:
         return None
@@ -181,9 +181,7 @@ class Engage(SeaCommand):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         enemies = view.fleets_of(other(side)) if actor in view.fleets else []
-        return [
-            Option(cls(each.name, actor or ""), each.at if each.at in view.geo.grid else None, "6") for each in enemies
-        ]
+        return [option_at(view, cls(each.name, actor or ""), each.at, "6") for each in enemies]
 
 
 class Patrols(SeaPolicy):
@@ -256,5 +254,4 @@ def sweep_for(state: State, prey: Fleet) -> Flow[None]:
         faction.asw_tried.append(zone)
         if (level := (yield from hunt(state, side, "ASW surveillance", prey, prey.at, 0))) is not None:
             boat = state.ships_of(prey)[0]
-            steps = yield from naval.roll_against(state, "An ASW attack", _SURVEILLANCE_ATTACK, boat, level)
-            yield from naval.hit(state, boat, steps)
+            yield from naval.attack(state, "An ASW attack", _SURVEILLANCE_ATTACK, boat, level)

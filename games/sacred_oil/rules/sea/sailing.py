@@ -10,7 +10,7 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.rules.air.missions import require_minable
 from games.sacred_oil.rules.air.strikes import MOST_MINES, Effect, lay_mines
-from games.sacred_oil.rules.commands import SeaCommand, Site
+from games.sacred_oil.rules.commands import SeaCommand, Site, option_at
 from games.sacred_oil.rules.land.hex_entry import Moved
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.sea import ships as naval
@@ -123,13 +123,13 @@ class Sail(SeaCommand):
             *filter(None, stations),
             *(box for box in geo.boxes if box in costs and box not in geo.entries.values()),
         ]:
-            yield Option(cls(fleet.name, site), site if site in geo.grid else None, str(costs[site] + leaving))
+            yield option_at(view, cls(fleet.name, site), site, str(costs[site] + leaving))
         beaches = [
             site for site, cost in costs.items() if cost <= 1 and site in geo.grid and landing_ships(view, fleet)
         ]
         for site in dict.fromkeys(ports(view, side) + beaches):
             if costs.get(site, left) < left and may_dock(view, fleet, site) and site not in geo.entries.values():
-                yield Option(cls(fleet.name, site, dock=True), site if site in geo.grid else None, "dock")
+                yield option_at(view, cls(fleet.name, site, dock=True), site, "dock")
 
 
 def _is_dangerous(state: State, fleet: Fleet, fired: list[str]) -> bool:
@@ -139,7 +139,7 @@ def _is_dangerous(state: State, fleet: Fleet, fired: list[str]) -> bool:
 
 def _log(state: State, fleet: Fleet, wake: list[str]) -> Flow[None]:
     if len(wake) > 1:
-        hexes, label = [site for site in wake if site in state.geo.grid], state.geo.label
+        hexes, label = [site for site in wake if site in state.grid], state.geo.label
         yield from tell(ALL, Moved(fleet.name, fleet.side, "sails", label(wake[0]), label(wake[-1]), hexes))
 
 

@@ -208,7 +208,7 @@ class Shift(SeaCommand):
         fleet = naval.free_fleet(view, side, self.ships[0])
         if set(self.ships) - set(fleet.ships) or self.unit not in [each.unit for each in _aboard(view, fleet)]:
             raise Illegal("the unit and the ships must be in one task force", "31.3")
-        if view.bad_weather and fleet.at in view.geo.grid:
+        if view.bad_weather and fleet.at in view.grid:
             raise Illegal("cargo cannot be shifted in bad weather", "25.4")
         naval.require_points(view, fleet, view.pack.charts.cargo_costs["shift"], "31.3")
         _stowed(view, self.ships, [self.unit], 0, equipment=False)

@@ -155,10 +155,11 @@ def in_harbour(state: State, side: Side, site: str) -> list[Ship]:
     return [ship for fleet in fleets for ship in state.ships_of(fleet)]
 
 
-def roll_against(state: State, weapon: str, value: int, ship: Ship, level: int | None, pulses: int = 0) -> Flow[int]:
-    """The Naval Combat Table: the steps that a ship loses. Guns and mines take no account of detection."""
-    steps, _ = yield from roll_with_die(state, weapon, value, ship, level, pulses)
-    return steps
+def attack(state: State, weapon: str, value: int, ship: Ship, level: int | None, pulses: int = 0) -> Flow[int]:
+    """Roll against a ship, apply its losses and return the die. Guns and mines ignore detection: pass no level."""
+    steps, die = yield from roll_with_die(state, weapon, value, ship, level, pulses)
+    yield from hit(state, ship, steps)
+    return die
 
 
 def roll_with_die(
@@ -166,7 +167,7 @@ def roll_with_die(
 ) -> Flow[tuple[int, int]]:
     if value <= 0:
         return 0, 0
-    tables = state.pack.tables
+    tables = state.tables
     modifier = 4 * pulses - state.vessel(ship).toughness + (0 if level is None else tables.number("detected", level))
     die = yield from d20(f"{weapon.lower()} against {ship.name}")
     steps = tables.number("naval-combat", value, die + modifier)
@@ -179,7 +180,7 @@ def hit(state: State, ship: Ship, steps: int) -> Flow[None]:
         return
     left, site = state.vessel(ship).steps - ship.damaged, state.position(ship.name)
     ship.damaged = True
-    yield from tell(ALL, ShipHit(ship.name, ship.side, steps >= left, site if site in state.geo.grid else ""))
+    yield from tell(ALL, ShipHit(ship.name, ship.side, steps >= left, site if site in state.grid else ""))
     yield from _spoil_cargo(state, ship, min(steps, left), sunk=steps >= left)
     if steps >= left:
         for squadron in state.squadrons_of(ship.side):

@@ -32,7 +32,7 @@ def bridge_name(one: str, another: str) -> str:
 
 
 def bridges_at(state: State, site: str) -> list[str]:
-    edges = state.geo.edges(site).values() if site in state.geo.grid else ()
+    edges = state.geo.edges(site).values() if site in state.grid else ()
     return [bridge_name(site, edge.to) for edge in edges if edge.bridge]
 
 
@@ -46,7 +46,7 @@ def damage(state: State, name: str) -> Flow[None]:
         state.damaged.append(name)
         kind, *sites = name.split()
         where = f"at {state.geo.label(sites[0])}" if len(sites) == 1 else f"between {sites[0]} and {sites[1]}"
-        hexes = [site for site in sites if site in state.geo.grid]
+        hexes = [site for site in sites if site in state.grid]
         yield from tell(ALL, Damaged(f"{kind} {where}", controller(state, sites[0]) or "b", hexes))
 
 

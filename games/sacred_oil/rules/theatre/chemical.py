@@ -42,7 +42,7 @@ def note_gas(state: State, side: Side, sites: list[str], *, persistent: bool) ->
     """26.2: persistent agents linger, and gassing a town costs victory points."""
     towns = state.factions[side].towns_gassed
     towns += [site for site in sites if site in state.geo.towns and site not in towns]
-    state.gassed += [site for site in sites if persistent and site in state.geo.grid and site not in state.gassed]
+    state.gassed += [site for site in sites if persistent and site in state.grid and site not in state.gassed]
 
 
 def is_disabled(state: State, name: str, site: str) -> Flow[bool]:
@@ -50,7 +50,7 @@ def is_disabled(state: State, name: str, site: str) -> Flow[bool]:
     if site not in state.missile_gassed or state.sheet.sides[state.pack.nation_of(name)] != "b":
         return False
     die = yield from d20(f"chemicals at {site}", "b")
-    disabled = state.pack.tables.read("missile-chemicals", 0, die) == "disabled"
+    disabled = state.tables.read("missile-chemicals", 0, die) == "disabled"
     if disabled:
         yield from tell("b", Disabled(name, die))
     return disabled
@@ -62,7 +62,7 @@ def is_grounded(state: State, squadron: Squadron) -> Flow[bool]:
 
 
 def require_missile_range(view: State, name: str, site: str) -> None:
-    grid, start = view.geo.grid, view.units[name].at
+    grid, start = view.grid, view.units[name].at
     if not (grid.distance(start, site) <= MISSILE_RANGE if start in grid and site in grid else start == site):
         raise Illegal(f"{name} reaches 50 hexes, or its own box", "26.4")
 
@@ -103,7 +103,7 @@ class Launch(Directive):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        if actor not in view.units or view.counter(view.units[actor]).kind != "missile":
+        if actor not in view.units or view.kind(view.units[actor]) != "missile":
             return []
         sites = dict.fromkeys([*airfields(view, other(side)), *(unit.at for unit in view.units_of(other(side)))])
-        return [Option(cls(actor, site), site, "gas") for site in sites if site in view.geo.grid]
+        return [Option(cls(actor, site), site, "gas") for site in sites if site in view.grid]

@@ -5,11 +5,10 @@ from typing import ClassVar, TypeVar
 
 import msgspec
 
-from games.kit.errors import Illegal
-from games.kit.events import Event, Skipped
+from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.sides import Side
-from games.sacred_oil.rules.commands import OilCommand
+from games.sacred_oil.rules.commands import OilCommand, recheck
 from games.sacred_oil.state import State
 from games.sacred_oil.view import view_for
 
@@ -26,6 +25,8 @@ class Directive(OilCommand):
     """It can be given in the planning question, or in the side's own action phase for the turn to come."""
 
     phase: ClassVar[str]
+    checked_again: ClassVar[bool] = True
+    """Whether it must still be legal when its phase comes."""
     opens_movement = False
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
@@ -33,10 +34,6 @@ class Directive(OilCommand):
         lodged[:] = [*lodged, msgspec.json.decode(msgspec.json.encode(self))][-_MOST_LODGED:]
         if state.stage == "action":
             yield from tell(side, Lodged(str(self)))
-
-    def is_due(self, view: State, side: Side) -> None:
-        """Raise `Illegal` if it can no longer be carried out when its phase comes."""
-        self.check(view, side)
 
     def execute(self, state: State, side: Side) -> Flow[None]:
         raise NotImplementedError
@@ -61,11 +58,7 @@ def execute_next(state: State, side: Side, due: Mapping[str, type[Directive]]) -
         return False
     waiting.remove(stored)
     order = msgspec.convert(stored, due[stored["is"]])
-    try:
-        order.is_due(view_for(state, side), side)
-    except Illegal as error:
-        yield from tell(side, Skipped(str(order), error.reason, error.rule))
-    else:
+    if not order.checked_again or (yield from recheck(order, view_for(state, side), side)):
         yield from order.execute(state, side)
     return True
 

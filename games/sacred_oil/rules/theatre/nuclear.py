@@ -96,7 +96,7 @@ class Nuke(Directive):
         return view.pack.nation_of(own(view, side, self.units[0]).name)
 
     def _require_launcher(self, view: State, unit: Unit, site: str, fired: int) -> None:
-        counter, grid = view.counter(unit), view.geo.grid
+        counter, grid = view.counter(unit), view.grid
         if len(self.units) > 1 or status_of(view, unit) != "general" or unit.at in view.ships:
             raise Illegal("on land, one unit in General Supply delivers each attack", "27.2")
         if not may_attack_from(view, unit.at, foe_in(view, counter.nation, site)):
@@ -123,9 +123,9 @@ class Nuke(Directive):
         use_pulses(state, side, system, self.pulses)
         steps = yield from _blast(state, f"A nuclear attack on {state.geo.label(site)}", self.pulses)
         units = state.present(group) if site in state.geo.boxes else state.units_in(site, other(side))
-        units = [unit for unit in units if at_war(state, nation, state.counter(unit).nation)]
+        units = [unit for unit in units if at_war(state, nation, state.nation(unit))]
         if system == "air" and is_blind(state, side, site):
-            units = [unit for unit in units if state.counter(unit).kind == "sam"]
+            units = [unit for unit in units if state.kind(unit) == "sam"]
         left = steps
         for aim in dict.fromkeys((self.aim, *_AIMS)):
             left = yield from _allot(state, other(side), site, units, aim, left)
@@ -136,14 +136,14 @@ class Nuke(Directive):
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         if actor is None or "nuclear" not in view.factions[side].released or actor in view.fleets:
             return []
-        sites = list(dict.fromkeys(unit.at for unit in view.units_of(other(side)) if unit.at in view.geo.grid))
+        sites = list(dict.fromkeys(unit.at for unit in view.units_of(other(side)) if unit.at in view.grid))
         able = actor in view.squadrons or view.pack.ground[actor].kind in ("missile", "artillery")
         return [Option(cls(site, [actor]), site, "nuke") for site in sites if able]
 
 
 def _blast(state: State, what: str, pulses: int) -> Flow[int]:
     die = yield from d20("nuclear attack")
-    steps = state.pack.tables.number("nuclear", pulses, die)
+    steps = state.tables.number("nuclear", pulses, die)
     yield from tell(ALL, Struck(what, pulses, die, 0, f"{steps} step(s)"))
     return steps
 
@@ -169,7 +169,7 @@ def _allot(state: State, enemy: Side, site: str, units: list[Unit], aim: Aim, st
 
 
 def _contaminate(state: State, site: str) -> Flow[None]:
-    rise = state.pack.tables.number("contamination", 0, (yield from d20(f"contamination of {site}")))
+    rise = state.tables.number("contamination", 0, (yield from d20(f"contamination of {site}")))
     if rise:
         state.fallout[site] = min(_MOST_FALLOUT, state.fallout.get(site, 0) + rise)
         yield from tell(ALL, Effect(f"nuclear contamination is at level {state.fallout[site]}", site))
@@ -180,8 +180,8 @@ def suffer_fallout(state: State) -> Flow[None]:
     for site, level in list(state.fallout.items()):
         for unit in sorted((each for each in state.units.values() if each.at == site), key=lambda each: each.name):
             die = yield from d20(f"fallout on {unit.name}", unit.side)
-            yield from lose_steps(state, unit, state.pack.tables.number("nuclear", level, die))
-        if state.pack.tables.read("decay", level, (yield from d20(f"decay at {site}"))) == "falls":
+            yield from lose_steps(state, unit, state.tables.number("nuclear", level, die))
+        if state.tables.read("decay", level, (yield from d20(f"decay at {site}"))) == "falls":
             state.fallout[site] -= 1
             yield from tell(ALL, Effect(f"nuclear contamination falls to level {level - 1}", site))
     state.fallout = {site: level for site, level in state.fallout.items() if level}

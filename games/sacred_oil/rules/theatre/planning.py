@@ -7,6 +7,7 @@ from games.kit.commands import commands_in
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import Side
+from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import superiority
 from games.sacred_oil.rules.sea import convoys
@@ -52,9 +53,7 @@ class Lodging(Plan[State, Any]):
     accepts: ClassVar[tuple[type[Directive], ...]]
 
     def actors(self, view: State) -> Sequence[str]:
-        launchers = [
-            unit.name for unit in view.units_of(self.side) if view.counter(unit).kind in ("missile", "artillery")
-        ]
+        launchers = names_of(view.units_of(self.side, "missile", "artillery"))
         flying = [each.name for each in view.squadrons_of(self.side) if Nuke in self.accepts]
         return [*launchers, *flying, *(fleet.name for fleet in view.fleets_of(self.side) if fleet.docked)]
 

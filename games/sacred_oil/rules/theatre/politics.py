@@ -106,7 +106,7 @@ def holder(state: State, site: str) -> str:
 
 def foe_in(state: State, nation: str, site: str) -> str:
     """Whom an attack on a site is an attack on: any unit there that is an enemy, or else whoever is there."""
-    nations = [state.counter(unit).nation for unit in state.units_in(site, other(state.sheet.sides[nation]))]
+    nations = [state.nation(unit) for unit in state.units_in(site, other(state.sheet.sides[nation]))]
     return min(nations, key=lambda each: not at_war(state, nation, each), default=holder(state, site))
 
 

@@ -89,7 +89,7 @@ def _deliberate(state: State, side: Side, why: str, weapon: Weapon) -> Flow[None
     if state.outcome:
         return
     die = yield from d20(f"release of {weapon} weapons")
-    result = state.pack.tables.read("release", f"{'soviet' if side == 'a' else 'us'}-{why}-{weapon}", die)
+    result = state.tables.read("release", f"{'soviet' if side == 'a' else 'us'}-{why}-{weapon}", die)
     matter = f"{'a request for' if why == 'requests' else 'its answer to'} {weapon} weapons"
     yield from tell(ALL, Deliberated(FACTION_NAMES[side], matter, die, result))
     if result == "exchange":

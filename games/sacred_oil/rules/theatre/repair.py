@@ -55,7 +55,7 @@ class Repair(Directive):
 
 def _crews(state: State, side: Side, sites: list[str]) -> list[Unit]:
     """The units in a place, or whose zone of control covers it."""
-    grid = state.geo.grid
+    grid = state.grid
     near = {there for site in sites for there in (grid.within(site, 1) if site in grid else [site])}
     units = (unit for unit in state.units_of(side) if unit.at in near and not unit.equipment_only)
     return [unit for unit in units if set(sites) & {unit.at, *controlled_by(state, unit)}]
@@ -96,7 +96,7 @@ def _mend(state: State, side: Side, job: str, points: int, tried: list[str], *, 
     if kind == "bridge" and not named and home_side(state, sites[0]) == side:
         return points
     for unit in _crews(state, side, sites):
-        nation, supplied = state.counter(unit).nation, status_of(state, unit) != "none"
+        nation, supplied = state.nation(unit), status_of(state, unit) != "none"
         if supplied and in_faction(state, nation) and cost <= points:
             points -= cost
         elif supplied and not (in_faction(state, nation) and state.factions[side].repair) and nation not in tried:
@@ -117,12 +117,12 @@ def _wants_converting(state: State, side: Side, site: str, wanted: list[str]) ->
     if state.operational.get(site) == side or not (lent or site in state.captured):
         return False
     guests = (each for each in state.squadrons_of(side) if each.at == site)
-    waiting = any(not serves(state, site, state.aircraft(each).nation) for each in guests)
+    waiting = any(not serves(state, site, state.nation(each)) for each in guests)
     return site in wanted or waiting or (site in state.captured and bool(state.factions[side].air_markers))
 
 
 def _convert(state: State, side: Side, site: str, points: int, *, named: bool) -> Flow[int]:
-    crews = [unit for unit in _crews(state, side, [site]) if in_faction(state, state.counter(unit).nation)]
+    crews = [unit for unit in _crews(state, side, [site]) if in_faction(state, state.nation(unit))]
     if points >= _OPERATIONAL_POINTS and any(status_of(state, unit) != "none" for unit in crews):
         points -= _OPERATIONAL_POINTS
     elif not (crews and named and stores.draw(state, side, [site], _OPERATIONAL_STOCK)):

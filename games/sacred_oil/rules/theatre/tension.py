@@ -179,7 +179,7 @@ class Play(CampaignOrder):
 
 def discover(state: State) -> Flow[None]:
     """39.3: which cards are found is settled by rolls that both sides can check."""
-    tables, hidden = state.pack.tables, list(state.secrets["a"].cards)
+    tables, hidden = state.tables, list(state.secrets["a"].cards)
     played, die = len(hidden), (yield from d20("tension intelligence"))
     for _ in range(min(played, tables.number("intelligence", 0, die))):
         state.discovered.append(hidden.pop((yield from pick(len(hidden), "the Soviet card that is found"))))
@@ -279,7 +279,7 @@ def external_events(state: State) -> Flow[None]:
     for front in state.sheet.fronts:
         ours, theirs = (faction.front_forces.get(front, 0) for faction in state.factions.values())
         die = yield from d20(f"the {front} front")
-        result = state.pack.tables.read("front" if factions_at_war(state) else "front-at-peace", ours - theirs, die)
+        result = state.tables.read("front" if factions_at_war(state) else "front-at-peace", ours - theirs, die)
         step = {"soviet-gain": 1, "us-gain": -1}.get(result, 0)
         state.fronts[front] = max(-_FARTHEST_FRONT, min(_FARTHEST_FRONT, state.fronts.get(front, 0) + step))
         state.tension += result == "incident"
