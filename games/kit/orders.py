@@ -20,6 +20,12 @@ class Policy(Phrase):
     """
 
     kind: ClassVar[str]
+    """The first word of its syntax, unless the class gives it."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "syntax" in vars(cls) and "kind" not in vars(cls):
+            cls.kind = cls.syntax.split()[0]
 
     @classmethod
     def applies(cls, view: Any) -> bool:

@@ -1,6 +1,7 @@
 """What must hold of a pack, and of a position."""
 
 from collections.abc import Container, Iterable, Iterator
+from functools import partial
 from typing import get_args
 
 from games.kit.errors import Illegal
@@ -99,49 +100,38 @@ def _place_faults(pack: Components) -> Iterator[PackFault]:
     yield from _unknown("boxes.csv", "box", linked, pack.boxes)
     yield from _unknown("boxes.csv", "owner", (box.owner for box in boxes), ("", "nato", "pact", *pack.nations))
     yield from _unknown("cards.csv", "card", (card.requires for card in pack.cards.values()), ("", *pack.cards))
-    known: dict[str, Container[str]] = {
-        "nation": pack.nations,
-        "site": {*(base.name for base in pack.bases), *pack.boxes},
-    }
+    sites = {*(base.name for base in pack.bases), *pack.boxes}
+    known: dict[str, Container[str]] = {"nation": pack.nations, "site": sites}
     for what, *arguments in (effect.split(":") for card in pack.cards.values() for effect in card.effects):
         kinds = EFFECTS.get(what, ())
         pairs = list(zip(kinds, arguments, strict=False))
         numbers = all(word.removeprefix("-").isdigit() for kind, word in pairs if kind == "number")
-        if (
-            len(kinds) != len(arguments)
-            or not kinds
-            or not numbers
-            or any(w not in known.get(k, [w]) for k, w in pairs)
-        ):
+        names = all(word in known.get(kind, [word]) for kind, word in pairs)
+        if not (kinds and len(kinds) == len(arguments) and numbers and names):
             yield PackFault("cards.csv", 0, "effects", f'"{":".join([what, *arguments])}" is not an effect')
 
 
 def _scenario_faults(pack: Components) -> Iterator[PackFault]:
     for name, sheet in pack.scenarios.items():
-        file, forces, geo = f"scenarios/{name}", pack.forces[name].values(), pack.geography(name)
+        in_list, in_sheet = (partial(_unknown, f"scenarios/{name}.{kind}") for kind in ("csv", "toml"))
+        forces, geo = pack.forces[name].values(), pack.geography(name)
         counters = {*pack.ground, *pack.squadrons, *pack.ships}
-        yield from _unknown(f"{file}.csv", "counter", (row.name for row in forces), counters)
+        yield from in_list("counter", (row.name for row in forces), counters)
         nations = [pack.nation_of(row.name) for row in forces if row.name in counters]
         nations += [*LEADERS.values(), *sheet.commitment, *(nation for war in sheet.wars for nation in war)]
-        yield from _unknown(
-            f"{file}.toml", "side for the nation", nations + [sheet.invaded] * bool(sheet.build_up), sheet.sides
-        )
-        yield from _unknown(f"{file}.toml", "nation", sheet.sides, pack.nations)
+        yield from in_sheet("side for the nation", nations + [sheet.invaded] * bool(sheet.build_up), sheet.sides)
+        yield from in_sheet("nation", sheet.sides, pack.nations)
         sites = {*geo.grid, *geo.boxes, *geo.bases}
         afloat = {row.name for row in forces if row.name in pack.ships}
-        yield from _unknown(f"{file}.csv", "place", (site for row in forces for site in row.at), sites | afloat)
-        yield from _unknown(f"{file}.csv", "card", (row.card for row in forces), ("", *pack.cards))
-        yield from _unknown(
-            f"{file}.csv", "task force", (row.task_force for row in forces), ("", *FLEET_NAMES["a"], *FLEET_NAMES["b"])
-        )
-        yield from _unknown(
-            f"{file}.toml", "place", (*sheet.control, *sheet.operational, *sheet.sources, *sheet.stocks), sites
-        )
-        yield from _unknown(f"{file}.toml", "hex", (*sheet.objectives, *sheet.ports_denied, *sheet.mines), geo.grid)
+        yield from in_list("place", (site for row in forces for site in row.at), sites | afloat)
+        yield from in_list("card", (row.card for row in forces), ("", *pack.cards))
+        yield from in_list("task force", (row.task_force for row in forces), ("", *FLEET_NAMES["a"], *FLEET_NAMES["b"]))
+        yield from in_sheet("place", (*sheet.control, *sheet.operational, *sheet.sources, *sheet.stocks), sites)
+        yield from in_sheet("hex", (*sheet.objectives, *sheet.ports_denied, *sheet.mines), geo.grid)
         for row in forces:
             for site in (site for site in row.at if site in geo.grid):
                 if not (geo.navigable(site) if row.name in pack.ships else geo.is_land(site)):
-                    yield PackFault(f"{file}.csv", 0, "at", f"{row.name} cannot be in {site}")
+                    yield PackFault(f"scenarios/{name}.csv", 0, "at", f"{row.name} cannot be in {site}")
 
 
 def _opening_faults(pack: Components) -> Iterator[PackFault]:

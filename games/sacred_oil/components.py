@@ -100,10 +100,5 @@ def _ground_rows(pack: Pack) -> list[rows.GroundRow]:
 
 def _airlift_rows() -> list[rows.SquadronRow]:
     """29.24.2: airlift points fly as T-1-0 steps, two to a squadron."""
-    return [
-        rows.SquadronRow(
-            airlift_name(side, number), LEADERS[side], "airlift", "transport", capacity=2, reduced_capacity=1
-        )
-        for side in SIDES
-        for number in range(1, MOST_AIRLIFT_SQUADRONS + 1)
-    ]
+    names = ((airlift_name(side, n + 1), LEADERS[side]) for side in SIDES for n in range(MOST_AIRLIFT_SQUADRONS))
+    return [rows.SquadronRow(*each, "airlift", "transport", capacity=2, reduced_capacity=1) for each in names]

@@ -81,12 +81,7 @@ class Geography:
         }
         self.grid, self.features, self.terrain = self.board.grid, self.board.features, self.board.terrain
         owners = {row.feature: code for code, row in nations.items() if row.feature}
-        self.nation = {
-            name: owners[feature]
-            for name, features in self.features.items()
-            for feature in features
-            if feature in owners
-        }
+        self.nation = {name: owners[each] for name, found in self.features.items() for each in found if each in owners}
         self.cities = frozenset(name for name, features in self.features.items() if "city" in features)
         self.towns = self.cities | {name for name, features in self.features.items() if "urban" in features}
         self.boxes = boxes if sheet.strategic_map else {}

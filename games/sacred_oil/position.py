@@ -85,13 +85,8 @@ class Position:
         nation, role, figures, *codes = counter.split()
         attack, strike, evasion = map(int, figures.split("-"))
         printed, rest = _split(rows.SquadronRow, values)
-        fields: dict[str, Any] = {
-            "attack": attack,
-            "strike": strike,
-            "capacity": 0,
-            "evasion": evasion,
-            "model": role,
-        } | printed
+        defaults = {"attack": attack, "strike": strike, "capacity": 0, "evasion": evasion, "model": role}
+        fields: dict[str, Any] = defaults | printed
         fields |= {f"reduced_{what}": int(fields[what]) // 2 for what in ("attack", "strike", "capacity")}
         row = msgspec.convert(
             {"name": name, "nation": nation, "role": role, "codes": codes, **fields}, rows.SquadronRow

@@ -155,11 +155,8 @@ def _awaited(view: State, side: Side) -> Iterator[Piece]:
     for name, arrival in view.secrets[side].due.items():
         piece = _piece(view, name, side, f"Arrives on turn {max(arrival.turn, view.turn)}", view.pack.nation_of(name))
         if counter := view.pack.ground.get(name):
-            piece.kind, piece.values, piece.symbol = (
-                counter.words,
-                counter.values,
-                _SYMBOLS.get(counter.kind, counter.kind),
-            )
+            piece.kind, piece.values = counter.words, counter.values
+            piece.symbol = _SYMBOLS.get(counter.kind, counter.kind)
         piece.status = [f"at {', '.join(arrival.at[:3])}"]
         yield piece
 

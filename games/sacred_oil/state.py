@@ -370,6 +370,10 @@ class State(GameState[Components], omit_defaults=True):
     def fleets_of(self, side: Side) -> list[Fleet]:
         return [fleet for fleet in self.fleets.values() if fleet.side == side]
 
+    def fleets_near(self, side: Side, site: str) -> list[Fleet]:
+        """Return a side's fleets in the megahex or box of a site."""
+        return [fleet for fleet in self.fleets_of(side) if self.geo.zone(fleet.at) == self.geo.zone(site)]
+
     def ships_of(self, fleet: Fleet) -> list[Ship]:
         return [self.ships[name] for name in fleet.ships]
 

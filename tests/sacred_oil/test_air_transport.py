@@ -1,7 +1,7 @@
 import pytest
 
 from games.sacred_oil.rules.air.helicopters import plan_route
-from games.sacred_oil.rules.land.transport_costs import carrying_cost
+from games.sacred_oil.rules.land.stacking import carrying_cost
 from tests.sacred_oil.counters import BRIGADE, FIGHTER, TANKS, at, end_turn, losses, odds, spent
 from tests.sacred_oil.skies import BEYOND, HOME, MISS, QUIET, TARGET, airfields, held_by, shots, steps
 

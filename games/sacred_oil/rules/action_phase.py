@@ -10,14 +10,13 @@ from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.geography import points
 from games.sacred_oil.rules import arrivals
-from games.sacred_oil.rules.air import ferry, lifts, missions, raids, superiority, transport
+from games.sacred_oil.rules.air import ferry, lifts, missions, superiority, transport
 from games.sacred_oil.rules.air.missions import offer_missions
-from games.sacred_oil.rules.commands import NOBODY, OilCommand, recheck
+from games.sacred_oil.rules.commands import NOBODY, Directive, OilCommand, execute_all, recheck
 from games.sacred_oil.rules.land import attacks, bridges, formations, modes, movement, reactions
 from games.sacred_oil.rules.land.supply import Supply, status_of
 from games.sacred_oil.rules.sea import convoys, interception, sailing, sealift, task_forces
 from games.sacred_oil.rules.theatre import chemical, nuclear, release, repair, tension
-from games.sacred_oil.rules.theatre.lodged_orders import Directive, execute_all
 from games.sacred_oil.rules.theatre.politics import may_act
 from games.sacred_oil.rules.theatre.victory import note_south_edge
 from games.sacred_oil.state import Effort, State
@@ -27,7 +26,7 @@ COMMANDS = commands_in(
     OilCommand,
     *(movement.Move, attacks.Attack, modes.ChangeMode, movement, attacks, modes.Rest),
     *(formations, reactions, bridges, modes, arrivals, repair),
-    *(missions, ferry.Ferry, transport, lifts, raids, ferry, superiority),
+    *(missions, ferry.Ferry, transport, lifts, ferry, superiority),
     *(sailing.Sail, interception, sailing, sealift, task_forces, convoys),
     *(tension, release, chemical, nuclear),
 )

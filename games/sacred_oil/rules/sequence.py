@@ -11,13 +11,12 @@ from games.sacred_oil.rules.action_phase import due_in
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air import superiority
 from games.sacred_oil.rules.arrivals import Deploying
-from games.sacred_oil.rules.commands import OilCommand
+from games.sacred_oil.rules.commands import OilCommand, execute_all, execute_next
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.supply import Supply
 from games.sacred_oil.rules.sea import convoys
 from games.sacred_oil.rules.sea.interception import last_patrols
 from games.sacred_oil.rules.theatre import tension, victory
-from games.sacred_oil.rules.theatre.lodged_orders import execute_all, execute_next
 from games.sacred_oil.rules.theatre.nuclear import suffer_fallout
 from games.sacred_oil.rules.theatre.planning import Planning, Targeting, has_plans
 from games.sacred_oil.rules.theatre.politics import FACTION_NAMES

@@ -6,9 +6,8 @@ from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.ferry import Ferry
-from games.sacred_oil.rules.air.lifts import Lift
+from games.sacred_oil.rules.air.lifts import Lift, Raid
 from games.sacred_oil.rules.air.missions import package_for
-from games.sacred_oil.rules.air.raids import Raid
 from games.sacred_oil.rules.air.strikes import is_blind
 from games.sacred_oil.rules.air.superiority import Allocating, Assign
 from games.sacred_oil.rules.air.transport import Airlift, Transport
@@ -122,11 +121,8 @@ def _idle_troops(view: State, side: Side) -> list[Unit]:
     """Light troops, and what they need, that wait at an airfield far from the enemy."""
     fields = airfields(view, side)
     waiting = (u for u in view.units_of(side) if (u.at in fields or u.at in view.geo.boxes) and u.name in view.efforts)
-    light = [
-        u
-        for u in waiting
-        if view.counter(u).alliance and u.landed_on != view.turn and not view.efforts[u.name].finished
-    ]
+    allied = (unit for unit in waiting if view.counter(unit).alliance)
+    light = [unit for unit in allied if unit.landed_on != view.turn and not view.efforts[unit.name].finished]
     far = 12 if side == attacker(view) else 30
     return [u for u in light if u.at not in view.grid or danger(view, side, u.at) > far]
 
@@ -166,10 +162,8 @@ def _fly_troops(view: State, side: Side) -> OilCommand | None:
     """To the friendly airfield nearest the front; or, with helicopters, to beside the prize that is being attacked."""
     fronts = [site for site in airfields(view, side) if site in view.grid and air_owner(view, site) != other(side)]
     fronts = [site for site in fronts if objectives.nearest(view, site, list(prizes(view)))]
-    fronts = sorted(
-        (site for site in fronts if danger(view, side, site) > 2),
-        key=lambda s: danger(view, side, s),
-    )
+    fronts = [site for site in fronts if danger(view, side, site) > 2]
+    fronts.sort(key=lambda site: danger(view, side, site))
     for unit in _idle_troops(view, side):
         carriers = _carriers_at(view, side, "transport", [unit.at])[:6]
         gain = danger(view, side, unit.at) - 10 if unit.at in view.grid else 999

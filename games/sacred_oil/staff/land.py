@@ -101,11 +101,8 @@ def _come_on(view: State, unit: Unit) -> OilCommand | None:
         return 2 * BARRED + min((view.geo.apart(site, entry) for entry in entries), default=0)
 
     best = min(ways, key=remoteness, default=unit.at)
-    return (
-        first_legal(view, unit.side, Move([unit.name], best, by="road"))
-        if remoteness(best) < remoteness(unit.at)
-        else None
-    )
+    nearer = remoteness(best) < remoteness(unit.at)
+    return first_legal(view, unit.side, Move([unit.name], best, by="road")) if nearer else None
 
 
 def _recover(view: State, unit: Unit) -> OilCommand | None:
@@ -139,11 +136,8 @@ def _air_support(view: State, unit: Unit, target: str) -> int:
     """What the staff's standing order is likely to bring to an assault."""
     enemies = view.units_in(target, other(unit.side))
     call = Call(unit.side, target, target, view.nation(enemies[0]), []) if enemies else None
-    return (
-        sum(value_of(view, view.squadrons[name], "strike") for name in best_support(view, call, 3)) * 3 // 4
-        if call
-        else 0
-    )
+    names = best_support(view, call, 3) if call else []
+    return sum(value_of(view, view.squadrons[name], "strike") for name in names) * 3 // 4
 
 
 def _best_attack(view: State, unit: Unit, goal: str | None, least: int) -> OilCommand | None:
@@ -232,11 +226,8 @@ def _step_towards(view: State, unit: Unit, goal: str, *, keep_off: int = 0) -> O
         fits = has_room(view, site, party, "tactical", there=field.friends.get(site, []))
         return fits and (not keep_off or bool(field.holders(site, party)) or danger(view, side, site) > keep_off)
 
-    sites = [
-        site
-        for site, cost in costs.items()
-        if site in view.grid and site not in field.zones and cost <= left - 2 * MP * far
-    ]
+    sites = [site for site, cost in costs.items() if cost <= left - 2 * MP * far]
+    sites = [site for site in sites if site in view.grid and site not in field.zones]
     sites.sort(key=lambda site: (road_distance(view, site, goal), costs[site]))
     good = list(islice(filter(is_good, sites), 120))
     best = next((site for site in good[:1] + good[4::8] if _is_fed(view, unit, site)), unit.at)
@@ -274,11 +265,8 @@ def _defend(view: State, unit: Unit) -> OilCommand | None:
             return move
     if on_prize and unit.mode != "hedgehog" and threat <= _NEAR and view.counter(unit).division:
         return first_legal(view, side, ChangeMode([unit.name], "hedgehog"))
-    return (
-        first_legal(view, side, ChangeMode([unit.name], "tactical"))
-        if unit.mode == "road" and threat <= _ALARM
-        else None
-    )
+    exposed = unit.mode == "road" and threat <= _ALARM
+    return first_legal(view, side, ChangeMode([unit.name], "tactical")) if exposed else None
 
 
 def _charges(view: State, unit: Unit) -> list[Unit]:
@@ -324,11 +312,8 @@ def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> OilComma
     ]
     fed = {site for depot in depots for _, site in supply.within(depot, 9)}
     costs = destinations(view, unit.side, [unit.name], "road")
-    sites = [
-        s
-        for s in (unit.at, *costs)
-        if s in fed and costs.get(s, 0) <= BASIC and road_distance(view, s, aim[0]) > aim[1]
-    ]
+    sites = [site for site in (unit.at, *costs) if site in fed and costs.get(site, 0) <= BASIC]
+    sites = [site for site in sites if road_distance(view, site, aim[0]) > aim[1]]
     sites.sort(key=lambda site: road_distance(view, site, aim[0]))
     best = next((site for site in sites if danger(view, unit.side, site) > _REACH), unit.at)
     return first_legal(view, unit.side, Move([unit.name], best, by="road")) if best != unit.at else None

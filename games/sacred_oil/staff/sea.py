@@ -3,7 +3,7 @@
 from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.rules.commands import OilCommand
-from games.sacred_oil.rules.land.support import gunnery
+from games.sacred_oil.rules.land.preparation import gunnery
 from games.sacred_oil.rules.land.zones import Field
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.detection import is_submarine, is_task_force
@@ -113,11 +113,8 @@ def _fetch(view: State, fleet: Fleet) -> OilCommand | None:
     if not heavy or not _beaches(view, fleet) or (fleet.spent and not fleet.docked):
         return None
     if waiting := [unit.name for unit in heavy if unit.at == fleet.at and fleet.docked]:
-        mates = [
-            f.name
-            for f in view.fleets_of(side)
-            if f.at == fleet.at and f.docked and not is_task_force(f) and not f.finished
-        ]
+        docked = (each for each in view.fleets_of(side) if each.at == fleet.at and each.docked)
+        mates = [each.name for each in docked if not is_task_force(each) and not each.finished]
         form = (
             [Form(name, mates)] if len(mates) > 1 and fleet.name in mates and (name := spare_name(view, side)) else []
         )
@@ -165,11 +162,8 @@ def _hunt(view: State, fleet: Fleet) -> OilCommand | None:
     if not any(naval.value_of(view, ship, what) > 2 for ship in view.ships_of(fleet) for what in ("missile", "asw")):
         return None
     hunts_boats = any(naval.value_of(view, ship, "asw") > 4 for ship in view.ships_of(fleet))
-    enemies = [
-        each
-        for each in view.fleets_of(other(side))
-        if (naval.are_enemies(view, fleet, each) and not each.docked) or each.route
-    ]
+    enemies = view.fleets_of(other(side))
+    enemies = [each for each in enemies if (naval.are_enemies(view, fleet, each) and not each.docked) or each.route]
     enemies = [each for each in enemies if hunts_boats or not is_submarine(view, each)]
     enemies.sort(key=lambda each: view.geo.apart(fleet.at, each.at) - 3 * is_task_force(each))
     if fleet.spent < INTERCEPTION_COST + 3 and (

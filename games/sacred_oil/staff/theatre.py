@@ -7,11 +7,11 @@ from games.kit.errors import Illegal
 from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.rules.air.superiority import Contest
+from games.sacred_oil.rules.commands import Directive
 from games.sacred_oil.rules.sea.convoys import Convoy, Survey, can_survey
 from games.sacred_oil.rules.sea.detection import is_submarine, is_task_force
 from games.sacred_oil.rules.sea.task_forces import spare_name
 from games.sacred_oil.rules.theatre.bases import has_port
-from games.sacred_oil.rules.theatre.lodged_orders import Directive
 from games.sacred_oil.rules.theatre.planning import Planning
 from games.sacred_oil.rules.theatre.release import Request
 from games.sacred_oil.rules.theatre.repair import Repair

@@ -87,7 +87,6 @@ def refuge_for(view: State, squadron: Squadron) -> Ferry | None:
 class Evacuation(AirPolicy):
     when: Literal["always", "never"] = "always"
 
-    kind = "evacuate"
     syntax = "evacuate {when}"
     help = "Whether squadrons that can still fly leave a base as it is assaulted."
     example = "evacuate never"
@@ -164,11 +163,8 @@ class Reequip(AirCommand):
     def check(self, view: State, side: Side) -> Self:
         require_preparation(view, "replacements", "24")
         row, squadron = view.pack.squadrons.get(self.unit), view.squadrons.get(self.unit)
-        if (
-            row is None
-            or row.nation != "SU"
-            or not (squadron.lost if squadron else self.unit in view.secrets[side].lost)
-        ):
+        has_losses = squadron.lost if squadron else self.unit in view.secrets[side].lost
+        if row is None or row.nation != "SU" or not has_losses:
             raise Illegal("air replacements go to Soviet squadrons that have lost a step", "24.2")
         if not view.secrets[side].air_replacements.get(row.role):
             raise Illegal(f"you have no replacement point for a {row.role} squadron", "24.2")

@@ -56,7 +56,6 @@ class FlakFire(Policy):
     action: Literal["fire", "hold"] = "fire"
     keep: int = 0
 
-    kind = "flak"
     syntax = "flak {action} [keep {keep}]"
     help = "Whether flak fires, which gives its place away, and how many rounds each battery keeps back."
     example = "flak fire keep 1"
@@ -107,20 +106,16 @@ def against_aircraft(state: State, unit: Unit, keep: int = 0) -> tuple[Battery, 
         reach = row.range if _is_dedicated(state, unit) else _HEAVY_RANGE
         return (Battery(unit.at, row.flak, unit.name, True), reach) if loaded else None
     reach = int(row.flak in HEAVY or exerts_zone(state, unit))
-    return (
-        (Battery(unit.at, "C" if row.flak in HEAVY else row.flak, unit.name), reach) if _is_fed(state, unit) else None
-    )
+    guns = Battery(unit.at, "C" if row.flak in HEAVY else row.flak, unit.name)
+    return (guns, reach) if _is_fed(state, unit) else None
 
 
 def against_helicopters(state: State, unit: Unit, keep: int) -> Battery | None:
     """20.2: nothing is better than C against a helicopter."""
     dedicated, rating = _is_dedicated(state, unit), state.counter(unit).row.flak
     ready = stores.FLAK_ROUNDS - unit.flak_used > keep if dedicated else _is_fed(state, unit)
-    return (
-        Battery(unit.at, "C" if rating in HEAVY else rating, unit.name, dedicated)
-        if has_flak(state, unit) and ready
-        else None
-    )
+    battery = Battery(unit.at, "C" if rating in HEAVY else rating, unit.name, dedicated)
+    return battery if has_flak(state, unit) and ready else None
 
 
 def ship_battery(state: State, ship: Ship, *, missiles: bool = False) -> Battery | None:
@@ -181,11 +176,8 @@ def covering(state: State, squadrons: list[Squadron], site: str, group: list[str
 
 def _afloat(state: State, squadrons: list[Squadron], sites: list[str]) -> Iterator[Battery]:
     for fleet in state.fleets_of(other(squadrons[0].side)):
-        if (
-            fleet.at in sites
-            and not in_port(state, fleet)
-            and any(is_hostile(state, f, squadrons) for f in fleet.flags)
-        ):
+        at_sea = fleet.at in sites and not in_port(state, fleet)
+        if at_sea and any(is_hostile(state, flag, squadrons) for flag in fleet.flags):
             batteries = (ship_battery(state, ship) for ship in state.ships_of(fleet))
             yield from (battery for battery in batteries if battery and battery.rating in HEAVY)
 

@@ -43,7 +43,6 @@ class Interception(Policy):
     engage: bool = False
     split: bool = False
 
-    kind = "intercept"
     syntax = "intercept {source} [flights {flights}] [at least {least}] [near {near}] [engage] [split]"
     help = (
         "Who intercepts: squadrons that hold the air superiority area, or those at airfields too; how many; against "
@@ -175,17 +174,13 @@ def _escort_combat(state: State, package: Package, ours: Wing, theirs: Wing, eng
     for box in range(max(len(ours.squadrons), len(theirs.squadrons)) if ours.squadrons else 0):
         interceptor = weakest([name for name in ours.squadrons[box : box + 1] if name in fighting])
         escort = weakest([name for name in theirs.squadrons[box : box + 1] if name in package.escorts])
-        prey, guard = (
-            interceptor or weakest(fighting),
-            escort or weakest([n for n in theirs.squadrons if n in package.escorts]),
-        )
+        prey = interceptor or weakest(fighting)
+        guard = escort or weakest([name for name in theirs.squadrons if name in package.escorts])
         engages = interceptor is not None and guard is not None and interceptor.name in engaging
         on_prey = (yield from fire(state, escort, prey, theirs, ours, -edge)) if escort and prey else "none"
-        on_guard = (
-            (yield from fire(state, interceptor, guard, ours, theirs, edge))
-            if interceptor and guard and engages
-            else "none"
-        )
+        on_guard = "none"
+        if interceptor and guard and engages:
+            on_guard = yield from fire(state, interceptor, guard, ours, theirs, edge)
         if prey and not (yield from suffer(state, prey, on_prey)):
             fighting.remove(prey.name)
         if guard and not (yield from suffer(state, guard, on_guard)):

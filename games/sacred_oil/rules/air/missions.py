@@ -192,7 +192,6 @@ class Missions(AirPolicy):
     of: Hex | None = None
     road: bool = False
 
-    kind = "missions"
     syntax = "missions [{kinds}] [flights {flights}] [within {within} of {of}] [?road only on roads]"
     help = (
         "What you fly in the enemy's phase, in the order named: at each unit or fleet that finishes moving, and "

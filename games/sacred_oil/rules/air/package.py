@@ -86,7 +86,6 @@ class Abort(Order):
 class Aborts(AirPolicy):
     when: Literal["never", "if-hit", "if-intercepted"] = "never"
 
-    kind = "abort"
     syntax = "abort {when}"
     help = "Which strike squadrons turn back: none, those that have lost a step, or those that a fighter reaches."
     example = "abort if-hit"

@@ -155,11 +155,9 @@ def has_a_home(state: State, squadron: Squadron) -> bool:
     site = squadron.at
     if site in state.pack.ships:
         return site in state.ships
-    return (
-        is_base_for(state, squadron, site)
-        if site in state.geo.boxes
-        else controller(state, site) != other(squadron.side)
-    )
+    if site in state.geo.boxes:
+        return is_base_for(state, squadron, site)
+    return controller(state, site) != other(squadron.side)
 
 
 def bases_for(state: State, squadron: Squadron) -> list[str]:

@@ -15,9 +15,8 @@ from games.kit.words import listed
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.dogfight import AreaWon, Wing, early_warning, fire, numbers, suffer
-from games.sacred_oil.rules.commands import AirCommand
+from games.sacred_oil.rules.commands import AirCommand, Directive
 from games.sacred_oil.rules.theatre.chemical import is_grounded
-from games.sacred_oil.rules.theatre.lodged_orders import Directive
 from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
 from games.sacred_oil.state import Area, Squadron, State
 
@@ -87,7 +86,6 @@ class Assign(Order):
 class Allocation(Policy):
     when: Literal["each-turn", "repeat"] = "each-turn"
 
-    kind = "allocation"
     syntax = "allocation {when}"
     help = "`repeat` sends the same squadrons to the same areas as last turn, as far as it can, and saves a mail."
     example = "allocation repeat"

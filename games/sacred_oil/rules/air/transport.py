@@ -20,11 +20,11 @@ from games.sacred_oil.rules.commands import NOBODY, AirCommand, Site, option_at
 from games.sacred_oil.rules.land import cargo, stores
 from games.sacred_oil.rules.land.attacks import attack_on_landing
 from games.sacred_oil.rules.land.combat import groups_in
-from games.sacred_oil.rules.land.losses import lose_steps
+from games.sacred_oil.rules.land.losses import lose_steps, thin
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.movement_points import own_unit, spend
+from games.sacred_oil.rules.land.stacking import carrying_cost
 from games.sacred_oil.rules.land.supply import Supply, status_of
-from games.sacred_oil.rules.land.transport_costs import carrying_cost, thin
 from games.sacred_oil.rules.land.zones import Field
 from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, has_port
 from games.sacred_oil.rules.theatre.politics import AIR_SPACE, BASES, TERRITORY, closed_to, controller, country_of

@@ -30,10 +30,9 @@ from games.sacred_oil.rules.land.movement import Setting, attack_if_bound, fatig
 from games.sacred_oil.rules.land.movement_points import BASIC, begin, require_points, spend
 from games.sacred_oil.rules.land.moving_stack import Party
 from games.sacred_oil.rules.land.odds import Ammunition, Combat, Gas, Odds, column_of, fighters, reckon
-from games.sacred_oil.rules.land.preparation import Commit, explicit
+from games.sacred_oil.rules.land.preparation import Commit, Support, explicit, guns_for, require_support, with_guns
 from games.sacred_oil.rules.land.reactions import release_reserves
 from games.sacred_oil.rules.land.supply import is_starved, status_of
-from games.sacred_oil.rules.land.support import Support, guns_for, require_support, with_guns
 from games.sacred_oil.rules.theatre.bases import garrisons_against, is_garrisoned_against
 from games.sacred_oil.rules.theatre.politics import at_war, holder
 from games.sacred_oil.state import State, Unit
@@ -175,12 +174,8 @@ class Attack(OilCommand):
     def _plans(self) -> Plans:
         commit = Commit(self.ammunition, self.chemicals)
         named = Support(self.support, self.escorts, self.sead) if self.support or self.escorts or self.sead else None
-        return Plans(
-            None if commit == Commit() else commit,
-            Hold() if self.unsupported else named,
-            self.advance,
-            group=self.against,
-        )
+        support = Hold() if self.unsupported else named
+        return Plans(None if commit == Commit() else commit, support, self.advance, group=self.against)
 
     def odds(self, approach: Approach) -> Odds:
         target = approach.party.state.position(self.target)

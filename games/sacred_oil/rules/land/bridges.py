@@ -78,7 +78,6 @@ def _demolitions(view: State, centre: str, distance: int) -> Iterator[Demolish]:
 class Demolition(Policy):
     within: int = 0
 
-    kind = "demolish"
     syntax = "demolish within {within}"
     help = "Blow any bridge that you can when a moving enemy stops within so many hexes of it, up to 6. 0 is never."
     example = "demolish within 2"

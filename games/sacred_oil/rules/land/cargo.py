@@ -7,8 +7,7 @@ from games.kit.sides import ALL, Side
 from games.kit.units import names_of
 from games.sacred_oil.rules.land.hex_entry import occupy, put
 from games.sacred_oil.rules.land.movement_points import active_unit
-from games.sacred_oil.rules.land.stacking import require_room
-from games.sacred_oil.rules.land.transport_costs import carrying_cost
+from games.sacred_oil.rules.land.stacking import carrying_cost, require_room
 from games.sacred_oil.rules.land.zones import Field
 from games.sacred_oil.rules.theatre.bases import is_garrisoned_against
 from games.sacred_oil.rules.theatre.politics import BASES, TERRITORY, box_is_open, closed_to, country_of

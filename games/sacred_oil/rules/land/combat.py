@@ -29,11 +29,10 @@ from games.sacred_oil.rules.land.odds import (
     muster,
     reckon,
 )
-from games.sacred_oil.rules.land.preparation import Commit, jam, prepare, use_ammunition
+from games.sacred_oil.rules.land.preparation import Commit, Support, gather_support, jam, prepare, use_ammunition
 from games.sacred_oil.rules.land.reactions import release_reserves
 from games.sacred_oil.rules.land.stacking import fits_in_one_hex
 from games.sacred_oil.rules.land.supply import note_supply, status_of
-from games.sacred_oil.rules.land.support import Support, gather_support
 from games.sacred_oil.rules.theatre.bases import is_garrisoned_against
 from games.sacred_oil.rules.theatre.politics import holder
 from games.sacred_oil.state import State, Unit
@@ -104,7 +103,6 @@ class Defend(Order):
 class Defenders(Policy):
     group: Literal["strongest", "weakest"] = "strongest"
 
-    kind = "defenders"
     syntax = "defenders {group}"
     help = "Which group meets an assault in a box."
     example = "defenders weakest"

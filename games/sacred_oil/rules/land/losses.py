@@ -1,6 +1,6 @@
 """Combat steps (10), and the displacement of a Front Supply Head (15.2)."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
@@ -145,3 +145,13 @@ def _way_back(state: State, head: Unit) -> list[str]:
         ways = (there for there, edge in state.geo.edges(path[-1]).items() if not edge.alpine)
         path.append(min(ways, key=lambda name: distances.get(name, BARRED)))
     return path
+
+
+def thin(state: State, units: list[Unit], steps: int, fits: Callable[[list[Unit]], bool]) -> Flow[list[Unit]]:
+    """Passengers lose steps, and then more until what is left of the transport can carry them."""
+    while (units := [unit for unit in units if unit.name in state.units]) and (steps > 0 or not fits(units)):
+        unit = max(units, key=lambda each: state.counter(each).steps - each.losses)
+        last = unit.losses + 1 == state.counter(unit).steps
+        yield from eliminate(state, unit) if last else lose_steps(state, unit, 1)
+        steps -= 1
+    return units

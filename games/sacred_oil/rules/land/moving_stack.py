@@ -79,17 +79,9 @@ class Party:
     @cached_property
     def _eventful(self) -> set[str]:
         """The hexes in which more than the terrain matters."""
-        field = self.field
-        return {
-            *field.enemies,
-            *field.friends,
-            *field.zones,
-            *field.broken,
-            *self.crowded,
-            *self.gassed,
-            *garrisons_against(self.state, field.side),
-            *self.effort.balked,
-        }
+        field, garrisons = self.field, garrisons_against(self.state, self.field.side)
+        occupied = {*field.enemies, *field.friends, *garrisons}
+        return occupied.union(field.zones, field.broken, self.crowded, self.gassed, self.effort.balked)
 
     def must_attack_in(self, site: str) -> bool:
         return self.field.is_exposed(site, self.units)
@@ -196,13 +188,8 @@ class Party:
     def _troubled(self) -> set[str]:
         """The hexes from which some step needs the full rule."""
         state, grid = self.state, self.geo.grid
-        found = {
-            self.start,
-            *self._eventful,
-            *self.geo.links,
-            *state.fallout,
-            *(marker.site for marker in state.interdictions),
-        }
+        delays = (*state.fallout, *(marker.site for marker in state.interdictions))
+        found = {self.start, *self._eventful, *self.geo.links, *delays}
         found.update(site for name in state.damaged if name.startswith("bridge") for site in name.split()[1:])
         return found.union(*(grid.neighbours(site) for site in self._eventful if site in grid))
 

@@ -2,22 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import get_args
+from typing import Literal, get_args
 
-from games.kit.errors import Illegal, is_allowed
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Ratio, ratio_parts
+from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL
 from games.kit.units import names_of
+from games.kit.words import listed
+from games.sacred_oil.rules.air import close_support
 from games.sacred_oil.rules.commands import RoutineDecision
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.odds import Ammunition, Combat, Force, Gas, column_of, leading, reckon
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.sea.detection import in_port
 from games.sacred_oil.rules.theatre.chemical import is_disabled, may_use_gas, note_gas
+from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20
 
@@ -41,7 +46,6 @@ class Preparation(Policy):
     silent: bool = False
     active: Ratio | None = None
 
-    kind = "combat"
     syntax = "combat {ammunition} [chemicals {chemicals}] [silent] [active up to {active}]"
     help = "What a unit commits to each combat. Active Defence is used against odds no worse than those given."
     example = "combat ration active up to 2-1"
@@ -185,3 +189,157 @@ def use_ammunition(state: State, force: Force) -> Flow[None]:
     for unit in state.present(force.short) if force.ammunition != "none" else ():
         if force.ammunition == "full" or (yield from d20(f"rationing by {unit.name}")) <= 10:
             stores.fire_ammunition(state, unit)
+
+
+_MOST_ON_THE_MARCH = 2
+_BEST_COLUMN = 7
+
+
+class Support(Order):
+    units: list[UnitName] = []
+    escorts: list[UnitName] = []
+    sead: list[UnitName] = []
+
+    syntax = "support {units} [escort {escorts}] [sead {sead}]"
+    help = "Add artillery, ships, helicopters and aircraft to a combat. `sead` squadrons first attack the enemy's flak."
+    example = "support 18Arty A-10/1 escort F-15/1"
+
+
+class Backing(Policy):
+    arms: Literal["none", "artillery", "helicopters", "all"] = "artillery"
+    flights: int = 2
+    keep: int = 0
+
+    syntax = "support {arms} [flights {flights}] [keep {keep}]"
+    help = (
+        "What backs a combat when you name nothing: guns and ships, helicopters too, or aircraft as well; "
+        "how many squadrons at most; and how many rounds each battery keeps back."
+    )
+    example = "support all flights 3"
+
+
+class Supported(Event):
+    units: list[str]
+    says = "Firing in support: {units}."
+
+
+def require_barrage(view: State, combat: Combat, force: Force, gun: Unit) -> None:
+    """18.1."""
+    grid, name, attacking = view.grid, gun.name, force is combat.attack
+    if view.kind(gun) != "artillery":
+        raise Illegal(f"{name} is not artillery", "18.1")
+    if gun.mode != "tactical" or gun.losses or gun.equipment_only or stores.ammo_left(view, gun) <= 0:
+        raise Illegal(f"{name} can fire only in Tactical Mode, with no losses and with ammunition", "18.1")
+    enemy = combat.facing(force.side).nation
+    if not at_war(view, view.nation(gun), enemy) or not may_attack_from(view, gun.at, enemy):
+        raise Illegal(f"{name} may not fire on that country", "40.3")
+    if combat.defence.sites[0] not in grid or (attacking and combat.kind == "march"):
+        if name not in force.units:
+            raise Illegal(f"{name} must be part of the force that it supports", "9.6.2" if gun.at in grid else "18.1")
+    elif gun.at not in grid or min(grid.distance(gun.at, site) for site in combat.defence.sites) > 1 + attacking:
+        raise Illegal(f"{name} is out of range: artillery reaches two hexes in attack and one in defence", "18.1")
+    counters = map(view.counter, view.stack_of(gun))
+    guarded = any(each.combat or (each.row.contingency and each.kind != "artillery") for each in counters)
+    if not guarded and gun.at in Field.of(view, gun).zones:
+        raise Illegal(f"{name} is alone in an enemy zone of control", "18.1")
+
+
+def _require_bombardment(view: State, combat: Combat, name: str) -> None:
+    fleet = view.fleets[name]
+    offshore = fleet.at in view.grid and fleet.at in combat.defence.sites
+    if not offshore or in_port(view, fleet) or not gunnery(view, name):
+        raise Illegal(f"{name} must be out of port, with guns, in the coastal hex fought over", "31.18")
+
+
+def gunnery(view: State, name: str) -> int:
+    return sum(view.vessel(ship).gun // (1 + ship.damaged) for ship in view.ships_of(view.fleets[name]))
+
+
+def sortie_for(combat: Combat, force: Force) -> close_support.Call:
+    enemy = combat.facing(force.side)
+    return close_support.Call(force.side, combat.defence.sites[0], enemy.sites[0], enemy.nation, enemy.units)
+
+
+def require_one(view: State, combat: Combat, force: Force, name: str) -> None:
+    if name in view.units and view.units[name].side == force.side:
+        require_barrage(view, combat, force, view.units[name])
+    elif name in view.fleets:
+        _require_bombardment(view, combat, name)
+    else:
+        close_support.require_able(view, sortie_for(combat, force), name)
+
+
+def require_support(view: State, combat: Combat, force: Force, order: Support) -> None:
+    require_distinct([*order.units, *order.escorts, *order.sead])
+    for name in order.units:
+        require_one(view, combat, force, name)
+    flying = [name for name in order.units if name in view.squadrons]
+    if combat.kind == "march" and len(flying) > _MOST_ON_THE_MARCH:
+        raise Illegal("an Assault from March allows each side two squadrons", "9.6.2")
+    close_support.require_package(view, sortie_for(combat, force), flying, order.escorts, order.sead)
+
+
+def guns_for(view: State, combat: Combat, force: Force, keep: int = 0) -> list[str]:
+    names = [gun.name for gun in view.units_of(force.side, "artillery") if stores.ammo_left(view, gun) > keep]
+    names += [fleet.name for fleet in view.fleets_of(force.side) if fleet.at in combat.defence.sites]
+    return [name for name in names if is_allowed(require_one, view, combat, force, name)]
+
+
+def with_guns(view: State, force: Force, names: list[str]) -> None:
+    force.guns = [name for name in names if name in view.units]
+    force.naval = sum(gunnery(view, name) for name in names if name in view.fleets) // 4
+
+
+class Supporting(CombatDecision):
+    accepts, standing = (Support, Hold), Backing
+
+    def prompt(self, view: State) -> str:
+        able = listed((str(each.order).removeprefix("support ") for each in list(self.choices(view))[1:]), most=12)
+        odds = reckon(view, self.combat).in_words()
+        return f"Support the combat at {', '.join(self.combat.defence.sites)}? {odds}. Able: {able}."
+
+    def choices(self, view: State) -> Iterable[Option]:
+        names = guns_for(view, self.combat, self.force) + close_support.best(
+            view, sortie_for(self.combat, self.force), 4
+        )
+        everything = self._by(view, Backing("all"))
+        return [Option(order) for order in (everything, *(Support([name]) for name in names)) if order != Hold()]
+
+    def verify(self, view: State, order: Support) -> Support:
+        require_support(view, self.combat, self.force, order)
+        return order
+
+    def decide(self, view: State, policy: Backing) -> Support | Hold:
+        """Nothing is spent on a combat that it could not sway."""
+        odds = reckon(view, self.combat)
+        settled = self.side == self.combat.attack.side and column_of(odds.attack, odds.defence) > _BEST_COLUMN
+        return Hold() if settled or policy.arms == "none" else self._by(view, policy)
+
+    def _by(self, view: State, policy: Backing) -> Support | Hold:
+        order = Support(guns_for(view, self.combat, self.force, policy.keep))
+        if policy.arms in ("helicopters", "all"):
+            call = sortie_for(self.combat, self.force)
+            most = min(max(0, policy.flights), _MOST_ON_THE_MARCH if self.combat.kind == "march" else 10)
+            flying = close_support.best(view, call, most, aircraft=policy.arms == "all")
+            order = Support(order.units + flying, close_support.escorts_for(view, call, flying))
+        return order if order.units else Hold()
+
+
+def gather_support(state: State, combat: Combat, force: Force, given: Support | Hold | None = None) -> Flow[None]:
+    if isinstance(given, Support):
+        able = [name for name in dict.fromkeys(given.units) if is_allowed(require_one, state, combat, force, name)]
+        given = Support(able, given.escorts, given.sead)
+    order = given or (yield from ask(force.side, Supporting(force.side, combat)))
+    if isinstance(order, Hold):
+        return
+    firing = [name for name in order.units if name in state.fleets]
+    for gun in state.present(order.units):
+        if not (yield from is_disabled(state, gun.name, gun.at)):
+            gun.ammo_used += 1
+            firing.append(gun.name)
+    with_guns(state, force, firing)
+    state.revealed = [*state.revealed, *(name for name in force.guns if name not in state.revealed)]
+    if firing:
+        yield from tell(ALL, Supported(firing))
+    flying = [name for name in order.units if name in state.squadrons]
+    force.air = yield from close_support.fly(state, sortie_for(combat, force), flying, order.escorts, order.sead)

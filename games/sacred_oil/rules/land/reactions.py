@@ -82,7 +82,6 @@ class Reserves(Policy):
     within: int = 4
     to: Hex | None = None
 
-    kind = "reserves"
     syntax = "reserves {action} [within {within}] [to {to}]"
     help = "`block` sends a corps reserve towards a combat within so many hexes of it, or towards the hex you name."
     example = "reserves block within 5"
@@ -177,7 +176,6 @@ class Pursue(Order):
 class Pursuit(Policy):
     hexes: int = 0
 
-    kind = "pursuit"
     syntax = "pursuit {hexes}"
     help = "How many hexes a unit follows an enemy that has partly disengaged from it."
     example = "pursuit 3"

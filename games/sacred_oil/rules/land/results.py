@@ -38,7 +38,6 @@ class Retreats(Policy):
     when: Literal["usually", "always", "never", "as-needed"] = "usually"
     toward: Hex | None = None
 
-    kind = "retreat"
     syntax = "retreat {when} [toward|towards {toward}]"
     help = (
         "When beaten units fall back, and which way; by default, towards supply. `usually` holds a town or an "

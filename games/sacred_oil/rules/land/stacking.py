@@ -43,3 +43,12 @@ def has_room(
 def require_room(state: State, site: str, coming: list[Unit], mode: Mode | None = None) -> None:
     if not has_room(state, site, coming, mode):
         raise Illegal(f"{site} would be overstacked", "7", LIMIT)
+
+
+def carrying_cost(state: State, unit: Unit, by: str) -> int:
+    """The cost in one column of the transport table, less for each step lost. Nought: it cannot go that way."""
+    counter = state.counter(unit)
+    row = state.pack.transport.get((counter.kind, counter.size))
+    full: int = getattr(row, by) if row else 0
+    per_step = (2 if by in ("troop", "supply") else 3) if counter.division else counter.size != "battalion"
+    return max(min(full, 1), full - per_step * unit.losses)

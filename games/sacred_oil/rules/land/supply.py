@@ -240,13 +240,10 @@ class Supply:
 
     def _of_kind(self, kind: str) -> list[Unit]:
         """Suppliers of our alliance or, outside the alliances, of our own nation."""
-        counters = ((unit, self.state.counter(unit)) for unit in self.suppliers if not unit.equipment_only)
-        return [
-            unit
-            for unit, counter in counters
-            if counter.kind == kind
-            and (counter.alliance == self.alliance if self.alliance else counter.nation == self.nation)
-        ]
+        units = (unit for unit in self.suppliers if self.state.kind(unit) == kind and not unit.equipment_only)
+        if self.alliance:
+            return [unit for unit in units if self.state.counter(unit).alliance == self.alliance]
+        return [unit for unit in units if self.state.nation(unit) == self.nation]
 
     def _depots(self) -> list[Unit]:
         return self._of_kind("headquarters") + self._of_kind("supply-head")

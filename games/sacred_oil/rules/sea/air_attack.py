@@ -54,22 +54,15 @@ def _press_home(
     """One air group flies in through the flak, and each squadron attacks a ship. Gives the pulses still unused."""
     if not fleet.ships:
         return pulses
-    sector, names, modifier = (
-        aimed_at(state, fleet, wanted),
-        names_of(group),
-        flak_modifier(state, package),
-    )
+    sector, names, modifier = aimed_at(state, fleet, wanted), names_of(group), flak_modifier(state, package)
     keep = yield from flak.ask_to_fire(state, fleet.side, package.site)
     for battery, extra in _batteries(state, package, group, fleet, level, sector, keep) if modifier is not None else ():
         yield from flak.shoot(state, battery, air.flying(state, names), extra + (modifier or 0))
     for squadron in air.flying(state, names):
         if ships := naval.in_sector(state, fleet, sector):
-            chosen = max(ships, key=lambda ship: naval.worth(state, ship))
-            target = (
-                chosen
-                if level >= 2
-                else ships[(yield from pick(len(ships), "the ship that aircraft find", fleet.side))]
-            )
+            target = max(ships, key=lambda ship: naval.worth(state, ship))
+            if level < 2:
+                target = ships[(yield from pick(len(ships), "the ship that aircraft find", fleet.side))]
             value, delivered = strike_value(state, package, [squadron]), _deliver(state, [squadron], pulses)
             yield from naval.attack(state, "An air attack", value, target, level, delivered)
             pulses -= delivered

@@ -42,7 +42,6 @@ class Tactics(SeaPolicy):
     torpedoes: bool = False
     pulses: int = 0
 
-    kind = "battle"
     syntax = "battle guns {rounds} [sector {sectors}] [?torpedoes no missiles] [pulses {pulses}]"
     help = "How a fleet fights. A submarine that fires missiles breaks off afterwards, without using torpedoes."
     example = "battle guns 0 sector outer"

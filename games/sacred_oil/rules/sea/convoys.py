@@ -11,7 +11,7 @@ from games.kit.sides import ALL, SIDES, Side, other
 from games.sacred_oil.components import FLEET_NAMES
 from games.sacred_oil.rules.air.strikes import Effect
 from games.sacred_oil.rules.air.transport import deliver
-from games.sacred_oil.rules.commands import SeaCommand, Site, option_at
+from games.sacred_oil.rules.commands import Directive, SeaCommand, Site, option_at
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.supply import Supply
@@ -21,7 +21,6 @@ from games.sacred_oil.rules.sea.detection import air_owner, in_port, is_task_for
 from games.sacred_oil.rules.sea.hazards import course_cost, cross_mines, plot
 from games.sacred_oil.rules.sea.task_forces import can_join, own_ship, require_joiners, spare_name
 from games.sacred_oil.rules.theatre.bases import has_port, ports
-from games.sacred_oil.rules.theatre.lodged_orders import Directive
 from games.sacred_oil.rules.theatre.politics import (
     BASES,
     TERRITORY,
@@ -164,12 +163,7 @@ def _is_naval_base(state: State, fleet: Fleet) -> bool:
 
 def _is_replenished(state: State, ship: Ship) -> bool:
     fleet, nation = state.fleets[ship.fleet], state.vessel(ship).nation
-    near = (
-        s
-        for each in state.fleets_of(ship.side)
-        if state.geo.zone(each.at) == state.geo.zone(fleet.at)
-        for s in each.ships
-    )
+    near = (name for each in state.fleets_near(ship.side, fleet.at) for name in each.ships)
     tenders = [row.nation for name in near if (row := state.pack.ships[name]).type in ("AFS", "TAK")]
     allied = any(each == nation or state.alliance(each) == state.alliance(nation) != "" for each in tenders)
     return allied or _is_naval_base(state, fleet)
@@ -185,13 +179,8 @@ def refit(state: State) -> Flow[None]:
             base.nation == row.nation or state.alliance(base.nation) == "nato" == state.alliance(row.nation)
         )
         idle = _is_naval_base(state, fleet) and not (ship.active or f"port {fleet.at}" in state.damaged)
-        if (
-            ship.damaged
-            and row.vessels == 1
-            and own
-            and idle
-            and (yield from d20(f"repair of {ship.name}", ship.side)) >= 19
-        ):
+        repairable = ship.damaged and row.vessels == 1 and own and idle
+        if repairable and (yield from d20(f"repair of {ship.name}", ship.side)) >= 19:
             ship.damaged = False
             yield from tell(ship.side, Prepared([ship.name], "is repaired"))
         ship.active = False

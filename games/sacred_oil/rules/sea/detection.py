@@ -76,14 +76,7 @@ def seen_fleet(state: State, fleet: Fleet) -> Fleet:
     level, marker = detection(state, fleet), is_task_force(fleet)
     ships = sorted(fleet.ships) if level == FULLY_KNOWN or not marker else []
     known = composition(state, fleet, level) if marker else []
-    return Fleet(
-        fleet.name,
-        fleet.side,
-        fleet.at,
-        ships,
-        fleet.flags if ships else _flags_shown(state, fleet),
-        fleet.docked,
-        route=fleet.route,
-        detection=level,
-        known=known,
-    )
+    flags = fleet.flags if ships else _flags_shown(state, fleet)
+    seen = Fleet(fleet.name, fleet.side, fleet.at, ships, flags, fleet.docked, route=fleet.route)
+    seen.detection, seen.known = level, known
+    return seen

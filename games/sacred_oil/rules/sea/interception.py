@@ -58,7 +58,6 @@ class Evade(Order):
 class Evasion(SeaPolicy):
     when: Literal["always", "never", "submarines"] = "always"
 
-    kind = "evasion"
     syntax = "evasion {when}"
     help = "Whether a fleet tries to evade an interception: always, never, or only one by a submarine."
     example = "evasion submarines"
@@ -85,7 +84,7 @@ class Evading(RoutineDecision):
 
 def _spying(state: State, side: Side, prey: Fleet, site: str) -> Flow[int]:
     """31.16: an intelligence ship in the same megahex may raise the enemy's detection level."""
-    near = (fleet for fleet in state.fleets_of(side) if state.geo.zone(fleet.at) == state.geo.zone(site))
+    near = state.fleets_near(side, site)
     present = any("De" in state.vessel(ship).codes for fleet in near for ship in state.ships_of(fleet))
     return int(present and not is_submarine(state, prey) and (yield from d20("intelligence ship")) >= 11)
 
@@ -188,7 +187,6 @@ class Patrols(SeaPolicy):
     against: Literal["anything", "task-forces", "submarines", "nothing"] = "anything"
     active: bool = False
 
-    kind = "patrol"
     syntax = "patrol {against} [active]"
     help = "What a fleet on patrol spends its one interception on, and whether it uses active emissions."
     example = "patrol task-forces"

@@ -119,10 +119,8 @@ class Sail(SeaCommand):
         found = courses(view, side, fleet.at, left)
         costs = {site: cost // POINT for site, cost in found.cost.items() if site != fleet.at and left >= 0}
         stations = [next((site for site in hexes if site in costs), None) for hexes in geo.megahexes.values()]
-        for site in [
-            *filter(None, stations),
-            *(box for box in geo.boxes if box in costs and box not in geo.entries.values()),
-        ]:
+        boxes = [box for box in geo.boxes if box in costs and box not in geo.entries.values()]
+        for site in [*filter(None, stations), *boxes]:
             yield option_at(view, cls(fleet.name, site), site, str(costs[site] + leaving))
         beaches = [
             site for site, cost in costs.items() if cost <= 1 and site in geo.grid and landing_ships(view, fleet)

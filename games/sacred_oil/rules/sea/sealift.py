@@ -57,12 +57,9 @@ def _stowed(view: State, ships: list[str], names: list[str], supply: int, *, equ
     trial = view.changed(cargoes=[each for each in view.cargoes if each.unit not in names])
     new: list[Cargo] = []
     for name in [*names, *[""] * bool(supply)]:
-        unit = view.units.get(name)
-        cost = (
-            naval.sealift_cost(view, unit, equipment=equipment or unit.equipment_only)
-            if unit
-            else (0, 1 if name else supply)
-        )
+        cost = (0, 1 if name else supply)
+        if unit := view.units.get(name):
+            cost = naval.sealift_cost(view, unit, equipment=equipment or unit.equipment_only)
         if (found := naval.stow(trial, [view.ships[ship] for ship in ships], name, *cost)) is None:
             raise Illegal(
                 f"there is no room for {name or 'that supply'}: it takes {cost[0]} troop and {cost[1]} supply", "31.3"
@@ -222,11 +219,5 @@ class Shift(SeaCommand):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         fleet = view.fleets.get(actor or "")
-        loads = _aboard(view, fleet) if fleet else []
-        return [
-            Option(cls(e.unit, [name]))
-            for e in loads
-            if fleet
-            for name in fleet.ships
-            if name not in naval.carriers_of(e)
-        ]
+        pairs = ((load, name) for load in _aboard(view, fleet) for name in fleet.ships) if fleet else ()
+        return [Option(cls(load.unit, [name])) for load, name in pairs if name not in naval.carriers_of(load)]

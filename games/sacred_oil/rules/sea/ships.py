@@ -8,7 +8,8 @@ from games.kit.flow import Flow, tell
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side
 from games.sacred_oil.rules.air.squadrons import destroy
-from games.sacred_oil.rules.land.transport_costs import carrying_cost, thin
+from games.sacred_oil.rules.land.losses import thin
+from games.sacred_oil.rules.land.stacking import carrying_cost
 from games.sacred_oil.rules.sea.detection import SECTORS, in_port, is_task_force
 from games.sacred_oil.rules.theatre.politics import at_war, require_active
 from games.sacred_oil.state import Cargo, Fleet, Sector, Ship, State, Unit

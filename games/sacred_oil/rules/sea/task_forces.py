@@ -104,12 +104,8 @@ class Attach(SeaCommand):
         lone, force = _lone(view, side, self.ship), naval.free_fleet(view, side, self.force)
         naval.free_fleet(view, side, self.ship)
         require_joiners(view, [self.ship], len(force.ships))
-        if (
-            not is_task_force(force)
-            or lone.docked
-            or not _are_together(view, [lone, force])
-            or force.name in view.movers
-        ):
+        together_at_sea = not lone.docked and _are_together(view, [lone, force])
+        if not is_task_force(force) or not together_at_sea or force.name in view.movers:
             raise Illegal("a ship joins a task force at sea in its megahex, before that has moved", "31.5.2")
         naval.require_points(view, lone, _JOINING, "31.5.2")
         return self.but(force=force.name)

@@ -9,10 +9,9 @@ from games.kit.fields import Unit
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
-from games.sacred_oil.rules.commands import Site
+from games.sacred_oil.rules.commands import Directive, Site, lodged
 from games.sacred_oil.rules.land.movement_points import own_unit
 from games.sacred_oil.rules.theatre.bases import airfields
-from games.sacred_oil.rules.theatre.lodged_orders import Directive, lodged
 from games.sacred_oil.rules.theatre.politics import at_war, foe_in, in_faction
 from games.sacred_oil.state import Squadron, State
 from games.sacred_oil.tables import d20

@@ -12,14 +12,13 @@ from games.sacred_oil.rules.air.package import Package, require_package
 from games.sacred_oil.rules.air.sortie import fly_out
 from games.sacred_oil.rules.air.squadrons import own_squadron
 from games.sacred_oil.rules.air.strikes import Effect, Struck, group_at, is_blind, require_fixed_target
-from games.sacred_oil.rules.commands import Site
+from games.sacred_oil.rules.commands import Directive, Site, lodged
 from games.sacred_oil.rules.land.losses import lose_steps
 from games.sacred_oil.rules.land.movement_points import own_unit
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.sea import ships
 from games.sacred_oil.rules.theatre.bases import damage, intact_works
 from games.sacred_oil.rules.theatre.chemical import require_missile_range
-from games.sacred_oil.rules.theatre.lodged_orders import Directive, lodged
 from games.sacred_oil.rules.theatre.politics import at_war, foe_in, may_attack_from
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20

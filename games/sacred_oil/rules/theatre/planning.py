@@ -10,10 +10,10 @@ from games.kit.sides import Side
 from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import superiority
+from games.sacred_oil.rules.commands import Directive, with_lodged
 from games.sacred_oil.rules.sea import convoys
 from games.sacred_oil.rules.sea.convoys import Convoy, EndConvoy
 from games.sacred_oil.rules.theatre import chemical, nuclear, release, tension
-from games.sacred_oil.rules.theatre.lodged_orders import Directive, with_lodged
 from games.sacred_oil.rules.theatre.nuclear import Nuke
 from games.sacred_oil.rules.theatre.tension import Declare, Play, Send, hand
 from games.sacred_oil.state import State
@@ -22,7 +22,6 @@ from games.sacred_oil.state import State
 class Plans(Policy):
     when: Literal["as-needed", "each-turn", "never"] = "as-needed"
 
-    kind = "planning"
     syntax = "planning {when}"
     help = (
         "When you are asked for the turn's plans. `as-needed` is on turn 1, and while you have a card that you could "
@@ -38,7 +37,6 @@ class Plans(Policy):
 class NuclearPlans(Policy):
     when: Literal["each-turn", "never"] = "each-turn"
 
-    kind = "nuclear"
     syntax = "nuclear {when}"
     help = "Whether you are asked for nuclear targets, once you have the weapons. With `never`, lodge them beforehand."
     example = "nuclear never"

@@ -9,7 +9,7 @@ from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, SIDES, Side, other
 from games.kit.state import Outcome
-from games.sacred_oil.rules.theatre.lodged_orders import Directive, execute_all, lodged
+from games.sacred_oil.rules.commands import Directive, execute_all, lodged
 from games.sacred_oil.rules.theatre.politics import FACTION_NAMES, factions_at_war
 from games.sacred_oil.state import State, Weapon
 from games.sacred_oil.tables import d20

@@ -9,18 +9,18 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.strikes import Effect
-from games.sacred_oil.rules.commands import Site
+from games.sacred_oil.rules.commands import Directive, Site, lodged
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.land.zones import controlled_by
 from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, serves
-from games.sacred_oil.rules.theatre.lodged_orders import Directive, lodged
 from games.sacred_oil.rules.theatre.politics import TERRITORY, commitment, controller, home_side, in_faction
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20
 
 _COSTS = {"airfield": 5, "port": 10, "battery": 5, "bridge": 3}
+_PRIORITIES = ("airfield", "operational", "port", "battery", "bridge")
 _OPERATIONAL_POINTS, _OPERATIONAL_STOCK = 5, 10
 
 
@@ -69,11 +69,7 @@ def repair_phase(state: State, side: Side) -> Flow[None]:
     def urgency(job: str) -> tuple[int, bool, int]:
         kind, *sites = job.split()
         named = min((wanted.index(site) for site in sites if site in wanted), default=len(wanted))
-        return (
-            named,
-            foremost.isdisjoint(f"{kind} {site}" for site in sites),
-            ["airfield", "operational", "port", "battery", "bridge"].index(kind),
-        )
+        return named, foremost.isdisjoint(f"{kind} {site}" for site in sites), _PRIORITIES.index(kind)
 
     conversions = [
         f"operational {site}" for site in airfields(state, side) if _wants_converting(state, side, site, wanted)

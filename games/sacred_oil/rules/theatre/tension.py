@@ -12,9 +12,9 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.rows import CardRow
+from games.sacred_oil.rules.commands import Directive, lodged
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.theatre.bases import damage
-from games.sacred_oil.rules.theatre.lodged_orders import Directive, lodged
 from games.sacred_oil.rules.theatre.politics import ALLIED, FACTION_NAMES, at_war, factions_at_war, in_faction
 from games.sacred_oil.state import Arrival, State
 from games.sacred_oil.tables import d20
@@ -112,11 +112,8 @@ class Declare(CampaignOrder):
 
     def check(self, view: State, side: Side) -> Self:
         enemies = [nation for nation, its in view.sheet.sides.items() if its != side]
-        if (
-            self.nation not in enemies
-            or at_war(view, LEADERS[side], self.nation)
-            or self in lodged(view, side, Declare)
-        ):
+        declared = at_war(view, LEADERS[side], self.nation) or self in lodged(view, side, Declare)
+        if self.nation not in enemies or declared:
             raise Illegal("war is declared on a country of the other side's that you are at peace with", "4")
         friends = [nation for nation, its in view.sheet.sides.items() if its == side]
         if side == "b" and not any(at_war(view, LEADERS["a"], nation) for nation in friends):
@@ -154,11 +151,8 @@ class Play(CampaignOrder):
             raise Illegal(f"{self.card} is not in your hand", "39.3")
         if card.level > view.tension:
             raise Illegal(f"{self.card} needs tension level {card.level}, and it is {view.tension}", "39.1")
-        if card.requires and card.requires not in (
-            *view.factions[side].cards,
-            *chosen,
-            *view.factions[other(side)].cards,
-        ):
+        played = (*view.factions[side].cards, *chosen, *view.factions[other(side)].cards)
+        if card.requires and card.requires not in played:
             raise Illegal(f"{self.card} needs {card.requires} to have been played", "39.1")
         if len(chosen) >= MOST_CARDS_A_TURN:
             raise Illegal("a side plays four cards a turn at most", "39.3")

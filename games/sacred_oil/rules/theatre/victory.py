@@ -19,20 +19,16 @@ class SouthEdge(Event):
 def south_edge(state: State) -> list[str]:
     """The hexes of the southern row that a road reaches."""
     geo, row = state.geo, state.sheet.area[3] if state.sheet.area else 0
-    return [
-        name
-        for name, (_, b) in geo.grid.coordinates.items()
-        if b == row and geo.is_land(name) and geo.has(name, "road")
-    ]
+    hexes = (name for name, (_, its_row) in geo.grid.coordinates.items() if its_row == row)
+    return [name for name in hexes if geo.is_land(name) and geo.has(name, "road")]
 
 
 def note_south_edge(state: State) -> Flow[None]:
     """Errata: the points are won at the moment that a division there would be in General Supply."""
     if not state.sheet.south_edge or state.south_edge_reached or state.phasing != "a" or state.viewer == "b":
         return
-    division = next(
-        (name for name, counter in state.pack.ground.items() if counter.division and counter.nation == "SU"), None
-    )
+    counters = state.pack.ground.values()
+    division = next((each.name for each in counters if each.division and each.nation == "SU"), None)
     supply = Supply.serving(state, "SU")
     sources = {site: line for site, line in supply.sources.items() if site in state.sheet.south_edge_sources}
 
