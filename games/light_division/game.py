@@ -1,4 +1,4 @@
-"""Light Division, as the referee sees it."""
+"""Connects Light Division's rules to the referee."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -12,16 +12,16 @@ from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer, other
-from games.light_division import conditions as _conditions  # noqa: F401  (declares them)
-from games.light_division import sequence
 from games.light_division.components import Components
 from games.light_division.invariants import assert_invariants
 from games.light_division.pack_checks import faults_in
-from games.light_division.rows import SCHEMA
-from games.light_division.set_up import opening_state
+from games.light_division.rules import sequence
+from games.light_division.rules.set_up import opening_state
+from games.light_division.scene import overlays_of, scene_of
+from games.light_division.schema import SCHEMA
 from games.light_division.staff import staff_orders
 from games.light_division.state import RED, US, State
-from games.light_division.view import overlays_of, scene_of, view_for
+from games.light_division.view import view_for
 
 _ENEMIES = {"IR": "Iran", "SO": "Soviet Union"}
 

@@ -1,4 +1,4 @@
-"""The position builder, for rule tests of a few lines.
+"""Builds positions, for rule tests of a few lines.
 
     trial = position({"1/325": "0505", "101": "0506 fatigued"}, hexes={"0506": "city"}, dice=[7])
     trial.send(US, "attack 0506 with 1/325")
@@ -17,7 +17,7 @@ from games.kit.sides import Side
 from games.kit.testing import Trial, blank_board
 from games.light_division.components import Components
 from games.light_division.game import LightDivision
-from games.light_division.rows import VictoryHex
+from games.light_division.schema import VictoryHex
 from games.light_division.state import US, Box, Cycle, Stage, State, Unit
 
 _MARKS: dict[str, dict[str, Any]] = {
@@ -36,17 +36,10 @@ def the_game() -> LightDivision:
 
 
 class Position(Trial[State]):
-    """A trial whose scripted dice read 0 to 9, as the game's do."""
-
-    def send(self, side: Side, *lines: str, dice: Iterable[int] = ()) -> "Position":
-        super().send(side, *lines, dice=[face or 10 for face in dice])
-        return self
-
-    def __getitem__(self, name: str) -> Unit:
-        return self.state.units[name]
+    """Adds to a trial a way to ask where units are."""
 
     def where(self, *names: str) -> list[str]:
-        """Each unit's hex, or its box."""
+        """Return each unit's hex, or its box."""
         return [self[name].hex or self[name].box for name in names]
 
 
@@ -66,7 +59,7 @@ def position(
     then: int | None = None,
     **fields: Any,
 ) -> Position:
-    """A position played up to its first question. `values` changes counters, and `fields` sets any of the state's."""
+    """Play a position up to its first question. `values` changes counters, and `fields` sets any of the state's."""
     game = the_game()
     pack = Components(game.shipped_pack, blank_board("clear", hexes, hexsides, size=(30, 20)), victory)
     for name, changes in (values or {}).items():
@@ -75,7 +68,7 @@ def position(
     fields.setdefault("cycle", Cycle(active, actions if stage == "actions" else 0))
     fields.setdefault("division", "29")
     state = State(placed, scenario=scenario, turn=turn, stage=stage, **fields).with_pack(pack)
-    return Position(game, state, [face or 10 for face in dice], then=None if then is None else then or 10)
+    return Position(game, state, dice, then=then)
 
 
 def _unit(side: Side, words: str) -> Unit:

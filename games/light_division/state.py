@@ -1,6 +1,6 @@
-"""A position of Light Division."""
+"""Defines a position of Light Division, and the simplest queries and changes on it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Final, Literal
 
 from msgspec import Struct, field
@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from games.kit.sides import Side
 from games.kit.state import GameState
 from games.light_division.components import Components
-from games.light_division.rows import Arm, Counter, ScenarioSheet
+from games.light_division.schema import Arm, Counter, ScenarioSheet
 
 RED: Final = "a"
 """Iran or the Soviet Union, by scenario."""
 US: Final = "b"
 LAST_TURN = 5
-
 Box = Literal["map", "set-up", "due", "airlift", "sealift", "overland", "display", "eliminated", "replaced"]
 Supply = Literal["supplied", "cut off", "isolated"]
 Mission = Literal["superiority", "ground-support", "none"]
@@ -58,7 +57,7 @@ class Unit(Struct):
 
 
 class Cycle(Struct):
-    """The action cycle in progress (5.1)."""
+    """Tracks the action cycle in progress (5.1)."""
 
     active: Side = US
     actions: int = 0
@@ -76,7 +75,7 @@ class Cycle(Struct):
 
 
 class Allocation(Struct):
-    """One side's special forces, by mission box. This is the game's one lasting secret (17.11)."""
+    """Counts one side's special forces by mission box. This is the game's one lasting secret (17.11)."""
 
     long_range: int = 0
     tactical: int = 0
@@ -84,7 +83,7 @@ class Allocation(Struct):
 
 
 class Allowance(Struct):
-    """A variable reinforcement result: US points or enemy units, and air units (15.3)."""
+    """Holds a variable reinforcement result: US points or enemy units, and air units (15.3)."""
 
     ground: int = 0
     air: int = 0
@@ -129,7 +128,7 @@ class State(GameState[Components]):
         return [name for name in names if self.counter(name).arm == arm] if arm else names
 
     def ground(self, side: Side) -> list[str]:
-        """The side's ground units on the map."""
+        """Return the side's ground units on the map."""
         ground = self.pack.ground_units
         return [name for name, unit in self.units.items() if unit.hex and unit.side == side and name in ground]
 
@@ -143,6 +142,25 @@ class State(GameState[Components]):
         return sum(self.counter(name).companies for name in names)
 
     def supposing(self, names: Iterable[str], **changes: object) -> "State":
-        """This position with some units changed, for judging an order. It shares everything else."""
+        """Return a copy with some units changed, for judging an order. It shares everything else."""
         changed = {name: replace(self.units[name], **changes) for name in names}
         return replace(self, units=self.units | changed).with_pack(self.pack)
+
+    def held_by(self, side: Side) -> set[str]:
+        """Return the hexes with a ground or helicopter unit of the side."""
+        return {unit.hex for unit in self.units.values() if unit.hex and unit.side == side}
+
+    def is_motorized(self, name: str) -> bool:
+        return self.counter(name).motorized and not self.units[name].dismounted
+
+    def place(self, names: Sequence[str], hex: str) -> bool:
+        """Put units in a hex. Return True if that takes the hex, because it held no friendly ground unit."""
+        ground = self.pack.ground_units
+        taken = ground.isdisjoint(self.stack(hex)) and not ground.isdisjoint(names)
+        for name in names:
+            self.units[name].box, self.units[name].hex = "map", hex
+        return taken
+
+    def fatigue(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.units[name].fatigued = True

@@ -1,12 +1,13 @@
-"""What the map means for play (4.4, 7.3): main terrain, the cost of each step, and the marked areas."""
+"""Reads the map for play (4.4, 7.3): each hex's main terrain, the cost of each step, and the marked areas."""
 
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from games.kit.board import Board
+from games.kit.cache import Cache
 from games.kit.paths import reach
-from games.light_division.rows import Terrain
+from games.light_division.schema import Terrain
 
 POINT = 6
 """Costs are in sixths of a movement point, since roads cost a half or a third (7.37)."""
@@ -15,8 +16,8 @@ WAYS = frozenset({"road", "trail"})
 _RIVER_ON_FOOT, _RIVER_MOTORIZED = 1, 5
 
 
-class Gait(NamedTuple):
-    """Everything about a mover that changes what a step costs."""
+class Mobility(NamedTuple):
+    """Holds everything about a mover that changes what a step costs."""
 
     motorized: bool = False
     non_combat: bool = False
@@ -24,18 +25,18 @@ class Gait(NamedTuple):
     flying: bool = False
 
 
-FLYING = Gait(flying=True)
+FLYING = Mobility(flying=True)
 
 
-class Country:
+class TerrainMap:
     def __init__(self, board: Board, chart: Iterable[Terrain]) -> None:
         self.board, self.chart = board, {row.terrain: row for row in chart}
-        self._steps: dict[Gait, dict[str, dict[str, int]]] = {}
-        self._distances: dict[tuple[str, Gait], dict[str, int]] = {}
+        self._steps: dict[Mobility, dict[str, dict[str, int]]] = {}
+        self._distances: Cache[dict[str, int]] = Cache(200)
 
     @cached_property
     def main(self) -> dict[str, str]:
-        """Where a hex shows several main terrains, the one of highest priority counts (4.41)."""
+        """Return each hex's main terrain: of those that it shows, the one of highest priority (4.41)."""
         return {
             hex: min((each for each in (row.terrain, *row.features) if each in self.chart), key=self._priority)
             for hex, row in self.board.hexes.items()
@@ -61,13 +62,13 @@ class Country:
 
     @cached_property
     def way_hexes(self) -> frozenset[str]:
-        """The hexes that contain a road or a trail."""
+        """Return the hexes that contain a road or a trail."""
         sides = (side for side in self.board.hexsides if not WAYS.isdisjoint(side.features))
         return frozenset(hex for side in sides for hex in (side.hex, side.neighbour))
 
     @cached_property
     def edge_roads(self) -> list[str]:
-        """The map-edge hexes that contain a road, and not only a trail (14.22)."""
+        """Return the map-edge hexes that contain a road, and not only a trail (14.22)."""
         hexes = {hex for side in self.board.hexsides if "road" in side.features for hex in (side.hex, side.neighbour)}
         return sorted(hex for hex in hexes if len(self.board.grid.neighbours(hex)) < 6)
 
@@ -77,41 +78,37 @@ class Country:
     def way(self, one: str, another: str) -> bool:
         return not WAYS.isdisjoint(self.board.between(one, another))
 
-    def steps(self, gait: Gait) -> dict[str, dict[str, int]]:
-        """For every hex, the neighbours that such a mover can enter and what each costs."""
-        if gait not in self._steps:
+    def steps(self, mobility: Mobility) -> dict[str, dict[str, int]]:
+        """Return, for every hex, the neighbours that such a mover can enter and what each costs."""
+        if mobility not in self._steps:
             grid = self.board.grid
-            self._steps[gait] = {
-                here: {there: cost for there in grid.neighbours(here) if (cost := self._cost(here, there, gait))}
+            self._steps[mobility] = {
+                here: {there: cost for there in grid.neighbours(here) if (cost := self._cost(here, there, mobility))}
                 for here in grid
             }
-        return self._steps[gait]
+        return self._steps[mobility]
 
-    def _cost(self, here: str, there: str, gait: Gait) -> int:
-        """0 where the step is barred (7.31 to 7.37, 7.41, 17.4)."""
-        if gait.flying:
+    def _cost(self, here: str, there: str, mobility: Mobility) -> int:
+        """Return what one step costs, or 0 where it is barred (7.31 to 7.37, 7.41, 17.4)."""
+        if mobility.flying:
             return POINT
         if self.main[there] in CLOSED:
             return 0
-        if gait.non_combat and "road" in self.board.between(here, there):
-            return POINT // (3 if gait.motorized else 2)
+        if mobility.non_combat and "road" in self.board.between(here, there):
+            return POINT // (3 if mobility.motorized else 2)
         if self.way(here, there):
             return POINT
         row = self.chart[self.main[there]]
-        points = row.motorized if gait.motorized else (gait.mountain_troops and row.mountain_troops) or row.foot
-        river = (_RIVER_MOTORIZED if gait.motorized else _RIVER_ON_FOOT) if self.river(here, there) else 0
+        points = row.motorized if mobility.motorized else (mobility.mountain_troops and row.mountain_troops) or row.foot
+        river = (_RIVER_MOTORIZED if mobility.motorized else _RIVER_ON_FOOT) if self.river(here, there) else 0
         return (points + river) * POINT if points else 0
 
-    def distances(self, goal: str, gait: Gait) -> dict[str, int]:
-        """What it costs to come to the goal from each hex, on an empty map."""
-        if (goal, gait) not in self._distances:
-            steps = self.steps(gait)
+    def distances(self, goal: str, mobility: Mobility) -> dict[str, int]:
+        """Return what it costs to come to the goal from each hex, on an empty map."""
+        steps = self.steps(mobility)
 
-            def backwards(here: str) -> list[tuple[str, int]]:
-                around = self.board.grid.neighbours(here)
-                return [(each, steps[each].get(here, POINT)) for each in around if here in steps[each] or here == goal]
+        def backwards(here: str) -> list[tuple[str, int]]:
+            around = self.board.grid.neighbours(here)
+            return [(each, steps[each].get(here, POINT)) for each in around if here in steps[each] or here == goal]
 
-            if len(self._distances) > 200:
-                self._distances = {}
-            self._distances[goal, gait] = reach(goal, backwards).cost
-        return self._distances[goal, gait]
+        return self._distances.get((goal, mobility), lambda: reach(goal, backwards).cost)

@@ -1,4 +1,4 @@
-"""The open table, as the referee sees it."""
+"""Connects the open table to the referee."""
 
 import re
 from collections import Counter
@@ -14,11 +14,14 @@ from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import SIDES, Side, Viewer
-from games.open_table import sequence
-from games.open_table.decks import MOST_CARDS
-from games.open_table.orders import LABEL, Agree, Dispute, ReportResult, RollDice
+from games.open_table.rules import sequence
+from games.open_table.rules.common import LABEL
+from games.open_table.rules.decks import MOST_CARDS
+from games.open_table.rules.dice import RollDice
+from games.open_table.rules.result import Agree, Confirmation, Dispute, ReportResult
+from games.open_table.scene import scene_of
 from games.open_table.state import PLAYERS, UNSEEN, CardRow, Components, Seat, State
-from games.open_table.view import scene_of, view_for
+from games.open_table.view import view_for
 
 DECKS = "decks.csv"
 TOSS = RollDice("d2", "who chooses sides: 1 is the first player, 2 the second")
@@ -64,9 +67,9 @@ class OpenTable(Game[Components, State]):
         return scene_of(view)
 
     def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order]:
-        """It cannot see the board, so it passes the turn and never concedes. It calls an abandoned game a draw."""
+        """Pass the turn, never concede, and call an abandoned game a draw: the staff cannot see the board."""
         abandoned = view.idle >= ABANDONED
-        if isinstance(question, sequence.Confirmation):
+        if isinstance(question, Confirmation):
             claim = question.reported.claim
             return [Agree() if claim == "lost" or (claim == "drawn" and abandoned) else Dispute()]
         if not view.begun:

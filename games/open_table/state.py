@@ -1,4 +1,4 @@
-"""What lies on the table: notes, secret rolls, sealed orders and decks."""
+"""Defines what lies on the table: notes, secret rolls, sealed orders and decks."""
 
 from collections.abc import Mapping
 from typing import Annotated, Final, Literal
@@ -13,7 +13,6 @@ from games.kit.state import GameState
 PLAYERS: Final[Mapping[Side, str]] = {"a": "First player", "b": "Second player"}
 UNSEEN: Final = "?"
 """Stands in a view for a card that the viewer has not seen."""
-
 Claim = Literal["won", "lost", "drawn"]
 
 
@@ -30,7 +29,7 @@ class Components(Struct):
 
 
 class Deck(Struct):
-    """A deck or a cup of chits. The pile has no order: each card is picked by a die when it is drawn."""
+    """Holds a deck or a cup of chits. The pile has no order: each card is picked by a die when it is drawn."""
 
     pile: list[str]
     hands: dict[Side, list[str]]
@@ -57,7 +56,7 @@ class SecretRoll(Struct):
 
 
 class Seat(Struct):
-    """One side's secrets. The opponent's view keeps their names and numbers, and nothing of what they say."""
+    """Holds one side's secrets. The opponent's view keeps their names and numbers, and nothing of what they say."""
 
     notes: dict[str, list[str]] = {}
     rolls: dict[int, SecretRoll] = {}
@@ -76,7 +75,7 @@ class State(GameState[Components]):
     decks: dict[str, Deck] = {}
     to_play: Side = "a"
     asked: str | None = None
-    """The question with which the side to play has lent the floor to its opponent."""
+    """The question that the side to play has put to its opponent, who now reacts."""
     questions: int = 0
     plotting: list[Side] = []
     """The sides whose simultaneous orders are awaited."""

@@ -1,34 +1,27 @@
-"""What one viewer knows of the table, and that in words."""
+"""Builds what one viewer knows of the table."""
 
-from collections import Counter
-from collections.abc import Iterator
-
-from games.kit.scene import Scene
-from games.kit.sides import SIDES, Side, Viewer, other
-from games.kit.words import counted
-from games.open_table.decks import with_texts
-from games.open_table.events import rolled
-from games.open_table.state import PLAYERS, UNSEEN, Deck, Seat, SecretRoll, State
+from games.kit.sides import Side, Viewer, other
+from games.open_table.state import UNSEEN, Deck, Seat, SecretRoll, State
 
 
 def view_for(state: State, viewer: Viewer) -> State:
-    floor = state.to_play if state.asked is None else other(state.to_play)
+    playing = state.to_play if state.asked is None else other(state.to_play)
     return State(
-        seats={side: seat if side == viewer else _from_across(seat) for side, seat in state.seats.items()},
+        seats={side: seat if side == viewer else _public_part(seat) for side, seat in state.seats.items()},
         decks={name: _seen(deck, viewer) for name, deck in state.decks.items()},
         to_play=state.to_play,
         asked=state.asked,
         questions=state.questions,
         plotting=state.plotting,
         reported=state.reported,
-        writing=state.writing if viewer == floor else "",
+        writing=state.writing if viewer == playing else "",
         begun=state.begun,
         idle=state.idle,
         scenario=state.scenario,
     )
 
 
-def _from_across(seat: Seat) -> Seat:
+def _public_part(seat: Seat) -> Seat:
     return Seat({name: [] for name in seat.notes}, {number: SecretRoll() for number in seat.rolls}, seat.rolls_made)
 
 
@@ -38,44 +31,3 @@ def _seen(deck: Deck, viewer: Viewer) -> Deck:
 
     pile = [UNSEEN] * len(deck.pile)
     return Deck(pile, own_only(deck.hands), own_only(deck.face_down), deck.in_play, deck.discards, deck.removed)
-
-
-def scene_of(view: State) -> Scene:
-    facts = {label: text for side in SIDES for label, text in _seat_facts(view, side)}
-    facts |= {label: text for name in view.decks for label, text in _deck_facts(view, name) if text}
-    return Scene(when=f"Turn {view.turn}, {PLAYERS[view.to_play]}", facts=facts)
-
-
-def _seat_facts(view: State, side: Side) -> Iterator[tuple[str, str]]:
-    seat = view.seats[side]
-    if side == view.viewer:
-        yield from ((f'Your note "{name}"', "; ".join(lines)) for name, lines in seat.notes.items())
-        yield from ((f"Your secret roll {number}", rolled(roll)) for number, roll in seat.rolls.items())
-        if seat.plot:
-            yield "Your simultaneous orders", "; ".join(seat.plot)
-        return
-    if seat.notes:
-        yield f"{PLAYERS[side]}'s sealed notes", ", ".join(seat.notes)
-    if seat.rolls:
-        yield f"{PLAYERS[side]}'s secret rolls", ", ".join(map(str, seat.rolls))
-
-
-def _deck_facts(view: State, name: str) -> Iterator[tuple[str, str]]:
-    deck = view.decks[name]
-
-    def listed(cards: list[str]) -> str:
-        return ", ".join(card if n == 1 else f"{n}*{card}" for card, n in Counter(cards).items())
-
-    yield f"Left in {name}", counted(len(deck.pile), "card")
-    for side in SIDES:
-        own, hand = side == view.viewer, deck.hands[side]
-        whose = "Your" if own else f"{PLAYERS[side]}'s"
-        yield (
-            f"{whose} hand ({name})",
-            listed(with_texts(view, name, hand)) if own or not hand else counted(len(hand), "card"),
-        )
-        yield f"{whose} cards in play ({name})", listed(with_texts(view, name, deck.in_play[side]))
-    face_down = sum(map(len, deck.face_down.values()))
-    yield f"Discards ({name})", listed(deck.discards)
-    yield f"Face-down discards ({name})", counted(face_down, "card") if face_down else ""
-    yield f"Out of the game ({name})", listed(deck.removed)

@@ -1,8 +1,8 @@
 """What the rule tests share. In a column, each hex touches the next: 0505, 0506, 0507."""
 
-from games.light_division.events import CombatResolved
 from games.light_division.position import position
-from games.light_division.rows import VictoryHex
+from games.light_division.rules.combat import CombatResolved
+from games.light_division.schema import VictoryHex
 from games.light_division.state import RED, US
 
 BYSTANDERS = {"C-2/75": "3020", "902": "3001"}

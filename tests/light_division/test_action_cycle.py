@@ -1,8 +1,8 @@
 import pytest
 
 from games.kit.events import PhaseBegan
-from games.light_division.events import ActionsRolled, Initiative
 from games.light_division.position import position
+from games.light_division.rules.cycle import ActionsRolled, Initiative
 from games.light_division.state import RED, US
 from tests.light_division.field import STAGING, at, finish_cycle
 

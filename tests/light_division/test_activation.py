@@ -1,6 +1,7 @@
 import pytest
 
-from games.light_division.events import Attacked, Moved
+from games.light_division.rules.combat import Attacked
+from games.light_division.rules.movement import Moved
 from games.light_division.state import RED, US
 from tests.light_division.field import at, finish_cycle
 

@@ -1,7 +1,7 @@
 import pytest
 
-from games.light_division.events import AirBattle, Intercepted, MissionsRevealed
 from games.light_division.position import the_game
+from games.light_division.rules.air import AirBattle, Intercepted, MissionsRevealed
 from games.light_division.state import RED, US
 from tests.light_division.field import at, finish_cycle
 

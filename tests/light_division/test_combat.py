@@ -1,6 +1,6 @@
 import pytest
 
-from games.light_division.events import Attacked
+from games.light_division.rules.combat import Attacked
 from games.light_division.state import RED, US, Allocation
 from tests.light_division.field import at, last_combat, reckoning
 

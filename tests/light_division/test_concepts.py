@@ -1,8 +1,8 @@
 import pytest
 
 from games.kit.events import PhaseBegan, TurnBegan
-from games.light_division.events import ActionsRolled
 from games.light_division.position import the_game
+from games.light_division.rules.cycle import ActionsRolled
 from games.light_division.state import RED, US
 from tests.light_division.field import at, finish_cycle, reckoning
 

@@ -1,6 +1,6 @@
 import pytest
 
-from games.light_division.events import AntiAircraftFire
+from games.light_division.rules.support import AntiAircraftFire
 from games.light_division.state import RED, US
 from tests.light_division.field import at, last_combat, reckoning
 

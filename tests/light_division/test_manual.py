@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from games.light_division.events import Attacked
 from games.light_division.position import Position, position, the_game
+from games.light_division.rules.combat import Attacked
 from games.light_division.state import RED, US
 
 MANUAL = (Path(__file__).parents[2] / "docs/games/light-division.md").read_text(encoding="utf-8")

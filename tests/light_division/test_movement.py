@@ -1,6 +1,6 @@
 import pytest
 
-from games.light_division.events import Moved
+from games.light_division.rules.movement import Moved
 from games.light_division.state import RED, US
 from tests.light_division.field import at, reckoning
 

@@ -7,8 +7,11 @@ from games.kit.engine.runner import Table
 from games.kit.engine.selfplay import Dealer
 from games.kit.engine.staff_drafts import staff_draft
 from games.kit.events import Lapsed
-from games.light_division.events import ActionsRolled, Attacked, Passed, Rested
 from games.light_division.position import the_game
+from games.light_division.rules.activation import Rested
+from games.light_division.rules.combat import Attacked
+from games.light_division.rules.cycle import ActionsRolled
+from games.light_division.rules.operations import Passed
 from games.light_division.state import RED, US
 from tests.light_division.field import AIRSTRIP, at
 

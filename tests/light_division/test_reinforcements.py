@@ -1,7 +1,7 @@
 import pytest
 
-from games.light_division.events import ReinforcementsRolled
 from games.light_division.position import the_game
+from games.light_division.rules.reinforcements import ReinforcementsRolled
 from games.light_division.state import RED, US, Allowance
 from tests.light_division.field import AIRPORT, AIRSTRIP, HARBOUR, JETTY, STAGING, at, finish_cycle
 

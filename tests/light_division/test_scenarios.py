@@ -3,9 +3,9 @@ import pytest
 from games.kit.pack_io.faults import BadPack
 from games.kit.pack_io.files import read_files
 from games.light_division.position import Position, the_game
-from games.light_division.rows import VictoryHex
+from games.light_division.schema import VictoryHex
 from games.light_division.state import RED, US
-from games.light_division.terrain import Gait
+from games.light_division.terrain import Mobility
 from tests.light_division.field import AIRPORT, at, finish_cycle
 
 GAME = the_game()
@@ -105,12 +105,14 @@ def test_the_introduction_has_no_airheads_or_deployment_and_an_optional_handicap
 
 
 def test_the_map_has_what_the_rules_need():
-    country = PACK.country
-    assert [len(hexes) >= 6 for hexes in country.staging_areas.values()] == [True] * 5
+    terrain_map = PACK.terrain_map
+    assert [len(hexes) >= 6 for hexes in terrain_map.staging_areas.values()] == [True] * 5
     assert {"road", "river"} <= PACK.board.between("4022", "4122")
-    assert all(any(country.main[each] == "sea" for each in PACK.grid.neighbours(hex)) for hex in country.landing_hexes)
-    by_vehicle = country.distances("3924", Gait(motorized=True))
-    assert country.staging | set(PACK.victory_hexes) <= set(by_vehicle)
+    assert all(
+        any(terrain_map.main[each] == "sea" for each in PACK.grid.neighbours(hex)) for hex in terrain_map.landing_hexes
+    )
+    by_vehicle = terrain_map.distances("3924", Mobility(motorized=True))
+    assert terrain_map.staging | set(PACK.victory_hexes) <= set(by_vehicle)
 
 
 def test_the_reconstructed_tables_are_monotonic():

@@ -1,7 +1,7 @@
 import pytest
 
 from games.light_division.position import the_game
-from games.light_division.rows import VictoryHex
+from games.light_division.schema import VictoryHex
 from games.light_division.state import RED, US
 from tests.light_division.field import AIRSTRIP, HARBOUR, at, reckoning
 
@@ -78,7 +78,7 @@ def test_enemy_supply_comes_from_staging_areas_and_roads_at_the_edge():
         "supplied",
         "cut off",
     ]
-    assert {"1032", "1034", "4301"} <= set(the_game().components().country.edge_roads)
+    assert {"1032", "1034", "4301"} <= set(the_game().components().terrain_map.edge_roads)
 
 
 @pytest.mark.rule("light-division", "14.3")

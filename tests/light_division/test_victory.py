@@ -1,8 +1,8 @@
 import pytest
 
-from games.light_division.events import Scored
 from games.light_division.position import the_game
-from games.light_division.rows import VictoryHex
+from games.light_division.rules.victory import Scored
+from games.light_division.schema import VictoryHex
 from games.light_division.state import RED, US
 from tests.light_division.field import AIRPORT, AIRSTRIP, HARBOUR, LANDING_GROUND, at, finish_cycle
 

@@ -9,9 +9,8 @@ from games.kit.engine.staff_drafts import staff_draft
 from games.kit.pack_io.files import BadPack, read_files
 from games.kit.state import Outcome
 from games.kit.testing import Trial, all_that_is_shown, assert_declarations_hold, play_checked
-from games.open_table.events import FilePassed
-from games.open_table.orders import PassFile
-from games.open_table.sequence import RULES
+from games.open_table.rules.sequence import Floor
+from games.open_table.rules.turns import FilePassed, PassFile
 
 GAME = find_game("open-table")
 
@@ -252,4 +251,4 @@ def test_the_random_player_gives_every_kind_of_order_that_needs_no_file():
     trial = dealt().send("a", "play 1", "seal plan north", "roll d6 secretly for search")
     for _ in range(200):
         given.add(type(GAME.language.order(random_player(trial.table, "a", chance))).__name__)
-    assert {kind.__name__ for kind in RULES} - given == {PassFile.__name__, "Pass"}
+    assert {kind.__name__ for kind in Floor.accepts} - given == {PassFile.__name__, "Pass"}

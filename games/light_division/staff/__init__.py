@@ -1,4 +1,4 @@
-"""The built-in player. Its drafts are ranked lists: arrivals, then attacks, then moves, then digging in."""
+"""Plays a side. A staff draft is a ranked list: arrivals, then attacks, then moves, then digging in."""
 
 from collections.abc import Sequence
 
@@ -8,15 +8,15 @@ from games.kit.orders import Done, Order
 from games.kit.questions import AnyQuestion
 from games.kit.sides import Side
 from games.kit.syntax import named_in
-from games.light_division import air
-from games.light_division.activation import idle_action
-from games.light_division.deployment import Deployment
-from games.light_division.offers import actors
-from games.light_division.orders import AssignTeams, Choose, Drop, Land
-from games.light_division.policies import DeploymentPolicy
-from games.light_division.reinforcements import ChooseReinforcements, best_choice
-from games.light_division.set_up import SetUp, ready_deployment
-from games.light_division.special_forces import SplitTeams
+from games.light_division.rules import air
+from games.light_division.rules.activation import idle_action
+from games.light_division.rules.amphibious import Land
+from games.light_division.rules.deployment import Deployment, DeploymentPolicy
+from games.light_division.rules.operations import Operations
+from games.light_division.rules.parachute import Drop
+from games.light_division.rules.reinforcements import Choose, ChooseReinforcements, best_choice
+from games.light_division.rules.set_up import SetUp, ready_deployment
+from games.light_division.rules.special_forces import AssignTeams, SplitTeams
 from games.light_division.staff.arrivals import next_drop, next_landing
 from games.light_division.staff.attacks import next_attack, next_strike
 from games.light_division.staff.manoeuvre import next_fortification, next_move
@@ -46,8 +46,10 @@ def staff_orders(view: State, side: Side, question: AnyQuestion) -> Sequence[Ord
 
 
 def _is_last(view: State, order: Order) -> bool:
-    """Whether it leaves nobody to act. The pass that follows is forced, but a list should still say that it ends."""
-    return not isinstance(order, Drop | Land) and {name for _, name in named_in(order)}.issuperset(actors(view))
+    """Tell whether the order leaves nobody to act. A list should then say that it ends, though the pass is forced."""
+    return not isinstance(order, Drop | Land) and {name for _, name in named_in(order)}.issuperset(
+        Operations(view.cycle.active).actors(view)
+    )
 
 
 def next_action(view: State, side: Side) -> Order | None:

@@ -1,18 +1,19 @@
-"""Where to drop and where to land."""
+"""Chooses where to drop and where to land."""
 
 from games.kit.errors import is_allowed
-from games.light_division import amphibious, parachute
-from games.light_division.orders import Drop, Land
+from games.light_division.rules import amphibious, parachute
+from games.light_division.rules.amphibious import Land
+from games.light_division.rules.parachute import Drop
+from games.light_division.rules.strength import combat_odds
 from games.light_division.staff.attacks import with_support
 from games.light_division.staff.objectives import Survey
-from games.light_division.strength import reckon
-from games.light_division.terrain import Gait
+from games.light_division.terrain import Mobility
 
 _SAFE_BEACH_COLUMN = 6
 
 
 def next_drop(survey: Survey) -> Drop | None:
-    """Battalions first, then Rangers, and the guns last, behind the infantry."""
+    """Choose the next drop: battalions first, then Rangers, and the guns last, behind the infantry."""
     view = survey.view
     names = sorted(parachute.jumpers(view), key=lambda name: (survey.is_rear(name), -survey.power(name)))
     zones = parachute.drop_zones(view, names[:1]) if names else []
@@ -28,12 +29,12 @@ def next_drop(survey: Survey) -> Drop | None:
 
     _, goal = survey.best_goal(names[0], walk)
     aim = next((view.units[enemy].hex for enemy in survey.enemies_in[goal]), goal)
-    way = view.pack.country.distances(aim, Gait())
+    way = view.pack.terrain_map.distances(aim, Mobility())
     return Drop(names[:1], min(zones, key=lambda hex: (way.get(hex, 999), distance(hex, aim))))
 
 
 def _gun_position(survey: Survey, name: str, zones: list[str]) -> str:
-    """In range of as many battles as it can be, and out of reach."""
+    """Choose a drop zone that is in range of as many battles as it can be, and out of the enemy's reach."""
     view, distance = survey.view, survey.pack.grid.distance
     battles = [goal for unit, goal in survey.goals.items() if survey.enemies_in[goal] and survey.power(unit) > 5]
     battles, reach = battles or list(survey.pack.zones), view.counter(name).range
@@ -47,20 +48,20 @@ def _gun_position(survey: Survey, name: str, zones: list[str]) -> str:
 
 
 def next_landing(survey: Survey) -> Land | None:
-    """The beach nearest the best objective, and a defended one only at long odds."""
+    """Choose the beach nearest the best objective, and a defended one only at long odds."""
     view, distance = survey.view, survey.pack.grid.distance
     names = amphibious.landers(view)[:1]
     if not names:
         return None
     names += amphibious.landing_tanks(view)[:1]
     choices = []
-    for beach in view.pack.country.landing_hexes:
+    for beach in view.pack.terrain_map.landing_hexes:
         order = Land(names, beach)
-        if not is_allowed(amphibious.check_landing, view, order):
+        if not is_allowed(order.verify, view):
             continue
         if battle := amphibious.battle_for(view, order):
             battle = with_support(view, battle, view.cycle.actions - 1)
-            if reckon(view, battle).column < _SAFE_BEACH_COLUMN:
+            if combat_odds(view, battle).column < _SAFE_BEACH_COLUMN:
                 continue
             order = Land(names, beach, battle.support, as_able=bool(battle.support))
         merit = max(survey.need(names[0], goal) / (2 + distance(beach, goal)) for goal in survey.sent)

@@ -1,13 +1,12 @@
-"""Which victory hex each unit should make for."""
+"""Chooses which victory hex each unit should make for."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
 
 from games.kit.sides import Side, other
-from games.light_division.concepts import held_by
-from games.light_division.movement import gait_of
+from games.light_division.rules.movement import mobility_of
+from games.light_division.rules.strength import defence_value
 from games.light_division.state import US, State
-from games.light_division.strength import defence_value
 from games.light_division.terrain import POINT
 
 FAR = 99.0
@@ -17,11 +16,11 @@ _THREAT_RANGE = 12
 
 
 class Survey:
-    """One side's reading of the map. Units are shared out among the victory hexes, the nearest choosing first."""
+    """Shares a side's units out among the victory hexes. The nearest unit chooses first."""
 
     def __init__(self, view: State, side: Side) -> None:
         self.view, self.side, self.pack = view, side, view.pack
-        self.enemy_hexes = held_by(view, other(side))
+        self.enemy_hexes = view.held_by(other(side))
         enemies = view.ground(other(side))
         self.enemies_in = {
             hex: [name for name in enemies if view.units[name].hex in zone] for hex, zone in self.pack.zones.items()
@@ -47,11 +46,11 @@ class Survey:
         return min((self.pack.grid.distance(hex, enemy) for enemy in self.enemy_hexes), default=int(FAR))
 
     def _moves(self, name: str, goal: str) -> float:
-        """How many activations it takes to reach the goal's control zone."""
+        """Estimate how many activations it takes to reach the goal's control zone."""
         hex = self.view.units[name].hex
         if hex in self.pack.zones[goal]:
             return 0
-        cost = self.pack.country.distances(goal, gait_of(self.view, [name])).get(hex)
+        cost = self.pack.terrain_map.distances(goal, mobility_of(self.view, [name])).get(hex)
         return FAR if cost is None else cost / (POINT * 4 * max(self.view.counter(name).movement, 1))
 
     def best_goal(self, name: str, moves: Callable[[str], float]) -> tuple[float, str]:
@@ -70,7 +69,7 @@ class Survey:
         return {hex for hex in self.sent if self.distance_to_enemy(hex) <= _THREAT_RANGE}
 
     def need(self, name: str, hex: str) -> float:
-        """What it is worth to send one more unit there."""
+        """Estimate what it is worth to send one more unit there."""
         points, sent, power = self.pack.victory_hexes[hex].points, self.sent[hex], self.power(name)
         if self.side != US:
             return points * (1.5 if not sent else 0.9 / (1 + sent / 6))
@@ -84,14 +83,14 @@ class Survey:
         return points * (0.25 if hex in self._threatened else 0.05) / (1 + sent / 3)
 
     def sole_holder_of(self, name: str) -> list[str]:
-        """The zones that would be given up if the unit left."""
+        """Return the zones that would be given up if the unit left."""
         view, hex = self.view, self.view.units[name].hex
         others = {view.units[each].hex for each in view.ground(self.side) if each != name}
         alone = [goal for goal, zone in self.pack.zones.items() if hex in zone and zone.isdisjoint(others)]
         return [goal for goal in alone if self.side != US or not (goal in view.control or self.enemies_in[goal])]
 
     def party(self, name: str) -> list[str]:
-        """A battalion takes along the fresh tank companies in its hex."""
+        """Return the unit and, for a battalion, the fresh tank companies in its hex."""
         view = self.view
         if view.counter(name).size != "battalion" or self.is_rear(name):
             return [name]

@@ -1,0 +1,186 @@
+"""Runs the air operations (11.0): secret missions, the battle for the air, and interception."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from games.kit.dice import d10
+from games.kit.errors import Illegal, require_distinct
+from games.kit.events import Event, PhaseBegan
+from games.kit.fields import Unit
+from games.kit.flow import Flow, ask_both, tell
+from games.kit.orders import Order, Policy
+from games.kit.questions import Option, Plan
+from games.kit.sides import ALL, SIDES, Side, other
+from games.light_division.components import AIR
+from games.light_division.rules.targets import eliminate_one, fatigue_one
+from games.light_division.rules.units import require_fresh
+from games.light_division.state import RED, US, Mission, State
+
+MISSIONS: tuple[Mission, ...] = ("superiority", "ground-support", "none")
+
+
+class MissionsRevealed(Event):
+    side: str
+    superiority: list[str]
+    ground_support: list[str]
+
+    def text(self) -> str:
+        fighters, bombers = (", ".join(units) or "none" for units in (self.superiority, self.ground_support))
+        return f"{self.side} on air superiority: {fighters}. On ground support: {bombers}."
+
+
+class AirBattle(Event):
+    attacker: str
+    attack: int
+    defence: int
+    odds: str
+    die: int
+    result: str
+    says = "Air battle, {attacker} attacking: {attack} to {defence}, {odds}. Die {die}: {result}."
+
+
+class AirWon(Event):
+    side: str
+    says = "{side} holds the air this turn."
+
+
+class Intercepted(Event):
+    side: str
+    die: int
+    eliminated: int
+    fatigued: int
+    says = "{side} intercepted the ground support mission. Die {die}: {eliminated} eliminated, {fatigued} fatigued."
+
+
+class Assign(Order):
+    units: list[Unit]
+    mission: Mission
+
+    syntax = "assign {units} to {mission}"
+    help = "Give air units their secret mission. A unit that you leave out flies the mission it is better at."
+    example = "assign VF-1 VF-2 to superiority"
+
+
+class AllocationPolicy(Policy):
+    how: Literal["repeat", "by-rating"] = "repeat"
+    superiority: list[Unit] = []
+    ground_support: list[Unit] = []
+
+    kind, syntax = "allocation", "allocation {how} [superiority {superiority}] [ground-support {ground_support}]"
+    help = "Air missions. `repeat` asks on turn 1 and then keeps them; `by-rating` never asks. Units listed come first."
+    example = "allocation repeat ground-support VMFA-314"
+
+
+def ready_aircraft(state: State, side: Side) -> list[str]:
+    """Return the air units that can fly this turn. One fatigued by a raid cannot (17.15)."""
+    return state.fresh(state.in_box(side, "display", "air"))
+
+
+def better_mission(state: State, name: str) -> Mission:
+    counter = state.counter(name)
+    return "superiority" if counter.superiority >= counter.support else "ground-support"
+
+
+def flying(state: State, side: Side, mission: Mission) -> list[str]:
+    return [name for name in state.in_box(side, "display", "air") if state.units[name].mission == mission]
+
+
+def as_orders(missions: dict[str, Mission]) -> list[Assign]:
+    groups = {mission: [name for name in missions if missions[name] == mission] for mission in MISSIONS}
+    return [Assign(names, mission) for mission, names in groups.items() if names]
+
+
+class Missions(Plan[State, Assign]):
+    side: Side
+    accepts, standing = (Assign,), AllocationPolicy
+
+    def prompt(self, view: State) -> str:
+        def listed(side: Side) -> str:
+            counters = [view.counter(name) for name in ready_aircraft(view, side)]
+            return ", ".join(f"{each.name} {each.superiority}-{each.support}" for each in counters) or "none"
+
+        return (
+            "Assign your air units in secret to superiority, ground-support or none. With their superiority and "
+            f"support values, yours are {listed(self.side)}; the enemy's are {listed(other(self.side))}. "
+            'These missions are kept for later turns, unless you write "standing allocation ask".'
+        )
+
+    def actors(self, view: State) -> Sequence[str]:
+        return ready_aircraft(view, self.side)
+
+    def options(self, view: State, actor: str | None, earlier: Sequence[Assign]) -> Iterable[Option]:
+        if actor is None or any(actor in order.units for order in earlier):
+            return []
+        return [Option(Assign([actor], mission)) for mission in MISSIONS]
+
+    def check(self, view: State, order: Assign, earlier: Sequence[Assign]) -> Assign:
+        require_distinct([name for each in (*earlier, order) for name in each.units])
+        for name in order.units:
+            if view.counter(name).arm != "air":
+                raise Illegal(f"{name} is not an air unit", "11.2")
+            require_fresh(view, name, "display", "11.2")
+        return order
+
+    def forced(self, view: State) -> list[Assign] | None:
+        return None if self.actors(view) else []
+
+    def decide(self, view: State, policy: AllocationPolicy) -> list[Assign] | None:
+        listed: dict[str, Mission] = dict.fromkeys(policy.superiority, "superiority")
+        listed.update(dict.fromkeys(policy.ground_support, "ground-support"))
+        if policy.how == "repeat" and view.turn == 1 and not listed:
+            return None
+        known = (view.last_missions if policy.how == "repeat" else {}) | listed
+        return as_orders({name: known.get(name, better_mission(view, name)) for name in self.actors(view)})
+
+
+def assign_missions(state: State) -> Flow[None]:
+    """Ask both sides for sealed missions, and show them once both are in (11.2, 11.31)."""
+    plans = yield from ask_both(Missions(RED), Missions(US))
+    yield from tell(ALL, PhaseBegan("Air Action Phase"))
+    for side in SIDES:
+        ordered = {name: order.mission for order in plans[side] for name in order.units}
+        for name in ready_aircraft(state, side):
+            state.units[name].mission = state.last_missions[name] = ordered.get(name, better_mission(state, name))
+        missions = flying(state, side, "superiority"), flying(state, side, "ground-support")
+        yield from tell(ALL, MissionsRevealed(state.side_name(side), *missions))
+
+
+def air_combat(state: State) -> Flow[None]:
+    """Settle who holds the air, and let that side intercept. Unopposed fighters count as winners (11.32)."""
+    present = [side for side in SIDES if flying(state, side, "superiority")]
+    winner = (yield from _battle(state)) if len(present) > 1 else next(iter(present), None)
+    state.air_winner = winner
+    if winner is None:
+        return
+    yield from tell(ALL, AirWon(state.side_name(winner)))
+    if flying(state, other(winner), "ground-support"):
+        yield from _intercept(state, winner)
+
+
+def _battle(state: State) -> Flow[Side | None]:
+    """Fight the air battle and return the winner, who loses nothing and picks the loser's casualties (11.31)."""
+    attacker: Side = RED if (yield from d10("attacker in the air battle")) % 2 else US
+    attack, defence = (
+        sum(state.counter(name).superiority for name in flying(state, side, "superiority"))
+        for side in (attacker, other(attacker))
+    )
+    column, face = state.pack.column(AIR, attack, defence), (yield from d10("air battle"))
+    result, odds = state.pack.air_results[face][column], state.pack.headings[AIR][column]
+    shown = result if result == "NE" else f"{result[0]}({result[1]})"
+    yield from tell(ALL, AirBattle(state.side_name(attacker), attack, defence, odds, face, shown))
+    if result == "NE":
+        return None
+    winner = attacker if result[0] == "A" else other(attacker)
+    for _ in range(int(result[1])):
+        yield from eliminate_one(state, winner, flying(state, other(winner), "superiority"), "in the air", "11.31")
+    return winner
+
+
+def _intercept(state: State, winner: Side) -> Flow[None]:
+    face = yield from d10("interception")
+    row, loser = state.pack.interception[face], other(winner)
+    yield from tell(ALL, Intercepted(state.side_name(winner), face, row.eliminated, row.fatigued))
+    for _ in range(row.eliminated):
+        yield from eliminate_one(state, winner, flying(state, loser, "ground-support"), "by interceptors", "11.32")
+    for _ in range(row.fatigued):
+        yield from fatigue_one(state, winner, flying(state, loser, "ground-support"), "interceptors", "11.32")

@@ -1,0 +1,240 @@
+"""Declares an attack (8.3): the approach, who takes part, and what the action roll must pay for."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NoReturn
+
+from msgspec.structs import replace
+
+from games.kit.errors import Illegal, Postponed, require_distinct
+from games.kit.fields import Hex, Ratio, Unit
+from games.kit.flow import Flow
+from games.kit.questions import Option
+from games.kit.sides import Side, other
+from games.light_division.rules.activation import activated, dismount, groups_of
+from games.light_division.rules.combat import fight
+from games.light_division.rules.cycle import Operation
+from games.light_division.rules.movement import TACTICAL_POINTS, Mover, move
+from games.light_division.rules.results import advance_after
+from games.light_division.rules.strength import (
+    AttackKind,
+    Battle,
+    always_fights,
+    attackable_from,
+    combat_odds,
+    contributors,
+    forecast,
+    strongest_attackers,
+    units_in,
+)
+from games.light_division.rules.support import full_support, paid_support, usable_support
+from games.light_division.rules.units import require_fresh, require_in, with_helicopters
+from games.light_division.state import State
+from games.light_division.terrain import CLOSED
+
+ATTACK_POINTS: dict[AttackKind, int] = {"hasty": 1, "prepared": 2, "concentrated": 3}
+ALL_POINTS = 3
+
+
+class Attack(Operation):
+    hex: Hex
+    units: list[Unit]
+    kind: AttackKind | None = None
+    origin: Hex | None = None
+    path: list[Hex] = []
+    joined: list[Unit] = []
+    using: list[Unit] = []
+    waves: list[Unit] = []
+    support: list[Unit] = []
+    as_able: bool = False
+    odds: Ratio | None = None
+    advance: bool = False
+    dismount: bool = False
+
+    syntax = (
+        "attack {hex} with {units} [{kind}] [from {origin}] [via {path}] [joined by {joined}] [using {using}] "
+        "[wave {waves}] [support {support}] [?as_able as able] [only at {odds} or better] [advance] [dismount]"
+    )
+    help = (
+        "Activate units, move them up if need be, and attack every enemy next to them. One action, and one more for "
+        "each supporter; `as able` leaves out any that cannot fire, or that the roll cannot pay for."
+    )
+    example = "attack 3924 with 1/325 support 1/319 only at 3-1 or better advance"
+
+    def cost(self, view: State) -> int:
+        return 1 + len(self.support)
+
+    def verify(self, view: State) -> "Attack":
+        state = activated(view, self.units, self.dismount)
+        if state.counter(self.units[0]).arm == "helicopter":
+            raise Illegal("helicopters never start an attack", "6.33", "Name them after `support`.")
+        if self.hex not in state.held_by(other(state.units[self.units[0]].side)):
+            raise Illegal(f"there is no enemy in {self.hex}", "8.0")
+        if state.pack.terrain_map.main[self.hex] in CLOSED:
+            raise Illegal("a helicopter over the sea or a peak cannot be attacked", "12.26")
+        faults, sound = [], []
+        for approach in _approaches(state, self):
+            try:
+                sound.append(_check_approach(view, approach))
+            except Illegal as fault:
+                faults.append(fault)
+        if not sound:
+            raise next((fault for fault in faults if isinstance(fault, Postponed)), faults[0])
+        return max(sound, key=lambda pair: pair[0])[1]
+
+    def describe(self, view: State, side: Side) -> Iterable[str]:
+        state = after_approach(view, self)
+        return forecast(state, battle_of(state, self))
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        """Move up, fight and advance. The combat ends the activation, whatever points are left (6.14)."""
+        if self.dismount:
+            yield from dismount(state, self.units)
+        if self.path:
+            yield from move(state, self.units, self.path, Mover(state, self.units).pace_along(self.path, None))
+        battle = battle_of(state, self)
+        yield from fight(state, battle)
+        survivors = [name for name in self.units if state.units[name].hex]
+        state.fatigue(survivors)
+        yield from advance_after(state, battle, survivors, ordered=self.advance)
+
+    @classmethod
+    def options(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        for names in groups_of(view, actor) if actor in view.pack.ground_units else ():
+            yield from _attacks(view, names)
+
+
+def kind_after(moving: int) -> AttackKind:
+    """Return the heaviest attack that is left after a move of so many tactical points."""
+    return next(kind for kind, cost in ATTACK_POINTS.items() if cost == ALL_POINTS - moving)
+
+
+def after_approach(view: State, order: Attack) -> State:
+    """Return the position after the attackers' approach."""
+    state = activated(view, order.units, order.dismount)
+    return state.supposing(with_helicopters(state, order.units), hex=order.path[-1]) if order.path else state
+
+
+def battle_of(state: State, order: Attack) -> Battle:
+    """Return the combat that a checked order starts, with the attackers already next to their target."""
+    assert order.kind
+    leader = state.units[order.units[0]]
+    hexes = attackable_from(state, leader.hex, state.held_by(other(leader.side)))
+    hexes.sort(key=lambda hex: hex != order.hex)
+    battle = Battle(
+        side=leader.side,
+        kind=order.kind,
+        hexes=hexes,
+        attackers=order.units,
+        defenders=contributors(state, units_in(state, hexes)),
+        support=order.support,
+        waves=order.waves,
+    )
+    chosen = [*(order.using or strongest_attackers(state, battle)), *order.joined]
+    return replace(battle, attackers=contributors(state, [*order.units, *order.joined], chosen))
+
+
+def _approaches(state: State, order: Attack) -> list[Attack]:
+    """Return the order with its path and kind spelt out, for each hex that it might be made from."""
+    mover, around = Mover(state, order.units), state.pack.grid.neighbours(order.hex)
+    if order.path[:1] == [mover.start]:
+        order = order.but(path=order.path[1:], origin=order.origin if order.path[1:] else mover.start)
+    origin = order.path[-1] if order.path else order.origin or (mover.start if mover.start in around else None)
+    if origin is not None and (origin not in around or order.origin not in (None, origin)):
+        raise Illegal(f"the attack must be made from one hex next to {order.hex}, and {origin} is not that", "8.0")
+    if order.path:
+        routes = [(TACTICAL_POINTS[mover.pace_along(order.path, None)], order.path)]
+    elif origin == mover.start:
+        routes = [(0, [])]
+    else:
+        found = mover.destinations("operational")
+        reachable = [(hex, found[hex][1]) for hex in ([origin] if origin else around) if hex in found]
+        routes = [(1 + (way.cost[hex] > mover.allowance), way.path(hex)) for hex, way in reachable]
+    needed = ATTACK_POINTS[order.kind or "hasty"]
+    affordable = [(moving, path) for moving, path in routes if moving + needed <= ALL_POINTS]
+    if not affordable:
+        _refuse_approach(order, [moving for moving, _ in routes])
+    return [order.but(origin=None, path=path, kind=order.kind or kind_after(cost)) for cost, path in affordable]
+
+
+def _refuse_approach(order: Attack, costs: Sequence[int]) -> NoReturn:
+    who = ", ".join(order.units)
+    if not costs or min(costs) == ALL_POINTS:
+        hint = f'Write "move {" ".join(order.units)} toward {order.hex}".'
+        raise Illegal(f"{who} cannot get next to {order.hex} with a tactical point to spare", "6.13", hint)
+    hint = f"After that move it can make a {kind_after(min(costs))} attack."
+    raise Illegal(f"{who} has too few tactical points to move and make a {order.kind} attack", "6.13", hint)
+
+
+def _check_approach(view: State, order: Attack) -> tuple[tuple[int, int], Attack]:
+    """Check one approach in full, and return how good it is and the order spelt out."""
+    state = after_approach(view, order)
+    _require_participants(state, order)
+    battle = battle_of(state, order)
+    if not set(battle.attackers) & set(order.units):
+        raise Illegal("at least one activated unit must give its combat value", "8.31")
+    for name in order.joined:
+        if set(battle.hexes).isdisjoint(state.pack.grid.neighbours(state.units[name].hex)):
+            raise Illegal(f"{name} is not next to a hex that is being attacked", "8.31")
+    support = usable_support(state, battle, as_able=order.as_able)
+    if order.odds and not (combat := combat_odds(state, replace(battle, support=support))).reaches(order.odds):
+        raise Illegal(f"the odds are below {order.odds}: {combat}")
+    paid = paid_support(view, support, as_able=order.as_able)
+    combat = combat_odds(state, replace(battle, support=paid))
+    if order.odds and not combat.reaches(order.odds):
+        raise Postponed(f"this roll cannot pay for the support that {order.odds} needs", "6.51")
+    merit = combat.column + combat.modifier, ATTACK_POINTS[battle.kind]
+    return merit, order.but(support=paid, as_able=False)
+
+
+def _require_participants(state: State, order: Attack) -> None:
+    require_distinct([*order.units, *order.joined, *order.support])
+    require_distinct(order.waves)
+    for name in order.joined:
+        require_in(state, name, "map", "8.31")
+        if state.counter(name).arm == "helicopter":
+            raise Illegal(f"{name} takes part in an attack only as support", "12.26")
+    for name in (*order.using, *order.waves):
+        if name not in (*order.units, *order.joined):
+            raise Illegal(f"{name} is not in this attack", "8.4")
+    for name in order.waves:
+        if "human-waves" not in state.options:
+            raise Illegal("this match is played without human waves", "17.0")
+        if "guard" not in state.counter(name).traits:
+            raise Illegal(f"{name} is not a Revolutionary Guard regiment", "17.3")
+        require_fresh(state, name, "map", "17.3")
+
+
+def attack_targets(view: State, names: Sequence[str]) -> list[str]:
+    """Return the enemy hexes that the units can get next to with a tactical point in hand."""
+    mover, neighbours = Mover(view, names), view.pack.grid.neighbours
+    reached, enemies = mover.reach("operational").cost, view.held_by(other(view.units[names[0]].side))
+    return sorted(target for target in enemies if any(hex in reached for hex in neighbours(target)))
+
+
+def neighbours_to_join(state: State, battle: Battle) -> list[str]:
+    """Return the strongest line-up from each other hex that touches the defenders (8.31)."""
+    taken = {state.units[name].hex for name in battle.attackers}
+    around = {hex for target in battle.hexes for hex in state.pack.grid.neighbours(target)} - taken
+    names = [n for n in state.ground(battle.side) if state.units[n].hex in around and state.counter(n).combat > 1]
+    best: dict[str, str] = {}
+    for name in sorted(names, key=lambda name: state.counter(name).combat):
+        best[name if always_fights(state, name) else state.units[name].hex] = name
+    return list(best.values())
+
+
+def _attacks(view: State, names: list[str]) -> Iterator[Option]:
+    """Offer each attack as it stands, with all the help that is to hand, and as a human wave."""
+    for hex in attack_targets(view, names):
+        try:
+            plain = Attack(hex, names).verify(view)
+        except Illegal:
+            continue
+        state = after_approach(view, plain)
+        joined = plain.but(joined=neighbours_to_join(state, battle_of(state, plain)))
+        aided = joined.but(support=full_support(state, battle_of(state, joined), view.cycle.actions - 1))
+        guards = [name for name in names if "guard" in view.counter(name).traits and "human-waves" in view.options]
+        for order in [plain, *([aided] if aided != plain else []), *([aided.but(waves=guards)] if guards else [])]:
+            odds = combat_odds(state, battle_of(state, order)).odds
+            yield Option(order, hex, odds)
+            if not order.waves:
+                yield Option(order.but(advance=True), hex, odds)

@@ -1,0 +1,132 @@
+"""Asks a side for its next operational action (6.0), and spends its ranked list across the cycle's rolls."""
+
+from collections.abc import Iterable, Sequence
+from math import inf
+
+from games.kit.commands import Phase, commands_in
+from games.kit.errors import is_allowed
+from games.kit.events import Event
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Done, Order, Pass
+from games.kit.questions import Option
+from games.kit.sides import ALL
+from games.kit.syntax import named_in
+from games.kit.words import counted
+from games.light_division.rules import activation, air_strike, airmobile, amphibious, attack, movement, parachute
+from games.light_division.rules.cycle import Finish, Operation, require_action_left, surprise
+from games.light_division.rules.units import overstacked
+from games.light_division.state import US, State
+
+_LIST_ADVICE = (
+    "Send a ranked list for the whole cycle: it is spent as this and your later rolls allow, and a line that a roll "
+    'cannot pay for waits for the next. End with "done" to pass when the list runs out; without it you are asked '
+    'again. To be called back sooner, begin with a line such as "stop if loss".'
+)
+
+
+class Passed(Event):
+    side: str
+    says = "{side} passed for the rest of the cycle."
+
+
+class Operations(Phase[State]):
+    accepts = (
+        *commands_in(Operation, movement, attack, activation, airmobile, parachute, amphibious, air_strike),
+        Finish,
+        Pass,
+    )
+
+    def phase(self, view: State) -> str:
+        """Name the whole cycle, so that one list lasts while the sides take turns."""
+        return f"{view.turn} {view.half}"
+
+    def prompt(self, view: State) -> str:
+        cycle = view.cycle
+        notes = [f"You have {counted(cycle.actions, 'action')} left from this roll."]
+        if cycle.open:
+            notes.append(f"You may still add to your {cycle.open}, at no cost.")
+        if penalty := surprise(view, self.side):
+            notes.append(f"Your rolls in this cycle are reduced by {penalty}.")
+        if cycle.passed:
+            notes.append("Your opponent has passed.")
+        if self.side == US:
+            notes += ["Only drops and landings are left to you."] * cycle.us_exhausted
+            notes += [*parachute.drop_notes(view), *amphibious.landing_notes(view)]
+        if crowded := overstacked(view, self.side):
+            notes.append(f"Thin out {', '.join(crowded)} before the cycle ends, or the enemy eliminates the excess.")
+        return " ".join([*notes, _LIST_ADVICE])
+
+    def actors(self, view: State) -> Sequence[str]:
+        """Return the units that qualify for some action (6.7)."""
+        cycle, fresh = view.cycle, view.fresh(view.in_box(self.side, "map"))
+        if not cycle.actions:
+            return (
+                parachute.jumpers(view) if cycle.open == "drop" else [n for n in fresh if airmobile.lifters_of(view, n)]
+            )
+        on_map = [n for n in fresh if n in view.pack.ground_units or is_allowed(activation.activated, view, [n])]
+        if self.side != US:
+            return on_map
+        arriving = [*parachute.jumpers(view), *amphibious.landers(view)]
+        return arriving if cycle.us_exhausted else [*on_map, *arriving, *air_strike.strikers(view)]
+
+    def endings(self, view: State) -> Sequence[Order]:
+        return [Pass() if view.cycle.actions else Finish()]
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        """List a unit's own moves and attacks first, then its task force's, and then its other actions."""
+        offered = super().options(view, actor)
+        return sorted(
+            offered,
+            key=lambda each: len(each.order.units) if isinstance(each.order, movement.Move | attack.Attack) else inf,
+        )
+
+    def forced(self, view: State) -> Order | None:
+        """Pass for a side that has no unit able to act (6.7)."""
+        return None if self.actors(view) else self.endings(view)[0]
+
+    def check(self, view: State, order: Order) -> Order:
+        if isinstance(order, Pass):
+            require_action_left(view)
+        return super().check(view, order)
+
+    def defers(self, view: State, orders: Sequence[Order], above: Sequence[Order], *, conditional: bool) -> bool:
+        """Hold a line back if it would use a unit of one that waits for a better roll, or may depend on its outcome."""
+        operations = [order for order in orders if isinstance(order, Operation)]
+        if view.cycle.open and any(order.may_continue(view) for order in operations):
+            return False
+        if conditional and (above or not view.cycle.actions):
+            return True
+        wanted = {name for order in above if isinstance(order, Operation) for name in order.needs(view)}
+        return any(wanted.intersection(each.needs(view)) for each in operations if not isinstance(each, parachute.Drop))
+
+    def mark_time(self, view: State, waiting: Sequence[Order]) -> Order | None:
+        """Spend an action while the list waits for a better roll, since every action rolled must be spent (5.1).
+
+        If the list ends in a pass, a unit that it does not name would not act anyway, and so loses nothing by resting.
+        """
+        if not view.cycle.actions:
+            return Finish()
+        if (view.cycle.us_exhausted and self.side == US) or not (waiting and isinstance(waiting[-1], Done | Pass)):
+            return None
+        return activation.idle_action(view, [name for order in waiting for _, name in named_in(order)])
+
+    def describe(self, view: State, order: Order) -> Iterable[str]:
+        if isinstance(order, Operation) and (cost := order.cost(view)):
+            yield f"Takes {counted(cost, 'action')} of {view.cycle.actions}."
+        yield from super().describe(view, order)
+
+
+def take_action(state: State) -> Flow[None]:
+    """Ask for one action, pay for it as it is declared, and carry it out (6.0)."""
+    cycle, side = state.cycle, state.cycle.active
+    order = yield from ask(side, Operations(side))
+    if side not in cycle.acted:
+        cycle.acted.append(side)
+    if isinstance(order, Pass):
+        cycle.actions, cycle.open = 0, ""
+        cycle.passed.append(side)
+        yield from tell(ALL, Passed(state.side_name(side)))
+        return
+    if cost := order.cost(state):
+        cycle.actions, cycle.open = cycle.actions - cost, ""
+    yield from order.carry_out(state, side)

@@ -1,0 +1,156 @@
+"""Describes a view for the map and the reports: its pieces, markers, scores and overlays."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from games.kit.scene import Marker, Piece, Scene
+from games.kit.sides import SIDES, Side, other
+from games.light_division.rules.cycle import cycle_name
+from games.light_division.rules.movement import DISMOUNTED_ALLOWANCE, Mover
+from games.light_division.rules.supply import supplied_hexes
+from games.light_division.rules.units import zone_of_control
+from games.light_division.rules.victory import score
+from games.light_division.schema import Counter
+from games.light_division.state import RED, US, Stage, State, Unit
+
+_SYMBOLS = {
+    "coast-defence": "infantry",
+    "parachute": "airborne",
+    "tank": "armor",
+    "ranger": "special-forces",
+    "reconnaissance": "cavalry",
+    "self-propelled-artillery": "sp-artillery",
+    "parachute-artillery": "artillery",
+    "rocket-artillery": "rocket",
+    "light-naval": "destroyer",
+    "heavy-naval": "battleship",
+}
+_ECHELONS = {"": "", "company": "I", "battalion": "II", "regiment": "III"}
+_BOXES = {
+    "set-up": "To be set up",
+    "airlift": "Airlift box",
+    "sealift": "Sealift box",
+    "overland": "Overland box",
+    "display": "Air and naval displays",
+}
+_PHASES: dict[Stage, str] = {
+    "commitment": "Set-up",
+    "set-up": "Set-up",
+    "teams": "Set-up",
+    "special forces": "Special Forces Phase",
+    "reinforcements": "Reinforcement Phase",
+    "random events": "Random Events Phase",
+    "overland": "Deployment Phase",
+    "US airlift": "Deployment Phase",
+    "Soviet airlift": "Deployment Phase",
+    "sealift": "Deployment Phase",
+    "missions": "Air Action Phase",
+    "air combat": "Air Action Phase",
+    "control": "Control Phase",
+    "end of turn": "End Phase",
+}
+
+
+def scene_of(view: State) -> Scene:
+    shown = [name for name, unit in view.units.items() if unit.box not in ("eliminated", "replaced")]
+    shown.sort(key=lambda name: (name not in view.pack.ground_units, -view.counter(name).combat))
+    when = f"Turn {view.turn}, {_PHASES.get(view.stage) or cycle_name(view)}"
+    pieces = [_piece(view, view.counter(name), view.units[name]) for name in shown]
+    return Scene(when=when, pieces=pieces, markers=list(_markers(view)), facts=_facts(view))
+
+
+def _piece(view: State, counter: Counter, unit: Unit) -> Piece:
+    kind = "infantry" if unit.dismounted else counter.kind
+    aircraft = "fighter" if counter.superiority >= counter.support else "bomber"
+    status = ["fatigued"] * unit.fatigued + ["dismounted"] * unit.dismounted + ["just landed"] * unit.just_landed
+    status += [each for each in (unit.supply, unit.mission) if each not in ("supplied", "none")]
+    ratings = {"support": counter.support, "range": counter.range, "lifts": counter.airmobile}
+    status += [f"{label} {value}" for label, value in ratings.items() if value and counter.size]
+    return Piece(
+        name=counter.name,
+        side=unit.side,
+        hex=unit.hex or None,
+        box=_box(view, counter.name, unit),
+        kind=counter.model or f"{kind.replace('-', ' ')} {counter.size}".strip(),
+        symbol=aircraft if counter.arm == "air" else _SYMBOLS.get(kind, kind),
+        size=_ECHELONS[counter.size],
+        values=_values(view, counter, unit),
+        formation=counter.formation or counter.arm.capitalize(),
+        badge={"supplied": "", "cut off": "CUT", "isolated": "ISO"}[unit.supply],
+        spent=unit.fatigued,
+        status=status,
+    )
+
+
+def _box(view: State, name: str, unit: Unit) -> str:
+    if unit.box != "due":
+        return _BOXES.get(unit.box, "")
+    return next(
+        (f"Arrives on turn {each.turn}" for each in view.pack.forces[view.scenario] if each.unit == name), "Due"
+    )
+
+
+def _values(view: State, counter: Counter, unit: Unit) -> str:
+    """Write the values as on the counter: brackets mark variable combat and motorized movement (4.1, 8.1)."""
+    if counter.arm == "air":
+        return f"{counter.superiority}-{counter.support}"
+    if counter.arm == "naval":
+        return f"{counter.combat}-{counter.support}"
+    if unit.fatigued:
+        return f"{counter.fatigued_combat}-{counter.fatigued_anti_tank}-0"
+    combat = f"({counter.combat})" if counter.variable and not unit.dismounted else counter.combat
+    movement = DISMOUNTED_ALLOWANCE if unit.dismounted else counter.movement
+    return f"{combat}-{counter.anti_tank}-{f'({movement})' if view.is_motorized(counter.name) else movement}"
+
+
+def _markers(view: State) -> Iterator[Marker]:
+    for hex, row in view.pack.victory_hexes.items():
+        held = hex in view.control
+        meaning = "Victory hex under US control" if held else "Victory hex, with its points"
+        yield Marker(hex=hex, label=str(row.points), meaning=meaning, kind="objective", side=US if held else None)
+        if held and hex in view.airheads:
+            yield Marker(hex=hex, label=view.airheads[hex], meaning="Airhead, with its division", side=US)
+    for hex, level in view.forts.items():
+        name = view.pack.fortifications[level].name
+        yield Marker(hex=hex, label="IP" if level == 1 else "SP", meaning=name, kind="works")
+    for hex in view.beachheads:
+        yield Marker(hex=hex, label="BH", meaning="Beachhead", side=US)
+
+
+def _facts(view: State) -> dict[str, str]:
+    facts = {
+        "US victory points": f"{score(view).total}, of {view.sheet.levels[2]} needed after turn {view.sheet.turns}"
+    }
+    if wanted := [f"{hex} ({row.points})" for hex, row in view.pack.victory_hexes.items() if hex not in view.control]:
+        facts["Victory hexes that the US does not control"] = ", ".join(wanted)
+    if view.stage == "actions":
+        facts["Actions left"] = f"{view.side_name(view.cycle.active)} {view.cycle.actions}"
+    if view.cycle.passed:
+        facts["Passed"] = ", ".join(map(view.side_name, view.cycle.passed))
+    if view.division:
+        facts["Committed division"] = view.division
+    if view.air_winner:
+        facts["Holds the air"] = view.side_name(view.air_winner)
+    for side in SIDES:
+        if teams := view.teams.get(side):
+            own = view.allocations.get(side)
+            split = (
+                f": {own.long_range} long-range, {own.tactical} tactical, {own.advantages} advantages" if own else ""
+            )
+            facts[f"{view.side_name(side)} special forces teams"] = f"{teams}{split}"
+    return facts
+
+
+def overlays_of(view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
+    side: Side = RED if view.viewer == RED else US
+    if piece is None:
+        return {
+            "Enemy zones of control": sorted(zone_of_control(view, other(side))),
+            "Supply": sorted(supplied_hexes(view, side)),
+            "Control zones": sorted({hex for zone in view.pack.zones.values() for hex in zone}),
+        }
+    unit = view.units.get(piece)
+    if unit is None or not unit.hex:
+        return {}
+    if view.counter(piece).is_artillery:
+        return {"Range": view.pack.grid.within(unit.hex, view.counter(piece).range)}
+    return {"Range": list(Mover(view.supposing([piece], fatigued=False), [piece]).destinations())}

@@ -1,0 +1,1 @@
+"""The rules of the open table. Each topic has its orders and events in one module."""

@@ -1,0 +1,53 @@
+"""Asks the side to play for its next order, and carries it out."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from games.kit.commands import Phase, commands_in
+from games.kit.flow import Flow, ask
+from games.kit.orders import Done, Pass
+from games.kit.questions import Option
+from games.kit.sides import other
+from games.open_table.rules import cards, decks, dice, notes, result, turns
+from games.open_table.rules.common import TableCommand
+from games.open_table.state import State
+
+COMMANDS = commands_in(TableCommand, dice, notes, turns, decks, cards, result)
+
+
+class Floor(Phase[State]):
+    """Asks for an order from the side whose turn it is, or from the opponent whom it has asked to react."""
+
+    accepts = (*COMMANDS, Done, Pass)
+
+    def phase(self, view: State) -> str:
+        return f"turn {view.turn} {self.side}" if view.asked is None else f"reaction {view.questions}"
+
+    def prompt(self, view: State) -> str:
+        if view.asked is not None:
+            return f'Your opponent asks: "{view.asked}" React with any orders, then write "done" to hand the turn back.'
+        return (
+            "It is your turn. Log your moves or attach a file, roll dice, and use any notes and cards. "
+            'Write "done" to pass the turn; without it you see the results and go on.'
+        )
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        offered = [option for kind in COMMANDS for option in kind.options(view, self.side, actor)]
+        return [
+            *sorted(offered, key=lambda option: cast(TableCommand, option.order).button_order(view)),
+            Option(Done()),
+        ]
+
+
+def play(state: State) -> Flow[None]:
+    if state.reported:
+        yield from result.confirm(state, state.reported)
+    elif state.plotting:
+        yield from notes.exchange_plots(state)
+    else:
+        side = state.to_play if state.asked is None else other(state.to_play)
+        order = yield from ask(side, Floor(side))
+        state.writing, state.begun = "", True
+        if not isinstance(order, Done | Pass | result.ReportResult):
+            state.idle = 0
+        yield from order.carry_out(state, side) if isinstance(order, TableCommand) else turns.end_turn(state, side)
