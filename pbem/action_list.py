@@ -2,11 +2,15 @@
 
 from pbem.actions import ACCOUNT, SEAT, Door, PlayerAction, Subject
 from pbem.clocks import actions as clocks
+from pbem.clubs import actions as clubs
+from pbem.notices import actions as notices
 
 MODULES = [
     clocks,
+    notices,
+    clubs,
 ]
-SUBJECTS = {each.name: each for each in (ACCOUNT, SEAT)}
+SUBJECTS = {each.name: each for each in (ACCOUNT, SEAT, clubs.CLUB, clubs.EVENT)}
 
 
 def actions_about(subject: Subject, door: Door) -> dict[str, type[PlayerAction]]:

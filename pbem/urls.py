@@ -6,8 +6,6 @@ urlpatterns = [
     path("", include("pbem.api.urls")),
     path("api/v1/", include("pbem.api.action_urls")),
     path("", include("pbem.web.action_urls")),
-    path("", include("pbem.notices.urls")),
-    path("", include("pbem.clubs.urls")),
     path("", include("pbem.packs.urls")),
     path("", include("pbem.web.key_urls")),
     path("", include("pbem.web.urls")),

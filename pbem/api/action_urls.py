@@ -3,7 +3,7 @@
 from django.urls import include, path
 
 from pbem.api import actions
-from pbem.api.endpoints import clocks
+from pbem.api.endpoints import clocks, clubs, notices
 
 _any = [
     path("account/actions/", actions.AccountActions.as_view(), name="account"),
@@ -19,7 +19,27 @@ _clocks = [
     path("account/vacation/", clocks.OwnVacation.as_view(), name="vacation"),
 ]
 
+_notices = [
+    path("account/agenda/", notices.OwnAgenda.as_view(), name="agenda"),
+    path("account/notices/", notices.OwnNotices.as_view(), name="notices"),
+    path("account/browsers/", notices.OwnBrowsers.as_view(), name="browsers"),
+    path("account/data/", notices.OwnData.as_view(), name="data"),
+    path("account/closing/", notices.OwnClosing.as_view(), name="closing"),
+]
+
+_clubs = [
+    path("account/clubs/", clubs.OwnClubs.as_view(), name="own"),
+    path("clubs/", clubs.Clubs.as_view(), name="clubs"),
+    path("clubs/<slug:slug>/", clubs.OneClub.as_view(), name="club"),
+    path("clubs/<slug:slug>/ratings/", clubs.ClubRatings.as_view(), name="ratings"),
+    path("clubs/<slug:slug>/tables/<slug:table>/", clubs.ClubTable.as_view(), name="club-table"),
+    path("events/<int:number>/", clubs.OneEvent.as_view(), name="event"),
+    path("events/<int:number>/tables/<slug:table>/", clubs.EventTable.as_view(), name="event-table"),
+]
+
 urlpatterns = [
     path("", include((_any, "actions-api"))),
     path("", include((_clocks, "clocks-api"))),
+    path("", include((_notices, "notices-api"))),
+    path("", include((_clubs, "clubs-api"))),
 ]

@@ -1,36 +1,77 @@
-"""All that can be done in a club or an event. Each is declared once, and the web, the API and mail all read this.
+"""Declare what can be done in a club or one of its events."""
 
-A docstring is the action's help. In a mail its required fields come in order, and the others as `name=value`.
-"""
-
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
-from typing import Annotated, Any, ClassVar, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal
 
-from msgspec import Meta, Struct
+from django.shortcuts import get_object_or_404
+from msgspec import Meta
 
 from games.kit.errors import Refused
 from games.kit.sides import Side
+from pbem.accounts.admission import is_host
 from pbem.accounts.models import Player, clean_address
+from pbem.actions import Outcome, PlayerAction, Subject
 from pbem.clocks import requests as clocks
-from pbem.clubs import approvals, bidding, bouts, events, host_rating, membership, roster, rulings, scheduler
+from pbem.clubs import (
+    approvals,
+    bidding,
+    bouts,
+    events,
+    host_rating,
+    membership,
+    presenters,
+    roster,
+    rulings,
+    scheduler,
+)
 from pbem.clubs.emails import tell
 from pbem.clubs.models import Bout, Club, Event, locked
-from pbem.clubs.terms import EventTerms, Name
+from pbem.clubs.terms import EventTerms, Key, Name
 
 Who = Annotated[str, Meta(max_length=254, description="A member's name or handle. A secretary may give the address.")]
 Winner = Literal["a", "b", "draw"]
 Place = Annotated[int, Meta(ge=1, le=100_000)]
 
 
-class _Action(Struct, tag_field="action", forbid_unknown_fields=True):
+@contextmanager
+def _up_to_date(event: Event) -> Iterator[None]:
+    """Lock the event's club. Do what has fallen due first, and afterwards what the action has brought due."""
+    with locked(event.club):
+        event.refresh_from_db()
+        scheduler.catch_up(event)
+        yield
+        scheduler.catch_up(event)
+
+
+CLUB = Subject("club", lambda player, slug: get_object_or_404(Club, pk=slug), locked)
+EVENT = Subject("event", lambda player, number: get_object_or_404(Event, pk=number), _up_to_date)
+
+
+class _ClubAction(PlayerAction):
+    about = CLUB
     for_secretary: ClassVar[bool] = True
+
+    @classmethod
+    def help(cls) -> str:
+        return super().help() + " For a secretary." * cls.for_secretary
+
+    @classmethod
+    def why_not(cls, subject: Club | Event, player: Player) -> str:
+        club = subject if isinstance(subject, Club) else subject.club
+        return f"Only a secretary of {club} can do that" if cls.for_secretary and not club.has_secretary(player) else ""
+
+
+class _EventAction(_ClubAction):
+    about = EVENT
 
 
 def _member(club: Club, words: str) -> Player:
     return membership.known_to_secretary(club, words).player
 
 
-class JoinClub(_Action, tag="join"):
+class JoinClub(_ClubAction, tag="join"):
     """Accept an invitation to the club."""
 
     for_secretary = False
@@ -39,7 +80,7 @@ class JoinClub(_Action, tag="join"):
         return membership.join(club, player)
 
 
-class LeaveClub(_Action, tag="leave"):
+class LeaveClub(_ClubAction, tag="leave"):
     """Leave the club and its events, or turn its invitation down."""
 
     for_secretary = False
@@ -49,7 +90,7 @@ class LeaveClub(_Action, tag="leave"):
         return f"You have left {club}."
 
 
-class InviteMember(_Action, tag="invite"):
+class InviteMember(_ClubAction, tag="invite"):
     """Invite an address, with a starting rank if you like."""
 
     address: Who
@@ -59,7 +100,7 @@ class InviteMember(_Action, tag="invite"):
         return approvals.invite(club, player, [roster.Listed(clean_address(self.address), "", self.rank)])
 
 
-class ImportMembers(_Action, tag="import"):
+class ImportMembers(_ClubAction, tag="import"):
     """Invite everyone in a CSV file with the columns email and, if you like, name and rank. By mail, attach it."""
 
     file: bytes
@@ -69,7 +110,7 @@ class ImportMembers(_Action, tag="import"):
         return " ".join([approvals.invite(club, player, listed), *notes])
 
 
-class RemoveMember(_Action, tag="remove"):
+class RemoveMember(_ClubAction, tag="remove"):
     """End a membership, or withdraw an invitation."""
 
     player: Who
@@ -78,7 +119,7 @@ class RemoveMember(_Action, tag="remove"):
         return membership.remove(club, self.player)
 
 
-class AppointSecretary(_Action, tag="appoint"):
+class AppointSecretary(_ClubAction, tag="appoint"):
     """Make a member a secretary as well."""
 
     player: Who
@@ -87,24 +128,29 @@ class AppointSecretary(_Action, tag="appoint"):
         return membership.appoint(membership.known_to_secretary(club, self.player))
 
 
-class AnnounceEvent(EventTerms, tag_field="action", tag="announce"):
+class AnnounceEvent(EventTerms, _ClubAction, tag="announce"):
     """Open a ladder or a tournament for entries."""
 
-    for_secretary: ClassVar[bool] = True
+    def do(self, club: Club, player: Player) -> Outcome:
+        event = events.announce(club, self)
+        return Outcome(f"{self.name} is open for entries, as event {event.pk}.", page=event.get_absolute_url())
 
-    def do(self, club: Club, player: Player) -> str:
-        return f"{self.name} is open for entries, as event {events.announce(club, self).pk}."
 
-
-class RateGame(_Action, tag="result"):
+class RateGame(_ClubAction, tag="result"):
     """Enter a game played elsewhere, for the ratings alone."""
 
-    game: Name
-    scenario: Name
+    game: Key
+    scenario: Key
     a: Who
     b: Who
     winner: Winner
     day: date | None = None
+
+    @classmethod
+    def prepare(cls, typed: dict[str, Any]) -> dict[str, Any]:
+        """Split `game/scenario`, as the form's one menu gives it."""
+        game, _, scenario = typed.get("scenario", "").partition("/")
+        return typed | {"game": game, "scenario": scenario} if scenario else typed
 
     def do(self, club: Club, player: Player) -> str:
         bidding.side_names(self.game, self.scenario)  # refuses a game or scenario that there is not
@@ -113,7 +159,7 @@ class RateGame(_Action, tag="result"):
         return f"Result {bout.pk} is entered as {events.outcome(bout)}."
 
 
-class StrikeGame(_Action, tag="strike"):
+class StrikeGame(_ClubAction, tag="strike"):
     """Take back such a result."""
 
     number: Annotated[int, Meta(ge=1, lt=1 << 31)]
@@ -130,7 +176,7 @@ def _self_or_other(event: Event, player: Player, words: str) -> Player:
     return _member(event.club, words) if words else player
 
 
-class EnterEvent(_Action, tag="enter"):
+class EnterEvent(_EventAction, tag="enter"):
     """Take part. A secretary may enter another player, or "everyone"."""
 
     for_secretary = False
@@ -148,7 +194,7 @@ class EnterEvent(_Action, tag="enter"):
         return f"{who} is entered in {event}. {events.host_warning(event)}".strip()
 
 
-class WithdrawFromEvent(_Action, tag="withdraw"):
+class WithdrawFromEvent(_EventAction, tag="withdraw"):
     """Leave the event, and lose any open pairing. A secretary may withdraw another player."""
 
     for_secretary = False
@@ -162,7 +208,7 @@ class WithdrawFromEvent(_Action, tag="withdraw"):
         return f"{leaving} has withdrawn from {event}."
 
 
-class ChallengePlayer(_Action, tag="challenge"):
+class ChallengePlayer(_EventAction, tag="challenge"):
     """Challenge a player above you on a ladder."""
 
     for_secretary = False
@@ -172,7 +218,7 @@ class ChallengePlayer(_Action, tag="challenge"):
         return events.challenge(event, player, membership.named(event.club, self.player).player)
 
 
-class BidForSide(_Action, tag="bid"):
+class BidForSide(_EventAction, tag="bid"):
     """Say which side you want, and how many victory points you would give for it."""
 
     for_secretary = False
@@ -185,7 +231,7 @@ class BidForSide(_Action, tag="bid"):
         return bidding.place(event, player, bidding.Bid(self.side, self.points), against)
 
 
-class RateAgainstHost(_Action, tag="rate"):
+class RateAgainstHost(_EventAction, tag="rate"):
     """Agree that your match against this site's host is rated. You can until you send its first orders."""
 
     for_secretary = False
@@ -194,7 +240,7 @@ class RateAgainstHost(_Action, tag="rate"):
         return host_rating.agree(event, player)
 
 
-class RankEntrant(_Action, tag="rank"):
+class RankEntrant(_EventAction, tag="rank"):
     """Set an entrant's seed or rung."""
 
     place: Place
@@ -204,7 +250,7 @@ class RankEntrant(_Action, tag="rank"):
         return events.rank(event, _member(event.club, self.player), self.place)
 
 
-class StartEvent(_Action, tag="start"):
+class StartEvent(_EventAction, tag="start"):
     """Start the event now."""
 
     def do(self, event: Event, player: Player) -> str:
@@ -212,7 +258,7 @@ class StartEvent(_Action, tag="start"):
         return f"{event} has started."
 
 
-class FinishEvent(_Action, tag="finish"):
+class FinishEvent(_EventAction, tag="finish"):
     """End the event as it stands."""
 
     def do(self, event: Event, player: Player) -> str:
@@ -220,7 +266,7 @@ class FinishEvent(_Action, tag="finish"):
         return f"{event} is over."
 
 
-class EnterResult(_Action, tag="result"):
+class EnterResult(_EventAction, tag="result"):
     """Enter a game of this event that was played elsewhere."""
 
     a: Who
@@ -233,7 +279,7 @@ class EnterResult(_Action, tag="result"):
         return events.enter_result(event, a, b, self.winner, self.day)
 
 
-class _Ruling(_Action):
+class _Ruling(_EventAction):
     match: Name
 
     def bout(self, event: Event, secretary: Player) -> Bout:
@@ -284,60 +330,28 @@ class AdjudicateMatch(_Ruling, tag="adjudicate"):
         return rulings.adjudicate(event, self.bout(event, player), self.result, self.reason)
 
 
-class FoundClub(Struct, forbid_unknown_fields=True):
+class StartClub(PlayerAction, tag="found-club"):
     """Found a club, with yourself as its secretary."""
 
+    mail_usage, mail_keeps_case = "club found NAME", True
+    mail_pattern = 'found ["“„”]?(?P<name>(?<=["“„”])[^"“”]+|(?<= ).+)["“”]?'  # with or without quotation marks
     name: Name
 
-
-ClubAction = (
-    JoinClub
-    | LeaveClub
-    | InviteMember
-    | ImportMembers
-    | RemoveMember
-    | AppointSecretary
-    | AnnounceEvent
-    | RateGame
-    | StrikeGame
-)
-EventAction = (
-    EnterEvent
-    | WithdrawFromEvent
-    | ChallengePlayer
-    | BidForSide
-    | RateAgainstHost
-    | RankEntrant
-    | StartEvent
-    | FinishEvent
-    | EnterResult
-    | ExtendClock
-    | PauseClocks
-    | ResumeClocks
-    | SubstitutePlayer
-    | AdjudicateMatch
-)
-IN_CLUB: dict[str, Any] = {kind.__struct_config__.tag: kind for kind in get_args(ClubAction)}
-IN_EVENT: dict[str, Any] = {kind.__struct_config__.tag: kind for kind in get_args(EventAction)}
+    def do(self, account: Player, player: Player) -> Outcome:
+        club = membership.found(player, self.name)
+        said = f'{club} is founded, and you are its secretary. In a mail it is called "{club.slug}".'
+        return Outcome(said, presenters.ClubSummary(club.slug, club.name), club.get_absolute_url())
 
 
-def _require_right(action: ClubAction | EventAction, club: Club, player: Player) -> None:
-    if action.for_secretary and not club.has_secretary(player):
-        raise Refused(f"Only a secretary of {club} can do that")
+class AnswerInvitations(PlayerAction, tag="invitations"):
+    """For the host: send or drop the invitations that a secretary has asked for."""
 
+    answer: Literal["approve", "decline"]
+    number: Annotated[int, Meta(description="The number of the secretary's request.")]
 
-def in_club(club: Club, player: Player, action: ClubAction) -> str:
-    with locked(club):
-        _require_right(action, club, player)
-        return action.do(club, player)
+    @classmethod
+    def why_not(cls, account: Player, player: Player) -> str:
+        return "" if is_host(player) else "Only the host can do that"
 
-
-def in_event(event: Event, player: Player, action: EventAction) -> str:
-    """Whatever has fallen due comes first, and whatever the action brings due follows."""
-    with locked(event.club):
-        _require_right(action, event.club, player)
-        event.refresh_from_db()
-        scheduler.catch_up(event)
-        said = action.do(event, player)
-        scheduler.catch_up(event)
-        return said
+    def do(self, account: Player, player: Player) -> str:
+        return approvals.answer(self.number, approved=self.answer == "approve")

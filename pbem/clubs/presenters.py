@@ -20,6 +20,11 @@ from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.playing_host import invited_at, waits_for_host
 
 
+class ClubSummary(Struct):
+    slug: str
+    name: str
+
+
 class Person(Struct):
     handle: str
     name: str

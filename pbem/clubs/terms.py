@@ -7,10 +7,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from games.kit.catalogue import find_game
+from pbem.actions.reading import LOWER_CASE
 from pbem.clocks.terms import USUAL, TimeControl, span
 from pbem.reports.report import length_note
 
 Name = Annotated[str, Meta(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f]*$")]
+Key = Annotated[Name, LOWER_CASE]
 Days = Annotated[int, Meta(ge=0, le=730)]
 Kind = Literal["ladder", "round-ladder", "round-robin", "swiss", "knockout"]
 
@@ -30,10 +32,10 @@ _SIDES = {
 
 class EventTerms(Struct, kw_only=True, forbid_unknown_fields=True):
     kind: Kind
-    game: Name
-    scenario: Name
+    game: Key
+    scenario: Key
     name: Name
-    options: Annotated[list[Name], Meta(max_length=50)] = []
+    options: Annotated[list[Name], Meta(max_length=50), LOWER_CASE] = []
     sides: Literal["alternate", "mirrored", "bids"] = "alternate"
     rated: bool = True
     drafts: Annotated[bool, Meta(description="Without the staff's drafts, `orders.txt` is a blank template.")] = True

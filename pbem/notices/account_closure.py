@@ -104,10 +104,6 @@ def ask_to_close(player: Player, address: str) -> datetime:
     return closes
 
 
-def keep(player: Player) -> None:
-    Preferences.change(player, closes=None)
-
-
 def due_closings() -> list[int]:
     return list(Preferences.objects.filter(closes__lte=timezone.now()).values_list("pk", flat=True)[:_BATCH])
 

@@ -1,6 +1,6 @@
 """How a player wants to be told, through any door."""
 
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
+from pbem.clocks.terms import time_of_day
 from pbem.mailbox.models import Correspondent
 from pbem.matches import outbox
 from pbem.matches.models import Notice
@@ -64,16 +65,9 @@ def change(player: Player, changes: NoticeChanges) -> None:
         if changes.webhook.strip():
             try_out(player, "webhook")
     if changes.digest_at is not None:
-        agenda.choose_digest(player, _time_of_day(changes.digest_at.strip()))
+        agenda.choose_digest(player, time_of_day(changes.digest_at))
     if changes.calendar is not None:
         agenda.choose_calendar(player, changes.calendar)
-
-
-def _time_of_day(text: str) -> time | None:
-    try:
-        return datetime.strptime(text, "%H:%M").time() if text else None
-    except ValueError as error:
-        raise Refused("Write the time of day as 07:30") from error
 
 
 @transaction.atomic

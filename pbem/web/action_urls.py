@@ -1,10 +1,14 @@
-"""Route the forms of actions. Any action about a subject can be posted to that subject's `do/`."""
+"""Route the pages and forms of clocks, notices and clubs. Any action can be posted to its subject's `do/`."""
 
 from django.urls import include, path
 
 from pbem.actions import ACCOUNT, SEAT
 from pbem.clocks import actions as clocks
+from pbem.clubs.actions import CLUB, StartClub
+from pbem.notices import actions as notices
 from pbem.web.actions import action_view
+from pbem.web.views import clubs
+from pbem.web.views import notices as notice_pages
 
 _any = [
     path("account/do/", action_view(ACCOUNT), name="account"),
@@ -21,7 +25,38 @@ _clocks = [
     path("account/clocks/", action_view(ACCOUNT, _HABITS), name="own"),
 ]
 
+_NOTICES = {
+    "save": notices.ChangeNotices,
+    "no-webhook": notices.SetWebhook,
+    "calendar": notices.StartCalendar,
+    "no-calendar": notices.EndCalendar,
+    "push": notices.StartPush,
+    "no-push": notices.StopPush,
+    "close": notices.CloseAccount,
+    "keep": notices.KeepAccount,
+}
+_notices = [
+    path("account/notices/", action_view(ACCOUNT, _NOTICES), name="change"),
+    path("account/data.zip", notice_pages.export, name="export"),
+    path("calendar/<int:number>/<slug:token>.ics", notice_pages.calendar, name="calendar"),
+]
+
+_clubs = [
+    path("clubs/", clubs.index, name="index"),
+    path("clubs/found/", action_view(ACCOUNT, {"": StartClub}, "clubs:index"), name="found"),
+    path("clubs/<slug:slug>/", clubs.club, name="club"),
+    path("clubs/<slug:key>/do/", action_view(CLUB), name="in-club"),
+    path("clubs/<slug:slug>/announce/", clubs.announce, name="announce"),
+    path("clubs/<slug:slug>/<slug:table>.csv", clubs.club_table, name="club-table"),
+    path("clubs/<slug:slug>/ratings/<slug:handle>/", clubs.rated_player, name="player"),
+    path("events/<int:number>/", clubs.event, name="event"),
+    path("events/<int:number>/do/", clubs.in_event, name="in-event"),
+    path("events/<int:number>/<slug:table>.csv", clubs.event_table, name="event-table"),
+]
+
 urlpatterns = [
     path("", include((_any, "actions"))),
     path("", include((_clocks, "clocks"))),
+    path("", include((_notices, "notices"))),
+    path("", include((_clubs, "clubs"))),
 ]

@@ -91,13 +91,14 @@ def action_view(about: Subject, buttons: Buttons | None = None, page: str = "") 
     The path's `key` names the subject, or its `code` the match. Its other arguments are fields of the action.
     """
     offered = buttons or actions_about(about, "web")
+    route = page if ":" in page else f"web:{page or 'account'}"
 
     def on_seat(request: HttpRequest, viewing: Viewing, **more: Any) -> HttpResponse:
         return act(request, offered, viewing.held, viewing.url(page or "about"), **more)
 
     def on_other(request: HttpRequest, key: Any = None, **more: Any) -> HttpResponse:
         subject = about.find(player_of(request), key)
-        after = reverse(f"web:{page or 'account'}") if page or about is ACCOUNT else subject.get_absolute_url()
+        after = reverse(route) if page or about is ACCOUNT else subject.get_absolute_url()
         return act(request, offered, subject, after, **more)
 
     guarded: Callable[..., Any] = login_required(require_POST(on_other))

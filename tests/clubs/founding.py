@@ -2,9 +2,11 @@
 
 from django.utils import timezone
 
+from pbem.action_list import actions_about
+from pbem.actions import perform
+from pbem.actions.reading import from_text
 from pbem.clubs import actions, membership, presenters
 from pbem.clubs.models import Bout
-from pbem.clubs.reading import from_text
 from pbem.matches import jobs, referee
 from pbem.matches.playing_host import waits_for_host
 from tests.matches.playing import player
@@ -21,11 +23,11 @@ def club_of(*names, secretary=SECRETARY):
 
 
 def in_club(club, who, action, **fields):
-    return actions.in_club(club, player(who), from_text(actions.IN_CLUB[action], fields))
+    return perform(from_text(actions_about(actions.CLUB, "web")[action], fields), club, player(who), "web").said
 
 
 def do(event, who, action, **fields):
-    return actions.in_event(event, player(who), from_text(actions.IN_EVENT[action], fields))
+    return perform(from_text(actions_about(actions.EVENT, "web")[action], fields), event, player(who), "web").said
 
 
 def announced(club, kind, who=SECRETARY, **terms):

@@ -7,18 +7,22 @@ from tests.web.guarding import SIGN_IN, Route
 ANYONE, SIGNED_IN = (200, 200, 200, 200), (302, 302, 302, SIGN_IN)
 
 
+def named(name):
+    return name if ":" in name else f"clubs:{name}"
+
+
 def of_club(name, *more, query=""):
     def path(world):
         club = club_of("blue", secretary="red")
         in_club(club, "red", "result", game="ambush", scenario="village", a="red", b="blue", winner="a")
         given = [membership.handle(world.owner)] if name == "player" else more
-        return reverse(f"clubs:{name}", args=[club.slug, *given]) + query
+        return reverse(named(name), args=[club.slug, *given]) + query
 
     return path
 
 
 def of_event(name, *more):
-    return lambda world: reverse(f"clubs:{name}", args=[announced(club_of(secretary="red"), "swiss", "red").pk, *more])
+    return lambda world: reverse(named(name), args=[announced(club_of(secretary="red"), "swiss", "red").pk, *more])
 
 
 ROUTES = [
@@ -33,11 +37,11 @@ ROUTES = [
     Route("clubs:event", ANYONE, of_event("event")),
     Route("clubs:in-event", SIGNED_IN, of_event("in-event"), "post", {"action": "enter"}),
     Route("clubs:event-table", ANYONE, of_event("event-table", "standings")),
-    Route("clubs:api-own", (200, 200, 200, 401), lambda world: "/api/v1/account/clubs/"),
-    Route("clubs:api-clubs", ANYONE, lambda world: "/api/v1/clubs/"),
-    Route("clubs:api-club", ANYONE, of_club("api-club")),
-    Route("clubs:api-ratings", ANYONE, of_club("api-ratings")),
-    Route("clubs:api-club-table", (200, 422, 422, 422), of_club("api-club-table", "members")),
-    Route("clubs:api-event", ANYONE, of_event("api-event")),
-    Route("clubs:api-event-table", ANYONE, of_event("api-event-table", "results")),
+    Route("clubs-api:own", (200, 200, 200, 401), lambda world: "/api/v1/account/clubs/"),
+    Route("clubs-api:clubs", ANYONE, lambda world: "/api/v1/clubs/"),
+    Route("clubs-api:club", ANYONE, of_club("clubs-api:club")),
+    Route("clubs-api:ratings", ANYONE, of_club("clubs-api:ratings")),
+    Route("clubs-api:club-table", (200, 422, 422, 422), of_club("clubs-api:club-table", "members")),
+    Route("clubs-api:event", ANYONE, of_event("clubs-api:event")),
+    Route("clubs-api:event-table", ANYONE, of_event("clubs-api:event-table", "results")),
 ]

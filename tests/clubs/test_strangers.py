@@ -14,6 +14,7 @@ from pbem.accounts import admission
 from pbem.accounts.aliases import mailbox_of
 from pbem.accounts.models import Player, UnaskedMail
 from pbem.accounts.tokens import new_token
+from pbem.actions import perform
 from pbem.clocks import handover
 from pbem.clubs import actions, approvals, friendly, membership
 from pbem.clubs.models import InvitationRequest
@@ -41,7 +42,7 @@ def invite(sender, address):
 
 def import_list(club, count, secretary="sec", name="guest"):
     listed = "".join(f"{name}{n}@example.net\n" for n in range(count)).encode()
-    return actions.in_club(club, player(secretary), actions.ImportMembers(listed))
+    return perform(actions.ImportMembers(listed), club, player(secretary), "web").said
 
 
 def use_up_allowance(sender, leaving=0):

@@ -4,11 +4,9 @@ A mail's commands and orders share one transaction: raising `Refused` undoes the
 """
 
 from games.kit.contract import AnyGame
-from pbem.clubs import mail_commands as clubs
-from pbem.mail.commands import account, actions, asking, clocks, keys, playing, profile, recovery
+from pbem.mail.commands import account, actions, asking, clocks, clubs, keys, notices, playing, profile, recovery
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.vocabulary import Vocabulary
-from pbem.notices import mail_commands as notices
 
 _ALL = [
     account.set_,
@@ -34,15 +32,11 @@ _ALL = [
     profile.profile,
     clocks.clock,
     notices.notices,
-    notices.webhook,
-    notices.digest,
     notices.agenda_,
-    notices.calendar,
     notices.account,
     clubs.club_,
     clubs.event_,
     clubs.invite,
-    clubs.invitations,
     recovery.receipt,
     recovery.continue_,
     recovery.abandon,

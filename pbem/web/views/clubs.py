@@ -1,58 +1,45 @@
-"""Clubs on the web. Anyone may look; every form posts one action."""
+"""Serve the pages of clubs and their events. Anyone may look."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from games.kit.catalogue import find_game, game_names
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.clubs import actions, approvals, bidding, events, exports, membership, presenters, roster
+from pbem.action_list import actions_about
+from pbem.actions import perform
+from pbem.actions.reading import parameters
+from pbem.clubs import actions, approvals, bidding, events, exports, membership, presenters
 from pbem.clubs.deadlines import answer_by
 from pbem.clubs.models import Club, Event
-from pbem.clubs.plot import plot
-from pbem.clubs.reading import from_text
 from pbem.clubs.terms import KINDS
 from pbem.lobby.creation import installed_games
 from pbem.matches.models import Match
-from pbem.web.access import complain, player_of, typed
+from pbem.web.access import complain, player_of
+from pbem.web.actions import act, read_action
+from pbem.web.forms import Number, Text, read
+from pbem.web.rating_chart import rating_chart
 
 _CLUBS_A_PAGE, _RESULTS_SHOWN = 50, 20
 
 
+class _Query(forms.Form):
+    page = Number(1)
+    game = Text()
+    from_match = Text()
+
+
 def _visitor(request: HttpRequest) -> Player | None:
     return request.user if isinstance(request.user, Player) else None
-
-
-def _posted(request: HttpRequest, kinds: Mapping[str, Any]) -> Any:
-    """A form may hold the fields of several actions. Its button says which is meant."""
-    kind = kinds.get(typed(request, "action"))
-    if kind is None:
-        raise Refused("There is no such action")
-    wanted = (name for name in request.POST if name in kind.__struct_fields__ or name.startswith("clock_"))
-    fields: dict[str, Any] = {name: typed(request, name).strip() for name in wanted}
-    if "options" in fields:
-        fields["options"] = request.POST.getlist("options")
-    if "file" in request.FILES:
-        fields["file"] = request.FILES.getlist("file")[0].read(roster.MOST_BYTES + 1)
-    if "game" in kind.__struct_fields__ and "/" in fields.get("scenario", ""):
-        fields["game"], _, fields["scenario"] = fields["scenario"].partition("/")
-    return from_text(kind, fields)
-
-
-def _try(request: HttpRequest, do: Callable[[], str]) -> bool:
-    try:
-        messages.success(request, do())
-    except Refused as refusal:
-        complain(request, refusal)
-        return False
-    return True
 
 
 def _csv(name: str, content: Callable[[], bytes]) -> HttpResponse:
@@ -65,19 +52,8 @@ def _csv(name: str, content: Callable[[], bytes]) -> HttpResponse:
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    page = Paginator(Club.objects.all(), _CLUBS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(Club.objects.all(), _CLUBS_A_PAGE).get_page(read(_Query, request.GET).page)
     return render(request, "clubs/index.html", {"page": page})
-
-
-@login_required
-@require_POST
-def found(request: HttpRequest) -> HttpResponse:
-    try:
-        name = from_text(actions.FoundClub, {"name": typed(request, "name")}).name
-        return redirect(membership.found(player_of(request), name))
-    except Refused as refusal:
-        complain(request, refusal)
-        return redirect("clubs:index")
 
 
 @require_safe
@@ -101,25 +77,21 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @login_required
-@require_POST
-def in_club(request: HttpRequest, slug: str) -> HttpResponse:
-    shown = get_object_or_404(Club, pk=slug)
-    _try(request, lambda: actions.in_club(shown, player_of(request), _posted(request, actions.IN_CLUB)))
-    return redirect(shown)
-
-
-@login_required
 @require_http_methods(["GET", "POST"])
 def announce(request: HttpRequest, slug: str) -> HttpResponse:
-    """A page of its own, so that a refusal loses nothing that was typed."""
-    shown, player, name = get_object_or_404(Club, pk=slug), player_of(request), request.GET.get("game", "")
+    """Show the form for a new event on a page of its own, so that a refusal loses nothing that was typed."""
+    shown, player, name = get_object_or_404(Club, pk=slug), player_of(request), read(_Query, request.GET).game
     if not shown.has_secretary(player) or name not in game_names():
         raise Http404
-    if request.POST and _try(request, lambda: actions.in_club(shown, player, _posted(request, actions.IN_CLUB))):
-        return redirect(shown.events.first() or shown)
-    game = find_game(name)
-    usual = {"kind": "ladder", "sides": "alternate", "rated": "true", "drafts": "true", "answer_days": 7}
-    usual |= {"rounds": 0, "round_days": 0, "reach": 3, "most_open": 2, "idle_days": 30}
+    if request.POST:
+        try:
+            outcome = perform(read_action(request, actions.AnnounceEvent), shown, player, "web")
+            messages.success(request, outcome.said)
+            return redirect(outcome.page)
+        except Refused as refusal:
+            complain(request, refusal)
+    game, usual = find_game(name), {each.name: each.default or "" for each in parameters(actions.AnnounceEvent)}
+    usual |= {"kind": "ladder", "rated": "true", "drafts": "true", "rounds": 0, "round_days": 0}
     context = {"club": shown, "game": game, "scenarios": game.scenarios(game.components()), "kinds": KINDS}
     context |= {"chosen": request.POST.dict() or usual, "chosen_options": request.POST.getlist("options")}
     return render(request, "clubs/announce.html", context, status=400 if request.POST else 200)
@@ -138,7 +110,7 @@ def rated_player(request: HttpRequest, slug: str, handle: str) -> HttpResponse:
     ]
     if not rows:
         raise Http404
-    games = [{"title": each.title, "row": row, "plot": plot(row.history)} for each, row in rows]
+    games = [{"title": each.title, "row": row, "chart": rating_chart(row.history)} for each, row in rows]
     return render(request, "clubs/player.html", {"club": shown, "first": rows[0][1], "games": games})
 
 
@@ -152,12 +124,12 @@ def event(request: HttpRequest, number: int) -> HttpResponse:
 
 
 def _latest_first(pairings: list[presenters.Meeting]) -> list[presenters.Meeting]:
-    """Within a round the top pairing still comes first. Challenges have no round."""
+    """Sort by round, with the top pairing first in each. Challenges have no round, so they go by date."""
     return sorted(pairings, key=lambda each: -each.round) if pairings and pairings[0].round else pairings[::-1]
 
 
 def _part_in(event: Event, player: Player, sheet: presenters.EventSheet) -> dict[str, Any]:
-    """What this player can do on the event's page."""
+    """Work out what this player can do on the event's page."""
     field, own = list(event.field), membership.handle(player)
     entrant = next((each for each in field if each.player == player), None)
     why_not: dict[Player, str] = {}
@@ -188,10 +160,11 @@ def _part_in(event: Event, player: Player, sheet: presenters.EventSheet) -> dict
 @login_required
 @require_POST
 def in_event(request: HttpRequest, number: int) -> HttpResponse:
+    """Do an action in the event, and go back to the match or the event whose page had the form."""
     shown = get_object_or_404(Event, pk=number)
-    _try(request, lambda: actions.in_event(shown, player_of(request), _posted(request, actions.IN_EVENT)))
-    match = Match.objects.filter(pk=typed(request, "from_match")).first()
-    return redirect("web:about" if match.steps else "web:match", match.pk) if match else redirect(shown)
+    match = Match.objects.filter(pk=read(_Query, request.POST).from_match).first()
+    page = reverse("web:about" if match.steps else "web:match", args=[match.pk]) if match else shown.get_absolute_url()
+    return act(request, actions_about(actions.EVENT, "web"), shown, page)
 
 
 @require_safe

@@ -1,28 +1,24 @@
-"""Clubs by mail: `club CLUB ACTION ...` and `event NUMBER ACTION ...`, for every action that there is."""
+"""Show clubs and events by mail, and take their actions: `club CLUB ACTION ...` and `event NUMBER ACTION ...`."""
 
-import inspect
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from games.kit.errors import Refused
-from pbem.accounts.admission import is_host
+from pbem.action_list import actions_about
+from pbem.actions import Subject
+from pbem.actions.reading import from_line, usage
 from pbem.clocks.presenters import local, rough
-from pbem.clubs import actions, approvals, exports, friendly, membership, presenters
+from pbem.clubs import actions, exports, friendly, presenters
 from pbem.clubs.models import Club, Event
-from pbem.clubs.reading import from_line, usage
+from pbem.mail.commands.actions import run_action
 from pbem.mail.commands.base import Request, command
-from pbem.mail.reader import mime
 from pbem.reports.report import Attachment
 
 
-@command("club", r"(?:\S+(?: .*)?)?", usage="club [CLUB [ACTION ...]]", needs="player", own_words=True)
+@command("club", r"(?!(?i:found)(?: |$)).*", usage="club [CLUB [ACTION ...]]", needs="player", own_words=True)
 def club_(request: Request) -> None:
     """List your clubs and all that can be done in one, show a club, or act in it."""
     name, verb, rest = _split(request.words)
-    if name == "found":
-        club = membership.found(request.player, _read(request, actions.FoundClub, request.words[len(name) :]).name)
-        request.tell(f'{club} is founded, and you are its secretary. In a mail it is called "{club.slug}".')
-    elif name in ("", "list"):
+    if name in ("", "list"):
         _show_clubs(request)
     elif (found := Club.objects.filter(pk=name).first()) is None:
         raise Refused(f'There is no club "{name[:60]}". Write "club" for a list of yours')
@@ -31,7 +27,7 @@ def club_(request: Request) -> None:
     elif verb == "export":
         _attach(request, found.slug, rest.lower(), exports.of_club(found, rest.lower(), request.player))
     else:
-        request.tell(actions.in_club(found, request.player, _read(request, _kind(actions.IN_CLUB, verb), rest)))
+        _act(request, actions.CLUB, found, verb, rest)
 
 
 @command("event", r"[0-9]{1,9}(?: .*)?", usage="event NUMBER [ACTION ...]", needs="player", own_words=True)
@@ -46,7 +42,7 @@ def event_(request: Request) -> None:
     elif verb == "export":
         _attach(request, f"event-{event.pk}", rest.lower(), exports.of_event(event, rest.lower()))
     else:
-        request.tell(actions.in_event(event, request.player, _read(request, _kind(actions.IN_EVENT, verb), rest)))
+        _act(request, actions.EVENT, event, verb, rest)
 
 
 @command(
@@ -62,41 +58,21 @@ def invite(request: Request) -> None:
     request.receipted = True
 
 
-@command("invitations", "(?:approve|decline) [0-9]{1,9}", usage="invitations approve|decline NUMBER", needs="player")
-def invitations(request: Request) -> None:
-    """For the host: send or drop the invitations that a secretary has asked for."""
-    if not is_host(request.player):
-        raise Refused("Only the host can do that")
-    verb, number = request.words.split()
-    request.tell(approvals.answer(int(number), approved=verb == "approve"))
-
-
 def _split(words: str) -> tuple[str, str, str]:
     name, verb, rest = [*words.split(maxsplit=2), "", "", ""][:3]
     return name.lower(), verb.lower().rstrip("."), rest.strip()
 
 
-def _kind(kinds: Mapping[str, Any], verb: str) -> Any:
+def _act(request: Request, about: Subject, subject: Club | Event, verb: str, words: str) -> None:
+    kinds = actions_about(about, "mail")
     if verb not in kinds:
         raise Refused(f'"{verb[:40]}" is not one of {", ".join(kinds)} and export')
-    return kinds[verb]
+    run_action(request, kinds[verb], subject, words)
 
 
-def _read(request: Request, kind: Any, words: str) -> Any:
-    return from_line(kind, words, **({"file": _attached(request)} if kind is actions.ImportMembers else {}))
-
-
-def _attached(request: Request) -> bytes:
-    files = [part for part in mime.parse(request.raw).walk() if (part.get_filename() or "").lower().endswith(".csv")]
-    if len(files) != 1:
-        raise Refused("Attach the list of members as one file, with a name that ends in .csv")
-    request.skipped = [line for line in request.skipped if ".csv" not in line.lower()]
-    return mime.content(files[0])
-
-
-def _help(start: str, kinds: Mapping[str, Any], tables: tuple[str, ...]) -> Iterator[str]:
-    for kind in kinds.values():
-        yield f"{start} {usage(kind)}: {inspect.getdoc(kind)}{' For a secretary.' * kind.for_secretary}"
+def _help(start: str, about: Subject, tables: tuple[str, ...]) -> Iterator[str]:
+    for kind in actions_about(about, "mail").values():
+        yield f"{start} {usage(kind)}: {kind.help()}"
     yield f"{start} export {'|'.join(tables)}: Send that table as a CSV file."
 
 
@@ -109,9 +85,9 @@ def _show_clubs(request: Request) -> None:
     rows = request.player.memberships.select_related("club")
     own = [f"{row.club} ({row.club_id}){'' if row.since else ': you are invited'}" for row in rows]
     request.show("Your clubs", own or ["You are in none."], "club")
-    founding = f"club found NAME: {inspect.getdoc(actions.FoundClub)}"
-    request.show("In a club", [founding, *_help("club CLUB", actions.IN_CLUB, exports.OF_CLUB)], "help")
-    request.show("In an event", _help("event NUMBER", actions.IN_EVENT, exports.OF_EVENT), "help")
+    founding = f"club found NAME: {actions.StartClub.help()}"
+    request.show("In a club", [founding, *_help("club CLUB", actions.CLUB, exports.OF_CLUB)], "help")
+    request.show("In an event", _help("event NUMBER", actions.EVENT, exports.OF_EVENT), "help")
 
 
 def _show_club(request: Request, club: Club) -> None:

@@ -1,4 +1,4 @@
-"""The shapes of a rating's history, game by game, for `clubs/parts/plot.html`."""
+"""Compute the shapes that `clubs/parts/rating_chart.html` draws for a rating's history."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,16 +9,16 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 408, 12, 200
 _STEP = 200
 
 
-class Plot(NamedTuple):
+class Chart(NamedTuple):
     line: str
     band: str
-    """One doubt to either side."""
+    """Reaches one standard deviation to either side."""
     dots: list[tuple[int, int, RatingPoint]]
     levels: list[tuple[int, int]]
-    """Each grid line's height and rating."""
+    """Holds each grid line's height and rating."""
 
 
-def plot(history: Sequence[RatingPoint]) -> Plot:
+def rating_chart(history: Sequence[RatingPoint]) -> Chart:
     low = min(point.rating - point.doubt for point in history) // _STEP * _STEP
     high = -(-max(point.rating + point.doubt for point in history) // _STEP) * _STEP
 
@@ -33,4 +33,4 @@ def plot(history: Sequence[RatingPoint]) -> Plot:
 
     dots = [(x, y(point.rating), point) for x, point in across[-len(history) :]]
     levels = [(y(rating), rating) for rating in range(low, high + 1, _STEP)]
-    return Plot(" ".join(edge(0)), " ".join(edge(1) + edge(-1)[::-1]), dots, levels)
+    return Chart(" ".join(edge(0)), " ".join(edge(1) + edge(-1)[::-1]), dots, levels)
