@@ -1,1 +1,1 @@
-"""What every game is built from. `docs/developers/kit.md` is the guide."""
+"""Provides the parts that every game is built from. `docs/developers/kit.md` is the guide."""

@@ -1,4 +1,4 @@
-"""A map, as pack files: `map.toml`, `hexes.csv` and `hexsides.csv`; and, only for drawing, outlines and labels."""
+"""Reads a map from a pack: `map.toml`, `hexes.csv`, `hexsides.csv` and, only for drawing, outlines and labels."""
 
 from collections.abc import Callable, Iterable
 from typing import Literal
@@ -13,7 +13,7 @@ NOTHING: frozenset[str] = frozenset()
 
 
 class Style(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """How one terrain or feature is drawn, and what the key calls it."""
+    """Says how one terrain or feature is drawn, and what the map's key calls it."""
 
     label: str
     draw: str = "fill"
@@ -37,7 +37,7 @@ class HexRow(Row):
 
 
 class HexsideRow(Row):
-    """What lies on or crosses the side between two neighbouring hexes, such as a river or a road."""
+    """Lists what lies on or crosses the side between two neighbouring hexes, such as a river or a road."""
 
     hex: Hex
     neighbour: Hex
@@ -45,7 +45,7 @@ class HexsideRow(Row):
 
 
 class OutlineRow(Row):
-    """One polygon, so that a coast looks real. Later rows are drawn over earlier ones. No rule reads it.
+    """Holds one polygon of a coast. Later rows are drawn over earlier ones. No rule reads it.
 
     With any `land` row the map is sea except for those polygons; with none it is land except for the `water` ones.
     """
@@ -56,7 +56,7 @@ class OutlineRow(Row):
 
 
 class LabelRow(Row):
-    """The name of a sea, a river or a region, centred on a hex. No rule reads it."""
+    """Puts the name of a sea, a river or a region on the map, centred on a hex. No rule reads it."""
 
     text: str
     hex: Hex
@@ -113,11 +113,11 @@ class Board:
         return self._between.get((one, another), NOTHING)
 
     def part(self, keep: Callable[[str], bool]) -> "Board":
-        """The part of the map that a scenario is played on."""
+        """Return a board of only the hexes that pass `keep`, for a scenario that uses part of the map."""
         hexes = (row for name, row in self.hexes.items() if keep(name))
         return Board(self.sheet, hexes, self.hexsides, self.outlines, self.labels)
 
     def label(self, name: str) -> str:
-        """A hex as a report names it: "1738 (Fulda)"."""
+        """Name a hex as a report does: "1738 (Fulda)"."""
         place = self.hexes[name].name if name in self.hexes else ""
         return f"{name} ({place})" if place else name

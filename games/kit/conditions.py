@@ -1,11 +1,11 @@
-"""The conditions that every game has. They read the side's own scene."""
+"""Declares the conditions that every game has. They read the side's own scene."""
 
 from games.kit.fields import Hex, Place, Unit
 from games.kit.orders import Condition, Situation
 
 
 def hex_of(place: str, situation: Situation) -> str | None:
-    """A hex itself, or the hex of the piece with that name."""
+    """Return the place itself if it is a hex, or else the hex of the piece with that name."""
     if place in situation.grid:
         return place
     return next((piece.hex for piece in situation.pieces if piece.name == place), None)

@@ -1,4 +1,4 @@
-"""What a game gives the referee."""
+"""Defines `Game`, the class that a game subclasses to give the referee its rules."""
 
 import tomllib
 from abc import ABC, abstractmethod
@@ -41,9 +41,9 @@ class Scenario(NamedTuple):
 
 
 class Game(ABC, Generic[P, S]):
-    """One game's rules. `P` is its components, built once from a pack, and `S` its state.
+    """Holds one game's rules. `P` is its components, built once from a pack, and `S` its state.
 
-    Its orders, policies, conditions and events are the subclasses of those that its package defines.
+    The kit finds its orders, policies, conditions and events among the classes that its package defines.
     """
 
     name: ClassVar[str]
@@ -63,41 +63,41 @@ class Game(ABC, Generic[P, S]):
 
     @abstractmethod
     def build(self, pack: Pack) -> P:
-        """The components in the form that the rules use. Raise `BadPack` where files contradict each other."""
+        """Turn a pack into the components that the rules read. Raise `BadPack` where files contradict each other."""
 
     @abstractmethod
     def scenarios(self, components: P) -> Sequence[Scenario]:
-        """The shortest first."""
+        """Return the scenarios, the shortest first."""
 
     @abstractmethod
     def start(self, components: P, scenario: str, options: list[str]) -> S:
-        """The state before anything has happened."""
+        """Return a scenario's state before anything has happened."""
 
     @abstractmethod
     def play(self, state: S) -> Flow[None]:
-        """One short segment: one order, or one automatic stage. Setting `state.outcome` ends the match."""
+        """Play one short segment: one order, or one automatic stage. Setting `state.outcome` ends the match."""
 
     @abstractmethod
     def view(self, state: S, viewer: Viewer) -> S:
-        """A new state built from what the viewer knows. It may share parts with the state, and must work on a view."""
+        """Build a new state from what the viewer knows. It may share parts with `state`, which may be a view too."""
 
     @abstractmethod
     def board(self, state: S) -> Board:
-        """The map in play, which is the same for every viewer and all through the match."""
+        """Return the map in play, which is the same for every viewer and all through the match."""
 
     @abstractmethod
     def scene(self, view: S) -> Scene:
-        """The view's pieces, markers and scores."""
+        """Return the view's pieces, markers and scores."""
 
     @abstractmethod
     def staff(self, view: S, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
-        """The built-in player's next lines for an `Action`, or its whole answer to a `Plan`.
+        """Return the built-in player's next lines for an `Action`, or its whole answer to a `Plan`.
 
         It is asked again until it ends the phase. The first line must be legal.
         """
 
     def names(self, view: S, side: Side, category: str) -> Collection[str]:
-        """What a `Name` field of that category may hold. Override it for speed, or to add categories.
+        """Return the names that a `Name` field of that category may hold. Override it for speed or new categories.
 
         Include own units that have not arrived or are destroyed, so that the rules can say what is wrong.
         """
@@ -107,7 +107,7 @@ class Game(ABC, Generic[P, S]):
         return [piece.name for piece in pieces if (piece.side == side) == (category == "unit")]
 
     def overlays(self, view: S, piece: str | None) -> Mapping[str, Iterable[str]]:
-        """Named sets of hexes for the web map: zones of control and supply or, for one piece, its range."""
+        """Return named sets of hexes for the web map: zones of control and supply or, for one piece, its range."""
         return {}
 
     def invariants(self, state: S) -> None:
@@ -115,11 +115,11 @@ class Game(ABC, Generic[P, S]):
         return
 
     def adopt_pack(self, state: S) -> None:
-        """A correction has changed `state.pack`: refresh whatever the state has copied from the old one."""
+        """Refresh whatever the state has copied from its pack, after a correction has changed `state.pack`."""
         return
 
     def for_practice(self, view: S) -> S:
-        """A side's own copy of its view, made into a position in which both sides can play: a sandbox begins so."""
+        """Turn a copy of a side's view into a position that both sides can play, from which a sandbox begins."""
         return view
 
     # What follows is the same for every game.
@@ -130,7 +130,7 @@ class Game(ABC, Generic[P, S]):
 
     @cached_property
     def usual_mails(self) -> Mapping[str, int]:
-        """By scenario, the mails that both players send in all. `tools/measure_mails.py` writes the file."""
+        """Return, by scenario, how many mails both players send in all, as `tools/measure_mails.py` measured."""
         measured = self.pack_folder.with_name("mails.toml")
         return tomllib.loads(measured.read_text()) if measured.exists() else {}
 
@@ -148,7 +148,7 @@ class Game(ABC, Generic[P, S]):
         return self.scenario(state.pack, state.scenario).sides or self.sides
 
     def opening(self, scenario: str, options: Iterable[str] = (), pack: Pack | None = None) -> S:
-        """`start`, with the scenario and options checked."""
+        """Check the scenario and the options, and return the opening state."""
         components, chosen = self.components(pack), sorted(set(options))
         self.scenario(components, scenario)
         if unknown := [option for option in chosen if option not in self.options]:

@@ -1,4 +1,4 @@
-"""The ways in which an order, or a match, can go wrong."""
+"""Defines the errors that an order or a match can raise."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import ParamSpec
@@ -9,7 +9,7 @@ P = ParamSpec("P")
 
 
 class Illegal(Exception):
-    """An order breaks a rule. Raised from a side's view alone, so its words are safe to show that side."""
+    """Raised when an order breaks a rule. It is worded from a side's view alone, so that side may be shown it."""
 
     def __init__(self, reason: str, rule: str = "", hint: str = "") -> None:
         super().__init__(reason)
@@ -17,23 +17,23 @@ class Illegal(Exception):
 
 
 class Postponed(Illegal):
-    """An order cannot be carried out yet. It keeps its place in the script, and the next line is tried."""
+    """Raised when an order cannot be carried out yet. It stays in the script, and the next line is tried."""
 
 
 class Unforeseeable(Exception):
-    """The rules, run on a view, need something that the side does not know. A rehearsal ends here."""
+    """Raised when the rules, run on a view, need something that the side does not know. It ends a dry run."""
 
 
 class Diverged(Exception):
-    """A stored segment no longer asks what it asked when it was played."""
+    """Raised when a stored segment no longer asks what it asked when it was played."""
 
 
 class DeadEnd(Exception):
-    """Play cannot go on: a question has no legal answer, or the rules never reach one."""
+    """Raised when play cannot go on: a question has no legal answer, or the rules never reach a question."""
 
 
 class Fault(Struct, frozen=True):
-    """What is wrong with one line. `line` counts from 1; 0 is the submission as a whole."""
+    """Says what is wrong with one line. `line` counts from 1, and 0 means the submission as a whole."""
 
     line: int
     text: str
@@ -52,7 +52,7 @@ class Fault(Struct, frozen=True):
 
 
 class Refused(Exception):
-    """A submission is turned down whole: nothing was carried out and no die was spent."""
+    """Raised when a submission is turned down whole. Nothing was carried out and no die was rolled."""
 
     def __init__(self, faults: Iterable[Fault] | str) -> None:
         self.faults = [Fault(0, "", faults)] if isinstance(faults, str) else list(faults)
@@ -60,7 +60,7 @@ class Refused(Exception):
 
 
 def is_allowed(rule: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
-    """Whether a check lets these arguments through."""
+    """Call a check with these arguments, and tell whether it passes without raising `Illegal`."""
     try:
         rule(*args, **kwargs)
     except Illegal:

@@ -1,4 +1,4 @@
-"""What happened, as data. The record holds an event's fields, so its wording can change at any time."""
+"""Declares events, which say what happened in a game. The record holds only their fields, so wording may change."""
 
 from collections.abc import Iterable
 from typing import Any, ClassVar
@@ -11,7 +11,7 @@ from games.kit.sides import Side
 
 
 class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
-    """Fields hold strings, integers, booleans, and lists or structs of those. The class's name is stored."""
+    """Records something that happened. Its class name and its fields, which are plain data, are stored for good."""
 
     says: ClassVar[str] = ""
     """A format string over the fields; lists are joined with commas. Or override `text`."""
@@ -28,11 +28,11 @@ class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
         return ()
 
     def enclosures(self) -> Iterable[tuple[str, str]]:
-        """The SHA-256 and name of each file that goes with this event."""
+        """Return the SHA-256 and name of each file that goes with this event."""
         return ()
 
     def alarms(self, side: Side) -> Iterable[str]:
-        """What this means for a side's conditions: `attacked` and `loss` are the kit's, and a game may add more."""
+        """Return what this means for a side's conditions. The kit has `attacked` and `loss`; a game may add more."""
         return ()
 
 
@@ -103,7 +103,7 @@ class PackCorrected(Event):
 
 
 class Checkpointed(Event):
-    """The referee's own copy of the match, from which a replay can start."""
+    """Holds the referee's own copy of the match, from which a replay can start."""
 
     saved: str
     says = "The position was stored."
@@ -117,7 +117,7 @@ Public events are not numbered, since a gap in the numbers would betray a privat
 
 
 def interleave(public: EventLog, *private: EventLog) -> EventLog:
-    """One step's events in the order in which they happened, for a reader of all these reports."""
+    """Merge one step's public and private events into the order in which they happened."""
     placed = [((index, 1), event) for index, event in enumerate(public)]
-    placed += [((event["@"], 0), event) for report in private for event in report]
+    placed += [((event["@"], 0), event) for log in private for event in log]
     return [event for _, event in sorted(placed, key=lambda pair: pair[0])]

@@ -1,4 +1,4 @@
-"""The kinds of value that a field of an order can hold."""
+"""Defines the kinds of value that a field of an order can hold."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ HEX_PATTERN = re.compile(r"[a-z]?[0-9]{4}", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Name:
-    """One word out of `Game.names(view, category)`. An unambiguous short form will do."""
+    """Matches one word out of `Game.names(view, side, category)`, or an unambiguous short form of it."""
 
     category: str
     or_hex: bool = False
@@ -18,7 +18,7 @@ class Name:
 
 @dataclass(frozen=True)
 class Pattern:
-    """One word that matches a regular expression, kept in lower case."""
+    """Matches one word by a regular expression, and keeps it in lower case."""
 
     regex: str
     description: str
@@ -27,7 +27,7 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Rest:
-    """The rest of the line, as typed."""
+    """Matches the rest of the line, as typed."""
 
 
 Hex = Annotated[str, Name("hex", or_hex=True)]

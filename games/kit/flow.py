@@ -1,4 +1,4 @@
-"""How a rule asks the runner for a die, a decision or a line in the report.
+"""Lets a rule ask the runner for a die or a decision, and tell an event.
 
 A procedure is a generator, and calls each of these with `yield from`.
 """
@@ -35,7 +35,7 @@ Flow = Generator[Effect, Any, T]
 
 
 def roll(faces: int, why: str, audience: Audience) -> Flow[int]:
-    """A die, from 1 to `faces`. `faces` and `why` go in the audience's dice log, so must be safe for it."""
+    """Roll a die that reads from 1 to `faces`. The audience is shown `faces` and `why`, so they must hold no secret."""
     value: int = yield Roll(faces, why, audience)
     return value
 
@@ -45,7 +45,7 @@ def tell(audience: Audience, event: Event) -> Flow[None]:
 
 
 def ask(side: Side, question: Choice[Any, O]) -> Flow[O]:
-    """One order, already checked against the side's view."""
+    """Ask a side for one order, and return it, checked against that side's view."""
     answers: dict[Side, list[O]] = yield Ask({side: question})
     return answers[side][0]
 
@@ -56,6 +56,6 @@ def ask_plan(side: Side, question: Plan[Any, O]) -> Flow[list[O]]:
 
 
 def ask_both(a: Plan[Any, O], b: Plan[Any, O]) -> Flow[dict[Side, list[O]]]:
-    """Sealed plans from both sides at once. Neither is opened until both are in."""
+    """Ask both sides for sealed plans, and return them by side. Neither is opened until both are in."""
     answers: dict[Side, list[O]] = yield Ask({"a": a, "b": b})
     return answers

@@ -1,4 +1,4 @@
-"""The hex grid. Hex `AABB` lies on line A, and even lines are shifted half a hex towards higher B."""
+"""Computes hex geometry. Hex `AABB` lies on line A, and even lines are shifted half a hex towards higher B."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ _AXIAL_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
 
 
 class Grid:
-    """Geometry over a set of named hexes. Hexes that are not in the set are off the map."""
+    """Finds neighbours and distances among named hexes. Any other hex is off the map."""
 
     def __init__(self, coordinates: Mapping[str, tuple[int, int]], layout: Layout = "columns") -> None:
         self.coordinates, self.layout = coordinates, layout
@@ -29,7 +29,7 @@ class Grid:
         return len(self.axial)
 
     def neighbours(self, name: str) -> tuple[str, ...]:
-        """The adjacent hexes on the map, in order around the hex."""
+        """Return the adjacent hexes on the map, in order around the hex."""
         found = self._neighbours.get(name)
         if found is None:
             q, r = self.axial[name]
@@ -43,7 +43,7 @@ class Grid:
         return (abs(dq) + abs(dr) + abs(dq + dr)) // 2
 
     def within(self, name: str, radius: int) -> list[str]:
-        """Every hex within the radius, the centre included."""
+        """Return every hex within the radius, the centre included."""
         q, r = self.axial[name]
         return [
             found
@@ -53,7 +53,7 @@ class Grid:
         ]
 
     def centre(self, name: str) -> tuple[float, float]:
-        """Where to draw a hex, with x right and y down, and neighbouring centres 1 apart."""
+        """Return where to draw a hex, with x right and y down, and neighbouring centres 1 apart."""
         a, b = self.coordinates[name]
         u, v = a * math.sqrt(3) / 2, b + (0.5 if a % 2 == 0 else 0)
         return (u, v) if self.layout == "columns" else (v, -u)

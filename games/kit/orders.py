@@ -1,4 +1,4 @@
-"""The three things that a game declares for players to write, and the orders that every game shares."""
+"""Defines the base classes of orders, standing orders and conditions, and the orders that every game shares."""
 
 from collections.abc import Collection
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -10,11 +10,11 @@ from games.kit.syntax import Phrase
 
 
 class Order(Phrase):
-    """One line of a script. Its syntax opens with its verb."""
+    """Declares an order, which is one line of a script. Its syntax opens with its verb."""
 
 
 class Policy(Phrase):
-    """A standing order. Its syntax opens with its kind, and the fields' defaults are the default policy.
+    """Declares a standing order. Its syntax opens with its kind, and the fields' defaults are the default policy.
 
     Put a first field outside brackets, so that the default prints as more than the kind.
     """
@@ -29,23 +29,23 @@ class Policy(Phrase):
 
     @classmethod
     def applies(cls, view: Any) -> bool:
-        """Whether this match could ever ask the viewer such a question. If not, its reports leave the default out."""
+        """Tell whether this match could ever ask the viewer such a question. If not, reports do not list it."""
         return True
 
 
 class Situation(NamedTuple):
-    """All that a condition may look at."""
+    """Holds all that a condition may look at."""
 
     view: Any
     side: Side
     grid: Grid
     pieces: list[Piece]
     alarms: Collection[str]
-    """What has befallen the side since it sent the script. See `Event.alarms`."""
+    """What has happened to the side since it sent the script. See `Event.alarms`."""
 
 
 class Condition(Phrase):
-    """A test in an `if`, `until` or `stop if`."""
+    """Declares a test that players can write after `if`, `until` or `stop if`."""
 
     def holds(self, situation: Situation) -> bool:
         raise NotImplementedError

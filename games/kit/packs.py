@@ -1,4 +1,4 @@
-"""A game's components as typed values, each with its provenance, identified by a hash of the values."""
+"""Holds a game's components as typed values, each with its provenance. A hash of the values identifies the pack."""
 
 import hashlib
 import re
@@ -15,7 +15,7 @@ PROVENANCES = ("printed", "example", "reconstructed")
 
 
 class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """One row of a CSV file, or one whole TOML file.
+    """Declares one row of a CSV file, or one whole TOML file.
 
     `provenance` covers every value, with exceptions by column: `reconstructed (printed: name size; example: attack)`.
     """
@@ -34,7 +34,7 @@ Schema = Mapping[str, type[Row]]
 
 @cache
 def read_provenance(text: str) -> tuple[str, dict[str, str]]:
-    """The provenance of a row's values, and the columns that differ from it."""
+    """Return the provenance of a row's values, and the columns that have another."""
     word = "|".join(PROVENANCES)
     found = re.fullmatch(rf"({word})(?: \(((?:{word}): [\w ]+(?:; (?:{word}): [\w ]+)*)\))?", text)
     if not found:
@@ -48,7 +48,7 @@ def row_type(schema: Schema, name: str) -> type[Row] | None:
 
 
 class Pack:
-    """Files by name. A TOML file is held as a list of one row."""
+    """Holds each file's rows by the file's name. A TOML file is a list of one row."""
 
     def __init__(self, files: Mapping[str, list[Any]], stored: bytes | None = None) -> None:
         self.files = dict(sorted(files.items()))
@@ -56,14 +56,15 @@ class Pack:
 
     @classmethod
     def decode(cls, schema: Schema, stored: bytes) -> "Pack":
-        """A pack as a match stored it. It keeps those bytes, and so its hash, whatever the row types gain later."""
+        """Load a stored pack. It keeps the stored bytes, and so its hash, even if the row types gain fields."""
         raw = msgspec.json.decode(stored, type=dict[str, msgspec.Raw])
         return cls({name: _decoder(row_type(schema, name)).decode(rows) for name, rows in raw.items()}, stored)
 
     def encode(self) -> bytes:
         if self._stored is None:
             for name, rows in self.files.items():
-                _share_defaults(list(_structs_in(rows)) if name.endswith(".toml") else rows)
+                nested = (each for each in values_in(rows) if isinstance(each, Struct))
+                _share_defaults(list(nested) if name.endswith(".toml") else rows)
             self._stored = msgspec.json.encode(self.files)
         return self._stored
 
@@ -78,12 +79,12 @@ class Pack:
         return self.rows(name, kind)[0]
 
     def documents(self, pattern: str, kind: type[R]) -> dict[str, R]:
-        """The TOML files that match a pattern, by name without folder or ending."""
+        """Return the TOML files that match a pattern, by name without folder or ending."""
         names = (name for name in self.files if fnmatchcase(name, pattern))
         return {name.rpartition("/")[2].removesuffix(".toml"): self.document(name, kind) for name in names}
 
     def provenance(self) -> dict[str, int]:
-        """How many values have each provenance. Empty cells are not counted."""
+        """Count the values of each provenance, leaving out empty cells."""
         counts = Counter(
             row.provenance_of(column)
             for rows in self.files.values()
@@ -94,17 +95,18 @@ class Pack:
         return {provenance: counts[provenance] for provenance in PROVENANCES}
 
 
-def _structs_in(value: Any) -> Iterator[Struct]:
+def values_in(value: Any) -> Iterator[Any]:
+    """Yield a value and all that is nested in it, the keys of dictionaries included."""
+    yield value
     if isinstance(value, Struct):
-        yield value
         value = msgspec.structs.astuple(value)
     if isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _structs_in(item)
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from values_in(item)
 
 
 def _share_defaults(structs: Iterable[Any]) -> None:
-    """msgspec omits a value only if it is the default's very object, and a default spelt out must hash the same."""
+    """Replace each value that equals its default by that very object, so that msgspec omits it from the hash."""
     for struct in structs:
         for name, default in _defaults(struct.__class__):
             value = getattr(struct, name)

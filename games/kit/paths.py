@@ -1,4 +1,4 @@
-"""Cheapest paths. Costs are whole numbers: count in halves or quarters where the rules have fractions."""
+"""Finds cheapest paths. Costs are whole numbers: count in halves or quarters where the rules have fractions."""
 
 from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
@@ -17,7 +17,7 @@ class Reach(NamedTuple):
     came_from: dict[str, str]
 
     def path(self, goal: str) -> list[str]:
-        """The hexes entered on the way to a hex that was reached, without the one started from."""
+        """Return the hexes entered on the way to a hex that was reached, without the one started from."""
         path = []
         while goal in self.came_from:
             path.append(goal)
@@ -26,7 +26,7 @@ class Reach(NamedTuple):
 
 
 def reach(starts: str | Iterable[str], steps: Steps, limit: int = UNLIMITED, goal: str | None = None) -> Reach:
-    """Every hex that can be reached for at most `limit`. With a goal, only the goal's cost and path are final."""
+    """Find every hex that costs at most `limit` to reach. With a goal, only the goal's cost and path are final."""
     cost = dict.fromkeys([starts] if isinstance(starts, str) else starts, 0)
     came_from: dict[str, str] = {}
     frontier = sorted((0, start) for start in cost)

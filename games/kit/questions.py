@@ -1,4 +1,4 @@
-"""What the rules can ask a side. Every method is handed that side's view, and must leave it unchanged.
+"""Defines the questions that the rules can ask a side. Every method gets that side's view, and must not change it.
 
 A question's own fields reach the asked side through these methods, so put in them only what it may know.
 """
@@ -15,7 +15,7 @@ O = TypeVar("O", bound=Order)  # noqa: E741
 
 
 class Option(NamedTuple):
-    """One legal order, for the web map and the random player."""
+    """Offers one legal order to the web map and the random player."""
 
     order: Order
     hex: str | None = None
@@ -30,70 +30,70 @@ class Question(Struct, Generic[S, O]):
     """The kind of standing order that can answer this."""
 
     def prompt(self, view: S) -> str:
-        """What is wanted, in a sentence or a few. It opens the report."""
+        """Say what is wanted, in a sentence or a few. The report opens with it."""
         raise NotImplementedError
 
     def usable(self, view: S) -> Sequence[type[Order]]:
-        """The kinds of order that a report explains now. Leave out those that this scenario or moment cannot use."""
+        """Return the kinds of order that a report explains. Leave out those that cannot be used now."""
         return self.accepts
 
     def actors(self, view: S) -> Sequence[str]:
-        """The pieces that can be given an order now. `options` is asked for each, and for None."""
+        """Return the pieces that can be given an order now. `options` is called for each, and for None."""
         return ()
 
     def describe(self, view: S, order: O) -> Iterable[str]:
-        """For a preview: a checked order's path, cost, odds and the chance of each result."""
+        """Say, for a preview, what a checked order will do: its path, cost, odds and chances."""
         return ()
 
     def remarkable(self, answer: Sequence[Order]) -> bool:
-        """Whether the side is told that a standing order gave this answer."""
+        """Tell whether the side's report should say that a standing order gave this answer."""
         return True
 
     def subjects(self, view: S) -> Sequence[str]:
-        """Whose standing orders apply, the narrowest first: units, then their formations."""
+        """Return the names whose standing orders apply, the narrowest first: units, then their formations."""
         return ()
 
 
 class Choice(Question[S, O]):
-    """A question that takes one order."""
+    """Asks for one order."""
 
     def options(self, view: S, actor: str | None) -> Iterable[Option]:
-        """Legal orders for one actor or, with None, those that belong to no piece."""
+        """Return the legal orders for one actor or, with None, those that belong to no piece."""
         raise NotImplementedError
 
     def check(self, view: S, order: O) -> O:
-        """Raise `Illegal`, or give the order with everything spelt out, such as the path of a `move ... to`."""
+        """Raise `Illegal`, or return the order with everything spelt out, such as the path of a `move ... to`."""
         raise NotImplementedError
 
     def forced(self, view: S) -> O | None:
-        """The only legal answer, if there is just one and not asking betrays no secret."""
+        """Return the only legal answer, if there is just one and not asking betrays no secret."""
         return None
 
     def decide(self, view: S, policy: Any) -> O | None:
-        """The answer that a standing order gives, or None to ask the player."""
+        """Return the answer that a standing order gives, or None to ask the player."""
         return None
 
 
 class Action(Choice[S, O]):
-    """The next order of a phase, taken from the side's script. Ask it first thing in a segment."""
+    """Asks for the next order of a phase, which comes from the side's script. Ask it first thing in a segment."""
 
     def phase(self, view: S) -> str:
-        """Names the span that one script covers, uniquely within the match. Lines left over lapse when it changes."""
+        """Return a name for this phase that is unique in the match. Lines left over lapse when it changes."""
         raise NotImplementedError
 
     def expand(self, view: S, order: O) -> Sequence[Order] | None:
-        """The orders that a shorthand, such as a formation's move, stands for; None for a plain order.
+        """Return the orders that a shorthand, such as a formation's move, stands for, or None for a plain order.
 
         To plan each unit from the position that the last one left, give one order and then the remaining shorthand.
         """
         return None
 
     def defers(self, view: S, orders: Sequence[O], above: Sequence[O], *, conditional: bool) -> bool:
-        """Whether a line keeps its place unjudged. `above` is the orders of the lines that are waiting before it."""
+        """Tell whether a line must wait, unchecked. `above` holds the orders that are waiting before it."""
         return False
 
     def mark_time(self, view: S, waiting: Sequence[O]) -> O | None:
-        """An order to give while every line left is `Postponed`, or None to ask the player.
+        """Return an order to give while every line left is `Postponed`, or None to ask the player.
 
         `waiting` is all the orders that are left, with any `done`.
         """
@@ -101,11 +101,11 @@ class Action(Choice[S, O]):
 
 
 class Interrupt(Choice[S, O]):
-    """A decision in the middle of a procedure. Its default policy must always decide, so that it costs no mail."""
+    """Asks for one order in mid-procedure. Its default policy must always decide, so that it costs no mail."""
 
 
 class Plan(Question[S, O]):
-    """A list of orders given at once, such as a deployment or a sealed allocation. It may be empty."""
+    """Asks for a list of orders at once, such as a deployment or a sealed allocation. The list may be empty."""
 
     def options(self, view: S, actor: str | None, earlier: Sequence[O]) -> Iterable[Option]:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""A view in terms that every game shares. Reports, pictures and the web map are drawn from these alone."""
+"""Describes a view in terms that every game shares. Reports, pictures and the web map are drawn from these alone."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ from games.kit.sides import Side
 
 
 class Piece(Struct, kw_only=True, omit_defaults=True):
-    """One counter. Within a hex, the first listed is on top."""
+    """Describes one counter. Within a hex, the first listed is on top."""
 
     name: str
     """What orders call it: one word. An unidentified enemy has a handle here."""
@@ -37,7 +37,7 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
 
 
 class Marker(Struct, kw_only=True, omit_defaults=True):
-    """Something on the map that is not a counter. With `across`, it lies on the hexside between the two."""
+    """Describes something on the map that is not a counter. With `across`, it lies on the hexside between the two."""
 
     hex: str
     label: str
@@ -49,7 +49,7 @@ class Marker(Struct, kw_only=True, omit_defaults=True):
 
 
 class Trace(Struct, frozen=True):
-    """What an event draws on the map: an arrow along `path`, or a sign on its one hex."""
+    """Describes what an event draws on the map: an arrow along `path`, or a sign on its one hex."""
 
     kind: Literal["move", "attack", "retreat", "flight", "loss"]
     side: Side

@@ -1,4 +1,4 @@
-"""Who plays, and who may be told."""
+"""Names the two sides, and the audiences that can be shown an event or a roll."""
 
 from typing import Final, Literal
 

@@ -1,4 +1,4 @@
-"""The part of a position that every game has."""
+"""Defines the fields that every game's state has."""
 
 from functools import cached_property
 from typing import Generic, Self, TypeVar
@@ -12,7 +12,7 @@ P = TypeVar("P")
 
 
 class Outcome(Struct, frozen=True):
-    """How a match ended.
+    """Says how a match ended.
 
     `margin` is the fewest victory points that would turn the result: above 0 if side a won, below 0 if side b did, and
     0 if it was not won on points. Tournaments bid and break ties on it.
@@ -24,7 +24,7 @@ class Outcome(Struct, frozen=True):
 
 
 class GameState(Struct, Generic[P], dict=True, kw_only=True):
-    """Plain typed data, with the place in the sequence of play as a field. No floats, and no sets.
+    """Holds a position as plain typed data, with no floats or sets. The place in the sequence of play is a field.
 
     `pack` holds the game's components. It is not stored with the state: the runner puts it back.
     """
@@ -48,5 +48,5 @@ class GameState(Struct, Generic[P], dict=True, kw_only=True):
         return msgspec.json.encode(self)
 
     def clone(self) -> Self:
-        """A copy that shares nothing changeable with this state."""
+        """Return a copy that shares nothing changeable with this state."""
         return msgspec.json.decode(self.encode(), type=type(self)).with_pack(self.pack)

@@ -1,4 +1,4 @@
-"""A phrase's declared syntax, and the printer and usage line that come from it.
+"""Reads a phrase's declared syntax, and makes its printed form and its usage line from it.
 
 word, word|synonym     a fixed word
 {field}                a field, read according to its type
@@ -21,7 +21,7 @@ from games.kit.fields import Name, Pattern, Rest
 
 
 class Phrase(Struct, tag=True, tag_field="is", omit_defaults=True):
-    """Anything a player writes. Parser, printer, help and schema all come from these three declarations."""
+    """Declares something that a player writes. Its parser, printer, help and schema come from these attributes."""
 
     syntax: ClassVar[str]
     help: ClassVar[str] = ""
@@ -158,7 +158,7 @@ def _is_used(clause: Clause, phrase: Phrase) -> bool:
 
 
 def usage(phrase: type[Phrase]) -> str:
-    """The syntax as help shows it, such as `move UNIT... to HEX`."""
+    """Return the syntax as help shows it, such as `move UNIT... to HEX`."""
     return _usage(grammar(phrase).parts)
 
 
@@ -188,7 +188,7 @@ def placeholder(field: Field) -> str:
 
 
 def first_words(phrase: type[Phrase]) -> tuple[str, ...]:
-    """The words that can open this phrase; none if it opens with a name or a number."""
+    """Return the words that can open this phrase, or none if it opens with a name or a number."""
     first = grammar(phrase).parts[0]
     if isinstance(first, Word):
         return first.spellings
@@ -196,7 +196,7 @@ def first_words(phrase: type[Phrase]) -> tuple[str, ...]:
 
 
 def named_in(phrase: Phrase) -> Iterator[tuple[str, str]]:
-    """Every name in a phrase, hexes included, as (category, name)."""
+    """Yield every name in a phrase, hexes included, as (category, name)."""
     for field in grammar(type(phrase)).fields:
         value = getattr(phrase, field.name)
         for item in value if field.many else [value]:

@@ -1,10 +1,10 @@
-"""Lists and numbers as reports and errors word them."""
+"""Words lists and numbers for reports and errors."""
 
 from collections.abc import Iterable
 
 
 def listed(items: Iterable[str], joint: str = "and", *, most: int | None = None, empty: str = "nothing") -> str:
-    """Such as "A, B and C" or, beyond `most`, "A, B and 7 more"."""
+    """Join items as "A, B and C" or, if there are over `most`, as "A, B and 7 more"."""
     names = list(items) or [empty]
     if most is not None and len(names) > most:
         names[most:] = [f"{len(names) - most} more"]

@@ -1,1 +1,1 @@
-"""`pbem client`: a player's own program, which takes nothing on the host's word that it can check."""
+"""Implements `pbem client`, a player's own program, which signs orders and checks the host's record."""

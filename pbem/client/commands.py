@@ -1,4 +1,4 @@
-"""The client's subcommands. Each gives the lines to print, and its docstring is its help."""
+"""Defines the client's subcommands. Each yields the lines to print, and its docstring is its help."""
 
 import codecs
 import getpass
@@ -23,36 +23,36 @@ _MOST_BYTES = 1 << 20
 _HEADING = re.compile(r"^# match (\w+), question ([0-9]{1,9})\s*$", re.MULTILINE)
 
 
-def key(folder: Folder, given: Namespace) -> Lines:
+def key(folder: Folder, args: Namespace) -> Lines:
     """Make your key, show it, or copy it to or from a backup."""
-    if given.action in ("backup", "restore") and not given.file:
-        raise ClientError(f'name the file: "pbem client key {given.action} FILE"')
-    if given.action in ("new", "restore"):
-        folder.keep_key(Key() if given.action == "new" else Key.from_backup(_content(given.file)))
+    if args.action in ("backup", "restore") and not args.file:
+        raise ClientError(f'name the file: "pbem client key {args.action} FILE"')
+    if args.action in ("new", "restore"):
+        folder.save_key(Key() if args.action == "new" else Key.from_backup(_content(args.file)))
     own = folder.key()
     yield f"Your public key is {own.public}"
-    if given.action in ("new", "backup") and given.file:
-        write_private(Path(given.file), own.backup, replace=False)
-        if Path(given.file).read_bytes() != own.backup:
-            raise ClientError(f"{given.file} already exists, and is left as it is. Back the key up to another file")
-        yield f"Its backup is {given.file}. Whoever has that file can sign orders as you."
-    elif given.action == "new":
+    if args.action in ("new", "backup") and args.file:
+        write_private(Path(args.file), own.backup, replace=False)
+        if Path(args.file).read_bytes() != own.backup:
+            raise ClientError(f"{args.file} already exists, and is left as it is. Back the key up to another file")
+        yield f"Its backup is {args.file}. Whoever has that file can sign orders as you."
+    elif args.action == "new":
         yield 'Now back it up, with "pbem client key backup FILE".'
 
 
-def login(folder: Folder, given: Namespace) -> Lines:
+def login(folder: Folder, args: Namespace) -> Lines:
     """Name the site. It asks for a token from your account page, or reads one from standard input."""
     token = getpass.getpass("Token: ") if sys.stdin.isatty() else sys.stdin.readline()
-    new = Login(given.url, token.strip())
+    new = Login(args.url, token.strip())
     account = Site(new).call("account/")
-    folder.keep_login(new)
+    folder.save_login(new)
     yield f"You are {account['name']} <{account['email']}>."
 
 
-def matches(folder: Folder, given: Namespace) -> Lines:
+def matches(folder: Folder, args: Namespace) -> Lines:
     """List your matches and invitations, and the open challenges."""
     site = Site(folder.login())
-    found = site.every("matches/?") + site.every("challenges/?")
+    found = site.all_pages("matches/?") + site.all_pages("challenges/?")
     yield from (f"{match['id']}  {_state(match):<14}  {match['title']}" for match in found)
     if not found:
         yield "You have no matches."
@@ -65,15 +65,15 @@ def _state(match: Any) -> str:
     return "your move" if match["your_move"] else "waiting" if match["status"] == "running" else match["status"]
 
 
-def new(folder: Folder, given: Namespace) -> Lines:
+def new(folder: Folder, args: Namespace) -> Lines:
     """Start a match, and join it with your key."""
-    terms = {"game": given.game, "scenario": given.scenario, "opponent": given.against, "options": given.option}
-    yield from _join(folder, "matches/", terms | {"side": given.side or "either"}, given.phrase)
+    terms = {"game": args.game, "scenario": args.scenario, "opponent": args.against, "options": args.option}
+    yield from _join(folder, "matches/", terms | {"side": args.side or "either"}, args.phrase)
 
 
-def join(folder: Folder, given: Namespace) -> Lines:
+def join(folder: Folder, args: Namespace) -> Lines:
     """Accept an invitation or a challenge, with your key."""
-    yield from _join(folder, f"matches/{match_code(given.match)}/join/", {}, given.phrase)
+    yield from _join(folder, f"matches/{match_code(args.match)}/join/", {}, args.phrase)
 
 
 def _join(folder: Folder, path: str, terms: dict[str, Any], words: str) -> Lines:
@@ -83,22 +83,22 @@ def _join(folder: Folder, path: str, terms: dict[str, Any], words: str) -> Lines
     if not next(seat["joined"] for seat in match["seats"] if seat["side"] == match["side"]):
         yield f"Once the host has joined, run: pbem client join {match['id']}"
         return
-    folder.keep(match["id"], match["receipt"], joined)
+    folder.save_receipt(match["id"], match["receipt"], joined)
     seat = Seat(folder, match["id"], match["side"])
     seat.audit()
     yield f"You are side {seat.side} of match {seat.code}. The record holds your phrase, key and anchor unchanged."
     yield f"Compare this receipt with your opponent's, outside the site:\n{match['receipt']}"
 
 
-def show(folder: Folder, given: Namespace) -> Lines:
+def show(folder: Folder, args: Namespace) -> Lines:
     """Show the latest events, the pieces, and what you are asked."""
-    seat = Seat(folder, given.match, given.side)
+    seat = Seat(folder, args.match, args.side)
     match = seat.match
     yield f"{match['title']}: {match['result']['verdict'] if match['result'] else _state(match)}"
     if not match["question"]:
         return
     view = seat.site.call(seat.path("view"))
-    events = seat.site.every(f"{seat.path('events')}&after={max(view['question'] - given.steps, 0)}&")
+    events = seat.site.all_pages(f"{seat.path('events')}&after={max(view['question'] - args.steps, 0)}&")
     yield from (f"  {event['text']}" for event in events)
     yield f"\n{view['scene']['when']}. You are {view['sides'][seat.side]}."
     for piece in view["scene"]["pieces"]:
@@ -109,32 +109,32 @@ def show(folder: Folder, given: Namespace) -> Lines:
         yield from (f"  {order['syntax']}" for order in view["asked"]["orders"])
 
 
-def draft(folder: Folder, given: Namespace) -> Lines:
+def draft(folder: Folder, args: Namespace) -> Lines:
     """Print your saved draft or else the staff's, to edit and send."""
-    seat = Seat(folder, given.match, given.side)
+    seat = Seat(folder, args.match, args.side)
     earlier = seat.site.call(seat.path("earlier-drafts"))["drafts"]
-    if given.earlier is None:
+    if args.earlier is None:
         drafted = seat.site.call(seat.path("draft"))
         drafted = drafted if drafted["text"].strip() else seat.site.call(seat.path("staff-draft"))
-    elif 0 < given.earlier <= len(earlier):
-        drafted = earlier[given.earlier - 1]
+    elif 0 < args.earlier <= len(earlier):
+        drafted = earlier[args.earlier - 1]
     else:
         raise ClientError(f"there is no such earlier draft: you have {len(earlier)}")
     yield f"# match {seat.code}, question {drafted['question']}"
-    if earlier and given.earlier is None:
+    if earlier and args.earlier is None:
         print(f"Earlier drafts kept: {len(earlier)}. --earlier 1 prints the latest.", file=sys.stderr)
     yield from _HEADING.sub("", drafted["text"]).strip().splitlines()
 
 
-def send(folder: Folder, given: Namespace) -> Lines:
+def send(folder: Folder, args: Namespace) -> Lines:
     """Sign and send the orders in a file, and keep the receipt."""
-    text, seat = _text(given.file), Seat(folder, given.match, given.side)
+    text, seat = _text(args.file), Seat(folder, args.match, args.side)
     heading = _HEADING.search(text)
     if heading and heading[1] != seat.code:
         raise ClientError(f"those orders were drafted for match {heading[1]}")
     if not re.search(r"^\s*[^#\s]", text, re.MULTILINE):
         raise ClientError('there are no orders to send. To give none, write "pass"')
-    if given.preview:
+    if args.preview:
         for each in seat.site.call(seat.path("preview"), {"text": text}, "POST")["foreseen"]:
             yield from (each["order"], *(f"    {note}" for note in each["notes"]))
         yield "These orders are legal. Nothing was sent."
@@ -145,9 +145,9 @@ def send(folder: Folder, given: Namespace) -> Lines:
     yield f"Signed, and in the record. Your receipt is kept:\n{sent['receipt']}"
 
 
-def check(folder: Folder, given: Namespace) -> Lines:
+def check(folder: Folder, args: Namespace) -> Lines:
     """Check a match's record against your receipts, and keep a copy."""
-    receipts, seat = len(folder.kept(given.match).receipts), Seat(folder, given.match, given.side)
+    receipts, seat = len(folder.kept(args.match).receipts), Seat(folder, args.match, args.side)
     checked = seat.audit()
     yield checked.summary(receipts)
     for entry in seat.entries(checked, "rekey"):
@@ -157,9 +157,9 @@ def check(folder: Folder, given: Namespace) -> Lines:
     yield f"It is kept as {folder.match_file(seat.code, 'record')}"
 
 
-def rekey(folder: Folder, given: Namespace) -> Lines:
+def rekey(folder: Folder, args: Namespace) -> Lines:
     """Give a match your present key, or none. Your opponent is told."""
-    seat, wanted = Seat(folder, given.match, given.side), None if given.none else folder.key().public
+    seat, wanted = Seat(folder, args.match, args.side), None if args.none else folder.key().public
     seat.site.call(seat.path("key"), {"key": wanted}, "PUT")
     if seat.audit().ledger.parties[seat.side].key != wanted:
         raise ClientError("the record does not hold the key that you sent")
@@ -175,7 +175,7 @@ def _content(name: str) -> bytes:
 
 
 def _text(name: str) -> str:
-    """As Notepad or PowerShell saves it, too."""
+    """Return a file's text, as Notepad or PowerShell may have saved it."""
     content = _content(name)
     try:
         text = content.decode("utf-16" if content[:2] in (codecs.BOM_LE, codecs.BOM_BE) else "utf-8-sig")
@@ -185,7 +185,7 @@ def _text(name: str) -> str:
 
 
 def printable(text: str) -> str:
-    """An opponent's words must not reach the terminal as commands."""
+    """Replace control characters, so that an opponent's words cannot reach the terminal as commands."""
     return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 

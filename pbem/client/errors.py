@@ -1,2 +1,2 @@
 class ClientError(Exception):
-    """Its words say what went wrong, and what to do about it."""
+    """Tells the player what went wrong, and what to do about it."""

@@ -1,4 +1,4 @@
-"""What the client keeps: the key, the site and its token, and each match's receipts and last sound record."""
+"""Stores the client's key, its site and token, and each match's receipts and last sound record."""
 
 import os
 import re
@@ -21,7 +21,7 @@ class Login(Struct):
     token: str
 
 
-class Kept(Struct):
+class SavedMatch(Struct):
     joined: Joined | None = None
     """What this client sent on joining; None if the match was joined elsewhere."""
     receipts: list[str] = []
@@ -32,7 +32,7 @@ def default_folder() -> Path:
 
 
 def match_code(text: str) -> str:
-    """A match's code, or the link to its page. It becomes part of a file's name, whoever gave it."""
+    """Return the code from a match's code or link. Refuse anything else, since it becomes part of a file's name."""
     found = re.fullmatch(r"(?:\S+/matches/)?([a-z0-9]{10})(?:/\S*)?", text.strip().lower())
     if not found:
         raise ClientError(f'"{text[:80]}" is not a match\'s code, which has ten letters and digits')
@@ -48,7 +48,7 @@ class Folder:
             raise ClientError('there is no key yet. Make one with "pbem client key new", or restore a backup')
         return Key.from_backup(self.key_file.read_bytes())
 
-    def keep_key(self, key: Key) -> None:
+    def save_key(self, key: Key) -> None:
         write_private(self.key_file, key.backup, replace=False)
         if self.key() != key:
             raise ClientError(f"{self.key_file} already holds another key. To replace it, move that file away first")
@@ -59,16 +59,16 @@ class Folder:
             raise ClientError('name a site first, with "pbem client login URL"')
         return login
 
-    def keep_login(self, login: Login) -> None:
+    def save_login(self, login: Login) -> None:
         write_private(self.path / "login.json", msgspec.json.encode(login))
 
     def match_file(self, code: str, what: str) -> Path:
         return self.path / "matches" / match_code(code) / f"{what}.json"
 
-    def kept(self, code: str) -> Kept:
-        return self._read(self.match_file(code, "receipts"), Kept) or Kept()
+    def kept(self, code: str) -> SavedMatch:
+        return self._read(self.match_file(code, "receipts"), SavedMatch) or SavedMatch()
 
-    def keep(self, code: str, receipt: str, joined: Joined | None = None) -> None:
+    def save_receipt(self, code: str, receipt: str, joined: Joined | None = None) -> None:
         kept = self.kept(code)
         kept.joined, kept.receipts = joined or kept.joined, list(dict.fromkeys([*kept.receipts, receipt]))
         write_private(self.match_file(code, "receipts"), msgspec.json.format(msgspec.json.encode(kept)))

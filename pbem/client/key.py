@@ -1,4 +1,4 @@
-"""A player's key, and the chains that come from it. The browser derives the same, so one backup serves both."""
+"""Holds a player's key, and derives hash chains from it. The browser derives the same, so one backup serves both."""
 
 import re
 import secrets
@@ -47,12 +47,12 @@ class Key:
         )
 
     def link(self, phrase: str, index: int) -> str:
-        """A link of the chain for the match that was joined with this phrase. Link 0 is the anchor."""
+        """Return a link of the chain for the match that was joined with this phrase. Link 0 is the anchor."""
         if index > CHAIN_LENGTH:
             raise ClientError('your chain is used up. End it with "pbem client rekey MATCH"')
         return earlier_link(digest("player chain", self.seed + phrase.encode()), CHAIN_LENGTH - index).hex()
 
     def joining(self, words: str = "") -> Joined:
-        """The phrase gets a random ending, since one that was used before would give links that are already known."""
+        """Return a phrase, key and anchor to join with. The phrase gets a random ending, so that its chain is new."""
         phrase = f"{words.encode(errors='replace').decode()} {secrets.token_hex(16)}".strip()
         return Joined(phrase, self.public, self.link(phrase, 0))

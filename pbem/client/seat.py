@@ -1,4 +1,4 @@
-"""One side of one match: its record checked against what the client kept, and its orders signed."""
+"""Plays one side of a match: checks its record against the saved receipts, and signs its orders."""
 
 import time
 from typing import Any
@@ -19,13 +19,13 @@ _PAUSE, _MOST_PAUSES = 0.5, 120
 class Seat:
     def __init__(self, folder: Folder, code: str, side: str | None = None) -> None:
         self.folder, self.site, self.code = folder, Site(folder.login()), match_code(code)
-        self.match = self._settled(f"matches/{self.code}/" + (f"?side={side}" if side else ""))
+        self.match = self._fetch_match(f"matches/{self.code}/" + (f"?side={side}" if side else ""))
         self.side: str = self.match["side"]
         if self.side not in ("a", "b"):
             raise ClientError("you do not play in that match")
 
-    def _settled(self, path: str) -> Any:
-        """The match, once the referee has played any step that is due, or after a minute."""
+    def _fetch_match(self, path: str) -> Any:
+        """Fetch the match, waiting up to a minute for the referee to play any step that is due."""
         for _ in range(_MOST_PAUSES):
             match = self.site.call(path)
             if not match["working"]:
@@ -50,11 +50,11 @@ class Seat:
             raise BadRecord(f"the record is not sound: {error}. It is kept as {evidence}") from error
         write_private(self.folder.match_file(self.code, "record"), content)
         line = receipt_line(checked.ledger.game, checked.ledger.n, checked.hashes[-1])
-        self.folder.keep(self.code, f"{line} {checked.entries[-1].sig}")
+        self.folder.save_receipt(self.code, f"{line} {checked.entries[-1].sig}")
         return checked
 
     def entries(self, checked: Checked, kind: str) -> list[dict[str, Any]]:
-        """This side's own entries of one type."""
+        """Return this side's own entries of one type."""
         return [
             each.body for each in checked.entries if (each.body["type"], each.body.get("side")) == (kind, self.side)
         ]
@@ -83,7 +83,7 @@ class Seat:
         body = {"text": text, "question": question, "signature": signature._asdict()}
         sent = self.site.call(self.path("orders"), body, "POST")
         n = Receipt.read(sent["receipt"], ledger.game, ledger.key).n
-        self.folder.keep(self.code, sent["receipt"])
+        self.folder.save_receipt(self.code, sent["receipt"])
         if self.audit().entries[n].body.get("commit") != commitment({"salt": signature.salt, "text": text}):
             raise BadRecord(f"the receipt is for entry {n}, which does not hold your orders")
         return sent

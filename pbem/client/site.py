@@ -1,4 +1,4 @@
-"""Requests to a site's API."""
+"""Sends requests to a site's API."""
 
 import json
 import secrets
@@ -20,7 +20,7 @@ _TRIES, _PAUSE, _TIMEOUT = 3, 0.5, 120
 
 
 class _NoRedirects(HTTPRedirectHandler):
-    """A redirect would carry the token to wherever it points."""
+    """Refuses redirects, which would carry the token to another address."""
 
     def redirect_request(self, *args: Any, **kwargs: Any) -> None:
         return None
@@ -41,7 +41,10 @@ class Site:
         self._opener = build_opener(_NoRedirects, ProxyHandler({} if local else None))
 
     def fetch(self, path: str, body: object = None, method: str = "GET") -> bytes:
-        """A request that gets no answer is sent again under the same idempotency key, so it counts once."""
+        """Return the answer's body.
+
+        With no answer, try again under the same idempotency key, so that it counts once.
+        """
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
         headers |= {"Idempotency-Key": secrets.token_hex(16), "User-Agent": "pbem-client"}
         request = Request(self.base + path, None if body is None else msgspec.json.encode(body), headers, method=method)
@@ -63,8 +66,8 @@ class Site:
         except ValueError as error:
             raise ClientError(f"{self.base} does not answer as a pbem site does") from error
 
-    def every(self, path: str) -> list[Any]:
-        """All pages of a list. The path ends in `?` or `&`."""
+    def all_pages(self, path: str) -> list[Any]:
+        """Return the items on all pages of a list. The path ends in `?` or `&`."""
         found: list[Any] = []
         while True:
             page = self.call(f"{path}limit=500&offset={len(found)}")

@@ -1,1 +1,1 @@
-"""One side's view as text, HTML, SVG and PNG."""
+"""Renders one side's view as text, HTML, SVG and PNG."""

@@ -1,4 +1,4 @@
-"""A board's geometry in drawing units, in which neighbouring hex centres are 100 apart."""
+"""Computes a board's geometry in drawing units, in which neighbouring hex centres are 100 apart."""
 
 import hashlib
 import math
@@ -33,13 +33,13 @@ class Atlas:
 
     @cached_property
     def digest(self) -> str:
-        """Names what is printed on this map."""
+        """Return a hash of all that is printed on this map."""
         printed = (self.sheet, list(self.hexes.values()), self.hexsides, self.outlines, self.labels)
         return hashlib.sha256(msgspec.json.encode(printed)).hexdigest()
 
     @cached_property
     def crossings(self) -> dict[str, list[tuple[str, str]]]:
-        """For each hex, its hexsides' features as (neighbour, feature)."""
+        """Return, for each hex, its hexsides' features as (neighbour, feature)."""
         found = defaultdict(list)
         for row in self.hexsides:
             for feature in row.features:
@@ -69,17 +69,17 @@ class Atlas:
         return self.legend.get(key, _UNLISTED)
 
     def shape(self, names: Iterable[str]) -> str:
-        """A path that covers these hexes."""
+        """Return an SVG path that covers these hexes."""
         centres = (self.centres[name] for name in names)
         return "".join(polygon((x + dx, y + dy) for dx, dy in self.corners) for x, y in centres)
 
     def outwards(self, name: str) -> float:
-        """The direction, in degrees clockwise from the x axis, that leads away from a hex's neighbours."""
+        """Return the direction, in degrees clockwise from the x axis, that leads away from a hex's neighbours."""
         (x, y), around = self.centres[name], [self.centres[each] for each in self.grid.neighbours(name)]
         return math.degrees(math.atan2(sum(y - each[1] for each in around), sum(x - each[0] for each in around)))
 
     def side(self, one: str, another: str) -> tuple[Point, Point]:
-        """The two ends of the hexside between neighbours."""
+        """Return the two ends of the hexside between neighbours."""
         (x1, y1), (x2, y2) = self.centres[one], self.centres[another]
         (x, y), half = between((x1, y1), (x2, y2)), RADIUS / HEX / 2
         dx, dy = (y2 - y1) * half, (x1 - x2) * half

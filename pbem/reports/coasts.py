@@ -1,4 +1,4 @@
-"""Where the sea is. Each function gives a mask that is white there, and the coast as a path.
+"""Finds the sea. Each way returns a mask that is white over the sea, and the coast as a path.
 
 With no coast, the mask is empty for all land, and not empty for all sea.
 """
@@ -42,7 +42,7 @@ def _area(ring: list[Point]) -> float:
 
 
 def clipped(ring: list[Point], box: Box) -> list[Point]:
-    """The part of a polygon inside a box, cut by one of its edges after another (Sutherland and Hodgman)."""
+    """Return the part of a polygon inside a box, cutting by one edge after another (Sutherland and Hodgman)."""
     for index, edge in enumerate(box):
         axis, inwards, kept = index % 2, 1 if index < 2 else -1, []
         for start, end in _sides(ring):

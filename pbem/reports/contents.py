@@ -1,4 +1,4 @@
-"""The parts of a report that text and HTML both set out."""
+"""Builds the parts of a report that its text and its HTML share."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,13 +10,13 @@ from games.kit.events import Event, StandingFired
 from games.kit.scene import Piece
 from pbem.reports.report import Report, Section
 
-ALWAYS = (
+OTHER_COMMANDS = (
     'At any time you can also write "help", "status", "map", "say ...", "record" or "resign", and '
     '"preview" above orders to see their costs and odds without sending them.'
 )
 
 
-class Happening(NamedTuple):
+class EventLine(NamedTuple):
     text: str
     heading: bool
 
@@ -34,25 +34,25 @@ class UnitGroup(NamedTuple):
     units: list[UnitLine]
 
 
-def happenings(events: Iterable[Event]) -> list[Happening]:
-    """A heading with nothing under it is dropped."""
-    told: list[Happening] = []
+def event_lines(events: Iterable[Event]) -> list[EventLine]:
+    """Word the events, dropping each heading that has nothing under it."""
+    told: list[EventLine] = []
     for event in events:
         if not isinstance(event, StandingFired):
             if event.heading and told and told[-1].heading:
                 told.pop()
-            told.append(Happening(event.text(), event.heading))
+            told.append(EventLine(event.text(), event.heading))
     return told[:-1] if told and told[-1].heading else told
 
 
-def fired(events: Iterable[Event]) -> Section:
+def standing_answers(events: Iterable[Event]) -> Section:
     counts = Counter(event.text() for event in events if isinstance(event, StandingFired))
     lines = [text if count == 1 else f"{text} ({count} times)" for text, count in counts.items()]
     return Section("Your standing orders at work", lines)
 
 
 def unit_groups(briefing: Briefing, board: Board, *, own: bool) -> list[UnitGroup]:
-    """The side's own units, or the enemy's that it can see on the map, by formation.
+    """Group the side's own units, or the enemy's that it can see on the map, by formation.
 
     Those in no formation come first, since they have no heading of their own.
     """

@@ -5,13 +5,14 @@ white band, and its arrows are beaded. So the sides can be told apart without co
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from games.kit.scene import Marker, Piece, Scene, Trace
 from games.kit.sides import SIDES, Side
+from games.kit.units import stacks_by_hex
 from pbem.reports.atlas import Atlas
 from pbem.reports.styles import disc
 from pbem.reports.svg import (
@@ -50,7 +51,7 @@ _MOST_SHOWN = 3
 
 
 class Sprite(NamedTuple):
-    """A drawing around the origin, the box that holds it, and the point of the map where it goes."""
+    """Holds a drawing around the origin, its bounding box, and the point of the map where it goes."""
 
     drawing: str
     box: Box
@@ -71,7 +72,7 @@ def _face_colour(piece: Piece) -> str:
 
 
 def counter(piece: Piece) -> str:
-    """One counter, 64 square. A spent one is paler, and hatched at its left edge."""
+    """Draw one counter, 64 square. A spent one is paler, and hatched at its left edge."""
     colour = _face_colour(piece)
     ink = "#ffffff" if is_dark(colour) else INK
     band, name = (mix(colour, "#140c0a", 0.72), "#ffffff") if piece.side == "a" else ("#fdfcf7", INK)
@@ -97,7 +98,7 @@ def _tag(words: str, colour: str, ink: str) -> str:
 
 
 def _pile(pieces: Sequence[Piece]) -> str:
-    """One side's counters in a hex: the top one, the edges of those below, and how many there are."""
+    """Draw one side's counters in a hex: the top one, the edges of those below, and how many there are."""
     shown = pieces[:_MOST_SHOWN]
     places = [
         (3.5 * depth - 1.75 * (len(shown) - 1), 3.0 * depth - 1.0 * (len(shown) - 1)) for depth in range(len(shown))
@@ -114,7 +115,7 @@ def _pile(pieces: Sequence[Piece]) -> str:
 
 
 def stack(pieces: Sequence[Piece]) -> str:
-    """Everything in one hex. Where both sides are there, each has its own, smaller pile."""
+    """Draw all the counters in one hex. Where both sides are there, each has its own, smaller pile."""
     piles = [pile for side in SIDES if (pile := [piece for piece in pieces if piece.side == side])]
     if len(piles) == 1:
         return _pile(piles[0])
@@ -122,17 +123,13 @@ def stack(pieces: Sequence[Piece]) -> str:
 
 
 def pip(sides: Iterable[Side]) -> str:
-    """A stack on an overview: a diamond for side a, and a disc for side b."""
+    """Draw a stack for an overview: a diamond for side a, and a disc for side b."""
     shapes = {"a": "M0-7.5L7.5 0 0 7.5-7.5 0z", "b": disc((0, 0), 5.5)}
     return "".join(filled(shapes[side], SIDE_COLOURS[side], 'stroke="#fff" stroke-width="1.3"') for side in sides)
 
 
 def stacks_of(atlas: Atlas, scene: Scene) -> dict[str, list[Piece]]:
-    stacks = defaultdict(list)
-    for piece in scene.pieces:
-        if piece.hex in atlas.centres:
-            stacks[piece.hex].append(piece)
-    return dict(stacks)
+    return stacks_by_hex(piece for piece in scene.pieces if piece.hex in atlas.centres)
 
 
 def stack_sprites(atlas: Atlas, scene: Scene, within: Box) -> Iterator[Sprite]:
@@ -142,7 +139,7 @@ def stack_sprites(atlas: Atlas, scene: Scene, within: Box) -> Iterator[Sprite]:
 
 
 def marker(mark: Marker) -> str:
-    """Each kind has its own shape. An owner shows as a rim in its colour, broken for side b."""
+    """Draw a marker in the shape of its kind. Its owner shows as a coloured rim, broken for side b."""
     shapes = {
         "objective": polygon(_star(8, 16, 12.5)),
         "hazard": "M0-16L17 0 0 16-17 0z",
@@ -179,7 +176,7 @@ def marker_sprites(atlas: Atlas, scene: Scene) -> Iterator[Sprite]:
 
 
 def trace(kind: str, side: Side, points: Sequence[Point]) -> str:
-    """An arrow along the points, or a sign on the only one."""
+    """Draw an arrow along the points, or a sign if there is only one."""
     colour = SIDE_COLOURS[side]
     if kind == "loss":
         cross = "M-9-9L9 9M-9 9L9-9"
@@ -222,7 +219,7 @@ def _arrow(points: Sequence[Point], side: Side, width: float, dashes: str) -> st
 
 
 def trace_sprites(atlas: Atlas, traces: Iterable[Trace]) -> tuple[list[Sprite], list[Sprite]]:
-    """The traces that go under the counters, and the attacks and losses, which go over them."""
+    """Return the traces that go under the counters, and the attacks and losses, which go over them."""
     under: list[Sprite] = []
     over: list[Sprite] = []
     for kind, side, path in dict.fromkeys((each.kind, each.side, tuple(each.path)) for each in traces):
@@ -237,6 +234,6 @@ def trace_sprites(atlas: Atlas, traces: Iterable[Trace]) -> tuple[list[Sprite], 
 
 
 def sprites(atlas: Atlas, scene: Scene, traces: Iterable[Trace], within: Box) -> list[Sprite]:
-    """All that lies on a part of the map, from the bottom up."""
+    """Return all that lies on a part of the map, from the bottom up."""
     under, over = trace_sprites(atlas, traces)
     return [*under, *stack_sprites(atlas, scene, within.grown(60)), *marker_sprites(atlas, scene), *over]

@@ -16,7 +16,7 @@ _CONTACT = 4
 
 
 def fitted(atlas: Atlas, middle: Point, width: float, height: float) -> Box:
-    """A box of that size around a point, moved and cut so that it stays on the map."""
+    """Return a box of that size around a point, moved and cut so that it stays on the map."""
     bounds = atlas.bounds
     width, height = min(width, bounds.width), min(height, bounds.height)
     left = min(max(middle[0] - width / 2, bounds.left), bounds.right - width)
@@ -25,14 +25,14 @@ def fitted(atlas: Atlas, middle: Point, width: float, height: float) -> Box:
 
 
 def frame(atlas: Atlas, names: Iterable[str]) -> Box:
-    """The hexes with some of their surroundings; the whole map if there are none."""
+    """Return a box around the hexes and some of their surroundings, or the whole map if there are none."""
     points = [atlas.centres[name] for name in names]
     box = Box.around(points).grown(MARGIN) if points else atlas.bounds
     return fitted(atlas, box.middle, max(box.width, LEAST[0]), max(box.height, LEAST[1]))
 
 
 def interest(atlas: Atlas, scene: Scene, traces: Iterable[Trace], viewer: Viewer) -> Counter[str]:
-    """How much each hex matters: fighting most, then units in contact, the viewer's own, and the rest."""
+    """Weigh how much each hex matters: fighting most, then units in contact, the viewer's own, and the rest."""
     weights: Counter[str] = Counter()
     held = {(piece.hex, piece.side) for piece in scene.pieces if piece.hex and piece.hex in atlas.centres}
     threatened = {near for name, side in held if side == "a" for near in atlas.grid.within(name, _CONTACT)}
@@ -50,7 +50,7 @@ def interest(atlas: Atlas, scene: Scene, traces: Iterable[Trace], viewer: Viewer
 
 
 def fronts(atlas: Atlas, weights: Counter[str]) -> list[Box]:
-    """Up to six legible frames that cover as much of what matters as they can, the weightiest first.
+    """Return up to six legible frames that cover as much weight as they can, the heaviest first.
 
     Enemy units that only stand about are not a front.
     """
@@ -69,7 +69,7 @@ def fronts(atlas: Atlas, weights: Counter[str]) -> list[Box]:
 
 
 def _candidates(atlas: Atlas, weights: Counter[str]) -> Iterable[list[str]]:
-    """The hexes that would share a picture, for each of a coarse grid of places to put it."""
+    """Yield the hexes that would share a picture, for each place on a coarse grid where it could be put."""
     step = 3 * HEX
     cells: dict[tuple[int, int], list[str]] = {}
     for name in weights:
@@ -84,7 +84,7 @@ def _candidates(atlas: Atlas, weights: Counter[str]) -> Iterable[list[str]]:
 
 
 def by_importance(atlas: Atlas, weights: Counter[str]) -> list[str]:
-    """The hexes that matter, beginning with the one in the thick of things."""
+    """Sort the weighted hexes, beginning with the one that has the most weight around it."""
     ranked = [name for name, _ in weights.most_common()]
     thickest = sorted(ranked[:60], key=lambda name: -sum(weights[each] for each in atlas.grid.within(name, _CONTACT)))
     return thickest + ranked[60:]

@@ -1,4 +1,4 @@
-"""The key that explains a picture: only what can be seen in it."""
+"""Draws a picture's key, which explains only what can be seen in that picture."""
 
 import random
 from collections.abc import Iterable, Iterator, Mapping
@@ -46,7 +46,7 @@ def swatch(atlas: Atlas, style: Style, ground: str) -> str:
 
 
 def terrain_entries(atlas: Atlas, names: Iterable[str]) -> list[Entry]:
-    """A feature is shown on the ground where it was last seen."""
+    """Return an entry for each terrain and feature of these hexes. A feature is drawn on a terrain that has it."""
     seen: dict[str, str] = {}
     for name in names:
         row = atlas.hexes[name]
@@ -75,7 +75,7 @@ def event_entries(scene: Scene, traces: Iterable[Trace], names: Iterable[str]) -
 
 
 def key_strip(entries: Iterable[Entry], credit: str, width: int) -> tuple[str, Box]:
-    """The entries in rows of a given width in pixels, with the map's credit below them."""
+    """Draw the entries in rows of a given width in pixels, above the map's credit. Return the SVG and its box."""
     parts, x, y = [], float(_MARGIN), 24
     for entry in entries:
         length = _SWATCH + text_width(entry.label, _LETTERS) + 14

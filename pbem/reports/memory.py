@@ -1,4 +1,4 @@
-"""Let one piece of work at a time hold much memory, and give that memory back to the system afterwards."""
+"""Lets one piece of work at a time hold much memory, and gives that memory back to the system afterwards."""
 
 import ctypes
 import platform

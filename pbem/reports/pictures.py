@@ -1,4 +1,4 @@
-"""A view of a match as pictures: PNG for mail, and SVG. Only the map without units is ever written to disk."""
+"""Draws a view of a match as PNG for mail, and as SVG. Only the map without units is ever written to disk."""
 
 import io
 import math
@@ -45,17 +45,17 @@ def report_pictures(
     sides: Mapping[Side, str] | None = None,
     underlay: Underlay | None = None,
 ) -> list[Picture]:
-    """`map.png`, cropped to the action. If that could not be read, it is an overview, and each front follows."""
-    artist = _Artist(atlas_of(board), scene, list(traces), _side_labels(viewer, sides), cache_folder, underlay)
-    weights = framing.interest(artist.atlas, scene, artist.traces, viewer)
-    whole = framing.frame(artist.atlas, weights)
+    """Draw `map.png`, cropped to the action. If that is too large to read, draw an overview and each front."""
+    renderer = _Renderer(atlas_of(board), scene, list(traces), _side_labels(viewer, sides), cache_folder, underlay)
+    weights = framing.interest(renderer.atlas, scene, renderer.traces, viewer)
+    whole = framing.frame(renderer.atlas, weights)
     if _legible_size(whole):
-        return [artist.close_up("map.png", scene.when, whole)]
-    fronts = framing.fronts(artist.atlas, weights)
+        return [renderer.close_up("map.png", scene.when, whole)]
+    fronts = framing.fronts(renderer.atlas, weights)
     return [
-        artist.overview(whole, fronts),
+        renderer.overview(whole, fronts),
         *(
-            artist.close_up(f"front-{number}.png", f"Front {number}{_near(artist.atlas, box)}", box)
+            renderer.close_up(f"front-{number}.png", f"Front {number}{_near(renderer.atlas, box)}", box)
             for number, box in enumerate(fronts, start=1)
         ),
     ]
@@ -70,19 +70,19 @@ def map_picture(
     sides: Mapping[Side, str] | None = None,
     underlay: Underlay | None = None,
 ) -> Picture:
-    """The whole map, as an overview if it is very large; or the part around one of its hexes."""
+    """Draw the whole map, as an overview if it is very large, or the part around one of its hexes."""
     atlas = atlas_of(board)
-    artist = _Artist(atlas, scene, [], _side_labels(viewer, sides), cache_folder, underlay)
+    renderer = _Renderer(atlas, scene, [], _side_labels(viewer, sides), cache_folder, underlay)
     if around is not None:
         box = framing.fitted(atlas, atlas.centres[around], 2000, 1500)
-        return artist.close_up("map.png", f"{scene.when}: around {board.label(around)}", box)
+        return renderer.close_up("map.png", f"{scene.when}: around {board.label(around)}", box)
     if _legible_size(atlas.bounds):
-        return artist.close_up("map.png", scene.when, atlas.bounds)
-    return artist.overview(atlas.bounds, [])
+        return renderer.close_up("map.png", scene.when, atlas.bounds)
+    return renderer.overview(atlas.bounds, [])
 
 
 def map_svg(board: Board, scene: Scene, traces: Iterable[Trace] = ()) -> str:
-    """The whole map with everything on it, as one drawing that can be printed at any size."""
+    """Draw the whole map with everything on it, as one SVG that can be printed at any size."""
     atlas = atlas_of(board)
     pieces = "".join(sprite.svg() for sprite in counters.sprites(atlas, scene, traces, atlas.bounds))
     return document(atlas.bounds, _whole_map(atlas), 0.8, above=pieces)
@@ -112,7 +112,7 @@ def _legible_size(box: Box) -> int | None:
 
 
 def _near(atlas: Atlas, box: Box) -> str:
-    """Names a front after the largest place near its middle."""
+    """Name a front after the largest place near its middle."""
 
     def rank(name: str) -> tuple[int, float]:
         return rank_of(atlas, name), math.dist(atlas.centres[name], box.middle)
@@ -125,12 +125,12 @@ def _render(drawing: str, box: Box, scale: float) -> Image.Image:
     return rasterise(document(box, drawing, scale))
 
 
-_remembered = lru_cache(maxsize=1500)(_render)
-_remembered_strip = lru_cache(maxsize=24)(_render)
+_cached_sprite = lru_cache(maxsize=1500)(_render)
+_cached_strip = lru_cache(maxsize=24)(_render)
 
 
 def _layers(sprites: Sequence[Sprite], box: Box, scale: float) -> Iterator[tuple[Image.Image, Box]]:
-    """Each small sprite from memory. Long arrows go first, those that overlap together, and only inside the box."""
+    """Yield an image and a place for each sprite. Long arrows come first, cut to the box; small sprites are cached."""
     groups: list[tuple[Box, str]] = []
     for sprite in (sprite for sprite in sprites if sprite.box.area > _SMALL_SPRITE):
         place, drawing = sprite.place.within(box.grown(10)), sprite.svg()
@@ -141,11 +141,11 @@ def _layers(sprites: Sequence[Sprite], box: Box, scale: float) -> Iterator[tuple
     for place, drawing in groups:
         yield _render(drawing, place, scale), place
     for sprite in (sprite for sprite in sprites if sprite.box.area <= _SMALL_SPRITE):
-        yield _remembered(sprite.drawing, sprite.box, scale), sprite.place
+        yield _cached_sprite(sprite.drawing, sprite.box, scale), sprite.place
 
 
 @dataclass
-class _Artist:
+class _Renderer:
     atlas: Atlas
     scene: Scene
     traces: Sequence[Trace]
@@ -162,7 +162,7 @@ class _Artist:
             *key.event_entries(self.scene, self.traces, hexes),
             *key.terrain_entries(self.atlas, () if self.underlay else hexes),
         ]
-        return Picture(name, caption, self._mounted(image, caption, entries))
+        return Picture(name, caption, self._with_title_and_key(image, caption, entries))
 
     def overview(self, box: Box, fronts: Sequence[Box]) -> Picture:
         size = next((size for size in _OVERVIEW_SIZES if _area(box, size) <= _OVERVIEW_PIXELS), _OVERVIEW_SIZES[-1])
@@ -179,7 +179,9 @@ class _Artist:
         sprites += [_front_outline(number, front, unit) for number, front in enumerate(fronts, start=1)]
         caption = f"{self.scene.when}: overview"
         entries = list(key.side_entries(self.sides, overview=True))
-        return Picture("map.png", caption, self._mounted(self._compose(box, size, sprites), caption, entries))
+        return Picture(
+            "map.png", caption, self._with_title_and_key(self._compose(box, size, sprites), caption, entries)
+        )
 
     def _compose(self, box: Box, size: int, sprites: Iterable[Sprite]) -> Image.Image:
         pixels, scale = _pixels(box, size), size / 100
@@ -191,15 +193,15 @@ class _Artist:
             image.paste(layer, (round(place.left * scale - pixels.left), round(place.top * scale - pixels.top)), layer)
         return image
 
-    def _mounted(self, image: Image.Image, title: str, entries: Iterable[key.Entry]) -> bytes:
-        """The picture between its title and its key, as a PNG of 256 colours."""
+    def _with_title_and_key(self, image: Image.Image, title: str, entries: Iterable[key.Entry]) -> bytes:
+        """Put the picture between its title and its key, and return a PNG of 256 colours."""
         width = max(image.width, _LEAST_WIDTH)
         heading = filled(f"M0 0H{width}V{_TITLE}H0z", INK) + text(
             title, (14, 25), 19, PAPER, BOLD + FROM_LEFT, most=width - 28
         )
-        strip = _remembered_strip(*key.key_strip(entries, self.atlas.sheet.credit, width), 1)
+        strip = _cached_strip(*key.key_strip(entries, self.atlas.sheet.credit, width), 1)
         sheet = Image.new("RGB", (width, _TITLE + image.height + strip.height), PAPER)
-        sheet.paste(_remembered_strip(heading, Box(0, 0, width, _TITLE), 1))
+        sheet.paste(_cached_strip(heading, Box(0, 0, width, _TITLE), 1))
         sheet.paste(image, ((width - image.width) // 2, _TITLE))
         sheet.paste(strip, (0, _TITLE + image.height))
         file = io.BytesIO()

@@ -19,14 +19,14 @@ class PlaceName(NamedTuple):
 
 
 def rank_of(atlas: Atlas, name: str) -> int:
-    """0 for a city, and more for lesser places."""
+    """Rank a place by size: 0 for a city, and more for lesser places."""
     row = atlas.hexes[name]
     return min(_RANKS.get(atlas.style(key).draw, _MINOR) for key in (row.terrain, *row.features))
 
 
 @lru_cache(maxsize=16)
 def place_names(atlas: Atlas, scale: float) -> list[PlaceName]:
-    """At a scale of 1 every place is named. At a smaller one the letters stay legible, and the larger places win."""
+    """Place every name at a scale of 1. At a smaller one keep the letters legible, and prefer larger places."""
     found, taken = [], list[Box]()
     for rank, name in sorted((rank_of(atlas, name), name) for name, row in atlas.hexes.items() if row.name):
         words, (x, y) = atlas.hexes[name].name, atlas.centres[name]

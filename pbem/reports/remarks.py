@@ -1,4 +1,4 @@
-"""The words for a receipt, a preview and a refusal."""
+"""Words a receipt, a preview and a refusal."""
 
 from collections.abc import Sequence
 

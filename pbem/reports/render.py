@@ -1,4 +1,4 @@
-"""Sets a report as plain text, which is complete, and as HTML, which is kept small enough for Gmail."""
+"""Renders a report as plain text, which is complete, and as HTML, which is kept small enough for Gmail."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -21,12 +21,12 @@ def as_text(report: Report) -> str:
 
 
 def plain_message(remark: Remark) -> str:
-    """A message that belongs to no match."""
+    """Render a message that belongs to no match."""
     return "\n\n".join([*remark.paragraphs, *("\n".join(_section(each)) for each in remark.sections)]) + "\n"
 
 
 def _reads_as_order(report: Report, line: str) -> bool:
-    """No line of ours may be an order, in case a reply brings it back unquoted."""
+    """Tell whether a line of the report would count as an order if a reply brought it back unquoted."""
     language, words = report.game.language, line.lower().strip(" -*.").split()
     if not words or words[0] not in language.verbs:
         return False
@@ -56,9 +56,9 @@ def _blocks(report: Report) -> Iterator[list[str]]:
     yield [f"On the web: {report.link}"] if report.link else []
     yield _section(Section(report.chat.title, report.chat.lines, "chat")) if report.chat else []
     if briefing and report.board:
-        told = contents.happenings(report.events)
+        told = contents.event_lines(report.events)
         yield _titled("What happened", (f"-- {each.text} --" if each.heading else each.text for each in told))
-        yield _section(contents.fired(report.events))
+        yield _section(contents.standing_answers(report.events))
         yield _titled("The staff's draft", (f"[{number}] {line}" for number, line in enumerate(report.draft, start=1)))
         yield _titled("The position", (f"{name}: {value}" for name, value in briefing.scene.facts.items()))
         yield _titled("Your units", _units(contents.unit_groups(briefing, report.board, own=True)))
@@ -66,7 +66,7 @@ def _blocks(report: Report) -> Iterator[list[str]]:
         yield from map(_section, contents.closing_sections(briefing))
         if briefing.asked:
             usages = (f'[order] {u.syntax}\n        {u.help} For example: "{u.example}"' for u in briefing.asked.orders)
-            yield _titled("How to write your orders", [*usages, contents.ALWAYS])
+            yield _titled("How to write your orders", [*usages, contents.OTHER_COMMANDS])
     yield from map(_section, () if leading else remark.sections)
     yield ["Keep this receipt, which proves what the record held at this point:", report.receipt]
 
@@ -90,7 +90,7 @@ def as_html(report: Report) -> str:
 
 
 def _context(report: Report, limit: int) -> dict[str, Any]:
-    """With every list cut to `limit` rows. The plain text and the attachments stay whole."""
+    """Return the template's context, with every list cut to `limit` rows."""
     cut = False
 
     def shortened(rows: list[Any], *, keep_last: bool = False) -> list[Any]:
@@ -108,10 +108,10 @@ def _context(report: Report, limit: int) -> dict[str, Any]:
         context |= {
             "asked": briefing.asked,
             "how": contents.how_to_answer(report),
-            "always": contents.ALWAYS,
+            "always": contents.OTHER_COMMANDS,
             "facts": briefing.scene.facts.items(),
-            "happenings": shortened(contents.happenings(report.events), keep_last=True),
-            "fired": sections([contents.fired(report.events)]),
+            "event_lines": shortened(contents.event_lines(report.events), keep_last=True),
+            "standing_answers": sections([contents.standing_answers(report.events)]),
             "draft": shortened(report.draft),
             "closing": sections(contents.closing_sections(briefing)),
             "forces": [

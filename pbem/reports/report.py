@@ -1,4 +1,4 @@
-"""What a mail to a player says, before it is set as text or HTML."""
+"""Holds what a report says to a player, before it is rendered as text or HTML."""
 
 import math
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ class Attachment(Struct):
 
 
 class Remark(Struct, omit_defaults=True):
-    """What a notice has to say of its own. It comes before the report."""
+    """Holds a message to a player, such as a receipt or a refusal, which is sent with a report or alone."""
 
     paragraphs: list[str] = []
     sections: list[Section] = []
@@ -77,7 +77,7 @@ class Report:
 
     @property
     def subject(self) -> str:
-        """The same for the whole match, since Gmail starts a new thread when a subject changes."""
+        """Return one subject for the whole match, since Gmail starts a new thread when a subject changes."""
         return f"{self.title}, as {self.side_name} [{self.code}]"
 
     @property
@@ -108,7 +108,7 @@ class Report:
         ]
 
     def orders_file(self) -> str:
-        """The staff's draft or, where a match has none, a blank form."""
+        """Return the staff draft as a file's text or, where a match has none, a blank form."""
         if self.draft or not (self.briefing and self.briefing.asked):
             return "\n".join(self.draft) + "\n"
         return "".join(f"# {usage.syntax}\n" for usage in self.briefing.asked.orders)

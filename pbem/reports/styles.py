@@ -1,4 +1,4 @@
-"""How each `draw` key of a map's legend looks. A hex is 100 across, and its glyphs are centred on the origin."""
+"""Draws each `draw` key of a map's legend. A hex is 100 across, and its glyphs are centred on the origin."""
 
 import math
 import random
@@ -13,12 +13,12 @@ Glyph = Callable[[str, random.Random], str]
 
 SEAS = ("water", "deep-water", "ice")
 GROUNDS = (*SEAS, "fill", "hills", "mountains", "marsh", "sand")
-SETTLEMENTS = ("village", "town", "city")
+
 AEROPLANE = "M0-11l1.6 3v5l9 5v2.4l-9-2.4v5l3 2.5v1.5l-4.6-1-4.6 1v-1.5l3-2.5v-5l-9 2.4v-2.4l9-5v-5z"
 
 
 def _scatter(dice: random.Random, count: int, radius: float = 38) -> list[Point]:
-    """Points spread evenly over the hex, as a sunflower's seeds are, from back to front."""
+    """Spread points evenly over the hex, as a sunflower's seeds are, and return them from back to front."""
     turn = dice.uniform(0, math.tau)
     spiral = ((radius * math.sqrt((n + 0.5) / count), turn + n * 2.39996) for n in range(count))
     return sorted(((r * math.cos(angle), r * math.sin(angle)) for r, angle in spiral), key=lambda point: point[1])
@@ -63,7 +63,7 @@ def disc(centre: Point, radius: float) -> str:
 
 
 def canopy(centre: Point, dice: random.Random) -> str:
-    """The outline of one hex of woods: a ring of crowns, which merges with its neighbours'."""
+    """Outline one hex of woods as a ring of treetops, which merges with its neighbours'."""
     turn = dice.uniform(0, math.tau)
     angles = (turn + math.tau * n / 11 for n in range(11))
     ring = ((centre[0] + 36 * math.cos(angle), centre[1] + 36 * math.sin(angle)) for angle in angles)
@@ -91,7 +91,7 @@ def _houses(count: int, radius: float, ground: float) -> Glyph:
 
 
 def _sign(face: str) -> Glyph:
-    """A white emblem on a coloured disc."""
+    """Return a glyph that draws a white emblem on a coloured disc."""
     return lambda colour, dice: filled(disc((0, 0), 14), colour, 'stroke="#fff" stroke-width="1.5"') + face
 
 
@@ -119,7 +119,7 @@ GLYPHS = TEXTURES | PLACES | SIGNS
 
 
 class Stroke(NamedTuple):
-    """One pass of the pen. Its colour is the legend's, mixed with a share of `towards`."""
+    """Describes one stroke of a line. Its colour is the legend's, mixed with a share of `towards`."""
 
     width: float
     towards: str = INK
@@ -153,18 +153,18 @@ THROUGH_CENTRES: dict[str, tuple[Stroke, ...]] = {
 
 
 def bridge(colour: str) -> str:
-    """Two parapets, for a crossing that runs along the x axis."""
+    """Draw two parapets, for a crossing that runs along the x axis."""
     return stroked("M-14-11l4 4h20l4-4M-14 11l4-4h20l4 4", colour, 2.4, ROUND)
 
 
 def way_out(colour: str) -> str:
-    """A road that leaves the map along the x axis."""
+    """Draw a road that leaves the map along the x axis."""
     edge = 'stroke="#fffaf0" stroke-width="3" paint-order="stroke"'
     return filled("M0-2.4H46V-9L66 0 46 9V2.4H0z", colour, edge)
 
 
 def tint(shape: str, colour: str) -> str:
-    """A wash with fine hatching, so that it reads as lying over the ground. Its slant follows from its colour."""
+    """Shade a shape with a pale colour and fine hatching, whose slant follows from the colour."""
     name, slant = f"tint-{colour[1:]}", (45, -45, 90, 0)[zlib.crc32(colour.encode()) % 4]
     return (
         f'<pattern id="{name}" width="12.5" height="12.5" patternUnits="userSpaceOnUse" '

@@ -1,4 +1,4 @@
-"""The few things that every drawing needs: boxes, colours, text, and turning SVG into pixels."""
+"""Provides what every drawing needs: boxes, colours, text, and turning SVG into pixels."""
 
 import io
 import re
@@ -72,7 +72,7 @@ class Box(NamedTuple):
 
 
 def safe_colour(colour: str, otherwise: str = "#888888") -> str:
-    """A pack's colour is a user's text, so anything but `#rrggbb` is replaced."""
+    """Return the colour if it is `#rrggbb`, or else the fallback, since a pack's colour is a user's text."""
     return colour if re.fullmatch("#[0-9a-fA-F]{6}", colour) else otherwise
 
 
@@ -131,7 +131,7 @@ def text_width(words: str, size: float) -> float:
 
 
 def text(words: str, at: Point, size: float, colour: str = INK, more: str = "", *, most: float = 0) -> str:
-    """Words centred on a point of their baseline, made smaller if they would be wider than `most`."""
+    """Draw words centred on a point of their baseline, made smaller if they would be wider than `most`."""
     if not words:
         return ""
     if most and text_width(words, size) > most:
@@ -146,7 +146,7 @@ DEFAULTS = f'font-family="{FONT}, sans-serif" font-weight="500" text-anchor="mid
 
 
 def document(box: Box, drawing: str, scale: float = 1, *, above: str = "") -> str:
-    """`above` is drawn last. Passing it apart saves copying a whole map to add it."""
+    """Wrap a drawing as an SVG document. `above` is drawn last: passing it apart saves copying a whole map."""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{round(box.width * scale)}" '
         f'height="{round(box.height * scale)}" viewBox="{box.left:g} {box.top:g} {box.width:g} {box.height:g}" '
@@ -155,7 +155,7 @@ def document(box: Box, drawing: str, scale: float = 1, *, above: str = "") -> st
 
 
 def rasterise(svg: str) -> Image.Image:
-    """Only the packaged font is used, so that a picture is the same on every host."""
+    """Render SVG with only the packaged font, so that a picture is the same on every host."""
     fonts = [str(path) for path in FONT_FILES.values()] if "<text" in svg else None
     png = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True, font_files=fonts, font_family=FONT)
     return Image.open(io.BytesIO(png)).convert("RGBA")

@@ -1,4 +1,4 @@
-"""What goes in the middle of a counter: military map symbols, and our own silhouettes of ships and aircraft.
+"""Draws the middle of a counter: military map symbols, and our own silhouettes of ships and aircraft.
 
 Each is centred on the origin. A framed symbol is 34 by 20, and a silhouette up to 54 by 24.
 """
@@ -74,7 +74,7 @@ SILHOUETTES = {
 
 
 def symbol(key: str, ink: str, ground: str) -> str:
-    """A silhouette in `ink`, or a framed symbol on `ground`. A key that is not known gives a question mark."""
+    """Draw a silhouette in `ink`, or a framed symbol on `ground`. An unknown key gives a question mark."""
     if key in SILHOUETTES:
         return "".join(filled(f"M{part}", ink) for part in SILHOUETTES[key].split("M")[1:])
     frame = filled("M-17-10H17V10H-17z", ground, f'stroke="{INK}" stroke-width="1.6"')

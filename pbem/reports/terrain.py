@@ -49,7 +49,7 @@ def _variant(name: str) -> int:
 
 
 class Region:
-    """The part of a map inside a box, as it is to be seen at a scale."""
+    """Draws the part of a map inside a box, with the detail that suits a scale."""
 
     def __init__(self, atlas: Atlas, box: Box, scale: float) -> None:
         self.atlas, self.box, self.scale, self.fine = atlas, box, scale, scale >= FINE
@@ -86,8 +86,8 @@ class Region:
             )
         )
 
-    def _usual(self, *, sea: bool) -> str:
-        """The colour of the part of a coastal hex that is not its own terrain: the legend's first of that kind."""
+    def _plain_colour(self, *, sea: bool) -> str:
+        """Return the colour of plain sea or plain land, for the part of a coastal hex that is not its own terrain."""
         plain = ("water",) if sea else ("fill", "sand")
         used = _terrains(self.atlas)
         colours = (style.colour for key, style in self.atlas.legend.items() if style.draw in plain and key in used)
@@ -97,7 +97,7 @@ class Region:
         grounds = {style: names for style, names in self.ground.items() if (style.draw in styles.SEAS) == sea}
         fills = "".join(filled(self.atlas.shape(names), style.colour) for style, names in grounds.items())
         textures = self._glyphs(grounds, styles.TEXTURES) if self.fine else ""
-        return filled(shape, self._usual(sea=sea)) + fills + textures
+        return filled(shape, self._plain_colour(sea=sea)) + fills + textures
 
     def _land(self, shape: str) -> str:
         woods = (self._woods(style, names) for style, names in self.features.items() if style.draw == "woods")
@@ -117,7 +117,7 @@ class Region:
         return filled(crowns, style.colour, 'fill-opacity=".44"') + self._glyphs({style: names}, ("woods",))
 
     def _land_and_sea(self) -> str:
-        """The sea lies over the land, cut to the coast, with a pale shelf and a line where they meet."""
+        """Draw the sea over the land, cut to the coast, with a pale shelf and a line where they meet."""
         atlas, near = self.atlas, self.box.grown(max(24, 2 / self.scale))
         shape = atlas.shape(atlas.hexes_in(self.box.grown(RADIUS)))
         wet, coast = outlined_sea(atlas, near) if atlas.outlines else sea_hexes(atlas, self.names)
@@ -125,7 +125,7 @@ class Region:
             return self._fills(shape, sea=True) if wet else self._land(shape)
         sea = self._fills(shape, sea=True)
         sea += "".join(stroked(coast, "#ffffff", width, 'stroke-opacity=".2"') for width in (34, 16))
-        sea += stroked(coast, mix(self._usual(sea=True), "#173f66", 0.6), 3.4 if self.fine else 1.6 / self.scale)
+        sea += stroked(coast, mix(self._plain_colour(sea=True), "#173f66", 0.6), 3.4 if self.fine else 1.6 / self.scale)
         mask = f'<mask id="sea" maskUnits="userSpaceOnUse" {near.attributes}>{wet}</mask>'
         clip = f'<clipPath id="map"><path d="{shape}"/></clipPath>' if self.rim else ""
         clipped = ' clip-path="url(#map)"' if clip else ""
@@ -149,7 +149,7 @@ class Region:
         )
 
     def _links(self, draws: Iterable[str]) -> Iterator[tuple[Style, list[tuple[str, str]]]]:
-        """The pairs of hexes that each style lies between, in the order of `draws`."""
+        """Yield each style with the pairs of hexes that it lies between, in the order of `draws`."""
         links: dict[Style, set[tuple[str, str]]] = defaultdict(set)
         for name in self.names:
             for neighbour, feature in self.atlas.crossings.get(name, ()):
@@ -158,7 +158,7 @@ class Region:
             kinds = dict.fromkeys(self.atlas.legend.values())
             yield from ((style, sorted(links[style])) for style in kinds if style.draw == draw and style in links)
 
-    def _pen(self, strokes: Iterable[styles.Stroke], path: str, style: Style) -> str:
+    def _strokes(self, strokes: Iterable[styles.Stroke], path: str, style: Style) -> str:
         boldness = 1 if self.fine else math.sqrt(FINE / self.scale)
         return "".join(stroke.draw(path, style.colour, boldness) for stroke in strokes)
 
@@ -167,7 +167,7 @@ class Region:
             sides = [self.atlas.side(*pair) for pair in pairs]
             exact = "".join(f"M{xy(start)} {xy(end)}" for start, end in sides)
             path = smooth(sides) if style.draw in styles.WINDING else exact
-            yield self._pen(styles.ALONG_HEXSIDES[style.draw], path, style)
+            yield self._strokes(styles.ALONG_HEXSIDES[style.draw], path, style)
 
     def _through_centres(self) -> Iterator[str]:
         centres = self.atlas.centres
@@ -177,7 +177,7 @@ class Region:
                 path = "".join(f"M{xy(between(*line, 0.3))} {xy(between(*line, 0.7))}" for line in lines)
             else:
                 path = smooth(lines)
-            drawn = self._pen(styles.THROUGH_CENTRES[style.draw], path, style)
+            drawn = self._strokes(styles.THROUGH_CENTRES[style.draw], path, style)
             # A railway is set a little aside, or a road between the same hexes would hide it.
             yield placed((6, 8), drawn) if style.draw == "rail" else drawn
         for style, pairs in self._links(("bridge",) if self.fine else ()):
@@ -192,7 +192,7 @@ class Region:
                 yield placed(self.atlas.centres[name], arrow)
 
     def _signs(self) -> Iterator[str]:
-        """Signs stand at a hex's rim, where a counter leaves them in sight."""
+        """Draw signs at each hex's rim, where a counter leaves them in sight."""
         taken: Counter[str] = Counter()
         for style, names in self.features.items():
             for name in names if style.draw in styles.SIGNS else ():
@@ -231,7 +231,7 @@ def _terrains(atlas: Atlas) -> frozenset[str]:
 
 
 def smooth(lines: Iterable[tuple[Point, Point]]) -> str:
-    """A path through the middle of each line, which bends at each joint instead of turning a corner."""
+    """Return a path through the middle of each line, which bends at each joint instead of turning a corner."""
     middles: dict[Point, list[Point]] = defaultdict(list)
     for line in lines:
         for joint in line:
@@ -240,7 +240,7 @@ def smooth(lines: Iterable[tuple[Point, Point]]) -> str:
 
 
 def _bend(joint: Point, ends: list[Point]) -> str:
-    """The straightest way through a joint is one curve, and the other ways branch from its middle."""
+    """Draw the straightest way through a joint as one curve, and branch the other ways from its middle."""
     if len(ends) == 1:
         return f"M{xy(ends[0])} {xy(joint)}"
     start, end = max(combinations(sorted(ends), 2), key=lambda pair: round(math.dist(*pair)))

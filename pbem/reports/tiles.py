@@ -1,4 +1,4 @@
-"""The map without units, cut into square tiles that are kept on disk. Nothing secret may be drawn here."""
+"""Cuts the map without units into square tiles, which are kept on disk. Nothing secret may be drawn here."""
 
 import hashlib
 import io
@@ -17,20 +17,18 @@ from pbem.reports.terrain import Region
 
 TILE = 512
 """A tile's side in pixels."""
-SCALES = (10, 20, 40, 60, 80, 160)
-"""The sizes in which tiles are drawn, as pixels from one hex centre to the next."""
 
 
 @cache
 def _drawing_code() -> bytes:
-    """Tiles drawn by another release must not be shown beside this one's."""
+    """Return the source that draws tiles, so that a release that changes it gets new tiles."""
     modules = ("atlas", "coasts", "place_names", "styles", "svg", "terrain", "tiles")
     return b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in modules)
 
 
 @lru_cache(maxsize=32)
 def edition(atlas: Atlas) -> str:
-    """A name that changes whenever the tiles would."""
+    """Return a name that changes whenever the tiles would."""
     return hashlib.sha256(atlas.digest.encode() + _drawing_code()).hexdigest()[:20]
 
 
@@ -40,7 +38,7 @@ def tile_box(size: int, column: int, row: int) -> Box:
 
 
 def tile_file(atlas: Atlas, size: int, column: int, row: int, folder: Path) -> Path:
-    """One tile as a PNG file, which is drawn if it is not there yet."""
+    """Return the path of a tile's PNG file, drawing it first if it is not there yet."""
     path = folder / edition(atlas) / f"{size}_{column}_{row}.png"
     if not path.exists():
         effort.spend(effort.SLOW)
@@ -65,7 +63,7 @@ def _tile(atlas: Atlas, size: int, column: int, row: int, folder: Path) -> Image
 
 
 def base_image(atlas: Atlas, pixels: Box, size: int, folder: Path) -> Image.Image:
-    """The part of the map inside a box of whole pixels."""
+    """Assemble the part of the map inside a box of whole pixels from its tiles."""
     image = Image.new("RGB", (int(pixels.width), int(pixels.height)), PAPER)
     for column in range(math.floor(pixels.left / TILE), math.ceil(pixels.right / TILE)):
         for row in range(math.floor(pixels.top / TILE), math.ceil(pixels.bottom / TILE)):

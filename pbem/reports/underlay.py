@@ -1,4 +1,4 @@
-"""A picture of a printed map, shown in place of the drawn one. It is private, so it is never cached on disk."""
+"""Shows a scan of a printed map in place of the drawn one. A scan is private, so it is never cached on disk."""
 
 import io
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ class Underlay(Protocol):
 
     @property
     def url(self) -> str:
-        """Where the players' browsers fetch it."""
+        """Return the address from which the players' browsers fetch it."""
 
     @property
     def width(self) -> int: ...
@@ -27,11 +27,11 @@ class Underlay(Protocol):
 
     @property
     def matrix(self) -> Sequence[float]:
-        """The SVG matrix (a, b, c, d, e, f) that takes its pixels to the units of `Grid.centre`."""
+        """Return the SVG matrix (a, b, c, d, e, f) that takes its pixels to the units of `Grid.centre`."""
 
 
 def underlay_image(underlay: Underlay, pixels: Box, size: int) -> Image.Image:
-    """The part of it inside a box of whole pixels, at `size` pixels to a hex."""
+    """Return the part of the scan inside a box of whole pixels, at `size` pixels to a hex."""
     a, b, c, d, e, f = (value * size for value in underlay.matrix)
     e, f, determinant = e - pixels.left, f - pixels.top, a * d - b * c
     inverse = [value / determinant for value in (d, -c, c * f - d * e, -b, a, b * e - a * f)]

@@ -1,1 +1,1 @@
-"""The signed record and its dice, format `pbem1`. It needs neither Django nor the games."""
+"""Writes and checks the signed record and its dice, in format `pbem1`. It needs neither Django nor the games."""

@@ -33,7 +33,7 @@ class Checked:
         return self.entries[-1].body.get("reason") == RESTORED
 
     def summary(self, receipts: int = 0) -> str:
-        """What the check has shown, and what it has not."""
+        """Say what the check has shown, and what it has not."""
         lines = [
             f"The record of game {self.ledger.game[:16]} is sound ({self.view} view): {len(self.entries)} entries, "
             f"{self.rolls} rolls, {self.signed_orders} signed orders and {self.receipted_orders} receipted.",
@@ -47,7 +47,7 @@ class Checked:
 
 
 def check(export: Export, receipts: Iterable[str] = ()) -> Checked:
-    """Raises `BadRecord`, naming the first bad entry."""
+    """Check every entry and receipt, and return the totals. Raise `BadRecord`, naming the first bad entry."""
     checked, links = Checked(export.view), dict[str, str]()
     for n, raw in enumerate(export.entries):
         try:
@@ -101,7 +101,7 @@ class Receipt(NamedTuple):
 
     @classmethod
     def read(cls, text: str, game: str, key: str) -> "Receipt":
-        """Raises `BadRecord` unless that game's server signed it."""
+        """Parse a receipt. Raise `BadRecord` unless that game's server signed it."""
         found = re.fullmatch(r"pbem1 (\S+) ([0-9]{1,12}) (\S+) (\S+)", " ".join(text.split()))
         if not found:
             raise BadRecord('a receipt has five words: "pbem1", the game, a number, a hash and a signature')

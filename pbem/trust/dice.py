@@ -1,4 +1,4 @@
-"""Hash chains that are committed before play, and the dice that come from their links."""
+"""Makes the hash chains that are committed before play, and derives dice from their links."""
 
 import hashlib
 import hmac
@@ -20,7 +20,7 @@ def earlier_link(link: bytes, steps: int = 1) -> bytes:
 
 
 class Chain(Struct):
-    """Links 0 to `length`, of which every 256th from the secret end is kept."""
+    """Gives links 0 to `length`. It stores every 256th from the secret end, and computes the others."""
 
     length: int
     kept: list[bytes]
@@ -40,7 +40,7 @@ class Chain(Struct):
 
 
 def die_value(link: bytes, mix: bytes, position: int, faces: int) -> int:
-    """Roll number `position` of a step's opening. Values that would favour low faces are drawn again."""
+    """Return roll number `position` of a step's opening. Values that would favour low faces are drawn again."""
     if not 2 <= faces <= 2**32:
         raise ValueError(f"a die has 2 to 2^32 faces, not {faces}")
     for attempt in itertools.count():

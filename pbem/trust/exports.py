@@ -1,4 +1,4 @@
-"""A record as a file: every entry, with the openings that one view may see."""
+"""Writes and reads a record as a file, which has every entry and the openings that one view may see."""
 
 import gzip
 import io
@@ -40,7 +40,7 @@ def export(entries: Iterable[Entry], view: View) -> bytes:
 
 
 def read_export(content: bytes) -> Export:
-    """Reads a record, plain or gzipped."""
+    """Parse a record, plain or gzipped, or raise `BadRecord`."""
     try:
         if content[:2] == b"\x1f\x8b":
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MOST_BYTES + 1)

@@ -1,4 +1,4 @@
-"""Canonical bytes, and the tagged hash of them."""
+"""Encodes values as canonical JSON, and hashes them under a tag."""
 
 import hashlib
 import json
@@ -7,7 +7,7 @@ _LARGEST = 2**53 - 1
 
 
 def canonical(value: object) -> bytes:
-    """RFC 8785 JSON. With ASCII keys and no floats, the standard encoder gives exactly that."""
+    """Encode a value as RFC 8785 JSON. With ASCII keys and no floats, the standard encoder gives exactly that."""
     _check(value)
     return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode()
 

@@ -1,4 +1,4 @@
-"""The public state of a log, and the rules for what may come next. The server and the checker both go through it."""
+"""Follows a record's public state, and decides which entry may come next, for both the server and the checker."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from pbem.trust.signing import is_signed, order_message
 
 
 class BadEntry(Exception):
-    """An entry that the format does not allow at this point."""
+    """Raised for an entry that the format does not allow at this point."""
 
 
 def require(holds: object, complaint: str) -> None:
@@ -50,11 +50,11 @@ class Ledger(Struct):
         return digest("mix", canonical([self.game, a.phrase, b.phrase, a.link, b.link]))
 
     def may_link(self, side: str) -> bool:
-        """Whether the side's next order must carry a link, if the rules await that order."""
+        """Tell whether the side's next order must carry a link, if the rules await that order."""
         return self.parties[side].chained and not self.parties[side].linked
 
     def append(self, raw: dict[str, Any]) -> str:
-        """Take the next entry's body and give its hash, or raise `BadEntry` and change nothing."""
+        """Take the next entry's body and return its hash, or raise `BadEntry` and change nothing."""
         try:
             body = msgspec.convert(raw, shapes.AnyBody)
             this = entry_hash(raw)

@@ -26,7 +26,7 @@ class GameSecrets(Struct):
 
 
 class StepDice:
-    """The dice of one step. They depend on the log alone, so a retry rolls the same."""
+    """Rolls the dice of one step. They depend on the record alone, so a retry rolls the same."""
 
     def __init__(self, links: Mapping[str, bytes], mix: bytes) -> None:
         self.links, self.mix = links, mix
@@ -39,7 +39,7 @@ class StepDice:
 
 
 class Recorder:
-    """New entries collect in `written`, for the caller to store."""
+    """Appends signed entries to `written`, for the caller to store."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Recorder:
         return self.ledger.steps >= self.secrets.chains["all"].length
 
     def dice(self) -> StepDice:
-        """The dice of the next step."""
+        """Return the dice for the next step."""
         links = {audience: chain.link(self.ledger.steps + 1) for audience, chain in self.secrets.chains.items()}
         return StepDice(links, self.ledger.mix())
 

@@ -1,4 +1,4 @@
-"""The fields of each kind of entry and opening. Every one is required, and no other is allowed."""
+"""Declares the fields of each kind of entry and opening. Every one is required, and no other is allowed."""
 
 from typing import Annotated, Any, Literal
 

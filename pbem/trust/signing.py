@@ -1,4 +1,4 @@
-"""Ed25519 signatures: the server's receipts, and a player's signed orders."""
+"""Makes and checks Ed25519 signatures, for the server's receipts and for a player's orders."""
 
 import secrets
 from typing import Any, NamedTuple
@@ -26,17 +26,17 @@ def is_signed(key: str, message: bytes, signature: str) -> bool:
 
 
 def receipt_line(game: str, n: int, entry: str) -> str:
-    """What the server signs. With a space and the signature, it is a receipt."""
+    """Return the line that the server signs. With a space and the signature, it is a receipt."""
     return f"pbem1 {game} {n} {entry}"
 
 
 def order_message(body: dict[str, Any]) -> bytes:
-    """What a player signs."""
+    """Return the bytes that a player signs for an order."""
     return tagged("order", canonical({name: body[name] for name in ("commit", "link", "seen", "side")}))
 
 
 class Signature(NamedTuple):
-    """What a player who holds a key sends with an order's text."""
+    """Holds what a player who has a key sends with an order's text."""
 
     salt: str
     seen: str

@@ -1,4 +1,4 @@
-"""Encryption at rest: AES-256-GCM, with each value bound to its owner and its name."""
+"""Encrypts stored values with AES-256-GCM, binding each to its owner and its name."""
 
 import secrets
 import zlib
@@ -23,7 +23,7 @@ class Vault:
         return nonce + self._cipher.encrypt(nonce, zlib.compress(content, 1), canonical([self._owner, name]))
 
     def decrypt(self, name: str, ciphertext: bytes | memoryview) -> bytes:
-        """Raises `InvalidTag` for the wrong key, owner or name, and for damaged bytes."""
+        """Return the content. Raise `InvalidTag` for the wrong key, owner or name, and for damaged bytes."""
         ciphertext = bytes(ciphertext)
         return zlib.decompress(
             self._cipher.decrypt(ciphertext[:_NONCE], ciphertext[_NONCE:], canonical([self._owner, name]))

@@ -181,8 +181,19 @@ def test_what_is_assumed_or_passed_over_is_said():
     assert '"Tromsø"' in reader.notes[0].reason
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Łukasz Wałęsa", "cp1250"), ("Hélène Muñoz", "cp1252"), ("Bodø", "mac_roman")],
+)
+def test_a_code_page_is_read_rightly(name, encoding):
+    pack = read_files(SCHEMA, {"units.csv": EXPORT.replace("Bodø", name).replace("Fürth", "F").encode(encoding)}, BASE)
+    assert pack.files["units.csv"][2].name == name
+
+
 def test_an_unknown_encoding_or_a_workbook_is_refused():
-    assert "row 2: its encoding is not known" in faults("name,kind,attack\nГвардия,tank,1".encode("cp1251"))[0]
+    garbled = EXPORT.replace("Bodø", "Гвардия").replace("Fürth", "F").encode("cp1251")
+    assert "row 4: its encoding is not known" in faults(garbled)[0]
+    assert "partly UTF-8" in faults(EXPORT.encode().replace("ø".encode(), "ø".encode("cp1252")))[0]
     assert "workbook" in faults(b"PK\x03\x04 and so on")[0]
     assert "only CSV is read" in faults(b"PK\x03\x04", "units.xlsx")[0]
     assert "this game's files are" in faults(EXPORT, "counters.csv")[0]

@@ -1,4 +1,4 @@
-"""Everything that a report or a page may say about a side's position, drawn from its view and its own queue."""
+"""Gathers what a report or a page may say about a side's position, from its view and its own queue."""
 
 from msgspec import Struct
 

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +12,7 @@ from games.kit.engine.interpreter import Interpreter, Observer
 from games.kit.engine.order_queue import Line
 from games.kit.engine.runner import Step, Table
 from games.kit.engine.submissions import Submission, file_submission, read_submission
-from games.kit.errors import DeadEnd, Fault, Illegal, Refused, Unforeseeable
+from games.kit.errors import DeadEnd, Diverged, Fault, Illegal, Refused, Unforeseeable
 from games.kit.flow import Effect
 from games.kit.orders import Order, Pass
 from games.kit.questions import Action, AnyQuestion, Interrupt
@@ -28,17 +29,17 @@ _TRY_HINT = 'If you are counting on the dice, or on something you cannot see, be
 
 @dataclass
 class Foreseen:
-    """One order as a rehearsal carried it out, or failed to."""
+    """Records how one order went in a dry run."""
 
     line: int
     order: str
     notes: list[str]
     certain: bool
-    """False once a die or the opponent has had a say."""
+    """False once the result depends on a die or on the opponent."""
 
 
 class DryRun(Table, Observer):
-    """A side's view, set up as a match of its own. The opponent has only its default standing orders."""
+    """Plays a side's view as a match of its own, in which the opponent has only its default standing orders."""
 
     def __init__(self, table: Table, side: Side, luck: str = "middling", *, describing: bool = False) -> None:
         question = table.awaited.get(side)
@@ -60,11 +61,12 @@ class DryRun(Table, Observer):
             self.awaited = {} if question is None else {side: question}
 
     def _reaches(self, question: AnyQuestion | None) -> bool:
-        """Whether the view alone leads to the question. It does not where a secret is the reason for asking."""
-        with contextlib.suppress(Exception):
+        """Tell whether the view alone leads to the question. It does not if a secret is the reason for asking."""
+        try:
             self._replay([])
-            return type(self.awaited.get(self.side)) is type(question)
-        return False
+        except (Unforeseeable, Diverged):
+            return False
+        return type(self.awaited.get(self.side)) is type(question)
 
     def take(self, submission: Submission) -> None:
         """Carry a submission out as far as the view allows."""
@@ -101,9 +103,8 @@ class DryRun(Table, Observer):
 
     def _answer(self, side: Side, question: AnyQuestion, step: Step) -> list[Order] | None:
         if side == self.side:
-            if isinstance(question, Interrupt):
-                return super()._answer(side, question, step) or self._by_default(side, question)
-            return super()._answer(side, question, step)
+            orders = super()._answer(side, question, step)
+            return (orders or self._by_default(side, question)) if isinstance(question, Interrupt) else orders
         if isinstance(question, Interrupt):
             self.certain = False
             return super()._answer(side, question, step)
@@ -116,7 +117,7 @@ class DryRun(Table, Observer):
         return None
 
     def _by_default(self, side: Side, question: Interrupt[Any, Any]) -> list[Order]:
-        """The player has chosen to be asked this; go on as the default would."""
+        """Answer as the default standing order would, for a player who has chosen to be asked."""
         self.certain, view = False, self.view(side)
         order = question.decide(view, question.standing()) if question.standing else None
         if order is None:
@@ -130,7 +131,7 @@ class DryRun(Table, Observer):
         self.foreseen.append(Foreseen(line.number, str(order), notes, self.certain))
 
     def expanded(self, line: Line, order: Order) -> None:
-        """A shorthand is shown once, above the orders that it stands for."""
+        """Show a shorthand once, above the orders that it stands for."""
         if line.number not in self.reached:
             self.reached.add(line.number)
             self.foreseen.append(Foreseen(line.number, str(order), [], self.certain))
@@ -158,21 +159,19 @@ class TooMuchWork(Refused):
         )
 
 
-def bounded() -> contextlib.AbstractContextManager[effort.Budget]:
-    """Refuse the block's work once it passes what one request may cost."""
-    return effort.limited(MOST_WORK, TooMuchWork)
+@contextlib.contextmanager
+def bounded() -> Iterator[effort.Budget]:
+    """Raise `TooMuchWork` from the block once it has done more work than one request may cost."""
+    with effort.limited(MOST_WORK, TooMuchWork) as budget:
+        yield budget
 
 
+@bounded()
 def check(table: Table, side: Side, text: str, *, describing: bool = False) -> Preview:
     """Raise `Refused` unless the script is legal as far as the side can know.
 
     A line that follows a die is refused only if it fails with every kind of luck that is tried.
     """
-    with bounded():
-        return _check(table, side, text, describing)
-
-
-def _check(table: Table, side: Side, text: str, describing: bool) -> Preview:
     if table.outcome:
         raise Refused("The match is over")
     submission = read_submission(table.game, table.view(side), side, text)
@@ -198,5 +197,5 @@ def _check(table: Table, side: Side, text: str, describing: bool) -> Preview:
 
 
 def preview(table: Table, side: Side, text: str) -> Preview:
-    """`check`, with each order's path, cost and odds."""
+    """Check a script as `check` does, and describe each order's path, cost and odds."""
     return check(table, side, text, describing=True)

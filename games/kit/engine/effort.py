@@ -25,7 +25,7 @@ class Budget:
 
 
 class _Overspent(BaseException):
-    """Passes through the rules, which take any `Exception` to mean something about the order."""
+    """Stops the work. It is no `Exception`, so that no handler on the way can take it for a fault."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget

@@ -22,7 +22,7 @@ _MOST_EXPANSIONS = 1000
 
 
 class Observer:
-    """Told the fate of each line. A rehearsal listens; real play does not."""
+    """Is told what becomes of each line. A dry run overrides these methods, and real play ignores them."""
 
     def carried_out(self, line: Line, question: AnyQuestion, view: Any, order: Order) -> None:
         return
@@ -45,16 +45,17 @@ class Interpreter:
         tell: Callable[[Event], None],
         observer: Observer,
     ) -> None:
-        self.game, self.side, self.queue, self.question, self.view = game, side, queue, question, view
+        assert isinstance(question, Choice | Plan)
+        self.game, self.side, self.queue, self.view = game, side, queue, view
+        self.question: Choice[Any, Any] | Plan[Any, Any] = question
         self.tell, self.observer = tell, observer
         self.names = Names(game, view, side, short=False)
         self.by_standing_order = False
 
     def answer(self) -> list[Order] | None:
-        """The player's own lines first, then a forced answer, then a standing order. None means ask."""
+        """Answer from the player's lines, else with a forced answer, else by a standing order. None means ask."""
         orders = self._from_lines()
         if orders is None:
-            assert isinstance(self.question, Choice | Plan)
             orders = self._checked(self.question.forced(self.view))
         if orders is None and (decided := self.standing_answer()):
             standing, orders = decided
@@ -67,7 +68,6 @@ class Interpreter:
         question = self.question
         if question.standing is None:
             return None
-        assert isinstance(question, Choice | Plan)
         subjects, interrupt = question.subjects(self.view), isinstance(question, Interrupt)
         standing = self.queue.standing_for(self.game.language, question.standing.kind, subjects, interrupt=interrupt)
         if standing.policy == "ask":
@@ -76,7 +76,7 @@ class Interpreter:
         return None if orders is None else (standing, orders)
 
     def _checked(self, answer: Order | list[Order] | None) -> list[Order] | None:
-        """An automatic answer goes through the same check as a player's."""
+        """Put an automatic answer through the same check as a player's, and return the checked orders."""
         if answer is None:
             return None
         checked: list[Order] = []
@@ -86,7 +86,6 @@ class Interpreter:
 
     def _check(self, order: Order, earlier: Sequence[Order] = ()) -> Order:
         question = self.question
-        assert isinstance(question, Choice | Plan)
         checked: Order = (
             question.check(self.view, order, earlier)
             if isinstance(question, Plan)
@@ -94,8 +93,8 @@ class Interpreter:
         )
         return checked
 
-    def _admitted(self, order: Order) -> Order:
-        """The order with its names looked up, if it is of a kind that the question takes."""
+    def _resolved(self, order: Order) -> Order:
+        """Return the order with its names looked up, or raise `Illegal` if the question takes no such order."""
         accepts = self.question.accepts
         if isinstance(order, Done | Pass) and not isinstance(order, accepts):
             order = Done() if Done in accepts else Pass()
@@ -122,7 +121,7 @@ class Interpreter:
         return Situation(self.view, self.side, grid, pieces, self.queue.alarms)
 
     def _branch(self, line: Line) -> Do | None:
-        """What a line comes to, once its conditions are judged."""
+        """Judge a line's conditions, and return the branch that applies, if any."""
         statement: object = self.game.language.statement(line.text)
         while isinstance(statement, If):
             statement = statement.then if statement.test.holds(self._situation) else statement.otherwise
@@ -137,7 +136,7 @@ class Interpreter:
             self.tell(Lapsed(texts, reason))
 
     def _whole_answer(self, lines: list[Line]) -> list[Order] | None:
-        """A plan, or an interrupt's one order. If a line is wrong, none of it stands."""
+        """Return a plan's orders, or an interrupt's one order. Return None if any line is wrong."""
         orders: list[Order] = []
         is_plan, sound = isinstance(self.question, Plan), True
         for line in lines:
@@ -149,7 +148,7 @@ class Interpreter:
                 if orders and not is_plan:
                     hint = 'Orders for a coming phase go below a line "next phase".'
                     raise Illegal("this question takes one order", hint=hint)
-                orders.append(self._check(self._admitted(do.order), orders))
+                orders.append(self._check(self._resolved(do.order), orders))
                 self.observer.carried_out(line, self.question, self.view, orders[-1])
             except Illegal as error:
                 self._fail(line, error, excused=do.tentative)
@@ -165,7 +164,7 @@ class Interpreter:
         return orders if sound else None
 
     def _take_later(self) -> list[Line] | None:
-        """The script that was left for this phase, unless the position that it assumed has changed."""
+        """Take the script that was left for this phase. It lapses if the position that it assumed has changed."""
         queue = self.queue
         if not queue.later:
             return None
@@ -187,7 +186,7 @@ class Interpreter:
 
     def _open_phase(self, phase: str) -> None:
         queue = self.queue
-        carried = [line for line in queue.script if _is_passing(self.game.language.statement(line.text))]
+        carried = [line for line in queue.script if _is_pass_until(self.game.language.statement(line.text))]
         self._lapse([line for line in queue.script if line not in carried], "their phase ended")
         if carried and self.view.turn != queue.turn:
             self._lapse(carried, "the turn ended")
@@ -200,7 +199,7 @@ class Interpreter:
         self._lapse([*queue.script, *(line for lines in queue.later for line in lines)], reason)
         queue.script, queue.later, queue.watches, queue.preconditions, queue.skipped = [], [], [], None, False
 
-    def _alarm(self) -> str | None:
+    def _triggered_stop(self) -> str | None:
         for text in self.queue.watches:
             watch = self.game.language.statement(text)
             if isinstance(watch, StopIf) and watch.test.holds(self._situation):
@@ -214,8 +213,8 @@ class Interpreter:
         index = expansions = 0
         while index < len(queue.script):
             effort.spend(effort.LINE + effort.PIECE * (index + len(queue.watches)))
-            if alarm := self._alarm():
-                self._stop(f'your "{alarm}" came true')
+            if stop := self._triggered_stop():
+                self._stop(f'your "{stop}" came true')
                 return None
             line = queue.script.pop(index)
             statement = self.game.language.statement(line.text)
@@ -231,7 +230,7 @@ class Interpreter:
             if do is None:
                 continue
             if do.until and (line.repeats >= MOST_REPEATS or do.until.holds(self._situation)):
-                if _is_passing(do):
+                if _is_pass_until(do):
                     queue.script.insert(index, line)
                     self._stop(f'"{do.until}" came true')
                 continue
@@ -242,7 +241,7 @@ class Interpreter:
                 continue
             again = [Line(line.number, str(do), line.repeats + 1)] if do.until else []
             try:
-                order = self._admitted(do.order)
+                order = self._resolved(do.order)
                 parts = question.expand(self.view, order)
                 if parts is not None:
                     expansions += 1
@@ -270,7 +269,7 @@ class Interpreter:
         return [order for line in lines for order in orders_in(self.game.language.statement(line.text))]
 
     def _may_end(self, order: Order) -> bool:
-        """Whether a `done` stands. After a skipped line the player is asked again, unless they said otherwise."""
+        """Tell whether a `done` ends the phase. After a skipped line it does so only if the player allows that."""
         queue = self.queue
         if isinstance(order, Done) and Done not in self.question.accepts and Pass not in self.question.accepts:
             return False
@@ -283,6 +282,6 @@ class Interpreter:
         return False
 
 
-def _is_passing(statement: object) -> bool:
-    """`pass until ...` is the one line that outlives its phase."""
+def _is_pass_until(statement: object) -> bool:
+    """Tell whether a line is `pass until ...`, the one line that outlives its phase."""
     return isinstance(statement, Do) and statement.until is not None and isinstance(statement.order, Pass)

@@ -1,4 +1,4 @@
-"""What a side has left with the referee: standing orders and unspent lines. All of it is secret."""
+"""Holds a side's standing orders and queued order lines. All of them are secret."""
 
 from collections.abc import Sequence
 
@@ -33,6 +33,7 @@ class OrderQueue(Struct, omit_defaults=True):
     preconditions: dict[str, str] | None = field(default=None, name="footing")
     """The position that the first of `later` assumes."""
     watches: list[str] = []
+    """The `stop if` lines in force."""
     alarms: list[str] = []
     skipped: bool = False
     resigned: bool = False
@@ -51,7 +52,7 @@ class OrderQueue(Struct, omit_defaults=True):
             self.standing[key] = str(order)
 
     def standing_for(self, language: Language, kind: str, subjects: Sequence[str], *, interrupt: bool) -> Standing:
-        """The narrowest standing order that applies, or the default. `standing all ask` covers interrupts only."""
+        """Return the narrowest standing order that applies, or the default. `all ask` covers only interrupts."""
         for subject in (*subjects, ""):
             for key in (f"{kind} {subject}", f"all {subject}")[: 1 + interrupt]:
                 if key in self.standing:

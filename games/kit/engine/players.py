@@ -1,4 +1,4 @@
-"""The players that self-play can seat. Each sees only its side's view."""
+"""Defines the built-in players of self-play. Each sees only its side's view."""
 
 import random
 from collections.abc import Callable
@@ -18,12 +18,12 @@ _MOST_PLAN_LINES = 500
 
 
 def staff_player(table: Table, side: Side, chance: random.Random) -> str:
-    """The staff, sending a few lines at a time and seeing the dice in between."""
+    """Send the staff's next few lines, so that it sees the dice before it goes on."""
     return "\n".join(staff_lines(table.game, table.view(side), side, table.awaited[side]))
 
 
 def draft_player(table: Table, side: Side, chance: random.Random) -> str:
-    """A player who accepts every draft, through the same check as a mail."""
+    """Send the whole staff draft, through the same check as a mail."""
     text = "\n".join(staff_draft(table, side))
     check(table, side, text)
     return text
@@ -40,7 +40,7 @@ def random_player(table: Table, side: Side, chance: random.Random) -> str:
 
 
 def _random_order(question: AnyQuestion, view: Any, chance: random.Random, earlier: list[Order]) -> Order | None:
-    """An actor, then a kind of order, then one of that kind: so rare kinds are not drowned by moves."""
+    """Pick an actor, then a kind of order, then an order, so that moves do not crowd out the rare kinds."""
     actors = [*question.actors(view), None]
     chance.shuffle(actors)
     for actor in actors:

@@ -1,4 +1,4 @@
-"""The position that orders left for a coming phase assume. They lapse when it changes."""
+"""Notes the position that orders left for a coming phase assume, so that they can lapse when it changes."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,9 +13,9 @@ NEARBY = 2
 
 
 def preconditions(game: AnyGame, view: Any, side: Side, lines: Iterable[Line]) -> dict[str, str]:
-    """Where the units that the lines name stand, and which enemies are near them or near the hexes named.
+    """Return the hex of each unit that the lines name, and of each enemy near those units or the hexes named.
 
-    A line with a condition speaks for itself, and assumes nothing.
+    A line with a condition assumes nothing.
     """
     statements = (game.language.statement(line.text) for line in lines)
     plain = (each.order for each in statements if isinstance(each, Do) and not each.until)
@@ -32,7 +32,7 @@ def preconditions(game: AnyGame, view: Any, side: Side, lines: Iterable[Line]) -
 
 
 def change_in(assumed: dict[str, str], now: dict[str, str]) -> str | None:
-    """The first difference, in words."""
+    """Describe the first difference between two positions, or return None if there is none."""
     for name in (*assumed, *now):
         if assumed.get(name) != now.get(name):
             if now.get(name):

@@ -1,4 +1,7 @@
-"""Runs a game's generators from question to question, and stores a waiting match as a checkpoint and a tape."""
+"""Runs a game's generators from question to question.
+
+A waiting match is stored as a checkpoint (the state as the segment began) and a tape (the rolls and answers since).
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -29,7 +32,7 @@ _MOST_SEGMENTS = 200_000
 
 
 class Taped(Struct, array_like=True):
-    """A roll or an answer since the checkpoint. `what` lets a resume notice that the rules now ask something else."""
+    """Holds one roll or answer of the tape. `what` shows, on resuming, whether the rules still ask for it."""
 
     what: str
     value: Any
@@ -46,7 +49,7 @@ class Saved(Struct):
 
 @dataclass
 class Step:
-    """One run of the rules, up to the next question that needs a player."""
+    """Collects what happens in one run of the rules, up to the next question that needs a player."""
 
     events: list[tuple[Audience, Event]] = field(default_factory=list)
     orders: int = 0
@@ -63,7 +66,7 @@ class Step:
 
 
 class Table:
-    """A match in play. Only `submit` and `step` change it, and both give the same result every time."""
+    """Holds a match in play. Only `submit` and `step` change it, and both give the same result every time."""
 
     def __init__(self, game: AnyGame, state: GameState[Any], *, checked: bool = False) -> None:
         self.game, self.checked = game, checked
@@ -84,12 +87,12 @@ class Table:
 
     @classmethod
     def start(cls, game: AnyGame, scenario: str, options: Iterable[str] = (), pack: Pack | None = None) -> "Table":
-        """A new match. Its first step needs no orders."""
+        """Set up a new match. Its first step needs no orders."""
         return cls(game, game.opening(scenario, options, pack))
 
     @classmethod
     def resume(cls, game: AnyGame, stored: bytes, pack: Pack | None = None) -> "Table":
-        """A saved match. Only the segment in progress is played again, and it emits nothing."""
+        """Load a saved match, and replay the segment in progress without telling its events again."""
         table = cls.at_checkpoint(game, stored, pack)
         if table.begun and not table.outcome:
             table._replay(table._tape)
@@ -97,7 +100,7 @@ class Table:
 
     @classmethod
     def at_checkpoint(cls, game: AnyGame, stored: bytes, pack: Pack | None = None) -> "Table":
-        """A saved match as its segment began, with no rule run. It can be looked at, but not played."""
+        """Load a saved match as its segment began, and run no rule. The result can be viewed, but not played."""
         saved = msgspec.json.decode(stored, type=Saved)
         table = cls(game, msgspec.json.decode(saved.checkpoint, type=game.state_type).with_pack(game.components(pack)))
         table.queues, table.begun, table.inherited, table._tape = saved.queues, saved.begun, saved.inherited, saved.tape
@@ -114,12 +117,12 @@ class Table:
 
     @property
     def on_checkpoint(self) -> bool:
-        """Whether nothing has been rolled or answered in the segment in progress."""
+        """Tell whether nothing has been rolled or answered in the segment in progress."""
         return not self._tape
 
     @property
     def ready(self) -> bool:
-        """Whether a step is due."""
+        """Tell whether a step is due."""
         if self.outcome:
             return False
         if self._correction_due:
@@ -127,19 +130,21 @@ class Table:
         return self.inherited or self._conceded() is not None or all(self.queues[side].sealed for side in self.awaited)
 
     def view(self, viewer: Viewer) -> Any:
-        """What the viewer knows now. It shares parts with the state: read it before the next step, or clone it."""
+        """Return what the viewer knows now. It shares parts with the state, so clone it to keep it past a step."""
         return self.game.view_of(self.state, viewer)
 
     def checkpoint_view(self, viewer: Viewer) -> Any:
-        """The viewer's own copy of the position as the segment in progress began."""
-        state = msgspec.json.decode(self._checkpoint, type=self.game.state_type).with_pack(self.state.pack)
-        return self.game.view_of(state, viewer).clone()
+        """Return a copy of what the viewer knew as the segment in progress began."""
+        return self.game.view_of(self._checkpoint_state(), viewer).clone()
+
+    def _checkpoint_state(self) -> Any:
+        return msgspec.json.decode(self._checkpoint, type=self.game.state_type).with_pack(self.state.pack)
 
     def offers_draw(self, side: Side) -> bool:
         return bool(self.queues[side].draw_offered_on == self.state.turn)
 
     def submit(self, side: Side, text: str) -> Submission:
-        """Take a side's lines as they are. A door first calls `rehearsal.check`, which refuses illegal ones."""
+        """Queue a side's lines unchecked. A door first calls `dry_run.check`, which refuses illegal ones."""
         view, question, queue = self.view(side), self.awaited.get(side), self.queues[side]
         submission = read_submission(self.game, view, side, text)
         file_submission(self.game, view, side, queue, question, submission)
@@ -148,6 +153,7 @@ class Table:
         return submission
 
     def step(self, dice: Dice) -> Step:
+        """Run the rules until they need a player or the match ends, and return what happened."""
         step = Step()
         if self.inherited:
             self._tell(step, REF, Checkpointed(self.save().decode()))
@@ -177,8 +183,7 @@ class Table:
 
     def _rewind(self) -> None:
         """Go back to the checkpoint, so that the segment begins afresh."""
-        self.state = msgspec.json.decode(self._checkpoint, type=self.game.state_type).with_pack(self.state.pack)
-        self._flow = None
+        self.state, self._flow = self._checkpoint_state(), None
 
     @property
     def _correction_agreed(self) -> bool:
@@ -186,7 +191,7 @@ class Table:
 
     @property
     def _correction_due(self) -> bool:
-        """A procedure under way is finished with the values that it began with."""
+        """Tell whether an agreed pack can take over now. A procedure under way finishes with the old one."""
         between = self.on_checkpoint and not any(isinstance(each, Interrupt) for each in self.awaited.values())
         return between and self._correction_agreed
 
@@ -200,7 +205,7 @@ class Table:
         self._tell(step, ALL, PackCorrected(self.corrected.hash))
 
     def _adopt_revision(self, step: Step) -> None:
-        """Corrected rules take over only on a checkpoint, and the record says where."""
+        """Move the match to the game's newest revision if it is on a checkpoint, and record that."""
         if self.state.revision >= self.game.revision or not self.on_checkpoint:
             return
         self._rewind()
@@ -251,7 +256,7 @@ class Table:
             return None
 
     def _gather(self, asking: Ask, step: Step) -> bool:
-        """Get every answer that needs no player. True once all are in."""
+        """Collect every answer that needs no player, and tell whether all are in."""
         self._asking = asking
         for side, question in asking.questions.items():
             if side not in self._answers and (orders := self._answer(side, question, step)) is not None:

@@ -17,7 +17,7 @@ _MOST_STEPS = 60_000
 
 
 class Dealer:
-    """Rolls the dice and sees every submission. This one keeps nothing; the service's keeps a signed record."""
+    """Rolls the dice and passes on every submission. The service's subclass also keeps a signed record."""
 
     def __init__(self, seed: int) -> None:
         self._random = random.Random(f"dice {seed}")

@@ -1,4 +1,4 @@
-"""The staff's orders: a whole phase drafted for a player, and the player's `accept` of that draft."""
+"""Has the staff draft a side's whole phase, and reads a player's `accept` of that staff draft."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _ENDINGS = ("done", "done anyway", "pass")
 
 
 def staff_lines(game: AnyGame, view: Any, side: Side, question: AnyQuestion) -> list[str]:
-    """The staff's next lines. It answers an interrupt as the default standing order would."""
+    """Return the staff's next lines. It answers an interrupt as the default standing order would."""
     if isinstance(question, Interrupt) and question.standing:
         order = question.decide(view, question.standing())
         if order is not None:
@@ -29,55 +29,55 @@ def staff_lines(game: AnyGame, view: Any, side: Side, question: AnyQuestion) -> 
 
 
 def staff_draft(table: Table, side: Side, *, up_to_dice: bool = False) -> list[str]:
-    """A script for the side's whole phase, and for any more of its own that follow with no die between.
+    """Return a script for the side's whole phase, and for any more of its own that follow with no die between.
 
-    The staff plans on the same rehearsal that checks a script, so the draft is valid as it stands. Where it
-    plays a side itself, it stops at the first die, `up_to_dice`, to see how that falls.
+    The staff plans on the same dry run that checks a script, so the script is valid as it stands. With `up_to_dice` it
+    stops at the first die, so that a staff that plays a side itself can see how that falls.
     """
     if side not in table.awaited:
         return []
-    rehearsal, lines, phase = DryRun(table, side), list[str](), None
-    while not rehearsal.ended and len(lines) < _MOST_LINES and (rehearsal.certain or not up_to_dice):
-        question, view = rehearsal.awaited[side], rehearsal.view(side)
+    dry_run, lines, phase = DryRun(table, side), list[str](), None
+    while not dry_run.ended and len(lines) < _MOST_LINES and (dry_run.certain or not up_to_dice):
+        question, view = dry_run.awaited[side], dry_run.view(side)
         current = question.phase(view) if isinstance(question, Action) else object()
         if lines and current != phase:
-            if not rehearsal.certain:
+            if not dry_run.certain:
                 break
             lines.append("next phase")
         phase = current
-        chunk = _legal_part(rehearsal, staff_lines(table.game, view, side, question))
+        chunk = _legal_part(dry_run, staff_lines(table.game, view, side, question))
         if not chunk:
             break
         lines += chunk
     if lines[-1:] == ["next phase"]:
         lines.pop()
-    lines, sitting_out = _split_sitting_out(lines)
-    if len(lines) > 1 and lines[-1] in _ENDINGS and lines[-2] != "next phase" and not rehearsal.certain:
+    lines, final_pass = _split_final_pass(lines)
+    if len(lines) > 1 and lines[-1] in _ENDINGS and lines[-2] != "next phase" and not dry_run.certain:
         lines[-1] = "done anyway"
-    return lines + sitting_out or ["pass"]
+    return lines + final_pass or ["pass"]
 
 
-def _split_sitting_out(lines: Sequence[str]) -> tuple[list[str], list[str]]:
-    """A draft, and the `pass until` for the coming phases with which it may close."""
+def _split_final_pass(lines: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Split a staff draft into its orders and the closing `pass until` for the coming phases, if it has one."""
     closes = len(lines) > 2 and lines[-2] == "next phase" and lines[-1].startswith("pass until ")
     return (list(lines[:-2]), list(lines[-2:])) if closes else (list(lines), [])
 
 
-def _legal_part(rehearsal: DryRun, chunk: list[str]) -> list[str]:
-    """Play the staff's lines, and keep those that came to something."""
-    side = rehearsal.side
-    rehearsal.faults.clear()
-    rehearsal.reached.clear()
-    rehearsal.take(read_submission(rehearsal.game, rehearsal.view(side), side, "\n".join(chunk)))
+def _legal_part(dry_run: DryRun, chunk: list[str]) -> list[str]:
+    """Play the staff's lines, and return those that could be carried out."""
+    side = dry_run.side
+    dry_run.faults.clear()
+    dry_run.reached.clear()
+    dry_run.take(read_submission(dry_run.game, dry_run.view(side), side, "\n".join(chunk)))
     kept = []
     for number, line in enumerate(chunk, start=1):
-        if number not in rehearsal.faults:
-            # After a skipped line the rehearsal holds `done` back, and the staff is asked again.
-            if not (line in _ENDINGS and rehearsal.faults and number not in rehearsal.reached):
+        if number not in dry_run.faults:
+            # After a skipped line the dry run holds `done` back, and the staff is asked again.
+            if not (line in _ENDINGS and dry_run.faults and number not in dry_run.reached):
                 kept.append(line)
-        elif number in rehearsal.reached:
+        elif number in dry_run.reached:
             kept.append(line if line.startswith("if ") else f"try {line}")
-    return kept if rehearsal.reached or not rehearsal.faults else []
+    return kept if dry_run.reached or not dry_run.faults else []
 
 
 def is_accept(line: str) -> bool:
@@ -85,11 +85,11 @@ def is_accept(line: str) -> bool:
 
 
 def with_draft(table: Table, side: Side, text: str, drafted: Sequence[str]) -> str:
-    """The script that `accept` or `accept except 3 7` stands for, with the player's own lines in it.
+    """Return the script that `accept` or `accept except 3 7` stands for, with the player's own lines in it.
 
-    Own lines go where the first line left out stood, or else before the draft's `done`. They replace the draft's
-    lines for the same units. Since the rest of the draft may no longer fit, each of its lines becomes a `try`,
-    and the coming phases are not sat out.
+    The player's lines go where the first line left out stood, or else before the staff's `done`. They replace the
+    staff's lines for the same units. Since the staff's other lines may no longer fit, each becomes a `try`, and a
+    closing `pass until` is dropped.
     """
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     accepts = [(number, line) for number, line in enumerate(lines, start=1) if is_accept(line)]
@@ -99,7 +99,7 @@ def with_draft(table: Table, side: Side, text: str, drafted: Sequence[str]) -> s
     own = [line for line in lines if not is_accept(line)]
     if not own and not left_out:
         return "\n".join(drafted)
-    drafted, _ = _split_sitting_out(drafted)
+    drafted, _ = _split_final_pass(drafted)
     with bounded():
         mine = read_submission(table.game, table.view(side), side, "\n".join(own))
     named = {unit for line in mine.now for unit in _actors(table.game, line.text)}
@@ -134,7 +134,7 @@ def _left_out(number: int, line: str, length: int) -> set[int]:
 
 
 def _actors(game: AnyGame, line: str) -> set[str]:
-    """The unit that each order of a line is given to: the first that it names."""
+    """Return the units that a line gives orders to: the first that each of its orders names."""
     firsts = (
         next((name for category, name in named_in(order) if category == "unit"), None)
         for order in orders_in(game.language.statement(line))

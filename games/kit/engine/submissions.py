@@ -31,12 +31,12 @@ class Submission:
 
     @property
     def is_answer(self) -> bool:
-        """Whether it speaks to the open question. Sending nothing at all is an answer: the empty one."""
+        """Tell whether it answers the open question. Sending nothing at all is the empty answer."""
         return bool(self.now) or not self.understood
 
 
 def read_submission(game: AnyGame, view: Any, side: Side, text: str) -> Submission:
-    """Raises `Refused` only for lines that cannot be read."""
+    """Parse and sort a side's text. Raise `Refused` for lines that cannot be read, but check no rule."""
     effort.spend(len(text))
     submission, names = Submission(), Names(game, view, side, short=True)
     block = submission.now
@@ -74,7 +74,7 @@ def _with_full_names(statement: Statement, names: Names) -> Statement:
 
 
 def _close(block: list[Line]) -> None:
-    """Orders for the next phase imply that this one is over."""
+    """End a phase's lines with `done`, since orders for the next phase imply it."""
     if block and block[-1].text.split()[0] not in ("done", "pass"):
         block.append(Line(block[-1].number, "done"))
 

@@ -19,7 +19,7 @@ _NEVER_NAMES = frozenset({"and", "if", "then", "else", "until", "for", "or"})
 
 
 def match(text: str, phrases: Sequence[type[T]]) -> T:
-    """The first of the phrases that the whole text fits."""
+    """Return the text as the first of the phrases that it fits, or raise `Illegal` with what was expected."""
     attempts = []
     for phrase in phrases:
         reader = _Reader(text, grammar(phrase).keywords)
@@ -39,7 +39,7 @@ def match(text: str, phrases: Sequence[type[T]]) -> T:
 
 
 class _Reader:
-    """A backtracking matcher. Each method yields every way to go on, the longest first."""
+    """Matches words by backtracking. Each method yields every way to go on, the longest first."""
 
     def __init__(self, text: str, keywords: frozenset[str]) -> None:
         found = list(re.finditer(r"[^\s,]+", text))

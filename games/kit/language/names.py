@@ -19,7 +19,7 @@ _UNIONS = {"place": ("unit", "enemy"), "subject": ("unit", "formation")}
 
 
 class Names:
-    """With `short`, an unambiguous beginning will do.
+    """Looks names up in a side's view. With `short`, an unambiguous beginning will do.
 
     Short forms are read only on submission: later, one might come to mean another unit.
     """
@@ -76,7 +76,7 @@ class Names:
 
 
 def _abbreviated(typed: str, folded: dict[str, str]) -> list[str]:
-    """Names that begin with the typed parts, between slashes. Whole parts win, and a number is never cut short."""
+    """Return the names that begin with the typed parts, between slashes. Whole parts win; numbers must be whole."""
     parts = typed.split("/")
     split = {name: lower.split("/") for lower, name in folded.items()}
     whole = [name for name, full in split.items() if full[: len(parts)] == parts]

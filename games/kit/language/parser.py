@@ -21,7 +21,7 @@ _SHARED_VERBS = ("if", "else", "try", "stop", "standing", "correction", *(words.
 
 
 def _split(text: str, word: str) -> tuple[str, str]:
-    """The text before and after the first use of a word; all of it and nothing, if the word is absent."""
+    """Return the text before and after the first use of a word. Without the word, all of it is before."""
     before, *after = re.split(rf"(?:^|\s){word}\s", text, maxsplit=1, flags=re.IGNORECASE)
     return before.strip(), "".join(after).strip()
 
@@ -45,7 +45,7 @@ class Language:
         self.statement = lru_cache(maxsize=4096)(self._statement)
 
     def script(self, text: str) -> list[tuple[int, Statement]]:
-        """Every statement with its line number. Raises `Refused` with each line that cannot be read."""
+        """Return every statement with its line number, or raise `Refused` with each line that cannot be read."""
         faults, statements = [], []
         for number, line in _lines(text):
             try:
@@ -148,7 +148,7 @@ def _correction(pack: str) -> Correction:
 
 
 def _lines(text: str) -> list[tuple[int, str]]:
-    """The lines that say something, with an `else` joined to the `if` above it."""
+    """Return the numbered lines without blanks and comments, and with each `else` joined to the `if` above it."""
     lines: list[tuple[int, str]] = []
     for number, raw in enumerate(text.splitlines(), start=1):
         line = " ".join(raw.split())

@@ -1,4 +1,4 @@
-"""The lines of a script, as read. Each prints as text that reads back to the same thing."""
+"""Defines the parsed lines of a script. Each prints as text that reads back to the same thing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from games.kit.orders import Condition, Order, Policy, Situation
 
 @dataclass(frozen=True)
 class Test:
-    """Conditions joined by `and` within a group and by `or` between groups. Each is (wanted truth, condition)."""
+    """Joins conditions by `and` within a group and by `or` between groups. Each is (wanted truth, condition)."""
 
     groups: tuple[tuple[tuple[bool, Condition], ...], ...]
 
@@ -65,7 +65,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Signal:
-    """A line that speaks to the referee, not to the units."""
+    """Tells the referee something, and gives no unit an order."""
 
     words: Literal["next phase", "cancel orders", "resign", "draw", "draw withdraw"]
 
@@ -75,7 +75,7 @@ class Signal:
 
 @dataclass(frozen=True)
 class Correction:
-    """A side's consent to go on under another pack, which the start of its hash names."""
+    """Gives a side's consent to go on under another pack, named by the start of its hash."""
 
     pack: str
     """Empty to withdraw that consent."""
@@ -96,7 +96,7 @@ def orders_in(statement: Statement | None) -> list[Order]:
 
 
 def rewritten(statement: Any, change: Callable[[Any], Any]) -> Any:
-    """The statement with `change` applied to each of its orders, conditions and policies."""
+    """Return the statement with `change` applied to each of its orders, conditions and policies."""
     match statement:
         case Test(groups):
             return Test(tuple(tuple((wanted, change(condition)) for wanted, condition in group) for group in groups))

@@ -1,4 +1,4 @@
-"""ZIP files, which are only ever read in memory and within limits."""
+"""Reads and writes ZIP files, in memory and within limits."""
 
 import io
 import zipfile
@@ -29,7 +29,7 @@ class Archive:
         self.entries = {each.filename.replace("\\", "/"): each for each in self._zip.infolist() if not each.is_dir()}
 
     def read(self, name: str, most: int, *, only_start: bool = False) -> bytes:
-        """An entry of at most so many bytes or, with `only_start`, that many of a longer one."""
+        """Return an entry's bytes. Refuse one of over `most` bytes or, with `only_start`, return its first `most`."""
         entry = self.entries[name]
         if entry.file_size > most and not only_start:
             raise Refused(f"{quoted(name)} unpacks to more than {most // MEGABYTE} MB")

@@ -12,7 +12,7 @@ import msgspec
 
 from games.kit.fields import HEX_PATTERN, Name
 from games.kit.pack_io.faults import quoted
-from games.kit.pack_io.spreadsheet_damage import Damage, cut_short, guarded, unguarded
+from games.kit.pack_io.spreadsheet_damage import Damage, cut_short, guarded, unescaped
 from games.kit.packs import Row, read_provenance
 
 LARGEST_NUMBER = 999_999_999
@@ -46,7 +46,7 @@ class Field(NamedTuple):
         return " ".join(words)
 
     def cell(self, row: Row) -> str:
-        """Hexes and single numbers need no guard: whatever a spreadsheet does to them can be undone."""
+        """Return the value as a CSV cell. Hexes and single numbers survive a spreadsheet, so they are not escaped."""
         text = self.text(row)
         plain = (self.item is int and not self.many) or (self.is_hex and HEX_PATTERN.fullmatch(text))
         return text if plain else guarded(text)
@@ -69,20 +69,20 @@ def fields_of(kind: type[Row]) -> tuple[Field, ...]:
 
 
 def tidy(cell: str) -> str:
-    """Without stray spaces and invisible characters, and with accents composed."""
+    """Remove stray spaces and invisible characters, and compose accents."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell.translate(_INVISIBLE))
     return " ".join(cell.split())
 
 
 class Column:
-    """`shipped` holds the shipped pack's rows of this kind, or is None while that pack itself is read.
+    """Reads one column's cells. The shipped values settle letter case, and show what a spreadsheet has changed.
 
-    Their values settle a word's letter case, and show where a spreadsheet has changed one.
+    `shipped` holds the shipped pack's rows of this kind, or is None while that pack itself is read.
     """
 
     def __init__(self, field: Field, shipped: Iterable[Row] | None) -> None:
-        self.field, self.wary = field, shipped is not None
+        self.field, self.is_upload = field, shipped is not None
         self._known = {item: None for row in shipped or () for item in field.items(row) if isinstance(item, str)}
         self._read_item = self._reader()
 
@@ -98,19 +98,19 @@ class Column:
         return readers.get(field.item, self._word)
 
     def read(self, cell: str) -> Any:
-        """A cell's value, or None for an empty one. Raises `ValueError` with the cause."""
-        if self.wary and (cause := cut_short(cell)):
+        """Return a cell's value, or None for an empty one. Raise `ValueError` with the cause if it is wrong."""
+        if self.is_upload and (cause := cut_short(cell)):
             raise ValueError(cause)
         if not (cell := tidy(cell)):
             return None
         if _CONTROL.search(cell):
             raise ValueError(f"{quoted(cell)} has a control character in it")
-        text = unguarded(cell)
-        if self.wary and text == cell and not self._is_shipped(cell) and (cause := self._damage.cause(cell)):
+        text = unescaped(cell)
+        if self.is_upload and text == cell and not self._is_shipped(cell) and (cause := self._damage.cause(cell)):
             raise ValueError(cause)
         if not self.field.many:
             return self._read_item(text) if text else None
-        words = (word if word in self._known or not self.wary else word.rstrip(",;") for word in text.split())
+        words = (word if word in self._known or not self.is_upload else word.rstrip(",;") for word in text.split())
         return [self._read_item(word) for word in words if word]
 
     def _is_shipped(self, cell: str) -> bool:
@@ -130,7 +130,7 @@ class Column:
         return spellings
 
     def _word(self, text: str) -> str:
-        if not self.wary or text in self._known:
+        if not self.is_upload or text in self._known:
             return text
         spellings = self._spellings.get(text.casefold(), [text])
         if len(spellings) > 1:
@@ -152,7 +152,7 @@ class Column:
             return found[1].zfill(4)
         if re.fullmatch(r"[1-9][.,][0-9]{1,6}[eE]\+0?[1-3]", text):
             return f"{_whole_number(text):04}"
-        if self.wary and text.casefold() not in self._spellings:
+        if self.is_upload and text.casefold() not in self._spellings:
             raise ValueError(f"{quoted(text)} is not a hex number, such as 0113")
         return self._word(text)
 

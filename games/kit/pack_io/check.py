@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from msgspec import Struct
-from msgspec.structs import astuple
-
 from games.kit.board import Board, HexRow, HexsideRow, MapSheet
 from games.kit.contract import AnyGame
 from games.kit.engine.briefing import brief
@@ -15,7 +12,7 @@ from games.kit.pack_io.cells import fields_of
 from games.kit.pack_io.differences import Difference, differences, key_fields
 from games.kit.pack_io.faults import BadPack, PackFault, quoted
 from games.kit.pack_io.files import PackReader
-from games.kit.packs import Pack, Row, Schema, row_type
+from games.kit.packs import Pack, Row, Schema, row_type, values_in
 from games.kit.sides import SIDES
 
 MOST_SCENARIOS, MOST_HEXES = 40, 30_000
@@ -32,12 +29,12 @@ class Checked(NamedTuple):
 
 
 def check_files(game: AnyGame, files: Mapping[str, bytes], over: Pack | None = None) -> Checked:
-    """The files laid over the shipped pack, or over another. Raises `BadPack` with every fault."""
+    """Lay the files over the shipped pack, or over another, and check them. Raise `BadPack` with every fault."""
     reader = PackReader(game.pack_schema, over or game.shipped_pack)
     pack = reader.read(files)
 
     def as_saved(fault: PackFault) -> PackFault:
-        """Later checks count rows from a header in row 1, with no empty rows."""
+        """Give a fault its row number in the saved file, which may have title rows and empty rows."""
         numbers = reader.numbers.get(fault.file, [])
         return fault._replace(row=numbers[fault.row - 2]) if 2 <= fault.row < len(numbers) + 2 else fault
 
@@ -50,16 +47,16 @@ def check_files(game: AnyGame, files: Mapping[str, bytes], over: Pack | None = N
 
 
 def check_pack(game: AnyGame, pack: Pack) -> None:
-    """Raises `BadPack` where the files contradict each other, or the rules cannot begin with them."""
+    """Raise `BadPack` where the files contradict each other, or the rules cannot begin with them."""
     faults = list(_map_faults(pack))
     if faults:
         # Whatever the shipped pack does, its rules expect.
         usual = {(fault.file, fault.column, fault.reason) for fault in _map_faults(game.shipped_pack)}
         faults = [fault for fault in faults if (fault.file, fault.column, fault.reason) not in usual]
-    if wild := list(_wild_values(game.pack_schema, game.shipped_pack, pack)):
-        raise BadPack(faults + wild)
+    if extreme := list(_extreme_values(game.pack_schema, game.shipped_pack, pack)):
+        raise BadPack(faults + extreme)
     try:
-        _try_out(game, pack, begin=not faults and pack.hash != game.shipped_pack.hash)
+        _begin_scenarios(game, pack, begin=not faults and pack.hash != game.shipped_pack.hash)
     except BadPack as bad:
         placed = {fault[:3] for fault in faults}
         faults += [fault for fault in bad.faults if fault[:3] not in placed and (fault.file or not placed)]
@@ -67,8 +64,8 @@ def check_pack(game: AnyGame, pack: Pack) -> None:
         raise BadPack(faults)
 
 
-def _try_out(game: AnyGame, pack: Pack, *, begin: bool) -> None:
-    """No list of checks knows all that a game's rules rely on, so any failure of theirs is the pack's fault."""
+def _begin_scenarios(game: AnyGame, pack: Pack, *, begin: bool) -> None:
+    """Build the pack and begin each scenario. Report any exception of the rules as a fault of the pack."""
     file, doing = "", "be put together"
     try:
         scenarios = game.scenarios(game.components(pack))
@@ -91,34 +88,22 @@ def _try_out(game: AnyGame, pack: Pack, *, begin: bool) -> None:
         raise BadPack.of(file, f"with these values the game cannot {doing}: {cause}") from error
 
 
-def _atoms(value: object) -> Iterator[object]:
-    if isinstance(value, Struct):
-        value = astuple(value)
-    if isinstance(value, dict):
-        value = [*value, *value.values()]
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from _atoms(item)
-    else:
-        yield value
-
-
-def _wild_values(schema: Schema, base: Pack, pack: Pack) -> Iterator[PackFault]:
-    """A range of a million hexes, say, would keep the referee at work for hours."""
+def _extreme_values(schema: Schema, base: Pack, pack: Pack) -> Iterator[PackFault]:
+    """Yield a fault for each control character, and each number so large that it could stall the referee."""
     for name, rows in pack.files.items():
         kind = row_type(schema, name)
         if kind is None or rows == base.files.get(name):
             continue
         shipped = [row for each in base.files.values() for row in each if type(row) is kind]
         for field in fields_of(kind):
-            numbers = (atom for row in shipped for atom in _atoms(field.items(row)) if isinstance(atom, int))
+            numbers = (value for row in shipped for value in values_in(field.items(row)) if isinstance(value, int))
             most = max(_ALWAYS_ALLOWED, 10 * max(map(abs, numbers), default=0))
             for number, row in enumerate(rows, start=2 if name.endswith(".csv") else 0):
-                for atom in _atoms(field.items(row)):
-                    if isinstance(atom, int) and abs(atom) > most:
+                for value in values_in(field.items(row)):
+                    if isinstance(value, int) and abs(value) > most:
                         yield PackFault(name, number, field.name, f"numbers here may go up to {most:,}")
-                    elif isinstance(atom, str) and _CONTROL.search(atom):
-                        yield PackFault(name, number, field.name, f"{quoted(atom)} has a control character in it")
+                    elif isinstance(value, str) and _CONTROL.search(value):
+                        yield PackFault(name, number, field.name, f"{quoted(value)} has a control character in it")
 
 
 def _map_faults(pack: Pack) -> Iterator[PackFault]:
@@ -163,7 +148,7 @@ def _off_the_map(pack: Pack, hexes: set[str]) -> Iterator[PackFault]:
 
 
 def _repeated_rows(base: Pack, pack: Pack) -> Iterator[PackFault]:
-    """Rows that repeat what tells the shipped rows apart. Most often one was pasted where it should have replaced."""
+    """Yield a note for each row with the key of an earlier one, which it was probably meant to replace."""
     for name, shipped in base.files.items():
         if len(shipped) < 2 or pack.files[name] == shipped:
             continue

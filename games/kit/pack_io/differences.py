@@ -1,4 +1,4 @@
-"""How one pack differs from another, value by value."""
+"""Compares two packs, value by value."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ _LONGEST_KEY, _LONGEST_SHOWN = 3, 400
 
 
 class Difference(NamedTuple):
-    """`was` is None for what was added, and `now` for what was taken out."""
+    """Describes one changed value. `was` is None for what was added, and `now` for what was taken out."""
 
     file: str
     row: str
@@ -34,7 +34,7 @@ def _short(text: str | None) -> str:
 
 
 def differences(base: Pack, pack: Pack) -> list[Difference]:
-    """Changes to the game come first, so that a list that is cut short cannot bury one under changed provenances."""
+    """List how `pack` differs from `base`. Changed provenances come last, so that they hide no other change."""
     found: list[Difference] = []
     for name in sorted(base.files.keys() | pack.files.keys()):
         before, after = base.files.get(name, []), pack.files.get(name, [])
@@ -46,7 +46,7 @@ def differences(base: Pack, pack: Pack) -> list[Difference]:
 
 
 def key_fields(kind: type[Row], rows: Sequence[Row]) -> Sequence[Field]:
-    """The fewest leading columns that tell these rows apart."""
+    """Return the fewest leading columns that tell these rows apart."""
     fields = fields_of(kind)[:-1]
     for length in range(1, min(_LONGEST_KEY + 1, len(fields))):
         if len({tuple(field.text(row) for field in fields[:length]) for row in rows}) == len(rows):

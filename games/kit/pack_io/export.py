@@ -14,7 +14,7 @@ from games.kit.packs import Pack, row_type
 def export_files(
     game: AnyGame, pack: Pack | None = None, *, only_changed: bool = False, whole: bool = False
 ) -> dict[str, bytes]:
-    """Files that read back to the same hash. CSV has a byte-order mark, without which Excel misreads accents."""
+    """Return files that read back to the same hash. CSV gets a byte-order mark, which Excel needs for accents."""
     pack, shipped = pack or game.shipped_pack, game.shipped_pack.files
     files = {MANIFEST: tomli_w.dumps({"game": game.name} | ({"whole": True} if whole else {})).encode()}
     for name, rows in pack.files.items():
@@ -32,7 +32,7 @@ def export_files(
 
 
 def _without_none(value: Any) -> Any:
-    """TOML has no null: a key that is left out means the same."""
+    """Drop each key whose value is None, since TOML has no null."""
     if isinstance(value, dict):
         return {key: _without_none(item) for key, item in value.items() if item is not None}
     return [_without_none(item) for item in value] if isinstance(value, list | tuple) else value

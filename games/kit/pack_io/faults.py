@@ -1,4 +1,4 @@
-"""What can be wrong with a pack."""
+"""Defines the faults of a pack, and the error that lists them."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ MOST_FAULTS = 500
 
 
 class PackFault(NamedTuple):
-    """`row` is the row as a spreadsheet numbers it, or a TOML file's line; 0 is the whole file."""
+    """Says what is wrong and where. `row` is a spreadsheet's row or a TOML file's line; 0 is the whole file."""
 
     file: str
     row: int
@@ -32,6 +32,6 @@ class BadPack(Exception):
 
 
 def quoted(text: object) -> str:
-    """A value as a message shows it."""
+    """Quote a value for a message, shortened and without unprintable characters."""
     shown = "".join(character if character.isprintable() else "�" for character in str(text)[:61])
     return f'"{shown[:57]}..."' if len(shown) > 60 else f'"{shown}"'

@@ -36,7 +36,7 @@ _SAFE_NAME = re.compile(r"(?:[a-z0-9_-]{1,60}/){0,3}[a-z0-9_-][a-z0-9_.-]{0,60}"
 
 
 def is_pack_file(name: str) -> bool:
-    """Whether a file is worth reading: not a hidden one, nor one that an editor or an archiver left behind."""
+    """Tell whether a file is worth reading: not a hidden one, nor one that an editor or an archiver left behind."""
     path = PurePosixPath(name.lower())
     left_behind = any(part.startswith((".", "~$", "__macosx")) and part != ".." for part in path.parts)
     return path.suffix in _ENDINGS + _OTHER_ENDINGS and not left_behind
@@ -50,7 +50,7 @@ def check_size(files: int, size: int) -> None:
 
 
 def files_of(name: str, content: bytes) -> dict[str, bytes]:
-    """One file that was handed in: a ZIP of pack files, or one of them."""
+    """Return the pack files in an upload, which is a ZIP of them or a single one."""
     if is_pack_file(name) or not is_archive(content):
         return {name: content}
     archive = Archive(content)
@@ -60,7 +60,7 @@ def files_of(name: str, content: bytes) -> dict[str, bytes]:
 
 
 def files_in(place: Path) -> dict[str, bytes]:
-    """The files of a folder, of a ZIP of one, or just one file."""
+    """Return the pack files at a path, which is a folder, a ZIP or a single file."""
     if not place.exists():
         raise BadPack.of(str(place), "there is no such folder or file")
     if place.is_file():
@@ -81,7 +81,7 @@ def require_pack_files(files: Mapping[str, bytes], place: str = "") -> None:
 
 
 def read_folder(schema: Schema, folder: Path, base: Pack | None = None) -> Pack:
-    """A match's pack is read by itself, so that it keeps its hash whatever has become of the shipped one."""
+    """Read the pack at a path over `base`. A pack exported `whole` is read alone, so that it keeps its hash."""
     files = files_in(folder)
     return read_files(schema, files, None if manifest_of(files).get("whole") else base)
 
@@ -95,12 +95,12 @@ def manifest_of(files: Mapping[str, bytes]) -> dict[str, Any]:
 
 
 def read_files(schema: Schema, files: Mapping[str, bytes], base: Pack | None = None) -> Pack:
-    """The pack that these files make, laid over `base`. Raises `BadPack` with every fault."""
+    """Return the pack that these files make, laid over `base`. Raise `BadPack` with every fault."""
     return PackReader(schema, base).read(files)
 
 
 class PackReader:
-    """Afterwards `notes` holds whatever was passed over or assumed, and `numbers` where each row stood."""
+    """Reads a pack. Afterwards `notes` holds what was passed over or assumed, and `numbers` where each row stood."""
 
     def __init__(self, schema: Schema, base: Pack | None = None) -> None:
         self.schema, self.base = schema, base
@@ -129,7 +129,7 @@ class PackReader:
         return Pack({**self.shipped, **read})
 
     def _name(self, given: str, read: Mapping[str, object]) -> str | None:
-        """The pack's own name for a file, or None for one that is not to be read."""
+        """Return the pack's own name for a file, or None for one that is not to be read."""
         path = PurePosixPath(given.lower())
         if path.name == MANIFEST:
             return None
@@ -147,7 +147,7 @@ class PackReader:
         return name
 
     def _known_as(self, path: PurePosixPath) -> str | None:
-        """Folders around the pack do not matter, nor letter case, nor the "(1)" of a second download."""
+        """Match a path to a pack file, ignoring outer folders, letter case and the "(1)" of a second download."""
         parts = (*path.parts[:-1], re.sub(r" ?\(\d+\)$", "", path.stem) + path.suffix)
         shipped = {name.lower(): name for name in self.shipped}
         for name in ("/".join(parts[start:]) for start in range(len(parts))):
@@ -210,7 +210,7 @@ def _key_faults(name: str, kind: type[Row], record: Mapping[str, object]) -> Ite
 
 
 def _line_of(path: str, text: str) -> int:
-    """The line on which a top-level key first stands, or 0."""
+    """Return the number of the line on which a top-level key first stands, or 0."""
     key = re.escape(re.split(r"[.\[]", path)[0])
     found = re.search(rf"^[ \t\[]*{key}[ \t]*[=.\]]", text, re.MULTILINE)
     return text.count("\n", 0, found.start()) + 1 if found else 0

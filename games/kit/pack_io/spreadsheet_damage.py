@@ -1,4 +1,4 @@
-"""What spreadsheets do to text: how an export prevents it, and how it is recognised where it has happened.
+"""Keeps spreadsheets from changing exported text, and recognises cells that they have changed.
 
 An exported cell that a spreadsheet would take for a date, a number or a formula begins with an apostrophe. That
 keeps it text however often the file is opened and saved.
@@ -36,12 +36,12 @@ def _is_at_risk(text: str) -> bool:
 
 
 def guarded(text: str) -> str:
-    """Text as a CSV cell that stays that text in a spreadsheet."""
+    """Put an apostrophe before text that a spreadsheet would take for a date, a number or a formula."""
     return f"'{text}" if _is_at_risk(text) and not _SURVIVES.fullmatch(text) else text
 
 
-def unguarded(cell: str) -> str:
-    """A cell without its guard. The apostrophe of 's-Hertogenbosch is no guard, and stays."""
+def unescaped(cell: str) -> str:
+    """Remove the apostrophe or formula that kept a cell text. The apostrophe of 's-Hertogenbosch stays."""
     if cell[0] in "'’" and _is_at_risk(cell[1:]):
         return cell[1:].strip()
     formula = _FORMULA.fullmatch(cell)
@@ -49,17 +49,17 @@ def unguarded(cell: str) -> str:
 
 
 class Damage:
-    """Recognises what has become of one column's shipped values."""
+    """Recognises what a spreadsheet has made of one column's shipped values."""
 
     def __init__(self, shipped: Iterable[str]) -> None:
         values = list(shipped)
         self._date_prone = next((value for value in values if _DATE_PRONE.fullmatch(value)), None)
-        self._spoilt = {spoilt: (value, cause) for value in values for spoilt, cause in _spoilt_forms(value)}
+        self._damaged = {damaged: (value, cause) for value in values for damaged, cause in _damaged_forms(value)}
 
     def cause(self, cell: str) -> str | None:
-        """Why a cell that the shipped pack does not have is not what its owner typed."""
-        if cell in self._spoilt:
-            value, cause = self._spoilt[cell]
+        """Say how a spreadsheet has changed this cell, or return None if it looks as it was typed."""
+        if cell in self._damaged:
+            value, cause = self._damaged[cell]
             return f"{quoted(cell)} looks like {quoted(value)} after {cause}"
         if _DATE.fullmatch(cell) or (self._date_prone and (_DAY_COUNT.fullmatch(cell) or _SHORT_DATE.fullmatch(cell))):
             return (
@@ -81,7 +81,7 @@ def cut_short(cell: str) -> str | None:
     return None
 
 
-def _spoilt_forms(value: str) -> Iterator[tuple[str, str]]:
+def _damaged_forms(value: str) -> Iterator[tuple[str, str]]:
     if not value.isascii():
         lost = 'saving in an encoding that lacks its letters. Type it again, and save as "CSV UTF-8"'
         yield value.encode("cp1252", "replace").decode("cp1252"), lost

@@ -20,7 +20,7 @@ _UNREAD = object()
 
 
 def write_table(kind: type[Row], rows: Iterable[Row]) -> str:
-    """Cells with a semicolon are quoted too, since some spreadsheets split at it and would bare what follows."""
+    """Return the rows as CSV. Cells with a semicolon are quoted too, since some spreadsheets split there."""
     fields = fields_of(kind)
     lines = [[field.name for field in fields], *([field.cell(row) for field in fields] for row in rows)]
     return "".join(",".join(map(_in_quotes, cells)) + "\r\n" for cells in lines)
@@ -41,9 +41,9 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
 
 
 class TableReader:
-    """`shipped` is every shipped row of this kind, or None while the shipped pack itself is read.
+    """Reads one CSV file into `rows`. `replaced` is the shipped file that it takes the place of.
 
-    `replaced` is the shipped file that this one takes the place of.
+    `shipped` is every shipped row of this kind, or None while the shipped pack itself is read.
     """
 
     def __init__(self, name: str, kind: type[Row], shipped: Sequence[Row] | None, replaced: Sequence[Row]) -> None:
@@ -56,7 +56,7 @@ class TableReader:
         self.notes: list[PackFault] = []
 
     def read(self, text: str) -> None:
-        """Raises `BadPack` with every fault."""
+        """Fill `rows` from the text, or raise `BadPack` with every fault."""
         if text.count("\n") > MOST_ROWS * 11:  # a whole sheet of empty rows is a little over a million
             raise BadPack.of(self.name, f"a file may have {MOST_ROWS:,} rows at most")
         try:
@@ -98,7 +98,7 @@ class TableReader:
                 self._read_row(number, cells, columns)
 
     def _find_header(self, text: str) -> tuple[str, int, list[str]]:
-        """The separator, and the number and cells of the first row that names the most columns."""
+        """Return the separator, and the number and cells of the first row that names the most columns."""
         start, best = text[:20_000], (0, 0, "", list[str]())
         for separator in _SEPARATORS:
             for number, cells in enumerate(islice(_records(start, separator), _MOST_TITLE_ROWS), start=1):
@@ -120,7 +120,7 @@ class TableReader:
         return separator, number, header
 
     def _columns(self, number: int, header: list[str]) -> list[tuple[int, Field]]:
-        """A column of the owner's own is passed over, unless it looks like a slip for one that is missing."""
+        """Return each known column's place and field. Ignore other columns, unless they look misspelt."""
         missing = [heading for heading in self.fields if heading not in header]
         for heading in dict.fromkeys(filter(None, header)):
             if heading in self.fields:
@@ -169,7 +169,7 @@ class TableReader:
 
 
 def field_faults(name: str, number: int, kind: type[Row], record: dict[str, Any]) -> Iterator[PackFault]:
-    """Every value that does not fit its field. A whole row's conversion tells only of the first."""
+    """Yield a fault for every value that does not fit its field, where msgspec would report only the first."""
     for field in fields_of(kind):
         if field.name in record:
             try:

@@ -1,65 +1,58 @@
 """Turns a saved file's bytes into text, whatever program saved it."""
 
-import codecs
 import re
 from collections.abc import Callable
 
+import chardet
+
 from games.kit.pack_io.faults import BadPack, PackFault, quoted
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1254", "cp1257", "mac_roman", "cp850")
+_MIMICS = ("utf-7", "hz")
+"""Plain ASCII can pass for these."""
+_WEIGHTS = {"cp1252": 2.0, "cp1250": 1.5}
+"""A short list of names fits several code pages almost equally well, so the commonest are favoured."""
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ACCENTED_WORD = re.compile(r"[A-Za-z]{0,40}(?:[^\x00-\x7f][A-Za-z]{0,40}){1,40}")
-_NOT_WESTERN = re.compile(r"[^\x00-\x7f]{3}|[a-z][À-Þ]|[A-Za-z][^\x00-\x7fÀ-ÿŠšŽžŒœ\xa0\xad’–—…][A-Za-z]|�")
-_MOST_TO_GUESS_FROM = 100_000
-"""Bytes beyond ASCII. Their words are held once for each code page."""
+_UTF8_LETTER = re.compile(rb"\A\xef\xbb\xbf|[A-Za-z]\xc3[\x80-\xbf]")
+_GARBLED = re.compile(r"[\x80-\xff]{3}|[\x80-\u02ff]{5}|[a-z][À-Þ]|[A-Za-z][¡-¬®-³µ-¿][A-Za-z]")
+"""No name in Latin letters looks like this."""
+_SAMPLE = 50_000
 _SAVE_AS_UTF8 = 'Save it as "CSV UTF-8", or as UTF-8 text'
 
 
-def decode(name: str, content: bytes, expected: Callable[[], str], notes: list[PackFault]) -> str:
-    """The file's text. `expected` gives the shipped text, whose words tell one code page from another."""
+def decode(name: str, content: bytes, shipped: Callable[[], str], notes: list[PackFault]) -> str:
+    """Return a file's text, or raise `BadPack`. If it is not Unicode, add a note that names its new accented words.
+
+    Of the encodings that fit, one that spells the place names in the `shipped` text rightly is preferred.
+    """
     if content.startswith(_WORKBOOKS):
         raise BadPack.of(name, f"this is a workbook or an archive, not text. {_SAVE_AS_UTF8}")
-    encoding = _declared(content)
+    found = chardet.detect_all(
+        content, ignore_threshold=True, max_bytes=len(content) + 1, compat_names=False, exclude_encodings=_MIMICS
+    )
+    fits = {each["encoding"] or "utf-8": each["confidence"] for each in found}
+    known = set(_ACCENTED_WORD.findall(shipped().lower())) if len(fits) > 1 else set()
+
+    def words(encoding: str) -> list[str]:
+        return list(dict.fromkeys(_ACCENTED_WORD.findall(content[:_SAMPLE].decode(encoding, "replace"))))
+
+    def merit(encoding: str) -> tuple[int, float]:
+        spelt = sum(word.lower() in known for word in words(encoding)) if known else 0
+        return spelt, fits[encoding] * _WEIGHTS.get(encoding, 1)
+
+    encoding = max(fits, key=merit)
     try:
-        text = content.decode(encoding or "utf-8")
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
-        if encoding:
-            raise BadPack.of(name, f"its {encoding} text is damaged at byte {error.start}. {_SAVE_AS_UTF8}") from None
-        text = _by_code_page(name, content, expected(), notes)
+        raise BadPack.of(name, f"its {encoding} text is damaged at byte {error.start}. {_SAVE_AS_UTF8}") from None
+    if not encoding.startswith(("ascii", "utf")):
+        new = [word for word in words(encoding) if word.lower() not in known]
+        if garbled := next(filter(_GARBLED.search, new), None):
+            row = text.partition(garbled)[0].count("\n") + 1
+            raise BadPack.of(name, f"its encoding is not known, and gives {quoted(garbled)}. {_SAVE_AS_UTF8}", row)
+        if _UTF8_LETTER.search(content):
+            raise BadPack.of(name, f"it is partly UTF-8, and partly in another encoding. {_SAVE_AS_UTF8}")
+        if shown := ", ".join(map(quoted, new[:5])):
+            reason = f"it is not UTF-8, and was read as {encoding}. See that {shown} came out right"
+            notes.append(PackFault(name, 0, "", reason))
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _declared(content: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    start = content[:200]
-    if start.count(0) * 3 > len(start):
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    return None
-
-
-def _by_code_page(name: str, content: bytes, expected: str, notes: list[PackFault]) -> str:
-    """Without a word that it knows, this takes Western European Windows, and says so."""
-    known = set(_ACCENTED_WORD.findall(expected.lower()))
-    if len(content.translate(None, bytes(range(128)))) > _MOST_TO_GUESS_FROM:
-        raise BadPack.of(name, f"its encoding is not known. {_SAVE_AS_UTF8}")
-    words = {page: list(dict.fromkeys(_ACCENTED_WORD.findall(content.decode(page, "replace")))) for page in _CODE_PAGES}
-    page = max(_CODE_PAGES, key=lambda page: sum(word.lower() in known for word in words[page]))
-    text = content.decode(page, "replace")
-    new = [word for word in words[page] if word.lower() not in known]
-    for word in new:
-        if "�" in word or (page == "cp1252" and _NOT_WESTERN.search(word)):
-            row = text.partition(word)[0].count("\n") + 1
-            raise BadPack.of(name, f"its encoding is not known, and gives {quoted(word)}. {_SAVE_AS_UTF8}", row)
-    if new:
-        reason = f"it is not UTF-8, and was read as {page}. See that {', '.join(map(quoted, new[:5]))} came out right"
-        notes.append(PackFault(name, 0, "", reason))
-    return text
