@@ -13,7 +13,6 @@ Glyph = Callable[[str, random.Random], str]
 
 SEAS = ("water", "deep-water", "ice")
 GROUNDS = (*SEAS, "fill", "hills", "mountains", "marsh", "sand")
-
 AEROPLANE = "M0-11l1.6 3v5l9 5v2.4l-9-2.4v5l3 2.5v1.5l-4.6-1-4.6 1v-1.5l3-2.5v-5l-9 2.4v-2.4l9-5v-5z"
 
 

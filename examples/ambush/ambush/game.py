@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from games.kit.board import MAP_FILES, Board
+from games.kit.commands import Command, Decision, Phase
 from games.kit.contract import Game, Scenario
 from games.kit.errors import Illegal
 from games.kit.events import Event
@@ -15,7 +16,7 @@ from games.kit.flow import Flow, ask, ask_both, roll, tell
 from games.kit.orders import Done, Order, Pass, Policy
 from games.kit.packs import Pack, Row
 from games.kit.paths import Reach, reach
-from games.kit.questions import Action, AnyQuestion, Interrupt, Option, Plan
+from games.kit.questions import AnyQuestion, Option, Plan
 from games.kit.scene import Marker, Piece, Scene, Trace
 from games.kit.sides import ALL, SIDES, Side, Viewer, other
 from games.kit.state import GameState, Outcome
@@ -51,24 +52,15 @@ class Lay(Order):
     syntax, help, example = "lay {hex}", "Lay your mine in an empty hex.", "lay 0404"
 
 
-class Move(Order):
-    unit: Unit
-    to: Hex
-    syntax, help, example = "move {unit} to {to}", "Move two hexes; onto an enemy, to attack.", "move R1 to 0303"
-
-
 class Defend(Order):
     how: Literal["stand", "hide"]
-    syntax, help, example = (
-        "defend {how}",
-        "Stand, and one squad dies; or hide, and only a 5 or 6 kills.",
-        "defend hide",
-    )
+    syntax, example = "defend {how}", "defend hide"
+    help = "Stand, and one squad dies; or hide, and only a 5 or 6 kills."
 
 
 class Defence(Policy):
     how: Literal["stand", "hide"] = "hide"
-    kind, syntax, help, example = "defence", "defence {how}", "How to meet an attack.", "defence stand"
+    syntax, help, example = "defence {how}", "How to meet an attack.", "defence stand"
 
 
 class Moved(Event):
@@ -121,31 +113,7 @@ class LayMine(Plan[State, Lay]):
         return order
 
 
-class Orders(Action[State, Move | Done | Pass]):
-    accepts = (Move, Done, Pass)
-
-    def phase(self, view: State) -> str:
-        return f"{view.turn} {view.moving}"
-
-    def prompt(self, view: State) -> str:
-        return "Move each of your squads, then write done."
-
-    def actors(self, view: State) -> Sequence[str]:
-        return [name for name, squad in view.squads.items() if squad.side == view.moving and name not in view.moved]
-
-    def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        costs = reach_of(view, actor).cost if actor else {}
-        return [Option(Move(actor, to), to, str(n)) for to, n in costs.items() if n] if actor else [Option(Done())]
-
-    def check(self, view: State, order: Move | Done | Pass) -> Move | Done | Pass:
-        if isinstance(order, Move) and order.unit not in self.actors(view):
-            raise Illegal(f"{order.unit} has already moved", "2")
-        if isinstance(order, Move) and not reach_of(view, order.unit).cost.get(order.to):
-            raise Illegal(f"{order.unit} cannot reach {order.to}", "2", "A squad moves two hexes at most.")
-        return order
-
-
-class Defending(Interrupt[State, Defend]):
+class Defending(Decision[State]):
     unit: str
     accepts, standing = (Defend,), Defence
 
@@ -155,11 +123,8 @@ class Defending(Interrupt[State, Defend]):
     def subjects(self, view: State) -> Sequence[str]:
         return [self.unit]
 
-    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+    def choices(self, view: State) -> Iterable[Option]:
         return [Option(Defend("stand")), Option(Defend("hide"))]
-
-    def check(self, view: State, order: Defend) -> Defend:
-        return order
 
     def decide(self, view: State, policy: Defence) -> Defend:
         return Defend(policy.how)
@@ -169,22 +134,55 @@ def kill(state: State, unit: str, by: str) -> Flow[None]:
     yield from tell(ALL, Killed(unit, state.squads.pop(unit).side, by))
 
 
-def move(state: State, order: Move) -> Flow[None]:
-    """The order was legal in the mover's view; here it meets what that view left out."""
-    squad, enemy = state.squads[order.unit], squad_in(state, order.to)
-    path = [squad.hex, *reach_of(state, order.unit).path(order.to)][: -1 if enemy else None]
-    squad.hex, state.moved = path[-1], [*state.moved, order.unit]
-    yield from tell(ALL, Moved(order.unit, squad.side, path))
-    if state.mines.get(other(squad.side)) == squad.hex:
-        del state.mines[other(squad.side)]
-        yield from kill(state, order.unit, "a mine")
-    elif enemy:
-        defence = yield from ask(other(squad.side), Defending(enemy))
-        die = yield from roll(6, f"{order.unit} attacks {enemy}", ALL)
-        if die >= (5 if defence.how == "hide" else 4):
-            yield from kill(state, enemy, order.unit)
-        elif defence.how == "stand":
-            yield from kill(state, order.unit, enemy)
+def attack(state: State, unit: str, enemy: str) -> Flow[None]:
+    defender = state.squads[enemy].side
+    defence = yield from ask(defender, Defending(defender, enemy))
+    die = yield from roll(6, f"{unit} attacks {enemy}", ALL)
+    if die >= (5 if defence.how == "hide" else 4):
+        yield from kill(state, enemy, unit)
+    elif defence.how == "stand":
+        yield from kill(state, unit, enemy)
+
+
+class Move(Command[State]):
+    unit: Unit
+    to: Hex
+    syntax, help, example = "move {unit} to {to}", "Move two hexes; onto an enemy, to attack.", "move R1 to 0303"
+
+    def check(self, view: State, side: Side) -> "Move":
+        if self.unit in view.moved:
+            raise Illegal(f"{self.unit} has already moved", "2")
+        if not reach_of(view, self.unit).cost.get(self.to):
+            raise Illegal(f"{self.unit} cannot reach {self.to}", "2", "A squad moves two hexes at most.")
+        return self
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        squad, enemy = state.squads[self.unit], squad_in(state, self.to)
+        path = [squad.hex, *reach_of(state, self.unit).path(self.to)][: -1 if enemy else None]
+        squad.hex, state.moved = path[-1], [*state.moved, self.unit]
+        yield from tell(ALL, Moved(self.unit, side, path))
+        if state.mines.get(other(side)) == squad.hex:
+            del state.mines[other(side)]
+            yield from kill(state, self.unit, "a mine")
+        elif enemy:
+            yield from attack(state, self.unit, enemy)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls(actor, to), to, str(n)) for to, n in reach_of(view, actor).cost.items()] if actor else []
+
+
+class Orders(Phase[State]):
+    accepts = (Move, Done, Pass)
+
+    def phase(self, view: State) -> str:
+        return f"{view.turn} {self.side}"
+
+    def prompt(self, view: State) -> str:
+        return "Move each of your squads, then write done."
+
+    def actors(self, view: State) -> Sequence[str]:
+        return [name for name, squad in view.squads.items() if squad.side == self.side and name not in view.moved]
 
 
 class Ambush(Game[Components, State]):
@@ -204,8 +202,8 @@ class Ambush(Game[Components, State]):
         if state.moving is None:
             plans = yield from ask_both(LayMine(), LayMine())
             state.mines, state.moving = {side: lay.hex for side in SIDES for lay in plans[side]}, "a"
-        elif isinstance(order := (yield from ask(state.moving, Orders())), Move):
-            yield from move(state, order)
+        elif isinstance(order := (yield from ask(state.moving, Orders(state.moving))), Command):
+            yield from order.carry_out(state, state.moving)
         elif state.moving == "b" and state.turn == TURNS:
             taken = any(squad == Squad("a", VILLAGE) for squad in state.squads.values())
             state.outcome = Outcome("a", "Red took the village") if taken else Outcome("b", "Blue held the village")
