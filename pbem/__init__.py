@@ -1,1 +1,1 @@
-"""The service: it seals orders, runs the rules, keeps the record and tells the players."""
+"""Takes the players' orders, runs the rules, keeps the record and sends the reports."""

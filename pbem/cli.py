@@ -1,4 +1,4 @@
-"""The `pbem` command, which is also `manage.py`."""
+"""Runs the `pbem` command, which is also `manage.py`."""
 
 import io
 import os

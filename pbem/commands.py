@@ -1,4 +1,4 @@
-"""What every `pbem` command shares: a ready database, and refusals as a message and exit status 1."""
+"""Gives every `pbem` command a migrated database, and turns a refusal into a message and exit status 1."""
 
 from argparse import SUPPRESS
 from pathlib import Path
@@ -45,7 +45,7 @@ class PbemCommand(BaseCommand):
 
 
 def positive(text: str) -> int:
-    """An argument that counts something."""
+    """Read an argument that must be a whole number above 0."""
     if int(text) < 1:
         raise ValueError(text)
     return int(text)

@@ -1,4 +1,4 @@
-"""The host's settings: from the environment, or else from `settings.env` in the home folder."""
+"""Reads the host's settings from the environment, or else from `settings.env` in the home folder."""
 
 import hashlib
 import os
@@ -24,7 +24,7 @@ def settings_file() -> Path:
 
 @cache
 def saved() -> dict[str, str]:
-    """The file's `NAME=value` lines."""
+    """Return the settings that are saved in the file, by name."""
     try:
         text = settings_file().read_text("utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
@@ -36,7 +36,7 @@ def saved() -> dict[str, str]:
 
 
 def _unquoted(value: str) -> str:
-    """Without its quotes, or a comment after it."""
+    """Strip a value's quotes, and any comment after it."""
     quoted = re.fullmatch(r"""(["'])(.*?)\1(?:\s+#.*)?""", value)
     return quoted[2] if quoted else re.split(r"(?:^|\s)#", value)[0].strip()
 
@@ -106,7 +106,7 @@ def fingerprint(text: str) -> str:
 
 
 def generated_key(path: Path) -> str:
-    """The random key in that file, which is made on first use. Two processes that race get the same one."""
+    """Read the file's random key, creating it on first use. Two processes that race get the same one."""
     if not path.exists():
         write_private(path, secrets.token_hex(32).encode(), replace=False)
     return path.read_text().strip()

@@ -8,7 +8,7 @@ from pbem.environment import setting
 
 
 def without_message(error: BaseException) -> str:
-    """Where an exception arose, and its type."""
+    """Return an exception's traceback and type, without its message."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     return f"{frames}{type(error).__name__}"
 

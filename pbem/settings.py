@@ -1,4 +1,4 @@
-"""Django's settings. A host changes none of them here: see `docs/hosts/hosting.md` for the `PBEM_` names."""
+"""Configures Django. A host changes nothing here: see `docs/hosts/hosting.md` for the `PBEM_` names."""
 
 from functools import cache
 from pathlib import Path

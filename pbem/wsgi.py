@@ -1,4 +1,4 @@
-"""For a large host: `gunicorn pbem.wsgi`."""
+"""Serves the site under a WSGI server, as in `gunicorn pbem.wsgi`."""
 
 import os
 

@@ -1,1 +1,1 @@
-"""Running a site: the one-process host, workers, backups and health."""
+"""Runs a site: its server, workers, backups and health checks."""

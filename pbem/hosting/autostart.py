@@ -1,4 +1,4 @@
-"""How to start the referee with the computer, on each kind of system."""
+"""Writes the file that starts the site with the computer, on Linux, macOS and Windows."""
 
 import plistlib
 from pathlib import Path

@@ -36,7 +36,7 @@ class Copy(msgspec.Struct):
 
 
 class Progress(msgspec.Struct):
-    """How far the matches have gone since a copy was made. It is small enough to follow every move."""
+    """Records how far the matches have gone since the last copy. It is small enough to send after every move."""
 
     last_entries: dict[str, int]
 

@@ -19,7 +19,7 @@ class Waiting(NamedTuple, Generic[T]):
 
 
 class FairQueue(Generic[T]):
-    """Each owner runs one task at a time. Light work goes first, in order, and heavy work never takes every worker.
+    """Picks the next task: one at a time for each owner, light work first, and never heavy work on every worker.
 
     Work is heavy if its owner has lately used much time, or if it continues a job that took a turn and was not done.
     """

@@ -1,4 +1,4 @@
-"""The few figures that tell a host whether players are being kept waiting. None names a match or a player."""
+"""Computes the figures that show whether players are kept waiting. None names a match or a player."""
 
 import shutil
 from datetime import datetime, timedelta
@@ -65,7 +65,7 @@ def gauges() -> list[Gauge]:
 
 
 def as_metrics(found: list[Gauge]) -> str:
-    """Prometheus's text format."""
+    """Write the figures in Prometheus's text format."""
     return "".join(
         f"# HELP pbem_{name} {meaning}.\n# TYPE pbem_{name} gauge\npbem_{name} {value}\n"
         for name, meaning, value, _ in found

@@ -1,4 +1,4 @@
-"""What the site remembers about its keys and backups."""
+"""Stores what the site must remember about its keys and backups."""
 
 import secrets
 
@@ -10,7 +10,7 @@ def new_name() -> str:
 
 
 class Site(models.Model):
-    """One row. It holds fingerprints of keys, and never a key."""
+    """Holds the site's own state, in one row. It has fingerprints of keys, and never a key."""
 
     name = models.CharField(max_length=16, default=new_name, help_text="Marks this database's copies in the mailbox.")
     site_key = models.CharField(max_length=16, blank=True, help_text="The fingerprint of the key in use.")

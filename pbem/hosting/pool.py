@@ -1,4 +1,4 @@
-"""The worker processes of `pbem serve`. They start when there is work, and end when idle or when the server does.
+"""Runs the worker processes of `pbem serve`. They start when there is work, and end when idle or when the server does.
 
 The standard library's pools cannot choose the next task, and one killed process breaks them for every caller.
 """
@@ -123,7 +123,7 @@ class Pool:
         return [worker for worker in self._workers if worker.ready and not worker.running]
 
     def _wants_spare(self) -> bool:
-        """A process takes a second or two to start, so one is kept ready while anything is going on."""
+        """Say whether to keep an idle worker ready, since a process takes a second or two to start."""
         busy = self._queue.waiting or any(worker.running for worker in self._workers)
         return bool(busy) or time.monotonic() < self._wanted_until
 
@@ -173,7 +173,7 @@ class Pool:
             each.task.future.set_exception(TaskFailed())
 
     def _read_answers(self, worker: _Worker) -> None:
-        """The first answer says that the worker is ready."""
+        """Read a worker's answers until it exits. The first says that it is ready."""
         assert worker.process.stdout is not None
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:

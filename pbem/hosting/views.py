@@ -16,7 +16,7 @@ from pbem.web.access import Viewing, match_view, typed, whole_number
 
 
 def _require_host(request: HttpRequest) -> None:
-    """The host when signed in, or a scraper that has PBEM_METRICS_TOKEN."""
+    """Refuse anyone but the signed-in host, or a scraper that has PBEM_METRICS_TOKEN."""
     token, host = setting("PBEM_METRICS_TOKEN"), setting("PBEM_HOST_ADDRESS").lower()
     if token and constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
         return

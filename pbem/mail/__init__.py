@@ -1,1 +1,1 @@
-"""The mail door: replies in, reports out."""
+"""Reads the players' mail and sends their reports."""

@@ -31,14 +31,17 @@ OUR_MESSAGE_ID = re.compile(rb"<pbem\.([0-9a-f]{32})[.@]")
 
 
 def held_until(player: Player) -> datetime | None:
-    """No clock of the player's should run out before this."""
+    """Return the time until which a bounce holds the player's clocks, if one does."""
     since = Correspondent.of(player).held_since
     bouncing = player.addresses.filter(email=player.email, bouncing_since__isnull=False).exists()
     return since + HOLD if since and bouncing else None
 
 
 def take(raw: bytes, token: Token | None) -> bool:
-    """Whether the bounce was of our mail. Its token or Message-ID shows that, and an opponent knows neither."""
+    """Handle a bounce, and say whether it was of our mail.
+
+    Its token or Message-ID, which no opponent knows, shows that.
+    """
     keys = [key.decode() for key in OUR_MESSAGE_ID.findall(raw[:500_000])[:10]]
     notice = Notice.objects.filter(key__in=keys).select_related("player").order_by("pk").last()
     player = notice.player if notice else token and token.player
@@ -96,7 +99,7 @@ def _hold_clocks(player: Player) -> None:
 
 @transaction.atomic
 def mark(email: str, status: str) -> None:
-    """Only the first bounce counts, so that the host is told once."""
+    """Mark an address as bouncing. Only the first bounce counts, so that the host is told once."""
     if not Address.objects.filter(email=email, bouncing_since=None).update(bouncing_since=timezone.now()):
         return
     player = Address.objects.get(email=email).player

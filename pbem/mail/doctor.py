@@ -25,7 +25,7 @@ class Finding(NamedTuple):
 
 
 def examine(config: Config, seconds: int) -> Iterator[Finding]:
-    """Each finding as it is made. `seconds` is how long a test mail may take."""
+    """Test the mail settings, and yield each finding. `seconds` is how long a test mail may take."""
     if not config.smtp:
         yield Finding(False, "No mailbox is set up, so mail is only saved in the home folder. Run: pbem setup")
         return

@@ -58,7 +58,7 @@ class _Refusal(NamedTuple):
 
 
 def read(mail_id: int) -> None:
-    """The job. Calling it again, or twice at once, does nothing twice."""
+    """Read a stored mail and act on it. Calling this again, or twice at once, does nothing twice."""
     now, row = timezone.now(), Mail.objects.filter(pk=mail_id, state=Mail.State.DUE)
     mail = row.select_related(*_RELATED).first()
     if (
@@ -82,13 +82,13 @@ def read(mail_id: int) -> None:
 
 
 def _must_wait(mail: Mail) -> bool:
-    """Orders that replace earlier ones must not overtake them."""
+    """Say whether an earlier mail must be read first. Orders that replace earlier ones must not overtake them."""
     earlier = Q(received__lt=mail.received) | Q(received=mail.received, pk__lt=mail.pk)
     return Mail.objects.filter(earlier, player=mail.player, token__seat=mail.seat, state=Mail.State.DUE).exists()
 
 
 def _deal_with(mail: Mail, raw: bytes) -> None:
-    """The reading, which may be slow, is done before any lock is taken."""
+    """Read the mail, which may be slow, and only then take the lock and act on it."""
     try:
         understood = _understand(mail, raw) if senders.is_known(mail) else None
     except mime.Unreadable as error:
@@ -253,18 +253,18 @@ def _answer(mail: Mail, status: str, remark: Remark, message_id: str) -> Notice 
 
 
 def _earlier(mail: Mail) -> QuerySet[Mail]:
-    """What has been dealt with under the same token, or under none."""
+    """Select the mails that have been dealt with under the same token, or under none."""
     dealt_with = (Mail.State.DONE, Mail.State.REFUSED, Mail.State.FAILED)
     return Mail.objects.filter(player=mail.player, token=mail.token, state__in=dealt_with)
 
 
 def _most_answers_without_token(mail: Mail) -> int:
-    """Whoever invited a stranger could forge that stranger's From, and have the answers sent there."""
+    """Return how many mails without a token are answered. An inviter could forge a stranger's From to flood them."""
     return MOST_ANSWERS_TO_STRANGER if is_stranger(mail.player) else MOST_ANSWERS_WITHOUT_TOKEN
 
 
 def _answered(mail: Mail) -> int:
-    """A seat's token changes as the match moves on, so only the others need to be forgiven in time."""
+    """Count the mails already answered. A seat's token changes with each step; for others only recent mails count."""
     since = Q() if mail.seat else Q(received__gt=timezone.now() - ANSWERS_COUNT_FOR)
     return _earlier(mail).filter(since).count()
 

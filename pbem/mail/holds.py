@@ -23,7 +23,7 @@ _HOW = (
 
 
 class Hold(Struct):
-    """What a side's mails have left open for one question."""
+    """Holds the lines of a side's mails that await correction or confirmation, for one question."""
 
     tenure: int
     question: int

@@ -1,4 +1,4 @@
-"""News for the host, who may be somebody's opponent: it holds no secret."""
+"""Mails news to the host. It holds no secret, since the host may be somebody's opponent."""
 
 import logging
 from datetime import timedelta

@@ -1,4 +1,4 @@
-"""Where all three ways in meet. A player's mail is stored, once; nothing of a stranger's is kept."""
+"""Stores each player's mail once, whether it came by SMTP, IMAP or webhook. Nothing of a stranger's is kept."""
 
 import hashlib
 import re
@@ -28,7 +28,7 @@ _BATCH = 200
 def receive(
     raw: bytes, recipients: Sequence[str] = (), return_path: str | None = None, received: datetime | None = None
 ) -> bool:
-    """Whether the mail was the referee's. If so it is now safe in the database, or needed nothing done."""
+    """Take a mail, and say whether it was for the referee. If so it is now stored, or needed nothing done."""
     head = mime.parse_headers(raw)
     token = tokens.find(head, recipients, in_thread=config().tokens_in_thread)
     senders = mime.addresses(head, "From")
@@ -53,7 +53,7 @@ def receive(
 
 
 def _is_request(raw: bytes, head: Message, player: Player) -> bool:
-    """Without a token, a member's mail may be meant for the host. It is ours if it replies to ours, or has orders."""
+    """Say whether a mail without a token is for the referee and not the host: it replies to ours, or has orders."""
     is_reply = bounces.OUR_MESSAGE_ID.search(mime.header(head, "In-Reply-To").encode())
     return bool(is_reply) or _has_orders(raw, player)
 

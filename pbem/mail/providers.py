@@ -1,4 +1,4 @@
-"""What is known of the large mailbox providers: their servers, and what they want in place of a password."""
+"""Lists the large mailbox providers, their servers, and what they want in place of a password."""
 
 import re
 from typing import NamedTuple

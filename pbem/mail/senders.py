@@ -1,4 +1,4 @@
-"""Whether a mail is really from its player: by address, by the sender's domain, and by OpenPGP."""
+"""Checks whether a mail is really from its player: by address, by the sender's domain, and by OpenPGP."""
 
 from datetime import timedelta
 
@@ -174,7 +174,7 @@ def prove_and_move(player: Player, code: str) -> str:
 
 
 def vouched_for(mail: Mail, raw: bytes) -> bytes:
-    """The part of the mail that counts. Raises `Refused`, or `NoAnswer` while DNS is out of reach."""
+    """Return the part of the mail that is proved to be the player's. Raises `Refused`, or `NoAnswer` without DNS."""
     if config().require_dkim and not domain_keys.is_aligned(raw, mail.sender, domain_keys.look_up):
         raise Refused(
             f"This host takes only mail with a DKIM signature from its sender's domain; {mail.sender} gave none"

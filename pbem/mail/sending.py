@@ -1,4 +1,4 @@
-"""The outbox's mail channel: a notice becomes one mail to one person."""
+"""Turns a notice from the outbox into one mail to one person, and sends it."""
 
 import hashlib
 import re
@@ -48,7 +48,7 @@ _BEFORE_DATA = (
 
 
 class _Composed(msgspec.Struct):
-    """A finished mail, as it is stored between attempts."""
+    """Holds a finished mail, as it is stored between attempts."""
 
     sender: str
     recipient: str
@@ -58,7 +58,7 @@ class _Composed(msgspec.Struct):
 
 class _Policy(policy.EmailPolicy):
     def fold_binary(self, name: str, value: str) -> bytes:
-        """Folded at 78 columns, a receipt or a Message-ID would be turned into encoded words."""
+        """Write a header. Folding at 78 columns would turn a receipt or a Message-ID into encoded words."""
         whole = name.startswith(("X-PBEM", "List-")) or name in ("Message-ID", "In-Reply-To", "References")
         return f"{name}: {value}\r\n".encode() if whole else super().fold_binary(name, value)
 
@@ -149,7 +149,7 @@ def as_mail(notice: Notice, letter: Letter, recipient: str, settled: Config) -> 
 
 
 def _thread(mail: EmailMessage, notice: Notice, letter: Letter, token: str, domain: str) -> None:
-    """A token that travels in the thread is in `References` too, since some providers rewrite `Message-ID`."""
+    """Set the thread's headers. A token goes in `References` too, since some providers rewrite `Message-ID`."""
     name = f"pbem.{notice.key}.{_content_code(letter, mail['To'])}"
     mail["Message-ID"] = f"<{name}{f'.token.{token}' if token else ''}@{domain}>"
     seat = notice.seat

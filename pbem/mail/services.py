@@ -1,4 +1,4 @@
-"""The two ways in that run beside the web server: the SMTP listener and the IMAP collector."""
+"""Runs the SMTP listener and the IMAP collector beside the web server."""
 
 import logging
 import threading
@@ -45,7 +45,7 @@ def _take(raw: bytes, recipients: list[str], return_path: str) -> None:
 
 
 def _take_collected(raw: bytes, received: datetime) -> bool:
-    """A mail that cannot be stored now is offered again. One that breaks our code must not hold up those behind it."""
+    """Store a collected mail. It is offered again if the database fails, but not if it breaks our code."""
     try:
         return inbox.receive(raw, received=received)
     except (DatabaseError, OSError):
@@ -88,7 +88,7 @@ def collect(server: Server) -> int:
 
 
 def _keep_collecting(server: Server, seconds: int, stopping: threading.Event) -> None:
-    """Failures are retried ever more slowly, since providers lock an account that keeps failing to sign in."""
+    """Collect until stopped. Retries slow down, since providers lock an account that keeps failing to sign in."""
     wait = seconds
     while not stopping.is_set():
         try:

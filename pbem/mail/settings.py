@@ -1,4 +1,4 @@
-"""Django's settings for a provider's webhook. Anymail's own names, such as a signing key, pass through."""
+"""Configures Django for a provider's webhook. Anymail's own settings, such as a signing key, pass through."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The secret in a reply address. It is worked out afresh for each mail, so the database need not hold it."""
+"""Issues and finds the secret in a reply address. It is derived for each mail, so the database need not hold it."""
 
 import hashlib
 import re
@@ -31,7 +31,7 @@ def find(message: Message, recipients: Sequence[str], *, in_thread: bool) -> Tok
 
 
 def _candidates(message: Message, recipients: Sequence[str], in_thread: bool) -> Iterator[str]:
-    """The likeliest first: in a thread, that is the newest."""
+    """Yield the possible tokens, the likeliest first. In a thread, that is the newest."""
     for text in (*recipients, *mime.headers(message, *_RECIPIENTS), *mime.addresses(message, *_RECIPIENTS)):
         yield from _TOKEN.findall(text.lower())
     for name in ("In-Reply-To", "References", "Subject") if in_thread else ():
@@ -39,7 +39,7 @@ def _candidates(message: Message, recipients: Sequence[str], in_thread: bool) ->
 
 
 def without_tokens(text: str) -> str:
-    """For a player's own lines that a report repeats, since reports get forwarded."""
+    """Blank out any token in a player's lines that a report repeats, since reports get forwarded."""
     return re.sub(_TOKEN.pattern, "+...", text, flags=re.IGNORECASE)
 
 

@@ -1,4 +1,4 @@
-"""The mail door's two addresses on the web: a provider's webhook, and one-click unsubscribing."""
+"""Serves a mail provider's webhook, and one-click unsubscribing."""
 
 import email.policy
 from typing import Any
@@ -21,7 +21,10 @@ _AS_SENT = email.policy.SMTP.clone(refold_source="none")
 
 @csrf_exempt
 def webhook(request: HttpRequest, provider: str) -> HttpResponse:
-    """Anymail checks the secret, and any signature of the provider's. Without a secret there is no webhook."""
+    """Take a provider's post, once Anymail has checked its secret and signature.
+
+    Without a secret there is no webhook.
+    """
     if not getattr(settings, "ANYMAIL", {}).get("WEBHOOK_SECRET"):
         raise Http404
     from anymail import signals, urls
@@ -39,7 +42,7 @@ def webhook(request: HttpRequest, provider: str) -> HttpResponse:
 
 
 def _take(event: Any, **_: Any) -> None:
-    """If storing fails, the provider gets an error and tries again."""
+    """Store a posted mail. If storing fails, the provider gets an error and tries again."""
     message = event.message
     recipients = [message.envelope_recipient] if message.envelope_recipient else []
     inbox.receive(message.as_bytes(policy=_AS_SENT), recipients, message.envelope_sender)
@@ -48,7 +51,7 @@ def _take(event: Any, **_: Any) -> None:
 @csrf_exempt
 @require_http_methods(["GET", "POST"])
 def unsubscribe(request: HttpRequest, player: int, code: str) -> HttpResponse:
-    """RFC 8058. Following the link changes nothing, since mail scanners follow links."""
+    """Unsubscribe a player on POST (RFC 8058). A GET changes nothing, since mail scanners follow links."""
     if not constant_time_compare(code, derived_secret("unsubscribe", str(player), 26)):
         raise Http404
     if done := request.method == "POST":

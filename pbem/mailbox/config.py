@@ -1,4 +1,4 @@
-"""The host's mail settings, which `docs/hosts/hosting.md` lists."""
+"""Reads the host's mail settings, which `docs/hosts/hosting.md` lists."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Reply tokens, the inbox, and what the mail door knows of each player."""
+"""Stores reply tokens, incoming mail and each player's mail settings."""
 
 from django.db import models
 from django.db.models import Q
@@ -29,7 +29,7 @@ class Token(models.Model):
 
 
 class Mail(models.Model):
-    """The inbox: a mail is stored here before it is acknowledged."""
+    """Stores an incoming mail, before its arrival is acknowledged."""
 
     class State(models.TextChoices):
         DUE = "due"
@@ -69,7 +69,7 @@ class Mail(models.Model):
 
 
 class Correspondent(models.Model):
-    """A player's choices that only the mail door acts on."""
+    """Holds a player's mail settings."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
     unsubscribed = models.BooleanField(default=False)
@@ -85,7 +85,7 @@ class Correspondent(models.Model):
 
 
 class Collection(models.Model):
-    """One row: how the last attempts to collect the IMAP mailbox went."""
+    """Records, in one row, how the last attempts to collect the IMAP mailbox went."""
 
     complete_to = models.DateTimeField(null=True, blank=True, help_text="All that arrived before this is in the inbox.")
     error = models.CharField(max_length=200, blank=True)

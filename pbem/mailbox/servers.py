@@ -1,4 +1,4 @@
-"""A mail server and the account on it, written as a URL."""
+"""Reads and writes the URL of a mail server and the account on it."""
 
 import re
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Server:
 
     @classmethod
     def of(cls, protocol: Protocol, url: str) -> "Server":
-        """The error never quotes the URL, which holds a password."""
+        """Read a server's URL. An error never quotes it, since it holds a password."""
         name, schemes = f"PBEM_{protocol.upper()}_URL", {protocol + end: each for each, end in _SUFFIXES.items()}
         advice = (
             f"{name} must look like {protocol}s://USER:PASSWORD@HOST:PORT, with / ? # and % written as %2F and so on"

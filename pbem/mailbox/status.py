@@ -13,7 +13,7 @@ GIVEN_UP = "given up: "
 
 
 def is_read_to(seat: Seat, moment: datetime) -> bool:
-    """Whether all that this side mailed before that moment has been dealt with. Ask before any time-out."""
+    """Say whether all that this side mailed before that moment has been dealt with. Ask before any time-out."""
     if config().imap and not Collection.objects.filter(complete_to__gte=moment).exists():
         return False
     return not Mail.objects.filter(state=Mail.State.DUE, token__seat=seat, received__lte=moment).exists()
@@ -25,6 +25,6 @@ def given_up() -> QuerySet[Notice]:
 
 
 def is_report_refused(seat: Seat) -> bool:
-    """Whether our own server has refused the report that asks this side for its move, and none has gone since."""
+    """Say whether our own server has refused the report that asks this side for its move, and none has gone since."""
     asking = given_up().filter(seat=seat, tenure=seat.tenure, step=seat.match.steps, status=Notice.Status.YOUR_MOVE)
     return seat.reported_to < seat.match.steps and asking.exists()

@@ -1,1 +1,1 @@
-"""Matches: their rows, the referee that alone changes them, and the work that falls due."""
+"""Stores matches, changes them through the referee, and runs the jobs that fall due."""

@@ -1,4 +1,4 @@
-"""What players write that is not an order: chat, and each side's private notes. Both stay outside the record."""
+"""Stores the players' chat and each side's private notes. Both stay outside the record."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Said(NamedTuple):
 
 
 def storable(text: str, most: int, what: str) -> str:
-    """The text without what no database or record can hold."""
+    """Remove the characters that cannot be stored, and refuse text that is too long."""
     if len(text) > most:
         raise Refused(f"{what} may have {most:,} characters at most")
     return text.replace("\x00", "").encode(errors="replace").decode()
@@ -33,7 +33,7 @@ def storable(text: str, most: int, what: str) -> str:
 
 @transaction.atomic
 def say(seat: Seat, text: str) -> Said:
-    """The line goes with the opponent's next report or, if none is sent within ten minutes, in a mail of its own."""
+    """Store a chat line. It goes with the opponent's next report, or in a mail of its own after ten minutes."""
     text, now = storable(text, MOST_SAID, "a message").strip(), timezone.now()
     if not text:
         raise Refused("there is nothing to say")

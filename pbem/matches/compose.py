@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 class Reported(Struct):
-    """What one letter tells a side, so that later letters go on from there."""
+    """Records which steps and chat lines a mail covers, so that the next one goes on from there."""
 
     seat: int = 0
     tenure: int = 0
@@ -137,7 +137,7 @@ def _pack_note(match: Match) -> str:
 
 
 def _draft(window: Window) -> list[str]:
-    """A fault in the staff must not keep a report from its player."""
+    """Return the staff's draft, or nothing if it fails: that must not keep a report from its player."""
     try:
         return window.staff_draft()
     except Exception:

@@ -1,4 +1,4 @@
-"""A side's position after the lines it has drafted so far, and the orders that it could add to them.
+"""Computes a side's position after the lines it has drafted so far, and the orders that it could add to them.
 
 It all comes from a rehearsal on the side's own view. A rehearsal makes up its dice, so what is drawn stops at the
 first die: after that, only the side's own ordered moves are shown.
@@ -29,7 +29,7 @@ _NEAREST_ACTORS = 8
 
 
 class _Watched(DryRun):
-    """A rehearsal that remembers the last position which owed nothing to a made-up die."""
+    """Makes a dry run, and remembers the last position that did not depend on a made-up die."""
 
     def __init__(self, table: Table, side: Side) -> None:
         self.sure: Scene | None = None
@@ -66,7 +66,7 @@ class _Watched(DryRun):
 
 class Sketch:
     def __init__(self, table: Table, side: Side, text: str, script: Callable[[str], str] = str) -> None:
-        """`script` puts the staff's lines in place of an `accept`."""
+        """Run the drafted lines. `script` puts the staff's lines in place of an `accept`."""
         self.game, self.side = table.game, side
         self.question: AnyQuestion | None = None
         """What the next line would answer; None where no more can be added."""
@@ -127,7 +127,7 @@ class Sketch:
 
     @cached_property
     def drawing(self) -> tuple[Scene, list[Trace]]:
-        """What may be shown. An order that is not yet carried out, such as one of a plan, is a dotted arrow."""
+        """Return the scene and the arrows to draw. An order that is not yet carried out is a dotted arrow."""
         sure, traces = self.rehearsal.sure, list(self.rehearsal.traces)
         moved: dict[str, str] = {}
         if sure:
@@ -151,7 +151,7 @@ class Sketch:
 
     @cached_property
     def _unsettled(self) -> set[str | None]:
-        """The hexes that made-up dice have emptied of the enemy, or filled with it."""
+        """Return the hexes that made-up dice have emptied of the enemy, or filled with it."""
         if not self.rehearsal.sure:
             return set()
         before, after = (
@@ -170,7 +170,7 @@ class Sketch:
         return [option for option in found if option.hex not in self._unsettled]
 
     def options_at(self, target: str) -> list[Option]:
-        """What the nearest pieces could do to a hex."""
+        """List what the nearest pieces could do to a hex."""
         grid, able = self.board.grid, set(self.actors)
         placed = [(grid.distance(p.hex, target), p.name) for p in self._rehearsed.pieces if p.name in able and p.hex]
         nearest = [name for _, name in sorted(placed)[:_NEAREST_ACTORS]]
@@ -179,11 +179,11 @@ class Sketch:
 
     @property
     def sure_view(self) -> Any:
-        """The view after the draft or, if made-up dice have shaped that, the view before it."""
+        """Return the view after the draft or, if made-up dice have shaped that, the view before it."""
         return self.rehearsal.real_view if self.rehearsal.sure else self.view
 
     def describe(self, line: str) -> list[str]:
-        """The path, cost or odds of one more order. Raises `Illegal` if it could not be added."""
+        """Describe the path, cost or odds of one more order. Raises `Illegal` if it could not be added."""
         question = self.question
         order = Names(self.game, self.view, self.side, short=True).phrase(self.game.language.order(line))
         if question is None or not isinstance(order, question.accepts):

@@ -23,7 +23,7 @@ _MOST_PAGES = 20
 
 
 class Edit(NamedTuple):
-    """One change made on a web page, which shows the draft that it changes."""
+    """Identifies one change made on a web page, which shows the draft that it changes."""
 
     page: str
     """Names one loading of the page."""
@@ -42,7 +42,7 @@ class SetAside(Struct, frozen=True):
 
 
 class Draft(Struct, array_like=True):
-    """Release 1.0 stored the first two fields only."""
+    """Holds a side's unsent orders. Release 1.0 stored the first two fields only."""
 
     question: int = 0
     text: str = ""

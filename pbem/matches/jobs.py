@@ -76,5 +76,5 @@ def request(name: str, key: Any) -> None:
 
 
 def hasten(name: str, key: Any) -> None:
-    """Once the transaction commits, get this row seen to at once."""
+    """Have this row's job run as soon as the transaction commits."""
     transaction.on_commit(lambda: _hand_out(name, key) if settings.PBEM_BROKER_URL else woken.set())

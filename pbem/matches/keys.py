@@ -1,4 +1,4 @@
-"""The master keys, which live in files, and the vaults whose keys they wrap."""
+"""Reads the master keys from their files, and opens the vaults whose keys they encrypt."""
 
 import base64
 from pathlib import Path
@@ -46,7 +46,7 @@ def read_key(path: Path) -> bytes:
 
 
 def current_master() -> int:
-    """The newest key's number. The first is made only for an empty database, lest it hide a lost one."""
+    """Return the newest key's number. Only an empty database gets a first key, since a new key would hide a loss."""
     if not master_numbers() and not WrappedKey.objects.exists():
         generated_key(master_file(1))
     return max(master_numbers(), default=1)
@@ -79,7 +79,7 @@ def vault_for(match: Match) -> Vault:
 
 
 def site_vault() -> Vault:
-    """For secrets that belong to no match, such as a sign-in mail that is waiting to go out."""
+    """Return the vault for secrets that belong to no match, such as a sign-in mail that is waiting to go out."""
     row = WrappedKey.objects.filter(owner=_SITE).first()
     if row is None:
         new = wrap(_SITE, new_key())

@@ -1,4 +1,4 @@
-"""A match's rows. Every `BinaryField` but a pack's is encrypted; only the referee changes a match."""
+"""Stores matches. Every `BinaryField` but a pack's is encrypted, and only the referee changes a match."""
 
 import secrets
 
@@ -14,12 +14,12 @@ from pbem.trust.hashing import digest
 
 
 def new_code() -> str:
-    """A match's name in links and subjects: 50 bits, with no letter that passes for a digit."""
+    """Make a match's code for links and subjects: 50 random bits, with no letter that looks like a digit."""
     return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz123456789") for _ in range(10))
 
 
 class WrappedKey(models.Model):
-    """A game's key, or the site's, encrypted under a master key that is kept outside the database."""
+    """Holds a game's key, or the site's, encrypted under a master key that is kept outside the database."""
 
     owner = models.CharField(max_length=64, primary_key=True)
     master = models.PositiveIntegerField()
@@ -92,7 +92,7 @@ class Match(models.Model):
 
     @property
     def revealed(self) -> bool:
-        """Whether its secrets are out: it is over, and no match that goes on from it is still being played."""
+        """Say whether its secrets are public: it is over, and no match that continues it is still being played."""
         over = self.status == self.Status.FINISHED and not self.withheld
         return over and all(match.revealed for match in self.continuations.filter(sandbox=False))
 
@@ -101,7 +101,7 @@ class Match(models.Model):
 
 
 class Seat(models.Model):
-    """One side of a match. With neither a player nor the staff, it is an open challenge."""
+    """Holds one side of a match. With neither a player nor the staff, it is an open challenge."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     side: "models.CharField[sides.Side, sides.Side]" = models.CharField(max_length=1)
@@ -141,7 +141,7 @@ class Seat(models.Model):
 
     @property
     def invitation_state(self) -> str:
-        """The state of the latest mail that invites this side, or an empty string if there is none."""
+        """Return the state of the latest mail that invites this side, or an empty string if there is none."""
         latest = self.notices.filter(status=Notice.Status.INVITED, channel="mail").order_by("pk").last()
         return latest.state if latest else ""
 
@@ -150,7 +150,7 @@ class Seat(models.Model):
 
 
 class Entry(models.Model):
-    """One entry of the record. A step also keeps each viewer's scene, and the position after it."""
+    """Holds one entry of the record. A step also keeps each viewer's scene, and the position after it."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="entries")
     n = models.PositiveIntegerField()
@@ -179,7 +179,7 @@ class Entry(models.Model):
 
 
 class Secret(models.Model):
-    """A named value of one match: its chains, its position, a side's draft or notes."""
+    """Holds one encrypted value of a match, such as its chains, its position, or a side's draft or notes."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="+")
     name = models.CharField(max_length=100)
@@ -193,7 +193,7 @@ class Secret(models.Model):
 
 
 class Chat(models.Model):
-    """A line between the players. It is outside the record."""
+    """Holds one line of chat between the players. It is outside the record."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="chat")
     side: "models.CharField[sides.Side, sides.Side]" = models.CharField(max_length=1)
@@ -209,7 +209,7 @@ class Chat(models.Model):
 
 
 class Notice(models.Model):
-    """The outbox: one row for every delivery. A notice with no seat is a plain message, such as a sign-in link."""
+    """Holds one message in the outbox. A notice with no seat is a plain message, such as a sign-in link."""
 
     class State(models.TextChoices):
         DUE = "due"
@@ -259,7 +259,7 @@ class Notice(models.Model):
 
 
 class ComposedMessage(models.Model):
-    """A notice exactly as it is sent. It is kept from the first attempt until the last, so that all are the same."""
+    """Holds a notice exactly as it is sent, so that every attempt sends the same bytes."""
 
     notice = models.OneToOneField(Notice, models.CASCADE, primary_key=True, related_name="+")
     ciphertext = models.BinaryField(db_column="sealed")

@@ -1,4 +1,4 @@
-"""Every message is a row first, and is marked sent only after its channel has taken it."""
+"""Queues messages as rows and delivers them. A row is marked sent only after its channel has taken it."""
 
 import logging
 import secrets
@@ -36,7 +36,7 @@ class TryLater(Exception):
 
 
 class Undeliverable(Exception):
-    """No retry can help."""
+    """The notice cannot be delivered, and no retry can help."""
 
 
 def _vault(seat: Seat | None) -> Vault:
@@ -112,7 +112,7 @@ def due_notices() -> list[int]:
 
 
 def is_stale(notice: Notice) -> bool:
-    """Whether the notice asks for something that is no longer wanted."""
+    """Say whether the notice asks for something that is no longer wanted."""
     seat = notice.seat
     if seat is None:
         return False

@@ -1,4 +1,4 @@
-"""Ties the rules to the record. The referee, self-play and replay share these few moves; none needs a database."""
+"""Runs a step of the rules and writes it to the record, for the referee, self-play and replay. Needs no database."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ ORDER_ACTS = (STAFF_ACT, DRAFT_ACT)
 
 
 class Setup(Struct, omit_defaults=True):
-    """The public terms that entry 0 pins."""
+    """Holds the match's public terms, which the record's first entry fixes."""
 
     game: str
     revision: int
@@ -38,7 +38,7 @@ def written_reports(step: Step) -> dict[str, str]:
 
 
 def owes_link(table: Table, ledger: Ledger, side: Side) -> bool:
-    """Whether the side's next order must carry a link of its chain."""
+    """Say whether the side's next order must carry a link of its chain."""
     return side in table.awaited and ledger.may_link(side)
 
 

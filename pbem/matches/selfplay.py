@@ -1,4 +1,4 @@
-"""Self-play with a real record, whose secrets all come from a seed."""
+"""Plays a game between built-in players with a real record, whose secrets all come from a seed."""
 
 import random
 import time
@@ -53,7 +53,7 @@ def play_recorded(
     *,
     ask_interrupts: bool = False,
 ) -> tuple[dict[str, Any], RecordingScribe]:
-    """One game's figures, as `pbem selfplay` prints them, and the dealer that holds its record."""
+    """Play one game. Return the figures that `pbem selfplay` prints, and the object that holds its record."""
     pack = pack or game.shipped_pack
     table = Table.start(game, scenario, options, pack)
     began = time.perf_counter()

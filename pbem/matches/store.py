@@ -44,14 +44,14 @@ def stored_pack(hash: str) -> Pack:
 
 
 class Snapshot(NamedTuple):
-    """All that a table is resumed from. Two tables of equal snapshots play alike."""
+    """Holds all that is needed to resume a match. Equal snapshots play alike."""
 
     position: bytes
     pack: str
     proposed_packs: tuple[str, ...]
 
     def proposed_pack(self, name: str) -> Pack:
-        """Only a pack that a player has put to this match: knowing another's hash must not give access to it."""
+        """Return a pack that was proposed in this match. Knowing another pack's hash gives no access to it."""
         found = [each for each in self.proposed_packs if each.startswith(name)]
         return stored_pack(found[0]) if found else no_such_pack(name)
 

@@ -1,4 +1,4 @@
-"""All that one viewer may see of a match. Every door and every report reads through this."""
+"""Shows one viewer what they may see of a match. Every door and every report reads through this."""
 
 import gzip
 from collections.abc import Callable, Hashable
@@ -45,7 +45,7 @@ class Rolled(NamedTuple):
 
 
 class Signing(NamedTuple):
-    """What a side needs in order to sign its next order."""
+    """Holds what a side needs in order to sign its next order."""
 
     key: str | None
     seen: str | None
@@ -54,7 +54,7 @@ class Signing(NamedTuple):
 
 
 class Window:
-    """A snapshot: make a new one after the match has changed. The viewer `all` is a spectator."""
+    """Shows a match to a side, or to a spectator (`all`). Make a new one after the match has changed."""
 
     def __init__(self, match: Match, viewer: Viewer) -> None:
         self.match, self.viewer, self._store = match, viewer, Store(match)
@@ -65,7 +65,7 @@ class Window:
 
     @cached_property
     def _table(self) -> Table:
-        """The stored position. The match's row is read again until the two are of the same moment."""
+        """Load the stored position. The match's row is read again until the two are of the same moment."""
         while True:
             try:
                 receipt, table = self.match.receipt, self._resumed()
@@ -109,7 +109,7 @@ class Window:
 
     @property
     def corrections(self) -> dict[Side, Pack]:
-        """The pack under which each side has agreed to go on. Spectators are not told."""
+        """Return the pack under which each side has agreed to go on. Spectators are not told."""
         queues = self._table.queues if self.viewer != "all" and self.match.status == Match.Status.RUNNING else {}
         return {side: self._table.find_pack(queue.correction) for side, queue in queues.items() if queue.correction}
 
@@ -121,7 +121,7 @@ class Window:
         )
 
     def staff_draft(self) -> list[str]:
-        """The draft for the open question. It is kept, so that `accept` means the lines that the player was shown."""
+        """Return the staff's draft for the open question. It is stored, so that `accept` means the lines shown."""
         if self.question is None or not self.match.offers_drafts:
             return []
         step, name = self.match.steps, f"offer {self.viewer}"
@@ -132,7 +132,7 @@ class Window:
         return kept[1]
 
     def script(self, text: str) -> str:
-        """The text with any `accept` replaced by the draft's lines."""
+        """Return the text with any `accept` replaced by the draft's lines."""
         if "accept" not in text.lower():
             return text
         return self._computed(with_draft, text, tuple(self.staff_draft()))
@@ -142,11 +142,11 @@ class Window:
         return self._computed(preview, self.script(text))
 
     def sketch(self, text: str) -> Sketch:
-        """The position after these drafted lines, and what could be added to them."""
+        """Return the position after these drafted lines, and what could be added to them."""
         return Sketch(self._table, self._side, text, self.script)
 
     def saved_draft(self) -> str:
-        """The orders that the player saved for the open question without sending them."""
+        """Return the orders that the player saved for the open question without sending them."""
         kept = self.kept_draft()
         return kept.text if kept.answers(self.match.steps) else ""
 
@@ -175,7 +175,7 @@ class Window:
         return [(step, {audience: each[audience] for audience in self._audiences}) for step, each in opened]
 
     def events(self, after: int = 0, to: int | None = None) -> list[Told]:
-        """What the viewer was told in those steps or, once the match's secrets are out, what anyone was."""
+        """List the events that the viewer saw in those steps or, once the match's secrets are public, all of them."""
         game = self.match.rules
         return [
             Told(step, game.event(stored), "@" in stored)
@@ -193,7 +193,7 @@ class Window:
         ]
 
     def scene_after(self, step: int) -> Scene:
-        """The scene as it was stored then. Once the secrets are out, a spectator sees each side's own."""
+        """Return the scene stored at that step. Once the secrets are public, a spectator sees each side's own."""
         ciphertext = self.match.entries.only("scenes", "match_id").get(step=step).scenes
         assert ciphertext is not None
         scenes = msgspec.json.decode(self._store.vault.decrypt(f"scenes {step}", ciphertext), type=dict[str, Scene])
@@ -204,7 +204,7 @@ class Window:
         return scene
 
     def export(self, view: exports.View | None = None) -> bytes:
-        """The public record, the side's own, or the full one; by default the fullest that the viewer may have."""
+        """Return the public, the side's or the full record; by default the fullest that the viewer may have."""
         own: exports.View = "public" if self.viewer == "all" else self.viewer
         allowed: list[exports.View] = ["public", own]
         if self.match.revealed:

@@ -1,1 +1,1 @@
-"""Players' own components: packs, scans of their maps, and files passed at the open table."""
+"""Keeps players' own packs, the scans of their maps, and the files passed at the open table."""

@@ -1,4 +1,4 @@
-"""Proposing another pack in mid-match. The runner changes to it once both sides have ordered so."""
+"""Proposes another pack in mid-match. The match changes to it once both sides have agreed."""
 
 from games.kit.errors import Refused
 from games.kit.language.statements import Correction
@@ -50,7 +50,7 @@ def propose(seat: Seat, pack: Pack) -> str:
 
 
 def put_to_both(match: Match, pack: Pack) -> str:
-    """For players who have only mail: the host hands their files in."""
+    """Propose the host's pack to both players, who may have only mail. Return the order that agrees to it."""
     with referee.match_transaction(match) as session:
         _admit(session, pack)
         words = f'The host has a correction of the pack for you. If you agree to it, write "{consent(pack)}".'

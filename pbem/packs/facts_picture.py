@@ -1,4 +1,4 @@
-"""Every call to move has a `map.png`. For a game with no map, it shows what lies on the table."""
+"""Draws the `map.png` of a game that has no map, as a list of its notes and cards."""
 
 import io
 import textwrap

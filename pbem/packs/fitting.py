@@ -19,7 +19,7 @@ _CHECK_NUMBERS = "See that each number belongs to the hex that you clicked"
 
 
 class Landmark(Struct):
-    """Where a hex's centre is on the scan."""
+    """Says where a hex's centre is on the scan."""
 
     hex: str
     x: Pixel
@@ -27,7 +27,7 @@ class Landmark(Struct):
 
 
 def fit(grid: Grid, landmarks: Sequence[Landmark]) -> Matrix:
-    """The SVG matrix that takes the scan's pixels to the units of `Grid.centre`."""
+    """Compute the SVG matrix that takes the scan's pixels to the units of `Grid.centre`."""
     names = [landmark.hex.strip().upper().zfill(4) for landmark in landmarks]
     if len(set(names)) != 3 or len(names) != 3:
         raise Refused("Click three different hexes")
@@ -57,7 +57,7 @@ def _is_flat(points: Sequence[Point]) -> bool:
 
 
 def _plane(points: Sequence[Point], values: Sequence[float]) -> tuple[float, float, float]:
-    """The p, q and r for which px + qy + r gives each point's value, by Cramer's rule."""
+    """Find the p, q and r for which px + qy + r gives each point's value, by Cramer's rule."""
     area = _double_area(points)
     p = _double_area([(value, y) for value, (_, y) in zip(values, points, strict=True)]) / area
     q = _double_area([(x, value) for value, (x, _) in zip(values, points, strict=True)]) / area

@@ -28,7 +28,7 @@ class MapImage(NamedTuple):
 
 
 def map_image(upload: bytes | IO[bytes], board: str = "") -> MapImage:
-    """`board` names one of a module's boards. Without it, the largest is taken."""
+    """Make a scan from a picture or a VASSAL module. `board` names a module's board; by default the largest."""
     content, remark = upload if isinstance(upload, bytes) else upload.read(), ""
     if is_archive(content):
         # A module that was read from a file is let go here, before its picture is decoded.
@@ -37,7 +37,7 @@ def map_image(upload: bytes | IO[bytes], board: str = "") -> MapImage:
 
 
 def _opened(content: bytes) -> Image.Image:
-    """Only the header is read."""
+    """Open a picture, reading only its header."""
     try:
         return Image.open(io.BytesIO(content), formats=_FORMATS)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
@@ -51,7 +51,7 @@ def _too_large() -> Refused:
 
 
 def _rewritten(content: bytes) -> MapImage:
-    """Nothing of the upload but its pixels is kept, so none of it, such as a camera's location, reaches anyone."""
+    """Save only the picture's pixels, so that nothing else, such as a camera's location, reaches anyone."""
     if len(content) > LARGEST_IMAGE:
         raise Refused(f"A picture may have {LARGEST_IMAGE // MEGABYTE} MB at most")
     image = _opened(content)
@@ -84,7 +84,7 @@ def _from_module(module: Archive, wanted: str) -> tuple[bytes, str]:
 
 
 def _boards(module: Archive) -> dict[str, str]:
-    """Each board's picture, by the board's name. A module can hold code, so its XML is searched and never parsed."""
+    """Map each board's name to its picture. A module can hold code, so its XML is searched and never parsed."""
     build_file = next((name for name in ("buildFile.xml", "buildFile") if name in module.entries), None)
     if build_file is None:
         raise Refused("This archive is not a VASSAL module: it has no buildFile")

@@ -1,4 +1,4 @@
-"""The packs that a player keeps."""
+"""Creates, changes, compares and deletes the packs that a player keeps."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -42,7 +42,7 @@ def pack_for(owner: Player, key: str | int, game: str | None = None) -> Pack:
 
 
 def create(owner: Player, game: AnyGame, name: str) -> OwnPack:
-    """A copy of the shipped pack."""
+    """Give the player a copy of the shipped pack."""
     if OwnPack.objects.filter(owner=owner).count() >= MOST_PACKS:
         raise Refused(f"You may keep {MOST_PACKS} packs at most. Delete one first")
     name = tidy(storable(name, LONGEST_NAME, "a pack's name")) or f"My {game.title}"[:LONGEST_NAME]
@@ -74,7 +74,7 @@ def delete(own: OwnPack) -> None:
 
 
 def _drop_if_unused(game: AnyGame, hash: str) -> None:
-    """Whatever uses a stored pack protects it."""
+    """Delete a stored pack, unless some row still refers to it."""
     if hash != game.shipped_pack.hash:
         with suppress(IntegrityError), transaction.atomic():
             StoredPack.objects.filter(hash=hash).only("hash").delete()
@@ -90,7 +90,7 @@ def from_shipped(match: Match) -> list[Difference]:
 
 
 def match_pack_zip(game: AnyGame, hash: str) -> tuple[str, bytes]:
-    """The name and content of what a replay needs."""
+    """Return the name and content of the ZIP file that a replay needs."""
     return f"pack-{hash[:12]}.zip", zipped(export_files(game, stored_pack(hash), whole=True))
 
 

@@ -10,7 +10,7 @@ from games.kit.pack_io.files import MANIFEST, PackReader, manifest_of
 
 
 def game_of(files: Mapping[str, bytes], chosen: str | None = None) -> AnyGame:
-    """The game that was chosen, or that `pack.toml` names, or the only one that has such files."""
+    """Return the game that was chosen, or that `pack.toml` names, or the only one that has such files."""
     named = str(manifest_of(files).get("game", "")).strip().lower()
     if chosen and named and chosen != named:
         raise Refused(f"{MANIFEST} says that these files are for {named[:40]}, not for {chosen}")

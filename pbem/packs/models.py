@@ -1,4 +1,4 @@
-"""A player's own packs and scans. Nobody sees them but their owner, and the owner's opponent in a match on them."""
+"""Stores a player's own packs and scans. Only their owner sees them, and the opponent in a match on them."""
 
 from django.db import models
 from django.urls import reverse
@@ -11,7 +11,7 @@ from pbem.matches.models import Match, StoredPack
 
 
 class OwnPack(models.Model):
-    """Editing it points it at another stored pack, so the matches that began with the old one keep that."""
+    """Names a player's pack. An edit points it at another stored pack, so running matches keep the old one."""
 
     owner = models.ForeignKey(Player, models.CASCADE, related_name="packs")
     game = models.CharField(max_length=64)
@@ -62,7 +62,7 @@ class ScanInUse(models.Model):
 
 
 class PackInUse(models.Model):
-    """A pack that a match began with or was offered. Its players may download it, and it is never thrown away."""
+    """Marks a pack that a match began with or was offered. Its players may download it, and it is never deleted."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="+")
     stored = models.ForeignKey(StoredPack, models.PROTECT, related_name="+")

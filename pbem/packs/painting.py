@@ -1,4 +1,4 @@
-"""A pack's map as the editor shows it, and the editor's changes as a new pack."""
+"""Gives a pack's map to the editor, and makes a new pack from the editor's changes."""
 
 from collections import Counter, defaultdict
 from typing import Annotated, Any, TypeVar
@@ -25,7 +25,7 @@ class PaintedHex(Struct):
 
 
 class Painting(Struct):
-    """What has changed since the editor was given the pack with this hash."""
+    """Holds what has changed since the editor was given the pack with this hash."""
 
     hash: str
     hexes: dict[str, PaintedHex] = {}
@@ -55,7 +55,7 @@ def editable_map(pack: Pack) -> dict[str, Any]:
 
 
 def _brushes(board: Board) -> list[dict[str, Any]]:
-    """A legend's entry paints what the map uses it for or, if it is unused, what it is drawn as."""
+    """List the editor's brushes. A legend entry paints what the map uses it for or, if unused, what it is drawn as."""
     used = {
         "terrain": set(board.terrain.values()),
         "feature": {feature for features in board.features.values() for feature in features},
@@ -96,7 +96,7 @@ def _merged(old: list[str], new: list[str]) -> list[str]:
 
 
 def _painted_sides(rows: list[HexsideRow], painting: Painting, provenance: str) -> list[HexsideRow]:
-    """A hexside may have several rows. Each keeps what is still there, and what is new gets a row of its own."""
+    """Return the new hexside rows. Each old row keeps its remaining features, and new features get a new row."""
     kept, present = [], defaultdict[str, set[str]](set)
     for row in rows:
         side = _side(row.hex, row.neighbour)

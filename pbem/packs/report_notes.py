@@ -1,4 +1,4 @@
-"""What a match's mail says about its pack."""
+"""Writes what a match's mail says about its pack."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ def notes(seat: Seat, status: str) -> Iterator[str]:
 
 
 def agreed_packs(seat: Seat) -> tuple[Pack | None, Pack | None]:
-    """The correction that the side has agreed to, and the one that its opponent has."""
+    """Return the correction that the side has agreed to, and the one that its opponent has."""
     if seat.match.status != Match.Status.RUNNING or not proposed(seat.match):
         return None, None
     corrections = Window.of(seat).corrections
@@ -46,7 +46,7 @@ def _differences(base: Pack, pack: Pack, called: str) -> Iterator[str]:
 
 
 def mail_long_list(seat: Seat, base: Pack, pack: Pack) -> None:
-    """A player who has only mail must be able to read every difference too."""
+    """Mail the whole list of differences if it is too long for a report, for a player who has only mail."""
     if seat.player and not seat.match.sandbox and len(compared(base, pack)) > MOST_IN_A_MAIL:
         remark = listing(base, pack, "This is the whole list of the pack's differences. Reply to the match's own mail.")
         remark.subject, remark.sections = f"{seat.match.rules.title}: the pack's differences [{seat.match_id}]", []
@@ -62,7 +62,7 @@ def on_match_created(match: Match, **signal: object) -> None:
 
 
 def packs_played(seat: Seat) -> list[str]:
-    """The hashes of the pack that the match began with, and of each correction since."""
+    """List the hashes of the pack that the match began with, and of each correction since."""
     used = list(PackInUse.objects.filter(match=seat.match).order_by("id").values_list("stored_id", flat=True))
     events = (told.event for told in Window.of(seat).events()) if used[1:] else ()
     corrected = [event.pack for event in events if isinstance(event, PackCorrected)]
@@ -70,7 +70,7 @@ def packs_played(seat: Seat) -> list[str]:
 
 
 def packs_for_replay(seat: Seat, after: int, to: int) -> list[Attachment]:
-    """The last mail carries whatever `pbem verify --replay` needs beside the record."""
+    """Attach to the last report the packs that `pbem verify --replay` needs beside the record."""
     game = seat.match.rules
     played = packs_played(seat) if seat.match.status == Match.Status.FINISHED else []
     zips = (match_pack_zip(game, hash) for hash in played if hash != game.shipped_pack.hash)

@@ -1,4 +1,4 @@
-"""Scans of printed maps: keeping one with a pack, fitting it, and playing on it."""
+"""Stores the scan of a printed map with a pack, fits it to the grid, and shows it in a match."""
 
 import hashlib
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from pbem.packs.models import OwnPack, Scan, ScanInUse
 
 
 def _scans() -> QuerySet[Scan]:
-    """The picture is fetched only when it is used."""
+    """Select scans without their pictures, which are fetched only when used."""
     return Scan.objects.defer("image")
 
 
@@ -27,7 +27,7 @@ def scan_of(own: OwnPack) -> Scan | None:
 
 
 def scan_for(match: Match) -> Scan | None:
-    """The scan that a match is played on. Show it to the players alone."""
+    """Return the scan that a match is played on. Show it to the players alone."""
     held = _scans().filter(uses__match=match, pack__owner__seats__match=match, matrix__isnull=False)
     return held.first()
 

@@ -1,4 +1,4 @@
-"""Files that go with a turn. The record holds a file's hash; the file is kept encrypted, and never opened."""
+"""Keeps the files that go with a turn. The record holds a file's hash; the file is encrypted, and never opened."""
 
 import hashlib
 import re
@@ -21,7 +21,7 @@ _OUR_OWN_NAMES = re.compile(r"(orders|map|record|front-\d+)\.", re.IGNORECASE)
 
 
 class StoredFiles(Struct):
-    """What one side has handed in."""
+    """Lists the files that one side has uploaded."""
 
     sizes: dict[str, int] = {}
     """By hash."""
@@ -38,7 +38,7 @@ class TurnFile(NamedTuple):
 
 
 def plain_name(name: str) -> str:
-    """Without a path or anything that could break a line or a header, and not to be taken for one of our files."""
+    """Return a name with no path and nothing that could break a header, and unlike those of our own files."""
     plain = re.sub(r"[^\w.()+-]+", "_", re.split(r"[/\\]", name)[-1])[-80:].strip("._") or "file"
     return f"passed-{plain}" if _OUR_OWN_NAMES.match(plain) else plain
 
@@ -68,7 +68,7 @@ def store(match: Match, side: Side, name: str, content: bytes) -> str:
 
 
 def passed(seat: Seat, after: int = 0, to: int | None = None) -> list[TurnFile]:
-    """The files that were passed in those steps. A player may also have recorded one that went another way."""
+    """List the files passed in those steps, leaving out any whose hash alone was recorded."""
     if not seat.match.rules.passes_files:
         return []
     kept = {side: Store(seat.match).get(f"files {side}", StoredFiles) or StoredFiles() for side in SIDES}
@@ -91,7 +91,7 @@ def content_of(match: Match, file: TurnFile) -> bytes:
 
 
 def for_report(seat: Seat, after: int, to: int) -> list[Attachment]:
-    """The opponent's files, the latest first, as many as one mail can carry. The match's page has them all."""
+    """Attach the opponent's files, the latest first, as many as one mail can carry. The match's page has them all."""
     theirs = {each.digest: each for each in passed(seat, after, to) if each.side != seat.side}
     attachments, room = [], MOST_IN_A_TURN
     for file in reversed(theirs.values()):

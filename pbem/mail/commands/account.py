@@ -1,4 +1,4 @@
-"""Commands about a player's own mail: how it looks, whether it comes, and who may send it."""
+"""Defines the commands about a player's own mail: how it looks, whether it comes, and who may send it."""
 
 import re
 

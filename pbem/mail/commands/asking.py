@@ -1,4 +1,4 @@
-"""Commands that only ask to be told something."""
+"""Defines the commands that only ask for information."""
 
 import re
 from collections.abc import Iterator, Mapping

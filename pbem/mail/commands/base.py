@@ -20,7 +20,7 @@ unless it carries a secret code of its own.
 
 @dataclass
 class Request:
-    """One mail from a player, and the answer that its commands build up."""
+    """Holds one mail from a player, and the answer that its commands build up."""
 
     player: Player
     held: Seat | None
@@ -59,7 +59,7 @@ class Request:
         self.answer.sections.append(Section(title, list(lines), tag))
 
     def acknowledge(self, words: str) -> None:
-        """Words that are not worth a second mail: they are left out where the referee answers anyway."""
+        """Add a sentence that is not worth a mail of its own. It is left out if the referee answers anyway."""
         self.acknowledgements.append(words)
 
 

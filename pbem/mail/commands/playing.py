@@ -1,4 +1,4 @@
-"""Commands that act in one match."""
+"""Defines the commands that act in one match."""
 
 import hashlib
 import re
@@ -133,13 +133,13 @@ def note(request: Request) -> None:
 
 
 def _taken(request: Request) -> Sequence[str]:
-    """The mail's orders, which are now not sent. One may stand on the command's own line."""
+    """Take the mail's orders, so that they are not sent. One may stand on the command's own line."""
     orders, request.orders = [*filter(None, [request.words]), *request.orders], []
     return orders
 
 
 def _open_window(request: Request) -> Window:
-    """Orders written for an earlier report are neither previewed against this one, nor saved for it."""
+    """Return the side's view of a running match. Refuse orders that were written for an earlier report."""
     window = Window.of(request.seat)
     if window.match.status != Match.Status.RUNNING:
         raise Refused("The match is not in play")

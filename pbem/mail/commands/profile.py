@@ -1,4 +1,4 @@
-"""The account page's name and time zone, for a player who has only mail."""
+"""Lets a player change their name and time zone by mail."""
 
 from django.forms.models import model_to_dict
 
@@ -24,7 +24,7 @@ def profile(request: Request) -> None:
 
 
 def _zone(words: str) -> str:
-    """Its city is enough, where only one zone has it."""
+    """Find the time zone that the words name. Its city is enough, where only one zone has it."""
     wanted = "_".join(words.rstrip(".").lower().split())
     found = [zone for zone in time_zones() if zone.lower() == wanted]
     found = found or [zone for zone in time_zones() if zone.lower().endswith(f"/{wanted}")]

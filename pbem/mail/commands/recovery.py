@@ -1,4 +1,4 @@
-"""What players write after a restore or a fault."""
+"""Defines the commands that players need after a restore or a fault."""
 
 import re
 

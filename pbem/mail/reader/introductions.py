@@ -86,7 +86,7 @@ def _attribution(texts: list[str], last: int) -> range:
 
 
 def _is_header_block(texts: list[str]) -> bool:
-    """Know From, Sent, To and Subject by their shape where the language is not."""
+    """Recognise From, Sent, To and Subject lines by their shape, in any language."""
     first = _FIELD.fullmatch(texts[0])
     if not first:
         return False

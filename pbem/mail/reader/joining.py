@@ -17,7 +17,7 @@ _DIGESTS = re.compile(r"(?:[0-9]{1,9} )?[0-9a-f]{32,}+(?: [0-9a-f]++)*+")
 
 @dataclass
 class WholeLine:
-    """A line as the player typed it."""
+    """Holds a line as the player typed it."""
 
     typed: str
     order: str
@@ -63,7 +63,10 @@ class _Joiner:
             at = end
 
     def _can_join(self, at: int) -> bool:
-        """Allow one empty line, since Outlook puts one after every line, the first half of a wrapped one included."""
+        """Say whether wrapped lines can be joined here.
+
+        One empty line is allowed, since Outlook puts one after each.
+        """
         if at >= len(self.lines) or self.cleaned[at].startswith("#"):
             return False
         return self.gaps[at] <= 1 and self.lines[at].place == self.lines[at - 1].place

@@ -69,7 +69,7 @@ def classify(raw: bytes, return_path: str | None = None) -> Automatic | None:
 
 
 def declared_kind(message: Message, return_path: str | None = None) -> Automatic | None:
-    """Judge by the headers that programs set. `X-Auto-Response-Suppress` is no evidence: people's mail carries it."""
+    """Classify a mail by the headers that programs set. People's mail carries `X-Auto-Response-Suppress` too."""
     if return_path is None and "Return-Path" in message:
         return_path = mime.header(message, "Return-Path")
     no_way_back = return_path is not None and not return_path.strip("<> ")
@@ -147,7 +147,7 @@ def refusal_in(raw: bytes) -> tuple[int, str] | None:
 
 
 def _is_only_a_delay(subject: str, account: str) -> bool:
-    """Go by the best evidence there is: a standard report, then the server's words, then its reply codes."""
+    """Say whether a bounce only reports a delay: by its standard report, else its words, else its reply codes."""
     actions = {action.lower() for action in _ACTION.findall(account)}
     if actions & {"failed", "delayed"}:
         return "failed" not in actions

@@ -46,7 +46,7 @@ def lines_of(markup: str) -> list[str]:
 
 
 class _Context(NamedTuple):
-    """What holds inside an element."""
+    """Holds the state that text inside an element inherits."""
 
     depth: int = 0
     is_unseen: bool = False

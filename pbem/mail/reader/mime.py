@@ -52,7 +52,7 @@ class _Part(Message):
             super().set_raw(name, value[:_MOST_HEADER_CHARACTERS])
 
     def get_param(self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True) -> Any:
-        """Always plain text: the standard library raises on some damaged RFC 2231 parameters."""
+        """Return a header's parameter as plain text. The standard library raises on some damaged RFC 2231 ones."""
         try:
             value = super().get_param(param, failobj, header, unquote)
         except (TypeError, ValueError):
@@ -69,7 +69,7 @@ def parse(raw: bytes) -> Message:
 
 
 def parse_headers(raw: bytes) -> Message:
-    """The top-level headers, which can be had even from a mail that is beyond the limits."""
+    """Parse only the top-level headers, which works even for a mail that is beyond the limits."""
     head = _END_OF_HEADERS.split(_with_mended_headers(raw[:200_000]), maxsplit=1)[0]
     return BytesParser(_Part).parsebytes(head + b"\n", headersonly=True)
 
@@ -84,7 +84,7 @@ def _with_mended_headers(raw: bytes) -> bytes:
 
 
 def headers(message: Message, *names: str) -> list[str]:
-    """The values of those headers, unfolded, in the order of the names."""
+    """Return the values of those headers, unfolded, in the order of the names."""
     values = (value for name in names for key, value in message.raw_items() if key.lower() == name.lower())
     return [" ".join(decode(_as_bytes(str(value))).replace("\0", "").split()) for value in values]
 
@@ -131,7 +131,7 @@ def addresses(message: Message, *names: str) -> list[str]:
 
 
 def _mailboxes(text: str) -> list[str]:
-    """Where a mailbox has angle brackets, what stands before them is a name, even if it looks like an address."""
+    """List the addresses in a header. What stands before angle brackets is a name, even if it looks like an address."""
     found = []
     for mailbox in re.split("[,;]", text.lower().replace('"', "")):
         name, _, bracketed = mailbox.partition("<")
@@ -145,7 +145,7 @@ def text_of(part: Message) -> str:
 
 
 def content(part: Message) -> bytes:
-    """A leaf part's bytes, with the transfer encoding undone."""
+    """Return a leaf part's bytes, with the transfer encoding undone."""
     # The public accessors would decode by the label, which is what cannot be trusted.
     payload = vars(part)["_payload"]
     data = _as_bytes(payload) if isinstance(payload, str) else b""
@@ -158,7 +158,7 @@ def content(part: Message) -> bytes:
 
 
 def _from_base64(data: bytes) -> bytes:
-    """Gateways add plain footers to base64, cut it short, or decode it and leave the label."""
+    """Decode base64, even if a gateway has added a footer, cut it short, or decoded it and left the label."""
     encoded = []
     for line in data.strip().splitlines():
         if not _BASE64_LINE.fullmatch(line.strip()):

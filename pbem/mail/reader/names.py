@@ -34,7 +34,7 @@ _LONGEST_PLACE = 3
 
 @dataclass
 class Mentions:
-    """What a line names, by how surely that is meant."""
+    """Holds the names that a line mentions, grouped by how surely each is meant."""
 
     units: set[str] = field(default_factory=set)
     """Such as 39G or F16/1, which can be nothing else."""
@@ -49,7 +49,7 @@ class Mentions:
 
 
 class MatchNames:
-    """The names that one side knows. They come from its view alone, so that a hold gives no secret away."""
+    """Holds the names that one side knows. They come from its view alone, so that a hold gives no secret away."""
 
     def __init__(self, names: Iterable[str] = (), hexes: Iterable[str] = (), places: Iterable[str] = ()) -> None:
         self._hexes = {each.lower() for each in hexes}

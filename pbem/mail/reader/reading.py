@@ -42,7 +42,7 @@ class Reading(Sorted):
 
     @property
     def orders(self) -> list[str]:
-        """The orders and commands to carry out: none, if anything is in doubt."""
+        """List the orders and commands to carry out: none, if anything is in doubt."""
         return [] if self.faults else self.understood
 
 
@@ -78,7 +78,7 @@ def read_content(
 
 
 def _subject_command(message: Message, vocabulary: Vocabulary) -> str | None:
-    """A one-word command, such as `help`, may stand in the subject of a mail that says nothing else."""
+    """Return a one-word command, such as `help`, from the subject of a mail that says nothing else."""
     word = tidy.as_order(visible(mime.subject(message)).partition(" token.")[0])
     return word if word in vocabulary.commands and vocabulary.reads(word) else None
 
@@ -119,7 +119,7 @@ class _Parts:
                 body += lines
 
     def _pass_on(self, part: Message, name: str) -> None:
-        """A file of orders may hold secrets, so it never goes to the opponent by mistake."""
+        """Keep an attachment for the opponent. A file of orders may hold secrets, so it is never passed by mistake."""
         if name.lower().endswith(".txt") and self.sort(fixed(mime.text_of(part)[:20_000], wrapped=False)).understood:
             raise Unreadable(f"{name} has orders in it. Call it orders.txt to send them, or zip it to pass it on")
         self.passed[f"{len(self.passed)}-{name}" if name in self.passed else name] = mime.content(part)
@@ -195,7 +195,7 @@ def _letters(text: str) -> str:
 
 
 def _is_decoration(part: Message) -> bool:
-    """A picture that the mail's own page shows, such as a logo or our map in the quote."""
+    """Say whether the part is a picture within the mail's HTML, such as a logo or our map in the quote."""
     return (
         "Content-ID" in part
         and part.get_content_maintype() == "image"
@@ -229,12 +229,12 @@ def _merged(sources: list[Sorted], vocabulary: Vocabulary) -> Reading:
 
 
 def _script(orders: list[str], vocabulary: Vocabulary) -> Iterator[str]:
-    """The lines whose order matters."""
+    """Yield the lines whose sequence matters."""
     return (order for order in orders if verb_of(order) not in (*vocabulary.commands, "standing"))
 
 
 def all_text(message: Message) -> Iterator[str]:
-    """Every part that may hold an OpenPGP block, quotes included. A forwarded mail is left out."""
+    """Yield the text of every part, quotes included. A forwarded mail is left out."""
     if message.get_content_maintype() == "message":
         return
     if message.is_multipart():

@@ -17,7 +17,7 @@ def fingerprint(line: str) -> str:
 
 
 class SentText:
-    """The fingerprints of the lines that we sent. The methods take fingerprints too."""
+    """Holds the fingerprints of the lines that we sent. The methods take fingerprints too."""
 
     def __init__(self, fingerprints: Iterable[str] = (), *, is_exact: bool = True) -> None:
         self.is_exact = is_exact

@@ -41,7 +41,7 @@ _Verdict = Literal["order", "talk"] | Illegal
 
 
 class Entry(Struct, frozen=True):
-    """An order or a command or, with a `doubt`, a line as it was typed."""
+    """Holds an order or a command or, with a `doubt`, a line as it was typed."""
 
     text: str
     doubt: Fault | None = None

@@ -37,7 +37,7 @@ _OPENERS = ("if", "else", "try", "stop", "next", "cancel")
 
 @dataclass
 class Setting:
-    """Where a line stands in its mail."""
+    """Describes where a line stands in its mail."""
 
     below_order: bool
     """Directly below one that does not end the phase."""

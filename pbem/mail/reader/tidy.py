@@ -19,7 +19,7 @@ _EMPHASIS = re.compile(r"`|(?<![\w*])[*_]++|(?<![*_])[*_]++(?!\w)")
 
 
 def plain(line: str) -> str:
-    """Full-width and typographic characters, fraction signs and other scripts' digits, as their plain forms."""
+    """Replace full-width and typographic characters, fraction signs and other scripts' digits by plain ones."""
     if line.isascii():
         return line
     line = unicodedata.normalize("NFKC", line.translate(_PLAIN)).translate(_PLAIN)
@@ -27,7 +27,7 @@ def plain(line: str) -> str:
 
 
 def as_order(line: str) -> str:
-    """The line as the order language would have it, if it is an order at all."""
+    """Strip list marks, links, emphasis and closing punctuation, so that the line can be read as an order."""
     line = _LIST_MARK.sub("", _LINK.sub("", plain(line)))
     line = _EMPHASIS.sub("", line).lower().replace("\ufffd", " ")
     while line and unicodedata.category(line[-1]) in ("So", "Sk", "Zs"):  # a closing emoji
@@ -39,7 +39,7 @@ def as_order(line: str) -> str:
 
 
 def with_own_words(line: str, verb: str) -> str:
-    """The verb, and then the player's words exactly as typed."""
+    """Return the verb, and then the player's words exactly as typed."""
     words = line.split()
     start = next((index for index, word in enumerate(words[:3]) if verb in plain(word).lower()), 0)
     return " ".join([verb, *words[start + 1 :]])

@@ -1,4 +1,4 @@
-"""What can be said in a mail: a game's orders, the mail commands, and the names in the match."""
+"""Recognises a game's orders, the mail commands, and the names in the match."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,7 @@ NO_MATCH = 'Orders count only in a reply to their report. Write "resend" to get 
 
 @dataclass(frozen=True)
 class Form:
-    """How a mail command is written."""
+    """Describes how a mail command is written."""
 
     arguments: str = ""
     """A regular expression for what follows the word, in lower case."""
@@ -34,7 +34,7 @@ _ACCEPT = Form(r"(?:all|the draft)? ?(?:(?:except|but)[ ,][-0-9, and]+)?", "acce
 
 
 class Vocabulary:
-    """A game's orders, where the mail belongs to a match, and the mail commands. A game's verb comes first."""
+    """Holds the mail commands and, in a match, the game's orders. A game's verb wins over a command's."""
 
     def __init__(
         self, language: Language | None, commands: Mapping[str, Form], names: MatchNames | None = None

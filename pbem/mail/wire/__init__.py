@@ -1,1 +1,1 @@
-"""The protocols by which mail comes and goes. Nothing here needs Django."""
+"""Speaks the protocols by which mail comes and goes. Nothing here needs Django."""

@@ -18,7 +18,7 @@ _NOT_OURS = "PbemNotOurs"
 
 
 class Collector:
-    """One pass over a mailbox. A command that is refused is noted in `failures`, and the rest goes on."""
+    """Makes one pass over a mailbox. A command that is refused is noted in `failures`, and the rest goes on."""
 
     def __init__(self, mailbox: Mailbox, left_alone: dict[str, list[str]] | None = None) -> None:
         self.mailbox, self._left_before = mailbox, left_alone or {}

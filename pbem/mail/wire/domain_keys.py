@@ -1,4 +1,4 @@
-"""DKIM: signing what we send, and checking that a sender's domain vouches for a mail."""
+"""Signs our mail with DKIM, and checks the DKIM signature of a sender's domain."""
 
 from collections.abc import Callable
 
@@ -45,7 +45,7 @@ def look_up(name: str) -> bytes | None:
 
 
 def is_aligned(raw: bytes, sender: str, lookup: Lookup) -> bool:
-    """Whether the whole mail is signed by the sender's domain, or by one above it.
+    """Say whether the whole mail is signed by the sender's domain, or by one above it.
 
     A signature from below does not count: without a list of public suffixes nothing shows that it has the same owner.
     """

@@ -1,4 +1,4 @@
-"""An IMAP session whose commands raise when they are refused, and which removes only the mail that it is told to."""
+"""Talks IMAP. A refused command raises, and only the mail that the caller names is removed."""
 
 import contextlib
 import imaplib
@@ -31,7 +31,7 @@ class CommandFailed(imaplib.IMAP4.error):
 
 
 class Mailbox:
-    """One signed-in session. Each step is safe to repeat, so a dropped connection needs only a new session."""
+    """Holds one signed-in session. Each step is safe to repeat, so a dropped connection needs only a new session."""
 
     def __init__(self, box: BaseMailBox) -> None:
         self.box = box
@@ -135,7 +135,10 @@ class Mailbox:
                 self._open(here)
 
     def _expunge(self, uids: Sequence[str]) -> None:
-        """A plain EXPUNGE erases all that is marked as deleted, so others' marks are lifted meanwhile (RFC 4315)."""
+        """Erase only these mails.
+
+        EXPUNGE erases all that is marked, so others' marks are lifted meanwhile (RFC 4315).
+        """
         if not uids:
             return
         self.flag(uids, "\\Deleted")

@@ -1,4 +1,4 @@
-"""An SMTP server that takes mail for the referee's address and relays nothing."""
+"""Runs an SMTP server that takes mail for the referee's address and relays nothing."""
 
 import asyncio
 import logging
@@ -53,7 +53,7 @@ class _Session(SMTP):
 
 
 class Listener(Controller):
-    """`start()` returns once the port is open; `stop()` closes it."""
+    """Listens for SMTP. `start()` returns once the port is open; `stop()` closes it."""
 
     def __init__(self, host: str, port: int, address: str, store: Store) -> None:
         super().__init__(_Handler(address, store), hostname=host, port=port, ready_timeout=60)

@@ -1,4 +1,4 @@
-"""OpenPGP: a player's public key, and the part of a mail that it has signed."""
+"""Reads a player's OpenPGP public key, and finds the part of a mail that it has signed."""
 
 import hashlib
 import re
@@ -31,7 +31,7 @@ def _sequoia() -> ModuleType:
 
 
 def _block(text: str, first: str, last: str) -> str | None:
-    """The first armoured block that is not quoted."""
+    """Return the first armoured block that is not quoted."""
     text = "\n" + text.replace("\r\n", "\n")
     start = text.find(f"\n-----BEGIN PGP {first}-----")
     closing = f"\n-----END PGP {last}-----"
@@ -40,7 +40,7 @@ def _block(text: str, first: str, last: str) -> str | None:
 
 
 def public_key(raw: bytes) -> tuple[str, str]:
-    """The key that a mail holds, as (armoured text, fingerprint)."""
+    """Return the key that a mail holds, as (armoured text, fingerprint)."""
     blocks = (_block(text, "PUBLIC KEY BLOCK", "PUBLIC KEY BLOCK") for text in all_text(mime.parse(raw)))
     block, sequoia = next(filter(None, blocks), None), _sequoia()
     if not block:
@@ -55,7 +55,7 @@ def public_key(raw: bytes) -> tuple[str, str]:
 
 
 def signed_part(raw: bytes, armoured_key: str) -> Signed:
-    """PGP/MIME or inline. Raises `Refused` unless that key has signed."""
+    """Return the signed part of a PGP/MIME or inline mail. Raises `Refused` unless that key has signed it."""
     sequoia, message = _sequoia(), mime.parse(raw)
     key = sequoia.Cert.from_bytes(armoured_key.encode())
     try:
@@ -77,7 +77,7 @@ def signed_part(raw: bytes, armoured_key: str) -> Signed:
 
 
 def _detached(raw: bytes, message: Message) -> tuple[bytes, bytes]:
-    """The first part exactly as sent (RFC 3156), which the parser would not give back, and the signature."""
+    """Return the first part exactly as sent (RFC 3156), which the parser would alter, and the signature."""
     boundary = (message.get_boundary() or "").encode("utf-8", "replace")
     pieces = re.split(rb"\r\n--" + re.escape(boundary) + rb"[ \t]*\r\n", re.sub(rb"\r?\n", b"\r\n", raw))
     parts = message.get_payload()
@@ -87,7 +87,10 @@ def _detached(raw: bytes, message: Message) -> tuple[bytes, bytes]:
 
 
 def _inline(message: Message) -> tuple[bytes, bytes]:
-    """Inline text is signed in the sender's character set, so its bytes are tried before its decoded text."""
+    """Return inline text and its signature.
+
+    It is signed in the sender's character set, so its bytes are tried first.
+    """
     leaves = (part for part in message.walk() if part.get_content_type() != "text/html" and not part.is_multipart())
     for text, encoding in (
         *((mime.content(part).decode("latin-1"), "latin-1") for part in leaves),

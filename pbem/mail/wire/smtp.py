@@ -130,7 +130,7 @@ def refusal(command: Command, code: int, reply: bytes | str) -> NotSent:
 
 
 def _kind(command: Command, code: int, status: str, words: str) -> type[NotSent]:
-    """Judge whom a reply is about. Servers put off their checks of the sender until RCPT, so the command says little.
+    """Choose the exception for a reply. Servers put off checking the sender until RCPT, so the command says little.
 
     A player is blamed only on good evidence, since that mail is not tried again.
     """

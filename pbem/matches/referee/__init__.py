@@ -1,4 +1,4 @@
-"""The only code that changes a match. Each function takes the match's lock, and raises `Refused` with the reason."""
+"""Makes every change to a match. Each function takes the match's lock, and raises `Refused` with the reason."""
 
 from pbem.matches.referee.creation import (
     STAFF,

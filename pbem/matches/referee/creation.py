@@ -1,4 +1,4 @@
-"""From an invitation to two joined sides."""
+"""Creates a match, invites its players and records their joining."""
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
@@ -82,7 +82,7 @@ def create_match(
 
 
 def copy_to_sandbox(seat: Seat) -> Match:
-    """A practice match from the side's own view, with unrelated dice. Its player holds both seats."""
+    """Create a practice match from the side's own view, with unrelated dice. Its player holds both seats."""
     match = Match.objects.get(pk=seat.match_id)
     if seat.player is None or not match.steps or match.finished:
         raise Refused("Only a match in play can be copied")
@@ -116,7 +116,10 @@ def take_seat(match: Match, player: Player) -> Seat:
 
 
 def join(held: Seat, phrase: str, *, door: str, key: str | None = None, anchor: str | None = None) -> Seat:
-    """The phrase feeds the dice. A key makes the side sign its orders, and an anchor starts its own chain."""
+    """Join a match with a phrase that feeds the dice.
+
+    With a key the side signs its orders; an anchor starts its own chain.
+    """
     phrase = storable(phrase, MOST_IN_PHRASE, "a phrase")
     with match_transaction(held.match_id) as session:
         seat = session.seat(held)

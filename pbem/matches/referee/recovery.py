@@ -1,4 +1,4 @@
-"""After a restore or a fault: the freeze, the players' receipts, and going on from a checkpoint with fresh dice."""
+"""Recovers a match after a restore or a fault: freezes it, checks receipts, and continues it with fresh dice."""
 
 from typing import Any
 

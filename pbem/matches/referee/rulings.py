@@ -1,4 +1,4 @@
-"""What enters the record on the server's word: time-outs, stand-ins, substitutions, new keys and early ends."""
+"""Records what the server does itself: time-outs, stand-in orders, substitutions, new keys and early ends."""
 
 from typing import Literal
 

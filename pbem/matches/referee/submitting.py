@@ -1,4 +1,4 @@
-"""A side's orders: checked against its own view, sealed in the record, and receipted."""
+"""Checks a side's orders against its own view, writes them to the record and gives a receipt."""
 
 import hashlib
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ class Submitted(NamedTuple):
 
 
 class _Orders(NamedTuple):
-    """All that the check of a submission depends on, besides the position."""
+    """Holds all that the check of a submission depends on, besides the position."""
 
     side: Side
     text: str

@@ -1,4 +1,4 @@
-"""One locked transaction on one match: entries, position, seats and outbox rows are stored together or not at all."""
+"""Locks a match, so that its entries, position, seats and outbox rows are stored together or not at all."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,7 +49,7 @@ class MatchTransaction:
         return Recorder(secrets, msgspec.convert(self.match.ledger, Ledger), lambda: timezone.now().timestamp())
 
     def seat(self, held: Seat) -> Seat:
-        """The seat as it now stands, provided that the same player still holds it."""
+        """Return the seat as it now stands, or refuse if another player has taken it."""
         seat = self.seats[held.side]
         if (seat.tenure, seat.player_id) != (held.tenure, held.player_id):
             raise Refused("Another player has taken over this seat")
@@ -134,7 +134,7 @@ class MatchTransaction:
 
 @contextmanager
 def match_transaction(match: Match | str) -> Iterator[MatchTransaction]:
-    """PostgreSQL locks the row; on SQLite the transaction itself is the lock."""
+    """Open a transaction and lock the match. PostgreSQL locks the row; on SQLite the transaction is the lock."""
     with transaction.atomic():
         key = match.pk if isinstance(match, Match) else match
         yield MatchTransaction(Match.objects.select_for_update(no_key=True).get(pk=key))

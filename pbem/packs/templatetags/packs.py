@@ -1,4 +1,4 @@
-"""What the pages of a match show of its components, through the templates in `packs/slots`."""
+"""Supplies the templates in `packs/slots` with a match's pack differences and files."""
 
 from django import template
 from django.core.paginator import Page, Paginator

@@ -82,7 +82,7 @@ def _ask(question: str, default: str) -> str:
 
 
 def _server(protocol: Protocol, answer: str, user: str, password: str) -> Server:
-    """From `host`, `host:port` or a URL. The port says which kind of encryption is usual."""
+    """Read a server from `host`, `host:port` or a URL. The port says which kind of encryption is usual."""
     if "://" not in answer:
         answer = f"{protocol}{'+tls' if answer.endswith((':25', ':143', ':587')) else 's'}://{answer}"
     server = Server.of(protocol, answer)
