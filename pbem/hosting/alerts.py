@@ -31,10 +31,10 @@ def report_problems() -> None:
 
     A host who gave no address of their own is written to in the referee's mailbox.
     """
-    found, told, settled = [each for each in problems() if each.mailed], Site.current().told, config()
+    found, told, mail_config = [each for each in problems() if each.mailed], Site.current().told, config()
     if told == [problem.title for problem in found]:
         return
-    address = settled.host_address or (settled.imap and settled.address)
+    address = mail_config.host_address or (mail_config.imap and mail_config.address)
     for problem in (each for each in found if each.title not in told):
         log.warning("%s. %s", problem.title, problem.words)
         # Without its keys the site can queue no mail, and /healthz fails.

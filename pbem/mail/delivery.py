@@ -26,41 +26,41 @@ from pbem.matches.outbox import TryLater, Undeliverable
 from pbem.reports.report import Remark
 
 _LONGEST_WAIT, _WORTH_TELLING = timedelta(minutes=15), timedelta(hours=1)
-_SLOW, _REST = timedelta(seconds=10), timedelta(minutes=3)
+_SLOW, _PAUSE = timedelta(seconds=10), timedelta(minutes=3)
 _AS_WRITTEN = policy.SMTP.clone(refold_source="none", cte_type="7bit")
 
 
-def _rest_file(server: Server) -> Path:
+def _pause_file(server: Server) -> Path:
     """Name the file that tells every worker process to leave this server alone. A new password has another."""
     name = derived_secret("resting", f"{server!r} {server.password}", 16)
     return Path(settings.PBEM_HOME, "cache", f"resting-{name}")
 
 
-def _rest(server: Server, why: str) -> None:
+def _pause(server: Server, why: str) -> None:
     """Leave a server that hangs, or refuses our password, alone for a while rather than try it for every mail."""
     with suppress(OSError):
-        write_private(_rest_file(server), msgspec.json.encode((timezone.now() + _REST, why)))
+        write_private(_pause_file(server), msgspec.json.encode((timezone.now() + _PAUSE, why)))
 
 
-def check_not_resting(server: Server | None) -> None:
-    if server and (path := _rest_file(server)).exists():
+def check_not_paused(server: Server | None) -> None:
+    if server and (path := _pause_file(server)).exists():
         until, why = msgspec.json.decode(path.read_bytes(), type=tuple[datetime, str])
         if until > timezone.now():
             raise TryLater(why, until - timezone.now())
 
 
-def hand_over(notice: Notice, server: Server, settled: Config, recipient: str, raw: bytes) -> None:
+def send_to_server(notice: Notice, server: Server, mail_config: Config, recipient: str, raw: bytes) -> None:
     """Send the mail, or its text alone if the whole is refused. Raises `TryLater` or `Undeliverable`."""
     began = timezone.now()
     if notice.error.startswith(bounces.AS_TEXT):
-        raw = _text_alone(raw, settled) or raw
+        raw = _text_alone(raw, mail_config) or raw
     try:
         try:
-            smtp.send(server, settled.address, ascii_address(recipient), raw)
+            smtp.send(server, mail_config.address, ascii_address(recipient), raw)
         except smtp.ContentRefused as refusal:
-            if not (text := _text_alone(raw, settled)):
+            if not (text := _text_alone(raw, mail_config)):
                 raise
-            smtp.send(server, settled.address, ascii_address(recipient), text)
+            smtp.send(server, mail_config.address, ascii_address(recipient), text)
             tell_host_daily(
                 "A mail went without its pictures and files",
                 f"Only the text of a mail to {recipient} was sent, because {refusal}",
@@ -74,7 +74,7 @@ def hand_over(notice: Notice, server: Server, settled: Config, recipient: str, r
     except smtp.NotSent as error:
         is_down = isinstance(error, smtp.Downtime)
         if is_down and (timezone.now() - began > _SLOW or isinstance(error.__cause__, SMTPAuthenticationError)):
-            _rest(server, str(error))
+            _pause(server, str(error))
         if error.status.startswith("5") or notice.created < began - _WORTH_TELLING:
             tell_host_daily(
                 "The outgoing server is holding up mail",
@@ -85,7 +85,7 @@ def hand_over(notice: Notice, server: Server, settled: Config, recipient: str, r
         raise TryLater(str(error), _LONGEST_WAIT if is_down and notice.attempts > 7 else None) from error
 
 
-def _text_alone(raw: bytes, settled: Config) -> bytes | None:
+def _text_alone(raw: bytes, mail_config: Config) -> bytes | None:
     """Write the mail again without its HTML, pictures and files. Gives None if it has none."""
     mail = email.message_from_bytes(raw, policy=_AS_WRITTEN)
     body = mail.get_body(("plain",))
@@ -98,8 +98,10 @@ def _text_alone(raw: bytes, settled: Config) -> bytes | None:
     mail.set_raw("Message-ID", name.replace("@", ".text@", 1))
     mail.clear_content()
     mail.set_content(text, cte="quoted-printable")
-    if settled.dkim_key:
-        return domain_keys.sign(mail.as_bytes(), settled.domain, settled.dkim_selector, settled.dkim_key.read_bytes())
+    if mail_config.dkim_key:
+        return domain_keys.sign(
+            mail.as_bytes(), mail_config.domain, mail_config.dkim_selector, mail_config.dkim_key.read_bytes()
+        )
     return mail.as_bytes()
 
 

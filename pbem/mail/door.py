@@ -69,7 +69,7 @@ def read(mail_id: int) -> None:
         return
     raw = inbox.raw_of(mail)
     try:
-        _deal_with(mail, raw)
+        _process(mail, raw)
     except (DatabaseError, OSError):
         raise
     except NoAnswer:
@@ -87,7 +87,7 @@ def _must_wait(mail: Mail) -> bool:
     return Mail.objects.filter(earlier, player=mail.player, token__seat=mail.seat, state=Mail.State.DUE).exists()
 
 
-def _deal_with(mail: Mail, raw: bytes) -> None:
+def _process(mail: Mail, raw: bytes) -> None:
     """Read the mail, which may be slow, and only then take the lock and act on it."""
     try:
         understood = _understand(mail, raw) if senders.is_known(mail) else None
@@ -102,7 +102,7 @@ def _deal_with(mail: Mail, raw: bytes) -> None:
 def _understand(mail: Mail, raw: bytes) -> _Understood:
     if mail.too_large:
         raise Refused(f"A mail may have {mime.MOST_BYTES >> 20} MB at most")
-    content, seat = senders.vouched_for(mail, raw), mail.seat
+    content, seat = senders.verified_part(mail, raw), mail.seat
     if not (seat and mail.token):
         return _Understood(read_content(content, known := vocabulary(None)), known)
     game, views = seat.match.rules, [(seat.side, Window.of(seat).view)] if seat.match.steps else []

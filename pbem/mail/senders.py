@@ -173,7 +173,7 @@ def prove_and_move(player: Player, code: str) -> str:
     raise Refused("No address is waiting for that code")
 
 
-def vouched_for(mail: Mail, raw: bytes) -> bytes:
+def verified_part(mail: Mail, raw: bytes) -> bytes:
     """Return the part of the mail that is proved to be the player's. Raises `Refused`, or `NoAnswer` without DNS."""
     if config().require_dkim and not domain_keys.is_aligned(raw, mail.sender, domain_keys.look_up):
         raise Refused(

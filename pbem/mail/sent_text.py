@@ -7,7 +7,7 @@ import msgspec
 from games.kit.sides import SIDES
 from pbem.mail.reader import markup
 from pbem.mail.reader.sent import SentText, fingerprint
-from pbem.matches.compose import Letter, compose
+from pbem.matches.compose import OutgoingMail, compose
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.store import Store
 
@@ -20,12 +20,12 @@ class _Sent(msgspec.Struct, frozen=True, array_like=True):
     packed: bytes
 
 
-def remember(seat: Seat, letter: Letter) -> None:
+def remember(seat: Seat, outgoing: OutgoingMail) -> None:
     store = Store(seat.match)
     if seat.match.finished:
         store.forget(*(f"sent {side}" for side in SIDES))
         return
-    new = _Sent(seat.tenure, letter.question, zlib.compress("\n".join(_fingerprints(letter)).encode()))
+    new = _Sent(seat.tenure, outgoing.question, zlib.compress("\n".join(_fingerprints(outgoing)).encode()))
     kept = [each for each in _kept(seat) if each != new and each.question >= new.question - 2]
     if len(kept) >= _MOST_KEPT:
         # The report itself must outlast any number of short answers.
@@ -48,8 +48,8 @@ def recall(seat: Seat, question: int) -> SentText:
     return SentText(_fingerprints(compose(notice)), is_exact=False) if notice else SentText()
 
 
-def _fingerprints(letter: Letter) -> list[str]:
-    lines = [letter.subject, *letter.text.splitlines(), *markup.lines_of(letter.html or "")]
+def _fingerprints(outgoing: OutgoingMail) -> list[str]:
+    lines = [outgoing.subject, *outgoing.text.splitlines(), *markup.lines_of(outgoing.html or "")]
     return [fingerprint(line) for line in lines]
 
 

@@ -18,17 +18,17 @@ def delay_warning(priority: int) -> str:
     The answer does not depend on the recipient, so the sign-in page can show it to anybody.
     """
     try:
-        settled = config()
+        mail_config = config()
     except Refused:
         return _FAILING
-    if settled.smtp is None:
+    if mail_config.smtp is None:
         return "This site is not set up to send mail: it saves each mail in a folder on the host's computer."
     mails = Notice.objects.filter(channel="mail")
     failed = mails.filter(state=Notice.State.DUE).exclude(error="").exclude(error__startswith=CAP_REACHED)
     last_sent = mails.aggregate(at=Max("sent"))["at"]
     if (failed.filter(created__gt=last_sent) if last_sent else failed).exists():
         return _FAILING
-    if wait := wait_for_cap(settled.mails_per_hour, priority):
+    if wait := wait_for_cap(mail_config.mails_per_hour, priority):
         minutes = math.ceil(wait.total_seconds() / 60)
         return f"This site has reached its limit on sending, so mail must wait at least {minutes} min."
     return ""

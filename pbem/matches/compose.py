@@ -37,7 +37,7 @@ class Reported(Struct):
 
 
 @dataclass
-class Letter:
+class OutgoingMail:
     subject: str
     text: str
     html: str | None = None
@@ -59,10 +59,12 @@ def match_link(match: Match) -> str:
     return f"{settings.PBEM_PUBLIC_URL}/matches/{match.id}/" if settings.PBEM_PUBLIC_URL else ""
 
 
-def compose(notice: Notice) -> Letter:
+def compose(notice: Notice) -> OutgoingMail:
     remark, seat = remark_of(notice), notice.seat
     if seat is None or seat.player is None:
-        return Letter(remark.subject, plain_message(remark), None, remark.attachments, in_reply_to=remark.in_reply_to)
+        return OutgoingMail(
+            remark.subject, plain_message(remark), None, remark.attachments, in_reply_to=remark.in_reply_to
+        )
     match, window = seat.match, Window.of(seat)
     reporting = match.steps > 0 and not remark.brief and not remark.only_chat and not match.problem
     briefing = window.briefing if reporting else None
@@ -86,7 +88,7 @@ def compose(notice: Notice) -> Letter:
         attachments.append(Attachment("record.json.gz", "application/gzip", window.gzipped_export()))
     reported = Reported(seat.pk, notice.tenure, [line.id for line in said], after, steps if briefing else 0)
     html = None if seat.player and seat.player.text_only else as_html(report)
-    return Letter(
+    return OutgoingMail(
         _subject(report, seat),
         as_text(report),
         html,

@@ -28,7 +28,7 @@ _NEXT_PHASE = re.compile(r"^[ \t]*next[ \t]+phase[ \t]*$", re.IGNORECASE | re.MU
 _NEAREST_ACTORS = 8
 
 
-class _Watched(DryRun):
+class _WatchedRun(DryRun):
     """Makes a dry run, and remembers the last position that did not depend on a made-up die."""
 
     def __init__(self, table: Table, side: Side) -> None:
@@ -74,21 +74,21 @@ class Sketch:
         """Whether that line must follow a `next phase`."""
         self.earlier: list[Order] = []
         self.faults: list[Fault] = []
-        self.rehearsal = _Watched(table, side)
+        self.rehearsal = _WatchedRun(table, side)
         try:
             text = script(text)
             with bounded():
-                self._rehearse(text)
+                self._dry_run(text)
             if self.rehearsal.faults or self._doubtful:
                 check(table, side, text)
         except Refused as refusal:
             self.faults = refusal.faults
             if isinstance(refusal, TooMuchWork):  # it may have been stopped in the middle of an order
-                self.rehearsal, self.question = _Watched(table, side), None
+                self.rehearsal, self.question = _WatchedRun(table, side), None
         self.view = self.rehearsal.view(side)
         self.board = self.game.board(self.view)
 
-    def _rehearse(self, text: str) -> None:
+    def _dry_run(self, text: str) -> None:
         """Play all but the last phase. Play that too if it is a script, but only check it if it is a plan."""
         rehearsal, side = self.rehearsal, self.side
         self._doubtful = False
@@ -121,7 +121,7 @@ class Sketch:
         return answers
 
     @cached_property
-    def _rehearsed(self) -> Scene:
+    def _after_dry_run(self) -> Scene:
         scene: Scene = self.game.scene(self.view)
         return scene
 
@@ -132,8 +132,10 @@ class Sketch:
         moved: dict[str, str] = {}
         if sure:
             ends = {trace.path[-1] for trace in traces if trace.kind == "move" and trace.path}
-            moved = {p.name: p.hex for p in self._rehearsed.pieces if p.side == self.side and p.hex and p.hex in ends}
-        scene = sure or self._rehearsed
+            moved = {
+                p.name: p.hex for p in self._after_dry_run.pieces if p.side == self.side and p.hex and p.hex in ends
+            }
+        scene = sure or self._after_dry_run
         places = {piece.name: piece.hex for piece in scene.pieces if piece.side == self.side}
         for order in (*self.rehearsal.untraced.values(), *self.earlier):
             names = [name for _, name in named_in(order)]
@@ -155,7 +157,7 @@ class Sketch:
         if not self.rehearsal.sure:
             return set()
         before, after = (
-            {p.hex for p in scene.pieces if p.side != self.side} for scene in (self.rehearsal.sure, self._rehearsed)
+            {p.hex for p in scene.pieces if p.side != self.side} for scene in (self.rehearsal.sure, self._after_dry_run)
         )
         return (before ^ after) - {None}
 
@@ -172,7 +174,9 @@ class Sketch:
     def options_at(self, target: str) -> list[Option]:
         """List what the nearest pieces could do to a hex."""
         grid, able = self.board.grid, set(self.actors)
-        placed = [(grid.distance(p.hex, target), p.name) for p in self._rehearsed.pieces if p.name in able and p.hex]
+        placed = [
+            (grid.distance(p.hex, target), p.name) for p in self._after_dry_run.pieces if p.name in able and p.hex
+        ]
         nearest = [name for _, name in sorted(placed)[:_NEAREST_ACTORS]]
         found = (option for actor in (*nearest, None) for option in self.options(actor) if option.hex == target)
         return list({str(option.order): option for option in found}.values())

@@ -86,7 +86,7 @@ class _Sorter:
         self.played: list[int] = []
         """Where the game's own orders stand."""
         for at, line in enumerate(lines):
-            if line.reads and talk.is_accidental(line, self._setting(at), vocabulary):
+            if line.reads and talk.is_accidental(line, self._position(at), vocabulary):
                 self.phrases.add(at)
             elif line.reads and vocabulary.is_game_order(line.order):
                 self.played.append(at)
@@ -94,11 +94,11 @@ class _Sorter:
     def run(self) -> Sorted:
         has_signed_off = False
         for at, line in enumerate(self.lines):
-            setting = self._setting(at)
-            setting.in_signature |= has_signed_off
-            verdict = self._judge_order(at, setting) if line.reads else self._judge_other(line, setting)
+            position = self._position(at)
+            position.in_signature |= has_signed_off
+            verdict = self._judge_order(at, position) if line.reads else self._judge_other(line, position)
             self.verdicts.append(verdict)
-            has_signed_off |= verdict == "talk" and setting.in_closing and _signs_off(line.typed)
+            has_signed_off |= verdict == "talk" and position.in_closing and _signs_off(line.typed)
             if verdict == "order":
                 self.found.entries.append(Entry(line.order))
             elif isinstance(verdict, Illegal):
@@ -108,10 +108,10 @@ class _Sorter:
                 self.found.skipped.append(line.typed)
         return self.found
 
-    def _setting(self, at: int) -> talk.Setting:
+    def _position(self, at: int) -> talk.Position:
         line, above, below = self.lines[at], self._neighbour(at, -1), self._neighbour(at, 1)
         last_played = self.played[-1] if self.played else -1
-        return talk.Setting(
+        return talk.Position(
             below_order=bool(above and above.reads and above.order not in ENDINGS and at - 1 not in self.phrases),
             above_order=bool(below and below.reads),
             in_closing=bool(self.found.entries) and at > last_played,
@@ -140,8 +140,8 @@ class _Sorter:
         is_long = is_talk and len(above.typed.split()) > 3 and not talk.is_courtesy(above.typed)
         return line.is_cut_off or (is_long and not line.is_apart)
 
-    def _judge_other(self, line: WholeLine, setting: talk.Setting) -> _Verdict:
-        if not talk.is_about_game(line, setting, self.vocabulary):
+    def _judge_other(self, line: WholeLine, position: talk.Position) -> _Verdict:
+        if not talk.is_about_game(line, position, self.vocabulary):
             return "talk"
         if NUMBERED.match(line.order):
             return _NUMBERED
@@ -152,15 +152,15 @@ class _Sorter:
         )
         return fault if fault and is_telling else _UNREAD
 
-    def _judge_order(self, at: int, setting: talk.Setting) -> _Verdict:
+    def _judge_order(self, at: int, position: talk.Position) -> _Verdict:
         line, vocabulary = self.lines[at], self.vocabulary
         is_played = vocabulary.is_game_order(line.order)
-        if talk.is_accidental(line, setting, vocabulary):
+        if talk.is_accidental(line, position, vocabulary):
             return "talk"
         is_bare = not any(looks_like_name(word) or vocabulary.names.has(word) for word in line.order.split()[1:])
         if is_bare and _LINK.search(line.typed) and not re.search("@|://", line.order):
             return "talk"
-        if setting.mid_sentence and (verdict := self._judge_in_sentence(at, is_bare=is_bare)):
+        if position.mid_sentence and (verdict := self._judge_in_sentence(at, is_bare=is_bare)):
             return verdict
         if line.place == "unsure" and is_bare and vocabulary.takes_names(line.order) and len(line.order.split()) > 2:
             return "talk"  # such as a unit's "support 4, range 8"
@@ -168,7 +168,7 @@ class _Sorter:
             is_slogan = line.place == "signature" and is_bare and tidy.is_capitalised(line.typed)
             is_footer = line.place != "marked" and not is_played and verb_of(line.order) in vocabulary.commands
             return "talk" if is_slogan or (is_footer and line.order not in _NEVER_SKIPPED) else _QUOTED
-        if not is_played and self._is_footer(at, setting):
+        if not is_played and self._is_footer(at, position):
             return "talk"
         if line.order in ENDINGS:
             return "order" if self._plainly_ends_phase(at) else _UNCLEAR
@@ -189,7 +189,7 @@ class _Sorter:
             return "talk" if is_certain else _IN_SENTENCE
         return _IN_SENTENCE if leads_on or _FINAL.fullmatch(line.order) else None
 
-    def _is_footer(self, at: int, setting: talk.Setting) -> bool:
+    def _is_footer(self, at: int, position: talk.Position) -> bool:
         """Tell whether a command is a word of a signature or a footer, such as "Map" or "Club Secretary"."""
         line, verb = self.lines[at], verb_of(self.lines[at].order)
         if verb not in self.vocabulary.commands or verb in _NEVER_SKIPPED:
@@ -203,7 +203,7 @@ class _Sorter:
             return True
         below = self._neighbour(at, 1)
         among_talk = below_talk and (not line.is_apart or bool(below and not below.reads))
-        return is_capitalised and (setting.in_signature or (among_talk and (setting.in_closing or talk_above > 2)))
+        return is_capitalised and (position.in_signature or (among_talk and (position.in_closing or talk_above > 2)))
 
     def _plainly_ends_phase(self, at: int) -> bool:
         line = self.lines[at]

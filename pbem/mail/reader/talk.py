@@ -36,7 +36,7 @@ _OPENERS = ("if", "else", "try", "stop", "next", "cancel")
 
 
 @dataclass
-class Setting:
+class Position:
     """Describes where a line stands in its mail."""
 
     below_order: bool
@@ -69,25 +69,25 @@ def is_name(typed: str) -> bool:
     return 0 < len(words) <= 4 and all(word.istitle() and word.strip(".").replace("-", "").isalpha() for word in words)
 
 
-def is_about_game(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
+def is_about_game(line: WholeLine, position: Position, vocabulary: Vocabulary) -> bool:
     """Tell whether a line that cannot be read must hold the mail."""
     if NUMBERED.match(line.order) and vocabulary.begins_order(line.order.partition(" ")[2]):
         return True
-    if _names_match(line, setting, vocabulary) or _has_shape_of_order(line, vocabulary):
+    if _names_match(line, position, vocabulary) or _has_shape_of_order(line, vocabulary):
         return True
-    if setting.in_signature and not _POSTSCRIPT.match(line.typed):
+    if position.in_signature and not _POSTSCRIPT.match(line.typed):
         return False
-    return _qualifies_orders(line, setting) or _is_mistyped(line, setting, vocabulary)
+    return _qualifies_orders(line, position) or _is_mistyped(line, position, vocabulary)
 
 
-def _qualifies_orders(line: WholeLine, setting: Setting) -> bool:
+def _qualifies_orders(line: WholeLine, position: Position) -> bool:
     """Recognise talk that takes orders back, such as "scratch that" or, below `accept`, "but not 3"."""
-    if setting.below_accept and (_EXCEPTION.search(line.order) or re.search(r"(?<!\S)\d\d?(?![^\s,])", line.order)):
+    if position.below_accept and (_EXCEPTION.search(line.order) or re.search(r"(?<!\S)\d\d?(?![^\s,])", line.order)):
         return True
     return len(line.order.split()) <= 12 and bool(_RETRACTION.search(line.order))
 
 
-def is_accidental(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
+def is_accidental(line: WholeLine, position: Position, vocabulary: Vocabulary) -> bool:
     """Tell whether a line that reads as an order is really a phrase, such as "Support Engineer" or "Rest assured"."""
     if not vocabulary.is_game_order(line.order) or verb_of(line.order) == "accept":
         return False
@@ -95,36 +95,36 @@ def is_accidental(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> 
     free = [word for word in words if word not in vocabulary.jargon]
     if not free or any(vocabulary.is_order_word(word) for word in free):
         return False
-    if setting.after_end and not setting.above_order and tidy.is_capitalised(line.typed):
+    if position.after_end and not position.above_order and tidy.is_capitalised(line.typed):
         return not any(map(vocabulary.names.has_like, free))
     if vocabulary.keeps_own_words(line.order):
         return False
-    if any(map(vocabulary.names.has_like, free)) or (setting.below_order and setting.above_order):
+    if any(map(vocabulary.names.has_like, free)) or (position.below_order and position.above_order):
         return False
-    if _PROSE.search(line.order) or setting.in_signature:
+    if _PROSE.search(line.order) or position.in_signature:
         return True
-    is_phrase = setting.mid_sentence or (tidy.is_capitalised(line.typed) and not setting.below_order)
+    is_phrase = position.mid_sentence or (tidy.is_capitalised(line.typed) and not position.below_order)
     return is_phrase and vocabulary.takes_names(line.order)
 
 
-def _names_match(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
+def _names_match(line: WholeLine, position: Position, vocabulary: Vocabulary) -> bool:
     typed = tidy.plain(line.typed)
     found, words = vocabulary.names.mentioned(typed), words_in(typed)
     has_verb = any(vocabulary.is_game_verb(word.lower()) and not word.istitle() for word in words)
     has_verb |= vocabulary.is_game_verb(verb_of(line.order))
-    is_beside_order = setting.below_order or (setting.above_order and not tidy.ends_sentence(typed))
+    is_beside_order = position.below_order or (position.above_order and not tidy.ends_sentence(typed))
     if found.units or (found.slight and has_verb):
         return True
     if not has_verb:
-        found.words = {word for word in found.words if word.lower() not in setting.people}
+        found.words = {word for word in found.words if word.lower() not in position.people}
     if len(found) < 2 and not (has_verb or is_beside_order or typed.islower()):
         found.words = {word for word in found.words if not word.islower()}
     is_name_or_address = all(
         word.istitle() or not word.isalpha() or len(word) < 3 for word in re.findall(r"\w+", typed)
     )
-    if setting.in_signature and not _POSTSCRIPT.match(typed):
+    if position.in_signature and not _POSTSCRIPT.match(typed):
         return bool(found) and (has_verb or ((len(found) > 1 or bool(found.hexes)) and not is_name_or_address))
-    is_lone_name = len(typed.split()) == 1 and setting.in_closing and not setting.below_order
+    is_lone_name = len(typed.split()) == 1 and position.in_closing and not position.below_order
     if found.hexes or (has_verb and found.words):
         return True
     is_greeting = is_courtesy(typed) and (len(found) < 2 or is_name_or_address)
@@ -147,7 +147,7 @@ def _has_shape_of_order(line: WholeLine, vocabulary: Vocabulary) -> bool:
     return is_placed and len(words) <= 4
 
 
-def _is_mistyped(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> bool:
+def _is_mistyped(line: WholeLine, position: Position, vocabulary: Vocabulary) -> bool:
     """Recognise a failed attempt at an order or command that names nothing, such as "dnoe" or "accept without 3"."""
     order = line.order
     first, *rest = order.replace(",", " ").split() or [""]
@@ -156,16 +156,16 @@ def _is_mistyped(line: WholeLine, setting: Setting, vocabulary: Vocabulary) -> b
         return True
     for plain in {_POLITE.sub("", order), last_sentence} - {order}:
         is_bare = all(map(vocabulary.is_order_word, plain.split()[1:])) and verb_of(plain) not in vocabulary.commands
-        if (is_bare or verb_of(plain) == "accept") and vocabulary.reads(plain) and not setting.mid_sentence:
+        if (is_bare or verb_of(plain) == "accept") and vocabulary.reads(plain) and not position.mid_sentence:
             return plain != last_sentence or plain in line.typed
-    if setting.mid_sentence and not tidy.is_capitalised(line.typed):
+    if position.mid_sentence and not tidy.is_capitalised(line.typed):
         return False
     is_jargon = all(vocabulary.is_order_word(word) or _is_slip_of(word, vocabulary.jargon) for word in rest)
     if first == "preview" or (first == "accept" and any(word[0].isdigit() or word == "draft" for word in rest)):
         return len(rest) < 8  # skipping it would send other orders than the player meant
     if _PROSE.search(order):
         return False
-    is_among_orders = setting.below_order and (setting.above_order or not tidy.is_capitalised(line.typed))
+    is_among_orders = position.below_order and (position.above_order or not tidy.is_capitalised(line.typed))
     if first in _OPENERS:
         has_order = "then" in rest and any(map(vocabulary.is_game_verb, rest))
         return has_order or is_among_orders or (bool(rest) and is_jargon) or any(map(looks_like_name, rest))
