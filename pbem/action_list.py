@@ -4,8 +4,10 @@ from pbem.actions import ACCOUNT, SEAT, Door, PlayerAction, Subject
 from pbem.clocks import actions as clocks
 from pbem.clubs import actions as clubs
 from pbem.notices import actions as notices
+from pbem.packs import actions as packs
 
 MODULES = [
+    packs,
     clocks,
     notices,
     clubs,

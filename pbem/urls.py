@@ -6,7 +6,7 @@ urlpatterns = [
     path("", include("pbem.api.urls")),
     path("api/v1/", include("pbem.api.action_urls")),
     path("", include("pbem.web.action_urls")),
-    path("", include("pbem.packs.urls")),
+    path("", include("pbem.web.pack_urls")),
     path("", include("pbem.web.key_urls")),
     path("", include("pbem.web.urls")),
 ]

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from pbem.api.endpoints import account, chat, games, history, index, keys, lobby, maps, play, recovery
+from pbem.api.endpoints import account, chat, games, history, index, keys, lobby, maps, packs, play, recovery
 
 _match = [
     path("", lobby.Match.as_view(), name="match"),
@@ -51,4 +51,12 @@ _api: list[URLPattern | URLResolver] = [
     path("matches/<slug:code>/", include(_match)),
 ]
 
-urlpatterns = [path("api/v1/", include((_api, "api")))]
+_packs = [
+    path("packs/", packs.OwnPacks.as_view(), name="packs"),
+    path("matches/<slug:code>/pack/differences/", packs.PackDifferences.as_view(), name="differences"),
+    path("matches/<slug:code>/pack/correction/", packs.PackCorrection.as_view(), name="correction"),
+    path("matches/<slug:code>/files/", packs.PassedFiles.as_view(), name="files"),
+    path("matches/<slug:code>/files/<int:step>/<slug:digest>/", packs.PassedFile.as_view(), name="file"),
+]
+
+urlpatterns = [path("api/v1/", include((_packs, "packs-api"))), path("api/v1/", include((_api, "api")))]

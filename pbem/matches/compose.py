@@ -12,7 +12,7 @@ from pbem.matches.hooks import hooks
 from pbem.matches.models import Chat, Match, Notice, Seat
 from pbem.matches.outbox import is_stale, remark_of
 from pbem.matches.store import Store
-from pbem.matches.window import Told, Window
+from pbem.matches.window import SeenEvent, Window
 from pbem.reports.pictures import Picture, map_picture, report_pictures
 from pbem.reports.render import as_html, as_text, plain_message
 from pbem.reports.report import Attachment, Remark, Report, Section
@@ -147,7 +147,7 @@ def _draft(window: Window) -> list[str]:
         return []
 
 
-def _pictures(window: Window, seat: Seat, told: list[Told], remark: Remark) -> list[Picture]:
+def _pictures(window: Window, seat: Seat, told: list[SeenEvent], remark: Remark) -> list[Picture]:
     board, scene, cache = window.board, window.briefing.scene, settings.PBEM_HOME / "cache"
     if not board.grid or (seat.player and seat.player.no_pictures and remark.map_around is None):
         return []

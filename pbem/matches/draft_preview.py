@@ -64,7 +64,7 @@ class _WatchedRun(DryRun):
                 self.untraced.pop(len(self.foreseen), None)
 
 
-class Sketch:
+class DraftPreview:
     def __init__(self, table: Table, side: Side, text: str, script: Callable[[str], str] = str) -> None:
         """Run the drafted lines. `script` puts the staff's lines in place of an `accept`."""
         self.game, self.side = table.game, side

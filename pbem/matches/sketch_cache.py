@@ -3,15 +3,15 @@
 import threading
 from collections import OrderedDict
 
-from pbem.matches.draft_preview import Sketch
+from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.window import Window
 
 _SKETCHES_KEPT = 16
-_sketches: OrderedDict[tuple[str, str, str, str], Sketch] = OrderedDict()
+_sketches: OrderedDict[tuple[str, str, str, str], DraftPreview] = OrderedDict()
 _lock = threading.Lock()
 
 
-def sketch_of(window: Window, text: str) -> Sketch:
+def sketch_of(window: Window, text: str) -> DraftPreview:
     """Return the position that the window's side would have after these orders."""
     which = (window.match.id, window.match.receipt, window.viewer, text)
     with _lock:

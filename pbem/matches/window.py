@@ -19,7 +19,7 @@ from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import AUDIENCES, SIDES, Side, Viewer
 from pbem.matches import drafts
-from pbem.matches.draft_preview import Sketch
+from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.models import Match, Seat
 from pbem.matches.recording import owes_link
 from pbem.matches.slow_work import outside_transaction
@@ -30,7 +30,7 @@ from pbem.trust.ledger import Ledger
 T = TypeVar("T")
 
 
-class Told(NamedTuple):
+class SeenEvent(NamedTuple):
     step: int
     event: Event
     private: bool
@@ -141,9 +141,9 @@ class Window:
         """Raises `Refused` just as sending the text would."""
         return self._computed(preview, self.script(text))
 
-    def sketch(self, text: str) -> Sketch:
+    def sketch(self, text: str) -> DraftPreview:
         """Return the position after these drafted lines, and what could be added to them."""
-        return Sketch(self._table, self._side, text, self.script)
+        return DraftPreview(self._table, self._side, text, self.script)
 
     def saved_draft(self) -> str:
         """Return the orders that the player saved for the open question without sending them."""
@@ -174,11 +174,11 @@ class Window:
         )
         return [(step, {audience: each[audience] for audience in self._audiences}) for step, each in opened]
 
-    def events(self, after: int = 0, to: int | None = None) -> list[Told]:
+    def events(self, after: int = 0, to: int | None = None) -> list[SeenEvent]:
         """List the events that the viewer saw in those steps or, once the match's secrets are public, all of them."""
         game = self.match.rules
         return [
-            Told(step, game.event(stored), "@" in stored)
+            SeenEvent(step, game.event(stored), "@" in stored)
             for step, openings in self._openings(after, to)
             for stored in interleave(*(msgspec.json.decode(opening["report"]) for opening in openings.values()))
             if stored["is"] != Checkpointed.__name__

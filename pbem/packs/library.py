@@ -14,7 +14,8 @@ from games.kit.pack_io.cells import tidy
 from games.kit.pack_io.check import Checked, check_files
 from games.kit.pack_io.differences import Difference, differences
 from games.kit.pack_io.export import export_files
-from games.kit.pack_io.files import require_pack_files
+from games.kit.pack_io.faults import quoted
+from games.kit.pack_io.files import check_size, files_of, require_pack_files
 from games.kit.packs import Pack
 from pbem.accounts.models import Player
 from pbem.matches.chat import storable
@@ -47,6 +48,18 @@ def create(owner: Player, game: AnyGame, name: str) -> OwnPack:
         raise Refused(f"You may keep {MOST_PACKS} packs at most. Delete one first")
     name = tidy(storable(name, LONGEST_NAME, "a pack's name")) or f"My {game.title}"[:LONGEST_NAME]
     return OwnPack.objects.create(owner=owner, game=game.name, name=name, stored_id=store_pack(game, game.shipped_pack))
+
+
+def unpacked(uploads: list[tuple[str, bytes]]) -> dict[str, bytes]:
+    """Return the uploaded files by name, with each ZIP replaced by its contents."""
+    files: dict[str, bytes] = {}
+    for upload in uploads:
+        more = files_of(*upload)
+        if twice := sorted(files.keys() & more.keys()):
+            raise Refused(f"There are two files called {quoted(twice[0])}")
+        files |= more
+        check_size(len(files), sum(map(len, files.values())))
+    return files
 
 
 def upload(own: OwnPack, files: Mapping[str, bytes]) -> Checked:

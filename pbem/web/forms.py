@@ -33,6 +33,13 @@ class Number(forms.IntegerField):
             return self.initial
 
 
+class Button(forms.Field):
+    """Says whether a button or a flag with this name was sent, even with no value."""
+
+    def clean(self, value: str | None) -> bool:
+        return value is not None
+
+
 def read(form: type[forms.Form], data: QueryDict) -> SimpleNamespace:
     """Return every field's value. The forms here refuse nothing: what they are passed to does that."""
     bound = form(data)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from games.kit.scene import Trace
-from pbem.matches.window import Told
+from pbem.matches.window import SeenEvent
 from pbem.reports.order_forms import Json
 from pbem.web.access import Viewing
 from pbem.web.models import Visit
@@ -24,7 +24,7 @@ def news_begins(viewing: Viewing, *, looking: bool = False) -> int:
     return visit.after
 
 
-def traces_of(told: Iterable[Told]) -> list[Trace]:
+def traces_of(told: Iterable[SeenEvent]) -> list[Trace]:
     return [trace for each in told for trace in each.event.traces()]
 
 
@@ -35,7 +35,7 @@ def latest_traces(viewing: Viewing) -> list[Trace]:
     return theirs if any(trace.kind == "move" for trace in theirs) else traces
 
 
-def line_of(told: Told) -> Json:
+def line_of(told: SeenEvent) -> Json:
     hexes = list(dict.fromkeys(name for trace in told.event.traces() for name in trace.path))
     return {"text": told.event.text(), "heading": told.event.heading, "private": told.private, "hexes": hexes}
 

@@ -15,7 +15,7 @@ from games.kit.questions import Option, Plan
 from games.kit.scene import Piece, Scene, Trace
 from games.kit.sides import Viewer
 from games.kit.syntax import Phrase, grammar
-from pbem.matches.draft_preview import Sketch
+from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.window import Window
 from pbem.reports import counters, framing, key
 from pbem.reports.atlas import Atlas, atlas_of
@@ -85,7 +85,7 @@ def position(window: Window, scene: Scene, traces: Sequence[Trace]) -> Json:
     return drawing(window.board, scene, traces, window.viewer) | {"pieces": pieces} | idle
 
 
-def drafted_position(window: Window, sketch: Sketch, news: Sequence[Trace]) -> Json:
+def drafted_position(window: Window, sketch: DraftPreview, news: Sequence[Trace]) -> Json:
     """Describe the position after a draft. It has the draft's arrows or, if there are none, those of the news."""
     (scene, traces), question, rehearsal = sketch.drawing, sketch.question, sketch.rehearsal
     accepts = question.accepts if question else ()

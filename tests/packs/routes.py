@@ -9,8 +9,12 @@ MEMBERS, PLAYERS, PLAYERS_POST = (200, 200, 200, SIGN_IN), (200, 200, 404, SIGN_
 PLAYERS_API = (200, 200, 404, 401)
 
 
-def route(name, statuses, args=lambda world: [], **more):
-    return Route(f"packs:{name}", statuses, lambda world: reverse(f"packs:{name}", args=args(world)), **more)
+def route(name, statuses, args=lambda world: [], space="packs", **more):
+    return Route(f"{space}:{name}", statuses, lambda world: reverse(f"{space}:{name}", args=args(world)), **more)
+
+
+def api_route(name, statuses, *args, **more):
+    return route(name, statuses, *args, space="packs-api", **more)
 
 
 def owners(name, status, **more):
@@ -53,9 +57,9 @@ ROUTES = [
     route("pass-file", PLAYERS_POST, match, method="post"),
     route("enclose", PLAYERS, match, method="post"),
     route("passed-file", PLAYERS, passed_file),
-    route("api-packs", (200, 200, 200, 401)),
-    route("api-differences", PLAYERS_API, match, watched=404),
-    route("api-correction", PLAYERS_API, match, watched=401),
-    route("api-files", PLAYERS_API, match, watched=401),
-    route("api-file", PLAYERS_API, passed_file),
+    api_route("packs", (200, 200, 200, 401)),
+    api_route("differences", PLAYERS_API, match, watched=404),
+    api_route("correction", PLAYERS_API, match, watched=401),
+    api_route("files", PLAYERS_API, match, watched=401),
+    api_route("file", PLAYERS_API, passed_file),
 ]

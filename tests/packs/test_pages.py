@@ -58,7 +58,7 @@ def test_limits_on_an_upload_and_on_a_players_packs():
     assert "Choose a file" in red.post(page).text
     assert "no .csv or .toml file" in red.post(page, uploaded({"map.png": picture()})).text
     for _ in range(library.MOST_PACKS):
-        response = red.post("/packs/", {"game": "ambush"})
+        response = red.post("/packs/", {"game": "ambush"}, follow=True)
     assert "20 packs at most" in response.text
 
 

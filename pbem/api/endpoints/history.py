@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from games.kit.scene import Scene, Trace
 from pbem.api.base import Count, MatchEndpoint, Page, Paging, operation
-from pbem.matches.window import Told, Window
+from pbem.matches.window import SeenEvent, Window
 from pbem.trust.exports import View
 
 
@@ -37,7 +37,7 @@ class RecordView(Struct):
     view: Annotated[View, Meta(description="By default the fullest that you may have.")] | None = None
 
 
-def _happening(told: Told) -> Happening:
+def _happening(told: SeenEvent) -> Happening:
     event = told.event
     return Happening(
         told.step, event.text(), event.heading, told.private, [*event.traces()], msgspec.to_builtins(event)

@@ -9,7 +9,7 @@ from django.views.decorators.gzip import gzip_page
 
 from games.kit.errors import Fault, Illegal
 from games.kit.scene import Scene
-from pbem.matches.draft_preview import Sketch
+from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.models import Match
 from pbem.matches.sketch_cache import sketch_of
 from pbem.packs.scans import scan_for
@@ -70,7 +70,7 @@ def tile(request: HttpRequest, viewing: Viewing, edition: str, size: int, column
     return HttpResponse(png, content_type="image/png", headers={"Cache-Control": "private, max-age=2592000, immutable"})
 
 
-def _sketch(viewing: Viewing, text: str) -> Sketch | None:
+def _sketch(viewing: Viewing, text: str) -> DraftPreview | None:
     """Preview the draft, or return None if the visitor can give no orders."""
     if viewing.seat is None or viewing.match.status != Match.Status.RUNNING or not viewing.match.steps:
         return None

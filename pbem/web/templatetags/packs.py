@@ -6,7 +6,7 @@ from django.core.paginator import Page, Paginator
 from games.kit.pack_io.differences import Difference
 from pbem.matches.models import Match, Seat
 from pbem.packs import library, report_notes, turn_files
-from pbem.packs.views.in_match import may_see_differences
+from pbem.packs.presenters import may_see_differences
 
 register = template.Library()
 register.filter(report_notes.open_proposal)
@@ -16,7 +16,7 @@ _SHOWN = 15
 
 @register.simple_tag(takes_context=True)
 def shown_differences(context: template.RequestContext, match: Match) -> "Page[Difference] | None":
-    if not may_see_differences(context.request, match):
+    if not may_see_differences(context.request.user, match):
         return None
     return Paginator(library.from_shipped(match), _SHOWN).page(1)
 

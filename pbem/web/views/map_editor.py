@@ -1,9 +1,10 @@
-"""The map editor, and the scan that lies under it."""
+"""Serves the map editor, and the scan that lies under it."""
 
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -17,19 +18,27 @@ from games.kit.pack_io.check import check_pack
 from games.kit.pack_io.faults import BadPack
 from pbem.matches.store import stored_pack
 from pbem.packs import library, scans
+from pbem.packs.actions import PACK, RemoveScan
 from pbem.packs.fitting import Landmark
 from pbem.packs.images import LARGEST_MODULE
-from pbem.packs.models import OwnPack, Scan
+from pbem.packs.models import OwnPack
 from pbem.packs.painting import Painting, editable_map, painted
-from pbem.packs.views.common import chosen_files, owned
 from pbem.reports.memory import much_memory
 from pbem.web.access import player_of
+from pbem.web.actions import act
+from pbem.web.files import chosen_files
+from pbem.web.forms import Button, Text, read
 
 _PALETTES = {"terrain": "Terrain", "feature": "In a hex", "hexside": "Hexsides and roads"}
 
 
+class _ScanForm(forms.Form):
+    board = Text()
+    remove = Button()
+
+
 def _with_map(request: HttpRequest, key: int) -> OwnPack:
-    own = owned(request, key)
+    own: OwnPack = PACK.find(player_of(request), key)
     if "map.toml" not in own.rules.pack_schema:
         raise Http404
     return own
@@ -85,13 +94,12 @@ def fit(request: HttpRequest, key: int) -> JsonResponse:
 @require_POST
 @login_required
 def change_scan(request: HttpRequest, key: int) -> HttpResponse:
-    own = _with_map(request, key)
-    if "remove" in request.POST:
-        Scan.objects.filter(pack=own).delete()
-        return redirect(own)
+    own, form = _with_map(request, key), read(_ScanForm, request.POST)
+    if form.remove:
+        return act(request, {"": RemoveScan}, own, own.get_absolute_url())
     try:
         with much_memory():
-            remark = scans.keep_scan(own, chosen_files(request, LARGEST_MODULE)[0], request.POST.get("board", ""))
+            remark = scans.keep_scan(own, chosen_files(request, LARGEST_MODULE)[0], form.board)
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect(own)

@@ -1,27 +1,29 @@
-"""What these pages share: who may see a thing, and how a file is sent."""
+"""Reads uploaded files from a form, and sends files to be saved."""
 
 import io
 
+from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import FileResponse, HttpRequest
-from django.shortcuts import get_object_or_404
 
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import MEGABYTE
-from pbem.packs.models import OwnPack
-from pbem.web.access import player_of
 
 
-def owned(request: HttpRequest, key: int) -> OwnPack:
-    """Another player's pack is answered just as one that does not exist."""
-    return get_object_or_404(OwnPack, pk=key, owner=player_of(request))
+class _SeveralFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class _Upload(forms.Form):
+    files = forms.Field(widget=_SeveralFiles)
 
 
 def chosen_files(request: HttpRequest, most: int) -> "list[UploadedFile[bytes]]":
     """Return the chosen files unread, or refuse them if they are too large together."""
-    files = request.FILES.getlist("files")
-    if not files:
+    form = _Upload(request.POST, request.FILES)
+    if not form.is_valid():
         raise Refused("Choose a file first")
+    files: list[UploadedFile[bytes]] = form.cleaned_data["files"]
     if sum(file.size or 0 for file in files) > most:
         raise Refused(f"An upload here may have {most // MEGABYTE} MB at most")
     return files
@@ -33,7 +35,7 @@ def uploads(request: HttpRequest, most: int) -> list[tuple[str, bytes]]:
 
 
 def download(name: str, content: bytes) -> FileResponse:
-    """Always saved and never shown, whatever it holds."""
+    """Send a file that the browser saves and never shows, whatever it holds."""
     response = FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
     response["Content-Type"], response["Cache-Control"] = "application/octet-stream", "private, no-store"
     return response

@@ -1,4 +1,4 @@
-"""What a client of the API needs in order to choose a pack, to judge one, and to fetch passed files."""
+"""Lets a client choose a pack, see how one differs, and fetch passed files."""
 
 from msgspec import Struct
 from rest_framework.exceptions import NotFound
@@ -9,7 +9,7 @@ from pbem.api.base import Endpoint, MatchEndpoint, Page, Paging, SeatEndpoint, o
 from pbem.matches.store import Store
 from pbem.packs import corrections, library, report_notes, turn_files
 from pbem.packs.models import OwnPack
-from pbem.packs.views.in_match import may_see_differences
+from pbem.packs.presenters import may_see_differences
 
 
 class PackSummary(Struct):
@@ -49,7 +49,7 @@ def _difference(each: Difference) -> PackDifference:
 class OwnPacks(Endpoint):
     @operation()
     def get(self, query: Paging) -> Page[PackSummary]:
-        """Your packs. To play with one, give its `id` as `pack` in a new match's `terms`."""
+        """List your packs. To play with one, give its `id` as `pack` in a new match's `terms`."""
         packs = OwnPack.objects.filter(owner=self.player)
         return self.page(packs, query, lambda own: PackSummary(str(own.pk), own.game, own.name, own.stored_id))
 
@@ -57,8 +57,8 @@ class OwnPacks(Endpoint):
 class PackDifferences(MatchEndpoint):
     @operation()
     def get(self, query: Paging) -> Page[PackDifference]:
-        """How the match's pack differs from the shipped one: for its players, and for whoever could join it."""
-        if not may_see_differences(self.request, self.match):
+        """Show the match's players, and whoever could join it, how its pack differs from the shipped one."""
+        if not may_see_differences(self.request.user, self.match):
             raise NotFound
         return self.page(library.from_shipped(self.match), query, _difference)
 
@@ -66,7 +66,7 @@ class PackDifferences(MatchEndpoint):
 class PackCorrection(SeatEndpoint):
     @operation()
     def get(self, query: Paging) -> ProposedCorrection:
-        """The correction of the pack that your opponent proposes."""
+        """Show the correction of the pack that your opponent proposes."""
         proposal = report_notes.open_proposal(self.seat)
         found = library.compared(Store(self.match).pack, proposal) if proposal else []
         consent = corrections.consent(proposal) if proposal else None
@@ -76,14 +76,14 @@ class PackCorrection(SeatEndpoint):
 class PassedFiles(SeatEndpoint):
     @operation()
     def get(self, query: Paging) -> Page[FileSummary]:
-        """The files that have gone with the turns, the oldest first."""
+        """List the files that have gone with the turns, the oldest first."""
         return self.page(turn_files.passed(self.seat), query, lambda each: FileSummary(*each))
 
 
 class PassedFile(SeatEndpoint):
     @operation(media="application/octet-stream")
     def get(self, step: int, digest: str) -> bytes:
-        """One of those files."""
+        """Download one passed file."""
         file = turn_files.find(self.seat, step, digest)
         if file is None:
             raise NotFound
