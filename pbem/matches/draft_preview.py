@@ -1,6 +1,6 @@
 """Computes a side's position after the lines it has drafted so far, and the orders that it could add to them.
 
-It all comes from a rehearsal on the side's own view. A rehearsal makes up its dice, so what is drawn stops at the
+It all comes from a dry run on the side's own view. A dry run makes up its dice, so what is drawn stops at the
 first die: after that, only the side's own ordered moves are shown.
 """
 
@@ -74,70 +74,68 @@ class DraftPreview:
         """Whether that line must follow a `next phase`."""
         self.earlier: list[Order] = []
         self.faults: list[Fault] = []
-        self.rehearsal = _WatchedRun(table, side)
+        self.dry_run = _WatchedRun(table, side)
         try:
             text = script(text)
             with bounded():
-                self._dry_run(text)
-            if self.rehearsal.faults or self._doubtful:
+                self._play(text)
+            if self.dry_run.faults or self._doubtful:
                 check(table, side, text)
         except Refused as refusal:
             self.faults = refusal.faults
             if isinstance(refusal, TooMuchWork):  # it may have been stopped in the middle of an order
-                self.rehearsal, self.question = _WatchedRun(table, side), None
-        self.view = self.rehearsal.view(side)
+                self.dry_run, self.question = _WatchedRun(table, side), None
+        self.view = self.dry_run.view(side)
         self.board = self.game.board(self.view)
 
-    def _dry_run(self, text: str) -> None:
+    def _play(self, text: str) -> None:
         """Play all but the last phase. Play that too if it is a script, but only check it if it is a plan."""
-        rehearsal, side = self.rehearsal, self.side
+        dry_run, side = self.dry_run, self.side
         self._doubtful = False
         start = max((found.end() for found in _NEXT_PHASE.finditer(text)), default=0)
         if start:
             self._take(text[:start])
-        asked = None if rehearsal.ended else rehearsal.awaited.get(side)
-        phase = asked.phase(rehearsal.view(side)) if isinstance(asked, Action) else None
+        asked = None if dry_run.ended else dry_run.awaited.get(side)
+        phase = asked.phase(dry_run.view(side)) if isinstance(asked, Action) else None
         if asked is None:
             self._doubtful = bool(text.strip())
             return
-        rehearsal.playable &= isinstance(asked, Action)
-        rehearsal.planned = []
+        dry_run.playable &= isinstance(asked, Action)
+        dry_run.planned = []
         answered = self._take("\n" * text[:start].count("\n") + text[start:])
         if isinstance(asked, Plan):
-            self.question, self.earlier = asked, rehearsal.planned
+            self.question, self.earlier = asked, dry_run.planned
         elif not answered:
             self.question = asked
-        elif not rehearsal.ended:
-            following = rehearsal.awaited[side]
-            self.new_phase = not isinstance(following, Action) or following.phase(rehearsal.view(side)) != phase
-            self.question = following if rehearsal.certain or not self.new_phase else None
+        elif not dry_run.ended:
+            following = dry_run.awaited[side]
+            self.new_phase = not isinstance(following, Action) or following.phase(dry_run.view(side)) != phase
+            self.question = following if dry_run.certain or not self.new_phase else None
 
     def _take(self, text: str) -> bool:
-        submission = read_submission(self.game, self.rehearsal.view(self.side), self.side, text)
+        submission = read_submission(self.game, self.dry_run.view(self.side), self.side, text)
         self._doubtful |= bool(submission.unknown_names)
         answers = bool(submission.now)  # playing the lines uses them up
         if submission.understood:
-            self.rehearsal.take(submission)
+            self.dry_run.take(submission)
         return answers
 
     @cached_property
-    def _after_dry_run(self) -> Scene:
+    def _last_scene(self) -> Scene:
         scene: Scene = self.game.scene(self.view)
         return scene
 
     @cached_property
     def drawing(self) -> tuple[Scene, list[Trace]]:
         """Return the scene and the arrows to draw. An order that is not yet carried out is a dotted arrow."""
-        sure, traces = self.rehearsal.sure, list(self.rehearsal.traces)
+        sure, traces = self.dry_run.sure, list(self.dry_run.traces)
         moved: dict[str, str] = {}
         if sure:
             ends = {trace.path[-1] for trace in traces if trace.kind == "move" and trace.path}
-            moved = {
-                p.name: p.hex for p in self._after_dry_run.pieces if p.side == self.side and p.hex and p.hex in ends
-            }
-        scene = sure or self._after_dry_run
+            moved = {p.name: p.hex for p in self._last_scene.pieces if p.side == self.side and p.hex and p.hex in ends}
+        scene = sure or self._last_scene
         places = {piece.name: piece.hex for piece in scene.pieces if piece.side == self.side}
-        for order in (*self.rehearsal.untraced.values(), *self.earlier):
+        for order in (*self.dry_run.untraced.values(), *self.earlier):
             names = [name for _, name in named_in(order)]
             hexes = [name for name in names if name in self.board.grid]
             units = [name for name in names if name in places]
@@ -154,10 +152,10 @@ class DraftPreview:
     @cached_property
     def _unsettled(self) -> set[str | None]:
         """Return the hexes that made-up dice have emptied of the enemy, or filled with it."""
-        if not self.rehearsal.sure:
+        if not self.dry_run.sure:
             return set()
         before, after = (
-            {p.hex for p in scene.pieces if p.side != self.side} for scene in (self.rehearsal.sure, self._after_dry_run)
+            {p.hex for p in scene.pieces if p.side != self.side} for scene in (self.dry_run.sure, self._last_scene)
         )
         return (before ^ after) - {None}
 
@@ -174,9 +172,7 @@ class DraftPreview:
     def options_at(self, target: str) -> list[Option]:
         """List what the nearest pieces could do to a hex."""
         grid, able = self.board.grid, set(self.actors)
-        placed = [
-            (grid.distance(p.hex, target), p.name) for p in self._after_dry_run.pieces if p.name in able and p.hex
-        ]
+        placed = [(grid.distance(p.hex, target), p.name) for p in self._last_scene.pieces if p.name in able and p.hex]
         nearest = [name for _, name in sorted(placed)[:_NEAREST_ACTORS]]
         found = (option for actor in (*nearest, None) for option in self.options(actor) if option.hex == target)
         return list({str(option.order): option for option in found}.values())
@@ -184,7 +180,7 @@ class DraftPreview:
     @property
     def sure_view(self) -> Any:
         """Return the view after the draft or, if made-up dice have shaped that, the view before it."""
-        return self.rehearsal.real_view if self.rehearsal.sure else self.view
+        return self.dry_run.real_view if self.dry_run.sure else self.view
 
     def describe(self, line: str) -> list[str]:
         """Describe the path, cost or odds of one more order. Raises `Illegal` if it could not be added."""
