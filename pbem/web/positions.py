@@ -87,7 +87,7 @@ def position(window: Window, scene: Scene, traces: Sequence[Trace]) -> Json:
 
 def drafted_position(window: Window, sketch: DraftPreview, news: Sequence[Trace]) -> Json:
     """Describe the position after a draft. It has the draft's arrows or, if there are none, those of the news."""
-    (scene, traces), question, rehearsal = sketch.drawing, sketch.question, sketch.rehearsal
+    (scene, traces), question, rehearsal = sketch.drawing, sketch.question, sketch.dry_run
     accepts = question.accepts if question else ()
     found: Json = position(window, scene, traces or news) | {
         "actors": sketch.actors,
