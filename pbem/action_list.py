@@ -3,10 +3,15 @@
 from pbem.actions import ACCOUNT, SEAT, Door, PlayerAction, Subject
 from pbem.clocks import actions as clocks
 from pbem.clubs import actions as clubs
+from pbem.lobby import account_actions, seat_actions
+from pbem.lobby import actions as lobby
 from pbem.notices import actions as notices
 from pbem.packs import actions as packs
 
 MODULES = [
+    lobby,
+    seat_actions,
+    account_actions,
     packs,
     clocks,
     notices,

@@ -2,17 +2,29 @@
 
 import operator
 from functools import reduce
-from typing import Any
+from inspect import isfunction
+from typing import Any, get_type_hints
 
 import msgspec
 
 from pbem.action_list import actions_about
 from pbem.actions import ACCOUNT, SEAT, Outcome, PlayerAction, Subject, perform
 from pbem.api.base import Endpoint, Method, SeatEndpoint, operation
+from pbem.api.summaries import latest_summary
+from pbem.matches.models import Match, Seat
 
 
 class ActionAnswer(msgspec.Struct):
     said: str
+
+
+def body_of(kind: type[PlayerAction], name: str, *more: Any) -> Any:
+    """Make the struct for a request that holds the action's fields, and any `more` as (name, type, default)."""
+    fields = [
+        (each.name, each.type, msgspec.field(default=each.default, default_factory=each.default_factory))
+        for each in msgspec.structs.fields(kind)
+    ]
+    return msgspec.defstruct(name, [*fields, *more], kw_only=True, forbid_unknown_fields=True)
 
 
 def action_operation(
@@ -21,21 +33,21 @@ def action_operation(
     """Give one action a method of an endpoint, besides its place among its subject's actions.
 
     `body` names the schema that is made of the action's fields, or is a struct with some of them. The path may give
-    others. `answer` is the type of the outcome's data, or else a struct for what is said.
+    others. `answer` is the type of the outcome's data, a struct for what is said, or a function of the outcome.
     """
-    if isinstance(body, str):
-        fields = [
-            (each.name, each.type, msgspec.field(default=each.default, default_factory=each.default_factory))
-            for each in msgspec.structs.fields(kind)
-        ]
-        body = msgspec.defstruct(body, fields, kw_only=True, forbid_unknown_fields=True)
+    body = body_of(kind, body) if isinstance(body, str) else body
+    present = answer if isfunction(answer) else None
 
     def handle(self: Any, body: Any = None) -> Any:
         in_path = {name: value for name, value in self.kwargs.items() if name in kind.__struct_fields__}
         outcome = perform_for(self, kind(**(msgspec.structs.asdict(body) if body else {}) | in_path))
+        if present:
+            return present(outcome)
         return answer and (answer(outcome.said) if outcome.data is None else outcome.data)
 
-    return _operation(handle, method, kind.help(), body, answer, status)
+    return _operation(
+        handle, method, kind.help(), body, get_type_hints(present)["return"] if present else answer, status
+    )
 
 
 def any_action(about: Subject, help: str, answer: Any = ActionAnswer) -> Method:
@@ -54,11 +66,15 @@ def _operation(handle: Method, method: str, help: str, body: Any, answer: Any, s
 
 
 def perform_for(endpoint: Any, action: PlayerAction) -> Outcome:
-    """Do the action as the caller. Outside a match, the first argument of the path names its subject."""
+    """Do the action as the caller. Outside a match, the first argument of the path names its subject.
+
+    Where the outcome's data is a match or a seat, the match's summary takes its place.
+    """
     player, key = endpoint.player, next(iter(endpoint.kwargs.values()), None)
     subject = endpoint.viewing.held if action.about is SEAT else action.about.find(player, key)
     outcome = perform(action, subject, player, "api")
-    return Outcome(outcome.said.replace("\n", " "), outcome.data)
+    data = latest_summary(outcome.data, player) if isinstance(outcome.data, Match | Seat) else outcome.data
+    return Outcome(outcome.said.replace("\n", " "), data)
 
 
 class AccountActions(Endpoint):

@@ -36,6 +36,7 @@ from pbem.matches.window import Window
 
 T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0, le=1_000_000_000)]
+Word = Annotated[str, Meta(max_length=100)]
 Method = Callable[..., Any]
 _ONCE = OpenApiParameter(
     idempotency.HEADER,

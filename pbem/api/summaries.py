@@ -97,6 +97,7 @@ def summary(match: Match, viewer: object, side: str | None = None) -> MatchSumma
     )
 
 
-def latest_summary(code: str, viewer: object, side: str | None = None) -> MatchSummary:
-    """Read the match again after a change, and summarise it."""
+def latest_summary(changed: Match | Seat, viewer: object) -> MatchSummary:
+    """Read the match again after a change, and summarise it. A seat gives the side to see it from."""
+    code, side = (changed.match_id, changed.side) if isinstance(changed, Seat) else (changed.id, None)
     return summary(Match.objects.prefetch_related("seats__player").get(pk=code), viewer, side)

@@ -1,7 +1,6 @@
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -10,9 +9,7 @@ from pbem.environment import setting
 from pbem.hosting.health import as_metrics, gauges
 from pbem.hosting.problems import problems
 from pbem.hosting.site_keys import check_keys
-from pbem.matches import referee
 from pbem.matches.keys import MissingKey
-from pbem.web.access import Viewing, match_view, typed, whole_number
 
 
 def _require_host(request: HttpRequest) -> None:
@@ -47,17 +44,3 @@ def status(request: HttpRequest) -> HttpResponse:
 def metrics(request: HttpRequest) -> HttpResponse:
     _require_host(request)
     return HttpResponse(as_metrics(gauges()), content_type="text/plain; version=0.0.4")
-
-
-@match_view("POST")
-def recover(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    seat, action = viewing.held, typed(request, "action")
-    if action == "receipt":
-        messages.info(request, referee.confirm_receipt(seat, typed(request, "receipt")))
-    elif action == "abandon":
-        referee.abandon(seat)
-    elif new := referee.propose_continuation(seat, whole_number(typed(request, "step"), 0)):
-        return redirect("web:match", new.id)
-    else:
-        messages.info(request, "Your opponent has been asked.")
-    return redirect(viewing.url("about"))

@@ -1,1 +1,1 @@
-"""Start matches and join them. This stands above clocks and packs, since a new match needs both."""
+"""Start and join matches, and declare the actions on a seat or an account that belong to no other feature."""

@@ -1,47 +1,28 @@
-"""Start a match for a player, within the limits on invitations."""
+"""Create a match for a player, within the limits on invitations."""
 
 import logging
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, Literal
 
-from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from games.kit.catalogue import find_game, game_names
 from games.kit.contract import AnyGame
 from games.kit.errors import Refused
-from games.kit.sides import SIDES, other
+from games.kit.sides import SIDES
 from pbem.accounts import admission
 from pbem.accounts.aliases import with_aliases
 from pbem.accounts.models import Player
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
-from pbem.matches.store import stored_pack
-from pbem.packs import library, scans
-from pbem.packs.models import ScanInUse
 
 log = logging.getLogger(__name__)
 
 MOST_MATCHES_A_DAY, MOST_INVITATIONS_A_DAY, MOST_UNANSWERED = 50, 10, 3
 Opponent = Player | Literal["staff", "myself"] | None
-
-
-@dataclass
-class MatchTerms:
-    game: str
-    scenario: str
-    side: str
-    """`a` or `b`; anything else draws lots."""
-    opponent: Opponent
-    """None posts an open challenge."""
-    options: list[str] = field(default_factory=list)
-    more: dict[str, Any] = field(default_factory=dict)
-    """Further arguments for `create_match`."""
-    own_pack: str = ""
-    """The key of one of the player's packs. The match is played with it, and on its scan."""
 
 
 def installed_games() -> list[AnyGame]:
@@ -69,47 +50,18 @@ def check_allowance(player: Player, opponent: Opponent = "myself") -> None:
         raise Refused(f"That player has not taken up {MOST_UNANSWERED} invitations that you sent today")
 
 
-@transaction.atomic
-def start_match(
-    player: Player,
-    terms: MatchTerms,
-    phrase: str = "",
-    key: str | None = None,
-    anchor: str | None = None,
-    *,
-    door: str = "web",
+def create(
+    player: Player, opponent: Opponent, game: str, scenario: str, side: str, options: Iterable[str] = (), **terms: Any
 ) -> Match:
-    """Create the match, with the player joined unless the host must join first."""
-    opponent = "myself" if terms.opponent == player else terms.opponent
+    """Create a match that nobody has joined yet. An opponent of None makes it an open challenge.
+
+    A side other than `a` or `b` is drawn by lot. `terms` are further arguments for `create_match`.
+    """
+    opponent = "myself" if opponent == player else opponent
     check_allowance(player, opponent)
     if isinstance(opponent, Player):
         admission.allow_invitation(player, opponent)
     facing = player if opponent == "myself" else opponent
-    side = terms.side if terms.side in SIDES else secrets.choice(SIDES)
-    players = [player, facing] if side == "a" else [facing, player]
-    fields: dict[str, Any] = terms.more | {"created_by": player, "sandbox": opponent == "myself"}
-    if terms.own_pack:
-        fields["pack"] = library.pack_for(player, terms.own_pack, terms.game)
-    match = referee.create_match(terms.game, terms.scenario, players, terms.options, **fields)
-    if terms.own_pack:
-        scans.play_on(match, player, terms.own_pack)
-    for seat in match.seats.filter(player=player):
-        referee.join_as_founder(seat, phrase or secrets.token_hex(16), door=door, key=key, anchor=anchor)
-    return match
-
-
-@transaction.atomic
-def rematch(
-    seat: Seat, phrase: str = "", key: str | None = None, anchor: str | None = None, *, door: str = "web"
-) -> Match:
-    """Start a match on the same terms, with the sides changed over."""
-    match, facing = seat.match, seat.opposite()
-    assert seat.player is not None
-    more = {"pack": stored_pack(match.pack_id), "clock": match.clock}
-    more |= {"offers_drafts": match.offers_drafts, "open_to_spectators": match.open_to_spectators}
-    opponent: Opponent = "staff" if facing.staff else facing.player
-    terms = MatchTerms(match.game, match.scenario, other(seat.side), opponent, match.options, more)
-    new = start_match(seat.player, terms, phrase, key, anchor, door=door)
-    if scan := scans.scan_for(match):
-        ScanInUse.objects.create(match=new, scan=scan)
-    return new
+    players = [player, facing] if (side if side in SIDES else secrets.choice(SIDES)) == "a" else [facing, player]
+    terms |= {"created_by": player, "sandbox": opponent == "myself"}
+    return referee.create_match(game, scenario, players, options, **terms)

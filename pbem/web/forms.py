@@ -106,6 +106,28 @@ class EarlierDraft(forms.Form):
     discard = forms.BooleanField(required=False)
 
 
-class Notes(forms.Form):
-    text = Text()
-    seen = Text()
+class NewMatch(forms.Form):
+    """Holds those fields of the page that `StartMatch` takes in another shape."""
+
+    opponent = Text()
+    address = Text()
+    option = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+    offers_drafts = forms.BooleanField(required=False)
+    open_to_spectators = forms.BooleanField(required=False)
+
+
+class MailSettings(forms.Form):
+    """Holds the account page's checkboxes, which a browser leaves out when they are not ticked."""
+
+    text_only = forms.BooleanField(required=False)
+    no_pictures = forms.BooleanField(required=False)
+    confirm_orders = forms.BooleanField(required=False)
+
+
+class AddressChange(forms.Form):
+    action = Text()
+    email = Text()
+
+
+class NewToken(forms.Form):
+    name = Text()

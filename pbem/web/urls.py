@@ -1,6 +1,9 @@
 from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 
+from pbem.actions import SEAT
+from pbem.lobby.actions import CopyToSandbox, DeclineMatch, Rematch
+from pbem.web.actions import action_view
 from pbem.web.views import accounts, board, drafts, history, lobby, play
 
 
@@ -21,9 +24,9 @@ _match = [
     path("notes/", play.notes, name="notes"),
     path("news/", play.latest, name="news"),
     path("join/", lobby.join, name="join"),
-    path("decline/", lobby.decline, name="decline"),
-    path("rematch/", lobby.rematch, name="rematch"),
-    path("sandbox/", lobby.sandbox, name="sandbox"),
+    path("decline/", action_view(SEAT, {"": DeclineMatch}, "match"), name="decline"),
+    path("rematch/", action_view(SEAT, {"": Rematch}, "match"), name="rematch"),
+    path("sandbox/", action_view(SEAT, {"": CopyToSandbox}), name="sandbox"),
     path("board/", board.board, name="board"),
     path("tiles/<slug:edition>/<signed:size>/<signed:column>/<signed:row>.png", board.tile, name="tile"),
     path("sketch/", board.sketch, name="sketch"),

@@ -7,10 +7,11 @@ import pytest
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
+from pbem.actions import perform
 from pbem.clocks import handover
 from pbem.clubs import ratings
 from pbem.clubs.models import Bout
-from pbem.lobby import creation
+from pbem.lobby.actions import Rematch, StartMatch
 from pbem.matches import jobs, referee
 from pbem.matches.models import Match
 from tests.api.calling import Caller
@@ -82,7 +83,7 @@ def test_by_mail_the_friend_who_invites_the_host_joins_second():
 
 
 def test_a_host_who_invites_costs_no_further_mail():
-    creation.start_match(player("ann"), creation.MatchTerms("ambush", "village", "b", player("bob")))
+    perform(StartMatch(player("bob").email, "ambush", "village", "b"), player("ann"), player("ann"), "web")
     (invitation,) = sent()
     assert (invitation["To"].addresses[0].addr_spec, WARNING in words(invitation)) == (BOB, True)
 
@@ -97,7 +98,7 @@ def test_on_the_web_and_in_a_rematch():
     assert "ann hosts this site" in page.text
     form_with(page, "phrase").post(bob)
     assert joiners(match) == ["ann", "bob"]
-    assert joiners(creation.rematch(seat_of(match, "bob"))) == []
+    assert joiners(perform(Rematch(), seat_of(match, "bob"), player("bob"), "web").data) == []
 
 
 def test_by_the_api_and_in_open_challenges():

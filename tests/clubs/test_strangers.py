@@ -16,9 +16,10 @@ from pbem.accounts.models import Player, UnaskedMail
 from pbem.accounts.tokens import new_token
 from pbem.actions import perform
 from pbem.clocks import handover
-from pbem.clubs import actions, approvals, friendly, membership
+from pbem.clubs import actions, approvals, membership
 from pbem.clubs.models import InvitationRequest
 from pbem.lobby import creation
+from pbem.lobby.actions import InviteToMatch, Rematch
 from pbem.mail import door
 from pbem.matches import chat, referee
 from pbem.matches.models import Match, Notice
@@ -37,7 +38,7 @@ def empty_mailbox(db):
 
 
 def invite(sender, address):
-    return friendly.start(sender, friendly.Friendly(address, "ambush", "village"))
+    return perform(InviteToMatch(address, "ambush", "village"), sender, sender, "mail").data
 
 
 def import_list(club, count, secretary="sec", name="guest"):
@@ -109,7 +110,7 @@ def test_a_rematch_of_an_unanswered_invitation_counts_too():
     seat = invite(player("sec"), NEW).seats.get(joined=True)
     referee.decline(seat)
     with pytest.raises(admission.OverAllowance):
-        creation.rematch(seat)
+        perform(Rematch(), seat, seat.player, "web")
 
 
 def test_those_who_play_here_can_be_invited_beyond_the_allowance():
@@ -190,7 +191,8 @@ def test_no_subject_that_a_stranger_gets_has_a_players_words():
     sec = player("sec")
     Player.objects.update(name="Pills")
     pack = pack_with(NAMED_MILL)
-    match = creation.start_match(sec, creation.MatchTerms("ambush", "village", "a", player("new"), more={"pack": pack}))
+    match = creation.create(sec, player("new"), "ambush", "village", "a", pack=pack)
+    referee.join(match.seat("a"), "words", door="web")
     in_club(membership.found(sec, "Pills"), "sec", "invite", address="new@example.org")
     running = started(names=("sec", "blue"), pack=pack)
     Match.objects.update(title="Pills")  # as the scenario of a custom pack may be called

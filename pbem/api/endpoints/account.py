@@ -3,17 +3,15 @@
 from datetime import datetime
 from typing import Annotated
 
-import msgspec
 from django.forms import model_to_dict
 from django.shortcuts import get_object_or_404
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, Struct
 
-from games.kit.errors import Refused
-from pbem.accounts import links
 from pbem.accounts.models import Player
-from pbem.accounts.profile import ProfileForm
-from pbem.api.base import Body, Endpoint, Page, Paging, operation
-from pbem.lobby.link_mails import mail_link
+from pbem.actions import Outcome
+from pbem.api.actions import action_operation, perform_for
+from pbem.api.base import Endpoint, Page, Paging, operation
+from pbem.lobby import account_actions as actions
 
 
 class OwnAddress(Struct):
@@ -32,19 +30,6 @@ class Profile(Struct):
     addresses: list[OwnAddress]
 
 
-class ProfileChange(Body):
-    name: str | UnsetType = UNSET
-    email: Annotated[str, Meta(description="One of your addresses.")] | UnsetType = UNSET
-    time_zone: str | UnsetType = UNSET
-    text_only: bool | UnsetType = UNSET
-    no_pictures: bool | UnsetType = UNSET
-    confirm_orders: bool | UnsetType = UNSET
-
-
-class NewAddress(Body):
-    email: str
-
-
 class TokenSummary(Struct):
     id: int
     name: str
@@ -54,7 +39,11 @@ class TokenSummary(Struct):
 
 def _profile(player: Player) -> Profile:
     addresses = [OwnAddress(row.pk, row.email, bool(row.bouncing_since)) for row in player.addresses.order_by("email")]
-    return Profile(email=player.email, addresses=addresses, **model_to_dict(player, ProfileForm.Meta.fields))
+    return Profile(addresses=addresses, **model_to_dict(player, actions.ChangeProfile.__struct_fields__))
+
+
+def _changed(outcome: Outcome) -> Profile:
+    return _profile(outcome.data)
 
 
 class Account(Endpoint):
@@ -63,35 +52,18 @@ class Account(Endpoint):
         """Get your settings and addresses."""
         return _profile(self.player)
 
-    @operation()
-    def patch(self, body: ProfileChange) -> Profile:
-        """Change the settings that are given."""
-        player, changes = Player.objects.get(pk=self.player.pk), msgspec.to_builtins(body)
-        player.email = changes.pop("email", player.email).strip().lower()
-        if not player.addresses.filter(email=player.email).exists():
-            raise Refused("Reports can go only to one of your addresses. Add that one first")
-        links.require_proven(player, player.email)
-        form = ProfileForm(model_to_dict(player, ProfileForm.Meta.fields) | changes, instance=player)
-        if not form.is_valid():
-            raise Refused(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items())[:400])
-        return _profile(form.save())
+    patch = action_operation("patch", actions.ChangeProfile, "ProfileChange", _changed)
 
 
 class Addresses(Endpoint):
-    @operation(202)
-    def post(self, body: NewAddress) -> None:
-        """Mail a link to an address. It becomes yours once the link is opened in a browser where you are signed in."""
-        mail_link(body.email, adds_to=self.player)
+    post = action_operation("post", actions.AddAddress, "NewAddress", None, 202)
 
 
 class Address(Endpoint):
     @operation()
     def delete(self, id: int) -> None:
         """Remove an address."""
-        address = get_object_or_404(self.player.addresses, pk=id)
-        if address.email == self.player.email:
-            raise Refused("Your reports go to that address. Send them to another first")
-        address.delete()
+        perform_for(self, actions.RemoveAddress(get_object_or_404(self.player.addresses, pk=id).email))
 
 
 class Tokens(Endpoint):
@@ -103,7 +75,4 @@ class Tokens(Endpoint):
 
 
 class Token(Endpoint):
-    @operation()
-    def delete(self, id: int) -> None:
-        """Revoke a token."""
-        get_object_or_404(self.player.api_tokens, pk=id).delete()
+    delete = action_operation("delete", actions.RevokeToken)

@@ -6,12 +6,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from games.kit.sides import Side
+from pbem.actions import Outcome
+from pbem.api.actions import action_operation
 from pbem.api.base import Body, Page, Paging, SeatEndpoint, operation
+from pbem.lobby.seat_actions import SaveNotes, Say
 from pbem.matches import chat
-
-
-class NewMessage(Body):
-    text: Annotated[str, Meta(min_length=1, max_length=chat.MOST_SAID)]
 
 
 class Message(Struct):
@@ -28,16 +27,17 @@ def _message(said: chat.Said) -> Message:
     return Message(said.side, said.sent, said.text)
 
 
+def _sent(outcome: Outcome) -> Message:
+    return _message(outcome.data)
+
+
 class Chat(SeatEndpoint):
     @operation()
     def get(self, query: Paging) -> Page[Message]:
         """List what the two players have said, the oldest first."""
         return self.page(chat.conversation(self.match), query, _message)
 
-    @operation(201)
-    def post(self, body: NewMessage) -> Message:
-        """Say something to your opponent."""
-        return _message(chat.say(self.seat, body.text))
+    post = action_operation("post", Say, "NewMessage", _sent, 201)
 
 
 class Notes(SeatEndpoint):
@@ -46,7 +46,4 @@ class Notes(SeatEndpoint):
         """Get your private notes on the match."""
         return Notebook(text=self.window.notes())
 
-    @operation()
-    def put(self, body: Notebook) -> None:
-        """Replace your notes."""
-        chat.save_notes(self.seat, body.text)
+    put = action_operation("put", SaveNotes, Notebook)

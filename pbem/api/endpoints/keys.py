@@ -5,10 +5,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from games.kit.sides import Side
-from pbem.api.base import Body, SeatEndpoint, operation
-from pbem.api.endpoints.lobby import Hash
-from pbem.api.summaries import MatchSummary, latest_summary
-from pbem.matches import referee
+from pbem.api.actions import action_operation
+from pbem.api.base import SeatEndpoint, operation
+from pbem.api.summaries import MatchSummary
+from pbem.lobby.seat_actions import Rekey
 from pbem.matches.models import Match
 
 
@@ -20,10 +20,6 @@ class Signatory(Struct):
     link_owed: Annotated[int | None, Meta(description="Which link of your chain your next order must carry.")]
 
 
-class NewKey(Body):
-    key: Annotated[Hash | None, Meta(description="Null makes your orders receipted, and no longer signed.")]
-
-
 class Key(SeatEndpoint):
     @operation()
     def get(self) -> Signatory:
@@ -33,8 +29,4 @@ class Key(SeatEndpoint):
         seen, owed = (signing.seen, signing.link_owed) if signing else (None, None)
         return Signatory(self.seat.side, party.get("key"), party.get("phrase"), seen, owed)
 
-    @operation()
-    def put(self, body: NewKey) -> MatchSummary:
-        """Set your side's key or take it away. It is recorded, both players are told, and your chain ends."""
-        referee.rekey(self.seat, body.key)
-        return latest_summary(self.match.id, self.player, self.seat.side)
+    put = action_operation("put", Rekey, "NewKey", MatchSummary)

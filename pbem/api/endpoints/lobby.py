@@ -1,41 +1,22 @@
 """Find, start and join matches."""
 
-import secrets
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
-from django.db import transaction
 from django.db.models import QuerySet
 from msgspec import Meta
+from msgspec.structs import asdict
 
-from games.kit.sides import Side
-from pbem.accounts.admission import invited_player
-from pbem.api.base import Body, Endpoint, MatchEndpoint, Page, Paging, PublicEndpoint, SeatEndpoint, operation
+from pbem.actions import perform
+from pbem.api.actions import action_operation, body_of, perform_for
+from pbem.api.base import Endpoint, MatchEndpoint, Page, Paging, PublicEndpoint, SeatEndpoint, operation
 from pbem.api.summaries import MatchSummary, Status, latest_summary, summary
 from pbem.clocks.terms import TimeControl
-from pbem.lobby import creation
-from pbem.matches import models, referee
-from pbem.matches.referee.creation import MOST_IN_PHRASE
+from pbem.lobby import actions
+from pbem.matches import models
 
-Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
-Word = Annotated[str, Meta(max_length=100)]
-_OPPONENTS: dict[str, creation.Opponent] = {"staff": "staff", "myself": "myself", "anyone": None}
-
-
-class Joining(Body, kw_only=True):
-    phrase: Annotated[str, Meta(max_length=MOST_IN_PHRASE, description="It feeds the dice. By default random.")] = ""
-    key: Annotated[Hash | None, Meta(description="An Ed25519 public key, which must then sign every order.")] = None
-    anchor: Annotated[Hash | None, Meta(description="The start of your own chain. It needs a key.")] = None
-
-
-class NewMatch(Joining, kw_only=True):
-    game: Word
-    scenario: Word
-    opponent: Annotated[str, Meta(description="An address to invite, `staff`, `myself`, or `anyone` for a challenge.")]
-    side: Side | Literal["either"] = "either"
-    options: Annotated[list[Word], Meta(max_length=100)] = []
-    offers_drafts: bool = True
-    open_to_spectators: bool = False
-    terms: Annotated[dict[str, str], Meta(description="More fields of the web's form, such as a clock or a pack.")] = {}
+_Terms = Annotated[dict[str, str], Meta(description="The pack, and the clock's fields as `clock_hours` and so on.")]
+NewMatch = body_of(actions.StartMatch, "NewMatch", ("terms", _Terms, {}))
+Joining = body_of(actions.JoinMatch, "Joining")
 
 
 class MatchFilter(Paging, kw_only=True):
@@ -59,16 +40,14 @@ class Matches(Endpoint):
         return self.page(_matches().filter(pk__in=seats.values("match")), query, lambda row: summary(row, self.player))
 
     @operation(201)
-    def post(self, body: NewMatch) -> MatchSummary:
+    def post(self, body: NewMatch) -> MatchSummary:  # type: ignore[valid-type]
         """Start a match, which you join at once. Against the site's host, you join after they have."""
-        more: dict[str, Any] = {"offers_drafts": body.offers_drafts, "open_to_spectators": body.open_to_spectators}
-        more["clock"], pack = TimeControl.from_fields(body.terms).as_json(), body.terms.get("pack", "")
-        with transaction.atomic():
-            named = body.opponent
-            opponent = _OPPONENTS[named] if named in _OPPONENTS else invited_player(self.player, named)
-            terms = creation.MatchTerms(body.game, body.scenario, body.side, opponent, body.options, more, pack)
-            match = creation.start_match(self.player, terms, body.phrase, body.key, body.anchor, door="api")
-        return latest_summary(match.id, self.player)
+        fields = asdict(body)
+        terms = fields.pop("terms")
+        fields["clock"] = TimeControl.from_fields(terms) if "clock_kind" in terms else fields["clock"]
+        fields["pack"] = terms.get("pack", fields["pack"])
+        made: MatchSummary = perform_for(self, actions.StartMatch(**fields)).data
+        return made
 
 
 class Challenges(Endpoint):
@@ -95,33 +74,19 @@ class Match(MatchEndpoint):
 
 class Join(MatchEndpoint):
     @operation()
-    def post(self, body: Joining) -> MatchSummary:
+    def post(self, body: Joining) -> MatchSummary:  # type: ignore[valid-type]
         """Accept an invitation, or take up an open challenge."""
-        with transaction.atomic():
-            seat = self.viewing.seat or referee.take_seat(self.match, self.player)
-            referee.join(seat, body.phrase or secrets.token_hex(16), door="api", key=body.key, anchor=body.anchor)
-        return latest_summary(self.match.id, self.player, seat.side)
+        joined = perform(actions.JoinMatch(**asdict(body)), self.viewing.seat or self.match, self.player, "api")
+        return latest_summary(joined.data, self.player)
 
 
 class Decline(SeatEndpoint):
-    @operation()
-    def post(self) -> MatchSummary:
-        """Turn an invitation down, or withdraw your own."""
-        referee.decline(self.seat)
-        return latest_summary(self.match.id, self.player, self.seat.side)
+    post = action_operation("post", actions.DeclineMatch, None, MatchSummary)
 
 
 class Rematch(SeatEndpoint):
-    @operation(201)
-    def post(self, body: Joining) -> MatchSummary:
-        """Invite your opponent to the same terms, with the sides changed over."""
-        match = creation.rematch(self.seat, body.phrase, body.key, body.anchor, door="api")
-        return latest_summary(match.id, self.player)
+    post = action_operation("post", actions.Rematch, Joining, MatchSummary, 201)
 
 
 class Sandbox(SeatEndpoint):
-    @operation(201)
-    def post(self) -> MatchSummary:
-        """Copy your own view into a practice match with unrelated dice, in which you hold both sides."""
-        creation.check_allowance(self.player)
-        return latest_summary(referee.copy_to_sandbox(self.seat).id, self.player)
+    post = action_operation("post", actions.CopyToSandbox, None, MatchSummary, 201)

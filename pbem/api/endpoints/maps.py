@@ -8,9 +8,8 @@ from msgspec import Meta, Struct
 from games.kit import board
 from games.kit.errors import Refused
 from games.kit.scene import Scene
-from pbem.api.base import Count, MatchEndpoint, operation
+from pbem.api.base import Count, MatchEndpoint, Word, operation
 from pbem.api.endpoints.history import scene_after
-from pbem.api.endpoints.lobby import Word
 from pbem.packs.scans import scan_for
 from pbem.reports.pictures import map_picture, map_svg
 

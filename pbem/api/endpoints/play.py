@@ -10,8 +10,8 @@ from games.kit.errors import Fault, Refused
 from games.kit.language.statements import Standing
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
-from pbem.api.base import Body, Count, MatchEndpoint, SeatEndpoint, operation
-from pbem.api.endpoints.lobby import Hash, Word
+from pbem.api.base import Body, Count, MatchEndpoint, SeatEndpoint, Word, operation
+from pbem.lobby.actions import Hash
 from pbem.matches import drafts, referee
 from pbem.matches.drafts import MOST_CHARACTERS
 from pbem.matches.models import Match

@@ -4,7 +4,7 @@ A mail's commands and orders share one transaction: raising `Refused` undoes the
 """
 
 from games.kit.contract import AnyGame
-from pbem.mail.commands import account, actions, asking, clocks, clubs, keys, notices, playing, profile, recovery
+from pbem.mail.commands import account, actions, asking, clocks, clubs, keys, notices, playing, recovery
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.vocabulary import Vocabulary
 
@@ -22,24 +22,19 @@ _ALL = [
     asking.record,
     asking.verify,
     keys.rekey,
+    playing.invite,
     playing.join,
-    playing.decline,
     playing.preview,
     playing.draft,
     playing.confirm,
-    playing.say,
     playing.note,
-    profile.profile,
     clocks.clock,
     notices.notices,
     notices.agenda_,
     notices.account,
     clubs.club_,
     clubs.event_,
-    clubs.invite,
     recovery.receipt,
-    recovery.continue_,
-    recovery.abandon,
 ]
 COMMANDS = actions.with_actions(_ALL)
 

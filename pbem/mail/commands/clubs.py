@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from games.kit.errors import Refused
 from pbem.action_list import actions_about
 from pbem.actions import Subject
-from pbem.actions.reading import from_line, usage
+from pbem.actions.reading import usage
 from pbem.clocks.presenters import local, rough
-from pbem.clubs import actions, exports, friendly, presenters
+from pbem.clubs import actions, exports, presenters
 from pbem.clubs.models import Club, Event
 from pbem.mail.commands.actions import run_action
 from pbem.mail.commands.base import Request, command
@@ -43,19 +43,6 @@ def event_(request: Request) -> None:
         _attach(request, f"event-{event.pk}", rest.lower(), exports.of_event(event, rest.lower()))
     else:
         _act(request, actions.EVENT, event, verb, rest)
-
-
-@command(
-    "invite",
-    r"\S+@\S+(?: .*)?",
-    usage="invite ADDRESS GAME SCENARIO [clock_hours=72 ...]",
-    needs="player",
-    own_words=True,
-)
-def invite(request: Request) -> None:
-    """Start a match outside any event. You may add side=, options=, phrase= and the terms of a clock."""
-    friendly.start(request.player, from_line(friendly.Friendly, request.words))
-    request.receipted = True
 
 
 def _split(words: str) -> tuple[str, str, str]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from pbem.actions import perform
+from pbem.lobby.seat_actions import Rekey
 from pbem.mail.commands.base import Request, command
-from pbem.matches import referee
 from pbem.matches.models import Notice, Seat
 
 
@@ -14,7 +15,7 @@ def rekey(request: Request) -> None:
     if (key or "") == request.seat.public_key:
         request.acknowledge("That is already your key." if key else "You hold no key in this match.")
         return
-    referee.rekey(request.seat, key)
+    perform(Rekey(key), request.seat, request.player, "mail")
     request.receipted = True
 
 

@@ -5,7 +5,10 @@ import re
 from collections.abc import Sequence
 
 from games.kit.errors import Refused
+from pbem.actions import perform
+from pbem.lobby.actions import InviteToMatch, JoinMatch
 from pbem.mail import holds
+from pbem.mail.commands.actions import run_action
 from pbem.mail.commands.base import Request, command
 from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
@@ -29,6 +32,18 @@ def send_orders(request: Request) -> None:
         holds.note_shown(request.seat)
 
 
+@command(
+    "invite",
+    r"\S+@\S+(?: .*)?",
+    usage="invite ADDRESS GAME SCENARIO [clock_hours=72 ...]",
+    needs="player",
+    own_words=True,
+)
+def invite(request: Request) -> None:
+    """Start a match outside any event. You may add side=, options=, phrase= and the terms of a clock."""
+    run_action(request, InviteToMatch, request.player, request.words)
+
+
 @command("join", ".*", usage="join WORDS", own_words=True)
 def join(request: Request) -> None:
     """Accept an invitation. Add a few words that nobody could guess: they go into the dice."""
@@ -36,13 +51,7 @@ def join(request: Request) -> None:
         request.acknowledge("You have already joined.")
         return
     phrase = request.words or hashlib.sha256(request.message_id.encode() or request.raw).hexdigest()
-    request.held, request.receipted = referee.join(request.seat, phrase, door="mail"), True
-
-
-@command("decline")
-def decline(request: Request) -> None:
-    """Turn an invitation down."""
-    referee.decline(request.seat)
+    request.held = perform(JoinMatch(phrase=phrase), request.seat, request.player, "mail").data
     request.receipted = True
 
 
@@ -109,13 +118,6 @@ def confirm(request: Request) -> None:
         in_reply_to=request.message_id,
     )
     request.receipted = True
-
-
-@command("say", ".+", usage="say WORDS", own_words=True)
-def say(request: Request) -> None:
-    """Send a line to your opponent, with their next report."""
-    said = chat.say(request.seat, request.words)
-    request.acknowledge(f'Your opponent will be told: "{said.text}"')
 
 
 @command("note", r"(?!that\b|this (?:e-?mail|message)).*", usage="note [WORDS]", own_words=True)

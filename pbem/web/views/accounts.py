@@ -3,20 +3,23 @@
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST
 
 from games.kit.errors import Refused
 from pbem.accounts import admission, links
-from pbem.accounts.models import Player
-from pbem.accounts.profile import ProfileForm, time_zones
+from pbem.accounts.time_zones import time_zones
+from pbem.actions import perform
+from pbem.lobby.account_actions import AddAddress, ChangeProfile, RemoveAddress
 from pbem.lobby.link_mails import mail_link
 from pbem.mailbox.delays import delay_warning
 from pbem.matches.models import Notice
-from pbem.web.access import complain, player_of, typed
-from pbem.web.forms import SignIn, read
+from pbem.web.access import complain, player_of
+from pbem.web.actions import Buttons, act, read_action
+from pbem.web.forms import AddressChange, MailSettings, SignIn, read
 
 
 def _local(url: str) -> str:
@@ -74,38 +77,22 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "POST"])
 def account(request: HttpRequest) -> HttpResponse:
-    player = Player.objects.get(pk=player_of(request).pk)
-    form = ProfileForm(request.POST if request.method == "POST" else None, instance=player)
-    if form.is_valid():
-        form.save()
-        messages.success(request, "Your settings are saved.")
-        return redirect("web:account")
-    return render(request, "web/account.html", {"form": form, "addresses": player.addresses.order_by("email")})
+    player = player_of(request)
+    if request.method == "POST":
+        try:
+            change = read_action(request, ChangeProfile, **vars(read(MailSettings, request.POST)))
+            messages.success(request, perform(change, player, player, "web").said)
+            return redirect("web:account")
+        except Refused as refusal:
+            complain(request, refusal)
+    return render(request, "web/account.html", {"zones": time_zones(), "addresses": player.addresses.order_by("email")})
 
 
 @login_required
 @require_POST
 def addresses(request: HttpRequest) -> HttpResponse:
-    player, email, action = player_of(request), typed(request, "email"), typed(request, "action")
-    others = player.addresses.filter(email=email).exclude(email=player.email)
-    if action == "add":
-        try:
-            delay, email = delay_warning(Notice.Priority.URGENT), mail_link(email, adds_to=player)
-            where = f"is waiting to go to {email}. {delay}" if delay else f"is on its way to {email}."
-            messages.success(request, f"Open the link that {where}")
-        except Refused as refusal:
-            complain(request, refusal)
-    elif not others.exists():
-        raise Http404
-    elif action == "prefer":
-        try:
-            links.require_proven(player, email)
-        except Refused as refusal:
-            complain(request, refusal)
-        else:
-            Player.objects.filter(pk=player.pk).update(email=email)
-            messages.success(request, f"Reports now go to {email}.")
-    elif action == "remove":
-        others.delete()
-        messages.success(request, f"{email} is removed.")
-    return redirect("web:account")
+    player, form = player_of(request), read(AddressChange, request.POST)
+    if form.action != "add":
+        get_object_or_404(player.addresses.exclude(email=player.email), email=form.email)
+    buttons: Buttons = {"add": AddAddress, "prefer": ChangeProfile, "remove": RemoveAddress}
+    return act(request, buttons, player, reverse("web:account"))

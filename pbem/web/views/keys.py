@@ -4,20 +4,21 @@ import json
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from games.kit.errors import Refused
 from pbem.accounts.tokens import new_token
-from pbem.matches import referee
+from pbem.lobby.account_actions import RevokeToken
+from pbem.lobby.seat_actions import Rekey
 from pbem.matches.recording import DRAFT_ACT, STAFF_ACT
-from pbem.web.access import Viewing, complain, match_view, player_of, typed
-from pbem.web.forms import Paging, read
+from pbem.web.access import Viewing, complain, match_view, player_of
+from pbem.web.actions import act
+from pbem.web.forms import NewToken, Paging, read
 
 _LINES_A_PAGE = 50
 _SENT_FOR = {STAFF_ACT: "Sent by the staff", DRAFT_ACT: "Sent from a saved draft"}
@@ -37,7 +38,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
     player, token, status = player_of(request), "", 200
     if request.method == "POST":
         try:
-            token = new_token(player, typed(request, "name"))
+            token = new_token(player, read(NewToken, request.POST).name)
         except Refused as refusal:
             complain(request, refusal)
             status = 400
@@ -47,9 +48,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke(request: HttpRequest, id: int) -> HttpResponse:
-    get_object_or_404(player_of(request).api_tokens, pk=id).delete()
-    messages.success(request, "The token is revoked.")
-    return redirect("keys:tokens")
+    return act(request, {"": RevokeToken}, player_of(request), reverse("keys:tokens"), id=id)
 
 
 @login_required
@@ -83,9 +82,4 @@ def signing(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 
 @match_view("POST")
 def rekey(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    key = typed(request, "key") or None
-    referee.rekey(viewing.held, key)
-    messages.success(
-        request, "Your orders are now signed." if key else "Your orders are now receipted, and not signed."
-    )
-    return HttpResponseRedirect(reverse("keys:signing", args=[viewing.match.id]) + viewing.query)
+    return act(request, {"": Rekey}, viewing.held, reverse("keys:signing", args=[viewing.match.id]) + viewing.query)

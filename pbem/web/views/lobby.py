@@ -1,27 +1,22 @@
 """Serve the home page and the pages that start a match."""
 
-import secrets
-from typing import Any
-
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.kit.catalogue import find_game, game_names
 from games.kit.errors import Refused
-from pbem.accounts.admission import invited_player
 from pbem.accounts.models import Player
-from pbem.clocks.terms import TimeControl
+from pbem.actions import perform
 from pbem.lobby import creation
-from pbem.matches import referee
+from pbem.lobby.actions import JoinMatch, StartMatch
 from pbem.matches.models import Match, Seat
 from pbem.packs import library
-from pbem.web.access import Viewing, complain, match_view, player_of, typed
-from pbem.web.forms import PackQuery, Paging, read
+from pbem.web.access import Viewing, complain, match_view, player_of
+from pbem.web.actions import read_action
+from pbem.web.forms import NewMatch, PackQuery, Paging, read
 
 _MOST_LISTED = 20
 
@@ -62,21 +57,13 @@ def choose_game(request: HttpRequest) -> HttpResponse:
     return render(request, "web/choose_game.html", {"games": creation.installed_games()})
 
 
-def _joining(request: HttpRequest) -> tuple[str, str | None, str | None]:
-    """The phrase for the dice, and any key and anchor."""
-    phrase = typed(request, "phrase").strip() or secrets.token_hex(16)
-    return phrase, typed(request, "key") or None, typed(request, "anchor") or None
-
-
-def _terms(request: HttpRequest, game: str, pack: str) -> creation.MatchTerms:
-    kinds: dict[str, creation.Opponent] = {"staff": "staff", "myself": "myself", "anyone": None}
-    kind = typed(request, "opponent")
-    opponent = kinds[kind] if kind in kinds else invited_player(player_of(request), typed(request, "address"))
-    more: dict[str, Any] = {name: name in request.POST for name in ("offers_drafts", "open_to_spectators")}
-    more["clock"] = TimeControl.from_fields(request.POST.dict()).as_json()
-    return creation.MatchTerms(
-        game, typed(request, "scenario"), typed(request, "side"), opponent, request.POST.getlist("option"), more, pack
-    )
+def _start(request: HttpRequest, game: str, pack: str) -> str:
+    """Start the match that the form asks for, and return the path of its page."""
+    form = vars(read(NewMatch, request.POST))
+    kind, address = form.pop("opponent"), form.pop("address")
+    form |= {"opponent": address if kind in ("address", "") else kind, "options": form.pop("option")}
+    player = player_of(request)
+    return perform(read_action(request, StartMatch, game=game, pack=pack, **form), player, player, "web").page
 
 
 @login_required
@@ -91,49 +78,15 @@ def new_match(request: HttpRequest, name: str) -> HttpResponse:
         raise Http404 from refusal
     if request.method == "POST":
         try:
-            with transaction.atomic():
-                match = creation.start_match(player, _terms(request, name, pack_id), *_joining(request))
-            return redirect("web:match", match.id)
+            return redirect(_start(request, name, pack_id))
         except Refused as refusal:
             complain(request, refusal)
     scenarios = game.scenarios(game.components(pack))
-    defaults = {"scenario": scenarios[0].name, "side": "a", "opponent": "address", "offers_drafts": "on"}
-    context = {
-        "game": game,
-        "scenarios": scenarios,
-        "packs": library.choices(player, name),
-        "pack_id": pack_id,
-        "chosen": request.POST.dict() or defaults,
-        "chosen_options": request.POST.getlist("option"),
-    }
-    return render(request, "web/new_match.html", context, status=400 if request.POST else 200)
+    context = {"game": game, "scenarios": scenarios, "packs": library.choices(player, name), "pack_id": pack_id}
+    return render(request, "web/new_match.html", context, status=400 if request.method == "POST" else 200)
 
 
 @match_view("POST")
 def join(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    phrase, key, anchor = _joining(request)
-    with transaction.atomic():
-        seat = viewing.seat or referee.take_seat(viewing.match, player_of(request))
-        referee.join(seat, phrase, door="web", key=key, anchor=anchor)
-    return HttpResponseRedirect(viewing.url())
-
-
-@match_view("POST")
-def decline(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    referee.decline(viewing.held)
-    messages.success(request, "The match is called off.")
-    return redirect("web:home")
-
-
-@match_view("POST")
-def rematch(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    return redirect("web:match", creation.rematch(viewing.held, *_joining(request)).id)
-
-
-@match_view("POST")
-def sandbox(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    seat = viewing.held
-    creation.check_allowance(player_of(request))
-    copy = referee.copy_to_sandbox(seat)
-    messages.success(request, "This is a sandbox: it holds only what you know, and its dice are its own.")
-    return redirect("web:match", copy.id)
+    perform(read_action(request, JoinMatch), viewing.seat or viewing.match, player_of(request), "web")
+    return redirect(viewing.url())

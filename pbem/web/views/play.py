@@ -1,7 +1,6 @@
 """Serve the match page, and take what a player sends from it."""
 
 import contextlib
-import hashlib
 from typing import Any
 
 from django.contrib import messages
@@ -12,6 +11,8 @@ from games.kit.engine.briefing import Usage
 from games.kit.errors import Refused
 from games.kit.orders import Done, Pass
 from games.kit.questions import Action
+from pbem.actions import perform
+from pbem.lobby.seat_actions import SaveNotes, Say, notes_digest
 from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
 from pbem.matches.store import stored_pack
@@ -19,8 +20,9 @@ from pbem.reports.atlas import atlas_of
 from pbem.reports.order_forms import form_of
 from pbem.trust.signing import Signature
 from pbem.web import news, positions
-from pbem.web.access import Viewing, complain, match_view, typed
-from pbem.web.forms import Notes, Orders, read
+from pbem.web.access import Viewing, complain, match_view, player_of
+from pbem.web.actions import act, read_action
+from pbem.web.forms import Orders, read
 from pbem.web.views.drafts import REPLACED, box_context, save_posted
 
 _MOST_EVENTS = 600
@@ -79,14 +81,10 @@ def _table_page(request: HttpRequest, viewing: Viewing) -> HttpResponse:
         chat=said,
         last_said=next((line.text for line in reversed(said) if line.side == viewing.viewer), ""),
         notes=notes,
-        notes_seen=_digest(notes),
+        notes_seen=notes_digest(notes),
         **(box_context(viewing) if ordering else {}),
     )
     return render(request, "web/match.html", context)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 @match_view("POST")
@@ -120,20 +118,14 @@ def orders(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 
 @match_view("POST")
 def say(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    chat.say(viewing.held, typed(request, "text"))
+    # The chat itself shows the line, so no message repeats it.
+    perform(read_action(request, Say), viewing.held, player_of(request), "web")
     return HttpResponseRedirect(viewing.url() + "#chat")
 
 
 @match_view("POST")
 def notes(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    """Save the notes. If they were changed elsewhere since the page showed them, the lines of both are kept."""
-    seat, form, stored = viewing.held, read(Notes, request.POST), viewing.window.notes()
-    changed, written = form.seen not in ("", _digest(stored)), set(form.text.splitlines())
-    missing = [line for line in stored.splitlines() if line.strip() and line not in written] if changed else []
-    chat.save_notes(seat, "\n".join([form.text, *missing]))
-    more = " They had been changed elsewhere, so the lines that this page lacked are at the end." if missing else ""
-    messages.success(request, f"Your notes are saved.{more}")
-    return HttpResponseRedirect(viewing.url() + "#notes")
+    return act(request, {"": SaveNotes}, viewing.held, viewing.url() + "#notes")
 
 
 @match_view("GET")
