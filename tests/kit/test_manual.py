@@ -12,7 +12,7 @@ GUIDE = (Path(__file__).parents[2] / "docs/developers/kit.md").read_text(encodin
 
 def test_every_excerpt_is_from_the_example_game():
     source = inspect.getsource(ambush.game)
-    parts = [part for excerpt in EXCERPTS for part in excerpt.split("\n\n")]
+    parts = [part.strip("\n") for excerpt in EXCERPTS for part in excerpt.split("\n\n")]
     assert parts
     assert [part for part in parts if part not in source] == []
 

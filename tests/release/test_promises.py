@@ -4,11 +4,15 @@ import gzip
 import json
 import sys
 from importlib import import_module
+from typing import Literal
 
 import pytest
 from django.core.management import call_command
 
 from games.kit.catalogue import find_game
+from games.kit.fields import Hex, Unit
+from games.kit.language.matching import match
+from games.kit.orders import Order
 from games.kit.testing import Trial, assert_declarations_hold, play_checked
 from pbem.hosting.recovery_kit import read_kit
 from tests.hosting.sites import Site
@@ -44,6 +48,20 @@ def test_the_python_on_each_games_page_still_runs(release):
     for name, code in snippets.items():
         state, builder = (import_module(f"games.{name.replace('-', '_')}.{each}") for each in ("state", "position"))
         exec(code, vars(state) | vars(builder))
+
+
+def test_the_order_that_the_first_manual_declares_still_reads():
+    class Attack(Order):
+        target: Hex
+        units: list[Unit]
+        kind: Literal["hasty", "prepared"] = "prepared"
+        mobile: bool = False
+
+        syntax = "attack {target} with {units} [{kind}] [mobile]"
+        help = "Attack a neighbouring hex."
+        example = "attack 2038 with 1/11 hasty"
+
+    assert match(Attack.example, [Attack]) == Attack("2038", ["1/11"], "hasty")
 
 
 @each_release
