@@ -1,4 +1,4 @@
-"""An order is declared once: one class has its syntax, its check, its effect and its options."""
+"""Lets one class declare all of an order: its syntax, its check, its effect and its options."""
 
 from collections.abc import Iterable, Sequence
 from types import ModuleType
@@ -19,7 +19,7 @@ _MOST_CHOICES_NAMED = 6
 
 
 class Command(Order, Generic[S]):
-    """An order that carries its own rules. Every method but `carry_out` gets the side's view, and changes nothing."""
+    """Declares an order with its rules. Every method but `carry_out` gets the side's view, and changes nothing."""
 
     def check(self, view: S, side: Side) -> "Command[S]":
         """Raise `Illegal`, or return the order spelt out. What is returned passes the check again unchanged."""
@@ -105,7 +105,7 @@ class Phase(Action[S, Any]):
 
 
 class Decision(Interrupt[S, Any]):
-    """An interrupt that lists its choices. `hold` declines it, if `Hold` is among `accepts`."""
+    """Asks an interrupt that lists its choices. `hold` declines it, if `Hold` is among `accepts`."""
 
     side: Side
     rule: ClassVar[str] = ""

@@ -1,4 +1,4 @@
-"""The position builder, and the checks that every game's tests share."""
+"""Builds and plays positions for tests, and has the checks that every game's tests share."""
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,7 +32,7 @@ def blank_board(
     sheet: MapSheet | None = None,
     letter: str = "",
 ) -> Board:
-    """A map of one terrain, from 0101 up.
+    """Make a map of one terrain, from 0101 up.
 
     `hexes` gives a hex's terrain and then its features: {"0505": "rough woods"}. `hexsides` gives features to each
     side along a chain of hexes: {"0101 0102 0103": "road"}.
@@ -53,7 +53,7 @@ def blank_board(
 
 
 class Trial(Generic[S]):
-    """A position played with scripted dice, by sending orders as a player would.
+    """Plays a position with scripted dice, by sending orders as a player would.
 
     Rolling more dice than were scripted fails the test, unless `then` gives a value for all the rest. A ten-sided die
     that reads 0 is scripted as 0. `standing` gives each side's standing orders, set before anything is played.
@@ -111,7 +111,7 @@ class Trial(Generic[S]):
         return self
 
     def refused(self, side: Side, *lines: str) -> Fault:
-        """The first fault of a submission that must be refused."""
+        """Assert that the lines are refused, and return the first fault."""
         try:
             check(self.table, side, "\n".join(lines))
         except Refused as refusal:
@@ -127,7 +127,7 @@ class Trial(Generic[S]):
         return "\n".join(text for each in foreseen for text in (each.order, *each.notes))
 
     def asked(self, side: Side) -> Any:
-        """The question that the side is being asked, or None."""
+        """Return the question that the side is being asked, or None."""
         return self.table.awaited.get(side)
 
     def events(self, kind: type[E]) -> list[E]:
@@ -137,7 +137,7 @@ class Trial(Generic[S]):
         return self.events(kind)[-1]
 
     def report(self, side: Side) -> str:
-        """All that the side has been told, in words."""
+        """Return all that the side has been told, in words."""
         return "\n".join(event.text() for audience, event in self.told if audience in (ALL, side))
 
 
@@ -148,7 +148,7 @@ def fields_in(words: Iterable[str]) -> dict[str, Any]:
 
 
 def all_that_is_shown(table: Table, side: Side, probes: Sequence[str] = ()) -> list[object]:
-    """A side's view, briefing, overlays, options, draft, and the previews or errors of some scripts.
+    """Return a side's view, briefing, overlays, options, staff draft, and the previews or errors of some scripts.
 
     Reports and pictures are made from the briefing and the side's events alone. For a fog test, compare this for two
     tables that differ only in what the side cannot know.
@@ -179,7 +179,7 @@ def play_checked(
     ask_interrupts: bool = False,
     resuming: bool = False,
 ) -> Tally:
-    """Self-play with the invariants checked between segments.
+    """Play a match between built-in players, checking the invariants between segments.
 
     With `resuming`, the match is also stored and resumed at every question, and must come to the same end.
     """
@@ -201,7 +201,7 @@ def play_checked(
 
 
 def assert_declarations_hold(game: AnyGame) -> None:
-    """Every order, policy and condition has help, and an example that reads as that phrase and prints back to it."""
+    """Assert that every order, policy and condition has help, and an example that reads and prints back."""
     language = game.language
     kinds: list[tuple[Iterable[type[Phrase]], str]] = [
         (language.orders, "{}"),

@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from games.kit.errors import Fault, Refused
 from games.kit.pack_io.faults import BadPack, PackFault, quoted
-from games.kit.pack_io.spreadsheet_damage import guarded
+from games.kit.pack_io.spreadsheet_damage import escaped
 from games.kit.pack_io.tables import TableReader
 from games.kit.pack_io.text import decode
 from games.kit.packs import Row
@@ -114,5 +114,5 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Text stays text in a spreadsheet, and the mark at the start tells Excel that it is UTF-8."""
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows))
+    writer.writerows([escaped(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows))
     return out.getvalue().encode("utf-8-sig")

@@ -11,7 +11,7 @@ from games.kit.board import Board
 from games.kit.engine.briefing import Briefing, brief
 from games.kit.engine.dry_run import Preview, preview
 from games.kit.engine.runner import Table
-from games.kit.engine.staff_drafts import staff_draft, with_draft
+from games.kit.engine.staff_drafts import expand_accept, staff_draft
 from games.kit.errors import Refused
 from games.kit.events import Checkpointed, Event, interleave
 from games.kit.packs import Pack
@@ -135,7 +135,7 @@ class Window:
         """Return the text with any `accept` replaced by the draft's lines."""
         if "accept" not in text.lower():
             return text
-        return self._computed(with_draft, text, tuple(self.staff_draft()))
+        return self._computed(expand_accept, text, tuple(self.staff_draft()))
 
     def preview(self, text: str) -> Preview:
         """Raises `Refused` just as sending the text would."""

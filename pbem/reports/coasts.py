@@ -5,24 +5,24 @@ With no coast, the mask is empty for all land, and not empty for all sea.
 
 from collections.abc import Iterable
 
-from pbem.reports.atlas import Atlas
+from pbem.reports.geometry import Geometry
 from pbem.reports.styles import SEAS
 from pbem.reports.svg import Box, Point, between, filled, polygon, xy
 
 
-def sea_hexes(atlas: Atlas, names: Iterable[str]) -> tuple[str, str]:
+def sea_hexes(geometry: Geometry, names: Iterable[str]) -> tuple[str, str]:
     def is_sea(name: str) -> bool:
-        return atlas.style(atlas.hexes[name].terrain).draw in SEAS
+        return geometry.style(geometry.hexes[name].terrain).draw in SEAS
 
     wet = list(filter(is_sea, names))
-    shores = (atlas.side(name, each) for name in wet for each in atlas.grid.neighbours(name) if not is_sea(each))
-    return filled(atlas.shape(wet), "#fff"), "".join(f"M{xy(start)} {xy(end)}" for start, end in shores)
+    shores = (geometry.side(name, each) for name in wet for each in geometry.grid.neighbours(name) if not is_sea(each))
+    return filled(geometry.shape(wet), "#fff"), "".join(f"M{xy(start)} {xy(end)}" for start, end in shores)
 
 
-def outlined_sea(atlas: Atlas, box: Box) -> tuple[str, str]:
+def outlined_sea(geometry: Geometry, box: Box) -> tuple[str, str]:
     all_sea = f'<rect {box.attributes} fill="#fff"/>'
-    wet, coast = all_sea if any(row.kind == "land" for row in atlas.outlines) else "", ""
-    for kind, extent, whole in atlas.polygons:
+    wet, coast = all_sea if any(row.kind == "land" for row in geometry.outlines) else "", ""
+    for kind, extent, whole in geometry.polygons:
         ring = clipped(whole, box) if extent.meets(box) else []
         share = _area(ring) / box.area
         if share > 1 - 1e-6:

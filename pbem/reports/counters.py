@@ -13,7 +13,7 @@ from typing import NamedTuple
 from games.kit.scene import Marker, Piece, Scene, Trace
 from games.kit.sides import SIDES, Side
 from games.kit.units import stacks_by_hex
-from pbem.reports.atlas import Atlas
+from pbem.reports.geometry import Geometry
 from pbem.reports.styles import disc
 from pbem.reports.svg import (
     BOLD,
@@ -128,14 +128,14 @@ def pip(sides: Iterable[Side]) -> str:
     return "".join(filled(shapes[side], SIDE_COLOURS[side], 'stroke="#fff" stroke-width="1.3"') for side in sides)
 
 
-def stacks_of(atlas: Atlas, scene: Scene) -> dict[str, list[Piece]]:
-    return stacks_by_hex(piece for piece in scene.pieces if piece.hex in atlas.centres)
+def stacks_of(geometry: Geometry, scene: Scene) -> dict[str, list[Piece]]:
+    return stacks_by_hex(piece for piece in scene.pieces if piece.hex in geometry.centres)
 
 
-def stack_sprites(atlas: Atlas, scene: Scene, within: Box) -> Iterator[Sprite]:
-    for name, pieces in sorted(stacks_of(atlas, scene).items()):
-        if within.holds(atlas.centres[name]):
-            yield Sprite(stack(pieces), Box(-55, -45, 60, 45), atlas.centres[name])
+def stack_sprites(geometry: Geometry, scene: Scene, within: Box) -> Iterator[Sprite]:
+    for name, pieces in sorted(stacks_of(geometry, scene).items()):
+        if within.holds(geometry.centres[name]):
+            yield Sprite(stack(pieces), Box(-55, -45, 60, 45), geometry.centres[name])
 
 
 def marker(mark: Marker) -> str:
@@ -159,15 +159,15 @@ def _star(points: int, outer: float, inner: float) -> Iterator[Point]:
         yield radius * math.sin(angle), -radius * math.cos(angle)
 
 
-def marker_sprites(atlas: Atlas, scene: Scene) -> Iterator[Sprite]:
+def marker_sprites(geometry: Geometry, scene: Scene) -> Iterator[Sprite]:
     taken: Counter[str] = Counter()
     occupied = {piece.hex for piece in scene.pieces}
     for mark in scene.markers:
-        if mark.hex not in atlas.centres:
+        if mark.hex not in geometry.centres:
             continue
-        x, y = atlas.centres[mark.hex]
-        if mark.across in atlas.centres:
-            at = between((x, y), atlas.centres[mark.across])
+        x, y = geometry.centres[mark.hex]
+        if mark.across in geometry.centres:
+            at = between((x, y), geometry.centres[mark.across])
         else:
             slots = _BESIDE_COUNTERS if mark.hex in occupied else _IN_THE_OPEN
             dx, dy = slots[taken[mark.hex] % len(slots)]
@@ -218,22 +218,22 @@ def _arrow(points: Sequence[Point], side: Side, width: float, dashes: str) -> st
     )
 
 
-def trace_sprites(atlas: Atlas, traces: Iterable[Trace]) -> tuple[list[Sprite], list[Sprite]]:
+def trace_sprites(geometry: Geometry, traces: Iterable[Trace]) -> tuple[list[Sprite], list[Sprite]]:
     """Return the traces that go under the counters, and the attacks and losses, which go over them."""
     under: list[Sprite] = []
     over: list[Sprite] = []
     for kind, side, path in dict.fromkeys((each.kind, each.side, tuple(each.path)) for each in traces):
-        names = [name for name in path if name in atlas.centres]
+        names = [name for name in path if name in geometry.centres]
         names = [name for before, name in pairwise(["", *names]) if name != before]
         if names:
-            x, y = atlas.centres[names[0]]
-            points = [(round(atlas.centres[name][0] - x), round(atlas.centres[name][1] - y)) for name in names]
+            x, y = geometry.centres[names[0]]
+            points = [(round(geometry.centres[name][0] - x), round(geometry.centres[name][1] - y)) for name in names]
             sprite = Sprite(trace(kind, side, points), Box.around(points).grown(55), (x, y))
             (over if kind in ("attack", "loss") else under).append(sprite)
     return under, over
 
 
-def sprites(atlas: Atlas, scene: Scene, traces: Iterable[Trace], within: Box) -> list[Sprite]:
+def sprites(geometry: Geometry, scene: Scene, traces: Iterable[Trace], within: Box) -> list[Sprite]:
     """Return all that lies on a part of the map, from the bottom up."""
-    under, over = trace_sprites(atlas, traces)
-    return [*under, *stack_sprites(atlas, scene, within.grown(60)), *marker_sprites(atlas, scene), *over]
+    under, over = trace_sprites(geometry, traces)
+    return [*under, *stack_sprites(geometry, scene, within.grown(60)), *marker_sprites(geometry, scene), *over]

@@ -8,8 +8,8 @@ from games.kit.board import Style
 from games.kit.scene import Piece, Scene, Trace
 from games.kit.sides import SIDES, Side
 from pbem.reports import styles
-from pbem.reports.atlas import Atlas
 from pbem.reports.counters import counter, marker, pip, trace
+from pbem.reports.geometry import Geometry
 from pbem.reports.svg import FROM_LEFT, INK, PAPER, Box, filled, placed, polygon, text, text_width
 from pbem.reports.terrain import PLAIN_LAND, glyph
 
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     label: str
 
 
-def swatch(atlas: Atlas, style: Style, ground: str) -> str:
+def swatch(geometry: Geometry, style: Style, ground: str) -> str:
     strokes = styles.ALONG_HEXSIDES.get(style.draw) or styles.THROUGH_CENTRES.get(style.draw)
     if strokes:
         return placed((0, 0), "".join(each.draw("M-24 5Q-8-10 2 0T24-5", style.colour) for each in strokes), 0.7)
@@ -34,7 +34,7 @@ def swatch(atlas: Atlas, style: Style, ground: str) -> str:
         return placed((-18, 0), styles.way_out(style.colour), 0.55)
     if style.draw in styles.SIGNS:
         return placed((0, 0), glyph(style), 0.85)
-    hexagon = polygon(atlas.corners)
+    hexagon = polygon(geometry.corners)
     drawing = filled(
         hexagon, style.colour if style.draw in styles.GROUNDS else ground, 'stroke="#8a8676" stroke-width="3"'
     )
@@ -45,16 +45,16 @@ def swatch(atlas: Atlas, style: Style, ground: str) -> str:
     return placed((0, 0), drawing + (glyph(style) if style.draw in styles.GLYPHS else ""), 0.3)
 
 
-def terrain_entries(atlas: Atlas, names: Iterable[str]) -> list[Entry]:
+def terrain_entries(geometry: Geometry, names: Iterable[str]) -> list[Entry]:
     """Return an entry for each terrain and feature of these hexes. A feature is drawn on a terrain that has it."""
     seen: dict[str, str] = {}
     for name in names:
-        row = atlas.hexes[name]
-        terrain = atlas.style(row.terrain)
-        keys = (row.terrain, *row.features, *(feature for _, feature in atlas.crossings.get(name, ())))
+        row = geometry.hexes[name]
+        terrain = geometry.style(row.terrain)
+        keys = (row.terrain, *row.features, *(feature for _, feature in geometry.crossings.get(name, ())))
         seen |= dict.fromkeys(keys, terrain.colour if terrain.draw in styles.GROUNDS else PLAIN_LAND)
-    shown = {style: seen[key] for key, style in atlas.legend.items() if key in seen and style.draw != "none"}
-    return [Entry(swatch(atlas, style, ground), style.label) for style, ground in shown.items()]
+    shown = {style: seen[key] for key, style in geometry.legend.items() if key in seen and style.draw != "none"}
+    return [Entry(swatch(geometry, style, ground), style.label) for style, ground in shown.items()]
 
 
 def side_entries(sides: Mapping[Side, str], *, overview: bool = False) -> Iterator[Entry]:

@@ -14,8 +14,8 @@ from games.kit.board import Board
 from games.kit.scene import Scene, Trace
 from games.kit.sides import SIDES, Side, Viewer
 from pbem.reports import counters, framing, key
-from pbem.reports.atlas import Atlas, atlas_of
 from pbem.reports.counters import Sprite
+from pbem.reports.geometry import Geometry, geometry_of
 from pbem.reports.place_names import rank_of
 from pbem.reports.svg import BOLD, FROM_LEFT, INK, PAPER, Box, document, filled, placed, rasterise, stroked, text
 from pbem.reports.terrain import Region
@@ -46,16 +46,16 @@ def report_pictures(
     underlay: Underlay | None = None,
 ) -> list[Picture]:
     """Draw `map.png`, cropped to the action. If that is too large to read, draw an overview and each front."""
-    renderer = _Renderer(atlas_of(board), scene, list(traces), _side_labels(viewer, sides), cache_folder, underlay)
-    weights = framing.interest(renderer.atlas, scene, renderer.traces, viewer)
-    whole = framing.frame(renderer.atlas, weights)
+    renderer = _Renderer(geometry_of(board), scene, list(traces), _side_labels(viewer, sides), cache_folder, underlay)
+    weights = framing.hex_weights(renderer.geometry, scene, renderer.traces, viewer)
+    whole = framing.frame(renderer.geometry, weights)
     if _legible_size(whole):
         return [renderer.close_up("map.png", scene.when, whole)]
-    fronts = framing.fronts(renderer.atlas, weights)
+    fronts = framing.fronts(renderer.geometry, weights)
     return [
         renderer.overview(whole, fronts),
         *(
-            renderer.close_up(f"front-{number}.png", f"Front {number}{_near(renderer.atlas, box)}", box)
+            renderer.close_up(f"front-{number}.png", f"Front {number}{_near(renderer.geometry, box)}", box)
             for number, box in enumerate(fronts, start=1)
         ),
     ]
@@ -71,26 +71,26 @@ def map_picture(
     underlay: Underlay | None = None,
 ) -> Picture:
     """Draw the whole map, as an overview if it is very large, or the part around one of its hexes."""
-    atlas = atlas_of(board)
-    renderer = _Renderer(atlas, scene, [], _side_labels(viewer, sides), cache_folder, underlay)
+    geometry = geometry_of(board)
+    renderer = _Renderer(geometry, scene, [], _side_labels(viewer, sides), cache_folder, underlay)
     if around is not None:
-        box = framing.fitted(atlas, atlas.centres[around], 2000, 1500)
+        box = framing.fitted(geometry, geometry.centres[around], 2000, 1500)
         return renderer.close_up("map.png", f"{scene.when}: around {board.label(around)}", box)
-    if _legible_size(atlas.bounds):
-        return renderer.close_up("map.png", scene.when, atlas.bounds)
-    return renderer.overview(atlas.bounds, [])
+    if _legible_size(geometry.bounds):
+        return renderer.close_up("map.png", scene.when, geometry.bounds)
+    return renderer.overview(geometry.bounds, [])
 
 
 def map_svg(board: Board, scene: Scene, traces: Iterable[Trace] = ()) -> str:
     """Draw the whole map with everything on it, as one SVG that can be printed at any size."""
-    atlas = atlas_of(board)
-    pieces = "".join(sprite.svg() for sprite in counters.sprites(atlas, scene, traces, atlas.bounds))
-    return document(atlas.bounds, _whole_map(atlas), 0.8, above=pieces)
+    geometry = geometry_of(board)
+    pieces = "".join(sprite.svg() for sprite in counters.sprites(geometry, scene, traces, geometry.bounds))
+    return document(geometry.bounds, _whole_map(geometry), 0.8, above=pieces)
 
 
 @lru_cache(maxsize=4)
-def _whole_map(atlas: Atlas) -> str:
-    return Region(atlas, atlas.bounds, 1).draw()
+def _whole_map(geometry: Geometry) -> str:
+    return Region(geometry, geometry.bounds, 1).draw()
 
 
 def _side_labels(viewer: Viewer, sides: Mapping[Side, str] | None) -> dict[Side, str]:
@@ -111,14 +111,14 @@ def _legible_size(box: Box) -> int | None:
     return next((size for size, most in _LEGIBLE if _area(box, size) <= most), None)
 
 
-def _near(atlas: Atlas, box: Box) -> str:
+def _near(geometry: Geometry, box: Box) -> str:
     """Name a front after the largest place near its middle."""
 
     def rank(name: str) -> tuple[int, float]:
-        return rank_of(atlas, name), math.dist(atlas.centres[name], box.middle)
+        return rank_of(geometry, name), math.dist(geometry.centres[name], box.middle)
 
-    named = [name for name in atlas.hexes_in(box) if atlas.hexes[name].name]
-    return f", near {atlas.hexes[min(named, key=rank)].name}" if named else ""
+    named = [name for name in geometry.hexes_in(box) if geometry.hexes[name].name]
+    return f", near {geometry.hexes[min(named, key=rank)].name}" if named else ""
 
 
 def _render(drawing: str, box: Box, scale: float) -> Image.Image:
@@ -146,7 +146,7 @@ def _layers(sprites: Sequence[Sprite], box: Box, scale: float) -> Iterator[tuple
 
 @dataclass
 class _Renderer:
-    atlas: Atlas
+    geometry: Geometry
     scene: Scene
     traces: Sequence[Trace]
     sides: Mapping[Side, str]
@@ -155,12 +155,12 @@ class _Renderer:
 
     def close_up(self, name: str, caption: str, box: Box) -> Picture:
         size = _legible_size(box) or _LEGIBLE[-1][0]
-        image = self._compose(box, size, counters.sprites(self.atlas, self.scene, self.traces, box))
-        hexes = self.atlas.hexes_in(box)
+        image = self._compose(box, size, counters.sprites(self.geometry, self.scene, self.traces, box))
+        hexes = self.geometry.hexes_in(box)
         entries = [
             *key.side_entries(self.sides),
             *key.event_entries(self.scene, self.traces, hexes),
-            *key.terrain_entries(self.atlas, () if self.underlay else hexes),
+            *key.terrain_entries(self.geometry, () if self.underlay else hexes),
         ]
         return Picture(name, caption, self._with_title_and_key(image, caption, entries))
 
@@ -172,9 +172,9 @@ class _Renderer:
             Sprite(
                 placed((0, 0), counters.pip(sorted({piece.side for piece in pieces})), enlarged),
                 Box(*(edge * enlarged for edge in pip_box)),
-                self.atlas.centres[name],
+                self.geometry.centres[name],
             )
-            for name, pieces in counters.stacks_of(self.atlas, self.scene).items()
+            for name, pieces in counters.stacks_of(self.geometry, self.scene).items()
         ]
         sprites += [_front_outline(number, front, unit) for number, front in enumerate(fronts, start=1)]
         caption = f"{self.scene.when}: overview"
@@ -188,7 +188,7 @@ class _Renderer:
         if self.underlay:
             image = underlay_image(self.underlay, pixels, size)
         else:
-            image = base_image(self.atlas, pixels, size, self.folder)
+            image = base_image(self.geometry, pixels, size, self.folder)
         for layer, place in _layers([sprite for sprite in sprites if sprite.place.meets(box)], box, scale):
             image.paste(layer, (round(place.left * scale - pixels.left), round(place.top * scale - pixels.top)), layer)
         return image
@@ -199,7 +199,7 @@ class _Renderer:
         heading = filled(f"M0 0H{width}V{_TITLE}H0z", INK) + text(
             title, (14, 25), 19, PAPER, BOLD + FROM_LEFT, most=width - 28
         )
-        strip = _cached_strip(*key.key_strip(entries, self.atlas.sheet.credit, width), 1)
+        strip = _cached_strip(*key.key_strip(entries, self.geometry.sheet.credit, width), 1)
         sheet = Image.new("RGB", (width, _TITLE + image.height + strip.height), PAPER)
         sheet.paste(_cached_strip(heading, Box(0, 0, width, _TITLE), 1))
         sheet.paste(image, ((width - image.width) // 2, _TITLE))

@@ -9,50 +9,50 @@ from typing import NamedTuple
 from pbem.reports.svg import INK, ROUND, Point, filled, mix, placed, polygon, stroked, xy
 
 Glyph = Callable[[str, random.Random], str]
-"""Draws one hex's worth in a colour. The dice vary it, so that neighbouring hexes differ."""
+"""Draws one hex's worth in a colour. Random numbers vary it, so that neighbouring hexes differ."""
 
 SEAS = ("water", "deep-water", "ice")
 GROUNDS = (*SEAS, "fill", "hills", "mountains", "marsh", "sand")
 AEROPLANE = "M0-11l1.6 3v5l9 5v2.4l-9-2.4v5l3 2.5v1.5l-4.6-1-4.6 1v-1.5l3-2.5v-5l-9 2.4v-2.4l9-5v-5z"
 
 
-def _scatter(dice: random.Random, count: int, radius: float = 38) -> list[Point]:
+def _scatter(rng: random.Random, count: int, radius: float = 38) -> list[Point]:
     """Spread points evenly over the hex, as a sunflower's seeds are, and return them from back to front."""
-    turn = dice.uniform(0, math.tau)
+    turn = rng.uniform(0, math.tau)
     spiral = ((radius * math.sqrt((n + 0.5) / count), turn + n * 2.39996) for n in range(count))
     return sorted(((r * math.cos(angle), r * math.sin(angle)) for r, angle in spiral), key=lambda point: point[1])
 
 
-def _hills(colour: str, dice: random.Random) -> str:
-    path = "".join(f"M{xy((x - 13, y + 5))}q7-11 13-10t13 10" for x, y in _scatter(dice, 4, 36))
+def _hills(colour: str, rng: random.Random) -> str:
+    path = "".join(f"M{xy((x - 13, y + 5))}q7-11 13-10t13 10" for x, y in _scatter(rng, 4, 36))
     return stroked(path, mix(colour, "#5a4420", 0.4), 1.6, ROUND)
 
 
-def _mountains(colour: str, dice: random.Random) -> str:
+def _mountains(colour: str, rng: random.Random) -> str:
     light, dark = mix(colour, "#ffffff", 0.3), mix(colour, "#3d2c18", 0.38)
     peak = filled("M-17 11L-1-13 17 11z", light) + filled("M-1-13L17 11H4L5 3 0-3z", dark)
     peak += stroked("M-17 11L-1-13 17 11", dark, 1.3, ROUND)
-    return "".join(placed(point, peak, round(dice.uniform(0.8, 1.1), 2)) for point in _scatter(dice, 4, 33))
+    return "".join(placed(point, peak, round(rng.uniform(0.8, 1.1), 2)) for point in _scatter(rng, 4, 33))
 
 
-def _marsh(colour: str, dice: random.Random) -> str:
-    path = "".join(f"M{xy((x - 9, y + 3))}h18m-14 4h10m-5-4v-9m-3 9l-3-7m9 7l3-7" for x, y in _scatter(dice, 6))
+def _marsh(colour: str, rng: random.Random) -> str:
+    path = "".join(f"M{xy((x - 9, y + 3))}h18m-14 4h10m-5-4v-9m-3 9l-3-7m9 7l3-7" for x, y in _scatter(rng, 6))
     return stroked(path, mix(colour, "#1f5c6b", 0.55), 1.2, ROUND)
 
 
-def _sand(colour: str, dice: random.Random) -> str:
-    path = "".join(f"M{xy(point)}h.1" for point in _scatter(dice, 20, 46))
+def _sand(colour: str, rng: random.Random) -> str:
+    path = "".join(f"M{xy(point)}h.1" for point in _scatter(rng, 20, 46))
     return stroked(path, mix(colour, "#7a5a1e", 0.4), 2.2, ROUND)
 
 
-def _ice(colour: str, dice: random.Random) -> str:
-    floes = "".join(_blob(dice, centre, 11, 5) for centre in _scatter(dice, 5))
+def _ice(colour: str, rng: random.Random) -> str:
+    floes = "".join(_blob(rng, centre, 11, 5) for centre in _scatter(rng, 5))
     return filled(floes, "#ffffff", f'fill-opacity=".7" stroke="{mix(colour, "#4a7fa0", 0.4)}"')
 
 
-def _blob(dice: random.Random, centre: Point, radius: float, corners: int) -> str:
-    turn = dice.uniform(0, math.tau)
-    spokes = ((radius * dice.uniform(0.7, 1.15), turn + math.tau * n / corners) for n in range(corners))
+def _blob(rng: random.Random, centre: Point, radius: float, corners: int) -> str:
+    turn = rng.uniform(0, math.tau)
+    spokes = ((radius * rng.uniform(0.7, 1.15), turn + math.tau * n / corners) for n in range(corners))
     return polygon((centre[0] + r * math.cos(angle), centre[1] + r * math.sin(angle)) for r, angle in spokes)
 
 
@@ -61,41 +61,41 @@ def disc(centre: Point, radius: float) -> str:
     return f"M{xy((centre[0] - radius, centre[1]))}a{r} {r} 0 1 1 {2 * float(r):g} 0a{r} {r} 0 1 1-{2 * float(r):g} 0z"
 
 
-def canopy(centre: Point, dice: random.Random) -> str:
+def canopy(centre: Point, rng: random.Random) -> str:
     """Outline one hex of woods as a ring of treetops, which merges with its neighbours'."""
-    turn = dice.uniform(0, math.tau)
+    turn = rng.uniform(0, math.tau)
     angles = (turn + math.tau * n / 11 for n in range(11))
     ring = ((centre[0] + 36 * math.cos(angle), centre[1] + 36 * math.sin(angle)) for angle in angles)
-    return disc(centre, 38) + "".join(disc(point, dice.uniform(10, 15)) for point in ring)
+    return disc(centre, 38) + "".join(disc(point, rng.uniform(10, 15)) for point in ring)
 
 
-def _trees(colour: str, dice: random.Random) -> str:
-    path = "".join(f"M{xy((x - 6, y + 3))}a4 4 0 0 1 2-6a4.5 4.5 0 0 1 8 0a4 4 0 0 1 2 6" for x, y in _scatter(dice, 8))
+def _trees(colour: str, rng: random.Random) -> str:
+    path = "".join(f"M{xy((x - 6, y + 3))}a4 4 0 0 1 2-6a4.5 4.5 0 0 1 8 0a4 4 0 0 1 2 6" for x, y in _scatter(rng, 8))
     return stroked(path, mix(colour, "#1d3d17", 0.45), 1.3, ROUND + 'stroke-opacity=".55"')
 
 
 def _houses(count: int, radius: float, ground: float) -> Glyph:
-    def draw(colour: str, dice: random.Random) -> str:
+    def draw(colour: str, rng: random.Random) -> str:
         lots = sorted(
             ((x * 11.0 - 5, y * 11.0 - 5) for x in range(-4, 5) for y in range(-4, 5)),
-            key=lambda lot: math.hypot(lot[0] + 4, lot[1] + 4) + dice.uniform(0, radius / 2),
+            key=lambda lot: math.hypot(lot[0] + 4, lot[1] + 4) + rng.uniform(0, radius / 2),
         )
-        blocks = "".join(f"M{xy(lot)}h{dice.randint(6, 9)}v{dice.randint(6, 9)}H{lot[0]:g}z" for lot in lots[:count])
+        blocks = "".join(f"M{xy(lot)}h{rng.randint(6, 9)}v{rng.randint(6, 9)}H{lot[0]:g}z" for lot in lots[:count])
         under = mix(colour, "#f6eee0", 0.7)
-        area = filled(_blob(dice, (0, 0), ground, 10), under, f'stroke="{under}" stroke-width="12"') if ground else ""
+        area = filled(_blob(rng, (0, 0), ground, 10), under, f'stroke="{under}" stroke-width="12"') if ground else ""
         houses = filled(blocks, colour, 'stroke="#f6eee0" stroke-width="1.5" paint-order="stroke"')
-        return f'{area}<g transform="rotate({dice.randint(-35, 35)})">{houses}</g>'
+        return f'{area}<g transform="rotate({rng.randint(-35, 35)})">{houses}</g>'
 
     return draw
 
 
 def _sign(face: str) -> Glyph:
     """Return a glyph that draws a white emblem on a coloured disc."""
-    return lambda colour, dice: filled(disc((0, 0), 14), colour, 'stroke="#fff" stroke-width="1.5"') + face
+    return lambda colour, rng: filled(disc((0, 0), 14), colour, 'stroke="#fff" stroke-width="1.5"') + face
 
 
-def _beach(colour: str, dice: random.Random) -> str:
-    return filled(disc((0, 0), 36), colour, 'fill-opacity=".55"') + placed((0, 0), _sand(colour, dice), 0.72)
+def _beach(colour: str, rng: random.Random) -> str:
+    return filled(disc((0, 0), 36), colour, 'fill-opacity=".55"') + placed((0, 0), _sand(colour, rng), 0.72)
 
 
 TEXTURES: dict[str, Glyph] = {

@@ -10,8 +10,8 @@ from itertools import combinations
 
 from games.kit.board import LabelRow, Style
 from pbem.reports import styles
-from pbem.reports.atlas import HEX, RADIUS, Atlas
 from pbem.reports.coasts import outlined_sea, sea_hexes
+from pbem.reports.geometry import HEX, RADIUS, Geometry
 from pbem.reports.place_names import place_names
 from pbem.reports.svg import (
     BOLD,
@@ -51,23 +51,23 @@ def _variant(name: str) -> int:
 class Region:
     """Draws the part of a map inside a box, with the detail that suits a scale."""
 
-    def __init__(self, atlas: Atlas, box: Box, scale: float) -> None:
-        self.atlas, self.box, self.scale, self.fine = atlas, box, scale, scale >= FINE
-        self.names = atlas.hexes_in(box.grown(1.3 * HEX))
-        self.rim = atlas.shape(name for name in self.names if len(atlas.grid.neighbours(name)) < 6)
+    def __init__(self, geometry: Geometry, box: Box, scale: float) -> None:
+        self.geometry, self.box, self.scale, self.fine = geometry, box, scale, scale >= FINE
+        self.names = geometry.hexes_in(box.grown(1.3 * HEX))
+        self.rim = geometry.shape(name for name in self.names if len(geometry.grid.neighbours(name)) < 6)
         self.ground: dict[Style, list[str]] = defaultdict(list)
         self.features: dict[Style, list[str]] = defaultdict(list)
         for name in self.names:
-            row = atlas.hexes[name]
-            terrain = atlas.style(row.terrain)
+            row = geometry.hexes[name]
+            terrain = geometry.style(row.terrain)
             (self.ground if terrain.draw in styles.GROUNDS else self.features)[terrain].append(name)
             for feature in row.features:
-                self.features[atlas.style(feature)].append(name)
+                self.features[geometry.style(feature)].append(name)
         # The legend's order, so that two tiles lay the same things over each other in the same way.
-        self.features = {style: self.features[style] for style in atlas.legend.values() if style in self.features}
+        self.features = {style: self.features[style] for style in geometry.legend.values() if style in self.features}
 
     def draw(self) -> str:
-        shape = self.atlas.shape(self.names)
+        shape = self.geometry.shape(self.names)
         return "".join(
             (
                 f'<rect {self.box.grown(2).attributes} fill="{PAPER}"/>',
@@ -80,7 +80,7 @@ class Region:
                 *self._exits(),
                 *self._through_centres(),
                 *(self._signs() if self.fine else ()),
-                *map(self._label, self.atlas.labels),
+                *map(self._label, self.geometry.labels),
                 *(self._numbers() if self.fine else ()),
                 *self._names(),
             )
@@ -89,13 +89,13 @@ class Region:
     def _plain_colour(self, *, sea: bool) -> str:
         """Return the colour of plain sea or plain land, for the part of a coastal hex that is not its own terrain."""
         plain = ("water",) if sea else ("fill", "sand")
-        used = _terrains(self.atlas)
-        colours = (style.colour for key, style in self.atlas.legend.items() if style.draw in plain and key in used)
+        used = _terrains(self.geometry)
+        colours = (style.colour for key, style in self.geometry.legend.items() if style.draw in plain and key in used)
         return next(colours, PLAIN_SEA if sea else PLAIN_LAND)
 
     def _fills(self, shape: str, *, sea: bool) -> str:
         grounds = {style: names for style, names in self.ground.items() if (style.draw in styles.SEAS) == sea}
-        fills = "".join(filled(self.atlas.shape(names), style.colour) for style, names in grounds.items())
+        fills = "".join(filled(self.geometry.shape(names), style.colour) for style, names in grounds.items())
         textures = self._glyphs(grounds, styles.TEXTURES) if self.fine else ""
         return filled(shape, self._plain_colour(sea=sea)) + fills + textures
 
@@ -104,23 +104,23 @@ class Region:
         return self._fills(shape, sea=False) + "".join(woods)
 
     def _woods(self, style: Style, names: list[str]) -> str:
-        centres, wooded = self.atlas.centres, set(names)
+        centres, wooded = self.geometry.centres, set(names)
         if not self.fine:
-            return filled(self.atlas.shape(names), style.colour, 'fill-opacity=".45"')
+            return filled(self.geometry.shape(names), style.colour, 'fill-opacity=".45"')
         crowns = "".join(styles.canopy(centres[name], random.Random(name)) for name in names)
         for name in names:
-            around = [each for each in self.atlas.grid.neighbours(name) if each in wooded and each > name]
+            around = [each for each in self.geometry.grid.neighbours(name) if each in wooded and each > name]
             crowns += "".join(styles.disc(between(centres[name], centres[each]), 27) for each in around)
             for one, another in combinations(around, 2):
-                if self.atlas.grid.distance(one, another) == 1:
+                if self.geometry.grid.distance(one, another) == 1:
                     crowns += styles.disc(between(centres[name], between(centres[one], centres[another]), 2 / 3), 24)
         return filled(crowns, style.colour, 'fill-opacity=".44"') + self._glyphs({style: names}, ("woods",))
 
     def _land_and_sea(self) -> str:
         """Draw the sea over the land, cut to the coast, with a pale shelf and a line where they meet."""
-        atlas, near = self.atlas, self.box.grown(max(24, 2 / self.scale))
-        shape = atlas.shape(atlas.hexes_in(self.box.grown(RADIUS)))
-        wet, coast = outlined_sea(atlas, near) if atlas.outlines else sea_hexes(atlas, self.names)
+        geometry, near = self.geometry, self.box.grown(max(24, 2 / self.scale))
+        shape = geometry.shape(geometry.hexes_in(self.box.grown(RADIUS)))
+        wet, coast = outlined_sea(geometry, near) if geometry.outlines else sea_hexes(geometry, self.names)
         if not coast:
             return self._fills(shape, sea=True) if wet else self._land(shape)
         sea = self._fills(shape, sea=True)
@@ -134,28 +134,28 @@ class Region:
     def _tints(self) -> Iterator[str]:
         for style, names in self.features.items():
             if style.draw in ("tint", "fill", "water", "deep-water"):
-                yield styles.tint(self.atlas.shape(names), style.colour)
+                yield styles.tint(self.geometry.shape(names), style.colour)
         if self.fine:
             yield self._glyphs(self.features, styles.TEXTURES.keys() - {"woods"})
 
     def _glyphs(self, hexes: dict[Style, list[str]], draws: Iterable[str]) -> str:
         seen = self.box.grown(RADIUS + 5)
         return "".join(
-            placed(self.atlas.centres[name], glyph(style, _variant(name)))
+            placed(self.geometry.centres[name], glyph(style, _variant(name)))
             for style, names in hexes.items()
             if style.draw in draws
             for name in names
-            if seen.holds(self.atlas.centres[name])
+            if seen.holds(self.geometry.centres[name])
         )
 
     def _links(self, draws: Iterable[str]) -> Iterator[tuple[Style, list[tuple[str, str]]]]:
         """Yield each style with the pairs of hexes that it lies between, in the order of `draws`."""
         links: dict[Style, set[tuple[str, str]]] = defaultdict(set)
         for name in self.names:
-            for neighbour, feature in self.atlas.crossings.get(name, ()):
-                links[self.atlas.style(feature)].add((min(name, neighbour), max(name, neighbour)))
+            for neighbour, feature in self.geometry.crossings.get(name, ()):
+                links[self.geometry.style(feature)].add((min(name, neighbour), max(name, neighbour)))
         for draw in draws:
-            kinds = dict.fromkeys(self.atlas.legend.values())
+            kinds = dict.fromkeys(self.geometry.legend.values())
             yield from ((style, sorted(links[style])) for style in kinds if style.draw == draw and style in links)
 
     def _strokes(self, strokes: Iterable[styles.Stroke], path: str, style: Style) -> str:
@@ -164,13 +164,13 @@ class Region:
 
     def _along_hexsides(self) -> Iterator[str]:
         for style, pairs in self._links(styles.ALONG_HEXSIDES):
-            sides = [self.atlas.side(*pair) for pair in pairs]
+            sides = [self.geometry.side(*pair) for pair in pairs]
             exact = "".join(f"M{xy(start)} {xy(end)}" for start, end in sides)
             path = smooth(sides) if style.draw in styles.WINDING else exact
             yield self._strokes(styles.ALONG_HEXSIDES[style.draw], path, style)
 
     def _through_centres(self) -> Iterator[str]:
-        centres = self.atlas.centres
+        centres = self.geometry.centres
         for style, pairs in self._links(styles.THROUGH_CENTRES if self.fine else ("road", "highway")):
             lines = [(centres[one], centres[another]) for one, another in pairs]
             if style.draw == "access":
@@ -188,32 +188,32 @@ class Region:
     def _exits(self) -> Iterator[str]:
         for style, names in self.features.items():
             for name in names if style.draw == "exit" else ():
-                arrow = f'<g transform="rotate({self.atlas.outwards(name):.0f})">{styles.way_out(style.colour)}</g>'
-                yield placed(self.atlas.centres[name], arrow)
+                arrow = f'<g transform="rotate({self.geometry.outwards(name):.0f})">{styles.way_out(style.colour)}</g>'
+                yield placed(self.geometry.centres[name], arrow)
 
     def _signs(self) -> Iterator[str]:
         """Draw signs at each hex's rim, where a counter leaves them in sight."""
         taken: Counter[str] = Counter()
         for style, names in self.features.items():
             for name in names if style.draw in styles.SIGNS else ():
-                (x, y), (dx, dy) = self.atlas.centres[name], _SIGN_SLOTS[taken[name] % len(_SIGN_SLOTS)]
+                (x, y), (dx, dy) = self.geometry.centres[name], _SIGN_SLOTS[taken[name] % len(_SIGN_SLOTS)]
                 taken[name] += 1
                 yield placed((x + dx, y + dy), glyph(style), 0.85)
 
     def _numbers(self) -> Iterator[str]:
-        for name in self.atlas.hexes_in(self.box.grown(50)):
-            x, y = self.atlas.centres[name]
+        for name in self.geometry.hexes_in(self.box.grown(50)):
+            x, y = self.geometry.centres[name]
             yield text(name, (x, y - 36), 14, "#35342b", 'fill-opacity=".85"')
 
     def _names(self) -> Iterator[str]:
         near = self.box.grown(2 * HEX if self.fine else 100 / self.scale)
-        for words, at, size, bold in place_names(self.atlas, 1 if self.fine else self.scale):
+        for words, at, size, bold in place_names(self.geometry, 1 if self.fine else self.scale):
             if near.holds(at):
                 yield placed(at, text(words, (0, 0), 17, INK, (BOLD if bold else "") + HALO), round(size / 17, 2))
 
     def _label(self, label: LabelRow) -> str:
         size = max(_LABEL_SIZES[label.size], 0 if self.fine else _LABEL_SIZES[label.size] * 0.3 / self.scale)
-        (x, y), bounds = self.atlas.centres[label.hex], self.atlas.bounds
+        (x, y), bounds = self.geometry.centres[label.hex], self.geometry.bounds
         half = size * len(label.text) * 0.38 * abs(math.cos(math.radians(label.angle)))
         centre = min(max(x, bounds.left + half), bounds.right - half), y
         if not self.box.grown(size * len(label.text)).holds(centre) or size * self.scale < 8:
@@ -226,8 +226,8 @@ class Region:
 
 
 @lru_cache(maxsize=8)
-def _terrains(atlas: Atlas) -> frozenset[str]:
-    return frozenset(row.terrain for row in atlas.hexes.values())
+def _terrains(geometry: Geometry) -> frozenset[str]:
+    return frozenset(row.terrain for row in geometry.hexes.values())
 
 
 def smooth(lines: Iterable[tuple[Point, Point]]) -> str:

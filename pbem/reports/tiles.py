@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 
 from games.kit.engine import effort
-from pbem.reports.atlas import Atlas
+from pbem.reports.geometry import Geometry
 from pbem.reports.svg import PAPER, Box, document, rasterise
 from pbem.reports.terrain import Region
 
@@ -22,14 +22,14 @@ TILE = 512
 @cache
 def _drawing_code() -> bytes:
     """Return the source that draws tiles, so that a release that changes it gets new tiles."""
-    modules = ("atlas", "coasts", "place_names", "styles", "svg", "terrain", "tiles")
+    modules = ("geometry", "coasts", "place_names", "styles", "svg", "terrain", "tiles")
     return b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in modules)
 
 
 @lru_cache(maxsize=32)
-def edition(atlas: Atlas) -> str:
+def edition(geometry: Geometry) -> str:
     """Return a name that changes whenever the tiles would."""
-    return hashlib.sha256(atlas.digest.encode() + _drawing_code()).hexdigest()[:20]
+    return hashlib.sha256(geometry.digest.encode() + _drawing_code()).hexdigest()[:20]
 
 
 def tile_box(size: int, column: int, row: int) -> Box:
@@ -37,13 +37,13 @@ def tile_box(size: int, column: int, row: int) -> Box:
     return Box(column * side, row * side, (column + 1) * side, (row + 1) * side)
 
 
-def tile_file(atlas: Atlas, size: int, column: int, row: int, folder: Path) -> Path:
+def tile_file(geometry: Geometry, size: int, column: int, row: int, folder: Path) -> Path:
     """Return the path of a tile's PNG file, drawing it first if it is not there yet."""
-    path = folder / edition(atlas) / f"{size}_{column}_{row}.png"
+    path = folder / edition(geometry) / f"{size}_{column}_{row}.png"
     if not path.exists():
         effort.spend(effort.SLOW)
         box, scale = tile_box(size, column, row), size / 100
-        image = rasterise(document(box, Region(atlas, box, scale).draw(), scale)).convert("RGB")
+        image = rasterise(document(box, Region(geometry, box, scale).draw(), scale)).convert("RGB")
         path.parent.mkdir(parents=True, exist_ok=True)
         # Written beside its place and then moved, since another process may be reading it.
         with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
@@ -53,21 +53,21 @@ def tile_file(atlas: Atlas, size: int, column: int, row: int, folder: Path) -> P
 
 
 @lru_cache(maxsize=96)
-def _tile(atlas: Atlas, size: int, column: int, row: int, folder: Path) -> Image.Image:
-    path = tile_file(atlas, size, column, row, folder)
+def _tile(geometry: Geometry, size: int, column: int, row: int, folder: Path) -> Image.Image:
+    path = tile_file(geometry, size, column, row, folder)
     try:
         return Image.open(io.BytesIO(path.read_bytes())).convert("RGB")
     except OSError:
         path.unlink(missing_ok=True)
-        return Image.open(io.BytesIO(tile_file(atlas, size, column, row, folder).read_bytes())).convert("RGB")
+        return Image.open(io.BytesIO(tile_file(geometry, size, column, row, folder).read_bytes())).convert("RGB")
 
 
-def base_image(atlas: Atlas, pixels: Box, size: int, folder: Path) -> Image.Image:
+def base_image(geometry: Geometry, pixels: Box, size: int, folder: Path) -> Image.Image:
     """Assemble the part of the map inside a box of whole pixels from its tiles."""
     image = Image.new("RGB", (int(pixels.width), int(pixels.height)), PAPER)
     for column in range(math.floor(pixels.left / TILE), math.ceil(pixels.right / TILE)):
         for row in range(math.floor(pixels.top / TILE), math.ceil(pixels.bottom / TILE)):
-            if tile_box(size, column, row).meets(atlas.bounds):
+            if tile_box(size, column, row).meets(geometry.bounds):
                 corner = int(column * TILE - pixels.left), int(row * TILE - pixels.top)
-                image.paste(_tile(atlas, size, column, row, folder), corner)
+                image.paste(_tile(geometry, size, column, row, folder), corner)
     return image

@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-SIDES = ("a", "b")
 AUDIENCES = ("all", "a", "b", "ref")
 
 Hash = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]

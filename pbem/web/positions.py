@@ -18,22 +18,22 @@ from games.kit.syntax import Phrase, grammar
 from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.window import Window
 from pbem.reports import counters, framing, key
-from pbem.reports.atlas import Atlas, atlas_of
+from pbem.reports.geometry import Geometry, geometry_of
 from pbem.reports.order_forms import Json, form_of, values_of
 
 
 @lru_cache(maxsize=8)
-def hexes_of(atlas: Atlas) -> Json:
+def hexes_of(geometry: Geometry) -> Json:
     descriptions: dict[str, int] = {}
     hexes = []
-    for name, row in atlas.hexes.items():
-        labels = (atlas.style(each).label for each in (row.terrain, *row.features))
+    for name, row in geometry.hexes.items():
+        labels = (geometry.style(each).label for each in (row.terrain, *row.features))
         ground = descriptions.setdefault(", ".join(filter(None, labels)), len(descriptions))
-        hexes.append((name, *map(round, atlas.centres[name]), ground))
-    places = {name: row.name for name, row in atlas.hexes.items() if row.name}
-    corners = [(round(x, 1), round(y, 1)) for x, y in atlas.corners]
+        hexes.append((name, *map(round, geometry.centres[name]), ground))
+    places = {name: row.name for name, row in geometry.hexes.items() if row.name}
+    corners = [(round(x, 1), round(y, 1)) for x, y in geometry.corners]
     return {
-        "bounds": atlas.bounds,
+        "bounds": geometry.bounds,
         "corners": corners,
         "hexes": hexes,
         "descriptions": [*descriptions],
@@ -47,27 +47,27 @@ def _markup(sprites: Iterable[counters.Sprite]) -> str:
 
 def arrows(board: Board, traces: Iterable[Trace]) -> tuple[str, str]:
     """Return the arrows' markup in two parts: for under the counters, and for over them."""
-    under, over = counters.trace_sprites(atlas_of(board), traces) if board.grid else ([], [])
+    under, over = counters.trace_sprites(geometry_of(board), traces) if board.grid else ([], [])
     return _markup(under), _markup(over)
 
 
 def drawing(board: Board, scene: Scene, traces: Sequence[Trace], viewer: Viewer) -> Json:
     if not board.grid:
         return {"stacks": {}, "under": "", "over": "", "focus": []}
-    atlas, (under, over) = atlas_of(board), arrows(board, traces)
+    geometry, (under, over) = geometry_of(board), arrows(board, traces)
     stacks = {
         name: {
             "svg": counters.stack(pieces),
             "pip": counters.pip(sorted({piece.side for piece in pieces})),
             "names": ", ".join(piece.name for piece in pieces),
         }
-        for name, pieces in counters.stacks_of(atlas, scene).items()
+        for name, pieces in counters.stacks_of(geometry, scene).items()
     }
-    focus = framing.by_importance(atlas, framing.interest(atlas, scene, traces, viewer))
+    focus = framing.by_importance(geometry, framing.hex_weights(geometry, scene, traces, viewer))
     return {
         "stacks": stacks,
         "under": under,
-        "over": _markup(counters.marker_sprites(atlas, scene)) + over,
+        "over": _markup(counters.marker_sprites(geometry, scene)) + over,
         "focus": focus,
     }
 
@@ -134,8 +134,8 @@ def hex_contents(scene: Scene, hex: str, name: str) -> Json:
 
 
 @lru_cache(maxsize=8)
-def legend(atlas: Atlas) -> list[tuple[SafeString, str]]:
-    return [(mark_safe(entry.swatch), entry.label) for entry in key.terrain_entries(atlas, atlas.hexes)]
+def legend(geometry: Geometry) -> list[tuple[SafeString, str]]:
+    return [(mark_safe(entry.swatch), entry.label) for entry in key.terrain_entries(geometry, geometry.hexes)]
 
 
 @lru_cache(maxsize=8)

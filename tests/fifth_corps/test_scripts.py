@@ -5,7 +5,7 @@ import pytest
 from games.fifth_corps.events import Fought
 from games.fifth_corps.position import position, scenario
 from games.kit.engine.briefing import brief
-from games.kit.engine.staff_drafts import staff_draft, with_draft
+from games.kit.engine.staff_drafts import expand_accept, staff_draft
 
 
 def test_standing_orders_change_out_of_turn_and_only_their_owner_hears_which_fired():
@@ -56,7 +56,7 @@ def test_striking_an_entry_from_the_draft_does_not_lose_the_column():
     drafted = staff_draft(game.table, "a")
     number = next(number for number, line in enumerate(drafted, start=1) if line.startswith("enter"))
     assert drafted[-1] == "done anyway"
-    assert game.breaks(with_draft(game.table, "a", f"accept except {number}", drafted)) == "17.13"
+    assert game.breaks(expand_accept(game.table, "a", f"accept except {number}", drafted)) == "17.13"
 
 
 def test_a_forfeited_unit_still_holds_up_its_column():

@@ -3,7 +3,7 @@ import pytest
 from games.fifth_corps.position import GAME
 from games.kit.engine.runner import Table
 from games.kit.engine.selfplay import Dealer, play
-from games.kit.engine.staff_drafts import staff_draft, with_draft
+from games.kit.engine.staff_drafts import expand_accept, staff_draft
 from games.kit.testing import play_checked
 
 pytestmark = pytest.mark.slow
@@ -56,9 +56,9 @@ def test_a_draft_with_nothing_left_to_do_sits_out_the_turn_unless_the_player_cha
         if (drafted := staff_draft(table, side))[-2:] == sitting_out:
             break
         dealer.order(table, side, "\n".join(drafted))
-    assert with_draft(table, side, "accept", drafted).splitlines() == drafted
-    assert with_draft(table, side, f"accept except {len(drafted)}", drafted).splitlines() == drafted[:-2]
-    assert with_draft(table, side, "accept\nflip all", drafted).splitlines()[-2:] == ["flip all", drafted[-3]]
+    assert expand_accept(table, side, "accept", drafted).splitlines() == drafted
+    assert expand_accept(table, side, f"accept except {len(drafted)}", drafted).splitlines() == drafted[:-2]
+    assert expand_accept(table, side, "accept\nflip all", drafted).splitlines()[-2:] == ["flip all", drafted[-3]]
 
 
 def test_the_staff_uses_every_arm_at_fulda():

@@ -1,7 +1,7 @@
 import pytest
 
 from games.kit.engine.briefing import brief
-from games.kit.engine.staff_drafts import staff_draft, with_draft
+from games.kit.engine.staff_drafts import expand_accept, staff_draft
 from games.kit.errors import Refused
 from games.kit.events import Lapsed, Skipped, StandingFired
 from games.kit.testing import all_that_is_shown
@@ -135,13 +135,13 @@ DRAFT = ["move R1 to 0303", "move R2 to 0304", "move R3 to 0305", "done"]
     ],
 )
 def test_accepting_a_draft(reply, script):
-    assert with_draft(position().table, "a", reply, DRAFT).splitlines() == script
+    assert expand_accept(position().table, "a", reply, DRAFT).splitlines() == script
 
 
 @pytest.mark.parametrize("reply", ["accept except 5", "accept except three", "accept except 0"])
 def test_an_accept_that_cannot_be_followed_is_refused(reply):
     with pytest.raises(Refused, match="Line 1"):
-        with_draft(position().table, "a", reply, DRAFT)
+        expand_accept(position().table, "a", reply, DRAFT)
 
 
 def test_the_draft_is_a_whole_phase():
@@ -150,5 +150,5 @@ def test_the_draft_is_a_whole_phase():
 
 
 def test_own_lines_come_before_a_drafted_pass():
-    script = with_draft(position().table, "a", "accept\nmove r1 to 0303", ["pass until attacked"])
+    script = expand_accept(position().table, "a", "accept\nmove r1 to 0303", ["pass until attacked"])
     assert script == "move r1 to 0303\ndone"

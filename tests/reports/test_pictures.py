@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 from games.kit.board import Board, HexRow, MapSheet, Style
 from games.kit.scene import Marker, Piece, Scene, Trace
 from pbem.reports import counters, framing, styles, symbols
-from pbem.reports.atlas import atlas_of
+from pbem.reports.geometry import geometry_of
 from pbem.reports.pictures import map_picture, map_svg, report_pictures
 from pbem.reports.svg import Box, document, rasterise, text
 from pbem.reports.terrain import Region, smooth
@@ -71,8 +71,11 @@ def test_a_counter_appears_on_its_hex_and_never_on_disk(tmp_path):
     scene = Scene(when="Turn 1", pieces=[Piece(name="R1", side="a", hex="0303")])
     change = ImageChops.difference(empty, opened(map_picture(board, scene, "a", tmp_path)))
     left, top, right, bottom = change.convert("L").point(lambda level: level > 60).getbbox()
-    atlas = atlas_of(board)
-    x, y = (atlas.centres["0303"][0] - atlas.bounds.left) * 0.8, (atlas.centres["0303"][1] - atlas.bounds.top) * 0.8
+    geometry = geometry_of(board)
+    x, y = (
+        (geometry.centres["0303"][0] - geometry.bounds.left) * 0.8,
+        (geometry.centres["0303"][1] - geometry.bounds.top) * 0.8,
+    )
     assert right - left < 60
     assert abs((top + bottom) / 2 - 36 - y) < 3
     assert abs((left + right) / 2 - x) < 3
@@ -81,24 +84,24 @@ def test_a_counter_appears_on_its_hex_and_never_on_disk(tmp_path):
 
 
 def test_tiles_fit_together(tmp_path):
-    atlas, pixels = atlas_of(sample_board()), Box(400, 400, 640, 640)
+    geometry, pixels = geometry_of(sample_board()), Box(400, 400, 640, 640)
     box = Box(*(edge / 0.8 for edge in pixels))
-    whole = rasterise(document(box, Region(atlas, box, 0.8).draw(), 0.8)).convert("RGB")
-    change = ImageChops.difference(whole, base_image(atlas, pixels, 80, tmp_path)).convert("L")
+    whole = rasterise(document(box, Region(geometry, box, 0.8).draw(), 0.8)).convert("RGB")
+    change = ImageChops.difference(whole, base_image(geometry, pixels, 80, tmp_path)).convert("L")
     assert sum(change.histogram()[60:]) < 20
 
 
 @pytest.mark.parametrize(("left", "colour"), [(330, "#a9cbe2"), (500, "#c3dcea"), (605, "#ebe6c8"), (1650, "#ebe6c8")])
 def test_each_side_of_a_coast_has_its_own_ground(left, colour):
     box = Box(left, 1100, left + 10, 1110)
-    image = rasterise(document(box, Region(atlas_of(sample_board()), box, 0.3).draw()))
+    image = rasterise(document(box, Region(geometry_of(sample_board()), box, 0.3).draw()))
     assert image.getpixel((5, 5))[:3] == tuple(bytes.fromhex(colour[1:]))
 
 
 def test_a_spoilt_tile_is_drawn_again(tmp_path):
-    atlas = atlas_of(plain_board())
-    tile_file(atlas, 80, 0, 0, tmp_path).write_bytes(b"")
-    assert base_image(atlas, Box(100, 100, 101, 101), 80, tmp_path).getpixel((0, 0)) == (0xEB, 0xE6, 0xC8)
+    geometry = geometry_of(plain_board())
+    tile_file(geometry, 80, 0, 0, tmp_path).write_bytes(b"")
+    assert base_image(geometry, Box(100, 100, 101, 101), 80, tmp_path).getpixel((0, 0)) == (0xEB, 0xE6, 0xC8)
 
 
 def test_a_road_bends_through_a_hex_and_forks_from_the_straightest_way():
@@ -116,10 +119,10 @@ def test_what_is_off_the_map_is_left_out(tmp_path):
 
 
 def test_the_picture_is_cropped_to_the_action():
-    atlas = atlas_of(plain_board(60, 60))
+    geometry = geometry_of(plain_board(60, 60))
     scene = Scene(when="", pieces=[Piece(name="R1", side="a", hex="3030"), Piece(name="B1", side="b", hex="3333")])
-    box = framing.frame(atlas, framing.interest(atlas, scene, [Trace("move", "b", ["5030", "4033"])], "a"))
-    assert [box.holds(atlas.centres[name]) for name in ("3030", "4033", "5030")] == [True, True, False]
+    box = framing.frame(geometry, framing.hex_weights(geometry, scene, [Trace("move", "b", ["5030", "4033"])], "a"))
+    assert [box.holds(geometry.centres[name]) for name in ("3030", "4033", "5030")] == [True, True, False]
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@ from django.urls import reverse
 
 from pbem.accounts.links import new_link
 from pbem.matches.window import Window
-from pbem.reports.atlas import atlas_of
+from pbem.reports.geometry import geometry_of
 from pbem.reports.tiles import edition
 from tests.web.guarding import SIGN_IN, Route
 
@@ -22,7 +22,7 @@ def of_match(name, statuses, watched, *args, **more):
 
 
 def tile(world):
-    return reverse("web:tile", args=[world.match.id, edition(atlas_of(Window(world.match, "all").board)), 20, 0, 0])
+    return reverse("web:tile", args=[world.match.id, edition(geometry_of(Window(world.match, "all").board)), 20, 0, 0])
 
 
 ROUTES = [

@@ -84,7 +84,7 @@ def is_accept(line: str) -> bool:
     return line.lower().split()[:1] == ["accept"]
 
 
-def with_draft(table: Table, side: Side, text: str, drafted: Sequence[str]) -> str:
+def expand_accept(table: Table, side: Side, text: str, drafted: Sequence[str]) -> str:
     """Return the script that `accept` or `accept except 3 7` stands for, with the player's own lines in it.
 
     The player's lines go where the first line left out stood, or else before the staff's `done`. They replace the

@@ -12,7 +12,7 @@ import msgspec
 
 from games.kit.fields import HEX_PATTERN, Name
 from games.kit.pack_io.faults import quoted
-from games.kit.pack_io.spreadsheet_damage import Damage, cut_short, guarded, unescaped
+from games.kit.pack_io.spreadsheet_damage import Damage, cut_short, escaped, unescaped
 from games.kit.packs import Row, read_provenance
 
 LARGEST_NUMBER = 999_999_999
@@ -49,7 +49,7 @@ class Field(NamedTuple):
         """Return the value as a CSV cell. Hexes and single numbers survive a spreadsheet, so they are not escaped."""
         text = self.text(row)
         plain = (self.item is int and not self.many) or (self.is_hex and HEX_PATTERN.fullmatch(text))
-        return text if plain else guarded(text)
+        return text if plain else escaped(text)
 
 
 @cache

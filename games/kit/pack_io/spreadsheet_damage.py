@@ -35,7 +35,7 @@ def _is_at_risk(text: str) -> bool:
     return bool(text) and (not text[0].isalpha() or bool(_WORD_AT_RISK.fullmatch(text)))
 
 
-def guarded(text: str) -> str:
+def escaped(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a date, a number or a formula."""
     return f"'{text}" if _is_at_risk(text) and not _SURVIVES.fullmatch(text) else text
 

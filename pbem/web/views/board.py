@@ -14,7 +14,7 @@ from pbem.matches.models import Match
 from pbem.matches.sketch_cache import sketch_of
 from pbem.packs.scans import scan_for
 from pbem.reports import tiles
-from pbem.reports.atlas import Atlas, atlas_of
+from pbem.reports.geometry import Geometry, geometry_of
 from pbem.reports.order_forms import Json
 from pbem.web import news, positions
 from pbem.web.access import Viewing, match_view
@@ -34,10 +34,10 @@ def _plain(value: object) -> object:
     raise NotImplementedError
 
 
-def _atlas(viewing: Viewing) -> Atlas:
+def _geometry(viewing: Viewing) -> Geometry:
     if not viewing.begun().board.grid:
         raise Http404
-    return atlas_of(viewing.window.board)
+    return geometry_of(viewing.window.board)
 
 
 def _scan(viewing: Viewing) -> Json | None:
@@ -51,22 +51,22 @@ def _scan(viewing: Viewing) -> Json | None:
 @gzip_page
 @match_view("GET")
 def board(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    atlas = _atlas(viewing)
-    where = f"/matches/{viewing.match.id}/tiles/{tiles.edition(atlas)}/"
+    geometry = _geometry(viewing)
+    where = f"/matches/{viewing.match.id}/tiles/{tiles.edition(geometry)}/"
     drawn = {"tiles": where, "tile": tiles.TILE, "sizes": SIZES, "scan": _scan(viewing)}
-    return json_response(positions.hexes_of(atlas) | drawn)
+    return json_response(positions.hexes_of(geometry) | drawn)
 
 
 @match_view("GET")
 def tile(request: HttpRequest, viewing: Viewing, edition: str, size: int, column: int, row: int) -> HttpResponse:
-    atlas = _atlas(viewing)
+    geometry = _geometry(viewing)
     if (
-        edition != tiles.edition(atlas)
+        edition != tiles.edition(geometry)
         or size not in SIZES
-        or not tiles.tile_box(size, column, row).meets(atlas.bounds)
+        or not tiles.tile_box(size, column, row).meets(geometry.bounds)
     ):
         raise Http404
-    png = tiles.tile_file(atlas, size, column, row, settings.PBEM_HOME / "cache").read_bytes()
+    png = tiles.tile_file(geometry, size, column, row, settings.PBEM_HOME / "cache").read_bytes()
     return HttpResponse(png, content_type="image/png", headers={"Cache-Control": "private, max-age=2592000, immutable"})
 
 

@@ -16,7 +16,7 @@ from pbem.lobby.seat_actions import SaveNotes, Say, notes_digest
 from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
 from pbem.matches.store import stored_pack
-from pbem.reports.atlas import atlas_of
+from pbem.reports.geometry import geometry_of
 from pbem.reports.order_forms import form_of
 from pbem.trust.signing import Signature
 from pbem.web import news, positions
@@ -76,7 +76,7 @@ def _table_page(request: HttpRequest, viewing: Viewing) -> HttpResponse:
         news_after=after,
         rolls=window.rolls(after)[-_MOST_EVENTS:],
         has_map=bool(window.board.grid),
-        legend=positions.legend(atlas_of(window.board)) if window.board.grid else [],
+        legend=positions.legend(geometry_of(window.board)) if window.board.grid else [],
         credit=window.board.sheet.credit,
         chat=said,
         last_said=next((line.text for line in reversed(said) if line.side == viewing.viewer), ""),

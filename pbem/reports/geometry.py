@@ -18,7 +18,7 @@ _CELL = 800
 _UNLISTED = Style("", "none")
 
 
-class Atlas:
+class Geometry:
     def __init__(self, board: Board) -> None:
         self.sheet, self.hexes, self.hexsides = board.sheet, board.hexes, board.hexsides
         self.grid, self.outlines, self.labels = board.grid, board.outlines, board.labels
@@ -86,10 +86,10 @@ class Atlas:
         return (round(x + dx, 1), round(y + dy, 1)), (round(x - dx, 1), round(y - dy, 1))
 
 
-_ATLASES: WeakKeyDictionary[Board, Atlas] = WeakKeyDictionary()
+_GEOMETRIES: WeakKeyDictionary[Board, Geometry] = WeakKeyDictionary()
 
 
-def atlas_of(board: Board) -> Atlas:
-    if board not in _ATLASES:
-        _ATLASES[board] = Atlas(board)
-    return _ATLASES[board]
+def geometry_of(board: Board) -> Geometry:
+    if board not in _GEOMETRIES:
+        _GEOMETRIES[board] = Geometry(board)
+    return _GEOMETRIES[board]
