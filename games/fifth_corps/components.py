@@ -1,28 +1,22 @@
-"""A pack in the form that the rules use, and the checks that its files agree."""
+"""Builds the components from a pack, and checks that its files agree."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
-from games.fifth_corps.rows import (
-    AirRow,
-    Charts,
-    ColumnRow,
-    CounterRow,
-    ForceRow,
-    OddsRow,
-    ResultRow,
-    ScenarioSheet,
-    WeaponRow,
-)
-from games.fifth_corps.theatre import Theatre
+from games.fifth_corps import schema
 from games.kit.board import Board
+from games.kit.cache import Cache
 from games.kit.pack_io.files import BadPack, PackFault
 from games.kit.packs import Pack
 from games.kit.sides import SIDES
 
+ROADS = frozenset({"road", "autobahn"})
+_TABLES_KEPT = 200
 FACES = range(1, 7)
-ATTACK_KINDS = ("prepared", "hasty", "march")
+ATTACK_KINDS: tuple[schema.AttackKind, ...] = ("prepared", "hasty", "march")
 _CHART_KEYS = {
     "city": SIDES,
     "river": SIDES,
@@ -33,17 +27,81 @@ _CHART_KEYS = {
 }
 
 
+def hexside(one: str, another: str) -> str:
+    """Return the name of the side between two hexes, the same from either."""
+    return " ".join(sorted((one, another)))
+
+
+class Theatre:
+    """Cuts out a scenario's part of the map, and finds its edges, roads and bridges."""
+
+    def __init__(self, whole: Board, sheet: schema.ScenarioSheet, forces: Iterable[schema.ForceRow]) -> None:
+        self.sheet, self.forces = sheet, {row.unit: row for row in forces}
+        self.board = board = whole.part(lambda hex: whole.grid.coordinates[hex][1] >= sheet.west)
+        self.grid = grid = board.grid
+        rows, files = (sorted({place[axis] for place in grid.coordinates.values()}) or [0] for axis in (0, 1))
+        self._edges = {"south": (0, rows[0]), "north": (0, rows[-1]), "west": (1, files[0]), "east": (1, files[-1])}
+        self.east_edge = files[-1]
+        self.cities, self.airfields = self.having("city"), self.having("airfield")
+        self.roads: dict[str, list[str]] = {}
+        for side in board.hexsides:
+            if ROADS.intersection(side.features):
+                self.roads.setdefault(side.hex, []).append(side.neighbour)
+                self.roads.setdefault(side.neighbour, []).append(side.hex)
+        self.bridges = sorted({hexside(s.hex, s.neighbour) for s in board.hexsides if "bridge" in s.features})
+        self.closed_to_nato = self.having("east") | {hex for hex in grid if self.easting(hex) >= self.east_edge - 1}
+        self.nato_frontier = self.around(self.closed_to_nato)
+        self.edge_roads = {hex: kind for hex in grid if (kind := self._leads_off(whole, hex))}
+        """The hexes from which a road or an Autobahn leaves the map (5.42), and which it is."""
+        self.entries = {side: self.along(sheet.entry.get(side, [])) for side in SIDES}
+        self.sources = {side: self.along(sheet.supply.get(side, [])) for side in SIDES}
+        self.exits: dict[str, schema.ExitZone] = {hex: zone for zone in sheet.exits for hex in self.along([zone.edge])}
+        self.step_costs: Cache[dict[str, Any]] = Cache(_TABLES_KEPT)
+        self.distances: Cache[dict[str, int]] = Cache(_TABLES_KEPT)
+
+    def having(self, feature: str) -> frozenset[str]:
+        return frozenset(hex for hex, features in self.board.features.items() if feature in features)
+
+    def around(self, hexes: Iterable[str]) -> set[str]:
+        """Return every hex that has one of these for a neighbour."""
+        return set(chain.from_iterable(map(self.grid.neighbours, hexes)))
+
+    def easting(self, hex: str) -> int:
+        """Return the last two digits of a hex number, which grow eastwards."""
+        return self.grid.coordinates[hex][1]
+
+    def in_the_west(self, hex: str) -> bool:
+        return "east" not in self.board.features[hex]
+
+    def _leads_off(self, whole: Board, hex: str) -> str:
+        cut = (whole.between(hex, there) for there in whole.grid.neighbours(hex) if there not in self.grid)
+        kinds = {feature for features in cut for feature in features}
+        kinds |= {feature.removeprefix("exit-") for feature in whole.features[hex]}
+        return next((kind for kind in ("autobahn", "road") if kind in kinds), "")
+
+    def along(self, stretches: Iterable[str]) -> list[str]:
+        """Return the hexes where a road leaves the map on some stretches of its edge."""
+        found = set()
+        for stretch in stretches:
+            edge, _, span = stretch.partition(" ")
+            first, last = map(int, (span or "0-99").split("-"))
+            axis, line = self._edges[edge]
+            places = ((hex, self.grid.coordinates[hex]) for hex in self.edge_roads)
+            found |= {hex for hex, place in places if place[axis] == line and first <= place[1 - axis] <= last}
+        return sorted(found)
+
+
 @dataclass
 class Components:
-    charts: Charts
-    counters: dict[str, CounterRow]
-    march_order: list[ColumnRow]
-    odds: dict[str, OddsRow]
+    charts: schema.Charts
+    counters: dict[str, schema.CounterRow]
+    march_order: list[schema.ColumnRow]
+    odds: dict[str, schema.OddsRow]
     """By terrain, such as `rough+woods`."""
-    results: dict[tuple[str, int], ResultRow]
+    results: dict[tuple[str, int], schema.ResultRow]
     """By kind of attack and die."""
-    air_power: dict[int, AirRow]
-    weapons: dict[tuple[str, str], WeaponRow]
+    air_power: dict[int, schema.AirRow]
+    weapons: dict[tuple[str, str], schema.WeaponRow]
     """By side and name."""
     theatres: dict[str, Theatre]
 
@@ -54,22 +112,22 @@ class Components:
 
 def build(pack: Pack) -> Components:
     board = Board.from_pack(pack)
-    sheets = sorted(pack.documents("scenarios/*.toml", ScenarioSheet).items(), key=lambda pair: pair[1].turns)
-    results = pack.rows("results.csv", ResultRow)
+    sheets = sorted(pack.documents("scenarios/*.toml", schema.ScenarioSheet).items(), key=lambda pair: pair[1].turns)
+    results = pack.rows("results.csv", schema.ResultRow)
     components = Components(
-        pack.document("charts.toml", Charts),
-        {row.name: row for row in pack.rows("counters.csv", CounterRow)},
-        pack.rows("march-order.csv", ColumnRow),
-        {terrain: row for row in pack.rows("odds.csv", OddsRow) for terrain in row.terrains},
+        pack.document("charts.toml", schema.Charts),
+        {row.name: row for row in pack.rows("counters.csv", schema.CounterRow)},
+        pack.rows("march-order.csv", schema.ColumnRow),
+        {terrain: row for row in pack.rows("odds.csv", schema.OddsRow) for terrain in row.terrains},
         {(kind, getattr(row, kind)): row for row in results for kind in ATTACK_KINDS},
-        {row.die: row for row in pack.rows("air-power.csv", AirRow)},
-        {(row.side, row.name): row for row in pack.rows("weapons.csv", WeaponRow)},
-        {name: Theatre(board, sheet, pack.rows(f"scenarios/{name}.csv", ForceRow)) for name, sheet in sheets},
+        {row.die: row for row in pack.rows("air-power.csv", schema.AirRow)},
+        {(row.side, row.name): row for row in pack.rows("weapons.csv", schema.WeaponRow)},
+        {name: Theatre(board, sheet, pack.rows(f"scenarios/{name}.csv", schema.ForceRow)) for name, sheet in sheets},
     )
     faults = [*_counter_faults(pack, components), *_table_faults(components, board)]
     for name, theatre in components.theatres.items():
         faults += [PackFault(f"scenarios/{name}.toml", 0, *fault) for fault in _sheet_faults(components, theatre)]
-        for number, row in enumerate(pack.rows(f"scenarios/{name}.csv", ForceRow), start=2):
+        for number, row in enumerate(pack.rows(f"scenarios/{name}.csv", schema.ForceRow), start=2):
             faults += [PackFault(f"scenarios/{name}.csv", number, *f) for f in _force_faults(components, theatre, row)]
     if faults:
         raise BadPack(faults)
@@ -77,7 +135,7 @@ def build(pack: Pack) -> Components:
 
 
 def _counter_faults(pack: Pack, components: Components) -> Iterator[PackFault]:
-    for name, count in Counter(row.name.lower() for row in pack.rows("counters.csv", CounterRow)).items():
+    for name, count in Counter(row.name.lower() for row in pack.rows("counters.csv", schema.CounterRow)).items():
         if count > 1 or len(name.split()) != 1 or name.isdigit():
             yield PackFault("counters.csv", 0, "name", f'"{name}" must be one word, not a number, and used once')
     for number, column in enumerate(components.march_order, start=2):
@@ -125,7 +183,7 @@ def _sheet_faults(components: Components, theatre: Theatre) -> Iterator[tuple[st
                 yield "weapons", f"weapons.csv has no {name} for side {side}"
 
 
-def _force_faults(components: Components, theatre: Theatre, row: ForceRow) -> Iterator[tuple[str, str]]:
+def _force_faults(components: Components, theatre: Theatre, row: schema.ForceRow) -> Iterator[tuple[str, str]]:
     counter = components.counters.get(row.unit)
     if counter is None:
         yield "unit", f"counters.csv has no {row.unit}"

@@ -1,24 +1,21 @@
-"""Fifth Corps, as the referee sees it."""
+"""Connects Fifth Corps to the referee."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from games.fifth_corps import components, scene, sequence, staff
-from games.fifth_corps import conditions as _conditions  # noqa: F401  (declares the game's conditions)
-from games.fifth_corps.components import Components
-from games.fifth_corps.deployment import muster
-from games.fifth_corps.invariants import invariants
-from games.fifth_corps.rows import SCHEMA
-from games.fifth_corps.state import SIDE_NAMES, State, Unit
+from games.fifth_corps.components import Components, build
+from games.fifth_corps.rules.deployment import set_up_counters
+from games.fifth_corps.rules.sequence import play
+from games.fifth_corps.rules.stacking import overstacked
+from games.fifth_corps.rules.terrain import Ground
+from games.fifth_corps.scene import overlays, scene
+from games.fifth_corps.schema import SCHEMA
+from games.fifth_corps.staff import staff_orders
+from games.fifth_corps.state import HALVES, NATO, SIDE_NAMES, State, Unit
 from games.fifth_corps.view import view
 from games.kit.board import Board
 from games.kit.contract import Game, Scenario
-from games.kit.flow import Flow
-from games.kit.orders import Order
-from games.kit.packs import Pack
-from games.kit.questions import AnyQuestion
-from games.kit.scene import Scene
-from games.kit.sides import Side, Viewer
+from games.kit.sides import Side
 
 
 class FifthCorps(Game[Components, State]):
@@ -33,8 +30,12 @@ class FifthCorps(Game[Components, State]):
         "late-territorials": "The HSK battalions are placed in cities before turn 2, and not at the start (25.4).",
     }
 
-    def build(self, pack: Pack) -> Components:
-        return components.build(pack)
+    build = staticmethod(build)
+    play = staticmethod(play)
+    view = staticmethod(view)
+    scene = staticmethod(scene)
+    overlays = staticmethod(overlays)
+    staff = staticmethod(staff_orders)
 
     def scenarios(self, components: Components) -> Sequence[Scenario]:
         sheets = ((name, theatre.sheet) for name, theatre in components.theatres.items())
@@ -42,7 +43,7 @@ class FifthCorps(Game[Components, State]):
 
     def start(self, components: Components, scenario: str, options: list[str]) -> State:
         state = State({}, scenario=scenario, options=options).with_pack(components)
-        muster(state)
+        set_up_counters(state)
         return state
 
     def adopt_pack(self, state: State) -> None:
@@ -53,23 +54,8 @@ class FifthCorps(Game[Components, State]):
             if unit.name in state.theatre.forces:
                 unit.worth = state.theatre.forces[unit.name].half_points
 
-    def play(self, state: State) -> Flow[None]:
-        return sequence.play(state)
-
-    def view(self, state: State, viewer: Viewer) -> State:
-        return view(state, viewer)
-
     def board(self, state: State) -> Board:
         return state.theatre.board
-
-    def scene(self, view: State) -> Scene:
-        return scene.scene(view)
-
-    def overlays(self, view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
-        return scene.overlays(view, piece)
-
-    def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
-        return staff.orders(view, question)
 
     def names(self, view: State, side: Side, category: str) -> Collection[str]:
         if category == "weapon":
@@ -80,4 +66,19 @@ class FifthCorps(Game[Components, State]):
         return [unit.name for unit in units if (unit.side == side) == (category == "unit")]
 
     def invariants(self, state: State) -> None:
-        invariants(state)
+        ground, phase = Ground(state), state.phase
+        assert not state.units.keys() & state.secrets.statics.keys(), "a battalion is both hidden and revealed"
+        assert {*state.units, *state.secrets.statics} >= state.theatre.forces.keys(), "a counter has gone missing"
+        for unit in state.units.values():
+            assert bool(unit.hex) == (unit.status == "map"), unit
+            if unit.hex:
+                assert 0 <= unit.fp <= unit.maximum, unit
+                assert unit.fp or not unit.flipped, unit
+                assert unit.side != NATO or unit.hex not in state.theatre.closed_to_nato, unit
+        for hex, stack in ground.stacks.items():
+            assert len({unit.side for unit in stack}) == 1, f"both sides are in {hex}"
+            assert not overstacked(stack) or (phase.begun and stack[0].side == phase.side), f"{hex} is overstacked"
+        assert 0 <= phase.active.spent <= state.pack.charts.allowance * HALVES, phase.active
+        assert set(phase.active.units).isdisjoint(phase.finished), phase
+        assert state.air.points >= 0, state.air
+        assert all(points >= 0 for points in state.jamming.values()), state.jamming

@@ -1,4 +1,4 @@
-"""The position builder: a blank map, a few units, a phase and some dice.
+"""Builds a position for a test from a blank map, a few units, a phase and some dice.
 
     game = position("T tank 0505", "M infantry 0507 fp=1", hexes={"0506": "broken woods"})
     game.pact("move T to 0506", "attack 0507 with T hasty", dice=[5])
@@ -11,21 +11,22 @@ of their own, so that tuning the pack changes no test.
 
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Self
 
 import msgspec
 
-from games.fifth_corps.arrival import put, survey_airfields
-from games.fifth_corps.events import Fought
+from games.fifth_corps.components import Theatre
 from games.fifth_corps.game import FifthCorps
-from games.fifth_corps.prompts import ending
-from games.fifth_corps.rows import ColumnRow, CounterRow, ScenarioSheet
+from games.fifth_corps.rules.combat.battle import Fought
+from games.fifth_corps.rules.encounters import put, update_airheads
+from games.fifth_corps.rules.phase import ending
+from games.fifth_corps.schema import ColumnRow, CounterRow, ScenarioSheet
 from games.fifth_corps.state import HALVES, NATO, PACT, Phase, Stage, State, Unit
-from games.fifth_corps.theatre import Theatre
 from games.kit.sides import Side
-from games.kit.testing import Trial, blank_board
+from games.kit.testing import Trial, blank_board, fields_in
 
 GAME = FifthCorps()
+Change = Callable[[State], object] | None
 TYPES = {
     "tank": "a Soviet armor regiment 14 10 mobile=attack divisional",
     "rifle": "a Soviet mechanized regiment 10 14 mobile=attack divisional airmobile=converts",
@@ -59,50 +60,38 @@ class Position(Trial[State]):
         return self.state.units.get(name) or self.state.secrets.statics[name]
 
     def pact(self, *lines: str, dice: Iterable[int] = ()) -> Self:
-        self.send(PACT, *lines, dice=dice)
-        return self
+        return self.send(PACT, *lines, dice=dice)
 
     def nato(self, *lines: str, dice: Iterable[int] = ()) -> Self:
-        self.send(NATO, *lines, dice=dice)
-        return self
-
-    def breaks(self, *lines: str) -> str:
-        """The rule under which the awaited side's lines are refused."""
-        return self.refused(next(iter(self.table.awaited)), *lines).rule
+        return self.send(NATO, *lines, dice=dice)
 
     def end_turn(self) -> Self:
-        """Both sides do nothing more until the next turn's first question."""
+        """Let both sides do nothing more until the next turn's first question."""
         turn = self.state.turn
         while self.state.turn == turn and not self.table.outcome:
-            self.send(
-                next(iter(self.table.awaited)), str(ending(self.state)) if self.state.stage == "phase" else "pass"
-            )
+            line = str(ending(self.state)) if self.state.stage == "phase" else "pass"
+            self.send(next(iter(self.table.awaited)), line)
         return self
 
     @property
     def spent(self) -> float:
-        """The Operation Points that the moving stack has used."""
+        """Return the Operation Points that the moving stack has used."""
         return self.state.phase.active.spent / HALVES
 
     @property
     def reckoning(self) -> str:
-        """The last combat's strengths, odds, shifts and column."""
-        return self.events(Fought)[-1].reckoning
-
-
-def _fields(words: Iterable[str]) -> dict[str, Any]:
-    pairs = (word.partition("=") for word in words)
-    return {key: value.split(",") if key == "warheads" else value if given else True for key, given, value in pairs}
+        """Return the last combat's strengths, odds, shifts and column."""
+        return self.last(Fought).reckoning
 
 
 def _unit(text: str, maximum_fp: dict[str, int]) -> tuple[Unit, bool]:
     name, kind, place, *changes = text.split()
     words = TYPES[kind].split()
     printed = dict(zip(("side", "nation", "kind", "size", "attack", "defence"), words, strict=False))
-    row = msgspec.convert({"name": name, "formation": "X", **printed, **_fields(words[6:])}, CounterRow, strict=False)
+    row = msgspec.convert({"name": name, "formation": "X", **printed, **fields_in(words[6:])}, CounterRow, strict=False)
     fields = msgspec.to_builtins(Unit.of(row, maximum_fp))
     fields |= {"hex": place} if place.isdigit() else {"status": place, "due": 1}
-    fields |= _fields(changes)
+    fields |= {key: value.split(",") if key == "warheads" else value for key, value in fields_in(changes).items()}
     return msgspec.convert(fields, Unit, strict=False), "hidden" in fields
 
 
@@ -117,11 +106,11 @@ def position(
     phase: int = 1,
     stage: Stage = "phase",
     air: Side | None = None,
-    change: Callable[[State], object] | None = None,
+    change: Change = None,
     dice: Iterable[int] = (),
     then: int | None = None,
 ) -> Position:
-    """`sheet` changes the scenario's rules, `columns` gives divisions a march order, and `air` a side 8 Air Points."""
+    """Build a position. `sheet` changes the scenario, `columns` gives march orders, and `air` a side 8 Air Points."""
     board = blank_board("flat", hexes, hexsides)
     theatre = Theatre(board, msgspec.convert({**_SHEET, **(sheet or {})}, ScenarioSheet), [])
     order = [
@@ -136,7 +125,7 @@ def position(
         (state.secrets.statics if hidden else state.units)[unit.name] = unit
         if unit.hex and not hidden:
             put(state, [unit], unit.hex)
-    survey_airfields(state)
+    update_airheads(state)
     state.air.superiority, state.air.points = air, 8 if air else 0
     if change:
         change(state)
@@ -144,13 +133,9 @@ def position(
 
 
 def scenario(
-    name: str,
-    *options: str,
-    change: Callable[[State], object] | None = None,
-    dice: Iterable[int] = (),
-    then: int | None = 1,
+    name: str, *options: str, change: Change = None, dice: Iterable[int] = (), then: int | None = 1
 ) -> Position:
-    """One of the shipped scenarios, from its start or, with `change`, from wherever that puts it."""
+    """Start one of the shipped scenarios, after `change` has altered its opening state."""
     state = GAME.opening(name, options)
     if change:
         change(state)

@@ -1,15 +1,12 @@
-"""A view as counters, markers and scores, for reports and maps."""
+"""Turns a view into counters, markers and scores, for reports and maps."""
 
 from collections.abc import Iterable, Iterator
 
-from games.fifth_corps.artillery import chemical_shift
-from games.fifth_corps.nuclear import nuclear_war, stock
-from games.fifth_corps.prompts import phase_title
-from games.fifth_corps.sequence import time_of_day
+from games.fifth_corps.rules.nuclear import stock
+from games.fifth_corps.rules.supply import SupplyLines
+from games.fifth_corps.rules.terrain import Ground
+from games.fifth_corps.rules.victory import advance_rates, points_needed, score
 from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, Unit, halves
-from games.fifth_corps.supply import Lines
-from games.fifth_corps.victory import advance_rates, points_needed, score
-from games.fifth_corps.zones import Ground
 from games.kit.scene import Marker, Piece, Scene
 from games.kit.sides import SIDES, Side, other
 from games.kit.words import listed
@@ -26,7 +23,7 @@ def _box(unit: Unit) -> str:
     return {"airborne": f"May drop from turn {unit.due}", "off-map": "Off the map"}.get(unit.status, "")
 
 
-def _status(view: State, unit: Unit, lines: Lines) -> Iterator[str]:
+def _status(view: State, unit: Unit, lines: SupplyLines) -> Iterator[str]:
     facts = {
         f"{unit.fp}/{unit.maximum} FP": unit.fp or unit.hex,
         "flipped": unit.flipped,
@@ -46,7 +43,7 @@ def _status(view: State, unit: Unit, lines: Lines) -> Iterator[str]:
             yield f"ADM for turn {charge.turn}"
 
 
-def _piece(view: State, unit: Unit, lines: Lines) -> Piece:
+def _piece(view: State, unit: Unit, lines: SupplyLines) -> Piece:
     kind = _WORDS.get(unit.kind, unit.kind.replace("-", " "))
     details = {"Mobile strength": str(unit.mobile), "Target": "soft" if unit.soft else "hard"}
     return Piece(
@@ -108,11 +105,11 @@ def _facts(view: State) -> dict[str, str]:
         facts["Air superiority"] = holder + "; ground fog" * air.fog
     for side in SIDES:
         name = SIDE_NAMES[side]
-        if shift := chemical_shift(view, side):
+        if shift := view.chemical_shift(side):
             facts[f"{name} chemicals"] = f"a shift of {shift}"
         if points := view.jamming.get(side):
             facts[f"{name} EW Points"] = str(points)
-        if nuclear_war(view):
+        if view.nuclear_war():
             facts[f"{name} nuclear weapons"] = listed(f"{count} {kind}" for kind, count in stock(view, side).items())
         if lost := view.forces(side, "destroyed"):
             facts[f"{name} losses"] = ", ".join(unit.name for unit in lost)
@@ -123,12 +120,12 @@ def _facts(view: State) -> dict[str, str]:
 
 def scene(view: State) -> Scene:
     ground = Ground(view)
-    lines = {side: Lines(ground, side) for side in SIDES}
+    lines = {side: SupplyLines(ground, side) for side in SIDES}
     units = [unit for unit in (*view.units.values(), *view.secrets.statics.values()) if unit.hex or _box(unit)]
     units.sort(key=lambda unit: unit.is_support or unit.kind == "static")
-    stage = phase_title(view) if view.stage == "phase" else _STAGES.get(view.stage, "preparation")
+    stage = view.phase_title() if view.stage == "phase" else _STAGES.get(view.stage, "preparation")
     return Scene(
-        when=f"Turn {view.turn} ({time_of_day(view)}), {stage}",
+        when=f"Turn {view.turn} ({view.time_of_day()}), {stage}",
         pieces=[_piece(view, unit, lines[unit.side]) for unit in units],
         markers=list(_markers(view)),
         facts=_facts(view),
@@ -141,5 +138,5 @@ def overlays(view: State, piece: str | None) -> dict[str, Iterable[str]]:
         unit = view.units.get(piece)
         return {"Range": ground.grid.within(unit.hex, unit.range)} if unit and unit.hex and unit.range else {}
     side: Side = NATO if view.viewer == NATO else PACT
-    lines = Lines(ground, side)
+    lines = SupplyLines(ground, side)
     return {"Enemy zones of control": list(ground.zone(other(side))), "Supply": sorted(lines.roads)}

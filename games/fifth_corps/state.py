@@ -1,45 +1,53 @@
-"""A position. Operation Points and victory points are counted in halves."""
+"""Holds a position. Operation Points and victory points are counted in halves."""
 
-from typing import Final, Literal
+from collections.abc import Sequence
+from typing import Final, Literal, get_args
 
 from msgspec import Struct, field
 
-from games.fifth_corps.components import Components
-from games.fifth_corps.rows import Airmobility, CounterRow, Kind, Role, ScenarioSheet, Size
-from games.fifth_corps.theatre import Theatre
-from games.kit.sides import Side
+from games.fifth_corps.components import Components, Theatre
+from games.fifth_corps.schema import Airmobility, Artillery, CounterRow, Kind, Role, ScenarioSheet, Size
+from games.kit.errors import Illegal
+from games.kit.sides import Side, other
 from games.kit.state import GameState
 
 PACT: Final = "a"
 NATO: Final = "b"
 SIDE_NAMES: Final[dict[Side, str]] = {PACT: "Warsaw Pact", NATO: "NATO"}
 HALVES: Final = 2
-ARTILLERY = frozenset({"artillery", "sp-artillery", "rocket", "airborne-artillery"})
+ARTILLERY = frozenset(get_args(Artillery))
 _SUPPORT = ARTILLERY | {"helicopter"}
 _NO_ZONE = _SUPPORT | {"engineer"}
 _PRINTED = ("attack", "defence", "maximum", "mobile", "range", "soft", "division", "role", "airmobile", "warheads")
 
+Why = tuple[str, str] | None
+"""A reason and its rule, or None where nothing is wrong."""
+_ABSENT = {
+    "due": "has not entered the map",
+    "airborne": "has not been dropped",
+    "off-map": "is stationed off the map",
+    "spare": "is not in use",
+    "converted": "has been converted to airmobile units",
+    "exited": "has left the map",
+    "destroyed": "has been destroyed",
+    "forfeited": "was not brought on in its turn",
+}
 Status = Literal["map", "due", "airborne", "off-map", "spare", "converted", "exited", "destroyed", "forfeited"]
-Stage = Literal[
-    "start",
-    "deployment",
-    "mobilisation",
-    "recovery",
-    "air",
-    "interdiction",
-    "chemicals",
-    "preparation",
-    "nato-strikes",
-    "reply",
-    "plots",
-    "phase",
-]
+AirStage = Literal["air", "interdiction", "chemicals"]
+NuclearStage = Literal["preparation", "nato-strikes", "reply", "plots"]
+Stage = Literal["start", "deployment", "mobilisation", "recovery", AirStage, NuclearStage, "phase"]
 
 
 def halves(count: int) -> str:
-    """A number of halves as a player writes it: 7 is 3½."""
+    """Write a number of halves as a player would: 7 is 3½."""
     whole, half = divmod(abs(count), HALVES)
     return f"{'-' if count < 0 else ''}{whole if whole or not half else ''}{'½' if half else ''}"
+
+
+def refuse(why: Why, subject: str = "") -> None:
+    """Raise `Illegal` if there is a reason, with the subject's name in front of it."""
+    if why:
+        raise Illegal(f"{subject} {why[0]}".lstrip(), why[1])
 
 
 class Unit(Struct, omit_defaults=True):
@@ -79,26 +87,13 @@ class Unit(Struct, omit_defaults=True):
 
     @classmethod
     def of(cls, row: CounterRow, maximum_fp: dict[str, int]) -> "Unit":
-        return cls(
-            name=row.name,
-            side=row.side,
-            nation=row.nation,
-            kind=row.kind,
-            size=row.size,
-            attack=row.attack,
-            defence=row.defence,
-            maximum=maximum_fp["support" if row.kind in _SUPPORT else row.size],
-            mobile={"attack": row.attack, "defence": row.defence}.get(row.mobile, 1),
-            range=row.range,
-            soft=row.soft,
-            formation=row.formation,
-            division=row.formation if row.divisional else "",
-            role=row.role,
-            regiment=row.regiment,
-            territorial=row.territorial,
-            airmobile=row.airmobile,
-            warheads=list(row.warheads),
-        )
+        """Make a unit from its counter. Fields of the same name are copied, except those worked out here."""
+        fields = {name: getattr(row, name) for name in row.__struct_fields__ if name in cls.__struct_fields__}
+        fields["maximum"] = maximum_fp["support" if row.kind in _SUPPORT else row.size]
+        fields["mobile"] = {"attack": row.attack, "defence": row.defence}.get(row.mobile, 1)
+        fields["division"] = row.formation if row.divisional else ""
+        fields["warheads"] = list(row.warheads)
+        return cls(**fields)
 
     def reprint(self, corrected: "Unit") -> None:
         """Take a corrected counter's values, and keep all that play has done to the unit."""
@@ -112,7 +107,7 @@ class Unit(Struct, omit_defaults=True):
 
     @property
     def is_support(self) -> bool:
-        """Artillery or attack helicopters. All other units are called troops here."""
+        """Tell whether this is artillery or attack helicopters. All other units are called troops here."""
         return self.kind in _SUPPORT
 
     @property
@@ -124,12 +119,17 @@ class Unit(Struct, omit_defaults=True):
         return self.kind in ("airborne", "airmobile", "airborne-artillery")
 
     @property
+    def hardness(self) -> int:
+        """Return the defence strength against counterbattery and nuclear fire."""
+        return 1 if self.soft else 2
+
+    @property
     def exhausted(self) -> bool:
         return self.fp >= self.maximum
 
 
 class Activation(Struct, omit_defaults=True):
-    """The units that are spending Operation Points now (5.11)."""
+    """Records the units that are spending Operation Points now (5.11)."""
 
     stacks: list[list[str]] = []
     """More than one only after a multi-hex attack, when any one of them may go on (5.14)."""
@@ -146,7 +146,7 @@ class Activation(Struct, omit_defaults=True):
 
 
 class Column(Struct):
-    """A Pact column on the turn of its entry (17.2)."""
+    """Records a Pact column on the turn of its entry (17.2)."""
 
     division: str
     entry: str
@@ -156,7 +156,7 @@ class Column(Struct):
 
 
 class Phase(Struct, omit_defaults=True):
-    """One Player Phase. The Pact has the odd numbers."""
+    """Records one Player Phase. The Pact has the odd numbers."""
 
     number: int = 1
     active: Activation = field(default_factory=Activation)
@@ -210,7 +210,7 @@ class Air(Struct, omit_defaults=True):
 
 
 class Land(Struct, omit_defaults=True):
-    """What play has done to the map."""
+    """Records what play has done to the map."""
 
     blown: list[str] = []
     demolitions: list[str] = []
@@ -249,7 +249,7 @@ class Plotted(Struct):
 
 
 class Charge(Struct):
-    """An atomic demolition munition, its holder, and the turn on which it can be used."""
+    """Records who holds an atomic demolition munition, and the turn on which it can be used."""
 
     unit: str
     turn: int
@@ -257,7 +257,7 @@ class Charge(Struct):
 
 
 class Secrets(Struct, omit_defaults=True):
-    """What NATO alone knows. No rule looks at a static battalion while it is kept here."""
+    """Holds what NATO alone knows. No rule looks at a static battalion while it is kept here."""
 
     statics: dict[str, Unit] = {}
     lot: int = 0
@@ -302,6 +302,97 @@ class State(GameState[Components]):
     def forces(self, side: Side, status: Status = "map") -> list[Unit]:
         return [unit for unit in self.units.values() if unit.side == side and unit.status == status]
 
+    def unit_if(self, name: str | None, status: Status = "map") -> Unit | None:
+        """Return the named unit if it has that status."""
+        unit = self.units.get(name or "")
+        return unit if unit and unit.status == status else None
 
-def names_of(units: list[Unit]) -> list[str]:
-    return [unit.name for unit in units]
+    def unit_named(self, name: str) -> Unit:
+        if name not in self.units:
+            raise Illegal(f"{name} is a static battalion, which only defends", "25.2")
+        return self.units[name]
+
+    def on_map(self, names: Sequence[str]) -> list[Unit]:
+        """Return the named units, each once."""
+        units = [self.unit_named(name) for name in dict.fromkeys(names)]
+        for unit in units:
+            if unit.status != "map":
+                hint = f'Write "enter {unit.name} ...".' if unit.status == "due" and unit.due == self.turn else ""
+                raise Illegal(f"{unit.name} {_ABSENT[unit.status]}", hint=hint)
+        return units
+
+    def why_cannot_act(self, unit: Unit) -> Why:
+        """Return why a unit on the map may not spend Operation Points now, and the rule."""
+        phase = self.phase
+        if unit.kind == "static":
+            return "is a static battalion, which only defends", "25.2"
+        if unit.frozen:
+            return f"may not act before turn {self.sheet.frozen_turns + 1}", "36.61"
+        if unit.stunned:
+            return "is recovering from a nuclear strike", "24.32"
+        if unit.name in phase.finished:
+            return "has finished for this phase", "5.11"
+        if unit.exhausted:
+            return "is at its maximum FP level", "5.24"
+        if not unit.flipped and not phase.initial:
+            return "was neither moved nor flipped in your initial phase", "9.5"
+        if unit.name in phase.dropped and any(name not in phase.dropped for name in phase.movers):
+            return "had to move before the units that were not dropped", "15.11"
+        return None
+
+    def activation_of(self, units: Sequence[Unit]) -> Activation:
+        """Return the activation that these units would carry on, or a new one."""
+        active = self.phase.active
+        return active if any(unit.name in stack for unit in units for stack in active.stacks) else Activation()
+
+    def points_left(self, units: Sequence[Unit]) -> int:
+        usual = self.pack.charts.allowance
+        allowance = min(self.phase.allowances.get(unit.name, usual) for unit in units)
+        return allowance * HALVES - self.activation_of(units).spent
+
+    def arrivals(self) -> list[Unit]:
+        """Return the units that may still come on in this phase."""
+        due = self.forces(self.phase.side, "due") if self.phase.initial else []
+        return [unit for unit in due if unit.due == self.turn]
+
+    def may_station(self, unit: Unit) -> bool:
+        return bool(self.sheet.off_map_range) and unit.side == PACT and unit.kind == "helicopter"
+
+    def column_of(self, name: str) -> Column | None:
+        return next((column for column in self.phase.columns if name in column.units or name in column.tail), None)
+
+    def entry_of(self, name: str) -> str:
+        """Return the hex that a Pact unit has been assigned, if any."""
+        column = self.column_of(name)
+        return column.entry if column else self.phase.entries.get(name, "")
+
+    def air_points(self, side: Side) -> int:
+        return self.air.points if self.air.superiority == side else 0
+
+    def chemical_shift(self, side: Side) -> int:
+        """Return the columns that chemicals are worth to a side now (11.43); 0 if it may not use them."""
+        if side == NATO and self.sheet.nato_chemicals_once and self.chemical_turn != self.turn:
+            return 0
+        return self.this_turn(self.sheet.chemicals.get(side, []))
+
+    def operative_airheads(self, side: Side) -> list[str]:
+        held = [hex for hex, owner in self.land.airheads.items() if owner == side]
+        return [] if self.air.superiority == other(side) else held
+
+    def nuclear_war(self) -> bool:
+        return "nuclear" in self.options and bool(self.sheet.weapons)
+
+    def is_opening(self) -> bool:
+        """Tell whether the Pact may still give the orders that belong to the Airpower Segment.
+
+        Only nuclear strikes can come between those and its initial phase, so one mail carries both.
+        """
+        untouched = self.phase.number == 1 and not self.phase.begun and not self.arsenal.pact_fired
+        return untouched and self.stage in ("preparation", "phase")
+
+    def time_of_day(self) -> str:
+        return "morning" if self.morning else "night"
+
+    def phase_title(self) -> str:
+        phase = self.phase
+        return f"{SIDE_NAMES[phase.side]} {'initial phase' if phase.initial else f'phase {(phase.number + 1) // 2}'}"

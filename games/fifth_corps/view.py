@@ -1,4 +1,4 @@
-"""What each side knows. All is open except NATO's hidden battalions, plots and demolition munitions."""
+"""Builds what a side knows: all but NATO's hidden battalions, plots and demolition munitions."""
 
 from games.fifth_corps.state import NATO, Secrets, State
 from games.kit.sides import Viewer

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from games.fifth_corps.events import Fought
 from games.fifth_corps.position import GAME, position
+from games.fifth_corps.rules.combat.battle import Fought
 
 
 def reckoning(*units, order="attack 0506 with T", side="a", **more):

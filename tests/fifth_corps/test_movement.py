@@ -2,10 +2,9 @@ from contextlib import suppress
 
 import pytest
 
-from games.fifth_corps.events import Disengaging
 from games.fifth_corps.position import position
-from games.fifth_corps.routes import Mover
-from games.fifth_corps.zones import Ground
+from games.fifth_corps.rules.movement import Disengaging, Mover
+from games.fifth_corps.rules.terrain import Ground
 from games.kit.errors import Illegal
 
 ROAD = "0510 0509 0508 0507 0506 0505"

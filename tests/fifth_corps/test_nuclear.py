@@ -1,10 +1,8 @@
 import pytest
 
-from games.fifth_corps.air_power import check_interdict
-from games.fifth_corps.events import Irradiated, NuclearStrike
-from games.fifth_corps.nuclear import stock
-from games.fifth_corps.orders import Interdict
 from games.fifth_corps.position import GAME, position
+from games.fifth_corps.rules.air_power import Interdict
+from games.fifth_corps.rules.nuclear import Irradiated, NuclearStrike, stock
 from games.fifth_corps.state import Plotted
 
 WEAPONS = {
@@ -221,4 +219,4 @@ def test_natos_strike_does_not_cost_the_pact_its_interdiction():
     game = war("T tank 0715", change=aimed).pact("standing nuclear never").nato("pass")
     game.state.air.superiority, game.state.air.points = "a", 8
     assert game.state.land.fallout == ["1515"]
-    assert check_interdict(game.table.view("a"), Interdict(["0510"]))
+    assert Interdict(["0510"]).check(game.table.view("a"), "a")

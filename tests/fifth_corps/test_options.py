@@ -1,7 +1,7 @@
 """The options alone drive the web map and the random player."""
 
-from games.fifth_corps.orders import Attach
 from games.fifth_corps.position import GAME, position, scenario
+from games.fifth_corps.rules.reinforcements import Attach
 from games.fifth_corps.state import Charge
 from games.kit.engine.briefing import brief
 from games.kit.engine.dry_run import check

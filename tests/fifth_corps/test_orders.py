@@ -1,7 +1,8 @@
 import pytest
 
-from games.fifth_corps.orders import Attack, Move
 from games.fifth_corps.position import GAME, position, scenario
+from games.fifth_corps.rules.combat.attack import Attack
+from games.fifth_corps.rules.movement import Move
 from games.kit.engine.briefing import brief
 from games.kit.orders import Pass
 from games.kit.testing import assert_declarations_hold

@@ -2,17 +2,15 @@ from collections import Counter
 
 import pytest
 
-from games.fifth_corps.arrival import put
-from games.fifth_corps.artillery import chemical_shift
-from games.fifth_corps.choices import drop_around
-from games.fifth_corps.deployment import completed
-from games.fifth_corps.events import Irradiated
-from games.fifth_corps.friction import take_off
-from games.fifth_corps.nuclear import stock
 from games.fifth_corps.position import GAME, position, scenario
+from games.fifth_corps.rules.airborne import drop_around
+from games.fifth_corps.rules.deployment import with_ready_deployment
+from games.fifth_corps.rules.encounters import put
+from games.fifth_corps.rules.friction import take_off
+from games.fifth_corps.rules.nuclear import Irradiated, stock
+from games.fifth_corps.rules.terrain import Ground
+from games.fifth_corps.rules.victory import score, verdict
 from games.fifth_corps.state import Phase
-from games.fifth_corps.victory import score, verdict
-from games.fifth_corps.zones import Ground
 
 RAID, FULDA, CAMPAIGN = "rhein-main-raid", "battle-for-fulda", "fifth-corps"
 
@@ -34,7 +32,7 @@ def at_turn(name, turn, places=None, *options, stage="phase", air="a"):
     """The real map, with NATO in its ready deployment and some units moved or brought on."""
 
     def change(state):
-        ready = {unit: hex for unit, hex in completed(state, {}).items() if unit in state.units}
+        ready = {unit: hex for unit, hex in with_ready_deployment(state, {}).items() if unit in state.units}
         for unit, hex in (ready | (places or {})).items():
             put(state, [state.units[unit]], hex)
         state.turn, state.stage, state.phase = turn, stage, Phase()
@@ -125,7 +123,7 @@ def test_chemical_shifts_by_turn(name, pact, nato):
     state, shifts = GAME.opening(name), {"a": "", "b": ""}
     for turn in range(state.sheet.turns):
         state.turn = turn + 1
-        shifts = {side: row + str(chemical_shift(state, side)) for side, row in shifts.items()}
+        shifts = {side: row + str(state.chemical_shift(side)) for side, row in shifts.items()}
     assert shifts == {"a": pact, "b": nato}
 
 
@@ -350,7 +348,7 @@ def test_nato_has_one_chemical_turn_from_the_fifth():
             CAMPAIGN, "M armor 0505", "T tank 1010", sheet={"nato_chemicals_once": True, "air_points": {}}, turn=3
         )
         game.nato(f"standing chemicals {standing}")
-        return [chemical_shift(game.end_turn().state, "b") for _ in range(6)]
+        return [game.end_turn().state.chemical_shift("b") for _ in range(6)]
 
     assert shifts("first-chance") == [0, 1, 0, 0, 0, 0]
     assert shifts("default") == [0, 0, 0, 0, 0, 1]
@@ -382,7 +380,7 @@ def test_the_campaigns_exits():
     theatre = GAME.components().theatres[CAMPAIGN]
     assert edge(CAMPAIGN, theatre.exits) == {"west", "south"}
     assert not [hex for hex in theatre.exits if hex == "3901" or "0111" <= hex <= "0148"]
-    by_kind = {theatre.gates[hex]: hex for hex in theatre.exits}
+    by_kind = {theatre.edge_roads[hex]: hex for hex in theatre.exits}
     assert [exit_points(CAMPAIGN, 1, by_kind[kind]) for kind in ("autobahn", "road")] == [11, 6]
     assert exit_points(CAMPAIGN, 1, by_kind["road"], attack=3) == 1
 

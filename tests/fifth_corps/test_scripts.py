@@ -2,8 +2,8 @@
 
 import pytest
 
-from games.fifth_corps.events import Fought
 from games.fifth_corps.position import position, scenario
+from games.fifth_corps.rules.combat.battle import Fought
 from games.kit.engine.briefing import brief
 from games.kit.engine.staff_drafts import expand_accept, staff_draft
 
@@ -44,10 +44,10 @@ def test_a_repeated_attack_stops_when_the_attacker_is_worn():
 def test_one_line_brings_a_division_down_a_road_and_another_moves_it_in_the_next_phase():
     game = scenario("rhein-main-raid")
     game.pact("assign 39G to 2648", "march 39G to 2621", "forfeit", "done", "next phase", "march 39G to 2621", "done")
-    first = {unit.name: game.state.theatre.file(unit.hex) for unit in game.state.forces("a")}
+    first = {unit.name: game.state.theatre.easting(unit.hex) for unit in game.state.forces("a")}
     game.nato("enter D/1/11C at 3919", "forfeit", "done")
     assert len(first) == 8
-    assert all(game.state.theatre.file(game[name].hex) < file for name, file in first.items())
+    assert all(game.state.theatre.easting(game[name].hex) < file for name, file in first.items())
     assert game.state.phase.number == 4
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from games.fifth_corps.events import Passed
 from games.fifth_corps.position import position
+from games.fifth_corps.rules.sequence import Passed
 from games.kit.events import PhaseBegan
 
 

@@ -1,24 +1,22 @@
-"""Nuclear strikes and plots, when that option is on."""
+"""Chooses nuclear strikes and plots, when that option is on."""
 
-from games.fifth_corps.actions import is_legal
-from games.fifth_corps.nuclear import ADM, carriers, in_range, pact_allowance, stock
-from games.fifth_corps.orders import Issue, Nuke, Plot
+from games.fifth_corps.rules.nuclear import ADM, Issue, Nuke, Plot, carriers, in_range, pact_allowance, stock
+from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.state import NATO, PACT, State
-from games.fifth_corps.zones import Ground
 
-_A_TURN = 4
+_WEAPONS_A_TURN = 4
 
 
 def strikes(view: State) -> list[Nuke]:
-    """The heaviest weapon that can reach the strongest stack not yet struck."""
-    if view.arsenal.pact_fired >= _A_TURN or pact_allowance(view) < 1:
+    """Fire the heaviest weapon that can reach the strongest stack not yet struck."""
+    if view.arsenal.pact_fired >= _WEAPONS_A_TURN or pact_allowance(view) < 1:
         return []
     ground = Ground(view)
     weapons = sorted(stock(view, PACT), key=lambda name: -view.pack.weapons[PACT, name].hard)
     targets = [hex for hex in ground.held(NATO) if hex not in view.land.fallout and not ground.beside(PACT, hex)]
     for hex in sorted(targets, key=lambda hex: -sum(unit.attack + unit.defence for unit in ground.at(hex)))[:6]:
         for weapon in weapons:
-            if is_legal(view, order := Nuke(hex, weapon)):
+            if (order := Nuke(hex, weapon)).is_legal(view, PACT):
                 return [order]
     return []
 
@@ -33,7 +31,7 @@ def plots(view: State) -> list[Plot | Issue]:
     for name in sorted(left, key=lambda name: -view.pack.weapons[NATO, name].soft):
         weapon = view.pack.weapons[NATO, name]
         guns = [unit for unit in carriers(view, weapon) if unit.name not in busy]
-        for target in targets if name != ADM and len(orders) < _A_TURN else ():
+        for target in targets if name != ADM and len(orders) < _WEAPONS_A_TURN else ():
             gun = next((unit.name for unit in guns if target.hex and in_range(view, weapon, unit, target.hex)), None)
             if gun or (weapon.carrier == "air" and view.turn >= view.air.supremacy):
                 orders.append(Plot(name, target.name, gun))

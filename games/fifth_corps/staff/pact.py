@@ -1,30 +1,18 @@
-"""The Pact's ground forces: bring the columns on, drive for the goals, and attack what is in the way."""
+"""Brings the Pact's columns on, drives them to their goals, and attacks what is in the way."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from games.fifth_corps.actions import is_legal
-from games.fifth_corps.activation import after_finishing, hindrance, points_left
-from games.fifth_corps.attacks import attack_cost
-from games.fifth_corps.movement import exit_cost
-from games.fifth_corps.orders import Assign, Attach, Enter, Exit, Move, Station
-from games.fifth_corps.reinforcements import (
-    ahead_of,
-    arrivals,
-    entrant,
-    entry_of,
-    march_order,
-    may_station,
-    open_entries,
-)
-from games.fifth_corps.routes import Mover
+from games.fifth_corps.rules import reinforcements
+from games.fifth_corps.rules.activation import after_finishing
+from games.fifth_corps.rules.combat.attack import attack_cost
+from games.fifth_corps.rules.movement import Exit, Move, Mover, exit_cost
+from games.fifth_corps.rules.terrain import Ground, Mobility
 from games.fifth_corps.staff import air
-from games.fifth_corps.staff.fighting import best_attack, counterbattery
-from games.fifth_corps.staff.survey import FAR, field, pact_goals, still_to_order
+from games.fifth_corps.staff.attacks import best_attack, counterbattery
+from games.fifth_corps.staff.goals import FAR, distances_to, pact_goals, still_to_order
 from games.fifth_corps.state import NATO, PACT, State, Unit
-from games.fifth_corps.terrain import Gait
-from games.fifth_corps.zones import Ground
 from games.kit.orders import Order
 
 _WORTH_AN_FP = 3
@@ -44,7 +32,7 @@ def next_orders(view: State) -> Sequence[Order]:
     units = [unit for unit in ground.state.units.values() if unit.side == PACT]
     units.sort(key=lambda unit: (unit.name not in view.phase.dropped, unit.due == view.turn, unit.is_support))
     for unit in still_to_order(view, units):
-        if unit.hex and not hindrance(ground.state, unit):
+        if unit.hex and not ground.state.why_cannot_act(unit):
             order = _orders_for(view, ground, unit)
         else:
             order = _entry(ground, unit) if unit.status == "due" else None
@@ -54,40 +42,41 @@ def next_orders(view: State) -> Sequence[Order]:
 
 
 def _assignment(view: State) -> list[Order]:
-    """One formation's entry hexes: the nearest to its goal, allowing for the queue."""
-    ground, waiting = Ground(view), [unit for unit in arrivals(view) if not entry_of(view, unit.name)]
-    if helicopters := [unit.name for unit in waiting if may_station(view, unit) and not view.sheet.objectives]:
-        return [Station(helicopters)]
-    load = Counter(entry_of(view, unit.name) for unit in arrivals(view))
+    """Choose one formation's entry hexes: the nearest to its goal, allowing for the queue."""
+    ground, waiting = Ground(view), [unit for unit in view.arrivals() if not view.entry_of(unit.name)]
+    if helicopters := [unit.name for unit in waiting if view.may_station(unit) and not view.sheet.objectives]:
+        return [reinforcements.Station(helicopters)]
+    load = Counter(view.entry_of(unit.name) for unit in view.arrivals())
 
     def gates_for(unit: Unit) -> list[str]:
-        distances, kinds = field(ground, Gait(PACT), pact_goals(ground, unit)), view.theatre.gates
-        gates = open_entries(ground, PACT)
+        distances, kinds = distances_to(ground, Mobility(PACT), pact_goals(ground, unit)), view.theatre.edge_roads
+        gates = reinforcements.open_entries(ground, PACT)
         return sorted(gates, key=lambda hex: distances.get(hex, FAR) + load[hex] * (2 if kinds[hex] == "road" else 1))
 
     for unit in sorted(waiting, key=lambda unit: not unit.division):
-        if not (columns := march_order(view, unit.formation)):
+        if not (columns := reinforcements.march_order(view, unit.formation)):
             gates = sorted(gates_for(unit), key=lambda hex: load[hex] > 8)
-            return [Attach([unit.name], gate) for gate in gates[:1]]
+            return [reinforcements.Attach([unit.name], gate) for gate in gates[:1]]
         for first in gates_for(view.units[columns[0][0]]):
             load[first] += len(columns[0])
             for second in gates_for(view.units[columns[-1][0]]):
-                if is_legal(view, order := Assign(unit.formation, [first, second][: len(columns)])):
+                order = reinforcements.Assign(unit.formation, [first, second][: len(columns)])
+                if order.is_legal(view, PACT):
                     return [order]
             load[first] -= len(columns[0])
     return []
 
 
-def _entry(ground: Ground, unit: Unit) -> Enter | None:
-    state, gate = ground.state, entry_of(ground.state, unit.name)
-    if gate not in open_entries(ground, PACT) or ahead_of(state, unit.name):
+def _entry(ground: Ground, unit: Unit) -> reinforcements.Enter | None:
+    state, gate = ground.state, ground.state.entry_of(unit.name)
+    if gate not in reinforcements.open_entries(ground, PACT) or reinforcements.ahead_of(state, unit.name):
         return None
-    hex, _ = _destination(entrant(ground, unit, gate), pact_goals(ground, unit))
-    return Enter(unit.name, None, None if hex == gate else hex) if hex else None
+    hex, _ = _destination(reinforcements.entry_mover(ground, unit, gate), pact_goals(ground, unit))
+    return reinforcements.Enter(unit.name, None, None if hex == gate else hex) if hex else None
 
 
 def _is_rested(state: State, unit: Unit) -> bool:
-    """Whether a unit can afford an FP for moving, and keep something for a fight."""
+    """Tell whether a unit can afford an FP for moving, and keep something for a fight."""
     reserve = 0 if state.turn == state.sheet.turns else 1 if state.phase.initial else 2
     return unit.fp + 1 + reserve + (unit.is_support and not state.phase.initial) <= unit.maximum
 
@@ -111,22 +100,22 @@ def _exit(ground: Ground, unit: Unit) -> Exit | None:
     state, exits = ground.state, ground.theatre.exits
     if not exits or unit.is_air_landed or ground.controllers(unit) or pact_goals(ground, unit)[0] not in exits:
         return None
-    left = points_left(state, [unit])
-    if field(ground, Gait(PACT), exits).get(unit.hex, FAR) > left:
+    left = state.points_left([unit])
+    if distances_to(ground, Mobility(PACT), exits).get(unit.hex, FAR) > left:
         return None
     mover = Mover(ground, [unit])
-    costs = mover.reach(mover.hazards).cost
+    costs = mover.reach(mover.start, mover.budget, mover.hazards).cost
     near = [hex for hex in exits if hex in costs and hex not in mover.zone]
     near = [hex for hex in near if costs[hex] + exit_cost(state, [unit], hex) <= left]
     return Exit([unit.name], max(near, key=lambda hex: state.this_turn(exits[hex].multipliers, 1))) if near else None
 
 
-class _Appraisal:
-    """What each hex is worth to a Pact unit, in half points of progress."""
+class _HexRatings:
+    """Rates each hex for a Pact unit, in half points of progress."""
 
     def __init__(self, mover: Mover, goals: list[str]) -> None:
         self.ground, self.unit, self.goals = mover.ground, mover.units[0], goals
-        self.distances = field(self.ground, Gait.of(mover.units), goals)
+        self.distances = distances_to(self.ground, Mobility.of(mover.units), goals)
         self.contact = {there for hex in self.ground.held(NATO) for there in self.ground.grid.neighbours(hex)}
 
     @cached_property
@@ -139,7 +128,7 @@ class _Appraisal:
         return -30 * in_the_way - 8 * (hex not in self._screened)
 
     def _for_troops(self, hex: str, left: int) -> int:
-        """Contact is good for a regiment that has the points to attack."""
+        """Favour goals, and contact for a regiment that has the points to attack."""
         state, unit = self.ground.state, self.unit
         if hex in self.goals or hex not in self.contact:
             return 10 * (hex in self.goals)
@@ -155,8 +144,8 @@ class _Appraisal:
 
 
 def _destination(mover: Mover, goals: list[str]) -> tuple[str | None, int]:
-    """The best hex to move to, and how much better it is than the present one."""
-    rating, points = _Appraisal(mover, goals).rating, mover.budget + mover.toll
+    """Return the best hex to move to, and how much better it is than the present one."""
+    rating, points = _HexRatings(mover, goals).rating, mover.budget + mover.start_cost
     rated = ((rating(hex, points - cost), -cost, hex) for hex, cost in mover.destinations(mover.hazards).items())
     best = max(rated, default=None)
     return (best[2], best[0] - rating(mover.start, points)) if best else (None, 0)

@@ -1,0 +1,1 @@
+"""Holds the rules of combat (8.0) and of fire support (11.0, 12.0)."""

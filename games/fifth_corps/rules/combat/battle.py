@@ -1,0 +1,359 @@
+"""Works out one combat's odds, shifts and results (8.4 to 8.7), and asks the defender for support (8.0)."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from msgspec.structs import replace
+
+from games.fifth_corps.components import FACES, Components
+from games.fifth_corps.rules.air_power import require_air_points
+from games.fifth_corps.rules.combat.artillery import FireSupport, why_no_chemicals
+from games.fifth_corps.rules.stacking import standing_subjects
+from games.fifth_corps.rules.terrain import Ground
+from games.fifth_corps.schema import AttackKind, OddsRow
+from games.fifth_corps.state import NATO, PACT, State, Unit, refuse
+from games.kit import fields
+from games.kit.commands import Command, Decision
+from games.kit.errors import Illegal
+from games.kit.events import Event
+from games.kit.orders import Hold, Order, Policy
+from games.kit.questions import Option
+from games.kit.sides import other
+from games.kit.units import names_of
+from games.kit.words import listed
+
+_HOPELESS = -99
+
+
+class Fought(Event):
+    reckoning: str
+    die: int
+    attacker: int
+    defender: int
+    reduced: bool = False
+
+    def text(self) -> str:
+        less = ", after 1 less for mobile combat" if self.reduced else ""
+        return f"{self.reckoning}. Die {self.die}: attacker {self.attacker}, defender {self.defender}{less}."
+
+
+class AttackPlan(Command[State]):
+    """Holds the fields of an `Attack`, which the odds and the defender's support depend on."""
+
+    hex: fields.Hex
+    units: list[fields.Unit]
+    kind: AttackKind | None = None
+    mobile: bool = False
+    support: list[fields.Unit] = []
+    rockets: int = 1
+    air: int = 0
+    chemicals: bool = False
+    smoke: bool = False
+    releaser: fields.Unit | None = None
+    from_air: bool = False
+    jam: bool = False
+    only_at: fields.Ratio | None = None
+    advance: bool = False
+    if_vacated: bool = False
+
+
+class Support(Order):
+    units: list[fields.Unit] = []
+    air: int = 0
+    chemicals: bool = False
+    releaser: fields.Unit | None = None
+    from_air: bool = False
+
+    syntax = "support [{units}] [air {air}] [chemicals] [from {releaser}] [?from_air from aircraft]"
+    help = "Help a defence with artillery, helicopters, Air Points or chemicals."
+    example = "support HOW/11 air 2"
+
+
+class SupportPolicy(Policy):
+    how: Literal["least", "all", "none"] = "least"
+    units: list[fields.Unit] = []
+    ceiling: int = 3
+    air: int = 3
+    trigger: fields.Ratio | None = None
+    clean: bool = False
+
+    kind = "support"
+    syntax = (
+        "support {how} [from {units}] [up to {ceiling} fp] [air {air}] [against {trigger} or more] "
+        "[?clean without chemicals]"
+    )
+    help = (
+        "Help for a defence: the least that lowers the column, all that lowers it further, or none. "
+        "Unless you say otherwise, firing takes no unit above 3 FP, and a combat gets at most 3 Air Points."
+    )
+    example = "support all from HOW/11 up to 4 fp air 2 against 3-1 or more"
+
+
+def grade(attack: int, defence: int) -> int:
+    """Return odds as one number, rounded for the defender: 1-1 is 0, 3-1 is 2, and 1-3 is -2."""
+    if attack >= defence:
+        return attack // max(defence, 1) - 1
+    return 1 + defence // -attack if attack else _HOPELESS
+
+
+def grade_of(ratio: str) -> int:
+    return grade(*fields.ratio_parts(ratio))
+
+
+def ratio(grade: int) -> str:
+    return f"{grade + 1}-1" if grade >= 0 else f"1-{1 - grade}"
+
+
+@dataclass
+class Odds:
+    pack: Components
+    attack: int
+    defence: int
+    row: OddsRow
+    shifts: list[tuple[str, int]]
+
+    @property
+    def grade(self) -> int:
+        return grade(self.attack, self.defence)
+
+    @property
+    def lowest(self) -> int:
+        return grade(self.row.lowest_attack, self.row.lowest_defence)
+
+    @property
+    def column(self) -> int:
+        """Return the column, from 1. Odds stop at the ends of the row, and shifts at the table's (8.41, 8.42)."""
+        along = min(max(self.grade, self.lowest), self.row.highest_attack - 1) - self.lowest
+        shifted = self.row.first_column + along + sum(columns for _, columns in self.shifts)
+        return min(max(shifted, 1), self.pack.columns)
+
+    def result(self, kind: str, die: int) -> tuple[int, int]:
+        """Return the FP for the attacker and for the defender (8.5)."""
+        row, index = self.pack.results[kind, die], self.column - 1
+        return row.attacker[index], row.defender[index]
+
+    def results(self, kind: str, *, mobile: bool = False) -> list[tuple[int, int]]:
+        """Return the result for each face of the die. Mobile combat takes 1 off the defender's (8.73)."""
+        return [(ours, max(0, theirs - mobile)) for ours, theirs in (self.result(kind, die) for die in FACES)]
+
+    def chances(self, kind: str, *, mobile: bool = False) -> str:
+        counts = Counter(self.results(kind, mobile=mobile))
+        each = ", ".join(f"{ours}/{theirs} {round(100 * n / len(FACES))}%" for (ours, theirs), n in counts.items())
+        return f"FP for attacker/defender: {each}."
+
+    def __str__(self) -> str:
+        shifts = "".join(f"; {why} {columns:+}" for why, columns in self.shifts)
+        strengths = f"{self.attack} to {self.defence}"
+        return f"{strengths} is {ratio(self.grade)} in {self.row.name}{shifts}: column {self.column}"
+
+
+class Battle:
+    """Looks up the units of an attack, and works out its odds."""
+
+    def __init__(self, ground: Ground, order: AttackPlan) -> None:
+        self.ground, self.state, self.order = ground, ground.state, order
+        self.attackers, self.defenders = self.state.named(order.units), ground.at(order.hex)
+        self.side = self.attackers[0].side
+        self.hexes = list(dict.fromkeys(unit.hex for unit in self.attackers))
+        self.attacking = FireSupport(ground, order.hex, self.attackers, self.defenders, order.kind == "prepared")
+        self.defending = FireSupport(ground, order.hex, self.defenders, self.attackers)
+
+    @cached_property
+    def surrounded(self) -> bool:
+        """Tell whether all six hexes round the defender are held or controlled, static battalions apart (25.23)."""
+        ground, around = self.ground, self.ground.grid.neighbours(self.order.hex)
+
+        def covered(hex: str) -> bool:
+            units = [*(ground.at(hex) if ground.holds(self.side, hex) else ()), *ground.zone(self.side).get(hex, ())]
+            return any(unit.kind != "static" for unit in units)
+
+        return len(around) == 6 and all(map(covered, around))
+
+    @property
+    def surprise(self) -> bool:
+        """Tell whether NATO's strength doubles (8.44). Not against air-landed units alone (13.34, 15.41)."""
+        return self.side == NATO and not all(unit.is_air_landed for unit in self.defenders) and self.surrounded
+
+    def attack_strength(self) -> int:
+        order, doubling = self.order, 1 + self.surprise
+        total = order.air + doubling * sum(unit.mobile if order.mobile else unit.attack for unit in self.attackers)
+        for unit in self.state.named(order.support):
+            strength, direct = 1 if order.mobile else unit.attack, self.attacking.fires_directly(unit)
+            if unit.kind == "rocket":
+                strength *= order.rockets
+            elif direct and unit.side == PACT:
+                strength *= 2
+            total += strength * (doubling if direct or unit.kind == "helicopter" else 1)
+        return total
+
+    def _own_defence(self, unit: Unit) -> int:
+        """Return the strength of a unit that is itself under attack (11.13, 12.12, 36.62)."""
+        mobile = self.order.mobile or unit.frozen
+        if not unit.is_support:
+            return unit.mobile if mobile else unit.defence
+        if mobile or unit.kind == "helicopter":
+            return 1
+        if unit.exhausted or not self.defending.troops or unit.name in self.state.phase.suppressed:
+            return min(unit.defence, 2 if unit.kind == "sp-artillery" else 1)
+        return unit.defence
+
+    def defence_strength(self, support: Support) -> int:
+        helping = sum(1 if self.order.mobile else unit.defence for unit in self.state.named(support.units))
+        return sum(map(self._own_defence, self.defenders)) + helping + support.air
+
+    @property
+    def _has_engineer(self) -> bool:
+        return any(unit.kind == "engineer" for unit in self.attackers)
+
+    def row(self) -> OddsRow:
+        board, hex = self.ground.board, self.order.hex
+        if "city" in board.features[hex]:
+            return self.state.pack.odds["city+engineer" if self._has_engineer else "city"]
+        return self.state.pack.odds[board.terrain[hex] + "+woods" * ("woods" in board.features[hex])]
+
+    def _river_shift(self) -> int:
+        shifts = self.ground.charts.shifts
+        across = ["river" in self.ground.board.between(hex, self.order.hex) for hex in self.hexes]
+        if not any(across):
+            return 0
+        return shifts["river-engineer" if self._has_engineer else "river-all" if all(across) else "river-some"]
+
+    def shifts(self, support: Support) -> list[tuple[str, int]]:
+        state, order, chart = self.state, self.order, self.ground.charts.shifts
+        features = self.ground.board.features[order.hex]
+        shifts = {
+            "surrounded": chart["surrounded"] * ("city" not in features and self.surrounded),
+            f"from {len(self.hexes)} hexes": chart["extra-hex"] * (len(self.hexes) - 1),
+            "fog" if state.air.fog else "smoke": chart["smoke"] * (order.mobile and (state.air.fog or order.smoke)),
+            "chemicals": state.chemical_shift(self.side) * order.chemicals,
+            "unready US units": chart["frozen"] * any(unit.frozen for unit in self.defenders),
+            "town": chart["town"] * ("town" in features),
+            "river": self._river_shift(),
+            "defender's chemicals": -state.chemical_shift(other(self.side)) * support.chemicals,
+        }
+        return [(why, columns) for why, columns in shifts.items() if columns]
+
+    def helpers(self) -> list[Unit]:
+        """Return the units outside the hex that can fire in its defence."""
+        return [unit for unit in self.defending.able() if unit.hex != self.order.hex]
+
+    def defending_fp(self, support: Support) -> dict[str, int]:
+        """Return the FP that each unit gains for firing. Guns in the hex gain one unless they are alone (9.22)."""
+        inside = [unit for unit in self.defenders if unit.is_support and self.defending.troops]
+        firing = [u for u in inside if not (u.exhausted or u.frozen or u.name in self.state.phase.suppressed)]
+        return dict.fromkeys([*names_of(firing), *support.units], 1)
+
+    def with_chemicals(self, support: Support, ceiling: int = 99) -> Support | None:
+        """Return the same support with chemicals, if a gun or an aircraft can release them."""
+        state, side, firing = self.state, self.defending.side, self.defending_fp(support)
+        if why_no_chemicals(state, side, self.order.hex):
+            return None
+        gun = self.defending.source(None, firing)
+        if gun and gun.fp + firing.get(gun.name, 0) < ceiling:
+            return replace(support, chemicals=True, releaser=gun.name)
+        return replace(support, chemicals=True, from_air=True) if state.air_points(side) > support.air else None
+
+    def falls_short(self) -> bool:
+        """Tell whether the order's `only at` calls the attack off, judged before shifts and defensive support."""
+        odds, wanted = self.odds(), self.order.only_at
+        return wanted is not None and odds.grade < max(grade_of(wanted), odds.lowest)
+
+    def odds(self, support: Support | None = None) -> Odds:
+        support = support or Support()
+        strengths = self.attack_strength(), self.defence_strength(support)
+        return Odds(self.state.pack, *strengths, self.row(), self.shifts(support))
+
+
+def open_ground_odds(pack: Components, attack: int, defence: int, shifts: list[tuple[str, int]]) -> Odds:
+    """Return odds on the flat row, which counterbattery and nuclear fire use in any terrain (11.5, 24.2)."""
+    return Odds(pack, attack, defence, pack.odds["flat"], shifts)
+
+
+class Defending(Decision[State]):
+    attack: AttackPlan
+    accepts, standing = (Support, Hold), SupportPolicy
+
+    def _battle(self, view: State) -> Battle:
+        return Battle(Ground(view), self.attack)
+
+    def prompt(self, view: State) -> str:
+        battle = self._battle(view)
+        means = [f"{unit.name} (strength {unit.defence}, {unit.fp} FP)" for unit in battle.helpers()]
+        means += [f"{points} Air Points"] if (points := view.air_points(self.side)) else []
+        means += ["chemicals"] if battle.with_chemicals(Support()) else []
+        return (
+            f"{listed(names_of(battle.defenders))} in {view.theatre.board.label(self.attack.hex)} faces a "
+            f"{self.attack.kind} attack: {battle.odds()}. You can call on {listed(means)}. "
+            'Write "support ..." or "hold".'
+        )
+
+    def subjects(self, view: State) -> Sequence[str]:
+        return standing_subjects(Ground(view).at(self.attack.hex))
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        battle = self._battle(view)
+        names, points = names_of(battle.helpers()), view.air_points(self.side)
+        supports = [*(Support([name]) for name in names), *([Support(names)] if names[1:] else [])]
+        supports += [Support(air=air) for air in range(1, points + 1)]
+        supports += filter(None, [battle.with_chemicals(Support())])
+        return [Option(Hold()), *(Option(each, label=f"column {battle.odds(each).column}") for each in supports)]
+
+    def forced(self, view: State) -> Hold | None:
+        battle = self._battle(view)
+        idle = not (battle.helpers() or view.air_points(self.side) or battle.with_chemicals(Support()))
+        return Hold() if idle else None
+
+    def verify(self, view: State, order: Support) -> Support:
+        battle = self._battle(view)
+        units = [view.unit_named(name) for name in dict.fromkeys(order.units)]
+        units = [unit for unit in units if not (unit.is_support and unit.hex == self.attack.hex)]
+        for unit in units:
+            battle.defending.require(unit)
+        support = Support(names_of(units), order.air)
+        if order.chemicals:
+            support = self._add_chemicals(battle, support, order)
+        require_air_points(view, self.side, support.air)
+        require_air_points(view, self.side, support.air + support.from_air)
+        return support
+
+    def _add_chemicals(self, battle: Battle, support: Support, order: Support) -> Support:
+        refuse(why_no_chemicals(battle.state, self.side, self.attack.hex))
+        if order.from_air:
+            return replace(support, chemicals=True, from_air=True)
+        if order.releaser:
+            battle.defending.source(battle.state.unit_named(order.releaser), battle.defending_fp(support))
+            return replace(support, chemicals=True, releaser=order.releaser)
+        if chemical := battle.with_chemicals(support):
+            return chemical
+        raise Illegal(f"nothing of yours can release chemicals on {self.attack.hex}", "11.41")
+
+    def describe(self, view: State, order: Support | Hold) -> Iterable[str]:
+        odds = self._battle(view).odds(order if isinstance(order, Support) else None)
+        return [f"{odds}.", odds.chances(self.attack.kind or "prepared", mobile=self.attack.mobile)]
+
+    def decide(self, view: State, policy: SupportPolicy) -> Support | Hold:
+        battle = self._battle(view)
+        alone = battle.odds()
+        if policy.how == "none" or (policy.trigger and alone.grade < grade_of(policy.trigger)):
+            return Hold()
+        useful = [each for each in _support_levels(battle, policy) if battle.odds(each).column < alone.column]
+        if not useful:
+            return Hold()
+        return useful[0] if policy.how == "least" else min(useful, key=lambda each: battle.odds(each).column)
+
+
+def _support_levels(battle: Battle, policy: SupportPolicy) -> Iterator[Support]:
+    """Yield the support that the policy allows, the least first. Helicopters share the result, so come last (12.0)."""
+    allowed = [u for u in battle.helpers() if u.fp < policy.ceiling and (not policy.units or u.name in policy.units)]
+    names = names_of(sorted(allowed, key=lambda unit: (not unit.is_artillery, -unit.defence, unit.fp)))
+    budget = max(0, min(policy.air, battle.state.air_points(battle.defending.side)))
+    for count in range(len(names) + 1):
+        for air in range(budget + 1):
+            support = Support(names[:count], air)
+            yield support
+            chemical = None if policy.clean else battle.with_chemicals(support, policy.ceiling)
+            if chemical and air + chemical.from_air <= budget:
+                yield chemical

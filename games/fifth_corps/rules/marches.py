@@ -1,0 +1,101 @@
+"""Turns one `march` order for a formation into a move or an entry by each of its units."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from games.fifth_corps.rules.activation import after_finishing
+from games.fifth_corps.rules.movement import Move, Mover
+from games.fifth_corps.rules.reinforcements import Enter, ahead_of, entry_mover, nearest_entry
+from games.fifth_corps.rules.terrain import Ground, Mobility, MoveCosts, Steps
+from games.fifth_corps.state import PACT, State, Unit
+from games.kit import fields
+from games.kit.commands import Command
+from games.kit.errors import Illegal
+from games.kit.orders import Order
+from games.kit.paths import reach
+from games.kit.questions import Option
+from games.kit.sides import Side
+
+
+class March(Command[State]):
+    formation: fields.Formation
+    to: fields.Hex
+    via: list[fields.Hex] = []
+    rest: bool = False
+
+    syntax = "march {formation} to {to} [via {via}] [?rest with the rest]"
+    help = "Send each free unit of a formation as far along the way as it can go. Arrivals enter in march order."
+    example = "march 20G to 1738"
+
+    def check(self, view: State, side: Side) -> "March":
+        self.expand(view, side)
+        return self
+
+    def expand(self, view: State, side: Side) -> list[Order]:
+        """Return the next unit's order and then the march again, so that each unit sees where the last one stopped."""
+        first = _next_order(after_finishing(view), self)
+        if first is None and not self.rest:
+            raise Illegal(f"no unit of {self.formation} is free to move towards {self.to}", "5.2")
+        return [first, self.but(rest=True)] if first else []
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
+        """Suggest sending each formation to the nearest objective or exit. A player can type any other goal."""
+        if not actor and (goals := [*view.sheet.objectives, *view.theatre.exits]):
+            leaders = {unit.formation: unit.hex for unit in view.forces(side) if not view.why_cannot_act(unit)}
+            for formation, hex in leaders.items():
+                yield Option(cls(formation, min(goals, key=partial(view.theatre.grid.distance, hex))))
+
+
+def _whole_route(mover: Mover, order: March) -> list[str]:
+    """Return the whole route, whatever enemies and traffic lie on it. A unit in a column first follows those ahead."""
+    move_costs = MoveCosts(mover.ground, Mobility.of(mover.units))
+    closed = {*mover.ground.off_limits(mover.units[0].side), *mover.route}
+
+    def steps(here: str) -> Steps:
+        return [step for step in move_costs.steps_from(here) if step[0] not in closed]
+
+    way = mover.route[mover.route.index(mover.start) :] if mover.start in mover.route else [mover.start]
+    passed = [index for index, hex in enumerate(order.via) if hex in way]
+    for goal in [] if order.to in way else [*order.via[max(passed, default=-1) + 1 :], order.to]:
+        way += reach(way[-1], steps, goal=goal).path(goal)
+    return way[1 : way.index(order.to) + 1] if order.to in way else way[1:]
+
+
+def _furthest(mover: Mover, way: list[str]) -> list[str] | None:
+    """Return the longest part of a route that the unit can go and stop at the end of; None if it can stop nowhere."""
+    best: list[str] | None = [] if mover.budget >= 0 and mover.may_stop(mover.start) else None
+    here, spent = mover.start, 0
+    for index, there in enumerate(way, start=1):
+        try:
+            spent += mover.step(here, there)
+        except Illegal:
+            break
+        if spent > mover.budget:
+            break
+        best, here = way[:index] if mover.may_stop(there) else best, there
+    return best
+
+
+def _entry(ground: Ground, unit: Unit, order: March) -> Enter | None:
+    mover = entry_mover(ground, unit, nearest_entry(ground, unit, [*order.via, order.to][0]))
+    path = _furthest(mover, _whole_route(mover, order))
+    return None if path is None else Enter(unit.name, mover.start, via=path)
+
+
+def _next_order(state: State, order: March) -> Enter | Move | None:
+    """Return the next unit's order. Units on the map go first, from the front; those in contact stay."""
+    ground = Ground(state)
+    units = [unit for unit in state.forces(state.phase.side) if unit.formation == order.formation]
+    for unit in sorted(units, key=lambda unit: ground.grid.distance(unit.hex, order.to)):
+        if not state.why_cannot_act(unit) and not ground.controllers(unit):
+            mover = Mover(ground, [unit])
+            if path := _furthest(mover, _whole_route(mover, order)):
+                return Move([unit.name], via=path)
+    waiting = [unit for unit in state.arrivals() if unit.formation == order.formation]
+    if waiting and waiting[0].side == PACT:
+        assigned = [*(name for each in state.phase.columns for name in (*each.units, *each.tail)), *state.phase.entries]
+        if not order.rest and not any(unit.name in assigned for unit in waiting):
+            entry_mover(ground, waiting[0], None)
+        waiting = [unit for unit in waiting if unit.name in assigned and not ahead_of(state, unit.name)]
+    return next((entry for unit in waiting if (entry := _entry(ground, unit, order))), None)

@@ -1,0 +1,198 @@
+"""Asks for the orders of a Player Phase or of the Pact's nuclear fire, and words the prompts for them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from games.fifth_corps.rules import (
+    activation,
+    air_power,
+    airborne,
+    airmobile,
+    bridges,
+    deployment,
+    encounters,
+    friction,
+    marches,
+    movement,
+    nuclear,
+    reinforcements,
+    stacking,
+    supply,
+    terrain,
+    victory,
+)
+from games.fifth_corps.rules.activation import after_finishing, may_flip
+from games.fifth_corps.rules.combat import advance, artillery, attack, battle, counterbattery, retreat
+from games.fifth_corps.rules.reinforcements import Forfeit, left_behind, march_order, open_entries
+from games.fifth_corps.rules.stacking import overstacked
+from games.fifth_corps.rules.terrain import Ground
+from games.fifth_corps.state import NATO, PACT, State, halves
+from games.kit import commands
+from games.kit.commands import Command, commands_in
+from games.kit.errors import Illegal
+from games.kit.orders import Done, Order, Pass, Policy
+from games.kit.units import names_of
+from games.kit.words import listed
+
+_FIRST = (air_power, airborne, reinforcements, activation.FlipAll, marches, movement, attack, airmobile.Lift)
+_NEXT = (activation, airmobile, counterbattery, bridges, nuclear)
+_REST = (advance, artillery, battle, deployment, encounters, friction, retreat, stacking, supply, terrain, victory)
+_COMMANDS = commands_in(Command, *_FIRST, *_NEXT, *_REST)
+"""Every command that a topic defines, in the order in which they are explained and offered."""
+
+
+class IdlePolicy(Policy):
+    then: Literal["pass", "wait"] = "pass"
+
+    kind = "idle"
+    syntax = "idle {then}"
+    help = "What happens in a phase in which no unit of yours can move. `wait` keeps it for bombarding and demolition."
+    example = "idle wait"
+
+
+def is_idle(state: State) -> bool:
+    """Tell whether a phase opens with no unit able to move, flip or arrive."""
+    phase, units = state.phase, state.forces(state.phase.side)
+    if phase.begun or state.arrivals() or not airborne.why_no_drop(state):
+        return False
+    return all(state.why_cannot_act(unit) and not (phase.initial and may_flip(state, unit)) for unit in units)
+
+
+class Acting(commands.Phase[State]):
+    """Asks for the next order of a Player Phase."""
+
+    accepts = (*(kind for kind in _COMMANDS if kind is not nuclear.Nuke), Done, Pass)
+    standing = IdlePolicy
+
+    def phase(self, view: State) -> str:
+        return f"turn {view.turn} phase {view.phase.number}"
+
+    def prompt(self, view: State) -> str:
+        phase, state = view.phase, after_finishing(view)
+        lines = ['Move and attack with one unit or stack at a time, and end with "done".']
+        for stack in phase.active.stacks:
+            if units := [unit for unit in view.named(stack) if unit.hex and not unit.exhausted]:
+                lines.append(f"{listed(names_of(units))} can go on, with {halves(view.points_left(units))} OP.")
+        if phase.initial:
+            lines.append(
+                f"Each has {view.pack.charts.allowance} OP, and gains 1 FP for using any. A unit that you neither move "
+                'nor "flip" now cannot move again this turn.'
+            )
+        else:
+            free = [unit.name for unit in state.forces(phase.side) if not state.why_cannot_act(unit)]
+            lines.append(f"Free to move, at 1 OP more for each hex or attack and for 1 more FP: {listed(free)}.")
+        if view.passes and not phase.acted:
+            lines.append('Your opponent has passed, so "pass" ends the turn.')
+        return "\n".join([*lines, *opening_notes(view), *_arrival_notes(view)])
+
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        may_pass = not view.phase.acted and ending(view) == Done()
+        return [kind for kind in super().usable(view) if kind is not Pass or may_pass]
+
+    def actors(self, view: State) -> Sequence[str]:
+        state, side = after_finishing(view), self.side
+        going = [unit for unit in view.named(view.phase.active.units) if unit.hex]
+        free = [u for u in state.forces(side) if not state.why_cannot_act(u) or (u.is_artillery and not u.exhausted)]
+        paras = [] if airborne.why_no_drop(view) else view.forces(side, "airborne")
+        return list(dict.fromkeys(names_of([*going, *free, *view.arrivals(), *view.forces(side, "converted"), *paras])))
+
+    def endings(self, view: State) -> Sequence[Order]:
+        return [ending(view)]
+
+    def check(self, view: State, order: Order) -> Order:
+        return check_ending(view, order) if isinstance(order, Done | Pass) else super().check(view, order)
+
+    def describe(self, view: State, order: Order) -> Iterable[str]:
+        return describe_ending(view) if isinstance(order, Done | Pass) else super().describe(view, order)
+
+    def decide(self, view: State, policy: IdlePolicy) -> Order | None:
+        return Pass() if policy.then == "pass" and is_idle(view) else None
+
+
+class Firing(commands.Phase[State]):
+    """Asks for the Pact's next nuclear strike (24.5). The turn's opening air orders may come first."""
+
+    accepts, standing = (air_power.Strike, air_power.Interdict, nuclear.Nuke, Done, Pass), nuclear.NuclearPolicy
+
+    def phase(self, view: State) -> str:
+        return f"turn {view.turn} {view.stage}"
+
+    def prompt(self, view: State) -> str:
+        weapons = listed(f"{count} {name}" for name, count in nuclear.stock(view, PACT).items())
+        lead = "NATO has used nuclear weapons first, and you may reply" if view.stage == "reply" else "Nuclear attacks"
+        fire = f'write up to {nuclear.pact_allowance(view)} lines "nuke HEX with WEAPON", then "done"'
+        return "\n".join([f"{lead}: {fire}. You have {weapons}.", *opening_notes(view)])
+
+    def actors(self, view: State) -> Sequence[str]:
+        return [unit.name for unit in view.forces(PACT) if unit.warheads and unit.name not in view.arsenal.carriers]
+
+    def decide(self, view: State, policy: nuclear.NuclearPolicy) -> Order | None:
+        return Pass() if policy.when == "never" else None
+
+
+def opening_notes(view: State) -> Iterator[str]:
+    sheet = view.sheet
+    if not view.is_opening():
+        return
+    if air_power.Contaminate.is_usable(view, PACT):
+        gates = listed(view.theatre.entries[NATO])
+        yield f'First, "contaminate HEX..." slows NATO in {sheet.contaminated_hexes} hexes. NATO enters at {gates}.'
+    if air_power.may_strike(view):
+        what = "UNIT" if sheet.strike == "units" else "HEX"
+        yield f'First, "strike {what}..." spends all your Air Points on {sheet.strike_targets} targets.'
+    if points := view.air_points(PACT):
+        yield f'Before anything moves, "interdict HEX with N" puts some of your {points} Air Points on a hex.'
+
+
+def _arrival_notes(view: State) -> Iterator[str]:
+    side, due = view.phase.side, view.arrivals()
+    if not airborne.why_no_drop(view):
+        waiting = listed(names_of(view.forces(side, "airborne")))
+        yield f'Before anything moves, "drop UNIT... in HEX..." can land {waiting}, a whole regiment at a time.'
+    if not due:
+        return
+    gates = (f"{hex}{'*' * (view.theatre.edge_roads[hex] == 'autobahn')}" for hex in open_entries(Ground(view), side))
+    yield f"Bring on your reinforcements now, or lose them. Entry hexes (* Autobahn): {', '.join(gates)}."
+    if side == NATO:
+        yield f'Write "enter UNIT at HEX to HEX", or "march FORMATION to HEX", for {listed(names_of(due))}.'
+        return
+    yield 'Before any unit moves, write "assign FORMATION to HEX" for each; then "march FORMATION to HEX", or "enter".'
+    for formation in dict.fromkeys(unit.formation for unit in due):
+        columns = march_order(view, formation) or [[unit.name for unit in due if unit.formation == formation]]
+        parts = (" ".join(each) + (f" (at {hex})" if (hex := view.entry_of(each[0])) else "") for each in columns)
+        yield f"- {formation}{', in two columns' * (len(columns) > 1)}: {'; and '.join(parts)}"
+    if view.sheet.one_division_north_of and view.turn == 1:
+        yield f"One division must enter north of {view.sheet.one_division_north_of}{view.theatre.east_edge}."
+    if helicopters := [unit.name for unit in due if view.may_station(unit)]:
+        yield f'To have {listed(helicopters)} give support from off the map, write "station UNIT...".'
+
+
+def _crowded(view: State) -> list[str]:
+    return [hex for hex, stack in Ground(after_finishing(view)).stacks.items() if overstacked(stack)]
+
+
+def ending(view: State) -> Forfeit | Done:
+    """Return the next order that ends the phase, whatever that costs."""
+    return Forfeit(late) if (late := left_behind(view)) else Done(anyway=bool(_crowded(view)))
+
+
+def check_ending(view: State, order: Done | Pass) -> Done | Pass:
+    """Refuse to end a phase that would lose units by mistake. `done anyway` does not give up reinforcements."""
+    if late := left_behind(view):
+        mend = 'Add "enter" lines' + ', and "assign" or "attach" lines above all moves' * (view.phase.side == PACT)
+        raise Illegal(f"{listed(late)} would be lost, not having been brought on", "17.13", f'{mend}; or "forfeit".')
+    if order != Done(anyway=True) and (crowded := _crowded(view)):
+        hint = 'Move some away; or write "done anyway".'
+        raise Illegal(f"units would be lost from the overstacked {listed(crowded)}", "7.0", hint)
+    return order
+
+
+def describe_ending(view: State) -> Iterator[str]:
+    if late := [unit.name for unit in view.arrivals() if not view.may_station(unit)]:
+        yield f"Take care: {listed(late)} will be lost, not having been brought on."
+    if crowded := _crowded(view):
+        yield f"Take care: units will be lost from the overstacked {listed(crowded)}."
+    state = after_finishing(view)
+    idle = [unit.name for unit in state.forces(state.phase.side) if may_flip(state, unit)]
+    if idle and state.phase.initial:
+        yield f"Unable to move again this turn, being neither moved nor flipped: {listed(idle)}."
