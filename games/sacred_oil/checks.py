@@ -1,4 +1,4 @@
-"""What must hold of a pack, and of a position."""
+"""Checks that a pack's files agree, and that a position is sound."""
 
 from collections.abc import Container, Iterable, Iterator
 from functools import partial
@@ -45,8 +45,8 @@ def _unknown(file: str, what: str, names: Iterable[str], known: Container[str]) 
     )
 
 
-def built(pack: Pack) -> Components:
-    """The components, once the files are found to agree. Each stage relies on the one before."""
+def build_components(pack: Pack) -> Components:
+    """Build the components, or raise `BadPack` if the files disagree. Each check relies on the one before."""
     if faults := list(_counter_faults(pack)):
         raise BadPack(faults)
     components = Components(pack)
@@ -146,7 +146,7 @@ def _opening_faults(pack: Components) -> Iterator[PackFault]:
                 yield PackFault(f"scenarios/{name}.csv", 0, "at", f"both sides set up in {site}")
 
 
-def assert_sound(state: State) -> None:
+def assert_invariants(state: State) -> None:
     geo, forces = state.geo, state.pack.forces[state.scenario]
     for unit in state.units.values():
         assert 0 <= unit.losses < state.counter(unit).steps, f"{unit.name} has {unit.losses} losses"
@@ -173,7 +173,7 @@ def assert_sound(state: State) -> None:
 
 
 def _assert_conserved(state: State) -> None:
-    """Every counter that a scenario has released is in play, due, lost, or stands as its parent or its parts."""
+    """Assert that every released counter is in play, due, lost, or replaced by its parent or its parts."""
     known = {*state.units, *state.squadrons, *state.ships, *state.sunk}
     known.update(name for secrets in state.secrets.values() for name in (*secrets.lost, *secrets.due))
     played = ("", *state.factions["a"].cards, *state.factions["b"].cards)

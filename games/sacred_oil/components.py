@@ -1,4 +1,4 @@
-"""The pack in the form that the rules use."""
+"""Turns the pack into the form that the rules use."""
 
 from games.kit.board import Board
 from games.kit.cache import Cache
@@ -61,7 +61,7 @@ class Components:
         return self._geographies.get(scenario, build)
 
     def nation_of(self, name: str) -> str:
-        """The nation of any counter."""
+        """Return the nation of any counter."""
         return (
             self.ground[name].nation if name in self.ground else (self.squadrons.get(name) or self.ships[name]).nation
         )
@@ -70,7 +70,7 @@ class Components:
         return next((name for name in self.parts.get(parent, ()) if self.ground[name].base), None)
 
     def roster(self, scenario: str, side: Side) -> dict[str, str]:
-        """Every counter that a side may come to have in a scenario, with its formation."""
+        """Return every counter that a side may come to have in a scenario, with its formation."""
         return self._rosters.get((scenario, side), lambda: self._roster(scenario, side))
 
     def _roster(self, scenario: str, side: Side) -> dict[str, str]:
@@ -99,6 +99,6 @@ def _ground_rows(pack: Pack) -> list[rows.GroundRow]:
 
 
 def _airlift_rows() -> list[rows.SquadronRow]:
-    """29.24.2: airlift points fly as T-1-0 steps, two to a squadron."""
+    """Make the squadrons that stand for airlift points: T-1-0 steps, two to a squadron (29.24.2)."""
     names = ((airlift_name(side, n + 1), LEADERS[side]) for side in SIDES for n in range(MOST_AIRLIFT_SQUADRONS))
     return [rows.SquadronRow(*each, "airlift", "transport", capacity=2, reduced_capacity=1) for each in names]

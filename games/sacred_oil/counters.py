@@ -1,4 +1,4 @@
-"""A ground counter, with the classes that the rules put it in (3.1, 7, 10)."""
+"""Sorts ground counters into the classes that the rules use (3.1, 7, 10)."""
 
 from collections.abc import Iterator
 
@@ -50,7 +50,7 @@ class Counter:
 
 
 def components_of(division: GroundRow, breakdown: BreakdownRow | None) -> Iterator[GroundRow]:
-    """The generic counters that stand for a division's parts. Every division has a base to be reduced to (10)."""
+    """Yield a division's generic parts. Every division has a base to be reduced to (10)."""
     shared = {"nation": division.nation, "formation": division.formation, "parent": division.name}
     base = GroundRow(name=f"B/{division.name}", kind="division-base", size="brigade", defence=1, **shared)  # type: ignore[arg-type]
     if breakdown:

@@ -1,4 +1,4 @@
-"""The game as the referee meets it."""
+"""Connects the game's rules, views and staff to the referee."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -44,7 +44,7 @@ class SacredOil(Game[Components, State]):
     }
 
     def build(self, pack: Pack) -> Components:
-        return checks.built(pack)
+        return checks.build_components(pack)
 
     def scenarios(self, components: Components) -> Sequence[Scenario]:
         sheets = sorted(components.scenarios.items(), key=lambda item: (item[1].turns, item[0]))
@@ -89,4 +89,4 @@ class SacredOil(Game[Components, State]):
         return overlays_of(view, piece)
 
     def invariants(self, state: State) -> None:
-        checks.assert_sound(state)
+        checks.assert_invariants(state)

@@ -1,4 +1,4 @@
-"""The ground that a scenario is played on: hexes, megahexes, bases and the lines-of-communication map."""
+"""Describes a scenario's map: hexes, megahexes, bases and the lines-of-communication boxes."""
 
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
@@ -29,13 +29,13 @@ def quarters(points: str) -> int:
 
 
 def points(cost: int) -> str:
-    """Quarters as a player writes them."""
+    """Format quarters of a movement point as a player writes them."""
     whole, rest = divmod(cost, MP)
     return f"{whole if whole or not rest else ''}{('', '¼', '½', '¾')[rest]}"
 
 
 class Edge(NamedTuple):
-    """The way from one land hex into the next. Costs are for Tactical Mode, Road Mode and alpine troops."""
+    """Describes the way from one land hex into the next. Costs are for Tactical Mode, Road Mode and alpine troops."""
 
     to: str
     costs: tuple[int, int, int]
@@ -52,7 +52,7 @@ class Edge(NamedTuple):
 
 
 class PlainSteps(dict[str, tuple[tuple[str, int], ...]]):
-    """Each hex's steps for one kind of mover, where only terrain matters. Filled in as hexes are first asked for."""
+    """Maps each hex to its steps for one kind of mover, where only terrain matters. It fills itself on demand."""
 
     def __init__(self, geo: "Geography", column: int, factor: int, extra: int) -> None:
         self.geo, self.column, self.factor, self.extra = geo, column, factor, extra
@@ -97,11 +97,11 @@ class Geography:
         self._memos: Cache[dict[Any, Any]] = Cache(_MEMOS_KEPT)
 
     def memo(self, circumstances: Hashable) -> dict[Any, Any]:
-        """A place to keep answers that depend on nothing but the circumstances given."""
+        """Return a dictionary for caching answers that depend on nothing but the circumstances given."""
         return self._memos.get(circumstances, dict)
 
     def ground(self, name: str) -> TerrainRow:
-        """What a hex counts as: a city or an urban area replaces the terrain under it."""
+        """Return a hex's row of the terrain chart. A city or an urban area replaces the terrain under it."""
         kind = "city" if name in self.cities else "urban" if name in self.towns else self.terrain[name]
         return self._terrain_chart[kind]
 
@@ -109,7 +109,7 @@ class Geography:
         return self.ground(name).tactical != "no"
 
     def has(self, name: str, feature: str) -> bool:
-        """Whether a road or a railway reaches the hex."""
+        """Tell whether a road or a railway reaches the hex."""
         return name in self.grid and any(getattr(edge, feature) for edge in self.edges(name).values())
 
     def edges(self, name: str) -> Mapping[str, Edge]:
@@ -120,7 +120,7 @@ class Geography:
         return found
 
     def _edge(self, here: str, there: str) -> Edge:
-        """5.5: a road is no help into a city, but its bridge still spares the crossing."""
+        """Compute the costs across a hexside. A road is no help into a city, but its bridge still counts (5.5)."""
         side, costs = self.board.between(here, there), self.costs
         river = MAJOR_RIVER if "major-river" in side else MINOR_RIVER if "minor-river" in side else NO_RIVER
         road, rail = "road" in side, "rail" in side
@@ -134,7 +134,7 @@ class Geography:
         return Edge(there, usual, (a, b, c) if river else usual, river, road, rail, alpine)
 
     def zone_around(self, name: str, closed: frozenset[str], *, climbs: bool) -> tuple[str, ...]:
-        """The neighbours that a zone of control can reach into (6.1)."""
+        """Return the neighbours that a zone of control can reach into (6.1)."""
 
         def reaches(there: str) -> bool:
             passable = climbs or not self.edges(name)[there].alpine
@@ -143,18 +143,18 @@ class Geography:
         return self._neighbours.get((name, closed, climbs), lambda: tuple(filter(reaches, self.edges(name))))
 
     def plain_steps(self, column: int, factor: int, extra: int) -> PlainSteps:
-        """For a column of the terrain chart, a multiplier and a surcharge on each hex."""
+        """Return the steps for a column of the terrain chart, a multiplier and a surcharge on each hex."""
         return self._plain.get((column, factor, extra), lambda: PlainSteps(self, column, factor, extra))
 
     def beside_countries(self, countries: frozenset[str]) -> frozenset[str]:
-        """The hexes in some countries, and those next to them."""
+        """Return the hexes in some countries, and those next to them."""
         inside = (name for name, nation in self.nation.items() if nation in countries)
         return self._borders.get(
             countries, lambda: frozenset(near for name in inside for near in self.grid.within(name, 1))
         )
 
     def distances_to(self, goal: str) -> dict[str, int]:
-        """The cost in Road Mode between a hex and every other, over an empty map."""
+        """Return the cost in Road Mode between a hex and every other, over an empty map."""
 
         def steps(here: str) -> list[tuple[str, int]]:
             return [(edge.to, edge.costs[1]) for edge in self.edges(here).values() if not edge.alpine]
@@ -182,7 +182,7 @@ class Geography:
 
     @cached_property
     def gridded(self) -> Board:
-        """The map as it is drawn for aircraft and ships, with a white line round each megahex (2.1)."""
+        """Return the map as it is drawn for aircraft and ships, with a white line round each megahex (2.1)."""
         board, zone = self.board, self.zone
         pairs = ((one, another) for one in board.hexes for another in self.grid.neighbours(one) if one < another)
         lines = [HexsideRow(one, another, ["megahex"]) for one, another in pairs if zone(one) != zone(another)]
@@ -190,12 +190,12 @@ class Geography:
         return Board(sheet, board.hexes.values(), [*lines, *board.hexsides], board.outlines, board.labels)
 
     def zone(self, site: str) -> str:
-        """The megahex of a hex. A box or an off-map base is a zone of its own."""
+        """Return the megahex of a hex. A box or an off-map base is a zone of its own."""
         return self._megahex.get(site, site)
 
     @cached_property
     def airspace(self) -> dict[str, str]:
-        """The megahexes that lie wholly within one country (40.2)."""
+        """Return the megahexes that lie wholly within one country (40.2)."""
         owners = {centre: {self.nation.get(name, "") for name in hexes} for centre, hexes in self.megahexes.items()}
         return {centre: min(nations) for centre, nations in owners.items() if len(nations) == 1 and min(nations)}
 
@@ -210,7 +210,7 @@ class Geography:
 
     @cached_property
     def links(self) -> dict[str, list[tuple[str, str]]]:
-        """Where each box, off-map base and entry hex leads, and by what kind of connection."""
+        """Return where each box, off-map base and entry hex leads, and by what kind of connection."""
         links: dict[str, list[tuple[str, str]]] = {}
         for one, another, kind in self._connections():
             links.setdefault(one, []).append((another, kind))
@@ -226,7 +226,7 @@ class Geography:
 
     @cached_property
     def approaches(self) -> dict[str, list[tuple[str, int]]]:
-        """The entry hexes that an off-map base reaches directly, with the distance, and the reverse (32.3.1)."""
+        """Return the entry hexes that an off-map base reaches directly, with the distance, and the reverse (32.3.1)."""
         found: dict[str, list[tuple[str, int]]] = {}
         for site, base in self.bases.items():
             for code, _, distance in (entry.partition(":") for entry in base.entries):
@@ -237,7 +237,7 @@ class Geography:
 
     @cached_property
     def _airways(self) -> dict[str, list[tuple[str, int, bool]]]:
-        """Each leg of a flight with its length (29.4.1), and whether it keeps to the sea (40.2.1)."""
+        """Return each leg of a flight with its length (29.4.1), and whether it keeps to the sea (40.2.1)."""
         ways = {centre: [(there, 1, False) for there in around] for centre, around in self.touching.items()}
         for site, links in self.links.items():
             for there, kind in links:
@@ -248,7 +248,7 @@ class Geography:
         return ways
 
     def flights(self, site: str, closed: frozenset[str] = frozenset()) -> Reach:
-        """The shortest flight paths between a place and every zone, keeping out of some countries' air space."""
+        """Return the shortest flight paths between a place and every zone, keeping out of some countries' air space."""
 
         def steps(here: str) -> Iterator[tuple[str, int]]:
             for there, length, by_sea in self._airways.get(here, ()):
@@ -259,7 +259,7 @@ class Geography:
         return self._flights.get((self.zone(site), closed), lambda: reach(self.zone(site), steps))
 
     def apart(self, one: str, another: str) -> int:
-        """The distance in megahexes, as an aircraft counts it."""
+        """Return the distance in megahexes, as an aircraft counts it."""
         return self.flights(one).cost.get(self.zone(another), BARRED)
 
     # The sea.
@@ -271,7 +271,7 @@ class Geography:
         return self.is_sea(name) or "coast" in self.features.get(name, ())
 
     def waters(self, name: str) -> tuple[str, ...]:
-        """The hexes that a ship can pass to. Two coasts join only by the same water, or up a river."""
+        """Return the hexes that a ship can pass to. Two coasts join only by the same water, or up a river."""
         return self._neighbours.get(name, lambda: tuple(self._waters(name)))
 
     def _waters(self, name: str) -> Iterator[str]:
@@ -293,7 +293,7 @@ def _playing_area(board: Board, sheet: ScenarioSheet) -> Board:
 
 
 def _nearest_centre(q: int, r: int) -> tuple[int, tuple[int, int]]:
-    """The distance to the centre of the megahex that holds an axial position, and which megahex that is."""
+    """Return the distance to the centre of the megahex that holds an axial position, and which megahex that is."""
     (q1, r1), (q2, r2) = _MEGAHEX_STEPS
     area = q1 * r2 - q2 * r1
     i0, j0 = (q * r2 - r * q2) // area, (r * q1 - q * r1) // area

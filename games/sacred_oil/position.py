@@ -1,4 +1,4 @@
-"""The tests' position builder: a blank map, counters with chosen values, and scripted dice.
+"""Builds positions for tests, from a blank map, counters with chosen values, and scripted dice.
 
     trial = (
         Position(hexes={"0606": "rough-1"})
@@ -42,7 +42,7 @@ _NATIONS = {"iran", "iraq", "saudi", "ussr"}
 
 
 def _split(kind: Any, values: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Keywords that are columns of a pack row, and those that are left for the piece's state."""
+    """Split keywords into the columns of a pack row, and those that are left for the piece's state."""
     printed = {name: value for name, value in values.items() if name in kind.__struct_fields__}
     return printed, {name: value for name, value in values.items() if name not in printed}
 
@@ -57,7 +57,7 @@ class Position:
         terrain: str = "plain",
         **sheet: Any,
     ) -> None:
-        """`hexes` and `hexsides` are as for `blank_board`. Other keywords are those of a scenario's file."""
+        """Start a position. `hexes` and `hexsides` are as for `blank_board`; other keywords are a scenario's."""
         named = {name: text if _NATIONS & set(text.split()) else f"{text} iran" for name, text in (hexes or {}).items()}
         self.board = blank_board(f"{terrain} iran", named, hexsides, size=size)
         self.options, self.sheet = sorted(options), sheet
@@ -72,7 +72,7 @@ class Position:
         return self
 
     def unit(self, name: str, counter: str, at: str | None, **values: Any) -> Self:
-        """`counter` is nation, kind, size and any values, such as "SU armor division 16B12"."""
+        """Add a ground unit. `counter` is nation, kind, size and any values, such as "SU armor division 16B12"."""
         nation, kind, size, *figures = counter.split()
         printed, rest = _split(rows.GroundRow, values)
         if figures and (found := re.fullmatch(r"(\d+)(A\+|[A-D]|-)(\d+)", figures[0])):
@@ -81,7 +81,7 @@ class Position:
         return self._add("ground-units.csv", row, at, rest)
 
     def squadron(self, name: str, counter: str, at: str, **values: Any) -> Self:
-        """`counter` is nation, role, attack-strike-evasion and any codes. The back of the counter has half of each."""
+        """Add a squadron from its nation, role, attack-strike-evasion and codes. Its back has half of each value."""
         nation, role, figures, *codes = counter.split()
         attack, strike, evasion = map(int, figures.split("-"))
         printed, rest = _split(rows.SquadronRow, values)
@@ -94,14 +94,14 @@ class Position:
         return self._add("squadrons.csv", row, at, rest)
 
     def ship(self, name: str, counter: str, at: str, **values: Any) -> Self:
-        """`counter` is nation, type and any codes."""
+        """Add a ship. `counter` is nation, type and any codes."""
         nation, kind, *codes = counter.split()
         printed, rest = _split(rows.ShipRow, values)
         row = msgspec.convert({"name": name, "nation": nation, "type": kind, "codes": codes, **printed}, rows.ShipRow)
         return self._add("ships.csv", row, at, rest)
 
     def base(self, name: str, nation: str, at: str, **values: Any) -> Self:
-        """An airfield unless told otherwise, in a hex or beside a box."""
+        """Add a base in a hex or beside a box. It is an airfield unless told otherwise."""
         place = {"hex" if at in self.board.grid else "box": at, "airfield": True}
         return self._add(
             "bases.csv", msgspec.convert({"name": name, "nation": nation} | place | values, rows.BaseRow), None, {}
@@ -129,7 +129,7 @@ class Position:
         return components
 
     def state(self, side: Side = "a", stage: Stage = "arrivals", **fields: Any) -> State:
-        """The position. Keywords set fields of the state."""
+        """Build the state. Keywords set its fields."""
         state = arrivals.opening(self._components(), "trial", self.options)
         state.stage, state.phasing, state.captured = stage, side, []
         state.control = {

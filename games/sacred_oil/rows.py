@@ -1,4 +1,4 @@
-"""The pack's files, and the columns of each."""
+"""Declares the pack's files, and the columns of each."""
 
 from typing import Annotated, Literal
 
@@ -52,7 +52,7 @@ class NationRow(Row):
 
 
 class TerrainRow(Row):
-    """A terrain, a hex feature that replaces it, or a hexside feature."""
+    """Describes a terrain, a hex feature that replaces it, or a hexside feature."""
 
     name: str
     tactical: Points
@@ -84,7 +84,7 @@ class GroundRow(Row):
 
 
 class BreakdownRow(Row):
-    """The base and three generic components that a kind of division breaks down into (17.2)."""
+    """Gives the base and three generic components that a kind of division breaks down into (17.2)."""
 
     nation: str
     kind: Kind
@@ -99,7 +99,7 @@ class BreakdownRow(Row):
 
 
 class TransportRow(Row):
-    """What a kind of unit costs to carry. Nought by air or helicopter means that it cannot go that way."""
+    """Gives what a kind of unit costs to carry. Zero by air or helicopter means that it cannot go that way."""
 
     kinds: list[Kind]
     size: Size
@@ -158,7 +158,7 @@ class ShipTypeRow(Row):
 
 
 class BaseRow(Row):
-    """An airfield, a port or a coastal battery: in a hex, or off the map beside a box."""
+    """Describes an airfield, a port or a coastal battery: in a hex, or off the map beside a box."""
 
     name: Word
     nation: str
@@ -180,7 +180,7 @@ class BaseRow(Row):
 
 
 class BoxRow(Row):
-    """A box of the lines-of-communication map. List each connection once, from either end."""
+    """Describes a box of the lines-of-communication map. List each connection once, from either end."""
 
     name: Word
     sea: bool = False
@@ -197,7 +197,7 @@ class BoxRow(Row):
 
 
 class TableRow(Row):
-    """One column of a dice table: `8:A 20:B` gives A up to a modified 8, and B above it."""
+    """Holds one column of a dice table: `8:A 20:B` gives A up to a modified 8, and B above it."""
 
     table: str
     column: str
@@ -217,7 +217,7 @@ class CardRow(Row):
 
 
 class Charts(Row):
-    """Single values from the charts. Costs are in whole movement points."""
+    """Holds single values from the charts. Costs are in whole movement points."""
 
     megahex_centre: tuple[int, int]
     zone_cost: Count
@@ -291,7 +291,7 @@ class ScenarioSheet(Row):
 
 
 class ForceRow(Row):
-    """Where and when a counter comes into play."""
+    """Says where and when a counter comes into play."""
 
     name: str
     at: Annotated[list[str], Meta(min_length=1)]

@@ -1,4 +1,4 @@
-"""A view as pieces, markers and scores."""
+"""Presents a view as pieces, markers and scores."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -12,14 +12,14 @@ from games.sacred_oil.rules.land.losses import casualty_marker
 from games.sacred_oil.rules.land.movement import destinations
 from games.sacred_oil.rules.land.odds import cadre
 from games.sacred_oil.rules.land.supply import Supply, status_of
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.detection import composition, detection, is_task_force
 from games.sacred_oil.rules.sea.hazards import courses
 from games.sacred_oil.rules.theatre.politics import FACTION_NAMES, controller
 from games.sacred_oil.rules.theatre.victory import score, south_edge
 from games.sacred_oil.state import Fleet, Ship, Squadron, State, Unit
-from games.sacred_oil.view import height
+from games.sacred_oil.view import stack_rank
 
 _SYMBOLS = {
     "division-base": "headquarters",
@@ -37,15 +37,16 @@ _ROLE_LETTERS = {"bomber": "B", "naval": "N", "recon": "R", "transport": "T", "e
 
 
 def scene_of(view: State) -> Scene:
-    units = sorted(view.units.values(), key=lambda unit: height(view, unit), reverse=True)
+    units = sorted(view.units.values(), key=lambda unit: stack_rank(view, unit), reverse=True)
     pieces = [_unit(view, unit) for unit in units]
     pieces += [piece for fleet in view.fleets.values() for piece in _fleet(view, fleet)]
     pieces += [_squadron(view, squadron) for squadron in view.squadrons.values()]
-    pieces += [piece for side in SIDES for piece in _awaited(view, side)]
+    pieces += [piece for side in SIDES for piece in _reinforcements(view, side)]
     phase = f"{FACTION_NAMES[view.phasing]} acts" if view.stage == "action" else _STAGES.get(view.stage, view.stage)
     when = f"Turn {view.turn}{f' of {view.last_turn}' if view.last_turn else ''}"
     when += "" if view.outcome else f", {phase}"
-    return Scene(when=when, pieces=pieces, markers=[*_places(view), *_hazards(view), *_skies(view)], facts=_facts(view))
+    markers = [*_places(view), *_hazards(view), *_air_markers(view)]
+    return Scene(when=when, pieces=pieces, markers=markers, facts=_facts(view))
 
 
 def _piece(view: State, name: str, side: Side, site: str, nation: str) -> Piece:
@@ -95,7 +96,7 @@ def _unit(view: State, unit: Unit) -> Piece:
 
 
 def _squadron(view: State, squadron: Squadron) -> Piece:
-    """Squadrons at an airfield are listed in its box, as on the airfield chart, so as not to bury the map."""
+    """Make a squadron's piece. At an airfield it is listed in a box, so as not to bury the map."""
     row, base = view.aircraft(squadron), view.geo.bases.get(squadron.at)
     piece = _piece(view, squadron.name, squadron.side, squadron.at, row.nation)
     if squadron.area:
@@ -151,7 +152,7 @@ def _ship(view: State, ship: Ship, site: str) -> Piece:
     return piece
 
 
-def _awaited(view: State, side: Side) -> Iterator[Piece]:
+def _reinforcements(view: State, side: Side) -> Iterator[Piece]:
     for name, arrival in view.secrets[side].due.items():
         piece = _piece(view, name, side, f"Arrives on turn {max(arrival.turn, view.turn)}", view.pack.nation_of(name))
         if counter := view.pack.ground.get(name):
@@ -204,7 +205,7 @@ def _hazards(view: State) -> Iterator[Marker]:
         )
 
 
-def _skies(view: State) -> Iterator[Marker]:
+def _air_markers(view: State) -> Iterator[Marker]:
     for zone, area in view.areas.items():
         yield from _marks(view, [zone], "AIR", "Air superiority area (its megahex)", area.owner)
     for side, faction in view.factions.items():
@@ -250,7 +251,7 @@ def overlays_of(view: State, name: str | None) -> dict[str, Iterable[str]]:
         return {"Range": [site for site in _range_of(view, side, name) if site in view.grid]}
     nations = [nation for nation, its in view.sheet.sides.items() if its == side]
     found: dict[str, Iterable[str]] = {
-        "Enemy zones of control": {z for n in nations for z in Field.facing(view, n).zones}
+        "Enemy zones of control": {z for n in nations for z in Battlefield.facing(view, n).zones}
     }
     if view.viewer == side:
         present = dict.fromkeys(view.nation(unit) for unit in view.units_of(side))

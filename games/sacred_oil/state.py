@@ -1,4 +1,4 @@
-"""A position. A site is a hex, a box, an off-map base or, for what is aboard one, a ship."""
+"""Defines a position. A site is a hex, a box, an off-map base or, for what is aboard one, a ship."""
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
@@ -41,7 +41,7 @@ Stage = Literal[
 
 
 class Unit(Struct, omit_defaults=True):
-    """A ground unit in play."""
+    """Holds a ground unit in play."""
 
     name: str
     side: Side
@@ -74,13 +74,13 @@ class Unit(Struct, omit_defaults=True):
     """Chemical strikes by a missile unit this turn."""
     pulses: int = 0
     cover: int = 0
-    """The highest in a stack lies on top (8)."""
+    """The unit with the highest value lies on top of its stack (8)."""
     group: str = ""
     """Which units it stands with in a box (12.2.1)."""
 
 
 class Effort(Struct, omit_defaults=True):
-    """What a unit has done in this movement phase. Points are in quarters."""
+    """Records what a unit has done in this movement phase. Points are in quarters."""
 
     origin: str
     spent: int = 0
@@ -143,7 +143,7 @@ class Ship(Struct, omit_defaults=True):
 
 
 class Fleet(Struct, omit_defaults=True):
-    """What moves at sea: a task force, a convoy, or a lone ship under its own name."""
+    """Holds what moves at sea: a task force, a convoy, or a lone ship under its own name."""
 
     name: str
     side: Side
@@ -163,7 +163,7 @@ class Fleet(Struct, omit_defaults=True):
 
 
 class Cargo(Struct, omit_defaults=True):
-    """A unit, or supply points, aboard ships, with the capacity that it takes up on each."""
+    """Holds a unit, or supply points, aboard ships, with the capacity that it takes up on each."""
 
     side: Side
     unit: str
@@ -173,7 +173,7 @@ class Cargo(Struct, omit_defaults=True):
 
 
 class Area(Struct, omit_defaults=True):
-    """An air superiority area (29.8)."""
+    """Holds an air superiority area (29.8)."""
 
     placed_by: Side
     owner: Side | None = None
@@ -191,7 +191,7 @@ class Interdiction(Struct, array_like=True):
 
 
 class Faction(Struct, omit_defaults=True):
-    """What a side has that both sides can see."""
+    """Holds what a side has that both sides can see."""
 
     stocks: dict[str, int] = {}
     convoy_sources: dict[str, Status] = {}
@@ -219,7 +219,7 @@ class Faction(Struct, omit_defaults=True):
 
 
 class Secrets(Struct, omit_defaults=True):
-    """What a side has that only it can see."""
+    """Holds what a side has that only it can see."""
 
     lodged: list[dict[str, Any]] = []
     """Orders that wait for their phase."""
@@ -267,12 +267,12 @@ class State(GameState[Components], omit_defaults=True):
     captured: list[str] = []
     operational: dict[str, Side] = {}
     damaged: list[str] = []
-    """Such as "airfield I4030" and "bridge I4030 I4031"."""
+    """The damaged installations, such as "airfield I4030" and "bridge I4030 I4031"."""
     crossed: list[str] = []
     demolitions: dict[str, int] = {}
     """The action phase of each side's last attempt on a bridge."""
     suppressed: list[str] = []
-    """Boxes and bases, once for each of their own flak that is silent."""
+    """Lists a box or a base once for each of its own flak batteries that is suppressed."""
     breakthroughs: list[str] = []
     interdictions: list[Interdiction] = []
     cut_heads: list[str] = []
@@ -358,7 +358,7 @@ class State(GameState[Components], omit_defaults=True):
         return stacks_by_hex(self.units_of(side), lambda unit: unit.at)
 
     def stack_of(self, unit: Unit) -> list[Unit]:
-        """The units in its hex or, in a box, in its group."""
+        """Return the units in its hex or, in a box, in its group."""
         return [each for each in self.units_in(unit.at, unit.side) if each.group == unit.group]
 
     def present(self, names: list[str]) -> list[Unit]:
@@ -378,7 +378,7 @@ class State(GameState[Components], omit_defaults=True):
         return [self.ships[name] for name in fleet.ships]
 
     def position(self, name: str) -> str:
-        """The hex, box or off-map base of a site, a ground unit, a fleet or a base's name."""
+        """Return the hex, box or off-map base of a site, a ground unit, a fleet or a base's name."""
         if name in self.units:
             name = self.units[name].at
         if name in self.ships:
@@ -386,5 +386,5 @@ class State(GameState[Components], omit_defaults=True):
         return self.fleets[name].at if name in self.fleets else self.geo.base_names.get(name, name)
 
     def changed(self, **fields: Any) -> "State":
-        """A shallow copy, for asking what would follow from a change."""
+        """Return a shallow copy, for asking what would follow from a change."""
         return msgspec.structs.replace(self, **fields).with_pack(self.pack)

@@ -1,4 +1,4 @@
-"""The dice tables. Every die in the game has twenty faces."""
+"""Reads the dice tables. Every die in the game has twenty faces."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ class Tables:
             self.columns.setdefault(row.table, {})[row.column] = [(int(most), result) for most, result in cells]
 
     def _column(self, table: str, column: str | int) -> list[tuple[int, str]]:
-        """A number takes the highest column that it reaches, or else the first."""
+        """Return a column's cells. A number takes the highest column that it reaches, or else the first."""
         columns = self.columns[table]
         if isinstance(column, int) and str(column) not in columns:
             heads = sorted(map(int, columns))
@@ -38,12 +38,12 @@ class Tables:
         return int(self.read(table, column, die))
 
     def pair(self, table: str, column: str | int, die: int) -> tuple[int, int]:
-        """A result such as `1/0`."""
+        """Read a result such as `1/0`."""
         first, second = self.read(table, column, die).split("/")
         return int(first), int(second)
 
     def chances(self, table: str, column: str | int, modifier: int = 0) -> dict[str, int]:
-        """Each result's chance, in percent."""
+        """Return each result's chance, in percent."""
         results = Counter(self.read(table, column, die + modifier) for die in range(1, FACES + 1))
         return {result: count * 100 // FACES for result, count in results.items()}
 

@@ -1,4 +1,4 @@
-"""What a side knows: limited intelligence on land (8), in the air (29) and at sea (31.6)."""
+"""Builds a side's view: limited intelligence on land (8), in the air (29) and at sea (31.6)."""
 
 from games.kit.cache import Cache
 from games.kit.sides import SIDES, Side, Viewer, other
@@ -29,7 +29,7 @@ def view_for(state: State, viewer: Viewer) -> State:
         view.efforts, view.movers, view.head_refills = state.efforts, state.movers, state.head_refills
     else:
         view.movers = [
-            name for name in state.movers[:1] if is_in_hand(state, name) and name in view.units | view.fleets
+            name for name in state.movers[:1] if is_seen_moving(state, name) and name in view.units | view.fleets
         ]
     return view
 
@@ -43,7 +43,7 @@ def _add_own(view: State, state: State, side: Side) -> None:
 
 
 def _add_seen(view: State, state: State, side: Side) -> None:
-    """The forces of a side as its enemy sees them, in an order that tells nothing."""
+    """Add the forces of a side as its enemy sees them, in an order that tells nothing."""
     examined = examined_by(state, other(side))
     spotted = state.factions[other(side)].spotted
     for unit in sorted(units_in_sight(state, side, examined), key=lambda unit: unit.name):
@@ -61,7 +61,7 @@ def _add_seen(view: State, state: State, side: Side) -> None:
 
 
 def examined_by(state: State, side: Side) -> set[str]:
-    """The sites whose whole stack a side may look through: next to its units, or spotted."""
+    """Return the sites whose whole stack a side may look through: next to its units, or spotted."""
     grid = state.grid
     sites = set(state.factions[side].spotted)
     for site in {unit.at for unit in state.units.values() if unit.side == side}:
@@ -70,23 +70,23 @@ def examined_by(state: State, side: Side) -> set[str]:
 
 
 def units_in_sight(state: State, side: Side, examined: set[str]) -> list[Unit]:
-    """The side's units that its enemy can see: the top of each stack, and all of one that it may examine."""
+    """Return the side's units that its enemy can see: the top of each stack, and all of one that it may examine."""
     tops: dict[tuple[str, str], Unit] = {}
     ashore = [unit for unit in state.units_of(side) if unit.at not in state.pack.ships]
     for unit in ashore:
-        if (top := tops.get((unit.at, unit.group))) is None or height(state, unit) > height(state, top):
+        if (top := tops.get((unit.at, unit.group))) is None or stack_rank(state, unit) > stack_rank(state, top):
             tops[unit.at, unit.group] = unit
     return [u for u in ashore if u.at in examined or u.name in state.revealed or tops[u.at, u.group] is u]
 
 
-def is_in_hand(state: State, name: str) -> bool:
-    """Whether the enemy sees a piece moving. What a unit does without leaving its stack, it does unseen."""
+def is_seen_moving(state: State, name: str) -> bool:
+    """Tell whether the enemy sees a piece moving. What a unit does without leaving its stack, it does unseen."""
     return state.movers[:1] == [name] and (name not in state.efforts or state.efforts[name].in_hand)
 
 
-def height(state: State, unit: Unit) -> tuple[object, ...]:
-    """Where a unit lies in its stack. One that is moving is in the player's hand, for all to see."""
-    return is_in_hand(state, unit.name), unit.cover, state.counter(unit).weight, unit.name
+def stack_rank(state: State, unit: Unit) -> tuple[object, ...]:
+    """Return a key that sorts a unit by its place in its stack. One that is seen moving is on top."""
+    return is_seen_moving(state, unit.name), unit.cover, state.counter(unit).weight, unit.name
 
 
 def is_in_sight(state: State, unit: Unit) -> bool:
@@ -94,11 +94,11 @@ def is_in_sight(state: State, unit: Unit) -> bool:
 
 
 def _as_seen(state: State, unit: Unit, *, with_markers: bool, in_contact: bool) -> Unit:
-    """8: some markers always show, two more while the unit moves, and the rest in combat or once spotted.
+    """Copy an enemy unit with the markers that show: some always, two more as it moves, all in combat (8).
 
     A unit in contact also shows whatever takes its zone of control away, since its neighbours' moves depend on that.
     """
-    moving, felt = is_in_hand(state, unit.name), in_contact and state.counter(unit).has_zone
+    moving, felt = is_seen_moving(state, unit.name), in_contact and state.counter(unit).has_zone
     seen = Unit(unit.name, unit.side, unit.at, veteran=unit.veteran, no_zone=unit.no_zone)
     seen.out_of_supply, seen.suppressed, seen.fired = unit.out_of_supply, unit.suppressed, unit.fired
     if unit.group:
@@ -117,12 +117,12 @@ def _as_seen(state: State, unit: Unit, *, with_markers: bool, in_contact: bool) 
 
 
 def _group_handle(state: State, unit: Unit) -> str:
-    """A group is named for one of its units, which may be hidden: the enemy knows it by its top one."""
-    return max(state.stack_of(unit), key=lambda each: height(state, each)).name
+    """Name a group by its top unit, since the unit that it is really named for may be hidden."""
+    return max(state.stack_of(unit), key=lambda each: stack_rank(state, each)).name
 
 
 def _seen_squadron(state: State, squadron: Squadron, covered: set[str]) -> Squadron | None:
-    """Squadrons show over a superiority area, and helicopters on open ground. Airfields keep their contents."""
+    """Return a squadron as the enemy sees it: over an area, or a helicopter on open ground. Airfields hide theirs."""
     if squadron.area:
         return Squadron(squadron.name, squadron.side, "", squadron.lost, squadron.damaged, area=squadron.area)
     geo = state.geo

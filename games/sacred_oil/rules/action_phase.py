@@ -1,4 +1,4 @@
-"""A side's Action Phase (4): one script, from reinforcements to the removal of markers."""
+"""Runs a side's Action Phase (4) as one script, from reinforcements to the removal of markers."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from games.sacred_oil.geography import points
 from games.sacred_oil.rules import arrivals
 from games.sacred_oil.rules.air import ferry, lifts, missions, superiority, transport
 from games.sacred_oil.rules.air.missions import offer_missions
-from games.sacred_oil.rules.commands import NOBODY, Directive, OilCommand, execute_all, recheck
+from games.sacred_oil.rules.commands import NOBODY, LodgedOrder, OilCommand, execute_all, recheck
 from games.sacred_oil.rules.land import attacks, bridges, formations, modes, movement, reactions
 from games.sacred_oil.rules.land.supply import Supply, status_of
 from games.sacred_oil.rules.sea import convoys, interception, sailing, sealift, task_forces
@@ -67,13 +67,13 @@ class Acting(Phase[State]):
         return names + names_of(fleets)
 
 
-def due_in(phase: str) -> dict[str, type[Directive]]:
+def due_in(phase: str) -> dict[str, type[LodgedOrder]]:
     """Return the kinds of lodged order that a phase carries out, by their stored names."""
-    return {kind.__name__: kind for kind in COMMANDS if issubclass(kind, Directive) and kind.phase == phase}
+    return {kind.__name__: kind for kind in COMMANDS if issubclass(kind, LodgedOrder) and kind.phase == phase}
 
 
 def open_phase(state: State) -> Flow[None]:
-    """Reinforcements and replacement points arrive, and supply markers are brought up to date (13.11.1)."""
+    """Bring in reinforcements and replacement points, and update the supply markers (13.11.1)."""
     side, faction = state.phasing, state.factions[state.phasing]
     state.phase += 1
     yield from arrivals.reinforce(state, side)
@@ -88,11 +88,11 @@ def open_phase(state: State) -> Flow[None]:
         _trace_heads(state)
     convoys.lapse_surveillance(state)
     for fleet in list(state.fleets.values()):
-        yield from interception.sweep_for(state, fleet)
+        yield from interception.asw_search(state, fleet)
 
 
 def _trace_heads(state: State) -> None:
-    """29.17.1: the US may always demand to see the supply heads' paths, so they are shown unasked."""
+    """Record the supply heads' paths. The US may always demand to see them, so they are shown unasked (29.17.1)."""
     for unit in state.units_of("a", "supply-head"):
         if unit.at in state.grid:
             supply = Supply.of(state, unit)
@@ -100,7 +100,7 @@ def _trace_heads(state: State) -> None:
 
 
 def take_order(state: State) -> Flow[bool]:
-    """One order. False once the side has ended its phase."""
+    """Ask for one order and carry it out. Return False once the side has ended its phase."""
     side = state.phasing
     order = yield from ask(side, Acting(side))
     mover = order.mover() if isinstance(order, OilCommand) else NOBODY
@@ -109,7 +109,7 @@ def take_order(state: State) -> Flow[bool]:
         state.moving, disturbed = True, bool(state.secrets[side].lodged)
         yield from execute_all(state, [side], due_in("raids"))
     if state.moving and not state.watched and not isinstance(order, _MISSIONS):
-        yield from _let_the_enemy_open(state)
+        yield from _offer_opening_missions(state)
         disturbed = True
     if mover is not None and state.movers and mover != state.movers[0]:
         yield from _finish_move(state, mover)
@@ -126,8 +126,8 @@ def take_order(state: State) -> Flow[bool]:
     return True
 
 
-def _let_the_enemy_open(state: State) -> Flow[None]:
-    """29: the phasing side's opening missions come first, and then the other side's."""
+def _offer_opening_missions(state: State) -> Flow[None]:
+    """Let the other side fly and patrol, once the phasing side's opening missions are over (29)."""
     yield from offer_missions(state, "start")
     state.watched = True
     for convoy in [fleet for fleet in state.fleets_of(state.phasing) if fleet.route]:
@@ -135,13 +135,13 @@ def _let_the_enemy_open(state: State) -> Flow[None]:
 
 
 def _finish_move(state: State, next_mover: str) -> Flow[None]:
-    """5.1: a unit's move is over once another begins, and then the enemy may fly, or blow a bridge."""
+    """End the current move, since another begins (5.1). The enemy may then fly, or blow a bridge."""
     name = state.movers[0]
     if fleet := state.fleets.get(name):
         fleet.finished = True
         yield from offer_missions(state, "naval", name)
         if name in state.fleets:
-            convoys.berth(state, fleet)
+            convoys.disband_in_port(state, fleet)
     elif unit := state.units.get(name):
         for each in state.movers:
             state.efforts[each].finished = each != next_mover
@@ -154,7 +154,7 @@ def _finish_move(state: State, next_mover: str) -> Flow[None]:
 
 
 def close_phase(state: State) -> None:
-    """The Removal Phase."""
+    """Remove the markers that last for one action phase (the Removal Phase)."""
     state.efforts, state.movers, state.breakthroughs, state.suppressed, state.head_paths = {}, [], [], [], {}
     state.moving = state.watched = False
     state.interdictions = [marker for marker in state.interdictions if marker.phase == state.phase]

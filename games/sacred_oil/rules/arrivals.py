@@ -1,4 +1,4 @@
-"""Setting up (22), reinforcements (23), and the redeployment of a Front Supply Head (15.3)."""
+"""Sets up (22), brings in reinforcements (23), and redeploys a Front Supply Head (15.3)."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
@@ -14,19 +14,19 @@ from games.kit.sides import SIDES, Side, other
 from games.kit.words import listed
 from games.sacred_oil.components import Components
 from games.sacred_oil.rules.air import squadrons as air
-from games.sacred_oil.rules.commands import OilCommand, Site, option_at, stands
+from games.sacred_oil.rules.commands import OilCommand, Site, confirm_legal, option_at
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.formations import require_preparation
-from games.sacred_oil.rules.land.hex_entry import put
+from games.sacred_oil.rules.land.hex_entry import place_units
 from games.sacred_oil.rules.land.losses import railheads, remove
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.movement_points import own_unit
 from games.sacred_oil.rules.land.stacking import has_room, require_room
 from games.sacred_oil.rules.land.supply import Supply
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.sealift import take_aboard
-from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, has_port, is_garrisoned_against, serves
+from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, has_port, is_garrisoned_against, is_home_base
 from games.sacred_oil.rules.theatre.politics import closed_to, controller, country_of
 from games.sacred_oil.state import Arrival, Faction, Fleet, Secrets, Ship, Squadron, State, Unit
 
@@ -79,18 +79,18 @@ def bring_on(state: State, side: Side, name: str, site: str) -> None:
         ship, docked = Ship(name, side, name), has_port(state, site, side)
         force = state.fleets.get(row.task_force, Fleet(row.task_force, side, site, [], [], docked)) if row else None
         if force and force.name and force.at == site and not force.route and len(force.ships) < 15:
-            naval.enlist(state, ship, force)
+            naval.add_to_fleet(state, ship, force)
         else:
-            naval.cast_off(state, ship, site, docked=docked)
+            naval.make_lone(state, ship, site, docked=docked)
     else:
         unit = state.units[name] = Unit(name, side, site, losses=row.losses if row else 0)
-        put(state, [unit], site)
+        place_units(state, [unit], site)
         if site in state.ships:
             take_aboard(state, state.fleets[state.ships[site].fleet].ships, [name])
 
 
 def _entries(state: State, side: Side, name: str, listed_sites: list[str]) -> Iterator[str]:
-    """The places listed; for a box, its bases too (23.3); and for what flies in, any good airfield (23.2)."""
+    """Yield the places listed, a listed box's bases (23.3) and, for what flies in, every airfield (23.2)."""
     geo, counter = state.geo, state.pack.ground.get(name)
     yield from listed_sites
     yield from (site for site, base in geo.bases.items() if base.box in listed_sites and name not in state.pack.ships)
@@ -112,9 +112,9 @@ def can_enter(state: State, side: Side, name: str, site: str, *, is_listed: bool
         if not (supplied and sound and controller(state, site) == side):
             return False
     if name in state.pack.squadrons:
-        home = is_listed or (site in geo.bases and serves(state, site, nation))
+        home = is_listed or (site in geo.bases and is_home_base(state, site, nation))
         return home and air.is_base_for(state, Squadron(name, side, site), site)
-    field = Field.facing(state, nation)
+    field = Battlefield.facing(state, nation)
     barred = site in geo.grid and (
         site in field.enemies or site in field.zones or is_garrisoned_against(state, site, side)
     )
@@ -135,7 +135,7 @@ def entries_open(state: State, side: Side, name: str, sites: list[str]) -> Itera
 
 
 def reinforce(state: State, side: Side) -> Flow[None]:
-    """Each reinforcement takes the first entry that is open to it. Its owner may move it with `place`."""
+    """Bring each reinforcement in at its first open entry. Its owner may move it with `place`."""
     secrets, arrived, delayed = state.secrets[side], [], []
     for name, arrival in sorted(secrets.due.items(), key=lambda item: item[0] not in state.pack.ships):
         if arrival.turn > state.turn:
@@ -147,7 +147,7 @@ def reinforce(state: State, side: Side) -> Flow[None]:
         else:
             delayed.append(name)
     for fleet in state.fleets_of(side):
-        naval.close_up(state, fleet)
+        naval.fill_sectors(state, fleet)
     if arrived or delayed:
         yield from tell(side, Arrivals(arrived, delayed))
 
@@ -183,10 +183,10 @@ class Place(OilCommand):
         return bool(view.secrets[side].entered)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
-        if state.stage == "action" and not (yield from stands(state, side, self)):
+        if state.stage == "action" and not (yield from confirm_legal(state, side, self)):
             return
         if unit := state.units.get(self.unit):
-            put(state, [unit], self.site)
+            place_units(state, [unit], self.site)
             unit.mode = "road" if self.road else "tactical"
             if effort := state.efforts.get(unit.name):
                 effort.origin = self.site
@@ -204,7 +204,7 @@ class Place(OilCommand):
 
 
 class Deploying(Plan[State, Any]):
-    """22: with the free-setup option, units with a free setup code go anywhere in their own country."""
+    """Asks where the units with a free setup code go in their own country, under the free-setup option (22)."""
 
     side: Side
     accepts = (Place,)

@@ -1,4 +1,4 @@
-"""What every order and every interrupt of this game has in common."""
+"""Defines the bases of this game's orders, and keeps lodged orders until their phase, which saves mails."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, ClassVar, TypeVar
@@ -101,15 +101,15 @@ def recheck(order: OilCommand, view: State, side: Side) -> Flow[Command[State] |
         return None
 
 
-def stands(state: State, side: Side, order: OilCommand) -> Flow[bool]:
-    """Whether an order that its sender's view allows is legal in truth: a hidden zone of control may bar it."""
+def confirm_legal(state: State, side: Side, order: OilCommand) -> Flow[bool]:
+    """Tell whether an order is legal in the true state, where a hidden zone may bar it. If not, report and bar it."""
     if (yield from recheck(order, state, side)) is None:
         state.secrets[side].barred.append(str(order))
         return False
     return True
 
 
-D = TypeVar("D", bound="Directive")
+D = TypeVar("D", bound="LodgedOrder")
 _MOST_LODGED = 100
 
 
@@ -118,8 +118,8 @@ class Lodged(Event):
     says = 'Lodged for its phase: "{order}".'
 
 
-class Directive(OilCommand):
-    """It can be given in the planning question, or in the side's own action phase for the turn to come."""
+class LodgedOrder(OilCommand):
+    """Waits for its phase. It is given when planning, or in the side's action phase for the turn to come."""
 
     phase: ClassVar[str]
     checked_again: ClassVar[bool] = True
@@ -140,15 +140,15 @@ def lodged(view: State, side: Side, kind: type[D]) -> Iterator[D]:
     return (msgspec.convert(each, kind) for each in view.secrets[side].lodged if each["is"] == kind.__name__)
 
 
-def with_lodged(view: State, side: Side, orders: list[Directive]) -> State:
-    """The view as it would be with some more orders lodged."""
+def with_lodged(view: State, side: Side, orders: list[LodgedOrder]) -> State:
+    """Return the view as it would be with some more orders lodged."""
     stored = [msgspec.json.decode(msgspec.json.encode(order)) for order in orders]
     secrets = msgspec.structs.replace(view.secrets[side], lodged=view.secrets[side].lodged + stored)
     return view.changed(secrets=view.secrets | {side: secrets}) if orders else view
 
 
-def execute_next(state: State, side: Side, due: Mapping[str, type[Directive]]) -> Flow[bool]:
-    """Carry out a side's next order for a phase. False if it has none."""
+def execute_next(state: State, side: Side, due: Mapping[str, type[LodgedOrder]]) -> Flow[bool]:
+    """Carry out a side's next lodged order of a kind that is due. Return False if it has none."""
     waiting = state.secrets[side].lodged
     stored = next((each for each in waiting if each["is"] in due), None)
     if stored is None:
@@ -160,7 +160,7 @@ def execute_next(state: State, side: Side, due: Mapping[str, type[Directive]]) -
     return True
 
 
-def execute_all(state: State, sides: Iterable[Side], due: Mapping[str, type[Directive]]) -> Flow[None]:
+def execute_all(state: State, sides: Iterable[Side], due: Mapping[str, type[LodgedOrder]]) -> Flow[None]:
     """Carry out, one side after the other, all their lodged orders of the kinds that are due."""
     for side in sides:
         while (yield from execute_next(state, side, due)):

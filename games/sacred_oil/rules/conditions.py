@@ -1,4 +1,4 @@
-"""The conditions that this game adds to scripts. Each is judged on the side's own view."""
+"""Declares the conditions that this game adds to scripts. Each is judged on the side's own view."""
 
 from games.kit.fields import Hex, Unit
 from games.kit.orders import Condition, Situation

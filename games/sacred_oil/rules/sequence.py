@@ -1,4 +1,4 @@
-"""The sequence of play (4). The rulebook breaks off after the Soviet Action Phase; the rest is inferred."""
+"""Runs the sequence of play (4). The rulebook breaks off after the Soviet Action Phase; the rest is inferred."""
 
 from collections.abc import Callable
 
@@ -47,7 +47,7 @@ def play(state: State) -> Flow[None]:
     state.stage = yield from _STAGES[state.stage](state)
 
 
-def _take(state: State, plans: dict[Side, list[OilCommand]]) -> Flow[None]:
+def _carry_out_plans(state: State, plans: dict[Side, list[OilCommand]]) -> Flow[None]:
     for side in SIDES:
         for order in plans.get(side, ()):
             yield from order.carry_out(state, side)
@@ -55,12 +55,12 @@ def _take(state: State, plans: dict[Side, list[OilCommand]]) -> Flow[None]:
 
 def _setup(state: State) -> Flow[Stage]:
     if "free-setup" in state.options:
-        yield from _take(state, (yield from ask_both(Deploying("a"), Deploying("b"))))
+        yield from _carry_out_plans(state, (yield from ask_both(Deploying("a"), Deploying("b"))))
     return "weather"
 
 
 def _weather(state: State) -> Flow[Stage]:
-    """25."""
+    """Open the turn, and roll for the weather under that option (25)."""
     if "weather" in state.options or has_plans(state):
         yield from tell(ALL, PhaseBegan(f"Turn {state.turn}: plans"))
     if "weather" in state.options:
@@ -73,11 +73,11 @@ def _weather(state: State) -> Flow[Stage]:
 
 
 def _planning(state: State) -> Flow[Stage]:
-    """With cards, the US plans second, knowing what it has discovered; otherwise both plan at once."""
+    """Ask for plans. With cards the US plans second, knowing what it has discovered; otherwise both at once."""
     if state.sheet.cards:
-        yield from _take(state, {"a": (yield from ask_plan("a", Planning("a")))})
+        yield from _carry_out_plans(state, {"a": (yield from ask_plan("a", Planning("a")))})
         return "discovery"
-    yield from _take(state, (yield from ask_both(Planning("a"), Planning("b"))))
+    yield from _carry_out_plans(state, (yield from ask_both(Planning("a"), Planning("b"))))
     return "events"
 
 
@@ -89,12 +89,12 @@ def _discovery(state: State) -> Flow[Stage]:
 
 
 def _us_planning(state: State) -> Flow[Stage]:
-    yield from _take(state, {"b": (yield from ask_plan("b", Planning("b")))})
+    yield from _carry_out_plans(state, {"b": (yield from ask_plan("b", Planning("b")))})
     return "events"
 
 
 def _events(state: State) -> Flow[Stage]:
-    """Everything that was lodged, in the printed order, up to the placing of markers."""
+    """Carry out everything that was lodged, in the printed order, up to the placing of markers."""
     for phase in ("war", "cards"):
         yield from execute_all(state, SIDES, due_in(phase))
     for side in SIDES:
@@ -127,12 +127,12 @@ def _superiority(state: State) -> Flow[Stage]:
 def _targeting(state: State) -> Flow[Stage]:
     if state.first_nuclear is None:
         return "arrivals"
-    yield from _take(state, (yield from ask_both(Targeting("a"), Targeting("b"))))
+    yield from _carry_out_plans(state, (yield from ask_both(Targeting("a"), Targeting("b"))))
     return "nuclear"
 
 
 def _nuclear(state: State) -> Flow[Stage]:
-    """27.1: on the first turn the initiator makes all his attacks first; afterwards the sides alternate."""
+    """Make the nuclear attacks. On the first turn the initiator makes all his first; later they alternate (27.1)."""
     first, due = state.first_nuclear or "a", due_in("nuclear")
     if state.factions[first].released["nuclear"] == state.turn:
         yield from execute_all(state, [first], due)
@@ -170,7 +170,7 @@ def _end(state: State) -> Flow[Stage]:
     yield from convoys.refit(state)
     for side in SIDES:
         yield from repair_phase(state, side)
-    yield from _find_homes(state)
+    yield from _rebase_stranded(state)
     _lapse_markers(state)
     yield from tell(ALL, Scored(sum(victory.score(state).values()), state.sheet.needed))
     state.outcome = victory.verdict(state)
@@ -187,10 +187,10 @@ def _refill(state: State) -> None:
             stores.refill(state, unit, supplies[nation])
 
 
-def _find_homes(state: State) -> Flow[None]:
-    """A squadron whose base was lost while it was aloft lands at the nearest. A helicopter must have moved (30.2)."""
+def _rebase_stranded(state: State) -> Flow[None]:
+    """Land each squadron whose base is lost at the nearest other. A helicopter is destroyed instead (30.2)."""
     for squadron in list(state.squadrons.values()):
-        if not air.has_a_home(state, squadron):
+        if not air.has_base(state, squadron):
             homes = [] if air.is_helicopter(state, squadron) else air.bases_for(state, squadron)
             if homes:
                 air.rebase(state, squadron, homes[0])

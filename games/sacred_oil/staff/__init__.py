@@ -1,4 +1,4 @@
-"""The built-in player. It plays for the victory points, from its own view alone."""
+"""Drafts the built-in player's orders. It plays for the victory points, from its own view alone."""
 
 from collections.abc import Sequence
 

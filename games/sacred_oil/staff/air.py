@@ -1,4 +1,4 @@
-"""The staff's air war."""
+"""Chooses the staff's air orders."""
 
 from collections.abc import Container
 
@@ -12,23 +12,23 @@ from games.sacred_oil.rules.air.strikes import is_blind
 from games.sacred_oil.rules.air.superiority import Allocating, Assign
 from games.sacred_oil.rules.air.transport import Airlift, Transport
 from games.sacred_oil.rules.commands import OilCommand
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.detection import air_owner, in_port, is_submarine, is_task_force
-from games.sacred_oil.rules.theatre.bases import airfields, serves
+from games.sacred_oil.rules.theatre.bases import airfields, is_home_base
 from games.sacred_oil.rules.theatre.chemical import Launch
 from games.sacred_oil.staff import objectives
 from games.sacred_oil.staff.land import first_legal
-from games.sacred_oil.staff.objectives import attacker, danger, hot_spots, prizes, to_take
+from games.sacred_oil.staff.objectives import attacker, enemy_range, nearest_stacks, objectives_of, to_take
 from games.sacred_oil.state import Fleet, State, Unit
 
 _KEPT_FOR_SUPPORT, _FORWARD, _IN_CONTACT = 4, 3, 12
 
 
 def allocation(view: State, question: Allocating) -> list[Assign]:
-    """The real fighters go, in strength, to the areas nearest the fighting; fighter-bombers stay for other work."""
+    """Send the true fighters, in strength, to the areas nearest the fighting. Fighter-bombers stay for other work."""
     side, orders = question.side, list[Assign]()
-    hot = [view.geo.zone(site) for site in hot_spots(view, side)]
+    hot = [view.geo.zone(site) for site in nearest_stacks(view, side)]
     zones = sorted(view.areas, key=lambda zone: hot.index(zone) if zone in hot else len(hot))
     rows = sorted((view.aircraft(each) for each in view.squadrons_of(side)), key=lambda row: -row.attack)
     fighters = [row.name for row in rows if row.role == "fighter" and row.attack > row.strike]
@@ -43,7 +43,7 @@ def allocation(view: State, question: Allocating) -> list[Assign]:
 
 
 def next_mission(view: State, side: Side) -> Order | None:
-    """Air orders come before any fleet or unit moves."""
+    """Return the next air order, if any. Air orders come before any fleet or unit moves."""
     if not view.squadrons_of(side) or any(fleet.spent for fleet in view.fleets_of(side)):
         return None
     for plan in (_raid, _gas, _anti_shipping, _strike, _airdrop, _lift_ashore, _fly_troops, _move_up):
@@ -79,20 +79,22 @@ def _gas(view: State, side: Side) -> OilCommand | None:
     return first_legal(view, side, *(Launch(name, site) for name in launchers for site in fields))
 
 
-def _kept(view: State, side: Side) -> int:
-    """The bombers to hold back for the ground battle, if there can be one this turn."""
+def _bombers_reserved(view: State, side: Side) -> int:
+    """Return how many bombers to hold back for the ground battle, if there can be one this turn."""
     ashore = (unit.at for unit in objectives.troops(view, side))
-    return _KEPT_FOR_SUPPORT * any(danger(view, side, site) <= _IN_CONTACT for site in ashore)
+    return _KEPT_FOR_SUPPORT * any(enemy_range(view, side, site) <= _IN_CONTACT for site in ashore)
 
 
 def _anti_shipping(view: State, side: Side) -> OilCommand | None:
     fleets = [fleet for fleet in view.fleets_of(other(side)) if not is_submarine(view, fleet)]
 
     def appeal(fleet: Fleet) -> tuple[bool, int, int]:
-        return is_task_force(fleet), fleet.detection, sum(naval.worth(view, ship) for ship in view.ships_of(fleet))
+        value = sum(naval.target_value(view, ship) for ship in view.ships_of(fleet))
+        return is_task_force(fleet), fleet.detection, value
 
     fleets.sort(key=appeal, reverse=True)
-    enough = len(_ready(view, side, "bomber", "naval", "fighter")) > (0 if side == "a" else _kept(view, side))
+    reserved = 0 if side == "a" else _bombers_reserved(view, side)
+    enough = len(_ready(view, side, "bomber", "naval", "fighter")) > reserved
     fleets = [fleet for fleet in fleets if is_task_force(fleet) or (appeal(fleet)[2] > 4 and not in_port(view, fleet))]
     for fleet in fleets[:3] if enough else ():
         if order := package_for(view, side, "naval", fleet.name, 6 if is_task_force(fleet) else 2):
@@ -101,11 +103,11 @@ def _anti_shipping(view: State, side: Side) -> OilCommand | None:
 
 
 def _strike(view: State, side: Side) -> OilCommand | None:
-    """Bombers that the ground battle can spare strike the stacks nearest to it."""
-    if len(_ready(view, side, "bomber")) <= _kept(view, side):
+    """Strike the stacks nearest the ground battle, with the bombers that it can spare."""
+    if len(_ready(view, side, "bomber")) <= _bombers_reserved(view, side):
         return None
     struck = {marker.site for marker in view.interdictions}
-    for site in [each for each in hot_spots(view, side)[:4] if each not in struck]:
+    for site in [each for each in nearest_stacks(view, side)[:4] if each not in struck]:
         if air_owner(view, site) == other(side):
             continue
         if view.geo.zone(site) not in view.factions[side].weasels and (
@@ -118,18 +120,18 @@ def _strike(view: State, side: Side) -> OilCommand | None:
 
 
 def _idle_troops(view: State, side: Side) -> list[Unit]:
-    """Light troops, and what they need, that wait at an airfield far from the enemy."""
+    """Return light troops, and what they need, that wait at an airfield far from the enemy."""
     fields = airfields(view, side)
     waiting = (u for u in view.units_of(side) if (u.at in fields or u.at in view.geo.boxes) and u.name in view.efforts)
     allied = (unit for unit in waiting if view.counter(unit).alliance)
     light = [unit for unit in allied if unit.landed_on != view.turn and not view.efforts[unit.name].finished]
     far = 12 if side == attacker(view) else 30
-    return [u for u in light if u.at not in view.grid or danger(view, side, u.at) > far]
+    return [u for u in light if u.at not in view.grid or enemy_range(view, side, u.at) > far]
 
 
 def _landing_zones(view: State, unit: Unit) -> list[str]:
-    """Quiet hexes by a prize that the attacker's other troops have reached, those with a supply source first."""
-    side, grid, zones = unit.side, view.grid, Field.of(view, unit).zones
+    """Return quiet hexes by an objective that other troops have reached, those with a supply source first."""
+    side, grid, zones = unit.side, view.grid, Battlefield.of(view, unit).zones
     troops = [each.at for each in objectives.troops(view, side)]
     goals = to_take(view, side, view.nation(unit)) if side == attacker(view) else []
     goals = [goal for goal in goals if any(grid.distance(goal, site) <= 2 for site in troops)]
@@ -149,7 +151,7 @@ def _airdrop(view: State, side: Side) -> OilCommand | None:
 
 
 def _lift_ashore(view: State, side: Side) -> OilCommand | None:
-    """A ship's helicopters bring in what cannot cross a beach."""
+    """Use a ship's helicopters to bring in what cannot cross a beach."""
     for unit in (each for each in view.units_of(side) if each.at in view.ships and not view.counter(each).combat):
         lifts = _carriers_at(view, side, "helicopter", view.ships)[:1]
         sites = _landing_zones(view, unit) if lifts else []
@@ -159,15 +161,15 @@ def _lift_ashore(view: State, side: Side) -> OilCommand | None:
 
 
 def _fly_troops(view: State, side: Side) -> OilCommand | None:
-    """To the friendly airfield nearest the front; or, with helicopters, to beside the prize that is being attacked."""
+    """Fly troops to the airfield nearest the front or, by helicopter, to beside the objective under attack."""
     fronts = [site for site in airfields(view, side) if site in view.grid and air_owner(view, site) != other(side)]
-    fronts = [site for site in fronts if objectives.nearest(view, site, list(prizes(view)))]
-    fronts = [site for site in fronts if danger(view, side, site) > 2]
-    fronts.sort(key=lambda site: danger(view, side, site))
+    fronts = [site for site in fronts if objectives.nearest(view, site, list(objectives_of(view)))]
+    fronts = [site for site in fronts if enemy_range(view, side, site) > 2]
+    fronts.sort(key=lambda site: enemy_range(view, side, site))
     for unit in _idle_troops(view, side):
         carriers = _carriers_at(view, side, "transport", [unit.at])[:6]
-        gain = danger(view, side, unit.at) - 10 if unit.at in view.grid else 999
-        sites = [site for site in fronts[:4] if danger(view, side, site) < gain]
+        gain = enemy_range(view, side, unit.at) - 10 if unit.at in view.grid else 999
+        sites = [site for site in fronts[:4] if enemy_range(view, side, site) < gain]
         orders: list[OilCommand] = [Transport(carriers, site, [unit.name]) for site in sites if carriers]
         if order := first_legal(view, side, *orders, *(Airlift([unit.name], site) for site in sites)):
             return order
@@ -179,7 +181,7 @@ def _air_assault(view: State, side: Side) -> OilCommand | None:
         lifts = _carriers_at(view, side, "helicopter", [unit.at])
         goals = to_take(view, side, view.nation(unit)) if view.kind(unit) == "airmobile" else []
         if lifts and goals and unit.at in view.grid and (goal := objectives.nearest(view, unit.at, goals)):
-            zones, grid = Field.of(view, unit).zones, view.grid
+            zones, grid = Battlefield.of(view, unit).zones, view.grid
             sites = [site for site in grid.within(goal, 2) if site not in zones and grid.distance(site, unit.at) > 4]
             sites = [site for site in sites if air_owner(view, site) != other(side)]
             if order := first_legal(view, side, *(Lift(lifts, site, [unit.name]) for site in sites)):
@@ -188,22 +190,22 @@ def _air_assault(view: State, side: Side) -> OilCommand | None:
 
 
 def _move_up(view: State, side: Side) -> OilCommand | None:
-    """Squadrons that the front has left behind, or whose base is threatened, ferry to a better one."""
-    hot = hot_spots(view, side)
+    """Ferry to a better base a squadron that the front has left behind, or whose base is threatened."""
+    hot = nearest_stacks(view, side)
     if not hot or view.turn == view.last_turn:
         return None
-    fields = [site for site in airfields(view, side) if site in view.grid and danger(view, side, site) > 8]
+    fields = [site for site in airfields(view, side) if site in view.grid and enemy_range(view, side, site) > 8]
     fields.sort(key=lambda site: view.geo.apart(hot[0], site))
     for name in _ready(view, side, "fighter", "bomber", "helicopter"):
         squadron, row = view.squadrons[name], view.pack.squadrons[name]
         if squadron.at in view.ships or "Rn" in row.codes:
             continue
-        threatened = squadron.at in view.grid and danger(view, side, squadron.at) <= 3
+        threatened = squadron.at in view.grid and enemy_range(view, side, squadron.at) <= 3
         away = view.geo.apart(hot[0], squadron.at)
         for site in fields[:4] if threatened or away > _FORWARD else ():
             room = sum(each.at == site for each in view.squadrons_of(side)) < air.capacity_of(view, site)
             better = threatened or view.geo.apart(hot[0], site) + 1 < away
-            working = serves(view, site, row.nation) and f"airfield {site}" not in view.damaged
+            working = is_home_base(view, site, row.nation) and f"airfield {site}" not in view.damaged
             if room and better and working and (order := first_legal(view, side, Ferry([name], site))):
                 return order
     return None

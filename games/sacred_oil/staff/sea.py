@@ -1,10 +1,10 @@
-"""The staff's sea war: land the troops, cover the landing, and hunt what can be reached."""
+"""Chooses the staff's naval orders: land the troops, cover the landing, and hunt what can be reached."""
 
 from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.rules.commands import OilCommand
 from games.sacred_oil.rules.land.preparation import gunnery
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.detection import is_submarine, is_task_force
 from games.sacred_oil.rules.sea.hazards import POINT, courses
@@ -15,7 +15,7 @@ from games.sacred_oil.rules.sea.task_forces import Detach, Form, spare_name
 from games.sacred_oil.rules.theatre.bases import has_port, ports
 from games.sacred_oil.rules.theatre.politics import closed_to, country_of, may_act
 from games.sacred_oil.staff.land import first_legal
-from games.sacred_oil.staff.objectives import attacker, danger, prizes, road_distance, to_take
+from games.sacred_oil.staff.objectives import attacker, enemy_range, objectives_of, road_distance, to_take
 from games.sacred_oil.state import Fleet, State
 
 _FAR, _STAND_OFF = 60, 2
@@ -39,7 +39,7 @@ def _order_for(view: State, fleet: Fleet) -> OilCommand | None:
     if troops:
         return _land(view, fleet, troops)
     if any(row.supply > 2 for row in rows) and not view.sheet.ports_denied:
-        return _fetch(view, fleet)
+        return _collect_troops(view, fleet)
     if any("Ms" in row.codes for row in rows) and (order := _sweep(view, fleet)):
         return order
     if any(row.air_capacity > 2 or row.troop or row.supply for row in rows):
@@ -67,18 +67,19 @@ def _towards(view: State, fleet: Fleet, goals: list[str], keep: int = 0, *, dock
 
 
 def _beaches(view: State, fleet: Fleet) -> list[str]:
-    """For an attacker, free coast next to the prize; for a defender, the friendly ports by the threatened ones."""
+    """Choose where to land: free coast by the objective for an attacker, a port near the enemy for a defender."""
     side, geo, nation = fleet.side, view.geo, fleet.flags[0]
     goals = [goal for goal in to_take(view, side, nation) if geo.navigable(goal) and side == attacker(view)]
     if goals:
-        zones, mines = Field.facing(view, nation).zones, view.mines.get(other(side), {})
+        zones, mines = Battlefield.facing(view, nation).zones, view.mines.get(other(side), {})
         coast = [
             s for s in geo.grid.within(goals[0], 3) if geo.navigable(s) and geo.is_land(s) and geo.ground(s).landing
         ]
         coast = [s for s in coast if may_dock(view, fleet, s) and s not in zones and s not in mines]
         return sorted(coast, key=lambda site: road_distance(view, site, goals[0]))[:1]
-    held = [s for s in ports(view, side) if s in prizes(view) and country_of(view, s) not in closed_to(view, nation)]
-    return sorted(held, key=lambda site: abs(danger(view, side, site) - 15))[:1]
+    held = [site for site in ports(view, side) if site in objectives_of(view)]
+    held = [site for site in held if country_of(view, site) not in closed_to(view, nation)]
+    return sorted(held, key=lambda site: abs(enemy_range(view, side, site) - 15))[:1]
 
 
 def _land(view: State, fleet: Fleet, troops: list[str]) -> OilCommand | None:
@@ -97,15 +98,15 @@ def _land(view: State, fleet: Fleet, troops: list[str]) -> OilCommand | None:
 
 
 def _bombard(view: State, fleet: Fleet) -> OilCommand | None:
-    """Heavy guns go in to the coastal prize that the troops are about to assault."""
+    """Send heavy guns to the coastal objective that the troops are about to assault."""
     goals = [goal for goal in to_take(view, fleet.side, fleet.flags[0]) if view.geo.navigable(goal)]
     goals = [goal for goal in goals if view.geo.apart(goal, fleet.at) <= 1 and fleet.at != goal]
     return _towards(view, fleet, goals) if goals and not fleet.spent and gunnery(view, fleet.name) >= 8 else None
 
 
-def _fetch(view: State, fleet: Fleet) -> OilCommand | None:
-    """Cargo ships go to a port where heavy units wait, and take them aboard."""
-    side, goals = fleet.side, list(prizes(view))
+def _collect_troops(view: State, fleet: Fleet) -> OilCommand | None:
+    """Send cargo ships to a port where heavy units wait, and take them aboard."""
+    side, goals = fleet.side, list(objectives_of(view))
     heavy = [
         u for u in view.units_of(side) if has_port(view, u.at, side) and view.counter(u).alliance and u.at in view.grid
     ]
@@ -123,7 +124,7 @@ def _fetch(view: State, fleet: Fleet) -> OilCommand | None:
 
 
 def _free_sweeper(view: State, fleet: Fleet) -> OilCommand | None:
-    """Once a task force has brought its minesweepers to the mines, they work on their own."""
+    """Detach the minesweepers once their task force has brought them to the mines."""
     near = any(view.geo.apart(fleet.at, site) <= 1 for site in view.mines.get(other(fleet.side), {}))
     sweepers = [ship.name for ship in view.ships_of(fleet) if "Ms" in view.vessel(ship).codes]
     return first_legal(view, fleet.side, Detach(sweepers)) if near and sweepers and not fleet.spent else None
@@ -139,16 +140,17 @@ def _sweep(view: State, fleet: Fleet) -> OilCommand | None:
 def _lay(view: State, fleet: Fleet) -> OilCommand | None:
     if not fleet.docked:
         return first_legal(view, fleet.side, Mines("lay", fleet.name))
-    offing = [site for site in view.geo.waters(fleet.at) if view.geo.is_sea(site)] if fleet.at in prizes(view) else []
+    waters = view.geo.waters(fleet.at) if fleet.at in objectives_of(view) else ()
+    offing = [site for site in waters if view.geo.is_sea(site)]
     return (
         _towards(view, fleet, offing) if fleet.side != attacker(view) and offing and view.sheet.ports_denied else None
     )
 
 
 def _cover(view: State, fleet: Fleet) -> OilCommand | None:
-    """Big ships stand off within flying range of the coast that matters, and patrol."""
+    """Keep big ships within flying range of the coast that matters, and on patrol."""
     geo = view.geo
-    coast = [site for site in prizes(view) if geo.navigable(site)]
+    coast = [site for site in objectives_of(view) if geo.navigable(site)]
     if fleet.patrol or fleet.docked or not coast:
         return None
     if not fleet.spent and geo.apart(coast[-1], fleet.at) > _STAND_OFF + 1:

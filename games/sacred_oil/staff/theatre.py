@@ -1,4 +1,4 @@
-"""The staff's plans: mobilization, war, air markers, surveillance and convoys."""
+"""Chooses the staff's plans: mobilization, war, air markers, surveillance and convoys."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -7,7 +7,7 @@ from games.kit.errors import Illegal
 from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.rules.air.superiority import Contest
-from games.sacred_oil.rules.commands import Directive
+from games.sacred_oil.rules.commands import LodgedOrder
 from games.sacred_oil.rules.sea.convoys import Convoy, Survey, can_survey
 from games.sacred_oil.rules.sea.detection import is_submarine, is_task_force
 from games.sacred_oil.rules.sea.task_forces import spare_name
@@ -16,7 +16,7 @@ from games.sacred_oil.rules.theatre.planning import Planning
 from games.sacred_oil.rules.theatre.release import Request
 from games.sacred_oil.rules.theatre.repair import Repair
 from games.sacred_oil.rules.theatre.tension import Declare, Play, Send, hand
-from games.sacred_oil.staff.objectives import attacker, hot_spots
+from games.sacred_oil.staff.objectives import attacker, nearest_stacks
 from games.sacred_oil.state import State
 
 _INVASION_TURN = 3
@@ -27,7 +27,7 @@ _STANDING = (
 
 
 def plans(view: State, side: Side, question: Planning) -> list[Order | str]:
-    chosen: list[Directive] = []
+    chosen: list[LodgedOrder] = []
     for order in (*_politics(view, side), *_markers(view, side), *_convoys(view, side)):
         try:
             chosen.append(question.check(view, order, chosen))
@@ -40,7 +40,7 @@ def plans(view: State, side: Side, question: Planning) -> list[Order | str]:
 
 
 def lodge(view: State, side: Side) -> list[Order | str]:
-    """Next turn's markers and convoys go with this turn's moves, which saves a mail."""
+    """Lodge next turn's markers and convoys with this turn's moves, which saves a mail."""
     if view.secrets[side].lodged or view.turn == view.last_turn:
         return []
     wishes = (*_repairs(view, side), *_markers(view, side), *_convoys(view, side))
@@ -48,7 +48,7 @@ def lodge(view: State, side: Side) -> list[Order | str]:
     return [f"try {order}" for order in orders]
 
 
-def _politics(view: State, side: Side) -> Iterator[Directive]:
+def _politics(view: State, side: Side) -> Iterator[LodgedOrder]:
     faction, troops = view.factions[side], (unit for unit in view.units_of(side) if view.counter(unit).line)
     if side == "a" and view.sheet.invaded and view.turn >= min(_INVASION_TURN, view.sheet.build_up):
         yield Declare(view.sheet.invaded)
@@ -65,9 +65,9 @@ def _politics(view: State, side: Side) -> Iterator[Directive]:
         yield Request("chemical")
 
 
-def _markers(view: State, side: Side) -> Iterator[Directive]:
+def _markers(view: State, side: Side) -> Iterator[LodgedOrder]:
     geo, enemies = view.geo, [fleet for fleet in view.fleets_of(other(side)) if fleet.at in view.grid]
-    wishes = list(dict.fromkeys(map(geo.zone, hot_spots(view, side))))[:4]
+    wishes = list(dict.fromkeys(map(geo.zone, nearest_stacks(view, side))))[:4]
     if wishes != view.secrets[side].contested:
         yield Contest(wishes)
     boats = [fleet.at for fleet in enemies if is_submarine(view, fleet)]
@@ -82,15 +82,15 @@ def _markers(view: State, side: Side) -> Iterator[Directive]:
             yield Survey(kind, zones[: markers[side]])
 
 
-def _repairs(view: State, side: Side) -> Iterator[Directive]:
-    """A port that must be opened is mended before anything else."""
+def _repairs(view: State, side: Side) -> Iterator[LodgedOrder]:
+    """Repair first a port that the side must open."""
     for port in view.sheet.ports_denied if side == "b" else ():
         if has_port(view, port, side) and f"port {port}" in view.damaged:
             yield Repair([port], "port")
 
 
-def _convoys(view: State, side: Side) -> Iterator[Directive]:
-    """Once a port that the side must open is taken, the cargo ships that wait in another start running to it."""
+def _convoys(view: State, side: Side) -> Iterator[LodgedOrder]:
+    """Start a convoy of idle cargo ships to each port that the side must open."""
     name, served = spare_name(view, side), [fleet.route[-1] for fleet in view.fleets_of(side) if fleet.route]
     idle = [fleet for fleet in view.fleets_of(side) if fleet.docked and not is_task_force(fleet)]
     homes = [fleet.at for fleet in idle if view.pack.ships[fleet.name].supply > 3 and has_port(view, fleet.at, side)]

@@ -1,4 +1,4 @@
-"""Aircraft and helicopters in support of a ground combat (29.9, 30.1)."""
+"""Flies aircraft and helicopters in support of a ground combat (29.9, 30.1)."""
 
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ from games.sacred_oil.rules.air.strikes import suppress
 from games.sacred_oil.state import Squadron, State
 
 
-class Call(NamedTuple):
-    """A call for support."""
+class SupportCall(NamedTuple):
+    """Describes the combat that aircraft are asked to support."""
 
     side: Side
     site: str
@@ -26,7 +26,7 @@ class Call(NamedTuple):
     enemy_units: list[str]
 
 
-def require_able(view: State, call: Call, name: str) -> None:
+def require_able(view: State, call: SupportCall, name: str) -> None:
     squadron = air.own_squadron(view, call.side, name)
     if air.is_helicopter(view, squadron):
         plan_route(view, [squadron], [call.site, squadron.at], high=True)
@@ -39,7 +39,7 @@ def _aircraft_among(view: State, names: list[str]) -> list[str]:
     return [name for name in names if view.pack.squadrons[name].role != "helicopter"]
 
 
-def require_package(view: State, call: Call, names: list[str], escorts: list[str], sead: list[str]) -> None:
+def require_package(view: State, call: SupportCall, names: list[str], escorts: list[str], sead: list[str]) -> None:
     if escorts or _aircraft_among(view, names):
         packages.require_package(
             view, call.side, "support", call.site, _aircraft_among(view, names), escorts, call.enemy
@@ -48,8 +48,8 @@ def require_package(view: State, call: Call, names: list[str], escorts: list[str
         packages.require_package(view, call.side, "sead", call.enemy_site, sead, [], call.enemy)
 
 
-def best(view: State, call: Call, most: int, *, aircraft: bool = True) -> list[str]:
-    """Helicopters first, since they can fly again in the next action phase."""
+def best(view: State, call: SupportCall, most: int, *, aircraft: bool = True) -> list[str]:
+    """Choose squadrons to support a combat: helicopters first, since they can fly again in the next action phase."""
     found: list[str] = []
     gunships = [each for each in view.squadrons_of(call.side) if air.is_helicopter(view, each) and not each.used]
     for squadron in sorted(gunships, key=lambda each: -air.value_of(view, each, "strike")):
@@ -67,15 +67,15 @@ def _is_near(view: State, squadron: Squadron, site: str) -> bool:
     return home not in grid or site not in grid or 2 * grid.distance(home, site) <= view.aircraft(squadron).movement
 
 
-def escorts_for(view: State, call: Call, names: list[str]) -> list[str]:
-    """Fighters that hold an air superiority area escort for nothing, so they go wherever the enemy might be met."""
+def escorts_for(view: State, call: SupportCall, names: list[str]) -> list[str]:
+    """Choose escorts among the fighters that hold an air superiority area, since those escort at no cost."""
     if not _aircraft_among(view, names):
         return []
     return [name for name in air.best_for(view, call.side, "escort", call.site, 2) if view.squadrons[name].area]
 
 
-def fly(state: State, call: Call, names: list[str], escorts: list[str], sead: list[str]) -> Flow[int]:
-    """The strike value that reaches the battle."""
+def fly(state: State, call: SupportCall, names: list[str], escorts: list[str], sead: list[str]) -> Flow[int]:
+    """Fly the support missions, and return the strike value that reaches the battle."""
     if sead := [each.name for each in air.flying(state, sead) if not each.used]:
         yield from suppress(state, Package(call.side, "sead", call.enemy_site, sead, group=call.enemy_units))
     total = 0
@@ -86,12 +86,12 @@ def fly(state: State, call: Call, names: list[str], escorts: list[str], sead: li
             if squadron.used:
                 air.rebase(state, squadron, _landing_place(state, call, squadron))
     for squadron in air.flying(state, [name for name in names if name not in strikers]):
-        total += yield from _gunship(state, call, squadron)
+        total += yield from _helicopter_support(state, call, squadron)
     return total
 
 
-def _landing_place(state: State, call: Call, squadron: Squadron) -> str:
-    """32.1.4: a squadron that defends its own base lands at the nearest other one that it can reach."""
+def _landing_place(state: State, call: SupportCall, squadron: Squadron) -> str:
+    """Return where a squadron lands. One that defends its own base goes to the nearest other one (32.1.4)."""
     for site in air.bases_for(state, squadron) if squadron.at == call.site else ():
         if air.is_helicopter(state, squadron):
             reachable = is_allowed(plan_route, state, [squadron], [site], high=True)
@@ -102,8 +102,8 @@ def _landing_place(state: State, call: Call, squadron: Squadron) -> str:
     return squadron.at
 
 
-def _gunship(state: State, call: Call, squadron: Squadron) -> Flow[int]:
-    """20.2: however low it flies, the enemy in the fight gets a shot at it."""
+def _helicopter_support(state: State, call: SupportCall, squadron: Squadron) -> Flow[int]:
+    """Fly a helicopter squadron to a combat and return its strike value. The enemy there always fires (20.2)."""
     home = _landing_place(state, call, squadron)
     route = plan_route(state, [squadron], [call.site, home])
     if not (yield from lift_off(state, [squadron], route)):

@@ -1,4 +1,4 @@
-"""One squadron's fire at another (29.7)."""
+"""Resolves one squadron's fire at another (29.7)."""
 
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class AreaWon(Event):
 
 
 class Wing(NamedTuple):
-    """One side of an air battle."""
+    """Holds one side of an air battle."""
 
     squadrons: list[str]
     extended: list[str]
@@ -45,12 +45,12 @@ class Wing(NamedTuple):
         return sum(steps_of(state, squadron) for squadron in flying(state, self.squadrons))
 
 
-def electronics(state: State, nation: str) -> int:
+def ew_bonus(state: State, nation: str) -> int:
     return 2 if state.alliance(nation) == "nato" else 1
 
 
 def early_warning(state: State, side: Side, zone: str, squadrons: list[str]) -> int:
-    """An AEW squadron in the area, or a carrier at sea there (31.15)."""
+    """Return the bonus for an AEW squadron in the area, or a carrier at sea there (31.15)."""
     rows = (state.aircraft(squadron) for squadron in state.squadrons_of(side) if squadron.area == zone)
     nations = [row.nation for row in rows if row.role == "aew"]
     for ship in state.ships.values() if air_owner(state, zone) != other(side) else ():
@@ -58,11 +58,11 @@ def early_warning(state: State, side: Side, zone: str, squadrons: list[str]) -> 
         if ship.side == side and row.type in ("CV", "CVN") and not fleet.docked and state.geo.zone(fleet.at) == zone:
             its_own = any(squadron.at == ship.name for squadron in flying(state, squadrons))
             nations += [row.nation] if zone in state.grid or its_own else []
-    return max((electronics(state, nation) for nation in nations), default=0)
+    return max((ew_bonus(state, nation) for nation in nations), default=0)
 
 
-def numbers(state: State, ours: Wing, theirs: Wing) -> int:
-    """The modifier for numerical superiority, to our dice; theirs get the opposite."""
+def numbers_bonus(state: State, ours: Wing, theirs: Wing) -> int:
+    """Return the modifier for numerical superiority, to our dice; theirs get the opposite."""
     mine, yours = ours.steps(state), theirs.steps(state)
     return 2 if mine >= 2 * yours else -2 if yours >= 2 * mine else 0
 
@@ -79,7 +79,7 @@ def fire(state: State, attacker: Squadron, target: Squadron, ours: Wing, theirs:
     return result
 
 
-def suffer(state: State, squadron: Squadron, result: str) -> Flow[bool]:
+def apply_result(state: State, squadron: Squadron, result: str) -> Flow[bool]:
     """Apply a result, and say whether the squadron is still in the fight. If not, it has gone home."""
     if "/" in result:
         destroyed, damaged = map(int, result.split("/"))
@@ -92,7 +92,7 @@ def suffer(state: State, squadron: Squadron, result: str) -> Flow[bool]:
 
 
 def _vacate(state: State, side: Side, zone: str) -> Flow[None]:
-    """29.8.3: an area that its last fighter has left is nobody's, and its early warning goes home."""
+    """Give up an area that its last fighter has left, and send its AEW home (29.8.3)."""
     left = [each for each in state.squadrons_of(side) if each.area == zone]
     if air_owner(state, zone) == side and not any(state.role(each) == "fighter" for each in left):
         for squadron in left:

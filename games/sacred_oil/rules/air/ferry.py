@@ -1,4 +1,4 @@
-"""Squadrons on the ground: ferrying (29.13), fleeing an assault (32.1.4), merging (29.6) and replacement (24.2)."""
+"""Ferries squadrons (29.13), evacuates them (32.1.4), merges them (29.6) and replaces their losses (24.2)."""
 
 from collections.abc import Iterable
 from typing import Literal, Self
@@ -18,14 +18,14 @@ from games.sacred_oil.rules.land.formations import require_preparation
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.supply import Supply
 from games.sacred_oil.rules.sea.detection import air_owner
-from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, serves
+from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, is_home_base
 from games.sacred_oil.state import Squadron, State
 
 _OFFERED = 8
 
 
 def base_named(view: State, site: str) -> str:
-    """A ship is a base in its own right; any other name stands for where it is."""
+    """Return the base that a name means: a ship itself, or else the place where the named thing is."""
     return site if site in view.ships else view.position(site)
 
 
@@ -75,11 +75,11 @@ class Ferry(AirCommand):
         return [option_at(view, cls([actor or ""], site), site, "ferry") for site in sites]
 
 
-def refuge_for(view: State, squadron: Squadron) -> Ferry | None:
-    """The nearest base that a squadron can reach, for choice one that it can fly missions from."""
+def escape_flight(view: State, squadron: Squadron) -> Ferry | None:
+    """Return a ferry order to the nearest base in reach, preferring one that missions can be flown from."""
     nation = view.nation(squadron)
     sites = air.bases_for(view, squadron)
-    sites.sort(key=lambda site: not (air.is_safe_airfield(view, site, nation) and serves(view, site, nation)))
+    sites.sort(key=lambda site: not (air.is_safe_airfield(view, site, nation) and is_home_base(view, site, nation)))
     orders = (Ferry([squadron.name], site) for site in sites[:_OFFERED])
     return next((order for order in orders if order.is_legal(view, squadron.side)), None)
 
@@ -101,7 +101,7 @@ class Evacuating(Decision[State]):
 
     def choices(self, view: State) -> Iterable[Option]:
         based = (each for each in view.squadrons_of(self.side) if each.at == self.site and not each.used)
-        return (Option(order) for squadron in based if (order := refuge_for(view, squadron)))
+        return (Option(order) for squadron in based if (order := escape_flight(view, squadron)))
 
     def verify(self, view: State, order: Ferry) -> Ferry:
         for squadron in [air.own_squadron(view, self.side, name) for name in order.units]:
@@ -114,7 +114,7 @@ class Evacuating(Decision[State]):
 
 
 def evacuate(state: State, side: Side, site: str) -> Flow[None]:
-    """What an airfield or a box holds is secret, so its owner is asked whether or not anything is there."""
+    """Let a side ferry squadrons out of an assaulted site. It is asked even if none is there, which is secret."""
     in_sight = site in state.grid and any(each.at == site for each in state.squadrons_of(side))
     asked = in_sight or has_airfield(state, site, side) or site in state.geo.boxes
     while asked and isinstance(order := (yield from ask(side, Evacuating(side, site))), Ferry):
@@ -171,7 +171,8 @@ class Reequip(AirCommand):
         sites = [squadron.at] if squadron else [view.position(self.at)] if self.at else airfields(view, side)
         for site in sites:
             supplied = squadron is not None or Supply.serving(view, row.nation).of_site(site).status == "general"
-            if air.is_safe_airfield(view, site, row.nation) and supplied and (squadron or serves(view, site, "SU")):
+            usable = supplied and (squadron or (site in view.geo.bases and is_home_base(view, site, "SU")))
+            if usable and air.is_safe_airfield(view, site, row.nation):
                 return self.but(at=site)
         raise Illegal("it needs an undamaged airfield that the enemy does not threaten", "24.2")
 

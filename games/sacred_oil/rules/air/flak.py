@@ -1,4 +1,4 @@
-"""Flak (20), including that of boxes (12.2.3), off-map bases (32.3.2) and ships."""
+"""Resolves flak (20), including that of boxes (12.2.3), off-map bases (32.3.2) and ships."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -80,7 +80,7 @@ class Firing(RoutineDecision):
 
 
 def ask_to_fire(state: State, side: Side, site: str) -> Flow[int | None]:
-    """The rounds to keep back, or None if the side holds its fire."""
+    """Ask a side whether its flak fires. Return the rounds to keep back, or None if it holds its fire."""
     order = yield from ask(side, Firing(side, site))
     return order.keep if isinstance(order, Fire) else None
 
@@ -93,12 +93,12 @@ def _is_dedicated(state: State, unit: Unit) -> bool:
     return state.kind(unit) in ("sam", "air-defence")
 
 
-def _is_fed(state: State, unit: Unit) -> bool:
+def _has_supply(state: State, unit: Unit) -> bool:
     return not unit.out_of_supply or stores.ammo_left(state, unit) > 0
 
 
 def against_aircraft(state: State, unit: Unit, keep: int = 0) -> tuple[Battery, int] | None:
-    """20.1: what a unit fires with, and how far. Heavy embedded flak falls back on its guns when out of missiles."""
+    """Return a unit's battery and its range. Heavy embedded flak uses its guns when out of missiles (20.1)."""
     row, loaded = state.counter(unit).row, stores.FLAK_ROUNDS - unit.flak_used > keep
     if not has_flak(state, unit):
         return None
@@ -107,13 +107,13 @@ def against_aircraft(state: State, unit: Unit, keep: int = 0) -> tuple[Battery, 
         return (Battery(unit.at, row.flak, unit.name, True), reach) if loaded else None
     reach = int(row.flak in HEAVY or exerts_zone(state, unit))
     guns = Battery(unit.at, "C" if row.flak in HEAVY else row.flak, unit.name)
-    return (guns, reach) if _is_fed(state, unit) else None
+    return (guns, reach) if _has_supply(state, unit) else None
 
 
 def against_helicopters(state: State, unit: Unit, keep: int) -> Battery | None:
-    """20.2: nothing is better than C against a helicopter."""
+    """Return a unit's battery against helicopters, which is never better than C (20.2)."""
     dedicated, rating = _is_dedicated(state, unit), state.counter(unit).row.flak
-    ready = stores.FLAK_ROUNDS - unit.flak_used > keep if dedicated else _is_fed(state, unit)
+    ready = stores.FLAK_ROUNDS - unit.flak_used > keep if dedicated else _has_supply(state, unit)
     battery = Battery(unit.at, "C" if rating in HEAVY else rating, unit.name, dedicated)
     return battery if has_flak(state, unit) and ready else None
 
@@ -129,13 +129,13 @@ def ship_battery(state: State, ship: Ship, *, missiles: bool = False) -> Battery
 
 
 def note_ship_fire(state: State, battery: Battery, die: int) -> None:
-    """31.13."""
+    """Mark a ship's heavy flak as low on ammunition after a roll of 8 or less (31.13)."""
     if battery.name in state.ships and battery.rating in HEAVY and die <= 8:
         state.ships[battery.name].flak_low = True
 
 
 def own_flak(state: State, side: Side, site: str) -> list[Battery]:
-    """What a box or an off-map base has of its own, less any that is suppressed."""
+    """Return the batteries of a box or an off-map base itself, less any that are suppressed."""
     geo = state.geo
     if site in geo.grid or controller(state, site) != side or site in state.captured:
         return []
@@ -149,12 +149,12 @@ def own_flak(state: State, side: Side, site: str) -> list[Battery]:
 
 
 def is_hostile(state: State, nation: str, squadrons: list[Squadron]) -> bool:
-    """40.3: a mission is at war with a country if any squadron of it is."""
+    """Tell whether any of the squadrons is at war with a nation (40.3)."""
     return any(at_war(state, nation, state.nation(squadron)) for squadron in squadrons)
 
 
 def covering(state: State, squadrons: list[Squadron], site: str, group: list[str], keep: int) -> Iterator[Battery]:
-    """The flak that reaches aircraft over a target. In a box, only that of the group attacked."""
+    """Yield the flak that reaches aircraft over a target. In a box, only the group attacked fires."""
     geo, side = state.geo, other(squadrons[0].side)
     weasels = state.factions[other(side)].weasels
     for unit in sorted(state.units_of(side), key=lambda unit: unit.name):
@@ -183,7 +183,7 @@ def _afloat(state: State, squadrons: list[Squadron], sites: list[str]) -> Iterat
 
 
 def heavy_in(state: State, squadrons: list[Squadron], zone: str, keep: int, *, ships: bool) -> Iterator[Battery]:
-    """29.8.4 and 29.12.2: the A+, A and B flak that stands inside a megahex."""
+    """Yield the A+, A and B flak that stands inside a megahex (29.8.4, 29.12.2)."""
     hexes = state.geo.megahexes.get(zone, [])
     for unit in sorted(state.units_of(other(squadrons[0].side)), key=lambda unit: unit.name):
         found = against_aircraft(state, unit, keep) if unit.at in hexes else None
@@ -193,7 +193,7 @@ def heavy_in(state: State, squadrons: list[Squadron], zone: str, keep: int, *, s
 
 
 def shoot(state: State, battery: Battery, group: list[Squadron], modifier: int = 0) -> Flow[int]:
-    """20.3: one battery at one air group; low rolls hit. Gives the steps destroyed."""
+    """Fire one battery at one air group, and return the steps destroyed. Low rolls hit (20.3)."""
     unit = state.units.get(battery.name)
     if not group or (unit and _is_dedicated(state, unit) and (yield from is_disabled(state, unit.name, unit.at))):
         return 0
@@ -205,11 +205,11 @@ def shoot(state: State, battery: Battery, group: list[Squadron], modifier: int =
     if unit:
         unit.fired, unit.flak_used = True, unit.flak_used + battery.uses_ammunition
     note_ship_fire(state, battery, die)
-    return (yield from spread(state, group, destroyed, damaged))
+    return (yield from spread_hits(state, group, destroyed, damaged))
 
 
-def spread(state: State, group: list[Squadron], destroyed: int, damaged: int) -> Flow[int]:
-    """29.6: as evenly as possible, starting with the least evasive squadron."""
+def spread_hits(state: State, group: list[Squadron], destroyed: int, damaged: int) -> Flow[int]:
+    """Share hits evenly, starting with the least evasive squadron, and return the steps destroyed (29.6)."""
     order, before = sorted(group, key=lambda each: state.aircraft(each).evasion), sum(each.lost for each in group)
     for number, kills in enumerate([True] * destroyed + [False] * damaged):
         if left := [each for each in order if each.name in state.squadrons and (kills or steps_of(state, each) > 0)]:

@@ -1,4 +1,4 @@
-"""How helicopters fly: routes, low flight, flak and enemy air superiority (30.3, 30.4)."""
+"""Flies helicopters: routes, low flight, flak and enemy air superiority (30.3, 30.4)."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -35,7 +35,7 @@ class Route(NamedTuple):
 def plan_route(
     state: State, group: list[Squadron], stops: list[str], handling: int = 0, *, high: bool = False
 ) -> Route:
-    """The straightest way, flown low near the enemy as far as spare points allow. Every stack's place is public."""
+    """Plan the straightest route, flown low near enemy stacks (whose places are public) while points allow."""
     movement = min(state.aircraft(squadron).movement for squadron in group)
     sites = [state.position(site) for site in (group[0].at, *stops)]
     enemies = {unit.at for unit in state.units_of(other(group[0].side))}
@@ -94,7 +94,7 @@ def _line(state: State, start: str, goal: str, enemies: set[str], closed: frozen
 
 
 def lift_off(state: State, group: list[Squadron], route: Route, *, ferry: bool = False) -> Flow[bool]:
-    """25.3 and 26.4: the weather, or gas at their base, may keep helicopters down."""
+    """Take off, and return False if the weather or gas at their base keeps the helicopters down (25.3, 26.4)."""
     for squadron in group if not ferry else ():
         if (yield from is_grounded(state, squadron)):
             return False
@@ -111,7 +111,7 @@ def lift_off(state: State, group: list[Squadron], route: Route, *, ferry: bool =
 
 
 class Flight:
-    """A group of helicopters in the air, and the flak that has had its shot at them."""
+    """Tracks a group of helicopters in the air, and the flak that has had its shot at them."""
 
     def __init__(self, state: State, group: list[Squadron], route: Route) -> None:
         self.state, self.route = state, route
@@ -130,7 +130,7 @@ class Flight:
         return sum(air.steps_of(self.state, each) for each in self.group)
 
     def enter(self, site: str) -> Flow[None]:
-        """30.4: the fighters that hold an area attack helicopters as they come into it."""
+        """Enter a site. The fighters that hold an area attack helicopters as they come into it (30.4)."""
         state, zone = self.state, self.state.geo.zone(site)
         if zone != state.geo.zone(self.at) and air_owner(state, site) == self.enemy:
             nations = (state.nation(each) for each in state.squadrons_of(self.enemy) if each.area == zone)
@@ -139,13 +139,13 @@ class Flight:
         self.at = site
 
     def _is_fired_on(self) -> Flow[bool]:
-        """The enemy is asked once, when the flight first passes a stack or base of his, and learns only where it is."""
+        """Tell whether the enemy's flak fires. He is asked once, at his first stack or base, and learns only where."""
         if self.group and not self.asked:
             self.asked, self.keep = True, (yield from flak.ask_to_fire(self.state, self.enemy, self.at))
         return self.keep is not None
 
     def follow(self, leg: list[str], *, spared: str = "") -> Flow[None]:
-        """The flak in a `spared` hex holds its fire (34.2)."""
+        """Fly one leg. The flak in a `spared` hex holds its fire (34.2)."""
         state, geo = self.state, self.state.geo
         for site in leg:
             yield from self.enter(site)
@@ -158,7 +158,7 @@ class Flight:
                 yield from self._shoot(battery._replace(rating="C" if battery.rating in flak.HEAVY else battery.rating))
 
     def take_fire(self, units: list[Unit]) -> Flow[None]:
-        """20.2: each flak fires once while the helicopters stay in its range, at each squadron separately."""
+        """Let each unit's flak fire at each squadron, once while the helicopters stay in its range (20.2)."""
         state = self.state
         for unit in sorted(units, key=lambda unit: unit.name) if units and (yield from self._is_fired_on()) else ():
             if unit.name not in self.engaged and flak.is_hostile(state, state.nation(unit), self.group):

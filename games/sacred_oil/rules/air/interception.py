@@ -1,4 +1,4 @@
-"""Intercepting a mission (29.20, 29.21). The rulebook stops after the escort combat; the attack phase is inferred."""
+"""Intercepts missions (29.20, 29.21). The rulebook stops after the escort combat; the attack phase is inferred."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -15,7 +15,7 @@ from games.kit.sides import ALL, SIDES, other
 from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import squadrons as air
-from games.sacred_oil.rules.air.dogfight import Wing, early_warning, electronics, fire, numbers, suffer
+from games.sacred_oil.rules.air.dogfight import Wing, apply_result, early_warning, ew_bonus, fire, numbers_bonus
 from games.sacred_oil.rules.air.package import Package, offer_abort
 from games.sacred_oil.rules.theatre.chemical import is_grounded
 from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
@@ -124,7 +124,7 @@ class Intercepting(Decision[State]):
 
 
 def offer_interception(state: State, package: Package, zone: str, passing: list[str], *, at_target: bool) -> Flow[None]:
-    """Only the squadrons that pass through a zone can be caught there."""
+    """Let the enemy intercept the squadrons that pass through a zone, and fight the air battle."""
     strikers = [each.name for each in air.flying(state, package.strikers) if each.name in passing]
     escorts = [each.name for each in air.flying(state, package.escorts) if each.name in passing]
     if not strikers and not escorts:
@@ -134,16 +134,16 @@ def offer_interception(state: State, package: Package, zone: str, passing: list[
     order = yield from ask(side, Intercepting(side, zone, len(strikers), len(escorts), nations, at_target, most))
     if not isinstance(order, Intercept):
         return
-    ours = yield from _manoeuvre(state, package, order, zone)
+    ours = yield from _roll_to_intercept(state, package, order, zone)
     yield from tell(ALL, Intercepted(ours.squadrons, *((escorts, strikers) if ours.squadrons else ([], []))))
-    jamming = max((electronics(state, state.pack.squadrons[name].nation) for name in package.ecm), default=0)
+    jamming = max((ew_bonus(state, state.pack.squadrons[name].nation) for name in package.ecm), default=0)
     theirs = Wing(escorts, package.extended, jamming + early_warning(state, package.side, zone, passing), True)
     attackers = yield from _escort_combat(state, package, ours, theirs, order.engage)
     yield from _attack(state, package, ours._replace(squadrons=attackers), theirs._replace(squadrons=strikers), order)
 
 
-def _manoeuvre(state: State, package: Package, order: Intercept, zone: str) -> Flow[Wing]:
-    """29.21: squadrons from an airfield must find the raid. One that fails is ready to fly again."""
+def _roll_to_intercept(state: State, package: Package, order: Intercept, zone: str) -> Flow[Wing]:
+    """Return the interceptors that find the mission. One from an airfield that fails may fly again (29.21)."""
     charts, side = state.pack.charts, other(package.side)
     warning, jamming, found = early_warning(state, side, zone, order.units), 0, []
     for squadron in air.flying(state, order.units):
@@ -153,7 +153,7 @@ def _manoeuvre(state: State, package: Package, order: Intercept, zone: str) -> F
         elif (yield from is_grounded(state, squadron)):
             success = False
         elif row.role == "ecm":
-            squadron.used, success, jamming = True, False, electronics(state, row.nation)
+            squadron.used, success, jamming = True, False, ew_bonus(state, row.nation)
         else:
             modifier = charts.intercept_per_megahex * air.flight_path(state, squadron, zone)[0]
             modifier += charts.intercept_aew * bool(warning) + _STEALTH * package.stealth
@@ -165,8 +165,8 @@ def _manoeuvre(state: State, package: Package, order: Intercept, zone: str) -> F
 
 
 def _escort_combat(state: State, package: Package, ours: Wing, theirs: Wing, engaging: list[str]) -> Flow[list[str]]:
-    """Gives the interceptors that are free to go on to the strikers: those that evaded, or met no escort."""
-    edge, fighting, free = numbers(state, ours, theirs), list(ours.squadrons), []
+    """Fight the escorts, and return the interceptors that go on: those that evaded, or met no escort."""
+    edge, fighting, free = numbers_bonus(state, ours, theirs), list(ours.squadrons), []
 
     def weakest(names: list[str]) -> Squadron | None:
         return min(air.flying(state, names), key=lambda each: state.aircraft(each).evasion, default=None)
@@ -181,23 +181,23 @@ def _escort_combat(state: State, package: Package, ours: Wing, theirs: Wing, eng
         on_guard = "none"
         if interceptor and guard and engages:
             on_guard = yield from fire(state, interceptor, guard, ours, theirs, edge)
-        if prey and not (yield from suffer(state, prey, on_prey)):
+        if prey and not (yield from apply_result(state, prey, on_prey)):
             fighting.remove(prey.name)
-        if guard and not (yield from suffer(state, guard, on_guard)):
+        if guard and not (yield from apply_result(state, guard, on_guard)):
             package.send_home([guard.name])
         free += [interceptor.name] if interceptor and not engages else []
     return [name for name in free if name in fighting]
 
 
 def _attack(state: State, package: Package, ours: Wing, theirs: Wing, order: Intercept) -> Flow[None]:
-    """Each striker in a box with an attacker turns back, or takes its fire without reply."""
+    """Attack the strikers. Each that faces an interceptor turns back, or takes its fire without reply."""
     boxes: list[tuple[Squadron, bool]] = []
     for attacker in air.flying(state, ours.squadrons):
         splits = order.split and air.steps_of(state, attacker) == 2 and len(boxes) + 2 <= len(theirs.squadrons)
         boxes += [(attacker, splits)] * (1 + splits)
     if not boxes or not theirs.squadrons:
         return
-    edge = numbers(state, ours, theirs)
+    edge = numbers_bonus(state, ours, theirs)
     targets = [theirs.squadrons[number % len(theirs.squadrons)] for number in range(len(boxes))]
     aborted = yield from offer_abort(package, list(dict.fromkeys(targets)), fighters=True)
     for name in list(aborted) if "intercept-pursuit" in state.options else ():
@@ -209,6 +209,6 @@ def _attack(state: State, package: Package, ours: Wing, theirs: Wing, order: Int
             result = yield from fire(state, attacker, striker, ours, theirs, edge)
             if splits and "/" in result:
                 result = f"0/{result.partition('/')[0]}"
-            if not (yield from suffer(state, striker, result)):
+            if not (yield from apply_result(state, striker, result)):
                 driven_off.append(name)
     package.send_home(driven_off)

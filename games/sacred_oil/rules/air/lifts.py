@@ -1,4 +1,4 @@
-"""Troops and supply by helicopter (30.6)."""
+"""Carries troops and supply by helicopter (30.6), and flies special forces raids (34)."""
 
 from collections.abc import Iterator
 from typing import Literal, Self
@@ -16,16 +16,16 @@ from games.sacred_oil.rules.air.helicopters import Flight, Route, lift_off, plan
 from games.sacred_oil.rules.air.missions import enemy_at, likely_targets
 from games.sacred_oil.rules.air.strikes import STOCK_DESTROYED, Effect, Struck, group_at
 from games.sacred_oil.rules.air.transport import capacity_of, deliver, load_supply, require_depot, require_supply_load
-from games.sacred_oil.rules.commands import NOBODY, AirCommand, Directive, Site, option_at
+from games.sacred_oil.rules.commands import NOBODY, AirCommand, LodgedOrder, Site, option_at
 from games.sacred_oil.rules.land import cargo, stores
 from games.sacred_oil.rules.land.attacks import attack_on_landing
 from games.sacred_oil.rules.land.formations import require_preparation
-from games.sacred_oil.rules.land.losses import eliminate, thin
+from games.sacred_oil.rules.land.losses import eliminate, reduce_load
 from games.sacred_oil.rules.land.movement_points import own_unit, require_points, spend
 from games.sacred_oil.rules.land.stacking import carrying_cost
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.sea import ships
-from games.sacred_oil.rules.theatre.bases import damage, has_airfield, intact_works
+from games.sacred_oil.rules.theatre.bases import damage, has_airfield, intact_installations
 from games.sacred_oil.rules.theatre.politics import controller
 from games.sacred_oil.state import Squadron, State, Unit
 from games.sacred_oil.tables import d20
@@ -47,14 +47,16 @@ def weight_of(state: State, units: list[Unit]) -> int:
     return sum(carrying_cost(state, unit, "helicopter") for unit in units)
 
 
-def ride(state: State, flight: Flight, legs: list[list[str]], units: list[Unit], per_step: int) -> Flow[list[Unit]]:
+def carry_units(
+    state: State, flight: Flight, legs: list[list[str]], units: list[Unit], per_step: int
+) -> Flow[list[Unit]]:
     """Fly some legs with passengers, who lose a step for every so many steps of helicopters shot down."""
     before = flight.steps
     for leg in legs:
         yield from flight.follow(leg)
     lost = before - flight.steps
     room = capacity_of(state, flight.names)
-    return (yield from thin(state, units, lost // per_step, lambda load: weight_of(state, load) <= room))
+    return (yield from reduce_load(state, units, lost // per_step, lambda load: weight_of(state, load) <= room))
 
 
 class Lift(AirCommand):
@@ -92,7 +94,7 @@ class Lift(AirCommand):
         if not 0 < self.supply + weight_of(view, units) <= capacity_of(view, self.units) or self.supply < 0:
             raise Illegal(f"these helicopters carry from 1 to {capacity_of(view, self.units)}", "30.6.1")
         if units and has_airfield(view, site, side):
-            cargo.require_welcome(view, units, site)
+            cargo.require_access(view, units, site)
         elif units:
             cargo.require_ground(view, units, site)
         if self.supply:
@@ -147,7 +149,7 @@ class Lift(AirCommand):
             state.cargoes = [each for each in state.cargoes if each.unit not in self.load]
         elif self.supply:
             load_supply(state, side, state.nation(group[0]), origin, self.supply)
-        units = yield from ride(state, flight, route.legs[1:-1], units, 2)
+        units = yield from carry_units(state, flight, route.legs[1:-1], units, 2)
         yield from deliver(
             state, side, self.to, min(self.supply, capacity_of(state, self.units) - weight_of(state, units))
         )
@@ -175,15 +177,15 @@ class Lift(AirCommand):
             yield from (Option(cls(mates, site, [u.name]), site, u.name) for u in view.units_in(squadron.at, side)[:2])
 
 
-Loot = Literal["support", "squadron", "ships", "works", "stockpile"]
-_LOOT: tuple[Loot, ...] = ("support", "squadron", "ships", "works", "stockpile")
+RaidTarget = Literal["support", "squadron", "ships", "works", "stockpile"]
+_RAID_TARGETS: tuple[RaidTarget, ...] = ("support", "squadron", "ships", "works", "stockpile")
 
 
-class Raid(Directive):
+class Raid(LodgedOrder):
     target: Site
     units: list[UnitName]
     helicopters: list[UnitName]
-    aim: Loot = "support"
+    aim: RaidTarget = "support"
 
     syntax = "raid {target} with {units} by {helicopters} [aim {aim}]"
     help = "Before anything moves, plot a raid by special forces and helicopters from one hex. All are flown together."
@@ -228,7 +230,7 @@ class Raid(Directive):
         if not (yield from lift_off(state, group, route)):
             return
         flight = Flight(state, group, route)
-        units = yield from ride(state, flight, [route.legs[0][:-1]], units, 1)
+        units = yield from carry_units(state, flight, [route.legs[0][:-1]], units, 1)
         names = group_at(state, side, self.target)
         guards = [u for u in state.units_in(site, other(side)) if u.name in names or site not in state.geo.boxes]
         guards = [unit for unit in guards if flak.is_hostile(state, state.nation(unit), group)]
@@ -240,23 +242,23 @@ class Raid(Directive):
         units = yield from self._assault(state, side, site, units, guards)
         before = flight.steps
         yield from flight.follow(route.legs[1], spared=site)
-        yield from thin(state, units, before - flight.steps, lambda load: bool(flight.group))
+        yield from reduce_load(state, units, before - flight.steps, lambda load: bool(flight.group))
 
     def _assault(self, state: State, side: Side, site: str, units: list[Unit], guards: list[Unit]) -> Flow[list[Unit]]:
-        """34.2: each brigade's worth of combat units in the target then costs the raiders two steps."""
+        """Resolve the raid and return the survivors. Each brigade's worth of guards costs two steps (34.2)."""
         if not units:
             return []
         die = yield from d20(f"raid on {site}")
         result = state.tables.read("raid-assault", len(units), die)
         yield from tell(ALL, Struck(f"A raid on {state.geo.label(site)}", len(units), die, 0, result))
         for _ in units if result == "success" else ():
-            for loot in (self.aim, *_LOOT):
-                if (yield from _wreck(state, other(side), site, guards, loot)):
+            for target in (self.aim, *_RAID_TARGETS):
+                if (yield from _destroy_target(state, other(side), site, guards, target)):
                     break
         halves = sum(
             state.counter(unit).halves for unit in guards if state.counter(unit).line and unit.name in state.units
         )
-        return (yield from thin(state, units, halves, lambda load: True))
+        return (yield from reduce_load(state, units, halves, lambda load: True))
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
@@ -277,29 +279,30 @@ def _ingress(state: State, flight: Flight, guards: list[Unit], units: list[Unit]
         die = yield from d20(f"raid ingress at {site}")
         steps = state.tables.number("raid-ingress", rating, die)
         yield from tell(ALL, flak.FlakFired(rating, site, die, 0, steps, 0))
-        lost += yield from flak.spread(state, flight.group, steps, 0)
-    return (yield from thin(state, units, lost, lambda load: bool(flight.group)))
+        lost += yield from flak.spread_hits(state, flight.group, steps, 0)
+    return (yield from reduce_load(state, units, lost, lambda load: bool(flight.group)))
 
 
-def _wreck(state: State, enemy: Side, site: str, guards: list[Unit], loot: Loot) -> Flow[bool]:
-    """34.3: what one unit of raiders achieves. False if there is nothing of that kind."""
+def _destroy_target(state: State, enemy: Side, site: str, guards: list[Unit], target: RaidTarget) -> Flow[bool]:
+    """Let one unit of raiders destroy one kind of target. Return False if there is none (34.3)."""
     support = [unit for unit in guards if unit.name in state.units and not state.counter(unit).combat]
     squadrons = [each for each in state.squadrons_of(enemy) if each.at == site and not each.area]
     docked = ships.in_harbour(state, enemy, site)
-    works = intact_works(state, site) if controller(state, site) == enemy else []
-    if loot == "support" and support:
+    works = intact_installations(state, site) if controller(state, site) == enemy else []
+    if target == "support" and support:
         support.sort(key=lambda unit: state.counter(unit).steps - unit.losses)
         for _ in range(2):
-            yield from thin(state, [unit for unit in support if unit.name in state.units][:1], 1, lambda load: True)
-    elif loot == "squadron" and squadrons:
+            weakest = [unit for unit in support if unit.name in state.units][:1]
+            yield from reduce_load(state, weakest, 1, lambda load: True)
+    elif target == "squadron" and squadrons:
         yield from air.destroy(
             state, max(squadrons, key=lambda each: state.aircraft(each).attack + state.aircraft(each).strike)
         )
-    elif loot == "ships" and docked:
-        yield from ships.hit(state, max(docked, key=lambda ship: ships.worth(state, ship)), 2)
-    elif loot == "works" and works:
+    elif target == "ships" and docked:
+        yield from ships.hit(state, max(docked, key=lambda ship: ships.target_value(state, ship)), 2)
+    elif target == "works" and works:
         yield from damage(state, works[0])
-    elif loot == "stockpile" and site in state.factions[enemy].stocks:
+    elif target == "stockpile" and site in state.factions[enemy].stocks:
         stores.add_stock(state, enemy, site, -STOCK_DESTROYED)
         yield from tell(ALL, Effect("stockpiled supply is destroyed", site))
     else:

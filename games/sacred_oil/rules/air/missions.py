@@ -1,4 +1,4 @@
-"""The order that flies an offensive mission, in either side's movement phase."""
+"""Flies offensive missions, in a side's own movement phase or in the enemy's (29.10.1)."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, Self, get_args
@@ -21,8 +21,9 @@ from games.sacred_oil.rules.commands import NOBODY, AirCommand, AirPolicy, OilCo
 from games.sacred_oil.rules.sea.air_attack import naval_strike
 from games.sacred_oil.rules.sea.detection import air_owner, is_submarine
 from games.sacred_oil.rules.sea.ships import enemy_fleet
+from games.sacred_oil.rules.theatre import politics
 from games.sacred_oil.rules.theatre.nuclear import require_air_delivery, require_pulses
-from games.sacred_oil.rules.theatre.politics import at_war, controller, country_of, foe_in, is_belligerent, may_act
+from games.sacred_oil.rules.theatre.politics import at_war, controller, country_of, enemy_nation
 from games.sacred_oil.state import Sector, State
 from games.sacred_oil.tables import chances_in_words
 
@@ -31,9 +32,9 @@ _OPTIONS = {"weasel": "wild-weasels", "recon": "reconnaissance"}
 
 
 def enemy_at(view: State, side: Side, site: str, nation: str = "") -> str | None:
-    """The nation that an attack on a site would be an attack on; None for the ground of one's own side in a war."""
-    foe, country = foe_in(view, nation or LEADERS[side], site), country_of(view, site)
-    neutral = country in view.pack.nations and not may_act(view, country)
+    """Return the nation that an attack on a site would hit, or None for one's own ground in a war."""
+    foe, country = enemy_nation(view, nation or LEADERS[side], site), country_of(view, site)
+    neutral = country in view.pack.nations and not politics.may_act(view, country)
     return foe if view.units_in(site, other(side)) or neutral or (country and controller(view, site) != side) else None
 
 
@@ -60,7 +61,7 @@ class Fly(AirCommand):
     mover_field = NOBODY  # A kind of mission that did not wait for a move to end would give itself away.
 
     def site(self, view: State, side: Side) -> str:
-        """A convoy is met wherever its route comes nearest to the first squadron (31.14.5)."""
+        """Return the target's site. A convoy is met where its route is nearest the first squadron (31.14.5)."""
         if self.mission != "naval":
             return view.position(self.target)
         fleet, squadron = enemy_fleet(view, side, self.target), air.own_squadron(view, side, self.units[0])
@@ -84,7 +85,7 @@ class Fly(AirCommand):
         return self
 
     def _enemy(self, view: State, side: Side, site: str) -> str | None:
-        """40.3: the nation that the mission attacks. A task force can be attacked if any ship of it can."""
+        """Return the nation that the mission attacks. A task force can be attacked if any ship of it can (40.3)."""
         nation = view.aircraft(air.own_squadron(view, side, self.units[0])).nation
         match self.mission:
             case "naval":
@@ -161,7 +162,8 @@ def require_minable(view: State, site: str, nations: list[str]) -> None:
     if site not in view.grid or not view.geo.navigable(site):
         raise Illegal("mines are laid in a sea or coastal hex of the map", "31.4.1")
     port = view.geo.bases.get(site)
-    if not all(is_belligerent(view, nation) for nation in (*nations, *([port.nation] if port and port.port else []))):
+    involved = [*nations, port.nation] if port and port.port else nations
+    if not all(politics.is_belligerent(view, nation) for nation in involved):
         raise Illegal("a country at peace neither lays mines nor has its ports mined", "40.3")
 
 
@@ -220,10 +222,10 @@ class Watching(Decision[State]):
         return [option for option in offers if self._is_timely(option.order)]
 
     def _is_timely(self, order: Order) -> bool:
-        """29.10.1 and 35.1.1: strikes and recon follow a combat unit's move, not a fleet's."""
+        """Tell whether a mission may fly now. Strikes and recon cannot follow a fleet's move (29.10.1, 35.1.1)."""
         return not (self.moment == "naval" and isinstance(order, Fly) and order.mission in ("strike", "recon", "mine"))
 
-    def verify(self, view: State, order: OilCommand) -> OilCommand:
+    def verify(self, view: State, order: OilCommand) -> Order:
         if not self._is_timely(order):
             raise Illegal("that mission must wait for a combat unit to move", "29.10.1")
         return order.check(view, self.side)
@@ -250,7 +252,7 @@ class Watching(Decision[State]):
 
 
 def package_for(view: State, side: Side, mission: Offensive, target: str, flights: int) -> Fly | None:
-    """The best strikers to hand, escorted by whichever fighters hold an air superiority area within reach."""
+    """Build a legal mission from the best strikers, escorted by fighters that hold an area within reach."""
     site = view.position(target)
     enemy = enemy_at(view, side, site) if mission in ("strike", "sead") else None
     names = air.best_for(view, side, mission, site, 1 if mission == "recon" else min(flights, 6), enemy)

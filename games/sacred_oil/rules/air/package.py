@@ -1,4 +1,4 @@
-"""The squadrons of one mission, and their owner's chances to turn back."""
+"""Groups the squadrons of one mission, and lets their owner turn them back."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -21,7 +21,7 @@ GROUP_SIZE = 3
 
 
 class Package(Struct):
-    """A mission in the air. Most of this is its owner's secret."""
+    """Holds a mission in the air. Most of this is its owner's secret."""
 
     side: Side
     mission: Mission
@@ -39,7 +39,7 @@ class Package(Struct):
         return flying(state, self.strikers)
 
     def groups(self, state: State) -> list[list[Squadron]]:
-        """29.5: air groups are made up in the order in which the squadrons were named."""
+        """Split the strikers into air groups, in the order in which they were named (29.5)."""
         squadrons = self.striking(state)
         return [squadrons[start : start + self.group_size] for start in range(0, len(squadrons), self.group_size)]
 
@@ -52,7 +52,7 @@ class Package(Struct):
 def require_package(
     view: State, side: Side, mission: Mission, site: str, strikers: list[str], escorts: list[str], enemy: str | None
 ) -> None:
-    """An ECM squadron is named among the strikers, and does not count towards their number (29.22.1)."""
+    """Raise `Illegal` unless the squadrons can fly the mission. ECM does not count as a striker (29.22.1)."""
     require_distinct([*strikers, *escorts])
     most = 10 if mission == "support" else 1 if mission == "recon" else 6
     parts: tuple[tuple[list[str], Mission], ...] = ((strikers, mission), (escorts, "escort"))

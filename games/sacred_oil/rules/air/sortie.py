@@ -1,4 +1,4 @@
-"""What every mission goes through: take-off, weather, announcement, interception and flak (29.10.2)."""
+"""Takes every mission through take-off, weather, announcement, interception and flak (29.10.2)."""
 
 from collections.abc import Iterable, Iterator
 
@@ -20,7 +20,7 @@ _WEASEL = 2
 
 
 class Announced(Event):
-    """All that the enemy is told before he decides whether to intercept."""
+    """Tells the enemy all that he learns before he decides whether to intercept."""
 
     side: Side
     strikers: int
@@ -40,7 +40,7 @@ class Arrived(Event):
 
 
 def take_off(state: State, package: Package) -> Flow[bool]:
-    """False if nothing gets into the air, or the weather turns it back (25.2, 26.4)."""
+    """Launch a mission. Return False if nothing gets into the air, or the weather turns it back (25.2, 26.4)."""
     for squadron in air.flying(state, package.strikers + package.escorts):
         if not squadron.area and (yield from is_grounded(state, squadron)):
             package.send_home([squadron.name])
@@ -64,15 +64,15 @@ def take_off(state: State, package: Package) -> Flow[bool]:
     return True
 
 
-def cross(state: State, package: Package) -> Flow[None]:
-    """Recon is never intercepted (35.1.2). The count of stealth missions is public, so it waits until the end."""
+def fly_to_target(state: State, package: Package) -> Flow[None]:
+    """Face interception, except for recon (35.1.2). A stealth mission is counted only after, as that is public."""
     if package.mission != "recon":
         yield from _meet_fighters(state, package)
     state.factions[package.side].stealth_missions += package.stealth
 
 
 def _meet_fighters(state: State, package: Package) -> Flow[None]:
-    """29.20: each enemy air superiority area on the way may intercept, and then anything at the target."""
+    """Announce the mission, and offer interception in each enemy area on the way and at the target (29.20)."""
     target, names = state.geo.zone(package.site), package.strikers + package.escorts
     yield from tell(ALL, Announced(package.side, len(package.strikers), len(package.escorts), state.geo.label(target)))
     passing: dict[str, list[str]] = {}
@@ -86,7 +86,7 @@ def _meet_fighters(state: State, package: Package) -> Flow[None]:
 
 
 def flak_modifier(state: State, package: Package) -> int | None:
-    """What ECM, Wild Weasels and stealth add to the flak's die; None if it cannot fire at all (29.23.2)."""
+    """Return what ECM, Wild Weasels and stealth add to the flak's die; None if it cannot fire at all (29.23.2)."""
     faction, modifier = state.factions[package.side], 0
     if package.stealth and faction.stealth_missions == 1:
         return None
@@ -104,8 +104,8 @@ def _batteries(state: State, package: Package, group: list[Squadron], keep: int)
     return (battery for battery in found if package.mission != "recon" or battery.rating in flak.HEAVY)
 
 
-def run_in(state: State, package: Package) -> Flow[list[list[Squadron]]]:
-    """The target is named, and flak fires at each air group. Gives the groups that get through."""
+def fly_through_flak(state: State, package: Package) -> Flow[list[list[Squadron]]]:
+    """Name the target, let flak fire at each air group, and return the groups that get through."""
     if not package.striking(state):
         return []
     if package.mission not in ("weasel", "support"):
@@ -122,11 +122,11 @@ def run_in(state: State, package: Package) -> Flow[list[list[Squadron]]]:
 
 
 def fly_out(state: State, package: Package) -> Flow[list[list[Squadron]]]:
-    """The whole way to the target."""
+    """Take off, face interception and flak, and return the air groups that reach the target."""
     if not (yield from take_off(state, package)):
         return []
-    yield from cross(state, package)
-    return (yield from run_in(state, package))
+    yield from fly_to_target(state, package)
+    return (yield from fly_through_flak(state, package))
 
 
 def strike_value(state: State, package: Package, squadrons: list[Squadron]) -> int:

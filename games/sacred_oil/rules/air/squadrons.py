@@ -1,4 +1,4 @@
-"""Squadrons: their values and steps (29.6), their bases (29.1, 30.2) and their reach (29.4)."""
+"""Computes squadrons' values and steps (29.6), their bases (29.1, 30.2) and their range (29.4)."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -11,20 +11,11 @@ from games.kit.units import find_unit
 from games.sacred_oil.geography import BARRED
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.supply import Supply
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea.detection import air_owner
-from games.sacred_oil.rules.theatre.bases import has_airfield, has_port, serves
-from games.sacred_oil.rules.theatre.politics import (
-    AIR_SPACE,
-    BASES,
-    at_war,
-    box_is_open,
-    closed_to,
-    controller,
-    country_of,
-    may_attack_from,
-    require_active,
-)
+from games.sacred_oil.rules.theatre import politics
+from games.sacred_oil.rules.theatre.bases import has_airfield, has_port, is_home_base
+from games.sacred_oil.rules.theatre.politics import AIR_SPACE, BASES, at_war, closed_to, controller, country_of
 from games.sacred_oil.state import Squadron, State, Status
 
 Mission = Literal[
@@ -68,12 +59,12 @@ def is_helicopter(state: State, squadron: Squadron) -> bool:
 
 
 def steps_of(state: State, squadron: Squadron) -> int:
-    """The steps that are neither destroyed nor damaged."""
+    """Return the steps that are neither destroyed nor damaged."""
     return state.aircraft(squadron).steps - squadron.lost - squadron.damaged
 
 
 def value_of(state: State, squadron: Squadron, what: str, *, extended: bool = False) -> int:
-    """Attack, strike or capacity: the back of the counter once a step is out, and two less at extended radius."""
+    """Return attack, strike or capacity: the counter's back once a step is out, and two less at extended radius."""
     reduced = squadron.lost or squadron.damaged
     value: int = getattr(state.aircraft(squadron), f"reduced_{what}" if reduced else what)
     if steps_of(state, squadron) <= 0:
@@ -82,13 +73,13 @@ def value_of(state: State, squadron: Squadron, what: str, *, extended: bool = Fa
 
 
 def flying(state: State, names: Iterable[str]) -> list[Squadron]:
-    """Those of some squadrons that still have a step to fly with."""
+    """Return those of some squadrons that still have a step to fly with."""
     squadrons = (state.squadrons[name] for name in names if name in state.squadrons)
     return [squadron for squadron in squadrons if steps_of(state, squadron) > 0]
 
 
 def hit(state: State, squadron: Squadron, destroyed: int, damaged: int, *, seen: bool = False) -> Flow[None]:
-    """30.5: a helicopter has no damaged steps, only lost ones."""
+    """Apply hits to a squadron. A helicopter has no damaged steps, only lost ones (30.5)."""
     if not (destroyed or damaged) or squadron.name not in state.squadrons:
         return
     if is_helicopter(state, squadron):
@@ -108,7 +99,7 @@ def destroy(state: State, squadron: Squadron) -> Flow[None]:
 
 
 def rebase(state: State, squadron: Squadron, site: str) -> None:
-    """The last to arrive at a base is the first to exceed its capacity, so it goes to the end of the list."""
+    """Move a squadron to a base and to the end of the list: the last to arrive is the first over capacity."""
     if site != squadron.at:
         squadron.at = site
         state.squadrons[squadron.name] = state.squadrons.pop(squadron.name)
@@ -121,7 +112,7 @@ def own_squadron(view: State, side: Side, name: str) -> Squadron:
 
 
 def is_base_for(state: State, squadron: Squadron, site: str) -> bool:
-    """29.1 and 30.2."""
+    """Tell whether a squadron may be based at a site (29.1, 30.2)."""
     row, geo, side = state.aircraft(squadron), state.geo, squadron.side
     others = [each for each in state.squadrons_of(side) if each.at == site and each is not squadron]
     if site in state.ships:
@@ -147,11 +138,11 @@ def _is_base_box(state: State, squadron: Squadron, site: str) -> bool:
         return bool(alliance) and (owned or (alliance == "nato" and has_port(state, site, side)))
     ours, theirs = (any(state.counter(u).combat for u in state.units_in(site, each)) for each in (side, other(side)))
     welcome = has_port(state, site, side) or controller(state, site) == side
-    return box_is_open(state, nation, site, BASES) and (ours or (welcome and not theirs))
+    return politics.box_is_open(state, nation, site, BASES) and (ours or (welcome and not theirs))
 
 
-def has_a_home(state: State, squadron: Squadron) -> bool:
-    """Whether its base is still there. A host's change of heart does not turn a squadron out."""
+def has_base(state: State, squadron: Squadron) -> bool:
+    """Tell whether its base is still there. A host's change of heart does not turn a squadron out."""
     site = squadron.at
     if site in state.pack.ships:
         return site in state.ships
@@ -161,14 +152,14 @@ def has_a_home(state: State, squadron: Squadron) -> bool:
 
 
 def bases_for(state: State, squadron: Squadron) -> list[str]:
-    """The fixed bases and ships that would take a squadron, the nearest first."""
+    """Return the fixed bases and ships that would take a squadron, the nearest first."""
     geo, here = state.geo, state.position(squadron.at)
     sites = [site for site in (*geo.bases, *geo.boxes, *state.ships) if is_base_for(state, squadron, site)]
     return sorted(sites, key=lambda site: (geo.apart(here, state.position(site)), site))
 
 
 def capacity_of(state: State, site: str) -> int:
-    """32.1.1; a damaged carrier has half (31.1)."""
+    """Return how many squadrons a base supports (32.1.1). A damaged carrier has half (31.1)."""
     if site in state.ships:
         return max(1, state.pack.ships[site].air_capacity // (1 + state.ships[site].damaged))
     base = state.geo.bases.get(site)
@@ -176,7 +167,7 @@ def capacity_of(state: State, site: str) -> int:
 
 
 def supply_of(state: State, squadron: Squadron) -> Status:
-    """An airfield of more than one nationality draws on whichever serves it better (13.6)."""
+    """Return a squadron's supply. An airfield of two nationalities uses whichever serves it better (13.6)."""
     base, nations = state.geo.bases.get(squadron.at), [state.nation(squadron)]
     if base and base.nation not in nations and state.sheet.sides.get(base.nation) == squadron.side:
         nations += [] if squadron.at in state.captured else [base.nation]
@@ -187,7 +178,7 @@ def supply_of(state: State, squadron: Squadron) -> Status:
 def require_ready(view: State, squadron: Squadron, mission: Mission, enemy: str | None = None) -> None:
     """Raise `Illegal` unless a squadron can take off for that kind of mission."""
     row, name = view.aircraft(squadron), squadron.name
-    require_active(view, name)
+    politics.require_active(view, name)
     if squadron.area and mission not in ("escort", "intercept"):
         raise Illegal(f"{name} is holding an air superiority area, and can only escort or intercept", "29")
     if squadron.at in view.ships and any(cargo.unit == name for cargo in view.cargoes):
@@ -207,7 +198,7 @@ def require_ready(view: State, squadron: Squadron, mission: Mission, enemy: str 
     _require_role(view, squadron, mission)
     if enemy and not at_war(view, row.nation, enemy):
         raise Illegal(f"{name} is not at war with {view.pack.nations[enemy].name}", "40.3")
-    if enemy and not may_attack_from(view, squadron.at, enemy):
+    if enemy and not politics.may_attack_from(view, squadron.at, enemy):
         raise Illegal(f"{name}'s host does not let it attack {view.pack.nations[enemy].name}", "40.4.3")
     if not squadron.area:
         _require_working_base(view, squadron, mission)
@@ -234,7 +225,7 @@ def _require_working_base(view: State, squadron: Squadron, mission: Mission) -> 
     based = [each.name for each in view.squadrons.values() if each.at == site and each.side == squadron.side]
     if based.index(squadron.name) >= capacity_of(view, site):
         raise Illegal(f"{geo.label(site)} has more squadrons than it can support, {only}", "32.1.1")
-    foreign = has_airfield(view, site, squadron.side) and not serves(view, site, row.nation)
+    foreign = has_airfield(view, site, squadron.side) and not is_home_base(view, site, row.nation)
     if mission != "transport" and (foreign or (site in geo.boxes and row.role != "helicopter")):
         raise Illegal(f"{geo.label(site)} is not an airfield of its own nation, {only} or transport", "29.1")
     if supply_of(view, squadron) == "none" and not stores.stockpiles_near(view, row.nation, site):
@@ -242,13 +233,13 @@ def _require_working_base(view: State, squadron: Squadron, mission: Mission) -> 
 
 
 def draw_stores(state: State, squadron: Squadron) -> None:
-    """14.3: a squadron with no other supply takes a point from a stockpile for each mission."""
+    """Take a point from a stockpile for a mission, if the squadron has no other supply (14.3)."""
     if not squadron.area and state.factions[squadron.side].stocks and supply_of(state, squadron) == "none":
         stores.draw(state, squadron.side, stores.stockpiles_near(state, state.nation(squadron), squadron.at), 1)
 
 
 def flight_path(state: State, squadron: Squadron, site: str) -> tuple[int, list[str]]:
-    """The length of the shortest path that keeps out of closed air space, and the zones on it after take-off."""
+    """Return the length of the shortest path that keeps out of closed air space, and the zones on it after take-off."""
     found = state.geo.flights(site, closed_to(state, state.nation(squadron), AIR_SPACE))
     start = state.geo.zone(squadron.area or state.position(squadron.at))
     if start not in found.cost:
@@ -276,7 +267,7 @@ def require_range(view: State, squadron: Squadron, mission: Mission, site: str) 
 
 
 def require_landing(view: State, names: list[str], mission: Mission, target: str, site: str) -> None:
-    """29.4: a squadron may land at any base within the radius that it used."""
+    """Raise `Illegal` unless the site is a base within the radius that each squadron used (29.4)."""
     for squadron in flying(view, names):
         radius = radius_of(view, squadron, mission) * (1 + is_extended(view, squadron, mission, target))
         if not is_base_for(view, squadron, site) or view.geo.apart(target, view.position(site)) > radius:
@@ -296,7 +287,7 @@ def is_able(view: State, squadron: Squadron, mission: Mission, site: str, enemy:
 
 
 def best_for(view: State, side: Side, mission: Mission, site: str, most: int, enemy: str | None = None) -> list[str]:
-    """The squadrons best fitted for a mission. Good fighters are kept for fighting."""
+    """Return the squadrons best fitted for a mission. Good fighters are kept for fighting."""
     dogfight = mission in ("escort", "intercept", "superiority")
 
     def fitness(squadron: Squadron) -> tuple[int, str]:
@@ -313,7 +304,7 @@ def best_for(view: State, side: Side, mission: Mission, site: str, most: int, en
 
 
 def is_safe_airfield(state: State, site: str, nation: str) -> bool:
-    """23.2 and 24.2: friendly, undamaged, and neither in an enemy zone nor under enemy air superiority."""
+    """Tell whether an airfield is friendly, undamaged, and free of enemy zones and air superiority (23.2, 24.2)."""
     side = state.sheet.sides[nation]
-    threatened = site in Field.facing(state, nation).zones or air_owner(state, site) == other(side)
+    threatened = site in Battlefield.facing(state, nation).zones or air_owner(state, site) == other(side)
     return has_airfield(state, site, side) and f"airfield {site}" not in state.damaged and not threatened

@@ -1,4 +1,4 @@
-"""What a mission does at its target: strikes (29.10, 29.17), SEAD (29.11), Weasels, mines and recon (35)."""
+"""Resolves missions at their targets: strikes (29.10, 29.17), SEAD (29.11), Weasels, mines and recon (35)."""
 
 from typing import Literal
 
@@ -8,14 +8,14 @@ from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, Side, other
 from games.kit.units import names_of
 from games.sacred_oil.rules.air import flak
-from games.sacred_oil.rules.air.dogfight import electronics
+from games.sacred_oil.rules.air.dogfight import ew_bonus
 from games.sacred_oil.rules.air.package import Package
 from games.sacred_oil.rules.air.sortie import fly_out, strike_value
 from games.sacred_oil.rules.air.squadrons import steps_of
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.losses import displace, eliminate, lose_steps
-from games.sacred_oil.rules.land.odds import fighters
-from games.sacred_oil.rules.theatre.bases import damage, intact_works
+from games.sacred_oil.rules.land.odds import combat_units
+from games.sacred_oil.rules.theatre.bases import damage, intact_installations
 from games.sacred_oil.rules.theatre.politics import at_war, controller, holder
 from games.sacred_oil.state import Interdiction, State, Unit
 from games.sacred_oil.tables import d20
@@ -42,7 +42,7 @@ class Effect(Event):
 
 
 def targets_of(state: State, package: Package) -> list[Unit]:
-    """The enemy units under a mission: the hex's, or those of one group in a box. Any at peace are spared (40.3)."""
+    """Return the enemy units in the target hex, or in the target group of a box, except those at peace (40.3)."""
     units = state.units_in(package.site, other(package.side))
     units = [unit for unit in units if unit.name in package.group or package.site not in state.geo.boxes]
     return [unit for unit in units if package.mission == "recon" or _is_foe(state, package, state.nation(unit))]
@@ -53,7 +53,7 @@ def _is_foe(state: State, package: Package, nation: str) -> bool:
 
 
 def group_at(state: State, side: Side, target: str) -> list[str]:
-    """In a box, the group of the enemy unit named, or else the strongest."""
+    """Return the names in the target group of a box: that of the enemy unit named, or else the strongest."""
     site = state.position(target)
     units = state.units_in(site, other(side)) if site in state.geo.boxes else []
     groups = [names_of(state.stack_of(each)) for each in sorted(units, key=lambda unit: unit.name)]
@@ -61,23 +61,23 @@ def group_at(state: State, side: Side, target: str) -> list[str]:
 
 
 def is_blind(state: State, side: Side, site: str) -> bool:
-    """35: with the reconnaissance option, units can be attacked only where they are in contact or spotted."""
+    """Tell whether the reconnaissance option hides a hex's units, being neither in contact nor spotted (35)."""
     return "reconnaissance" in state.options and site in state.grid and site not in examined_by(state, side)
 
 
 def require_fixed_target(view: State, side: Side, site: str) -> None:
-    if not (intact_works(view, site) or any(view.kind(u) == "sam" for u in view.units_in(site, other(side)))):
+    if not (intact_installations(view, site) or any(view.kind(u) == "sam" for u in view.units_in(site, other(side)))):
         raise Illegal(f"{site} is neither next to your units nor spotted", "35", "Fly recon there first.")
 
 
 def strike_modifier(state: State, units: list[Unit]) -> int:
-    """29.10.3."""
-    modes = {unit.mode for unit in fighters(state, units)}
+    """Return the die modifier for the modes of the units struck (29.10.3)."""
+    modes = {unit.mode for unit in combat_units(state, units)}
     return 4 if "road" in modes else -3 if modes == {"hedgehog"} else 0
 
 
 def strike(state: State, package: Package, aim: Aim, victim: str, *, blind: bool) -> Flow[None]:
-    """A `blind` strike, on a hex that nobody has spotted, can harm only what is fixed there (35)."""
+    """Fly a ground strike. A `blind` one, on a hex that nobody has spotted, harms only what is fixed there (35)."""
     for squadron in [each for group in (yield from fly_out(state, package)) for each in group]:
         value = strike_value(state, package, [squadron])
         modifier = 0 if package.mission == "interdict" else strike_modifier(state, targets_of(state, package))
@@ -103,20 +103,20 @@ def _apply(state: State, package: Package, result: str, aim: Aim, victim: str, *
         if points := min(5 if result == "5" else 10, _MOST_INTERDICTION - so_far):
             state.interdictions.append(Interdiction(package.site, points, state.phase))
     units = [] if blind else targets_of(state, package)
-    if result == "1" and (combatants := fighters(state, units)):
+    if result == "1" and (combatants := combat_units(state, units)):
         yield from lose_steps(state, max(combatants, key=lambda u: (u.name == victim, state.counter(u).weight)), 1)
     elif result in ("+", "1"):
         support = [unit for unit in units if state.kind(unit) != "supply-head"] if result == "1" else []
-        if (support and aim == "units") or not (yield from wreck(state, package, aim, blind=blind)):
+        if (support and aim == "units") or not (yield from hit_installation(state, package, aim, blind=blind)):
             for unit in sorted(support, key=lambda unit: (unit.name != victim, unit.name))[:1]:
                 yield from lose_steps(state, unit, 1)
 
 
-def wreck(state: State, package: Package, aim: Aim, *, blind: bool) -> Flow[bool]:
-    """A + result: the thing aimed at if it is there, or else the most valuable. False if there is nothing."""
+def hit_installation(state: State, package: Package, aim: Aim, *, blind: bool) -> Flow[bool]:
+    """Apply a + result to the thing aimed at, or else the most valuable. Return False if there is nothing."""
     site, enemy = package.site, other(package.side)
     hostile = controller(state, site) == enemy and _is_foe(state, package, holder(state, site))
-    works = [name for name in intact_works(state, site) if hostile or "bridge" in name]
+    works = [name for name in intact_installations(state, site) if hostile or "bridge" in name]
     for kind in (aim, *_PRIORITIES):
         unit = next((each for each in targets_of(state, package) if state.kind(each) == kind), None)
         if found := next((name for name in works if name.startswith(f"{kind} ")), None):
@@ -135,9 +135,9 @@ def wreck(state: State, package: Package, aim: Aim, *, blind: bool) -> Flow[bool
 
 
 def suppress(state: State, package: Package) -> Flow[None]:
-    """Each air group attacks the best flak that is still able to fire."""
+    """Fly a SEAD mission (29.11). Each air group attacks the best flak that is still able to fire."""
     groups = yield from fly_out(state, package)
-    ecm = [1 + electronics(state, state.pack.squadrons[name].nation) for name in package.ecm]
+    ecm = [1 + ew_bonus(state, state.pack.squadrons[name].nation) for name in package.ecm]
     for group in groups:
         battery = min(_flak_at(state, package), key=lambda each: flak.RATINGS.index(each.rating), default=None)
         if battery is None:
@@ -148,11 +148,11 @@ def suppress(state: State, package: Package) -> Flow[None]:
         result = state.tables.read("sead", value, die + modifier)
         yield from tell(ALL, Struck("A suppression attack", value, die, modifier, result))
         if result != "none":
-            yield from _silence(state, battery, destroyed=result == "SD")
+            yield from _suppress_battery(state, battery, destroyed=result == "SD")
 
 
 def _flak_at(state: State, package: Package) -> list[flak.Battery]:
-    """35: in a hex that nobody has spotted, only a fixed SAM site, or flak that has fired, can be found."""
+    """Return the flak that SEAD can find: in an unspotted hex, only SAM sites and flak that has fired (35)."""
     enemy, units = other(package.side), targets_of(state, package)
     if is_blind(state, package.side, package.site):
         units = [unit for unit in units if unit.fired or state.kind(unit) == "sam"]
@@ -163,7 +163,7 @@ def _flak_at(state: State, package: Package) -> list[flak.Battery]:
     return found + flak.own_flak(state, enemy, package.site)
 
 
-def _silence(state: State, battery: flak.Battery, *, destroyed: bool) -> Flow[None]:
+def _suppress_battery(state: State, battery: flak.Battery, *, destroyed: bool) -> Flow[None]:
     unit = state.units.get(battery.name)
     if unit and destroyed and state.kind(unit) in ("sam", "air-defence"):
         yield from eliminate(state, unit)
@@ -197,7 +197,7 @@ def mine(state: State, package: Package) -> Flow[None]:
 
 
 def recon(state: State, package: Package) -> Flow[None]:
-    """35.1.2: the Warsaw Pact hides better."""
+    """Fly a reconnaissance mission and roll to spot the hex. The Warsaw Pact hides better (35.1.2)."""
     if not (yield from fly_out(state, package)):
         return
     units = sorted(targets_of(state, package), key=lambda unit: state.counter(unit).weight)

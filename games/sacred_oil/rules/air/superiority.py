@@ -1,4 +1,4 @@
-"""The Air Superiority Phase (29.8)."""
+"""Runs the Air Superiority Phase (29.8)."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, Self
@@ -14,13 +14,13 @@ from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
-from games.sacred_oil.rules.air.dogfight import AreaWon, Wing, early_warning, fire, numbers, suffer
-from games.sacred_oil.rules.commands import AirCommand, Directive
+from games.sacred_oil.rules.air.dogfight import AreaWon, Wing, apply_result, early_warning, fire, numbers_bonus
+from games.sacred_oil.rules.commands import AirCommand, LodgedOrder
 from games.sacred_oil.rules.theatre.chemical import is_grounded
 from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
 from games.sacred_oil.state import Area, Squadron, State
 
-_MOST_SQUADRONS, _MOST_ROUNDS, _MOST_WISHES = 15, 30, 20
+_MOST_SQUADRONS, _MOST_ROUNDS, _MOST_RANKED = 15, 30, 20
 
 
 class MarkersPlaced(Event):
@@ -39,7 +39,7 @@ class Allocated(Event):
         )
 
 
-class Contest(Directive, AirCommand):
+class Contest(LodgedOrder, AirCommand):
     hexes: list[Hex] = []
 
     syntax = "contest [{hexes}]"
@@ -48,7 +48,7 @@ class Contest(Directive, AirCommand):
     phase = "markers"
 
     def check(self, view: State, side: Side) -> Self:
-        if not view.factions[side].air_markers or len(self.hexes) > _MOST_WISHES:
+        if not view.factions[side].air_markers or len(self.hexes) > _MOST_RANKED:
             raise Illegal(f"you have {view.factions[side].air_markers} marker(s), and may rank 20 places", "29.8.2")
         return self
 
@@ -63,7 +63,7 @@ class Contest(Directive, AirCommand):
 
 
 def place_markers(state: State) -> Flow[None]:
-    """29.8.2: the sides take turns, each from its own ranked list, until it has no marker or no wish left."""
+    """Place the sides' markers alternately, each from its ranked list, until markers or places run out (29.8.2)."""
     wishes = {side: [state.geo.zone(site) for site in state.secrets[side].contested] for side in SIDES}
     for number in range(max(faction.air_markers for faction in state.factions.values())):
         for side in SIDES:
@@ -96,7 +96,7 @@ class Allocation(Policy):
 
 
 def _likely_foe(view: State, squadron: Squadron) -> str | None:
-    """40.4.3: a fighter goes up to attack its enemies, so its host must let it attack one of them."""
+    """Return an enemy nation for a fighter, preferring one that its host lets it attack (40.4.3)."""
     row = view.aircraft(squadron)
     foes = [nation for nation in view.sheet.sides if row.role == "fighter" and at_war(view, row.nation, nation)]
     return min(foes, key=lambda nation: not may_attack_from(view, squadron.at, nation), default=None)
@@ -155,19 +155,19 @@ def contest(state: State) -> Flow[None]:
     for zone in list(state.areas):
         wings = {}
         for side in SIDES:
-            wings[side] = yield from _send_up(state, side, zone)
+            wings[side] = yield from _launch(state, side, zone)
         yield from tell(ALL, Allocated(state.geo.label(zone), *(_present(state, side, zone) for side in SIDES)))
         for side in SIDES:
             yield from _flak(state, wings[side], zone)
         yield from _fight(state, wings, zone)
-        yield from _settle(state, wings, zone)
+        yield from _award_area(state, wings, zone)
 
 
 def _present(state: State, side: Side, zone: str) -> list[str]:
     return sorted(each.name for each in state.squadrons_of(side) if each.area == zone)
 
 
-def _send_up(state: State, side: Side, zone: str) -> Flow[Wing]:
+def _launch(state: State, side: Side, zone: str) -> Flow[Wing]:
     fighters, extended = [], []
     for squadron in air.flying(state, state.secrets[side].allocation.get(zone, [])):
         if (yield from is_grounded(state, squadron)):
@@ -179,20 +179,20 @@ def _send_up(state: State, side: Side, zone: str) -> Flow[Wing]:
     return Wing(fighters, extended, early_warning(state, side, zone, fighters))
 
 
-def _aloft(state: State, wing: Wing) -> list[Squadron]:
+def _airborne(state: State, wing: Wing) -> list[Squadron]:
     return [squadron for squadron in air.flying(state, wing.squadrons) if squadron.area]
 
 
 def _flak(state: State, wing: Wing, zone: str) -> Flow[None]:
-    """No squadron is fired at twice until all have been fired at once."""
-    squadrons = _aloft(state, wing)
+    """Fire heavy flak at an area's fighters. No squadron is fired at twice until all have been fired at once."""
+    squadrons = _airborne(state, wing)
     keep = (yield from flak.ask_to_fire(state, other(squadrons[0].side), zone)) if squadrons else None
     batteries = [] if keep is None else list(flak.heavy_in(state, squadrons, zone, keep, ships=False))
     squadrons.sort(key=lambda each: state.aircraft(each).evasion)
     for number, battery in enumerate(batteries):
         squadron = squadrons[number % len(squadrons)]
         yield from flak.shoot(state, battery, air.flying(state, [squadron.name]))
-        yield from suffer(state, squadron, "none")
+        yield from apply_result(state, squadron, "none")
 
 
 def _are_enemies(state: State, ours: list[Squadron], theirs: list[Squadron]) -> bool:
@@ -200,23 +200,23 @@ def _are_enemies(state: State, ours: list[Squadron], theirs: list[Squadron]) -> 
 
 
 def _fight(state: State, wings: dict[Side, Wing], zone: str) -> Flow[None]:
-    """Round after round, box against box. A squadron with nobody opposite holds its fire."""
+    """Fight rounds of air combat, pair by pair. A squadron with nobody opposite holds its fire."""
     for _ in range(_MOST_ROUNDS):
-        ours, theirs = (_aloft(state, wings[side]) for side in SIDES)
+        ours, theirs = (_airborne(state, wings[side]) for side in SIDES)
         if not _are_enemies(state, ours, theirs):
             return
         red = wings["a"]._replace(squadrons=names_of(ours))
         blue = wings["b"]._replace(squadrons=names_of(theirs))
-        edge = numbers(state, red, blue)
+        edge = numbers_bonus(state, red, blue)
         for one, another in zip(ours, theirs, strict=False):
             on_another = yield from fire(state, one, another, red, blue, edge)
             on_one = yield from fire(state, another, one, blue, red, -edge)
-            yield from suffer(state, another, on_another)
-            yield from suffer(state, one, on_one)
+            yield from apply_result(state, another, on_another)
+            yield from apply_result(state, one, on_one)
 
 
-def _settle(state: State, wings: dict[Side, Wing], zone: str) -> Flow[None]:
-    holders = [side for side in SIDES if _aloft(state, wings[side])]
+def _award_area(state: State, wings: dict[Side, Wing], zone: str) -> Flow[None]:
+    holders = [side for side in SIDES if _airborne(state, wings[side])]
     owner = holders[0] if len(holders) == 1 else None
     for squadron in state.squadrons.values():
         if squadron.area == zone and squadron.side != owner:

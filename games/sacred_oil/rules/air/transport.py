@@ -1,4 +1,4 @@
-"""Troops and supply by air: transport, airdrop and resupply (29.14 to 29.16), and strategic airlift (29.24)."""
+"""Carries troops and supply by air: transport, airdrop, resupply (29.14 to 29.16) and strategic airlift (29.24)."""
 
 from collections.abc import Iterable, Iterator
 from typing import Self
@@ -20,22 +20,22 @@ from games.sacred_oil.rules.commands import NOBODY, AirCommand, Site, option_at
 from games.sacred_oil.rules.land import cargo, stores
 from games.sacred_oil.rules.land.attacks import attack_on_landing
 from games.sacred_oil.rules.land.combat import groups_in
-from games.sacred_oil.rules.land.losses import lose_steps, thin
+from games.sacred_oil.rules.land.losses import lose_steps, reduce_load
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.movement_points import own_unit, spend
 from games.sacred_oil.rules.land.stacking import carrying_cost
 from games.sacred_oil.rules.land.supply import Supply, status_of
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, has_port
 from games.sacred_oil.rules.theatre.politics import AIR_SPACE, BASES, TERRITORY, closed_to, controller, country_of
 from games.sacred_oil.state import Squadron, State, Unit
 from games.sacred_oil.tables import d20
 
-_DROP_COST, _MARRYING_DISTANCE, _MOST_ESCORTS = 5 * MP, 4, 6
+_DROP_COST, _PERSONNEL_DISTANCE, _MOST_ESCORTS = 5 * MP, 4, 6
 
 
 def loadable(view: State, nation: str, site: str) -> int:
-    """29.16.1: the supply points that a base can give up this turn, apart from its stockpile."""
+    """Return the supply points that a base can give up this turn, apart from its stockpile (29.16.1)."""
     line = Supply.serving(view, nation).of_site(site)
     most = {("general", True): 999, ("limited", True): 3, ("general", False): 1}.get((line.status, line.allied), 0)
     return max(0, most - view.secrets[view.sheet.sides[nation]].loaded.get(site, 0))
@@ -60,10 +60,10 @@ def deliver(state: State, side: Side, site: str, amount: int) -> Flow[None]:
 
 
 def require_depot(view: State, side: Side, nation: str, site: str) -> None:
-    """29.16.1: where supply may be put down."""
+    """Raise `Illegal` unless supply may be put down at a site (29.16.1)."""
     geo = view.geo
     in_the_open = site in geo.grid and geo.ground(site).landing and controller(view, site) == side
-    safe = in_the_open and site not in Field.facing(view, nation).zones
+    safe = in_the_open and site not in Battlefield.facing(view, nation).zones
     if not (has_airfield(view, site, side) or safe or (site in geo.boxes and view.units_in(site, side))):
         raise Illegal("supply goes to a friendly airfield, to open friendly ground, or to units in a box", "29.16.1")
     if country_of(view, site) in closed_to(view, nation, BASES if site in geo.bases else TERRITORY):
@@ -122,7 +122,7 @@ class Transport(AirCommand):
         elif units:
             if not _is_runway(view, side, site) or site in view.geo.entries.values():
                 raise Illegal("troops are flown to a friendly base that is undamaged and clean", "29.14.1")
-            cargo.require_welcome(view, units, site)
+            cargo.require_access(view, units, site)
 
     def _require_drop(self, view: State, units: list[Unit], site: str) -> None:
         if view.bad_weather and site in view.grid:
@@ -183,7 +183,7 @@ class Transport(AirCommand):
 def _carry(
     state: State, package: Package, carriers: list[Squadron], units: list[Unit]
 ) -> Flow[tuple[list[Unit], bool, int]]:
-    """Fly out, and thin the passengers by the steps shot down. If too few aircraft go on, all turn back."""
+    """Fly out, and return the surviving passengers, whether they arrived, and the capacity that went on."""
     before = sum(each.lost for each in carriers)
     yield from fly_out(state, package)
     shot_down = sum(each.lost for each in carriers) - before
@@ -194,16 +194,16 @@ def _carry(
     def weight(load: list[Unit]) -> int:
         return sum(carrying_cost(state, unit, "air") for unit in load)
 
-    units = yield from thin(state, units, shot_down, lambda load: weight(load) <= afloat)
+    units = yield from reduce_load(state, units, shot_down, lambda load: weight(load) <= afloat)
     going_on = [(row, lost) for row, lost in rows if row.name in package.strikers and state.squadrons[row.name].used]
     capacity = sum(row.reduced_capacity if lost else row.capacity for row, lost in going_on)
     return units, bool(going_on) and weight(units) <= capacity, capacity
 
 
 def _jump(state: State, unit: Unit) -> Flow[None]:
-    """29.15.2: a drop into an enemy zone risks a step, and must be followed by an assault."""
+    """Land a parachute unit. In an enemy zone it risks a step, and must assault (29.15.2)."""
     yield from spend(state, [unit], _DROP_COST)
-    if unit.name in state.units and unit.at in Field.of(state, unit).zones:
+    if unit.name in state.units and unit.at in Battlefield.of(state, unit).zones:
         if (yield from d20(f"airdrop at {unit.at}")) <= 10:
             yield from lose_steps(state, unit, 1)
         yield from attack_on_landing(state, unit)
@@ -224,13 +224,13 @@ class Airlift(AirCommand):
         return sum(carrying_cost(view, unit, "air" if self.to else "troop") for unit in view.present(self.load))
 
     def _target(self, view: State, side: Side) -> str:
-        """29.24.1: personnel land at an airfield within 4 MP of their equipment, or at its port off the map."""
+        """Return the destination. Personnel land within 4 MP of their equipment, or at its port (29.24.1)."""
         if self.to:
             return view.position(self.to)
         units = [own_unit(view, side, name) for name in self.load]
         if not all(unit.equipment_only and unit.at not in view.ships for unit in units):
             raise Illegal("only equipment that has been put ashore waits for its personnel", "29.24.1", 'Add "to".')
-        shared = [set(_airheads(view, unit)) for unit in units]
+        shared = [set(_personnel_airfields(view, unit)) for unit in units]
         if not (sites := sorted(set.intersection(*shared))):
             raise Illegal("the equipment must be within 4 MP of one undamaged, friendly airfield", "29.24.1")
         return sites[0]
@@ -267,7 +267,7 @@ class Airlift(AirCommand):
             units, arrived, _ = yield from _carry(state, package, jets, units)
         else:
             arrived = bool((yield from fly_out(state, package)))
-            units = yield from thin(state, units, sum(jet.lost for jet in jets) - points % 2, lambda load: True)
+            units = yield from reduce_load(state, units, sum(jet.lost for jet in jets) - points % 2, lambda load: True)
         shot_down = sum(jet.lost for jet in jets) - points % 2
         faction.airlift, faction.airlift_used = faction.airlift - shot_down, faction.airlift_used + points - shot_down
         for jet in jets:
@@ -290,10 +290,10 @@ class Airlift(AirCommand):
         return [option_at(view, cls([unit.name], site), site, "airlift") for site in sites]
 
 
-def _airheads(view: State, unit: Unit) -> Iterator[str]:
+def _personnel_airfields(view: State, unit: Unit) -> Iterator[str]:
     if unit.at not in view.grid:
         usable = has_port(view, unit.at, unit.side) and f"port {unit.at}" not in view.damaged
         yield from [unit.at] if usable or _is_runway(view, unit.side, unit.at) else []
     else:
-        near = Supply.of(view, unit).within(unit.at, _MARRYING_DISTANCE)
+        near = Supply.of(view, unit).within(unit.at, _PERSONNEL_DISTANCE)
         yield from (site for _, site in near if _is_runway(view, unit.side, site))

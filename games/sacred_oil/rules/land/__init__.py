@@ -1,1 +1,1 @@
-"""The land war: chapters 5 to 24, and 36."""
+"""Covers the land war: chapters 5 to 24, and 36."""

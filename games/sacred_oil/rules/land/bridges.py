@@ -1,4 +1,4 @@
-"""Blowing bridges (36)."""
+"""Demolishes bridges (36)."""
 
 from collections.abc import Iterable, Iterator
 from typing import Self
@@ -105,7 +105,7 @@ class Demolishing(Decision[State]):
 
 
 def offer_demolitions(state: State, side: Side, site: str) -> Flow[None]:
-    """The side that is not moving is asked wherever the enemy stops near a standing bridge, which both can see."""
+    """Offer demolitions to the side that is not moving, when the enemy stops near a standing bridge."""
     near = (bridge_name(order.one, order.another) for order in _demolitions(state, site, _FARTHEST))
     if any(bridge not in state.damaged for bridge in near):
         while isinstance(order := (yield from ask(side, Demolishing(side, site))), Demolish):

@@ -1,4 +1,4 @@
-"""The sequence of a ground combat (9.1), on the map or off it (12.2.2, 32.4)."""
+"""Runs the sequence of a ground combat (9.1), on the map or off it (12.2.2, 32.4)."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -16,18 +16,18 @@ from games.sacred_oil.rules.air.ferry import evacuate
 from games.sacred_oil.rules.commands import RoutineDecision
 from games.sacred_oil.rules.land import results
 from games.sacred_oil.rules.land.losses import eliminate
-from games.sacred_oil.rules.land.movement_points import begin, spend
-from games.sacred_oil.rules.land.moving_stack import Party
+from games.sacred_oil.rules.land.movement_points import begin_move, spend
+from games.sacred_oil.rules.land.moving_stack import MovingStack
 from games.sacred_oil.rules.land.odds import (
     Combat,
     Force,
     Kind,
     Odds,
-    fighters,
+    combat_units,
+    compute_odds,
     is_small_scale,
-    leading,
-    muster,
-    reckon,
+    main_units,
+    make_force,
 )
 from games.sacred_oil.rules.land.preparation import Commit, Support, gather_support, jam, prepare, use_ammunition
 from games.sacred_oil.rules.land.reactions import release_reserves
@@ -46,8 +46,8 @@ _NAMES = {
 }
 
 
-class Plans(NamedTuple):
-    """What the phasing player's order has settled beforehand. The rest is left to standing orders."""
+class CombatPlan(NamedTuple):
+    """Holds what the phasing player's order has settled beforehand. The rest is left to standing orders."""
 
     commit: Commit | None = None
     support: Support | Hold | None = None
@@ -128,22 +128,24 @@ class ChoosingGroup(RoutineDecision):
 
 
 def groups_in(state: State, site: str, side: Side) -> list[list[Unit]]:
-    """A side's groups off the map, the strongest first. In a base, a defence force is what would fit in a hex."""
+    """Return a side's groups off the map, strongest first. In a base, only what fits in a hex defends."""
     groups: dict[str, list[Unit]] = {}
     for unit in sorted(state.units_in(site, side), key=lambda unit: (state.counter(unit).weight, unit.name))[::-1]:
         if site in state.geo.boxes or fits_in_one_hex(state, [*groups.get("", ()), unit]):
             groups.setdefault(unit.group, []).append(unit)
-    return sorted(groups.values(), key=lambda group: -sum(state.counter(u).row.defence for u in fighters(state, group)))
+    return sorted(
+        groups.values(), key=lambda group: -sum(state.counter(u).row.defence for u in combat_units(state, group))
+    )
 
 
-def sites_attacked(party: Party, origin: str, target: str, kind: Kind) -> list[str]:
-    """9: from an enemy zone of control, every unit that exerts it must be attacked, unless from the march."""
-    exerting = [] if kind == "march" else [u.at for u in party.field.zones.get(origin, ()) if party.field.is_hostile(u)]
+def sites_attacked(stack: MovingStack, origin: str, target: str, kind: Kind) -> list[str]:
+    """Return the target and, unless from the march, every hex that exerts a zone on the attacker (9)."""
+    exerting = [] if kind == "march" else [u.at for u in stack.field.zones.get(origin, ()) if stack.field.is_hostile(u)]
     return list(dict.fromkeys([target, *sorted(exerting)]))
 
 
 def declare(state: State, attackers: list[Unit], sites: list[str], kind: Kind, group: str | None = None) -> Combat:
-    """An assault, before either side has committed anything to it."""
+    """Return an assault, before either side has committed anything to it."""
     side, enemy = attackers[0].side, other(attackers[0].side)
     if sites[0] in state.grid:
         defenders = [unit for site in sites for unit in state.units_in(site, enemy)]
@@ -151,23 +153,23 @@ def declare(state: State, attackers: list[Unit], sites: list[str], kind: Kind, g
         groups = groups_in(state, sites[0], enemy)
         defenders = next((each for each in groups if group in names_of(each)), groups[0] if groups else [])
     defenders = sorted(defenders, key=lambda unit: unit.name)
-    nation = state.counter(leading(state, defenders)[0]).nation if defenders else holder(state, sites[0])
-    attack = muster(state, side, state.nation(attackers[0]), attackers, [attackers[0].at])
+    nation = state.counter(main_units(state, defenders)[0]).nation if defenders else holder(state, sites[0])
+    attack = make_force(state, side, state.nation(attackers[0]), attackers, [attackers[0].at])
     garrison = any(is_garrisoned_against(state, site, side) for site in sites)
-    return Combat(kind, attack, muster(state, enemy, nation, defenders, sites), garrison)
+    return Combat(kind, attack, make_force(state, enemy, nation, defenders, sites), garrison)
 
 
-def assault(state: State, units: list[Unit], target: str, kind: Kind, plans: Plans) -> Flow[str]:
-    """One assault by the moving unit, from paying for it to the enemy's reserves. Gives its result."""
-    begin(state, units)
-    party = Party(state, units)
-    party.effort.in_hand, party.leader.reserve_of = True, ""
-    cost = party.assault_cost(kind if target in state.grid else "off-map")
-    sites = sites_attacked(party, party.start, target, kind)
-    yield from spend(state, units, min(cost, max(0, party.left)))
-    if party.leader.name not in state.units:
+def assault(state: State, units: list[Unit], target: str, kind: Kind, plans: CombatPlan) -> Flow[str]:
+    """Run one assault, from paying for it to the enemy's reserves, and return its result."""
+    begin_move(state, units)
+    stack = MovingStack(state, units)
+    stack.effort.in_hand, stack.leader.reserve_of = True, ""
+    cost = stack.assault_cost(kind if target in state.grid else "off-map")
+    sites = sites_attacked(stack, stack.start, target, kind)
+    yield from spend(state, units, min(cost, max(0, stack.left)))
+    if stack.leader.name not in state.units:
         return "A2"
-    group = yield from _defending_group(state, target, other(party.leader.side), plans.group)
+    group = yield from _defending_group(state, target, other(stack.leader.side), plans.group)
     combat = declare(state, state.present(names_of(units)), sites, kind, group)
     state.revealed = combat.attack.units + combat.defence.units
     yield from _announce(state, combat)
@@ -193,7 +195,7 @@ def can_resist(state: State, force: Force) -> bool:
 
 
 def _defending_group(state: State, site: str, side: Side, wanted: str | None) -> Flow[str | None]:
-    """12.2.2: the defender chooses, until one of his groups there has retreated."""
+    """Return a unit of the group that defends a box. The defender chooses, until a group has retreated (12.2.2)."""
     if site not in state.geo.boxes or not (units := state.units_in(site, side)):
         return None
     if shaken := [unit.name for unit in units if unit.no_zone]:
@@ -213,13 +215,13 @@ def _announce(state: State, combat: Combat) -> Flow[None]:
     yield from tell(ALL, Assaulted(attack.units, defence.units, attack.side, combat.kind, places, origins, hexes))
 
 
-def _resolve(state: State, combat: Combat, plans: Plans) -> Flow[tuple[str, bool]]:
-    """The result, and whether it took a fight to get it."""
+def _resolve(state: State, combat: Combat, plans: CombatPlan) -> Flow[tuple[str, bool]]:
+    """Resolve a declared combat. Return the result, and whether it took a fight."""
     defence = combat.defence
     for unit in state.present(defence.units):
         if unit.equipment_only:
             yield from eliminate(state, unit)
-    if (yield from _slips_away(state, combat)):
+    if (yield from _retreats_early(state, combat)):
         return "D", False
     yield from prepare(state, combat, combat.attack, plans.commit)
     yield from prepare(state, combat, defence)
@@ -240,8 +242,8 @@ def _resolve(state: State, combat: Combat, plans: Plans) -> Flow[tuple[str, bool
     return result, True
 
 
-def _slips_away(state: State, combat: Combat) -> Flow[bool]:
-    """9: special forces on their own may retreat as soon as the assault is declared."""
+def _retreats_early(state: State, combat: Combat) -> Flow[bool]:
+    """Let lone special forces retreat as the assault is declared, and tell whether they did (9)."""
     units, side = state.present(combat.defence.units), combat.defence.side
     if len(units) != 1 or state.kind(units[0]) != "special-forces":
         return False
@@ -257,20 +259,20 @@ def _roll(state: State, combat: Combat) -> Flow[str]:
     forces = combat.attack, combat.defence
     for force in forces:
         yield from jam(state, force)
-    odds = reckon(state, combat)
+    odds = compute_odds(state, combat)
     die = (yield from d20(f"combat at {combat.defence.sites[0]}")) if odds.attack else 0
     result = state.tables.read(f"combat-{odds.column}", odds.net, die) if die else "C"
     yield from tell(ALL, Fought(odds, die, result))
     for force in forces:
         yield from use_ammunition(state, force)
     if die:
-        yield from _season(state, forces, die)
+        yield from _roll_veterans(state, forces, die)
     return result
 
 
-def _season(state: State, forces: Iterable[Force], die: int) -> Flow[None]:
-    """11: the combat's own die may make veterans, for better or for worse."""
-    units = [unit for force in forces for unit in fighters(state, state.present(force.units)) if not unit.veteran]
+def _roll_veterans(state: State, forces: Iterable[Force], die: int) -> Flow[None]:
+    """Make veterans of the units for which the combat's die calls for it (11)."""
+    units = [unit for force in forces for unit in combat_units(state, state.present(force.units)) if not unit.veteran]
     changed = [unit for unit in units if state.tables.read("cadre", state.counter(unit).cadre, die) == "veteran"]
     for unit in changed:
         unit.veteran = True
@@ -279,7 +281,7 @@ def _season(state: State, forces: Iterable[Force], die: int) -> Flow[None]:
 
 
 def _note_outcome(state: State, combat: Combat, result: str, *, held: bool) -> None:
-    """9.10 and 9.20: anything but a D stops the attacker, unless combat is fluid."""
+    """Record the result on the attackers. Anything but a D stops them, unless combat is fluid (9.10, 9.20)."""
     fluid = result == "C" and "fluid-combat" in state.options and combat.kind != "single-echelon"
     for effort in (state.efforts[name] for name in combat.attack.units if name in state.efforts):
         effort.halted |= result != "D" and not fluid
@@ -290,13 +292,13 @@ def _note_outcome(state: State, combat: Combat, result: str, *, held: bool) -> N
 
 def declare_disengagement(state: State, units: list[Unit], blockers: list[Unit]) -> Combat:
     side, sites = blockers[0].side, sorted({unit.at for unit in blockers})
-    attack = muster(state, side, state.nation(blockers[0]), blockers, sites)
-    defence = muster(state, other(side), state.nation(units[0]), units, [units[0].at])
+    attack = make_force(state, side, state.nation(blockers[0]), blockers, sites)
+    defence = make_force(state, other(side), state.nation(units[0]), units, [units[0].at])
     return Combat("disengagement", attack, defence)
 
 
-def disengagement(state: State, units: list[Unit], blockers: list[Unit], plans: Plans) -> Flow[str]:
-    """9.7: a combat with the roles reversed, which costs nobody a step."""
+def disengagement(state: State, units: list[Unit], blockers: list[Unit], plans: CombatPlan) -> Flow[str]:
+    """Fight a disengagement and return its result. The roles are reversed, and nobody loses a step (9.7)."""
     combat = declare_disengagement(state, units, blockers)
     attack, defence = combat.attack, combat.defence
     state.revealed = attack.units + defence.units

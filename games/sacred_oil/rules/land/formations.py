@@ -1,4 +1,4 @@
-"""Breaking down and recombining (17), and replacements (24.1)."""
+"""Breaks down and recombines formations (17), and replaces their losses (24.1)."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -12,14 +12,15 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Audience, Side
 from games.kit.units import names_of
 from games.sacred_oil.geography import MP
-from games.sacred_oil.rules.commands import OilCommand, UnitCommand, stands
+from games.sacred_oil.rules.commands import OilCommand, UnitCommand, confirm_legal
+from games.sacred_oil.rules.land import movement_points
 from games.sacred_oil.rules.land.losses import remove
 from games.sacred_oil.rules.land.modes import Prepared
-from games.sacred_oil.rules.land.movement_points import active_unit, begin, effort_of, own_unit, require_points, spend
+from games.sacred_oil.rules.land.movement_points import active_unit, effort_of, own_unit, require_points, spend
 from games.sacred_oil.rules.land.odds import VETERAN
 from games.sacred_oil.rules.land.stacking import LIMIT, has_room
 from games.sacred_oil.rules.land.supply import status_of
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.state import Effort, State, Unit
 from games.sacred_oil.view import is_in_sight
 
@@ -34,8 +35,8 @@ def _require_room_instead(view: State, going: list[Unit], coming: list[Unit]) ->
         raise Illegal(f"{site} would be overstacked", "7", LIMIT)
 
 
-def _witnesses(state: State, unit: Unit) -> Audience:
-    """8: the enemy sees counters exchanged only where he can see the counter."""
+def _audience(state: State, unit: Unit) -> Audience:
+    """Return who sees counters exchanged: the enemy does only where he can see the counter (8)."""
     return ALL if is_in_sight(state, unit) else unit.side
 
 
@@ -52,7 +53,7 @@ class BreakDown(UnitCommand):
     mover_field = "unit"
 
     def _parts(self, view: State, unit: Unit) -> list[Unit]:
-        """Each component inherits its parent's condition, except that a base has no losses."""
+        """Return the components. Each inherits its parent's condition, except that a base has no losses."""
         parts = []
         for name in view.pack.parts.get(unit.name, ()):
             counter = view.pack.ground[name]
@@ -70,7 +71,7 @@ class BreakDown(UnitCommand):
             raise Illegal(f"{unit.name} has no components", "17")
         if in_play := [part.name for part in parts if part.name in view.units]:
             raise Illegal(f"the counter for {in_play[0]} is still in use", "17")
-        if unit.at in Field.of(view, unit).zones:
+        if unit.at in Battlefield.of(view, unit).zones:
             raise Illegal("a unit cannot break down in an enemy zone of control", "17.1")
         _require_room_instead(view, [unit], parts)
         require_points(view, [unit], self._cost(unit), "17.1")
@@ -81,11 +82,11 @@ class BreakDown(UnitCommand):
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         unit = state.units[self.unit]
-        begin(state, [unit])
+        movement_points.begin_move(state, [unit])
         yield from spend(state, [unit], self._cost(unit))
         if unit.name in state.units:
             effort, parts = state.efforts[unit.name], self._parts(state, unit)
-            audience = _witnesses(state, unit)
+            audience = _audience(state, unit)
             remove(state, unit)
             for part in parts:
                 _bring_in(state, part, msgspec.structs.replace(effort, pursuers=[], in_hand=False))
@@ -103,8 +104,8 @@ class Recombine(OilCommand):
     example = "recombine 201MRD"
     mover_field = "parent"
 
-    def _gathered(self, view: State, side: Side) -> tuple[list[Unit], int]:
-        """The components that recombine, and their losses, in which any that are missing count as eliminated."""
+    def _components(self, view: State, side: Side) -> tuple[list[Unit], int]:
+        """Return the components that recombine, and their losses. Any that are missing count as eliminated."""
         own = view.pack.parts.get(self.parent, [])
         if len(own) < 2 or self.parent in view.units:
             raise Illegal(f"{self.parent} is not broken down", "17.2")
@@ -114,27 +115,27 @@ class Recombine(OilCommand):
         units = [own_unit(view, side, name) for name in self.parts] or self._own_parts(view, own)
         if not units or any(unit.at != units[0].at or unit.at in view.ships for unit in units):
             raise Illegal("all the components must be in one hex, except any that the enemy surrounds", "17.2")
-        wanted = [self._pattern(view, name) for name in own]
+        wanted = [self._match_key(view, name) for name in own]
         for unit in units:
-            if self._pattern(view, unit.name) not in wanted:
+            if self._match_key(view, unit.name) not in wanted:
                 raise Illegal(f"{unit.name} is not a component that {self.parent} lacks", "17.2")
-            wanted.remove(self._pattern(view, unit.name))
-        if left_out := [unit for unit in self._own_parts(view, own) if self._pattern(view, unit.name) in wanted]:
+            wanted.remove(self._match_key(view, unit.name))
+        if left_out := [unit for unit in self._own_parts(view, own) if self._match_key(view, unit.name) in wanted]:
             raise Illegal(f"{left_out[0].name} must be there too", "17.2")
         missing = sum(1 if "base" in str(pattern[0]) else 3 for pattern in wanted)
         return units, missing + sum(unit.losses for unit in units)
 
     def _own_parts(self, view: State, names: list[str]) -> list[Unit]:
         units = [unit for unit in view.present(names) if not unit.independent]
-        return [unit for unit in units if not Field.of(view, unit).is_surrounded(unit.at)]
+        return [unit for unit in units if not Battlefield.of(view, unit).is_surrounded(unit.at)]
 
-    def _pattern(self, view: State, name: str) -> tuple[object, ...]:
-        """Warsaw Pact components with the same values are interchangeable."""
+    def _match_key(self, view: State, name: str) -> tuple[object, ...]:
+        """Return what a component must match. Warsaw Pact components with the same values are interchangeable."""
         counter = view.pack.ground[name]
         generic = counter.alliance == "pact" and bool(counter.row.parent)
         return (counter.kind, counter.size, counter.values) if generic else (counter.kind, name)
 
-    def _whole(self, units: list[Unit], losses: int) -> Unit:
+    def _recombined(self, units: list[Unit], losses: int) -> Unit:
         whole = msgspec.structs.replace(units[0], name=self.parent, losses=(losses + 2) // 3, independent=False)
         whole.mode = "road" if all(unit.mode == "road" for unit in units) else "tactical"
         whole.suppressed = any(unit.suppressed for unit in units)
@@ -144,36 +145,36 @@ class Recombine(OilCommand):
         return whole
 
     def check(self, view: State, side: Side) -> Self:
-        units, losses = self._gathered(view, side)
+        units, losses = self._components(view, side)
         if losses > 6:
             raise Illegal(f"its components have lost {losses} steps, and seven or more is too many", "17.2")
-        if units[0].at in Field.of(view, units[0]).zones:
+        if units[0].at in Battlefield.of(view, units[0]).zones:
             raise Illegal("units cannot recombine in an enemy zone of control", "17.2")
         for unit in units:
             effort = view.efforts.get(unit.name)
             if effort is None or effort.replaced or unit.equipment_only or unit.frozen_on == view.turn:
                 raise Illegal(f"{unit.name} cannot spend movement points in this phase", "17.2")
             require_points(view, [unit], _RECOMBINATION, "17.2")
-        _require_room_instead(view, units, [self._whole(units, losses)])
+        _require_room_instead(view, units, [self._recombined(units, losses)])
         return self.but(parts=names_of(units))
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
-        if not (yield from stands(state, side, self)):
+        if not (yield from confirm_legal(state, side, self)):
             return
-        units, losses = self._gathered(state, side)
+        units, losses = self._components(state, side)
         efforts = [effort_of(state, unit) for unit in units]
         effort = msgspec.structs.replace(max(efforts, key=lambda each: each.spent), finished=False, pursuers=[])
         effort.halted, effort.off_rail = any(each.halted for each in efforts), any(each.off_rail for each in efforts)
         effort.fresh, effort.slowed = all(each.fresh for each in efforts), any(each.slowed for each in efforts)
         effort.in_hand = False
-        whole = self._whole(units, losses)
+        whole = self._recombined(units, losses)
         for unit in units:
             remove(state, unit)
         for unit in state.present(state.pack.parts[self.parent]):
             unit.independent = not state.counter(unit).row.generic
         _bring_in(state, whole, effort)
         state.movers = [whole.name]
-        yield from tell(_witnesses(state, whole), Prepared([whole.name], f"recombines in {state.geo.label(whole.at)}"))
+        yield from tell(_audience(state, whole), Prepared([whole.name], f"recombines in {state.geo.label(whole.at)}"))
         yield from spend(state, [whole], _RECOMBINATION)
 
     @classmethod
@@ -194,14 +195,14 @@ class Replace(UnitCommand):
     opens_movement = False
 
     def _rebuilt(self, view: State, unit: Unit) -> str | None:
-        """24.1: the division or brigade that a base, its sole survivor, can become again."""
+        """Return the division or brigade that a base, its sole survivor, can become again (24.1)."""
         parent = view.counter(unit).row.parent
         others = [name for name in (parent, *view.pack.parts.get(parent, ())) if name != unit.name]
         due = view.secrets[unit.side].due
         alone = not any(name in view.units or name in due for name in others)
         return parent if view.counter(unit).base and alone else None
 
-    def _bill(self, view: State, unit: Unit) -> tuple[str, int]:
+    def _price(self, view: State, unit: Unit) -> tuple[str, int]:
         counter = view.pack.ground[self._rebuilt(view, unit) or unit.name]
         pool = "pact" if counter.alliance == "pact" and counter.nation != "SU" else counter.nation
         return pool, _REPLACEMENT_COSTS[counter.size]
@@ -209,22 +210,22 @@ class Replace(UnitCommand):
     def check(self, view: State, side: Side) -> Self:
         require_preparation(view, "replacements", "24")
         unit = active_unit(view, side, self.unit)
-        parent, (pool, cost) = self._rebuilt(view, unit), self._bill(view, unit)
+        parent, (pool, cost) = self._rebuilt(view, unit), self._price(view, unit)
         if not unit.losses and not parent:
             raise Illegal(f"{unit.name} has no step to replace", "24.1")
         if (have := view.factions[side].replacements.get(pool, 0)) < cost:
             raise Illegal(f"that takes {cost} replacement points of its nation, and you have {have}", "24.1")
-        if Field.of(view, unit).is_near_enemy(unit.at) or status_of(view, unit) != "general":
+        if Battlefield.of(view, unit).is_near_enemy(unit.at) or status_of(view, unit) != "general":
             raise Illegal("replacements reach only units in General Supply, away from the enemy", "24.1")
         if parent:
             _require_room_instead(view, [unit], [msgspec.structs.replace(unit, name=parent)])
         return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
-        if not (yield from stands(state, side, self)):
+        if not (yield from confirm_legal(state, side, self)):
             return
         unit = state.units[self.unit]
-        parent, (pool, cost) = self._rebuilt(state, unit), self._bill(state, unit)
+        parent, (pool, cost) = self._rebuilt(state, unit), self._price(state, unit)
         state.factions[side].replacements[pool] -= cost
         if parent:
             remove(state, unit)
@@ -233,5 +234,5 @@ class Replace(UnitCommand):
         unit.losses -= 1
         unit.veteran &= state.counter(unit).cadre > VETERAN
         state.efforts[unit.name].replaced = True
-        audience = _witnesses(state, unit) if parent else side
+        audience = _audience(state, unit) if parent else side
         yield from tell(audience, Prepared([unit.name], "is rebuilt" if parent else "takes a step of replacements"))

@@ -1,4 +1,4 @@
-"""Combat steps (10), and the displacement of a Front Supply Head (15.2)."""
+"""Applies step losses (10), also to passengers (29.14, 31.3), and displaces a Front Supply Head (15.2)."""
 
 from collections.abc import Callable, Iterable
 
@@ -53,12 +53,12 @@ class Displaced(Event):
 
 
 def casualty_marker(state: State, unit: Unit) -> int:
-    """Two losses show as 2 for NATO and as 3 for everyone else. The figure is the enemy's modifier."""
+    """Return the marker, which is the enemy's modifier. Two losses show as 2 for NATO and 3 for others."""
     return 3 if unit.losses == 2 and state.counter(unit).alliance != "nato" else unit.losses
 
 
 def lose_steps(state: State, unit: Unit, steps: int) -> Flow[None]:
-    """A casualty marker is its owner's secret, except in combat."""
+    """Take steps from a unit. A casualty marker is its owner's secret, except in combat."""
     if steps <= 0 or unit.name not in state.units:
         return
     if unit.losses + steps < state.counter(unit).steps:
@@ -109,14 +109,14 @@ def remove(state: State, unit: Unit) -> None:
 
 
 def railheads(state: State, unit: Unit) -> list[str]:
-    """The side's supply sources on the map's edge, the nearest first."""
+    """Return the side's supply sources on the map's edge, the nearest first."""
     grid = state.grid
     hexes = [site for site, line in Supply.of(state, unit).sources.items() if site in grid and line.allied]
     return sorted(hexes, key=lambda name: (grid.distance(name, unit.at) if unit.at in grid else 0, name))
 
 
 def displace(state: State, head: Unit, *, overrun: bool = False) -> Flow[None]:
-    """15.2: five hexes back towards its source; nearer than that, it is lost.
+    """Move a supply head five hexes back towards its source, or eliminate it if that is nearer (15.2).
 
     Its railroad regiments go with it and, from a hex that is overrun, so does all else that can move.
     """
@@ -147,8 +147,8 @@ def _way_back(state: State, head: Unit) -> list[str]:
     return path
 
 
-def thin(state: State, units: list[Unit], steps: int, fits: Callable[[list[Unit]], bool]) -> Flow[list[Unit]]:
-    """Passengers lose steps, and then more until what is left of the transport can carry them."""
+def reduce_load(state: State, units: list[Unit], steps: int, fits: Callable[[list[Unit]], bool]) -> Flow[list[Unit]]:
+    """Take steps from passengers, and then more until they fit the transport. Return the survivors."""
     while (units := [unit for unit in units if unit.name in state.units]) and (steps > 0 or not fits(units)):
         unit = max(units, key=lambda each: state.counter(each).steps - each.losses)
         last = unit.losses + 1 == state.counter(unit).steps

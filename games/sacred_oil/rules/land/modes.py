@@ -1,4 +1,4 @@
-"""Who moves together (5.2), and what a unit does without moving: modes (5.3), rest (5.4.1) and refilling (14.6)."""
+"""Decides who moves together (5.2), and declares the orders for modes (5.3), rest (5.4.1) and refilling (14.6)."""
 
 from collections.abc import Iterable
 from typing import Self, get_args
@@ -12,23 +12,15 @@ from games.kit.sides import Side
 from games.kit.units import names_of
 from games.sacred_oil.geography import MP, points
 from games.sacred_oil.rules.commands import OilCommand, UnitCommand
-from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.movement_points import (
-    active_unit,
-    begin,
-    effort_of,
-    own_unit,
-    require_not_dropped,
-    require_points,
-    spend,
-)
+from games.sacred_oil.rules.land import movement_points, stores
+from games.sacred_oil.rules.land.movement_points import active_unit, begin_move, effort_of, require_points, spend
 from games.sacred_oil.rules.land.stacking import LIMIT, fits_in_one_hex, require_room
 from games.sacred_oil.rules.land.supply import status_of
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.state import Mode, State, Unit
-from games.sacred_oil.view import height
+from games.sacred_oil.view import stack_rank
 
-ALWAYS_ON_WHEELS = ("missile", "air-defence", "railroad", "electronic-warfare")
+ALWAYS_ROAD_MODE = ("missile", "air-defence", "railroad", "electronic-warfare")
 _REST = 10 * MP
 _MOST_REFILLS_WHEN_CUT = 10
 
@@ -39,15 +31,15 @@ class Prepared(Event):
     says = "{units} {what}."
 
 
-def party_of(view: State, side: Side, names: list[str], *, alone: bool = False) -> list[Unit]:
-    """The units of an order, the combat unit first. A unit named by itself keeps those that it is moving with."""
+def moving_units(view: State, side: Side, names: list[str], *, alone: bool = False) -> list[Unit]:
+    """Return an order's units, the combat unit first. A unit named alone keeps those that it is moving with."""
     require_distinct(names)
     if len(names) == 1 and view.movers[:1] == names and not alone:
         names = view.movers
     units = [active_unit(view, side, name) for name in names]
     units.sort(key=lambda unit: (not view.counter(unit).combat, view.kind(unit) == "supply-head"))
     leader, *others = units
-    require_not_dropped(view, leader)
+    movement_points.require_not_dropped(view, leader)
     kinds = [view.kind(unit) for unit in units]
     if "railroad" in kinds or "supply-head" in kinds:
         if set(kinds) - {"railroad", "supply-head"} or kinds.count("supply-head") > 1:
@@ -68,30 +60,30 @@ def party_of(view: State, side: Side, names: list[str], *, alone: bool = False) 
     return units
 
 
-def escorts_of(view: State, unit: Unit) -> list[str]:
-    """A unit with all the support in its hex that could move with it."""
+def with_support(view: State, unit: Unit) -> list[str]:
+    """Return the names of a unit and of all the support in its hex that could move with it."""
     counter, names = view.counter(unit), [unit.name]
     wanted = ("railroad", "supply-head") if counter.kind == "railroad" else None
     for each in view.stack_of(unit) if counter.combat or wanted else ():
         suits = each is not unit and (wanted is None or view.kind(each) in wanted)
-        if suits and is_allowed(party_of, view, unit.side, [*names, each.name]):
+        if suits and is_allowed(moving_units, view, unit.side, [*names, each.name]):
             names.append(each.name)
     return names
 
 
 def mode_cost(view: State, units: list[Unit], mode: Mode) -> int:
-    """Raise `Illegal` if the units cannot take the mode where they are."""
+    """Return the cost of changing mode, or raise `Illegal` if the units cannot take it where they are."""
     leader, costs = units[0], view.pack.charts.mode_costs
     counter = view.counter(leader)
     changing = [unit for unit in units if unit.mode != _mode_taken(view, unit, mode)]
     if changing:
         require_room(view, leader.at, changing, mode)
-    free = (*ALWAYS_ON_WHEELS, "supply-head") if mode == "road" or counter.combat else ()
+    free = (*ALWAYS_ROAD_MODE, "supply-head") if mode == "road" or counter.combat else ()
     if all(view.kind(unit) in free for unit in changing) and (mode != "hedgehog" or counter.combat):
         return 0
     if mode == "hedgehog" and not counter.combat:
         raise Illegal("support units cannot use Hedgehog Mode", "5.3")
-    field = Field.of(view, leader)
+    field = Battlefield.of(view, leader)
     cover = [unit for unit in field.holders(leader.at, units) if unit.mode == "tactical"]
     if mode == "road" and leader.at in field.zones and not cover:
         raise Illegal("in an enemy zone, Road Mode needs another combat unit in Tactical Mode to cover it", "6.1")
@@ -122,7 +114,7 @@ class ChangeMode(OilCommand):
     mover_field = "units"
 
     def check(self, view: State, side: Side) -> Self:
-        units = party_of(view, side, self.units)
+        units = moving_units(view, side, self.units)
         if units[0].mode == self.mode:
             raise Illegal(f"{units[0].name} is in {self.mode.title()} Mode already", "5.3")
         if view.kind(units[0]) in ("sam", "supply-head"):
@@ -136,7 +128,7 @@ class ChangeMode(OilCommand):
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         units = state.present(self.units)
         cost = mode_cost(state, units, self.mode)
-        begin(state, units)
+        begin_move(state, units)
         set_mode(state, units, self.mode)
         yield from tell(side, Prepared(self.units[:1], f"changes to {self.mode.title()} Mode"))
         yield from spend(state, units, cost)
@@ -155,7 +147,7 @@ class Rest(OilCommand):
     mover_field = "units"
 
     def check(self, view: State, side: Side) -> Self:
-        units = party_of(view, side, self.units)
+        units = moving_units(view, side, self.units)
         if not any(unit.fatigue for unit in units):
             raise Illegal(f"{units[0].name} is not fatigued", "5.4.1")
         efforts = [effort_of(view, unit) for unit in units]
@@ -167,7 +159,7 @@ class Rest(OilCommand):
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         units = state.present(self.units)
-        begin(state, units)
+        begin_move(state, units)
         for unit in units:
             unit.fatigue = max(0, unit.fatigue - 1)
         yield from tell(side, Prepared(self.units[:1], f"rests, and is at Fatigue {units[0].fatigue}"))
@@ -185,7 +177,7 @@ class Refill(UnitCommand):
     mover_field = "unit"
 
     def _needs(self, view: State, unit: Unit) -> int:
-        """The stockpiled supply that it takes, for a unit with no other."""
+        """Return the stockpiled supply that a refill takes, which is none for a unit that can trace supply."""
         points = bool(unit.fuel_used) + bool(unit.ammo_used)
         return points * stores.price_of(view, unit) if status_of(view, unit) == "none" else 0
 
@@ -210,7 +202,7 @@ class Refill(UnitCommand):
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         unit = state.units[self.unit]
-        begin(state, state.present(state.movers) if state.movers[:1] == [unit.name] else [unit])
+        begin_move(state, state.present(state.movers) if state.movers[:1] == [unit.name] else [unit])
         effort = state.efforts[unit.name]
         if stores.draw(state, side, stores.stockpiles_for(state, unit), self._needs(state, unit)):
             unit.fuel_used, unit.ammo_used = max(0, unit.fuel_used - 1), max(0, unit.ammo_used - 1)
@@ -229,7 +221,7 @@ class Show(OilCommand):
     opens_movement = False
 
     def check(self, view: State, side: Side) -> Self:
-        if len(view.stack_of(own_unit(view, side, self.unit))) == 1:
+        if len(view.stack_of(movement_points.own_unit(view, side, self.unit))) == 1:
             raise Illegal(f"{self.unit} is alone", "8")
         return self
 
@@ -242,7 +234,7 @@ class Show(OilCommand):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         stack = view.stack_of(view.units[actor]) if actor in view.units else []
-        top = max(stack, key=lambda unit: height(view, unit)[1:], default=None)
+        top = max(stack, key=lambda unit: stack_rank(view, unit)[1:], default=None)
         return [Option(cls(actor))] if actor and top and top.name != actor else []
 
 

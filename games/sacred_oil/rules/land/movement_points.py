@@ -1,4 +1,4 @@
-"""Spending movement points: the allowance (5, 13, 14.4) and fatigue (5.4)."""
+"""Spends movement points, within the allowance (5, 13, 14.4) and at the risk of fatigue (5.4)."""
 
 import msgspec
 
@@ -10,12 +10,12 @@ from games.kit.units import find_unit, names_of
 from games.sacred_oil.geography import MP, points
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.losses import lose_steps
-from games.sacred_oil.rules.land.supply import Supply, is_starved, note_supply
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.supply import Supply, is_out_of_supply, note_supply
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.theatre.politics import require_active
 from games.sacred_oil.state import Effort, State, Unit
 from games.sacred_oil.tables import d20
-from games.sacred_oil.view import is_in_hand
+from games.sacred_oil.view import is_seen_moving
 
 BASIC, MOST = 20 * MP, 50 * MP
 RAILROAD, MOST_RAILROAD = 4 * MP, 12 * MP
@@ -44,7 +44,7 @@ def own_unit(view: State, side: Side, name: str) -> Unit:
 
 
 def active_unit(view: State, side: Side, name: str) -> Unit:
-    """A unit that may still be given an order in this movement phase."""
+    """Return a unit, or raise `Illegal` if it can be given no more orders in this movement phase."""
     unit = own_unit(view, side, name)
     require_active(view, name)
     effort = view.efforts.get(name)
@@ -60,27 +60,27 @@ def active_unit(view: State, side: Side, name: str) -> Unit:
 
 
 def require_not_dropped(view: State, leader: Unit) -> None:
-    """5.2: support that has come some way with a combat unit stays where that unit leaves it."""
+    """Raise `Illegal` if support that has moved with a combat unit tries to go on without it (5.2)."""
     if leader.name in view.movers[1:] and view.efforts[leader.name].hexes:
         hint = f"It goes on only in an order that names {view.movers[0]} first."
         raise Illegal(f"{leader.name} has moved with {view.movers[0]}, and cannot go on by itself", "5.2", hint)
 
 
-def effort_of(state: State, unit: Unit, field: Field | None = None) -> Effort:
-    """The unit's effort, as it would stand once its move has begun: supply is checked at that instant (13)."""
+def effort_of(state: State, unit: Unit, field: Battlefield | None = None) -> Effort:
+    """Return the unit's `Effort` as it would be once its move has begun, when supply is checked (13)."""
     effort = state.efforts[unit.name]
     if effort.begun:
         return effort
-    field = field or Field.of(state, unit)
+    field = field or Battlefield.of(state, unit)
     line = Supply.serving(state, state.nation(unit), field).of_unit(unit)
     cut = line.head in state.cut_heads and state.counter(unit).combat
     fresh = unit.at not in field.zones
     return msgspec.structs.replace(effort, begun=True, supply=line.status, interdicted=cut, fresh=fresh)
 
 
-def begin(state: State, units: list[Unit]) -> None:
+def begin_move(state: State, units: list[Unit]) -> None:
     """Make these the moving units. Any that moved with the first and are not among them are dropped off (5.2)."""
-    field = Field.of(state, units[0])
+    field = Battlefield.of(state, units[0])
     names = names_of(units)
     for name in state.movers:
         if name not in names and name in state.efforts:
@@ -97,16 +97,16 @@ def fuel_at_hand(state: State, unit: Unit) -> int:
 
 
 def allowance(state: State, unit: Unit, effort: Effort) -> int:
-    """The most that a unit may spend in the phase."""
+    """Return the most that a unit may spend in the phase."""
     if not stores.is_detailed(state):
-        return 5 * MP if is_starved(state, unit, effort.supply) else BASIC if effort.supply == "limited" else MOST
+        return 5 * MP if is_out_of_supply(state, unit, effort.supply) else BASIC if effort.supply == "limited" else MOST
     stages = () if stores.is_leg(state, unit) else _FUEL_STAGES[effort.supply]
     unpaid = stages[effort.fuel_paid + fuel_at_hand(state, unit) :] if stages else ()
     return min(MOST, unpaid[0] * MP + effort.idle) if unpaid else MOST
 
 
 def points_left(state: State, units: list[Unit], efforts: list[Effort]) -> int:
-    """What a group can still spend. Under Detailed Supply, support units live on their combat unit's fuel."""
+    """Return what a group can still spend. Under Detailed Supply, support units live on their combat unit's fuel."""
     pairs = list(zip(units, efforts, strict=True))[: 1 if stores.is_detailed(state) else None]
     left = min(allowance(state, unit, effort) - effort.spent for unit, effort in pairs)
     if regiments := sum(state.kind(unit) == "railroad" for unit in units):
@@ -122,15 +122,15 @@ def require_points(state: State, units: list[Unit], cost: int, rule: str) -> Non
         raise Illegal(f"that costs {points(cost)} MP, and {units[0].name} has {points(max(0, left))} left", rule)
 
 
-def tires(effort: Effort, cost: int) -> list[int]:
-    """The fatigue checks that spending so much more would call for."""
+def fatigue_checks(effort: Effort, cost: int) -> list[int]:
+    """Return the fatigue checks that spending so much more would call for."""
     return [mark for mark in FATIGUE_CHECKS if effort.spent < mark * MP <= effort.spent + cost]
 
 
 def spend(state: State, units: list[Unit], cost: int, *, idle: bool = False) -> Flow[None]:
-    """Units that move together pay alike, and share each fatigue die."""
+    """Charge movement points to units that move together. They pay alike, and share each fatigue die."""
     units = [unit for unit in units if unit.name in state.efforts and unit.name in state.units]
-    checks = {unit.name: tires(state.efforts[unit.name], cost) for unit in units}
+    checks = {unit.name: fatigue_checks(state.efforts[unit.name], cost) for unit in units}
     for unit in units:
         effort = state.efforts[unit.name]
         effort.spent, effort.idle = effort.spent + cost, effort.idle + cost * idle
@@ -138,14 +138,14 @@ def spend(state: State, units: list[Unit], cost: int, *, idle: bool = False) -> 
         _pay_fuel(state, units[0])
     for mark in FATIGUE_CHECKS:
         if tested := [unit for unit in units if mark in checks[unit.name] and unit.name in state.units]:
-            die = yield from d20(f"fatigue at {mark} MP", _witnesses(state, units[0]))
+            die = yield from d20(f"fatigue at {mark} MP", _audience(state, units[0]))
             for unit in tested:
                 yield from _tire(state, unit, mark, die)
 
 
-def _witnesses(state: State, unit: Unit) -> Audience:
-    """8: fatigue shows only on the unit that the enemy sees moving."""
-    return ALL if is_in_hand(state, unit.name) else unit.side
+def _audience(state: State, unit: Unit) -> Audience:
+    """Return who sees a fatigue roll: the enemy does only for the unit that he sees moving (8)."""
+    return ALL if is_seen_moving(state, unit.name) else unit.side
 
 
 def _pay_fuel(state: State, unit: Unit) -> None:
@@ -161,6 +161,6 @@ def _tire(state: State, unit: Unit, mark: int, die: int) -> Flow[None]:
     exhausted = worse and unit.fatigue == 2
     unit.fatigue = min(2, unit.fatigue + worse)
     if worse or state.movers[:1] == [unit.name]:
-        yield from tell(_witnesses(state, unit), Tired(unit.name, mark, die, unit.fatigue, worse))
+        yield from tell(_audience(state, unit), Tired(unit.name, mark, die, unit.fatigue, worse))
     if exhausted:
         yield from lose_steps(state, unit, 1)

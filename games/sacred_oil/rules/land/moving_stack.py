@@ -1,4 +1,4 @@
-"""A unit on the move with its support: where it may step, and at what cost (5, 6, 12)."""
+"""Works out where a moving unit and its support may step, and at what cost (5, 6, 12)."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -9,8 +9,8 @@ from games.sacred_oil.geography import BARRED, MP, Edge, points
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.movement_points import BASIC, effort_of, fuel_at_hand, points_left
 from games.sacred_oil.rules.land.stacking import LIMIT, has_room
-from games.sacred_oil.rules.land.supply import delay_at, is_starved
-from games.sacred_oil.rules.land.zones import Field, contamination_zone, is_alpine
+from games.sacred_oil.rules.land.supply import delay_at, is_out_of_supply
+from games.sacred_oil.rules.land.zones import Battlefield, contamination_zone, is_alpine
 from games.sacred_oil.rules.theatre.bases import bridge_name, garrisons_against, is_garrisoned_against
 from games.sacred_oil.rules.theatre.politics import BASES, TERRITORY, box_is_open, closed_to, commitment
 from games.sacred_oil.state import Effort, Mode, State, Unit
@@ -20,13 +20,13 @@ _BASE_COSTS = (4, 2)
 _BAD_WEATHER_ZONE_COST = 2
 
 
-class Party:
+class MovingStack:
     def __init__(
         self, state: State, units: list[Unit], mode: Mode | None = None, *, rail: bool = False, reacting: bool = False
     ) -> None:
-        """With `reacting` it moves in the enemy's phase, and so can neither tire nor attack."""
+        """Prepare a move. With `reacting` it is in the enemy's phase, so the stack can neither tire nor attack."""
         self.state, self.geo, self.units, self.leader = state, state.geo, units, units[0]
-        self.counter, self.field = state.counter(self.leader), Field.of(state, self.leader)
+        self.counter, self.field = state.counter(self.leader), Battlefield.of(state, self.leader)
         self.mode, self.rail, self.reacting = mode or self.leader.mode, rail, reacting
         self.efforts = [Effort(unit.at) if reacting else effort_of(state, unit, self.field) for unit in units]
         self.effort, self.start = self.efforts[0], self.leader.at
@@ -55,13 +55,13 @@ class Party:
             return Illegal("a unit that moves in the enemy's phase cannot attack", "9.18.2")
         if self.mode != "tactical":
             return Illegal(f"{name} cannot attack in {self.mode.title()} Mode", "5.3", f'Write "mode {name} tactical".')
-        if is_starved(state, self.leader, self.effort.supply) and not stores.has_ammunition(state, self.leader):
+        if is_out_of_supply(state, self.leader, self.effort.supply) and not stores.has_ammunition(state, self.leader):
             return Illegal(f"{name} is Out of Supply, and cannot attack", "13.11.2")
         return None
 
     @cached_property
     def most_hexes(self) -> int:
-        """29.17: drawing on an interdicted supply head, a unit crawls, unless it has fuel of its own to burn."""
+        """Return the limit in hexes that an interdicted supply head sets on a unit without fuel (29.17)."""
         if not self.effort.interdicted:
             return BARRED
         if not stores.is_detailed(self.state):
@@ -70,15 +70,15 @@ class Party:
 
     @cached_property
     def crowded(self) -> set[str]:
-        """6.2: the hexes next to a friendly unit that is in an enemy zone."""
+        """Return the hexes next to a friendly unit that is in an enemy zone (6.2)."""
         names = {unit.name for unit in self.units}
         stacks = ((site, stack) for site, stack in self.field.friends.items() if site in self.field.zones)
         engaged = [site for site, stack in stacks if any(unit.name not in names for unit in stack)]
         return {there for site in engaged for there in self.geo.grid.neighbours(site)}
 
     @cached_property
-    def _eventful(self) -> set[str]:
-        """The hexes in which more than the terrain matters."""
+    def _special_hexes(self) -> set[str]:
+        """Return the hexes in which more than the terrain matters."""
         field, garrisons = self.field, garrisons_against(self.state, self.field.side)
         occupied = {*field.enemies, *field.friends, *garrisons}
         return occupied.union(field.zones, field.broken, self.crowded, self.gassed, self.effort.balked)
@@ -87,7 +87,7 @@ class Party:
         return self.field.is_exposed(site, self.units)
 
     def obstacle(self, here: str, there: str) -> Illegal | None:
-        """Why the party cannot take one step."""
+        """Return the reason why the stack cannot take one step, or None if it can."""
         geo, field = self.geo, self.field
         if here not in geo.grid or there not in geo.grid:
             if barred := self._off_map_obstacle(here, there):
@@ -113,7 +113,7 @@ class Party:
         return self._zone_obstacle(here, there)
 
     def _is_guest_at(self, site: str) -> bool:
-        """40.4.3: support units may use the bases of a supporting country."""
+        """Tell whether the stack is support units using a base of a supporting country (40.4.3)."""
         host = commitment(self.state, self.geo.nation[site], self.field.side)
         return site in self.geo.bases and host >= BASES and not self.counter.combat
 
@@ -164,7 +164,7 @@ class Party:
         return (edge.unbridged if down else edge.costs)[self.column] * self.factor * gas
 
     def price(self, here: str, there: str) -> int:
-        """The cost of a step that nothing bars."""
+        """Return the cost of a step that nothing bars."""
         state, charts, cost = self.state, self.state.pack.charts, delay_at(self.state, here)
         if here not in self.geo.grid or there not in self.geo.grid:
             kind, by_road = self._link(here, there), self.mode == "road"
@@ -173,34 +173,35 @@ class Party:
         elif self.rail:
             cost += state.geo.costs["rail"][1]
         else:
-            cost += self.terrain_cost(here, there) + self.weariness()
+            cost += self.terrain_cost(here, there) + self.fatigue_cost()
         if there in self.field.zones:
             cost += (_BAD_WEATHER_ZONE_COST if state.bad_weather else charts.zone_cost) * MP
         if there in self.field.broken and not self.reacting:
             cost += charts.breakthrough_cost * MP
         return cost + charts.congestion_cost * MP * (there in self.crowded)
 
-    def weariness(self) -> int:
-        """5.4.2: what fatigue adds to each hex."""
+    def fatigue_cost(self) -> int:
+        """Return what fatigue adds to each hex (5.4.2)."""
         return max(unit.fatigue for unit in self.units) * MP
 
     @cached_property
-    def _troubled(self) -> set[str]:
-        """The hexes from which some step needs the full rule."""
+    def _slow_path_hexes(self) -> set[str]:
+        """Return the hexes from which some step needs the full rule."""
         state, grid = self.state, self.geo.grid
         delays = (*state.fallout, *(marker.site for marker in state.interdictions))
-        found = {self.start, *self._eventful, *self.geo.links, *delays}
+        found = {self.start, *self._special_hexes, *self.geo.links, *delays}
         found.update(site for name in state.damaged if name.startswith("bridge") for site in name.split()[1:])
-        return found.union(*(grid.neighbours(site) for site in self._eventful if site in grid))
+        return found.union(*(grid.neighbours(site) for site in self._special_hexes if site in grid))
 
     def _steps_in_full(self, here: str, off_map: bool) -> list[tuple[str, int]]:
         if here in self.field.zones and here != self.start:
             return []
         geo, steps = self.geo, []
-        eventful, nation, closed = self._eventful, geo.nation, self.closed
-        extra = self.weariness() + (delay_at(self.state, here) if self.state.interdictions or self.state.fallout else 0)
+        special, nation, closed = self._special_hexes, geo.nation, self.closed
+        delay = delay_at(self.state, here) if self.state.interdictions or self.state.fallout else 0
+        extra = self.fatigue_cost() + delay
         for there, edge in geo.edges(here).items() if here in geo.grid else ():
-            if not (self.rail or edge.river or edge.alpine or there in eventful or nation.get(there) in closed):
+            if not (self.rail or edge.river or edge.alpine or there in special or nation.get(there) in closed):
                 steps.append((there, edge.costs[self.column] * self.factor + extra))
             elif (edge.rail or not self.rail) and self.obstacle(here, there) is None:
                 steps.append((there, self.price(here, there)))
@@ -208,9 +209,9 @@ class Party:
         return steps + [(there, self.price(here, there)) for there, _ in links if self.obstacle(here, there) is None]
 
     def steps(self, *, off_map: bool) -> Steps:
-        """The steps from each site. Those that the position affects are priced once for the party."""
-        plain, priced = self.geo.plain_steps(self.column, self.factor, self.weariness()), self._priced[off_map]
-        troubled, borders, rail = self._troubled, self.geo.beside_countries(self.closed), self.rail
+        """Return the steps from each site. Those that the position affects are priced once for the stack."""
+        plain, priced = self.geo.plain_steps(self.column, self.factor, self.fatigue_cost()), self._priced[off_map]
+        troubled, borders, rail = self._slow_path_hexes, self.geo.beside_countries(self.closed), self.rail
 
         def steps_from(here: str) -> Iterable[tuple[str, int]]:
             if not (here in troubled or here in borders or rail):
@@ -227,7 +228,7 @@ class Party:
         return reach(start, self.steps(off_map=off_map), limit, goal)
 
     def why_pinned(self) -> Illegal | None:
-        """Why the party cannot leave where it is."""
+        """Return the reason why the stack cannot leave where it is, or None if it can."""
         name, field = self.leader.name, self.field
         if self.counter.kind in ("sam", "supply-head"):
             return Illegal(f"{name} cannot move by itself", "15" if self.counter.kind == "supply-head" else "20")
@@ -245,7 +246,7 @@ class Party:
         return Illegal(f"{name} is held by an enemy zone of control", "6.1", hint)
 
     def route(self, waypoints: list[str], budget: int) -> tuple[list[str], int]:
-        """The cheapest path through the waypoints, and its cost. A neighbouring waypoint is entered directly."""
+        """Return the cheapest path through the waypoints, and its cost. A neighbouring waypoint is entered directly."""
         path, cost = list[str](), 0
         for goal in waypoints:
             here = path[-1] if path else self.start
@@ -266,7 +267,7 @@ class Party:
         return path, cost
 
     def _search(self, here: str, goal: str, budget: int, spent: int) -> Reach:
-        """From an entry hex the way may lie through its box, within the basic allowance (12.2.1)."""
+        """Search for a path. From an entry hex it may lie through the box, within the basic allowance (12.2.1)."""
         if here in self.geo.entries:
             found = self.reach(max(min(budget, BASIC - spent), 0), here, goal, off_map=True)
             if goal in found.cost:

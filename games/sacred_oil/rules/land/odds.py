@@ -1,4 +1,4 @@
-"""A combat as declared, and its strengths, column and modifiers (9.1 to 9.9)."""
+"""Computes a combat's strengths, column and modifiers (9.1 to 9.9)."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -9,11 +9,11 @@ from games.kit.sides import Side
 from games.kit.units import names_of
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.losses import casualty_marker
-from games.sacred_oil.rules.land.supply import RANK, Supply, is_starved
+from games.sacred_oil.rules.land.supply import RANK, Supply, is_out_of_supply
 from games.sacred_oil.rules.land.zones import breakthrough_zone, controlled_by, is_alpine
 from games.sacred_oil.rules.theatre.bases import bridge_name
 from games.sacred_oil.state import State, Status, Unit
-from games.sacred_oil.tables import ODDS, chances_in_words
+from games.sacred_oil.tables import ODDS
 
 Kind = Literal["standard", "column", "single-echelon", "march", "disengagement"]
 Ammunition = Literal["full", "ration", "none"]
@@ -23,7 +23,7 @@ _JAMMED = 3
 
 
 class Force(Struct):
-    """One side of a combat, with all that it has declared so far."""
+    """Holds one side of a combat, with all that it has declared so far."""
 
     side: Side
     nation: str
@@ -83,38 +83,35 @@ class Odds(Struct):
             return {"C": 100}
         return state.tables.chances(f"combat-{self.column}", self.net)
 
-    def chances_in_words(self, state: State) -> str:
-        return chances_in_words(self.chances(state))
 
-
-def muster(state: State, side: Side, nation: str, units: list[Unit], sites: list[str]) -> Force:
-    """A force in the worst supply of its combat units. Of an enemy's supply, a view knows only the marker."""
+def make_force(state: State, side: Side, nation: str, units: list[Unit], sites: list[str]) -> Force:
+    """Build a force, in the worst supply of its combat units. A view knows only an enemy's supply marker."""
     force = Force(side, nation, names_of(units), sites)
-    for unit in leading(state, units):
+    for unit in main_units(state, units):
         if state.viewer in (None, side):
             line = Supply.of(state, unit).of_unit(unit)
             status, cut = line.status, line.head in state.cut_heads
         else:
             status, cut = "none" if unit.out_of_supply else "general", False
         force.supply = min(force.supply, status, key=RANK.__getitem__)
-        force.starved |= is_starved(state, unit, status)
+        force.starved |= is_out_of_supply(state, unit, status)
         force.interdicted |= cut
         if state.counter(unit).combat and (cut or status != "general"):
             force.short.append(unit.name)
     return force
 
 
-def fighters(state: State, units: list[Unit]) -> list[Unit]:
+def combat_units(state: State, units: list[Unit]) -> list[Unit]:
     return [unit for unit in units if state.counter(unit).combat]
 
 
-def leading(state: State, units: list[Unit]) -> list[Unit]:
-    """The units whose condition counts: support units only when they are alone (5.4.2)."""
-    return fighters(state, units) or units
+def main_units(state: State, units: list[Unit]) -> list[Unit]:
+    """Return the units whose condition counts: support units only when they are alone (5.4.2)."""
+    return combat_units(state, units) or units
 
 
 def _all_small(state: State, force: Force) -> bool:
-    return all(state.counter(unit).small for unit in fighters(state, state.present(force.units)))
+    return all(state.counter(unit).small for unit in combat_units(state, state.present(force.units)))
 
 
 def is_small_scale(state: State, combat: Combat) -> bool:
@@ -122,8 +119,8 @@ def is_small_scale(state: State, combat: Combat) -> bool:
 
 
 def _strength(state: State, combat: Combat, force: Force) -> int:
-    """9.2: outside a small-scale combat a battalion attacks with nothing and defends with one."""
-    counters = [state.counter(unit) for unit in leading(state, state.present(force.units))]
+    """Total a force's strength. Outside a small-scale combat a battalion attacks with 0 and defends with 1 (9.2)."""
+    counters = [state.counter(unit) for unit in main_units(state, state.present(force.units))]
     printed = [counter for counter in counters if not counter.small or is_small_scale(state, combat)]
     if force is combat.defence:
         own = sum(counter.row.defence if counter.combat else counter.row.contingency for counter in printed)
@@ -133,7 +130,7 @@ def _strength(state: State, combat: Combat, force: Force) -> int:
 
 
 def _support(state: State, combat: Combat, force: Force) -> int:
-    """Artillery, ships and aircraft, with every multiplier applied to the total and one rounding."""
+    """Total the artillery, ships and aircraft, applying every multiplier to the total and rounding once."""
     enemy, geo, attacking = combat.facing(force.side), state.geo, force is combat.attack
     exposed, sheltered = force.naval + force.air, 0
     for gun in state.present(force.guns):
@@ -145,14 +142,14 @@ def _support(state: State, combat: Combat, force: Force) -> int:
     eighths = sheltered * 8 + exposed * (4 if enemy.jams else 8)
     if combat.kind == "march" and not attacking:
         eighths //= 2
-    has_small_units = bool(fighters(state, state.present(enemy.units))) or (attacking and combat.garrison)
+    has_small_units = bool(combat_units(state, state.present(enemy.units))) or (attacking and combat.garrison)
     if has_small_units and _all_small(state, enemy):
         eighths = eighths * 3 // 2
     return eighths // 8
 
 
 def _concentric(state: State, combat: Combat) -> int:
-    """9.8: a column for each other hex from which a division or brigade controls the one hex attacked."""
+    """Count a column for each other hex from which a division or brigade controls the one hex attacked (9.8)."""
     target, *more = combat.defence.sites
     if more or combat.defence.jams or (combat.kind == "disengagement" and target in breakthrough_zone(state)):
         return 0
@@ -173,9 +170,9 @@ def cadre(state: State, unit: Unit) -> int:
 
 def _own_modifiers(state: State, combat: Combat, force: Force) -> Iterator[tuple[str, int]]:
     units, charts = state.present(force.units), state.pack.charts
-    ratings = [cadre(state, unit) for unit in leading(state, units)]
+    ratings = [cadre(state, unit) for unit in main_units(state, units)]
     yield "cadre", min(ratings, default=state.pack.nations[force.nation].cadre)
-    stacks = (each for unit in fighters(state, units) for each in state.stack_of(unit))
+    stacks = (each for unit in combat_units(state, units) for each in state.stack_of(unit))
     yield "engineers", any(state.kind(unit) == "engineer" for unit in stacks)
     yield "chemicals", charts.chemical_bonus.get(force.gas, 0)
     if force is combat.attack:
@@ -183,7 +180,7 @@ def _own_modifiers(state: State, combat: Combat, force: Force) -> Iterator[tuple
         yield "alpine troops", heights and any(is_alpine(state, unit) for unit in units)
     else:
         yield "terrain", max(_cover(state, combat, site) for site in force.sites)
-        dug_in = bool(units) and all(unit.mode == "hedgehog" for unit in leading(state, units))
+        dug_in = bool(units) and all(unit.mode == "hedgehog" for unit in main_units(state, units))
         yield "hedgehog", charts.hedgehog_bonus * dug_in
         yield "active defence", force.active
 
@@ -204,9 +201,9 @@ def _obstacle(state: State, origin: str, site: str) -> int:
     return state.pack.terrain["minor-river" if bridged else name].defence
 
 
-def _weaknesses(state: State, force: Force) -> Iterator[tuple[str, int]]:
-    """What a force's condition adds to its enemy's modifiers."""
-    units, charts = leading(state, state.present(force.units)), state.pack.charts
+def _penalties(state: State, force: Force) -> Iterator[tuple[str, int]]:
+    """Yield what a force's condition adds to its enemy's modifiers."""
+    units, charts = main_units(state, state.present(force.units)), state.pack.charts
     yield "enemy losses", sum(casualty_marker(state, unit) for unit in units)
     yield "enemy fatigue", charts.fatigue_penalty * max((unit.fatigue for unit in units), default=0)
     yield "enemy in Road Mode", charts.road_mode_penalty * any(unit.mode == "road" for unit in units)
@@ -219,17 +216,17 @@ def _weaknesses(state: State, force: Force) -> Iterator[tuple[str, int]]:
 
 def _modifiers(state: State, combat: Combat, force: Force, surplus: int) -> tuple[list[str], int]:
     enemy = combat.facing(force.side)
-    found = [*_own_modifiers(state, combat, force), *_weaknesses(state, enemy), ("odds", surplus)]
+    found = [*_own_modifiers(state, combat, force), *_penalties(state, enemy), ("odds", surplus)]
     found.append(("jammed", -_JAMMED * enemy.jams))
     return [f"{name} {value:+}" for name, value in found if value], max(0, sum(value for _, value in found))
 
 
 def column_of(attack: int, defence: int) -> int:
-    """The place of a ratio among the columns, where 1-2 is 0. It may lie beyond either end."""
+    """Return the place of a ratio among the columns, where 1-2 is 0. It may lie beyond either end."""
     return attack // defence if attack >= defence else 2 - -(-defence // max(attack, 1))
 
 
-def reckon(state: State, combat: Combat) -> Odds:
+def compute_odds(state: State, combat: Combat) -> Odds:
     attack = _strength(state, combat, combat.attack) + _support(state, combat, combat.attack)
     defence = max(1, _strength(state, combat, combat.defence) + _support(state, combat, combat.defence))
     plain, shifts = column_of(attack, defence), _concentric(state, combat)

@@ -1,4 +1,4 @@
-"""What each side declares before a combat: ammunition, chemicals, jamming and Active Defence (9.1, 9.17, 9.19)."""
+"""Gathers what each side commits to a combat (9.1, 9.17, 9.19), and its support (18, 29.9, 30, 31.18)."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product
@@ -17,11 +17,11 @@ from games.kit.words import listed
 from games.sacred_oil.rules.air import close_support
 from games.sacred_oil.rules.commands import RoutineDecision
 from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.odds import Ammunition, Combat, Force, Gas, column_of, leading, reckon
+from games.sacred_oil.rules.land.odds import Ammunition, Combat, Force, Gas, column_of, compute_odds, main_units
 from games.sacred_oil.rules.land.supply import status_of
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea.detection import in_port
-from games.sacred_oil.rules.theatre.chemical import is_disabled, may_use_gas, note_gas
+from games.sacred_oil.rules.theatre.chemical import is_disabled, may_use_gas, record_gas
 from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20
@@ -67,12 +67,12 @@ class Jamming(Event):
 
 
 def subjects_of(view: State, names: list[str]) -> list[str]:
-    units = leading(view, view.present(names))
+    units = main_units(view, view.present(names))
     return names_of(units) + [formation for u in units if (formation := view.counter(u).row.formation)]
 
 
 def _why_not_active(view: State, combat: Combat, force: Force) -> str:
-    """9.17.1. Supply and encirclement can depend on hidden units, so this is asked of the position itself."""
+    """Return why Active Defence is barred, or "" (9.17.1). It needs the true state, since hidden units matter."""
     units = view.present(force.units)
     if force is not combat.defence or combat.kind == "disengagement" or not units:
         return "only units that are assaulted can use Active Defence"
@@ -80,15 +80,15 @@ def _why_not_active(view: State, combat: Combat, force: Force) -> str:
         return "only American, British and French units know Active Defence"
     if not any(view.kind(unit) in ("armor", "mechanized") and unit.mode == "tactical" for unit in units):
         return "Active Defence needs an armoured or mechanized unit in Tactical Mode"
-    if any(unit.no_zone for unit in units) or all(map(Field.of(view, units[0]).is_surrounded, force.sites)):
+    if any(unit.no_zone for unit in units) or all(map(Battlefield.of(view, units[0]).is_surrounded, force.sites)):
         return "units that are surrounded, or have just retreated, cannot use Active Defence"
     if any(status_of(view, unit) != "general" for unit in units):
         return "Active Defence needs General Supply"
     return ""
 
 
-def explicit(view: State, combat: Combat, force: Force, order: Commit) -> Commit:
-    """The order, with ammunition set to what will really be spent."""
+def check_commit(view: State, combat: Combat, force: Force, order: Commit) -> Commit:
+    """Check the order, and return it with ammunition set to what will really be spent."""
     if order.active and force.passive:
         raise Illegal(force.passive, "9.17.1")
     if order.chemicals != "none" and not may_use_gas(view, force.nation):
@@ -119,7 +119,7 @@ class Preparing(CombatDecision):
     accepts, standing = (Commit, Hold), Preparation
 
     def prompt(self, view: State) -> str:
-        odds = reckon(view, self.combat).in_words()
+        odds = compute_odds(view, self.combat).in_words()
         return f"A combat is declared at {', '.join(self.combat.defence.sites)}. What do you commit? So far: {odds}."
 
     def choices(self, view: State) -> Iterable[Option]:
@@ -128,7 +128,7 @@ class Preparing(CombatDecision):
         return [Option(order) for order in legal if self.verify(view, order) == order]
 
     def verify(self, view: State, order: Commit) -> Commit:
-        return explicit(view, self.combat, self.force, order)
+        return check_commit(view, self.combat, self.force, order)
 
     def check(self, view: State, order: Commit | Hold) -> Commit:
         return self.verify(view, Commit(silent=True) if isinstance(order, Hold) else order)
@@ -137,14 +137,14 @@ class Preparing(CombatDecision):
         gas = policy.chemicals if may_use_gas(view, self.force.nation) else "none"
         active = False
         if policy.active and not self.force.passive:
-            odds = reckon(view, self.combat)
+            odds = compute_odds(view, self.combat)
             active = column_of(odds.attack, odds.defence) + odds.shifts <= column_of(*ratio_parts(policy.active))
         order = Commit(policy.ammunition, gas, policy.silent, active)
         return order if is_allowed(self.verify, view, order) else Commit("full", gas, policy.silent, active)
 
 
 def jammers_for(state: State, combat: Combat, force: Force) -> list[Unit]:
-    """9.19: in or next to the hex fought over, and never against defenders in a town."""
+    """Return the jammers in or next to the hex fought over. None works against defenders in a town (9.19)."""
     geo, attacking = state.geo, force is combat.attack
     if attacking and any(site in geo.towns for site in combat.defence.sites):
         return []
@@ -158,7 +158,7 @@ def jammers_for(state: State, combat: Combat, force: Force) -> list[Unit]:
 def prepare(state: State, combat: Combat, force: Force, given: Commit | None = None) -> Flow[None]:
     force.passive = _why_not_active(state, combat, force)
     try:
-        order = given and explicit(state, combat, force, given)
+        order = given and check_commit(state, combat, force, given)
     except Illegal:
         order = None
     order = order or (yield from ask(force.side, Preparing(force.side, combat)))
@@ -173,7 +173,7 @@ def prepare(state: State, combat: Combat, force: Force, given: Commit | None = N
     if what := [words for words, holds in said.items() if holds]:
         yield from tell(ALL, Declared(force.units or ["The garrison"], what))
     if order.chemicals != "none":
-        note_gas(state, force.side, combat.facing(force.side).sites, persistent=order.chemicals == "persistent")
+        record_gas(state, force.side, combat.facing(force.side).sites, persistent=order.chemicals == "persistent")
 
 
 def jam(state: State, force: Force) -> Flow[None]:
@@ -185,7 +185,7 @@ def jam(state: State, force: Force) -> Flow[None]:
 
 
 def use_ammunition(state: State, force: Force) -> Flow[None]:
-    """14.5: a rationed point is spent on a roll of 1 to 10."""
+    """Spend a force's carried ammunition. A rationed point is spent on a roll of 1 to 10 (14.5)."""
     for unit in state.present(force.short) if force.ammunition != "none" else ():
         if force.ammunition == "full" or (yield from d20(f"rationing by {unit.name}")) <= 10:
             stores.fire_ammunition(state, unit)
@@ -224,7 +224,7 @@ class Supported(Event):
 
 
 def require_barrage(view: State, combat: Combat, force: Force, gun: Unit) -> None:
-    """18.1."""
+    """Raise `Illegal` unless an artillery unit can fire in support of this force (18.1)."""
     grid, name, attacking = view.grid, gun.name, force is combat.attack
     if view.kind(gun) != "artillery":
         raise Illegal(f"{name} is not artillery", "18.1")
@@ -240,7 +240,7 @@ def require_barrage(view: State, combat: Combat, force: Force, gun: Unit) -> Non
         raise Illegal(f"{name} is out of range: artillery reaches two hexes in attack and one in defence", "18.1")
     counters = map(view.counter, view.stack_of(gun))
     guarded = any(each.combat or (each.row.contingency and each.kind != "artillery") for each in counters)
-    if not guarded and gun.at in Field.of(view, gun).zones:
+    if not guarded and gun.at in Battlefield.of(view, gun).zones:
         raise Illegal(f"{name} is alone in an enemy zone of control", "18.1")
 
 
@@ -255,9 +255,9 @@ def gunnery(view: State, name: str) -> int:
     return sum(view.vessel(ship).gun // (1 + ship.damaged) for ship in view.ships_of(view.fleets[name]))
 
 
-def sortie_for(combat: Combat, force: Force) -> close_support.Call:
+def support_call(combat: Combat, force: Force) -> close_support.SupportCall:
     enemy = combat.facing(force.side)
-    return close_support.Call(force.side, combat.defence.sites[0], enemy.sites[0], enemy.nation, enemy.units)
+    return close_support.SupportCall(force.side, combat.defence.sites[0], enemy.sites[0], enemy.nation, enemy.units)
 
 
 def require_one(view: State, combat: Combat, force: Force, name: str) -> None:
@@ -266,7 +266,7 @@ def require_one(view: State, combat: Combat, force: Force, name: str) -> None:
     elif name in view.fleets:
         _require_bombardment(view, combat, name)
     else:
-        close_support.require_able(view, sortie_for(combat, force), name)
+        close_support.require_able(view, support_call(combat, force), name)
 
 
 def require_support(view: State, combat: Combat, force: Force, order: Support) -> None:
@@ -276,7 +276,7 @@ def require_support(view: State, combat: Combat, force: Force, order: Support) -
     flying = [name for name in order.units if name in view.squadrons]
     if combat.kind == "march" and len(flying) > _MOST_ON_THE_MARCH:
         raise Illegal("an Assault from March allows each side two squadrons", "9.6.2")
-    close_support.require_package(view, sortie_for(combat, force), flying, order.escorts, order.sead)
+    close_support.require_package(view, support_call(combat, force), flying, order.escorts, order.sead)
 
 
 def guns_for(view: State, combat: Combat, force: Force, keep: int = 0) -> list[str]:
@@ -295,12 +295,12 @@ class Supporting(CombatDecision):
 
     def prompt(self, view: State) -> str:
         able = listed((str(each.order).removeprefix("support ") for each in list(self.choices(view))[1:]), most=12)
-        odds = reckon(view, self.combat).in_words()
+        odds = compute_odds(view, self.combat).in_words()
         return f"Support the combat at {', '.join(self.combat.defence.sites)}? {odds}. Able: {able}."
 
     def choices(self, view: State) -> Iterable[Option]:
         names = guns_for(view, self.combat, self.force) + close_support.best(
-            view, sortie_for(self.combat, self.force), 4
+            view, support_call(self.combat, self.force), 4
         )
         everything = self._by(view, Backing("all"))
         return [Option(order) for order in (everything, *(Support([name]) for name in names)) if order != Hold()]
@@ -310,15 +310,15 @@ class Supporting(CombatDecision):
         return order
 
     def decide(self, view: State, policy: Backing) -> Support | Hold:
-        """Nothing is spent on a combat that it could not sway."""
-        odds = reckon(view, self.combat)
+        """Choose support by the standing order, but spend none on an attack that is already past the best column."""
+        odds = compute_odds(view, self.combat)
         settled = self.side == self.combat.attack.side and column_of(odds.attack, odds.defence) > _BEST_COLUMN
         return Hold() if settled or policy.arms == "none" else self._by(view, policy)
 
     def _by(self, view: State, policy: Backing) -> Support | Hold:
         order = Support(guns_for(view, self.combat, self.force, policy.keep))
         if policy.arms in ("helicopters", "all"):
-            call = sortie_for(self.combat, self.force)
+            call = support_call(self.combat, self.force)
             most = min(max(0, policy.flights), _MOST_ON_THE_MARCH if self.combat.kind == "march" else 10)
             flying = close_support.best(view, call, most, aircraft=policy.arms == "all")
             order = Support(order.units + flying, close_support.escorts_for(view, call, flying))
@@ -342,4 +342,4 @@ def gather_support(state: State, combat: Combat, force: Force, given: Support | 
     if firing:
         yield from tell(ALL, Supported(firing))
     flying = [name for name in order.units if name in state.squadrons]
-    force.air = yield from close_support.fly(state, sortie_for(combat, force), flying, order.escorts, order.sead)
+    force.air = yield from close_support.fly(state, support_call(combat, force), flying, order.escorts, order.sead)

@@ -1,4 +1,4 @@
-"""Moves in the enemy's phase: pursuit (9.16) and corps reserves (9.18)."""
+"""Moves units in the enemy's phase: pursuit (9.16) and corps reserves (9.18)."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, Self
@@ -13,15 +13,15 @@ from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.kit.units import names_of
 from games.sacred_oil.geography import MP, points
-from games.sacred_oil.rules.commands import UnitCommand, stands
-from games.sacred_oil.rules.land.hex_entry import Halted, moved, note_crossing, occupy, put
+from games.sacred_oil.rules.commands import UnitCommand, confirm_legal
+from games.sacred_oil.rules.land.hex_entry import Halted, note_crossing, occupy, place_units, report_move
 from games.sacred_oil.rules.land.modes import Prepared
-from games.sacred_oil.rules.land.movement_points import active_unit, begin, own_unit, require_points, spend
-from games.sacred_oil.rules.land.moving_stack import Party
+from games.sacred_oil.rules.land.movement_points import active_unit, begin_move, own_unit, require_points, spend
+from games.sacred_oil.rules.land.moving_stack import MovingStack
 from games.sacred_oil.rules.land.preparation import subjects_of
 from games.sacred_oil.rules.land.stacking import has_room
 from games.sacred_oil.rules.land.supply import status_of
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.theatre.bases import is_garrisoned_against
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.view import view_for
@@ -49,7 +49,8 @@ class Reserve(UnitCommand):
             raise Illegal("a corps reserve is a NATO combat unit on the map, not yet in reserve", "9.18.1")
         if self._headquarters(view, unit) is None:
             raise Illegal("no headquarters of its nation, without a reserve, is within three hexes", "9.18.1")
-        if unit.mode != "tactical" or Field.of(view, unit).is_near_enemy(unit.at) or status_of(view, unit) != "general":
+        near_enemy = Battlefield.of(view, unit).is_near_enemy(unit.at)
+        if unit.mode != "tactical" or near_enemy or status_of(view, unit) != "general":
             raise Illegal("a reserve must be in Tactical Mode and General Supply, away from the enemy", "9.18.1")
         require_points(view, [unit], _RESERVE_COST, "9.18.1")
         return self
@@ -59,10 +60,10 @@ class Reserve(UnitCommand):
         return side == "b"
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
-        if not (yield from stands(state, side, self)):
+        if not (yield from confirm_legal(state, side, self)):
             return
         unit = state.units[self.unit]
-        begin(state, [unit])
+        begin_move(state, [unit])
         unit.reserve_of = self._headquarters(state, unit) or ""
         yield from tell(side, Prepared([unit.name], f"goes into the reserve of {unit.reserve_of}"))
         yield from spend(state, [unit], _RESERVE_COST)
@@ -91,9 +92,9 @@ class Reserves(Policy):
         return view.viewer != "a"
 
 
-def _reserve_party(view: State, unit: Unit) -> Party | None:
-    party = Party(view, [unit], reacting=True)
-    return None if party.field.is_exposed(unit.at, [unit]) or party.why_pinned() else party
+def _reserve_stack(view: State, unit: Unit) -> MovingStack | None:
+    stack = MovingStack(view, [unit], reacting=True)
+    return None if stack.field.is_exposed(unit.at, [unit]) or stack.why_pinned() else stack
 
 
 class Reacting(Decision[State]):
@@ -108,11 +109,11 @@ class Reacting(Decision[State]):
         return subjects_of(view, list(self.actors(view)))
 
     def actors(self, view: State) -> Sequence[str]:
-        return [unit.name for unit in view.units_of(self.side) if unit.reserve_of and _reserve_party(view, unit)]
+        return [unit.name for unit in view.units_of(self.side) if unit.reserve_of and _reserve_stack(view, unit)]
 
     def _reach(self, view: State, name: str) -> dict[str, int]:
-        party = _reserve_party(view, view.units[name])
-        return {site: cost for site, cost in party.reach(_RESERVE_MOVE).cost.items() if cost} if party else {}
+        stack = _reserve_stack(view, view.units[name])
+        return {site: cost for site, cost in stack.reach(_RESERVE_MOVE).cost.items() if cost} if stack else {}
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         if actor is None:
@@ -139,16 +140,16 @@ class Reacting(Decision[State]):
 
 
 def release_reserves(state: State, site: str) -> Flow[None]:
-    """Reserve markers are hidden, so NATO is asked after every Soviet combat, whether or not it has any."""
+    """Let NATO move reserves after a Soviet combat. It is asked even if it has none, since the markers are hidden."""
     side = other(state.phasing)
     has_nato = any(state.alliance(nation) == "nato" and its == side for nation, its in state.sheet.sides.items())
     while has_nato and isinstance(order := (yield from ask(side, Reacting(side, site))), React):
         unit = state.units[order.unit]
-        planned = Party(view_for(state, side), [unit], reacting=True).reach(_RESERVE_MOVE).path(order.to)
-        party, path = Party(state, [unit], reacting=True), [unit.at]
+        planned = MovingStack(view_for(state, side), [unit], reacting=True).reach(_RESERVE_MOVE).path(order.to)
+        stack, path = MovingStack(state, [unit], reacting=True), [unit.at]
         unit.reserve_of = ""
         for there in planned:
-            if barred := party.obstacle(path[-1], there):
+            if barred := stack.obstacle(path[-1], there):
                 yield from tell(side, Halted(unit.name, path[-1], barred.reason))
                 break
             path.append(there)
@@ -157,10 +158,10 @@ def release_reserves(state: State, site: str) -> Flow[None]:
 
 
 def _follow(state: State, unit: Unit, how: str, path: list[str]) -> Flow[None]:
-    yield from moved(state, unit, how, [unit.at, *path])
+    yield from report_move(state, unit, how, [unit.at, *path])
     for site in path:
         note_crossing(state, unit, unit.at, site)
-        put(state, [unit], site)
+        place_units(state, [unit], site)
         yield from occupy(state, unit, site)
 
 
@@ -207,9 +208,9 @@ class Pursuing(Decision[State]):
 
 
 def _trail(state: State, unit: Unit, quarry: str, path: list[str]) -> list[str]:
-    """How far a pursuer can follow: any zone of control but its quarry's halts it."""
-    field, trail = Field.of(state, unit), list[str]()
-    closed = Party(state, [unit], reacting=True).closed
+    """Return the hexes that a pursuer can follow through. Any zone of control but its quarry's halts it."""
+    field, trail = Battlefield.of(state, unit), list[str]()
+    closed = MovingStack(state, [unit], reacting=True).closed
     for site in path:
         held = site in field.enemies or is_garrisoned_against(state, site, unit.side)
         watched = any(each.name != quarry for each in field.zones.get(site, ()))
@@ -222,7 +223,7 @@ def _trail(state: State, unit: Unit, quarry: str, path: list[str]) -> list[str]:
 
 
 def offer_pursuit(state: State, quarry: Unit, path: list[str]) -> Flow[None]:
-    """`path` runs from where the quarry disengaged to the last hex that it left."""
+    """Offer a pursuit along `path`, which runs from where the quarry disengaged to the last hex that it left."""
     effort = state.efforts.get(quarry.name)
     pursuers = state.present(effort.pursuers) if effort else []
     if effort is None or not pursuers or not path:
@@ -232,7 +233,7 @@ def offer_pursuit(state: State, quarry: Unit, path: list[str]) -> Flow[None]:
     if isinstance(order, Pursue):
         unit = state.units[order.unit]
         if trail := _trail(state, unit, quarry.name, path[: path.index(order.to) + 1]):
-            bound_to_attack = Field.of(state, quarry).is_exposed(quarry.at, [quarry])
+            bound_to_attack = Battlefield.of(state, quarry).is_exposed(quarry.at, [quarry])
             yield from _follow(state, unit, "pursues", trail)
             effort.may_disengage = not bound_to_attack
             effort.pursuers = [unit.name] if trail == path else []

@@ -1,4 +1,4 @@
-"""What an assault's result does: retreat, losses, breakthrough and advance (9.10 to 9.15)."""
+"""Applies an assault's result: retreat, losses, breakthrough and advance (9.10 to 9.15)."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -11,16 +11,16 @@ from games.kit.questions import Option
 from games.kit.units import names_of
 from games.sacred_oil.geography import BARRED, MAJOR_RIVER
 from games.sacred_oil.rules.commands import Site, option_at
-from games.sacred_oil.rules.land.hex_entry import moved, note_crossing, occupy, put
+from games.sacred_oil.rules.land.hex_entry import note_crossing, occupy, place_units, report_move
 from games.sacred_oil.rules.land.losses import displace, eliminate, lose_steps
 from games.sacred_oil.rules.land.movement_points import MOST, spend
-from games.sacred_oil.rules.land.moving_stack import Party
-from games.sacred_oil.rules.land.odds import Combat, Force, fighters
+from games.sacred_oil.rules.land.moving_stack import MovingStack
+from games.sacred_oil.rules.land.odds import Combat, Force, combat_units
 from games.sacred_oil.rules.land.preparation import subjects_of
 from games.sacred_oil.rules.land.stacking import has_room
 from games.sacred_oil.rules.land.supply import Supply
-from games.sacred_oil.rules.land.zones import Field, is_alpine
-from games.sacred_oil.rules.theatre.bases import bridge_name, damage, is_garrisoned_against, works_at
+from games.sacred_oil.rules.land.zones import Battlefield, is_alpine
+from games.sacred_oil.rules.theatre.bases import bridge_name, damage, installations_at, is_garrisoned_against
 from games.sacred_oil.rules.theatre.politics import closed_to, controller
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20
@@ -47,14 +47,14 @@ class Retreats(Policy):
 
 
 def retreat_hexes(state: State, units: list[Unit], force: Force) -> list[str]:
-    """9.12: where a stack may go. Off the map it stays in its box, or leaves a base for the box beside it."""
-    geo, site, combatants = state.geo, units[0].at, fighters(state, units)
+    """Return where a stack may retreat (9.12). Off the map it stays in its box, or leaves a base for its box."""
+    geo, site, combatants = state.geo, units[0].at, combat_units(state, units)
     able = [unit for unit in combatants if state.counter(unit).steps > 1]
     if not able or any(unit.mode == "hedgehog" for unit in combatants):
         return []
     if site not in geo.grid:
         return [site if site in geo.boxes else geo.bases[site].box]
-    field, closed = Field.of(state, able[0]), closed_to(state, state.nation(able[0]))
+    field, closed = Battlefield.of(state, able[0]), closed_to(state, state.nation(able[0]))
     going = [unit for unit in units if _can_retreat(state, unit)]
 
     def is_open(there: str) -> bool:
@@ -105,7 +105,7 @@ class Retreating(Decision[State]):
     def decide(self, view: State, policy: Retreats) -> Order:
         units = view.present(self.units)
         ways, site = self.ways, units[0].at
-        survives = all(unit.losses + self.steps < view.counter(unit).steps for unit in fighters(view, units))
+        survives = all(unit.losses + self.steps < view.counter(unit).steps for unit in combat_units(view, units))
         prized = site in view.geo.towns or site in view.sheet.objectives
         holds = {"never": True, "always": False, "as-needed": survives, "usually": survives and prized}[policy.when]
         if holds and self.may_hold and (self.steps or policy.when == "never"):
@@ -126,16 +126,16 @@ def _best_way(view: State, unit: Unit, ways: list[str], toward: str | None) -> s
 
 
 def retreat(state: State, units: list[Unit], to: str) -> Flow[None]:
-    """9.12: a second retreat in one phase risks a step."""
+    """Retreat a stack. A second retreat in one phase risks a step (9.12)."""
     start = units[0].at
     yield from _displace_heads(state, units)
     going = [unit for unit in units if unit.at == start and _can_retreat(state, unit) and unit.name in state.units]
     for unit in units:
         if unit.at == start and not _can_retreat(state, unit):
             yield from eliminate(state, unit)
-    put(state, going, to)
-    for unit in fighters(state, going):
-        yield from moved(state, unit, "retreats", [start, to])
+    place_units(state, going, to)
+    for unit in combat_units(state, going):
+        yield from report_move(state, unit, "retreats", [start, to])
         note_crossing(state, unit, start, to)
         yield from occupy(state, unit, to)
         again, unit.no_zone = unit.no_zone, True
@@ -145,17 +145,17 @@ def retreat(state: State, units: list[Unit], to: str) -> Flow[None]:
 
 
 def _displace_heads(state: State, units: list[Unit]) -> Flow[None]:
-    """15.2: any D result displaces a supply head, whether or not its guards hold."""
+    """Displace any supply head, as a D result does whether or not its guards hold (15.2)."""
     for unit in units:
         if unit.name in state.units and state.kind(unit) == "supply-head":
             yield from displace(state, unit)
 
 
 def _lose_unguarded(state: State, units: list[Unit]) -> Flow[None]:
-    """10: support units fall with the last of their combat units. A supply head is displaced instead."""
+    """Overrun the support units whose last combat unit is gone (10). A supply head is displaced instead."""
     stack = state.stack_of(units[0])
     involved = stack if units[0].at in state.grid else [unit for unit in units if unit in stack]
-    if involved and not fighters(state, stack):
+    if involved and not combat_units(state, stack):
         yield from overrun(state, involved)
 
 
@@ -168,8 +168,8 @@ def overrun(state: State, units: list[Unit]) -> Flow[None]:
 
 
 def take_losses(state: State, force: Force, units: list[Unit], steps: int) -> Flow[None]:
-    """9.13: each combat unit loses the steps, and a battery that fired from among them loses one."""
-    for unit in fighters(state, units):
+    """Take the steps from each combat unit, and one from each battery that fired from among them (9.13)."""
+    for unit in combat_units(state, units):
         yield from lose_steps(state, unit, steps)
     for gun in state.present(force.guns):
         if any(gun.at == unit.at for unit in units):
@@ -179,8 +179,8 @@ def take_losses(state: State, force: Force, units: list[Unit], steps: int) -> Fl
 
 
 def _steps_for_holding(state: State, combat: Combat) -> int:
-    """Two, where a division beats a lone brigade or regiment, or up to three battalions."""
-    counters = [state.counter(unit) for unit in fighters(state, state.present(combat.defence.units))]
+    """Return the cost of holding: two steps if a division beats a lone brigade or up to three battalions, else one."""
+    counters = [state.counter(unit) for unit in combat_units(state, state.present(combat.defence.units))]
     lone = len(counters) == 1 and not counters[0].division
     few_small = len(counters) <= 3 and all(counter.small for counter in counters)
     by_division = any(state.counter(unit).division for unit in state.present(combat.attack.units))
@@ -193,11 +193,11 @@ def stacks_of(state: State, force: Force) -> list[list[Unit]]:
 
 
 def defeat(state: State, combat: Combat) -> Flow[None]:
-    """A D result. The first stack that has a choice makes it for them all."""
+    """Apply a D result. The first stack that has a choice makes it for them all."""
     force, holding = combat.defence, _steps_for_holding(state, combat) + combat.defence.active
     retreating: bool | None = None
     for stack in stacks_of(state, force):
-        if not fighters(state, stack):
+        if not combat_units(state, stack):
             yield from overrun(state, stack)
             continue
         order: Order = Hold()
@@ -217,7 +217,7 @@ def defeat(state: State, combat: Combat) -> Flow[None]:
 
 
 def repulse(state: State, combat: Combat, result: str) -> Flow[None]:
-    """A C, A1 or A2 result. A city, and a single echelon, each cost a step more."""
+    """Apply a C, A1 or A2 result. A city, and a single echelon, each cost a step more."""
     steps = {"C": 0, "A1": 1, "A2": 2}[result]
     steps += bool(steps) and any(site in state.geo.cities for site in combat.defence.sites)
     steps += combat.kind == "single-echelon"
@@ -226,26 +226,26 @@ def repulse(state: State, combat: Combat, result: str) -> Flow[None]:
 
 
 def advance(state: State, combat: Combat, paid: int, *, fought: bool, wanted: str | None) -> Flow[None]:
-    """9.15: the attacker must follow up, and pays for the ground what the assault has not."""
+    """Advance the attacker, which pays whatever the terrain costs beyond the assault (9.15)."""
     units, geo = state.present(combat.attack.units), state.geo
     sites = [site for site in combat.defence.sites if not state.units_in(site, combat.defence.side)]
-    if not fighters(state, units) or not sites or sites[0] in geo.boxes:
+    if not combat_units(state, units) or not sites or sites[0] in geo.boxes:
         return
-    party, start = Party(state, units), units[0].at
+    stack, start = MovingStack(state, units), units[0].at
     if start in geo.grid:
-        crossable = (site for site in sites if site in geo.edges(start) and party.terrain_cost(start, site) < BARRED)
-        sites = [site for site in crossable if geo.nation.get(site) not in party.closed]
+        crossable = (site for site in sites if site in geo.edges(start) and stack.terrain_cost(start, site) < BARRED)
+        sites = [site for site in crossable if geo.nation.get(site) not in stack.closed]
     if not sites:
         return
     site = wanted if wanted in sites else sites[0]
     if fought and controller(state, site) == combat.defence.side:
-        for name in works_at(state, site):
+        for name in installations_at(state, site):
             yield from damage(state, name)
-    cost = party.terrain_cost(start, site) + party.weariness() if start in geo.grid else 0
-    put(state, units, site)
-    for effort in party.efforts:
+    cost = stack.terrain_cost(start, site) + stack.fatigue_cost() if start in geo.grid else 0
+    place_units(state, units, site)
+    for effort in stack.efforts:
         effort.hexes, effort.off_rail, effort.may_disengage = effort.hexes + 1, True, False
     note_crossing(state, units[0], start, site)
-    yield from moved(state, units[0], "advances", [start, site])
+    yield from report_move(state, units[0], "advances", [start, site])
     yield from occupy(state, units[0], site)
-    yield from spend(state, units, max(0, min(cost - paid, MOST - max(effort.spent for effort in party.efforts))))
+    yield from spend(state, units, max(0, min(cost - paid, MOST - max(effort.spent for effort in stack.efforts))))

@@ -1,4 +1,4 @@
-"""Stacking (7). Sizes are in half brigades."""
+"""Measures units for stacking (7), in half brigades, and for transport (29.14, 30.6.1, 31.3)."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,7 @@ def fits_in_one_hex(state: State, units: Iterable[Unit]) -> bool:
 
 
 def lane(state: State, site: str, mode: Mode, entrained: bool) -> str:
-    """Units on a train, and those in Road Mode on a road, are each counted apart from the rest."""
+    """Return which stacking limit applies. Units on a train, and in Road Mode on a road, each count apart."""
     return "rail" if entrained else "road" if mode == "road" and state.geo.has(site, "road") else "field"
 
 
@@ -28,7 +28,7 @@ def has_room(
     entrained: bool = False,
     there: list[Unit] | None = None,
 ) -> bool:
-    """Whether some units can be in a site, in their own modes or a given one. Off the map there is no limit."""
+    """Tell whether some units can be in a site, in their own modes or a given one. Off the map there is no limit."""
     if site not in state.grid or not coming:
         return True
     names, lanes = {unit.name for unit in coming}, dict[str, list[Unit]]()
@@ -46,7 +46,7 @@ def require_room(state: State, site: str, coming: list[Unit], mode: Mode | None 
 
 
 def carrying_cost(state: State, unit: Unit, by: str) -> int:
-    """The cost in one column of the transport table, less for each step lost. Nought: it cannot go that way."""
+    """Return the cost in one column of the transport table, less for each step lost. Zero bars that transport."""
     counter = state.counter(unit)
     row = state.pack.transport.get((counter.kind, counter.size))
     full: int = getattr(row, by) if row else 0

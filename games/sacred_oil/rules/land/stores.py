@@ -1,9 +1,9 @@
-"""Embedded and stockpiled supply (14), and the ammunition of artillery and flak (18, 20)."""
+"""Tracks embedded and stockpiled supply (14), and the ammunition of artillery and flak (18, 20)."""
 
 from collections.abc import Callable
 
 from games.kit.sides import Side
-from games.sacred_oil.rules.land.supply import Line, Supply
+from games.sacred_oil.rules.land.supply import Supply, SupplyLine
 from games.sacred_oil.state import State, Unit
 
 SHELLS = FLAK_ROUNDS = 3
@@ -35,20 +35,20 @@ def fuel_left(state: State, unit: Unit) -> int:
 
 
 def price_of(state: State, unit: Unit) -> int:
-    """14.3: the stockpiled supply that stands for one point of fuel or ammunition."""
+    """Return the stockpiled supply that stands for one point of fuel or ammunition (14.3)."""
     counter = state.counter(unit)
     return _PRICES[counter.size] if counter.combat else 1
 
 
 def stockpiles_for(state: State, unit: Unit) -> list[str]:
-    """The stockpiles that a unit can trace to, as if each were its supply source."""
+    """Return the stockpiles that a unit can trace to, as if each were its supply source."""
     if not state.factions[unit.side].stocks:
         return []
     supply = Supply.of(state, unit)
 
     def reaches(site: str) -> bool:
-        def line_of(each: Unit) -> Line:
-            return supply.trace(each, {site: Line("general")}, line_of) if each.at in state.grid else Line()
+        def line_of(each: Unit) -> SupplyLine:
+            return supply.trace(each, {site: SupplyLine("general")}, line_of) if each.at in state.grid else SupplyLine()
 
         return line_of(unit).status != "none"
 
@@ -56,11 +56,11 @@ def stockpiles_for(state: State, unit: Unit) -> list[str]:
 
 
 def stockpiles_near(state: State, nation: str, base: str) -> list[str]:
-    """14.3: a squadron draws on a stockpile as a helicopter in the field would."""
+    """Return the stockpiles that a squadron can draw on, tracing as a helicopter in the field would (14.3)."""
     supply = Supply.serving(state, nation)
 
     def reaches(site: str) -> bool:
-        return supply.independent_line(base, {site: Line("general")}, lambda depot: Line()).status != "none"
+        return supply.independent_line(base, {site: SupplyLine("general")}, lambda depot: SupplyLine()).status != "none"
 
     return _stockpiles(state, supply.side, base, reaches)
 
@@ -116,7 +116,7 @@ def fire_ammunition(state: State, unit: Unit) -> None:
 
 
 def refill(state: State, unit: Unit, supply: Supply) -> None:
-    """The End Phase: everything in General Supply, a point of each in Limited, and stockpiles for the rest."""
+    """Refill a unit in the End Phase: fully in General Supply, by a point in Limited, or else from stockpiles."""
     counter = state.counter(unit)
     status = supply.of_unit(unit).status
     prices = {"flak_used": 1}

@@ -1,11 +1,11 @@
-"""Supply sources, paths and chains (13)."""
+"""Traces supply: its sources, paths and chains (13)."""
 
 from collections.abc import Callable, Container, Iterator
 from heapq import heappop, heappush
 from typing import NamedTuple
 
 from games.sacred_oil.geography import BARRED, MAJOR_RIVER, MP
-from games.sacred_oil.rules.land.zones import Field, contamination_zone
+from games.sacred_oil.rules.land.zones import Battlefield, contamination_zone
 from games.sacred_oil.rules.sea.detection import air_owner
 from games.sacred_oil.rules.theatre.bases import bridge_name, garrisons_against, has_port
 from games.sacred_oil.rules.theatre.politics import BASES, box_is_open, closed_to, controller, in_faction
@@ -19,8 +19,8 @@ _SELF_RELIANT = ("airborne", "airmobile", "marine")
 _SUPPLIERS = frozenset({"headquarters", "supply-head", "division-base", "brigade-base"})
 
 
-class Line(NamedTuple):
-    """The best supply that can be traced."""
+class SupplyLine(NamedTuple):
+    """Describes the best supply that can be traced."""
 
     status: Status = "none"
     head: str = ""
@@ -30,15 +30,15 @@ class Line(NamedTuple):
 
 
 def delay_at(state: State, site: str) -> int:
-    """The extra cost of leaving a site: interdiction (29.10.4) and fallout (27.5)."""
+    """Return the extra cost of leaving a site: interdiction (29.10.4) and fallout (27.5)."""
     interdiction = sum(marker.points for marker in state.interdictions if marker.site == site)
     return (interdiction + state.fallout.get(site, 0)) * MP
 
 
 class Supply:
-    """Supply for one nation's forces, in the position as it stands."""
+    """Traces supply for one nation's forces, in the position as it stands."""
 
-    def __init__(self, state: State, nation: str, field: Field) -> None:
+    def __init__(self, state: State, nation: str, field: Battlefield) -> None:
         self.state, self.geo, self.nation, self.field = state, state.geo, nation, field
         self.side, self.alliance = self.field.side, state.alliance(nation)
         self.closed = closed_to(state, nation, BASES)
@@ -51,7 +51,7 @@ class Supply:
         self.suppliers = [unit for unit in state.units_of(self.side) if state.kind(unit) in _SUPPLIERS]
         places = tuple((unit.name, unit.at, unit.equipment_only) for unit in self.suppliers)
         marks = (*self.delays.items(), *self.sources.items(), *state.damaged, *state.cut_heads, *state.options)
-        self._lines: dict[tuple[str, str, bool], Line] = self.geo.memo(
+        self._lines: dict[tuple[str, str, bool], SupplyLine] = self.geo.memo(
             (nation, self.blocked, self.closed, places, marks)
         )
 
@@ -60,21 +60,21 @@ class Supply:
         return cls.serving(state, state.nation(unit))
 
     @classmethod
-    def serving(cls, state: State, nation: str, field: Field | None = None) -> "Supply":
-        return state.cached(("supply", nation), lambda: cls(state, nation, field or Field.facing(state, nation)))
+    def serving(cls, state: State, nation: str, field: Battlefield | None = None) -> "Supply":
+        return state.cached(("supply", nation), lambda: cls(state, nation, field or Battlefield.facing(state, nation)))
 
-    def _national_sources(self) -> dict[str, Line]:
-        """13.3: a country outside the alliances lives off its own towns and boxes."""
+    def _national_sources(self) -> dict[str, SupplyLine]:
+        """Return the towns and boxes that supply a country outside the alliances (13.3)."""
         if self.alliance:
             return {}
         geo, field = self.geo, self.field
         towns = (name for name in sorted(geo.towns) if geo.nation.get(name) == self.nation)
         held = [name for name in towns if controller(self.state, name) == self.side and not field.is_surrounded(name)]
         held += [name for name, box in geo.boxes.items() if box.owner == self.nation and self._box_is_free(name)]
-        return dict.fromkeys(held, Line("general", allied=False))
+        return dict.fromkeys(held, SupplyLine("general", allied=False))
 
-    def _allied_sources(self) -> dict[str, Line]:
-        """13.1, 13.2 and 13.4: boxes joined by land to a supply symbol, their entry hexes, and convoys' ports."""
+    def _allied_sources(self) -> dict[str, SupplyLine]:
+        """Return the boxes joined by land to a supply symbol, their entry hexes, and convoys' ports (13.1 to 13.4)."""
         state = self.state
         if not (self.alliance or in_faction(state, self.nation)):
             return {}
@@ -89,7 +89,7 @@ class Supply:
                 if kind != "sea_lane" and RANK[status] > RANK[found.get(there, "none")] and self._box_is_free(there):
                     found[there] = status
                     waiting += [there] if there in self.geo.boxes else []
-        return {site: Line(status) for site, status in found.items() if self._can_be_source(site)}
+        return {site: SupplyLine(status) for site, status in found.items() if self._can_be_source(site)}
 
     def _can_be_source(self, site: str) -> bool:
         return self._box_is_free(site) if site in self.geo.boxes else controller(self.state, site) == self.side
@@ -102,7 +102,7 @@ class Supply:
         return usable and not (taken and not self.field.holders(site, []))
 
     def steps(self, here: str) -> Iterator[tuple[str, int]]:
-        """13.5: a path pays Road Mode costs, and crosses no unbridged major river or alpine hexside."""
+        """Yield a path's next hexes at Road Mode costs, over no unbridged major river or alpine hexside (13.5)."""
         delay, nation, damaged = self.delays.get(here, 0), self.geo.nation, self.state.damaged
         for there, edge in self.geo.edges(here).items():
             if there in self.blocked or edge.alpine or nation.get(there) in self.closed:
@@ -112,7 +112,7 @@ class Supply:
                 yield there, (edge.unbridged if down else edge.costs)[1] + delay
 
     def within(self, start: str, limit: int) -> Iterator[tuple[int, str]]:
-        """The hexes that a path of so many movement points reaches, the nearest first."""
+        """Yield the hexes that a path of so many movement points reaches, the nearest first."""
         best, frontier = {start: 0}, [(0, start)]
         while frontier:
             cost, here = heappop(frontier)
@@ -124,7 +124,7 @@ class Supply:
                         heappush(frontier, (cost + price, there))
 
     def path(self, start: str, goals: Container[str], guide: Callable[[str], int], *, roads: bool = False) -> list[str]:
-        """A path of any length. With `roads`, it may leave road, rail and towns for five hexes only (13.7)."""
+        """Find a path of any length. With `roads`, it may leave road, rail and towns for five hexes only (13.7)."""
         off_road, came_from, frontier = {start: 0}, dict[str, str](), [(0, start)]
         while frontier:
             _, here = heappop(frontier)
@@ -143,16 +143,18 @@ class Supply:
     def _is_on_roads(self, name: str) -> bool:
         return name in self.geo.towns or self.geo.has(name, "road") or self.geo.has(name, "rail")
 
-    def long_line(self, start: str, sources: dict[str, Line], *, roads: bool = False) -> tuple[Line, list[str]]:
+    def long_line(
+        self, start: str, sources: dict[str, SupplyLine], *, roads: bool = False
+    ) -> tuple[SupplyLine, list[str]]:
         grid = self.geo.grid
-        for wanted in (Line("general"), Line("general", allied=False), Line("limited")):
+        for wanted in (SupplyLine("general"), SupplyLine("general", allied=False), SupplyLine("limited")):
             goals = {site for site, line in sources.items() if line == wanted and site in grid}
             if goals and (path := self.path(start, goals, self._guide(start, goals, roads), roads=roads)):
                 return wanted, path
-        return Line(), []
+        return SupplyLine(), []
 
     def _guide(self, start: str, goals: set[str], roads: bool) -> Callable[[str], int]:
-        """A sense of direction, which makes a search quick and changes no answer."""
+        """Return a heuristic for the search, which makes it quick and changes no answer."""
         grid = self.geo.grid
         nearest = min(goals, key=lambda site: (grid.distance(start, site), site))
         if roads:
@@ -160,36 +162,36 @@ class Supply:
             return lambda name: distances.get(name, BARRED)
         return lambda name: grid.distance(name, nearest)
 
-    def of_site(self, site: str) -> Line:
-        """The supply of an air base or a port, which may trace any distance, or of anything off the map."""
+    def of_site(self, site: str) -> SupplyLine:
+        """Return the supply of an air base or a port, which may trace any distance, or of anything off the map."""
         state = self.state
         if site in state.ships:
-            return Line("general")
+            return SupplyLine("general")
         if site in self.geo.grid:
             if ("", site, False) not in self._lines:
                 self._lines["", site, False] = self.long_line(site, self.sources)[0]
             return self._lines["", site, False]
         base = self.geo.bases.get(site)
-        line = self.sources.get(site) or self.sources.get(base.box if base else site, Line())
+        line = self.sources.get(site) or self.sources.get(base.box if base else site, SupplyLine())
         if base and has_port(state, site, self.side) and f"port {site}" not in state.damaged:
             if self.alliance == "nato":
-                return Line("general")
+                return SupplyLine("general")
             if self.alliance == "pact" and line.status == "none" and "detailed-supply" not in state.options:
-                return Line("limited")
+                return SupplyLine("limited")
         return line
 
-    def of_unit(self, unit: Unit) -> Line:
-        """13.12: transport leaves a unit its supply for the turn, and light troops a trickle for the next."""
+    def of_unit(self, unit: Unit) -> SupplyLine:
+        """Return a unit's supply. Transport preserves it for a turn, and light troops have Limited the next (13.12)."""
         state = self.state
         if unit.landed_on == state.turn:
-            return Line(unit.landed_with)
+            return SupplyLine(unit.landed_with)
         line = self._traced(unit)
         just_landed = unit.landed_on and unit.landed_on == state.turn - 1 and state.counter(unit).elite
         if line.status == "none" and just_landed and "detailed-supply" not in state.options:
-            return line if air_owner(state, unit.at) not in (None, unit.side) else Line("limited")
+            return line if air_owner(state, unit.at) not in (None, unit.side) else SupplyLine("limited")
         return line
 
-    def _traced(self, unit: Unit) -> Line:
+    def _traced(self, unit: Unit) -> SupplyLine:
         if unit.at not in self.geo.grid:
             return self.of_site(unit.at)
         key = unit.name, unit.at, unit.independent
@@ -197,8 +199,8 @@ class Supply:
             self._lines[key] = self.trace(unit, self.sources, self._traced)
         return self._lines[key]
 
-    def trace(self, unit: Unit, sources: dict[str, Line], line_of: Callable[[Unit], Line]) -> Line:
-        """13.6 to 13.8: the chain from a unit to some sources."""
+    def trace(self, unit: Unit, sources: dict[str, SupplyLine], line_of: Callable[[Unit], SupplyLine]) -> SupplyLine:
+        """Trace the chain from a unit to some sources (13.6 to 13.8)."""
         counter = self.state.counter(unit)
         if counter.kind == "supply-head":
             return self.long_line(unit.at, sources, roads=True)[0]._replace(head=unit.name)
@@ -217,17 +219,19 @@ class Supply:
             return max(line, self.independent_line(unit.at, sources, line_of), key=self._worth)
         return line
 
-    def independent_line(self, site: str, sources: dict[str, Line], line_of: Callable[[Unit], Line]) -> Line:
+    def independent_line(
+        self, site: str, sources: dict[str, SupplyLine], line_of: Callable[[Unit], SupplyLine]
+    ) -> SupplyLine:
         return self._nearby(site, 15 if self.alliance == "nato" else 10, sources, self._depots(), line_of)
 
-    def of_helicopter(self, site: str) -> Line:
-        """A helicopter away from an airfield traces as a ground unit does."""
+    def of_helicopter(self, site: str) -> SupplyLine:
+        """Return a helicopter's supply. Away from an airfield it traces as a ground unit does."""
         geo = self.geo
         in_the_field = site in geo.grid and not (site in geo.bases and geo.bases[site].airfield)
         return self.independent_line(site, self.sources, self._traced) if in_the_field else self.of_site(site)
 
     def _bases_of(self, unit: Unit) -> list[Unit] | None:
-        """The bases that a component may draw on; None for a unit that traces as an independent formation."""
+        """Return the bases that a component may draw on; None for a unit that traces as an independent formation."""
         state, counter = self.state, self.state.counter(unit)
         parent = counter.row.parent
         if not parent or counter.base or unit.independent:
@@ -239,7 +243,7 @@ class Supply:
         return None if not own or (self_reliant and "brigade-logistics" in state.options) else own
 
     def _of_kind(self, kind: str) -> list[Unit]:
-        """Suppliers of our alliance or, outside the alliances, of our own nation."""
+        """Return suppliers of our alliance or, outside the alliances, of our own nation."""
         units = (unit for unit in self.suppliers if self.state.kind(unit) == kind and not unit.equipment_only)
         if self.alliance:
             return [unit for unit in units if self.state.counter(unit).alliance == self.alliance]
@@ -249,9 +253,14 @@ class Supply:
         return self._of_kind("headquarters") + self._of_kind("supply-head")
 
     def _nearby(
-        self, start: str, limit: int, sources: dict[str, Line], depots: list[Unit], line_of: Callable[[Unit], Line]
-    ) -> Line:
-        places, best = {unit.at for unit in depots}, Line()
+        self,
+        start: str,
+        limit: int,
+        sources: dict[str, SupplyLine],
+        depots: list[Unit],
+        line_of: Callable[[Unit], SupplyLine],
+    ) -> SupplyLine:
+        places, best = {unit.at for unit in depots}, SupplyLine()
         for _, here in self.within(start, limit):
             if here in sources or here in places:
                 lines = [sources.get(here, best), *(line_of(unit) for unit in depots if unit.at == here)]
@@ -260,11 +269,11 @@ class Supply:
                     break
         return best
 
-    def _worth(self, line: Line) -> tuple[int, bool]:
+    def _worth(self, line: SupplyLine) -> tuple[int, bool]:
         return RANK[line.status], line.head not in self.state.cut_heads
 
     def reach_of_depots(self) -> set[str]:
-        """The hexes near enough to a source or a supplied depot, as seen from it: a guide for the map."""
+        """Return the hexes in range of a source or a supplied depot, traced outwards, as a guide for the map."""
         depots = [
             unit.at for unit in self._depots() if unit.at in self.geo.grid and self._traced(unit).status != "none"
         ]
@@ -277,7 +286,7 @@ def status_of(state: State, unit: Unit) -> Status:
 
 
 def note_supply(state: State, unit: Unit, status: Status) -> None:
-    """13.11: the markers that a check leaves, as a unit moves or fights."""
+    """Update a unit's supply markers after a check, as it moves or fights (13.11)."""
     if status != "none":
         unit.fuel_marker, unit.out_of_supply = unit.fuel_marker and not unit.out_of_supply, False
     elif "detailed-supply" in state.options:
@@ -286,6 +295,6 @@ def note_supply(state: State, unit: Unit, status: Status) -> None:
         unit.fuel_marker = True
 
 
-def is_starved(state: State, unit: Unit, status: Status) -> bool:
-    """Whether a unit is Out of Supply, rather than merely living on what it carries."""
+def is_out_of_supply(state: State, unit: Unit, status: Status) -> bool:
+    """Tell whether a unit is Out of Supply, rather than merely living on what it carries."""
     return status == "none" and (unit.out_of_supply or "detailed-supply" in state.options)

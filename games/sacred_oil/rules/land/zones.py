@@ -1,4 +1,4 @@
-"""Zones of control (6), breakthrough zones (9.14) and contamination zones (26.3)."""
+"""Computes zones of control (6), breakthrough zones (9.14) and contamination zones (26.3)."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,13 +9,13 @@ from games.sacred_oil.state import State, Unit
 
 
 def exerts_zone(state: State, unit: Unit) -> bool:
-    """6.1: a division, brigade or regiment in Tactical Mode, on the map, that has not just retreated."""
+    """Tell whether a unit is a regiment or larger, in Tactical Mode on the map, and has not just retreated (6.1)."""
     able = unit.mode == "tactical" and not unit.no_zone and not unit.equipment_only
     return able and state.counter(unit).has_zone and unit.at in state.grid
 
 
 def controlled_by(state: State, unit: Unit, closed: frozenset[str] | None = None) -> tuple[str, ...]:
-    """The hexes in a unit's zone: never into or out of a city, nor where the unit could not go."""
+    """Return the hexes in a unit's zone: never into or out of a city, nor where the unit could not go."""
     geo, counter = state.geo, state.counter(unit)
     if not exerts_zone(state, unit) or unit.at in geo.cities:
         return ()
@@ -44,19 +44,19 @@ def contamination_zone(state: State) -> set[str]:
     return {name for marker in state.gassed for name in state.grid.within(marker, 1)}
 
 
-class Field:
-    """The ground as it lies for one nation's units. Build a new one when the enemy has moved."""
+class Battlefield:
+    """Indexes friends, enemies and enemy zones for one nation's units. Build a new one when the enemy has moved."""
 
     def __init__(self, state: State, nation: str) -> None:
         self.state, self.nation, self.side = state, nation, state.sheet.sides[nation]
         self.friends, self.enemies = state.stacks(self.side), state.stacks(other(self.side))
 
     @classmethod
-    def of(cls, state: State, unit: Unit) -> "Field":
+    def of(cls, state: State, unit: Unit) -> "Battlefield":
         return cls.facing(state, state.nation(unit))
 
     @classmethod
-    def facing(cls, state: State, nation: str) -> "Field":
+    def facing(cls, state: State, nation: str) -> "Battlefield":
         return state.cached(("field", nation), lambda: cls(state, nation))
 
     @cached_property
@@ -65,35 +65,35 @@ class Field:
 
     @cached_property
     def zones(self) -> dict[str, list[Unit]]:
-        """Each hex in an enemy zone of control, with the units that exert it."""
+        """Return each hex in an enemy zone of control, with the units that exert it."""
         state, zones = self.state, dict[str, list[Unit]]()
         lifted = self.broken if self.side == state.phasing else ()
         borders: dict[str, frozenset[str] | None] = {}
         for unit in (unit for stack in self.enemies.values() for unit in stack):
             nation = state.nation(unit)
             if nation not in borders:
-                borders[nation] = closed_to(state, nation) if self._heeds(nation) else None
+                borders[nation] = closed_to(state, nation) if self._is_bound_by(nation) else None
             if borders[nation] is not None:
                 for name in controlled_by(state, unit, borders[nation]):
                     if name not in lifted:
                         zones.setdefault(name, []).append(unit)
         return zones
 
-    def _heeds(self, nation: str) -> bool:
-        """40.3: the zones of a country that lets us in do not count."""
+    def _is_bound_by(self, nation: str) -> bool:
+        """Tell whether a nation's zones count against us. Those of a country that lets us in do not (40.3)."""
         return at_war(self.state, self.nation, nation) or nation in closed_to(self.state, self.nation)
 
     def is_hostile(self, unit: Unit) -> bool:
         return at_war(self.state, self.nation, self.state.nation(unit))
 
     def holders(self, site: str, besides: list[Unit]) -> list[Unit]:
-        """The friendly combat units in a hex, other than some."""
+        """Return the friendly combat units in a hex, other than some."""
         names = {unit.name for unit in besides}
         units = (unit for unit in self.friends.get(site, ()) if unit.name not in names)
         return [unit for unit in units if self.state.counter(unit).combat and not unit.equipment_only]
 
     def is_exposed(self, site: str, besides: list[Unit]) -> bool:
-        """6.2: in an enemy zone, with no other friendly combat unit to cover the hex."""
+        """Tell whether a hex is in an enemy zone, with no other friendly combat unit to cover it (6.2)."""
         return site in self.zones and not self.holders(site, besides)
 
     def is_surrounded(self, site: str) -> bool:

@@ -1,1 +1,1 @@
-"""The sea war: chapter 31."""
+"""Covers the sea war: chapter 31."""

@@ -1,4 +1,4 @@
-"""Aircraft against ships (29.19)."""
+"""Resolves air strikes on ships (29.19)."""
 
 from games.kit.dice import pick
 from games.kit.flow import Flow
@@ -6,11 +6,11 @@ from games.kit.units import names_of
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.package import Package, offer_abort
-from games.sacred_oil.rules.air.sortie import cross, flak_modifier, strike_value, take_off
+from games.sacred_oil.rules.air.sortie import flak_modifier, fly_to_target, strike_value, take_off
 from games.sacred_oil.rules.sea import ships as naval
-from games.sacred_oil.rules.sea.battle import aimed_at, salvo
+from games.sacred_oil.rules.sea.battle import salvo, target_sector
 from games.sacred_oil.rules.sea.detection import FULLY_KNOWN, SECTORS, in_port, is_task_force
-from games.sacred_oil.rules.sea.interception import hunt
+from games.sacred_oil.rules.sea.interception import find_fleet
 from games.sacred_oil.rules.theatre.nuclear import can_deliver, use_pulses
 from games.sacred_oil.state import Fleet, Sector, Squadron, State
 
@@ -20,10 +20,10 @@ _OUTER_WHEN_KNOWN = 3
 def naval_strike(state: State, package: Package, fleet: Fleet, sector: Sector, pulses: int) -> Flow[None]:
     if not (yield from take_off(state, package)):
         return
-    yield from cross(state, package)
+    yield from fly_to_target(state, package)
     if not package.striking(state) or not fleet.ships:
         return
-    level = yield from hunt(state, package.side, "An air strike", fleet, package.site, 0)
+    level = yield from find_fleet(state, package.side, "An air strike", fleet, package.site, 0)
     if level is None:
         return
     stand_off = [each for each in package.striking(state) if "St" in state.aircraft(each).codes]
@@ -37,8 +37,8 @@ def naval_strike(state: State, package: Package, fleet: Fleet, sector: Sector, p
     if fleet.ships:
         yield from offer_abort(package, names_of(package.striking(state)), fighters=False)
     for group in package.groups(state):
-        pulses = yield from _press_home(state, package, group, fleet, level, sector, pulses)
-    naval.close_up(state, fleet)
+        pulses = yield from _close_attack(state, package, group, fleet, level, sector, pulses)
+    naval.fill_sectors(state, fleet)
 
 
 def _deliver(state: State, squadrons: list[Squadron], pulses: int) -> int:
@@ -48,19 +48,19 @@ def _deliver(state: State, squadrons: list[Squadron], pulses: int) -> int:
     return pulses
 
 
-def _press_home(
+def _close_attack(
     state: State, package: Package, group: list[Squadron], fleet: Fleet, level: int, wanted: Sector, pulses: int
 ) -> Flow[int]:
-    """One air group flies in through the flak, and each squadron attacks a ship. Gives the pulses still unused."""
+    """Fly one air group through the flak, and attack a ship with each squadron. Return the unused pulses."""
     if not fleet.ships:
         return pulses
-    sector, names, modifier = aimed_at(state, fleet, wanted), names_of(group), flak_modifier(state, package)
+    sector, names, modifier = target_sector(state, fleet, wanted), names_of(group), flak_modifier(state, package)
     keep = yield from flak.ask_to_fire(state, fleet.side, package.site)
     for battery, extra in _batteries(state, package, group, fleet, level, sector, keep) if modifier is not None else ():
         yield from flak.shoot(state, battery, air.flying(state, names), extra + (modifier or 0))
     for squadron in air.flying(state, names):
         if ships := naval.in_sector(state, fleet, sector):
-            target = max(ships, key=lambda ship: naval.worth(state, ship))
+            target = max(ships, key=lambda ship: naval.target_value(state, ship))
             if level < 2:
                 target = ships[(yield from pick(len(ships), "the ship that aircraft find", fleet.side))]
             value, delivered = strike_value(state, package, [squadron]), _deliver(state, [squadron], pulses)
@@ -72,7 +72,7 @@ def _press_home(
 def _batteries(
     state: State, package: Package, group: list[Squadron], fleet: Fleet, level: int, sector: Sector, keep: int | None
 ) -> list[tuple[flak.Battery, int]]:
-    """29.19.3: each sector on the way in fires, the better for the screen outside it."""
+    """Return the flak of each sector on the way in, with its modifier for the screen outside it (29.19.3)."""
     if keep is None:
         return []
     found = [(each, 0) for each in flak.covering(state, group, package.site, [], keep) if in_port(state, fleet)]

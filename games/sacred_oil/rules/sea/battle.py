@@ -1,4 +1,4 @@
-"""Naval combat: missiles, then guns, then submarines (31.9 to 31.13)."""
+"""Resolves naval combat: missiles, then guns, then submarines (31.9 to 31.13)."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -48,7 +48,7 @@ class Tactics(SeaPolicy):
 
 
 def nuclear_value(state: State, ship: Ship, what: str) -> int:
-    """27.2: the pulses that a ship can deliver with its missiles or its ASW weapons."""
+    """Return the pulses that a ship can deliver with its missiles or its ASW weapons (27.2)."""
     row, value = state.vessel(ship), naval.value_of(state, ship, what)
     if what == "missile":
         return value * (row.nation == "SU" and (row.missile >= 5 or row.type in ("SSG", "SSN")))
@@ -83,8 +83,8 @@ class Fighting(RoutineDecision):
 
 
 @dataclass
-class Contact:
-    """One side of a sea fight."""
+class Combatant:
+    """Holds one side of a sea fight."""
 
     fleet: Fleet
     level: int
@@ -99,7 +99,7 @@ class Contact:
         return min(FULLY_KNOWN, self.level + extra)
 
 
-def _pulses(state: State, contact: Contact, what: str) -> int:
+def _pulses(state: State, contact: Combatant, what: str) -> int:
     able = sum(nuclear_value(state, ship, what) for ship in state.ships_of(contact.fleet))
     pulses = min(able, contact.orders.pulses)
     contact.orders = replace(contact.orders, pulses=contact.orders.pulses - pulses)
@@ -107,20 +107,20 @@ def _pulses(state: State, contact: Contact, what: str) -> int:
     return pulses
 
 
-def _contact(state: State, fleet: Fleet, enemy: Fleet, level: int, site: str) -> Flow[Contact]:
+def _combatant(state: State, fleet: Fleet, enemy: Fleet, level: int, site: str) -> Flow[Combatant]:
     order = yield from ask(fleet.side, Fighting(fleet.side, fleet.name, enemy.name))
     orders = order if isinstance(order, Fight) else Fight(rounds=0, torpedoes=True)
-    return Contact(fleet, level, is_submarine(state, fleet), orders, site)
+    return Combatant(fleet, level, is_submarine(state, fleet), orders, site)
 
 
 def battle(state: State, hunter: Fleet, prey: Fleet, site: str, levels: tuple[int, int], *, loud: bool) -> Flow[None]:
-    """31.9.1. A submarine that was `loud`, using active emissions, has given up its missile attack (31.8.1)."""
+    """Fight a sea battle (31.9.1). A `loud` submarine, using active emissions, makes no missile attack (31.8.1)."""
     batteries: list[str] = []
     yield from close_in(state, hunter, site, batteries, all_the_way=False)
     if not hunter.ships:
         return
-    ours = yield from _contact(state, hunter, prey, levels[0], hunter.at)
-    theirs = yield from _contact(state, prey, hunter, levels[1], site)
+    ours = yield from _combatant(state, hunter, prey, levels[0], hunter.at)
+    theirs = yield from _combatant(state, prey, hunter, levels[1], site)
     ours.batteries = batteries
     if loud and ours.submarine:
         ours.orders = replace(ours.orders, torpedoes=True)
@@ -128,11 +128,11 @@ def battle(state: State, hunter: Fleet, prey: Fleet, site: str, levels: tuple[in
     if hunter.ships and prey.ships and not (fired and ours.submarine):
         yield from _asw(state, ours, theirs) if ours.submarine or theirs.submarine else _guns(state, ours, theirs)
     for fleet in (hunter, prey):
-        naval.close_up(state, fleet)
+        naval.fill_sectors(state, fleet)
 
 
-def _missiles(state: State, hunter: Contact, prey: Contact) -> Flow[bool]:
-    """31.10. True if the intercepting side fired."""
+def _missiles(state: State, hunter: Combatant, prey: Combatant) -> Flow[bool]:
+    """Exchange missiles, and return True if the intercepting side fired (31.10)."""
     hits, fired = Hits(), False
     for ours, theirs in ((hunter, prey), (prey, hunter)):
         armed = [ship for ship in state.ships_of(ours.fleet) if naval.value_of(state, ship, "missile")]
@@ -151,8 +151,8 @@ def _missiles(state: State, hunter: Contact, prey: Contact) -> Flow[bool]:
     return fired
 
 
-def _close(state: State, ours: Contact, theirs: Contact) -> Flow[bool]:
-    """31.2.3: whoever begins a gun or ASW action enters the other's hex, past any mines. False if he fails to."""
+def _close(state: State, ours: Combatant, theirs: Combatant) -> Flow[bool]:
+    """Sail into the enemy's hex, past any mines, for a gun or ASW action. Return False on failure (31.2.3)."""
     if not ours.fleet.route:
         if not can_close(state, ours.fleet, theirs.site):
             return False
@@ -160,8 +160,8 @@ def _close(state: State, ours: Contact, theirs: Contact) -> Flow[bool]:
     return bool(ours.fleet.ships)
 
 
-def _guns(state: State, hunter: Contact, prey: Contact) -> Flow[None]:
-    """31.11: the faster side chooses whether to close, and both whether to go on, unless one is in port."""
+def _guns(state: State, hunter: Combatant, prey: Combatant) -> Flow[None]:
+    """Fight a gun action. The faster side chooses to close, and both to go on, unless one is in port (31.11)."""
     faster = naval.allowance(state, prey.fleet) > naval.allowance(state, hunter.fleet) and not prey.fleet.docked
     chooser, target = (prey, hunter) if faster else (hunter, prey)
     if not chooser.orders.rounds or target.level < 2 or not (yield from _close(state, chooser, target)):
@@ -175,17 +175,17 @@ def _guns(state: State, hunter: Contact, prey: Contact) -> Flow[None]:
             lines.append((yield from _unscreened(state, contact.fleet)) if moored is None else moored)
         if not all(lines):
             return
-        yield from _cannonade(state, lines)
+        yield from _gunfire_round(state, lines)
 
 
 def _moored(state: State, fleet: Fleet, port: str) -> list[Ship]:
-    """31.11: every surface ship in a port takes part, and none is screened."""
+    """Return every surface ship in a port: all take part, and none is screened (31.11)."""
     ships = naval.in_harbour(state, fleet.side, port)
     return [ship for ship in ships if not is_submarine(state, state.fleets[ship.fleet])]
 
 
 def _unscreened(state: State, fleet: Fleet) -> Flow[list[Ship]]:
-    """31.11.2: the table gives how many sectors are screened, from the core outwards."""
+    """Roll for how many sectors are screened, from the core outwards, and return the other ships (31.11.2)."""
     if not is_task_force(fleet) or not fleet.ships:
         return state.ships_of(fleet)
     screened = state.tables.number("screening", 0, (yield from d20(f"screening by {fleet.name}")))
@@ -197,19 +197,19 @@ def _gun_value(state: State, ship: Ship) -> int:
     return max(min(value, 1), value - _IN_PORT) if in_port(state, state.fleets[ship.fleet]) else value
 
 
-def _cannonade(state: State, lines: list[list[Ship]]) -> Flow[None]:
-    """The heaviest guns fire first, and equals alternate, starting with the phasing side."""
+def _gunfire_round(state: State, lines: list[list[Ship]]) -> Flow[None]:
+    """Fire one round: the heaviest guns first, and equals alternately, starting with the phasing side."""
     values = {ship.name: _gun_value(state, ship) for line in lines for ship in line}
     for value in sorted(set(values.values()) - {0}, reverse=True):
         turns = zip_longest(*([ship for ship in line if values[ship.name] == value] for line in lines))
         for ship in [ship for pair in turns for ship in pair if ship]:
             targets = [each for line in lines for each in line if each.side != ship.side and each.name in state.ships]
             if targets and ship.name in state.ships:
-                target = max(targets, key=lambda each: naval.worth(state, each))
+                target = max(targets, key=lambda each: naval.target_value(state, each))
                 yield from naval.attack(state, "Gunfire", _gun_value(state, ship), target, None)
 
 
-def _asw_attack(state: State, ours: Contact, ships: list[Ship], target: Ship, level: int) -> Flow[None]:
+def _asw_attack(state: State, ours: Combatant, ships: list[Ship], target: Ship, level: int) -> Flow[None]:
     armed = [ship for ship in ships if ship.name in state.ships and naval.value_of(state, ship, "asw")]
     if not armed or target.name not in state.ships:
         return
@@ -220,8 +220,8 @@ def _asw_attack(state: State, ours: Contact, ships: list[Ship], target: Ship, le
         full[(yield from pick(len(full), "the ship that runs low", ours.fleet.side))].asw_halved = True
 
 
-def _asw(state: State, hunter: Contact, prey: Contact) -> Flow[None]:
-    """31.12."""
+def _asw(state: State, hunter: Combatant, prey: Combatant) -> Flow[None]:
+    """Fight an action in which a submarine takes part (31.12)."""
     if in_port(state, prey.fleet) or not (yield from _close(state, hunter, prey)):
         return
     boat, force = (hunter, prey) if hunter.submarine else (prey, hunter)
@@ -234,11 +234,12 @@ def _asw(state: State, hunter: Contact, prey: Contact) -> Flow[None]:
     yield from _asw_attack(state, second, theirs, ours[0], first.known(1))
 
 
-def _penetrate(state: State, boat: Contact, force: Contact) -> Flow[None]:
-    submarine, sector = state.ships_of(boat.fleet)[0], aimed_at(state, force.fleet, [*boat.orders.sectors, "core"][0])
+def _penetrate(state: State, boat: Combatant, force: Combatant) -> Flow[None]:
+    submarine = state.ships_of(boat.fleet)[0]
+    sector = target_sector(state, force.fleet, [*boat.orders.sectors, "core"][0])
     for ring in reversed(SECTORS[SECTORS.index(sector) + 1 :]):
         yield from _asw_attack(state, force, naval.in_sector(state, force.fleet, ring), submarine, boat.level)
-    target = max(naval.in_sector(state, force.fleet, sector), key=lambda ship: naval.worth(state, ship))
+    target = max(naval.in_sector(state, force.fleet, sector), key=lambda ship: naval.target_value(state, ship))
     yield from _asw_attack(state, boat, [submarine], target, force.level)
     yield from _asw_attack(state, force, naval.in_sector(state, force.fleet, sector), submarine, boat.known(1))
 
@@ -258,8 +259,8 @@ class SalvoStopped(Event):
     says = "Nothing gets through of a missile attack of strength {value}."
 
 
-def aimed_at(state: State, fleet: Fleet, sector: Sector) -> Sector:
-    """The sector wanted or, if it is empty, the nearest that is not."""
+def target_sector(state: State, fleet: Fleet, sector: Sector) -> Sector:
+    """Return the sector wanted or, if it is empty, the nearest that is not."""
     filled = [each for each in SECTORS if naval.in_sector(state, fleet, each)]
     return min(filled, key=lambda each: abs(SECTORS.index(each) - SECTORS.index(sector)))
 
@@ -267,8 +268,8 @@ def aimed_at(state: State, fleet: Fleet, sector: Sector) -> Sector:
 def salvo(
     state: State, value: int, fleet: Fleet, level: int, sectors: list[Sector], pulses: int
 ) -> Flow[tuple[Hits, int]]:
-    """The hits, which are applied only once both sides have fired; and the first attack die (31.13)."""
-    targets = list(dict.fromkeys(aimed_at(state, fleet, sector) for sector in sectors))
+    """Fire missiles. Return the hits, to apply once both sides have fired, and the first attack die (31.13)."""
+    targets = list(dict.fromkeys(target_sector(state, fleet, sector) for sector in sectors))
     shares = dict(zip(targets, _evenly(value, len(targets)), strict=True))
     for ring in reversed(SECTORS):
         for ship in naval.in_sector(state, fleet, ring):
@@ -290,7 +291,7 @@ def _evenly(total: int, parts: int) -> list[int]:
 
 
 def _defend(state: State, ship: Ship, shares: dict[Sector, int]) -> Flow[None]:
-    """A ship covers its own sector and those inside it, the innermost first."""
+    """Fire a ship's missile defence, which covers its own sector and those inside it, the innermost first."""
     covered = [each for each in SECTORS[: SECTORS.index(ship.sector) + 1] if shares.get(each, 0) > 0]
     if covered and (battery := ship_battery(state, ship, missiles=True)):
         die = yield from d20("missile defence")

@@ -1,4 +1,4 @@
-"""Convoys (31.14, 13.4), surveillance (31.7), and the End Phase at sea (31.13, 31.17)."""
+"""Runs convoys (31.14, 13.4), surveillance (31.7), and the End Phase at sea (31.13, 31.17)."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, Self
@@ -11,25 +11,18 @@ from games.kit.sides import ALL, SIDES, Side, other
 from games.sacred_oil.components import FLEET_NAMES
 from games.sacred_oil.rules.air.strikes import Effect
 from games.sacred_oil.rules.air.transport import deliver
-from games.sacred_oil.rules.commands import Directive, SeaCommand, Site, option_at
+from games.sacred_oil.rules.commands import LodgedOrder, SeaCommand, Site, option_at
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.supply import Supply
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.detection import air_owner, in_port, is_task_force
 from games.sacred_oil.rules.sea.hazards import course_cost, cross_mines, plot
 from games.sacred_oil.rules.sea.task_forces import can_join, own_ship, require_joiners, spare_name
+from games.sacred_oil.rules.theatre import politics
 from games.sacred_oil.rules.theatre.bases import has_port, ports
-from games.sacred_oil.rules.theatre.politics import (
-    BASES,
-    TERRITORY,
-    closed_to,
-    commitment,
-    controller,
-    country_of,
-    require_active,
-)
+from games.sacred_oil.rules.theatre.politics import BASES, TERRITORY, closed_to, controller, country_of
 from games.sacred_oil.state import Fleet, Ship, State
 from games.sacred_oil.tables import d20
 
@@ -37,7 +30,7 @@ _LONGEST, _LIMITED, _GENERAL = 90, 3, 6
 _SURVEY_RANGES = {"naval": 4, "asw": 2}
 
 
-class Convoy(Directive, SeaCommand):
+class Convoy(LodgedOrder, SeaCommand):
     name: Unit
     start: Site
     end: Site
@@ -60,7 +53,7 @@ class Convoy(Directive, SeaCommand):
         if ends[0] == ends[1] or not all(has_port(view, site, side) for site in ends):
             raise Illegal("a convoy runs between two friendly ports", "31.14.1")
         for fleet in [view.fleets[own_ship(view, side, name).fleet] for name in self.ships]:
-            require_active(view, fleet.ships[0])
+            politics.require_active(view, fleet.ships[0])
             if shut := [s for s in ends for flag in fleet.flags if country_of(view, s) in closed_to(view, flag, BASES)]:
                 raise Illegal(f"the port of {view.geo.label(shut[0])} is closed to {fleet.name}", "40.4.3")
             if fleet is not old and (not fleet.docked or fleet.at not in ends):
@@ -79,9 +72,9 @@ class Convoy(Directive, SeaCommand):
         convoy = Fleet(self.name, side, route[0], [], [], route=route)
         for name in self.ships:
             left = state.fleets[state.ships[name].fleet]
-            naval.enlist(state, state.ships[name], convoy)
-            naval.close_up(state, left)
-        naval.close_up(state, convoy)
+            naval.add_to_fleet(state, state.ships[name], convoy)
+            naval.fill_sectors(state, left)
+        naval.fill_sectors(state, convoy)
         label = state.geo.label
         yield from tell(ALL, Prepared([self.name], f"runs as a convoy from {label(route[0])} to {label(route[-1])}"))
 
@@ -95,7 +88,7 @@ class Convoy(Directive, SeaCommand):
             yield from (option_at(view, cls(name, fleet.at, site, ships), site) for site in ends)
 
 
-class EndConvoy(Directive, SeaCommand):
+class EndConvoy(LodgedOrder, SeaCommand):
     name: Unit
     port: Literal["start", "arrival"] = "start"
 
@@ -122,7 +115,7 @@ class EndConvoy(Directive, SeaCommand):
 
 
 def delivery(state: State, convoy: Fleet) -> int:
-    """31.14.4: the supply points that a convoy lands."""
+    """Return the supply points that a convoy lands (31.14.4)."""
     ends = convoy.route[0], convoy.route[-1]
     supplied = any(Supply.serving(state, flag).of_site(ends[0]).status == "general" for flag in convoy.flags)
     if not supplied or not all(has_port(state, site, convoy.side) for site in ends):
@@ -133,14 +126,14 @@ def delivery(state: State, convoy: Fleet) -> int:
 
 
 def run_convoys(state: State, side: Side) -> Flow[None]:
-    """Under Detailed Supply a convoy stockpiles; otherwise it makes its port a supply source (13.4)."""
+    """Run the convoys. Each stockpiles under Detailed Supply, and otherwise makes its port a source (13.4)."""
     landed: dict[str, int] = {}
     for convoy in [fleet for fleet in state.fleets_of(side) if fleet.route]:
         for site in convoy.route:
             yield from cross_mines(state, convoy, site)
-        naval.close_up(state, convoy)
+        naval.fill_sectors(state, convoy)
         if convoy.ships:
-            zones = Field.facing(state, convoy.flags[0]).zones
+            zones = Battlefield.facing(state, convoy.flags[0]).zones
             blocked = any(site in zones and not state.geo.is_sea(site) for site in convoy.route[:-1])
             points = 0 if blocked and not stores.is_detailed(state) else delivery(state, convoy)
             landed[convoy.route[-1]] = landed.get(convoy.route[-1], 0) + points
@@ -170,7 +163,7 @@ def _is_replenished(state: State, ship: Ship) -> bool:
 
 
 def refit(state: State) -> Flow[None]:
-    """31.13 and 31.17: magazines are filled, and a damaged ship that lay idle in its own naval base may be mended."""
+    """Fill magazines, and roll to repair each damaged ship that lay idle in its own naval base (31.13, 31.17)."""
     for ship in state.ships.values():
         fleet, row, base = state.fleets[ship.fleet], state.vessel(ship), state.geo.bases.get(state.position(ship.name))
         if _is_replenished(state, ship):
@@ -186,21 +179,21 @@ def refit(state: State) -> Flow[None]:
         ship.active = False
 
 
-def berth(state: State, fleet: Fleet) -> None:
-    """31.5.5: a task force that ends its move in a port disbands."""
+def disband_in_port(state: State, fleet: Fleet) -> None:
+    """Disband a task force that has ended its move in a port (31.5.5)."""
     if is_task_force(fleet) and fleet.spent and in_port(state, fleet):
         naval.disband(state, fleet)
 
 
 def can_survey(state: State, side: Side, kind: str, zone: str) -> bool:
-    """31.7: near a working base of the faction or of an active friend, and not under enemy air superiority."""
+    """Tell whether a zone is near a working friendly base, and not under enemy air superiority (31.7)."""
     geo = state.geo
     near = (each for each in geo.bases.items() if geo.apart(zone, each[0]) <= _SURVEY_RANGES[kind])
     for site, base in near if air_owner(state, zone) != other(side) else ():
         working = (base.airfield and f"airfield {site}" not in state.damaged) or (
             base.port == "naval-base" and f"port {site}" not in state.damaged
         )
-        lent = commitment(state, base.nation, side) >= TERRITORY and site not in state.captured
+        lent = politics.commitment(state, base.nation, side) >= TERRITORY and site not in state.captured
         ours = controller(state, site) == side and (lent or state.operational.get(site) == side)
         if working and ours:
             return True
@@ -214,7 +207,7 @@ def lapse_surveillance(state: State) -> None:
         faction.asw_watch = [zone for zone in faction.asw_watch if can_survey(state, side, "asw", zone)]
 
 
-class Survey(Directive, SeaCommand):
+class Survey(LodgedOrder, SeaCommand):
     kind: Literal["naval", "asw"]
     hexes: list[Hex] = []
 

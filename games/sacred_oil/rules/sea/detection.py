@@ -1,4 +1,4 @@
-"""How well a fleet is known to its enemy (31.6)."""
+"""Works out how well a fleet is known to its enemy (31.6)."""
 
 from collections import Counter
 
@@ -13,7 +13,7 @@ FULLY_KNOWN = 3
 
 
 def is_task_force(fleet: Fleet) -> bool:
-    """Whether it is a marker that stands for ships, as a convoy is too (31.14.5)."""
+    """Tell whether it is a marker that stands for ships, as a convoy is too (31.14.5)."""
     return fleet.name in FLEET_NAMES[fleet.side]
 
 
@@ -22,18 +22,18 @@ def is_submarine(state: State, fleet: Fleet) -> bool:
 
 
 def in_port(state: State, fleet: Fleet) -> bool:
-    """A fleet that is docked on a beach has none of a port's shelter, and none of its handicaps."""
+    """Tell whether a fleet is docked at a friendly port, rather than at sea or on a beach."""
     return fleet.docked and has_port(state, fleet.at, fleet.side)
 
 
 def air_owner(state: State, site: str) -> Side | None:
-    """Who holds air superiority over a site."""
+    """Return the side that holds air superiority over a site, if any."""
     area = state.areas.get(state.geo.zone(site)) if state.areas else None
     return area.owner if area else None
 
 
 def detection(state: State, fleet: Fleet, extra: int = 0, at: str | None = None) -> int:
-    """The level that its place gives it, raised by the enemy's surveillance and air superiority."""
+    """Return a fleet's detection level: that of its place, raised by enemy surveillance and air superiority."""
     chart, geo, site = state.pack.charts.detection, state.geo, at or fleet.at
     if in_port(state, fleet):
         level = chart["port"]
@@ -47,7 +47,7 @@ def detection(state: State, fleet: Fleet, extra: int = 0, at: str | None = None)
 
 
 def composition(state: State, fleet: Fleet, level: int) -> list[str]:
-    """What a level of detection tells about a task force."""
+    """Return what a level of detection tells about a task force."""
     ships = state.ships_of(fleet)
     types = Counter(sorted(state.vessel(ship).type for ship in ships))
     if level == 0:
@@ -64,13 +64,13 @@ def composition(state: State, fleet: Fleet, level: int) -> list[str]:
 
 
 def _flags_shown(state: State, fleet: Fleet) -> list[str]:
-    """A task force shows only what decides who may attack it (40.3): its faction, and any flag with its own wars."""
+    """Return the flags that decide who may attack a task force: its faction's, and any with its own wars (40.3)."""
     apart = {nation for war in state.wars for nation in war}
     return sorted({LEADERS[fleet.side] if in_faction(state, f) and f not in apart else f for f in fleet.flags})
 
 
 def seen_fleet(state: State, fleet: Fleet) -> Fleet:
-    """A fleet as its enemy knows it."""
+    """Return a fleet as its enemy knows it."""
     if state.viewer not in (None, fleet.side):
         return fleet
     level, marker = detection(state, fleet), is_task_force(fleet)

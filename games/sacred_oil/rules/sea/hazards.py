@@ -1,4 +1,4 @@
-"""What a fleet meets on its way: mines (31.4.3) and coastal batteries (31.2.3); and the way itself (31.2)."""
+"""Plots a fleet's course (31.2), and resolves the mines (31.4.3) and coastal batteries (31.2.3) on it."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -20,7 +20,7 @@ _MINED = 60
 
 
 def leg_cost(state: State, here: str, there: str) -> int:
-    """The movement points of one step: a megahex, a connection, or the approach to an off-map base."""
+    """Return the movement points of one step: a megahex, a connection, or the approach to an off-map base."""
     geo = state.geo
     if here in geo.grid and there in geo.grid:
         return (geo.zone(here) != geo.zone(there)) * (1 + state.bad_weather)
@@ -65,7 +65,7 @@ def course_cost(state: State, path: list[str]) -> int:
 
 
 def cross_mines(state: State, fleet: Fleet, site: str, lead: str | None = None) -> Flow[None]:
-    """A task force sends a minesweeper first or else its least valuable ship, unless its orders name another."""
+    """Attack the lead ship with any mines: the one named, or a minesweeper, or else the least valuable."""
     level = state.mines.get(other(fleet.side), {}).get(site, 0)
     if not level or not fleet.ships:
         return
@@ -73,7 +73,9 @@ def cross_mines(state: State, fleet: Fleet, site: str, lead: str | None = None) 
     def sweeps(ship: Ship) -> bool:
         return "Ms" in state.vessel(ship).codes
 
-    ship = min(state.ships_of(fleet), key=lambda each: (each.name != lead, not sweeps(each), naval.worth(state, each)))
+    ship = min(
+        state.ships_of(fleet), key=lambda each: (each.name != lead, not sweeps(each), naval.target_value(state, each))
+    )
     yield from naval.attack(state, "A minefield", level * (2 if sweeps(ship) else 3), ship, None)
 
 
@@ -95,14 +97,14 @@ def close_in(state: State, fleet: Fleet, site: str, fired: list[str], *, all_the
     for there in courses(state, fleet.side, fleet.at, 2, site).path(site):
         if fleet.ships and (all_the_way or state.geo.zone(fleet.at) != state.geo.zone(site)):
             fleet.at = there
-            yield from run_gauntlet(state, fleet, there, fired)
+            yield from face_hazards(state, fleet, there, fired)
 
 
 def can_close(state: State, fleet: Fleet, site: str) -> bool:
     return site in courses(state, fleet.side, fleet.at, 2, site).cost
 
 
-def run_gauntlet(state: State, fleet: Fleet, site: str, fired: list[str], lead: str | None = None) -> Flow[None]:
+def face_hazards(state: State, fleet: Fleet, site: str, fired: list[str], lead: str | None = None) -> Flow[None]:
     """Enter a hex. Each battery fires once in a move, at a ship of the outermost sector."""
     yield from cross_mines(state, fleet, site, lead)
     for place in batteries_over(state, fleet, site):
@@ -112,4 +114,4 @@ def run_gauntlet(state: State, fleet: Fleet, site: str, fired: list[str], lead: 
             ship = ring[(yield from pick(len(ring), "the ship that a battery finds", fleet.side))]
             value, level = state.geo.bases[place].battery, detection(state, fleet, at=site)
             yield from naval.attack(state, "A coastal battery", value, ship, level)
-    naval.close_up(state, fleet)
+    naval.fill_sectors(state, fleet)

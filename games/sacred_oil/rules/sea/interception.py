@@ -1,4 +1,4 @@
-"""Finding the enemy at sea: interception (31.8), patrols (31.2.2) and ASW surveillance (31.7)."""
+"""Finds the enemy at sea: interception (31.8), patrols (31.2.2) and ASW surveillance (31.7)."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, Self
@@ -82,18 +82,18 @@ class Evading(RoutineDecision):
         return Evade() if policy.when == "always" or (policy.when == "submarines" and self.submarine) else Hold()
 
 
-def _spying(state: State, side: Side, prey: Fleet, site: str) -> Flow[int]:
-    """31.16: an intelligence ship in the same megahex may raise the enemy's detection level."""
+def _intelligence_bonus(state: State, side: Side, prey: Fleet, site: str) -> Flow[int]:
+    """Roll for an intelligence ship in the megahex, and return what it adds to the detection level (31.16)."""
     near = state.fleets_near(side, site)
     present = any("De" in state.vessel(ship).codes for fleet in near for ship in state.ships_of(fleet))
     return int(present and not is_submarine(state, prey) and (yield from d20("intelligence ship")) >= 11)
 
 
-def hunt(
+def find_fleet(
     state: State, side: Side, name: str, prey: Fleet, site: str, modifier: int, *, submarine: bool = False
 ) -> Flow[int | None]:
-    """31.8.1: the prey's detection level for the fight that follows, or None if it gets away."""
-    chart, spied = state.pack.charts.interception, (yield from _spying(state, side, prey, site))
+    """Try to intercept a fleet. Return its detection level for the fight, or None if it gets away (31.8.1)."""
+    chart, spied = state.pack.charts.interception, (yield from _intelligence_bonus(state, side, prey, site))
     level = detection(state, prey, spied, site)
     if in_port(state, prey):
         return level
@@ -116,7 +116,7 @@ def _sight(state: State, fleet: Fleet, level: int) -> Flow[None]:
 
 
 def meeting_place(view: State, hunter: Fleet, prey: Fleet, distance: int) -> str | None:
-    """Where a fleet can be caught: where it is or, for a convoy, anywhere on its route (31.14.5)."""
+    """Return where a fleet can be caught: where it is or, for a convoy, anywhere on its route (31.14.5)."""
     geo = view.geo
     for site in sorted(prey.route or [prey.at], key=lambda site: geo.zone(site) != geo.zone(hunter.at)):
         if geo.zone(site) == geo.zone(hunter.at) or (
@@ -127,7 +127,7 @@ def meeting_place(view: State, hunter: Fleet, prey: Fleet, distance: int) -> str
 
 
 def _precedence(state: State, fleet: Fleet) -> tuple[int, bool, bool]:
-    """31.8: of two that want to intercept, the less detected goes first, then a submarine, then the phasing side."""
+    """Rank a fleet for interception: the less detected goes first, then a submarine, then the phasing side (31.8)."""
     return detection(state, fleet), not is_submarine(state, fleet), fleet.side != state.phasing
 
 
@@ -169,10 +169,11 @@ class Engage(SeaCommand):
             return  # On a view, what the enemy's task force holds is unknown.
         ours, theirs = naval.allowance(state, hunter), naval.allowance(state, prey)
         modifier = chart["speed"] * ((ours > theirs) - (ours < theirs)) + chart["emissions"] * self.active
-        level = yield from hunt(state, side, hunter.name, prey, site, modifier, submarine=is_submarine(state, hunter))
+        submarine = is_submarine(state, hunter)
+        level = yield from find_fleet(state, side, hunter.name, prey, site, modifier, submarine=submarine)
         if level is None:
             return
-        raised = self.active + (yield from _spying(state, prey.side, hunter, site))
+        raised = self.active + (yield from _intelligence_bonus(state, prey.side, hunter, site))
         if raised:
             yield from _sight(state, hunter, detection(state, hunter, raised))
         yield from battle(state, hunter, prey, site, (detection(state, hunter, raised), level), loud=self.active)
@@ -218,12 +219,12 @@ class Patrolling(Decision[State]):
 
 
 def could_patrol(state: State, hunter: Fleet, prey: Fleet) -> bool:
-    """Whether, for all that its enemy knows, a fleet has an interception to make."""
+    """Tell whether, for all that its enemy knows, a fleet has an interception to make."""
     return not (hunter.docked or hunter.route or hunter.has_intercepted) and naval.are_enemies(state, hunter, prey)
 
 
 def _offer_patrol(state: State, hunter: Fleet, prey: Fleet) -> Flow[None]:
-    """A patrol marker is hidden, so its owner is asked about every fleet that could be on patrol."""
+    """Offer an interception to any fleet that could be on patrol, since the patrol marker is hidden."""
     afloat = hunter.name in state.fleets and prey.name in state.fleets
     if afloat and could_patrol(state, hunter, prey) and meeting_place(state, hunter, prey, 1):
         order = yield from ask(hunter.side, Patrolling(hunter.side, prey.name, hunter.name))
@@ -236,20 +237,20 @@ def offer_patrols(state: State, prey: Fleet) -> Flow[None]:
 
 
 def last_patrols(state: State) -> Flow[None]:
-    """31.8: a patrol need not wait for its prey to move. Its chance at those that lay still comes as the phase ends."""
+    """Offer the patrols, as the phase ends, the fleets that have not been intercepted on the move (31.8)."""
     fleets = (fleet for fleet in state.fleets_of(state.phasing) if not in_port(state, fleet) and not fleet.route)
     for prey in sorted(fleets, key=lambda fleet: (not is_task_force(fleet), fleet.name)):
         yield from offer_patrols(state, prey)
 
 
-def sweep_for(state: State, prey: Fleet) -> Flow[None]:
-    """31.7: an ASW surveillance area has one attempt in each action phase."""
+def asw_search(state: State, prey: Fleet) -> Flow[None]:
+    """Let an ASW surveillance area attack a submarine. It has one attempt in each action phase (31.7)."""
     side, zone = other(prey.side), state.geo.zone(prey.at)
     faction = state.factions[side]
     if prey.name not in state.fleets or in_port(state, prey) or not is_submarine(state, prey):
         return
     if zone in faction.asw_watch and zone not in faction.asw_tried and at_war(state, LEADERS[side], prey.flags[0]):
         faction.asw_tried.append(zone)
-        if (level := (yield from hunt(state, side, "ASW surveillance", prey, prey.at, 0))) is not None:
+        if (level := (yield from find_fleet(state, side, "ASW surveillance", prey, prey.at, 0))) is not None:
             boat = state.ships_of(prey)[0]
             yield from naval.attack(state, "An ASW attack", _SURVEILLANCE_ATTACK, boat, level)

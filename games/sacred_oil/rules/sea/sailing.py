@@ -1,4 +1,4 @@
-"""The orders that move a fleet (31.2), and lay or sweep mines (31.4)."""
+"""Declares the orders that move a fleet (31.2), and lay or sweep mines (31.4)."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, Self
@@ -15,8 +15,8 @@ from games.sacred_oil.rules.land.hex_entry import Moved
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.detection import is_submarine
-from games.sacred_oil.rules.sea.hazards import POINT, batteries_over, course_cost, courses, leg_cost, plot, run_gauntlet
-from games.sacred_oil.rules.sea.interception import could_patrol, offer_patrols, sweep_for
+from games.sacred_oil.rules.sea.hazards import POINT, batteries_over, course_cost, courses, face_hazards, leg_cost, plot
+from games.sacred_oil.rules.sea.interception import asw_search, could_patrol, offer_patrols
 from games.sacred_oil.rules.theatre.bases import has_port, is_garrisoned_against, ports
 from games.sacred_oil.rules.theatre.politics import BASES, closed_to, country_of
 from games.sacred_oil.state import Fleet, State
@@ -29,7 +29,7 @@ def landing_ships(state: State, fleet: Fleet) -> list[str]:
 
 
 def may_dock(view: State, fleet: Fleet, site: str) -> bool:
-    """At a friendly port or, for landing ships, on any coast that the enemy does not hold (31.3.1)."""
+    """Tell whether a site is a friendly port or, for landing ships, a coast that the enemy does not hold (31.3.1)."""
     geo = view.geo
     if any(country_of(view, site) in closed_to(view, flag, BASES) for flag in fleet.flags):
         return False
@@ -91,16 +91,16 @@ class Sail(SeaCommand):
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         fleet, geo, fired = state.fleets[self.fleet], state.geo, list[str]()
         naval.spend(state, fleet, _mooring_cost(state, fleet.at) * fleet.docked)
-        fleet.docked, wake = False, [fleet.at]
+        fleet.docked, track = False, [fleet.at]
         for step, there in enumerate([*self.via, *filter(None, [self.to])]):
             cost, new_zone = leg_cost(state, fleet.at, there), geo.zone(there) != geo.zone(fleet.at)
             if fleet.name not in state.fleets or fleet.spent + cost > naval.allowance(state, fleet):
                 break
             naval.spend(state, fleet, cost)
-            fleet.at, wake = there, [*wake, there]
+            fleet.at, track = there, [*track, there]
             if new_zone or step == 0 or _is_dangerous(state, fleet, fired):
-                wake = yield from _meet(state, fleet, wake, fired, self.lead)
-        yield from _log(state, fleet, wake)
+                track = yield from _resolve_hazards(state, fleet, track, fired, self.lead)
+        yield from _report_course(state, fleet, track)
         if self.dock and fleet.name in state.fleets and fleet.at == (self.to or fleet.at):
             naval.spend(state, fleet, _mooring_cost(state, fleet.at))
             fleet.docked = True
@@ -108,7 +108,7 @@ class Sail(SeaCommand):
 
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
-        """One hex of each megahex within reach, each port, and for landing ships each beach that is near."""
+        """Offer one hex of each megahex within reach, each port, and for landing ships each beach that is near."""
         try:
             fleet = naval.free_fleet(view, side, actor if actor in view.fleets else "")
             naval.require_whole_cargo(view, fleet.ships)
@@ -135,25 +135,27 @@ def _is_dangerous(state: State, fleet: Fleet, fired: list[str]) -> bool:
     return bool(batteries) or fleet.at in state.mines.get(other(fleet.side), {})
 
 
-def _log(state: State, fleet: Fleet, wake: list[str]) -> Flow[None]:
-    if len(wake) > 1:
-        hexes, label = [site for site in wake if site in state.grid], state.geo.label
-        yield from tell(ALL, Moved(fleet.name, fleet.side, "sails", label(wake[0]), label(wake[-1]), hexes))
+def _report_course(state: State, fleet: Fleet, track: list[str]) -> Flow[None]:
+    if len(track) > 1:
+        hexes, label = [site for site in track if site in state.grid], state.geo.label
+        yield from tell(ALL, Moved(fleet.name, fleet.side, "sails", label(track[0]), label(track[-1]), hexes))
 
 
-def _meet(state: State, fleet: Fleet, wake: list[str], fired: list[str], lead: str | None) -> Flow[list[str]]:
-    """Whatever awaits a fleet where it now is. Gives the part of its course that has yet to be reported."""
+def _resolve_hazards(
+    state: State, fleet: Fleet, track: list[str], fired: list[str], lead: str | None
+) -> Flow[list[str]]:
+    """Resolve mines, batteries and patrols where a fleet is. Return the part of its course not yet reported."""
     geo, enemy = state.geo, other(fleet.side)
     near = [geo.zone(fleet.at), *geo.touching.get(geo.zone(fleet.at), ())]
     company = any(geo.zone(each.at) in near and could_patrol(state, each, fleet) for each in state.fleets_of(enemy))
     watched = is_submarine(state, fleet) and near[0] in state.factions[enemy].asw_watch
     if not (company or watched or _is_dangerous(state, fleet, fired)):
-        return wake
-    yield from _log(state, fleet, wake)
-    yield from run_gauntlet(state, fleet, fleet.at, fired, lead)
-    yield from sweep_for(state, fleet)
+        return track
+    yield from _report_course(state, fleet, track)
+    yield from face_hazards(state, fleet, fleet.at, fired, lead)
+    yield from asw_search(state, fleet)
     yield from offer_patrols(state, fleet)
-    return wake[-1:]
+    return track[-1:]
 
 
 class Patrol(SeaCommand):

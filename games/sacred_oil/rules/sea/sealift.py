@@ -1,4 +1,4 @@
-"""Loading and unloading ships, at a port or over a beach (31.3)."""
+"""Loads and unloads ships, at a port or over a beach (31.3)."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -13,11 +13,11 @@ from games.sacred_oil.rules.air.transport import deliver, load_supply, require_s
 from games.sacred_oil.rules.commands import SeaCommand
 from games.sacred_oil.rules.land import cargo
 from games.sacred_oil.rules.land.attacks import attack_on_landing
-from games.sacred_oil.rules.land.hex_entry import put
+from games.sacred_oil.rules.land.hex_entry import place_units
 from games.sacred_oil.rules.land.losses import lose_steps
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.supply import Supply
-from games.sacred_oil.rules.land.zones import Field
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.sailing import landing_ships
 from games.sacred_oil.rules.theatre.bases import has_port
@@ -28,7 +28,7 @@ _AMPHIBIOUS = ("marine", "special-forces")
 
 
 def _handling(view: State, fleet: Fleet, names: list[str]) -> int:
-    """What loading or unloading costs. A damaged port is as slow as a beach (32.2.1)."""
+    """Return what loading or unloading costs. A damaged port is as slow as a beach (32.2.1)."""
     geo, costs = view.geo, view.pack.charts.cargo_costs
     if not fleet.docked:
         raise Illegal(f"{fleet.name} must be docked", "31.3", f'Write "sail {fleet.name} dock".')
@@ -44,8 +44,8 @@ def _handling(view: State, fleet: Fleet, names: list[str]) -> int:
     return cost
 
 
-def _working(view: State, fleet: Fleet) -> list[str]:
-    """31.3.1: over a beach, only the landing ships can load and unload."""
+def _usable_ships(view: State, fleet: Fleet) -> list[str]:
+    """Return the ships that can load and unload here: over a beach, only the landing ships (31.3.1)."""
     return fleet.ships if has_port(view, fleet.at, fleet.side) else landing_ships(view, fleet)
 
 
@@ -74,7 +74,7 @@ def take_aboard(state: State, ships: list[str], names: list[str], supply: int = 
     state.cargoes = [each for each in state.cargoes if not each.unit or each.unit not in names] + stowed
     for each in stowed:
         if unit := state.units.get(each.unit):
-            put(state, [unit], naval.carriers_of(each)[0])
+            place_units(state, [unit], naval.carriers_of(each)[0])
             unit.equipment_only |= equipment
         elif each.unit:
             state.squadrons[each.unit].at = naval.carriers_of(each)[0]
@@ -102,14 +102,14 @@ class Embark(SeaCommand):
             if not air.is_helicopter(view, squadron) or squadron.at != fleet.at:
                 raise Illegal(f"{squadron.name} is not a helicopter squadron at {fleet.at}", "31.3")
         require_supply_load(view, side, fleet.flags[0], fleet.at, self.supply)
-        _stowed(view, _working(view, fleet), self.units, self.supply, equipment=self.equipment)
+        _stowed(view, _usable_ships(view, fleet), self.units, self.supply, equipment=self.equipment)
         return self.but(fleet=fleet.name)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         fleet = state.fleets[self.fleet]
         naval.spend(state, fleet, _handling(state, fleet, self.units))
         load_supply(state, side, fleet.flags[0], fleet.at, self.supply)
-        take_aboard(state, _working(state, fleet), self.units, self.supply, equipment=self.equipment)
+        take_aboard(state, _usable_ships(state, fleet), self.units, self.supply, equipment=self.equipment)
         load = [*self.units, *[f"{self.supply} supply"] * bool(self.supply)]
         yield from tell(side, Prepared([fleet.name], f"embarks {', '.join(load)}"))
 
@@ -142,18 +142,18 @@ class Debark(SeaCommand):
         if not 0 <= self.supply <= naval.supply_aboard(view, fleet.ships) or not (self.units or self.supply):
             raise Illegal(f"name some units, or up to {naval.supply_aboard(view, fleet.ships)} supply points", "31.3")
         _handling(view, fleet, self.units)
-        working = _working(view, fleet)
+        working = _usable_ships(view, fleet)
         stuck = any(set(naval.carriers_of(e)) - set(working) for e in _aboard(view, fleet) if e.unit in self.units)
         if stuck or self.supply > naval.supply_aboard(view, working):
             raise Illegal("only what is aboard landing ships goes over a beach", "31.3.1", 'Use "shift" first.')
         units, at_port = view.present(self.units), has_port(view, fleet.at, side)
         if units and at_port:
-            cargo.require_welcome(view, units, fleet.at)
+            cargo.require_access(view, units, fleet.at)
         elif units:
             cargo.require_ground(view, units, fleet.at, ("city",))
         if not at_port and any(unit.equipment_only for unit in units):
             raise Illegal("equipment is landed at a friendly port", "31.3.2")
-        field = Field.facing(view, fleet.flags[0])
+        field = Battlefield.facing(view, fleet.flags[0])
         secure = controller(view, fleet.at) == side and fleet.at not in field.zones
         if self.supply and not (at_port or secure or field.holders(fleet.at, [])):
             raise Illegal("supply is landed on a beach that is secure, or that a combat unit holds", "31.3.1")
@@ -163,7 +163,7 @@ class Debark(SeaCommand):
         fleet, units = state.fleets[self.fleet], state.present(self.units)
         naval.spend(state, fleet, _handling(state, fleet, self.units))
         state.cargoes = [each for each in state.cargoes if not each.unit or each.unit not in self.units]
-        naval.unload_supply(state, _working(state, fleet), self.supply)
+        naval.unload_supply(state, _usable_ships(state, fleet), self.supply)
         yield from deliver(state, side, fleet.at, self.supply)
         for squadron in (state.squadrons[name] for name in self.units if name in state.squadrons):
             squadron.at, squadron.landed_on = fleet.at, state.turn
@@ -171,13 +171,13 @@ class Debark(SeaCommand):
         status = Supply.serving(state, fleet.flags[0]).of_site(fleet.at).status if at_port else "general"
         for unit in sorted(units, key=lambda unit: state.counter(unit).weight, reverse=True):
             yield from cargo.set_down(state, [unit], fleet.at, [status], finished=False)
-            yield from self._storm(state, unit) if not at_port else ()
+            yield from self._assault_from_beach(state, unit) if not at_port else ()
             if unit.name in state.efforts:
                 state.efforts[unit.name].finished = True
         state.movers = [fleet.name] * (fleet.name in state.fleets)
 
-    def _storm(self, state: State, unit: Unit) -> Flow[None]:
-        """31.3.1: an assault off the beach that fails costs a step more."""
+    def _assault_from_beach(self, state: State, unit: Unit) -> Flow[None]:
+        """Make a landed unit attack if it must. An assault off the beach that fails costs a step more (31.3.1)."""
         if (yield from attack_on_landing(state, unit, stay=self.stay)) not in (None, "D"):
             yield from lose_steps(state, unit, 1)
 

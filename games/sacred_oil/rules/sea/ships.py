@@ -1,4 +1,4 @@
-"""Ships and fleets: their values, their losses and their cargo (31.1, 31.3)."""
+"""Tracks the values, losses and cargo of ships and fleets (31.1, 31.3)."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from games.kit.flow import Flow, tell
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side
 from games.sacred_oil.rules.air.squadrons import destroy
-from games.sacred_oil.rules.land.losses import thin
+from games.sacred_oil.rules.land.losses import reduce_load
 from games.sacred_oil.rules.land.stacking import carrying_cost
 from games.sacred_oil.rules.sea.detection import SECTORS, in_port, is_task_force
 from games.sacred_oil.rules.theatre.politics import at_war, require_active
@@ -46,7 +46,7 @@ class NavalAttack(Event):
 
 
 def own_fleet(view: State, side: Side, name: str) -> Fleet:
-    """A fleet by its own name, or by that of any ship in it."""
+    """Return a fleet by its own name, or by that of any ship in it."""
     fleet = view.fleets.get(view.ships[name].fleet if name in view.ships else name)
     if fleet is None or fleet.side != side:
         raise Illegal(f"{name} is not a ship or a task force that you have in play", "31")
@@ -54,7 +54,7 @@ def own_fleet(view: State, side: Side, name: str) -> Fleet:
 
 
 def free_fleet(view: State, side: Side, name: str) -> Fleet:
-    """A fleet that may still be given an order in this movement phase."""
+    """Return a fleet, or raise `Illegal` if it can be given no more orders in this movement phase."""
     fleet = own_fleet(view, side, name)
     require_active(view, fleet.ships[0])
     if fleet.route:
@@ -76,20 +76,20 @@ def are_enemies(state: State, one: Fleet, another: Fleet) -> bool:
 
 
 def value_of(state: State, ship: Ship, what: str) -> int:
-    """A single vessel keeps half of a value when damaged, and a group of them three quarters."""
+    """Return a ship's current value. Damage leaves a single vessel half, and a group of them three quarters."""
     row = state.vessel(ship)
     value: int = getattr(row, what)
     value = -(-value * (2 if row.vessels == 1 else 3) // 4) if ship.damaged else value
     return value // 2 if (what == "missile" and ship.missiles_halved) or (what == "asw" and ship.asw_halved) else value
 
 
-def worth(state: State, ship: Ship) -> int:
+def target_value(state: State, ship: Ship) -> int:
     row = state.vessel(ship)
     return 3 * row.air_capacity + 3 * (row.troop + row.supply) + row.missile + row.gun + row.asw
 
 
 def allowance(state: State, fleet: Fleet) -> int:
-    """31.5.4: that of the slowest ship."""
+    """Return a fleet's movement allowance, which is that of its slowest ship (31.5.4)."""
 
     def speed(ship: Ship) -> int:
         row = state.vessel(ship)
@@ -112,10 +112,10 @@ def spend(state: State, fleet: Fleet, cost: int) -> None:
         ship.active = True
 
 
-def enlist(state: State, ship: Ship, fleet: Fleet) -> None:
+def add_to_fleet(state: State, ship: Ship, fleet: Fleet) -> None:
     """Put a ship in a fleet: escorts outermost, fighting ships inside them, and the rest in the core."""
     if ship.name in state.ships:
-        _strike_off(state, ship)
+        _remove_from_fleet(state, ship)
     row = state.vessel(ship)
     ship.fleet, state.ships[ship.name], state.fleets[fleet.name] = fleet.name, ship, fleet
     valuable = row.air_capacity > 2 or row.troop or row.supply
@@ -124,14 +124,14 @@ def enlist(state: State, ship: Ship, fleet: Fleet) -> None:
     fleet.flags = sorted({state.vessel(each).nation for each in state.ships_of(fleet)})
 
 
-def cast_off(state: State, ship: Ship, site: str, *, docked: bool, finished: bool = False) -> None:
+def make_lone(state: State, ship: Ship, site: str, *, docked: bool, finished: bool = False) -> None:
     """Make a ship a fleet of its own."""
-    enlist(state, ship, Fleet(ship.name, ship.side, site, [], [], docked, finished=finished))
+    add_to_fleet(state, ship, Fleet(ship.name, ship.side, site, [], [], docked, finished=finished))
     ship.sector = "core"
     state.fleets[ship.name].spent = allowance(state, state.fleets[ship.name]) * finished
 
 
-def _strike_off(state: State, ship: Ship) -> None:
+def _remove_from_fleet(state: State, ship: Ship) -> None:
     fleet = state.fleets[ship.fleet]
     fleet.ships = [name for name in fleet.ships if name != ship.name]
     if not fleet.ships:
@@ -139,8 +139,8 @@ def _strike_off(state: State, ship: Ship) -> None:
         state.movers = [name for name in state.movers if name != fleet.name]
 
 
-def close_up(state: State, fleet: Fleet) -> None:
-    """31.5.6: no sector may be filled beyond an empty one."""
+def fill_sectors(state: State, fleet: Fleet) -> None:
+    """Move ships inwards, so that no sector is filled beyond an empty one (31.5.6)."""
     ships = state.ships_of(fleet)
     filled: list[Sector] = [sector for sector in SECTORS if any(ship.sector == sector for ship in ships)]
     for ship in ships:
@@ -182,18 +182,18 @@ def hit(state: State, ship: Ship, steps: int) -> Flow[None]:
     left, site = state.vessel(ship).steps - ship.damaged, state.position(ship.name)
     ship.damaged = True
     yield from tell(ALL, ShipHit(ship.name, ship.side, steps >= left, site if site in state.grid else ""))
-    yield from _spoil_cargo(state, ship, min(steps, left), sunk=steps >= left)
+    yield from _damage_cargo(state, ship, min(steps, left), sunk=steps >= left)
     if steps >= left:
         for squadron in state.squadrons_of(ship.side):
             if squadron.at == ship.name and not squadron.area:
                 yield from destroy(state, squadron)
-        _strike_off(state, ship)
+        _remove_from_fleet(state, ship)
         del state.ships[ship.name]
         state.sunk.append(ship.name)
 
 
 def flee_port(state: State, fleet: Fleet) -> Flow[None]:
-    """32.2.2: each ship in a captured port is lost on 1 to 10, and otherwise gets to sea. Off a beach, all do."""
+    """Put a fleet to sea from a captured place. In a port, each ship is lost on 1 to 10 (32.2.2)."""
     fleet.docked, base = False, state.geo.bases.get(fleet.at)
     for ship in state.ships_of(fleet) if base and base.port else ():
         if (yield from d20(f"escape from {fleet.at}")) <= 10:
@@ -204,13 +204,13 @@ def flee_port(state: State, fleet: Fleet) -> Flow[None]:
 
 
 def room_on(state: State, ship: Ship, hold: str) -> int:
-    """The free `troop` or `supply` capacity of a ship."""
+    """Return the free `troop` or `supply` capacity of a ship."""
     taken: int = sum(getattr(cargo, hold).get(ship.name, 0) for cargo in state.cargoes)
     return value_of(state, ship, hold) - taken
 
 
 def sealift_cost(state: State, unit: Unit, *, equipment: bool) -> tuple[int, int]:
-    """31.3.2: without its personnel, a unit's troop cost becomes one of supply."""
+    """Return a unit's troop and supply costs. Without its personnel, the troop cost becomes one supply (31.3.2)."""
     troop, supply = carrying_cost(state, unit, "troop"), carrying_cost(state, unit, "supply")
     return (0, supply + bool(troop)) if equipment else (troop, supply)
 
@@ -247,7 +247,7 @@ def unload_supply(state: State, ships: list[str], amount: int) -> None:
 
 
 def require_whole_cargo(view: State, ships: list[str]) -> None:
-    """A unit that is spread over several ships keeps them together."""
+    """Raise `Illegal` if these ships would part from others that carry the same unit."""
     for cargo in view.cargoes:
         aboard = [name in ships for name in carriers_of(cargo)]
         if cargo.unit and any(aboard) and not all(aboard):
@@ -256,8 +256,8 @@ def require_whole_cargo(view: State, ships: list[str]) -> None:
             )
 
 
-def _spoil_cargo(state: State, ship: Ship, steps: int, *, sunk: bool) -> Flow[None]:
-    """31.3: a step for every two steps of shipping lost, and then as many as no longer fit."""
+def _damage_cargo(state: State, ship: Ship, steps: int, *, sunk: bool) -> Flow[None]:
+    """Take a step from cargo for every two steps of shipping lost, and then as many as no longer fit (31.3)."""
     for cargo in [cargo for cargo in state.cargoes if ship.name in carriers_of(cargo)][::-1]:
         for hold, shares in (("troop", cargo.troop), ("supply", cargo.supply)):
             kept = 0 if sunk else shares.get(ship.name, 0) + min(0, room_on(state, ship, hold))
@@ -267,20 +267,20 @@ def _spoil_cargo(state: State, ship: Ship, steps: int, *, sunk: bool) -> Flow[No
         if cargo.unit in state.squadrons and not carriers_of(cargo):
             yield from destroy(state, state.squadrons[cargo.unit])
         elif cargo.unit in state.units:
-            yield from _shrink(state, cargo, lost)
+            yield from _reduce_cargo(state, cargo, lost)
     state.cargoes = [cargo for cargo in state.cargoes if carriers_of(cargo)]
 
 
-def _shrink(state: State, cargo: Cargo, steps: int) -> Flow[None]:
+def _reduce_cargo(state: State, cargo: Cargo, steps: int) -> Flow[None]:
     def fits(units: list[Unit]) -> bool:
         troop, supply = sealift_cost(state, units[0], equipment=units[0].equipment_only)
         return troop <= sum(cargo.troop.values()) and supply <= sum(cargo.supply.values())
 
-    for unit in (yield from thin(state, [state.units[cargo.unit]], steps, fits)):
+    for unit in (yield from reduce_load(state, [state.units[cargo.unit]], steps, fits)):
         unit.at = carriers_of(cargo)[0]
 
 
 def disband(state: State, fleet: Fleet, site: str | None = None) -> None:
-    """31.5.5: ships of a task force that has moved cannot move again."""
+    """Disband a task force. If it has moved, its ships cannot move again (31.5.5)."""
     for ship in state.ships_of(fleet) if is_task_force(fleet) else ():
-        cast_off(state, ship, site or fleet.at, docked=fleet.docked, finished=fleet.finished or fleet.spent > 0)
+        make_lone(state, ship, site or fleet.at, docked=fleet.docked, finished=fleet.finished or fleet.spent > 0)

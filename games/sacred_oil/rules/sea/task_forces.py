@@ -1,4 +1,4 @@
-"""Forming, changing and disbanding task forces (31.5)."""
+"""Forms, changes and disbands task forces (31.5)."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -76,9 +76,9 @@ class Form(SeaCommand):
         left = min(naval.allowance(state, each) - each.spent for each in fleets)
         force = Fleet(self.name, side, fleets[0].at, [], [], fleets[0].docked)
         for name in self.ships:
-            naval.enlist(state, state.ships[name], force)
+            naval.add_to_fleet(state, state.ships[name], force)
         force.spent = naval.allowance(state, force) - left
-        naval.close_up(state, force)
+        naval.fill_sectors(state, force)
         yield from tell(side, Prepared([self.name], f"is formed from {', '.join(self.ships)}"))
 
     @classmethod
@@ -113,8 +113,8 @@ class Attach(SeaCommand):
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         force = state.fleets[self.force]
         force.spent = max(force.spent, state.fleets[self.ship].spent + _JOINING)
-        naval.enlist(state, state.ships[self.ship], force)
-        naval.close_up(state, force)
+        naval.add_to_fleet(state, state.ships[self.ship], force)
+        naval.fill_sectors(state, force)
         yield from tell(side, Prepared([self.ship], f"joins {force.name}"))
 
     @classmethod
@@ -146,8 +146,8 @@ class Detach(SeaCommand):
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         for ship in self._ships(state, side):
             fleet = state.fleets[ship.fleet]
-            naval.cast_off(state, ship, fleet.at, docked=fleet.docked, finished=fleet.finished or fleet.spent > 0)
-            naval.close_up(state, fleet)
+            naval.make_lone(state, ship, fleet.at, docked=fleet.docked, finished=fleet.finished or fleet.spent > 0)
+            naval.fill_sectors(state, fleet)
             yield from tell(side, Prepared([ship.name], f"leaves {fleet.name}"))
 
     @classmethod

@@ -1,1 +1,1 @@
-"""What lies above the battlefield: bases, politics, tension and weapons of mass destruction."""
+"""Covers bases, politics, tension and weapons of mass destruction."""

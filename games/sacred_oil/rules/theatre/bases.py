@@ -1,4 +1,4 @@
-"""Airfields, ports and their garrisons (32)."""
+"""Tracks airfields, ports and their garrisons (32)."""
 
 from collections.abc import Iterable
 
@@ -20,8 +20,8 @@ class Damaged(Event):
         return [Trace("loss", self.side, [name]) for name in self.hexes[:1]]
 
 
-def works_at(state: State, site: str) -> list[str]:
-    """The installations at a site, as `state.damaged` names them."""
+def installations_at(state: State, site: str) -> list[str]:
+    """Return the installations at a site, as `state.damaged` names them."""
     base = state.geo.bases.get(site)
     kinds = {"airfield": base.airfield, "port": base.port, "battery": base.battery} if base else {}
     return [f"{kind} {site}" for kind, present in kinds.items() if present]
@@ -36,9 +36,9 @@ def bridges_at(state: State, site: str) -> list[str]:
     return [bridge_name(site, edge.to) for edge in edges if edge.bridge]
 
 
-def intact_works(state: State, site: str) -> list[str]:
-    """What there is to damage in a hex: bases first, then bridges."""
-    return [name for name in (*works_at(state, site), *bridges_at(state, site)) if name not in state.damaged]
+def intact_installations(state: State, site: str) -> list[str]:
+    """Return what there is to damage in a hex: bases first, then bridges."""
+    return [name for name in (*installations_at(state, site), *bridges_at(state, site)) if name not in state.damaged]
 
 
 def damage(state: State, name: str) -> Flow[None]:
@@ -60,7 +60,7 @@ def airfields(state: State, side: Side) -> list[str]:
 
 
 def has_port(state: State, site: str, side: Side) -> bool:
-    """32.2: a friendly port serves every nationality."""
+    """Tell whether a site is a friendly port, which serves every nationality (32.2)."""
     geo = state.geo
     is_port = geo.boxes[site].port if site in geo.boxes else site in geo.bases and bool(geo.bases[site].port)
     return is_port and controller(state, site) == side
@@ -71,7 +71,7 @@ def ports(state: State, side: Side) -> list[str]:
 
 
 def is_garrisoned_against(state: State, site: str, side: Side) -> bool:
-    """32.4: airfields and naval bases must be assaulted."""
+    """Tell whether a site is an enemy airfield or naval base, which must be assaulted (32.4)."""
     base = state.geo.bases.get(site)
     return base is not None and base.garrisoned and controller(state, site) == other(side)
 
@@ -84,17 +84,10 @@ def garrisons_against(state: State, side: Side) -> list[str]:
     return [site for site, home in homes.items() if control.get(site, home) == enemy]
 
 
-def serves(state: State, site: str, nation: str) -> bool:
-    """29.1: whether a base has that nationality or its alliance's, which a capture takes away (32.1.4)."""
+def is_home_base(state: State, site: str, nation: str) -> bool:
+    """Tell whether a base has that nationality or its alliance's, which a capture takes away (32.1.4) (29.1)."""
     if state.operational.get(site) == state.sheet.sides[nation]:
         return True
     own = state.geo.bases[site].nation
     allied = own == nation or (bool(state.alliance(own)) and state.alliance(own) == state.alliance(nation))
     return allied and site not in state.captured
-
-
-def take_control(state: State, site: str, side: Side) -> None:
-    if home_side(state, site) == side:
-        state.control.pop(site, None)
-    else:
-        state.control[site] = side

@@ -1,4 +1,4 @@
-"""Chemical warfare (26)."""
+"""Resolves chemical warfare (26)."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -9,10 +9,10 @@ from games.kit.fields import Unit
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
-from games.sacred_oil.rules.commands import Directive, Site, lodged
+from games.sacred_oil.rules.commands import LodgedOrder, Site, lodged
 from games.sacred_oil.rules.land.movement_points import own_unit
 from games.sacred_oil.rules.theatre.bases import airfields
-from games.sacred_oil.rules.theatre.politics import at_war, foe_in, in_faction
+from games.sacred_oil.rules.theatre.politics import at_war, enemy_nation, in_faction
 from games.sacred_oil.state import Squadron, State
 from games.sacred_oil.tables import d20
 
@@ -37,15 +37,15 @@ def may_use_gas(state: State, nation: str) -> bool:
     return nation in state.sheet.chemical_users or (released and in_faction(state, nation))
 
 
-def note_gas(state: State, side: Side, sites: list[str], *, persistent: bool) -> None:
-    """26.2: persistent agents linger, and gassing a town costs victory points."""
+def record_gas(state: State, side: Side, sites: list[str], *, persistent: bool) -> None:
+    """Record the hexes where persistent agents linger, and the towns gassed, which cost victory points (26.2)."""
     towns = state.factions[side].towns_gassed
     towns += [site for site in sites if site in state.geo.towns and site not in towns]
     state.gassed += [site for site in sites if persistent and site in state.grid and site not in state.gassed]
 
 
 def is_disabled(state: State, name: str, site: str) -> Flow[bool]:
-    """26.4: whether missile-delivered chemicals stop a support unit or a squadron, as it is about to be used."""
+    """Roll for whether missile chemicals stop a support unit or a squadron that is about to be used (26.4)."""
     if site not in state.missile_gassed or state.sheet.sides[state.pack.nation_of(name)] != "b":
         return False
     die = yield from d20(f"chemicals at {site}", "b")
@@ -66,7 +66,7 @@ def require_missile_range(view: State, name: str, site: str) -> None:
         raise Illegal(f"{name} reaches 50 hexes, or its own box", "26.4")
 
 
-class Launch(Directive):
+class Launch(LodgedOrder):
     unit: Unit
     target: Site
 
@@ -83,7 +83,7 @@ class Launch(Directive):
         if unit.launches or any(each.unit == unit.name for each in lodged(view, side, Launch)):
             raise Illegal(f"{unit.name} makes one attack a turn", "26.4")
         require_missile_range(view, unit.name, site)
-        if not at_war(view, counter.nation, foe_in(view, counter.nation, site)):
+        if not at_war(view, counter.nation, enemy_nation(view, counter.nation, site)):
             raise Illegal(f"you are not at war with whoever holds {site}", "40.3")
         return self.but(target=site)
 
@@ -97,7 +97,7 @@ class Launch(Directive):
     def execute(self, state: State, side: Side) -> Flow[None]:
         state.units[self.unit].launches += 1
         state.missile_gassed += [] if self.target in state.missile_gassed else [self.target]
-        note_gas(state, side, [self.target], persistent=False)
+        record_gas(state, side, [self.target], persistent=False)
         yield from tell(ALL, Gassed(state.geo.label(self.target)))
 
     @classmethod

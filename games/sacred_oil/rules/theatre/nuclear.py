@@ -1,4 +1,4 @@
-"""Nuclear attacks on land, and fallout (27)."""
+"""Resolves nuclear attacks on land, and fallout (27)."""
 
 from collections.abc import Iterable
 from typing import Literal, Self
@@ -12,20 +12,20 @@ from games.sacred_oil.rules.air.package import Package, require_package
 from games.sacred_oil.rules.air.sortie import fly_out
 from games.sacred_oil.rules.air.squadrons import own_squadron
 from games.sacred_oil.rules.air.strikes import Effect, Struck, group_at, is_blind, require_fixed_target
-from games.sacred_oil.rules.commands import Directive, Site, lodged
+from games.sacred_oil.rules.commands import LodgedOrder, Site, lodged
 from games.sacred_oil.rules.land.losses import lose_steps
 from games.sacred_oil.rules.land.movement_points import own_unit
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.sea import ships
-from games.sacred_oil.rules.theatre.bases import damage, intact_works
+from games.sacred_oil.rules.theatre.bases import damage, intact_installations
 from games.sacred_oil.rules.theatre.chemical import require_missile_range
-from games.sacred_oil.rules.theatre.politics import at_war, foe_in, may_attack_from
+from games.sacred_oil.rules.theatre.politics import at_war, enemy_nation, may_attack_from
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20
 
 Aim = Literal["units", "works", "ships"]
 _AIMS: tuple[Aim, ...] = ("units", "works", "ships")
-_MOST_FALLOUT, _MISSILE_PULSES, _WORKS_STEPS = 3, 2, 2
+_MOST_FALLOUT, _MISSILE_PULSES, _INSTALLATION_STEPS = 3, 2, 2
 
 
 def can_deliver(state: State, name: str) -> bool:
@@ -51,7 +51,7 @@ def use_pulses(state: State, side: Side, system: str, pulses: int) -> None:
         state.factions[side].pulses[system] -= pulses
 
 
-class Nuke(Directive):
+class Nuke(LodgedOrder):
     target: Site
     units: list[UnitName]
     pulses: int = 1
@@ -70,7 +70,7 @@ class Nuke(Directive):
     def check(self, view: State, side: Side) -> Self:
         site, system = view.position(self.target), self.system(view)
         nation = self._nation(view, side)
-        enemy = foe_in(view, nation, site)
+        enemy = enemy_nation(view, nation, site)
         earlier = [] if view.stage == "nuclear" else list(lodged(view, side, Nuke))
         require_pulses(view, side, system, self.pulses + sum(e.pulses for e in earlier if e.system(view) == system))
         require_pulses(view, side, system, self.pulses)
@@ -98,7 +98,7 @@ class Nuke(Directive):
         counter, grid = view.counter(unit), view.grid
         if len(self.units) > 1 or status_of(view, unit) != "general" or unit.at in view.ships:
             raise Illegal("on land, one unit in General Supply delivers each attack", "27.2")
-        if not may_attack_from(view, unit.at, foe_in(view, counter.nation, site)):
+        if not may_attack_from(view, unit.at, enemy_nation(view, counter.nation, site)):
             raise Illegal(f"{unit.name}'s host does not let it attack that country", "40.4.3")
         if counter.kind == "missile":
             require_missile_range(view, unit.name, site)
@@ -127,7 +127,7 @@ class Nuke(Directive):
             units = [unit for unit in units if state.kind(unit) == "sam"]
         left = steps
         for aim in dict.fromkeys((self.aim, *_AIMS)):
-            left = yield from _allot(state, other(side), site, units, aim, left)
+            left = yield from _apply_blast(state, other(side), site, units, aim, left)
         if steps and site not in state.geo.boxes:
             yield from _contaminate(state, site)
 
@@ -147,8 +147,8 @@ def _blast(state: State, what: str, pulses: int) -> Flow[int]:
     return steps
 
 
-def _allot(state: State, enemy: Side, site: str, units: list[Unit], aim: Aim, steps: int) -> Flow[int]:
-    """27.3: spend steps on one kind of target, the weightiest first. Gives those left over."""
+def _apply_blast(state: State, enemy: Side, site: str, units: list[Unit], aim: Aim, steps: int) -> Flow[int]:
+    """Spend steps on one kind of target, the strongest first, and return those left over (27.3)."""
     if aim == "units":
         for unit in sorted(units, key=lambda unit: (state.counter(unit).weight, unit.name))[::-1]:
             shift = {"hedgehog": -1, "road": 1}.get(unit.mode, 0) * state.counter(unit).combat
@@ -156,9 +156,9 @@ def _allot(state: State, enemy: Side, site: str, units: list[Unit], aim: Aim, st
             yield from lose_steps(state, unit, given + shift if given else 0)
             steps -= given
     elif aim == "works":
-        for name in intact_works(state, site)[: steps // _WORKS_STEPS]:
+        for name in intact_installations(state, site)[: steps // _INSTALLATION_STEPS]:
             yield from damage(state, name)
-            steps -= _WORKS_STEPS
+            steps -= _INSTALLATION_STEPS
     else:
         for ship in ships.in_harbour(state, enemy, site):
             given = min(steps, state.vessel(ship).steps - ship.damaged)
@@ -175,7 +175,7 @@ def _contaminate(state: State, site: str) -> Flow[None]:
 
 
 def suffer_fallout(state: State) -> Flow[None]:
-    """27.5: each unit in a contaminated place is attacked, in private, and then the contamination may decay."""
+    """Attack each unit in a contaminated place, in private, and then roll for the contamination to decay (27.5)."""
     for site, level in list(state.fallout.items()):
         for unit in sorted((each for each in state.units.values() if each.at == site), key=lambda each: each.name):
             die = yield from d20(f"fallout on {unit.name}", unit.side)

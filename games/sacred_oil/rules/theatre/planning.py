@@ -1,4 +1,4 @@
-"""The one question that opens a turn, in place of the many small ones of its first phases (4)."""
+"""Asks the one question that opens a turn, in place of the many small ones of its first phases (4)."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Literal
@@ -10,7 +10,7 @@ from games.kit.sides import Side
 from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import superiority
-from games.sacred_oil.rules.commands import Directive, with_lodged
+from games.sacred_oil.rules.commands import LodgedOrder, with_lodged
 from games.sacred_oil.rules.sea import convoys
 from games.sacred_oil.rules.sea.convoys import Convoy, EndConvoy
 from games.sacred_oil.rules.theatre import chemical, nuclear, release, tension
@@ -48,18 +48,18 @@ class NuclearPlans(Policy):
 
 class Lodging(Plan[State, Any]):
     side: Side
-    accepts: ClassVar[tuple[type[Directive], ...]]
+    accepts: ClassVar[tuple[type[LodgedOrder], ...]]
 
     def actors(self, view: State) -> Sequence[str]:
         launchers = names_of(view.units_of(self.side, "missile", "artillery"))
         flying = [each.name for each in view.squadrons_of(self.side) if Nuke in self.accepts]
         return [*launchers, *flying, *(fleet.name for fleet in view.fleets_of(self.side) if fleet.docked)]
 
-    def options(self, view: State, actor: str | None, earlier: Sequence[Directive]) -> Iterable[Option]:
+    def options(self, view: State, actor: str | None, earlier: Sequence[LodgedOrder]) -> Iterable[Option]:
         then = with_lodged(view, self.side, list(earlier))
         return [option for kind in self.accepts for option in kind.options(then, self.side, actor)]
 
-    def check(self, view: State, order: Directive, earlier: Sequence[Directive]) -> Any:
+    def check(self, view: State, order: LodgedOrder, earlier: Sequence[LodgedOrder]) -> Any:
         return order.check(with_lodged(view, self.side, list(earlier)), self.side)
 
     def remarkable(self, answer: Sequence[Order]) -> bool:
@@ -67,7 +67,9 @@ class Lodging(Plan[State, Any]):
 
 
 class Planning(Lodging):
-    accepts = commands_in(Directive, Declare, Play, Convoy, EndConvoy, tension, release, chemical, superiority, convoys)
+    accepts = commands_in(
+        LodgedOrder, Declare, Play, Convoy, EndConvoy, tension, release, chemical, superiority, convoys
+    )
     standing = Plans
 
     def prompt(self, view: State) -> str:
@@ -83,7 +85,7 @@ class Planning(Lodging):
             parts.append(f"Cards open at tension level {view.tension}: {'; '.join(titles)}.")
         return " ".join(parts)
 
-    def decide(self, view: State, policy: Plans) -> list[Directive] | None:
+    def decide(self, view: State, policy: Plans) -> list[LodgedOrder] | None:
         choices = [*Play.options(view, self.side, None), *Send.options(view, self.side, None)]
         undeclared = [option.order for option in Declare.options(view, self.side, None)]
         waiting = Declare(view.sheet.invaded if self.side == "a" else "SU") in undeclared
@@ -92,21 +94,21 @@ class Planning(Lodging):
 
 
 class Targeting(Lodging):
-    accepts, standing = commands_in(Directive, nuclear), NuclearPlans
+    accepts, standing = commands_in(LodgedOrder, nuclear), NuclearPlans
 
     def prompt(self, view: State) -> str:
         left = ", ".join(f"{count} by {system}" for system, count in view.factions[self.side].pulses.items())
         return f"List your nuclear attacks for this turn in order, or pass. Pulses left: {left}."
 
-    def forced(self, view: State) -> list[Directive] | None:
+    def forced(self, view: State) -> list[LodgedOrder] | None:
         faction = view.factions[self.side]
         return None if "nuclear" in faction.released and any(faction.pulses.values()) else []
 
-    def decide(self, view: State, policy: NuclearPlans) -> list[Directive] | None:
+    def decide(self, view: State, policy: NuclearPlans) -> list[LodgedOrder] | None:
         return [] if policy.when == "never" else None
 
 
 def has_plans(state: State) -> bool:
-    """Whether the scenario and its options leave anything to plan."""
+    """Tell whether the scenario and its options leave anything to plan."""
     armed = {"chemicals", "nuclear"} & set(state.options)
     return bool(state.sheet.air_markers or state.sheet.cards or state.fleets or armed)

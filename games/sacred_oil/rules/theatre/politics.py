@@ -1,4 +1,4 @@
-"""Factions, wars, and who may go where (40)."""
+"""Decides factions, wars, and who may go where (40)."""
 
 from games.kit.errors import Illegal
 from games.kit.sides import Side, other
@@ -11,7 +11,7 @@ FACTION_NAMES: dict[Side, str] = {"a": "Soviet faction", "b": "US faction"}
 
 
 def commitment(state: State, nation: str, side: Side) -> int:
-    """A country leans only towards the side that plays it."""
+    """Return a country's commitment to a side, which is 0 unless that side plays it."""
     if state.sheet.sides.get(nation) != side:
         return 0
     return state.commitment.get(nation, ALLIED)
@@ -21,18 +21,18 @@ def in_faction(state: State, nation: str) -> bool:
     return nation in state.sheet.sides and state.commitment.get(nation, ALLIED) >= ALLIED
 
 
-def _stands_for(state: State, nation: str) -> tuple[str, ...]:
+def _with_leader(state: State, nation: str) -> tuple[str, ...]:
     return (nation, LEADERS[state.sheet.sides[nation]]) if in_faction(state, nation) else (nation,)
 
 
 def at_war(state: State, one: str, another: str) -> bool:
-    """40.4.5: a member of a faction is at war with whoever the faction is."""
-    ours, theirs = _stands_for(state, one), _stands_for(state, another)
+    """Tell whether two nations are at war. A member of a faction shares the faction's wars (40.4.5)."""
+    ours, theirs = _with_leader(state, one), _with_leader(state, another)
     return any((x in ours and y in theirs) or (y in ours and x in theirs) for x, y in state.wars)
 
 
 def is_belligerent(state: State, nation: str) -> bool:
-    ours = _stands_for(state, nation)
+    ours = _with_leader(state, nation)
     return any(x in ours or y in ours for x, y in state.wars)
 
 
@@ -41,7 +41,7 @@ def factions_at_war(state: State) -> bool:
 
 
 def may_act(state: State, nation: str) -> bool:
-    """40.4: the forces of a country outside the factions stay where they are unless it is at war."""
+    """Tell whether a country's forces may act: it must be in a faction, or at war (40.4)."""
     return in_faction(state, nation) or is_belligerent(state, nation)
 
 
@@ -52,14 +52,14 @@ def require_active(state: State, name: str) -> None:
 
 
 def has_access(state: State, nation: str, country: str, level: int = TERRITORY) -> bool:
-    """Whether one nation's forces may use another country, for a purpose that needs that commitment (40.2.1)."""
+    """Tell whether one nation's forces may use another country, for a purpose that needs that commitment (40.2.1)."""
     if country == nation or at_war(state, nation, country):
         return True
     return in_faction(state, nation) and commitment(state, country, state.sheet.sides[nation]) >= level
 
 
 def closed_to(state: State, nation: str, level: int = TERRITORY) -> frozenset[str]:
-    """The countries that a nation's forces must keep out of."""
+    """Return the countries that a nation's forces must keep out of."""
     known: dict[tuple[str, int], frozenset[str]] = state.geo.memo((*state.wars, *state.commitment.items()))
     if (nation, level) not in known:
         closed = (code for code in state.pack.nations if not has_access(state, nation, code, level))
@@ -68,7 +68,7 @@ def closed_to(state: State, nation: str, level: int = TERRITORY) -> frozenset[st
 
 
 def box_is_open(state: State, nation: str, box: str, level: int = TERRITORY) -> bool:
-    """40.2.1: a box of an alliance is closed to the other side's ground forces, war or no war."""
+    """Tell whether ground forces may enter a box. An alliance's is always closed to the other side (40.2.1)."""
     owner = state.geo.boxes[box].owner
     alliance = state.alliance(owner) if owner in state.pack.nations else owner
     if not alliance:
@@ -78,7 +78,7 @@ def box_is_open(state: State, nation: str, box: str, level: int = TERRITORY) -> 
 
 
 def country_of(state: State, site: str) -> str:
-    """Whose territory a hex, a box or an off-map base is: a nation, an alliance, or nobody's."""
+    """Return who owns a hex, a box or an off-map base: a nation, an alliance, or "" for nobody."""
     geo = state.geo
     if site in geo.boxes:
         return geo.boxes[site].owner
@@ -91,12 +91,12 @@ def home_side(state: State, site: str) -> Side | None:
 
 
 def controller(state: State, site: str) -> Side | None:
-    """The side whose combat unit was last there, or else the one that plays its country."""
+    """Return the side whose combat unit was last there, or else the one that plays its country."""
     return state.control.get(site) or home_side(state, site)
 
 
 def holder(state: State, site: str) -> str:
-    """The nation that must be fought for a site."""
+    """Return the nation that must be fought for a site."""
     side = state.control.get(site)
     country = state.geo.bases[site].nation if site in state.geo.bases else country_of(state, site)
     if side is None and country in state.pack.nations:
@@ -104,14 +104,14 @@ def holder(state: State, site: str) -> str:
     return LEADERS[side or home_side(state, site) or "b"]
 
 
-def foe_in(state: State, nation: str, site: str) -> str:
-    """Whom an attack on a site is an attack on: any unit there that is an enemy, or else whoever is there."""
+def enemy_nation(state: State, nation: str, site: str) -> str:
+    """Return the nation that an attack on a site hits: that of any enemy unit there, or else whoever is there."""
     nations = [state.nation(unit) for unit in state.units_in(site, other(state.sheet.sides[nation]))]
     return min(nations, key=lambda each: not at_war(state, nation, each), default=holder(state, site))
 
 
 def may_attack_from(state: State, site: str, enemy: str) -> bool:
-    """40.4.3: a merely supporting country lets its guests attack only its own enemies."""
+    """Tell whether a host allows an attack. A merely supporting one allows it only on its own enemies (40.4.3)."""
     host = country_of(state, site)
     side = state.sheet.sides.get(host)
     if side is None or controller(state, site) == other(side) or commitment(state, host, side) >= TERRITORY:

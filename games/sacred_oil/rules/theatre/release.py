@@ -1,4 +1,4 @@
-"""The release of weapons of mass destruction, freely (26.1, 27.1) or at the risk of escalation (28)."""
+"""Releases weapons of mass destruction, freely (26.1, 27.1) or at the risk of escalation (28)."""
 
 from collections.abc import Iterable, Mapping
 from typing import Self, get_args
@@ -9,7 +9,7 @@ from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, SIDES, Side, other
 from games.kit.state import Outcome
-from games.sacred_oil.rules.commands import Directive, execute_all, lodged
+from games.sacred_oil.rules.commands import LodgedOrder, execute_all, lodged
 from games.sacred_oil.rules.theatre.politics import FACTION_NAMES, factions_at_war
 from games.sacred_oil.state import State, Weapon
 from games.sacred_oil.tables import d20
@@ -35,7 +35,7 @@ class Deliberated(Event):
     says = "The leadership of the {faction} considers {matter}, rolling {die}: {result}."
 
 
-class Request(Directive):
+class Request(LodgedOrder):
     weapon: Weapon
 
     syntax = "request {weapon}"
@@ -101,8 +101,8 @@ def _deliberate(state: State, side: Side, why: str, weapon: Weapon) -> Flow[None
             yield from _release(state, side, each, state.turn)
 
 
-def release_phase(state: State, due: Mapping[str, type[Directive]]) -> Flow[None]:
-    """28: a side must answer last turn's releases by the other, used or not."""
+def release_phase(state: State, due: Mapping[str, type[LodgedOrder]]) -> Flow[None]:
+    """Roll for each side's answer to last turn's releases, used or not, and then for its own requests (28)."""
     answers = {side: list(state.factions[side].must_answer) for side in SIDES}
     for side in SIDES:
         state.factions[side].must_answer = []

@@ -1,4 +1,4 @@
-"""The Repair Phase: bases and bridges (37), airfields made operational (32.1.5), and aircraft (32.1.2)."""
+"""Repairs bases and bridges (37) and aircraft (32.1.2), and makes airfields operational (32.1.5)."""
 
 from collections.abc import Iterable
 from typing import Literal, Self
@@ -9,12 +9,12 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.strikes import Effect
-from games.sacred_oil.rules.commands import Directive, Site, lodged
+from games.sacred_oil.rules.commands import LodgedOrder, Site, lodged
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.land.zones import controlled_by
-from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, serves
+from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, is_home_base
 from games.sacred_oil.rules.theatre.politics import TERRITORY, commitment, controller, home_side, in_faction
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20
@@ -24,7 +24,7 @@ _PRIORITIES = ("airfield", "operational", "port", "battery", "bridge")
 _OPERATIONAL_POINTS, _OPERATIONAL_STOCK = 5, 10
 
 
-class Repair(Directive):
+class Repair(LodgedOrder):
     sites: list[Site]
     first: Literal["airfield", "port", "battery", "bridge"] = "airfield"
 
@@ -53,8 +53,8 @@ class Repair(Directive):
         return [Option(cls([site])) for site in dict.fromkeys(sites)]
 
 
-def _crews(state: State, side: Side, sites: list[str]) -> list[Unit]:
-    """The units in a place, or whose zone of control covers it."""
+def _repair_units(state: State, side: Side, sites: list[str]) -> list[Unit]:
+    """Return the units in a place, or whose zone of control covers it."""
     grid = state.grid
     near = {there for site in sites for there in (grid.within(site, 1) if site in grid else [site])}
     units = (unit for unit in state.units_of(side) if unit.at in near and not unit.equipment_only)
@@ -81,17 +81,17 @@ def repair_phase(state: State, side: Side) -> Flow[None]:
         if kind == "operational":
             points = yield from _convert(state, side, sites[0], points, named=named)
         elif kind == "bridge" or controller(state, sites[0]) == side:
-            points = yield from _mend(state, side, job, points, tried, named=named)
-    yield from _mend_aircraft(state, side)
+            points = yield from _repair(state, side, job, points, tried, named=named)
+    yield from _repair_aircraft(state, side)
 
 
-def _mend(state: State, side: Side, job: str, points: int, tried: list[str], *, named: bool) -> Flow[int]:
-    """Unless it is named, a bridge at home stays down: it was most likely blown on purpose."""
+def _repair(state: State, side: Side, job: str, points: int, tried: list[str], *, named: bool) -> Flow[int]:
+    """Try one repair and return the points left. A bridge at home, likely blown on purpose, must be named."""
     kind, *sites = job.split()
     cost = _COSTS[kind] * (2 if any(site in state.fallout for site in sites) else 1)
     if kind == "bridge" and not named and home_side(state, sites[0]) == side:
         return points
-    for unit in _crews(state, side, sites):
+    for unit in _repair_units(state, side, sites):
         nation, supplied = state.nation(unit), status_of(state, unit) != "none"
         if supplied and in_faction(state, nation) and cost <= points:
             points -= cost
@@ -108,17 +108,17 @@ def _mend(state: State, side: Side, job: str, points: int, tried: list[str], *, 
 
 
 def _wants_converting(state: State, side: Side, site: str, wanted: list[str]) -> bool:
-    """Unless it is named, an airfield is converted only when it was captured, or foreign squadrons wait there."""
+    """Tell whether to make an airfield operational: it is named, was captured, or has foreign squadrons waiting."""
     lent = commitment(state, state.geo.bases[site].nation, side) >= TERRITORY
     if state.operational.get(site) == side or not (lent or site in state.captured):
         return False
     guests = (each for each in state.squadrons_of(side) if each.at == site)
-    waiting = any(not serves(state, site, state.nation(each)) for each in guests)
+    waiting = any(not is_home_base(state, site, state.nation(each)) for each in guests)
     return site in wanted or waiting or (site in state.captured and bool(state.factions[side].air_markers))
 
 
 def _convert(state: State, side: Side, site: str, points: int, *, named: bool) -> Flow[int]:
-    crews = [unit for unit in _crews(state, side, [site]) if in_faction(state, state.nation(unit))]
+    crews = [unit for unit in _repair_units(state, side, [site]) if in_faction(state, state.nation(unit))]
     if points >= _OPERATIONAL_POINTS and any(status_of(state, unit) != "none" for unit in crews):
         points -= _OPERATIONAL_POINTS
     elif not (crews and named and stores.draw(state, side, [site], _OPERATIONAL_STOCK)):
@@ -138,7 +138,7 @@ def repair_capacity(state: State, side: Side, site: str) -> int:
     return min(full, int(site in state.operational)) if site in state.captured else full
 
 
-def _mend_aircraft(state: State, side: Side) -> Flow[None]:
+def _repair_aircraft(state: State, side: Side) -> Flow[None]:
     used: dict[str, int] = {}
     for squadron in state.squadrons_of(side):
         steps = min(squadron.damaged, repair_capacity(state, side, squadron.at) - used.get(squadron.at, 0))

@@ -1,4 +1,4 @@
-"""Declarations of war, event cards and tension (39), and the external fronts (38)."""
+"""Handles declarations of war, event cards and tension (39), and the external fronts (38)."""
 
 from collections.abc import Iterable
 from typing import Annotated, Self
@@ -12,7 +12,7 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.rows import CardRow
-from games.sacred_oil.rules.commands import Directive, lodged
+from games.sacred_oil.rules.commands import LodgedOrder, lodged
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.theatre.bases import damage
 from games.sacred_oil.rules.theatre.politics import ALLIED, FACTION_NAMES, at_war, factions_at_war, in_faction
@@ -85,7 +85,7 @@ class FrontEvent(Event):
 
 
 def go_to_war(state: State, by: str, on: str) -> Flow[None]:
-    """War on a member of a faction is war on the faction. The campaign's clock starts with the invasion."""
+    """Start a war. War on a member of a faction is war on the faction."""
     on = LEADERS[state.sheet.sides[on]] if in_faction(state, on) else on
     if at_war(state, by, on):
         return
@@ -94,7 +94,7 @@ def go_to_war(state: State, by: str, on: str) -> Flow[None]:
     yield from tell(ALL, WarDeclared(state.pack.nations[by].name, state.pack.nations[on].name))
 
 
-class CampaignOrder(Directive):
+class CampaignOrder(LodgedOrder):
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
         return view.sheet.cards
@@ -129,7 +129,7 @@ class Declare(CampaignOrder):
 
 
 def hand(view: State, side: Side) -> list[CardRow]:
-    """The cards that a side has not played or chosen."""
+    """Return the cards that a side has not played or chosen."""
     taken = {*view.factions[side].cards, *view.secrets[side].cards, *(each.card for each in lodged(view, side, Play))}
     return [
         card for card in view.pack.cards.values() if view.sheet.cards and card.side == side and card.number not in taken
@@ -172,7 +172,7 @@ class Play(CampaignOrder):
 
 
 def discover(state: State) -> Flow[None]:
-    """39.3: which cards are found is settled by rolls that both sides can check."""
+    """Roll in public for which Soviet cards the US finds, and then for tension (39.3)."""
     tables, hidden = state.tables, list(state.secrets["a"].cards)
     played, die = len(hidden), (yield from d20("tension intelligence"))
     for _ in range(min(played, tables.number("intelligence", 0, die))):
@@ -269,7 +269,7 @@ class Send(CampaignOrder):
 
 
 def external_events(state: State) -> Flow[None]:
-    """In peace a front can only raise the tension. In war it moves, and counts towards victory."""
+    """Roll for each front. In peace it can only raise the tension; in war it moves, and counts towards victory."""
     for front in state.sheet.fronts:
         ours, theirs = (faction.front_forces.get(front, 0) for faction in state.factions.values())
         die = yield from d20(f"the {front} front")

@@ -1,11 +1,11 @@
-"""Victory points. The scenario booklet is lost, so all of this is ours, but for the south edge (errata, 67.4)."""
+"""Scores victory points. The scenario booklet is lost, so all is ours but the south edge (errata, 67.4)."""
 
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL
 from games.kit.state import Outcome
 from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.supply import Line, Supply
+from games.sacred_oil.rules.land.supply import Supply, SupplyLine
 from games.sacred_oil.rules.theatre.politics import at_war, controller
 from games.sacred_oil.state import State, Unit
 
@@ -17,14 +17,14 @@ class SouthEdge(Event):
 
 
 def south_edge(state: State) -> list[str]:
-    """The hexes of the southern row that a road reaches."""
+    """Return the hexes of the southern row that a road reaches."""
     geo, row = state.geo, state.sheet.area[3] if state.sheet.area else 0
     hexes = (name for name, (_, its_row) in geo.grid.coordinates.items() if its_row == row)
     return [name for name in hexes if geo.is_land(name) and geo.has(name, "road")]
 
 
 def note_south_edge(state: State) -> Flow[None]:
-    """Errata: the points are won at the moment that a division there would be in General Supply."""
+    """Award the south edge as soon as a division there would be in General Supply (errata)."""
     if not state.sheet.south_edge or state.south_edge_reached or state.phasing != "a" or state.viewer == "b":
         return
     counters = state.pack.ground.values()
@@ -32,7 +32,7 @@ def note_south_edge(state: State) -> Flow[None]:
     supply = Supply.serving(state, "SU")
     sources = {site: line for site, line in supply.sources.items() if site in state.sheet.south_edge_sources}
 
-    def line_of(unit: Unit) -> Line:
+    def line_of(unit: Unit) -> SupplyLine:
         return supply.trace(unit, sources, line_of)
 
     open_hexes = (site for site in south_edge(state) if site not in supply.field.enemies)
@@ -42,14 +42,14 @@ def note_south_edge(state: State) -> Flow[None]:
 
 
 def is_beachhead(state: State, port: str) -> bool:
-    """Whether the US holds a port as a General source or, under Detailed Supply, with a convoy's load stockpiled."""
+    """Tell whether a US port is a General source or, under Detailed Supply, has a convoy's load stockpiled."""
     faction = state.factions["b"]
     stocked = stores.is_detailed(state) and faction.stocks.get(port, 0) >= _BEACHHEAD_STOCK
     return controller(state, port) == "b" and (stocked or faction.convoy_sources.get(port) == "general")
 
 
 def score(state: State) -> dict[str, int]:
-    """The Soviet side's points, by what they are for. Everything here is public."""
+    """Return the Soviet side's points, by what they are for. Everything here is public."""
     sheet, charts, ours, theirs = state.sheet, state.pack.charts, state.factions["a"], state.factions["b"]
     points = {
         "objectives": sum(value for site, value in sheet.objectives.items() if controller(state, site) == "a"),
@@ -65,7 +65,7 @@ def score(state: State) -> dict[str, int]:
 
 
 def note_invasion(state: State) -> None:
-    """A campaign's turns are counted from the invasion."""
+    """Fix a campaign's last turn once the invasion begins, since its turns count from then."""
     if not state.last_turn and at_war(state, "SU", state.sheet.invaded):
         state.last_turn = state.turn + state.sheet.turns - 1
 
