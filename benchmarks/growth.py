@@ -18,7 +18,7 @@ from django.utils import timezone
 from benchmarks.measuring import Result, timed
 from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
-from pbem.clocks.models import Clock, Habits
+from pbem.clocks.models import Clock, ClockSettings
 from pbem.commands import prepare_database
 from pbem.matches import jobs, referee
 from pbem.matches.hooks import hooks
@@ -118,7 +118,7 @@ def _time_and_queries(each: Callable[[], object]) -> tuple[float, int]:
 def burst() -> Iterator[Result]:
     settings.PBEM_CHAIN_LENGTH = 256
     late = player("late")
-    Habits.objects.create(player=late, automatic_vacation=False)
+    ClockSettings.objects.create(player=late, automatic_vacation=False)
     with transaction.atomic():
         for _ in range(500):
             started(names=("late", "late"), door="mail", clock=_CLOCK | {"time_out": "staff"})

@@ -3,7 +3,7 @@
 from django.db.models import CharField, Expression, Model
 from django.db.models.functions import Coalesce
 
-from pbem.clocks import downtime, requests, running, timeouts
+from pbem.clocks import downtime, running, timeouts, vacations
 from pbem.clocks import presenters as clock_presenters
 from pbem.clubs import presenters as club_presenters
 from pbem.clubs import scheduler
@@ -15,7 +15,7 @@ from pbem.matches import outbox, signals
 from pbem.matches.hooks import Hooks, Job, Owners
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.referee import resolving
-from pbem.notices import account_closure, agenda, nudges, push, webhook
+from pbem.notices import account_closure, agenda, push, short_notices, webhook
 from pbem.packs import facts_picture, report_notes, scans, turn_files
 
 
@@ -33,10 +33,10 @@ HOOKS = Hooks(
         "deliver": Job(outbox.due_notices, outbox.deliver, _owned_by(Notice, "seat__match")),
         "read": Job(inbox.due_mail, door.read, _owned_by(Mail, _MATCH_OR_SENDER)),
         "pulse": Job(downtime.due_pulses, downtime.pulse),
-        "clock": Job(timeouts.due_clocks, timeouts.look_at, _owned_by(Seat, "match")),
+        "clock": Job(timeouts.due_clocks, timeouts.run_due, _owned_by(Seat, "match")),
         "digest": Job(agenda.due_digests, agenda.send_digest),
         "closing": Job(account_closure.due_closings, account_closure.close),
-        "event": Job(scheduler.due_events, scheduler.look_at),
+        "event": Job(scheduler.due_events, scheduler.run_due),
     },
     channels={"mail": sending.send, "push": push.send, "webhook": webhook.send},
     report_notes=[report_notes.notes, keys.signing_reminder, clock_presenters.notes, club_presenters.notes],
@@ -45,15 +45,15 @@ HOOKS = Hooks(
     why_no_handover=club_presenters.why_no_handover,
     receivers=[
         (signals.match_created, report_notes.on_match_created),
-        (signals.match_started, requests.on_started),
+        (signals.match_started, vacations.on_started),
         (signals.match_halted, alerts.match_halted),
         (signals.match_finished, running.on_finished),
         (signals.seat_asked, running.on_asked),
         (signals.seat_answered, running.on_answered),
         (signals.seat_replaced, running.on_replaced),
-        (signals.notice_queued, nudges.on_queued),
+        (signals.notice_queued, short_notices.on_queued),
         (signals.notice_sent, running.on_notice_sent),
         (signals.address_bounced, running.on_bounced),
-        (signals.club_event_news, nudges.on_event_news),
+        (signals.club_event_news, short_notices.on_event_news),
     ],
 )

@@ -1,1 +1,1 @@
-"""Clocks that are fair over months: deadlines, vacations, pauses, reminders and time-outs."""
+"""Keep each side's time, with deadlines, vacations, pauses, reminders and time-outs."""

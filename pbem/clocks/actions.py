@@ -7,8 +7,8 @@ from msgspec import Meta
 
 from pbem.accounts.models import Player
 from pbem.actions import SEAT, Outcome, PlayerAction
-from pbem.clocks import handover, reminders, requests
-from pbem.clocks.models import Habits
+from pbem.clocks import adjustments, reminders, substitutes, vacations
+from pbem.clocks.models import ClockSettings
 from pbem.clocks.terms import Hours, span, time_of_day
 from pbem.matches.models import Seat
 
@@ -22,7 +22,7 @@ class AskForPause(PlayerAction, tag="pause"):
     about, mail_answer = SEAT, "unless-receipt"
 
     def do(self, seat: Seat, player: Player) -> str:
-        return requests.ask_pause(seat)
+        return adjustments.ask_pause(seat)
 
 
 class EndPause(PlayerAction, tag="resume"):
@@ -31,7 +31,7 @@ class EndPause(PlayerAction, tag="resume"):
     about, mail_answer = SEAT, "never"
 
     def do(self, seat: Seat, player: Player) -> str:
-        return requests.unpause(seat.match, seat.side_name)
+        return adjustments.unpause(seat.match, seat.side_name)
 
 
 class GiveTime(PlayerAction, tag="extend"):
@@ -43,7 +43,7 @@ class GiveTime(PlayerAction, tag="extend"):
     days: Annotated[int, Meta(ge=0, le=365)] = 0
 
     def do(self, seat: Seat, player: Player) -> str:
-        return requests.give_time(seat, self.days * 24 + self.hours)
+        return adjustments.give_time(seat, self.days * 24 + self.hours)
 
 
 class ClaimWin(PlayerAction, tag="claim"):
@@ -52,17 +52,17 @@ class ClaimWin(PlayerAction, tag="claim"):
     about, mail_answer = SEAT, "unless-receipt"
 
     def do(self, seat: Seat, player: Player) -> str:
-        return requests.claim(seat)
+        return adjustments.claim(seat)
 
 
 class StartVacation(PlayerAction, tag="start-vacation"):
     """Stop your clocks from now, in each match for as long as its allowance lasts."""
 
     mail_usage, mail_pattern = "vacation N days", "(?P<days>[0-9]{1,3}) days?"
-    days: Annotated[int, Meta(ge=1, le=requests.MOST_DAYS_AWAY)]
+    days: Annotated[int, Meta(ge=1, le=vacations.MOST_DAYS_AWAY)]
 
     def do(self, account: Player, player: Player) -> str:
-        return "\n".join(requests.take_vacation(player, self.days))
+        return "\n".join(vacations.take_vacation(player, self.days))
 
 
 class EndVacation(PlayerAction, tag="end-vacation"):
@@ -71,7 +71,7 @@ class EndVacation(PlayerAction, tag="end-vacation"):
     mail_usage = "vacation end"
 
     def do(self, account: Player, player: Player) -> str:
-        return requests.end_vacation(player)
+        return vacations.end_vacation(player)
 
 
 class SpendVacationAutomatically(PlayerAction, tag="automatic-vacation"):
@@ -81,7 +81,7 @@ class SpendVacationAutomatically(PlayerAction, tag="automatic-vacation"):
     wanted: bool
 
     def do(self, account: Player, player: Player) -> str:
-        Habits.objects.update_or_create(player=player, defaults={"automatic_vacation": self.wanted})
+        ClockSettings.objects.update_or_create(player=player, defaults={"automatic_vacation": self.wanted})
         return f"Your vacation is {'' if self.wanted else 'not '}spent for you before a time-out."
 
 
@@ -106,7 +106,7 @@ class ChooseReminders(PlayerAction, tag="remind"):
         reminders.choose(player, self.hours_before, time_of_day(self.daily_at))
         if self.automatic_vacation is not None:
             SpendVacationAutomatically(self.automatic_vacation).do(account, player)
-        habits = Habits.of(player)
+        habits = ClockSettings.of(player)
         chosen = [f"{span(hours)} before a deadline" for hours in habits.hours_before]
         chosen += [f"daily at {habits.daily_at:%H:%M}, {player.time_zone} time"] if habits.daily_at else []
         return f"You are reminded {' and '.join(chosen)}." if chosen else "You get no reminders."
@@ -120,7 +120,7 @@ class OfferSeat(PlayerAction, tag="offer-seat"):
     address: Annotated[str, Meta(max_length=254)]
 
     def do(self, seat: Seat, player: Player) -> str:
-        return handover.offer(seat, self.address)
+        return substitutes.offer(seat, self.address)
 
 
 class WithdrawOffer(PlayerAction, tag="withdraw-offer"):
@@ -129,7 +129,7 @@ class WithdrawOffer(PlayerAction, tag="withdraw-offer"):
     about, mail_usage = SEAT, "substitute cancel"
 
     def do(self, seat: Seat, player: Player) -> str:
-        return handover.withdraw(seat)
+        return substitutes.withdraw(seat)
 
 
 class AcceptSeat(PlayerAction, tag="accept-seat"):
@@ -139,7 +139,7 @@ class AcceptSeat(PlayerAction, tag="accept-seat"):
     match_id: str
 
     def do(self, account: Player, player: Player) -> Outcome:
-        seat = handover.accept(player, self.match_id)
+        seat = substitutes.accept(player, self.match_id)
         return Outcome(f"You have taken over {seat.side_name}.", page=f"/matches/{seat.match_id}/")
 
 
@@ -150,4 +150,4 @@ class DeclineSeat(PlayerAction, tag="decline-seat"):
     match_id: str
 
     def do(self, account: Player, player: Player) -> str:
-        return handover.decline(player, self.match_id)
+        return substitutes.decline(player, self.match_id)

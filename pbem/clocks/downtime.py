@@ -1,4 +1,4 @@
-"""Notices when the site has not been working, so that the time is charged to nobody."""
+"""Detect when the site was down, so that the time is charged to nobody."""
 
 from datetime import timedelta
 
@@ -16,7 +16,7 @@ def due_pulses() -> list[str]:
 
 
 def pulse(key: str = "") -> None:
-    """Call before judging any deadline: after an outage, this is what moves them all back."""
+    """Record that the site is working, and any outage before it. Call this before checking a deadline."""
     if not due_pulses():
         return
     with transaction.atomic():

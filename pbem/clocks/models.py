@@ -8,7 +8,7 @@ from pbem.matches.models import Match, Seat
 
 
 class Clock(models.Model):
-    """One side's time. A decision lasts, over any number of mails, until the phase changes or the opponent is asked."""
+    """Holds one side's time. A decision lasts until the phase changes or the opponent is asked."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="clock")
     allowed = models.IntegerField(default=0, help_text="Seconds for this decision: the fixed time, or the bank.")
@@ -39,7 +39,7 @@ class Clock(models.Model):
 
 
 class Stop(models.Model):
-    """A span that is charged to nobody: on one seat, in one match or, with neither, on the whole site."""
+    """Records a time that is charged to nobody: on one seat, in one match or, with neither, on the whole site."""
 
     class Reason(models.TextChoices):
         VACATION = "vacation"
@@ -58,7 +58,7 @@ class Stop(models.Model):
 
 
 class Absence(models.Model):
-    """A vacation that a player has announced. Ladders protect them during it."""
+    """Records a vacation that a player has announced. Ladders protect them during it."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="absences")
     start = models.DateTimeField()
@@ -72,24 +72,27 @@ def _a_day_before() -> list[int]:
     return [24]
 
 
-class Habits(models.Model):
-    """When a player wants reminding, and whether their vacation is spent for them."""
+class ClockSettings(models.Model):
+    """Holds when a player wants reminders, and whether their vacation is spent for them."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
     hours_before = models.JSONField(default=_a_day_before, blank=True)
     daily_at = models.TimeField(null=True, blank=True, help_text="In the player's time zone.")
     automatic_vacation = models.BooleanField(default=True)
 
+    class Meta:
+        db_table = "clocks_habits"
+
     def __str__(self) -> str:
         return str(self.player_id)
 
     @classmethod
-    def of(cls, player: Player) -> "Habits":
+    def of(cls, player: Player) -> "ClockSettings":
         return cls.objects.filter(player=player).first() or cls(player=player)
 
 
 class Reply(models.Model):
-    """How long one answer took, for a player's reliability. A time-out has no seconds."""
+    """Records how long one answer took, for a player's reliability. A time-out has no seconds."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     seconds = models.PositiveIntegerField(null=True, blank=True)
@@ -99,7 +102,7 @@ class Reply(models.Model):
 
 
 class Offer(models.Model):
-    """A seat that its holder has offered to a substitute. Old ones are kept, since they show who has held a seat."""
+    """Records the offer of a seat to a substitute. Old offers are kept, since they show who has held a seat."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")
     sender = models.ForeignKey(Player, models.CASCADE, related_name="+")
@@ -112,7 +115,7 @@ class Offer(models.Model):
 
 
 class Pulse(models.Model):
-    """One row: when the site was last known to be working."""
+    """Records, in its one row, when the site was last known to be working."""
 
     at = models.DateTimeField()
 

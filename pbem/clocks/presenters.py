@@ -1,4 +1,4 @@
-"""Clocks and reliability as players are shown them. Both sides' clocks are public."""
+"""Present clocks and players' reliability. Both sides' clocks are public."""
 
 import statistics
 from collections.abc import Iterable, Iterator
@@ -9,19 +9,19 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from pbem.accounts.models import Player
+from pbem.clocks.elapsed import charged, deadline, stops_of
 from pbem.clocks.models import Clock, Reply, Stop
-from pbem.clocks.reckoning import charged, deadline, stops_of
 from pbem.clocks.terms import TimeControl, span
 from pbem.matches.models import Notice, Seat
 
 _RECENT_REPLIES = 200
 
 
-class Face(NamedTuple):
+class ClockStatus(NamedTuple):
     seconds_left: int
     deadline: datetime | None
     stopped_by: str
-    """Why a clock that would be running is not, if so."""
+    """Says why the clock is stopped, if it would otherwise run."""
     overdue: bool
     vacation_left: int
     asks_pause: bool
@@ -31,8 +31,8 @@ class Face(NamedTuple):
         return rough(self.seconds_left)
 
 
-def face(seat: Seat) -> Face | None:
-    """None where the match has no clock. A report that is about to be sent shows its clock as starting now."""
+def clock_status(seat: Seat) -> ClockStatus | None:
+    """Return the side's clock, if it has one. A clock whose report is about to be sent is shown as starting now."""
     control, now = TimeControl.read(seat.match.clock), timezone.now()
     if control.kind == "none" or seat.player is None:
         return None
@@ -45,7 +45,7 @@ def face(seat: Seat) -> Face | None:
         left = control.hours * 3600
     stop = Stop.objects.filter(stops_of(clock), start__lte=now).exclude(end__lte=now).first()
     reason = stop.get_reason_display().lower() if stop else ""
-    return Face(max(0, left), deadline(clock), reason, clock.overdue, clock.vacation_left, clock.asks_pause)
+    return ClockStatus(max(0, left), deadline(clock), reason, clock.overdue, clock.vacation_left, clock.asks_pause)
 
 
 def rough(seconds: float) -> str:
@@ -61,10 +61,10 @@ def local(moment: datetime, player: Player) -> str:
 
 
 def notes(seat: Seat, status: str) -> Iterator[str]:
-    """The clock's lines in a mail."""
+    """Write the clock's lines for a mail."""
     if status == Notice.Status.INVITED:
         yield str(TimeControl.read(seat.match.clock))
-    elif seat.your_move and seat.player and (shown := face(seat)) and not shown.overdue:
+    elif seat.your_move and seat.player and (shown := clock_status(seat)) and not shown.overdue:
         due = shown.deadline and f"Your orders are due by {local(shown.deadline, seat.player)}."
         yield due or f"The clocks are paused, with {shown.left} on yours."
 
@@ -81,7 +81,7 @@ class Reliability(NamedTuple):
 
 
 def reliability(players: Iterable[Player]) -> dict[int, Reliability]:
-    """By player's id. Time-outs are of all time, and the usual reply is of the latest 200."""
+    """Measure each player, by id. All their time-outs count, and their latest 200 replies."""
     taken: dict[int, list[int | None]] = {player.pk: [] for player in players}
     for player, seconds in Reply.objects.filter(player__in=taken).order_by("pk").values_list("player", "seconds"):
         taken[player].append(seconds)

@@ -1,4 +1,4 @@
-"""Reminders at the times that a player chooses, each sent once."""
+"""Send reminders at the times that a player chooses, each once."""
 
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.clocks.models import Clock, Habits, Stop
-from pbem.clocks.reckoning import deadline, stops_of
+from pbem.clocks.elapsed import deadline, stops_of
+from pbem.clocks.models import Clock, ClockSettings, Stop
 from pbem.matches import outbox
 from pbem.matches.models import Notice
 
@@ -22,16 +22,16 @@ def choose(player: Player, hours_before: list[int], daily_at: time | None) -> No
     if len(set(hours_before)) > MOST_REMINDERS or not all(1 <= hours <= MOST_HOURS_BEFORE for hours in hours_before):
         raise Refused(f"Choose {MOST_REMINDERS} reminders at most, each 1 to {MOST_HOURS_BEFORE} hours before")
     chosen = {"hours_before": sorted(set(hours_before), reverse=True), "daily_at": daily_at}
-    Habits.objects.update_or_create(player=player, defaults=chosen)
+    ClockSettings.objects.update_or_create(player=player, defaults=chosen)
     Clock.objects.filter(seat__player=player, started__isnull=False).update(wake=timezone.now())
 
 
 def coming(clock: Clock) -> dict[str, datetime]:
-    """The reminders of a running clock that have not been sent, by name."""
+    """Return the times of a running clock's unsent reminders, by name."""
     player, limit = clock.seat.player, deadline(clock)
     assert player is not None
     assert clock.started is not None
-    habits, moments = Habits.of(player), {}
+    habits, moments = ClockSettings.of(player), {}
     if limit and not clock.overdue:
         before = {f"{hours} before": limit - timedelta(hours=hours) for hours in habits.hours_before}
         moments = {name: at for name, at in before.items() if at > clock.started and name not in clock.reminded}
@@ -44,7 +44,7 @@ def coming(clock: Clock) -> dict[str, datetime]:
 
 
 def send_due(clock: Clock, now: datetime) -> None:
-    """Several that are due together make one mail. A player on vacation, or in a pause, gets no daily one."""
+    """Send all reminders that are due, in one mail. A stopped clock gets no daily reminder."""
     due = [name for name, at in coming(clock).items() if at <= now]
     if "daily" in due:
         due.remove("daily")

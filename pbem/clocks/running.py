@@ -1,4 +1,4 @@
-"""Starts and stops each side's clock as the referee asks and is answered."""
+"""Start and stop each side's clock as the referee asks and is answered."""
 
 from datetime import datetime, timedelta
 
@@ -8,8 +8,8 @@ from django.utils import timezone
 from pbem.accounts.models import Player
 from pbem.clocks import reminders
 from pbem.clocks.downtime import pulse
+from pbem.clocks.elapsed import charged, deadline
 from pbem.clocks.models import Clock, Reply, Stop
-from pbem.clocks.reckoning import charged, deadline
 from pbem.clocks.terms import TimeControl
 from pbem.matches import referee
 from pbem.matches.models import Match, Notice, Seat
@@ -60,7 +60,7 @@ def on_asked(seat: Seat, **signal: object) -> None:
 
 
 def on_notice_sent(notice: Notice, **signal: object) -> None:
-    """A clock starts when the report has been sent."""
+    """Start a side's clock when its report has been sent."""
     if notice.seat is None or notice.status != Notice.Status.YOUR_MOVE or notice.channel != "mail":
         return
     with referee.match_transaction(notice.seat.match_id) as session:
@@ -72,7 +72,7 @@ def on_notice_sent(notice: Notice, **signal: object) -> None:
 
 
 def on_answered(seat: Seat, at: datetime, **signal: object) -> None:
-    """Orders count from when they reached us."""
+    """Stop the clock at the time when the orders arrived."""
     clock = Clock.objects.filter(seat=seat).first()
     if clock is None:
         return
@@ -87,7 +87,7 @@ def on_answered(seat: Seat, at: datetime, **signal: object) -> None:
 
 
 def on_replaced(seat: Seat, **signal: object) -> None:
-    """A substitute starts with full time and no vacation used."""
+    """Give a substitute full time and a full allowance of vacation."""
     Clock.objects.filter(seat=seat).delete()
     Stop.objects.filter(seat=seat).delete()
 

@@ -1,4 +1,4 @@
-"""A match's time control. It is public, and entry 0 of the record pins it."""
+"""Define a match's time control. It is public, and entry 0 of the record pins it."""
 
 from collections.abc import Mapping
 from datetime import datetime, time
@@ -32,7 +32,7 @@ class TimeControl(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
 
     @classmethod
     def read(cls, terms: Mapping[str, Any]) -> "TimeControl":
-        """From a match's `clock`, a form or a request. Raises `Refused`."""
+        """Check and build a time control from a match's `clock` or a request, or raise `Refused`."""
         try:
             control = msgspec.convert(dict(terms), cls, strict=False)
         except msgspec.ValidationError as error:

@@ -1,4 +1,4 @@
-"""What happens when a clock's moment comes. It is found by the sweep, and settled under the match's lock."""
+"""Send reminders, spend vacation and declare time-outs, for each clock that the sweep finds due."""
 
 from datetime import datetime, timedelta
 
@@ -7,8 +7,8 @@ from django.utils import timezone
 from games.kit.sides import other
 from pbem.clocks import reminders
 from pbem.clocks.downtime import pulse
-from pbem.clocks.models import Clock, Habits, Reply, Stop
-from pbem.clocks.reckoning import deadline
+from pbem.clocks.elapsed import deadline
+from pbem.clocks.models import Clock, ClockSettings, Reply, Stop
 from pbem.clocks.running import LOOK_AGAIN, schedule, start
 from pbem.mailbox.status import is_read_to, is_report_refused
 from pbem.matches import outbox, referee
@@ -27,12 +27,12 @@ def tell(seat: Seat, words: str) -> None:
     outbox.notify(seat, Notice.Status.WAITING, Remark(paragraphs=[words], brief=True))
 
 
-def look_at(seat_id: int) -> None:
+def run_due(seat_id: int) -> None:
     pulse()
-    referee.atomically(lambda: _look_at(seat_id))
+    referee.atomically(lambda: _run_due(seat_id))
 
 
-def _look_at(seat_id: int) -> None:
+def _run_due(seat_id: int) -> None:
     held = Seat.objects.get(pk=seat_id)
     with referee.match_transaction(held.match_id) as session:
         seat, now = session.seats[held.side], timezone.now()
@@ -49,7 +49,7 @@ def _look_at(seat_id: int) -> None:
 
 
 def _await_report(clock: Clock, now: datetime) -> None:
-    """The clock waits while we cannot send the report. One that bounces starts it, under the bounce's hold."""
+    """Start the clock, unless its report cannot be sent yet. A report that bounced counts as sent."""
     unsent = clock.seat.notices.filter(status=Notice.Status.YOUR_MOVE, channel="mail", state=Notice.State.DUE)
     if unsent.exists() or is_report_refused(clock.seat):
         clock.wake = now + LOOK_AGAIN
@@ -69,14 +69,14 @@ def _judge(clock: Clock, now: datetime) -> None:
         clock.save()
     elif clock.claimed:
         referee.end(seat.match, f"{seat.side_name} ran out of time", other(seat.side))
-    elif clock.vacation_left > 0 and seat.player and Habits.of(seat.player).automatic_vacation:
+    elif clock.vacation_left > 0 and seat.player and ClockSettings.of(seat.player).automatic_vacation:
         _spend_a_day(clock, limit)
     else:
         _time_out(clock)
 
 
 def _spend_a_day(clock: Clock, limit: datetime) -> None:
-    """The day begins just before the limit, so that the clock is still running when it stops."""
+    """Spend a day of vacation. It begins just before the limit, so that the clock stops with time left."""
     begins = limit - timedelta(seconds=1)
     Stop.objects.create(reason=Stop.Reason.VACATION, seat=clock.seat, start=begins, end=begins + timedelta(days=1))
     clock.vacation_used += 1

@@ -1,1 +1,1 @@
-"""Clubs: members, ladders, tournaments and ratings."""
+"""Run clubs, with their members, ladders, tournaments and ratings."""

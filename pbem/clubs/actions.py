@@ -13,12 +13,12 @@ from games.kit.sides import Side
 from pbem.accounts.admission import is_host
 from pbem.accounts.models import Player, clean_address
 from pbem.actions import Outcome, PlayerAction, Subject
-from pbem.clocks import requests as clocks
+from pbem.clocks import adjustments as clocks
 from pbem.clubs import (
     approvals,
     bidding,
-    bouts,
-    events,
+    club_matches,
+    competitions,
     host_rating,
     membership,
     presenters,
@@ -27,7 +27,7 @@ from pbem.clubs import (
     scheduler,
 )
 from pbem.clubs.emails import tell
-from pbem.clubs.models import Bout, Club, Event, locked
+from pbem.clubs.models import Club, ClubMatch, Competition, locked
 from pbem.clubs.terms import EventTerms, Key, Name
 
 Who = Annotated[str, Meta(max_length=254, description="A member's name or handle. A secretary may give the address.")]
@@ -36,7 +36,7 @@ Place = Annotated[int, Meta(ge=1, le=100_000)]
 
 
 @contextmanager
-def _up_to_date(event: Event) -> Iterator[None]:
+def _up_to_date(event: Competition) -> Iterator[None]:
     """Lock the event's club. Do what has fallen due first, and afterwards what the action has brought due."""
     with locked(event.club):
         event.refresh_from_db()
@@ -46,7 +46,7 @@ def _up_to_date(event: Event) -> Iterator[None]:
 
 
 CLUB = Subject("club", lambda player, slug: get_object_or_404(Club, pk=slug), locked)
-EVENT = Subject("event", lambda player, number: get_object_or_404(Event, pk=number), _up_to_date)
+EVENT = Subject("event", lambda player, number: get_object_or_404(Competition, pk=number), _up_to_date)
 
 
 class _ClubAction(PlayerAction):
@@ -58,7 +58,7 @@ class _ClubAction(PlayerAction):
         return super().help() + " For a secretary." * cls.for_secretary
 
     @classmethod
-    def why_not(cls, subject: Club | Event, player: Player) -> str:
+    def why_not(cls, subject: Club | Competition, player: Player) -> str:
         club = subject if isinstance(subject, Club) else subject.club
         return f"Only a secretary of {club} can do that" if cls.for_secretary and not club.has_secretary(player) else ""
 
@@ -132,7 +132,7 @@ class AnnounceEvent(EventTerms, _ClubAction, tag="announce"):
     """Open a ladder or a tournament for entries."""
 
     def do(self, club: Club, player: Player) -> Outcome:
-        event = events.announce(club, self)
+        event = competitions.announce(club, self)
         return Outcome(f"{self.name} is open for entries, as event {event.pk}.", page=event.get_absolute_url())
 
 
@@ -155,8 +155,8 @@ class RateGame(_ClubAction, tag="result"):
     def do(self, club: Club, player: Player) -> str:
         bidding.side_names(self.game, self.scenario)  # refuses a game or scenario that there is not
         a, b = _member(club, self.a), _member(club, self.b)
-        bout = bouts.enter_elsewhere(club, self.game, self.scenario, a, b, self.winner, self.day)
-        return f"Result {bout.pk} is entered as {events.outcome(bout)}."
+        club_match = club_matches.enter_elsewhere(club, self.game, self.scenario, a, b, self.winner, self.day)
+        return f"Result {club_match.pk} is entered as {competitions.outcome(club_match)}."
 
 
 class StrikeGame(_ClubAction, tag="strike"):
@@ -165,12 +165,12 @@ class StrikeGame(_ClubAction, tag="strike"):
     number: Annotated[int, Meta(ge=1, lt=1 << 31)]
 
     def do(self, club: Club, player: Player) -> str:
-        if not club.bouts.filter(pk=self.number, pairing=None).delete()[0]:
+        if not club.club_matches.filter(pk=self.number, pairing=None).delete()[0]:
             raise Refused(f"The club has no result {self.number} outside its events")
         return f"Result {self.number} is struck out."
 
 
-def _self_or_other(event: Event, player: Player, words: str) -> Player:
+def _self_or_other(event: Competition, player: Player, words: str) -> Player:
     if words and not event.club.has_secretary(player):
         raise Refused("Only a secretary can do that for another player")
     return _member(event.club, words) if words else player
@@ -182,16 +182,16 @@ class EnterEvent(_EventAction, tag="enter"):
     for_secretary = False
     player: Who = ""
 
-    def do(self, event: Event, player: Player) -> str:
+    def do(self, event: Competition, player: Player) -> str:
         everyone = self.player.lower() == "everyone" and event.club.has_secretary(player)
         joined = event.club.joined
         members = joined if everyone else joined.filter(player=_self_or_other(event, player, self.player))
         if not members:
             raise Refused(f"Only members of {event.club} can enter")
         for member in members:
-            events.enter(event, member)
+            competitions.enter(event, member)
         who = "Every member" if everyone else members[0].player
-        return f"{who} is entered in {event}. {events.host_warning(event)}".strip()
+        return f"{who} is entered in {event}. {competitions.host_warning(event)}".strip()
 
 
 class WithdrawFromEvent(_EventAction, tag="withdraw"):
@@ -200,9 +200,9 @@ class WithdrawFromEvent(_EventAction, tag="withdraw"):
     for_secretary = False
     player: Who = ""
 
-    def do(self, event: Event, player: Player) -> str:
+    def do(self, event: Competition, player: Player) -> str:
         leaving = _self_or_other(event, player, self.player)
-        events.withdraw(event, leaving)
+        competitions.withdraw(event, leaving)
         if leaving != player:
             tell([leaving], event, "The secretary has withdrawn you from the event.")
         return f"{leaving} has withdrawn from {event}."
@@ -214,8 +214,8 @@ class ChallengePlayer(_EventAction, tag="challenge"):
     for_secretary = False
     player: Who
 
-    def do(self, event: Event, player: Player) -> str:
-        return events.challenge(event, player, membership.named(event.club, self.player).player)
+    def do(self, event: Competition, player: Player) -> str:
+        return competitions.challenge(event, player, membership.named(event.club, self.player).player)
 
 
 class BidForSide(_EventAction, tag="bid"):
@@ -226,7 +226,7 @@ class BidForSide(_EventAction, tag="bid"):
     points: Annotated[int, Meta(ge=0, le=10_000)]
     against: Who = ""
 
-    def do(self, event: Event, player: Player) -> str:
+    def do(self, event: Competition, player: Player) -> str:
         against = membership.named(event.club, self.against).player if self.against else None
         return bidding.place(event, player, bidding.Bid(self.side, self.points), against)
 
@@ -236,7 +236,7 @@ class RateAgainstHost(_EventAction, tag="rate"):
 
     for_secretary = False
 
-    def do(self, event: Event, player: Player) -> str:
+    def do(self, event: Competition, player: Player) -> str:
         return host_rating.agree(event, player)
 
 
@@ -246,14 +246,14 @@ class RankEntrant(_EventAction, tag="rank"):
     place: Place
     player: Who
 
-    def do(self, event: Event, player: Player) -> str:
-        return events.rank(event, _member(event.club, self.player), self.place)
+    def do(self, event: Competition, player: Player) -> str:
+        return competitions.rank(event, _member(event.club, self.player), self.place)
 
 
 class StartEvent(_EventAction, tag="start"):
     """Start the event now."""
 
-    def do(self, event: Event, player: Player) -> str:
+    def do(self, event: Competition, player: Player) -> str:
         scheduler.start(event)
         return f"{event} has started."
 
@@ -261,7 +261,7 @@ class StartEvent(_EventAction, tag="start"):
 class FinishEvent(_EventAction, tag="finish"):
     """End the event as it stands."""
 
-    def do(self, event: Event, player: Player) -> str:
+    def do(self, event: Competition, player: Player) -> str:
         scheduler.finish(event)
         return f"{event} is over."
 
@@ -274,16 +274,16 @@ class EnterResult(_EventAction, tag="result"):
     winner: Winner
     day: date | None = None
 
-    def do(self, event: Event, player: Player) -> str:
+    def do(self, event: Competition, player: Player) -> str:
         a, b = _member(event.club, self.a), _member(event.club, self.b)
-        return events.enter_result(event, a, b, self.winner, self.day)
+        return competitions.enter_result(event, a, b, self.winner, self.day)
 
 
 class _Ruling(_EventAction):
     match: Name
 
-    def bout(self, event: Event, secretary: Player) -> Bout:
-        return rulings.open_bout(event, self.match, secretary)
+    def club_match(self, event: Competition, secretary: Player) -> ClubMatch:
+        return rulings.open_club_match(event, self.match, secretary)
 
 
 class ExtendClock(_Ruling, tag="extend"):
@@ -292,22 +292,24 @@ class ExtendClock(_Ruling, tag="extend"):
     side: Side
     days: Annotated[int, Meta(ge=1, le=90)]
 
-    def do(self, event: Event, player: Player) -> str:
-        return clocks.extend(bouts.latest_match(self.bout(event, player)).seat(self.side), self.days * 24, rulings.BY)
+    def do(self, event: Competition, player: Player) -> str:
+        return clocks.extend(
+            club_matches.latest_match(self.club_match(event, player)).seat(self.side), self.days * 24, rulings.BY
+        )
 
 
 class PauseClocks(_Ruling, tag="pause"):
     """Stop both clocks of a match."""
 
-    def do(self, event: Event, player: Player) -> str:
-        return clocks.pause(bouts.latest_match(self.bout(event, player)), rulings.BY)
+    def do(self, event: Competition, player: Player) -> str:
+        return clocks.pause(club_matches.latest_match(self.club_match(event, player)), rulings.BY)
 
 
 class ResumeClocks(_Ruling, tag="resume"):
     """Let them go on, a day later."""
 
-    def do(self, event: Event, player: Player) -> str:
-        return clocks.unpause(bouts.latest_match(self.bout(event, player)), rulings.BY)
+    def do(self, event: Competition, player: Player) -> str:
+        return clocks.unpause(club_matches.latest_match(self.club_match(event, player)), rulings.BY)
 
 
 class SubstitutePlayer(_Ruling, tag="substitute"):
@@ -316,8 +318,8 @@ class SubstitutePlayer(_Ruling, tag="substitute"):
     side: Side
     player: Who
 
-    def do(self, event: Event, player: Player) -> str:
-        return rulings.substitute(self.bout(event, player), self.side, _member(event.club, self.player))
+    def do(self, event: Competition, player: Player) -> str:
+        return rulings.substitute(self.club_match(event, player), self.side, _member(event.club, self.player))
 
 
 class AdjudicateMatch(_Ruling, tag="adjudicate"):
@@ -326,8 +328,8 @@ class AdjudicateMatch(_Ruling, tag="adjudicate"):
     result: Literal["a", "b", "draw", "void"]
     reason: Annotated[str, Meta(min_length=1, max_length=500)]
 
-    def do(self, event: Event, player: Player) -> str:
-        return rulings.adjudicate(event, self.bout(event, player), self.result, self.reason)
+    def do(self, event: Competition, player: Player) -> str:
+        return rulings.adjudicate(event, self.club_match(event, player), self.result, self.reason)
 
 
 class StartClub(PlayerAction, tag="found-club"):

@@ -1,4 +1,4 @@
-"""Sealed bids for sides. Nobody is shown the other's bid until both are in, and nor is a secretary."""
+"""Take sealed bids for sides. Neither the opponent nor a secretary sees a bid until both are in."""
 
 from typing import NamedTuple
 
@@ -9,10 +9,10 @@ from games.kit.catalogue import find_game
 from games.kit.errors import Refused
 from games.kit.sides import Side, other
 from pbem.accounts.models import Player
-from pbem.clubs import bouts
+from pbem.clubs import club_matches
 from pbem.clubs.deadlines import answer_by
 from pbem.clubs.emails import tell
-from pbem.clubs.models import Event, Pairing
+from pbem.clubs.models import Competition, Pairing
 from pbem.matches.keys import site_vault
 
 
@@ -27,7 +27,7 @@ def side_names(game_name: str, scenario: str) -> dict[Side, str]:
 
 
 def bids_in(pairing: Pairing) -> dict[int, Bid]:
-    """By player."""
+    """Return the bids, by player's id."""
     if not pairing.bids:
         return {}
     return msgspec.json.decode(site_vault().decrypt(f"bids {pairing.pk}", pairing.bids), type=dict[int, Bid])
@@ -47,8 +47,8 @@ def ask(pairing: Pairing) -> None:
     )
 
 
-def place(event: Event, player: Player, bid: Bid, against: Player | None) -> str:
-    """A bid can be changed until the other is in."""
+def place(event: Competition, player: Player, bid: Bid, against: Player | None) -> str:
+    """Store the player's bid. It can be changed until the other is in."""
     waiting = event.open_pairings(player).filter(bidding=True)
     pairings = [each for each in waiting if against is None or against in each.players]
     if len(pairings) != 1:
@@ -61,7 +61,7 @@ def place(event: Event, player: Player, bid: Bid, against: Player | None) -> str
 
 
 def open_if_due(pairing: Pairing) -> None:
-    """A side that only one wants is free. Of equal bids, that of the second player wins."""
+    """Start the match once both bids are in or late. An uncontested side is free; the second player wins a tie."""
     event, bids = pairing.event, bids_in(pairing)
     silent = [player for player in pairing.players if player.pk not in bids]
     if any(answer_by(event, player, pairing.created) > timezone.now() for player in silent):
@@ -73,4 +73,4 @@ def open_if_due(pairing: Pairing) -> None:
     pairing.bidding = False
     pairing.save(update_fields=["bidding"])
     seated = {side: winner, other(side): loser}
-    bouts.begin(pairing, seated["a"], seated["b"], points if side == "a" else -points)
+    club_matches.begin(pairing, seated["a"], seated["b"], points if side == "a" else -points)

@@ -1,4 +1,4 @@
-"""Who meets whom in a round. Players are numbers, listed from the top, and a bye is a pair with None."""
+"""Draw a round's pairings. Players are numbers, listed from the top, and a bye is a pair with None."""
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations, zip_longest
@@ -17,7 +17,7 @@ def _in_twos(players: Sequence[int]) -> list[Pair]:
 
 
 def round_robin(players: Sequence[int], round: int) -> list[Pair]:
-    """The circle method: the first stays put, and the rest move one place a round."""
+    """Pair by the circle method: the first stays put, and the rest move one place a round."""
     ring: list[int | None] = [*players[1:], *[None] * (len(players) % 2)]
     turn = len(ring) - (round - 1)
     circle = [players[0], *ring[turn:], *ring[:turn]]
@@ -29,7 +29,7 @@ def knockout_rounds(count: int) -> int:
 
 
 def bracket(players: Sequence[int]) -> list[Pair]:
-    """The first round. The top seeds get the byes, and meet as late as can be."""
+    """Draw a knockout's first round. The top seeds get the byes, and meet as late as can be."""
     order = [0]
     for _ in range(knockout_rounds(len(players))):
         order = [seed for each in order for seed in (each, 2 * len(order) - 1 - each)]
@@ -42,14 +42,14 @@ def next_in_bracket(winners: Sequence[int]) -> list[Pair]:
 
 
 def neighbours(players: Sequence[int], round: int) -> list[Pair]:
-    """In even rounds the leader sits out, so that everyone meets those above and below in turn."""
+    """Pair neighbours. In even rounds the leader sits out, so that all meet those above and below in turn."""
     if round % 2 or len(players) == 2:
         return _in_twos(players)
     return [(players[0], None), *_in_twos(players[1:])]
 
 
 def swiss(players: Sequence[int], points: Mapping[int, float], earlier: Collection[Pair]) -> list[Pair]:
-    """The pairing of least cost. In order of weight: no repeated pairing or bye, like scores, top half against bottom.
+    """Pair a Swiss round. Avoid repeated pairings and byes, then match scores, then set top half against bottom.
 
     A bye counts as a player below everyone.
     """

@@ -1,11 +1,11 @@
-"""A club's tables as CSV files."""
+"""Write a club's tables as CSV files."""
 
 from collections.abc import Iterable
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.clubs import presenters
-from pbem.clubs.models import Bout, Club, Event
+from pbem.clubs.models import Club, ClubMatch, Competition
 from pbem.clubs.roster import as_csv
 
 OF_CLUB, OF_EVENT = ("ratings", "results", "members"), ("standings", "results")
@@ -25,7 +25,7 @@ def of_club(club: Club, table: str, player: Player | None) -> bytes:
         rows = ((each.address, each.player.name if each.since else "", each.rank or "") for each in members)
         return as_csv(["email", "name", "rank"], rows)
     if table == "results":
-        return _results(club.bouts.select_related("a", "b", "match", "pairing__event"))
+        return _results(club.club_matches.select_related("a", "b", "match", "pairing__event"))
     header = ["game", "name", "rating", "doubt", "games", "time_outs", "usual_reply_seconds"]
     lists = ((each.game, row) for each in presenters.rating_lists(club) for row in each.players)
     return as_csv(
@@ -33,10 +33,12 @@ def of_club(club: Club, table: str, player: Player | None) -> bytes:
     )
 
 
-def of_event(event: Event, table: str) -> bytes:
+def of_event(event: Competition, table: str) -> bytes:
     _require_one_of(OF_EVENT, table)
     if table == "results":
-        return _results(Bout.objects.filter(pairing__event=event).select_related("a", "b", "match", "pairing__event"))
+        return _results(
+            ClubMatch.objects.filter(pairing__event=event).select_related("a", "b", "match", "pairing__event")
+        )
     figures = ["points", "won", "drawn", "lost", "buchholz", "sonneborn_berger"]
     rows = (
         [row.place, row.player.name, *(getattr(row, name) for name in figures), "yes" if row.withdrawn else "no"]
@@ -45,14 +47,23 @@ def of_event(event: Event, table: str) -> bytes:
     return as_csv(["place", "name", *figures, "withdrawn"], rows)
 
 
-def _results(bouts: Iterable[Bout]) -> bytes:
+def _results(club_matches: Iterable[ClubMatch]) -> bytes:
     rows = []
-    for bout in bouts:
-        if bout.ended:
-            shown = presenters.game(bout)
-            within = [str(bout.pairing.event), bout.pairing.round or ""] if bout.pairing else ["", ""]
-            played = [bout.game, bout.scenario, shown.a.name, shown.b.name, bout.winner, bout.how]
-            rows.append([bout.pk, bout.ended.date(), *within, *played, shown.replay or "", shown.record or ""])
+    for club_match in club_matches:
+        if club_match.ended:
+            shown = presenters.game(club_match)
+            within = [str(club_match.pairing.event), club_match.pairing.round or ""] if club_match.pairing else ["", ""]
+            played = [
+                club_match.game,
+                club_match.scenario,
+                shown.a.name,
+                shown.b.name,
+                club_match.winner,
+                club_match.how,
+            ]
+            rows.append(
+                [club_match.pk, club_match.ended.date(), *within, *played, shown.replay or "", shown.record or ""]
+            )
     return as_csv(
         ["number", "day", "event", "round", "game", "scenario", "a", "b", "winner", "how", "replay", "record"], rows
     )

@@ -1,4 +1,4 @@
-"""Who belongs to a club. Nobody does without having said so."""
+"""Found clubs, and invite, admit and remove members. Nobody becomes a member without agreeing."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -10,9 +10,9 @@ from django.utils.text import slugify
 from games.kit.errors import Refused
 from pbem.accounts.aliases import with_aliases
 from pbem.accounts.models import Player
-from pbem.clubs import events
+from pbem.clubs import competitions
 from pbem.clubs.emails import tell
-from pbem.clubs.models import Club, Event, Invitation, Member
+from pbem.clubs.models import Club, Competition, Invitation, Member
 from pbem.clubs.roster import Listed
 from pbem.domains import ascii_address
 
@@ -38,12 +38,12 @@ def found(player: Player, name: str) -> Club:
 
 
 def handle(player: Player) -> str:
-    """Tells a member from any other of the same name."""
+    """Return a name that tells a member from any other of the same name."""
     return f"player-{player.pk}"
 
 
 def named(club: Club, words: str) -> Member:
-    """The member with that handle or, failing that, that name."""
+    """Find the member with that handle or, failing that, that name."""
     wanted, members = " ".join(words.casefold().split()), list(club.joined)
     found = [each for each in members if wanted == handle(each.player)]
     found = found or [each for each in members if wanted == each.player.name.casefold()]
@@ -55,7 +55,7 @@ def named(club: Club, words: str) -> Member:
 
 
 def known_to_secretary(club: Club, words: str) -> Member:
-    """A secretary may also name a member by the address that was invited."""
+    """Find a member by handle, by name or by the address that was invited."""
     return club.joined.filter(address=words.strip().lower()).first() or named(club, words)
 
 
@@ -102,18 +102,18 @@ def join(club: Club, player: Player) -> str:
 
 
 def leave(club: Club, player: Player) -> None:
-    """Their results stay. A club's last secretary hands over to the member of longest standing."""
+    """Remove the member, and keep their results. The earliest member replaces a club's last secretary."""
     if not club.members.filter(player=player).delete()[0]:
         raise Refused(f"You are not a member of {club}")
-    for event in club.events.exclude(status=Event.Status.FINISHED):
+    for event in club.events.exclude(status=Competition.Status.FINISHED):
         if event.field.filter(player=player).exists():
-            events.withdraw(event, player)
+            competitions.withdraw(event, player)
     if not club.members.filter(secretary=True).exists() and (heir := club.joined.first()):
         appoint(heir)
 
 
 def remove(club: Club, words: str) -> str:
-    """A member, or an invitation."""
+    """Remove a member, or withdraw an invitation."""
     if club.members.filter(address=words.strip().lower(), since=None).delete()[0]:
         return "The invitation is withdrawn."
     player = known_to_secretary(club, words).player

@@ -1,4 +1,4 @@
-"""A club's rows. Whatever changes them holds the club's lock, and takes it before any match's."""
+"""Store clubs and their events. Code that changes them takes the club's lock first, and then any match's."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,7 +62,7 @@ class Member(models.Model):
 
 
 class Invitation(models.Model):
-    """That one was sent, for the limits on them. It outlasts the answer."""
+    """Records that an invitation was sent, so that they can be limited. It is kept after the answer."""
 
     sender = models.ForeignKey(Player, models.CASCADE, related_name="+")
     to = models.ForeignKey(Player, models.CASCADE, related_name="+")
@@ -74,7 +74,7 @@ class Invitation(models.Model):
 
 
 class InvitationRequest(models.Model):
-    """Invitations that wait for the host's approval. Until then their addresses get no mail and cannot sign in."""
+    """Holds invitations for the host's approval. Until then their addresses get no mail and cannot sign in."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="+")
     sender = models.ForeignKey(Player, models.CASCADE, related_name="+")
@@ -85,8 +85,8 @@ class InvitationRequest(models.Model):
         return f"{self.pk} {self.club_id}"
 
 
-class Event(models.Model):
-    """A ladder or a tournament."""
+class Competition(models.Model):
+    """Stores a ladder or a tournament, which players know as an event."""
 
     class Status(models.TextChoices):
         OPEN = "open", "Open for entries"
@@ -102,6 +102,7 @@ class Event(models.Model):
     wake = models.DateTimeField(null=True, blank=True, db_index=True, help_text="When it is next looked at.")
 
     class Meta:
+        db_table = "clubs_event"
         ordering = ["-id"]
 
     def __str__(self) -> str:
@@ -116,7 +117,7 @@ class Event(models.Model):
 
     @property
     def field(self) -> "QuerySet[Entrant]":
-        """Those who have not withdrawn, from the top."""
+        """List the entrants who have not withdrawn, from the top."""
         return self.entrants.filter(withdrawn=False).select_related("player")
 
     def open_pairings(self, player: Player | None = None) -> "QuerySet[Pairing]":
@@ -125,7 +126,7 @@ class Event(models.Model):
 
 
 class Entrant(models.Model):
-    event = models.ForeignKey(Event, models.CASCADE, related_name="entrants")
+    event = models.ForeignKey(Competition, models.CASCADE, related_name="entrants")
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
     place = models.PositiveIntegerField(help_text="The rung of a ladder, or the seed in a tournament.")
     withdrawn = models.BooleanField(default=False)
@@ -140,9 +141,9 @@ class Entrant(models.Model):
 
 
 class Pairing(models.Model):
-    """Two entrants who meet, in one match or a mirrored pair. On a challenge ladder the first is the challenger."""
+    """Pairs two entrants for one match or a mirrored pair. On a challenge ladder the first is the challenger."""
 
-    event = models.ForeignKey(Event, models.CASCADE, related_name="pairings")
+    event = models.ForeignKey(Competition, models.CASCADE, related_name="pairings")
     round = models.PositiveIntegerField(default=0)
     first = models.ForeignKey(Player, models.PROTECT, related_name="+")
     second = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+", help_text="Null: a bye")
@@ -168,8 +169,8 @@ class Pairing(models.Model):
         return self.first_points if player_id == self.first_id else self.second_points
 
 
-class Bout(models.Model):
-    """One game that counts in a club: a match here, or one that was played elsewhere. Ratings come from these."""
+class ClubMatch(models.Model):
+    """Records a match that counts in a club, whether played here or elsewhere. Ratings come from these."""
 
     class How(models.TextChoices):
         PLAYED = "played"
@@ -177,8 +178,8 @@ class Bout(models.Model):
         FORFEIT = "forfeit"
         VOID = "void", "No result"
 
-    club = models.ForeignKey(Club, models.CASCADE, related_name="bouts")
-    pairing = models.ForeignKey(Pairing, models.CASCADE, null=True, blank=True, related_name="bouts")
+    club = models.ForeignKey(Club, models.CASCADE, related_name="club_matches")
+    pairing = models.ForeignKey(Pairing, models.CASCADE, null=True, blank=True, related_name="club_matches")
     match = models.OneToOneField(Match, models.PROTECT, null=True, blank=True, related_name="+")
     game = models.CharField(max_length=64)
     scenario = models.CharField(max_length=100)
@@ -194,6 +195,7 @@ class Bout(models.Model):
     ended = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        db_table = "clubs_bout"
         ordering = ["id"]
         indexes = [models.Index(fields=["match"], condition=Q(how=""), name="bout_open")]
 

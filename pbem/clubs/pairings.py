@@ -1,14 +1,14 @@
-"""A meeting of two entrants, from the draw or the challenge to its points."""
+"""Pair two entrants, start their matches and award the points."""
 
 from django.utils import timezone
 
 from pbem.accounts.models import Player
-from pbem.clubs import bidding, bouts, rungs
+from pbem.clubs import bidding, club_matches, places
 from pbem.clubs.emails import tell
-from pbem.clubs.models import Bout, Event, Pairing
+from pbem.clubs.models import ClubMatch, Competition, Pairing
 
 
-def pair(event: Event, first: Player, second: Player | None) -> Pairing:
+def pair(event: Competition, first: Player, second: Player | None) -> Pairing:
     pairing = event.pairings.create(round=event.round, first=first, second=second)
     present = [each.player for each in event.field.filter(player__in=pairing.players)]
     if second is None or len(present) < 2:
@@ -16,21 +16,21 @@ def pair(event: Event, first: Player, second: Player | None) -> Pairing:
     elif event.terms.sides == "bids":
         bidding.ask(pairing)
     elif event.terms.sides == "mirrored":
-        bouts.begin(pairing, first, second)
-        bouts.begin(pairing, second, first)
+        club_matches.begin(pairing, first, second)
+        club_matches.begin(pairing, second, first)
     else:
         a, b = sorted(pairing.players, key=lambda player: _surplus_of_side_a(event, player))
-        bouts.begin(pairing, a, b)
+        club_matches.begin(pairing, a, b)
     return pairing
 
 
-def _surplus_of_side_a(event: Event, player: Player) -> int:
-    played = Bout.objects.filter(pairing__event=event)
+def _surplus_of_side_a(event: Competition, player: Player) -> int:
+    played = ClubMatch.objects.filter(pairing__event=event)
     return played.filter(a=player).count() - played.filter(b=player).count()
 
 
 def _walk_over(pairing: Pairing, present: list[Player]) -> None:
-    """A bye scores as a win where not everyone gets one."""
+    """Settle a pairing that lacks a player. A bye counts as a win only in a Swiss or a knockout."""
     event = pairing.event
     scores = pairing.second is not None or event.terms.kind in ("swiss", "knockout")
     _award(pairing, scores and pairing.first in present, scores and pairing.second in present)
@@ -42,26 +42,28 @@ def _walk_over(pairing: Pairing, present: list[Player]) -> None:
 def follow(pairing: Pairing) -> None:
     if pairing.bidding:
         bidding.open_if_due(pairing)
-    elif not pairing.bouts.filter(how="").exists():
+    elif not pairing.club_matches.filter(how="").exists():
         settle(pairing)
 
 
 def settle(pairing: Pairing) -> None:
-    """By the bouts that are over. A mirrored pair that is split goes to the wider win, if both were won on points."""
+    """Award points for the finished matches. If each player won one on points, the wider margin wins the pairing."""
     assert pairing.second is not None
-    played = list(pairing.bouts.all())
-    first, second = (sum(bout.score_of(player.pk) for bout in played) for player in pairing.players)
+    played = list(pairing.club_matches.all())
+    first, second = (sum(club_match.score_of(player.pk) for club_match in played) for player in pairing.players)
     lead = first - second
-    if not lead and all(bout.margin for bout in played):
-        lead = sum(bout.margin if bout.a_id == pairing.first_id else -bout.margin for bout in played)
+    if not lead and all(club_match.margin for club_match in played):
+        lead = sum(
+            club_match.margin if club_match.a_id == pairing.first_id else -club_match.margin for club_match in played
+        )
     if lead:
         _award(pairing, lead > 0, lead < 0)
     else:
         _award(pairing, 0.5 * bool(first), 0.5 * bool(second))
     event = pairing.event
-    if lead and event.terms.is_ladder and event.status == Event.Status.RUNNING:
-        rungs.climb(event, *(pairing.players if lead > 0 else pairing.players[::-1]))
-    really_played = any(bout.how in (Bout.How.PLAYED, Bout.How.ELSEWHERE) for bout in played)
+    if lead and event.terms.is_ladder and event.status == Competition.Status.RUNNING:
+        places.climb(event, *(pairing.players if lead > 0 else pairing.players[::-1]))
+    really_played = any(club_match.how in (ClubMatch.How.PLAYED, ClubMatch.How.ELSEWHERE) for club_match in played)
     active = [player for player in pairing.players if really_played or pairing.points_of(player.pk)]
     event.entrants.filter(player__in=active).update(active=timezone.now())
 
@@ -73,21 +75,21 @@ def _award(pairing: Pairing, first: float, second: float) -> None:
 
 
 def concede(pairing: Pairing, player: Player) -> None:
-    """For a player who has withdrawn."""
+    """Give the pairing to the opponent of a player who has withdrawn."""
     if pairing.bidding:
         _walk_over(pairing, [each for each in pairing.players if each != player])
         return
-    for bout in pairing.bouts.filter(how=""):
-        bouts.forfeit(bout, "a" if bout.a_id == player.pk else "b", "withdrew from the event")
+    for club_match in pairing.club_matches.filter(how=""):
+        club_matches.forfeit(club_match, "a" if club_match.a_id == player.pk else "b", "withdrew from the event")
     settle(pairing)
 
 
 def cut_short(pairing: Pairing) -> None:
-    """At a round's end date. A match in play goes on, for the ratings alone."""
-    for bout in pairing.bouts.filter(how="", match__steps=0):
-        joined = [seat.side for seat in bouts.latest_match(bout).seats.filter(joined=True)]
+    """Settle the pairing at its round's end date. A match in play goes on, for the ratings alone."""
+    for club_match in pairing.club_matches.filter(how="", match__steps=0):
+        joined = [seat.side for seat in club_matches.latest_match(club_match).seats.filter(joined=True)]
         if len(joined) == 1:
-            bouts.forfeit(bout, "b" if joined == ["a"] else "a", "did not join in time")
+            club_matches.forfeit(club_match, "b" if joined == ["a"] else "a", "did not join in time")
         elif not joined:
-            bouts.call_off(bout, "neither side joined in time")
+            club_matches.call_off(club_match, "neither side joined in time")
     settle(pairing)

@@ -1,4 +1,4 @@
-"""What a club shows, the same through every door. All of it is public."""
+"""Present clubs, events and ratings to every door. All of it is public."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -11,10 +11,10 @@ from msgspec import Struct
 from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
 from pbem.clocks.presenters import local, reliability
-from pbem.clubs import bidding, events, host_rating, ratings, standings
+from pbem.clubs import bidding, competitions, host_rating, ratings, standings
 from pbem.clubs.deadlines import answer_by, round_ends
 from pbem.clubs.membership import handle
-from pbem.clubs.models import Bout, Club, Event, Pairing
+from pbem.clubs.models import Club, ClubMatch, Competition, Pairing
 from pbem.clubs.terms import KINDS, EventTerms
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.playing_host import invited_at, waits_for_host
@@ -119,21 +119,21 @@ class RatingList(Struct):
     advantages: list[SideAdvantage]
 
 
-def summary(event: Event) -> EventSummary:
+def summary(event: Competition) -> EventSummary:
     stage = event.get_status_display()
-    if event.status == Event.Status.RUNNING and event.round:
+    if event.status == Competition.Status.RUNNING and event.round:
         stage = f"Round {event.round}" + (f" of {event.rounds}" if event.rounds else "")
     terms = event.terms
     return EventSummary(
-        event.pk, event.club_id, terms.name, KINDS[terms.kind], events.title(event), event.status, stage
+        event.pk, event.club_id, terms.name, KINDS[terms.kind], competitions.title(event), event.status, stage
     )
 
 
-def sheet(event: Event) -> EventSheet:
+def sheet(event: Competition) -> EventSheet:
     table = [_row(place, line) for place, line in enumerate(standings.table(event), start=1)]
-    games = Prefetch("bouts", Bout.objects.select_related("a", "b", "match"))
+    games = Prefetch("club_matches", ClubMatch.objects.select_related("a", "b", "match"))
     pairings = [_meeting(each) for each in event.pairings.select_related("first", "second").prefetch_related(games)]
-    return EventSheet(summary(event), event.terms, round_ends(event), events.host_warning(event), table, pairings)
+    return EventSheet(summary(event), event.terms, round_ends(event), competitions.host_warning(event), table, pairings)
 
 
 def _row(place: int, line: standings.Line) -> StandingsRow:
@@ -144,32 +144,42 @@ def _row(place: int, line: standings.Line) -> StandingsRow:
 
 def _meeting(pairing: Pairing) -> Meeting:
     points = [pairing.first_points, pairing.second_points] if pairing.settled else None
-    second, games = Person.of(pairing.second) if pairing.second else None, list(map(game, pairing.bouts.all()))
+    second, games = Person.of(pairing.second) if pairing.second else None, list(map(game, pairing.club_matches.all()))
     return Meeting(pairing.round, Person.of(pairing.first), second, points, pairing.bidding, games)
 
 
-def game(bout: Bout) -> ClubGame:
+def game(club_match: ClubMatch) -> ClubGame:
     replay = record = None
-    if bout.match and bout.match.finished and bout.match.steps:
+    if club_match.match and club_match.match.finished and club_match.match.steps:
         replay, record = (
-            settings.PBEM_BASE_URL + reverse(n, args=[bout.match_id]) for n in ("web:replay", "web:record")
+            settings.PBEM_BASE_URL + reverse(n, args=[club_match.match_id]) for n in ("web:replay", "web:record")
         )
-    a, b = Person.of(bout.a), Person.of(bout.b)
-    links = (bout.match_id, bool(bout.match and bout.match.steps), replay, record)
-    return ClubGame(bout.pk, a, b, bout.how, bout.winner, _result(bout), bout.ended, *links, bout.rated)
+    a, b = Person.of(club_match.a), Person.of(club_match.b)
+    links = (club_match.match_id, bool(club_match.match and club_match.match.steps), replay, record)
+    return ClubGame(
+        club_match.pk,
+        a,
+        b,
+        club_match.how,
+        club_match.winner,
+        _result(club_match),
+        club_match.ended,
+        *links,
+        club_match.rated,
+    )
 
 
-def _result(bout: Bout) -> str:
-    if bout.how == Bout.How.VOID:
+def _result(club_match: ClubMatch) -> str:
+    if club_match.how == ClubMatch.How.VOID:
         return "no result"
-    if not bout.how:
-        words = "not yet joined" if bout.match and bout.match.status == Match.Status.INVITING else "in play"
+    if not club_match.how:
+        words = "not yet joined" if club_match.match and club_match.match.status == Match.Status.INVITING else "in play"
     else:
-        words = f"{bout.a if bout.winner == 'a' else bout.b} won" if bout.winner else "drawn"
-        words += {"forfeit": " by forfeit", "elsewhere": ", elsewhere"}.get(bout.how, "")
-    if bout.bid:
-        words += f", after a bid of {abs(bout.bid)} by {bout.a if bout.bid > 0 else bout.b}"
-    return words + ", with a substitute" * bool(bout.substitutes)
+        words = f"{club_match.a if club_match.winner == 'a' else club_match.b} won" if club_match.winner else "drawn"
+        words += {"forfeit": " by forfeit", "elsewhere": ", elsewhere"}.get(club_match.how, "")
+    if club_match.bid:
+        words += f", after a bid of {abs(club_match.bid)} by {club_match.a if club_match.bid > 0 else club_match.b}"
+    return words + ", with a substitute" * bool(club_match.substitutes)
 
 
 def rating_lists(club: Club) -> list[RatingList]:
@@ -193,37 +203,37 @@ def _rating_list(game_name: str, computed: ratings.Ratings) -> RatingList:
     return RatingList(game_name, rules.title, sorted(rows, key=lambda row: -row.rating), advantages)
 
 
-def bout_of(match: Match) -> Bout | None:
-    """Also for a continuation that its event has yet to notice."""
+def club_match_of(match: Match) -> ClubMatch | None:
+    """Find the club's row for a match, or for the match that it continues."""
     codes = [code for code in (match.pk, match.continues_id) if code and not match.sandbox]
-    return Bout.objects.filter(match__in=codes).select_related("pairing__event__club").first()
+    return ClubMatch.objects.filter(match__in=codes).select_related("pairing__event__club").first()
 
 
 def why_no_handover(match: Match) -> str:
-    return "In a club's match, a secretary appoints any substitute" if bout_of(match) else ""
+    return "In a club's match, a secretary appoints any substitute" if club_match_of(match) else ""
 
 
 def about_match(match: Match, player: Player | None) -> Iterator[str]:
-    bout = bout_of(match)
-    if bout is None or bout.pairing is None:
+    club_match = club_match_of(match)
+    if club_match is None or club_match.pairing is None:
         return
-    pairing, event = bout.pairing, bout.pairing.event
+    pairing, event = club_match.pairing, club_match.pairing.event
     part = f"round {pairing.round}" if pairing.round else f"{pairing.first}'s challenge"
     yield f"This is {part} of {event} (event {event.pk}), in the club {event.club}. Anyone may watch it."
-    if bout.bid:
-        payer = match.seat("a" if bout.bid > 0 else "b").side_name
-        yield f"{payer} bid {abs(bout.bid)} victory points, and must win by more than that."
+    if club_match.bid:
+        payer = match.seat("a" if club_match.bid > 0 else "b").side_name
+        yield f"{payer} bid {abs(club_match.bid)} victory points, and must win by more than that."
     unjoined = match.seats.filter(player=player, joined=False, match__finished=None).first() if player else None
     if player and unjoined and not waits_for_host(unjoined):
         due = local(answer_by(event, player, invited_at(unjoined)), player)
         yield f"Join by {due}. Not joining, or declining, is a forfeit."
     if player and not pairing.settled and (ends := round_ends(event)):
         yield f"The round ends on {local(ends, player)}."
-    if warning := host_rating.note(bout, match, player) or events.host_warning(event):
+    if warning := host_rating.note(club_match, match, player) or competitions.host_warning(event):
         yield warning
 
 
 def notes(seat: Seat, status: str) -> Iterator[str]:
-    """The event's lines in a match's first mails, and its last."""
+    """Write the event's lines for a match's first mails, and its last."""
     if status in (Notice.Status.INVITED, Notice.Status.FINISHED, Notice.Status.REMINDER) or seat.reported_to == 0:
         yield from about_match(seat.match, seat.player)

@@ -1,4 +1,4 @@
-"""Ratings in one club and one game. None is stored: they are worked out from the results, each of which is one row.
+"""Compute a club's ratings in each game from its results. No rating is stored.
 
 A scenario's side plays as the teammate of whoever holds it, and has a rating of its own. So a win with the stronger
 side is expected, and earns less.
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from pbem.clubs.models import Bout, Club
+from pbem.clubs.models import Club, ClubMatch
 
 _MODEL = PlackettLuce()
 _START, _SCALE = 1500, 40
@@ -44,17 +44,24 @@ class Ratings:
     """By scenario, and whether with bids: what side a is worth, in rating points."""
 
 
-def rated(club: Club) -> list[Bout]:
-    counted = club.bouts.filter(rated=True, how__in=[Bout.How.PLAYED, Bout.How.ELSEWHERE])
+def rated(club: Club) -> list[ClubMatch]:
+    counted = club.club_matches.filter(rated=True, how__in=[ClubMatch.How.PLAYED, ClubMatch.How.ELSEWHERE])
     return list(counted.order_by("ended", "pk"))
 
 
 def by_game(club: Club) -> dict[str, Ratings]:
     results: dict[str, list[Result]] = {}
-    for bout in rated(club):
-        assert bout.ended is not None
-        result = Result(bout.ended, bout.scenario, bout.bid is not None, bout.a_id, bout.b_id, bout.winner)
-        results.setdefault(bout.game, []).append(result)
+    for club_match in rated(club):
+        assert club_match.ended is not None
+        result = Result(
+            club_match.ended,
+            club_match.scenario,
+            club_match.bid is not None,
+            club_match.a_id,
+            club_match.b_id,
+            club_match.winner,
+        )
+        results.setdefault(club_match.game, []).append(result)
     return {game: compute(tuple(results[game])) for game in sorted(results)}
 
 

@@ -1,4 +1,4 @@
-"""Members from a spreadsheet, and tables for one."""
+"""Read a list of members from a spreadsheet, and write tables for one."""
 
 import csv
 import io
@@ -44,7 +44,7 @@ class _MemberRow(Row, kw_only=True):
 
 
 def read_members(content: bytes) -> tuple[list[Listed], list[str]]:
-    """The members, and notes on how the file was read. If one row is wrong, none is taken."""
+    """Return the members, and notes on how the file was read. If one row is wrong, none is taken."""
     if len(content) > MOST_BYTES:
         raise Refused(f"A list of members may have {MOST_BYTES >> 20} MB at most")
     notes: list[PackFault] = []
@@ -62,7 +62,7 @@ def read_members(content: bytes) -> tuple[list[Listed], list[str]]:
 
 
 def _with_our_headings(text: str) -> tuple[str, int]:
-    """The text, and the number of lines put before it: a bare column of addresses needs no heading."""
+    """Give the text our headings, and count the lines added. A bare column of addresses needs no heading."""
     lines = text.split("\n", _MOST_TITLE_LINES)
     if re.fullmatch(r"[^,;\t|]+@[^,;\t|]+", lines[0]) and not re.search(r"[,;\t|]", text):
         return f"email\n{text}", 1
@@ -91,7 +91,7 @@ def _listed(reader: TableReader, added: int) -> list[Listed]:
 
 
 def _member(row: _MemberRow) -> Listed:
-    """An address may come as mail programs show it, with its name, or as a link."""
+    """Read a row. An address may come with its name, as mail programs show it, or as a link."""
     cell = re.sub("(?i)mailto:", "", row.email)
     if cell.count("@") > 1:
         raise Refused(f"{quoted(cell)} holds more than one address")
@@ -103,7 +103,7 @@ def _member(row: _MemberRow) -> Listed:
 
 
 def _full_name(row: _MemberRow) -> str:
-    """Beside a column of first names or of surnames, "name" is the other half, unless it holds both."""
+    """Put a name together. Beside first names or surnames, "name" is the other half, unless it holds both."""
     first, last = row.first_name, row.last_name
     if not (first and last) and f" {first or last} " in f" {row.name.replace(',', ' ')} ":
         return row.name
@@ -111,7 +111,7 @@ def _full_name(row: _MemberRow) -> str:
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Text stays text in a spreadsheet, and the mark at the start tells Excel that it is UTF-8."""
+    """Write CSV whose text cannot run as a formula. The byte order mark tells Excel that it is UTF-8."""
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([escaped(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows))

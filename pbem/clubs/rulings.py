@@ -1,41 +1,41 @@
-"""What a secretary can do in a match of the club's. Each goes in the record and to both players, and shows nothing."""
+"""Carry out a secretary's rulings. Each is recorded and told to both players, and reveals no secret."""
 
 from games.kit.errors import Refused
 from games.kit.sides import Side, other
 from pbem.accounts.models import Player
-from pbem.clubs import bouts
+from pbem.clubs import club_matches
 from pbem.clubs.emails import tell
-from pbem.clubs.models import Bout, Event
+from pbem.clubs.models import ClubMatch, Competition
 from pbem.matches import referee
 from pbem.matches.models import Match
 
 BY = "the secretary"
 
 
-def open_bout(event: Event, code: str, secretary: Player) -> Bout:
-    bout = Bout.objects.filter(pairing__event=event, match=code.lower(), how="").first()
-    if bout is None:
+def open_club_match(event: Competition, code: str, secretary: Player) -> ClubMatch:
+    club_match = ClubMatch.objects.filter(pairing__event=event, match=code.lower(), how="").first()
+    if club_match is None:
         raise Refused(f'The event has no unfinished match "{code}"')
-    if secretary.pk in (bout.a_id, bout.b_id, *(player for _, player in bout.substitutes)):
+    if secretary.pk in (club_match.a_id, club_match.b_id, *(player for _, player in club_match.substitutes)):
         raise Refused("A secretary does not rule on their own match. Appoint a second one")
-    return bout
+    return club_match
 
 
-def substitute(bout: Bout, side: Side, player: Player) -> str:
-    """The result still counts for the entrant who was paired, and for nobody's rating."""
-    if bout.club.has_secretary(player):
+def substitute(club_match: ClubMatch, side: Side, player: Player) -> str:
+    """Give a side to a substitute. The result still counts for the entrant who was paired, but is not rated."""
+    if club_match.club.has_secretary(player):
         raise Refused("A secretary cannot be a substitute, since that would show them a side's secrets")
-    if player == (bout.b if side == "a" else bout.a) or [other(side), player.pk] in bout.substitutes:
+    if player == (club_match.b if side == "a" else club_match.a) or [other(side), player.pk] in club_match.substitutes:
         raise Refused(f"{player} has seen the other side's secrets")
-    seat = referee.substitute(bouts.latest_match(bout).seat(side), player)
-    bout.substitutes, bout.rated = [*bout.substitutes, [side, player.pk]], False
-    bout.save()
+    seat = referee.substitute(club_matches.latest_match(club_match).seat(side), player)
+    club_match.substitutes, club_match.rated = [*club_match.substitutes, [side, player.pk]], False
+    club_match.save()
     return f"{player} takes over {seat.side_name}."
 
 
-def adjudicate(event: Event, bout: Bout, result: str, reason: str) -> str:
-    """The reason is mailed and kept out of the record, which names no people."""
-    match = bouts.latest_match(bout)
+def adjudicate(event: Competition, club_match: ClubMatch, result: str, reason: str) -> str:
+    """End the match with a ruling. The reason is mailed and kept out of the record, which names no people."""
+    match = club_matches.latest_match(club_match)
     winner: Side | None = "a" if result == "a" else "b" if result == "b" else None
     ruling = f"a win for {match.seat(winner).side_name}" if winner else "a draw" if result == "draw" else "void"
     played = result != "void" and match.steps > 0
@@ -43,8 +43,8 @@ def adjudicate(event: Event, bout: Bout, result: str, reason: str) -> str:
         referee.record_act(match, "ruling", f"The secretary rules the match {ruling}.")
     if not match.withheld:
         referee.end(match, f"ruled {ruling} by {BY}", winner if played else None, decided=played)
-    how = Bout.How.PLAYED if played else Bout.How.VOID if result == "void" else Bout.How.FORFEIT
-    bouts.close(bout, how, winner or "")
+    how = ClubMatch.How.PLAYED if played else ClubMatch.How.VOID if result == "void" else ClubMatch.How.FORFEIT
+    club_matches.close(club_match, how, winner or "")
     words = f"The secretary has ruled match {match.id} {ruling}. The reason: {reason}"
     tell([seat.player for seat in match.seats.all() if seat.player], event, words)
     return words

@@ -1,4 +1,4 @@
-"""Keeps events going with nobody to chase: the start, results, forfeits and new rounds are all found by the sweep."""
+"""Start events, take their results and draw new rounds, whenever the sweep finds that one is due."""
 
 from datetime import timedelta
 
@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from games.kit.errors import Refused
 from pbem.clocks.downtime import pulse
-from pbem.clocks.requests import away_until
-from pbem.clubs import bouts, draws, pairings, reminders, rungs, standings
+from pbem.clocks.vacations import away_until
+from pbem.clubs import club_matches, draws, pairings, places, reminders, standings
 from pbem.clubs.deadlines import round_ends
 from pbem.clubs.emails import tell
-from pbem.clubs.models import Bout, Event, locked
+from pbem.clubs.models import ClubMatch, Competition, locked
 from pbem.matches.models import Match
 
 LOOK_AGAIN = timedelta(hours=1)
@@ -19,61 +19,68 @@ _BATCH = 100
 
 
 def due_events() -> list[int]:
-    """Those with a result to take, and each hour all that are under way."""
+    """List the events with a result to take and, once an hour, all that are under way."""
     over = Q(how="", match__status=Match.Status.FINISHED, match__withheld=False)
-    with_results = Bout.objects.filter(over).values_list("pairing__event", flat=True)[:_BATCH]
-    woken = Event.objects.filter(wake__lte=timezone.now()).order_by("wake").values_list("pk", flat=True)[:_BATCH]
+    with_results = ClubMatch.objects.filter(over).values_list("pairing__event", flat=True)[:_BATCH]
+    woken = Competition.objects.filter(wake__lte=timezone.now()).order_by("wake").values_list("pk", flat=True)[:_BATCH]
     return list(dict.fromkeys([*with_results, *woken]))
 
 
-def look_at(event_id: int) -> None:
-    event = Event.objects.select_related("club").get(pk=event_id)
+def run_due(event_id: int) -> None:
+    event = Competition.objects.select_related("club").get(pk=event_id)
     with locked(event.club):
         event.refresh_from_db()
         starts = event.terms.starts
-        if event.status == Event.Status.OPEN and starts and starts <= timezone.now().date() and event.field.count() > 1:
+        if (
+            event.status == Competition.Status.OPEN
+            and starts
+            and starts <= timezone.now().date()
+            and event.field.count() > 1
+        ):
             start(event)
         catch_up(event)
 
 
-def catch_up(event: Event) -> None:
+def catch_up(event: Competition) -> None:
     """Do all that is due. Results are taken in the order in which their matches ended, since a ladder depends on it."""
     pulse()
-    unfinished = Bout.objects.filter(pairing__event=event, how="")
-    for bout in unfinished.order_by("match__finished", "pk"):
-        bouts.follow(bout, event)
-        if bout.how and (pairing := event.open_pairings().filter(bouts=bout).first()):
+    unfinished = ClubMatch.objects.filter(pairing__event=event, how="")
+    for club_match in unfinished.order_by("match__finished", "pk"):
+        club_matches.follow(club_match, event)
+        if club_match.how and (pairing := event.open_pairings().filter(club_matches=club_match).first()):
             pairings.follow(pairing)
     for pairing in event.open_pairings():
         pairings.follow(pairing)
-    if event.status == Event.Status.RUNNING and event.terms.kind == "ladder":
-        rungs.drop_the_idle(event)
-    while event.status == Event.Status.RUNNING and event.terms.kind != "ladder" and _round_is_over(event):
+    if event.status == Competition.Status.RUNNING and event.terms.kind == "ladder":
+        places.drop_the_idle(event)
+    while event.status == Competition.Status.RUNNING and event.terms.kind != "ladder" and _round_is_over(event):
         for pairing in event.open_pairings():
             pairings.cut_short(pairing)
         _next_round(event)
     for pairing in event.open_pairings():
         reminders.remind(pairing)
-    waits = event.status == Event.Status.RUNNING or (event.status == Event.Status.OPEN and event.terms.starts)
+    waits = event.status == Competition.Status.RUNNING or (
+        event.status == Competition.Status.OPEN and event.terms.starts
+    )
     event.wake = timezone.now() + LOOK_AGAIN if waits or unfinished.exists() else None
     event.save()
 
 
-def _round_is_over(event: Event) -> bool:
-    """A ladder's rounds keep to their dates. A tournament's end early when every pairing is settled."""
+def _round_is_over(event: Competition) -> bool:
+    """Tell whether the round's date has come or, in a tournament, every pairing is settled."""
     if (ends := round_ends(event)) and ends <= timezone.now():
         return True
     return not event.terms.is_ladder and not event.open_pairings().exists()
 
 
-def start(event: Event) -> None:
+def start(event: Competition) -> None:
     terms, count = event.terms, event.field.count()
-    if event.status != Event.Status.OPEN:
+    if event.status != Competition.Status.OPEN:
         raise Refused("The event has started already")
     if count < 2:
         raise Refused("An event needs two entrants")
     all_play_all = count - 1 + count % 2
-    event.status = Event.Status.RUNNING
+    event.status = Competition.Status.RUNNING
     event.rounds = {
         "ladder": 0,
         "round-ladder": terms.rounds,
@@ -90,7 +97,7 @@ def start(event: Event) -> None:
         tell([each.player], event, f"The ladder is open, and you are on rung {each.place}.", how)
 
 
-def _next_round(event: Event) -> None:
+def _next_round(event: Competition) -> None:
     if 0 < event.rounds <= event.round or (event.field.count() < 2 and event.terms.kind == "swiss"):
         finish(event)
         return
@@ -100,7 +107,7 @@ def _next_round(event: Event) -> None:
         pairings.pair(event, players[first], players[second] if second else None)
 
 
-def _draw(event: Event) -> list[draws.Pair]:
+def _draw(event: Competition) -> list[draws.Pair]:
     entrants = {each.player_id: each for each in event.entrants.all()}
     match event.terms.kind:
         case "round-robin":
@@ -118,13 +125,13 @@ def _draw(event: Event) -> list[draws.Pair]:
     return draws.neighbours(at_home, event.round) if len(at_home) > 1 else []
 
 
-def finish(event: Event) -> None:
-    """Matches in play go on, for the ratings alone."""
-    if event.status == Event.Status.FINISHED:
+def finish(event: Competition) -> None:
+    """End the event. Matches in play go on, for the ratings alone."""
+    if event.status == Competition.Status.FINISHED:
         raise Refused("The event is over")
-    played, event.status = event.status == Event.Status.RUNNING, Event.Status.FINISHED
-    for bout in Bout.objects.filter(pairing__event=event, how="", match__status=Match.Status.INVITING):
-        bouts.call_off(bout, "the event is over")
+    played, event.status = event.status == Competition.Status.RUNNING, Competition.Status.FINISHED
+    for club_match in ClubMatch.objects.filter(pairing__event=event, how="", match__status=Match.Status.INVITING):
+        club_matches.call_off(club_match, "the event is over")
     for pairing in event.open_pairings():
         pairings.settle(pairing)
     places = [f"{place}. {line.entrant.player}" for place, line in enumerate(standings.table(event), start=1)]

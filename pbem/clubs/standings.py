@@ -1,10 +1,10 @@
-"""An event's table, worked out afresh from its pairings."""
+"""Compute an event's standings from its pairings."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from pbem.clubs.models import Entrant, Event, Pairing
+from pbem.clubs.models import Competition, Entrant, Pairing
 
 
 @dataclass
@@ -25,13 +25,13 @@ class Line:
 
 
 def goes_through(pairing: Pairing, entrants: Mapping[int, Entrant]) -> int:
-    """In a knockout. With equal points, the higher seed does, unless they have withdrawn."""
+    """Return who advances in a knockout. With equal points the higher seed does, unless they have withdrawn."""
     players = filter(None, (pairing.first_id, pairing.second_id))
     return min(players, key=lambda each: (-pairing.points_of(each), entrants[each].withdrawn, entrants[each].place))
 
 
-def table(event: Event) -> list[Line]:
-    """From the top. Ties go by Buchholz, then games among the tied, then Sonneborn-Berger, then seed."""
+def table(event: Competition) -> list[Line]:
+    """Rank the entrants. Ties go by Buchholz, then games among the tied, then Sonneborn-Berger, then seed."""
     entrants = {each.player_id: each for each in event.entrants.select_related("player")}
     lines = {player: Line(entrant) for player, entrant in entrants.items()}
     for pairing in event.pairings.exclude(settled=None):

@@ -1,4 +1,4 @@
-"""What an event is played under. It is public, and fixed when the event is announced."""
+"""Define an event's terms. They are public, and fixed when the event is announced."""
 
 from collections.abc import Iterator
 from datetime import date

@@ -9,7 +9,7 @@ from django.db.models import Count, Max
 from django.utils import timezone
 
 from pbem.accounts.models import Address, Player
-from pbem.clubs.models import Bout, Entrant, Event, Member
+from pbem.clubs.models import ClubMatch, Competition, Entrant, Member
 from pbem.environment import all_settings, fingerprint, setting
 from pbem.hosting import alerts, mailbox_copies
 from pbem.hosting.backups import back_up_daily, last_backup
@@ -34,9 +34,9 @@ def site_state() -> str:
     """Give a value that changes each day, and with anything that a backup should not be without."""
     counts = [
         Entry.objects.aggregate(Max("pk")),
-        Bout.objects.aggregate(Max("pk"), Count("ended")),
+        ClubMatch.objects.aggregate(Max("pk"), Count("ended")),
         Member.objects.aggregate(Max("pk"), Count("since")),
-        *(model.objects.aggregate(Max("pk"), Count("pk")) for model in (Address, Event, Entrant)),
+        *(model.objects.aggregate(Max("pk"), Count("pk")) for model in (Address, Competition, Entrant)),
     ]
     return fingerprint(repr([timezone.now().date(), counts, master_names(), Site.current().kit]))
 

@@ -4,8 +4,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from pbem.accounts.models import KeptAnswer
-from pbem.clubs import bouts
-from pbem.clubs.models import Bout, Event, Pairing
+from pbem.clubs import club_matches
+from pbem.clubs.models import ClubMatch, Competition, Pairing
 from pbem.environment import fingerprint, generated_key
 from pbem.hosting.models import Site, new_name
 from pbem.hosting.recovery_kit import set_aside
@@ -56,13 +56,13 @@ def _opens(row: WrappedKey) -> bool:
 
 def _drop_match(match: Match) -> None:
     """Delete a match, and keep its result in its club."""
-    for bout in Bout.objects.filter(match=match):
-        if not bout.how and match.finished and not match.withheld:
-            bouts.take_result(bout, match)
-        elif not bout.how:
-            bouts.close(bout, Bout.How.VOID)
-        Event.objects.filter(pairings__bouts=bout).update(wake=timezone.now())
-    Bout.objects.filter(match=match).update(match=None)
+    for club_match in ClubMatch.objects.filter(match=match):
+        if not club_match.how and match.finished and not match.withheld:
+            club_matches.take_result(club_match, match)
+        elif not club_match.how:
+            club_matches.close(club_match, ClubMatch.How.VOID)
+        Competition.objects.filter(pairings__club_matches=club_match).update(wake=timezone.now())
+    ClubMatch.objects.filter(match=match).update(match=None)
     match.continuations.update(continues=None)
     match.delete()
 

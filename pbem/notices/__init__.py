@@ -1,1 +1,1 @@
-"""Notices by push, webhook, digest and calendar; and taking an account's data out, or closing it."""
+"""Send notices by push, webhook, digest and calendar; export an account's data, and close it."""

@@ -1,4 +1,4 @@
-"""A player's data, and closing their account. A record names no people, so closing leaves every record as it was."""
+"""Export a player's data, and close their account. A record names no people, so closing changes no record."""
 
 import io
 import secrets
@@ -13,10 +13,10 @@ from django.utils import timezone
 from games.kit.errors import Refused
 from games.kit.sides import other
 from pbem.accounts.models import MailedLink, Player
-from pbem.clocks.models import Habits, Offer, Reply
+from pbem.clocks.models import ClockSettings, Offer, Reply
 from pbem.clocks.presenters import local
 from pbem.clubs import membership
-from pbem.clubs.models import Bout, Invitation, locked
+from pbem.clubs.models import ClubMatch, Invitation, locked
 from pbem.clubs.presenters import game
 from pbem.mailbox.models import Correspondent, Mail, Token
 from pbem.matches import chat, outbox, referee
@@ -35,7 +35,7 @@ _BATCH = 20
 
 
 def export(player: Player) -> bytes:
-    """A zip file. Of a match in play it holds just what the player's side can see."""
+    """Return a zip file of the player's data. Of a match in play it holds just what the player's side can see."""
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("account.json", _json(_account(player)))
@@ -63,13 +63,15 @@ def _account(player: Player) -> dict[str, Any]:
         "openpgp_key": Correspondent.of(player).public_key,
         "api_tokens": list(player.api_tokens.values("name", "created", "used")),
         "reminders": list(
-            Habits.objects.filter(player=player).values("hours_before", "daily_at", "automatic_vacation")
+            ClockSettings.objects.filter(player=player).values("hours_before", "daily_at", "automatic_vacation")
         ),
         "vacations": list(player.absences.values("start", "end")),
         "reply_seconds": list(Reply.objects.filter(player=player).values_list("seconds", flat=True)),
         "clubs": list(player.memberships.values("club", "since", "secretary", "rank")),
         "entries": list(player.entries.values("event", "place", "withdrawn")),
-        "club_games": [game(bout) for bout in Bout.objects.filter(a=player) | Bout.objects.filter(b=player)],
+        "club_games": [
+            game(club_match) for club_match in ClubMatch.objects.filter(a=player) | ClubMatch.objects.filter(b=player)
+        ],
         "packs": list(player.packs.values("id", "game", "name")),
     }
 
@@ -88,7 +90,7 @@ def _match(seat: Seat, window: Window) -> dict[str, Any]:
 
 @transaction.atomic
 def ask_to_close(player: Player, address: str) -> datetime:
-    """It waits a few days and says so by mail, since a forwarded report would let a stranger ask."""
+    """Set the closing for a few days ahead and say so by mail, since a forwarded report would let a stranger ask."""
     if not player.addresses.filter(email=address.strip().lower()).exists():
         raise Refused("To close your account, give its e-mail address")
     if closes := Preferences.of(player).closes:
@@ -138,12 +140,12 @@ def _give_up(seat: Seat) -> None:
 
 
 def _forget(player: Player) -> None:
-    """The row stays, with nothing personal in it, because seats and results point to it."""
+    """Delete all that is personal. The player's row stays, because seats and results point to it."""
     MailedLink.objects.filter(email__in=player.addresses.values("email")).delete()
     MailedLink.objects.filter(adds_to=player).delete()
     Invitation.objects.filter(to=player).delete()
     Offer.objects.filter(to=player).update(open=False)
-    for kind in (Mail, Token, Habits, Reply, Preferences):
+    for kind in (Mail, Token, ClockSettings, Reply, Preferences):
         kind.objects.filter(player=player).delete()
     for rows in (player.addresses, player.notices, player.browsers, player.api_tokens, player.absences):
         rows.all().delete()

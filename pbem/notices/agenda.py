@@ -1,4 +1,4 @@
-"""What a player has to do and by when, as a daily digest and as a calendar."""
+"""List what a player has to do and by when, for a daily digest and a calendar."""
 
 import secrets
 from collections.abc import Iterator
@@ -12,8 +12,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from pbem.accounts.models import Player
-from pbem.clocks.presenters import face, local
-from pbem.clubs.reminders import duties
+from pbem.clocks.presenters import clock_status, local
+from pbem.clubs.reminders import deadlines_of
 from pbem.matches import outbox
 from pbem.matches.keys import derived_secret
 from pbem.matches.models import Notice
@@ -32,8 +32,8 @@ class Item(NamedTuple):
 
 
 def agenda(player: Player) -> list[Item]:
-    """The most pressing first. It holds no secret, since calendars are fetched by other people's servers."""
-    items = {duty.key: Item(*duty) for duty in duties(player)}
+    """List the items, the most pressing first. None holds a secret, since other people's servers fetch calendars."""
+    items = {deadline.key: Item(*deadline) for deadline in deadlines_of(player)}
     for item in _in_matches(player):
         items.setdefault(item.key, item)
     return sorted(items.values(), key=lambda item: (item.due is None, item.due or 0, item.key))
@@ -46,7 +46,7 @@ def _in_matches(player: Player) -> Iterator[Item]:
         if not seat.joined and not waits_for_host(seat):
             yield Item(f"join-{match.id}", f"You are invited to {title}", None, path)
         elif seat.your_move:
-            shown = face(seat)
+            shown = clock_status(seat)
             yield Item(f"move-{match.id}", f"Your move in {title}", shown.deadline if shown else None, path)
 
 
@@ -66,7 +66,7 @@ def due_digests() -> list[int]:
 
 @transaction.atomic
 def send_digest(player_id: int) -> None:
-    """None is sent on a day with nothing to do."""
+    """Mail the player's agenda, unless it is empty."""
     chosen = Preferences.objects.select_for_update().filter(pk=player_id, next_digest__lte=timezone.now()).first()
     if chosen is None:
         return
@@ -88,7 +88,7 @@ def _line(item: Item, player: Player) -> str:
 
 
 def choose_calendar(player: Player, wanted: bool) -> None:
-    """Each time gives a new URL, and the old one stops working."""
+    """Turn the feed on with a new URL, or off. The old URL stops working."""
     Preferences.change(player, calendar=secrets.token_hex(16) if wanted else "")
 
 

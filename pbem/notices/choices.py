@@ -1,4 +1,4 @@
-"""How a player wants to be told, through any door."""
+"""Read and change how a player wants to get notices."""
 
 from datetime import datetime, timedelta
 from typing import Annotated
@@ -77,7 +77,7 @@ def add_browser(player: Player, subscription: push.PushSubscription) -> None:
 
 
 def try_out(player: Player, channel: str) -> None:
-    """A new channel gets a first notice at once, so that the player sees that it works."""
+    """Send a new channel a first notice at once, so that the player sees that it works."""
     tests = Notice.objects.filter(player=player, seat=None, created__gt=timezone.now() - timedelta(hours=1))
     if tests.exclude(channel="mail").count() >= MOST_TESTS_AN_HOUR:
         raise Refused(f"Webhooks and browsers can be added {MOST_TESTS_AN_HOUR} times an hour")

@@ -25,7 +25,7 @@ class Preferences(models.Model):
 
 
 class Browser(models.Model):
-    """One that takes Web Push."""
+    """Stores a browser's subscription to Web Push."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="browsers")
     digest = models.CharField(max_length=64, unique=True, help_text="Of its endpoint.")

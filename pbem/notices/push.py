@@ -1,4 +1,4 @@
-"""The outbox's channel for Web Push: encrypted by RFC 8291, and signed by RFC 8292."""
+"""Send notices by Web Push, encrypted by RFC 8291, and signed by RFC 8292."""
 
 import base64
 import hashlib
@@ -25,7 +25,7 @@ from pbem.matches.models import Notice
 from pbem.matches.outbox import TryLater, Undeliverable
 from pbem.notices import safe_http
 from pbem.notices.models import Browser
-from pbem.notices.nudges import Gone, hand_over, nudge_of
+from pbem.notices.short_notices import Gone, post_notice, short_notice_of
 
 MOST_BROWSERS = 5
 _KEPT_SECONDS, _SIGNED_SECONDS = 3 * 24 * 3600, 12 * 3600
@@ -39,14 +39,14 @@ class PushKeys(Struct):
 
 
 class PushSubscription(Struct):
-    """As a browser's `PushSubscription.toJSON()` gives it."""
+    """Holds what a browser's `PushSubscription.toJSON()` gives."""
 
     endpoint: str
     keys: PushKeys
 
 
 def _site_key() -> ec.EllipticCurvePrivateKey:
-    """Derived from the site's key, so that the database need not hold it. 31 bytes are less than the curve's order."""
+    """Derive the key from the site's, so that it need not be stored. 31 bytes are less than the curve's order."""
     secret = salted_hmac("pbem.notices push", "", algorithm="sha256").digest()
     return ec.derive_private_key(int.from_bytes(secret[:31]) + 1, ec.SECP256R1())
 
@@ -61,7 +61,7 @@ def _decoded(text: str) -> bytes:
 
 
 def subscribe(player: Player, subscription: PushSubscription) -> None:
-    """A browser belongs to whoever subscribed it last, and a player's oldest makes way."""
+    """Store the browser for this player alone, and drop their oldest if they have too many."""
     safe_http.check_url(subscription.endpoint)
     try:
         ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), _decoded(subscription.keys.p256dh))
@@ -76,7 +76,7 @@ def subscribe(player: Player, subscription: PushSubscription) -> None:
 
 
 def send(notice: Notice) -> None:
-    """Send the nudge to each browser that has not had it, so that one's trouble does not make the others ring again."""
+    """Send the notice to each browser that has not had it, so that a retry does not repeat it in the others."""
     failures: list[Exception] = []
     for browser in Browser.objects.filter(player=notice.player).exclude(last_notice=notice.key):
         try:
@@ -95,7 +95,7 @@ def _send_to(browser: Browser, notice: Notice) -> None:
         site_vault().decrypt(f"browser {browser.digest}", browser.ciphertext), type=PushSubscription
     )
     body = http_ece.encrypt(
-        msgspec.json.encode(nudge_of(notice)._asdict()),
+        msgspec.json.encode(short_notice_of(notice)._asdict()),
         private_key=ec.generate_private_key(ec.SECP256R1()),
         dh=_decoded(to.keys.p256dh),
         auth_secret=_decoded(to.keys.auth),
@@ -104,7 +104,7 @@ def _send_to(browser: Browser, notice: Notice) -> None:
     claims = {"aud": f"{service.scheme}://{service.netloc}", "exp": expires, **_contact()}
     headers = {"Content-Encoding": "aes128gcm", "Content-Type": "application/octet-stream", "TTL": str(_KEPT_SECONDS)}
     headers["Authorization"] = f"vapid t={jwt.sign(claims, _site_key())},k={public_key()}"
-    hand_over(notice, to.endpoint, body, headers)
+    post_notice(notice, to.endpoint, body, headers)
 
 
 def _contact() -> dict[str, str]:

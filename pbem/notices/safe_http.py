@@ -1,4 +1,4 @@
-"""Posts to a URL that a player chose, which must not lead into the host's own network."""
+"""Post to a URL that a player chose, which must not lead into the host's own network."""
 
 import http.client
 import socket
@@ -30,7 +30,7 @@ def _private_is_allowed() -> bool:
 
 
 def is_public(address: IPv4Address | IPv6Address) -> bool:
-    """An IPv6 address that carries an IPv4 one is judged by that."""
+    """Tell whether the address may be used. An IPv6 address that carries an IPv4 one is judged by that."""
     if isinstance(address, IPv4Address):
         return address.is_global and not address.is_multicast
     carried = IPv4Address(address.packed[-4:]) if address in _NAT64 else address.ipv4_mapped or address.sixtofour
@@ -43,7 +43,7 @@ def check_addresses(addresses: Iterable[str]) -> None:
 
 
 def check_url(url: str) -> Target:
-    """All that can be told without asking the network. What a name stands for is checked at each delivery."""
+    """Check the URL without using the network. Its name is resolved and checked at each delivery."""
     try:
         parts = urlsplit(url)
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port
@@ -62,7 +62,7 @@ def check_url(url: str) -> Target:
 
 
 def _literal(host: str) -> str | None:
-    """`inet_aton` knows the other spellings of an IPv4 address, such as 127.1."""
+    """Read a host that is an address. `inet_aton` knows the other spellings of IPv4, such as 127.1."""
     with suppress(ValueError):
         return str(ip_address(host))
     with suppress(OSError):
@@ -71,7 +71,7 @@ def _literal(host: str) -> str | None:
 
 
 def post(url: str, body: bytes, headers: Mapping[str, str]) -> int:
-    """Gives the status, or raises `OSError`. It connects to an address that was checked, and follows no redirect."""
+    """Return the status, or raise `OSError`. Connect only to an address that was checked, and follow no redirect."""
     target = check_url(url)
     addresses = [str(found[4][0]) for found in socket.getaddrinfo(target.host, target.port, type=socket.SOCK_STREAM)]
     check_addresses(addresses)
@@ -88,7 +88,7 @@ def post(url: str, body: bytes, headers: Mapping[str, str]) -> int:
 
 
 def _connected(addresses: list[str], port: int) -> socket.socket:
-    """The last address is the second try, since it is usually of the other family."""
+    """Connect to the first address or else the last, which is usually of the other family."""
     if len(addresses) > 1:
         with suppress(OSError):
             return socket.create_connection((addresses[0], port), MOST_SECONDS / 2)

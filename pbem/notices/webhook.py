@@ -1,4 +1,4 @@
-"""The outbox's channel for a webhook. One body serves both Discord and Slack, since each ignores the other's field."""
+"""Send notices to a webhook. One body serves both Discord and Slack, since each ignores the other's field."""
 
 import html
 import re
@@ -10,7 +10,7 @@ from pbem.matches.keys import site_vault
 from pbem.matches.models import Notice
 from pbem.notices import safe_http
 from pbem.notices.models import Preferences
-from pbem.notices.nudges import hand_over, nudge_of
+from pbem.notices.short_notices import post_notice, short_notice_of
 
 
 def url_of(player: Player) -> str:
@@ -19,21 +19,21 @@ def url_of(player: Player) -> str:
 
 
 def choose(player: Player, url: str) -> None:
-    """An empty URL turns it off."""
+    """Store the player's webhook. An empty URL turns it off."""
     if url:
         safe_http.check_url(url)
     Preferences.change(player, webhook=site_vault().encrypt(f"webhook {player.pk}", url.encode()) if url else b"")
 
 
 def send(notice: Notice) -> None:
-    """A custom pack's title is somebody's text, so it may neither mention anyone nor make a link."""
+    """Post the notice. A player may have written the title, so it may neither mention anyone nor make a link."""
     if notice.player is None or not (url := url_of(notice.player)):
         return
-    nudge = nudge_of(notice)
-    words, link = f"{nudge.words}: {nudge.title}", f" {nudge.link}".rstrip()
+    short = short_notice_of(notice)
+    words, link = f"{short.words}: {short.title}", f" {short.link}".rstrip()
     body = {
         "content": re.sub(r"([\\*_~`|<>\[\]])", r"\\\1", words) + link,
         "allowed_mentions": {"parse": []},
         "text": html.escape(words, quote=False) + link,
     }
-    hand_over(notice, url, msgspec.json.encode(body), {"Content-Type": "application/json"})
+    post_notice(notice, url, msgspec.json.encode(body), {"Content-Type": "application/json"})

@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from pbem.clocks import handover
+from pbem.clocks import substitutes
 from tests.web.guarding import SIGN_IN, Route
 
 
@@ -12,7 +12,7 @@ def offered(name):
     """To the stranger."""
 
     def path(world):
-        handover.offer(world.match.seat("a"), world.stranger.email)
+        substitutes.offer(world.match.seat("a"), world.stranger.email)
         return reverse(name, args=[] if name == "clocks-api:offers" else [world.match.id])
 
     return path

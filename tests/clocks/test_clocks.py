@@ -4,8 +4,10 @@ import pytest
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.clocks import reminders, requests
-from pbem.clocks.presenters import face, notes, reliability
+from pbem.actions import perform
+from pbem.clocks import adjustments, reminders, vacations
+from pbem.clocks.actions import SpendVacationAutomatically
+from pbem.clocks.presenters import clock_status, notes, reliability
 from pbem.clocks.terms import TimeControl
 from pbem.mail import bounces
 from pbem.matches import outbox, referee
@@ -35,7 +37,7 @@ def timed(calendar, **terms):
 
 
 def red(match):
-    return face(resolved(match).seat("a"))
+    return clock_status(resolved(match).seat("a"))
 
 
 def acts(match):
@@ -60,9 +62,9 @@ def test_the_opponent_may_claim_after_the_grace(calendar):
     match = timed(calendar, grace_hours=2)
     calendar.wait(hours=25)
     with pytest.raises(Refused, match="not run out"):
-        requests.claim(match.seat("b"))
+        adjustments.claim(match.seat("b"))
     calendar.wait(hours=1)
-    requests.claim(match.seat("b"))
+    adjustments.claim(match.seat("b"))
     calendar.wait()
     assert (resolved(match).winner, match.verdict, acts(match)) == ("b", "Red ran out of time", ["time-out"])
     assert reliability([player("red")])[player("red").pk].time_outs == 1
@@ -71,12 +73,12 @@ def test_the_opponent_may_claim_after_the_grace(calendar):
 def test_late_orders_count_until_the_claim_and_more_time_runs_from_now(calendar):
     match = timed(calendar)
     calendar.wait(hours=30)
-    requests.give_time(match.seat("b"), 5)
+    adjustments.give_time(match.seat("b"), 5)
     assert (red(match).overdue, red(match).deadline) == (False, calendar.now + 5 * HOUR)
     calendar.wait(hours=6)
     send(match, "a", "pass", door="mail")
     with pytest.raises(Refused, match="not run out"):
-        requests.claim(match.seat("b"))
+        adjustments.claim(match.seat("b"))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +99,7 @@ def test_a_side_that_has_sealed_or_has_nothing_to_order_is_never_late(calendar):
     calendar.wait()
     send(match, "a", "", door="mail")
     calendar.wait(hours=5)
-    assert (red(match).overdue, face(match.seat("b")).overdue) == (False, True)
+    assert (red(match).overdue, clock_status(match.seat("b")).overdue) == (False, True)
 
 
 def test_the_bank_gains_once_for_each_decision_up_to_its_cap(calendar):
@@ -131,16 +133,16 @@ def test_downtime_is_charged_to_nobody(calendar):
 
 def test_vacation_on_request_with_unused_days_given_back(calendar):
     match = timed(calendar, vacation_days=5)
-    assert "stops for 5 days" in requests.take_vacation(player("red"), 9)[1]
+    assert "stops for 5 days" in vacations.take_vacation(player("red"), 9)[1]
     assert red(match).deadline == MONDAY + 6 * DAY
     calendar.wait(hours=36, every=12 * HOUR)
-    requests.end_vacation(player("red"))
+    vacations.end_vacation(player("red"))
     assert (red(match).deadline, red(match).vacation_left) == (calendar.now + DAY, 3)
 
 
 @pytest.mark.parametrize(("automatic", "days"), [(True, 3), (False, 1)])
 def test_vacation_is_spent_before_a_time_out(calendar, automatic, days):
-    requests.spend_vacation_automatically(player("red"), automatic)
+    perform(SpendVacationAutomatically(automatic), player("red"), player("red"), "web")
     match = timed(calendar, vacation_days=2)
     calendar.wait(hours=24 * days - 4, every=4 * HOUR)
     assert not red(match).overdue
@@ -150,12 +152,12 @@ def test_vacation_is_spent_before_a_time_out(calendar, automatic, days):
 
 def test_a_pause_needs_both_and_ends_with_a_days_notice(calendar):
     match = timed(calendar)
-    requests.ask_pause(match.seat("a"))
+    adjustments.ask_pause(match.seat("a"))
     calendar.wait(hours=4)
-    requests.ask_pause(match.seat("b"))
+    adjustments.ask_pause(match.seat("b"))
     calendar.wait(days=30, every=10 * DAY)
     assert (red(match).deadline, red(match).stopped_by) == (None, "pause")
-    requests.unpause(match, "Blue")
+    adjustments.unpause(match, "Blue")
     assert (red(match).deadline, acts(match)) == (calendar.now + DAY + 20 * HOUR, ["pause", "resume"])
 
 

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from games.kit.errors import Refused
 from pbem.clocks import timeouts
-from pbem.clocks.models import Clock, Habits
-from pbem.clocks.presenters import face
+from pbem.clocks.models import Clock, ClockSettings
+from pbem.clocks.presenters import clock_status
 from pbem.mail import inbox
 from pbem.matches import jobs, referee
 from pbem.matches.models import Match
@@ -30,7 +30,7 @@ def match(settings):
 
 
 def run_out(match, side):
-    Habits.objects.create(player=match.seat(side).player, automatic_vacation=False)
+    ClockSettings.objects.create(player=match.seat(side).player, automatic_vacation=False)
     long_ago = timezone.now() - timedelta(hours=48)
     Clock.objects.filter(seat=match.seat(side)).update(started=long_ago, wake=long_ago)
 
@@ -81,7 +81,7 @@ def test_a_deadline_that_races_a_submission_resolves_once():
         with closing(connection), suppress(Refused):
             run()
 
-    runners = [lambda: timeouts.look_at(blue.pk)] * 2 + [lambda: referee.submit(blue, "lay 0303", door="web")]
+    runners = [lambda: timeouts.run_due(blue.pk)] * 2 + [lambda: referee.submit(blue, "lay 0303", door="web")]
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(race, runners))
     bodies = [json.loads(entry.body) for entry in match.entries.all()]
@@ -117,8 +117,8 @@ def test_the_clocks_on_the_web(client):
     client.post(f"/matches/{match.id}/clock/", {"action": "extend", "days": "2"})
     client.post("/account/clocks/", {"hours_before": "48, 6", "daily_at": "19:00"})
     client.post("/account/clocks/", {"action": "leave", "days": "2"})
-    assert (Habits.objects.get().hours_before, Habits.objects.get().daily_at) == ([48, 6], time(19))
-    assert (face(match.seat("b")).left, face(match.seat("a")).vacation_left) == ("4 days", 1)
+    assert (ClockSettings.objects.get().hours_before, ClockSettings.objects.get().daily_at) == ([48, 6], time(19))
+    assert (clock_status(match.seat("b")).left, clock_status(match.seat("a")).vacation_left) == ("4 days", 1)
     assert re.search(r"Blue</span>\s*<strong>4 days", client.get(f"/matches/{match.id}/about/").text)
     assert "I am back" in client.get("/account/").text
 

@@ -6,7 +6,7 @@ from pbem.action_list import actions_about
 from pbem.actions import perform
 from pbem.actions.reading import from_text
 from pbem.clubs import actions, membership, presenters
-from pbem.clubs.models import Bout
+from pbem.clubs.models import ClubMatch
 from pbem.matches import jobs, referee
 from pbem.matches.playing_host import waits_for_host
 from tests.matches.playing import player
@@ -43,12 +43,12 @@ def running(kind, names, club=None, **terms):
     return event
 
 
-def open_bouts(event):
-    return list(Bout.objects.filter(pairing__event=event, how="").select_related("a", "b", "match"))
+def open_club_matches(event):
+    return list(ClubMatch.objects.filter(pairing__event=event, how="").select_related("a", "b", "match"))
 
 
-def bout_of(event, name):
-    return next(bout for bout in open_bouts(event) if name in (bout.a.name, bout.b.name))
+def club_match_of(event, name):
+    return next(club_match for club_match in open_club_matches(event) if name in (club_match.a.name, club_match.b.name))
 
 
 def join(match):
@@ -59,10 +59,10 @@ def join(match):
     return match
 
 
-def decide(bout, winner, margin=0):
+def decide(club_match, winner, margin=0):
     """End the match as its rules would, for a winner's name or None. The margin is side a's."""
-    side = {bout.a.name: "a", bout.b.name: "b", None: None}[winner]
-    with referee.match_transaction(join(bout.match)) as session:
+    side = {club_match.a.name: "a", club_match.b.name: "b", None: None}[winner]
+    with referee.match_transaction(join(club_match.match)) as session:
         session.finish("played out", side, decided=True, margin=margin)
     jobs.sweep(names=["event"])
 

@@ -5,12 +5,12 @@ import os
 import pytest
 
 from pbem.accounts.models import Player
-from pbem.clocks import handover
+from pbem.clocks import substitutes
 from pbem.clubs.membership import handle
-from pbem.clubs.models import Event
+from pbem.clubs.models import Competition
 from pbem.matches import jobs
 from pbem.notices import agenda
-from tests.clubs.founding import SECRETARY, club_of, decide, do, in_club, join, open_bouts, running
+from tests.clubs.founding import SECRETARY, club_of, decide, do, in_club, join, open_club_matches, running
 from tests.matches.playing import player, started
 from tests.web.browsing import DESKTOP, PHONE, Visitor, chromium
 
@@ -22,8 +22,8 @@ def busy_club():
     club = club_of(*NAMES)
     swiss, ladder = running("swiss", NAMES, club), running("ladder", NAMES, club, name="The Ladder", sides="bids")
     for _ in range(3):
-        bout = open_bouts(swiss)[0]
-        decide(bout, min(bout.a.name, bout.b.name))
+        club_match = open_club_matches(swiss)[0]
+        decide(club_match, min(club_match.a.name, club_match.b.name))
     for b, winner, day in (("bob", "b", "03"), ("cyril", "a", "11"), ("dagny", "draw", "20")):
         in_club(
             club,
@@ -38,7 +38,7 @@ def busy_club():
         )
     in_club(club, SECRETARY, "invite", address="a.rather.long.address@example.org")
     do(ladder, "emeka", "challenge", player="dagny")
-    match = join(open_bouts(swiss)[0].match)
+    match = join(open_club_matches(swiss)[0].match)
     jobs.sweep(names=["event"])
     return club, swiss, ladder, match
 
@@ -59,9 +59,9 @@ def test_every_page_fits_and_its_forms_work(live_server, transactional_db, monke
     Player.objects.filter(name="cyril").update(name="Cyril Featherstonehaugh")
     agenda.choose_calendar(emeka, True)
     friendly = started(names=("dagny", "ann"), clock={"kind": "bank", "hours": 96, "increment_hours": 24})
-    handover.offer(friendly.seat("a"), emeka.email)
+    substitutes.offer(friendly.seat("a"), emeka.email)
     knockout = running("knockout", NAMES, club, name="Summer Cup", sides="mirrored", round_days="30")
-    unjoined = open_bouts(knockout)[0].match
+    unjoined = open_club_matches(knockout)[0].match
     pages = {
         sec: {
             "clubs": "/clubs/",
@@ -108,6 +108,6 @@ def test_every_page_fits_and_its_forms_work(live_server, transactional_db, monke
         page.wait_for_url(f"**/matches/{friendly.id}/")
         assert page.evaluate("navigator.serviceWorker.register('/static/notices/worker.js').then(Boolean)")
         assert [error for visitor in visitors for error in visitor.errors] == []
-    cup = Event.objects.first()
+    cup = Competition.objects.first()
     assert (cup.terms.kind, cup.terms.rated, cup.terms.drafts, cup.field.count()) == ("knockout", True, False, 6)
     assert too_wide == []

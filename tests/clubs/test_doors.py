@@ -5,8 +5,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from pbem.clubs.models import Club, Event
-from tests.clubs.founding import SECRETARY, decide, join, open_bouts
+from pbem.clubs.models import Club, Competition
+from tests.clubs.founding import SECRETARY, decide, join, open_club_matches
 from tests.mail.correspondence import answer, attachments, by_recipient, new_mail, post, reply, status_of, text_of
 from tests.matches.playing import player
 
@@ -33,7 +33,7 @@ def test_a_club_by_mail_alone():
     assert "Invited: 2" in text_of(mails[SEC])
     terms = "club hex-fans announce ladder ambush village “Winter Ladder” sides=bids drafts=no clock_hours=24"
     post(reply(desk, terms))
-    event = Event.objects.get()
+    event = Competition.objects.get()
     assert (str(event), event.terms.drafts, event.terms.clock.hours) == ("Winter Ladder", False, 24)
     for address in (ANN, BOB):
         answer(mails[address], f"club hex-fans join\nevent {event.pk} enter")
@@ -44,7 +44,7 @@ def test_a_club_by_mail_alone():
     answer(asked[BOB], f"event {event.pk} bid a 2")
     invited = by_recipient(post(reply(mails[ANN], f"event {event.pk} bid A 3")))
     assert "Red bid 3 victory points" in text_of(invited[BOB])
-    match = join(open_bouts(event)[0].match)
+    match = join(open_club_matches(event)[0].match)
     post(reply(desk, f"event {event.pk} adjudicate {match.id} a Bob has moved away"))
     assert "1. Ann Lee: won 1" in text_of(answer(desk, f"event {event.pk}"))
     assert "Ann Lee: games 1" in text_of(answer(desk, "club hex-fans"))
@@ -74,11 +74,11 @@ def test_a_club_on_the_web(client):
         member.post(act, {"action": "join"})
         member.post(f"{here}do/", {"action": "enter"})
     client.post(f"{here}do/", {"action": "start"})
-    (bout,) = open_bouts(Event.objects.get())
-    decide(bout, "Ann Lee")
+    (club_match,) = open_club_matches(Competition.objects.get())
+    decide(club_match, "Ann Lee")
     for page in ("replay/", "record.json"):
-        assert f"/matches/{bout.match_id}/{page}" in Client().get(here).text
-        assert Client().get(f"/matches/{bout.match_id}/{page}").status_code == 200
+        assert f"/matches/{club_match.match_id}/{page}" in Client().get(here).text
+        assert Client().get(f"/matches/{club_match.match_id}/{page}").status_code == 200
     assert '"Bob O\'Neil","Ann Lee","b","played"' in Client().get(f"/clubs/{club.slug}/results.csv").text
     assert '"ambush","Ann Lee"' in Client().get(f"/clubs/{club.slug}/ratings.csv").text
 
@@ -94,14 +94,14 @@ def test_a_club_through_the_api(client):
     terms = {"kind": "ladder", "game": "ambush", "scenario": "village", "name": "Rungs", "starts": "2099-01-01"}
     assert call("ann", "clubs/hexes", {"action": "announce", **terms}).status_code == 422
     call(SECRETARY, "clubs/hexes", {"action": "announce", **terms})
-    path = f"events/{Event.objects.get().pk}"
+    path = f"events/{Competition.objects.get().pk}"
     for name in ("ann", "bob"):
         call(name, "clubs/hexes", {"action": "join"})
     for action in ({"action": "enter", "player": "everyone"}, {"action": "start"}):
         call(SECRETARY, path, action)
     assert "You have challenged ann" in call("bob", path, {"action": "challenge", "player": "ann"}).json()["said"]
     assert call("bob", path, {"action": "challenge", "plyer": "ann"}).status_code == 400
-    decide(open_bouts(Event.objects.get())[0], "bob")
+    decide(open_club_matches(Competition.objects.get())[0], "bob")
     assert [row["player"]["name"] for row in Client().get(f"/api/v1/{path}/").json()["standings"]] == [
         "sec",
         "bob",

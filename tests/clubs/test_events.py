@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 
 from games.kit.errors import Refused
-from pbem.clocks import handover, reminders
-from pbem.clocks.presenters import face
-from pbem.clocks.requests import take_vacation
+from pbem.clocks import reminders, substitutes
+from pbem.clocks.presenters import clock_status
+from pbem.clocks.vacations import take_vacation
 from pbem.clubs import presenters, ratings
 from pbem.clubs.models import Pairing
 from pbem.matches import jobs, outbox, referee
@@ -13,13 +13,13 @@ from pbem.matches.models import Match
 from tests.clubs.founding import (
     SECRETARY,
     announced,
-    bout_of,
+    club_match_of,
     club_of,
     decide,
     do,
     in_club,
     join,
-    open_bouts,
+    open_club_matches,
     order,
     running,
     table,
@@ -48,8 +48,8 @@ def test_a_round_robin_starts_on_its_day_and_a_withdrawal_gives_walkovers(calend
     calendar.wait(days=1, every=DAILY)
     assert (status(event), order(event)) == ("open", ["ann", "bob", "cy"])
     calendar.wait(days=1, every=DAILY)
-    decide(bout_of(event, "bob"), "cy")
-    join(bout_of(event, "ann").match)
+    decide(club_match_of(event, "bob"), "cy")
+    join(club_match_of(event, "ann").match)
     do(event, "ann", "withdraw")
     assert (status(event), table(event)) == ("finished", [("cy", 2), ("bob", 1), ("ann", 0)])
     assert "1. cy" in told(calendar, "bob")
@@ -57,16 +57,16 @@ def test_a_round_robin_starts_on_its_day_and_a_withdrawal_gives_walkovers(calend
 
 def test_a_knockout_has_byes_and_a_draw_goes_to_the_higher_seed():
     event = running("knockout", ["ann", "bob", "cy"])
-    decide(bout_of(event, "bob"), None)
-    decide(bout_of(event, "ann"), "bob")
+    decide(club_match_of(event, "bob"), None)
+    decide(club_match_of(event, "ann"), "bob")
     assert (status(event), order(event)) == ("finished", ["bob", "ann", "cy"])
 
 
 @pytest.mark.parametrize(("margins", "points"), [((2, 5), [0, 1]), ((3, 3), [0.5, 0.5]), ((0, 5), [0.5, 0.5])])
 def test_a_split_mirrored_pair_goes_to_the_wider_win(margins, points):
     event = running("swiss", ["ann", "bob"], sides="mirrored")
-    for bout, margin in zip(open_bouts(event), margins, strict=True):
-        decide(bout, bout.a.name, margin)
+    for club_match, margin in zip(open_club_matches(event), margins, strict=True):
+        decide(club_match, club_match.a.name, margin)
     assert presenters.sheet(event).pairings[0].points == points
 
 
@@ -82,9 +82,9 @@ def test_the_higher_sealed_bid_takes_the_side_and_must_win_by_more(client, side,
     assert client.get(f"/api/v1/events/{event.pk}/").content == before
     assert side.encode() + b'",4' not in bytes(Pairing.objects.get().bids)
     do(event, "ann", "bid", side=side, points="3")
-    (bout,) = open_bouts(event)
-    assert getattr(bout, side).name == "bob"
-    decide(bout, "bob", margin)
+    (club_match,) = open_club_matches(event)
+    assert getattr(club_match, side).name == "bob"
+    decide(club_match, "bob", margin)
     assert order(event)[0] == winner
 
 
@@ -92,7 +92,7 @@ def test_a_lone_bid_gets_its_side_free_at_the_deadline(calendar):
     event = running("swiss", ["ann", "bob"], sides="bids", answer_days="2")
     do(event, "ann", "bid", side="b", points="9")
     calendar.wait(days=2, every=DAILY)
-    assert [(bout.b.name, bout.bid) for bout in open_bouts(event)] == [("ann", 0)]
+    assert [(club_match.b.name, club_match.bid) for club_match in open_club_matches(event)] == [("ann", 0)]
 
 
 def test_challenges_keep_to_the_range_and_the_limit_and_declining_is_a_forfeit():
@@ -137,7 +137,7 @@ def test_a_player_is_reminded_once_at_each_chosen_time_to_join_or_bid(calendar, 
 def test_a_time_out_that_nobody_claims_does_not_hold_up_the_round(calendar, prompt, points):
     clock = {"clock_hours": "24", "clock_grace_hours": "0", "clock_vacation_days": "0"}
     event = running("swiss", ["ann", "bob"], answer_days="2", **clock)
-    match = open_bouts(event)[0].match
+    match = open_club_matches(event)[0].match
     for seat in match.seats.all():
         referee.join(seat, "here", door="mail")
     jobs.settle()
@@ -163,14 +163,14 @@ def test_terms_change_the_usual_clock_and_start_no_earlier_than_today():
 
 def test_a_ladder_in_rounds_keeps_its_dates_and_a_late_match_is_only_rated(calendar):
     event = running("round-ladder", ["ann", "bob", "cy", "di"], round_days="3", rounds="2", clock_kind="none")
-    late = bout_of(event, "cy")
+    late = club_match_of(event, "cy")
     join(late.match)
-    decide(bout_of(event, "ann"), "bob")
+    decide(club_match_of(event, "ann"), "bob")
     calendar.wait(days=2, every=DAILY)
-    assert open_bouts(event) == [late]
+    assert open_club_matches(event) == [late]
     calendar.wait(days=1, every=DAILY)
     decide(late, "di")
-    decide(bout_of(event, "ann"), "cy")
+    decide(club_match_of(event, "ann"), "cy")
     calendar.wait(days=3, every=DAILY)
     assert (status(event), order(event), len(ratings.rated(event.club))) == ("finished", ["bob", "cy", "ann", "di"], 3)
 
@@ -183,7 +183,7 @@ def test_ranks_and_games_played_elsewhere_can_be_entered():
     do(cup, SECRETARY, "result", a="bob", b="ann", winner="a")
     in_club(club, SECRETARY, "result", game="ambush", scenario="village", a="cy", b="bob", winner="a", day="2020-01-05")
     assert (order(ladder), order(cup), status(cup)) == (["cy", "bob", "ann"], ["bob", "ann"], "finished")
-    assert [bout.a.name for bout in ratings.rated(club)] == ["cy", "bob", "bob"]
+    assert [club_match.a.name for club_match in ratings.rated(club)] == ["cy", "bob", "bob"]
     in_club(club, SECRETARY, "strike", number=ratings.rated(club)[0].pk)
     assert [(row.player.name, row.games) for row in presenters.rating_lists(club)[0].players] == [
         ("bob", 2),
@@ -193,24 +193,24 @@ def test_ranks_and_games_played_elsewhere_can_be_entered():
 
 def test_a_continuation_takes_its_matchs_place_and_an_undecided_match_counts_for_nobody():
     event = running("round-robin", ["ann", "bob", "cy", "di"])
-    halted, void = open_bouts(event)
+    halted, void = open_club_matches(event)
     Match.objects.filter(pk=join(halted.match).pk).update(status="halted")
     new = [referee.propose_continuation(seat) for seat in halted.match.seats.all()][-1]
     referee.end(join(void.match), "the dice are exhausted", decided=False)
     jobs.settle()
-    assert [bout.match for bout in open_bouts(event)] == [new]
-    decide(open_bouts(event)[0], "di")
+    assert [club_match.match for club_match in open_club_matches(event)] == [new]
+    decide(open_club_matches(event)[0], "di")
     jobs.settle()
     assert table(event) == [("di", 1), ("ann", 0), ("bob", 0), ("cy", 0)]
-    assert [bout.match for bout in ratings.rated(event.club)] == [new]
+    assert [club_match.match for club_match in ratings.rated(event.club)] == [new]
 
 
 def test_rulings_reach_both_players_and_the_record_and_show_the_secretary_nothing(calendar, client):
     event = running("swiss", ["ann", "bob"], club_of("ann", "bob", "cy"))
-    match = join(open_bouts(event)[0].match)
+    match = join(open_club_matches(event)[0].match)
     send(match, "a", "lay 0702")
     do(event, SECRETARY, "extend", match=match.id, side="b", days="2")
-    assert face(match.seat("b")).left == "5 days"
+    assert clock_status(match.seat("b")).left == "5 days"
     send(match, "b", "pass")
     do(event, SECRETARY, "pause", match=match.id)
     do(event, SECRETARY, "resume", match=match.id)
@@ -218,7 +218,7 @@ def test_rulings_reach_both_players_and_the_record_and_show_the_secretary_nothin
     paths = [f"/matches/{match.id}/{page}" for page in ("", "about/", "record.json")] + [event.get_absolute_url()]
     assert not any(secret in client.get(path).text for path in paths for secret in ("lay 0702", "Your mine"))
     with pytest.raises(Refused, match="a secretary appoints any substitute"):
-        handover.offer(match.seat("a"), "cy@example.org")
+        substitutes.offer(match.seat("a"), "cy@example.org")
     with pytest.raises(Refused, match="secretary cannot be a substitute"):
         do(event, SECRETARY, "substitute", match=match.id, side="a", player=SECRETARY)
     do(event, SECRETARY, "substitute", match=match.id, side="a", player="cy")
@@ -241,7 +241,7 @@ def test_rulings_reach_both_players_and_the_record_and_show_the_secretary_nothin
 def test_a_rated_event_warns_of_the_host_and_can_do_without_drafts(client, monkeypatch):
     monkeypatch.setenv("PBEM_HOST_ADDRESS", "Ann@example.org")
     event = running("swiss", ["ann", "bob"], drafts="false")
-    match = join(open_bouts(event)[0].match)
+    match = join(open_club_matches(event)[0].match)
     assert "ann plays in this rated event and also hosts" in client.get(event.get_absolute_url()).text
     assert "also hosts" in " ".join(presenters.notes(match.seat("b"), "invited"))
     assert window(match, "a").staff_draft() == []

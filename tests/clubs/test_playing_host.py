@@ -8,14 +8,14 @@ import pytest
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.actions import perform
-from pbem.clocks import handover
+from pbem.clocks import substitutes
 from pbem.clubs import ratings
-from pbem.clubs.models import Bout
+from pbem.clubs.models import ClubMatch
 from pbem.lobby.actions import Rematch, StartMatch
 from pbem.matches import jobs, referee
 from pbem.matches.models import Match
 from tests.api.calling import Caller
-from tests.clubs.founding import SECRETARY, club_of, decide, do, open_bouts, running, table
+from tests.clubs.founding import SECRETARY, club_of, decide, do, open_club_matches, running, table
 from tests.mail.correspondence import answer, by_recipient, new_mail, post, reply, sent, status_of, text_of
 from tests.matches.playing import invited, player, resolved, send, started
 from tests.web.clients import as_player
@@ -116,11 +116,11 @@ def test_by_the_api_and_in_open_challenges():
 
 def test_substitutes_and_their_opponents_are_told():
     match = started(names=("cy", "bob"))
-    handover.offer(match.seat("a"), ANN)
+    substitutes.offer(match.seat("a"), ANN)
     sent()
-    handover.accept(player("ann"), match.id)
+    substitutes.accept(player("ann"), match.id)
     assert WARNING in words(by_recipient(sent())[BOB])
-    handover.offer(match.seat("b"), player("dee").email)
+    substitutes.offer(match.seat("b"), player("dee").email)
     assert WARNING in words(by_recipient(sent())["dee@example.org"])
     assert "ann hosts this site" in as_player("dee").get("/").text
     assert WARNING in Caller("dee").get("/account/offers/")[0]["host_notes"][0]
@@ -130,14 +130,14 @@ def test_a_host_whom_the_site_learns_of_late_cannot_join_last(monkeypatch):
     with monkeypatch.context() as before:
         before.delenv("PBEM_HOST_ADDRESS")
         event = running("swiss", ["ann", "bob"])
-        matches = invited(names=("ann", "bob")), open_bouts(event)[0].match
+        matches = invited(names=("ann", "bob")), open_club_matches(event)[0].match
         for match in matches:
             referee.join(seat_of(match, "bob"), "early", door="web")
     with pytest.raises(Refused, match="started afresh"):
         referee.join(seat_of(matches[0], "ann"), "late", door="web")
     jobs.run("event", event.pk)
-    (bout,) = open_bouts(event)
-    assert (bout.match != matches[1], joiners(join_in_order(bout.match))) == (True, ["ann", "bob"])
+    (club_match,) = open_club_matches(event)
+    assert (club_match.match != matches[1], joiners(join_in_order(club_match.match))) == (True, ["ann", "bob"])
 
 
 @pytest.mark.parametrize("kind", ["ladder", "round-ladder", "round-robin", "swiss", "knockout"])
@@ -145,50 +145,52 @@ def test_without_consent_it_counts_in_the_event_and_is_not_rated(kind):
     event = running(kind, ["bob", "ann"], round_days="30")
     if kind == "ladder":
         do(event, "ann", "challenge", player="bob")
-    (bout,) = open_bouts(event)
+    (club_match,) = open_club_matches(event)
     with pytest.raises(Refused, match="against this site's host"):
         do(event, "ann", "rate")
-    join_in_order(bout.match)
-    decide(bout, "ann")
+    join_in_order(club_match.match)
+    decide(club_match, "ann")
     assert (table(event)[0][0], ratings.rated(event.club)) == ("ann", [])
 
 
 @pytest.mark.parametrize("door", ["mail", "web", "api"])
 def test_the_opponent_agrees_through_any_door(door):
     event = running("swiss", ["ann", "bob"])
-    (bout,) = open_bouts(event)
+    (club_match,) = open_club_matches(event)
     sent()
-    referee.join(seat_of(bout.match, "ann"), "first", door="web")
+    referee.join(seat_of(club_match.match, "ann"), "first", door="web")
     if door == "mail":
         invitation = by_recipient(sent())[BOB]
         assert f'"event {event.pk} rate"' in words(invitation)
         post(reply(invitation, f"join some words\nevent {event.pk} rate"))
-        assert joiners(bout.match) == ["ann", "bob"]
+        assert joiners(club_match.match) == ["ann", "bob"]
     elif door == "web":
         bob = as_player("bob")
-        page = form_with(bob.get(f"/matches/{bout.match_id}/"), "from_match").post(bob, follow=True, action="rate")
+        page = form_with(bob.get(f"/matches/{club_match.match_id}/"), "from_match").post(
+            bob, follow=True, action="rate"
+        )
         assert "It is rated, as bob has agreed" in page.text
         assert ["phrase" in form.fields for form in forms_in(page)].count(True) == 1
     else:
         Caller("bob").post(f"/events/{event.pk}/", action="rate")
-    decide(bout, "bob")
-    assert ratings.rated(event.club) == [bout]
+    decide(club_match, "bob")
+    assert ratings.rated(event.club) == [club_match]
 
 
 def test_nobody_agrees_after_playing_or_for_half_of_a_mirrored_pair():
     club = club_of("ann", "bob", "cy")
     late, early = (running("swiss", ["ann", "bob"], club, sides="mirrored") for _ in range(2))
-    match = join_in_order(open_bouts(late)[0].match)
+    match = join_in_order(open_club_matches(late)[0].match)
     send(match, seat_of(match, "bob").side, "pass")
     with pytest.raises(Refused, match="before you send its first orders"):
         do(late, "bob", "rate")
     do(early, "bob", "rate")
-    assert [bout.rated for bout in Bout.objects.all()] == [False, False, True, True]
+    assert [club_match.rated for club_match in ClubMatch.objects.all()] == [False, False, True, True]
 
 
 def test_a_substitute_cannot_make_it_rated():
     event = running("swiss", ["ann", "bob"], club_of("ann", "bob", "cy"))
-    match = join_in_order(open_bouts(event)[0].match)
+    match = join_in_order(open_club_matches(event)[0].match)
     do(event, SECRETARY, "substitute", match=match.id, side=seat_of(match, "bob").side, player="cy")
     for name in ("bob", "cy"):
         with pytest.raises(Refused):
@@ -200,23 +202,23 @@ def test_a_match_that_began_before_the_host_was_known_needs_consent_too(monkeypa
         before.delenv("PBEM_HOST_ADDRESS")
         club = club_of("ann", "bob")
         unasked, agreed = (running("swiss", ["ann", "bob"], club) for _ in range(2))
-        bouts = [open_bouts(event)[0] for event in (unasked, agreed)]
-        for bout in bouts:
-            send(join_in_order(bout.match), seat_of(bout.match, "bob").side, "pass")
+        club_matches = [open_club_matches(event)[0] for event in (unasked, agreed)]
+        for club_match in club_matches:
+            send(join_in_order(club_match.match), seat_of(club_match.match, "bob").side, "pass")
     do(agreed, "bob", "rate")
-    for bout in bouts:
-        decide(bout, "ann")
-    assert ratings.rated(club) == bouts[1:]
+    for club_match in club_matches:
+        decide(club_match, "ann")
+    assert ratings.rated(club) == club_matches[1:]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("host_joins", [False, True])
 def test_the_opponents_time_to_join_runs_from_the_hosts_joining(calendar, host_joins):
     event = running("swiss", ["ann", "bob"])
-    (bout,) = open_bouts(event)
+    (club_match,) = open_club_matches(event)
     calendar.wait(days=6)
     if host_joins:
-        referee.join(seat_of(bout.match, "ann"), "at last", door="web")
+        referee.join(seat_of(club_match.match, "ann"), "at last", door="web")
     calendar.wait(days=3)
     assert dict(table(event)) == {"ann": 0, "bob": 0 if host_joins else 1}
-    assert bool(open_bouts(event)) == host_joins
+    assert bool(open_club_matches(event)) == host_joins

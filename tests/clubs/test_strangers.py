@@ -15,7 +15,7 @@ from pbem.accounts.aliases import mailbox_of
 from pbem.accounts.models import Player, UnaskedMail
 from pbem.accounts.tokens import new_token
 from pbem.actions import perform
-from pbem.clocks import handover
+from pbem.clocks import substitutes
 from pbem.clubs import actions, approvals, membership
 from pbem.clubs.models import InvitationRequest
 from pbem.lobby import creation
@@ -196,7 +196,7 @@ def test_no_subject_that_a_stranger_gets_has_a_players_words():
     in_club(membership.found(sec, "Pills"), "sec", "invite", address="new@example.org")
     running = started(names=("sec", "blue"), pack=pack)
     Match.objects.update(title="Pills")  # as the scenario of a custom pack may be called
-    handover.offer(running.seat("a"), "new@example.org")
+    substitutes.offer(running.seat("a"), "new@example.org")
     mails = sent()
     referee.decline(match.seat("a"))
     subjects = [each["Subject"] for each in mails + sent() if each["To"] == "new@example.org"]

@@ -47,16 +47,16 @@ CLUB = f"""
 from pbem.clubs import ratings
 from tests.clubs.founding import *
 event = running("round-robin", ["ann", "bob", "cat", "dan"])
-decide(bout_of(event, "ann"), "ann")
-join(open_bouts(event)[0].match)
+decide(club_match_of(event, "ann"), "ann")
+join(open_club_matches(event)[0].match)
 print(json.dumps({RATINGS}))
 """
 AFTER_THE_LOSS = f"""
 from django.test import Client
 from pbem.clubs import ratings
-from pbem.clubs.models import Event
+from pbem.clubs.models import Competition
 from tests.mail.correspondence import sent, text_of
-event, client = Event.objects.get(), Client(HTTP_HOST="localhost")
+event, client = Competition.objects.get(), Client(HTTP_HOST="localhost")
 told = sum("lost the keys" in text_of(mail) for mail in sent())
 client.force_login(player("ann"))
 pages = [client.get(path).status_code for path in ("/", event.club.get_absolute_url(), event.get_absolute_url())]

@@ -93,8 +93,8 @@ def test_a_push_is_signed_and_only_its_browser_can_read_it(receiver, client):
     match = started(door="mail")
     jobs.settle()
     _, headers, body = receiver.received[-1]
-    nudge = json.loads(http_ece.decrypt(body, private_key=key, auth_secret=AUTH))
-    assert nudge == {"title": f"{match.title} [{match.id}]", "words": "It is your move", "link": "", "tag": match.id}
+    short = json.loads(http_ece.decrypt(body, private_key=key, auth_secret=AUTH))
+    assert short == {"title": f"{match.title} [{match.id}]", "words": "It is your move", "link": "", "tag": match.id}
     assert Vapid02.verify(headers["Authorization"])
     assert headers["Authorization"].endswith(f"k={push.public_key()}")
     receiver.status = 410

@@ -9,7 +9,7 @@ from django.core.signals import request_started
 from pbem.accounts.links import sign_in_url
 from pbem.accounts.models import ApiToken
 from pbem.clocks.terms import TimeControl
-from pbem.clubs.models import Event
+from pbem.clubs.models import Competition
 from pbem.matches.models import Match
 from tests.clubs.founding import club_of
 from tests.matches.playing import player, started
@@ -74,7 +74,7 @@ def test_the_sign_in_link_a_match_an_event_more_time_and_a_token(page, posts):
     page.goto(f"/clubs/{club.slug}/announce/?game=ambush")
     page.locator("[name=name]").fill("Spring")
     assert double_click(page, "Announce it", posts) == 2
-    assert page.url.endswith(Event.objects.get().get_absolute_url())
+    assert page.url.endswith(Competition.objects.get().get_absolute_url())
 
     page.goto(f"/matches/{match.id}/about/")
     assert double_click(page, "Give more time", posts) == 2

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 from games.kit.sides import Side
 from pbem.api.actions import action_operation, perform_for
 from pbem.api.base import Body, Endpoint, MatchEndpoint, SeatEndpoint, operation
-from pbem.clocks import actions, handover, presenters, reminders, requests
-from pbem.clocks.models import Habits
+from pbem.clocks import actions, presenters, reminders, substitutes, vacations
+from pbem.clocks.models import ClockSettings
 from pbem.clocks.terms import Hours, TimeControl
 from pbem.matches.playing_host import warning_about
 
@@ -62,7 +62,9 @@ class MatchClock(MatchEndpoint):
     @operation()
     def get(self) -> MatchClocks:
         """Get the time control, and each side's clock."""
-        faces = [ClockFace(seat.side, *shown) for seat in self.viewing.seats if (shown := presenters.face(seat))]
+        faces = [
+            ClockFace(seat.side, *shown) for seat in self.viewing.seats if (shown := presenters.clock_status(seat))
+        ]
         return MatchClocks(str(TimeControl.read(self.match.clock)), faces)
 
     @operation()
@@ -76,7 +78,7 @@ class OwnReminders(Endpoint):
     @operation()
     def get(self) -> Reminders:
         """See when you are reminded of a move, in your time zone."""
-        habits = Habits.of(self.player)
+        habits = ClockSettings.of(self.player)
         daily = f"{habits.daily_at:%H:%M}" if habits.daily_at else ""
         return Reminders(hours_before=habits.hours_before, daily_at=daily, automatic_vacation=habits.automatic_vacation)
 
@@ -87,7 +89,7 @@ class OwnVacation(Endpoint):
     @operation()
     def get(self) -> Away:
         """See when your vacation ends, if you are on one."""
-        return Away(requests.away_until(self.player))
+        return Away(vacations.away_until(self.player))
 
     post = action_operation("post", actions.StartVacation, "Leave", ClockAnswer)
     delete = action_operation("delete", actions.EndVacation)
@@ -102,7 +104,7 @@ class OwnOffers(Endpoint):
     @operation()
     def get(self) -> list[SeatOnOffer]:
         """List the seats that you are asked to take over."""
-        offers = handover.open_offers().filter(to=self.player)
+        offers = substitutes.open_offers().filter(to=self.player)
         return [
             SeatOnOffer(
                 o.seat.match_id, o.seat.match.title, o.seat.side, o.sender.name, warning_about(o.seat.opposite().player)

@@ -8,7 +8,7 @@ from pbem.accounts.models import Player
 from pbem.api.actions import action_operation, any_action
 from pbem.api.base import Endpoint, Page, Paging, PublicEndpoint, operation
 from pbem.clubs import actions, exports, presenters
-from pbem.clubs.models import Club, Event
+from pbem.clubs.models import Club, Competition
 from pbem.clubs.presenters import ClubSummary, EventSheet, EventSummary, Person, RatingList
 
 
@@ -79,7 +79,7 @@ class OneEvent(_Readable):
     @operation()
     def get(self, number: int) -> EventSheet:
         """Get an event's terms, standings and pairings."""
-        return presenters.sheet(get_object_or_404(Event, pk=number))
+        return presenters.sheet(get_object_or_404(Competition, pk=number))
 
     post = any_action(actions.EVENT, "Do something in an event. Most actions are for secretaries.", ClubAnswer)
 
@@ -88,4 +88,4 @@ class EventTable(PublicEndpoint):
     @operation(media="text/csv")
     def get(self, number: int, table: str) -> bytes:
         """Download `standings` or `results`."""
-        return exports.of_event(get_object_or_404(Event, pk=number), table)
+        return exports.of_event(get_object_or_404(Competition, pk=number), table)

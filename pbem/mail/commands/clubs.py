@@ -8,7 +8,7 @@ from pbem.actions import Subject
 from pbem.actions.reading import usage
 from pbem.clocks.presenters import local, rough
 from pbem.clubs import actions, exports, presenters
-from pbem.clubs.models import Club, Event
+from pbem.clubs.models import Club, Competition
 from pbem.mail.commands.actions import run_action
 from pbem.mail.commands.base import Request, command
 from pbem.reports.report import Attachment
@@ -34,7 +34,7 @@ def club_(request: Request) -> None:
 def event_(request: Request) -> None:
     """Show a ladder or a tournament, or act in it. "club" lists the actions."""
     number, verb, rest = _split(request.words)
-    event = Event.objects.filter(pk=int(number)).first() if number.isdecimal() else None
+    event = Competition.objects.filter(pk=int(number)).first() if number.isdecimal() else None
     if event is None:
         raise Refused(f"There is no event {number}")
     if not verb:
@@ -50,7 +50,7 @@ def _split(words: str) -> tuple[str, str, str]:
     return name.lower(), verb.lower().rstrip("."), rest.strip()
 
 
-def _act(request: Request, about: Subject, subject: Club | Event, verb: str, words: str) -> None:
+def _act(request: Request, about: Subject, subject: Club | Competition, verb: str, words: str) -> None:
     kinds = actions_about(about, "mail")
     if verb not in kinds:
         raise Refused(f'"{verb[:40]}" is not one of {", ".join(kinds)} and export')
@@ -93,7 +93,7 @@ def _rating_line(row: presenters.RatedPlayer) -> str:
     return f"{row.rating} ±{row.doubt} {row.player.name}: games {row.games}, time-outs {row.time_outs}{usual}"
 
 
-def _show_event(request: Request, event: Event) -> None:
+def _show_event(request: Request, event: Competition) -> None:
     sheet = presenters.sheet(event)
     ends = f" It ends on {local(sheet.round_ends, request.player)}." if sheet.round_ends else ""
     request.tell(f"{event}. {sheet.event.kind}: {sheet.event.playing}. {sheet.event.stage}.{ends}")

@@ -1,4 +1,4 @@
-"""What clubs add to the web door's pages."""
+"""Give templates a player's invitations and deadlines, and a match's event."""
 
 from typing import Any
 
@@ -8,16 +8,15 @@ from pbem.accounts.models import Player
 from pbem.clocks.presenters import rough
 from pbem.clubs import host_rating, presenters
 from pbem.clubs.models import Member
-from pbem.clubs.reminders import Duty
-from pbem.clubs.reminders import duties as duties_of
+from pbem.clubs.reminders import Deadline, deadlines_of
 from pbem.matches.models import Match
 
 register = template.Library()
 
 
 @register.simple_tag
-def duties(player: Player) -> list[Duty]:
-    return sorted(duties_of(player), key=lambda duty: duty.due)
+def event_deadlines(player: Player) -> list[Deadline]:
+    return sorted(deadlines_of(player), key=lambda deadline: deadline.due)
 
 
 @register.simple_tag
@@ -27,17 +26,21 @@ def club_invitations(player: Player) -> list[Member]:
 
 @register.simple_tag
 def within_event(match: Match, visitor: object) -> dict[str, Any]:
-    bout = presenters.bout_of(match)
-    if bout is None or bout.pairing is None:
+    club_match = presenters.club_match_of(match)
+    if club_match is None or club_match.pairing is None:
         return {}
     player = visitor if isinstance(visitor, Player) else None
     lines = list(presenters.about_match(match, player))
-    return {"event": bout.pairing.event, "lines": lines, "may_rate": host_rating.may_agree(bout, match, player)}
+    return {
+        "event": club_match.pairing.event,
+        "lines": lines,
+        "may_rate": host_rating.may_agree(club_match, match, player),
+    }
 
 
 @register.filter
 def points(value: float) -> str:
-    """With halves and quarters, as tables of results have them."""
+    """Write points with halves and quarters, as tables of results have them."""
     whole, quarters = divmod(round(value * 4), 4)
     return f"{whole if whole or not quarters else ''}{('', '¼', '½', '¾')[quarters]}"
 

@@ -1,4 +1,4 @@
-"""What notices add to the account's page."""
+"""Give the account's page the player's choice of notices."""
 
 from django import template
 

@@ -18,9 +18,9 @@ from pbem.accounts.models import Player
 from pbem.action_list import actions_about
 from pbem.actions import perform
 from pbem.actions.reading import parameters
-from pbem.clubs import actions, approvals, bidding, events, exports, membership, presenters
+from pbem.clubs import actions, approvals, bidding, competitions, exports, membership, presenters
 from pbem.clubs.deadlines import answer_by
-from pbem.clubs.models import Club, Event
+from pbem.clubs.models import Club, Competition
 from pbem.clubs.terms import KINDS
 from pbem.lobby.creation import installed_games
 from pbem.matches.models import Match
@@ -60,14 +60,14 @@ def index(request: HttpRequest) -> HttpResponse:
 def club(request: HttpRequest, slug: str) -> HttpResponse:
     shown, player = get_object_or_404(Club, pk=slug), _visitor(request)
     own = shown.members.filter(player=player).first() if player else None
-    elsewhere = shown.bouts.filter(pairing=None).select_related("a", "b").order_by("-pk")[:_RESULTS_SHOWN]
+    elsewhere = shown.club_matches.filter(pairing=None).select_related("a", "b").order_by("-pk")[:_RESULTS_SHOWN]
     context: dict[str, Any] = {
         "club": shown,
         "own": own,
         "events": [presenters.summary(each) for each in shown.events.all()],
         "ratings": presenters.rating_lists(shown),
         "people": [presenters.Person.of(each.player) for each in shown.joined],
-        "elsewhere": [presenters.game(bout) for bout in elsewhere],
+        "elsewhere": [presenters.game(club_match) for club_match in elsewhere],
     }
     if own and own.secretary:
         context["games"] = [(game, game.scenarios(game.components())) for game in installed_games()]
@@ -116,7 +116,7 @@ def rated_player(request: HttpRequest, slug: str, handle: str) -> HttpResponse:
 
 @require_safe
 def event(request: HttpRequest, number: int) -> HttpResponse:
-    shown, player = get_object_or_404(Event, pk=number), _visitor(request)
+    shown, player = get_object_or_404(Competition, pk=number), _visitor(request)
     sheet = presenters.sheet(shown)
     context = {"event": shown, "sheet": sheet, "pairings": _latest_first(sheet.pairings)}
     context["sides"] = bidding.side_names(shown.terms.game, shown.terms.scenario)
@@ -128,14 +128,14 @@ def _latest_first(pairings: list[presenters.Meeting]) -> list[presenters.Meeting
     return sorted(pairings, key=lambda each: -each.round) if pairings and pairings[0].round else pairings[::-1]
 
 
-def _part_in(event: Event, player: Player, sheet: presenters.EventSheet) -> dict[str, Any]:
+def _part_in(event: Competition, player: Player, sheet: presenters.EventSheet) -> dict[str, Any]:
     """Work out what this player can do on the event's page."""
     field, own = list(event.field), membership.handle(player)
     entrant = next((each for each in field if each.player == player), None)
     why_not: dict[Player, str] = {}
-    if entrant and event.terms.kind == "ladder" and event.status == Event.Status.RUNNING:
+    if entrant and event.terms.kind == "ladder" and event.status == Competition.Status.RUNNING:
         in_reach = (each for each in field if 0 < entrant.place - each.place <= event.terms.reach)
-        why_not = {each.player: events.why_no_challenge(event, entrant, each) for each in in_reach}
+        why_not = {each.player: competitions.why_no_challenge(event, entrant, each) for each in in_reach}
     bids = [
         (
             presenters.Person.of(next(each for each in pairing.players if each != player)),
@@ -147,7 +147,7 @@ def _part_in(event: Event, player: Player, sheet: presenters.EventSheet) -> dict
     return {
         "own": own,
         "entered": entrant is not None,
-        "may_enter": events.takes_entries(event) and event.club.joined.filter(player=player).exists(),
+        "may_enter": competitions.takes_entries(event) and event.club.joined.filter(player=player).exists(),
         "targets": [membership.handle(each) for each, why in why_not.items() if not why],
         "no_challenges": list(dict.fromkeys(filter(None, why_not.values()))),
         "bids": bids,
@@ -161,7 +161,7 @@ def _part_in(event: Event, player: Player, sheet: presenters.EventSheet) -> dict
 @require_POST
 def in_event(request: HttpRequest, number: int) -> HttpResponse:
     """Do an action in the event, and go back to the match or the event whose page had the form."""
-    shown = get_object_or_404(Event, pk=number)
+    shown = get_object_or_404(Competition, pk=number)
     match = Match.objects.filter(pk=read(_Query, request.POST).from_match).first()
     page = reverse("web:about" if match.steps else "web:match", args=[match.pk]) if match else shown.get_absolute_url()
     return act(request, actions_about(actions.EVENT, "web"), shown, page)
@@ -169,4 +169,4 @@ def in_event(request: HttpRequest, number: int) -> HttpResponse:
 
 @require_safe
 def event_table(request: HttpRequest, number: int, table: str) -> HttpResponse:
-    return _csv(f"event-{number}-{table}", lambda: exports.of_event(get_object_or_404(Event, pk=number), table))
+    return _csv(f"event-{number}-{table}", lambda: exports.of_event(get_object_or_404(Competition, pk=number), table))

@@ -1,4 +1,4 @@
-"""What members and secretaries do in an event. The caller holds the club's lock."""
+"""Announce an event, and take its entries, challenges and results. The caller holds the club's lock."""
 
 from datetime import date
 
@@ -9,11 +9,11 @@ from games.kit.catalogue import find_game
 from games.kit.engine.runner import Table
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.clocks.requests import away_until
 from pbem.clocks.terms import TimeControl
-from pbem.clubs import bouts, pairings, rungs
+from pbem.clocks.vacations import away_until
+from pbem.clubs import club_matches, pairings, places
 from pbem.clubs.emails import tell
-from pbem.clubs.models import Bout, Club, Entrant, Event, Member
+from pbem.clubs.models import Club, ClubMatch, Competition, Entrant, Member
 from pbem.clubs.terms import KINDS, EventTerms
 from pbem.matches.models import Seat
 from pbem.matches.playing_host import hosts_accounts
@@ -25,8 +25,8 @@ HOST_PLAYS = (
 )
 
 
-def announce(club: Club, terms: EventTerms) -> Event:
-    if club.events.exclude(status=Event.Status.FINISHED).count() >= MOST_EVENTS:
+def announce(club: Club, terms: EventTerms) -> Competition:
+    if club.events.exclude(status=Competition.Status.FINISHED).count() >= MOST_EVENTS:
         raise Refused(f"A club may have {MOST_EVENTS} events under way")
     if terms.kind == "round-ladder" and not terms.round_days:
         raise Refused("A ladder in rounds needs the length of a round, in days")
@@ -48,25 +48,27 @@ def announce(club: Club, terms: EventTerms) -> Event:
     return event
 
 
-def title(event: Event) -> str:
+def title(event: Competition) -> str:
     game = find_game(event.terms.game)
     return f"{game.title}, {game.scenario(game.components(), event.terms.scenario).title}"
 
 
-def host_warning(event: Event) -> str:
-    """A substitute counts as playing."""
+def host_warning(event: Competition) -> str:
+    """Return a warning if the site's host plays in a rated event, even as a substitute."""
     hosts = hosts_accounts() if event.terms.rated else set()
-    seats = Seat.objects.filter(match__in=Bout.objects.filter(pairing__event=event).values("match"))
+    seats = Seat.objects.filter(match__in=ClubMatch.objects.filter(pairing__event=event).values("match"))
     playing = event.field.filter(player__in=hosts).first() or seats.filter(player__in=hosts).first()
     return HOST_PLAYS.format(playing.player) if playing else ""
 
 
-def takes_entries(event: Event) -> bool:
-    return event.status == Event.Status.OPEN or (event.status == Event.Status.RUNNING and event.terms.is_ladder)
+def takes_entries(event: Competition) -> bool:
+    return event.status == Competition.Status.OPEN or (
+        event.status == Competition.Status.RUNNING and event.terms.is_ladder
+    )
 
 
-def enter(event: Event, member: Member) -> None:
-    """Before the start, by the member's starting rank. A ladder that is under way takes them at its foot."""
+def enter(event: Competition, member: Member) -> None:
+    """Enter the member by their starting rank, or at the bottom of a ladder that is under way."""
     if not takes_entries(event):
         raise Refused("The event takes no more entries")
     field = list(event.field)
@@ -76,51 +78,51 @@ def enter(event: Event, member: Member) -> None:
         raise Refused(f"An event may have {MOST_ENTRANTS} entrants")
     fresh = {"place": len(field) + 1, "withdrawn": False, "active": timezone.now()}
     event.entrants.update_or_create(player=member.player, defaults=fresh)
-    if member.rank and event.status == Event.Status.OPEN:
+    if member.rank and event.status == Competition.Status.OPEN:
         ahead = event.club.members.filter(rank__lte=member.rank).values("player")
         last_ahead = event.field.filter(player__in=ahead).exclude(player=member.player).last()
-        rungs.move(event, member.player, last_ahead.place + 1 if last_ahead else 1)
+        places.move(event, member.player, last_ahead.place + 1 if last_ahead else 1)
 
 
-def _entrant(event: Event, player: Player) -> Entrant:
+def _entrant(event: Competition, player: Player) -> Entrant:
     entrant = event.field.filter(player=player).first()
-    if event.status == Event.Status.FINISHED:
+    if event.status == Competition.Status.FINISHED:
         raise Refused("The event is over")
     if entrant is None:
         raise Refused(f"{player} is not in this event")
     return entrant
 
 
-def _require_running(event: Event) -> None:
-    if event.status != Event.Status.RUNNING:
+def _require_running(event: Competition) -> None:
+    if event.status != Competition.Status.RUNNING:
         raise Refused("The event is not under way")
 
 
-def withdraw(event: Event, player: Player) -> None:
-    """Their open pairings are lost, and their results stay."""
+def withdraw(event: Competition, player: Player) -> None:
+    """Withdraw the player. They lose their open pairings, and their results stay."""
     entrant = _entrant(event, player)
-    if event.status == Event.Status.OPEN:
+    if event.status == Competition.Status.OPEN:
         entrant.delete()
     else:
         event.entrants.filter(pk=entrant.pk).update(withdrawn=True)
-    if event.status == Event.Status.OPEN or event.terms.is_ladder:
-        rungs.renumber(list(event.field))
+    if event.status == Competition.Status.OPEN or event.terms.is_ladder:
+        places.renumber(list(event.field))
     for pairing in event.open_pairings(player):
         pairings.concede(pairing, player)
 
 
-def rank(event: Event, player: Player, place: int) -> str:
+def rank(event: Competition, player: Player, place: int) -> str:
     _entrant(event, player)
     if not takes_entries(event):
         raise Refused("Seeds are fixed once a tournament has started")
-    rungs.move(event, player, place)
+    places.move(event, player, place)
     words = f"The secretary has put {player} in place {_entrant(event, player).place}."
-    if event.status == Event.Status.RUNNING:
+    if event.status == Competition.Status.RUNNING:
         tell([each.player for each in event.field], event, words)
     return words
 
 
-def why_no_challenge(event: Event, challenger: Entrant, defender: Entrant) -> str:
+def why_no_challenge(event: Competition, challenger: Entrant, defender: Entrant) -> str:
     terms = event.terms
     if not 0 < challenger.place - defender.place <= terms.reach:
         return f"You can challenge those up to {terms.reach} places above you"
@@ -134,7 +136,7 @@ def why_no_challenge(event: Event, challenger: Entrant, defender: Entrant) -> st
     return ""
 
 
-def challenge(event: Event, challenger: Player, defender: Player) -> str:
+def challenge(event: Competition, challenger: Player, defender: Player) -> str:
     if event.terms.kind != "ladder":
         raise Refused("Only a challenge ladder has challenges")
     _require_running(event)
@@ -145,29 +147,29 @@ def challenge(event: Event, challenger: Player, defender: Player) -> str:
     return f"You have challenged {defender}. You both have {event.terms.answer_days} days to {first}."
 
 
-def enter_result(event: Event, a: Player, b: Player, winner: str, day: date | None) -> str:
-    """A game played elsewhere takes the place of the two players' unplayed match. A challenge ladder needs none."""
+def enter_result(event: Competition, a: Player, b: Player, winner: str, day: date | None) -> str:
+    """Replace two players' unplayed match with a game played elsewhere. A challenge ladder needs no such match."""
     _require_running(event)
     terms, players = event.terms, [_entrant(event, each).player for each in (a, b)]
-    bout = bouts.enter_elsewhere(event.club, terms.game, terms.scenario, a, b, winner, day)
+    club_match = club_matches.enter_elsewhere(event.club, terms.game, terms.scenario, a, b, winner, day)
     pairing = (event.open_pairings(a) & event.open_pairings(b)).first()
     if pairing is None and terms.kind != "ladder":
         raise Refused(f"{a} and {b} have no open pairing")
     if pairing and not pairing.bidding:
-        unplayed = pairing.bouts.filter(how="", match__steps=0)
+        unplayed = pairing.club_matches.filter(how="", match__steps=0)
         replaced = (unplayed.filter(a=a) if terms.sides == "mirrored" else unplayed).first()
         if replaced is None:
             raise Refused("Their match here has begun, so adjudicate that instead")
-        bouts.call_off(replaced, "played elsewhere")
+        club_matches.call_off(replaced, "played elsewhere")
         replaced.delete()
-    bout.pairing = pairing = pairing or event.pairings.create(first=a, second=b)
-    bout.rated, pairing.bidding = terms.rated, False
-    bout.save()
+    club_match.pairing = pairing = pairing or event.pairings.create(first=a, second=b)
+    club_match.rated, pairing.bidding = terms.rated, False
+    club_match.save()
     pairings.follow(pairing)
-    words = f"A game of {a} against {b}, played elsewhere, is entered as {outcome(bout)}."
+    words = f"A game of {a} against {b}, played elsewhere, is entered as {outcome(club_match)}."
     tell(players, event, words)
     return words
 
 
-def outcome(bout: Bout) -> str:
-    return f"a win for {bout.a if bout.winner == 'a' else bout.b}" if bout.winner else "a draw"
+def outcome(club_match: ClubMatch) -> str:
+    return f"a win for {club_match.a if club_match.winner == 'a' else club_match.b}" if club_match.winner else "a draw"

@@ -6,13 +6,13 @@ from datetime import timedelta
 import pytest
 
 from games.kit.errors import Refused
-from pbem.clocks import requests as clocks
-from pbem.clocks.presenters import face, reliability
+from pbem.clocks import adjustments as clocks
+from pbem.clocks.presenters import clock_status, reliability
 from pbem.clubs import presenters, ratings
 from pbem.matches import jobs, referee
 from pbem.trust.checker import check
 from pbem.trust.exports import read_export
-from tests.clubs.founding import SECRETARY, bout_of, club_of, do, join, open_bouts, order, running
+from tests.clubs.founding import SECRETARY, club_match_of, club_of, do, join, open_club_matches, order, running
 from tests.matches.playing import play_out, player, send, window
 
 NAMES = [f"p{number:02}" for number in range(16)]
@@ -26,10 +26,10 @@ class Ledger:
     def __init__(self):
         self.swiss, self.ladder, self.rated = [], list(NAMES), Counter()
 
-    def note(self, bout, winner, *, rated=True):
-        a, b = bout.a.name, bout.b.name
+    def note(self, club_match, winner, *, rated=True):
+        a, b = club_match.a.name, club_match.b.name
         self.rated.update([a, b] * rated)
-        if bout.pairing.round:
+        if club_match.pairing.round:
             self.swiss += [(x, y, 0.5 if winner is None else float(winner == x)) for x, y in ((a, b), (b, a))]
         elif winner == max(a, b, key=self.ladder.index):
             self.ladder.remove(winner)
@@ -53,34 +53,34 @@ class Ledger:
         return [(n, self.points(n), self.buchholz(n), self.berger(n)) for n in sorted(NAMES, key=key)]
 
 
-def side_of(bout, name):
-    return "a" if bout.a.name == name else "b"
+def side_of(club_match, name):
+    return "a" if club_match.a.name == name else "b"
 
 
-def rival(bout, name):
-    return bout.b.name if bout.a.name == name else bout.a.name
+def rival(club_match, name):
+    return club_match.b.name if club_match.a.name == name else club_match.a.name
 
 
-def resign(ledger, bout, loser, **more):
-    send(join(bout.match), side_of(bout, loser), "resign")
-    ledger.note(bout, rival(bout, loser), **more)
+def resign(ledger, club_match, loser, **more):
+    send(join(club_match.match), side_of(club_match, loser), "resign")
+    ledger.note(club_match, rival(club_match, loser), **more)
 
 
 def play_the_rest(ledger, swiss, but=()):
     """The higher seed wins, except where the two seeds add up to a multiple of five."""
-    for bout in open_bouts(swiss):
-        strong, weak = sorted([bout.a.name, bout.b.name])
-        if bout not in but:
-            resign(ledger, bout, weak if (int(strong[1:]) + int(weak[1:])) % 5 else strong)
+    for club_match in open_club_matches(swiss):
+        strong, weak = sorted([club_match.a.name, club_match.b.name])
+        if club_match not in but:
+            resign(ledger, club_match, weak if (int(strong[1:]) + int(weak[1:])) % 5 else strong)
 
 
 def first_round(calendar, ledger, swiss, ladder):
     """A time-out that a day of downtime puts off, and a vacation that prevents another."""
     assert [(p.first.name, p.second.name) for p in swiss.pairings.all()] == list(zip(NAMES, NAMES[8:], strict=False))
-    late, away = bout_of(swiss, "p00"), bout_of(swiss, "p01")
+    late, away = club_match_of(swiss, "p00"), club_match_of(swiss, "p01")
     play_the_rest(ledger, swiss, but=[late, away])
-    for bout, prompt in ((late, "p08"), (away, "p09")):
-        send(join(bout.match), side_of(bout, prompt), "pass")
+    for club_match, prompt in ((late, "p08"), (away, "p09")):
+        send(join(club_match.match), side_of(club_match, prompt), "pass")
     clocks.spend_vacation_automatically(player("p00"), False)
     clocks.take_vacation(player("p01"), 4)
     with pytest.raises(Refused, match="p01 is on vacation"):
@@ -88,42 +88,42 @@ def first_round(calendar, ledger, swiss, ladder):
     calendar.wait(days=1, every=STEP)
     calendar.outage(days=1)
     calendar.wait(hours=18, every=STEP)
-    assert not face(late.match.seat(side_of(late, "p00"))).overdue
+    assert not clock_status(late.match.seat(side_of(late, "p00"))).overdue
     calendar.wait(hours=18, every=STEP)
     clocks.claim(late.match.seat(side_of(late, "p08")))
     ledger.note(late, "p08")
     calendar.wait(days=1, every=STEP)
-    assert not face(away.match.seat(side_of(away, "p01"))).overdue
-    assert open_bouts(swiss) == [away]
+    assert not clock_status(away.match.seat(side_of(away, "p01"))).overdue
+    assert open_club_matches(swiss) == [away]
     resign(ledger, away, "p09")
 
 
 def second_round(calendar, ledger, swiss, ladder):
     """A substitute wins for p02, and p15 forfeits by never joining. On the ladder, p10 ignores a challenge."""
-    handed, ignored = bout_of(swiss, "p02"), bout_of(swiss, "p15")
+    handed, ignored = club_match_of(swiss, "p02"), club_match_of(swiss, "p15")
     play_the_rest(ledger, swiss, but=[handed, ignored])
     join(handed.match)
     do(swiss, SECRETARY, "substitute", match=handed.match_id, side=side_of(handed, "p02"), player="spare")
     send(handed.match, side_of(handed, "p02"), "pass")
     resign(ledger, handed, rival(handed, "p02"), rated=False)
     do(ladder, "p13", "challenge", player="p10")
-    challenge = bout_of(ladder, "p13")
-    for bout, present in ((ignored, rival(ignored, "p15")), (challenge, "p13")):
-        referee.join(bout.match.seat(side_of(bout, present)), "here", door="web")
-        ledger.note(bout, present, rated=False)
+    challenge = club_match_of(ladder, "p13")
+    for club_match, present in ((ignored, rival(ignored, "p15")), (challenge, "p13")):
+        referee.join(club_match.match.seat(side_of(club_match, present)), "here", door="web")
+        ledger.note(club_match, present, rated=False)
     calendar.wait(days=2, hours=18, every=STEP)
-    assert open_bouts(swiss) == [ignored]
+    assert open_club_matches(swiss) == [ignored]
     calendar.wait(hours=6, every=STEP)
 
 
 def third_round(calendar, ledger, swiss, ladder):
     """One match is played to its end, and one is ruled a draw. Three challenges are played."""
-    whole, drawn = open_bouts(swiss)[:2]
+    whole, drawn = open_club_matches(swiss)[:2]
     play_the_rest(ledger, swiss, but=[whole, drawn])
     ledger.note(whole, whole.a.name if play_out(join(whole.match)).winner == "a" else whole.b.name)
     for challenger, defender, loser in (("p03", "p00", "p00"), ("p07", "p05", "p07"), ("p13", "p08", "p08")):
         do(ladder, challenger, "challenge", player=defender)
-        resign(ledger, bout_of(ladder, challenger), loser)
+        resign(ledger, club_match_of(ladder, challenger), loser)
     join(drawn.match)
     do(swiss, SECRETARY, "adjudicate", match=drawn.match_id, result="draw", reason="Both asked for it")
     ledger.note(drawn, None)
@@ -131,7 +131,7 @@ def third_round(calendar, ledger, swiss, ladder):
 
 def last_round(calendar, ledger, swiss, ladder):
     """p14 withdraws before joining."""
-    left = bout_of(swiss, "p14")
+    left = club_match_of(swiss, "p14")
     do(swiss, "p14", "withdraw")
     ledger.note(left, rival(left, "p14"), rated=False)
     play_the_rest(ledger, swiss)
@@ -144,7 +144,7 @@ def test_a_season_runs_itself_to_the_standings_that_the_script_implies(calendar)
     ladder = running("ladder", NAMES, club, idle_days="14", **TERMS)
     for number, play in enumerate((first_round, second_round, third_round, last_round), start=1):
         swiss.refresh_from_db()
-        assert (swiss.round, len(open_bouts(swiss))) == (number, 8)
+        assert (swiss.round, len(open_club_matches(swiss))) == (number, 8)
         play(calendar, ledger, swiss, ladder)
         jobs.settle()
 
@@ -165,5 +165,5 @@ def test_a_season_runs_itself_to_the_standings_that_the_script_implies(calendar)
     (listed,) = presenters.rating_lists(club)
     assert {row.player.name: row.games for row in listed.players} == ledger.rated
     assert [name for name in NAMES if reliability([player(name)])[player(name).pk].time_outs] == ["p00"]
-    for bout in ratings.rated(club):
-        assert check(read_export(window(bout.match, "all").export()), []).summary(0)
+    for club_match in ratings.rated(club):
+        assert check(read_export(window(club_match.match, "all").export()), []).summary(0)

@@ -1,4 +1,4 @@
-"""The order of an event's entrants, and how a ladder changes it."""
+"""Move entrants up and down a ladder, or a list of seeds."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -8,7 +8,7 @@ from django.utils import timezone
 from pbem.accounts.models import Player
 from pbem.clubs.deadlines import after_vacation
 from pbem.clubs.emails import tell
-from pbem.clubs.models import Entrant, Event
+from pbem.clubs.models import Competition, Entrant
 
 
 def renumber(entrants: Sequence[Entrant]) -> None:
@@ -17,20 +17,20 @@ def renumber(entrants: Sequence[Entrant]) -> None:
     Entrant.objects.bulk_update(entrants, ["place"])
 
 
-def move(event: Event, player: Player, place: int) -> None:
-    """Those between close up."""
+def move(event: Competition, player: Player, place: int) -> None:
+    """Put the player in that place, and shift those in between by one."""
     others = list(event.field.exclude(player=player))
     renumber([*others[: place - 1], event.field.get(player=player), *others[place - 1 :]])
 
 
-def climb(event: Event, winner: Player, loser: Player) -> None:
+def climb(event: Competition, winner: Player, loser: Player) -> None:
     places = {each.player_id: each.place for each in event.field.filter(player__in=[winner, loser])}
     if len(places) == 2 and places[winner.pk] > places[loser.pk]:
         move(event, winner, places[loser.pk])
 
 
-def drop_the_idle(event: Event) -> None:
-    """Each falls past one active player. The leader has nobody to challenge, and is spared."""
+def drop_the_idle(event: Competition) -> None:
+    """Move each idle player below one active player. The leader has nobody to challenge, and stays."""
     days, now, field = event.terms.idle_days, timezone.now(), list(event.field)
     idle = [
         each

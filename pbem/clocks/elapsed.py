@@ -1,4 +1,4 @@
-"""Time as a clock counts it: real time, less the spans in which it stands still."""
+"""Compute a clock's elapsed time and its deadline, leaving out the times when it is stopped."""
 
 import heapq
 from collections.abc import Iterable, Iterator
@@ -32,7 +32,7 @@ def stops_of(clock: Clock) -> Q:
 
 
 def _running(since: datetime, stops: Iterable[Span]) -> Iterator[Span]:
-    """The spans between the stops, which are sorted and may overlap."""
+    """Yield the spans between the stops, which are sorted and may overlap."""
     for start, end in stops:
         if start > since:
             yield since, start
@@ -57,7 +57,7 @@ def _after(spans: Iterable[Span], left: timedelta) -> datetime | None:
 
 
 def charged(clock: Clock, until: datetime) -> int:
-    """The seconds that a running clock has counted."""
+    """Return the seconds that a running clock has counted."""
     total = timedelta()
     for start, end in _ticking(clock):
         if start >= until:
@@ -67,7 +67,7 @@ def charged(clock: Clock, until: datetime) -> int:
 
 
 def deadline(clock: Clock, *, with_grace: bool = False) -> datetime | None:
-    """None if the clock is stopped, the match has none, or a pause has no end."""
+    """Return when the time runs out, or None if the clock is stopped, there is none, or a pause has no end."""
     control = clock.control
     if clock.started is None or control.kind == "none":
         return None
@@ -76,5 +76,5 @@ def deadline(clock: Clock, *, with_grace: bool = False) -> datetime | None:
 
 
 def after_uptime(since: datetime, length: timedelta) -> datetime:
-    """That long after a moment, not counting time in which the host was down. For deadlines outside a match."""
+    """Add a length of time to a moment, not counting time in which the site was down."""
     return _after(_running(since, _spans(Q(seat=None, match=None), since)), length) or NEVER

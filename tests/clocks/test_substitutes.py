@@ -4,7 +4,7 @@ import pytest
 
 from games.kit.errors import Refused
 from pbem.accounts.tokens import new_token
-from pbem.clocks import handover
+from pbem.clocks import substitutes
 from pbem.clocks.models import Clock
 from pbem.matches import referee
 from pbem.trust.checker import check
@@ -23,8 +23,8 @@ def match(settings):
 
 
 def hand(match, side, name):
-    handover.offer(match.seat(side), player(name).email)
-    handover.accept(player(name), match.id)
+    substitutes.offer(match.seat(side), player(name).email)
+    substitutes.accept(player(name), match.id)
 
 
 def test_by_mail_and_the_old_reply_address_token_and_key_stop_working(match, client):
@@ -68,18 +68,18 @@ def test_on_the_web_and_through_the_api(match, client):
 
 def test_an_offer_that_is_replaced_withdrawn_or_declined_cannot_be_taken(match):
     endings = (
-        lambda: handover.offer(match.seat("a"), "other@example.org"),
-        lambda: handover.withdraw(match.seat("a")),
-        lambda: handover.decline(player("sub"), match.id),
+        lambda: substitutes.offer(match.seat("a"), "other@example.org"),
+        lambda: substitutes.withdraw(match.seat("a")),
+        lambda: substitutes.decline(player("sub"), match.id),
     )
     for end in endings:
-        handover.offer(match.seat("a"), SUB)
+        substitutes.offer(match.seat("a"), SUB)
         end()
         with pytest.raises(Refused, match="on offer to you"):
-            handover.accept(player("sub"), match.id)
-    handover.offer(match.seat("a"), SUB)
+            substitutes.accept(player("sub"), match.id)
+    substitutes.offer(match.seat("a"), SUB)
     with pytest.raises(Refused, match="5 substitutes a day"):
-        handover.offer(match.seat("a"), SUB)
+        substitutes.offer(match.seat("a"), SUB)
 
 
 def test_nobody_sees_both_sides_or_gets_round_the_clock(match):
@@ -92,7 +92,7 @@ def test_nobody_sees_both_sides_or_gets_round_the_clock(match):
     hand(match, "a", "red")
     with pytest.raises(Refused, match="change hands 2 times"):
         hand(match, "a", "sub")
-    handover.offer(match.seat("b"), "late@example.org")
+    substitutes.offer(match.seat("b"), "late@example.org")
     Clock.objects.filter(seat=match.seat("b")).update(overdue=True)
     with pytest.raises(Refused, match="time has run out"):
-        handover.accept(player("late"), match.id)
+        substitutes.accept(player("late"), match.id)

@@ -1,4 +1,4 @@
-"""A nudge says only that a match or an event wants looking at. Made from the title alone, it holds no secret."""
+"""Write and post short notices, for push and webhooks. They give only a title and a status, so they hold no secret."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from django.conf import settings
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.clubs.models import Event
+from pbem.clubs.models import Competition
 from pbem.matches import outbox
 from pbem.matches.compose import match_link
 from pbem.matches.models import Notice
@@ -26,26 +26,26 @@ _WORDS = {
 }
 
 
-class Nudge(NamedTuple):
+class ShortNotice(NamedTuple):
     title: str
     words: str
     link: str
     tag: str
-    """A nudge replaces an earlier one with the same tag."""
+    """A notice replaces an earlier one with the same tag."""
 
 
 class Gone(Undeliverable):
     """The other end no longer exists."""
 
 
-def nudge_of(notice: Notice) -> Nudge:
+def short_notice_of(notice: Notice) -> ShortNotice:
     if notice.seat is None:
         remark = outbox.remark_of(notice)
         if not remark.subject:
-            return Nudge("pbem", "Your notices will arrive here", "", "test")
-        return Nudge(remark.subject, _WORDS["waiting"], "".join(remark.paragraphs), remark.subject)
+            return ShortNotice("pbem", "Your notices will arrive here", "", "test")
+        return ShortNotice(remark.subject, _WORDS["waiting"], "".join(remark.paragraphs), remark.subject)
     match = notice.seat.match
-    return Nudge(f"{match.title} [{match.id}]", _WORDS[notice.status], match_link(match), match.id)
+    return ShortNotice(f"{match.title} [{match.id}]", _WORDS[notice.status], match_link(match), match.id)
 
 
 def _channels(player: Player) -> list[str]:
@@ -53,14 +53,14 @@ def _channels(player: Player) -> list[str]:
     return list(filter(wanted.get, wanted))
 
 
-def on_event_news(player: Player, event: Event, **signal: object) -> None:
+def on_event_news(player: Player, event: Competition, **signal: object) -> None:
     link = [settings.PBEM_PUBLIC_URL + event.get_absolute_url()] if settings.PBEM_PUBLIC_URL else []
     for channel in _channels(player):
         outbox.post(player, Remark(link, subject=f"{event} [event {event.pk}]"), channel=channel)
 
 
 def on_queued(notice: Notice, **signal: object) -> None:
-    """Follow each match mail with a nudge, unless that mail only answers the player's own."""
+    """Follow each match mail with a short notice, unless that mail only answers the player's own."""
     if notice.channel != "mail" or notice.seat is None or notice.player is None or notice.status not in _WORDS:
         return
     if not (channels := _channels(notice.player)):
@@ -72,8 +72,8 @@ def on_queued(notice: Notice, **signal: object) -> None:
             outbox.notify(notice.seat, notice.status, due=notice.due, channel=channel)
 
 
-def hand_over(notice: Notice, url: str, body: bytes, headers: Mapping[str, str]) -> None:
-    """A late nudge is of little use, so it is given up after about ten minutes."""
+def post_notice(notice: Notice, url: str, body: bytes, headers: Mapping[str, str]) -> None:
+    """Post the notice to the URL. A late one is of little use, so it is given up after about ten minutes."""
     try:
         status = safe_http.post(url, body, headers)
     except Refused as refusal:

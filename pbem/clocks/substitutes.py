@@ -1,4 +1,4 @@
-"""A player hands their seat to a substitute, who must accept it."""
+"""Let a player offer their seat to a substitute, who must accept it."""
 
 from datetime import timedelta
 
@@ -18,7 +18,7 @@ from pbem.matches.hooks import hooks
 from pbem.matches.models import Notice, Seat
 from pbem.reports.report import MARKER, Remark
 
-MOST_OFFERS_A_DAY, MOST_HANDOVERS = 5, 2
+MOST_OFFERS_A_DAY, MOST_SUBSTITUTES = 5, 2
 
 
 def open_offers() -> QuerySet[Offer]:
@@ -27,11 +27,11 @@ def open_offers() -> QuerySet[Offer]:
 
 
 def why_not(seat: Seat) -> str:
-    """A substitute starts with full time, so handing over must not be a way round the clock."""
+    """Say why the seat cannot change hands. A substitute starts with full time, which must not be a way to gain any."""
     if seat.match.sandbox:
         return "A practice match has no substitutes"
-    if seat.tenure > MOST_HANDOVERS:
-        return f"A seat may change hands {MOST_HANDOVERS} times"
+    if seat.tenure > MOST_SUBSTITUTES:
+        return f"A seat may change hands {MOST_SUBSTITUTES} times"
     if Clock.objects.filter(seat=seat, overdue=True).exists():
         return "A seat cannot change hands while its time has run out"
     return hooks().why_no_handover(seat.match)
@@ -48,7 +48,7 @@ def _require_fit(session: referee.MatchTransaction, seat: Seat, player: Player) 
 
 
 def offer(held: Seat, address: str) -> str:
-    """It takes the place of any earlier offer. Until it is accepted, it shows nothing and stops no clock."""
+    """Offer the seat, in place of any earlier offer. Until it is accepted, no secret is shown and no clock stops."""
     with referee.match_transaction(held.match_id) as session:
         seat, match = session.seat(held), session.match
         assert seat.player is not None
