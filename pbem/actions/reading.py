@@ -15,6 +15,21 @@ LOWER_CASE = msgspec.Meta(extra={"lower_case": True})
 """Marks a text field, such as a game's name, that may be typed in any case."""
 _WORD = re.compile(r'(?:([A-Za-z_-]+)=)?(?:["“„”]([^"“”]*)["“”]|(\S+))')
 _YES_OR_NO = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+_FAULTS = {
+    "missing required field `(.*)`": "{} is missing",
+    "unknown field `([^`]{0,40})": "there is no setting called {}",
+    "of length >= 1$": "{field} is missing",
+    "`str` of length <= ([0-9]+)": "{field} may have {} characters at most",
+    "of length <= ([0-9]+)": "{field} may have {} items at most",
+    "`int` <= (.*)": "{field} may be {} at most",
+    "`int` >= (.*)": "{field} must be at least {}",
+    "Expected `int": "{field} must be a whole number",
+    "Expected `bool": "{field} must be yes or no",
+    "enum value '([^']{0,40})": '"{}" is not a choice for {field}',
+    "encoded date": "{field} must be a day, written as 2030-12-31",
+    "": "{field} cannot be read",
+}
+"""Puts what msgspec says of a wrong value in a player's words. The first pattern that fits is used."""
 
 
 class Parameter(NamedTuple):
@@ -47,8 +62,10 @@ def from_text(kind: type[A], typed: Mapping[str, Any]) -> A:
     try:
         return msgspec.convert(_values(kind, kind.prepare(dict(typed))), kind, strict=False)
     except msgspec.ValidationError as error:
-        reason, _, place = str(error).replace("Object ", "").partition(" - at `$.")
-        raise Refused(f"{place.rstrip('`') or 'That'} cannot be read: {reason.replace('`', '')[:200]}") from error
+        reason, _, place = str(error).partition(" - at `$.")
+        field = place.rstrip("`").partition("[")[0].replace(".", "_") or "that"
+        found, words = next((found, words) for key, words in _FAULTS.items() if (found := re.search(key, reason)))
+        raise Refused(words.format(*found.groups(), field=field)) from error
 
 
 def _values(kind: type[msgspec.Struct], typed: dict[str, Any]) -> dict[str, Any]:
@@ -79,7 +96,7 @@ def from_line(kind: type[A], words: str, **more: Any) -> A:
             return from_text(kind, typed | more)
         return from_text(kind, _fields_in(kind, words) | more)
     except Refused as refusal:
-        raise Refused(f'{refusal}. Write "{usage(kind)}"') from refusal
+        raise Refused(f'{refusal} Write "{usage(kind)}"') from refusal
 
 
 def _fields_in(kind: type[PlayerAction], words: str) -> dict[str, str]:
@@ -111,7 +128,7 @@ def usage(kind: type[PlayerAction]) -> str:
 
     ordered = _in_order(kind)
     named = [each for each in parameters(kind) if each not in ordered and not each.required]
-    names = (f"{each.name}_..." if isinstance(each.type, types.StructType) else each.name for each in named)
+    names = (f"{each.name}_NAME" if isinstance(each.type, types.StructType) else each.name for each in named)
     return kind.mail_usage or " ".join([kind.action_name(), *map(shown, ordered), *(f"[{name}=]" for name in names)])
 
 

@@ -1,14 +1,8 @@
-"""Route the endpoints of actions, and those that show what they act on."""
+"""Route the endpoints of clocks, notices and clubs."""
 
 from django.urls import include, path
 
-from pbem.api import actions
 from pbem.api.endpoints import clocks, clubs, notices
-
-_any = [
-    path("account/actions/", actions.AccountActions.as_view(), name="account"),
-    path("matches/<slug:code>/actions/", actions.SeatActions.as_view(), name="seat"),
-]
 
 _clocks = [
     path("matches/<slug:code>/clock/", clocks.MatchClock.as_view(), name="match"),
@@ -38,7 +32,6 @@ _clubs = [
 ]
 
 urlpatterns = [
-    path("", include((_any, "actions-api"))),
     path("", include((_clocks, "clocks-api"))),
     path("", include((_notices, "notices-api"))),
     path("", include((_clubs, "clubs-api"))),

@@ -1,9 +1,11 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from pbem.api import actions
 from pbem.api.endpoints import account, chat, games, history, index, keys, lobby, maps, packs, play, recovery
 
 _match = [
     path("", lobby.Match.as_view(), name="match"),
+    path("actions/", actions.SeatActions.as_view(), name="seat-actions"),
     path("join/", lobby.Join.as_view(), name="join"),
     path("decline/", lobby.Decline.as_view(), name="decline"),
     path("rematch/", lobby.Rematch.as_view(), name="rematch"),
@@ -38,6 +40,7 @@ _api: list[URLPattern | URLResolver] = [
     path("", index.Index.as_view(), name="index"),
     path("schema/", index.Document.as_view(), name="schema"),
     path("account/", account.Account.as_view(), name="account"),
+    path("account/actions/", actions.AccountActions.as_view(), name="account-actions"),
     path("account/addresses/", account.Addresses.as_view(), name="addresses"),
     path("account/addresses/<int:id>/", account.Address.as_view(), name="address"),
     path("account/tokens/", account.Tokens.as_view(), name="tokens"),

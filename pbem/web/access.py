@@ -86,12 +86,3 @@ def player_of(request: HttpRequest) -> Player:
     if not isinstance(request.user, Player):
         raise Http404
     return request.user
-
-
-def typed(request: HttpRequest, name: str) -> str:
-    """A posted field, with a browser's line ends made plain."""
-    return request.POST.get(name, "").replace("\r\n", "\n").replace("\x00", "")
-
-
-def whole_number(text: str | None, default: int) -> int:
-    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else default

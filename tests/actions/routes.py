@@ -9,6 +9,4 @@ CANCEL, BACK = {"action": "withdraw-offer"}, {"action": "end-vacation"}
 ROUTES = [
     Route("actions:account", (302, 302, 302, SIGN_IN), lambda world: "/account/do/", "post", BACK),
     Route("actions:seat", (302, 302, 404, SIGN_IN), of_match("/matches/{}/do/"), "post", CANCEL, watched=404),
-    Route("actions-api:account", (415, 415, 415, 401), lambda world: "/api/v1/account/actions/", "post", BACK),
-    Route("actions-api:seat", (415, 415, 404, 401), of_match("/api/v1/matches/{}/actions/"), "post", CANCEL, 401),
 ]

@@ -73,7 +73,7 @@ def test_it_has_a_form_for_those_who_may_do_it(match, client):
     form = {"action": "cheer", "times": "2", "words": "Ho", "tone": "grim", "softly": "False", "form_key": "a.b"}
     client.post(do, form)
     assert "A grim cheer." in client.post(do, form, follow=True).text
-    assert "Times cannot be read" in client.post(do, form | {"times": "4"}, follow=True).text
+    assert "Times may be 3 at most" in client.post(do, form | {"times": "4"}, follow=True).text
     assert "Nobody heard" in client.post(do, form | {"softly": "True"}, follow=True).text
     client.force_login(player("blue"))
     assert "Cheer your troops on." not in client.get(page).text
@@ -101,9 +101,22 @@ def test_it_has_a_mail_command_with_help(match):
     assert cheers(match) == ["On, Red!"]
 
 
-def test_a_line_that_cannot_be_read_shows_the_usage():
-    assert from_line(Cheer, '2 "a = b" softly=no') == Cheer(2, "a = b")
-    for line in ("2", "2 Ho tone=loud", "2 Ho volume=3"):
-        with pytest.raises(Refused) as refusal:
-            from_line(Cheer, line)
-        assert usage(Cheer) in str(refusal.value)
+def test_quotation_marks_keep_words_together():
+    assert from_line(Cheer, '2 "a=b c" softly=no') == Cheer(2, "a=b c")
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("2", "words is missing"),
+        ("0 Ho", "times must be at least 1"),
+        ("two Ho", "times must be a whole number"),
+        ("2 Ho tone=loud", '"loud" is not a choice for tone'),
+        ("2 Ho softly=perhaps", "softly must be yes or no"),
+        ("2 Ho volume=3", "there is no setting called volume"),
+    ],
+)
+def test_a_wrong_line_gets_the_reason_and_the_usage(line, why):
+    with pytest.raises(Refused) as refusal:
+        from_line(Cheer, line)
+    assert str(refusal.value) == f'{why}. Write "{usage(Cheer)}".'

@@ -57,6 +57,8 @@ def address(world):
 
 MOVE = {"text": "move R1 to 0203", "question": 2}
 ROWS = [
+    own("post", "account-actions", body={"action": "keep-account"}),
+    seated("post", "seat-actions", body={"action": "offer-seat", "address": "cy@example.org"}),
     *map(public, ("index", "schema", "games", "watchable")),
     public("game", "ambush"),
     public("syntax", "ambush"),
