@@ -6,6 +6,7 @@ from inspect import isfunction
 from typing import Any, get_type_hints
 
 import msgspec
+from msgspec import NODEFAULT
 
 from pbem.action_list import actions_about
 from pbem.actions import ACCOUNT, SEAT, Outcome, PlayerAction, Subject, perform
@@ -21,7 +22,7 @@ class ActionAnswer(msgspec.Struct):
 def body_of(kind: type[PlayerAction], name: str, *more: Any) -> Any:
     """Make the struct for a request that holds the action's fields, and any `more` as (name, type, default)."""
     fields = [
-        (each.name, each.type, msgspec.field(default=each.default, default_factory=each.default_factory))
+        (each.name, each.type, each.default if each.default_factory is NODEFAULT else each.default_factory())
         for each in msgspec.structs.fields(kind)
     ]
     return msgspec.defstruct(name, [*fields, *more], kw_only=True, forbid_unknown_fields=True)

@@ -1,7 +1,7 @@
 """Declare the actions that start a match, join it or call it off."""
 
 import secrets
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -29,7 +29,7 @@ _NO_CLOCK = TimeControl()
 class _Joining(PlayerAction, kw_only=True):
     """Holds what a side gives when it joins."""
 
-    doors = ("web", "api")
+    doors: ClassVar[tuple[Door, ...]] = ("web", "api")
     phrase: Annotated[str, Meta(max_length=MOST_IN_PHRASE, description="It feeds the dice. By default random.")] = ""
     key: Annotated[Hash | None, Meta(description="An Ed25519 public key, which must then sign every order.")] = None
     anchor: Annotated[Hash | None, Meta(description="The start of your own chain. It needs a key.")] = None

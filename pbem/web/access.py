@@ -14,7 +14,7 @@ from pbem.accounts.models import Player
 from pbem.matches import viewing as base
 from pbem.matches.models import Match, Seat
 from pbem.matches.window import Window
-from pbem.web.forms import SideQuery, read
+from pbem.web.forms import Query, read
 
 View = Callable[..., HttpResponseBase]
 
@@ -51,7 +51,7 @@ def match_view(*methods: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, code: str, **more: Any) -> HttpResponseBase:
-            viewing = Viewing.find(code, request.user, read(SideQuery, request.GET).side)
+            viewing = Viewing.find(code, request.user, read(Query, request.GET).side)
             if viewing is None and not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path() if request.method == "GET" else f"/matches/{code}/")
             if viewing is None:

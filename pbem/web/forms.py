@@ -47,19 +47,12 @@ def read(form: type[forms.Form], data: QueryDict) -> SimpleNamespace:
     return SimpleNamespace(**bound.cleaned_data)
 
 
-class SideQuery(forms.Form):
+class Query(forms.Form):
+    """Holds what a page's URL may say after the question mark."""
+
     side = Text()
-
-
-class Paging(forms.Form):
     page = Number(1)
-
-
-class ReplayQuery(forms.Form):
     after = Number(-1)
-
-
-class PackQuery(forms.Form):
     pack = Text()
 
 

@@ -55,6 +55,12 @@ def test_a_new_match_takes_its_clock_from_the_terms():
     assert made["clock"] == {"kind": "fixed", "hours": 48}
 
 
+def test_a_new_match_takes_its_clock_and_pack_as_fields_of_their_own():
+    own, clock = own_pack(files=NAMED_MILL, scanned=True), {"kind": "bank", "hours": 96}
+    made = Caller("red").post("/matches/", **AMBUSH, opponent="staff", clock=clock, pack=str(own.pk))
+    assert (made["clock"], made["pack"], scan_for(Match.objects.get())) == (clock, own.stored_id, own.scan)
+
+
 def test_a_match_and_its_rematch_keep_the_scan_of_their_pack():
     red, own = Caller("red"), own_pack(files=NAMED_MILL, scanned=True)
     red.match = red.post("/matches/", **AMBUSH, opponent="staff", terms={"pack": str(own.pk)})["id"]

@@ -10,7 +10,7 @@ from django.views.decorators.gzip import gzip_page
 from pbem.reports.pictures import map_svg
 from pbem.web import dice_statistics, news, positions
 from pbem.web.access import Viewing, match_view
-from pbem.web.forms import Paging, ReplayQuery, read
+from pbem.web.forms import Query, read
 from pbem.web.views.board import json_response
 
 _ROLLS_A_PAGE = 200
@@ -19,7 +19,7 @@ _ROLLS_A_PAGE = 200
 @match_view("GET")
 def replay(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     steps, window = viewing.match.steps, viewing.begun()
-    after = min(read(ReplayQuery, request.GET).after, steps - 1)
+    after = min(read(Query, request.GET).after, steps - 1)
     page = {"steps": steps, "first": max(after, 0) + 1, "query": viewing.query, "play": after >= 0}
     return render(request, "web/replay.html", viewing.context(page=page, has_map=bool(window.board.grid)))
 
@@ -52,7 +52,7 @@ def dice(request: HttpRequest, viewing: Viewing) -> HttpResponse:
         rows.append({"roll": roll, "place": place, "side": names.get(dice_statistics.side_of(roll, sent_by), "")})
     bodies = [json.loads(body) for body in viewing.match.entries.filter(step=None).values_list("body", flat=True)]
     context = viewing.context(
-        rows=Paginator(rows[::-1], _ROLLS_A_PAGE).get_page(read(Paging, request.GET).page),
+        rows=Paginator(rows[::-1], _ROLLS_A_PAGE).get_page(read(Query, request.GET).page),
         plots=dice_statistics.plots(rolls, sent_by, names),
         phrases=[(names[body["side"]], body["phrase"]) for body in bodies if body["type"] == "join"],
     )

@@ -18,7 +18,7 @@ from pbem.lobby.seat_actions import Rekey
 from pbem.matches.recording import DRAFT_ACT, STAFF_ACT
 from pbem.web.access import Viewing, complain, match_view, player_of
 from pbem.web.actions import act
-from pbem.web.forms import NewToken, Paging, read
+from pbem.web.forms import NewToken, Query, read
 
 _LINES_A_PAGE = 50
 _SENT_FOR = {STAFF_ACT: "Sent by the staff", DRAFT_ACT: "Sent from a saved draft"}
@@ -76,7 +76,7 @@ def signing(request: HttpRequest, viewing: Viewing) -> HttpResponse:
         if (how := _how(body))
     ]
     parties = [(seat, viewing.match.ledger["parties"].get(seat.side)) for seat in viewing.seats]
-    page = Paginator(lines, _LINES_A_PAGE).get_page(read(Paging, request.GET).page)
+    page = Paginator(lines, _LINES_A_PAGE).get_page(read(Query, request.GET).page)
     return render(request, "web/signing.html", viewing.context(lines=page, parties=parties))
 
 

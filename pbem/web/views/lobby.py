@@ -16,7 +16,7 @@ from pbem.matches.models import Match, Seat
 from pbem.packs import library
 from pbem.web.access import Viewing, complain, match_view, player_of
 from pbem.web.actions import read_action
-from pbem.web.forms import NewMatch, PackQuery, Paging, read
+from pbem.web.forms import NewMatch, Query, read
 
 _MOST_LISTED = 20
 
@@ -31,7 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
     mine = seats.filter(player=request.user)
     live = _one_a_match(list(mine.exclude(match__status=Match.Status.FINISHED)))
     finished = Paginator(mine.filter(match__status=Match.Status.FINISHED), _MOST_LISTED).get_page(
-        read(Paging, request.GET).page
+        read(Query, request.GET).page
     )
     vacant = seats.filter(match__status=Match.Status.INVITING, player=None, staff=False)
     context = {
@@ -71,7 +71,7 @@ def _start(request: HttpRequest, game: str, pack: str) -> str:
 def new_match(request: HttpRequest, name: str) -> HttpResponse:
     if name not in game_names():
         raise Http404
-    player, game, pack_id = player_of(request), find_game(name), read(PackQuery, request.GET).pack
+    player, game, pack_id = player_of(request), find_game(name), read(Query, request.GET).pack
     try:
         pack = library.pack_for(player, pack_id, name) if pack_id else game.shipped_pack
     except Refused as refusal:

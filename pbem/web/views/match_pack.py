@@ -19,7 +19,7 @@ from pbem.packs.models import PackInUse
 from pbem.web.access import complain, player_of
 from pbem.web.actions import act
 from pbem.web.files import download, uploads
-from pbem.web.forms import Button, Paging, Text, read
+from pbem.web.forms import Button, Query, Text, read
 
 
 class _CorrectionButtons(forms.Form):
@@ -43,7 +43,7 @@ def _seat(request: HttpRequest, code: str) -> Seat:
 @require_safe
 @login_required
 def components(request: HttpRequest, code: str) -> HttpResponse:
-    match, seat, page = get_object_or_404(Match, pk=code), _seat_in(request, code), read(Paging, request.GET).page
+    match, seat, page = get_object_or_404(Match, pk=code), _seat_in(request, code), read(Query, request.GET).page
     if not presenters.may_see_differences(request.user, match):
         raise Http404
     found = presenters.page_of(library.from_shipped(match), page)

@@ -20,7 +20,7 @@ from pbem.reports.memory import much_memory
 from pbem.web.access import player_of
 from pbem.web.actions import act
 from pbem.web.files import download, uploads
-from pbem.web.forms import Button, Paging, read
+from pbem.web.forms import Button, Query, read
 
 MOST_NOTES = 10
 
@@ -63,7 +63,7 @@ def pack(request: HttpRequest, key: int) -> HttpResponse:
                 messages.warning(request, f"{note}.")
             return redirect(own)
     current = stored_pack(own.stored_id)
-    found = presenters.page_of(library.compared(own.rules.shipped_pack, current), read(Paging, request.GET).page)
+    found = presenters.page_of(library.compared(own.rules.shipped_pack, current), read(Query, request.GET).page)
     context = {"own": own, "faults": faults, "differences": found, "provenance": current.provenance()}
     context |= {"has_map": "map.toml" in current.files, "scan": scans.scan_of(own)}
     return render(request, "packs/pack.html", context, status=400 if faults else 200)
