@@ -22,7 +22,7 @@ class Components:
         read = pack.rows
         self.board = board or Board.from_pack(pack)
         self.grid = self.board.grid
-        self.terrain_map = TerrainMap(self.board, read("terrain.csv", schema.Terrain))
+        self.map = TerrainMap(self.board, read("terrain.csv", schema.Terrain))
         self.counters = {row.name: row for row in read("counters.csv", schema.Counter)}
         objectives = read("victory_hexes.csv", schema.VictoryHex) if victory_hexes is None else victory_hexes
         self.victory_hexes = {row.hex: row for row in objectives}
@@ -39,6 +39,8 @@ class Components:
         self.special_forces = {row.roll: row for row in read("special_forces.csv", schema.SpecialForces)}
         self.random_events = {row.roll: row.event for row in read("random_events.csv", schema.RandomEvent)}
         self.fortifications = {row.level: row for row in read("fortifications.csv", schema.Fortification)}
+        tables = {file: row for file, row in schema.SCHEMA.items() if issubclass(row, schema.ByRoll)}
+        self.rolls = {file: [line.roll for line in read(file, row)] for file, row in tables.items()}
         sheets = pack.documents("scenarios/*.toml", schema.ScenarioSheet)
         self.scenarios = dict(sorted(sheets.items(), key=lambda pair: pair[1].number))
         self.forces = {name: read(f"scenarios/{name}.csv", schema.Force) for name in sheets}

@@ -1,26 +1,23 @@
 """Connects Light Division's rules to the referee."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from games.kit.board import Board
 from games.kit.contract import Game, Scenario
-from games.kit.flow import Flow
-from games.kit.orders import Order
 from games.kit.pack_io.faults import BadPack
 from games.kit.packs import Pack
-from games.kit.questions import AnyQuestion
-from games.kit.scene import Scene
-from games.kit.sides import Side, Viewer, other
+from games.kit.sides import Side, other
 from games.light_division.components import Components
-from games.light_division.invariants import assert_invariants
 from games.light_division.pack_checks import faults_in
 from games.light_division.rules import sequence
-from games.light_division.rules.set_up import opening_state
+from games.light_division.rules.cycle import MOST_ACTIONS
+from games.light_division.rules.deployment import opening_state
 from games.light_division.scene import overlays_of, scene_of
-from games.light_division.schema import SCHEMA
+from games.light_division.schema import REGIMENT, SCHEMA
 from games.light_division.staff import staff_orders
 from games.light_division.state import RED, US, State
+from games.light_division.terrain import CLOSED
 from games.light_division.view import view_for
 
 _ENEMIES = {"IR": "Iran", "SO": "Soviet Union"}
@@ -38,6 +35,8 @@ class LightDivision(Game[Components, State]):
         "iranian-balance": "The US scores one point less in the introductory scenario (18.1).",
     }
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
+    start, play, staff = staticmethod(opening_state), staticmethod(sequence.play), staticmethod(staff_orders)
+    view, scene, overlays = staticmethod(view_for), staticmethod(scene_of), staticmethod(overlays_of)
 
     def build(self, pack: Pack) -> Components:
         components = Components(pack)
@@ -51,23 +50,8 @@ class LightDivision(Game[Components, State]):
             for name, sheet in components.scenarios.items()
         ]
 
-    def start(self, components: Components, scenario: str, options: list[str]) -> State:
-        return opening_state(components, scenario, options)
-
-    def play(self, state: State) -> Flow[None]:
-        return sequence.play(state)
-
-    def view(self, state: State, viewer: Viewer) -> State:
-        return view_for(state, viewer)
-
     def board(self, state: State) -> Board:
         return state.pack.board
-
-    def scene(self, view: State) -> Scene:
-        return scene_of(view)
-
-    def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
-        return staff_orders(view, side, question)
 
     def names(self, view: State, side: Side, category: str) -> Collection[str]:
         whose = other(side) if category == "enemy" else side
@@ -77,8 +61,20 @@ class LightDivision(Game[Components, State]):
             return sorted({counter.formation for counter in own} - {""})
         return [counter.name for counter in own]
 
-    def overlays(self, view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
-        return overlays_of(view, piece)
-
     def invariants(self, state: State) -> None:
-        assert_invariants(state)
+        pack, us = state.pack, state.held_by(US)
+        assert us.isdisjoint(state.held_by(RED)), "both sides are in one hex"
+        assert us.isdisjoint(pack.map.staging), "a US unit is in a Staging Area"
+        assert 0 <= state.cycle.actions <= MOST_ACTIONS, "more actions were spent than were rolled"
+        for name, unit in state.units.items():
+            assert bool(unit.hex) == (unit.box == "map"), f"{name} is in two places, or in none"
+            assert unit.side == state.counter(name).side, f"{name} has changed sides"
+        manned = {state.units[name].hex for side in (RED, US) for name in state.ground(side)}
+        assert all(pack.map.main[hex] not in CLOSED for hex in manned), "a ground unit is at sea or on a peak"
+        assert manned.issuperset(state.forts), "a fortification is empty"
+        for hex, load in state.loads().items():
+            is_entry = hex in pack.victory_hexes and pack.victory_hexes[hex].capacity
+            assert load <= REGIMENT or (is_entry and state.stage != "recovery"), f"{hex} is overstacked"
+        for side, allocation in state.allocations.items():
+            assert allocation.long_range + allocation.tactical == state.teams[side], "a team is unaccounted for"
+            assert 0 <= allocation.advantages <= allocation.tactical, "an advantage was used twice"

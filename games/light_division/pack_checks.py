@@ -1,12 +1,12 @@
 """Finds where the files of a pack contradict each other, or leave the rules without a value."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 
 from games.kit.fields import HEX_PATTERN
 from games.kit.pack_io.faults import PackFault
 from games.light_division.components import AIR, AMPHIBIOUS, Components
-from games.light_division.rules.set_up import may_set_up
+from games.light_division.rules.deployment import may_set_up
 from games.light_division.state import LAST_TURN, US
 from games.light_division.terrain import CLOSED
 
@@ -23,34 +23,24 @@ def _fault(file: str, column: str, reason: str) -> PackFault:
 
 
 def _map_faults(pack: Components) -> Iterator[PackFault]:
-    for terrain in sorted(set(pack.board.terrain.values()) - set(pack.terrain_map.chart)):
+    for terrain in sorted(set(pack.board.terrain.values()) - set(pack.map.chart)):
         yield _fault("hexes.csv", "terrain", f'terrain.csv has no "{terrain}"')
     if not pack.victory_hexes:
         yield _fault("victory_hexes.csv", "hex", "there must be at least one victory hex")
     for hex in pack.victory_hexes:
         if pack.board.terrain.get(hex, "sea") in CLOSED:
             yield _fault("victory_hexes.csv", "hex", f"{hex} is not a hex that ground units can enter")
-    for area in sorted(set(pack.overland.values()) - set(pack.terrain_map.staging_areas)):
+    for area in sorted(set(pack.overland.values()) - set(pack.map.staging_areas)):
         yield _fault("overland_arrival.csv", "area", f"no hex has the feature staging-{area.lower()}")
 
 
 def _chart_faults(pack: Components) -> Iterator[PackFault]:
-    by_roll: Mapping[str, Collection[int]] = {
-        "combat_results.csv": pack.combat_results,
-        "air_superiority.csv": pack.air_results,
-        "ground_support.csv": pack.interception,
-        "anti_aircraft.csv": pack.anti_aircraft,
-        "reinforcements.csv": pack.reinforcements,
-        "overland_arrival.csv": pack.overland,
-        "special_forces.csv": pack.special_forces,
-        "random_events.csv": pack.random_events,
-    }
-    for file, rolls in by_roll.items():
+    for file, rolls in pack.rolls.items():
         if missing := [roll for roll in range(min([0, *rolls]), max([9, *rolls]) + 1) if roll not in rolls]:
             yield _fault(file, "roll", f"there is no row for a roll of {missing[0]}")
     if sorted(pack.fortifications) != [1, 2]:
         yield _fault("fortifications.csv", "level", "there must be one row for level 1 and one for level 2")
-    terrains = [terrain for terrain in pack.terrain_map.chart if terrain not in CLOSED]
+    terrains = [terrain for terrain in pack.map.chart if terrain not in CLOSED]
     for terrain in terrains:
         if not (pack.multipliers.get((terrain, "tank")) and pack.multipliers.get((terrain, "mechanized"))):
             yield _fault("variable_combat.csv", "terrain", f"{terrain} needs a tank row and a mechanized row")

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from games.kit.scene import Marker, Piece, Scene
 from games.kit.sides import SIDES, Side, other
-from games.light_division.rules.cycle import cycle_name
 from games.light_division.rules.movement import DISMOUNTED_ALLOWANCE, Mover
+from games.light_division.rules.sequence import phase_name
 from games.light_division.rules.supply import supplied_hexes
-from games.light_division.rules.units import zone_of_control
 from games.light_division.rules.victory import score
 from games.light_division.schema import Counter
-from games.light_division.state import RED, US, Stage, State, Unit
+from games.light_division.state import RED, US, State, Unit
 
 _SYMBOLS = {
     "coast-defence": "infantry",
@@ -32,28 +31,12 @@ _BOXES = {
     "overland": "Overland box",
     "display": "Air and naval displays",
 }
-_PHASES: dict[Stage, str] = {
-    "commitment": "Set-up",
-    "set-up": "Set-up",
-    "teams": "Set-up",
-    "special forces": "Special Forces Phase",
-    "reinforcements": "Reinforcement Phase",
-    "random events": "Random Events Phase",
-    "overland": "Deployment Phase",
-    "US airlift": "Deployment Phase",
-    "Soviet airlift": "Deployment Phase",
-    "sealift": "Deployment Phase",
-    "missions": "Air Action Phase",
-    "air combat": "Air Action Phase",
-    "control": "Control Phase",
-    "end of turn": "End Phase",
-}
 
 
 def scene_of(view: State) -> Scene:
     shown = [name for name, unit in view.units.items() if unit.box not in ("eliminated", "replaced")]
     shown.sort(key=lambda name: (name not in view.pack.ground_units, -view.counter(name).combat))
-    when = f"Turn {view.turn}, {_PHASES.get(view.stage) or cycle_name(view)}"
+    when = f"Turn {view.turn}, {phase_name(view)}"
     pieces = [_piece(view, view.counter(name), view.units[name]) for name in shown]
     return Scene(when=when, pieces=pieces, markers=list(_markers(view)), facts=_facts(view))
 
@@ -84,9 +67,8 @@ def _piece(view: State, counter: Counter, unit: Unit) -> Piece:
 def _box(view: State, name: str, unit: Unit) -> str:
     if unit.box != "due":
         return _BOXES.get(unit.box, "")
-    return next(
-        (f"Arrives on turn {each.turn}" for each in view.pack.forces[view.scenario] if each.unit == name), "Due"
-    )
+    turns = (each.turn for each in view.pack.forces[view.scenario] if each.unit == name)
+    return next((f"Arrives on turn {turn}" for turn in turns), "Due")
 
 
 def _values(view: State, counter: Counter, unit: Unit) -> str:
@@ -117,9 +99,8 @@ def _markers(view: State) -> Iterator[Marker]:
 
 
 def _facts(view: State) -> dict[str, str]:
-    facts = {
-        "US victory points": f"{score(view).total}, of {view.sheet.levels[2]} needed after turn {view.sheet.turns}"
-    }
+    needed = f"{view.sheet.levels[2]} needed after turn {view.sheet.turns}"
+    facts = {"US victory points": f"{score(view).total}, of {needed}"}
     if wanted := [f"{hex} ({row.points})" for hex, row in view.pack.victory_hexes.items() if hex not in view.control]:
         facts["Victory hexes that the US does not control"] = ", ".join(wanted)
     if view.stage == "actions":
@@ -144,7 +125,7 @@ def overlays_of(view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
     side: Side = RED if view.viewer == RED else US
     if piece is None:
         return {
-            "Enemy zones of control": sorted(zone_of_control(view, other(side))),
+            "Enemy zones of control": sorted(view.zone_of_control(other(side))),
             "Supply": sorted(supplied_hexes(view, side)),
             "Control zones": sorted({hex for zone in view.pack.zones.values() for hex in zone}),
         }

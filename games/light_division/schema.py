@@ -34,7 +34,7 @@ Result = Literal["AE", "A2*", "A2", "A1*", "A1", "NE*", "NE", "D1", "D2", "DE"]
 AirResult = Literal["A2", "A1", "A0", "NE", "D0", "D1", "D2"]
 EntryBox = Literal["set-up", "airlift", "sealift", "overland", "display"]
 COMPANY, BATTALION, REGIMENT = 1, 3, 9
-_COMPANIES = {"": 0, "company": COMPANY, "battalion": BATTALION, "regiment": REGIMENT}
+COMPANIES = {"": 0, "company": COMPANY, "battalion": BATTALION, "regiment": REGIMENT}
 _ARMS: dict[Kind, Arm] = {"helicopter": "helicopter", "air": "air", "light-naval": "naval", "heavy-naval": "naval"}
 
 
@@ -87,7 +87,7 @@ class Counter(Row):
     @property
     def companies(self) -> int:
         """Return what it counts for in a stack, an airlift or a drop. Helicopters stack free (7.21, 7.22)."""
-        return _COMPANIES[self.size] if self.arm == "ground" else 0
+        return COMPANIES[self.size] if self.arm == "ground" else 0
 
     @property
     def worth(self) -> int:
@@ -120,31 +120,32 @@ class Headings(Row):
     odds: list[str]
 
 
-class CombatResults(Row):
+class ByRoll(Row):
+    """Holds one line of a table that is read by a die."""
+
     roll: int
+
+
+class CombatResults(ByRoll):
     results: list[Result]
 
 
-class AirResults(Row):
-    roll: int
+class AirResults(ByRoll):
     results: list[AirResult]
 
 
-class Interception(Row):
+class Interception(ByRoll):
     """Holds a line of the Ground Support Table (11.34)."""
 
-    roll: int
     eliminated: int = 0
     fatigued: int = 0
 
 
-class AntiAircraft(Row):
-    roll: int
+class AntiAircraft(ByRoll):
     result: Literal["no-effect", "fatigue", "eliminate"]
 
 
-class Reinforcements(Row):
-    roll: int
+class Reinforcements(ByRoll):
     us_points: int = 0
     us_air: int = 0
     us_heavy_ship: bool = False
@@ -154,20 +155,17 @@ class Reinforcements(Row):
     soviet_air: int = 0
 
 
-class Overland(Row):
-    roll: int
+class Overland(ByRoll):
     area: Literal["A", "B", "C", "D", "E"]
 
 
-class SpecialForces(Row):
-    roll: int
+class SpecialForces(ByRoll):
     long_range: Literal["NE", "DER", "REA", "FEU"]
     tactical: Literal["NE", "TA"]
     losses: int = 0
 
 
-class RandomEvent(Row):
-    roll: int
+class RandomEvent(ByRoll):
     event: Literal["missile", "B-52", "US", "UK", "FR", "CA", "IS", "IR", "SO"]
 
 

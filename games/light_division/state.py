@@ -1,15 +1,17 @@
-"""Defines a position of Light Division, and the simplest queries and changes on it."""
+"""Defines a position of Light Division, and the queries on it that all topics share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from games.kit.sides import Side
+from games.kit.errors import Illegal
+from games.kit.sides import Side, other
 from games.kit.state import GameState
+from games.kit.units import find_unit, stacks_by_hex
 from games.light_division.components import Components
-from games.light_division.schema import Arm, Counter, ScenarioSheet
+from games.light_division.schema import REGIMENT, Arm, Counter, ScenarioSheet
 
 RED: Final = "a"
 """Iran or the Soviet Union, by scenario."""
@@ -42,6 +44,17 @@ Stage = Literal[
     "control",
     "end of turn",
 ]
+_WHEREABOUTS = {
+    "set-up": "has not been set up",
+    "due": "has not arrived yet",
+    "airlift": "is in the Airlift box",
+    "sealift": "is in the Sealift box",
+    "overland": "is in the Overland box",
+    "display": "stays off the map",
+    "eliminated": "has been eliminated",
+    "replaced": "has been replaced",
+    "map": "is already on the map",
+}
 
 
 class Unit(Struct):
@@ -138,6 +151,9 @@ class State(GameState[Components]):
     def stack(self, hex: str) -> list[str]:
         return [name for name, unit in self.units.items() if unit.hex == hex]
 
+    def units_in(self, hexes: Sequence[str]) -> list[str]:
+        return [name for name, unit in self.units.items() if unit.hex and unit.hex in hexes]
+
     def companies(self, names: Iterable[str]) -> int:
         return sum(self.counter(name).companies for name in names)
 
@@ -152,6 +168,82 @@ class State(GameState[Components]):
 
     def is_motorized(self, name: str) -> bool:
         return self.counter(name).motorized and not self.units[name].dismounted
+
+    def zone_of_control(self, side: Side) -> set[str]:
+        """Return the hexes next to the side's ground units, whether those are fatigued or not (4.5)."""
+        neighbours = self.pack.grid.neighbours
+        return {hex for name in self.ground(side) for hex in neighbours(self.units[name].hex)}
+
+    def barred_to(self, side: Side) -> set[str]:
+        """Return the enemy-held hexes, and for the US the Staging Areas (7.12, 7.15, 7.43)."""
+        enemy = self.held_by(other(side))
+        return enemy | self.pack.map.staging if side == US else enemy
+
+    def contested(self, side: Side) -> set[str]:
+        """Return the enemy zones with no friendly unit in them. They block supply, retreats and helicopters."""
+        return self.zone_of_control(other(side)) - self.held_by(side)
+
+    def next_to_enemy(self, name: str) -> bool:
+        unit = self.units[name]
+        return not self.held_by(other(unit.side)).isdisjoint(self.pack.grid.neighbours(unit.hex))
+
+    def loads(self, without: Sequence[str] = ()) -> dict[str, int]:
+        """Return how many companies' worth stand in each hex."""
+        stacks = stacks_by_hex((name for name in self.units if name not in without), lambda name: self.units[name].hex)
+        return {hex: self.companies(names) for hex, names in stacks.items()}
+
+    def overstacked(self, side: Side) -> list[str]:
+        own = self.held_by(side)
+        return [hex for hex, load in self.loads().items() if load > REGIMENT and hex in own]
+
+    def room_for(self, names: Sequence[str]) -> Callable[[str], bool]:
+        """Return a test of whether the units fit in a hex, which holds a regiment and any helicopters (7.21, 7.22)."""
+        load, size = self.loads(names), self.companies(names)
+        return lambda hex: not size or load.get(hex, 0) + size <= REGIMENT
+
+    def require_room(self, names: Sequence[str], hex: str) -> None:
+        if not self.room_for(names)(hex):
+            hint = "A hex holds one regiment, three battalions or nine companies."
+            raise Illegal(f"{hex} would be overstacked", "7.21", hint)
+
+    def headquarters_of(self, name: str) -> str | None:
+        """Return the headquarters of the unit's formation, if it is on the map."""
+        counter = self.counter(name)
+        candidates = (self.counter(each) for each in self.ground(counter.side))
+        return next((hq.name for hq in candidates if hq.kind == "headquarters" and hq.parent == counter.parent), None)
+
+    def is_with_headquarters(self, name: str) -> bool:
+        headquarters = self.headquarters_of(name)
+        return headquarters is not None and self.units[headquarters].hex == self.units[name].hex
+
+    def helicopters_with(self, name: str) -> list[str]:
+        """Return a headquarters' helicopters that share its hex or its box (7.42, 15.41, 15.51, 15.7)."""
+        counter, unit = self.counter(name), self.units[name]
+        if counter.kind != "headquarters":
+            return []
+        helicopters = self.in_box(unit.side, unit.box, "helicopter")
+        return [h for h in helicopters if self.units[h].hex == unit.hex and self.counter(h).parent == counter.parent]
+
+    def with_helicopters(self, names: Sequence[str]) -> list[str]:
+        """Return the units, and the helicopters that go wherever a headquarters among them moves (7.42)."""
+        return [*names, *(each for name in names for each in self.helicopters_with(name))]
+
+    def with_formations(self, names: Sequence[str]) -> list[str]:
+        """Return the units and then their formations, whose standing orders apply in that order."""
+        return [*names, *(self.counter(name).formation for name in names)]
+
+    def require_in(self, name: str, box: str, rule: str) -> Unit:
+        return find_unit(self.units, name, lambda unit: None if unit.box == box else _WHEREABOUTS[unit.box], rule)
+
+    def require_fresh(self, name: str, box: str, rule: str) -> Unit:
+        unit = self.require_in(name, box, rule)
+        if unit.fatigued:
+            raise Illegal(f"{name} is fatigued", rule)
+        return unit
+
+    def require_supplied(self, name: str, rule: str) -> None:
+        if (status := self.units[name].supply) != "supplied":
+            raise Illegal(f"{name} is {status}", rule)
 
     def place(self, names: Sequence[str], hex: str) -> bool:
         """Put units in a hex. Return True if that takes the hex, because it held no friendly ground unit."""

@@ -31,7 +31,7 @@ FLYING = Mobility(flying=True)
 class TerrainMap:
     def __init__(self, board: Board, chart: Iterable[Terrain]) -> None:
         self.board, self.chart = board, {row.terrain: row for row in chart}
-        self._steps: dict[Mobility, dict[str, dict[str, int]]] = {}
+        self._steps: Cache[dict[str, dict[str, int]]] = Cache(16)
         self._distances: Cache[dict[str, int]] = Cache(200)
 
     @cached_property
@@ -80,13 +80,10 @@ class TerrainMap:
 
     def steps(self, mobility: Mobility) -> dict[str, dict[str, int]]:
         """Return, for every hex, the neighbours that such a mover can enter and what each costs."""
-        if mobility not in self._steps:
-            grid = self.board.grid
-            self._steps[mobility] = {
-                here: {there: cost for there in grid.neighbours(here) if (cost := self._cost(here, there, mobility))}
-                for here in grid
-            }
-        return self._steps[mobility]
+        return self._steps.get(mobility, lambda: {here: self._steps_from(here, mobility) for here in self.board.grid})
+
+    def _steps_from(self, here: str, mobility: Mobility) -> dict[str, int]:
+        return {to: cost for to in self.board.grid.neighbours(here) if (cost := self._cost(here, to, mobility))}
 
     def _cost(self, here: str, there: str, mobility: Mobility) -> int:
         """Return what one step costs, or 0 where it is barred (7.31 to 7.37, 7.41, 17.4)."""

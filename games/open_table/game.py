@@ -7,18 +7,16 @@ from pathlib import Path
 
 from games.kit.board import Board, MapSheet
 from games.kit.contract import Game, Scenario
-from games.kit.flow import Flow
 from games.kit.orders import Done, Order
 from games.kit.pack_io.files import BadPack, PackFault
 from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
-from games.kit.scene import Scene
-from games.kit.sides import SIDES, Side, Viewer
+from games.kit.sides import SIDES, Side
 from games.open_table.rules import sequence
 from games.open_table.rules.common import LABEL
 from games.open_table.rules.decks import MOST_CARDS
 from games.open_table.rules.dice import RollDice
-from games.open_table.rules.result import Agree, Confirmation, Dispute, ReportResult
+from games.open_table.rules.turns import Agree, Confirmation, Dispute, ReportResult
 from games.open_table.scene import scene_of
 from games.open_table.state import PLAYERS, UNSEEN, CardRow, Components, Seat, State
 from games.open_table.view import view_for
@@ -37,6 +35,7 @@ class OpenTable(Game[Components, State]):
     pack_folder = Path(__file__).with_name("pack")
     pack_schema = {DECKS: CardRow}
     state_type = State
+    play, view, scene = staticmethod(sequence.play), staticmethod(view_for), staticmethod(scene_of)
 
     def build(self, pack: Pack) -> Components:
         rows = pack.rows(DECKS, CardRow)
@@ -54,17 +53,8 @@ class OpenTable(Game[Components, State]):
     def start(self, components: Components, scenario: str, options: list[str]) -> State:
         return State({side: Seat() for side in SIDES}, scenario=scenario)
 
-    def play(self, state: State) -> Flow[None]:
-        return sequence.play(state)
-
-    def view(self, state: State, viewer: Viewer) -> State:
-        return view_for(state, viewer)
-
     def board(self, state: State) -> Board:
         return state.pack.board
-
-    def scene(self, view: State) -> Scene:
-        return scene_of(view)
 
     def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order]:
         """Pass the turn, never concede, and call an abandoned game a draw: the staff cannot see the board."""

@@ -41,10 +41,8 @@ def _deck_facts(view: State, name: str) -> Iterator[tuple[str, str]]:
     for side in SIDES:
         own, hand = side == view.viewer, deck.hands[side]
         whose = "Your" if own else f"{PLAYERS[side]}'s"
-        yield (
-            f"{whose} hand ({name})",
-            listed(with_texts(view, name, hand)) if own or not hand else counted(len(hand), "card"),
-        )
+        cards = listed(with_texts(view, name, hand)) if own or not hand else counted(len(hand), "card")
+        yield f"{whose} hand ({name})", cards
         yield f"{whose} cards in play ({name})", listed(with_texts(view, name, deck.in_play[side]))
     face_down = sum(map(len, deck.face_down.values()))
     yield f"Discards ({name})", listed(deck.discards)

@@ -4,7 +4,7 @@ from games.light_division.position import the_game
 from games.light_division.rules.random_events import EventRolled
 from games.light_division.rules.reinforcements import ReinforcementsRolled
 from games.light_division.rules.special_forces import AdvantageUsed, SpecialForcesRolled
-from games.light_division.rules.targets import Bombed
+from games.light_division.rules.units import Bombed
 from games.light_division.schema import VictoryHex
 from games.light_division.state import RED, US, Allocation, Allowance
 from tests.light_division.field import AIRPORT, STAGING, at, finish_cycle, last_combat

@@ -105,7 +105,7 @@ def test_the_introduction_has_no_airheads_or_deployment_and_an_optional_handicap
 
 
 def test_the_map_has_what_the_rules_need():
-    terrain_map = PACK.terrain_map
+    terrain_map = PACK.map
     assert [len(hexes) >= 6 for hexes in terrain_map.staging_areas.values()] == [True] * 5
     assert {"road", "river"} <= PACK.board.between("4022", "4122")
     assert all(

@@ -78,7 +78,7 @@ def test_enemy_supply_comes_from_staging_areas_and_roads_at_the_edge():
         "supplied",
         "cut off",
     ]
-    assert {"1032", "1034", "4301"} <= set(the_game().components().terrain_map.edge_roads)
+    assert {"1032", "1034", "4301"} <= set(the_game().components().map.edge_roads)
 
 
 @pytest.mark.rule("light-division", "14.3")

@@ -9,13 +9,6 @@ from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.light_division.rules.cycle import Operation
-from games.light_division.rules.units import (
-    is_with_headquarters,
-    require_fresh,
-    require_in,
-    require_supplied,
-    zone_of_control,
-)
 from games.light_division.state import RED, State
 
 STRONGPOINT = 2
@@ -50,7 +43,7 @@ class Fortify(Operation):
         unit = activated(view, self.units, self.dismount).units[self.units[0]]
         if view.counter(self.units[0]).arm == "helicopter":
             raise Illegal("helicopters cannot fortify", "9.13")
-        if unit.hex in zone_of_control(view, other(unit.side)):
+        if unit.hex in view.zone_of_control(other(unit.side)):
             raise Illegal(f"{unit.hex} is in an enemy zone of control", "9.31")
         if view.forts.get(unit.hex) == STRONGPOINT:
             raise Illegal(f"{unit.hex} is already a Strongpoint", "9.12")
@@ -92,12 +85,14 @@ def activated(state: State, names: Sequence[str], dismount: bool = False) -> Sta
     """Return the position with these units activated, and dismounted if so ordered, or raise `Illegal`."""
     require_distinct(names)
     for name in names:
-        require_in(state, name, "map", "6.11")
-        require_fresh(state, name, "map", "10.22" if state.counter(name).arm == "helicopter" else "10.21")
+        state.require_in(name, "map", "6.11")
+        state.require_fresh(name, "map", "10.22" if state.counter(name).arm == "helicopter" else "10.21")
     if len(names) > 1:
         _require_task_force(state, names)
     elif state.counter(names[0]).arm == "helicopter":
-        _require_flight_ready(state, names[0])
+        if not state.is_with_headquarters(names[0]):
+            raise Illegal(f"{names[0]} is not with its headquarters", "6.31")
+        state.require_supplied(names[0], "14.13")
     if not dismount:
         return state
     if not (riders := may_dismount(state, names)):
@@ -114,21 +109,10 @@ def _require_task_force(state: State, names: Sequence[str]) -> None:
             raise Illegal(f"{name} is not in the same hex as {names[0]}", "6.21", hint)
 
 
-def _require_flight_ready(state: State, name: str) -> None:
-    if not is_with_headquarters(state, name):
-        raise Illegal(f"{name} is not with its headquarters", "6.31")
-    require_supplied(state, name, "14.13")
-
-
 def may_dismount(state: State, names: Sequence[str]) -> list[str]:
-    return [
-        name
-        for name in names
-        if state.counter(name).kind == "mechanized"
-        and state.units[name].side == RED
-        and not state.units[name].dismounted
-        and "keeps-vehicles" not in state.counter(name).traits
-    ]
+    mounted = (state.counter(name) for name in names if not state.units[name].dismounted)
+    mechanized = (each for each in mounted if each.side == RED and each.kind == "mechanized")
+    return [each.name for each in mechanized if "keeps-vehicles" not in each.traits]
 
 
 def dismount(state: State, names: Sequence[str]) -> Flow[None]:

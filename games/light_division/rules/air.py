@@ -1,22 +1,25 @@
-"""Runs the air operations (11.0): secret missions, the battle for the air, and interception."""
+"""Runs the air operations (11.0): secret missions, the air battle, interception, and air strikes (17.5)."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from games.kit.dice import d10
-from games.kit.errors import Illegal, require_distinct
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event, PhaseBegan
-from games.kit.fields import Unit
+from games.kit.fields import Hex, Unit
 from games.kit.flow import Flow, ask_both, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.light_division.components import AIR
-from games.light_division.rules.targets import eliminate_one, fatigue_one
-from games.light_division.rules.units import require_fresh
+from games.light_division.rules.cycle import Operation
+from games.light_division.rules.support import anti_aircraft_fire
+from games.light_division.rules.units import Bombed, eliminate, eliminate_one, fatigue_one
 from games.light_division.state import RED, US, Mission, State
 
 MISSIONS: tuple[Mission, ...] = ("superiority", "ground-support", "none")
+HELICOPTER_RANGE = 18
+_ALL_DESTROYED, _ONE_DESTROYED = 0, 2
 
 
 class MissionsRevealed(Event):
@@ -66,7 +69,7 @@ class AllocationPolicy(Policy):
     superiority: list[Unit] = []
     ground_support: list[Unit] = []
 
-    kind, syntax = "allocation", "allocation {how} [superiority {superiority}] [ground-support {ground_support}]"
+    syntax = "allocation {how} [superiority {superiority}] [ground-support {ground_support}]"
     help = "Air missions. `repeat` asks on turn 1 and then keeps them; `by-rating` never asks. Units listed come first."
     example = "allocation repeat ground-support VMFA-314"
 
@@ -118,7 +121,7 @@ class Missions(Plan[State, Assign]):
         for name in order.units:
             if view.counter(name).arm != "air":
                 raise Illegal(f"{name} is not an air unit", "11.2")
-            require_fresh(view, name, "display", "11.2")
+            view.require_fresh(name, "display", "11.2")
         return order
 
     def forced(self, view: State) -> list[Assign] | None:
@@ -160,10 +163,8 @@ def air_combat(state: State) -> Flow[None]:
 def _battle(state: State) -> Flow[Side | None]:
     """Fight the air battle and return the winner, who loses nothing and picks the loser's casualties (11.31)."""
     attacker: Side = RED if (yield from d10("attacker in the air battle")) % 2 else US
-    attack, defence = (
-        sum(state.counter(name).superiority for name in flying(state, side, "superiority"))
-        for side in (attacker, other(attacker))
-    )
+    totals = {side: sum(state.counter(n).superiority for n in flying(state, side, "superiority")) for side in SIDES}
+    attack, defence = totals[attacker], totals[other(attacker)]
     column, face = state.pack.column(AIR, attack, defence), (yield from d10("air battle"))
     result, odds = state.pack.air_results[face][column], state.pack.headings[AIR][column]
     shown = result if result == "NE" else f"{result[0]}({result[1]})"
@@ -184,3 +185,89 @@ def _intercept(state: State, winner: Side) -> Flow[None]:
         yield from eliminate_one(state, winner, flying(state, loser, "ground-support"), "by interceptors", "11.32")
     for _ in range(row.fatigued):
         yield from fatigue_one(state, winner, flying(state, loser, "ground-support"), "interceptors", "11.32")
+
+
+class Strike(Operation):
+    hex: Hex
+    units: list[Unit]
+
+    syntax = "strike {hex} with {units}"
+    help = "Air strike (US, optional) by an A-10 and any attack helicopters. One action for each."
+    example = "strike 4015 with 353TFS"
+    us_only = "17.5"
+
+    def cost(self, view: State) -> int:
+        return len(self.units)
+
+    def verify(self, view: State) -> "Strike":
+        require_distinct(self.units)
+        leader, *helicopters = sorted(self.units, key=lambda name: view.counter(name).arm != "air")
+        _require_striker(view, leader)
+        if self.hex not in strike_targets(view):
+            raise Illegal(f"there is no enemy motorized unit on a road or trail in {self.hex}", "17.5")
+        for name in helicopters:
+            _require_gunship(view, name, self.hex)
+        return Strike(self.hex, [leader, *helicopters])
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        """Resolve the strike, if the A-10 gets through. Each helicopter unit that does takes 1 off the die."""
+        leader, *helicopters = self.units
+        state.fatigue(self.units)
+        if not (yield from anti_aircraft_fire(state, [leader])):
+            return
+        bonus = len((yield from anti_aircraft_fire(state, helicopters)))
+        face = yield from d10(f"air strike on {self.hex}")
+        vehicles, score = _vehicles_in(state, self.hex), face - bonus
+        every, one = score <= _ALL_DESTROYED, score <= _ONE_DESTROYED
+        effect = "all vehicles hit" if every else "one hit" if one else "no effect"
+        yield from tell(ALL, Bombed(US, f"Air strike by {leader}", self.hex, face, effect, self.hex, bonus))
+        if every:
+            yield from eliminate(state, vehicles, "by the air strike")
+        elif one:
+            yield from eliminate_one(state, US, vehicles, "by the air strike", "17.5")
+
+    @classmethod
+    def ready(cls, view: State) -> list[str]:
+        able = [name for name in view.in_box(US, "display") if is_allowed(_require_striker, view, name)]
+        return able if able and strike_targets(view) else []
+
+    @classmethod
+    def options(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        if actor and view.units[actor].box == "display":
+            for hex in strike_targets(view):
+                yield Option(cls(hex, [actor]), hex, "strike")
+                if helicopters := gunships(view, hex)[: view.cycle.actions - 1]:
+                    yield Option(cls(hex, [actor, *helicopters]), hex, "strike")
+
+
+def _require_striker(state: State, name: str) -> None:
+    if "air-strikes" not in state.options:
+        raise Illegal("this match is played without air strikes", "17.0")
+    if state.air_winner != US:
+        raise Illegal("an air strike needs the US to hold the air this turn", "17.5")
+    if state.counter(name).arm != "air" or "strike" not in state.counter(name).traits:
+        raise Illegal("an air strike is led by one A-10 unit", "17.5")
+    if state.require_fresh(name, "display", "17.5").mission != "ground-support":
+        raise Illegal(f"{name} is not on a ground support mission", "17.5")
+
+
+def _require_gunship(state: State, name: str, hex: str) -> None:
+    if state.counter(name).arm != "helicopter" or "strike" not in state.counter(name).traits:
+        raise Illegal(f"{name} is not an attack helicopter unit, and a strike takes one A-10 unit", "17.5")
+    unit = state.require_fresh(name, "map", "17.5")
+    state.require_supplied(name, "14.13")
+    if state.pack.grid.distance(unit.hex, hex) > HELICOPTER_RANGE:
+        raise Illegal(f"{name} is more than {HELICOPTER_RANGE} hexes from {hex}", "17.5")
+
+
+def _vehicles_in(state: State, hex: str) -> list[str]:
+    return [name for name in state.ground(RED) if state.units[name].hex == hex and state.is_motorized(name)]
+
+
+def strike_targets(state: State) -> list[str]:
+    hexes = {state.units[name].hex for name in state.ground(RED) if state.is_motorized(name)}
+    return sorted(hexes & state.pack.map.way_hexes)
+
+
+def gunships(state: State, hex: str) -> list[str]:
+    return [name for name in state.in_box(US, "map", "helicopter") if is_allowed(_require_gunship, state, name, hex)]

@@ -10,21 +10,13 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side
 from games.light_division.rules.cycle import Operation
 from games.light_division.rules.movement import Flew
-from games.light_division.rules.units import (
-    abandon_forts,
-    barred_to,
-    require_fresh,
-    require_in,
-    require_room,
-    require_supplied,
-    room_for,
-    zone_of_control,
-)
+from games.light_division.rules.units import abandon_forts
 from games.light_division.schema import Counter
 from games.light_division.state import RED, US, State
 from games.light_division.terrain import CLOSED
 
 FLIGHT = 18
+_HOW_IT_FLIES = f"It flies {FLIGHT} hexes, clear of enemy zones of control, and cannot land in the sea or on a peak."
 _TOO_HEAVY = ("tank", "helicopter", "reconnaissance", "headquarters")
 
 
@@ -46,7 +38,7 @@ class Lift(Operation):
 
     def verify(self, view: State) -> "Lift":
         require_distinct(self.units)
-        candidates = [self.by] if self.by else lifters(view)
+        candidates = [self.by] if self.by else Lift.ready(view)
         if not candidates:
             raise Illegal("no headquarters of yours can lift now", "6.41")
         headquarters = next((hq for hq in candidates if is_allowed(require_liftable, view, hq, self.units)), None)
@@ -54,9 +46,8 @@ class Lift(Operation):
             require_liftable(view, candidates[0], self.units)
         for name in self.units:
             if self.to not in flight(view, view.units[name].hex, self.to):
-                hint = f"It flies {FLIGHT} hexes, clear of enemy zones of control, and cannot land at sea or on a peak."
-                raise Illegal(f"{name} cannot be flown to {self.to}", "7.51", hint)
-        require_room(view, self.units, self.to)
+                raise Illegal(f"{name} cannot be flown to {self.to}", "7.51", _HOW_IT_FLIES)
+        view.require_room(self.units, self.to)
         return Lift(self.units, self.to, headquarters)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
@@ -73,13 +64,15 @@ class Lift(Operation):
         yield from abandon_forts(state)
 
     @classmethod
-    def is_usable(cls, view: State, side: Side) -> bool:
-        return side == US and bool(lifters(view))
+    def ready(cls, view: State) -> list[str]:
+        """Return the headquarters that can lift, with the one in mid-action first."""
+        able = [name for name in view.ground(US) if view.counter(name).airmobile and lift_capacity(view, name)]
+        return sorted(able, key=lambda name: not continues_lift(view, name))
 
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         if actor and (able := lifters_of(view, actor)):
-            hexes = filter(room_for(view, [actor]), flight(view, view.units[actor].hex))
+            hexes = filter(view.room_for([actor]), flight(view, view.units[actor].hex))
             yield from (Option(cls([actor], hex, able[0]), hex, "lift") for hex in hexes)
 
 
@@ -101,8 +94,8 @@ def _flight_reach(state: State, start: str, closed: set[str], limit: int, goal: 
 
 def flight(state: State, start: str, goal: str | None = None) -> dict[str, int]:
     """Return the hexes where lifted units can be set down. Friends do not cancel enemy zones for a flight (7.51)."""
-    reached = _flight_reach(state, start, barred_to(state, US) | zone_of_control(state, RED), FLIGHT, goal)
-    return {hex: cost for hex, cost in reached.cost.items() if cost and state.pack.terrain_map.main[hex] not in CLOSED}
+    reached = _flight_reach(state, start, state.barred_to(US) | state.zone_of_control(RED), FLIGHT, goal)
+    return {hex: cost for hex, cost in reached.cost.items() if cost and state.pack.map.main[hex] not in CLOSED}
 
 
 def continues_lift(state: State, headquarters: str | None) -> bool:
@@ -117,28 +110,22 @@ def lift_capacity(state: State, headquarters: str) -> int:
     return counter.airmobile if not unit.fatigued and unit.supply == "supplied" else 0
 
 
-def lifters(state: State) -> list[str]:
-    """Return the headquarters that can lift, with the one in mid-action first."""
-    able = [name for name in state.ground(US) if state.counter(name).airmobile and lift_capacity(state, name)]
-    return sorted(able, key=lambda name: not continues_lift(state, name))
-
-
 def require_liftable(state: State, headquarters: str, names: Sequence[str]) -> None:
-    base = require_in(state, headquarters, "map", "6.41")
+    base = state.require_in(headquarters, "map", "6.41")
     if not state.counter(headquarters).airmobile:
         raise Illegal(f"{headquarters} has no airmobile movement value", "6.41")
-    require_supplied(state, headquarters, "14.13")
+    state.require_supplied(headquarters, "14.13")
     if not continues_lift(state, headquarters):
-        require_fresh(state, headquarters, "map", "10.23")
+        state.require_fresh(headquarters, "map", "10.23")
     if len(names) > lift_capacity(state, headquarters):
         raise Illegal(f"{headquarters} lifts {state.counter(headquarters).airmobile} units at most", "7.51")
     for name in names:
-        unit = require_fresh(state, name, "map", "7.51")
+        unit = state.require_fresh(name, "map", "7.51")
         if not may_carry(state.counter(headquarters), state.counter(name)):
             raise Illegal(f"{headquarters} cannot lift {name}", "7.52")
         if unit.just_landed:
             raise Illegal(f"{name} has only just dropped", "15.65")
-        closed = state.held_by(RED) | zone_of_control(state, RED)
+        closed = state.held_by(RED) | state.zone_of_control(RED)
         if unit.hex in closed:
             raise Illegal(f"{name} is in an enemy zone of control", "7.51")
         if unit.hex not in _flight_reach(state, base.hex, closed, UNLIMITED, unit.hex).cost:
@@ -147,5 +134,5 @@ def require_liftable(state: State, headquarters: str, names: Sequence[str]) -> N
 
 def lifters_of(view: State, name: str) -> list[str]:
     """Return the headquarters that can lift the unit with the actions that are left."""
-    able = [hq for hq in lifters(view) if view.cycle.actions or continues_lift(view, hq)]
+    able = [hq for hq in Lift.ready(view) if view.cycle.actions or continues_lift(view, hq)]
     return [hq for hq in able if view.cycle.active == US and is_allowed(require_liftable, view, hq, [name])]

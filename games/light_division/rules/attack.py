@@ -10,24 +10,14 @@ from games.kit.fields import Hex, Ratio, Unit
 from games.kit.flow import Flow
 from games.kit.questions import Option
 from games.kit.sides import Side, other
+from games.light_division.rules import strength
 from games.light_division.rules.activation import activated, dismount, groups_of
 from games.light_division.rules.combat import fight
 from games.light_division.rules.cycle import Operation
 from games.light_division.rules.movement import TACTICAL_POINTS, Mover, move
 from games.light_division.rules.results import advance_after
-from games.light_division.rules.strength import (
-    AttackKind,
-    Battle,
-    always_fights,
-    attackable_from,
-    combat_odds,
-    contributors,
-    forecast,
-    strongest_attackers,
-    units_in,
-)
+from games.light_division.rules.strength import AttackKind, Battle, always_fights, combat_odds, contributors
 from games.light_division.rules.support import full_support, paid_support, usable_support
-from games.light_division.rules.units import require_fresh, require_in, with_helicopters
 from games.light_division.state import State
 from games.light_division.terrain import CLOSED
 
@@ -69,7 +59,7 @@ class Attack(Operation):
             raise Illegal("helicopters never start an attack", "6.33", "Name them after `support`.")
         if self.hex not in state.held_by(other(state.units[self.units[0]].side)):
             raise Illegal(f"there is no enemy in {self.hex}", "8.0")
-        if state.pack.terrain_map.main[self.hex] in CLOSED:
+        if state.pack.map.main[self.hex] in CLOSED:
             raise Illegal("a helicopter over the sea or a peak cannot be attacked", "12.26")
         faults, sound = [], []
         for approach in _approaches(state, self):
@@ -83,7 +73,7 @@ class Attack(Operation):
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         state = after_approach(view, self)
-        return forecast(state, battle_of(state, self))
+        return strength.forecast(state, battle_of(state, self))
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Move up, fight and advance. The combat ends the activation, whatever points are left (6.14)."""
@@ -111,25 +101,27 @@ def kind_after(moving: int) -> AttackKind:
 def after_approach(view: State, order: Attack) -> State:
     """Return the position after the attackers' approach."""
     state = activated(view, order.units, order.dismount)
-    return state.supposing(with_helicopters(state, order.units), hex=order.path[-1]) if order.path else state
+    return state.supposing(state.with_helicopters(order.units), hex=order.path[-1]) if order.path else state
 
 
 def battle_of(state: State, order: Attack) -> Battle:
     """Return the combat that a checked order starts, with the attackers already next to their target."""
     assert order.kind
     leader = state.units[order.units[0]]
-    hexes = attackable_from(state, leader.hex, state.held_by(other(leader.side)))
+    enemies, main = state.held_by(other(leader.side)), state.pack.map.main
+    # Every adjacent enemy is attacked, except helicopters over the sea or a peak (8.31, 12.26).
+    hexes = [hex for hex in state.pack.grid.neighbours(leader.hex) if hex in enemies and main[hex] not in CLOSED]
     hexes.sort(key=lambda hex: hex != order.hex)
     battle = Battle(
         side=leader.side,
         kind=order.kind,
         hexes=hexes,
         attackers=order.units,
-        defenders=contributors(state, units_in(state, hexes)),
+        defenders=contributors(state, state.units_in(hexes)),
         support=order.support,
         waves=order.waves,
     )
-    chosen = [*(order.using or strongest_attackers(state, battle)), *order.joined]
+    chosen = [*(order.using or strength.strongest_attackers(state, battle)), *order.joined]
     return replace(battle, attackers=contributors(state, [*order.units, *order.joined], chosen))
 
 
@@ -190,7 +182,7 @@ def _require_participants(state: State, order: Attack) -> None:
     require_distinct([*order.units, *order.joined, *order.support])
     require_distinct(order.waves)
     for name in order.joined:
-        require_in(state, name, "map", "8.31")
+        state.require_in(name, "map", "8.31")
         if state.counter(name).arm == "helicopter":
             raise Illegal(f"{name} takes part in an attack only as support", "12.26")
     for name in (*order.using, *order.waves):
@@ -201,7 +193,7 @@ def _require_participants(state: State, order: Attack) -> None:
             raise Illegal("this match is played without human waves", "17.0")
         if "guard" not in state.counter(name).traits:
             raise Illegal(f"{name} is not a Revolutionary Guard regiment", "17.3")
-        require_fresh(state, name, "map", "17.3")
+        state.require_fresh(name, "map", "17.3")
 
 
 def attack_targets(view: State, names: Sequence[str]) -> list[str]:

@@ -15,12 +15,11 @@ from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
-from games.light_division.rules.results import apply_result, describe_result
-from games.light_division.rules.retreat import can_retreat
+from games.light_division.rules.results import apply_result, can_retreat, describe_result
 from games.light_division.rules.special_forces import tactical_advantages
-from games.light_division.rules.strength import Battle, always_fights, combat_odds, contributors, line_ups, units_in
+from games.light_division.rules.strength import Battle, always_fights, combat_odds, contributors, line_ups
 from games.light_division.rules.support import FireSupport, anti_aircraft_fire
-from games.light_division.rules.units import listed_first, with_formations
+from games.light_division.rules.units import listed_first
 from games.light_division.schema import BATTALION, Result
 from games.light_division.state import State
 
@@ -72,7 +71,7 @@ class DefenceDecision(Decision[State]):
     battle: Battle
 
     def subjects(self, view: State) -> Sequence[str]:
-        return with_formations(view, self.battle.defenders)
+        return view.with_formations(self.battle.defenders)
 
 
 class Defend(Order):
@@ -87,7 +86,7 @@ class DefendersPolicy(Policy):
     by: Literal["strongest", "weakest"] = "strongest"
     first: list[Unit] = []
 
-    kind, syntax, example = "defenders", "defenders {by} [first {first}]", "defenders strongest first 2/325"
+    syntax, example = "defenders {by} [first {first}]", "defenders strongest first 2/325"
     help = "Which battalion, or which three companies, fights for a stack."
 
 
@@ -102,13 +101,13 @@ class WhoDefends(DefenceDecision):
         return f"{', '.join(self.battle.attackers)} attack. Choose one battalion or three companies from: {stacks}."
 
     def subjects(self, view: State) -> Sequence[str]:
-        return with_formations(view, units_in(view, self.battle.hexes))
+        return view.with_formations(view.units_in(self.battle.hexes))
 
     def choices(self, view: State) -> Iterable[Option]:
         return [Option(Defend(names)) for stack in self._stacks(view) for names in line_ups(view, stack)]
 
     def verify(self, view: State, order: Defend) -> Defend:
-        present = units_in(view, self.battle.hexes)
+        present = view.units_in(self.battle.hexes)
         if strangers := [name for name in order.units if name not in present]:
             raise Illegal(f"{strangers[0]} is not in a hex that is being attacked", "8.32")
         return Defend(contributors(view, present, order.units))
@@ -123,7 +122,7 @@ class WhoDefends(DefenceDecision):
             ranked = listed_first(stack, policy.first)
             if ranked and ranked[0] in policy.first:
                 chosen += next(names for names in line_ups(view, ranked) if ranked[0] in names)
-        return Defend(contributors(view, units_in(view, self.battle.hexes), chosen, weakest=policy.by == "weakest"))
+        return Defend(contributors(view, view.units_in(self.battle.hexes), chosen, weakest=policy.by == "weakest"))
 
 
 class Support(Order):
@@ -139,7 +138,7 @@ class SupportPolicy(Policy):
     odds: Ratio | None = None
     keep: list[Unit] = []
 
-    kind, syntax = "support", "support {amount} [against {odds} or more] [keep {keep}]"
+    syntax = "support {amount} [against {odds} or more] [keep {keep}]"
     help = "Defensive support: the fewest units that lower the column, all, or none. `against` ignores weaker attacks."
     example = "support useful against 2-1 or more keep 1/319"
 
@@ -152,9 +151,8 @@ class DefensiveSupport(DefenceDecision):
 
     def prompt(self, view: State) -> str:
         names = ", ".join(f"{name} ({view.counter(name).combat})" for name in self.available)
-        return (
-            f"You are attacked in {', '.join(self.battle.hexes)}: {combat_odds(view, self.battle)} In support: {names}."
-        )
+        where = ", ".join(self.battle.hexes)
+        return f"You are attacked in {where}: {combat_odds(view, self.battle)} In support: {names}."
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         most = FireSupport(view, self.battle, attacking=False).within_limits(self.available)
@@ -195,7 +193,7 @@ class PosturePolicy(Policy):
     posture: Literal["by-ground", "mobile", "entrenched"] = "by-ground"
     odds: Ratio | None = None
 
-    kind, syntax, example = "posture", "posture {posture} [yield at {odds}]", "posture entrenched yield at 4-1"
+    syntax, example = "posture {posture} [yield at {odds}]", "posture entrenched yield at 4-1"
     help = (
         "`by-ground` entrenches in a fortification, on a victory hex or with no retreat, and is otherwise mobile. "
         "`yield at` turns mobile against those odds or worse, if there is a retreat."

@@ -1,18 +1,20 @@
-"""Runs the action cycle (5.0): who goes first, the rolls for actions, and what any action must satisfy (6.0)."""
+"""Runs the action cycle (5.0): the rolls for actions, what any action must satisfy (6.0), and recovery (10.3)."""
 
-from typing import ClassVar, Self
+from collections.abc import Iterable
+from typing import ClassVar, Literal, Self
 
 from games.kit.commands import Command
 from games.kit.dice import d10
 from games.kit.errors import Illegal, Postponed
 from games.kit.events import Event, PhaseBegan
+from games.kit.fields import Place, Unit
 from games.kit.flow import Flow, ask, tell
-from games.kit.orders import Condition, Situation
-from games.kit.sides import ALL, Side, other
+from games.kit.orders import Condition, Order, Policy, Situation
+from games.kit.questions import Option
+from games.kit.sides import ALL, SIDES, Side, other
 from games.kit.syntax import named_in
 from games.kit.words import counted
-from games.light_division.rules.fatigue import ChooseFatigue
-from games.light_division.rules.units import Fatigued
+from games.light_division.rules.units import Fatigued, OpenDecision, eliminate, listed_first
 from games.light_division.state import RED, US, Cycle, State
 
 MOST_ACTIONS = 9
@@ -62,7 +64,7 @@ class ActionsLeft(Condition):
 
 
 class Operation(Command[State]):
-    """An order of the action cycle. A subclass puts its own rules in `verify`, and offers only legal `options`."""
+    """An order of the action cycle. Its own rules go in `verify`, which `check` calls after the common ones."""
 
     us_only: ClassVar[str] = ""
     """The rule that keeps this action for the US, if there is one."""
@@ -84,6 +86,15 @@ class Operation(Command[State]):
     def needs(self, view: State) -> list[str]:
         """Return the units that the order uses."""
         return [name for category, name in named_in(self) if category == "unit"]
+
+    @classmethod
+    def ready(cls, view: State) -> list[str]:
+        """Return the units that can lead this action now, if it is one that only the US has."""
+        raise NotImplementedError
+
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return not cls.us_only or (side == US and bool(cls.ready(view)))
 
     def check(self, view: State, side: Side) -> "Operation":
         if not self.may_continue(view):
@@ -192,3 +203,82 @@ def _apply_zero_roll(state: State, side: Side) -> Flow[None]:
             state.cycle.us_exhausted = True
         else:
             state.cycle.passed.append(side)
+
+
+class HelicoptersReturned(Event):
+    units: list[str]
+    hex: str
+    says = "{units} returned to headquarters in {hex}."
+
+
+class IsFatigued(Condition):
+    unit: Place
+
+    syntax = "{unit} [is] fatigued"
+    help = "That unit, yours or the enemy's, is on its fatigue side."
+    example = "1/319 fatigued"
+
+    def holds(self, situation: Situation) -> bool:
+        view: State = situation.view
+        return self.unit in view.units and view.units[self.unit].fatigued
+
+
+class Tire(Order):
+    unit: Unit
+
+    syntax = "fatigue {unit}"
+    help = "Choose the unit that your roll of 0 fatigues."
+    example = "fatigue A-1/75"
+
+
+class FatiguePolicy(Policy):
+    by: Literal["weakest", "farthest"] = "weakest"
+    first: list[Unit] = []
+
+    syntax, example = "fatigue {by} [first {first}]", "fatigue farthest first A-1/75"
+    help = "Which unit a roll of 0 fatigues: the weakest, or the farthest from the enemy."
+
+
+class ChooseFatigue(OpenDecision):
+    candidates: list[str]
+    accepts, standing, rule = (Tire,), FatiguePolicy, "10.15"
+
+    def prompt(self, view: State) -> str:
+        return f"You rolled 0 for actions, and must fatigue one of: {', '.join(self.candidates)}."
+
+    def choices(self, view: State) -> Iterable[Option]:
+        return [Option(Tire(name)) for name in self.candidates]
+
+    def decide(self, view: State, policy: FatiguePolicy) -> Tire:
+        enemies, distance = view.held_by(other(view.cycle.active)), view.pack.grid.distance
+
+        def rank(name: str) -> tuple[int, int]:
+            hex = view.units[name].hex
+            far = -min((distance(hex, enemy) for enemy in enemies), default=0) if hex else 0
+            return (view.counter(name).worth, far) if policy.by == "weakest" else (far, view.counter(name).worth)
+
+        return Tire(listed_first(sorted(self.candidates, key=rank), policy.first)[0])
+
+
+def recovery_phase(state: State) -> Flow[None]:
+    """Refresh all units but aircraft. Helicopters go back to their headquarters, or are lost with it (10.31)."""
+    for name, unit in state.units.items():
+        unit.just_landed = False
+        unit.fatigued &= state.counter(name).arm == "air"
+    for name in [name for side in SIDES for name in state.in_box(side, "map", "helicopter")]:
+        headquarters = state.headquarters_of(name)
+        if headquarters is None:
+            yield from eliminate(state, [name], "for want of a headquarters")
+        elif (hex := state.units[headquarters].hex) != state.units[name].hex:
+            state.place([name], hex)
+            yield from tell(ALL, HelicoptersReturned([name], hex))
+
+
+def end_phase(state: State) -> None:
+    """Refresh the aircraft and end their missions (10.32, 11.4), and discard unused advantages (17.13)."""
+    for side in SIDES:
+        for name in state.in_box(side, "display", "air"):
+            state.units[name].fatigued, state.units[name].mission = False, "none"
+    for allocation in state.allocations.values():
+        allocation.advantages = 0
+    state.air_winner, state.advantage_rolled, state.delays = None, [], {}

@@ -1,4 +1,4 @@
-"""Brings units from their boxes onto the map: overland (15.4), by airlift (15.5) and by sealift (15.7)."""
+"""Brings units onto the map: overland (15.4), by airlift (15.5), by sealift (15.7) and at set-up (18.0)."""
 
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Literal
@@ -6,26 +6,18 @@ from typing import ClassVar, Literal
 from games.kit.dice import d10
 from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
-from games.kit.fields import Hex, Unit
+from games.kit.fields import Hex
+from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask_plan, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
+from games.light_division.components import Components
 from games.light_division.rules.support import CENTRAL_COMMAND
-from games.light_division.rules.targets import eliminate_one
-from games.light_division.rules.units import (
-    Arrived,
-    headquarters_of,
-    helicopters_with,
-    loads,
-    require_in,
-    room_for,
-    strongest_first,
-    with_helicopters,
-)
+from games.light_division.rules.units import Arrived, by_strength, eliminate_one
 from games.light_division.rules.victory import zones_entered
-from games.light_division.schema import BATTALION, REGIMENT
-from games.light_division.state import RED, US, Box, State
+from games.light_division.schema import BATTALION, REGIMENT, ScenarioSheet
+from games.light_division.state import RED, US, Box, State, Unit
 
 MOST_OVERLAND = 6
 
@@ -37,7 +29,7 @@ class StagingRolled(Event):
 
 
 class Place(Order):
-    units: list[Unit]
+    units: list[UnitName]
     hex: Hex
 
     syntax = "place {units} in|at {hex}"
@@ -47,10 +39,10 @@ class Place(Order):
 
 class DeploymentPolicy(Policy):
     how: Literal["fill", "wait"] = "fill"
-    first: list[Unit] = []
-    keep: list[Unit] = []
+    first: list[UnitName] = []
+    keep: list[UnitName] = []
 
-    kind, syntax = "deployment", "deployment {how} [first {first}] [keep {keep}]"
+    syntax = "deployment {how} [first {first}] [keep {keep}]"
     help = "Fill each entry point without overstacking, or deploy nothing. `keep` leaves units in their box."
     example = "deployment fill keep 11MEU B-1TK"
 
@@ -94,21 +86,19 @@ class Deployment(Plan[State, Place]):
         return [Option(order, order.hex) for order in orders if is_allowed(self.check, view, order, earlier)]
 
     def _headquarters_hex(self, view: State, name: str) -> list[str]:
-        headquarters = headquarters_of(view, name) if view.counter(name).arm == "helicopter" else None
+        headquarters = view.headquarters_of(name) if view.counter(name).arm == "helicopter" else None
         return [view.units[headquarters].hex] if headquarters else []
 
     def check(self, view: State, order: Place, earlier: Sequence[Place]) -> Place:
         """Check a line, and drop from it any helicopters that come with their headquarters anyway."""
         for name in order.units:
-            require_in(view, name, self.box, self.rule)
-        following = [each for name in order.units for each in helicopters_with(view, name)]
+            view.require_in(name, self.box, self.rule)
+        following = [each for name in order.units for each in view.helicopters_with(name)]
         order = Place([name for name in order.units if name not in following], order.hex)
         for headquarters in (name for line in earlier for name in line.units):
-            if brought := [name for name in order.units if name in helicopters_with(view, headquarters)]:
+            if brought := [name for name in order.units if name in view.helicopters_with(headquarters)]:
                 raise Illegal(f"{brought[0]} already comes with {headquarters}", self.rule, "Leave this line out.")
-        require_distinct(
-            [each for line in (*earlier, order) for name in line.units for each in with_helicopters(view, [name])]
-        )
+        require_distinct(view.with_helicopters([name for line in (*earlier, order) for name in line.units]))
         for name in order.units:
             if view.counter(name).arm == "helicopter":
                 self._require_headquarters(view, name)
@@ -116,7 +106,7 @@ class Deployment(Plan[State, Place]):
         return order
 
     def _require_headquarters(self, view: State, name: str) -> None:
-        headquarters = headquarters_of(view, name)
+        headquarters = view.headquarters_of(name)
         if headquarters is None or self.box == "sealift":
             raise Illegal(f"{name} cannot deploy without its headquarters", self.rule)
         if (supply := view.units[headquarters].supply) != "supplied":
@@ -129,13 +119,22 @@ class Deployment(Plan[State, Place]):
         orders: list[Place] = []
         position = view
         waiting = [name for name in self.actors(view) if name not in policy.keep and policy.how == "fill"]
-        ranked = sorted(strongest_first(view, waiting), key=lambda name: not helicopters_with(view, name))
+        ranked = sorted(by_strength(view, waiting), key=lambda name: not view.helicopters_with(name))
         for name in [*(name for name in policy.first if name in ranked), *ranked]:
-            fits = room_for(position, [name])
+            fits = position.room_for([name])
             if hex := next((each.hex for each in self.options(view, name, orders) if each.hex and fits(each.hex)), ""):
                 orders.append(Place([name], hex))
                 position = position.supposing([name], hex=hex)
         return orders
+
+    def deploy(self, state: State) -> Flow[None]:
+        """Ask for a deployment, and place the units fresh. Helicopters that come alone join their headquarters."""
+        if not is_deploying(state) or not self.actors(state):
+            return
+        for order in (yield from ask_plan(self.side, self)):
+            for name in order.units:
+                names, hex = state.with_helicopters([name]), next(iter(self._headquarters_hex(state, name)), order.hex)
+                yield from tell(ALL, Arrived(names, self.side, [hex], state.place(names, hex), self.arrival))
 
 
 class Overland(Deployment):
@@ -148,7 +147,7 @@ class Overland(Deployment):
         )
 
     def entries(self, view: State) -> list[str]:
-        terrain_map, held = view.pack.terrain_map, view.held_by(RED)
+        terrain_map, held = view.pack.map, view.held_by(RED)
         free = [hex for hex in terrain_map.staging_areas[view.staging_area] if hex not in held]
         return sorted(free, key=lambda hex: hex not in terrain_map.way_hexes)
 
@@ -190,7 +189,7 @@ class Transport(Deployment):
 
 def _load(state: State, name: str) -> int:
     """Return a unit's load in companies. Helicopters, with any headquarters, are a battalion (15.51, 15.7)."""
-    flies = state.counter(name).arm == "helicopter" or helicopters_with(state, name)
+    flies = state.counter(name).arm == "helicopter" or state.helicopters_with(name)
     return BATTALION if flies else state.counter(name).companies
 
 
@@ -228,21 +227,80 @@ def roll_staging_area(state: State) -> Flow[None]:
         yield from tell(ALL, StagingRolled(face, state.staging_area))
 
 
-def deploy(state: State, question: Deployment) -> Flow[None]:
-    """Ask for a deployment, and place the units fresh. Helicopters that come alone join their headquarters."""
-    if not is_deploying(state) or not question.actors(state):
-        return
-    for order in (yield from ask_plan(question.side, question)):
-        for name in order.units:
-            names, headquarters = with_helicopters(state, [name]), headquarters_of(state, name)
-            hex = state.units[headquarters].hex if headquarters and name not in state.pack.ground_units else order.hex
-            yield from tell(ALL, Arrived(names, question.side, [hex], state.place(names, hex), question.arrival))
-
-
 def eliminate_overstacks(state: State) -> Flow[None]:
     """Let the opponent eliminate the excess from each hex that is overstacked when the cycle ends (15.52, 15.7)."""
     for side in SIDES:
         for hex in sorted(state.held_by(side)):
-            while loads(state)[hex] > REGIMENT:
+            while state.loads()[hex] > REGIMENT:
                 stack = [name for name in state.stack(hex) if name in state.pack.ground_units]
                 yield from eliminate_one(state, other(side), stack, "for overstacking", "15.52")
+
+
+def opening_state(components: Components, scenario: str, options: list[str]) -> State:
+    sheet, forces, counters = components.scenarios[scenario], components.forces[scenario], components.counters
+    units = {each.unit: Unit(counters[each.unit].side, each.box if each.turn == 1 else "due") for each in forces}
+    state = State(units, scenario=scenario, options=options)
+    if "special-forces" in options:
+        state.teams = {RED: sheet.enemy_teams, US: sheet.us_teams}
+    return state
+
+
+def may_set_up(pack: Components, sheet: ScenarioSheet, hex: str) -> bool:
+    return hex in pack.victory_hexes or pack.map.main.get(hex) in sheet.set_up_terrain
+
+
+def ready_deployment(view: State, placed: Sequence[Place] = ()) -> list[Place]:
+    """Place each unit that is left in its hex of the ready deployment, or in the nearest free and legal one."""
+    pack, orders = view.pack, list(placed)
+    unplaced = set(view.in_box(RED, "set-up")) - {name for order in placed for name in order.units}
+    waiting = [force for force in pack.forces[view.scenario] if force.unit in unplaced]
+    for force in sorted(waiting, key=lambda force: any(order.hex == force.hex for order in placed)):
+        taken = {order.hex for order in orders}
+        free = (hex for hex in pack.grid if hex not in taken and may_set_up(pack, view.sheet, hex))
+        hex = min(free, key=lambda hex: pack.grid.distance(hex, force.hex)) if force.hex in taken else force.hex
+        orders.append(Place([force.unit], hex))
+    return orders[len(placed) :]
+
+
+def _where(view: State) -> str:
+    terrain = ", ".join(view.sheet.set_up_terrain)
+    return f"a {terrain} or victory hex" if terrain else f"a victory hex ({', '.join(view.pack.victory_hexes)})"
+
+
+class SetUp(Plan[State, Place]):
+    accepts = (Place,)
+
+    def prompt(self, view: State) -> str:
+        return (
+            f"Set up {', '.join(self.actors(view))}, each alone in {_where(view)}. "
+            "A unit that you leave out takes its place in the ready deployment."
+        )
+
+    def actors(self, view: State) -> Sequence[str]:
+        return view.in_box(RED, "set-up")
+
+    def options(self, view: State, actor: str | None, earlier: Sequence[Place]) -> Iterable[Option]:
+        if actor is None or any(actor in order.units for order in earlier):
+            return []
+        taken = {order.hex for order in earlier}
+        hexes = [hex for hex in view.pack.grid if hex not in taken and may_set_up(view.pack, view.sheet, hex)]
+        return [Option(Place([actor], hex), hex) for hex in hexes]
+
+    def check(self, view: State, order: Place, earlier: Sequence[Place]) -> Place:
+        rule = f"18.{view.sheet.number}"
+        require_distinct([name for line in (*earlier, order) for name in line.units])
+        view.require_in(order.units[0], "set-up", rule)
+        if len(order.units) > 1 or any(line.hex == order.hex for line in earlier):
+            raise Illegal(f"only one unit may set up in {order.hex}", rule)
+        if not may_set_up(view.pack, view.sheet, order.hex):
+            raise Illegal(f"{order.units[0]} must set up in {_where(view)}", rule)
+        return order
+
+    def forced(self, view: State) -> list[Place] | None:
+        return None if self.actors(view) else []
+
+
+def set_up(state: State) -> Flow[None]:
+    placed = yield from ask_plan(RED, SetUp())
+    for order in [*placed, *ready_deployment(state, placed)]:
+        yield from tell(ALL, Arrived(order.units, RED, [order.hex], state.place(order.units, order.hex), "set up in"))

@@ -14,15 +14,7 @@ from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
 from games.light_division.rules.activation import activate, activated, groups_of
 from games.light_division.rules.cycle import Operation, require_actions, require_not_exhausted
-from games.light_division.rules.units import (
-    Entry,
-    abandon_forts,
-    barred_to,
-    require_room,
-    room_for,
-    with_helicopters,
-    zone_of_control,
-)
+from games.light_division.rules.units import Entry, abandon_forts
 from games.light_division.state import State
 from games.light_division.terrain import CLOSED, FLYING, POINT, Mobility
 
@@ -34,19 +26,21 @@ DISMOUNTED_ALLOWANCE = 2
 
 class Moved(Entry):
     pace: str
+    verb = "moved"
 
-    def text(self) -> str:
-        return f"{self.route('moved')} ({self.pace} move)."
+    def detail(self) -> str:
+        return f" ({self.pace} move)"
 
 
 class Flew(Entry):
     by: str = ""
-
-    def text(self) -> str:
-        return f"{self.route('flew')}{f', lifted by {self.by}' if self.by else ''}."
+    verb = "flew"
 
     def traces(self) -> Iterable[Trace]:
         return [Trace("flight", self.side, [self.path[0], self.path[-1]])]
+
+    def detail(self) -> str:
+        return f", lifted by {self.by}" if self.by else ""
 
 
 class Move(Operation):
@@ -169,7 +163,7 @@ class Mover:
         self.state, self.names, self.mobility = state, names, mobility_of(state, names)
         self.start, side = state.units[names[0]].hex, state.units[names[0]].side
         self.allowance = min(allowance(state, name) for name in names) * POINT
-        self.barred, self.enemy_zone = barred_to(state, side), zone_of_control(state, other(side))
+        self.barred, self.enemy_zone = state.barred_to(side), state.zone_of_control(other(side))
 
     def paces(self) -> list[Pace]:
         """Return the kinds of move allowed. A non-combat move is for one unit, clear of the enemy (7.37)."""
@@ -182,7 +176,7 @@ class Mover:
         return self.allowance * TACTICAL_POINTS[pace]
 
     def _costs(self, pace: Pace) -> dict[str, dict[str, int]]:
-        return self.state.pack.terrain_map.steps(self.mobility._replace(non_combat=pace == "non-combat"))
+        return self.state.pack.map.steps(self.mobility._replace(non_combat=pace == "non-combat"))
 
     def reach(self, pace: Pace) -> Reach:
         """Find the hexes in reach. An enemy zone ends a move, and no step goes from one to another (7.12, 7.14)."""
@@ -200,7 +194,7 @@ class Mover:
     def destinations(self, only: Pace | None = None) -> dict[str, tuple[Pace, Reach]]:
         """Return every hex where the move can end, with the shortest kind of move that gets there."""
         found: dict[str, tuple[Pace, Reach]] = {}
-        fits, paces = room_for(self.state, self.names), [only] if only else self.paces()
+        fits, paces = self.state.room_for(self.names), [only] if only else self.paces()
         ordinary = [pace for pace in paces if pace != "non-combat"]
         for group in (ordinary, [pace for pace in paces if pace == "non-combat"]):
             if not group:
@@ -220,14 +214,14 @@ class Mover:
         if hex == self.start:
             raise Illegal(f"{self.names[0]} is already in {hex}", hint='To spend an action in place, write "rest".')
         self._require_open(hex)
-        require_room(self.state, self.names, hex)
+        self.state.require_room(self.names, hex)
         nearest = self.nearest(hex, destinations)
         hint = f"The nearest it can get is {nearest}." if nearest else ""
         raise Illegal(f"{', '.join(self.names)} cannot reach {hex}", "7.11", hint)
 
     def nearest(self, goal: str, hexes: Iterable[str]) -> str | None:
         """Return the hex that leaves the least way to go, or None if none is better than staying."""
-        distances, grid = self.state.pack.terrain_map.distances(goal, self.mobility), self.state.pack.grid
+        distances, grid = self.state.pack.map.distances(goal, self.mobility), self.state.pack.grid
         best = min([self.start, *hexes], key=lambda hex: (distances.get(hex, 1 << 30), grid.distance(hex, goal)))
         return None if best == self.start else best
 
@@ -255,7 +249,7 @@ class Mover:
             paces = [pace for pace in paces if pace != "non-combat"]
         for pace in paces:
             if (cost := self.cost_of(path, pace)) <= self.limit(pace):
-                require_room(self.state, self.names, path[-1])
+                self.state.require_room(self.names, path[-1])
                 return pace
         raise Illegal(f"that path costs {points(cost)} movement points, of {points(self.limit(pace))}", "7.11")
 
@@ -269,7 +263,7 @@ class Mover:
         raise Illegal("a unit in an enemy zone of control cannot make a non-combat move", "7.37")
 
     def _require_open(self, hex: str) -> None:
-        terrain_map = self.state.pack.terrain_map
+        terrain_map = self.state.pack.map
         if hex in self.barred and hex in terrain_map.staging and not self.state.stack(hex):
             raise Illegal(f"{hex} is in a Staging Area, which US units never enter", "7.15")
         if hex in self.barred:
@@ -280,13 +274,13 @@ class Mover:
     def _refuse_step(self, here: str, there: str) -> NoReturn:
         if there not in self.state.pack.grid.neighbours(here):
             raise Illegal(f"{there} is not next to {here}", "7.11", 'Write "move UNIT to HEX" to have a path found.')
-        terrain = self.state.pack.terrain_map.main[there]
+        terrain = self.state.pack.map.main[there]
         raise Illegal(f"motorized units enter the {terrain} in {there} only by road or trail", "7.31")
 
 
 def move(state: State, names: Sequence[str], path: Sequence[str], pace: Pace) -> Flow[None]:
     """Move the units along the path. Helicopters that follow their headquarters are fatigued at once (10.12)."""
-    first, party = state.units[names[0]], with_helicopters(state, names)
+    first, party = state.units[names[0]], state.with_helicopters(names)
     route = [first.hex, *path]
     state.fatigue(party[len(names) :])
     taken = state.place(party, path[-1])

@@ -12,9 +12,8 @@ from games.kit.questions import Option
 from games.kit.sides import ALL
 from games.kit.syntax import named_in
 from games.kit.words import counted
-from games.light_division.rules import activation, air_strike, airmobile, amphibious, attack, movement, parachute
-from games.light_division.rules.cycle import Finish, Operation, require_action_left, surprise
-from games.light_division.rules.units import overstacked
+from games.light_division.rules import activation, air, airmobile, attack, landings, movement
+from games.light_division.rules.cycle import Finish, Operation, require_action_left, roll_for_actions, surprise
 from games.light_division.state import US, State
 
 _LIST_ADVICE = (
@@ -30,11 +29,7 @@ class Passed(Event):
 
 
 class Operations(Phase[State]):
-    accepts = (
-        *commands_in(Operation, movement, attack, activation, airmobile, parachute, amphibious, air_strike),
-        Finish,
-        Pass,
-    )
+    accepts = (*commands_in(Operation, movement, attack, activation, airmobile, landings, air), Finish, Pass)
 
     def phase(self, view: State) -> str:
         """Name the whole cycle, so that one list lasts while the sides take turns."""
@@ -51,8 +46,8 @@ class Operations(Phase[State]):
             notes.append("Your opponent has passed.")
         if self.side == US:
             notes += ["Only drops and landings are left to you."] * cycle.us_exhausted
-            notes += [*parachute.drop_notes(view), *amphibious.landing_notes(view)]
-        if crowded := overstacked(view, self.side):
+            notes += [*landings.drop_notes(view), *landings.landing_notes(view)]
+        if crowded := view.overstacked(self.side):
             notes.append(f"Thin out {', '.join(crowded)} before the cycle ends, or the enemy eliminates the excess.")
         return " ".join([*notes, _LIST_ADVICE])
 
@@ -60,25 +55,21 @@ class Operations(Phase[State]):
         """Return the units that qualify for some action (6.7)."""
         cycle, fresh = view.cycle, view.fresh(view.in_box(self.side, "map"))
         if not cycle.actions:
-            return (
-                parachute.jumpers(view) if cycle.open == "drop" else [n for n in fresh if airmobile.lifters_of(view, n)]
-            )
+            liftable = (name for name in fresh if airmobile.lifters_of(view, name))
+            return landings.Drop.ready(view) if cycle.open == "drop" else list(liftable)
         on_map = [n for n in fresh if n in view.pack.ground_units or is_allowed(activation.activated, view, [n])]
         if self.side != US:
             return on_map
-        arriving = [*parachute.jumpers(view), *amphibious.landers(view)]
-        return arriving if cycle.us_exhausted else [*on_map, *arriving, *air_strike.strikers(view)]
+        arriving = [*landings.Drop.ready(view), *landings.Land.ready(view)]
+        return arriving if cycle.us_exhausted else [*on_map, *arriving, *air.Strike.ready(view)]
 
     def endings(self, view: State) -> Sequence[Order]:
         return [Pass() if view.cycle.actions else Finish()]
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         """List a unit's own moves and attacks first, then its task force's, and then its other actions."""
-        offered = super().options(view, actor)
-        return sorted(
-            offered,
-            key=lambda each: len(each.order.units) if isinstance(each.order, movement.Move | attack.Attack) else inf,
-        )
+        offered, by_group = super().options(view, actor), (movement.Move, attack.Attack)
+        return sorted(offered, key=lambda each: len(each.order.units) if isinstance(each.order, by_group) else inf)
 
     def forced(self, view: State) -> Order | None:
         """Pass for a side that has no unit able to act (6.7)."""
@@ -97,7 +88,7 @@ class Operations(Phase[State]):
         if conditional and (above or not view.cycle.actions):
             return True
         wanted = {name for order in above if isinstance(order, Operation) for name in order.needs(view)}
-        return any(wanted.intersection(each.needs(view)) for each in operations if not isinstance(each, parachute.Drop))
+        return any(wanted.intersection(each.needs(view)) for each in operations if not isinstance(each, landings.Drop))
 
     def mark_time(self, view: State, waiting: Sequence[Order]) -> Order | None:
         """Spend an action while the list waits for a better roll, since every action rolled must be spent (5.1).
@@ -117,8 +108,10 @@ class Operations(Phase[State]):
 
 
 def take_action(state: State) -> Flow[None]:
-    """Ask for one action, pay for it as it is declared, and carry it out (6.0)."""
+    """Ask for one action, pay for it as it is declared, and carry it out (6.0). With none left, roll for more."""
     cycle, side = state.cycle, state.cycle.active
+    if not (cycle.actions or cycle.open):
+        return (yield from roll_for_actions(state))
     order = yield from ask(side, Operations(side))
     if side not in cycle.acted:
         cycle.acted.append(side)

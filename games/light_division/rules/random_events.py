@@ -11,9 +11,9 @@ from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL
+from games.light_division.rules import units
 from games.light_division.rules.reinforcements import reinforce
-from games.light_division.rules.targets import Bombed, TargetsPolicy, eliminate_one, pick, ranked_targets
-from games.light_division.rules.units import OpenDecision, eliminate
+from games.light_division.rules.units import Bombed, OpenDecision, TargetsPolicy, eliminate, eliminate_one
 from games.light_division.state import RED, US, State
 
 _MISSILE_SINKS, _MISSILE_FATIGUES = 2, 5
@@ -46,7 +46,7 @@ def _missile(state: State, event_die: int) -> Flow[None]:
     weapon = "Silkworm attack" if state.sheet.enemy == "IR" else "Backfire attack"
     ships = [] if state.silkworms_silenced else state.in_box(US, "display", "naval")
     yield from tell(ALL, EventRolled(event_die, weapon if ships else f"{weapon}, ignored"))
-    for ship in (yield from pick(RED, ships, "be attacked by missiles", "17.22")):
+    for ship in (yield from units.pick(RED, ships, "be attacked by missiles", "17.22")):
         face = yield from d10(f"{weapon} on {ship}")
         effect = "sunk" if face <= _MISSILE_SINKS else "fatigued" if face <= _MISSILE_FATIGUES else "no effect"
         yield from tell(ALL, Bombed(RED, weapon, ship, face, effect))
@@ -58,7 +58,7 @@ def _missile(state: State, event_die: int) -> Flow[None]:
 
 def bombing_targets(state: State) -> list[str]:
     """Return the enemy hexes in the open or on a road or trail, at least three hexes from any US unit (17.23)."""
-    terrain_map, distance, own = state.pack.terrain_map, state.pack.grid.distance, state.held_by(US)
+    terrain_map, distance, own = state.pack.map, state.pack.grid.distance, state.held_by(US)
     return [
         hex
         for hex in sorted(state.held_by(RED))
@@ -86,7 +86,7 @@ class BombingTarget(OpenDecision):
 
     def decide(self, view: State, policy: TargetsPolicy) -> Bomb:
         names = [name for hex in bombing_targets(view) for name in view.stack(hex)]
-        return Bomb(view.units[ranked_targets(view, names, policy)[0]].hex)
+        return Bomb(view.units[units.by_strength(view, names, policy.by, policy.first)[0]].hex)
 
 
 def _b52(state: State, event_die: int) -> Flow[None]:
@@ -115,7 +115,7 @@ class Send(Order):
 class SpecialsPolicy(Policy):
     box: Literal["overland", "airlift"] = "overland"
 
-    kind, syntax, example = "specials", "specials by {box}", "specials by airlift"
+    syntax, example = "specials by {box}", "specials by airlift"
     help = "The box for Soviet special reinforcements."
 
     @classmethod

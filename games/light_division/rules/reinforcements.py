@@ -63,7 +63,7 @@ class ReinforcementsPolicy(Policy):
     how: Literal["each-turn", "staff"] = "each-turn"
     first: list[UnitName] = []
 
-    kind, syntax = "reinforcements", "reinforcements {how} [first {first}]"
+    syntax = "reinforcements {how} [first {first}]"
     help = "Choose variable reinforcements each turn, or leave it to the staff, which starts with your wish list."
     example = "reinforcements staff first HQ/82 1/504"
 
@@ -115,19 +115,13 @@ def _roll_for(state: State, side: Side) -> Flow[None]:
     # Only as much of a delay as takes effect is reported: the rest would show how many teams are on long range.
     delay = min(state.delays.get(side, 0), face - min(table))
     row = table[face - delay]
-    allowance = Allowance(row.us_points, row.us_air)
-    if side == RED:
-        iranian = state.sheet.enemy == "IR"
-        allowance = Allowance(
-            *((row.iranian_units, row.iranian_air) if iranian else (row.soviet_units, row.soviet_air))
-        )
-    state.allowances[side] = allowance
+    enemy = (row.iranian_units, row.iranian_air) if state.sheet.enemy == "IR" else (row.soviet_units, row.soviet_air)
+    allowance = state.allowances[side] = Allowance(row.us_points, row.us_air) if side == US else Allowance(*enemy)
     yield from tell(ALL, ReinforcementsRolled(state.side_name(side), face, delay, _describe_allowance(side, allowance)))
     has_heavy_ship = any(state.counter(name).kind == "heavy-naval" for name in state.in_box(US, "display"))
     if side == US and row.us_heavy_ship and not has_heavy_ship:
-        yield from reinforce(
-            state, [each.name for each in unused(state, US) if each.kind == "heavy-naval"][:1], "display"
-        )
+        ships = [each.name for each in unused(state, US) if each.kind == "heavy-naval"]
+        yield from reinforce(state, ships[:1], "display")
 
 
 def _describe_allowance(side: Side, allowance: Allowance) -> str:
@@ -139,26 +133,20 @@ def _is_light_infantry(counter: Counter) -> bool:
     return counter.parent == LIGHT_DIVISION and counter.kind == "infantry"
 
 
-def _for_sale(state: State, counter: Counter) -> bool:
-    """Tell whether the US may buy the unit. It needs a cost, and its division must be committed (15.33)."""
+def _may_choose(state: State, side: Side, counter: Counter) -> bool:
+    """Tell whether a unit is on offer. For the US it needs a cost, and its division must be committed (15.33)."""
+    if counter.arm in ("air", "naval"):
+        return counter.arm == "air" and state.allowances[side].air != 0
+    if side == RED:
+        return counter.formation in state.sheet.pools
     if "mountain" in counter.traits and "mountain-division" not in state.options:
         return False
-    return bool(counter.cost) and (
-        counter.parent not in (LIGHT_DIVISION, AIR_ASSAULT_DIVISION) or counter.parent == state.division
-    )
+    return bool(counter.cost) and counter.parent not in {LIGHT_DIVISION, AIR_ASSAULT_DIVISION} - {state.division}
 
 
 def on_offer(state: State, side: Side) -> list[str]:
     """Return the units that the side may choose from this turn."""
-    air = state.allowances[side].air
-    return [
-        each.name
-        for each in unused(state, side)
-        if each.arm != "naval"
-        and (
-            air if each.arm == "air" else _for_sale(state, each) if side == US else each.formation in state.sheet.pools
-        )
-    ]
+    return [each.name for each in unused(state, side) if _may_choose(state, side, each)]
 
 
 def require_affordable(state: State, side: Side, names: Sequence[str]) -> None:

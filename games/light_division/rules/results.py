@@ -1,6 +1,7 @@
-"""Applies a combat's result: the losses and the advance (8.6)."""
+"""Applies a combat's result (8.6): the losses, the advance, and the retreat of a mobile defence."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Literal
 
 from games.kit.commands import Decision
@@ -9,33 +10,21 @@ from games.kit.fields import Hex, Unit
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
+from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
 from games.kit.words import counted
 from games.light_division.rules.movement import mobility_of
-from games.light_division.rules.retreat import retreat
-from games.light_division.rules.strength import Battle, units_in
-from games.light_division.rules.units import (
-    Entry,
-    OpenDecision,
-    abandon_forts,
-    barred_to,
-    eliminate,
-    listed_first,
-    require_room,
-    room_for,
-    strongest_first,
-    with_formations,
-    with_helicopters,
-)
-from games.light_division.schema import BATTALION, COMPANY, REGIMENT, Result
+from games.light_division.rules.strength import Battle
+from games.light_division.rules.supply import sources
+from games.light_division.rules.units import Entry, OpenDecision, abandon_forts, by_strength, eliminate
+from games.light_division.schema import COMPANIES, Result
 from games.light_division.state import State
 
-_SIZES = {"": 0, "company": COMPANY, "battalion": BATTALION, "regiment": REGIMENT}
+RETREAT_LENGTH = 3
 
 
 class Advanced(Entry):
-    def text(self) -> str:
-        return f"{self.route('advanced')}."
+    verb = "advanced"
 
 
 def describe_result(result: Result, battle: Battle, *, mobile: bool) -> str:
@@ -55,12 +44,12 @@ def apply_result(state: State, battle: Battle, result: Result, *, mobile: bool) 
     if result[0] == "A" and battle.amphibious:
         yield from eliminate(state, battle.attackers, "on the beach")
     elif result == "AE":
-        yield from eliminate(state, units_in(state, [state.units[name].hex for name in battle.attackers]), "in combat")
+        yield from eliminate(state, state.units_in([state.units[name].hex for name in battle.attackers]), "in combat")
     elif result == "DE":
-        yield from eliminate(state, units_in(state, battle.hexes), "in combat")
+        yield from eliminate(state, state.units_in(battle.hexes), "in combat")
     elif result[0] == "D":
         if mobile:
-            yield from retreat(state, units_in(state, battle.hexes))
+            yield from retreat(state, state.units_in(battle.hexes))
         yield from take_losses(state, other(battle.side), battle.defenders, int(result[1]) - mobile)
     yield from eliminate(state, [name for name in battle.waves if state.units[name].hex], "in its human wave")
     if result[0] == "A" and result != "AE":
@@ -79,7 +68,7 @@ class LossesPolicy(Policy):
     by: Literal["weakest", "strongest"] = "weakest"
     first: list[Unit] = []
 
-    kind, syntax, example = "losses", "losses {by} [first {first}]", "losses weakest first 901"
+    syntax, example = "losses {by} [first {first}]", "losses weakest first 901"
     help = "Which of your largest units in a combat is eliminated."
 
 
@@ -91,7 +80,7 @@ class ChooseLoss(OpenDecision):
         return f"You must lose one of: {', '.join(self.candidates)}."
 
     def subjects(self, view: State) -> Sequence[str]:
-        return with_formations(view, self.candidates)
+        return view.with_formations(self.candidates)
 
     def choices(self, view: State) -> Iterable[Option]:
         return [Option(Lose(name)) for name in self.candidates]
@@ -103,14 +92,13 @@ class ChooseLoss(OpenDecision):
         return order
 
     def decide(self, view: State, policy: LossesPolicy) -> Lose:
-        ranked = strongest_first(view, self.candidates)
-        return Lose(listed_first(ranked[::-1] if policy.by == "weakest" else ranked, policy.first)[0])
+        return Lose(by_strength(view, self.candidates, policy.by, policy.first)[0])
 
 
 def take_losses(state: State, side: Side, contributors: Sequence[str], losses: int) -> Flow[None]:
     """Eliminate the largest units first. Losses beyond the last contributor lapse (8.65)."""
     for _ in range(losses):
-        sizes = {name: _SIZES[state.counter(name).size] for name in contributors if state.units[name].hex}
+        sizes = {name: COMPANIES[state.counter(name).size] for name in contributors if state.units[name].hex}
         if not sizes:
             return
         largest = [name for name, size in sizes.items() if size == max(sizes.values())]
@@ -130,22 +118,22 @@ class Advance(Order):
 class AdvancePolicy(Policy):
     when: Literal["never", "objectives", "always"] = "never"
 
-    kind, syntax, example = "advance", "advance {when}", "advance objectives"
+    syntax, example = "advance {when}", "advance objectives"
     help = "Whether to advance after an attack that does not say `advance`. `objectives` means into a control zone."
 
 
 def may_advance(state: State, name: str, hex: str) -> bool:
     """Tell whether the unit may advance into the hex. Closed terrain stops it, and enemy zones do not (8.67)."""
     unit = state.units[name]
-    steps = state.pack.terrain_map.steps(mobility_of(state, [name]))
-    return hex in steps[unit.hex] and hex not in barred_to(state, unit.side)
+    steps = state.pack.map.steps(mobility_of(state, [name]))
+    return hex in steps[unit.hex] and hex not in state.barred_to(unit.side)
 
 
 def advancing(state: State, names: Sequence[str], hex: str) -> list[str]:
     """Return as many of the units as can advance into the hex."""
     party: list[str] = []
     for name in names:
-        if may_advance(state, name, hex) and room_for(state, [*party, name])(hex):
+        if may_advance(state, name, hex) and state.room_for([*party, name])(hex):
             party.append(name)
     return party
 
@@ -159,7 +147,7 @@ class MayAdvance(Decision[State]):
         return f"{', '.join(self.units)} may advance into {' or '.join(self.hexes)}."
 
     def subjects(self, view: State) -> Sequence[str]:
-        return with_formations(view, self.units)
+        return view.with_formations(self.units)
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         return [Option(Hold()), *(Option(Advance(advancing(view, self.units, hex), hex), hex) for hex in self.hexes)]
@@ -176,13 +164,13 @@ class MayAdvance(Decision[State]):
                 raise Illegal(f"{name} is not one of the activated attackers", "8.67")
             if order.to not in self.hexes or not may_advance(view, name, order.to):
                 raise Illegal(f"{name} cannot advance into {order.to}", "8.67")
-        require_room(view, order.units, order.to)
+        view.require_room(order.units, order.to)
         return order
 
 
 def advance_after(state: State, battle: Battle, activated: list[str], *, ordered: bool) -> Flow[None]:
     """Let the activated attackers move into one of the attacked hexes, if all of those are empty (8.67)."""
-    if units_in(state, battle.hexes):
+    if state.units_in(battle.hexes):
         return
     hexes = [hex for hex in battle.hexes if advancing(state, activated, hex)]
     if not hexes:
@@ -191,7 +179,124 @@ def advance_after(state: State, battle: Battle, activated: list[str], *, ordered
     if not ordered:
         order = yield from ask(battle.side, MayAdvance(battle.side, activated, hexes))
     if isinstance(order, Advance):
-        party, path = with_helicopters(state, order.units), [state.units[order.units[0]].hex, order.to]
+        party, path = state.with_helicopters(order.units), [state.units[order.units[0]].hex, order.to]
         state.fatigue(party)
         yield from tell(ALL, Advanced(party, battle.side, path, state.place(party, order.to)))
         yield from abandon_forts(state)
+
+
+class Retreated(Entry):
+    verb = "retreated"
+
+    def traces(self) -> Iterable[Trace]:
+        return [Trace("retreat", self.side, self.path)]
+
+
+class Retreat(Order):
+    units: list[Unit]
+    to: Hex
+
+    syntax = "retreat {units} to {to}"
+    help = "Say where units end their three-hex retreat."
+    example = "retreat 101 to 3921"
+
+
+class RetreatPolicy(Policy):
+    way: Literal["to-supply", "to-objective"] = "to-supply"
+    toward: Hex | None = None
+
+    syntax, example = "retreat {way} [toward|towards {toward}]", "retreat to-supply toward 2629"
+    help = "Among the hexes farthest from the enemy: the one nearest supply, a victory hex, or the hex you name."
+
+
+def retreats(state: State, name: str) -> dict[str, list[str]]:
+    """Return the legal ends of a unit's retreat that are farthest from the enemy, each with its path."""
+    unit, mobility, terrain_map = state.units[name], mobility_of(state, [name]), state.pack.map
+    closed = state.barred_to(unit.side) | (set() if mobility.flying else state.contested(unit.side))
+    steps = terrain_map.steps(mobility)
+
+    def may_step(here: str, there: str) -> bool:
+        fords = mobility.motorized and terrain_map.river(here, there) and not terrain_map.way(here, there)
+        return there not in closed and not fords
+
+    paths = [[unit.hex]]
+    for _ in range(RETREAT_LENGTH):
+        paths = [[*path, to] for path in paths for to in steps[path[-1]] if to not in path and may_step(path[-1], to)]
+    fits = state.room_for([name])
+    ends = {path[-1]: path for path in paths if fits(path[-1])}
+    enemies, distance = state.held_by(other(unit.side)), state.pack.grid.distance
+    clearance = {end: min((distance(end, enemy) for enemy in enemies), default=0) for end in ends}
+    return {end: ends[end] for end in sorted(ends) if clearance[end] == max(clearance.values())}
+
+
+def can_retreat(state: State, battle: Battle) -> bool:
+    return all(retreats(state, name) for name in state.units_in(battle.hexes))
+
+
+class WhereToRetreat(Decision[State]):
+    """Asks where units retreat to, until all have gone. A stack may split."""
+
+    units: list[str]
+    accepts, standing = (Retreat,), RetreatPolicy
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return False
+
+    def prompt(self, view: State) -> str:
+        ways = "; ".join(f"{name} to {' or '.join(retreats(view, name))}" for name in self.units)
+        return f"Retreat three hexes, as far from the enemy as you can: {ways}."
+
+    def subjects(self, view: State) -> Sequence[str]:
+        return view.with_formations(self.units[:1])
+
+    def actors(self, view: State) -> Sequence[str]:
+        return self.units
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        return [Option(Retreat([actor], hex), hex) for hex in retreats(view, actor)] if actor else []
+
+    def verify(self, view: State, order: Retreat) -> Retreat:
+        require_distinct(order.units)
+        for name in order.units:
+            if name not in self.units:
+                raise Illegal(f"{name} is not retreating", "8.64")
+            if order.to not in (ends := retreats(view, name)):
+                raise Illegal(f"{name} cannot retreat to {order.to}", "8.64", f"It can go to {' or '.join(ends)}.")
+        if not view.room_for(order.units)(order.to):
+            raise Illegal(f"{order.to} would be overstacked", "8.64")
+        return order
+
+    def forced(self, view: State) -> Retreat | None:
+        ends = list(retreats(view, self.units[0]))
+        return Retreat(self.units, ends[0]) if len(self.units) == len(ends) == 1 else None
+
+    def decide(self, view: State, policy: RetreatPolicy) -> Retreat:
+        name, distance = self.units[0], view.pack.grid.distance
+        goals = sources(view, view.units[name].side) if policy.way == "to-supply" else list(view.pack.victory_hexes)
+        goals = [policy.toward] if policy.toward in view.pack.grid and policy.toward else goals
+        end = min(retreats(view, name), key=lambda end: min((distance(end, goal) for goal in goals), default=0))
+        return Retreat([name], end)
+
+
+def _holds_the_way_open(state: State, names: Sequence[str], name: str) -> bool:
+    """Tell whether a unit of another hex can get out only through this one's, and so should go before it."""
+    gone, hex = state.supposing([name], hex=""), state.units[name].hex
+    return not all(retreats(gone, each) for each in names if state.units[each].hex != hex)
+
+
+def retreat(state: State, names: Sequence[str]) -> Flow[None]:
+    """Retreat and fatigue the units, and eliminate those that have no retreat."""
+    left = list(names)
+    while left:
+        able = [name for name in left if retreats(state, name)]
+        if not able:
+            yield from eliminate(state, left, "for want of a retreat")
+            return
+        side = state.units[able[0]].side
+        able.sort(key=partial(_holds_the_way_open, state, list(able)))
+        order = yield from ask(side, WhereToRetreat(side, able))
+        for name, path in [(name, retreats(state, name)[order.to]) for name in order.units]:
+            yield from tell(ALL, Retreated([name], side, path, state.place([name], order.to)))
+        state.fatigue(order.units)
+        yield from abandon_forts(state)
+        left = [name for name in left if name not in order.units]

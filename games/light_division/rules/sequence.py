@@ -5,11 +5,10 @@ from collections.abc import Callable
 from games.kit.events import TurnBegan
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, SIDES
-from games.light_division.rules import air, cycle, deployment, fatigue, reinforcements, special_forces, victory
-from games.light_division.rules.amphibious import overrun_beachheads
+from games.light_division.rules import air, cycle, deployment, reinforcements, special_forces, victory
+from games.light_division.rules.landings import overrun_beachheads
 from games.light_division.rules.operations import take_action
 from games.light_division.rules.random_events import random_events_phase
-from games.light_division.rules.set_up import set_up
 from games.light_division.rules.supply import supply_phase
 from games.light_division.state import RED, US, Cycle, Stage, State
 
@@ -27,14 +26,6 @@ _HALVES: dict[int, tuple[Stage, ...]] = {
 }
 
 
-def _new_turn(state: State) -> Flow[None]:
-    yield from tell(ALL, TurnBegan(state.turn))
-
-
-def _act(state: State) -> Flow[None]:
-    yield from take_action(state) if state.cycle.actions or state.cycle.open else cycle.roll_for_actions(state)
-
-
 def _end_of_cycle(state: State) -> Flow[None]:
     state.cycle = Cycle()
     yield from deployment.eliminate_overstacks(state)
@@ -43,40 +34,45 @@ def _end_of_cycle(state: State) -> Flow[None]:
 
 
 def _end_of_turn(state: State) -> Flow[None]:
-    fatigue.end_phase(state)
+    cycle.end_phase(state)
     if state.turn == state.sheet.turns:
         yield from victory.declare_winner(state)
 
 
-_STAGES: dict[Stage, Callable[[State], Flow[None]]] = {
-    "commitment": reinforcements.commit_division,
-    "set-up": set_up,
-    "teams": special_forces.assign_teams,
-    "new turn": _new_turn,
-    "special forces": special_forces.special_forces_phase,
-    "reinforcement rolls": reinforcements.roll_reinforcements,
-    "reinforcements": reinforcements.choose_reinforcements,
-    "random events": random_events_phase,
-    "overland roll": deployment.roll_staging_area,
-    "overland": lambda state: deployment.deploy(state, deployment.Overland(RED)),
-    "US airlift": lambda state: deployment.deploy(state, deployment.Airlift(US)),
-    "Soviet airlift": lambda state: deployment.deploy(state, deployment.Airlift(RED)),
-    "sealift": lambda state: deployment.deploy(state, deployment.Sealift(US)),
-    "missions": air.assign_missions,
-    "air combat": air.air_combat,
-    "supply": supply_phase,
-    "initiative": cycle.initiative,
-    "actions": _act,
-    "end of cycle": _end_of_cycle,
-    "recovery": fatigue.recovery_phase,
-    "control": victory.control_phase,
-    "end of turn": _end_of_turn,
+_STAGES: dict[Stage, tuple[Callable[[State], Flow[None]], str]] = {
+    "commitment": (reinforcements.commit_division, "Set-up"),
+    "set-up": (deployment.set_up, "Set-up"),
+    "teams": (special_forces.assign_teams, "Set-up"),
+    "new turn": (lambda state: tell(ALL, TurnBegan(state.turn)), ""),
+    "special forces": (special_forces.special_forces_phase, "Special Forces Phase"),
+    "reinforcement rolls": (reinforcements.roll_reinforcements, ""),
+    "reinforcements": (reinforcements.choose_reinforcements, "Reinforcement Phase"),
+    "random events": (random_events_phase, "Random Events Phase"),
+    "overland roll": (deployment.roll_staging_area, ""),
+    "overland": (deployment.Overland(RED).deploy, "Deployment Phase"),
+    "US airlift": (deployment.Airlift(US).deploy, "Deployment Phase"),
+    "Soviet airlift": (deployment.Airlift(RED).deploy, "Deployment Phase"),
+    "sealift": (deployment.Sealift(US).deploy, "Deployment Phase"),
+    "missions": (air.assign_missions, "Air Action Phase"),
+    "air combat": (air.air_combat, "Air Action Phase"),
+    "supply": (supply_phase, ""),
+    "initiative": (cycle.initiative, ""),
+    "actions": (take_action, ""),
+    "end of cycle": (_end_of_cycle, ""),
+    "recovery": (cycle.recovery_phase, ""),
+    "control": (victory.control_phase, "Control Phase"),
+    "end of turn": (_end_of_turn, "End Phase"),
 }
+"""Each stage's procedure, and the name of its phase where that is not the action cycle's."""
+
+
+def phase_name(state: State) -> str:
+    return _STAGES[state.stage][1] or cycle.cycle_name(state)
 
 
 def play(state: State) -> Flow[None]:
     """Play one stage, and move to the next. A cycle's actions go on until both sides have passed (5.2)."""
-    yield from _STAGES[state.stage](state)
+    yield from _STAGES[state.stage][0](state)
     if not state.outcome and (state.stage != "actions" or len(state.cycle.passed) == len(SIDES)):
         _next_stage(state)
 

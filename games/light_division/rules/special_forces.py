@@ -13,8 +13,7 @@ from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.light_division.rules.strength import Battle, combat_odds
-from games.light_division.rules.targets import Pick, PickTarget, eliminate_one, fatigue_one
-from games.light_division.rules.units import Fatigued
+from games.light_division.rules.units import Fatigued, Pick, PickTarget, eliminate_one, fatigue_one
 from games.light_division.state import LAST_TURN, RED, US, Allocation, State
 
 TeamBox = Literal["long-range", "tactical"]
@@ -109,19 +108,17 @@ class LoseTeam(Order):
     example = "lose tactical team"
 
 
-def _has_teams(view: State) -> bool:
-    return any(teams for side, teams in view.teams.items() if side == view.viewer)
-
-
-class TeamsPolicy(Policy):
-    box: Literal["fuller", "long-range", "tactical"] = "fuller"
-
-    kind, syntax, example = "teams", "teams lose {box}", "teams lose tactical"
-    help = "Which mission box loses special forces teams first."
-
+class SpecialForcesPolicy(Policy):
     @classmethod
     def applies(cls, view: State) -> bool:
-        return _has_teams(view)
+        return any(teams for side, teams in view.teams.items() if side == view.viewer)
+
+
+class TeamsPolicy(SpecialForcesPolicy):
+    box: Literal["fuller", "long-range", "tactical"] = "fuller"
+
+    syntax, example = "teams lose {box}", "teams lose tactical"
+    help = "Which mission box loses special forces teams first."
 
 
 class WhichTeam(Decision[State]):
@@ -161,9 +158,8 @@ def _roll_for_teams(state: State, side: Side) -> Flow[None]:
     row, teams = state.pack.special_forces[face], state.allocations[side]
     mission = "REA" if row.long_range == "DER" and state.turn in (1, LAST_TURN) else row.long_range
     losses = min(row.losses, state.teams[side])
-    yield from tell(
-        ALL, SpecialForcesRolled(state.side_name(side), face, _WORDING[mission], _WORDING[row.tactical], losses)
-    )
+    results = _WORDING[mission], _WORDING[row.tactical]
+    yield from tell(ALL, SpecialForcesRolled(state.side_name(side), face, *results, losses))
     for _ in range(losses):
         lost = yield from ask(side, WhichTeam(side))
         state.teams[side] -= 1
@@ -189,8 +185,8 @@ def _harass(state: State, side: Side, teams: int) -> Flow[None]:
         if not (fresh := state.fresh(state.ground(other(side)))):
             return
         targets = fresh if used < teams else []
-        answer = yield from ask(side, PickTarget(targets, "be fatigued by special forces", "17.16", optional=True))
-        if not isinstance(answer, Pick):
+        question = PickTarget(side, targets, "be fatigued by special forces", "17.16", optional=True)
+        if not isinstance(answer := (yield from ask(side, question)), Pick):
             return
         state.fatigue([answer.unit])
         yield from tell(ALL, Fatigued([answer.unit], "special forces"))
@@ -217,18 +213,14 @@ class UseAdvantage(Order):
     example = "use advantage"
 
 
-class AdvantagePolicy(Policy):
+class AdvantagePolicy(SpecialForcesPolicy):
     when: Literal["always", "attacking", "defending", "never"] = "always"
     odds: Ratio | None = None
     hexes: list[Hex] = []
 
-    kind, syntax = "advantage", "advantage {when} [up to {odds}] [in {hexes}]"
+    syntax = "advantage {when} [up to {odds}] [in {hexes}]"
     help = "When to spend a Tactical Advantage, perhaps only up to some odds or in some hexes."
     example = "advantage defending in 3924"
-
-    @classmethod
-    def applies(cls, view: State) -> bool:
-        return _has_teams(view)
 
 
 class DeclareAdvantage(Decision[State]):

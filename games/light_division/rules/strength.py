@@ -13,7 +13,6 @@ from games.kit.sides import Side
 from games.light_division.components import AMPHIBIOUS
 from games.light_division.schema import BATTALION, Result
 from games.light_division.state import State
-from games.light_division.terrain import CLOSED
 
 AttackKind = Literal["hasty", "prepared", "concentrated"]
 RIVER_MODIFIER = -3
@@ -118,23 +117,11 @@ def _total(state: State, names: Iterable[str]) -> int:
     return sum(defence_value(state, name) for name in names)
 
 
-def units_in(state: State, hexes: Sequence[str]) -> list[str]:
-    return [name for name, unit in state.units.items() if unit.hex and unit.hex in hexes]
-
-
-def attackable_from(state: State, hex: str, enemy_hexes: set[str]) -> list[str]:
-    """Return every enemy hex next to the attacker, except helicopters over the sea or a peak (8.31, 12.26)."""
-    pack = state.pack
-    return [
-        each for each in pack.grid.neighbours(hex) if each in enemy_hexes and pack.terrain_map.main[each] not in CLOSED
-    ]
-
-
 def combat_odds(state: State, battle: Battle) -> CombatOdds:
     """Work out the totals and the column, in the terrain that is best for the defender (8.4)."""
     pack = state.pack
     origins = [state.units[name].hex for name in battle.attackers]
-    across_river = any(pack.terrain_map.river(origin, hex) for origin in origins for hex in battle.hexes)
+    across_river = any(pack.map.river(origin, hex) for origin in origins for hex in battle.hexes)
     multipliers = _multipliers(state, battle, across_river)
     attack: dict[str, Fraction | int] = {
         name: _attack_value(state, name, multipliers.get(name, 1) * (2 if name in battle.waves else 1))
@@ -149,22 +136,11 @@ def combat_odds(state: State, battle: Battle) -> CombatOdds:
         if hex in state.forts:
             works = pack.fortifications[state.forts[hex]]
             defence[works.name if len(battle.hexes) == 1 else f"{works.name} in {hex}"] = works.combat
-    ground = sorted(
-        (pack.terrain_map.main[hex] for hex in battle.hexes), key=lambda each: pack.terrain_map.chart[each].priority
-    )
+    ground = sorted((pack.map.main[hex] for hex in battle.hexes), key=lambda each: pack.map.chart[each].priority)
     totals = sum(attack.values()), sum(defence.values())
     terrain = AMPHIBIOUS if battle.amphibious else min(ground, key=lambda each: pack.column(each, *totals))
     column = pack.column(terrain, *totals)
     return CombatOdds(attack, defence, terrain, column, pack.headings[terrain][column], multipliers, across_river)
-
-
-def strongest_attackers(state: State, battle: Battle) -> list[str]:
-    """Return the line-up from one stack that hits hardest, once supply and multipliers are counted (8.2)."""
-    if state.companies(name for name in battle.attackers if not always_fights(state, name)) <= BATTALION:
-        return battle.attackers
-    values = combat_odds(state, battle).attack
-    ranked = sorted(battle.attackers, key=lambda name: -values[name])
-    return max(line_ups(state, ranked), key=lambda names: sum(values[name] for name in names))
 
 
 def _attack_value(state: State, name: str, multiplier: int) -> int:
@@ -187,7 +163,7 @@ def _multipliers(state: State, battle: Battle, across_river: bool) -> dict[str, 
 
     def multiplier(name: str) -> int:
         tank = state.counter(name).kind == "tank"
-        rows = (pack.multipliers[pack.terrain_map.main[hex], "tank" if tank else "mechanized"] for hex in battle.hexes)
+        rows = (pack.multipliers[pack.map.main[hex], "tank" if tank else "mechanized"] for hex in battle.hexes)
         return max(min(row[min(anti_tank, len(row) - 1)] for row in rows) - reduction, 1)
 
     return {name: multiplier(name) for name in armour}
@@ -204,3 +180,12 @@ def forecast(state: State, battle: Battle) -> list[str]:
     chances = ", ".join(f"{result} {faces * 10}%" for result, faces in outcomes(state, combat).items())
     river = f", with {RIVER_MODIFIER} for the river" if combat.across_river else ""
     return [str(combat), f"Before anti-aircraft fire and defensive support{river}: {chances}."]
+
+
+def strongest_attackers(state: State, battle: Battle) -> list[str]:
+    """Return the line-up from one stack that hits hardest, once supply and multipliers are counted (8.2)."""
+    if state.companies(name for name in battle.attackers if not always_fights(state, name)) <= BATTALION:
+        return battle.attackers
+    values = combat_odds(state, battle).attack
+    ranked = sorted(battle.attackers, key=lambda name: -values[name])
+    return max(line_ups(state, ranked), key=lambda names: sum(values[name] for name in names))

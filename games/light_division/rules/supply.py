@@ -6,7 +6,6 @@ from games.kit.flow import Flow, tell
 from games.kit.orders import Condition, Situation
 from games.kit.paths import reach
 from games.kit.sides import ALL, SIDES, Side, other
-from games.light_division.rules.units import contested
 from games.light_division.state import US, State, Supply
 from games.light_division.terrain import FLYING, Mobility
 
@@ -39,18 +38,15 @@ def airfields_and_ports(state: State) -> list[str]:
 
 def sources(state: State, side: Side) -> list[str]:
     """Return the US's airfields, ports and beachheads (14.21), or the Staging Areas and roads off the map (14.22)."""
-    terrain_map = state.pack.terrain_map
-    return (
-        airfields_and_ports(state) + state.beachheads
-        if side == US
-        else [*sorted(terrain_map.staging), *terrain_map.edge_roads]
-    )
+    if side == US:
+        return airfields_and_ports(state) + state.beachheads
+    return [*sorted(state.pack.map.staging), *state.pack.map.edge_roads]
 
 
 def supplied_hexes(state: State, side: Side) -> set[str]:
     """Return the hexes from which a line can be traced. Only US lines cross the sea and the peaks (14.11)."""
-    closed = contested(state, side) | state.held_by(other(side))
-    steps = state.pack.terrain_map.steps(FLYING if side == US else Mobility())
+    closed = state.contested(side) | state.held_by(other(side))
+    steps = state.pack.map.steps(FLYING if side == US else Mobility())
     starts = [hex for hex in sources(state, side) if hex not in closed]
     return set(reach(starts, lambda here: [(there, 0) for there in steps[here] if there not in closed]).cost)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from games.kit.cache import Cache
 from games.kit.dice import d10
 from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
@@ -11,31 +12,18 @@ from games.kit.paths import reach
 from games.kit.sides import ALL, other
 from games.light_division.rules.cycle import require_actions
 from games.light_division.rules.strength import Battle
-from games.light_division.rules.units import (
-    contested,
-    eliminate,
-    is_with_headquarters,
-    next_to_enemy,
-    require_fresh,
-    require_in,
-    require_supplied,
-)
+from games.light_division.rules.units import eliminate
 from games.light_division.schema import Arm, Counter
 from games.light_division.state import US, State
 
 CENTRAL_COMMAND = "C"
-_MOST_ATTACKING: dict[Arm, tuple[int, str]] = {
-    "ground": (2, "12.12"),
-    "helicopter": (3, "12.22"),
-    "air": (2, "12.31"),
-    "naval": (2, "12.41"),
+_LIMITS: dict[Arm, tuple[tuple[int, str], tuple[int, str]]] = {
+    "ground": ((2, "12.12"), (1, "12.15")),
+    "helicopter": ((3, "12.22"), (3, "12.24")),
+    "air": ((2, "12.31"), (0, "12.32")),
+    "naval": ((2, "12.41"), (2, "12.42")),
 }
-_MOST_DEFENDING: dict[Arm, tuple[int, str]] = {
-    "ground": (1, "12.15"),
-    "helicopter": (3, "12.24"),
-    "air": (0, "12.32"),
-    "naval": (2, "12.42"),
-}
+"""The most units of each arm that support an attack and a defence, each with its rule."""
 
 
 class AntiAircraftFire(Event):
@@ -51,9 +39,9 @@ class FireSupport:
     def __init__(self, state: State, battle: Battle, *, attacking: bool) -> None:
         self.state, self.battle, self.attacking = state, battle, attacking
         self.side = battle.side if attacking else other(battle.side)
-        self.limits = _MOST_ATTACKING if attacking else _MOST_DEFENDING
+        self.limits = {arm: attack if attacking else defence for arm, (attack, defence) in _LIMITS.items()}
         self.formations = {state.counter(name).parent for name in (battle.attackers if attacking else battle.defenders)}
-        self._flights: dict[str, bool] = {}
+        self._flights: Cache[bool] = Cache(100)
 
     def check(self, names: Sequence[str]) -> None:
         require_distinct(names)
@@ -62,15 +50,14 @@ class FireSupport:
         for arm, (most, rule) in self.limits.items():
             if sum(self.state.counter(name).arm == arm for name in names) > most:
                 what = "artillery" if arm == "ground" else arm
-                raise Illegal(
-                    f"at most {most} {what} may support {'an attack' if self.attacking else 'a defence'}", rule
-                )
+                whom = "an attack" if self.attacking else "a defence"
+                raise Illegal(f"at most {most} {what} may support {whom}", rule)
 
-    def available(self, keep: Sequence[str] = ()) -> list[str]:
+    def available(self) -> list[str]:
         """Return every unit that could support, the strongest first."""
         state = self.state
         names = state.fresh([*state.in_box(self.side, "map"), *state.in_box(self.side, "display")])
-        able = [n for n in names if state.counter(n).support and n not in keep and is_allowed(self._require_able, n)]
+        able = [n for n in names if state.counter(n).support and is_allowed(self._require_able, n)]
         return sorted(able, key=lambda n: -(state.counter(n).support if self.attacking else state.counter(n).combat))
 
     def within_limits(self, names: Iterable[str]) -> list[str]:
@@ -85,12 +72,11 @@ class FireSupport:
     def _require_able(self, name: str) -> None:
         counter = self.state.counter(name)
         if counter.arm == "ground" and not counter.is_artillery:
-            raise Illegal(
-                f"{name} gives no fire support", "6.5", 'A neighbour takes part in an attack with "joined by".'
-            )
+            hint = 'A neighbour takes part in an attack with "joined by".'
+            raise Illegal(f"{name} gives no fire support", "6.5", hint)
         off_map = counter.arm in ("air", "naval")
-        require_in(self.state, name, "display" if off_map else "map", "6.5")
-        require_fresh(self.state, name, "display" if off_map else "map", "10.24")
+        self.state.require_in(name, "display" if off_map else "map", "6.5")
+        self.state.require_fresh(name, "display" if off_map else "map", "10.24")
         if self.battle.amphibious and self.attacking and not off_map:
             raise Illegal("only ships and aircraft may support a landing", "15.83")
         if counter.arm == "air":
@@ -114,10 +100,10 @@ class FireSupport:
 
     def _require_unengaged(self, counter: Counter, rule: str) -> None:
         name, is_us = counter.name, self.side == US
-        require_supplied(self.state, name, rule)
+        self.state.require_supplied(name, rule)
         # Marines on a beach are not yet on the map, but they are next to the hexes around it all the same.
         by_the_beach = self.state.pack.grid.distance(self.state.units[name].hex, self.battle.hexes[0]) <= 1
-        if next_to_enemy(self.state, name) or (self.battle.amphibious and by_the_beach):
+        if self.state.next_to_enemy(name) or (self.battle.amphibious and by_the_beach):
             raise Illegal(f"{name} is next to an enemy unit", rule)
         serves_all = is_us and counter.is_artillery and counter.parent == CENTRAL_COMMAND
         served_by_all = is_us and CENTRAL_COMMAND in self.formations
@@ -136,29 +122,26 @@ class FireSupport:
     def _require_helicopter(self, counter: Counter) -> None:
         rule = "12.21" if self.attacking else "12.23"
         self._require_unengaged(counter, rule)
-        if not is_with_headquarters(self.state, counter.name):
+        if not self.state.is_with_headquarters(counter.name):
             raise Illegal(f"{counter.name} is not with its headquarters", rule)
         if not any(self._can_fly(counter, target) for target in self.battle.hexes):
             raise Illegal(f"{counter.name} has no path of {counter.movement} hexes clear of enemy zones", rule)
 
     @cached_property
     def _no_fly(self) -> set[str]:
-        return contested(self.state, self.side) | self.state.held_by(other(self.side))
+        return self.state.contested(self.side) | self.state.held_by(other(self.side))
 
     def _can_fly(self, counter: Counter, target: str) -> bool:
         grid, start = self.state.pack.grid, self.state.units[counter.name].hex
-        key = f"{start} {target} {counter.movement}"
-        if key not in self._flights:
-            closed = self._no_fly - {target}
+        closed, slack = self._no_fly - {target}, counter.movement - grid.distance(start, target)
 
-            def steps(here: str) -> list[tuple[str, int]]:
-                # Charging each step its detour searches straight at the target: a path costs its length less the range.
-                left = grid.distance(here, target)
-                return [(to, 1 + grid.distance(to, target) - left) for to in grid.neighbours(here) if to not in closed]
+        def steps(here: str) -> list[tuple[str, int]]:
+            # Charging each step its detour searches straight at the target: a path costs its length less the range.
+            left = grid.distance(here, target)
+            return [(to, 1 + grid.distance(to, target) - left) for to in grid.neighbours(here) if to not in closed]
 
-            slack = counter.movement - grid.distance(start, target)
-            self._flights[key] = slack >= 0 and target in reach(start, steps, slack, target).cost
-        return self._flights[key]
+        key = start, target, slack
+        return slack >= 0 and self._flights.get(key, lambda: target in reach(start, steps, slack, target).cost)
 
     def _require_air(self, counter: Counter) -> None:
         if not self.attacking:

@@ -1,31 +1,18 @@
-"""Holds what all topics share: zones of control, stacking, headquarters, arriving in a hex and elimination."""
+"""Holds what any topic may do to a unit: bring it to a hex, fatigue it, eliminate it, or let the enemy pick it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Literal
 
 from games.kit.commands import Decision
 from games.kit.errors import Illegal
 from games.kit.events import Event
-from games.kit.fields import Hex
-from games.kit.flow import Flow, tell
-from games.kit.orders import Condition, Order, Situation
+from games.kit.fields import Enemy, Hex
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Condition, Hold, Order, Policy, Situation
+from games.kit.questions import Option
 from games.kit.scene import Trace
-from games.kit.sides import ALL, Side, other
-from games.kit.units import find_unit, stacks_by_hex
-from games.light_division.schema import REGIMENT
-from games.light_division.state import US, State, Unit
-
-_WHEREABOUTS = {
-    "set-up": "has not been set up",
-    "due": "has not arrived yet",
-    "airlift": "is in the Airlift box",
-    "sealift": "is in the Sealift box",
-    "overland": "is in the Overland box",
-    "display": "stays off the map",
-    "eliminated": "has been eliminated",
-    "replaced": "has been replaced",
-    "map": "is already on the map",
-}
+from games.kit.sides import ALL, Side
+from games.light_division.state import State, Unit
 
 
 class Eliminated(Event):
@@ -67,6 +54,7 @@ class Entry(Event):
     side: Side
     path: list[str]
     taken: bool
+    verb: ClassVar[str]
 
     def alarms(self, side: Side) -> Iterable[str]:
         return [taken_alarm(self.path[-1], "me" if side == self.side else "enemy")] if self.taken else []
@@ -74,8 +62,11 @@ class Entry(Event):
     def traces(self) -> Iterable[Trace]:
         return [Trace("move", self.side, self.path)] if len(self.path) > 1 else []
 
-    def route(self, verb: str) -> str:
-        return f"{', '.join(self.units)} {verb} from {self.path[0]} to {self.path[-1]}"
+    def text(self) -> str:
+        return f"{', '.join(self.units)} {self.verb} from {self.path[0]} to {self.path[-1]}{self.detail()}."
+
+    def detail(self) -> str:
+        return ""
 
 
 class Arrived(Entry):
@@ -97,101 +88,10 @@ class Taken(Condition):
         return any(taken_alarm(self.hex, by) in situation.alarms for by in ([self.by] if self.by else ["me", "enemy"]))
 
 
-def zone_of_control(state: State, side: Side) -> set[str]:
-    """Return the hexes next to the side's ground units, whether those are fatigued or not (4.5)."""
-    neighbours = state.pack.grid.neighbours
-    return {hex for name in state.ground(side) for hex in neighbours(state.units[name].hex)}
-
-
-def barred_to(state: State, side: Side) -> set[str]:
-    """Return the enemy-held hexes, and for the US the Staging Areas (7.12, 7.15, 7.43)."""
-    enemy = state.held_by(other(side))
-    return enemy | state.pack.terrain_map.staging if side == US else enemy
-
-
-def contested(state: State, side: Side) -> set[str]:
-    """Return the enemy zones with no friendly unit in them. They block supply, retreats and helicopter support."""
-    return zone_of_control(state, other(side)) - state.held_by(side)
-
-
-def next_to_enemy(state: State, name: str) -> bool:
-    unit = state.units[name]
-    return not state.held_by(other(unit.side)).isdisjoint(state.pack.grid.neighbours(unit.hex))
-
-
-def loads(state: State, without: Sequence[str] = ()) -> dict[str, int]:
-    """Return how many companies' worth stand in each hex."""
-    stacks = stacks_by_hex((name for name in state.units if name not in without), lambda name: state.units[name].hex)
-    return {hex: state.companies(names) for hex, names in stacks.items()}
-
-
-def overstacked(state: State, side: Side) -> list[str]:
-    own = state.held_by(side)
-    return [hex for hex, load in loads(state).items() if load > REGIMENT and hex in own]
-
-
-def room_for(state: State, names: Sequence[str]) -> Callable[[str], bool]:
-    """Return a test of whether the units may stop in a hex, which holds a regiment and any helicopters (7.21, 7.22)."""
-    load, size = loads(state, names), state.companies(names)
-    return lambda hex: not size or load.get(hex, 0) + size <= REGIMENT
-
-
-def require_room(state: State, names: Sequence[str], hex: str) -> None:
-    if not room_for(state, names)(hex):
-        hint = "A hex holds one regiment, three battalions or nine companies."
-        raise Illegal(f"{hex} would be overstacked", "7.21", hint)
-
-
-def headquarters_of(state: State, name: str) -> str | None:
-    """Return the headquarters of the unit's formation, if it is on the map."""
-    counter = state.counter(name)
-    candidates = (state.counter(each) for each in state.ground(counter.side))
-    return next((hq.name for hq in candidates if hq.kind == "headquarters" and hq.parent == counter.parent), None)
-
-
-def is_with_headquarters(state: State, name: str) -> bool:
-    headquarters = headquarters_of(state, name)
-    return headquarters is not None and state.units[headquarters].hex == state.units[name].hex
-
-
-def helicopters_with(state: State, name: str) -> list[str]:
-    """Return a headquarters' helicopters that share its hex or its box (7.42, 15.41, 15.51, 15.7)."""
-    counter, unit = state.counter(name), state.units[name]
-    if counter.kind != "headquarters":
-        return []
-    helicopters = state.in_box(unit.side, unit.box, "helicopter")
-    return [h for h in helicopters if state.units[h].hex == unit.hex and state.counter(h).parent == counter.parent]
-
-
-def with_helicopters(state: State, names: Sequence[str]) -> list[str]:
-    """Return the units, and the helicopters that go wherever a headquarters among them moves (7.42)."""
-    return [*names, *(each for name in names for each in helicopters_with(state, name))]
-
-
-def require_in(state: State, name: str, box: str, rule: str) -> Unit:
-    return find_unit(state.units, name, lambda unit: None if unit.box == box else _WHEREABOUTS[unit.box], rule)
-
-
-def require_fresh(state: State, name: str, box: str, rule: str) -> Unit:
-    unit = require_in(state, name, box, rule)
-    if unit.fatigued:
-        raise Illegal(f"{name} is fatigued", rule)
-    return unit
-
-
-def require_supplied(state: State, name: str, rule: str) -> None:
-    if (supply := state.units[name].supply) != "supplied":
-        raise Illegal(f"{name} is {supply}", rule)
-
-
-def with_formations(view: State, names: Sequence[str]) -> list[str]:
-    """Return the units and then their formations, whose standing orders apply in that order."""
-    return [*names, *(view.counter(name).formation for name in names)]
-
-
-def strongest_first(state: State, names: Iterable[str], first: Sequence[str] = ()) -> list[str]:
-    """Sort the units: first those that a standing order lists, in its order, and then the rest by strength."""
-    return listed_first(sorted(names, key=lambda name: -state.counter(name).worth), first)
+def by_strength(state: State, names: Iterable[str], by: str = "strongest", first: Sequence[str] = ()) -> list[str]:
+    """Sort the units as a standing order says: those that it lists, and then the strongest or the weakest."""
+    ranked = sorted(names, key=lambda name: -state.counter(name).worth)
+    return listed_first(ranked if by == "strongest" else ranked[::-1], first)
 
 
 def listed_first(names: Sequence[str], first: Sequence[str]) -> list[str]:
@@ -220,3 +120,87 @@ class OpenDecision(Decision[State]):
     def forced(self, view: State) -> Order | None:
         choices = list(self.choices(view))
         return choices[0].order if len(choices) == 1 else None
+
+
+class Bombed(Event):
+    """Reports a B-52 raid or an A-10 strike on a hex, or a missile fired at a ship."""
+
+    side: Side
+    weapon: str
+    target: str
+    die: int
+    effect: str
+    hex: str = ""
+    bonus: int = 0
+
+    def text(self) -> str:
+        bonus = f", less {self.bonus} for helicopters" if self.bonus else ""
+        return f"{self.weapon} on {self.target}: die {self.die}{bonus}, {self.effect}."
+
+    def traces(self) -> Iterable[Trace]:
+        return [Trace("attack", self.side, [self.hex])] if self.hex else []
+
+    def alarms(self, side: Side) -> Iterable[str]:
+        return [] if side == self.side else ["attacked"]
+
+
+class Pick(Order):
+    unit: Enemy
+
+    syntax = "pick {unit}"
+    help = "Choose the enemy unit that a result falls on."
+    example = "pick 1RVGD"
+
+
+class TargetsPolicy(Policy):
+    by: Literal["strongest", "weakest"] = "strongest"
+    first: list[Enemy] = []
+
+    syntax, example = "targets {by} [first {first}]", "targets strongest first 1RVGD"
+    help = "Which enemy you pick in air combat, raids, strikes, missile and B-52 attacks, and overstacked hexes."
+
+
+class PickTarget(Decision[State]):
+    candidates: list[str]
+    purpose: str
+    cited: str
+    optional: bool = False
+    accepts, standing = (Pick, Hold), TargetsPolicy
+
+    def prompt(self, view: State) -> str:
+        if not self.candidates:
+            return 'You have no pick left. Write "hold": you are asked so that your opponent cannot tell.'
+        decline = ' Write "hold" to pick none.' if self.optional else ""
+        return f"Pick the enemy unit to {self.purpose}: {', '.join(self.candidates)}.{decline}"
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        return [Option(Pick(name)) for name in self.candidates] + [Option(Hold())] * self.optional
+
+    def check(self, view: State, order: Pick | Hold) -> Pick | Hold:
+        if not (order.unit in self.candidates if isinstance(order, Pick) else self.optional):
+            raise Illegal(f"you must pick {' or '.join(self.candidates) or 'none'}", self.cited)
+        return order
+
+    def forced(self, view: State) -> Pick | None:
+        return Pick(self.candidates[0]) if len(self.candidates) == 1 and not self.optional else None
+
+    def decide(self, view: State, policy: TargetsPolicy) -> Pick | Hold:
+        return Pick(by_strength(view, self.candidates, policy.by, policy.first)[0]) if self.candidates else Hold()
+
+
+def pick(side: Side, names: Sequence[str], purpose: str, rule: str) -> Flow[list[str]]:
+    """Ask the side to pick a unit. Return it in a list, which is empty if there is nothing to pick."""
+    if not names:
+        return []
+    answer = yield from ask(side, PickTarget(side, list(names), purpose, rule))
+    return [answer.unit] if isinstance(answer, Pick) else []
+
+
+def eliminate_one(state: State, side: Side, names: Sequence[str], cause: str, rule: str) -> Flow[None]:
+    yield from eliminate(state, (yield from pick(side, names, f"be eliminated {cause}", rule)), cause)
+
+
+def fatigue_one(state: State, side: Side, names: Sequence[str], cause: str, rule: str) -> Flow[None]:
+    if picked := (yield from pick(side, state.fresh(names), f"be fatigued by {cause}", rule)):
+        state.fatigue(picked)
+        yield from tell(ALL, Fatigued(picked, cause))

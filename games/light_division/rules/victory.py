@@ -11,18 +11,12 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side
 from games.kit.state import Outcome
 from games.light_division.rules.supply import airfields_and_ports
-from games.light_division.rules.units import OpenDecision, listed_first, next_to_enemy
+from games.light_division.rules.units import OpenDecision, listed_first
 from games.light_division.state import RED, US, State
 
 AIRBORNE, MARINES = "82", "1M"
-_LEVELS: tuple[tuple[Side, str], ...] = (
-    (US, "decisive"),
-    (US, "substantive"),
-    (US, "marginal"),
-    (RED, "marginal"),
-    (RED, "substantive"),
-    (RED, "decisive"),
-)
+_DEGREES = ("decisive", "substantive", "marginal", "marginal", "substantive", "decisive")
+"""The steps of a scenario's scale, from the best for the US. It wins on the first three."""
 
 
 class ControlChanged(Event):
@@ -143,7 +137,7 @@ class AirheadsPolicy(Policy):
     how: Literal["in-order"] = "in-order"
     first: list[Formation] = []
 
-    kind, syntax, example = "airheads", "airheads {how} [first {first}]", "airheads in-order first 1M"
+    syntax, example = "airheads {how} [first {first}]", "airheads in-order first 1M"
     help = "Which division gets the best new airfield: those you list, then the 82nd, the Marines and the other."
 
     @classmethod
@@ -173,7 +167,7 @@ def guns_in_range(state: State) -> list[str]:
     return [
         name
         for name, hex in guns
-        if hex not in pack.terrain_map.staging and not next_to_enemy(state, name)
+        if hex not in pack.map.staging and not state.next_to_enemy(name)
         if any(pack.grid.distance(hex, target) <= state.counter(name).range for target in targets)
     ]
 
@@ -188,7 +182,8 @@ def declare_winner(state: State) -> Flow[None]:
     """End the match, with the winner and the degree that the scenario's scale gives (13.32)."""
     scored, levels = score(state), state.sheet.levels
     yield from tell(ALL, scored)
-    winner, degree = _LEVELS[sum(scored.total < least for least in levels)]
+    step = sum(scored.total < least for least in levels)
+    winner: Side = US if step < len(_DEGREES) / 2 else RED
     nation = "US" if winner == US else "Iranian" if state.sheet.enemy == "IR" else "Soviet"
     margin = levels[2] - scored.total - (winner == US)
-    state.outcome = Outcome(winner, f"{nation} {degree} victory, with {scored.total} VP", margin)
+    state.outcome = Outcome(winner, f"{nation} {_DEGREES[step]} victory, with {scored.total} VP", margin)

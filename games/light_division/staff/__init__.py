@@ -10,16 +10,13 @@ from games.kit.sides import Side
 from games.kit.syntax import named_in
 from games.light_division.rules import air
 from games.light_division.rules.activation import idle_action
-from games.light_division.rules.amphibious import Land
-from games.light_division.rules.deployment import Deployment, DeploymentPolicy
+from games.light_division.rules.deployment import Deployment, DeploymentPolicy, SetUp, ready_deployment
+from games.light_division.rules.landings import Landing
 from games.light_division.rules.operations import Operations
-from games.light_division.rules.parachute import Drop
 from games.light_division.rules.reinforcements import Choose, ChooseReinforcements, best_choice
-from games.light_division.rules.set_up import SetUp, ready_deployment
 from games.light_division.rules.special_forces import AssignTeams, SplitTeams
-from games.light_division.staff.arrivals import next_drop, next_landing
 from games.light_division.staff.attacks import next_attack, next_strike
-from games.light_division.staff.manoeuvre import next_fortification, next_move
+from games.light_division.staff.manoeuvre import next_drop, next_fortification, next_landing, next_move
 from games.light_division.staff.objectives import Survey
 from games.light_division.state import US, State
 
@@ -47,9 +44,8 @@ def staff_orders(view: State, side: Side, question: AnyQuestion) -> Sequence[Ord
 
 def _is_last(view: State, order: Order) -> bool:
     """Tell whether the order leaves nobody to act. A list should then say that it ends, though the pass is forced."""
-    return not isinstance(order, Drop | Land) and {name for _, name in named_in(order)}.issuperset(
-        Operations(view.cycle.active).actors(view)
-    )
+    named = {name for _, name in named_in(order)}
+    return not isinstance(order, Landing) and named.issuperset(Operations(view.cycle.active).actors(view))
 
 
 def next_action(view: State, side: Side) -> Order | None:

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from games.kit.errors import Illegal
-from games.light_division.rules import air_strike
-from games.light_division.rules.air_strike import Strike
+from games.light_division.rules import air
+from games.light_division.rules.air import Strike
 from games.light_division.rules.attack import Attack, after_approach, battle_of, neighbours_to_join
 from games.light_division.rules.combat import ENTRENCHED
 from games.light_division.rules.movement import allowance
@@ -48,9 +48,8 @@ def _candidates(survey: Survey) -> list[tuple[str, str]]:
             away = distance(here, hex)
             aid = 12 if away == 1 else 4
             if away <= 2 * allowance(view, name) + 1 and power + aid >= 1.5 * strength and power > 2:
-                ranked.append(
-                    (min((power + aid) / (strength + 1), 5) * _target_value(survey, hex) / (away + 2), name, hex)
-                )
+                odds = min((power + aid) / (strength + 1), 5)
+                ranked.append((odds * _target_value(survey, hex) / (away + 2), name, hex))
     return [(name, hex) for _, name, hex in sorted(ranked, reverse=True)]
 
 
@@ -101,20 +100,16 @@ def _plan_attack(survey: Survey, name: str, hex: str, most: int) -> tuple[float,
 
 
 def next_attack(survey: Survey, supporters: int = _MOST_SUPPORTERS) -> Attack | None:
-    plans = [
-        plan
-        for name, hex in _candidates(survey)[:_ATTACKS_PLANNED]
-        if (plan := _plan_attack(survey, name, hex, supporters))
-    ]
-    gain, order = max(plans, key=lambda plan: plan[0], default=(0, None))
+    plans = (_plan_attack(survey, name, hex, supporters) for name, hex in _candidates(survey)[:_ATTACKS_PLANNED])
+    gain, order = max(filter(None, plans), key=lambda plan: plan[0], default=(0, None))
     return order if gain > _WORTHWHILE else None
 
 
 def next_strike(survey: Survey) -> Strike | None:
     """Send the A-10s and helicopters that no attack has needed against the best vehicles on the roads."""
     view = survey.view
-    leaders = air_strike.strikers(view) if survey.side == US else []
+    leaders = Strike.ready(view) if survey.side == US else []
     if not leaders:
         return None
-    hex = max(air_strike.strike_targets(view), key=lambda hex: _target_value(survey, hex))
-    return Strike(hex, [leaders[0], *air_strike.gunships(view, hex)[: max(view.cycle.actions - 1, 0)]])
+    hex = max(air.strike_targets(view), key=lambda hex: _target_value(survey, hex))
+    return Strike(hex, [leaders[0], *air.gunships(view, hex)[: max(view.cycle.actions - 1, 0)]])

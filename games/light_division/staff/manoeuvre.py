@@ -1,21 +1,25 @@
-"""Moves units toward their objectives, brings up the guns, and digs in."""
+"""Chooses where units go: their moves, flights, drop zones and beaches, and where they dig in."""
 
 from collections.abc import Callable, Sequence
 
 from games.kit.errors import is_allowed
-from games.light_division.rules import airmobile
+from games.light_division.rules import airmobile, landings
 from games.light_division.rules.activation import Fortify
 from games.light_division.rules.airmobile import Lift
+from games.light_division.rules.landings import Drop, Land
 from games.light_division.rules.movement import Move, Mover, mobility_of
-from games.light_division.rules.units import overstacked, room_for
+from games.light_division.rules.strength import combat_odds
+from games.light_division.staff.attacks import with_support
 from games.light_division.staff.objectives import Survey
 from games.light_division.state import US
+from games.light_division.terrain import Mobility
 
 Rank = Callable[[str], tuple[int, ...]]
 """How bad a hex is for a unit. All zeros is as good as it gets."""
 _HEADQUARTERS_REACH = 14
 _WORTH_A_FLIGHT = 8
 _DIGGING_RANGE = 14
+_SAFE_BEACH_COLUMN = 6
 
 
 def _blocks_arrivals(survey: Survey, hex: str) -> bool:
@@ -26,13 +30,13 @@ def _blocks_arrivals(survey: Survey, hex: str) -> bool:
 def _line_rank(survey: Survey, names: Sequence[str]) -> Rank:
     """Rank hexes for a fighting unit. The US closes with an enemy in the zone, or else anywhere in it will do."""
     view, pack, goal = survey.view, survey.pack, survey.goals[names[0]]
-    way, zone = pack.terrain_map.distances(goal, mobility_of(view, names)), pack.zones[goal]
+    way, zone = pack.map.distances(goal, mobility_of(view, names)), pack.zones[goal]
     hunting = survey.side == US and survey.power(names[0]) > 5
     prey = [view.units[name].hex for name in survey.enemies_in[goal]] if hunting else []
 
     def rank(hex: str) -> tuple[int, ...]:
         if prey:
-            arrived = any(pack.grid.distance(hex, each) == 1 and not pack.terrain_map.river(hex, each) for each in prey)
+            arrived = any(pack.grid.distance(hex, each) == 1 and not pack.map.river(hex, each) for each in prey)
         else:
             arrived = hex in zone
         return 0 if arrived else way.get(hex, 9999) + 1, _blocks_arrivals(survey, hex)
@@ -47,12 +51,12 @@ def _rear_rank(survey: Survey, name: str) -> Rank:
     goals = [hex for hex in view.control if pack.victory_hexes[hex].capacity and survey.side != US]
     goals = goals or [goal for unit, goal in survey.goals.items() if survey.enemies_in[goal]] or list(pack.zones)
     goal = min(goals, key=lambda hex: pack.grid.distance(here, hex))
-    way = pack.terrain_map.distances(goal, mobility_of(view, [name]))
+    way = pack.map.distances(goal, mobility_of(view, [name]))
     reach = counter.range - 1 if counter.is_artillery else _HEADQUARTERS_REACH
     exposed = {hex for enemy in survey.enemy_hexes for hex in pack.grid.neighbours(enemy)}
 
     def rank(hex: str) -> tuple[int, ...]:
-        in_place = pack.grid.distance(hex, goal) <= reach and hex not in pack.terrain_map.staging
+        in_place = pack.grid.distance(hex, goal) <= reach and hex not in pack.map.staging
         return hex in exposed, 0 if in_place else way.get(hex, 9999) + 1, _blocks_arrivals(survey, hex)
 
     return rank
@@ -61,7 +65,7 @@ def _rear_rank(survey: Survey, name: str) -> Rank:
 def next_move(survey: Survey, kept: Sequence[str]) -> Move | Lift | None:
     """Move the most urgent unit that can better its position. A headquarters moves last, since it may have to lift."""
     view = survey.view
-    crowded = overstacked(view, survey.side)
+    crowded = view.overstacked(survey.side)
     names = [name for name in view.fresh(view.ground(survey.side)) if name not in kept]
     for name in sorted(names, key=lambda name: (view.counter(name).kind == "tank", -survey.urgency.get(name, -1))):
         party, here = [each for each in survey.party(name) if each not in kept], view.units[name].hex
@@ -83,7 +87,7 @@ def _exposure(survey: Survey, name: str, hex: str) -> tuple[int, int]:
     enemies = sum(each in survey.enemy_hexes for each in pack.grid.neighbours(hex))
     if survey.is_rear(name):
         return enemies, pack.grid.distance(hex, survey.view.units[name].hex)
-    return enemies, pack.terrain_map.chart[pack.terrain_map.main[hex]].priority - (hex in pack.victory_hexes)
+    return enemies, pack.map.chart[pack.map.main[hex]].priority - (hex in pack.victory_hexes)
 
 
 def _flight(survey: Survey, name: str, rank: Rank, on_foot: str) -> Lift | None:
@@ -91,9 +95,9 @@ def _flight(survey: Survey, name: str, rank: Rank, on_foot: str) -> Lift | None:
     view = survey.view
     if survey.side != US or survey.is_rear(name) or rank(on_foot)[0] < _WORTH_A_FLIGHT:
         return None
-    if not any(is_allowed(airmobile.require_liftable, view, hq, [name]) for hq in airmobile.lifters(view)):
+    if not any(is_allowed(airmobile.require_liftable, view, hq, [name]) for hq in Lift.ready(view)):
         return None
-    best = min(filter(room_for(view, [name]), airmobile.flight(view, view.units[name].hex)), key=rank, default=None)
+    best = min(filter(view.room_for([name]), airmobile.flight(view, view.units[name].hex)), key=rank, default=None)
     return Lift([name], best) if best and rank(best) < rank(on_foot) else None
 
 
@@ -106,3 +110,60 @@ def next_fortification(survey: Survey, kept: Sequence[str]) -> Fortify | None:
         if wanted and name not in kept and is_allowed(Fortify([name]).verify, view):
             return Fortify([name])
     return None
+
+
+def next_drop(survey: Survey) -> Drop | None:
+    """Choose the next drop: battalions first, then Rangers, and the guns last, behind the infantry."""
+    view = survey.view
+    names = sorted(Drop.ready(view), key=lambda name: (survey.is_rear(name), -survey.power(name)))
+    zones = landings.drop_zones(view, names[:1]) if names else []
+    if not zones:
+        return None
+    if survey.is_rear(names[0]):
+        return Drop(names[:1], _gun_position(survey, names[0], zones))
+    distance, open_hexes = view.pack.grid.distance, set(zones)
+
+    def walk(goal: str) -> float:
+        near = [distance(hex, goal) for hex in view.pack.grid.within(goal, 3) if hex in open_hexes]
+        return max(min(near, default=9) - 2, 0) / 2
+
+    _, goal = survey.best_goal(names[0], walk)
+    aim = next((view.units[enemy].hex for enemy in survey.enemies_in[goal]), goal)
+    way = view.pack.map.distances(aim, Mobility())
+    return Drop(names[:1], min(zones, key=lambda hex: (way.get(hex, 999), distance(hex, aim))))
+
+
+def _gun_position(survey: Survey, name: str, zones: list[str]) -> str:
+    """Choose a drop zone that is in range of as many battles as it can be, and out of the enemy's reach."""
+    view, distance = survey.view, survey.pack.grid.distance
+    battles = [goal for unit, goal in survey.goals.items() if survey.enemies_in[goal] and survey.power(unit) > 5]
+    battles, reach = battles or list(survey.pack.zones), view.counter(name).range
+
+    def merit(hex: str) -> tuple[int, int]:
+        covered = sum(survey.pack.victory_hexes[goal].points for goal in battles if distance(hex, goal) < reach)
+        return covered, -min(distance(hex, goal) for goal in battles)
+
+    ranked = sorted(zones, key=merit, reverse=True)
+    return next((hex for hex in ranked if survey.distance_to_enemy(hex) > 2), ranked[0])
+
+
+def next_landing(survey: Survey) -> Land | None:
+    """Choose the beach nearest the best objective, and a defended one only at long odds."""
+    view, distance = survey.view, survey.pack.grid.distance
+    names = Land.ready(view)[:1]
+    if not names:
+        return None
+    names += landings.afloat(view, "tank")[:1]
+    choices = []
+    for beach in view.pack.map.landing_hexes:
+        order = Land(names, beach)
+        if not is_allowed(order.verify, view):
+            continue
+        if battle := landings.battle_for(view, order):
+            battle = with_support(view, battle, view.cycle.actions - 1)
+            if combat_odds(view, battle).column < _SAFE_BEACH_COLUMN:
+                continue
+            order = Land(names, beach, battle.support, as_able=bool(battle.support))
+        merit = max(survey.need(names[0], goal) / (2 + distance(beach, goal)) for goal in survey.sent)
+        choices.append((merit, order))
+    return max(choices, key=lambda choice: choice[0])[1] if choices else None

@@ -50,7 +50,7 @@ class Survey:
         hex = self.view.units[name].hex
         if hex in self.pack.zones[goal]:
             return 0
-        cost = self.pack.terrain_map.distances(goal, mobility_of(self.view, [name])).get(hex)
+        cost = self.pack.map.distances(goal, mobility_of(self.view, [name])).get(hex)
         return FAR if cost is None else cost / (POINT * 4 * max(self.view.counter(name).movement, 1))
 
     def best_goal(self, name: str, moves: Callable[[str], float]) -> tuple[float, str]:

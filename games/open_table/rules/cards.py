@@ -2,22 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import Annotated, ClassVar, Self
 
 from games.kit.errors import Illegal
 from games.kit.fields import Pattern
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, Side, other
+from games.open_table.rules import decks
 from games.open_table.rules.common import LABEL
-from games.open_table.rules.decks import (
-    CardsSeen,
-    CardsUnseen,
-    DeckCommand,
-    Handling,
-    YourCards,
-    deck_named,
-    with_texts,
-)
+from games.open_table.rules.decks import CardsSeen, CardsUnseen, DeckCommand, Handling, YourCards
 from games.open_table.state import UNSEEN, Deck, State
 
 _CARDS_OFFERED = 12
@@ -44,9 +38,8 @@ class ByName(DeckCommand):
         """Return where the cards go, and the verb that reports it."""
         raise NotImplementedError
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         deck_holding(view, side, self)
-        return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         name = deck_holding(state, side, self)
@@ -60,7 +53,7 @@ class ByName(DeckCommand):
             (unseen if hides and place is deck.hands[side] else seen).append(card)
         destination += self.cards
         if seen:
-            yield from tell(ALL, CardsSeen(side, how, name, with_texts(state, name, seen)))
+            yield from tell(ALL, CardsSeen(side, how, name, decks.with_texts(state, name, seen)))
         if unseen:
             yield from tell(ALL, CardsUnseen(side, how, name, len(unseen)))
             yield from tell(side, YourCards(how, unseen))
@@ -157,15 +150,11 @@ def _face_up(deck: Deck, side: Side) -> list[list[str]]:
     return [deck.in_play[side], deck.in_play[other(side)], deck.discards]
 
 
-def _missing(deck: Deck, side: Side, order: ByName) -> list[str]:
-    there = Counter(card for place in order.sources(deck, side)[0] for card in place)
-    return list(Counter(order.cards) - there)
-
-
 def deck_holding(view: State, side: Side, order: ByName) -> str:
     """Return the one deck that has all of the order's cards where the order needs them."""
-    names = [deck_named(view, order.deck)] if order.deck or not view.decks else list(view.decks)
-    missing = {name: _missing(view.decks[name], side, order) for name in names}
+    names = [decks.deck_named(view, order.deck)] if order.deck or not view.decks else list(view.decks)
+    there = {name: Counter(chain(*order.sources(view.decks[name], side)[0])) for name in names}
+    missing = {name: Counter(order.cards) - there[name] for name in names}
     fits = [name for name in names if not missing[name]]
     if len(fits) > 1:
         word = "to" if isinstance(order, Return) else "from"

@@ -1,7 +1,7 @@
 """Defines what the orders and events of all topics share."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from games.kit.commands import Command
 from games.kit.events import Event
@@ -14,9 +14,16 @@ LABEL = r"(?!(?:from|to|of|and|if|then|else|until|hand|roll|face-down)$)\w[\w/.'
 
 
 class TableCommand(Command[State]):
-    """An order at the open table. It is legal unless a subclass checks it."""
+    """An order at the open table. It has nothing to spell out, so its check returns it unchanged."""
+
+    buttons: ClassVar[list[tuple[Any, ...]]] = []
+    """The fields of each order to offer as a button. Where a player's own words go, put some to type over."""
+
+    def verify(self, view: State, side: Side) -> None:
+        """Raise `Illegal` if the order cannot be carried out."""
 
     def check(self, view: State, side: Side) -> Self:
+        self.verify(view, side)
         return self
 
     def button_order(self, view: State) -> tuple[object, ...]:
@@ -25,8 +32,8 @@ class TableCommand(Command[State]):
 
     @classmethod
     def suggestions(cls, view: State, side: Side) -> Iterable[Self]:
-        """Return orders to offer as buttons, legal or not. Where a player's own words go, put some to type over."""
-        return ()
+        """Return orders to offer as buttons, legal or not. Override it where they depend on the table."""
+        return [cls(*fields) for fields in cls.buttons]
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:

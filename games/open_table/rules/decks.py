@@ -76,13 +76,12 @@ class NewDeck(TableCommand):
     help = "Make a deck or a cup of chits, to `take`, `deal` or `flip` from. Without `of`, the pack lists its cards."
     example = "deck events of 1-20 3*lull ambush"
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         if self.deck in view.decks:
             raise Illegal(f"{self.deck} is on the table already", hint=f'Write "add CARD... to {self.deck}".')
         if len(view.decks) >= MOST_DECKS:
             raise Illegal(f"the table holds {MOST_DECKS} decks at most")
         _new_cards(view, self)
-        return self
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         return [f"Adds {len(expand_cards(self.cards))} to {self.deck}."] if self.cards else []
@@ -117,7 +116,7 @@ class AtRandom(DeckCommand):
 
     count: int = 1
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         name = deck_named(view, self.deck)
         deck = view.decks[name]
         if self.count < 1:
@@ -126,10 +125,8 @@ class AtRandom(DeckCommand):
             if self.count > (held := len(deck.hands[other(side)])):
                 raise Illegal(f"your opponent holds {counted(held, 'card')} of {name}")
         elif self.count * (2 if isinstance(self, Deal) else 1) > len(deck.pile):
-            raise Illegal(
-                f"{name} has {counted(len(deck.pile), 'card')} left", hint=f'"shuffle {name}" puts its discards back.'
-            )
-        return self
+            left = counted(len(deck.pile), "card")
+            raise Illegal(f"{name} has {left} left", hint=f'"shuffle {name}" puts its discards back.')
 
 
 class Take(AtRandom):
@@ -138,7 +135,11 @@ class Take(AtRandom):
     example = "take 2 from events"
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
-        yield from _draw(state, side, deck_named(state, self.deck), self.count)
+        name = deck_named(state, self.deck)
+        cards = yield from _take_at_random(state.decks[name].pile, self.count, f"a card from {name}")
+        state.decks[name].hands[side] += cards
+        yield from tell(ALL, CardsUnseen(side, "drew", name, len(cards)))
+        yield from tell(side, YourCards("drew", with_texts(state, name, cards)))
 
 
 class Deal(AtRandom):
@@ -148,7 +149,7 @@ class Deal(AtRandom):
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         for taker in (side, other(side)):
-            yield from _draw(state, taker, deck_named(state, self.deck), self.count)
+            yield from Take(self.count, deck=self.deck).carry_out(state, taker)
 
 
 class Flip(AtRandom):
@@ -181,11 +182,10 @@ class Shuffle(DeckCommand):
     help = "Shuffle a deck's discards back into it."
     example = "shuffle events"
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         name = deck_named(view, self.deck)
         if not view.decks[name].discards and not any(view.decks[name].face_down.values()):
             raise Illegal(f"{name} has no discards", hint="Every draw is random, so a deck itself needs no shuffling.")
-        return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         name = deck_named(state, self.deck)
@@ -200,10 +200,9 @@ class ShowHand(DeckCommand):
     help = "Show your whole hand."
     example = "show hand"
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         if self.deck or not view.decks:
             deck_named(view, self.deck)
-        return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Show the hand sorted, since its order would tell when each card was drawn."""
@@ -220,9 +219,8 @@ class AddCards(DeckCommand):
     help = "Shuffle new cards into a deck."
     example = "add 21-35 to events"
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         _check_size(len(view.decks[deck_named(view, self.deck)]) + len(expand_cards(self.cards)))
-        return self
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         return [f"Adds {len(expand_cards(self.cards))} to {self.deck}."]
@@ -298,10 +296,3 @@ def _take_at_random(cards: list[str], count: int, why: str) -> Flow[list[str]]:
     for _ in range(count):
         picked.append(cards.pop((yield from pick(len(cards), why, REF))))
     return picked
-
-
-def _draw(state: State, side: Side, name: str, count: int) -> Flow[None]:
-    cards = yield from _take_at_random(state.decks[name].pile, count, f"a card from {name}")
-    state.decks[name].hands[side] += cards
-    yield from tell(ALL, CardsUnseen(side, "drew", name, len(cards)))
-    yield from tell(side, YourCards("drew", with_texts(state, name, cards)))

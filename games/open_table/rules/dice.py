@@ -26,9 +26,6 @@ class DiceFormula(NamedTuple):
         dice, faces, modifier = re.split(r"d|(?=[+-])|$", written, maxsplit=2)
         return cls(int(dice or 1), int(faces), int(modifier or 0))
 
-    def spread(self) -> str:
-        return f"Gives {self.dice + self.modifier} to {self.dice * self.faces + self.modifier}."
-
 
 def rolled(roll: SecretRoll) -> str:
     """Describe a roll, as in "2d6+1 for attack on 1738: 8 (dice 3, 4)"."""
@@ -72,8 +69,9 @@ class RollDice(TableCommand):
     syntax = "roll {dice} [?secret secretly|secret] for {purpose}"
     help = "Roll dice. Of a secret roll your opponent learns only that you made it."
     example = "roll 2d6+1 for attack on 1738"
+    buttons = [("d6", "combat"), ("2d6", "combat"), ("d10", "combat"), ("d6", "search", True)]
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         formula = DiceFormula.of(self.dice)
         if not 1 <= formula.dice <= MOST_DICE:
             raise Illegal(f"a roll takes 1 to {MOST_DICE} dice")
@@ -86,10 +84,10 @@ class RollDice(TableCommand):
             raise Illegal("this roll would be open, though its purpose ends as if it were secret", hint=hint)
         if self.secret and len(view.seats[side].rolls) >= MOST_UNSHOWN:
             raise Illegal(f"you have {MOST_UNSHOWN} secret rolls already", hint='Free some with "show roll N".')
-        return self
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
-        return [DiceFormula.of(self.dice).spread()]
+        dice, faces, modifier = DiceFormula.of(self.dice)
+        return [f"Gives {dice + modifier} to {dice * faces + modifier}."]
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Roll the dice. That a secret roll was made is public, so that nobody can roll until the dice suit them."""
@@ -106,10 +104,6 @@ class RollDice(TableCommand):
         yield from tell(ALL, RolledInSecret(side, seat.rolls_made))
         yield from tell(side, SecretResult(seat.rolls_made, result))
 
-    @classmethod
-    def suggestions(cls, view: State, side: Side) -> Iterable[Self]:
-        return [*(cls(dice, "combat") for dice in ("d6", "2d6", "d10")), cls("d6", "search", secret=True)]
-
 
 class ShowRoll(TableCommand):
     number: int
@@ -118,12 +112,11 @@ class ShowRoll(TableCommand):
     help = "Show one of your secret rolls, with the purpose that you gave it."
     example = "show roll 1"
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         unshown = view.seats[side].rolls
         if self.number not in unshown:
             hint = f"Not yet shown: {', '.join(map(str, unshown)) or 'none'}."
             raise Illegal(f"you have no secret roll {self.number} to show", hint=hint)
-        return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         yield from tell(ALL, RollShown(side, self.number, state.seats[side].rolls.pop(self.number)))

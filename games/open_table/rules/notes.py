@@ -54,13 +54,10 @@ class Log(TableCommand):
     syntax = "log {words}"
     help = "Put a move, or anything else, in the record for both to read."
     example = "log 1/11 moves to 1738"
+    buttons = [("no moves",)]
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         yield from tell(ALL, Logged(side, self.words))
-
-    @classmethod
-    def suggestions(cls, view: State, side: Side) -> Iterable[Self]:
-        return [cls("no moves")]
 
 
 class Seal(TableCommand):
@@ -71,17 +68,15 @@ class Seal(TableCommand):
     help = "A sealed note. Your opponent sees only its name. Repeat the name on the next line to write more."
     example = "seal mines 1738 and 1839"
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         """Let a note grow only until its writer does something else, so never after they have learnt anything."""
         notes = view.seats[side].notes
         if self.name not in notes and len(notes) >= MOST_NOTES:
             raise Illegal(f"you have {MOST_NOTES} sealed notes already", hint='Free some with "reveal NAME".')
         if self.name in notes and view.writing != self.name:
-            raise Illegal(
-                f'your note "{self.name}" is sealed and cannot be changed', hint="Give this one another name."
-            )
+            hint = "Give this one another name."
+            raise Illegal(f'your note "{self.name}" is sealed and cannot be changed', hint=hint)
         _check_room(notes.get(self.name, ()))
-        return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         notes = state.seats[side].notes
@@ -102,11 +97,10 @@ class Reveal(TableCommand):
     help = "Open one of your sealed notes."
     example = "reveal mines"
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         notes = view.seats[side].notes
         if self.name not in notes:
             raise Illegal(f'you have no sealed note "{self.name}"', hint=f"Yours are: {', '.join(notes) or 'none'}.")
-        return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         yield from tell(ALL, Revealed(side, self.name, state.seats[side].notes.pop(self.name)))
@@ -126,31 +120,24 @@ class Plot(TableCommand):
     syntax = "plot {words}"
     help = "Write a line of simultaneous orders. Both sides' lines are opened once both are in."
     example = "plot Victory ahead 2, then left"
+    buttons = [("no change",)]
 
-    def check(self, view: State, side: Side) -> Self:
+    def verify(self, view: State, side: Side) -> None:
         _check_room(view.seats[side].plot)
-        return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         state.seats[side].plot.append(self.words)
         yield from ()
-
-    @classmethod
-    def suggestions(cls, view: State, side: Side) -> Iterable[Self]:
-        return [cls("no change")]
 
 
 class Exchange(TableCommand):
     syntax = "exchange"
     help = "Call for simultaneous orders now, and keep the turn."
     example = "exchange"
+    buttons = [()]
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         yield from call_for_plots(state, side)
-
-    @classmethod
-    def suggestions(cls, view: State, side: Side) -> Iterable[Self]:
-        return [cls()]
 
 
 def _check_room(lines: Sequence[object]) -> None:

@@ -8,11 +8,11 @@ from games.kit.flow import Flow, ask
 from games.kit.orders import Done, Pass
 from games.kit.questions import Option
 from games.kit.sides import other
-from games.open_table.rules import cards, decks, dice, notes, result, turns
+from games.open_table.rules import cards, decks, dice, notes, turns
 from games.open_table.rules.common import TableCommand
 from games.open_table.state import State
 
-COMMANDS = commands_in(TableCommand, dice, notes, turns, decks, cards, result)
+COMMANDS = commands_in(TableCommand, dice, notes, turns, decks, cards)
 
 
 class Floor(Phase[State]):
@@ -33,21 +33,20 @@ class Floor(Phase[State]):
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         offered = [option for kind in COMMANDS for option in kind.options(view, self.side, actor)]
-        return [
-            *sorted(offered, key=lambda option: cast(TableCommand, option.order).button_order(view)),
-            Option(Done()),
-        ]
+        offered.sort(key=lambda option: cast(TableCommand, option.order).button_order(view))
+        return [*offered, Option(Done())]
 
 
 def play(state: State) -> Flow[None]:
     if state.reported:
-        yield from result.confirm(state, state.reported)
+        side = other(state.reported.side)
+        yield from (yield from ask(side, turns.Confirmation(state.reported))).carry_out(state, side)
     elif state.plotting:
         yield from notes.exchange_plots(state)
     else:
         side = state.to_play if state.asked is None else other(state.to_play)
         order = yield from ask(side, Floor(side))
         state.writing, state.begun = "", True
-        if not isinstance(order, Done | Pass | result.ReportResult):
+        if not isinstance(order, Done | Pass | turns.ReportResult):
             state.idle = 0
         yield from order.carry_out(state, side) if isinstance(order, TableCommand) else turns.end_turn(state, side)
