@@ -1,5 +1,6 @@
 """Find what puts the site's data at risk, each with its remedy."""
 
+import logging
 import time
 from datetime import timedelta
 from typing import NamedTuple
@@ -13,8 +14,10 @@ from pbem.environment import setting
 from pbem.hosting.backups import backup_folder, last_backup
 from pbem.hosting.models import Site
 from pbem.hosting.recovery_kit import outdated_lines
-from pbem.hosting.site_keys import check_keys
+from pbem.hosting.site_keys import check_keys, require_keys
 from pbem.matches.keys import MissingKey
+
+log = logging.getLogger(__name__)
 
 STALE_SECONDS = timedelta(hours=36).total_seconds()
 _NEW_KIT = "Make one with `pbem keys kit FILE`, and keep it off this computer."
@@ -64,6 +67,13 @@ def key_problems() -> list[Problem]:
     if setting("PBEM_IMAP_URL") and "mailbox" not in kit:
         return [Problem("The recovery kit does not name the mailbox", f"A new one does. {_NEW_KIT}", False)]
     return []
+
+
+def check_site() -> None:
+    """Raise an error that names the remedy if the site cannot run."""
+    require_keys()
+    for problem in key_problems() if setting("PBEM_SMTP_URL") else ():
+        log.warning("%s. %s", problem.title, problem.words)
 
 
 def _backup_problems() -> list[Problem]:

@@ -34,9 +34,8 @@ class Kit(NamedTuple):
         text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
         keys, mailbox = {}, ""
         for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
-            if (found := _KEY.fullmatch(line.lower())) and _check(found[1], key := "".join(found[2].split())) == found[
-                3
-            ]:
+            found = _KEY.fullmatch(line.lower())
+            if found and _check(found[1], key := "".join(found[2].split())) == found[3]:
                 keys[found[1]] = key
             elif (found := _MAILBOX.fullmatch(line)) and _check("mailbox", found[1]) == found[2].lower():
                 mailbox = found[1]
@@ -72,11 +71,6 @@ class Kit(NamedTuple):
 
 def _check(name: str, key: str) -> str:
     return hashlib.sha256(f"{name} {key}".encode()).hexdigest()[:4]
-
-
-def read_kit(content: bytes) -> dict[str, str]:
-    """Give a kit's keys by name."""
-    return Kit.read(content).keys
 
 
 def current_kit() -> Kit:

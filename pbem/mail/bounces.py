@@ -1,8 +1,8 @@
-"""Mail that could not be delivered: the address is marked, its player's clocks wait a while, and the host is told."""
+"""Handles undelivered mail: marks the address, holds its player's clocks for a while, and tells the host."""
 
 import logging
 import re
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F
@@ -28,13 +28,6 @@ _MOST_RESENDS, _MOST_AFTER_REFUSAL = 48, 5
 AS_TEXT = "to go as plain text: "
 """Begins the error of a notice that came back for its size or content."""
 OUR_MESSAGE_ID = re.compile(rb"<pbem\.([0-9a-f]{32})[.@]")
-
-
-def held_until(player: Player) -> datetime | None:
-    """Return the time until which a bounce holds the player's clocks, if one does."""
-    since = Correspondent.of(player).held_since
-    bouncing = player.addresses.filter(email=player.email, bouncing_since__isnull=False).exists()
-    return since + HOLD if since and bouncing else None
 
 
 def take(raw: bytes, token: Token | None) -> bool:

@@ -24,7 +24,7 @@ _LONGEST_WAIT_SECONDS = 600
 
 
 def start(host: str, smtp_port: int) -> Callable[[], None]:
-    """Gives the function that stops them."""
+    """Start the listener and the collector, and return the function that stops them."""
     settled, stopping = config(), threading.Event()
     listener = Listener(host, smtp_port, settled.address, _take)
     listener.start()

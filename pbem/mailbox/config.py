@@ -32,7 +32,7 @@ class Config:
 
 
 def config() -> Config:
-    """Raises `Refused`, naming the setting that is wrong."""
+    """Read the mail settings. Raises `Refused`, naming the setting that is wrong."""
     smtp, key = _server("smtp"), setting("PBEM_DKIM_KEY")
     return Config(
         address=_address(),

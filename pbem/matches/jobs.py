@@ -1,4 +1,4 @@
-"""Work that falls due. The database says what is due; a wake-up or a Celery task only gets it done sooner."""
+"""Runs the jobs that are due. The database says which; a wake-up or a Celery task only gets them done sooner."""
 
 import logging
 import threading

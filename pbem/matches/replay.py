@@ -28,7 +28,7 @@ def setup_of(checked: Checked) -> Setup:
 
 
 def replay(checked: Checked, packs: Sequence[Pack] = (), progress: Callable[[int, int], None] | None = None) -> int:
-    """Gives the number of steps. Raises `BadRecord` at the first difference, or if steps had to be skipped."""
+    """Replay a record and count its steps. Raises `BadRecord` at the first difference, or if any were skipped."""
     if checked.view != "full":
         raise BadRecord("only a full record can be replayed; both players get it when the match ends")
     run = _Replay(setup_of(checked), packs)

@@ -138,7 +138,7 @@ class Window:
         return self._computed(expand_accept, text, tuple(self.staff_draft()))
 
     def preview(self, text: str) -> Preview:
-        """Raises `Refused` just as sending the text would."""
+        """Show what the orders would do. Raises `Refused` just as sending them would."""
         return self._computed(preview, self.script(text))
 
     def sketch(self, text: str) -> DraftPreview:

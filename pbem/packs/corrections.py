@@ -42,7 +42,7 @@ def _admit(session: referee.MatchTransaction, pack: Pack) -> None:
 
 
 def propose(seat: Seat, pack: Pack) -> str:
-    """Gives the order with which the side consents. Sending that tells the opponent."""
+    """Propose a pack, and return the order with which the side consents. Sending that tells the opponent."""
     with referee.match_transaction(seat.match_id) as session:
         session.seat(seat)
         _admit(session, pack)

@@ -71,7 +71,7 @@ def upload(own: OwnPack, files: Mapping[str, bytes]) -> Checked:
 
 
 def replace(own: OwnPack, pack: Pack) -> None:
-    """Refuses if the pack has changed since `own` was read, so that of two saves neither is lost unnoticed."""
+    """Save a new version. Refuse if the pack has changed since `own` was read, so that no save is lost unnoticed."""
     before = own.stored_id
     with transaction.atomic():
         own.stored_id = store_pack(own.rules, pack)

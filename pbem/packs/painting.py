@@ -77,7 +77,7 @@ def _drawn_as(draw: str) -> str:
 
 
 def painted(pack: Pack, painting: Painting, provenance: str) -> Pack:
-    """Changed values get the provenance. Rows that are unchanged stay exactly as they were."""
+    """Return the pack with the editor's changes, which get the provenance. Other rows stay exactly as they were."""
     if painting.hash != pack.hash:
         raise Refused("This pack has been changed elsewhere since you opened the editor. Open it again")
     hexes = {row.hex: row for row in pack.rows("hexes.csv", HexRow)}

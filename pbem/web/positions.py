@@ -87,7 +87,7 @@ def position(window: Window, scene: Scene, traces: Sequence[Trace]) -> Json:
 
 def drafted_position(window: Window, sketch: DraftPreview, news: Sequence[Trace]) -> Json:
     """Describe the position after a draft. It has the draft's arrows or, if there are none, those of the news."""
-    (scene, traces), question, rehearsal = sketch.drawing, sketch.question, sketch.dry_run
+    (scene, traces), question, dry_run = sketch.drawing, sketch.question, sketch.dry_run
     accepts = question.accepts if question else ()
     found: Json = position(window, scene, traces or news) | {
         "actors": sketch.actors,
@@ -96,12 +96,12 @@ def drafted_position(window: Window, sketch: DraftPreview, news: Sequence[Trace]
         "usable": [kind.__name__ for kind in question.usable(sketch.view)] if question else [],
         "names": names_for(window, sketch.view, accepts),
         "faults": [{"line": fault.line, "words": str(fault)} for fault in sketch.faults],
-        "foreseen": rehearsal.foreseen,
-        "uncertain": not rehearsal.certain,
+        "foreseen": dry_run.foreseen,
+        "uncertain": not dry_run.certain,
         "plan": isinstance(question, Plan),
         "new_phase": sketch.new_phase,
     }
-    if question and rehearsal.certain:
+    if question and dry_run.certain:
         found["prompt"] = question.prompt(sketch.view)
     found["focus"] = found["focus"] or [option["hex"] for option in found["options"] if option["hex"]]
     return found

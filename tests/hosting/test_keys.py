@@ -6,9 +6,9 @@ from django.core.management import CommandError, call_command
 from games.kit.errors import Refused
 from pbem.hosting import alerts
 from pbem.hosting.models import Site as SiteRow
+from pbem.hosting.problems import check_site
 from pbem.hosting.recovery_kit import Kit, current_kit, install_kit, rotate
 from pbem.hosting.site_keys import site_key
-from pbem.hosting.startup import check_site
 from pbem.matches.keys import MissingKey
 from tests.hosting.alerts import told
 from tests.hosting.sites import Site

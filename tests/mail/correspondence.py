@@ -8,6 +8,8 @@ from email.utils import make_msgid, parseaddr
 from django.conf import settings
 
 from pbem.mail import inbox
+from pbem.mail.bounces import HOLD
+from pbem.mailbox.models import Correspondent
 from pbem.matches import jobs
 from tests.mail.words import mail
 
@@ -77,3 +79,10 @@ def answer(report, text, **addresses):
 
 def by_recipient(messages):
     return {str(message["To"]): message for message in messages}
+
+
+def held_until(player):
+    """Return the time until which a bounce holds the player's clocks, if one does."""
+    since = Correspondent.of(player).held_since
+    bouncing = player.addresses.filter(email=player.email, bouncing_since__isnull=False).exists()
+    return since + HOLD if since and bouncing else None

@@ -6,9 +6,8 @@ import pytest
 from django.core.management import call_command
 
 from pbem.accounts.models import Address, Player
-from pbem.mail import bounces
 from pbem.mail.reader.kinds import classify
-from tests.mail.correspondence import RED, post, reply, reply_address
+from tests.mail.correspondence import RED, held_until, post, reply, reply_address
 
 DAEMON = "From: Mail Delivery System <Mailer-Daemon@mx.example.org>"
 NOBODY = "Return-Path: <>\nFrom: noreply@mx.example.org"
@@ -70,7 +69,7 @@ def test_only_a_failure_marks_the_address_and_holds_the_clock(moving):
     red = Player.objects.with_address(RED)
     for text in [standard("delivered", "2.0.0"), *DELAYS, *FAILURES]:
         assert post(f"To: {reply_address(moving)}\n{text}".encode()) == []
-        assert (bounces.held_until(red) is not None) == (text in FAILURES), text
+        assert (held_until(red) is not None) == (text in FAILURES), text
         assert Address.objects.exclude(bouncing_since=None).update(bouncing_since=None) == (text in FAILURES)
 
 

@@ -11,7 +11,7 @@ from pbem.mail.wire import domain_keys, smtp
 from pbem.matches import chat, jobs, outbox, referee
 from pbem.matches.models import ComposedMessage, Match, Notice
 from pbem.reports.report import Remark
-from tests.mail.correspondence import BLUE, RED, answer, opened, post, reply_address, sent, text_of
+from tests.mail.correspondence import BLUE, RED, answer, held_until, opened, post, reply_address, sent, text_of
 from tests.mail.servers import Postbox
 from tests.mail.signing import domain_key, stand_in_dns
 from tests.mail.words import sample
@@ -195,15 +195,15 @@ def test_a_bounce_marks_the_address_holds_the_clock_and_tells_the_host_once(movi
     monkeypatch.setenv("PBEM_HOST_ADDRESS", HOST)
     bounce, red = sample("21-dsn-bounce.eml", reply_address(moving)), Player.objects.with_address(RED)
     (news,) = post(bounce)
-    until = bounces.held_until(red)
+    until = held_until(red)
     assert (news["To"], bouncing(), post(bounce)) == (HOST, [RED], [])
     assert "5.1.1" in text_of(news)
     assert "1638" not in text_of(news)
     assert timedelta(days=2) < until - timezone.now() <= bounces.HOLD
     answer(moving, "status")
-    assert (bouncing(), bounces.held_until(red)) == ([], None)
+    assert (bouncing(), held_until(red)) == ([], None)
     post(bounce)
-    assert bounces.held_until(red) == until
+    assert held_until(red) == until
 
 
 def bounce_of(report, words):

@@ -108,6 +108,6 @@ def test_a_match_that_no_longer_resumes_is_halted_and_can_still_be_looked_at(mon
 
 def test_a_staff_whose_orders_change_nothing_halts_the_match_and_spares_its_dice(monkeypatch):
     monkeypatch.setattr("games.sacred_oil.rules.land.modes.Show.carry_out", lambda *_: iter(()))
-    monkeypatch.setattr("pbem.matches.referee.resolving.draft", lambda *_, **__: ["show 15TD"])
+    monkeypatch.setattr("pbem.matches.referee.resolving.staff_draft", lambda *_, **__: ["show 15TD"])
     match = started("sacred-oil", "road-to-tehran", ("staff", "blue"))
     assert (match.status, match.steps) == (Match.Status.HALTED, 101)

@@ -14,7 +14,7 @@ from games.kit.fields import Hex, Unit
 from games.kit.language.matching import match
 from games.kit.orders import Order
 from games.kit.testing import Trial, assert_declarations_hold, play_checked
-from pbem.hosting.recovery_kit import read_kit
+from pbem.hosting.recovery_kit import Kit
 from tests.hosting.sites import Site
 from tests.release import interface
 from tests.release.freeze import STORED
@@ -96,7 +96,7 @@ def test_its_records_replay_and_its_pack_keeps_its_hash(release, tmp_path):
 def test_its_database_opens_and_every_match_plays_on_and_verifies(release, tmp_path):
     (tmp_path / "pbem.sqlite3").write_bytes(gzip.decompress((release / "site.sqlite3.gz").read_bytes()))
     (tmp_path / "keys").mkdir()
-    for name, key in read_kit((release / "kit.txt").read_bytes()).items():
+    for name, key in Kit.read((release / "kit.txt").read_bytes()).keys.items():
         (tmp_path / "keys" / f"{name}.key").write_text(key)
     site = Site(tmp_path)
     assert len(site.run("match", "list").splitlines()) == 4 * len(interface.GAMES) + 1

@@ -91,7 +91,7 @@ def _greet(client: smtplib.SMTP) -> None:
 
 
 def send(server: Server, sender: str, recipient: str, raw: bytes) -> None:
-    """Raises a kind of `NotSent` unless the server takes the mail."""
+    """Send a mail. Raises a kind of `NotSent` unless the server takes the mail."""
     try:
         with connected(server) as client:
             client.sendmail(sender, [recipient], raw)

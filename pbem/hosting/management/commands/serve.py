@@ -5,8 +5,8 @@ from django.core.management import CommandParser
 
 from pbem.commands import PbemCommand, port_number
 from pbem.hosting import backup_schedule
+from pbem.hosting.problems import check_site
 from pbem.hosting.serving import serve
-from pbem.hosting.startup import check_site
 
 
 class Command(PbemCommand):

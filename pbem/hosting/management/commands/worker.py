@@ -6,7 +6,7 @@ from django.db import connections
 
 from games.kit.errors import Refused
 from pbem.commands import PbemCommand, positive
-from pbem.hosting.startup import check_site
+from pbem.hosting.problems import check_site
 
 
 class Command(PbemCommand):
