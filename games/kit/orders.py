@@ -74,7 +74,6 @@ class Hold(Order):
 class OnSkip(Policy):
     then: Literal["ask-again", "go-on"] = "ask-again"
 
-    kind = "skipped"
     syntax = "skipped {then}"
     help = "What `done` does after the dice made one of your lines impossible: ask you again, or end the phase."
     example = "skipped go-on"
