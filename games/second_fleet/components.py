@@ -1,4 +1,4 @@
-"""A pack in the form that the rules use."""
+"""Reads a pack into the form that the rules use, and checks that its files agree."""
 
 import re
 from bisect import bisect_right
@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sized
 from typing import Literal
 
 from games.kit.board import Board
+from games.kit.cache import Cache
 from games.kit.pack_io.files import BadPack, PackFault
 from games.kit.packs import Pack
 from games.kit.paths import reach
-from games.second_fleet.rows import AirCombatRow, Base, Charts, CombatRow, Face, Force, Roster, Rules, Waters, Zone
+from games.second_fleet.schema import AirCombatRow, Base, Charts, CombatRow, Face, Force, Roster, Rules, Waters, Zone
 
 NORWEGIAN_RANGE = 6
+_MOST_CACHED = 300
 _NO_ROSTER = Roster("")
 
 
@@ -36,10 +38,11 @@ class Components:
         self._rolls = {table: (min(rows), max(rows)) for table, rows in self.combat.items()}
 
     def chart(self, board: Board, waters: list[Waters], bases: list[Base]) -> None:
-        """Take a map, and work out what follows from it."""
+        """Set the map, and work out its sheets, zones, coasts and SOSUS cover."""
         self.waters = {row.hex: row for row in waters}
         self.bases = {row.hex: row for row in bases}
-        self.boards = {"both": board, "north": self._sheet(board, "north"), "south": self._sheet(board, "south")}
+        sheets = {sheet: {row.hex for row in waters if row.sheet == sheet} for sheet in ("north", "south")}
+        self.boards = {"both": board} | {sheet: board.part(hexes.__contains__) for sheet, hexes in sheets.items()}
         self.zones_on = {
             name: {row.zone for row in waters if row.hex in each.grid} for name, each in self.boards.items()
         }
@@ -48,20 +51,17 @@ class Components:
         self.norwegian_waters = {near for hex in norway for near in board.grid.within(hex, NORWEGIAN_RANGE)}
         arrays = (hex for hex, features in board.features.items() if "sosus" in features)
         self.near_sosus = {near for hex in arrays for near in board.grid.within(hex, 3)}
-        self.sea_lanes: dict[tuple[object, ...], dict[str, int]] = {}
-        self.seaways: dict[tuple[str, int, bool], dict[str, list[tuple[str, int]]]] = {}
-        """Distances by sea, and the steps that make them up, kept as they are worked out."""
-        self.passages: dict[tuple[object, ...], dict[str, tuple[bool, tuple[tuple[str, int], ...]]]] = {}
-        """For each kind of mover and weather: whether a hex's terrain ends a move, and the steps out of it."""
-
-    def _sheet(self, board: Board, sheet: str) -> Board:
-        return board.part(lambda hex: hex in self.waters and self.waters[hex].sheet == sheet)
+        self.sea_distances: Cache[dict[str, int]] = Cache(_MOST_CACHED)
+        self.sea_steps: Cache[dict[str, list[tuple[str, int]]]] = Cache(_MOST_CACHED)
+        self.sea_hexes: Cache[tuple[str, ...]] = Cache(_MOST_CACHED)
+        self.passages: Cache[dict[str, tuple[bool, tuple[tuple[str, int], ...]]]] = Cache(_MOST_CACHED)
+        """Holds, for each kind of mover and weather, whether a hex's terrain ends a move, and the steps out of it."""
 
     def roster(self, counter: str) -> Roster:
         return self.rosters.get(counter, _NO_ROSTER)
 
     def result(self, table: Literal["attack", "defense"], points: int, roll: int) -> int:
-        """The Combat Results Table. A roll beyond either end is read at that end."""
+        """Read the Combat Results Table. A roll beyond either end is read at that end."""
         low, high = self._rolls[table]
         column = max(0, bisect_right(self.charts.combat_columns, points) - 1)
         return self.combat[table][min(max(roll, low), high)][column]

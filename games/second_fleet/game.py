@@ -1,4 +1,4 @@
-"""2nd Fleet, as the referee sees it."""
+"""Connects 2nd Fleet's rules to the referee."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -12,22 +12,19 @@ from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import SIDES, Side, Viewer
-from games.second_fleet import conditions as _conditions  # noqa: F401  (declares this game's conditions)
-from games.second_fleet import sequence
 from games.second_fleet.components import Components
-from games.second_fleet.forces import muster
-from games.second_fleet.groups import MARKER_NAMES, WARPLANES_PER_AIRFIELD, is_overstacked, members, parked
 from games.second_fleet.options import OPTIONS, in_force, period_of
-from games.second_fleet.practice import guess_unseen
-from games.second_fleet.rosters import STORES, capacity
-from games.second_fleet.rows import SCHEMA
+from games.second_fleet.rules.activation import MARKER_NAMES, is_overstacked
+from games.second_fleet.rules.airfields import WARPLANES_PER_AIRFIELD, parked
+from games.second_fleet.rules.forces import create_units
+from games.second_fleet.rules.logistics import STORES, capacity
+from games.second_fleet.rules.sequence import play_phase
+from games.second_fleet.rules.setup import place_rigid_units
 from games.second_fleet.scene import overlays_of, scene_of
-from games.second_fleet.setup import place_rigid_units
-from games.second_fleet.staff.chief import advise
+from games.second_fleet.schema import SCHEMA
+from games.second_fleet.staff.player import staff_orders
 from games.second_fleet.state import SIDE_NAMES, Garrison, State
-from games.second_fleet.units import afloat, units_in
-from games.second_fleet.view import view_for
-from games.second_fleet.weather import terrain_of
+from games.second_fleet.view import guess_unseen, view_for
 
 
 class SecondFleet(Game[Components, State]):
@@ -46,14 +43,13 @@ class SecondFleet(Game[Components, State]):
         rules = components.scenarios[scenario]
         options = in_force(rules.level, options)
         bases = {hex: Garrison() for hex in components.bases if hex in components.boards[rules.map].grid}
-        state = State(
-            muster(components, scenario, options), bases, scenario=scenario, options=options, period=period_of(options)
-        )
+        units = create_units(components, scenario, options)
+        state = State(units, bases, scenario=scenario, options=options, period=period_of(options))
         place_rigid_units(state.with_pack(components))
         return state
 
     def play(self, state: State) -> Flow[None]:
-        return sequence.play(state)
+        return play_phase(state)
 
     def view(self, state: State, viewer: Viewer) -> State:
         return view_for(state, viewer)
@@ -71,7 +67,7 @@ class SecondFleet(Game[Components, State]):
         return overlays_of(view, piece)
 
     def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
-        return advise(view, side, question)
+        return staff_orders(view, side, question)
 
     def names(self, view: State, side: Side, category: str) -> Collection[str]:
         if category in ("zone", "formation"):
@@ -80,11 +76,11 @@ class SecondFleet(Game[Components, State]):
         return [*units, *MARKER_NAMES] if category == "unit" else units
 
     def invariants(self, state: State) -> None:
-        at_sea = afloat(state)
+        at_sea = state.afloat()
         holders = {(unit.hex, unit.side) for unit in at_sea}
         assert max(Counter(hex for hex, _ in holders).values(), default=1) == 1, "enemies share a hex"
         for unit in at_sea:
-            terrain = terrain_of(state, unit.hex)
+            terrain = state.terrain_of(unit.hex)
             assert terrain != "land", f"{unit.name} is aground"
             assert terrain != "pack-ice" or unit.type in ("SN", "SB"), f"{unit.name} is in the pack ice"
             assert all(0 < unit.spent[store] <= capacity(state, unit, store) for store in STORES if store in unit.spent)
@@ -92,8 +88,8 @@ class SecondFleet(Game[Components, State]):
             assert unit.status != "play" or unit.hex or unit.carrier, f"{unit.name} is nowhere"
         for side in SIDES:
             for number in {unit.group for unit in at_sea if unit.side == side and unit.group}:
-                assert len({unit.hex for unit in members(state, side, number)}) == 1, "a group is split"
+                assert len({unit.hex for unit in state.members(side, number)}) == 1, "a group is split"
         if state.phase == "end":
-            assert not any(is_overstacked(state, units_in(state, hex, side)) for hex, side in holders), "overstacked"
+            assert not any(is_overstacked(state, state.units_in(hex, side)) for hex, side in holders), "overstacked"
             assert all(len(parked(state, hex, side)) <= WARPLANES_PER_AIRFIELD for hex in state.bases for side in SIDES)
         assert sum(state.mines.values()) <= 10, "too many mines"

@@ -1,4 +1,4 @@
-"""The match's options, and which of them each level of scenario uses."""
+"""Lists the match's options, and says which of them each level of scenario uses."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,7 @@ OPTIONS = ANY_SCENARIO | INTERMEDIATE | CAMPAIGN
 
 
 def in_force(level: str, chosen: Sequence[str]) -> list[str]:
-    """Introductory scenarios take no optional rules (13.0), and some options bring logistics with them."""
+    """Return the chosen options that the level allows (13.0), adding logistics where one of them needs it."""
     usable = {"introductory": ANY_SCENARIO, "intermediate": ANY_SCENARIO | INTERMEDIATE}.get(level, OPTIONS)
     options = {option for option in chosen if option in usable}
     return sorted(options | ({"logistics"} if options & {"fuel-by-movement", "nuclear", "high-speed"} else set()))

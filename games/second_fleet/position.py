@@ -12,61 +12,40 @@ import copy
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
-from games.kit.engine.runner import Table
-from games.kit.events import Event
-from games.kit.language.statements import Standing
 from games.kit.sides import SIDES, Side
 from games.kit.testing import Trial, blank_board
 from games.second_fleet.components import Components
 from games.second_fleet.game import SecondFleet
 from games.second_fleet.options import in_force, period_of
-from games.second_fleet.policies import SegmentPolicy
-from games.second_fleet.rows import Waters
-from games.second_fleet.state import Garrison, State, Unit
-from games.second_fleet.units import new_unit
+from games.second_fleet.schema import Waters
+from games.second_fleet.state import Garrison, State, Unit, new_unit
 
 GAME = SecondFleet()
-E = TypeVar("E", bound=Event)
 Pairs = tuple[tuple[str, str], ...]
 
 
 class FleetTrial(Trial[State]):
-    """Dice beyond those scripted read 5: no event, clear summer weather, and the Soviets first.
+    """Plays a position. Dice beyond those scripted read 5: no event, clear summer weather, and the Soviets first.
 
     Neither side passes of its own accord while it has units to activate.
     """
 
     def __init__(self, state: State, dice: Iterable[int] = (), standing: Mapping[Side, str] | None = None) -> None:
-        self.game, self.table = GAME, Table(GAME, state, checked=True)
-        self.dice, self.then, self.rolls, self.told = [value or 10 for value in dice], 5, [], []
-        for side in SIDES:
-            self.table.queues[side].set_standing(Standing("segments", SegmentPolicy("pass-last")))
-        for side, lines in (standing or {}).items():
-            self.table.submit(side, lines)
-        self._step()
-
-    def send(self, side: Side, *lines: str, dice: Iterable[int] = ()) -> "FleetTrial":
-        super().send(side, *lines, dice=[value or 10 for value in dice])
-        return self
-
-    def __getitem__(self, name: str) -> Unit:
-        return self.state.units[name]
+        lines = {side: f"standing segments pass-last\n{(standing or {}).get(side, '')}" for side in SIDES}
+        super().__init__(GAME, state, dice, then=5, standing=lines)
 
     def rule(self, side: Side, *lines: str) -> str:
-        """The rule under which these orders are refused."""
+        """Return the rule under which these orders are refused."""
         return self.refused(side, *lines).rule
-
-    def last(self, kind: type[E]) -> E:
-        return self.events(kind)[-1]
 
 
 @cache
 def _open_sea(hexes: Pairs, hexsides: Pairs) -> Components:
-    """A hex's words are its terrain and features, and may include a country's code and `islands`."""
+    """Return components on a blank map. A hex's words give its terrain, features, country code and `islands`."""
     pack = copy.copy(GAME.components())
     chosen = {hex: f"coastal {base.country}" for hex, base in pack.bases.items()} | dict(hexes)
     waters = []
@@ -122,7 +101,7 @@ def position(
     prepare: Callable[[State], object] | None = None,
     **fields: Any,
 ) -> FleetTrial:
-    """By default it is the Soviet side's first Action Segment of turn 2. `fields` set any others of the state.
+    """Build a position, by default in the first Soviet Action Segment of turn 2. `fields` set the state's fields.
 
     `values` changes the fronts of counters, `spent` checks off units' boxes, and `prepare` may change anything else.
     """

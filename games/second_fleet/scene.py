@@ -1,26 +1,27 @@
-"""A view as counters, markers and facts."""
+"""Turns a view into the counters, markers, facts and overlays that players see."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
 from games.kit.errors import is_allowed
+from games.kit.orders import Order
 from games.kit.scene import Marker, Piece, Scene
 from games.kit.sides import SIDES
-from games.second_fleet.airfields import check_can_fly
-from games.second_fleet.cap import CAP_RANGE, patrols
-from games.second_fleet.combat.weapons import has_cruise_missile
-from games.second_fleet.control import ground_strength
-from games.second_fleet.damage import CONDITIONS, defense_of
-from games.second_fleet.detection import zone_radius
-from games.second_fleet.forces import forces_of
-from games.second_fleet.groups import group_name
-from games.second_fleet.movement import Voyage
-from games.second_fleet.politics import ARMISTICE_TRACK
-from games.second_fleet.rosters import STORES, boxes_left, capacity, exhausted
-from games.second_fleet.sequence import PHASES
-from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit
-from games.second_fleet.units import afloat, aircraft, face, hex_of, names
-from games.second_fleet.victory import levels, loss_points
-from games.second_fleet.weather import is_dark
+from games.kit.units import names_of
+from games.second_fleet.rules.action import DEFERRED_ORDERS
+from games.second_fleet.rules.airfields import check_can_fly
+from games.second_fleet.rules.cap import CAP_RANGE, patrols
+from games.second_fleet.rules.combat.weapons import has_cruise_missile
+from games.second_fleet.rules.damage import CONDITIONS, defense_of
+from games.second_fleet.rules.detection import zone_radius
+from games.second_fleet.rules.forces import forces_of
+from games.second_fleet.rules.invasion import ground_strength
+from games.second_fleet.rules.logistics import STORES, boxes_left, capacity, exhausted
+from games.second_fleet.rules.movement import SeaMove
+from games.second_fleet.rules.politics import ARMISTICE_TRACK
+from games.second_fleet.rules.sequence import PHASES
+from games.second_fleet.rules.setup import SettingUp
+from games.second_fleet.rules.victory import loss_points, victory_levels
+from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit, load_orders
 
 KINDS = {
     "CV": ("carrier", "aircraft carrier"),
@@ -56,7 +57,7 @@ _DUTIES = {"cap": "on CAP", "cap-over": "CAP driven off", "returning": "away unt
 
 
 def _details(view: State, unit: Unit) -> dict[str, str]:
-    values = face(view, unit)
+    values = view.face(unit)
     details = {
         "Movement": values.movement,
         "Defense": values.defense and defense_of(view, unit),
@@ -75,7 +76,7 @@ def _details(view: State, unit: Unit) -> dict[str, str]:
 
 
 def _armament(view: State, unit: Unit) -> str:
-    """The values that are not on the counter's foot, for a report's lists."""
+    """List, for a report, the values that the counter does not show."""
     shown = ("Movement", "Anti-air") if unit.arm == "air" else ("Movement", "Defense")
     unused = () if "close-combat" in view.options else ("Close combat",)
     details = (pair for pair in _details(view, unit).items() if pair[0] not in (*shown, *unused))
@@ -83,7 +84,7 @@ def _armament(view: State, unit: Unit) -> str:
 
 
 def _is_grounded(view: State, unit: Unit) -> bool:
-    at_base = unit.arm == "air" and unit.status == "play" and not unit.duty and bool(hex_of(view, unit))
+    at_base = unit.arm == "air" and unit.status == "play" and not unit.duty and bool(view.hex_of(unit))
     return at_base and not is_allowed(check_can_fly, view, unit)
 
 
@@ -106,7 +107,7 @@ def _status(view: State, unit: Unit) -> list[str]:
 
 
 def _piece(view: State, unit: Unit) -> Piece | None:
-    hex, box, status = hex_of(view, unit) or None, "", _status(view, unit)
+    hex, box, status = view.hex_of(unit) or None, "", _status(view, unit)
     contact = view.contacts.get(unit.name) if not hex else None
     if unit.status == "waiting":
         force = forces_of(view)[unit.entry] if unit.entry >= 0 else None
@@ -119,7 +120,7 @@ def _piece(view: State, unit: Unit) -> Piece | None:
         hex, box = None, f"Strategic air: {view.pack.zones[unit.zone].title}"
     elif not hex:
         box = "Unseen"
-    values = face(view, unit)
+    values = view.face(unit)
     return Piece(
         name=unit.name,
         side=unit.side,
@@ -129,7 +130,7 @@ def _piece(view: State, unit: Unit) -> Piece | None:
         symbol=KINDS[unit.type][0],
         values=f"{values.anti_air if unit.arm == 'air' else values.defense}-{values.movement}",
         colour=COLOURS.get(unit.nation, ""),
-        formation=group_name(view, unit.side, unit.group) if unit.group else "",
+        formation=view.group_name(unit.side, unit.group) if unit.group else "",
         badge=f"-{view.turn - contact.turn}" if contact else "CAP" if unit.duty == "cap" else unit.detected[:1].upper(),
         spent=unit.damaged or contact is not None,
         status=[armament, *status] if (armament := _armament(view, unit)) else status,
@@ -157,23 +158,23 @@ def _markers(view: State) -> Iterator[Marker]:
 def _facts(view: State) -> dict[str, str]:
     scorer, politics = SIDE_NAMES[view.rules.scorer], view.politics
     facts = {
-        f"{scorer} victory points": f"{view.points} ({levels(view)[2]} or more wins)",
+        f"{scorer} victory points": f"{view.points} ({victory_levels(view)[2]} or more wins)",
         "Last turn": f"{view.rules.turns}{', or at an armistice' if view.campaign else ''}",
     }
     for side in SIDES:
         command, name = view.commands[side], SIDE_NAMES[side]
         facts[f"{name} types used this turn"] = ", ".join(command.used)
-        helpers = (unit for unit in aircraft(view, side) if unit.duty == "coordination")
+        helpers = (unit for unit in view.aircraft(side) if unit.duty == "coordination")
         facts[f"{name} tactical coordination"] = ", ".join(f"{unit.name} in {unit.zone}" for unit in helpers)
-        forces = (unit for unit in view.units.values() if unit.side == side and unit.status == "play")
-        unseen = (unit for unit in forces if unit.arm != "air" and not unit.hex and unit.name not in view.contacts)
-        facts[f"{name} units never yet seen"] = ", ".join(names(unseen))
+        unseen = (unit for unit in view.unseen(side) if unit.name not in view.contacts)
+        facts[f"{name} units never yet seen"] = ", ".join(names_of(unseen))
         if view.campaign:
             reserves = f"{command.reserves.paratroops} parachute and {command.reserves.commandos} commando markers"
             facts[f"{name} reserves"] = f"{reserves}; reinforcement box {command.box}"
-        facts[f"{name} orders waiting for their phase"] = "; ".join(map(str, view.intentions[side].noted))
+        waiting: list[Order] = load_orders(view.intentions[side].noted, *DEFERRED_ORDERS, *SettingUp.accepts)
+        facts[f"{name} orders waiting for their phase"] = "; ".join(map(str, waiting))
     if view.campaign:
-        dark = {row.zone for row in view.pack.waters.values() if view.period < 4 and is_dark(view, row.hex)}
+        dark = {row.zone for row in view.pack.waters.values() if view.period < 4 and view.is_dark(row.hex)}
         facts |= {
             "Soviet strategy": f"{politics.current} (originally {politics.original})",
             "Armistice": ARMISTICE_TRACK[politics.armistice],
@@ -200,13 +201,13 @@ def overlays_of(view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
     within = view.board.grid.within
     if piece is None:
         enemy = NATO if view.viewer == SOVIET else SOVIET
-        zones = {hex for unit in afloat(view, enemy) for hex in within(unit.hex, zone_radius(view, unit))}
+        zones = {hex for unit in view.afloat(enemy) for hex in within(unit.hex, zone_radius(view, unit))}
         cover = {hex for station in patrols(view, enemy) for hex in within(station, CAP_RANGE)}
         return {"Enemy detection zones": sorted(zones), "Enemy CAP": sorted(cover)}
     unit = view.units.get(piece)
-    if unit is None or unit.status != "play" or not (hex := hex_of(view, unit)):
+    if unit is None or unit.status != "play" or not (hex := view.hex_of(unit)):
         return {}
-    values = face(view, unit)
+    values = view.face(unit)
     if unit.arm == "air":
         return {"Range": within(hex, values.movement // 2)}
-    return {"Range": sorted(Voyage(view, [unit]).destinations()), "SSM range": within(hex, values.ssm_range)}
+    return {"Range": sorted(SeaMove(view, [unit]).destinations()), "SSM range": within(hex, values.ssm_range)}

@@ -1,12 +1,10 @@
 import pytest
 
-from games.second_fleet.events import (
-    BaseHit,
-    Defended,
-    Struck,
-    total,
-)
 from games.second_fleet.position import position
+from games.second_fleet.rules.combat.defense import Defended
+from games.second_fleet.rules.combat.resolving import Struck
+from games.second_fleet.rules.damage import BaseHit
+from games.second_fleet.rules.events import total
 
 BOMBERS = "3806 = SO:T26 SO:T16C"
 

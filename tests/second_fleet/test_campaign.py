@@ -1,12 +1,9 @@
 import pytest
 
-from games.second_fleet.events import (
-    AirCombat,
-    Attacked,
-)
 from games.second_fleet.position import GAME, FleetTrial, position
+from games.second_fleet.rules.combat.air import AirCombat
+from games.second_fleet.rules.combat.resolving import Attacked
 from games.second_fleet.state import Ground, Politics
-from games.second_fleet.units import afloat
 
 
 def opening(*options, dice=(), standing=None):
@@ -48,7 +45,7 @@ def test_higher_preparedness_deploys_more_and_starts_further_along():
         opening(*each).send("a", "pass").send("b", "pass").state
         for each in ([], ["moderate-preparedness"], ["high-preparedness"])
     ]
-    fleets = [{unit.name for unit in afloat(state)} for state in levels]
+    fleets = [{unit.name for unit in state.afloat()} for state in levels]
     assert fleets[0] < fleets[1] < fleets[2]
     assert [
         (state.commands["a"].box, state.commands["a"].reserves.paratroops, state.commands["b"].reserves.paratroops)

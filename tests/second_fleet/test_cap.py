@@ -1,14 +1,11 @@
 import pytest
 
-from games.second_fleet.cap import cap_strength, patrols
-from games.second_fleet.events import (
-    AirCombat,
-    Attacked,
-    Defended,
-    Moved,
-    Patrolling,
-)
 from games.second_fleet.position import position
+from games.second_fleet.rules.cap import Patrolling, cap_strength, patrols
+from games.second_fleet.rules.combat.air import AirCombat
+from games.second_fleet.rules.combat.defense import Defended
+from games.second_fleet.rules.combat.resolving import Attacked
+from games.second_fleet.rules.events import Moved
 
 ASKED = {"b": "standing intercept ask"}
 RAID = "3806 = SO:T26 SO:T16C SO:T16E SO:S27; 3516 cap = NO:F16"

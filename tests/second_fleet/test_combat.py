@@ -1,15 +1,11 @@
 import pytest
 
-from games.second_fleet.combat.air import column_for
-from games.second_fleet.damage import hits_from
-from games.second_fleet.events import (
-    Attacked,
-    Damaged,
-    Defended,
-    Struck,
-    total,
-)
 from games.second_fleet.position import GAME, position
+from games.second_fleet.rules.combat.air import column_for
+from games.second_fleet.rules.combat.defense import Defended
+from games.second_fleet.rules.combat.resolving import Attacked, Struck
+from games.second_fleet.rules.damage import Damaged, hits_from
+from games.second_fleet.rules.events import total
 
 FIORD = {"2821": "coastal fiord"}
 KEEP = {"a": "standing stack keep", "b": "standing stack keep"}

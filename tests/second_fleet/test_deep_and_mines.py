@@ -1,13 +1,10 @@
 import pytest
 
-from games.second_fleet.events import (
-    Attacked,
-    Damaged,
-    Listened,
-    Struck,
-    total,
-)
 from games.second_fleet.position import position
+from games.second_fleet.rules.combat.resolving import Attacked, Struck
+from games.second_fleet.rules.damage import Damaged
+from games.second_fleet.rules.detection import Listened
+from games.second_fleet.rules.events import total
 
 
 @pytest.mark.rule("second-fleet", "22.0", "22.1")

@@ -1,12 +1,9 @@
 import pytest
 
-from games.second_fleet.detection import covering
-from games.second_fleet.events import (
-    Attacked,
-    Listened,
-    total,
-)
 from games.second_fleet.position import GAME, position
+from games.second_fleet.rules.combat.resolving import Attacked
+from games.second_fleet.rules.detection import Listened, covering
+from games.second_fleet.rules.events import total
 
 
 def marked(trial):

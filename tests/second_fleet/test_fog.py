@@ -5,11 +5,10 @@ import pytest
 from games.kit.engine.runner import Table
 from games.kit.engine.selfplay import play
 from games.kit.testing import all_that_is_shown
-from games.second_fleet.events import Moved
-from games.second_fleet.orders import Invade
 from games.second_fleet.position import GAME, FleetTrial, position
+from games.second_fleet.rules.events import Moved
+from games.second_fleet.rules.invasion import Invade
 from games.second_fleet.state import Contact
-from games.second_fleet.units import afloat, is_seen
 
 
 def blind(units, **fields):
@@ -78,12 +77,12 @@ def test_a_raid_from_an_unseen_carrier_does_not_show_its_route():
 def tamper(state, enemy, chance):
     """Change all that the enemy's opponent cannot know."""
     state.intentions[enemy].cap.reverse()
-    state.intentions[enemy].noted.append(Invade("3516", paratroops=1))
-    taken = {unit.hex for unit in afloat(state)}
+    state.intentions[enemy].keep(Invade("3516", paratroops=1))
+    taken = {unit.hex for unit in state.afloat()}
     water = [hex for hex, terrain in state.board.terrain.items() if terrain == "sea" and hex not in taken]
     moved = {hex: chance.choice(water) for hex in sorted(taken)}
-    for unit in afloat(state, enemy):
-        if not is_seen(state, unit):
+    for unit in state.afloat(enemy):
+        if not state.is_seen(unit):
             unit.hex, unit.deep, unit.position, unit.spent = moved[unit.hex], unit.arm == "submarine", 77, {"cruise": 1}
 
 

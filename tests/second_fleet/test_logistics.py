@@ -1,13 +1,11 @@
 import pytest
 
-from games.second_fleet.damage import defense_of
-from games.second_fleet.events import (
-    Attacked,
-    Defended,
-    Detected,
-)
 from games.second_fleet.position import GAME, position
-from games.second_fleet.rosters import PLENTY, boxes_left
+from games.second_fleet.rules.combat.defense import Defended
+from games.second_fleet.rules.combat.resolving import Attacked
+from games.second_fleet.rules.damage import defense_of
+from games.second_fleet.rules.detection import Detected
+from games.second_fleet.rules.logistics import PLENTY, boxes_left
 
 
 def supplied(units, options="", **fields):

@@ -1,11 +1,9 @@
 import pytest
 
-from games.second_fleet.events import (
-    Grouped,
-    Moved,
-)
-from games.second_fleet.movement import Voyage
 from games.second_fleet.position import GAME, FleetTrial, position
+from games.second_fleet.rules.activation import Grouped
+from games.second_fleet.rules.events import Moved
+from games.second_fleet.rules.movement import SeaMove
 
 FIORD = {"2821": "coastal fiord"}
 
@@ -174,7 +172,7 @@ def test_groups_cannot_keep_a_hex_overstacked():
 def test_one_forces_steps_are_not_lent_to_another_kind_or_to_other_weather():
     def furthest(unit, **fields):
         state = position(f"2820 = {unit}", **fields).state
-        return max(map(len, Voyage(state, [state.units[unit]]).destinations().values()))
+        return max(map(len, SeaMove(state, [state.units[unit]]).destinations().values()))
 
     squall = {"weather": {"norwegian": "squall", "greenland": "squall", "iceland": "squall"}}
     assert [furthest("Kiev"), furthest("Kiev", **squall), furthest("Volga", **squall), furthest("Kiev")] == [4, 2, 3, 4]

@@ -1,11 +1,8 @@
 import pytest
 
-from games.second_fleet.events import (
-    Attacked,
-    Defended,
-    Struck,
-)
 from games.second_fleet.position import position
+from games.second_fleet.rules.combat.defense import Defended
+from games.second_fleet.rules.combat.resolving import Attacked, Struck
 from games.second_fleet.state import Politics
 
 CONVOY = [

@@ -1,12 +1,8 @@
 import pytest
 
-from games.second_fleet.events import (
-    Attacked,
-    Struck,
-)
 from games.second_fleet.position import GAME, FleetTrial, position
+from games.second_fleet.rules.combat.resolving import Attacked, Struck
 from games.second_fleet.state import Politics
-from games.second_fleet.units import wing_of
 
 
 @pytest.mark.rule("second-fleet", "24.0", "13.0")
@@ -73,7 +69,7 @@ def test_the_b1_comes_on_a_zero_and_never_leaves_keflavik():
 def test_a_heavy_wing_trades_two_f18_for_an_a6():
     trial = FleetTrial(GAME.opening("the-battle-of-the-gap", ["heavy-wings"]))
     assert [trial.rule("b", *lines) for lines in (["heavy-wing Iltrs"], ["heavy-wing Rsvlt"] * 2)] == ["24.3", "24.3"]
-    wing = wing_of(trial.send("b", "heavy-wing Rsvlt").state, trial["Rsvlt"])
+    wing = trial.send("b", "heavy-wing Rsvlt").state.wing_of(trial["Rsvlt"])
     assert sorted(unit.counter[3:] for unit in wing) == ["A6", "A6", "E2", "EA6", "F14", "F14", "S3"]
 
 
@@ -83,8 +79,8 @@ def test_burke_and_kremlin_replace_ships_of_their_types():
     assert [trial.rule("b", f"swap {each}") for each in ("Knox with Burke", "Knox with Tripe")] == ["28.3", "28.3"]
     trial.send("b", "swap Rdgrs with Burke").send("a", "swap Kiev with Krmln")
     assert [trial[name].status for name in ("Burke", "Rdgrs", "Kiev")] == ["play", "waiting", "waiting"]
-    assert [unit.counter for unit in wing_of(trial.state, trial["Krmln"])] == ["SO:S27"] * 3 + ["SO:HLX"]
-    assert not wing_of(trial.state, trial["Kiev"])
+    assert [unit.counter for unit in trial.state.wing_of(trial["Krmln"])] == ["SO:S27"] * 3 + ["SO:HLX"]
+    assert not trial.state.wing_of(trial["Kiev"])
 
 
 @pytest.mark.rule("second-fleet", "24.5")

@@ -1,7 +1,7 @@
 import pytest
 
-from games.second_fleet.damage import withdraw
 from games.second_fleet.position import position
+from games.second_fleet.rules.damage import withdraw
 from games.second_fleet.state import Ground, Politics
 
 EVENT, SPECIAL = 0, 9

@@ -3,13 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from games.second_fleet.events import (
-    Allocated,
-    Attacked,
-)
-from games.second_fleet.forces import check_placing
 from games.second_fleet.position import GAME, FleetTrial, position
-from games.second_fleet.setup import ready_hex, unplaced
+from games.second_fleet.rules.combat.resolving import Attacked
+from games.second_fleet.rules.setup import check_placing, ready_hex, unplaced
+from games.second_fleet.rules.strategic import Allocated
 
 CHASE, BOOMERS, CAPE, CONVOYS, STICK, SORTIE, BASTION, GAP, RESURGENT, CAMPAIGN = (
     each.name for each in GAME.scenarios(GAME.components())

@@ -1,10 +1,12 @@
 import pytest
 
 from games.kit.events import TurnBegan
-from games.second_fleet.events import Attacked, Moved, SegmentBegan, TypeChosen
 from games.second_fleet.position import position
-from games.second_fleet.sequence import PHASES
-from games.second_fleet.units import face
+from games.second_fleet.rules.action import SegmentBegan
+from games.second_fleet.rules.activation import TypeChosen
+from games.second_fleet.rules.combat.resolving import Attacked
+from games.second_fleet.rules.events import Moved
+from games.second_fleet.rules.sequence import PHASES
 
 
 def phases_played(trial, monkeypatch):
@@ -31,7 +33,7 @@ def test_the_die_reads_from_zero_and_an_even_roll_puts_nato_first(roll, first):
 @pytest.mark.rule("second-fleet", "2.3", "10.2", "11.0")
 def test_a_counter_has_a_weaker_back_unless_it_is_a_cargo_ship():
     trial = position("2820 = Frnze Kirov-; 2830 = Buyer")
-    front, back = (face(trial.state, trial[name]) for name in ("Frnze", "Kirov"))
+    front, back = (trial.state.face(trial[name]) for name in ("Frnze", "Kirov"))
     assert (front.area, front.anti_air, front.defense, front.nation, front.type) == (8, 7, 7, "SO", "CG")
     assert (back.movement < front.movement, back.ssm < front.ssm, back.defense) == (True, True, 7)
     assert "Buyer" not in trial.state.pack.backs

@@ -1,13 +1,11 @@
 import pytest
 
-from games.second_fleet.events import (
-    AirCombat,
-    Allocated,
-    Listened,
-    Struck,
-    total,
-)
 from games.second_fleet.position import position
+from games.second_fleet.rules.combat.air import AirCombat
+from games.second_fleet.rules.combat.resolving import Struck
+from games.second_fleet.rules.detection import Listened
+from games.second_fleet.rules.events import total
+from games.second_fleet.rules.strategic import Allocated
 
 
 def morning(units, options="", **fields):

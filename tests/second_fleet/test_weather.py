@@ -1,12 +1,9 @@
 import pytest
 
-from games.second_fleet.events import (
-    AirCombat,
-    Attacked,
-    Detected,
-)
 from games.second_fleet.position import position
-from games.second_fleet.weather import is_dark, terrain_of
+from games.second_fleet.rules.combat.air import AirCombat
+from games.second_fleet.rules.combat.resolving import Attacked
+from games.second_fleet.rules.detection import Detected
 
 ICE = {"2821": "drift-ice", "2822": "drift-ice"}
 SQUALL, STORM = {"norwegian": "squall"}, {"norwegian": "storm"}
@@ -25,11 +22,11 @@ WING = "2820 = Rsvlt; Rsvlt = US:F18 US:A6; 2825 = Kirov*"
 )
 def test_the_period_sets_darkness_and_ice(option, north, south, ice):
     states = [position("2830 = Kiev", option, hexes=ICE, turn=turn).state for turn in (4, 5, 6)]
-    assert ["".join("D" if is_dark(state, hex) else "-" for state in states) for hex in ("2820", "3736")] == [
+    assert ["".join("D" if state.is_dark(hex) else "-" for state in states) for hex in ("2820", "3736")] == [
         north,
         south,
     ]
-    assert terrain_of(states[0], "2821") == ice
+    assert states[0].terrain_of("2821") == ice
 
 
 @pytest.mark.rule("second-fleet", "16.1a", "16.1b")

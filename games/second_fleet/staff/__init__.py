@@ -1,1 +1,1 @@
-"""The built-in player. It reads only its own view."""
+"""Plays a side automatically, reading only that side's view."""

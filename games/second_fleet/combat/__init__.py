@@ -1,1 +1,0 @@
-"""The five kinds of combat (10.0)."""

@@ -1,0 +1,1 @@
+"""Holds the rules, one topic to a module: its orders, decisions, standing orders, events and procedures."""

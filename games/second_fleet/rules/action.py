@@ -1,0 +1,116 @@
+"""Plays the Action Phase (4.0): three segments, in each of which both sides activate one type of unit."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from games.kit.commands import Command, Phase, commands_in
+from games.kit.dice import d10
+from games.kit.events import Event
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Done, Order, Pass, Policy
+from games.kit.questions import Option
+from games.kit.sides import ALL, Side, other
+from games.kit.units import names_of
+from games.second_fleet.rules import activation, airfields, cap, deep, invasion, logistics, mines, movement
+from games.second_fleet.rules.activation import Disband, ForceOrder, arms_left, choose_arm, forces_with, ready_units
+from games.second_fleet.rules.combat import attack
+from games.second_fleet.rules.deferred import DeferredOrder
+from games.second_fleet.rules.detection import share_markers
+from games.second_fleet.state import SIDE_NAMES, Arm, State, side_rolled
+
+SEGMENTS = 3
+_TOPICS = (movement, attack, activation, cap, invasion, deep, mines, logistics, airfields)
+_ORDERS = commands_in(Command, *_TOPICS)
+_FORCE_ORDERS = commands_in(ForceOrder, *_TOPICS)
+DEFERRED_ORDERS = commands_in(DeferredOrder, *_TOPICS)
+_OFFERED_FIRST = [kind for kind in commands_in(Command, Disband, *_TOPICS) if kind not in DEFERRED_ORDERS]
+
+
+class SegmentBegan(Event):
+    turn: int
+    segment: int
+    die: int
+    first: str
+    says, heading = "Turn {turn}, Action Segment {segment}: on a roll of {die}, {first} goes first", True
+
+
+class SegmentPolicy(Policy):
+    when: Literal["pass-first", "pass-last"] = "pass-first"
+
+    syntax, example = "segments {when}", "segments pass-last"
+    help = "When to pass with a unit type that has nothing to activate. Passing first saves your real moves for last."
+
+
+def idle_arms(state: State, side: Side) -> list[Arm]:
+    """Return the types with nothing to activate. A type with an unseen unit is left out: a quick pass would tell."""
+    unseen = {unit.arm for unit in state.in_play(side) if not state.is_seen(unit)}
+    return [arm for arm in arms_left(state, side) if arm not in unseen and not ready_units(state, side, arm)]
+
+
+class Acting(Phase[State]):
+    accepts, standing = (*_ORDERS, Done, Pass), SegmentPolicy
+
+    def phase(self, view: State) -> str:
+        return f"{view.turn} {view.segment} {self.side}"
+
+    def prompt(self, view: State) -> str:
+        if view.arm:
+            return f"Go on activating your {view.arm} units, then write done."
+        arms = [arm for arm in arms_left(view, self.side) if ready_units(view, self.side, arm)]
+        targets = ", ".join(unit.name for unit in view.afloat(other(self.side)) if unit.detected)
+        groups = " Form any groups before a ship acts." if "surface" in arms else ""
+        choice = ": one type only, which your first order chooses" if arms[1:] else ""
+        return (
+            f"Activate your {' or '.join(arms) or 'remaining'} units{choice}. "
+            f"Give each stack's orders together, then write done.{groups} "
+            f"Detected, and so open to attack: {targets or 'no enemy unit'}. {view.rules.objective}"
+        ).strip()
+
+    def actors(self, view: State) -> Sequence[str]:
+        under_way = names_of(view.surviving(view.active.units)) if view.active else []
+        arms = [view.arm] if view.arm else arms_left(view, self.side)
+        return [*under_way, *(unit.name for arm in arms for unit in ready_units(view, self.side, arm))]
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        for kind in _OFFERED_FIRST:
+            yield from kind.options(view, self.side, actor)
+        for force in forces_with(view, view.units[actor]) if actor else ():
+            yield from (option for kind in _FORCE_ORDERS for option in kind.options_for(view, force))
+        if not actor:
+            yield Option(Done() if view.arm else Pass())
+        yield from (option for kind in DEFERRED_ORDERS for option in kind.options(view, self.side, actor))
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return False
+
+    def forced(self, view: State) -> Pass | None:
+        return Pass() if not view.arm and idle_arms(view, self.side) == arms_left(view, self.side) else None
+
+    def decide(self, view: State, policy: SegmentPolicy) -> Pass | None:
+        return Pass() if not view.arm and policy.when == "pass-first" and idle_arms(view, self.side) else None
+
+
+def open_segment(state: State) -> Flow[None]:
+    state.segment += 1
+    roll = yield from d10(f"who goes first in Action Segment {state.segment}")
+    state.first = state.side = side_rolled(roll)
+    state.phase = "action"
+    yield from tell(ALL, SegmentBegan(state.turn, state.segment, roll, SIDE_NAMES[state.first]))
+
+
+def act(state: State) -> Flow[None]:
+    """Ask the acting side for one order, and carry it out."""
+    order = yield from ask(state.side, Acting(state.side))
+    yield from order.carry_out(state, state.side) if isinstance(order, Command) else _end_segment(state)
+
+
+def _end_segment(state: State) -> Flow[None]:
+    """End a side's segment. A pass uses up a type (4.5): an idle one, or else the first of air, submarine, surface."""
+    if not state.arm:
+        yield from choose_arm(state, [*idle_arms(state, state.side), *arms_left(state, state.side)][0], passing=True)
+    yield from share_markers(state)
+    state.arm, state.active, state.activated, state.hunted, state.foreign_strikes = None, None, [], [], 0
+    if state.side == state.first:
+        state.side = other(state.side)
+    else:
+        state.phase = "initiative" if state.segment < SEGMENTS else "stand-down"

@@ -1,0 +1,1 @@
+"""Declares and resolves the five kinds of combat (10.0)."""
