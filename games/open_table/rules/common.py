@@ -40,7 +40,7 @@ class TableCommand(Command[State]):
         return map(Option, cls.suggestions(view, side))
 
 
-class SideEvent(Event):
+class Deed(Event):
     """Reports something that one side did. `says` goes on from that side's name."""
 
     side: Side

@@ -11,7 +11,7 @@ from games.kit.fields import Pattern
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, REF, Side, other
 from games.kit.words import counted
-from games.open_table.rules.common import LABEL, SideEvent, TableCommand
+from games.open_table.rules.common import LABEL, Deed, TableCommand
 from games.open_table.state import Deck, State
 
 MOST_DECKS, MOST_CARDS = 20, 1000
@@ -24,7 +24,7 @@ Handling = Literal[
 ]  # fmt: skip
 
 
-class CardsAdded(SideEvent):
+class CardsAdded(Deed):
     deck: str
     cards: list[str]
     """As they were written, with ranges. Empty for a deck out of the pack."""
@@ -36,7 +36,7 @@ class CardsAdded(SideEvent):
         return f"put {counted(self.count, 'card')} in {self.deck}: {' '.join(self.cards)}."
 
 
-class Shuffled(SideEvent):
+class Shuffled(Deed):
     deck: str
     count: int
 
@@ -44,7 +44,7 @@ class Shuffled(SideEvent):
         return f"shuffled {counted(self.count, 'discard')} back into {self.deck}."
 
 
-class CardsSeen(SideEvent):
+class CardsSeen(Deed):
     how: Handling
     deck: str
     cards: list[str]
@@ -53,7 +53,7 @@ class CardsSeen(SideEvent):
         return f"{self.how} {', '.join(self.cards) or 'an empty hand'} ({self.deck})."
 
 
-class CardsUnseen(SideEvent):
+class CardsUnseen(Deed):
     how: Handling
     deck: str
     count: int

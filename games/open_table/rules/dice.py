@@ -9,7 +9,7 @@ from games.kit.events import Event
 from games.kit.fields import Pattern, Text
 from games.kit.flow import Flow, roll, tell
 from games.kit.sides import ALL, Side
-from games.open_table.rules.common import SideEvent, TableCommand
+from games.open_table.rules.common import Deed, TableCommand
 from games.open_table.state import SecretRoll, State
 
 MOST_DICE, MOST_FACES, MOST_UNSHOWN, LONGEST_PURPOSE = 50, 10_000, 500, 200
@@ -33,14 +33,14 @@ def rolled(roll: SecretRoll) -> str:
     return f"{roll.dice} for {roll.purpose}: {roll.total}{'' if roll.faces == [roll.total] else faces}"
 
 
-class Rolled(SideEvent):
+class Rolled(Deed):
     roll: SecretRoll
 
     def predicate(self) -> str:
         return f"rolled {rolled(self.roll)}."
 
 
-class RolledInSecret(SideEvent):
+class RolledInSecret(Deed):
     number: int
     says = "made secret roll {number}."
 
@@ -53,7 +53,7 @@ class SecretResult(Event):
         return f"Your secret roll {self.number} was {rolled(self.roll)}."
 
 
-class RollShown(SideEvent):
+class RollShown(Deed):
     number: int
     roll: SecretRoll
 

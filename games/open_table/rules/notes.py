@@ -8,24 +8,24 @@ from games.kit.fields import Pattern, Text
 from games.kit.flow import Flow, ask_both, ask_plan, tell
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
-from games.open_table.rules.common import LABEL, SideEvent, TableCommand
+from games.open_table.rules.common import LABEL, Deed, TableCommand
 from games.open_table.state import State
 
 MOST_NOTES, MOST_LINES = 100, 100
 NoteName = Annotated[str, Pattern(LABEL, "a one-word name for the note", "NAME")]
 
 
-class Logged(SideEvent):
+class Logged(Deed):
     words: str
     says = 'logged: "{words}"'
 
 
-class Sealed(SideEvent):
+class Sealed(Deed):
     name: str
     says = 'sealed the note "{name}".'
 
 
-class Revealed(SideEvent):
+class Revealed(Deed):
     name: str
     lines: list[str]
 
@@ -33,11 +33,11 @@ class Revealed(SideEvent):
         return f'revealed the note "{self.name}": {_quoted(self.lines)}'
 
 
-class PlotsCalled(SideEvent):
+class PlotsCalled(Deed):
     says = "called for simultaneous orders."
 
 
-class PlotOpened(SideEvent):
+class PlotOpened(Deed):
     lines: list[str]
 
     def predicate(self) -> str:

@@ -11,7 +11,7 @@ from games.kit.flow import Flow, tell
 from games.kit.questions import Action, Option
 from games.kit.sides import ALL, Side, other
 from games.kit.state import Outcome
-from games.open_table.rules.common import SideEvent, TableCommand
+from games.open_table.rules.common import Deed, TableCommand
 from games.open_table.rules.notes import call_for_plots
 from games.open_table.state import PLAYERS, Claim, Reported, State
 
@@ -28,16 +28,16 @@ class TurnPassed(Event):
         return f"Turn {self.turn}: {PLAYERS[self.side]}"
 
 
-class OpponentAsked(SideEvent):
+class OpponentAsked(Deed):
     words: str
     says = 'asked: "{words}"'
 
 
-class HandedBack(SideEvent):
+class HandedBack(Deed):
     says = "handed the turn back."
 
 
-class FilePassed(SideEvent):
+class FilePassed(Deed):
     digest: str
     name: str
     says = 'passed the file "{name}" (SHA-256 {digest}).'
@@ -105,7 +105,7 @@ class ResultReported(Event):
         return f"{PLAYERS[self.reported.side]} reported {outcome}{by}."
 
 
-class Disputed(SideEvent):
+class Disputed(Deed):
     words: str
 
     def predicate(self) -> str:
