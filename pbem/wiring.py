@@ -42,7 +42,7 @@ HOOKS = Hooks(
     report_notes=[report_notes.notes, keys.signing_reminder, clock_presenters.notes, club_presenters.notes],
     report_files=[facts_picture.for_report, turn_files.for_report, report_notes.packs_for_replay],
     map_scan=scans.scan_for,
-    why_no_handover=club_presenters.why_no_handover,
+    why_no_substitute=club_presenters.why_no_substitute,
     receivers=[
         (signals.match_created, report_notes.on_match_created),
         (signals.match_started, vacations.on_started),

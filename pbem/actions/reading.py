@@ -46,7 +46,7 @@ def parameters(kind: type[msgspec.Struct]) -> list[Parameter]:
     info, found = types.type_info(kind), []
     assert isinstance(info, types.StructType)
     for field in info.fields:
-        shape, notes = field.type, {}
+        shape, notes = field.type, dict[str, Any]()
         while isinstance(shape, types.Metadata | types.UnionType):
             if isinstance(shape, types.Metadata):
                 notes |= (shape.extra_json_schema or {}) | (shape.extra or {})

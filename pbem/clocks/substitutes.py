@@ -34,7 +34,7 @@ def why_not(seat: Seat) -> str:
         return f"A seat may change hands {MOST_SUBSTITUTES} times"
     if Clock.objects.filter(seat=seat, overdue=True).exists():
         return "A seat cannot change hands while its time has run out"
-    return hooks().why_no_handover(seat.match)
+    return hooks().why_no_substitute(seat.match)
 
 
 def _require_fit(session: referee.MatchTransaction, seat: Seat, player: Player) -> None:

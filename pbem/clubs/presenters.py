@@ -209,7 +209,7 @@ def club_match_of(match: Match) -> ClubMatch | None:
     return ClubMatch.objects.filter(match__in=codes).select_related("pairing__event__club").first()
 
 
-def why_no_handover(match: Match) -> str:
+def why_no_substitute(match: Match) -> str:
     return "In a club's match, a secretary appoints any substitute" if club_match_of(match) else ""
 
 

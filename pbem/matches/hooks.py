@@ -37,7 +37,7 @@ class Hooks:
     report_files: Sequence[Callable[[Seat, int, int], Iterable[Attachment]]]
     """Each returns files for a side's report of the steps after the first number, up to the second."""
     map_scan: Callable[[Match], Underlay | None]
-    why_no_handover: Callable[[Match], str]
+    why_no_substitute: Callable[[Match], str]
     receivers: Sequence[tuple[Signal, Callable[..., None]]]
 
 

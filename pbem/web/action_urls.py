@@ -6,7 +6,7 @@ from pbem.actions import ACCOUNT, SEAT
 from pbem.clocks import actions as clocks
 from pbem.clubs.actions import CLUB, StartClub
 from pbem.notices import actions as notices
-from pbem.web.actions import action_view
+from pbem.web.actions import Buttons, action_view
 from pbem.web.views import clubs
 from pbem.web.views import notices as notice_pages
 
@@ -15,17 +15,17 @@ _any = [
     path("matches/<slug:code>/do/", action_view(SEAT), name="seat"),
 ]
 
-_SEAT_OFFER = {"": clocks.OfferSeat, "cancel": clocks.WithdrawOffer}
-_ANSWER = {"accept": clocks.AcceptSeat, "decline": clocks.DeclineSeat}
-_HABITS = {"": clocks.ChooseReminders, "leave": clocks.StartVacation, "return": clocks.EndVacation}
+_SEAT_OFFER: Buttons = {"": clocks.OfferSeat, "cancel": clocks.WithdrawOffer}
+_ANSWER: Buttons = {"accept": clocks.AcceptSeat, "decline": clocks.DeclineSeat}
+_OWN: Buttons = {"": clocks.ChooseReminders, "leave": clocks.StartVacation, "return": clocks.EndVacation}
 _clocks = [
     path("matches/<slug:code>/clock/", action_view(SEAT), name="match"),
     path("matches/<slug:code>/substitute/", action_view(SEAT, _SEAT_OFFER), name="offer"),
     path("account/offers/<slug:match_id>/", action_view(ACCOUNT, _ANSWER, "home"), name="answer"),
-    path("account/clocks/", action_view(ACCOUNT, _HABITS), name="own"),
+    path("account/clocks/", action_view(ACCOUNT, _OWN), name="own"),
 ]
 
-_NOTICES = {
+_NOTICES: Buttons = {
     "save": notices.ChangeNotices,
     "no-webhook": notices.SetWebhook,
     "calendar": notices.StartCalendar,

@@ -67,4 +67,5 @@ def _joined(word: str, group: list[Command]) -> Command:
     own_words = any(each.form.own_words for each in group)
     form = Form(arguments, f"{word} {choice if all(endings) else f'[{choice}]'}", own_words)
     needs_seat = all(each.needs == "seat" for each in group)
-    return Command(word, form, " ".join(each.help for each in group), "seat" if needs_seat else "player", run)
+    helps = (f'"{each.form.usage}": {each.help}' if number else each.help for number, each in enumerate(group))
+    return Command(word, form, " ".join(helps), "seat" if needs_seat else "player", run)

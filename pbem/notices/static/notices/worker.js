@@ -1,8 +1,8 @@
-// The service worker that shows a pushed nudge, and opens its match.
+// The service worker that shows a pushed notice, and opens its match.
 
 self.addEventListener("push", (event) => {
   const { title, words, link, tag } = event.data.json();
-  // Without `renotify`, a nudge that replaces an earlier one of the same match would arrive in silence.
+  // Without `renotify`, a notice that replaces an earlier one of the same match would arrive in silence.
   const options = { body: title, tag, renotify: true, data: link || "/" };
   event.waitUntil(self.registration.showNotification(words, options));
 });
