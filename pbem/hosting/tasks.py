@@ -3,7 +3,8 @@
 from typing import Any
 
 from pbem.matches import broker, jobs
-from pbem.matches.broker import app
+
+app = broker.app
 
 
 @app.task(name="pbem.run_job")  # type: ignore[untyped-decorator]

@@ -15,7 +15,7 @@ class _SeveralFiles(forms.FileInput):
 
 
 class _Upload(forms.Form):
-    files = forms.Field(widget=_SeveralFiles)
+    files = forms.Field(widget=_SeveralFiles)  # type: ignore[assignment]  # a form keeps its fields apart
 
 
 def chosen_files(request: HttpRequest, most: int) -> "list[UploadedFile[bytes]]":

@@ -40,10 +40,9 @@ print(json.dumps(lengths))
 """
 HANGING = """
 import os, signal
-from pbem.hosting import tasks
 from pbem.matches import broker, jobs
 from pbem.matches.hooks import Job, hooks
-hooks().jobs = {"job": Job(lambda: range(200), print)}
+hooks().jobs = dict(job=Job(lambda: range(200), print))
 jobs.hasten("job", 1)
 os.kill({pid}, signal.SIGSTOP)
 jobs.hasten("job", 2)
@@ -68,8 +67,6 @@ def test_a_due_row_is_queued_once_however_many_sweeps_find_it(tmp_path):
 def test_a_redis_that_hangs_is_given_up_on_and_used_again_later(tmp_path):
     with Redis() as server:
         site = Site(tmp_path, PBEM_BROKER_URL=server.url)
-        log = site.run(
-            "shell", "-v", "0", "-c", "from pbem.matches import work" + HANGING.format(pid=server.running.pid)
-        )
+        log = site.run("shell", "-v", "0", "-c", HANGING.format(pid=server.running.pid))
         assert log.count("the broker did not take") == 2
         assert 200 <= redis.Redis.from_url(server.url).llen("celery") <= 201
