@@ -6,7 +6,10 @@ from datetime import timedelta
 import pytest
 
 from games.kit.errors import Refused
+from pbem.actions import perform
 from pbem.clocks import adjustments as clocks
+from pbem.clocks import vacations
+from pbem.clocks.actions import SpendVacationAutomatically
 from pbem.clocks.presenters import clock_status, reliability
 from pbem.clubs import presenters, ratings
 from pbem.matches import jobs, referee
@@ -81,8 +84,8 @@ def first_round(calendar, ledger, swiss, ladder):
     play_the_rest(ledger, swiss, but=[late, away])
     for club_match, prompt in ((late, "p08"), (away, "p09")):
         send(join(club_match.match), side_of(club_match, prompt), "pass")
-    clocks.spend_vacation_automatically(player("p00"), False)
-    clocks.take_vacation(player("p01"), 4)
+    perform(SpendVacationAutomatically(False), player("p00"), player("p00"), "web")
+    vacations.take_vacation(player("p01"), 4)
     with pytest.raises(Refused, match="p01 is on vacation"):
         do(ladder, "p02", "challenge", player="p01")
     calendar.wait(days=1, every=STEP)
