@@ -137,7 +137,7 @@ def test_a_lost_key_has_a_way_out_on_a_phone(browser, site):
 
 def test_a_host_that_changes_the_phrase_is_caught_at_once(browser, site, monkeypatch):
     join = referee.join
-    monkeypatch.setattr(referee, "join", lambda seat, phrase, **more: join(seat, "the host's words", **more))
+    monkeypatch.setattr(referee.creation, "join", lambda seat, phrase, **more: join(seat, "the host's words", **more))
     red = Visitor(browser, site).sign_in(playing.player("red"))
     restore(red, Key().backup)
     red.page.goto("/new/ambush/")
