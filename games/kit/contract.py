@@ -50,6 +50,8 @@ class Game(ABC, Generic[P, S]):
     title: ClassVar[str]
     sides: ClassVar[Mapping[Side, str]]
     revision: ClassVar[int] = 1
+    older_revisions: ClassVar[Mapping[int, str]] = {}
+    """Names the release that has each earlier revision, such as {1: "pbem 1.0"}. A replay of an old record needs it."""
     options: ClassVar[Mapping[str, str]] = {}
     """Each optional rule's name, and a sentence that explains it."""
     passes_files: ClassVar[bool] = False

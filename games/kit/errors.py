@@ -68,6 +68,12 @@ def is_allowed(rule: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> 
     return True
 
 
+def require_insisting(anyway: bool, cost: str, rule: str = "", remedy: str = "") -> None:
+    """Refuse a legal order that would cost its side units, unless the player has ended it with `anyway`."""
+    if not anyway:
+        raise Illegal(cost, rule, f'{remedy} To do it all the same, end the line with "anyway".'.strip())
+
+
 def require_distinct(names: Sequence[str]) -> None:
     if repeated := [name for index, name in enumerate(names) if name in names[:index]]:
         raise Illegal(f"{repeated[0]} is named twice")

@@ -97,6 +97,10 @@ class RevisionAdopted(Event):
     says = "From here on the match is played under revision {revision} of the rules."
 
 
+class PlayedAgain(Event):
+    says = "The order in progress is played again under those rules. Every die that was rolled keeps its value."
+
+
 class PackCorrected(Event):
     pack: str
     says = "As both players agreed, from here on the match is played with the pack {pack}."

@@ -43,8 +43,7 @@ def replay(checked: Checked, packs: Sequence[Pack] = (), progress: Callable[[int
         if progress and entry.body["type"] == "step":
             progress(run.ledger.steps, checked.ledger.steps)
     if run.skipped:
-        needs = " and ".join(f"{count} steps need revision {revision}" for revision, count in run.skipped.items())
-        raise BadRecord(f"incomplete: {needs} of {run.game.title}, and revision {run.game.revision} is installed")
+        raise BadRecord(f"incomplete: {run.needs()}")
     return run.ledger.steps
 
 
@@ -58,6 +57,17 @@ class _Replay:
         self.pack = self._find_pack(setup.pack)
         self.ledger, self.skipped = Ledger(), dict[int, int]()
         self.table: Table | None = None
+
+    def needs(self) -> str:
+        """Say which revisions the skipped steps were played under, and which releases have them."""
+        game = self.game
+        needs = " and ".join(f"{count} steps need revision {revision}" for revision, count in self.skipped.items())
+        releases = [
+            f" Revision {revision} is in {release}: run `pbem verify --replay` there for those steps."
+            for revision, release in game.older_revisions.items()
+            if revision in self.skipped
+        ]
+        return f"{needs} of {game.title}, and revision {game.revision} is installed.{''.join(releases)}"
 
     def _find_pack(self, name: str) -> Pack:
         for pack in self.packs:
@@ -111,6 +121,7 @@ class _Replay:
                 # The step itself announces the revision, so it must find the old one.
                 saved["checkpoint"]["revision"] = before
             self.table = Table.resume(self.game, msgspec.json.encode(saved), self.pack)
+            self.table.step_wanted = True
 
 
 def _event(entry: Entry, audience: str, name: str) -> dict[str, Any] | None:

@@ -105,6 +105,12 @@ class Store:
             still.find_pack = snapshot.proposed_pack
             raise Unplayable(HALTED, still) from error
         table.find_pack = snapshot.proposed_pack
+        if table.outdated and self.match.status == Match.Status.RUNNING:
+            # Corrected rules may ask another side than the one that was told to move.
+            awaited = self.match.seats.filter(awaited=True).values_list("side", flat=True)
+            table.step_wanted |= set(awaited) != set(table.awaited)
+            if table.ready and not self.match.due_since:
+                jobs.request("inspect", self.match.pk)
         return table
 
     def position_after(self, step: int) -> bytes:

@@ -4,11 +4,11 @@ import subprocess
 import sys
 
 import pytest
-from ambush.game import Ambush, Killed
+from ambush.game import Killed
 
 from games.kit.engine.runner import Step, Table
 from games.kit.errors import Diverged
-from games.kit.events import Checkpointed, RevisionAdopted, interleave
+from games.kit.events import interleave
 from tests.kit.ambush_positions import AMBUSH, position
 
 
@@ -27,18 +27,6 @@ def test_a_resume_that_diverges_never_guesses():
     saved["tape"].insert(0, ["d6 all", 3])
     with pytest.raises(Diverged):
         Table.resume(AMBUSH, json.dumps(saved).encode())
-
-
-def test_a_new_revision_waits_for_a_checkpoint(monkeypatch):
-    saved = interrupted().save()
-    monkeypatch.setattr(Ambush, "revision", 2)
-    table = Table.resume(AMBUSH, saved)
-    table.submit("b", "defend hide")
-    table.step(lambda *die: 1)
-    assert table.state.revision == 1
-    table.submit("a", "done")
-    told = [(audience, type(event)) for audience, event in table.step(lambda *die: 1).events]
-    assert (told, table.state.revision) == ([("all", RevisionAdopted), ("ref", Checkpointed)], 2)
 
 
 def test_public_events_carry_no_trace_of_private_ones():

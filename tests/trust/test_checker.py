@@ -135,10 +135,11 @@ def test_replay_takes_up_a_match_where_the_installed_revision_took_over(monkeypa
     def upgrade(table):
         if dealer.recorder.ledger.steps == 3:
             monkeypatch.setattr(Ambush, "revision", 2)
+            monkeypatch.setattr(Ambush, "older_revisions", {1: "ambush 0.9"})
         return table
 
     play(Table.start(AMBUSH, "village"), 0, dealer=dealer, at_question=upgrade)
-    with pytest.raises(BadRecord, match=r"^incomplete: 3 steps need revision 1 "):
+    with pytest.raises(BadRecord, match=r"^incomplete: 3 steps need revision 1 .* Revision 1 is in ambush 0.9"):
         replay(check(read_export(dealer.record())))
 
 

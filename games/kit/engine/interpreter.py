@@ -51,12 +51,17 @@ class Interpreter:
         self.tell, self.observer = tell, observer
         self.names = Names(game, view, side, short=False)
         self.by_standing_order = False
+        self.may_ask = True
+        """If false, the default policy stands in for a standing order of `ask`."""
 
     def answer(self) -> list[Order] | None:
         """Answer from the player's lines, else with a forced answer, else by a standing order. None means ask."""
         orders = self._from_lines()
-        if orders is None:
-            orders = self._checked(self.question.forced(self.view))
+        return self.automatic_answer() if orders is None else orders
+
+    def automatic_answer(self) -> list[Order] | None:
+        """Return the only legal answer or, failing that, the one that a standing order gives."""
+        orders = self._checked(self.question.forced(self.view))
         if orders is None and (decided := self.standing_answer()):
             standing, orders = decided
             self.by_standing_order = True
@@ -71,7 +76,9 @@ class Interpreter:
         subjects, interrupt = question.subjects(self.view), isinstance(question, Interrupt)
         standing = self.queue.standing_for(self.game.language, question.standing.kind, subjects, interrupt=interrupt)
         if standing.policy == "ask":
-            return None
+            if self.may_ask:
+                return None
+            standing = Standing(question.standing.kind, question.standing())
         orders = self._checked(question.decide(self.view, standing.policy))
         return None if orders is None else (standing, orders)
 

@@ -16,8 +16,19 @@ from games.kit.engine.interpreter import Interpreter, Observer
 from games.kit.engine.order_queue import OrderQueue
 from games.kit.engine.preconditions import preconditions
 from games.kit.engine.submissions import Submission, file_submission, read_submission
+from games.kit.engine.tape import Taped, answer_label, rechecked_answer, roll_label, stored_answer, take
 from games.kit.errors import DeadEnd, Diverged, Refused
-from games.kit.events import Checkpointed, DrawAgreed, Ended, Event, EventLog, PackCorrected, Resigned, RevisionAdopted
+from games.kit.events import (
+    Checkpointed,
+    DrawAgreed,
+    Ended,
+    Event,
+    EventLog,
+    PackCorrected,
+    PlayedAgain,
+    Resigned,
+    RevisionAdopted,
+)
 from games.kit.flow import Ask, Effect, Flow, Roll, Tell
 from games.kit.orders import Order
 from games.kit.packs import Pack
@@ -31,13 +42,6 @@ Dice = Callable[[Audience, int, str], int]
 _MOST_SEGMENTS = 200_000
 
 
-class Taped(Struct, array_like=True):
-    """Holds one roll or answer of the tape. `what` shows, on resuming, whether the rules still ask for it."""
-
-    what: str
-    value: Any
-
-
 class Saved(Struct):
     checkpoint: msgspec.Raw
     tape: list[Taped]
@@ -45,6 +49,8 @@ class Saved(Struct):
     begun: bool
     inherited: bool = False
     """Whether this comes from another match, so that the first step must put it in the record."""
+    carried: list[Taped] | msgspec.UnsetType = msgspec.UNSET
+    """Rolls and answers from older rules that the segment in progress has yet to use."""
 
 
 @dataclass
@@ -80,7 +86,10 @@ class Table:
         """The pack that a step has changed to, with which this table must be resumed."""
         self.begun = self.inherited = False
         self._checkpoint = state.encode()
+        self.step_wanted = False
+        """Set it to have an outdated table take its next step without waiting for orders."""
         self._tape: list[Taped] = []
+        self._carried: list[Taped] = []
         self._flow: Flow[None] | None = None
         self._asking = Ask({})
         self._answers: dict[Side, list[Order]] = {}
@@ -95,7 +104,7 @@ class Table:
         """Load a saved match, and replay the segment in progress without telling its events again."""
         table = cls.at_checkpoint(game, stored, pack)
         if table.begun and not table.outcome:
-            table._replay(table._tape)
+            table._resume_segment()
         return table
 
     @classmethod
@@ -104,11 +113,12 @@ class Table:
         saved = msgspec.json.decode(stored, type=Saved)
         table = cls(game, msgspec.json.decode(saved.checkpoint, type=game.state_type).with_pack(game.components(pack)))
         table.queues, table.begun, table.inherited, table._tape = saved.queues, saved.begun, saved.inherited, saved.tape
+        table._carried = saved.carried or []
         return table
 
     def save(self) -> bytes:
-        checkpoint = msgspec.Raw(self._checkpoint)
-        return msgspec.json.encode(Saved(checkpoint, self._tape, self.queues, self.begun, self.inherited))
+        checkpoint, carried = msgspec.Raw(self._checkpoint), self._carried or msgspec.UNSET
+        return msgspec.json.encode(Saved(checkpoint, self._tape, self.queues, self.begun, self.inherited, carried))
 
     @property
     def outcome(self) -> Outcome | None:
@@ -121,11 +131,16 @@ class Table:
         return not self._tape
 
     @property
+    def outdated(self) -> bool:
+        """Tell whether the match was stored under older rules. Its next step takes up the installed ones."""
+        return bool(self.state.revision < self.game.revision)
+
+    @property
     def ready(self) -> bool:
         """Tell whether a step is due."""
         if self.outcome:
             return False
-        if self._correction_due:
+        if self._correction_due or (self.step_wanted and self.outdated):
             return True
         return self.inherited or self._conceded() is not None or all(self.queues[side].sealed for side in self.awaited)
 
@@ -170,7 +185,7 @@ class Table:
             self._run(step, dice)
         self.begun = True
         if self.outcome:
-            self._checkpoint, self._tape, self.awaited = self.state.encode(), [], {}
+            self._checkpoint, self._tape, self._carried, self.awaited = self.state.encode(), [], [], {}
             self._tell(step, ALL, Ended(self.outcome.verdict))
         return step
 
@@ -193,7 +208,7 @@ class Table:
     def _correction_due(self) -> bool:
         """Tell whether an agreed pack can take over now. A procedure under way finishes with the old one."""
         between = self.on_checkpoint and not any(isinstance(each, Interrupt) for each in self.awaited.values())
-        return between and self._correction_agreed
+        return between and self._correction_agreed and not self._carried
 
     def _adopt_correction(self, step: Step) -> None:
         self.corrected = self.find_pack(self.queues["a"].correction)
@@ -204,17 +219,34 @@ class Table:
             queue.correction = ""
         self._tell(step, ALL, PackCorrected(self.corrected.hash))
 
+    def _resume_segment(self) -> None:
+        """Replay the segment in progress. If corrected rules play it differently, leave it to the next step."""
+        try:
+            self._replay(self._tape, recheck=self.outdated)
+        except Diverged:
+            if not self.outdated:
+                raise
+            self._rewind()
+            self.awaited = {}
+        if self.outdated:
+            asked = [(side, question) for side, question in self.awaited.items() if not self.queues[side].sealed]
+            self.step_wanted = any(self._interpreter(*each, Step()).automatic_answer() is not None for each in asked)
+
     def _adopt_revision(self, step: Step) -> None:
-        """Move the match to the game's newest revision if it is on a checkpoint, and record that."""
-        if self.state.revision >= self.game.revision or not self.on_checkpoint:
+        """Take up corrected rules. A segment that they play differently is run again, with its rolls and answers."""
+        if not self.outdated:
             return
+        plays_alike = self._flow is not None
         self._rewind()
         self.state.revision = self.game.revision
         self._checkpoint = self.state.encode()
         self._tell(step, ALL, RevisionAdopted(self.state.revision))
         self._tell(step, REF, Checkpointed(self.save().decode()))
-        if self.begun:
-            self._replay([])
+        if plays_alike:
+            self._replay(self._tape, recheck=True)
+        elif self._tape:
+            self._carried = [*self._tape, *self._carried]
+            self._tell(step, ALL, PlayedAgain())
 
     def _run(self, step: Step, dice: Dice) -> None:
         effect: Effect | None = self._asking if self._flow else None
@@ -224,15 +256,16 @@ class Table:
                 segments += 1
                 if segments > _MOST_SEGMENTS:
                     raise DeadEnd("the rules ran on without ever asking a player")
-                if self._correction_agreed:
+                if self._correction_agreed and not self._carried:
                     self._adopt_correction(step)
                 effect = self._begin_segment()
             elif isinstance(effect, Tell):
                 self._tell(step, effect.audience, effect.event)
                 effect = self._send(None)
             elif isinstance(effect, Roll):
-                value = dice(effect.audience, effect.faces, effect.why)
-                self._tape.append(Taped(_rolled(effect), value))
+                seen = take(self._carried, roll_label(effect))
+                value = seen.value if seen else dice(effect.audience, effect.faces, effect.why)
+                self._tape.append(Taped(roll_label(effect), value))
                 effect = self._send(value)
             elif self._gather(effect, step):
                 effect = self._send(self._answers)
@@ -252,7 +285,7 @@ class Table:
         try:
             return self._flow.send(value)
         except StopIteration:
-            self._flow = None
+            self._flow, self._carried = None, []
             return None
 
     def _gather(self, asking: Ask, step: Step) -> bool:
@@ -261,7 +294,7 @@ class Table:
         for side, question in asking.questions.items():
             if side not in self._answers and (orders := self._answer(side, question, step)) is not None:
                 self._answers[side] = orders
-                self._tape.append(Taped(_asked(side, question), orders))
+                self._tape.append(Taped(answer_label(side, question), orders))
         self.awaited = {side: question for side, question in asking.questions.items() if side not in self._answers}
         return not self.awaited
 
@@ -270,7 +303,13 @@ class Table:
         waiting = self.queues[opponent]
         if waiting.later and waiting.preconditions is None and not interrupt and opponent not in self._asking.questions:
             waiting.preconditions = preconditions(self.game, self.view(opponent), opponent, waiting.later[0])
+        given = take(self._carried, answer_label(side, question))
+        if given and (orders := rechecked_answer(self.game, given, question, self.view(side))) is not None:
+            step.answers += 1
+            return orders
         interpreter = self._interpreter(side, question, step)
+        # A new question must not let a player choose after seeing the dice that follow it.
+        interpreter.may_ask = given is not None or not any(taped.is_roll for taped in self._carried)
         orders = interpreter.answer()
         step.interrupts_answered += interrupt and interpreter.by_standing_order
         step.answers += orders is not None
@@ -289,21 +328,27 @@ class Table:
                 alarms = self.queues[side].alarms
                 alarms.extend(alarm for alarm in event.alarms(side) if alarm not in alarms)
 
-    def _replay(self, tape: list[Taped]) -> None:
+    def _replay(self, tape: list[Taped], *, recheck: bool) -> None:
         effect, unplayed = self._begin_segment(), list(tape)
         self._tape = tape
         while effect is not None:
             if isinstance(effect, Tell):
                 effect = self._send(None)
             elif isinstance(effect, Roll):
-                if not unplayed or unplayed[0].what != _rolled(effect):
+                if not unplayed or unplayed[0].what != roll_label(effect):
                     break
                 effect = self._send(unplayed.pop(0).value)
             else:
-                asked = {_asked(side, question): side for side, question in effect.questions.items()}
+                asked = {answer_label(side, question): side for side, question in effect.questions.items()}
                 while unplayed and unplayed[0].what in asked:
                     taped = unplayed.pop(0)
-                    self._answers[asked.pop(taped.what)] = [self._order(stored) for stored in taped.value]
+                    side = asked.pop(taped.what)
+                    if recheck:
+                        checked = rechecked_answer(self.game, taped, effect.questions[side], self.view(side))
+                        if checked is None:
+                            raise Diverged(f"the stored answer to {taped.what} is no longer legal")
+                        taped.value = checked
+                    self._answers[side] = stored_answer(self.game, taped)
                 if not asked:
                     effect = self._send(self._answers)
                 elif unplayed:
@@ -315,17 +360,6 @@ class Table:
             f"the stored segment no longer plays as it did, at entry {len(tape) - len(unplayed)} of its tape"
         )
 
-    def _order(self, stored: dict[str, Any]) -> Order:
-        return msgspec.convert(stored, self.game.language.by_name[stored["is"]])
-
 
 def no_such_pack(name: str) -> Pack:
     raise Refused(f"No pack {name} has been proposed for this match")
-
-
-def _rolled(roll: Roll) -> str:
-    return f"d{roll.faces} {roll.audience}"
-
-
-def _asked(side: Side, question: AnyQuestion) -> str:
-    return f"{side} {type(question).__name__}"

@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.kit.engine.staff_drafts import staff_draft
 from games.kit.errors import DeadEnd
 from pbem.logs import without_message
-from pbem.matches import outbox, signals
+from pbem.matches import jobs, outbox, signals
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.recording import STAFF_ACT, run_step
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
@@ -47,11 +47,13 @@ def take_turn(match_id: str) -> bool:
 
 
 def inspect(match_id: str) -> None:
-    """Halt a match that the installed rules cannot resume."""
+    """Make a match due if corrected rules must play its segment again, and halt it if they cannot resume it."""
     match = Match.objects.get(pk=match_id)
     try:
-        if match.status == Match.Status.RUNNING:
-            Store(match).table()
+        if match.status == Match.Status.RUNNING and not match.due_since and Store(match).table().ready:
+            unmoved = Match.objects.filter(pk=match_id, receipt=match.receipt, status=match.status, due_since=None)
+            if unmoved.update(due_since=timezone.now()):
+                jobs.hasten("resolve", match_id)
     except Unplayable as error:
         log.exception("match %s cannot be resumed", match_id)
         _halt(match_id, error.__cause__ or error)

@@ -18,7 +18,7 @@ from pbem.matches import drafts, outbox, signals
 from pbem.matches.chat import storable
 from pbem.matches.models import Entry, Match, Notice, Seat
 from pbem.matches.recording import owes_link
-from pbem.matches.referee.resolving import take_turn
+from pbem.matches.referee.resolving import inspect, take_turn
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.slow_work import atomically, outside_transaction, stay_locked
 from pbem.matches.store import Snapshot
@@ -122,13 +122,18 @@ def submit(
 
 def _step_first(match_id: str) -> None:
     """Do the step that is due, outside the caller's transaction unless that is what brought it due."""
+
+    def step() -> None:
+        inspect(match_id)
+        take_turn(match_id)
+
     effort.spend(effort.SLOW)
     steps = Match.objects.values_list("steps", flat=True)
     before = steps.get(pk=match_id)
-    outside_transaction(("step", match_id, before), lambda: take_turn(match_id))
+    outside_transaction(("step", match_id, before), step)
     if steps.get(pk=match_id) == before:
         stay_locked()
-        take_turn(match_id)
+        step()
 
 
 def _check(session: MatchTransaction, snapshot: Snapshot, orders: _Orders) -> _Checked | None:
