@@ -20,6 +20,7 @@ from games.kit.sides import Side
 
 class FifthCorps(Game[Components, State]):
     name, title, sides, state_type = "fifth-corps", "Fifth Corps", SIDE_NAMES, State
+    revision, older_revisions = 2, {1: "pbem 1.0"}
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
     options = {
         "nuclear": "Nuclear weapons and demolition munitions, in the scenarios that have them (24.0).",

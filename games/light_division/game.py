@@ -25,6 +25,7 @@ _ENEMIES = {"IR": "Iran", "SO": "Soviet Union"}
 
 class LightDivision(Game[Components, State]):
     name, title, state_type = "light-division", "Light Division", State
+    revision, older_revisions = 2, {1: "pbem 1.0"}
     sides = {RED: "Iran", US: "US"}
     options = {
         "special-forces": "Teams, split in secret, raid airfields, delay reinforcements and tip combats (17.1).",

@@ -23,6 +23,7 @@ from games.sacred_oil.view import view_for
 
 class SacredOil(Game[Components, State]):
     name, title, state_type = "sacred-oil", "1985: Sacred Oil", State
+    revision, older_revisions = 2, {1: "pbem 1.0"}
     sides = {"a": "Soviet faction", "b": "US faction"}
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
     options = {

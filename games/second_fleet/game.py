@@ -29,6 +29,7 @@ from games.second_fleet.view import guess_unseen, view_for
 
 class SecondFleet(Game[Components, State]):
     name, title, sides, state_type = "second-fleet", "2nd Fleet", SIDE_NAMES, State
+    revision, older_revisions = 2, {1: "pbem 1.0"}
     options = OPTIONS
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
 

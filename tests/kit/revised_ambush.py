@@ -28,16 +28,16 @@ def install(monkeypatch, revision, *, nerve=False, defending=Defending, first=No
     def play(self, state):
         if state.moving is None:
             return (yield from original(self, state))
-        order = yield from ask(state.moving, Orders())
+        order = yield from ask(state.moving, Orders(state.moving))
         enemy, side = squad_in(state, order.to), other(state.moving)
         if nerve:
-            yield from ask(state.moving, Nerve(order.unit))
-        defence = yield from ask(side, defending(enemy))
+            yield from ask(state.moving, Nerve(state.moving, order.unit))
+        defence = yield from ask(side, defending(side, enemy))
         die = yield from roll(6, "the first shot", ALL)
         yield from tell(ALL, Killed("a decoy", side, f"{die} against {defence.how}"))
         if first:
-            yield from ask(first, Nerve(order.unit))
-        yield from ask(side, Defending(enemy))
+            yield from ask(first, Nerve(first, order.unit))
+        yield from ask(side, Defending(side, enemy))
         if (yield from roll(6, "the second shot", ALL)) > 3:
             yield from kill(state, enemy, order.unit)
 

@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 import msgspec
+import pytest
 from django.test import Client
 
 from games.kit.catalogue import find_game
@@ -15,11 +16,11 @@ from games.kit.questions import Action, Interrupt
 from pbem.accounts.tokens import new_token
 from pbem.matches import jobs, referee
 from pbem.matches.models import Match, Notice
-from pbem.matches.replay import replay
+from pbem.matches.replay import replay, setup_of
 from pbem.matches.store import Store
 from pbem.packs import library
 from pbem.trust.checker import check
-from pbem.trust.exports import read_export
+from pbem.trust.exports import BadRecord, read_export
 from tests.clubs.founding import club_of, running
 from tests.mail.correspondence import opened, post, reply, sent, status_of
 from tests.matches.playing import play_out, player, send, started, window
@@ -169,6 +170,7 @@ def _use_the_doors(site, matches):
 def _finish(match, script, receipt):
     """The stored script, then a draft, then a resignation; the whole must replay, and hold the stored receipt."""
     stored = match.steps
+    rolled = [[each for each in window(match, side).rolls() if each.step <= stored] for side in "ab"]
     match.refresh_from_db()
     if not match.finished:
         if match.steps == stored:
@@ -178,5 +180,11 @@ def _finish(match, script, receipt):
             send(match, side, "accept")
     if not match.finished:
         send(match, "b", "resign")
-    record = read_export(gzip.decompress(window(match, "a").gzipped_export()))
-    return replay(check(record, [receipt]), [Store(match).pack])
+    assert rolled == [[each for each in window(match, side).rolls() if each.step <= stored] for side in "ab"]
+    checked = check(read_export(gzip.decompress(window(match, "a").gzipped_export())), [receipt])
+    if setup_of(checked).revision == match.rules.revision:
+        return replay(checked, [Store(match).pack])
+    # Every step since the upgrade is replayed, or the error would name that step.
+    with pytest.raises(BadRecord, match=f"^incomplete: {stored} steps need revision .* is in pbem "):
+        replay(checked, [Store(match).pack])
+    return checked.ledger.steps

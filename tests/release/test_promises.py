@@ -82,11 +82,16 @@ def test_its_example_game_plays_unchanged(release, monkeypatch):
 
 @each_release
 @pytest.mark.slow
-def test_its_records_replay_and_its_pack_keeps_its_hash(release, tmp_path):
+def test_its_records_verify_and_its_pack_keeps_its_hash(release, tmp_path):
     site, records = Site(tmp_path), sorted((release / "records").iterdir())
     assert len(records) == len(interface.GAMES)
     for record in records:
-        assert "Replayed" in site.run("verify", record, "--replay")
+        site.run("verify", record)
+        setup = json.loads(gzip.decompress(record.read_bytes()))["entries"][0]["body"]["setup"]
+        if setup["revision"] == find_game(setup["game"]).revision:
+            assert "Replayed" in site.run("verify", record, "--replay")
+        else:
+            assert f"is in pbem {release.name}:" in site.run("verify", record, "--replay", status=1)
     checked = json.loads(site.run("pack", "check", release / "pack", "--json"))
     assert checked["hash"] == json.loads((release / "site.json").read_text())["pack"]
 

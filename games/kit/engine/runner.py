@@ -328,7 +328,7 @@ class Table:
                 alarms = self.queues[side].alarms
                 alarms.extend(alarm for alarm in event.alarms(side) if alarm not in alarms)
 
-    def _replay(self, tape: list[Taped], *, recheck: bool) -> None:
+    def _replay(self, tape: list[Taped], *, recheck: bool = False) -> None:
         effect, unplayed = self._begin_segment(), list(tape)
         self._tape = tape
         while effect is not None:

@@ -50,6 +50,13 @@ def rechecked_answer(game: AnyGame, taped: Taped, question: AnyQuestion, view: A
         return None
     if not all(isinstance(order, question.accepts) for order in orders):
         return None
+    # The side was not warned of a slip then, and has since seen what came of it.
+    insisted = [msgspec.structs.replace(each, anyway=True) if hasattr(each, "anyway") else each for each in orders]
+    checked = _checked(orders, question, view)
+    return _checked(insisted, question, view) if checked is None else checked
+
+
+def _checked(orders: list[Order], question: AnyQuestion, view: Any) -> list[Order] | None:
     checked: list[Order] = []
     try:
         if isinstance(question, Plan):
