@@ -75,7 +75,7 @@ class LightDivision(Game[Components, State]):
         assert manned.issuperset(state.forts), "a fortification is empty"
         for hex, load in state.loads().items():
             is_entry = hex in pack.victory_hexes and pack.victory_hexes[hex].capacity
-            assert load <= REGIMENT or (is_entry and state.stage != "recovery"), f"{hex} is overstacked"
+            assert load <= REGIMENT or is_entry, f"{hex} is overstacked"
         for side, allocation in state.allocations.items():
             assert allocation.long_range + allocation.tactical == state.teams[side], "a team is unaccounted for"
             assert 0 <= allocation.advantages <= allocation.tactical, "an advantage was used twice"

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from games.kit.commands import Decision
 from games.kit.dice import d10
 from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event, PhaseBegan
 from games.kit.fields import Hex, Unit
-from games.kit.flow import Flow, ask_both, tell
-from games.kit.orders import Order, Policy
+from games.kit.flow import Flow, ask, ask_both, tell
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.light_division.components import AIR
@@ -53,6 +54,11 @@ class Intercepted(Event):
     eliminated: int
     fatigued: int
     says = "{side} intercepted the ground support mission. Die {die}: {eliminated} eliminated, {fatigued} fatigued."
+
+
+class InterceptionDeclined(Event):
+    side: str
+    says = "{side} left the ground support mission alone."
 
 
 class Assign(Order):
@@ -177,7 +183,39 @@ def _battle(state: State) -> Flow[Side | None]:
     return winner
 
 
+class Intercept(Order):
+    syntax = "intercept"
+    help = "Having won the air, attack the enemy aircraft that are on ground support."
+    example = "intercept"
+
+
+class InterceptionPolicy(Policy):
+    when: Literal["always", "never"] = "always"
+
+    syntax, example = "interception {when}", "interception never"
+    help = "Whether you attack the enemy's ground support aircraft when you hold the air. It risks nothing."
+
+
+class MayIntercept(Decision[State]):
+    accepts, standing, rule = (Intercept, Hold), InterceptionPolicy, "11.32"
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return answer == [Hold()]
+
+    def prompt(self, view: State) -> str:
+        return f"You hold the air, and may intercept {', '.join(flying(view, other(self.side), 'ground-support'))}."
+
+    def choices(self, view: State) -> Iterable[Option]:
+        return [Option(Intercept())]
+
+    def decide(self, view: State, policy: InterceptionPolicy) -> Intercept | Hold:
+        return Intercept() if policy.when == "always" else Hold()
+
+
 def _intercept(state: State, winner: Side) -> Flow[None]:
+    """Let the side that holds the air attack the other's ground support aircraft, and pick the victims (11.32)."""
+    if (yield from ask(winner, MayIntercept(winner))) == Hold():
+        return (yield from tell(ALL, InterceptionDeclined(state.side_name(winner))))
     face = yield from d10("interception")
     row, loser = state.pack.interception[face], other(winner)
     yield from tell(ALL, Intercepted(state.side_name(winner), face, row.eliminated, row.fatigued))
@@ -208,6 +246,14 @@ class Strike(Operation):
         for name in helicopters:
             _require_gunship(view, name, self.hex)
         return Strike(self.hex, [leader, *helicopters])
+
+    def describe(self, view: State, side: Side) -> Iterable[str]:
+        bonus = len(self.units) - 1
+        every, some = (min(most + bonus + 1, 10) * 10 for most in (_ALL_DESTROYED, _ONE_DESTROYED))
+        helicopters = f", with -{bonus} for helicopters" if bonus else ""
+        chances = f"all vehicles hit {every}%, one hit {some - every}%, no effect {100 - some}%"
+        yield f"Air strike on {', '.join(_vehicles_in(view, self.hex))}."
+        yield f"Before anti-aircraft fire{helicopters}: {chances}."
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Resolve the strike, if the A-10 gets through. Each helicopter unit that does takes 1 off the die."""

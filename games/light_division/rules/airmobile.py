@@ -73,7 +73,7 @@ class Lift(Operation):
     def options(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         if actor and (able := lifters_of(view, actor)):
             hexes = filter(view.room_for([actor]), flight(view, view.units[actor].hex))
-            yield from (Option(cls([actor], hex, able[0]), hex, "lift") for hex in hexes)
+            yield from (Option(cls([actor], hex, headquarters), hex, "lift") for hex in hexes for headquarters in able)
 
 
 def may_carry(headquarters: Counter, unit: Counter) -> bool:

@@ -5,17 +5,16 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from games.kit.errors import Illegal, Postponed, require_distinct
+from games.kit.errors import Illegal, Postponed, require_distinct, require_insisting
 from games.kit.fields import Hex, Ratio, Unit
 from games.kit.flow import Flow
 from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.light_division.rules import strength
-from games.light_division.rules.activation import activated, dismount, groups_of
+from games.light_division.rules.activation import Activation, groups_of, may_dismount, must_leave, require_free_to_stay
 from games.light_division.rules.combat import fight
-from games.light_division.rules.cycle import Operation
 from games.light_division.rules.movement import TACTICAL_POINTS, Mover, move
-from games.light_division.rules.results import advance_after
+from games.light_division.rules.results import AdvancePlan, advance_after
 from games.light_division.rules.strength import AttackKind, Battle, always_fights, combat_odds, contributors
 from games.light_division.rules.support import full_support, paid_support, usable_support
 from games.light_division.state import State
@@ -25,7 +24,7 @@ ATTACK_POINTS: dict[AttackKind, int] = {"hasty": 1, "prepared": 2, "concentrated
 ALL_POINTS = 3
 
 
-class Attack(Operation):
+class Attack(Activation):
     hex: Hex
     units: list[Unit]
     kind: AttackKind | None = None
@@ -38,11 +37,15 @@ class Attack(Operation):
     as_able: bool = False
     odds: Ratio | None = None
     advance: bool = False
-    dismount: bool = False
+    without: list[Unit] = []
+    advancing: list[Unit] = []
+    into: Hex | None = None
+    anyway: bool = False
 
     syntax = (
         "attack {hex} with {units} [{kind}] [from {origin}] [via {path}] [joined by {joined}] [using {using}] "
-        "[wave {waves}] [support {support}] [?as_able as able] [only at {odds} or better] [advance] [dismount]"
+        "[without {without}] [wave {waves}] [support {support}] [?as_able as able] [only at {odds} or better] "
+        "[?advance advance [{advancing}] [to|into {into}]] [?dismount dismount [{riders}]] [anyway]"
     )
     help = (
         "Activate units, move them up if need be, and attack every enemy next to them. One action, and one more for "
@@ -54,7 +57,7 @@ class Attack(Operation):
         return 1 + len(self.support)
 
     def verify(self, view: State) -> "Attack":
-        state = activated(view, self.units, self.dismount)
+        state = self.start(view, self.units)
         if state.counter(self.units[0]).arm == "helicopter":
             raise Illegal("helicopters never start an attack", "6.33", "Name them after `support`.")
         if self.hex not in state.held_by(other(state.units[self.units[0]].side)):
@@ -69,7 +72,13 @@ class Attack(Operation):
                 faults.append(fault)
         if not sound:
             raise next((fault for fault in faults if isinstance(fault, Postponed)), faults[0])
-        return max(sound, key=lambda pair: pair[0])[1]
+        best = max(sound, key=lambda pair: pair[0])[1]
+        if not best.path:
+            require_free_to_stay(view, self.units, anyway=self.anyway)
+        if not self.anyway and _is_hopeless(state := after_approach(view, best), battle := battle_of(state, best)):
+            cost = f"no die would harm the defenders, and you may lose units: {combat_odds(state, battle)}"
+            require_insisting(self.anyway, cost, "8.5", "Add support, or attack from another hex.")
+        return best
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         state = after_approach(view, self)
@@ -77,20 +86,24 @@ class Attack(Operation):
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Move up, fight and advance. The combat ends the activation, whatever points are left (6.14)."""
-        if self.dismount:
-            yield from dismount(state, self.units)
+        yield from self.leave_vehicles(state, self.units)
         if self.path:
             yield from move(state, self.units, self.path, Mover(state, self.units).pace_along(self.path, None))
         battle = battle_of(state, self)
         yield from fight(state, battle)
         survivors = [name for name in self.units if state.units[name].hex]
         state.fatigue(survivors)
-        yield from advance_after(state, battle, survivors, ordered=self.advance)
+        plan = AdvancePlan(self.advancing or self.units, self.into) if self.advance else None
+        yield from advance_after(state, battle, survivors, plan)
 
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         for names in groups_of(view, actor) if actor in view.pack.ground_units else ():
             yield from _attacks(view, names)
+
+
+def _is_hopeless(state: State, battle: Battle) -> bool:
+    return not any(result.startswith("D") for result in strength.outcomes(state, combat_odds(state, battle)))
 
 
 def kind_after(moving: int) -> AttackKind:
@@ -100,7 +113,7 @@ def kind_after(moving: int) -> AttackKind:
 
 def after_approach(view: State, order: Attack) -> State:
     """Return the position after the attackers' approach."""
-    state = activated(view, order.units, order.dismount)
+    state = order.start(view, order.units)
     return state.supposing(state.with_helicopters(order.units), hex=order.path[-1]) if order.path else state
 
 
@@ -116,13 +129,13 @@ def battle_of(state: State, order: Attack) -> Battle:
         side=leader.side,
         kind=order.kind,
         hexes=hexes,
-        attackers=order.units,
+        attackers=[name for name in order.units if name not in order.without],
         defenders=contributors(state, state.units_in(hexes)),
         support=order.support,
         waves=order.waves,
     )
     chosen = [*(order.using or strength.strongest_attackers(state, battle)), *order.joined]
-    return replace(battle, attackers=contributors(state, [*order.units, *order.joined], chosen))
+    return replace(battle, attackers=contributors(state, [*battle.attackers, *order.joined], chosen))
 
 
 def _approaches(state: State, order: Attack) -> list[Attack]:
@@ -160,10 +173,16 @@ def _refuse_approach(order: Attack, costs: Sequence[int]) -> NoReturn:
 def _check_approach(view: State, order: Attack) -> tuple[tuple[int, int], Attack]:
     """Check one approach in full, and return how good it is and the order spelt out."""
     state = after_approach(view, order)
+    here = state.units[order.units[0]].hex
+    # The owner picks who fights for the attacking hex from all that stand in it, activated or not (8.2).
+    others = [name for name in state.stack(here) if name in order.using and name not in (*order.units, *order.joined)]
+    order = order.but(joined=[*order.joined, *others])
     _require_participants(state, order)
     battle = battle_of(state, order)
-    if not set(battle.attackers) & set(order.units):
-        raise Illegal("at least one activated unit must give its combat value", "8.31")
+    if all(state.units[name].hex != here for name in battle.attackers):
+        raise Illegal(f"at least one unit in {here} must give its combat value", "8.31")
+    if order.into not in (None, *battle.hexes):
+        raise Illegal(f"{order.into} is not attacked from {here}, so there is no advance into it", "8.67")
     for name in order.joined:
         if set(battle.hexes).isdisjoint(state.pack.grid.neighbours(state.units[name].hex)):
             raise Illegal(f"{name} is not next to a hex that is being attacked", "8.31")
@@ -188,6 +207,10 @@ def _require_participants(state: State, order: Attack) -> None:
     for name in (*order.using, *order.waves):
         if name not in (*order.units, *order.joined):
             raise Illegal(f"{name} is not in this attack", "8.4")
+    for name in (*order.without, *order.advancing):
+        if name not in order.units:
+            raise Illegal(f"{name} is not one of the activated attackers", "8.2" if name in order.without else "8.67")
+    require_distinct([*order.without, *dict.fromkeys([*order.using, *order.waves])])
     for name in order.waves:
         if "human-waves" not in state.options:
             raise Illegal("this match is played without human waves", "17.0")
@@ -214,19 +237,38 @@ def neighbours_to_join(state: State, battle: Battle) -> list[str]:
     return list(best.values())
 
 
+def _line_ups(view: State, plain: Attack) -> Iterator[Attack]:
+    """Return the attack with each other choice of who fights for its hex (8.2)."""
+    state = after_approach(view, plain)
+    stack = [name for name in state.stack(state.units[plain.units[0]].hex) if name in state.pack.ground_units]
+    if len(stack) > 1:
+        fighting = battle_of(state, plain).attackers
+        others = (names for names in strength.line_ups(state, stack) if not set(names) <= set(fighting))
+        yield from (plain.but(using=names) for names in others)
+        yield from (plain.but(without=[name]) for name in fighting if len(fighting) > 1)
+
+
 def _attacks(view: State, names: list[str]) -> Iterator[Option]:
-    """Offer each attack as it stands, with all the help that is to hand, and as a human wave."""
-    for hex in attack_targets(view, names):
+    """Offer each attack as it stands, with all the help that is to hand, as a human wave, and with other line-ups."""
+    targets, riders = attack_targets(view, names), may_dismount(view, names)
+    on_foot = attack_targets(view.supposing(riders, dismounted=True), names) if riders else []
+    for hex in dict.fromkeys([*targets, *on_foot]):
         try:
-            plain = Attack(hex, names).verify(view)
+            plain = Attack(hex, names, dismount=hex not in targets, anyway=True).verify(view)
         except Illegal:
             continue
         state = after_approach(view, plain)
         joined = plain.but(joined=neighbours_to_join(state, battle_of(state, plain)))
         aided = joined.but(support=full_support(state, battle_of(state, joined), view.cycle.actions - 1))
         guards = [name for name in names if "guard" in view.counter(name).traits and "human-waves" in view.options]
-        for order in [plain, *([aided] if aided != plain else []), *([aided.but(waves=guards)] if guards else [])]:
-            odds = combat_odds(state, battle_of(state, order)).odds
-            yield Option(order, hex, odds)
-            if not order.waves:
-                yield Option(order.but(advance=True), hex, odds)
+        main = [plain, *([aided] if aided != plain else [])]
+        others = [*([aided.but(waves=guards)] if guards else []), *_line_ups(view, plain)]
+        for order in [*main, *others]:
+            battle = battle_of(state, _check_approach(view, order)[1] if order.using else order)
+            odds = combat_odds(state, battle).odds
+            offered = order.but(anyway=_is_hopeless(state, battle) or (not order.path and must_leave(view, names)))
+            yield Option(offered, hex, odds)
+            if order in main:
+                yield Option(offered.but(advance=True), hex, odds)
+            if order in main and len(names) > 1:
+                yield Option(offered.but(advance=True, advancing=names[:1]), hex, odds)

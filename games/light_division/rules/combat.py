@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from games.kit.commands import Decision
 from games.kit.dice import d10
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct, require_insisting
 from games.kit.events import Event
 from games.kit.fields import Ratio, Unit
 from games.kit.flow import Flow, ask, tell
@@ -17,14 +17,19 @@ from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
 from games.light_division.rules.results import apply_result, can_retreat, describe_result
 from games.light_division.rules.special_forces import tactical_advantages
-from games.light_division.rules.strength import Battle, always_fights, combat_odds, contributors, line_ups
+from games.light_division.rules.strength import (
+    ENTRENCHED,
+    Battle,
+    always_fights,
+    chances,
+    combat_odds,
+    contributors,
+    line_ups,
+)
 from games.light_division.rules.support import FireSupport, anti_aircraft_fire
 from games.light_division.rules.units import listed_first
-from games.light_division.schema import BATTALION, Result
+from games.light_division.schema import BATTALION
 from games.light_division.state import State
-
-ENTRENCHED: dict[Result, Result] = {"A2*": "AE", "A1*": "A2", "NE*": "A1"}
-"""What the starred results become against an entrenched defence (8.66)."""
 
 
 class Attacked(Event):
@@ -75,54 +80,88 @@ class DefenceDecision(Decision[State]):
 
 
 class Defend(Order):
-    units: list[Unit]
+    units: list[Unit] = []
+    without: list[Unit] = []
 
-    syntax = "defend with {units}"
-    help = "Name the battalion, or up to three companies, that fights for each attacked hex."
-    example = "defend with 1/325"
+    syntax = "defend [with {units}] [without {without}]"
+    help = (
+        "Name the battalion, or up to three companies, that fights for each attacked hex. Tanks, headquarters and "
+        "helicopters fight too, unless you name them after `without`."
+    )
+    example = "defend with 1/325 without HQ/82"
 
 
 class DefendersPolicy(Policy):
     by: Literal["strongest", "weakest"] = "strongest"
     first: list[Unit] = []
+    without: list[Unit] = []
 
-    syntax, example = "defenders {by} [first {first}]", "defenders strongest first 2/325"
-    help = "Which battalion, or which three companies, fights for a stack."
+    syntax, example = "defenders {by} [first {first}] [without {without}]", "defenders strongest first 2/325"
+    help = "Which battalion, or which three companies, fights for a stack, and who keeps out if another can fight."
+
+
+def _must_defend(state: State, name: str) -> bool:
+    """Tell whether 8.2 gives no choice about the unit: it is alone, or it is not exempt and its hex is in the limit."""
+    stack = state.stack(state.units[name].hex)
+    return len(stack) == 1 or not (always_fights(state, name) or state.companies(stack) > BATTALION)
 
 
 class WhoDefends(DefenceDecision):
     accepts, standing = (Defend,), DefendersPolicy
 
     def _stacks(self, view: State) -> list[list[str]]:
-        return [[name for name in view.stack(hex) if not always_fights(view, name)] for hex in self.battle.hexes]
+        """Return the attacked stacks in which there is a choice."""
+        stacks = (view.stack(hex) for hex in self.battle.hexes)
+        return [stack for stack in stacks if not all(_must_defend(view, name) for name in stack)]
 
     def prompt(self, view: State) -> str:
-        stacks = "; ".join(", ".join(stack) for stack in self._stacks(view) if view.companies(stack) > BATTALION)
-        return f"{', '.join(self.battle.attackers)} attack. Choose one battalion or three companies from: {stacks}."
+        stacks = "; ".join(", ".join(stack) for stack in self._stacks(view))
+        return (
+            f"{', '.join(self.battle.attackers)} attack. Choose one battalion or three companies from: {stacks}. "
+            'Tanks, headquarters and helicopters fight too, unless you name them after "without".'
+        )
 
     def subjects(self, view: State) -> Sequence[str]:
         return view.with_formations(view.units_in(self.battle.hexes))
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(Defend(names)) for stack in self._stacks(view) for names in line_ups(view, stack)]
+        for stack in self._stacks(view):
+            hex, free = view.units[stack[0]].hex, [name for name in stack if not _must_defend(view, name)]
+            yield from (Option(Defend(names), hex, names[0]) for names in line_ups(view, stack) or [stack])
+            yield from (Option(Defend(without=[name]), hex, f"not {name}") for name in free)
+
+    def describe(self, view: State, order: Defend) -> Iterable[str]:
+        return [str(combat_odds(view, replace(self.battle, defenders=order.units)))]
 
     def verify(self, view: State, order: Defend) -> Defend:
         present = view.units_in(self.battle.hexes)
-        if strangers := [name for name in order.units if name not in present]:
+        require_distinct([*order.units, *order.without])
+        if strangers := [name for name in (*order.units, *order.without) if name not in present]:
             raise Illegal(f"{strangers[0]} is not in a hex that is being attacked", "8.32")
-        return Defend(contributors(view, present, order.units))
+        obliged = [name for name in present if _must_defend(view, name)]
+        if shirkers := [name for name in order.without if name in obliged]:
+            hint = "Only tanks, headquarters, helicopters and units of a stack larger than a battalion may keep out."
+            raise Illegal(f"{shirkers[0]} must defend", "8.2", hint)
+        if empty := [hex for hex in self.battle.hexes if set(view.stack(hex)) <= set(order.without)]:
+            raise Illegal(f"at least one unit must defend {empty[0]}", "8.2")
+        fighting = [name for name in present if name not in order.without]
+        return Defend(contributors(view, fighting, [*order.units, *obliged]), order.without)
 
     def forced(self, view: State) -> Defend | None:
-        crowded = any(view.companies(stack) > BATTALION for stack in self._stacks(view))
-        return None if crowded else Defend(self.battle.defenders)
+        return None if self._stacks(view) else Defend(self.battle.defenders)
 
     def decide(self, view: State, policy: DefendersPolicy) -> Defend:
         chosen: list[str] = []
+        without: list[str] = []
         for stack in self._stacks(view):
-            ranked = listed_first(stack, policy.first)
+            spared = [name for name in dict.fromkeys(policy.without) if name in stack and not _must_defend(view, name)]
+            without += spared[: len(stack) - 1]
+            limited = [name for name in stack if name not in without and not always_fights(view, name)]
+            ranked = listed_first(limited, policy.first)
             if ranked and ranked[0] in policy.first:
                 chosen += next(names for names in line_ups(view, ranked) if ranked[0] in names)
-        return Defend(contributors(view, view.units_in(self.battle.hexes), chosen, weakest=policy.by == "weakest"))
+        fighting = [name for name in view.units_in(self.battle.hexes) if name not in without]
+        return Defend(contributors(view, fighting, chosen, weakest=policy.by == "weakest"), without)
 
 
 class Support(Order):
@@ -183,8 +222,9 @@ class DefensiveSupport(DefenceDecision):
 
 class Posture(Order):
     posture: Literal["mobile", "entrenched"]
+    anyway: bool = False
 
-    syntax = "posture {posture}"
+    syntax = "posture {posture} [anyway]"
     help = "A mobile defence retreats before it takes a loss. An entrenched one never does, and costs attackers more."
     example = "posture mobile"
 
@@ -192,11 +232,12 @@ class Posture(Order):
 class PosturePolicy(Policy):
     posture: Literal["by-ground", "mobile", "entrenched"] = "by-ground"
     odds: Ratio | None = None
+    anyway: bool = False
 
-    syntax, example = "posture {posture} [yield at {odds}]", "posture entrenched yield at 4-1"
+    syntax, example = "posture {posture} [yield at {odds}] [anyway]", "posture entrenched yield at 4-1"
     help = (
         "`by-ground` entrenches in a fortification, on a victory hex or with no retreat, and is otherwise mobile. "
-        "`yield at` turns mobile against those odds or worse, if there is a retreat."
+        "`yield at` turns mobile against those odds or worse. With no retreat you entrench, unless you add `anyway`."
     )
 
 
@@ -212,15 +253,25 @@ class ChoosePosture(DefenceDecision):
         return f"You are attacked in {where}: {combat_odds(view, self.battle)} Mobile or entrenched defence?{trapped}"
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(Posture("mobile")), Option(Posture("entrenched"))]
+        return [Option(Posture("mobile", anyway=not can_retreat(view, self.battle))), Option(Posture("entrenched"))]
+
+    def describe(self, view: State, order: Posture) -> Iterable[str]:
+        combat = combat_odds(view, self.battle)
+        return [str(combat), f"{chances(view, combat, entrenched=order.posture == 'entrenched')}."]
+
+    def verify(self, view: State, order: Posture) -> Posture:
+        if order.posture == "mobile" and not order.anyway and not can_retreat(view, self.battle):
+            cost = "some of your units have no retreat, and any result against a mobile defence eliminates them"
+            require_insisting(order.anyway, cost, "8.64", 'Write "posture entrenched".')
+        return order
 
     def decide(self, view: State, policy: PosturePolicy) -> Posture:
-        if policy.posture == "mobile":
-            return Posture("mobile")
         worth_holding = any(hex in view.forts or hex in view.pack.victory_hexes for hex in self.battle.hexes)
         outmatched = policy.odds is not None and combat_odds(view, self.battle).reaches(policy.odds)
-        gives_ground = outmatched or (policy.posture == "by-ground" and not worth_holding)
-        return Posture("mobile" if gives_ground and can_retreat(view, self.battle) else "entrenched")
+        gives_ground = outmatched or policy.posture == "mobile" or (policy.posture == "by-ground" and not worth_holding)
+        if gives_ground and (policy.anyway or can_retreat(view, self.battle)):
+            return Posture("mobile", policy.anyway)
+        return Posture("entrenched")
 
 
 def fight(state: State, battle: Battle) -> Flow[None]:

@@ -247,15 +247,18 @@ class ChooseFatigue(OpenDecision):
         return f"You rolled 0 for actions, and must fatigue one of: {', '.join(self.candidates)}."
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(Tire(name)) for name in self.candidates]
+        return [Option(Tire(name), view.units[name].hex or None, name) for name in self.candidates]
 
     def decide(self, view: State, policy: FatiguePolicy) -> Tire:
         enemies, distance = view.held_by(other(view.cycle.active)), view.pack.grid.distance
 
-        def rank(name: str) -> tuple[int, int]:
-            hex = view.units[name].hex
+        crowded = view.overstacked(self.side)
+
+        def rank(name: str) -> tuple[bool, int, int]:
+            """Rank last a unit that may have to leave an overstacked hex (15.52)."""
+            hex, worth = view.units[name].hex, view.counter(name).worth
             far = -min((distance(hex, enemy) for enemy in enemies), default=0) if hex else 0
-            return (view.counter(name).worth, far) if policy.by == "weakest" else (far, view.counter(name).worth)
+            return (hex in crowded, worth, far) if policy.by == "weakest" else (hex in crowded, far, worth)
 
         return Tire(listed_first(sorted(self.candidates, key=rank), policy.first)[0])
 

@@ -14,7 +14,7 @@ from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.light_division.components import Components
 from games.light_division.rules.support import CENTRAL_COMMAND
-from games.light_division.rules.units import Arrived, by_strength, eliminate_one
+from games.light_division.rules.units import Arrived, by_strength, eliminate, pick
 from games.light_division.rules.victory import zones_entered
 from games.light_division.schema import BATTALION, REGIMENT, ScenarioSheet
 from games.light_division.state import RED, US, Box, State, Unit
@@ -26,6 +26,12 @@ class StagingRolled(Event):
     die: int
     area: str
     says = "Overland arrival: die {die}, Staging Area {area}."
+
+
+class OverstackSpared(Event):
+    side: str
+    hex: str
+    says = "{side} left {hex} overstacked."
 
 
 class Place(Order):
@@ -228,12 +234,16 @@ def roll_staging_area(state: State) -> Flow[None]:
 
 
 def eliminate_overstacks(state: State) -> Flow[None]:
-    """Let the opponent eliminate the excess from each hex that is overstacked when the cycle ends (15.52, 15.7)."""
+    """Let the opponent eliminate units, if it wishes, from each hex that ends a cycle overstacked (15.52, 15.7)."""
     for side in SIDES:
         for hex in sorted(state.held_by(side)):
             while state.loads()[hex] > REGIMENT:
                 stack = [name for name in state.stack(hex) if name in state.pack.ground_units]
-                yield from eliminate_one(state, other(side), stack, "for overstacking", "15.52")
+                picked = yield from pick(other(side), stack, "be eliminated for overstacking", "15.52", optional=True)
+                if not picked:
+                    yield from tell(ALL, OverstackSpared(state.side_name(other(side)), hex))
+                    break
+                yield from eliminate(state, picked, "for overstacking")
 
 
 def opening_state(components: Components, scenario: str, options: list[str]) -> State:

@@ -185,9 +185,9 @@ class Land(Landing):
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         if actor is None or view.units[actor].box != "sealift":
             return
-        tanks = afloat(view, "tank")[:1]
+        forces = [[actor], *([actor, tank] for tank in afloat(view, "tank"))]
         for hex in view.pack.map.landing_hexes:
-            for names in [[actor], [actor, *tanks]] if tanks else [[actor]]:
+            for names in forces:
                 battle = battle_for(view, cls(names, hex))
                 yield Option(cls(names, hex), hex, combat_odds(view, battle).odds if battle else "land")
                 if battle and (support := full_support(view, battle, view.cycle.actions - 1)):

@@ -12,7 +12,7 @@ from games.kit.paths import Reach, reach
 from games.kit.questions import Option
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
-from games.light_division.rules.activation import activate, activated, groups_of
+from games.light_division.rules.activation import Activation, groups_of, may_dismount
 from games.light_division.rules.cycle import Operation, require_actions, require_not_exhausted
 from games.light_division.rules.units import Entry, abandon_forts
 from games.light_division.state import State
@@ -43,71 +43,74 @@ class Flew(Entry):
         return f", lifted by {self.by}" if self.by else ""
 
 
-class Move(Operation):
+class Move(Activation):
     units: list[Unit]
     to: Hex
     pace: Pace | None = None
-    dismount: bool = False
 
-    syntax = "move {units} to {to} [{pace}] [dismount]"
+    syntax = "move {units} to {to} [{pace}] [?dismount dismount [{riders}]]"
     help = "Activate a unit, a task force or a helicopter, and move it by the cheapest path. One action."
     example = "move 1/325 to 3823"
 
     def verify(self, view: State) -> "MoveVia":
-        pace, path = Mover(activated(view, self.units, self.dismount), self.units).path_to(self.to, self.pace)
-        return MoveVia(self.units, path, pace, self.dismount)
+        pace, path = Mover(self.start(view, self.units), self.units).path_to(self.to, self.pace)
+        return MoveVia(self.units, path, pace, dismount=self.dismount, riders=self.riders)
 
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         for names in groups_of(view, actor):
             stack = "stack " if len(names) > 1 else ""
-            for hex, (pace, _) in Mover(view, names).destinations().items():
+            destinations = Mover(view, names).destinations()
+            for hex, (pace, _) in destinations.items():
                 yield Option(cls(names, hex), hex, stack + (pace[:3] if actor in view.pack.ground_units else "fly"))
+            if riders := may_dismount(view, names):
+                on_foot = Mover(view.supposing(riders, dismounted=True), names).destinations()
+                further = (hex for hex in on_foot if hex not in destinations)
+                yield from (Option(cls(names, hex, dismount=True), hex, f"{stack}foot") for hex in further)
 
 
-class MoveVia(Operation):
+class MoveVia(Activation):
     units: list[Unit]
     path: list[Hex]
     pace: Pace | None = None
-    dismount: bool = False
 
-    syntax = "move {units} via {path} [{pace}] [dismount]"
+    syntax = "move {units} via {path} [{pace}] [?dismount dismount [{riders}]]"
     help = "Move along the hexes given, each next to the one before."
     example = "move 1/325 via 3722 3823"
 
     def verify(self, view: State) -> "MoveVia":
-        mover = Mover(activated(view, self.units, self.dismount), self.units)
+        mover = Mover(self.start(view, self.units), self.units)
         path = self.path[1:] if self.path[0] == mover.start and len(self.path) > 1 else self.path
-        return MoveVia(self.units, path, mover.pace_along(path, self.pace), self.dismount)
+        return MoveVia(self.units, path, mover.pace_along(path, self.pace), dismount=self.dismount, riders=self.riders)
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         assert self.pace
-        mover = Mover(activated(view, self.units, self.dismount), self.units)
+        mover = Mover(self.start(view, self.units), self.units)
         spent = mover.cost_of(self.path, self.pace)
         yield f"Costs {points(spent)} of {points(mover.limit(self.pace))} movement points."
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         assert self.pace
-        yield from activate(state, self.units, self.dismount)
+        yield from self.activate(state, self.units)
         yield from move(state, self.units, self.path, self.pace)
 
 
-class MoveToward(Operation):
+class MoveToward(Activation):
     units: list[Unit]
     goal: Hex
 
-    syntax = "move {units} toward|towards {goal}"
+    syntax = "move {units} toward|towards {goal} [?dismount dismount [{riders}]]"
     help = "Move as near to a hex as one activation allows, wherever the enemy has gone by then."
     example = "move 1/325 toward 2629"
 
     def verify(self, view: State) -> "MoveVia":
-        mover = Mover(activated(view, self.units), self.units)
+        mover = Mover(self.start(view, self.units), self.units)
         destinations = mover.destinations()
         hex = mover.nearest(self.goal, destinations)
         if hex is None:
             raise Illegal(f"{', '.join(self.units)} can get no nearer to {self.goal}", "7.11")
         pace, reached = destinations[hex]
-        return MoveVia(self.units, reached.path(hex), pace)
+        return MoveVia(self.units, reached.path(hex), pace, dismount=self.dismount, riders=self.riders)
 
 
 class March(Operation):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import inf
 
 from games.kit.commands import Phase, commands_in
-from games.kit.errors import is_allowed
+from games.kit.errors import Illegal, is_allowed
 from games.kit.events import Event
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Done, Order, Pass
@@ -29,7 +29,7 @@ class Passed(Event):
 
 
 class Operations(Phase[State]):
-    accepts = (*commands_in(Operation, movement, attack, activation, airmobile, landings, air), Finish, Pass)
+    accepts = (*commands_in(Operation, movement, attack, activation, airmobile, landings, air), Finish, Pass, Done)
 
     def phase(self, view: State) -> str:
         """Name the whole cycle, so that one list lasts while the sides take turns."""
@@ -48,7 +48,7 @@ class Operations(Phase[State]):
             notes += ["Only drops and landings are left to you."] * cycle.us_exhausted
             notes += [*landings.drop_notes(view), *landings.landing_notes(view)]
         if crowded := view.overstacked(self.side):
-            notes.append(f"Thin out {', '.join(crowded)} before the cycle ends, or the enemy eliminates the excess.")
+            notes.append(f"Thin out {', '.join(crowded)} before the cycle ends, or the enemy may eliminate the excess.")
         return " ".join([*notes, _LIST_ADVICE])
 
     def actors(self, view: State) -> Sequence[str]:
@@ -57,14 +57,24 @@ class Operations(Phase[State]):
         if not cycle.actions:
             liftable = (name for name in fresh if airmobile.lifters_of(view, name))
             return landings.Drop.ready(view) if cycle.open == "drop" else list(liftable)
-        on_map = [n for n in fresh if n in view.pack.ground_units or is_allowed(activation.activated, view, [n])]
+        on_map = [
+            n for n in fresh if n in view.pack.ground_units or is_allowed(activation.require_activation, view, [n])
+        ]
         if self.side != US:
             return on_map
         arriving = [*landings.Drop.ready(view), *landings.Land.ready(view)]
         return arriving if cycle.us_exhausted else [*on_map, *arriving, *air.Strike.ready(view)]
 
     def endings(self, view: State) -> Sequence[Order]:
-        return [Pass() if view.cycle.actions else Finish()]
+        if not view.cycle.actions:
+            return [Finish()]
+        return [Done(anyway=True) if self._to_thin_out(view) else Pass()]
+
+    def _to_thin_out(self, view: State) -> list[str]:
+        """Return the side's overstacked hexes that a unit could still leave in this cycle (15.52, 15.7)."""
+        if self.side == US and view.cycle.us_exhausted:
+            return []
+        return [hex for hex in view.overstacked(self.side) if view.companies(view.fresh(view.stack(hex)))]
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         """List a unit's own moves and attacks first, then its task force's, and then its other actions."""
@@ -76,8 +86,11 @@ class Operations(Phase[State]):
         return None if self.actors(view) else self.endings(view)[0]
 
     def check(self, view: State, order: Order) -> Order:
-        if isinstance(order, Pass):
+        if isinstance(order, Pass | Done):
             require_action_left(view)
+            if order != Done(anyway=True) and (crowded := self._to_thin_out(view)):
+                cost = f"passing leaves {', '.join(crowded)} overstacked, and the enemy could eliminate the excess"
+                raise Illegal(cost, "15.52", 'Move units out first. To pass all the same, write "done anyway".')
         return super().check(view, order)
 
     def defers(self, view: State, orders: Sequence[Order], above: Sequence[Order], *, conditional: bool) -> bool:
@@ -104,6 +117,8 @@ class Operations(Phase[State]):
     def describe(self, view: State, order: Order) -> Iterable[str]:
         if isinstance(order, Operation) and (cost := order.cost(view)):
             yield f"Takes {counted(cost, 'action')} of {view.cycle.actions}."
+            if view.cycle.open == "drop":
+                yield f"Ends this cycle's one drop, without {', '.join(landings.Drop.ready(view))}."
         yield from super().describe(view, order)
 
 
@@ -115,7 +130,7 @@ def take_action(state: State) -> Flow[None]:
     order = yield from ask(side, Operations(side))
     if side not in cycle.acted:
         cycle.acted.append(side)
-    if isinstance(order, Pass):
+    if isinstance(order, Pass | Done):
         cycle.actions, cycle.open = 0, ""
         cycle.passed.append(side)
         yield from tell(ALL, Passed(state.side_name(side)))

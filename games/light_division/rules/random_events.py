@@ -5,8 +5,9 @@ from typing import Literal
 
 from games.kit.commands import Decision
 from games.kit.dice import d10
+from games.kit.errors import Illegal
 from games.kit.events import Event, PhaseBegan
-from games.kit.fields import Hex
+from games.kit.fields import Hex, Unit
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option
@@ -106,9 +107,10 @@ def _b52(state: State, event_die: int) -> Flow[None]:
 
 class Send(Order):
     box: Literal["overland", "airlift"]
+    units: list[Unit] = []
 
-    syntax = "send by {box}"
-    help = "Choose the box for Soviet special reinforcements."
+    syntax = "send [{units}] by {box}"
+    help = "Choose the box for Soviet special reinforcements. If you name some, the rest go in the other box."
     example = "send by airlift"
 
 
@@ -124,13 +126,20 @@ class SpecialsPolicy(Policy):
 
 
 class SpecialsBox(Decision[State]):
+    units: list[str]
     accepts, standing = (Send,), SpecialsPolicy
 
     def prompt(self, view: State) -> str:
-        return "Your special reinforcements may come overland or by airlift."
+        return f"Your special reinforcements, {' and '.join(self.units)}, may each come overland or by airlift."
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(Send("overland")), Option(Send("airlift"))]
+        split = (Send("airlift", [name]) for name in self.units)
+        return map(Option, [Send("overland"), Send("airlift"), *split])
+
+    def verify(self, view: State, order: Send) -> Send:
+        if strangers := [name for name in order.units if name not in self.units]:
+            raise Illegal(f"{strangers[0]} is not one of these special reinforcements", "17.25")
+        return order
 
     def decide(self, view: State, policy: SpecialsPolicy) -> Send:
         return Send(policy.box)
@@ -144,6 +153,9 @@ def _special_reinforcement(state: State, event_die: int, nation: str) -> Flow[No
         names = []
     yield from tell(ALL, EventRolled(event_die, f"special reinforcement ({nation}){'' if names else ', no effect'}"))
     if names and nation == "SO":
-        yield from reinforce(state, names, (yield from ask(RED, SpecialsBox(RED))).box)
+        order = yield from ask(RED, SpecialsBox(RED, names))
+        rest = [name for name in names if name not in (order.units or names)]
+        yield from reinforce(state, [name for name in names if name not in rest], order.box)
+        yield from reinforce(state, rest, "airlift" if order.box == "overland" else "overland")
     else:
         yield from reinforce(state, names, "overland" if nation == "IR" else "airlift")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from games.kit.dice import d10
-from games.kit.errors import Illegal, is_allowed, require_distinct
+from games.kit.errors import Illegal, is_allowed, require_distinct, require_insisting
 from games.kit.events import Event, PhaseBegan
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask_both, tell
@@ -12,7 +12,7 @@ from games.kit.orders import Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, Side
 from games.kit.words import counted
-from games.light_division.rules.units import listed_first
+from games.light_division.rules.units import by_strength, listed_first
 from games.light_division.schema import Counter
 from games.light_division.state import LAST_TURN, RED, US, Allowance, Box, State, Unit
 
@@ -52,10 +52,15 @@ class Replaced(Event):
 
 
 class Choose(Order):
-    units: list[UnitName]
+    units: list[UnitName] = []
+    replacing: list[UnitName] = []
+    anyway: bool = False
 
-    syntax = "choose|buy {units}"
-    help = "Take variable reinforcements. What you do not take is lost."
+    syntax = "choose|buy [{units}] [replacing {replacing}] [anyway]"
+    help = (
+        "Take variable reinforcements. What you do not take is lost, so add `anyway` to take less than you can. "
+        "`replacing` names the battalions of the 29th that 10th Mountain ones stand in for."
+    )
     example = "choose HQ/82 1/504"
 
 
@@ -219,13 +224,32 @@ class ChooseReinforcements(Plan[State, Choose]):
         return f"Choose reinforcements: you have {allowance}, and lose what you leave.{order} On offer are {offer}."
 
     def options(self, view: State, actor: str | None, earlier: Sequence[Choose]) -> Iterable[Option]:
-        chosen = [name for order in earlier for name in order.units]
-        names = [n for n in on_offer(view, self.side) if is_allowed(require_affordable, view, self.side, [*chosen, n])]
-        return [Option(Choose([name]), label=view.counter(name).kind) for name in names]
+        options = [Option(Choose([name]), label=view.counter(name).kind) for name in self._left(view, earlier)]
+        return (
+            [*options, Option(Choose(anyway=True), label="no more")] if options and not _insists(earlier) else options
+        )
+
+    def _left(self, view: State, orders: Sequence[Choose]) -> list[str]:
+        """Return the units that could still be added to these orders."""
+        chosen = [name for order in orders for name in order.units]
+        replaced = [name for order in orders for name in order.replacing]
+        offered = (name for name in on_offer(view, self.side) if name not in replaced)
+        return [name for name in offered if is_allowed(require_affordable, view, self.side, [*chosen, name])]
 
     def check(self, view: State, order: Choose, earlier: Sequence[Choose]) -> Choose:
         require_affordable(view, self.side, [name for each in (*earlier, order) for name in each.units])
+        require_distinct([name for each in (*earlier, order) for name in (*each.units, *each.replacing)])
+        if len(order.replacing) > len(_mountain_troops(view, order.units)):
+            raise Illegal("each battalion that is replaced needs a 10th Mountain battalion in the same line", "17.4")
+        if refused := [name for name in order.replacing if name not in _light_infantry_left(view)]:
+            raise Illegal(f"{refused[0]} is not an unused infantry battalion of the 29th", "17.4")
         return order
+
+    def complete(self, view: State, orders: Sequence[Choose]) -> None:
+        if left := self._left(view, orders):
+            cost = f"you could still take a unit, such as {left[0]}, and what you leave is lost"
+            remedy = "Add it." if orders else 'Write "choose" and the units that you want, or none.'
+            require_insisting(_insists(orders), cost, "15.36", remedy)
 
     def forced(self, view: State) -> list[Choose] | None:
         return None if any(self.options(view, None, [])) else []
@@ -234,16 +258,34 @@ class ChooseReinforcements(Plan[State, Choose]):
         return [Choose(best_choice(view, self.side, policy.first))] if policy.how == "staff" else None
 
 
+def _insists(orders: Sequence[Choose]) -> bool:
+    return any(order.anyway for order in orders)
+
+
+def _mountain_troops(state: State, names: Sequence[str]) -> list[str]:
+    return [name for name in names if "mountain" in state.counter(name).traits]
+
+
+def _replace_light_infantry(state: State, orders: Sequence[Choose]) -> Flow[None]:
+    """Retire a battalion of the 29th for each of the 10th Mountain: the one named, or else the weakest (17.4)."""
+    named = {
+        new: old
+        for each in orders
+        for new, old in zip(_mountain_troops(state, each.units), each.replacing, strict=False)
+    }
+    for name in _mountain_troops(state, [name for order in orders for name in order.units]):
+        spare = [each for each in _light_infantry_left(state) if each not in named.values()]
+        replaced = named.get(name) or by_strength(state, spare, "weakest")[0]
+        state.units[replaced] = Unit(US, "replaced")
+        yield from tell(ALL, Replaced(replaced, name))
+
+
 def choose_reinforcements(state: State) -> Flow[None]:
     """Let both sides choose at once. What is not taken is lost (15.36)."""
     if not state.allowances:
         return
     plans = yield from ask_both(ChooseReinforcements(RED), ChooseReinforcements(US))
     state.allowances = {}
-    bought = [name for order in plans[US] for name in order.units]
-    yield from reinforce(state, bought, "airlift")
-    for name in [name for name in bought if "mountain" in state.counter(name).traits]:
-        replaced = _light_infantry_left(state)[-1]
-        state.units[replaced] = Unit(US, "replaced")
-        yield from tell(ALL, Replaced(replaced, name))
+    yield from reinforce(state, [name for order in plans[US] for name in order.units], "airlift")
+    yield from _replace_light_infantry(state, plans[US])
     yield from reinforce(state, [name for order in plans[RED] for name in order.units], "overland")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from games.kit.commands import Decision
-from games.kit.errors import Illegal, require_distinct
+from games.kit.errors import Illegal, require_distinct, require_insisting
 from games.kit.fields import Hex, Unit
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
@@ -16,7 +16,7 @@ from games.kit.words import counted
 from games.light_division.rules.movement import mobility_of
 from games.light_division.rules.strength import Battle
 from games.light_division.rules.supply import sources
-from games.light_division.rules.units import Entry, OpenDecision, abandon_forts, by_strength, eliminate
+from games.light_division.rules.units import Entry, OpenDecision, abandon_forts, by_strength, dependants, eliminate
 from games.light_division.schema import COMPANIES, Result
 from games.light_division.state import State
 
@@ -58,8 +58,9 @@ def apply_result(state: State, battle: Battle, result: Result, *, mobile: bool) 
 
 class Lose(Order):
     unit: Unit
+    anyway: bool = False
 
-    syntax = "lose {unit}"
+    syntax = "lose {unit} [anyway]"
     help = "Choose the unit to be eliminated."
     example = "lose 1/325"
 
@@ -83,16 +84,23 @@ class ChooseLoss(OpenDecision):
         return view.with_formations(self.candidates)
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(Lose(name)) for name in self.candidates]
+        return [Option(self._lose(view, name)) for name in self.candidates]
 
     def verify(self, view: State, order: Lose) -> Lose:
         if order.unit not in self.candidates:
             hint = f"Lose {' or '.join(self.candidates)}."
             raise Illegal("a loss falls on one of the largest units that gave a combat value", "8.65", hint)
+        if self._lose(view, order.unit).anyway:
+            helicopters = ", ".join(dependants(view, order.unit))
+            require_insisting(order.anyway, f"{helicopters} would be lost with {order.unit}", "10.31")
         return order
 
+    def _lose(self, view: State, name: str) -> Lose:
+        """Return the order, which must insist if the unit's helicopters go with it and there is another choice."""
+        return Lose(name, anyway=len(self.candidates) > 1 and bool(dependants(view, name)))
+
     def decide(self, view: State, policy: LossesPolicy) -> Lose:
-        return Lose(by_strength(view, self.candidates, policy.by, policy.first)[0])
+        return self._lose(view, by_strength(view, self.candidates, policy.by, policy.first)[0])
 
 
 def take_losses(state: State, side: Side, contributors: Sequence[str], losses: int) -> Flow[None]:
@@ -150,7 +158,11 @@ class MayAdvance(Decision[State]):
         return view.with_formations(self.units)
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        return [Option(Hold()), *(Option(Advance(advancing(view, self.units, hex), hex), hex) for hex in self.hexes)]
+        yield Option(Hold())
+        for hex in self.hexes:
+            party = advancing(view, self.units, hex)
+            singly = [[name] for name in self.units if advancing(view, [name], hex) not in ([], party)]
+            yield from (Option(Advance(names, hex), hex) for names in [party, *singly])
 
     def decide(self, view: State, policy: AdvancePolicy) -> Advance | Hold:
         zoned = [hex for hex in self.hexes if any(hex in zone for zone in view.pack.zones.values())]
@@ -168,16 +180,24 @@ class MayAdvance(Decision[State]):
         return order
 
 
-def advance_after(state: State, battle: Battle, activated: list[str], *, ordered: bool) -> Flow[None]:
-    """Let the activated attackers move into one of the attacked hexes, if all of those are empty (8.67)."""
+class AdvancePlan(NamedTuple):
+    """Holds an attack's own `advance` clause. Without a hex, the target is tried first."""
+
+    units: list[str]
+    hex: str | None
+
+
+def advance_after(state: State, battle: Battle, activated: list[str], plan: AdvancePlan | None) -> Flow[None]:
+    """Let some or all of the activated attackers move into one of the attacked hexes, if all are empty (8.67)."""
     if state.units_in(battle.hexes):
         return
-    hexes = [hex for hex in battle.hexes if advancing(state, activated, hex)]
+    names = [name for name in dict.fromkeys(plan.units) if name in activated] if plan else activated
+    hexes = [hex for hex in ([plan.hex] if plan and plan.hex else battle.hexes) if advancing(state, names, hex)]
     if not hexes:
         return
-    order: Advance | Hold = Advance(advancing(state, activated, hexes[0]), hexes[0])
-    if not ordered:
-        order = yield from ask(battle.side, MayAdvance(battle.side, activated, hexes))
+    order: Advance | Hold = Advance(advancing(state, names, hexes[0]), hexes[0])
+    if not plan:
+        order = yield from ask(battle.side, MayAdvance(battle.side, names, hexes))
     if isinstance(order, Advance):
         party, path = state.with_helicopters(order.units), [state.units[order.units[0]].hex, order.to]
         state.fatigue(party)
@@ -195,8 +215,9 @@ class Retreated(Entry):
 class Retreat(Order):
     units: list[Unit]
     to: Hex
+    anyway: bool = False
 
-    syntax = "retreat {units} to {to}"
+    syntax = "retreat {units} to {to} [anyway]"
     help = "Say where units end their three-hex retreat."
     example = "retreat 101 to 3921"
 
@@ -253,7 +274,15 @@ class WhereToRetreat(Decision[State]):
         return self.units
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        return [Option(Retreat([actor], hex), hex) for hex in retreats(view, actor)] if actor else []
+        return [Option(order, order.to) for order in self._ways(view, actor)] if actor else []
+
+    def _ways(self, view: State, name: str) -> list[Retreat]:
+        return [Retreat([name], hex, bool(self._trapped(view, [name], hex))) for hex in retreats(view, name)]
+
+    def _trapped(self, view: State, names: Sequence[str], hex: str) -> list[str]:
+        """Return the other units that would have no retreat left once these had gone there."""
+        after = view.supposing(names, hex=hex)
+        return [name for name in self.units if name not in names and not retreats(after, name)]
 
     def verify(self, view: State, order: Retreat) -> Retreat:
         require_distinct(order.units)
@@ -264,6 +293,9 @@ class WhereToRetreat(Decision[State]):
                 raise Illegal(f"{name} cannot retreat to {order.to}", "8.64", f"It can go to {' or '.join(ends)}.")
         if not view.room_for(order.units)(order.to):
             raise Illegal(f"{order.to} would be overstacked", "8.64")
+        if trapped := self._trapped(view, order.units, order.to):
+            cost = f"{', '.join(trapped)} would be left with no retreat, and be eliminated"
+            require_insisting(order.anyway, cost, "8.64", f"Retreat {trapped[0]} first.")
         return order
 
     def forced(self, view: State) -> Retreat | None:
@@ -274,8 +306,11 @@ class WhereToRetreat(Decision[State]):
         name, distance = self.units[0], view.pack.grid.distance
         goals = sources(view, view.units[name].side) if policy.way == "to-supply" else list(view.pack.victory_hexes)
         goals = [policy.toward] if policy.toward in view.pack.grid and policy.toward else goals
-        end = min(retreats(view, name), key=lambda end: min((distance(end, goal) for goal in goals), default=0))
-        return Retreat([name], end)
+
+        def rank(order: Retreat) -> tuple[bool, int]:
+            return order.anyway, min((distance(order.to, goal) for goal in goals), default=0)
+
+        return min(self._ways(view, name), key=rank)
 
 
 def _holds_the_way_open(state: State, names: Sequence[str], name: str) -> bool:

@@ -18,6 +18,8 @@ AttackKind = Literal["hasty", "prepared", "concentrated"]
 RIVER_MODIFIER = -3
 _RIVER_MULTIPLIER, _VILLAGE_MULTIPLIER = 3, 1
 _CONCENTRATED_ARTILLERY = Fraction(3, 2)
+ENTRENCHED: dict[Result, Result] = {"A2*": "AE", "A1*": "A2", "NE*": "A1"}
+"""What the starred results become against an entrenched defence (8.66)."""
 
 
 class Battle(Struct, kw_only=True):
@@ -40,7 +42,8 @@ class CombatOdds(NamedTuple):
     terrain: str
     column: int
     odds: str
-    multipliers: dict[str, int]
+    notes: dict[str, str]
+    """Why a unit's value is not the printed one."""
     across_river: bool
 
     def reaches(self, ratio: str) -> bool:
@@ -56,11 +59,10 @@ class CombatOdds(NamedTuple):
         return RIVER_MODIFIER if self.across_river else 0
 
     def __str__(self) -> str:
-        attack = ", ".join(
-            f"{name} {float(value):g}{f' at ×{self.multipliers[name]}' if name in self.multipliers else ''}"
-            for name, value in self.attack.items()
+        attack, defence = (
+            ", ".join(f"{name} {float(value):g}{self.notes.get(name, '')}" for name, value in values.items())
+            for values in (self.attack, self.defence)
         )
-        defence = ", ".join(f"{name} {value}" for name, value in self.defence.items())
         totals = float(sum(self.attack.values())), sum(self.defence.values())
         return f"{totals[0]:g} ({attack}) against {totals[1]} ({defence}): {self.odds}, {self.terrain}."
 
@@ -127,10 +129,12 @@ def combat_odds(state: State, battle: Battle) -> CombatOdds:
         name: _attack_value(state, name, multipliers.get(name, 1) * (2 if name in battle.waves else 1))
         for name in battle.attackers
     }
+    notes = {name: _note(state, battle, name, multipliers.get(name)) for name in (*attack, *battle.defenders)}
     for name in battle.support:
-        counter = state.counter(name)
-        bonus = counter.is_artillery and battle.kind == "concentrated"
-        attack[name] = counter.support * _CONCENTRATED_ARTILLERY if bonus else counter.support
+        attack[name] = state.counter(name).support
+        if state.counter(name).is_artillery and battle.kind == "concentrated":
+            attack[name] *= _CONCENTRATED_ARTILLERY
+            notes[name] = f" at ×{float(_CONCENTRATED_ARTILLERY):g}"
     defence = {name: defence_value(state, name) for name in (*battle.defenders, *battle.defence_support)}
     for hex in battle.hexes:
         if hex in state.forts:
@@ -140,7 +144,14 @@ def combat_odds(state: State, battle: Battle) -> CombatOdds:
     totals = sum(attack.values()), sum(defence.values())
     terrain = AMPHIBIOUS if battle.amphibious else min(ground, key=lambda each: pack.column(each, *totals))
     column = pack.column(terrain, *totals)
-    return CombatOdds(attack, defence, terrain, column, pack.headings[terrain][column], multipliers, across_river)
+    return CombatOdds(attack, defence, terrain, column, pack.headings[terrain][column], notes, across_river)
+
+
+def _note(state: State, battle: Battle, name: str, multiplier: int | None) -> str:
+    """Name what changes a fighting unit's value: its multiplier (8.11), a human wave (17.3) and its supply (14.13)."""
+    supply = state.units[name].supply
+    weakened = supply == "isolated" or (supply == "cut off" and name in battle.attackers)
+    return f" at ×{multiplier}" * bool(multiplier) + " as a wave" * (name in battle.waves) + f" {supply}" * weakened
 
 
 def _attack_value(state: State, name: str, multiplier: int) -> int:
@@ -153,7 +164,7 @@ def _multipliers(state: State, battle: Battle, across_river: bool) -> dict[str, 
     """Return the multiplier of each fresh armoured unit: none on a beach or against helicopters alone (8.11, 8.12)."""
     pack = state.pack
     armour = [n for n in state.fresh(battle.attackers) if state.counter(n).variable and not state.units[n].dismounted]
-    if not armour or battle.amphibious or pack.ground_units.isdisjoint(battle.defenders):
+    if not armour or battle.amphibious or pack.ground_units.isdisjoint(state.units_in(battle.hexes)):
         return {}
     helicopters = [name for name in battle.defence_support if state.counter(name).arm == "helicopter"]
     anti_tank = sum(anti_tank_value(state, name) for name in (*battle.defenders, *helicopters))
@@ -169,17 +180,28 @@ def _multipliers(state: State, battle: Battle, across_river: bool) -> dict[str, 
     return {name: multiplier(name) for name in armour}
 
 
-def outcomes(state: State, combat: CombatOdds) -> Tally[Result]:
+def outcomes(state: State, combat: CombatOdds, *, entrenched: bool = False) -> Tally[Result]:
     """Count how many of the die's ten faces give each result."""
-    return Tally(state.pack.result(combat.column, face + combat.modifier) for face in range(10))
+    printed = (state.pack.result(combat.column, face + combat.modifier) for face in range(10))
+    return Tally(ENTRENCHED.get(result, result) if entrenched else result for result in printed)
+
+
+def chances(state: State, combat: CombatOdds, *, entrenched: bool = False) -> str:
+    results = outcomes(state, combat, entrenched=entrenched)
+    return ", ".join(f"{result} {faces * 10}%" for result, faces in results.items())
 
 
 def forecast(state: State, battle: Battle) -> list[str]:
-    """Describe the odds and the chance of each result, for a preview."""
+    """Describe the odds and the chance of each result, for a preview. A beach's defence is entrenched (15.83)."""
     combat = combat_odds(state, battle)
-    chances = ", ".join(f"{result} {faces * 10}%" for result, faces in outcomes(state, combat).items())
     river = f", with {RIVER_MODIFIER} for the river" if combat.across_river else ""
-    return [str(combat), f"Before anti-aircraft fire and defensive support{river}: {chances}."]
+    printed, dug_in = chances(state, combat, entrenched=battle.amphibious), chances(state, combat, entrenched=True)
+    lines = [str(combat), f"Before anti-aircraft fire and defensive support{river}: {printed}."]
+    if dug_in != printed:
+        lines.append(f"If the defence is entrenched: {dug_in}.")
+    if battle.side in state.allocations and state.allocations[battle.side].advantages:
+        lines.append("Your Tactical Advantage would add 1 to the die.")
+    return lines
 
 
 def strongest_attackers(state: State, battle: Battle) -> list[str]:

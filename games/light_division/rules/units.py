@@ -88,9 +88,17 @@ class Taken(Condition):
         return any(taken_alarm(self.hex, by) in situation.alarms for by in ([self.by] if self.by else ["me", "enemy"]))
 
 
+def dependants(state: State, name: str) -> list[str]:
+    """Return the helicopters on the map that would be lost with this unit, their headquarters (10.31)."""
+    if state.counter(name).kind != "headquarters":
+        return []
+    helicopters = state.in_box(state.counter(name).side, "map", "helicopter")
+    return [each for each in helicopters if state.headquarters_of(each) == name]
+
+
 def by_strength(state: State, names: Iterable[str], by: str = "strongest", first: Sequence[str] = ()) -> list[str]:
     """Sort the units as a standing order says: those that it lists, and then the strongest or the weakest."""
-    ranked = sorted(names, key=lambda name: -state.counter(name).worth)
+    ranked = sorted(names, key=lambda name: -sum(state.counter(n).worth for n in (name, *dependants(state, name))))
     return listed_first(ranked if by == "strongest" else ranked[::-1], first)
 
 
@@ -155,9 +163,13 @@ class Pick(Order):
 class TargetsPolicy(Policy):
     by: Literal["strongest", "weakest"] = "strongest"
     first: list[Enemy] = []
+    declines: bool = False
 
-    syntax, example = "targets {by} [first {first}]", "targets strongest first 1RVGD"
-    help = "Which enemy you pick in air combat, raids, strikes, missile and B-52 attacks, and overstacked hexes."
+    syntax, example = "targets {by} [first {first}] [?declines unless optional]", "targets strongest first 1RVGD"
+    help = (
+        "Which enemy you pick in air combat, raids, strikes, missile and B-52 attacks, and overstacked hexes. "
+        "`unless optional` picks none where you need not."
+    )
 
 
 class PickTarget(Decision[State]):
@@ -174,7 +186,8 @@ class PickTarget(Decision[State]):
         return f"Pick the enemy unit to {self.purpose}: {', '.join(self.candidates)}.{decline}"
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        return [Option(Pick(name)) for name in self.candidates] + [Option(Hold())] * self.optional
+        picks = [Option(Pick(name), view.units[name].hex or None, name) for name in self.candidates]
+        return picks + [Option(Hold())] * self.optional
 
     def check(self, view: State, order: Pick | Hold) -> Pick | Hold:
         if not (order.unit in self.candidates if isinstance(order, Pick) else self.optional):
@@ -185,14 +198,16 @@ class PickTarget(Decision[State]):
         return Pick(self.candidates[0]) if len(self.candidates) == 1 and not self.optional else None
 
     def decide(self, view: State, policy: TargetsPolicy) -> Pick | Hold:
-        return Pick(by_strength(view, self.candidates, policy.by, policy.first)[0]) if self.candidates else Hold()
+        if not self.candidates or (self.optional and policy.declines):
+            return Hold()
+        return Pick(by_strength(view, self.candidates, policy.by, policy.first)[0])
 
 
-def pick(side: Side, names: Sequence[str], purpose: str, rule: str) -> Flow[list[str]]:
-    """Ask the side to pick a unit. Return it in a list, which is empty if there is nothing to pick."""
+def pick(side: Side, names: Sequence[str], purpose: str, rule: str, *, optional: bool = False) -> Flow[list[str]]:
+    """Ask the side to pick a unit. Return it in a list, which is empty if there is none or the side declines."""
     if not names:
         return []
-    answer = yield from ask(side, PickTarget(side, list(names), purpose, rule))
+    answer = yield from ask(side, PickTarget(side, list(names), purpose, rule, optional))
     return [answer.unit] if isinstance(answer, Pick) else []
 
 

@@ -37,9 +37,9 @@ def staff_orders(view: State, side: Side, question: AnyQuestion) -> Sequence[Ord
             return question.decide(view, DeploymentPolicy())
     order = next_action(view, side)
     if order is None:
-        return [Done()]
+        return [Done(anyway=bool(view.overstacked(side)))]
     opening = [] if side in view.cycle.acted else [CALL_BACK]
-    return [*opening, order, *([Done()] if _is_last(view, order) else [])]
+    return [*opening, order, *([Done(anyway=bool(view.overstacked(side)))] if _is_last(view, order) else [])]
 
 
 def _is_last(view: State, order: Order) -> bool:

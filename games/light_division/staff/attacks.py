@@ -6,7 +6,7 @@ from games.kit.errors import Illegal
 from games.light_division.rules import air
 from games.light_division.rules.air import Strike
 from games.light_division.rules.attack import Attack, after_approach, battle_of, neighbours_to_join
-from games.light_division.rules.combat import ENTRENCHED
+from games.light_division.rules.activation import must_leave
 from games.light_division.rules.movement import allowance
 from games.light_division.rules.strength import Battle, combat_odds, defence_value, outcomes
 from games.light_division.rules.support import full_support
@@ -60,8 +60,7 @@ def _gain(survey: Survey, state: State, battle: Battle) -> float:
     stake = max(state.counter(name).worth for name in battle.attackers) / 2 * min(survey.cycles_left, 3) / 3 + 1
     worth = {"DE": 1.2 * prize, "D2": 1.1 * prize, "D1": prize * (1 if holds else 0.7)}
     total = 0.0
-    for printed, faces in outcomes(state, combat_odds(state, battle)).items():
-        result = ENTRENCHED.get(printed, printed) if holds else printed
+    for result, faces in outcomes(state, combat_odds(state, battle), entrenched=holds).items():
         total += faces * (-stake if result[0] == "A" and not battle.waves else worth.get(result, 0))
     return total / 10 - stake * len(battle.waves)
 
@@ -69,8 +68,10 @@ def _gain(survey: Survey, state: State, battle: Battle) -> float:
 def _plan_attack(survey: Survey, name: str, hex: str, most: int) -> tuple[float, Attack] | None:
     view = survey.view
     try:
-        plain = Attack(hex, survey.party(name)).verify(view)
+        plain = Attack(hex, survey.party(name), anyway=True).verify(view)
     except Illegal:
+        return None
+    if not plain.path and must_leave(view, plain.units):
         return None
     held = survey.sole_holder_of(name)
     if plain.path and any(plain.path[-1] not in view.pack.zones[goal] for goal in held):
