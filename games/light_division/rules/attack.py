@@ -13,7 +13,7 @@ from games.kit.sides import Side, other
 from games.light_division.rules import strength
 from games.light_division.rules.activation import Activation, groups_of, may_dismount, must_leave, require_free_to_stay
 from games.light_division.rules.combat import fight
-from games.light_division.rules.movement import TACTICAL_POINTS, Mover, move
+from games.light_division.rules.movement import ALL_POINTS, Mover, legs_of, move, tactical_points
 from games.light_division.rules.results import AdvancePlan, advance_after
 from games.light_division.rules.strength import AttackKind, Battle, always_fights, combat_odds, contributors
 from games.light_division.rules.support import full_support, paid_support, usable_support
@@ -21,7 +21,6 @@ from games.light_division.state import State
 from games.light_division.terrain import CLOSED
 
 ATTACK_POINTS: dict[AttackKind, int] = {"hasty": 1, "prepared": 2, "concentrated": 3}
-ALL_POINTS = 3
 
 
 class Attack(Activation):
@@ -37,15 +36,17 @@ class Attack(Activation):
     as_able: bool = False
     odds: Ratio | None = None
     advance: bool = False
+    halts: list[Hex] = []
     without: list[Unit] = []
     advancing: list[Unit] = []
     into: Hex | None = None
     anyway: bool = False
 
     syntax = (
-        "attack {hex} with {units} [{kind}] [from {origin}] [via {path}] [joined by {joined}] [using {using}] "
-        "[without {without}] [wave {waves}] [support {support}] [?as_able as able] [only at {odds} or better] "
-        "[?advance advance [{advancing}] [to|into {into}]] [?dismount dismount [{riders}]] [anyway]"
+        "attack {hex} with {units} [{kind}] [from {origin}] [via {path}] [halt at|in {halts}] [joined by {joined}] "
+        "[using {using}] [without {without}] [wave {waves}] [support {support}] [?as_able as able] "
+        "[only at {odds} or better] [?advance advance [{advancing}] [to|into {into}]] "
+        "[?dismount dismount [{riders}]] [anyway]"
     )
     help = (
         "Activate units, move them up if need be, and attack every enemy next to them. One action, and one more for "
@@ -87,8 +88,8 @@ class Attack(Activation):
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Move up, fight and advance. The combat ends the activation, whatever points are left (6.14)."""
         yield from self.leave_vehicles(state, self.units)
-        if self.path:
-            yield from move(state, self.units, self.path, Mover(state, self.units).pace_along(self.path, None))
+        for leg in legs_of(state, self.units, self.path, self.halts) if self.path else ():
+            yield from move(state, self.units, leg.path, leg.pace)
         battle = battle_of(state, self)
         yield from fight(state, battle)
         survivors = [name for name in self.units if state.units[name].hex]
@@ -114,7 +115,9 @@ def kind_after(moving: int) -> AttackKind:
 def after_approach(view: State, order: Attack) -> State:
     """Return the position after the attackers' approach."""
     state = order.start(view, order.units)
-    return state.supposing(state.with_helicopters(order.units), hex=order.path[-1]) if order.path else state
+    for hex in (*order.halts, *order.path[-1:]):
+        state = state.supposing(state.with_helicopters(order.units), hex=hex)
+    return state
 
 
 def battle_of(state: State, order: Attack) -> Battle:
@@ -146,8 +149,8 @@ def _approaches(state: State, order: Attack) -> list[Attack]:
     origin = order.path[-1] if order.path else order.origin or (mover.start if mover.start in around else None)
     if origin is not None and (origin not in around or order.origin not in (None, origin)):
         raise Illegal(f"the attack must be made from one hex next to {order.hex}, and {origin} is not that", "8.0")
-    if order.path:
-        routes = [(TACTICAL_POINTS[mover.pace_along(order.path, None)], order.path)]
+    if order.path or order.halts:
+        routes = [(tactical_points(legs_of(state, order.units, order.path, order.halts)), order.path)]
     elif origin == mover.start:
         routes = [(0, [])]
     else:

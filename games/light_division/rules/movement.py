@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Literal, NoReturn
+from typing import Literal, NamedTuple, NoReturn
 
 from games.kit.errors import Illegal
 from games.kit.fields import Formation, Hex, Unit
@@ -14,13 +14,14 @@ from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
 from games.light_division.rules.activation import Activation, groups_of, may_dismount
 from games.light_division.rules.cycle import Operation, require_actions, require_not_exhausted
-from games.light_division.rules.units import Entry, abandon_forts
+from games.light_division.rules.units import Entry, abandon_forts, dependants
 from games.light_division.state import State
 from games.light_division.terrain import CLOSED, FLYING, POINT, Mobility
 
 Pace = Literal["tactical", "operational", "strategic", "non-combat"]
 TACTICAL_POINTS: dict[Pace, int] = {"tactical": 1, "operational": 2, "strategic": 3, "non-combat": 3}
 """What each move costs, which is also how many times the movement allowance it gives (6.12, 7.36)."""
+ALL_POINTS = 3
 DISMOUNTED_ALLOWANCE = 2
 
 
@@ -73,26 +74,40 @@ class MoveVia(Activation):
     units: list[Unit]
     path: list[Hex]
     pace: Pace | None = None
+    halts: list[Hex] = []
 
-    syntax = "move {units} via {path} [{pace}] [?dismount dismount [{riders}]]"
-    help = "Move along the hexes given, each next to the one before."
+    syntax = "move {units} via {path} [{pace}] [halt at|in {halts}] [?dismount dismount [{riders}]]"
+    help = "Move along the hexes given, each next to the one before. A halt ends one move and begins another."
     example = "move 1/325 via 3722 3823"
 
+    def legs(self, view: State) -> list["Leg"]:
+        return legs_of(self.start(view, self.units), self.units, self.path, self.halts, self.pace)
+
     def verify(self, view: State) -> "MoveVia":
-        mover = Mover(self.start(view, self.units), self.units)
-        path = self.path[1:] if self.path[0] == mover.start and len(self.path) > 1 else self.path
-        return MoveVia(self.units, path, mover.pace_along(path, self.pace), dismount=self.dismount, riders=self.riders)
+        start = self.start(view, self.units).units[self.units[0]].hex
+        order = self.but(path=self.path[1:]) if self.path[0] == start and len(self.path) > 1 else self
+        first, *others = order.legs(view)
+        return order if others else order.but(pace=first.pace)
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
-        assert self.pace
-        mover = Mover(self.start(view, self.units), self.units)
-        spent = mover.cost_of(self.path, self.pace)
-        yield f"Costs {points(spent)} of {points(mover.limit(self.pace))} movement points."
+        return [f"Costs {points(leg.cost)} of {points(leg.limit)} movement points." for leg in self.legs(view)]
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
-        assert self.pace
+        legs = self.legs(state)
         yield from self.activate(state, self.units)
-        yield from move(state, self.units, self.path, self.pace)
+        for leg in legs:
+            yield from move(state, self.units, leg.path, leg.pace)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        """Offer a headquarters the moves that collect its helicopters on the way (7.42)."""
+        if not actor or not view.cycle.actions:
+            return
+        for halt in dict.fromkeys(view.units[name].hex for name in dependants(view, actor)):
+            if first := Mover(view, [actor]).destinations("operational").get(halt):
+                onward = Mover(view.supposing([actor], hex=halt), [actor]).destinations("operational")
+                for hex, (_, second) in onward.items():
+                    yield Option(cls([actor], [*first[1].path(halt), *second.path(hex)], halts=[halt]), hex, "collect")
 
 
 class MoveToward(Activation):
@@ -279,6 +294,41 @@ class Mover:
             raise Illegal(f"{there} is not next to {here}", "7.11", 'Write "move UNIT to HEX" to have a path found.')
         terrain = self.state.pack.map.main[there]
         raise Illegal(f"motorized units enter the {terrain} in {there} only by road or trail", "7.31")
+
+
+class Leg(NamedTuple):
+    """Holds one tactical action of movement, with its cost and its limit."""
+
+    path: Sequence[str]
+    pace: Pace
+    cost: int
+    limit: int
+
+
+def legs_of(
+    state: State, names: Sequence[str], path: Sequence[str], halts: Sequence[str], only: Pace | None = None
+) -> list[Leg]:
+    """Split a path at its halts into moves that one activation can pay for (6.12), or raise `Illegal`."""
+    legs: list[Leg] = []
+    for halt in [*halts, None]:
+        mover = Mover(state, names)
+        if halt and mover.mobility.flying:
+            raise Illegal("a helicopter takes no tactical actions: it just flies its allowance", "6.32")
+        if halt and halt not in path[:-1]:
+            raise Illegal(f"{halt} is not on the way", "6.12", 'Name halts in order, from the hexes after "via".')
+        if legs and mover.start in mover.enemy_zone:
+            raise Illegal(f"a unit must stop in {mover.start}, which is in an enemy zone of control", "7.12")
+        end = path.index(halt) + 1 if halt else len(path)
+        pace = mover.pace_along(path[:end], only)
+        legs.append(Leg(path[:end], pace, mover.cost_of(path[:end], pace), mover.limit(pace)))
+        state, path = state.supposing(names, hex=halt) if halt else state, path[end:]
+    if tactical_points(legs) > ALL_POINTS:
+        raise Illegal(f"these moves take {tactical_points(legs)} tactical points, of {ALL_POINTS}", "6.13")
+    return legs
+
+
+def tactical_points(legs: Sequence[Leg]) -> int:
+    return sum(TACTICAL_POINTS[leg.pace] for leg in legs)
 
 
 def move(state: State, names: Sequence[str], path: Sequence[str], pace: Pace) -> Flow[None]:

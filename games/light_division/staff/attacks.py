@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from games.kit.errors import Illegal
 from games.light_division.rules import air
+from games.light_division.rules.activation import must_leave
 from games.light_division.rules.air import Strike
 from games.light_division.rules.attack import Attack, after_approach, battle_of, neighbours_to_join
-from games.light_division.rules.activation import must_leave
 from games.light_division.rules.movement import allowance
 from games.light_division.rules.strength import Battle, combat_odds, defence_value, outcomes
 from games.light_division.rules.support import full_support
