@@ -191,7 +191,7 @@ def test_the_10th_mountain_replaces_battalions_of_the_29th():
         "airheads": {"1010": "29"},
     }
     assert at({}, division="101", **settings).refused(US, "choose 1/22").rule == "15.33"
-    trial = at({"2/110": "1005", "101": "1012"}, hexes={"1011": "mountain"}, **settings).send(US, "choose 1/22")
+    trial = at({"2/110": "1005", "101": "1012"}, hexes={"1011": "mountain"}, **settings).send(US, "choose 1/22 anyway")
     assert trial.where("1/22", "2/175") == ["1010", "replaced"]
     assert "Costs 2 of 3" in trial.preview(US, "move 1/22 via 1011")
     assert "2/110 4" in last_combat(trial.send(US, "attack 1012 with 1/22 support 2/110")).reckoning

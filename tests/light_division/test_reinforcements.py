@@ -173,7 +173,7 @@ def test_the_enemy_thins_out_an_airfield_that_is_still_overstacked():
     units = dict.fromkeys(["1/115", "2/115", "1/116"], "1010") | {"1/325": "airlift", "2/325": "airlift"}
     trial = deploying(US, units, **LODGED).send(US, "place 1/325 2/325 in 1010")
     assert "Thin out 1010" in trial.asked(US).prompt(trial.table.view(US))
-    trial.send(RED, "standing targets ask").send(US, "move 2/325 to 1011", "done").send(RED, "pass")
+    trial.send(RED, "standing targets ask").send(US, "move 2/325 to 1011", "done anyway").send(RED, "pass")
     assert trial.send(RED, "pick 2/115").where("2/115", "1/325") == ["eliminated", "1010"]
 
 

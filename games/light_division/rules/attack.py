@@ -104,7 +104,9 @@ class Attack(Activation):
 
 
 def _is_hopeless(state: State, battle: Battle) -> bool:
-    return not any(result.startswith("D") for result in strength.outcomes(state, combat_odds(state, battle)))
+    """Tell whether some die would cost the attackers a unit, and none would harm the defenders."""
+    sufferers = {result[0] for result in strength.outcomes(state, combat_odds(state, battle))}
+    return "A" in sufferers and "D" not in sufferers
 
 
 def kind_after(moving: int) -> AttackKind:
