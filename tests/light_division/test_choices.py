@@ -68,8 +68,9 @@ def test_keeping_the_ground_units_out_does_not_deny_armour_its_multiplier():
     [("", ["1/115", "A-3/73"]), ("using 1/325", ["A-3/73", "1/325"]), ("without A-3/73", ["1/115"])],
 )
 def test_the_attacker_picks_who_fights_for_its_hex(clause, fighting):
-    trial = at({"1/115": "0505", "A-3/73": "0505", "1/325": "0505", "101": "0506"}, result="NE")
-    assert f"attack 0506 with 1/115 A-3/73 concentrated {clause}".strip() in offered(trial, US, "1/115")
+    units = {"1/115": "0505", "A-3/73": "0505", "1/325": "0505", "101": "0506"}
+    trial, reserve_spent = at(units, result="NE"), at(units | {"1/325": "0505 fatigued"})
+    assert f"attack 0506 with 1/115 A-3/73 concentrated {clause}".strip() in offered(reserve_spent, US, "1/115")
     assert trial.breaks("attack 0506 with 1/115 A-3/73 without 1/115 A-3/73") == "8.31"
     assert trial.send(US, f"attack 0506 with 1/115 A-3/73 {clause}").last(Attacked).attackers == fighting
     assert [trial[name].fatigued for name in ("1/115", "A-3/73", "1/325")] == [True, True, "1/325" in fighting]
@@ -239,6 +240,18 @@ def test_a_mobile_defence_with_no_retreat_needs_insisting(standing, survivors):
     assert len(trial.state.stack("0101")) == survivors
 
 
+@pytest.mark.rule("light-division", "8.64")
+@pytest.mark.parametrize("asked", [False, True])
+def test_a_retreat_that_traps_another_unit_needs_insisting(asked):
+    coast = {f"02{row:02}": "sea" for row in range(1, 9)} | {"0202": "clear"}
+    trial = at({"1/325": "0202", "101": "0102", "102": "0103"}, hexes=coast | {"0101": "sea"}, result="D1")
+    trial.send(RED, "standing retreat ask" if asked else "standing retreat default").send(US, "attack 0102 with 1/325")
+    if asked:
+        assert "101 would be left with no retreat" in trial.refused(RED, "retreat 102 to 0106").reason
+        trial.send(RED, "retreat 102 to 0106 anyway")
+    assert trial.where("101", "102") == ["eliminated" if asked else "0105", "0106"]
+
+
 @pytest.mark.rule("light-division", "8.65", "10.31")
 def test_a_loss_spares_a_headquarters_whose_helicopters_would_go_with_it():
     units = {"A-1/75": "0506", "HQ/82": "0506", "1/82AV": "1515 fatigued", "1RVGD": "0505"}
@@ -256,7 +269,7 @@ def test_a_report_names_all_that_changes_a_value():
 
 def test_a_preview_shows_an_entrenched_defence_and_the_sides_own_advantage():
     trial = at({"1/325": "0505", "1RVGD": "0506"}, teams={US: 1}, allocations={US: Allocation(0, 1, 1)}, result="NE*")
-    preview = trial.preview(US, "attack 0506 with 1/325 anyway")
+    preview = trial.preview(US, "attack 0506 with 1/325")
     assert "NE* 100%.\nIf the defence is entrenched: A1 100%.\nYour Tactical Advantage" in preview
 
 

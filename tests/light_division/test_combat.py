@@ -16,7 +16,7 @@ def entrenched(units, result, **settings):
 
 
 def mobile(units, result, **settings):
-    return at(units, result=result, **settings).send(RED, "standing posture mobile")
+    return at(units, result=result, **settings).send(RED, "standing posture mobile anyway")
 
 
 @pytest.mark.rule("light-division", "8.0", "8.1")
@@ -209,7 +209,7 @@ def test_there_is_no_advance_until_every_attacked_hex_is_empty():
 def test_a_fortification_adds_to_the_defence_after_supply_and_never_to_an_attack():
     units = {"1TK/A": "0505", "1/325": "0506 isolated"}
     texts = [reckoning(units, "attack 0506 with 1TK/A", RED, forts={"0505": 2, "0506": level}) for level in (1, 2)]
-    assert texts[0].startswith("12 (1TK/A 12 at ×4) against 5 (1/325 4, Improved Position 1)")
+    assert texts[0].startswith("12 (1TK/A 12 at ×4) against 5 (1/325 4 isolated, Improved Position 1)")
     assert texts[1].startswith("9 (1TK/A 9 at ×3) against 7 (1/325 4, Strongpoint 3)")
 
 

@@ -23,7 +23,7 @@ def test_each_supporter_adds_its_support_value_for_an_action_and_is_fatigued():
     trial = at(DUEL | GUNSHIPS | AIR | SHIPS | {"1/319": "0502", "2/325": "0909"}, hexes=COAST, result="NE")
     assert trial.refused(US, f"{ATTACK} support 2/325").rule == "6.5"
     trial.send(US, f"{ATTACK} support 1/319 1/82AV VA-145 DD-963")
-    assert last_combat(trial).reckoning.startswith("35 (1/325 8, 1/319 6, 1/82AV 12, VA-145 6, DD-963 3)")
+    assert last_combat(trial).reckoning.startswith("35 (1/325 8, 1/319 6 at ×1.5, 1/82AV 12, VA-145 6, DD-963 3)")
     assert trial.state.cycle.actions == 4
     assert all(trial[name].fatigued for name in ("1/319", "1/82AV", "VA-145", "DD-963"))
 
@@ -43,7 +43,7 @@ def test_a_supporter_fires_once(name):
 def test_all_four_kinds_of_artillery_give_half_again_in_a_concentrated_attack(gun, prepared, concentrated):
     units, values = DUEL | {gun: "0502"}, {gun: {"formation": "82", "nation": "US"}}
     assert f"{gun} {prepared})" in reckoning(units, f"{ATTACK} prepared support {gun}", values=values)
-    assert f"{gun} {concentrated})" in reckoning(units, f"{ATTACK} support {gun}", values=values)
+    assert f"{gun} {concentrated} at ×1.5)" in reckoning(units, f"{ATTACK} support {gun}", values=values)
 
 
 @pytest.mark.rule("light-division", "12.11")
@@ -67,7 +67,7 @@ def test_central_command_gives_and_takes_support_but_irans_c_does_not():
     assert "3/8FA 9" in reckoning(DUEL | {"3/8FA": "0502"}, f"{ATTACK} support 3/8FA")
     assert "1/11 7.5" in reckoning(DUEL | {"1/11": "0502", "1/7": "0507"}, f"{ATTACK} joined by 1/7 support 1/11")
     rangers = {"A-1/75": "0505", "101": "0506", "1/11": "0502"} | GUNSHIPS
-    assert "1/11 7.5, 1/82AV 12" in reckoning(rangers, "attack 0506 with A-1/75 support 1/11 1/82AV")
+    assert "1/11 7.5 at ×1.5, 1/82AV 12" in reckoning(rangers, "attack 0506 with A-1/75 support 1/11 1/82AV")
     assert at(DUEL | {"1ART/C": "0510"}, active=RED).refused(RED, f"{COUNTERATTACK} support 1ART/C").rule == "12.11"
 
 

@@ -174,7 +174,7 @@ def test_a_human_wave_doubles_the_regiment_and_pays_for_a_loss():
         "attack 0506 with 1RVGD joined by AYGD-1 2RVGD",
     )
     assert {trial.refused(RED, f"{order} wave {name}").rule for name in ("AYGD-1", "2RVGD")} == {"17.3"}
-    assert last_combat(trial.send(RED, f"{order} wave 1RVGD")).reckoning.startswith("34 (1RVGD 16,")
+    assert last_combat(trial.send(RED, f"{order} wave 1RVGD")).reckoning.startswith("34 (1RVGD 16 as a wave,")
     assert trial.where("1RVGD", "AYGD-1", "2RVGD") == ["eliminated", "0507", "0605"]
     won = at(units, active=RED, options=["human-waves"], result="DE").send(RED, f"{order} wave 1RVGD advance")
     assert won.where("1RVGD", "1/325") == ["eliminated"] * 2

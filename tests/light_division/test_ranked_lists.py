@@ -117,7 +117,7 @@ def test_a_report_explains_only_the_actions_that_are_open():
         trial = at(units, active=side)
         return {kind.syntax.split()[0] for kind in trial.asked(side).usable(trial.table.view(side))}
 
-    everyone = {"move", "march", "attack", "fortify", "rest", "pass"}
+    everyone = {"move", "march", "attack", "fortify", "rest", "pass", "done"}
     assert verbs(RED, {"1/325": "airlift"}) == everyone
     assert verbs(US, {"1/325": "airlift", "HQ/82": "0505"}) == everyone | {"drop", "lift"}
 

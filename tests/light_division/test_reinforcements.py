@@ -92,7 +92,7 @@ def test_an_n_result_brings_the_one_heavy_ship():
 
 @pytest.mark.rule("light-division", "15.36")
 def test_points_not_spent_are_lost():
-    trial = finish_cycle(finish_cycle(choosing(US, 12).send(US, "choose A-1/75")))
+    trial = finish_cycle(finish_cycle(choosing(US, 12).send(US, "choose A-1/75 anyway")))
     assert trial.state.allowances[US].ground == trial.state.pack.reinforcements[1].us_points
 
 
@@ -199,7 +199,7 @@ def test_by_default_deployment_fills_each_entry_without_overstacking():
 def test_the_die_commits_the_29th_or_the_101st(die, bought, barred):
     trial = at({}, stage="commitment", dice=[die, 4, 4], division="", hexes=STAGING, then=1)
     assert trial.refused(US, f"choose {barred}").rule == "15.33"
-    assert trial.send(US, f"choose {bought} 1/7").send(RED, "pass").where(bought) == ["airlift"]
+    assert trial.send(US, f"choose {bought} 1/7 anyway").send(RED, "choose anyway").where(bought) == ["airlift"]
 
 
 @pytest.mark.rule("light-division", "15.31")

@@ -40,7 +40,7 @@ def test_a_unit_is_cut_off_then_isolated_and_a_line_clears_both():
 def test_supply_changes_each_units_values_separately():
     rangers = dict.fromkeys(["A-1/75", "B-1/75"], "0505 cut-off") | {"C-1/75": "0505 isolated", "1RVGD": "0506 cut-off"}
     text = reckoning(rangers, "attack 0506 with A-1/75 B-1/75 C-1/75")
-    assert text.startswith("5 (A-1/75 2, B-1/75 2, C-1/75 1) against 8 (1RVGD 8)")
+    assert text.startswith("5 (A-1/75 2 cut off, B-1/75 2 cut off, C-1/75 1 isolated) against 8 (1RVGD 8)")
     isolated = dict.fromkeys(["A-1/75", "B-1/75"], "0505 isolated") | {"1TK/A": "0506 cut-off"}
     assert reckoning(isolated, "attack 0505 with 1TK/A", RED).startswith(
         "9 (1TK/A 9 at ×6) against 2 (A-1/75 1, B-1/75 1)"

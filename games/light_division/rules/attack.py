@@ -77,8 +77,8 @@ class Attack(Activation):
         if not best.path:
             require_free_to_stay(view, self.units, anyway=self.anyway)
         if not self.anyway and _is_hopeless(state := after_approach(view, best), battle := battle_of(state, best)):
-            cost = f"no die would harm the defenders, and you may lose units: {combat_odds(state, battle)}"
-            require_insisting(self.anyway, cost, "8.5", "Add support, or attack from another hex.")
+            cost = f"across the river no die would harm the defenders, and you may lose units: {combat_odds(state, battle)}"
+            require_insisting(self.anyway, cost, "8.51", "Add support, or attack from another hex.")
         return best
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
@@ -104,9 +104,9 @@ class Attack(Activation):
 
 
 def _is_hopeless(state: State, battle: Battle) -> bool:
-    """Tell whether some die would cost the attackers a unit, and none would harm the defenders."""
-    sufferers = {result[0] for result in strength.outcomes(state, combat_odds(state, battle))}
-    return "A" in sufferers and "D" not in sufferers
+    """Tell whether a river takes away every die that would harm the defenders (8.51)."""
+    combat = combat_odds(state, battle)
+    return combat.across_river and not any(result.startswith("D") for result in strength.outcomes(state, combat))
 
 
 def kind_after(moving: int) -> AttackKind:
