@@ -38,7 +38,7 @@ def test_an_attack_is_voluntary_and_made_from_next_door():
     ],
 )
 def test_the_example_of_variable_combat_values(ground, expected):
-    text = reckoning(ARMOUR, "attack 0506 with 1TK/A 1MEC/A", RED, values=AS_IN_THE_EXAMPLE, **ground)
+    text = reckoning(ARMOUR, "attack 0506 with 1TK/A 1MEC/A anyway", RED, values=AS_IN_THE_EXAMPLE, **ground)
     assert text.startswith(expected)
 
 
@@ -210,7 +210,7 @@ def test_a_fortification_adds_to_the_defence_after_supply_and_never_to_an_attack
     units = {"1TK/A": "0505", "1/325": "0506 isolated"}
     texts = [reckoning(units, "attack 0506 with 1TK/A", RED, forts={"0505": 2, "0506": level}) for level in (1, 2)]
     assert texts[0].startswith("12 (1TK/A 12 at ×4) against 5 (1/325 4 isolated, Improved Position 1)")
-    assert texts[1].startswith("9 (1TK/A 9 at ×3) against 7 (1/325 4, Strongpoint 3)")
+    assert texts[1].startswith("9 (1TK/A 9 at ×3) against 7 (1/325 4 isolated, Strongpoint 3)")
 
 
 def test_standing_orders_steer_the_defence():

@@ -33,7 +33,7 @@ def test_the_tenth_face_reads_zero():
 def test_a_turn_runs_through_its_phases_in_order():
     options, units = ["random-events", "special-forces"], {"VF-1": "display", "1/325": "0505"}
     trial = at(units, turn=3, stage="teams", options=options, teams={RED: 0, US: 6})
-    trial.send(US, "choose anyway").send(US, "pass").send(RED, "pass")
+    trial.send(US, "pass").send(US, "choose anyway").send(RED, "choose anyway")
     finish_cycle(finish_cycle(trial))
     assert [event.title for event in trial.events(PhaseBegan)][:7] == [
         "Special Forces Phase",

@@ -76,7 +76,7 @@ def test_two_batteries_support_and_one_next_door_fights_as_infantry():
     guns = {"1/319": "0502", "2/319": "0503", "3/319": "0502"}
     assert at(DUEL | guns).refused(US, f"{ATTACK} support 1/319 2/319 3/319").rule == "12.12"
     trial = at(DUEL | guns | {"3/319": "0507"}, result="AE").send(US, f"{ATTACK} joined by 3/319 support 1/319 2/319")
-    assert last_combat(trial).reckoning.startswith("23 (1/325 8, 3/319 3, 1/319 6, 2/319 6)")
+    assert last_combat(trial).reckoning.startswith("23 (1/325 8, 3/319 3, 1/319 6 at ×1.5, 2/319 6 at ×1.5)")
     assert trial.where("3/319", "1/319") == ["eliminated", "0502"]
 
 

@@ -43,7 +43,7 @@ def test_supply_changes_each_units_values_separately():
     assert text.startswith("5 (A-1/75 2 cut off, B-1/75 2 cut off, C-1/75 1 isolated) against 8 (1RVGD 8)")
     isolated = dict.fromkeys(["A-1/75", "B-1/75"], "0505 isolated") | {"1TK/A": "0506 cut-off"}
     assert reckoning(isolated, "attack 0505 with 1TK/A", RED).startswith(
-        "9 (1TK/A 9 at ×6) against 2 (A-1/75 1, B-1/75 1)"
+        "9 (1TK/A 9 at ×6 cut off) against 2 (A-1/75 1 isolated, B-1/75 1 isolated)"
     )
 
 

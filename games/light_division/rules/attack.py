@@ -77,7 +77,7 @@ class Attack(Activation):
         if not best.path:
             require_free_to_stay(view, self.units, anyway=self.anyway)
         if not self.anyway and _is_hopeless(state := after_approach(view, best), battle := battle_of(state, best)):
-            cost = f"across the river no die would harm the defenders, and you may lose units: {combat_odds(state, battle)}"
+            cost = f"across the river no die can win, and you may lose units: {combat_odds(state, battle)}"
             require_insisting(self.anyway, cost, "8.51", "Add support, or attack from another hex.")
         return best
 
