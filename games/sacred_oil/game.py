@@ -73,7 +73,7 @@ class SacredOil(Game[Components, State]):
         roster = view.pack.roster(view.scenario, side)
         match category:
             case "unit":
-                return roster
+                return roster | {each.name: "" for each in view.squadrons_of(side)}  # Airlift is in no roster.
             case "formation":
                 return sorted(set(roster.values()) - {""})
             case "site":

@@ -1,7 +1,7 @@
 """Reads the dice tables. Every die in the game has twenty faces."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from games.kit.flow import Flow, roll
 from games.kit.sides import ALL, Audience
@@ -50,3 +50,9 @@ class Tables:
 
 def chances_in_words(chances: dict[str, int]) -> str:
     return ", ".join(f"{result} {percent}%" for result, percent in reversed(chances.items()))
+
+
+def modifiers_in_words(modifiers: Mapping[str, int]) -> str:
+    """Name the modifiers that count, in brackets after a space, or return nothing if none does."""
+    named = ", ".join(f"{why} {value:+}" for why, value in modifiers.items() if value)
+    return f" ({named})" if named else ""

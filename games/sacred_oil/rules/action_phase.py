@@ -10,9 +10,9 @@ from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.geography import points
 from games.sacred_oil.rules import arrivals
-from games.sacred_oil.rules.air import ferry, lifts, missions, superiority, transport
-from games.sacred_oil.rules.air.missions import offer_missions
-from games.sacred_oil.rules.commands import NOBODY, LodgedOrder, OilCommand, execute_all, recheck
+from games.sacred_oil.rules.air import ferry, lifts, missions, raids, superiority, transport
+from games.sacred_oil.rules.air.opportunities import offer_missions
+from games.sacred_oil.rules.commands import NOBODY, LodgedOrder, OilCommand, recheck
 from games.sacred_oil.rules.land import attacks, bridges, formations, modes, movement, reactions
 from games.sacred_oil.rules.land.supply import Supply, status_of
 from games.sacred_oil.rules.sea import convoys, interception, sailing, sealift, task_forces
@@ -26,7 +26,7 @@ COMMANDS = commands_in(
     OilCommand,
     *(movement.Move, attacks.Attack, modes.ChangeMode, movement, attacks, modes.Rest),
     *(formations, reactions, bridges, modes, arrivals, repair),
-    *(missions, ferry.Ferry, transport, lifts, ferry, superiority),
+    *(missions, ferry.Ferry, transport, lifts, raids, ferry, superiority),
     *(sailing.Sail, interception, sailing, sealift, task_forces, convoys),
     *(tension, release, chemical, nuclear),
 )
@@ -107,7 +107,7 @@ def take_order(state: State) -> Flow[bool]:
     disturbed = False
     if not state.moving and (not isinstance(order, OilCommand) or order.opens_movement):
         state.moving, disturbed = True, bool(state.secrets[side].lodged)
-        yield from execute_all(state, [side], due_in("raids"))
+        yield from raids.fly_raids(state, side)
     if state.moving and not state.watched and not isinstance(order, _MISSIONS):
         yield from _offer_opening_missions(state)
         disturbed = True

@@ -160,9 +160,7 @@ def _action(state: State) -> Flow[Stage]:
 
 def _end(state: State) -> Flow[Stage]:
     yield from tell(ALL, PhaseBegan(f"Turn {state.turn}: end phase"))
-    for squadron in state.squadrons.values():
-        squadron.area = ""
-    state.areas = {}
+    yield from superiority.leave_areas(state)
     for side in SIDES:
         yield from convoys.run_convoys(state, side)
     yield from suffer_fallout(state)

@@ -6,8 +6,9 @@ from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.ferry import Ferry
-from games.sacred_oil.rules.air.lifts import Lift, Raid
+from games.sacred_oil.rules.air.lifts import Lift
 from games.sacred_oil.rules.air.missions import package_for
+from games.sacred_oil.rules.air.raids import Raid
 from games.sacred_oil.rules.air.strikes import is_blind
 from games.sacred_oil.rules.air.superiority import Allocating, Assign
 from games.sacred_oil.rules.air.transport import Airlift, Transport

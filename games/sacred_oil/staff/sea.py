@@ -10,7 +10,7 @@ from games.sacred_oil.rules.sea.detection import is_submarine, is_task_force
 from games.sacred_oil.rules.sea.hazards import POINT, courses
 from games.sacred_oil.rules.sea.interception import INTERCEPTION_COST, Engage
 from games.sacred_oil.rules.sea.sailing import Mines, Patrol, Sail, may_dock
-from games.sacred_oil.rules.sea.sealift import Debark, Embark
+from games.sacred_oil.rules.sea.sealift import Debark, Embark, heaviest_first
 from games.sacred_oil.rules.sea.task_forces import Detach, Form, spare_name
 from games.sacred_oil.rules.theatre.bases import has_port, ports
 from games.sacred_oil.rules.theatre.politics import closed_to, country_of, may_act
@@ -92,7 +92,9 @@ def _land(view: State, fleet: Fleet, troops: list[str]) -> OilCommand | None:
     ashore = fleet.docked and (fleet.at in beaches or any(view.geo.apart(fleet.at, b) == 0 for b in beaches))
     if ashore:
         return first_legal(
-            view, fleet.side, *(Debark(fleet.name, names) for names in (troops, marines, marines[:1], troops[:1]))
+            view,
+            fleet.side,
+            *(Debark(fleet.name, heaviest_first(view, names)) for names in (troops, marines, marines[:1], troops[:1])),
         )
     return _towards(view, fleet, beaches, dock=True) if beaches and not fleet.spent else None
 

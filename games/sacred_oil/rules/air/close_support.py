@@ -1,18 +1,25 @@
 """Flies aircraft and helicopters in support of a ground combat (29.9, 30.1)."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Literal, NamedTuple
 
-from games.kit.errors import is_allowed
-from games.kit.flow import Flow
+from games.kit.errors import Illegal, is_allowed
+from games.kit.fields import Hex
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Hold, Order
+from games.kit.questions import Option
 from games.kit.sides import Side, other
-from games.kit.units import names_of
 from games.sacred_oil.rules.air import package as packages
 from games.sacred_oil.rules.air import squadrons as air
-from games.sacred_oil.rules.air.helicopters import Flight, lift_off, plan_route
-from games.sacred_oil.rules.air.package import Package
-from games.sacred_oil.rules.air.sortie import fly_out, strike_value
+from games.sacred_oil.rules.air.helicopters import Flight, Route, lift_off, plan_route
+from games.sacred_oil.rules.air.package import Package, TurnedBack
+from games.sacred_oil.rules.air.sortie import fly_home, fly_out, strike_value
 from games.sacred_oil.rules.air.strikes import suppress
+from games.sacred_oil.rules.commands import AirPolicy, RoutineDecision, Site, option_at
 from games.sacred_oil.state import Squadron, State
+
+_FIELD_BASE = 3
 
 
 class SupportCall(NamedTuple):
@@ -29,7 +36,7 @@ class SupportCall(NamedTuple):
 def require_able(view: State, call: SupportCall, name: str) -> None:
     squadron = air.own_squadron(view, call.side, name)
     if air.is_helicopter(view, squadron):
-        plan_route(view, [squadron], [call.site, squadron.at], high=True)
+        plan_route(view, [squadron], [call.site, _landing_place(view, call, squadron)], high=True)
     else:
         air.require_range(view, squadron, "support", call.site)
     air.require_ready(view, squadron, "support", call.enemy)
@@ -46,6 +53,7 @@ def require_package(view: State, call: SupportCall, names: list[str], escorts: l
         )
     if sead:
         packages.require_package(view, call.side, "sead", call.enemy_site, sead, [], call.enemy)
+    air.require_stores(view, call.side, [*sead, *names, *escorts])
 
 
 def best(view: State, call: SupportCall, most: int, *, aircraft: bool = True) -> list[str]:
@@ -53,18 +61,24 @@ def best(view: State, call: SupportCall, most: int, *, aircraft: bool = True) ->
     found: list[str] = []
     gunships = [each for each in view.squadrons_of(call.side) if air.is_helicopter(view, each) and not each.used]
     for squadron in sorted(gunships, key=lambda each: -air.value_of(view, each, "strike")):
-        wanted = len(found) < most and view.aircraft(squadron).strike and _is_near(view, squadron, call.site)
+        wanted = (
+            len(found) < most and view.aircraft(squadron).strike and _has_range(view, squadron, call.site, squadron.at)
+        )
         if wanted and is_allowed(require_able, view, call, squadron.name):
             found.append(squadron.name)
     if aircraft and len(found) < most:
         strikers = air.best_for(view, call.side, "support", call.site, most - len(found), call.enemy)
         found += [name for name in strikers if view.pack.squadrons[name].strike >= view.pack.squadrons[name].attack]
-    return found
+    return air.supplied(view, call.side, found)
 
 
-def _is_near(view: State, squadron: Squadron, site: str) -> bool:
-    grid, home = view.grid, view.position(squadron.at)
-    return home not in grid or site not in grid or 2 * grid.distance(home, site) <= view.aircraft(squadron).movement
+def _has_range(view: State, squadron: Squadron, site: str, base: str) -> bool:
+    """Tell whether a helicopter can fly to a site and on to a base. The first test spares planning a route."""
+    grid, home, end = view.grid, view.position(squadron.at), view.position(base)
+    on_map = all(each in grid for each in (home, site, end))
+    if on_map and grid.distance(home, site) + grid.distance(site, end) > view.aircraft(squadron).movement:
+        return False
+    return is_allowed(plan_route, view, [squadron], [site, base], high=True)
 
 
 def escorts_for(view: State, call: SupportCall, names: list[str]) -> list[str]:
@@ -77,7 +91,9 @@ def escorts_for(view: State, call: SupportCall, names: list[str]) -> list[str]:
 def fly(state: State, call: SupportCall, names: list[str], escorts: list[str], sead: list[str]) -> Flow[int]:
     """Fly the support missions, and return the strike value that reaches the battle."""
     if sead := [each.name for each in air.flying(state, sead) if not each.used]:
-        yield from suppress(state, Package(call.side, "sead", call.enemy_site, sead, group=call.enemy_units))
+        package = Package(call.side, "sead", call.enemy_site, sead, group=call.enemy_units)
+        yield from suppress(state, package, (yield from fly_out(state, package)))
+        yield from fly_home(state, package)
     total = 0
     if strikers := _aircraft_among(state, names):
         package = Package(call.side, "support", call.site, strikers, list(escorts), group=call.enemy_units)
@@ -85,16 +101,26 @@ def fly(state: State, call: SupportCall, names: list[str], escorts: list[str], s
         for squadron in [state.squadrons[name] for name in (*strikers, *escorts) if name in state.squadrons]:
             if squadron.used:
                 air.rebase(state, squadron, _landing_place(state, call, squadron))
+        yield from fly_home(state, package)
     for squadron in air.flying(state, [name for name in names if name not in strikers]):
         total += yield from _helicopter_support(state, call, squadron)
     return total
 
 
+def _bases_near(view: State, squadron: Squadron, site: str) -> list[str]:
+    """Return the bases that would take a helicopter: the fixed ones, and then open ground near a site."""
+    ground = view.grid.within(site, _FIELD_BASE) if site in view.grid else ()
+    return air.bases_for(view, squadron) + [each for each in ground if air.is_base_for(view, squadron, each)]
+
+
 def _landing_place(state: State, call: SupportCall, squadron: Squadron) -> str:
-    """Return where a squadron lands. One that defends its own base goes to the nearest other one (32.1.4)."""
-    for site in air.bases_for(state, squadron) if squadron.at == call.site else ():
-        if air.is_helicopter(state, squadron):
-            reachable = is_allowed(plan_route, state, [squadron], [site], high=True)
+    """Return where a squadron lands: at home, unless that is assaulted (32.1.4) or too far for a helicopter (30.3)."""
+    helicopter = air.is_helicopter(state, squadron)
+    if squadron.at != call.site and (not helicopter or _has_range(state, squadron, call.site, squadron.at)):
+        return squadron.at
+    for site in _bases_near(state, squadron, call.site) if helicopter else air.bases_for(state, squadron):
+        if helicopter:
+            reachable = _has_range(state, squadron, call.site, site)
         else:
             reachable = is_allowed(air.require_landing, state, [squadron.name], "support", call.site, site)
         if reachable and site != call.site:
@@ -102,20 +128,79 @@ def _landing_place(state: State, call: SupportCall, squadron: Squadron) -> str:
     return squadron.at
 
 
+class Steer(Order):
+    via: list[Site] = []
+    back: list[Site] = []
+    high: bool = False
+    low: list[Hex] = []
+    land: Site | None = None
+
+    syntax = "route [via {via}] [back by {back}] [high] [low {low}] [land {land}]"
+    help = "Give a supporting helicopter its way out and back, the hexes in which it flies low, and its new base."
+    example = "route via I4031 low I4030 land I4232"
+
+    def plan(self, view: State, squadron: Squadron, site: str) -> Route:
+        stops = [*self.via, site, *self.back, self.land or squadron.at]
+        return plan_route(view, [squadron], stops, high=self.high, low=self.low)
+
+
+class Routes(AirPolicy):
+    way: Literal["direct"] = "direct"
+
+    syntax = "routes {way}"
+    help = "Supporting helicopters fly straight there and home, low near the enemy. With `ask` you route each."
+    example = "routes direct"
+
+
+class Routing(RoutineDecision):
+    squadron: str
+    site: str
+    home: str
+    accepts, standing = (Steer, Hold), Routes
+
+    def prompt(self, view: State) -> str:
+        there, home = view.geo.label(self.site), view.geo.label(self.home)
+        return f"{self.squadron} supports at {there}. Give its route, or hold to fly straight there and on to {home}."
+
+    def subjects(self, view: State) -> Sequence[str]:
+        return [self.squadron]
+
+    def choices(self, view: State) -> Iterable[Option]:
+        squadron = view.squadrons[self.squadron]
+        bases = (base for base in _bases_near(view, squadron, self.site) if _has_range(view, squadron, self.site, base))
+        return [Option(Steer(high=True)), *(option_at(view, Steer(land=base), base, "land") for base in bases)]
+
+    def verify(self, view: State, order: Steer) -> Steer:
+        squadron, base = view.squadrons[self.squadron], air.base_named(view, order.land or self.home)
+        if base != self.home and not air.is_base_for(view, squadron, base):
+            raise Illegal(f"{squadron.name} cannot be based at {view.geo.label(base)}", "30.2")
+        order = Steer(order.via, order.back, order.high, order.low, base)
+        order.plan(view, squadron, self.site)
+        return order
+
+    def decide(self, view: State, policy: Routes) -> Order:
+        return Hold()
+
+
 def _helicopter_support(state: State, call: SupportCall, squadron: Squadron) -> Flow[int]:
     """Fly a helicopter squadron to a combat and return its strike value. The enemy there always fires (20.2)."""
     home = _landing_place(state, call, squadron)
-    route = plan_route(state, [squadron], [call.site, home])
-    if not (yield from lift_off(state, [squadron], route)):
+    order = Steer(land=home)
+    if not _has_range(state, squadron, call.site, home):
+        yield from tell(call.side, TurnedBack(1, "with no base left in reach"))
         return 0
+    if not (yield from lift_off(state, [squadron], order.plan(state, squadron, call.site))):
+        return 0
+    if isinstance(given := (yield from ask(call.side, Routing(call.side, squadron.name, call.site, home))), Steer):
+        order = given
+    route, outward = order.plan(state, squadron, call.site), len(order.via) + 1
     flight = Flight(state, [squadron], route)
-    yield from flight.follow(route.legs[0])
+    yield from flight.follow(list(chain(*route.legs[:outward])))
     in_box = call.enemy_site in state.geo.boxes
     facing = state.present(call.enemy_units) if in_box else state.units_in(call.enemy_site, other(call.side))
     yield from flight.take_fire(facing)
-    flight.engaged += names_of(facing)
     value = sum(air.value_of(state, each, "strike") for each in flight.group)
-    yield from flight.follow(route.legs[1])
+    yield from flight.follow(list(chain(*route.legs[outward:])))
     for each in flight.group:
-        air.rebase(state, each, home)
+        air.rebase(state, each, order.land or home)
     return value

@@ -8,7 +8,7 @@ from games.kit.sides import ALL, Side, other
 from games.sacred_oil.rules.air.squadrons import flying, hit, steps_of, value_of
 from games.sacred_oil.rules.sea.detection import air_owner
 from games.sacred_oil.state import Squadron, State
-from games.sacred_oil.tables import d20
+from games.sacred_oil.tables import d20, modifiers_in_words
 
 
 class AirCombat(Event):
@@ -18,12 +18,12 @@ class AirCombat(Event):
     die: int
     modifier: int
     result: str
+    modifiers: dict[str, int] = {}
 
     def text(self) -> str:
         result = "{} destroyed, {} damaged".format(*self.result.split("/")) if "/" in self.result else self.result
-        return (
-            f"{self.attacker} fires on {self.target} at {self.column:+}, rolling {self.die}{self.modifier:+}: {result}."
-        )
+        roll = f"{self.die}{self.modifier:+}{modifiers_in_words(self.modifiers)}"
+        return f"{self.attacker} fires on {self.target} at {self.column:+}, rolling {roll}: {result}."
 
 
 class AreaWon(Event):
@@ -70,13 +70,18 @@ def numbers_bonus(state: State, ours: Wing, theirs: Wing) -> int:
 def fire(state: State, attacker: Squadron, target: Squadron, ours: Wing, theirs: Wing, edge: int) -> Flow[str]:
     row, enemy = state.aircraft(attacker), state.aircraft(target)
     column = value_of(state, attacker, "attack", extended=attacker.name in ours.extended) - enemy.evasion
-    modifier = row.pilot - enemy.pilot + ours.help - theirs.help + edge
-    if ours.intercept_combat:
-        modifier += bool(attacker.area) - bool(target.area)
+    modifiers = {"pilots": row.pilot - enemy.pilot, "AEW and ECM": ours.help - theirs.help, "numbers": edge}
+    modifiers["air superiority"] = (bool(attacker.area) - bool(target.area)) * ours.intercept_combat
+    modifier = sum(modifiers.values())
     die = yield from d20(f"{attacker.name} against {target.name}")
     result = state.tables.read("air-combat", column, die + modifier)
-    yield from tell(ALL, AirCombat(attacker.name, target.name, column, die, modifier, result))
+    yield from tell(ALL, AirCombat(attacker.name, target.name, column, die, modifier, result, modifiers))
     return result
+
+
+def stops(state: State, squadron: Squadron, result: str) -> bool:
+    """Tell whether a result will send a squadron home."""
+    return result == "abort" or ("/" in result and sum(map(int, result.split("/"))) >= steps_of(state, squadron))
 
 
 def apply_result(state: State, squadron: Squadron, result: str) -> Flow[bool]:

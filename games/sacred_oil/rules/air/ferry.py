@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from games.kit.commands import Decision
 from games.kit.errors import Illegal, require_distinct
-from games.kit.fields import Unit
+from games.kit.fields import Hex, Unit
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order
 from games.kit.questions import Option
@@ -24,23 +24,20 @@ from games.sacred_oil.state import Squadron, State
 _OFFERED = 8
 
 
-def base_named(view: State, site: str) -> str:
-    """Return the base that a name means: a ship itself, or else the place where the named thing is."""
-    return site if site in view.ships else view.position(site)
-
-
 class Ferry(AirCommand):
     units: list[Unit]
     to: Site
     via: list[Site] = []
+    high: bool = False
+    low: list[Hex] = []
 
-    syntax = "ferry {units} to {to} [via {via}]"
+    syntax = "ferry {units} to {to} [via {via}] [high] [low {low}]"
     help = "Move squadrons to another base. Aircraft go any distance; helicopters fly there hex by hex."
     example = "ferry F-15/1 to Dhahran"
 
     def check(self, view: State, side: Side) -> Self:
         require_distinct(self.units)
-        site, trial = base_named(view, self.to), view
+        site, trial = air.base_named(view, self.to), view
         for squadron in [air.own_squadron(view, side, name) for name in self.units]:
             air.require_ready(view, squadron, "ferry")
             if squadron.at == site or not air.is_base_for(trial, squadron, site):
@@ -53,14 +50,14 @@ class Ferry(AirCommand):
             elif side != view.phasing and not view.revealed:
                 raise Illegal("helicopters ferry in their own side's phase, or from an assault", "30.1")
             else:
-                plan_route(view, [squadron], [*self.via, site])
+                plan_route(view, [squadron], [*self.via, site], high=self.high, low=self.low)
             trial = trial.changed(squadrons=trial.squadrons | {squadron.name: Squadron(squadron.name, side, site)})
         return self.but(to=site)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         for squadron in [state.squadrons[name] for name in self.units]:
             if air.is_helicopter(state, squadron):
-                route = plan_route(state, [squadron], [*self.via, self.to])
+                route = plan_route(state, [squadron], [*self.via, self.to], high=self.high, low=self.low)
                 if not (yield from lift_off(state, [squadron], route, ferry=True)):
                     continue
                 yield from Flight(state, [squadron], route).follow([site for leg in route.legs for site in leg])

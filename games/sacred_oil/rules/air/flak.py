@@ -1,6 +1,6 @@
 """Resolves flak (20), including that of boxes (12.2.3), off-map bases (32.3.2) and ships."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from games.kit.events import Event
@@ -8,7 +8,10 @@ from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, SIDES, Side, other
-from games.sacred_oil.rules.air.squadrons import hit, steps_of
+from games.kit.units import names_of
+from games.sacred_oil.rules.air.choices import Choose, Choosing, choose
+from games.sacred_oil.rules.air.package import BreakingOff, Package, offer_abort
+from games.sacred_oil.rules.air.squadrons import flying, hit, steps_of
 from games.sacred_oil.rules.commands import RoutineDecision
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.zones import exerts_zone
@@ -16,7 +19,7 @@ from games.sacred_oil.rules.sea.detection import in_port
 from games.sacred_oil.rules.theatre.chemical import is_disabled
 from games.sacred_oil.rules.theatre.politics import at_war, controller, holder
 from games.sacred_oil.state import Ship, Squadron, State, Unit
-from games.sacred_oil.tables import d20
+from games.sacred_oil.tables import d20, modifiers_in_words
 
 RATINGS = ("A+", "A", "B", "C", "D")
 HEAVY = RATINGS[:3]
@@ -38,10 +41,12 @@ class FlakFired(Event):
     modifier: int
     destroyed: int
     damaged: int
+    modifiers: dict[str, int] = {}
 
     def text(self) -> str:
         result = f"{self.destroyed} destroyed, {self.damaged} damaged" if self.destroyed or self.damaged else "a miss"
-        return f"{self.rating} flak from {self.site} rolls {self.die}{self.modifier:+}: {result}."
+        roll = f"{self.die}{self.modifier:+}{modifiers_in_words(self.modifiers)}"
+        return f"{self.rating} flak from {self.site} rolls {roll}: {result}."
 
 
 class Fire(Order):
@@ -89,7 +94,7 @@ def has_flak(state: State, unit: Unit) -> bool:
     return bool(state.counter(unit).row.flak) and not unit.suppressed and not unit.equipment_only
 
 
-def _is_dedicated(state: State, unit: Unit) -> bool:
+def is_dedicated(state: State, unit: Unit) -> bool:
     return state.kind(unit) in ("sam", "air-defence")
 
 
@@ -102,8 +107,8 @@ def against_aircraft(state: State, unit: Unit, keep: int = 0) -> tuple[Battery, 
     row, loaded = state.counter(unit).row, stores.FLAK_ROUNDS - unit.flak_used > keep
     if not has_flak(state, unit):
         return None
-    if _is_dedicated(state, unit) or (row.flak in HEAVY and loaded):
-        reach = row.range if _is_dedicated(state, unit) else _HEAVY_RANGE
+    if is_dedicated(state, unit) or (row.flak in HEAVY and loaded):
+        reach = row.range if is_dedicated(state, unit) else _HEAVY_RANGE
         return (Battery(unit.at, row.flak, unit.name, True), reach) if loaded else None
     reach = int(row.flak in HEAVY or exerts_zone(state, unit))
     guns = Battery(unit.at, "C" if row.flak in HEAVY else row.flak, unit.name)
@@ -112,7 +117,7 @@ def against_aircraft(state: State, unit: Unit, keep: int = 0) -> tuple[Battery, 
 
 def against_helicopters(state: State, unit: Unit, keep: int) -> Battery | None:
     """Return a unit's battery against helicopters, which is never better than C (20.2)."""
-    dedicated, rating = _is_dedicated(state, unit), state.counter(unit).row.flak
+    dedicated, rating = is_dedicated(state, unit), state.counter(unit).row.flak
     ready = stores.FLAK_ROUNDS - unit.flak_used > keep if dedicated else _has_supply(state, unit)
     battery = Battery(unit.at, "C" if rating in HEAVY else rating, unit.name, dedicated)
     return battery if has_flak(state, unit) and ready else None
@@ -192,16 +197,89 @@ def heavy_in(state: State, squadrons: list[Squadron], zone: str, keep: int, *, s
     yield from _afloat(state, squadrons, hexes) if ships else ()
 
 
-def shoot(state: State, battery: Battery, group: list[Squadron], modifier: int = 0) -> Flow[int]:
+class Shot(NamedTuple):
+    """Holds a chance for one battery to fire at one air group."""
+
+    battery: Battery
+    group: list[str]
+    modifiers: Mapping[str, int]
+    label: str
+
+
+def shots_at(group: list[str], batteries: Iterable[Battery], modifiers: Mapping[str, int]) -> list[Shot]:
+    """Give each battery a shot at a group. That of a base or a box is named by its number and rating."""
+    return [
+        Shot(battery, group, modifiers, battery.name or f"base-{number}-{battery.rating}")
+        for number, battery in enumerate(batteries, start=1)
+    ]
+
+
+class Batteries(Policy):
+    way: Literal["all", "guns"] = "all"
+
+    syntax = "batteries {way}"
+    help = "Which batteries fire once your flak opens up: all, or only those that use no ammunition."
+    example = "batteries guns"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return FlakFire.applies(view)
+
+
+class Shooting(Choosing):
+    """Is asked until the side holds, even with no battery left, so that a pause does not count them."""
+
+    free: list[str] = []
+    accepts, standing = (Choose, Hold), Batteries
+
+    def decide(self, view: State, policy: Batteries) -> Order:
+        return next(map(Choose, self.names if policy.way == "all" else self.free), Hold())
+
+
+def next_shot(state: State, side: Side, at: str, shots: list[Shot], keep: int) -> Flow[Shot | None]:
+    """Let a side choose the battery that fires next, and take its shot off the list (20.1, 20.2)."""
+
+    def is_ready(shot: Shot) -> bool:
+        battery = shot.battery
+        loaded = not battery.uses_ammunition or stores.FLAK_ROUNDS - state.units[battery.name].flak_used > keep
+        return loaded and bool(flying(state, shot.group))
+
+    ready = {shot.label: shot for shot in shots if is_ready(shot)}
+    free = [label for label, shot in ready.items() if not shot.battery.uses_ammunition]
+    label = yield from choose(Shooting(side, f"Which battery fires next at {at}?", list(ready), None, free=free))
+    if not label:
+        return None
+    shots.remove(ready[label])
+    return ready[label]
+
+
+def fire_on_group(
+    state: State, package: Package, group: list[str], shots: list[Shot], keep: int
+) -> Flow[list[Squadron]]:
+    """Fire each battery at an air group, whose squadrons may abort first. Return those that go on (20.3)."""
+
+    def going_on() -> list[Squadron]:
+        return flying(state, [name for name in group if name in package.strikers])
+
+    at = f"an air group of {len(group)} squadron(s)"
+    while going_on() and (shot := (yield from next_shot(state, other(package.side), at, shots, keep))):
+        yield from offer_abort(package, names_of(going_on()), fighters=False, kind=BreakingOff)
+        yield from shoot(state, shot.battery, going_on(), shot.modifiers)
+    return going_on()
+
+
+def shoot(state: State, battery: Battery, group: list[Squadron], modifiers: Mapping[str, int]) -> Flow[int]:
     """Fire one battery at one air group, and return the steps destroyed. Low rolls hit (20.3)."""
     unit = state.units.get(battery.name)
-    if not group or (unit and _is_dedicated(state, unit) and (yield from is_disabled(state, unit.name, unit.at))):
+    if not group or (unit and is_dedicated(state, unit) and (yield from is_disabled(state, unit.name, unit.at))):
         return 0
     tables = state.tables
-    modifier += tables.number("flak-evasion", sum(state.aircraft(each).evasion for each in group) // len(group))
+    evasion = tables.number("flak-evasion", sum(state.aircraft(each).evasion for each in group) // len(group))
+    modifiers = {"evasion": evasion, **modifiers}
+    modifier = sum(modifiers.values())
     die = yield from d20(f"flak from {battery.site}")
     destroyed, damaged = tables.pair("flak", battery.rating, die + modifier)
-    yield from tell(ALL, FlakFired(battery.rating, battery.site, die, modifier, destroyed, damaged))
+    yield from tell(ALL, FlakFired(battery.rating, battery.site, die, modifier, destroyed, damaged, modifiers))
     if unit:
         unit.fired, unit.flak_used = True, unit.flak_used + battery.uses_ammunition
     note_ship_fire(state, battery, die)

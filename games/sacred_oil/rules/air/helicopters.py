@@ -1,6 +1,6 @@
 """Flies helicopters: routes, low flight, flak and enemy air superiority (30.3, 30.4)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,9 +33,15 @@ class Route(NamedTuple):
 
 
 def plan_route(
-    state: State, group: list[Squadron], stops: list[str], handling: int = 0, *, high: bool = False
+    state: State,
+    group: list[Squadron],
+    stops: list[str],
+    handling: int = 0,
+    *,
+    high: bool = False,
+    low: Sequence[str] = (),
 ) -> Route:
-    """Plan the straightest route, flown low near enemy stacks (whose places are public) while points allow."""
+    """Plan the straightest route. It is flown low in the hexes named or, by default, near the enemy (30.3)."""
     movement = min(state.aircraft(squadron).movement for squadron in group)
     sites = [state.position(site) for site in (group[0].at, *stops)]
     enemies = {unit.at for unit in state.units_of(other(group[0].side))}
@@ -44,16 +50,19 @@ def plan_route(
     for start, goal in pairwise(sites):
         path, length = _leg(state, start, goal, enemies, closed)
         legs, cost = [*legs, path], cost + length
+    hexes = [site for leg in legs for site in leg if site in state.grid]
+    if astray := [site for site in low if site not in hexes]:
+        raise Illegal(f"{astray[0]} is not on the route", "30.3", f"It runs through {' '.join(hexes)}.")
+    cost += _LOW_SURCHARGE * sum(site in low for site in hexes)
     overland = any(there == sites[-1] and kind != "sea_lane" for there, kind in state.geo.links.get(sites[0], ()))
     if cost > movement and not (len(sites) == 2 and cost == _CONNECTION and overland):
         raise Illegal(f"that flight takes {cost} MP, and {group[0].name} has {movement}", "30.3")
-    grid, low = state.grid, set[str]()
-    hexes = [site for leg in legs for site in leg if site in grid]
-    for site in () if high else dict.fromkeys(hexes):
+    flown_low = set(low)
+    for site in () if high or low else dict.fromkeys(hexes):
         extra = _LOW_SURCHARGE * hexes.count(site)
-        if enemies.intersection(grid.neighbours(site)) and cost + extra <= movement:
-            low, cost = low | {site}, cost + extra
-    return Route(legs, low, cost)
+        if enemies.intersection(state.grid.neighbours(site)) and cost + extra <= movement:
+            flown_low, cost = flown_low | {site}, cost + extra
+    return Route(legs, flown_low, cost)
 
 
 def _leg(state: State, start: str, goal: str, enemies: set[str], closed: frozenset[str]) -> tuple[list[str], int]:
@@ -100,8 +109,9 @@ def lift_off(state: State, group: list[Squadron], route: Route, *, ferry: bool =
             return False
     for squadron in group:
         squadron.used = True
-        if not ferry:
-            air.draw_stores(state, squadron)
+        if not ferry and not air.draw_stores(state, squadron):
+            yield from tell(squadron.side, TurnedBack(len(group), "for want of supply"))
+            return False
     sites = [state.position(group[0].at), *(site for leg in route.legs for site in leg)]
     stormy = state.bad_weather and any(site in state.grid for site in sites)
     if stormy and (yield from d20("flying weather", group[0].side)) <= 10:
@@ -119,7 +129,8 @@ class Flight:
         self.asked = False
         self.names, self.enemy = names_of(group), other(group[0].side)
         self.at = state.position(group[0].at)
-        self.engaged: list[str] = []
+        self.fired: list[flak.Shot] = []
+        """The shots of the flak whose range the helicopters have not left since."""
 
     @property
     def group(self) -> list[Squadron]:
@@ -151,30 +162,43 @@ class Flight:
             yield from self.enter(site)
             near = geo.grid.within(site, int(site not in self.route.low)) if site in geo.grid else [site]
             units = [unit for unit in state.units_of(self.enemy) if unit.at in near and unit.at not in geo.boxes]
-            yield from self.take_fire([unit for unit in units if unit.at != spared])
-            self.engaged = names_of(units)
+            self.fired = [shot for shot in self.fired if shot.battery.name in names_of(units)]
             hostile = site == leg[-1] and site != spared and flak.is_hostile(state, holder(state, site), self.group)
-            for battery in flak.own_flak(state, self.enemy, site) if hostile else ():
-                yield from self._shoot(battery._replace(rating="C" if battery.rating in flak.HEAVY else battery.rating))
+            own = flak.own_flak(state, self.enemy, site) if hostile else []
+            yield from self.take_fire([unit for unit in units if unit.at != spared], own)
 
-    def take_fire(self, units: list[Unit]) -> Flow[None]:
-        """Let each unit's flak fire at each squadron, once while the helicopters stay in its range (20.2)."""
+    def take_fire(self, units: list[Unit], own: Sequence[flak.Battery] = ()) -> Flow[None]:
+        """Let each unit's flak, and a base's own, fire at each squadron, once while they stay in range (20.2)."""
         state = self.state
-        for unit in sorted(units, key=lambda unit: unit.name) if units and (yield from self._is_fired_on()) else ():
-            if unit.name not in self.engaged and flak.is_hostile(state, state.nation(unit), self.group):
-                for squadron in self.group:
-                    if battery := flak.against_helicopters(state, unit, self.keep or 0):
-                        yield from flak.shoot(state, battery, [squadron])
-
-    def _shoot(self, battery: flak.Battery) -> Flow[None]:
-        for squadron in self.group if (yield from self._is_fired_on()) else ():
-            yield from flak.shoot(self.state, battery, [squadron])
+        if not (units or own) or not self.group or not (yield from self._is_fired_on()):
+            return
+        keep, foes = self.keep or 0, [u for u in units if flak.is_hostile(state, state.nation(u), self.group)]
+        batteries = [flak.against_helicopters(state, unit, keep) for unit in sorted(foes, key=lambda unit: unit.name)]
+        batteries += [each._replace(rating="C" if each.rating in flak.HEAVY else each.rating) for each in own]
+        shots = [
+            shot._replace(group=[name], label=shot.label + f"-at-{number}" * (len(self.names) > 1))
+            for shot in flak.shots_at([], filter(None, batteries), {})
+            for number, name in enumerate(self.names, start=1)
+        ]
+        shots = [shot for shot in shots if shot not in self.fired]
+        at = f"the helicopters over {state.geo.label(self.at)}"
+        while self.group and (shot := (yield from flak.next_shot(state, self.enemy, at, shots, keep))):
+            self.fired.append(shot)
+            yield from flak.shoot(state, shot.battery, air.flying(state, shot.group), {})
 
     def _meet_fighters(self) -> Flow[None]:
         for squadron in self.group:
             evasion, die = self.state.aircraft(squadron).evasion, (yield from d20("helicopter interception"))
             steps = self.state.tables.number("helicopter-interception", 0, die + evasion)
             yield from tell(
-                ALL, Struck("A fighter sweep against helicopters", 1, die, evasion, f"{steps} step(s) lost")
+                ALL,
+                Struck(
+                    "A fighter sweep against helicopters",
+                    1,
+                    die,
+                    evasion,
+                    f"{steps} step(s) lost",
+                    {"evasion": evasion},
+                ),
             )
             yield from air.hit(self.state, squadron, steps, 0)

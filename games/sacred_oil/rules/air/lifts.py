@@ -1,34 +1,40 @@
-"""Carries troops and supply by helicopter (30.6), and flies special forces raids (34)."""
+"""Carries troops and supply by helicopter (30.6)."""
 
 from collections.abc import Iterator
-from typing import Literal, Self
+from itertools import chain
+from typing import Self
 
-from games.kit.errors import Illegal, require_distinct
+from games.kit.errors import Illegal, is_allowed, require_distinct, require_insisting
+from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
-from games.kit.sides import ALL, Side, other
+from games.kit.sides import Side
+from games.kit.units import names_of
+from games.kit.words import listed
 from games.sacred_oil.geography import MP
-from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
-from games.sacred_oil.rules.air.ferry import base_named
 from games.sacred_oil.rules.air.helicopters import Flight, Route, lift_off, plan_route
-from games.sacred_oil.rules.air.missions import enemy_at, likely_targets
-from games.sacred_oil.rules.air.strikes import STOCK_DESTROYED, Effect, Struck, group_at
-from games.sacred_oil.rules.air.transport import capacity_of, deliver, load_supply, require_depot, require_supply_load
-from games.sacred_oil.rules.commands import NOBODY, AirCommand, LodgedOrder, Site, option_at
-from games.sacred_oil.rules.land import cargo, stores
+from games.sacred_oil.rules.air.squadrons import base_named
+from games.sacred_oil.rules.air.transport import (
+    capacity_of,
+    deliver,
+    load_supply,
+    lose_passengers,
+    require_depot,
+    require_supply_load,
+)
+from games.sacred_oil.rules.commands import NOBODY, AirCommand, Site, option_at
+from games.sacred_oil.rules.land import cargo
 from games.sacred_oil.rules.land.attacks import attack_on_landing
-from games.sacred_oil.rules.land.formations import require_preparation
-from games.sacred_oil.rules.land.losses import eliminate, reduce_load
+from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.movement_points import own_unit, require_points, spend
 from games.sacred_oil.rules.land.stacking import carrying_cost
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.sea import ships
-from games.sacred_oil.rules.theatre.bases import damage, has_airfield, intact_installations
-from games.sacred_oil.rules.theatre.politics import controller
+from games.sacred_oil.rules.sea.sealift import stowed, take_aboard
+from games.sacred_oil.rules.theatre.bases import has_airfield
 from games.sacred_oil.state import Squadron, State, Unit
-from games.sacred_oil.tables import d20
 
 HANDLING, _HANDLING_AFLOAT, _RIDE = 3, 6, 2 * MP
 
@@ -40,7 +46,16 @@ def carriers(view: State, side: Side, names: list[str]) -> list[Squadron]:
         if not air.is_helicopter(view, squadron) or squadron.at != group[0].at:
             raise Illegal("helicopters that fly together start at one base", "30.6")
         air.require_ready(view, squadron, "transport")
+    air.require_stores(view, side, names)
     return group
+
+
+def require_base(view: State, group: list[Squadron], home: str) -> None:
+    """Raise `Illegal` unless helicopters that change their base can all stay at the new one (30.2)."""
+    for squadron in [each for each in group if each.at != home]:
+        if not air.is_base_for(view, squadron, home):
+            raise Illegal(f"the helicopters cannot all be based at {home}", "30.2")
+        view = view.changed(squadrons=view.squadrons | {squadron.name: Squadron(squadron.name, squadron.side, home)})
 
 
 def weight_of(state: State, units: list[Unit]) -> int:
@@ -56,7 +71,7 @@ def carry_units(
         yield from flight.follow(leg)
     lost = before - flight.steps
     room = capacity_of(state, flight.names)
-    return (yield from reduce_load(state, units, lost // per_step, lambda load: weight_of(state, load) <= room))
+    return (yield from lose_passengers(state, units, lost // per_step, lambda load: weight_of(state, load) <= room))
 
 
 class Lift(AirCommand):
@@ -68,11 +83,17 @@ class Lift(AirCommand):
     via: list[Site] = []
     high: bool = False
     land: Site | None = None
+    low: list[Hex] = []
+    back: list[Site] = []
+    anyway: bool = False
 
-    syntax = "lift [{load}] to {to} by {units} [supply {supply}] [from {origin}] [via {via}] [high] [land {land}]"
+    syntax = (
+        "lift [{load}] to {to} by {units} [supply {supply}] [from {origin}] [via {via}] [high] [land {land}] "
+        "[low {low}] [back by {back}] [anyway]"
+    )
     help = (
         "Carry units from where they stand, or supply from an airfield or a ship, by helicopter, and fly home or to "
-        "the base named. Spare points go on flying low near the enemy, unless you write `high`."
+        "the base named. Spare points go on flying low near the enemy, unless you write `high` or name `low` hexes."
     )
     example = "lift 56Aslt to I4131 by Mi-8/1 Mi-8/2"
     mover_field = NOBODY
@@ -83,30 +104,43 @@ class Lift(AirCommand):
         return base_named(view, self.origin) if self.origin else view.squadrons[self.units[0]].at
 
     def _route(self, view: State, side: Side, group: list[Squadron]) -> Route:
+        """Plan the flight. If its owner insists, one that cannot get back ends where it unloads (30.3)."""
         origin, home = self._origin(view, side), base_named(view, self.land or group[0].at)
-        handling = HANDLING + (_HANDLING_AFLOAT if origin in view.ships else HANDLING)
-        return plan_route(view, group, [origin, *self.via, self.to, home], handling, high=self.high)
+        handling = sum(_HANDLING_AFLOAT if site in view.ships else HANDLING for site in (origin, self.to))
+        outward = [origin, *self.via, self.to]
+        try:
+            return plan_route(view, group, [*outward, *self.back, home], handling, high=self.high, low=self.low)
+        except Illegal as error:
+            if not is_allowed(plan_route, view, group, outward, handling, high=self.high, low=self.low):
+                raise
+            cost = f"{error.reason}, so the helicopters would be lost once they had unloaded"
+            require_insisting(self.anyway, cost, "30.3", 'Name a nearer base with "land".')
+        return plan_route(view, group, outward, handling, high=self.high, low=self.low)
 
     def check(self, view: State, side: Side) -> Self:
-        group, site = carriers(view, side, self.units), view.position(self.to)
+        group, site = carriers(view, side, self.units), base_named(view, self.to)
         origin, nation = self._origin(view, side), view.nation(group[0])
         units = self._passengers(view, side, origin)
         if not 0 < self.supply + weight_of(view, units) <= capacity_of(view, self.units) or self.supply < 0:
             raise Illegal(f"these helicopters carry from 1 to {capacity_of(view, self.units)}", "30.6.1")
-        if units and has_airfield(view, site, side):
+        if site in view.ships:
+            self._require_deck(view, side, origin, site)
+        elif units and has_airfield(view, site, side):
             cargo.require_access(view, units, site)
         elif units:
             cargo.require_ground(view, units, site)
         if self.supply:
             self._require_supply(view, side, nation, origin, site)
         home = base_named(view, self.land or group[0].at)
-        trial = view
-        for squadron in group if home != group[0].at else ():
-            if not air.is_base_for(trial, squadron, home):
-                raise Illegal(f"the helicopters cannot all be based at {home}", "30.2")
-            trial = trial.changed(squadrons=trial.squadrons | {squadron.name: Squadron(squadron.name, side, home)})
+        require_base(view, group, home)
         self._route(view, side, group)
         return self.but(to=site)
+
+    def _require_deck(self, view: State, side: Side, origin: str, ship: str) -> None:
+        pads = {"helipad"} if self.load else {"helipad", "supply-helipad"}
+        if view.ships[ship].side != side or ship == origin or not pads & set(view.pack.ships[ship].codes):
+            raise Illegal("helicopters unload on another ship of yours that has a helipad", "30.6")
+        stowed(view, [ship], self.load, self.supply, equipment=False)
 
     def _passengers(self, view: State, side: Side, origin: str) -> list[Unit]:
         geo = view.geo
@@ -124,7 +158,8 @@ class Lift(AirCommand):
         return units
 
     def _require_supply(self, view: State, side: Side, nation: str, origin: str, site: str) -> None:
-        require_depot(view, side, nation, site)
+        if site not in view.ships:
+            require_depot(view, side, nation, site)
         if origin in view.ships:
             has_pad = {"helipad", "supply-helipad"} & set(view.pack.ships[origin].codes)
             if not has_pad or ships.supply_aboard(view, [origin]) < self.supply:
@@ -144,20 +179,30 @@ class Lift(AirCommand):
         if self.supply + weight_of(state, units) > capacity_of(state, self.units):
             return
         supplies = {unit.name: status_of(state, unit) for unit in units}
+        supply, outward = self.supply, len(self.via) + 2
         if origin in state.ships:
-            ships.unload_supply(state, [origin], self.supply)
+            ships.unload_supply(state, [origin], supply)
             state.cargoes = [each for each in state.cargoes if each.unit not in self.load]
-        elif self.supply:
-            load_supply(state, side, state.nation(group[0]), origin, self.supply)
-        units = yield from carry_units(state, flight, route.legs[1:-1], units, 2)
-        yield from deliver(
-            state, side, self.to, min(self.supply, capacity_of(state, self.units) - weight_of(state, units))
-        )
-        yield from cargo.set_down(state, units, self.to, [supplies[unit.name] for unit in units], finished=False)
-        yield from flight.follow(route.legs[-1])
+        elif supply:
+            supply = load_supply(state, side, state.nation(group[0]), origin, supply)
+        units = yield from carry_units(state, flight, route.legs[1:outward], units, 2)
+        supply = min(supply, capacity_of(state, self.units) - weight_of(state, units))
+        if self.to in state.ships:
+            take_aboard(state, [self.to], names_of(units), supply)
+            yield from tell(
+                side,
+                Prepared([self.to], f"takes aboard {listed(names_of(units), empty='no unit')} and {supply} supply"),
+            )
+        else:
+            yield from deliver(state, side, self.to, supply)
+            yield from cargo.set_down(state, units, self.to, [supplies[unit.name] for unit in units], finished=False)
+        yield from flight.follow(list(chain(*route.legs[outward:])))
         for squadron in flight.group:
-            air.rebase(state, squadron, base_named(state, self.land or squadron.at))
-        for unit in units:
+            if route.legs[outward:]:
+                air.rebase(state, squadron, base_named(state, self.land or squadron.at))
+            else:
+                yield from air.destroy(state, squadron)
+        for unit in units if self.to not in state.ships else ():
             yield from spend(state, [unit], _RIDE)
             yield from attack_on_landing(state, unit)
             state.movers = []
@@ -172,139 +217,11 @@ class Lift(AirCommand):
         ]
         mates = [name for name in mates if view.pack.squadrons[name].role == "helicopter"]
         home = view.position(squadron.at)
-        for site in grid.within(home, 8)[::7] if squadron.name in mates else ():
-            yield Option(cls([squadron.name], site, supply=1), site, "supply")
-            yield from (Option(cls(mates, site, [u.name]), site, u.name) for u in view.units_in(squadron.at, side)[:2])
-
-
-RaidTarget = Literal["support", "squadron", "ships", "works", "stockpile"]
-_RAID_TARGETS: tuple[RaidTarget, ...] = ("support", "squadron", "ships", "works", "stockpile")
-
-
-class Raid(LodgedOrder):
-    target: Site
-    units: list[UnitName]
-    helicopters: list[UnitName]
-    aim: RaidTarget = "support"
-
-    syntax = "raid {target} with {units} by {helicopters} [aim {aim}]"
-    help = "Before anything moves, plot a raid by special forces and helicopters from one hex. All are flown together."
-    example = "raid I4030 with 1/7SF by UH-60/1 aim squadron"
-    phase = "raids"
-    checked_again = False  # The raiders are set aside when it is plotted, so nothing can come in its way.
-
-    def check(self, view: State, side: Side) -> Self:
-        if "special-forces" not in view.options:
-            raise Illegal("this match is played without the special-forces option", "34")
-        if view.stage != "action":
-            raise Illegal("raids are plotted at the start of your action phase", "34.1")
-        require_preparation(view, "raids", "34.1")
-        group, site = carriers(view, side, self.helicopters), view.position(self.target)
-        units = cargo.passengers(view, side, self.units, group[0].at, "helicopter")
-        if any(view.kind(unit) != "special-forces" for unit in units):
-            raise Illegal("only special forces raid", "34")
-        if weight_of(view, units) > capacity_of(view, self.helicopters):
-            raise Illegal("the helicopters cannot carry so many", "30.6.1")
-        if (enemy := enemy_at(view, side, site, view.nation(group[0]))) is None:
-            raise Illegal(f"the enemy has nothing in {site}", "34.1")
-        air.require_ready(view, group[0], "transport", enemy)
-        plan_route(view, group, [site, group[0].at], 2 * HANDLING)
-        return self
-
-    @classmethod
-    def is_usable(cls, view: State, side: Side) -> bool:
-        return "special-forces" in view.options
-
-    def carry_out(self, state: State, side: Side) -> Flow[None]:
-        for unit in state.present(self.units):
-            unit.frozen_on = state.turn
-        for squadron in air.flying(state, self.helicopters):
-            squadron.used = True
-        yield from super().carry_out(state, side)
-
-    def execute(self, state: State, side: Side) -> Flow[None]:
-        group, units, site = air.flying(state, self.helicopters), state.present(self.units), state.position(self.target)
-        if not group or (site not in state.grid and site not in state.geo.links):
-            return
-        route = plan_route(state, group, [site, group[0].at], 2 * HANDLING)
-        if not (yield from lift_off(state, group, route)):
-            return
-        flight = Flight(state, group, route)
-        units = yield from carry_units(state, flight, [route.legs[0][:-1]], units, 1)
-        names = group_at(state, side, self.target)
-        guards = [u for u in state.units_in(site, other(side)) if u.name in names or site not in state.geo.boxes]
-        guards = [unit for unit in guards if flak.is_hostile(state, state.nation(unit), group)]
-        units = yield from _ingress(state, flight, guards, units, site)
-        for raider, guard in zip(list(units), [u for u in guards if state.kind(u) == "special-forces"], strict=False):
-            units.remove(raider)
-            yield from eliminate(state, raider)
-            yield from eliminate(state, guard)
-        units = yield from self._assault(state, side, site, units, guards)
-        before = flight.steps
-        yield from flight.follow(route.legs[1], spared=site)
-        yield from reduce_load(state, units, before - flight.steps, lambda load: bool(flight.group))
-
-    def _assault(self, state: State, side: Side, site: str, units: list[Unit], guards: list[Unit]) -> Flow[list[Unit]]:
-        """Resolve the raid and return the survivors. Each brigade's worth of guards costs two steps (34.2)."""
-        if not units:
-            return []
-        die = yield from d20(f"raid on {site}")
-        result = state.tables.read("raid-assault", len(units), die)
-        yield from tell(ALL, Struck(f"A raid on {state.geo.label(site)}", len(units), die, 0, result))
-        for _ in units if result == "success" else ():
-            for target in (self.aim, *_RAID_TARGETS):
-                if (yield from _destroy_target(state, other(side), site, guards, target)):
-                    break
-        halves = sum(
-            state.counter(unit).halves for unit in guards if state.counter(unit).line and unit.name in state.units
-        )
-        return (yield from reduce_load(state, units, halves, lambda load: True))
-
-    @classmethod
-    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
-        unit = view.units.get(actor or "")
-        if unit and view.kind(unit) == "special-forces" and "special-forces" in view.options:
-            lifts = [e.name for e in view.squadrons_of(side) if e.at == unit.at and air.is_helicopter(view, e)]
-            for site in likely_targets(view, side, "strike"):
-                yield from (option_at(view, cls(site, [unit.name], [name]), site, "raid") for name in lifts[:2])
-
-
-def _ingress(state: State, flight: Flight, guards: list[Unit], units: list[Unit], site: str) -> Flow[list[Unit]]:
-    ratings = [str(state.counter(unit).row.flak) for unit in guards if flak.has_flak(state, unit)]
-    ratings += [battery.rating for battery in flak.own_flak(state, flight.enemy, site)]
-    before = flight.steps
-    yield from flight.enter(site)
-    lost = before - flight.steps
-    for rating in sorted(ratings) if flight.group else ():
-        die = yield from d20(f"raid ingress at {site}")
-        steps = state.tables.number("raid-ingress", rating, die)
-        yield from tell(ALL, flak.FlakFired(rating, site, die, 0, steps, 0))
-        lost += yield from flak.spread_hits(state, flight.group, steps, 0)
-    return (yield from reduce_load(state, units, lost, lambda load: bool(flight.group)))
-
-
-def _destroy_target(state: State, enemy: Side, site: str, guards: list[Unit], target: RaidTarget) -> Flow[bool]:
-    """Let one unit of raiders destroy one kind of target. Return False if there is none (34.3)."""
-    support = [unit for unit in guards if unit.name in state.units and not state.counter(unit).combat]
-    squadrons = [each for each in state.squadrons_of(enemy) if each.at == site and not each.area]
-    docked = ships.in_harbour(state, enemy, site)
-    works = intact_installations(state, site) if controller(state, site) == enemy else []
-    if target == "support" and support:
-        support.sort(key=lambda unit: state.counter(unit).steps - unit.losses)
-        for _ in range(2):
-            weakest = [unit for unit in support if unit.name in state.units][:1]
-            yield from reduce_load(state, weakest, 1, lambda load: True)
-    elif target == "squadron" and squadrons:
-        yield from air.destroy(
-            state, max(squadrons, key=lambda each: state.aircraft(each).attack + state.aircraft(each).strike)
-        )
-    elif target == "ships" and docked:
-        yield from ships.hit(state, max(docked, key=lambda ship: ships.target_value(state, ship)), 2)
-    elif target == "works" and works:
-        yield from damage(state, works[0])
-    elif target == "stockpile" and site in state.factions[enemy].stocks:
-        stores.add_stock(state, enemy, site, -STOCK_DESTROYED)
-        yield from tell(ALL, Effect("stockpiled supply is destroyed", site))
-    else:
-        return False
-    return True
+        decks = [
+            name for name, ship in view.ships.items() if ship.side == side and "helipad" in view.vessel(ship).codes
+        ]
+        for site in [*grid.within(home, 8)[::7], *decks] if squadron.name in mates else ():
+            yield option_at(view, cls([squadron.name], site, supply=1), site, "supply")
+            yield from (
+                option_at(view, cls(mates, site, [u.name]), site, u.name) for u in view.units_in(squadron.at, side)[:2]
+            )

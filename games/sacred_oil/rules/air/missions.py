@@ -3,29 +3,29 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, Self, get_args
 
-from games.kit.commands import Decision
 from games.kit.errors import Illegal
-from games.kit.fields import Hex, Unit
-from games.kit.flow import Flow, ask
-from games.kit.orders import Hold, Order
+from games.kit.fields import Unit
+from games.kit.flow import Flow
 from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.kit.units import names_of
 from games.sacred_oil.components import LEADERS
+from games.sacred_oil.rules.air import sortie, strikes
 from games.sacred_oil.rules.air import squadrons as air
-from games.sacred_oil.rules.air import strikes
-from games.sacred_oil.rules.air.ferry import Ferry, base_named
-from games.sacred_oil.rules.air.package import GROUP_SIZE, Package, require_package
+from games.sacred_oil.rules.air.line_up import GROUP_SIZE
+from games.sacred_oil.rules.air.package import Package, require_package
+from games.sacred_oil.rules.air.sortie import AimedMission
+from games.sacred_oil.rules.air.squadrons import base_named
 from games.sacred_oil.rules.air.strikes import Aim, group_at, is_blind
-from games.sacred_oil.rules.commands import NOBODY, AirCommand, AirPolicy, OilCommand, Site, option_at
-from games.sacred_oil.rules.sea.air_attack import naval_strike
+from games.sacred_oil.rules.commands import NOBODY, Site, option_at
+from games.sacred_oil.rules.sea.air_attack import describe_attack, naval_strike
 from games.sacred_oil.rules.sea.detection import air_owner, is_submarine
 from games.sacred_oil.rules.sea.ships import enemy_fleet
 from games.sacred_oil.rules.theatre import politics
 from games.sacred_oil.rules.theatre.nuclear import require_air_delivery, require_pulses
 from games.sacred_oil.rules.theatre.politics import at_war, controller, country_of, enemy_nation
 from games.sacred_oil.state import Sector, State
-from games.sacred_oil.tables import chances_in_words
+from games.sacred_oil.tables import chances_in_words, modifiers_in_words
 
 Offensive = Literal["strike", "sead", "weasel", "recon", "interdict", "mine", "naval"]
 _OPTIONS = {"weasel": "wild-weasels", "recon": "reconnaissance"}
@@ -38,7 +38,7 @@ def enemy_at(view: State, side: Side, site: str, nation: str = "") -> str | None
     return foe if view.units_in(site, other(side)) or neutral or (country and controller(view, site) != side) else None
 
 
-class Fly(AirCommand):
+class Fly(AimedMission):
     units: list[Unit]
     mission: Offensive
     target: Site
@@ -48,17 +48,26 @@ class Fly(AirCommand):
     groups: int = GROUP_SIZE
     pulses: int = 0
     land: Site | None = None
+    via: list[Site] = []
+    meanwhile: bool = False
 
     syntax = (
         "fly {units} {mission} {target} [escort {escorts}] [aim {aim}] [sector {sector}] [in groups of {groups}] "
-        "[pulses {pulses}] [land {land}]"
+        "[pulses {pulses}] [land {land}] [via {via}] [meanwhile]"
     )
     help = (
         "Fly a mission against a hex, a box, an enemy unit or, for `naval`, a fleet. Squadrons line up and form air "
-        "groups in the order named; name an ECM squadron among them. The enemy is not told the kind of mission."
+        "groups in the order named; name an ECM squadron among them. The enemy is not told the kind of mission. "
+        "With `meanwhile`, a naval strike does not end the move in progress."
     )
     example = "fly F-111/1 F-111/2 EF-111/1 strike I4030 escort F-15/1 aim airfield"
     mover_field = NOBODY  # A kind of mission that did not wait for a move to end would give itself away.
+
+    def mover(self) -> str | None:
+        return None if self.meanwhile else super().mover()
+
+    def _waypoints(self, view: State) -> list[str]:
+        return [view.position(site) for site in self.via]
 
     def site(self, view: State, side: Side) -> str:
         """Return the target's site. A convoy is met where its route is nearest the first squadron (31.14.5)."""
@@ -72,8 +81,10 @@ class Fly(AirCommand):
             raise Illegal(f"this match is played without the {_OPTIONS[self.mission]} option")
         if not 1 <= self.groups <= GROUP_SIZE:
             raise Illegal("an air group has one, two or three squadrons", "29.5")
-        site = self.site(view, side)
-        require_package(view, side, self.mission, site, self.units, self.escorts, self._enemy(view, side, site))
+        if self.meanwhile and self.mission != "naval":
+            raise Illegal("only a naval strike is flown in the middle of a move", "29.19.1")
+        site, via = self.site(view, side), self._waypoints(view)
+        require_package(view, side, self.mission, site, self.units, self.escorts, self._enemy(view, side, site), via)
         self._require_target(view, side, site)
         if self.pulses:
             if self.mission != "naval":
@@ -81,8 +92,27 @@ class Fly(AirCommand):
             require_air_delivery(view, self.units)
             require_pulses(view, side, "air", self.pulses)
         if self.land:
-            air.require_landing(view, self.units, self.mission, site, base_named(view, self.land))
+            air.require_landing(view, self.units, self.mission, site, base_named(view, self.land), via)
         return self
+
+    def targets_near(self, view: State, side: Side, site: str) -> Iterable[str]:
+        return (
+            names_of(view.fleets_of(other(side))) if self.mission == "naval" else super().targets_near(view, side, site)
+        )
+
+    def _site_over(self, view: State, side: Side, zone: str) -> str:
+        """Return the target's site, which for a convoy is where its route crosses a zone."""
+        route = enemy_fleet(view, side, self.target).route if self.mission == "naval" else []
+        return next((site for site in route if view.geo.zone(site) == zone), view.position(self.target))
+
+    def require_target(self, view: State, side: Side, target: str, zone: str) -> None:
+        order = self.but(target=target, units=[name for name in self.units if name in view.squadrons])
+        site = order._site_over(view, side, zone)
+        sortie.require_within(view, site, zone)
+        order._require_target(view, side, site)
+        if enemy := order._enemy(view, side, site):
+            for squadron in air.flying(view, order.units):
+                air.require_war(view, squadron, enemy)
 
     def _enemy(self, view: State, side: Side, site: str) -> str | None:
         """Return the nation that the mission attacks. A task force can be attacked if any ship of it can (40.3)."""
@@ -118,33 +148,54 @@ class Fly(AirCommand):
                     raise Illegal(f"no flak in {site} has been spotted, or has fired in this phase", "35")
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
-        site = self.site(view, side)
+        site, via, values = self.site(view, side), self._waypoints(view), []
+        group = group_at(view, side, self.target)
+        struck = [unit for unit in view.units_in(site, other(side)) if unit.name in group or not group]
         for squadron in air.flying(view, self.units):
-            extended = air.is_extended(view, squadron, self.mission, site)
+            extended = air.is_extended(view, squadron, self.mission, site, via)
             value = air.value_of(view, squadron, "strike", extended=extended)
-            note = f"{squadron.name}: {air.flight_path(view, squadron, site)[0]} megahexes"
-            note += f"{', at extended radius' if extended else ''}, strike {value}"
-            if self.mission == "strike" and value:
-                modifier = strikes.strike_modifier(view, view.units_in(site, other(side)))
-                note += f"; {chances_in_words(view.tables.chances('ground-strike', value, modifier))}"
+            length, zones = air.flight_path(view, squadron, site, via)
+            note = f"{squadron.name}: {length} megahexes{', at extended radius' if extended else ''}, strike {value}"
+            if self.mission in ("strike", "interdict") and value:
+                modifiers = strikes.strike_modifiers(view, struck) if self.mission == "strike" else {}
+                note += _chances(view, "ground-strike", value, modifiers)
+            if held := [zone for zone in zones if air_owner(view, zone) == other(side)]:
+                note += f"; under enemy air superiority over {', '.join(held)}"
+            values += [value] * (view.role(squadron) != "ecm")
             yield f"{note}."
+        for start in range(0, len(values), self.groups) if self.mission == "sead" else ():
+            total = sum(values[start : start + self.groups])
+            chances = _chances(view, "sead", total, strikes.sead_modifiers(view, self.units))
+            yield f"An air group of strike {total}{chances}."
+        if self.mission == "naval":
+            yield from describe_attack(view, side, enemy_fleet(view, side, self.target), site, values)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
-        site = self.site(state, side)
-        package = Package(side, self.mission, site, list(self.units), list(self.escorts), group_size=self.groups)
+        package = Package(side, self.mission, self.site(state, side), list(self.units), list(self.escorts))
+        package.group_size, package.via = self.groups, self._waypoints(state)
+        if (yield from sortie.take_off(state, package)):
+            yield from sortie.fly_to_target(state, package)
+            target = None if self.mission in ("weasel", "recon") else (yield from sortie.pinpoint(state, package, self))
+            order = self.but(target=target or self.target)
+            package.site = order._site_over(state, side, state.geo.zone(package.site)) if target else package.site
+            yield from order._attack(state, package)
+        yield from sortie.fly_home(state, package, self.units, self.land)
+
+    def _attack(self, state: State, package: Package) -> Flow[None]:
+        side = package.side
+        if self.mission == "naval":
+            fleet = enemy_fleet(state, side, self.target)
+            yield from naval_strike(state, package, fleet, self.sector, self.pulses, self.target)
+            return
         package.group = group_at(state, side, self.target)
-        match self.mission:
-            case "strike" | "interdict":
-                yield from strikes.strike(state, package, self.aim, self.target, blind=is_blind(state, side, site))
-            case "naval":
-                yield from naval_strike(state, package, enemy_fleet(state, side, self.target), self.sector, self.pulses)
-            case _:
-                effects = {"sead": strikes.suppress, "weasel": strikes.weasel, "mine": strikes.mine}
-                yield from effects.get(self.mission, strikes.recon)(state, package)
-        for name in self.units if self.land else ():
-            squadron, base = state.squadrons.get(name), base_named(state, self.land or "")
-            if squadron and squadron.used and air.is_base_for(state, squadron, base):
-                air.rebase(state, squadron, base)
+        groups = yield from sortie.fly_through_flak(state, package)
+        if self.mission in ("strike", "interdict"):
+            yield from strikes.strike(state, package, groups, self.aim, self.target)
+        elif self.mission == "sead":
+            yield from strikes.suppress(state, package, groups, self.target)
+        else:
+            effects = {"weasel": strikes.weasel, "mine": strikes.mine, "recon": strikes.recon}
+            yield from effects[self.mission](state, package, groups)
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
@@ -156,6 +207,11 @@ class Fly(AirCommand):
                 if air.is_able(view, squadron, mission, view.position(target)):
                     site = view.position(target)
                     yield option_at(view, cls([squadron.name], mission, target), site, mission)
+
+
+def _chances(view: State, table: str, value: int, modifiers: dict[str, int]) -> str:
+    chances = view.tables.chances(table, value, sum(modifiers.values()))
+    return f"{modifiers_in_words(modifiers)}; {chances_in_words(chances)}"
 
 
 def require_minable(view: State, site: str, nations: list[str]) -> None:
@@ -183,74 +239,6 @@ def likely_targets(view: State, side: Side, mission: Offensive) -> list[str]:
     return stacks
 
 
-Moment = Literal["start", "ground", "naval"]
-_MOST_MISSIONS = 20
-
-
-class Missions(AirPolicy):
-    kinds: list[Literal["none", "recon", "sead", "weasel", "strike", "interdict", "naval"]] = []
-    flights: int = 2
-    within: int | None = None
-    of: Hex | None = None
-    road: bool = False
-
-    syntax = "missions [{kinds}] [flights {flights}] [within {within} of {of}] [?road only on roads]"
-    help = (
-        "What you fly in the enemy's phase, in the order named: at each unit or fleet that finishes moving, and "
-        "`interdict` as the phase begins. Limit it to so many hexes from a hex, or to units in Road Mode."
-    )
-    example = "missions interdict strike flights 3 within 8 of I4030"
-
-
-class Watching(Decision[State]):
-    moment: Moment
-    mover: str
-    flown: list[str]
-    accepts, standing = (Fly, Ferry, Hold), Missions
-
-    def prompt(self, view: State) -> str:
-        when = f"{self.mover} has moved" if self.mover else "The enemy's movement phase is beginning"
-        return f"{when}. You may fly a mission now, or hold."
-
-    def actors(self, view: State) -> list[str]:
-        return [each.name for each in view.squadrons_of(self.side) if not each.used and not each.area]
-
-    def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        if actor is None:
-            return [Option(Hold())]
-        offers = (*Fly.options(view, self.side, actor), *Ferry.options(view, self.side, actor))
-        return [option for option in offers if self._is_timely(option.order)]
-
-    def _is_timely(self, order: Order) -> bool:
-        """Tell whether a mission may fly now. Strikes and recon cannot follow a fleet's move (29.10.1, 35.1.1)."""
-        return not (self.moment == "naval" and isinstance(order, Fly) and order.mission in ("strike", "recon", "mine"))
-
-    def verify(self, view: State, order: OilCommand) -> Order:
-        if not self._is_timely(order):
-            raise Illegal("that mission must wait for a combat unit to move", "29.10.1")
-        return order.check(view, self.side)
-
-    def _targets(self, view: State, kind: Offensive, policy: Missions) -> Iterator[str]:
-        if kind == "interdict":
-            paths = [path for head, path in view.head_paths.items() if head not in view.cut_heads]
-            yield from (site for path in paths for site in path[3::6] if self.moment == "start")
-        elif (kind == "naval") == (self.moment == "naval") and self.mover in view.units | view.fleets:
-            site, grid, unit = view.position(self.mover), view.grid, view.units.get(self.mover)
-            near = not policy.of or (site in grid and grid.distance(site, policy.of) <= (policy.within or 0))
-            if near and not (policy.road and unit and unit.mode != "road"):
-                yield self.mover
-        elif kind == "naval" and self.moment == "start" and not policy.of:
-            yield from (name for name in likely_targets(view, self.side, kind) if view.fleets[name].route)
-
-    def decide(self, view: State, policy: Missions) -> Order:
-        for kind in policy.kinds:
-            if kind in get_args(Offensive) and kind != "none" and kind not in self.flown:
-                for target in self._targets(view, kind, policy):
-                    if order := package_for(view, self.side, kind, target, policy.flights):
-                        return order
-        return Hold()
-
-
 def package_for(view: State, side: Side, mission: Offensive, target: str, flights: int) -> Fly | None:
     """Build a legal mission from the best strikers, escorted by fighters that hold an area within reach."""
     site = view.position(target)
@@ -265,13 +253,3 @@ def package_for(view: State, side: Side, mission: Offensive, target: str, flight
     escorts = air.best_for(view, side, "escort", site, 2) if mission != "recon" else []
     order = Fly(names, mission, target, [name for name in escorts if view.squadrons[name].area])
     return order if order.is_legal(view, side) else None
-
-
-def offer_missions(state: State, moment: Moment, mover: str = "") -> Flow[None]:
-    side, flown = other(state.phasing), list[str]()
-    while state.has_air_force(side) and len(flown) < _MOST_MISSIONS:
-        order = yield from ask(side, Watching(side, moment, mover, list(flown)))
-        if isinstance(order, Hold):
-            return
-        flown.append(order.mission if isinstance(order, Fly) else "ferry")
-        yield from order.carry_out(state, side)

@@ -1,7 +1,7 @@
 """Groups the squadrons of one mission, and lets their owner turn them back."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -13,11 +13,18 @@ from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side
-from games.sacred_oil.rules.air.squadrons import Mission, flying, own_squadron, require_range, require_ready
+from games.kit.units import names_of
+from games.sacred_oil.rules.air.line_up import GROUP_SIZE, LiningUp, line_up
+from games.sacred_oil.rules.air.squadrons import (
+    Mission,
+    flying,
+    own_squadron,
+    require_range,
+    require_ready,
+    require_stores,
+)
 from games.sacred_oil.rules.commands import AirPolicy
 from games.sacred_oil.state import Squadron, State
-
-GROUP_SIZE = 3
 
 
 class Package(Struct):
@@ -34,14 +41,12 @@ class Package(Struct):
     group: list[str] = []
     """In a box, the enemy group that is the target."""
     group_size: int = GROUP_SIZE
+    via: list[str] = []
+    radii: dict[str, int] = {}
+    """How far from the target each squadron that took off may land."""
 
     def striking(self, state: State) -> list[Squadron]:
         return flying(state, self.strikers)
-
-    def groups(self, state: State) -> list[list[Squadron]]:
-        """Split the strikers into air groups, in the order in which they were named (29.5)."""
-        squadrons = self.striking(state)
-        return [squadrons[start : start + self.group_size] for start in range(0, len(squadrons), self.group_size)]
 
     def send_home(self, names: Iterable[str]) -> None:
         gone = set(names)
@@ -50,7 +55,14 @@ class Package(Struct):
 
 
 def require_package(
-    view: State, side: Side, mission: Mission, site: str, strikers: list[str], escorts: list[str], enemy: str | None
+    view: State,
+    side: Side,
+    mission: Mission,
+    site: str,
+    strikers: list[str],
+    escorts: list[str],
+    enemy: str | None,
+    via: Sequence[str] = (),
 ) -> None:
     """Raise `Illegal` unless the squadrons can fly the mission. ECM does not count as a striker (29.22.1)."""
     require_distinct([*strikers, *escorts])
@@ -61,12 +73,24 @@ def require_package(
             if view.role(squadron) == "helicopter":
                 raise Illegal(f"{squadron.name} is a helicopter squadron", "30.1", 'Helicopters support, and "lift".')
             require_ready(view, squadron, task, enemy if task == mission else None)
-            require_range(view, squadron, task, site)
+            require_range(view, squadron, task, site, via)
+    require_stores(view, side, strikers + escorts)
     armed = [name for name in strikers if view.pack.squadrons[name].role != "ecm"]
     if not armed:
         raise Illegal("the mission needs a squadron to carry it out", "29.22.1")
     if len(armed) > most or len(escorts) > (0 if mission == "recon" else most):
         raise Illegal(f"such a mission has {most} squadrons at most, and as many escorts (none for recon)", "29.10.2")
+
+
+def form_groups(state: State, package: Package) -> Flow[list[list[str]]]:
+    """Let the owner organise the strikers that are left into air groups (29.5)."""
+    question = LiningUp(package.side, "in air groups", names_of(package.striking(state)), [package.group_size])
+    (order,) = yield from line_up(question)
+    groups, left = list[list[str]](), order.units
+    while left:
+        size = order.sizes[min(len(groups), len(order.sizes) - 1)]
+        groups, left = [*groups, left[:size]], left[size:]
+    return groups
 
 
 class TurnedBack(Event):
@@ -94,7 +118,8 @@ class Aborts(AirPolicy):
 class Pressing(Decision[State]):
     squadrons: list[str]
     fighters: bool
-    accepts, standing = (Abort, Hold), Aborts
+    accepts = (Abort, Hold)
+    standing: ClassVar[type[AirPolicy]] = Aborts
 
     def prompt(self, view: State) -> str:
         danger = "are about to be fired on by interceptors" if self.fighters else "are about to face any flak"
@@ -111,14 +136,31 @@ class Pressing(Decision[State]):
             raise Illegal(f"{strangers[0]} is not one of the squadrons in danger", "20.3")
         return order
 
-    def decide(self, view: State, policy: Aborts) -> Order:
+    def decide(self, view: State, policy: "Aborts | BreakOffs") -> Order:
         hurt = [each.name for each in flying(view, self.squadrons) if each.lost or each.damaged]
         names = {"never": [], "if-hit": hurt, "if-intercepted": self.squadrons * self.fighters}[policy.when]
         return Abort(names) if names else Hold()
 
 
-def offer_abort(package: Package, names: list[str], *, fighters: bool) -> Flow[list[str]]:
-    order = (yield from ask(package.side, Pressing(package.side, names, fighters))) if names else Hold()
+class BreakOffs(AirPolicy):
+    when: Literal["never", "if-hit"] = "never"
+
+    syntax = "breakoff {when}"
+    help = "Which squadrons of an air group turn back as each battery is about to fire: none, or those already hit."
+    example = "breakoff if-hit"
+
+
+class BreakingOff(Pressing):
+    standing = BreakOffs
+
+    def prompt(self, view: State) -> str:
+        return f"Flak is about to fire on {', '.join(self.squadrons)}. Abort some, or hold your course."
+
+
+def offer_abort(
+    package: Package, names: list[str], *, fighters: bool, kind: type[Pressing] = Pressing
+) -> Flow[list[str]]:
+    order = (yield from ask(package.side, kind(package.side, names, fighters))) if names else Hold()
     aborted = list(dict.fromkeys(order.units)) if isinstance(order, Abort) else []
     if aborted:
         package.send_home(aborted)

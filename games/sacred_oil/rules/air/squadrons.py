@@ -1,7 +1,10 @@
 """Computes squadrons' values and steps (29.6), their bases (29.1, 30.2) and their range (29.4)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Literal
+
+from msgspec.structs import replace
 
 from games.kit.errors import Illegal
 from games.kit.events import Event
@@ -111,6 +114,11 @@ def own_squadron(view: State, side: Side, name: str) -> Squadron:
     return find_unit(view.squadrons, name, lambda squadron: None if squadron.side == side else "is not in play")
 
 
+def base_named(view: State, site: str) -> str:
+    """Return the base that a name means: a ship itself, or else the place where the named thing is."""
+    return site if site in view.ships else view.position(site)
+
+
 def is_base_for(state: State, squadron: Squadron, site: str) -> bool:
     """Tell whether a squadron may be based at a site (29.1, 30.2)."""
     row, geo, side = state.aircraft(squadron), state.geo, squadron.side
@@ -196,12 +204,17 @@ def require_ready(view: State, squadron: Squadron, mission: Mission, enemy: str 
     if steps_of(view, squadron) <= 0:
         raise Illegal(f"{name} has no undamaged step", "29.6")
     _require_role(view, squadron, mission)
-    if enemy and not at_war(view, row.nation, enemy):
-        raise Illegal(f"{name} is not at war with {view.pack.nations[enemy].name}", "40.3")
-    if enemy and not politics.may_attack_from(view, squadron.at, enemy):
-        raise Illegal(f"{name}'s host does not let it attack {view.pack.nations[enemy].name}", "40.4.3")
+    if enemy:
+        require_war(view, squadron, enemy)
     if not squadron.area:
         _require_working_base(view, squadron, mission)
+
+
+def require_war(view: State, squadron: Squadron, enemy: str) -> None:
+    if not at_war(view, view.nation(squadron), enemy):
+        raise Illegal(f"{squadron.name} is not at war with {view.pack.nations[enemy].name}", "40.3")
+    if not politics.may_attack_from(view, squadron.at, enemy):
+        raise Illegal(f"{squadron.name}'s host does not let it attack {view.pack.nations[enemy].name}", "40.4.3")
 
 
 def _require_role(view: State, squadron: Squadron, mission: Mission) -> None:
@@ -232,19 +245,40 @@ def _require_working_base(view: State, squadron: Squadron, mission: Mission) -> 
         raise Illegal(f"{geo.label(site)} is Out of Supply, {only}", "13.11.2")
 
 
-def draw_stores(state: State, squadron: Squadron) -> None:
-    """Take a point from a stockpile for a mission, if the squadron has no other supply (14.3)."""
-    if not squadron.area and state.factions[squadron.side].stocks and supply_of(state, squadron) == "none":
-        stores.draw(state, squadron.side, stores.stockpiles_near(state, state.nation(squadron), squadron.at), 1)
+def draw_stores(state: State, squadron: Squadron) -> bool:
+    """Take a point from a stockpile for a mission, if the squadron has no other supply. Tell if it can fly (14.3)."""
+    if squadron.area or state.aircraft(squadron).model == "airlift" or supply_of(state, squadron) != "none":
+        return True
+    return stores.draw(state, squadron.side, stores.stockpiles_near(state, state.nation(squadron), squadron.at), 1)
 
 
-def flight_path(state: State, squadron: Squadron, site: str) -> tuple[int, list[str]]:
-    """Return the length of the shortest path that keeps out of closed air space, and the zones on it after take-off."""
-    found = state.geo.flights(site, closed_to(state, state.nation(squadron), AIR_SPACE))
-    start = state.geo.zone(squadron.area or state.position(squadron.at))
-    if start not in found.cost:
-        return BARRED, []
-    return found.cost[start], [state.geo.zone(site), *found.path(start)][-2::-1] if found.cost[start] else []
+def supplied(view: State, side: Side, names: list[str]) -> list[str]:
+    """Return those of some ready squadrons that the stockpiles suffice for, taken in turn (14.3)."""
+    faction = view.factions[side]
+    if not faction.stocks or len(names) < 2:
+        return names
+    trial = view.changed(factions=view.factions | {side: replace(faction, stocks=dict(faction.stocks))})
+    squadrons = (view.squadrons[name] for name in names)
+    return [each.name for each in squadrons if supply_of(view, each) != "none" or draw_stores(trial, each)]
+
+
+def require_stores(view: State, side: Side, names: list[str]) -> None:
+    able = supplied(view, side, names)
+    if short := [name for name in names if name not in able]:
+        raise Illegal(f"no stockpiled supply is left for {short[0]}, which is Out of Supply", "14.3")
+
+
+def flight_path(state: State, squadron: Squadron, site: str, via: Sequence[str] = ()) -> tuple[int, list[str]]:
+    """Return the length of the shortest open path by some waypoints, and the zones on it after take-off (29.4.1)."""
+    geo, closed = state.geo, closed_to(state, state.nation(squadron), AIR_SPACE)
+    length, zones = 0, list[str]()
+    for start, goal in pairwise(map(geo.zone, (squadron.area or state.position(squadron.at), *via, site))):
+        found = geo.flights(goal, closed)
+        if start not in found.cost:
+            return BARRED, []
+        length += found.cost[start]
+        zones += [goal, *found.path(start)][-2::-1] if found.cost[start] else []
+    return length, zones
 
 
 def radius_of(state: State, squadron: Squadron, mission: Mission) -> int:
@@ -253,24 +287,36 @@ def radius_of(state: State, squadron: Squadron, mission: Mission) -> int:
     return radii[state.alliance(row.nation) != "nato"] * (2 if "Rn" in row.codes else 1)
 
 
-def is_extended(state: State, squadron: Squadron, mission: Mission, site: str) -> bool:
-    return flight_path(state, squadron, site)[0] > radius_of(state, squadron, mission)
+def is_extended(state: State, squadron: Squadron, mission: Mission, site: str, via: Sequence[str] = ()) -> bool:
+    return flight_path(state, squadron, site, via)[0] > radius_of(state, squadron, mission)
 
 
-def require_range(view: State, squadron: Squadron, mission: Mission, site: str) -> None:
-    length, most = flight_path(view, squadron, site)[0], 2 * radius_of(view, squadron, mission)
+def radius_used(state: State, squadron: Squadron, mission: Mission, site: str, via: Sequence[str] = ()) -> int:
+    """Return the normal or extended radius, whichever a squadron needs from its base (29.4)."""
+    return radius_of(state, squadron, mission) * (
+        1 + is_extended(state, replace(squadron, area=""), mission, site, via)
+    )
+
+
+def require_range(view: State, squadron: Squadron, mission: Mission, site: str, via: Sequence[str] = ()) -> None:
+    length, most = flight_path(view, squadron, site, via)[0], 2 * radius_of(view, squadron, mission)
     closed = closed_to(view, view.nation(squadron), AIR_SPACE)
-    if length >= BARRED or view.geo.airspace.get(view.geo.zone(site)) in closed:
+    if length >= BARRED or any(view.geo.airspace.get(view.geo.zone(each)) in closed for each in (*via, site)):
         raise Illegal(f"{squadron.name} has no way to {site} through air space that is open to it", "40.2")
     if length > most:
         raise Illegal(f"{site} is {length} megahexes from {squadron.name}, which reaches {most}", "29.4")
 
 
-def require_landing(view: State, names: list[str], mission: Mission, target: str, site: str) -> None:
+def can_land(view: State, squadron: Squadron, target: str, base: str, radius: int) -> bool:
+    return is_base_for(view, squadron, base) and view.geo.apart(target, view.position(base)) <= radius
+
+
+def require_landing(
+    view: State, names: list[str], mission: Mission, target: str, site: str, via: Sequence[str] = ()
+) -> None:
     """Raise `Illegal` unless the site is a base within the radius that each squadron used (29.4)."""
     for squadron in flying(view, names):
-        radius = radius_of(view, squadron, mission) * (1 + is_extended(view, squadron, mission, target))
-        if not is_base_for(view, squadron, site) or view.geo.apart(target, view.position(site)) > radius:
+        if not can_land(view, squadron, target, site, radius_used(view, squadron, mission, target, via)):
             raise Illegal(f"{squadron.name} cannot land at {view.geo.label(site)} after that mission", "29.4")
 
 
@@ -300,7 +346,7 @@ def best_for(view: State, side: Side, mission: Mission, site: str, most: int, en
         suits = row.role not in ("ecm", "aew") and (mission != "weasel" or "W" in row.codes)
         if len(found) < most and suits and is_able(view, squadron, mission, site, enemy):
             found.append(squadron.name)
-    return found
+    return supplied(view, side, found)
 
 
 def is_safe_airfield(state: State, site: str, nation: str) -> bool:

@@ -6,16 +6,19 @@ from typing import Literal, Self
 from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Hex, Unit
-from games.kit.flow import Flow, ask_both, tell
-from games.kit.orders import Order, Policy
+from games.kit.flow import Flow, ask, ask_both, tell
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
+from games.sacred_oil.rules.air.choices import ChoosingTarget, choose
 from games.sacred_oil.rules.air.dogfight import AreaWon, Wing, apply_result, early_warning, fire, numbers_bonus
-from games.sacred_oil.rules.commands import AirCommand, LodgedOrder
+from games.sacred_oil.rules.air.landing import offer_landing, radii_used
+from games.sacred_oil.rules.air.line_up import LiningUp, line_up
+from games.sacred_oil.rules.commands import AirCommand, LodgedOrder, RoutineDecision
 from games.sacred_oil.rules.theatre.chemical import is_grounded
 from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
 from games.sacred_oil.state import Area, Squadron, State
@@ -62,14 +65,47 @@ class Contest(LodgedOrder, AirCommand):
         return [] if actor else [Option(cls([zone]), zone, "air") for zone in dict.fromkeys(map(view.geo.zone, sites))]
 
 
+class Markers(Policy):
+    way: Literal["ranked"] = "ranked"
+
+    syntax = "markers {way}"
+    help = "Air superiority markers go down from your `contest` list. With `ask` you place each in turn."
+    example = "markers ranked"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return bool(view.sheet.air_markers)
+
+
+class PlacingMarker(RoutineDecision):
+    accepts, standing = (Contest, Hold), Markers
+
+    def prompt(self, view: State) -> str:
+        placed = listed(map(view.geo.label, view.areas), empty="none")
+        return f"Place an air superiority marker with contest, or hold and place no more this turn. So far: {placed}."
+
+    def choices(self, view: State) -> Iterable[Option]:
+        return [Option(Contest([zone]), zone, "air") for zone in view.geo.megahexes if zone not in view.areas]
+
+    def verify(self, view: State, order: Contest) -> Contest:
+        if not (free := [zone for zone in map(view.geo.zone, order.hexes) if zone not in view.areas]):
+            raise Illegal("name a hex in a megahex that has no marker yet", "29.8.2")
+        return Contest(free[:1])
+
+    def decide(self, view: State, policy: Markers) -> Order:
+        wishes = Contest(view.secrets[self.side].contested)
+        return wishes if is_allowed(self.verify, view, wishes) else Hold()
+
+
 def place_markers(state: State) -> Flow[None]:
-    """Place the sides' markers alternately, each from its ranked list, until markers or places run out (29.8.2)."""
-    wishes = {side: [state.geo.zone(site) for site in state.secrets[side].contested] for side in SIDES}
-    for number in range(max(faction.air_markers for faction in state.factions.values())):
-        for side in SIDES:
-            free = [zone for zone in wishes[side] if zone not in state.areas]
-            if free and number < state.factions[side].air_markers:
-                state.areas[free[0]] = Area(side)
+    """Let the sides place their markers alternately. One that declines places no more (29.8.2)."""
+    left = {side: state.factions[side].air_markers for side in SIDES}
+    while placing := [side for side in SIDES if left[side] > 0]:
+        for side in placing:
+            order = yield from ask(side, PlacingMarker(side))
+            left[side] = left[side] - 1 if isinstance(order, Contest) else 0
+            if isinstance(order, Contest):
+                state.areas[order.hexes[0]] = Area(side)
     if state.areas:
         yield from tell(ALL, MarkersPlaced([state.geo.label(zone) for zone in state.areas]))
 
@@ -131,6 +167,7 @@ class Allocating(Plan[State, Assign]):
         for squadron in [air.own_squadron(view, self.side, name) for name in order.units]:
             air.require_ready(view, squadron, "superiority", _likely_foe(view, squadron))
             air.require_range(view, squadron, "superiority", zone)
+        air.require_stores(view, self.side, [name for each in (*earlier, order) for name in each.units])
         there = [name for each in (*earlier, order) if view.geo.zone(each.hex) == zone for name in each.units]
         if not 0 < sum(view.pack.squadrons[name].role == "fighter" for name in there) <= _MOST_SQUADRONS:
             raise Illegal("an area takes up to 15 fighter squadrons, and AEW only after the first of them", "29.8.3")
@@ -157,10 +194,24 @@ def contest(state: State) -> Flow[None]:
         for side in SIDES:
             wings[side] = yield from _launch(state, side, zone)
         yield from tell(ALL, Allocated(state.geo.label(zone), *(_present(state, side, zone) for side in SIDES)))
+        radii = {side: radii_used(state, _present(state, side, zone), "superiority", zone) for side in SIDES}
         for side in SIDES:
             yield from _flak(state, wings[side], zone)
         yield from _fight(state, wings, zone)
         yield from _award_area(state, wings, zone)
+        for side in SIDES:
+            yield from offer_landing(state, side, zone, radii[side])
+
+
+def leave_areas(state: State) -> Flow[None]:
+    """Land the squadrons that held the air, as the turn ends (29)."""
+    for zone in list(state.areas):
+        for side in SIDES:
+            radii = radii_used(state, _present(state, side, zone), "superiority", zone)
+            for name in radii:
+                state.squadrons[name].area = ""
+            yield from offer_landing(state, side, zone, radii)
+    state.areas = {}
 
 
 def _present(state: State, side: Side, zone: str) -> list[str]:
@@ -170,11 +221,10 @@ def _present(state: State, side: Side, zone: str) -> list[str]:
 def _launch(state: State, side: Side, zone: str) -> Flow[Wing]:
     fighters, extended = [], []
     for squadron in air.flying(state, state.secrets[side].allocation.get(zone, [])):
-        if (yield from is_grounded(state, squadron)):
+        if (yield from is_grounded(state, squadron)) or not air.draw_stores(state, squadron):
             continue
         extended += [squadron.name] if air.is_extended(state, squadron, "superiority", zone) else []
         fighters += [squadron.name] if state.role(squadron) == "fighter" else []
-        air.draw_stores(state, squadron)
         squadron.area = zone
     return Wing(fighters, extended, early_warning(state, side, zone, fighters))
 
@@ -186,13 +236,22 @@ def _airborne(state: State, wing: Wing) -> list[Squadron]:
 def _flak(state: State, wing: Wing, zone: str) -> Flow[None]:
     """Fire heavy flak at an area's fighters. No squadron is fired at twice until all have been fired at once."""
     squadrons = _airborne(state, wing)
-    keep = (yield from flak.ask_to_fire(state, other(squadrons[0].side), zone)) if squadrons else None
-    batteries = [] if keep is None else list(flak.heavy_in(state, squadrons, zone, keep, ships=False))
-    squadrons.sort(key=lambda each: state.aircraft(each).evasion)
-    for number, battery in enumerate(batteries):
-        squadron = squadrons[number % len(squadrons)]
-        yield from flak.shoot(state, battery, air.flying(state, [squadron.name]))
-        yield from apply_result(state, squadron, "none")
+    if not squadrons:
+        return
+    side = other(squadrons[0].side)
+    if (keep := (yield from flak.ask_to_fire(state, side, zone))) is None:
+        return
+    shots, waiting = (
+        flak.shots_at(wing.squadrons, flak.heavy_in(state, squadrons, zone, keep, ships=False), {}),
+        list[str](),
+    )
+    while shot := (yield from flak.next_shot(state, side, f"the fighters over {state.geo.label(zone)}", shots, keep)):
+        waiting = waiting or names_of(sorted(_airborne(state, wing), key=lambda each: state.aircraft(each).evasion))
+        question = ChoosingTarget(side, f"At which squadron does {shot.label} fire?", waiting, waiting[0], shot.label)
+        target = state.squadrons[(yield from choose(question))]
+        waiting = [name for name in waiting if name != target.name]
+        yield from flak.shoot(state, shot.battery, [target], {})
+        yield from apply_result(state, target, "none")
 
 
 def _are_enemies(state: State, ours: list[Squadron], theirs: list[Squadron]) -> bool:
@@ -200,13 +259,17 @@ def _are_enemies(state: State, ours: list[Squadron], theirs: list[Squadron]) -> 
 
 
 def _fight(state: State, wings: dict[Side, Wing], zone: str) -> Flow[None]:
-    """Fight rounds of air combat, pair by pair. A squadron with nobody opposite holds its fire."""
-    for _ in range(_MOST_ROUNDS):
+    """Fight rounds of air combat, lined up afresh for each. A squadron with nobody opposite holds its fire."""
+    for number in range(_MOST_ROUNDS):
         ours, theirs = (_airborne(state, wings[side]) for side in SIDES)
         if not _are_enemies(state, ours, theirs):
             return
-        red = wings["a"]._replace(squadrons=names_of(ours))
-        blue = wings["b"]._replace(squadrons=names_of(theirs))
+        purpose = f"for round {number + 1} over {state.geo.label(zone)}"
+        lines = yield from line_up(LiningUp("a", purpose, names_of(ours)), LiningUp("b", purpose, names_of(theirs)))
+        for side, line in zip(SIDES, lines, strict=True):
+            wings[side] = wings[side]._replace(squadrons=line.units)
+        red, blue = wings["a"], wings["b"]
+        ours, theirs = _airborne(state, red), _airborne(state, blue)
         edge = numbers_bonus(state, red, blue)
         for one, another in zip(ours, theirs, strict=False):
             on_another = yield from fire(state, one, another, red, blue, edge)

@@ -13,6 +13,7 @@ from games.kit.sides import ALL, Side, other
 from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air.ferry import evacuate
+from games.sacred_oil.rules.air.opportunities import offer_assault_missions
 from games.sacred_oil.rules.commands import RoutineDecision
 from games.sacred_oil.rules.land import results
 from games.sacred_oil.rules.land.losses import eliminate
@@ -223,6 +224,7 @@ def _resolve(state: State, combat: Combat, plans: CombatPlan) -> Flow[tuple[str,
             yield from eliminate(state, unit)
     if (yield from _retreats_early(state, combat)):
         return "D", False
+    yield from offer_assault_missions(state, combat.attack.side, combat.attack.sites[0], defence.sites[0])
     yield from prepare(state, combat, combat.attack, plans.commit)
     yield from prepare(state, combat, defence)
     opposed = can_resist(state, defence)

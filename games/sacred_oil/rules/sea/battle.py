@@ -3,21 +3,23 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import Literal
 
 from msgspec.structs import replace
 
 from games.kit.dice import pick
 from games.kit.errors import Illegal
-from games.kit.events import Event
-from games.kit.flow import Flow, ask, tell
+from games.kit.fields import Unit
+from games.kit.flow import Flow, ask
 from games.kit.orders import Hold, Order
 from games.kit.questions import Option
-from games.kit.sides import ALL
-from games.sacred_oil.rules.air.flak import note_ship_fire, ship_battery
+from games.sacred_oil.rules.air.choices import Choose, Choosing, choose
 from games.sacred_oil.rules.commands import RoutineDecision, SeaPolicy
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.detection import FULLY_KNOWN, SECTORS, in_port, is_submarine, is_task_force
 from games.sacred_oil.rules.sea.hazards import can_close, close_in
+from games.sacred_oil.rules.sea.missiles import Hits, salvo
+from games.sacred_oil.rules.sea.targets import choose_sector, choose_ship
 from games.sacred_oil.rules.theatre.nuclear import require_pulses, use_pulses
 from games.sacred_oil.state import Fleet, Sector, Ship, State
 from games.sacred_oil.tables import d20
@@ -30,8 +32,12 @@ class Fight(Order):
     rounds: int = 1
     torpedoes: bool = False
     pulses: int = 0
+    launchers: list[Unit] = []
 
-    syntax = "fight [sector {sectors}] [guns {rounds}] [?torpedoes no missiles] [pulses {pulses}]"
+    syntax = (
+        "fight [sector {sectors}] [guns {rounds}] [?torpedoes no missiles] [pulses {pulses}] "
+        "[missiles from {launchers}]"
+    )
     help = "How to fight at sea: the sectors to aim at, the rounds of gunfire wanted, and any nuclear pulses."
     example = "fight sector core inner guns 2"
 
@@ -67,11 +73,15 @@ class Fighting(RoutineDecision):
         return [self.fleet]
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(Fight([sector], rounds)) for sector in SECTORS for rounds in (0, 1, _MOST_ROUNDS)]
+        armed = [ship.name for ship in view.ships_of(view.fleets[self.fleet]) if naval.value_of(view, ship, "missile")]
+        orders = [Fight([sector], rounds) for sector in SECTORS for rounds in (0, 1, _MOST_ROUNDS)]
+        return map(Option, [*orders, Fight(torpedoes=True), *(Fight(launchers=[name]) for name in armed)])
 
     def verify(self, view: State, order: Fight) -> Fight:
         if not 0 <= order.rounds <= _MOST_ROUNDS:
             raise Illegal("a gun action lasts three rounds at most", "31.11.1")
+        if strangers := [name for name in order.launchers if name not in view.fleets[self.fleet].ships]:
+            raise Illegal(f"{strangers[0]} is not in {self.fleet}", "31.10.2")
         if order.pulses:
             require_pulses(view, self.side, "naval", order.pulses)
         return order
@@ -79,7 +89,25 @@ class Fighting(RoutineDecision):
     def decide(self, view: State, policy: Tactics) -> Fight:
         faction = view.factions[self.side]
         pulses = min(policy.pulses, faction.pulses.get("naval", 0)) if "nuclear" in faction.released else 0
-        return Fight(policy.sectors, max(0, min(policy.rounds, _MOST_ROUNDS)), policy.torpedoes, max(0, pulses))
+        armed = any(naval.value_of(view, ship, "gun") for ship in view.ships_of(view.fleets[self.fleet]))
+        rounds = max(0, min(policy.rounds, _MOST_ROUNDS)) if armed else 0
+        return Fight(policy.sectors, rounds, policy.torpedoes, max(0, pulses))
+
+
+class Gunnery(SeaPolicy):
+    way: Literal["as-ordered", "until-hit"] = "as-ordered"
+
+    syntax = "gunnery {way}"
+    help = "Whether a fleet seeks each round of gunfire that `battle` asks for, or none once it has a damaged ship."
+    example = "gunnery until-hit"
+
+
+class Closing(Choosing):
+    standing, rule = Gunnery, "31.11.1"
+
+    def decide(self, view: State, policy: Gunnery) -> Order:
+        hurt = policy.way == "until-hit" and any(ship.damaged for ship in view.ships_of(view.fleets[self.actor]))
+        return Choose("break-off") if hurt else super().decide(view, policy)
 
 
 @dataclass
@@ -94,13 +122,14 @@ class Combatant:
     """Where it is met, which for a convoy is a point on its route."""
     batteries: list[str] = field(default_factory=list)
     """The coastal batteries that have had their shot at it."""
+    via: list[str] = field(default_factory=list)
 
     def known(self, extra: int = 0) -> int:
         return min(FULLY_KNOWN, self.level + extra)
 
 
-def _pulses(state: State, contact: Combatant, what: str) -> int:
-    able = sum(nuclear_value(state, ship, what) for ship in state.ships_of(contact.fleet))
+def _pulses(state: State, contact: Combatant, ships: list[Ship], what: str) -> int:
+    able = sum(nuclear_value(state, ship, what) for ship in ships)
     pulses = min(able, contact.orders.pulses)
     contact.orders = replace(contact.orders, pulses=contact.orders.pulses - pulses)
     use_pulses(state, contact.fleet.side, "naval", pulses)
@@ -113,15 +142,17 @@ def _combatant(state: State, fleet: Fleet, enemy: Fleet, level: int, site: str) 
     return Combatant(fleet, level, is_submarine(state, fleet), orders, site)
 
 
-def battle(state: State, hunter: Fleet, prey: Fleet, site: str, levels: tuple[int, int], *, loud: bool) -> Flow[None]:
+def battle(
+    state: State, hunter: Fleet, prey: Fleet, site: str, levels: tuple[int, int], via: list[str], *, loud: bool
+) -> Flow[None]:
     """Fight a sea battle (31.9.1). A `loud` submarine, using active emissions, makes no missile attack (31.8.1)."""
     batteries: list[str] = []
-    yield from close_in(state, hunter, site, batteries, all_the_way=False)
+    yield from close_in(state, hunter, site, batteries, via, all_the_way=False)
     if not hunter.ships:
         return
     ours = yield from _combatant(state, hunter, prey, levels[0], hunter.at)
     theirs = yield from _combatant(state, prey, hunter, levels[1], site)
-    ours.batteries = batteries
+    ours.batteries, ours.via = batteries, via
     if loud and ours.submarine:
         ours.orders = replace(ours.orders, torpedoes=True)
     fired = yield from _missiles(state, ours, theirs)
@@ -136,11 +167,15 @@ def _missiles(state: State, hunter: Combatant, prey: Combatant) -> Flow[bool]:
     hits, fired = Hits(), False
     for ours, theirs in ((hunter, prey), (prey, hunter)):
         armed = [ship for ship in state.ships_of(ours.fleet) if naval.value_of(state, ship, "missile")]
+        armed = [ship for ship in armed if ship.name in ours.orders.launchers or not ours.orders.launchers]
         if not armed or theirs.submarine or ours.orders.torpedoes:
             continue
-        value, pulses = sum(naval.value_of(state, ship, "missile") for ship in armed), _pulses(state, ours, "missile")
+        value, pulses = (
+            sum(naval.value_of(state, ship, "missile") for ship in armed),
+            _pulses(state, ours, armed, "missile"),
+        )
         struck, die = yield from salvo(
-            state, value, theirs.fleet, theirs.known(fired), ours.orders.sectors or ["core"], pulses
+            state, value, theirs.fleet, theirs.known(fired), ours.orders.sectors or ["core"], pulses, ours.fleet.name
         )
         hits, fired = hits + struck, fired or ours is hunter
         full = [ship for ship in armed if not ship.missiles_halved]
@@ -156,19 +191,35 @@ def _close(state: State, ours: Combatant, theirs: Combatant) -> Flow[bool]:
     if not ours.fleet.route:
         if not can_close(state, ours.fleet, theirs.site):
             return False
-        yield from close_in(state, ours.fleet, theirs.site, ours.batteries, all_the_way=True)
+        yield from close_in(state, ours.fleet, theirs.site, ours.batteries, ours.via, all_the_way=True)
     return bool(ours.fleet.ships)
+
+
+def _wants_guns(contact: Combatant, enemy: Combatant, number: int) -> Flow[bool]:
+    name, default = contact.fleet.name, "guns" if number <= contact.orders.rounds else "break-off"
+    asking = f"Does {name} fight round {number} of gunfire with {enemy.fleet.name}?"
+    return (yield from choose(Closing(contact.fleet.side, asking, ["guns", "break-off"], default, name))) == "guns"
 
 
 def _guns(state: State, hunter: Combatant, prey: Combatant) -> Flow[None]:
     """Fight a gun action. The faster side chooses to close, and both to go on, unless one is in port (31.11)."""
     faster = naval.allowance(state, prey.fleet) > naval.allowance(state, hunter.fleet) and not prey.fleet.docked
     chooser, target = (prey, hunter) if faster else (hunter, prey)
-    if not chooser.orders.rounds or target.level < 2 or not (yield from _close(state, chooser, target)):
+    if (
+        target.level < 2
+        or not (yield from _wants_guns(chooser, target, 1))
+        or not (yield from _close(state, chooser, target))
+    ):
         return
     port = prey.site if in_port(state, prey.fleet) else None
-    rounds = hunter.orders.rounds if port else max(1, min(hunter.orders.rounds, prey.orders.rounds))
-    for _ in range(rounds):
+    for number in range(1, _MOST_ROUNDS + 1):
+        if number > 1 and not (
+            hunter.fleet.ships
+            and (_moored(state, prey.fleet, port) if port else prey.fleet.ships)
+            and (yield from _wants_guns(hunter, prey, number))
+            and (port or (yield from _wants_guns(prey, hunter, number)))
+        ):
+            return
         lines = []
         for contact in sorted((hunter, prey), key=lambda each: each.fleet.side != state.phasing):
             moored = _moored(state, prey.fleet, port) if port and contact is prey else None
@@ -205,7 +256,7 @@ def _gunfire_round(state: State, lines: list[list[Ship]]) -> Flow[None]:
         for ship in [ship for pair in turns for ship in pair if ship]:
             targets = [each for line in lines for each in line if each.side != ship.side and each.name in state.ships]
             if targets and ship.name in state.ships:
-                target = max(targets, key=lambda each: naval.target_value(state, each))
+                target = yield from choose_ship(state, targets, f"At which ship does {ship.name} fire?", ship.fleet)
                 yield from naval.attack(state, "Gunfire", _gun_value(state, ship), target, None)
 
 
@@ -213,7 +264,7 @@ def _asw_attack(state: State, ours: Combatant, ships: list[Ship], target: Ship, 
     armed = [ship for ship in ships if ship.name in state.ships and naval.value_of(state, ship, "asw")]
     if not armed or target.name not in state.ships:
         return
-    value, pulses = sum(naval.value_of(state, ship, "asw") for ship in armed), _pulses(state, ours, "asw")
+    value, pulses = sum(naval.value_of(state, ship, "asw") for ship in armed), _pulses(state, ours, armed, "asw")
     weapon = "A torpedo attack" if ours.submarine else "An ASW attack"
     die = yield from naval.attack(state, weapon, value, target, level, pulses)
     if die <= 5 and (full := [ship for ship in armed if not ship.asw_halved]):
@@ -236,77 +287,12 @@ def _asw(state: State, hunter: Combatant, prey: Combatant) -> Flow[None]:
 
 def _penetrate(state: State, boat: Combatant, force: Combatant) -> Flow[None]:
     submarine = state.ships_of(boat.fleet)[0]
-    sector = target_sector(state, force.fleet, [*boat.orders.sectors, "core"][0])
+    sector = yield from choose_sector(state, force.fleet, [*boat.orders.sectors, "core"][0], submarine.name)
     for ring in reversed(SECTORS[SECTORS.index(sector) + 1 :]):
         yield from _asw_attack(state, force, naval.in_sector(state, force.fleet, ring), submarine, boat.level)
-    target = max(naval.in_sector(state, force.fleet, sector), key=lambda ship: naval.target_value(state, ship))
+    if submarine.name not in state.ships:
+        return
+    asking = f"Which ship does {submarine.name} attack?"
+    target = yield from choose_ship(state, naval.in_sector(state, force.fleet, sector), asking, submarine.name)
     yield from _asw_attack(state, boat, [submarine], target, force.level)
     yield from _asw_attack(state, force, naval.in_sector(state, force.fleet, sector), submarine, boat.known(1))
-
-
-Hits = list[tuple[Ship, int]]
-
-
-class MissileDefence(Event):
-    rating: str
-    die: int
-    stopped: int
-    says = "Missile defence {rating} rolls {die}, and stops {stopped}."
-
-
-class SalvoStopped(Event):
-    value: int
-    says = "Nothing gets through of a missile attack of strength {value}."
-
-
-def target_sector(state: State, fleet: Fleet, sector: Sector) -> Sector:
-    """Return the sector wanted or, if it is empty, the nearest that is not."""
-    filled = [each for each in SECTORS if naval.in_sector(state, fleet, each)]
-    return min(filled, key=lambda each: abs(SECTORS.index(each) - SECTORS.index(sector)))
-
-
-def salvo(
-    state: State, value: int, fleet: Fleet, level: int, sectors: list[Sector], pulses: int
-) -> Flow[tuple[Hits, int]]:
-    """Fire missiles. Return the hits, to apply once both sides have fired, and the first attack die (31.13)."""
-    targets = list(dict.fromkeys(target_sector(state, fleet, sector) for sector in sectors))
-    shares = dict(zip(targets, _evenly(value, len(targets)), strict=True))
-    for ring in reversed(SECTORS):
-        for ship in naval.in_sector(state, fleet, ring):
-            yield from _defend(state, ship, shares)
-    if all(share <= 0 for share in shares.values()):
-        yield from tell(ALL, SalvoStopped(value))
-    hits: Hits = []
-    first_die = 0
-    for sector, share in shares.items():
-        victims = (yield from _victims(state, fleet, sector)) if share > 0 else []
-        for ship, part in zip(victims, _evenly(share, len(victims)), strict=True):
-            steps, die = yield from naval.roll_with_die(state, "A missile attack", part, ship, level, pulses)
-            hits, first_die, pulses = [*hits, (ship, steps)], first_die or die, 0
-    return hits, first_die
-
-
-def _evenly(total: int, parts: int) -> list[int]:
-    return [total // parts + (number < total % parts) for number in range(parts)]
-
-
-def _defend(state: State, ship: Ship, shares: dict[Sector, int]) -> Flow[None]:
-    """Fire a ship's missile defence, which covers its own sector and those inside it, the innermost first."""
-    covered = [each for each in SECTORS[: SECTORS.index(ship.sector) + 1] if shares.get(each, 0) > 0]
-    if covered and (battery := ship_battery(state, ship, missiles=True)):
-        die = yield from d20("missile defence")
-        stopped = state.tables.number("missile-defence", battery.rating, die)
-        shares[covered[0]] -= stopped
-        note_ship_fire(state, battery, die)
-        yield from tell(ALL, MissileDefence(battery.rating, die, stopped))
-
-
-def _victims(state: State, fleet: Fleet, sector: Sector) -> Flow[list[Ship]]:
-    ships = naval.in_sector(state, fleet, sector)
-    if not is_task_force(fleet):
-        return ships
-    count = state.tables.number("missile-distribution", 0, (yield from d20("missile distribution")))
-    victims: list[Ship] = []
-    while ships and len(victims) < count:
-        victims.append(ships.pop((yield from pick(len(ships), "the ship that missiles find", fleet.side))))
-    return victims

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, Self
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Hex, Unit
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
@@ -19,11 +19,11 @@ from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.detection import air_owner, in_port, is_task_force
 from games.sacred_oil.rules.sea.hazards import course_cost, cross_mines, plot
-from games.sacred_oil.rules.sea.task_forces import can_join, own_ship, require_joiners, spare_name
+from games.sacred_oil.rules.sea.task_forces import can_join, own_ship, require_joiners, require_sectors, spare_name
 from games.sacred_oil.rules.theatre import politics
 from games.sacred_oil.rules.theatre.bases import has_port, ports
 from games.sacred_oil.rules.theatre.politics import BASES, TERRITORY, closed_to, controller, country_of
-from games.sacred_oil.state import Fleet, Ship, State
+from games.sacred_oil.state import Fleet, Sector, Ship, State
 from games.sacred_oil.tables import d20
 
 _LONGEST, _LIMITED, _GENERAL = 90, 3, 6
@@ -36,9 +36,18 @@ class Convoy(LodgedOrder, SeaCommand):
     end: Site
     ships: list[Unit]
     via: list[Site] = []
+    inner: list[Unit] = []
+    outer: list[Unit] = []
+    leave: list[Unit] = []
 
-    syntax = "convoy {name} from {start} to {end} with {ships} [via {via}]"
-    help = "Make or remake a convoy, under a task force marker, of ships in either port. Any left out go to the first."
+    syntax = (
+        "convoy {name} from {start} to {end} with {ships} [via {via}] [inner {inner}] [outer {outer}] "
+        "[leaving {leave} at arrival]"
+    )
+    help = (
+        "Make or remake a convoy, under a task force marker, of ships in either port. If you fill a sector, the rest "
+        "sail in the core. Ships left out go to its old first port, unless you leave them at the other."
+    )
     example = "convoy TF-3 from Jubail to Bushehr with MPS-1 Perry"
     phase = "convoys"
 
@@ -61,19 +70,32 @@ class Convoy(LodgedOrder, SeaCommand):
         require_joiners(view, self.ships)
         if any(name in naval.carriers_of(cargo) for cargo in view.cargoes for name in self.ships):
             raise Illegal("a ship must be unloaded before it joins a convoy", "31.14.1")
+        require_distinct(self.inner + self.outer)
+        if strangers := [name for name in self.inner + self.outer if name not in self.ships]:
+            raise Illegal(f"{strangers[0]} is not among the convoy's ships", "31.14.1")
+        if self.inner or self.outer:
+            require_sectors(view, self._sectors())
+        if strangers := [name for name in self.leave if name in self.ships or not old or name not in old.ships]:
+            raise Illegal(f"{strangers[0]} is not a ship that leaves the convoy", "31.14.2")
         self._route(view, side)
         return self
+
+    def _sectors(self) -> dict[str, Sector]:
+        return {
+            name: "outer" if name in self.outer else "inner" if name in self.inner else "core" for name in self.ships
+        }
 
     def execute(self, state: State, side: Side) -> Flow[None]:
         route = self._route(state, side)
         if old := state.fleets.get(self.name):
-            old.docked = has_port(state, old.at, side)
-            naval.disband(state, old)
+            _disband(state, old, self.leave)
         convoy = Fleet(self.name, side, route[0], [], [], route=route)
         for name in self.ships:
             left = state.fleets[state.ships[name].fleet]
             naval.add_to_fleet(state, state.ships[name], convoy)
             naval.fill_sectors(state, left)
+        for name, sector in self._sectors().items() if self.inner or self.outer else ():
+            state.ships[name].sector = sector
         naval.fill_sectors(state, convoy)
         label = state.geo.label
         yield from tell(ALL, Prepared([self.name], f"runs as a convoy from {label(route[0])} to {label(route[-1])}"))
@@ -88,30 +110,38 @@ class Convoy(LodgedOrder, SeaCommand):
             yield from (option_at(view, cls(name, fleet.at, site, ships), site) for site in ends)
 
 
+def _disband(state: State, convoy: Fleet, at_arrival: list[str]) -> None:
+    """Put each ship of a convoy in its starting port or, if it is named, in the other (31.14.2, 31.14.3)."""
+    for ship in state.ships_of(convoy):
+        site = convoy.route[-1 if ship.name in at_arrival else 0]
+        naval.make_lone(state, ship, site, docked=has_port(state, site, ship.side))
+
+
 class EndConvoy(LodgedOrder, SeaCommand):
     name: Unit
     port: Literal["start", "arrival"] = "start"
+    others: list[Unit] = []
 
-    syntax = "convoy {name} disband [at {port}]"
-    help = "Disband a convoy in one of its two ports."
+    syntax = "convoy {name} disband [at {port}] [except {others}]"
+    help = "Disband a convoy in one of its two ports. The ships excepted go to the other."
     example = "convoy TF-3 disband at arrival"
     phase = "convoys"
 
     def check(self, view: State, side: Side) -> Self:
         if self.name not in view.fleets or not naval.own_fleet(view, side, self.name).route:
             raise Illegal(f"{self.name} is not a convoy", "31.14.3")
+        if strangers := [name for name in self.others if name not in view.fleets[self.name].ships]:
+            raise Illegal(f"{strangers[0]} is not in {self.name}", "31.14.3")
         return self
 
     def execute(self, state: State, side: Side) -> Flow[None]:
         convoy = state.fleets[self.name]
-        site = convoy.route[0 if self.port == "start" else -1]
-        convoy.docked = has_port(state, site, side)
-        naval.disband(state, convoy, site)
+        _disband(state, convoy, [name for name in convoy.ships if (name in self.others) == (self.port == "start")])
         yield from tell(ALL, Prepared([self.name], "is disbanded"))
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls(actor))] if actor in view.fleets else []
+        return [Option(cls(actor)), Option(cls(actor, "arrival"))] if actor in view.fleets else []
 
 
 def delivery(state: State, convoy: Fleet) -> int:

@@ -8,8 +8,9 @@ from games.kit.errors import Illegal
 from games.kit.flow import Flow
 from games.kit.paths import Reach, reach
 from games.kit.sides import Side, other
+from games.sacred_oil.rules.air.choices import TakingHit, choose
 from games.sacred_oil.rules.sea import ships as naval
-from games.sacred_oil.rules.sea.detection import SECTORS, detection, is_submarine
+from games.sacred_oil.rules.sea.detection import SECTORS, detection, is_submarine, is_task_force
 from games.sacred_oil.rules.theatre.politics import at_war, controller, holder
 from games.sacred_oil.state import Fleet, Ship, State
 
@@ -65,7 +66,7 @@ def course_cost(state: State, path: list[str]) -> int:
 
 
 def cross_mines(state: State, fleet: Fleet, site: str, lead: str | None = None) -> Flow[None]:
-    """Attack the lead ship with any mines: the one named, or a minesweeper, or else the least valuable."""
+    """Attack the ship that its owner chooses: by default the one named, a minesweeper, or the least valuable."""
     level = state.mines.get(other(fleet.side), {}).get(site, 0)
     if not level or not fleet.ships:
         return
@@ -76,6 +77,9 @@ def cross_mines(state: State, fleet: Fleet, site: str, lead: str | None = None) 
     ship = min(
         state.ships_of(fleet), key=lambda each: (each.name != lead, not sweeps(each), naval.target_value(state, each))
     )
+    if is_task_force(fleet) and ship.name != lead:
+        asking = f"Which ship of {fleet.name} meets the mines in {site}?"
+        ship = state.ships[(yield from choose(TakingHit(fleet.side, asking, list(fleet.ships), ship.name, fleet.name)))]
     yield from naval.attack(state, "A minefield", level * (2 if sweeps(ship) else 3), ship, None)
 
 
@@ -92,11 +96,28 @@ def batteries_over(state: State, fleet: Fleet, site: str) -> list[str]:
     ]
 
 
-def close_in(state: State, fleet: Fleet, site: str, fired: list[str], *, all_the_way: bool) -> Flow[None]:
-    """Sail for a hex: into its megahex (31.8.1) or, to use guns or torpedoes, into the hex itself (31.2.3)."""
-    for there in courses(state, fleet.side, fleet.at, 2, site).path(site):
+def approach(state: State, fleet: Fleet, site: str, via: list[str]) -> list[str]:
+    """Return the hexes by which a fleet closes on a site, which lie in its own megahex or the site's (31.2.3)."""
+    if not via:
+        return courses(state, fleet.side, fleet.at, 2, site).path(site)
+    path, geo = plot(state, fleet.side, fleet.at, [*via, site], 2), state.geo
+    if astray := [each for each in path if geo.zone(each) not in (geo.zone(fleet.at), geo.zone(site))]:
+        raise Illegal(f"{astray[0]} is in neither fleet's megahex", "31.2.3")
+    return path
+
+
+def close_in(
+    state: State, fleet: Fleet, site: str, fired: list[str], via: list[str], *, all_the_way: bool
+) -> Flow[None]:
+    """Sail for a hex: into its megahex (31.8.1) or, to use guns or torpedoes, into the hex itself (31.2.3).
+
+    Each waypoint is taken off `via` as it is passed.
+    """
+    for there in approach(state, fleet, site, via):
         if fleet.ships and (all_the_way or state.geo.zone(fleet.at) != state.geo.zone(site)):
             fleet.at = there
+            if via[:1] == [there]:
+                via.pop(0)
             yield from face_hazards(state, fleet, there, fired)
 
 

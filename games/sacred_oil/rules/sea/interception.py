@@ -4,22 +4,23 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
 from games.kit.commands import Decision
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.events import Event
-from games.kit.fields import Enemy, Unit
+from games.kit.fields import Enemy, Hex, Unit
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.components import LEADERS
+from games.sacred_oil.rules.air.choices import AirOrSeaPolicy, Choose, Choosing, choose
 from games.sacred_oil.rules.commands import RoutineDecision, SeaCommand, SeaPolicy, option_at
 from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.battle import battle
 from games.sacred_oil.rules.sea.detection import composition, detection, in_port, is_submarine, is_task_force
-from games.sacred_oil.rules.sea.hazards import can_close
+from games.sacred_oil.rules.sea.hazards import approach, can_close
 from games.sacred_oil.rules.theatre.politics import at_war
 from games.sacred_oil.state import Fleet, State
-from games.sacred_oil.tables import d20
+from games.sacred_oil.tables import chances_in_words, d20, modifiers_in_words
 
 INTERCEPTION_COST, _SURVEILLANCE_ATTACK = 6, 6
 
@@ -31,9 +32,10 @@ class Hunted(Event):
     found: bool
     die: int = 0
     modifier: int = 0
+    modifiers: dict[str, int] = {}
 
     def text(self) -> str:
-        roll = f", rolling {self.die}{self.modifier:+}" if self.die else ""
+        roll = f", rolling {self.die}{self.modifier:+}{modifiers_in_words(self.modifiers)}" if self.die else ""
         return f"{self.hunter} {'intercepts' if self.found else 'fails to intercept'} {self.prey}{roll}."
 
     def alarms(self, side: Side) -> Iterable[str]:
@@ -89,21 +91,36 @@ def _intelligence_bonus(state: State, side: Side, prey: Fleet, site: str) -> Flo
     return int(present and not is_submarine(state, prey) and (yield from d20("intelligence ship")) >= 11)
 
 
+def _search_modifiers(state: State, side: Side, prey: Fleet, site: str, level: int) -> dict[str, int]:
+    chart = state.pack.charts.interception
+    watched = is_submarine(state, prey) and state.geo.zone(site) in state.factions[side].asw_watch
+    return {"detection": chart["detection"] * level, "surveillance": chart["surveillance"] * watched}
+
+
+def describe_search(view: State, side: Side, prey: Fleet, site: str, modifiers: dict[str, int]) -> str:
+    if in_port(view, prey):
+        return f"{prey.name} is in port, and need not be intercepted."
+    modifiers = modifiers | _search_modifiers(view, side, prey, site, detection(view, prey, at=site))
+    chances = chances_in_words(view.tables.chances("naval-interception", 0, sum(modifiers.values())))
+    return f"Interception of {prey.name}, if it evades{modifiers_in_words(modifiers)}: {chances}."
+
+
 def find_fleet(
-    state: State, side: Side, name: str, prey: Fleet, site: str, modifier: int, *, submarine: bool = False
+    state: State, side: Side, name: str, prey: Fleet, site: str, modifiers: dict[str, int], *, submarine: bool = False
 ) -> Flow[int | None]:
     """Try to intercept a fleet. Return its detection level for the fight, or None if it gets away (31.8.1)."""
-    chart, spied = state.pack.charts.interception, (yield from _intelligence_bonus(state, side, prey, site))
+    spied = yield from _intelligence_bonus(state, side, prey, site)
     level = detection(state, prey, spied, site)
     if in_port(state, prey):
         return level
     die, found = 0, True
     if isinstance((yield from ask(prey.side, Evading(prey.side, prey.name, name, submarine))), Evade):
-        watched = is_submarine(state, prey) and state.geo.zone(site) in state.factions[side].asw_watch
-        modifier += chart["detection"] * level + chart["surveillance"] * watched
+        modifiers = modifiers | _search_modifiers(state, side, prey, site, level)
         die = yield from d20(f"interception of {prey.name}")
-        found = state.tables.read("naval-interception", 0, die + modifier) == "found"
-    yield from tell(ALL, Hunted(name, prey.name, side, found, die, modifier if die else 0))
+        found = state.tables.read("naval-interception", 0, die + sum(modifiers.values())) == "found"
+    else:
+        modifiers = {}
+    yield from tell(ALL, Hunted(name, prey.name, side, found, die, sum(modifiers.values()), modifiers))
     if not found:
         return None
     level = detection(state, prey, spied + 1, site)
@@ -135,8 +152,9 @@ class Engage(SeaCommand):
     enemy: Enemy
     fleet: Unit
     active: bool = False
+    via: list[Hex] = []
 
-    syntax = "engage {enemy} with {fleet} [active]"
+    syntax = "engage {enemy} with {fleet} [active] [via {via}]"
     help = "Intercept a fleet in your megahex for 6 MP, and fight it. `active` uses radar and sonar, and shows you up."
     example = "engage KUG-1 with TF-1 active"
     mover_field = "fleet"
@@ -155,10 +173,28 @@ class Engage(SeaCommand):
             raise Illegal(f"{hunter.name} is not near enough to {prey.name} by sea", "31.8")
         if not patrolling:
             naval.require_points(view, hunter, INTERCEPTION_COST, "31.8")
+        if self.via:
+            approach(view, hunter, site, self.via)
         return self.but(enemy=prey.name, fleet=hunter.name)
 
+    def _modifiers(self, state: State, hunter: Fleet, prey: Fleet) -> dict[str, int]:
+        chart, ours, theirs = (
+            state.pack.charts.interception,
+            naval.allowance(state, hunter),
+            naval.allowance(state, prey),
+        )
+        faster = (ours > theirs) - (ours < theirs) if prey.ships else 0
+        return {"speed": chart["speed"] * faster, "emissions": chart["emissions"] * self.active}
+
+    def describe(self, view: State, side: Side) -> Iterable[str]:
+        hunter, prey = view.fleets[self.fleet], view.fleets[self.enemy]
+        site = meeting_place(view, hunter, prey, 1) or prey.at
+        yield describe_search(view, side, prey, site, self._modifiers(view, hunter, prey))
+        if not prey.ships:
+            yield f"The speed of {prey.name} is unknown, and is left out."
+
     def carry_out(self, state: State, side: Side) -> Flow[None]:
-        hunter, prey, chart = state.fleets[self.fleet], state.fleets[self.enemy], state.pack.charts.interception
+        hunter, prey = state.fleets[self.fleet], state.fleets[self.enemy]
         hunter.has_intercepted = side != state.phasing
         if side == state.phasing:
             naval.spend(state, hunter, INTERCEPTION_COST)
@@ -167,21 +203,23 @@ class Engage(SeaCommand):
         site = meeting_place(state, hunter, prey, 1) or prey.at
         if not prey.ships or not hunter.ships:
             return  # On a view, what the enemy's task force holds is unknown.
-        ours, theirs = naval.allowance(state, hunter), naval.allowance(state, prey)
-        modifier = chart["speed"] * ((ours > theirs) - (ours < theirs)) + chart["emissions"] * self.active
-        submarine = is_submarine(state, hunter)
-        level = yield from find_fleet(state, side, hunter.name, prey, site, modifier, submarine=submarine)
+        modifiers, submarine = self._modifiers(state, hunter, prey), is_submarine(state, hunter)
+        level = yield from find_fleet(state, side, hunter.name, prey, site, modifiers, submarine=submarine)
         if level is None:
             return
         raised = self.active + (yield from _intelligence_bonus(state, prey.side, hunter, site))
         if raised:
             yield from _sight(state, hunter, detection(state, hunter, raised))
-        yield from battle(state, hunter, prey, site, (detection(state, hunter, raised), level), loud=self.active)
+        via = list(self.via) if self.via and is_allowed(approach, state, hunter, site, self.via) else []
+        yield from battle(state, hunter, prey, site, (detection(state, hunter, raised), level), via, loud=self.active)
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         enemies = view.fleets_of(other(side)) if actor in view.fleets else []
-        return [option_at(view, cls(each.name, actor or ""), each.at, "6") for each in enemies]
+        ways = ((False, "6"), (True, "active"))
+        return [
+            option_at(view, cls(e.name, actor or "", active), e.at, label) for e in enemies for active, label in ways
+        ]
 
 
 class Patrols(SeaPolicy):
@@ -237,10 +275,31 @@ def offer_patrols(state: State, prey: Fleet) -> Flow[None]:
 
 
 def last_patrols(state: State) -> Flow[None]:
-    """Offer the patrols, as the phase ends, the fleets that have not been intercepted on the move (31.8)."""
+    """Offer the patrols and ASW surveillance their last chance, as the phase ends (31.7, 31.8)."""
     fleets = (fleet for fleet in state.fleets_of(state.phasing) if not in_port(state, fleet) and not fleet.route)
     for prey in sorted(fleets, key=lambda fleet: (not is_task_force(fleet), fleet.name)):
         yield from offer_patrols(state, prey)
+    for prey in list(state.fleets.values()):
+        yield from asw_search(state, prey)
+
+
+class Searches(AirOrSeaPolicy):
+    when: Literal["always", "never"] = "always"
+
+    syntax = "search {when}"
+    help = "Whether ASW surveillance spends its one attempt of the phase on the first submarine that it can."
+    example = "search never"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return bool(view.sheet.asw_markers)
+
+
+class Searching(Choosing):
+    accepts, standing, rule = (Choose, Hold), Searches, "31.7"
+
+    def decide(self, view: State, policy: Searches) -> Order:
+        return super().decide(view, policy) if policy.when == "always" else Hold()
 
 
 def asw_search(state: State, prey: Fleet) -> Flow[None]:
@@ -250,7 +309,10 @@ def asw_search(state: State, prey: Fleet) -> Flow[None]:
     if prey.name not in state.fleets or in_port(state, prey) or not is_submarine(state, prey):
         return
     if zone in faction.asw_watch and zone not in faction.asw_tried and at_war(state, LEADERS[side], prey.flags[0]):
+        asking = f"Does your ASW surveillance over {zone} use its one attempt of this phase?"
+        if not (yield from choose(Searching(side, asking, [prey.name], prey.name))):
+            return
         faction.asw_tried.append(zone)
-        if (level := (yield from find_fleet(state, side, "ASW surveillance", prey, prey.at, 0))) is not None:
+        if (level := (yield from find_fleet(state, side, "ASW surveillance", prey, prey.at, {}))) is not None:
             boat = state.ships_of(prey)[0]
             yield from naval.attack(state, "An ASW attack", _SURVEILLANCE_ATTACK, boat, level)

@@ -9,6 +9,7 @@ from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.rules.air.missions import require_minable
+from games.sacred_oil.rules.air.opportunities import offer_missions
 from games.sacred_oil.rules.air.strikes import MOST_MINES, Effect, lay_mines
 from games.sacred_oil.rules.commands import SeaCommand, Site, option_at
 from games.sacred_oil.rules.land.hex_entry import Moved
@@ -100,6 +101,8 @@ class Sail(SeaCommand):
             fleet.at, track = there, [*track, there]
             if new_zone or step == 0 or _is_dangerous(state, fleet, fired):
                 track = yield from _resolve_hazards(state, fleet, track, fired, self.lead)
+            if new_zone and there != self.to and fleet.ships and not is_submarine(state, fleet):
+                yield from offer_missions(state, "sailing", fleet.name)
         yield from _report_course(state, fleet, track)
         if self.dock and fleet.name in state.fleets and fleet.at == (self.to or fleet.at):
             naval.spend(state, fleet, _mooring_cost(state, fleet.at))

@@ -53,7 +53,7 @@ def _aboard(view: State, fleet: Fleet) -> list[Cargo]:
     return [each for each in view.cargoes if each.unit and naval.carriers_of(each)[0] in fleet.ships]
 
 
-def _stowed(view: State, ships: list[str], names: list[str], supply: int, *, equipment: bool) -> list[Cargo]:
+def stowed(view: State, ships: list[str], names: list[str], supply: int, *, equipment: bool) -> list[Cargo]:
     trial = view.changed(cargoes=[each for each in view.cargoes if each.unit not in names])
     new: list[Cargo] = []
     for name in [*names, *[""] * bool(supply)]:
@@ -70,9 +70,9 @@ def _stowed(view: State, ships: list[str], names: list[str], supply: int, *, equ
 
 
 def take_aboard(state: State, ships: list[str], names: list[str], supply: int = 0, *, equipment: bool = False) -> None:
-    stowed = _stowed(state, ships, names, supply, equipment=equipment)
-    state.cargoes = [each for each in state.cargoes if not each.unit or each.unit not in names] + stowed
-    for each in stowed:
+    loads = stowed(state, ships, names, supply, equipment=equipment)
+    state.cargoes = [each for each in state.cargoes if not each.unit or each.unit not in names] + loads
+    for each in loads:
         if unit := state.units.get(each.unit):
             place_units(state, [unit], naval.carriers_of(each)[0])
             unit.equipment_only |= equipment
@@ -85,11 +85,18 @@ class Embark(SeaCommand):
     units: list[UnitName] = []
     supply: int = 0
     equipment: bool = False
+    ships: list[UnitName] = []
 
-    syntax = "embark [{units}] on {fleet} [supply {supply}] [equipment]"
+    syntax = "embark [{units}] on {fleet} [supply {supply}] [equipment] [aboard {ships}]"
     help = "Load units, helicopters or supply points on a docked fleet. `equipment` leaves the personnel to be flown."
     example = "embark 1/24 on TF-2 equipment"
     mover_field = "fleet"
+
+    def _holds(self, view: State, fleet: Fleet) -> list[str]:
+        usable = _usable_ships(view, fleet)
+        if unable := [name for name in self.ships if name not in usable]:
+            raise Illegal(f"{unable[0]} is not a ship of {fleet.name} that can load here", "31.3")
+        return list(dict.fromkeys(self.ships)) or usable
 
     def check(self, view: State, side: Side) -> Self:
         fleet = naval.free_fleet(view, side, self.fleet)
@@ -102,14 +109,14 @@ class Embark(SeaCommand):
             if not air.is_helicopter(view, squadron) or squadron.at != fleet.at:
                 raise Illegal(f"{squadron.name} is not a helicopter squadron at {fleet.at}", "31.3")
         require_supply_load(view, side, fleet.flags[0], fleet.at, self.supply)
-        _stowed(view, _usable_ships(view, fleet), self.units, self.supply, equipment=self.equipment)
+        stowed(view, self._holds(view, fleet), self.units, self.supply, equipment=self.equipment)
         return self.but(fleet=fleet.name)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         fleet = state.fleets[self.fleet]
         naval.spend(state, fleet, _handling(state, fleet, self.units))
         load_supply(state, side, fleet.flags[0], fleet.at, self.supply)
-        take_aboard(state, _usable_ships(state, fleet), self.units, self.supply, equipment=self.equipment)
+        take_aboard(state, self._holds(state, fleet), self.units, self.supply, equipment=self.equipment)
         load = [*self.units, *[f"{self.supply} supply"] * bool(self.supply)]
         yield from tell(side, Prepared([fleet.name], f"embarks {', '.join(load)}"))
 
@@ -120,7 +127,13 @@ class Embark(SeaCommand):
             return []
         units = view.units_in(fleet.at, side)
         orders = [cls(fleet.name, [unit.name], equipment=bare) for unit in units for bare in (False, True)]
+        holds = [ship.name for ship in view.ships_of(fleet) if len(fleet.ships) > 1 and view.vessel(ship).troop]
+        orders += [cls(fleet.name, [unit.name], ships=[name]) for unit in units for name in holds]
         return [Option(order) for order in (*orders, cls(fleet.name, supply=1))]
+
+
+def heaviest_first(view: State, names: list[str]) -> list[str]:
+    return sorted(names, key=lambda name: -view.pack.ground[name].weight if name in view.units else 0)
 
 
 class Debark(SeaCommand):
@@ -130,7 +143,7 @@ class Debark(SeaCommand):
     stay: bool = False
 
     syntax = "debark [{units}] from {fleet} [supply {supply}] [stay]"
-    help = "Unload a docked fleet. Marines who land in an enemy zone attack at once; with `stay` they do not advance."
+    help = "Unload a docked fleet, as named. Marines in an enemy zone attack at once; with `stay` they do not advance."
     example = "debark 1/7MAB 2/7MAB from TF-2"
     mover_field = "fleet"
 
@@ -169,7 +182,7 @@ class Debark(SeaCommand):
             squadron.at, squadron.landed_on = fleet.at, state.turn
         at_port = has_port(state, fleet.at, side)
         status = Supply.serving(state, fleet.flags[0]).of_site(fleet.at).status if at_port else "general"
-        for unit in sorted(units, key=lambda unit: state.counter(unit).weight, reverse=True):
+        for unit in sorted(units, key=lambda unit: not state.counter(unit).combat):
             yield from cargo.set_down(state, [unit], fleet.at, [status], finished=False)
             yield from self._assault_from_beach(state, unit) if not at_port else ()
             if unit.name in state.efforts:
@@ -186,10 +199,22 @@ class Debark(SeaCommand):
         fleet = view.fleets.get(actor or "")
         if fleet is None or not fleet.docked:
             return []
-        names = [each.unit for each in _aboard(view, fleet)]
+        names = heaviest_first(view, [each.unit for each in _aboard(view, fleet)])
         loads = [names, *([name] for name in names[1:])] if names else []
         supply = naval.supply_aboard(view, fleet.ships)
         return [Option(order) for order in (*(cls(fleet.name, load) for load in loads), cls(fleet.name, supply=supply))]
+
+
+def _require_shifting(view: State, side: Side, ships: list[str]) -> Fleet:
+    """Return the task force of some ships, or raise `Illegal` if it cannot shift cargo among them now (31.3)."""
+    require_distinct(ships)
+    fleet = naval.free_fleet(view, side, ships[0])
+    if set(ships) - set(fleet.ships):
+        raise Illegal("the ships must be in one task force", "31.3")
+    if view.bad_weather and fleet.at in view.grid:
+        raise Illegal("cargo cannot be shifted in bad weather", "25.4")
+    naval.require_points(view, fleet, view.pack.charts.cargo_costs["shift"], "31.3")
+    return fleet
 
 
 class Shift(SeaCommand):
@@ -201,14 +226,10 @@ class Shift(SeaCommand):
     example = "shift 1/7MAB to Tarawa"
 
     def check(self, view: State, side: Side) -> Self:
-        require_distinct(self.ships)
-        fleet = naval.free_fleet(view, side, self.ships[0])
-        if set(self.ships) - set(fleet.ships) or self.unit not in [each.unit for each in _aboard(view, fleet)]:
-            raise Illegal("the unit and the ships must be in one task force", "31.3")
-        if view.bad_weather and fleet.at in view.grid:
-            raise Illegal("cargo cannot be shifted in bad weather", "25.4")
-        naval.require_points(view, fleet, view.pack.charts.cargo_costs["shift"], "31.3")
-        _stowed(view, self.ships, [self.unit], 0, equipment=False)
+        fleet = _require_shifting(view, side, self.ships)
+        if self.unit not in [each.unit for each in _aboard(view, fleet)]:
+            raise Illegal(f"{self.unit} is not aboard {fleet.name}", "31.3")
+        stowed(view, self.ships, [self.unit], 0, equipment=False)
         return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
@@ -221,3 +242,32 @@ class Shift(SeaCommand):
         fleet = view.fleets.get(actor or "")
         pairs = ((load, name) for load in _aboard(view, fleet) for name in fleet.ships) if fleet else ()
         return [Option(cls(load.unit, [name])) for load, name in pairs if name not in naval.carriers_of(load)]
+
+
+class ShiftSupply(SeaCommand):
+    supply: int
+    origin: UnitName
+    ships: list[UnitName]
+
+    syntax = "shift supply {supply} from {origin} to {ships}"
+    help = "Move supply points from one ship to others of its task force. It cannot be done in bad weather."
+    example = "shift supply 3 from MPS-1 to Tarawa"
+
+    def check(self, view: State, side: Side) -> Self:
+        _require_shifting(view, side, [self.origin, *self.ships])
+        if not 0 < self.supply <= (aboard := naval.supply_aboard(view, [self.origin])):
+            raise Illegal(f"{self.origin} has {aboard} supply point(s) aboard", "31.3")
+        stowed(view, self.ships, [], self.supply, equipment=False)
+        return self
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        naval.own_fleet(state, side, self.origin).spent += state.pack.charts.cargo_costs["shift"]
+        naval.unload_supply(state, [self.origin], self.supply)
+        take_aboard(state, self.ships, [], self.supply)
+        yield from tell(side, Prepared([self.origin], f"shifts {self.supply} supply to {', '.join(self.ships)}"))
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        names = view.fleets[actor].ships if actor in view.fleets else []
+        laden = [name for name in names if naval.supply_aboard(view, [name])]
+        return [Option(cls(1, origin, [name])) for origin in laden for name in names]

@@ -13,7 +13,7 @@ from games.sacred_oil.rules.land.stacking import carrying_cost
 from games.sacred_oil.rules.sea.detection import SECTORS, in_port, is_task_force
 from games.sacred_oil.rules.theatre.politics import at_war, require_active
 from games.sacred_oil.state import Cargo, Fleet, Sector, Ship, State, Unit
-from games.sacred_oil.tables import d20
+from games.sacred_oil.tables import d20, modifiers_in_words
 
 ESCORTS = ("FF", "FFG", "FFL", "DD", "DDG")
 _DAMAGE_SLOWS = 3
@@ -42,7 +42,11 @@ class NavalAttack(Event):
     die: int
     modifier: int
     steps: int
-    says = "{weapon} of strength {value} against {target} rolls {die}{modifier:+}: {steps} step(s)."
+    modifiers: dict[str, int] = {}
+
+    def text(self) -> str:
+        roll = f"{self.die}{self.modifier:+}{modifiers_in_words(self.modifiers)}"
+        return f"{self.weapon} of strength {self.value} against {self.target} rolls {roll}: {self.steps} step(s)."
 
 
 def own_fleet(view: State, side: Side, name: str) -> Fleet:
@@ -163,16 +167,21 @@ def attack(state: State, weapon: str, value: int, ship: Ship, level: int | None,
     return die
 
 
+def attack_modifiers(state: State, ship: Ship, level: int | None, pulses: int = 0) -> dict[str, int]:
+    detected = 0 if level is None else state.tables.number("detected", level)
+    return {"toughness": -state.vessel(ship).toughness, "detection": detected, "nuclear": 4 * pulses}
+
+
 def roll_with_die(
     state: State, weapon: str, value: int, ship: Ship, level: int | None, pulses: int
 ) -> Flow[tuple[int, int]]:
     if value <= 0:
         return 0, 0
-    tables = state.tables
-    modifier = 4 * pulses - state.vessel(ship).toughness + (0 if level is None else tables.number("detected", level))
+    tables, modifiers = state.tables, attack_modifiers(state, ship, level, pulses)
+    modifier = sum(modifiers.values())
     die = yield from d20(f"{weapon.lower()} against {ship.name}")
     steps = tables.number("naval-combat", value, die + modifier)
-    yield from tell(ALL, NavalAttack(weapon, ship.name, value, die, modifier, steps))
+    yield from tell(ALL, NavalAttack(weapon, ship.name, value, die, modifier, steps, modifiers))
     return steps, die
 
 
@@ -280,7 +289,7 @@ def _reduce_cargo(state: State, cargo: Cargo, steps: int) -> Flow[None]:
         unit.at = carriers_of(cargo)[0]
 
 
-def disband(state: State, fleet: Fleet, site: str | None = None) -> None:
+def disband(state: State, fleet: Fleet) -> None:
     """Disband a task force. If it has moved, its ships cannot move again (31.5.5)."""
     for ship in state.ships_of(fleet) if is_task_force(fleet) else ():
-        make_lone(state, ship, site or fleet.at, docked=fleet.docked, finished=fleet.finished or fleet.spent > 0)
+        make_lone(state, ship, fleet.at, docked=fleet.docked, finished=fleet.finished or fleet.spent > 0)

@@ -155,6 +155,13 @@ class Detach(SeaCommand):
         return [Option(cls([name])) for name in view.fleets[actor].ships] if actor in view.fleets else []
 
 
+def require_sectors(view: State, sectors: dict[str, Sector]) -> None:
+    if any(sector == "outer" and view.pack.ships[name].type not in naval.ESCORTS for name, sector in sectors.items()):
+        raise Illegal("only frigates and destroyers take the outer sector", "31.5.6")
+    if (filled := set(sectors.values())) != set(SECTORS[: len(filled)]):
+        raise Illegal("no sector can be filled beyond an empty one", "31.5.6")
+
+
 class Station(SeaCommand):
     ships: list[Unit]
     sector: Sector
@@ -169,11 +176,8 @@ class Station(SeaCommand):
         fleet = view.fleets[ships[0].fleet]
         if not is_task_force(fleet) or any(ship.fleet != fleet.name for ship in ships):
             raise Illegal("the ships must be in one task force", "31.5.6")
-        if self.sector == "outer" and any(view.vessel(ship).type not in naval.ESCORTS for ship in ships):
-            raise Illegal("only frigates and destroyers take the outer sector", "31.5.6")
-        filled = {self.sector if ship.name in self.ships else ship.sector for ship in view.ships_of(fleet)}
-        if filled != set(SECTORS[: len(filled)]):
-            raise Illegal("no sector can be filled beyond an empty one", "31.5.6")
+        sectors = {ship.name: ship.sector for ship in view.ships_of(fleet)}
+        require_sectors(view, sectors | dict.fromkeys(self.ships, self.sector))
         return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:

@@ -9,7 +9,7 @@ from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.rules.air.package import Package, require_package
-from games.sacred_oil.rules.air.sortie import fly_out
+from games.sacred_oil.rules.air.sortie import fly_home, fly_out
 from games.sacred_oil.rules.air.squadrons import own_squadron
 from games.sacred_oil.rules.air.strikes import Effect, Struck, group_at, is_blind, require_fixed_target
 from games.sacred_oil.rules.commands import LodgedOrder, Site, lodged
@@ -115,6 +115,7 @@ class Nuke(LodgedOrder):
         if system == "air":
             package = Package(side, "strike", site, list(self.units), list(self.escorts), group=group)
             groups = yield from fly_out(state, package)
+            yield from fly_home(state, package)
             if not any(can_deliver(state, each.name) for those in groups for each in those):
                 return
         else:
