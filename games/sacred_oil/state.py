@@ -77,6 +77,8 @@ class Unit(Struct, omit_defaults=True):
     """The unit with the highest value lies on top of its stack (8)."""
     group: str = ""
     """Which units it stands with in a box (12.2.1)."""
+    pinned_by: list[int] = []
+    """The numbers of the interdiction markers that were put on its group in a box (29.10.4)."""
 
 
 class Effort(Struct, omit_defaults=True):
@@ -188,6 +190,8 @@ class Interdiction(Struct, array_like=True):
     site: str
     points: int
     phase: int
+    number: int = 0
+    """In a box, what the units of the group struck know it by. A marker without one slows all at its site."""
 
 
 class Faction(Struct, omit_defaults=True):

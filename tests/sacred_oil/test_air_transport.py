@@ -195,7 +195,7 @@ def test_the_raid_example():
         .unit("Div", "US mechanized division 9-9", TARGET)
         .unit("Ada", "US air-defence battalion", TARGET, flak="C")
     )
-    trial = position.start(then=MISS).send("a", f"raid {TARGET} with Abn Two by Mi", "done")
+    trial = position.start(then=MISS).send("a", f"raid {TARGET} with Abn Two by Mi anyway", "done")
     assert list(trial.state.units) == ["Div"]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from games.sacred_oil.position import Position
-from games.sacred_oil.rules.air.missions import Watching
+from games.sacred_oil.rules.air.opportunities import Watching
 from games.sacred_oil.rules.land.hex_entry import Halted
 from tests.sacred_oil.counters import BRIGADE, FIGHTER, HEAVY, REGIMENT, TANKS, at, duel, losses, odds, spent
 

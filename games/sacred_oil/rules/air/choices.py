@@ -1,7 +1,7 @@
 """Asks a side to choose one of several names in the middle of an air or sea action."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from games.kit.errors import Illegal
 from games.kit.fields import Pattern
@@ -31,7 +31,7 @@ class Choosing(RoutineDecision):
     names: list[str]
     default: str | None
     actor: str = ""
-    accepts = (Choose,)
+    accepts: ClassVar[tuple[type[Order], ...]] = (Choose,)
 
     def prompt(self, view: State) -> str:
         return f"{self.asking} Choices: {listed(self.names, empty='none')}{'; or hold' * (Hold in self.accepts)}."

@@ -19,8 +19,6 @@ from games.sacred_oil.rules.air.strikes import suppress
 from games.sacred_oil.rules.commands import AirPolicy, RoutineDecision, Site, option_at
 from games.sacred_oil.state import Squadron, State
 
-_FIELD_BASE = 3
-
 
 class SupportCall(NamedTuple):
     """Describes the combat that aircraft are asked to support."""
@@ -107,18 +105,12 @@ def fly(state: State, call: SupportCall, names: list[str], escorts: list[str], s
     return total
 
 
-def _bases_near(view: State, squadron: Squadron, site: str) -> list[str]:
-    """Return the bases that would take a helicopter: the fixed ones, and then open ground near a site."""
-    ground = view.grid.within(site, _FIELD_BASE) if site in view.grid else ()
-    return air.bases_for(view, squadron) + [each for each in ground if air.is_base_for(view, squadron, each)]
-
-
 def _landing_place(state: State, call: SupportCall, squadron: Squadron) -> str:
     """Return where a squadron lands: at home, unless that is assaulted (32.1.4) or too far for a helicopter (30.3)."""
     helicopter = air.is_helicopter(state, squadron)
     if squadron.at != call.site and (not helicopter or _has_range(state, squadron, call.site, squadron.at)):
         return squadron.at
-    for site in _bases_near(state, squadron, call.site) if helicopter else air.bases_for(state, squadron):
+    for site in air.bases_near(state, squadron, call.site):
         if helicopter:
             reachable = _has_range(state, squadron, call.site, site)
         else:
@@ -167,7 +159,9 @@ class Routing(RoutineDecision):
 
     def choices(self, view: State) -> Iterable[Option]:
         squadron = view.squadrons[self.squadron]
-        bases = (base for base in _bases_near(view, squadron, self.site) if _has_range(view, squadron, self.site, base))
+        bases = (
+            base for base in air.bases_near(view, squadron, self.site) if _has_range(view, squadron, self.site, base)
+        )
         return [Option(Steer(high=True)), *(option_at(view, Steer(land=base), base, "land") for base in bases)]
 
     def verify(self, view: State, order: Steer) -> Steer:

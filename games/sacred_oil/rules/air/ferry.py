@@ -75,9 +75,9 @@ class Ferry(AirCommand):
 def escape_flight(view: State, squadron: Squadron) -> Ferry | None:
     """Return a ferry order to the nearest base in reach, preferring one that missions can be flown from."""
     nation = view.nation(squadron)
-    sites = air.bases_for(view, squadron)
+    sites = air.bases_near(view, squadron, squadron.at)
     sites.sort(key=lambda site: not (air.is_safe_airfield(view, site, nation) and is_home_base(view, site, nation)))
-    orders = (Ferry([squadron.name], site) for site in sites[:_OFFERED])
+    orders = (Ferry([squadron.name], site) for site in sites)
     return next((order for order in orders if order.is_legal(view, squadron.side)), None)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_insisting
 from games.kit.flow import Flow, tell
 from games.kit.paths import reach
 from games.kit.sides import ALL, other
@@ -63,6 +63,28 @@ def plan_route(
         if enemies.intersection(state.grid.neighbours(site)) and cost + extra <= movement:
             flown_low, cost = flown_low | {site}, cost + extra
     return Route(legs, flown_low, cost)
+
+
+def plan_round_trip(
+    state: State,
+    group: list[Squadron],
+    out: list[str],
+    back: list[str],
+    handling: int,
+    *,
+    high: bool,
+    low: Sequence[str],
+    anyway: bool,
+) -> Route:
+    """Plan a flight out and back. If its owner insists, one that cannot get back has only the legs out (30.3)."""
+    try:
+        return plan_route(state, group, out + back, handling, high=high, low=low)
+    except Illegal as error:
+        if not is_allowed(plan_route, state, group, out, handling, high=high, low=low):
+            raise
+        cost = f"{error.reason}, so the helicopters would never get back"
+        require_insisting(anyway, cost, "30.3", 'Name a nearer base with "land".')
+    return plan_route(state, group, out, handling, high=high, low=low)
 
 
 def _leg(state: State, start: str, goal: str, enemies: set[str], closed: frozenset[str]) -> tuple[list[str], int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Self
 
-from games.kit.errors import Illegal, is_allowed, require_distinct, require_insisting
+from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
@@ -14,7 +14,7 @@ from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.geography import MP
 from games.sacred_oil.rules.air import squadrons as air
-from games.sacred_oil.rules.air.helicopters import Flight, Route, lift_off, plan_route
+from games.sacred_oil.rules.air.helicopters import Flight, Route, lift_off, plan_round_trip
 from games.sacred_oil.rules.air.squadrons import base_named
 from games.sacred_oil.rules.air.transport import (
     capacity_of,
@@ -104,18 +104,10 @@ class Lift(AirCommand):
         return base_named(view, self.origin) if self.origin else view.squadrons[self.units[0]].at
 
     def _route(self, view: State, side: Side, group: list[Squadron]) -> Route:
-        """Plan the flight. If its owner insists, one that cannot get back ends where it unloads (30.3)."""
         origin, home = self._origin(view, side), base_named(view, self.land or group[0].at)
         handling = sum(_HANDLING_AFLOAT if site in view.ships else HANDLING for site in (origin, self.to))
-        outward = [origin, *self.via, self.to]
-        try:
-            return plan_route(view, group, [*outward, *self.back, home], handling, high=self.high, low=self.low)
-        except Illegal as error:
-            if not is_allowed(plan_route, view, group, outward, handling, high=self.high, low=self.low):
-                raise
-            cost = f"{error.reason}, so the helicopters would be lost once they had unloaded"
-            require_insisting(self.anyway, cost, "30.3", 'Name a nearer base with "land".')
-        return plan_route(view, group, outward, handling, high=self.high, low=self.low)
+        out, back = [origin, *self.via, self.to], [*self.back, home]
+        return plan_round_trip(view, group, out, back, handling, high=self.high, low=self.low, anyway=self.anyway)
 
     def check(self, view: State, side: Side) -> Self:
         group, site = carriers(view, side, self.units), base_named(view, self.to)

@@ -22,6 +22,7 @@ from games.sacred_oil.rules.sea.air_attack import describe_attack, naval_strike
 from games.sacred_oil.rules.sea.detection import air_owner, is_submarine
 from games.sacred_oil.rules.sea.ships import enemy_fleet
 from games.sacred_oil.rules.theatre import politics
+from games.sacred_oil.rules.theatre.bases import bridges_at
 from games.sacred_oil.rules.theatre.nuclear import require_air_delivery, require_pulses
 from games.sacred_oil.rules.theatre.politics import at_war, controller, country_of, enemy_nation
 from games.sacred_oil.state import Sector, State
@@ -202,11 +203,15 @@ class Fly(AimedMission):
         squadron = view.squadrons.get(actor or "")
         if squadron is None or squadron.used or air.is_helicopter(view, squadron):
             return
+        moving = side == view.phasing and bool(view.movers)
         for mission in get_args(Offensive):
             for target in likely_targets(view, side, mission):
                 if air.is_able(view, squadron, mission, view.position(target)):
                     site = view.position(target)
-                    yield option_at(view, cls([squadron.name], mission, target), site, mission)
+                    order = cls([squadron.name], mission, target, meanwhile=mission == "naval" and moving)
+                    yield option_at(view, order, site, mission)
+                    if mission == "strike" and set(bridges_at(view, site)) - set(view.damaged):
+                        yield option_at(view, order.but(aim="bridge"), site, "bridge")
 
 
 def _chances(view: State, table: str, value: int, modifiers: dict[str, int]) -> str:

@@ -14,7 +14,7 @@ from games.kit.units import names_of
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.choices import Choosing, ChoosingEffect, ChoosingTarget, TakingHit, choose
-from games.sacred_oil.rules.air.helicopters import Flight, Route, lift_off, plan_route
+from games.sacred_oil.rules.air.helicopters import Flight, Route, lift_off, plan_round_trip
 from games.sacred_oil.rules.air.lifts import HANDLING, carriers, carry_units, require_base, weight_of
 from games.sacred_oil.rules.air.missions import enemy_at, likely_targets
 from games.sacred_oil.rules.air.package import TurnedBack
@@ -95,8 +95,8 @@ class Raid(LodgedOrder):
         return order
 
     def _route(self, view: State, group: list[Squadron], site: str) -> Route:
-        stops = [*self.via, site, *self.back, self.land or group[0].at]
-        return plan_route(view, group, stops, 2 * HANDLING, high=self.high, low=self.low)
+        out, back = [*self.via, site], [*self.back, self.land or group[0].at]
+        return plan_round_trip(view, group, out, back, 2 * HANDLING, high=self.high, low=self.low, anyway=self.anyway)
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
@@ -127,6 +127,8 @@ class Raid(LodgedOrder):
         units = yield from self._assault(state, side, site, units, guards)
         before = flight.steps
         yield from flight.follow(list(chain(*route.legs[outward:])), spared=site)
+        for squadron in () if route.legs[outward:] else flight.group:
+            yield from air.destroy(state, squadron)
         units = yield from lose_passengers(state, units, before - flight.steps, lambda load: bool(flight.group))
         if (
             self.land
@@ -158,7 +160,7 @@ class Raid(LodgedOrder):
             for site in likely_targets(view, side, "strike"):
                 for order in (cls(site, [unit.name], [name]) for name in lifts[:2]):
                     safe = order.is_legal(view, side)
-                    yield option_at(view, order.but(anyway=not safe), site, "raid" if safe else "one-way raid")
+                    yield option_at(view, order.but(anyway=not safe), site, "raid" if safe else "last raid")
 
 
 class RaidOrder(AirPolicy):

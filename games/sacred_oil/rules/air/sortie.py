@@ -64,6 +64,7 @@ def take_off(state: State, package: Package) -> Flow[bool]:
     for squadron in squadrons:
         task = "escort" if squadron.name in package.escorts else package.mission
         if not air.draw_stores(state, squadron):
+            squadron.used = True
             package.send_home([squadron.name])
             package.ecm = [name for name in package.ecm if name != squadron.name]
             yield from tell(package.side, TurnedBack(1, "for want of supply"))

@@ -35,7 +35,7 @@ _ROLES = {
     "naval": ("fighter", "bomber", "naval", "recon"),
     "mine": ("bomber", "naval"),
 }
-_HELICOPTERS_A_HEX = 2
+_HELICOPTERS_A_HEX, _FIELD_BASES_WITHIN = 2, 3
 
 
 class SquadronHit(Event):
@@ -164,6 +164,16 @@ def bases_for(state: State, squadron: Squadron) -> list[str]:
     geo, here = state.geo, state.position(squadron.at)
     sites = [site for site in (*geo.bases, *geo.boxes, *state.ships) if is_base_for(state, squadron, site)]
     return sorted(sites, key=lambda site: (geo.apart(here, state.position(site)), site))
+
+
+def bases_near(state: State, squadron: Squadron, site: str) -> list[str]:
+    """Return `bases_for` and then, for a helicopter, the open ground near a site, the furthest first."""
+    grid = state.grid
+    ground = grid.within(site, _FIELD_BASES_WITHIN) if site in grid and is_helicopter(state, squadron) else ()
+    fields = sorted(
+        (each for each in ground if is_base_for(state, squadron, each)), key=lambda each: -grid.distance(site, each)
+    )
+    return list(dict.fromkeys(bases_for(state, squadron) + fields))
 
 
 def capacity_of(state: State, site: str) -> int:

@@ -16,6 +16,7 @@ from games.sacred_oil.rules.air.squadrons import steps_of
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.losses import displace, eliminate, lose_steps
 from games.sacred_oil.rules.land.odds import combat_units
+from games.sacred_oil.rules.land.supply import interdiction_at
 from games.sacred_oil.rules.theatre.bases import damage, intact_installations
 from games.sacred_oil.rules.theatre.politics import at_war, controller, holder
 from games.sacred_oil.state import Interdiction, Squadron, State, Unit
@@ -25,6 +26,7 @@ from games.sacred_oil.view import examined_by
 Aim = Literal["units", "airfield", "port", "battery", "bridge", "sam", "supply-head", "stockpile"]
 MOST_MINES, _MOST_INTERDICTION, STOCK_DESTROYED = 3, 20, 5
 _PRIORITIES = ("supply-head", "sam", "airfield", "battery", "port", "stockpile")
+_MARKERS_A_PHASE = 1000
 Groups = list[list[Squadron]]
 
 
@@ -104,12 +106,20 @@ def _cut_supply(state: State, site: str, *, red: bool) -> Flow[None]:
             yield from tell(ALL, Effect(f"the supply of {head} is interdicted for this turn", site))
 
 
+def _interdict(state: State, package: Package, points: int) -> None:
+    """Put an interdiction marker on the hex or, in a box, on the group struck (29.10.4)."""
+    group = state.present(package.group) if package.site in state.geo.boxes else None
+    if points := min(points, _MOST_INTERDICTION - interdiction_at(state, package.site, group)):
+        number = 0 if group is None else state.phase * _MARKERS_A_PHASE + len(state.interdictions) + 1
+        state.interdictions.append(Interdiction(package.site, points, state.phase, number))
+        for unit in group or ():
+            unit.pinned_by = [*unit.pinned_by, number]
+
+
 def _apply(state: State, package: Package, result: str, aim: Aim, victim: str, *, blind: bool) -> Flow[None]:
     side, site = package.side, package.site
     if result in ("5", "10", "1") and not blind:
-        so_far = sum(marker.points for marker in state.interdictions if marker.site == site)
-        if points := min(5 if result == "5" else 10, _MOST_INTERDICTION - so_far):
-            state.interdictions.append(Interdiction(site, points, state.phase))
+        _interdict(state, package, 5 if result == "5" else 10)
     units = targets_of(state, package) if result == "1" and not blind else []
     if combatants := combat_units(state, units):
         best = max(combatants, key=lambda unit: (unit.name == victim, state.counter(unit).weight))

@@ -165,7 +165,7 @@ class MovingStack:
 
     def price(self, here: str, there: str) -> int:
         """Return the cost of a step that nothing bars."""
-        state, charts, cost = self.state, self.state.pack.charts, delay_at(self.state, here)
+        state, charts, cost = self.state, self.state.pack.charts, delay_at(self.state, here, self.units)
         if here not in self.geo.grid or there not in self.geo.grid:
             kind, by_road = self._link(here, there), self.mode == "road"
             costs = (0, 0) if kind == "entry" else _BASE_COSTS if kind == "base" else charts.link_costs[kind or ""]

@@ -29,10 +29,16 @@ class SupplyLine(NamedTuple):
     """Whether it ends at a NATO or Warsaw Pact source, rather than a country's own."""
 
 
-def delay_at(state: State, site: str) -> int:
+def delay_at(state: State, site: str, units: list[Unit] | None = None) -> int:
     """Return the extra cost of leaving a site: interdiction (29.10.4) and fallout (27.5)."""
-    interdiction = sum(marker.points for marker in state.interdictions if marker.site == site)
-    return (interdiction + state.fallout.get(site, 0)) * MP
+    return (interdiction_at(state, site, units) + state.fallout.get(site, 0)) * MP
+
+
+def interdiction_at(state: State, site: str, units: list[Unit] | None) -> int:
+    """Return the interdiction at a site. Given some units, count in a box only the markers on their group."""
+    theirs = {0, *(number for unit in units or () for number in unit.pinned_by)}
+    markers = (each for each in state.interdictions if each.site == site)
+    return sum(each.points for each in markers if units is None or each.number in theirs)
 
 
 class Supply:

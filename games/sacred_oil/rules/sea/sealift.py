@@ -133,7 +133,7 @@ class Embark(SeaCommand):
 
 
 def heaviest_first(view: State, names: list[str]) -> list[str]:
-    return sorted(names, key=lambda name: -view.pack.ground[name].weight if name in view.units else 0)
+    return sorted(names, key=lambda name: view.pack.ground[name].weight if name in view.units else (), reverse=True)
 
 
 class Debark(SeaCommand):
