@@ -222,7 +222,7 @@ def test_one_squadron_of_a_group_aborts_after_seeing_the_first_shot():
 
 
 def bridged():
-    return raid(BARE, hexsides={f"{TARGET} 1330": "river road", f"{TARGET} 1328": "river road"})
+    return raid(BARE, hexsides={f"{TARGET} 1330": "minor-river road", f"{TARGET} 1328": "minor-river road"})
 
 
 @pytest.mark.rule("sacred-oil", "29.10.4")
@@ -257,7 +257,7 @@ def test_the_striker_chooses_the_unit_that_loses_a_step():
 def test_interdiction_in_a_box_slows_only_the_group_struck():
     position = (
         airfields()
-        .box("Near", owner="SU", road=["Far"])
+        .box("Near", owner="SU", source="pact", road=["Far"])
         .box("Far", owner="SA", road=["Near"])
         .base("Rear", "SU", "Near")
     )
@@ -336,7 +336,7 @@ def test_an_airlift_may_use_spare_points_and_be_turned_back():
 
 
 @pytest.mark.rule("sacred-oil", "29.24.1")
-@pytest.mark.parametrize(("clause", "field"), [("", "Fwd"), (" at Twin", "Twin")])
+@pytest.mark.parametrize(("clause", "field"), [("", TARGET), (" at Twin", "1330")])
 def test_personnel_land_at_the_airfield_chosen(clause, field):
     position = airfields(control={HOME: "a", TARGET: "a", "1330": "a"}, airlift={"a": 8}).base("Fwd", "SU", TARGET)
     position.base("Twin", "SU", "1330").unit("Kit", "SU mechanized regiment 2D3", TARGET, equipment_only=True)
@@ -360,7 +360,7 @@ def helicopter(movement=40, **position):
 
 
 @pytest.mark.rule("sacred-oil", "30.3", "20.2")
-@pytest.mark.parametrize(("clause", "fired"), [("", 0), ("high", 2), ("low 0425", 2), ("low 0424 0425", 0)])
+@pytest.mark.parametrize(("clause", "fired"), [("", 0), ("high", 2), ("low 0425", 2), ("low 0423 0424", 0)])
 def test_a_helicopter_flies_low_in_the_hexes_named(clause, fired):
     trial = helicopter().unit("Bde", BRIGADE, "0524").start(then=MISS)
     assert trial.refused("a", "lift to 0420 by Mi supply 1 low 0101").rule == "30.3"
@@ -384,9 +384,9 @@ def test_a_flight_that_cannot_get_back_is_refused_until_its_owner_insists():
 @pytest.mark.rule("sacred-oil", "30.6")
 def test_a_helicopter_unloads_on_a_ship_with_a_helipad():
     position = helicopter(hexes={"0424": "sea"}).unit("Abn", "SU airmobile regiment 3D3", HOME)
-    trial = position.ship("LPD", "SU LPD helipad", "0424", troop=6, supply=6).ship("DD", "SU DDG", "0424").start()
+    trial = position.ship("LHA", "SU LHA helipad", "0424", troop=6, supply=6).ship("DD", "SU DDG", "0424").start()
     assert trial.refused("a", "lift Abn to DD by Mi").rule == "30.6"
-    assert at(trial.send("a", "lift Abn to LPD by Mi"), "Abn") == "LPD"
+    assert at(trial.send("a", "lift Abn to LHA by Mi"), "Abn") == "LHA"
 
 
 def supported(movement):
@@ -430,7 +430,7 @@ def test_raiders_choose_each_step_that_they_destroy():
         .send("a", "standing effects ask", "standing targets ask", f"raid {TARGET} with SF by Mi", "done")
     )
     trial.send("a", "choose Arty").send("a", "choose HQ")
-    assert (losses(trial, "Arty"), losses(trial, "HQ")) == (1, 1)
+    assert (losses(trial, "Arty"), "HQ" in trial.state.units) == (1, False)
 
 
 @pytest.mark.rule("sacred-oil", "34.1")
