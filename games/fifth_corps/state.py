@@ -153,6 +153,8 @@ class Column(Struct):
     units: list[str]
     tail: list[str] = []
     route: list[str] = []
+    places: dict[str, int] = {}
+    """How many steps along the route each unit has moved."""
 
 
 class Phase(Struct, omit_defaults=True):
@@ -174,6 +176,8 @@ class Phase(Struct, omit_defaults=True):
     columns: list[Column] = []
     entries: dict[str, str] = {}
     """The entry hex of each Pact unit that is in no column."""
+    placed: list[str] = []
+    """The non-divisional units whose column, or lack of one, their owner has chosen."""
     dropped: list[str] = []
     suppressed: list[str] = []
     lifts: list[str] = []
@@ -385,10 +389,10 @@ class State(GameState[Components]):
     def is_opening(self) -> bool:
         """Tell whether the Pact may still give the orders that belong to the Airpower Segment.
 
-        Only nuclear strikes can come between those and its initial phase, so one mail carries both.
+        One mail carries them and its next orders: its nuclear fire if there is any, or else its initial phase.
         """
         untouched = self.phase.number == 1 and not self.phase.begun and not self.arsenal.pact_fired
-        return untouched and self.stage in ("preparation", "phase")
+        return untouched and (self.stage == "preparation" or (self.stage == "phase" and not self.nuclear_war()))
 
     def time_of_day(self) -> str:
         return "morning" if self.morning else "night"

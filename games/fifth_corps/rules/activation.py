@@ -3,7 +3,7 @@
 There is no order to finish: a stack's turn ends when another unit is given an order.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.state import HALVES, Activation, State, Unit, refuse
 from games.kit import fields
 from games.kit.commands import Command
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_insisting
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.orders import Condition, Situation
@@ -31,15 +31,17 @@ class Flipped(Event):
 
 class FlipAll(Command[State]):
     formation: fields.Formation | None = None
+    anyway: bool = False
 
-    syntax = "flip all [of {formation}]"
-    help = "Flip every unit that has not moved, or every such unit of one formation."
+    syntax = "flip all [of {formation}] [anyway]"
+    help = "Flip every unit that has not moved, of one formation or of all, except those that have only 1 FP left."
     example = "flip all of 11C"
 
     def check(self, view: State, side: Side) -> "Flip":
         state = after_finishing(view)
         units = [unit for unit in state.forces(side) if self.formation in (None, unit.formation)]
-        return Flip([unit.name for unit in units if may_flip(state, unit)]).check(view, side)
+        names = [unit.name for unit in units if may_flip(state, unit) and (self.anyway or not has_one_fp_left(unit))]
+        return Flip(names, self.anyway).check(view, side)
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
@@ -52,8 +54,9 @@ class FlipAll(Command[State]):
 
 class Flip(Command[State]):
     units: list[fields.Unit]
+    anyway: bool = False
 
-    syntax = "flip {units}"
+    syntax = "flip {units} [anyway]"
     help = "In your initial phase, take 1 FP without moving, so as to be free to move later in the turn."
     example = "flip A/1/11C"
 
@@ -66,7 +69,16 @@ class Flip(Command[State]):
             if not may_flip(state, unit):
                 refuse(state.why_cannot_act(unit), unit.name)
                 raise Illegal(f"{unit.name} is flipped already, or will be when the phase ends", "9.52")
-        return Flip(names_of(units))
+        if spent := [unit.name for unit in units if has_one_fp_left(unit)]:
+            cost = f"{listed(spent)} would reach maximum FP, and could then neither move nor fire"
+            require_insisting(self.anyway, cost, "9.53")
+        return Flip(names_of(units), self.anyway)
+
+    def describe(self, view: State, side: Side) -> Iterator[str]:
+        state = after_finishing(view)
+        waiting = (unit for unit in state.forces(side) if may_flip(state, unit) and unit.name not in self.units)
+        if spared := [unit.name for unit in waiting if has_one_fp_left(unit)]:
+            yield f"Left unflipped, with only 1 FP to spare: {listed(spared)}."
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         yield from finish(state)
@@ -159,6 +171,10 @@ def free_to_act(view: State, actor: str | None) -> tuple[Ground, Unit] | None:
 def may_flip(state: State, unit: Unit) -> bool:
     waiting = unit.name not in (*state.phase.movers, *state.phase.dropped)
     return waiting and not (unit.flipped or unit.exhausted or unit.frozen or unit.kind == "static")
+
+
+def has_one_fp_left(unit: Unit) -> bool:
+    return unit.fp + 1 == unit.maximum
 
 
 class HasPoints(Condition):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import Literal
 
+from games.fifth_corps.components import FACES
 from games.fifth_corps.rules.friction import Hostile, destroy, gain
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, Unit
@@ -55,7 +56,12 @@ class AirStrike(Hostile):
 class Struck(Event):
     unit: str
     die: int
-    says = "Aircraft struck {unit} (die {die})."
+    modifier: int = 0
+    result: str = ""
+
+    def text(self) -> str:
+        die = f"{self.die}{self.modifier:+}" if self.modifier else self.die
+        return f"Aircraft struck {self.unit} (die {die}){f': {self.result}' if self.result else ''}."
 
 
 class Contaminated(Event):
@@ -74,12 +80,12 @@ class InterdictionPolicy(Policy):
 
     kind = "interdiction"
     syntax = "interdiction {where} [{hexes}] [with {points}]"
-    help = "Where NATO puts Air Points on a turn when it wins superiority. With `ask`, it chooses each time."
+    help = "Where your Air Points go as a turn opens. It is for NATO, and for a Pact that writes no nuclear orders."
     example = "interdiction at 1838 1938 with 3"
 
     @classmethod
     def applies(cls, view: State) -> bool:
-        return view.viewer == NATO and bool(view.sheet.air_points)
+        return (view.viewer == NATO or view.nuclear_war()) and bool(view.sheet.air_points)
 
 
 class ChemicalPolicy(Policy):
@@ -151,16 +157,21 @@ class Strike(Command[State]):
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Roll for each unit under the strike, in private for a hidden battalion."""
-        grid = state.theatre.grid
         state.air.struck, state.air.points = True, 0
         yield from tell(ALL, AirStrike(PACT, self.targets))
+        for unit in self._under_it(state, state.forces(NATO)):
+            yield from _bomb(unit, ALL)
+        for unit in self._under_it(state, state.secrets.statics.values()):
+            yield from _bomb(unit, NATO)
+
+    def _under_it(self, state: State, units: Iterable[Unit]) -> list[Unit]:
+        grid = state.theatre.grid
         area = {hex for centre in self.targets if centre in grid for hex in grid.within(centre, 1)}
-        for unit in state.forces(NATO):
-            if unit.hex in area or unit.name in self.targets:
-                yield from _bomb(unit, ALL)
-        for unit in state.secrets.statics.values():
-            if unit.hex in area:
-                yield from _bomb(unit, NATO)
+        return [unit for unit in units if unit.hex in area or unit.name in self.targets]
+
+    def describe(self, view: State, side: Side) -> Iterator[str]:
+        for unit in self._under_it(view, view.forces(NATO)):
+            yield f"{unit.name}, by the die: {', '.join(_bombing_result(unit, die)[1] for die in FACES)}."
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
@@ -184,6 +195,9 @@ class Interdict(Command[State]):
         if side == NATO:
             hint = 'Write "standing interdiction at HEX..." or "standing interdiction ask".'
             raise Illegal("NATO interdicts before the Pact's initial phase", "14.2", hint)
+        if view.nuclear_war() and not view.is_opening():
+            hint = 'Write it above your nuclear orders, or use "standing interdiction at HEX...".'
+            raise Illegal("interdiction comes before the nuclear attacks of both sides", "14.2", hint)
         _require_opening(view, "14.2")
         _require_interdiction(view, PACT, self)
         return self
@@ -278,13 +292,20 @@ def may_strike(state: State) -> bool:
     return state.sheet.strike != "none" and state.turn == 1 and unspent and state.is_opening()
 
 
+def _bombing_result(unit: Unit, die: int) -> tuple[int | None, str]:
+    """Return the FP that the strike gives a unit, or None if it destroys it, and the same in words (14.B)."""
+    points = min(die - (not unit.is_support), unit.maximum)
+    return (None, "destroyed") if unit.is_support and die == 6 else (points, f"{points} FP")
+
+
 def _bomb(unit: Unit, audience: Audience) -> Flow[None]:
     die = yield from roll(6, f"air strike on {unit.name}", audience)
-    yield from tell(audience, Struck(unit.name, die))
-    if unit.is_support and die == 6:
+    points, result = _bombing_result(unit, die)
+    yield from tell(audience, Struck(unit.name, die, 0 if unit.is_support else -1, result))
+    if points is None:
         yield from destroy(unit, "the air strike", audience)
     else:
-        yield from gain([unit], min(die - (not unit.is_support), unit.maximum), "the air strike", audience)
+        yield from gain([unit], points, "the air strike", audience)
 
 
 def _require_interdiction(view: State, side: Side, order: Interdict, earlier: Sequence[Interdict] = ()) -> None:
@@ -309,8 +330,9 @@ def interdiction_options(view: State, side: Side, earlier: Sequence[Interdict] =
 
 
 class Interdicting(Plan[State, Interdict]):
-    """Asks for NATO's interdiction, which comes before the Pact's phase and so needs a mail of its own (14.2)."""
+    """Asks for interdiction straight after the roll for air superiority (14.2)."""
 
+    side: Side = NATO
     accepts, standing = (Interdict,), InterdictionPolicy
 
     def prompt(self, view: State) -> str:
@@ -320,23 +342,28 @@ class Interdicting(Plan[State, Interdict]):
         )
 
     def options(self, view: State, actor: str | None, earlier: Sequence[Interdict]) -> Iterable[Option]:
-        return interdiction_options(view, NATO, earlier)
+        return interdiction_options(view, self.side, earlier)
 
     def check(self, view: State, order: Interdict, earlier: Sequence[Interdict]) -> Interdict:
-        _require_interdiction(view, NATO, order, earlier)
+        _require_interdiction(view, self.side, order, earlier)
         return order
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return bool(answer) or self.side == NATO
 
     def decide(self, view: State, policy: InterdictionPolicy) -> list[Interdict]:
         ground, points = Ground(view), min(max(policy.points, 1), MOST_INTERDICTION, view.air.points)
         wanted = dict.fromkeys(policy.hexes if policy.where == "at" else [])
-        hexes = [hex for hex in wanted if hex in ground.grid and not ground.holds(PACT, hex)]
+        hexes = [hex for hex in wanted if hex in ground.grid and not ground.holds(other(self.side), hex)]
         return [Interdict(hexes[: view.air.points // points], points)] if hexes else []
 
 
 def ask_interdiction(state: State) -> Flow[None]:
-    if state.air.superiority == NATO and state.air.points:
-        for order in (yield from ask_plan(NATO, Interdicting())):
-            yield from order.carry_out(state, NATO)
+    """Ask NATO, and a Pact that may have no mail before the nuclear attacks. Its opening strike always has one."""
+    side, strike_to_come = state.air.superiority, state.turn == 1 and state.sheet.strike != "none"
+    if side and state.air.points and (side == NATO or (state.nuclear_war() and not strike_to_come)):
+        for order in (yield from ask_plan(side, Interdicting(side))):
+            yield from order.carry_out(state, side)
 
 
 def ask_chemicals(state: State) -> Flow[None]:

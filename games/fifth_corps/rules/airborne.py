@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from games.fifth_corps.components import FACES
+from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import after_finishing, finish
 from games.fifth_corps.rules.encounters import put, resolve_encounters, set_down
 from games.fifth_corps.rules.friction import add_action_fp, alive, gain
@@ -97,8 +98,9 @@ class Drop(Command[State]):
 class Deliver(Command[State]):
     unit: fields.Unit
     to: fields.Hex
+    anyway: bool = False
 
-    syntax = "deliver {unit} to {to}"
+    syntax = "deliver {unit} to {to} [anyway]"
     help = "Fly one of this turn's motor rifle or artillery reinforcements to an airhead."
     example = "deliver 170/57G to 3737"
 
@@ -113,6 +115,7 @@ class Deliver(Command[State]):
         if self.to not in (airheads := view.operative_airheads(PACT)):
             raise Illegal(f"{self.to} is not an airhead of yours", "15.5", f"You have {listed(airheads)}.")
         require_room(Ground(after_finishing(view)), [unit], self.to, overstack=False)
+        slips.require_entry_hexes(view, anyway=self.anyway, apart_from=unit.name)
         return self
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:

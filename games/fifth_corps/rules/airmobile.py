@@ -1,13 +1,15 @@
 """Converts units to airmobile ones, lifts them, and converts them back (13.0)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import combinations
 
+from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import activate, finish, free_to_act, stack_to_move
 from games.fifth_corps.rules.airborne import AFTER_LANDING
 from games.fifth_corps.rules.encounters import Halted, Moved, put, reveal, set_down, statics_beside
 from games.fifth_corps.rules.friction import gain, take_off
 from games.fifth_corps.rules.stacking import has_room, mean_level, overstacked, require_room
-from games.fifth_corps.rules.terrain import Ground
+from games.fifth_corps.rules.terrain import Ground, Steps
 from games.fifth_corps.state import HALVES, Phase, State, Unit
 from games.kit import fields
 from games.kit.commands import Command
@@ -19,6 +21,10 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.kit.units import names_of
 from games.kit.words import listed
+
+_HEAVY = 100
+_SAFEST, _SHORTEST = (1, _HEAVY), (_HEAVY, 1)
+"""What a hex flown and a hex under fire weigh in the search for a flight path."""
 
 
 class Converted(Event):
@@ -85,9 +91,10 @@ class Convert(Command[State]):
 
 class Reconvert(Command[State]):
     unit: fields.Unit
+    counters: list[fields.Unit] = []
 
-    syntax = "reconvert {unit}"
-    help = "Restore a converted unit from the airmobile counters that have come back to its vehicles."
+    syntax = "reconvert {unit} [from {counters}]"
+    help = "Restore a converted unit from the airmobile counters at its vehicles: those named, or else its own."
     example = "reconvert 29/20G"
 
     def check(self, view: State, side: Side) -> "Reconvert":
@@ -96,16 +103,23 @@ class Reconvert(Command[State]):
             raise Illegal(f"{unit.name} is not a converted unit", "13.1", "Name the unit that is to come back.")
         if unit.name not in view.land.depots:
             raise Illegal(f"the vehicles of {unit.name} were overrun", "13.1")
-        returned, needed = _returned(view, unit), _counters_for(unit)
+        returned, needed = self._returned(view, unit), _counters_for(unit)
+        if self.counters and sorted(self.counters) != sorted(names_of(returned)):
+            hint = f"At its vehicles are {listed(names_of(_at_vehicles(view, unit)))}."
+            raise Illegal(f"name {needed} of the airmobile units that can become {unit.name}", "13.1", hint)
         if len(returned) < needed:
             raise Illegal(f"{needed} of its airmobile units must be in {view.land.depots[unit.name]}", "13.1")
         if any(each.exhausted and each.name in view.phase.active.units for each in returned):
             raise Illegal("an airmobile unit there is about to be destroyed by exhaustion", "9.21")
         return self
 
+    def _returned(self, state: State, unit: Unit) -> list[Unit]:
+        named = [each for each in _at_vehicles(state, unit) if not self.counters or each.name in self.counters]
+        return named[: _counters_for(unit)]
+
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         unit = state.units[self.unit]
-        returned = _returned(state, unit)
+        returned = self._returned(state, unit)
         yield from finish(state, [name for name in state.phase.active.units if name not in names_of(returned)])
         unit.fp = mean_level([each.fp for each in returned])
         unit.flipped, unit.stunned = any(each.flipped for each in returned), any(each.stunned for each in returned)
@@ -121,8 +135,10 @@ class Reconvert(Command[State]):
         return bool(view.forces(side, "converted"))
 
     @classmethod
-    def candidates(cls, view: State, side: Side, actor: str | None) -> list[Option]:
-        return [Option(cls(actor))] if actor else []
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
+        if (unit := view.unit_if(actor, "converted")) and unit.name in view.land.depots:
+            present = names_of(_at_vehicles(view, unit))
+            yield from (Option(cls(unit.name, list(party))) for party in combinations(present, _counters_for(unit)))
 
 
 class Lift(Command[State]):
@@ -131,8 +147,9 @@ class Lift(Command[State]):
     helicopter: fields.Unit
     via: list[fields.Hex] = []
     overstack: bool = False
+    anyway: bool = False
 
-    syntax = "lift {unit} to {to} by {helicopter} [via {via}] [overstack]"
+    syntax = "lift {unit} to {to} by {helicopter} [via {via}] [overstack] [anyway]"
     help = "Fly an airmobile unit, by the safest path in range or the one given."
     example = "lift 1/AM to 1636 by 20/8GA"
 
@@ -148,7 +165,11 @@ class Lift(Command[State]):
         if len(path) > most:
             raise Illegal(f"that is {len(path)} hexes, and {self.helicopter} has range for {max(most, 0)}", "13.0")
         require_room(ground, [unit], self.to, overstack=self.overstack)
-        return Lift(self.unit, self.to, self.helicopter, path[:-1], self.overstack)
+        lost = _lost_in_flight(ground.state, unit, self.helicopter, len(under_fire(ground, unit, path)), self.to)
+        slips.require_entry_hexes(view, anyway=self.anyway)
+        slips.require_survivors(lost, "enemy fire and the FP for the flight", "13.2", anyway=self.anyway)
+        slips.require_clear_of_plots(view, self.to, anyway=self.anyway)
+        return self.but(via=path[:-1])
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Fly the unit. The passenger's FP is the one that it gains for acting in the phase (13.32)."""
@@ -176,15 +197,28 @@ class Lift(Command[State]):
 
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
-        if not (found := free_to_act(view, actor)) or found[1].airmobile != "always":
+        if slips.unassigned(view) or not (found := free_to_act(view, actor)) or found[1].airmobile != "always":
             return
         ground, unit = found
-        closed = {unit.hex, *ground.closed_to(side)}
-        for helicopter in ground.state.forces(side):
-            if is_allowed(lift_range, ground.state, unit, helicopter):
-                for hex in ground.grid.within(unit.hex, max(lift_range(ground.state, unit, helicopter), 0)):
-                    if hex not in closed and has_room(ground, [unit], hex):
-                        yield Option(cls(unit.name, hex, helicopter.name), hex, "lift")
+        state, closed = ground.state, {unit.hex, *ground.closed_to(side), *slips.plotted_hexes(view)}
+        helicopters = [each for each in state.forces(side) if is_allowed(lift_range, state, unit, each)]
+        if not helicopters:
+            return
+        safest, shortest = (reach(unit.hex, _flight_steps(ground, unit, *costs)).cost for costs in (_SAFEST, _SHORTEST))
+        for helicopter in helicopters:
+            most = lift_range(state, unit, helicopter)
+            for hex in ground.grid.within(unit.hex, max(most, 0)):
+                fire, length = divmod(safest[hex], _HEAVY)
+                fire = fire if length <= most else shortest[hex] % _HEAVY
+                fits = hex not in closed and has_room(ground, [unit], hex)
+                if fits and not _lost_in_flight(state, unit, helicopter.name, fire, hex):
+                    yield Option(cls(unit.name, hex, helicopter.name), hex, "lift")
+
+
+def _lost_in_flight(state: State, unit: Unit, helicopter: str, fire: int, landing: str) -> list[str]:
+    """Return who would be destroyed by a flight that draws fire in that many hexes."""
+    lost = slips.destroyed_by([unit], fire + 1 + slips.interdiction_along(state, [unit], [landing]))
+    return lost + slips.destroyed_by([state.units[helicopter]], fire + 1)
 
 
 def _can_fly(view: State, side: Side) -> bool:
@@ -215,12 +249,12 @@ def _transfer_progress(phase: Phase, old: list[str], new: list[str]) -> None:
     phase.converted = True
 
 
-def _returned(state: State, unit: Unit) -> list[Unit]:
+def _at_vehicles(state: State, unit: Unit) -> list[Unit]:
     """Return the airmobile counters at a unit's vehicles that came from it, or from a unit just like it."""
     present = [each for each in Ground(state).at(state.land.depots[unit.name]) if each.parent]
     strengths = {each.name: (state.units[each.parent].attack, state.units[each.parent].defence) for each in present}
     alike = [each for each in present if strengths[each.name] == (unit.attack, unit.defence)]
-    return sorted(alike, key=lambda each: each.parent != unit.name)[: _counters_for(unit)]
+    return sorted(alike, key=lambda each: each.parent != unit.name)
 
 
 def lift_range(view: State, unit: Unit, helicopter: Unit) -> int:
@@ -251,20 +285,21 @@ def under_fire(ground: Ground, unit: Unit, path: list[str]) -> list[str]:
     return [hex for hex in path if hex in ground.zone(enemy) or ground.holds(enemy, hex)]
 
 
-def _flight_path(ground: Ground, unit: Unit, waypoints: list[str], most: int) -> list[str]:
-    """Return the path with the least fire if that is in range, and otherwise the safest of the shortest."""
+def _flight_steps(ground: Ground, unit: Unit, hex_cost: int, fire_cost: int) -> Callable[[str], Steps]:
     enemy = other(unit.side)
     risky = {*ground.zone(enemy), *ground.held(enemy)}
+    return lambda here: [(there, hex_cost + fire_cost * (there in risky)) for there in ground.grid.neighbours(here)]
 
-    def flown(hex_cost: int, fire_cost: int) -> list[str]:
-        def steps(here: str) -> list[tuple[str, int]]:
-            return [(there, hex_cost + fire_cost * (there in risky)) for there in ground.grid.neighbours(here)]
 
-        legs = zip([unit.hex, *waypoints], waypoints, strict=False)
+def _flight_path(ground: Ground, unit: Unit, waypoints: list[str], most: int) -> list[str]:
+    """Return the path with the least fire if that is in range, and otherwise the safest of the shortest."""
+
+    def flown(costs: tuple[int, int]) -> list[str]:
+        steps, legs = _flight_steps(ground, unit, *costs), zip([unit.hex, *waypoints], waypoints, strict=False)
         return [hex for start, goal in legs for hex in reach(start, steps, goal=goal).path(goal)]
 
-    safest = flown(1, 100) if not any(ground.grid.distance(unit.hex, hex) > most for hex in waypoints) else []
-    return safest if 0 < len(safest) <= most else flown(100, 1)
+    safest = flown(_SAFEST) if not any(ground.grid.distance(unit.hex, hex) > most for hex in waypoints) else []
+    return safest if 0 < len(safest) <= most else flown(_SHORTEST)
 
 
 def _landing_path(state: State, unit: Unit, path: list[str]) -> Flow[list[str]]:

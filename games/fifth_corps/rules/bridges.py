@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from games.fifth_corps.components import hexside
+from games.fifth_corps.rules.encounters import reveal
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.state import SIDE_NAMES, State
 from games.kit import fields
@@ -41,9 +42,14 @@ class Repaired(Event):
 class Demolish(Command[State]):
     hex: fields.Hex
     across: fields.Hex
+    remote: bool = False
+    unit: fields.Unit | None = None
 
-    syntax = "demolish {hex} {across}"
-    help = "Try to blow the bridge between two hexes: on 1-5 with a unit in either, otherwise on a 1."
+    syntax = "demolish {hex} {across} [?remote from afar] [by {unit}]"
+    help = (
+        "Try to blow the bridge between two hexes: on 1-5 with a unit in either, and on a 1 from afar. "
+        "A hidden battalion counts only if you name it, which reveals it."
+    )
     example = "demolish 1738 1739"
 
     def check(self, view: State, side: Side) -> "Demolish":
@@ -56,13 +62,20 @@ class Demolish(Command[State]):
             raise Illegal("that bridge is down already", "16.13")
         if view.land.repaired.get(bridge) == side:
             raise Illegal("you repaired that bridge, so only your opponent may blow it", "16.23")
-        if attempt_left(Ground(view), bridge) is None:
+        if self.unit and (view.secrets.statics.get(self.unit) or view.units[self.unit]).hex not in bridge.split():
+            raise Illegal(f"{self.unit} is not beside that bridge", "16.11")
+        if self._way(view) is None:
             raise Illegal("you have made your attempts on that bridge for this turn", "16.12")
         return self
 
-    def carry_out(self, state: State, side: Side) -> Flow[None]:
+    def _way(self, state: State) -> str | None:
         bridge = hexside(self.hex, self.across)
-        way = attempt_left(Ground(state), bridge) or "remote"
+        return attempt_left(Ground(state), bridge, beside=False if self.remote else True if self.unit else None)
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        bridge, way = hexside(self.hex, self.across), self._way(state) or "remote"
+        if way == "close" and self.unit in state.secrets.statics:
+            yield from reveal(state, [state.secrets.statics[self.unit]])
         state.land.demolitions.append(f"{side} {way} {bridge}")
         state.phase.acted = True
         die = yield from roll(6, f"demolition at {bridge}", ALL)
@@ -71,8 +84,7 @@ class Demolish(Command[State]):
         yield from tell(ALL, Demolition(side, bridge.split(), way == "close", die, blown))
 
     def describe(self, view: State, side: Side) -> Iterator[str]:
-        way = attempt_left(Ground(view), hexside(self.hex, self.across)) or "remote"
-        yield f"It goes down on {BLOWS_ON[way]} rolls in 6."
+        yield f"It goes down on {BLOWS_ON[self._way(view) or 'remote']} rolls in 6."
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
@@ -80,15 +92,29 @@ class Demolish(Command[State]):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
-        if unit := view.unit_if(actor):
-            yield from (Option(cls(unit.hex, there), there, "blow") for there in view.theatre.grid.neighbours(unit.hex))
+        """Suggest the bridges beside a unit or, for the side, those beside the enemy or a hidden battalion."""
+        unit, board = view.unit_if(actor), view.theatre.board
+
+        def bridges(hex: str) -> list[str]:
+            return [there for there in board.grid.neighbours(hex) if "bridge" in board.between(hex, there)]
+
+        if unit:
+            for there in bridges(unit.hex):
+                yield Option(cls(unit.hex, there), there, "blow")
+                yield Option(cls(unit.hex, there, remote=True), there, "afar")
+        elif not actor:
+            for hex in dict.fromkeys(enemy.hex for enemy in view.forces(other(side))):
+                yield from (Option(cls(hex, there, remote=True), there, "afar") for there in bridges(hex))
+            for each in (each for each in view.secrets.statics.values() if each.hex):
+                yield from (Option(cls(each.hex, there, unit=each.name), there, "blow") for there in bridges(each.hex))
 
 
-def attempt_left(ground: Ground, bridge: str) -> str | None:
+def attempt_left(ground: Ground, bridge: str, *, beside: bool | None = None) -> str | None:
     """Return the best attempt that the phasing side can still make this turn. A unit in either hex is close (16.11)."""
     state = ground.state
     side = state.phase.side
-    beside = any(ground.holds(side, hex) for hex in bridge.split())
+    if beside is None:
+        beside = any(ground.holds(side, hex) for hex in bridge.split())
     ways = ("close", "remote") if beside else ("remote",)
     return next((way for way in ways if f"{side} {way} {bridge}" not in state.land.demolitions), None)
 

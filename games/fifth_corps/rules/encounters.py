@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from games.fifth_corps.rules.columns import record_step
 from games.fifth_corps.rules.friction import alive, gain
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.state import PACT, State, Unit, halves
@@ -154,6 +155,7 @@ def retreat_or_advance(state: State, units: list[Unit], path: list[str], trail: 
         yield from tell(ALL, Moved(names, units[0].side, how, [start, *path], state.theatre.board.label(path[-1])))
     for hex in path:
         if units := alive(units):
+            record_step(state, units, hex)
             yield from set_down(state, units, hex)
     return path
 

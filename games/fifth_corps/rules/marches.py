@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import after_finishing
 from games.fifth_corps.rules.movement import Move, Mover
-from games.fifth_corps.rules.reinforcements import Enter, ahead_of, entry_mover, nearest_entry
+from games.fifth_corps.rules.reinforcements import Enter, entry_mover, nearest_entry, why_not_next
 from games.fifth_corps.rules.terrain import Ground, Mobility, MoveCosts, Steps
 from games.fifth_corps.state import PACT, State, Unit
 from games.kit import fields
@@ -22,8 +23,9 @@ class March(Command[State]):
     to: fields.Hex
     via: list[fields.Hex] = []
     rest: bool = False
+    anyway: bool = False
 
-    syntax = "march {formation} to {to} [via {via}] [?rest with the rest]"
+    syntax = "march {formation} to {to} [via {via}] [?rest with the rest] [anyway]"
     help = "Send each free unit of a formation as far along the way as it can go. Arrivals enter in march order."
     example = "march 20G to 1738"
 
@@ -36,7 +38,10 @@ class March(Command[State]):
         first = _next_order(after_finishing(view), self)
         if first is None and not self.rest:
             raise Illegal(f"no unit of {self.formation} is free to move towards {self.to}", "5.2")
-        return [first, self.but(rest=True)] if first else []
+        if first is None:
+            return []
+        slips.require_entry_hexes(view, anyway=self.anyway)
+        return [first.but(anyway=self.anyway), self.but(rest=True)]
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
@@ -50,36 +55,31 @@ class March(Command[State]):
 def _whole_route(mover: Mover, order: March) -> list[str]:
     """Return the whole route, whatever enemies and traffic lie on it. A unit in a column first follows those ahead."""
     move_costs = MoveCosts(mover.ground, Mobility.of(mover.units))
-    closed = {*mover.ground.off_limits(mover.units[0].side), *mover.route}
+    closed = mover.ground.off_limits(mover.units[0].side)
 
     def steps(here: str) -> Steps:
         return [step for step in move_costs.steps_from(here) if step[0] not in closed]
 
-    way = mover.route[mover.route.index(mover.start) :] if mover.start in mover.route else [mover.start]
+    way = [mover.start, *mover.ahead]
     passed = [index for index, hex in enumerate(order.via) if hex in way]
     for goal in [] if order.to in way else [*order.via[max(passed, default=-1) + 1 :], order.to]:
         way += reach(way[-1], steps, goal=goal).path(goal)
     return way[1 : way.index(order.to) + 1] if order.to in way else way[1:]
 
 
-def _furthest(mover: Mover, way: list[str]) -> list[str] | None:
-    """Return the longest part of a route that the unit can go and stop at the end of; None if it can stop nowhere."""
-    best: list[str] | None = [] if mover.budget >= 0 and mover.may_stop(mover.start) else None
-    here, spent = mover.start, 0
-    for index, there in enumerate(way, start=1):
-        try:
-            spent += mover.step(here, there)
-        except Illegal:
-            break
-        if spent > mover.budget:
-            break
-        best, here = way[:index] if mover.may_stop(there) else best, there
-    return best
+def _furthest(mover: Mover, way: list[str], *, anyway: bool) -> list[str] | None:
+    """Return as much of a route as the unit can safely go and stop after; None if it can stop nowhere."""
+    plotted = slips.plotted_hexes(mover.ground.state)
+    for taken in range(len(mover.costs_along(way)), -1, -1) if mover.budget >= 0 else ():
+        path, end = way[:taken], way[taken - 1] if taken else mover.start
+        if mover.may_stop(end, taken) and (anyway or not (end in plotted or mover.is_destroyed_in(path))):
+            return path
+    return None
 
 
 def _entry(ground: Ground, unit: Unit, order: March) -> Enter | None:
     mover = entry_mover(ground, unit, nearest_entry(ground, unit, [*order.via, order.to][0]))
-    path = _furthest(mover, _whole_route(mover, order))
+    path = _furthest(mover, _whole_route(mover, order), anyway=order.anyway)
     return None if path is None else Enter(unit.name, mover.start, via=path)
 
 
@@ -90,12 +90,12 @@ def _next_order(state: State, order: March) -> Enter | Move | None:
     for unit in sorted(units, key=lambda unit: ground.grid.distance(unit.hex, order.to)):
         if not state.why_cannot_act(unit) and not ground.controllers(unit):
             mover = Mover(ground, [unit])
-            if path := _furthest(mover, _whole_route(mover, order)):
+            if path := _furthest(mover, _whole_route(mover, order), anyway=order.anyway):
                 return Move([unit.name], via=path)
     waiting = [unit for unit in state.arrivals() if unit.formation == order.formation]
     if waiting and waiting[0].side == PACT:
         assigned = [*(name for each in state.phase.columns for name in (*each.units, *each.tail)), *state.phase.entries]
         if not order.rest and not any(unit.name in assigned for unit in waiting):
             entry_mover(ground, waiting[0], None)
-        waiting = [unit for unit in waiting if unit.name in assigned and not ahead_of(state, unit.name)]
+        waiting = [unit for unit in waiting if unit.name in assigned and not why_not_next(state, unit.name)]
     return next((entry for unit in waiting if (entry := _entry(ground, unit, order))), None)

@@ -1,16 +1,19 @@
 """Finds and checks paths (5.2, 6.1), and moves a stack, which may break contact (6.2) or leave the map (5.4)."""
 
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
+from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import activate, after_finishing, finish, free_to_act, stack_to_move, surcharge
+from games.fifth_corps.rules.columns import Route, column_among, record_step
 from games.fifth_corps.rules.encounters import Halted, Moved, has_encounter, is_interdicted, put, resolve_encounters
 from games.fifth_corps.rules.friction import alive, take_off
 from games.fifth_corps.rules.stacking import has_room, overstacked, require_room, stack_with
 from games.fifth_corps.rules.terrain import Ground, Mobility, MoveCosts, Steps
 from games.fifth_corps.rules.victory import exit_points
-from games.fifth_corps.state import HALVES, NATO, PACT, State, Unit, halves
+from games.fifth_corps.state import HALVES, NATO, PACT, State, Unit, halves, refuse
 from games.kit import fields
 from games.kit.commands import Command
 from games.kit.errors import Illegal
@@ -49,14 +52,16 @@ class Move(Command[State]):
     via: list[fields.Hex] = []
     exit: bool = False
     overstack: bool = False
+    anyway: bool = False
 
-    syntax = "move {units} [to {to}] [via {via}] [exit] [overstack]"
+    syntax = "move {units} [to {to}] [via {via}] [exit] [overstack] [anyway]"
     help = "Move a unit or a stack by the cheapest path, or through the hexes given. It may then attack or move on."
     example = "move 29/20G to 1738"
 
     def check(self, view: State, side: Side) -> "Move":
         trip = plan_move(view, self)
-        return Move(names_of(trip.units), None, trip.path, self.exit, self.overstack)
+        require_no_slip(view, trip, anyway=self.anyway)
+        return Move(names_of(trip.units), None, trip.path, self.exit, self.overstack, self.anyway)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         active = yield from activate(state, self.units)
@@ -74,12 +79,12 @@ class Move(Command[State]):
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         """Offer each move and, from the same search, each `exit`."""
-        if not (found := free_to_act(view, actor)):
+        if slips.unassigned(view) or not (found := free_to_act(view, actor)):
             return
         ground, unit = found
         mover, left = Mover(ground, [unit]), ground.state.points_left([unit])
         exits = ground.theatre.exits if side == PACT and not unit.is_air_landed else {}
-        for hex, cost in mover.destinations().items():
+        for hex, cost in mover.safe_destinations().items():
             if hex != unit.hex:
                 yield Option(cls([unit.name], hex), hex, halves(cost))
             if hex in exits and hex not in mover.zone and cost + exit_cost(ground.state, [unit], hex) <= left:
@@ -89,13 +94,14 @@ class Move(Command[State]):
 class Exit(Command[State]):
     units: list[fields.Unit]
     at: fields.Hex | None = None
+    anyway: bool = False
 
-    syntax = "exit {units} [at {at}]"
+    syntax = "exit {units} [at {at}] [anyway]"
     help = "Move Soviet units to an exit hex and off the map, for victory points."
     example = "exit 29/20G at 1126"
 
     def check(self, view: State, side: Side) -> Move:
-        return Move(self.units, self.at, exit=True).check(view, side)
+        return Move(self.units, self.at, exit=True, anyway=self.anyway).check(view, side)
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
@@ -139,57 +145,59 @@ class Mover:
             self.start_cost = queue + self.move_costs.entering(entry)
         self.budget = state.points_left(units) - self.start_cost
         self.closed = ground.closed_to(side).union(self.zone if self.disengaging or active.disengaged else ())
-        self.column = state.column_of(units[0].name)
-        self.route = (self.column.route or [self.column.entry]) if self.column else []
-        self._ahead = dict(zip(self.route, self.route[1:], strict=False))
+        bound = column_among(state, units)
+        self.route = Route(ground, *bound) if bound else None
+        self.ahead = self.route.ahead if self.route else []
         self.hazards = state.air.interdiction if state.air.superiority != side else {}
 
     def _halts_in(self, hex: str) -> bool:
         return hex in self.zone and not (self.disengaging and hex == self.start)
 
-    def _leaves_route(self, here: str, there: str) -> bool:
-        """Tell whether a step leaves the column's route, which only its head can lengthen (17.23)."""
-        if here in self._ahead:
-            return there != self._ahead[here]
-        return there in self.route or self.start not in self.route
-
     @cached_property
     def _restricted(self) -> Container[str]:
         """Return the hexes from which some step may be barred."""
         theatre = self.ground.theatre
-        if self.column and self.start not in self.route:
-            return theatre.grid
         if self.units[0].side == NATO:
             return theatre.around(self.closed - theatre.closed_to_nato).union(self.zone, theatre.nato_frontier)
-        return theatre.around([*self.closed, *self.route]).union(self.zone, self.route)
+        return theatre.around(self.closed).union(self.zone)
 
-    def steps(self, here: str) -> Steps:
+    def _steps(self, here: str) -> Steps:
         if here not in self._restricted:
             return self.move_costs.steps_from(here)
-        if self._halts_in(here):
-            return []
         closed = self.closed
-        steps = [step for step in self.move_costs.steps_from(here) if step[0] not in closed]
-        return [step for step in steps if not self._leaves_route(here, step[0])] if self.column else steps
+        return [] if self._halts_in(here) else [s for s in self.move_costs.steps_from(here) if s[0] not in closed]
 
-    def reach(self, start: str, limit: int, avoided: Collection[str], goal: str | None = None) -> Reach:
+    def _reach(self, start: str, limit: int, avoided: Collection[str], goal: str | None = None) -> Reach:
         """Search from a hex, as far as a limit or a goal. The costs leave out `start_cost`."""
         if not avoided:
-            return reach(start, self.steps, limit, goal)
-        return reach(start, lambda here: [step for step in self.steps(here) if step[0] not in avoided], limit, goal)
+            return reach(start, self._steps, limit, goal)
+        return reach(start, lambda here: [step for step in self._steps(here) if step[0] not in avoided], limit, goal)
 
-    def step(self, here: str, there: str) -> int:
-        """Return the cost of one step, or raise `Illegal`."""
-        ground, who = self.ground, listed(names_of(self.units))
+    def step(self, here: str, there: str, taken: int) -> int:
+        """Return the cost of one more step after `taken` steps, or raise `Illegal`."""
         self.require_leave(here)
         self._require_open(there)
         cost = self.move_costs.cost(here, there)
         if cost is None:
             raise Illegal(f"artillery and helicopters need a bridge to cross from {here} to {there}", "5.34")
-        if self.column and self._leaves_route(here, there):
-            hint = f"So far it runs {' '.join(self.route)}, and ends in {ground.board.label(self.route[-1])}."
-            raise Illegal(f"{who} must keep to its column's route", "17.23", hint)
+        if self.route and not self.route.allows(there, taken):
+            hexes = self.route.hexes
+            hint = f"So far it runs {' '.join(hexes)}, and ends in {self.ground.board.label(hexes[-1])}."
+            raise Illegal(f"{listed(names_of(self.units))} must keep to its column's route", "17.23", hint)
         return cost
+
+    def costs_along(self, way: Sequence[str]) -> list[int]:
+        """Return the cost of reaching each hex of a path, as far as the rules and the points allow."""
+        costs = [0]
+        for taken, (here, there) in enumerate(pairwise([self.start, *way])):
+            try:
+                cost = costs[-1] + self.step(here, there, taken)
+            except Illegal:
+                break
+            if cost > self.budget:
+                break
+            costs.append(cost)
+        return costs[1:]
 
     def require_leave(self, here: str) -> None:
         if self._halts_in(here):
@@ -215,11 +223,9 @@ class Mover:
         hazards = [hex for hex in self.hazards if hex != goal]
         searches = [(budget, hazards)] if hazards else []
         for limit, avoided in (*searches, (budget, []), (UNLIMITED, [])):
-            found = self.reach(here, limit, avoided, goal)
+            found = self._reach(here, limit, avoided, goal)
             if goal in found.cost:
                 return found.path(goal)
-        if self.column:
-            raise Illegal(f"no path to {goal} keeps to the column's route, {' '.join(self.route)}", "17.23")
         raise Illegal(f"enemy units, their zones or rivers bar every path from {here} to {goal}", "5.22")
 
     def trip(self, via: Sequence[str], to: str | None = None) -> Trip:
@@ -228,11 +234,19 @@ class Mover:
         for goal, direct in [*((hex, True) for hex in via), *([(to, False)] if to else [])]:
             if goal == trip.end:
                 continue
-            adjacent = direct and self.ground.grid.distance(trip.end, goal) == 1
-            for there in [goal] if adjacent else self._leg(trip.end, goal, self.budget - sum(trip.costs)):
-                trip.costs.append(self.step(trip.end, there))
-                trip.path.append(there)
+            if direct and self.ground.grid.distance(trip.end, goal) == 1:
+                self._extend(trip, [goal])
+                continue
+            ahead = self.ahead[len(trip.path) :]
+            self._extend(trip, ahead[: ahead.index(goal) + 1] if goal in ahead else ahead)
+            if goal != trip.end:
+                self._extend(trip, self._leg(trip.end, goal, self.budget - sum(trip.costs)))
         return trip
+
+    def _extend(self, trip: Trip, hexes: Sequence[str]) -> None:
+        for there in hexes:
+            trip.costs.append(self.step(trip.end, there, len(trip.path)))
+            trip.path.append(there)
 
     def require_points(self, trip: Trip) -> None:
         left = self.budget + self.start_cost
@@ -244,24 +258,48 @@ class Mover:
         who = listed(names_of(self.units))
         raise Illegal(f"that costs {halves(trip.cost)} OP{extra}, and {who} has {halves(left)}", "5.1", hint)
 
-    def _meets_another_column(self, hex: str) -> bool:
-        state = self.ground.state
-        return any(state.column_of(unit.name) not in (None, self.column) for unit in self.ground.at(hex))
+    def may_stop(self, hex: str, taken: int) -> bool:
+        return has_room(self.ground, self.units, hex) and not (self.route and self.route.why_no_stop(hex, taken))
 
-    def may_stop(self, hex: str) -> bool:
-        return has_room(self.ground, self.units, hex) and not (self.column and self._meets_another_column(hex))
+    def require_stop(self, trip: Trip, *, overstack: bool) -> None:
+        if self.route:
+            refuse(self.route.why_no_stop(trip.end, len(trip.path)))
+        require_room(self.ground, self.units, trip.end, overstack=overstack)
 
-    def require_stop(self, hex: str, *, overstack: bool) -> None:
-        if self.column and self._meets_another_column(hex):
-            raise Illegal(f"{hex} holds a unit of another column", "17.24")
-        require_room(self.ground, self.units, hex, overstack=overstack)
+    def costs(self, avoided: Collection[str] = ()) -> dict[str, int]:
+        """Return the cost of each hex that it can reach, without `start_cost`. A column's route comes first."""
+        way, costs = [self.start, *self.ahead], [0, *self.costs_along(self.ahead)]
+        found: dict[str, int] = {}
+        if len(costs) == len(way) and not (self.route and self.route.place is None):
+            found = self._reach(way[-1], self.budget - costs[-1], avoided).cost
+        if self.ahead:
+            found = {hex: cost + costs[-1] for hex, cost in found.items()}
+        return found | dict(reversed(list(zip(way, costs, strict=False))))
 
     def destinations(self, avoided: Collection[str] = ()) -> dict[str, int]:
         """Return where it can stop, with the whole cost. The hex it starts from is among them."""
         if self.budget < 0 or not has_room(self.ground, self.units, ""):
             return {}
-        stacks, costs = self.ground.stacks, self.reach(self.start, self.budget, avoided).cost
-        return {hex: cost + self.start_cost for hex, cost in costs.items() if hex not in stacks or self.may_stop(hex)}
+        stacks, way = self.ground.stacks, [self.start, *self.ahead]
+        return {
+            hex: cost + self.start_cost
+            for hex, cost in self.costs(avoided).items()
+            if not (self.route or hex in stacks) or self.may_stop(hex, way.index(hex) if hex in way else len(way))
+        }
+
+    def is_destroyed_in(self, hexes: Iterable[str]) -> bool:
+        """Tell whether the interdiction in these hexes and in its entry hex would destroy a unit."""
+        entry = [] if self.units[0].hex else [self.start]
+        return bool(slips.lost_to_interdiction(self.ground.state, self.units, [*entry, *hexes], names_of(self.units)))
+
+    def safe_destinations(self, *, cautious: bool = False) -> dict[str, int]:
+        """Return the destinations that risk no unit. A cautious stack avoids even interdiction that it can bear."""
+        if self.is_destroyed_in([]):
+            return {}
+        found = self.destinations(self.hazards if cautious or self.is_destroyed_in(self.hazards) else ())
+        for hex in slips.plotted_hexes(self.ground.state):
+            found.pop(hex, None)
+        return found
 
 
 def exit_cost(state: State, units: list[Unit], hex: str) -> int:
@@ -292,8 +330,17 @@ def plan_move(view: State, order: Move) -> Trip:
         raise Illegal(f"{listed(order.units)} is in {trip.start}: say where it goes", hint='Add "to HEX".')
     mover.require_points(trip)
     if not order.exit:
-        mover.require_stop(trip.end, overstack=order.overstack)
+        mover.require_stop(trip, overstack=order.overstack)
     return trip
+
+
+def require_no_slip(view: State, trip: Trip, *, anyway: bool) -> None:
+    """Refuse a move or an entry that is sure to cost units, unless the player insists."""
+    entered = trip.path if trip.units[0].hex else [trip.start, *trip.path]
+    lost = slips.lost_to_interdiction(view, trip.units, entered, names_of(trip.units))
+    slips.require_entry_hexes(view, anyway=anyway)
+    slips.require_survivors(lost, "air interdiction and the FP for moving", "14.2", anyway=anyway)
+    slips.require_clear_of_plots(view, trip.end, anyway=anyway)
 
 
 def must_roll(ground: Ground, units: list[Unit]) -> bool:
@@ -330,14 +377,12 @@ def travel(state: State, trip: Trip, *, entering: bool = False) -> Flow[bool]:
     steps = [(trip.start, 0)] * entering + list(zip(trip.path, trip.costs, strict=True))
     stretch, cost = [] if entering else [trip.start], trip.start_cost
     active.trail = active.trail or list(stretch)
-    column = state.column_of(units[0].name)
     for index, (hex, price) in enumerate(steps, start=1):
+        record_step(state, units, hex)
         put(state, units, hex)
         stretch.append(hex)
         active.trail.append(hex)
         cost += price
-        if column and hex not in column.route:
-            column.route.append(hex)
         if index < len(steps) and not has_encounter(state, units, hex):
             continue
         active.spent += cost
@@ -360,8 +405,8 @@ def _obstacle(state: State, units: list[Unit], ahead: list[str]) -> str:
     mover, here = Mover(Ground(state), units), units[0].hex
     try:
         mover.require_leave(here)
-        for there in ahead:
-            mover.step(here, there)
+        for taken, there in enumerate(ahead):
+            mover.step(here, there, taken)
             here = there
     except Illegal as error:
         return f"{error.reason} (rule {error.rule})"
@@ -389,7 +434,7 @@ def describe_trip(view: State, trip: Trip) -> Iterator[str]:
     if trip.disengaging:
         highest = _BREAKS_CONTACT - contact_modifier(ground, trip.units[0]) if must_roll(ground, trip.units) else 6
         yield f"It breaks contact on {max(0, min(6, highest))} rolls in 6."
-    for hex in trip.path:
+    for hex in dict.fromkeys([trip.start] * (not trip.units[0].hex) + trip.path):
         if is_interdicted(state, trip.units, hex):
             yield f"Air interdiction in {hex} adds {state.air.interdiction[hex]} FP."
     if trip.exit_cost:

@@ -38,7 +38,11 @@ class Irradiated(Event):
     odds: str
     die: int
     result: int
-    says = "It struck {unit} at {odds}. Die {die}: {result} FP."
+    reckoning: str = ""
+
+    def text(self) -> str:
+        reckoning = f" ({self.reckoning})" if self.reckoning else ""
+        return f"It struck {self.unit} at {self.odds}{reckoning}. Die {self.die}: {self.result} FP."
 
 
 class PlotsMade(Event):
@@ -111,7 +115,7 @@ class Nuke(Command[State]):
         for unit in Ground(view).at(self.hex):
             odds = nuclear_odds(view, view.pack.weapons[PACT, self.weapon], unit)
             losses = " ".join(str(theirs) for _, theirs in odds.results("prepared"))
-            yield f"{unit.name}, at {ratio(odds.grade)}, gains by the die: {losses} FP."
+            yield f"{unit.name}, at {ratio(odds.grade)} ({_reckoning(odds)}), gains by the die: {losses} FP."
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
@@ -224,7 +228,13 @@ def nuclear_odds(state: State, weapon: WeaponRow, unit: Unit) -> Odds:
     strength, sheet = weapon.soft if unit.soft else weapon.hard, state.sheet
     in_the_rear = unit.nation == "US" and state.theatre.easting(unit.hex) < sheet.halved_west_of
     halved = weapon.side == PACT and in_the_rear and state.turn in sheet.halved_turns
-    return open_ground_odds(state.pack, strength // (1 + halved), 1, [])
+    odds = open_ground_odds(state.pack, strength // (1 + halved), 1, [])
+    odds.remark = "halved in the US rear" * halved
+    return odds
+
+
+def _reckoning(odds: Odds) -> str:
+    return "; ".join(filter(None, [odds.remark, f"prepared, column {odds.column}"]))
 
 
 def _irradiate(state: State, weapon: WeaponRow, unit: Unit, audience: Audience) -> Flow[None]:
@@ -232,7 +242,7 @@ def _irradiate(state: State, weapon: WeaponRow, unit: Unit, audience: Audience) 
     die = yield from roll(6, f"nuclear strike on {unit.name}", audience)
     _, result = odds.result("prepared", die)
     unit.stunned = unit.kind != "static"
-    yield from tell(audience, Irradiated(unit.name, ratio(odds.grade), die, result))
+    yield from tell(audience, Irradiated(unit.name, ratio(odds.grade), die, result, _reckoning(odds)))
     yield from gain([unit], result, "a nuclear strike", audience)
 
 

@@ -24,7 +24,7 @@ from games.fifth_corps.rules import (
 from games.fifth_corps.rules.activation import after_finishing, may_flip
 from games.fifth_corps.rules.combat import advance, artillery, attack, battle, counterbattery, retreat
 from games.fifth_corps.rules.reinforcements import Forfeit, left_behind, march_order, open_entries
-from games.fifth_corps.rules.stacking import overstacked
+from games.fifth_corps.rules.stacking import crowded_hexes
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.state import NATO, PACT, State, halves
 from games.kit import commands
@@ -127,7 +127,7 @@ class Firing(commands.Phase[State]):
         return [unit.name for unit in view.forces(PACT) if unit.warheads and unit.name not in view.arsenal.carriers]
 
     def decide(self, view: State, policy: nuclear.NuclearPolicy) -> Order | None:
-        return Pass() if policy.when == "never" else None
+        return Pass() if policy.when == "never" and not air_power.may_strike(view) else None
 
 
 def opening_notes(view: State) -> Iterator[str]:
@@ -141,7 +141,8 @@ def opening_notes(view: State) -> Iterator[str]:
         what = "UNIT" if sheet.strike == "units" else "HEX"
         yield f'First, "strike {what}..." spends all your Air Points on {sheet.strike_targets} targets.'
     if points := view.air_points(PACT):
-        yield f'Before anything moves, "interdict HEX with N" puts some of your {points} Air Points on a hex.'
+        before = "any nuclear fire" if view.nuclear_war() else "anything moves"
+        yield f'Before {before}, "interdict HEX with N" puts some of your {points} Air Points on a hex.'
 
 
 def _arrival_notes(view: State) -> Iterator[str]:
@@ -167,13 +168,9 @@ def _arrival_notes(view: State) -> Iterator[str]:
         yield f'To have {listed(helicopters)} give support from off the map, write "station UNIT...".'
 
 
-def _crowded(view: State) -> list[str]:
-    return [hex for hex, stack in Ground(after_finishing(view)).stacks.items() if overstacked(stack)]
-
-
 def ending(view: State) -> Forfeit | Done:
     """Return the next order that ends the phase, whatever that costs."""
-    return Forfeit(late) if (late := left_behind(view)) else Done(anyway=bool(_crowded(view)))
+    return Forfeit(late) if (late := left_behind(view)) else Done(anyway=bool(crowded_hexes(view)))
 
 
 def check_ending(view: State, order: Done | Pass) -> Done | Pass:
@@ -181,7 +178,7 @@ def check_ending(view: State, order: Done | Pass) -> Done | Pass:
     if late := left_behind(view):
         mend = 'Add "enter" lines' + ', and "assign" or "attach" lines above all moves' * (view.phase.side == PACT)
         raise Illegal(f"{listed(late)} would be lost, not having been brought on", "17.13", f'{mend}; or "forfeit".')
-    if order != Done(anyway=True) and (crowded := _crowded(view)):
+    if order != Done(anyway=True) and (crowded := crowded_hexes(view)):
         hint = 'Move some away; or write "done anyway".'
         raise Illegal(f"units would be lost from the overstacked {listed(crowded)}", "7.0", hint)
     return order
@@ -190,7 +187,7 @@ def check_ending(view: State, order: Done | Pass) -> Done | Pass:
 def describe_ending(view: State) -> Iterator[str]:
     if late := [unit.name for unit in view.arrivals() if not view.may_station(unit)]:
         yield f"Take care: {listed(late)} will be lost, not having been brought on."
-    if crowded := _crowded(view):
+    if crowded := crowded_hexes(view):
         yield f"Take care: units will be lost from the overstacked {listed(crowded)}."
     state = after_finishing(view)
     idle = [unit.name for unit in state.forces(state.phase.side) if may_flip(state, unit)]

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import activate, after_finishing
-from games.fifth_corps.rules.movement import Mover, Trip, describe_trip, travel
+from games.fifth_corps.rules.movement import Mover, Trip, describe_trip, require_no_slip, travel
 from games.fifth_corps.rules.terrain import Ground
-from games.fifth_corps.state import PACT, Column, State, Unit, halves
+from games.fifth_corps.state import PACT, Column, State, Unit, Why, halves, refuse
 from games.kit import fields
 from games.kit.commands import Command
 from games.kit.errors import Illegal
@@ -22,7 +23,11 @@ _COLUMN_SPREAD = 7
 class Assigned(Event):
     units: list[str]
     hex: str
-    says = "To enter at {hex}: {units}."
+    behind: str = ""
+
+    def text(self) -> str:
+        column = f", in the column of {self.behind}" if self.behind else ""
+        return f"To enter at {self.hex}{column}: {', '.join(self.units)}."
 
 
 class Stationed(Event):
@@ -78,9 +83,14 @@ class Assign(Command[State]):
 class Attach(Command[State]):
     units: list[fields.Unit]
     hex: fields.Hex
+    behind: fields.Unit | None = None
+    alone: bool = False
 
-    syntax = "attach {units} at {hex}"
-    help = "Before any unit moves, give non-divisional arrivals an entry hex. They follow the last column there."
+    syntax = "attach {units} at {hex} [behind {behind}] [alone]"
+    help = (
+        "Before any unit moves, give non-divisional arrivals an entry hex. They join the column of the unit named, "
+        "or none with `alone`, or else the last column there."
+    )
     example = "attach 206/8GA at 2248"
 
     def check(self, view: State, side: Side) -> "Attach":
@@ -90,17 +100,33 @@ class Attach(Command[State]):
                 hint = f'Write "assign {unit.formation} to HEX".'
                 raise Illegal(f"{unit.name} enters with its division", "17.2", hint)
         _require_assignable(view, units, [self.hex])
-        return Attach(names_of(units), self.hex)
+        if self.behind:
+            self._require_column(view, self.behind, units)
+        return self.but(units=names_of(units))
+
+    def _require_column(self, view: State, behind: str, units: list[Unit]) -> None:
+        if self.alone:
+            raise Illegal('write "behind" or "alone", not both', "17.25")
+        if not (column := view.column_of(behind)):
+            raise Illegal(f"{behind} is in no column", "17.25", 'Put its division\'s "assign" line first.')
+        if column.entry != self.hex:
+            raise Illegal(f"the column of {behind} enters at {column.entry}", "17.21")
+        if any(unit.role == "artillery-division" for unit in units):
+            raise Illegal("an artillery division joins no column", "17.25A")
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Put the units at a column's tail (17.25). An artillery division joins no column (17.25A)."""
-        columns = [column for column in state.phase.columns if column.entry == self.hex]
+        phase = state.phase
+        columns = [column for column in phase.columns if column.entry == self.hex and not self.alone]
+        column = state.column_of(self.behind) if self.behind else next(reversed(columns), None)
         for unit in state.named(self.units):
-            if columns and unit.role != "artillery-division":
-                columns[-1].tail.append(unit.name)
+            if column and unit.role != "artillery-division":
+                column.tail.append(unit.name)
             else:
-                state.phase.entries[unit.name] = self.hex
-        yield from tell(ALL, Assigned(self.units, self.hex))
+                phase.entries[unit.name] = self.hex
+        if self.behind or self.alone:
+            phase.placed += self.units
+        yield from tell(ALL, Assigned(self.units, self.hex, self.behind or ""))
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
@@ -109,7 +135,10 @@ class Attach(Command[State]):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         if (unit := view.unit_if(actor, "due")) and not unit.division:
-            yield from (Option(cls([unit.name], hex), hex, "entry") for hex in _entries_to_assign(view, unit))
+            for hex in _entries_to_assign(view, unit):
+                leaders = [column.units[0] for column in view.phase.columns if column.entry == hex and column.units]
+                yield from (Option(cls([unit.name], hex, leader), hex, "column") for leader in leaders)
+                yield Option(cls([unit.name], hex, alone=bool(leaders)), hex, "entry")
 
 
 class Station(Command[State]):
@@ -145,14 +174,16 @@ class Enter(Command[State]):
     to: fields.Hex | None = None
     via: list[fields.Hex] = []
     overstack: bool = False
+    anyway: bool = False
 
-    syntax = "enter {unit} [at {at}] [to {to}] [via {via}] [overstack]"
+    syntax = "enter {unit} [at {at}] [to {to}] [via {via}] [overstack] [anyway]"
     help = "Bring a reinforcement on, and move it. A Pact unit comes on at the hex that it was assigned."
     example = "enter A/1/11C at 3917 to 2621"
 
     def check(self, view: State, side: Side) -> "Enter":
         trip = plan_entry(view, self)
-        return Enter(self.unit, trip.start, None, trip.path, self.overstack)
+        require_no_slip(view, trip, anyway=self.anyway)
+        return Enter(self.unit, trip.start, None, trip.path, self.overstack, self.anyway)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         yield from activate(state, [self.unit])
@@ -171,15 +202,15 @@ class Enter(Command[State]):
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         """Offer each hex that the unit can reach, from the entry hex that makes it cheapest."""
-        if not (unit := view.unit_if(actor, "due")):
+        if not (unit := view.unit_if(actor, "due")) or slips.unassigned(view):
             return
         ground = Ground(after_finishing(view))
         gates = open_entries(ground, side)
         if side == PACT:
-            gates = [gate for gate in gates if gate == view.entry_of(unit.name) and not ahead_of(view, unit.name)]
+            gates = [gate for gate in gates if gate == view.entry_of(unit.name) and not why_not_next(view, unit.name)]
         cheapest: dict[str, tuple[int, str]] = {}
         for gate in gates:
-            for hex, cost in entry_mover(ground, unit, gate).destinations().items():
+            for hex, cost in entry_mover(ground, unit, gate).safe_destinations().items():
                 cheapest[hex] = min(cheapest.get(hex, (cost, gate)), (cost, gate))
         for hex, (cost, gate) in cheapest.items():
             yield Option(cls(unit.name, gate, None if hex == gate else hex), hex, halves(cost))
@@ -198,7 +229,7 @@ class Forfeit(Command[State]):
         return Forfeit(names)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
-        """Note the owner's consent. The units keep their places in the march order until the phase ends."""
+        """Note the owner's consent. The units hold up nobody now, and can still enter until they are passed over."""
         state.phase.waived = list(dict.fromkeys([*state.phase.waived, *self.units]))
         yield from ()
 
@@ -278,33 +309,48 @@ def _require_one_in_the_north(view: State, order: Assign) -> None:
 
 
 def _take_followers(state: State, hex: str) -> list[str]:
-    """Detach and return the non-divisional units at a hex, so that they can follow its last column (17.25)."""
+    """Detach and return the units at a hex that are to follow its last column, their owner having named none."""
     phase = state.phase
-    followers = [n for n, at in phase.entries.items() if at == hex and state.units[n].role != "artillery-division"]
+    waiting = [n for n, at in phase.entries.items() if at == hex and state.units[n].role != "artillery-division"]
+    waiting += [name for column in phase.columns if column.entry == hex for name in column.tail]
+    followers = [name for name in waiting if name not in phase.placed]
     phase.entries = {name: at for name, at in phase.entries.items() if name not in followers}
     for column in phase.columns:
-        if column.entry == hex:
-            followers, column.tail = [*followers, *column.tail], []
+        column.tail = [name for name in column.tail if name not in followers]
     return followers
 
 
-def ahead_of(state: State, name: str) -> tuple[str, str] | None:
-    """Return a unit that must enter before this one, and the rule that says so."""
-    column, entry = state.column_of(name), state.entry_of(name)
-    sharing = [each for each in state.phase.columns if each.entry == entry and each is not column]
+def _ahead_of(state: State, name: str) -> Iterator[tuple[str, str]]:
+    """Yield each unit that comes before this one in the march order, with the rule that says so."""
+    phase, column, entry = state.phase, state.column_of(name), state.entry_of(name)
+    sharing = [each for each in phase.columns if each.entry == entry and each is not column]
 
-    def waiting(names: list[str]) -> list[str]:
-        return [each for each in names if state.units[each].status == "due"]
+    def began(one: Column) -> int:
+        return next((i for i, each in enumerate(phase.entered) if state.column_of(each) is one), len(phase.entered))
 
     if column is None:
-        before = waiting([each for other_column in sharing for each in other_column.units])
-        return (before[0], "17.25A" if state.units[name].role == "artillery-division" else "17.25") if before else None
+        if state.units[name].role == "artillery-division":
+            yield from ((each, "17.25A") for other_column in sharing for each in other_column.units)
+        return
     for twin in sharing:
-        if twin.division == column.division and twin.route and (before := waiting([*twin.units, *twin.tail])):
-            return before[0], "17.23A"
+        if twin.division == column.division and began(twin) < began(column):
+            yield from ((each, "17.23A") for each in (*twin.units, *twin.tail))
     if name in column.tail:
-        return next(((each, "17.25") for each in waiting(column.units)), None)
-    return next(((each, "17.2") for each in waiting(column.units[: column.units.index(name)])), None)
+        yield from ((each, "17.25") for each in column.units)
+    else:
+        yield from ((each, "17.2") for each in column.units[: column.units.index(name)])
+
+
+def why_not_next(state: State, name: str) -> Why:
+    """Return why the march order keeps a Pact unit from entering now. A forfeited unit holds up nobody."""
+    phase = state.phase
+    for first, rule in _ahead_of(state, name):
+        if state.units[first].status == "due" and first not in phase.waived:
+            return f"{first} must enter before {name}", rule
+    for later in phase.entered if name in phase.waived else ():
+        if rule := dict(_ahead_of(state, later)).get(name, ""):
+            return f"{name} was forfeited, and {later} has entered in its place", rule
+    return None
 
 
 def entry_mover(ground: Ground, unit: Unit, hex: str | None) -> Mover:
@@ -317,8 +363,7 @@ def entry_mover(ground: Ground, unit: Unit, hex: str | None) -> Mover:
             raise Illegal(f"{unit.name} has no entry hex", "17.22", f'Before any unit moves, write "{line} HEX".')
         if hex not in (None, assigned):
             raise Illegal(f"{unit.name} must enter at {assigned}", "17.21")
-        if first := ahead_of(state, unit.name):
-            raise Illegal(f"{first[0]} must enter before {unit.name}", first[1])
+        refuse(why_not_next(state, unit.name))
         hex = assigned
     assert hex is not None
     _require_entry(ground, unit.side, hex)
@@ -348,7 +393,7 @@ def plan_entry(view: State, order: Enter) -> Trip:
     mover = entry_mover(ground, unit, order.at or nearest_entry(ground, unit, goal or ""))
     trip = mover.trip(order.via, order.to)
     mover.require_points(trip)
-    mover.require_stop(trip.end, overstack=order.overstack)
+    mover.require_stop(trip, overstack=order.overstack)
     return trip
 
 

@@ -66,7 +66,7 @@ def _open_turn(state: State) -> Flow[None]:
 
 def _pact_fire(state: State) -> Flow[Stage]:
     """Take one Pact nuclear order. It fires before NATO, and after too if NATO has just fired first (24.0)."""
-    if state.nuclear_war() and nuclear.stock(state, PACT):
+    if state.nuclear_war() and (nuclear.stock(state, PACT) or air_power.may_strike(state)):
         order = yield from ask(PACT, Firing(PACT))
         if not isinstance(order, Done | Pass):
             yield from order.carry_out(state, PACT)

@@ -46,7 +46,9 @@ class LossPolicy(Policy):
 
     kind = "losses"
     syntax = "losses {which} [first {first}]"
-    help = "Which units to give up when a hex is overstacked."
+    help = (
+        "Which units to give up when a hex is overstacked. `weakest` goes by victory points, then by strength."
+    )
     example = "losses most-worn first Tk/20G"
 
 
@@ -140,11 +142,16 @@ class Overstacked(Decision[State]):
         return order
 
     def decide(self, view: State, policy: LossPolicy) -> Lose:
-        def loss_value(lost: list[Unit]) -> tuple[int, int]:
+        def loss_value(lost: list[Unit]) -> tuple[int, int, int]:
+            points = sum(abs(unit.worth) for unit in lost) if policy.which == "weakest" else 0
             value = sum(unit.attack + unit.defence if policy.which == "weakest" else -unit.fp for unit in lost)
-            return sum(unit.name not in policy.first for unit in lost), value
+            return sum(unit.name not in policy.first for unit in lost), points, value
 
         return Lose(names_of(min(self._possible_losses(view), key=loss_value)))
+
+
+def crowded_hexes(state: State) -> list[str]:
+    return [hex for hex, stack in Ground(state).stacks.items() if overstacked(stack)]
 
 
 def enforce_limits(state: State) -> Flow[None]:

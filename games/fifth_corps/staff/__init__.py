@@ -24,7 +24,7 @@ def staff_orders(view: State, side: Side, question: AnyQuestion) -> Sequence[Ord
     if isinstance(question, Deploying):
         return [PlaceUnit(name, hex) for name, hex in with_ready_deployment(view, {}).items()]
     if isinstance(question, Interdicting):
-        return air.nato_interdiction(view)
+        return [] if side == PACT else air.nato_interdiction(view)
     if isinstance(question, Plotting):
         return nuclear.plots(view)
     if isinstance(question, Firing):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from games.fifth_corps.rules.combat.artillery import why_no_chemicals
-from games.fifth_corps.rules.combat.attack import Attack, affordable, allows_mobile, attackers_in, firing_fp
+from games.fifth_corps.rules.combat.attack import Attack, affordable, allows_mobile, attackers_in
 from games.fifth_corps.rules.combat.battle import AttackPlan, Battle
 from games.fifth_corps.rules.combat.counterbattery import Bombard, bombard_odds
 from games.fifth_corps.rules.terrain import Ground
@@ -48,7 +48,7 @@ def _reinforced(battle: Battle) -> Iterator[AttackPlan]:
         yield order
     if air := min(3, state.air_points(battle.side) - order.from_air):
         yield order.but(air=air)
-    if order.mobile and not state.air.fog and order.releaser and front.source(None, firing_fp(state, order)):
+    if order.mobile and not state.air.fog and order.releaser and front.source(None, order.firing_fp(state)):
         yield order.but(smoke=True)
 
 

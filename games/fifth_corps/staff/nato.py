@@ -75,7 +75,9 @@ class HexRatings:
 
     def best(self, mover: Mover) -> tuple[int, str] | None:
         """Return the best rating within reach, and its hex."""
-        return max(((self.rating(mover.units[0], hex), hex) for hex in mover.destinations(mover.hazards)), default=None)
+        return max(
+            ((self.rating(mover.units[0], hex), hex) for hex in mover.safe_destinations(cautious=True)), default=None
+        )
 
 
 def next_orders(view: State) -> Sequence[Order]:

@@ -8,6 +8,7 @@ from games.fifth_corps.rules import reinforcements
 from games.fifth_corps.rules.activation import after_finishing
 from games.fifth_corps.rules.combat.attack import attack_cost
 from games.fifth_corps.rules.movement import Exit, Move, Mover, exit_cost
+from games.fifth_corps.rules.slips import unassigned
 from games.fifth_corps.rules.terrain import Ground, Mobility
 from games.fifth_corps.staff import air
 from games.fifth_corps.staff.attacks import best_attack, counterbattery
@@ -22,6 +23,8 @@ _WORTH_AN_FP = 3
 def next_orders(view: State) -> Sequence[Order]:
     if not view.phase.movers and (first := air.opening(view) or _assignment(view) or air.landings(view)):
         return first
+    if stranded := unassigned(view):
+        return [reinforcements.Forfeit(stranded)]
     if going := [unit for unit in view.named(view.phase.active.units) if unit.hex and not unit.exhausted]:
         unit = going[0]
         if order := _orders_for(view, Ground(after_finishing(view, [unit.name])), unit):
@@ -69,7 +72,7 @@ def _assignment(view: State) -> list[Order]:
 
 def _entry(ground: Ground, unit: Unit) -> reinforcements.Enter | None:
     state, gate = ground.state, ground.state.entry_of(unit.name)
-    if gate not in reinforcements.open_entries(ground, PACT) or reinforcements.ahead_of(state, unit.name):
+    if gate not in reinforcements.open_entries(ground, PACT) or reinforcements.why_not_next(state, unit.name):
         return None
     hex, _ = _destination(reinforcements.entry_mover(ground, unit, gate), pact_goals(ground, unit))
     return reinforcements.Enter(unit.name, None, None if hex == gate else hex) if hex else None
@@ -104,7 +107,7 @@ def _exit(ground: Ground, unit: Unit) -> Exit | None:
     if distances_to(ground, Mobility(PACT), exits).get(unit.hex, FAR) > left:
         return None
     mover = Mover(ground, [unit])
-    costs = mover.reach(mover.start, mover.budget, mover.hazards).cost
+    costs = mover.costs(mover.hazards)
     near = [hex for hex in exits if hex in costs and hex not in mover.zone]
     near = [hex for hex in near if costs[hex] + exit_cost(state, [unit], hex) <= left]
     return Exit([unit.name], max(near, key=lambda hex: state.this_turn(exits[hex].multipliers, 1))) if near else None
@@ -146,6 +149,6 @@ class _HexRatings:
 def _destination(mover: Mover, goals: list[str]) -> tuple[str | None, int]:
     """Return the best hex to move to, and how much better it is than the present one."""
     rating, points = _HexRatings(mover, goals).rating, mover.budget + mover.start_cost
-    rated = ((rating(hex, points - cost), -cost, hex) for hex, cost in mover.destinations(mover.hazards).items())
+    rated = ((rating(hex, points - cost), -cost, hex) for hex, cost in mover.safe_destinations(cautious=True).items())
     best = max(rated, default=None)
     return (best[2], best[0] - rating(mover.start, points)) if best else (None, 0)

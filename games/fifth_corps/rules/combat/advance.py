@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.combat.retreat import Path
 from games.fifth_corps.rules.encounters import retreat_or_advance
 from games.fifth_corps.rules.friction import alive
@@ -27,8 +28,9 @@ class Advance(Order):
     units: list[fields.Unit]
     to: fields.Hex | None = None
     via: list[fields.Hex] = []
+    anyway: bool = False
 
-    syntax = "advance {units} [to {to}] [via {via}]"
+    syntax = "advance {units} [to {to}] [via {via}] [anyway]"
     help = "Advance after combat. With no hex given, the units follow the path of retreat to its end."
     example = "advance 29/20G to 1738"
 
@@ -39,7 +41,7 @@ class AdvancePolicy(Policy):
 
     kind = "advance"
     syntax = "advance {who} [at most {most} hexes|hex]"
-    help = "For attacks without `advance`: only what Soviet doctrine demands, or all that can follow the retreat."
+    help = "For attacks without `advance`: only what Soviet doctrine demands, or all that can safely follow."
     example = "advance all at most 1 hex"
 
 
@@ -120,7 +122,7 @@ class Advancing(Decision[State]):
             everyone = self.decide(view, AdvancePolicy("all"))
             return [Option(order) for order in ([] if self.duty(ground) else [Hold()]) + [everyone]]
         paths = (path for path in self.paths(ground, [view.units[actor]]) if self._does_duty(ground, [actor], path))
-        return [Option(Advance([actor], via=path), path[-1]) for path in paths]
+        return [Option(_order(view, [actor], path), path[-1]) for path in paths]
 
     def forced(self, view: State) -> Advance | Hold | None:
         orders = [option.order for name in self.units for option in self.options(view, name)]
@@ -136,7 +138,10 @@ class Advancing(Decision[State]):
         if not self._does_duty(ground, names, path):
             line = f"advance {self.bound[0]} to {self.duty(ground)[-1]}"
             raise Illegal("a unit that attacked must first follow the path of retreat", "8.9A", f'Write "{line}".')
-        return Advance(names, via=path) if names else Hold()
+        if isinstance(order, Hold):
+            return order
+        slips.require_survivors(_lost_on(view, names, path), "air interdiction", "14.2", anyway=order.anyway)
+        return Advance(names, via=path, anyway=order.anyway)
 
     def _path(self, ground: Ground, order: Advance) -> Path:
         for name in order.units:
@@ -161,11 +166,24 @@ class Advancing(Decision[State]):
         duty = self.duty(ground)
         path = duty or (self._followable(ground)[: policy.most] if policy.who == "all" else [])
         going: list[Unit] = []
-        for unit in sorted(view.named(self.units), key=lambda u: (u.name not in self.bound, -u.attack, u.fp)):
+        doomed = _lost_on(view, self.units, path)
+        units = sorted(
+            view.named(self.units), key=lambda u: (u.name not in self.bound, u.name in doomed, -u.attack, u.fp)
+        )
+        for unit in units:
             fits = path and has_room(ground, [*going, unit], path[-1]) and self._is_legal(ground, [unit], path)
-            if fits and (policy.who == "all" or not going) and (going or not unit.is_support):
+            wanted = (duty and not going) or (policy.who == "all" and unit.name not in doomed)
+            if fits and wanted and (going or not unit.is_support):
                 going.append(unit)
-        return Advance(names_of(going), via=path) if going else Hold()
+        return _order(view, names_of(going), path) if going else Hold()
+
+
+def _lost_on(view: State, names: list[str], path: Path) -> list[str]:
+    return slips.lost_to_interdiction(view, view.named(names), path, view.phase.active.units)
+
+
+def _order(view: State, names: list[str], path: Path) -> Advance:
+    return Advance(names, via=path, anyway=bool(_lost_on(view, names, path)))
 
 
 def advance(state: State, question: Advancing, *, everyone: bool) -> Flow[None]:
@@ -175,9 +193,6 @@ def advance(state: State, question: Advancing, *, everyone: bool) -> Flow[None]:
         if isinstance(answer, Hold):
             return
         units = state.named(answer.units)
-        column = state.column_of(answer.units[0])
-        if column and column.route[-1:] == [units[0].hex]:
-            column.route += [hex for hex in answer.via if hex not in column.route]
         yield from retreat_or_advance(state, units, answer.via, question.trail)
         left = [unit.name for unit in alive(state.named(question.units)) if unit.name not in answer.units]
         question = replace(question, units=left, bound=[])

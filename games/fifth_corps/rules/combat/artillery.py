@@ -1,12 +1,15 @@
 """Decides which artillery (11.0) and helicopters (12.0) may join a combat or release chemicals and smoke (11.4)."""
 
 from dataclasses import dataclass
+from itertools import cycle
 
 from games.fifth_corps.rules.stacking import mixed, without_statics
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, Unit, Why, refuse
 from games.kit.errors import Illegal
 from games.kit.sides import Side
+from games.kit.units import names_of
+from games.kit.words import listed
 
 
 def why_no_chemicals(state: State, side: Side, hex: str) -> Why:
@@ -131,11 +134,13 @@ class FireSupport:
         return named
 
 
-def require_multiple(units: list[Unit], multiple: int) -> None:
-    """Check the number by which rockets multiply their strength, which costs as many FP (11.61)."""
+def require_multiples(units: list[Unit], multiples: list[int]) -> None:
+    """Check the numbers by which rockets multiply their strength: one for all of them, or one each (11.61)."""
     rockets = [unit for unit in units if unit.kind == "rocket"]
-    if multiple != 1 and not rockets:
+    if multiples != [1] and not rockets:
         raise Illegal("no rocket artillery is firing", "11.61")
-    for unit in rockets:
+    if len(multiples) not in (1, len(rockets)):
+        raise Illegal(f"give one figure for all the rockets, or one each for {listed(names_of(rockets))}", "11.61")
+    for unit, multiple in zip(rockets, cycle(multiples)):
         if not 1 <= multiple <= unit.maximum - unit.fp:
             raise Illegal(f"{unit.name} can multiply its strength by 1 to {unit.maximum - unit.fp}", "11.61")

@@ -1,22 +1,24 @@
 """Checks an attack (8.1 to 8.3) and resolves it, from electronic warfare (18.0) to the advance (8.0)."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import product
 
 from games.fifth_corps.components import ATTACK_KINDS
+from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import activate, after_finishing, free_to_act, require_one_stack, surcharge
 from games.fifth_corps.rules.air_power import require_air_points
 from games.fifth_corps.rules.combat.advance import Advancing, advance
-from games.fifth_corps.rules.combat.artillery import require_multiple, why_no_chemicals
+from games.fifth_corps.rules.combat.artillery import require_multiples, why_no_chemicals
 from games.fifth_corps.rules.combat.battle import AttackPlan, Battle, Defending, Fought, Support, grade_of, ratio
 from games.fifth_corps.rules.combat.retreat import Retreating, apply_result, excess_result
 from games.fifth_corps.rules.friction import Hostile, alive, gain
-from games.fifth_corps.rules.stacking import LIMITS, enforce_limits, mixed, overstacked
+from games.fifth_corps.rules.stacking import LIMITS, crowded_hexes, enforce_limits, mixed, overstacked
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.schema import AttackKind
 from games.fifth_corps.state import HALVES, PACT, State, Unit, halves, refuse
 from games.kit import fields
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_insisting
 from games.kit.events import Event
 from games.kit.flow import Flow, ask, roll, tell
 from games.kit.orders import Condition, Situation
@@ -68,9 +70,9 @@ class Supported(Event):
 
 class Attack(AttackPlan):
     syntax = (
-        "attack {hex} with {units} [{kind}] [mobile] [support {support}] [rockets {rockets}] [air {air}] [chemicals] "
-        "[smoke] [from {releaser}] [?from_air from aircraft] [jam] [only at {only_at} or better] "
-        "[?advance advance [?if_vacated if vacated]]"
+        "attack {hex} with {units} [{kind}] [mobile] [support {support}] [rockets {rockets} [{other_rockets}]] "
+        "[air {air}] [chemicals] [smoke] [from {releaser}] [?from_air from aircraft] [jam] "
+        "[only at {only_at} or better] [?advance advance [?if_vacated if vacated]] [anyway]"
     )
     help = "Attack an adjacent hex: prepared costs 6 OP, hasty 3, march 2. Left out, it is the best you can afford."
     example = "attack 2038 with 29/20G hasty chemicals only at 3-1 or better advance if vacated"
@@ -91,7 +93,7 @@ class Attack(AttackPlan):
         battle = Battle(ground, order.but(kind=_kind(battle)))
         for unit in state.named(order.support):
             battle.attacking.require(unit)
-        require_multiple(state.named(order.support), order.rockets)
+        require_multiples(state.named(order.support), [order.rockets, *order.other_rockets])
         order = _with_source(battle)
         for unit in state.named([*order.support, *filter(None, [order.releaser])]):
             if overstacked(ground.at(unit.hex)):
@@ -106,6 +108,7 @@ class Attack(AttackPlan):
             raise Illegal(f"{strengths} is under {ratio(odds.lowest)}, the least allowed in {odds.row.name}", "8.22")
         if str(order) == view.phase.called_off:
             raise Illegal(f"the odds are still {ratio(odds.grade)}")
+        _require_no_slip(view, Battle(ground, order))
         return order
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
@@ -130,8 +133,9 @@ class Attack(AttackPlan):
         yield odds.chances(kind, mobile=self.mobile)
         if helpers := names_of(battle.defending.able()):
             yield f"The defender could still call on {listed(helpers)}."
-        worst = max(ours for ours, _ in odds.results(kind))
-        if doomed := [unit.name for unit in units if unit.fp + worst + 1 > unit.maximum]:
+        if self.jam:
+            yield f"Jamming stops all such help on {view.pack.charts.jamming[side]} rolls in 6."
+        if doomed := _destroyed_by(view, battle, max(ours for ours, _ in battle.results())):
             yield f"With the FP for acting, a bad roll could destroy {listed(doomed)}."
 
     @classmethod
@@ -230,8 +234,32 @@ def _kind(battle: Battle) -> AttackKind:
     return kind
 
 
-def firing_fp(state: State, order: AttackPlan) -> dict[str, int]:
-    return {unit.name: order.rockets if unit.kind == "rocket" else 1 for unit in state.named(order.support)}
+def _exposed(battle: Battle) -> list[Unit]:
+    """Return the units that take the attacker's result: troops, guns that fire directly, and helicopters (8.53)."""
+    support = battle.state.named(battle.order.support)
+    return [*battle.attackers, *(u for u in support if u.kind == "helicopter" or battle.attacking.fires_directly(u))]
+
+
+def _destroyed_by(view: State, battle: Battle, result: int) -> list[str]:
+    """Return the attacker's units that a result would destroy, with their FP for firing and for acting."""
+    order, acting, exposed = battle.order, staying_active(view, battle.order), names_of(_exposed(battle))
+    gains = Counter(order.firing_fp(battle.state))
+    gains.update([*acting, *filter(None, [order.releaser])])
+    gains.update(dict.fromkeys(exposed, result))
+    return [unit.name for unit in battle.state.named(list(gains)) if unit.fp + gains[unit.name] > unit.maximum]
+
+
+def _require_no_slip(view: State, battle: Battle) -> None:
+    """Refuse an attack that costs units whatever the die, unless the player insists."""
+    anyway = battle.order.anyway
+    if battle.falls_short():
+        return
+    slips.require_entry_hexes(view, anyway=anyway)
+    if crowded := crowded_hexes(view):
+        cost = f"any combat would cost units from the overstacked {listed(crowded)}"
+        require_insisting(anyway, cost, "7.0", "Move some away first.")
+    best = min(max(0, ours - (theirs > 1)) for ours, theirs in battle.results())
+    slips.require_survivors(_destroyed_by(view, battle, best), "this attack, whatever the die", "9.1", anyway=anyway)
 
 
 def _with_source(battle: Battle) -> AttackPlan:
@@ -245,7 +273,7 @@ def _with_source(battle: Battle) -> AttackPlan:
     if not (order.smoke or (order.chemicals and not by_air)):
         return order.but(releaser=None, from_air=by_air)
     named = state.unit_named(order.releaser) if order.releaser else None
-    gun = battle.attacking.source(named, firing_fp(state, order))
+    gun = battle.attacking.source(named, order.firing_fp(state))
     if gun is None and (order.smoke or state.air_points(battle.side) <= order.air):
         what = "smoke" if order.smoke else "chemicals"
         raise Illegal(f"no artillery of yours can release {what} on {order.hex}", "11.41")
@@ -266,7 +294,10 @@ def _with_and_without_help(view: State, order: Attack) -> list[Attack]:
     battle = battle_for(view, order)
     full = order.but(support=names_of(battle.attacking.able()), air=min(2, view.air_points(battle.side)))
     full = full.but(jam=bool(view.jamming.get(battle.side)), advance=True)
-    return [order, full, full.but(chemicals=True, smoke=order.mobile)]
+    rockets = [unit for unit in battle.state.named(full.support) if unit.kind == "rocket"]
+    salvos = [[multiple if each is unit else 1 for each in rockets] for unit in rockets for multiple in (2, 3)]
+    heavier = [full.but(rockets=first, other_rockets=others) for first, *others in salvos]
+    return [order, full, full.but(chemicals=True, smoke=order.mobile), *heavier]
 
 
 def _help(units: list[str], air: int, released: list[str], releaser: str | None, *, from_air: bool) -> list[str]:
@@ -284,7 +315,7 @@ def _declare(state: State, order: AttackPlan) -> Flow[Battle]:
     active.stacks = [[name for name in names if state.units[name].hex == hex] for hex in battle.hexes]
     active.spent += attack_cost(state, battle.attackers, kind)
     state.air.points -= order.air + order.from_air
-    guns = [f"{name} ×{fp}" if fp > 1 else name for name, fp in firing_fp(state, order).items()]
+    guns = [f"{name} ×{fp}" if fp > 1 else name for name, fp in order.firing_fp(state).items()]
     released = ["chemicals"] * order.chemicals + ["smoke"] * order.smoke
     means = _help(guns, order.air, released, order.releaser, from_air=order.from_air)
     place, defenders = state.theatre.board.label(order.hex), names_of(battle.defenders)
@@ -315,10 +346,8 @@ def _defensive_support(battle: Battle) -> Flow[Support]:
 def _resolve(battle: Battle, support: Support) -> Flow[None]:
     """Do steps 4 to 6 of a combat: the results, then the FP for firing (11.3), then the advance."""
     state, order, odds = battle.state, battle.order, battle.odds(support)
-    guns = state.named(order.support)
-    helicopters = [unit for unit in guns if unit.kind == "helicopter"]
-    direct = [unit for unit in guns if battle.attacking.fires_directly(unit)]
-    fired = firing_fp(state, order) | battle.defending_fp(support)
+    exposed = _exposed(battle)
+    fired = order.firing_fp(state) | battle.defending_fp(support)
     for name in filter(None, (order.releaser, support.releaser)):
         fired[name] = fired.get(name, 0) + 1
     followers, bound = _followers(battle), _bound_by_doctrine(battle)
@@ -331,7 +360,7 @@ def _resolve(battle: Battle, support: Support) -> Flow[None]:
     defending_helicopters = [unit for unit in state.named(support.units) if unit.kind == "helicopter"]
     yield from gain(defending_helicopters, theirs - len(path), "combat")
     length = len(path) or overkill
-    yield from gain([*battle.attackers, *direct, *helicopters], ours - bool(length), "combat")
+    yield from gain(exposed, ours - bool(length), "combat")
     for points in sorted(set(fired.values())):
         yield from gain(state.named([name for name, fp in fired.items() if fp == points]), points, "firing")
     if length and (going := names_of(alive(followers))):

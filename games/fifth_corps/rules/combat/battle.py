@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle
 from typing import Literal
 
 from msgspec.structs import replace
 
 from games.fifth_corps.components import FACES, Components
+from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.air_power import require_air_points
 from games.fifth_corps.rules.combat.artillery import FireSupport, why_no_chemicals
 from games.fifth_corps.rules.stacking import standing_subjects
@@ -58,6 +60,14 @@ class AttackPlan(Command[State]):
     only_at: fields.Ratio | None = None
     advance: bool = False
     if_vacated: bool = False
+    other_rockets: list[int] = []
+    """The figures for the second and later rocket units, if `rockets` is not for all."""
+    anyway: bool = False
+
+    def firing_fp(self, state: State) -> dict[str, int]:
+        """Return the FP that each supporting unit gains for firing. A rocket unit's is also its multiple (11.61)."""
+        multiples = cycle([self.rockets, *self.other_rockets])
+        return {unit.name: next(multiples) if unit.kind == "rocket" else 1 for unit in state.named(self.support)}
 
 
 class Support(Order):
@@ -66,8 +76,9 @@ class Support(Order):
     chemicals: bool = False
     releaser: fields.Unit | None = None
     from_air: bool = False
+    anyway: bool = False
 
-    syntax = "support [{units}] [air {air}] [chemicals] [from {releaser}] [?from_air from aircraft]"
+    syntax = "support [{units}] [air {air}] [chemicals] [from {releaser}] [?from_air from aircraft] [anyway]"
     help = "Help a defence with artillery, helicopters, Air Points or chemicals."
     example = "support HOW/11 air 2"
 
@@ -87,9 +98,14 @@ class SupportPolicy(Policy):
     )
     help = (
         "Help for a defence: the least that lowers the column, all that lowers it further, or none. "
-        "Unless you say otherwise, firing takes no unit above 3 FP, and a combat gets at most 3 Air Points."
+        "Unless you say otherwise, no unit is called on that the combat could take above 3 FP, "
+        "and a combat gets at most 3 Air Points."
     )
     example = "support all from HOW/11 up to 4 fp air 2 against 3-1 or more"
+
+    def allows(self, unit: Unit, gain: int) -> bool:
+        """Tell whether a unit may be called on to gain that many FP."""
+        return unit.fp + gain <= min(self.ceiling, unit.maximum) and (not self.units or unit.name in self.units)
 
 
 def grade(attack: int, defence: int) -> int:
@@ -114,6 +130,8 @@ class Odds:
     defence: int
     row: OddsRow
     shifts: list[tuple[str, int]]
+    remark: str = ""
+    """What has doubled or halved the attack strength."""
 
     @property
     def grade(self) -> int:
@@ -147,7 +165,8 @@ class Odds:
     def __str__(self) -> str:
         shifts = "".join(f"; {why} {columns:+}" for why, columns in self.shifts)
         strengths = f"{self.attack} to {self.defence}"
-        return f"{strengths} is {ratio(self.grade)} in {self.row.name}{shifts}: column {self.column}"
+        remark = f" ({self.remark})" if self.remark else ""
+        return f"{strengths}{remark} is {ratio(self.grade)} in {self.row.name}{shifts}: column {self.column}"
 
 
 class Battle:
@@ -180,10 +199,11 @@ class Battle:
     def attack_strength(self) -> int:
         order, doubling = self.order, 1 + self.surprise
         total = order.air + doubling * sum(unit.mobile if order.mobile else unit.attack for unit in self.attackers)
+        multiples = order.firing_fp(self.state)
         for unit in self.state.named(order.support):
             strength, direct = 1 if order.mobile else unit.attack, self.attacking.fires_directly(unit)
             if unit.kind == "rocket":
-                strength *= order.rockets
+                strength *= multiples[unit.name]
             elif direct and unit.side == PACT:
                 strength *= 2
             total += strength * (doubling if direct or unit.kind == "helicopter" else 1)
@@ -246,15 +266,33 @@ class Battle:
         firing = [u for u in inside if not (u.exhausted or u.frozen or u.name in self.state.phase.suppressed)]
         return dict.fromkeys([*names_of(firing), *support.units], 1)
 
-    def with_chemicals(self, support: Support, ceiling: int = 99) -> Support | None:
-        """Return the same support with chemicals, if a gun or an aircraft can release them."""
+    def with_chemicals(self, support: Support, policy: SupportPolicy | None = None) -> Support | None:
+        """Return the same support with chemicals, if an aircraft or a gun that the policy allows can release them."""
         state, side, firing = self.state, self.defending.side, self.defending_fp(support)
         if why_no_chemicals(state, side, self.order.hex):
             return None
-        gun = self.defending.source(None, firing)
-        if gun and gun.fp + firing.get(gun.name, 0) < ceiling:
+        guns = self.defending.able(releasing=True)
+        if policy:
+            guns = [
+                gun for gun in guns if gun.hex != self.order.hex and policy.allows(gun, firing.get(gun.name, 0) + 1)
+            ]
+        gun = min(guns, key=lambda unit: unit.fp + firing.get(unit.name, 0), default=None)
+        if gun and gun.fp + firing.get(gun.name, 0) < gun.maximum:
             return replace(support, chemicals=True, releaser=gun.name)
         return replace(support, chemicals=True, from_air=True) if state.air_points(side) > support.air else None
+
+    def results(self, support: Support | None = None) -> list[tuple[int, int]]:
+        return self.odds(support).results(self.order.kind or "prepared", mobile=self.order.mobile)
+
+    def helicopter_risk(self, support: Support) -> list[tuple[Unit, int]]:
+        """Return each helicopter that helps the defence, with the most FP that it can gain by doing so (12.0)."""
+        helicopters = [unit for unit in self.state.named(support.units) if unit.kind == "helicopter"]
+        return [(unit, 1 + max(theirs for _, theirs in self.results(support))) for unit in helicopters]
+
+    def helicopters_lost(self, support: Support) -> list[str]:
+        """Return the helicopters that helping would destroy whatever the die, since a retreat leaves at least 1 FP."""
+        helicopters = [unit for unit in self.state.named(support.units) if unit.kind == "helicopter"]
+        return slips.destroyed_by(helicopters, 1 + min(1, *(theirs for _, theirs in self.results(support))))
 
     def falls_short(self) -> bool:
         """Tell whether the order's `only at` calls the attack off, judged before shifts and defensive support."""
@@ -264,7 +302,9 @@ class Battle:
     def odds(self, support: Support | None = None) -> Odds:
         support = support or Support()
         strengths = self.attack_strength(), self.defence_strength(support)
-        return Odds(self.state.pack, *strengths, self.row(), self.shifts(support))
+        return Odds(
+            self.state.pack, *strengths, self.row(), self.shifts(support), "NATO doubled by surprise" * self.surprise
+        )
 
 
 def open_ground_odds(pack: Components, attack: int, defence: int, shifts: list[tuple[str, int]]) -> Odds:
@@ -299,6 +339,7 @@ class Defending(Decision[State]):
         supports = [*(Support([name]) for name in names), *([Support(names)] if names[1:] else [])]
         supports += [Support(air=air) for air in range(1, points + 1)]
         supports += filter(None, [battle.with_chemicals(Support())])
+        supports = [each for each in supports if not battle.helicopters_lost(each)]
         return [Option(Hold()), *(Option(each, label=f"column {battle.odds(each).column}") for each in supports)]
 
     def forced(self, view: State) -> Hold | None:
@@ -317,7 +358,10 @@ class Defending(Decision[State]):
             support = self._add_chemicals(battle, support, order)
         require_air_points(view, self.side, support.air)
         require_air_points(view, self.side, support.air + support.from_air)
-        return support
+        slips.require_survivors(
+            battle.helicopters_lost(support), "any result of this combat", "12.0", anyway=order.anyway
+        )
+        return replace(support, anyway=order.anyway)
 
     def _add_chemicals(self, battle: Battle, support: Support, order: Support) -> Support:
         refuse(why_no_chemicals(battle.state, self.side, self.attack.hex))
@@ -331,8 +375,12 @@ class Defending(Decision[State]):
         raise Illegal(f"nothing of yours can release chemicals on {self.attack.hex}", "11.41")
 
     def describe(self, view: State, order: Support | Hold) -> Iterable[str]:
-        odds = self._battle(view).odds(order if isinstance(order, Support) else None)
-        return [f"{odds}.", odds.chances(self.attack.kind or "prepared", mobile=self.attack.mobile)]
+        battle, support = self._battle(view), order if isinstance(order, Support) else Support()
+        odds = battle.odds(support)
+        yield f"{odds}."
+        yield odds.chances(self.attack.kind or "prepared", mobile=self.attack.mobile)
+        if doomed := [unit.name for unit, gain in battle.helicopter_risk(support) if unit.fp + gain > unit.maximum]:
+            yield f"Helicopters share the result, so a bad roll could destroy {listed(doomed)}."
 
     def decide(self, view: State, policy: SupportPolicy) -> Support | Hold:
         battle = self._battle(view)
@@ -340,6 +388,7 @@ class Defending(Decision[State]):
         if policy.how == "none" or (policy.trigger and alone.grade < grade_of(policy.trigger)):
             return Hold()
         useful = [each for each in _support_levels(battle, policy) if battle.odds(each).column < alone.column]
+        useful = [each for each in useful if all(policy.allows(*risk) for risk in battle.helicopter_risk(each))]
         if not useful:
             return Hold()
         return useful[0] if policy.how == "least" else min(useful, key=lambda each: battle.odds(each).column)
@@ -347,13 +396,13 @@ class Defending(Decision[State]):
 
 def _support_levels(battle: Battle, policy: SupportPolicy) -> Iterator[Support]:
     """Yield the support that the policy allows, the least first. Helicopters share the result, so come last (12.0)."""
-    allowed = [u for u in battle.helpers() if u.fp < policy.ceiling and (not policy.units or u.name in policy.units)]
-    names = names_of(sorted(allowed, key=lambda unit: (not unit.is_artillery, -unit.defence, unit.fp)))
+    allowed = [unit for unit in battle.helpers() if policy.allows(unit, 1)]
+    names = names_of(sorted(allowed, key=lambda unit: (-unit.defence if unit.is_artillery else 1, unit.fp)))
     budget = max(0, min(policy.air, battle.state.air_points(battle.defending.side)))
     for count in range(len(names) + 1):
         for air in range(budget + 1):
             support = Support(names[:count], air)
             yield support
-            chemical = None if policy.clean else battle.with_chemicals(support, policy.ceiling)
+            chemical = None if policy.clean else battle.with_chemicals(support, policy)
             if chemical and air + chemical.from_air <= budget:
                 yield chemical

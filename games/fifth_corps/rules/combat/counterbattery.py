@@ -1,8 +1,9 @@
 """Checks and resolves counterbattery fire (11.5)."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
-from games.fifth_corps.rules.combat.artillery import require_multiple, why_cannot_fire, why_no_chemicals
+from games.fifth_corps.rules.combat.artillery import require_multiples, why_cannot_fire, why_no_chemicals
 from games.fifth_corps.rules.combat.battle import Fought, Odds, open_ground_odds
 from games.fifth_corps.rules.combat.retreat import Retreating, apply_result
 from games.fifth_corps.rules.friction import Hostile, gain
@@ -44,7 +45,7 @@ class Bombard(Command[State]):
             raise Illegal(f"{target.name} is not artillery", "11.5")
         if (distance := view.theatre.grid.distance(gun.hex, target.hex)) > gun.range:
             raise Illegal(f"{target.name} is {distance} hexes away, and the range is {gun.range}", "11.21")
-        require_multiple([gun], self.rockets)
+        require_multiples([gun], [self.rockets])
         if self.chemicals:
             refuse(why_no_chemicals(view, gun.side, target.hex))
         if gun.fp + self.rockets + self.chemicals > gun.maximum:
@@ -77,7 +78,10 @@ class Bombard(Command[State]):
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         if (gun := view.unit_if(actor)) and gun.is_artillery:
             targets = (unit for unit in view.forces(other(side)) if unit.is_artillery)
-            yield from (Option(cls(target.name, gun.name), target.hex, "fire") for target in targets)
+            near = (unit for unit in targets if view.theatre.grid.distance(gun.hex, unit.hex) <= gun.range)
+            multiples = range(1, gun.maximum - gun.fp + 1) if gun.kind == "rocket" else [1]
+            for target, multiple, chemicals in product(near, multiples, (False, True)):
+                yield Option(cls(target.name, gun.name, multiple, chemicals), target.hex, "fire")
 
 
 def bombard_odds(state: State, order: Bombard) -> Odds:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.encounters import retreat_or_advance
 from games.fifth_corps.rules.friction import alive, destroy, gain
 from games.fifth_corps.rules.stacking import mixed, overstacked, stack_with, standing_subjects, without_statics
@@ -23,8 +24,9 @@ Path = list[str]
 class Retreat(Order):
     to: fields.Hex | None = None
     via: list[fields.Hex] = []
+    anyway: bool = False
 
-    syntax = "retreat [to {to}] [via {via}]"
+    syntax = "retreat [to {to}] [via {via}] [anyway]"
     help = "Fall back, and gain 1 FP less for each hex."
     example = "retreat to 1636"
 
@@ -39,7 +41,7 @@ class RetreatPolicy(Policy):
     syntax = "retreat {when} [above {above} fp] [at most {most} hexes|hex] [toward|towards {toward}]"
     help = (
         "`as-needed` is the shortest retreat that stays below maximum FP (or at the level you give), or failing "
-        "that the longest, if it saves a unit. `always` is the longest."
+        "that the one that costs fewest FP. `always` takes that one every time."
     )
     example = "retreat as-needed above 2 fp at most 2 hexes toward 1738"
 
@@ -120,10 +122,22 @@ class Retreating(Decision[State]):
         lengths = (length for length in range(1, self.result) if not self._obstacle(view, length))
         return [path for length in lengths for path in RetreatPaths(ground, self._movers(view, length)).paths(length)]
 
+    def _gain(self, view: State, path: Path) -> int:
+        """Return the FP that each unit gains on a path, with any interdiction. An empty path is a stand."""
+        return self.result - len(path) + slips.interdiction_along(view, view.named(self.units), path)
+
+    def _lost_on(self, view: State, path: Path) -> list[str]:
+        """Return the units that would live to retreat, and be destroyed on the way."""
+        return slips.destroyed_by(self._movers(view, len(path)), self._gain(view, path))
+
+    def _cheapest(self, view: State) -> list[Path]:
+        """Return every legal retreat, those that cost fewest FP first."""
+        return sorted(self.paths(view), key=lambda path: self._gain(view, path))
+
     def prompt(self, view: State) -> str:
         units = view.named(self.units)
         levels = listed(f"{unit.name} ({unit.fp}/{unit.maximum} FP)" for unit in units)
-        ends = {path[-1]: self.result - len(path) for path in self.paths(view)}
+        ends = {end: self._gain(view, path) for end, path in self._by_end(view).items()}
         return (
             f"{levels} in {view.theatre.board.label(units[0].hex)} must take {self.result} FP. "
             f'Write "hold" to take it all, or "retreat to HEX": '
@@ -134,9 +148,14 @@ class Retreating(Decision[State]):
         return standing_subjects(view.named(self.units))
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        paths = {path[-1]: path for path in self.paths(view)}
-        retreats = (Option(Retreat(via=path), end, f"{self.result - len(path)} FP") for end, path in paths.items())
-        return [Option(Hold(), label=f"{self.result} FP"), *retreats]
+        yield Option(Hold(), label=f"{self.result} FP")
+        for end, path in self._by_end(view).items():
+            yield Option(Retreat(via=path, anyway=bool(self._lost_on(view, path))), end, f"{self._gain(view, path)} FP")
+
+    def _by_end(self, view: State) -> dict[str, Path]:
+        """Return the cheapest retreat to each hex, the nearest first."""
+        paths = self._cheapest(view)
+        return {path[-1]: next(p for p in paths if p[-1] == path[-1]) for path in sorted(paths, key=len)}
 
     def forced(self, view: State) -> Hold | None:
         return None if self.paths(view) else Hold()
@@ -146,9 +165,10 @@ class Retreating(Decision[State]):
 
     def verify(self, view: State, order: Retreat) -> Retreat:
         paths, end = self.paths(view), order.to or next(reversed(order.via), None)
-        for path in paths:
+        for path in self._cheapest(view):
             if path[-1] == end and all(hex in path for hex in order.via):
-                return Retreat(via=path)
+                slips.require_survivors(self._lost_on(view, path), "air interdiction", "14.2", anyway=order.anyway)
+                return Retreat(via=path, anyway=order.anyway)
         hint = f"You can retreat to {listed(dict.fromkeys(path[-1] for path in paths), 'or')}."
         if end is None:
             raise Illegal("say where to", "8.8", hint)
@@ -159,22 +179,28 @@ class Retreating(Decision[State]):
         raise Illegal(reason, rule, hint)
 
     def describe(self, view: State, order: Retreat | Hold) -> Iterable[str]:
-        return [f"Each unit takes {self.result - (len(order.via) if isinstance(order, Retreat) else 0)} FP."]
+        gain = self._gain(view, order.via if isinstance(order, Retreat) else [])
+        lost = slips.destroyed_by(view.named(self.units), gain)
+        return [f"Each unit takes {gain} FP{f', which destroys {listed(lost)}' if lost else ''}."]
 
     def decide(self, view: State, policy: RetreatPolicy) -> Retreat | Hold:
         units = without_statics(view.named(self.units))
-        paths = [path for path in self.paths(view) if policy.most is None or len(path) <= policy.most]
+        allowed = (path for path in self.paths(view) if policy.most is None or len(path) <= policy.most)
+        paths = [path for path in allowed if self._gain(view, path) < self.result]
 
-        def is_enough(length: int) -> bool:
-            highest = (unit.maximum - 1 if policy.above is None else policy.above for unit in units)
-            return all(unit.fp + self.result - length <= most for unit, most in zip(units, highest, strict=True))
+        def is_enough(path: Path) -> bool:
+            highest = (u.maximum - 1 if policy.above is None else min(policy.above, u.maximum) for u in units)
+            return all(unit.fp + self._gain(view, path) <= most for unit, most in zip(units, highest, strict=True))
 
-        if policy.when == "never" or not paths or (policy.when == "as-needed" and is_enough(0)):
+        if policy.when == "never" or not paths or (policy.when == "as-needed" and is_enough([])):
             return Hold()
-        enough = [len(path) for path in paths if is_enough(len(path))] if policy.when == "as-needed" else []
-        length = min(enough, default=len(paths[-1]))
-        fitting = (path for path in paths if len(path) == length)
-        return Retreat(via=min(fitting, key=lambda path: self._preference(view, path[-1], policy)))
+        enough = [path for path in paths if is_enough(path)] if policy.when == "as-needed" else []
+
+        def rank(path: Path) -> tuple[int, ...]:
+            return len(path) * bool(enough), self._gain(view, path), *self._preference(view, path[-1], policy)
+
+        path = min(enough or paths, key=rank)
+        return Retreat(via=path, anyway=bool(self._lost_on(view, path)))
 
     def _preference(self, view: State, hex: str, policy: RetreatPolicy) -> tuple[int, ...]:
         """Rank a hex, lowest first: near the policy's hex, then far from the attacker, then towards home."""
