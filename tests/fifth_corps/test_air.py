@@ -77,7 +77,7 @@ def test_interdiction_hits_the_first_enemy_in_and_no_friend():
     game.pact("interdict 0506 0706 with 3", "interdict 0512 0511", "move T via 0511 0512 0513", "done")
     assert (game["T"].fp, game.state.air.points) == (1, 0)
     assert "0506" not in game.preview("b", "move A to 0507")
-    game.nato("move A via 0506 0507", "move B via 0505 0506", "move C via 0706 0707", "done")
+    game.nato("move A via 0506 0507", "move B via 0505 0506", "move C via 0706 0707 anyway", "done")
     assert [(game[name].hex, game[name].fp) for name in "AB"] == [("0507", 4), ("0506", 1)]
     assert "C had to stop" in game.report("b")
     assert game.end_turn().state.air.interdiction == {}
@@ -86,7 +86,8 @@ def test_interdiction_hits_the_first_enemy_in_and_no_friend():
 @pytest.mark.rule("fifth-corps", "14.2")
 def test_interdiction_hits_a_retreat_or_an_advance_too():
     game = position("T tank 0505", "M infantry 0506", hexsides={"0506 0507": "road"}, air="a")
-    game.nato("standing retreat always").pact("interdict 0507 with 2", "attack 0506 with T", dice=[3])
+    game.nato("standing retreat ask").pact("interdict 0507 with 2", "attack 0506 with T", dice=[3])
+    game.nato("retreat to 0507")
     assert (game["M"].hex, game["M"].fp) == ("0507", 3)
 
 
@@ -296,3 +297,12 @@ def test_airmobile_units_belong_to_no_division():
 @pytest.mark.rule("fifth-corps", "4.0")
 def test_converting_back_and_forth_does_not_keep_a_turn_open():
     assert position("R rifle 0505", *SPARES).pact("convert R", "reconvert R", "done").state.turn == 2
+
+
+@pytest.mark.rule("fifth-corps", "13.1")
+@pytest.mark.parametrize(("clause", "left", "fp"), [("", "B", 2), ("from B", "A", 0)])
+def test_the_owner_picks_the_counters_that_go_back_to_the_vehicles(clause, left, fp):
+    units = "P para converted", "Q para converted", "A airmobile 0505 parent=P fp=2", "B airmobile 0505 parent=Q"
+    game = position(*units, "T tank 0505", change=lambda state: state.land.depots.update(P="0505"))
+    assert game.breaks("reconvert P from T") == game.breaks("reconvert P from A B") == "13.1"
+    assert (game.pact(f"reconvert P {clause}")["P"].fp, game[left].hex) == (fp, "0505")

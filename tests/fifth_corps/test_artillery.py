@@ -267,3 +267,16 @@ def test_ew_points_come_twice_a_turn_and_are_spent_even_in_vain():
     )
     assert game.state.phase.number == 6
     assert game.breaks("attack 0505 with M jam") == "18.1"
+
+
+@pytest.mark.rule("fifth-corps", "11.61")
+@pytest.mark.parametrize(
+    ("clause", "strength", "levels"),
+    [("", 22, [1, 1]), ("rockets 2", 30, [2, 2]), ("rockets 3 1", 32, [3, 1]), ("rockets 1 4", 31, [1, 4])],
+)
+def test_each_rocket_unit_has_a_multiple_of_its_own(clause, strength, levels):
+    units = "T tank 0505", "R rocket 0508", "Q rocket 0509 attack=3", "M armor 0506"
+    game = attack(*units, order=f"attack 0506 with T support R Q {clause}")
+    assert (game.reckoning.split()[0], [game[name].fp for name in "RQ"]) == (str(strength), levels)
+    assert position(*units).breaks("attack 0506 with T support R Q rockets 1 2 3") == "11.61"
+    assert position(*units).breaks("attack 0506 with T support R Q rockets 1 6") == "11.61"

@@ -53,3 +53,20 @@ def test_an_engineer_that_stands_a_whole_turn_in_peace_repairs_every_bridge_besi
     assert (repaired.state.land.blown, repaired.breaks("demolish 0505 0506")) == ([], "16.23")
     assert turn().pact("move E via 0504 0505").end_turn().state.land.blown
     assert turn("H howitzer 0504").end_turn().state.land.blown
+
+
+@pytest.mark.rule("fifth-corps", "16.11", "16.12")
+def test_the_long_range_attempt_may_come_before_the_close_one():
+    game = position("M armor 0505", hexsides={"0505 0506": "river bridge"}, phase=2)
+    assert not game.nato("demolish 0505 0506 from afar", dice=[2]).state.land.blown
+    assert game.breaks("demolish 0505 0506 from afar") == "16.12"
+    assert game.nato("demolish 0505 0506", dice=[5]).state.land.blown
+
+
+@pytest.mark.rule("fifth-corps", "16.11", "25.1")
+@pytest.mark.parametrize(("clause", "close"), [("", False), ("by V", True)])
+def test_a_hidden_battalion_blows_a_bridge_only_if_it_is_named(clause, close):
+    game = position("M armor 1010", "V static 0505 hidden", hexsides={"0505 0506": "river bridge"}, phase=2)
+    assert game.breaks("demolish 0505 0506 by M") == "16.11"
+    game.nato(f"demolish 0505 0506 {clause}", dice=[5])
+    assert (bool(game.state.land.blown), "V" in game.table.view("a").units) == (close, close)

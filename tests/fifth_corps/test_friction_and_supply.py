@@ -61,7 +61,7 @@ def test_a_unit_can_be_flipped_in_the_initial_phase_so_as_to_move_later():
 
 
 def test_the_fp_for_acting_can_destroy_a_unit():
-    game = position("S scout 0505 fp=3", "M armor 0506").pact("attack 0506 with S", "done", dice=[6])
+    game = position("S scout 0505 fp=3", "M armor 0506").pact("attack 0506 with S anyway", "done", dice=[6])
     assert game["S"].status == "destroyed"
 
 

@@ -265,5 +265,5 @@ def test_the_steps_that_a_search_looks_up_are_those_that_the_rules_allow(name):
         allowed = []
         for there in mover.ground.grid.neighbours(here):
             with suppress(Illegal):
-                allowed.append((there, mover.step(here, there)))
+                allowed.append((there, mover.step(here, there, 0)))
         assert mover.steps(here) == allowed

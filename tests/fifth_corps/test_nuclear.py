@@ -1,7 +1,6 @@
 import pytest
 
-from games.fifth_corps.position import GAME, position
-from games.fifth_corps.rules.air_power import Interdict
+from games.fifth_corps.position import GAME, position, scenario
 from games.fifth_corps.rules.nuclear import Irradiated, NuclearStrike, stock
 from games.fifth_corps.state import Plotted
 
@@ -211,12 +210,43 @@ def test_a_holder_that_joins_an_attack_has_not_passed_through_its_partners_path(
     assert "adm" not in stock(game.nato("detonate 0508").table.view("a"), "b")
 
 
-@pytest.mark.rule("fifth-corps", "14.2")
-def test_natos_strike_does_not_cost_the_pact_its_interdiction():
-    def aimed(state):
-        state.secrets.plots.append(Plotted("bomb-10kt", "1515"))
+def aimed(state):
+    state.secrets.plots.append(Plotted("bomb-10kt", "1515", ""))
 
-    game = war("T tank 0715", change=aimed).pact("standing nuclear never").nato("pass")
-    game.state.air.superiority, game.state.air.points = "a", 8
-    assert game.state.land.fallout == ["1515"]
-    assert Interdict(["0510"]).check(game.table.view("a"), "a")
+
+@pytest.mark.rule("fifth-corps", "14.2")
+def test_the_pact_interdicts_before_it_sees_what_nato_fires():
+    game = war("T tank 0715", air="a", change=aimed).pact("interdict 0510 with 2", "done").nato("pass")
+    assert (game.state.air.interdiction, game.state.phase.number) == ({"0510": 2}, 1)
+    assert game.breaks("interdict 0511") == "14.2"
+
+
+@pytest.mark.rule("fifth-corps", "14.2")
+@pytest.mark.parametrize(
+    ("standing", "markers"), [("none", {}), ("at 0510 0511 with 3", {"0510": 3, "0511": 3}), ("ask", {"0512": 1})]
+)
+def test_a_pact_that_writes_no_nuclear_orders_interdicts_by_standing_order(standing, markers):
+    sheet = {"weapons": WEAPONS, "air_points": {"a": 8}}
+    game = position("T tank 0715", sheet=sheet, options=["nuclear"], then=1).nato("standing nuclear never")
+    game.pact("standing nuclear never", f"standing interdiction {standing}").end_turn()
+    if standing == "ask":
+        game.pact("interdict 0512")
+    assert (game.state.air.interdiction, game.state.stage) == (markers, "phase")
+
+
+@pytest.mark.rule("fifth-corps", "14.B")
+def test_giving_up_nuclear_fire_does_not_give_up_the_opening_strike():
+    game = scenario("battle-for-fulda", "nuclear").pact("standing nuclear never").nato("pass")
+    assert game.pact("strike HOW/11").state.air.struck
+
+
+@pytest.mark.rule("fifth-corps", "24.4")
+def test_nato_stops_under_its_own_plot_only_by_insisting():
+    game = position("M armor 1513", phase=2, change=aimed)
+    assert game.breaks("move M to 1515") == "24.4"
+    assert game.nato("move M to 1515 anyway")["M"].hex == "1515"
+
+
+def test_a_strike_states_its_column():
+    game = war("M armor 0505").pact("nuke 0505 with bomb-10kt", dice=[3])
+    assert game.last(Irradiated).text() == "It struck M at 4-1 (prepared, column 7). Die 3: 1 FP."

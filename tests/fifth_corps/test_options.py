@@ -39,6 +39,7 @@ def fight():
 def moments():
     yield pact_phase()
     yield pact_phase().pact("assign Y to 0520")
+    yield pact_phase().pact("assign Y to 0520", "attach E at 0520")
     yield fight()
     yield fight().nato("hold", dice=[3])
     yield fight().nato("hold", dice=[3]).nato("retreat to 0507")

@@ -105,6 +105,51 @@ def test_an_artillery_division_enters_anywhere_in_any_order_behind_others():
     assert game.pact("march X to 0512", "enter G via 0619")["G"].hex == "0619"
 
 
+@pytest.mark.rule("fifth-corps", "17.25")
+@pytest.mark.parametrize(("clause", "first", "second"), [("", [], ["E"]), ("behind A", ["E"], []), ("alone", [], [])])
+def test_a_non_divisional_unit_joins_the_column_that_its_owner_names_or_none(clause, first, second):
+    game = arriving("E engineer due formation=Army").pact("assign X to 0520", f"attach E at 0520 {clause}")
+    assert [column.tail for column in game.state.phase.columns] == [first, second]
+    if clause == "alone":
+        assert game.pact("enter E via 0619")["E"].hex == "0619"
+    if clause == "behind A":
+        assert game.pact("enter A to 0515", "enter B to 0516").breaks("enter C") == "17.23A"
+        assert game.pact("enter E to 0516", "enter C")["E"].hex == "0516"
+
+
+@pytest.mark.rule("fifth-corps", "17.25")
+def test_a_later_assignment_leaves_a_unit_where_its_owner_put_it():
+    army = "E engineer due formation=Army", "F engineer due formation=Army", "Y tank due formation=Y"
+    game = position(*DIVISION, *army, hexes=GATES, columns={"X": ["A B", "C D"], "Y": ["Y"]})
+    assert game.breaks("attach E at 0520 behind A") == "17.25"
+    assert game.breaks("assign X to 0520", "attach E at 1220 behind A") == "17.21"
+    game.pact("attach F at 0520 alone", "assign X to 0520", "attach E at 0520 behind B", "assign Y to 0520")
+    assert [column.tail for column in game.state.phase.columns] == [["E"], [], []]
+
+
+@pytest.mark.rule("fifth-corps", "17.23")
+def test_a_column_may_turn_back_and_cross_its_own_route():
+    route = "0519 0518 0517 0518 0618 0617 0517 0516"
+    game = arriving().pact("assign X to 0520 1220", f"enter A via {route}")
+    assert game.breaks("enter B via 0519 0518 0517 0516") == "17.23"
+    assert game.pact("enter B via 0519 0518 0517 0518").breaks("move B via 0517") == "17.23"
+    assert (game.pact("move B to 0516")["B"].hex, game.spent) == ("0516", 9)
+
+
+@pytest.mark.rule("fifth-corps", "17.23")
+def test_the_path_of_the_unit_furthest_from_the_entry_must_hold_the_column():
+    game = arriving().pact("assign X to 0520 1220", "enter A via 0519 0518 0517 0516 0517 0618")
+    assert game.breaks("enter B to 0516") == "17.23"
+    assert game.pact("enter B to 0519")["B"].hex == "0519"
+
+
+@pytest.mark.rule("fifth-corps", "17.13", "17.2")
+def test_a_column_can_go_on_without_a_forfeited_unit():
+    game = arriving().pact("assign X to 0520 1220", "forfeit A C", "enter B to 0518")
+    assert game.breaks("enter A") == "17.2"
+    assert game.pact("enter C")["C"].hex == "1220"
+
+
 def test_march_brings_a_division_on_in_order_and_later_moves_it_from_the_front():
     game = arriving(hexsides={" ".join(f"05{file:02}" for file in range(1, 21)): "autobahn"})
     assert game.breaks("march X to 0510") == "17.22"

@@ -220,13 +220,13 @@ def test_fuldas_airborne_regiment_drops_whole_and_not_on_turn_one():
 def test_helicopters_off_the_map_reach_twenty_hexes_and_stay_there():
     def game(turn, file):
         places = {"29/20G": f"17{file + 1}", "A/1/11C": f"17{file}"}
-        return at_turn(CAMPAIGN, turn, places).nato("standing support none").pact("station 20/8GA")
+        return at_turn(CAMPAIGN, turn, places).nato("standing support none").pact("station 20/8GA", "forfeit")
 
     near = game(1, 29)
     assert (near["20/8GA"].status, near["20/8GA"].fp, near.breaks("enter 20/8GA")) == ("off-map", 0, "17.0")
     assert near.pact("attack 1729 with 29/20G support 20/8GA")["20/8GA"].fp >= 1
     assert game(1, 28).breaks("attack 1728 with 29/20G support 20/8GA") == "35.32"
-    assert near.pact("forfeit", "done")["39/8GA"].status == "off-map"
+    assert near.pact("done")["39/8GA"].status == "off-map"
     assert scenario(RAID).breaks("station 20/8GA") == "35.32"
 
 
@@ -299,7 +299,7 @@ def exit_points(name, turn, hex, attack=14):
         unit.fp, unit.attack, state.turn, state.stage = 2, attack, turn, "phase"
         put(state, [unit], hex)
 
-    return scenario(name, change=change).pact("exit 576/20G").state.exit_points // 2
+    return scenario(name, change=change).pact("exit 576/20G anyway").state.exit_points // 2
 
 
 @pytest.mark.rule("fifth-corps", "35.71", "35.72", "35.73")

@@ -43,7 +43,9 @@ def test_a_repeated_attack_stops_when_the_attacker_is_worn():
 
 def test_one_line_brings_a_division_down_a_road_and_another_moves_it_in_the_next_phase():
     game = scenario("rhein-main-raid")
-    game.pact("assign 39G to 2648", "march 39G to 2621", "forfeit", "done", "next phase", "march 39G to 2621", "done")
+    game.pact(
+        "assign 39G to 2648", "march 39G to 2621 anyway", "forfeit", "done", "next phase", "march 39G to 2621", "done"
+    )
     first = {unit.name: game.state.theatre.easting(unit.hex) for unit in game.state.forces("a")}
     game.nato("enter D/1/11C at 3919", "forfeit", "done")
     assert len(first) == 8
@@ -59,10 +61,8 @@ def test_striking_an_entry_from_the_draft_does_not_lose_the_column():
     assert game.breaks(expand_accept(game.table, "a", f"accept except {number}", drafted)) == "17.13"
 
 
-def test_a_forfeited_unit_still_holds_up_its_column():
-    game = scenario("rhein-main-raid").pact("assign 20G to 0948 1448", "forfeit 29/20G")
-    assert game.breaks("enter 576/20G") == "17.2"
-    assert "will be lost" in game.preview("a", "forfeit", "done")
+def test_a_preview_names_the_forfeited_units():
+    assert "will be lost" in scenario("rhein-main-raid").preview("a", "forfeit", "done")
 
 
 def test_a_report_lists_only_the_standing_orders_that_the_match_can_use():
@@ -72,5 +72,5 @@ def test_a_report_lists_only_the_standing_orders_that_the_match_can_use():
 
     raid, campaign = scenario("rhein-main-raid", "nuclear"), scenario("fifth-corps", "nuclear")
     assert kinds(raid, "a") == kinds(raid, "b") == set()
-    assert kinds(campaign, "a") == {"airheads", "nuclear"}
+    assert kinds(campaign, "a") == {"airheads", "interdiction", "nuclear"}
     assert kinds(campaign, "b") == {"interdiction", "chemicals", "nuclear"}

@@ -36,7 +36,7 @@ def test_excess_units_are_lost_at_the_end_of_the_phase():
 @pytest.mark.rule("fifth-corps", "7.0", "7.22")
 def test_excess_units_are_lost_at_any_combat():
     game = position("T tank 0505", "R rifle 0507 defence=5", "U tank 1010", "M infantry 1011")
-    game.pact("move R to 0505 overstack", "attack 1011 with U", dice=[6])
+    game.pact("move R to 0505 overstack", "attack 1011 with U anyway", dice=[6])
     assert game["R"].status == "destroyed"
 
 

@@ -161,7 +161,7 @@ class Mover:
             return theatre.around(self.closed - theatre.closed_to_nato).union(self.zone, theatre.nato_frontier)
         return theatre.around(self.closed).union(self.zone)
 
-    def _steps(self, here: str) -> Steps:
+    def steps(self, here: str) -> Steps:
         if here not in self._restricted:
             return self.move_costs.steps_from(here)
         closed = self.closed
@@ -170,8 +170,8 @@ class Mover:
     def _reach(self, start: str, limit: int, avoided: Collection[str], goal: str | None = None) -> Reach:
         """Search from a hex, as far as a limit or a goal. The costs leave out `start_cost`."""
         if not avoided:
-            return reach(start, self._steps, limit, goal)
-        return reach(start, lambda here: [step for step in self._steps(here) if step[0] not in avoided], limit, goal)
+            return reach(start, self.steps, limit, goal)
+        return reach(start, lambda here: [step for step in self.steps(here) if step[0] not in avoided], limit, goal)
 
     def step(self, here: str, there: str, taken: int) -> int:
         """Return the cost of one more step after `taken` steps, or raise `Illegal`."""

@@ -46,9 +46,7 @@ class LossPolicy(Policy):
 
     kind = "losses"
     syntax = "losses {which} [first {first}]"
-    help = (
-        "Which units to give up when a hex is overstacked. `weakest` goes by victory points, then by strength."
-    )
+    help = "Which units to give up when a hex is overstacked. `weakest` goes by victory points, then by strength."
     example = "losses most-worn first Tk/20G"
 
 
