@@ -156,8 +156,11 @@ def test_the_table_drifts_towards_the_attacker_with_odds_and_against_him_with_th
 def test_nato_doubles_against_a_surrounded_defender():
     units = "T armor 0505", "H howitzer 0505", "B armor 0507", "C cobra 0510", "F howitzer 0509", "R tank 0506"
     attack = {"side": "b", "order": "attack 0506 with T support H C F"}
-    assert reckoning(*units, **attack) == "29 to 10 is 2-1 in flat; surrounded +1: column 6"
-    assert reckoning(*units, hexes={"0506": "flat city"}, **attack) == "29 to 10 is 2-1 in city: column 1"
+    assert reckoning(*units, **attack) == "29 to 10 (NATO doubled by surprise) is 2-1 in flat; surrounded +1: column 6"
+    assert (
+        reckoning(*units, hexes={"0506": "flat city"}, **attack)
+        == "29 to 10 (NATO doubled by surprise) is 2-1 in city: column 1"
+    )
     assert reckoning(*units[:2], *units[3:], **attack).startswith("16 to 10")
     assert (
         reckoning("T tank 0505", "U tank 0507", "M infantry 0506") == "14 to 2 is 7-1 in flat; surrounded +1: column 11"

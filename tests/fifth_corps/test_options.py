@@ -73,3 +73,9 @@ def test_a_report_explains_only_the_orders_that_can_be_used():
     verbs = [usage.syntax.split()[0] for usage in brief(game.table, "a").asked.orders]
     assert verbs == ["contaminate", "assign", "attach", "enter", "forfeit", "march", "move", "demolish", "done"]
     assert Attach not in game.pact("forfeit", "pass").asked("b").usable(game.table.view("b"))
+
+
+def test_the_airborne_artillery_is_offered_with_each_regiment():
+    game = position("P para airborne", "Q para airborne regiment=394", "G gun airborne")
+    options = options_of(game.asked("a"), game.table.view("a"), "G")
+    assert [option.order.units for option in options if option.hex == "1010"] == [["G", "P"], ["G", "Q"]]

@@ -84,15 +84,15 @@ class Drop(Command[State]):
 
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
-        """Offer drops of the unit's regiment. The artillery goes with the first regiment that is waiting."""
+        """Offer drops of the unit's regiment. The artillery can go with any regiment that is waiting (36.21)."""
         if not (unit := view.unit_if(actor, "airborne")):
             return
         ground, waiting = Ground(view), view.forces(side, "airborne")
-        regiment = unit.regiment or next((each.regiment for each in waiting if each.regiment), None)
-        party = [unit, *(each for each in waiting if each.regiment == regiment and each is not unit)]
-        for hex in ground.grid if regiment else ():
-            if order := drop_around(ground, party, hex):
-                yield Option(order, hex, "drop")
+        for regiment in filter(None, dict.fromkeys(unit.regiment or each.regiment for each in waiting)):
+            party = [unit, *(each for each in waiting if each.regiment == regiment and each is not unit)]
+            for hex in ground.grid:
+                if order := drop_around(ground, party, hex):
+                    yield Option(order, hex, "drop")
 
 
 class Deliver(Command[State]):
