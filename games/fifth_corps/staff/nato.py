@@ -134,7 +134,8 @@ def _demolition(view: State, ratings: HexRatings) -> list[Demolish]:
     remote = sum(attempt.startswith(f"{NATO} remote") for attempt in view.land.demolitions)
     busy = {bridge: min(ratings.traffic[hex] for hex in bridge.split()) for bridge in view.theatre.bridges}
     for bridge in sorted(filter(busy.get, busy), key=lambda bridge: -busy[bridge]):
-        way, order = attempt_left(ratings.ground, bridge), Demolish(*bridge.split())
+        hex, across = bridge.split()
+        way, order = attempt_left(ratings.ground, bridge), Demolish(hex, across)
         worthwhile = way == "close" or (way and remote < _REMOTE_DEMOLITIONS and busy[bridge] > 1)
         if worthwhile and order.is_legal(view, NATO):
             return [order]
