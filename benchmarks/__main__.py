@@ -1,4 +1,4 @@
-"""python -m benchmarks [rules] [browser] [growth] [stacks] [fairness]"""
+"""python -m benchmarks [rules] [browser] [growth] [stacks] [fairness] [reports]"""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from importlib import import_module
 
 import django
 
-PARTS = ("rules", "browser", "growth", "stacks", "fairness")
+PARTS = ("rules", "browser", "growth", "stacks", "fairness", "reports")
 
 
 def main() -> int:

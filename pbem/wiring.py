@@ -40,6 +40,7 @@ HOOKS = Hooks(
     },
     channels={"mail": sending.send, "push": push.send, "webhook": webhook.send},
     report_notes=[report_notes.notes, keys.signing_reminder, clock_presenters.notes, club_presenters.notes],
+    deadline_note=clock_presenters.deadline_note,
     report_files=[facts_picture.for_report, turn_files.for_report, report_notes.packs_for_replay],
     map_scan=scans.scan_for,
     why_no_substitute=club_presenters.why_no_substitute,

@@ -8,7 +8,7 @@ from games.fifth_corps.rules.deployment import set_up_counters
 from games.fifth_corps.rules.sequence import play
 from games.fifth_corps.rules.stacking import overstacked
 from games.fifth_corps.rules.terrain import Ground
-from games.fifth_corps.scene import overlays, scene
+from games.fifth_corps.scene import overlays, reach_of, scene
 from games.fifth_corps.schema import SCHEMA
 from games.fifth_corps.staff import staff_orders
 from games.fifth_corps.state import HALVES, NATO, SIDE_NAMES, State, Unit
@@ -36,6 +36,7 @@ class FifthCorps(Game[Components, State]):
     view = staticmethod(view)
     scene = staticmethod(scene)
     overlays = staticmethod(overlays)
+    reach = staticmethod(reach_of)
     staff = staticmethod(staff_orders)
 
     def scenarios(self, components: Components) -> Sequence[Scenario]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from games.fifth_corps.rules.movement import Mover
 from games.fifth_corps.rules.nuclear import stock
 from games.fifth_corps.rules.supply import SupplyLines
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.rules.victory import advance_rates, points_needed, score
-from games.fifth_corps.state import NATO, PACT, SIDE_NAMES, State, Unit, halves
-from games.kit.scene import Marker, Piece, Scene
+from games.fifth_corps.state import HALVES, NATO, PACT, SIDE_NAMES, State, Unit, halves
+from games.kit.scene import Marker, Objective, Piece, Scene, Score
 from games.kit.sides import SIDES, Side, other
 from games.kit.words import listed
 
@@ -118,6 +119,37 @@ def _facts(view: State) -> dict[str, str]:
     return facts
 
 
+def _objectives(view: State) -> list[Objective]:
+    """List the objectives. One counts for the Pact only while a Pact unit stands in it (34.5)."""
+    held = {unit.hex for unit in view.forces(PACT)}
+    return [
+        Objective(hex=hex, points=points, holder=PACT if hex in held else NATO)
+        for hex, points in view.sheet.objectives.items()
+    ]
+
+
+def _score(view: State) -> Score:
+    points, exits = score(view) / HALVES, view.exit_points / HALVES
+    held = sum(each.points for each in _objectives(view) if each.holder == PACT)
+    parts = {"objectives": held, "exits": exits, "units destroyed": points - held - exits}
+    return Score(side=PACT, label="Pact victory points", points=points, needed=points_needed(view), parts=parts)
+
+
+def _goal(view: State) -> str:
+    end = f"the end of turn {view.sheet.turns}"
+    if rates := advance_rates(view):
+        return f"{'Keep the Pact from reaching' if view.viewer == NATO else 'Reach'} line xx{rates[0]:02} by {end}."
+    if view.viewer == NATO:
+        return f"Hold the Pact below {points_needed(view)} victory points at {end}."
+    ways = ["holding objectives"] * bool(view.sheet.objectives) + ["leaving by the exits"] * bool(view.theatre.exits)
+    return f"Have {points_needed(view)} victory points at {end}, by {listed([*ways, 'destroying NATO units'])}."
+
+
+def reach_of(view: State, piece: str) -> Iterable[str]:
+    unit = view.units.get(piece)
+    return Mover(Ground(view), [unit]).destinations() if unit and unit.hex and unit.side == view.viewer else ()
+
+
 def scene(view: State) -> Scene:
     ground = Ground(view)
     lines = {side: SupplyLines(ground, side) for side in SIDES}
@@ -129,6 +161,9 @@ def scene(view: State) -> Scene:
         pieces=[_piece(view, unit, lines[unit.side]) for unit in units],
         markers=list(_markers(view)),
         facts=_facts(view),
+        goal=_goal(view),
+        score=None if advance_rates(view) else _score(view),
+        objectives=_objectives(view),
     )
 
 

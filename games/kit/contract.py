@@ -112,6 +112,14 @@ class Game(ABC, Generic[P, S]):
         """Return named sets of hexes for the web map: zones of control and supply or, for one piece, its range."""
         return {}
 
+    def reach(self, view: S, piece: str) -> Iterable[str]:
+        """Return the hexes that a piece could move to. It is used while the open question has no options for it."""
+        return ()
+
+    def ranges(self, view: S, piece: str) -> Mapping[str, Iterable[str]]:
+        """Return the hexes that each of a piece's weapons can strike. By default these are its overlays."""
+        return self.overlays(view, piece)
+
     def invariants(self, state: S) -> None:
         """Assert what must hold between segments. Tests and self-play call it."""
         return

@@ -17,6 +17,8 @@ class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
     """A format string over the fields; lists are joined with commas. Or override `text`."""
     heading: ClassVar[bool] = False
     """Whether this opens a part of the report, as the start of a phase does."""
+    notable: ClassVar[bool] = False
+    """Whether a report's opening lines quote it. They quote losses, and alarms other than `attacked`, in any case."""
 
     def text(self) -> str:
         fields = msgspec.structs.asdict(self)
@@ -80,6 +82,7 @@ class StandingFired(Event):
 class Resigned(Event):
     side: str
     says = "{side} resigned."
+    notable = True
 
 
 class DrawAgreed(Event):
@@ -95,6 +98,7 @@ class Ended(Event):
 class RevisionAdopted(Event):
     revision: int
     says = "From here on the match is played under revision {revision} of the rules."
+    notable = True
 
 
 class PlayedAgain(Event):
@@ -104,6 +108,7 @@ class PlayedAgain(Event):
 class PackCorrected(Event):
     pack: str
     says = "As both players agreed, from here on the match is played with the pack {pack}."
+    notable = True
 
 
 class Checkpointed(Event):

@@ -56,6 +56,42 @@ class Trace(Struct, frozen=True):
     path: list[str]
 
 
+class Score(Struct, kw_only=True):
+    """Holds the victory points as they would stand if the game ended now, as far as the viewer knows them."""
+
+    side: Side
+    """The side that scores. The other wins by keeping it short."""
+    label: str
+    """What the points are called, such as "Pact victory points". A report leaves out the fact of this name."""
+    points: float
+    needed: float | None = None
+    """The fewest points that win."""
+    parts: dict[str, float] = {}
+    """What the points are for. They add up to `points`."""
+
+    def __str__(self) -> str:
+        needed = "" if self.needed is None else f" of {self.needed:g} needed"
+        parts = ", ".join(f"{what} {points:g}" for what, points in self.parts.items() if points)
+        return f"{self.points:g}{needed}{f' ({parts})' if parts else ''}"
+
+
+class Objective(Struct, kw_only=True):
+    """Describes a hex that is worth holding or reaching."""
+
+    hex: str
+    points: float = 0
+    holder: Side | None = None
+    """The side for which it now counts, if any."""
+
+
+class Area(Struct, frozen=True):
+    """Describes hexes that a picture shades, such as where a unit may set up."""
+
+    label: str
+    hexes: dict[str, str]
+    """Each hex, with a few characters to show there, such as a cost, or none."""
+
+
 class Scene(Struct, kw_only=True):
     when: str
     """The place in the sequence of play, which both sides know: it goes in a mail's subject."""
@@ -63,3 +99,7 @@ class Scene(Struct, kw_only=True):
     markers: list[Marker] = []
     facts: dict[str, str] = {}
     """Scores and stocks, such as {"Victory points": "12"}."""
+    goal: str = ""
+    """What the viewer must do to win, in a sentence. A spectator gets the scoring side's goal."""
+    score: Score | None = None
+    objectives: list[Objective] = []

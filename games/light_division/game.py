@@ -13,7 +13,7 @@ from games.light_division.pack_checks import faults_in
 from games.light_division.rules import sequence
 from games.light_division.rules.cycle import MOST_ACTIONS
 from games.light_division.rules.deployment import opening_state
-from games.light_division.scene import overlays_of, scene_of
+from games.light_division.scene import overlays_of, ranges_of, reach_of, scene_of
 from games.light_division.schema import REGIMENT, SCHEMA
 from games.light_division.staff import staff_orders
 from games.light_division.state import RED, US, State
@@ -38,6 +38,7 @@ class LightDivision(Game[Components, State]):
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
     start, play, staff = staticmethod(opening_state), staticmethod(sequence.play), staticmethod(staff_orders)
     view, scene, overlays = staticmethod(view_for), staticmethod(scene_of), staticmethod(overlays_of)
+    reach, ranges = staticmethod(reach_of), staticmethod(ranges_of)
 
     def build(self, pack: Pack) -> Components:
         components = Components(pack)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from games.kit.scene import Marker, Piece, Scene
+from games.kit.scene import Marker, Objective, Piece, Scene, Score
 from games.kit.sides import SIDES, Side, other
 from games.light_division.rules.movement import DISMOUNTED_ALLOWANCE, Mover
 from games.light_division.rules.sequence import phase_name
@@ -38,7 +38,31 @@ def scene_of(view: State) -> Scene:
     shown.sort(key=lambda name: (name not in view.pack.ground_units, -view.counter(name).combat))
     when = f"Turn {view.turn}, {phase_name(view)}"
     pieces = [_piece(view, view.counter(name), view.units[name]) for name in shown]
-    return Scene(when=when, pieces=pieces, markers=list(_markers(view)), facts=_facts(view))
+    objectives = [
+        Objective(hex=hex, points=row.points, holder=US if hex in view.control else RED)
+        for hex, row in view.pack.victory_hexes.items()
+    ]
+    return Scene(
+        when=when,
+        pieces=pieces,
+        markers=list(_markers(view)),
+        facts=_facts(view),
+        goal=_goal(view),
+        score=_score(view),
+        objectives=objectives,
+    )
+
+
+def _goal(view: State) -> str:
+    verb = "Hold the US below" if view.viewer == RED else "Control victory hexes worth"
+    return f"{verb} {view.sheet.levels[2]} victory points at the end of turn {view.sheet.turns}."
+
+
+def _score(view: State) -> Score:
+    scored = score(view)
+    parts: dict[str, float] = {"victory hexes": scored.hexes, "enemy artillery in range": -len(scored.guns)}
+    parts["balance"] = scored.total - sum(parts.values())
+    return Score(side=US, label="US victory points", points=scored.total, needed=view.sheet.levels[2], parts=parts)
 
 
 def _piece(view: State, counter: Counter, unit: Unit) -> Piece:
@@ -129,9 +153,16 @@ def overlays_of(view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
             "Supply": sorted(supplied_hexes(view, side)),
             "Control zones": sorted({hex for zone in view.pack.zones.values() for hex in zone}),
         }
+    return ranges_of(view, piece) or ({"Range": hexes} if (hexes := reach_of(view, piece)) else {})
+
+
+def ranges_of(view: State, piece: str) -> Mapping[str, Iterable[str]]:
     unit = view.units.get(piece)
-    if unit is None or not unit.hex:
+    if unit is None or not unit.hex or not view.counter(piece).is_artillery:
         return {}
-    if view.counter(piece).is_artillery:
-        return {"Range": view.pack.grid.within(unit.hex, view.counter(piece).range)}
-    return {"Range": list(Mover(view.supposing([piece], fatigued=False), [piece]).destinations())}
+    return {"Range": view.pack.grid.within(unit.hex, view.counter(piece).range)}
+
+
+def reach_of(view: State, piece: str) -> list[str]:
+    unit = view.units.get(piece)
+    return list(Mover(view.supposing([piece], fatigued=False), [piece]).destinations()) if unit and unit.hex else []

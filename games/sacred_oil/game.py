@@ -16,7 +16,7 @@ from games.sacred_oil.components import Components
 from games.sacred_oil.rows import SCHEMA
 from games.sacred_oil.rules import arrivals, sequence
 from games.sacred_oil.rules import conditions as _conditions  # noqa: F401  (declares them)
-from games.sacred_oil.scene import overlays_of, scene_of
+from games.sacred_oil.scene import overlays_of, ranges_of, reach_of, scene_of
 from games.sacred_oil.state import State
 from games.sacred_oil.view import view_for
 
@@ -85,6 +85,12 @@ class SacredOil(Game[Components, State]):
             case "nation":
                 return view.sheet.sides
         return view.pack.cards if category == "card" else view.sheet.fronts
+
+    def reach(self, view: State, piece: str) -> Iterable[str]:
+        return reach_of(view, piece)
+
+    def ranges(self, view: State, piece: str) -> Mapping[str, Iterable[str]]:
+        return ranges_of(view, piece)
 
     def overlays(self, view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
         return overlays_of(view, piece)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from games.kit.scene import Marker, Piece, Scene
+from games.kit.scene import Marker, Objective, Piece, Scene, Score
 from games.kit.sides import SIDES, Side, other
+from games.kit.words import listed
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.geography import points
 from games.sacred_oil.rules.air import squadrons as air
@@ -46,7 +47,32 @@ def scene_of(view: State) -> Scene:
     when = f"Turn {view.turn}{f' of {view.last_turn}' if view.last_turn else ''}"
     when += "" if view.outcome else f", {phase}"
     markers = [*_places(view), *_hazards(view), *_air_markers(view)]
-    return Scene(when=when, pieces=pieces, markers=markers, facts=_facts(view))
+    sheet, parts = view.sheet, dict[str, float](score(view))
+    earned = Score(
+        side="a", label="Soviet victory points", points=sum(parts.values()), needed=sheet.needed, parts=parts
+    )
+    objectives = [
+        Objective(hex=site, points=value, holder=controller(view, site))
+        for site, value in (sheet.objectives | sheet.ports_denied).items()
+    ]
+    facts = {earned.label: str(earned), **_facts(view)}
+    return Scene(
+        when=when, pieces=pieces, markers=markers, facts=facts, goal=_goal(view), score=earned, objectives=objectives
+    )
+
+
+def _goal(view: State) -> str:
+    sheet = view.sheet
+    end = f"at the end of turn {view.last_turn}" if view.last_turn else f"{sheet.turns} turns into the invasion"
+    if view.viewer == "b":
+        return f"Hold the Soviet side below {sheet.needed} victory points {end}."
+    ways = {
+        "taking objectives": sheet.objectives,
+        "denying ports to the US": sheet.ports_denied,
+        "sinking ships": sheet.ships_sunk,
+        "opening a supply line to the south edge": sheet.south_edge,
+    }
+    return f"Have {sheet.needed} victory points {end}, by {listed(_flags(ways), empty='any means')}."
 
 
 def _piece(view: State, name: str, side: Side, site: str, nation: str) -> Piece:
@@ -222,12 +248,7 @@ def _pairs(values: Mapping[str, object]) -> str:
 
 
 def _facts(view: State) -> dict[str, str]:
-    earned = score(view)
-    facts = {
-        "Soviet victory points": f"{sum(earned.values())} of {view.sheet.needed} needed",
-        "Made up of": _pairs(earned),
-    }
-    facts |= {"Weather": "bad" * view.bad_weather, "Supply heads interdicted": ", ".join(view.cut_heads)}
+    facts = {"Weather": "bad" * view.bad_weather, "Supply heads interdicted": ", ".join(view.cut_heads)}
     if view.sheet.cards:
         facts["Tension"] = f"level {view.tension}, cost {view.tension_cost}, US points {view.tension_points}"
         facts["Wars"] = ", ".join("-".join(pair) for pair in view.wars)
@@ -248,7 +269,7 @@ def _facts(view: State) -> dict[str, str]:
 def overlays_of(view: State, name: str | None) -> dict[str, Iterable[str]]:
     side: Side = "b" if view.viewer == "b" else "a"
     if name is not None:
-        return {"Range": [site for site in _range_of(view, side, name) if site in view.grid]}
+        return {"Range": reach_of(view, name)}
     nations = [nation for nation, its in view.sheet.sides.items() if its == side]
     found: dict[str, Iterable[str]] = {
         "Enemy zones of control": {z for n in nations for z in Battlefield.facing(view, n).zones}
@@ -262,6 +283,20 @@ def overlays_of(view: State, name: str | None) -> dict[str, Iterable[str]]:
     if view.head_paths:
         found[f"Supply paths of {LEADERS['a']} heads"] = [site for path in view.head_paths.values() for site in path]
     return found
+
+
+def reach_of(view: State, name: str) -> list[str]:
+    return [site for site in _range_of(view, "b" if view.viewer == "b" else "a", name) if site in view.grid]
+
+
+def ranges_of(view: State, name: str) -> dict[str, Iterable[str]]:
+    """Return a squadron's radius of action, or the hexes that artillery can fire into (18.1)."""
+    if name in view.squadrons:
+        return {"Strike radius": reach_of(view, name)}
+    unit = view.units.get(name)
+    if unit is None or unit.at not in view.grid or view.counter(unit).kind != "artillery":
+        return {}
+    return {"In defence": view.grid.within(unit.at, 1), "In attack": view.grid.within(unit.at, 2)}
 
 
 def _range_of(view: State, side: Side, name: str) -> Iterable[str]:

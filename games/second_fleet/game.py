@@ -20,7 +20,7 @@ from games.second_fleet.rules.forces import create_units
 from games.second_fleet.rules.logistics import STORES, capacity
 from games.second_fleet.rules.sequence import play_phase
 from games.second_fleet.rules.setup import place_rigid_units
-from games.second_fleet.scene import overlays_of, scene_of
+from games.second_fleet.scene import overlays_of, ranges_of, reach_of, scene_of
 from games.second_fleet.schema import SCHEMA
 from games.second_fleet.staff.player import staff_orders
 from games.second_fleet.state import SIDE_NAMES, Garrison, State
@@ -63,6 +63,12 @@ class SecondFleet(Game[Components, State]):
 
     def scene(self, view: State) -> Scene:
         return scene_of(view)
+
+    def reach(self, view: State, piece: str) -> Iterable[str]:
+        return reach_of(view, piece)
+
+    def ranges(self, view: State, piece: str) -> Mapping[str, Iterable[str]]:
+        return ranges_of(view, piece)
 
     def overlays(self, view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
         return overlays_of(view, piece)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from games.kit.errors import is_allowed
 from games.kit.orders import Order
-from games.kit.scene import Marker, Piece, Scene
-from games.kit.sides import SIDES
+from games.kit.scene import Marker, Objective, Piece, Scene, Score
+from games.kit.sides import SIDES, other
 from games.kit.units import names_of
 from games.second_fleet.rules.action import DEFERRED_ORDERS
 from games.second_fleet.rules.airfields import check_can_fly
@@ -194,7 +194,44 @@ def scene_of(view: State) -> Scene:
     phase = f"Action Segment {view.segment}" if view.phase == "action" else PHASES[view.phase].title
     when = phase if view.phase in ("set-up", "deployment") else f"Turn {view.turn} {view.time_of_day}, {phase}"
     pieces = [piece for unit in stacked if (piece := _piece(view, unit))]
-    return Scene(when=when, pieces=pieces, markers=list(_markers(view)), facts=_facts(view))
+    return Scene(
+        when=when,
+        pieces=pieces,
+        markers=list(_markers(view)),
+        facts=_facts(view),
+        goal=_goal(view),
+        score=_score(view),
+        objectives=list(_objectives(view)),
+    )
+
+
+def _goal(view: State) -> str:
+    scorer, needed = view.rules.scorer, victory_levels(view)[2]
+    aim = (
+        f"Hold the {SIDE_NAMES[scorer]} score below" if view.viewer == other(scorer) else "End with a score of at least"
+    )
+    return f"{aim} {needed}. {view.rules.objective}".strip()
+
+
+def _score(view: State) -> Score:
+    """Break the score down. Only its total is stored, so what the lost units do not explain is one part."""
+    scorer, lost = view.rules.scorer, [unit for unit in view.units.values() if unit.status == "lost"]
+    parts: dict[str, float] = {
+        f"{SIDE_NAMES[side]} losses": sum(loss_points(view, unit) for unit in lost if unit.side == side)
+        for side in SIDES
+    }
+    parts["arrivals, bases and other awards"] = view.points - sum(parts.values())
+    label = f"{SIDE_NAMES[scorer]} victory points"
+    return Score(side=scorer, label=label, points=view.points, needed=victory_levels(view)[2], parts=parts)
+
+
+def _objectives(view: State) -> Iterator[Objective]:
+    """Yield the bases that score in the campaign (28.5), and the hexes where ships score by arriving."""
+    for hex, garrison in view.bases.items() if view.campaign else ():
+        if points := view.pack.bases[hex].points:
+            yield Objective(hex=hex, points=points, holder=SOVIET if garrison.captured else NATO)
+    for hex in dict.fromkeys(hex for award in view.rules.exits for hex in award.hexes):
+        yield Objective(hex=hex)
 
 
 def overlays_of(view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
@@ -211,3 +248,15 @@ def overlays_of(view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
     if unit.arm == "air":
         return {"Range": within(hex, values.movement // 2)}
     return {"Range": sorted(SeaMove(view, [unit]).destinations()), "SSM range": within(hex, values.ssm_range)}
+
+
+def reach_of(view: State, piece: str) -> Iterable[str]:
+    return overlays_of(view, piece).get("Range", ())
+
+
+def ranges_of(view: State, piece: str) -> Mapping[str, Iterable[str]]:
+    """Return an aircraft's radius of action, or the range of a ship's missiles."""
+    found, unit = overlays_of(view, piece), view.units.get(piece)
+    if unit is None or unit.arm == "air":
+        return found
+    return {"SSM range": found["SSM range"]} if found and view.face(unit).ssm else {}

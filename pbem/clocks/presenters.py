@@ -61,12 +61,17 @@ def local(moment: datetime, player: Player) -> str:
 
 
 def notes(seat: Seat, status: str) -> Iterator[str]:
-    """Write the clock's lines for a mail."""
+    """Write the clock's terms for an invitation."""
     if status == Notice.Status.INVITED:
         yield str(TimeControl.read(seat.match.clock))
-    elif seat.your_move and seat.player and (shown := clock_status(seat)) and not shown.overdue:
-        due = shown.deadline and f"Your orders are due by {local(shown.deadline, seat.player)}."
-        yield due or f"The clocks are paused, with {shown.left} on yours."
+
+
+def deadline_note(seat: Seat) -> str:
+    if not (seat.your_move and seat.player and (shown := clock_status(seat)) and not shown.overdue):
+        return ""
+    if shown.deadline:
+        return f"Your orders are due by {local(shown.deadline, seat.player)}."
+    return f"The clocks are paused, with {shown.left} on yours."
 
 
 class Reliability(NamedTuple):

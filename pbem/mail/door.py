@@ -224,7 +224,8 @@ def _refuse(mail: Mail, message_id: str, refusal: _Refusal, skipped: list[str]) 
     remark.sections += [remarks.skipped(skipped)] if skipped else []
     for section in remark.sections:
         section.lines = [without_tokens(line) for line in section.lines]
-    if isinstance(refusal.why, referee.Late):
+    remark.brief = not isinstance(refusal.why, referee.Late)
+    if not remark.brief:
         remark.paragraphs.append("Here is how things stand now. Reply to this mail instead.")
     if in_a_row + 1 == MOST_REFUSALS_IN_A_ROW:
         remark.paragraphs.append('No more refusals are sent until a mail can be carried out. One that says "help" can.')

@@ -1,23 +1,26 @@
 """Turns a notice into what is sent. It is written at delivery, from the side's window as it then stands."""
 
 import logging
+import quopri
 from dataclasses import dataclass, field
 
 from django.conf import settings
 from msgspec import Struct
 
-from games.kit.scene import Trace
-from pbem.matches import chat, playing_host
+from pbem.matches import chat, playing_host, report_maps
 from pbem.matches.hooks import hooks
 from pbem.matches.models import Chat, Match, Notice, Seat
 from pbem.matches.outbox import is_stale, remark_of
 from pbem.matches.store import Store
-from pbem.matches.window import SeenEvent, Window
-from pbem.reports.pictures import Picture, map_picture, report_pictures
-from pbem.reports.render import as_html, as_text, plain_message
+from pbem.matches.window import Window
+from pbem.reports.render import MOST_HTML_BYTES, as_html, as_text, plain_message
 from pbem.reports.report import Attachment, Remark, Report, Section
 
 log = logging.getLogger(__name__)
+
+MOST_MAIL_BYTES = 400_000
+"""A report as it is mailed, not counting the record or files that the players pass."""
+_HEADERS, _MARKUP, _BASE64 = 6_000, 8_000, 1.37
 
 
 class Reported(Struct):
@@ -66,7 +69,8 @@ def compose(notice: Notice) -> OutgoingMail:
             remark.subject, plain_message(remark), None, remark.attachments, in_reply_to=remark.in_reply_to
         )
     match, window = seat.match, Window.of(seat)
-    reporting = match.steps > 0 and not remark.brief and not remark.only_chat and not match.problem
+    shows_position = match.steps > 0 and not match.problem
+    reporting = shows_position and not remark.brief and not remark.only_chat
     briefing = window.briefing if reporting else None
     seat = match.seat(seat.side)
     notice.seat, said = seat, chat.unmailed(seat)
@@ -75,15 +79,15 @@ def compose(notice: Notice) -> OutgoingMail:
     attachments, steps = list(remark.attachments), match.steps
     after = seat.reported_to if steps > seat.reported_to else seat.reported_from
     if briefing:
-        told = window.events(after, steps)
-        under = [each.event for each in window.events(max(0, after - 1), after) if each.event.heading][-1:]
-        report.briefing, report.board, report.events = briefing, window.board, under + [each.event for each in told]
-        report.draft = _draft(window) if seat.your_move else []
-        report.pictures = _pictures(window, seat, told, remark)
-        attachments += [Attachment(each.name, "image/png", each.png) for each in report.pictures]
+        _add_position(report, window, seat, after)
         attachments += [each for source in hooks().report_files for each in source(seat, after, steps)]
         if seat.your_move:
             attachments.append(Attachment("orders.txt", "text/plain", report.orders_file().encode()))
+    if shows_position and remark.maps:
+        report.pictures = report_maps.requested(window, remark)
+    elif briefing and report_maps.are_wanted(window, seat):
+        report.pictures = report_maps.for_report(window, report, after, _room_for_pictures(report))
+    attachments[:0] = [Attachment(each.name, "image/png", each.png) for each in report.pictures]
     if remark.with_record or status == Notice.Status.FINISHED:
         attachments.append(Attachment("record.json.gz", "application/gzip", window.gzipped_export()))
     reported = Reported(seat.pk, notice.tenure, [line.id for line in said], after, steps if briefing else 0)
@@ -101,6 +105,26 @@ def compose(notice: Notice) -> OutgoingMail:
     )
 
 
+def _add_position(report: Report, window: Window, seat: Seat, after: int) -> None:
+    """Give the report the side's briefing and draft, and the events since that step under their heading."""
+    under = [each.event for each in window.events(max(0, after - 1), after) if each.event.heading][-1:]
+    report.events = under + [each.event for each in window.events(after)]
+    report.briefing, report.board = window.briefing, window.board
+    report.earlier = window.scene_after(after) if after else None
+    report.draft = _draft(window) if seat.your_move else []
+    report.is_receipt = not (seat.your_move or report.verdict) and any(
+        each.tag in ("read", "sent") for each in report.remark.sections
+    )
+    report.lists_units = bool(window.board.grid and seat.your_move and not report_maps.are_wanted(window, seat))
+
+
+def _room_for_pictures(report: Report) -> int:
+    """Return how many bytes of pictures fit beside the text, the HTML and the draft, once all are encoded."""
+    text = len(quopri.encodestring(as_text(report).encode()))
+    html = min(2 * text + _MARKUP, MOST_HTML_BYTES * 1.15)
+    return int((MOST_MAIL_BYTES - _HEADERS - text - html) / _BASE64) - len(report.orders_file().encode())
+
+
 def _subject(report: Report, seat: Seat) -> str:
     """Return the subject. A custom pack's titles are a player's own words, so only those who have joined get them."""
     match = seat.match
@@ -113,6 +137,7 @@ def _report(seat: Seat, status: str, remark: Remark, said: list[str]) -> Report:
     match, opponent = seat.match, seat.opposite()
     report = Report(match.rules, status, match.id, match.title, match.when, seat.side_name, opponent.holder, remark)
     report.link, report.receipt, report.verdict = match_link(match), match.receipt, match.verdict
+    report.deadline = hooks().deadline_note(seat)
     report.notes = [note for source in hooks().report_notes for note in source(seat, status)]
     if seat.reported_to == 0:
         report.notes[:0] = playing_host.notes(match, seat.side)
@@ -145,16 +170,3 @@ def _draft(window: Window) -> list[str]:
     except Exception:
         log.exception("the staff could not draft for match %s", window.match.id)
         return []
-
-
-def _pictures(window: Window, seat: Seat, told: list[SeenEvent], remark: Remark) -> list[Picture]:
-    board, scene, cache = window.board, window.briefing.scene, settings.PBEM_HOME / "cache"
-    if not board.grid or (seat.player and seat.player.no_pictures and remark.map_around is None):
-        return []
-    sides, underlay = window.briefing.sides, hooks().map_scan(seat.match)
-    if remark.map_around is not None:
-        return [map_picture(board, scene, seat.side, cache, remark.map_around or None, sides, underlay)]
-    traces: list[Trace] = [trace for each in told for trace in each.event.traces()]
-    theirs = [trace for trace in traces if trace.side != seat.side or trace.kind != "move"]
-    moved = any(trace.side != seat.side and trace.kind == "move" for trace in traces)
-    return report_pictures(board, scene, theirs if moved else traces, seat.side, cache, sides, underlay)

@@ -33,7 +33,9 @@ class Hooks:
     channels: dict[str, Callable[[Notice], Callable[[], None] | None]]
     """A channel sends a notice or raises. It may return a function to call when the notice is marked sent."""
     report_notes: Sequence[Callable[[Seat, str], Iterable[str]]]
-    """Each returns sentences for the top of a side's report of that status, such as its deadline."""
+    """Each returns sentences for the top of a side's report of that status, such as its event's terms."""
+    deadline_note: Callable[[Seat], str]
+    """Returns a sentence that says by when a side must answer, or nothing."""
     report_files: Sequence[Callable[[Seat, int, int], Iterable[Attachment]]]
     """Each returns files for a side's report of the steps after the first number, up to the second."""
     map_scan: Callable[[Match], Underlay | None]

@@ -124,12 +124,15 @@ class Window:
         """Return the staff's draft for the open question. It is stored, so that `accept` means the lines shown."""
         if self.question is None or not self.match.offers_drafts:
             return []
-        step, name = self.match.steps, f"offer {self.viewer}"
-        kept = self._store.get(name, tuple[int, list[str]])
-        if kept is None or kept[0] != step:
-            kept = (step, self._computed(staff_draft))
-            self._store.put(name, kept)
-        return kept[1]
+        if not (lines := self.offered_draft()):
+            lines = self._computed(staff_draft)
+            self._store.put(f"offer {self.viewer}", (self.match.steps, lines))
+        return lines
+
+    def offered_draft(self) -> list[str]:
+        """Return the staff's draft for the open question, if one has been made."""
+        kept = self._store.get(f"offer {self.viewer}", tuple[int, list[str]])
+        return kept[1] if kept and kept[0] == self.match.steps else []
 
     def script(self, text: str) -> str:
         """Return the text with any `accept` replaced by the draft's lines."""

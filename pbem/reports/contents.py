@@ -7,42 +7,24 @@ from typing import NamedTuple
 from games.kit.board import Board
 from games.kit.engine.briefing import Briefing
 from games.kit.events import Event, StandingFired
-from games.kit.scene import Piece
-from pbem.reports.report import Report, Section
-
-OTHER_COMMANDS = (
-    'At any time you can also write "help", "status", "map", "say ...", "record" or "resign", and '
-    '"preview" above orders to see their costs and odds without sending them.'
-)
-
-
-class EventLine(NamedTuple):
-    text: str
-    heading: bool
-
-
-class UnitLine(NamedTuple):
-    name: str
-    kind: str
-    values: str
-    where: str
-    status: str
+from games.kit.scene import Piece, Scene
+from pbem.reports.report import Section
 
 
 class UnitGroup(NamedTuple):
     title: str
-    units: list[UnitLine]
+    units: list[Piece]
 
 
-def event_lines(events: Iterable[Event]) -> list[EventLine]:
-    """Word the events, dropping each heading that has nothing under it."""
-    told: list[EventLine] = []
+def event_sections(events: Iterable[Event]) -> list[Section]:
+    """Word the events under their headings. A heading that has nothing under it is dropped."""
+    sections = [Section("What happened", [])]
     for event in events:
-        if not isinstance(event, StandingFired):
-            if event.heading and told and told[-1].heading:
-                told.pop()
-            told.append(EventLine(event.text(), event.heading))
-    return told[:-1] if told and told[-1].heading else told
+        if event.heading:
+            sections.append(Section(event.text(), []))
+        elif not isinstance(event, StandingFired):
+            sections[-1].lines.append(event.text())
+    return [each for each in sections if each.lines]
 
 
 def standing_answers(events: Iterable[Event]) -> Section:
@@ -51,41 +33,56 @@ def standing_answers(events: Iterable[Event]) -> Section:
     return Section("Your standing orders at work", lines)
 
 
-def unit_groups(briefing: Briefing, board: Board, *, own: bool) -> list[UnitGroup]:
+def unit_groups(briefing: Briefing, *, own: bool) -> list[UnitGroup]:
     """Group the side's own units, or the enemy's that it can see on the map, by formation.
 
     Those in no formation come first, since they have no heading of their own.
     """
-    groups: dict[str, list[UnitLine]] = {"": []}
+    groups: dict[str, list[Piece]] = {"": []}
     for piece in briefing.scene.pieces:
         if (piece.side == briefing.viewer) == own and (own or piece.hex):
-            groups.setdefault(piece.formation, []).append(_unit_line(piece, board))
+            groups.setdefault(piece.formation, []).append(piece)
     return [UnitGroup(title, units) for title, units in groups.items() if units]
 
 
-def _unit_line(piece: Piece, board: Board) -> UnitLine:
-    where = board.label(piece.hex) if piece.hex else piece.box
-    return UnitLine(piece.name, piece.kind, piece.values, where, ", ".join(piece.status))
-
-
-def how_to_answer(report: Report) -> str:
-    if not report.draft:
-        return "Reply with your orders, one to a line."
-    if len(report.draft) == 1:
-        return 'Reply with your own orders, or with "accept" to send the staff\'s draft below.'
-    return (
-        'Reply with your orders, one to a line. Or reply "accept" to send the staff\'s draft below, or '
-        f'"accept except {"1" if len(report.draft) < 4 else "2 3"}" to leave lines out; lines of your own can follow.'
-    )
-
-
-def closing_sections(briefing: Briefing) -> list[Section]:
-    markers: dict[str, list[str]] = {}
-    for marker in briefing.scene.markers:
-        markers.setdefault(marker.meaning, []).append(f"{marker.hex}/{marker.across}" if marker.across else marker.hex)
+def unit_sections(briefing: Briefing, board: Board) -> list[Section]:
     return [
-        Section("On the map", [f"{meaning}: {' '.join(hexes)}" for meaning, hexes in markers.items()]),
-        Section("Your orders still to be carried out", briefing.queued, "kept"),
-        Section("Your standing orders", briefing.standing, "yours"),
-        Section('Standing orders by default ("help standing" shows how to change them)', briefing.defaults, "default"),
+        Section(f"{whose}: {group.title}" if group.title else whose, [unit_line(each, board) for each in group.units])
+        for whose, own in (("Your units", True), ("Enemy units that you can see", False))
+        for group in unit_groups(briefing, own=own)
     ]
+
+
+def unit_line(piece: Piece, board: Board) -> str:
+    where = board.label(piece.hex) if piece.hex else piece.box
+    return f"{piece.name}: {'; '.join(filter(None, [where, f'{piece.kind} {piece.values}'.strip(), *piece.status]))}"
+
+
+def score_lines(scene: Scene, earlier: Scene | None = None, *, with_goal: bool = True) -> list[str]:
+    """State the score, with its change since an earlier scene, and the viewer's goal."""
+    lines = []
+    if score := scene.score:
+        change = score.points - earlier.score.points if earlier and earlier.score else 0
+        lines.append(f"{score.label}: {score}{f', {change:+g} since your last report' if change else ''}.")
+    return lines + [f"Your goal: {scene.goal}"] * bool(with_goal and scene.goal)
+
+
+def fact_lines(scene: Scene, earlier: Scene | None = None) -> list[str]:
+    """List the facts other than the score or, given an earlier scene, those that have changed."""
+    facts = {name: value for name, value in scene.facts.items() if not (scene.score and name == scene.score.label)}
+    return [f"{name}: {value}" for name, value in facts.items() if not earlier or earlier.facts.get(name) != value]
+
+
+def objective_lines(briefing: Briefing, board: Board) -> list[str]:
+    held: dict[str, list[str]] = {}
+    for each in briefing.scene.objectives:
+        holder = f"Held by {briefing.sides[each.holder]}" if each.holder else "Held by neither side"
+        held.setdefault(holder, []).append(board.label(each.hex) + (f" {each.points:g}" if each.points else ""))
+    return [f"{holder}: {', '.join(places)}" for holder, places in held.items()]
+
+
+def marker_lines(scene: Scene) -> list[str]:
+    markers: dict[str, list[str]] = {}
+    for marker in scene.markers:
+        markers.setdefault(marker.meaning, []).append(f"{marker.hex}/{marker.across}" if marker.across else marker.hex)
+    return [f"{meaning}: {' '.join(hexes)}" for meaning, hexes in markers.items()]

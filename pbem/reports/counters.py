@@ -43,9 +43,15 @@ _OUTLINES: dict[Side, str] = {
     "b": "M-25-32H25q7 0 7 7V25q0 7-7 7H-25q-7 0-7-7V-25q0-7 7-7z",
 }
 _BANDS: dict[Side, str] = {"a": "M-26-32H26L32-26V-17H-32V-26z", "b": "M-25-32H25q7 0 7 7V-17H-32V-25q0-7 7-7z"}
+_LARGE_OUTLINES: dict[Side, str] = {
+    "a": "M-35-24H35L40-19V37L35 42H-35L-40 37V-19z",
+    "b": "M-33-24H33q7 0 7 7V35q0 7-7 7H-33q-7 0-7-7V-17q0-7 7-7z",
+}
+_LARGE_BANDS: dict[Side, str] = {"a": "M-35-24H35L40-19V1H-40V-19z", "b": "M-33-24H33q7 0 7 7V1H-40V-17q0-7 7-7z"}
 _EDGE = f'stroke="{INK}" stroke-width="1.3"'
 _MARKER_COLOURS = {"objective": "#f2c230", "hazard": "#f08a3c", "works": "#d9d4c5", "note": "#ffffff"}
 _BESIDE_COUNTERS = ((-39, -12), (38, -27), (-36, 20), (0, 36))
+_BESIDE_LARGE = ((-50, -34), (50, -34), (-52, 38), (52, 38))
 _IN_THE_OPEN = ((0, 0), (28, -12), (-26, -16), (22, 18))
 _MOST_SHOWN = 3
 
@@ -66,14 +72,14 @@ class Sprite(NamedTuple):
         return placed(self.at, self.drawing)
 
 
-def _face_colour(piece: Piece) -> str:
+def face_colour(piece: Piece) -> str:
     colour = safe_colour(piece.colour, SIDE_COLOURS[piece.side])
     return mix(colour, "#ffffff", 0.5) if piece.spent else colour
 
 
 def counter(piece: Piece) -> str:
     """Draw one counter, 64 square. A spent one is paler, and hatched at its left edge."""
-    colour = _face_colour(piece)
+    colour = face_colour(piece)
     ink = "#ffffff" if is_dark(colour) else INK
     band, name = (mix(colour, "#140c0a", 0.72), "#ffffff") if piece.side == "a" else ("#fdfcf7", INK)
     middle = 1 if piece.values else 8
@@ -89,6 +95,32 @@ def counter(piece: Piece) -> str:
         placed((29, -5), _tag(piece.badge, "#ffe066", INK)) if piece.badge else "",
     )
     return "".join(parts)
+
+
+def large_counter(piece: Piece) -> str:
+    """Draw a counter whose name and values can be read on a phone. It is 80 by 66, and leaves the hex's number free."""
+    colour = face_colour(piece)
+    ink = "#ffffff" if is_dark(colour) else INK
+    band, name = (mix(colour, "#140c0a", 0.72), "#ffffff") if piece.side == "a" else ("#fdfcf7", INK)
+    middle, scale = (9.5, 0.66) if piece.values else (20, 1.2)
+    parts = (
+        filled(_LARGE_OUTLINES[piece.side], colour),
+        filled(_LARGE_BANDS[piece.side], band),
+        stroked("M-40 10L-30 0M-40 18L-24 2", INK, 2, 'stroke-opacity=".6"') if piece.spent else "",
+        stroked(_LARGE_OUTLINES[piece.side], INK, 2),
+        text(piece.name, (0, -4), 24, name, BOLD, most=76),
+        placed((0, middle), symbol(piece.symbol, ink, mix(colour, "#ffffff", 0.82)), scale),
+        text(piece.values, (0, 38), 25, ink, BOLD, most=74),
+        placed((33, 10), _tag(piece.badge, "#ffe066", INK), 1.45) if piece.badge else "",
+    )
+    return "".join(parts)
+
+
+def _large_pile(pieces: Sequence[Piece]) -> str:
+    outline = _LARGE_OUTLINES[pieces[0].side]
+    below = [placed((4, 4), filled(outline, face_colour(piece), _EDGE)) for piece in pieces[1:2]]
+    count = placed((-35, 10), _tag(f"\u00d7{len(pieces)}", INK, "#ffffff"), 1.45) if below else ""
+    return stroked(outline, "#fff", 7) + "".join(below) + large_counter(pieces[0]) + count
 
 
 def _tag(words: str, colour: str, ink: str) -> str:
@@ -107,18 +139,20 @@ def _pile(pieces: Sequence[Piece]) -> str:
     parts = [placed(places[0], stroked(outline, "#fff", 8, 'stroke-opacity=".75"'))]
     parts += [placed((x + 2.5, y + 3), filled(outline, "#000", 'fill-opacity=".5"'))]
     for piece, place in reversed(list(zip(shown, places, strict=True))[1:]):
-        parts.append(placed(place, filled(outline, _face_colour(piece), _EDGE)))
+        parts.append(placed(place, filled(outline, face_colour(piece), _EDGE)))
     parts.append(placed(places[0], counter(pieces[0])))
     if len(pieces) > 1:
         parts.append(placed((35, 26), _tag(str(len(pieces)), INK, "#ffffff")))
     return "".join(parts)
 
 
-def stack(pieces: Sequence[Piece]) -> str:
+def stack(pieces: Sequence[Piece], *, large: bool = False) -> str:
     """Draw all the counters in one hex. Where both sides are there, each has its own, smaller pile."""
     piles = [pile for side in SIDES if (pile := [piece for piece in pieces if piece.side == side])]
     if len(piles) == 1:
-        return _pile(piles[0])
+        return _large_pile(piles[0]) if large else _pile(piles[0])
+    if large:
+        return placed((-16, -6), _large_pile(piles[0]), 0.8) + placed((16, 30), _large_pile(piles[1]), 0.8)
     return placed((-23, -10), _pile(piles[0]), 0.74) + placed((22, 12), _pile(piles[1]), 0.74)
 
 
@@ -132,10 +166,10 @@ def stacks_of(geometry: Geometry, scene: Scene) -> dict[str, list[Piece]]:
     return stacks_by_hex(piece for piece in scene.pieces if piece.hex in geometry.centres)
 
 
-def stack_sprites(geometry: Geometry, scene: Scene, within: Box) -> Iterator[Sprite]:
+def stack_sprites(geometry: Geometry, scene: Scene, within: Box, *, large: bool = False) -> Iterator[Sprite]:
     for name, pieces in sorted(stacks_of(geometry, scene).items()):
         if within.holds(geometry.centres[name]):
-            yield Sprite(stack(pieces), Box(-55, -45, 60, 45), geometry.centres[name])
+            yield Sprite(stack(pieces, large=large), Box(-65, -45, 65, 70), geometry.centres[name])
 
 
 def marker(mark: Marker) -> str:
@@ -159,7 +193,7 @@ def _star(points: int, outer: float, inner: float) -> Iterator[Point]:
         yield radius * math.sin(angle), -radius * math.cos(angle)
 
 
-def marker_sprites(geometry: Geometry, scene: Scene) -> Iterator[Sprite]:
+def marker_sprites(geometry: Geometry, scene: Scene, *, large: bool = False) -> Iterator[Sprite]:
     taken: Counter[str] = Counter()
     occupied = {piece.hex for piece in scene.pieces}
     for mark in scene.markers:
@@ -169,10 +203,10 @@ def marker_sprites(geometry: Geometry, scene: Scene) -> Iterator[Sprite]:
         if mark.across in geometry.centres:
             at = between((x, y), geometry.centres[mark.across])
         else:
-            slots = _BESIDE_COUNTERS if mark.hex in occupied else _IN_THE_OPEN
+            slots = (_BESIDE_LARGE if large else _BESIDE_COUNTERS) if mark.hex in occupied else _IN_THE_OPEN
             dx, dy = slots[taken[mark.hex] % len(slots)]
             at, taken[mark.hex] = (x + dx, y + dy), taken[mark.hex] + 1
-        yield Sprite(marker(mark), Box(-25, -25, 25, 25), at)
+        yield Sprite(placed((0, 0), marker(mark), 1.4) if large else marker(mark), Box(-30, -30, 30, 30), at)
 
 
 def trace(kind: str, side: Side, points: Sequence[Point]) -> str:
@@ -233,7 +267,10 @@ def trace_sprites(geometry: Geometry, traces: Iterable[Trace]) -> tuple[list[Spr
     return under, over
 
 
-def sprites(geometry: Geometry, scene: Scene, traces: Iterable[Trace], within: Box) -> list[Sprite]:
+def sprites(
+    geometry: Geometry, scene: Scene, traces: Iterable[Trace], within: Box, *, large: bool = False
+) -> list[Sprite]:
     """Return all that lies on a part of the map, from the bottom up."""
     under, over = trace_sprites(geometry, traces)
-    return [*under, *stack_sprites(geometry, scene, within.grown(60)), *marker_sprites(geometry, scene), *over]
+    stacks = stack_sprites(geometry, scene, within.grown(60), large=large)
+    return [*under, *stacks, *marker_sprites(geometry, scene, large=large), *over]

@@ -1,17 +1,22 @@
 """Chooses which parts of the map a report shows."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from games.kit.scene import Scene, Trace
+from games.kit.scene import Area, Scene, Trace
 from games.kit.sides import Viewer
 from pbem.reports.geometry import HEX, Geometry
 from pbem.reports.svg import Box, Point
 
-MARGIN = 2.5 * HEX
-LEAST = (13 * HEX, 10 * HEX)
-FRONT = (24 * HEX, 20 * HEX)
-MOST_FRONTS = 6
+CLOSE_WIDTH = 9.75 * HEX
+"""A close-up is this wide, so that a hex has 40 of a phone's 390 pixels."""
+CLOSE_HEIGHTS = (7 * HEX, 12 * HEX)
+MOST_FRONTS = 3
+_MARGIN, _EDGE = 1.5 * HEX, 0.8 * HEX
+_AREA = 40
+"""What all the hexes of one area weigh together."""
+_LEAST_SHARE = 0.12
+"""A front that weighs less than this share of the first gets no close-up."""
 _CONTACT = 4
 
 
@@ -24,11 +29,21 @@ def fitted(geometry: Geometry, middle: Point, width: float, height: float) -> Bo
     return Box(left, top, left + width, top + height)
 
 
-def frame(geometry: Geometry, names: Iterable[str]) -> Box:
-    """Return a box around the hexes and some of their surroundings, or the whole map if there are none."""
+def extent(geometry: Geometry, names: Iterable[str]) -> Box:
+    """Return a box around the hexes and a little of their surroundings, or the whole map if there are none."""
     points = [geometry.centres[name] for name in names]
-    box = Box.around(points).grown(MARGIN) if points else geometry.bounds
-    return fitted(geometry, box.middle, max(box.width, LEAST[0]), max(box.height, LEAST[1]))
+    return Box.around(points).grown(_MARGIN).within(geometry.bounds) if points else geometry.bounds
+
+
+def close_frame(geometry: Geometry, names: Iterable[str]) -> Box:
+    """Return a close-up's frame, centred on the hexes."""
+    box = Box.around(geometry.centres[name] for name in names).grown(_MARGIN)
+    return fitted(geometry, box.middle, CLOSE_WIDTH, min(max(box.height, CLOSE_HEIGHTS[0]), CLOSE_HEIGHTS[1]))
+
+
+def shows(geometry: Geometry, box: Box, name: str) -> bool:
+    """Tell whether a hex's number and counters lie wholly inside a frame."""
+    return box.grown(-HEX / 2).holds(geometry.centres[name])
 
 
 def hex_weights(geometry: Geometry, scene: Scene, traces: Iterable[Trace], viewer: Viewer) -> Counter[str]:
@@ -49,38 +64,46 @@ def hex_weights(geometry: Geometry, scene: Scene, traces: Iterable[Trace], viewe
     return weights
 
 
-def fronts(geometry: Geometry, weights: Counter[str]) -> list[Box]:
-    """Return up to six legible frames that cover as much weight as they can, the heaviest first.
+def decision_weights(
+    geometry: Geometry, scene: Scene, traces: Iterable[Trace], viewer: Viewer, areas: Iterable[Area]
+) -> dict[str, float]:
+    """Weigh the hexes as `hex_weights` does, and add those that the open question is about."""
+    weights: dict[str, float] = dict(hex_weights(geometry, scene, traces, viewer))
+    for area in areas:
+        for name in area.hexes:
+            weights[name] = weights.get(name, 0) + min(_AREA / len(area.hexes), _AREA / 8)
+    return weights
 
-    Enemy units that only stand about are not a front.
-    """
-    left, boxes = Counter(weights), list[Box]()
+
+def fronts(geometry: Geometry, weights: Mapping[str, float]) -> list[Box]:
+    """Return a few legible frames that cover as much weight as they can, the heaviest first."""
+    left, boxes, first = dict(weights), list[Box](), 0.0
     while left and len(boxes) < MOST_FRONTS:
-        lively = (names for names in _candidates(geometry, left) if not boxes or any(left[name] > 1 for name in names))
-        inside = max(lively, key=lambda names: sum(left[name] for name in names), default=None)
-        if inside is None:
+        inside = _heaviest_window(geometry, left)
+        weight = sum(left[name] for name in inside)
+        first = first or weight
+        if boxes and (weight < first * _LEAST_SHARE or weight <= 1):
             break
-        boxes.append(frame(geometry, inside))
-        shown = boxes[-1].grown(-HEX / 2)
-        left = Counter(
-            {name: n for name, n in left.items() if name not in inside and not shown.holds(geometry.centres[name])}
-        )
+        boxes.append(close_frame(geometry, inside))
+        left = {name: n for name, n in left.items() if not shows(geometry, boxes[-1], name)}
     return boxes
 
 
-def _candidates(geometry: Geometry, weights: Counter[str]) -> Iterable[list[str]]:
-    """Yield the hexes that would share a picture, for each place on a coarse grid where it could be put."""
-    step = 3 * HEX
-    cells: dict[tuple[int, int], list[str]] = {}
-    for name in weights:
-        x, y = geometry.centres[name]
-        cells.setdefault((int(x // step), int(y // step)), []).append(name)
-    across, down = (int((length - 2 * MARGIN) // step) for length in FRONT)
-    corners = sorted(
-        {(x - dx, y - dy) for x, y in cells for dx in (0, across // 2, across - 1) for dy in (0, down // 2, down - 1)}
-    )
-    for x, y in corners:
-        yield [name for dx in range(across) for dy in range(down) for name in cells.get((x + dx, y + dy), ())]
+def _heaviest_window(geometry: Geometry, weights: Mapping[str, float]) -> list[str]:
+    """Slide a close-up's frame over the map, and return the hexes inside it where they weigh most."""
+    across, down = CLOSE_WIDTH - 2 * _EDGE, CLOSE_HEIGHTS[1] - 2 * _EDGE
+    points = sorted((geometry.centres[name][::-1], name) for name in weights)
+    best, most = list[str](), -1.0
+    for left in sorted({x for (_, x), _ in points}):
+        strip = [(y, name) for (y, x), name in points if left <= x <= left + across]
+        start, weight = 0, 0.0
+        for end, (y, name) in enumerate(strip):
+            weight += weights[name]
+            while strip[start][0] < y - down:
+                weight, start = weight - weights[strip[start][1]], start + 1
+            if weight > most:
+                best, most = [name for _, name in strip[start : end + 1]], weight
+    return best
 
 
 def by_importance(geometry: Geometry, weights: Counter[str]) -> list[str]:

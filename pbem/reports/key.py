@@ -1,6 +1,7 @@
 """Draws a picture's key, which explains only what can be seen in that picture."""
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -8,14 +9,14 @@ from games.kit.board import Style
 from games.kit.scene import Piece, Scene, Trace
 from games.kit.sides import SIDES, Side
 from pbem.reports import styles
-from pbem.reports.counters import counter, marker, pip, trace
+from pbem.reports.counters import counter, marker, trace
 from pbem.reports.geometry import Geometry
 from pbem.reports.svg import FROM_LEFT, INK, PAPER, Box, filled, placed, polygon, text, text_width
 from pbem.reports.terrain import PLAIN_LAND, glyph
 
 _TRACES = {"move": "Move", "attack": "Attack", "retreat": "Retreat", "flight": "Flight", "loss": "Loss"}
-_ROW, _MARGIN, _SWATCH, _LETTERS = 36, 14, 42, 15
-_MOST_MARKERS = 12
+_ROW, _MARGIN, _SWATCH, _LETTERS = 34, 10, 42, 18
+_MOST_MARKERS, _MOST_COLOURS = 12, 3
 
 
 class Entry(NamedTuple):
@@ -57,10 +58,15 @@ def terrain_entries(geometry: Geometry, names: Iterable[str]) -> list[Entry]:
     return [Entry(swatch(geometry, style, ground), style.label) for style, ground in shown.items()]
 
 
-def side_entries(sides: Mapping[Side, str], *, overview: bool = False) -> Iterator[Entry]:
+def side_entries(sides: Mapping[Side, str], pieces: Iterable[Piece]) -> Iterator[Entry]:
+    """Yield an entry for each side that has counters among these, in the colours that they have."""
+    shown = list(pieces)
     for side in SIDES:
-        blank = placed((0, 0), counter(Piece(name="", side=side, symbol="infantry")), 0.42)
-        yield Entry(pip([side]) if overview else blank, sides[side])
+        colours = Counter(piece.colour for piece in shown if piece.side == side).most_common(_MOST_COLOURS)
+        blanks = [counter(Piece(name="", side=side, symbol="infantry", colour=colour)) for colour, _ in colours]
+        fanned = [placed((7 * (n - (len(blanks) - 1) / 2), 0), blank, 0.42) for n, blank in enumerate(blanks)]
+        if fanned:
+            yield Entry("".join(reversed(fanned)), sides[side])
 
 
 def event_entries(scene: Scene, traces: Iterable[Trace], names: Iterable[str]) -> Iterator[Entry]:
@@ -78,10 +84,11 @@ def key_strip(entries: Iterable[Entry], credit: str, width: int) -> tuple[str, B
     """Draw the entries in rows of a given width in pixels, above the map's credit. Return the SVG and its box."""
     parts, x, y = [], float(_MARGIN), 24
     for entry in entries:
-        length = _SWATCH + text_width(entry.label, _LETTERS) + 14
+        length = _SWATCH + text_width(entry.label, _LETTERS) + 6
         if x + length > width and x > _MARGIN:
             x, y = _MARGIN, y + _ROW
-        parts += [placed((x + 18, y), entry.swatch), text(entry.label, (x + _SWATCH, y + 5), _LETTERS, INK, FROM_LEFT)]
+        words = text(entry.label, (x + _SWATCH, y + 6), _LETTERS, INK, FROM_LEFT, most=width - _SWATCH - 2 * _MARGIN)
+        parts += [placed((x + 18, y), entry.swatch), words]
         x += length
     parts.append(text(credit, (_MARGIN, y + 33), 12, "#6b6658", FROM_LEFT, most=width - 2 * _MARGIN))
     box = Box(0, 0, width, y + (44 if credit else 24))

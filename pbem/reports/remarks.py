@@ -1,17 +1,24 @@
 """Words a receipt, a preview and a refusal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from games.kit.engine.dry_run import Preview
 from games.kit.errors import Fault
 from pbem.reports.report import Remark, Section
 
-_MOST_IGNORED, _MOST_ON_TOP = 20, 4
+_MOST_IGNORED, _MOST_ON_TOP, _MOST_DRAFTED = 20, 4, 4
 _STAYS_OPEN = 'There is no "done" among these orders, so the phase stays yours.'
 
 
-def receipted(checked: Preview, ignored: Sequence[str] = (), in_reply_to: str = "") -> Remark:
-    sections = [Section("Your orders, as recorded", checked.submission.understood or ["pass"], "read")]
+def receipted(
+    checked: Preview, ignored: Sequence[str] = (), in_reply_to: str = "", drafted: Collection[str] = ()
+) -> Remark:
+    """Echo the orders as they were understood. A long run of the staff's own `drafted` lines is only counted."""
+    understood = checked.submission.understood or ["pass"]
+    own = [line for line in understood if line not in drafted]
+    sections = [Section("Your orders, as recorded", understood, "read")]
+    if (taken := len(understood) - len(own)) > _MOST_DRAFTED:
+        sections = [Section("Your orders, as recorded", [*own, f"{taken} lines of the staff's draft"], "read")]
     if not ignored:
         return Remark(sections=sections, in_reply_to=in_reply_to)
     # The sections come last in a report, where a skipped order would go unnoticed.
@@ -30,10 +37,10 @@ def preview_lines(preview: Preview) -> list[str]:
         if certain and not each.certain:
             lines.append("What follows depends on the dice or on your opponent, so it is only one way things may go.")
         certain = each.certain
-        lines += [f"Line {each.line}: {each.order}", *(f"    {note}" for note in each.notes)]
+        lines += [f'"{each.order}"', *(f"    {note}" for note in each.notes)]
     reached = {each.line for each in preview.foreseen}
     unseen = [line for block in (preview.submission.now, *preview.submission.later) for line in block]
-    lines += [f"Line {line.number}: {line.text} (decided later)" for line in unseen if line.number not in reached]
+    lines += [f'"{line.text}" is decided later.' for line in unseen if line.number not in reached]
     lines += [f"Sets {order}" for order in preview.submission.standing]
     return lines + [_STAYS_OPEN] * preview.phase_stays_open
 

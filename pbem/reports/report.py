@@ -3,14 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from games.kit.board import Board
 from games.kit.contract import AnyGame, Scenario
-from games.kit.engine.briefing import Briefing
+from games.kit.engine.briefing import Asked, Briefing
 from games.kit.events import Event
+from games.kit.scene import Scene
 
 if TYPE_CHECKING:
     from pbem.reports.pictures import Picture
@@ -36,6 +37,14 @@ class Attachment(Struct):
     content: bytes
 
 
+class MapRequest(Struct, frozen=True):
+    """Names a picture that a player has asked for."""
+
+    kind: Literal["map", "reach", "range"]
+    subject: str = ""
+    """A hex to centre the map on, or none for the whole map; or the piece whose reach or range is wanted."""
+
+
 class Remark(Struct, omit_defaults=True):
     """Holds a message to a player, such as a receipt or a refusal, which is sent with a report or alone."""
 
@@ -46,8 +55,7 @@ class Remark(Struct, omit_defaults=True):
     only_chat: bool = False
     """Send it only if the opponent has said something that no other mail has carried."""
     with_record: bool = False
-    map_around: str | None = None
-    """A hex to centre the picture on, or empty for the whole map."""
+    maps: list[MapRequest] = []
     attachments: list[Attachment] = []
     subject: str = ""
     """For a message that belongs to no match."""
@@ -67,10 +75,17 @@ class Report:
     link: str = ""
     receipt: str = ""
     verdict: str = ""
+    deadline: str = ""
     notes: list[str] = field(default_factory=list)
     chat: Section | None = None
     briefing: Briefing | None = None
     board: Board | None = None
+    earlier: Scene | None = None
+    """The scene that the side's last report showed."""
+    is_receipt: bool = False
+    """It answers the side's own orders, and asks for nothing."""
+    lists_units: bool = False
+    """It has no picture to show where they are."""
     events: list[Event] = field(default_factory=list)
     draft: list[str] = field(default_factory=list)
     pictures: list["Picture"] = field(default_factory=list)
@@ -79,6 +94,12 @@ class Report:
     def subject(self) -> str:
         """Return one subject for the whole match, since Gmail starts a new thread when a subject changes."""
         return f"{self.title}, as {self.side_name} [{self.code}]"
+
+    @property
+    def asked(self) -> Asked | None:
+        """Return the question to be answered. A match that was ended by a claim or a ruling still has one open."""
+        asked = self.briefing and self.briefing.asked
+        return asked if asked and not asked.sealed and not self.verdict else None
 
     @property
     def headline(self) -> str:
@@ -92,7 +113,7 @@ class Report:
         }.get(self.status, self._news(when))
 
     def _news(self, when: str) -> str:
-        if self.briefing and not self.briefing.asked and not self.verdict:
+        if self.briefing and not self.asked and not self.verdict:
             return f"Waiting for {self.opponent}.{when}"
         return when.strip() or "The match begins when both sides have joined."
 

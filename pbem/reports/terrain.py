@@ -33,6 +33,8 @@ from pbem.reports.svg import (
 PLAIN_LAND, PLAIN_SEA = "#ebe6c8", "#c3dcea"
 FINE = 0.35
 """The smallest scale at which textures, hex numbers and the names of small places can be read."""
+_FINE_ON_A_PHONE, _GRID_ON_A_PHONE, _ALL_NUMBERED = 0.5, 0.18, 0.35
+_NUMBER_PIXELS, _NUMBERS_APART = 16, 72
 _VARIANTS = 7
 _SIGN_SLOTS = ((-38, 4), (38, 4), (-30, -22), (30, -22))
 _LABEL_SIZES = {"small": 22, "medium": 36, "large": 60}
@@ -49,10 +51,14 @@ def _variant(name: str) -> int:
 
 
 class Region:
-    """Draws the part of a map inside a box, with the detail that suits a scale."""
+    """Draws the part of a map inside a box, with the detail that suits a scale.
 
-    def __init__(self, geometry: Geometry, box: Box, scale: float) -> None:
-        self.geometry, self.box, self.scale, self.fine = geometry, box, scale, scale >= FINE
+    For a phone, which cannot zoom in on a mail, the lettering is larger, and a small scale numbers only some hexes.
+    """
+
+    def __init__(self, geometry: Geometry, box: Box, scale: float, *, phone: bool = False) -> None:
+        self.geometry, self.box, self.scale, self.phone = geometry, box, scale, phone
+        self.fine = scale >= (_FINE_ON_A_PHONE if phone else FINE)
         self.names = geometry.hexes_in(box.grown(1.3 * HEX))
         self.rim = geometry.shape(name for name in self.names if len(geometry.grid.neighbours(name)) < 6)
         self.ground: dict[Style, list[str]] = defaultdict(list)
@@ -67,22 +73,23 @@ class Region:
         self.features = {style: self.features[style] for style in geometry.legend.values() if style in self.features}
 
     def draw(self) -> str:
-        shape = self.geometry.shape(self.names)
+        gridded = self.fine or (self.phone and self.scale >= _GRID_ON_A_PHONE)
+        shape = self.geometry.shape(self.names) if gridded else ""
         return "".join(
             (
                 f'<rect {self.box.grown(2).attributes} fill="{PAPER}"/>',
                 stroked(self.rim, "#4d473a", 7),
                 self._land_and_sea(),
                 *self._tints(),
-                stroked(shape, "#3c4034", 1.1, 'stroke-opacity=".26" stroke-linejoin="bevel"') if self.fine else "",
+                stroked(shape, "#3c4034", 1.1, 'stroke-opacity=".26" stroke-linejoin="bevel"'),
                 *self._along_hexsides(),
                 self._glyphs(self.features, styles.PLACES),
                 *self._exits(),
                 *self._through_centres(),
                 *(self._signs() if self.fine else ()),
                 *map(self._label, self.geometry.labels),
-                *(self._numbers() if self.fine else ()),
-                *self._names(),
+                *(self._large_numbers() if self.phone else self._numbers() if self.fine else ()),
+                *(self._names() if self.fine or not self.phone else ()),
             )
         )
 
@@ -205,9 +212,17 @@ class Region:
             x, y = self.geometry.centres[name]
             yield text(name, (x, y - 36), 14, "#35342b", 'fill-opacity=".85"')
 
+    def _large_numbers(self) -> Iterator[str]:
+        size = _NUMBER_PIXELS / self.scale
+        step = 1 if self.scale >= _ALL_NUMBERED else math.ceil(_NUMBERS_APART / HEX / self.scale)
+        for name in self.geometry.hexes_in(self.box.grown(2 * size)):
+            (x, y), (a, b) = self.geometry.centres[name], self.geometry.grid.coordinates[name]
+            if a % step == b % step == 0:
+                yield text(name, (x, y - 28 if self.fine else y + size / 3), size, "#35342b")
+
     def _names(self) -> Iterator[str]:
         near = self.box.grown(2 * HEX if self.fine else 100 / self.scale)
-        for words, at, size, bold in place_names(self.geometry, 1 if self.fine else self.scale):
+        for words, at, size, bold in place_names(self.geometry, 1 if self.fine else self.scale, phone=self.phone):
             if near.holds(at):
                 yield placed(at, text(words, (0, 0), 17, INK, (BOLD if bold else "") + HALO), round(size / 17, 2))
 

@@ -1,7 +1,6 @@
 """Cuts the map without units into square tiles, which are kept on disk. Nothing secret may be drawn here."""
 
 import hashlib
-import io
 import math
 import os
 import tempfile
@@ -16,7 +15,9 @@ from pbem.reports.svg import PAPER, Box, document, rasterise
 from pbem.reports.terrain import Region
 
 TILE = 512
-"""A tile's side in pixels."""
+"""The side of a tile of the web map, in pixels."""
+_MAIL_TILE = 128
+"""Mail has small tiles, so that little more than a picture's frame is drawn."""
 
 
 @cache
@@ -32,42 +33,51 @@ def edition(geometry: Geometry) -> str:
     return hashlib.sha256(geometry.digest.encode() + _drawing_code()).hexdigest()[:20]
 
 
-def tile_box(size: int, column: int, row: int) -> Box:
-    side = TILE * 100 / size
+def tile_box(size: float, column: int, row: int, pixels: int = TILE) -> Box:
+    side = pixels * 100 / size
     return Box(column * side, row * side, (column + 1) * side, (row + 1) * side)
 
 
+def _draw(geometry: Geometry, box: Box, size: float, *, phone: bool = False) -> Image.Image:
+    effort.spend(effort.SLOW)
+    return rasterise(document(box, Region(geometry, box, size / 100, phone=phone).draw(), size / 100)).convert("RGB")
+
+
+def _store(image: Image.Image, path: Path) -> None:
+    """Write the file beside its place and then move it, since another process may be reading it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
+        image.save(part, "PNG", compress_level=3)
+    os.replace(part.name, path)
+
+
 def tile_file(geometry: Geometry, size: int, column: int, row: int, folder: Path) -> Path:
-    """Return the path of a tile's PNG file, drawing it first if it is not there yet."""
+    """Return the path of a PNG tile of the web map, drawing it first if it is not there yet."""
     path = folder / edition(geometry) / f"{size}_{column}_{row}.png"
     if not path.exists():
-        effort.spend(effort.SLOW)
-        box, scale = tile_box(size, column, row), size / 100
-        image = rasterise(document(box, Region(geometry, box, scale).draw(), scale)).convert("RGB")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Written beside its place and then moved, since another process may be reading it.
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
-            image.save(part, "PNG", compress_level=3)
-        os.replace(part.name, path)
+        _store(_draw(geometry, tile_box(size, column, row), size), path)
     return path
 
 
-@lru_cache(maxsize=96)
-def _tile(geometry: Geometry, size: int, column: int, row: int, folder: Path) -> Image.Image:
-    path = tile_file(geometry, size, column, row, folder)
-    try:
-        return Image.open(io.BytesIO(path.read_bytes())).convert("RGB")
-    except OSError:
-        path.unlink(missing_ok=True)
-        return Image.open(io.BytesIO(tile_file(geometry, size, column, row, folder).read_bytes())).convert("RGB")
-
-
-def base_image(geometry: Geometry, pixels: Box, size: int, folder: Path) -> Image.Image:
-    """Assemble the part of the map inside a box of whole pixels from its tiles."""
-    image = Image.new("RGB", (int(pixels.width), int(pixels.height)), PAPER)
-    for column in range(math.floor(pixels.left / TILE), math.ceil(pixels.right / TILE)):
-        for row in range(math.floor(pixels.top / TILE), math.ceil(pixels.bottom / TILE)):
-            if tile_box(size, column, row).meets(geometry.bounds):
-                corner = int(column * TILE - pixels.left), int(row * TILE - pixels.top)
-                image.paste(_tile(geometry, size, column, row, folder), corner)
+def base_image(geometry: Geometry, pixels: Box, size: float, folder: Path) -> Image.Image:
+    """Assemble the part of a mail's map inside a box of whole pixels. Missing or spoilt tiles are drawn in one go."""
+    image, side = Image.new("RGB", (int(pixels.width), int(pixels.height)), PAPER), _MAIL_TILE
+    missing: dict[tuple[int, int], Path] = {}
+    for column in range(math.floor(pixels.left / side), math.ceil(pixels.right / side)):
+        for row in range(math.floor(pixels.top / side), math.ceil(pixels.bottom / side)):
+            path = folder / edition(geometry) / f"mail_{size:g}_{column}_{row}.png"
+            try:
+                with Image.open(path) as tile:
+                    image.paste(tile, (int(column * side - pixels.left), int(row * side - pixels.top)))
+            except OSError:
+                missing[column, row] = path
+    if missing:
+        left, top, right, bottom = map(int, Box.around(missing))
+        box = tile_box(size, left, top, side).joined(tile_box(size, right, bottom, side))
+        drawn = _draw(geometry, box, size, phone=True)
+        for (column, row), path in missing.items():
+            x, y = (column - left) * side, (row - top) * side
+            part = drawn.crop((x, y, x + side, y + side))
+            image.paste(part, (int(column * side - pixels.left), int(row * side - pixels.top)))
+            _store(part, path)
     return image

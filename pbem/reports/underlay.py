@@ -30,7 +30,7 @@ class Underlay(Protocol):
         """Return the SVG matrix (a, b, c, d, e, f) that takes its pixels to the units of `Grid.centre`."""
 
 
-def underlay_image(underlay: Underlay, pixels: Box, size: int) -> Image.Image:
+def underlay_image(underlay: Underlay, pixels: Box, size: float) -> Image.Image:
     """Return the part of the scan inside a box of whole pixels, at `size` pixels to a hex."""
     a, b, c, d, e, f = (value * size for value in underlay.matrix)
     e, f, determinant = e - pixels.left, f - pixels.top, a * d - b * c

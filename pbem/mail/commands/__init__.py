@@ -4,7 +4,7 @@ A mail's commands and orders share one transaction: raising `Refused` undoes the
 """
 
 from games.kit.contract import AnyGame
-from pbem.mail.commands import account, actions, asking, clocks, clubs, keys, notices, playing, recovery
+from pbem.mail.commands import account, actions, asking, clocks, clubs, help, keys, looking, notices, playing, recovery
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.vocabulary import Vocabulary
 
@@ -15,10 +15,13 @@ _ALL = [
     account.subscribe,
     account.approve,
     account.pgp,
-    asking.help_,
+    help.help_,
     asking.status,
     asking.resend,
-    asking.map_,
+    looking.units,
+    looking.map_,
+    looking.reach,
+    looking.range_,
     asking.record,
     asking.verify,
     keys.rekey,

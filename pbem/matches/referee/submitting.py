@@ -108,7 +108,7 @@ def submit(
             replaced = drafts.after_submission(
                 session.seats, session.table, seat.side, text, checked.preview, checked.held_before
             )
-            remark = receipted(checked.preview, ignored, in_reply_to)
+            remark = receipted(checked.preview, ignored, in_reply_to, Window(session.match, seat.side).offered_draft())
             if replaced:
                 remark.sections.append(Section("These earlier orders of yours no longer stand", replaced, "was"))
             _acknowledge(session, seat, door, remark)

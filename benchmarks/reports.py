@@ -1,0 +1,114 @@
+"""How long and how large reports are, as mailed, and the processor time that writing them takes."""
+
+import email
+import email.policy
+import shutil
+import statistics
+import time
+from collections.abc import Iterator
+from email.message import EmailMessage
+from functools import partial
+from typing import NamedTuple, cast
+
+from django.conf import settings
+
+from benchmarks.measuring import Result, timed
+from games.kit.catalogue import find_game
+from pbem.commands import prepare_database
+from pbem.mail.sending import as_mail
+from pbem.mailbox.config import config
+from pbem.matches import jobs
+from pbem.matches.compose import compose
+from pbem.matches.models import Match, Notice
+from pbem.reports import drawing
+from tests.matches.playing import send, started, window
+
+GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
+_QUESTIONS = 6
+"""How far each scenario other than the Raid is played."""
+
+
+class Measured(NamedTuple):
+    size: int
+    draft: float
+    cold: float
+    warm: float
+
+
+def mailed() -> list[bytes]:
+    """Deliver what is due, and take it from the local mailbox."""
+    jobs.settle()
+    folder = settings.PBEM_HOME / "mailbox"
+    raws = [path.read_bytes() for path in sorted(folder.glob("*.eml"))]
+    shutil.rmtree(folder, ignore_errors=True)
+    return raws
+
+
+def _accept(match: Match) -> None:
+    send(match, next(seat.side for seat in match.seats.all() if seat.your_move), "accept", door="mail")
+
+
+def _words(mail: EmailMessage) -> int:
+    body = mail.get_body(("plain",))
+    assert body
+    return len(body.get_content().split())
+
+
+def raid() -> Iterator[Result]:
+    """Both players accept every draft, by mail."""
+    match = started("fifth-corps", "rhein-main-raid", door="mail")
+    raws = mailed()
+    while match.status == Match.Status.RUNNING:
+        _accept(match)
+        raws += mailed()
+    mails = [cast(EmailMessage, email.message_from_bytes(raw, policy=email.policy.default)) for raw in raws]
+    words = {
+        status: statistics.median(_words(mail) for mail in mails if mail["X-PBEM-Status"] == status)
+        for status in ("your-move", "waiting")
+    }
+    yield Result("The Raid's median report that asks for orders", words["your-move"], 500, "words", most=1)
+    yield Result("Its median receipt", words["waiting"], 1, "words")
+    yield Result(f"All of its {len(raws)} mails", sum(map(len, raws)) / 1e6, 3, "MB", most=1)
+
+
+def _write(notice: Notice) -> bytes:
+    return as_mail(notice, compose(notice), "player@example.org", config()).as_bytes()
+
+
+def _measure(notice: Notice) -> Measured:
+    """Write a report on an empty cache, and again with only the bare map's tiles kept."""
+    assert notice.seat
+    clock, match, side = time.process_time, notice.seat.match, notice.seat.side
+    draft = timed(window(match, side).staff_draft, clock)
+    shutil.rmtree(settings.PBEM_HOME / "cache", ignore_errors=True)
+    times = []
+    for _ in ("cold", "warm"):
+        drawing.forget()
+        times.append(timed(partial(_write, notice), clock))
+    return Measured(len(_write(notice)), draft, *times)
+
+
+def opening_reports(game: str, scenario: str) -> Iterator[Measured]:
+    match = started(game, scenario, door="mail")
+    for _ in range(_QUESTIONS):
+        due = Notice.objects.filter(seat__match=match, state=Notice.State.DUE)
+        for notice in due.filter(status=Notice.Status.YOUR_MOVE).select_related("seat__match", "player"):
+            yield _measure(notice)
+            compose(notice).mark_sent()
+        due.update(state=Notice.State.SENT)
+        if match.status != Match.Status.RUNNING:
+            return
+        _accept(match)
+
+
+def run() -> Iterator[Result]:
+    prepare_database()
+    yield from raid()
+    for game in map(find_game, GAMES):
+        scenarios = game.scenarios(game.components())
+        found = [each for scenario in scenarios for each in opening_reports(game.name, scenario.name)]
+        size, draft, cold, warm = map(max, zip(*found, strict=True))
+        yield Result(f"{game.title}: the largest of {len(found)} reports", size / 1000, 400, "KB", most=1)
+        yield Result(f"{game.title}: the slowest to write", warm, 400, "ms", most=1)
+        yield Result(f"{game.title}: the slowest on an empty cache", cold, 3000, "ms", most=1)
+        yield Result(f"{game.title}: the slowest staff draft, which is made once", draft, 1, "ms")

@@ -1,0 +1,91 @@
+"""Defines the "help" command. To give it more to explain, add a function to `SOURCES`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
+
+from games.kit.engine.briefing import Usage
+from games.kit.language.parser import Language
+from games.kit.syntax import usage
+from games.kit.words import listed
+from pbem.mail.commands.base import Request, command
+from pbem.matches.window import Window
+
+Topics = Iterable[tuple[str, str]]
+"""Pairs of a word and one line of the help on it. A word may come many times."""
+
+_SHARED = {
+    "accept": ("accept [except 3 7 10-12]", "Send the staff's draft, less those lines. Lines of your own can follow."),
+    "if": ("if CONDITION then ORDER [else ORDER]", "Decide when the line's time comes, from what you can then see."),
+    "try": ("try ORDER", "Pass over the order without fuss if it is illegal when its time comes."),
+    "stop": ("stop if CONDITION", "Drop the rest of your orders, and be asked again, once the condition holds."),
+    "next": ("next phase", "The lines below it are kept for your next phase."),
+    "cancel": ("cancel orders", "Drop the orders that you have left for later."),
+    "standing": ("standing KIND ... [for UNIT]", 'Answer a kind of question in advance; see "help standing".'),
+    "draw": ("draw [withdraw]", "Offer a draw for this turn, or agree to one."),
+    "correction": ("correction HASH|withdraw", "Agree to a proposed correction of the map, counters or tables."),
+    "resign": ("resign", "Give the match up."),
+}
+
+
+def _language(request: Request) -> Language | None:
+    return request.held.match.rules.language if request.held else None
+
+
+def _explained(each: Usage) -> str:
+    return f'{each.syntax}: {each.help} For example: "{each.example}"'
+
+
+def _commands(request: Request) -> Topics:
+    return ((word, f"{each.form.usage}: {each.help}") for word, each in request.commands.items())
+
+
+def _orders(request: Request) -> Iterator[tuple[str, str]]:
+    if language := _language(request):
+        yield from ((word, ": ".join(entry)) for word, entry in _SHARED.items())
+        for verb, orders in language.by_verb.items():
+            yield from ((verb, _explained(Usage.of(order))) for order in orders)
+
+
+def _standing_orders(request: Request) -> Iterator[tuple[str, str]]:
+    if language := _language(request):
+        for kind, policy in language.policies.items():
+            yield from ((word, _explained(Usage.of(policy, "standing "))) for word in (kind, "standing"))
+        yield "standing", 'Write "standing KIND ask" to be asked each time, and "standing KIND default" to go back.'
+
+
+def _conditions(request: Request) -> Iterator[tuple[str, str]]:
+    for condition in language.conditions if (language := _language(request)) else ():
+        yield from ((word, f"Condition: {usage(condition)}. {condition.help}") for word in ("if", "stop", "until"))
+
+
+SOURCES: list[Callable[[Request], Topics]] = [_commands, _orders, _standing_orders, _conditions]
+
+
+@command("help", r"[a-z-]*", usage="help [WORD]", needs="address")
+def help_(request: Request) -> None:
+    """List the orders and commands, or explain one."""
+    word = request.words
+    if word in ("", "me"):
+        _list_all(request)
+        return
+    topics = [topic for source in SOURCES for topic in source(request)]
+    if lines := [line for each, line in topics if each == word]:
+        request.show(f"Help on {word}", lines, "help")
+        return
+    near = [f'"help {each}"' for each in get_close_matches(word, {each for each, _ in topics}, n=2, cutoff=0.7)]
+    advice = f"Try {listed(near, 'or')}." if near else '"help" alone lists all that you can write.'
+    request.tell(f'There is no help on "{word}". {advice}')
+
+
+def _list_all(request: Request) -> None:
+    request.tell("Write one order or command to a line, above the quoted mail. Capitals and spacing do not matter.")
+    if (seat := request.held) and (language := _language(request)):
+        asked = Window.of(seat).briefing.asked if seat.match.steps and seat.your_move else None
+        now = asked.orders if asked else []
+        others = [order.syntax.split()[0].split("|")[0] for order in language.orders if Usage.of(order) not in now]
+        request.show("Orders that you can give now", map(_explained, now), "help")
+        title = f'{"Other orders" if now else "Orders"}, which "help WORD" explains'
+        request.show(title, [", ".join(sorted(set(others)))] if others else [], "help")
+        request.show("In every game", (": ".join(entry) for entry in _SHARED.values()), "help")
+    commands = (each for each in request.commands.values() if seat or each.needs != "seat")
+    request.show("Commands", (f"{each.form.usage}: {each.help}" for each in commands), "help")

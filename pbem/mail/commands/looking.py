@@ -1,0 +1,88 @@
+"""Defines the commands that look at the position: the units, the map, and a unit's reach and range."""
+
+from typing import Literal
+
+from games.kit.errors import Fault, Illegal, Refused
+from games.kit.fields import HEX_PATTERN
+from games.kit.language.names import Names
+from pbem.mail.commands.base import Request, command
+from pbem.matches.window import Window
+from pbem.reports import contents
+from pbem.reports.report import MapRequest
+
+MOST_MAPS = 3
+_UNIT = r"(?:of |for )?\S+"
+
+
+@command("units")
+def units(request: Request) -> None:
+    """List your units, and the enemy's that you can see."""
+    if not request.seat.match.steps:
+        raise Refused("The match has not begun")
+    window = Window.of(request.seat)
+    sections = contents.unit_sections(window.briefing, window.board)
+    request.answer.sections += sections
+    if not sections:
+        request.tell("You have no units.")
+
+
+@command("map", r"(?:(?:around|at|of|near) )?(?:\S+(?: \S+){0,3})?", usage="map [PLACE]")
+def map_(request: Request) -> None:
+    """Send the whole map, or a close-up around a hex, a place or a unit, as your side sees it."""
+    window = _map_window(request)
+    first, _, rest = request.words.partition(" ")
+    place = rest if first in ("around", "at", "of", "near") else request.words
+    if place in ("", "whole", "please"):
+        _ask_for(request, MapRequest("map"))
+    elif HEX_PATTERN.fullmatch(place.upper()):
+        if place.upper() not in window.board.grid:
+            raise Refused(f"Hex {place.upper()} is not on the map")
+        _ask_for(request, MapRequest("map", place.upper()))
+    elif hexes := _hexes_named(window, place):
+        _ask_for(request, MapRequest("map", hexes[0]))
+        if hexes[1:]:
+            request.tell(f'"{place}" could be {", ".join(map(window.board.label, hexes))}. The map shows the first.')
+    else:
+        # No refusal, since this may be talk beside orders, such as "map looks good".
+        request.tell(f'The map has no place or unit "{place}". Write "map" for all of it.')
+
+
+def _hexes_named(window: Window, place: str) -> list[str]:
+    pieces = (piece.hex for piece in window.briefing.scene.pieces if piece.hex and piece.name.lower() == place)
+    return list(pieces)[:1] or [name for name, row in window.board.hexes.items() if row.name.lower() == place]
+
+
+@command("reach", _UNIT, usage="reach UNIT")
+def reach(request: Request) -> None:
+    """Send a picture of where a unit can go, with the costs."""
+    _ask_about_unit(request, "reach")
+
+
+@command("range", _UNIT, usage="range UNIT")
+def range_(request: Request) -> None:
+    """Send a picture of what a unit's weapons can strike, whether it is yours or the enemy's."""
+    _ask_about_unit(request, "range")
+
+
+def _ask_about_unit(request: Request, kind: Literal["reach", "range"]) -> None:
+    window, seat = _map_window(request), request.seat
+    try:
+        name = Names(seat.match.rules, window.view, seat.side, short=True).name(request.words.split()[-1], "place")
+    except Illegal as error:
+        raise Refused([Fault.of(0, f"{kind} {request.words}", error)]) from error
+    if all(piece.name != name for piece in window.briefing.scene.pieces):
+        raise Refused(f'"{kind}" needs a unit that is in play, and {name} is none')
+    _ask_for(request, MapRequest(kind, name))
+
+
+def _map_window(request: Request) -> Window:
+    window = Window.of(request.seat)
+    if not request.seat.match.steps or not len(window.board.grid):
+        raise Refused("There is no map yet" if len(window.board.grid) else "This game has no map")
+    return window
+
+
+def _ask_for(request: Request, wanted: MapRequest) -> None:
+    if len(request.answer.maps) == MOST_MAPS:
+        raise Refused(f"A mail may ask for {MOST_MAPS} pictures at most")
+    request.answer.maps.append(wanted)

@@ -1,0 +1,78 @@
+"""Sums up a report's events in the few lines that open it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from games.kit.events import Event, Lapsed, Skipped, StandingFired
+from games.kit.sides import SIDES, Side
+from games.kit.words import counted, listed
+from pbem.reports.report import Report
+
+MOST_LINES = 4
+_MOST_TARGETS, _MOST_SKIPPED = 3, 5
+
+
+def news_of(events: Iterable[Event]) -> list[Event]:
+    """Leave out the headings, and the events that have a place of their own in a report."""
+    return [each for each in events if not each.heading and not isinstance(each, Skipped | Lapsed | StandingFired)]
+
+
+def skipped(events: Iterable[Event]) -> list[str]:
+    """Word the side's orders that were not carried out."""
+    lines = [each.text() for each in events if isinstance(each, Skipped | Lapsed)]
+    return _shortened(lines, _MOST_SKIPPED)
+
+
+def is_all_told(events: Sequence[Event]) -> bool:
+    """Tell whether so little has happened that the opening lines say it all."""
+    return (
+        len(news_of(events)) <= MOST_LINES
+        and sum(isinstance(each, Skipped | Lapsed) for each in events) <= _MOST_SKIPPED
+    )
+
+
+def highlights(report: Report) -> list[str]:
+    """Say what each side did, which objectives changed hands, and what was lost or is otherwise notable."""
+    news = news_of(report.events)
+    if is_all_told(report.events):
+        return [*(each.text() for each in news), *_captures(report)]
+    notable = [each.text() for each in news if _is_notable(each, report)]
+    lines = [*filter(None, (_activity(report, news, side) for side in SIDES)), *_captures(report)]
+    return lines + _shortened(notable, MOST_LINES) or [each.text() for each in news[-2:]]
+
+
+def _shortened(lines: list[str], most: int) -> list[str]:
+    return lines if len(lines) <= most else [*lines[: most - 1], f"{len(lines) - most + 1} more like these are below."]
+
+
+def _is_notable(event: Event, report: Report) -> bool:
+    assert report.briefing
+    viewer = report.briefing.viewer
+    alarms = set() if viewer == "all" else set(event.alarms(viewer)) - {"attacked"}
+    return event.notable or bool(alarms) or any(trace.kind == "loss" for trace in event.traces())
+
+
+def _activity(report: Report, news: Sequence[Event], side: Side) -> str:
+    assert report.briefing
+    assert report.board
+    counts: Counter[str] = Counter()
+    targets: dict[str, None] = {}
+    for event in news:
+        traces = [trace for trace in event.traces() if trace.side == side and trace.path]
+        counts.update({trace.kind for trace in traces})
+        targets |= dict.fromkeys(report.board.label(trace.path[-1]) for trace in traces if trace.kind == "attack")
+    deeds = [counted(counts[kind], kind) for kind in ("move", "flight", "retreat", "attack") if counts[kind]]
+    where = f", on {listed(targets, most=_MOST_TARGETS)}" if targets else ""
+    who = "You" if side == report.briefing.viewer else report.briefing.sides[side]
+    return f"{who} made {listed(deeds)}{where}." if deeds else ""
+
+
+def _captures(report: Report) -> Iterator[str]:
+    assert report.briefing
+    assert report.board
+    before = {each.hex: each.holder for each in report.earlier.objectives} if report.earlier else {}
+    for side in SIDES:
+        now = (each.hex for each in report.briefing.scene.objectives if each.holder == side)
+        if taken := [report.board.label(hex) for hex in now if before.get(hex, side) != side]:
+            who = "You now hold" if side == report.briefing.viewer else f"{report.briefing.sides[side]} now holds"
+            yield f"{who} {listed(taken)}."
