@@ -267,10 +267,25 @@ def trace_sprites(geometry: Geometry, traces: Iterable[Trace]) -> tuple[list[Spr
     return under, over
 
 
+def _signs_of_combat(geometry: Geometry, traces: Iterable[Trace]) -> Iterator[Sprite]:
+    for each in traces:
+        points = [geometry.centres[name] for name in dict.fromkeys(each.path) if name in geometry.centres]
+        if each.kind == "loss" and points:
+            yield Sprite(trace("loss", each.side, [(0, 18)]), Box(-55, 20, -15, 60), points[-1])
+        elif each.kind == "attack" and points[1:]:
+            burst = filled(polygon(_star(9, 15, 8)), "#ffd23e", f'stroke="{SIDE_COLOURS[each.side]}" stroke-width="3"')
+            yield Sprite(burst, Box(-20, -20, 20, 20), _short_of(points[-2], points[-1], 50))
+
+
 def sprites(
     geometry: Geometry, scene: Scene, traces: Iterable[Trace], within: Box, *, large: bool = False
 ) -> list[Sprite]:
     """Return all that lies on a part of the map, from the bottom up."""
+    traces = list(traces)
     under, over = trace_sprites(geometry, traces)
+    if large:
+        # Large counters leave no room for an attack's arrow, so it goes under them, and a burst marks the hexside.
+        attacks = (each for each in traces if each.kind == "attack")
+        under, over = [*under, *trace_sprites(geometry, attacks)[1]], list(_signs_of_combat(geometry, traces))
     stacks = stack_sprites(geometry, scene, within.grown(60), large=large)
     return [*under, *stacks, *marker_sprites(geometry, scene, large=large), *over]

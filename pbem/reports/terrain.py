@@ -53,12 +53,13 @@ def _variant(name: str) -> int:
 class Region:
     """Draws the part of a map inside a box, with the detail that suits a scale.
 
-    For a phone, which cannot zoom in on a mail, the lettering is larger, and a small scale numbers only some hexes.
+    For a phone the lettering is larger, the ground is plain, and a small scale numbers only some hexes.
     """
 
     def __init__(self, geometry: Geometry, box: Box, scale: float, *, phone: bool = False) -> None:
         self.geometry, self.box, self.scale, self.phone = geometry, box, scale, phone
         self.fine = scale >= (_FINE_ON_A_PHONE if phone else FINE)
+        self.textured = self.fine and not phone
         self.names = geometry.hexes_in(box.grown(1.3 * HEX))
         self.rim = geometry.shape(name for name in self.names if len(geometry.grid.neighbours(name)) < 6)
         self.ground: dict[Style, list[str]] = defaultdict(list)
@@ -81,7 +82,7 @@ class Region:
                 stroked(self.rim, "#4d473a", 7),
                 self._land_and_sea(),
                 *self._tints(),
-                stroked(shape, "#3c4034", 1.1, 'stroke-opacity=".26" stroke-linejoin="bevel"'),
+                stroked(shape, "#3c4034", 1 / self.scale if self.phone else 1.1, 'stroke-opacity=".26" stroke-linejoin="bevel"'),
                 *self._along_hexsides(),
                 self._glyphs(self.features, styles.PLACES),
                 *self._exits(),
@@ -103,7 +104,7 @@ class Region:
     def _fills(self, shape: str, *, sea: bool) -> str:
         grounds = {style: names for style, names in self.ground.items() if (style.draw in styles.SEAS) == sea}
         fills = "".join(filled(self.geometry.shape(names), style.colour) for style, names in grounds.items())
-        textures = self._glyphs(grounds, styles.TEXTURES) if self.fine else ""
+        textures = self._glyphs(grounds, styles.TEXTURES) if self.textured else ""
         return filled(shape, self._plain_colour(sea=sea)) + fills + textures
 
     def _land(self, shape: str) -> str:
@@ -112,7 +113,7 @@ class Region:
 
     def _woods(self, style: Style, names: list[str]) -> str:
         centres, wooded = self.geometry.centres, set(names)
-        if not self.fine:
+        if not self.textured:
             return filled(self.geometry.shape(names), style.colour, 'fill-opacity=".45"')
         crowns = "".join(styles.canopy(centres[name], random.Random(name)) for name in names)
         for name in names:

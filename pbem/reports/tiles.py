@@ -40,7 +40,10 @@ def tile_box(size: float, column: int, row: int, pixels: int = TILE) -> Box:
 
 def _draw(geometry: Geometry, box: Box, size: float, *, phone: bool = False) -> Image.Image:
     effort.spend(effort.SLOW)
-    return rasterise(document(box, Region(geometry, box, size / 100, phone=phone).draw(), size / 100)).convert("RGB")
+    drawing = Region(geometry, box, size / 100, phone=phone).draw()
+    if phone:  # smoothed edges would nearly double a mail's size; letters keep theirs
+        drawing = f'<g shape-rendering="crispEdges">{drawing}</g>'
+    return rasterise(document(box, drawing, size / 100)).convert("RGB")
 
 
 def _store(image: Image.Image, path: Path) -> None:

@@ -29,19 +29,21 @@ def decision_areas(question: AnyQuestion, view: Any, scene: Scene, grid: Grid) -
     """Return where pieces that are off the map may come on, and the hexes among which an interrupt chooses."""
     on_map = {piece.name for piece in scene.pieces if piece.hex}
     actors: list[str | None] = [name for name in question.actors(view) if name not in on_map]
-    shared: dict[tuple[str, frozenset[str]], list[str]] = defaultdict(list)
+    verbs: dict[frozenset[str], dict[str, None]] = defaultdict(dict)
+    pieces: dict[frozenset[str], dict[str, None]] = defaultdict(dict)
     for actor in actors if isinstance(question, Action) else [*actors, None]:
         by_verb: dict[str, set[str]] = defaultdict(set)
         for option in options_of(question, view, actor):
             if option.hex and (hex := _first_hex(option, grid)) and hex in grid:
                 by_verb[_verb(option)].add(hex)
         for verb, hexes in by_verb.items():
-            shared[verb, frozenset(hexes)] += [actor] if actor else []
-    return [
-        Area(f"{verb.capitalize()} {listed(names, most=_MOST_NAMED, empty='here')}", dict.fromkeys(sorted(hexes), ""))
-        for (verb, hexes), names in shared.items()
+            verbs[frozenset(hexes)][verb] = None
+            pieces[frozenset(hexes)] |= dict.fromkeys(filter(None, [actor]))
+    return _unlabelled(
+        (f"{listed(verbs[hexes], 'or').capitalize()} {listed(names, most=_MOST_NAMED, empty='here')}", hexes)
+        for hexes, names in pieces.items()
         if len(hexes) <= _MOST_OF_MAP * len(grid)
-    ]
+    )
 
 
 def reach_areas(game: AnyGame, view: Any, question: AnyQuestion | None, piece: str) -> list[Area]:

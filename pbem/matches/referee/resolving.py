@@ -135,6 +135,7 @@ def announce(session: MatchTransaction, seat: Seat) -> None:
         due = max(now, seat.acted + AT_THE_SCREEN) if seat.acted and seat.door != "mail" else now
         outbox.notify(seat, Notice.Status.YOUR_MOVE, remark, due=due)
     elif remark:
+        remark.brief = not remark.sections  # only orders have an outcome to report
         outbox.notify(seat, Notice.Status.WAITING, remark)
 
 
