@@ -42,7 +42,9 @@ def for_report(window: Window, report: Report, after: int, room: int) -> list[Pi
         return [pictures.news_picture(drawing)] if changed else []
     if report.verdict:
         return [pictures.whole_map(drawing)]
-    return pictures.report_pictures(replace(drawing, areas=_decision_areas(window) if report.asked else []), room)
+    drawn = pictures.report_pictures(replace(drawing, areas=_decision_areas(window) if report.asked else []), room)
+    report.unpictured = pictures.unpictured(drawing, drawn)
+    return drawn
 
 
 def _decision_areas(window: Window) -> list[Area]:

@@ -1,14 +1,17 @@
 """Builds the parts of a report that its text and its HTML share."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from games.kit.board import Board
 from games.kit.engine.briefing import Briefing
 from games.kit.events import Event, StandingFired
 from games.kit.scene import Piece, Scene
+from games.kit.words import listed
 from pbem.reports.report import Section
+
+_MOST_PLACED = 8
 
 
 class UnitGroup(NamedTuple):
@@ -56,6 +59,12 @@ def unit_sections(briefing: Briefing, board: Board) -> list[Section]:
 def unit_line(piece: Piece, board: Board) -> str:
     where = board.label(piece.hex) if piece.hex else piece.box
     return f"{piece.name}: {'; '.join(filter(None, [where, f'{piece.kind} {piece.values}'.strip(), *piece.status]))}"
+
+
+def whereabouts(briefing: Briefing, pieces: Sequence[Piece]) -> list[str]:
+    """Say in one line for each side where these pieces are."""
+    placed = {side: [f"{each.name} in {each.hex}" for each in pieces if each.side == side] for side in briefing.sides}
+    return [f"{briefing.sides[side]}: {listed(names, most=_MOST_PLACED)}." for side, names in placed.items() if names]
 
 
 def score_lines(scene: Scene, earlier: Scene | None = None, *, with_goal: bool = True) -> list[str]:

@@ -11,7 +11,7 @@ from pbem.reports.place_names import rank_of
 from pbem.reports.svg import BOLD, HALO, INK, PAPER, Box, Point, filled, placed, stroked, text, text_width, xy
 
 _LETTERS, _PIP = 17, 1.25
-_MOST_CALLED_OUT = 24
+MOST_CALLED_OUT = 24
 """An area of up to this many hexes has each one labelled."""
 _MOST_STACK_LABELS, _MOST_PLACES = 24, 14
 _OBJECTIVE_LABEL = "#7a5200"
@@ -38,7 +38,7 @@ class Overview:
         called_out = {
             name: colour
             for area, colour in shading.coloured(areas)
-            if len(area.hexes) <= _MOST_CALLED_OUT
+            if len(area.hexes) <= MOST_CALLED_OUT
             for name in filter(self._shows, area.hexes)
         }
         parts += [self._label(name, name, colour) for name, colour in called_out.items()]

@@ -1,66 +1,99 @@
 """Chooses the pictures of a report, or of an answer to a question about the map."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from games.kit.board import Board
-from games.kit.scene import Scene, Trace
+from games.kit.scene import Piece, Scene, Trace
 from games.kit.sides import Side, Viewer
 from pbem.reports import counters, framing
 from pbem.reports.drawing import Drawing
 from pbem.reports.geometry import Geometry, geometry_of
+from pbem.reports.overview import MOST_CALLED_OUT
 from pbem.reports.place_names import rank_of
 from pbem.reports.svg import Box, document
 from pbem.reports.terrain import Region
 from pbem.reports.underlay import Underlay
 
-MOST_BYTES = 230_000
+MOST_BYTES = 240_000
 """What a mail's pictures may come to together, before they are encoded."""
+_BASE_BYTES, _BYTES_A_COUNTER = 115_000, 1_000
+"""A larger battle may have more pictures."""
+_USUAL_BYTES = 50_000
 
 
 class Picture(NamedTuple):
     name: str
     caption: str
     png: bytes
+    frame: Box | None = None
+    """The part of the map that a report's close-up shows."""
 
 
 def report_pictures(drawing: Drawing, room: int = MOST_BYTES) -> list[Picture]:
-    """Draw the decision as `map.png`, and then an overview and the other fronts, as far as the bytes allow.
+    """Draw the decision as `map.png`, and then the other fronts and an overview, as far as the bytes allow.
 
     `map.png` is a close-up of the main front, unless the question's own areas need the overview to show them all.
     """
-    geometry, when, most_bytes = drawing.geometry, drawing.scene.when, min(room, MOST_BYTES)
-    weights = framing.decision_weights(geometry, drawing.scene, drawing.traces, drawing.viewer, drawing.areas)
+    geometry, scene = drawing.geometry, drawing.scene
+    weigh = partial(framing.decision_weights, geometry, scene, drawing.traces, drawing.viewer)
+    weights, stacks = weigh(drawing.areas), counters.stacks_of(geometry, scene)
     fronts = framing.fronts(geometry, weights)
     if not fronts:
         return [whole_map(drawing)]
     hidden = {name for name in weights if not framing.shows(geometry, fronts[0], name)}
     if not hidden:
-        return [Picture("map.png", when, drawing.close_up(when, fronts[0]))]
-    titles = [f"Close-up {number}{_near(geometry, box)}" for number, box in enumerate(fronts, start=1)]
-    objectives = (each.hex for each in drawing.scene.objectives if each.hex in geometry.centres)
-    overview_leads = any(hidden.intersection(area.hexes) for area in drawing.areas)
-    whole = framing.extent(geometry, [*weights, *objectives])
-    kept: list[bytes] = []
-    # Room is left for the overview, which is drawn last so that it frames only the close-ups that are sent.
-    for title, box in zip(titles, fronts, strict=True):
-        if kept and sum(map(len, kept)) + len(kept[-1]) * 1.6 > most_bytes:
-            break
-        kept.append(drawing.close_up(title, box, with_terrain_key=not kept))
-    draw_overview: Callable[[list[Box]], bytes] = partial(drawing.overview, f"{when}: overview", whole)
-    overview = draw_overview(fronts[: len(kept)])
-    while len(kept) > (not overview_leads) and sum(map(len, [overview, *kept])) > most_bytes:
-        kept.pop()
-        overview = draw_overview(fronts[: len(kept)])
-    pictures = [Picture(f"front-{n + 1}.png", titles[n], png) for n, png in enumerate(kept)]
+        return [Picture("map.png", scene.when, drawing.close_up(scene.when, fronts[0]), fronts[0])]
+    overview_leads = not (stacks or drawing.areas) or any(hidden.intersection(each.hexes) for each in drawing.areas)
+    if overview_leads:  # it labels each hex of a small area, which then needs no close-up
+        wide = [area for area in drawing.areas if len(area.hexes) > MOST_CALLED_OUT]
+        fronts = framing.fronts(geometry, weigh(wide)) if wide or stacks else []
+    room = min(room, MOST_BYTES, _BASE_BYTES + _BYTES_A_COUNTER * len(scene.pieces))
+    close_ups = _close_ups(drawing, fronts, room, overview_leads=overview_leads)
+    whole = framing.extent(
+        geometry, [*weights, *(each.hex for each in scene.objectives if each.hex in geometry.centres)]
+    )
+
+    def overview() -> Picture:
+        frames = [each.frame for each in close_ups if each.frame]
+        return Picture("overview.png", "Overview", drawing.overview(f"{scene.when}: overview", whole, frames))
+
     if overview_leads:
-        pictures.insert(0, Picture("map.png", "Overview", overview))
-    elif sum(map(len, [overview, *kept])) <= most_bytes:
-        pictures.append(Picture("overview.png", "Overview", overview))
+        while _size(pictures := [overview(), *close_ups]) > room and close_ups:
+            close_ups.pop()
+    elif _size(close_ups) + _USUAL_BYTES > room or _size(pictures := [*close_ups, overview()]) > room:
+        pictures = close_ups
     return [pictures[0]._replace(name="map.png"), *pictures[1:]]
+
+
+def _size(pictures: Iterable[Picture]) -> int:
+    return sum(len(each.png) for each in pictures)
+
+
+def _close_ups(drawing: Drawing, fronts: Iterable[Box], room: int, *, overview_leads: bool) -> list[Picture]:
+    """Draw the fronts that there is room for. An overview comes before a third front."""
+    drawn: list[Picture] = []
+    for number, box in enumerate(fronts, start=1):
+        left = room - _size(drawn) - _USUAL_BYTES * (overview_leads or number > 2)
+        if drawn and left < _USUAL_BYTES * 0.7:
+            break
+        title = f"Close-up {number}{_near(drawing.geometry, box)}"
+        png = drawing.close_up(title, box, with_terrain_key=not drawn)
+        if drawn and len(png) > left:
+            break
+        drawn.append(Picture(f"front-{number}.png", title, png, box))
+    return drawn
+
+
+def unpictured(drawing: Drawing, pictures: Sequence[Picture]) -> list[Piece]:
+    """List the pieces on the map that none of a report's pictures shows."""
+    frames = [each.frame for each in pictures if each.frame]
+    stacks = counters.stacks_of(drawing.geometry, drawing.scene) if len(frames) == len(pictures) else {}
+    unseen = (name for name in stacks if not any(framing.shows(drawing.geometry, box, name) for box in frames))
+    return [piece for name in unseen for piece in stacks[name]]
 
 
 def news_picture(drawing: Drawing) -> Picture:

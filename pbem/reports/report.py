@@ -11,7 +11,7 @@ from games.kit.board import Board
 from games.kit.contract import AnyGame, Scenario
 from games.kit.engine.briefing import Asked, Briefing
 from games.kit.events import Event
-from games.kit.scene import Scene
+from games.kit.scene import Piece, Scene
 
 if TYPE_CHECKING:
     from pbem.reports.pictures import Picture
@@ -86,6 +86,8 @@ class Report:
     """It answers the side's own orders, and asks for nothing."""
     lists_units: bool = False
     """It has no picture to show where they are."""
+    unpictured: list[Piece] = field(default_factory=list)
+    """The pieces on the map that are outside every picture."""
     events: list[Event] = field(default_factory=list)
     draft: list[str] = field(default_factory=list)
     pictures: list["Picture"] = field(default_factory=list)

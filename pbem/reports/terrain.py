@@ -82,7 +82,12 @@ class Region:
                 stroked(self.rim, "#4d473a", 7),
                 self._land_and_sea(),
                 *self._tints(),
-                stroked(shape, "#3c4034", 1 / self.scale if self.phone else 1.1, 'stroke-opacity=".26" stroke-linejoin="bevel"'),
+                stroked(
+                    shape,
+                    "#3c4034",
+                    1 / self.scale if self.phone else 1.1,
+                    'stroke-opacity=".26" stroke-linejoin="bevel"',
+                ),
                 *self._along_hexsides(),
                 self._glyphs(self.features, styles.PLACES),
                 *self._exits(),

@@ -7,7 +7,7 @@ from pbem.accounts.models import Player
 from pbem.actions import perform
 from pbem.clocks import adjustments, reminders, vacations
 from pbem.clocks.actions import SpendVacationAutomatically
-from pbem.clocks.presenters import clock_status, notes, reliability
+from pbem.clocks.presenters import clock_status, deadline_note, reliability
 from pbem.clocks.terms import TimeControl
 from pbem.mail import bounces
 from pbem.matches import outbox, referee
@@ -121,7 +121,7 @@ def test_weekends_are_free_in_the_players_own_time_zone(calendar):
     match = timed(calendar, hours=100, free_weekends=True)
     # Tokyo's Saturday begins on Friday at 15:00 UTC, with one hour left.
     assert red(match).deadline == MONDAY + 100 * HOUR + 2 * DAY
-    assert list(notes(match.seat("a"), "your-move")) == ["Your orders are due by Monday 8 March 2027, 01:00 JST."]
+    assert deadline_note(match.seat("a")) == "Your orders are due by Monday 8 March 2027, 01:00 JST."
 
 
 def test_downtime_is_charged_to_nobody(calendar):

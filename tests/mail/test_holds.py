@@ -51,7 +51,7 @@ def test_orders_inside_a_rewrapped_quote_without_marks_are_never_lost(match, mov
     if not is_kept:
         Store(match).forget("sent a")  # as for a report of release 1.0
     quote = [piece for line in text_of(moving).splitlines() for piece in textwrap.wrap(line, 30) or [""]]
-    quote.insert(quote.index("== Your units =="), "move R1 to 0303")
+    quote.insert(quote.index("== The staff's draft =="), "move R1 to 0303")
     messages = post(addressed(mail("\n".join([*quote, "", "done"])), moving))
     assert recorded(messages) == (["move R1 to 0303", "done"] if is_kept else [])
     assert is_kept or [line.partition(": ")[0] for line in text_of(messages[0]).splitlines() if '": ' in line] == [

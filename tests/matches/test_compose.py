@@ -65,8 +65,8 @@ def test_a_move_costs_one_mail_to_each_side(delivered):
     receipt, report = sent[0][1], sent[1][1]
     assert "[read] move R1 to 0303" in receipt.text
     assert "[ignored] Hello" in receipt.text
-    assert report.text.startswith(f"{MARKER}\n\nYour move. Turn 1.\n\nMove each of your squads")
-    assert "R1 moved: 0103" in report.text
+    assert report.text.startswith(f"{MARKER}\n\nYour move. Turn 1.\n\nR1 moved: 0103")
+    assert "Move each of your squads" in report.text
     assert "\n[1] move B2 to " in report.text
     assert [each.name for each in report.attachments] == ["map.png", "orders.txt"]
     assert "0703" not in report.text.replace(report.receipt, "")
@@ -113,7 +113,7 @@ def test_a_careful_player_confirms_each_submission(delivered):
     match = moving(delivered)
     Player.objects.update(confirm_orders=True)
     assert send(match, "a", "move r1 to 0303", "done", door="mail").held
-    assert "Line 1: move R1 to 0303" in dict(delivered())["red"].text
+    assert '"move R1 to 0303"' in dict(delivered())["red"].text
     assert match.seat("a").your_move
     referee.confirm(match.seat("a"), door="mail")
     assert resolved(match).seat("b").your_move

@@ -6,19 +6,28 @@ import pytest
 from PIL import Image, ImageChops
 
 from games.kit.board import Board, HexRow, MapSheet, Style
-from games.kit.scene import Marker, Piece, Scene, Trace
-from pbem.reports import counters, framing, styles, symbols
+from games.kit.scene import Area, Marker, Piece, Scene, Trace
+from pbem.reports import counters, framing, key, styles, symbols
+from pbem.reports.drawing import CLOSE_SIZE, TITLE, WIDTH, Drawing
 from pbem.reports.geometry import geometry_of
-from pbem.reports.pictures import map_picture, map_svg, report_pictures
+from pbem.reports.pictures import map_picture, map_svg, report_pictures, unpictured
 from pbem.reports.svg import Box, document, rasterise, text
 from pbem.reports.terrain import Region, smooth
-from pbem.reports.tiles import base_image, tile_file
+from pbem.reports.tiles import base_image
 from tests.reports.sample_map import LEGEND, TRACES, at, sample_board, sample_scene
 
 
 def plain_board(across=6, down=5, legend=LEGEND):
     hexes = (HexRow(at(a, b), "fill") for a in range(1, across + 1) for b in range(1, down + 1))
     return Board(MapSheet(legend=legend), hexes)
+
+
+def drawing_of(scene, folder, side=60, **more):
+    return Drawing(geometry_of(plain_board(side, side)), scene, "a", folder, **more)
+
+
+def scene_with(*places):
+    return Scene(when="Turn 1", pieces=[Piece(name=name, side=side, hex=name) for name, side in places])
 
 
 def opened(picture):
@@ -69,25 +78,25 @@ def test_a_counter_appears_on_its_hex_and_never_on_disk(tmp_path):
     empty = opened(map_picture(board, Scene(when="Turn 1"), "a", tmp_path))
     on_disk = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
     scene = Scene(when="Turn 1", pieces=[Piece(name="R1", side="a", hex="0303")])
-    change = ImageChops.difference(empty, opened(map_picture(board, scene, "a", tmp_path)))
+    above_the_key = (0, 0, WIDTH, 400)
+    shown = opened(map_picture(board, scene, "a", tmp_path))
+    change = ImageChops.difference(empty.crop(above_the_key), shown.crop(above_the_key))
     left, top, right, bottom = change.convert("L").point(lambda level: level > 60).getbbox()
     geometry = geometry_of(board)
-    x, y = (
-        (geometry.centres["0303"][0] - geometry.bounds.left) * 0.8,
-        (geometry.centres["0303"][1] - geometry.bounds.top) * 0.8,
-    )
+    scale, margin = CLOSE_SIZE / 100, (WIDTH - geometry.bounds.width * CLOSE_SIZE / 100) / 2
+    x, y = (geometry.centres["0303"][axis] - geometry.bounds[axis] for axis in (0, 1))
     assert right - left < 60
-    assert abs((top + bottom) / 2 - 36 - y) < 3
-    assert abs((left + right) / 2 - x) < 3
+    assert abs((top + bottom) / 2 - TITLE - (y + 9) * scale) < 3
+    assert abs((left + right) / 2 - margin - x * scale) < 3
     assert on_disk
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == on_disk
 
 
 def test_tiles_fit_together(tmp_path):
     geometry, pixels = geometry_of(sample_board()), Box(400, 400, 640, 640)
-    box = Box(*(edge / 0.8 for edge in pixels))
-    whole = rasterise(document(box, Region(geometry, box, 0.8).draw(), 0.8)).convert("RGB")
-    change = ImageChops.difference(whole, base_image(geometry, pixels, 80, tmp_path)).convert("L")
+    whole = base_image(geometry, pixels, 64, tmp_path / "at once")
+    base_image(geometry, Box(400, 400, 410, 640), 64, tmp_path)
+    change = ImageChops.difference(whole, base_image(geometry, pixels, 64, tmp_path)).convert("L")
     assert sum(change.histogram()[60:]) < 20
 
 
@@ -100,7 +109,9 @@ def test_each_side_of_a_coast_has_its_own_ground(left, colour):
 
 def test_a_spoilt_tile_is_drawn_again(tmp_path):
     geometry = geometry_of(plain_board())
-    tile_file(geometry, 80, 0, 0, tmp_path).write_bytes(b"")
+    base_image(geometry, Box(100, 100, 101, 101), 80, tmp_path)
+    (tile,) = tmp_path.rglob("*.png")
+    tile.write_bytes(b"")
     assert base_image(geometry, Box(100, 100, 101, 101), 80, tmp_path).getpixel((0, 0)) == (0xEB, 0xE6, 0xC8)
 
 
@@ -115,23 +126,39 @@ def test_what_is_off_the_map_is_left_out(tmp_path):
         markers=[Marker(hex="9999", label="M", meaning="Mine")],
     )
     traces = [Trace("move", "a", []), Trace("move", "a", ["9999", "0101", "0101"]), Trace("attack", "b", ["0202"])]
-    assert [each.name for each in report_pictures(plain_board(), scene, traces, "a", tmp_path)] == ["map.png"]
+    assert [each.name for each in report_pictures(drawing_of(scene, tmp_path, 6, traces=traces))] == ["map.png"]
 
 
 def test_the_picture_is_cropped_to_the_action():
     geometry = geometry_of(plain_board(60, 60))
     scene = Scene(when="", pieces=[Piece(name="R1", side="a", hex="3030"), Piece(name="B1", side="b", hex="3333")])
-    box = framing.frame(geometry, framing.hex_weights(geometry, scene, [Trace("move", "b", ["5030", "4033"])], "a"))
-    assert [box.holds(geometry.centres[name]) for name in ("3030", "4033", "5030")] == [True, True, False]
+    (box,) = framing.fronts(geometry, framing.hex_weights(geometry, scene, [Trace("move", "b", ["5030", "3633"])], "a"))
+    assert [box.holds(geometry.centres[name]) for name in ("3030", "3633", "5030")] == [True, True, False]
 
 
-@pytest.mark.slow
-def test_a_large_map_gives_an_overview_and_each_front(tmp_path):
-    places = [("0505", "a"), ("8080", "a"), ("8181", "b"), ("0580", "b")]
-    scene = Scene(when="Turn 1", pieces=[Piece(name=name, side=side, hex=name) for name, side in places])
-    pictures = report_pictures(plain_board(90, 90), scene, [], "a", tmp_path)
-    assert [each.name for each in pictures] == ["map.png", "front-1.png", "front-2.png"]
-    assert all(len(each.png) < 400_000 for each in pictures)
+def test_fronts_far_apart_get_close_ups_as_far_as_the_bytes_allow(tmp_path):
+    drawing = drawing_of(scene_with(("0505", "a"), ("2727", "a"), ("2828", "b"), ("0528", "b")), tmp_path, 30)
+    pictures = report_pictures(drawing)
+    assert [each.name for each in pictures] == ["map.png", "front-2.png", "overview.png"]
+    assert framing.shows(drawing.geometry, pictures[0].frame, "2828")
+    assert {opened(each).width for each in pictures} == {WIDTH}
+    assert not unpictured(drawing, pictures)
+    fewer = report_pictures(drawing, room=len(pictures[0].png) + 100)
+    assert [each.name for each in fewer] == ["map.png"]
+    assert [each.name for each in unpictured(drawing, fewer)] == ["0505", "0528"]
+
+
+def test_entry_hexes_along_a_whole_edge_are_shown_on_one_overview(tmp_path):
+    areas = [Area("Enter", dict.fromkeys(["3002", "3015", "3029"], ""))]
+    (picture,) = report_pictures(drawing_of(scene_with(), tmp_path, 30, areas=areas))
+    assert (picture.name, picture.caption) == ("map.png", "Overview")
+
+
+def test_the_key_has_the_colours_of_the_counters_in_the_picture():
+    (entry,) = key.side_entries({"a": "Pact", "b": "NATO"}, [Piece(name="1", side="b", colour="#4a7a3a")])
+    assert entry.label == "NATO"
+    assert "#4a7a3a" in entry.swatch
+    assert counters.SIDE_COLOURS["b"] not in entry.swatch
 
 
 def test_an_underlay_takes_the_place_of_the_terrain_and_is_not_kept(tmp_path):
@@ -140,5 +167,5 @@ def test_an_underlay_takes_the_place_of_the_terrain_and_is_not_kept(tmp_path):
     scan.save(file, "JPEG")
     underlay = SimpleNamespace(jpeg=file.getvalue(), matrix=(0.03, 0, 0, 0.03, 0, 0))
     image = opened(map_picture(plain_board(), Scene(when=""), "a", tmp_path, underlay=underlay))
-    assert image.getpixel((200, 200))[1] > 240 > 20 > image.getpixel((260, 200))[1]
+    assert image.getpixel((290, 200))[1] > 240 > 20 > image.getpixel((350, 200))[1]
     assert not list(tmp_path.iterdir())

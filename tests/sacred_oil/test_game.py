@@ -66,5 +66,5 @@ def test_a_town_written_for_a_hex_is_refused_with_its_hex():
 
 def test_a_report_lists_units_of_no_formation_before_the_first_heading():
     table = Trial(GAME, GAME.opening("road-to-tehran")).table
-    groups = unit_groups(brief(table, "b"), GAME.board(table.state), own=True)
+    groups = unit_groups(brief(table, "b"), own=True)
     assert [group.title for group in groups] == ["", "Artesh", "82Abn", "Basij"]
