@@ -161,6 +161,25 @@ class Geography:
 
         return self._distances.get(goal, lambda: reach(goal, steps)).cost
 
+    def bridges_near(self, centre: str, distance: int) -> tuple[str, ...]:
+        """Return each bridge with an end within some hexes of a site, as its two hexes with a space between."""
+
+        def find() -> tuple[str, ...]:
+            sites = self.grid.within(centre, distance) if centre in self.grid else []
+            ends = (sorted((site, edge.to)) for site in sites for edge in self.edges(site).values() if edge.bridge)
+            return tuple(sorted({" ".join(each) for each in ends}))
+
+        return self._neighbours.get((centre, distance), find)
+
+    @cached_property
+    def borders(self) -> dict[str, int]:
+        """Return each land hex on the rim of the map, with a number for the one of the four edges that it is on."""
+        at = self.grid.coordinates
+        columns, rows = zip(*at.values(), strict=True)
+        bounds = ((0, min(columns)), (0, max(columns)), (1, min(rows)), (1, max(rows)))
+        rim = (name for name in at if len(self.grid.neighbours(name)) < 6 and self.is_land(name))
+        return {name: bounds.index(min(bounds, key=lambda bound: abs(at[name][bound[0]] - bound[1]))) for name in rim}
+
     def label(self, site: str) -> str:
         return self.board.label(site) if site in self.grid else site
 

@@ -94,12 +94,12 @@ def _unit(view: State, unit: Unit) -> Piece:
         unit.mode, ""
     )
     piece.spent = bool(effort and effort.finished)
-    supply = status_of(view, unit) if own else "general"
+    supply, when = (status_of(view, unit), "") if own else ("general", " when last seen")
     piece.status = _flags(
         {
             f"{unit.mode.title()} Mode": unit.mode != "tactical",
-            f"{unit.losses} step(s) lost": unit.losses,
-            f"fatigue {unit.fatigue}": unit.fatigue,
+            f"{unit.losses} step(s) lost{when}": unit.losses,
+            f"fatigue {unit.fatigue}{when}": unit.fatigue,
             f"{points(effort.spent) if effort else 0} MP spent": effort and effort.spent,
             "veteran": unit.veteran,
             "no ZOC": unit.no_zone,

@@ -19,9 +19,11 @@ from games.sacred_oil.rows import ScenarioSheet, ShipRow, SquadronRow
 from games.sacred_oil.tables import Tables
 
 T = TypeVar("T")
+VIEW_CACHE = 500
 Mode = Literal["tactical", "road", "hedgehog"]
 Status = Literal["general", "limited", "none"]
 Sector = Literal["core", "inner", "outer"]
+Source = Literal["embedded", "stockpiled"]
 Weapon = Literal["chemical", "nuclear"]
 Stage = Literal[
     "setup",
@@ -93,6 +95,10 @@ class Effort(Struct, omit_defaults=True):
     supply: Status = "general"
     interdicted: bool = False
     fuel_paid: int = 0
+    stockpiles: list[str] | None = None
+    """The stockpiles that it could trace to as it set out, which fuel its whole move (14.4)."""
+    using: Source | None = None
+    """The supply that its orders have said to burn first."""
     halted: bool = False
     """It may still change mode, but not move or attack."""
     finished: bool = False
@@ -213,6 +219,8 @@ class Faction(Struct, omit_defaults=True):
     stealth_missions: int = 0
     released: dict[Weapon, int] = {}
     """The first turn on which each weapon may be used."""
+    requested: dict[Weapon, int] = {}
+    """The turn on which each was last asked for (28)."""
     must_answer: list[Weapon] = []
     pulses: dict[str, int] = {}
     cards: list[str] = []
@@ -220,6 +228,18 @@ class Faction(Struct, omit_defaults=True):
     towns_gassed: list[str] = []
     front_forces: dict[str, int] = {}
     front_reserve: int = 0
+
+
+class Sighting(Struct, omit_defaults=True):
+    """Records the markers that a side last saw under an enemy unit (8)."""
+
+    losses: int = 0
+    fatigue: int = 0
+    phase: int = 0
+    """The action phase of its last combat. What follows is trusted only in that phase."""
+    mode: Mode = "tactical"
+    limited: bool = False
+    interdicted: bool = False
 
 
 class Secrets(Struct, omit_defaults=True):
@@ -237,6 +257,7 @@ class Secrets(Struct, omit_defaults=True):
     loaded: dict[str, int] = {}
     """Supply points flown out of each base this turn."""
     cards: list[str] = []
+    sightings: dict[str, Sighting] = {}
     barred: list[str] = []
     """This phase's orders that something unseen has stopped. They are not offered or drafted again."""
 
@@ -263,6 +284,8 @@ class State(GameState[Components], omit_defaults=True):
     """The unit or fleet that is moving, and then what moves with it."""
     revealed: list[str] = []
     """The units of a combat that has been declared."""
+    exposed: list[str] = []
+    """The units among which an enemy is sharing out losses. He sees their counters, but not their markers."""
     factions: dict[Side, Faction] = {}
     secrets: dict[Side, Secrets] = {}
 
@@ -392,3 +415,9 @@ class State(GameState[Components], omit_defaults=True):
     def changed(self, **fields: Any) -> "State":
         """Return a shallow copy, for asking what would follow from a change."""
         return msgspec.structs.replace(self, **fields).with_pack(self.pack)
+
+    def supposing(self, **fields: Any) -> "State":
+        """Return a changed copy of a view that will change no further, and so can keep what is computed from it."""
+        view = self.changed(**fields)
+        view.cache = None if self.cache is None else Cache(VIEW_CACHE)
+        return view

@@ -3,7 +3,7 @@
 from games.kit.cache import Cache
 from games.kit.sides import SIDES, Side, Viewer, other
 from games.sacred_oil.rules.sea.detection import seen_fleet
-from games.sacred_oil.state import Secrets, Ship, Squadron, State, Unit
+from games.sacred_oil.state import VIEW_CACHE, Secrets, Ship, Sighting, Squadron, State, Unit
 
 _SHARED = (
     *("scenario", "options", "turn", "stage", "phasing", "phase", "moving", "watched", "last_turn", "bad_weather"),
@@ -11,14 +11,14 @@ _SHARED = (
     *("suppressed", "breakthroughs", "interdictions", "cut_heads", "head_paths", "areas", "mines", "gassed"),
     *("missile_gassed", "fallout", "wars", "commitment", "tension", "tension_cost", "tension_points"),
     *("hidden_cards", "discovered", "first_request", "first_nuclear", "fronts", "south_edge_reached"),
-    *("divisions_lost", "sunk"),
+    *("divisions_lost", "sunk", "exposed"),
 )
 """The fields that lie open on the table. A new field is secret until it is listed here."""
 
 
 def view_for(state: State, viewer: Viewer) -> State:
     view = State(**{field: getattr(state, field) for field in _SHARED}, viewer=viewer).with_pack(state.pack)
-    view.cache = Cache(2 * len(state.pack.nations))
+    view.cache = Cache(VIEW_CACHE)
     view.secrets = {side: state.secrets[side] if side == viewer else Secrets() for side in SIDES}
     for side in SIDES:
         if side == viewer:
@@ -76,7 +76,8 @@ def units_in_sight(state: State, side: Side, examined: set[str]) -> list[Unit]:
     for unit in ashore:
         if (top := tops.get((unit.at, unit.group))) is None or stack_rank(state, unit) > stack_rank(state, top):
             tops[unit.at, unit.group] = unit
-    return [u for u in ashore if u.at in examined or u.name in state.revealed or tops[u.at, u.group] is u]
+    shown = (*state.revealed, *state.exposed)
+    return [u for u in ashore if u.at in examined or u.name in shown or tops[u.at, u.group] is u]
 
 
 def is_seen_moving(state: State, name: str) -> bool:
@@ -97,10 +98,14 @@ def _as_seen(state: State, unit: Unit, *, with_markers: bool, in_contact: bool) 
     """Copy an enemy unit with the markers that show: some always, two more as it moves, all in combat (8).
 
     A unit in contact also shows whatever takes its zone of control away, since its neighbours' moves depend on that.
+    Losses and fatigue that are hidden now stand as they were last seen.
     """
     moving, felt = is_seen_moving(state, unit.name), in_contact and state.counter(unit).has_zone
     seen = Unit(unit.name, unit.side, unit.at, veteran=unit.veteran, no_zone=unit.no_zone)
     seen.out_of_supply, seen.suppressed, seen.fired = unit.out_of_supply, unit.suppressed, unit.fired
+    if last := state.secrets[other(unit.side)].sightings.get(unit.name):
+        seen.losses, seen.fatigue = last.losses, last.fatigue
+        seen.mode = "road" if last.mode == "road" and last.phase == state.phase else seen.mode
     if unit.group:
         seen.group = _group_handle(state, unit)
     if with_markers or moving or felt or unit.mode == "hedgehog":
@@ -114,6 +119,21 @@ def _as_seen(state: State, unit: Unit, *, with_markers: bool, in_contact: bool) 
         seen.ammo_used, seen.fuel_used, seen.flak_used = unit.ammo_used, unit.fuel_used, unit.flak_used
         seen.reserve_of = "a corps" if unit.reserve_of else ""
     return seen
+
+
+def sighting_of(state: State, unit: Unit) -> Sighting:
+    """Return the enemy's record of a unit's markers, for updating."""
+    return state.secrets[other(unit.side)].sightings.setdefault(unit.name, Sighting())
+
+
+def note_sightings(state: State) -> None:
+    """Record for each side the enemy markers that it can see now, so that its previews go on using them."""
+    for unit in state.units.values():
+        if unit.name in state.revealed or unit.at in state.factions[other(unit.side)].spotted:
+            last = sighting_of(state, unit)
+            last.losses, last.fatigue = unit.losses, unit.fatigue
+        elif is_seen_moving(state, unit.name):
+            sighting_of(state, unit).fatigue = unit.fatigue
 
 
 def _group_handle(state: State, unit: Unit) -> str:

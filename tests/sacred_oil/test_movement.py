@@ -248,7 +248,7 @@ def test_support_that_has_come_along_cannot_go_on_by_itself():
 @pytest.mark.rule("sacred-oil", "5.2", "5.4.2")
 def test_support_is_finished_when_fatigue_ends_the_unit_that_it_moves_with():
     position = alone(REGIMENT, {"fatigue": 2, "losses": 2}).unit("Arty", "SU artillery regiment 4-2", "0501")
-    trial = position.start(then=20).send("a", "move TD Arty to 0507")
+    trial = position.start(then=20).send("a", "move TD Arty to 0507 anyway")
     assert "finished" in trial.refused("a", "move Arty to 0508").reason
 
 

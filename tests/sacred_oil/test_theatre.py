@@ -223,7 +223,7 @@ def test_a_card_has_a_least_tension_a_cost_and_a_victory_cost():
 def test_a_cards_forces_arrive_after_their_delay_in_its_box_or_a_base_there():
     trial = crisis([1, 1]).send("a", "play E01").send("b", "pass")
     assert "R" not in trial.state.units
-    end_turn(trial).send("a", "pass").send("b", "pass")
+    end_turn(trial).send("a", "declare war on IR").send("b", "pass")
     assert at(trial.send("a", "place R in Depot"), "R") == "Depot"
 
 
@@ -236,8 +236,9 @@ def test_an_invasion_raises_the_tension_and_starts_the_clock():
 
 def test_a_soviet_union_that_never_invades_loses():
     trial = crisis([])
-    for _ in range(2):
-        end_turn(trial.send("a", "pass").send("b", "pass"))
+    end_turn(trial.send("a", "pass", "standing planning never").send("b", "pass"))
+    assert "keep peace" in trial.refused("a", "pass").hint
+    end_turn(trial.send("a", "keep peace").send("b", "pass"))
     assert trial.state.outcome.winner == "b"
 
 
@@ -246,7 +247,7 @@ def test_forces_sent_to_an_external_front_sway_it_in_war():
     trial = crisis([1, 1, 10, 1, 1, 16], fronts=["europe"], wars=[("SU", "US")])
     end_turn(trial.send("a", "play E01").send("b", "pass"))
     assert trial.refused("a", "send 2 to europe").rule == "38"
-    assert score(trial.send("a", "send 1 to europe").send("b", "pass").state)["external fronts"] == 2
+    assert score(trial.send("a", "send 1 to europe", "keep peace").send("b", "pass").state)["external fronts"] == 2
 
 
 def test_the_south_edge_is_won_the_moment_that_a_division_there_would_be_in_general_supply():

@@ -14,13 +14,14 @@ from games.sacred_oil.rules.air import ferry, lifts, missions, raids, superiorit
 from games.sacred_oil.rules.air.opportunities import offer_missions
 from games.sacred_oil.rules.commands import NOBODY, LodgedOrder, OilCommand, recheck
 from games.sacred_oil.rules.land import attacks, bridges, formations, modes, movement, reactions
-from games.sacred_oil.rules.land.supply import Supply, status_of
+from games.sacred_oil.rules.land.head_paths import trace_heads
+from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.sea import convoys, interception, sailing, sealift, task_forces
 from games.sacred_oil.rules.theatre import chemical, nuclear, release, repair, tension
 from games.sacred_oil.rules.theatre.politics import may_act
 from games.sacred_oil.rules.theatre.victory import note_south_edge
 from games.sacred_oil.state import Effort, State
-from games.sacred_oil.view import view_for
+from games.sacred_oil.view import note_sightings, view_for
 
 COMMANDS = commands_in(
     OilCommand,
@@ -85,18 +86,10 @@ def open_phase(state: State) -> Flow[None]:
         if unit.fuel_marker or unit.out_of_supply:
             unit.fuel_marker, unit.out_of_supply = False, status_of(state, unit) == "none"
     if side == "a" and state.has_air_force("b"):
-        _trace_heads(state)
+        yield from trace_heads(state)
     convoys.lapse_surveillance(state)
     for fleet in list(state.fleets.values()):
         yield from interception.asw_search(state, fleet)
-
-
-def _trace_heads(state: State) -> None:
-    """Record the supply heads' paths. The US may always demand to see them, so they are shown unasked (29.17.1)."""
-    for unit in state.units_of("a", "supply-head"):
-        if unit.at in state.grid:
-            supply = Supply.of(state, unit)
-            state.head_paths[unit.name] = supply.long_line(unit.at, supply.sources, roads=True)[1]
 
 
 def take_order(state: State) -> Flow[bool]:
@@ -121,6 +114,7 @@ def take_order(state: State) -> Flow[bool]:
     )
     checked = (yield from recheck(order, view_for(state, side), side)) if could_matter else order
     yield from checked.carry_out(state, side) if checked else ()
+    note_sightings(state)
     if state.sheet.south_edge and state.movers[:1] != [] and state.movers[0] in state.units:
         yield from note_south_edge(state)
     return True
@@ -129,6 +123,7 @@ def take_order(state: State) -> Flow[bool]:
 def _offer_opening_missions(state: State) -> Flow[None]:
     """Let the other side fly and patrol, once the phasing side's opening missions are over (29)."""
     yield from offer_missions(state, "start")
+    yield from bridges.offer_demolitions(state, "")
     state.watched = True
     for convoy in [fleet for fleet in state.fleets_of(state.phasing) if fleet.route]:
         yield from interception.offer_patrols(state, convoy)
@@ -146,8 +141,8 @@ def _finish_move(state: State, next_mover: str) -> Flow[None]:
         for each in state.movers:
             state.efforts[each].finished = each != next_mover
         seen = state.efforts[name].in_hand
-        if seen and state.efforts[name].hexes:
-            yield from bridges.offer_demolitions(state, other(unit.side), unit.at)
+        if seen:
+            yield from bridges.offer_demolitions(state, unit.at)
         if seen and state.counter(unit).combat:
             yield from offer_missions(state, "ground", name)
     state.movers = []

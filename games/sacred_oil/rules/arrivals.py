@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import msgspec
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.events import Event
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
@@ -14,9 +14,9 @@ from games.kit.sides import SIDES, Side, other
 from games.kit.words import listed
 from games.sacred_oil.components import Components
 from games.sacred_oil.rules.air import squadrons as air
-from games.sacred_oil.rules.commands import OilCommand, Site, confirm_legal, option_at
+from games.sacred_oil.rules.commands import OilCommand, Site, UnitCommand, confirm_legal, option_at
 from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.formations import require_preparation
+from games.sacred_oil.rules.land.formations import BreakDown, require_preparation
 from games.sacred_oil.rules.land.hex_entry import place_units
 from games.sacred_oil.rules.land.losses import railheads, remove
 from games.sacred_oil.rules.land.modes import Prepared
@@ -25,7 +25,9 @@ from games.sacred_oil.rules.land.stacking import has_room, require_room
 from games.sacred_oil.rules.land.supply import Supply
 from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea import ships as naval
-from games.sacred_oil.rules.sea.sealift import take_aboard
+from games.sacred_oil.rules.sea.detection import is_task_force
+from games.sacred_oil.rules.sea.sealift import has_room_aboard, take_aboard
+from games.sacred_oil.rules.sea.task_forces import spare_name
 from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, has_port, is_garrisoned_against, is_home_base
 from games.sacred_oil.rules.theatre.politics import closed_to, controller, country_of
 from games.sacred_oil.state import Arrival, Faction, Fleet, Secrets, Ship, Squadron, State, Unit
@@ -71,15 +73,24 @@ def opening(pack: Components, scenario: str, options: list[str]) -> State:
     return state
 
 
+def _marker_for(state: State, side: Side, listed_marker: str, site: str) -> str | None:
+    """Return the task force that an arriving ship joins. If its marker is in use elsewhere, a spare one stands in."""
+    rows = state.pack.forces[state.scenario]
+    for fleet in state.fleets_of(side):
+        sisters = is_task_force(fleet) and any(rows[name].task_force == listed_marker for name in fleet.ships)
+        if (fleet.name == listed_marker or sisters) and fleet.at == site and not fleet.route and len(fleet.ships) < 15:
+            return fleet.name
+    return spare_name(state, side) if listed_marker in state.fleets else listed_marker
+
+
 def bring_on(state: State, side: Side, name: str, site: str) -> None:
     row = state.pack.forces[state.scenario].get(name)
     if name in state.pack.squadrons:
         state.squadrons[name] = Squadron(name, side, site)
     elif name in state.pack.ships:
         ship, docked = Ship(name, side, name), has_port(state, site, side)
-        force = state.fleets.get(row.task_force, Fleet(row.task_force, side, site, [], [], docked)) if row else None
-        if force and force.name and force.at == site and not force.route and len(force.ships) < 15:
-            naval.add_to_fleet(state, ship, force)
+        if row and row.task_force and (marker := _marker_for(state, side, row.task_force, site)):
+            naval.add_to_fleet(state, ship, state.fleets.get(marker, Fleet(marker, side, site, [], [], docked)))
         else:
             naval.make_lone(state, ship, site, docked=docked)
     else:
@@ -89,13 +100,20 @@ def bring_on(state: State, side: Side, name: str, site: str) -> None:
             take_aboard(state, state.fleets[state.ships[site].fleet].ships, [name])
 
 
+def _flies_in(state: State, name: str) -> bool:
+    """Tell whether a counter is a standard reinforcement that may arrive at any airfield (23.2)."""
+    row, counter = state.pack.forces[state.scenario].get(name), state.pack.ground.get(name)
+    return bool(row and not row.card and (name in state.pack.squadrons or (counter and counter.kind in _FLOWN_IN)))
+
+
 def _entries(state: State, side: Side, name: str, listed_sites: list[str]) -> Iterator[str]:
     """Yield the places listed, a listed box's bases (23.3) and, for what flies in, every airfield (23.2)."""
     geo, counter = state.geo, state.pack.ground.get(name)
     yield from listed_sites
     yield from (site for site, base in geo.bases.items() if base.box in listed_sites and name not in state.pack.ships)
-    row = state.pack.forces[state.scenario].get(name)
-    if row and not row.card and (name in state.pack.squadrons or (counter and counter.kind in _FLOWN_IN)):
+    if counter and counter.kind in ("supply-head", "railroad"):
+        yield from railheads(state, Unit(name, side, listed_sites[0] if listed_sites else ""))
+    if _flies_in(state, name):
         fields = [site for site in airfields(state, side) if site not in listed_sites]
         yield from sorted(fields, key=lambda site: geo.apart(state.position(listed_sites[0]), site))
 
@@ -103,7 +121,8 @@ def _entries(state: State, side: Side, name: str, listed_sites: list[str]) -> It
 def can_enter(state: State, side: Side, name: str, site: str, *, is_listed: bool) -> bool:
     nation, geo = state.pack.nation_of(name), state.geo
     if site in state.pack.ships:
-        return site in state.ships
+        ships = state.fleets[state.ships[site].fleet].ships if site in state.ships else []
+        return bool(ships) and (name not in state.pack.ground or has_room_aboard(state, ships, Unit(name, side, site)))
     if name in state.pack.ships:
         return site not in geo.bases or (has_port(state, site, side) and f"port {site}" not in state.damaged)
     if site in geo.bases and (name in state.pack.squadrons or not is_listed):
@@ -201,48 +220,105 @@ class Place(OilCommand):
         if sites and piece and not view.moving and piece.at not in view.ships:
             for site in entries_open(view, side, piece.name, sites):
                 yield option_at(view, cls(piece.name, site), site, "enter")
+                if isinstance(piece, Unit) and (by_road := cls(piece.name, site, road=True)).is_legal(view, side):
+                    yield option_at(view, by_road, site, "by road")
+
+
+class Delay(UnitCommand):
+    syntax = "delay {unit}"
+    help = "Before anything moves, put off the arrival of airborne, airmobile or special forces until next turn."
+    example = "delay 1/101"
+    opens_movement = False
+
+    def check(self, view: State, side: Side) -> Self:
+        require_preparation(view, "reinforcements", "23")
+        unit = own_unit(view, side, self.unit)
+        if unit.name not in view.secrets[side].entered or not _flies_in(view, unit.name):
+            raise Illegal("only airborne, airmobile and special forces that are due this turn can be delayed", "23.2")
+        return self
+
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return any(name in view.units and _flies_in(view, name) for name in view.secrets[side].entered)
+
+    def carry_out(self, state: State, side: Side) -> Flow[None]:
+        secrets = state.secrets[side]
+        remove(state, state.units[self.unit])
+        secrets.due[self.unit] = Arrival(state.turn + 1, secrets.entered.pop(self.unit))
+        yield from tell(side, Prepared([self.unit], f"will arrive on turn {state.turn + 1}"))
 
 
 class Deploying(Plan[State, Any]):
-    """Asks where the units with a free setup code go in their own country, under the free-setup option (22)."""
+    """Asks where units with a free setup code go, and which deploy broken down, under the free-setup option (22)."""
 
     side: Side
-    accepts = (Place,)
+    accepts = (Place, BreakDown)
 
     def prompt(self, view: State) -> str:
-        return f"Set up {listed(self.actors(view), most=40)} anywhere in their own country. The rest stay put."
+        names = listed(self._free(view), most=40)
+        return f"Set up {names} anywhere in their own country. The rest stay put. Any unit may break down, at no cost."
+
+    def _free(self, view: State) -> list[str]:
+        forces = view.pack.forces[view.scenario]
+        rows = {u.name: forces.get(u.name) or forces.get(view.counter(u).row.parent) for u in view.units_of(self.side)}
+        return [name for name, row in rows.items() if row and row.free]
 
     def actors(self, view: State) -> Sequence[str]:
-        forces = view.pack.forces[view.scenario]
-        return [unit.name for unit in view.units_of(self.side) if forces[unit.name].free]
+        whole = [unit.name for unit in view.units_of(self.side) if len(view.pack.parts.get(unit.name, ())) > 1]
+        return list(dict.fromkeys([*self._free(view), *whole]))
 
-    def forced(self, view: State) -> list[Place] | None:
-        return None if self.actors(view) else []
+    def forced(self, view: State) -> list[Place | BreakDown] | None:
+        return None if self._free(view) else []
 
-    def options(self, view: State, actor: str | None, earlier: Sequence[Place]) -> Iterable[Option]:
-        home = view.units[actor].at if actor else ""
-        for site in view.grid.within(home, _FREE_RADIUS) if home in view.grid else ():
-            try:
-                yield Option(self.check(view, Place(actor or "", site), earlier), site)
-            except Illegal:
-                continue
+    def _after(self, view: State, earlier: Sequence[Place | BreakDown]) -> State:
+        then = view.changed(units=dict(view.units))
+        for order in earlier:
+            unit = then.units.pop(order.unit)
+            placed = (
+                [msgspec.structs.replace(unit, at=order.site)] if isinstance(order, Place) else order.parts(then, unit)
+            )
+            then.units.update({each.name: each for each in placed})
+        return then
 
-    def check(self, view: State, order: Place, earlier: Sequence[Place]) -> Place:
-        unit, site, geo = own_unit(view, self.side, order.unit), view.position(order.site), view.geo
-        if unit.name not in self.actors(view) or unit.name in [each.unit for each in earlier] or order.road:
+    def options(self, view: State, actor: str | None, earlier: Sequence[Place | BreakDown]) -> Iterable[Option]:
+        if actor is None or actor in [each.unit for each in earlier]:
+            return []
+        then, home = self._after(view, earlier), view.units[actor].at
+        sites = view.grid.within(home, _FREE_RADIUS) if home in view.grid and actor in self._free(view) else ()
+        places = [
+            Option(Place(actor, site), site) for site in sites if is_allowed(self._require_site, then, actor, site)
+        ]
+        split = BreakDown(actor, at_setup=True)
+        return places + [Option(split)] * split.is_legal(then, self.side)
+
+    def check(self, view: State, order: Place | BreakDown, earlier: Sequence[Place | BreakDown]) -> Place | BreakDown:
+        then = self._after(view, earlier)
+        if isinstance(order, BreakDown):
+            return BreakDown(order.unit, at_setup=True).check(then, self.side)
+        unit, site = own_unit(then, self.side, order.unit), view.position(order.site)
+        if unit.name not in self._free(then) or unit.name in [each.unit for each in earlier] or order.road:
             raise Illegal(f"{unit.name} is set up once, in Tactical Mode, and only if its setup is free", "22")
+        self._require_site(then, unit.name, site)
+        return Place(unit.name, site)
+
+    def _require_site(self, view: State, name: str, site: str) -> None:
+        unit, geo = view.units[name], view.geo
         at_home = country_of(view, site) == view.nation(unit) and controller(view, site) == self.side
         if not at_home or (site in geo.grid and not geo.is_land(site)) or view.units_in(site, other(self.side)):
             raise Illegal(f"{site} is not free ground in its own country", "22")
-        moved = {each.unit: msgspec.structs.replace(view.units[each.unit], at=each.site) for each in earlier}
-        require_room(view.changed(units=view.units | moved), site, [unit])
-        return Place(unit.name, site)
+        require_room(view, site, [unit])
+
+
+def _railroads_with(view: State, head: str) -> list[str]:
+    return [unit.name for unit in view.stack_of(view.units[head]) if view.kind(unit) == "railroad"]
 
 
 class Redeploy(OilCommand):
     head: UnitName
 
-    syntax = "redeploy {head}"
+    leave: list[UnitName] = []
+
+    syntax = "redeploy {head} [leave {leave}]"
     help = "Before anything moves, lift a Front Supply Head and its railroad regiments, to return in six turns."
     example = "redeploy FSH-1"
     opens_movement = False
@@ -251,6 +327,8 @@ class Redeploy(OilCommand):
         require_preparation(view, "redeployments", "15.3")
         if view.counter(own_unit(view, side, self.head)).kind != "supply-head":
             raise Illegal(f"{self.head} is not a Front Supply Head", "15.3")
+        if strangers := [name for name in self.leave if name not in _railroads_with(view, self.head)]:
+            raise Illegal(f"{strangers[0]} is not a railroad regiment in its hex", "15.3")
         return self
 
     @classmethod
@@ -260,12 +338,14 @@ class Redeploy(OilCommand):
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         head = state.units[self.head]
         arrival = Arrival(state.turn + _REDEPLOYMENT, railheads(state, head) or [head.at])
-        for unit in state.stack_of(head):
-            if unit is head or state.kind(unit) == "railroad":
+        for unit in [head, *state.present(_railroads_with(state, head.name))]:
+            if unit.name not in self.leave:
                 remove(state, unit)
                 state.secrets[side].due[unit.name] = arrival
         yield from tell(side, Prepared([head.name], f"leaves the map, to return on turn {arrival.turn}"))
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls(actor))] if actor in view.units else []
+        if actor not in view.units or view.kind(view.units[actor]) != "supply-head":
+            return []
+        return [Option(cls(actor)), *(Option(cls(actor, [name])) for name in _railroads_with(view, actor))]

@@ -14,6 +14,7 @@ from games.kit.flow import Flow, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import SIDES, Side
+from games.kit.units import names_of
 from games.sacred_oil.state import State
 from games.sacred_oil.view import view_for
 
@@ -85,6 +86,13 @@ class RoutineDecision(Decision[State]):
 
     def remarkable(self, answer: Sequence[Order]) -> bool:
         return False
+
+
+def subjects_of(view: State, names: list[str]) -> list[str]:
+    """Return the names whose standing orders govern a force: its combat units if it has any, then their formations."""
+    units = view.present(names)
+    units = [unit for unit in units if view.counter(unit).combat] or units
+    return names_of(units) + [formation for u in units if (formation := view.counter(u).row.formation)]
 
 
 def option_at(view: State, order: Order, site: str, label: str = "") -> Option:

@@ -11,12 +11,11 @@ from games.sacred_oil.rules.action_phase import due_in
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air import superiority
 from games.sacred_oil.rules.arrivals import Deploying
-from games.sacred_oil.rules.commands import OilCommand, execute_all, execute_next
-from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.supply import Supply
+from games.sacred_oil.rules.commands import OilCommand, execute_all
+from games.sacred_oil.rules.land import restocking
 from games.sacred_oil.rules.sea import convoys
 from games.sacred_oil.rules.sea.interception import last_patrols
-from games.sacred_oil.rules.theatre import tension, victory
+from games.sacred_oil.rules.theatre import late_orders, tension, victory
 from games.sacred_oil.rules.theatre.nuclear import suffer_fallout
 from games.sacred_oil.rules.theatre.planning import Planning, Targeting, has_plans
 from games.sacred_oil.rules.theatre.politics import FACTION_NAMES
@@ -24,6 +23,7 @@ from games.sacred_oil.rules.theatre.release import release_phase
 from games.sacred_oil.rules.theatre.repair import repair_phase
 from games.sacred_oil.state import Stage, State
 from games.sacred_oil.tables import d20
+from games.sacred_oil.view import note_sightings
 
 _TURNS_A_MONTH = 15
 _ASKED_FIRST = ("setup", "planning", "us-planning", "allocation", "targeting", "action")
@@ -100,13 +100,14 @@ def _events(state: State) -> Flow[Stage]:
     for side in SIDES:
         yield from tension.implement_cards(state, side)
     victory.note_invasion(state)
-    for phase in ("convoys", "fronts"):
-        yield from execute_all(state, SIDES, due_in(phase))
+    yield from execute_all(state, SIDES, due_in("convoys"))
+    for side in SIDES:
+        yield from late_orders.run_phase(state, late_orders.Sending(side))
     yield from tension.external_events(state)
-    yield from release_phase(state, due_in("release"))
+    yield from release_phase(state, lambda side: late_orders.run_phase(state, late_orders.Requesting(side)))
     if state.outcome:
         return "end"
-    yield from execute_all(state, ["a"], due_in("missiles"))
+    yield from late_orders.run_phase(state, late_orders.Launching("a"))
     yield from execute_all(state, SIDES, due_in("markers"))
     yield from superiority.place_markers(state)
     return "allocation" if state.areas else "targeting"
@@ -132,12 +133,7 @@ def _targeting(state: State) -> Flow[Stage]:
 
 
 def _nuclear(state: State) -> Flow[Stage]:
-    """Make the nuclear attacks. On the first turn the initiator makes all his first; later they alternate (27.1)."""
-    first, due = state.first_nuclear or "a", due_in("nuclear")
-    if state.factions[first].released["nuclear"] == state.turn:
-        yield from execute_all(state, [first], due)
-    while (yield from execute_next(state, first, due)) | (yield from execute_next(state, other(first), due)):
-        pass
+    yield from late_orders.nuclear_phase(state)
     return "arrivals"
 
 
@@ -164,25 +160,18 @@ def _end(state: State) -> Flow[Stage]:
     for side in SIDES:
         yield from convoys.run_convoys(state, side)
     yield from suffer_fallout(state)
-    _refill(state)
+    for side in SIDES:
+        yield from restocking.refill(state, side)
     yield from convoys.refit(state)
     for side in SIDES:
         yield from repair_phase(state, side)
     yield from _rebase_stranded(state)
+    note_sightings(state)
     _lapse_markers(state)
     yield from tell(ALL, Scored(sum(victory.score(state).values()), state.sheet.needed))
     state.outcome = victory.verdict(state)
     state.turn += state.outcome is None
     return "weather"
-
-
-def _refill(state: State) -> None:
-    supplies: dict[str, Supply] = {}
-    for unit in state.units.values():
-        if unit.ammo_used or unit.fuel_used or unit.flak_used:
-            nation = state.nation(unit)
-            supplies[nation] = supplies.get(nation) or Supply.serving(state, nation)
-            stores.refill(state, unit, supplies[nation])
 
 
 def _rebase_stranded(state: State) -> Flow[None]:

@@ -12,7 +12,9 @@ from games.sacred_oil.rules.air.close_support import best as best_support
 from games.sacred_oil.rules.air.squadrons import value_of
 from games.sacred_oil.rules.commands import OilCommand
 from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.attacks import Assault, Attack, odds_with_guns, targets_in_reach
+from games.sacred_oil.rules.land.attacks import Attack, targets_in_reach
+from games.sacred_oil.rules.land.contact import Assault
+from games.sacred_oil.rules.land.forecast import odds_with_guns
 from games.sacred_oil.rules.land.formations import Replace
 from games.sacred_oil.rules.land.modes import ChangeMode, Refill, Rest, with_support
 from games.sacred_oil.rules.land.movement import Move, Way, destinations

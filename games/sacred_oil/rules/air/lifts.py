@@ -26,7 +26,7 @@ from games.sacred_oil.rules.air.transport import (
 )
 from games.sacred_oil.rules.commands import NOBODY, AirCommand, Site, option_at
 from games.sacred_oil.rules.land import cargo
-from games.sacred_oil.rules.land.attacks import attack_on_landing
+from games.sacred_oil.rules.land.contact import attack_on_landing
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.movement_points import own_unit, require_points, spend
 from games.sacred_oil.rules.land.stacking import carrying_cost

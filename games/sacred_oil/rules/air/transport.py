@@ -20,8 +20,8 @@ from games.sacred_oil.rules.air.sortie import AimedMission
 from games.sacred_oil.rules.air.strikes import Effect
 from games.sacred_oil.rules.commands import NOBODY, AirCommand, Site, option_at
 from games.sacred_oil.rules.land import cargo, stores
-from games.sacred_oil.rules.land.attacks import attack_on_landing
 from games.sacred_oil.rules.land.combat import groups_in
+from games.sacred_oil.rules.land.contact import attack_on_landing
 from games.sacred_oil.rules.land.losses import lose_steps, reduce_load
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.movement_points import own_unit, spend

@@ -1,9 +1,8 @@
 """Declares the orders that start a combat: assault (9.3 to 9.6) and disengagement (9.7)."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple, Self, get_args
-
-import msgspec
+from itertools import product
+from typing import Self, get_args
 
 from games.kit.errors import Illegal
 from games.kit.fields import Enemy, Hex, Ratio, ratio_parts
@@ -11,55 +10,41 @@ from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.orders import Hold
 from games.kit.questions import Option
-from games.kit.sides import ALL, Side
+from games.kit.sides import ALL, Side, other
 from games.kit.units import names_of
 from games.sacred_oil.geography import BARRED, MP, points
 from games.sacred_oil.rules.commands import OilCommand, Site, option_at
 from games.sacred_oil.rules.land import movement, stores
+from games.sacred_oil.rules.land.advance import require_support_units
 from games.sacred_oil.rules.land.combat import (
     CombatPlan,
     assault,
-    can_resist,
-    declare,
     declare_disengagement,
     disengagement,
-    sites_attacked,
 )
+from games.sacred_oil.rules.land.contact import Assault, attack_if_required, require_kind
+from games.sacred_oil.rules.land.forecast import Approach, commit, forecast, is_rash, preview_combat, require_prudence
 from games.sacred_oil.rules.land.modes import Prepared, moving_units, with_support
-from games.sacred_oil.rules.land.movement import Departure, fatigue_warning, prepare_move
-from games.sacred_oil.rules.land.movement_points import BASIC, begin_move, require_points, spend
+from games.sacred_oil.rules.land.movement import Departure, prepare_move
+from games.sacred_oil.rules.land.movement_points import (
+    BASIC,
+    Halted,
+    begin_move,
+    can_spend,
+    exhausted_by,
+    fuel_needed,
+    require_points,
+    require_stamina,
+    spend,
+)
 from games.sacred_oil.rules.land.moving_stack import MovingStack
-from games.sacred_oil.rules.land.odds import Ammunition, Combat, Gas, Odds, column_of, combat_units, compute_odds
-from games.sacred_oil.rules.land.preparation import Commit, Support, check_commit, guns_for, require_support, with_guns
+from games.sacred_oil.rules.land.odds import Ammunition, Combat, Gas, column_of, combat_units, compute_odds
+from games.sacred_oil.rules.land.preparation import Commit, Support, require_support
 from games.sacred_oil.rules.land.reactions import release_reserves
 from games.sacred_oil.rules.land.supply import is_out_of_supply, status_of
 from games.sacred_oil.rules.theatre.bases import garrisons_against, is_garrisoned_against
 from games.sacred_oil.rules.theatre.politics import at_war, holder
-from games.sacred_oil.state import State, Unit
-from games.sacred_oil.tables import chances_in_words
-
-Assault = Literal["standard", "column", "single-echelon", "march"]
-
-
-class Approach(NamedTuple):
-    stack: MovingStack
-    path: list[str]
-    cost: int
-    """The movement points for the mode change, the path and the assault."""
-
-    @property
-    def origin(self) -> str:
-        return self.path[-1] if self.path else self.stack.start
-
-
-def require_kind(stack: MovingStack, kind: Assault) -> None:
-    counter, name = stack.counter, stack.leader.name
-    if kind == "single-echelon" and not (counter.alliance == "pact" and counter.division and stack.leader.losses <= 1):
-        raise Illegal("a Single Echelon Assault needs a Warsaw Pact division with one loss at most", "9.5.1")
-    if kind == "march" and not (counter.nation == "SU" and counter.division and counter.row.category == "I"):
-        raise Illegal("only a Soviet Category I division can assault from the march", "9.6.1")
-    if kind == "march" and not stack.effort.fresh:
-        raise Illegal(f"{name} began in an enemy zone, or has been checked: it is no longer on the march", "9.6.1")
+from games.sacred_oil.state import Source, State, Unit
 
 
 def require_target(stack: MovingStack, target: str) -> None:
@@ -78,22 +63,6 @@ def can_strike_from(stack: MovingStack, origin: str, target: str) -> bool:
     return edge is not None and edge.costs[stack.column] < BARRED
 
 
-def preview_combat(approach: Approach, target: str, kind: Assault) -> tuple[State, Combat]:
-    """Return a copy of the view with the stack moved up, and the combat as it would be declared there."""
-    stack, view = approach.stack, approach.stack.state
-    arrived = [msgspec.structs.replace(unit, at=approach.origin, mode="tactical") for unit in stack.units]
-    there = view.changed(units=view.units | {unit.name: unit for unit in arrived})
-    return there, declare(there, arrived, sites_attacked(stack, approach.origin, target, kind), kind)
-
-
-def odds_with_guns(approach: Approach, target: str, kind: Assault, guns: list[str] | None = None, air: int = 0) -> Odds:
-    there, combat = preview_combat(approach, target, kind)
-    combat.attack.ammunition = check_commit(there, combat, combat.attack, Commit()).ammunition
-    with_guns(there, combat.attack, guns_for(there, combat, combat.attack) if guns is None else guns)
-    combat.attack.air = air
-    return compute_odds(there, combat)
-
-
 class Attack(OilCommand):
     target: Site
     units: list[UnitName]
@@ -104,16 +73,22 @@ class Attack(OilCommand):
     escorts: list[UnitName] = []
     sead: list[UnitName] = []
     unsupported: bool = False
-    chemicals: Gas = "none"
-    ammunition: Ammunition = "full"
+    chemicals: Gas | None = None
+    ammunition: Ammunition | None = None
     least: Ratio | None = None
     advance: Hex | None = None
     against: Enemy | None = None
+    using: Source | None = None
+    silent: bool = False
+    leave: list[UnitName] = []
+    stay: bool = False
+    alone: bool = False
+    anyway: bool = False
 
     syntax = (
         "attack {target} with {units} [{kind}] [from {origin}] [via {via}] [support {support}] [escort {escorts}] "
         "[sead {sead}] [unsupported] [chemicals {chemicals}] [ammunition {ammunition}] [only at {least} or better] "
-        "[advance {advance}] [against {against}]"
+        "[advance {advance}] [against {against}] [using {using}] [silent] [leave {leave}] [stay] [alone] [anyway]"
     )
     help = (
         "Move up in Tactical Mode if need be, and assault. The odds that `only at` tests are those you can see "
@@ -123,7 +98,7 @@ class Attack(OilCommand):
     mover_field = "units"
 
     def approach(self, view: State, side: Side) -> Approach:
-        departure = prepare_move(view, moving_units(view, side, self.units), "tactical")
+        departure = prepare_move(view, moving_units(view, side, self.units, alone=self.alone), "tactical")
         stack, target = departure.stack, view.position(self.target)
         if barred := stack.why_no_attack:
             raise barred
@@ -138,8 +113,9 @@ class Attack(OilCommand):
         if cost + price > departure.budget:
             left = points(max(0, stack.left))
             raise Illegal(f"the assault costs {points(price + departure.change)} MP, and {left} are left", "9.3")
-        if stack.effort.hexes + len(path) > stack.most_hexes:
-            raise Illegal(f"with its supply head interdicted it can move {stack.most_hexes} hexes", "29.17.2")
+        if any(site not in view.grid for site in path):
+            raise Illegal("move on to the map first, and then attack", "5.1.1")
+        stack.require_range(departure.change + cost + price, len(path))
         return Approach(stack, path, departure.change + cost + price)
 
     def _path(self, stack: MovingStack, target: str, budget: int) -> tuple[list[str], int]:
@@ -173,58 +149,67 @@ class Attack(OilCommand):
         return Approach(stack, [], cost)
 
     def _plans(self) -> CombatPlan:
-        commit = Commit(self.ammunition, self.chemicals)
+        given = self.ammunition or self.chemicals or self.using or self.silent
+        order = Commit(self.ammunition or "full", self.chemicals or "none", self.silent, using=self.using)
         named = Support(self.support, self.escorts, self.sead) if self.support or self.escorts or self.sead else None
         support = Hold() if self.unsupported else named
-        return CombatPlan(None if commit == Commit() else commit, support, self.advance, group=self.against)
+        return CombatPlan(order if given else None, support, self.advance, self.stay, self.against, tuple(self.leave))
 
-    def odds(self, approach: Approach) -> Odds:
-        target = approach.stack.state.position(self.target)
-        return odds_with_guns(approach, target, self.kind, self.support if self.support or self.unsupported else None)
+    def foresee(self, approach: Approach) -> tuple[State, Combat]:
+        """Return the view with the stack moved up, and the combat with what this order commits to it."""
+        view, plans = approach.stack.state, self._plans()
+        there, combat = preview_combat(
+            approach, view.position(self.target), self.kind, [self.against] if self.against else []
+        )
+        if isinstance(plans.support, Support):
+            require_support(there, combat, combat.attack, plans.support)
+        commit(there, combat, combat.attack, plans.commit, self.support if plans.support else None)
+        return there, combat
+
+    def _require_advance(self, view: State, combat: Combat) -> None:
+        sites = combat.defence.sites
+        if self.advance and self.advance not in sites:
+            raise Illegal(f"the advance must be into one of {', '.join(sites)}", "9.15")
+        if self.stay and sites[0] in view.grid:
+            raise Illegal("on the map, a unit that wins must advance", "9.15")
+        require_support_units(view, self.leave, combat.attack.units)
 
     def check(self, view: State, side: Side) -> Self:
-        approach, target, plans = self.approach(view, side), view.position(self.target), self._plans()
-        if plans.commit or isinstance(plans.support, Support) or self.advance:
-            there, combat = preview_combat(approach, target, self.kind)
-            check_commit(there, combat, combat.attack, plans.commit or Commit())
-            if isinstance(plans.support, Support):
-                require_support(there, combat, combat.attack, plans.support)
-            if self.advance and self.advance not in combat.defence.sites:
-                raise Illegal(f"the advance must be into one of {', '.join(combat.defence.sites)}", "9.15")
+        approach = self.approach(view, side)
+        there, combat = self.foresee(approach)
+        _require_ammunition(approach, there, combat)
+        self._require_advance(view, combat)
         if self.least:
-            odds = self.odds(approach)
+            odds = compute_odds(there, combat)
             if column_of(odds.attack, odds.defence) + odds.shifts < column_of(*ratio_parts(self.least)):
                 raise Illegal(f"the odds that you can see are {odds.column}, short of {self.least}")
-        on_map = [site for site in approach.path if site in view.grid]
-        if on_map != approach.path:
-            raise Illegal("move on to the map first, and then attack", "5.1.1")
-        names = names_of(approach.stack.units)
-        return self.but(target=target, units=names, via=on_map[:-1], origin=on_map[-1] if on_map else None)
+        require_stamina(view, approach.stack.units, approach.cost, self.anyway)
+        require_prudence(there, combat, self.anyway)
+        path, names = approach.path, names_of(approach.stack.units)
+        return self.but(
+            target=view.position(self.target), units=names, via=path[:-1], origin=path[-1] if path else None
+        )
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         approach = self.approach(view, side)
-        there, combat = preview_combat(approach, self.target, self.kind)
-        yield f"Costs {points(approach.cost)} MP, making {points(approach.stack.effort.spent + approach.cost)}."
-        yield from fatigue_warning(approach.stack, approach.cost)
-        if can_resist(there, combat.defence):
-            odds = self.odds(approach)
-            yield f"Against what you can see in {', '.join(combat.defence.sites)}: {odds.in_words()}."
-            chances = chances_in_words(odds.chances(view))
-            yield f"Chances, before hidden units and markers, jamming and aircraft: {chances}."
-        else:
-            yield "Nothing that you can see there will fight, unless the enemy supports it."
+        there, combat = self.foresee(approach)
+        yield from movement.describe_cost(approach.stack, approach.cost, len(approach.path))
+        yield from forecast(there, combat, combat.defence)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         start = state.units[self.units[0]].at
         path = [*self.via, *filter(None, [self.origin])]
-        arrived = yield from movement.move_along(state, self.units, "tactical", path)
-        units = state.present(self.units)
-        stack = MovingStack(state, units) if arrived else None
-        if stack and not stack.why_no_attack and stack.left >= stack.assault_cost("column"):
-            affordable = stack.assault_cost(self.kind) <= stack.left or self.target not in state.grid
-            yield from assault(state, units, self.target, self.kind if affordable else "column", self._plans())
-        else:
-            yield from movement.attack_if_required(state, self.units, start)
+        if (yield from movement.move_along(state, self.units, "tactical", path, self.using)):
+            stack = MovingStack(state, state.present(self.units))
+            price = stack.assault_cost(self.kind if self.target in state.grid else "off-map")
+            if not stack.why_no_attack and price <= stack.left:
+                yield from assault(state, stack.units, self.target, self.kind, self._plans())
+                return
+            reason = (
+                stack.why_no_attack.reason if stack.why_no_attack else "it has too few points left for that assault"
+            )
+            yield from tell(side, Halted(stack.leader.name, stack.start, reason))
+        yield from attack_if_required(state, self.units, start)
 
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
@@ -232,14 +217,29 @@ class Attack(OilCommand):
             return
         names = [actor] if view.movers[:1] == [actor] else with_support(view, view.units[actor])
         for target, origin in targets_in_reach(view, side, names).items():
-            for kind in get_args(Assault):
-                order = cls(target, names, kind, origin if origin != view.units[actor].at else None)
+            enemies = view.units_in(target, other(side)) if target in view.geo.boxes else []
+            groups = sorted({unit.group or unit.name for unit in enemies}) if any(u.no_zone for u in enemies) else []
+            for kind, against in product(get_args(Assault), groups or [""]):
+                order = cls(
+                    target, names, kind, origin if origin != view.units[actor].at else None, against=against or None
+                )
                 try:
-                    label = order.odds(order.approach(view, side)).column
-                    order.check(view, side)
+                    approach = order.approach(view, side)
+                    there, combat = order.foresee(approach)
+                    _require_ammunition(approach, there, combat)
                 except Illegal:
                     continue
-                yield option_at(view, order, target, label)
+                order.anyway = is_rash(there, combat) or any(exhausted_by(view, approach.stack.units, approach.cost))
+                yield option_at(view, order, target, compute_odds(there, combat).column)
+
+
+def _require_ammunition(approach: Approach, there: State, combat: Combat) -> None:
+    """Raise `Illegal` if the attacker would be Out of Supply, with no ammunition once its fuel is paid for (14.5)."""
+    stack, unit = approach.stack, there.units[approach.stack.leader.name]
+    if combat.attack.starved and stores.is_detailed(there) and stores.ammo_left(there, unit) <= 0:
+        fuel = fuel_needed(there, unit, stack.effort, approach.cost, len(approach.path))
+        if stores.points_in_stock(there, unit) <= max(0, fuel - stores.fuel_left(there, unit)):
+            raise Illegal(f"{unit.name} would be Out of Supply there, with no ammunition to attack with", "14.5")
 
 
 def targets_in_reach(view: State, side: Side, names: list[str], spare: int = 6 * MP) -> dict[str, str]:
@@ -269,8 +269,9 @@ def targets_in_reach(view: State, side: Side, names: list[str], spare: int = 6 *
 class Disengage(OilCommand):
     units: list[UnitName]
     support: list[UnitName] = []
+    anyway: bool = False
 
-    syntax = "disengage {units} [support {support}]"
+    syntax = "disengage {units} [support {support}] [anyway]"
     help = "Try, for 6 MP, to break out of the enemy zones that a unit began in. If it does, terrain costs it double."
     example = "disengage 1/24"
     mover_field = "units"
@@ -285,15 +286,26 @@ class Disengage(OilCommand):
         if stack.mode == "hedgehog" or stack.counter.kind in ("sam", "supply-head"):
             raise Illegal(f"{name} cannot move", "5.3")
         require_points(view, stack.units, stack.assault_cost("disengagement"), "9.7")
+        require_stamina(view, stack.units, stack.assault_cost("disengagement"), self.anyway)
         if self.support:
             combat = declare_disengagement(view, stack.units, _pinning_units(stack))
             require_support(view, combat, combat.defence, Support(self.support))
         return self.but(units=names_of(stack.units))
 
+    def describe(self, view: State, side: Side) -> Iterable[str]:
+        stack = MovingStack(view, view.present(self.units))
+        yield from movement.describe_cost(stack, stack.assault_cost("disengagement"), 0)
+        combat = declare_disengagement(view, stack.units, _pinning_units(stack))
+        commit(view, combat, combat.defence, None, self.support or None)
+        yield from forecast(view, combat, combat.attack)
+        yield "The enemy is the attacker: D holds you fast, C lets you go but he may pursue, and A1 or A2 frees you."
+
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         units = state.present(self.units)
         begin_move(state, units)
         stack = MovingStack(state, units)
+        if not (yield from can_spend(state, units, stack.assault_cost("disengagement"))):
+            return
         stack.effort.in_hand = True
         yield from spend(state, units, stack.assault_cost("disengagement"))
         if self.units[0] not in state.units:
@@ -324,14 +336,3 @@ def _can_hinder(state: State, unit: Unit) -> bool:
     """Tell whether a unit can oppose a disengagement: it needs attack strength, and supply or ammunition (9.7)."""
     starved = is_out_of_supply(state, unit, status_of(state, unit)) and not stores.has_ammunition(state, unit)
     return state.counter(unit).row.attack > 0 and not starved
-
-
-def attack_on_landing(state: State, unit: Unit, *, stay: bool = False) -> Flow[str | None]:
-    """Make a unit that lands alone in an enemy zone attack, and return the result (29.15.2, 30.6.1, 31.3.1)."""
-    if unit.name not in state.units or not state.counter(unit).combat:
-        return None
-    stack = MovingStack(state, [unit])
-    hostile = [each.at for each in stack.field.zones.get(unit.at, ()) if stack.field.is_hostile(each)]
-    if not hostile or not stack.must_attack_in(unit.at):
-        return None
-    return (yield from assault(state, [unit], min(hostile), "standard", CombatPlan(stay=stay)))

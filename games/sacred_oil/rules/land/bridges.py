@@ -4,20 +4,21 @@ from collections.abc import Iterable, Iterator
 from typing import Self
 
 from games.kit.commands import Decision
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.events import Event
 from games.kit.fields import Hex
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
+from games.kit.words import listed
 from games.sacred_oil.rules.commands import OilCommand
 from games.sacred_oil.rules.theatre.bases import bridge_name, bridges_at, damage
 from games.sacred_oil.rules.theatre.politics import home_side, is_belligerent
 from games.sacred_oil.state import State
 from games.sacred_oil.tables import d20
 
-_FARTHEST = 6
+_FARTHEST, _OFFERED, _SUCCESS = 6, 2, 13
 
 
 class DemolitionFailed(Event):
@@ -38,6 +39,9 @@ class Demolish(OilCommand):
     def _beside(self, view: State, side: Side) -> bool:
         return any(view.units_in(site, side) for site in (self.one, self.another))
 
+    def is_contested(self, view: State, side: Side) -> bool:
+        return self._beside(view, other(side))
+
     def check(self, view: State, side: Side) -> Self:
         bridge = bridge_name(self.one, self.another)
         if bridge not in bridges_at(view, self.one) or bridge in view.damaged:
@@ -54,59 +58,87 @@ class Demolish(OilCommand):
             raise Illegal("you have had your one attempt on that bridge", "36.1")
         return self
 
+    def describe(self, view: State, side: Side) -> Iterable[str]:
+        certain = self._beside(view, side) and not self.is_contested(view, side)
+        return ["It is certain." if certain else f"It succeeds on a roll of {_SUCCESS} or less."]
+
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         bridge = bridge_name(self.one, self.another)
         if not self._beside(state, side) or self._beside(state, other(side)):
             state.demolitions[f"{side} {bridge}"] = state.phase
-            if (die := (yield from d20(f"demolition of the {bridge}"))) > 13:
+            if (die := (yield from d20(f"demolition of the {bridge}"))) > _SUCCESS:
                 yield from tell(ALL, DemolitionFailed(self.one, self.another, die))
                 return
         yield from damage(state, bridge)
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        site = view.units[actor].at if actor in view.units else ""
-        return [Option(order) for order in _demolitions(view, site, 0)]
+        if actor is None:
+            return map(_option, _demolitions(view, list(view.stacks(other(side))), _OFFERED))
+        return [Option(order) for order in _demolitions(view, [view.units[actor].at] if actor in view.units else [], 0)]
 
 
-def _demolitions(view: State, centre: str, distance: int) -> Iterator[Demolish]:
-    sites = view.grid.within(centre, distance) if centre in view.grid else []
-    for bridge in sorted({bridge for site in sites for bridge in bridges_at(view, site)}):
-        yield Demolish(*bridge.split()[1:])
+def _demolitions(view: State, sites: list[str], distance: int) -> list[Demolish]:
+    """Return an order for each standing bridge within some hexes of any of the sites."""
+    near = sorted({ends for site in sites for ends in view.geo.bridges_near(site, distance)})
+    return [Demolish(*ends.split()) for ends in near if f"bridge {ends}" not in view.damaged]
+
+
+def _option(order: Demolish) -> Option:
+    return Option(order, order.one, "bridge")
 
 
 class Demolition(Policy):
     within: int = 0
 
     syntax = "demolish within {within}"
-    help = "Blow any bridge that you can when a moving enemy stops within so many hexes of it, up to 6. 0 is never."
+    help = "Blow any bridge that you can once the enemy is within so many hexes of it, up to 6. 0 is never."
     example = "demolish within 2"
 
 
 class Demolishing(Decision[State]):
     site: str
+    """Where the moving enemy is, or "" as his movement phase begins."""
+    in_combat: bool = False
     accepts, standing = (Demolish, Hold), Demolition
 
     def prompt(self, view: State) -> str:
-        return f"The enemy has reached {self.site}. Blow a bridge, or hold."
+        if self.in_combat:
+            moment = f"The enemy in {self.site} is about to advance"
+        else:
+            moment = f"The enemy has reached {self.site}" if self.site else "The enemy is about to move"
+        near = listed([f"{each.one} {each.another}" for each in self.within(view, _FARTHEST)], "or", most=12)
+        return f"{moment}. Blow a bridge, such as {near}, or hold."
 
-    def _within(self, view: State, distance: int) -> list[Demolish]:
-        return [order for order in _demolitions(view, self.site, distance) if order.is_legal(view, self.side)]
+    def within(self, view: State, distance: int) -> Iterator[Demolish]:
+        """Yield the legal demolitions near the enemy. They depend only on what both sides can see."""
+        sites = [self.site] if self.site else list(view.stacks(other(self.side)))
+        return (order for order in _demolitions(view, sites, distance) if is_allowed(self.verify, view, order))
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(order) for order in self._within(view, _FARTHEST)]
+        return map(_option, self.within(view, _FARTHEST))
 
     def verify(self, view: State, order: Demolish) -> Demolish:
+        if self.in_combat and order.is_contested(view, self.side):
+            raise Illegal("a bridge that the enemy has reached cannot be blown during a combat", "36.1")
         return order.check(view, self.side)
 
     def decide(self, view: State, policy: Demolition) -> Order:
-        orders = self._within(view, min(policy.within, _FARTHEST)) if policy.within > 0 else []
-        return orders[0] if orders else Hold()
+        return next(self.within(view, min(policy.within, _FARTHEST)), Hold()) if policy.within > 0 else Hold()
 
 
-def offer_demolitions(state: State, side: Side, site: str) -> Flow[None]:
-    """Offer demolitions to the side that is not moving, when the enemy stops near a standing bridge."""
-    near = (bridge_name(order.one, order.another) for order in _demolitions(state, site, _FARTHEST))
-    if any(bridge not in state.damaged for bridge in near):
-        while isinstance(order := (yield from ask(side, Demolishing(side, site))), Demolish):
-            yield from order.carry_out(state, side)
+def ask_demolition(state: State, site: str, *, close: bool, in_combat: bool = False) -> Flow[Demolish | None]:
+    """Ask the side that is not moving for a demolition, if it could make one near the enemy (36.1).
+
+    In mid-move it is asked only about a bridge that is `close`, since waiting until then costs it nothing.
+    """
+    question = Demolishing(other(state.phasing), site, in_combat)
+    if next(question.within(state, 1 if close else _FARTHEST), None) is None:
+        return None
+    order = yield from ask(question.side, question)
+    return order if isinstance(order, Demolish) else None
+
+
+def offer_demolitions(state: State, site: str, *, close: bool = False, in_combat: bool = False) -> Flow[None]:
+    while order := (yield from ask_demolition(state, site, close=close, in_combat=in_combat)):
+        yield from order.carry_out(state, other(state.phasing))

@@ -1,8 +1,9 @@
 """Runs the sequence of a ground combat (9.1), on the map or off it (12.2.2, 32.4)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from games.kit.errors import Illegal, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask, tell
@@ -16,7 +17,10 @@ from games.sacred_oil.rules.air.ferry import evacuate
 from games.sacred_oil.rules.air.opportunities import offer_assault_missions
 from games.sacred_oil.rules.commands import RoutineDecision
 from games.sacred_oil.rules.land import results
+from games.sacred_oil.rules.land.advance import Advancement, advance
+from games.sacred_oil.rules.land.bridges import offer_demolitions
 from games.sacred_oil.rules.land.losses import eliminate
+from games.sacred_oil.rules.land.missiles import offer_missiles
 from games.sacred_oil.rules.land.movement_points import begin_move, spend
 from games.sacred_oil.rules.land.moving_stack import MovingStack
 from games.sacred_oil.rules.land.odds import (
@@ -26,13 +30,23 @@ from games.sacred_oil.rules.land.odds import (
     Odds,
     combat_units,
     compute_odds,
+    end_combat,
     is_small_scale,
     main_units,
     make_force,
 )
-from games.sacred_oil.rules.land.preparation import Commit, Support, gather_support, jam, prepare, use_ammunition
+from games.sacred_oil.rules.land.preparation import (
+    Commit,
+    Support,
+    can_resist,
+    gather_support,
+    jam,
+    prepare,
+    put_ammunition_back,
+    use_ammunition,
+)
 from games.sacred_oil.rules.land.reactions import release_reserves
-from games.sacred_oil.rules.land.stacking import fits_in_one_hex
+from games.sacred_oil.rules.land.stacking import LIMIT, fits_in_one_hex
 from games.sacred_oil.rules.land.supply import note_supply, status_of
 from games.sacred_oil.rules.theatre.bases import is_garrisoned_against
 from games.sacred_oil.rules.theatre.politics import holder
@@ -55,6 +69,9 @@ class CombatPlan(NamedTuple):
     advance: str | None = None
     stay: bool = False
     group: str | None = None
+    leave: tuple[str, ...] = ()
+    landing: bool = False
+    """Whether it is an assault off a beach, after which the advance is optional (31.3.1)."""
 
 
 class Assaulted(Event):
@@ -95,9 +112,10 @@ class Veteran(Event):
 
 class Defend(Order):
     unit: UnitName
+    others: list[UnitName] = []
 
-    syntax = "defend with {unit}"
-    help = "Off the map, choose the group that meets an assault by naming one of its units."
+    syntax = "defend with {unit} [{others}]"
+    help = "In a box, choose the group that meets an assault by naming one of its units. In a base, name them all."
     example = "defend with 1/82"
 
 
@@ -105,7 +123,7 @@ class Defenders(Policy):
     group: Literal["strongest", "weakest"] = "strongest"
 
     syntax = "defenders {group}"
-    help = "Which group meets an assault in a box."
+    help = "Which group meets an assault in a box or an off-map base."
     example = "defenders weakest"
 
     @classmethod
@@ -118,14 +136,31 @@ class ChoosingGroup(RoutineDecision):
     accepts, standing = (Defend, Hold), Defenders
 
     def prompt(self, view: State) -> str:
-        return f"You are assaulted in {self.site}. Which group defends?"
+        which = "group defends" if self.site in view.geo.boxes else "units defend"
+        return f"You are assaulted in {self.site}. Which {which}?"
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(Defend(unit.name)) for unit in view.units_in(self.site, self.side)]
+        singly = [Defend(unit.name) for unit in view.units_in(self.site, self.side)]
+        strongest = self.decide(view, Defenders())
+        return [Option(order) for order in ([] if strongest in singly else [strongest]) + singly]
+
+    def verify(self, view: State, order: Defend) -> Defend:
+        names, present = [order.unit, *order.others], names_of(view.units_in(self.site, self.side))
+        require_distinct(names)
+        if absent := [name for name in names if name not in present]:
+            raise Illegal(f"{absent[0]} is not in {self.site}", "12.2.2")
+        if self.site in view.geo.boxes and len({unit.group for unit in view.present(names)}) > 1:
+            raise Illegal("in a box, only one group defends", "12.2.2")
+        if not fits_in_one_hex(view, view.present(names)):
+            raise Illegal("so many units cannot defend as one", "32.4.1", LIMIT)
+        return order
 
     def decide(self, view: State, policy: Defenders) -> Defend:
         groups = groups_in(view, self.site, self.side)
-        return Defend(groups[0 if policy.group == "strongest" else -1][0].name)
+        if self.site in view.geo.boxes:
+            return Defend(groups[0 if policy.group == "strongest" else -1][0].name)
+        first, *others = names_of(groups[0] if policy.group == "strongest" else main_units(view, groups[0])[-1:])
+        return Defend(first, others)
 
 
 def groups_in(state: State, site: str, side: Side) -> list[list[Unit]]:
@@ -145,14 +180,16 @@ def sites_attacked(stack: MovingStack, origin: str, target: str, kind: Kind) -> 
     return list(dict.fromkeys([target, *sorted(exerting)]))
 
 
-def declare(state: State, attackers: list[Unit], sites: list[str], kind: Kind, group: str | None = None) -> Combat:
+def declare(state: State, attackers: list[Unit], sites: list[str], kind: Kind, group: Sequence[str] = ()) -> Combat:
     """Return an assault, before either side has committed anything to it."""
     side, enemy = attackers[0].side, other(attackers[0].side)
     if sites[0] in state.grid:
         defenders = [unit for site in sites for unit in state.units_in(site, enemy)]
+    elif group and sites[0] not in state.geo.boxes:
+        defenders = state.present(list(group))
     else:
         groups = groups_in(state, sites[0], enemy)
-        defenders = next((each for each in groups if group in names_of(each)), groups[0] if groups else [])
+        defenders = next((each for each in groups if set(group) & set(names_of(each))), groups[0] if groups else [])
     defenders = sorted(defenders, key=lambda unit: unit.name)
     nation = state.counter(main_units(state, defenders)[0]).nation if defenders else holder(state, sites[0])
     attack = make_force(state, side, state.nation(attackers[0]), attackers, [attackers[0].at])
@@ -163,6 +200,8 @@ def declare(state: State, attackers: list[Unit], sites: list[str], kind: Kind, g
 def assault(state: State, units: list[Unit], target: str, kind: Kind, plans: CombatPlan) -> Flow[str]:
     """Run one assault, from paying for it to the enemy's reserves, and return its result."""
     begin_move(state, units)
+    if state.efforts[units[0].name].in_hand:
+        yield from offer_demolitions(state, units[0].at, close=True)
     stack = MovingStack(state, units)
     stack.effort.in_hand, stack.leader.reserve_of = True, ""
     cost = stack.assault_cost(kind if target in state.grid else "off-map")
@@ -182,27 +221,26 @@ def assault(state: State, units: list[Unit], target: str, kind: Kind, plans: Com
     if result == "D":
         if not small_scale:
             state.breakthroughs += [site for site in vacated if site in had_zones and site not in state.breakthroughs]
-        if (had_strength or fought) and not plans.stay:
-            yield from results.advance(state, combat, cost, fought=fought, wanted=plans.advance or target)
-    state.revealed = []
+        if had_strength or fought:
+            wishes = Advancement(plans.advance, list(plans.leave), plans.stay, plans.landing)
+            yield from advance(state, combat, cost, wishes, fought=fought)
+    end_combat(state, combat)
     _note_outcome(state, combat, result, held=not vacated and target in state.grid)
     yield from release_reserves(state, sites[0])
     return result
 
 
-def can_resist(state: State, force: Force) -> bool:
-    counters = [state.counter(unit) for unit in state.present(force.units)]
-    return any(counter.combat or counter.row.contingency for counter in counters)
+def _defending_group(state: State, site: str, side: Side, wanted: str | None) -> Flow[list[str]]:
+    """Return the units that defend a base (32.4.1), or one of the group that defends a box (12.2.2).
 
-
-def _defending_group(state: State, site: str, side: Side, wanted: str | None) -> Flow[str | None]:
-    """Return a unit of the group that defends a box. The defender chooses, until a group has retreated (12.2.2)."""
-    if site not in state.geo.boxes or not (units := state.units_in(site, side)):
-        return None
-    if shaken := [unit.name for unit in units if unit.no_zone]:
-        return wanted or shaken[0]
+    The defender chooses, until a group in a box has retreated.
+    """
+    if site in state.grid or not (units := state.units_in(site, side)):
+        return []
+    if site in state.geo.boxes and (shaken := [unit.name for unit in units if unit.no_zone]):
+        return [wanted or shaken[0]]
     order = yield from ask(side, ChoosingGroup(side, site))
-    return order.unit if isinstance(order, Defend) else None
+    return [order.unit, *order.others] if isinstance(order, Defend) else []
 
 
 def _announce(state: State, combat: Combat) -> Flow[None]:
@@ -224,21 +262,21 @@ def _resolve(state: State, combat: Combat, plans: CombatPlan) -> Flow[tuple[str,
             yield from eliminate(state, unit)
     if (yield from _retreats_early(state, combat)):
         return "D", False
+    yield from offer_missiles(state, combat)
     yield from offer_assault_missions(state, combat.attack.side, combat.attack.sites[0], defence.sites[0])
     yield from prepare(state, combat, combat.attack, plans.commit)
     yield from prepare(state, combat, defence)
-    opposed = can_resist(state, defence)
-    if opposed:
-        yield from gather_support(state, combat, combat.attack, plans.support)
+    yield from gather_support(state, combat, combat.attack, plans.support)
     yield from gather_support(state, combat, defence)
     for site in defence.sites:
         yield from evacuate(state, defence.side, site)
-    if not (opposed or defence.guns or defence.air or defence.naval):
+    if not (can_resist(state, defence) or defence.guns or defence.air or defence.naval):
+        put_ammunition_back(state, combat.attack)
+        for gun in state.present(combat.attack.guns):
+            gun.ammo_used -= 1
         for stack in results.stacks_of(state, defence):
             yield from results.overrun(state, stack)
         return "D", False
-    if not opposed:
-        yield from gather_support(state, combat, combat.attack, plans.support)
     result = yield from _roll(state, combat)
     yield from results.defeat(state, combat) if result == "D" else results.repulse(state, combat, result)
     return result, True
@@ -310,5 +348,5 @@ def disengagement(state: State, units: list[Unit], blockers: list[Unit], plans: 
     yield from gather_support(state, combat, attack)
     yield from gather_support(state, combat, defence, plans.support)
     result = yield from _roll(state, combat)
-    state.revealed = []
+    end_combat(state, combat)
     return result

@@ -9,19 +9,27 @@ from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
-from games.kit.sides import ALL, Audience, Side
+from games.kit.sides import ALL, Audience, Side, other
 from games.kit.units import names_of
 from games.sacred_oil.geography import MP
 from games.sacred_oil.rules.commands import OilCommand, UnitCommand, confirm_legal
 from games.sacred_oil.rules.land import movement_points
 from games.sacred_oil.rules.land.losses import remove
 from games.sacred_oil.rules.land.modes import Prepared
-from games.sacred_oil.rules.land.movement_points import active_unit, effort_of, own_unit, require_points, spend
+from games.sacred_oil.rules.land.movement_points import (
+    active_unit,
+    can_spend,
+    effort_of,
+    own_unit,
+    require_points,
+    require_stamina,
+    spend,
+)
 from games.sacred_oil.rules.land.odds import VETERAN
 from games.sacred_oil.rules.land.stacking import LIMIT, has_room
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.land.zones import Battlefield
-from games.sacred_oil.state import Effort, State, Unit
+from games.sacred_oil.state import Effort, Sighting, State, Unit
 from games.sacred_oil.view import is_in_sight
 
 _RECOMBINATION = 4 * MP
@@ -46,16 +54,44 @@ def _bring_in(state: State, unit: Unit, effort: Effort) -> None:
     lost[:] = [name for name in lost if name != unit.name]
 
 
+def _match_key(view: State, name: str) -> tuple[object, ...]:
+    """Return what a component must match. Warsaw Pact components with the same values are interchangeable."""
+    counter = view.pack.ground[name]
+    generic = counter.alliance == "pact" and bool(counter.row.parent)
+    return (counter.kind, counter.size, counter.values) if generic else (counter.kind, name)
+
+
+def _counters_for(view: State, unit: Unit) -> list[str]:
+    """Return the counters that a unit breaks down into. For one that is still in play, a like one stands in."""
+    names, due = list(view.pack.parts.get(unit.name, ())), view.secrets[unit.side].due
+    for index, name in enumerate(names):
+        if name in view.units:
+            roster = (each for each in view.pack.roster(view.scenario, unit.side) if each in view.pack.ground)
+            free = (each for each in roster if each not in view.units and each not in names and each not in due)
+            like = [each for each in free if _match_key(view, each) == _match_key(view, name)]
+            names[index] = min(like, key=lambda each: view.pack.ground[each].row.parent in view.units, default=name)
+    return names
+
+
+def _is_setting_up(view: State, side: Side, name: str) -> bool:
+    """Tell whether a unit may still be deployed broken down (22). The Soviets move first, so say it as they begin."""
+    first = view.stage == "setup" or (view.phase == 1 and not any(effort.begun for effort in view.efforts.values()))
+    return first and "free-setup" in view.options and name not in view.secrets[side].entered
+
+
 class BreakDown(UnitCommand):
-    syntax = "break down {unit}"
+    at_setup: bool = False
+    anyway: bool = False
+
+    syntax = "break down {unit} [?at_setup at setup] [anyway]"
     help = "Replace a division or brigade with its base and components, which may then move on separately."
     example = "break down 201MRD"
     mover_field = "unit"
 
-    def _parts(self, view: State, unit: Unit) -> list[Unit]:
+    def parts(self, view: State, unit: Unit) -> list[Unit]:
         """Return the components. Each inherits its parent's condition, except that a base has no losses."""
         parts = []
-        for name in view.pack.parts.get(unit.name, ()):
+        for name in _counters_for(view, unit):
             counter = view.pack.ground[name]
             losses = 0 if counter.base else min(unit.losses, counter.steps - 1)
             part = msgspec.structs.replace(unit, name=name, losses=losses, cover=0, reserve_of="")
@@ -64,42 +100,57 @@ class BreakDown(UnitCommand):
             parts.append(part)
         return parts
 
-    def check(self, view: State, side: Side) -> Self:
-        unit = active_unit(view, side, self.unit)
-        parts = self._parts(view, unit)
+    def require_parts(self, view: State, unit: Unit) -> None:
+        parts = self.parts(view, unit)
         if len(parts) < 2:
             raise Illegal(f"{unit.name} has no components", "17")
         if in_play := [part.name for part in parts if part.name in view.units]:
             raise Illegal(f"the counter for {in_play[0]} is still in use", "17")
-        if unit.at in Battlefield.of(view, unit).zones:
-            raise Illegal("a unit cannot break down in an enemy zone of control", "17.1")
         _require_room_instead(view, [unit], parts)
-        require_points(view, [unit], self._cost(unit), "17.1")
+
+    def check(self, view: State, side: Side) -> Self:
+        if self.at_setup and not _is_setting_up(view, side, self.unit):
+            raise Illegal("a unit breaks down at setup under the free-setup option, before anything has moved", "22")
+        unit = own_unit(view, side, self.unit) if self.at_setup else active_unit(view, side, self.unit)
+        self.require_parts(view, unit)
+        if not self.at_setup:
+            if unit.at in Battlefield.of(view, unit).zones:
+                raise Illegal("a unit cannot break down in an enemy zone of control", "17.1")
+            require_points(view, [unit], self._cost(unit), "17.1")
+            require_stamina(view, [unit], self._cost(unit), self.anyway)
         return self
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [Option(cls(actor, _is_setting_up(view, side, actor)))] if actor in view.units else []
 
     def _cost(self, unit: Unit) -> int:
         return (2 if unit.mode == "road" else 4) * MP
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         unit = state.units[self.unit]
-        movement_points.begin_move(state, [unit])
-        yield from spend(state, [unit], self._cost(unit))
+        if not self.at_setup:
+            movement_points.begin_move(state, [unit])
+            if not (yield from can_spend(state, [unit], self._cost(unit))):
+                return
+            yield from spend(state, [unit], self._cost(unit))
         if unit.name in state.units:
-            effort, parts = state.efforts[unit.name], self._parts(state, unit)
-            audience = _audience(state, unit)
+            effort, parts = state.efforts.get(unit.name, Effort(unit.at)), self.parts(state, unit)
+            audience, sightings = _audience(state, unit), state.secrets[other(side)].sightings
             remove(state, unit)
             for part in parts:
                 _bring_in(state, part, msgspec.structs.replace(effort, pursuers=[], in_hand=False))
-            yield from tell(
-                audience, Prepared([unit.name], f"breaks down into {', '.join(part.name for part in parts)}")
-            )
+                if audience == ALL and (last := sightings.get(unit.name)):
+                    sightings[part.name] = Sighting(min(last.losses, state.counter(part).steps - 1), last.fatigue)
+            yield from tell(audience, Prepared([unit.name], f"breaks down into {', '.join(names_of(parts))}"))
 
 
 class Recombine(OilCommand):
     parent: UnitName
     parts: list[UnitName] = []
+    anyway: bool = False
 
-    syntax = "recombine {parent} [from {parts}]"
+    syntax = "recombine {parent} [from {parts}] [anyway]"
     help = "Rebuild a division or brigade from its components in one hex, for 4 MP. Soviet regiments may be another's."
     example = "recombine 201MRD"
     mover_field = "parent"
@@ -112,15 +163,16 @@ class Recombine(OilCommand):
         if waiting := [name for name in own if name in view.secrets[side].due]:
             raise Illegal(f"{waiting[0]} has yet to arrive", "17.2")
         require_distinct(self.parts)
-        units = [own_unit(view, side, name) for name in self.parts] or self._own_parts(view, own)
+        units = [own_unit(view, side, name) for name in self.parts] or self._gathered(view, own)
         if not units or any(unit.at != units[0].at or unit.at in view.ships for unit in units):
             raise Illegal("all the components must be in one hex, except any that the enemy surrounds", "17.2")
-        wanted = [self._match_key(view, name) for name in own]
+        wanted = [_match_key(view, name) for name in own]
         for unit in units:
-            if self._match_key(view, unit.name) not in wanted:
+            if _match_key(view, unit.name) not in wanted:
                 raise Illegal(f"{unit.name} is not a component that {self.parent} lacks", "17.2")
-            wanted.remove(self._match_key(view, unit.name))
-        if left_out := [unit for unit in self._own_parts(view, own) if self._match_key(view, unit.name) in wanted]:
+            wanted.remove(_match_key(view, unit.name))
+        elsewhere = (unit for unit in self._own_parts(view, own) if unit not in units)
+        if left_out := [unit for unit in elsewhere if _match_key(view, unit.name) in wanted]:
             raise Illegal(f"{left_out[0].name} must be there too", "17.2")
         missing = sum(1 if "base" in str(pattern[0]) else 3 for pattern in wanted)
         return units, missing + sum(unit.losses for unit in units)
@@ -129,11 +181,22 @@ class Recombine(OilCommand):
         units = [unit for unit in view.present(names) if not unit.independent]
         return [unit for unit in units if not Battlefield.of(view, unit).is_surrounded(unit.at)]
 
-    def _match_key(self, view: State, name: str) -> tuple[object, ...]:
-        """Return what a component must match. Warsaw Pact components with the same values are interchangeable."""
-        counter = view.pack.ground[name]
-        generic = counter.alliance == "pact" and bool(counter.row.parent)
-        return (counter.kind, counter.size, counter.values) if generic else (counter.kind, name)
+    def _gathered(self, view: State, names: list[str]) -> list[Unit]:
+        """Return the components meant when none is named: the free ones, and any others that stand with them."""
+        free = self._own_parts(view, names)
+        sites = {unit.at for unit in free}
+        return (
+            [unit for unit in view.present(names) if unit in free or unit.at in sites] if free else view.present(names)
+        )
+
+    def _effort(self, view: State, units: list[Unit]) -> Effort:
+        """Return what the recombined unit has done, which is as much as its busiest component (17.2)."""
+        efforts = [effort_of(view, unit) for unit in units]
+        effort = msgspec.structs.replace(max(efforts, key=lambda each: each.spent), finished=False, pursuers=[])
+        effort.halted, effort.off_rail = any(each.halted for each in efforts), any(each.off_rail for each in efforts)
+        effort.fresh, effort.slowed = all(each.fresh for each in efforts), any(each.slowed for each in efforts)
+        effort.in_hand = False
+        return effort
 
     def _recombined(self, units: list[Unit], losses: int) -> Unit:
         whole = msgspec.structs.replace(units[0], name=self.parent, losses=(losses + 2) // 3, independent=False)
@@ -155,19 +218,22 @@ class Recombine(OilCommand):
             if effort is None or effort.replaced or unit.equipment_only or unit.frozen_on == view.turn:
                 raise Illegal(f"{unit.name} cannot spend movement points in this phase", "17.2")
             require_points(view, [unit], _RECOMBINATION, "17.2")
-        _require_room_instead(view, units, [self._recombined(units, losses)])
+        whole = self._recombined(units, losses)
+        _require_room_instead(view, units, [whole])
+        after = view.changed(efforts={whole.name: self._effort(view, units)})
+        require_points(after, [whole], _RECOMBINATION, "17.2")
+        require_stamina(after, [whole], _RECOMBINATION, self.anyway)
         return self.but(parts=names_of(units))
+
+    def describe(self, view: State, side: Side) -> Iterable[str]:
+        units, losses = self._components(view, side)
+        return [f"Its components count {losses} step(s) lost, so it has lost {self._recombined(units, losses).losses}."]
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         if not (yield from confirm_legal(state, side, self)):
             return
         units, losses = self._components(state, side)
-        efforts = [effort_of(state, unit) for unit in units]
-        effort = msgspec.structs.replace(max(efforts, key=lambda each: each.spent), finished=False, pursuers=[])
-        effort.halted, effort.off_rail = any(each.halted for each in efforts), any(each.off_rail for each in efforts)
-        effort.fresh, effort.slowed = all(each.fresh for each in efforts), any(each.slowed for each in efforts)
-        effort.in_hand = False
-        whole = self._recombined(units, losses)
+        effort, whole = self._effort(state, units), self._recombined(units, losses)
         for unit in units:
             remove(state, unit)
         for unit in state.present(state.pack.parts[self.parent]):

@@ -1,14 +1,15 @@
 """Carries a move out hex by hex, and captures what the enemy has in each hex entered (32)."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
 from games.sacred_oil.rules.air.squadrons import destroy
-from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.movement_points import fatigue_checks, spend
+from games.sacred_oil.rules.land.bridges import ask_demolition
+from games.sacred_oil.rules.land.movement_points import Halted, count_hex, fatigue_checks, spend
 from games.sacred_oil.rules.land.moving_stack import MovingStack
 from games.sacred_oil.rules.sea.ships import flee_port
 from games.sacred_oil.rules.theatre.bases import bridge_name
@@ -28,13 +29,6 @@ class Moved(Event):
     def traces(self) -> Iterable[Trace]:
         kind = "retreat" if self.how == "retreats" else "move"
         return [Trace(kind, self.side, self.hexes)] if len(self.hexes) > 1 else []  # type: ignore[arg-type]
-
-
-class Halted(Event):
-    unit: str
-    at: str
-    reason: str
-    says = "{unit} halts in {at}: {reason}."
 
 
 class Captured(Event):
@@ -57,28 +51,38 @@ def place_units(state: State, units: list[Unit], site: str, *, rail: bool = Fals
 
 
 def follow_path(state: State, stack: MovingStack, path: list[str]) -> Flow[list[str]]:
-    """Follow a path until it ends, or meets something that its owner could not see. Return the hexes entered."""
-    leader, entered, told = stack.leader, list[str](), 0
+    """Follow a path until it ends, or meets something that its owner could not foresee. Return the hexes entered."""
+    leader, entered, untold = stack.leader, list[str](), [stack.start]
     how = "moves by rail" if stack.rail else "moves in Road Mode" if stack.mode == "road" else "moves"
+
+    def report() -> Flow[None]:
+        if untold[1:]:
+            yield from report_move(state, leader, how, list(untold))
+            del untold[:-1]
+
     for there in path:
-        here = leader.at
-        if reason := _why_halted(stack, here, there, first=not entered):
+        here, ahead, standing = leader.at, path[len(entered) :], len(state.damaged)
+        while stack.effort.in_hand and (order := (yield from ask_demolition(state, here, close=True))):
+            yield from report()
+            yield from order.carry_out(state, other(leader.side))
+        blown = any(bridge_name(*pair) in state.damaged[standing:] for pair in pairwise([here, *ahead]))
+        if reason := "a bridge on its way is down" if blown else _why_halted(stack, here, there, first=not entered):
+            yield from report()
             yield from tell(leader.side, Halted(leader.name, here, reason))
-            if there in stack.field.zones:
+            if there in stack.field.zones and not blown:
                 stack.effort.balked = [*stack.effort.balked, there]
             break
         cost = min(stack.price(here, there), max(stack.left, 0))
-        _step(state, stack, here, there)
+        yield from _step(state, stack, here, there)
         entered.append(there)
+        untold.append(there)
         if fatigue_checks(stack.effort, cost) or _is_worth_reporting(state, leader, there):
-            yield from report_move(state, leader, how, [stack.start, *entered][told:])
-            told = len(entered)
+            yield from report()
         yield from occupy(state, leader, there)
         yield from spend(state, stack.units, cost)
         if any(unit.name not in state.units for unit in stack.units) or there in stack.field.zones:
             break
-    if len(entered) > told:
-        yield from report_move(state, leader, how, [stack.start, *entered][told:])
+    yield from report()
     return entered
 
 
@@ -89,19 +93,19 @@ def _why_halted(stack: MovingStack, here: str, there: str, *, first: bool) -> st
         return "its supply head is interdicted"
     if stack.counter.kind == "railroad" and not stack.effort.spent:
         return None
-    fight = stack.assault_cost("column") if stack.must_attack_in(there) else 0
-    return "it has too few movement points left" if stack.price(here, there) + fight > stack.left else None
+    cost = stack.price(here, there) + stack.assault_cost("column") * stack.must_attack_in(there)
+    if cost > stack.left:
+        return "it has too few movement points left"
+    return None if stack.has_fuel(cost, 1) else "it has too little fuel"
 
 
-def _step(state: State, stack: MovingStack, here: str, there: str) -> None:
+def _step(state: State, stack: MovingStack, here: str, there: str) -> Flow[None]:
     place_units(state, stack.units, there, rail=stack.rail)
     stack.effort.in_hand = True
     for effort in stack.efforts:
-        effort.hexes, effort.free, effort.may_disengage = effort.hexes + 1, False, False
         effort.off_rail |= not stack.rail
-    if stack.effort.interdicted and stack.effort.hexes == 3 and stores.is_detailed(state):
-        stores.burn_fuel(state, stack.leader)
     note_crossing(state, stack.leader, here, there)
+    yield from count_hex(state, stack.units)
 
 
 def note_crossing(state: State, unit: Unit, here: str, there: str) -> None:

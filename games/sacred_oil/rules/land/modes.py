@@ -1,7 +1,7 @@
 """Decides who moves together (5.2), and declares the orders for modes (5.3), rest (5.4.1) and refilling (14.6)."""
 
 from collections.abc import Iterable
-from typing import Self, get_args
+from typing import Literal, Self, get_args
 
 from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
@@ -11,9 +11,18 @@ from games.kit.questions import Option
 from games.kit.sides import Side
 from games.kit.units import names_of
 from games.sacred_oil.geography import MP, points
-from games.sacred_oil.rules.commands import OilCommand, UnitCommand
+from games.sacred_oil.rules.commands import OilCommand, Site, UnitCommand, confirm_legal
 from games.sacred_oil.rules.land import movement_points, stores
-from games.sacred_oil.rules.land.movement_points import active_unit, begin_move, effort_of, require_points, spend
+from games.sacred_oil.rules.land.movement_points import (
+    active_unit,
+    begin_move,
+    can_spend,
+    effort_of,
+    require_points,
+    require_stamina,
+    spend,
+)
+from games.sacred_oil.rules.land.payments import require_stockpiles
 from games.sacred_oil.rules.land.stacking import LIMIT, fits_in_one_hex, require_room
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.land.zones import Battlefield
@@ -107,8 +116,9 @@ def set_mode(state: State, units: list[Unit], mode: Mode) -> None:
 class ChangeMode(OilCommand):
     units: list[UnitName]
     mode: Mode
+    anyway: bool = False
 
-    syntax = "mode {units} {mode}"
+    syntax = "mode {units} {mode} [anyway]"
     help = "Change mode. Road Mode is fast but cannot attack; Hedgehog Mode is dug in, and cannot move or retreat."
     example = "mode 1/82 hedgehog"
     mover_field = "units"
@@ -119,7 +129,9 @@ class ChangeMode(OilCommand):
             raise Illegal(f"{units[0].name} is in {self.mode.title()} Mode already", "5.3")
         if view.kind(units[0]) in ("sam", "supply-head"):
             raise Illegal(f"{units[0].name} has no movement points", "15")
-        require_points(view, units, mode_cost(view, units, self.mode), "5.3")
+        cost = mode_cost(view, units, self.mode)
+        require_points(view, units, cost, "5.3")
+        require_stamina(view, units, cost, self.anyway)
         return self.but(units=names_of(units))
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
@@ -129,6 +141,8 @@ class ChangeMode(OilCommand):
         units = state.present(self.units)
         cost = mode_cost(state, units, self.mode)
         begin_move(state, units)
+        if cost and not (yield from can_spend(state, units, cost)):
+            return
         set_mode(state, units, self.mode)
         yield from tell(side, Prepared(self.units[:1], f"changes to {self.mode.title()} Mode"))
         yield from spend(state, units, cost)
@@ -153,13 +167,14 @@ class Rest(OilCommand):
         efforts = [effort_of(view, unit) for unit in units]
         if any(effort.spent > effort.idle for effort in efforts):
             raise Illegal("a unit rests at the beginning of its movement, before anything else", "5.4.1")
-        if not stores.is_detailed(view) or efforts[0].spent + _REST > 2 * _REST:
-            require_points(view, units, _REST, "5.4.1")
+        require_points(view, units, _REST, "5.4.1", idle=True)
         return self.but(units=names_of(units))
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         units = state.present(self.units)
         begin_move(state, units)
+        if not (yield from confirm_legal(state, side, self)):
+            return
         for unit in units:
             unit.fatigue = max(0, unit.fatigue - 1)
         yield from tell(side, Prepared(self.units[:1], f"rests, and is at Fatigue {units[0].fatigue}"))
@@ -171,15 +186,23 @@ class Rest(OilCommand):
 
 
 class Refill(UnitCommand):
-    syntax = "refill {unit}"
-    help = "Under Detailed Supply, a Warsaw Pact unit takes on a point of fuel and one of ammunition."
+    only: Literal["fuel", "ammunition"] | None = None
+    sites: list[Site] = []
+    anyway: bool = False
+
+    syntax = "refill {unit} [{only} only] [from {sites}] [anyway]"
+    help = "Under Detailed Supply, a Warsaw Pact unit takes on a point of fuel and one of ammunition, or only one."
     example = "refill 201MRD"
     mover_field = "unit"
 
+    def _taken(self, unit: Unit) -> tuple[bool, bool]:
+        """Tell whether the unit takes on fuel, and whether ammunition."""
+        return bool(unit.fuel_used) and self.only != "ammunition", bool(unit.ammo_used) and self.only != "fuel"
+
     def _needs(self, view: State, unit: Unit) -> int:
         """Return the stockpiled supply that a refill takes, which is none for a unit that can trace supply."""
-        points = bool(unit.fuel_used) + bool(unit.ammo_used)
-        return points * stores.price_of(view, unit) if status_of(view, unit) == "none" else 0
+        from_stock = self.sites or status_of(view, unit) == "none"
+        return sum(self._taken(unit)) * stores.price_of(view, unit) if from_stock else 0
 
     def check(self, view: State, side: Side) -> Self:
         unit = active_unit(view, side, self.unit)
@@ -187,28 +210,42 @@ class Refill(UnitCommand):
         if not stores.is_detailed(view) or counter.alliance != "pact" or not counter.combat:
             raise Illegal("only Warsaw Pact combat units refill as they move, under Detailed Supply", "14.6")
         effort = effort_of(view, unit)
-        if effort.refilled or not (unit.fuel_used or unit.ammo_used):
+        if effort.refilled or not any(self._taken(unit)):
             raise Illegal(f"{unit.name} is full, or has refilled in this phase", "14.6")
-        if self._needs(view, unit) > stores.stock_in(view, side, stores.stockpiles_for(view, unit)):
+        stockpiles = stores.stockpiles_for(view, unit)
+        sites = require_stockpiles(view, self.sites, stockpiles)
+        if self._needs(view, unit) > stores.stock_in(view, side, stockpiles):
             raise Illegal(f"{unit.name} can trace neither to supply nor to a large enough stockpile", "14.6")
-        if effort.interdicted and counter.division and view.head_refills >= _MOST_REFILLS_WHEN_CUT:
+        if effort.interdicted and not sites and counter.division and view.head_refills >= _MOST_REFILLS_WHEN_CUT:
             raise Illegal("an interdicted supply head refills ten divisions at most", "29.17.3")
-        require_points(view, [unit], view.pack.charts.refill_cost * MP, "14.6")
-        return self
+        require_points(view, [unit], view.pack.charts.refill_cost * MP, "14.6", idle=True)
+        require_stamina(view, [unit], view.pack.charts.refill_cost * MP, self.anyway)
+        return self.but(sites=sites)
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        unit = view.units.get(actor or "")
+        if unit is None:
+            return []
+        halves = [cls(unit.name, "fuel"), cls(unit.name, "ammunition")] if unit.fuel_used and unit.ammo_used else []
+        return [Option(order) for order in (cls(unit.name), *halves)]
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
         return stores.is_detailed(view) and side == "a"
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
+        if not (yield from confirm_legal(state, side, self)):
+            return
         unit = state.units[self.unit]
         begin_move(state, state.present(state.movers) if state.movers[:1] == [unit.name] else [unit])
-        effort = state.efforts[unit.name]
-        if stores.draw(state, side, stores.stockpiles_for(state, unit), self._needs(state, unit)):
-            unit.fuel_used, unit.ammo_used = max(0, unit.fuel_used - 1), max(0, unit.ammo_used - 1)
-            yield from tell(side, Prepared([unit.name], "takes on fuel and ammunition"))
-        effort.refilled = True
-        state.head_refills += effort.interdicted and state.counter(unit).division
+        effort, (fuel, ammunition) = state.efforts[unit.name], self._taken(unit)
+        stores.draw(state, side, [*self.sites, *stores.stockpiles_for(state, unit)], self._needs(state, unit))
+        unit.fuel_used, unit.ammo_used, effort.refilled = unit.fuel_used - fuel, unit.ammo_used - ammunition, True
+        yield from tell(
+            side, Prepared([unit.name], f"takes on {' and '.join(['fuel'] * fuel + ['ammunition'] * ammunition)}")
+        )
+        state.head_refills += effort.interdicted and not self.sites and state.counter(unit).division
         yield from spend(state, [unit], state.pack.charts.refill_cost * MP, idle=True)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, Self
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed, require_insisting
 from games.kit.fields import Formation
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow
@@ -13,14 +13,25 @@ from games.kit.sides import Side
 from games.kit.units import names_of
 from games.sacred_oil.geography import BARRED, MP, points
 from games.sacred_oil.rules.commands import OilCommand, Site, option_at
-from games.sacred_oil.rules.land.combat import CombatPlan, assault
+from games.sacred_oil.rules.land.contact import attack_if_required
+from games.sacred_oil.rules.land.forecast import Approach, commit, forecast, preview_combat, require_prudence
 from games.sacred_oil.rules.land.hex_entry import follow_path
 from games.sacred_oil.rules.land.modes import ALWAYS_ROAD_MODE, mode_cost, moving_units, set_mode, with_support
-from games.sacred_oil.rules.land.movement_points import BASIC, begin_move, fatigue_checks, spend
+from games.sacred_oil.rules.land.movement_points import (
+    BASIC,
+    begin_move,
+    can_spend,
+    exhausted_by,
+    fatigue_checks,
+    fuel_needed,
+    require_stamina,
+    spend,
+)
 from games.sacred_oil.rules.land.moving_stack import MovingStack
+from games.sacred_oil.rules.land.odds import Combat
 from games.sacred_oil.rules.land.reactions import offer_pursuit
 from games.sacred_oil.rules.land.stacking import has_room, require_room
-from games.sacred_oil.state import Mode, State, Unit
+from games.sacred_oil.state import Mode, Source, State, Unit
 
 Way = Literal["tactical", "road", "rail"]
 
@@ -53,14 +64,16 @@ def prepare_move(view: State, units: list[Unit], way: Way | None) -> Departure:
     return Departure(stack, change)
 
 
-def move_along(state: State, names: list[str], way: Way | None, path: list[str]) -> Flow[bool]:
+def move_along(state: State, names: list[str], way: Way | None, path: list[str], using: Source | None) -> Flow[bool]:
     """Change mode if need be, and follow a path. Return True if the stack reached its end and its leader survives."""
     units = state.present(names)
-    begin_move(state, units)
+    begin_move(state, units, using)
     try:
         stack, change = prepare_move(state, units, way)
     except Illegal:
         state.efforts[names[0]].halted = True
+        return False
+    if change and not (yield from can_spend(state, units, change)):
         return False
     set_mode(state, units, stack.mode)
     yield from spend(state, units, change)
@@ -71,21 +84,36 @@ def move_along(state: State, names: list[str], way: Way | None, path: list[str])
     return entered == path and names[0] in state.units
 
 
-def attack_if_required(state: State, names: list[str], start: str) -> Flow[None]:
-    """Make a unit attack if it has entered an enemy zone of control with no friend there (6.1)."""
-    units = state.present(names)
-    if not units or units[0].name != names[0] or units[0].at == start:
-        return
-    stack = MovingStack(state, units)
-    pursuers = stack.effort.may_disengage
-    if stack.must_attack_in(stack.start) and not stack.why_no_attack and not pursuers:
-        kind: Literal["standard", "column"] = "standard" if stack.assault_cost("standard") <= stack.left else "column"
-        yield from assault(state, units, min(unit.at for unit in stack.field.zones[stack.start]), kind, CombatPlan())
+def describe_cost(stack: MovingStack, cost: int, hexes: int) -> Iterator[str]:
+    yield f"Costs {points(cost)} MP, making {points(stack.effort.spent + cost)}."
+    if fuel := fuel_needed(stack.state, stack.leader, stack.effort, cost, hexes):
+        yield f"It burns {fuel} point(s) of fuel."
+    if checks := fatigue_checks(stack.effort, cost):
+        yield f"Fatigue is rolled for at {' and '.join(map(str, checks))} MP."
 
 
-def fatigue_warning(stack: MovingStack, cost: int) -> list[str]:
-    checks = fatigue_checks(stack.effort, cost)
-    return [f"Fatigue is rolled for at {' and '.join(map(str, checks))} MP."] if checks else []
+def _contact(stack: MovingStack, site: str, cost: int) -> tuple[State, Combat, int]:
+    """Foresee the assault that a move into an enemy zone ends in. Return the view there, the combat and its price."""
+    kind: Literal["standard", "column"] = (
+        "standard" if cost + stack.assault_cost("standard") <= stack.left else "column"
+    )
+    target = min(unit.at for unit in stack.field.zones[site])
+    there, combat = preview_combat(Approach(stack, [site], cost), target, kind)
+    commit(there, combat, combat.attack, None, None)
+    return there, combat, stack.assault_cost(kind)
+
+
+def _require_safety(stack: MovingStack, site: str, cost: int) -> None:
+    """Refuse a move that is likely to cost a unit, so that the player must insist."""
+    if site in stack.state.fallout:
+        require_insisting(
+            False, f"{site} is contaminated, and fallout attacks any unit that ends the turn there", "27.5"
+        )
+    if stack.must_attack_in(site):
+        there, combat, price = _contact(stack, site, cost)
+        require_prudence(there, combat, False)
+        cost += price
+    require_stamina(stack.state, stack.units, cost, False)
 
 
 class Move(OilCommand):
@@ -95,8 +123,10 @@ class Move(OilCommand):
     by: Way | None = None
     deploy: bool = False
     alone: bool = False
+    using: Source | None = None
+    anyway: bool = False
 
-    syntax = "move {units} [to {to}] [via {via}] [by {by}] [deploy] [alone]"
+    syntax = "move {units} [to {to}] [via {via}] [by {by}] [deploy] [alone] [using {using}] [anyway]"
     help = (
         "Move a unit, with any support units named, by the cheapest path. `by` changes mode first, `deploy` changes "
         "to Tactical Mode at the end, and `alone` drops off its support. Entering an enemy zone means an assault."
@@ -118,14 +148,13 @@ class Move(OilCommand):
             return stack, waypoints, min(stack.left, stack.price(stack.start, waypoints[0]))
         path, cost = stack.route(waypoints, departure.budget - deploying)
         self._require_good_end(stack, path, departure.budget - cost)
+        stack.require_range(departure.change + cost + deploying, len(path))
         return stack, path, departure.change + cost + deploying
 
     def _require_good_end(self, stack: MovingStack, path: list[str], left: int) -> None:
         geo = stack.geo
         if not path:
             raise Illegal(f"{stack.leader.name} is there already")
-        if stack.effort.hexes + len(path) > stack.most_hexes:
-            raise Illegal(f"with its supply head interdicted it can move {stack.most_hexes} hexes", "29.17.2")
         if path[-1] in geo.entries.values():
             entries = ", ".join(geo.boxes[path[-1]].entry)
             raise Illegal("a move cannot end in an entry box", "12.1.2", f"Go on to one of its hexes: {entries}.")
@@ -135,19 +164,22 @@ class Move(OilCommand):
             require_room(stack.state, path[-1], stack.units, "tactical")
 
     def check(self, view: State, side: Side) -> Self:
-        stack, path, _ = self._plan(view, side)
+        stack, path, cost = self._plan(view, side)
+        if not self.anyway:
+            _require_safety(stack, path[-1], cost)
         return self.but(units=names_of(stack.units), to=path[-1], via=path[:-1])
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         stack, path, cost = self._plan(view, side)
-        yield f"Costs {points(cost)} MP, making {points(stack.effort.spent + cost)}."
-        yield from fatigue_warning(stack, cost)
+        yield from describe_cost(stack, cost, len(path))
         if stack.must_attack_in(path[-1]):
-            yield "It enters an enemy zone of control, and so makes a Standard Assault."
+            there, combat, price = _contact(stack, path[-1], cost)
+            yield f"It enters an enemy zone, and so makes a {combat.kind.title()} Assault for {points(price)} MP."
+            yield from forecast(there, combat, combat.defence)
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         start = state.units[self.units[0]].at
-        yield from move_along(state, self.units, self.by, [*self.via, self.to or start])
+        yield from move_along(state, self.units, self.by, [*self.via, self.to or start], self.using)
         yield from attack_if_required(state, self.units, start)
         units = state.present(self.units)
         if self.deploy and units and units[0].mode == "road" and units[0].name in state.efforts:
@@ -165,10 +197,18 @@ class Move(OilCommand):
         offered: set[str] = set()
         ways: tuple[Way | None, ...] = (None, "tactical", "road", "rail")
         for way in [each for each in ways if each != mode_for(view, [view.units[actor]], None)]:
-            for site, cost in destinations(view, side, names, way).items():
-                if site not in offered:
-                    offered.add(site)
-                    yield option_at(view, cls(names, site, by=way), site, points(cost))
+            costs = {site: cost for site, cost in destinations(view, side, names, way).items() if site not in offered}
+            risky = _risky(prepare_move(view, moving_units(view, side, names), way).stack, costs) if costs else set()
+            offered.update(costs)
+            for site, cost in costs.items():
+                yield option_at(view, cls(names, site, by=way, anyway=site in risky), site, points(cost))
+
+
+def _risky(stack: MovingStack, costs: dict[str, int]) -> set[str]:
+    """Return the destinations that a player must insist on."""
+    tiring = any(exhausted_by(stack.state, stack.units, max(costs.values())))
+    doubtful = (site for site in costs if tiring or site in stack.field.zones or site in stack.state.fallout)
+    return {site for site in doubtful if not is_allowed(_require_safety, stack, site, costs[site])}
 
 
 def destinations(view: State, side: Side, names: list[str], way: Way | None) -> dict[str, int]:
@@ -184,13 +224,16 @@ def destinations(view: State, side: Side, names: list[str], way: Way | None) -> 
     off_map = stack.start not in view.grid or stack.start in view.geo.entries
     if off_map:
         limit = min(limit, BASIC - stack.effort.spent - departure.change)
-    found, spare = stack.reach(limit, off_map=off_map), stack.most_hexes - stack.effort.hexes
+    found = stack.reach(limit, off_map=off_map)
     return {
         site: cost + departure.change
         for site, cost in found.cost.items()
         if site != stack.start
         and site not in view.geo.entries.values()
-        and (spare > BARRED // 2 or len(found.path(site)) <= spare)
+        and (
+            not stack.effort.interdicted
+            or is_allowed(stack.require_range, cost + departure.change, len(found.path(site)))
+        )
         and not (stack.must_attack_in(site) and cost + stack.assault_cost("column") > departure.budget)
     }
 

@@ -7,7 +7,14 @@ from games.kit.errors import Illegal
 from games.kit.paths import Reach, Steps, reach
 from games.sacred_oil.geography import BARRED, MP, Edge, points
 from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.movement_points import BASIC, effort_of, fuel_at_hand, points_left
+from games.sacred_oil.rules.land.movement_points import (
+    BASIC,
+    HEXES_WHEN_CUT,
+    effort_of,
+    fuel_at_hand,
+    has_fuel,
+    points_left,
+)
 from games.sacred_oil.rules.land.stacking import LIMIT, has_room
 from games.sacred_oil.rules.land.supply import delay_at, is_out_of_supply
 from games.sacred_oil.rules.land.zones import Battlefield, contamination_zone, is_alpine
@@ -66,7 +73,18 @@ class MovingStack:
             return BARRED
         if not stores.is_detailed(self.state):
             return 3
-        return BARRED if fuel_at_hand(self.state, self.leader) else 2
+        paid = self.effort.hexes > HEXES_WHEN_CUT
+        return BARRED if paid or fuel_at_hand(self.state, self.leader, self.effort) else HEXES_WHEN_CUT
+
+    def has_fuel(self, cost: int, hexes: int) -> bool:
+        return has_fuel(self.state, self.leader, self.effort, cost, hexes)
+
+    def require_range(self, cost: int, hexes: int) -> None:
+        """Raise `Illegal` if an interdicted supply head keeps the stack from going so far (29.17)."""
+        if self.effort.hexes + hexes > self.most_hexes:
+            raise Illegal(f"with its supply head interdicted it can move {self.most_hexes} hexes", "29.17.2")
+        if self.effort.interdicted and not self.has_fuel(cost, hexes):
+            raise Illegal("with its supply head interdicted, it has too little fuel to go so far", "29.17.3")
 
     @cached_property
     def crowded(self) -> set[str]:

@@ -5,21 +5,22 @@ from typing import Literal
 
 from msgspec import Struct
 
-from games.kit.sides import Side
+from games.kit.sides import Side, other
 from games.kit.units import names_of
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.losses import casualty_marker
 from games.sacred_oil.rules.land.supply import RANK, Supply, is_out_of_supply
 from games.sacred_oil.rules.land.zones import breakthrough_zone, controlled_by, is_alpine
 from games.sacred_oil.rules.theatre.bases import bridge_name
-from games.sacred_oil.state import State, Status, Unit
+from games.sacred_oil.state import Sighting, State, Status, Unit
 from games.sacred_oil.tables import ODDS
+from games.sacred_oil.view import note_sightings, sighting_of
 
 Kind = Literal["standard", "column", "single-echelon", "march", "disengagement"]
 Ammunition = Literal["full", "ration", "none"]
 Gas = Literal["none", "fleeting", "persistent"]
 VETERAN = 5
-_JAMMED = 3
+_JAMMED, _LIMITED, _STARVED = 3, 2, 8
 
 
 class Force(Struct):
@@ -34,6 +35,12 @@ class Force(Struct):
     interdicted: bool = False
     short: list[str] = []
     """The combat units that would have to spend carried ammunition (14.5)."""
+    shortages: dict[str, tuple[int, int]] = {}
+    """What each unit's want of supply, and its interdicted supply head, give the enemy unless it spends ammunition."""
+    saving: list[str] = []
+    """The units that are short, and spend nothing though the others do."""
+    set_aside: dict[str, dict[str, int]] = {}
+    """The stockpiled supply that each unit has taken for this combat. One with none spends what it carries."""
     passive: str = "only units that are assaulted can use Active Defence"
     """Why it cannot use Active Defence, if it cannot."""
     ammunition: Ammunition = "none"
@@ -85,20 +92,45 @@ class Odds(Struct):
 
 
 def make_force(state: State, side: Side, nation: str, units: list[Unit], sites: list[str]) -> Force:
-    """Build a force, in the worst supply of its combat units. A view knows only an enemy's supply marker."""
+    """Build a force, in the worst supply of its combat units."""
     force = Force(side, nation, names_of(units), sites)
     for unit in main_units(state, units):
-        if state.viewer in (None, side):
-            line = Supply.of(state, unit).of_unit(unit)
-            status, cut = line.status, line.head in state.cut_heads
-        else:
-            status, cut = "none" if unit.out_of_supply else "general", False
+        status, cut = _known_supply(state, unit)
+        starved = is_out_of_supply(state, unit, status)
         force.supply = min(force.supply, status, key=RANK.__getitem__)
-        force.starved |= is_out_of_supply(state, unit, status)
+        force.starved |= starved
         force.interdicted |= cut
+        want = _STARVED if starved else _LIMITED * (status == "limited")
+        force.shortages[unit.name] = want, cut * (4 if stores.is_detailed(state) else 2)
         if state.counter(unit).combat and (cut or status != "general"):
             force.short.append(unit.name)
     return force
+
+
+def _known_supply(state: State, unit: Unit) -> tuple[Status, bool]:
+    """Return a unit's supply, and whether it is interdicted. A view knows an enemy's marker, and what it has fought."""
+    if state.viewer in (None, unit.side):
+        line = Supply.of(state, unit).of_unit(unit)
+        return line.status, line.head in state.cut_heads
+    last = state.secrets[other(unit.side)].sightings.get(unit.name)
+    last = last if last and last.phase == state.phase else Sighting()
+    return "none" if unit.out_of_supply else "limited" if last.limited else "general", last.interdicted
+
+
+def spenders(force: Force) -> list[str]:
+    """Return the units that have declared that they will spend ammunition (14.5)."""
+    return [] if force.ammunition == "none" else [name for name in force.short if name not in force.saving]
+
+
+def end_combat(state: State, combat: Combat) -> None:
+    """Hide the combat's markers again. Each side remembers those that it has seen (8)."""
+    note_sightings(state)
+    for force in (combat.attack, combat.defence):
+        for unit in state.present(list(force.shortages)):
+            want, cut = (0, 0) if unit.name in spenders(force) else force.shortages[unit.name]
+            last = sighting_of(state, unit)
+            last.phase, last.mode, last.limited, last.interdicted = state.phase, unit.mode, want == _LIMITED, bool(cut)
+    state.revealed = []
 
 
 def combat_units(state: State, units: list[Unit]) -> list[Unit]:
@@ -209,9 +241,9 @@ def _penalties(state: State, force: Force) -> Iterator[tuple[str, int]]:
     yield "enemy in Road Mode", charts.road_mode_penalty * any(unit.mode == "road" for unit in units)
     yield "enemy has retreated", charts.no_zone_penalty * any(unit.no_zone for unit in units)
     yield "enemy rationing", 2 * (force.ammunition == "ration")
-    if force.ammunition == "none":
-        yield "enemy supply", 8 if force.starved else 2 * (force.supply == "limited")
-        yield "enemy supply head interdicted", force.interdicted * (4 if stores.is_detailed(state) else 2)
+    unmet = [shortage for name, shortage in force.shortages.items() if name not in spenders(force)]
+    yield "enemy supply", max((want for want, _ in unmet), default=0)
+    yield "enemy supply head interdicted", max((cut for _, cut in unmet), default=0)
 
 
 def _modifiers(state: State, combat: Combat, force: Force, surplus: int) -> tuple[list[str], int]:

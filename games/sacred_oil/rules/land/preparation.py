@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Literal, get_args
 
+import msgspec
+
 from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.events import Event
 from games.kit.fields import Ratio, ratio_parts
@@ -15,15 +17,16 @@ from games.kit.sides import ALL
 from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import close_support
-from games.sacred_oil.rules.commands import RoutineDecision
+from games.sacred_oil.rules.commands import RoutineDecision, subjects_of
 from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.odds import Ammunition, Combat, Force, Gas, column_of, compute_odds, main_units
+from games.sacred_oil.rules.land.odds import Ammunition, Combat, Force, Gas, column_of, compute_odds, spenders
+from games.sacred_oil.rules.land.payments import take_point
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea.detection import in_port
 from games.sacred_oil.rules.theatre.chemical import is_disabled, may_use_gas, record_gas
 from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
-from games.sacred_oil.state import State, Unit
+from games.sacred_oil.state import Source, State, Unit
 from games.sacred_oil.tables import d20
 
 _ACTIVE_NATIONS = ("US", "UK", "CA", "FR", "WG")
@@ -34,9 +37,18 @@ class Commit(Order):
     chemicals: Gas = "none"
     silent: bool = False
     active: bool = False
+    using: Source | None = None
+    saving: list[UnitName] = []
+    jammers: list[UnitName] = []
 
-    syntax = "commit {ammunition} [chemicals {chemicals}] [silent] [active]"
-    help = "Before a combat: the ammunition to spend if short of supply, chemicals, no jamming, Active Defence."
+    syntax = (
+        "commit {ammunition} [using {using}] [except {saving}] [chemicals {chemicals}] [silent] [jam {jammers}] "
+        "[active]"
+    )
+    help = (
+        "Before a combat: the ammunition to spend if short of supply, from which supply, and who spends none; "
+        "chemicals; no jamming, or which units jam; Active Defence."
+    )
     example = "commit full active"
 
 
@@ -66,11 +78,6 @@ class Jamming(Event):
         return f"{self.unit} rolls {self.die} and {'jams the enemy' if self.success else 'fails to jam'}."
 
 
-def subjects_of(view: State, names: list[str]) -> list[str]:
-    units = main_units(view, view.present(names))
-    return names_of(units) + [formation for u in units if (formation := view.counter(u).row.formation)]
-
-
 def _why_not_active(view: State, combat: Combat, force: Force) -> str:
     """Return why Active Defence is barred, or "" (9.17.1). It needs the true state, since hidden units matter."""
     units = view.present(force.units)
@@ -93,15 +100,32 @@ def check_commit(view: State, combat: Combat, force: Force, order: Commit) -> Co
         raise Illegal(force.passive, "9.17.1")
     if order.chemicals != "none" and not may_use_gas(view, force.nation):
         raise Illegal("chemical weapons have not been released to these units", "26.1")
-    short = view.present(force.short)
-    if not (short and all(stores.has_ammunition(view, unit) for unit in short)):
-        return Commit("none", order.chemicals, order.silent, order.active)
+    able = names_of(jammers_for(view, combat, force)) if order.jammers and not order.silent else []
+    if unable := [name for name in order.jammers if name not in able]:
+        raise Illegal(f"{unable[0]} cannot jam in this combat", "9.19")
+    if strangers := [name for name in order.saving if name not in force.units]:
+        raise Illegal(f"{strangers[0]} is not in this combat", "14.5")
+    paying = [
+        name for name in force.short if name not in order.saving and stores.has_ammunition(view, view.units[name])
+    ]
+    if not paying or not _is_worth_paying(force, paying):
+        if force.starved and order.saving and force is combat.attack and combat.kind != "disengagement":
+            raise Illegal("a unit that is Out of Supply must spend ammunition to attack", "14.5")
+        return msgspec.structs.replace(order, ammunition="none", using=None, saving=[])
     all_out = order.active or (combat.kind == "single-echelon" and force is combat.attack)
     if order.ammunition == "ration" and all_out:
         raise Illegal("a Single Echelon Assault or an Active Defence cannot ration its ammunition", "14.5")
     if order.ammunition == "none" and force.starved and force is combat.attack and combat.kind != "disengagement":
         raise Illegal("a unit that is Out of Supply must spend ammunition to attack", "14.5")
     return order
+
+
+def _is_worth_paying(force: Force, paying: list[str]) -> bool:
+    """Tell whether spending helps. A force fights in its worst supply, so one that goes without can spoil it (9.9)."""
+    unmet = [shortage for name, shortage in force.shortages.items() if name not in paying]
+    return not unmet or any(
+        max(each[part] for each in unmet) < max(each[part] for each in force.shortages.values()) for part in (0, 1)
+    )
 
 
 class CombatDecision(RoutineDecision):
@@ -123,9 +147,23 @@ class Preparing(CombatDecision):
         return f"A combat is declared at {', '.join(self.combat.defence.sites)}. What do you commit? So far: {odds}."
 
     def choices(self, view: State) -> Iterable[Option]:
-        orders = (Commit(*each) for each in product(get_args(Ammunition), get_args(Gas), *[(False, True)] * 2))
-        legal = (order for order in orders if is_allowed(self.verify, view, order))
-        return [Option(order) for order in legal if self.verify(view, order) == order]
+        """Offer each legal mix of the main choices, and then each unit's own."""
+        force, jammers = self.force, names_of(jammers_for(view, self.combat, self.force))
+        amounts = [each for each in get_args(Ammunition) if self._keeps(view, Commit(each))]
+        gases = get_args(Gas) if may_use_gas(view, force.nation) else ("none",)
+        mixes = product(amounts, gases, (False, True)[: 1 + bool(jammers)], (False, True)[: 1 + (not force.passive)])
+        orders = [Commit(*mix) for mix in mixes if not (mix[0] == "ration" and mix[3])]
+        orders += [Commit(amounts[0], jammers=[name]) for name in jammers if jammers[1:]]
+        more = [Commit(saving=[name]) for name in force.short if force.short[1:]]
+        more += [Commit(using=source) for source in get_args(Source) if view.factions[self.side].stocks]
+        return [Option(order) for order in (*orders, *(each for each in more if self._keeps(view, each)))]
+
+    def _keeps(self, view: State, order: Commit) -> bool:
+        """Tell whether an order is legal, and means what it says."""
+        try:
+            return self.verify(view, order) == order
+        except Illegal:
+            return False
 
     def verify(self, view: State, order: Commit) -> Commit:
         return check_commit(view, self.combat, self.force, order)
@@ -163,17 +201,39 @@ def prepare(state: State, combat: Combat, force: Force, given: Commit | None = N
         order = None
     order = order or (yield from ask(force.side, Preparing(force.side, combat)))
     force.ammunition, force.gas, force.active = order.ammunition, order.chemicals, order.active
-    force.jammers = [] if order.silent else names_of(jammers_for(state, combat, force))
+    force.jammers = [] if order.silent else list(order.jammers) or names_of(jammers_for(state, combat, force))
+    yield from _set_ammunition_aside(state, force, order)
+    sources = listed(sorted({"stockpiled" if taken else "embedded" for taken in force.set_aside.values()}))
     said = {
-        "spending carried ammunition": order.ammunition == "full",
-        "rationing ammunition": order.ammunition == "ration",
+        f"spending {sources} ammunition": force.ammunition == "full",
+        f"rationing {sources} ammunition": force.ammunition == "ration",
         f"{order.chemicals} chemicals": order.chemicals != "none",
+        "electronic warfare": bool(force.jammers),
         "Active Defence": order.active,
     }
     if what := [words for words, holds in said.items() if holds]:
         yield from tell(ALL, Declared(force.units or ["The garrison"], what))
     if order.chemicals != "none":
         record_gas(state, force.side, combat.facing(force.side).sites, persistent=order.chemicals == "persistent")
+
+
+def _set_ammunition_aside(state: State, force: Force, order: Commit) -> Flow[None]:
+    """Find each unit's ammunition as it is declared, so that no two count on the same point of a stockpile (9.1)."""
+    for unit in state.present([name for name in spenders(force) if name not in order.saving]):
+        taken = yield from take_point(state, unit, "ammunition", stores.stockpiles_for(state, unit), order.using)
+        if taken is not None:
+            force.set_aside[unit.name] = taken
+    force.saving = [name for name in force.short if name not in force.set_aside]
+    if not force.set_aside or not _is_worth_paying(force, list(force.set_aside)):
+        put_ammunition_back(state, force)
+        force.ammunition = "none"
+
+
+def put_ammunition_back(state: State, force: Force) -> None:
+    """Return to the stockpiles whatever was set aside and not spent."""
+    while force.set_aside:
+        for site, amount in force.set_aside.popitem()[1].items():
+            stores.add_stock(state, force.side, site, amount)
 
 
 def jam(state: State, force: Force) -> Flow[None]:
@@ -185,10 +245,16 @@ def jam(state: State, force: Force) -> Flow[None]:
 
 
 def use_ammunition(state: State, force: Force) -> Flow[None]:
-    """Spend a force's carried ammunition. A rationed point is spent on a roll of 1 to 10 (14.5)."""
-    for unit in state.present(force.short) if force.ammunition != "none" else ():
+    """Spend the ammunition that was declared. A rationed point is spent on a roll of 1 to 10 (14.5)."""
+    for unit in state.present(list(force.set_aside)):
         if force.ammunition == "full" or (yield from d20(f"rationing by {unit.name}")) <= 10:
-            stores.fire_ammunition(state, unit)
+            unit.ammo_used += not force.set_aside.pop(unit.name)
+    put_ammunition_back(state, force)
+
+
+def can_resist(state: State, force: Force) -> bool:
+    counters = [state.counter(unit) for unit in state.present(force.units)]
+    return any(counter.combat or counter.row.contingency for counter in counters)
 
 
 _MOST_ON_THE_MARCH = 2
@@ -310,9 +376,14 @@ class Supporting(CombatDecision):
         return order
 
     def decide(self, view: State, policy: Backing) -> Support | Hold:
-        """Choose support by the standing order, but spend none on an attack that is already past the best column."""
-        odds = compute_odds(view, self.combat)
-        settled = self.side == self.combat.attack.side and column_of(odds.attack, odds.defence) > _BEST_COLUMN
+        """Choose support by the standing order, but spend none on an attack that is already past the best column.
+
+        Against a hex that may not fight at all it brings only guns, which then spend nothing (9).
+        """
+        attacking, odds = self.side == self.combat.attack.side, compute_odds(view, self.combat)
+        if attacking and policy.arms != "none" and not can_resist(view, self.combat.defence):
+            return self._by(view, Backing("artillery", keep=policy.keep))
+        settled = attacking and column_of(odds.attack, odds.defence) > _BEST_COLUMN
         return Hold() if settled or policy.arms == "none" else self._by(view, policy)
 
     def _by(self, view: State, policy: Backing) -> Support | Hold:

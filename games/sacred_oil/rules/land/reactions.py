@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
 from games.kit.commands import Decision
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, is_allowed
 from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask, tell
@@ -13,12 +13,19 @@ from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.kit.units import names_of
 from games.sacred_oil.geography import MP, points
-from games.sacred_oil.rules.commands import UnitCommand, confirm_legal
-from games.sacred_oil.rules.land.hex_entry import Halted, note_crossing, occupy, place_units, report_move
-from games.sacred_oil.rules.land.modes import Prepared
-from games.sacred_oil.rules.land.movement_points import active_unit, begin_move, own_unit, require_points, spend
+from games.sacred_oil.rules.commands import UnitCommand, confirm_legal, subjects_of
+from games.sacred_oil.rules.land.hex_entry import note_crossing, occupy, place_units, report_move
+from games.sacred_oil.rules.land.modes import Prepared, mode_cost, set_mode
+from games.sacred_oil.rules.land.movement_points import (
+    Halted,
+    active_unit,
+    begin_move,
+    own_unit,
+    require_points,
+    require_stamina,
+    spend,
+)
 from games.sacred_oil.rules.land.moving_stack import MovingStack
-from games.sacred_oil.rules.land.preparation import subjects_of
 from games.sacred_oil.rules.land.stacking import has_room
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.land.zones import Battlefield
@@ -30,29 +37,40 @@ _RESERVE_COST, _RESERVE_MOVE, _RESERVE_RANGE = 10 * MP, 6 * MP, 3
 
 
 class Reserve(UnitCommand):
-    syntax = "reserve {unit}"
+    headquarters: UnitName | None = None
+    anyway: bool = False
+
+    syntax = "reserve {unit} [of {headquarters}] [anyway]"
     help = "Make a NATO unit the corps reserve of a headquarters within three hexes, for 10 MP."
     example = "reserve 1/24"
     label = "10"
     mover_field = "unit"
 
-    def _headquarters(self, view: State, unit: Unit) -> str | None:
+    def _headquarters(self, view: State, unit: Unit) -> list[str]:
+        """Return the headquarters that could have the unit in reserve: any, or the one named."""
         taken, grid = {each.reserve_of for each in view.units_of(unit.side)}, view.grid
-        posts = (each for each in view.units_of(unit.side, "headquarters") if each.at in grid)
+        posts = (each for each in view.units_of(unit.side, "headquarters") if each.at in grid and unit.at in grid)
         near = (each for each in posts if grid.distance(each.at, unit.at) <= _RESERVE_RANGE)
-        return next((hq.name for hq in near if hq.name not in taken and view.nation(hq) == view.nation(unit)), None)
+        free = (hq.name for hq in near if hq.name not in taken and view.nation(hq) == view.nation(unit))
+        return [name for name in free if self.headquarters in (None, name)]
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        posts = cls(actor)._headquarters(view, view.units[actor]) if actor in view.units else []
+        return [Option(cls(actor or "", name if posts[1:] else None), label=cls.label) for name in posts]
 
     def check(self, view: State, side: Side) -> Self:
         unit = active_unit(view, side, self.unit)
         counter = view.counter(unit)
         if counter.alliance != "nato" or not counter.combat or unit.reserve_of or unit.at not in view.grid:
             raise Illegal("a corps reserve is a NATO combat unit on the map, not yet in reserve", "9.18.1")
-        if self._headquarters(view, unit) is None:
-            raise Illegal("no headquarters of its nation, without a reserve, is within three hexes", "9.18.1")
+        if not self._headquarters(view, unit):
+            raise Illegal("it needs a headquarters of its nation, without a reserve, within three hexes", "9.18.1")
         near_enemy = Battlefield.of(view, unit).is_near_enemy(unit.at)
         if unit.mode != "tactical" or near_enemy or status_of(view, unit) != "general":
             raise Illegal("a reserve must be in Tactical Mode and General Supply, away from the enemy", "9.18.1")
         require_points(view, [unit], _RESERVE_COST, "9.18.1")
+        require_stamina(view, [unit], _RESERVE_COST, self.anyway)
         return self
 
     @classmethod
@@ -64,7 +82,7 @@ class Reserve(UnitCommand):
             return
         unit = state.units[self.unit]
         begin_move(state, [unit])
-        unit.reserve_of = self._headquarters(state, unit) or ""
+        unit.reserve_of = self._headquarters(state, unit)[0]
         yield from tell(side, Prepared([unit.name], f"goes into the reserve of {unit.reserve_of}"))
         yield from spend(state, [unit], _RESERVE_COST)
 
@@ -72,9 +90,11 @@ class Reserve(UnitCommand):
 class React(Order):
     unit: UnitName
     to: Hex
+    via: list[Hex] = []
+    road: bool = False
 
-    syntax = "react with {unit} to {to}"
-    help = "After a Soviet combat, move a corps reserve up to 6 MP."
+    syntax = "react with {unit} to {to} [via {via}] [?road by road]"
+    help = "After a Soviet combat, move a corps reserve up to 6 MP. `by road` changes to Road Mode first."
     example = "react with 1/24 to I4031"
 
 
@@ -92,9 +112,21 @@ class Reserves(Policy):
         return view.viewer != "a"
 
 
-def _reserve_stack(view: State, unit: Unit) -> MovingStack | None:
-    stack = MovingStack(view, [unit], reacting=True)
-    return None if stack.field.is_exposed(unit.at, [unit]) or stack.why_pinned() else stack
+def _reserve_stack(view: State, unit: Unit, *, road: bool = False) -> tuple[MovingStack, int]:
+    """Return a reserve ready to move and the points that it has for that, or raise `Illegal`."""
+    change = mode_cost(view, [unit], "road") if road else 0
+    stack = MovingStack(view, [unit], "road" if road else None, reacting=True)
+    if stack.field.is_exposed(unit.at, [unit]) or stack.why_pinned():
+        raise Illegal(f"{unit.name} is held by an enemy zone of control", "9.18.2")
+    return stack, _RESERVE_MOVE - change
+
+
+def _reserve_path(view: State, order: React) -> list[str]:
+    stack, budget = _reserve_stack(view, view.units[order.unit], road=order.road)
+    try:
+        return stack.route([*order.via, order.to], budget)[0]
+    except Illegal:
+        return []
 
 
 class Reacting(Decision[State]):
@@ -109,21 +141,29 @@ class Reacting(Decision[State]):
         return subjects_of(view, list(self.actors(view)))
 
     def actors(self, view: State) -> Sequence[str]:
-        return [unit.name for unit in view.units_of(self.side) if unit.reserve_of and _reserve_stack(view, unit)]
+        return [
+            unit.name for unit in view.units_of(self.side) if unit.reserve_of and is_allowed(_reserve_stack, view, unit)
+        ]
 
-    def _reach(self, view: State, name: str) -> dict[str, int]:
-        stack = _reserve_stack(view, view.units[name])
-        return {site: cost for site, cost in stack.reach(_RESERVE_MOVE).cost.items() if cost} if stack else {}
+    def _reach(self, view: State, name: str, *, road: bool = False) -> dict[str, int]:
+        try:
+            stack, budget = _reserve_stack(view, view.units[name], road=road)
+        except Illegal:
+            return {}
+        costs = stack.reach(budget).cost.items()
+        return {site: cost + _RESERVE_MOVE - budget for site, cost in costs if cost and site in view.grid}
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         if actor is None:
             return [Option(Hold())]
-        return [Option(React(actor, site), site, points(cost)) for site, cost in self._reach(view, actor).items()]
+        near = self._reach(view, actor)
+        costs = self._reach(view, actor, road=True) | near
+        return [Option(React(actor, site, road=site not in near), site, points(cost)) for site, cost in costs.items()]
 
     def verify(self, view: State, order: React) -> React:
         if not own_unit(view, self.side, order.unit).reserve_of:
             raise Illegal(f"{order.unit} is not a corps reserve", "9.18.2")
-        if order.to not in self._reach(view, order.unit):
+        if not _reserve_path(view, order):
             hint = "It keeps out of enemy zones and breakthroughs, unless a friendly combat unit is there."
             raise Illegal(f"{order.unit} cannot get to {order.to} with 6 MP", "9.18.2", hint)
         return order
@@ -145,7 +185,8 @@ def release_reserves(state: State, site: str) -> Flow[None]:
     has_nato = any(state.alliance(nation) == "nato" and its == side for nation, its in state.sheet.sides.items())
     while has_nato and isinstance(order := (yield from ask(side, Reacting(side, site))), React):
         unit = state.units[order.unit]
-        planned = MovingStack(view_for(state, side), [unit], reacting=True).reach(_RESERVE_MOVE).path(order.to)
+        planned = _reserve_path(view_for(state, side), order)
+        set_mode(state, [unit], "road" if order.road else unit.mode)
         stack, path = MovingStack(state, [unit], reacting=True), [unit.at]
         unit.reserve_of = ""
         for there in planned:

@@ -1,36 +1,37 @@
-"""Applies an assault's result: retreat, losses, breakthrough and advance (9.10 to 9.15)."""
+"""Applies an assault's result: retreat and losses (9.10 to 9.13)."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from games.kit.commands import Decision
+from games.kit.errors import Illegal, require_distinct
 from games.kit.fields import Hex
+from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.units import names_of
-from games.sacred_oil.geography import BARRED, MAJOR_RIVER
-from games.sacred_oil.rules.commands import Site, option_at
+from games.kit.words import listed
+from games.sacred_oil.geography import MAJOR_RIVER
+from games.sacred_oil.rules.commands import Site, option_at, subjects_of
 from games.sacred_oil.rules.land.hex_entry import note_crossing, occupy, place_units, report_move
 from games.sacred_oil.rules.land.losses import displace, eliminate, lose_steps
-from games.sacred_oil.rules.land.movement_points import MOST, spend
-from games.sacred_oil.rules.land.moving_stack import MovingStack
 from games.sacred_oil.rules.land.odds import Combat, Force, combat_units
-from games.sacred_oil.rules.land.preparation import subjects_of
-from games.sacred_oil.rules.land.stacking import has_room
+from games.sacred_oil.rules.land.stacking import LIMIT, has_room
 from games.sacred_oil.rules.land.supply import Supply
 from games.sacred_oil.rules.land.zones import Battlefield, is_alpine
-from games.sacred_oil.rules.theatre.bases import bridge_name, damage, installations_at, is_garrisoned_against
-from games.sacred_oil.rules.theatre.politics import closed_to, controller
+from games.sacred_oil.rules.theatre.bases import bridge_name, is_garrisoned_against
+from games.sacred_oil.rules.theatre.politics import closed_to
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20
 
 
 class Retreat(Order):
     to: Site
+    units: list[UnitName] = []
 
-    syntax = "retreat [to] {to}"
-    help = "Fall back one hex instead of taking losses. In a box, name the box itself."
+    syntax = "retreat [to] {to} [with {units}]"
+    help = "Fall back one hex instead of taking losses. Any units not named go next. In a box, name the box itself."
     example = "retreat I4031"
 
 
@@ -47,32 +48,50 @@ class Retreats(Policy):
 
 
 def retreat_hexes(state: State, units: list[Unit], force: Force) -> list[str]:
-    """Return where a stack may retreat (9.12). Off the map it stays in its box, or leaves a base for its box."""
+    """Return where any of a stack may retreat (9.12). Off the map it stays in its box, or leaves a base for its box."""
     geo, site, combatants = state.geo, units[0].at, combat_units(state, units)
-    able = [unit for unit in combatants if state.counter(unit).steps > 1]
+    able = [unit for unit in combatants if state.counter(unit).steps > 1] if combatants else _going(state, units)
     if not able or any(unit.mode == "hedgehog" for unit in combatants):
         return []
     if site not in geo.grid:
         return [site if site in geo.boxes else geo.bases[site].box]
     field, closed = Battlefield.of(state, able[0]), closed_to(state, state.nation(able[0]))
-    going = [unit for unit in units if _can_retreat(state, unit)]
 
     def is_open(there: str) -> bool:
         edge = geo.edges(site)[there]
         bridged = edge.bridge and bridge_name(site, there) not in state.damaged
-        if (edge.river == MAJOR_RIVER and not bridged) or (edge.alpine and not all(is_alpine(state, u) for u in able)):
+        if edge.river == MAJOR_RIVER and not bridged:
             return False
         if there in field.enemies or there in field.broken or is_garrisoned_against(state, there, field.side):
             return False
         staying = [unit for unit in field.friends.get(there, ()) if unit.name not in force.units]
         covered = there not in field.zones or bool(staying)
-        return covered and geo.nation.get(there) not in closed and has_room(state, there, going)
+        return covered and geo.nation.get(there) not in closed and any(_fit(state, [unit], there) for unit in able)
 
     return list(filter(is_open, geo.edges(site)))
 
 
 def _can_retreat(state: State, unit: Unit) -> bool:
     return state.kind(unit) not in ("sam", "supply-head", "division-base")
+
+
+def _going(state: State, units: list[Unit]) -> list[Unit]:
+    """Return the units that can retreat, the combat units first."""
+    return sorted((unit for unit in units if _can_retreat(state, unit)), key=lambda u: not state.counter(u).combat)
+
+
+def _fit(state: State, units: list[Unit], there: str) -> bool:
+    """Tell whether some units can all cross into an open hex, and have room there."""
+    edge = state.geo.edges(units[0].at)[there] if there in state.grid else None
+    climbers = [is_alpine(state, unit) for unit in combat_units(state, units) or units]
+    return not (edge and edge.alpine and not all(climbers)) and has_room(state, there, units)
+
+
+def _as_many_as_fit(state: State, units: list[Unit], there: str) -> list[Unit]:
+    chosen: list[Unit] = []
+    for unit in _going(state, units):
+        chosen += [unit] if _fit(state, [*chosen, unit], there) else []
+    return chosen
 
 
 class Retreating(Decision[State]):
@@ -82,35 +101,75 @@ class Retreating(Decision[State]):
     steps: int
     """What each combat unit would lose by holding; nought before the die is rolled."""
     may_hold: bool = True
+    others: list[str] = []
+    """The beaten units in other hexes, which hold or retreat as these do."""
     accepts, standing = (Retreat, Hold), Retreats
 
+    def _doomed(self, view: State) -> list[str]:
+        units = combat_units(view, view.present([*self.units, *self.others]))
+        return [unit.name for unit in units if unit.losses + self.steps >= view.counter(unit).steps]
+
     def prompt(self, view: State) -> str:
+        ways, names = " or ".join(self.ways), ", ".join(self.units)
+        if not self.may_hold:
+            return f"{names} must retreat to {ways}."
         cost = f"lose {self.steps} step(s) each" if self.steps else "fight"
-        ways = " or ".join(self.ways)
-        return f"{', '.join(self.units)} may retreat to {ways}" + (f", or hold and {cost}." if self.may_hold else ".")
+        others = f" {listed(self.others)} will do the same." if self.others else ""
+        doomed = f" Holding would eliminate {listed(lost)}." if (lost := self._doomed(view)) else ""
+        return f"{names} may retreat to {ways}, or hold and {cost}.{others}{doomed}"
 
     def subjects(self, view: State) -> Sequence[str]:
         return subjects_of(view, self.units)
 
+    def _towards(self, view: State, site: str) -> Retreat:
+        """Return the order that takes as many units as possible to a hex."""
+        units = view.present(self.units)
+        chosen = _as_many_as_fit(view, units, site)
+        return Retreat(site, [] if len(chosen) == len(_going(view, units)) else names_of(chosen))
+
     def choices(self, view: State) -> list[Option]:
-        return [option_at(view, Retreat(site), site) for site in self.ways]
+        going = _going(view, view.present(self.units))
+        orders = [self._towards(view, site) for site in self.ways]
+        singly = (
+            Retreat(site, [u.name])
+            for site in self.ways
+            for u in going[1:]
+            if site in view.grid and _fit(view, [u], site)
+        )
+        return [
+            option_at(view, order, order.to) for order in (*orders, *(each for each in singly if each not in orders))
+        ]
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         return super().options(view, actor) if self.may_hold or actor else self.choices(view)
+
+    def verify(self, view: State, order: Retreat) -> Retreat:
+        site, going = view.position(order.to), names_of(_going(view, view.present(self.units)))
+        require_distinct(order.units)
+        if site not in self.ways:
+            raise Illegal("that is not one of your choices", "9.12", f"You can retreat to {listed(self.ways, 'or')}.")
+        if unable := [name for name in order.units if name not in going]:
+            raise Illegal(f"{unable[0]} is not among the units that can retreat now", "9.12")
+        if order.units and site not in view.grid:
+            raise Illegal("off the map, a group retreats as a whole", "12.2.2")
+        if not _fit(view, view.present(order.units or going), site):
+            hint = f'Write "{self._towards(view, site)}". {LIMIT}'
+            raise Illegal(f"they cannot all retreat to {site}", "9.12", hint)
+        return Retreat(site, order.units)
 
     def check(self, view: State, order: Retreat | Hold) -> Order:
         must_go = isinstance(order, Hold) and not self.may_hold
         return self.decide(view, Retreats("always")) if must_go else super().check(view, order)
 
     def decide(self, view: State, policy: Retreats) -> Order:
-        units = view.present(self.units)
-        ways, site = self.ways, units[0].at
-        survives = all(unit.losses + self.steps < view.counter(unit).steps for unit in combat_units(view, units))
-        prized = site in view.geo.towns or site in view.sheet.objectives
-        holds = {"never": True, "always": False, "as-needed": survives, "usually": survives and prized}[policy.when]
-        if holds and self.may_hold and (self.steps or policy.when == "never"):
+        units, survives = view.present(self.units), not self._doomed(view)
+        prized = units[0].at in view.geo.towns or units[0].at in view.sheet.objectives
+        whole = [site for site in self.ways if not self._towards(view, site).units]
+        holds = {"never": True, "always": False, "as-needed": survives, "usually": survives and (prized or not whole)}
+        if holds[policy.when] and self.may_hold and (self.steps or policy.when == "never"):
             return Hold()
-        return Retreat(ways[0] if len(ways) == 1 else _best_way(view, units[0], ways, policy.toward))
+        ways = whole or self.ways
+        return self._towards(view, ways[0] if len(ways) == 1 else _best_way(view, units[0], ways, policy.toward))
 
 
 def _best_way(view: State, unit: Unit, ways: list[str], toward: str | None) -> str:
@@ -126,22 +185,41 @@ def _best_way(view: State, unit: Unit, ways: list[str], toward: str | None) -> s
 
 
 def retreat(state: State, units: list[Unit], to: str) -> Flow[None]:
-    """Retreat a stack. A second retreat in one phase risks a step (9.12)."""
-    start = units[0].at
-    yield from _displace_heads(state, units)
-    going = [unit for unit in units if unit.at == start and _can_retreat(state, unit) and unit.name in state.units]
-    for unit in units:
-        if unit.at == start and not _can_retreat(state, unit):
-            yield from eliminate(state, unit)
-    place_units(state, going, to)
-    for unit in combat_units(state, going):
+    """Retreat some units to one place. A second retreat in one phase risks a step (9.12)."""
+    start, combatants = units[0].at, combat_units(state, units)
+    place_units(state, units, to)
+    for unit in combatants or units[:1]:
         yield from report_move(state, unit, "retreats", [start, to])
         note_crossing(state, unit, start, to)
         yield from occupy(state, unit, to)
-        again, unit.no_zone = unit.no_zone, True
+        again, unit.no_zone = unit.no_zone, bool(combatants)
         if again and (yield from d20(f"second retreat of {unit.name}")) <= 8:
             yield from lose_steps(state, unit, 1)
-    yield from _lose_unguarded(state, going)
+    if combatants:
+        yield from _lose_unguarded(state, units)
+
+
+def _fall_back(state: State, force: Force, stack: list[Unit], order: Order, holding: int) -> Flow[None]:
+    """Retreat a stack, in as many parts as its owner likes. A unit with no way out takes its losses instead."""
+    site = stack[0].at
+    yield from _displace_heads(state, stack)
+    stack = [unit for unit in stack if unit.at == site and unit.name in state.units]
+    waiting = _going(state, stack)
+    while waiting and isinstance(order, Retreat):
+        going = [unit for unit in waiting if unit.name in order.units or not order.units]
+        waiting, to, order = [unit for unit in waiting if unit not in going], order.to, Hold()
+        if going:
+            yield from retreat(state, going, to)
+        if force.active and (left := [unit for unit in going if unit.name in state.units]):
+            yield from take_losses(state, force, left, 1)
+        if waiting and (ways := retreat_hexes(state, waiting, force)):
+            order = yield from ask(force.side, Retreating(force.side, names_of(waiting), ways, holding, may_hold=False))
+    stranded = [unit for unit in stack if unit in waiting or not _can_retreat(state, unit)]
+    if combat_units(state, waiting):
+        yield from take_losses(state, force, stranded, holding)
+    else:
+        for unit in stranded:
+            yield from eliminate(state, unit)
 
 
 def _displace_heads(state: State, units: list[Unit]) -> Flow[None]:
@@ -193,59 +271,46 @@ def stacks_of(state: State, force: Force) -> list[list[Unit]]:
 
 
 def defeat(state: State, combat: Combat) -> Flow[None]:
-    """Apply a D result. The first stack that has a choice makes it for them all."""
+    """Apply a D result. The defenders all hold or all retreat, as the first stack that has a choice decides (9.12)."""
     force, holding = combat.defence, _steps_for_holding(state, combat) + combat.defence.active
-    retreating: bool | None = None
-    for stack in stacks_of(state, force):
+    stacks, retreating = stacks_of(state, force), False
+    while stacks:
+        stack = stacks.pop(0)
         if not combat_units(state, stack):
             yield from overrun(state, stack)
             continue
         order: Order = Hold()
-        if retreating is not False and (ways := retreat_hexes(state, stack, force)):
-            names = names_of(stack)
-            order = yield from ask(force.side, Retreating(force.side, names, ways, holding, may_hold=not retreating))
-            retreating = retreating or isinstance(order, Retreat)
+        if ways := retreat_hexes(state, stack, force):
+            others = [unit.name for each in stacks if retreat_hexes(state, each, force) for unit in each]
+            question = Retreating(force.side, names_of(stack), ways, holding, not retreating, others)
+            order = yield from ask(force.side, question)
+            retreating = isinstance(order, Retreat)
         if isinstance(order, Retreat):
-            stack = state.stack_of(stack[0]) if order.to != stack[0].at else stack
-            yield from retreat(state, stack, order.to)
-            if force.active and (left := [unit for unit in stack if unit.name in state.units and unit.at == order.to]):
-                yield from take_losses(state, force, left, 1)
-        else:
-            site = stack[0].at
-            yield from take_losses(state, force, stack, holding)
-            yield from _displace_heads(state, [unit for unit in stack if unit.at == site])
+            everyone = stack if order.to == stack[0].at else state.stack_of(stack[0])
+            yield from _fall_back(state, force, everyone, order, holding)
+            continue
+        holders = [stack, *stacks] if ways else [stack]
+        stacks = [] if ways else stacks
+        for each in holders:
+            yield from _hold(state, force, each, holding)
+
+
+def _hold(state: State, force: Force, stack: list[Unit], steps: int) -> Flow[None]:
+    site = stack[0].at
+    if combat_units(state, stack):
+        yield from take_losses(state, force, stack, steps)
+        yield from _displace_heads(state, [unit for unit in stack if unit.at == site])
+    else:
+        yield from overrun(state, stack)
+
+
+def steps_for_failing(state: State, combat: Combat, result: str) -> int:
+    """Return what a C, A1 or A2 result costs the attacker. A city, and a single echelon, each cost a step more."""
+    steps = {"C": 0, "A1": 1, "A2": 2}[result]
+    steps += bool(steps) and any(site in state.geo.cities for site in combat.defence.sites)
+    return steps + (combat.kind == "single-echelon")
 
 
 def repulse(state: State, combat: Combat, result: str) -> Flow[None]:
-    """Apply a C, A1 or A2 result. A city, and a single echelon, each cost a step more."""
-    steps = {"C": 0, "A1": 1, "A2": 2}[result]
-    steps += bool(steps) and any(site in state.geo.cities for site in combat.defence.sites)
-    steps += combat.kind == "single-echelon"
-    if steps:
+    if steps := steps_for_failing(state, combat, result):
         yield from take_losses(state, combat.attack, state.present(combat.attack.units), steps)
-
-
-def advance(state: State, combat: Combat, paid: int, *, fought: bool, wanted: str | None) -> Flow[None]:
-    """Advance the attacker, which pays whatever the terrain costs beyond the assault (9.15)."""
-    units, geo = state.present(combat.attack.units), state.geo
-    sites = [site for site in combat.defence.sites if not state.units_in(site, combat.defence.side)]
-    if not combat_units(state, units) or not sites or sites[0] in geo.boxes:
-        return
-    stack, start = MovingStack(state, units), units[0].at
-    if start in geo.grid:
-        crossable = (site for site in sites if site in geo.edges(start) and stack.terrain_cost(start, site) < BARRED)
-        sites = [site for site in crossable if geo.nation.get(site) not in stack.closed]
-    if not sites:
-        return
-    site = wanted if wanted in sites else sites[0]
-    if fought and controller(state, site) == combat.defence.side:
-        for name in installations_at(state, site):
-            yield from damage(state, name)
-    cost = stack.terrain_cost(start, site) + stack.fatigue_cost() if start in geo.grid else 0
-    place_units(state, units, site)
-    for effort in stack.efforts:
-        effort.hexes, effort.off_rail, effort.may_disengage = effort.hexes + 1, True, False
-    note_crossing(state, units[0], start, site)
-    yield from report_move(state, units[0], "advances", [start, site])
-    yield from occupy(state, units[0], site)
-    yield from spend(state, units, max(0, min(cost - paid, MOST - max(effort.spent for effort in stack.efforts))))

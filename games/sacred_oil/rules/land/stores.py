@@ -7,7 +7,7 @@ from games.sacred_oil.rules.land.supply import Supply, SupplyLine
 from games.sacred_oil.state import State, Unit
 
 SHELLS = FLAK_ROUNDS = 3
-_SHELL_PRICE = 2
+
 _EMBEDDED = {"nato": (2, 2), "pact": (3, 3), "": (2, 1)}
 _PRICES = {"battalion": 1, "regiment": 3, "brigade": 3, "division": 6}
 
@@ -45,14 +45,7 @@ def stockpiles_for(state: State, unit: Unit) -> list[str]:
     if not state.factions[unit.side].stocks:
         return []
     supply = Supply.of(state, unit)
-
-    def reaches(site: str) -> bool:
-        def line_of(each: Unit) -> SupplyLine:
-            return supply.trace(each, {site: SupplyLine("general")}, line_of) if each.at in state.grid else SupplyLine()
-
-        return line_of(unit).status != "none"
-
-    return _stockpiles(state, unit.side, unit.at, reaches)
+    return _stockpiles(state, unit.side, unit.at, lambda site: supply.reaches_stockpile(unit, site))
 
 
 def stockpiles_near(state: State, nation: str, base: str) -> list[str]:
@@ -66,8 +59,9 @@ def stockpiles_near(state: State, nation: str, base: str) -> list[str]:
 
 
 def _stockpiles(state: State, side: Side, start: str, reaches: Callable[[str], bool]) -> list[str]:
+    """Return the stockpiles in reach. One that counts for victory comes last, so that it is spent last."""
     grid = state.grid
-    stocks = sorted(state.factions[side].stocks)
+    stocks = sorted(state.factions[side].stocks, key=lambda site: (site in state.sheet.ports_denied, site))
     return [site for site in stocks if site == start or (site in grid and start in grid and reaches(site))]
 
 
@@ -82,15 +76,17 @@ def add_stock(state: State, side: Side, site: str, amount: int) -> None:
         del stocks[site]
 
 
-def draw(state: State, side: Side, sites: list[str], amount: int) -> bool:
-    """Take supply points from some stockpiles, if they hold enough."""
-    if stock_in(state, side, sites) < amount:
-        return False
-    for site in sites:
-        taken = min(amount, stock_in(state, side, [site]))
-        add_stock(state, side, site, -taken)
-        amount -= taken
-    return True
+def draw(state: State, side: Side, sites: list[str], amount: int) -> dict[str, int]:
+    """Take supply points from some stockpiles in turn, and return what each gave. If they hold too few, take none."""
+    taken: dict[str, int] = {}
+    for site in dict.fromkeys(sites):
+        if share := min(amount - sum(taken.values()), stock_in(state, side, [site])):
+            taken[site] = share
+    if sum(taken.values()) < amount:
+        return {}
+    for site, share in taken.items():
+        add_stock(state, side, site, -share)
+    return taken
 
 
 def points_in_stock(state: State, unit: Unit) -> int:
@@ -99,34 +95,3 @@ def points_in_stock(state: State, unit: Unit) -> int:
 
 def has_ammunition(state: State, unit: Unit) -> bool:
     return is_detailed(state) and (ammo_left(state, unit) > 0 or points_in_stock(state, unit) > 0)
-
-
-def burn_fuel(state: State, unit: Unit) -> None:
-    if fuel_left(state, unit) > 0:
-        unit.fuel_used += 1
-    else:
-        draw(state, unit.side, stockpiles_for(state, unit), price_of(state, unit))
-
-
-def fire_ammunition(state: State, unit: Unit) -> None:
-    if ammo_left(state, unit) > 0:
-        unit.ammo_used += 1
-    else:
-        draw(state, unit.side, stockpiles_for(state, unit), price_of(state, unit))
-
-
-def refill(state: State, unit: Unit, supply: Supply) -> None:
-    """Refill a unit in the End Phase: fully in General Supply, by a point in Limited, or else from stockpiles."""
-    counter = state.counter(unit)
-    status = supply.of_unit(unit).status
-    prices = {"flak_used": 1}
-    if counter.kind == "artillery":
-        prices["ammo_used"] = _SHELL_PRICE
-    elif counter.alliance != "pact":
-        prices |= dict.fromkeys(("ammo_used", "fuel_used"), price_of(state, unit))
-    for store, price in prices.items():
-        used = 0 if status == "general" else max(0, getattr(unit, store) - (status == "limited"))
-        may_draw = status == "none" or store == "flak_used" or not counter.combat
-        while used and may_draw and draw(state, unit.side, stockpiles_for(state, unit), price):
-            used -= 1
-        setattr(unit, store, used)

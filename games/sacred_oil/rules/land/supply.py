@@ -12,7 +12,7 @@ from games.sacred_oil.rules.theatre.politics import BASES, box_is_open, closed_t
 from games.sacred_oil.state import State, Status, Unit
 
 RANK: dict[Status, int] = {"none": 0, "limited": 1, "general": 2}
-_MOST_OFF_ROAD = 5
+MOST_OFF_ROAD = 5
 _BEST = RANK["general"], True
 _SELF_RELIANT = ("airborne", "airmobile", "marine")
 """13.12: these trace as components or as independent formations, whichever serves them better."""
@@ -140,13 +140,13 @@ class Supply:
                     path.append(came_from[path[-1]])
                 return path[::-1]
             for there, _ in self.steps(here):
-                count = off_road[here] + (roads and not self._is_on_roads(there))
-                if count <= _MOST_OFF_ROAD and count < off_road.get(there, BARRED):
+                count = off_road[here] + (roads and not self.is_on_roads(there))
+                if count <= MOST_OFF_ROAD and count < off_road.get(there, BARRED):
                     off_road[there], came_from[there] = count, here
                     heappush(frontier, (guide(there) + 3 * MP * count, there))
         return []
 
-    def _is_on_roads(self, name: str) -> bool:
+    def is_on_roads(self, name: str) -> bool:
         return name in self.geo.towns or self.geo.has(name, "road") or self.geo.has(name, "rail")
 
     def long_line(
@@ -224,6 +224,17 @@ class Supply:
         if counter.kind in _SELF_RELIANT and self._worth(line) < _BEST:
             return max(line, self.independent_line(unit.at, sources, line_of), key=self._worth)
         return line
+
+    def reaches_stockpile(self, unit: Unit, site: str) -> bool:
+        """Tell whether a unit can trace to a hex, as if that were its supply source (14.3)."""
+
+        def line_of(each: Unit) -> SupplyLine:
+            key = f"{each.name} to {site}", each.at, each.independent
+            if key not in self._lines and each.at in self.geo.grid:
+                self._lines[key] = self.trace(each, {site: SupplyLine("general")}, line_of)
+            return self._lines.get(key, SupplyLine())
+
+        return line_of(unit).status != "none"
 
     def independent_line(
         self, site: str, sources: dict[str, SupplyLine], line_of: Callable[[Unit], SupplyLine]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Self
 
-from games.kit.errors import Illegal, require_distinct
+from games.kit.errors import Illegal, is_allowed, require_distinct
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
@@ -12,7 +12,7 @@ from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.transport import deliver, load_supply, require_supply_load
 from games.sacred_oil.rules.commands import SeaCommand
 from games.sacred_oil.rules.land import cargo
-from games.sacred_oil.rules.land.attacks import attack_on_landing
+from games.sacred_oil.rules.land.contact import attack_on_landing
 from games.sacred_oil.rules.land.hex_entry import place_units
 from games.sacred_oil.rules.land.losses import lose_steps
 from games.sacred_oil.rules.land.modes import Prepared
@@ -67,6 +67,12 @@ def stowed(view: State, ships: list[str], names: list[str], supply: int, *, equi
         new.append(found)
         trial.cargoes = [*trial.cargoes, found]
     return new
+
+
+def has_room_aboard(state: State, ships: list[str], unit: Unit) -> bool:
+    return is_allowed(
+        _stowed, state.changed(units=state.units | {unit.name: unit}), ships, [unit.name], 0, equipment=False
+    )
 
 
 def take_aboard(state: State, ships: list[str], names: list[str], supply: int = 0, *, equipment: bool = False) -> None:

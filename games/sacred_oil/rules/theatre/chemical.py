@@ -13,6 +13,7 @@ from games.sacred_oil.rules.commands import LodgedOrder, Site, lodged
 from games.sacred_oil.rules.land.movement_points import own_unit
 from games.sacred_oil.rules.theatre.bases import airfields
 from games.sacred_oil.rules.theatre.politics import at_war, enemy_nation, in_faction
+from games.sacred_oil.rules.theatre.release import Request
 from games.sacred_oil.state import Squadron, State
 from games.sacred_oil.tables import d20
 
@@ -78,7 +79,12 @@ class Launch(LodgedOrder):
     def check(self, view: State, side: Side) -> Self:
         unit, site = own_unit(view, side, self.unit), view.position(self.target)
         counter = view.counter(unit)
-        if counter.kind != "missile" or counter.alliance != "pact" or not may_use_gas(view, counter.nation):
+        asked_for = view.stage != "action" and Request("chemical") in lodged(view, side, Request)
+        if (
+            counter.kind != "missile"
+            or counter.alliance != "pact"
+            or not (asked_for or may_use_gas(view, counter.nation))
+        ):
             raise Illegal("that needs a Warsaw Pact missile unit, and chemical weapons released", "26.4")
         if unit.launches or any(each.unit == unit.name for each in lodged(view, side, Launch)):
             raise Illegal(f"{unit.name} makes one attack a turn", "26.4")

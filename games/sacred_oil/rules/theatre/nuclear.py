@@ -1,9 +1,9 @@
 """Resolves nuclear attacks on land, and fallout (27)."""
 
 from collections.abc import Iterable
-from typing import Literal, Self
+from typing import Self
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_insisting
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
@@ -16,16 +16,13 @@ from games.sacred_oil.rules.commands import LodgedOrder, Site, lodged
 from games.sacred_oil.rules.land.losses import lose_steps
 from games.sacred_oil.rules.land.movement_points import own_unit
 from games.sacred_oil.rules.land.supply import status_of
-from games.sacred_oil.rules.sea import ships
-from games.sacred_oil.rules.theatre.bases import damage, intact_installations
+from games.sacred_oil.rules.theatre.blast import Aim, share_losses
 from games.sacred_oil.rules.theatre.chemical import require_missile_range
 from games.sacred_oil.rules.theatre.politics import at_war, enemy_nation, may_attack_from
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20
 
-Aim = Literal["units", "works", "ships"]
-_AIMS: tuple[Aim, ...] = ("units", "works", "ships")
-_MOST_FALLOUT, _MISSILE_PULSES, _INSTALLATION_STEPS = 3, 2, 2
+_MOST_FALLOUT, _MISSILE_PULSES = 3, 2
 
 
 def can_deliver(state: State, name: str) -> bool:
@@ -57,8 +54,9 @@ class Nuke(LodgedOrder):
     pulses: int = 1
     escorts: list[UnitName] = []
     aim: Aim = "units"
+    anyway: bool = False
 
-    syntax = "nuke {target} with {units} [pulses {pulses}] [escort {escorts}] [aim {aim}]"
+    syntax = "nuke {target} with {units} [pulses {pulses}] [escort {escorts}] [aim {aim}] [anyway]"
     help = "A nuclear attack by aircraft, or by one artillery or missile unit. The sides' attacks alternate."
     example = "nuke I4030 with 111Scud pulses 2"
     phase = "nuclear"
@@ -84,6 +82,8 @@ class Nuke(LodgedOrder):
             self._require_launcher(view, own_unit(view, side, self.units[0]), site, fired)
         if not at_war(view, nation, enemy):
             raise Illegal(f"you are not at war with whoever holds {site}", "40.3")
+        if site not in view.geo.boxes and (friends := view.units_in(site, side)):
+            require_insisting(self.anyway, f"its fallout would attack your own {friends[0].name}", "27.5")
         return self if site in view.geo.boxes else self.but(target=site)
 
     @classmethod
@@ -126,9 +126,7 @@ class Nuke(LodgedOrder):
         units = [unit for unit in units if at_war(state, nation, state.nation(unit))]
         if system == "air" and is_blind(state, side, site):
             units = [unit for unit in units if state.kind(unit) == "sam"]
-        left = steps
-        for aim in dict.fromkeys((self.aim, *_AIMS)):
-            left = yield from _apply_blast(state, other(side), site, units, aim, left)
+        yield from share_losses(state, side, site, units, steps, self.aim)
         if steps and site not in state.geo.boxes:
             yield from _contaminate(state, site)
 
@@ -145,26 +143,6 @@ def _blast(state: State, what: str, pulses: int) -> Flow[int]:
     die = yield from d20("nuclear attack")
     steps = state.tables.number("nuclear", pulses, die)
     yield from tell(ALL, Struck(what, pulses, die, 0, f"{steps} step(s)"))
-    return steps
-
-
-def _apply_blast(state: State, enemy: Side, site: str, units: list[Unit], aim: Aim, steps: int) -> Flow[int]:
-    """Spend steps on one kind of target, the strongest first, and return those left over (27.3)."""
-    if aim == "units":
-        for unit in sorted(units, key=lambda unit: (state.counter(unit).weight, unit.name))[::-1]:
-            shift = {"hedgehog": -1, "road": 1}.get(unit.mode, 0) * state.counter(unit).combat
-            given = min(steps, max(1, state.counter(unit).steps - unit.losses - shift))
-            yield from lose_steps(state, unit, given + shift if given else 0)
-            steps -= given
-    elif aim == "works":
-        for name in intact_installations(state, site)[: steps // _INSTALLATION_STEPS]:
-            yield from damage(state, name)
-            steps -= _INSTALLATION_STEPS
-    else:
-        for ship in ships.in_harbour(state, enemy, site):
-            given = min(steps, state.vessel(ship).steps - ship.damaged)
-            yield from ships.hit(state, ship, given)
-            steps -= given
     return steps
 
 

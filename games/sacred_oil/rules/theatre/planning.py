@@ -4,18 +4,19 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Literal
 
 from games.kit.commands import commands_in
+from games.kit.errors import Illegal
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import Side
 from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.rules.air import superiority
-from games.sacred_oil.rules.commands import LodgedOrder, with_lodged
+from games.sacred_oil.rules.commands import LodgedOrder, lodged, with_lodged
 from games.sacred_oil.rules.sea import convoys
 from games.sacred_oil.rules.sea.convoys import Convoy, EndConvoy
 from games.sacred_oil.rules.theatre import chemical, nuclear, release, tension
 from games.sacred_oil.rules.theatre.nuclear import Nuke
-from games.sacred_oil.rules.theatre.tension import Declare, Play, Send, hand
+from games.sacred_oil.rules.theatre.tension import Declare, KeepPeace, Play, Send, hand, must_invade
 from games.sacred_oil.state import State
 
 
@@ -35,10 +36,13 @@ class Plans(Policy):
 
 
 class NuclearPlans(Policy):
-    when: Literal["each-turn", "never"] = "each-turn"
+    when: Literal["each-turn", "one-by-one", "never"] = "each-turn"
 
     syntax = "nuclear {when}"
-    help = "Whether you are asked for nuclear targets, once you have the weapons. With `never`, lodge them beforehand."
+    help = (
+        "How you are asked for nuclear targets, once you have the weapons: for a list, or for each attack as its turn "
+        "comes. With `never`, lodge them beforehand."
+    )
     example = "nuclear never"
 
     @classmethod
@@ -85,7 +89,24 @@ class Planning(Lodging):
             parts.append(f"Cards open at tension level {view.tension}: {'; '.join(titles)}.")
         return " ".join(parts)
 
+    def _is_undecided(self, view: State) -> bool:
+        """Tell whether the side is about to lose for not invading, and has not said that it means to."""
+        decided = Declare(view.sheet.invaded) in lodged(view, self.side, Declare) or any(
+            lodged(view, self.side, KeepPeace)
+        )
+        return must_invade(view, self.side) and not decided
+
+    def complete(self, view: State, orders: Sequence[LodgedOrder]) -> None:
+        if self._is_undecided(with_lodged(view, self.side, list(orders))):
+            hint = f'Add "declare war on {view.sheet.invaded}" or, to lose all the same, "keep peace".'
+            raise Illegal("the Soviet Union loses the match unless it invades this turn", hint=hint)
+
+    def usable(self, view: State) -> Sequence[type[Order]]:
+        return [kind for kind in self.accepts if kind is not KeepPeace or must_invade(view, self.side)]
+
     def decide(self, view: State, policy: Plans) -> list[LodgedOrder] | None:
+        if self._is_undecided(view):
+            return None
         choices = [*Play.options(view, self.side, None), *Send.options(view, self.side, None)]
         undeclared = [option.order for option in Declare.options(view, self.side, None)]
         waiting = Declare(view.sheet.invaded if self.side == "a" else "SU") in undeclared
@@ -101,11 +122,15 @@ class Targeting(Lodging):
         return f"List your nuclear attacks for this turn in order, or pass. Pulses left: {left}."
 
     def forced(self, view: State) -> list[LodgedOrder] | None:
-        faction = view.factions[self.side]
-        return None if "nuclear" in faction.released and any(faction.pulses.values()) else []
+        return None if has_pulses(view, self.side) else []
 
     def decide(self, view: State, policy: NuclearPlans) -> list[LodgedOrder] | None:
-        return [] if policy.when == "never" else None
+        return None if policy.when == "each-turn" else []
+
+
+def has_pulses(state: State, side: Side) -> bool:
+    faction = state.factions[side]
+    return "nuclear" in faction.released and any(faction.pulses.values())
 
 
 def has_plans(state: State) -> bool:

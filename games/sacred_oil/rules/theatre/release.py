@@ -1,6 +1,6 @@
 """Releases weapons of mass destruction, freely (26.1, 27.1) or at the risk of escalation (28)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Self, get_args
 
 from games.kit.errors import Illegal
@@ -9,8 +9,9 @@ from games.kit.flow import Flow, tell
 from games.kit.questions import Option
 from games.kit.sides import ALL, SIDES, Side, other
 from games.kit.state import Outcome
-from games.sacred_oil.rules.commands import LodgedOrder, execute_all, lodged
+from games.sacred_oil.rules.commands import LodgedOrder, lodged
 from games.sacred_oil.rules.theatre.politics import FACTION_NAMES, factions_at_war
+from games.sacred_oil.rules.theatre.tension import Declare
 from games.sacred_oil.state import State, Weapon
 from games.sacred_oil.tables import d20
 
@@ -46,9 +47,10 @@ class Request(LodgedOrder):
     def check(self, view: State, side: Side) -> Self:
         if _OPTIONS[self.weapon] not in view.options:
             raise Illegal(f"this match is played without the {_OPTIONS[self.weapon]} option")
-        if not factions_at_war(view):
+        if not factions_at_war(view) and not any(lodged(view, side, Declare)):
             raise Illegal("the US and Soviet factions must be at war", "28")
-        if self.weapon in view.factions[side].released or self in lodged(view, side, Request):
+        asked = view.stage == "events" and view.factions[side].requested.get(self.weapon) == view.turn
+        if self.weapon in view.factions[side].released or self in lodged(view, side, Request) or asked:
             raise Illegal(f"{self.weapon} weapons have been released to you, or asked for, already", "28")
         if side == "b" and self.weapon == "chemical" and "chemical" not in view.factions["a"].released:
             raise Illegal("the US faction is never the first to use chemicals", "26.1")
@@ -60,6 +62,7 @@ class Request(LodgedOrder):
 
     def execute(self, state: State, side: Side) -> Flow[None]:
         state.first_request = state.first_request or side
+        state.factions[side].requested[self.weapon] = state.turn
         if "strategic-escalation" in state.options:
             yield from _deliberate(state, side, "requests", self.weapon)
         else:
@@ -101,7 +104,7 @@ def _deliberate(state: State, side: Side, why: str, weapon: Weapon) -> Flow[None
             yield from _release(state, side, each, state.turn)
 
 
-def release_phase(state: State, due: Mapping[str, type[LodgedOrder]]) -> Flow[None]:
+def release_phase(state: State, requests: Callable[[Side], Flow[None]]) -> Flow[None]:
     """Roll for each side's answer to last turn's releases, used or not, and then for its own requests (28)."""
     answers = {side: list(state.factions[side].must_answer) for side in SIDES}
     for side in SIDES:
@@ -109,4 +112,4 @@ def release_phase(state: State, due: Mapping[str, type[LodgedOrder]]) -> Flow[No
     for side in SIDES:
         for weapon in answers[side]:
             yield from _deliberate(state, side, "answers", weapon)
-        yield from execute_all(state, [side], due)
+        yield from requests(side)

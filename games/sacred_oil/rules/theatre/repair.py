@@ -1,15 +1,21 @@
 """Repairs bases and bridges (37) and aircraft (32.1.2), and makes airfields operational (32.1.5)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, Self
 
+from msgspec import Struct
+
+from games.kit.commands import Decision
 from games.kit.errors import Illegal
-from games.kit.flow import Flow, tell
+from games.kit.fields import Unit as UnitName
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side
+from games.kit.words import listed
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.strikes import Effect
-from games.sacred_oil.rules.commands import LodgedOrder, Site, lodged
+from games.sacred_oil.rules.commands import LodgedOrder, Site, lodged, option_at
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.supply import status_of
@@ -61,71 +67,168 @@ def _repair_units(state: State, side: Side, sites: list[str]) -> list[Unit]:
     return [unit for unit in units if set(sites) & {unit.at, *controlled_by(state, unit)}]
 
 
+Work = Literal["airfield", "operational", "port", "battery", "bridge"]
+Means = Literal["points", "attempt", "stockpiled"]
+
+
+class Mend(Order):
+    work: Work
+    sites: list[Site]
+    means: Means | None = None
+
+    syntax = "mend {work} {sites} [using {means}]"
+    help = (
+        "In the Repair Phase, repair one base or bridge, or make an airfield `operational`: with repair points, "
+        "with a country's one attempt, or from stockpiles."
+    )
+    example = "mend port I4030 using stockpiled"
+
+
+class Service(Order):
+    squadron: UnitName
+
+    syntax = "service {squadron}"
+    help = "In the Repair Phase, have a squadron's airfield or carrier repair one of its steps."
+    example = "service F-15/1"
+
+
+class Repairs(Policy):
+    which: Literal["all", "named"] = "all"
+    squadrons: list[UnitName] = []
+
+    syntax = "repairs {which} [first {squadrons}]"
+    help = "Whether points go to other places than those in your `repair` orders, and which squadrons come first."
+    example = "repairs named first F-15/1"
+
+
+class Job(Struct):
+    """Holds one way of doing one piece of work."""
+
+    order: Mend
+    name: str
+    cost: int
+    crew: str
+
+
+def _jobs(state: State, side: Side, points: int, tried: list[str]) -> Iterator[Job]:
+    """Yield every way in which a side could now repair something (37) or make an airfield operational (32.1.5)."""
+    for name in state.damaged:
+        kind, *sites = name.split()
+        cost = _COSTS[kind] * (2 if any(site in state.fallout for site in sites) else 1)
+        for unit in (
+            _repair_units(state, side, sites) if kind == "bridge" or controller(state, sites[0]) == side else ()
+        ):
+            nation, supplied = state.nation(unit), status_of(state, unit) != "none"
+            has_points = in_faction(state, nation) and bool(state.factions[side].repair)
+            ways: dict[Means, bool] = {
+                "points": supplied and has_points and cost <= points,
+                "attempt": supplied and not has_points and nation not in tried,
+                "stockpiled": cost <= stores.stock_in(state, side, stores.stockpiles_for(state, unit)),
+            }
+            for means in (each for each, holds in ways.items() if holds):
+                yield Job(Mend(kind, sites, means), name, cost, unit.name)  # type: ignore[arg-type]
+    for site in airfields(state, side):
+        lent = commitment(state, state.geo.bases[site].nation, side) >= TERRITORY
+        convertible = state.operational.get(site) != side and (lent or site in state.captured)
+        for unit in _repair_units(state, side, [site]) if convertible else ():
+            if in_faction(state, state.nation(unit)):
+                if points >= _OPERATIONAL_POINTS and status_of(state, unit) != "none":
+                    yield Job(Mend("operational", [site], "points"), site, _OPERATIONAL_POINTS, unit.name)
+                if stores.stock_in(state, side, [site]) >= _OPERATIONAL_STOCK:
+                    yield Job(Mend("operational", [site], "stockpiled"), site, _OPERATIONAL_STOCK, unit.name)
+
+
+def _is_routine(view: State, side: Side, order: Mend) -> bool:
+    """Tell whether work is done unasked. A bridge at home was likely blown on purpose, and stockpiles are dear."""
+    site = order.sites[0]
+    if order.means == "stockpiled" or (order.work == "bridge" and home_side(view, site) == side):
+        return False
+    if order.work != "operational":
+        return True
+    guests = (each for each in view.squadrons_of(side) if each.at == site)
+    waiting = any(not is_home_base(view, site, view.nation(each)) for each in guests)
+    return waiting or (site in view.captured and bool(view.factions[side].air_markers))
+
+
+class Repairing(Decision[State]):
+    points: int
+    orders: list[Mend]
+    """The work that can be done. The referee lists it, since a hidden zone of control may cut a crew's supply."""
+    squadrons: list[str]
+    accepts, standing = (Mend, Service, Hold), Repairs
+
+    def prompt(self, view: State) -> str:
+        able = listed([f'"{option.order}"' for option in self.choices(view)], "or", most=12, empty="nothing")
+        return f"You have {self.points} repair point(s) left, and can order {able}. Or hold."
+
+    def remarkable(self, answer: object) -> bool:
+        return False
+
+    def choices(self, view: State) -> list[Option]:
+        works = [option_at(view, order, order.sites[0], order.work) for order in self.orders]
+        return works + [Option(Service(name)) for name in self.squadrons]
+
+    def verify(self, view: State, order: Mend | Service) -> Order:
+        if isinstance(order, Mend):
+            sites = sorted(map(view.position, order.sites))
+            same = (each for each in self.orders if (each.work, each.sites) == (order.work, sites))
+            order = next((each for each in same if order.means in (None, each.means)), order)
+        return super().verify(view, order)
+
+    def decide(self, view: State, policy: Repairs) -> Order:
+        requests = list(lodged(view, self.side, Repair))
+        wanted = [site for request in requests for site in request.sites]
+
+        def urgency(order: Mend) -> tuple[int, bool, int, bool]:
+            named = min((wanted.index(site) for site in order.sites if site in wanted), default=len(wanted))
+            first = any(each.first == order.work and set(each.sites) & set(order.sites) for each in requests)
+            return named, not first, _PRIORITIES.index(order.work), order.means == "stockpiled"
+
+        for order in sorted(self.orders, key=urgency):
+            if set(order.sites) & set(wanted) or (policy.which == "all" and _is_routine(view, self.side, order)):
+                return order
+        return next((Service(name) for name in (*policy.squadrons, *self.squadrons) if name in self.squadrons), Hold())
+
+
 def repair_phase(state: State, side: Side) -> Flow[None]:
-    wanted = [site for order in lodged(state, side, Repair) for site in order.sites]
-    foremost = {f"{order.first} {site}" for order in lodged(state, side, Repair) for site in order.sites}
+    """Let a side spend its repairs. It is asked whenever it has aircraft, since their damage is secret."""
+    points, tried, serviced = state.factions[side].repair, list[str](), list[str]()
+    while True:
+        jobs = {str(job.order): job for job in reversed(list(_jobs(state, side, points, tried)))}
+        worn = [each for each in state.squadrons_of(side) if each.damaged and air.supply_of(state, each) != "none"]
+        names = [each.name for each in worn if serviced.count(each.at) < repair_capacity(state, side, each.at)]
+        question = Repairing(side, points, [job.order for job in reversed(jobs.values())], names)
+        order = (yield from ask(side, question)) if state.damaged or jobs or state.has_air_force(side) else Hold()
+        if isinstance(order, Hold):
+            break
+        if isinstance(order, Service):
+            state.squadrons[order.squadron].damaged -= 1
+            serviced.append(state.squadrons[order.squadron].at)
+            yield from tell(side, Prepared([order.squadron], "has a step repaired"))
+        else:
+            points -= yield from _do(state, side, jobs[str(order)], tried)
     state.secrets[side].lodged = [each for each in state.secrets[side].lodged if each["is"] != Repair.__name__]
 
-    def urgency(job: str) -> tuple[int, bool, int]:
-        kind, *sites = job.split()
-        named = min((wanted.index(site) for site in sites if site in wanted), default=len(wanted))
-        return named, foremost.isdisjoint(f"{kind} {site}" for site in sites), _PRIORITIES.index(kind)
 
-    conversions = [
-        f"operational {site}" for site in airfields(state, side) if _wants_converting(state, side, site, wanted)
-    ]
-    points, tried = state.factions[side].repair, list[str]()
-    for job in sorted(state.damaged + conversions, key=urgency):
-        kind, *sites = job.split()
-        named = any(site in wanted for site in sites)
-        if kind == "operational":
-            points = yield from _convert(state, side, sites[0], points, named=named)
-        elif kind == "bridge" or controller(state, sites[0]) == side:
-            points = yield from _repair(state, side, job, points, tried, named=named)
-    yield from _repair_aircraft(state, side)
-
-
-def _repair(state: State, side: Side, job: str, points: int, tried: list[str], *, named: bool) -> Flow[int]:
-    """Try one repair and return the points left. A bridge at home, likely blown on purpose, must be named."""
-    kind, *sites = job.split()
-    cost = _COSTS[kind] * (2 if any(site in state.fallout for site in sites) else 1)
-    if kind == "bridge" and not named and home_side(state, sites[0]) == side:
-        return points
-    for unit in _repair_units(state, side, sites):
-        nation, supplied = state.nation(unit), status_of(state, unit) != "none"
-        if supplied and in_faction(state, nation) and cost <= points:
-            points -= cost
-        elif supplied and not (in_faction(state, nation) and state.factions[side].repair) and nation not in tried:
-            tried.append(nation)
-            if (yield from d20(f"repair of the {job}")) > 10:
-                continue
-        elif not (named and stores.draw(state, side, stores.stockpiles_for(state, unit), cost)):
-            continue
-        state.damaged.remove(job)
-        yield from tell(ALL, Effect(f"the {kind} is repaired", state.geo.label(sites[0])))
-        break
-    return points
-
-
-def _wants_converting(state: State, side: Side, site: str, wanted: list[str]) -> bool:
-    """Tell whether to make an airfield operational: it is named, was captured, or has foreign squadrons waiting."""
-    lent = commitment(state, state.geo.bases[site].nation, side) >= TERRITORY
-    if state.operational.get(site) == side or not (lent or site in state.captured):
-        return False
-    guests = (each for each in state.squadrons_of(side) if each.at == site)
-    waiting = any(not is_home_base(state, site, state.nation(each)) for each in guests)
-    return site in wanted or waiting or (site in state.captured and bool(state.factions[side].air_markers))
-
-
-def _convert(state: State, side: Side, site: str, points: int, *, named: bool) -> Flow[int]:
-    crews = [unit for unit in _repair_units(state, side, [site]) if in_faction(state, state.nation(unit))]
-    if points >= _OPERATIONAL_POINTS and any(status_of(state, unit) != "none" for unit in crews):
-        points -= _OPERATIONAL_POINTS
-    elif not (crews and named and stores.draw(state, side, [site], _OPERATIONAL_STOCK)):
-        return points
-    state.operational[site] = side
-    yield from tell(ALL, Effect("the airfield is made operational", state.geo.label(site)))
-    return points
+def _do(state: State, side: Side, job: Job, tried: list[str]) -> Flow[int]:
+    """Do one piece of work, and return the repair points that it took."""
+    order, crew, place = job.order, state.units[job.crew], state.geo.label(job.order.sites[0])
+    if order.means == "attempt":
+        tried.append(state.nation(crew))
+        if (die := (yield from d20(f"repair of the {job.name}"))) > 10:
+            yield from tell(ALL, Effect(f"the repair of the {order.work} fails, on a roll of {die}", place))
+            return 0
+    if order.means == "stockpiled":
+        stores.draw(
+            state, side, order.sites if order.work == "operational" else stores.stockpiles_for(state, crew), job.cost
+        )
+    if order.work == "operational":
+        state.operational[job.name] = side
+        yield from tell(ALL, Effect("the airfield is made operational", place))
+    else:
+        state.damaged.remove(job.name)
+        yield from tell(ALL, Effect(f"the {order.work} is repaired", place))
+    return job.cost * (order.means == "points")
 
 
 def repair_capacity(state: State, side: Side, site: str) -> int:
@@ -136,12 +239,3 @@ def repair_capacity(state: State, side: Side, site: str) -> int:
         return 0
     full = state.geo.bases[site].repair
     return min(full, int(site in state.operational)) if site in state.captured else full
-
-
-def _repair_aircraft(state: State, side: Side) -> Flow[None]:
-    used: dict[str, int] = {}
-    for squadron in state.squadrons_of(side):
-        steps = min(squadron.damaged, repair_capacity(state, side, squadron.at) - used.get(squadron.at, 0))
-        if steps > 0 and air.supply_of(state, squadron) != "none":
-            squadron.damaged, used[squadron.at] = squadron.damaged - steps, used.get(squadron.at, 0) + steps
-            yield from tell(side, Prepared([squadron.name], f"has {steps} step(s) repaired"))

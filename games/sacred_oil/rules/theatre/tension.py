@@ -1,18 +1,20 @@
 """Handles declarations of war, event cards and tension (39), and the external fronts (38)."""
 
 from collections.abc import Iterable
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from games.kit.dice import pick
 from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.fields import Name
-from games.kit.flow import Flow, tell
+from games.kit.flow import Flow, ask, tell
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
+from games.kit.words import listed
 from games.sacred_oil.components import LEADERS
 from games.sacred_oil.rows import CardRow
-from games.sacred_oil.rules.commands import LodgedOrder, lodged
+from games.sacred_oil.rules.commands import LodgedOrder, RoutineDecision, lodged
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.theatre.bases import damage
 from games.sacred_oil.rules.theatre.politics import ALLIED, FACTION_NAMES, at_war, factions_at_war, in_faction
@@ -22,7 +24,7 @@ from games.sacred_oil.tables import d20
 Nation = Annotated[str, Name("nation")]
 Card = Annotated[str, Name("card")]
 Front = Annotated[str, Name("front")]
-MOST_CARDS_A_TURN, _FARTHEST_FRONT = 4, 5
+_FARTHEST_FRONT = 5
 
 
 class WarDeclared(Event):
@@ -128,9 +130,42 @@ class Declare(CampaignOrder):
         return [] if actor else [Option(cls(nation)) for nation in view.sheet.sides]
 
 
+def must_invade(view: State, side: Side) -> bool:
+    """Tell whether the side loses the match unless it declares war in this turn's plans."""
+    return side == "a" and not view.last_turn and view.turn >= view.sheet.build_up > 0
+
+
+class KeepPeace(CampaignOrder):
+    syntax = "keep peace"
+    help = "In the last turn of the build-up, confirm that the Soviet Union does not invade, and so loses."
+    example = "keep peace"
+    phase = "war"
+
+    def check(self, view: State, side: Side) -> Self:
+        if not must_invade(view, side):
+            raise Illegal("only the Soviet plans for the last turn of the build-up need to say so")
+        return self
+
+    @classmethod
+    def is_usable(cls, view: State, side: Side) -> bool:
+        return must_invade(view, side)
+
+    def execute(self, state: State, side: Side) -> Flow[None]:
+        yield from ()
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
+        return [] if actor or any(lodged(view, side, cls)) else [Option(cls())]
+
+
+def chosen_cards(view: State, side: Side) -> list[str]:
+    """Return the cards that a side has chosen, and that have yet to take effect."""
+    return [*view.secrets[side].cards, *(each.card for each in lodged(view, side, Play))]
+
+
 def hand(view: State, side: Side) -> list[CardRow]:
     """Return the cards that a side has not played or chosen."""
-    taken = {*view.factions[side].cards, *view.secrets[side].cards, *(each.card for each in lodged(view, side, Play))}
+    taken = {*view.factions[side].cards, *chosen_cards(view, side)}
     return [
         card for card in view.pack.cards.values() if view.sheet.cards and card.side == side and card.number not in taken
     ]
@@ -140,22 +175,19 @@ class Play(CampaignOrder):
     card: Card
 
     syntax = "play {card}"
-    help = "Choose an event card, up to four a turn. Soviet cards stay hidden until the US has chosen, unless found."
+    help = "Choose an event card. Soviet cards stay hidden until the US has chosen, unless found."
     example = "play E01"
     phase = "cards"
 
     def check(self, view: State, side: Side) -> Self:
         card = view.pack.cards[self.card]
-        chosen = [each.card for each in lodged(view, side, Play)] + view.secrets[side].cards
         if card not in hand(view, side):
             raise Illegal(f"{self.card} is not in your hand", "39.3")
         if card.level > view.tension:
             raise Illegal(f"{self.card} needs tension level {card.level}, and it is {view.tension}", "39.1")
-        played = (*view.factions[side].cards, *chosen, *view.factions[other(side)].cards)
+        played = (*view.factions[side].cards, *chosen_cards(view, side), *view.factions[other(side)].cards)
         if card.requires and card.requires not in played:
             raise Illegal(f"{self.card} needs {card.requires} to have been played", "39.1")
-        if len(chosen) >= MOST_CARDS_A_TURN:
-            raise Illegal("a side plays four cards a turn at most", "39.3")
         left = view.tension_points - sum(view.pack.cards[each.card].cost for each in lodged(view, side, Play))
         if side == "b" and card.cost > left:
             raise Illegal(f"{self.card} costs {card.cost} tension points, and you have {left}", "39.3")
@@ -186,9 +218,39 @@ def discover(state: State) -> Flow[None]:
     yield from tell(ALL, TensionRolled(state.tension_cost, die, state.tension_points, state.tension))
 
 
+class Cards(Policy):
+    order: Literal["as-played", "by-number"] = "as-played"
+
+    syntax = "cards {order}"
+    help = "The order in which the cards that you have chosen take effect."
+    example = "cards by-number"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.sheet.cards
+
+
+class Implementing(RoutineDecision):
+    accepts, standing, rule = (Play, Hold), Cards, "39.3"
+
+    def prompt(self, view: State) -> str:
+        return f"Which of your cards takes effect next: {listed(view.secrets[self.side].cards, 'or')}?"
+
+    def choices(self, view: State) -> Iterable[Option]:
+        return [Option(Play(card), label=view.pack.cards[card].title) for card in view.secrets[self.side].cards]
+
+    def decide(self, view: State, policy: Cards) -> Order:
+        cards = view.secrets[self.side].cards
+        return Play(min(cards) if policy.order == "by-number" else cards[0])
+
+
 def implement_cards(state: State, side: Side) -> Flow[None]:
+    """Apply a side's cards, in any order that it likes (39.3)."""
     faction, secrets = state.factions[side], state.secrets[side]
-    for card in [state.pack.cards[number] for number in secrets.cards]:
+    while secrets.cards:
+        order = (yield from ask(side, Implementing(side))) if secrets.cards[1:] else Hold()
+        card = state.pack.cards[order.card if isinstance(order, Play) else secrets.cards[0]]
+        secrets.cards.remove(card.number)
         faction.cards.append(card.number)
         faction.victory_cost += card.victory
         yield from tell(ALL, CardPlayed(FACTION_NAMES[side], card.number, card.title, card.text))
@@ -197,7 +259,7 @@ def implement_cards(state: State, side: Side) -> Flow[None]:
                 secrets.due[row.name] = Arrival(state.turn + row.turn, list(row.at))
         for effect in card.effects:
             yield from _apply(state, side, *effect.split(":"))
-    secrets.cards, state.discovered, state.hidden_cards = [], [], 0
+    state.discovered, state.hidden_cards = [], 0
 
 
 EFFECTS = {
@@ -253,6 +315,8 @@ class Send(CampaignOrder):
 
     def check(self, view: State, side: Side) -> Self:
         left = view.factions[side].front_reserve - sum(each.points for each in lodged(view, side, Send))
+        for card in (view.pack.cards[each] for each in chosen_cards(view, side)):
+            left += sum(int(effect.split(":")[1]) for effect in card.effects if effect.startswith("front_reserve:"))
         if not 0 < self.points <= left:
             raise Illegal(f"your strategic reserve has {left} point(s)", "38")
         return self
