@@ -95,10 +95,15 @@ class Geography:
         self._distances: Cache[Reach] = Cache(_SEARCHES_KEPT)
         self._borders: Cache[frozenset[str]] = Cache(_MEMOS_KEPT)
         self._memos: Cache[dict[Any, Any]] = Cache(_MEMOS_KEPT)
+        self._supply_memos: Cache[dict[Any, Any]] = Cache(_MEMOS_KEPT)
 
     def memo(self, circumstances: Hashable) -> dict[Any, Any]:
         """Return a dictionary for caching answers that depend on nothing but the circumstances given."""
         return self._memos.get(circumstances, dict)
+
+    def supply_memo(self, circumstances: Hashable) -> dict[Any, Any]:
+        """Return a memo for supply lines. These change with every move, so are kept from crowding out the others."""
+        return self._supply_memos.get(circumstances, dict)
 
     def ground(self, name: str) -> TerrainRow:
         """Return a hex's row of the terrain chart. A city or an urban area replaces the terrain under it."""
@@ -179,6 +184,14 @@ class Geography:
         bounds = ((0, min(columns)), (0, max(columns)), (1, min(rows)), (1, max(rows)))
         rim = (name for name in at if len(self.grid.neighbours(name)) < 6 and self.is_land(name))
         return {name: bounds.index(min(bounds, key=lambda bound: abs(at[name][bound[0]] - bound[1]))) for name in rim}
+
+    @cached_property
+    def towns_of(self) -> dict[str, list[str]]:
+        """Return each country's cities and urban hexes."""
+        found: dict[str, list[str]] = {}
+        for name in sorted(self.towns):
+            found.setdefault(self.nation.get(name, ""), []).append(name)
+        return found
 
     def label(self, site: str) -> str:
         return self.board.label(site) if site in self.grid else site

@@ -31,6 +31,7 @@ from games.sacred_oil.rules.land.moving_stack import MovingStack
 from games.sacred_oil.rules.land.odds import Combat
 from games.sacred_oil.rules.land.reactions import offer_pursuit
 from games.sacred_oil.rules.land.stacking import has_room, require_room
+from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.state import Mode, Source, State, Unit
 
 Way = Literal["tactical", "road", "rail"]
@@ -213,6 +214,10 @@ def _risky(stack: MovingStack, costs: dict[str, int]) -> set[str]:
 
 def destinations(view: State, side: Side, names: list[str], way: Way | None) -> dict[str, int]:
     """Return the cost of each site that a stack can reach without fatigue or, past that, with a few points."""
+    return view.cached(("destinations", way, *names), lambda: _destinations(view, side, names, way))
+
+
+def _destinations(view: State, side: Side, names: list[str], way: Way | None) -> dict[str, int]:
     try:
         departure = prepare_move(view, moving_units(view, side, names), way)
     except Illegal:
@@ -225,17 +230,15 @@ def destinations(view: State, side: Side, names: list[str], way: Way | None) -> 
     if off_map:
         limit = min(limit, BASIC - stack.effort.spent - departure.change)
     found = stack.reach(limit, off_map=off_map)
-    return {
-        site: cost + departure.change
-        for site, cost in found.cost.items()
-        if site != stack.start
-        and site not in view.geo.entries.values()
-        and (
-            not stack.effort.interdicted
-            or is_allowed(stack.require_range, cost + departure.change, len(found.path(site)))
-        )
-        and not (stack.must_attack_in(site) and cost + stack.assault_cost("column") > departure.budget)
-    }
+    costs = {site: cost + departure.change for site, cost in found.cost.items()}
+    for site in (stack.start, *view.geo.entries.values()):
+        costs.pop(site, None)
+    for site in [site for site in stack.field.zones if site in costs and stack.must_attack_in(site)]:
+        if costs[site] + stack.assault_cost("column") > stack.left:
+            del costs[site]
+    if stack.effort.interdicted:
+        return {site: n for site, n in costs.items() if is_allowed(stack.require_range, n, len(found.path(site)))}
+    return costs
 
 
 class March(OilCommand):
@@ -257,26 +260,31 @@ class March(OilCommand):
             raise Illegal("a formation marches to a hex of the map")
         return self
 
+    def _move_for(self, view: State, unit: Unit) -> Move | None:
+        """Return the safe move that takes a member nearest to the goal, if any takes it nearer."""
+        if unit.name not in view.efforts or view.efforts[unit.name].begun or view.kind(unit) == "supply-head":
+            return None
+        names, distances = with_support(view, unit), view.geo.distances_to(view.position(self.to))
+        here, zones = distances.get(unit.at, BARRED), Battlefield.of(view, unit).zones
+        costs = destinations(view, unit.side, names, self.by).items()
+        ways = [(distances[site], cost, site) for site, cost in costs if distances.get(site, BARRED) < here]
+        best = min((way for way in ways if way[2] not in zones and way[2] not in view.fallout), default=None)
+        safe = best and not any(exhausted_by(view, view.present(names), best[1]))
+        return Move(names, best[2], by=self.by) if best and safe else None
+
     def expand(self, view: State, side: Side) -> list[Order]:
         """Return the next member's move, and then the rest of the march."""
-        goal = view.position(self.check(view, side).to)
-        members, distances = self._members(view, side), view.geo.distances_to(goal)
+        members = self.check(view, side)._members(view, side)
         names = names_of(members)
         for unit in members[names.index(self.after) + 1 if self.after in names else 0 :]:
-            if unit.name not in view.efforts or view.efforts[unit.name].begun or view.kind(unit) == "supply-head":
-                continue
-            stack = with_support(view, unit)
-            zones = MovingStack(view, [unit]).field.zones
-            costs = {site: n for site, n in destinations(view, side, stack, self.by).items() if site not in zones}
-            best = min(costs, key=lambda site: (distances.get(site, BARRED), costs[site]), default=None)
-            if best and distances.get(best, BARRED) < distances.get(unit.at, BARRED):
-                move = Move(stack, best, by=self.by)
-                if move.is_legal(view, side):
-                    return [move, self.but(after=unit.name)]
+            if (move := self._move_for(view, unit)) and move.is_legal(view, side):
+                return [move, self.but(after=unit.name)]
         return []
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         formation = view.counter(view.units[actor]).row.formation if actor in view.units else ""
         goals = list(view.sheet.objectives)[:3] if formation and not view.efforts[actor or ""].begun else []
-        return [Option(order) for goal in goals if (order := cls(formation, goal)).expand(view, side)]
+        return [
+            Option(order) for goal in goals if (order := cls(formation, goal))._move_for(view, view.units[actor or ""])
+        ]

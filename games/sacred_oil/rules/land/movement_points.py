@@ -84,7 +84,12 @@ def effort_of(state: State, unit: Unit, field: Battlefield | None = None) -> Eff
     effort = state.efforts[unit.name]
     if effort.begun:
         return effort
-    field = field or Battlefield.of(state, unit)
+    return state.cached(
+        ("effort", unit.name), lambda: _begun(state, unit, effort, field or Battlefield.of(state, unit))
+    )
+
+
+def _begun(state: State, unit: Unit, effort: Effort, field: Battlefield) -> Effort:
     line = Supply.serving(state, state.nation(unit), field).of_unit(unit)
     cut = line.head in state.cut_heads and state.counter(unit).combat
     fresh = unit.at not in field.zones

@@ -44,6 +44,7 @@ class MovingStack:
         slowdowns = (self.leg, self.effort.slowed, state.bad_weather and self.mode != "road")
         self.factor = 1 << sum(slowdowns)
         self.gassed = contamination_zone(state)
+        self._room: dict[str, bool] = {}
         self._priced: dict[bool, dict[str, list[tuple[str, int]]]] = {False: {}, True: {}}
 
     @property
@@ -126,9 +127,16 @@ class MovingStack:
             return Illegal(
                 f"{there} is in {self.state.pack.nations[geo.nation[there]].name}, which is closed", "40.2.1"
             )
-        if not has_room(self.state, there, self.units, self.mode, self.rail, field.friends.get(there, [])):
+        if not self._has_room(there):
             return Illegal(f"{there} would be overstacked", "7", LIMIT)
         return self._zone_obstacle(here, there)
+
+    def _has_room(self, site: str) -> bool:
+        """Tell whether the stack fits in a hex. It always fits by itself, so only a hex with friends needs counting."""
+        if site not in self._room:
+            friends = self.field.friends.get(site)
+            self._room[site] = not friends or has_room(self.state, site, self.units, self.mode, self.rail, friends)
+        return self._room[site]
 
     def _is_guest_at(self, site: str) -> bool:
         """Tell whether the stack is support units using a base of a supporting country (40.4.3)."""
@@ -203,36 +211,38 @@ class MovingStack:
         return max(unit.fatigue for unit in self.units) * MP
 
     @cached_property
-    def _slow_path_hexes(self) -> set[str]:
-        """Return the hexes from which some step needs the full rule."""
-        state, grid = self.state, self.geo.grid
+    def _slow_to_leave(self) -> set[str]:
+        """Return the hexes whose own circumstances, rather than their neighbours', affect the steps from them."""
+        state = self.state
+        bridges = (site for name in state.damaged if name.startswith("bridge") for site in name.split()[1:])
         delays = (*state.fallout, *(marker.site for marker in state.interdictions))
-        found = {self.start, *self._special_hexes, *self.geo.links, *delays}
-        found.update(site for name in state.damaged if name.startswith("bridge") for site in name.split()[1:])
-        return found.union(*(grid.neighbours(site) for site in self._special_hexes if site in grid))
+        return {self.start, *self.field.zones, *self.geo.links, *delays, *bridges}
 
     def _steps_in_full(self, here: str, off_map: bool) -> list[tuple[str, int]]:
         if here in self.field.zones and here != self.start:
             return []
-        geo, steps = self.geo, []
+        geo, steps, unusual = self.geo, [], here in self._slow_to_leave
         special, nation, closed = self._special_hexes, geo.nation, self.closed
-        delay = delay_at(self.state, here) if self.state.interdictions or self.state.fallout else 0
-        extra = self.fatigue_cost() + delay
+        extra = self.fatigue_cost() + (delay_at(self.state, here) if unusual else 0)
         for there, edge in geo.edges(here).items() if here in geo.grid else ():
-            if not (self.rail or edge.river or edge.alpine or there in special or nation.get(there) in closed):
+            if (self.rail and not edge.rail) or (nation.get(there) in closed and there not in geo.bases):
+                continue
+            if self.rail or edge.alpine or (edge.river and unusual) or there in special or nation.get(there) in closed:
+                if self.obstacle(here, there) is None:
+                    steps.append((there, self.price(here, there)))
+            else:
                 steps.append((there, edge.costs[self.column] * self.factor + extra))
-            elif (edge.rail or not self.rail) and self.obstacle(here, there) is None:
-                steps.append((there, self.price(here, there)))
         links = geo.links.get(here, ()) if off_map else ()
         return steps + [(there, self.price(here, there)) for there, _ in links if self.obstacle(here, there) is None]
 
     def steps(self, *, off_map: bool) -> Steps:
         """Return the steps from each site. Those that the position affects are priced once for the stack."""
         plain, priced = self.geo.plain_steps(self.column, self.factor, self.fatigue_cost()), self._priced[off_map]
-        troubled, borders, rail = self._slow_path_hexes, self.geo.beside_countries(self.closed), self.rail
+        troubled, borders, rail = self._slow_to_leave, self.geo.beside_countries(self.closed), self.rail
+        is_clear, edges = self._special_hexes.isdisjoint, self.geo.edges
 
         def steps_from(here: str) -> Iterable[tuple[str, int]]:
-            if not (here in troubled or here in borders or rail):
+            if not (rail or here in troubled or here in borders) and is_clear(edges(here)):
                 return plain[here]
             if here not in priced:
                 priced[here] = self._steps_in_full(here, off_map)

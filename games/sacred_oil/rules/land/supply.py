@@ -57,7 +57,7 @@ class Supply:
         self.suppliers = [unit for unit in state.units_of(self.side) if state.kind(unit) in _SUPPLIERS]
         places = tuple((unit.name, unit.at, unit.equipment_only) for unit in self.suppliers)
         marks = (*self.delays.items(), *self.sources.items(), *state.damaged, *state.cut_heads, *state.options)
-        self._lines: dict[tuple[str, str, bool], SupplyLine] = self.geo.memo(
+        self._lines: dict[tuple[str, str, bool], SupplyLine] = self.geo.supply_memo(
             (nation, self.blocked, self.closed, places, marks)
         )
 
@@ -74,7 +74,7 @@ class Supply:
         if self.alliance:
             return {}
         geo, field = self.geo, self.field
-        towns = (name for name in sorted(geo.towns) if geo.nation.get(name) == self.nation)
+        towns = geo.towns_of.get(self.nation, ())
         held = [name for name in towns if controller(self.state, name) == self.side and not field.is_surrounded(name)]
         held += [name for name, box in geo.boxes.items() if box.owner == self.nation and self._box_is_free(name)]
         return dict.fromkeys(held, SupplyLine("general", allied=False))

@@ -37,7 +37,14 @@ def _is_afloat(state: State, site: str) -> bool:
 def courses(state: State, side: Side, start: str, points: int, goal: str | None = None) -> Reach:
     geo, mines, weather = state.geo, state.mines.get(other(side), {}), POINT * (1 + state.bad_weather)
 
-    def steps(here: str) -> Iterator[tuple[str, int]]:
+    known: dict[str, list[tuple[str, int]]] = geo.memo(("courses", weather, *mines))
+
+    def steps(here: str) -> list[tuple[str, int]]:
+        if here not in known:
+            known[here] = list(legs(here))
+        return known[here]
+
+    def legs(here: str) -> Iterator[tuple[str, int]]:
         zone = geo.zone(here)
         for there in geo.waters(here) if here in geo.grid else ():
             yield there, 1 + (not geo.is_sea(there)) + weather * (geo.zone(there) != zone) + _MINED * (there in mines)
