@@ -296,11 +296,13 @@ def depot(at):
 @rule("15.2")
 def test_the_owner_says_where_a_displaced_head_goes_and_what_goes_with_it():
     trial = depot("0910").send("a", "standing retreat never").send("b", "attack 0910 with Tanks")
-    assert [at(trial, name) for name in ("FSH", "Rail", "Arty")] == ["0507", "0507", "0910"]
-    trial = depot("0910").send("a", "standing retreat never", "standing displace ask").send("b", "attack 0910 with Tanks")
+    assert [at(trial, name) for name in ("FSH", "Rail", "Arty")] == ["0905", "0905", "0910"]
+    trial = (
+        depot("0910").send("a", "standing retreat never", "standing displace ask").send("b", "attack 0910 with Tanks")
+    )
     assert trial.refused("a", "displace to 0907").rule == "15.2"
-    trial.send("a", "displace to 0905 with Arty")
-    assert [at(trial, name) for name in ("FSH", "Rail", "Arty")] == ["0905", "0910", "0905"]
+    trial.send("a", "displace to 0507 with Arty")
+    assert [at(trial, name) for name in ("FSH", "Rail", "Arty")] == ["0507", "0910", "0507"]
 
 
 @rule("15.2", "16")

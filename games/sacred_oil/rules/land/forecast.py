@@ -15,7 +15,7 @@ from games.sacred_oil.rules.land.results import steps_for_failing
 from games.sacred_oil.state import State
 from games.sacred_oil.tables import chances_in_words
 
-_RASH = 50
+_RASH = 35
 """The chance of losing the attacker, in percent, from which a player must insist."""
 
 
