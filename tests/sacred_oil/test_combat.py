@@ -386,7 +386,7 @@ def test_a_standing_order_to_survive_counts_the_step_that_active_defence_costs()
 @pytest.mark.rule("sacred-oil", "10")
 def test_all_the_support_in_its_hex_falls_with_an_attacker():
     position = duel(REGIMENT, WALL, ours={"losses": 2}).unit("HQ", "SU headquarters brigade", "0505")
-    assert list(position.start(dice=[1]).send("a", "attack 0506 with TD").state.units) == ["Bde"]
+    assert list(position.start(dice=[1]).send("a", "attack 0506 with TD anyway").state.units) == ["Bde"]
 
 
 def supply_head(*others):

@@ -259,7 +259,8 @@ def draw_stores(state: State, squadron: Squadron) -> bool:
     """Take a point from a stockpile for a mission, if the squadron has no other supply. Tell if it can fly (14.3)."""
     if squadron.area or state.aircraft(squadron).model == "airlift" or supply_of(state, squadron) != "none":
         return True
-    return stores.draw(state, squadron.side, stores.stockpiles_near(state, state.nation(squadron), squadron.at), 1)
+    stockpiles = stores.stockpiles_near(state, state.nation(squadron), squadron.at)
+    return bool(stores.draw(state, squadron.side, stockpiles, 1))
 
 
 def supplied(view: State, side: Side, names: list[str]) -> list[str]:

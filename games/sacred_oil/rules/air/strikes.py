@@ -14,7 +14,8 @@ from games.sacred_oil.rules.air.package import Package
 from games.sacred_oil.rules.air.sortie import strike_value
 from games.sacred_oil.rules.air.squadrons import steps_of
 from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.losses import displace, eliminate, lose_steps
+from games.sacred_oil.rules.land.displacement import displace
+from games.sacred_oil.rules.land.losses import eliminate, inflict
 from games.sacred_oil.rules.land.odds import combat_units
 from games.sacred_oil.rules.land.supply import interdiction_at
 from games.sacred_oil.rules.theatre.bases import damage, intact_installations
@@ -125,7 +126,7 @@ def _apply(state: State, package: Package, result: str, aim: Aim, victim: str, *
         best = max(combatants, key=lambda unit: (unit.name == victim, state.counter(unit).weight))
         asking = f"Which combat unit in {site} loses a step?"
         name = yield from choose(ChoosingTarget(side, asking, sorted(names_of(combatants)), best.name))
-        yield from lose_steps(state, state.units[name], 1)
+        yield from inflict(state, state.units[name], 1)
     elif result in ("+", "1"):
         support = sorted(names_of(u for u in units if state.kind(u) != "supply-head"), key=lambda n: (n != victim, n))
         yield from _hit_one(
@@ -163,7 +164,7 @@ def _hit_one(state: State, package: Package, targets: dict[str, str], aim: Aim, 
         case None:
             pass
         case "units":
-            yield from lose_steps(state, state.units[name], 1)
+            yield from inflict(state, state.units[name], 1)
         case "sam":
             yield from eliminate(state, state.units[name])
         case "supply-head":

@@ -14,8 +14,9 @@ from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.geography import MAJOR_RIVER
 from games.sacred_oil.rules.commands import Site, option_at, subjects_of
+from games.sacred_oil.rules.land.displacement import displace
 from games.sacred_oil.rules.land.hex_entry import note_crossing, occupy, place_units, report_move
-from games.sacred_oil.rules.land.losses import displace, eliminate, lose_steps
+from games.sacred_oil.rules.land.losses import eliminate, lose_steps
 from games.sacred_oil.rules.land.odds import Combat, Force, combat_units
 from games.sacred_oil.rules.land.stacking import LIMIT, has_room
 from games.sacred_oil.rules.land.supply import Supply

@@ -71,7 +71,7 @@ def stowed(view: State, ships: list[str], names: list[str], supply: int, *, equi
 
 def has_room_aboard(state: State, ships: list[str], unit: Unit) -> bool:
     return is_allowed(
-        _stowed, state.changed(units=state.units | {unit.name: unit}), ships, [unit.name], 0, equipment=False
+        stowed, state.changed(units=state.units | {unit.name: unit}), ships, [unit.name], 0, equipment=False
     )
 
 
