@@ -104,8 +104,7 @@ class Trial(Generic[S]):
         """Check and submit the lines, and play on if every awaited side is in."""
         self.dice += dice
         text = "\n".join(lines)
-        check(self.table, side, text)
-        self.table.submit(side, text)
+        self.table.submit(side, check(self.table, side, text).submission.script)
         if self.table.ready:
             self._step()
         return self

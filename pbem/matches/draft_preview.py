@@ -14,7 +14,7 @@ import msgspec
 from games.kit.engine.dry_run import DryRun, TooMuchWork, bounded, check
 from games.kit.engine.order_queue import Line
 from games.kit.engine.runner import Step, Table
-from games.kit.engine.submissions import read_submission
+from games.kit.engine.submissions import read_typed
 from games.kit.errors import Fault, Illegal, Refused
 from games.kit.events import Event
 from games.kit.language.names import Names
@@ -113,7 +113,8 @@ class DraftPreview:
             self.question = following if dry_run.certain or not self.new_phase else None
 
     def _take(self, text: str) -> bool:
-        submission = read_submission(self.game, self.dry_run.view(self.side), self.side, text)
+        view, question = self.dry_run.view(self.side), self.dry_run.awaited.get(self.side)
+        submission = read_typed(self.game, view, self.side, question, text)
         self._doubtful |= bool(submission.unknown_names)
         answers = bool(submission.now)  # playing the lines uses them up
         if submission.understood:

@@ -3,7 +3,7 @@
 import contextlib
 import copy
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,9 +11,10 @@ from games.kit.engine import effort
 from games.kit.engine.interpreter import Interpreter, Observer
 from games.kit.engine.order_queue import Line
 from games.kit.engine.runner import Step, Table
-from games.kit.engine.submissions import Submission, file_submission, read_submission
+from games.kit.engine.submissions import Submission, file_submission, read_typed
 from games.kit.errors import DeadEnd, Diverged, Fault, Illegal, Refused, Unforeseeable
 from games.kit.flow import Effect
+from games.kit.language.parser import with_lines_replaced
 from games.kit.orders import Order, Pass
 from games.kit.questions import Action, AnyQuestion, Interrupt
 from games.kit.sides import Audience, Side
@@ -24,6 +25,7 @@ _BYTES_A_UNIT = 200
 _LUCKS = ("middling", "low", "high", "any", "any other")
 _MOST_ROLLS = 20_000
 _MOST_FAULTS = 10
+_MOST_RETRIES = 3
 _TRY_HINT = 'If you are counting on the dice, or on something you cannot see, begin the line with "try".'
 
 
@@ -159,6 +161,14 @@ class TooMuchWork(Refused):
         )
 
 
+class PartlyWrong(Refused):
+    """Raised by a preview that has wrong lines and good ones. `rest` previews the good ones."""
+
+    def __init__(self, faults: Iterable[Fault], rest: Preview) -> None:
+        super().__init__(faults)
+        self.rest = rest
+
+
 @contextlib.contextmanager
 def bounded() -> Iterator[effort.Budget]:
     """Raise `TooMuchWork` from the block once it has done more work than one request may cost."""
@@ -174,7 +184,7 @@ def check(table: Table, side: Side, text: str, *, describing: bool = False) -> P
     """
     if table.outcome:
         raise Refused("The match is over")
-    submission = read_submission(table.game, table.view(side), side, text)
+    submission = read_typed(table.game, table.view(side), side, table.awaited.get(side), text)
     if submission.correction and submission.correction.pack:
         table.find_pack(submission.correction.pack)
     first = DryRun(table, side, describing=describing)
@@ -197,5 +207,31 @@ def check(table: Table, side: Side, text: str, *, describing: bool = False) -> P
 
 
 def preview(table: Table, side: Side, text: str) -> Preview:
-    """Check a script as `check` does, and describe each order's path, cost and odds."""
-    return check(table, side, text, describing=True)
+    """Check a script as `check` does, and describe each order's path, cost and odds.
+
+    Where only some lines are wrong, the refusal is a `PartlyWrong`, which shows the others.
+    """
+    try:
+        return check(table, side, text, describing=True)
+    except Refused as error:
+        refusal = error
+    faults = list(refusal.faults)
+    with contextlib.suppress(TooMuchWork), bounded():
+        for _ in range(_MOST_RETRIES):
+            text = without_faults(text, faults)
+            if not all(fault.line for fault in faults) or not text.strip():
+                break
+            try:
+                rest = check(table, side, text, describing=True)
+            except Refused as error:
+                faults += error.faults
+            else:
+                if rest.submission.understood:
+                    refusal = PartlyWrong(sorted(faults, key=lambda fault: fault.line), rest)
+                break
+    raise refusal
+
+
+def without_faults(text: str, faults: Iterable[Fault]) -> str:
+    """Blank the lines that are wrong, so that the others keep their numbers."""
+    return with_lines_replaced(text, {fault.line: [""] for fault in faults})

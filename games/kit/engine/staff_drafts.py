@@ -7,7 +7,7 @@ from typing import Any
 from games.kit.contract import AnyGame
 from games.kit.engine.dry_run import DryRun, bounded
 from games.kit.engine.runner import Table
-from games.kit.engine.submissions import read_submission
+from games.kit.engine.submissions import read_submission, read_typed
 from games.kit.errors import Fault, Illegal, Refused
 from games.kit.language.statements import Do, orders_in
 from games.kit.questions import Action, AnyQuestion, Interrupt
@@ -101,7 +101,11 @@ def expand_accept(table: Table, side: Side, text: str, drafted: Sequence[str]) -
         return "\n".join(drafted)
     drafted, _ = _split_final_pass(drafted)
     with bounded():
-        mine = read_submission(table.game, table.view(side), side, "\n".join(own))
+        mine = read_typed(table.game, table.view(side), side, table.awaited.get(side), "\n".join(own))
+    if staying := [line for line in mine.script.splitlines() if line.startswith("#") and line not in own]:
+        hint = 'Leave its lines out by their numbers, as in "accept except 3 7".'
+        raise Refused([Fault(0, "", f'"{staying[0][2:]}" does not change the draft', hint=hint)])
+    own = mine.script.splitlines()
     named = {unit for line in mine.now for unit in _actors(table.game, line.text)}
     left_out |= {number for number, line in enumerate(drafted, start=1) if named & _actors(table.game, line)}
     split = next((index for index, line in enumerate(own) if line.lower().split() == ["next", "phase"]), len(own))

@@ -8,7 +8,10 @@ from games.kit.engine import effort
 from games.kit.engine.order_queue import Line, OrderQueue
 from games.kit.engine.preconditions import preconditions
 from games.kit.errors import Fault, Illegal, Refused
+from games.kit.language.lexicon import Lexicon
 from games.kit.language.names import Names
+from games.kit.language.parser import with_lines_replaced
+from games.kit.language.rewording import Reworder
 from games.kit.language.statements import Correction, Do, Signal, Standing, Statement, rewritten
 from games.kit.orders import Done, Pass
 from games.kit.questions import Action, AnyQuestion
@@ -29,6 +32,9 @@ class Submission:
     unknown_names: list[Fault] = field(default_factory=list)
     """Lines that name something not in the view. An earlier line may yet create it."""
 
+    script: str = ""
+    """The text, with each loosely worded line in the orders' own syntax. This is what is recorded and played."""
+
     @property
     def is_answer(self) -> bool:
         """Tell whether it answers the open question. Sending nothing at all is the empty answer."""
@@ -36,11 +42,62 @@ class Submission:
 
 
 def read_submission(game: AnyGame, view: Any, side: Side, text: str) -> Submission:
-    """Parse and sort a side's text. Raise `Refused` for lines that cannot be read, but check no rule."""
+    """Parse and sort a side's text. Raise `Refused` for lines that cannot be read, but check no rule.
+
+    It takes the orders' own syntax alone, so that a record replays the same however loose wording comes to be read.
+    """
     effort.spend(len(text))
-    submission, names = Submission(), Names(game, view, side, short=True)
+    return _sorted(game.language.script(text), Names(game, view, side, short=True), text)
+
+
+def read_typed(game: AnyGame, view: Any, side: Side, question: AnyQuestion | None, text: str) -> Submission:
+    """Do as `read_submission` for a text that a player has just written, whose wording may be loose."""
+    effort.spend(len(text))
+    reader = _TypedLines(Names(game, view, side, short=True), Reworder(Lexicon(game, [(side, view)]), question))
+    statements = game.language.script(text, reader.read)
+    if reader.reworded and not statements:
+        raise Refused([Fault(0, "", "None of these lines is an order", hint='To do nothing, write "pass".')])
+    submission = _sorted(statements, reader.names, with_lines_replaced(text, reader.reworded))
+    submission.unknown_names = [reader.with_nearest(fault) for fault in submission.unknown_names]
+    return submission
+
+
+@dataclass
+class _TypedLines:
+    names: Names
+    reworder: Reworder
+    reworded: dict[int, list[str]] = field(default_factory=dict)
+
+    def read(self, number: int, line: str) -> list[Statement]:
+        """Read a line in the orders' own syntax if it is that, and loosely otherwise."""
+        strict: Statement | None = None
+        try:
+            strict = self.names.game.language.statement(line)
+            statements = [strict := _with_full_names(strict, self.names)]
+        except Illegal as error:
+            loose = self.reworder.read(line)
+            if loose is None and strict is None:
+                raise self.reworder.explained(line, error) from None
+            statements = [strict] if loose is None and strict else loose or []
+        fitted = []
+        for statement in statements:
+            for each in self.reworder.fitted(statement):
+                fitted.append(each)
+                self.reworder.note(each)
+        if fitted != [strict]:
+            self.reworded[number] = list(map(str, fitted)) or [f"# {line}"]
+        return fitted
+
+    def with_nearest(self, fault: Fault) -> Fault:
+        if fault.hint or "is not on the map" in fault.reason:
+            return fault
+        return Fault.of(fault.line, fault.text, self.reworder.explained(fault.text, Illegal(fault.reason, fault.rule)))
+
+
+def _sorted(statements: list[tuple[int, Statement]], names: Names, script: str) -> Submission:
+    submission = Submission(script=script)
     block = submission.now
-    for number, statement in game.language.script(text):
+    for number, statement in statements:
         try:
             statement = _with_full_names(statement, names)
         except Illegal as error:

@@ -1,7 +1,7 @@
 """Reads a game's scripts: its own orders, and the words that every game shares."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import get_args, get_type_hints
@@ -10,7 +10,7 @@ from games.kit.errors import Fault, Illegal, Refused
 from games.kit.language.matching import match
 from games.kit.language.statements import Correction, Do, If, Signal, Standing, Statement, StopIf, Test
 from games.kit.orders import Condition, Order, Policy
-from games.kit.syntax import first_words
+from games.kit.syntax import first_words, grammar
 
 MOST_LINES = 2000
 MOST_CHARACTERS = 2000
@@ -42,14 +42,20 @@ class Language:
                 self.by_verb.setdefault(verb, []).append(order)
         self.verbs = frozenset((*self.by_verb, *_SHARED_VERBS))
         """Every word that can begin a line."""
+        phrases = (*self.policies.values(), *self.conditions)
+        self.fixed_words = frozenset(word for phrase in phrases for word in grammar(phrase).keywords)
+        """The words that have a place in a standing order or a condition."""
         self.statement = lru_cache(maxsize=4096)(self._statement)
 
-    def script(self, text: str) -> list[tuple[int, Statement]]:
-        """Return every statement with its line number, or raise `Refused` with each line that cannot be read."""
-        faults, statements = [], []
+    def script(self, text: str, read: Callable[[int, str], list[Statement]] | None = None) -> list[tuple[int, Statement]]:
+        """Return every statement with its line number, or raise `Refused` with each line that cannot be read.
+
+        `read` takes the place of `statement`, and is given each line with its number.
+        """
+        faults, statements = [], list[tuple[int, Statement]]()
         for number, line in _lines(text):
             try:
-                statements.append((number, self.statement(line)))
+                statements += [(number, each) for each in (read(number, line) if read else [self.statement(line)])]
             except Illegal as error:
                 faults.append(Fault.of(number, line[:200], error))
                 if len(faults) == _MOST_FAULTS:
@@ -115,7 +121,7 @@ class Language:
         if verb == "else":
             raise Illegal('an "else" must follow an "if"')
         close = get_close_matches(verb, [*self.by_verb, "standing", *_SIGNALS], n=1)
-        hint = f'Did you mean "{close[0]}"?' if close else f"The orders are {', '.join(sorted(self.by_verb))}."
+        hint = f'Did you mean "{close[0]}"?' if close else 'The orders are listed under "help".'
         raise Illegal(f'"{verb[:40]}" does not begin an order here', hint=hint)
 
     def _test(self, text: str) -> Test:
@@ -145,6 +151,20 @@ def _correction(pack: str) -> Correction:
     if not re.fullmatch(f"withdraw|[0-9a-f]{{{Correction.DIGITS}}}", pack):
         raise Illegal("this names no pack", hint='Copy the line out of the proposal, or write "correction withdraw".')
     return Correction("" if pack == "withdraw" else pack)
+
+
+def with_lines_replaced(text: str, replacements: Mapping[int, list[str]]) -> str:
+    """Put other lines for those with the given numbers. An `else` line goes with the `if` above it."""
+    if not replacements:
+        return text
+    starts, kept, is_replaced = {number for number, _ in _lines(text)}, list[str](), False
+    for number, raw in enumerate(text.splitlines(), start=1):
+        is_replaced = number in replacements if number in starts else is_replaced
+        if number in starts or not (is_replaced and raw.lower().split()[:1] == ["else"]):
+            kept += replacements.get(number, [raw])
+        else:
+            kept.append("")
+    return "\n".join(kept)
 
 
 def _lines(text: str) -> list[tuple[int, str]]:

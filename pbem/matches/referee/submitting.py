@@ -11,7 +11,7 @@ from games.kit.engine import effort
 from games.kit.engine.dry_run import Preview, bounded, check
 from games.kit.engine.runner import Table
 from games.kit.engine.staff_drafts import is_accept
-from games.kit.engine.submissions import Submission, read_submission
+from games.kit.engine.submissions import Submission, read_typed
 from games.kit.errors import Refused
 from games.kit.sides import Side, other
 from pbem.matches import drafts, outbox, signals
@@ -143,12 +143,16 @@ def _check(session: MatchTransaction, snapshot: Snapshot, orders: _Orders) -> _C
         return None
     accepts = any(map(is_accept, text.splitlines()))
     with bounded():
-        if late and (accepts or read_submission(table.game, table.view(side), side, text).is_answer):
+        if late and (accepts or read_typed(table.game, table.view(side), side, None, text).is_answer):
             raise Late("These orders answer an earlier report, and the match has moved on since")
     if accepts and signed:
         raise Refused('Sign the orders themselves: "accept" would leave them to the server')
     script = Window(session.match, side).script(text) if accepts else text
     preview = check(table, side, script, describing=previewing)
+    if signed and preview.submission.script != script:
+        understood = "; ".join(preview.submission.understood)
+        raise Refused(f"Signed orders are recorded as they stand, so sign them in the game's own words: {understood}")
+    script = preview.submission.script
     drafts.protect_sealed(table, side, preview.submission)
     held_before, proposed = drafts.replaceable_lines(table, side), table.queues[side].correction
     table.submit(side, script)

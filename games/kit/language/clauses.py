@@ -1,0 +1,206 @@
+"""Reads one clause of a loosely worded line as orders, each with a cost that says how well it fits."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from games.kit.engine import effort
+from games.kit.errors import Illegal, Unforeseeable
+from games.kit.language import english
+from games.kit.language.filling import PATH_END, Filled, Filler
+from games.kit.language.frames import Frame, Slot, frame_of
+from games.kit.language.lexicon import Lexicon, Thing
+from games.kit.language.tokens import SEPARATORS, Token
+from games.kit.orders import Done, Hold, Order, Pass
+from games.kit.questions import Action, AnyQuestion, Choice, Plan
+from games.kit.syntax import placeholder
+
+NOT_ASKED_FOR = 10
+"""The cost of an order that the open question does not take."""
+_IMPLIED_VERB = 3
+_GOING = (*english.VERBS_OF_MOTION, "march", "retreat", "advance", "ferry")
+
+
+class Reading(NamedTuple):
+    orders: tuple[Order, ...]
+    cost: int
+    frame: Frame | None = None
+    actors: tuple[Token, ...] = ()
+
+
+@dataclass
+class Context:
+    """Holds what a line is read against: the side's names, its open question and the lines above."""
+
+    lexicon: Lexicon
+    question: AnyQuestion | None = None
+    visited: dict[str, set[str]] = field(default_factory=dict)
+    """The units that earlier lines name, with the hexes in those lines."""
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        orders = (order for order in self.lexicon.game.language.orders if order not in (Done, Pass, Hold))
+        return [frame for order in orders if (frame := frame_of(order))]
+
+    @property
+    def view(self) -> Any:
+        return self.lexicon.views[0][1]
+
+    def is_asked_for(self, kind: type[Order]) -> bool:
+        return self.question is None or issubclass(kind, self.question.accepts)
+
+    def is_legal(self, order: Order) -> bool:
+        """Tell whether the order could be given now, before any of the lines above it."""
+        question = self.question
+        if not isinstance(question, Choice | Plan) or not isinstance(order, question.accepts):
+            return False
+        effort.spend(effort.LINE)
+        try:
+            question.check(self.view, order, ()) if isinstance(question, Plan) else question.check(self.view, order)
+        except (Illegal, Unforeseeable):
+            return False
+        return True
+
+    def may_stand_in(self, unit: str, hex: str) -> bool:
+        return self.lexicon.hex_of(unit) == hex or hex in self.visited.get(unit, ())
+
+
+def readings(tokens: Sequence[Token], context: Context, above: Reading | None, tick: Callable[[], None]) -> list[Reading]:
+    """Return every reading of a clause. It may take its units or its verb from the clause before it."""
+    tokens = _with_markers_first(list(tokens))
+    found = []
+    for frame in context.frames:
+        for variant, extra in _variants(frame, tokens, above):
+            for filled in Filler(frame, variant, context.lexicon, tick, lenient=False).fillings(Filled()):
+                found += _finished(frame, filled.plus(extra), variant, context, is_implied=len(variant) > len(tokens))
+    return found
+
+
+def _variants(frame: Frame, tokens: list[Token], above: Reading | None) -> Iterator[tuple[list[Token], int]]:
+    """Yield the clause as typed, with the units of the clause before, or with the verb that it leaves unsaid."""
+    texts = [token.text for token in tokens]
+    if has_verb(frame, texts):
+        yield tokens, 0
+        if above and above.actors and frame.actor and not _subject_length(tokens):
+            yield [*above.actors, *tokens], 1
+        return
+    at, hexes = _subject_length(tokens), sum(bool(token.named("hex")) for token in tokens)
+    with_verb = [*tokens[:at], Token(frame.verb), *tokens[at:]]
+    goes = hexes > 1 or any(english.PREPOSITIONS.get(text) in ("to", "toward", "via") for text in texts)
+    if above and above.frame is frame:
+        yield with_verb, 0
+    elif at and hexes and (frame.verb == "place" or (goes and frame.verb in _GOING)):
+        yield with_verb, _IMPLIED_VERB + (frame.verb not in english.VERBS_OF_MOTION)
+
+
+def has_verb(frame: Frame, texts: Sequence[str]) -> bool:
+    phrases = (" ".join(texts[at : at + length]) for at in range(len(texts)) for length in (1, 2, 3))
+    return any(meaning.role in ("verb", "past") for phrase in phrases for meaning in frame.meanings.get(phrase, ()))
+
+
+def _is_own(token: Token) -> bool:
+    return bool(token.named("unit") or token.named("formation"))
+
+
+def _subject_length(tokens: Sequence[Token]) -> int:
+    """Count the tokens that the player's own units take up at the start."""
+    length = 0
+    for at, token in enumerate(tokens):
+        if _is_own(token) or (token.is_spare and length):
+            length = at + 1
+        elif token.text not in (*SEPARATORS, *english.FILLERS) and not token.is_spare:
+            break
+    return length
+
+
+def _with_markers_first(tokens: list[Token]) -> list[Token]:
+    """Turn a closing ", 1/319 in support" into "support 1/319"."""
+    texts = [token.text for token in tokens]
+    marker = next((word for word in ("support", "escort") if texts and texts[-1].startswith(word)), None)
+    end = len(tokens) - 1 - (texts[-2:-1] in (["in"], ["as"], ["to"], ["for"], ["providing"], ["provides"]))
+    start = end
+    while start and (_is_own(tokens[start - 1]) or tokens[start - 1].is_spare or texts[start - 1] == "and"):
+        start -= 1
+    if not marker or start in (0, end):
+        return tokens
+    return [*tokens[:start], Token(marker), *tokens[start + (texts[start] == "and") : end]]
+
+
+def _finished(
+    frame: Frame, filled: Filled, tokens: Sequence[Token], context: Context, *, is_implied: bool
+) -> Iterator[Reading]:
+    """Yield what the filled slots mean, if they make whole orders that were plainly meant."""
+    values, actor = arranged(frame, filled, context), frame.actor
+    names = values.get(actor.name, ()) if actor else ()
+    is_asked_for = context.is_asked_for(frame.order)
+    is_stretched = filled.verb_cost > 1 or is_implied
+    if not filled.has_verb or not frame.needed <= filled.said or _is_one_each(tokens, len(names)):
+        return
+    if is_stretched and (not is_asked_for or (context.question is None and not names)):
+        return
+    is_bare = not (values or filled.said or filled.subject)
+    if is_bare and (not is_asked_for or context.question is None or isinstance(context.question, Action)):
+        return
+    has_hex = any(slot.takes_hex and slot.name in values for slot in frame.slots)
+    if frame.verb in english.VERBS_OF_MOTION and not (has_hex or filled.said):
+        return
+    goes = any(slot.name in values and {"to", "toward", "via"} & set(slot.markers) for slot in frame.slots)
+    if filled.origin and not goes and not (names and all(context.may_stand_in(each, filled.origin) for each in names)):
+        return
+    cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for)
+    actors = tuple(Token(name.lower(), (Thing(actor.category, name),)) for name in names) if actor else ()
+    if not missing(frame, values):
+        if all(slot.field.many or slot == actor or len(values.get(slot.name, ())) < 2 for slot in frame.slots):
+            yield Reading(orders_of(frame, values, filled.said), cost, frame, actors)
+    else:
+        yield from (Reading((order,), cost, frame) for order in _across_hexside(frame, values, filled, context))
+
+
+def _is_one_each(tokens: Sequence[Token], units: int) -> bool:
+    """Tell whether the hexes may be one for each unit and no path, as in "A, B to 1738, 1838"."""
+    hexes = [at for at, token in enumerate(tokens) if token.named("hex")]
+    is_listed = any(tokens[at + 1].text in (",", "and") for at in hexes if at + 2 in hexes)
+    return is_listed and 1 < units == len(hexes) and not any(token.text == "via" for token in tokens)
+
+
+def arranged(frame: Frame, filled: Filled, context: Context) -> dict[str, tuple[Any, ...]]:
+    """Return the slots' values, with a row of hexes as a path that does not begin where the unit stands."""
+    values, via, goal = dict(filled.values), frame.marked("via"), frame.marked("to")
+    if via and goal and len(hexes := values.get(goal.name, ())) > 1 and via.name not in values:
+        values[via.name], values[goal.name] = hexes[:-1], hexes[-1:]
+    if via and (end := values.pop(PATH_END, ())):
+        values[via.name] = (*values.get(via.name, ()), *end)
+    if via and frame.actor and (path := values.get(via.name)) and (units := values.get(frame.actor.name)):
+        is_there = context.lexicon.hex_of(units[0]) == path[0] and units[0] not in context.visited
+        values[via.name] = path[is_there:]
+    return {name: each for name, each in values.items() if each}
+
+
+def missing(frame: Frame, values: dict[str, tuple[Any, ...]]) -> list[Slot]:
+    return [slot for slot in frame.slots if slot.required and slot.name not in values]
+
+
+def orders_of(frame: Frame, values: dict[str, tuple[Any, ...]], said: frozenset[str]) -> tuple[Order, ...]:
+    """Build the order, once for each unit if it takes only one. What is missing shows as its placeholder."""
+    fields: dict[str, Any] = {flag: True for phrase in said for flag in frame.flags.get(phrase, ())}
+    for slot in frame.slots:
+        if given := values.get(slot.name, (placeholder(slot.field),) if slot.required else ()):
+            fields[slot.name] = list(given) if slot.field.many else given[0]
+    actor = frame.actor
+    if actor and not actor.field.many and actor.name in values:
+        return tuple(frame.order(**fields | {actor.name: name}) for name in values[actor.name])
+    return (frame.order(**fields),)
+
+
+def _across_hexside(
+    frame: Frame, values: dict[str, tuple[Any, ...]], filled: Filled, context: Context
+) -> Iterator[Order]:
+    """Yield the legal orders for an order on two neighbouring hexes, of which the player has named one."""
+    if len(frame.slots) != 2 or any(slot.category != "hex" or slot.markers for slot in frame.slots):
+        return
+    first, second = (slot.name for slot in frame.slots)
+    hex = values[first][0] if first in values else context.lexicon.hex_of("".join(filled.subject[:1]))
+    if hex and context.question and hex in (grid := context.lexicon.game.board(context.view).grid):
+        orders = (frame.order(**{first: hex, second: other}) for other in grid.neighbours(hex))
+        yield from filter(context.is_legal, orders)

@@ -1,0 +1,159 @@
+"""Lists the English that may stand around an order's own words. A line with any other word is never carried out.
+
+So a negation, a doubt, a time or the opponent ("not", "might", "yesterday", "your") has no place in these lists.
+"""
+
+import re
+import unicodedata
+
+
+def _set(phrases: str) -> frozenset[str]:
+    return frozenset(phrases.split("|"))
+
+
+_GO = (
+    "move|go|head|proceed|travel|send|advance|push|press|continue|run|race|rush|dash|shift|relocate|reposition|"
+    "redeploy|withdraw|retreat|retire|fall back|pull back|return|bring|take|get|make for|order|march|drive|roll|"
+    "close|approach|follow|swing"
+)
+_SET_UP = "deploy|set up|setup|set|put|position|start|begin|station|garrison|occupy|go|send|move|stand|sit|post"
+_ATTACK = "assault|hit|strike|engage|storm|charge|counterattack|fire|shoot|open fire|go after|take on"
+USUAL_VERBS = {
+    "move": f"{_GO}|occupy|walk",
+    "march": _GO,
+    "sail": f"{_GO}|steam|set sail|set course",
+    "enter": "arrive|come on|come in|come|bring on|bring in|bring",
+    "place": _SET_UP,
+    "attack": _ATTACK,
+    "retreat": "withdraw|retire|fall back|pull back|pull out|give ground|go|move",
+    "advance": "follow up|pursue|occupy|move|go|take",
+    "assign": "allocate|allot|commit|put|send|task|fly|go",
+    "support": "add|commit|use|help|assist|fire",
+    "lose": "eliminate|remove|give up|sacrifice|take the loss|take loss|take the hit",
+    "pick": "choose|select|take",
+    "demolish": "blow|destroy|blow up|drop|knock down",
+    "drop": "airdrop|air drop|paradrop|para drop|parachute|jump",
+    "lift": "airlift|air lift|helilift|fly|carry|ferry|transport|air assault",
+    "rest": "recover|recuperate|refit",
+    "form": "create|make|organise|organize|group|combine",
+    "disband": "dissolve|break up|split up",
+}
+"""What players say for the verbs that many games share. An order adds its own in `wording`."""
+USUAL_WORDS = {
+    "support": "in support|fire support|artillery|arty|artillery support|backed|backed up|plus support",
+    "escort": "cover|as escort|as escorts|top cover",
+    "chemicals": "gas|chem|chems|chemical weapons|chemical support|chemical munitions",
+    "air": "air point|air points|air support|ap|aps|point of air|points of air|cas|air power",
+    "hasty": "hastily|quick",
+    "prepared": "deliberate",
+    "advance": "advance after combat|follow up",
+    "if vacated": "if possible|if empty|if it is vacated|if successful|if they retreat|if it retreats|if we win",
+    "all": "everything|everyone|everybody|the rest|rest|remaining|else|other|others|all units|units|unmoved",
+    "only at": "only|only if|if|at least|minimum|min|odds|odds of|provided|if i get|only if i get",
+    "at full speed": "full speed|flank speed|top speed|max speed|maximum speed|best speed",
+}
+"""What players say for the fixed words that many games share."""
+VERBS_OF_MOTION = ("move", "sail")
+
+PLACING = _set("to|in|at|on|near|against|over")
+MEANS = _set("with|by")
+PREPOSITIONS = {
+    **{word: word for word in (*PLACING, *MEANS, "from", "via", "toward", "of")},
+    **dict.fromkeys(_set("into|onto|for|as far as|until|ending in|ending at|end in|end at|stopping at"), "to"),
+    **dict.fromkeys(_set("stopping in|stop at|stop in|stops at|stops in|ends in|ends at"), "to"),
+    **dict.fromkeys(_set("towards|in the direction of|direction|closer to|in on"), "toward"),
+    **dict.fromkeys(_set("through|thru|by way of|along|passing"), "via"),
+    **dict.fromkeys(_set("using|use|uses|together with|along with"), "with"),
+    **dict.fromkeys(_set("vs|versus|upon"), "against"),
+    **dict.fromkeys(_set("inside|within|between"), "in"),
+    **dict.fromkeys(_set("around|off|outside"), "near"),
+    "out of": "from",
+}
+SPEAKER = _set("i|we|i'm|we're|have|has|i've|we've")
+"""With these, a verb in the past tense tells what has happened."""
+PASSIVE = _set("is|are|be|gets|get")
+FILLERS = (
+    SPEAKER
+    | PASSIVE
+    | _set(
+        "the|a|an|my|our|its|their|his|both|all|also|too|now|please|pls|kindly|just|simply|ok|okay|so|finally|lastly|"
+        "meanwhile|i'll|we'll|will|shall|am|let's|lets|let us|let|want|wants|want to|wish to|i'd like|i'd like to|"
+        "would like|would like to|going to|is to|are to|up|down|out|back|forward|forwards|ahead|onward|onwards|"
+        "straight|directly|together|again|this turn|this phase|this segment|as well|each|make|makes|making|do|does|"
+        "conduct|conducts|launch|launches|perform|performs|execute|executes|mount|mounts|carry out|carries out|"
+        "thanks|thank you|as|mission|missions|duty|mode|movement|position|positions|it|them|they|itself|"
+        "along the road|down the road|up the road|by road|on the road|along the highway|down the highway|"
+        "along the autobahn|down the autobahn|on the autobahn|across the river|over the river|across the bridge|"
+        "along the coast|up the coast|down the coast|the map|the board|on the map|on the board|onto the map|"
+        "all of|the whole|whole|entire|the rest of|rest of|try to|tries to|attempt to|attempts to"
+    )
+)
+UNIT_NOUNS = _set(
+    "unit|units|counter|stack|division|div|regiment|regt|rgt|brigade|bde|battalion|battalions|bn|company|coy|troop|"
+    "troops|squadron|squadrons|sqn|battery|corps|army|guards|tank|tanks|armor|armour|armored|armoured|mech|"
+    "mechanized|mechanised|motor|motorized|rifle|infantry|inf|cavalry|cav|acr|airborne|abn|para|paras|paratroops|"
+    "marine|marines|ranger|rangers|militia|panzer|engineer|engineers|helicopter|helicopters|helo|helos|guns|hq|"
+    "headquarters|formation|group|force|forces|ship|ships|sub|subs|submarine|submarines|boat|carrier|cruiser|"
+    "battlecruiser|destroyer|destroyers|frigate|frigates|fleet|convoy|uss|hms|hmcs|bomber|bombers|fighter|fighters|"
+    "aircraft|planes|wing|enemy|soviet|soviets|nato|iranian|iranians|defenders|garrison|mrd|mrr|td|pir"
+)
+"""They are passed over only beside a name: in "1/11 and the tanks", the tanks are other units."""
+PLACE_NOUNS = _set("hex|hexes|town|city|village|town of|city of|village of|port of|area|zone")
+STACK_NOUNS = _set("stack|units|everything|everyone|ships|force|forces|troops")
+NUMBERS = {word: number for number, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}
+
+NOT_AN_ORDER = re.compile(
+    r"\?|^(?:(?:so|and|ok) )?(?:(?:will|shall|do|have) (?:i|we|you|the|my|\S*\d)|is|are|does|did|has|can|could|should"
+    r"|would|was|why|what|when|where)\b(?<!have the)(?<!have my)(?<!have \d)(?<!have \d\d)(?<!have \d\d\d)"
+)
+"""A question, with or without its mark."""
+NEGATION = re.compile(r"n't\b|\b(?:not|never|dont|cannot|wont|no longer)\b")
+_PHASE = r"(?:(?:my|the|this|our) )?(?:(?:movement|action|player|combat) )?(?:turn|phase|moves?|orders|segment|go|movement|set-?up|deployment)"
+ENDING = re.compile(
+    rf"(?:(?:and|ok|okay|so|then|please|i|i'll|we|will|that) )*(?:(?:ends?|finish|finishes|concludes?|completes?)(?: of)? {_PHASE}"
+    rf"|{_PHASE} (?:is |are )?(?:over|ends|ended|done|complete|completed|finished)|end|eot"
+    r"|(?:i'm |i am |we're |we are |all )?(?:done|finished)|that(?:'?s| is) (?:all|it|everything|me done)"
+    rf"|that(?:'?s| is) {_PHASE}|nothing (?:else|more|further)(?: moves)?"
+    r"|no (?:more|further|other) (?:moves?|orders|attacks|actions|movement))"
+    rf"(?: (?:for|with|from) (?:me|{_PHASE})| this (?:turn|phase))?(?: (?:thanks|please|thank you))?"
+)
+PASSING = re.compile(
+    r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|do nothing|no (?:moves?|orders|actions?|attacks))"
+    rf"(?: (?:for )?(?:{_PHASE}|this time))?(?: (?:thanks|please|thank you))?"
+)
+_STAY = (
+    r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?)"
+    r"(?: (?:put|fast|firm|pat|still|tight|in place|(?:in |its |their )?positions?|where (?:it is|they are)))?"
+)
+STAYING = re.compile(
+    rf"(?:(?:and|the|my|i|i'll|we) )*(?P<who>(?:@ (?:and )?)*|(?:everything|everyone|everybody) else |rest |"
+    rf"(?:all )?(?:the )?other(?:s| units) |all else )?{_STAY}(?P<object>(?: @(?: and)?)*)(?: this turn)?"
+)
+"""With `@` for each of the player's units."""
+
+_IRREGULAR = {
+    "go": "went", "send": "sent", "run": "ran", "fall": "fell", "withdraw": "withdrew withdrawn", "drive": "drove",
+    "bring": "brought", "take": "took taken", "fly": "flew flown", "blow": "blew blown", "dig": "dug", "come": "came",
+    "strike": "struck", "lay": "laid", "break": "broke broken", "build": "built", "choose": "chose chosen",
+}  # fmt: skip
+
+
+def present_forms(phrase: str) -> set[str]:
+    """Inflect a phrase's first word: "fall back" gives "falls back" and "falling back". Some forms are not English."""
+    word, space, rest = phrase.partition(" ")
+    endings = (word, f"{word}s", f"{word}es", f"{word[:-1]}ies", f"{word.removesuffix('e')}ing", f"{word}{word[-1]}ing")
+    return {form + space + rest for form in endings}
+
+
+def past_forms(phrase: str) -> set[str]:
+    word, space, rest = phrase.partition(" ")
+    regular = (f"{word.removesuffix('e')}ed", f"{word}{word[-1]}ed", f"{word[:-1]}ied")
+    return {form + space + rest for form in (*regular, *_IRREGULAR.get(word, "").split())}
+
+
+def folded(text: str) -> str:
+    """Put text in lower case and without accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("ø", "o").replace("æ", "ae").replace("’", "'"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

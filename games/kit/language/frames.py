@@ -1,0 +1,175 @@
+"""Turns an order's `syntax` and `wording` into slots and words that may come in any order.
+
+A `wording` is a list of entries between semicolons. Verbs are written in their plain form, and inflected here.
+
+blow|blow up             more verbs for the order
+torpedo|sink > torpedo   verbs that also say some of the syntax's fixed words
+gas|nerve gas = chemicals  other words for a fixed word
+bridge|span =            words that add nothing
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal, NamedTuple
+
+from games.kit.fields import Name, Pattern, Rest
+from games.kit.language import english
+from games.kit.orders import Order
+from games.kit.syntax import Field, Optionals, Part, Word, first_words, grammar
+
+
+class Meaning(NamedTuple):
+    """Says what some typed words do in one order."""
+
+    role: Literal["verb", "past", "word", "preposition", "filler"]
+    words: tuple[str, ...] = ()
+    """The fixed words of the syntax that they say."""
+    cost: int = 0
+
+
+@dataclass(frozen=True)
+class Slot:
+    field: Field
+    markers: tuple[str, ...]
+    """The words that stand before it in the syntax, such as `with` or `only at`."""
+    required: bool
+
+    @property
+    def name(self) -> str:
+        return self.field.name
+
+    @property
+    def category(self) -> str:
+        return self.field.kind.category if isinstance(self.field.kind, Name) else ""
+
+    @property
+    def takes_hex(self) -> bool:
+        return isinstance(self.field.kind, Name) and self.field.kind.or_hex
+
+    @property
+    def takes_own(self) -> bool:
+        return self.category in ("unit", "formation")
+
+
+@dataclass
+class Frame:
+    order: type[Order]
+    slots: list[Slot] = field(default_factory=list)
+    flags: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The boolean fields that each fixed phrase sets."""
+    needed: set[str] = field(default_factory=set)
+    """The words that tell this order from others with its verb, such as `cap`."""
+    meanings: dict[str, set[Meaning]] = field(default_factory=dict)
+
+    @property
+    def verb(self) -> str:
+        return first_words(self.order)[0]
+
+    @property
+    def actor(self) -> Slot | None:
+        """Return the slot for the units that are given the order."""
+        return next((slot for slot in self.slots if slot.takes_own), None)
+
+    def marked(self, marker: str) -> Slot | None:
+        return next((slot for slot in self.slots if marker in slot.markers), None)
+
+    def add(self, phrase: str, meaning: Meaning) -> None:
+        forms = english.present_forms(phrase) if meaning.role in ("verb", "word") else {phrase}
+        past = english.past_forms(phrase) if meaning.role in ("verb", "word") else set()
+        for form in forms | past:
+            tense = meaning._replace(role="past") if meaning.role == "verb" and form not in forms else meaning
+            for spelling in {form, form.replace("-", " ")}:
+                self.meanings.setdefault(spelling, set()).add(tense)
+
+
+@cache
+def frame_of(order: type[Order]) -> Frame | None:
+    """Return the order's frame, or None if it takes free text, which only its own syntax can tell from talk."""
+    parts, kinds = grammar(order).parts, [each.kind for each in grammar(order).fields]
+    if not first_words(order) or any(isinstance(kind, Rest) or _is_free(kind) for kind in kinds):
+        return None
+    frame, is_chosen = Frame(order), isinstance(parts[0], Field)
+    _read(frame, parts[not is_chosen :], required=True)
+    for verb in first_words(order):
+        frame.add(verb, Meaning("verb", (verb,) if is_chosen else ()))
+    for verb in filter(None, english.USUAL_VERBS.get(frame.verb, "").split("|")):
+        frame.add(verb, Meaning("verb", cost=2))
+    for word in _fixed_words(frame):
+        for phrase in filter(None, [word, word.removesuffix("s"), *english.USUAL_WORDS.get(word, "").split("|")]):
+            frame.add(phrase, Meaning("word", (word,)))
+    for phrase, preposition in english.PREPOSITIONS.items():
+        frame.add(phrase, Meaning("preposition", (preposition,)))
+    for phrase in english.FILLERS:
+        frame.add(phrase, Meaning("filler", cost=1 if phrase.endswith("road") else 0))
+    for entry in filter(None, order.wording.split(";")):
+        _declare(frame, entry)
+    return frame
+
+
+def _is_free(kind: object) -> bool:
+    return isinstance(kind, Pattern) and kind.placeholder != "ODDS"
+
+
+def _read(frame: Frame, parts: tuple[Part, ...], *, required: bool, flags: tuple[str, ...] = ()) -> None:
+    words: list[Word] = []
+    for part in parts:
+        if isinstance(part, Word):
+            words.append(part)
+        elif isinstance(part, Field):
+            if required:
+                _need(frame, words)
+                words = [word for word in words if word.spellings[0] in english.PREPOSITIONS]
+            frame.slots.append(Slot(part, _markers(words), required))
+            words = []
+        else:
+            _read_clauses(frame, part, flags)
+    if required:
+        _need(frame, words)
+    elif words and not flags:
+        for phrase in _markers(words):
+            frame.add(phrase, Meaning("filler"))
+
+
+def _read_clauses(frame: Frame, part: Optionals, outer: tuple[str, ...]) -> None:
+    for clause in part.clauses:
+        flags = (*outer, clause.flag) if clause.flag else ()
+        if flags:
+            frame.flags[" ".join(each.spellings[0] for each in clause.parts if isinstance(each, Word))] = flags
+        _read(frame, clause.parts, required=False, flags=flags)
+
+
+def _need(frame: Frame, words: list[Word]) -> None:
+    frame.needed.update(word.spellings[0] for word in words if word.spellings[0] not in english.PREPOSITIONS)
+
+
+def _markers(words: list[Word]) -> tuple[str, ...]:
+    spellings = words[0].spellings if len(words) == 1 else [" ".join(word.spellings[0] for word in words)]
+    return tuple(english.PREPOSITIONS.get(each, each) if each != "using" else each for each in spellings if each)
+
+
+def _fixed_words(frame: Frame) -> Iterator[str]:
+    yield from (*frame.flags, *frame.needed)
+    for slot in frame.slots:
+        yield from (marker for marker in slot.markers if marker not in english.PREPOSITIONS.values())
+        yield from slot.field.kind if isinstance(slot.field.kind, tuple) else ()
+
+
+def _declare(frame: Frame, entry: str) -> None:
+    is_word = "=" in entry
+    phrases, _, said = entry.partition("=" if is_word else ">")
+    words = tuple(word.strip() for word in said.split(",") if word.strip())
+    is_preposition = len(words) == 1 and words[0] in english.PREPOSITIONS.values()
+    if not is_preposition and (unknown := set(words).difference(_fixed_words(frame))):
+        raise TypeError(f'The wording of {frame.order.__name__} has "{unknown.pop()}", which its syntax has not')
+    for phrase in phrases.strip().split("|"):
+        if not is_word:
+            frame.add(phrase, Meaning("verb", words, 1))
+        elif is_preposition:
+            for form in english.present_forms(phrase):
+                frame.add(form, Meaning("preposition", words))
+        elif words:
+            frame.add(phrase, Meaning("word", words))
+        else:
+            for form in (phrase, f"{phrase}s"):
+                frame.add(form, Meaning("filler"))

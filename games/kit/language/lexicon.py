@@ -1,0 +1,117 @@
+"""Finds what a few typed words can name in a side's view: units, formations, places and hexes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from games.kit.contract import AnyGame
+from games.kit.engine import effort
+from games.kit.fields import Name
+from games.kit.language.english import folded
+from games.kit.sides import Side
+from games.kit.syntax import grammar
+
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_SAME_WORDS = {"harbor": "harbour", "airbase": "air base", "teheran": "tehran"}
+_COUNTER_NAME = 5
+"""The number of letters to which a counter cuts a ship's name."""
+
+
+class Thing(NamedTuple):
+    category: str
+    """That of a `Name` field, or `hex`."""
+    name: str
+    cost: int = 0
+    """How far the typed words are from the name. Of two readings of a line, the cheaper is meant."""
+
+
+def key(text: str) -> str:
+    """Reduce a name to its runs of letters and digits, so that F-16/1, f16/1 and F 16/1 are the same."""
+    return " ".join(_SAME_WORDS.get(run, run) for run in re.findall(r"[a-z]+|[0-9]+", folded(text)))
+
+
+class Lexicon:
+    """Holds the names in some views. A match gives one view, and so nothing here can betray a secret."""
+
+    def __init__(self, game: AnyGame, views: Iterable[tuple[Side, Any]]) -> None:
+        self.game, self.views = game, list(views)
+
+    @cached_property
+    def _index(self) -> dict[str, set[Thing]]:
+        index: dict[str, set[Thing]] = {}
+        for words, thing in self._entries():
+            index.setdefault(words, set()).add(thing)
+        effort.spend(len(index))
+        return index
+
+    def _entries(self) -> Iterator[tuple[str, Thing]]:
+        kinds = (field.kind for order in self.game.language.orders for field in grammar(order).fields)
+        categories = {kind.category for kind in kinds if isinstance(kind, Name)} - {"hex", "place"} | {"enemy"}
+        names = {
+            (category, name)
+            for side, view in self.views
+            for category in categories
+            for name in self.game.names(view, side, category)
+        }
+        for category, name in names:
+            runs = key(name).split()
+            yield " ".join(runs), Thing(category, name)
+            for length in range(1, len(runs)):
+                if any(run.isdigit() for run in runs[:length]):
+                    yield " ".join(runs[:length]), Thing(category, name, 2)
+        places = {(row.name, row.hex) for board in self._boards for row in board.hexes.values() if row.name}
+        for place, hex in places:
+            for spelling in {each for part in place.lower().split("/") for each in (part, part.translate(_SPELT_OUT))}:
+                runs = key(spelling).split()
+                yield " ".join(runs), Thing("hex", hex, 1)
+                parts = (runs[start:end] for start in range(len(runs)) for end in range(start + 1, len(runs) + 1))
+                yield from ((" ".join(part), Thing("hex", hex, 2)) for part in parts if len("".join(part)) > 3)
+
+    @cached_property
+    def _boards(self) -> list[Any]:
+        return [self.game.board(view) for _, view in self.views]
+
+    @cached_property
+    def _cut_short(self) -> list[tuple[str, Thing]]:
+        things = (thing for each in self._index.values() for thing in each if not thing.cost)
+        return [(each.name.lower(), each) for each in things if len(each.name) == _COUNTER_NAME and each.name.isalpha()]
+
+    def find(self, words: str) -> list[Thing]:
+        """Return what the words can name. In each category, only the closest are kept."""
+        things = self._index.get(key(words), ())
+        exact = [each for each in things if each.name.lower() == words]
+        return sorted(
+            each
+            for each in things
+            if not any(other.category == each.category and other.cost < each.cost for other in things)
+            and (each in exact or all(other.category != each.category for other in exact))
+        )
+
+    def spelt_out(self, words: str) -> list[Thing]:
+        """Return the names that a counter prints with letters left out, as Frnze is for Frunze."""
+        letters = re.sub(r"[ .'-]", "", words)
+        if not letters.isalpha() or not _COUNTER_NAME < len(letters) < 3 * _COUNTER_NAME:
+            return []
+        fits = (thing for name, thing in self._cut_short if re.match(".*".join(name), letters))
+        return sorted(thing._replace(cost=1) for thing in fits)
+
+    @cached_property
+    def pieces(self) -> dict[str, Any]:
+        """Return the pieces by name, or none if there are several views, which need not agree."""
+        if len(self.views) != 1:
+            return {}
+        pieces = self.game.scene(self.views[0][1]).pieces
+        effort.spend(effort.PIECE * len(pieces))
+        return {piece.name: piece for piece in pieces}
+
+    def hex_of(self, name: str) -> str | None:
+        hex: str | None = self.pieces[name].hex if name in self.pieces else None
+        return hex
+
+    def standing_in(self, hex: str, *, own: bool) -> list[str]:
+        here = (piece for piece in self.pieces.values() if piece.hex == hex)
+        return [piece.name for piece in here if (piece.side == self.views[0][0]) == own]
+
+    def label(self, hex: str) -> str:
+        return next((str(board.label(hex)) for board in self._boards if hex in board.hexes), hex)

@@ -1,0 +1,80 @@
+"""Finds the one or two orders that an unreadable line comes nearest to."""
+
+from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+from games.kit.language import english
+from games.kit.language.clauses import NOT_ASKED_FOR, Context, arranged, has_verb, missing, orders_of
+from games.kit.language.filling import Filled, Filler
+from games.kit.language.frames import Frame
+from games.kit.language.tokens import Token
+from games.kit.orders import Order
+from games.kit.questions import options_of
+from games.kit.syntax import first_words, named_in, placeholder
+
+_MISSING_VALUE, _MISSING_VERB = 3, 8
+_RUNNER_UP = 3
+"""How much worse than the nearest order the second may be."""
+_MOST_OPTIONS = 4
+_GUESSED_VERBS = (*english.VERBS_OF_MOTION, "march", "attack", "place", "assign", "retreat", "support")
+
+
+class _Fit(NamedTuple):
+    cost: int
+    frame: Frame
+    values: dict[str, tuple[Any, ...]]
+    said: frozenset[str]
+
+
+def nearest(tokens: Sequence[Token], context: Context, tick: Callable[[], None]) -> list[str]:
+    """Return orders with the line's units and hexes in them. What the line does not say is in capitals."""
+    best = (min(_fits(frame, tokens, context, tick), key=_cost, default=None) for frame in context.frames)
+    fits = sorted(filter(None, best), key=_cost)[:2]
+    texts = (text for fit in fits if fit.cost <= fits[0].cost + _RUNNER_UP for text in _worded(fit, context))
+    return list(dict.fromkeys(texts))[:2]
+
+
+def _cost(fit: _Fit) -> int:
+    return fit.cost
+
+
+def _fits(frame: Frame, tokens: Sequence[Token], context: Context, tick: Callable[[], None]) -> Iterator[_Fit]:
+    tokens, extra = [_mended(token, frame) for token in tokens], NOT_ASKED_FOR * (not context.is_asked_for(frame.order))
+    goal = frame.marked("to") if frame.verb in english.VERBS_OF_MOTION else None
+    if not has_verb(frame, [token.text for token in tokens]):
+        if extra or frame.verb not in _GUESSED_VERBS or not any(token.things for token in tokens):
+            return
+        tokens, extra = [Token(frame.verb), *tokens], _MISSING_VERB + (goal is None)
+    for filled in Filler(frame, tokens, context.lexicon, tick, lenient=True).fillings(Filled()):
+        values = arranged(frame, filled, context)
+        lacks = len(missing(frame, values)) + len(frame.needed - filled.said)
+        if goal and not goal.required and not any(slot.takes_hex and slot.name in values for slot in frame.slots):
+            values[goal.name], lacks = (placeholder(goal.field),), lacks + 1
+        if filled.has_verb:
+            yield _Fit(filled.cost + extra + _MISSING_VALUE * lacks, frame, values, filled.said)
+
+
+def _worded(fit: _Fit, context: Context) -> list[str]:
+    """Word the order. If it lacks something, and only a few legal orders agree with it, word those."""
+    if missing(fit.frame, fit.values) and 0 < len(legal := _legal(fit, context)) <= _MOST_OPTIONS:
+        return list(map(str, legal))
+    return ["; ".join(map(str, orders_of(fit.frame, fit.values, fit.said)))]
+
+
+def _legal(fit: _Fit, context: Context) -> list[Order]:
+    question, actor = context.question, fit.frame.actor
+    unit = fit.values[actor.name][0] if actor and actor.name in fit.values else None
+    if question is None or (actor and unit not in question.actors(context.view)):
+        return []
+    given = {value for each in fit.values.values() for value in each if isinstance(value, str)}
+    offered = (option.order for option in options_of(question, context.view, unit))
+    return [each for each in offered if type(each) is fit.frame.order and given <= {name for _, name in named_in(each)}]
+
+
+def _mended(token: Token, frame: Frame) -> Token:
+    """Take a word that is nearly the order's verb for that verb."""
+    if token.things or token.text in frame.meanings or not token.text.isalpha():
+        return token
+    close = get_close_matches(token.text, first_words(frame.order), n=1, cutoff=0.74)
+    return Token(close[0]) if close else token

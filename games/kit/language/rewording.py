@@ -1,0 +1,238 @@
+"""Brings a line that is worded as people write to the syntax that is echoed and recorded."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+
+import msgspec
+
+from games.kit.engine import effort
+from games.kit.errors import Illegal, is_allowed
+from games.kit.language import english
+from games.kit.language.clauses import Context, Reading, readings
+from games.kit.language.frames import frame_of
+from games.kit.language.lexicon import Lexicon
+from games.kit.language.nearest import nearest
+from games.kit.language.statements import Do, Signal, Statement, orders_in
+from games.kit.language.tokens import SEPARATORS, Token, tokens_of, words_of
+from games.kit.orders import Done, Hold, Order, Pass
+from games.kit.questions import AnyQuestion
+from games.kit.syntax import named_in
+
+MOST_CHARACTERS = 400
+"""A longer line is read only in the orders' own syntax."""
+_MOST_STEPS_A_LINE, _MOST_STEPS = 10_000, 300_000
+_MOST_EXPLAINED = 20
+_MOST_OFFERED = 4
+_CONDITIONAL = re.compile(r"(?P<test>if\s.+?)(?:,? then\s|[,:]\s)(?P<then>.+?)(?:[,;]? (?:else|otherwise),?\s(?P<otherwise>.+))?", re.I)
+_TRAILING_TEST = re.compile(r"(?P<order>.+?),?\s(?P<test>(?:if|until)\s.+)", re.I)
+_TENTATIVE = re.compile(r"(?:try(?: to)?|if possible,?)\s(?P<first>.+)|(?P<last>.+?),? if (?:possible|able|it can|they can|i can)\W*", re.I)
+
+
+class Ambiguous(Illegal):
+    """Raised when a line has more than one meaning. Its hint offers each."""
+
+
+class _TooTangled(Exception):
+    pass
+
+
+class Reworder:
+    """Reads the lines of one script or mail, from the top down."""
+
+    def __init__(self, lexicon: Lexicon, question: AnyQuestion | None = None) -> None:
+        self.context, self.lexicon, self.language = Context(lexicon, question), lexicon, lexicon.game.language
+        self._steps = self._limit = self._explained = 0
+
+    def note(self, statement: Statement) -> None:
+        """Take in a line that stands above those still to be read."""
+        orders = orders_in(statement)
+        if statement == Signal("next phase") or any(isinstance(order, Done | Pass) for order in orders):
+            self.context.question = None
+        for order in orders:
+            names = list(named_in(order))
+            hexes = {name for category, name in names if category != "unit"}
+            marching = {name for category, name in names if category == "formation" and str(order).startswith("march")}
+            members = [name for name, piece in self.lexicon.pieces.items() if piece.formation in marching] if marching else []
+            for unit in (*members, *(name for category, name in names if category == "unit")):
+                self.context.visited.setdefault(unit, set()).update(hexes)
+
+    def read(self, line: str) -> list[Statement] | None:
+        """Return what the line says, or None if that is unknown. "1/11 stays put" says nothing, and gives no statement.
+
+        Raise `Ambiguous` if it could say two things.
+        """
+        if len(line) > MOST_CHARACTERS or english.NOT_AN_ORDER.search(english.folded(line)):
+            return None
+        with self._bounded():
+            texts = self._texts(line.strip())
+            if texts is not None and all(is_allowed(self.language.statement, text) for text in texts):
+                return [self.language.statement(text) for text in texts]
+        return None
+
+    def fitted(self, statement: Statement) -> list[Statement]:
+        """Mend an order that is well formed but cannot be meant as it stands, since it would be refused.
+
+        It is not asked for now, as `advance` is not in a movement phase; or it moves a unit that has yet to enter;
+        or it moves as one stack units that stand apart.
+        """
+        if not isinstance(statement, Do) or statement != Do(order := statement.order) or not self.context.question:
+            return [statement]
+        if not self.context.is_asked_for(type(order)) and not isinstance(order, Done | Pass | Hold):
+            read = self.read(str(order)) or []
+            is_better = read and all(self.context.is_asked_for(type(each)) for one in read for each in orders_in(one))
+            return [each for one in read for each in self.fitted(one)] if is_better else [statement]
+        return [Do(each) for each in self._by_stack(order)]
+
+    def explained(self, line: str, error: Illegal) -> Illegal:
+        """Add the nearest orders to the reason why a line cannot be read."""
+        text, offers = english.folded(line), []
+        self._explained += 1
+        if english.NEGATION.search(text):
+            return Illegal("this says what not to do, which is no order", hint='Leave it out, or put "#" before it.')
+        if len(line) <= MOST_CHARACTERS and self._explained <= _MOST_EXPLAINED and not re.match(r"\s*(if|standing|stop) ", text):
+            with self._bounded():
+                offers = nearest(self._tokens(line), self.context, self._tick)
+        offered = _either(each for each in offers if each.lower() != text)
+        if english.NOT_AN_ORDER.search(text):
+            return Illegal("this reads as a question", hint=f"To order it, write {offered}." if offered else "")
+        if not offered:
+            return error
+        advice = error.hint if error.hint.startswith(("Did you mean", "Write more")) or len(offers) == 1 else ""
+        return Illegal(error.reason, error.rule, f"{advice} Nearest to it: {offered}.".strip())
+
+    def is_known(self, word: str) -> bool:
+        """Tell whether the word can stand in a loosely worded order."""
+        return word in self._known or word in english.UNIT_NOUNS or bool(self.lexicon.find(word))
+
+    @contextlib.contextmanager
+    def _bounded(self) -> Iterator[None]:
+        self._limit = min(self._steps + _MOST_STEPS_A_LINE, _MOST_STEPS)
+        with contextlib.suppress(_TooTangled):
+            yield
+
+    def _tick(self) -> None:
+        self._steps += 1
+        effort.spend(1)
+        if self._steps > self._limit:
+            raise _TooTangled
+
+    @cached_property
+    def _known(self) -> set[str]:
+        phrases = {phrase for frame in self.context.frames for phrase in frame.meanings}
+        return {*SEPARATORS, "no", "without", *english.NUMBERS, *" ".join(phrases).split()}
+
+    def _tokens(self, line: str) -> list[Token]:
+        words = words_of(line)
+        for _ in words:
+            self._tick()
+        return tokens_of(words, self.lexicon, self._known)
+
+    def _texts(self, line: str) -> list[str] | None:
+        if re.match(r"(?:standing|stop if)\s", line, re.IGNORECASE):
+            return [self._with_hexes(line)]
+        if (orders := self._orders(line)) is not None:
+            return list(map(str, orders))
+        if found := _TENTATIVE.fullmatch(line):
+            return [f"try {order}" for order in self._orders(found["first"] or found["last"]) or ()] or None
+        if found := _CONDITIONAL.fullmatch(line):
+            branches = [self._orders(each) or () for each in (found["then"], found["otherwise"]) if each]
+            if all(len(orders) == 1 for orders in branches):
+                return [f"{self._with_hexes(found['test'])} then {' else '.join(str(each[0]) for each in branches)}"]
+        elif (found := _TRAILING_TEST.fullmatch(line)) and len(orders := self._orders(found["order"]) or ()) == 1:
+            return [f"{orders[0]} {self._with_hexes(found['test'])}"]
+        return None
+
+    def _with_hexes(self, text: str) -> str:
+        """Put hexes for the places in a condition or a standing order, which are otherwise read as they stand."""
+        words, kept, at = text.rstrip(".").split(), list[str](), 0
+        fixed = self.language.fixed_words
+        while at < len(words):
+            for end in range(min(len(words), at + 4), at, -1):
+                typed = " ".join(words[at:end]).lower()
+                things = [] if fixed.intersection(typed.split()) else self.lexicon.find(typed)
+                if things and all(thing.category == "hex" or thing.category == "site" for thing in things):
+                    hexes = [thing.name for thing in things if thing.category == "hex"]
+                    if len(hexes) > 1:
+                        raise Ambiguous(f'"{typed}" could be {self._labels(hexes)}', hint="Write the hex.")
+                    kept.append(hexes[0] if hexes else typed)
+                    break
+            else:
+                kept.append(words[at])
+            at = end
+        return " ".join(kept)
+
+    def _labels(self, hexes: list[str]) -> str:
+        return " or ".join(map(self.lexicon.label, hexes[:6]))
+
+    def _orders(self, line: str) -> tuple[Order, ...] | None:
+        tokens = self._tokens(line)
+        found = self._split(tokens, None, {}) if tokens else []
+        cheapest = min((reading.cost for reading in found), default=0)
+        best = {"; ".join(map(str, each.orders)): each.orders for each in found if each.cost == cheapest}
+        if len(best) > 1:
+            places = (token for token in tokens if len(token.named("hex")) > 1)
+            reason = next((f'"{each.text}" could be {self._labels(each.named("hex"))}' for each in places), None)
+            raise Ambiguous(reason or "this could mean more than one thing", hint=f"Write {_either(best)}.")
+        return next(iter(best.values()), None)
+
+    def _split(self, tokens: list[Token], above: Reading | None, seen: dict[object, list[Reading]]) -> list[Reading]:
+        """Read the tokens as one clause or, failing that, as a clause, a separator and more."""
+        while tokens[1:] and tokens[0].text in SEPARATORS:
+            tokens = tokens[1:]
+        state = (len(tokens), above and above.frame and above.frame.order, above and above.actors)
+        if state not in seen:
+            found = self._clause(tokens, above, is_last=True)
+            for at in range(1, len(tokens) - 1) if not found else ():
+                if tokens[at].text in SEPARATORS and tokens[at - 1].text not in SEPARATORS:
+                    for first in _cheapest(self._clause(tokens[:at], above, is_last=False)):
+                        rests = self._split(tokens[at + 1 :], first, seen)
+                        found += [Reading(first.orders + rest.orders, first.cost + rest.cost + 1) for rest in rests]
+            seen[state] = _cheapest(found)
+        return seen[state]
+
+    def _clause(self, tokens: list[Token], above: Reading | None, *, is_last: bool) -> list[Reading]:
+        self._tick()
+        text = " ".join(token.text for token in tokens if token.text != ",")
+        if is_last and english.ENDING.fullmatch(text):
+            return [Reading((Done(),), 0)]
+        may_hold = self.context.question is not None and Hold in self.context.question.accepts
+        if is_last and english.PASSING.fullmatch(text):
+            return [Reading((Hold() if may_hold else Pass(),), 0)]
+        shape = " ".join("@" if each.named("unit") or each.named("formation") else each.text for each in tokens if each.text != "," and not each.is_spare)
+        if (stays := english.STAYING.fullmatch(shape)) and (may_hold or above or stays["who"] or stays["object"]):
+            return [Reading((Hold(),) if may_hold else (), 0)]
+        if not all(token.things or token.text in self._known or token.text[0].isdigit() for token in tokens):
+            return []
+        return readings(tokens, self.context, above, self._tick)
+
+    def _by_stack(self, order: Order) -> list[Order]:
+        frame, context = frame_of(type(order)), self.context
+        if not frame or frame.verb not in english.VERBS_OF_MOTION or not frame.actor or not frame.actor.field.many:
+            return [order]
+        field, hex_of = frame.actor.name, self.lexicon.hex_of
+        units: list[str] = getattr(order, field)
+        may_enter = "enter" in self.language.by_verb
+        if (len(units) < 2 and not may_enter) or any(unit in context.visited or unit not in self.lexicon.pieces for unit in units):
+            return [order]
+        stacks = [list(stack) for _, stack in groupby(units, lambda unit: hex_of(unit) or unit)]
+        if (len(stacks) == 1 and hex_of(units[0])) or context.is_legal(order):
+            return [order]
+        orders = [msgspec.structs.replace(order, **{field: stack}) for stack in stacks]
+        return [each if hex_of(stack[0]) else self._entering(each) for each, stack in zip(orders, stacks, strict=True)]
+
+    def _entering(self, move: Order) -> Order:
+        with contextlib.suppress(Illegal):
+            return self.language.order(f"enter {str(move).partition(' ')[2]}")
+        return move
+
+
+def _cheapest(found: Sequence[Reading]) -> list[Reading]:
+    least = min((reading.cost for reading in found), default=0)
+    return list({str(each.orders): each for each in found if each.cost == least}.values())[: _MOST_OFFERED + 1]
+
+
+def _either(offers: Iterable[str]) -> str:
+    return " or ".join(f'"{offer}"' for offer in list(offers)[:_MOST_OFFERED])

@@ -1,0 +1,161 @@
+"""Cuts a loosely worded line into words and names."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from games.kit.fields import HEX_PATTERN
+from games.kit.language import english
+from games.kit.language.lexicon import Lexicon, Thing
+
+SEPARATORS = (",", "and", "then", ";")
+_LONGEST_NAME = 5
+_HEX = r"[a-z]?\d{4}"
+_DIRECTION = r"(?:due )?(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?"
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"[‐‑‒–—−]", "-"),
+        (r"[-=]*>+|[→⇒➔➜⟶]", " to "),
+        (rf"(?<![\w/-])({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
+        (rf"(?<=\d{{4}} )({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
+        (r"(?<![\w/-])([1-9]\d?)(?: to | ?: ?|-to-)([1-9])(?![\w/-])", r"\1-\2"),
+        (r"\bw/ ?", "with "),
+        (r"[&+]|\bplus\b(?! \d\b)|\bas well as\b|\bwhile\b", " and "),
+        (r"@", " at "),
+        (r"\b(?:and )?(?:after that|afterwards|followed by)\b", " then "),
+        (r"^\W*(?:first|next|second|third|orders?(?=:))\b(?! (?:turn|phase))", ""),
+        (r"[.!]+(?= |$)", " ; "),
+        (rf"\b{_DIRECTION},? (?=(?:to|towards?|via|through|along|down|into|on)\b)", ""),
+        (r"\bas (?:far|close|near) as (?:possible|(?:it|they) can(?: go| get)?) (?:to|towards?)\b", "toward"),
+        (r"\b(towards? .*?),? as (?:far|fast) as (?:possible|(?:it|they) can(?: go| get)?)", r"\1"),
+        (r"\btask ?(f)orce (?=\d\b)|\btask ?(g)roup (?=\d\b)", r"t\1\2 "),
+        (r"\b(troop|company) ([a-m]),? (?:of )?(?=\d+/)|\b([a-m]) (?:troop|company),? (?:of )?(?=\d+/)", r"\2\3/"),
+    )
+]
+_WORD = re.compile(r"[,;]|[^\W_]+(?:[/'.-][^\W_]+)*|[^\s:()\[\]\"“”'*_=/.-]")
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
+
+
+class Token(NamedTuple):
+    text: str
+    things: tuple[Thing, ...] = ()
+    is_spare: bool = False
+    """It describes the name beside it, and so may be passed over by an order that has no use for the word."""
+
+    def named(self, category: str) -> list[str]:
+        return [thing.name for thing in self.things if thing.category == category]
+
+    @property
+    def number(self) -> int | None:
+        return int(self.text) if re.fullmatch("[0-9]{1,3}", self.text) else english.NUMBERS.get(self.text)
+
+
+def words_of(line: str) -> list[str]:
+    """Return the line's words in lower case, with its signs as words and only the punctuation that separates."""
+    text = english.folded(line)
+    for pattern, replacement in _RESPELLINGS:
+        text = pattern.sub(replacement, text)
+    words = _WORD.findall(text)
+    while words and words[-1] in (",", ";"):
+        words.pop()
+    return words
+
+
+def tokens_of(words: list[str], lexicon: Lexicon, known: Collection[str]) -> list[Token]:
+    """Find the names among the words, the longest first. `known` holds the words that have a meaning of their own."""
+    tokens, at = list[Token](), 0
+    while at < len(words):
+        token, at = _next_token(words, at, lexicon, known)
+        is_article = token.text == "a" and bool(tokens) and tokens[-1].text in english.FILLERS
+        if token.things or "-" not in token.text or token.text in known or re.search(r"\d", token.text):
+            tokens.append(Token("a") if is_article else token)
+        else:
+            tokens += map(Token, token.text.split("-"))
+    return _without_repeats(_without_nouns(tokens, lexicon, known), lexicon)
+
+
+def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[str]) -> tuple[Token, int]:
+    word = words[at]
+    if HEX_PATTERN.fullmatch(word):
+        return Token(word, (Thing("hex", word.upper()), *lexicon.find(word))), at + 1
+    for end in range(min(len(words), at + _LONGEST_NAME), at, -1):
+        text = " ".join(words[at:end])
+        if re.search(r"[,;]|\d \d|[^ -~]", text) or re.fullmatch(r"\d", text) and not _is_exact(lexicon, text):
+            continue
+        things = lexicon.find(text) or lexicon.find(_ORDINAL.sub("", text))
+        if not things and end - at < 3 and not any(each in known for each in words[at:end]):
+            things = [] if any(map(lexicon.find, words[at:end])) and end - at > 1 else lexicon.spelt_out(text)
+        if things:
+            return Token(text, tuple(_by_initial(things, text, words[end : end + 1]))), end
+    return Token(word), at + 1
+
+
+def _is_exact(lexicon: Lexicon, text: str) -> bool:
+    return any(thing.name == text for thing in lexicon.find(text))
+
+
+def _by_initial(things: list[Thing], text: str, following: list[str]) -> list[Thing]:
+    """Tell "20th Guards", which is 20G, from whatever else begins with 20."""
+    number = _ORDINAL.sub("", text)
+    if not (number.isdigit() and following and following[0] in english.UNIT_NOUNS):
+        return things
+    return [thing for thing in things if thing.name.lower().startswith(number + following[0][0])] or things
+
+
+def _without_nouns(tokens: list[Token], lexicon: Lexicon, known: Collection[str]) -> list[Token]:
+    """Drop the nouns that only describe a name beside them, and turn "the stack in 1738" into its units."""
+    kept, at = list[Token](), 0
+    while at < len(tokens):
+        end = at
+        while end < len(tokens) and _is_noun(tokens[end]):
+            end += 1
+        end += end > at and _texts(tokens[end : end + 1]) == ["of"]
+        nouns, before, after = _texts(tokens[at:end]), kept[-1:], tokens[end : end + 2]
+        hexes = after[1].named("hex") if len(after) == 2 and after[0].text in ("in", "at") else []
+        is_of_place = all(noun in english.PLACE_NOUNS or noun == "of" for noun in nouns)
+        if not nouns:
+            kept.append(tokens[at])
+            end += 1
+        elif any(_is_described(each, is_of_place=is_of_place) for each in (*before, *after[:1])):
+            kept += [Token(noun, is_spare=True) for noun in nouns if noun in known and noun != "of"]
+        elif len(hexes) == 1 and ("enemy" in nouns or lexicon.standing_in(hexes[0], own=False)):
+            end += 1
+        elif len(hexes) == 1 and set(nouns) <= english.STACK_NOUNS and (own := lexicon.standing_in(hexes[0], own=True)):
+            kept += [Token(name.lower(), (Thing("unit", name),)) for name in own]
+            end += 2
+        else:
+            kept += tokens[at:end]
+        at = end
+    return kept
+
+
+def _is_noun(token: Token) -> bool:
+    is_name = any(not thing.cost for thing in token.things)
+    return not is_name and any(token.text in each for each in (english.UNIT_NOUNS, english.PLACE_NOUNS, english.STACK_NOUNS))
+
+
+def _is_described(token: Token, *, is_of_place: bool) -> bool:
+    return any(is_of_place or thing.category != "hex" for thing in token.things) and token.number not in range(10)
+
+
+def _texts(tokens: list[Token]) -> list[str]:
+    return [token.text for token in tokens]
+
+
+def _without_repeats(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    """Keep one name where two say the same, as in "Giessen (2621)" and "the enemy's 1/11 in 2038"."""
+    kept = list[Token]()
+    for at, token in enumerate(tokens):
+        hexes = set(token.named("hex"))
+        gap = int(bool(kept) and kept[-1].text in ("in", "at", ","))
+        earlier = kept[-1 - gap] if len(kept) > gap else Token("")
+        has_more = any(each.named("hex") or each.named("enemy") for each in (*kept, *tokens[at + 1 :]))
+        stands = [*earlier.named("enemy"), *(earlier.named("unit") if has_more else ())]
+        if same := hexes.intersection(earlier.named("hex")):
+            kept[-1 - gap :] = [Token(min(same).lower(), tuple(Thing("hex", hex) for hex in sorted(same)))]
+        elif len(stands) == 1 and lexicon.hex_of(stands[0]) in hexes:
+            del kept[len(kept) - gap :]
+        else:
+            kept.append(token)
+    return kept
