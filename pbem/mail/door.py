@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from games.kit.engine.dry_run import PartlyWrong
 from games.kit.errors import Fault, Refused
 from pbem.accounts.admission import is_stranger
 from pbem.mail import bounces, holds, inbox, senders, sent_text, unanswered
@@ -26,7 +27,7 @@ from pbem.mail.tokens import without_tokens
 from pbem.mail.wire.domain_keys import NoAnswer
 from pbem.mailbox.models import Mail
 from pbem.matches import outbox, referee
-from pbem.matches.models import Notice
+from pbem.matches.models import Notice, Seat
 from pbem.matches.window import Window
 from pbem.packs import turn_files
 from pbem.reports import remarks
@@ -105,8 +106,9 @@ def _understand(mail: Mail, raw: bytes) -> _Understood:
     content, seat = senders.verified_part(mail, raw), mail.seat
     if not (seat and mail.token):
         return _Understood(read_content(content, known := vocabulary(None)), known)
-    game, views = seat.match.rules, [(seat.side, Window.of(seat).view)] if seat.match.steps else []
-    known = vocabulary(game, MatchNames.in_views(game, views))
+    game, window = seat.match.rules, Window.of(seat) if seat.match.steps else None
+    names = MatchNames.in_views(game, [(seat.side, window.view)] if window else [])
+    known = vocabulary(game, names, window.question if window else None)
     sent, people = sent_text.recall(seat, mail.token.question), [seat.holder, seat.opposite().holder]
     return _Understood(read_content(content, known, passes_files=game.passes_files, sent=sent, people=people), known)
 
@@ -158,7 +160,8 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
         with transaction.atomic():
             files = [turn_files.store(request.seat.match, request.seat.side, *each) for each in request.files.items()]
             if lines.doubts and seat and (lines.understood or files):
-                return _Refusal(Refused(lines.doubts), holds.hold(seat, [*map(Entry, files), *lines.entries], known))
+                doubts = _with_preview(seat, lines.doubts, commands, orders)
+                return _Refusal(doubts, holds.hold(seat, [*map(Entry, files), *lines.entries], known))
             if lines.doubts:
                 raise Refused(lines.doubts)
             request.orders = [*files, *orders]
@@ -171,6 +174,19 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
     if seat and is_answer and not any(verb_of(line) == "preview" for line in commands):
         holds.release(seat)
     return None
+
+
+def _with_preview(seat: Seat, doubts: list[Fault], commands: list[str], orders: list[str]) -> Refused:
+    """Refuse the lines in doubt and, if the mail asks for a preview, preview the others all the same."""
+    asked = [line.removeprefix("preview").strip() for line in commands if verb_of(line) == "preview"]
+    if not asked or not (text := "\n".join([*asked, *orders]).strip()):
+        return Refused(doubts)
+    try:
+        return PartlyWrong(doubts, Window.of(seat).preview(text))
+    except PartlyWrong as refusal:
+        return PartlyWrong([*doubts, *refusal.faults], refusal.rest)
+    except Refused as refusal:
+        return Refused([*doubts, *refusal.faults])
 
 
 def _nothing_to_do(mail: Mail, reading: Reading) -> list[Fault]:
@@ -221,6 +237,8 @@ def _refuse(mail: Mail, message_id: str, refusal: _Refusal, skipped: list[str]) 
         return
     remark = refusal.held or Remark()
     remark.sections.insert(0, Section("Why", [remarks.quoted(fault) for fault in refusal.why.faults[:_MOST_FAULTS]]))
+    if isinstance(refusal.why, PartlyWrong):
+        remark.sections[1:1] = remarks.previewed(refusal.why.rest).sections
     remark.sections += [remarks.skipped(skipped)] if skipped else []
     for section in remark.sections:
         section.lines = [without_tokens(line) for line in section.lines]

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache
 from itertools import groupby
 
 import msgspec
@@ -15,6 +15,7 @@ from games.kit.language.clauses import Context, Reading, readings
 from games.kit.language.frames import frame_of
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.nearest import nearest
+from games.kit.language.parser import Language
 from games.kit.language.statements import Do, Signal, Statement, orders_in
 from games.kit.language.tokens import SEPARATORS, Token, tokens_of, words_of
 from games.kit.orders import Done, Hold, Order, Pass
@@ -23,7 +24,8 @@ from games.kit.syntax import named_in
 
 MOST_CHARACTERS = 400
 """A longer line is read only in the orders' own syntax."""
-_MOST_STEPS_A_LINE, _MOST_STEPS = 10_000, 300_000
+_MOST_STEPS_A_LINE, _MOST_STEPS = 10_000, 150_000
+_STEPS_A_WORD = 4
 _MOST_EXPLAINED = 20
 _MOST_OFFERED = 4
 _CONDITIONAL = re.compile(r"(?P<test>if\s.+?)(?:,? then\s|[,:]\s)(?P<then>.+?)(?:[,;]? (?:else|otherwise),?\s(?P<otherwise>.+))?", re.I)
@@ -91,7 +93,7 @@ class Reworder:
         text, offers = english.folded(line), []
         self._explained += 1
         if english.NEGATION.search(text):
-            return Illegal("this says what not to do, which is no order", hint='Leave it out, or put "#" before it.')
+            return Illegal("a line that says what is not to happen is no order", hint='Leave it out, or put "#" before it.')
         if len(line) <= MOST_CHARACTERS and self._explained <= _MOST_EXPLAINED and not re.match(r"\s*(if|standing|stop) ", text):
             with self._bounded():
                 offers = nearest(self._tokens(line), self.context, self._tick)
@@ -100,12 +102,7 @@ class Reworder:
             return Illegal("this reads as a question", hint=f"To order it, write {offered}." if offered else "")
         if not offered:
             return error
-        advice = error.hint if error.hint.startswith(("Did you mean", "Write more")) or len(offers) == 1 else ""
-        return Illegal(error.reason, error.rule, f"{advice} Nearest to it: {offered}.".strip())
-
-    def is_known(self, word: str) -> bool:
-        """Tell whether the word can stand in a loosely worded order."""
-        return word in self._known or word in english.UNIT_NOUNS or bool(self.lexicon.find(word))
+        return Illegal(error.reason, error.rule, f"Nearest to it is {offered}. {error.hint}".strip())
 
     @contextlib.contextmanager
     def _bounded(self) -> Iterator[None]:
@@ -113,21 +110,19 @@ class Reworder:
         with contextlib.suppress(_TooTangled):
             yield
 
-    def _tick(self) -> None:
-        self._steps += 1
-        effort.spend(1)
+    def _tick(self, steps: int = 1) -> None:
+        self._steps += steps
+        effort.spend(steps)
         if self._steps > self._limit:
             raise _TooTangled
 
-    @cached_property
+    @property
     def _known(self) -> set[str]:
-        phrases = {phrase for frame in self.context.frames for phrase in frame.meanings}
-        return {*SEPARATORS, "no", "without", *english.NUMBERS, *" ".join(phrases).split()}
+        return _words_in(self.language)
 
     def _tokens(self, line: str) -> list[Token]:
         words = words_of(line)
-        for _ in words:
-            self._tick()
+        self._tick(_STEPS_A_WORD * len(words))
         return tokens_of(words, self.lexicon, self._known)
 
     def _texts(self, line: str) -> list[str] | None:
@@ -227,6 +222,13 @@ class Reworder:
         with contextlib.suppress(Illegal):
             return self.language.order(f"enter {str(move).partition(' ')[2]}")
         return move
+
+
+@cache
+def _words_in(language: Language) -> set[str]:
+    """Return every word that can have a meaning in one of the game's orders."""
+    phrases = {phrase for order in language.orders if (frame := frame_of(order)) for phrase in frame.meanings}
+    return {*SEPARATORS, "no", "without", *english.NUMBERS, *" ".join(phrases).split()}
 
 
 def _cheapest(found: Sequence[Reading]) -> list[Reading]:

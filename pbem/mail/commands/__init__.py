@@ -4,6 +4,7 @@ A mail's commands and orders share one transaction: raising `Refused` undoes the
 """
 
 from games.kit.contract import AnyGame
+from games.kit.questions import AnyQuestion
 from pbem.mail.commands import account, actions, asking, clocks, clubs, help, keys, looking, notices, playing, recovery
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.vocabulary import Vocabulary
@@ -42,6 +43,7 @@ _ALL = [
 COMMANDS = actions.with_actions(_ALL)
 
 
-def vocabulary(game: AnyGame | None, names: MatchNames | None = None) -> Vocabulary:
+def vocabulary(game: AnyGame | None, names: MatchNames | None = None, question: AnyQuestion | None = None) -> Vocabulary:
     """Return the words that a mail may use: the commands, and the game's orders if there is a game."""
-    return Vocabulary(game.language if game else None, {word: each.form for word, each in COMMANDS.items()}, names)
+    forms = {word: each.form for word, each in COMMANDS.items()}
+    return Vocabulary(game.language if game else None, forms, names, question)

@@ -1,16 +1,22 @@
 """Joins the lines of an order that a mail program has wrapped."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from games.kit.fields import HEX_PATTERN
+from games.kit.language.rewording import Ambiguous
 from pbem.mail.reader import tidy
 from pbem.mail.reader.lines import WIDEST_WRAP, Line, Place
 from pbem.mail.reader.names import is_slip
 from pbem.mail.reader.vocabulary import Vocabulary, looks_like_name, verb_of
 
-_MOST_WRAPS = 36
+_MOST_WRAPS, _MOST_LOOSE_WRAPS = 36, 6
+_ACCEPTING = re.compile(
+    r"(?:(?:yes|ok|okay|please|i|i'll|we|will),? )*accept (?:the |your )?(?:staff(?:'s)? )?(?:draft|orders|plan)"
+    r"(?: as (?:it )?(?:is|stands))?(?:,?( except [-0-9, and]+))?(?:,? (?:please|thanks))?"
+)
 _DIGESTS = re.compile(r"(?:[0-9]{1,9} )?[0-9a-f]{32,}+(?: [0-9a-f]++)*+")
 """The rest of a receipt, whose words are so long that it always wraps."""
 
@@ -28,6 +34,8 @@ class WholeLine:
     """An empty line or a quote stands above it."""
     is_cut_off: bool
     """Its first word would not have fitted on the line above."""
+    reworded: list[str] | Ambiguous | None = None
+    """The orders that a loosely worded line stands for, of which `order` is the first, or why it is in doubt."""
 
 
 def whole_lines(lines: list[Line], vocabulary: Vocabulary) -> Iterator[WholeLine]:
@@ -36,6 +44,7 @@ def whole_lines(lines: list[Line], vocabulary: Vocabulary) -> Iterator[WholeLine
 
 class _Joiner:
     def __init__(self, lines: list[Line], vocabulary: Vocabulary) -> None:
+        self.reworder = vocabulary.reworder()
         said = [at for at, line in enumerate(lines) if any(char.isalnum() for char in line.text)]
         self.lines, self.vocabulary = [lines[at] for at in said], vocabulary
         self.gaps = [at - above - 1 for above, at in zip([-2, *said], said, strict=False)]
@@ -56,11 +65,54 @@ class _Joiner:
             has_own_words = self.vocabulary.keeps_own_words(order) and self.vocabulary.reads(order)
             whole = self._own_words(at) if has_own_words else self._longest_order(at)
             order, end = whole or (order, at + 1)
+            reads, reworded = whole is not None, None
+            if line.place == "new" and not has_own_words and (loose := self._loose_order(at, whole)):
+                reworded, end = loose
+                reads = bool(reworded) and isinstance(reworded, list)
+                order = reworded[0] if reworded and isinstance(reworded, list) else order
+            self._note(reworded if isinstance(reworded, list) else [order] * reads)
             typed = " ".join(each.text for each in self.lines[at:end])
-            yield WholeLine(
-                typed, order, whole is not None, line.place, self.gaps[at] > self.spacing, self._was_cut(at)
-            )
+            yield WholeLine(typed, order, reads, line.place, self.gaps[at] > self.spacing, self._was_cut(at), reworded)
             at = end
+
+    def _note(self, orders: list[str]) -> None:
+        for order in orders:
+            if self.reworder and verb_of(order) in self.reworder.language.verbs:
+                self.reworder.note(self.reworder.language.statement(order))
+
+    def _loose_order(self, at: int, strict: tuple[str, int] | None) -> tuple[list[str] | Ambiguous, int] | None:
+        """Give the longest run of lines that reads as loosely worded orders, unless the syntax reads it as well."""
+        if not self.reworder or (strict and verb_of(strict[0]) in (*self.vocabulary.commands, "accept")):
+            return None
+        if self.vocabulary.language and (accept := _ACCEPTING.fullmatch(self.cleaned[at])):
+            return [f"accept{accept[1] or ''}"], at + 1
+        last = at + 1
+        while last < at + _MOST_LOOSE_WRAPS and self._may_go_on(last):
+            last += 1
+        is_plain = strict and all(map(self.vocabulary.is_order_word, strict[0].replace(",", " ").split()))
+        for end in range(max(last, strict[1] if strict else 0), strict[1] - (not is_plain) if strict else at, -1):
+            try:
+                statements = self.reworder.read(" ".join(self.cleaned[at:end]))
+            except Ambiguous as doubt:
+                return None if strict else (doubt, end)
+            if statements is not None:
+                is_cut_short = end < last and self._is_rest_of_sentence(end)
+                return None if is_cut_short else ([str(each).lower() for each in statements], end)
+        return None
+
+    def _may_go_on(self, at: int) -> bool:
+        if not self._can_join(at) or self.lines[at - 1].text.rstrip().endswith((".", "!", "?")):
+            return False
+        words = self.cleaned[at].replace(",", " ").split()
+        return self._was_cut(at) or all(map(HEX_PATTERN.fullmatch, words))
+
+    def _is_rest_of_sentence(self, at: int) -> bool:
+        """Tell whether a line that may have been wrapped is neither an order nor the start of a sentence."""
+        if tidy.is_capitalised(self.lines[at].text) or self.vocabulary.reads(self.cleaned[at]):
+            return False
+        with contextlib.suppress(Ambiguous):
+            return self.reworder is not None and self.reworder.read(self.cleaned[at]) is None
+        return False
 
     def _can_join(self, at: int) -> bool:
         """Say whether wrapped lines can be joined here.

@@ -8,6 +8,7 @@ from typing import Any
 
 from games.kit.contract import AnyGame
 from games.kit.fields import Name
+from games.kit.language.lexicon import Lexicon
 from games.kit.sides import SIDES, Side
 from games.kit.syntax import grammar
 
@@ -51,7 +52,8 @@ class Mentions:
 class MatchNames:
     """Holds the names that one side knows. They come from its view alone, so that a hold gives no secret away."""
 
-    def __init__(self, names: Iterable[str] = (), hexes: Iterable[str] = (), places: Iterable[str] = ()) -> None:
+    def __init__(self, names: Iterable[str] = (), hexes: Iterable[str] = (), places: Iterable[str] = (), lexicon: Lexicon | None = None) -> None:
+        self.lexicon = lexicon
         self._hexes = {each.lower() for each in hexes}
         self._exact = {_unaccented(name) for name in names}
         self._names = {name.lower() for name in self._exact}
@@ -66,13 +68,14 @@ class MatchNames:
         kinds = (field.kind for order in game.language.orders for field in grammar(order).fields)
         categories = {kind.category for kind in kinds if isinstance(kind, Name)} - {"hex", "place"}
         names, hexes, places = set[str](), set[str](), set[str]()
-        for side, view in views:
+        lexicon = Lexicon(game, views)
+        for side, view in lexicon.views:
             for category in categories | {"unit", "enemy", "formation"}:
                 names.update(game.names(view, side, category))
             board = game.board(view)
             hexes.update(board.hexes)
             places.update(row.name for row in board.hexes.values() if row.name)
-        return cls(names, hexes, places)
+        return cls(names, hexes, places, lexicon)
 
     @classmethod
     def in_any_scenario(cls, game: AnyGame) -> "MatchNames":

@@ -187,7 +187,7 @@ class _Parts:
 def _missing(entries: list[Entry], lines: list[Line]) -> list[Entry]:
     """Give the entries that are nowhere in the lines, whatever the spacing and the line ends."""
     whole = "".join(_letters(line.text) for line in lines) if entries else ""
-    return [entry for entry in entries if _letters(entry.text)[:60] not in whole]
+    return [entry for entry in entries if _letters(entry.typed or entry.text)[:60] not in whole]
 
 
 def _letters(text: str) -> str:

@@ -26,11 +26,16 @@ _FINAL = re.compile(
 _NEVER_SKIPPED = ("preview", "draft", "say", "note")
 _LINK = re.compile(r"<(?:https?|mailto):|https?://")
 _LEADS_ON = re.compile(r"\b(?:to|a|the|i|we|you|will|shall|should|would|could|might|may|must|not|never|am|be|or|just)$")
+_OTHER_TIME = re.compile(r"\b(?:last|previous|earlier|next|later|recap|if|unless|would|could|might|maybe|not)\b|n't", re.I)
+_RUNS_ON = re.compile(r"(?:and|but|or|if|unless|when|which|because|was|were|is|would|last|next)\b")
+_NAMES_PHASE = re.compile(r"\b(?:turn|phase|segment|moves?|orders|pass|hold|holds|nothing|done|eot)\b", re.IGNORECASE)
 
 _AGAIN = "If you mean it, send it again on a line of its own."
 _QUOTED = Illegal("this may belong to the quoted mail or to your signature", hint=_AGAIN)
 _UNCLEAR = Illegal("this may be talk, and it could not be undone", hint=_AGAIN)
 _IN_SENTENCE = Illegal("this may be the end of the sentence above it", hint=_AGAIN)
+_RUNS_INTO_TALK = Illegal("this may be the start of the sentence below it", hint=_AGAIN)
+_STAYS = Illegal("this does not change the draft", hint='Leave its lines out by their numbers, as in "accept except 3 7".')
 _NUMBERED = Illegal(
     "a line that begins with a number in square brackets is the report's, not yours",
     hint='Leave the number out, or write "accept".',
@@ -45,6 +50,8 @@ class Entry(Struct, frozen=True):
 
     text: str
     doubt: Fault | None = None
+    typed: str = ""
+    """The loosely worded line from which the order was read."""
 
 
 @dataclass
@@ -79,6 +86,7 @@ def _signs_off(typed: str) -> bool:
 class _Sorter:
     def __init__(self, lines: list[WholeLine], vocabulary: Vocabulary, people: Collection[str]) -> None:
         self.lines, self.vocabulary, self.people = lines, vocabulary, people
+        self.reworder = vocabulary.reworder()
         self.verdicts: list[_Verdict] = []
         self.found = Sorted()
         self.phrases: set[int] = set()
@@ -86,7 +94,7 @@ class _Sorter:
         self.played: list[int] = []
         """Where the game's own orders stand."""
         for at, line in enumerate(lines):
-            if line.reads and talk.is_accidental(line, self._position(at), vocabulary):
+            if line.reads and not line.reworded and talk.is_accidental(line, self._position(at), vocabulary):
                 self.phrases.add(at)
             elif line.reads and vocabulary.is_game_order(line.order):
                 self.played.append(at)
@@ -96,10 +104,17 @@ class _Sorter:
         for at, line in enumerate(self.lines):
             position = self._position(at)
             position.in_signature |= has_signed_off
-            verdict = self._judge_order(at, position) if line.reads else self._judge_other(line, position)
+            if line.reworded is not None:
+                verdict = self._judge_loose(at, position)
+            elif line.reads and not talk.is_phrase_not_command(line):
+                verdict = self._judge_order(at, position)
+            else:
+                verdict = self._judge_other(line, position)
             self.verdicts.append(verdict)
             has_signed_off |= verdict == "talk" and position.in_closing and _signs_off(line.typed)
-            if verdict == "order":
+            if verdict == "order" and isinstance(line.reworded, list):
+                self.found.entries += [Entry(order, typed=line.typed) for order in line.reworded]
+            elif verdict == "order":
                 self.found.entries.append(Entry(line.order))
             elif isinstance(verdict, Illegal):
                 fault = Fault.of(len(self.found.entries) + 1, line.typed[:200], verdict)
@@ -150,7 +165,37 @@ class _Sorter:
         is_telling |= any(
             is_slip(verb_of(line.order), verb) and len(verb_of(line.order)) > 3 for verb in self.vocabulary.verbs
         )
-        return fault if fault and is_telling else _UNREAD
+        fault = fault if fault and is_telling else _UNREAD
+        is_command = verb_of(line.order) in (*self.vocabulary.commands, "accept")
+        return self.reworder.explained(line.order, fault) if self.reworder and not is_command else fault
+
+    def _judge_loose(self, at: int, position: talk.Position) -> _Verdict:
+        """Judge a loosely worded line, which is more easily part of some talk than the orders' own syntax is."""
+        line, above, below = self.lines[at], self._neighbour(at, -1), self._neighbour(at, 1)
+        if isinstance(line.reworded, Illegal):
+            return line.reworded
+        if not line.reworded:
+            return _STAYS if any(verb_of(each.order) == "accept" and each.reads for each in self.lines) else "talk"
+        names_nothing = not self.vocabulary.names.mentioned(" ".join(line.reworded))
+        if names_nothing and (position.after_end or position.in_signature or (position.mid_sentence and line.is_cut_off)):
+            return "talk"
+        is_below_talk = above is not None and self.verdicts[-1] != "order"
+        if above and is_below_talk and _OTHER_TIME.search(above.typed) and not above.typed.endswith((".", "!")):
+            return _IN_SENTENCE
+        if position.mid_sentence and (line.is_cut_off or _LEADS_ON.search(self.lines[at - 1].typed.lower())):
+            return _IN_SENTENCE
+        if below and not below.reads and _RUNS_ON.match(below.typed) and not tidy.ends_sentence(line.typed):
+            return _RUNS_INTO_TALK
+        if line.order in ENDINGS:
+            return "order" if self._plainly_ends_phase(at) and self._ends_more_than_talk(at) else _UNCLEAR
+        return "order" if not _FINAL.fullmatch(line.order) else _UNCLEAR
+
+    def _ends_more_than_talk(self, at: int) -> bool:
+        """Tell whether a loose ending stands below the phase's last order, or names the turn as "that's all" does not."""
+        following = next((each for each in self.lines[at + 1 :] if each.reads), None)
+        if following and self.vocabulary.is_game_order(following.order) and following.order not in ENDINGS:
+            return False
+        return self.played[0] < at or bool(_NAMES_PHASE.search(self.lines[at].typed))
 
     def _judge_order(self, at: int, position: talk.Position) -> _Verdict:
         line, vocabulary = self.lines[at], self.vocabulary

@@ -30,6 +30,16 @@ _RETRACTION = re.compile(
     r"|\b(?:don't|do not) (?:do|send|run|submit|carry)\b.{0,30}\byet\b|\bpreview\b|\bchanged my mind\b"
 )
 _EXCEPTION = re.compile(r"^(?:but|except|without|apart from)\b|\b(?:leave out|lines? \d)")
+_PHRASE = re.compile(
+    r"\W*say(?:,| (?:no more|when|what|cheese|it ain't so|that again|you|so)\b"
+    r"| (?:hello|hi|hey|goodbye|bye|thanks|thank you|sorry|happy \w+|congratulations|good (?:luck|night)) (?:to|from|for) (?!you\b))",
+    re.IGNORECASE,
+)
+_NOTICE = re.compile(
+    r"\W*note(?:,| (?:the|these|those|my|our|your|his|her|their|how|what|where|when|also|well|too|however|though|i|we|you|it|there)\b)",
+    re.IGNORECASE,
+)
+"""As the start of a sentence, "note" means "notice"."""
 _POSTSCRIPT = re.compile(r"p\.? ?p?\.?s\b", re.IGNORECASE)
 _OPENERS = ("if", "else", "try", "stop", "next", "cancel")
 """The shared verbs that begin ordinary sentences more often than orders."""
@@ -85,6 +95,12 @@ def _qualifies_orders(line: WholeLine, position: Position) -> bool:
     if position.below_accept and (_EXCEPTION.search(line.order) or re.search(r"(?<!\S)\d\d?(?![^\s,])", line.order)):
         return True
     return len(line.order.split()) <= 12 and bool(_RETRACTION.search(line.order))
+
+
+def is_phrase_not_command(line: WholeLine) -> bool:
+    """Tell whether a command that takes any words only begins a sentence. With a colon, it is always the command."""
+    typed = tidy.plain(line.typed).strip()
+    return bool(_PHRASE.match(typed) or (tidy.is_capitalised(typed) and _NOTICE.match(typed)))
 
 
 def is_accidental(line: WholeLine, position: Position, vocabulary: Vocabulary) -> bool:

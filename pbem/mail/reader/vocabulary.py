@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from games.kit.errors import Illegal
 from games.kit.fields import HEX_PATTERN, Name, Rest
 from games.kit.language.parser import Language
+from games.kit.language.rewording import Reworder
+from games.kit.questions import AnyQuestion
 from games.kit.syntax import Phrase, grammar, usage
 from pbem.mail.reader.names import MatchNames, is_slip
 
@@ -37,9 +39,9 @@ class Vocabulary:
     """Holds the mail commands and, in a match, the game's orders. A game's verb wins over a command's."""
 
     def __init__(
-        self, language: Language | None, commands: Mapping[str, Form], names: MatchNames | None = None
+        self, language: Language | None, commands: Mapping[str, Form], names: MatchNames | None = None, question: AnyQuestion | None = None
     ) -> None:
-        self.names = names or MatchNames()
+        self.names, self.question = names or MatchNames(), question
         self.language, self._orders = language, language.by_verb if language else {}
         self.commands = {word: form for word, form in commands.items() if word not in self._orders}
         self._forms = {**self.commands, "accept": _ACCEPT} if language else self.commands
@@ -54,6 +56,10 @@ class Vocabulary:
         usages = " ".join([*map(usage, phrases), "next phase cancel orders withdraw ask default all"])
         self.jargon = frozenset(re.findall(r"\b[a-z][a-z0-9-]*", usages)) | _JOINING_WORDS
         """Every fixed word of the game's orders."""
+
+    def reworder(self) -> Reworder | None:
+        """Return a reader for the loosely worded lines of one text, if there is a match to read them against."""
+        return Reworder(self.names.lexicon, self.question) if self.names.lexicon else None
 
     def is_game_order(self, line: str) -> bool:
         """Tell whether the line answers the open question, as a command or a standing order does not."""

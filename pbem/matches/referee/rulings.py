@@ -57,12 +57,12 @@ def _orders_for(
         return None
     try:
         text = "\n".join(staff_draft(table, side)) if saved is None else Window(session.match, side).script(saved)
-        if not text.strip() or not check(table, side, text).submission.is_answer:
+        if not text.strip() or not (submission := check(table, side, text).submission).is_answer:
             return None
     except Refused:
         return None
-    table.submit(side, text)
-    return text, table
+    table.submit(side, submission.script)
+    return submission.script, table
 
 
 def _stand_in(held: Seat, from_draft: bool) -> bool:
