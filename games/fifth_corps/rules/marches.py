@@ -1,10 +1,10 @@
-"""Turns one `march` order for a formation into a move or an entry by each of its units."""
+"""Turns an order to go toward a hex, for a formation or a stack, into moves and entries."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from games.fifth_corps.rules import slips
-from games.fifth_corps.rules.activation import after_finishing
+from games.fifth_corps.rules.activation import after_finishing, stack_to_move
 from games.fifth_corps.rules.movement import Move, Mover
 from games.fifth_corps.rules.reinforcements import Enter, entry_mover, nearest_entry, why_not_next
 from games.fifth_corps.rules.terrain import Ground, Mobility, MoveCosts, Steps
@@ -16,6 +16,7 @@ from games.kit.orders import Order
 from games.kit.paths import reach
 from games.kit.questions import Option
 from games.kit.sides import Side
+from games.kit.words import listed
 
 
 class March(Command[State]):
@@ -99,3 +100,31 @@ def _next_order(state: State, order: March) -> Enter | Move | None:
             entry_mover(ground, waiting[0], None)
         waiting = [unit for unit in waiting if unit.name in assigned and not why_not_next(state, unit.name)]
     return next((entry for unit in waiting if (entry := _entry(ground, unit, order))), None)
+
+
+class MoveToward(Command[State]):
+    units: list[fields.Unit]
+    goal: fields.Hex
+    via: list[fields.Hex] = []
+    anyway: bool = False
+
+    syntax = "move {units} toward|towards {goal} [via {via}] [anyway]"
+    help = "Send a unit or a stack as far along the way to a hex as it can go. An arrival enters first."
+    example = "move 29/20G toward 1738"
+
+    def check(self, view: State, side: Side) -> "MoveToward":
+        self.expand(view, side)
+        return self
+
+    def expand(self, view: State, side: Side) -> list[Order]:
+        march, state = March("", self.goal, self.via, anyway=self.anyway), after_finishing(view, self.units)
+        order: Enter | Move | None
+        if arriving := [unit for unit in state.arrivals() if [unit.name] == self.units]:
+            order = _entry(Ground(after_finishing(view)), arriving[0], march)
+        else:
+            mover = Mover(*stack_to_move(view, self.units))
+            path = _furthest(mover, _whole_route(mover, march), anyway=self.anyway)
+            order = Move(self.units, via=path) if path else None
+        if order is None:
+            raise Illegal(f"{listed(self.units)} can get no nearer to {self.goal}", "5.2")
+        return [order.but(anyway=self.anyway)]

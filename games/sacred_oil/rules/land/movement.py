@@ -264,13 +264,7 @@ class March(OilCommand):
         """Return the safe move that takes a member nearest to the goal, if any takes it nearer."""
         if unit.name not in view.efforts or view.efforts[unit.name].begun or view.kind(unit) == "supply-head":
             return None
-        names, distances = with_support(view, unit), view.geo.distances_to(view.position(self.to))
-        here, zones = distances.get(unit.at, BARRED), Battlefield.of(view, unit).zones
-        costs = destinations(view, unit.side, names, self.by).items()
-        ways = [(distances[site], cost, site) for site, cost in costs if distances.get(site, BARRED) < here]
-        best = min((way for way in ways if way[2] not in zones and way[2] not in view.fallout), default=None)
-        safe = best and not any(exhausted_by(view, view.present(names), best[1]))
-        return Move(names, best[2], by=self.by) if best and safe else None
+        return _nearest_move(view, with_support(view, unit), view.position(self.to), self.by)
 
     def expand(self, view: State, side: Side) -> list[Order]:
         """Return the next member's move, and then the rest of the march."""
@@ -288,3 +282,39 @@ class March(OilCommand):
         return [
             Option(order) for goal in goals if (order := cls(formation, goal))._move_for(view, view.units[actor or ""])
         ]
+
+
+class MoveToward(OilCommand):
+    units: list[UnitName]
+    goal: Site
+    by: Way | None = None
+
+    syntax = "move {units} toward|towards {goal} [by {by}]"
+    help = "Move a unit as near to a hex as its basic allowance takes it, without attacking."
+    example = "move 201MRD toward I4030 by road"
+    mover_field = "units"
+
+    def check(self, view: State, side: Side) -> Self:
+        self.expand(view, side)
+        return self
+
+    def expand(self, view: State, side: Side) -> list[Order]:
+        goal, stack = view.position(self.goal), prepare_move(view, moving_units(view, side, self.units), self.by).stack
+        if goal not in view.grid:
+            raise Illegal("a unit moves toward a hex of the map")
+        if pinned := stack.why_pinned():
+            raise pinned
+        if not (move := _nearest_move(view, self.units, goal, self.by)):
+            raise Illegal(f"{self.units[0]} can get no nearer to {goal}")
+        return [move]
+
+
+def _nearest_move(view: State, names: list[str], goal: str, by: Way | None) -> Move | None:
+    """Return the safe move that takes a stack nearest to the goal, if any takes it nearer."""
+    unit, distances = view.units[names[0]], view.geo.distances_to(goal)
+    here, zones = distances.get(unit.at, BARRED), Battlefield.of(view, unit).zones
+    costs = destinations(view, unit.side, names, by).items()
+    ways = [(distances[site], cost, site) for site, cost in costs if distances.get(site, BARRED) < here]
+    best = min((way for way in ways if way[2] not in zones and way[2] not in view.fallout), default=None)
+    safe = best and not any(exhausted_by(view, view.present(names), best[1]))
+    return Move(names, best[2], by=by) if best and safe else None
