@@ -1,0 +1,57 @@
+"""Reads the tables in `wordings/`, and plays each game's first scenario to the questions that they answer.
+
+A line `== a Acting 2` sets the question: the second time that side a is asked one of that class.
+Below it, `TYPED => UNDERSTOOD`, where `?` is a line in doubt that must be refused.
+"""
+
+import random
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+from games.kit.catalogue import find_game
+from games.kit.engine.runner import Table
+from games.kit.engine.staff_drafts import staff_draft
+from games.kit.engine.submissions import read_typed
+from games.kit.errors import Refused
+
+FOLDER = Path(__file__).with_name("wordings")
+
+
+def rows(path):
+    """Yield each line's question, its wording and its meaning."""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("== "):
+            _, side, kind, count = line.split()
+        else:
+            yield (side, kind, int(count)), *line.split(" => ")
+
+
+@cache
+def _match(name):
+    game, chance = find_game(name), random.Random(1)
+    table = Table(game, game.opening(game.scenarios(game.components())[0].name))
+    return table, lambda audience, faces, why: chance.randint(1, faces), Counter(), {}
+
+
+def position(name, asked):
+    """Return the game, the view, the side and the question."""
+    table, dice, counts, found = _match(name)
+    while asked not in found:
+        assert not table.outcome, f"{asked} is never asked"
+        for side, question in list(table.awaited.items()):
+            table.submit(side, "\n".join(staff_draft(table, side)).partition("\nnext phase")[0])
+        table.step(dice)
+        for side, question in table.awaited.items():
+            counts[key := (side, type(question).__name__)] += 1
+            found[*key, counts[key]] = table.game, table.view(side).clone(), side, question
+    return found[asked]
+
+
+def understood(name, asked, typed):
+    """Return the orders that the text is read as, or `?` and the refusal."""
+    try:
+        submission = read_typed(*position(name, asked), typed)
+    except Refused as refusal:
+        return f"? {refusal}"
+    return f"? {submission.unknown_names[0]}" if submission.unknown_names else "; ".join(submission.understood)
