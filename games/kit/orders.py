@@ -12,6 +12,14 @@ from games.kit.syntax import Phrase
 class Order(Phrase):
     """Declares an order, which is one line of a script. Its syntax opens with its verb."""
 
+    wording: ClassVar[str] = ""
+    """Other words that players use for it. `games.kit.language.frames` gives the format."""
+
+    @classmethod
+    def suits(cls, view: Any, unit: str) -> bool:
+        """Tell whether this kind of order is for that kind of unit. It decides what a verb such as "go" means."""
+        return True
+
 
 class Policy(Phrase):
     """Declares a standing order. Its syntax opens with its kind, and the fields' defaults are the default policy.

@@ -26,8 +26,6 @@ class Phrase(Struct, tag=True, tag_field="is", omit_defaults=True):
     syntax: ClassVar[str]
     help: ClassVar[str] = ""
     example: ClassVar[str] = ""
-    wording: ClassVar[str] = ""
-    """Other words that players use for an order. `games.kit.language.frames` gives the format."""
 
     def __str__(self) -> str:
         return " ".join(_print(grammar(type(self)).parts, self))

@@ -18,7 +18,7 @@ from games.kit.syntax import placeholder
 
 NOT_ASKED_FOR = 10
 """The cost of an order that the open question does not take."""
-_IMPLIED_VERB = 3
+_IMPLIED_VERB, _UNSUITED = 3, 4
 _GOING = (*english.VERBS_OF_MOTION, "march", "retreat", "advance", "ferry")
 
 
@@ -81,9 +81,12 @@ def _variants(frame: Frame, tokens: list[Token], above: Reading | None) -> Itera
     """Yield the clause as typed, with the units of the clause before, or with the verb that it leaves unsaid."""
     texts = [token.text for token in tokens]
     if has_verb(frame, texts):
-        yield tokens, 0
-        if above and above.actors and frame.actor and not _subject_length(tokens):
-            yield [*above.actors, *tokens], 1
+        actors = above.actors if above and not _subject_length(tokens) else ()
+        yield tokens, _IMPLIED_VERB if actors and not frame.actor else 0
+        if actors and frame.actor:
+            is_named = "it" in texts or "them" in texts
+            named = [each for token in tokens for each in (actors if token.text in ("it", "them") else [token])]
+            yield named if is_named else [*actors, *tokens], 1
         return
     at, hexes = _subject_length(tokens), sum(bool(token.named("hex")) for token in tokens)
     with_verb = [*tokens[:at], Token(frame.verb), *tokens[at:]]
@@ -92,6 +95,8 @@ def _variants(frame: Frame, tokens: list[Token], above: Reading | None) -> Itera
         yield with_verb, 0
     elif at and hexes and (frame.verb == "place" or (goes and frame.verb in _GOING)):
         yield with_verb, _IMPLIED_VERB + (frame.verb not in english.VERBS_OF_MOTION)
+    elif at and not hexes and (frame.needed or any(each.required and isinstance(each.field.kind, tuple) for each in frame.slots)):
+        yield with_verb, _IMPLIED_VERB
 
 
 def has_verb(frame: Frame, texts: Sequence[str]) -> bool:
@@ -134,7 +139,7 @@ def _finished(
     values, actor = arranged(frame, filled, context), frame.actor
     names = values.get(actor.name, ()) if actor else ()
     is_asked_for = context.is_asked_for(frame.order)
-    is_stretched = filled.verb_cost > 1 or is_implied
+    is_stretched = filled.verb.is_usual or is_implied
     if not filled.has_verb or not frame.needed <= filled.said or _is_one_each(tokens, len(names)):
         return
     if is_stretched and (not is_asked_for or (context.question is None and not names)):
@@ -149,6 +154,8 @@ def _finished(
     if filled.origin and not goes and not (names and all(context.may_stand_in(each, filled.origin) for each in names)):
         return
     cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for)
+    if actor and actor.category == "unit" and names and len(context.lexicon.views) == 1:
+        cost += _UNSUITED * (not frame.order.suits(context.view, names[0]))
     actors = tuple(Token(name.lower(), (Thing(actor.category, name),)) for name in names) if actor else ()
     if not missing(frame, values):
         if all(slot.field.many or slot == actor or len(values.get(slot.name, ())) < 2 for slot in frame.slots):

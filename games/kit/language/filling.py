@@ -26,9 +26,7 @@ class Filled:
     said: frozenset[str] = frozenset()
     """The flags and the needed words."""
     cost: int = 0
-    has_verb: bool = False
-    verb_cost: int = 0
-    """0 for the order's own verb, 1 for one that it declares, and more for a usual synonym."""
+    verb: Meaning = Meaning("filler")
     marker: str = ""
     """A word such as `support` that waits for its value."""
     preposition: str = ""
@@ -40,6 +38,10 @@ class Filled:
     subject: tuple[str, ...] = ()
     """The units before the verb of an order that names none."""
     voice: str = ""
+
+    @property
+    def has_verb(self) -> bool:
+        return self.verb.role != "filler"
 
     def put(self, slot: Slot, value: Any, cost: int, *, name: str | None = None) -> "Filled":
         name = slot.name if name is None else name
@@ -110,23 +112,16 @@ class Filler:
             yield from self._say(now, meaning.words, end)
         elif not now.marker and self._may_be_verb(now, meaning):
             # A second verb adds nothing, as in "fires a strike at", and only the first one is paid for.
-            now = now.plus(1 - meaning.cost) if now.has_verb else replace(now, verb_cost=meaning.cost)
-            yield from self._say(replace(now, has_verb=True, last=None, preposition=""), meaning.words, end)
+            now = now.plus(1 - meaning.cost) if now.has_verb else replace(now, verb=meaning)
+            yield from self._say(replace(now, last=None, preposition=""), meaning.words, end)
 
     def _may_be_verb(self, now: Filled, meaning: Meaning) -> bool:
         """Refuse "I attacked", which tells of the past, and "1/11 is attacked", which tells of the enemy."""
-        if now.has_verb and now.separator and not meaning.words and not self._goes_on(now):
+        if now.has_verb and now.separator and not meaning.words:
             return False
         if meaning.role != "past" or not now.voice or self.lenient:
             return True
         return now.voice == "passive" and self.actor is not None and not self.actor.markers
-
-    def _goes_on(self, now: Filled) -> bool:
-        """Tell whether a verb after "and" can belong to the same order, as in "enters at 2648 and moves to 2621"."""
-        return now.separator != ";" and self.frame.marked("via") is not None and "to" in self._free_markers(now)
-
-    def _free_markers(self, now: Filled) -> set[str]:
-        return {marker for slot in self.frame.slots if slot.name not in now.values for marker in slot.markers}
 
     def _say(self, now: Filled, words: tuple[str, ...], at: int) -> Iterator[tuple[Filled, int]]:
         """Take fixed words: each is a flag, a choice, or the marker of a value to come."""
@@ -134,7 +129,8 @@ class Filler:
             yield now, at
             return
         word, frame = words[0], self.frame
-        if (word in frame.flags or word in frame.needed) and not now.marker:
+        is_within = set(frame.flags.get(word, ())[:-1]) <= {flag for each in now.said for flag in frame.flags.get(each, ())}
+        if (word in frame.flags or word in frame.needed) and is_within and not now.marker:
             yield from self._say(replace(now, said=now.said | {word}, preposition="", last=None), words[1:], at)
         for slot in frame.slots:
             if isinstance(slot.field.kind, tuple) and word in slot.field.kind:
@@ -149,7 +145,7 @@ class Filler:
 
     def _after_marker(self, slot: Slot, at: int) -> set[int]:
         """Return where the slot's marker ends, if it follows its value as in "2 air points"."""
-        return {end for meaning, end in self._meanings(at) if meaning.role == "word" and meaning.words[0] in slot.markers}
+        return {end for meaning, end in self._meanings(at) if set(meaning.words) & set(slot.markers) and self.tokens[at].text not in english.PREPOSITIONS}
 
     def _numbers(self, now: Filled, at: int) -> Iterator[tuple[Filled, int]]:
         token = self.tokens[at]
@@ -157,8 +153,8 @@ class Filler:
             kind = slot.field.kind
             if slot.name in now.values or now.marker not in ("", *slot.markers):
                 continue
-            if isinstance(kind, Pattern) and re.fullmatch(kind.regex, token.text):
-                yield from ((now.put(slot, token.text, 0), end) for end in (at + 1, *self._after_marker(slot, at + 1)))
+            if isinstance(kind, Pattern) and re.fullmatch(kind.regex, word := token.text.replace(" ", "")):
+                yield from ((now.put(slot, word, 0), end) for end in (at + 1, *self._after_marker(slot, at + 1)))
             elif kind is int and token.number is not None:
                 yield from ((now.put(slot, token.number, 0), end) for end in self._after_marker(slot, at + 1))
                 if now.marker or slot.required or not slot.markers or now.preposition in slot.markers:

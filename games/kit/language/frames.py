@@ -8,6 +8,7 @@ gas|nerve gas = chemicals  other words for a fixed word
 bridge|span =            words that add nothing
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -26,6 +27,8 @@ class Meaning(NamedTuple):
     words: tuple[str, ...] = ()
     """The fixed words of the syntax that they say."""
     cost: int = 0
+    is_usual: bool = False
+    """It is a synonym that the kit gives to every order with this verb."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ def frame_of(order: type[Order]) -> Frame | None:
     for verb in first_words(order):
         frame.add(verb, Meaning("verb", (verb,) if is_chosen else ()))
     for verb in filter(None, english.USUAL_VERBS.get(frame.verb, "").split("|")):
-        frame.add(verb, Meaning("verb", cost=2))
+        frame.add(verb, Meaning("verb", cost=2, is_usual=True))
     for word in _fixed_words(frame):
         for phrase in filter(None, [word, word.removesuffix("s"), *english.USUAL_WORDS.get(word, "").split("|")]):
             frame.add(phrase, Meaning("word", (word,)))
@@ -108,7 +111,7 @@ def frame_of(order: type[Order]) -> Frame | None:
 
 
 def _is_free(kind: object) -> bool:
-    return isinstance(kind, Pattern) and kind.placeholder != "ODDS"
+    return isinstance(kind, Pattern) and bool(re.fullmatch(kind.regex, "word"))
 
 
 def _read(frame: Frame, parts: tuple[Part, ...], *, required: bool, flags: tuple[str, ...] = ()) -> None:
@@ -164,7 +167,7 @@ def _declare(frame: Frame, entry: str) -> None:
         raise TypeError(f'The wording of {frame.order.__name__} has "{unknown.pop()}", which its syntax has not')
     for phrase in phrases.strip().split("|"):
         if not is_word:
-            frame.add(phrase, Meaning("verb", words, 1))
+            frame.add(phrase, Meaning("verb", words, 1 if words else 2))
         elif is_preposition:
             for form in english.present_forms(phrase):
                 frame.add(form, Meaning("preposition", words))

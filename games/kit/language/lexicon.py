@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,7 +13,6 @@ from games.kit.language.english import folded
 from games.kit.sides import Side
 from games.kit.syntax import grammar
 
-_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _SAME_WORDS = {"harbor": "harbour", "airbase": "air base", "teheran": "tehran"}
 _COUNTER_NAME = 5
 """The number of letters to which a counter cuts a ship's name."""
@@ -28,7 +28,8 @@ class Thing(NamedTuple):
 
 def key(text: str) -> str:
     """Reduce a name to its runs of letters and digits, so that F-16/1, f16/1 and F 16/1 are the same."""
-    return " ".join(_SAME_WORDS.get(run, run) for run in re.findall(r"[a-z]+|[0-9]+", folded(text)))
+    runs = " ".join(_SAME_WORDS.get(run, run) for run in re.findall(r"[a-z]+|[0-9]+", folded(text)))
+    return re.sub("(?<=[aou])e", "", runs)  # "oe" is how a keyboard without it spells "ö"
 
 
 class Lexicon:
@@ -62,7 +63,7 @@ class Lexicon:
                     yield " ".join(runs[:length]), Thing(category, name, 2)
         places = {(row.name, row.hex) for board in self._boards for row in board.hexes.values() if row.name}
         for place, hex in places:
-            for spelling in {each for part in place.lower().split("/") for each in (part, part.translate(_SPELT_OUT))}:
+            for spelling in place.split("/"):
                 runs = key(spelling).split()
                 yield " ".join(runs), Thing("hex", hex, 1)
                 parts = (runs[start:end] for start in range(len(runs)) for end in range(start + 1, len(runs) + 1))
@@ -87,6 +88,11 @@ class Lexicon:
             if not any(other.category == each.category and other.cost < each.cost for other in things)
             and (each in exact or all(other.category != each.category for other in exact))
         )
+
+    def nearly(self, word: str) -> list[Thing]:
+        """Return what a mistyped word may have been meant to name."""
+        effort.spend(len(self._index) // 10)
+        return [thing for close in get_close_matches(key(word), self._index, 1, 0.82) for thing in self.find(close)]
 
     def spelt_out(self, words: str) -> list[Thing]:
         """Return the names that a counter prints with letters left out, as Frnze is for Frunze."""

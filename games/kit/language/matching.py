@@ -15,7 +15,7 @@ MOST_WORDS = 250
 _MOST_ATTEMPTS = 20_000
 _NAME = re.compile(r"[\w?][\w/.'+?-]*")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,6}")
-_NEVER_NAMES = frozenset({"and", "if", "then", "else", "until", "for", "or"})
+_NEVER_NAMES = frozenset({"and", "if", "then", "else", "until", "for", "or", "toward", "towards"})
 
 
 def match(text: str, phrases: Sequence[type[T]]) -> T:

@@ -11,13 +11,13 @@ from games.kit.language.frames import Frame
 from games.kit.language.tokens import Token
 from games.kit.orders import Order
 from games.kit.questions import options_of
-from games.kit.syntax import first_words, named_in, placeholder
+from games.kit.syntax import named_in, placeholder
 
 _MISSING_VALUE, _MISSING_VERB = 3, 8
 _RUNNER_UP = 3
 """How much worse than the nearest order the second may be."""
 _MOST_OPTIONS = 4
-_GUESSED_VERBS = (*english.VERBS_OF_MOTION, "march", "attack", "place", "assign", "retreat", "support")
+_GUESSED_VERBS = (*english.VERBS_OF_MOTION, "march", "attack", "place", "retreat", "support")
 
 
 class _Fit(NamedTuple):
@@ -29,10 +29,13 @@ class _Fit(NamedTuple):
 
 def nearest(tokens: Sequence[Token], context: Context, tick: Callable[[], None]) -> list[str]:
     """Return orders with the line's units and hexes in them. What the line does not say is in capitals."""
-    best = (min(_fits(frame, tokens, context, tick), key=_cost, default=None) for frame in context.frames)
+    tokens = [_mended(token, context) for token in tokens]
+    texts = [token.text for token in tokens]
+    frames = [frame for frame in context.frames if has_verb(frame, texts)] or context.frames
+    best = (min(_fits(frame, tokens, context, tick), key=_cost, default=None) for frame in frames)
     fits = sorted(filter(None, best), key=_cost)[:2]
-    texts = (text for fit in fits if fit.cost <= fits[0].cost + _RUNNER_UP for text in _worded(fit, context))
-    return list(dict.fromkeys(texts))[:2]
+    offers = (text for fit in fits if fit.cost <= fits[0].cost + _RUNNER_UP for text in _worded(fit, context))
+    return list(dict.fromkeys(offers))[:2]
 
 
 def _cost(fit: _Fit) -> int:
@@ -40,7 +43,7 @@ def _cost(fit: _Fit) -> int:
 
 
 def _fits(frame: Frame, tokens: Sequence[Token], context: Context, tick: Callable[[], None]) -> Iterator[_Fit]:
-    tokens, extra = [_mended(token, frame) for token in tokens], NOT_ASKED_FOR * (not context.is_asked_for(frame.order))
+    extra = NOT_ASKED_FOR * (not context.is_asked_for(frame.order))
     goal = frame.marked("to") if frame.verb in english.VERBS_OF_MOTION else None
     if not has_verb(frame, [token.text for token in tokens]):
         if extra or frame.verb not in _GUESSED_VERBS or not any(token.things for token in tokens):
@@ -51,6 +54,8 @@ def _fits(frame: Frame, tokens: Sequence[Token], context: Context, tick: Callabl
         lacks = len(missing(frame, values)) + len(frame.needed - filled.said)
         if goal and not goal.required and not any(slot.takes_hex and slot.name in values for slot in frame.slots):
             values[goal.name], lacks = (placeholder(goal.field),), lacks + 1
+        if frame.actor and frame.actor.name in values and len(context.lexicon.views) == 1:
+            lacks += 2 * (not frame.order.suits(context.view, values[frame.actor.name][0]))
         if filled.has_verb:
             yield _Fit(filled.cost + extra + _MISSING_VALUE * lacks, frame, values, filled.said)
 
@@ -72,9 +77,10 @@ def _legal(fit: _Fit, context: Context) -> list[Order]:
     return [each for each in offered if type(each) is fit.frame.order and given <= {name for _, name in named_in(each)}]
 
 
-def _mended(token: Token, frame: Frame) -> Token:
-    """Take a word that is nearly the order's verb for that verb."""
-    if token.things or token.text in frame.meanings or not token.text.isalpha():
+def _mended(token: Token, context: Context) -> Token:
+    """Take an unknown word for the verb or the name that it nearly is."""
+    if token.things or len(token.text) < 4 or any(token.text in frame.meanings for frame in context.frames):
         return token
-    close = get_close_matches(token.text, first_words(frame.order), n=1, cutoff=0.74)
-    return Token(close[0]) if close else token
+    if close := get_close_matches(token.text, context.lexicon.game.language.by_verb, n=1, cutoff=0.74):
+        return Token(close[0])
+    return token._replace(things=tuple(context.lexicon.nearly(token.text)))

@@ -26,6 +26,15 @@ def _split(text: str, word: str) -> tuple[str, str]:
     return before.strip(), "".join(after).strip()
 
 
+class NoVerb(Illegal):
+    """Raised when a line does not begin with a verb. `meant` is one that its first word is close to, if any is."""
+
+    def __init__(self, word: str, meant: str) -> None:
+        hint = f'Did you mean "{meant}"?' if meant else 'The orders are listed under "help".'
+        super().__init__(f'"{word[:40]}" does not begin an order here', hint=hint)
+        self.meant = meant
+
+
 class Language:
     def __init__(
         self, orders: Iterable[type[Order]], policies: Iterable[type[Policy]], conditions: Iterable[type[Condition]]
@@ -121,8 +130,7 @@ class Language:
         if verb == "else":
             raise Illegal('an "else" must follow an "if"')
         close = get_close_matches(verb, [*self.by_verb, "standing", *_SIGNALS], n=1)
-        hint = f'Did you mean "{close[0]}"?' if close else 'The orders are listed under "help".'
-        raise Illegal(f'"{verb[:40]}" does not begin an order here', hint=hint)
+        raise NoVerb(verb, "".join(close))
 
     def _test(self, text: str) -> Test:
         groups = (

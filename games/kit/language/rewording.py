@@ -15,7 +15,7 @@ from games.kit.language.clauses import Context, Reading, readings
 from games.kit.language.frames import frame_of
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.nearest import nearest
-from games.kit.language.parser import Language
+from games.kit.language.parser import Language, NoVerb
 from games.kit.language.statements import Do, Signal, Statement, orders_in
 from games.kit.language.tokens import SEPARATORS, Token, tokens_of, words_of
 from games.kit.orders import Done, Hold, Order, Pass
@@ -90,19 +90,27 @@ class Reworder:
 
     def explained(self, line: str, error: Illegal) -> Illegal:
         """Add the nearest orders to the reason why a line cannot be read."""
-        text, offers = english.folded(line), []
+        text, offers, unknown = english.folded(line), [], []
         self._explained += 1
         if english.NEGATION.search(text):
             return Illegal("a line that says what is not to happen is no order", hint='Leave it out, or put "#" before it.')
         if len(line) <= MOST_CHARACTERS and self._explained <= _MOST_EXPLAINED and not re.match(r"\s*(if|standing|stop) ", text):
             with self._bounded():
-                offers = nearest(self._tokens(line), self.context, self._tick)
+                tokens = self._tokens(line)
+                unknown = [token.text for token in tokens if not self._is_known(token)]
+                offers = nearest(tokens, self.context, self._tick)
         offered = _either(each for each in offers if each.lower() != text)
         if english.NOT_AN_ORDER.search(text):
             return Illegal("this reads as a question", hint=f"To order it, write {offered}." if offered else "")
         if not offered:
             return error
-        return Illegal(error.reason, error.rule, f"Nearest to it is {offered}. {error.hint}".strip())
+        reason, hint = error.reason, error.hint
+        if isinstance(error, NoVerb) and not any(offer.startswith(error.meant or "#") for offer in offers):
+            reason, hint = f'"{unknown[0]}" is not understood here' if unknown else "this is not a whole order", ""
+        return Illegal(reason, error.rule, f"Nearest to it is {offered}. {hint}".strip())
+
+    def _is_known(self, token: Token) -> bool:
+        return bool(token.things) or token.text in _words_in(self.language) or token.text[0].isdigit()
 
     @contextlib.contextmanager
     def _bounded(self) -> Iterator[None]:
@@ -116,14 +124,10 @@ class Reworder:
         if self._steps > self._limit:
             raise _TooTangled
 
-    @property
-    def _known(self) -> set[str]:
-        return _words_in(self.language)
-
     def _tokens(self, line: str) -> list[Token]:
         words = words_of(line)
         self._tick(_STEPS_A_WORD * len(words))
-        return tokens_of(words, self.lexicon, self._known)
+        return tokens_of(words, self.lexicon, _words_in(self.language))
 
     def _texts(self, line: str) -> list[str] | None:
         if re.match(r"(?:standing|stop if)\s", line, re.IGNORECASE):
@@ -199,7 +203,7 @@ class Reworder:
         shape = " ".join("@" if each.named("unit") or each.named("formation") else each.text for each in tokens if each.text != "," and not each.is_spare)
         if (stays := english.STAYING.fullmatch(shape)) and (may_hold or above or stays["who"] or stays["object"]):
             return [Reading((Hold(),) if may_hold else (), 0)]
-        if not all(token.things or token.text in self._known or token.text[0].isdigit() for token in tokens):
+        if not all(map(self._is_known, tokens)):
             return []
         return readings(tokens, self.context, above, self._tick)
 
