@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from games.kit.engine.dry_run import DryRun, TooMuchWork, bounded, check
+from games.kit.engine.dry_run import DryRun, TooMuchWork, bounded, check, without_faults
 from games.kit.engine.order_queue import Line
 from games.kit.engine.runner import Step, Table
 from games.kit.engine.submissions import read_typed
@@ -83,10 +83,22 @@ class DraftPreview:
                 check(table, side, text)
         except Refused as refusal:
             self.faults = refusal.faults
+            if not self.dry_run.foreseen and not isinstance(refusal, TooMuchWork):
+                self._play_good_lines(table, text)
             if isinstance(refusal, TooMuchWork):  # it may have been stopped in the middle of an order
                 self.dry_run, self.question = _WatchedRun(table, side), None
         self.view = self.dry_run.view(side)
         self.board = self.game.board(self.view)
+
+    def _play_good_lines(self, table: Table, text: str) -> None:
+        """Show the lines that can be read, when others cannot."""
+        if all(fault.line for fault in self.faults):
+            self.dry_run = _WatchedRun(table, self.side)
+            try:
+                with bounded():
+                    self._play(without_faults(text, self.faults))
+            except Refused:
+                self.dry_run, self.question = _WatchedRun(table, self.side), None
 
     def _play(self, text: str) -> None:
         """Play all but the last phase. Play that too if it is a script, but only check it if it is a plan."""

@@ -66,7 +66,9 @@ class Context:
         return self.lexicon.hex_of(unit) == hex or hex in self.visited.get(unit, ())
 
 
-def readings(tokens: Sequence[Token], context: Context, above: Reading | None, tick: Callable[[], None]) -> list[Reading]:
+def readings(
+    tokens: Sequence[Token], context: Context, above: Reading | None, tick: Callable[[], None]
+) -> list[Reading]:
     """Return every reading of a clause. It may take its units or its verb from the clause before it."""
     tokens = _with_markers_first(list(tokens))
     found = []
@@ -95,7 +97,7 @@ def _variants(frame: Frame, tokens: list[Token], above: Reading | None) -> Itera
         yield with_verb, 0
     elif at and hexes and (frame.verb == "place" or (goes and frame.verb in _GOING)):
         yield with_verb, _IMPLIED_VERB + (frame.verb not in english.VERBS_OF_MOTION)
-    elif at and not hexes and (frame.needed or any(each.required and isinstance(each.field.kind, tuple) for each in frame.slots)):
+    elif at and not hexes and frame.has_keyword:
         yield with_verb, _IMPLIED_VERB
 
 

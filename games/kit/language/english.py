@@ -66,7 +66,7 @@ PREPOSITIONS = {
     **dict.fromkeys(_set("using|use|uses|together with|along with"), "with"),
     **dict.fromkeys(_set("vs|versus|upon"), "against"),
     **dict.fromkeys(_set("inside|within|between"), "in"),
-    **dict.fromkeys(_set("around|off|outside"), "near"),
+    **dict.fromkeys(_set("off|outside"), "near"),
     "out of": "from",
 }
 SPEAKER = _set("i|we|i'm|we're|have|has|i've|we've")
@@ -100,7 +100,7 @@ UNIT_NOUNS = _set(
 """They are passed over only beside a name: in "1/11 and the tanks", the tanks are other units."""
 PLACE_NOUNS = _set("hex|hexes|town|city|village|town of|city of|village of|port of|area|zone")
 STACK_NOUNS = _set("stack|units|everything|everyone|ships|force|forces|troops")
-NUMBERS = {word: number for number, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}
+NUMBERS = {word: number for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)}
 
 NOT_AN_ORDER = re.compile(
     r"\?|^(?:(?:so|and|ok) )?(?:(?:will|shall|do|have) (?:i|we|you|the|my|\S*\d)|is|are|does|did|has|can|could|should"

@@ -129,7 +129,9 @@ class Filler:
             yield now, at
             return
         word, frame = words[0], self.frame
-        is_within = set(frame.flags.get(word, ())[:-1]) <= {flag for each in now.said for flag in frame.flags.get(each, ())}
+        is_within = set(frame.flags.get(word, ())[:-1]) <= {
+            flag for each in now.said for flag in frame.flags.get(each, ())
+        }
         if (word in frame.flags or word in frame.needed) and is_within and not now.marker:
             yield from self._say(replace(now, said=now.said | {word}, preposition="", last=None), words[1:], at)
         for slot in frame.slots:
@@ -145,7 +147,11 @@ class Filler:
 
     def _after_marker(self, slot: Slot, at: int) -> set[int]:
         """Return where the slot's marker ends, if it follows its value as in "2 air points"."""
-        return {end for meaning, end in self._meanings(at) if set(meaning.words) & set(slot.markers) and self.tokens[at].text not in english.PREPOSITIONS}
+        return {
+            end
+            for meaning, end in self._meanings(at)
+            if set(meaning.words) & set(slot.markers) and self.tokens[at].text not in english.PREPOSITIONS
+        }
 
     def _numbers(self, now: Filled, at: int) -> Iterator[tuple[Filled, int]]:
         token = self.tokens[at]
@@ -205,7 +211,7 @@ class Filler:
         if preposition in slot.markers:
             return 0
         if not now.has_verb and not preposition:
-            is_means = slot.required and slot.markers[:1] in (("with",), ("on",), ("from",)) or slot.markers == ("by",)
+            is_means = (slot.required and slot.markers[:1] in (("with",), ("on",), ("from",))) or slot.markers == ("by",)
             return 0 if slot == self.actor else 1 if slot.takes_own and is_means else None
         if slot.takes_own:
             return self._cost_of_own(now, slot)
@@ -219,7 +225,7 @@ class Filler:
             return None
         if slot.markers[:1] in (("via",), ("toward",)):
             return None if preposition else 3
-        return 1 + (not slot.required and slot.markers[:1] != ("to",))
+        return 2 if (preposition == "at" if "to" in slot.markers else not slot.required) else 1
 
     def _cost_of_own(self, now: Filled, slot: Slot) -> int | None:
         if slot != self.actor and not slot.required and slot.markers != ("by",):
@@ -227,11 +233,17 @@ class Filler:
         if now.preposition in english.MEANS:
             return 1 if slot.markers or slot == self.actor else 2
         if now.preposition:
-            return 2 if now.preposition in (*english.PLACING, "from", "of") and slot.markers[:1] not in (("with",), ("by",)) else None
+            return (
+                2
+                if now.preposition in (*english.PLACING, "from", "of") and slot.markers[:1] not in (("with",), ("by",))
+                else None
+            )
         if not slot.markers:
             return 0
         # In "attack 1/11 at 2038" the unit is the target, though the player has one of that name.
-        lacks_target = any(each.takes_hex and each.required and each.name not in now.values for each in self.frame.slots)
+        lacks_target = any(
+            each.takes_hex and each.required and each.name not in now.values for each in self.frame.slots
+        )
         return None if not slot.required or (lacks_target and slot == self.actor) else 2
 
     def _cost_of_another(self, now: Filled, slot: Slot) -> int | None:

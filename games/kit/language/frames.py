@@ -74,6 +74,12 @@ class Frame:
         """Return the slot for the units that are given the order."""
         return next((slot for slot in self.slots if slot.takes_own), None)
 
+    @property
+    def has_keyword(self) -> bool:
+        """Tell whether a word besides the verb must be said, so that "1/82: hedgehog" can do without the verb."""
+        choices = (slot.field.kind for slot in self.slots if slot.required)
+        return bool(self.needed) or any(isinstance(each, tuple) and self.verb not in each for each in choices)
+
     def marked(self, marker: str) -> Slot | None:
         return next((slot for slot in self.slots if marker in slot.markers), None)
 

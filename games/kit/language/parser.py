@@ -56,7 +56,9 @@ class Language:
         """The words that have a place in a standing order or a condition."""
         self.statement = lru_cache(maxsize=4096)(self._statement)
 
-    def script(self, text: str, read: Callable[[int, str], list[Statement]] | None = None) -> list[tuple[int, Statement]]:
+    def script(
+        self, text: str, read: Callable[[int, str], list[Statement]] | None = None
+    ) -> list[tuple[int, Statement]]:
         """Return every statement with its line number, or raise `Refused` with each line that cannot be read.
 
         `read` takes the place of `statement`, and is given each line with its number.

@@ -28,9 +28,13 @@ _MOST_STEPS_A_LINE, _MOST_STEPS = 10_000, 150_000
 _STEPS_A_WORD = 4
 _MOST_EXPLAINED = 20
 _MOST_OFFERED = 4
-_CONDITIONAL = re.compile(r"(?P<test>if\s.+?)(?:,? then\s|[,:]\s)(?P<then>.+?)(?:[,;]? (?:else|otherwise),?\s(?P<otherwise>.+))?", re.I)
+_CONDITIONAL = re.compile(
+    r"(?P<test>if\s.+?)(?:,? then\s|[,:]\s)(?P<then>.+?)(?:[,;]? (?:else|otherwise),?\s(?P<otherwise>.+))?", re.I
+)
 _TRAILING_TEST = re.compile(r"(?P<order>.+?),?\s(?P<test>(?:if|until)\s.+)", re.I)
-_TENTATIVE = re.compile(r"(?:try(?: to)?|if possible,?)\s(?P<first>.+)|(?P<last>.+?),? if (?:possible|able|it can|they can|i can)\W*", re.I)
+_TENTATIVE = re.compile(
+    r"(?:try(?: to)?|if possible,?)\s(?P<first>.+)|(?P<last>.+?),? if (?:possible|able|it can|they can|i can)\W*", re.I
+)
 
 
 class Ambiguous(Illegal):
@@ -57,7 +61,9 @@ class Reworder:
             names = list(named_in(order))
             hexes = {name for category, name in names if category != "unit"}
             marching = {name for category, name in names if category == "formation" and str(order).startswith("march")}
-            members = [name for name, piece in self.lexicon.pieces.items() if piece.formation in marching] if marching else []
+            members = (
+                [name for name, piece in self.lexicon.pieces.items() if piece.formation in marching] if marching else []
+            )
             for unit in (*members, *(name for category, name in names if category == "unit")):
                 self.context.visited.setdefault(unit, set()).update(hexes)
 
@@ -90,14 +96,20 @@ class Reworder:
 
     def explained(self, line: str, error: Illegal) -> Illegal:
         """Add the nearest orders to the reason why a line cannot be read."""
-        text, offers, unknown = english.folded(line), [], []
+        text, offers, trouble = english.folded(line), [], ""
         self._explained += 1
         if english.NEGATION.search(text):
-            return Illegal("a line that says what is not to happen is no order", hint='Leave it out, or put "#" before it.')
-        if len(line) <= MOST_CHARACTERS and self._explained <= _MOST_EXPLAINED and not re.match(r"\s*(if|standing|stop) ", text):
+            return Illegal(
+                "a line that says what is not to happen is no order", hint='Leave it out, or put "#" before it.'
+            )
+        if (
+            len(line) <= MOST_CHARACTERS
+            and self._explained <= _MOST_EXPLAINED
+            and not re.match(r"\s*(if|standing|stop) ", text)
+        ):
             with self._bounded():
                 tokens = self._tokens(line)
-                unknown = [token.text for token in tokens if not self._is_known(token)]
+                trouble = self._trouble(tokens)
                 offers = nearest(tokens, self.context, self._tick)
         offered = _either(each for each in offers if each.lower() != text)
         if english.NOT_AN_ORDER.search(text):
@@ -106,8 +118,16 @@ class Reworder:
             return error
         reason, hint = error.reason, error.hint
         if isinstance(error, NoVerb) and not any(offer.startswith(error.meant or "#") for offer in offers):
-            reason, hint = f'"{unknown[0]}" is not understood here' if unknown else "this is not a whole order", ""
+            reason, hint = trouble, ""
         return Illegal(reason, error.rule, f"Nearest to it is {offered}. {hint}".strip())
+
+    def _trouble(self, tokens: list[Token]) -> str:
+        """Say which word keeps a line from being read, where one does."""
+        if tokens and {thing.category for thing in tokens[0].things} == {"enemy"}:
+            return f"{tokens[0].things[0].name} is not one of your units"
+        if unknown := [token.text for token in tokens if not self._is_known(token)]:
+            return f'"{unknown[0]}" is not understood here'
+        return "this cannot be read as an order"
 
     def _is_known(self, token: Token) -> bool:
         return bool(token.things) or token.text in _words_in(self.language) or token.text[0].isdigit()
@@ -200,7 +220,11 @@ class Reworder:
         may_hold = self.context.question is not None and Hold in self.context.question.accepts
         if is_last and english.PASSING.fullmatch(text):
             return [Reading((Hold() if may_hold else Pass(),), 0)]
-        shape = " ".join("@" if each.named("unit") or each.named("formation") else each.text for each in tokens if each.text != "," and not each.is_spare)
+        shape = " ".join(
+            "@" if each.named("unit") or each.named("formation") else each.text
+            for each in tokens
+            if each.text != "," and not each.is_spare
+        )
         if (stays := english.STAYING.fullmatch(shape)) and (may_hold or above or stays["who"] or stays["object"]):
             return [Reading((Hold(),) if may_hold else (), 0)]
         if not all(map(self._is_known, tokens)):
@@ -214,7 +238,9 @@ class Reworder:
         field, hex_of = frame.actor.name, self.lexicon.hex_of
         units: list[str] = getattr(order, field)
         may_enter = "enter" in self.language.by_verb
-        if (len(units) < 2 and not may_enter) or any(unit in context.visited or unit not in self.lexicon.pieces for unit in units):
+        if (len(units) < 2 and not may_enter) or any(
+            unit in context.visited or unit not in self.lexicon.pieces for unit in units
+        ):
             return [order]
         stacks = [list(stack) for _, stack in groupby(units, lambda unit: hex_of(unit) or unit)]
         if (len(stacks) == 1 and hex_of(units[0])) or context.is_legal(order):

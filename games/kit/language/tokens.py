@@ -81,7 +81,7 @@ def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[s
         return Token(word, (Thing("hex", word.upper()), *lexicon.find(word))), at + 1
     for end in range(min(len(words), at + _LONGEST_NAME), at, -1):
         text = " ".join(words[at:end])
-        if re.search(r"[,;]|\d \d|[^ -~]", text) or re.fullmatch(r"\d", text) and not _is_exact(lexicon, text):
+        if re.search(r"[,;]|\d \d|[^ -~]", text) or (re.fullmatch(r"\d", text) and not _is_exact(lexicon, text)):
             continue
         things = lexicon.find(text) or lexicon.find(_ORDINAL.sub("", text))
         if not things and end - at < 3 and not any(each in known for each in words[at:end]):
@@ -132,7 +132,9 @@ def _without_nouns(tokens: list[Token], lexicon: Lexicon, known: Collection[str]
 
 def _is_noun(token: Token) -> bool:
     is_name = any(not thing.cost for thing in token.things)
-    return not is_name and any(token.text in each for each in (english.UNIT_NOUNS, english.PLACE_NOUNS, english.STACK_NOUNS))
+    return not is_name and any(
+        token.text in each for each in (english.UNIT_NOUNS, english.PLACE_NOUNS, english.STACK_NOUNS)
+    )
 
 
 def _is_described(token: Token, *, is_of_place: bool) -> bool:

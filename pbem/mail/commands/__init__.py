@@ -43,7 +43,9 @@ _ALL = [
 COMMANDS = actions.with_actions(_ALL)
 
 
-def vocabulary(game: AnyGame | None, names: MatchNames | None = None, question: AnyQuestion | None = None) -> Vocabulary:
+def vocabulary(
+    game: AnyGame | None, names: MatchNames | None = None, question: AnyQuestion | None = None
+) -> Vocabulary:
     """Return the words that a mail may use: the commands, and the game's orders if there is a game."""
     forms = {word: each.form for word, each in COMMANDS.items()}
     return Vocabulary(game.language if game else None, forms, names, question)

@@ -52,7 +52,13 @@ class Mentions:
 class MatchNames:
     """Holds the names that one side knows. They come from its view alone, so that a hold gives no secret away."""
 
-    def __init__(self, names: Iterable[str] = (), hexes: Iterable[str] = (), places: Iterable[str] = (), lexicon: Lexicon | None = None) -> None:
+    def __init__(
+        self,
+        names: Iterable[str] = (),
+        hexes: Iterable[str] = (),
+        places: Iterable[str] = (),
+        lexicon: Lexicon | None = None,
+    ) -> None:
         self.lexicon = lexicon
         self._hexes = {each.lower() for each in hexes}
         self._exact = {_unaccented(name) for name in names}

@@ -26,7 +26,9 @@ _FINAL = re.compile(
 _NEVER_SKIPPED = ("preview", "draft", "say", "note")
 _LINK = re.compile(r"<(?:https?|mailto):|https?://")
 _LEADS_ON = re.compile(r"\b(?:to|a|the|i|we|you|will|shall|should|would|could|might|may|must|not|never|am|be|or|just)$")
-_OTHER_TIME = re.compile(r"\b(?:last|previous|earlier|next|later|recap|if|unless|would|could|might|maybe|not)\b|n't", re.I)
+_OTHER_TIME = re.compile(
+    r"\b(?:last|previous|earlier|next|later|recap|if|unless|would|could|might|maybe|not)\b|n't", re.I
+)
 _RUNS_ON = re.compile(r"(?:and|but|or|if|unless|when|which|because|was|were|is|would|last|next)\b")
 _NAMES_PHASE = re.compile(r"\b(?:turn|phase|segment|moves?|orders|pass|hold|holds|nothing|done|eot)\b", re.IGNORECASE)
 
@@ -35,7 +37,9 @@ _QUOTED = Illegal("this may belong to the quoted mail or to your signature", hin
 _UNCLEAR = Illegal("this may be talk, and it could not be undone", hint=_AGAIN)
 _IN_SENTENCE = Illegal("this may be the end of the sentence above it", hint=_AGAIN)
 _RUNS_INTO_TALK = Illegal("this may be the start of the sentence below it", hint=_AGAIN)
-_STAYS = Illegal("this does not change the draft", hint='Leave its lines out by their numbers, as in "accept except 3 7".')
+_STAYS = Illegal(
+    "this does not change the draft", hint='Leave its lines out by their numbers, as in "accept except 3 7".'
+)
 _NUMBERED = Illegal(
     "a line that begins with a number in square brackets is the report's, not yours",
     hint='Leave the number out, or write "accept".',
@@ -177,7 +181,9 @@ class _Sorter:
         if not line.reworded:
             return _STAYS if any(verb_of(each.order) == "accept" and each.reads for each in self.lines) else "talk"
         names_nothing = not self.vocabulary.names.mentioned(" ".join(line.reworded))
-        if names_nothing and (position.after_end or position.in_signature or (position.mid_sentence and line.is_cut_off)):
+        if names_nothing and (
+            position.after_end or position.in_signature or (position.mid_sentence and line.is_cut_off)
+        ):
             return "talk"
         is_below_talk = above is not None and self.verdicts[-1] != "order"
         if above and is_below_talk and _OTHER_TIME.search(above.typed) and not above.typed.endswith((".", "!")):

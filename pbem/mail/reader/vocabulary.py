@@ -39,7 +39,11 @@ class Vocabulary:
     """Holds the mail commands and, in a match, the game's orders. A game's verb wins over a command's."""
 
     def __init__(
-        self, language: Language | None, commands: Mapping[str, Form], names: MatchNames | None = None, question: AnyQuestion | None = None
+        self,
+        language: Language | None,
+        commands: Mapping[str, Form],
+        names: MatchNames | None = None,
+        question: AnyQuestion | None = None,
     ) -> None:
         self.names, self.question = names or MatchNames(), question
         self.language, self._orders = language, language.by_verb if language else {}

@@ -1,0 +1,142 @@
+"""Orders as people write them are brought to the orders' own syntax, and talk never is."""
+
+import pytest
+
+from games.fifth_corps.position import position as fifth_corps
+from games.kit.catalogue import find_game
+from games.kit.engine import effort
+from games.kit.engine.dry_run import PartlyWrong, check, preview
+from games.kit.engine.submissions import read_submission, read_typed
+from games.kit.errors import Refused
+from games.kit.language.frames import frame_of
+from tests.kit.wording_tables import FOLDER, position, rows, understood
+
+GAMES = sorted(path.stem for path in FOLDER.glob("*.txt"))
+PACT = ("fifth-corps", ("a", "Acting", 2))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_wargamers_lines_are_understood(game):
+    table = list(rows(FOLDER / f"{game}.txt"))
+    read = {typed: understood(game, asked, typed) for asked, typed, _ in table}
+    assert {typed: "?" if text[0] == "?" else text for typed, text in read.items()} == {row[1]: row[2] for row in table}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_what_is_recorded_means_the_same_without_loose_reading(game):
+    for asked, typed, meant in rows(FOLDER / f"{game}.txt"):
+        if meant != "?":
+            rules, view, side, question = position(game, asked)
+            loose = read_typed(rules, view, side, question, typed)
+            assert read_submission(rules, view, side, loose.script).understood == loose.understood
+            assert read_typed(rules, view, side, question, loose.script).script == loose.script
+
+
+@pytest.mark.parametrize("game", [*GAMES, "open-table"])
+def test_every_wording_fits_its_syntax(game):
+    assert all(frame_of(order) for order in find_game(game).language.orders if order.wording)
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "should 29/20G attack Giessen?",
+        "Should 29/20G attack Giessen",
+        "will 29/20G attack Giessen",
+        "Will the 29/20G attack Giessen",
+        "29/20G attacks Giessen?",
+        "don't move 29/20G to 2038",
+        "29/20G does not attack 2038",
+        "29/20G never moves to 2038",
+        "no attack on 2038 with 29/20G",
+        "your A/1/11C attacked 2038",
+        "A/1/11C attacks 29/20G",
+        "A/1/11C attacks 2038",
+        "A/1/11C moved to 2038",
+        "HOW/11 bombards DAG/20G",
+        "HOW/11 strikes 2038",
+        "I attacked 2038 with 29/20G",
+        "29/20G has moved to 2038",
+        "29/20G moved to 2038 last turn",
+        "29/20G attacks 2038 next turn",
+        "29/20G was attacked in 2038",
+        "29/20G is attacked at 2038",
+        "29/20G might attack 2038",
+        "29/20G would attack 2038",
+        "I would attack 2038 with 29/20G",
+        "29/20G is in 2038",
+        "29/20G is at Fulda",
+        "29/20G moves north of Fulda",
+        "29/20G moves away from Fulda",
+        "29/20G moves around Fulda",
+        "29/20G and the tanks move to 2038",
+        "29/20G and 67/20G to 2038 and 2039",
+        "29/20G moves to 2038 or 2039",
+        "29/20G attacks 2038 with artillery",
+        "move 2 units to 2038",
+        "Nice attack on 2038",
+        "I forfeit",
+    ],
+)
+def test_talk_and_what_is_half_said_are_refused(talk):
+    assert understood(*PACT, talk).startswith("? ")
+
+
+@pytest.mark.parametrize(
+    ("game", "asked", "typed", "offered"),
+    [
+        (*PACT, "29/20G sneaks over to Giessen", 'Nearest to it is "move 29/20G to 2621".'),
+        (*PACT, "atack 2038 with 29/20G", 'Nearest to it is "attack 2038 with 29/20G".'),
+        (*PACT, "march 39G to Giesen", 'Nearest to it is "march 39G to 2621".'),
+        (*PACT, "should 29/20G attack Giessen?", 'To order it, write "attack 2621 with 29/20G".'),
+        ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", "1034 (Silkworm Site 1) or 4626"),
+        ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", '"place 107 in 1034" or "place 107 in 4626"'),
+        ("sacred-oil", ("a", "Acting", 1), "15TD takes Amol", '"move 15TD to I4824" or "attack I4824 with 15TD"'),
+    ],
+)
+def test_a_refusal_offers_orders_to_copy(game, asked, typed, offered):
+    assert offered in understood(game, asked, typed)
+
+
+def test_lines_in_the_orders_own_syntax_are_recorded_as_typed():
+    text = "MOVE 29/20, to 2038 # first\n\nif attacked then pass\nelse flip 67/20G\ndone"
+    assert read_typed(*position(*PACT), text).script == text
+
+
+@pytest.mark.parametrize(
+    "line", ["29/20G and " * 35 + "go", "29/20G moves to 2038, " * 18, "the a my " * 40 + "attack"]
+)
+def test_tangled_lines_cost_a_bounded_amount_of_work(line):
+    arguments = position(*PACT)
+    with effort.limited(400_000, AssertionError), pytest.raises(Refused):
+        read_typed(*arguments, f"{line} nowhere\n" * 100)
+
+
+def test_a_bridge_is_found_from_one_of_its_hexes_or_from_the_unit_there():
+    one = fifth_corps("T tank 0505", hexsides={"0505 0506": "river road bridge"}).table
+    for typed in ("blow the bridge at 0505", "T blows the bridge"):
+        assert check(one, "a", typed).submission.script == "demolish 0505 0506"
+    two = fifth_corps("T tank 0505", hexsides={"0504 0505 0506": "river road bridge"}).table
+    with pytest.raises(Refused, match='"demolish 0505 0504" or "demolish 0505 0506"'):
+        check(two, "a", "blow the bridge at 0505")
+
+
+def test_toward_goes_as_far_as_the_unit_can():
+    game = fifth_corps("T tank 0101").pact("T heads toward 0910")
+    distance = game.game.board(game.state).grid.distance
+    assert 0 < distance(game["T"].hex, "0910") < distance("0101", "0910")
+
+
+def test_toward_in_sacred_oil_stops_short_of_the_enemy():
+    rules, view, side, question = position("sacred-oil", ("a", "Acting", 1))
+    (move,) = question.expand(view, rules.language.order("move 108MRD toward I4030"))
+    assert move.is_legal(view, side)
+    assert 0 < view.grid.distance(move.to, "I4030") < view.grid.distance(view.units["108MRD"].at, "I4030")
+
+
+def test_a_preview_with_wrong_lines_shows_the_good_ones():
+    table = fifth_corps("T tank 0505", "U tank 0101").table
+    with pytest.raises(PartlyWrong) as refusal:
+        preview(table, "a", "U dances\nT moves to 0506\nattack 0909 with U")
+    assert [fault.line for fault in refusal.value.faults] == [1, 3]
+    assert [(each.line, each.order) for each in refusal.value.rest.foreseen] == [(2, "move T via 0506")]

@@ -1,0 +1,82 @@
+"""Loosely worded orders in a mail, where they stand among talk."""
+
+import pytest
+
+from pbem.matches.models import Match
+from tests.mail.correspondence import answer, post, reply, status_of, text_of
+from tests.mail.test_holds import recorded
+from tests.mail.test_judging import read
+from tests.mail.words import mail
+from tests.matches import playing
+
+MOVE, ATTACK = "move 29/20g to 2038", "attack 2039 with 29/20g"
+LONG = "The 29/20G regiment and the 67/20G regiment will attack hex 2039 with"
+
+
+@pytest.mark.parametrize(
+    ("text", "orders"),
+    [
+        ("Hi,\n\n29/20G moves to 2038, then attacks 2039.\nThat's all.\n\nCheers,\nAnn", [MOVE, ATTACK, "done"]),
+        (
+            "Here are my orders:\n1. 29/20G -> 2038\n2. 39G heads for Gießen\nEnd turn",
+            [MOVE, "march 39g to 2621", "done"],
+        ),
+        ("29/20G moves to 2038\nEveryone else stays put\ndone\nThat's all", [MOVE, "done"]),
+        ("29/20G moves through 1738 1838\n1938", ["move 29/20g via 1738 1838 1938"]),
+        (f"{LONG}\nchemicals", ["attack 2039 with 29/20g 67/20g chemicals"]),
+        ("Flip the rest", ["flip all"]),
+        ("I accept the draft.", ["accept"]),
+        ("End of my turn", ["done"]),
+        (f"Note the time, I am early!\n{MOVE}\n\nSay hello to Ann", [MOVE]),
+        (
+            "note the bridge is down\nNote: my left is weak\nSay good luck",
+            ["note the bridge is down", "note my left is weak", "say good luck"],
+        ),
+    ],
+)
+def test_a_loose_line_is_read_as_its_order(text, orders):
+    assert read(text).orders == orders
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Last turn:\n29/20G attacked 2039",
+        "If you go on like that, you will find that before very long my\n29/20G attacks 2039.",
+        "29/20G attacks 2039\nunless you think better of it",
+        f"{LONG} gas\nonly when the weather is good",
+        "Thanks for the game.\nThat's all",
+        "That's all\n29/20G attacks 2039",
+        "accept\n29/20G stays put",
+        "> 29/20G attacks 2039",
+        "Thanks\n-- \n29/20G attacks 2039",
+    ],
+)
+def test_a_loose_line_that_may_be_talk_is_not_carried_out(text):
+    assert read(text).orders == []
+
+
+def test_a_loose_line_is_found_in_both_parts_of_a_mail():
+    message = mail("29/20G moves to 2038\ndone")
+    message.add_alternative("<div>29/20G moves to 2038</div><div>done</div>", subtype="html")
+    assert read(message).orders == [MOVE, "done"]
+
+
+def test_the_receipt_has_the_orders_own_words(match, moving):
+    assert recorded(post(reply(moving, "R1 heads for hex 0303.\nEnd of my turn"))) == ["move R1 to 0303", "done"]
+
+
+def test_the_record_has_the_orders_own_words_from_any_door(match, moving):
+    from pbem.matches import referee
+
+    referee.submit(match.seat("a"), "R1 heads for hex 0303", door="api")
+    assert "heads" not in str(list(match.entries.values()))
+    assert playing.window(match, "a").view.units["R1"].hex == "0303"
+
+
+@pytest.mark.parametrize("wrong", ["R2 fonce sur 0303", "move R2 to 0805"])
+def test_a_preview_with_a_wrong_line_shows_the_good_one(match, moving, wrong):
+    told = answer(moving, f"preview\nR1 goes to 0303\n{wrong}")
+    assert (status_of(told), Match.objects.get().receipt) == ("refused", match.receipt)
+    assert "Preview" in text_of(told)
+    assert all(words in text_of(told) for words in ("move R1 ", f'"{wrong}"'))
