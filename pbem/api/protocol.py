@@ -17,6 +17,7 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.response import Response
 from rest_framework.throttling import UserRateThrottle
 
+from games.kit.engine.dry_run import Foreseen, PartlyWrong
 from games.kit.errors import Fault, Refused
 from pbem.accounts.models import ApiToken, Player
 from pbem.accounts.tokens import find_token
@@ -31,6 +32,12 @@ class Problem(Struct):
 
     detail: str
     faults: list[Fault]
+
+
+class PartialPreview(Problem):
+    """Says which lines of a preview are wrong, and shows the others."""
+
+    foreseen: list[Foreseen]
 
 
 class Conflict(exceptions.APIException):
@@ -92,6 +99,8 @@ class Throttle(UserRateThrottle):
 
 def explain(error: Exception, context: Mapping[str, Any]) -> Response | None:
     """Answer a refusal with a `Problem`. Anything else is a fault of ours, and is left to Django."""
+    if isinstance(error, PartlyWrong):
+        return Response(PartialPreview(str(error), error.faults, error.rest.foreseen), 422)
     if isinstance(error, Refused):
         return Response(Problem(str(error), error.faults), 409 if isinstance(error, Late) else 422)
     if isinstance(error, Http404):

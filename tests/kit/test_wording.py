@@ -114,8 +114,8 @@ def test_tangled_lines_cost_a_bounded_amount_of_work(line):
 
 def test_a_bridge_is_found_from_one_of_its_hexes_or_from_the_unit_there():
     one = fifth_corps("T tank 0505", hexsides={"0505 0506": "river road bridge"}).table
-    for typed in ("blow the bridge at 0505", "T blows the bridge"):
-        assert check(one, "a", typed).submission.script == "demolish 0505 0506"
+    assert check(one, "a", "blow the bridge at 0505").submission.script == "demolish 0505 0506"
+    assert check(one, "a", "T blows the bridge").submission.script == "demolish 0505 0506 by T"
     two = fifth_corps("T tank 0505", hexsides={"0504 0505 0506": "river road bridge"}).table
     with pytest.raises(Refused, match='"demolish 0505 0504" or "demolish 0505 0506"'):
         check(two, "a", "blow the bridge at 0505")

@@ -39,7 +39,7 @@ def position(name, asked):
     table, dice, counts, found = _match(name)
     while asked not in found:
         assert not table.outcome, f"{asked} is never asked"
-        for side, question in list(table.awaited.items()):
+        for side in list(table.awaited):
             table.submit(side, "\n".join(staff_draft(table, side)).partition("\nnext phase")[0])
         table.step(dice)
         for side, question in table.awaited.items():

@@ -67,11 +67,8 @@ def test_the_receipt_has_the_orders_own_words(match, moving):
 
 
 def test_the_record_has_the_orders_own_words_from_any_door(match, moving):
-    from pbem.matches import referee
-
-    referee.submit(match.seat("a"), "R1 heads for hex 0303", door="api")
-    assert "heads" not in str(list(match.entries.values()))
-    assert playing.window(match, "a").view.units["R1"].hex == "0303"
+    record = playing.window(playing.send(match, "a", "R1 heads for hex 0303", door="api"), "a").export().decode()
+    assert ("heads" in record, "move R1 to 0303" in record) == (False, True)
 
 
 @pytest.mark.parametrize("wrong", ["R2 fonce sur 0303", "move R2 to 0805"])

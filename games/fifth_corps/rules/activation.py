@@ -36,6 +36,7 @@ class FlipAll(Command[State]):
     syntax = "flip all [of {formation}] [anyway]"
     help = "Flip every unit that has not moved, of one formation or of all, except those that have only 1 FP left."
     example = "flip all of 11C"
+    wording = "flip|turn over > all"
 
     def check(self, view: State, side: Side) -> "Flip":
         state = after_finishing(view)
@@ -59,6 +60,7 @@ class Flip(Command[State]):
     syntax = "flip {units} [anyway]"
     help = "In your initial phase, take 1 FP without moving, so as to be free to move later in the turn."
     example = "flip A/1/11C"
+    wording = "turn over|invert; over|in place ="
 
     def check(self, view: State, side: Side) -> "Flip":
         if not view.phase.initial:

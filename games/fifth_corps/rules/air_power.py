@@ -107,6 +107,7 @@ class Contaminate(Command[State]):
     syntax = "contaminate {hexes}"
     help = "Open the Rhein-Main Raid by laying chemicals that slow NATO in these hexes."
     example = "contaminate 3518 3419 3319 3220"
+    wording = "gas|lay|spray; chemical|persistent ="
 
     def check(self, view: State, side: Side) -> "Contaminate":
         most = view.sheet.contaminated_hexes
@@ -137,6 +138,7 @@ class Strike(Command[State]):
     syntax = "strike {targets}"
     help = "Open turn 1 with the pre-emptive air strike, on units or on groups of seven hexes as the scenario says."
     example = "strike HOW/11 Air/11 3/III"
+    wording = "bomb|airstrike|air strike|air attack; air|pre-emptive|preemptive ="
 
     def check(self, view: State, side: Side) -> "Strike":
         sheet, grid, targets = view.sheet, view.theatre.grid, list(dict.fromkeys(self.targets))
@@ -190,6 +192,7 @@ class Interdict(Command[State]):
     syntax = "interdict {hexes} [with {points}]"
     help = "As a turn opens, put 1 to 4 Air Points on each hex. The first enemy to enter it gains that many FP."
     example = "interdict 1838 1938 with 2"
+    wording = "put; air point|air points|point|ap = with; air|interdiction ="
 
     def check(self, view: State, side: Side) -> "Interdict":
         if side == NATO:
@@ -223,6 +226,7 @@ class DeclareChemicals(Order):
     syntax = "declare chemicals"
     help = "Make this NATO's one turn of chemical warfare."
     example = "declare chemicals"
+    wording = "use|release|authorise|authorize|begin|start; warfare|weapon ="
 
 
 class ChoosingChemicals(Decision[State]):

@@ -46,6 +46,7 @@ class Convert(Command[State]):
     syntax = "convert {unit}"
     help = "Leave a unit's vehicles behind, and replace it with airmobile counters."
     example = "convert 29/20G"
+    wording = "dismount; airmobile|to airmobile ="
 
     def check(self, view: State, side: Side) -> "Convert":
         (unit,) = view.on_map([self.unit])

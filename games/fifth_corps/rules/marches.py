@@ -29,6 +29,7 @@ class March(Command[State]):
     syntax = "march {formation} to {to} [via {via}] [?rest with the rest] [anyway]"
     help = "Send each free unit of a formation as far along the way as it can go. Arrivals enter in march order."
     example = "march 20G to 1738"
+    wording = "toward|towards|in the direction of = to"
 
     def check(self, view: State, side: Side) -> "March":
         self.expand(view, side)
@@ -111,6 +112,7 @@ class MoveToward(Command[State]):
     syntax = "move {units} toward|towards {goal} [via {via}] [anyway]"
     help = "Send a unit or a stack as far along the way to a hex as it can go. An arrival enters first."
     example = "move 29/20G toward 1738"
+    wording = "disengage|pull out"
 
     def check(self, view: State, side: Side) -> "MoveToward":
         self.expand(view, side)

@@ -57,6 +57,7 @@ class Move(Command[State]):
     syntax = "move {units} [to {to}] [via {via}] [exit] [overstack] [anyway]"
     help = "Move a unit or a stack by the cheapest path, or through the hexes given. It may then attack or move on."
     example = "move 29/20G to 1738"
+    wording = "disengage|pull out|screen; off the map|and exit|off map|off the board = exit"
 
     def check(self, view: State, side: Side) -> "Move":
         trip = plan_move(view, self)
@@ -99,6 +100,7 @@ class Exit(Command[State]):
     syntax = "exit {units} [at {at}] [anyway]"
     help = "Move Soviet units to an exit hex and off the map, for victory points."
     example = "exit 29/20G at 1126"
+    wording = "leave|move off|drive off|go off; off|off the map|off the board|west edge ="
 
     def check(self, view: State, side: Side) -> Move:
         return Move(self.units, self.at, exit=True, anyway=self.anyway).check(view, side)

@@ -90,6 +90,7 @@ class Nuke(Command[State]):
     syntax = "nuke {hex} with {weapon} [from {carrier}]"
     help = "Fire a Pact nuclear weapon. Without a unit named, the first that can fire it does."
     example = "nuke 1738 with missile-20kt from DAG/20G"
+    wording = "fire|strike|hit"
 
     def check(self, view: State, side: Side) -> "Nuke":
         if self.weapon not in (left := stock(view, PACT)):
@@ -132,6 +133,7 @@ class Plot(Order):
     syntax = "plot {weapon} on {target} [from {carrier}]"
     help = "Secretly aim a NATO nuclear weapon at a hex or a Pact unit, for the next turn."
     example = "plot cannon-1kt on 29/20G from HOW/11"
+    wording = "aim|target|nuke"
 
 
 class Issue(Order):
@@ -148,6 +150,7 @@ class Detonate(Command[State]):
     syntax = "detonate {hex}"
     help = "Straight after its holder's move, fire a demolition munition in a hex on its path."
     example = "detonate 1838"
+    wording = "fire|set off|blow; adm ="
 
     def check(self, view: State, side: Side) -> "Detonate":
         charge, active = usable_charge(view), view.phase.active

@@ -47,6 +47,7 @@ class Assign(Command[State]):
     syntax = "assign {formation} to {hexes}"
     help = "Before any unit moves, give an arriving Pact formation its entry hex, or one for each of its two columns."
     example = "assign 20G to 2248"
+    wording = "enter|arrive|come on|come in|bring on|bring in|bring; entry|entry hex ="
 
     def check(self, view: State, side: Side) -> "Assign | Attach":
         units = [unit for unit in view.arrivals() if unit.formation == self.formation]
@@ -92,6 +93,7 @@ class Attach(Command[State]):
         "or none with `alone`, or else the last column there."
     )
     example = "attach 206/8GA at 2248"
+    wording = "add|join"
 
     def check(self, view: State, side: Side) -> "Attach":
         units = [require_due(view, name) for name in dict.fromkeys(self.units)]
@@ -147,6 +149,7 @@ class Station(Command[State]):
     syntax = "station {units}"
     help = "Keep arriving Pact helicopters off the map for good, to give support near the east edge."
     example = "station 20/8GA"
+    wording = "keep|stay|remain|base; off map|off-map|off the map|off board|off the board ="
 
     def check(self, view: State, side: Side) -> "Station":
         for name in self.units:
@@ -179,6 +182,7 @@ class Enter(Command[State]):
     syntax = "enter {unit} [at {at}] [to {to}] [via {via}] [overstack] [anyway]"
     help = "Bring a reinforcement on, and move it. A Pact unit comes on at the hex that it was assigned."
     example = "enter A/1/11C at 3917 to 2621"
+    wording = "move to|drive to|go to|advance to|head for|continue to|proceed to|push on to|march to = to"
 
     def check(self, view: State, side: Side) -> "Enter":
         trip = plan_entry(view, self)
@@ -222,6 +226,7 @@ class Forfeit(Command[State]):
     syntax = "forfeit [{units}]"
     help = "Let the phase end without these reinforcements, or any that are still waiting. They are lost for good."
     example = "forfeit 944/20G"
+    wording = "give up|leave behind"
 
     def check(self, view: State, side: Side) -> "Forfeit":
         if not (names := [require_due(view, name).name for name in self.units] or left_behind(view)):

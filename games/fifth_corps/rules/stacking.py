@@ -38,6 +38,7 @@ class Lose(Order):
     syntax = "lose {units}"
     help = "Give up units from a hex that is overstacked."
     example = "lose Tk/20G"
+    wording = "disband|scrap"
 
 
 class LossPolicy(Policy):

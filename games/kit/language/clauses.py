@@ -206,10 +206,12 @@ def _across_hexside(
     frame: Frame, values: dict[str, tuple[Any, ...]], filled: Filled, context: Context
 ) -> Iterator[Order]:
     """Yield the legal orders for an order on two neighbouring hexes, of which the player has named one."""
-    if len(frame.slots) != 2 or any(slot.category != "hex" or slot.markers for slot in frame.slots):
+    ends = [slot.name for slot in frame.slots if slot.required and slot.category == "hex" and not slot.markers]
+    if len(ends) != 2 or not context.question or any(slot.name not in ends for slot in missing(frame, values)):
         return
-    first, second = (slot.name for slot in frame.slots)
-    hex = values[first][0] if first in values else context.lexicon.hex_of("".join(filled.subject[:1]))
-    if hex and context.question and hex in (grid := context.lexicon.game.board(context.view).grid):
-        orders = (frame.order(**{first: hex, second: other}) for other in grid.neighbours(hex))
-        yield from filter(context.is_legal, orders)
+    units = values.get(frame.actor.name, ()) if frame.actor else filled.subject
+    (hex,) = values.get(ends[0]) or [context.lexicon.hex_of("".join(units[:1]))]
+    if hex in (grid := context.lexicon.game.board(context.view).grid):
+        for other in grid.neighbours(str(hex)):
+            orders = orders_of(frame, values | {ends[0]: (hex,), ends[1]: (other,)}, filled.said)
+            yield from filter(context.is_legal, orders[:1])

@@ -100,17 +100,24 @@ UNIT_NOUNS = _set(
 """They are passed over only beside a name: in "1/11 and the tanks", the tanks are other units."""
 PLACE_NOUNS = _set("hex|hexes|town|city|village|town of|city of|village of|port of|area|zone")
 STACK_NOUNS = _set("stack|units|everything|everyone|ships|force|forces|troops")
-NUMBERS = {word: number for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)}
+NUMBERS = {
+    word: number
+    for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
+}
 
 NOT_AN_ORDER = re.compile(
-    r"\?|^(?:(?:so|and|ok) )?(?:(?:will|shall|do|have) (?:i|we|you|the|my|\S*\d)|is|are|does|did|has|can|could|should"
-    r"|would|was|why|what|when|where)\b(?<!have the)(?<!have my)(?<!have \d)(?<!have \d\d)(?<!have \d\d\d)"
+    r"\?|^\W*(?:(?:so|and|ok),? )?(?:(?:will|shall) (?:i|we|you|the|my|our|\S*\d)|(?:do|have) (?:i|we|you)\b"
+    r"|(?:is|are|does|did|has|can|could|should|would|was|why|what|when|where)\b)"
 )
 """A question, with or without its mark."""
 NEGATION = re.compile(r"n't\b|\b(?:not|never|dont|cannot|wont|no longer)\b")
-_PHASE = r"(?:(?:my|the|this|our) )?(?:(?:movement|action|player|combat) )?(?:turn|phase|moves?|orders|segment|go|movement|set-?up|deployment)"
+_PHASE = (
+    r"(?:(?:my|the|this|our) )?(?:(?:movement|action|player|combat) )?"
+    r"(?:turn|phase|moves?|orders|segment|go|movement|set-?up|deployment|cycle|activation)"
+)
 ENDING = re.compile(
-    rf"(?:(?:and|ok|okay|so|then|please|i|i'll|we|will|that) )*(?:(?:ends?|finish|finishes|concludes?|completes?)(?: of)? {_PHASE}"
+    r"(?:(?:and|ok|okay|so|then|please|i|i'll|we|will|that) )*"
+    rf"(?:(?:ends?|finish|finishes|concludes?|completes?)(?: of)? {_PHASE}"
     rf"|{_PHASE} (?:is |are )?(?:over|ends|ended|done|complete|completed|finished)|end|eot"
     r"|(?:i'm |i am |we're |we are |all )?(?:done|finished)|that(?:'?s| is) (?:all|it|everything|me done)"
     rf"|that(?:'?s| is) {_PHASE}|nothing (?:else|more|further)(?: moves)?"

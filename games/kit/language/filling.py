@@ -13,6 +13,7 @@ from games.kit.language.tokens import SEPARATORS, Token
 from games.kit.syntax import Phrase, grammar
 
 _LONGEST_PHRASE = 5
+_NO_VERB = Meaning("filler")
 _SKIPPED_WORD, _SKIPPED_NAME = 4, 9
 PATH_END = ""
 """Holds the hexes after `to` in an order that takes only a path."""
@@ -26,7 +27,7 @@ class Filled:
     said: frozenset[str] = frozenset()
     """The flags and the needed words."""
     cost: int = 0
-    verb: Meaning = Meaning("filler")
+    verb: Meaning = _NO_VERB
     marker: str = ""
     """A word such as `support` that waits for its value."""
     preposition: str = ""
@@ -85,8 +86,7 @@ class Filler:
             yield now.plus(1), at + 1
         is_name = any(not thing.cost for thing in token.things)
         for meaning, end in self._meanings(at):
-            for filled, last in self._mean(now.plus(meaning.cost + 3 * is_name), meaning, at, end):
-                yield filled, last
+            yield from self._mean(now.plus(meaning.cost + 3 * is_name), meaning, at, end)
         if token.text in ("no", "without"):
             flags = (end for meaning, end in self._meanings(at + 1) if set(meaning.words) & set(self.frame.flags))
             yield from ((replace(now, last=None), end) for end in set(flags))
@@ -211,7 +211,9 @@ class Filler:
         if preposition in slot.markers:
             return 0
         if not now.has_verb and not preposition:
-            is_means = (slot.required and slot.markers[:1] in (("with",), ("on",), ("from",))) or slot.markers == ("by",)
+            is_means = (slot.required and slot.markers[:1] in (("with",), ("on",), ("from",))) or slot.markers == (
+                "by",
+            )
             return 0 if slot == self.actor else 1 if slot.takes_own and is_means else None
         if slot.takes_own:
             return self._cost_of_own(now, slot)

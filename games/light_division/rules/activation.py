@@ -75,6 +75,10 @@ class Fortify(Activation):
     syntax = "fortify {units} [?dismount dismount [{riders}]] [anyway]"
     help = "Build an Improved Position, or make one a Strongpoint. One action."
     example = "fortify 1/325"
+    wording = (
+        "dig in|entrench|dig|build|construct|improve; "
+        "improved position|ip|strongpoint|strong point|fortification|where it is|in place ="
+    )
 
     def verify(self, view: State) -> "Fortify":
         unit = self.start(view, self.units).units[self.units[0]]

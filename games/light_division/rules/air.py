@@ -68,6 +68,11 @@ class Assign(Order):
     syntax = "assign {units} to {mission}"
     help = "Give air units their secret mission. A unit that you leave out flies the mission it is better at."
     example = "assign VF-1 VF-2 to superiority"
+    wording = (
+        "air superiority|cap|air cover|combat air patrol|air-to-air = superiority; "
+        "cas|close air support|close support|ground attack|gs|air support = ground-support; provide|give|go on; "
+        "superiority|air superiority > superiority; ground support > ground-support; stand down > none"
+    )
 
 
 class AllocationPolicy(Policy):
@@ -232,7 +237,12 @@ class Strike(Operation):
     syntax = "strike {hex} with {units}"
     help = "Air strike (US, optional) by an A-10 and any attack helicopters. One action for each."
     example = "strike 4015 with 353TFS"
+    wording = "bomb|strafe|hit|attack|airstrike|air strike; air ="
     us_only = "17.5"
+
+    @classmethod
+    def suits(cls, view: State, unit: str) -> bool:
+        return view.counter(unit).arm in ("air", "helicopter")
 
     def cost(self, view: State) -> int:
         return len(self.units)

@@ -28,6 +28,7 @@ class Lift(Operation):
     syntax = "lift {units} to {to} [by {by}]"
     help = "Airmobile movement (US). Lines in a row for one headquarters are one action."
     example = "lift 1/325 to 3121 by HQ/82"
+    wording = "helicopter|airmobile|chopper; helicopter|airmobile ="
     us_only = "6.4"
 
     def cost(self, view: State) -> int:

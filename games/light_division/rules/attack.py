@@ -53,6 +53,11 @@ class Attack(Activation):
         "each supporter; `as able` leaves out any that cannot fire, or that the roll cannot pay for."
     )
     example = "attack 3924 with 1/325 support 1/319 only at 3-1 or better advance"
+    wording = "take|seize|capture|clear; move to|move up to|advance to|go to|move into|drive to = from"
+
+    @classmethod
+    def suits(cls, view: State, unit: str) -> bool:
+        return view.counter(unit).arm == "ground"
 
     def cost(self, view: State) -> int:
         return 1 + len(self.support)

@@ -227,6 +227,7 @@ class Posture(Order):
     syntax = "posture {posture} [anyway]"
     help = "A mobile defence retreats before it takes a loss. An entrenched one never does, and costs attackers more."
     example = "posture mobile"
+    wording = "defend|adopt|choose; dig in|entrench > entrenched; defence|defense ="
 
 
 class PosturePolicy(Policy):

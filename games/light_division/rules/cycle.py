@@ -229,6 +229,7 @@ class Tire(Order):
     syntax = "fatigue {unit}"
     help = "Choose the unit that your roll of 0 fatigues."
     example = "fatigue A-1/75"
+    wording = "tire"
 
 
 class FatiguePolicy(Policy):

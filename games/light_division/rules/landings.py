@@ -42,6 +42,7 @@ class Drop(Landing):
     syntax = "drop {units} in|at|on {hex}"
     help = "Parachute drop (US). Lines in a row are one action, and a cycle allows one drop."
     example = "drop 1/325 A-1/75 in 3722"
+    wording = "land|make a drop; parachute|by parachute ="
 
     def cost(self, view: State) -> int:
         return int(not self.may_continue(view))
@@ -136,6 +137,14 @@ class Land(Landing):
     syntax = "land {units} at|in|on {hex} [support {support}] [?as_able as able]"
     help = "Amphibious assault (US) by an MEU, with or without a Marine tank company. Three a cycle at most."
     example = "land 22MEU A-1TK at 2228"
+    wording = (
+        "amphibious assault|come ashore|go ashore|storm ashore|hit the beach|invade|put ashore|disembark; "
+        "amphibious|amphibiously|beach|ashore|landing ="
+    )
+
+    @classmethod
+    def suits(cls, view: State, unit: str) -> bool:
+        return unit in view.units and view.units[unit].box == "sealift"
 
     def cost(self, view: State) -> int:
         return 1 + len(self.support)

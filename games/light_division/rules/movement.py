@@ -52,6 +52,7 @@ class Move(Activation):
     syntax = "move {units} to {to} [{pace}] [?dismount dismount [{riders}]]"
     help = "Activate a unit, a task force or a helicopter, and move it by the cheapest path. One action."
     example = "move 1/325 to 3823"
+    wording = "fly|sail; tactically = tactical"
 
     def verify(self, view: State) -> "MoveVia":
         pace, path = Mover(self.start(view, self.units), self.units).path_to(self.to, self.pace)
@@ -79,6 +80,7 @@ class MoveVia(Activation):
     syntax = "move {units} via {path} [{pace}] [halt at|in {halts}] [?dismount dismount [{riders}]]"
     help = "Move along the hexes given, each next to the one before. A halt ends one move and begins another."
     example = "move 1/325 via 3722 3823"
+    wording = "fly; tactically = tactical"
 
     def legs(self, view: State) -> list["Leg"]:
         return legs_of(self.start(view, self.units), self.units, self.path, self.halts, self.pace)

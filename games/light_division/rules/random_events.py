@@ -74,6 +74,7 @@ class Bomb(Order):
     syntax = "bomb {hex}"
     help = "Choose the target of a B-52 attack."
     example = "bomb 4015"
+    wording = "target|b-52 strike; b-52|b52 ="
 
 
 class BombingTarget(OpenDecision):

@@ -62,6 +62,7 @@ class Choose(Order):
         "`replacing` names the battalions of the 29th that 10th Mountain ones stand in for."
     )
     example = "choose HQ/82 1/504"
+    wording = "take|pick|select|bring in|purchase|request"
 
 
 class ReinforcementsPolicy(Policy):

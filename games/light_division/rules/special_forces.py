@@ -59,6 +59,9 @@ class AssignTeams(Order):
     syntax = "assign {number} teams|team to {box}"
     help = "Put special forces teams in one mission box, secretly and for good. The rest go in the other."
     example = "assign 4 teams to long-range"
+    wording = (
+        "long range reconnaissance|long range recon|lrrp = long-range; special forces|sf|box|recon|reconnaissance ="
+    )
 
 
 class SplitTeams(Plan[State, AssignTeams]):
@@ -211,6 +214,7 @@ class UseAdvantage(Order):
     syntax = "use advantage"
     help = "Spend a Tactical Advantage on this combat."
     example = "use advantage"
+    wording = "spend|play|take; tactical ="
 
 
 class AdvantagePolicy(SpecialForcesPolicy):

@@ -131,6 +131,7 @@ class Airhead(Order):
     syntax = "airhead {division} at|in {hex}"
     help = "Give an airfield to the division that alone may be airlifted into it."
     example = "airhead 82 at 3924"
+    wording = "establish|designate; division|airfield ="
 
 
 class AirheadsPolicy(Policy):

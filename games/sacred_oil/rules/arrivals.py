@@ -179,6 +179,7 @@ class Place(OilCommand):
     syntax = "place {unit} in|at {site} [?road by road]"
     help = "Before anything moves, bring one of this turn's reinforcements in elsewhere. Also sets a unit up."
     example = "place 1/82 in I4030"
+    wording = "bring on|bring in|enter|arrive"
     opens_movement = False
 
     def check(self, view: State, side: Side) -> Self:

@@ -31,6 +31,13 @@ class OilCommand(Command[State]):
     """Whether giving it closes the reinforcement, replacement and raid phases."""
     mover_field: ClassVar[str | None] = None
     """The field that names the unit or fleet whose move this is part of, or `NOBODY`."""
+    given_to: ClassVar[str] = "ground"
+    """Whether the first units that it names are `ground` units, `air` squadrons or at `sea`."""
+
+    @classmethod
+    def suits(cls, view: State, unit: str) -> bool:
+        is_afloat = unit in view.ships or unit in view.fleets
+        return cls.given_to == ("air" if unit in view.squadrons else "sea" if is_afloat else "ground")
 
     def mover(self) -> str | None:
         """Return the unit or fleet whose move this is part of (5.1). Of several units, it is the first."""
@@ -45,12 +52,16 @@ class OilCommand(Command[State]):
 
 
 class AirCommand(OilCommand):
+    given_to = "air"
+
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
         return view.has_air_force(side)
 
 
 class SeaCommand(OilCommand):
+    given_to = "sea"
+
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
         return bool(view.fleets_of(side))

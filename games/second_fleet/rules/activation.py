@@ -144,6 +144,7 @@ class Activate(Command[State]):
     syntax = "activate {arm}"
     help = "Choose this segment's unit type. Your first move or attack does that too; alone, it passes with that type."
     example = "activate air"
+    wording = "use|choose; sub|subs = submarine; ships|surface ships = surface; aircraft|planes = air; unit ="
 
     def check(self, view: State, side: Side) -> Self:
         check_arm(view, self.arm)
@@ -183,6 +184,7 @@ class Form(GroupOrder):
     syntax = "form {marker} with {units}"
     help = "Make a group of just these ships or groups, before any ship acts. Four combat ships make a Task Force."
     example = "form TF1 with Kiev Frnze Tula Udloy"
+    wording = "from|of|out of = with"
 
     def check_ships(self, view: State, side: Side) -> None:
         ships = named_units(view, side, self.units)

@@ -101,6 +101,7 @@ class Land(MinorPhaseOrder):
     syntax = "land {units} at {hex}"
     help = "Choose the airfield to which aircraft return from their strategic mission tonight."
     example = "land P3/1 at 3516"
+    wording = "return|recover"
 
     def check_early(self, view: State, side: Side) -> None:
         for name in self.units:

@@ -79,6 +79,7 @@ class Patrol(CapOrder):
     syntax = "assign {units} to cap"
     help = "Fly combat air patrol over their own base, from the next CAP Phase until they are released."
     example = "assign F14/1 F14/2 E2 to cap"
+    wording = "combat air patrol = cap; cap > cap; launch|keep|maintain|stay"
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         state.intentions[side].cap = list(dict.fromkeys(self.units + state.intentions[side].cap))
@@ -93,6 +94,7 @@ class Release(CapOrder):
     syntax = "release {units}"
     help = "Take aircraft off combat air patrol from the next CAP Phase."
     example = "release F14/2"
+    wording = "stand down|take off cap; from cap|off cap ="
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         state.intentions[side].cap = [name for name in state.intentions[side].cap if name not in self.units]

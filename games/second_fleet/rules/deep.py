@@ -21,6 +21,7 @@ class Depth(MinorPhaseOrder):
     syntax = "{way} {units}"
     help = "Enter or leave deep mode in the next Submarine Mode Phase."
     example = "dive Volga"
+    wording = "go deep|submerge|run deep|dive deep > dive; come up|go shallow|come shallow|leave deep > rise"
     option, rule, public = "deep-mode", "22.0", False
 
     def check_early(self, view: State, side: Side) -> None:

@@ -58,6 +58,7 @@ class Invade(MinorPhaseOrder):
     syntax = "invade {hex} [with {units}] [paratroops {paratroops}] [escort {escort}]"
     help = "In the next Invasion Phase, land marines from assault ships, commandos from submarines, or paratroops."
     example = "invade 3308 with Cshky paratroops 2 escort M23 S24"
+    wording = "land|assault; paratroopers|paras = paratroops"
 
     def check_early(self, view: State, side: Side) -> None:
         if not view.campaign:

@@ -76,6 +76,7 @@ class Replenish(MinorPhaseOrder):
     syntax = "replenish {unit} [from {source}] [{stores}]"
     help = "Refill in the next Replenishment Phase, in port or from a supply ship, which spends a point for each word."
     example = "replenish Byrd from Cmden ammunition fuel"
+    wording = "resupply|refill; refuel > fuel; rearm|reload > ammunition; ammo = ammunition"
     option, rule, public = "logistics", "20.0", False
 
     def check_early(self, view: State, side: Side) -> None:

@@ -38,6 +38,7 @@ class Mine(MinorPhaseOrder):
     syntax = "mine {hex} with {unit}"
     help = "Lay a mine in the next Mine Segment, with an aircraft on a mining mission or a Soviet submarine."
     example = "mine 3516 with T95F"
+    wording = "lay|lay mine|lay mines|lay a mine|drop mines"
     option, rule = "mines", "23.0"
 
     def check_early(self, view: State, side: Side) -> None:

@@ -71,6 +71,12 @@ class Assign(Command[State]):
     syntax = "assign {units} to {mission} in [north] {zone} [sea|isles] [{quarry}] [seek {seek}]"
     help = "Send aircraft on a strategic mission for the whole day. Reconnaissance may say what to look for first."
     example = "assign P3/1 to reconnaissance in barents submarines"
+    wording = (
+        "recon|reconnoitre|reconnoiter|scout|search|patrol > reconnaissance; intercept > interception; mine > mining; "
+        "coordinate > coordination; recon|recce = reconnaissance; tactical coordination|tac coord = coordination; "
+        "subs|asw = submarines; surface ships = ships; "
+        "zone|ocean|strategic|look|looking|looking for|searching for|search for ="
+    )
 
     def check(self, view: State, side: Side, earlier: Iterable[Order] = ()) -> Self:
         if "no-strategic-air" in view.rules.special:
@@ -311,6 +317,7 @@ class Search(Order):
     syntax = "search [{quarry}] [at {target}]"
     help = "Use a reconnaissance aircraft on the best target of a kind, or on the one that you name."
     example = "search at Frnze"
+    wording = "look|hunt|detect|find|locate|shadow; subs = submarines; surface|surface ships = ships"
 
 
 class SearchPolicy(Policy):

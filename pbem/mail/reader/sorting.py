@@ -197,7 +197,7 @@ class _Sorter:
         return "order" if not _FINAL.fullmatch(line.order) else _UNCLEAR
 
     def _ends_more_than_talk(self, at: int) -> bool:
-        """Tell whether a loose ending stands below the phase's last order, or names the turn as "that's all" does not."""
+        """Tell whether a loose ending follows the phase's last order or, as "that's all" does not, names the turn."""
         following = next((each for each in self.lines[at + 1 :] if each.reads), None)
         if following and self.vocabulary.is_game_order(following.order) and following.order not in ENDINGS:
             return False

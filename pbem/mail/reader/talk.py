@@ -32,11 +32,13 @@ _RETRACTION = re.compile(
 _EXCEPTION = re.compile(r"^(?:but|except|without|apart from)\b|\b(?:leave out|lines? \d)")
 _PHRASE = re.compile(
     r"\W*say(?:,| (?:no more|when|what|cheese|it ain't so|that again|you|so)\b"
-    r"| (?:hello|hi|hey|goodbye|bye|thanks|thank you|sorry|happy \w+|congratulations|good (?:luck|night)) (?:to|from|for) (?!you\b))",
+    r"| (?:hello|hi|hey|goodbye|bye|thanks|thank you|sorry|happy \w+|congratulations|good (?:luck|night))"
+    r" (?:to|from|for) (?!you\b))",
     re.IGNORECASE,
 )
 _NOTICE = re.compile(
-    r"\W*note(?:,| (?:the|these|those|my|our|your|his|her|their|how|what|where|when|also|well|too|however|though|i|we|you|it|there)\b)",
+    r"\W*note(?:,| (?:the|these|those|my|our|your|his|her|their|how|what|where|when"
+    r"|also|well|too|however|though|i|we|you|it|there)\b)",
     re.IGNORECASE,
 )
 """As the start of a sentence, "note" means "notice"."""

@@ -76,6 +76,10 @@ class Attack(AttackPlan):
     )
     help = "Attack an adjacent hex: prepared costs 6 OP, hasty 3, march 2. Left out, it is the best you can afford."
     example = "attack 2038 with 29/20G hasty chemicals only at 3-1 or better advance if vacated"
+    wording = (
+        "overrun|take|clear; from the march|off the march|on the move = march; smoke screen = smoke; "
+        "jamming|ew|electronic warfare = jam; rocket point|rocket points = rockets; combat ="
+    )
 
     def check(self, view: State, side: Side) -> AttackPlan:
         order = _split_support(view, self)

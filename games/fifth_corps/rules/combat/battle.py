@@ -81,6 +81,7 @@ class Support(Order):
     syntax = "support [{units}] [air {air}] [chemicals] [from {releaser}] [?from_air from aircraft] [anyway]"
     help = "Help a defence with artillery, helicopters, Air Points or chemicals."
     example = "support HOW/11 air 2"
+    wording = "defend; defence|defense|defender|final protective fire|fpf ="
 
 
 class SupportPolicy(Policy):

@@ -29,6 +29,7 @@ class Retreat(Order):
     syntax = "retreat [to {to}] [via {via}] [anyway]"
     help = "Fall back, and gain 1 FP less for each hex."
     example = "retreat to 1636"
+    wording = "disengage"
 
 
 class RetreatPolicy(Policy):

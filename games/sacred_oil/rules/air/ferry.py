@@ -34,6 +34,7 @@ class Ferry(AirCommand):
     syntax = "ferry {units} to {to} [via {via}] [high] [low {low}]"
     help = "Move squadrons to another base. Aircraft go any distance; helicopters fly there hex by hex."
     example = "ferry F-15/1 to Dhahran"
+    wording = "rebase|transfer|fly|move|redeploy|relocate|send"
 
     def check(self, view: State, side: Side) -> Self:
         require_distinct(self.units)
@@ -155,6 +156,7 @@ class Reequip(AirCommand):
     syntax = "reequip {unit} [at {at}]"
     help = "Before anything moves, spend an air replacement point on a Soviet squadron, even a destroyed one."
     example = "reequip MiG-23/1"
+    wording = "re-equip|rebuild"
     opens_movement = False
 
     def check(self, view: State, side: Side) -> Self:

@@ -55,6 +55,7 @@ class Fire(Order):
     syntax = "fire [keep {keep}]"
     help = "Let your flak fire on a mission, each battery keeping so many rounds back."
     example = "fire keep 1"
+    wording = "open fire|shoot; flak|sam|round ="
 
 
 class FlakFire(Policy):

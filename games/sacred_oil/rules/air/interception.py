@@ -37,6 +37,7 @@ class Intercept(Order):
     syntax = "intercept with {units} [engaging {engage}] [split]"
     help = "Send fighters, lined up as named. Those `engaging` fight the escort; the rest evade it to reach the strike."
     example = "intercept with F-15/1 F-15/2 engaging F-15/1"
+    wording = "scramble|send up"
 
 
 class Interception(Policy):

@@ -96,6 +96,7 @@ class Lift(AirCommand):
         "the base named. Spare points go on flying low near the enemy, unless you write `high` or name `low` hexes."
     )
     example = "lift 56Aslt to I4131 by Mi-8/1 Mi-8/2"
+    given_to = "ground"
     mover_field = NOBODY
 
     def _origin(self, view: State, side: Side) -> str:

@@ -62,6 +62,12 @@ class Fly(AimedMission):
         "With `meanwhile`, a naval strike does not end the move in progress."
     )
     example = "fly F-111/1 F-111/2 EF-111/1 strike I4030 escort F-15/1 aim airfield"
+    wording = (
+        "send; strike|bomb|attack|hit|raid|airstrike|air strike > strike; suppress > sead; interdict > interdict; "
+        "recon|reconnoitre|reconnoiter|scout|photograph > recon; mine > mine; reconnaissance|recce = recon; "
+        "interdiction = interdict; anti-ship|antiship = naval; airbase|air base|runway = airfield; "
+        "harbour|harbor = port"
+    )
     mover_field = NOBODY  # A kind of mission that did not wait for a move to end would give itself away.
 
     def mover(self) -> str | None:

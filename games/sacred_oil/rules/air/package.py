@@ -105,6 +105,7 @@ class Abort(Order):
     syntax = "abort {units}"
     help = "Turn squadrons back rather than face interceptors or flak."
     example = "abort A-7/1"
+    wording = "turn back|recall"
 
 
 class Aborts(AirPolicy):

@@ -48,6 +48,7 @@ class Contest(LodgedOrder, AirCommand):
     syntax = "contest [{hexes}]"
     help = "Rank the megahexes, by any hex in each, for your air superiority markers. The list stands until changed."
     example = "contest I4030 I4039"
+    wording = "air superiority|superiority|air ="
     phase = "markers"
 
     def check(self, view: State, side: Side) -> Self:
@@ -117,6 +118,7 @@ class Assign(Order):
     syntax = "assign {units} to {hex}"
     help = "Send fighters and AEW to the air superiority area that holds a hex. They line up in the order assigned."
     example = "assign F-15/1 F-15/2 E-3/1 to I4030"
+    wording = "cap|air superiority|superiority|air cover|over ="
 
 
 class Allocation(Policy):

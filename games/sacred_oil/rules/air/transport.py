@@ -113,7 +113,9 @@ class Transport(AimedMission):
     )
     help = "Fly units or supply points from the squadrons' base to another; with `drop`, by parachute to open ground."
     example = "transport 345Abn to I4131 by Il-76/1 Il-76/2 drop"
+    wording = "carry|fly; paradrop|airdrop|parachute|drop > drop; supply point|supplies = supply"
     mover_field = NOBODY
+    given_to = "ground"
 
     def check(self, view: State, side: Side) -> Self:
         site, via = view.position(self.to), [view.position(each) for each in self.via]
@@ -266,7 +268,9 @@ class Airlift(AirCommand):
         "fly in the personnel for their equipment, `at` an airfield of your choice."
     )
     example = "airlift 1/82 to Dhahran"
+    wording = "fly in|fly"
     mover_field = NOBODY
+    given_to = "ground"
 
     def _points(self, view: State) -> int:
         needed = sum(carrying_cost(view, unit, "air" if self.to else "troop") for unit in view.present(self.load))

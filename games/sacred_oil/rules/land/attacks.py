@@ -95,6 +95,10 @@ class Attack(OilCommand):
         "before moving. With no support named, your standing order chooses it."
     )
     example = "attack I4030 with 201MRD 40Arty march only at 3-1 or better"
+    wording = (
+        "take|capture|seize|overrun; from the march|off the march = march; "
+        "without support|no support|alone = unsupported; ammo = ammunition; combat ="
+    )
     mover_field = "units"
 
     def approach(self, view: State, side: Side) -> Approach:
@@ -274,6 +278,7 @@ class Disengage(OilCommand):
     syntax = "disengage {units} [support {support}] [anyway]"
     help = "Try, for 6 MP, to break out of the enemy zones that a unit began in. If it does, terrain costs it double."
     example = "disengage 1/24"
+    wording = "break off|break contact|break out|break away"
     mover_field = "units"
 
     def check(self, view: State, side: Side) -> Self:

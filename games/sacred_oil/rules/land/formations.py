@@ -86,6 +86,7 @@ class BreakDown(UnitCommand):
     syntax = "break down {unit} [?at_setup at setup] [anyway]"
     help = "Replace a division or brigade with its base and components, which may then move on separately."
     example = "break down 201MRD"
+    wording = "split|split up|break up > down; regiments|into regiments|into brigades|into components ="
     mover_field = "unit"
 
     def parts(self, view: State, unit: Unit) -> list[Unit]:
@@ -153,6 +154,7 @@ class Recombine(OilCommand):
     syntax = "recombine {parent} [from {parts}] [anyway]"
     help = "Rebuild a division or brigade from its components in one hex, for 4 MP. Soviet regiments may be another's."
     example = "recombine 201MRD"
+    wording = "combine|reform|reassemble|regroup|merge"
     mover_field = "parent"
 
     def _components(self, view: State, side: Side) -> tuple[list[Unit], int]:
@@ -258,6 +260,7 @@ class Replace(UnitCommand):
     syntax = "replace {unit}"
     help = "Before anything moves, buy back a step, or rebuild a division from its base. The unit then stays put."
     example = "replace 201MRD"
+    wording = "rebuild|reinforce"
     opens_movement = False
 
     def _rebuilt(self, view: State, unit: Unit) -> str | None:

@@ -121,6 +121,10 @@ class ChangeMode(OilCommand):
     syntax = "mode {units} {mode} [anyway]"
     help = "Change mode. Road Mode is fast but cannot attack; Hedgehog Mode is dug in, and cannot move or retreat."
     example = "mode 1/82 hedgehog"
+    wording = (
+        "change|switch|go|enter|adopt|assume|shift|put|deploy|form|change mode|set; "
+        "dig in|entrench|fortify|hedgehog > hedgehog; formation|defence|defense ="
+    )
     mover_field = "units"
 
     def check(self, view: State, side: Side) -> Self:
@@ -193,6 +197,7 @@ class Refill(UnitCommand):
     syntax = "refill {unit} [{only} only] [from {sites}] [anyway]"
     help = "Under Detailed Supply, a Warsaw Pact unit takes on a point of fuel and one of ammunition, or only one."
     example = "refill 201MRD"
+    wording = "refuel|rearm|resupply"
     mover_field = "unit"
 
     def _taken(self, unit: Unit) -> tuple[bool, bool]:
@@ -255,6 +260,7 @@ class Show(OilCommand):
     syntax = "show {unit}"
     help = "Put a unit on top of its stack: it is the one that a distant enemy sees. This costs nothing."
     example = "show 18Arty"
+    wording = "put on top; on top ="
     opens_movement = False
 
     def check(self, view: State, side: Side) -> Self:

@@ -133,6 +133,7 @@ class Move(OilCommand):
         "to Tactical Mode at the end, and `alone` drops off its support. Entering an enemy zone means an assault."
     )
     example = "move 201MRD 40Arty to I5020 by road deploy"
+    wording = "rail|entrain|railroad > rail; train|railway = rail"
     mover_field = "units"
 
     def _plan(self, view: State, side: Side) -> tuple[MovingStack, list[str], int]:
@@ -250,6 +251,7 @@ class March(OilCommand):
     syntax = "march {formation} to {to} [by {by}] [after {after}]"
     help = "Move each unit of a formation as near to a hex as its basic allowance takes it, without attacking."
     example = "march 40Army to I5020 by road"
+    wording = "toward|towards|in the direction of = to"
 
     def _members(self, view: State, side: Side) -> list[Unit]:
         units = (unit for unit in view.units_of(side) if view.counter(unit).row.formation == self.formation)
@@ -292,6 +294,7 @@ class MoveToward(OilCommand):
     syntax = "move {units} toward|towards {goal} [by {by}]"
     help = "Move a unit as near to a hex as its basic allowance takes it, without attacking."
     example = "move 201MRD toward I4030 by road"
+    wording = "rail|entrain > rail"
     mover_field = "units"
 
     def check(self, view: State, side: Side) -> Self:

@@ -43,6 +43,7 @@ class Reserve(UnitCommand):
     syntax = "reserve {unit} [of {headquarters}] [anyway]"
     help = "Make a NATO unit the corps reserve of a headquarters within three hexes, for 10 MP."
     example = "reserve 1/24"
+    wording = "go|goes|put|place|keep|become|corps ="
     label = "10"
     mover_field = "unit"
 
@@ -96,6 +97,7 @@ class React(Order):
     syntax = "react with {unit} to {to} [via {via}] [?road by road]"
     help = "After a Soviet combat, move a corps reserve up to 6 MP. `by road` changes to Road Mode first."
     example = "react with 1/24 to I4031"
+    wording = "commit|move|send; reserve ="
 
 
 class Reserves(Policy):
@@ -213,6 +215,7 @@ class Pursue(Order):
     syntax = "pursue with {unit} to {to}"
     help = "Follow a unit that has partly disengaged along its own path, as far as that hex."
     example = "pursue with 1/24 to I4031"
+    wording = "follow|chase"
 
 
 class Pursuit(Policy):

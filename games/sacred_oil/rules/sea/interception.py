@@ -55,6 +55,7 @@ class Evade(Order):
     syntax = "evade"
     help = "Try to slip away from an interception, so that the enemy must roll for it."
     example = "evade"
+    wording = "slip away|avoid|run"
 
 
 class Evasion(SeaPolicy):
@@ -157,6 +158,7 @@ class Engage(SeaCommand):
     syntax = "engage {enemy} with {fleet} [active] [via {via}]"
     help = "Intercept a fleet in your megahex for 6 MP, and fight it. `active` uses radar and sonar, and shows you up."
     example = "engage KUG-1 with TF-1 active"
+    wording = "attack|intercept|fight"
     mover_field = "fleet"
 
     def check(self, view: State, side: Side) -> Self:

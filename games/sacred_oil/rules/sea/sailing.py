@@ -55,6 +55,7 @@ class Sail(SeaCommand):
     syntax = "sail {fleet} [to {to}] [via {via}] [dock] [led by {lead}]"
     help = "Move a ship or task force: a point for each megahex, and one to dock or undock. `led by` meets any mines."
     example = "sail TF-1 to Bushehr dock"
+    wording = "and dock|put in = dock"
     mover_field = "fleet"
 
     def _plan(self, view: State, side: Side) -> tuple[Fleet, list[str], int]:
@@ -167,6 +168,7 @@ class Patrol(SeaCommand):
     syntax = "patrol with {fleet}"
     help = "Go on patrol for 6 MP, to intercept in the enemy's phase. Any order that spends points ends the patrol."
     example = "patrol with TF-1"
+    wording = "go on patrol"
     mover_field = "fleet"
 
     def check(self, view: State, side: Side) -> Self:
@@ -194,6 +196,7 @@ class Mines(SeaCommand):
     syntax = "{work} mines with {fleet}"
     help = "For 6 MP, a minelayer adds a level of mines to its hex, or a minesweeper clears one."
     example = "sweep mines with TF-2"
+    wording = "clear > sweep; drop|sow > lay"
     mover_field = "fleet"
 
     def check(self, view: State, side: Side) -> Self:

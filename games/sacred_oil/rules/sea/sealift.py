@@ -96,7 +96,9 @@ class Embark(SeaCommand):
     syntax = "embark [{units}] on {fleet} [supply {supply}] [equipment] [aboard {ships}]"
     help = "Load units, helicopters or supply points on a docked fleet. `equipment` leaves the personnel to be flown."
     example = "embark 1/24 on TF-2 equipment"
+    wording = "load|board|put; aboard|onto|on board = on"
     mover_field = "fleet"
+    given_to = "ground"
 
     def _holds(self, view: State, fleet: Fleet) -> list[str]:
         usable = _usable_ships(view, fleet)
@@ -151,7 +153,9 @@ class Debark(SeaCommand):
     syntax = "debark [{units}] from {fleet} [supply {supply}] [stay]"
     help = "Unload a docked fleet, as named. Marines in an enemy zone attack at once; with `stay` they do not advance."
     example = "debark 1/7MAB 2/7MAB from TF-2"
+    wording = "unload|disembark|land|put ashore; ashore ="
     mover_field = "fleet"
+    given_to = "ground"
 
     def check(self, view: State, side: Side) -> Self:
         fleet = naval.free_fleet(view, side, self.fleet)

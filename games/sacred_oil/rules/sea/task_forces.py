@@ -98,6 +98,7 @@ class Attach(SeaCommand):
     syntax = "attach {ship} to {force}"
     help = "For 2 MP, a ship at sea joins a task force in its megahex that has not moved yet."
     example = "attach Kidd to TF-1"
+    wording = "join|add"
     mover_field = "ship"
 
     def check(self, view: State, side: Side) -> Self:

@@ -74,6 +74,7 @@ class Launch(LodgedOrder):
     syntax = "launch {unit} at {target}"
     help = "Deliver chemicals by missile, once a turn: at once in your movement phase, or else before the air battle."
     example = "launch 111Scud at I4030"
+    wording = "fire|shoot; chemical|gas|missile ="
     phase = "missiles"
 
     def check(self, view: State, side: Side) -> Self:

@@ -42,6 +42,7 @@ class Request(LodgedOrder):
     syntax = "request {weapon}"
     help = "Begin chemical or nuclear warfare or, with strategic escalation, ask your leadership to release it."
     example = "request chemical"
+    wording = "ask for; release|weapon ="
     phase = "release"
 
     def check(self, view: State, side: Side) -> Self:

@@ -40,6 +40,7 @@ class Repair(LodgedOrder):
         "stockpiles. Points left over go to airfields, then ports, then bridges."
     )
     example = "repair Bushehr port first"
+    wording = "fix|mend|rebuild"
     phase = "repair"
 
     def check(self, view: State, side: Side) -> Self:

@@ -177,6 +177,7 @@ class Play(CampaignOrder):
     syntax = "play {card}"
     help = "Choose an event card. Soviet cards stay hidden until the US has chosen, unless found."
     example = "play E01"
+    wording = "card|event ="
     phase = "cards"
 
     def check(self, view: State, side: Side) -> Self:
@@ -311,6 +312,7 @@ class Send(CampaignOrder):
     syntax = "send {points} to {front}"
     help = "Commit points of your strategic reserve to an external front, for good."
     example = "send 2 to europe"
+    wording = "commit; point|front ="
     phase = "fronts"
 
     def check(self, view: State, side: Side) -> Self:

@@ -135,6 +135,7 @@ class Fire(Order):
     syntax = "fire [{salvo}] [with {units}]"
     help = "Use area anti-air missiles, or reply in close combat, with all your ships or with those named."
     example = "fire intensive"
+    wording = "shoot|open fire|return fire; sam|missile|salvo ="
 
 
 class AntiAirPolicy(OptionalPolicy):

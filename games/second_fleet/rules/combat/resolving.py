@@ -181,6 +181,7 @@ class Aim(Order):
     syntax = "aim at {shares}"
     help = "Share an attack's points among its targets. `plus` spends tactical coordination on a target."
     example = "aim at Frnze 21 plus 2 Obrsv 3"
+    wording = "target|fire"
 
 
 class AimPolicy(Policy):
