@@ -67,7 +67,8 @@ def test_the_receipt_has_the_orders_own_words(match, moving):
 
 
 def test_the_record_has_the_orders_own_words_from_any_door(match, moving):
-    record = playing.window(playing.send(match, "a", "R1 heads for hex 0303", door="api"), "a").export().decode()
+    playing.send(match, "a", "R1 heads for hex 0303", door="api")
+    record = playing.window(match, "a").export().decode()
     assert ("heads" in record, "move R1 to 0303" in record) == (False, True)
 
 

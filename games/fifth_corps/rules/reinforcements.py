@@ -47,7 +47,7 @@ class Assign(Command[State]):
     syntax = "assign {formation} to {hexes}"
     help = "Before any unit moves, give an arriving Pact formation its entry hex, or one for each of its two columns."
     example = "assign 20G to 2248"
-    wording = "enter|arrive|come on|come in|bring on|bring in|bring; entry|entry hex ="
+    wording = "enter|arrive|come on|come in|bring on|bring in|bring; at = to; entry|entry hex ="
 
     def check(self, view: State, side: Side) -> "Assign | Attach":
         units = [unit for unit in view.arrivals() if unit.formation == self.formation]

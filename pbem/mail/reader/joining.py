@@ -89,7 +89,7 @@ class _Joiner:
         last = at + 1
         while last < at + _MOST_LOOSE_WRAPS and self._may_go_on(last):
             last += 1
-        is_plain = strict and all(map(self.vocabulary.is_order_word, strict[0].replace(",", " ").split()))
+        is_plain = strict and self.vocabulary.knows_names_in(strict[0])
         for end in range(max(last, strict[1] if strict else 0), strict[1] - (not is_plain) if strict else at, -1):
             try:
                 statements = self.reworder.read(" ".join(self.cleaned[at:end]))

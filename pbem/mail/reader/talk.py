@@ -28,6 +28,7 @@ _COURTESY = re.compile(
 _RETRACTION = re.compile(
     r"\b(?:scratch|ignore|disregard|cancel|forget|undo|strike) (?:that|the (?:above|last|first|second)|my last)\b"
     r"|\b(?:don't|do not) (?:do|send|run|submit|carry)\b.{0,30}\byet\b|\bpreview\b|\bchanged my mind\b"
+    r"|\baccept\b.*\bdraft\b"
 )
 _EXCEPTION = re.compile(r"^(?:but|except|without|apart from)\b|\b(?:leave out|lines? \d)")
 _PHRASE = re.compile(

@@ -8,8 +8,9 @@ from games.kit.errors import Illegal
 from games.kit.fields import HEX_PATTERN, Name, Rest
 from games.kit.language.parser import Language
 from games.kit.language.rewording import Reworder
+from games.kit.language.statements import orders_in
 from games.kit.questions import AnyQuestion
-from games.kit.syntax import Phrase, grammar, usage
+from games.kit.syntax import Phrase, grammar, named_in, usage
 from pbem.mail.reader.names import MatchNames, is_slip
 
 _UNIT = re.compile(r"(?=.*\d)(?=.*[a-z/])(?!\d+(?:st|nd|rd|th|[ap]m)$)[a-z0-9/-]+")
@@ -114,6 +115,11 @@ class Vocabulary:
 
     def reads(self, line: str) -> bool:
         return self.begins_order(line) and not self.fault(line)
+
+    def knows_names_in(self, line: str) -> bool:
+        """Tell whether all that a readable line takes for names are such, as "the rest" in "flip the rest" are not."""
+        orders = orders_in(self.language.statement(line)) if self.language else []
+        return all(self.names.has(name.lower()) for order in orders for _, name in named_in(order))
 
     def is_keyword(self, word: str, order: str) -> bool:
         """Tell whether the word has a fixed place in that order, as `hasty` has in an attack."""
