@@ -26,7 +26,7 @@ _OVERVIEW_SIZES = (44, 36, 29, 23, 19, 15.5, 12.5, 10, 8, 6, 4.6, 3.5, 2.5)
 """There are few sizes, so that one report's tiles serve the next."""
 _OVERVIEW_HEIGHTS = (320, 820)
 _SMALL_SPRITE = 50_000
-_COLOURS = 48
+_COLOURS = 96
 
 
 def _render(drawing: str, box: Box, scale: float) -> Image.Image:

@@ -8,7 +8,7 @@ from pbem.reports.key import Entry
 from pbem.reports.svg import BOLD, ROUND, Box, filled, mix, stroked, text, xy
 
 _COLOURS = ("#b0179b", "#e8650a", "#0a7fc2", "#5b34d1", "#0b8a5c", "#8a5a00")
-_TINT = 'fill-opacity=".2"'
+_TINT = 'fill-opacity=".15"'
 
 
 def coloured(areas: Sequence[Area]) -> list[tuple[Area, str]]:

@@ -224,7 +224,7 @@ class Region:
         for name in self.geometry.hexes_in(self.box.grown(2 * size)):
             (x, y), (a, b) = self.geometry.centres[name], self.geometry.grid.coordinates[name]
             if a % step == b % step == 0:
-                yield text(name, (x, y - 28 if self.fine else y + size / 3), size, "#35342b")
+                yield text(name, (x, y - 28 if self.fine else y - 16 if step == 1 else y + size / 3), size, "#35342b")
 
     def _names(self) -> Iterator[str]:
         near = self.box.grown(2 * HEX if self.fine else 100 / self.scale)
