@@ -7,7 +7,6 @@ import statistics
 import time
 from collections.abc import Iterator
 from email.message import EmailMessage
-from functools import partial
 from typing import NamedTuple, cast
 
 from django.conf import settings
@@ -24,7 +23,7 @@ from pbem.reports import drawing
 from tests.matches.playing import send, started, window
 
 GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
-_QUESTIONS = 6
+_QUESTIONS = 4
 """How far each scenario other than the Raid is played."""
 
 
@@ -71,21 +70,19 @@ def raid() -> Iterator[Result]:
     yield Result(f"All of its {len(raws)} mails", sum(map(len, raws)) / 1e6, 3, "MB", most=1)
 
 
-def _write(notice: Notice) -> bytes:
-    return as_mail(notice, compose(notice), "player@example.org", config()).as_bytes()
-
-
 def _measure(notice: Notice) -> Measured:
-    """Write a report on an empty cache, and again with only the bare map's tiles kept."""
+    """Write a report on an empty cache, and again with only the bare map's tiles kept. It then counts as sent."""
     assert notice.seat
-    clock, match, side = time.process_time, notice.seat.match, notice.seat.side
-    draft = timed(window(match, side).staff_draft, clock)
+    draft = timed(window(notice.seat.match, notice.seat.side).staff_draft, time.process_time)
     shutil.rmtree(settings.PBEM_HOME / "cache", ignore_errors=True)
     times = []
     for _ in ("cold", "warm"):
         drawing.forget()
-        times.append(timed(partial(_write, notice), clock))
-    return Measured(len(_write(notice)), draft, *times)
+        began, outgoing = time.process_time(), compose(notice)
+        size = len(as_mail(notice, outgoing, "player@example.org", config()).as_bytes())
+        times.append((time.process_time() - began) * 1000)
+    outgoing.mark_sent()
+    return Measured(size, draft, *times)
 
 
 def opening_reports(game: str, scenario: str) -> Iterator[Measured]:
@@ -94,7 +91,6 @@ def opening_reports(game: str, scenario: str) -> Iterator[Measured]:
         due = Notice.objects.filter(seat__match=match, state=Notice.State.DUE)
         for notice in due.filter(status=Notice.Status.YOUR_MOVE).select_related("seat__match", "player"):
             yield _measure(notice)
-            compose(notice).mark_sent()
         due.update(state=Notice.State.SENT)
         if match.status != Match.Status.RUNNING:
             return

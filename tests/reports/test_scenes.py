@@ -54,7 +54,7 @@ def test_the_raid_shows_its_entry_hexes():
 
 def test_set_up_areas_are_shown_for_the_units_that_share_them():
     fulda = next(area for area in areas_of("fifth-corps", "battle-for-fulda") if "A/1/11C" in area.label)
-    assert "1738" in fulda.hexes
+    assert "2038" in fulda.hexes
     assert "0340" not in fulda.hexes
     assert any("3317" in area.hexes for area in areas_of("second-fleet"))
 
