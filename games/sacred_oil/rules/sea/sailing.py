@@ -102,7 +102,7 @@ class Sail(SeaCommand):
             fleet.at, track = there, [*track, there]
             if new_zone or step == 0 or _is_dangerous(state, fleet, fired):
                 track = yield from _resolve_hazards(state, fleet, track, fired, self.lead)
-            if new_zone and there != self.to and fleet.ships and not is_submarine(state, fleet):
+            if (new_zone or there == self.to) and fleet.ships and not is_submarine(state, fleet):
                 yield from offer_missions(state, "sailing", fleet.name)
         yield from _report_course(state, fleet, track)
         if self.dock and fleet.name in state.fleets and fleet.at == (self.to or fleet.at):
