@@ -455,3 +455,38 @@ def test_raiders_may_return_to_another_base_and_must_insist_on_a_raid_that_none_
     assert "anyway" in trial.refused("a", "raid 1330 with SF by Mi").hint
     trial.send("a", f"raid {TARGET} with SF by Mi land 0420", "done")
     assert (at(trial, "SF"), base_of(trial, "Mi")) == ("0420", "0420")
+
+
+@pytest.mark.rule("sacred-oil", "34.2")
+@pytest.mark.parametrize(("way", "left"), [("default", "SF2"), ("cheapest prefer SF2", "SF")])
+def test_each_side_chooses_the_special_forces_that_it_gives_up(way, left):
+    trial = raiders().unit("Guard", "US special-forces battalion 1-1", TARGET).start(then=MISS)
+    trial.send("a", f"standing hits {way}", f"raid {TARGET} with SF SF2 by Mi anyway", "done")
+    assert [name for name in ("SF", "SF2") if name in trial.state.units] == [left]
+
+
+@pytest.mark.rule("sacred-oil", "34.1")
+def test_raids_are_flown_as_plotted_by_default():
+    trial = raiders().unit("Far", "US artillery brigade", "1330").start(then=MISS)
+    trial.send("a", "raid 1330 with SF2 by Mi2", f"raid {TARGET} with SF by Mi", "done")
+    assert [each.what for each in trial.events(Struck)] == ["A raid on 1330", f"A raid on {TARGET}"]
+
+
+@pytest.mark.rule("sacred-oil", "29.15.2")
+@pytest.mark.parametrize(("way", "rating"), [("default", "D"), ("best prefer Big", "C")])
+def test_jumpers_choose_the_group_that_fires_on_a_drop_in_a_box(way, rating):
+    position = airfields().box("Near", owner="SU", source="pact", road=["Far"]).box("Far", owner="IR", road=["Near"])
+    position.base("Rear", "SU", "Near").unit("Abn", "SU airborne regiment 3D3", "Rear")
+    position.unit("Big", "US armor brigade 8C8", "Far", group="Big").unit("Small", BRIGADE, "Far", group="Small")
+    trial = position.squadron("Il", "SU transport 0-0-2", "Rear", capacity=4).start(then=MISS)
+    trial.send("a", f"standing targets {way}", "transport Abn to Far by Il drop")
+    assert [fired for fired, _ in shots(trial)] == [rating]
+
+
+@pytest.mark.rule("sacred-oil", "30.2")
+def test_a_phase_does_not_end_unwittingly_with_helicopters_that_have_no_base():
+    position = airfields().box("Near", owner="SU", road=["Far"]).box("Far", owner="IR", road=["Near"])
+    trial = position.squadron("Mi", "SU helicopter 0-3-2", "Far", movement=40).start()
+    assert [trial.refused("a", line).rule for line in ("done", "pass")] == ["30.2"] * 2
+    assert "ferry Mi to Near" in trial.refused("a", "done").hint
+    assert "Mi" not in trial.send("a", "done anyway").send("b", "done").state.squadrons

@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.sacred_oil.rules.land.cargo import Landed
 from games.sacred_oil.rules.sea.interception import Hunted
 from games.sacred_oil.rules.sea.ships import NavalAttack, carriers_of, supply_aboard
 from tests.sacred_oil.seas import (
@@ -229,3 +230,21 @@ def test_a_convoy_sails_in_the_sectors_given():
 def test_a_ship_leaves_a_convoy_at_either_port(line, port):
     trial = convoy().send("a", "done").send("b", line, "done")
     assert (fleet(trial, "FF").at, trial.state.position("MPS")) == (port, PORT)
+
+
+@pytest.mark.rule("sacred-oil", "31.11.1")
+@pytest.mark.parametrize(("way", "rounds"), [("default", 3), ("until-hit", 0)])
+def test_a_damaged_ship_can_be_told_to_shun_gunfire(way, rounds):
+    position = gulf().ship("Us", "US TAK", BEACH, gun=1).ship("Them", "SU DDG", "1332", gun=4, damaged=True)
+    trial = position.start(then=1).send("b", "standing evasion never", "standing battle guns 3")
+    trial.send("a", "standing battle guns 3", f"standing gunnery {way}", "engage Us with Them")
+    assert targets(trial).count("Us") == rounds
+
+
+@pytest.mark.rule("sacred-oil", "31.3.1")
+@pytest.mark.parametrize("names", [["Big", "Small"], ["Small", "Big"]])
+def test_marines_land_in_the_order_named(names):
+    position = gulf().ship("LHA", "US LHA landing", BEACH, troop=20, supply=20, docked=True)
+    trial = position.unit("Big", MARINES, "LHA").unit("Small", "US marine battalion 4D5", "LHA").start("b")
+    trial.send("b", f"debark {' '.join(names)} from LHA")
+    assert [name for each in trial.events(Landed) for name in each.units] == names

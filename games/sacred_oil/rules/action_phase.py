@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from games.kit.commands import Phase, commands_in
+from games.kit.errors import require_insisting
 from games.kit.flow import Flow, ask
 from games.kit.orders import Done, Order, Pass
 from games.kit.sides import other
@@ -59,6 +60,15 @@ class Acting(Phase[State]):
 
     def usable(self, view: State) -> Sequence[type[Order]]:
         return [kind for kind in super().usable(view) if kind is not Pass]
+
+    def endings(self, view: State) -> Sequence[Order]:
+        return [Done(anyway=bool(ferry.rescues(view, self.side)))]
+
+    def check(self, view: State, order: Order) -> Order:
+        if isinstance(order, Done | Pass) and (flights := ferry.rescues(view, self.side)):
+            cost = f"{flights[0].units[0]} has no base, and would be lost at the end of the turn"
+            require_insisting(order == Done(anyway=True), cost, "30.2", f'Write "{flights[0]}" before "done".')
+        return super().check(view, order)
 
     def actors(self, view: State) -> Sequence[str]:
         units = [name for name, effort in view.efforts.items() if not effort.finished]

@@ -6,6 +6,7 @@ from games.kit.orders import Done, Order
 from games.kit.questions import AnyQuestion
 from games.kit.sides import Side
 from games.sacred_oil.rules.action_phase import Acting
+from games.sacred_oil.rules.air.ferry import rescues
 from games.sacred_oil.rules.air.superiority import Allocating
 from games.sacred_oil.rules.theatre.planning import Planning
 from games.sacred_oil.staff import air, land, sea, theatre
@@ -23,5 +24,5 @@ def advise(view: State, side: Side, question: AnyQuestion) -> Sequence[Order | s
         for arm in (land.preparation, air.next_mission, sea.next_order):
             if order := arm(view, side):
                 return [order]
-    order = land.next_order(view, side)
+    order = land.next_order(view, side) or next(iter(rescues(view, side)), None)
     return [order] if order else [*theatre.lodge(view, side), Done()]

@@ -82,6 +82,12 @@ def escape_flight(view: State, squadron: Squadron) -> Ferry | None:
     return next((order for order in orders if order.is_legal(view, squadron.side)), None)
 
 
+def rescues(view: State, side: Side) -> list[Ferry]:
+    """Return a flight for each helicopter squadron that has lost its base, and can still reach another (30.2)."""
+    helicopters = (each for each in view.squadrons_of(side) if air.is_helicopter(view, each) and not each.used)
+    return [order for each in helicopters if not air.has_base(view, each) and (order := escape_flight(view, each))]
+
+
 class Evacuation(AirPolicy):
     when: Literal["always", "never"] = "always"
 

@@ -33,7 +33,7 @@ from games.sacred_oil.rules.commands import (
 )
 from games.sacred_oil.rules.land import cargo
 from games.sacred_oil.rules.land.formations import require_preparation
-from games.sacred_oil.rules.land.losses import eliminate, reduce_load
+from games.sacred_oil.rules.land.losses import eliminate, inflict
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.sea import ships
 from games.sacred_oil.rules.theatre.bases import damage, intact_installations
@@ -273,4 +273,4 @@ def _take_step(state: State, name: str) -> Flow[None]:
     if name in state.ships:
         yield from ships.hit(state, state.ships[name], 1)
     else:
-        yield from reduce_load(state, [state.units[name]], 1, lambda load: True)
+        yield from inflict(state, state.units[name], 1)

@@ -22,7 +22,7 @@ from games.sacred_oil.rules.commands import NOBODY, AirCommand, Site, option_at
 from games.sacred_oil.rules.land import cargo, stores
 from games.sacred_oil.rules.land.combat import groups_in
 from games.sacred_oil.rules.land.contact import attack_on_landing
-from games.sacred_oil.rules.land.losses import lose_steps, reduce_load
+from games.sacred_oil.rules.land.losses import lose_step_in_transit, lose_steps
 from games.sacred_oil.rules.land.modes import Prepared
 from games.sacred_oil.rules.land.movement_points import own_unit, spend
 from games.sacred_oil.rules.land.stacking import carrying_cost
@@ -66,7 +66,7 @@ def lose_passengers(
     while (units := state.present(names_of(units))) and (steps > 0 or not fits(units)):
         stoutest = max(units, key=lambda each: state.counter(each).steps - each.losses)
         name = yield from choose(TakingHit(stoutest.side, "Which unit loses a step?", names_of(units), stoutest.name))
-        yield from reduce_load(state, [state.units[name]], 1, lambda load: True)
+        yield from lose_step_in_transit(state, state.units[name])
         steps -= 1
     return units
 

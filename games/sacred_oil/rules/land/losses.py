@@ -1,6 +1,6 @@
 """Applies step losses (10), also to passengers (29.14, 31.3)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
@@ -118,11 +118,7 @@ def _same_edge(state: State, unit: Unit) -> list[str]:
     ]
 
 
-def reduce_load(state: State, units: list[Unit], steps: int, fits: Callable[[list[Unit]], bool]) -> Flow[list[Unit]]:
-    """Take steps from passengers, and then more until they fit the transport. Return the survivors."""
-    while (units := [unit for unit in units if unit.name in state.units]) and (steps > 0 or not fits(units)):
-        unit = max(units, key=lambda each: state.counter(each).steps - each.losses)
-        last = unit.losses + 1 == state.counter(unit).steps
-        yield from eliminate(state, unit) if last else lose_steps(state, unit, 1)
-        steps -= 1
-    return units
+def lose_step_in_transit(state: State, unit: Unit) -> Flow[None]:
+    """Take a step from a passenger. A division that loses its last leaves no base behind."""
+    last = unit.losses + 1 == state.counter(unit).steps
+    yield from eliminate(state, unit) if last else lose_steps(state, unit, 1)

@@ -8,7 +8,7 @@ from games.kit.flow import Flow, tell
 from games.kit.scene import Trace
 from games.kit.sides import ALL, Side
 from games.sacred_oil.rules.air.squadrons import destroy
-from games.sacred_oil.rules.land.losses import reduce_load
+from games.sacred_oil.rules.land.losses import lose_step_in_transit
 from games.sacred_oil.rules.land.stacking import carrying_cost
 from games.sacred_oil.rules.sea.detection import SECTORS, in_port, is_task_force
 from games.sacred_oil.rules.theatre.politics import at_war, require_active
@@ -281,11 +281,16 @@ def _damage_cargo(state: State, ship: Ship, steps: int, *, sunk: bool) -> Flow[N
 
 
 def _reduce_cargo(state: State, cargo: Cargo, steps: int) -> Flow[None]:
-    def fits(units: list[Unit]) -> bool:
-        troop, supply = sealift_cost(state, units[0], equipment=units[0].equipment_only)
+    unit = state.units[cargo.unit]
+
+    def fits() -> bool:
+        troop, supply = sealift_cost(state, unit, equipment=unit.equipment_only)
         return troop <= sum(cargo.troop.values()) and supply <= sum(cargo.supply.values())
 
-    for unit in (yield from reduce_load(state, [state.units[cargo.unit]], steps, fits)):
+    while unit.name in state.units and (steps > 0 or not fits()):
+        yield from lose_step_in_transit(state, unit)
+        steps -= 1
+    if unit.name in state.units:
         unit.at = carriers_of(cargo)[0]
 
 
