@@ -63,8 +63,15 @@ class Components:
     def result(self, table: Literal["attack", "defense"], points: int, roll: int) -> int:
         """Read the Combat Results Table. A roll beyond either end is read at that end."""
         low, high = self._rolls[table]
-        column = max(0, bisect_right(self.charts.combat_columns, points) - 1)
-        return self.combat[table][min(max(roll, low), high)][column]
+        return self.combat[table][min(max(roll, low), high)][self._column(points)]
+
+    def _column(self, points: int) -> int:
+        return max(0, bisect_right(self.charts.combat_columns, points) - 1)
+
+    def heading(self, points: int) -> str:
+        """Name the Combat Results Table's column for a combat value, such as `21-27`."""
+        least, *higher = self.charts.combat_columns[self._column(points) :]
+        return f"{least}-{higher[0] - 1}" if higher else f"{least}+"
 
     def zones_apart(self, one: str, another: str) -> int:
         return reach(one, lambda zone: ((each, 1) for each in self.zones[zone].neighbours)).cost.get(another, 99)

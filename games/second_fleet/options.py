@@ -30,7 +30,7 @@ CAMPAIGN = {
     "b-1": "Campaign: a B-1 may come to Keflavik (24.2).",
     "high-speed": "Campaign: logistics, in which large ships may buy an extra hex with fuel (24.6).",
     "one-defection": "Campaign: Britain or Norway may leave the war, but not both (25.3).",
-    "free-substitution": "Campaign: ships of one type and nation may change places at set-up (28.3).",
+    "free-substitution": "Campaign: units of one type and nation may change places at set-up (28.3).",
 }
 OPTIONS = ANY_SCENARIO | INTERMEDIATE | CAMPAIGN
 

@@ -16,8 +16,8 @@ from games.second_fleet.rules.detection import zone_radius
 from games.second_fleet.rules.forces import forces_of
 from games.second_fleet.rules.invasion import ground_strength
 from games.second_fleet.rules.logistics import STORES, boxes_left, capacity, exhausted
-from games.second_fleet.rules.movement import SeaMove
 from games.second_fleet.rules.politics import ARMISTICE_TRACK
+from games.second_fleet.rules.sailing import SeaMove
 from games.second_fleet.rules.sequence import PHASES
 from games.second_fleet.rules.setup import SettingUp
 from games.second_fleet.rules.victory import loss_points, victory_levels

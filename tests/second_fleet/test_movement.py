@@ -3,7 +3,7 @@ import pytest
 from games.second_fleet.position import GAME, FleetTrial, position
 from games.second_fleet.rules.activation import Grouped
 from games.second_fleet.rules.events import Moved
-from games.second_fleet.rules.movement import SeaMove
+from games.second_fleet.rules.sailing import SeaMove
 
 FIORD = {"2821": "coastal fiord"}
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from games.kit.commands import Command, Phase, commands_in
 from games.kit.dice import d10
+from games.kit.errors import require_insisting
 from games.kit.events import Event
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Done, Order, Pass, Policy
@@ -16,6 +17,7 @@ from games.second_fleet.rules.activation import Disband, ForceOrder, arms_left, 
 from games.second_fleet.rules.combat import attack
 from games.second_fleet.rules.deferred import DeferredOrder
 from games.second_fleet.rules.detection import share_markers
+from games.second_fleet.rules.stacking import crowded_hexes, thin_stacks
 from games.second_fleet.state import SIDE_NAMES, Arm, State, side_rolled
 
 SEGMENTS = 3
@@ -77,8 +79,18 @@ class Acting(Phase[State]):
         for force in forces_with(view, view.units[actor]) if actor else ():
             yield from (option for kind in _FORCE_ORDERS for option in kind.options_for(view, force))
         if not actor:
-            yield Option(Done() if view.arm else Pass())
+            yield Option(Done(anyway=bool(self._crowded(view))) if view.arm else Pass())
         yield from (option for kind in DEFERRED_ORDERS for option in kind.options(view, self.side, actor))
+
+    def _crowded(self, view: State) -> list[str]:
+        return crowded_hexes(view, self.side) if view.arm == "surface" else []
+
+    def check(self, view: State, order: Order) -> Order:
+        """Check an order. The stacking limit applies only as the surface segment ends (6.0)."""
+        if isinstance(order, Done | Pass) and (crowded := self._crowded(view)):
+            cost = f"{crowded[0]} holds more than 12 combat ships, so some would be sent to a hex nearby"
+            require_insisting(order == Done(anyway=True), cost, "6.0", "Move some out first.")
+        return super().check(view, order)
 
     def remarkable(self, answer: Sequence[Order]) -> bool:
         return False
@@ -108,6 +120,8 @@ def _end_segment(state: State) -> Flow[None]:
     """End a side's segment. A pass uses up a type (4.5): an idle one, or else the first of air, submarine, surface."""
     if not state.arm:
         yield from choose_arm(state, [*idle_arms(state, state.side), *arms_left(state, state.side)][0], passing=True)
+    if state.arm == "surface":
+        yield from thin_stacks(state, state.side)
     yield from share_markers(state)
     state.arm, state.active, state.activated, state.hunted, state.foreign_strikes = None, None, [], [], 0
     if state.side == state.first:

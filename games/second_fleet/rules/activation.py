@@ -41,6 +41,21 @@ def is_overstacked(state: State, ships: Iterable[Unit]) -> bool:
     return "nuclear" not in state.options and combat_ships(ships) > SHIPS_PER_HEX
 
 
+def has_settled(state: State, ship: Unit) -> bool:
+    """Tell whether a ship can no longer make room in this segment, once another force is activated."""
+    return ship.replenishing or ship.name in state.activated
+
+
+def _check_left_behind(state: State) -> None:
+    """Raise `Illegal` if ending the activation under way would leave a hex overstacked for good (6.0)."""
+    waiting = state.surviving(state.active.units) if state.active and not state.active.moved else []
+    if waiting and state.arm == "surface":
+        stack = state.units_in(waiting[0].hex, state.side, "surface")
+        if is_overstacked(state, (ship for ship in stack if has_settled(state, ship))):
+            hint = f"Move {', '.join(names_of(waiting))} first."
+            raise Illegal(f"{waiting[0].hex} would keep more than 12 combat ships", "6.0", hint)
+
+
 def force_name(state: State, force: Sequence[Unit]) -> str:
     first = force[0]
     return f"{state.group_name(first.side, first.group)} ({first.name})" if first.group else ", ".join(names_of(force))
@@ -272,6 +287,7 @@ def force_of(state: State, listed: Sequence[str]) -> list[Unit]:
     check_arm(state, units[0].arm)
     if state.active and is_under_way(state, units):
         return state.surviving(state.active.units)
+    _check_left_behind(state)
     groups = [group_of(state, unit) for unit in units]
     force = list({unit.name: unit for group in groups for unit in group}.values())
     if any(1 < len(group) < len(force) for group in groups):

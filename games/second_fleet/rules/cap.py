@@ -43,6 +43,17 @@ def cap_strength(state: State, patrol: Sequence[Unit], hex: str, *, jammed: bool
     return max(1, value)
 
 
+def cap_modifiers(state: State, patrol: Sequence[Unit], hex: str, *, jammed: bool) -> list[str]:
+    """Say what has changed a patrol's Anti-Air value. The range is left out if its carrier is unseen."""
+    values = sum(anti_air_of(state, unit, hex) for unit in patrol)
+    dimmed = values - sum(state.face(unit).anti_air for unit in patrol)
+    notes = [f"{dimmed} darkness"] * bool(dimmed) + ["-2 jamming"] * jammed
+    lost = cap_strength(state, patrol, hex, jammed=jammed) - (values - 2 * jammed)
+    if lost < 0 and all(state.is_seen(unit) for unit in patrol):
+        notes.append(f"{lost} at range {state.distance(state.hex_of(patrol[0]), hex)}")
+    return notes
+
+
 def check_patrol(state: State, units: Sequence[Unit]) -> None:
     for unit in units:
         state.unit_in_play(unit.name, "INT", "AEW", what="an INT or AEW unit", rule="8.1")
@@ -196,3 +207,7 @@ class Intercepting(YesOrNo):
         attack, defense = ratio_parts(policy.odds) if policy.odds else (0, 1)
         timely = policy.when == "early" or (policy.when == "best" and self.last_chance)
         return self.answer(timely and self.strength * defense >= self.against * attack)
+
+
+class Reconsidering(Intercepting):
+    """Asks a patrol that has held whether it attacks after all, now that another has fought in this hex (8.2)."""

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from games.kit.commands import Decision
 from games.kit.errors import Illegal
 from games.kit.fields import Hex, Place
+from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
@@ -47,10 +48,19 @@ class UnitDecision(Decision[State]):
 
 class Proceed(Order):
     what: Literal["intercept", "bounce", "evacuate", "abort"]
+    units: list[UnitName] = []
 
-    syntax = "{what}"
-    help = "Agree to what you are asked: intercept a raid, bounce, evacuate an airfield, or abort a raid."
+    syntax = "{what} [{units}]"
+    help = "Agree to intercept or bounce, evacuate all the aircraft or those named, or abort a raid or a move."
     example = "intercept"
+
+    def checked(self, word: str, among: Sequence[str] = ()) -> "Proceed":
+        """Raise `Illegal` unless this agrees to what is asked, naming only units that can be singled out."""
+        if self.what != word:
+            raise Illegal(f"you are not asked whether to {self.what}", hint=f'Write "{word}" or "hold".')
+        if not set(self.units) <= set(among):
+            raise Illegal(f"only {', '.join(among)} can {word}" if among else f'write "{word}" by itself')
+        return self
 
 
 class YesOrNo(UnitDecision):
@@ -61,9 +71,7 @@ class YesOrNo(UnitDecision):
         return [Option(Proceed(self.word))]
 
     def verify(self, view: State, order: Proceed) -> Proceed:
-        if order.what != self.word:
-            raise Illegal(f"you are not asked whether to {order.what}", hint=f'Write "{self.word}" or "hold".')
-        return order
+        return order.checked(self.word)
 
     def answer(self, yes: bool) -> Order:
         return Proceed(self.word) if yes else Hold()
@@ -76,7 +84,7 @@ class Pick(Order):
     units: list[Place]
 
     syntax = "pick {units}"
-    help = "Name the victims of mines or an accident, a decoy, or the hex that you are asked for."
+    help = "Name the victims of mines or an accident, a decoy, a unit that must make room, or a hex."
     example = "pick Knox"
 
 
@@ -95,9 +103,10 @@ class VictimPolicy(Policy):
 class PlacingPolicy(Policy):
     how: Literal["best"] = "best"
     first: list[Hex] = []
+    spare: list[Hex] = []
 
-    syntax, example = "placing {how} [first {first}]", "placing best first 3516 3720"
-    help = "Where diverted aircraft, displaced units and aerial minesweeping go: the nearest hex, or the most mines."
+    syntax, example = "placing {how} [first {first}] [spare {spare}]", "placing best first 3516 3720"
+    help = "Displaced units go to the nearest hex, and aerial minesweeping to the most mines that you do not `spare`."
 
 
 class Picking(Decision[State]):
@@ -106,7 +115,7 @@ class Picking(Decision[State]):
     """Lists the default's choice first."""
     count: int = 1
 
-    accepts = (Pick,)
+    accepts: ClassVar[tuple[type[Order], ...]] = (Pick,)
 
     def prompt(self, view: State) -> str:
         return f"{self.why} Pick {self.count} of: {', '.join(self.candidates[:40])}."
@@ -142,8 +151,16 @@ class PickingHex(Picking):
         return self.preferring(policy.first, self.candidates)
 
 
-def pick_victims(state: State, side: Side, why: str, units: Sequence[Unit], count: int = 1) -> Flow[list[Unit]]:
-    ranked = sorted(units, key=lambda unit: worth(state, unit) * (1 if unit.side == side else -1))
+def pick_victims(
+    state: State, side: Side, why: str, units: Sequence[Unit], count: int = 1, *, sinking: Sequence[Unit] = ()
+) -> Flow[list[Unit]]:
+    """Have a side pick units. By default an owner spares those that would be `sinking`, and an enemy prefers them."""
+    own = units[0].side == side
+    ranked = sorted(units, key=lambda unit: (unit in sinking, worth(state, unit)), reverse=not own)
+    return (yield from pick_units(state, side, why, ranked, count))
+
+
+def pick_units(state: State, side: Side, why: str, ranked: Sequence[Unit], count: int = 1) -> Flow[list[Unit]]:
     chosen = yield from ask(side, PickingVictims(side, why, names_of(ranked), count))
     return [state.units[name] for name in chosen.units]
 

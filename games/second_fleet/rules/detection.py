@@ -119,8 +119,8 @@ def detect_locally(state: State) -> Flow[None]:
                 yield from mark_detected(state, unit, "local", "in a detection zone")
 
 
-def detect_on_entering(state: State, force: Sequence[Unit], left: str) -> Flow[None]:
-    """Detect a force as it enters a hex: from the coast, by enemy zones or by SOSUS (9.2, 19.2)."""
+def detect_on_entering(state: State, force: Sequence[Unit], left: str) -> Flow[bool]:
+    """Detect a force as it enters a hex: from the coast, by zones or by SOSUS (9.2, 19.2). Tell if SOSUS rolled."""
     hex, waters = force[0].hex, state.pack.waters[force[0].hex]
     ashore = state.terrain_of(hex) == "coastal" and waters.country in ("NO", "UK") and not waters.islands_only
     watchers = state.afloat(other(force[0].side))
@@ -133,6 +133,8 @@ def detect_on_entering(state: State, force: Sequence[Unit], left: str) -> Flow[N
         listening = state.campaign and unit.side == SOVIET and "sosus" in state.board.features[hex]
         if listening and unit.arm == "submarine" and unit.detected != "strategic" and state.weather_in(hex) != "storm":
             yield from roll_to_detect(state, unit, "SOSUS", [Modifier(-2, "SOSUS")])
+            return True
+    return False
 
 
 def detect_attackers(state: State, force: Iterable[Unit]) -> Flow[None]:

@@ -54,3 +54,7 @@ class Moved(Event):
 
     def traces(self) -> Iterable[Trace]:
         return [Trace("flight" if self.flying else "move", self.side, self.path)]
+
+
+def format_column(heading: str) -> str:
+    return f", column {heading}" if heading else ""

@@ -8,15 +8,12 @@ from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, SIDES, Side, other
 from games.kit.units import names_of
 from games.second_fleet.components import Components
-from games.second_fleet.rules.activation import is_overstacked
-from games.second_fleet.rules.airfields import WARPLANES_PER_AIRFIELD, airfields_for, parked
 from games.second_fleet.rules.damage import destroy
 from games.second_fleet.rules.decisions import pick_hex
 from games.second_fleet.rules.detection import share_markers
 from games.second_fleet.rules.events import Placed, announce
-from games.second_fleet.rules.movement import SeaMove
 from games.second_fleet.schema import Force, Preparedness
-from games.second_fleet.state import COMBAT_SHIPS, NATO, SIDE_NAMES, SUPPLY_SHIPS, State, Unit, new_unit
+from games.second_fleet.state import NATO, SIDE_NAMES, SUPPLY_SHIPS, State, Unit, new_unit
 
 LEVELS: tuple[Preparedness, ...] = ("low", "moderate", "high")
 ENHANCEMENT, EDGE_SHIFT = 3, 4
@@ -106,7 +103,9 @@ def _bring_group(state: State, side: Side, box: int) -> Flow[None]:
         if force.roll in ("any", parity):
             state.commands[side].reserves.paratroops += force.paratroops
             if units := waiting_in(state, entry):
-                yield from _arrive(state, units, force.hexes[0])
+                displaced = units[0].arm == "air" and not state.is_open(force.hexes[0], side, "airfield")
+                for batch in [[unit] for unit in units] if displaced else [units]:
+                    yield from _arrive(state, batch, force.hexes[0])
 
 
 def _arrive(state: State, units: Sequence[Unit], hex: str) -> Flow[None]:
@@ -145,23 +144,3 @@ def _roll_for_b1(state: State) -> Flow[None]:
             yield from tell(ALL, Placed([unit.name], state.board.label(home)))
             if not state.is_open(home, NATO, "airfield"):
                 yield from destroy(state, unit, "lost with its airfield")
-
-
-def relieve_crowding(state: State) -> Flow[None]:
-    """Move on the last units to arrive wherever reinforcements left a hex or an airfield overstacked (26.2)."""
-    for hex in state.bases:
-        side = state.pack.bases[hex].side
-        here = sorted(parked(state, hex, side), key=lambda unit: not state.pack.fronts[unit.counter].home)
-        for unit in here[WARPLANES_PER_AIRFIELD:]:
-            if fields := state.nearest_first(hex, airfields_for(state, [unit])):
-                unit.hex = yield from pick_hex(side, f"There is no room for {unit.name} in {hex}.", fields)
-                yield from tell(ALL, Placed([unit.name], state.board.label(unit.hex)))
-            else:
-                yield from destroy(state, unit, "lost, with nowhere to land")
-    for ship in sorted(state.afloat(arm="surface"), key=lambda ship: not ship.group)[::-1]:
-        if ship.type in COMBAT_SHIPS and is_overstacked(state, state.units_in(ship.hex, ship.side)):
-            room = state.nearest_first(ship.hex, SeaMove(state, [ship]).destinations())
-            if room:
-                ship.hex, ship.group = room[0], 0
-                yield from tell(state.audience_of([ship]), Placed([ship.name], state.board.label(ship.hex)))
-    yield from share_markers(state)

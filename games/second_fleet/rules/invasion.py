@@ -8,13 +8,13 @@ from games.kit.events import Event
 from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow
-from games.kit.orders import Order
+from games.kit.orders import Hold, Order
 from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.kit.units import names_of
 from games.second_fleet.rules.airfields import anti_air_of, check_can_fly, send_away
 from games.second_fleet.rules.damage import damage_base, destroy
-from games.second_fleet.rules.decisions import OptionalPolicy, YesOrNo
+from games.second_fleet.rules.decisions import OptionalPolicy, Proceed, YesOrNo
 from games.second_fleet.rules.deferred import MinorPhase, MinorPhaseOrder, MinorPhasePolicy
 from games.second_fleet.rules.events import Announced, announce
 from games.second_fleet.schema import STRATEGIES
@@ -124,10 +124,12 @@ class Invade(MinorPhaseOrder):
         yield from super().resolve(state, side)
         here = (unit for unit in state.aircraft(NATO) if unit.hex == self.hex and not unit.duty)
         free = [unit for unit in here if not state.pack.fronts[unit.counter].home]
-        if side == SOVIET and free and (yield from Evacuating(NATO, names_of(free), self.hex).agrees()):
-            for unit in free:
+        answer = (yield from Evacuating(NATO, names_of(free), self.hex).ask()) if side == SOVIET and free else None
+        if isinstance(answer, Proceed):
+            leaving = [unit for unit in free if unit.name in answer.units or not answer.units]
+            for unit in leaving:
                 send_away(state, unit, "returning")
-            yield from announce(f"Flown out of {state.board.label(self.hex)}: {', '.join(names_of(free))}.")
+            yield from announce(f"Flown out of {state.board.label(self.hex)}: {', '.join(names_of(leaving))}.")
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
@@ -163,8 +165,9 @@ class Invading(MinorPhase):
 
 class EvacuationPolicy(OptionalPolicy):
     when: Literal["if-lost", "always", "never"] = "if-lost"
+    staying: list[UnitName] = []
 
-    syntax, example = "evacuate {when}", "evacuate always"
+    syntax, example = "evacuate {when} [except {staying}]", "evacuate always"
     help = "Whether aircraft leave an invaded airfield. `if-lost` waits until the invaders are two to one."
     needs = "campaign"
 
@@ -176,10 +179,20 @@ class Evacuating(YesOrNo):
 
     def prompt(self, view: State) -> str:
         odds = f"{ground_strength(view, self.hex, SOVIET)} to {ground_strength(view, self.hex, NATO)}"
-        return f"{view.board.label(self.hex)} is invaded, at {odds}. Evacuate {', '.join(self.units)}, or hold?"
+        return f"{view.board.label(self.hex)} is invaded, at {odds}. Evacuate any of {', '.join(self.units)}, or hold?"
+
+    def choices(self, view: State) -> Iterable[Option]:
+        singly = [Proceed(self.word, [name]) for name in self.units] if self.units[1:] else []
+        return [Option(order) for order in (Proceed(self.word), *singly)]
+
+    def verify(self, view: State, order: Proceed) -> Proceed:
+        return order.checked(self.word, self.units)
 
     def decide(self, view: State, policy: EvacuationPolicy) -> Order:
-        return self.answer(policy.when == "always" or (policy.when == "if-lost" and would_fall(view, self.hex)))
+        leaving = [name for name in self.units if name not in policy.staying]
+        if leaving and (policy.when == "always" or (policy.when == "if-lost" and would_fall(view, self.hex))):
+            return Proceed(self.word, [] if leaving == self.units else leaving)
+        return Hold()
 
 
 def ground_strength(state: State, hex: str, side: Side) -> int:

@@ -7,12 +7,13 @@ from games.kit.errors import Illegal
 from games.kit.events import Event
 from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
-from games.kit.flow import Flow
+from games.kit.flow import Flow, ask
+from games.kit.orders import Hold
 from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.kit.units import names_of
-from games.second_fleet.rules.damage import damage
-from games.second_fleet.rules.decisions import pick_hex, pick_victims
+from games.second_fleet.rules.damage import damage, steps_of
+from games.second_fleet.rules.decisions import Pick, Picking, PlacingPolicy, pick_victims
 from games.second_fleet.rules.deferred import MinorPhase, MinorPhaseOrder, MinorPhasePolicy
 from games.second_fleet.rules.detection import mark_detected
 from games.second_fleet.rules.events import Announced, announce
@@ -110,10 +111,24 @@ def leave_minefield(state: State, force: Sequence[Unit], struck: list[str]) -> F
         chooser = side if (yield from d10("who picks the mines' victims")) <= 5 else other(side)
         fresh, worn = [unit for unit in exposed if not unit.damaged], [unit for unit in exposed if unit.damaged]
         victims, pool = (fresh, worn) if hits > len(fresh) else ([], fresh)
-        victims += yield from pick_victims(state, chooser, f"Mines explode in {hex}.", pool, hits - len(victims))
+        why, sinking = f"Mines explode in {hex}.", [unit for unit in pool if steps_of(state, unit) == 1]
+        victims += yield from pick_victims(state, chooser, why, pool, hits - len(victims), sinking=sinking)
     struck += names_of(victims)
     for unit in victims:
         yield from damage(state, unit)
+
+
+class Sweeping(Picking):
+    """Asks where to sweep from the air. NATO may hold, to keep its own mines (23.3)."""
+
+    accepts, standing = (Pick, Hold), PlacingPolicy
+
+    def forced(self, view: State) -> None:
+        return None
+
+    def decide(self, view: State, policy: PlacingPolicy) -> Pick | Hold:
+        pick = self.preferring(policy.first, (hex for hex in self.candidates if hex not in policy.spare))
+        return pick if pick.units else Hold()
 
 
 def sweep_mines(state: State) -> Flow[None]:
@@ -125,7 +140,10 @@ def sweep_mines(state: State) -> Flow[None]:
         if state.pack.waters[hex].country in ("IC", "NO")
         and any(state.distance(ship.hex, hex) <= AERIAL_RANGE for ship in ships)
     ]
-    aerial = (yield from pick_hex(NATO, "US helicopters can sweep one minefield.", helped)) if helped else None
+    answer = (
+        (yield from ask(NATO, Sweeping(NATO, "US helicopters can sweep one minefield.", helped))) if helped else None
+    )
+    aerial = answer.units[0] if isinstance(answer, Pick) else None
     for hex in sorted(state.mines):
         needed = AERIAL_SWEEPING if hex == aerial else SWEEPING.get(state.pack.waters[hex].country, 0)
         roll = yield from d10(f"minesweeping in {hex}")

@@ -12,12 +12,13 @@ from games.second_fleet.rules.airfields import end_missions
 from games.second_fleet.rules.cap import land_patrols, launch_patrols
 from games.second_fleet.rules.damage import repair_bases
 from games.second_fleet.rules.deep import SettingDepth
-from games.second_fleet.rules.forces import reinforce, relieve_crowding
+from games.second_fleet.rules.forces import reinforce
 from games.second_fleet.rules.invasion import Invading, check_control
 from games.second_fleet.rules.logistics import Replenishing, burn_fuel
 from games.second_fleet.rules.mines import Mining, sweep_mines
 from games.second_fleet.rules.politics import political_events
 from games.second_fleet.rules.setup import finish_set_up, set_up
+from games.second_fleet.rules.stacking import relieve_crowding
 from games.second_fleet.rules.strategic import allocate, bounce, intercept, search, send_home
 from games.second_fleet.rules.victory import end_game
 from games.second_fleet.rules.weather import roll_weather

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
-from games.kit.commands import Command
+from games.kit.commands import Command, Decision
 from games.kit.dice import d10
 from games.kit.errors import Illegal, is_allowed
 from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
-from games.kit.flow import Flow, ask_plan, tell
-from games.kit.orders import Order
+from games.kit.flow import Flow, ask, ask_plan, tell
+from games.kit.orders import Hold, Order
 from games.kit.questions import Option, Plan
 from games.kit.sides import SIDES, Side, other
 from games.kit.units import names_of
-from games.second_fleet.rules.activation import Form, is_overstacked, regroup
+from games.second_fleet.rules.activation import MARKERS, Form, is_overstacked, regroup
 from games.second_fleet.rules.airfields import has_room
 from games.second_fleet.rules.cap import Patrol
-from games.second_fleet.rules.decisions import pick_hex
+from games.second_fleet.rules.decisions import OptionalPolicy, pick_hex
 from games.second_fleet.rules.deep import Depth
-from games.second_fleet.rules.deferred import Dropped
+from games.second_fleet.rules.deferred import Dropped, legal_lines
 from games.second_fleet.rules.events import Placed, announce
 from games.second_fleet.rules.forces import forces_of, nearest_open_water, place_units, preparedness, waiting_in
 from games.second_fleet.schema import STRATEGIES, Force, Strategy
@@ -113,6 +113,12 @@ def unplaced(state: State, side: Side) -> list[list[Unit]]:
         if force.side == side and is_free(force) and (units := waiting_in(state, entry)):
             batches += [units] if force.together else [[unit] for unit in units]
     return batches
+
+
+def _describe_unplaced(state: State, side: Side) -> str:
+    entries = dict.fromkeys(batch[0].entry for batch in unplaced(state, side))
+    areas = {entry: describe_area(state, forces_of(state)[entry]) for entry in entries}
+    return "; ".join(f"{', '.join(names_of(waiting_in(state, entry)))}: {area}" for entry, area in areas.items())
 
 
 def ready_hex(state: State, unit: Unit) -> str:
@@ -233,14 +239,16 @@ class Swap(SetUpOrder):
     other: UnitName
 
     syntax = "swap {unit} with {other}"
-    help = "At set-up, exchange two ships of one type and nation, or bring in Burke or Krmln."
+    help = "At set-up, exchange two units of one type and nation, or bring in Burke or Krmln."
     example = "swap Luce with Burke"
 
     def apply(self, state: State, side: Side) -> None:
-        """Exchange two ships' places in the deployment (24.4, 28.3)."""
+        """Exchange two units' places in the deployment (24.4, 28.3)."""
         one, another = (state.units.get(name) for name in (self.unit, self.other))
-        if not one or not another or one.arm == "air" or (one.type, one.nation) != (another.type, another.nation):
-            raise Illegal("only ships or submarines of one type and nation can change places", "28.3")
+        if not one or not another or (one.type, one.nation) != (another.type, another.nation):
+            raise Illegal("only units of one type and nation can change places", "28.3")
+        if tied := [unit.name for unit in (one, another) if unit.carrier or state.pack.fronts[unit.counter].home]:
+            raise Illegal(f"{tied[0]} stays with its base", "28.3")
         future = {one.counter, another.counter} & set(state.pack.charts.future_combatants)
         if not future and "free-substitution" not in state.options:
             raise Illegal("this match is not played with the free-substitution option", "28.3")
@@ -268,10 +276,8 @@ class SettingUp(Plan[State, Command[State]]):
     accepts: ClassVar[tuple[type[Command[State]], ...]] = (Deploy, Patrol, Form, Depth, Adopt, HeavyWing, Swap)
 
     def prompt(self, view: State) -> str:
-        entries = dict.fromkeys(batch[0].entry for batch in unplaced(view, self.side))
-        areas = {entry: describe_area(view, forces_of(view)[entry]) for entry in entries}
-        lines = [f"{', '.join(names_of(waiting_in(view, entry)))}: {area}" for entry, area in areas.items()]
-        placing = f"Set up. Units that you leave out take their ready places. {'; '.join(lines)}. " if lines else ""
+        areas = _describe_unplaced(view, self.side)
+        placing = f"Set up. Units that you leave out take their ready places. {areas}. " if areas else ""
         strategy = f"Choose a strategy: {', '.join(STRATEGIES)}. " if view.campaign and self.side == SOVIET else ""
         return (
             f"{strategy}{placing}You may assign fighters to CAP, once they are placed. {view.rules.objective}".strip()
@@ -330,9 +336,72 @@ def set_up(state: State) -> Flow[None]:
         yield from _place_next(state, side)
 
 
-def _place_next(state: State, side: Side) -> Flow[None]:
+class SetUpPolicy(OptionalPolicy):
+    how: Literal["as-ordered"] = "as-ordered"
+
+    syntax, example = "set-up {how}", "set-up as-ordered"
+    help = "When the die lets you set up, take your next `place` order; when all are placed, your `form` orders."
+    needs = "campaign"
+
+
+class PlacingNext(Decision[State]):
+    """Asks for one submarine or group of the free set-up, knowing where those before it went (28.3)."""
+
+    accepts, standing = (Deploy, Hold), SetUpPolicy
+
+    def prompt(self, view: State) -> str:
+        areas = _describe_unplaced(view, self.side)
+        return f"Place one submarine or group, or hold to take your next order or ready place. {areas}."
+
+    def actors(self, view: State) -> Sequence[str]:
+        return [batch[0].name for batch in unplaced(view, self.side)]
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        return Deploy.options(view, self.side, actor) if actor else [Option(Hold())]
+
+    def verify(self, view: State, order: Deploy) -> Deploy:
+        if sum(bool(set(names_of(batch)) & set(order.units)) for batch in unplaced(view, self.side)) > 1:
+            raise Illegal("place one submarine or one group at a time", "28.3")
+        return order.check(view, self.side)
+
+    def decide(self, view: State, policy: SetUpPolicy) -> Hold:
+        return Hold()
+
+
+class Grouping(Plan[State, Form]):
+    """Asks for the groups that a side forms once every unit is on the map (28.3)."""
+
+    side: Side
+
+    accepts, standing = (Form,), SetUpPolicy
+
+    def prompt(self, view: State) -> str:
+        return "Every unit is on the map. Form your Task Forces and Task Groups, or pass."
+
+    def actors(self, view: State) -> Sequence[str]:
+        return list({ship.hex: ship.name for ship in view.afloat(self.side, "surface")}.values())
+
+    def options(self, view: State, actor: str | None, earlier: Sequence[Form]) -> Iterable[Option]:
+        free = [f"tf{number}" for number in MARKERS if all(int(order.marker[2]) != number for order in earlier)]
+        if actor and free and all(actor not in order.units for order in earlier):
+            order = Form(free[0], names_of(view.units_in(view.units[actor].hex, self.side, "surface")))
+            yield from [Option(order)] if is_allowed(self.check, view, order, earlier) else []
+
+    def check(self, view: State, order: Form, earlier: Sequence[Form]) -> Form:
+        order.check_ships(view, self.side)
+        return order
+
+    def remarkable(self, answer: Sequence[Order]) -> bool:
+        return False
+
+    def decide(self, view: State, policy: SetUpPolicy) -> list[Form]:
+        return legal_lines(self, view, load_orders(view.intentions[self.side].noted, Form))
+
+
+def _place_next(state: State, side: Side, chosen: Order | None = None) -> Flow[None]:
     """Place one batch, taking the side's orders first. If every hex that it named is taken, use the nearest."""
     batches, orders = unplaced(state, side), load_orders(state.intentions[side].noted, Deploy)
+    orders = [chosen] if isinstance(chosen, Deploy) else orders
     ordered = ((batch, order.hexes) for order in orders for batch in batches if set(names_of(batch)) & set(order.units))
     batch, hexes = next(ordered, (batches[0], [ready_hex(state, batches[0][0])]))
     hex = next((hex for hex in hexes if is_allowed(check_placing, state, batch, hex)), None)
@@ -352,14 +421,17 @@ def finish_set_up(state: State) -> Flow[None]:
         command.box, command.reserves.paratroops = charts.reinforcement_start[level], charts.paratroops[level][side]
         command.reserves.commandos = yield from d10(f"{SIDE_NAMES[side]} commandos")
     while waiting := [side for side in SIDES if unplaced(state, side)]:
-        yield from _place_next(state, side_rolled((yield from d10("who sets up next"))) if waiting[1:] else waiting[0])
+        side = side_rolled((yield from d10("who sets up next"))) if waiting[1:] else waiting[0]
+        yield from _place_next(state, side, (yield from ask(side, PlacingNext(side))))
     for side in SIDES:
         groups = load_orders(state.intentions[side].noted, Form)
+        formed = (yield from ask_plan(side, Grouping(side))) if state.campaign else []
         state.intentions[side].discard(Deploy, Form)
-        for order in groups:
+        for order in [*formed, *(each for each in groups if each not in formed)]:
             try:
                 order.check_ships(state, side)
             except Illegal as error:
                 yield from tell(side, Dropped(str(order), error.reason))
-            else:
+                continue
+            if order in formed:
                 yield from regroup(state, side, order.marker, order.units)

@@ -14,7 +14,7 @@ from games.kit.events import Event
 from games.kit.fields import Enemy, Name
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask_both, tell
-from games.kit.orders import Order, Policy
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
 from games.kit.units import names_of
@@ -313,8 +313,9 @@ def search_targets(state: State, scout: Unit, first: SearchKind = "ships") -> li
 class Search(Order):
     quarry: SearchKind | None = None
     target: Enemy | None = None
+    scout: UnitName | None = None
 
-    syntax = "search [{quarry}] [at {target}]"
+    syntax = "search [{quarry}] [at {target}] [with {scout}]"
     help = "Use a reconnaissance aircraft on the best target of a kind, or on the one that you name."
     example = "search at Frnze"
     wording = "look|hunt|detect|find|locate|shadow; subs = submarines; surface|surface ships = ships"
@@ -328,19 +329,29 @@ class SearchPolicy(Policy):
 
 
 class Searching(UnitDecision):
-    accepts, standing = (Search,), SearchPolicy
+    others: list[str] = []
+    """Lists the scouts that have yet to search, any of which may go first (9.2)."""
+
+    accepts, standing = (Search, Hold), SearchPolicy
 
     def prompt(self, view: State) -> str:
         scout = view.units[self.units[0]]
-        return f"{scout.name} searches the {view.pack.zones[scout.zone].title} zone. What does it look for?"
+        later = f' Add "with" to search first with one of {", ".join(self.others)}.' if self.others else ""
+        return f"{scout.name} searches the {view.pack.zones[scout.zone].title} zone. What does it look for?{later}"
 
     def choices(self, view: State) -> Iterable[Option]:
         scout = view.units[self.units[0]]
         named = [Option(Search(target=unit.name), unit.hex) for unit in search_targets(view, scout)]
+        for name in self.others:
+            named += [
+                Option(Search(None, unit.name, name), unit.hex) for unit in search_targets(view, view.units[name])
+            ]
         return [Option(Search("ships")), *([Option(Search("submarines"))] if has_sonar(view, scout) else []), *named]
 
     def verify(self, view: State, order: Search) -> Search:
-        scout = view.units[self.units[0]]
+        if order.scout and order.scout not in (*self.units, *self.others):
+            raise Illegal(f"{order.scout} has no search to make", "9.2")
+        scout = view.units[order.scout or self.units[0]]
         if order.quarry == "submarines" and not has_sonar(view, scout):
             raise Illegal(f"{scout.name} cannot search for submarines", "9.2")
         if order.target and all(unit.name != order.target for unit in search_targets(view, scout)):
@@ -365,12 +376,18 @@ def _kind_wanted(view: State, order: Assign) -> SearchKind | None:
 
 
 def search(state: State) -> Flow[None]:
-    """Play a side's searches (7.3). Scouts without sonar go first, which leaves the others free for submarines."""
+    """Play a side's searches (7.3). By default scouts without sonar go first, leaving the others for submarines."""
     scouts = [unit for unit in state.aircraft(state.side) if unit.duty == "reconnaissance"]
-    for scout in sorted(scouts, key=lambda unit: has_sonar(state, unit)):
+    scouts.sort(key=lambda unit: has_sonar(state, unit))
+    while scouts:
+        scout = scouts[0]
         if state.blind or search_targets(state, scout):
-            yield from _resolve_search(state, scout, (yield from Searching(scout.side, [scout.name]).ask()))
+            order = yield from Searching(scout.side, [scout.name], names_of(scouts[1:])).ask()
+            if isinstance(order, Search):
+                scout = state.units[order.scout or scout.name]
+                yield from _resolve_search(state, scout, order)
         scout.duty = "returning"
+        scouts.remove(scout)
 
 
 def _resolve_search(state: State, scout: Unit, order: Search) -> Flow[None]:

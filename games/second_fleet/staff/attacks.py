@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from games.second_fleet.rules.combat.attack import Attack, possible_attacks
-from games.second_fleet.rules.combat.odds import base_chances, best_shares, expected_flak, expected_harm
+from games.second_fleet.rules.combat.odds import base_chances, best_shares, expected_flak, expected_harm, provocation_by
 from games.second_fleet.rules.combat.weapons import Salvo, Strike
 from games.second_fleet.rules.logistics import boxes_left
 from games.second_fleet.rules.politics import PROVOCATION
 from games.second_fleet.rules.victory import worth
-from games.second_fleet.state import NATO, State, Unit
+from games.second_fleet.state import State, Unit
 
 WORTHWHILE = 15
 """Sets the least value at which the staff attacks, in hundredths of `worth`."""
@@ -38,8 +38,7 @@ def attack_value(view: State, strike: Strike) -> int:
     value = _base_value(view, strike) if strike.base else expected_harm(view, strike, shares)
     cheapest = min(worth(view, view.units[name]) for name in strike.force)
     value -= expected_flak(view, strike, targets) * (cheapest + 4) // 2
-    provocation = "base" if strike.base else "missile submarine" if targets[0].type == "SB" else ""
-    if view.campaign and strike.side == NATO and provocation and provocation not in view.politics.happened:
+    if provocation_by(view, strike, targets[0] if targets else None):
         value -= 300 * PROVOCATION
     return value
 

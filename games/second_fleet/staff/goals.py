@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.kit.sides import other
 from games.second_fleet.rules.invasion import objectives
 from games.second_fleet.rules.logistics import exhausted
-from games.second_fleet.rules.movement import FAR, sea_distances
+from games.second_fleet.rules.sailing import FAR, sea_distances
 from games.second_fleet.rules.victory import award_applies, exit_at, exit_points, in_own_port
 from games.second_fleet.state import NATO, SOVIET, SUPPLY_SHIPS, State, Unit
 

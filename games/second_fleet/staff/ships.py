@@ -8,7 +8,8 @@ from games.kit.sides import Side
 from games.kit.units import names_of, stacks_by_hex
 from games.second_fleet.rules.activation import Form, combat_ships, free_marker, group_of, names_in_order, ready_units
 from games.second_fleet.rules.combat.weapons import Kind, Shot
-from games.second_fleet.rules.movement import FAR, Move, SeaMove, sea_distances
+from games.second_fleet.rules.movement import Move
+from games.second_fleet.rules.sailing import FAR, SeaMove, sea_distances
 from games.second_fleet.rules.victory import exit_at, worth
 from games.second_fleet.staff import goals
 from games.second_fleet.staff.attacks import best_attack

@@ -31,10 +31,12 @@ class AirCombat(Event):
     odds: str
     die: int
     result: str
+    notes: list[str] = []
 
     def text(self) -> str:
         sides = f"{', '.join(self.attackers)} against {', '.join(self.defenders)}"
-        return f"{self.occasion}: {sides}{self.odds and ', '}{self.odds}. Die {self.die}: {self.result}."
+        column = "; ".join((self.odds or "Bounce column", *self.notes))
+        return f"{self.occasion}: {sides}, {column}. Die {self.die}: {self.result}."
 
     def alarms(self, side: Side) -> Iterable[str]:
         return ["attacked"] if side != self.side else []
@@ -52,7 +54,12 @@ def column_for(headings: Sequence[str], attack: int, defense: int) -> int:
 
 
 def fight(
-    state: State, occasion: str, attackers: Sequence[Unit], defenders: Sequence[Unit], odds: Odds | None
+    state: State,
+    occasion: str,
+    attackers: Sequence[Unit],
+    defenders: Sequence[Unit],
+    odds: Odds | None,
+    notes: Sequence[str] = (),
 ) -> Flow[tuple[Result, Result]]:
     """Roll at these odds or, with None, in the Bounce column. Return the attackers' result and the defenders'."""
     roll = yield from d10(occasion)
@@ -60,7 +67,9 @@ def fight(
     if odds:
         column = column_for(*odds)
         cell, label = state.pack.air_combat[roll].results[column], f"{odds[1]} to {odds[2]} ({odds[0][column]})"
-    event = AirCombat(occasion, attackers[0].side, names_of(attackers), names_of(defenders), label, roll, cell)
+    event = AirCombat(
+        occasion, attackers[0].side, names_of(attackers), names_of(defenders), label, roll, cell, list(notes)
+    )
     yield from tell(ALL, event)
     left, right = (Result(int(half[0]), half.endswith("r")) for half in cell.split("/"))
     return left, right

@@ -13,9 +13,9 @@ from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, other
 from games.kit.units import names_of
-from games.second_fleet.rules.combat.weapons import Salvo, Strike
+from games.second_fleet.rules.combat.weapons import Firer, Salvo, Strike
 from games.second_fleet.rules.decisions import OptionalPolicy, UnitDecision
-from games.second_fleet.rules.events import Modifier, format_modifiers, total
+from games.second_fleet.rules.events import Modifier, format_column, format_modifiers, total
 from games.second_fleet.rules.logistics import boxes_left, spend
 from games.second_fleet.rules.nuclear import check_warhead, go_nuclear
 from games.second_fleet.rules.victory import worth
@@ -30,11 +30,12 @@ class Defended(Event):
     die: int
     modifiers: list[Modifier]
     result: int
+    column: str = ""
 
     def text(self) -> str:
         parts = ", ".join(f"{part.why} {part.amount}" for part in self.parts)
         roll = f"die {self.die}{format_modifiers(self.modifiers)}"
-        return f"Defense {self.strength} ({parts}): {roll}; modifier {self.result}."
+        return f"Defense {self.strength} ({parts}){format_column(self.column)}: {roll}; modifier {self.result}."
 
 
 def area_defenders(state: State, strike: Strike) -> list[Unit]:
@@ -46,23 +47,29 @@ def area_defenders(state: State, strike: Strike) -> list[Unit]:
     return [ship for ship in ships if state.face(ship).area and boxes_left(state, ship, "aaa") > 0]
 
 
+def asw_defenders(state: State, strike: Strike) -> list[Unit]:
+    """Return the units in the hex that can use their ASW against torpedoes, the strongest first (10.3, 20.2)."""
+    units = (unit for unit in state.units_in(strike.hex, other(strike.side)) if state.face(unit).asw)
+    armed = (unit for unit in units if boxes_left(state, unit, "torp" if unit.arm == "submarine" else "asw") > 0)
+    return sorted(armed, key=lambda unit: -state.face(unit).asw)
+
+
 def defense_parts(
     state: State,
     strike: Strike,
     targets: Sequence[Unit],
-    area: Sequence[Unit] | None = None,
+    firing: Sequence[Unit] | None = None,
     nuclear: Sequence[str] = (),
 ) -> list[Modifier]:
-    """Return the parts that add up to the defender's combat value."""
+    """Return the parts that add up to the defender's combat value. `firing` gives its choice of ASW or area units."""
     if strike.kind == "torpedo":
-        units = state.units_in(strike.hex, other(strike.side))
-        armed = (unit for unit in units if boxes_left(state, unit, "torp" if unit.arm == "submarine" else "asw") > 0)
-        parts = [Modifier(sum(sorted(state.face(unit).asw for unit in armed)[-ASW_DEFENDERS:]), "ASW")]
+        screen = asw_defenders(state, strike)[:ASW_DEFENDERS] if firing is None else firing
+        parts = [Modifier(sum(state.face(unit).asw for unit in screen), "ASW")]
     else:
         jammed = any(unit.type == "EW" for unit in state.surviving(strike.force))
         values = (
             (state.face(ship).area - (jammed and ship.hex == strike.hex)) * (3 if ship.name in nuclear else 1)
-            for ship in (area_defenders(state, strike) if area is None else area)
+            for ship in (area_defenders(state, strike) if firing is None else firing)
         )
         parts = [
             Modifier(sum(values), "area"),
@@ -106,33 +113,90 @@ def defense_modifiers(state: State, strike: Strike, targets: Sequence[Unit]) -> 
     return found if any(target.group for target in targets) else [Modifier(-1, "in no group")]
 
 
-def defend(state: State, strike: Strike, targets: Sequence[Unit]) -> Flow[int]:
-    """Roll for the defense, and return the Defense modifier. With nothing to fire there is no roll."""
-    side = other(strike.side)
-    area, nuclear = ([] if strike.kind == "torpedo" else area_defenders(state, strike)), list[str]()
-    if area and "logistics" in state.options:
-        order = yield from UsingAreaAntiAir(side, names_of(area), strike.hex).ask()
-        area = [] if isinstance(order, Hold) else state.surviving(order.units)
-        if isinstance(order, Fire) and order.salvo == "nuclear":
-            nuclear = [ship.name for ship in area if is_allowed(check_warhead, state, ship, "aaa")]
-    parts, modifiers = defense_parts(state, strike, targets, area, nuclear), defense_modifiers(state, strike, targets)
+def _choose_screen(state: State, strike: Strike) -> Flow[list[Unit]]:
+    able = names_of(asw_defenders(state, strike))
+    order = (yield from Screening(other(strike.side), able, strike.hex).ask()) if able else Hold()
+    return state.surviving(order.units) if isinstance(order, Screen) else []
+
+
+def _fire_area(state: State, strike: Strike) -> Flow[tuple[list[Unit], list[str]]]:
+    """Return the ships that spend a box on Area Anti-Air, and the names of those that use warheads (20.2, 21.2)."""
+    area = area_defenders(state, strike)
+    if not area or "logistics" not in state.options:
+        return area, []
+    order = yield from UsingAreaAntiAir(other(strike.side), names_of(area), strike.hex).ask()
+    if isinstance(order, Hold):
+        return [], []
+    area, salvos = state.surviving(order.units), {each.unit: each.salvo for each in order.firing}
     for ship in area:
         spend(state, ship, "aaa")
+    wanted = (ship for ship in area if (salvos.get(ship.name) or order.salvo) == "nuclear")
+    return area, [ship.name for ship in wanted if is_allowed(check_warhead, state, ship, "aaa")]
+
+
+def defend(state: State, strike: Strike, targets: Sequence[Unit]) -> Flow[int]:
+    """Roll for the defense, and return the Defense modifier. With nothing to fire there is no roll."""
+    if strike.kind == "torpedo":
+        firing, nuclear = (yield from _choose_screen(state, strike)), list[str]()
+    else:
+        firing, nuclear = yield from _fire_area(state, strike)
+    parts, modifiers = defense_parts(state, strike, targets, firing, nuclear), defense_modifiers(state, strike, targets)
     if not parts:
         return 0
     roll = yield from d10(f"defense of {strike.hex}")
     result = state.pack.result("defense", total(parts), roll + total(modifiers))
-    yield from tell(ALL, Defended(total(parts), parts, roll, modifiers, result))
+    yield from tell(ALL, Defended(total(parts), parts, roll, modifiers, result, state.pack.heading(total(parts))))
     if nuclear:
-        yield from go_nuclear(state, side)
+        yield from go_nuclear(state, other(strike.side))
     return result
+
+
+class Screen(Order):
+    units: list[UnitName]
+
+    syntax = "screen with {units}"
+    help = "Name up to five ships or submarines whose ASW defends their hex against torpedoes."
+    example = "screen with Rdgrs Knox"
+
+
+class ScreenPolicy(Policy):
+    how: Literal["best"] = "best"
+    without: list[UnitName] = []
+
+    syntax, example = "screen {how} [without {without}]", "screen best without Olypa"
+    help = "Against torpedoes, defend with the five best ASW values in the hex."
+
+
+class Screening(UnitDecision):
+    hex: str
+
+    accepts, standing = (Screen, Hold), ScreenPolicy
+
+    def prompt(self, view: State) -> str:
+        able = ", ".join(f"{name} (ASW {view.face(view.units[name]).asw})" for name in self.units)
+        return f"Torpedoes are coming at {self.hex}. Screen it with up to five of {able}."
+
+    def choices(self, view: State) -> Iterable[Option]:
+        spared = [[], *([name] for name in self.units[:ASW_DEFENDERS] if self.units[1:])]
+        return [Option(self.decide(view, ScreenPolicy(without=each))) for each in spared]
+
+    def verify(self, view: State, order: Screen) -> Screen:
+        units = list(dict.fromkeys(order.units))
+        if len(units) > ASW_DEFENDERS or not set(units) <= set(self.units):
+            raise Illegal(f"up to five of {', '.join(self.units)} can defend", "10.3")
+        return Screen(units)
+
+    def decide(self, view: State, policy: ScreenPolicy) -> Screen | Hold:
+        units = [name for name in self.units if name not in policy.without][:ASW_DEFENDERS]
+        return Screen(units) if units else Hold()
 
 
 class Fire(Order):
     salvo: Salvo = "normal"
     units: list[UnitName] = []
+    firing: list[Firer] = []
 
-    syntax = "fire [{salvo}] [with {units}]"
+    syntax = "fire [{salvo}] [with {units}] [firing {firing}]"
     help = "Use area anti-air missiles, or reply in close combat, with all your ships or with those named."
     example = "fire intensive"
     wording = "shoot|open fire|return fire; sam|missile|salvo ="
@@ -156,15 +220,20 @@ class UsingAreaAntiAir(UnitDecision):
         return f"{self.hex} is attacked. {', '.join(self.units)} can fire area anti-air, at one box each."
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(order) for order in (Fire(), Fire("nuclear")) if is_allowed(self.verify, view, order)]
+        singly = [Fire(units=[name]) for name in self.units] if self.units[1:] else []
+        return [Option(order) for order in (Fire(), Fire("nuclear"), *singly) if is_allowed(self.verify, view, order)]
 
     def verify(self, view: State, order: Fire) -> Fire:
-        ships = list(dict.fromkeys(order.units or self.units))
-        if order.salvo not in ("normal", "nuclear") or not set(ships) <= set(self.units):
+        ships = list(dict.fromkeys([*order.units, *(each.unit for each in order.firing)] or self.units))
+        salvos = {order.salvo, *(each.salvo or "normal" for each in order.firing)}
+        if not salvos <= {"normal", "nuclear"} or not set(ships) <= set(self.units):
             raise Illegal(f"{', '.join(self.units)} can fire normal or nuclear area anti-air", "20.2")
         if order.salvo == "nuclear" and not any(is_allowed(check_warhead, view, view.units[s], "aaa") for s in ships):
             check_warhead(view, view.units[ships[0]], "aaa")
-        return Fire(order.salvo, ships)
+        for each in order.firing:
+            if each.salvo == "nuclear":
+                check_warhead(view, view.units[each.unit], "aaa")
+        return Fire(order.salvo, ships, order.firing)
 
     def decide(self, view: State, policy: AntiAirPolicy) -> Fire | Hold:
         ships = [name for name in self.units if boxes_left(view, view.units[name], "aaa") > policy.keep]
@@ -199,7 +268,9 @@ class Restacking(UnitDecision):
         return f"{self.attack} Stack {', '.join(self.units)}: a target is helped by the ship beneath it in its group."
 
     def choices(self, view: State) -> Iterable[Option]:
-        return [Option(self.decide(view, StackPolicy())), Option(Stack(self.units)), Option(Stack(self.units[::-1]))]
+        on_top = [Stack([name]) for name in self.units[1:]]
+        orders = (self.decide(view, StackPolicy()), Stack(self.units), Stack(self.units[::-1]), *on_top)
+        return [Option(order) for order in orders]
 
     def verify(self, view: State, order: Stack) -> Stack:
         if not set(order.units) <= set(self.units):

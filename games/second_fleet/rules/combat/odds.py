@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from games.second_fleet.rules.combat.defense import defense_modifiers, defense_parts
+from games.second_fleet.rules.combat.defense import defense_modifiers, defense_parts, protective_stack
 from games.second_fleet.rules.combat.weapons import Share, Strike
 from games.second_fleet.rules.damage import base_damage_from, defense_of, hits_from, steps_of
-from games.second_fleet.rules.events import Modifier, format_modifiers, total
+from games.second_fleet.rules.events import Modifier, format_column, format_modifiers, total
+from games.second_fleet.rules.nuclear import FIRST_USE
+from games.second_fleet.rules.politics import PROVOCATION
 from games.second_fleet.rules.victory import worth
-from games.second_fleet.state import State, Unit
+from games.second_fleet.state import NATO, State, Unit
 
 _MOST_TARGETS_WEIGHED = 5
 
@@ -92,9 +94,16 @@ def split_points(points: int, wanted: Sequence[Share], coordinate: int = 0) -> l
     ]
 
 
+def provocation_by(state: State, strike: Strike, target: Unit | None) -> str:
+    """Name the kind of target, if this would be NATO's first attack on one and so cost it points (27.2)."""
+    kind = "base" if strike.base else "missile submarine" if target and target.type == "SB" else ""
+    return kind if state.campaign and strike.side == NATO and kind not in state.politics.happened else ""
+
+
 def best_shares(state: State, strike: Strike, candidates: Sequence[Unit]) -> list[Share]:
     """Try a few simple ways to share the points among targets, and return the one expected to do most harm."""
     points = strike.strength(state)
+    candidates = [unit for unit in candidates if not provocation_by(state, strike, unit)] or candidates
     soft = sorted(candidates, key=lambda unit: -worth(state, unit) * (1 + unit.damaged) / defense_of(state, unit))
     dearest = max(candidates, key=lambda unit: worth(state, unit))
     counts = range(1, min(len(soft), strike.most_targets(), _MOST_TARGETS_WEIGHED) + 1)
@@ -109,18 +118,45 @@ def planned_shares(state: State, strike: Strike) -> list[Share]:
     return best_shares(state, strike, strike.targets(state))
 
 
+def _political_costs(state: State, strike: Strike, targets: Sequence[Unit]) -> Iterator[str]:
+    if provocation := provocation_by(state, strike, targets[0] if targets else None):
+        yield f"NATO's first attack on a Soviet {provocation}: Soviet {PROVOCATION:+} VP, and the strategy escalates"
+    if not state.politics.first_nuclear and any(shot.salvo == "nuclear" for shot in strike.shots):
+        dutch = ", and every Dutch unit leaves" if strike.side == NATO else ""
+        yield f"First use of nuclear weapons: Soviet {FIRST_USE[strike.side]:+} VP{dutch}"
+
+
+def _restacked(state: State, strike: Strike) -> State:
+    """Return the position after the defender has stacked its ships as it does by default (10.4, 10.5)."""
+    if strike.base or strike.kind in ("asw", "torpedo") or len(strike.ships(state)) < 2:
+        return state
+    position = state.clone()
+    for place, ship in enumerate(protective_stack(position, strike.ships(position))):
+        ship.position = place
+    return position
+
+
 def forecast(state: State, strike: Strike) -> Iterator[str]:
     """Yield the lines of an attack's preview: its strength, the defense and the chances."""
+    state = _restacked(state, strike)
     shares = [] if strike.base else planned_shares(state, strike)
-    targets = [state.units[share.target] for share in shares]
+    targets, points = [state.units[share.target] for share in shares], strike.strength(state)
     modifiers = attack_modifiers(state, strike, *targets[:1])
-    yield f"{strike.title}, {strike.strength(state)} points{format_modifiers(modifiers)}"
+    modifiers += [Modifier(strike.coordinate, "coordination")] if strike.base and strike.coordinate else []
+    column = format_column(state.pack.heading(points)) if strike.base else ""
+    yield f"{strike.title}, {points} points{column}{format_modifiers(modifiers)}"
+    yield from _political_costs(state, strike, targets)
     if strike.kind != "asw":
         value, modifiers = total(defense_parts(state, strike, targets)), defense_modifiers(state, strike, targets)
-        yield f"Defense {value}{format_modifiers(modifiers)}"
+        roll = f"Defense {value}{format_column(state.pack.heading(value))}{format_modifiers(modifiers)}"
+        yield roll if value else "Defense 0: no roll"
+    if flak := expected_flak(state, strike, targets):
+        yield f"Flak costs {flak / 100:.1f} steps on average"
     if strike.base:
         levels = base_chances(state, strike)
         yield f"Damage 1: {levels[1]}%, Damage 2: {levels[2]}%, destroyed: {levels[3]}%"
         return
     for share, (unit, damaged, sunk) in zip(shares, chances(state, strike, shares), strict=True):
-        yield f"{unit.name}, {share.points} points: damaged {damaged}%, sunk {sunk}%"
+        column = format_column(state.pack.heading(share.points))
+        bonus = f", {share.bonus:+} coordination" if share.bonus else ""
+        yield f"{unit.name}, {share.points} points{column}{bonus}: damaged {damaged}%, sunk {sunk}%"

@@ -15,12 +15,13 @@ from games.kit.scene import Trace
 from games.kit.sides import ALL, Side, other
 from games.kit.units import names_of
 from games.second_fleet.rules.combat.air import lose_steps
+from games.second_fleet.rules.combat.coordination import Coordinate, Coordinating
 from games.second_fleet.rules.combat.defense import defend, restack
 from games.second_fleet.rules.combat.odds import attack_modifiers, best_shares, flak_steps, split_points
 from games.second_fleet.rules.combat.weapons import Share, Strike
 from games.second_fleet.rules.damage import base_damage_from, damage, damage_base, defense_of, hits_from
 from games.second_fleet.rules.decisions import UnitDecision, pick_victims
-from games.second_fleet.rules.events import Modifier, announce, format_modifiers, total
+from games.second_fleet.rules.events import Modifier, announce, format_column, format_modifiers, total
 from games.second_fleet.rules.nuclear import go_nuclear
 from games.second_fleet.rules.politics import provoke
 from games.second_fleet.rules.victory import score
@@ -54,11 +55,19 @@ class Struck(Event):
     modifiers: list[Modifier]
     result: int
     defense: int = 0
+    """Is 0 for a base."""
+    column: str = ""
 
     def text(self) -> str:
-        against = f" against Defense {self.defense}" if self.defense else ""
+        if self.defense:
+            hits = hits_from(self.result, self.defense)
+            effect = f" against Defense {self.defense}: {('no effect', 'a hit', 'a sinking hit')[hits]}"
+        else:
+            effect = f": {('no effect', 'Damage 1', 'Damage 2', 'destroyed')[base_damage_from(self.result)]}"
         roll = f"die {self.die}{format_modifiers(self.modifiers)}"
-        return f"On {self.target}, {self.points} points: {roll}; result {self.result}{against}."
+        return (
+            f"On {self.target}, {self.points} points{format_column(self.column)}: {roll}; result {self.result}{effect}."
+        )
 
 
 def resolve_strike(state: State, strike: Strike) -> Flow[None]:
@@ -131,15 +140,20 @@ def _defense(state: State, strike: Strike, targets: Sequence[Unit]) -> Flow[int]
 
 
 def _roll(state: State, strike: Strike, share: Share, defense: int, target: Unit | None = None) -> Flow[int]:
-    helpers = strike.coordinators(state)[: share.bonus]
-    for helper in helpers:
-        helper.duty = "returning"
     modifiers = [Modifier(-defense, "defense"), *attack_modifiers(state, strike, target)]
+    helpers: list[Unit] = []
+    if most := strike.most_coordination(state):
+        order = yield from Coordinating(strike.side, strike.force, share, total(modifiers), most, not target).ask()
+        helpers = strike.coordinators(state)[: order.bonus if isinstance(order, Coordinate) else 0]
+    for helper in helpers:
+        helper.duty, strike.coordinated = "returning", strike.coordinated + 1
     modifiers = [each for each in (*modifiers, Modifier(len(helpers), "coordination")) if each.amount]
     roll = yield from d10(f"attack on {share.target}")
     result = state.pack.result("attack", share.points, roll + total(modifiers))
     against = defense_of(state, target) if target else 0
-    yield from tell(ALL, Struck(share.target, share.points, roll, modifiers, result, against))
+    yield from tell(
+        ALL, Struck(share.target, share.points, roll, modifiers, result, against, state.pack.heading(share.points))
+    )
     return result
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from games.kit.errors import Illegal
 from games.kit.fields import Enemy
+from games.kit.fields import Unit as UnitName
 from games.kit.sides import Side, other
 from games.kit.syntax import Phrase
 from games.second_fleet.rules.logistics import AIR_MISSILES, boxes_left, capacity, spend
@@ -36,6 +37,14 @@ class Share(Phrase):
     bonus: int = 0
 
     syntax = "{target} [{points}] [plus {bonus}]"
+
+
+class Firer(Phrase):
+    unit: UnitName
+    salvo: Salvo | None = None
+    missile: MissileName | None = None
+
+    syntax = "{unit} [{salvo}] [{missile}]"
 
 
 class Shot(Struct, frozen=True):
@@ -88,7 +97,10 @@ class Strike(Struct):
     shares: list[Share] = []
     coordinate: int = 0
     overflown: list[str] = []
-    extended: bool = False
+    extending: list[str] = []
+    """Lists the units at extended range."""
+    coordinated: int = 0
+    """Counts the aircraft that have added to this attack's rolls."""
 
     @property
     def title(self) -> str:
@@ -135,7 +147,7 @@ class Strike(Struct):
         unit, points = state.units[shot.unit], shot.weapon(state, self.kind)[1]
         if self.kind == "bombing" and state.is_dark(self.hex) and not state.has_trait(unit, "all-weather"):
             points = half_up(points)
-        if self.extended and self.kind != "asw":
+        if unit.name in self.extending and self.kind != "asw":
             points = half_up(points)
         if unit.deep and self.kind == "torpedo":
             points //= 2
@@ -163,7 +175,7 @@ class Strike(Struct):
         return {"asw": 1, "torpedo": 2}.get(self.kind, 99)
 
     def most_coordination(self, state: State) -> int:
-        return min(MOST_COORDINATION, len(self.coordinators(state)))
+        return min(MOST_COORDINATION - self.coordinated, len(self.coordinators(state)))
 
     @property
     def rule(self) -> str:
