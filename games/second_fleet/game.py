@@ -31,6 +31,7 @@ class SecondFleet(Game[Components, State]):
     name, title, sides, state_type = "second-fleet", "2nd Fleet", SIDE_NAMES, State
     revision, older_revisions = 2, {1: "pbem 1.0"}
     options = OPTIONS
+    d10_from_zero = True
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
 
     def build(self, pack: Pack) -> Components:

@@ -113,7 +113,7 @@ FLEET = "Kiev Baku Frnze Kirov Tula Kursk Svtpl Zozly Nklyv Nkhmv Tmshk Krsdt"
 @pytest.mark.rule("second-fleet", "6.0", "21.0")
 def test_twelve_combat_ships_fill_a_hex_unless_the_game_is_nuclear():
     units = f"2820 = {FLEET} Volga; 2821 = Udloy Yauza"
-    assert position(units).rule("a", "move Udloy to 2820") == "6.0"
+    assert position(units).rule("a", "move Udloy to 2820", "done") == "6.0"
     assert position(units).send("a", "move Yauza to 2820")["Yauza"].hex == "2820"
     trial = position(units, "nuclear").send("a", "move Udloy to 2820")
     assert (trial["Udloy"].hex, "logistics" in trial.state.options) == ("2820", True)

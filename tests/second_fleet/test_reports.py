@@ -69,7 +69,7 @@ def test_a_report_lists_only_the_standing_orders_that_the_match_can_use():
         return {line.split()[1] for line in brief(FleetTrial(GAME.opening(scenario, options)).table, "a").defaults}
 
     assert listed(SORTIE, "close-combat", "variable-targeting") - listed(SORTIE) == {"reply", "victims"}
-    assert listed("campaign") - listed(SORTIE) == {"invasion", "evacuate", "victims"}
+    assert listed("campaign") - listed(SORTIE) == {"invasion", "evacuate", "victims", "set-up"}
     assert listed("campaign", *GAME.options) - listed("campaign") == {
         "anti-air",
         "depth",

@@ -113,6 +113,10 @@ def moments():
         ),
         1,
     )
+    yield position("2820 = Volga", hexes={"2821": "sea sosus"}, standing=asked).send("a", "move Volga to 2822"), 10
+    torpedoed = position("2820 = VFgnr; 2821 = Knox*; 3806 coordination norwegian = SO:T16D", standing=asked)
+    yield torpedoed.send("a", "attack Knox with VFgnr torpedo"), 10
+    yield torpedoed.send("b", "hold"), 10
     raid = position("3806 = SO:T26 SO:T16C; 3516 cap = NO:F16; 3414 = Vncns* Luce*", everything, standing=asked)
     yield raid.send("a", "attack 3414 with T26 T16C bombing"), 20
     for side, answer, dice in (
@@ -122,7 +126,7 @@ def moments():
         ("b", "stack Luce", []),
         ("a", "aim at Luce", []),
     ):
-        yield raid.send(side, answer, dice=dice), 10
+        yield raid.send(side, answer, dice=dice), 20
 
 
 @pytest.mark.slow

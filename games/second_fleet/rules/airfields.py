@@ -89,6 +89,18 @@ def airfields_for(state: State, flight: Sequence[Unit]) -> list[str]:
     return [hex for hex in usable if homes <= {hex} and has_room(state, hex, flight)]
 
 
+def would_strand(state: State, flight: Sequence[Unit], hex: str) -> list[Unit]:
+    """Return the aircraft on missions from a zone, if landing there would leave some of them no room tonight (7.5)."""
+    side, zone = flight[0].side, state.zone_of(hex)
+    coming = sum(unit.type in WARPLANES and not unit.carrier and state.zone_of(unit.hex) != zone for unit in flight)
+    if not coming:
+        return []
+    ashore = (unit for unit in state.aircraft(side) if unit.type in WARPLANES and not unit.carrier)
+    based = [unit for unit in ashore if state.zone_of(unit.hex) == zone]
+    room = WARPLANES_PER_AIRFIELD * sum(state.zone_of(each) == zone for each in state.open_bases(side, "airfield"))
+    return [unit for unit in based if unit.zone] if len(based) + coming > room else []
+
+
 def fields_for_return(state: State, unit: Unit) -> list[str]:
     home = state.zone_of(unit.hex)
     return state.nearest_first(unit.hex, (hex for hex in airfields_for(state, [unit]) if state.zone_of(hex) == home))

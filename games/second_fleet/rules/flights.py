@@ -7,11 +7,11 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.kit.errors import Illegal
+from games.kit.errors import Illegal, require_insisting
 from games.kit.paths import reach
 from games.kit.sides import Side, other
 from games.kit.units import names_of, stacks_by_hex
-from games.second_fleet.rules.airfields import airfields_for, check_deck
+from games.second_fleet.rules.airfields import airfields_for, check_deck, would_strand
 from games.second_fleet.rules.cap import CAP_RANGE, patrols
 from games.second_fleet.rules.combat.weapons import Strike
 from games.second_fleet.rules.logistics import boxes_left
@@ -137,6 +137,12 @@ def _landing(state: State, force: Sequence[Unit], flight: Flight, wanted: str | 
             raise Illegal(f"{hex} has room for only four INT and ATK units", "6.0")
         raise Illegal(f"they cannot land in {hex}", "5.4")
     return hex
+
+
+def check_room_tonight(state: State, flight: Flight, anyway: bool) -> None:
+    if away := ", ".join(names_of(would_strand(state, state.surviving(flight.units), flight.landing))):
+        cost = f"landing in {flight.landing} leaves too little room in its zone for {away} to return tonight"
+        require_insisting(anyway, cost, "7.5")
 
 
 def _check_length(flight: Flight, length: int) -> None:

@@ -11,8 +11,8 @@ from games.kit.sides import Side
 from games.kit.units import names_of
 from games.second_fleet.rules import activation
 from games.second_fleet.rules.activation import ForceOrder, force_of
-from games.second_fleet.rules.airfields import airfields_for
-from games.second_fleet.rules.flights import Flight, plan_transfer, take_off
+from games.second_fleet.rules.airfields import airfields_for, would_strand
+from games.second_fleet.rules.flights import Flight, check_room_tonight, plan_transfer, take_off
 from games.second_fleet.rules.sailing import SeaMove, sail
 from games.second_fleet.rules.sorties import Sortie
 from games.second_fleet.state import State, Unit
@@ -51,7 +51,9 @@ class Move(ForceOrder):
         )
         if self.toward or self.fast or not (self.to or self.via):
             raise Illegal("aircraft fly to a base", "5.4", 'Write "move UNIT to HEX".')
-        return plan_transfer(state, flight, self.via, self.to or self.via[-1])
+        flight = plan_transfer(state, flight, self.via, self.to or self.via[-1])
+        check_room_tonight(state, flight, self.anyway)
+        return flight
 
     def _sea_path(self, state: State, force: Sequence[Unit]) -> list[str]:
         if state.active and activation.is_under_way(state, force):
@@ -91,7 +93,8 @@ class Move(ForceOrder):
             fields = [] if force[0].carrier else airfields_for(view, force)
             for hex in fields:
                 if 0 < view.distance(start, hex) <= min(view.face(unit).movement for unit in force):
-                    yield Option(Move(units, hex), hex, str(view.distance(start, hex)))
+                    full = bool(would_strand(view, force, hex))
+                    yield Option(Move(units, hex, anyway=full), hex, "full" if full else str(view.distance(start, hex)))
         elif not (view.active and activation.is_under_way(view, force) and view.active.moved):
             courses = SeaMove(view, force).courses()
             for hex, (length, loss) in courses.items():

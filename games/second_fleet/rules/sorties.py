@@ -23,14 +23,15 @@ from games.second_fleet.rules.course import CoursePolicy, Divert
 from games.second_fleet.rules.damage import destroy
 from games.second_fleet.rules.decisions import Proceed, UnitDecision, pick_hex
 from games.second_fleet.rules.events import Moved, announce
-from games.second_fleet.rules.flights import Flight, foreign_strikers, plan_raid, plan_transfer
+from games.second_fleet.rules.flights import Flight, check_room_tonight, foreign_strikers, plan_raid, plan_transfer
 from games.second_fleet.state import NATO, SOVIET, WARPLANES, State, Unit, half_up
 
 
 class Retarget(AttackClauses):
     syntax = (
         "retarget {place} [with {units}] [{kind}] [{base}] [{salvo}] [using {missile}] [firing {firing}] "
-        "[at {shares}] [coordinate {coordinate}] [from {launch}] [via {via}] [back {back}] [land {land}] [over {over}]"
+        "[at {shares}] [coordinate {coordinate}] [from {launch}] [via {via}] [back {back}] [land {land}] "
+        "[over {over}] [anyway]"
     )
     help = "Give a flight another target or route for the hexes that it has left, with the clauses of `attack`."
     example = "retarget 3313 bombing"
@@ -79,7 +80,9 @@ class Rerouting(UnitDecision):
                 yield Option(order, hex, kind[:4])
 
     def verify(self, view: State, order: Retarget | Divert | Proceed) -> Order:
-        self.replanned(view, order)
+        flight = self.replanned(view, order)
+        if not isinstance(order, Proceed) and flight.landing != self.flight.landing:
+            check_room_tonight(view, flight, order.anyway)
         return order
 
     def describe(self, view: State, order: Order) -> Iterable[str]:

@@ -21,7 +21,7 @@ from games.second_fleet.rules.combat.weapons import Kind, Salvo, Strike
 from games.second_fleet.rules.decisions import OptionalPolicy, UnitDecision
 from games.second_fleet.rules.detection import detect_attackers, mark_detected
 from games.second_fleet.rules.events import announce
-from games.second_fleet.rules.flights import Flight, plan_raid, take_off
+from games.second_fleet.rules.flights import Flight, check_room_tonight, plan_raid, take_off
 from games.second_fleet.rules.sorties import Sortie
 from games.second_fleet.state import SOVIET, State, Unit
 
@@ -34,7 +34,7 @@ class Attack(AttackClauses):
     syntax = (
         "attack {place} with {units} [{kind}] [{base}] [{salvo}] [using {missile}] [escort {escort}] "
         "[firing {firing}] [at {shares}] [coordinate {coordinate}] [from {launch}] [via {via}] [back {back}] "
-        "[land {land}] [over {over}] [extended] [extending {extending}] [refuel]"
+        "[land {land}] [over {over}] [extended] [extending {extending}] [refuel] [anyway]"
     )
     help = "Attack a detected unit, a hex or a base. Aircraft fly out, attack and fly home on this one order."
     example = "attack 3011 with Byrd Scott Luce ssm at Frnze 21 Obrsv 3"
@@ -47,7 +47,9 @@ class Attack(AttackClauses):
     )
 
     def check(self, view: State, side: Side) -> Self:
-        strike, _ = self.plan(view, routed=False)
+        strike, flight = self.plan(view, routed=False)
+        if flight:
+            check_room_tonight(view, flight, self.anyway)
         return self.but(kind=strike.kind, base=strike.base)
 
     def plan(self, state: State, *, routed: bool = True) -> tuple[Strike, Flight | None]:

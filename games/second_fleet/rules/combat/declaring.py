@@ -43,6 +43,7 @@ class AttackClauses(ForceOrder):
     back: list[Hex] = []
     land: Hex | None = None
     over: list[Hex] = []
+    anyway: bool = False
 
     @property
     def route(self) -> Route:
