@@ -58,6 +58,8 @@ class Game(ABC, Generic[P, S]):
     """Whether a turn may carry files. A door then writes a line `file SHA256 NAME` for each."""
     pack_folder: ClassVar[Path]
     pack_schema: ClassVar[Schema]
+    d10_from_zero: ClassVar[bool] = False
+    """Whether its ten-sided die reads from 0 to 9, as `dice.d10` does. Dice logs then show face 10 as 0."""
     state_type: type[S]
 
     def __init__(self) -> None:

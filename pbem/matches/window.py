@@ -195,6 +195,10 @@ class Window:
             for roll in opening["rolls"]
         ]
 
+    def as_read(self, roll: Rolled) -> Rolled:
+        """Return a roll with the value that the game reads. The record has the 0 of a ten-sided die as face 10."""
+        return roll._replace(value=0) if roll.faces == roll.value == 10 and self.match.rules.d10_from_zero else roll
+
     def scene_after(self, step: int) -> Scene:
         """Return the scene stored at that step. Once the secrets are public, a spectator sees each side's own."""
         ciphertext = self.match.entries.only("scenes", "match_id").get(step=step).scenes

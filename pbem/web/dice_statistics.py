@@ -31,6 +31,7 @@ class Plot:
     name: str
     faces: int
     values: list[int]
+    lowest: int = 1
 
     @property
     def mean(self) -> float:
@@ -38,7 +39,7 @@ class Plot:
 
     @property
     def fair_mean(self) -> float:
-        return (self.faces + 1) / 2
+        return self.lowest + (self.faces - 1) / 2
 
     @property
     def chance(self) -> int:
@@ -60,7 +61,8 @@ class Plot:
     @property
     def bars(self) -> list[Bar]:
         counts, pitch = Counter(self.values), WIDTH / self.faces
-        tops = ((face, self._y(counts[face]), round((face - 0.5) * pitch, 1)) for face in range(1, self.faces + 1))
+        faces = enumerate(range(self.lowest, self.lowest + self.faces))
+        tops = ((face, self._y(counts[face]), round((place + 0.5) * pitch, 1)) for place, face in faces)
         width = round(pitch * 0.7, 1)
         return [
             Bar(str(face), counts[face], middle - width / 2, y, width, HEIGHT - y, middle) for face, y, middle in tops
@@ -84,9 +86,14 @@ def side_of(roll: Rolled, sent_by: Mapping[int, str]) -> str:
     return roll.audience if roll.audience in SIDES else sent_by.get(roll.step, "")
 
 
-def plots(rolls: Iterable[Rolled], sent_by: Mapping[int, str], names: Mapping[str, str]) -> list[Plot]:
+def plots(
+    rolls: Iterable[Rolled], sent_by: Mapping[int, str], names: Mapping[str, str], *, d10_from_zero: bool = False
+) -> list[Plot]:
     values = defaultdict(list)
     for roll in rolls:
         if roll.faces <= MOST_BARS:  # larger ones draw lots, where no value is luckier than another
             values[roll.faces, side_of(roll, sent_by)].append(roll.value)
-    return [Plot(side, names.get(side, "Set-up"), faces, each) for (faces, side), each in sorted(values.items())]
+    return [
+        Plot(side, names.get(side, "Set-up"), faces, each, 0 if faces == 10 and d10_from_zero else 1)
+        for (faces, side), each in sorted(values.items())
+    ]

@@ -13,7 +13,7 @@ from pbem.accounts.models import Player
 from pbem.lobby import creation
 from pbem.matches import referee
 from pbem.matches.models import Match, Notice
-from pbem.matches.window import Rolled
+from pbem.matches.window import Rolled, Window
 from pbem.web import dice_statistics
 from tests.matches.playing import invited, play_out, player, resolved, send, started, window
 from tests.web.clients import as_player, new_client
@@ -231,6 +231,19 @@ def test_rolls_are_plotted_by_side_against_expectation():
     lucky, even = dice_statistics.plots([*rolls, Rolled(1, "all", 1000, 5, "")], {1: "a"}, {"a": "Red", "b": "Blue"})
     assert (lucky.name, lucky.mean, lucky.expected, lucky.chance) == ("Red", 6, 2, 0)
     assert (even.name, even.chance, {bar.y for bar in even.bars}) == ("Blue", 100, {even.expected_y})
+
+
+@pytest.mark.parametrize(("game", "shown"), [("second-fleet", 0), ("open-table", 10)])
+def test_the_dice_log_reads_a_ten_sided_die_as_the_reports_do(game, shown, monkeypatch):
+    match = started(game, find_game(game).scenarios(find_game(game).components())[0].name)
+    monkeypatch.setattr(Window, "rolls", lambda *_: [Rolled(1, "all", 10, 10, "weather")])
+    for page in ("", "dice/"):
+        assert f'<b class="die">{shown}</b>' in text_of(as_player("red"), match, page)
+
+
+def test_a_die_that_reads_from_zero_is_plotted_from_zero():
+    (plot,) = dice_statistics.plots([Rolled(1, "a", 10, 0, "")], {}, {}, d10_from_zero=True)
+    assert (plot.fair_mean, plot.bars[0][:2], plot.bars[-1].label) == (4.5, ("0", 1), "9")
 
 
 _BEHIND_A_PROXY = """

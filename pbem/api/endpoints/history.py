@@ -31,6 +31,7 @@ class Roll(Struct):
     faces: int
     value: int
     why: str
+    reads: Annotated[int, Meta(description="The value as reports give it: 0 for face 10 of a die read from 0 to 9.")]
 
 
 class RecordView(Struct):
@@ -61,7 +62,8 @@ class Rolls(MatchEndpoint):
     @operation()
     def get(self, query: Since) -> Page[Roll]:
         """List the dice that your side was shown, the oldest first."""
-        return self.page(self.window.rolls(query.after), query, lambda roll: Roll(*roll))
+        window = self.window
+        return self.page(window.rolls(query.after), query, lambda roll: Roll(*roll, window.as_read(roll).value))
 
 
 class PastScene(MatchEndpoint):

@@ -43,7 +43,8 @@ def frame(request: HttpRequest, viewing: Viewing, step: int) -> HttpResponse:
 
 @match_view("GET")
 def dice(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    rolls, sent_by = viewing.window.rolls(), dice_statistics.senders(viewing.match)
+    window = viewing.window
+    rolls, sent_by = [window.as_read(roll) for roll in window.rolls()], dice_statistics.senders(viewing.match)
     names: dict[str, str] = {seat.side: seat.side_name for seat in viewing.seats}
     counted: dict[tuple[int, str], int] = {}
     rows = []
@@ -53,7 +54,7 @@ def dice(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     bodies = [json.loads(body) for body in viewing.match.entries.filter(step=None).values_list("body", flat=True)]
     context = viewing.context(
         rows=Paginator(rows[::-1], _ROLLS_A_PAGE).get_page(read(Query, request.GET).page),
-        plots=dice_statistics.plots(rolls, sent_by, names),
+        plots=dice_statistics.plots(rolls, sent_by, names, d10_from_zero=viewing.match.rules.d10_from_zero),
         phrases=[(names[body["side"]], body["phrase"]) for body in bodies if body["type"] == "join"],
     )
     return render(request, "web/dice.html", context)

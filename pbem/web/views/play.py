@@ -74,7 +74,7 @@ def _table_page(request: HttpRequest, viewing: Viewing) -> HttpResponse:
         may_end=isinstance(question, Action) and not {Done, Pass}.isdisjoint(question.accepts),
         news=lines[-_MOST_EVENTS:],
         news_after=after,
-        rolls=window.rolls(after)[-_MOST_EVENTS:],
+        rolls=[window.as_read(roll) for roll in window.rolls(after)[-_MOST_EVENTS:]],
         has_map=bool(window.board.grid),
         legend=positions.legend(geometry_of(window.board)) if window.board.grid else [],
         credit=window.board.sheet.credit,

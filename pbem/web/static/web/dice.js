@@ -14,7 +14,8 @@ function conclude(level, words) {
 async function check() {
   const { rolls, signed } = await checkRecord(await request(verdict.dataset.record), verdict.dataset.game);
   for (const row of document.querySelectorAll("[data-roll]")) {
-    const right = rolls.get(row.dataset.roll) === Number(row.querySelector(".die").textContent);
+    const shown = Number(row.querySelector(".die").textContent);
+    const right = rolls.get(row.dataset.roll) === (shown === 0 ? 10 : shown); // the record has a d10's 0 as face 10
     row.querySelector(".checked").textContent = right ? "✓ yes" : "✗ wrong";
     if (!right) throw new BadRecord("this page shows a roll that is not in the record");
   }
