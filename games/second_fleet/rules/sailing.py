@@ -177,10 +177,12 @@ class SeaMove:
         found = self.reachable(through_mines=through_mines)
         return {hex: found.path(hex) for hex in found.cost if hex != self.start and is_allowed(self.check_end, hex)}
 
-    def destinations(self) -> dict[str, list[str]]:
-        """Return each hex with room that the force can reach without running mines or wasting units, with the path."""
+    def destinations(self, *, wasting: bool = False) -> dict[str, list[str]]:
+        """Return the path to each hex with room, clear of mines and, unless `wasting`, of exits that score nothing."""
         paths = self._ends(through_mines=False)
-        return {hex: path for hex, path in paths.items() if self._has_room(hex) and not self.wasted_in(hex)}
+        return {
+            hex: path for hex, path in paths.items() if self._has_room(hex) and (wasting or not self.wasted_in(hex))
+        }
 
     def courses(self) -> dict[str, tuple[int, str]]:
         """Return each hex in which the move could end, with its distance and a word for any loss that it risks."""

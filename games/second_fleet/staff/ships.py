@@ -6,7 +6,16 @@ from games.kit.errors import is_allowed
 from games.kit.orders import Order
 from games.kit.sides import Side
 from games.kit.units import names_of, stacks_by_hex
-from games.second_fleet.rules.activation import Form, combat_ships, free_marker, group_of, names_in_order, ready_units
+from games.second_fleet.rules.activation import (
+    Form,
+    combat_ships,
+    force_of,
+    free_marker,
+    group_of,
+    is_overstacked,
+    names_in_order,
+    ready_units,
+)
 from games.second_fleet.rules.combat.weapons import Kind, Shot
 from games.second_fleet.rules.movement import Move
 from games.second_fleet.rules.sailing import FAR, SeaMove, sea_distances
@@ -34,7 +43,7 @@ def _stacks(view: State, side: Side) -> Iterator[list[Unit]]:
         loose = [each for each in ready if each.hex == ship.hex and not each.group and each.type not in ("CR", "AA")]
         stack = group_of(view, ship) if ship.group or ship not in loose else loose
         taken.update(names_of(stack))
-        if all(each in ready for each in stack):
+        if is_allowed(force_of, view, names_of(stack)):
             yield stack
 
 
@@ -54,7 +63,12 @@ def next_grouping(view: State, side: Side) -> Form | None:
         number = next((ship.group for ship in ships if ship.group), 0)
         marker = f"tf{number}" if number else free_marker(view, ships[0]) if ships else None
         present = set(names_of(view.members(side, number))) if number else set()
-        if marker and combat_ships(wanted) >= 2 and present != set(names_of(wanted)):
+        if (
+            marker
+            and combat_ships(wanted) >= 2
+            and not is_overstacked(view, wanted)
+            and present != set(names_of(wanted))
+        ):
             return Form(marker.upper(), names_of(wanted))
     return None
 
@@ -136,7 +150,8 @@ def _best_move(view: State, force: Sequence[Unit]) -> Move | None:
     late = urgent and goals.turns_to(view, force, hexes) >= goals.turns_left(view) and bool(away.get(start))
     heard = force[0].detected == "strategic" and view.time_of_day != "Night"
     fast = force[0].arm == "submarine" and (late or heard) and is_allowed(SeaMove, view, force, fast=True)
-    paths = {start: [], **SeaMove(view, force, fast=fast).destinations()}
+    move = SeaMove(view, force, fast=fast)
+    paths = {start: [], **move.destinations(wasting=True)}
     near = [(enemy, hex) for enemy, hex in enemies if view.distance(start, hex) <= 10]
     near.sort(key=lambda pair: worth(view, pair[0]))
     near = list({(hex, enemy.arm): (enemy, hex) for enemy, hex in near}.values())
@@ -156,5 +171,7 @@ def _best_move(view: State, force: Sequence[Unit]) -> Move | None:
         return prospect - 40 * exposure, -distance, -len(paths[hex])
 
     best = max(paths, key=merit)
-    fast = fast and best not in SeaMove(view, force).destinations()
-    return None if best == start else Move(names_in_order(view, force), best, fast=fast)
+    fast = fast and best not in SeaMove(view, force).destinations(wasting=True)
+    return (
+        None if best == start else Move(names_in_order(view, force), best, fast=fast, anyway=bool(move.wasted_in(best)))
+    )

@@ -63,7 +63,9 @@ class Rolls(MatchEndpoint):
     def get(self, query: Since) -> Page[Roll]:
         """List the dice that your side was shown, the oldest first."""
         window = self.window
-        return self.page(window.rolls(query.after), query, lambda roll: Roll(*roll, window.as_read(roll).value))
+        return self.page(
+            window.rolls(query.after), query, lambda roll: Roll(**roll._asdict(), reads=window.as_read(roll).value)
+        )
 
 
 class PastScene(MatchEndpoint):
