@@ -106,7 +106,7 @@ def moments():
     yield position("2820 = Kiev").send("a", "activate surface"), 10
     yield position("3806 = SO:S27", phase="allocation", turn=4), 20
     asked = dict.fromkeys("ab", "standing all ask")
-    yield position("3313 reconnaissance norwegian = NO:P3; 2820 = Kiev", phase="search", turn=4, standing=asked), 1
+    yield position("3313 reconnaissance norwegian = NO:P3; 2820 = Kiev", phase="search", turn=4, standing=asked), 10
     yield (
         position("3516 = Luce Knox", "mines", side="b", mines={"3516": 1}, standing=asked).send(
             "b", "move Luce Knox to 3515", dice=[1, 0]
