@@ -65,8 +65,8 @@ class Acting(Phase[State]):
         return (
             f"Activate your {' or '.join(arms) or 'remaining'} units{choice}. "
             f"Give each stack's orders together, then write done.{groups} "
-            f"Detected, and so open to attack: {targets or 'no enemy unit'}. {view.rules.objective}"
-        ).strip()
+            f"Detected, and so open to attack: {targets or 'no enemy unit'}."
+        )
 
     def actors(self, view: State) -> Sequence[str]:
         under_way = names_of(view.surviving(view.active.units)) if view.active else []

@@ -211,3 +211,6 @@ class Intercepting(YesOrNo):
 
 class Reconsidering(Intercepting):
     """Asks a patrol that has held whether it attacks after all, now that another has fought in this hex (8.2)."""
+
+    def decide(self, view: State, policy: InterceptPolicy) -> Order:
+        return self.answer(False)

@@ -279,9 +279,7 @@ class SettingUp(Plan[State, Command[State]]):
         areas = _describe_unplaced(view, self.side)
         placing = f"Set up. Units that you leave out take their ready places. {areas}. " if areas else ""
         strategy = f"Choose a strategy: {', '.join(STRATEGIES)}. " if view.campaign and self.side == SOVIET else ""
-        return (
-            f"{strategy}{placing}You may assign fighters to CAP, once they are placed. {view.rules.objective}".strip()
-        )
+        return f"{strategy}{placing}You may assign fighters to CAP, once they are placed."
 
     def usable(self, view: State) -> Sequence[type[Order]]:
         return [kind for kind in self.accepts if (view.campaign if kind is Form else kind.is_usable(view, self.side))]
