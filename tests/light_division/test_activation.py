@@ -44,8 +44,10 @@ def test_even_a_hasty_attack_ends_the_activation():
 def test_a_task_force_is_any_fresh_ground_units_of_one_hex_but_headquarters():
     stack = dict.fromkeys(["1/325", "A-1/75", "B-1/75"], "0505") | AIR_CAVALRY
     trial = at(stack | {"C-1/75": "0505 fatigued", "2/325": "0506"})
-    for stranger, rule in (("HQ/82", "6.21"), ("1/82AV", "6.21"), ("2/325", "6.21"), ("C-1/75", "10.21")):
+    for stranger, rule in (("HQ/82", "6.21"), ("1/82AV", "6.21"), ("C-1/75", "10.21")):
         assert trial.refused(US, f"move 1/325 {stranger} to 0508").rule == rule
+    assert trial.breaks("rest 1/325 2/325") == "6.21"
+    assert trial.preview(US, "move 1/325 2/325 to 0508").count("Takes 1 action") == 2
     trial.send(US, "move 1/325 A-1/75 to 0508")
     assert (trial.where("1/325", "A-1/75", "B-1/75"), trial.state.cycle.actions) == (["0508", "0508", "0505"], 8)
 
