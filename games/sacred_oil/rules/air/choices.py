@@ -34,7 +34,8 @@ class Choosing(RoutineDecision):
     accepts: ClassVar[tuple[type[Order], ...]] = (Choose,)
 
     def prompt(self, view: State) -> str:
-        return f"{self.asking} Choices: {listed(self.names, empty='none')}{'; or hold' * (Hold in self.accepts)}."
+        answers = [*(f"choose {name}" for name in self.names), *["hold"] * (Hold in self.accepts)]
+        return f"{self.asking} You can write: {', '.join(answers)}."
 
     def subjects(self, view: State) -> Sequence[str]:
         return [self.actor] if self.actor else []
