@@ -167,10 +167,16 @@ def _use_the_doors(site, matches):
     jobs.settle()
 
 
+def _rolls(match, last_step):
+    """The dice that each side saw in play. The end of a match opens the others too."""
+    seen = {side: window(match, side).rolls(to=last_step) for side in "ab"}
+    return {side: [roll for roll in rolls if roll.audience in ("all", side)] for side, rolls in seen.items()}
+
+
 def _finish(match, script, receipt):
     """The stored script, then a draft, then a resignation; the whole must replay, and hold the stored receipt."""
     stored = match.steps
-    rolled = [[each for each in window(match, side).rolls() if each.step <= stored] for side in "ab"]
+    rolled = _rolls(match, stored)
     match.refresh_from_db()
     if not match.finished:
         if match.steps == stored:
@@ -180,7 +186,7 @@ def _finish(match, script, receipt):
             send(match, side, "accept")
     if not match.finished:
         send(match, "b", "resign")
-    assert rolled == [[each for each in window(match, side).rolls() if each.step <= stored] for side in "ab"]
+    assert _rolls(match, stored) == rolled
     checked = check(read_export(gzip.decompress(window(match, "a").gzipped_export())), [receipt])
     if setup_of(checked).revision == match.rules.revision:
         return replay(checked, [Store(match).pack])
