@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from games.kit.events import Event, Lapsed, Skipped
+from games.kit.events import Event
 from pbem.reports import contents, summary
 from pbem.reports.report import Report, Section
 
@@ -77,7 +77,7 @@ def _is_own_move(event: Event, report: Report) -> bool:
 
 
 def _not_quoted(events: list[Event], quoted: list[str]) -> list[Event]:
-    return [each for each in events if not (isinstance(each, Skipped | Lapsed) and each.text() in quoted)]
+    return [each for each in events if not (summary.is_skip(each) and each.text() in quoted)]
 
 
 def _within_limit(sections: list[Section]) -> list[Section]:

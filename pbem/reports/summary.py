@@ -12,6 +12,13 @@ MOST_LINES = 4
 _MOST_TARGETS, _MOST_SKIPPED = 3, 5
 
 
+def is_skip(event: Event) -> bool:
+    """Tell whether the event says that an order was not carried out. A `pass` that lapses has done its work."""
+    if isinstance(event, Lapsed):
+        return not all(line.startswith("pass") for line in event.lines)
+    return isinstance(event, Skipped)
+
+
 def news_of(events: Iterable[Event]) -> list[Event]:
     """Leave out the headings, and the events that have a place of their own in a report."""
     return [each for each in events if not each.heading and not isinstance(each, Skipped | Lapsed | StandingFired)]
@@ -19,16 +26,13 @@ def news_of(events: Iterable[Event]) -> list[Event]:
 
 def skipped(events: Iterable[Event]) -> list[str]:
     """Word the side's orders that were not carried out."""
-    lines = [each.text() for each in events if isinstance(each, Skipped | Lapsed)]
+    lines = [each.text() for each in events if is_skip(each)]
     return _shortened(lines, _MOST_SKIPPED)
 
 
 def is_all_told(events: Sequence[Event]) -> bool:
     """Tell whether so little has happened that the opening lines say it all."""
-    return (
-        len(news_of(events)) <= MOST_LINES
-        and sum(isinstance(each, Skipped | Lapsed) for each in events) <= _MOST_SKIPPED
-    )
+    return len(news_of(events)) <= MOST_LINES and sum(map(is_skip, events)) <= _MOST_SKIPPED
 
 
 def highlights(report: Report) -> list[str]:

@@ -63,6 +63,16 @@ def test_an_unknown_unit_or_place_is_named(moving):
     assert 'no place or unit "atlantis"' in text_of(answer(moving, "map Atlantis"))
 
 
+@pytest.mark.slow
+def test_a_place_is_found_by_its_name_with_or_without_accents(db):
+    playing.started("fifth-corps", "rhein-main-raid", door="mail")
+    report = by_recipient(sent())[RED]
+    for name in ("Rüsselsheim", "russelsheim"):
+        told = answer(report, f"map {name}")
+        assert 'alt="Around 1' in told.get_body(("html",)).get_content()
+        assert "(Rüsselsheim)" in told.get_body(("html",)).get_content()
+
+
 def long_report(match, events):
     window = playing.window(match, "a")
     report = Report(match.rules, Notice.Status.YOUR_MOVE, "x", "Ambush", "Turn 1", "Red", "blue", Remark())

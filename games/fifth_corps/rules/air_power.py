@@ -71,6 +71,7 @@ class Contaminated(Event):
 
 class ChemicalsDeclared(Event):
     says = "NATO will use chemicals this turn."
+    notable = True
 
 
 class InterdictionPolicy(Policy):

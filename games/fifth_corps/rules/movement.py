@@ -44,6 +44,7 @@ class Exited(Event):
     place: str
     points: int
     says = "{unit} left the map at {place}, for {points} VP."
+    notable = True
 
 
 class Move(Command[State]):

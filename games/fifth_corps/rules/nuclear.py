@@ -67,6 +67,7 @@ class Detonated(Event):
     unit: str
     place: str
     says = "{unit} fired an atomic demolition munition in {place}."
+    notable = True
 
 
 class NuclearPolicy(Policy):

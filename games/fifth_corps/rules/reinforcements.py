@@ -38,6 +38,7 @@ class Stationed(Event):
 class Forfeited(Event):
     units: list[str]
     says = "Not brought on, and out of the game: {units}."
+    notable = True
 
 
 class Assign(Command[State]):

@@ -120,11 +120,13 @@ def drop_notes(view: State) -> list[str]:
 class Repulsed(Event):
     units: list[str]
     says = "{units} failed to get ashore and went back to the Sealift box, fatigued."
+    notable = True
 
 
 class BeachheadChanged(Event):
     hex: str
     placed: bool
+    notable = True
 
     def text(self) -> str:
         return f"The US has a beachhead in {self.hex}." if self.placed else f"The beachhead in {self.hex} was overrun."

@@ -19,6 +19,7 @@ CONDITIONS = ("repaired", "at Damage 1", "at Damage 2", "destroyed")
 class Damaged(Event):
     unit: str
     says = "{unit} is damaged."
+    notable = True
 
 
 class Destroyed(Event):
@@ -40,6 +41,7 @@ class BaseHit(Event):
     facility: str
     condition: str
     says = "The {facility} at {base} is now {condition}."
+    notable = True
 
 
 class IsDamaged(Condition):

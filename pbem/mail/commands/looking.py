@@ -2,15 +2,16 @@
 
 from typing import Literal
 
-from games.kit.errors import Fault, Illegal, Refused
+from games.kit.errors import Refused
 from games.kit.fields import HEX_PATTERN
-from games.kit.language.names import Names
+from games.kit.language.lexicon import Lexicon, Thing
+from games.kit.words import listed
 from pbem.mail.commands.base import Request, command
 from pbem.matches.window import Window
 from pbem.reports import contents
 from pbem.reports.report import MapRequest
 
-MOST_MAPS = 3
+MOST_MAPS, _MOST_NAMED = 3, 6
 _UNIT = r"(?:of |for )?\S+"
 
 
@@ -41,15 +42,29 @@ def map_(request: Request) -> None:
     elif hexes := _hexes_named(window, place):
         _ask_for(request, MapRequest("map", hexes[0]))
         if hexes[1:]:
-            request.tell(f'"{place}" could be {", ".join(map(window.board.label, hexes))}. The map shows the first.')
+            request.tell(
+                f'"{place}" could be {listed(map(window.board.label, hexes), "or", most=_MOST_NAMED)}. The map shows the first.'
+            )
     else:
         # No refusal, since this may be talk beside orders, such as "map looks good".
         request.tell(f'The map has no place or unit "{place}". Write "map" for all of it.')
 
 
+def _closest(window: Window, words: str, *categories: str) -> list[Thing]:
+    """Return the things of those categories that the words name best."""
+    assert window.viewer != "all"
+    lexicon = Lexicon(window.match.rules, [(window.viewer, window.view)])
+    for find in (lexicon.find, lexicon.spelt_out, lexicon.nearly):
+        if things := [each for each in find(words) if each.category in categories]:
+            return [each for each in things if each.cost == min(other.cost for other in things)]
+    return []
+
+
 def _hexes_named(window: Window, place: str) -> list[str]:
-    pieces = (piece.hex for piece in window.briefing.scene.pieces if piece.hex and piece.name.lower() == place)
-    return list(pieces)[:1] or [name for name, row in window.board.hexes.items() if row.name.lower() == place]
+    hexes = {piece.name: piece.hex for piece in window.briefing.scene.pieces}
+    things = _closest(window, place, "hex", "unit", "enemy")
+    found = (each.name if each.category == "hex" else hexes.get(each.name) for each in things)
+    return list(dict.fromkeys(filter(None, found)))
 
 
 @command("reach", _UNIT, usage="reach UNIT")
@@ -65,14 +80,14 @@ def range_(request: Request) -> None:
 
 
 def _ask_about_unit(request: Request, kind: Literal["reach", "range"]) -> None:
-    window, seat = _map_window(request), request.seat
-    try:
-        name = Names(seat.match.rules, window.view, seat.side, short=True).name(request.words.split()[-1], "place")
-    except Illegal as error:
-        raise Refused([Fault.of(0, f"{kind} {request.words}", error)]) from error
-    if all(piece.name != name for piece in window.briefing.scene.pieces):
-        raise Refused(f'"{kind}" needs a unit that is in play, and {name} is none')
-    _ask_for(request, MapRequest(kind, name))
+    window, words = _map_window(request), request.words.removeprefix("of ").removeprefix("for ")
+    in_play = {piece.name for piece in window.briefing.scene.pieces}
+    names = [each.name for each in _closest(window, words, "unit", "enemy") if each.name in in_play]
+    if not names:
+        raise Refused(f'You know of no unit "{words}" in play. "units" lists them')
+    if names[1:]:
+        raise Refused(f'"{words}" could be {listed(names, "or", most=_MOST_NAMED)}. Ask for one of them')
+    _ask_for(request, MapRequest(kind, names[0]))
 
 
 def _map_window(request: Request) -> Window:

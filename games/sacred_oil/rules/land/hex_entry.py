@@ -35,6 +35,7 @@ class Captured(Event):
     unit: str
     place: str
     says = "{unit} takes {place}."
+    notable = True
 
 
 def report_move(state: State, unit: Unit, how: str, path: list[str]) -> Flow[None]:

@@ -15,6 +15,7 @@ class StepsLost(Event):
     unit: str
     side: Side
     steps: int
+    notable = True
 
     def text(self) -> str:
         return f"{self.unit} loses {'a step' if self.steps == 1 else f'{self.steps} steps'}."

@@ -26,6 +26,7 @@ class Released(Event):
     weapon: str
     turn: int
     says = "The {faction} may use {weapon} weapons from turn {turn}."
+    notable = True
 
 
 class Deliberated(Event):

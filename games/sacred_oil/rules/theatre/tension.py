@@ -31,6 +31,7 @@ class WarDeclared(Event):
     by: str
     on: str
     says = "{by} declares war on {on}."
+    notable = True
 
 
 class Discovery(Event):
