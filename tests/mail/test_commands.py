@@ -30,6 +30,7 @@ from tests.matches import playing
     [
         ("help", "move UNIT to HEX"),
         ("Help move.", 'For example: "move R1 to 0303"'),
+        ("help go", "move UNIT to HEX"),
         ("help standing", "standing defence stand|hide"),
         ("help if", "Condition: enemy next to PLACE"),
         ("help mvoe", 'no help on "mvoe". Try "help move".'),

@@ -8,7 +8,7 @@ from games.kit.contract import AnyGame
 from games.kit.grid import Grid
 from games.kit.questions import Action, AnyQuestion, Option, options_of
 from games.kit.scene import Area, Scene
-from games.kit.syntax import named_in
+from games.kit.syntax import first_words, named_in
 from games.kit.words import listed
 
 _MOST_NAMED = 3
@@ -17,7 +17,8 @@ _MOST_OF_MAP = 0.4
 
 
 def _verb(option: Option) -> str:
-    return option.order.syntax.split()[0].split("|")[0]
+    verbs = first_words(type(option.order))
+    return verbs[0] if len(verbs) == 1 else str(option.order).split()[0]
 
 
 def _first_hex(option: Option, grid: Grid) -> str | None:

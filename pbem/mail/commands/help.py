@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 
 from games.kit.engine.briefing import Usage
+from games.kit.language.frames import frame_of
 from games.kit.language.parser import Language
 from games.kit.syntax import usage
 from games.kit.words import listed
@@ -13,6 +14,7 @@ from pbem.matches.window import Window
 Topics = Iterable[tuple[str, str]]
 """Pairs of a word and one line of the help on it. A word may come many times."""
 
+_MOST_BY_OTHER_WORD = 3
 _SHARED = {
     "accept": ("accept [except 3 7 10-12]", "Send the staff's draft, less those lines. Lines of your own can follow."),
     "if": ("if CONDITION then ORDER [else ORDER]", "Decide when the line's time comes, from what you can then see."),
@@ -58,6 +60,13 @@ def _conditions(request: Request) -> Iterator[tuple[str, str]]:
         yield from ((word, f"Condition: {usage(condition)}. {condition.help}") for word in ("if", "stop", "until"))
 
 
+def _by_other_word(request: Request, word: str) -> list[str]:
+    """Explain the orders that can be written with the word, such as "blow" or "torpedo"."""
+    frames = filter(None, map(frame_of, language.orders)) if (language := _language(request)) else ()
+    fitting = (each for each in frames if any(m.role in ("verb", "word") for m in each.meanings.get(word, ())))
+    return [_explained(Usage.of(each.order)) for each in fitting][:_MOST_BY_OTHER_WORD]
+
+
 SOURCES: list[Callable[[Request], Topics]] = [_commands, _orders, _standing_orders, _conditions]
 
 
@@ -69,7 +78,7 @@ def help_(request: Request) -> None:
         _list_all(request)
         return
     topics = [topic for source in SOURCES for topic in source(request)]
-    if lines := [line for each, line in topics if each == word]:
+    if lines := [line for each, line in topics if each == word] or _by_other_word(request, word):
         request.show(f"Help on {word}", lines, "help")
         return
     near = [f'"help {each}"' for each in get_close_matches(word, {each for each, _ in topics}, n=2, cutoff=0.7)]
@@ -82,10 +91,10 @@ def _list_all(request: Request) -> None:
     if (seat := request.held) and (language := _language(request)):
         asked = Window.of(seat).briefing.asked if seat.match.steps and seat.your_move else None
         now = asked.orders if asked else []
-        others = [order.syntax.split()[0].split("|")[0] for order in language.orders if Usage.of(order) not in now]
+        others = [verb for verb, orders in language.by_verb.items() if any(Usage.of(o) not in now for o in orders)]
         request.show("Orders that you can give now", map(_explained, now), "help")
         title = f'{"Other orders" if now else "Orders"}, which "help WORD" explains'
-        request.show(title, [", ".join(sorted(set(others)))] if others else [], "help")
+        request.show(title, [", ".join(sorted(others))] if others else [], "help")
         request.show("In every game", (": ".join(entry) for entry in _SHARED.values()), "help")
     commands = (each for each in request.commands.values() if seat or each.needs != "seat")
     request.show("Commands", (f"{each.form.usage}: {each.help}" for each in commands), "help")

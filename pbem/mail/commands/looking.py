@@ -42,9 +42,8 @@ def map_(request: Request) -> None:
     elif hexes := _hexes_named(window, place):
         _ask_for(request, MapRequest("map", hexes[0]))
         if hexes[1:]:
-            request.tell(
-                f'"{place}" could be {listed(map(window.board.label, hexes), "or", most=_MOST_NAMED)}. The map shows the first.'
-            )
+            places = listed(map(window.board.label, hexes), "or", most=_MOST_NAMED)
+            request.tell(f'"{place}" could be {places}. The map shows the first.')
     else:
         # No refusal, since this may be talk beside orders, such as "map looks good".
         request.tell(f'The map has no place or unit "{place}". Write "map" for all of it.')
