@@ -103,8 +103,8 @@ def test_a_unit_is_activated_once_and_finishes_before_the_next():
 
 @pytest.mark.rule("second-fleet", "4.3", "4.3a", "6.1a")
 def test_ships_of_one_hex_activate_singly_or_together():
-    trial = position("2820 = Knox Boxer Huron; 2821 = Luce", side="b")
-    assert trial.rule("b", "move Knox Luce to 2822") == "4.3"
+    trial = position("2820 = Knox Boxer Huron; 2821 = Luce; 2822 = Kiev*", side="b")
+    assert trial.rule("b", "attack Kiev with Knox Luce") == "4.3"
     trial.send("b", "move Knox Boxer to 2818", "move Huron to 2819", "done")
     assert [trial[name].hex for name in ("Knox", "Boxer", "Huron", "Luce")] == ["2818", "2818", "2819", "2821"]
 
