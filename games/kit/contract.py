@@ -12,14 +12,17 @@ import msgspec
 from games.kit import conditions as _conditions  # noqa: F401  (declares the conditions that every game has)
 from games.kit.board import Board
 from games.kit.cache import Cache
+from games.kit.charts import Chart
 from games.kit.errors import Refused
 from games.kit.events import Event
 from games.kit.flow import Flow
 from games.kit.language.parser import Language
+from games.kit.lessons import Lesson
 from games.kit.orders import Condition, Order, Policy
 from games.kit.pack_io.files import read_folder
 from games.kit.packs import Pack, Schema
 from games.kit.questions import AnyQuestion
+from games.kit.reference import Reference
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
 from games.kit.state import GameState
@@ -60,6 +63,10 @@ class Game(ABC, Generic[P, S]):
     pack_schema: ClassVar[Schema]
     d10_from_zero: ClassVar[bool] = False
     """Whether its ten-sided die reads from 0 to 9, as `dice.d10` does. Dice logs then show face 10 as 0."""
+    summary: ClassVar[str] = ""
+    """What the game is about, in a sentence or two."""
+    counter_key: ClassVar[Mapping[str, str]] = {}
+    """Explains each figure, badge and look of a counter, such as {"8-12": "Attack and defence strengths."}."""
     state_type: type[S]
 
     def __init__(self) -> None:
@@ -122,6 +129,10 @@ class Game(ABC, Generic[P, S]):
         """Return the hexes that each of a piece's weapons can strike. By default these are its overlays."""
         return self.overlays(view, piece)
 
+    def charts(self, components: P) -> Sequence[Chart]:
+        """Return the charts that players may look up, with the values of this pack."""
+        return ()
+
     def invariants(self, state: S) -> None:
         """Assert what must hold between segments. Tests and self-play call it."""
         return
@@ -145,6 +156,25 @@ class Game(ABC, Generic[P, S]):
         """Return, by scenario, how many mails both players send in all, as `tools/measure_mails.py` measured."""
         measured = self.pack_folder.with_name("mails.toml")
         return tomllib.loads(measured.read_text()) if measured.exists() else {}
+
+    @cached_property
+    def reference(self) -> Reference:
+        return Reference.read(self.pack_folder.with_name("reference"))
+
+    @cached_property
+    def lessons(self) -> Sequence[Lesson]:
+        return [Lesson.read(file) for file in sorted(self.pack_folder.with_name("lessons").glob("*.toml"))]
+
+    @cached_property
+    def lesson_pack(self) -> Pack:
+        """Return the shipped pack with the lessons' scenarios laid over it."""
+        folder = self.pack_folder.with_name("lessons") / "pack"
+        return read_folder(self.pack_schema, folder, self.shipped_pack) if folder.exists() else self.shipped_pack
+
+    @cached_property
+    def sample_board(self) -> Board:
+        """Return the last scenario's map, whose legend the reference's diagrams use."""
+        return self.board(self.opening(self.scenarios(self.components())[-1].name))
 
     def components(self, pack: Pack | None = None) -> P:
         chosen = pack or self.shipped_pack

@@ -1,6 +1,8 @@
 """Builds and plays positions for tests, and has the checks that every game's tests share."""
 
+import ast
 import random
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, Self, TypeVar
 
@@ -8,14 +10,17 @@ from games.kit.board import Board, HexRow, HexsideRow, MapSheet
 from games.kit.contract import AnyGame, Game
 from games.kit.engine.briefing import brief
 from games.kit.engine.dry_run import check, preview
-from games.kit.engine.players import random_player
+from games.kit.engine.lesson_progress import Progress, advance
+from games.kit.engine.players import PLAYERS, random_player
 from games.kit.engine.runner import Step, Table
-from games.kit.engine.selfplay import Tally, play
+from games.kit.engine.selfplay import Dealer, Tally, play
 from games.kit.engine.staff_drafts import staff_draft
 from games.kit.errors import Fault, Refused
 from games.kit.events import Event
+from games.kit.lessons import Lesson
 from games.kit.questions import options_of
-from games.kit.sides import ALL, Audience, Side
+from games.kit.reference import RULE_NUMBER
+from games.kit.sides import ALL, Audience, Side, other
 from games.kit.state import GameState
 from games.kit.syntax import Phrase, grammar
 
@@ -216,3 +221,67 @@ def assert_declarations_hold(game: AnyGame) -> None:
             assert language.statement(str(statement)) == statement, f"{phrase.__name__} does not print as it reads"
     for policy in language.policies.values():
         assert f"{policy()!r}" in repr(language.statement(f"standing {policy()}")), f"{policy.__name__}'s default"
+
+
+def assert_reference_holds(game: AnyGame, rule_numbers: Iterable[str] = ()) -> None:
+    """Assert that each rule is in one topic, that links, diagrams and charts work, and that cited rules are found."""
+    reference, charts = game.reference, {chart.slug: chart for chart in game.charts(game.components())}
+    cases = [case for topic in reference for case in topic.cases]
+    assert not (twice := sorted({case for case in cases if cases.count(case) > 1})), f"in two topics: {twice}"
+    assert not (missing := [number for number in rule_numbers if number not in cases]), f"in no topic: {missing}"
+    for topic in reference:
+        assert not (lost := set(topic.links()) - reference.topics.keys() - charts.keys()), f"{topic.slug} links {lost}"
+        assert not (lost := set(topic.charts) - charts.keys()), f"{topic.slug} names the charts {lost}"
+        try:
+            for diagram in topic.diagrams():
+                diagram.board(game.sample_board)
+        except Exception as error:
+            raise AssertionError(f"a diagram of {topic.slug}: {error}") from error
+    for chart in charts.values():
+        assert all(len(row) == len(chart.columns) for row in chart.rows), f"{chart.slug} has a row of another length"
+    astray = sorted(number for number in _cited_rules(game) if not reference.for_rule(number))
+    assert not astray, f"these rules are cited, and lead to no topic: {astray}"
+
+
+def _cited_rules(game: AnyGame) -> set[str]:
+    """Return the rule numbers that a game's source gives to `Illegal`, has as strings, or writes after "rule"."""
+    cited = set()
+    for file in game.pack_folder.parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(source := file.read_text(encoding="utf-8"))):
+            match node:
+                case ast.Call(ast.Name("Illegal" | "Postponed"), [_, ast.Constant(str(number)), *_]) if number:
+                    cited.add(number)
+                case ast.Constant(str(number)) if "." in number and re.fullmatch(RULE_NUMBER, number):
+                    cited.add(number)
+        cited.update(re.findall(rf"\brule ({RULE_NUMBER})", source))
+    return cited
+
+
+def play_lesson(game: AnyGame, lesson: Lesson, seed: int = 0) -> Table:
+    """Send each step's orders, and assert that they do that step and no later one. Return the table as it ends."""
+    table = Table(game, game.opening(lesson.scenario, lesson.options, game.lesson_pack), checked=True)
+    side, opponent, dealer, chance = lesson.side, other(lesson.side), Dealer(seed), random.Random(seed)
+    told: list[Event] = []
+
+    def play_on(progress: Progress) -> Progress:
+        for _ in range(500):
+            if table.ready:
+                told.extend(event for audience, event in dealer.step(table).events if audience in (ALL, side))
+            elif opponent in table.awaited and not table.queues[opponent].sealed:
+                table.submit(opponent, PLAYERS[lesson.opponent](table, opponent, chance))
+            else:
+                return advance(game, lesson, progress, table.view(side), [type(event).__name__ for event in told])
+        raise AssertionError(f"{lesson.slug}: the opponent never hands the move back")
+
+    assert not play_on(Progress()).steps, f"{lesson.slug}: the first step is done before it begins"
+    progress = Progress(0, len(told))
+    for number, step in enumerate(lesson.steps, start=1):
+        where, before = f"{lesson.slug}, step {number}, seed {seed}", len(told)
+        try:
+            table.submit(side, check(table, side, "\n".join(step.orders)).submission.script)
+        except Refused as refusal:
+            raise AssertionError(f"{where}: {refusal}") from refusal
+        progress = play_on(progress)
+        report = "\n".join(f"{type(event).__name__}: {event.text()}" for event in told[before:])
+        assert progress.steps == number, f"{where}: {progress.steps} steps are done after\n{report}"
+    return table

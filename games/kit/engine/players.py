@@ -7,7 +7,7 @@ from typing import Any
 from games.kit.engine.dry_run import check
 from games.kit.engine.runner import Table
 from games.kit.engine.staff_drafts import staff_draft, staff_lines
-from games.kit.errors import DeadEnd, is_allowed
+from games.kit.errors import DeadEnd, Refused, is_allowed
 from games.kit.orders import Order
 from games.kit.questions import AnyQuestion, Plan, options_of
 from games.kit.sides import Side
@@ -27,6 +27,15 @@ def draft_player(table: Table, side: Side, chance: random.Random) -> str:
     text = "\n".join(staff_draft(table, side))
     check(table, side, text)
     return text
+
+
+def idle_player(table: Table, side: Side, chance: random.Random) -> str:
+    """Pass where the rules allow it, and otherwise do as the staff would."""
+    try:
+        check(table, side, "pass")
+    except Refused:
+        return staff_player(table, side, chance)
+    return "pass"
 
 
 def random_player(table: Table, side: Side, chance: random.Random) -> str:
@@ -65,4 +74,9 @@ def _random_plan(question: Plan[Any, Any], view: Any, chance: random.Random) -> 
     return chosen
 
 
-PLAYERS: dict[str, Player] = {"staff": staff_player, "random": random_player, "draft": draft_player}
+PLAYERS: dict[str, Player] = {
+    "staff": staff_player,
+    "random": random_player,
+    "draft": draft_player,
+    "idle": idle_player,
+}

@@ -1,0 +1,35 @@
+"""Draws the diagrams of a game's reference."""
+
+import io
+from functools import lru_cache
+
+from PIL import Image
+
+from games.kit.contract import AnyGame
+from games.kit.scene import Area, Scene
+from pbem.reports import counters, shading
+from pbem.reports.geometry import geometry_of
+from pbem.reports.svg import PAPER, document, rasterise
+from pbem.reports.terrain import Region
+
+SCALE = 1.5
+"""Pixels to a drawing unit. A page shows a diagram at half this size, so that it is sharp on a phone."""
+
+
+@lru_cache(maxsize=256)
+def diagram_png(game: AnyGame, slug: str, number: int) -> bytes:
+    """Draw one of a topic's diagrams, which count from 1."""
+    diagram = game.reference.topics[slug].diagrams()[number - 1]
+    geometry = geometry_of(diagram.board(game.sample_board))
+    box, areas = geometry.bounds, [Area("", diagram.marks)]
+    scene = Scene(when="", pieces=diagram.pieces, markers=diagram.markers)
+    layers = [
+        Region(geometry, box, 1).draw(),
+        shading.shade(geometry, areas, box, 4),
+        *shading.figures(geometry, areas, diagram.marks),
+        *(sprite.svg() for sprite in counters.sprites(geometry, scene, diagram.arrows, box)),
+    ]
+    drawn, file = rasterise(document(box, "".join(layers), SCALE)), io.BytesIO()
+    sheet = Image.alpha_composite(Image.new("RGBA", drawn.size, PAPER), drawn).convert("RGB")
+    sheet.quantize(128, Image.Quantize.FASTOCTREE).save(file, "PNG")
+    return file.getvalue()
