@@ -91,7 +91,7 @@ def test_talk_and_what_is_half_said_are_refused(talk):
         (*PACT, "should 29/20G attack Giessen?", 'To order it, write "attack 2621 with 29/20G".'),
         ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", "1034 (Silkworm Site 1) or 4626"),
         ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", '"place 107 in 1034" or "place 107 in 4626"'),
-        ("sacred-oil", ("a", "Acting", 1), "15TD takes Amol", '"move 15TD to I4824" or "attack I4824 with 15TD"'),
+        ("sacred-oil", ("a", "Acting", 1), "15TD takes Garmsar", '"move 15TD to I4834" or "attack I4834 with 15TD"'),
     ],
 )
 def test_a_refusal_offers_orders_to_copy(game, asked, typed, offered):

@@ -103,7 +103,7 @@ class Deliver(Command[State]):
     syntax = "deliver {unit} to {to} [anyway]"
     help = "Fly one of this turn's motor rifle or artillery reinforcements to an airhead."
     example = "deliver 170/57G to 3737"
-    wording = "fly|fly in|airlift|air-land"
+    wording = "fly in|airlift|air-land"
 
     def check(self, view: State, side: Side) -> "Deliver":
         unit = require_due(view, self.unit)

@@ -112,7 +112,7 @@ class MoveToward(Command[State]):
     syntax = "move {units} toward|towards {goal} [via {via}] [anyway]"
     help = "Send a unit or a stack as far along the way to a hex as it can go. An arrival enters first."
     example = "move 29/20G toward 1738"
-    wording = "disengage|pull out"
+    wording = "fly|disengage|pull out"
 
     def check(self, view: State, side: Side) -> "MoveToward":
         self.expand(view, side)

@@ -48,7 +48,7 @@ class Assign(Command[State]):
     syntax = "assign {formation} to {hexes}"
     help = "Before any unit moves, give an arriving Pact formation its entry hex, or one for each of its two columns."
     example = "assign 20G to 2248"
-    wording = "enter|arrive|come on|come in|bring on|bring in|bring; at = to; entry|entry hex ="
+    wording = "enter|use entry|take entry|arrive|come on|come in|bring on|bring in|bring; at = to; entry|entry hex ="
 
     def check(self, view: State, side: Side) -> "Assign | Attach":
         units = [unit for unit in view.arrivals() if unit.formation == self.formation]
@@ -94,7 +94,7 @@ class Attach(Command[State]):
         "or none with `alone`, or else the last column there."
     )
     example = "attach 206/8GA at 2248"
-    wording = "add|join"
+    wording = "add|join|follow"
 
     def check(self, view: State, side: Side) -> "Attach":
         units = [require_due(view, name) for name in dict.fromkeys(self.units)]

@@ -19,6 +19,20 @@ from games.kit.syntax import placeholder
 NOT_ASKED_FOR = 10
 """The cost of an order that the open question does not take."""
 _IMPLIED_VERB, _UNSUITED = 3, 4
+_BEFORE_MARKER = (
+    "in",
+    "as",
+    "to",
+    "for",
+    "firing",
+    "fire",
+    "flying",
+    "providing",
+    "provides",
+    "giving",
+    "gives",
+    "will",
+)
 _GOING = (*english.VERBS_OF_MOTION, "march", "retreat", "advance", "ferry")
 
 
@@ -49,6 +63,10 @@ class Context:
 
     def is_asked_for(self, kind: type[Order]) -> bool:
         return self.question is None or issubclass(kind, self.question.accepts)
+
+    def suits(self, frame: Frame, name: str) -> bool:
+        is_unit = frame.actor is not None and frame.actor.category == "unit"
+        return not is_unit or len(self.lexicon.views) != 1 or frame.order.suits(self.view, name)
 
     def is_legal(self, order: Order) -> bool:
         """Tell whether the order could be given now, before any of the lines above it."""
@@ -122,16 +140,21 @@ def _subject_length(tokens: Sequence[Token]) -> int:
 
 
 def _with_markers_first(tokens: list[Token]) -> list[Token]:
-    """Turn a closing ", 1/319 in support" into "support 1/319"."""
+    """Turn ", 1/319 firing in support" into ", support 1/319"."""
     texts = [token.text for token in tokens]
-    marker = next((word for word in ("support", "escort") if texts and texts[-1].startswith(word)), None)
-    end = len(tokens) - 1 - (texts[-2:-1] in (["in"], ["as"], ["to"], ["for"], ["providing"], ["provides"]))
-    start = end
-    while start and (_is_own(tokens[start - 1]) or tokens[start - 1].is_spare or texts[start - 1] == "and"):
-        start -= 1
-    if not marker or start in (0, end):
-        return tokens
-    return [*tokens[:start], Token(marker), *tokens[start + (texts[start] == "and") : end]]
+    for at, text in enumerate(texts):
+        marker = next((word for word in ("support", "escort") if text.startswith(word)), None)
+        if not marker or texts[at + 1 : at + 2] not in ([], [","], ["and"], ["then"]):
+            continue
+        end = at
+        while end and texts[end - 1] in _BEFORE_MARKER:
+            end -= 1
+        start = end
+        while start and (_is_own(tokens[start - 1]) or tokens[start - 1].is_spare or texts[start - 1] == "and"):
+            start -= 1
+        if start not in (0, end):
+            return [*tokens[:start], Token(marker), *tokens[start + (texts[start] == "and") : end], *tokens[at + 1 :]]
+    return tokens
 
 
 def _finished(
@@ -141,10 +164,11 @@ def _finished(
     values, actor = arranged(frame, filled, context), frame.actor
     names = values.get(actor.name, ()) if actor else ()
     is_asked_for = context.is_asked_for(frame.order)
-    is_stretched = filled.verb.is_usual or is_implied
+    is_stretched = filled.verb.cost > 0 or is_implied
     if not filled.has_verb or not frame.needed <= filled.said or _is_one_each(tokens, len(names)):
         return
-    if is_stretched and (not is_asked_for or (context.question is None and not names)):
+    is_suited = not names or context.suits(frame, names[0])
+    if is_stretched and not (is_asked_for and is_suited and (names or context.question or not frame.marked("to"))):
         return
     is_bare = not (values or filled.said or filled.subject)
     if is_bare and (not is_asked_for or context.question is None or isinstance(context.question, Action)):
@@ -155,9 +179,9 @@ def _finished(
     goes = any(slot.name in values and {"to", "toward", "via"} & set(slot.markers) for slot in frame.slots)
     if filled.origin and not goes and not (names and all(context.may_stand_in(each, filled.origin) for each in names)):
         return
-    cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for)
-    if actor and actor.category == "unit" and names and len(context.lexicon.views) == 1:
-        cost += _UNSUITED * (not frame.order.suits(context.view, names[0]))
+    cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for) + _UNSUITED * (not is_suited)
+    if frame.verb in english.VERBS_OF_MOTION and (goal := frame.marked("to")) and goal.name in values:
+        cost += bool(context.lexicon.standing_in(values[goal.name][0], own=False))  # so "takes Amol" is an attack
     actors = tuple(Token(name.lower(), (Thing(actor.category, name),)) for name in names) if actor else ()
     if not missing(frame, values):
         if all(slot.field.many or slot == actor or len(values.get(slot.name, ())) < 2 for slot in frame.slots):

@@ -14,12 +14,21 @@ def _set(phrases: str) -> frozenset[str]:
 _GO = (
     "move|go|head|proceed|travel|send|advance|push|press|continue|run|race|rush|dash|shift|relocate|reposition|"
     "redeploy|withdraw|retreat|retire|fall back|pull back|return|bring|take|get|make for|order|march|drive|roll|"
-    "close|approach|follow|swing"
+    "close|approach|follow|swing|pull|displace|transit|maneuver|manoeuvre|hurry|speed|slip|step|drop back|back off|"
+    "fall|thrust|lead|carry on|keep going|cross|turn|veer|wheel|sweep|flee|escape|transfer|dispatch|"
+    "make its way|make their way|make way|work its way|edge|creep|sidestep|shuffle|slide|hike|trek|reach|set off|"
+    "set out|strike out|lunge|barrel|hustle|form up|regroup|concentrate|assemble|gather|converge"
 )
-_SET_UP = "deploy|set up|setup|set|put|position|start|begin|station|garrison|occupy|go|send|move|stand|sit|post"
-_ATTACK = "assault|hit|strike|engage|storm|charge|counterattack|fire|shoot|open fire|go after|take on"
+_SET_UP = (
+    "deploy|set up|setup|set|put|position|start|begin|station|garrison|occupy|go|send|move|stand|sit|post|defend|"
+    "hold|guard|man|cover|protect|locate"
+)
+_ATTACK = (
+    "assault|hit|strike|engage|storm|charge|counterattack|counter-attack|fire|shoot|open fire|go after|take on|"
+    "take out|smash|hammer|pound|blast|fight|assail|knock out|finish off|dislodge|wipe out|crush|kill|destroy|atk|att"
+)
 USUAL_VERBS = {
-    "move": f"{_GO}|occupy|walk",
+    "move": f"{_GO}|mv|occupy|walk|secure|seize|grab|enter|reinforce|take up position|take up positions|take position",
     "march": _GO,
     "sail": f"{_GO}|steam|set sail|set course",
     "enter": "arrive|come on|come in|come|bring on|bring in|bring",
@@ -68,6 +77,7 @@ PREPOSITIONS = {
     **dict.fromkeys(_set("inside|within|between"), "in"),
     **dict.fromkeys(_set("off|outside"), "near"),
     "out of": "from",
+    **dict.fromkeys(_set("next to|adjacent to|close to|beside|up against"), "toward"),
 }
 SPEAKER = _set("i|we|i'm|we're|have|has|i've|we've")
 """With these, a verb in the past tense tells what has happened."""
@@ -82,9 +92,8 @@ FILLERS = (
         "straight|directly|together|again|this turn|this phase|this segment|as well|each|make|makes|making|do|does|"
         "conduct|conducts|launch|launches|perform|performs|execute|executes|mount|mounts|carry out|carries out|"
         "thanks|thank you|as|mission|missions|duty|mode|movement|position|positions|it|them|they|itself|"
-        "along the road|down the road|up the road|by road|on the road|along the highway|down the highway|"
-        "along the autobahn|down the autobahn|on the autobahn|across the river|over the river|across the bridge|"
-        "along the coast|up the coast|down the coast|the map|the board|on the map|on the board|onto the map|"
+        "by road|by land|by sea|overland|cross-country|on foot|quickly|fast|immediately|slowly|carefully|cautiously|"
+        "right|all the way|further|farther|asap|must|need to|needs to|has to|have to|ordered to|instead|the map|the board|on the map|on the board|onto the map|"
         "all of|the whole|whole|entire|the rest of|rest of|try to|tries to|attempt to|attempts to"
     )
 )
@@ -95,10 +104,12 @@ UNIT_NOUNS = _set(
     "marine|marines|ranger|rangers|militia|panzer|engineer|engineers|helicopter|helicopters|helo|helos|guns|hq|"
     "headquarters|formation|group|force|forces|ship|ships|sub|subs|submarine|submarines|boat|carrier|cruiser|"
     "battlecruiser|destroyer|destroyers|frigate|frigates|fleet|convoy|uss|hms|hmcs|bomber|bombers|fighter|fighters|"
-    "aircraft|planes|wing|enemy|soviet|soviets|nato|iranian|iranians|defenders|garrison|mrd|mrr|td|pir"
+    "aircraft|planes|wing|enemy|soviet|soviets|nato|iranian|iranians|defenders|garrison|artillery|arty|howitzer|howitzers|gunship|gunships|commando|commandos|"
+    "light|heavy|rocket|transport|transports|amphib|amphibs|tomcat|tomcats|hornet|hornets|orion|"
+    "badger|badgers|backfire|backfires|bear|bears|us|american|russian|german|british|revolutionary|mrd|mrr|td|pir"
 )
 """They are passed over only beside a name: in "1/11 and the tanks", the tanks are other units."""
-PLACE_NOUNS = _set("hex|hexes|town|city|village|town of|city of|village of|port of|area|zone")
+PLACE_NOUNS = _set("hex|hexes|town|city|village|area|zone|objective|woods|forest|hill|crossroads|junction|pass")
 STACK_NOUNS = _set("stack|units|everything|everyone|ships|force|forces|troops")
 NUMBERS = {
     word: number
@@ -125,12 +136,12 @@ ENDING = re.compile(
     rf"(?: (?:for|with|from) (?:me|{_PHASE})| this (?:turn|phase))?(?: (?:thanks|please|thank you))?"
 )
 PASSING = re.compile(
-    r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|do nothing|no (?:moves?|orders|actions?|attacks))"
+    r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|nothing(?= )|no (?:moves?|orders|actions?|attacks))"
     rf"(?: (?:for )?(?:{_PHASE}|this time))?(?: (?:thanks|please|thank you))?"
 )
 _STAY = (
-    r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?)"
-    r"(?: (?:put|fast|firm|pat|still|tight|in place|(?:in |its |their )?positions?|where (?:it is|they are)))?"
+    r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing)"
+    r"(?: (?:put|fast|firm|pat|still|tight|there|here|in place|(?:in |its |their )?positions?|where (?:it is|they are)))?"
 )
 STAYING = re.compile(
     rf"(?:(?:and|the|my|i|i'll|we) )*(?P<who>(?:@ (?:and )?)*|(?:everything|everyone|everybody) else |rest |"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from games.kit.fields import Name, Pattern
+from games.kit.fields import HEX_PATTERN, Name, Pattern
 from games.kit.language import english
 from games.kit.language.frames import Frame, Meaning, Slot
 from games.kit.language.lexicon import Lexicon
@@ -171,7 +171,12 @@ class Filler:
         if isinstance(kind, type) and issubclass(kind, Phrase):
             yield from self._shares(now, slot, kind, at)
         elif isinstance(kind, Name) and (values := list(self._values(token, kind))):
-            if (cost := self._cost(now, slot)) is not None:
+            is_enemy = kind.category == "hex" and not token.named("hex")
+            if is_enemy and "toward" in slot.markers and now.preposition in ("", *english.PLACING):
+                now = replace(now, preposition="toward")  # a unit cannot move to where an enemy stands
+            if (cost := self._cost(now, slot)) is not None and not (
+                is_enemy and slot.markers == ("to",) and self.frame.verb in english.VERBS_OF_MOTION
+            ):
                 for value, extra in values:
                     if value not in now.values.get(slot.name, ()) or slot.takes_hex:
                         yield now.put(slot, value, cost + extra), at + 1
@@ -183,7 +188,14 @@ class Filler:
         """Read a name with a number after it, as in "at Frnze 21"."""
         first, *others = grammar(kind).fields
         is_marked = (now.marker or now.preposition) in slot.markers
-        if isinstance(first.kind, Name) and (is_marked or now.last == slot or (slot.required and now.has_verb)):
+        target = next((each for each in self.frame.slots if each.required and each.takes_hex), None)
+        if not isinstance(first.kind, Name) or (target and target.name not in now.values):
+            return
+        if target and now.last == target and now.separator in (",", "and") and first.kind.category == "enemy":
+            # "fires at Ogden and Austin" shares the attack between them.
+            is_marked = not HEX_PATTERN.fullmatch(aimed_at := now.values[target.name][0])
+            now = now.put(slot, kind(**{first.name: aimed_at}), 0) if is_marked else now
+        if is_marked or now.last == slot or (slot.required and now.has_verb):
             number = self.tokens[at + 1].number if at + 1 < len(self.tokens) else None
             for value, extra in self._values(self.tokens[at], first.kind):
                 yield now.put(slot, kind(**{first.name: value}), 1 + extra), at + 1
@@ -264,6 +276,10 @@ class Filler:
             return None
         return 0 if slot.field.many or slot == self.actor else None
 
+    def _stands_in(self, now: Filled, hex: str) -> bool:
+        units = now.values.get(self.actor.name, ()) if self.actor else ()
+        return bool(units) and all(self.lexicon.hex_of(unit) == hex for unit in units)
+
     def _spare_names(self, now: Filled, token: Token) -> Iterator[Filled]:
         """Pass over a name that the order does not need: where its unit stands, or a hex that it has named."""
         hexes, units = token.named("hex"), token.named("unit")
@@ -273,5 +289,7 @@ class Filler:
             yield replace(now, origin=hexes[0], preposition="", last=None).plus(3)
         elif len(hexes) == 1 and "advance" in now.said and (hexes[0],) in now.values.values():
             yield replace(now, preposition="").plus(1)
+        elif len(hexes) == 1 and now.preposition in ("in", "at") and self._stands_in(now, hexes[0]):
+            yield replace(now, preposition="", last=None).plus(3)
         elif len(units) == 1 and not self.actor and (now.preposition in english.MEANS or not now.has_verb):
             yield replace(now, subject=(*now.subject, units[0]), preposition="").plus(4)

@@ -27,8 +27,6 @@ class Meaning(NamedTuple):
     words: tuple[str, ...] = ()
     """The fixed words of the syntax that they say."""
     cost: int = 0
-    is_usual: bool = False
-    """It is a synonym that the kit gives to every order with this verb."""
 
 
 @dataclass(frozen=True)
@@ -103,14 +101,14 @@ def frame_of(order: type[Order]) -> Frame | None:
     for verb in first_words(order):
         frame.add(verb, Meaning("verb", (verb,) if is_chosen else ()))
     for verb in filter(None, english.USUAL_VERBS.get(frame.verb, "").split("|")):
-        frame.add(verb, Meaning("verb", cost=2, is_usual=True))
+        frame.add(verb, Meaning("verb", cost=2))
     for word in _fixed_words(frame):
         for phrase in filter(None, [word, word.removesuffix("s"), *english.USUAL_WORDS.get(word, "").split("|")]):
             frame.add(phrase, Meaning("word", (word,)))
     for phrase, preposition in english.PREPOSITIONS.items():
         frame.add(phrase, Meaning("preposition", (preposition,)))
     for phrase in english.FILLERS:
-        frame.add(phrase, Meaning("filler", cost=1 if phrase.endswith("road") else 0))
+        frame.add(phrase, Meaning("filler", cost=1 if phrase in ("by road", "position", "positions") else 0))
     for entry in filter(None, order.wording.split(";")):
         _declare(frame, entry)
     return frame

@@ -111,6 +111,14 @@ class Lexicon:
         effort.spend(effort.PIECE * len(pieces))
         return {piece.name: piece for piece in pieces}
 
+    @cached_property
+    def own_side(self) -> list[list[str]]:
+        """Return the words by which the player may call their side, as in "the Pact passes"."""
+        names = [self.game.side_names(view)[side].lower().split() for side, view in self.views if len(self.views) == 1]
+        return [
+            [*article, *words] for name in names for words in (name, name[-1:], name[:1]) for article in (["the"], [])
+        ]
+
     def hex_of(self, name: str) -> str | None:
         hex: str | None = self.pieces[name].hex if name in self.pieces else None
         return hex

@@ -33,9 +33,15 @@ def nearest(tokens: Sequence[Token], context: Context, tick: Callable[[], None])
     texts = [token.text for token in tokens]
     frames = [frame for frame in context.frames if has_verb(frame, texts)] or context.frames
     best = (min(_fits(frame, tokens, context, tick), key=_cost, default=None) for frame in frames)
-    fits = sorted(filter(None, best), key=_cost)[:2]
-    offers = (text for fit in fits if fit.cost <= fits[0].cost + _RUNNER_UP for text in _worded(fit, context))
+    fits = sorted(filter(None, best), key=_cost)
+    offers = (text for fit in _distinct(fits) for text in _worded(fit, context))
     return list(dict.fromkeys(offers))[:2]
+
+
+def _distinct(fits: list[_Fit]) -> list[_Fit]:
+    """Keep the runner-up only if it is nearly as good, and has another verb."""
+    rest = [fit for fit in fits[1:] if fit.cost <= fits[0].cost + _RUNNER_UP and fit.frame.verb != fits[0].frame.verb]
+    return fits[:1] + rest[:1]
 
 
 def _cost(fit: _Fit) -> int:
@@ -54,8 +60,8 @@ def _fits(frame: Frame, tokens: Sequence[Token], context: Context, tick: Callabl
         lacks = len(missing(frame, values)) + len(frame.needed - filled.said)
         if goal and not goal.required and not any(slot.takes_hex and slot.name in values for slot in frame.slots):
             values[goal.name], lacks = (placeholder(goal.field),), lacks + 1
-        if frame.actor and frame.actor.name in values and len(context.lexicon.views) == 1:
-            lacks += 2 * (not frame.order.suits(context.view, values[frame.actor.name][0]))
+        if frame.actor and frame.actor.name in values:
+            lacks += 2 * (not context.suits(frame, values[frame.actor.name][0]))
         if filled.has_verb:
             yield _Fit(filled.cost + extra + _MISSING_VALUE * lacks, frame, values, filled.said)
 

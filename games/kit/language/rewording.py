@@ -146,6 +146,8 @@ class Reworder:
 
     def _tokens(self, line: str) -> list[Token]:
         words = words_of(line)
+        for name in self.lexicon.own_side:
+            words = ["we", *words[len(name) :]] if words[: len(name)] == name else words
         self._tick(_STEPS_A_WORD * len(words))
         return tokens_of(words, self.lexicon, _words_in(self.language))
 
@@ -220,16 +222,34 @@ class Reworder:
         may_hold = self.context.question is not None and Hold in self.context.question.accepts
         if is_last and english.PASSING.fullmatch(text):
             return [Reading((Hold() if may_hold else Pass(),), 0)]
-        shape = " ".join(
-            "@" if each.named("unit") or each.named("formation") else each.text
-            for each in tokens
-            if each.text != "," and not each.is_spare
-        )
-        if (stays := english.STAYING.fullmatch(shape)) and (may_hold or above or stays["who"] or stays["object"]):
-            return [Reading((Hold(),) if may_hold else (), 0)]
+        if (
+            not is_last
+            and text.startswith("activate ")
+            and all(each.named("unit") or each.text == "and" for each in tokens[1:])
+        ):
+            return [Reading((), 0, None, tuple(tokens[1:]))]
+        stays = english.STAYING.fullmatch(self._shape(tokens))
+        if stays and (may_hold or above or stays["who"] or stays["object"]):
+            return [
+                Reading((Hold(),) if may_hold else (), 0, None, tuple(each for each in tokens if each.named("unit")))
+            ]
         if not all(map(self._is_known, tokens)):
             return []
         return readings(tokens, self.context, above, self._tick)
+
+    def _shape(self, tokens: list[Token]) -> str:
+        """Write `@` for each of the player's units, and "there" for the hex in which they all stand."""
+        hexes = {self.lexicon.hex_of(name) for token in tokens for name in token.named("unit")}
+        words = (
+            "@"
+            if each.named("unit") or each.named("formation")
+            else "there"
+            if {*each.named("hex")} == hexes != set()
+            else each.text
+            for each in tokens
+            if each.text != "," and not each.is_spare
+        )
+        return re.sub(r"\b(?:in|at) there", "there", " ".join(words))
 
     def _by_stack(self, order: Order) -> list[Order]:
         frame, context = frame_of(type(order)), self.context

@@ -11,7 +11,8 @@ from games.kit.language.lexicon import Lexicon, Thing
 SEPARATORS = (",", "and", "then", ";")
 _LONGEST_NAME = 5
 _HEX = r"[a-z]?\d{4}"
-_DIRECTION = r"(?:due )?(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?"
+_DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
+_WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -26,7 +27,12 @@ _RESPELLINGS = [
         (r"\b(?:and )?(?:after that|afterwards|followed by)\b", " then "),
         (r"^\W*(?:first|next|second|third|orders?(?=:))\b(?! (?:turn|phase))", ""),
         (r"[.!]+(?= |$)", " ; "),
-        (rf"\b{_DIRECTION},? (?=(?:to|towards?|via|through|along|down|into|on)\b)", ""),
+        (rf"(?<![\w/-])(?<!the ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
+        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))", " by road "),
+        (
+            rf"{_WAY}(?:river|bridge|coast|valley|woods|forest|hills|desert|pass|gap|open)(?=,? (?:to|towards?|into)\b)",
+            "",
+        ),
         (r"\bas (?:far|close|near) as (?:possible|(?:it|they) can(?: go| get)?) (?:to|towards?)\b", "toward"),
         (r"\b(towards? .*?),? as (?:far|fast) as (?:possible|(?:it|they) can(?: go| get)?)", r"\1"),
         (r"\btask ?(f)orce (?=\d\b)|\btask ?(g)roup (?=\d\b)", r"t\1\2 "),

@@ -53,7 +53,10 @@ class Attack(Activation):
         "each supporter; `as able` leaves out any that cannot fire, or that the roll cannot pay for."
     )
     example = "attack 3924 with 1/325 support 1/319 only at 3-1 or better advance"
-    wording = "take|seize|capture|clear; move to|move up to|advance to|go to|move into|drive to = from"
+    wording = (
+        "take|seize|capture|clear; move to|move up to|advance to|go to|move into|drive to|march to = from; "
+        "air support|naval support|naval gunfire|gunfire support|naval gunfire support|close air support|cas = support"
+    )
 
     @classmethod
     def suits(cls, view: State, unit: str) -> bool:

@@ -42,7 +42,11 @@ class Drop(Landing):
     syntax = "drop {units} in|at|on {hex}"
     help = "Parachute drop (US). Lines in a row are one action, and a cycle allows one drop."
     example = "drop 1/325 A-1/75 in 3722"
-    wording = "land|make a drop; parachute|by parachute ="
+    wording = "land|make a drop; parachute|by parachute|airborne|dz|drop zone ="
+
+    @classmethod
+    def suits(cls, view: State, unit: str) -> bool:
+        return unit in view.units and view.units[unit].box != "sealift"
 
     def cost(self, view: State) -> int:
         return int(not self.may_continue(view))
@@ -141,12 +145,13 @@ class Land(Landing):
     example = "land 22MEU A-1TK at 2228"
     wording = (
         "amphibious assault|come ashore|go ashore|storm ashore|hit the beach|invade|put ashore|disembark; "
-        "amphibious|amphibiously|beach|ashore|landing ="
+        "amphibious|amphibiously|beach|ashore|landing =; "
+        "air support|naval support|naval gunfire|gunfire support|naval gunfire support = support"
     )
 
     @classmethod
     def suits(cls, view: State, unit: str) -> bool:
-        return unit in view.units and view.units[unit].box == "sealift"
+        return unit in view.units and view.units[unit].box not in ("airlift", "map")
 
     def cost(self, view: State) -> int:
         return 1 + len(self.support)

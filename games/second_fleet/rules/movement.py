@@ -35,7 +35,7 @@ class Move(ForceOrder):
     )
     help = "Move a stack, a group or a submarine, or fly aircraft to a base. `toward` goes as far as the turn allows."
     example = "move TF1 toward 3311"
-    wording = "sail|steam|fly|rebase|transfer|ferry|set course|cruise|sprint"
+    wording = "sail|steam|fly|rebase|transfer|ferry|set course|cruise|sprint|shadow|escort|chase"
 
     def check(self, view: State, side: Side) -> "Move":
         force = force_of(view, self.units)

@@ -74,8 +74,8 @@ class Assign(Command[State]):
     wording = (
         "recon|reconnoitre|reconnoiter|scout|search|patrol > reconnaissance; intercept > interception; mine > mining; "
         "coordinate > coordination; recon|recce = reconnaissance; tactical coordination|tac coord = coordination; "
-        "subs|asw = submarines; surface ships = ships; "
-        "zone|ocean|strategic|look|looking|looking for|searching for|search for ="
+        "subs|asw = submarines; surface ships = ships; zone|ocean|strategic|looking|searching =; "
+        "find|to find|look for|looking for|searching for = seek"
     )
 
     def check(self, view: State, side: Side, earlier: Iterable[Order] = ()) -> Self:
@@ -318,7 +318,7 @@ class Search(Order):
     syntax = "search [{quarry}] [at {target}] [with {scout}]"
     help = "Use a reconnaissance aircraft on the best target of a kind, or on the one that you name."
     example = "search at Frnze"
-    wording = "look|hunt|detect|find|locate|shadow; subs = submarines; surface|surface ships = ships"
+    wording = "look|hunt|detect|find|locate; subs = submarines; surface|surface ships = ships"
 
 
 class SearchPolicy(Policy):

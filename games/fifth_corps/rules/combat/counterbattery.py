@@ -37,7 +37,7 @@ class Bombard(Command[State]):
     syntax = "bombard|counterbattery {target} with {unit} [rockets {rockets}] [chemicals]"
     help = "Counterbattery fire, by artillery that has not moved in this phase, at enemy artillery in range."
     example = "bombard HOW/11 with DAG/20G rockets 2"
-    wording = "shell|fire|hit|counter-battery|suppress; counterbattery|counter-battery|cb ="
+    wording = "shell|barrage|fire|hit|counter-battery|suppress; counterbattery|counter-battery|cb ="
 
     def check(self, view: State, side: Side) -> "Bombard":
         gun, target = view.on_map([self.unit, self.target])

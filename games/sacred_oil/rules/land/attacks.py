@@ -97,7 +97,8 @@ class Attack(OilCommand):
     example = "attack I4030 with 201MRD 40Arty march only at 3-1 or better"
     wording = (
         "take|capture|seize|overrun; from the march|off the march = march; "
-        "without support|no support|alone = unsupported; ammo = ammunition; combat ="
+        "without support|no support|alone = unsupported; ammo = ammunition; combat =; "
+        "air support|close air support|cas = support"
     )
     mover_field = "units"
 

@@ -39,11 +39,12 @@ class Attack(AttackClauses):
     help = "Attack a detected unit, a hex or a base. Aircraft fly out, attack and fly home on this one order."
     example = "attack 3011 with Byrd Scott Luce ssm at Frnze 21 Obrsv 3"
     wording = (
-        "sink|launch|target|raid; torpedo > torpedo; bomb > bombing; depth charge|hunt > asw; "
+        "sink|launch|target|raid; torpedo > torpedo; bomb|bombing run > bombing; depth charge|hunt > asw; "
         "torpedoes|fish = torpedo; "
         "missile|missiles|surface-to-surface|surface-to-surface missiles|ssm missiles = ssm; "
-        "cruise missile|cruise missiles|tomahawk = cruise; bomb|bombs = bombing; anti-submarine|depth charges = asw; "
-        "guns|gunfire = close-combat; max|full = maximum; airbase|air base = airfield; salvo|spread|combat ="
+        "cruise missile|cruise missiles|tomahawk = cruise; bomb|bombs|bombing run = bombing; "
+        "anti-submarine|depth charges = asw; guns|gunfire = close-combat; max|full = maximum; "
+        "airbase|air base = airfield; salvo|spread|combat ="
     )
 
     def check(self, view: State, side: Side) -> Self:
