@@ -58,7 +58,7 @@ class Move(Command[State]):
     syntax = "move {units} [to {to}] [via {via}] [exit] [overstack] [anyway]"
     help = "Move a unit or a stack by the cheapest path, or through the hexes given. It may then attack or move on."
     example = "move 29/20G to 1738"
-    wording = "fly|disengage|pull out|screen; off the map|and exit|off map|off the board = exit"
+    wording = "fly|disengage|pull out|screen|block|cover; off the map|and exit|off map|off the board = exit"
 
     def check(self, view: State, side: Side) -> "Move":
         trip = plan_move(view, self)

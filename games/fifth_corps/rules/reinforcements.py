@@ -48,7 +48,10 @@ class Assign(Command[State]):
     syntax = "assign {formation} to {hexes}"
     help = "Before any unit moves, give an arriving Pact formation its entry hex, or one for each of its two columns."
     example = "assign 20G to 2248"
-    wording = "enter|use entry|take entry|arrive|come on|come in|bring on|bring in|bring; at = to; entry|entry hex ="
+    wording = (
+        "enter|entry|use entry|take entry|arrive|come on|come in|bring on|bring in|bring; at|via|through = to; "
+        "entry|entry hex|for ="
+    )
 
     def check(self, view: State, side: Side) -> "Assign | Attach":
         units = [unit for unit in view.arrivals() if unit.formation == self.formation]
@@ -184,6 +187,10 @@ class Enter(Command[State]):
     help = "Bring a reinforcement on, and move it. A Pact unit comes on at the hex that it was assigned."
     example = "enter A/1/11C at 3917 to 2621"
     wording = "move to|drive to|go to|advance to|head for|continue to|proceed to|push on to|march to = to"
+
+    @classmethod
+    def suits(cls, view: State, unit: str) -> bool:
+        return unit in view.units and not view.units[unit].hex
 
     def check(self, view: State, side: Side) -> "Enter":
         trip = plan_entry(view, self)

@@ -111,11 +111,12 @@ def _variants(frame: Frame, tokens: list[Token], above: Reading | None) -> Itera
     at, hexes = _subject_length(tokens), sum(bool(token.named("hex")) for token in tokens)
     with_verb = [*tokens[:at], Token(frame.verb), *tokens[at:]]
     goes = hexes > 1 or any(english.PREPOSITIONS.get(text) in ("to", "toward", "via") for text in texts)
+    goes |= frame.verb == "move" and len(tokens) == at + 1  # as in "1/11: Fulda"
     if above and above.frame is frame:
         yield with_verb, 0
     elif at and hexes and (frame.verb == "place" or (goes and frame.verb in _GOING)):
         yield with_verb, _IMPLIED_VERB + (frame.verb not in english.VERBS_OF_MOTION)
-    elif at and not hexes and frame.has_keyword:
+    elif any(map(_is_own, tokens)) and not hexes and frame.has_keyword:
         yield with_verb, _IMPLIED_VERB
 
 

@@ -43,7 +43,7 @@ USUAL_VERBS = {
     "demolish": "blow|destroy|blow up|drop|knock down",
     "drop": "airdrop|air drop|paradrop|para drop|parachute|jump",
     "lift": "airlift|air lift|helilift|fly|carry|ferry|transport|air assault",
-    "rest": "recover|recuperate|refit",
+    "rest": "recover|recuperate|refit|take a rest|recover from fatigue",
     "form": "create|make|organise|organize|group|combine",
     "disband": "dissolve|break up|split up",
 }
@@ -68,17 +68,19 @@ PLACING = _set("to|in|at|on|near|against|over")
 MEANS = _set("with|by")
 PREPOSITIONS = {
     **{word: word for word in (*PLACING, *MEANS, "from", "via", "toward", "of")},
-    **dict.fromkeys(_set("into|onto|for|as far as|until|ending in|ending at|end in|end at|stopping at"), "to"),
+    **dict.fromkeys(_set("into|onto|as far as|until|ending in|ending at|end in|end at|stopping at"), "to"),
     **dict.fromkeys(_set("stopping in|stop at|stop in|stops at|stops in|ends in|ends at"), "to"),
     **dict.fromkeys(_set("towards|in the direction of|direction|closer to|in on"), "toward"),
     **dict.fromkeys(_set("through|thru|by way of|along|passing"), "via"),
-    **dict.fromkeys(_set("using|use|uses|together with|along with"), "with"),
+    **dict.fromkeys(_set("using|use|uses|under|together with|along with"), "with"),
     **dict.fromkeys(_set("vs|versus|upon"), "against"),
     **dict.fromkeys(_set("inside|within|between"), "in"),
     **dict.fromkeys(_set("off|outside"), "near"),
     "out of": "from",
     **dict.fromkeys(_set("next to|adjacent to|close to|beside|up against"), "toward"),
 }
+HEADING = {"for": "to", "on": "on"}
+"""These mean `toward` where an order has that, as in "heads for Fulda", and otherwise as given here."""
 SPEAKER = _set("i|we|i'm|we're|have|has|i've|we've")
 """With these, a verb in the past tense tells what has happened."""
 PASSIVE = _set("is|are|be|gets|get")
@@ -93,18 +95,23 @@ FILLERS = (
         "conduct|conducts|launch|launches|perform|performs|execute|executes|mount|mounts|carry out|carries out|"
         "thanks|thank you|as|mission|missions|duty|mode|movement|position|positions|it|them|they|itself|"
         "by road|by land|by sea|overland|cross-country|on foot|quickly|fast|immediately|slowly|carefully|cautiously|"
-        "right|all the way|further|farther|asap|must|need to|needs to|has to|have to|ordered to|instead|the map|the board|on the map|on the board|onto the map|"
+        "right|all the way|further|farther|asap|must|need to|needs to|has to|have to|ordered to|instead|the map|"
+        "the board|on the map|on the board|onto the map|"
         "all of|the whole|whole|entire|the rest of|rest of|try to|tries to|attempt to|attempts to"
     )
 )
+TELLING_FILLERS = {"by road": 1, "position": 1, "positions": 1, "back": 3}
+"""The cost of passing over a word that another order may use: "drops back" is a move, and no drop."""
 UNIT_NOUNS = _set(
     "unit|units|counter|stack|division|div|regiment|regt|rgt|brigade|bde|battalion|battalions|bn|company|coy|troop|"
     "troops|squadron|squadrons|sqn|battery|corps|army|guards|tank|tanks|armor|armour|armored|armoured|mech|"
     "mechanized|mechanised|motor|motorized|rifle|infantry|inf|cavalry|cav|acr|airborne|abn|para|paras|paratroops|"
+    "paratroopers|"
     "marine|marines|ranger|rangers|militia|panzer|engineer|engineers|helicopter|helicopters|helo|helos|guns|hq|"
     "headquarters|formation|group|force|forces|ship|ships|sub|subs|submarine|submarines|boat|carrier|cruiser|"
     "battlecruiser|destroyer|destroyers|frigate|frigates|fleet|convoy|uss|hms|hmcs|bomber|bombers|fighter|fighters|"
-    "aircraft|planes|wing|enemy|soviet|soviets|nato|iranian|iranians|defenders|garrison|artillery|arty|howitzer|howitzers|gunship|gunships|commando|commandos|"
+    "aircraft|planes|wing|enemy|soviet|soviets|nato|iranian|iranians|defenders|garrison|artillery|arty|howitzer|"
+    "howitzers|gunship|gunships|commando|commandos|"
     "light|heavy|rocket|transport|transports|amphib|amphibs|tomcat|tomcats|hornet|hornets|orion|"
     "badger|badgers|backfire|backfires|bear|bears|us|american|russian|german|british|revolutionary|mrd|mrr|td|pir"
 )
@@ -126,6 +133,10 @@ _PHASE = (
     r"(?:(?:my|the|this|our) )?(?:(?:movement|action|player|combat) )?"
     r"(?:turn|phase|moves?|orders|segment|go|movement|set-?up|deployment|cycle|activation)"
 )
+SOFTENERS = re.compile(
+    r"\b(?:here|there|(?<!for )now|i have|i've got|i got|(?:on )?this one|for today|folks|guys|then)\b"
+)
+"""They change nothing in a line that ends a phase or passes."""
 ENDING = re.compile(
     r"(?:(?:and|ok|okay|so|then|please|i|i'll|we|will|that) )*"
     rf"(?:(?:ends?|finish|finishes|concludes?|completes?)(?: of)? {_PHASE}"
@@ -136,15 +147,17 @@ ENDING = re.compile(
     rf"(?: (?:for|with|from) (?:me|{_PHASE})| this (?:turn|phase))?(?: (?:thanks|please|thank you))?"
 )
 PASSING = re.compile(
-    r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|nothing(?= )|no (?:moves?|orders|actions?|attacks))"
+    r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|"
+    r"nothing(?= )|no (?:moves?|orders|actions?|attacks))"
     rf"(?: (?:for )?(?:{_PHASE}|this time))?(?: (?:thanks|please|thank you))?"
 )
 _STAY = (
     r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing)"
-    r"(?: (?:put|fast|firm|pat|still|tight|there|here|in place|(?:in |its |their )?positions?|where (?:it is|they are)))?"
+    r"(?: (?:put|fast|firm|pat|still|tight|station|there|here|in place|(?:in |its |their )?positions?|where (?:it is|"
+    r"they are)))?"
 )
 STAYING = re.compile(
-    rf"(?:(?:and|the|my|i|i'll|we) )*(?P<who>(?:@ (?:and )?)*|(?:everything|everyone|everybody) else |rest |"
+    rf"(?:(?:and|the|my|i|i'll|we) )*(?P<who>(?:@ (?:and )?)*|(?:everything|everyone|everybody|all units) (?:else )?|rest |"
     rf"(?:all )?(?:the )?other(?:s| units) |all else )?{_STAY}(?P<object>(?: @(?: and)?)*)(?: this turn)?"
 )
 """With `@` for each of the player's units."""

@@ -106,10 +106,10 @@ class Filler:
             voice = "speaker" if text in english.SPEAKER else "passive" if text in english.PASSIVE else ""
             yield replace(now, voice=now.voice or voice) if voice else now, end
         elif meaning.role == "preposition":
-            is_goal = now.preposition == "toward" and meaning.words[0] in english.PLACING
-            yield now if is_goal else replace(now, preposition=meaning.words[0]), end
+            yield replace(now, preposition=meaning.words[0]), end
         elif meaning.role == "word":
-            yield from self._say(now, meaning.words, end)
+            is_verb = not now.has_verb and meaning.words[0].startswith("advance")  # before an attack, it is a move
+            yield from () if is_verb else self._say(now, meaning.words, end)
         elif not now.marker and self._may_be_verb(now, meaning):
             # A second verb adds nothing, as in "fires a strike at", and only the first one is paid for.
             now = now.plus(1 - meaning.cost) if now.has_verb else replace(now, verb=meaning)
@@ -171,6 +171,9 @@ class Filler:
         if isinstance(kind, type) and issubclass(kind, Phrase):
             yield from self._shares(now, slot, kind, at)
         elif isinstance(kind, Name) and (values := list(self._values(token, kind))):
+            following = self.tokens[at + 1].text if at + 1 < len(self.tokens) else ""
+            if slot.markers == ("with",) and not now.preposition and english.PREPOSITIONS.get(following) == "against":
+                now = replace(now, preposition="with")  # as in "attack: 1/11 against 2038"
             is_enemy = kind.category == "hex" and not token.named("hex")
             if is_enemy and "toward" in slot.markers and now.preposition in ("", *english.PLACING):
                 now = replace(now, preposition="toward")  # a unit cannot move to where an enemy stands

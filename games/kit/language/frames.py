@@ -107,8 +107,11 @@ def frame_of(order: type[Order]) -> Frame | None:
             frame.add(phrase, Meaning("word", (word,)))
     for phrase, preposition in english.PREPOSITIONS.items():
         frame.add(phrase, Meaning("preposition", (preposition,)))
+    for phrase, otherwise in english.HEADING.items():
+        frame.add(phrase, Meaning("preposition", ("toward",)))
+        frame.add(phrase, Meaning("preposition", (otherwise,), int(phrase != otherwise)))
     for phrase in english.FILLERS:
-        frame.add(phrase, Meaning("filler", cost=1 if phrase in ("by road", "position", "positions") else 0))
+        frame.add(phrase, Meaning("filler", cost=english.TELLING_FILLERS.get(phrase, 0)))
     for entry in filter(None, order.wording.split(";")):
         _declare(frame, entry)
     return frame

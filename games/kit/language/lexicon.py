@@ -67,7 +67,11 @@ class Lexicon:
                 runs = key(spelling).split()
                 yield " ".join(runs), Thing("hex", hex, 1)
                 parts = (runs[start:end] for start in range(len(runs)) for end in range(start + 1, len(runs) + 1))
-                yield from ((" ".join(part), Thing("hex", hex, 2)) for part in parts if len("".join(part)) > 3)
+                yield from (
+                    (" ".join(part), Thing("hex", hex, 2))
+                    for part in parts
+                    if len("".join(part)) > 2 + (part != runs[-1:])
+                )
 
     @cached_property
     def _boards(self) -> list[Any]:

@@ -62,7 +62,7 @@ def _fits(frame: Frame, tokens: Sequence[Token], context: Context, tick: Callabl
             values[goal.name], lacks = (placeholder(goal.field),), lacks + 1
         if frame.actor and frame.actor.name in values:
             lacks += 2 * (not context.suits(frame, values[frame.actor.name][0]))
-        if filled.has_verb:
+        if filled.has_verb and (filled.values or filled.said or not filled.verb.cost):
             yield _Fit(filled.cost + extra + _MISSING_VALUE * lacks, frame, values, filled.said)
 
 

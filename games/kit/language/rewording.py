@@ -217,10 +217,13 @@ class Reworder:
     def _clause(self, tokens: list[Token], above: Reading | None, *, is_last: bool) -> list[Reading]:
         self._tick()
         text = " ".join(token.text for token in tokens if token.text != ",")
-        if is_last and english.ENDING.fullmatch(text):
+        own_side = {word for name in self.lexicon.own_side for word in name[-1:]}
+        bare = " ".join("my" if word in own_side else word for word in english.SOFTENERS.sub("", text).split())
+        bare = bare.replace("the my", "my")
+        if is_last and english.ENDING.fullmatch(bare):
             return [Reading((Done(),), 0)]
         may_hold = self.context.question is not None and Hold in self.context.question.accepts
-        if is_last and english.PASSING.fullmatch(text):
+        if is_last and english.PASSING.fullmatch(bare):
             return [Reading((Hold() if may_hold else Pass(),), 0)]
         if (
             not is_last

@@ -13,6 +13,7 @@ _LONGEST_NAME = 5
 _HEX = r"[a-z]?\d{4}"
 _DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
 _WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
+_GROUND = "(?:river|bridge|coast|valley|woods|forest|hills|desert|pass|gap|open)"
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -28,9 +29,11 @@ _RESPELLINGS = [
         (r"^\W*(?:first|next|second|third|orders?(?=:))\b(?! (?:turn|phase))", ""),
         (r"[.!]+(?= |$)", " ; "),
         (rf"(?<![\w/-])(?<!the ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
+        (r"\btakes? the (?:road|highway|autobahn)\b", "moves by road"),
+        (r"\bthe (?:road|crossroads|junction) (?=at|in)|(?<=\b(?:at|in) )the (?!rest|direction|road|high|auto)", ""),
         (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))", " by road "),
         (
-            rf"{_WAY}(?:river|bridge|coast|valley|woods|forest|hills|desert|pass|gap|open)(?=,? (?:to|towards?|into)\b)",
+            rf"{_WAY}{_GROUND}(?=,? (?:to|towards?|into)\b)",
             "",
         ),
         (r"\bas (?:far|close|near) as (?:possible|(?:it|they) can(?: go| get)?) (?:to|towards?)\b", "toward"),
@@ -125,7 +128,9 @@ def _without_nouns(tokens: list[Token], lexicon: Lexicon, known: Collection[str]
             end += 1
         elif any(_is_described(each, is_of_place=is_of_place) for each in (*before, *after[:1])):
             kept += [Token(noun, is_spare=True) for noun in nouns if noun in known and noun != "of"]
-        elif len(hexes) == 1 and ("enemy" in nouns or lexicon.standing_in(hexes[0], own=False)):
+        elif len(hexes) == 1 and (
+            _is_target(hexes[0], [each for each in kept if each.text not in english.FILLERS][-1:], lexicon)
+        ):
             end += 1
         elif len(hexes) == 1 and set(nouns) <= english.STACK_NOUNS and (own := lexicon.standing_in(hexes[0], own=True)):
             kept += [Token(name.lower(), (Thing("unit", name),)) for name in own]
@@ -134,6 +139,12 @@ def _without_nouns(tokens: list[Token], lexicon: Lexicon, known: Collection[str]
             kept += tokens[at:end]
         at = end
     return kept
+
+
+def _is_target(hex: str, before: list[Token], lexicon: Lexicon) -> bool:
+    """Tell whether "the ships in" that hex are the enemy's, and not more of the player's own."""
+    is_listed = not before or before[0].text in (*SEPARATORS, "with")
+    return bool(lexicon.standing_in(hex, own=False)) or not (is_listed or lexicon.standing_in(hex, own=True))
 
 
 def _is_noun(token: Token) -> bool:

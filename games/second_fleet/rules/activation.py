@@ -159,7 +159,10 @@ class Activate(Command[State]):
     syntax = "activate {arm}"
     help = "Choose this segment's unit type. Your first move or attack does that too; alone, it passes with that type."
     example = "activate air"
-    wording = "use|choose; sub|subs = submarine; ships|surface ships = surface; aircraft|planes = air; unit ="
+    wording = (
+        "use|choose; sub|subs = submarine; ships|surface ships = surface; aircraft|planes = air; unit =; "
+        "surface segment > surface; submarine segment > submarine; air segment > air"
+    )
 
     def check(self, view: State, side: Side) -> Self:
         check_arm(view, self.arm)

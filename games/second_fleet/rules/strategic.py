@@ -72,10 +72,10 @@ class Assign(Command[State]):
     help = "Send aircraft on a strategic mission for the whole day. Reconnaissance may say what to look for first."
     example = "assign P3/1 to reconnaissance in barents submarines"
     wording = (
-        "recon|reconnoitre|reconnoiter|scout|search|patrol > reconnaissance; intercept > interception; mine > mining; "
-        "coordinate > coordination; recon|recce = reconnaissance; tactical coordination|tac coord = coordination; "
-        "subs|asw = submarines; surface ships = ships; zone|ocean|strategic|looking|searching =; "
-        "find|to find|look for|looking for|searching for = seek"
+        "recon|reconnoitre|reconnoiter|scout|search|look|patrol > reconnaissance; intercept > interception; "
+        "mine > mining; coordinate > coordination; recon|recce = reconnaissance; "
+        "tactical coordination|tac coord = coordination; subs|asw = submarines; surface ships = ships; "
+        "zone|ocean|strategic|looking|searching =; find|to find|look for|looking for|searching for = seek"
     )
 
     def check(self, view: State, side: Side, earlier: Iterable[Order] = ()) -> Self:

@@ -86,7 +86,10 @@ class BreakDown(UnitCommand):
     syntax = "break down {unit} [?at_setup at setup] [anyway]"
     help = "Replace a division or brigade with its base and components, which may then move on separately."
     example = "break down 201MRD"
-    wording = "split|split up|break up > down; regiments|into regiments|into brigades|into components ="
+    wording = (
+        "split|split up|break up > down; "
+        "into regiments|into its regiments|into brigades|into its brigades|into components ="
+    )
     mover_field = "unit"
 
     def parts(self, view: State, unit: Unit) -> list[Unit]:

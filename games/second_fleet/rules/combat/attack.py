@@ -44,7 +44,7 @@ class Attack(AttackClauses):
         "missile|missiles|surface-to-surface|surface-to-surface missiles|ssm missiles = ssm; "
         "cruise missile|cruise missiles|tomahawk = cruise; bomb|bombs|bombing run = bombing; "
         "anti-submarine|depth charges = asw; guns|gunfire = close-combat; max|full = maximum; "
-        "airbase|air base = airfield; salvo|spread|combat ="
+        "airbase|air base = airfield; salvo|spread|combat|fly|flies ="
     )
 
     def check(self, view: State, side: Side) -> Self:
