@@ -76,6 +76,11 @@ def test_every_wording_fits_its_syntax(game):
         "move 2 units to 2038",
         "Nice attack on 2038",
         "I forfeit",
+        "They blow the bridge between 0521 and 0522",
+        "Blew the bridge between 0521 and 0522",
+        "their 29/20G moves to 2038",
+        "the enemy 29/20G moves to 2038",
+        "NATO 29/20G moves to 2038",
     ],
 )
 def test_talk_and_what_is_half_said_are_refused(talk):

@@ -49,8 +49,8 @@ class Assign(Command[State]):
     help = "Before any unit moves, give an arriving Pact formation its entry hex, or one for each of its two columns."
     example = "assign 20G to 2248"
     wording = (
-        "enter|entry|use entry|take entry|arrive|come on|come in|bring on|bring in|bring; at|via|through = to; "
-        "entry|entry hex|for ="
+        "enter|entry|entry hex|use entry|take entry|arrive|come on|come in|bring on|bring in|bring; "
+        "at|via|through = to; entry|entry hex|for ="
     )
 
     def check(self, view: State, side: Side) -> "Assign | Attach":

@@ -33,6 +33,7 @@ _BEFORE_MARKER = (
     "gives",
     "will",
 )
+_PRONOUNS = frozenset({"it", "them", "they"})
 _GOING = (*english.VERBS_OF_MOTION, "march", "retreat", "advance", "ferry")
 
 
@@ -104,8 +105,8 @@ def _variants(frame: Frame, tokens: list[Token], above: Reading | None) -> Itera
         actors = above.actors if above and not _subject_length(tokens) else ()
         yield tokens, _IMPLIED_VERB if actors and not frame.actor else 0
         if actors and frame.actor:
-            is_named = "it" in texts or "them" in texts
-            named = [each for token in tokens for each in (actors if token.text in ("it", "them") else [token])]
+            is_named = not _PRONOUNS.isdisjoint(texts)
+            named = [each for token in tokens for each in (actors if token.text in _PRONOUNS else [token])]
             yield named if is_named else [*actors, *tokens], 1
         return
     at, hexes = _subject_length(tokens), sum(bool(token.named("hex")) for token in tokens)

@@ -83,6 +83,9 @@ HEADING = {"for": "to", "on": "on"}
 """These mean `toward` where an order has that, as in "heads for Fulda", and otherwise as given here."""
 SPEAKER = _set("i|we|i'm|we're|have|has|i've|we've")
 """With these, a verb in the past tense tells what has happened."""
+THIRD_PERSON = _set("they|their|them|his|it|its|itself")
+"""Until one of the player's units has been named, these may be the enemy."""
+NATIONS = _set("enemy|soviet|soviets|russian|nato|us|american|german|british|iranian|iranians")
 PASSIVE = _set("is|are|be|gets|get")
 FILLERS = (
     SPEAKER
@@ -157,7 +160,8 @@ _STAY = (
     r"they are)))?"
 )
 STAYING = re.compile(
-    rf"(?:(?:and|the|my|i|i'll|we) )*(?P<who>(?:@ (?:and )?)*|(?:everything|everyone|everybody|all units) (?:else )?|rest |"
+    rf"(?:(?:and|the|my|i|i'll|we) )*(?P<who>(?:@ (?:and )?)*|(?:everything|everyone|everybody|all units) (?:else )?|"
+    rf"rest |"
     rf"(?:all )?(?:the )?other(?:s| units) |all else )?{_STAY}(?P<object>(?: @(?: and)?)*)(?: this turn)?"
 )
 """With `@` for each of the player's units."""

@@ -103,6 +103,8 @@ class Filler:
     def _mean(self, now: Filled, meaning: Meaning, at: int, end: int) -> Iterator[tuple[Filled, int]]:
         text = self.tokens[at].text
         if meaning.role == "filler":
+            if text in english.THIRD_PERSON and not (now.subject or self._has_actor(now)):
+                return
             voice = "speaker" if text in english.SPEAKER else "passive" if text in english.PASSIVE else ""
             yield replace(now, voice=now.voice or voice) if voice else now, end
         elif meaning.role == "preposition":
@@ -115,12 +117,17 @@ class Filler:
             now = now.plus(1 - meaning.cost) if now.has_verb else replace(now, verb=meaning)
             yield from self._say(replace(now, last=None, preposition=""), meaning.words, end)
 
+    def _has_actor(self, now: Filled) -> bool:
+        return self.actor is not None and self.actor.name in now.values
+
     def _may_be_verb(self, now: Filled, meaning: Meaning) -> bool:
-        """Refuse "I attacked", which tells of the past, and "1/11 is attacked", which tells of the enemy."""
+        """Refuse what tells of the past or the enemy, such as "I attacked", "blew a bridge" and "1/11 is attacked"."""
         if now.has_verb and now.separator and not meaning.words:
             return False
-        if meaning.role != "past" or not now.voice or self.lenient:
+        if meaning.role != "past" or self.lenient or now.has_verb:
             return True
+        if not now.voice:
+            return self._has_actor(now)
         return now.voice == "passive" and self.actor is not None and not self.actor.markers
 
     def _say(self, now: Filled, words: tuple[str, ...], at: int) -> Iterator[tuple[Filled, int]]:

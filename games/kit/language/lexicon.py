@@ -123,6 +123,12 @@ class Lexicon:
             [*article, *words] for name in names for words in (name, name[-1:], name[:1]) for article in (["the"], [])
         ]
 
+    def may_be_ours(self, nation: str, units: list[str]) -> bool:
+        """Tell whether "the Soviet TF1" can be the player's own, since both sides may have one of that name."""
+        sides = (word for name in self.own_side for word in name)
+        kinds = (word for unit in units if unit in self.pieces for word in self.pieces[unit].kind.lower().split())
+        return any(word[:4] == nation[:4] for word in (*sides, *kinds))
+
     def hex_of(self, name: str) -> str | None:
         hex: str | None = self.pieces[name].hex if name in self.pieces else None
         return hex

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 from typing import NamedTuple
 
 from games.kit.fields import HEX_PATTERN
@@ -10,6 +11,7 @@ from games.kit.language.lexicon import Lexicon, Thing
 
 SEPARATORS = (",", "and", "then", ";")
 _LONGEST_NAME = 5
+_OWN = ("unit", "formation")
 _HEX = r"[a-z]?\d{4}"
 _DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
 _WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
@@ -77,6 +79,9 @@ def tokens_of(words: list[str], lexicon: Lexicon, known: Collection[str]) -> lis
     while at < len(words):
         token, at = _next_token(words, at, lexicon, known)
         is_article = token.text == "a" and bool(tokens) and tokens[-1].text in english.FILLERS
+        nations = english.NATIONS.intersection(each.text for each in takewhile(_is_noun, reversed(tokens)))
+        if not all(lexicon.may_be_ours(nation, token.named("unit")) for nation in nations):
+            token = token._replace(things=tuple(each for each in token.things if each.category not in _OWN))
         if token.things or "-" not in token.text or token.text in known or re.search(r"\d", token.text):
             tokens.append(Token("a") if is_article else token)
         else:
