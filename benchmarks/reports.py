@@ -19,7 +19,7 @@ from pbem.mailbox.config import config
 from pbem.matches import jobs
 from pbem.matches.compose import compose
 from pbem.matches.models import Match, Notice
-from pbem.reports import drawing
+from pbem.reports import canvas
 from tests.matches.playing import send, started, window
 
 GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
@@ -77,7 +77,7 @@ def _measure(notice: Notice) -> Measured:
     shutil.rmtree(settings.PBEM_HOME / "cache", ignore_errors=True)
     times = []
     for _ in ("cold", "warm"):
-        drawing.forget()
+        canvas.forget()
         began, outgoing = time.process_time(), compose(notice)
         size = len(as_mail(notice, outgoing, "player@example.org", config()).as_bytes())
         times.append((time.process_time() - began) * 1000)

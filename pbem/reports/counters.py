@@ -43,11 +43,6 @@ _OUTLINES: dict[Side, str] = {
     "b": "M-25-32H25q7 0 7 7V25q0 7-7 7H-25q-7 0-7-7V-25q0-7 7-7z",
 }
 _BANDS: dict[Side, str] = {"a": "M-26-32H26L32-26V-17H-32V-26z", "b": "M-25-32H25q7 0 7 7V-17H-32V-25q0-7 7-7z"}
-_LARGE_OUTLINES: dict[Side, str] = {
-    "a": "M-35-24H35L40-19V37L35 42H-35L-40 37V-19z",
-    "b": "M-33-24H33q7 0 7 7V35q0 7-7 7H-33q-7 0-7-7V-17q0-7 7-7z",
-}
-_LARGE_BANDS: dict[Side, str] = {"a": "M-35-24H35L40-19V1H-40V-19z", "b": "M-33-24H33q7 0 7 7V1H-40V-17q0-7 7-7z"}
 _EDGE = f'stroke="{INK}" stroke-width="1.3"'
 _MARKER_COLOURS = {"objective": "#f2c230", "hazard": "#f08a3c", "works": "#d9d4c5", "note": "#ffffff"}
 _BESIDE_COUNTERS = ((-39, -12), (38, -27), (-36, 20), (0, 36))
@@ -97,32 +92,6 @@ def counter(piece: Piece) -> str:
     return "".join(parts)
 
 
-def large_counter(piece: Piece) -> str:
-    """Draw a counter whose name and values can be read on a phone. It is 80 by 66, and leaves the hex's number free."""
-    colour = face_colour(piece)
-    ink = "#ffffff" if is_dark(colour) else INK
-    band, name = (mix(colour, "#140c0a", 0.72), "#ffffff") if piece.side == "a" else ("#fdfcf7", INK)
-    middle, scale = (9.5, 0.66) if piece.values else (20, 1.2)
-    parts = (
-        filled(_LARGE_OUTLINES[piece.side], colour),
-        filled(_LARGE_BANDS[piece.side], band),
-        stroked("M-40 10L-30 0M-40 18L-24 2", INK, 2, 'stroke-opacity=".6"') if piece.spent else "",
-        stroked(_LARGE_OUTLINES[piece.side], INK, 2),
-        text(piece.name, (0, -4), 24, name, BOLD, most=76),
-        placed((0, middle), symbol(piece.symbol, ink, mix(colour, "#ffffff", 0.82)), scale),
-        text(piece.values, (0, 38), 25, ink, BOLD, most=74),
-        placed((33, 10), _tag(piece.badge, "#ffe066", INK), 1.45) if piece.badge else "",
-    )
-    return "".join(parts)
-
-
-def _large_pile(pieces: Sequence[Piece]) -> str:
-    outline = _LARGE_OUTLINES[pieces[0].side]
-    below = [placed((4, 4), filled(outline, face_colour(piece), _EDGE)) for piece in pieces[1:2]]
-    count = placed((-35, 10), _tag(f"\u00d7{len(pieces)}", INK, "#ffffff"), 1.45) if below else ""
-    return stroked(outline, "#fff", 7) + "".join(below) + large_counter(pieces[0]) + count
-
-
 def _tag(words: str, colour: str, ink: str) -> str:
     half = min(max(text_width(words, 13) / 2 - 4, 0), 10)
     pill = f"M{-half:.1f}-8H{half:.1f}a8 8 0 0 1 0 16H{-half:.1f}a8 8 0 0 1 0-16z"
@@ -146,13 +115,11 @@ def _pile(pieces: Sequence[Piece]) -> str:
     return "".join(parts)
 
 
-def stack(pieces: Sequence[Piece], *, large: bool = False) -> str:
+def stack(pieces: Sequence[Piece]) -> str:
     """Draw all the counters in one hex. Where both sides are there, each has its own, smaller pile."""
     piles = [pile for side in SIDES if (pile := [piece for piece in pieces if piece.side == side])]
     if len(piles) == 1:
-        return _large_pile(piles[0]) if large else _pile(piles[0])
-    if large:
-        return placed((-16, -6), _large_pile(piles[0]), 0.8) + placed((16, 30), _large_pile(piles[1]), 0.8)
+        return _pile(piles[0])
     return placed((-23, -10), _pile(piles[0]), 0.74) + placed((22, 12), _pile(piles[1]), 0.74)
 
 
@@ -166,10 +133,10 @@ def stacks_of(geometry: Geometry, scene: Scene) -> dict[str, list[Piece]]:
     return stacks_by_hex(piece for piece in scene.pieces if piece.hex in geometry.centres)
 
 
-def stack_sprites(geometry: Geometry, scene: Scene, within: Box, *, large: bool = False) -> Iterator[Sprite]:
+def stack_sprites(geometry: Geometry, scene: Scene, within: Box) -> Iterator[Sprite]:
     for name, pieces in sorted(stacks_of(geometry, scene).items()):
         if within.holds(geometry.centres[name]):
-            yield Sprite(stack(pieces, large=large), Box(-65, -45, 65, 70), geometry.centres[name])
+            yield Sprite(stack(pieces), Box(-55, -45, 60, 45), geometry.centres[name])
 
 
 def marker(mark: Marker) -> str:
@@ -267,7 +234,8 @@ def trace_sprites(geometry: Geometry, traces: Iterable[Trace]) -> tuple[list[Spr
     return under, over
 
 
-def _signs_of_combat(geometry: Geometry, traces: Iterable[Trace]) -> Iterator[Sprite]:
+def signs_of_combat(geometry: Geometry, traces: Iterable[Trace]) -> Iterator[Sprite]:
+    """Yield a cross for each loss, and a burst on the hexside of each attack, for counters that hide its arrow."""
     for each in traces:
         points = [geometry.centres[name] for name in dict.fromkeys(each.path) if name in geometry.centres]
         if each.kind == "loss" and points:
@@ -277,15 +245,7 @@ def _signs_of_combat(geometry: Geometry, traces: Iterable[Trace]) -> Iterator[Sp
             yield Sprite(burst, Box(-20, -20, 20, 20), _short_of(points[-2], points[-1], 50))
 
 
-def sprites(
-    geometry: Geometry, scene: Scene, traces: Iterable[Trace], within: Box, *, large: bool = False
-) -> list[Sprite]:
+def sprites(geometry: Geometry, scene: Scene, traces: Iterable[Trace], within: Box) -> list[Sprite]:
     """Return all that lies on a part of the map, from the bottom up."""
-    traces = list(traces)
     under, over = trace_sprites(geometry, traces)
-    if large:
-        # Large counters leave no room for an attack's arrow, so it goes under them, and a burst marks the hexside.
-        attacks = (each for each in traces if each.kind == "attack")
-        under, over = [*under, *trace_sprites(geometry, attacks)[1]], list(_signs_of_combat(geometry, traces))
-    stacks = stack_sprites(geometry, scene, within.grown(60), large=large)
-    return [*under, *stacks, *marker_sprites(geometry, scene, large=large), *over]
+    return [*under, *stack_sprites(geometry, scene, within.grown(60)), *marker_sprites(geometry, scene), *over]

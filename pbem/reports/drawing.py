@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import reduce
 from pathlib import Path
 
 import msgspec
@@ -12,9 +12,11 @@ from PIL import Image
 from games.kit.scene import Area, Scene, Trace
 from games.kit.sides import SIDES, Side, Viewer
 from pbem.reports import counters, framing, key, shading
+from pbem.reports.canvas import Canvas
 from pbem.reports.geometry import Geometry
+from pbem.reports.large_counters import paint_stack
 from pbem.reports.overview import Overview, pip_entries
-from pbem.reports.svg import BOLD, FROM_LEFT, INK, PAPER, Box, document, filled, rasterise, text
+from pbem.reports.svg import INK, PAPER, Box
 from pbem.reports.tiles import base_image
 from pbem.reports.underlay import Underlay, underlay_image
 
@@ -25,22 +27,7 @@ TITLE = 36
 _OVERVIEW_SIZES = (44, 36, 29, 23, 19, 15.5, 12.5, 10, 8, 6, 4.6, 3.5, 2.5)
 """There are few sizes, so that one report's tiles serve the next."""
 _OVERVIEW_HEIGHTS = (320, 820)
-_SMALL_SPRITE = 50_000
 _COLOURS = 96
-
-
-def _render(drawing: str, box: Box, scale: float) -> Image.Image:
-    return rasterise(document(box, drawing, scale))
-
-
-_cached_sprite = lru_cache(maxsize=1500)(_render)
-_cached_strip = lru_cache(maxsize=24)(_render)
-
-
-def forget() -> None:
-    """Empty this process's cache of drawn counters and keys."""
-    _cached_sprite.cache_clear()
-    _cached_strip.cache_clear()
 
 
 @dataclass
@@ -57,18 +44,17 @@ class Drawing:
     areas: Sequence[Area] = ()
 
     def close_up(self, title: str, box: Box, *, with_terrain_key: bool = True) -> bytes:
-        geometry, scale, hexes = self.geometry, CLOSE_SIZE / 100, self.geometry.hexes_in(box)
-        image, pixels = self._base(box, CLOSE_SIZE)
-        sprites = counters.sprites(geometry, self.scene, self.traces, box, large=True)
-        sprites = [sprite for sprite in sprites if sprite.place.meets(box)]
-        under = shading.shade(geometry, self.areas, box, 6)
-        under += "".join(sprite.svg() for sprite in sprites if sprite.box.area > _SMALL_SPRITE)
-        if under := under + "".join(shading.figures(geometry, self.areas, hexes)):
-            layer = _render(under, Box(*(edge / scale for edge in pixels)), scale)
-            image.paste(layer, (0, 0), layer)
-        for sprite in (sprite for sprite in sprites if sprite.box.area <= _SMALL_SPRITE):
-            layer, place = _cached_sprite(sprite.drawing, sprite.box, scale), sprite.place
-            image.paste(layer, (round(place.left * scale - pixels.left), round(place.top * scale - pixels.top)), layer)
+        geometry, canvas, hexes = self.geometry, self._base(box, CLOSE_SIZE), self.geometry.hexes_in(box)
+        shading.shade(canvas, geometry, self.areas, box, 4)
+        shading.write_figures(canvas, geometry, self.areas, hexes)
+        self._paint_arrows(canvas, box)
+        for name, pieces in sorted(counters.stacks_of(geometry, self.scene).items()):
+            if box.grown(50).holds(geometry.centres[name]):
+                paint_stack(canvas, pieces, geometry.centres[name])
+        markers = counters.marker_sprites(geometry, self.scene, large=True)
+        for sprite in (*markers, *counters.signs_of_combat(geometry, self.traces)):
+            if sprite.place.meets(box):
+                canvas.stamp(sprite.drawing, sprite.box, canvas.pixel(sprite.at), canvas.scale)
         inside = set(hexes)
         entries = [
             *key.side_entries(self._side_labels(), (piece for piece in self.scene.pieces if piece.hex in inside)),
@@ -76,7 +62,7 @@ class Drawing:
             *key.event_entries(self.scene, self.traces, hexes),
             *key.terrain_entries(geometry, hexes if with_terrain_key and not self.underlay else ()),
         ]
-        return self._as_png(image, title, entries)
+        return self._as_png(canvas.image, title, entries)
 
     def overview(self, title: str, box: Box, fronts: Sequence[Box] = ()) -> bytes:
         """Draw the box at the largest size that fits, with the frames of the close-ups."""
@@ -85,17 +71,28 @@ class Drawing:
         size = next(fitting, _OVERVIEW_SIZES[-1])
         scale = size / 100
         box = framing.fitted(self.geometry, box.middle, WIDTH / scale, min(max(box.height, low / scale), high / scale))
-        image, hexes = self._base(box, size)[0], self.geometry.hexes_in(box)
-        overview = Overview(self.geometry, box, scale)
-        layer = _render(overview.draw(self.scene, self.traces, self.areas, fronts, self.viewer), overview.frame, 1)
-        image.paste(layer, (0, 0), layer)
+        canvas = self._base(box, size)
+        Overview(canvas, self.geometry, box).draw(self.scene, self.traces, self.areas, fronts, self.viewer)
+        hexes = [name for name in self._marked() if box.holds(self.geometry.centres[name])]
         objectives = [mark for mark in self.scene.markers if mark.kind == "objective"]
         entries = [
             *pip_entries(self._side_labels()),
             *shading.area_entries(self.areas, hexes),
             *key.event_entries(msgspec.structs.replace(self.scene, markers=objectives), (), hexes),
         ]
-        return self._as_png(image, title, entries)
+        return self._as_png(canvas.image, title, entries)
+
+    def _paint_arrows(self, canvas: Canvas, box: Box) -> None:
+        under, over = counters.trace_sprites(self.geometry, (each for each in self.traces if each.kind != "loss"))
+        if arrows := [sprite for sprite in (*under, *over) if sprite.place.meets(box)]:
+            place = reduce(Box.joined, (sprite.place for sprite in arrows)).within(box.grown(10))
+            drawing = "".join(sprite.svg() for sprite in arrows)
+            canvas.stamp(drawing, place, canvas.pixel((0, 0)), canvas.scale, keep=False)
+
+    def _marked(self) -> set[str]:
+        """Return the hexes that have a marker or lie in an area."""
+        names = {mark.hex for mark in self.scene.markers}.union(*(area.hexes for area in self.areas))
+        return names & self.geometry.centres.keys()
 
     def _side_labels(self) -> dict[Side, str]:
         sides, viewer = self.sides, self.viewer
@@ -103,20 +100,22 @@ class Drawing:
             return {side: f"{sides[side]} (you)" if side == viewer else sides[side] for side in SIDES}
         return {side: f"Side {side}" if viewer == "all" else "Yours" if side == viewer else "Enemy" for side in SIDES}
 
-    def _base(self, box: Box, size: float) -> tuple[Image.Image, Box]:
-        """Return the bare map inside the box, and the box in whole pixels."""
+    def _base(self, box: Box, size: float) -> Canvas:
+        """Return the bare map inside the box, to paint on."""
         left, top, width, height = (round(each * size / 100) for each in (box.left, box.top, box.width, box.height))
         pixels = Box(left, top, left + width, top + height)
         if self.underlay:
-            return underlay_image(self.underlay, pixels, size), pixels
-        return base_image(self.geometry, pixels, size, self.cache_folder), pixels
+            image = underlay_image(self.underlay, pixels, size).convert("RGB")
+        else:
+            image = base_image(self.geometry, pixels, size, self.cache_folder)
+        return Canvas(image, (left, top), size / 100)
 
     def _as_png(self, image: Image.Image, title: str, entries: Iterable[key.Entry]) -> bytes:
         """Put the picture between its title and its key, and return a PNG with a small palette."""
-        words = text(title, (10, 26), 22, PAPER, BOLD + FROM_LEFT, most=WIDTH - 20)
-        strip = _cached_strip(*key.key_strip(entries, self.geometry.sheet.credit, WIDTH), 1)
+        strip = key.key_strip(entries, self.geometry.sheet.credit, WIDTH)
         sheet = Image.new("RGB", (WIDTH, TITLE + image.height + strip.height), PAPER)
-        sheet.paste(_cached_strip(filled(f"M0 0H{WIDTH}V{TITLE}H0z", INK) + words, Box(0, 0, WIDTH, TITLE), 1))
+        sheet.paste(INK, (0, 0, WIDTH, TITLE))
+        Canvas(sheet).write(title, (10, 26), 22, PAPER, anchor="ls", most=WIDTH - 20)
         sheet.paste(image, ((WIDTH - image.width) // 2, TITLE))
         sheet.paste(strip, (0, TITLE + image.height))
         file = io.BytesIO()

@@ -94,7 +94,7 @@ def _heaviest_window(geometry: Geometry, weights: Mapping[str, float]) -> list[s
     across, down = CLOSE_WIDTH - 2 * _EDGE, CLOSE_HEIGHTS[1] - 2 * _EDGE
     points = sorted((geometry.centres[name][::-1], name) for name in weights)
     best, most = list[str](), -1.0
-    for left in sorted({x for (_, x), _ in points}):
+    for left in {x // HEX: x for x in sorted((x for (_, x), _ in points), reverse=True)}.values():
         strip = [(y, name) for (y, x), name in points if left <= x <= left + across]
         start, weight = 0, 0.0
         for end, (y, name) in enumerate(strip):

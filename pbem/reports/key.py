@@ -3,15 +3,19 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
+
+from PIL import Image
 
 from games.kit.board import Style
 from games.kit.scene import Piece, Scene, Trace
 from games.kit.sides import SIDES, Side
 from pbem.reports import styles
+from pbem.reports.canvas import Canvas
 from pbem.reports.counters import counter, marker, trace
 from pbem.reports.geometry import Geometry
-from pbem.reports.svg import FROM_LEFT, INK, PAPER, Box, filled, placed, polygon, text, text_width
+from pbem.reports.svg import INK, PAPER, Box, filled, placed, polygon, text_width
 from pbem.reports.terrain import PLAIN_LAND, glyph
 
 _TRACES = {"move": "Move", "attack": "Attack", "retreat": "Retreat", "flight": "Flight", "loss": "Loss"}
@@ -80,16 +84,20 @@ def event_entries(scene: Scene, traces: Iterable[Trace], names: Iterable[str]) -
         yield Entry(placed((0, 0), marker(mark), 0.8), mark.meaning[:60])
 
 
-def key_strip(entries: Iterable[Entry], credit: str, width: int) -> tuple[str, Box]:
-    """Draw the entries in rows of a given width in pixels, above the map's credit. Return the SVG and its box."""
-    parts, x, y = [], float(_MARGIN), 24
+def key_strip(entries: Iterable[Entry], credit: str, width: int) -> Image.Image:
+    """Draw the entries in rows of a given width in pixels, above the map's credit."""
+    places, x, y = [], float(_MARGIN), 24
     for entry in entries:
         length = _SWATCH + text_width(entry.label, _LETTERS) + 6
         if x + length > width and x > _MARGIN:
             x, y = _MARGIN, y + _ROW
-        words = text(entry.label, (x + _SWATCH, y + 6), _LETTERS, INK, FROM_LEFT, most=width - _SWATCH - 2 * _MARGIN)
-        parts += [placed((x + 18, y), entry.swatch), words]
+        places.append((entry, x, y))
         x += length
-    parts.append(text(credit, (_MARGIN, y + 33), 12, "#6b6658", FROM_LEFT, most=width - 2 * _MARGIN))
-    box = Box(0, 0, width, y + (44 if credit else 24))
-    return f'<rect {box.attributes} fill="{PAPER}"/>{filled(f"M0 0H{width}V1H0z", INK)}{"".join(parts)}', box
+    canvas = Canvas(Image.new("RGB", (width, y + (44 if credit else 24)), PAPER))
+    canvas.line([(0, 0), (width, 0)], INK, 1)
+    write = partial(canvas.write, face="Medium", anchor="ls", most=width - _SWATCH - 2 * _MARGIN)
+    for entry, x, row in places:
+        canvas.stamp(entry.swatch, Box(-22, -18, 22, 18), (x + 18, row))
+        write(entry.label, (x + _SWATCH, row + 6), _LETTERS)
+    write(credit, (_MARGIN, y + 33), 12, "#6b6658")
+    return canvas.image

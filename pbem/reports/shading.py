@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from games.kit.scene import Area
+from pbem.reports.canvas import Canvas
 from pbem.reports.geometry import HEX, Geometry
 from pbem.reports.key import Entry
-from pbem.reports.svg import BOLD, ROUND, Box, filled, mix, stroked, text, xy
+from pbem.reports.svg import Box, filled, mix
 
 _COLOURS = ("#b0179b", "#e8650a", "#0a7fc2", "#5b34d1", "#0b8a5c", "#8a5a00")
 _TINT = 'fill-opacity=".15"'
@@ -19,32 +20,30 @@ def coloured(areas: Sequence[Area]) -> list[tuple[Area, str]]:
     return list(zip(areas, _COLOURS, strict=False))
 
 
-def shade(geometry: Geometry, areas: Sequence[Area], box: Box, line: float) -> str:
-    """Tint and outline the part of each area that is inside a box. A hex in several areas is tinted once."""
-    near, tinted, parts = box.grown(HEX), set[str](), []
-    for area, colour in sorted(coloured(areas), key=lambda each: len(each[0].hexes)):
-        names = [name for name in area.hexes if near.holds(geometry.centres[name])]
-        edges = "".join(
-            f"M{xy(start)} {xy(end)}"
-            for name in names
-            for neighbour in geometry.grid.neighbours(name)
-            if neighbour not in area.hexes
-            for start, end in [geometry.side(name, neighbour)]
-        )
-        fresh = geometry.shape(name for name in names if name not in tinted)
-        parts.append(filled(fresh, colour, _TINT) + stroked(edges, colour, line, ROUND))
-        tinted.update(names)
-    return "".join(reversed(parts))
+def shade(canvas: Canvas, geometry: Geometry, areas: Sequence[Area], box: Box, line: int) -> None:
+    """Tint and outline the part of each area that is inside a box. A hex in several has the smallest one's tint."""
+    near = box.grown(HEX)
+    largest_first = sorted(coloured(areas), key=lambda each: -len(each[0].hexes))
+    tints = {
+        name: colour for area, colour in largest_first for name in area.hexes if near.holds(geometry.centres[name])
+    }
+    for name, colour in tints.items():
+        x, y = geometry.centres[name]
+        canvas.pen.polygon([canvas.pixel((x + dx, y + dy)) for dx, dy in geometry.corners], f"{colour}26")
+    for area, colour in largest_first:
+        for name in tints.keys() & area.hexes:
+            for neighbour in geometry.grid.neighbours(name):
+                if neighbour not in area.hexes:
+                    canvas.line([*map(canvas.pixel, geometry.side(name, neighbour))], colour, line)
 
 
-def figures(geometry: Geometry, areas: Sequence[Area], names: Iterable[str]) -> Iterator[str]:
+def write_figures(canvas: Canvas, geometry: Geometry, areas: Sequence[Area], names: Iterable[str]) -> None:
     """Write in each of these hexes what the first area that has it says there, such as a cost."""
     shaded = coloured(areas)
     for name in names:
         x, y = geometry.centres[name]
         for words, colour in [(area.hexes[name], colour) for area, colour in shaded if area.hexes.get(name)][:1]:
-            halo = 'stroke="#fff" stroke-width="6" paint-order="stroke"'
-            yield text(words, (x, y + 10), 30, mix(colour, "#000000", 0.35), BOLD + halo, most=84)
+            canvas.write(words, canvas.pixel((x, y + 10)), 19, mix(colour, "#000000", 0.35), most=54, halo="#fff")
 
 
 def area_entries(areas: Sequence[Area], names: Iterable[str]) -> Iterator[Entry]:
