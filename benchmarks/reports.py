@@ -7,7 +7,7 @@ import statistics
 import time
 from collections.abc import Iterator
 from email.message import EmailMessage
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.conf import settings
 
@@ -60,7 +60,7 @@ def raid() -> Iterator[Result]:
     while match.status == Match.Status.RUNNING:
         _accept(match)
         raws += mailed()
-    mails = [cast(EmailMessage, email.message_from_bytes(raw, policy=email.policy.default)) for raw in raws]
+    mails = [email.message_from_bytes(raw, policy=email.policy.default) for raw in raws]
     words = {
         status: statistics.median(_words(mail) for mail in mails if mail["X-PBEM-Status"] == status)
         for status in ("your-move", "waiting")

@@ -8,8 +8,9 @@ from PIL import Image
 from games.kit.contract import AnyGame
 from games.kit.scene import Area, Scene
 from pbem.reports import counters, shading
+from pbem.reports.canvas import Canvas
 from pbem.reports.geometry import geometry_of
-from pbem.reports.svg import PAPER, document, rasterise
+from pbem.reports.svg import document, rasterise
 from pbem.reports.terrain import Region
 
 SCALE = 1.5
@@ -23,13 +24,11 @@ def diagram_png(game: AnyGame, slug: str, number: int) -> bytes:
     geometry = geometry_of(diagram.board(game.sample_board))
     box, areas = geometry.bounds, [Area("", diagram.marks)]
     scene = Scene(when="", pieces=diagram.pieces, markers=diagram.markers)
-    layers = [
-        Region(geometry, box, 1).draw(),
-        shading.shade(geometry, areas, box, 4),
-        *shading.figures(geometry, areas, diagram.marks),
-        *(sprite.svg() for sprite in counters.sprites(geometry, scene, diagram.arrows, box)),
-    ]
-    drawn, file = rasterise(document(box, "".join(layers), SCALE)), io.BytesIO()
-    sheet = Image.alpha_composite(Image.new("RGBA", drawn.size, PAPER), drawn).convert("RGB")
-    sheet.quantize(128, Image.Quantize.FASTOCTREE).save(file, "PNG")
+    ground = rasterise(document(box, Region(geometry, box, 1).draw(), SCALE)).convert("RGB")
+    canvas, file = Canvas(ground, (box.left * SCALE, box.top * SCALE), SCALE), io.BytesIO()
+    shading.shade(canvas, geometry, areas, box, 6)
+    shading.write_figures(canvas, geometry, areas, diagram.marks)
+    pieces = "".join(sprite.svg() for sprite in counters.sprites(geometry, scene, diagram.arrows, box))
+    canvas.stamp(pieces, box, canvas.pixel((0, 0)), SCALE, keep=False)
+    ground.quantize(128, Image.Quantize.FASTOCTREE).save(file, "PNG")
     return file.getvalue()

@@ -43,7 +43,8 @@ def write_figures(canvas: Canvas, geometry: Geometry, areas: Sequence[Area], nam
     for name in names:
         x, y = geometry.centres[name]
         for words, colour in [(area.hexes[name], colour) for area, colour in shaded if area.hexes.get(name)][:1]:
-            canvas.write(words, canvas.pixel((x, y + 10)), 19, mix(colour, "#000000", 0.35), most=54, halo="#fff")
+            at, ink = canvas.pixel((x, y + 10)), mix(colour, "#000000", 0.35)
+            canvas.write(words, at, 30 * canvas.scale, ink, most=84 * canvas.scale, halo="#fff")
 
 
 def area_entries(areas: Sequence[Area], names: Iterable[str]) -> Iterator[Entry]:
