@@ -3,11 +3,12 @@
 from django.db.models import CharField, Expression, Model
 from django.db.models.functions import Coalesce
 
-from pbem.clocks import downtime, running, timeouts, vacations
+from pbem.clocks import downtime, reminders, running, timeouts, vacations
 from pbem.clocks import presenters as clock_presenters
+from pbem.clubs import member_lists, scheduler
 from pbem.clubs import presenters as club_presenters
-from pbem.clubs import scheduler
 from pbem.hosting import alerts
+from pbem.lobby import invitations
 from pbem.mail import door, inbox, sending
 from pbem.mail.commands import keys
 from pbem.mailbox.models import Mail
@@ -36,14 +37,16 @@ HOOKS = Hooks(
         "clock": Job(timeouts.due_clocks, timeouts.run_due, _owned_by(Seat, "match")),
         "digest": Job(agenda.due_digests, agenda.send_digest),
         "closing": Job(account_closure.due_closings, account_closure.close),
+        "member-list": Job(member_lists.lapsed, member_lists.discard),
         "event": Job(scheduler.due_events, scheduler.run_due),
     },
     channels={"mail": sending.send, "push": push.send, "webhook": webhook.send},
-    report_notes=[report_notes.notes, keys.signing_reminder, clock_presenters.notes, club_presenters.notes],
+    report_notes=[report_notes.notes, keys.signing_reminder, clock_presenters.notes, club_presenters.notes, invitations.notes],
     deadline_note=clock_presenters.deadline_note,
     report_files=[facts_picture.for_report, turn_files.for_report, report_notes.packs_for_replay],
     map_scan=scans.scan_for,
     why_no_substitute=club_presenters.why_no_substitute,
+    declining_forfeits=club_presenters.declining_forfeits,
     receivers=[
         (signals.match_created, report_notes.on_match_created),
         (signals.match_started, vacations.on_started),
@@ -52,6 +55,9 @@ HOOKS = Hooks(
         (signals.seat_asked, running.on_asked),
         (signals.seat_answered, running.on_answered),
         (signals.seat_replaced, running.on_replaced),
+        (signals.seat_replaced, vacations.on_replaced),
+        (signals.time_zone_changed, reminders.on_time_zone_changed),
+        (signals.time_zone_changed, agenda.on_time_zone_changed),
         (signals.notice_queued, short_notices.on_queued),
         (signals.notice_sent, running.on_notice_sent),
         (signals.address_bounced, running.on_bounced),

@@ -13,6 +13,6 @@
 The class goes in a feature's `actions.py`. `pbem/action_list.py` names those modules.
 """
 
-from pbem.actions.base import ACCOUNT, SEAT, Door, Outcome, PlayerAction, Subject, perform
+from pbem.actions.base import ACCOUNT, SEAT, Door, Outcome, PlayerAction, Subject, Unconfirmed, perform
 
-__all__ = ["ACCOUNT", "SEAT", "Door", "Outcome", "PlayerAction", "Subject", "perform"]
+__all__ = ["ACCOUNT", "SEAT", "Door", "Outcome", "PlayerAction", "Subject", "Unconfirmed", "perform"]

@@ -31,6 +31,10 @@ SEAT = Subject("seat")
 """Each door finds the seat in its own way: from a session, a token or the mail that is answered."""
 
 
+class Unconfirmed(Refused):
+    """Carries an action's warning to the door, which asks the player."""
+
+
 @dataclass
 class Outcome:
     said: str
@@ -46,7 +50,9 @@ class PlayerAction(Struct, tag_field="action", forbid_unknown_fields=True):
     about: ClassVar[Subject] = ACCOUNT
     doors: ClassVar[tuple[Door, ...]] = ("web", "api", "mail")
     confirmation: ClassVar[str] = ""
-    """A generated form shows this warning before its button. A mail or an API call is deliberate enough."""
+    """A page or a mail shows this warning, and asks before it acts. An API call is deliberate enough."""
+    asks_by_mail: ClassVar[bool] = True
+    """Turn this off where the mail's own words name the winner, as `claim` does."""
     mail_usage: ClassVar[str] = ""
     """Shows how it is written in a mail, if not as its name and then its fields."""
     mail_pattern: ClassVar[str] = ""
@@ -74,6 +80,14 @@ class PlayerAction(Struct, tag_field="action", forbid_unknown_fields=True):
         """Adjust what was typed in a form or a mail, before it is checked against the fields."""
         return typed
 
+    @classmethod
+    def may_warn(cls) -> bool:
+        return bool(cls.confirmation) or cls.warning is not PlayerAction.warning
+
+    def warning(self, subject: Any, player: Player) -> str:
+        """Say what the action would cost. Override this in place of `confirmation` where that depends on the case."""
+        return self.confirmation
+
     def do(self, subject: Any, player: Player) -> str | Outcome:
         """Do it and return what to tell the player, or raise `Refused`."""
         raise NotImplementedError
@@ -83,14 +97,21 @@ class PlayerAction(Struct, tag_field="action", forbid_unknown_fields=True):
         return self.do(subject, player)
 
 
-def perform(action: PlayerAction, subject: Any, player: Player, door: Door) -> Outcome:
-    """Check that the player may do the action, and do all of it or none."""
+def perform(action: PlayerAction, subject: Any, player: Player, door: Door, *, ask: bool = False) -> Outcome:
+    """Check that the player may do the action, and do all of it or none.
+
+    With `ask`, one that has a warning raises `Unconfirmed`. It is tried first, so nobody confirms what is then refused.
+    """
 
     def run() -> str | Outcome:
         with action.about.lock(subject):
             if why := action.why_not(subject, player):
                 raise Refused(why)
-            return action.do_through(door, subject, player)
+            warning = action.warning(subject, player) if ask else ""
+            result = action.do_through(door, subject, player)
+            if warning:
+                raise Unconfirmed(warning)
+            return result
 
     result = atomically(run)
     return Outcome(result) if isinstance(result, str) else result

@@ -52,12 +52,17 @@ def action_operation(
 
 
 def any_action(about: Subject, help: str, answer: Any = ActionAnswer) -> Method:
-    """Make a `post` that takes any action about the subject, named by the body's `action`."""
+    """Make a `post` that takes any action about the subject, named by the body's `action`.
+
+    `answer` is a struct for what is said, or a function of the outcome.
+    """
 
     def handle(self: Any, body: PlayerAction) -> Any:
-        return answer(perform_for(self, body).said)
+        outcome = perform_for(self, body)
+        return answer(outcome if isfunction(answer) else outcome.said)
 
-    return _operation(handle, "post", help, reduce(operator.or_, actions_about(about, "api").values()), answer, 200)
+    shape = get_type_hints(answer)["return"] if isfunction(answer) else answer
+    return _operation(handle, "post", help, reduce(operator.or_, actions_about(about, "api").values()), shape, 200)
 
 
 def _operation(handle: Method, method: str, help: str, body: Any, answer: Any, status: int) -> Method:

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal, cast
 from msgspec import Meta, Struct
 
 from games.kit.sides import Side
+from pbem.clocks.presenters import clock_status
+from pbem.lobby import invitations
 from pbem.matches import playing_host
 from pbem.matches.models import Match, Seat
 
@@ -20,12 +22,15 @@ class SeatSummary(Struct):
     joined: bool
     sealed: Annotated[bool, Meta(description="It has answered the open question.")]
     offers_draw: bool
+    runs_out: Annotated[datetime | None, Meta(description="Its time-out, after grace and automatic vacation.")]
 
 
 class Result(Struct):
     winner: Side | None
     verdict: str
-    decided: Annotated[bool, Meta(description="It ended in a win or a draw, and was not just called off.")]
+    decided: Annotated[
+        bool, Meta(description="It ended in a win or a draw, and was not called off or forfeited unplayed.")
+    ]
     revealed: Annotated[bool, Meta(description="Its full record can be had.")]
 
 
@@ -54,12 +59,23 @@ class MatchSummary(Struct):
     changed: datetime
     host_side: Annotated[Side | None, Meta(description="The side that this site's host plays. It must join first.")]
     host_notes: Annotated[list[str], Meta(description="If the host plays: what a host can see.")]
+    invitation: Annotated[str, Meta(description="While you wait for your opponent: whether they have been mailed.")]
 
 
 def _seat(seat: Seat) -> SeatSummary:
     holder: Literal["player", "staff", "vacant"] = "player" if seat.player else "staff" if seat.staff else "vacant"
     name = seat.player.name if seat.player else None
-    return SeatSummary(seat.side, seat.side_name, holder, name, seat.joined, seat.sealed, seat.offers_draw)
+    clock = clock_status(seat) if seat.your_move else None
+    return SeatSummary(
+        seat.side,
+        seat.side_name,
+        holder,
+        name,
+        seat.joined,
+        seat.sealed,
+        seat.offers_draw,
+        clock.runs_out if clock else None,
+    )
 
 
 def summary(match: Match, viewer: object, side: str | None = None) -> MatchSummary:
@@ -94,6 +110,7 @@ def summary(match: Match, viewer: object, side: str | None = None) -> MatchSumma
         changed=match.changed,
         host_side=host.side if host else None,
         host_notes=playing_host.notes(match, mine.side if mine else None) if host else [],
+        invitation=invitations.progress(mine) if mine else "",
     )
 
 

@@ -49,7 +49,8 @@ class GiveTime(PlayerAction, tag="extend"):
 class ClaimWin(PlayerAction, tag="claim"):
     """Take the win, when your opponent's time has run out."""
 
-    about, mail_answer = SEAT, "unless-receipt"
+    about, mail_answer, asks_by_mail = SEAT, "unless-receipt", False
+    confirmation = "The match ends, and your opponent loses on time. This cannot be undone."
 
     def do(self, seat: Seat, player: Player) -> str:
         return adjustments.claim(seat)

@@ -12,6 +12,7 @@ from pbem.clocks.models import Clock, Stop
 from pbem.clocks.running import clock_of, reschedule, schedule
 from pbem.clocks.terms import span
 from pbem.clocks.timeouts import tell
+from pbem.mailbox.delays import why_no_mail
 from pbem.matches import jobs, referee
 from pbem.matches.models import Match, Seat
 
@@ -49,7 +50,9 @@ def ask_pause(held: Seat) -> str:
             tell(opponent, f'{seat.holder} asks for both clocks to be paused. To agree, write "pause".')
         clock.asks_pause = True
         clock.save(update_fields=["asks_pause"])
-        return "Your opponent has been asked. The clocks run until they agree."
+        unmailed = opponent.player and why_no_mail(opponent.player)
+        how = f"{opponent.holder} {unmailed}, and will see your request only on the site." if unmailed else ""
+        return f"You have asked for a pause. The clocks run until your opponent agrees. {how}".strip()
 
 
 def pause(match: Match, by: str) -> str:
@@ -101,16 +104,24 @@ def give_time(held: Seat, hours: int) -> str:
         return extend(session.seats[other(session.seat(held).side)], hours, held.side_name)
 
 
+def why_no_claim(seat: Seat) -> str:
+    """Say why this side cannot claim the win now, or return an empty string if it can."""
+    overdue = Clock.objects.filter(seat__match=seat.match_id, overdue=True).values_list("seat__side", flat=True)
+    if other(seat.side) not in overdue:
+        return "Your opponent has not run out of time"
+    if pauses(seat.match).exists():
+        return "The clocks are paused"
+    return "Your own time has run out too" if seat.side in overdue else ""
+
+
 def claim(held: Seat) -> str:
     """Record a claim. The win is given once the mailbox has been read, since earlier orders still count."""
     with referee.match_transaction(held.match_id) as session:
         seat = session.seat(held)
         _require_clock(session)
+        if why := why_no_claim(seat):
+            raise Refused(why)
         theirs = clock_of(session.seats[other(seat.side)])
-        if not theirs.overdue:
-            raise Refused("Your opponent has not run out of time")
-        if clock_of(seat).overdue or pauses(session.match).exists():
-            raise Refused("The clocks are paused" if pauses(session.match) else "Your own time has run out too")
         theirs.claimed = theirs.claimed or timezone.now()
         schedule(theirs)
         jobs.hasten("clock", theirs.pk)

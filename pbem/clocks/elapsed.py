@@ -8,10 +8,11 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Q
 
-from pbem.clocks.models import Clock, Stop
+from pbem.clocks.models import Clock, ClockSettings, Stop
 
 Span = tuple[datetime, datetime]
 NEVER = datetime(9000, 1, 1, tzinfo=UTC)
+_MOMENT = timedelta(seconds=1)
 
 
 def _weekends(since: datetime, zone: str) -> Iterator[Span]:
@@ -42,10 +43,15 @@ def _running(since: datetime, stops: Iterable[Span]) -> Iterator[Span]:
     yield since, NEVER
 
 
-def _ticking(clock: Clock) -> Iterator[Span]:
+def _ticking(clock: Clock, since: datetime | None = None, stops: list[Span] | None = None) -> Iterator[Span]:
     assert clock.started is not None
-    weekends = _weekends(clock.started, clock.time_zone) if clock.control.free_weekends else ()
-    return _running(clock.started, heapq.merge(_spans(stops_of(clock), clock.started), weekends))
+    since = since or clock.started
+    weekends = _weekends(since, clock.time_zone) if clock.control.free_weekends else ()
+    return _running(since, heapq.merge(_spans(stops_of(clock), since) if stops is None else stops, weekends))
+
+
+def is_free_weekend(clock: Clock, at: datetime) -> bool:
+    return clock.control.free_weekends and next(_weekends(at, clock.time_zone))[0] <= at
 
 
 def _after(spans: Iterable[Span], left: timedelta) -> datetime | None:
@@ -73,6 +79,28 @@ def deadline(clock: Clock, *, with_grace: bool = False) -> datetime | None:
         return None
     left = clock.allowed - clock.spent + with_grace * control.grace_hours * 3600
     return _after(_ticking(clock), timedelta(seconds=max(0, left)))
+
+
+def automatic_days(clock: Clock) -> int:
+    """Return the days of vacation that will be spent for the player before a time-out."""
+    player = clock.seat.player
+    wanted = player and not clock.overdue and ClockSettings.of(player).automatic_vacation
+    return max(0, clock.vacation_left) if wanted else 0
+
+
+def automatic_day(limit: datetime) -> Span:
+    """Return the day of vacation that is spent at a limit. It begins just before, so the clock stops with time left."""
+    return limit - _MOMENT, limit - _MOMENT + timedelta(days=1)
+
+
+def runs_out(clock: Clock) -> datetime | None:
+    """Return the moment of the time-out, which comes after the grace and any automatic vacation."""
+    limit = deadline(clock, with_grace=True)
+    days = automatic_days(clock)
+    stops = _spans(stops_of(clock), limit) if limit and days else []
+    for _ in range(days):
+        limit = limit and _after(_ticking(clock, automatic_day(limit)[1], stops), _MOMENT)
+    return limit
 
 
 def after_uptime(since: datetime, length: timedelta) -> datetime:

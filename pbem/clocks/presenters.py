@@ -9,10 +9,11 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from pbem.accounts.models import Player
-from pbem.clocks.elapsed import charged, deadline, stops_of
+from pbem.clocks.adjustments import why_no_claim
+from pbem.clocks.elapsed import charged, deadline, is_free_weekend, runs_out, stops_of
 from pbem.clocks.models import Clock, Reply, Stop
 from pbem.clocks.terms import TimeControl, span
-from pbem.matches.models import Notice, Seat
+from pbem.matches.models import Match, Notice, Seat
 
 _RECENT_REPLIES = 200
 
@@ -25,10 +26,29 @@ class ClockStatus(NamedTuple):
     overdue: bool
     vacation_left: int
     asks_pause: bool
+    runs_out: datetime | None
+    """When the time-out comes, with grace and automatic vacation counted."""
+    overtime: str
+    """Between the deadline and the time-out: "grace" or "vacation"."""
 
     @property
     def left(self) -> str:
+        """Say how long there is until the deadline or, once that has passed, until the time-out."""
+        if self.overtime and self.runs_out:
+            return rough(max(0, (self.runs_out - timezone.now()).total_seconds()))
         return rough(self.seconds_left)
+
+    def in_words(self, viewer: Player | None, *, own: bool = False) -> str:
+        """Give the deadline and the time-out in the viewer's time zone. Say nothing of a clock that is not running."""
+        time, orders = ("Your time", "Your orders") if own else ("Time", "Orders")
+        if self.overdue:
+            return f"{time} ran out on {local(self.runs_out, viewer)}." if self.runs_out else f"{time} has run out."
+        if not self.deadline or not self.runs_out:
+            return "The clocks are paused." if self.stopped_by == Stop.Reason.PAUSE else ""
+        due, last = local(self.deadline, viewer), local(self.runs_out, viewer)
+        if self.overtime:
+            return f"The deadline has passed, and {self.overtime} is being used. {time} runs out on {last}."
+        return f"{orders} are due by {due}." + f" {time} runs out on {last}." * (last != due)
 
 
 def clock_status(seat: Seat) -> ClockStatus | None:
@@ -43,9 +63,22 @@ def clock_status(seat: Seat) -> ClockStatus | None:
     left = clock.allowed - clock.spent - (charged(clock, now) if clock.started else 0)
     if control.kind == "fixed" and not seat.your_move:
         left = control.hours * 3600
-    stop = Stop.objects.filter(stops_of(clock), start__lte=now).exclude(end__lte=now).first()
-    reason = stop.get_reason_display().lower() if stop else ""
-    return ClockStatus(max(0, left), deadline(clock), reason, clock.overdue, clock.vacation_left, clock.asks_pause)
+    stop = Stop.objects.filter(stops_of(clock), start__lte=now).exclude(end__lte=now).order_by("reason").first()
+    weekend = "weekend" if clock.started and is_free_weekend(clock, now) else ""
+    reason, overtime = stop.get_reason_display().lower() if stop else weekend, ""
+    due, last = deadline(clock), runs_out(clock)
+    if due and last and due <= now < last and not clock.overdue:
+        overtime = "vacation" if reason == Stop.Reason.VACATION else "grace"
+    return ClockStatus(max(0, left), due, reason, clock.overdue, clock.vacation_left, clock.asks_pause, last, overtime)
+
+
+def clock_lines(match: Match, viewer: Player | None) -> Iterator[str]:
+    """Write a line for each side whose clock is running, for a list of matches."""
+    for seat in match.seats.all() if match.clock and match.status == Match.Status.RUNNING else ():
+        if seat.your_move and (shown := clock_status(seat)):
+            words = shown.in_words(viewer, own=True) if seat.player == viewer else f"{seat.holder}: {shown.in_words(viewer)}"
+            claim = seat.opposite().player == viewer and shown.overdue and not why_no_claim(seat.opposite())
+            yield words + " You may claim the win." * claim
 
 
 def rough(seconds: float) -> str:
@@ -55,8 +88,8 @@ def rough(seconds: float) -> str:
     return " ".join(span(hours) for hours in (length.days * 24, length.seconds // 3600) if hours)
 
 
-def local(moment: datetime, player: Player) -> str:
-    here = moment.astimezone(ZoneInfo(player.time_zone))
+def local(moment: datetime, player: Player | None) -> str:
+    here = moment.astimezone(ZoneInfo(player.time_zone if player else "UTC"))
     return f"{here:%A} {here.day} {here:%B %Y, %H:%M %Z}"
 
 
@@ -67,10 +100,10 @@ def notes(seat: Seat, status: str) -> Iterator[str]:
 
 
 def deadline_note(seat: Seat) -> str:
-    if not (seat.your_move and seat.player and (shown := clock_status(seat)) and not shown.overdue):
+    if not (seat.your_move and seat.player and (shown := clock_status(seat))):
         return ""
-    if shown.deadline:
-        return f"Your orders are due by {local(shown.deadline, seat.player)}."
+    if shown.runs_out or shown.overdue:
+        return shown.in_words(seat.player, own=True)
     return f"The clocks are paused, with {shown.left} on yours."
 
 

@@ -23,6 +23,14 @@ def choose(player: Player, hours_before: list[int], daily_at: time | None) -> No
         raise Refused(f"Choose {MOST_REMINDERS} reminders at most, each 1 to {MOST_HOURS_BEFORE} hours before")
     chosen = {"hours_before": sorted(set(hours_before), reverse=True), "daily_at": daily_at}
     ClockSettings.objects.update_or_create(player=player, defaults=chosen)
+    _look_again(player)
+
+
+def on_time_zone_changed(player: Player, **signal: object) -> None:
+    _look_again(player)
+
+
+def _look_again(player: Player) -> None:
     Clock.objects.filter(seat__player=player, started__isnull=False).update(wake=timezone.now())
 
 

@@ -12,7 +12,7 @@ from pbem.accounts.models import Player
 from pbem.clocks.models import Clock, Offer
 from pbem.clocks.terms import TimeControl
 from pbem.clocks.timeouts import tell
-from pbem.mailbox.models import Correspondent
+from pbem.mailbox.delays import delay_warning, why_no_mail
 from pbem.matches import outbox, playing_host, referee
 from pbem.matches.hooks import hooks
 from pbem.matches.models import Notice, Seat
@@ -68,10 +68,14 @@ def offer(held: Seat, address: str) -> str:
             f'To accept, reply "substitute accept {match.id}". To turn it down, do nothing.',
             *filter(None, [settings.PBEM_PUBLIC_URL]),
         ]
-        if not Correspondent.of(player).unsubscribed:
+        if why := why_no_mail(player):
+            how = f"No mail goes to {address.strip()}, who {why}. Tell them that the offer is on their home page."
+        else:
+            late = delay_warning(Notice.Priority.BULK)
+            how = f"The offer is {'waiting to go' if late else 'on its way'} to {address.strip()}. {late}".strip()
             remark = Remark(words, subject=f"Will you take over a side in {match.rules.title}?")
             outbox.post(player, remark, priority=Notice.Priority.BULK)
-        return f"{address.strip()} has been asked. The seat is yours, and its clock runs, until they accept."
+        return f"{how} The seat is yours, and its clock runs, until they accept."
 
 
 def withdraw(held: Seat) -> str:

@@ -7,8 +7,8 @@ from django.utils import timezone
 from games.kit.sides import other
 from pbem.clocks import reminders
 from pbem.clocks.downtime import pulse
-from pbem.clocks.elapsed import deadline
-from pbem.clocks.models import Clock, ClockSettings, Reply, Stop
+from pbem.clocks.elapsed import automatic_day, automatic_days, deadline
+from pbem.clocks.models import Clock, Reply, Stop
 from pbem.clocks.running import LOOK_AGAIN, schedule, start
 from pbem.mailbox.status import is_read_to, is_report_refused
 from pbem.matches import outbox, referee
@@ -69,16 +69,15 @@ def _judge(clock: Clock, now: datetime) -> None:
         clock.save()
     elif clock.claimed:
         referee.end(seat.match, f"{seat.side_name} ran out of time", other(seat.side))
-    elif clock.vacation_left > 0 and seat.player and ClockSettings.of(seat.player).automatic_vacation:
+    elif automatic_days(clock):
         _spend_a_day(clock, limit)
     else:
         _time_out(clock)
 
 
 def _spend_a_day(clock: Clock, limit: datetime) -> None:
-    """Spend a day of vacation. It begins just before the limit, so that the clock stops with time left."""
-    begins = limit - timedelta(seconds=1)
-    Stop.objects.create(reason=Stop.Reason.VACATION, seat=clock.seat, start=begins, end=begins + timedelta(days=1))
+    start, end = automatic_day(limit)
+    Stop.objects.create(reason=Stop.Reason.VACATION, seat=clock.seat, start=start, end=end)
     clock.vacation_used += 1
     if "vacation" not in clock.reminded:
         clock.reminded.append("vacation")
@@ -99,4 +98,8 @@ def _time_out(clock: Clock) -> None:
     clock.overdue = True
     schedule(clock)
     tell(seat, "Your time has run out. Your orders still count, until your opponent claims the win.")
-    tell(seat.opposite(), f'{seat.holder} has run out of time. Write "claim" to take the win, or "extend 2 days".')
+    if Clock.objects.filter(seat=seat.opposite(), overdue=True).exists():
+        how = "So have you. Whoever sends orders first may then claim the win."
+    else:
+        how = 'Write "claim" to take the win, or "extend 2 days".'
+    tell(seat.opposite(), f"{seat.holder} has run out of time. {how}")

@@ -43,28 +43,48 @@ def take_vacation(player: Player, days: int) -> list[str]:
     if taken + days * _DAY > MOST_DAYS_AWAY_A_YEAR * _DAY:
         raise Refused(f"Vacations may come to {MOST_DAYS_AWAY_A_YEAR} days in a year, and you have had {taken.days}")
     Absence.objects.create(player=player, start=now, end=now + days * _DAY)
-    return [f"You are on vacation for {span(days * 24)}.", *(_stop_for(seat, days) for seat in _timed_seats(player))]
+    matches = [_stop_for(seat, days) for seat in _timed_seats(player)]
+    first = f"You are on vacation for {span(days * 24)}."
+    if matches and not any(stopped for stopped, _ in matches):
+        first = f"None of your clocks is stopped. Your {span(days * 24)} away count only for clubs and new matches."
+    return [first, *(words for _, words in matches)]
 
 
-def _stop_for(held: Seat, wanted: int) -> str:
+def _stop_for(held: Seat, wanted: int) -> tuple[bool, str]:
+    """Stop one clock for as long as its allowance lasts. Return whether it stops, and what to tell its player."""
     with referee.match_transaction(held.match_id) as session:
         seat, now = session.seats[held.side], timezone.now()
         clock = clock_of(seat)
         days, where = min(wanted, clock.vacation_left), f"{seat.match.title} [{seat.match_id}]"
-        if days <= 0 or clock.overdue:
-            return f"{where}: {'your time has already run out' if clock.overdue else 'no vacation is left'}."
+        if clock.overdue:
+            return False, f"{where}: your time has already run out."
+        if days <= 0:
+            why = "no vacation is left" if clock.control.vacation_days else "its terms allow no vacation"
+            return False, f"{where}: {why}, so your clock goes on."
         Stop.objects.create(reason=Stop.Reason.VACATION, seat=seat, start=now, end=now + days * _DAY)
         clock.vacation_used += days
         schedule(clock)
         tell(session.seats[other(seat.side)], f"{seat.holder} is on vacation for {span(days * 24)}.")
-        return f"{where}: your clock stops for {span(days * 24)}. Days left after that: {clock.vacation_left}."
+        then = (
+            f"Days left after that: {clock.vacation_left}." if days == wanted else "Then it goes on: no more is left."
+        )
+        return True, f"{where}: your clock stops for {span(days * 24)}. {then}"
 
 
 def on_started(match: Match, **signal: object) -> None:
     """Extend a vacation that is under way to a new match."""
-    for seat in match.seats.exclude(player=None) if match.clock and not match.sandbox else ():
-        if seat.player and (until := away_until(seat.player)):
-            _stop_for(seat, math.ceil((until - timezone.now()) / _DAY))
+    for seat in match.seats.all():
+        _join_vacation(seat)
+
+
+def on_replaced(seat: Seat, **signal: object) -> None:
+    """Extend a substitute's vacation to the seat that they take over."""
+    _join_vacation(seat)
+
+
+def _join_vacation(seat: Seat) -> None:
+    if seat.match.clock and not seat.match.sandbox and seat.player and (until := away_until(seat.player)):
+        _stop_for(seat, math.ceil((until - timezone.now()) / _DAY))
 
 
 @transaction.atomic

@@ -12,14 +12,16 @@ from games.kit.errors import Refused
 from games.kit.sides import Side
 from pbem.accounts.admission import is_host
 from pbem.accounts.models import Player, clean_address
-from pbem.actions import Outcome, PlayerAction, Subject
+from pbem.actions import Door, Outcome, PlayerAction, Subject
 from pbem.clocks import adjustments as clocks
 from pbem.clubs import (
     approvals,
     bidding,
     club_matches,
     competitions,
+    corrections,
     host_rating,
+    member_lists,
     membership,
     presenters,
     roster,
@@ -27,12 +29,16 @@ from pbem.clubs import (
     scheduler,
 )
 from pbem.clubs.emails import tell
-from pbem.clubs.models import Club, ClubMatch, Competition, locked
+from pbem.clubs.models import Club, ClubMatch, Competition, MemberList, locked
+from pbem.clubs.names import People, label
 from pbem.clubs.terms import EventTerms, Key, Name
 
 Who = Annotated[str, Meta(max_length=254, description="A member's name or handle. A secretary may give the address.")]
 Winner = Literal["a", "b", "draw"]
 Place = Annotated[int, Meta(ge=1, le=100_000)]
+Number = Annotated[int, Meta(ge=1, lt=1 << 31)]
+Ruled = Literal["a", "b", "draw", "void"]
+Letter = Annotated[str, Meta(max_length=4, description="A column's letter, or `none`. If left out, it stays.")]
 
 
 @contextmanager
@@ -85,6 +91,9 @@ class LeaveClub(_ClubAction, tag="leave"):
 
     for_secretary = False
 
+    def warning(self, club: Club, player: Player) -> str:
+        return membership.cost_of_leaving(club, player)
+
     def do(self, club: Club, player: Player) -> str:
         membership.leave(club, player)
         return f"You have left {club}."
@@ -100,20 +109,64 @@ class InviteMember(_ClubAction, tag="invite"):
         return approvals.invite(club, player, [roster.Listed(clean_address(self.address), "", self.rank)])
 
 
+def _shown(kept: MemberList) -> Outcome:
+    shown = member_lists.preview(kept)
+    counts = f"To invite: {len(shown.new)}. Rows that cannot be used: {len(shown.unusable)}."
+    return Outcome(f"Nobody is invited yet. {counts}", shown, kept.get_absolute_url())
+
+
 class ImportMembers(_ClubAction, tag="import"):
-    """Invite everyone in a CSV file with the columns email and, if you like, name and rank. By mail, attach it."""
+    """Read a list of members from CSV or a workbook, and show it before anyone is invited. By mail, attach it."""
 
+    mail_usage, mail_pattern = "import [confirm]", r"(?P<confirm>confirm)?\.?"
     file: bytes
+    preview: Annotated[bool | None, Meta(description="Without it, the API invites a faultless list at once.")] = None
 
-    def do(self, club: Club, player: Player) -> str:
-        listed, notes = roster.read_members(self.file)
-        return " ".join([approvals.invite(club, player, listed), *notes])
+    @classmethod
+    def prepare(cls, typed: dict[str, Any]) -> dict[str, Any]:
+        return {"file": typed["file"], "preview": False} if "confirm" in typed else typed
+
+    def do_through(self, door: Door, club: Club, player: Player) -> str | Outcome:
+        if door != "api" if self.preview is None else self.preview:
+            return _shown(member_lists.keep(club, player, self.file))
+        return member_lists.invite_unseen(club, player, self.file)
+
+
+class ChooseColumns(_ClubAction, tag="columns"):
+    """Say which columns of an imported list hold what, and show it again."""
+
+    number: Number
+    email: Letter = ""
+    name: Letter = ""
+    first_name: Letter = ""
+    last_name: Letter = ""
+    rank: Letter = ""
+
+    def do(self, club: Club, player: Player) -> Outcome:
+        kept = member_lists.find(club, player, self.number)
+        member_lists.choose_columns(
+            kept, {part: given for part in member_lists.PARTS if (given := getattr(self, part))}
+        )
+        return _shown(kept)
+
+
+class InviteList(_ClubAction, tag="invite-list"):
+    """Invite everyone in an imported list, as it was last shown."""
+
+    number: Number
+
+    def do(self, club: Club, player: Player) -> Outcome:
+        return Outcome(member_lists.send(member_lists.find(club, player, self.number)), page=club.get_absolute_url())
 
 
 class RemoveMember(_ClubAction, tag="remove"):
     """End a membership, or withdraw an invitation."""
 
     player: Who
+
+    def warning(self, club: Club, player: Player) -> str:
+        is_invitation = club.members.filter(address=self.player.strip().lower(), since=None).exists()
+        return "" if is_invitation else membership.cost_of_leaving(club, _member(club, self.player))
 
     def do(self, club: Club, player: Player) -> str:
         return membership.remove(club, self.player)
@@ -156,18 +209,69 @@ class RateGame(_ClubAction, tag="result"):
         bidding.side_names(self.game, self.scenario)  # refuses a game or scenario that there is not
         a, b = _member(club, self.a), _member(club, self.b)
         club_match = club_matches.enter_elsewhere(club, self.game, self.scenario, a, b, self.winner, self.day)
-        return f"Result {club_match.pk} is entered as {competitions.outcome(club_match)}."
+        return People(club).spelt_out(f"Result {club_match.pk} is entered as {competitions.outcome(club_match)}.")
 
 
-class StrikeGame(_ClubAction, tag="strike"):
-    """Take back such a result."""
+def _as_ruled(club_match: ClubMatch, result: str) -> str:
+    winner = {"a": club_match.a, "b": club_match.b}.get(result)
+    return (
+        f"as a win for {label(club_match.club, winner)}" if winner else "as a draw" if result == "draw" else "as void"
+    )
 
-    number: Annotated[int, Meta(ge=1, lt=1 << 31)]
 
-    def do(self, club: Club, player: Player) -> str:
-        if not club.club_matches.filter(pk=self.number, pairing=None).delete()[0]:
-            raise Refused(f"The club has no result {self.number} outside its events")
-        return f"Result {self.number} is struck out."
+class _Correcting(_ClubAction):
+    """Holds the number of a game. The subject is its event or its club."""
+
+    number: Number
+
+    def game(self, subject: Club | Competition) -> tuple[ClubMatch, Competition | None]:
+        club, event = (subject, None) if isinstance(subject, Club) else (subject.club, subject)
+        return corrections.find_game(club, event, self.number), event
+
+    def as_it_stands(self, club_match: ClubMatch) -> str:
+        words = f"At present {competitions.describe(club_match)} is {competitions.outcome(club_match)}."
+        return People(club_match.club).spelt_out(words)
+
+
+class StrikeGame(_Correcting, tag="strike"):
+    """Take back a game, as if it had never been entered or played."""
+
+    def warning(self, subject: Club | Competition, player: Player) -> str:
+        club_match, _ = self.game(subject)
+        if club_match.pairing is None:
+            return ""
+        again = "" if club_match.pairing.unchallenged else " Its pairing is played afresh, if the event can go on."
+        return f"{self.as_it_stands(club_match)} It will count for nothing.{again}"
+
+    def do(self, subject: Club | Competition, player: Player) -> str:
+        club_match, event = self.game(subject)
+        return corrections.strike(club_match, player, event)
+
+
+class CorrectGame(_Correcting, tag="correct"):
+    """Give a finished game another result. Tables, ratings and unstarted pairings are worked out again."""
+
+    result: Ruled
+
+    def warning(self, subject: Club | Competition, player: Player) -> str:
+        club_match, _ = self.game(subject)
+        return f"{self.as_it_stands(club_match)} It will count {_as_ruled(club_match, self.result)}."
+
+    def do(self, subject: Club | Competition, player: Player) -> str:
+        club_match, event = self.game(subject)
+        return corrections.correct(club_match, self.result, player, event)
+
+
+class StrikeEventGame(StrikeGame, tag="strike"):
+    """Take back a game. Its pairing is played afresh."""
+
+    about = EVENT
+
+
+class CorrectEventGame(CorrectGame, tag="correct"):
+    """Give a finished game another result. Tables, ratings and unstarted pairings are worked out again."""
+
+    about = EVENT
 
 
 def _self_or_other(event: Competition, player: Player, words: str) -> Player:
@@ -188,24 +292,41 @@ class EnterEvent(_EventAction, tag="enter"):
         members = joined if everyone else joined.filter(player=_self_or_other(event, player, self.player))
         if not members:
             raise Refused(f"Only members of {event.club} can enter")
-        for member in members:
-            competitions.enter(event, member)
-        who = "Every member" if everyone else members[0].player
+        entered = [member for member in members if competitions.enter(event, member)]
+        who = "Every member" if everyone else label(event.club, members[0].player)
+        if not entered:
+            return f"{who} is in {event} already, so nothing is changed."
         return f"{who} is entered in {event}. {competitions.host_warning(event)}".strip()
 
 
 class WithdrawFromEvent(_EventAction, tag="withdraw"):
-    """Leave the event, and lose any open pairing. A secretary may withdraw another player."""
+    """Leave the event, and lose your unfinished matches. A secretary may withdraw another player."""
 
     for_secretary = False
     player: Who = ""
+
+    def warning(self, event: Competition, player: Player) -> str:
+        return competitions.cost_of_withdrawing(event, _self_or_other(event, player, self.player))
 
     def do(self, event: Competition, player: Player) -> str:
         leaving = _self_or_other(event, player, self.player)
         competitions.withdraw(event, leaving)
         if leaving != player:
             tell([leaving], event, "The secretary has withdrawn you from the event.")
-        return f"{leaving} has withdrawn from {event}."
+        return f"{label(event.club, leaving)} has withdrawn from {event}."
+
+
+class ReinstateEntrant(_EventAction, tag="reinstate"):
+    """Undo a withdrawal."""
+
+    player: Who
+
+    def warning(self, event: Competition, player: Player) -> str:
+        name = label(event.club, _member(event.club, self.player))
+        return f"{name} is back in {event}. Whoever won by the withdrawal loses that win, and plays the game afresh."
+
+    def do(self, event: Competition, player: Player) -> str:
+        return corrections.reinstate(event, _member(event.club, self.player), player)
 
 
 class ChallengePlayer(_EventAction, tag="challenge"):
@@ -247,7 +368,7 @@ class RankEntrant(_EventAction, tag="rank"):
     player: Who
 
     def do(self, event: Competition, player: Player) -> str:
-        return competitions.rank(event, _member(event.club, self.player), self.place)
+        return corrections.rank(event, _member(event.club, self.player), self.place, player)
 
 
 class StartEvent(_EventAction, tag="start"):
@@ -261,7 +382,12 @@ class StartEvent(_EventAction, tag="start"):
 class FinishEvent(_EventAction, tag="finish"):
     """End the event as it stands."""
 
+    def warning(self, event: Competition, player: Player) -> str:
+        count = event.open_pairings().count()
+        return f"This ends {event} for good. Unfinished pairings, which then score nothing: {count}." if count else ""
+
     def do(self, event: Competition, player: Player) -> str:
+        event.ended_early = True
         scheduler.finish(event)
         return f"{event} is over."
 
@@ -273,6 +399,14 @@ class EnterResult(_EventAction, tag="result"):
     b: Who
     winner: Winner
     day: date | None = None
+
+    asks_by_mail = False
+
+    def warning(self, event: Competition, player: Player) -> str:
+        a, b = (label(event.club, _member(event.club, each)) for each in (self.a, self.b))
+        result = {"a": f"{a} beat {b}", "b": f"{b} beat {a}", "draw": f"{a} and {b} drew"}[self.winner]
+        then = "may move the rungs" if event.terms.is_ladder else "may start the next round"
+        return f"{result}. This takes the place of any match of theirs here, and {then}."
 
     def do(self, event: Competition, player: Player) -> str:
         a, b = _member(event.club, self.a), _member(event.club, self.b)
@@ -317,6 +451,12 @@ class SubstitutePlayer(_Ruling, tag="substitute"):
 
     side: Side
     player: Who
+    asks_by_mail = False
+
+    def warning(self, event: Competition, player: Player) -> str:
+        seat = club_matches.latest_match(self.club_match(event, player)).seat(self.side)
+        name = label(event.club, _member(event.club, self.player))
+        return f"{name} takes over {seat.side_name}. {seat.holder} loses the seat, with its draft and notes."
 
     def do(self, event: Competition, player: Player) -> str:
         return rulings.substitute(self.club_match(event, player), self.side, _member(event.club, self.player))
@@ -325,8 +465,12 @@ class SubstitutePlayer(_Ruling, tag="substitute"):
 class AdjudicateMatch(_Ruling, tag="adjudicate"):
     """End a match with a ruling."""
 
-    result: Literal["a", "b", "draw", "void"]
+    result: Ruled
     reason: Annotated[str, Meta(min_length=1, max_length=500)]
+    asks_by_mail = False
+
+    def warning(self, event: Competition, player: Player) -> str:
+        return f"The match ends for good, {_as_ruled(self.club_match(event, player), self.result)}."
 
     def do(self, event: Competition, player: Player) -> str:
         return rulings.adjudicate(event, self.club_match(event, player), self.result, self.reason)

@@ -32,14 +32,24 @@ def waiting() -> QuerySet[InvitationRequest]:
 def invite(club: Club, secretary: Player, listed: Sequence[Listed]) -> str:
     """Invite those who are new to the club, or ask the host to. Those who are here already only get their rank."""
     new = membership.rank_and_find_new(club, listed)
-    known = f"Already members, or invited before: {len(listed) - len(new)}."
+    known = f"Not mailed, since they are members or invited already: {len(listed) - len(new)}." * (
+        len(listed) > len(new)
+    )
     try:
         admission.allow_mail(secretary, [row.address for row in new])
     except admission.OverAllowance:
-        return f"{_ask_host(club, secretary, new)} {known}"
-    for row in new:
-        membership.invite(club, secretary, row, sponsor=admission.sponsor_for_guests(secretary))
-    return f"Invited: {len(new)}. {known} {delay_warning(Notice.Priority.BULK) if new else ''}".strip()
+        return f"{_ask_host(club, secretary, new)} {known}".strip()
+    return f"{_send(club, secretary, new, admission.sponsor_for_guests(secretary))} {known}".strip()
+
+
+def _send(club: Club, secretary: Player, new: Sequence[Listed], sponsor: Player | None) -> str:
+    """Invite them all. Count those who are mailed, and name the others."""
+    reasons = {row.address: membership.invite(club, secretary, row, sponsor=sponsor) for row in new}
+    unmailed = [f"{address} {why}" for address, why in reasons.items() if why]
+    words = [f"Invited: {len(new) - len(unmailed)}."]
+    words += [delay_warning(Notice.Priority.BULK)] if len(new) > len(unmailed) else []
+    words += [f"Not mailed, but free to join if you tell them: {'; '.join(unmailed)}."] if unmailed else []
+    return " ".join(filter(None, words))
 
 
 def _ask_host(club: Club, secretary: Player, new: Sequence[Listed]) -> str:
@@ -97,8 +107,6 @@ def answer(number: int, *, approved: bool) -> str:
             tell([secretary], club, f"The host has declined your invitations to {club}. None was sent.")
             return f"Request {number} is declined."
         new = membership.rank_and_find_new(club, [Listed(*row) for row in request.rows])
-        said = f"Invited: {len(new)}. The mails leave as fast as this site's limit on sending allows."
+        said = f"{_send(club, secretary, new, None)} The mails leave as fast as this site's limit on sending allows."
         tell([secretary], club, f"The host has approved your invitations to {club}. {said}")
-        for row in new:
-            membership.invite(club, secretary, row, sponsor=None)
         return said

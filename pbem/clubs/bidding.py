@@ -13,6 +13,7 @@ from pbem.clubs import club_matches
 from pbem.clubs.deadlines import answer_by
 from pbem.clubs.emails import tell
 from pbem.clubs.models import Competition, Pairing
+from pbem.clubs.names import People
 from pbem.matches.keys import site_vault
 
 
@@ -40,7 +41,7 @@ def ask(pairing: Pairing) -> None:
     tell(
         pairing.players,
         event,
-        f"{pairing.first} plays {pairing.second}. First, each makes a sealed bid for a side: "
+        f"{' plays '.join(map(People(event.club).label, pairing.players))}. First, each makes a sealed bid for a side: "
         f"a is {names['a']}, and b is {names['b']}. If both want the same, the higher bid takes it, "
         "and must win by more than that many victory points.",
         f'Within {event.terms.answer_days} days, reply with a line such as "event {event.pk} bid a 5".',

@@ -111,12 +111,11 @@ def _forfeit_if_left(club_match: ClubMatch, event: Competition, match: Match) ->
 
 
 def take_result(club_match: ClubMatch, match: Match) -> None:
-    declined = [seat.side for seat in match.seats.all() if match.verdict == f"called off by {seat.side_name}"]
     if match.decided:
         club_match.margin = match.margin
         close(club_match, ClubMatch.How.PLAYED, _after_bid(match, club_match.bid or 0), match.finished)
-    elif declined:
-        close(club_match, ClubMatch.How.FORFEIT, other(declined[0]))
+    elif match.winner:
+        close(club_match, ClubMatch.How.FORFEIT, match.winner)
     else:
         close(club_match, ClubMatch.How.VOID)
 
@@ -152,7 +151,8 @@ def forfeit(club_match: ClubMatch, loser: Side, reason: str) -> None:
             return
         played = match.steps > 0 and not match.finished
         if not match.finished:
-            referee.end(match, verdict, other(loser) if played else None, decided=played)
+            walk_over = f", so {session.seats[other(loser)].side_name} wins by forfeit"
+            referee.end(match, verdict if played else verdict + walk_over, other(loser), decided=played)
         close(club_match, ClubMatch.How.PLAYED if played else ClubMatch.How.FORFEIT, other(loser))
 
 

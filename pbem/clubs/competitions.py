@@ -14,7 +14,9 @@ from pbem.clocks.vacations import away_until
 from pbem.clubs import club_matches, pairings, places
 from pbem.clubs.emails import tell
 from pbem.clubs.models import Club, ClubMatch, Competition, Entrant, Member
+from pbem.clubs.names import People, handle, label
 from pbem.clubs.terms import KINDS, EventTerms
+from pbem.mailbox.delays import why_no_mail
 from pbem.matches.models import Seat
 from pbem.matches.playing_host import hosts_accounts
 
@@ -67,21 +69,23 @@ def takes_entries(event: Competition) -> bool:
     )
 
 
-def enter(event: Competition, member: Member) -> None:
-    """Enter the member by their starting rank, or at the bottom of a ladder that is under way."""
+def enter(event: Competition, member: Member) -> bool:
+    """Enter the member by their starting rank, or at the bottom of a ladder that is under way. False if they are in."""
     if not takes_entries(event):
         raise Refused("The event takes no more entries")
     field = list(event.field)
     if any(each.player_id == member.player_id for each in field):
-        return
+        return False
     if len(field) >= MOST_ENTRANTS:
         raise Refused(f"An event may have {MOST_ENTRANTS} entrants")
     fresh = {"place": len(field) + 1, "withdrawn": False, "active": timezone.now()}
     event.entrants.update_or_create(player=member.player, defaults=fresh)
+    places.add(event, member.player)
     if member.rank and event.status == Competition.Status.OPEN:
         ahead = event.club.members.filter(rank__lte=member.rank).values("player")
         last_ahead = event.field.filter(player__in=ahead).exclude(player=member.player).last()
         places.move(event, member.player, last_ahead.place + 1 if last_ahead else 1)
+    return True
 
 
 def _entrant(event: Competition, player: Player) -> Entrant:
@@ -98,28 +102,30 @@ def _require_running(event: Competition) -> None:
         raise Refused("The event is not under way")
 
 
+def cost_of_withdrawing(event: Competition, player: Player) -> str:
+    """Say which games the player would lose by withdrawing, or return an empty string if none."""
+    if event.status != Competition.Status.RUNNING or not event.field.filter(player=player).exists():
+        return ""
+    people = People(event.club)
+    against = [
+        people.label(each) for pairing in event.open_pairings(player) for each in pairing.players if each != player
+    ]
+    lost = [f"what is unfinished against {' and '.join(against)}"] if against else []
+    lost += ["the games of any later rounds"] if not event.terms.is_ladder and event.round < event.rounds else []
+    return f"In {event}, {people.label(player)} forfeits {', and '.join(lost)}." if lost else ""
+
+
 def withdraw(event: Competition, player: Player) -> None:
-    """Withdraw the player. They lose their open pairings, and their results stay."""
-    entrant = _entrant(event, player)
-    if event.status == Competition.Status.OPEN:
-        entrant.delete()
-    else:
-        event.entrants.filter(pk=entrant.pk).update(withdrawn=True)
+    """Withdraw the player. They lose their unfinished matches, and their results stay."""
+    entry = event.entrants.filter(pk=_entrant(event, player).pk)
     if event.status == Competition.Status.OPEN or event.terms.is_ladder:
-        places.renumber(list(event.field))
+        places.remove(event, player)
+    if event.status == Competition.Status.OPEN:
+        entry.delete()
+    else:
+        entry.update(withdrawn=True, left_at=timezone.now(), left_in=event.round)
     for pairing in event.open_pairings(player):
         pairings.concede(pairing, player)
-
-
-def rank(event: Competition, player: Player, place: int) -> str:
-    _entrant(event, player)
-    if not takes_entries(event):
-        raise Refused("Seeds are fixed once a tournament has started")
-    places.move(event, player, place)
-    words = f"The secretary has put {player} in place {_entrant(event, player).place}."
-    if event.status == Competition.Status.RUNNING:
-        tell([each.player for each in event.field], event, words)
-    return words
 
 
 def why_no_challenge(event: Competition, challenger: Entrant, defender: Entrant) -> str:
@@ -143,8 +149,10 @@ def challenge(event: Competition, challenger: Player, defender: Player) -> str:
     if why := why_no_challenge(event, _entrant(event, challenger), _entrant(event, defender)):
         raise Refused(why)
     pairings.pair(event, challenger, defender)
+    name, unmailed = label(event.club, defender), why_no_mail(defender)
+    tell_them = f" {name} {unmailed}, so tell them yourself." if unmailed else ""
     first = "bid for a side" if event.terms.sides == "bids" else "join"
-    return f"You have challenged {defender}. You both have {event.terms.answer_days} days to {first}."
+    return f"You have challenged {name}. You both have {event.terms.answer_days} days to {first}.{tell_them}"
 
 
 def enter_result(event: Competition, a: Player, b: Player, winner: str, day: date | None) -> str:
@@ -160,16 +168,25 @@ def enter_result(event: Competition, a: Player, b: Player, winner: str, day: dat
         replaced = (unplayed.filter(a=a) if terms.sides == "mirrored" else unplayed).first()
         if replaced is None:
             raise Refused("Their match here has begun, so adjudicate that instead")
-        club_matches.call_off(replaced, "played elsewhere")
+        club_matches.call_off(replaced, "called off, since the game was played elsewhere")
         replaced.delete()
-    club_match.pairing = pairing = pairing or event.pairings.create(first=a, second=b)
+    club_match.pairing = pairing = pairing or event.pairings.create(first=a, second=b, unchallenged=True)
     club_match.rated, pairing.bidding = terms.rated, False
     club_match.save()
     pairings.follow(pairing)
-    words = f"A game of {a} against {b}, played elsewhere, is entered as {outcome(club_match)}."
+    words = People(event.club).spelt_out(f"Played elsewhere: {describe(club_match)} is {outcome(club_match)}.")
     tell(players, event, words)
     return words
 
 
+def describe(club_match: ClubMatch) -> str:
+    """Name a game, with handles for its players."""
+    return f"game {club_match.pk}, {handle(club_match.a)} against {handle(club_match.b)},"
+
+
 def outcome(club_match: ClubMatch) -> str:
-    return f"a win for {club_match.a if club_match.winner == 'a' else club_match.b}" if club_match.winner else "a draw"
+    """Say how a game stands, with a handle for its winner."""
+    if club_match.how in ("", ClubMatch.How.VOID):
+        return "void" if club_match.how else "unfinished"
+    winner = club_match.a if club_match.winner == "a" else club_match.b
+    return f"a win for {handle(winner)}" if club_match.winner else "a draw"

@@ -37,10 +37,6 @@ def bracket(players: Sequence[int]) -> list[Pair]:
     return [(players[high], players[low] if low < len(players) else None) for high, low in pairs]
 
 
-def next_in_bracket(winners: Sequence[int]) -> list[Pair]:
-    return _in_twos(winners)
-
-
 def neighbours(players: Sequence[int], round: int) -> list[Pair]:
     """Pair neighbours. In even rounds the leader sits out, so that all meet those above and below in turn."""
     if round % 2 or len(players) == 2:

@@ -6,7 +6,7 @@ from django.conf import settings
 
 from pbem.accounts.models import Player
 from pbem.clubs.models import Club, Competition
-from pbem.mailbox.models import Correspondent
+from pbem.mailbox.delays import why_no_mail
 from pbem.matches import outbox, signals
 from pbem.matches.models import Notice
 from pbem.reports.report import MARKER, Remark
@@ -19,7 +19,7 @@ def tell(players: Iterable[Player], about: Club | Competition, *paragraphs: str,
         f"{about.club}: {about} [event {about.pk}]" if isinstance(about, Competition) else f"{about} [club {about.pk}]"
     )
     for player in players:
-        if not Correspondent.of(player).unsubscribed:
+        if not why_no_mail(player):
             outbox.post(
                 player,
                 Remark(subject=subject or named, paragraphs=[MARKER, *paragraphs, *link]),

@@ -34,6 +34,10 @@ class Club(models.Model):
     def joined(self) -> "QuerySet[Member]":
         return self.members.exclude(since=None).select_related("player")
 
+    @property
+    def is_closed(self) -> bool:
+        return not self.members.filter(secretary=True).exists()
+
     def has_secretary(self, player: Player | None) -> bool:
         return player is not None and self.members.filter(player=player, secretary=True).exists()
 
@@ -85,6 +89,21 @@ class InvitationRequest(models.Model):
         return f"{self.pk} {self.club_id}"
 
 
+class MemberList(models.Model):
+    """Holds a secretary's list while they check how it is read. It is deleted when its invitations are sent."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="+")
+    sender = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    sheet = models.JSONField(help_text="Its cells, and which columns are read.")
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.pk} {self.club_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("clubs:member-list", args=[self.club_id, self.pk])
+
+
 class Competition(models.Model):
     """Stores a ladder or a tournament, which players know as an event."""
 
@@ -100,6 +119,8 @@ class Competition(models.Model):
     rounds = models.PositiveIntegerField(default=0, help_text="Fixed at the start; 0 is no end.")
     round_began = models.DateTimeField(null=True, blank=True)
     wake = models.DateTimeField(null=True, blank=True, db_index=True, help_text="When it is next looked at.")
+    ended_early = models.BooleanField(default=False, help_text="By the secretary, so no correction reopens it.")
+    byes_break_ties = models.BooleanField(default=True, help_text="Off if its final places were given without that.")
 
     class Meta:
         db_table = "clubs_event"
@@ -131,6 +152,8 @@ class Entrant(models.Model):
     place = models.PositiveIntegerField(help_text="The rung of a ladder, or the seed in a tournament.")
     withdrawn = models.BooleanField(default=False)
     active = models.DateTimeField(default=timezone.now, help_text="Inactivity counts from then.")
+    left_at = models.DateTimeField(null=True, blank=True, help_text="When they withdrew.")
+    left_in = models.PositiveIntegerField(default=0, help_text="The round in which they withdrew.")
 
     class Meta:
         ordering = ["place", "id"]
@@ -139,12 +162,17 @@ class Entrant(models.Model):
     def __str__(self) -> str:
         return f"{self.event_id} {self.player_id}"
 
+    def has_left_by(self, round: int) -> bool:
+        return self.withdrawn and self.left_in <= round
+
 
 class Pairing(models.Model):
     """Pairs two entrants for one match or a mirrored pair. On a challenge ladder the first is the challenger."""
 
     event = models.ForeignKey(Competition, models.CASCADE, related_name="pairings")
     round = models.PositiveIntegerField(default=0)
+    board = models.PositiveIntegerField(default=0, help_text="Its place in the round's draw, from 0.")
+    unchallenged = models.BooleanField(default=False, help_text="It only holds a ladder's game played elsewhere.")
     first = models.ForeignKey(Player, models.PROTECT, related_name="+")
     second = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+", help_text="Null: a bye")
     created = models.DateTimeField(default=timezone.now)
@@ -167,6 +195,45 @@ class Pairing(models.Model):
 
     def points_of(self, player_id: int) -> float:
         return self.first_points if player_id == self.first_id else self.second_points
+
+
+class LadderStep(models.Model):
+    """Records one thing that can move a ladder's rungs, so that they can be worked out again after a correction."""
+
+    class Kind(models.TextChoices):
+        START = "start"
+        ENTER = "enter"
+        LEAVE = "leave"
+        RANK = "rank"
+        IDLE = "idle"
+        RESULT = "result"
+
+    event = models.ForeignKey(Competition, models.CASCADE, related_name="steps")
+    kind = models.CharField(max_length=10, choices=Kind)
+    players = models.JSONField(default=list, blank=True, help_text="Their ids. At the start: everyone, from the top.")
+    place = models.PositiveIntegerField(default=0)
+    pairing = models.ForeignKey(Pairing, models.CASCADE, null=True, blank=True, related_name="steps")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.event_id} {self.kind}"
+
+
+class Correction(models.Model):
+    """Records what a secretary has put right, for all to read."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="corrections")
+    event = models.ForeignKey(Competition, models.CASCADE, null=True, blank=True, related_name="corrections")
+    text = models.TextField(help_text="It has handles in place of names, since a closed account's name must go.")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.club_id} {self.pk}"
 
 
 class ClubMatch(models.Model):
@@ -193,6 +260,8 @@ class ClubMatch(models.Model):
     winner = models.CharField(max_length=1, blank=True)
     margin = models.IntegerField(default=0, help_text="The match's.")
     ended = models.DateTimeField(null=True, blank=True)
+    late = models.BooleanField(default=False, help_text="It outlasted its round or event, and wins no points.")
+    corrected = models.BooleanField(default=False)
 
     class Meta:
         db_table = "clubs_bout"
@@ -202,7 +271,11 @@ class ClubMatch(models.Model):
     def __str__(self) -> str:
         return f"{self.club_id} {self.match_id or self.pk}"
 
+    @property
+    def was_played(self) -> bool:
+        return self.how in (self.How.PLAYED, self.How.ELSEWHERE)
+
     def score_of(self, player_id: int) -> float:
-        if self.how in ("", self.How.VOID):
+        if self.late or self.how in ("", self.How.VOID):
             return 0
         return float(self.winner == ("a" if player_id == self.a_id else "b")) if self.winner else 0.5

@@ -11,27 +11,20 @@ from msgspec import Struct
 from games.kit.catalogue import find_game
 from pbem.accounts.models import Player
 from pbem.clocks.presenters import local, reliability
-from pbem.clubs import bidding, competitions, host_rating, ratings, standings
+from pbem.clubs import bidding, competitions, host_rating, ratings, rulings, standings
 from pbem.clubs.deadlines import answer_by, round_ends
-from pbem.clubs.membership import handle
 from pbem.clubs.models import Club, ClubMatch, Competition, Pairing
+from pbem.clubs.names import People, Person, label
 from pbem.clubs.terms import KINDS, EventTerms
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.playing_host import invited_at, waits_for_host
+
+_CORRECTIONS_SHOWN = 50
 
 
 class ClubSummary(Struct):
     slug: str
     name: str
-
-
-class Person(Struct):
-    handle: str
-    name: str
-
-    @classmethod
-    def of(cls, player: Player) -> "Person":
-        return cls(handle(player), player.name)
 
 
 class StandingsRow(Struct):
@@ -44,6 +37,8 @@ class StandingsRow(Struct):
     buchholz: float
     sonneborn_berger: float
     withdrawn: bool
+    byes: int
+    seed: int
 
 
 class ClubGame(Struct):
@@ -59,6 +54,7 @@ class ClubGame(Struct):
     replay: str | None
     record: str | None
     rated: bool
+    corrected: bool
 
 
 class Meeting(Struct):
@@ -80,6 +76,12 @@ class EventSummary(Struct):
     stage: str
 
 
+class CorrectionNote(Struct):
+    at: datetime
+    event: int | None
+    text: str
+
+
 class EventSheet(Struct):
     event: EventSummary
     terms: EventTerms
@@ -87,6 +89,7 @@ class EventSheet(Struct):
     warning: str
     standings: list[StandingsRow]
     pairings: list[Meeting]
+    corrections: list[CorrectionNote]
 
 
 class RatingPoint(Struct):
@@ -130,31 +133,45 @@ def summary(event: Competition) -> EventSummary:
 
 
 def sheet(event: Competition) -> EventSheet:
-    table = [_row(place, line) for place, line in enumerate(standings.table(event), start=1)]
+    people = People(event.club)
+    table = [_row(place, line, people) for place, line in enumerate(standings.table(event), start=1)]
     games = Prefetch("club_matches", ClubMatch.objects.select_related("a", "b", "match"))
-    pairings = [_meeting(each) for each in event.pairings.select_related("first", "second").prefetch_related(games)]
-    return EventSheet(summary(event), event.terms, round_ends(event), competitions.host_warning(event), table, pairings)
+    pairings = event.pairings.order_by("round", "board", "pk").select_related("first", "second")
+    meetings = [_meeting(each, people) for each in pairings.prefetch_related(games)]
+    warning = competitions.host_warning(event)
+    return EventSheet(
+        summary(event), event.terms, round_ends(event), warning, table, meetings, corrections(event, people)
+    )
 
 
-def _row(place: int, line: standings.Line) -> StandingsRow:
+def corrections(owner: Club | Competition, people: People) -> list[CorrectionNote]:
+    """List the latest corrections, the newest first."""
+    latest = owner.corrections.all()[:_CORRECTIONS_SHOWN]
+    return [CorrectionNote(each.created, each.event_id, people.spelt_out(each.text)) for each in latest]
+
+
+def _row(place: int, line: standings.Line, people: People) -> StandingsRow:
     won, drawn, lost = (line.count(points) for points in (1, 0.5, 0))
-    person, withdrawn = Person.of(line.entrant.player), line.entrant.withdrawn
-    return StandingsRow(place, person, line.points, won, drawn, lost, line.buchholz, line.berger, withdrawn)
+    entrant, figures = line.entrant, (line.points, won, drawn, lost, line.buchholz, line.berger)
+    return StandingsRow(
+        place, people.person(entrant.player), *figures, entrant.withdrawn, len(line.byes), entrant.place
+    )
 
 
-def _meeting(pairing: Pairing) -> Meeting:
+def _meeting(pairing: Pairing, people: People) -> Meeting:
     points = [pairing.first_points, pairing.second_points] if pairing.settled else None
-    second, games = Person.of(pairing.second) if pairing.second else None, list(map(game, pairing.club_matches.all()))
-    return Meeting(pairing.round, Person.of(pairing.first), second, points, pairing.bidding, games)
+    second = people.person(pairing.second) if pairing.second else None
+    games = [game(each, people) for each in pairing.club_matches.all()]
+    return Meeting(pairing.round, people.person(pairing.first), second, points, pairing.bidding, games)
 
 
-def game(club_match: ClubMatch) -> ClubGame:
+def game(club_match: ClubMatch, people: People) -> ClubGame:
     replay = record = None
     if club_match.match and club_match.match.finished and club_match.match.steps:
         replay, record = (
             settings.PBEM_BASE_URL + reverse(n, args=[club_match.match_id]) for n in ("web:replay", "web:record")
         )
-    a, b = Person.of(club_match.a), Person.of(club_match.b)
+    a, b = people.person(club_match.a), people.person(club_match.b)
     links = (club_match.match_id, bool(club_match.match and club_match.match.steps), replay, record)
     return ClubGame(
         club_match.pk,
@@ -162,36 +179,44 @@ def game(club_match: ClubMatch) -> ClubGame:
         b,
         club_match.how,
         club_match.winner,
-        _result(club_match),
+        _result(club_match, people),
         club_match.ended,
         *links,
         club_match.rated,
+        club_match.corrected,
     )
 
 
-def _result(club_match: ClubMatch) -> str:
+def _result(club_match: ClubMatch, people: People) -> str:
+    a, b, corrected = people.label(club_match.a), people.label(club_match.b), ", as corrected" * club_match.corrected
     if club_match.how == ClubMatch.How.VOID:
-        return "no result"
+        return f"no result{corrected}"
     if not club_match.how:
         words = "not yet joined" if club_match.match and club_match.match.status == Match.Status.INVITING else "in play"
     else:
-        words = f"{club_match.a if club_match.winner == 'a' else club_match.b} won" if club_match.winner else "drawn"
+        words = f"{a if club_match.winner == 'a' else b} won" if club_match.winner else "drawn"
         words += {"forfeit": " by forfeit", "elsewhere": ", elsewhere"}.get(club_match.how, "")
     if club_match.bid:
-        words += f", after a bid of {abs(club_match.bid)} by {club_match.a if club_match.bid > 0 else club_match.b}"
-    return words + ", with a substitute" * bool(club_match.substitutes)
+        words += f", after a bid of {abs(club_match.bid)} by {a if club_match.bid > 0 else b}"
+    return (
+        words
+        + ", with a substitute" * bool(club_match.substitutes)
+        + ", too late for points" * club_match.late
+        + corrected
+    )
 
 
 def rating_lists(club: Club) -> list[RatingList]:
-    return [_rating_list(name, each) for name, each in ratings.by_game(club).items()]
+    people = People(club)
+    return [_rating_list(name, each, people) for name, each in ratings.by_game(club).items()]
 
 
-def _rating_list(game_name: str, computed: ratings.Ratings) -> RatingList:
+def _rating_list(game_name: str, computed: ratings.Ratings, people: People) -> RatingList:
     players = Player.objects.in_bulk(computed.histories)
     habits, rows = reliability(players.values()), []
     for key, history in computed.histories.items():
         now, habit, points = history[-1], habits[key], [RatingPoint(*point) for point in history]
-        person = Person.of(players[key])
+        person = people.person(players[key])
         rows.append(
             RatedPlayer(person, now.rating, now.doubt, len(points), habit.time_outs, habit.usual_seconds, points)
         )
@@ -213,13 +238,34 @@ def why_no_substitute(match: Match) -> str:
     return "In a club's match, a secretary appoints any substitute" if club_match_of(match) else ""
 
 
+def declining_forfeits(match: Match) -> bool:
+    """Tell whether the match is a club's. Turning down a match that continues one forfeits it too."""
+    return club_match_of(match) is not None
+
+
+def outcome_for(seat: Seat) -> str:
+    """Say in a word or two how a finished match went for a side. A club's bid or correction counts."""
+    match, club_match = seat.match, ClubMatch.objects.filter(match=seat.match_id).exclude(how="").first()
+    winner = club_match.winner if club_match else match.winner
+    if not winner:
+        return "Draw" if (club_match.how != ClubMatch.How.VOID if club_match else match.decided) else "Called off"
+    if match.sandbox:
+        return "Finished"
+    is_forfeit = club_match.how == ClubMatch.How.FORFEIT if club_match else not match.decided
+    return ("Won" if winner == seat.side else "Lost") + " by forfeit" * is_forfeit
+
+
 def about_match(match: Match, player: Player | None) -> Iterator[str]:
     club_match = club_match_of(match)
     if club_match is None or club_match.pairing is None:
         return
     pairing, event = club_match.pairing, club_match.pairing.event
-    part = f"round {pairing.round}" if pairing.round else f"{pairing.first}'s challenge"
+    part = f"round {pairing.round}" if pairing.round else f"{label(event.club, pairing.first)}'s challenge"
     yield f"This is {part} of {event} (event {event.pk}), in the club {event.club}. Anyone may watch it."
+    if club_match.how and (club_match.corrected or club_match.winner != match.winner):
+        yield f"The club's result: {_result(club_match, People(event.club))}."
+    if player in pairing.players and player and not match.finished and event.club.has_secretary(player):
+        yield rulings.who_else_rules(club_match, player)
     if club_match.bid:
         payer = match.seat("a" if club_match.bid > 0 else "b").side_name
         yield f"{payer} bid {abs(club_match.bid)} victory points, and must win by more than that."

@@ -7,16 +7,34 @@ side is expected, and earns less.
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
+from math import sqrt
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from pbem.clubs.models import Club, ClubMatch
 
-_MODEL = PlackettLuce()
+
+def _gamma(c: float, k: int, mu: float, sigma_squared: float, *others: object) -> float:
+    return sqrt(sigma_squared) / c
+
+
+_MODEL = PlackettLuce(
+    mu=25,
+    sigma=25 / 3,
+    beta=25 / 6,
+    kappa=0.0001,
+    gamma=_gamma,
+    tau=25 / 300,
+    margin=0,
+    limit_sigma=False,
+    balance=False,
+)
+"""Every parameter is given, so that no new default of openskill's can move a rating."""
 _START, _SCALE = 1500, 40
 _SIDE_DOUBT = _MODEL.sigma / 2
-_RANKS: dict[str, list[float]] = {"a": [1, 2], "b": [2, 1], "": [1, 1]}
+_RANKS: dict[str, list[float]] = {"a": [1, 2], "b": [2, 1]}
+Teams = list[list[PlackettLuceRating]]
 
 
 class Result(NamedTuple):
@@ -65,6 +83,21 @@ def by_game(club: Club) -> dict[str, Ratings]:
     return {game: compute(tuple(results[game])) for game in sorted(results)}
 
 
+def rate(teams: Teams, winner: str) -> Teams:
+    """Return both teams' ratings after a game, which is a draw if it has no winner.
+
+    For two teams, the model's draw is halfway between a win and a loss. It is worked out so here, since releases of
+    openskill have differed over ties.
+    """
+    if winner:
+        copies = [[_MODEL.rating(each.mu, each.sigma) for each in team] for team in teams]
+        return _MODEL.rate(copies, ranks=list(_RANKS[winner]))
+    return [
+        [_MODEL.rating((one.mu + another.mu) / 2, one.sigma) for one, another in zip(*team, strict=True)]
+        for team in zip(rate(teams, "a"), rate(teams, "b"), strict=True)
+    ]
+
+
 @lru_cache(maxsize=32)
 def compute(results: tuple[Result, ...]) -> Ratings:
     ratings, players = Ratings(), dict[int, PlackettLuceRating]()
@@ -74,7 +107,7 @@ def compute(results: tuple[Result, ...]) -> Ratings:
         held = sides.get(setting) or [_MODEL.rating(sigma=_SIDE_DOUBT) for _ in "ab"]
         pair = (result.a, result.b)
         teams = [[players.get(player) or _MODEL.rating(), side] for player, side in zip(pair, held, strict=True)]
-        (players[result.a], side_a), (players[result.b], side_b) = _MODEL.rate(teams, ranks=_RANKS[result.winner])
+        (players[result.a], side_a), (players[result.b], side_b) = rate(teams, result.winner)
         sides[setting] = [side_a, side_b]
         ratings.advantages[setting] = round(_SCALE * (side_a.mu - side_b.mu))
         for player in pair:

@@ -6,6 +6,7 @@ from pbem.accounts.models import Player
 from pbem.clubs import club_matches
 from pbem.clubs.emails import tell
 from pbem.clubs.models import ClubMatch, Competition
+from pbem.clubs.names import label
 from pbem.matches import referee
 from pbem.matches.models import Match
 
@@ -16,9 +17,22 @@ def open_club_match(event: Competition, code: str, secretary: Player) -> ClubMat
     club_match = ClubMatch.objects.filter(pairing__event=event, match=code.lower(), how="").first()
     if club_match is None:
         raise Refused(f'The event has no unfinished match "{code}"')
-    if secretary.pk in (club_match.a_id, club_match.b_id, *(player for _, player in club_match.substitutes)):
-        raise Refused("A secretary does not rule on their own match. Appoint a second one")
+    require_impartial(club_match, secretary)
     return club_match
+
+
+def require_impartial(club_match: ClubMatch, secretary: Player) -> None:
+    if secretary.pk in (club_match.a_id, club_match.b_id, *(player for _, player in club_match.substitutes)):
+        raise Refused(who_else_rules(club_match, secretary))
+
+
+def who_else_rules(club_match: ClubMatch, secretary: Player) -> str:
+    """Tell a secretary who can rule on their own match."""
+    club = club_match.club
+    others = club.joined.filter(secretary=True).exclude(player__in=[secretary.pk, club_match.a_id, club_match.b_id])
+    names = " or ".join(label(club, each.player) for each in others)
+    how = f'Appoint another, on the club\'s page or with "club {club.slug} appoint NAME".'
+    return f"A secretary does not rule on their own match. {f'Ask {names}.' if names else how}"
 
 
 def substitute(club_match: ClubMatch, side: Side, player: Player) -> str:
@@ -30,7 +44,7 @@ def substitute(club_match: ClubMatch, side: Side, player: Player) -> str:
     seat = referee.substitute(club_matches.latest_match(club_match).seat(side), player)
     club_match.substitutes, club_match.rated = [*club_match.substitutes, [side, player.pk]], False
     club_match.save()
-    return f"{player} takes over {seat.side_name}."
+    return f"{label(club_match.club, player)} takes over {seat.side_name}."
 
 
 def adjudicate(event: Competition, club_match: ClubMatch, result: str, reason: str) -> str:
@@ -42,7 +56,7 @@ def adjudicate(event: Competition, club_match: ClubMatch, result: str, reason: s
     if match.status not in (Match.Status.INVITING, Match.Status.FINISHED):
         referee.record_act(match, "ruling", f"The secretary rules the match {ruling}.")
     if not match.withheld:
-        referee.end(match, f"ruled {ruling} by {BY}", winner if played else None, decided=played)
+        referee.end(match, f"ruled {ruling} by {BY}", winner, decided=played)
     how = ClubMatch.How.PLAYED if played else ClubMatch.How.VOID if result == "void" else ClubMatch.How.FORFEIT
     club_matches.close(club_match, how, winner or "")
     words = f"The secretary has ruled match {match.id} {ruling}. The reason: {reason}"

@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from games.kit.errors import Refused
 from pbem.clocks.downtime import pulse
-from pbem.clocks.vacations import away_until
-from pbem.clubs import club_matches, draws, pairings, places, reminders, standings
+from pbem.clubs import club_matches, draws, pairings, places, reminders, rounds, standings
 from pbem.clubs.deadlines import round_ends
 from pbem.clubs.emails import tell
 from pbem.clubs.models import ClubMatch, Competition, locked
+from pbem.clubs.names import People
 from pbem.matches.models import Match
 
 LOOK_AGAIN = timedelta(hours=1)
@@ -54,7 +54,7 @@ def catch_up(event: Competition) -> None:
     if event.status == Competition.Status.RUNNING and event.terms.kind == "ladder":
         places.drop_the_idle(event)
     while event.status == Competition.Status.RUNNING and event.terms.kind != "ladder" and _round_is_over(event):
-        for pairing in event.open_pairings():
+        for pairing in event.open_pairings().filter(round__lte=event.round):
             pairings.cut_short(pairing)
         _next_round(event)
     for pairing in event.open_pairings():
@@ -70,7 +70,7 @@ def _round_is_over(event: Competition) -> bool:
     """Tell whether the round's date has come or, in a tournament, every pairing is settled."""
     if (ends := round_ends(event)) and ends <= timezone.now():
         return True
-    return not event.terms.is_ladder and not event.open_pairings().exists()
+    return not event.terms.is_ladder and not event.open_pairings().filter(round__lte=event.round).exists()
 
 
 def start(event: Competition) -> None:
@@ -102,27 +102,7 @@ def _next_round(event: Competition) -> None:
         finish(event)
         return
     event.round, event.round_began = event.round + 1, timezone.now()
-    players = {each.player_id: each.player for each in event.entrants.select_related("player")}
-    for first, second in _draw(event):
-        pairings.pair(event, players[first], players[second] if second else None)
-
-
-def _draw(event: Competition) -> list[draws.Pair]:
-    entrants = {each.player_id: each for each in event.entrants.all()}
-    match event.terms.kind:
-        case "round-robin":
-            return draws.round_robin(list(entrants), event.round)
-        case "knockout" if event.round == 1:
-            return draws.bracket(list(entrants))
-        case "knockout":
-            last = event.pairings.filter(round=event.round - 1)
-            return draws.next_in_bracket([standings.goes_through(pairing, entrants) for pairing in last])
-        case "swiss":
-            points = {line.entrant.player_id: line.points for line in standings.table(event)}
-            earlier = list(event.pairings.values_list("first", "second"))
-            return draws.swiss([each.player_id for each in event.field], points, earlier)
-    at_home = [each.player_id for each in event.field if not away_until(each.player)]
-    return draws.neighbours(at_home, event.round) if len(at_home) > 1 else []
+    rounds.pair_round(event)
 
 
 def finish(event: Competition) -> None:
@@ -134,6 +114,7 @@ def finish(event: Competition) -> None:
         club_matches.call_off(club_match, "the event is over")
     for pairing in event.open_pairings():
         pairings.settle(pairing)
-    places = [f"{place}. {line.entrant.player}" for place, line in enumerate(standings.table(event), start=1)]
+    people, table = People(event.club), standings.table(event)
+    places = [f"{place}. {people.label(line.entrant.player)}" for place, line in enumerate(table, start=1)]
     words = ["The event is over. These are the final places.", "\n".join(places)] if played else ["It is called off."]
     tell([each.player for each in event.field], event, *words)

@@ -12,6 +12,7 @@ from pbem.accounts.time_zones import find_zone
 from pbem.actions import Door, Outcome, PlayerAction
 from pbem.lobby.link_mails import mail_link
 from pbem.mailbox.delays import delay_warning
+from pbem.matches import signals
 from pbem.matches.models import Notice
 
 MOST_IN_NAME = 60
@@ -46,6 +47,8 @@ class ChangeProfile(PlayerAction, tag="profile"):
         for field, value in changes.items():
             setattr(player, field, value)
         player.save(update_fields=changes)
+        if self.time_zone is not None:
+            signals.time_zone_changed.send(Player, player=player)
         if door == "mail":
             return Outcome(f"Your name is {player.name}, and your time zone is {player.time_zone}.")
         return Outcome(f"Reports now go to {player.email}." if self.email else "Your settings are saved.", player)

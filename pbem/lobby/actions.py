@@ -14,6 +14,7 @@ from pbem.actions.reading import LOWER_CASE
 from pbem.clocks.terms import USUAL, TimeControl
 from pbem.lobby import creation
 from pbem.matches import referee
+from pbem.matches.hooks import hooks
 from pbem.matches.models import Match, Seat
 from pbem.matches.referee.creation import MOST_IN_PHRASE
 from pbem.matches.store import stored_pack
@@ -108,9 +109,15 @@ class DeclineMatch(PlayerAction, tag="decline"):
     about = SEAT
     mail_answer = "never"
 
+    def warning(self, seat: Seat, player: Player) -> str:
+        if not hooks().declining_forfeits(seat.match):
+            return ""
+        return f"This is a club's match. If you decline it, you lose it: {seat.opposite().holder} wins by forfeit."
+
     def do(self, seat: Seat, player: Player) -> Outcome:
         referee.decline(seat)
-        return Outcome("The match is called off.", seat, "/")
+        forfeits = hooks().declining_forfeits(seat.match)
+        return Outcome("You have forfeited the match." if forfeits else "The match is called off.", seat, "/")
 
 
 class Rematch(_Joining, tag="rematch"):

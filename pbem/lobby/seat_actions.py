@@ -8,6 +8,7 @@ from msgspec import Meta
 from pbem.accounts.models import Player
 from pbem.actions import SEAT, Outcome, PlayerAction
 from pbem.lobby.actions import Hash
+from pbem.mailbox.delays import why_no_mail
 from pbem.matches import chat, referee
 from pbem.matches.models import Seat
 from pbem.matches.window import Window
@@ -28,6 +29,9 @@ class Say(PlayerAction, tag="say"):
 
     def do(self, seat: Seat, player: Player) -> Outcome:
         said = chat.say(seat, self.text)
+        opponent = seat.opposite().player
+        if opponent and (why := why_no_mail(opponent)):
+            return Outcome(f'{opponent} {why}, so this is only on the match\'s page: "{said.text}"', said)
         return Outcome(f'Your opponent will be told: "{said.text}"', said)
 
 
@@ -85,14 +89,14 @@ class ContinueMatch(PlayerAction, tag="continue"):
     def do(self, seat: Seat, player: Player) -> Outcome:
         if new := referee.propose_continuation(seat, self.step):
             return Outcome("You are both agreed, and invited to the new match.", new, f"/matches/{new.id}/")
-        return Outcome("Your opponent has been asked.")
+        return Outcome("You have asked to go on. The new match begins when your opponent asks too.")
 
 
 class AbandonMatch(PlayerAction, tag="abandon"):
     """Give up a match that a restore has ended, so that both sides get its full record."""
 
-    about = SEAT
-    mail_answer = "never"
+    about, mail_answer, asks_by_mail = SEAT, "never", False
+    confirmation = "The match can then never go on, and both sides see all its secrets."
 
     def do(self, seat: Seat, player: Player) -> Outcome:
         referee.abandon(seat)

@@ -224,7 +224,7 @@ def _run(mail: Mail, request: Request, line: str) -> None:
         raise Refused(
             f'"{word}" counts only in a reply to a mail of ours, such as this one, since anybody can forge a From'
         )
-    request.words = line[len(word) :].strip()
+    request.line, request.words = line, line[len(word) :].strip()
     COMMANDS[word].run(request)
 
 

@@ -18,13 +18,12 @@ from django.utils import timezone
 
 from games.kit.errors import Refused
 from pbem.accounts.admission import is_stranger
-from pbem.accounts.aliases import with_aliases
 from pbem.domains import ascii_address
 from pbem.environment import write_private
 from pbem.mail import delivery, sent_text, tokens
 from pbem.mail.wire import domain_keys
 from pbem.mailbox.config import Config, config
-from pbem.mailbox.models import Correspondent
+from pbem.mailbox.delays import why_no_mail
 from pbem.mailbox.sending_cap import CAP_REACHED, wait_for_cap
 from pbem.matches import outbox
 from pbem.matches.compose import OutgoingMail, Reported, compose
@@ -72,6 +71,8 @@ def send(notice: Notice) -> Callable[[], None] | None:
     except Refused as error:
         raise TryLater(str(error)) from error
     if _is_unwanted(notice):
+        if notice.status == Notice.Status.INVITED:
+            raise outbox.Unwanted
         return None
     if wait := wait_for_cap(mail_config.mails_per_hour, notice.priority):
         raise TryLater(f"{CAP_REACHED} of {mail_config.mails_per_hour} mails an hour", wait)
@@ -115,19 +116,13 @@ def _compose_and_store(notice: Notice, recipient: str, mail_config: Config) -> _
 
 
 def _is_unwanted(notice: Notice) -> bool:
-    """Say whether the player has unsubscribed, and this is no answer to their own mail.
-
-    For a stranger, an alias's choice counts too, or a new +tag would get round it.
-    """
+    """Say whether the player has unsubscribed, and this is no answer to their own mail."""
     player = notice.player
-    if player is None:
+    if player is None or (
+        notice.seat is None and not (is_stranger(player) and notice.priority == Notice.Priority.BULK)
+    ):
         return False
-    stranger = is_stranger(player)
-    if notice.seat is None and not (stranger and notice.priority == Notice.Priority.BULK):
-        return False
-    players = with_aliases(player) if stranger else {player.pk}
-    unsubscribed = Correspondent.objects.filter(player__in=players, unsubscribed=True).exists()
-    return unsubscribed and not remark_of(notice).in_reply_to
+    return bool(why_no_mail(player)) and not remark_of(notice).in_reply_to
 
 
 def as_mail(notice: Notice, outgoing: OutgoingMail, recipient: str, mail_config: Config) -> EmailMessage:

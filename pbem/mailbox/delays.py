@@ -1,11 +1,15 @@
-"""Tell a player when a mail that they are waiting for will not leave at once."""
+"""Tell a player when a mail that they are waiting for will not leave at once, or at all."""
 
 import math
 
 from django.db.models import Max
 
 from games.kit.errors import Refused
+from pbem.accounts.admission import is_stranger
+from pbem.accounts.aliases import with_aliases
+from pbem.accounts.models import Player
 from pbem.mailbox.config import config
+from pbem.mailbox.models import Correspondent
 from pbem.mailbox.sending_cap import CAP_REACHED, wait_for_cap
 from pbem.matches.models import Notice
 
@@ -32,3 +36,14 @@ def delay_warning(priority: int) -> str:
         minutes = math.ceil(wait.total_seconds() / 60)
         return f"This site has reached its limit on sending, so mail must wait at least {minutes} min."
     return ""
+
+
+def why_no_mail(player: Player) -> str:
+    """Say why the player gets no invitations or news, in words that follow their name, or return an empty string.
+
+    For a stranger, an alias's choice counts too, or a new +tag would get round it.
+    """
+    if not player.is_active:
+        return "has closed their account"
+    players = with_aliases(player) if is_stranger(player) else {player.pk}
+    return "has turned mail off" if Correspondent.objects.filter(player__in=players, unsubscribed=True).exists() else ""

@@ -11,7 +11,7 @@ from games.kit.sides import Side, other
 from pbem.matches import outbox
 from pbem.matches.models import Chat, Match, Notice, Seat
 from pbem.matches.store import Store
-from pbem.reports.report import Remark
+from pbem.reports.report import Remark, Section
 
 MOST_SAID, MOST_NOTED, MOST_LINES_A_DAY = 2_000, 50_000, 100
 _GATHER = timedelta(minutes=10)
@@ -22,6 +22,9 @@ class Said(NamedTuple):
     side: Side
     sent: datetime
     text: str
+    speaker: str
+    """The name of the player who held the side then."""
+    speaker_id: int | None
 
 
 def storable(text: str, most: int, what: str) -> str:
@@ -42,20 +45,29 @@ def say(seat: Seat, text: str) -> Said:
         raise Refused(f"a side may send {MOST_LINES_A_DAY} messages a day")
     if not mine.filter(mailed=False, sent__gt=now - _GATHER).exists():
         outbox.notify(seat.opposite(), Notice.Status.WAITING, Remark(only_chat=True), due=now + _GATHER)
-    row = mine.create(
-        match=seat.match, side=seat.side, ciphertext=Store(seat.match).vault.encrypt("chat", text.encode())
-    )
-    return Said(row.pk, seat.side, row.sent, text)
+    ciphertext = Store(seat.match).vault.encrypt("chat", text.encode())
+    return _said(mine.create(match=seat.match, side=seat.side, speaker=seat.player, ciphertext=ciphertext), text)
+
+
+def _said(row: Chat, text: str) -> Said:
+    return Said(row.pk, row.side, row.sent, text, str(row.speaker or "An earlier player"), row.speaker_id)
 
 
 def conversation(match: Match, **filters: object) -> list[Said]:
     vault = Store(match).vault
-    rows = Chat.objects.filter(match=match, **filters)
-    return [Said(row.pk, row.side, row.sent, vault.decrypt("chat", row.ciphertext).decode()) for row in rows]
+    rows = Chat.objects.filter(match=match, **filters).select_related("speaker")
+    return [_said(row, vault.decrypt("chat", row.ciphertext).decode()) for row in rows]
 
 
 def unmailed(seat: Seat) -> list[Said]:
     return conversation(seat.match, side=other(seat.side), mailed=False)
+
+
+def as_section(said: list[Said]) -> Section:
+    """Put lines under their speaker's name, for a mail. After a substitution, each may need a name of its own."""
+    if len({line.speaker_id for line in said}) == 1:
+        return Section(f"{said[0].speaker} says", [line.text for line in said])
+    return Section("The other side says", [f"{line.speaker}: {line.text}" for line in said])
 
 
 def save_notes(seat: Seat, text: str) -> None:

@@ -14,7 +14,7 @@ from pbem.matches.outbox import is_stale, remark_of
 from pbem.matches.store import Store
 from pbem.matches.window import Window
 from pbem.reports.render import MOST_HTML_BYTES, as_html, as_text, plain_message
-from pbem.reports.report import Attachment, Remark, Report, Section
+from pbem.reports.report import Attachment, Remark, Report
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +75,7 @@ def compose(notice: Notice) -> OutgoingMail:
     seat = match.seat(seat.side)
     notice.seat, said = seat, chat.unmailed(seat)
     status = Notice.Status.WAITING if is_stale(notice) else notice.status
-    report = _report(seat, status, remark, [line.text for line in said])
+    report = _report(seat, status, remark, said)
     attachments, steps = list(remark.attachments), match.steps
     after = seat.reported_to if steps > seat.reported_to else seat.reported_from
     if briefing:
@@ -133,7 +133,7 @@ def _subject(report: Report, seat: Seat) -> str:
     return f"{match.rules.title} [{match.id}]"
 
 
-def _report(seat: Seat, status: str, remark: Remark, said: list[str]) -> Report:
+def _report(seat: Seat, status: str, remark: Remark, said: list[chat.Said]) -> Report:
     match, opponent = seat.match, seat.opposite()
     report = Report(match.rules, status, match.id, match.title, match.when, seat.side_name, opponent.holder, remark)
     report.link, report.receipt, report.verdict = match_link(match), match.receipt, match.verdict
@@ -142,7 +142,7 @@ def _report(seat: Seat, status: str, remark: Remark, said: list[str]) -> Report:
     if seat.reported_to == 0:
         report.notes[:0] = playing_host.notes(match, seat.side)
     if said:
-        report.chat = Section(f"{opponent.holder} says", said)
+        report.chat = chat.as_section(said)
     if opponent.offers_draw:
         report.notes.append(f'{opponent.holder} offers a draw for this turn. To agree, write "draw".')
     if opponent.sealed and seat.your_move:

@@ -40,6 +40,7 @@ class Hooks:
     """Each returns files for a side's report of the steps after the first number, up to the second."""
     map_scan: Callable[[Match], Underlay | None]
     why_no_substitute: Callable[[Match], str]
+    declining_forfeits: Callable[[Match], bool]
     receivers: Sequence[tuple[Signal, Callable[..., None]]]
 
 

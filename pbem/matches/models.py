@@ -197,6 +197,7 @@ class Chat(models.Model):
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="chat")
     side: "models.CharField[sides.Side, sides.Side]" = models.CharField(max_length=1)
+    speaker = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     ciphertext = models.BinaryField(db_column="sealed")
     sent = models.DateTimeField(default=timezone.now)
     mailed = models.BooleanField(default=False)
@@ -216,6 +217,7 @@ class Notice(models.Model):
         SENT = "sent"
         OVERTAKEN = "overtaken", "Overtaken by a later report"
         FAILED = "failed"
+        UNWANTED = "unwanted", "Not sent, since its player has turned mail off"
 
     class Status(models.TextChoices):
         INVITED = "invited"

@@ -39,6 +39,10 @@ class Undeliverable(Exception):
     """The notice cannot be delivered, and no retry can help."""
 
 
+class Unwanted(Exception):
+    """The player takes no such mail."""
+
+
 def _vault(seat: Seat | None) -> Vault:
     return vault_for(seat.match) if seat else site_vault()
 
@@ -142,6 +146,8 @@ def deliver(notice_id: int) -> None:
             _close(notice, Notice.State.OVERTAKEN)
             return
         when_sent = hooks().channels[notice.channel](notice)
+    except Unwanted:
+        _close(notice, Notice.State.UNWANTED)
     except Undeliverable as error:
         _close(notice, Notice.State.FAILED, str(error))
     except TryLater as error:

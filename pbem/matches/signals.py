@@ -29,3 +29,5 @@ address_bounced = Signal()
 """`player`, `until`: the address of the player's reports has begun to bounce, so their clocks are held."""
 club_event_news = Signal()
 """`player`, `event`: a club's event has news for the player, whether or not they take mail."""
+time_zone_changed = Signal()
+"""`player`."""

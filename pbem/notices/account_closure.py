@@ -16,11 +16,12 @@ from pbem.accounts.models import MailedLink, Player
 from pbem.clocks.models import ClockSettings, Offer, Reply
 from pbem.clocks.presenters import local
 from pbem.clubs import membership
-from pbem.clubs.models import ClubMatch, Invitation, locked
+from pbem.clubs.models import ClubMatch, Invitation, MemberList, locked
+from pbem.clubs.names import People
 from pbem.clubs.presenters import game
 from pbem.mailbox.models import Correspondent, Mail, Token
 from pbem.matches import chat, outbox, referee
-from pbem.matches.models import Match, Seat
+from pbem.matches.models import Chat, Match, Seat
 from pbem.matches.store import Store, stored_pack
 from pbem.matches.window import Window
 from pbem.notices import choices
@@ -70,7 +71,8 @@ def _account(player: Player) -> dict[str, Any]:
         "clubs": list(player.memberships.values("club", "since", "secretary", "rank")),
         "entries": list(player.entries.values("event", "place", "withdrawn")),
         "club_games": [
-            game(club_match) for club_match in ClubMatch.objects.filter(a=player) | ClubMatch.objects.filter(b=player)
+            game(club_match, People())
+            for club_match in ClubMatch.objects.filter(a=player) | ClubMatch.objects.filter(b=player)
         ],
         "packs": list(player.packs.values("id", "game", "name")),
     }
@@ -136,7 +138,6 @@ def _give_up(seat: Seat) -> None:
         elif not match.finished:
             referee.end(match, f"{seat.side_name} left the site", other(seat.side))
         Store(match).forget(*(f"{name} {seat.side}" for name in ("draft", "notes", "remark")))
-        match.chat.filter(side=seat.side).delete()
 
 
 def _forget(player: Player) -> None:
@@ -144,6 +145,8 @@ def _forget(player: Player) -> None:
     MailedLink.objects.filter(email__in=player.addresses.values("email")).delete()
     MailedLink.objects.filter(adds_to=player).delete()
     Invitation.objects.filter(to=player).delete()
+    Chat.objects.filter(speaker=player).delete()
+    MemberList.objects.filter(sender=player).delete()
     Offer.objects.filter(to=player).update(open=False)
     for kind in (Mail, Token, ClockSettings, Reply, Preferences):
         kind.objects.filter(player=player).delete()

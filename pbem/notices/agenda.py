@@ -12,11 +12,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from pbem.accounts.models import Player
+from pbem.clocks.adjustments import why_no_claim
 from pbem.clocks.presenters import clock_status, local
 from pbem.clubs.reminders import deadlines_of
 from pbem.matches import outbox
 from pbem.matches.keys import derived_secret
-from pbem.matches.models import Notice
+from pbem.matches.models import Notice, Seat
 from pbem.matches.playing_host import waits_for_host
 from pbem.notices.models import Preferences
 from pbem.reports.report import MARKER, Remark, Section
@@ -46,12 +47,34 @@ def _in_matches(player: Player) -> Iterator[Item]:
         if not seat.joined and not waits_for_host(seat):
             yield Item(f"join-{match.id}", f"You are invited to {title}", None, path)
         elif seat.your_move:
-            shown = clock_status(seat)
-            yield Item(f"move-{match.id}", f"Your move in {title}", shown.deadline if shown else None, path)
+            yield _move(seat, title, path)
+        elif match.clock and not why_no_claim(seat):
+            yield Item(f"claim-{match.id}", f"Your opponent is out of time, and you may claim {title}", None, path)
+
+
+def _move(seat: Seat, title: str, path: str) -> Item:
+    """Give the deadline or, once that has passed, the moment at which the time runs out."""
+    assert seat.player is not None
+    words, shown, due = f"Your move in {title}", clock_status(seat), None
+    if shown and shown.overdue:
+        words, due = f"{words}. Your time ran out", shown.runs_out
+    elif shown and shown.overtime:
+        words, due = f"{words}. The deadline has passed, and your time runs out", shown.runs_out
+    elif shown:
+        due = shown.deadline
+        if shown.runs_out and shown.runs_out != due:
+            words += f". Your time runs out on {local(shown.runs_out, seat.player)}, but orders are due"
+    return Item(f"move-{seat.match_id}", words, due, path)
 
 
 def choose_digest(player: Player, at: time | None) -> None:
     Preferences.change(player, digest_at=at, next_digest=None if at is None else _next(player, at))
+
+
+def on_time_zone_changed(player: Player, **signal: object) -> None:
+    chosen = Preferences.of(player)
+    if chosen.next_digest and chosen.next_digest > timezone.now():
+        choose_digest(player, chosen.digest_at)
 
 
 def _next(player: Player, at: time) -> datetime:

@@ -6,13 +6,14 @@ from pbem.actions import ACCOUNT, SEAT
 from pbem.clocks import actions as clocks
 from pbem.clubs.actions import CLUB, StartClub
 from pbem.notices import actions as notices
-from pbem.web.actions import Buttons, action_view
+from pbem.web.actions import Buttons, action_view, confirm
 from pbem.web.views import clubs
 from pbem.web.views import notices as notice_pages
 
 _any = [
     path("account/do/", action_view(ACCOUNT), name="account"),
     path("matches/<slug:code>/do/", action_view(SEAT), name="seat"),
+    path("confirm/", confirm, name="confirm"),
 ]
 
 _SEAT_OFFER: Buttons = {"": clocks.OfferSeat, "cancel": clocks.WithdrawOffer}
@@ -47,6 +48,7 @@ _clubs = [
     path("clubs/<slug:slug>/", clubs.club, name="club"),
     path("clubs/<slug:key>/do/", action_view(CLUB), name="in-club"),
     path("clubs/<slug:slug>/announce/", clubs.announce, name="announce"),
+    path("clubs/<slug:slug>/lists/<int:number>/", clubs.member_list, name="member-list"),
     path("clubs/<slug:slug>/<slug:table>.csv", clubs.club_table, name="club-table"),
     path("clubs/<slug:slug>/ratings/<slug:handle>/", clubs.rated_player, name="player"),
     path("events/<int:number>/", clubs.event, name="event"),

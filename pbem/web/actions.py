@@ -7,27 +7,30 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 from msgspec import Struct
 from msgspec import inspect as types
 
 from games.kit.errors import Refused
 from pbem.action_list import actions_about
-from pbem.actions import ACCOUNT, SEAT, PlayerAction, Subject, perform
+from pbem.actions import ACCOUNT, SEAT, PlayerAction, Subject, Unconfirmed, perform
 from pbem.actions.reading import Parameter, from_text, parameters
+from pbem.web import form_keys
 from pbem.web.access import View, Viewing, complain, match_view, player_of
-from pbem.web.forms import Text, read
+from pbem.web.forms import Button, Text, read
 
 A = TypeVar("A", bound=PlayerAction)
 _MOST_FILE_BYTES = 64 << 20
+_QUESTION = "unconfirmed action"
 Buttons = Mapping[str, type[PlayerAction]]
 """Says which action each value of a form's `action` stands for. A form without one sends the empty string."""
 
 
 class _Pressed(forms.Form):
     action = Text(60)
+    confirmed = Button()
 
 
 def form_fields(kind: type[Struct], prefix: str = "") -> dict[str, forms.Field]:
@@ -71,18 +74,38 @@ def read_action(request: HttpRequest, kind: type[A], **more: Any) -> A:
 
 
 def act(request: HttpRequest, buttons: Buttons, subject: Any, page: str, **more: Any) -> HttpResponse:
-    """Do the posted action, and redirect to a page that shows the answer or the refusal."""
+    """Do the posted action, and redirect to a page that shows the answer, the refusal or a question."""
+    pressed = read(_Pressed, request.POST)
+    request.session.pop(_QUESTION, None)
     try:
-        kind = buttons.get(read(_Pressed, request.POST).action)
+        kind = buttons.get(pressed.action)
         if kind is None:
             raise Refused("There is no such action")
-        outcome = perform(read_action(request, kind, **more), subject, player_of(request), "web")
+        action = read_action(request, kind, **more)
+        outcome = perform(action, subject, player_of(request), "web", ask=not pressed.confirmed)
+    except Unconfirmed as warning:
+        return _ask(request, str(warning), page)
     except Refused as refusal:
         complain(request, refusal)
         return redirect(page)
     if outcome.said:
         messages.success(request, outcome.said)
     return redirect(outcome.page or page)
+
+
+def _ask(request: HttpRequest, warning: str, page: str) -> HttpResponse:
+    own = ("csrfmiddlewaretoken", form_keys.FIELD)
+    fields = [(name, value) for name, values in request.POST.lists() if name not in own for value in values]
+    request.session[_QUESTION] = {"warning": warning, "url": request.get_full_path(), "fields": fields, "back": page}
+    return redirect("actions:confirm")
+
+
+@login_required
+@require_safe
+def confirm(request: HttpRequest) -> HttpResponse:
+    """Show an action's warning, with a form that posts the action again as confirmed."""
+    question = request.session.get(_QUESTION)
+    return render(request, "web/confirm.html", question) if question else redirect("web:home")
 
 
 def action_view(about: Subject, buttons: Buttons | None = None, page: str = "") -> View:

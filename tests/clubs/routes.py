@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from pbem.clubs import membership
+from pbem.clubs import names
 from tests.clubs.founding import announced, club_of, in_club
 from tests.web.guarding import SIGN_IN, Route
 
@@ -15,7 +15,7 @@ def of_club(name, *more, query=""):
     def path(world):
         club = club_of("blue", secretary="red")
         in_club(club, "red", "result", game="ambush", scenario="village", a="red", b="blue", winner="a")
-        given = [membership.handle(world.owner)] if name == "player" else more
+        given = [names.handle(world.owner)] if name == "player" else more
         return reverse(named(name), args=[club.slug, *given]) + query
 
     return path

@@ -6,8 +6,8 @@ import pytest
 
 from pbem.accounts.models import Player
 from pbem.clocks import substitutes
-from pbem.clubs.membership import handle
 from pbem.clubs.models import Competition
+from pbem.clubs.names import handle
 from pbem.matches import jobs
 from pbem.notices import agenda
 from tests.clubs.founding import SECRETARY, club_of, decide, do, in_club, join, open_club_matches, running

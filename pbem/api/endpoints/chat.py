@@ -17,6 +17,7 @@ class Message(Struct):
     side: Side
     sent: datetime
     text: str
+    speaker: Annotated[str, Meta(description="Who held the side then.")]
 
 
 class Notebook(Body):
@@ -24,7 +25,7 @@ class Notebook(Body):
 
 
 def _message(said: chat.Said) -> Message:
-    return Message(said.side, said.sent, said.text)
+    return Message(said.side, said.sent, said.text, said.speaker)
 
 
 def _sent(outcome: Outcome) -> Message:

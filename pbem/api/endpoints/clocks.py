@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from games.kit.sides import Side
 from pbem.api.actions import action_operation, perform_for
 from pbem.api.base import Body, Endpoint, MatchEndpoint, SeatEndpoint, operation
-from pbem.clocks import actions, presenters, reminders, substitutes, vacations
+from pbem.clocks import actions, adjustments, presenters, reminders, substitutes, vacations
 from pbem.clocks.models import ClockSettings
 from pbem.clocks.terms import Hours, TimeControl
 from pbem.matches.playing_host import warning_about
@@ -22,6 +22,9 @@ class ClockFace(Struct):
     overdue: bool
     vacation_left: int
     asks_pause: bool
+    runs_out: Annotated[datetime | None, Meta(description="The time-out, after grace and automatic vacation.")]
+    overtime: Annotated[str, Meta(description="Between the deadline and the time-out: `grace` or `vacation`.")]
+    may_claim: Annotated[bool, Meta(description="This side can claim the win now.")]
 
 
 class MatchClocks(Struct):
@@ -63,7 +66,9 @@ class MatchClock(MatchEndpoint):
     def get(self) -> MatchClocks:
         """Get the time control, and each side's clock."""
         faces = [
-            ClockFace(seat.side, *shown) for seat in self.viewing.seats if (shown := presenters.clock_status(seat))
+            ClockFace(seat.side, *shown, may_claim=not adjustments.why_no_claim(seat))
+            for seat in self.viewing.seats
+            if (shown := presenters.clock_status(seat))
         ]
         return MatchClocks(str(TimeControl.read(self.match.clock)), faces)
 

@@ -5,17 +5,21 @@ from msgspec import Struct
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 
 from pbem.accounts.models import Player
+from pbem.actions import Outcome
 from pbem.api.actions import action_operation, any_action
 from pbem.api.base import Endpoint, Page, Paging, PublicEndpoint, operation
 from pbem.clubs import actions, exports, presenters
+from pbem.clubs.member_lists import ListPreview
 from pbem.clubs.models import Club, Competition
-from pbem.clubs.presenters import ClubSummary, EventSheet, EventSummary, Person, RatingList
+from pbem.clubs.names import People, Person
+from pbem.clubs.presenters import ClubSummary, CorrectionNote, EventSheet, EventSummary, RatingList
 
 
 class ClubSheet(ClubSummary):
     secretaries: list[Person]
     members: list[Person]
     events: list[EventSummary]
+    corrections: list[CorrectionNote]
 
 
 class Membership(ClubSummary):
@@ -25,6 +29,11 @@ class Membership(ClubSummary):
 
 class ClubAnswer(Struct):
     said: str
+    preview: ListPreview | None = None
+
+
+def _answer(outcome: Outcome) -> ClubAnswer:
+    return ClubAnswer(outcome.said, outcome.data)
 
 
 class _Readable(Endpoint):
@@ -53,11 +62,15 @@ class OneClub(_Readable):
     def get(self, slug: str) -> ClubSheet:
         """Get a club's members and events."""
         club = get_object_or_404(Club, pk=slug)
-        secretaries = [Person.of(each.player) for each in club.joined if each.secretary]
-        members, events = [Person.of(each.player) for each in club.joined], map(presenters.summary, club.events.all())
-        return ClubSheet(club.slug, club.name, secretaries, members, list(events))
+        people = People(club)
+        secretaries = [people.person(each.player) for each in club.joined if each.secretary]
+        members, events = (
+            [people.person(each.player) for each in club.joined],
+            map(presenters.summary, club.events.all()),
+        )
+        return ClubSheet(club.slug, club.name, secretaries, members, list(events), presenters.corrections(club, people))
 
-    post = any_action(actions.CLUB, "Do something in a club. Most actions are for its secretaries.", ClubAnswer)
+    post = any_action(actions.CLUB, "Do something in a club. Most actions are for its secretaries.", _answer)
 
 
 class ClubRatings(PublicEndpoint):

@@ -2,6 +2,8 @@
 
 import re
 
+from pbem.clocks.presenters import clock_lines
+from pbem.lobby import invitations
 from pbem.mail.commands.base import Request, command
 from pbem.mail.reader import mime
 from pbem.mail.reader.reading import all_text
@@ -42,11 +44,12 @@ def _seats(request: Request) -> list[Seat]:
 def _state(seat: Seat) -> str:
     match = seat.match
     if match.status == Match.Status.INVITING:
-        waits = seat.joined or waits_for_host(seat)
-        return f"waiting for {seat.opposite().holder} to join." if waits else "you have yet to join."
+        waits = f"waiting for {seat.opposite().holder} to join. {invitations.progress(seat)}".strip()
+        return waits if seat.joined or waits_for_host(seat) else "you have yet to join."
     if match.status != Match.Status.RUNNING:
         return f"{match.get_status_display().lower()}."
-    return f"{'your move' if seat.your_move else f'waiting for {seat.opposite().holder}'}. {match.when}"
+    whose = "your move" if seat.your_move else f"waiting for {seat.opposite().holder}"
+    return ". ".join(filter(None, [whose, match.when, " ".join(clock_lines(match, seat.player))]))
 
 
 @command("resend", needs="address")

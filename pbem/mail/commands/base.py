@@ -38,8 +38,10 @@ class Request:
     files: dict[str, bytes] = field(default_factory=dict)
     evidence: list[str] = field(default_factory=list)
     """Comment lines that go into the record with the orders."""
+    line: str = ""
+    """The command that is now running."""
     words: str = ""
-    """What follows the word of the command that is now running."""
+    """What follows its word."""
     answer: Remark = field(default_factory=lambda: Remark(brief=True))
     acknowledgements: list[str] = field(default_factory=list)
     receipted: bool = False

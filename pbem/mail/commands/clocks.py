@@ -1,6 +1,6 @@
 """Show a match's clocks by mail."""
 
-from pbem.clocks import presenters
+from pbem.clocks import adjustments, presenters
 from pbem.clocks.terms import TimeControl
 from pbem.mail.commands.base import Request, command
 
@@ -11,6 +11,9 @@ def clock(request: Request) -> None:
     request.tell(str(TimeControl.read(request.seat.match.clock)))
     for seat in request.seat.match.seats.all():
         if shown := presenters.clock_status(seat):
-            due = f", until {presenters.local(shown.deadline, request.player)}" if shown.deadline else ""
-            stopped = f" Stopped: {shown.stopped_by}." if shown.stopped_by else ""
-            request.tell(f"{seat.side_name} has {shown.left}{due}. Vacation days left: {shown.vacation_left}.{stopped}")
+            left = "no time left" if shown.overdue else shown.left
+            stopped = f"Stopped: {shown.stopped_by}." if shown.stopped_by else ""
+            words = [shown.in_words(request.player), f"Vacation days left: {shown.vacation_left}.", stopped]
+            request.tell(" ".join([f"{seat.side_name} has {left}.", *filter(None, words)]))
+    if not adjustments.why_no_claim(request.seat):
+        request.tell('To take the win, write "claim".')

@@ -19,8 +19,8 @@ from pbem.mail.reader.vocabulary import ENDINGS, NUMBERED, Vocabulary, looks_lik
 
 _MOST_SKIPPED = 2000
 _FINAL = re.compile(
-    r"resign|draw|abandon|decline|claim|confirm|continue|resume|agree|unsubscribe|cancel orders|note clear|pgp off"
-    r"|rekey none|account close .*"
+    r"resign|draw|abandon|decline(?: confirm)?|claim|confirm|continue|resume|agree|unsubscribe|cancel orders"
+    r"|note clear|pgp off|rekey none|account close .*"
 )
 """What cannot be undone."""
 _NEVER_SKIPPED = ("preview", "draft", "say", "note")

@@ -16,6 +16,7 @@ from games.kit.sides import SIDES, other
 from pbem.accounts.models import Player
 from pbem.matches import outbox, playing_host, signals
 from pbem.matches.chat import storable
+from pbem.matches.hooks import hooks
 from pbem.matches.keys import new_vault
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.recording import Setup
@@ -45,6 +46,8 @@ def create_match(
 
     With `position`, play goes on from that table with fresh dice. `fields` are the match's own, such as `sandbox`.
     """
+    if any(isinstance(player, Player) and not player.is_active for player in players):
+        raise Refused("That player has closed their account")
     game = find_game(game_name)
     pack = pack or game.shipped_pack
     table = position or Table.start(game, scenario, options, pack)
@@ -177,9 +180,14 @@ def _join(
 
 
 def decline(held: Seat) -> None:
-    """Turn an invitation down, or withdraw it."""
+    """Turn an invitation down, or withdraw it. In a club's match, the opponent wins by forfeit."""
     with match_transaction(held.match_id) as session:
         seat = session.seat(held)
         if session.match.status != Match.Status.INVITING:
             raise Refused('The match is no longer an invitation. To give it up, write "resign"')
-        session.finish(f"called off by {seat.side_name}", None, decided=False)
+        if hooks().declining_forfeits(session.match):
+            winner = session.seats[other(seat.side)]
+            verdict = f"{seat.side_name} declined, so {winner.side_name} wins by forfeit"
+            session.finish(verdict, winner.side, decided=False)
+        else:
+            session.finish(f"called off by {seat.side_name}", None, decided=False)

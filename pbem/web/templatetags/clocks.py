@@ -23,6 +23,21 @@ def clock_status(seat: Seat | None) -> presenters.ClockStatus | None:
     return presenters.clock_status(seat) if seat and seat.match.status == Match.Status.RUNNING else None
 
 
+@register.filter
+def in_words(shown: presenters.ClockStatus, visitor: object) -> str:
+    return shown.in_words(visitor if isinstance(visitor, Player) else None)
+
+
+@register.filter
+def clock_lines(match: Match, player: Player) -> list[str]:
+    return list(presenters.clock_lines(match, player))
+
+
+@register.filter
+def may_claim(seat: Seat | None) -> bool:
+    return isinstance(seat, Seat) and not adjustments.why_no_claim(seat)
+
+
 @register.simple_tag
 def is_paused(match: Match) -> bool:
     return adjustments.pauses(match).filter(end=None).exists()

@@ -38,6 +38,9 @@ def within_event(match: Match, visitor: object) -> dict[str, Any]:
     }
 
 
+register.filter("outcome", presenters.outcome_for)
+
+
 @register.filter
 def points(value: float) -> str:
     """Write points with halves and quarters, as tables of results have them."""

@@ -6,6 +6,7 @@ from django.template import Context, TemplateDoesNotExist
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from pbem.lobby import invitations
 from pbem.matches import playing_host
 from pbem.reports import report
 
@@ -34,6 +35,7 @@ def with_code(text: str) -> SafeString:
 
 
 register.filter("length_note", report.length_note)
+register.filter("invitation_progress", invitations.progress)
 register.filter("waits_for_host", playing_host.waits_for_host)
 register.filter("host_warning", playing_host.warning_about)
 register.filter("host_notes", playing_host.notes)

@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,9 +19,10 @@ from pbem.accounts.models import Player
 from pbem.action_list import actions_about
 from pbem.actions import perform
 from pbem.actions.reading import parameters
-from pbem.clubs import actions, approvals, bidding, competitions, exports, membership, presenters
+from pbem.clubs import actions, approvals, bidding, competitions, exports, member_lists, presenters, rulings
 from pbem.clubs.deadlines import answer_by
-from pbem.clubs.models import Club, Competition
+from pbem.clubs.models import Club, ClubMatch, Competition
+from pbem.clubs.names import People, handle
 from pbem.clubs.terms import KINDS
 from pbem.lobby.creation import installed_games
 from pbem.matches.models import Match
@@ -61,19 +63,48 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
     shown, player = get_object_or_404(Club, pk=slug), _visitor(request)
     own = shown.members.filter(player=player).first() if player else None
     elsewhere = shown.club_matches.filter(pairing=None).select_related("a", "b").order_by("-pk")[:_RESULTS_SHOWN]
+    people = People(shown)
     context: dict[str, Any] = {
         "club": shown,
         "own": own,
         "events": [presenters.summary(each) for each in shown.events.all()],
         "ratings": presenters.rating_lists(shown),
-        "people": [presenters.Person.of(each.player) for each in shown.joined],
-        "elsewhere": [presenters.game(club_match) for club_match in elsewhere],
+        "members": [(people.person(each.player), each) for each in shown.joined],
+        "corrections": presenters.corrections(shown, people),
+        "elsewhere": [presenters.game(club_match, people) for club_match in elsewhere],
     }
     if own and own.secretary:
         context["games"] = [(game, game.scenarios(game.components())) for game in installed_games()]
+        context["people"] = _choices(shown, people)
         context["invited"] = shown.members.filter(since=None)
         context["awaiting_host"] = sum(len(each.rows) for each in approvals.waiting().filter(club=shown))
     return render(request, "clubs/club.html", context)
+
+
+def _choices(club: Club, people: People) -> list[tuple[str, str]]:
+    """List the members for a secretary's menu. Those who share a name are shown with their addresses."""
+    return [
+        (handle(each.player), f"{name}, {each.address}" if name != each.player.name else name)
+        for each in club.joined
+        if (name := people.label(each.player))
+    ]
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def member_list(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """Show an imported list as it was understood. Its forms come back here, so that a refusal loses nothing."""
+    shown, player = get_object_or_404(Club, pk=slug), player_of(request)
+    if not shown.has_secretary(player):
+        raise Http404
+    if request.method == "POST":
+        return act(request, {"columns": actions.ChooseColumns, "invite-list": actions.InviteList}, shown, request.path)
+    try:
+        preview = member_lists.preview(member_lists.find(shown, player, number))
+    except Refused as refusal:
+        complain(request, refusal)
+        return redirect(shown)
+    return render(request, "clubs/member_list.html", {"club": shown, "list": preview, "parts": member_lists.PARTS})
 
 
 @login_required
@@ -130,7 +161,10 @@ def _latest_first(pairings: list[presenters.Meeting]) -> list[presenters.Meeting
 
 def _part_in(event: Competition, player: Player, sheet: presenters.EventSheet) -> dict[str, Any]:
     """Work out what this player can do on the event's page."""
-    field, own = list(event.field), membership.handle(player)
+    field, own, people = list(event.field), handle(player), People(event.club)
+    is_secretary = event.club.has_secretary(player)
+    games = [game for pairing in sheet.pairings for game in pairing.games]
+    theirs = ClubMatch.objects.filter(Q(a=player) | Q(b=player), pairing__event=event).exclude(match=None).first()
     entrant = next((each for each in field if each.player == player), None)
     why_not: dict[Player, str] = {}
     if entrant and event.terms.kind == "ladder" and event.status == Competition.Status.RUNNING:
@@ -138,7 +172,7 @@ def _part_in(event: Competition, player: Player, sheet: presenters.EventSheet) -
         why_not = {each.player: competitions.why_no_challenge(event, entrant, each) for each in in_reach}
     bids = [
         (
-            presenters.Person.of(next(each for each in pairing.players if each != player)),
+            people.person(next(each for each in pairing.players if each != player)),
             bidding.bids_in(pairing).get(player.pk),
             answer_by(event, player, pairing.created),
         )
@@ -148,12 +182,15 @@ def _part_in(event: Competition, player: Player, sheet: presenters.EventSheet) -
         "own": own,
         "entered": entrant is not None,
         "may_enter": competitions.takes_entries(event) and event.club.joined.filter(player=player).exists(),
-        "targets": [membership.handle(each) for each, why in why_not.items() if not why],
+        "targets": [handle(each) for each, why in why_not.items() if not why],
         "no_challenges": list(dict.fromkeys(filter(None, why_not.values()))),
         "bids": bids,
-        "secretary": event.club.has_secretary(player),
-        "people": [presenters.Person.of(each.player) for each in event.club.joined],
-        "unfinished": [game for pairing in sheet.pairings for game in pairing.games if not game.how],
+        "secretary": is_secretary,
+        "people": _choices(event.club, people) if is_secretary else [],
+        "unfinished": [game for game in games if not game.how],
+        "correctable": [game for game in games[::-1] if game.how or game.begun],
+        "own_match": rulings.who_else_rules(theirs, player) if theirs and is_secretary else "",
+        "withdrawn": [people.person(each.player) for each in event.entrants.filter(withdrawn=True)],
     }
 
 

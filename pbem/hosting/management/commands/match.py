@@ -6,7 +6,7 @@ from django.db import transaction
 
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
-from pbem.clocks.terms import TimeControl
+from pbem.clocks.terms import USUAL, TimeControl
 from pbem.commands import PbemCommand
 from pbem.matches import referee
 from pbem.matches.models import Match
@@ -46,7 +46,7 @@ class Command(PbemCommand):
             referee.STAFF if each == referee.STAFF else Player.objects.for_address(each) for each in options["players"]
         ]
         terms = dict(each.partition("=")[::2] for each in options["clock"])
-        clock = TimeControl.read({"kind": "fixed"} | terms if terms else {}).as_json()
+        clock = TimeControl.read(USUAL.as_json() | terms if terms else {}).as_json()
         return referee.create_match(options["game"], options["scenario"], players, options["option"], clock=clock)
 
     def _show(self, matches: list[Match], *, as_json: bool) -> None:

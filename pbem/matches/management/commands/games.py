@@ -25,7 +25,8 @@ class Command(PbemCommand):
             return
         for game, scenarios in games:
             self.stdout.write(f"{game.name}: {game.title}")
-            for scenario in scenarios:
-                self.stdout.write(f"  {scenario.name:<32}{scenario.title}")
-            for name, meaning in game.options.items():
-                self.stdout.write(f"  --option {name:<23}{meaning}")
+            rows = [(scenario.name, scenario.title) for scenario in scenarios]
+            rows += [(f"--option {name}", meaning) for name, meaning in game.options.items()]
+            width = max(len(name) for name, _ in rows)
+            for name, meaning in rows:
+                self.stdout.write(f"  {name:<{width}}  {meaning}")
