@@ -76,7 +76,11 @@ def clock_lines(match: Match, viewer: Player | None) -> Iterator[str]:
     """Write a line for each side whose clock is running, for a list of matches."""
     for seat in match.seats.all() if match.clock and match.status == Match.Status.RUNNING else ():
         if seat.your_move and (shown := clock_status(seat)):
-            words = shown.in_words(viewer, own=True) if seat.player == viewer else f"{seat.holder}: {shown.in_words(viewer)}"
+            words = (
+                shown.in_words(viewer, own=True)
+                if seat.player == viewer
+                else f"{seat.holder}: {shown.in_words(viewer)}"
+            )
             claim = seat.opposite().player == viewer and shown.overdue and not why_no_claim(seat.opposite())
             yield words + " You may claim the win." * claim
 

@@ -71,6 +71,8 @@ def test_it_has_a_form_for_those_who_may_do_it(match, client):
     shown = client.get(page).text
     assert all(words in shown for words in ("Cheer your troops on.", "It is loud.", 'max="3"', f'action="{do}"'))
     form = {"action": "cheer", "times": "2", "words": "Ho", "tone": "grim", "softly": "False", "form_key": "a.b"}
+    assert "It is loud." in client.post(do, form, follow=True).text
+    form["confirmed"] = ""
     client.post(do, form)
     assert "A grim cheer." in client.post(do, form, follow=True).text
     assert "Times may be 3 at most" in client.post(do, form | {"times": "4"}, follow=True).text
@@ -97,7 +99,8 @@ def test_it_has_a_mail_command_with_help(match):
     report = by_recipient(sent())[RED]
     assert "cheer TIMES WORDS [tone=] [softly=]: Cheer your troops on." in text_of(answer(report, "help cheer"))
     assert status_of(answer(report, "cheer 4 Ho")) == status_of(answer(report, "cheer 1 Ho softly=yes")) == "refused"
-    assert "A grim cheer." in text_of(answer(report, "Cheer 1 On, Red! tone=GRIM"))
+    assert "It is loud." in text_of(answer(report, "Cheer 1 On, Red! tone=GRIM"))
+    assert "A grim cheer." in text_of(answer(report, "Cheer 1 On, Red! tone=GRIM confirm"))
     assert cheers(match) == ["On, Red!"]
 
 

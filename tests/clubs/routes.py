@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from pbem.clubs import names
+from pbem.clubs import member_lists, names
 from tests.clubs.founding import announced, club_of, in_club
 from tests.web.guarding import SIGN_IN, Route
 
@@ -25,7 +25,12 @@ def of_event(name, *more):
     return lambda world: reverse(named(name), args=[announced(club_of(secretary="red"), "swiss", "red").pk, *more])
 
 
+def of_list(world):
+    return member_lists.keep(club_of(secretary="red"), world.owner, b"al@example.org").get_absolute_url()
+
+
 ROUTES = [
+    Route("clubs:member-list", (200, 404, 404, SIGN_IN), of_list),
     Route("clubs:index", ANYONE, lambda world: "/clubs/"),
     Route("clubs:found", SIGNED_IN, lambda world: "/clubs/found/", "post", {"name": "Hexes"}),
     Route("clubs:club", ANYONE, of_club("club")),

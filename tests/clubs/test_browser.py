@@ -6,6 +6,7 @@ import pytest
 
 from pbem.accounts.models import Player
 from pbem.clocks import substitutes
+from pbem.clubs import member_lists
 from pbem.clubs.models import Competition
 from pbem.clubs.names import handle
 from pbem.matches import jobs
@@ -62,10 +63,13 @@ def test_every_page_fits_and_its_forms_work(live_server, transactional_db, monke
     substitutes.offer(friendly.seat("a"), emeka.email)
     knockout = running("knockout", NAMES, club, name="Summer Cup", sides="mirrored", round_days="30")
     unjoined = open_club_matches(knockout)[0].match
+    do(swiss, SECRETARY, "correct", number=swiss.pairings.exclude(second=None)[0].club_matches.get().pk, result="draw")
+    listed = "Nickname,Email,Member\nŁukasz,lw@example.org,yes\nJo,lw@example.org,yes\nDi,,no\nAnn,ann@example.org,yes"
     pages = {
         sec: {
             "clubs": "/clubs/",
             "club": home,
+            "list": member_lists.keep(club, sec, listed.encode()).get_absolute_url(),
             "announce": f"{home}announce/?game=fifth-corps",
             "swiss": swiss.get_absolute_url(),
             "knockout": knockout.get_absolute_url(),
@@ -78,7 +82,9 @@ def test_every_page_fits_and_its_forms_work(live_server, transactional_db, monke
         },
     }
     pages.setdefault(seated, {}).update(about=f"/matches/{match.id}/about/", match=f"/matches/{match.id}/")
-    pages.setdefault(player("ann"), {}).update(friendly=f"/matches/{friendly.id}/about/", new="/new/ambush/")
+    pages.setdefault(player("ann"), {}).update(
+        matches="/", friendly=f"/matches/{friendly.id}/about/", new="/new/ambush/"
+    )
     pages.setdefault(unjoined.seat("a").player, {}).update(invitation=f"/matches/{unjoined.id}/")
     too_wide = []
     with chromium() as browser:
@@ -93,9 +99,13 @@ def test_every_page_fits_and_its_forms_work(live_server, transactional_db, monke
         page.get_by_label("Kind").select_option("knockout")
         page.get_by_label("Staff drafts").uncheck()
         page.get_by_role("button", name="Announce it").click()
-        page.locator("[name=player]").select_option("everyone")
+        page.get_by_label("Member").select_option("everyone")
         page.get_by_role("button", name="Enter them").click()
         page.get_by_text("Every member is entered").wait_for()
+        page.get_by_label("Entrant").select_option(handle(emeka))
+        page.get_by_label("New seed").fill("1")
+        page.get_by_label("New seed").press("Enter")
+        page.get_by_text("emeka now has seed 1").wait_for()
         page = visitors[1].sign_in(emeka, ladder.get_absolute_url()).page
         page.get_by_label("Victory points").fill("3")
         page.get_by_role("button", name="Seal the bid").click()
@@ -106,6 +116,12 @@ def test_every_page_fits_and_its_forms_work(live_server, transactional_db, monke
         page.goto("/")
         page.get_by_role("button", name="Take it over").click()
         page.wait_for_url(f"**/matches/{friendly.id}/")
+        page = visitors[1].sign_in(unjoined.seat("a").player, f"/matches/{unjoined.id}/").page
+        page.get_by_role("button", name="Decline").click()
+        page.get_by_text("wins by forfeit").wait_for()
+        too_wide += look(visitors[1], page.url, "confirm")
+        page.get_by_role("button", name="Yes, go ahead").click()
+        page.get_by_text("You have forfeited").wait_for()
         assert page.evaluate("navigator.serviceWorker.register('/static/notices/worker.js').then(Boolean)")
         assert [error for visitor in visitors for error in visitor.errors] == []
     cup = Competition.objects.first()

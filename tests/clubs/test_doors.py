@@ -27,7 +27,7 @@ def test_a_club_by_mail_alone():
     assert "counts only in a reply" in text_of(post(new_mail(SEC, "club found Forged"))[0])
     assert '"hex-fans"' in text_of(answer(desk, "Club found Hex Fans"))
     assert "event NUMBER bid a|b POINTS [against=]" in " ".join(text_of(answer(desk, "club")).split())
-    with_list = reply(desk, "club hex-fans import")
+    with_list = reply(desk, "club hex-fans import confirm")
     with_list.add_attachment(LIST, "text", "csv", filename="Members.CSV")
     mails = by_recipient(post(with_list))
     assert "Invited: 2" in text_of(mails[SEC])
@@ -57,7 +57,8 @@ def test_a_club_on_the_web(client):
     client.post("/clubs/found/", {"name": "<b>Hex</b> Fans"})
     club = Club.objects.get()
     act = f"/clubs/{club.slug}/do/"
-    page = client.post(act, {"action": "import", "file": SimpleUploadedFile("m.csv", LIST)}, follow=True).text
+    shown = client.post(act, {"action": "import", "file": SimpleUploadedFile("m.csv", LIST)})["Location"]
+    page = client.post(shown, {"action": "invite-list"}, follow=True).text
     assert ("Invited: 2" in page, "<b>Hex" in page, "Ann Lee" in page) == (True, False, False)
     terms = {"action": "announce", "game": "ambush", "scenario": "village", "name": "Cup", "rated": ["false", "true"]}
     refused = client.post(f"/clubs/{club.slug}/announce/?game=ambush", terms | {"kind": "round-ladder"})

@@ -43,7 +43,7 @@ def invite(sender, address):
 
 def import_list(club, count, secretary="sec", name="guest"):
     listed = "".join(f"{name}{n}@example.net\n" for n in range(count)).encode()
-    return perform(actions.ImportMembers(listed), club, player(secretary), "web").said
+    return perform(actions.ImportMembers(listed), club, player(secretary), "api").said
 
 
 def use_up_allowance(sender, leaving=0):

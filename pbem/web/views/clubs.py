@@ -98,7 +98,13 @@ def member_list(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if not shown.has_secretary(player):
         raise Http404
     if request.method == "POST":
-        return act(request, {"columns": actions.ChooseColumns, "invite-list": actions.InviteList}, shown, request.path)
+        return act(
+            request,
+            {"columns": actions.ChooseColumns, "invite-list": actions.InviteList},
+            shown,
+            request.path,
+            number=number,
+        )
     try:
         preview = member_lists.preview(member_lists.find(shown, player, number))
     except Refused as refusal:
