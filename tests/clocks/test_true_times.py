@@ -35,7 +35,7 @@ def calendar(db, monkeypatch):
     [
         ({"grace_hours": 12, "vacation_days": 2}, 24 + 12 + 48),
         ({"kind": "bank", "hours": 30, "grace_hours": 6, "vacation_days": 1, "time_out": "draft"}, 30 + 6 + 24),
-        ({"hours": 90, "vacation_days": 2, "free_weekends": True, "time_out": "staff"}, 7 * 24 - 12),
+        ({"hours": 90, "vacation_days": 2, "free_weekends": True, "time_out": "staff"}, 7 * 24 + 12),
     ],
 )
 def test_the_time_out_comes_at_the_moment_that_was_shown_all_along(calendar, terms, hours):

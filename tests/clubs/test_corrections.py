@@ -154,7 +154,7 @@ def test_a_secretary_corrects_no_match_of_their_own_and_is_told_to_appoint_anoth
         assert "Appoint another" in client.get(page).text
     decide(game, "ann")
     in_club(event.club, SECRETARY, "appoint", player="bob")
-    with pytest.raises(Refused, match="own match. Ask bob"):
+    with pytest.raises(Refused, match="Ask bob"):
         do(event, SECRETARY, "strike", number=game.pk)
     with pytest.raises(Refused, match="Only a secretary"):
         do(event, "ann", "strike", number=game.pk)

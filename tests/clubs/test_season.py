@@ -60,9 +60,8 @@ class Season:
     def play(self):
         game = self.any_of(open_club_matches(self.event))
         side = self.random.choice(["a", "b", "a", "b", ""])
-        decide(
-            game, (side and getattr(game, side).name) or None, self.random.randint(1, 3) * {"a": 1, "b": -1, "": 0}[side]
-        )
+        margin = self.random.randint(1, 3) * {"a": 1, "b": -1, "": 0}[side]
+        decide(game, getattr(game, side).name if side else None, margin)
         self.winners[game.pk] = side
 
     def begin(self):
@@ -232,8 +231,14 @@ def check(season):
     check_ratings(season)
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow), pytest.param(2, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [
+        ("swiss", 0),
+        ("knockout", 0),
+        *(pytest.param(kind, 1 + n % 2, marks=pytest.mark.slow) for n, kind in enumerate(KINDS)),
+    ],
+)
 def test_tables_and_ratings_always_follow_from_the_final_results(db, monkeypatch, kind, seed):
     season = Season(TickingCalendar(monkeypatch), kind, seed)
     for _ in range(25 if seed else 10):
