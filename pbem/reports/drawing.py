@@ -27,7 +27,8 @@ TITLE = 36
 _OVERVIEW_SIZES = (44, 36, 29, 23, 19, 15.5, 12.5, 10, 8, 6, 4.6, 3.5, 2.5)
 """There are few sizes, so that one report's tiles serve the next."""
 _OVERVIEW_HEIGHTS = (320, 820)
-_COLOURS = 96
+_PALETTES, MOST_PNG_BYTES = (96, 32, 16, 8, 4), 150_000
+"""The grain of a scanned map packs badly, so a picture that is too large is tried with fewer colours."""
 
 
 @dataclass
@@ -118,6 +119,9 @@ class Drawing:
         Canvas(sheet).write(title, (10, 26), 22, PAPER, anchor="ls", most=WIDTH - 20)
         sheet.paste(image, ((WIDTH - image.width) // 2, TITLE))
         sheet.paste(strip, (0, TITLE + image.height))
-        file = io.BytesIO()
-        sheet.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=6)
+        for colours in _PALETTES:
+            file = io.BytesIO()
+            sheet.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=6)
+            if file.tell() <= MOST_PNG_BYTES:
+                break
         return file.getvalue()

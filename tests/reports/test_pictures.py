@@ -1,4 +1,5 @@
 import io
+import random
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -8,7 +9,7 @@ from PIL import Image, ImageChops
 from games.kit.board import Board, HexRow, MapSheet, Style
 from games.kit.scene import Area, Marker, Piece, Scene, Trace
 from pbem.reports import counters, framing, key, styles, symbols
-from pbem.reports.drawing import CLOSE_SIZE, TITLE, WIDTH, Drawing
+from pbem.reports.drawing import CLOSE_SIZE, MOST_PNG_BYTES, TITLE, WIDTH, Drawing
 from pbem.reports.geometry import geometry_of
 from pbem.reports.pictures import map_picture, map_svg, report_pictures, unpictured
 from pbem.reports.svg import Box, document, rasterise, text
@@ -169,3 +170,11 @@ def test_an_underlay_takes_the_place_of_the_terrain_and_is_not_kept(tmp_path):
     image = opened(map_picture(plain_board(), Scene(when=""), "a", tmp_path, underlay=underlay))
     assert image.getpixel((290, 200))[1] > 240 > 20 > image.getpixel((350, 200))[1]
     assert not list(tmp_path.iterdir())
+
+
+def test_a_grainy_scan_still_gives_a_picture_that_fits_in_a_mail(tmp_path):
+    file = io.BytesIO()
+    Image.frombytes("RGB", (800, 800), random.Random(0).randbytes(800 * 800 * 3)).save(file, "JPEG")
+    underlay = SimpleNamespace(jpeg=file.getvalue(), matrix=(0.02, 0, 0, 0.02, 0, 0))
+    picture = map_picture(plain_board(16, 15), Scene(when=""), "a", tmp_path, "0808", underlay=underlay)
+    assert len(picture.png) <= MOST_PNG_BYTES
