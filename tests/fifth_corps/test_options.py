@@ -71,7 +71,7 @@ def test_every_kind_of_order_is_offered_somewhere_and_is_legal_there():
 def test_a_report_explains_only_the_orders_that_can_be_used():
     game = scenario("rhein-main-raid")
     verbs = [usage.syntax.split()[0] for usage in brief(game.table, "a").asked.orders]
-    assert verbs == ["contaminate", "assign", "attach", "enter", "forfeit", "march", "move", "demolish", "done"]
+    assert verbs == ["contaminate", "assign", "attach", "enter", "forfeit", "march", "move", "move", "demolish", "done"]
     assert Attach not in game.pact("forfeit", "pass").asked("b").usable(game.table.view("b"))
 
 

@@ -130,3 +130,10 @@ class MoveToward(Command[State]):
         if order is None:
             raise Illegal(f"{listed(self.units)} can get no nearer to {self.goal}", "5.2")
         return [order.but(anyway=self.anyway)]
+
+    @classmethod
+    def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
+        """Suggest sending a unit toward the nearest objective or exit."""
+        unit, goals = view.unit_if(actor), [*view.sheet.objectives, *view.theatre.exits]
+        if unit and unit.hex and goals:
+            yield Option(cls([unit.name], min(goals, key=partial(view.theatre.grid.distance, unit.hex))))

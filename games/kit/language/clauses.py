@@ -67,7 +67,8 @@ class Context:
 
     def suits(self, frame: Frame, name: str) -> bool:
         is_unit = frame.actor is not None and frame.actor.category == "unit"
-        return not is_unit or len(self.lexicon.views) != 1 or frame.order.suits(self.view, name)
+        view = self.lexicon.view_with(name) if is_unit else None
+        return view is None or frame.order.suits(view, name)
 
     def is_legal(self, order: Order) -> bool:
         """Tell whether the order could be given now, before any of the lines above it."""
@@ -90,26 +91,34 @@ def readings(
 ) -> list[Reading]:
     """Return every reading of a clause. It may take its units or its verb from the clause before it."""
     tokens = _with_markers_first(list(tokens))
-    found = []
+    found: list[Reading] = []
+    phrases, subject = phrases_in(tokens), _subject_length(tokens)
     for frame in context.frames:
-        for variant, extra in _variants(frame, tokens, above):
+        for variant, extra in _variants(frame, tokens, above, subject, is_said=has_verb(frame, phrases)):
             for filled in Filler(frame, variant, context.lexicon, tick, lenient=False).fillings(Filled()):
                 found += _finished(frame, filled.plus(extra), variant, context, is_implied=len(variant) > len(tokens))
     return found
 
 
-def _variants(frame: Frame, tokens: list[Token], above: Reading | None) -> Iterator[tuple[list[Token], int]]:
-    """Yield the clause as typed, with the units of the clause before, or with the verb that it leaves unsaid."""
+def _variants(
+    frame: Frame, tokens: list[Token], above: Reading | None, at: int, *, is_said: bool
+) -> Iterator[tuple[list[Token], int]]:
+    """Yield the clause as typed, with the units of the clause before, or with the verb that it leaves unsaid.
+
+    Its own units end `at` that token, and `is_said` tells whether it has one of the frame's verbs.
+    """
     texts = [token.text for token in tokens]
-    if has_verb(frame, texts):
-        actors = above.actors if above and not _subject_length(tokens) else ()
+    if is_said:
+        actors = above.actors if above and not at else ()
         yield tokens, _IMPLIED_VERB if actors and not frame.actor else 0
         if actors and frame.actor:
             is_named = not _PRONOUNS.isdisjoint(texts)
             named = [each for token in tokens for each in (actors if token.text in _PRONOUNS else [token])]
             yield named if is_named else [*actors, *tokens], 1
         return
-    at, hexes = _subject_length(tokens), sum(bool(token.named("hex")) for token in tokens)
+    if not (frame.verb in (*_GOING, "place") or frame.has_keyword or (above and above.frame is frame)):
+        return
+    hexes = sum(bool(token.named("hex")) for token in tokens)
     with_verb = [*tokens[:at], Token(frame.verb), *tokens[at:]]
     goes = hexes > 1 or any(english.PREPOSITIONS.get(text) in ("to", "toward", "via") for text in texts)
     goes |= frame.verb == "move" and len(tokens) == at + 1  # as in "1/11: Fulda"
@@ -121,9 +130,13 @@ def _variants(frame: Frame, tokens: list[Token], above: Reading | None) -> Itera
         yield with_verb, _IMPLIED_VERB
 
 
-def has_verb(frame: Frame, texts: Sequence[str]) -> bool:
-    phrases = (" ".join(texts[at : at + length]) for at in range(len(texts)) for length in (1, 2, 3))
-    return any(meaning.role in ("verb", "past") for phrase in phrases for meaning in frame.meanings.get(phrase, ()))
+def phrases_in(tokens: Sequence[Token]) -> set[str]:
+    texts = [token.text for token in tokens]
+    return {" ".join(texts[at : at + length]) for at in range(len(texts)) for length in (1, 2, 3)}
+
+
+def has_verb(frame: Frame, phrases: set[str]) -> bool:
+    return not frame.verbs.isdisjoint(phrases)
 
 
 def _is_own(token: Token) -> bool:

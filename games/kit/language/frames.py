@@ -11,7 +11,7 @@ bridge|span =            words that add nothing
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from games.kit.fields import Name, Pattern, Rest
@@ -29,7 +29,7 @@ class Meaning(NamedTuple):
     cost: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Slot:
     field: Field
     markers: tuple[str, ...]
@@ -63,16 +63,23 @@ class Frame:
     """The words that tell this order from others with its verb, such as `cap`."""
     meanings: dict[str, set[Meaning]] = field(default_factory=dict)
 
-    @property
+    @cached_property
+    def verbs(self) -> frozenset[str]:
+        """Return every form of every verb. Read it only once the frame is complete."""
+        return frozenset(
+            text for text, meanings in self.meanings.items() if any(each.role in ("verb", "past") for each in meanings)
+        )
+
+    @cached_property
     def verb(self) -> str:
         return first_words(self.order)[0]
 
-    @property
+    @cached_property
     def actor(self) -> Slot | None:
         """Return the slot for the units that are given the order."""
         return next((slot for slot in self.slots if slot.takes_own), None)
 
-    @property
+    @cached_property
     def has_keyword(self) -> bool:
         """Tell whether a word besides the verb must be said, so that "1/82: hedgehog" can do without the verb."""
         choices = (slot.field.kind for slot in self.slots if slot.required)

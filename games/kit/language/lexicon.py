@@ -129,6 +129,12 @@ class Lexicon:
         kinds = (word for unit in units if unit in self.pieces for word in self.pieces[unit].kind.lower().split())
         return any(word[:4] == nation[:4] for word in (*sides, *kinds))
 
+    def view_with(self, unit: str) -> Any:
+        """Return a view in which the unit is the viewer's own, or None."""
+        if len(self.views) == 1:
+            return self.views[0][1]
+        return next((view for side, view in self.views if unit in self.game.names(view, side, "unit")), None)
+
     def hex_of(self, name: str) -> str | None:
         hex: str | None = self.pieces[name].hex if name in self.pieces else None
         return hex

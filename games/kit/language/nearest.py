@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from games.kit.language import english
-from games.kit.language.clauses import NOT_ASKED_FOR, Context, arranged, has_verb, missing, orders_of
+from games.kit.language.clauses import NOT_ASKED_FOR, Context, arranged, has_verb, missing, orders_of, phrases_in
 from games.kit.language.filling import Filled, Filler
 from games.kit.language.frames import Frame
 from games.kit.language.tokens import Token
@@ -30,8 +30,8 @@ class _Fit(NamedTuple):
 def nearest(tokens: Sequence[Token], context: Context, tick: Callable[[], None]) -> list[str]:
     """Return orders with the line's units and hexes in them. What the line does not say is in capitals."""
     tokens = [_mended(token, context) for token in tokens]
-    texts = [token.text for token in tokens]
-    frames = [frame for frame in context.frames if has_verb(frame, texts)] or context.frames
+    phrases = phrases_in(tokens)
+    frames = [frame for frame in context.frames if has_verb(frame, phrases)] or context.frames
     best = (min(_fits(frame, tokens, context, tick), key=_cost, default=None) for frame in frames)
     fits = sorted(filter(None, best), key=_cost)
     offers = (text for fit in _distinct(fits) for text in _worded(fit, context))
@@ -51,7 +51,7 @@ def _cost(fit: _Fit) -> int:
 def _fits(frame: Frame, tokens: Sequence[Token], context: Context, tick: Callable[[], None]) -> Iterator[_Fit]:
     extra = NOT_ASKED_FOR * (not context.is_asked_for(frame.order))
     goal = frame.marked("to") if frame.verb in english.VERBS_OF_MOTION else None
-    if not has_verb(frame, [token.text for token in tokens]):
+    if not has_verb(frame, phrases_in(tokens)):
         if extra or frame.verb not in _GUESSED_VERBS or not any(token.things for token in tokens):
             return
         tokens, extra = [Token(frame.verb), *tokens], _MISSING_VERB + (goal is None)

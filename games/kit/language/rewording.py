@@ -24,8 +24,8 @@ from games.kit.syntax import named_in
 
 MOST_CHARACTERS = 400
 """A longer line is read only in the orders' own syntax."""
-_MOST_STEPS_A_LINE, _MOST_STEPS = 10_000, 150_000
-_STEPS_A_WORD = 4
+_MOST_STEPS_A_LINE, _MOST_STEPS = 6_000, 80_000
+_STEPS_A_WORD, _STEPS_A_CLAUSE = 4, 20
 _MOST_EXPLAINED = 20
 _MOST_OFFERED = 4
 _CONDITIONAL = re.compile(
@@ -72,7 +72,11 @@ class Reworder:
 
         Raise `Ambiguous` if it could say two things.
         """
-        if len(line) > MOST_CHARACTERS or english.NOT_AN_ORDER.search(english.folded(line)):
+        if (
+            len(line) > MOST_CHARACTERS
+            or self._steps > _MOST_STEPS
+            or english.NOT_AN_ORDER.search(english.folded(line))
+        ):
             return None
         with self._bounded():
             texts = self._texts(line.strip())
@@ -98,15 +102,15 @@ class Reworder:
         """Add the nearest orders to the reason why a line cannot be read."""
         text, offers, trouble = english.folded(line), [], ""
         self._explained += 1
+        if self._explained > _MOST_EXPLAINED:
+            return error
+        if self._steps > _MOST_STEPS:
+            return Illegal("there are too many loosely worded lines to read", hint="Send them in parts.")
         if english.NEGATION.search(text):
             return Illegal(
                 "a line that says what is not to happen is no order", hint='Leave it out, or put "#" before it.'
             )
-        if (
-            len(line) <= MOST_CHARACTERS
-            and self._explained <= _MOST_EXPLAINED
-            and not re.match(r"\s*(if|standing|stop) ", text)
-        ):
+        if len(line) <= MOST_CHARACTERS and not re.match(r"\s*(if|standing|stop) ", text):
             with self._bounded():
                 tokens = self._tokens(line)
                 trouble = self._trouble(tokens)
@@ -162,8 +166,8 @@ class Reworder:
             branches = [self._orders(each) or () for each in (found["then"], found["otherwise"]) if each]
             if all(len(orders) == 1 for orders in branches):
                 return [f"{self._with_hexes(found['test'])} then {' else '.join(str(each[0]) for each in branches)}"]
-        elif (found := _TRAILING_TEST.fullmatch(line)) and len(orders := self._orders(found["order"]) or ()) == 1:
-            return [f"{orders[0]} {self._with_hexes(found['test'])}"]
+        elif (found := _TRAILING_TEST.fullmatch(line)) and len(guarded := self._orders(found["order"]) or ()) == 1:
+            return [f"{guarded[0]} {self._with_hexes(found['test'])}"]
         return None
 
     def _with_hexes(self, text: str) -> str:
@@ -215,7 +219,7 @@ class Reworder:
         return seen[state]
 
     def _clause(self, tokens: list[Token], above: Reading | None, *, is_last: bool) -> list[Reading]:
-        self._tick()
+        self._tick(len(tokens) + _STEPS_A_CLAUSE)
         text = " ".join(token.text for token in tokens if token.text != ",")
         own_side = {word for name in self.lexicon.own_side for word in name[-1:]}
         bare = " ".join("my" if word in own_side else word for word in english.SOFTENERS.sub("", text).split())

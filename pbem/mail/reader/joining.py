@@ -1,6 +1,5 @@
 """Joins the lines of an order that a mail program has wrapped."""
 
-import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -44,7 +43,7 @@ def whole_lines(lines: list[Line], vocabulary: Vocabulary) -> Iterator[WholeLine
 
 class _Joiner:
     def __init__(self, lines: list[Line], vocabulary: Vocabulary) -> None:
-        self.reworder = vocabulary.reworder()
+        self.reworder, self.standing_alone = vocabulary.reworder(), dict[int, bool]()
         said = [at for at, line in enumerate(lines) if any(char.isalnum() for char in line.text)]
         self.lines, self.vocabulary = [lines[at] for at in said], vocabulary
         self.gaps = [at - above - 1 for above, at in zip([-2, *said], said, strict=False)]
@@ -103,16 +102,22 @@ class _Joiner:
     def _may_go_on(self, at: int) -> bool:
         if not self._can_join(at) or self.lines[at - 1].text.rstrip().endswith((".", "!", "?")):
             return False
-        words = self.cleaned[at].replace(",", " ").split()
-        return self._was_cut(at) or all(map(HEX_PATTERN.fullmatch, words))
+        if all(map(HEX_PATTERN.fullmatch, self.cleaned[at].replace(",", " ").split())):
+            return True
+        return self._was_cut(at) and not (self._stands_alone(at) and self._stands_alone(at - 1))
+
+    def _stands_alone(self, at: int) -> bool:
+        if at not in self.standing_alone:
+            try:
+                is_read = self.vocabulary.reads(text := self.cleaned[at])
+                self.standing_alone[at] = is_read or bool(self.reworder and self.reworder.read(text) is not None)
+            except Ambiguous:
+                self.standing_alone[at] = True
+        return self.standing_alone[at]
 
     def _is_rest_of_sentence(self, at: int) -> bool:
         """Tell whether a line that may have been wrapped is neither an order nor the start of a sentence."""
-        if tidy.is_capitalised(self.lines[at].text) or self.vocabulary.reads(self.cleaned[at]):
-            return False
-        with contextlib.suppress(Ambiguous):
-            return self.reworder is not None and self.reworder.read(self.cleaned[at]) is None
-        return False
+        return not (tidy.is_capitalised(self.lines[at].text) or self._stands_alone(at))
 
     def _can_join(self, at: int) -> bool:
         """Say whether wrapped lines can be joined here.

@@ -170,8 +170,8 @@ class _Sorter:
             is_slip(verb_of(line.order), verb) and len(verb_of(line.order)) > 3 for verb in self.vocabulary.verbs
         )
         fault = fault if fault and is_telling else _UNREAD
-        is_command = verb_of(line.order) in (*self.vocabulary.commands, "accept")
-        return self.reworder.explained(line.order, fault) if self.reworder and not is_command else fault
+        may_offer = verb_of(line.order) not in (*self.vocabulary.commands, "accept")
+        return self.reworder.explained(line.order, fault) if self.reworder and may_offer else fault
 
     def _judge_loose(self, at: int, position: talk.Position) -> _Verdict:
         """Judge a loosely worded line, which is more easily part of some talk than the orders' own syntax is."""

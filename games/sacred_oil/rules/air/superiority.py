@@ -120,6 +120,10 @@ class Assign(Order):
     example = "assign F-15/1 F-15/2 E-3/1 to I4030"
     wording = "cap|air superiority|superiority|air cover|over ="
 
+    @classmethod
+    def suits(cls, view: State, unit: str) -> bool:
+        return unit in view.squadrons
+
 
 class Allocation(Policy):
     when: Literal["each-turn", "repeat"] = "each-turn"
