@@ -22,7 +22,8 @@ MOST_BYTES = 240_000
 """What a mail's pictures may come to together, before they are encoded."""
 _BASE_BYTES, _BYTES_A_COUNTER = 115_000, 1_000
 """A larger battle may have more pictures."""
-_USUAL_BYTES = 50_000
+_FRONTS_AFTER_OVERVIEW = 2
+_USUAL_BYTES, _LEADING_OVERVIEW_BYTES = 50_000, 90_000
 
 
 class Picture(NamedTuple):
@@ -50,7 +51,7 @@ def report_pictures(drawing: Drawing, room: int = MOST_BYTES) -> list[Picture]:
     overview_leads = not (stacks or drawing.areas) or any(hidden.intersection(each.hexes) for each in drawing.areas)
     if overview_leads:  # it labels each hex of a small area, which then needs no close-up
         wide = [area for area in drawing.areas if len(area.hexes) > MOST_CALLED_OUT]
-        fronts = framing.fronts(geometry, weigh(wide)) if wide or stacks else []
+        fronts = framing.fronts(geometry, weigh(wide))[:_FRONTS_AFTER_OVERVIEW] if wide or stacks else []
     room = min(room, MOST_BYTES, _BASE_BYTES + _BYTES_A_COUNTER * len(scene.pieces))
     close_ups = _close_ups(drawing, fronts, room, overview_leads=overview_leads)
     whole = framing.extent(
@@ -77,7 +78,7 @@ def _close_ups(drawing: Drawing, fronts: Iterable[Box], room: int, *, overview_l
     """Draw the fronts that there is room for. An overview comes before a third front."""
     drawn: list[Picture] = []
     for number, box in enumerate(fronts, start=1):
-        left = room - _size(drawn) - _USUAL_BYTES * (overview_leads or number > 2)
+        left = room - _size(drawn) - (_LEADING_OVERVIEW_BYTES if overview_leads else _USUAL_BYTES * (number > 2))
         if drawn and left < _USUAL_BYTES * 0.7:
             break
         title = f"Close-up {number}{_near(drawing.geometry, box)}"
