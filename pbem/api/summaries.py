@@ -65,7 +65,7 @@ class MatchSummary(Struct):
 def _seat(seat: Seat) -> SeatSummary:
     holder: Literal["player", "staff", "vacant"] = "player" if seat.player else "staff" if seat.staff else "vacant"
     name = seat.player.name if seat.player else None
-    clock = clock_status(seat) if seat.your_move else None
+    clock = clock_status(seat) if seat.your_move and seat.match.status == Match.Status.RUNNING else None
     return SeatSummary(
         seat.side,
         seat.side_name,

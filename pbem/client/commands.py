@@ -95,6 +95,9 @@ def show(folder: Folder, args: Namespace) -> Lines:
     seat = Seat(folder, args.match, args.side)
     match = seat.match
     yield f"{match['title']}: {match['result']['verdict'] if match['result'] else _state(match)}"
+    yield from (
+        f"{each['name']} runs out of time at {each['runs_out']}." for each in match["seats"] if each.get("runs_out")
+    )
     if not match["question"]:
         return
     view = seat.site.call(seat.path("view"))

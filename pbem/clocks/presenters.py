@@ -73,8 +73,9 @@ def clock_status(seat: Seat) -> ClockStatus | None:
 
 
 def clock_lines(match: Match, viewer: Player | None) -> Iterator[str]:
-    """Write a line for each side whose clock is running, for a list of matches."""
-    for seat in match.seats.all() if match.clock and match.status == Match.Status.RUNNING else ():
+    """Write a line for each side whose clock is running, the viewer's own first."""
+    seats = match.seats.all() if match.clock and match.status == Match.Status.RUNNING else ()
+    for seat in sorted(seats, key=lambda seat: seat.player != viewer):
         if seat.your_move and (shown := clock_status(seat)):
             words = (
                 shown.in_words(viewer, own=True)

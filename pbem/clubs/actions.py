@@ -212,13 +212,6 @@ class RateGame(_ClubAction, tag="result"):
         return People(club).spelt_out(f"Result {club_match.pk} is entered as {competitions.outcome(club_match)}.")
 
 
-def _as_ruled(club_match: ClubMatch, result: str) -> str:
-    winner = {"a": club_match.a, "b": club_match.b}.get(result)
-    return (
-        f"as a win for {label(club_match.club, winner)}" if winner else "as a draw" if result == "draw" else "as void"
-    )
-
-
 class _Correcting(_ClubAction):
     """Holds the number of a game. The subject is its event or its club."""
 
@@ -227,10 +220,6 @@ class _Correcting(_ClubAction):
     def game(self, subject: Club | Competition) -> tuple[ClubMatch, Competition | None]:
         club, event = (subject, None) if isinstance(subject, Club) else (subject.club, subject)
         return corrections.find_game(club, event, self.number), event
-
-    def as_it_stands(self, club_match: ClubMatch) -> str:
-        words = f"At present {competitions.describe(club_match)} is {competitions.outcome(club_match)}."
-        return People(club_match.club).spelt_out(words)
 
 
 class StrikeGame(_Correcting, tag="strike"):
@@ -241,7 +230,7 @@ class StrikeGame(_Correcting, tag="strike"):
         if club_match.pairing is None:
             return ""
         again = "" if club_match.pairing.unchallenged else " Its pairing is played afresh, if the event can go on."
-        return f"{self.as_it_stands(club_match)} It will count for nothing.{again}"
+        return f"{corrections.as_it_stands(club_match)} It will count for nothing.{again}"
 
     def do(self, subject: Club | Competition, player: Player) -> str:
         club_match, event = self.game(subject)
@@ -255,7 +244,7 @@ class CorrectGame(_Correcting, tag="correct"):
 
     def warning(self, subject: Club | Competition, player: Player) -> str:
         club_match, _ = self.game(subject)
-        return f"{self.as_it_stands(club_match)} It will count {_as_ruled(club_match, self.result)}."
+        return f"{corrections.as_it_stands(club_match)} It will count {rulings.in_words(club_match, self.result)}."
 
     def do(self, subject: Club | Competition, player: Player) -> str:
         club_match, event = self.game(subject)
@@ -470,7 +459,7 @@ class AdjudicateMatch(_Ruling, tag="adjudicate"):
     asks_by_mail = False
 
     def warning(self, event: Competition, player: Player) -> str:
-        return f"The match ends for good, {_as_ruled(self.club_match(event, player), self.result)}."
+        return f"The match ends for good, {rulings.in_words(self.club_match(event, player), self.result)}."
 
     def do(self, event: Competition, player: Player) -> str:
         return rulings.adjudicate(event, self.club_match(event, player), self.result, self.reason)

@@ -38,6 +38,10 @@ def find_game(club: Club, event: Competition | None, number: int) -> ClubMatch:
     raise Refused(f"{event or club} has no game {number}")
 
 
+def as_it_stands(club_match: ClubMatch) -> str:
+    return People(club_match.club).spelt_out(f"At present {describe(club_match)} is {outcome(club_match)}.")
+
+
 def _can_go_on(event: Competition) -> bool:
     return event.status == Status.RUNNING or not (event.ended_early or event.terms.is_ladder)
 

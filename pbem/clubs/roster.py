@@ -34,7 +34,7 @@ _HEADINGS: dict[Part, list[str]] = {
 }
 """The headings of each part, the surest first."""
 _ADDRESS = re.compile(r"[^@,;\t|<>\s]+@[^@,;\t|<>\s]+|[^<>;\t|]*<[^@<>\s]+@[^@<>\s]+>")
-_RANK = re.compile(r"#?([0-9]{1,6})(?:[.,]0*|st|nd|rd|th)?")
+_RANK = re.compile(r"#?(\d{1,6})(?:[.,]0*|st|nd|rd|th)?")
 _ANSWER = re.compile(r"y|n|x|yes|no|true|false|ja|nein|oui|non|tak|nie|(?:un)?paid|(?:in)?active|lapsed", re.IGNORECASE)
 
 
@@ -155,6 +155,11 @@ def _holds_names(values: list[str]) -> bool:
     return 2 * len(names) > len(values)
 
 
+def _repeats(values: list[str]) -> bool:
+    """Tell whether a column has few different values, as one for the kind of membership does."""
+    return 4 * len(set(values)) <= 3 * len(values)
+
+
 def _find_columns(sheet: Sheet) -> dict[Part, int]:
     """Choose each column by what it holds, and among those that could be meant, by its heading."""
     values = [sheet.values(column) for column in range(sheet.width)]
@@ -168,7 +173,7 @@ def _find_columns(sheet: Sheet) -> dict[Part, int]:
         fits = {at: fit for at in (ranked if part == "rank" else named) if (fit := _fit(headings[at], part))}
         has_halves = part == "name" and columns.keys() & {"first_name", "last_name"}
         if fits and not (has_halves and min(fits.values()) > 1):
-            columns[part] = min(fits, key=fits.__getitem__)
+            columns[part] = min((_repeats(values[at]), fit, at) for at, fit in fits.items())[2]
     if not sheet.headings and named:
         is_split = named[0] + 1 in named and not any(" " in cell for cell in values[named[0]])
         columns |= {"first_name": named[0], "last_name": named[0] + 1} if is_split else {"name": named[0]}
@@ -209,7 +214,9 @@ def _fill(row: ListRow, rank: str) -> None:
     if re.search(r"�|\?[^\W\d_]", row.name):
         raise Refused('the name has lost a letter. Save the list as a workbook, or as "CSV UTF-8"')
     number = _RANK.fullmatch(rank)
-    if rank.strip("-–") and not (number and 1 <= int(number[1]) <= 100_000):
+    if rank.lower() not in ("", "-", "–", "n/a", "none", "unranked") and not (
+        number and 1 <= int(number[1]) <= 100_000
+    ):
         raise Refused(f"the rank {quoted(rank)} is not a whole number from 1 to 100,000")
     row.rank = int(number[1]) if number else None
 

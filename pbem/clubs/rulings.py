@@ -47,6 +47,13 @@ def substitute(club_match: ClubMatch, side: Side, player: Player) -> str:
     return f"{label(club_match.club, player)} takes over {seat.side_name}."
 
 
+def in_words(club_match: ClubMatch, result: str) -> str:
+    """Say how a game would count with that result."""
+    if winner := {"a": club_match.a, "b": club_match.b}.get(result):
+        return f"as a win for {label(club_match.club, winner)}"
+    return "as a draw" if result == "draw" else "as void"
+
+
 def adjudicate(event: Competition, club_match: ClubMatch, result: str, reason: str) -> str:
     """End the match with a ruling. The reason is mailed and kept out of the record, which names no people."""
     match = club_matches.latest_match(club_match)

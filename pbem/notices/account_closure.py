@@ -138,6 +138,7 @@ def _give_up(seat: Seat) -> None:
         elif not match.finished:
             referee.end(match, f"{seat.side_name} left the site", other(seat.side))
         Store(match).forget(*(f"{name} {seat.side}" for name in ("draft", "notes", "remark")))
+        match.chat.filter(side=seat.side, speaker=None).delete()
 
 
 def _forget(player: Player) -> None:

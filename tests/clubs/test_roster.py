@@ -82,6 +82,11 @@ def test_columns_are_chosen_by_what_they_hold_as_well_as_by_their_headings(text)
     assert read(text.encode()) == ([Listed("al@example.org", "Al Alder")], {})
 
 
+def test_a_kind_of_membership_is_no_name_and_a_missing_rank_is_no_fault():
+    text = "Member,Nickname,Email,Rank\nFull,Al,a@example.org,２\nFull,Bo,b@example.org,n/a"
+    assert read(text.encode()) == ([Listed("a@example.org", "Al", 2), Listed("b@example.org", "Bo")], {})
+
+
 def test_a_polish_windows_file_keeps_its_letters():
     content = "Imię;Nazwisko;E-mail\r\nŁukasz;Wałęsa;lw@example.org\r\n".encode("cp1250")
     assert read(content) == ([Listed("lw@example.org", "Łukasz Wałęsa")], {})
