@@ -67,8 +67,10 @@ def clock_status(seat: Seat) -> ClockStatus | None:
     weekend = "weekend" if clock.started and is_free_weekend(clock, now) else ""
     reason, overtime = stop.get_reason_display().lower() if stop else weekend, ""
     due, last = deadline(clock), runs_out(clock)
-    if due and last and due <= now < last and not clock.overdue:
-        overtime = "vacation" if reason == Stop.Reason.VACATION else "grace"
+    # An automatic day of vacation stops the clock with a second left.
+    if last and now < last and left <= 1 and not clock.overdue:
+        in_grace = left + control.grace_hours * 3600 > 1 and reason != Stop.Reason.VACATION
+        overtime = "grace" if in_grace else "vacation"
     return ClockStatus(max(0, left), due, reason, clock.overdue, clock.vacation_left, clock.asks_pause, last, overtime)
 
 
