@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from games.fifth_corps.charts import charts
 from games.fifth_corps.components import Components, build
+from games.fifth_corps.counters import COUNTER_KEY
 from games.fifth_corps.rules.deployment import set_up_counters
 from games.fifth_corps.rules.sequence import play
 from games.fifth_corps.rules.stacking import overstacked
@@ -22,6 +24,11 @@ class FifthCorps(Game[Components, State]):
     name, title, sides, state_type = "fifth-corps", "Fifth Corps", SIDE_NAMES, State
     revision, older_revisions = 2, {1: "pbem 1.0"}
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
+    summary = (
+        "Soviet armies race through the Fulda Gap in the 1980s, and NATO trades ground for time. "
+        "Units can move and fight again and again in a turn, but every effort wears them down."
+    )
+    counter_key = COUNTER_KEY
     options = {
         "nuclear": "Nuclear weapons and demolition munitions, in the scenarios that have them (24.0).",
         "german-doctrine": "West German units may not retreat until 2 more FP would destroy them.",
@@ -32,6 +39,7 @@ class FifthCorps(Game[Components, State]):
     }
 
     build = staticmethod(build)
+    charts = staticmethod(charts)
     play = staticmethod(play)
     view = staticmethod(view)
     scene = staticmethod(scene)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from games.fifth_corps.counters import explain
 from games.fifth_corps.rules.movement import Mover
 from games.fifth_corps.rules.nuclear import stock
 from games.fifth_corps.rules.supply import SupplyLines
@@ -46,7 +47,6 @@ def _status(view: State, unit: Unit, lines: SupplyLines) -> Iterator[str]:
 
 def _piece(view: State, unit: Unit, lines: SupplyLines) -> Piece:
     kind = _WORDS.get(unit.kind, unit.kind.replace("-", " "))
-    details = {"Mobile strength": str(unit.mobile), "Target": "soft" if unit.soft else "hard"}
     return Piece(
         name=unit.name,
         side=unit.side,
@@ -61,7 +61,7 @@ def _piece(view: State, unit: Unit, lines: SupplyLines) -> Piece:
         badge=str(unit.fp or ""),
         spent=unit.flipped,
         status=list(_status(view, unit, lines)),
-        details=details,
+        details=explain(view, unit),
     )
 
 

@@ -194,7 +194,7 @@ def test_a_unit_dies_above_its_maximum(kind, most):
 def test_mobile_combat_uses_mobile_strengths_and_takes_one_off_the_result():
     game = position("R rifle 0505", "M infantry 0506 defence=8").nato("standing retreat never")
     game.pact("attack 0506 with R hasty mobile", dice=[6])
-    assert (game.reckoning, game["M"].fp) == ("10 to 1 is 10-1 in flat: column 13", 1)
+    assert (game.reckoning, game["M"].fp) == ("10 to 1 (mobile strengths) is 10-1 in flat: column 13", 1)
     for terrain in ("rough", "flat woods", "broken town", "flat city", "marsh"):
         assert (
             position("T tank 0505", "M armor 0506", hexes={"0506": terrain}).breaks("attack 0506 with T mobile")

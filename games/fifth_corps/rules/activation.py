@@ -49,8 +49,9 @@ class FlipAll(Command[State]):
         return Flip.is_usable(view, side)
 
     @classmethod
-    def candidates(cls, view: State, side: Side, actor: str | None) -> list[Option]:
-        return [] if actor else [Option(cls())]
+    def options(cls, view: State, side: Side, actor: str | None) -> list[Option]:
+        """Offer it only where it would flip something."""
+        return [Option(cls())] if not actor and view.phase.initial and cls().check(view, side).units else []
 
 
 class Flip(Command[State]):

@@ -129,8 +129,13 @@ class Contaminate(Command[State]):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
+        """Suggest the entry hexes from which NATO is nearest to an objective."""
+
+        def distance(hex: str) -> int:
+            return min((view.theatre.grid.distance(hex, goal) for goal in view.sheet.objectives), default=0)
+
         if not actor:
-            yield Option(cls(view.theatre.entries[NATO][: view.sheet.contaminated_hexes]))
+            yield Option(cls(sorted(view.theatre.entries[NATO], key=distance)[: view.sheet.contaminated_hexes]))
 
 
 class Strike(Command[State]):

@@ -6,7 +6,7 @@ from functools import partial
 from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import after_finishing, stack_to_move
 from games.fifth_corps.rules.movement import Move, Mover
-from games.fifth_corps.rules.reinforcements import Enter, entry_mover, nearest_entry, why_not_next
+from games.fifth_corps.rules.reinforcements import Enter, entries_of, entry_mover, nearest_entry, why_not_next
 from games.fifth_corps.rules.terrain import Ground, Mobility, MoveCosts, Steps
 from games.fifth_corps.state import PACT, State, Unit
 from games.kit import fields
@@ -17,6 +17,8 @@ from games.kit.paths import reach
 from games.kit.questions import Option
 from games.kit.sides import Side
 from games.kit.words import listed
+
+_FEW = 3
 
 
 class March(Command[State]):
@@ -47,11 +49,22 @@ class March(Command[State]):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
-        """Suggest sending each formation to the nearest objective or exit. A player can type any other goal."""
-        if not actor and (goals := [*view.sheet.objectives, *view.theatre.exits]):
-            leaders = {unit.formation: unit.hex for unit in view.forces(side) if not view.why_cannot_act(unit)}
-            for formation, hex in leaders.items():
-                yield Option(cls(formation, min(goals, key=partial(view.theatre.grid.distance, hex))))
+        """Suggest sending each formation to the nearest goal, or to each if there are few. Any hex can be typed."""
+        if actor or slips.unassigned(view):
+            return
+        goals, gates = _goals(view, side), entries_of(view, side)
+        leaders = {unit.formation: view.entry_of(unit.name) or gates[0] for unit in view.arrivals() if gates}
+        leaders |= {unit.formation: unit.hex for unit in view.forces(side) if not view.why_cannot_act(unit)}
+        for formation, hex in leaders.items():
+            nearest = sorted(dict.fromkeys(goals), key=partial(view.theatre.grid.distance, hex))
+            yield from (Option(cls(formation, goal)) for goal in (nearest if len(nearest) <= _FEW else nearest[:1]))
+
+
+def _goals(view: State, side: Side) -> list[str]:
+    """Return the objectives and, for the Pact, the exits. With nothing to guard, NATO makes for the enemy."""
+    if side == PACT:
+        return [*view.sheet.objectives, *view.theatre.exits]
+    return [*view.sheet.objectives] or [unit.hex for unit in view.forces(PACT)]
 
 
 def _whole_route(mover: Mover, order: March) -> list[str]:

@@ -16,6 +16,7 @@ from games.fifth_corps.rules import (
     movement,
     nuclear,
     reinforcements,
+    slips,
     stacking,
     supply,
     terrain,
@@ -31,10 +32,11 @@ from games.kit import commands
 from games.kit.commands import Command, commands_in
 from games.kit.errors import Illegal
 from games.kit.orders import Done, Order, Pass, Policy
+from games.kit.questions import Option
 from games.kit.units import names_of
 from games.kit.words import listed
 
-_FIRST = (air_power, airborne, reinforcements, activation.FlipAll, marches, movement, attack, airmobile.Lift)
+_FIRST = (air_power, airborne, reinforcements, marches, activation.FlipAll, movement, attack, airmobile.Lift)
 _NEXT = (activation, airmobile, counterbattery, bridges, nuclear)
 _REST = (advance, artillery, battle, deployment, encounters, friction, retreat, stacking, supply, terrain, victory)
 _COMMANDS = commands_in(Command, *_FIRST, *_NEXT, *_REST)
@@ -68,22 +70,7 @@ class Acting(commands.Phase[State]):
         return f"turn {view.turn} phase {view.phase.number}"
 
     def prompt(self, view: State) -> str:
-        phase, state = view.phase, after_finishing(view)
-        lines = ['Move and attack with one unit or stack at a time, and end with "done".']
-        for stack in phase.active.stacks:
-            if units := [unit for unit in view.named(stack) if unit.hex and not unit.exhausted]:
-                lines.append(f"{listed(names_of(units))} can go on, with {halves(view.points_left(units))} OP.")
-        if phase.initial:
-            lines.append(
-                f"Each has {view.pack.charts.allowance} OP, and gains 1 FP for using any. A unit that you neither move "
-                'nor "flip" now cannot move again this turn.'
-            )
-        else:
-            free = [unit.name for unit in state.forces(phase.side) if not state.why_cannot_act(unit)]
-            lines.append(f"Free to move, at 1 OP more for each hex or attack and for 1 more FP: {listed(free)}.")
-        if view.passes and not phase.acted:
-            lines.append('Your opponent has passed, so "pass" ends the turn.')
-        return "\n".join([*lines, *opening_notes(view), *_arrival_notes(view)])
+        return "\n".join([*opening_notes(view), *_arrival_notes(view), *_phase_notes(view)])
 
     def usable(self, view: State) -> Sequence[type[Order]]:
         may_pass = not view.phase.acted and ending(view) == Done()
@@ -98,6 +85,10 @@ class Acting(commands.Phase[State]):
 
     def endings(self, view: State) -> Sequence[Order]:
         return [ending(view)]
+
+    def options(self, view: State, actor: str | None) -> Iterable[Option]:
+        """Offer the ending last, since it may give up reinforcements."""
+        return sorted(super().options(view, actor), key=lambda option: isinstance(option.order, Forfeit | Done))
 
     def check(self, view: State, order: Order) -> Order:
         return check_ending(view, order) if isinstance(order, Done | Pass) else super().check(view, order)
@@ -130,16 +121,43 @@ class Firing(commands.Phase[State]):
         return Pass() if policy.when == "never" and not air_power.may_strike(view) else None
 
 
+def _phase_notes(view: State) -> Iterator[str]:
+    phase, state = view.phase, after_finishing(view)
+    free = [unit.name for unit in state.forces(phase.side) if not state.why_cannot_act(unit)]
+    going = [[unit for unit in view.named(stack) if unit.hex and not unit.exhausted] for stack in phase.active.stacks]
+    for units in filter(None, going):
+        yield f"{listed(names_of(units))} can go on, with {halves(view.points_left(units))} OP."
+    if not (free or view.arrivals()):
+        yield f'No {"other " * any(going)}unit of yours can move now. End the phase with "done".'
+    elif phase.initial:
+        yield (
+            'Move and attack with one unit or stack at a time, and end with "done". Each has '
+            f"{view.pack.charts.allowance} Operation Points (OP), and gains 1 Friction Point (FP) for using any. "
+            'A unit that you neither move nor "flip" now cannot move again this turn.'
+        )
+    else:
+        yield (
+            'Move and attack again, or rest by ending the phase with "done". Going again costs a unit 1 more Friction '
+            f"Point (FP), and 1 OP extra for each hex or attack. Free to move: {listed(free)}."
+        )
+    if view.passes and not phase.acted:
+        last = view.turn == view.sheet.turns
+        yield f"Your opponent has passed, so the {'game' if last else 'turn'} ends if you do nothing."
+
+
 def opening_notes(view: State) -> Iterator[str]:
     sheet = view.sheet
     if not view.is_opening():
         return
     if air_power.Contaminate.is_usable(view, PACT):
         gates = listed(view.theatre.entries[NATO])
-        yield f'First, "contaminate HEX..." slows NATO in {sheet.contaminated_hexes} hexes. NATO enters at {gates}.'
+        yield (
+            f'First, you may lay chemicals that slow NATO in {sheet.contaminated_hexes} hexes: "contaminate HEX...". '
+            f"NATO enters at {gates}."
+        )
     if air_power.may_strike(view):
         what = "UNIT" if sheet.strike == "units" else "HEX"
-        yield f'First, "strike {what}..." spends all your Air Points on {sheet.strike_targets} targets.'
+        yield f'First, you may spend all your Air Points on bombing {sheet.strike_targets} targets: "strike {what}...".'
     if points := view.air_points(PACT):
         before = "any nuclear fire" if view.nuclear_war() else "anything moves"
         yield f'Before {before}, "interdict HEX with N" puts some of your {points} Air Points on a hex.'
@@ -157,7 +175,9 @@ def _arrival_notes(view: State) -> Iterator[str]:
     if side == NATO:
         yield f'Write "enter UNIT at HEX to HEX", or "march FORMATION to HEX", for {listed(names_of(due))}.'
         return
-    yield 'Before any unit moves, write "assign FORMATION to HEX" for each; then "march FORMATION to HEX", or "enter".'
+    if slips.unassigned(view):
+        yield 'Before any unit moves, give each formation its entry hex: "assign FORMATION to HEX".'
+    yield 'Send each formation on its way with "march FORMATION to HEX", or one unit at a time with "enter".'
     for formation in dict.fromkeys(unit.formation for unit in due):
         columns = march_order(view, formation) or [[unit.name for unit in due if unit.formation == formation]]
         parts = (" ".join(each) + (f" (at {hex})" if (hex := view.entry_of(each[0])) else "") for each in columns)

@@ -1,6 +1,8 @@
 """Brings on reinforcements (17.0), keeps the Pact's march order (17.2), and stations its helicopters (35.32)."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import activate, after_finishing
@@ -83,6 +85,10 @@ class Assign(Command[State]):
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         if (unit := view.unit_if(actor, "due")) and unit.division:
             yield from (Option(cls(unit.formation, [hex]), hex, "entry") for hex in _entries_to_assign(view, unit))
+        elif not actor:
+            for formation in dict.fromkeys(view.units[name].formation for name in slips.unassigned(view)):
+                orders = (cls(formation, [hex]) for hex in _best_entries(view))
+                yield from islice((Option(order) for order in orders if order.is_legal(view, side)), 1)
 
 
 class Attach(Command[State]):
@@ -412,6 +418,18 @@ def plan_entry(view: State, order: Enter) -> Trip:
 
 def _entries_to_assign(view: State, unit: Unit) -> list[str]:
     return open_entries(Ground(view), PACT) if unit.side == PACT and not view.entry_of(unit.name) else []
+
+
+def _best_entries(view: State) -> list[str]:
+    """Return the Pact's entry hexes: the least used first, and of those an Autobahn, or else the nearest to a goal."""
+    theatre, load = view.theatre, Counter(view.entry_of(unit.name) for unit in view.arrivals())
+    goals = [*view.sheet.objectives, *theatre.exits]
+
+    def rank(hex: str) -> tuple[int, bool, int]:
+        distance = min((theatre.grid.distance(hex, goal) for goal in goals), default=0)
+        return load[hex], theatre.edge_roads[hex] != "autobahn", distance
+
+    return sorted(open_entries(Ground(view), PACT), key=rank)
 
 
 def left_behind(state: State) -> list[str]:

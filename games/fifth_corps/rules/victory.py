@@ -3,7 +3,7 @@
 from games.fifth_corps.state import HALVES, NATO, PACT, SIDE_NAMES, State, Unit, halves
 from games.kit.state import Outcome
 
-_DOCTRINAL_LEVELS = ("marginal", "substantive", "strategic")
+DOCTRINAL_LEVELS = ("marginal", "substantive", "strategic")
 
 
 def exit_points(state: State, unit: Unit, hex: str, fp: int) -> int:
@@ -43,7 +43,7 @@ def verdict(state: State) -> Outcome:
     points = score(state)
     if rates := advance_rates(state):
         reached = f"reached line xx{state.furthest:02}" if state.furthest else "left the map"
-        levels = [name for name, line in zip(_DOCTRINAL_LEVELS, rates, strict=False) if state.furthest <= line]
+        levels = [name for name, line in zip(DOCTRINAL_LEVELS, rates, strict=False) if state.furthest <= line]
         if levels:
             return Outcome(PACT, f"Warsaw Pact {levels[-1]} victory: its ground forces {reached}")
         return Outcome(NATO, f"NATO victory: the Pact did not reach line xx{rates[0]:02}")

@@ -132,7 +132,7 @@ class Odds:
     row: OddsRow
     shifts: list[tuple[str, int]]
     remark: str = ""
-    """What has doubled or halved the attack strength."""
+    """What has changed the attack strength."""
 
     @property
     def grade(self) -> int:
@@ -303,9 +303,18 @@ class Battle:
     def odds(self, support: Support | None = None) -> Odds:
         support = support or Support()
         strengths = self.attack_strength(), self.defence_strength(support)
-        return Odds(
-            self.state.pack, *strengths, self.row(), self.shifts(support), "NATO doubled by surprise" * self.surprise
-        )
+        return Odds(self.state.pack, *strengths, self.row(), self.shifts(support), self._remark())
+
+    def _remark(self) -> str:
+        """Name whatever makes the attack's strength differ from the sum of the counters' figures."""
+        guns = (unit for unit in self.state.named(self.order.support) if unit.kind != "rocket")
+        remarks = {
+            "mobile strengths": self.order.mobile,
+            "direct fire doubled": self.side == PACT and any(map(self.attacking.fires_directly, guns)),
+            "rockets multiplied": max([self.order.rockets, *self.order.other_rockets]) > 1,
+            "NATO doubled by surprise": self.surprise,
+        }
+        return ", ".join(remark for remark, holds in remarks.items() if holds)
 
 
 def open_ground_odds(pack: Components, attack: int, defence: int, shifts: list[tuple[str, int]]) -> Odds:

@@ -114,7 +114,7 @@ class Retreating(Decision[State]):
             return "no unit would live to retreat", "8.82"
         stubborn = "german-doctrine" in view.options and not self.counterbattery
         if stubborn and any(unit.nation == "German" and unit.fp + taken < unit.maximum - 1 for unit in units):
-            return "West German units stand until 2 more FP would destroy them", "German doctrine"
+            return "under German doctrine, West German units stand until 2 more FP would destroy them", "8.8"
         return None
 
     def paths(self, view: State) -> list[Path]:
