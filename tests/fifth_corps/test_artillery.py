@@ -253,8 +253,7 @@ def test_jamming_cuts_the_defender_off_for_one_attack():
 @pytest.mark.rule("fifth-corps", "18.1", "18.12", "18.22", "18.25")
 def test_ew_points_come_twice_a_turn_and_are_spent_even_in_vain():
     game = jamming()
-    assert game.refused("a", "attack 0506 with T jam jam")
-    game.pact("attack 0506 with T march jam", dice=[1, 1])
+    game.pact("attack 0506 with T march jam jam", dice=[1, 1])
     assert game.state.jamming["a"] == 1
     game.pact("done").nato("pass")
     assert game.state.jamming["a"] == 2

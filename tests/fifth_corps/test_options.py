@@ -40,6 +40,7 @@ def moments():
     yield pact_phase()
     yield pact_phase().pact("assign Y to 0520")
     yield pact_phase().pact("assign Y to 0520", "attach E at 0520")
+    yield position("T tank 0505", "M armor 1505", sheet={"objectives": {"0101": 1}})
     yield fight()
     yield fight().nato("hold", dice=[3])
     yield fight().nato("hold", dice=[3]).nato("retreat to 0507")

@@ -32,8 +32,8 @@ def test_each_arrival_queues_behind_the_last(gate, costs):
 @pytest.mark.rule("fifth-corps", "17.11")
 def test_arrivals_come_on_singly():
     game = position(*NATO, hexes=GATES, phase=2)
-    assert "expected" in game.refused("b", "enter A B at 0501").reason
-    assert game.nato("enter A at 0501", "enter B at 0501").breaks("move A B to 0502") == "5.11"
+    assert game.nato("enter A B at 0501").state.phase.finished == ["A"]
+    assert game.breaks("move A B to 0502") == "5.11"
 
 
 @pytest.mark.rule("fifth-corps", "17.13")

@@ -146,7 +146,7 @@ class MoveToward(Command[State]):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
-        """Suggest sending a unit toward the nearest objective or exit."""
-        unit, goals = view.unit_if(actor), [*view.sheet.objectives, *view.theatre.exits]
-        if unit and unit.hex and goals:
+        """Suggest sending a unit toward its nearest goal."""
+        unit, goals = view.unit_if(actor), _goals(view, side)
+        if unit and unit.hex and goals and not slips.unassigned(view):
             yield Option(cls([unit.name], min(goals, key=partial(view.theatre.grid.distance, unit.hex))))
