@@ -25,9 +25,9 @@ _SHIFTS = {
 }
 
 
-def charts(pack: Components) -> list[Chart]:
+def charts(components: Components) -> list[Chart]:
     makers = (_results, _shifts, _costs, _limits, _averages, _levels, _divisions)
-    return [make(pack) for make in (*makers, _allotments, _air_table, _airdrop, _weapons, _advance_rates)]
+    return [make(components) for make in (*makers, _allotments, _air_table, _airdrop, _weapons, _advance_rates)]
 
 
 def _line(heading: object, source: Row, column: str, *values: object) -> list[Cell]:
@@ -167,7 +167,8 @@ def _airdrop(pack: Components) -> Chart:
 
 def _weapons(pack: Components) -> Chart:
     sheets, rows = [theatre.sheet for theatre in pack.theatres.values() if theatre.sheet.weapons], []
-    for (side, name), row in pack.weapons.items():
+    for row in pack.weapons.values():
+        side, name = row.side, row.name
         values = {
             "soft": f"{row.soft}-1" if row.soft else "",
             "hard": f"{row.hard}-1" if row.hard else "",
