@@ -19,7 +19,7 @@ class Components:
         self, pack: Pack, board: Board | None = None, victory_hexes: Iterable[schema.VictoryHex] | None = None
     ) -> None:
         """Read the pack. In a test position, `board` and `victory_hexes` stand in for its own."""
-        read = pack.rows
+        self.source, read = pack, pack.rows
         self.board = board or Board.from_pack(pack)
         self.grid = self.board.grid
         self.map = TerrainMap(self.board, read("terrain.csv", schema.Terrain))

@@ -8,6 +8,8 @@ from games.kit.contract import Game, Scenario
 from games.kit.pack_io.faults import BadPack
 from games.kit.packs import Pack
 from games.kit.sides import Side, other
+from games.light_division.cards import COUNTER_KEY
+from games.light_division.charts import charts_of
 from games.light_division.components import Components
 from games.light_division.pack_checks import faults_in
 from games.light_division.rules import sequence
@@ -26,6 +28,11 @@ _ENEMIES = {"IR": "Iran", "SO": "Soviet Union"}
 class LightDivision(Game[Components, State]):
     name, title, state_type = "light-division", "Light Division", State
     revision, older_revisions = 2, {1: "pbem 1.0"}
+    summary = (
+        "US paratroopers and Marines race to seize the airfields and ports of Bandar Abbas from Iran or the Soviet "
+        "Union. A die gives each side a few actions at a time, so neither knows how much it can do before the reply."
+    )
+    counter_key = COUNTER_KEY
     sides = {RED: "Iran", US: "US"}
     options = {
         "special-forces": "Teams, split in secret, raid airfields, delay reinforcements and tip combats (17.1).",
@@ -39,7 +46,7 @@ class LightDivision(Game[Components, State]):
     d10_from_zero = True
     start, play, staff = staticmethod(opening_state), staticmethod(sequence.play), staticmethod(staff_orders)
     view, scene, overlays = staticmethod(view_for), staticmethod(scene_of), staticmethod(overlays_of)
-    reach, ranges = staticmethod(reach_of), staticmethod(ranges_of)
+    reach, ranges, charts = staticmethod(reach_of), staticmethod(ranges_of), staticmethod(charts_of)
 
     def build(self, pack: Pack) -> Components:
         components = Components(pack)

@@ -7,6 +7,7 @@ from games.kit.fields import HEX_PATTERN
 from games.kit.pack_io.faults import PackFault
 from games.light_division.components import AIR, AMPHIBIOUS, Components
 from games.light_division.rules.deployment import may_set_up
+from games.light_division.schema import REGIMENT, Force
 from games.light_division.state import LAST_TURN, US
 from games.light_division.terrain import CLOSED
 
@@ -64,6 +65,15 @@ def _counter_faults(pack: Components) -> Iterator[PackFault]:
             yield _fault("counters.csv", "formation", f"{name} is a helicopter unit with no headquarters")
 
 
+def _may_start(pack: Components, scenario: str, force: Force) -> bool:
+    """Tell whether a unit may start on the map: on land, within the stacking limit, and not with an enemy."""
+    forces, side = pack.forces[scenario], pack.counters[force.unit].side
+    stack = [pack.counters[each.unit] for each in forces if each.hex == force.hex and each.unit in pack.counters]
+    is_open = pack.map.main.get(force.hex, "sea") not in CLOSED and not (side == US and force.hex in pack.map.staging)
+    fits = all(each.side == side for each in stack) and sum(each.companies for each in stack) <= REGIMENT
+    return force.turn == 1 and is_open and fits
+
+
 def _scenario_faults(pack: Components, name: str) -> Iterator[PackFault]:
     sheet, file = pack.scenarios[name], f"scenarios/{name}.csv"
     if len(sheet.levels) != _LEVELS or sheet.levels != sorted(sheet.levels, reverse=True):
@@ -77,12 +87,16 @@ def _scenario_faults(pack: Components, name: str) -> Iterator[PackFault]:
             yield PackFault(file, row, "unit", f"{force.unit} must be in counters.csv, and listed here once")
         elif not 1 <= force.turn < LAST_TURN:
             yield PackFault(file, row, "turn", f"units arrive on turns 1 to {LAST_TURN - 1}")
-        elif force.box not in ("set-up", "display", "airlift", "sealift" if counter.side == US else "overland"):
+        elif force.box not in ("set-up", "map", "display", "airlift", "sealift" if counter.side == US else "overland"):
             yield PackFault(file, row, "box", f"the side of {force.unit} has no {force.box} box")
         elif (force.box == "display") != (counter.arm in ("air", "naval")):
             yield PackFault(file, row, "box", "air and naval units, and no others, go on the display")
         elif force.box == "set-up" and (counter.side, counter.arm, force.turn) != ("a", "ground", 1):
             yield PackFault(file, row, "box", "only Iranian and Soviet ground units of turn 1 set up on the map")
+        elif force.box == "set-up" and any(each.box == "map" for each in pack.forces[name]):
+            yield PackFault(file, row, "box", "a scenario that starts units on the map has no set-up")
         elif force.box == "set-up" and (force.hex in seen or not may_set_up(pack, sheet, force.hex)):
             yield PackFault(file, row, "hex", f"{force.unit} needs a legal hex of its own for the ready deployment")
+        elif force.box == "map" and not _may_start(pack, name, force):
+            yield PackFault(file, row, "hex", f"{force.unit} must start on turn 1, in a hex where it may stand")
         seen |= {force.unit, force.hex} - {""}

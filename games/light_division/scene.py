@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from games.kit.scene import Marker, Objective, Piece, Scene, Score
 from games.kit.sides import SIDES, Side, other
+from games.light_division.cards import BADGES, details_of
 from games.light_division.rules.movement import DISMOUNTED_ALLOWANCE, Mover
 from games.light_division.rules.sequence import phase_name
 from games.light_division.rules.supply import supplied_hexes
@@ -82,9 +83,10 @@ def _piece(view: State, counter: Counter, unit: Unit) -> Piece:
         size=_ECHELONS[counter.size],
         values=_values(view, counter, unit),
         formation=counter.formation or counter.arm.capitalize(),
-        badge={"supplied": "", "cut off": "CUT", "isolated": "ISO"}[unit.supply],
+        badge=BADGES[unit.supply],
         spent=unit.fatigued,
         status=status,
+        details=details_of(view, counter.name),
     )
 
 

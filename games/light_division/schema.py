@@ -32,7 +32,7 @@ Arm = Literal["ground", "helicopter", "air", "naval"]
 Trait = Literal["amphibious", "heavy-lift", "keeps-vehicles", "guard", "mountain", "usn", "strike"]
 Result = Literal["AE", "A2*", "A2", "A1*", "A1", "NE*", "NE", "D1", "D2", "DE"]
 AirResult = Literal["A2", "A1", "A0", "NE", "D0", "D1", "D2"]
-EntryBox = Literal["set-up", "airlift", "sealift", "overland", "display"]
+EntryBox = Literal["set-up", "map", "airlift", "sealift", "overland", "display"]
 COMPANY, BATTALION, REGIMENT = 1, 3, 9
 COMPANIES = {"": 0, "company": COMPANY, "battalion": BATTALION, "regiment": REGIMENT}
 _ARMS: dict[Kind, Arm] = {"helicopter": "helicopter", "air": "air", "light-naval": "naval", "heavy-naval": "naval"}
@@ -206,7 +206,7 @@ class ScenarioSheet(Row):
 
 
 class Force(Row):
-    """Lists one unit of a scenario. `hex` is its place in the ready deployment."""
+    """Lists one unit of a scenario. `hex` is its place in the ready deployment, or with `map` where it starts."""
 
     unit: str
     box: EntryBox

@@ -92,7 +92,7 @@ def test_an_opposed_landing_is_fought_on_the_amphibious_column_against_one_hex()
     assert opposed("NE", "").refused(US, "land 22MEU at 0505 support 1/11").rule == "15.83"
     trial = opposed("NE", "land 22MEU A-1TK at 0505 support BB-63 VA-145")
     combat = last_combat(trial)
-    assert combat.reckoning == "29 (22MEU 9, A-1TK 2, BB-63 12, VA-145 6) against 2 (101 2): 10-1, amphibious."
+    assert combat.reckoning == "29 (22MEU 9, A-1TK 2, BB-63 12, VA-145 6) against 2 (101 2): 10-1 column, amphibious."
     assert (combat.posture, trial.state.cycle.actions) == ("entrenched", 6)
 
 

@@ -24,7 +24,7 @@ def test_an_attack_is_voluntary_and_made_from_next_door():
     trial = at(DUEL | {"2/325": "0507"}, result="NE").send(US, "rest 2/325")
     assert trial.events(Attacked) == []
     assert [trial.refused(US, order).rule for order in ("attack 0504 with 1/325", f"{ATTACK} from 0503")] == ["8.0"] * 2
-    assert last_combat(trial.send(US, ATTACK)).reckoning == "8 (1/325 8) against 2 (101 2): 4-1, clear."
+    assert last_combat(trial.send(US, ATTACK)).reckoning == "8 (1/325 8) against 2 (101 2): 4-1 column, clear."
 
 
 @pytest.mark.rule("light-division", "8.11", "8.15")
@@ -47,7 +47,7 @@ def test_several_hexes_add_their_anti_tank_and_take_the_best_terrain():
     text = reckoning(
         {"1TK/A": "0505", "1/7": "0506", "2/7": "0504"}, "attack 0506 with 1TK/A", RED, hexes={"0504": "rough"}
     )
-    assert text == "6 (1TK/A 6 at ×2) against 16 (1/7 8, 2/7 8): 1-1, rough."
+    assert text == "6 (1TK/A 6 at ×2) against 16 (1/7 8, 2/7 8): 1-1 column, rough."
 
 
 @pytest.mark.rule("light-division", "8.12")

@@ -114,7 +114,8 @@ class Missions(Plan[State, Assign]):
             return ", ".join(f"{each.name} {each.superiority}-{each.support}" for each in counters) or "none"
 
         return (
-            "Assign your air units in secret to superiority, ground-support or none. With their superiority and "
+            'Give your aircraft their secret missions, or send "pass" and each flies the one that it is better at. '
+            "Superiority fights for the sky, and ground-support helps your attacks. With their superiority and "
             f"support values, yours are {listed(self.side)}; the enemy's are {listed(other(self.side))}. "
             'These missions are kept for later turns, unless you write "standing allocation ask".'
         )
@@ -125,7 +126,7 @@ class Missions(Plan[State, Assign]):
     def options(self, view: State, actor: str | None, earlier: Sequence[Assign]) -> Iterable[Option]:
         if actor is None or any(actor in order.units for order in earlier):
             return []
-        return [Option(Assign([actor], mission)) for mission in MISSIONS]
+        return [Option(Assign([actor], mission)) for mission in dict.fromkeys([better_mission(view, actor), *MISSIONS])]
 
     def check(self, view: State, order: Assign, earlier: Sequence[Assign]) -> Assign:
         require_distinct([name for each in (*earlier, order) for name in each.units])

@@ -280,8 +280,8 @@ def _attacks(view: State, names: list[str]) -> Iterator[Option]:
             battle = battle_of(state, _check_approach(view, order)[1] if order.using else order)
             odds = combat_odds(state, battle).odds
             offered = order.but(anyway=_is_hopeless(state, battle) or (not order.path and must_leave(view, names)))
-            yield Option(offered, hex, odds)
             if order in main:
                 yield Option(offered.but(advance=True), hex, odds)
+            yield Option(offered, hex, odds)
             if order in main and len(names) > 1:
                 yield Option(offered.but(advance=True, advancing=names[:1]), hex, odds)

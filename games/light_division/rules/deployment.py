@@ -249,6 +249,8 @@ def eliminate_overstacks(state: State) -> Flow[None]:
 def opening_state(components: Components, scenario: str, options: list[str]) -> State:
     sheet, forces, counters = components.scenarios[scenario], components.forces[scenario], components.counters
     units = {each.unit: Unit(counters[each.unit].side, each.box if each.turn == 1 else "due") for each in forces}
+    for force in forces:
+        units[force.unit].hex = force.hex if force.box == "map" else ""
     state = State(units, scenario=scenario, options=options)
     if "special-forces" in options:
         state.teams = {RED: sheet.enemy_teams, US: sheet.us_teams}
@@ -282,8 +284,9 @@ class SetUp(Plan[State, Place]):
 
     def prompt(self, view: State) -> str:
         return (
-            f"Set up {', '.join(self.actors(view))}, each alone in {_where(view)}. "
-            "A unit that you leave out takes its place in the ready deployment."
+            'Set up your garrison. To take the ready deployment, send "pass". To change it, choose a unit and then its '
+            f"hex: each stands alone in {_where(view)}. Any that you leave out keep their ready places. "
+            f"You have {', '.join(self.actors(view))}."
         )
 
     def actors(self, view: State) -> Sequence[str]:

@@ -17,9 +17,9 @@ from games.light_division.rules.cycle import Finish, Operation, require_action_l
 from games.light_division.state import US, State
 
 _LIST_ADVICE = (
-    "Send a ranked list for the whole cycle: it is spent as this and your later rolls allow, and a line that a roll "
-    'cannot pay for waits for the next. End with "done" to pass when the list runs out; without it you are asked '
-    'again. To be called back sooner, begin with a line such as "stop if loss".'
+    "You may list orders for the whole cycle, the most urgent first: those that this roll cannot pay for wait for your "
+    'next. End with "done" to pass for the rest of the cycle; without it you are asked again. To be called back '
+    'sooner, begin with a line such as "stop if loss".'
 )
 
 
@@ -37,9 +37,9 @@ class Operations(Phase[State]):
 
     def prompt(self, view: State) -> str:
         cycle = view.cycle
-        notes = [f"You have {counted(cycle.actions, 'action')} left from this roll."]
+        notes = [f"You have {counted(cycle.actions, 'action')} left from this roll.", self._next_step(view)]
         if cycle.open:
-            notes.append(f"You may still add to your {cycle.open}, at no cost.")
+            notes.append(f"Adding to your {cycle.open} costs no action.")
         if penalty := surprise(view, self.side):
             notes.append(f"Your rolls in this cycle are reduced by {penalty}.")
         if cycle.passed:
@@ -50,6 +50,16 @@ class Operations(Phase[State]):
         if crowded := view.overstacked(self.side):
             notes.append(f"Thin out {', '.join(crowded)} before the cycle ends, or the enemy may eliminate the excess.")
         return " ".join([*notes, _LIST_ADVICE])
+
+    def _next_step(self, view: State) -> str:
+        """Say what to choose, beginning with the units that are not yet on the map."""
+        if not view.cycle.actions:
+            return f'Add another unit to your {view.cycle.open}, or write "finish".'
+        if self.side == US and landings.Drop.ready(view):
+            return "Choose a unit in the Airlift box and a hex to drop it in, or give another unit an order."
+        if self.side == US and landings.Land.ready(view):
+            return "Choose Marines in the Sealift box and a beach to land on, or give another unit an order."
+        return "Choose a fresh unit, and then a hex to move to or an enemy to attack. Each order takes one action."
 
     def actors(self, view: State) -> Sequence[str]:
         """Return the units that qualify for some action (6.7)."""
@@ -63,7 +73,7 @@ class Operations(Phase[State]):
         if self.side != US:
             return on_map
         arriving = [*landings.Drop.ready(view), *landings.Land.ready(view)]
-        return arriving if cycle.us_exhausted else [*on_map, *arriving, *air.Strike.ready(view)]
+        return arriving if cycle.us_exhausted else [*arriving, *on_map, *air.Strike.ready(view)]
 
     def endings(self, view: State) -> Sequence[Order]:
         if not view.cycle.actions:

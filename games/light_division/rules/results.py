@@ -152,17 +152,17 @@ class MayAdvance(Decision[State]):
     accepts, standing = (Advance, Hold), AdvancePolicy
 
     def prompt(self, view: State) -> str:
-        return f"{', '.join(self.units)} may advance into {' or '.join(self.hexes)}."
+        return f"{', '.join(self.units)} may advance into {' or '.join(self.hexes)}, or hold."
 
     def subjects(self, view: State) -> Sequence[str]:
         return view.with_formations(self.units)
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        yield Option(Hold())
         for hex in self.hexes:
             party = advancing(view, self.units, hex)
             singly = [[name] for name in self.units if advancing(view, [name], hex) not in ([], party)]
             yield from (Option(Advance(names, hex), hex) for names in [party, *singly])
+        yield Option(Hold())
 
     def decide(self, view: State, policy: AdvancePolicy) -> Advance | Hold:
         zoned = [hex for hex in self.hexes if any(hex in zone for zone in view.pack.zones.values())]

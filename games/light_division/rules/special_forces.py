@@ -17,7 +17,7 @@ from games.light_division.rules.units import Fatigued, Pick, PickTarget, elimina
 from games.light_division.state import LAST_TURN, RED, US, Allocation, State
 
 TeamBox = Literal["long-range", "tactical"]
-_WORDING = {
+WORDING = {
     "NE": "no effect",
     "TA": "Tactical Advantage",
     "DER": "delay enemy reinforcements",
@@ -75,7 +75,8 @@ class SplitTeams(Plan[State, AssignTeams]):
         )
 
     def options(self, view: State, actor: str | None, earlier: Sequence[AssignTeams]) -> Iterable[Option]:
-        numbers = range(0 if earlier else view.teams[self.side] + 1)
+        teams = view.teams[self.side]
+        numbers = sorted(range(0 if earlier else teams + 1), key=lambda number: number != teams // 2)
         return [Option(AssignTeams(number, "long-range")) for number in numbers]
 
     def check(self, view: State, order: AssignTeams, earlier: Sequence[AssignTeams]) -> AssignTeams:
@@ -161,7 +162,7 @@ def _roll_for_teams(state: State, side: Side) -> Flow[None]:
     row, teams = state.pack.special_forces[face], state.allocations[side]
     mission = "REA" if row.long_range == "DER" and state.turn in (1, LAST_TURN) else row.long_range
     losses = min(row.losses, state.teams[side])
-    results = _WORDING[mission], _WORDING[row.tactical]
+    results = WORDING[mission], WORDING[row.tactical]
     yield from tell(ALL, SpecialForcesRolled(state.side_name(side), face, *results, losses))
     for _ in range(losses):
         lost = yield from ask(side, WhichTeam(side))

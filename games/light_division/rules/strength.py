@@ -64,7 +64,7 @@ class CombatOdds(NamedTuple):
             for values in (self.attack, self.defence)
         )
         totals = float(sum(self.attack.values())), sum(self.defence.values())
-        return f"{totals[0]:g} ({attack}) against {totals[1]} ({defence}): {self.odds}, {self.terrain}."
+        return f"{totals[0]:g} ({attack}) against {totals[1]} ({defence}): {self.odds} column, {self.terrain}."
 
 
 def combat_value(state: State, name: str) -> int:
@@ -199,6 +199,7 @@ def forecast(state: State, battle: Battle) -> list[str]:
     lines = [str(combat), f"Before anti-aircraft fire and defensive support{river}: {printed}."]
     if dug_in != printed:
         lines.append(f"If the defence is entrenched: {dug_in}.")
+    lines.append("D results hit the defenders, A results hit the attackers, and NE is no effect (rule 8.61).")
     if battle.side in state.allocations and state.allocations[battle.side].advantages:
         lines.append("Your Tactical Advantage would add 1 to the die.")
     return lines

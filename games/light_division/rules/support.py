@@ -17,6 +17,7 @@ from games.light_division.schema import Arm, Counter
 from games.light_division.state import US, State
 
 CENTRAL_COMMAND = "C"
+ANTI_AIRCRAFT_WORDING = {"no-effect": "no effect", "fatigue": "driven off", "eliminate": "shot down"}
 _LIMITS: dict[Arm, tuple[tuple[int, str], tuple[int, str]]] = {
     "ground": ((2, "12.12"), (1, "12.15")),
     "helicopter": ((3, "12.22"), (3, "12.24")),
@@ -169,8 +170,7 @@ def anti_aircraft_fire(state: State, names: Sequence[str]) -> Flow[list[str]]:
         if state.counter(name).arm in ("air", "helicopter"):
             face = yield from d10(f"anti-aircraft fire at {name}")
             result = state.pack.anti_aircraft[face]
-            wording = {"no-effect": "no effect", "fatigue": "driven off", "eliminate": "shot down"}[result]
-            yield from tell(ALL, AntiAircraftFire(name, face, wording))
+            yield from tell(ALL, AntiAircraftFire(name, face, ANTI_AIRCRAFT_WORDING[result]))
         if result == "eliminate":
             yield from eliminate(state, [name], "by anti-aircraft fire")
             continue
