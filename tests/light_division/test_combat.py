@@ -109,7 +109,7 @@ def test_the_river_and_the_advantages_add_up_on_the_die():
 @pytest.mark.parametrize(("attack", "defence", "odds"), [(99, 1, "8-1"), (1, 50, "1-3"), (11, 4, "2-1"), (5, 0, "8-1")])
 def test_odds_round_down_and_stop_at_the_end_columns(attack, defence, odds):
     values = {"1/325": {"combat": attack}, "101": {"combat": defence}}
-    assert reckoning(DUEL, ATTACK, values=values).endswith(f": {odds}, clear.")
+    assert reckoning(DUEL, ATTACK, values=values).endswith(f": {odds} column, clear.")
 
 
 @pytest.mark.rule("light-division", "8.53", "8.61")

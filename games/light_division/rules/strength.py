@@ -199,10 +199,9 @@ def forecast(state: State, battle: Battle) -> list[str]:
     lines = [str(combat), f"Before anti-aircraft fire and defensive support{river}: {printed}."]
     if dug_in != printed:
         lines.append(f"If the defence is entrenched: {dug_in}.")
-    lines.append("D results hit the defenders, A results hit the attackers, and NE is no effect (rule 8.61).")
     if battle.side in state.allocations and state.allocations[battle.side].advantages:
         lines.append("Your Tactical Advantage would add 1 to the die.")
-    return lines
+    return [*lines, "D results hit the defenders, A results hit the attackers, and NE is no effect (rule 8.61)."]
 
 
 def strongest_attackers(state: State, battle: Battle) -> list[str]:
