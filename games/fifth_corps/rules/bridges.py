@@ -51,7 +51,7 @@ class Demolish(Command[State]):
         "A hidden battalion counts only if you name it, which reveals it."
     )
     example = "demolish 1738 1739"
-    wording = "blow the bridge|demo; bridge|the bridge|hexside|across ="
+    wording = "blow the bridge|demo; bridge|the bridge|hexside|across =; from = at"
 
     def check(self, view: State, side: Side) -> "Demolish":
         bridge = hexside(self.hex, self.across)

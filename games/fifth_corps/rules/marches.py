@@ -128,10 +128,10 @@ class MoveToward(Command[State]):
     wording = "fly|disengage|pull out"
 
     def check(self, view: State, side: Side) -> "MoveToward":
-        self.expand(view, side)
+        self.expand(view, side)[0].check(view, side)
         return self
 
-    def expand(self, view: State, side: Side) -> list[Order]:
+    def expand(self, view: State, side: Side) -> list[Enter | Move]:
         march, state = March("", self.goal, self.via, anyway=self.anyway), after_finishing(view, self.units)
         order: Enter | Move | None
         if arriving := [unit for unit in state.arrivals() if [unit.name] == self.units]:

@@ -13,7 +13,7 @@ def _set(phrases: str) -> frozenset[str]:
 
 _GO = (
     "move|go|head|proceed|travel|send|advance|push|press|continue|run|race|rush|dash|shift|relocate|reposition|"
-    "redeploy|withdraw|retreat|retire|fall back|pull back|return|bring|take|get|make for|order|march|drive|roll|"
+    "redeploy|withdraw|retreat|retire|fall back|pull back|return|bring|take|get|order|march|drive|roll|"
     "close|approach|follow|swing|pull|displace|transit|maneuver|manoeuvre|hurry|speed|slip|step|drop back|back off|"
     "fall|thrust|lead|carry on|keep going|cross|turn|veer|wheel|sweep|flee|escape|transfer|dispatch|"
     "make its way|make their way|make way|work its way|edge|creep|sidestep|shuffle|slide|hike|trek|reach|set off|"

@@ -108,7 +108,9 @@ class Filler:
             voice = "speaker" if text in english.SPEAKER else "passive" if text in english.PASSIVE else ""
             yield replace(now, voice=now.voice or voice) if voice else now, end
         elif meaning.role == "preposition":
-            yield replace(now, preposition=meaning.words[0]), end
+            # "moves to 1838 and attacks" says where from, but "attacks and moves to 1838" does not.
+            if not (now.has_verb and meaning.words == ("from",) and text not in ("from", "out")):
+                yield replace(now, preposition=meaning.words[0]), end
         elif meaning.role == "word":
             is_verb = not now.has_verb and meaning.words[0].startswith("advance")  # before an attack, it is a move
             yield from () if is_verb else self._say(now, meaning.words, end)

@@ -120,7 +120,10 @@ class Lexicon:
         """Return the words by which the player may call their side, as in "the Pact passes"."""
         names = [self.game.side_names(view)[side].lower().split() for side, view in self.views if len(self.views) == 1]
         return [
-            [*article, *words] for name in names for words in (name, name[-1:], name[:1]) for article in (["the"], [])
+            [*article, *words]
+            for name in names
+            for words in (name, name[-1:], name[:1], [f"{name[0]}s"])
+            for article in (["the"], [])
         ]
 
     def may_be_ours(self, nation: str, units: list[str]) -> bool:

@@ -31,7 +31,8 @@ _RESPELLINGS = [
         (r"^\W*(?:first|next|second|third|orders?(?=:))\b(?! (?:turn|phase))", ""),
         (r"[.!]+(?= |$)", " ; "),
         (rf"(?<![\w/-])(?<!the ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
-        (r"\btakes? the (?:road|highway|autobahn)\b", "moves by road"),
+        (r"\b(?:take|follow)s? the (?:road|highway|autobahn)\b", "moves by road"),
+        (r"\bmakes? for\b", "heads for"),
         (r"\bthe (?:road|crossroads|junction) (?=at|in)|(?<=\b(?:at|in) )the (?!rest|direction|road|high|auto)", ""),
         (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))", " by road "),
         (

@@ -35,7 +35,7 @@ class Demolish(OilCommand):
     syntax = "demolish {one} {another}"
     help = "Blow the bridge between two hexes. It is certain only if you hold it and the enemy is not at the other end."
     example = "demolish I4030 I4031"
-    wording = "blow the bridge; bridge|hexside|across ="
+    wording = "blow the bridge; bridge|hexside|across =; from = at"
 
     def _beside(self, view: State, side: Side) -> bool:
         return any(view.units_in(site, side) for site in (self.one, self.another))

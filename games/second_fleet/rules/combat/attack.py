@@ -43,7 +43,7 @@ class Attack(AttackClauses):
         "torpedoes|fish = torpedo; "
         "missile|missiles|surface-to-surface|surface-to-surface missiles|ssm missiles = ssm; "
         "cruise missile|cruise missiles|tomahawk = cruise; bomb|bombs|bombing run = bombing; "
-        "anti-submarine|depth charges = asw; guns|gunfire = close-combat; max|full = maximum; "
+        "anti-submarine|depth charges = asw; guns|gunfire|close range = close-combat; max|full = maximum; "
         "airbase|air base = airfield; salvo|spread|combat|fly|flies ="
     )
 
