@@ -70,6 +70,13 @@ class Context:
         view = self.lexicon.view_with(name) if is_unit else None
         return view is None or frame.order.suits(view, name)
 
+    def prints_whole(self, order: Order) -> bool:
+        """Tell whether the order's text says all that is in it. A part within a part needs the outer one too."""
+        try:
+            return self.lexicon.game.language.order(str(order)) == order
+        except Illegal:
+            return False
+
     def is_legal(self, order: Order) -> bool:
         """Tell whether the order could be given now, before any of the lines above it."""
         question = self.question
@@ -200,7 +207,9 @@ def _finished(
     actors = tuple(Token(name.lower(), (Thing(actor.category, name),)) for name in names) if actor else ()
     if not missing(frame, values):
         if all(slot.field.many or slot == actor or len(values.get(slot.name, ())) < 2 for slot in frame.slots):
-            yield Reading(orders_of(frame, values, filled.said), cost, frame, actors)
+            orders = orders_of(frame, values, filled.said)
+            if context.prints_whole(orders[0]):
+                yield Reading(orders, cost, frame, actors)
     else:
         yield from (Reading((order,), cost, frame) for order in _across_hexside(frame, values, filled, context))
 
