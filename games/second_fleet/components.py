@@ -26,7 +26,7 @@ class Components:
         self.zones = {row.name: row for row in pack.rows("zones.csv", Zone)}
         self.charts = pack.document("charts.toml", Charts)
         self.air_combat = {row.roll: row for row in pack.rows("air-combat.csv", AirCombatRow)}
-        combat = pack.rows("combat.csv", CombatRow)
+        self.combat_rows = combat = pack.rows("combat.csv", CombatRow)
         self.combat = {
             table: {row.roll: row.results for row in combat if row.table == table} for table in ("attack", "defense")
         }

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from games.kit.board import Board
+from games.kit.charts import Chart
 from games.kit.contract import Game, Scenario
 from games.kit.flow import Flow
 from games.kit.orders import Order
@@ -12,6 +13,7 @@ from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import SIDES, Side, Viewer
+from games.second_fleet.charts import charts_of
 from games.second_fleet.components import Components
 from games.second_fleet.options import OPTIONS, in_force, period_of
 from games.second_fleet.rules.activation import MARKER_NAMES, is_overstacked
@@ -30,6 +32,10 @@ from games.second_fleet.view import guess_unseen, view_for
 class SecondFleet(Game[Components, State]):
     name, title, sides, state_type = "second-fleet", "2nd Fleet", SIDE_NAMES, State
     revision, older_revisions = 2, {1: "pbem 1.0"}
+    summary = (
+        "Ships, submarines and aircraft fight for the Norwegian Sea in the late 1980s. "
+        "Only a detected enemy can be attacked, so the side that finds the other first strikes first."
+    )
     options = OPTIONS
     d10_from_zero = True
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
@@ -40,6 +46,9 @@ class SecondFleet(Game[Components, State]):
     def scenarios(self, components: Components) -> Sequence[Scenario]:
         ordered = sorted(components.scenarios.items(), key=lambda pair: (pair[1].number, pair[0]))
         return [Scenario(name, rules.title, rules.summary, rules.turns) for name, rules in ordered]
+
+    def charts(self, components: Components) -> Sequence[Chart]:
+        return charts_of(components)
 
     def start(self, components: Components, scenario: str, options: list[str]) -> State:
         rules = components.scenarios[scenario]

@@ -23,9 +23,11 @@ Arm = Literal["surface", "submarine", "air"]
 Mission = Literal["interception", "reconnaissance", "coordination", "mining"]
 ARMS: tuple[Arm, ...] = ("air", "submarine", "surface")
 DESTROYED = 3
+SHIPS_PER_HEX = 12
 
 COMBAT_SHIPS = frozenset({"CV", "BB", "CG", "CL", "DD", "FF", "PC"})
 SUPPLY_SHIPS = frozenset({"CS", "AM", "TK", "ST"})
+SHIPS = COMBAT_SHIPS | SUPPLY_SHIPS | {"AA", "CR"}
 SUBMARINES = frozenset({"SN", "SS", "SB"})
 AIRCRAFT = frozenset({"INT", "ATK", "RCN", "AEW", "EW"})
 WARPLANES = frozenset({"INT", "ATK"})

@@ -11,9 +11,10 @@ from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Done, Order, Pass, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
-from games.kit.units import names_of
+from games.kit.units import names_of, stacks_by_hex
+from games.kit.words import listed
 from games.second_fleet.rules import activation, airfields, cap, deep, invasion, logistics, mines, movement
-from games.second_fleet.rules.activation import Disband, ForceOrder, arms_left, choose_arm, forces_with, ready_units
+from games.second_fleet.rules.activation import ForceOrder, arms_left, arms_ready, choose_arm, combat_ships, forces_with, ready_units
 from games.second_fleet.rules.combat import attack
 from games.second_fleet.rules.deferred import DeferredOrder
 from games.second_fleet.rules.detection import share_markers
@@ -25,7 +26,8 @@ _TOPICS = (movement, attack, activation, cap, invasion, deep, mines, logistics, 
 _ORDERS = commands_in(Command, *_TOPICS)
 _FORCE_ORDERS = commands_in(ForceOrder, *_TOPICS)
 DEFERRED_ORDERS = commands_in(DeferredOrder, *_TOPICS)
-_OFFERED_FIRST = [kind for kind in commands_in(Command, Disband, *_TOPICS) if kind not in DEFERRED_ORDERS]
+_PLAIN_ORDERS = [kind for kind in _ORDERS if kind not in DEFERRED_ORDERS]
+_UNITS = {"surface": "ships", "submarine": "submarines", "air": "aircraft"}
 
 
 class SegmentBegan(Event):
@@ -56,16 +58,20 @@ class Acting(Phase[State]):
         return f"{view.turn} {view.segment} {self.side}"
 
     def prompt(self, view: State) -> str:
+        arms, detected = arms_ready(view, self.side), [unit for unit in view.afloat(other(self.side)) if unit.detected]
+        targets = f"Detected, and so open to attack: {', '.join(names_of(detected)) or 'no enemy unit'}."
+        if not self.actors(view):
+            return "You have nothing left to activate. End the phase with done."
         if view.arm:
-            return f"Go on activating your {view.arm} units, then write done."
-        arms = [arm for arm in arms_left(view, self.side) if ready_units(view, self.side, arm)]
-        targets = ", ".join(unit.name for unit in view.afloat(other(self.side)) if unit.detected)
-        groups = " Form any groups before a ship acts." if "surface" in arms else ""
+            return f"Go on moving and attacking with your {_UNITS[view.arm]}, or end the phase with done. {targets}"
         choice = ": one type only, which your first order chooses" if arms[1:] else ""
+        loose = stacks_by_hex(ship for ship in view.afloat(self.side, "surface") if not ship.group).values()
+        grouping = "surface" in arms and any(combat_ships(stack) > 1 for stack in loose)
+        groups = " Ships in one hex defend better as a group: form it before any ship acts." if grouping else ""
         return (
-            f"Activate your {' or '.join(arms) or 'remaining'} units{choice}. "
-            f"Give each stack's orders together, then write done.{groups} "
-            f"Detected, and so open to attack: {targets or 'no enemy unit'}."
+            f"Move and attack with your {listed((_UNITS[arm] for arm in arms), 'or')}{choice}. Choose a unit, then "
+            f"a hex to go to or an enemy to attack. Finish with one stack before the next, and end the phase with done."
+            f"{groups} {targets}"
         )
 
     def actors(self, view: State) -> Sequence[str]:
@@ -74,10 +80,10 @@ class Acting(Phase[State]):
         return [*under_way, *(unit.name for arm in arms for unit in ready_units(view, self.side, arm))]
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
-        for kind in _OFFERED_FIRST:
-            yield from kind.options(view, self.side, actor)
         for force in forces_with(view, view.units[actor]) if actor else ():
             yield from (option for kind in _FORCE_ORDERS for option in kind.options_for(view, force))
+        for kind in _PLAIN_ORDERS:
+            yield from kind.options(view, self.side, actor)
         if not actor:
             yield Option(Done(anyway=bool(self._crowded(view))) if view.arm else Pass())
         yield from (option for kind in DEFERRED_ORDERS for option in kind.options(view, self.side, actor))

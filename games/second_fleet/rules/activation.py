@@ -15,13 +15,12 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, Side
 from games.kit.units import names_of
 from games.second_fleet.rules.airfields import check_can_activate, check_deck
-from games.second_fleet.state import ARMS, COMBAT_SHIPS, SIDE_NAMES, Active, Arm, State, Unit
+from games.second_fleet.state import ARMS, COMBAT_SHIPS, SHIPS_PER_HEX, SIDE_NAMES, Active, Arm, State, Unit
 
 GroupName = Annotated[str, Pattern(r"t[fg][1-8]", "a group from TF1 to TF8", "GROUP")]
 
 MARKERS = range(1, 9)
 MARKER_NAMES = [f"{kind}{number}" for kind in ("TF", "TG") for number in MARKERS]
-SHIPS_PER_HEX = 12
 
 
 class Grouped(Event):
@@ -173,7 +172,7 @@ class Activate(Command[State]):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [] if actor or view.arm else [Option(cls(arm)) for arm in ARMS]
+        return [] if actor or view.arm else [Option(cls(arm)) for arm in arms_ready(view, side)]
 
 
 class GroupOrder(Command[State]):
@@ -269,6 +268,11 @@ def check_ready(state: State, unit: Unit) -> None:
 
 def ready_units(state: State, side: Side, arm: Arm) -> list[Unit]:
     return [unit for unit in state.in_play(side) if unit.arm == arm and is_allowed(check_ready, state, unit)]
+
+
+def arms_ready(state: State, side: Side) -> list[Arm]:
+    """Return the types that a side has yet to use and that have a unit to activate, ships first."""
+    return [arm for arm in arms_left(state, side)[::-1] if ready_units(state, side, arm)]
 
 
 def is_under_way(state: State, units: Sequence[Unit]) -> bool:

@@ -11,6 +11,7 @@ from games.kit.questions import Option
 from games.kit.sides import Side
 from games.kit.units import names_of
 from games.second_fleet.rules.damage import destroy
+from games.second_fleet.rules.decisions import flies_missions
 from games.second_fleet.rules.deferred import MinorPhase, MinorPhaseOrder, MinorPhasePolicy
 from games.second_fleet.rules.events import Placed
 from games.second_fleet.state import AIRCRAFT, SOVIET, WARPLANES, Duty, State, Unit
@@ -152,6 +153,10 @@ class Land(MinorPhaseOrder):
 class LandingPolicy(MinorPhasePolicy):
     syntax, example = "landing {how}", "landing none"
     help = "Each night, carry out your `land` orders. Other aircraft go home, or else to the nearest airfield."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return flies_missions(view)
 
 
 class Landing(MinorPhase):

@@ -11,13 +11,14 @@ from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, ask_plan, tell
 from games.kit.orders import Order, Policy
 from games.kit.questions import Option, Plan
-from games.kit.sides import ALL, SIDES, Side
+from games.kit.sides import ALL, SIDES, Side, Viewer
 from games.kit.units import names_of, stacks_by_hex
 from games.second_fleet.rules.airfields import anti_air_of, check_can_fly, check_deck
+from games.second_fleet.rules.combat.air import column_for
 from games.second_fleet.rules.damage import destroy
-from games.second_fleet.rules.decisions import YesOrNo
+from games.second_fleet.rules.decisions import YesOrNo, meets_patrols, owns
 from games.second_fleet.rules.deferred import DeferredOrder, MinorPhasePolicy
-from games.second_fleet.state import DESTROYED, State, Unit
+from games.second_fleet.state import DESTROYED, NATO, State, Unit
 
 CAP_RANGE, CAP_PER_BASE = 4, 3
 
@@ -116,9 +117,17 @@ class Release(CapOrder):
         return [Option(cls([actor]))] if actor and actor in view.intentions[side].cap else []
 
 
+def _must_patrol(view: State, side: Viewer) -> bool:
+    return "compulsory-cap" in view.rules.special and side == NATO
+
+
 class CapPolicy(MinorPhasePolicy):
     syntax, example = "cap {how}", "cap none"
     help = "Each turn, put up the aircraft that you have assigned to CAP."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return owns(view, ("INT", "AEW")) and not _must_patrol(view, view.viewer)
 
 
 class AssigningCap(Plan[State, Patrol]):
@@ -145,8 +154,7 @@ class AssigningCap(Plan[State, Patrol]):
         return False
 
     def forced(self, view: State) -> list[Patrol] | None:
-        compulsory = "compulsory-cap" in view.rules.special and self.side == "b"
-        return [Patrol(legal_patrol(view, self.actors(view)))] if compulsory else None
+        return [Patrol(legal_patrol(view, self.actors(view)))] if _must_patrol(view, self.side) else None
 
     def decide(self, view: State, policy: MinorPhasePolicy) -> list[Patrol]:
         units = legal_patrol(view, view.intentions[self.side].cap if policy.how == "as-ordered" else ())
@@ -185,6 +193,10 @@ class InterceptPolicy(Policy):
     syntax, example = "intercept {when} [only at {odds} or better]", "intercept early"
     help = "`best` waits for a patrol's full strength, unless the raid could strike from where it is."
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return meets_patrols(view, own_raids=False)
+
 
 class Intercepting(YesOrNo):
     raiders: list[str]
@@ -198,7 +210,9 @@ class Intercepting(YesOrNo):
 
     def prompt(self, view: State) -> str:
         raid, patrol = ", ".join(self.raiders), ", ".join(self.units)
-        return f"{raid} entered {self.hex}. {patrol} can intercept now, at {self.strength} to {self.against}, or hold."
+        columns = view.pack.charts.cap_odds
+        odds = f"{self.strength} to {self.against} (column {columns[column_for(columns, self.strength, self.against)]})"
+        return f"{raid} entered {self.hex}. {patrol} can intercept now, at {odds}, or hold."
 
     def subjects(self, view: State) -> Sequence[str]:
         return [*self.units, *(carrier for name in self.units if (carrier := view.units[name].carrier))]

@@ -4,6 +4,8 @@ from typing import Literal
 
 from games.kit.fields import Hex
 from games.kit.orders import Order, Policy
+from games.second_fleet.rules.decisions import owns
+from games.second_fleet.state import AIRCRAFT, State
 
 
 class Divert(Order):
@@ -22,3 +24,7 @@ class CoursePolicy(Policy):
 
     syntax, example = "course {how} [or toward {toward}]", "course stop"
     help = "Whether a move goes on after SOSUS detects it or mines hit it. With `or toward`, it turns that way."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.campaign or ("no-air-activation" not in view.rules.special and owns(view, AIRCRAFT))

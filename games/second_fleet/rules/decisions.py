@@ -1,6 +1,6 @@
 """Declares the decisions that several topics share: yes or no, which units, and which hex."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, ClassVar, Literal
 
 from games.kit.commands import Decision
@@ -13,7 +13,7 @@ from games.kit.questions import Option
 from games.kit.sides import Side
 from games.kit.units import names_of
 from games.second_fleet.rules.victory import worth
-from games.second_fleet.state import State, Unit
+from games.second_fleet.state import AIRCRAFT, COMBAT_SHIPS, SHIPS_PER_HEX, State, Unit
 
 
 class OptionalPolicy(Policy):
@@ -25,6 +25,32 @@ class OptionalPolicy(Policy):
     @classmethod
     def applies(cls, view: State) -> bool:
         return view.campaign if cls.needs == "campaign" else not cls.needs or cls.needs in view.options
+
+
+def owns(view: State, types: Collection[str]) -> bool:
+    """Tell whether the viewer has, or may yet have, a unit of one of these types."""
+    return any(unit.side == view.viewer for unit in _units_to_come(view, types))
+
+
+def faces(view: State, types: Collection[str]) -> bool:
+    """Tell whether the viewer's enemy has, or may yet have, a unit of one of these types."""
+    return any(unit.side != view.viewer for unit in _units_to_come(view, types))
+
+
+def _units_to_come(view: State, types: Collection[str]) -> Iterable[Unit]:
+    return (unit for unit in view.units.values() if unit.type in types and unit.status in ("play", "waiting"))
+
+
+def flies_missions(view: State, *missions: str) -> bool:
+    """Tell whether the viewer could ever fly one of these strategic missions or, with none named, any."""
+    types = [kind for kind, able in view.pack.charts.missions.items() if set(missions or able) & set(able)]
+    return "no-strategic-air" not in view.rules.special and owns(view, types)
+
+
+def meets_patrols(view: State, *, own_raids: bool) -> bool:
+    """Tell whether a patrol could ever meet a flight: the viewer's flight, or else the enemy's."""
+    raider, guard = (owns, faces) if own_raids else (faces, owns)
+    return "no-air-activation" not in view.rules.special and raider(view, AIRCRAFT) and guard(view, ("INT", "AEW"))
 
 
 class UnitDecision(Decision[State]):
@@ -97,7 +123,8 @@ class VictimPolicy(Policy):
 
     @classmethod
     def applies(cls, view: State) -> bool:
-        return view.campaign or "variable-targeting" in view.options
+        ships = sum(unit.side == view.viewer for unit in _units_to_come(view, COMBAT_SHIPS))
+        return view.campaign or "variable-targeting" in view.options or ships > SHIPS_PER_HEX
 
 
 class PlacingPolicy(Policy):

@@ -1,6 +1,6 @@
 """Declares the events that several topics report, and the modifiers that they show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -21,6 +21,14 @@ def total(modifiers: Iterable[Modifier]) -> int:
 
 def format_modifiers(modifiers: Iterable[Modifier]) -> str:
     return "".join(f", {modifier.amount:+} {modifier.why}" for modifier in modifiers)
+
+
+def format_parts(parts: Iterable[Modifier]) -> str:
+    return ", ".join(f"{part.why} {part.amount}" for part in parts)
+
+
+def format_notes(notes: Sequence[str]) -> str:
+    return f" ({'; '.join(notes)})" if notes else ""
 
 
 class Announced(Event):

@@ -30,6 +30,7 @@ class Flight(Struct):
     """Lists the units at extended range."""
     refuel: bool
     landing: str
+    """Is empty for a bombing raid that can reach no base afterwards (10.5)."""
     flown: list[str] = []
     out: list[str] = []
     """Lists the hexes still to be flown before the strike, and `home` those after it."""
@@ -53,6 +54,7 @@ class Route(NamedTuple):
     back: list[str]
     land: str | None
     over: list[str]
+    anyway: bool
 
 
 def take_off(
@@ -129,7 +131,7 @@ def is_direct(state: State, waypoints: Sequence[str]) -> bool:
 
 
 def _landing(state: State, force: Sequence[Unit], flight: Flight, wanted: str | None) -> str:
-    hex, based_ashore = wanted or flight.landing, [unit for unit in force if not unit.carrier]
+    hex, based_ashore = wanted or flight.landing or flight.start, [unit for unit in force if not unit.carrier]
     if hex != flight.start and len(based_ashore) < len(force):
         raise Illegal("a carrier's aircraft must return to it", "5.4")
     if hex != flight.start and hex not in airfields_for(state, force):
@@ -140,7 +142,8 @@ def _landing(state: State, force: Sequence[Unit], flight: Flight, wanted: str | 
 
 
 def check_room_tonight(state: State, flight: Flight, anyway: bool) -> None:
-    if away := ", ".join(names_of(would_strand(state, state.surviving(flight.units), flight.landing))):
+    stranded = would_strand(state, state.surviving(flight.units), flight.landing) if flight.landing else []
+    if away := ", ".join(names_of(stranded)):
         cost = f"landing in {flight.landing} leaves too little room in its zone for {away} to return tonight"
         require_insisting(anyway, cost, "7.5")
 
@@ -148,6 +151,21 @@ def check_room_tonight(state: State, flight: Flight, anyway: bool) -> None:
 def _check_length(flight: Flight, length: int) -> None:
     if length > flight.left:
         raise Illegal(f"the flight is {length} hexes long, and these aircraft can fly {flight.left}", "5.4")
+
+
+def bases_in_reach(state: State, flight: Flight, unit: Unit, hex: str, left: int) -> list[str]:
+    """Return where one of a flight could land from a hex: the base that it left, and then the nearest."""
+    bases = [flight.start] if unit.carrier else airfields_for(state, [unit])
+    near = (base for base in state.nearest_first(hex, bases) if state.distance(hex, base) <= left)
+    return sorted(near, key=lambda base: base != flight.start)
+
+
+def _is_one_way(state: State, flight: Flight, strike: Strike, route: Route) -> bool:
+    """Tell whether bombers can reach their target, and then none of them any base (10.5)."""
+    left = flight.left - _length(state, [flight.here, *route.via, strike.hex])
+    if strike.kind != "bombing" or route.land or route.back or not 0 <= left < state.distance(strike.hex, flight.start):
+        return False
+    return not any(bases_in_reach(state, flight, unit, strike.hex, left) for unit in state.surviving(flight.units))
 
 
 def _check_tankers(state: State, side: Side, flight: Flight) -> None:
@@ -194,9 +212,12 @@ def plan_raid(state: State, flight: Flight, strike: Strike, route: Route, *, rou
         raise Illegal("missiles take a most direct route", "10.4")
     if not (points := [hex for hex in points if state.weather_in(hex) != "storm"]):
         raise Illegal("no attack can be made from within a storm", "17.0")
+    if _is_one_way(state, flight, strike, route):
+        require_insisting(route.anyway, f"no base is in reach beyond {strike.hex}, so the flight would be lost", "5.4")
+        homeward = []
     lengths = {hex: _length(state, [*outward, hex, *homeward]) for hex in points}
     _check_length(flight, min(lengths.values()))
-    flight, strike.extending = replace(flight, strike=strike, landing=homeward[-1]), flight.extended
+    flight, strike.extending = replace(flight, strike=strike, landing=homeward[-1] if homeward else ""), flight.extended
     dangers = dangers_to(state, side) if routed or flight.refuel else {}
     within_reach = (hex for hex in points if lengths[hex] <= flight.left)
     strike.origin = min(within_reach, key=lambda hex: (dangers.get(hex, 0), lengths[hex], hex))

@@ -8,13 +8,13 @@ from games.kit.events import Event
 from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow
-from games.kit.orders import Hold, Order
+from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.kit.units import names_of
 from games.second_fleet.rules.airfields import anti_air_of, check_can_fly, send_away
 from games.second_fleet.rules.damage import damage_base, destroy
-from games.second_fleet.rules.decisions import OptionalPolicy, Proceed, YesOrNo
+from games.second_fleet.rules.decisions import Proceed, YesOrNo
 from games.second_fleet.rules.deferred import MinorPhase, MinorPhaseOrder, MinorPhasePolicy
 from games.second_fleet.rules.events import Announced, announce
 from games.second_fleet.schema import STRATEGIES
@@ -163,13 +163,16 @@ class Invading(MinorPhase):
         return bool(state.commands[self.side].reserves.paratroops or self.actors(state))
 
 
-class EvacuationPolicy(OptionalPolicy):
+class EvacuationPolicy(Policy):
     when: Literal["if-lost", "always", "never"] = "if-lost"
     staying: list[UnitName] = []
 
     syntax, example = "evacuate {when} [except {staying}]", "evacuate always"
     help = "Whether aircraft leave an invaded airfield. `if-lost` waits until the invaders are two to one."
-    needs = "campaign"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.campaign and view.viewer == NATO
 
 
 class Evacuating(YesOrNo):

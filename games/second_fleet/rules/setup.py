@@ -17,7 +17,7 @@ from games.kit.units import names_of
 from games.second_fleet.rules.activation import MARKERS, Form, is_overstacked, regroup
 from games.second_fleet.rules.airfields import has_room
 from games.second_fleet.rules.cap import Patrol
-from games.second_fleet.rules.decisions import OptionalPolicy, pick_hex
+from games.second_fleet.rules.decisions import OptionalPolicy, owns, pick_hex
 from games.second_fleet.rules.deep import Depth
 from games.second_fleet.rules.deferred import Dropped, legal_lines
 from games.second_fleet.rules.events import Placed, announce
@@ -277,9 +277,12 @@ class SettingUp(Plan[State, Command[State]]):
 
     def prompt(self, view: State) -> str:
         areas = _describe_unplaced(view, self.side)
-        placing = f"Set up. Units that you leave out take their ready places. {areas}. " if areas else ""
+        ready = "Set up. Pass to take the ready places, or choose a unit and then its hex; those left out start ready."
+        placing = f"{ready} {areas}. " if areas else ""
+        fighters = owns(view, ("INT", "AEW"))
+        patrols = "You may assign fighters that are on the map to CAP, to guard their base." if fighters else ""
         strategy = f"Choose a strategy: {', '.join(STRATEGIES)}. " if view.campaign and self.side == SOVIET else ""
-        return f"{strategy}{placing}You may assign fighters to CAP, once they are placed."
+        return f"{strategy}{placing or 'Your forces are in place. Pass to begin. '}{patrols}".strip()
 
     def usable(self, view: State) -> Sequence[type[Order]]:
         return [kind for kind in self.accepts if (view.campaign if kind is Form else kind.is_usable(view, self.side))]

@@ -21,9 +21,9 @@ from games.second_fleet.rules.combat.resolving import resolve_strike
 from games.second_fleet.rules.combat.weapons import air_missile_range
 from games.second_fleet.rules.course import CoursePolicy, Divert
 from games.second_fleet.rules.damage import destroy
-from games.second_fleet.rules.decisions import Proceed, UnitDecision, pick_hex
+from games.second_fleet.rules.decisions import Proceed, UnitDecision, meets_patrols, pick_hex
 from games.second_fleet.rules.events import Moved, announce
-from games.second_fleet.rules.flights import Flight, check_room_tonight, foreign_strikers, plan_raid, plan_transfer
+from games.second_fleet.rules.flights import Flight, bases_in_reach, check_room_tonight, foreign_strikers, plan_raid, plan_transfer
 from games.second_fleet.state import NATO, SOVIET, WARPLANES, State, Unit, half_up
 
 
@@ -114,6 +114,10 @@ class AbortPolicy(Policy):
     syntax, example = "abort {when} [or attack {instead}]", "abort if-hit"
     help = "Whether a damaged raid gives up its target after a patrol's attack, and flies home or to the target named."
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return meets_patrols(view, own_raids=True)
+
 
 class Aborting(Rerouting):
     standing = AbortPolicy
@@ -131,6 +135,12 @@ def _homeward(state: State, flight: Flight) -> Flight:
     if len(flight.flown) <= flight.left:
         return replace(flight, out=[], strike=None, home=[flight.start, *flight.flown][-2::-1], landing=flight.start)
     base = flight.start if state.distance(flight.here, flight.start) <= flight.left else flight.landing
+    if not base:
+        force = state.surviving(flight.units)
+        fields = [] if any(unit.carrier for unit in force) else airfields_for(state, force)
+        near = (hex for hex in state.nearest_first(flight.here, fields) if state.distance(flight.here, hex) <= flight.left)
+        if not (base := next(near, "")):
+            return replace(flight, out=[], strike=None)
     return plan_transfer(state, replace(flight, refuel=False), [], base)
 
 
@@ -165,7 +175,9 @@ class Sortie:
             yield from self._return_to_base()
             return
         for unit in self.force:
-            if not unit.carrier:
+            if not self.flight.landing:
+                yield from destroy(self.state, unit, "lost, with no base in reach")
+            elif not unit.carrier:
                 unit.hex = self.flight.here
 
     def _stations(self) -> dict[str, list[Unit]]:
@@ -208,7 +220,7 @@ class Sortie:
             yield from self._reroute(ChangingCourse, "met no attack from the patrol")
 
     def _reroute(self, kind: type[Rerouting], news: str) -> Flow[None]:
-        if self.force and (self.flight.left or self.flight.strike):
+        if self.force and (self.flight.strike or (self.flight.left and self.flight.landing)):
             question = kind(self.side, names_of(self.force), self.flight, news, self.struck)
             if not isinstance(order := (yield from question.ask()), Hold):
                 self.flight = question.replanned(self.state, order)
@@ -282,10 +294,7 @@ class Sortie:
         if len(flight.flown) <= left:
             return
         for unit in self.force:
-            bases = [flight.start] if unit.carrier else airfields_for(state, [unit])
-            bases = [hex for hex in state.nearest_first(here, bases) if state.distance(here, hex) <= left]
-            bases.sort(key=lambda hex: hex != flight.start)
-            if not bases:
+            if not (bases := bases_in_reach(state, flight, unit, here, left)):
                 yield from destroy(state, unit, "lost, with no base in reach")
             elif not unit.carrier:
                 unit.hex = yield from pick_hex(self.side, f"{unit.name} must land.", bases)

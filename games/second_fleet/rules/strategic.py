@@ -20,15 +20,16 @@ from games.kit.sides import ALL, SIDES, Side, other
 from games.kit.units import names_of
 from games.second_fleet.rules.action import DEFERRED_ORDERS
 from games.second_fleet.rules.airfields import anti_air_of, check_can_fly, check_deck, send_away
+from games.second_fleet.rules.cap import Patrol
 from games.second_fleet.rules.combat.air import fight, lose_steps
-from games.second_fleet.rules.decisions import UnitDecision, YesOrNo
+from games.second_fleet.rules.decisions import UnitDecision, YesOrNo, flies_missions
 from games.second_fleet.rules.deferred import legal_lines
 from games.second_fleet.rules.detection import mark_detected, roll_needed, roll_to_detect
 from games.second_fleet.rules.events import announce
 from games.second_fleet.rules.invasion import Invade
 from games.second_fleet.rules.mines import Mine, Mining
 from games.second_fleet.rules.victory import worth
-from games.second_fleet.state import SIDE_NAMES, Mission, State, Unit, load_orders, side_rolled
+from games.second_fleet.state import SIDE_NAMES, SOVIET, Mission, State, Unit, load_orders, side_rolled
 
 SearchKind = Literal["ships", "submarines"]
 ZoneName = Annotated[str, Name("zone")]
@@ -109,7 +110,8 @@ class Assign(Command[State]):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         if actor and (missions := missions_for(view, view.units[actor])):
-            zones = zones_for(view, view.units[actor])
+            enemies = Counter(view.zone_of(unit.hex) for unit in view.afloat(other(side)))
+            zones = sorted(zones_for(view, view.units[actor]), key=lambda zone: -enemies[zone])
             yield from (Option(cls([actor], mission, zone)) for mission in missions for zone in zones)
 
 
@@ -148,6 +150,10 @@ class AllocationPolicy(Policy):
     syntax, example = "allocation {how}", "allocation repeat"
     help = "Be asked for strategic air missions daily, or repeat the last day's where they are still legal."
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return flies_missions(view)
+
 
 class Allocating(Plan[State, Command[State]]):
     side: Side
@@ -158,12 +164,13 @@ class Allocating(Plan[State, Command[State]]):
         ready = (view.units[name] for name in self.actors(view))
         reach = _group_by_remark((unit.name, _describe_missions(view, unit)) for unit in ready)
         enemy = _group_by_remark((unit.name, view.zone_of(unit.hex)) for unit in view.afloat(other(self.side)))
-        invasions = " Orders for today's invasions and mining go in this mail too." if view.campaign else ""
+        invasions = "Orders for today's invasions and mining go in this mail too. " if view.campaign else ""
+        patrols = "You may also assign fighters to CAP, to guard their base. " * Patrol.is_usable(view, self.side)
         return (
-            "Assign aircraft to strategic missions for the whole day; they cannot be activated until tomorrow. "
+            "Choose aircraft and assign them missions for the day, or pass. Reconnaissance detects the enemy so that "
+            "you can attack it, and coordination adds 1 to an attack. Those assigned fly no raids until tomorrow. "
             "Your orders stay sealed, and can be replaced, until your opponent's are in. "
-            f"You may also assign fighters to CAP.{invasions} "
-            f"Ready: {reach or 'none'}. The enemy by zone: {enemy or 'none in sight'}."
+            f"{patrols}{invasions}Ready: {reach or 'none'}. The enemy by zone: {enemy or 'none in sight'}."
         )
 
     def usable(self, view: State) -> Sequence[type[Order]]:
@@ -258,7 +265,9 @@ def intercept(state: State) -> Flow[None]:
         hex = next(each.hex for each in state.pack.waters.values() if each.zone == zone)
         attack, defense = (sum(anti_air_of(state, unit, hex) for unit in wings[each]) for each in (side, other(side)))
         odds = (state.pack.charts.interception_odds, attack, defense)
-        results = yield from fight(state, f"Interception, {row.title}", wings[side], wings[other(side)], odds)
+        dimmed = sum(anti_air_of(state, unit, hex) - state.face(unit).anti_air for unit in wings[SOVIET])
+        notes = [f"Soviet {dimmed} darkness"] * bool(dimmed)
+        results = yield from fight(state, f"Interception, {row.title}", wings[side], wings[other(side)], odds, notes)
         for each, result in zip((side, other(side)), results, strict=True):
             yield from lose_steps(state, wings[each], result.steps)
             send_home(wings[each] if result.returns else ())
@@ -269,6 +278,10 @@ class BouncePolicy(Policy):
 
     syntax, example = "bounce {when}", "bounce never"
     help = "Whether interceptors attack the enemy's other missions in their zone."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return flies_missions(view, "interception")
 
 
 class Bouncing(YesOrNo):
@@ -326,6 +339,10 @@ class SearchPolicy(Policy):
 
     syntax, example = "search {quarry}", "search submarines"
     help = "What reconnaissance looks for first, where its `assign` order does not say."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return flies_missions(view, "reconnaissance")
 
 
 class Searching(UnitDecision):

@@ -15,12 +15,19 @@ from games.kit.orders import Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side
 from games.kit.units import names_of
+from games.kit.words import counted
 from games.second_fleet.rules.damage import damage, steps_of
-from games.second_fleet.rules.decisions import UnitDecision
-from games.second_fleet.state import State, Unit
+from games.second_fleet.rules.decisions import UnitDecision, faces, owns
+from games.second_fleet.state import AIRCRAFT, WARPLANES, State, Unit
 
 Odds = tuple[Sequence[str], int, int]
 """Gives a table's column headings, the attack value and the defense value."""
+
+
+def _fate(result: str) -> str:
+    """Put one side's half of a result, such as `1r`, in words."""
+    steps = int(result[0])
+    return " and ".join([f"lose {counted(steps, 'step')}"] * bool(steps) + ["go home"] * result.endswith("r"))
 
 
 class AirCombat(Event):
@@ -36,7 +43,9 @@ class AirCombat(Event):
     def text(self) -> str:
         sides = f"{', '.join(self.attackers)} against {', '.join(self.defenders)}"
         column = "; ".join((self.odds or "Bounce column", *self.notes))
-        return f"{self.occasion}: {sides}, {column}. Die {self.die}: {self.result}."
+        fates = zip(("attackers", "defenders"), self.result.split("/"), strict=True)
+        effects = "; ".join(f"the {who} {_fate(half)}" for who, half in fates if half != "0") or "no effect"
+        return f"{self.occasion}: {sides}, {column}. Die {self.die}: {self.result} ({effects})."
 
     def alarms(self, side: Side) -> Iterable[str]:
         return ["attacked"] if side != self.side else []
@@ -89,6 +98,10 @@ class LossPolicy(Policy):
 
     syntax, example = "losses {how} [first {first}]", "losses spread first F18/1"
     help = "How air units take step losses, the weakest first: spread over fresh ones, or on those already damaged."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return owns(view, AIRCRAFT) and (owns(view, WARPLANES) or faces(view, ("INT", "AEW")))
 
 
 class LosingSteps(UnitDecision):

@@ -21,7 +21,7 @@ from games.second_fleet.rules.combat.weapons import Kind, Salvo, Strike
 from games.second_fleet.rules.decisions import OptionalPolicy, UnitDecision
 from games.second_fleet.rules.detection import detect_attackers, mark_detected
 from games.second_fleet.rules.events import announce
-from games.second_fleet.rules.flights import Flight, check_room_tonight, plan_raid, take_off
+from games.second_fleet.rules.flights import EXTRA_RANGE, Flight, check_room_tonight, plan_raid, take_off
 from games.second_fleet.rules.sorties import Sortie
 from games.second_fleet.state import SOVIET, State, Unit
 
@@ -91,6 +91,7 @@ class Attack(AttackClauses):
         if flight:
             length = len(flight.out) + len(flight.home)
             yield f"Flies {length} of {flight.allowance} hexes, attacking from {strike.origin}"
+            yield from [] if flight.landing else ["No base is in reach afterwards: the whole flight is lost"]
         yield from forecast(view, strike)
 
     @classmethod
@@ -104,6 +105,17 @@ class Attack(AttackClauses):
             for heavier in (order.but(salvo=salvo) for salvo in salvos):
                 if heavier.is_legal(view, strike.side):
                     yield Option(heavier, strike.hex, heavier.salvo[:3])
+        if "air-range" in view.options and force[0].arm == "air":
+            yield from _extended_raids(view, force)
+
+
+def _extended_raids(state: State, force: Sequence[Unit]) -> Iterator[Option]:
+    """Yield the raids that only extended range brings within reach (24.7)."""
+    start = state.hex_of(force[0])
+    for hex, kind, base, reach in possible_targets(state, force):
+        order = Attack(hex, names_of(force), kind, base, extended=True)
+        if reach < state.distance(start, hex) <= reach + EXTRA_RANGE // 2 and order.is_legal(state, force[0].side):
+            yield Option(order, hex, "ext")
 
 
 def attack_slot(kind: Kind) -> str:

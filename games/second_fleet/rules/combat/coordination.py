@@ -8,7 +8,7 @@ from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.second_fleet.rules.combat.weapons import Share
 from games.second_fleet.rules.damage import base_damage_from, defense_of, hits_from, steps_of
-from games.second_fleet.rules.decisions import UnitDecision
+from games.second_fleet.rules.decisions import UnitDecision, flies_missions
 from games.second_fleet.state import State
 
 
@@ -25,6 +25,10 @@ class CoordinationPolicy(Policy):
 
     syntax, example = "coordination {how}", "coordination if-useful"
     help = "After the defense's die, spend what your order names, only as much of that as helps, or all that helps."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return flies_missions(view, "coordination")
 
 
 class Coordinating(UnitDecision):

@@ -47,7 +47,7 @@ class AttackClauses(ForceOrder):
 
     @property
     def route(self) -> Route:
-        return Route(self.via, self.launch, self.back, self.land, self.over)
+        return Route(self.via, self.launch, self.back, self.land, self.over, self.anyway)
 
     def first_legal(self, state: State, force: Sequence[Unit], plan: Callable[[Kind], T]) -> T:
         """Plan the kind of attack that is named or, with none, the first that is legal."""

@@ -14,12 +14,12 @@ from games.kit.questions import Option
 from games.kit.sides import ALL, other
 from games.kit.units import names_of
 from games.second_fleet.rules.combat.weapons import Firer, Salvo, Strike
-from games.second_fleet.rules.decisions import OptionalPolicy, UnitDecision
-from games.second_fleet.rules.events import Modifier, format_column, format_modifiers, total
+from games.second_fleet.rules.decisions import OptionalPolicy, UnitDecision, faces, owns
+from games.second_fleet.rules.events import Modifier, format_column, format_modifiers, format_parts, total
 from games.second_fleet.rules.logistics import boxes_left, spend
 from games.second_fleet.rules.nuclear import check_warhead, go_nuclear
 from games.second_fleet.rules.victory import worth
-from games.second_fleet.state import State, Unit
+from games.second_fleet.state import SHIPS, SUBMARINES, State, Unit
 
 ASW_DEFENDERS = 5
 
@@ -33,9 +33,8 @@ class Defended(Event):
     column: str = ""
 
     def text(self) -> str:
-        parts = ", ".join(f"{part.why} {part.amount}" for part in self.parts)
         roll = f"die {self.die}{format_modifiers(self.modifiers)}"
-        return f"Defense {self.strength} ({parts}){format_column(self.column)}: {roll}; modifier {self.result}."
+        return f"Defense {self.strength} ({format_parts(self.parts)}){format_column(self.column)}: {roll}; modifier {self.result}."
 
 
 def area_defenders(state: State, strike: Strike) -> list[Unit]:
@@ -166,6 +165,10 @@ class ScreenPolicy(Policy):
     syntax, example = "screen {how} [without {without}]", "screen best without Olypa"
     help = "Against torpedoes, defend with the five best ASW values in the hex."
 
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return owns(view, SHIPS) and faces(view, SUBMARINES)
+
 
 class Screening(UnitDecision):
     hex: str
@@ -257,6 +260,10 @@ class StackPolicy(Policy):
 
     syntax, example = "stack {how} [top {first}]", "stack keep top Rsvlt Vncns"
     help = "`guard` puts the best close anti-air beneath the dearest ships before missiles or bombs arrive."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return owns(view, SHIPS)
 
 
 class Restacking(UnitDecision):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from games.second_fleet.rules.combat.defense import defense_modifiers, defense_parts, protective_stack
 from games.second_fleet.rules.combat.weapons import Share, Strike
 from games.second_fleet.rules.damage import base_damage_from, defense_of, hits_from, steps_of
-from games.second_fleet.rules.events import Modifier, format_column, format_modifiers, total
+from games.second_fleet.rules.events import Modifier, format_column, format_modifiers, format_notes, format_parts, total
 from games.second_fleet.rules.nuclear import FIRST_USE
 from games.second_fleet.rules.politics import PROVOCATION
 from games.second_fleet.rules.victory import worth
@@ -144,12 +144,12 @@ def forecast(state: State, strike: Strike) -> Iterator[str]:
     modifiers = attack_modifiers(state, strike, *targets[:1])
     modifiers += [Modifier(strike.coordinate, "coordination")] if strike.base and strike.coordinate else []
     column = format_column(state.pack.heading(points)) if strike.base else ""
-    yield f"{strike.title}, {points} points{column}{format_modifiers(modifiers)}"
+    yield f"{strike.title}, {points} points{format_notes(strike.notes(state))}{column}{format_modifiers(modifiers)}"
     yield from _political_costs(state, strike, targets)
     if strike.kind != "asw":
-        value, modifiers = total(defense_parts(state, strike, targets)), defense_modifiers(state, strike, targets)
-        roll = f"Defense {value}{format_column(state.pack.heading(value))}{format_modifiers(modifiers)}"
-        yield roll if value else "Defense 0: no roll"
+        parts, modifiers = defense_parts(state, strike, targets), defense_modifiers(state, strike, targets)
+        value = f"Defense {total(parts)} ({format_parts(parts)}){format_column(state.pack.heading(total(parts)))}"
+        yield f"{value}{format_modifiers(modifiers)}" if parts else "Defense 0: no roll"
     if flak := expected_flak(state, strike, targets):
         yield f"Flak costs {flak / 100:.1f} steps on average"
     if strike.base:

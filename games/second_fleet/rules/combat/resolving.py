@@ -20,12 +20,12 @@ from games.second_fleet.rules.combat.defense import defend, restack
 from games.second_fleet.rules.combat.odds import attack_modifiers, best_shares, flak_steps, split_points
 from games.second_fleet.rules.combat.weapons import Share, Strike
 from games.second_fleet.rules.damage import base_damage_from, damage, damage_base, defense_of, hits_from
-from games.second_fleet.rules.decisions import UnitDecision, pick_victims
-from games.second_fleet.rules.events import Modifier, announce, format_column, format_modifiers, total
+from games.second_fleet.rules.decisions import UnitDecision, faces, pick_victims
+from games.second_fleet.rules.events import Modifier, announce, format_column, format_modifiers, format_notes, total
 from games.second_fleet.rules.nuclear import go_nuclear
 from games.second_fleet.rules.politics import provoke
 from games.second_fleet.rules.victory import score
-from games.second_fleet.state import NATO, State, Unit
+from games.second_fleet.state import NATO, SHIPS, SUBMARINES, State, Unit
 
 
 class Attacked(Event):
@@ -36,10 +36,13 @@ class Attacked(Event):
     hex: str
     what: str
     points: int
+    notes: list[str] = []
+    """Says what has multiplied or halved the points."""
 
     def text(self) -> str:
         origin = f" from {self.origin}" if self.origin not in ("", self.hex) else ""
-        return f"{', '.join(self.units)} attacked {self.what} in {self.hex}{origin}: {self.kind}, {self.points} points."
+        attack = f"{self.kind}, {self.points} points{format_notes(self.notes)}"
+        return f"{', '.join(self.units)} attacked {self.what} in {self.hex}{origin}: {attack}."
 
     def traces(self) -> Iterable[Trace]:
         return [Trace("attack", self.side, [self.origin or self.hex, self.hex])]
@@ -84,14 +87,14 @@ def _report_attack(state: State, strike: Strike) -> Flow[None]:
     """Report an attack. If the attacker is unseen, its victim is not told where it came from."""
     what = f"the {strike.base}" if strike.base else "a submarine" if strike.kind == "asw" else "ships"
     firing, points = [shot.unit for shot in strike.shots], strike.strength(state)
-    event = Attacked(strike.side, strike.title, firing, strike.origin, strike.hex, what, points)
+    event = Attacked(strike.side, strike.title, firing, strike.origin, strike.hex, what, points, strike.notes(state))
     attacker = state.units[strike.force[0]]
     if state.is_seen(attacker):
         yield from tell(ALL, event)
     else:
         yield from tell(strike.side, event)
         known = firing if attacker.arm == "air" else ["An unseen enemy"]
-        yield from tell(other(strike.side), msgspec.structs.replace(event, units=known, origin=""))
+        yield from tell(other(strike.side), msgspec.structs.replace(event, units=known, origin="", notes=[]))
 
 
 def _strike_units(state: State, strike: Strike) -> Flow[None]:
@@ -203,6 +206,10 @@ class AimPolicy(Policy):
 
     syntax, example = "targets {how}", "targets best"
     help = "Use the targets in your `attack` order. Where it has none, or with `best`, take the most promising."
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return faces(view, SHIPS | SUBMARINES)
 
 
 class Aiming(UnitDecision):

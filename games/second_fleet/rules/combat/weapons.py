@@ -1,6 +1,6 @@
 """Works out what each unit adds to an attack (10.2), and the ammunition that it uses (20.2 to 20.4, 21.2, 24.1)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -143,14 +143,28 @@ class Strike(Struct):
                 rule = {"surface": "20.2", "submarine": "20.3", "air": "20.4"}[unit.arm]
                 raise Illegal(f"{source[0].name} has too few {source[1].upper()} boxes left", rule)
 
+    def _handicaps(self, state: State, unit: Unit) -> Iterator[str]:
+        """Yield each reason for halving a unit's value (16.1, 22.2, 24.7)."""
+        if self.kind == "bombing" and state.is_dark(self.hex) and not state.has_trait(unit, "all-weather"):
+            yield "in darkness"
+        if unit.name in self.extending and self.kind != "asw":
+            yield "at extended range"
+        if unit.deep and self.kind == "torpedo":
+            yield "in deep mode"
+
+    def notes(self, state: State) -> list[str]:
+        """Say whose values are halved or multiplied, and why."""
+        changed: dict[str, list[str]] = {}
+        for shot in self.shots:
+            reasons = [f"halved {why}" for why in self._handicaps(state, state.units[shot.unit])]
+            for reason in reasons + [shot.salvo] * (shot.salvo != "normal"):
+                changed.setdefault(reason, []).append(shot.unit)
+        return [f"{', '.join(units)} {reason}" for reason, units in changed.items()]
+
     def shot_points(self, state: State, shot: Shot) -> int:
         unit, points = state.units[shot.unit], shot.weapon(state, self.kind)[1]
-        if self.kind == "bombing" and state.is_dark(self.hex) and not state.has_trait(unit, "all-weather"):
-            points = half_up(points)
-        if unit.name in self.extending and self.kind != "asw":
-            points = half_up(points)
-        if unit.deep and self.kind == "torpedo":
-            points //= 2
+        for _ in self._handicaps(state, unit):
+            points = points // 2 if unit.deep else half_up(points)
         if shot.salvo == "nuclear":
             ships = len(state.units_in(self.hex, other(self.side), "surface"))
             return points * (3 if self.kind == "asw" else warhead_multiplier(ships))
