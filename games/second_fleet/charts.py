@@ -31,7 +31,14 @@ _SUBMARINES = {"noisy-SN": "Soviet SN, noisy", "NATO": "Any of NATO's"}
 
 
 def charts_of(pack: Components) -> list[Chart]:
-    return [*_combat(pack), *_aircraft(pack), *_places(pack), *_victory(pack), *_weather_and_politics(pack), *_forces(pack)]
+    return [
+        *_combat(pack),
+        *_aircraft(pack),
+        *_places(pack),
+        *_victory(pack),
+        *_weather_and_politics(pack),
+        *_forces(pack),
+    ]
 
 
 def _cells(row: Row, column: str, values: Iterable[object]) -> list[Cell]:
@@ -78,7 +85,10 @@ def _combat(pack: Components) -> Iterator[Chart]:
     note = "Steps lost by the attacker / by the defender. An r sends that side home."
     yield Chart("air-table", "Air combat", ["Die", *columns, "Bounce"], rows, note)
     rows = [
-        [Cell(_SUBMARINES.get(kind, f"Soviet {kind}")), *_cells(pack.charts, "submarine_detection", [f"{most} or less"])]
+        [
+            Cell(_SUBMARINES.get(kind, f"Soviet {kind}")),
+            *_cells(pack.charts, "submarine_detection", [f"{most} or less"]),
+        ]
         for kind, most in pack.charts.submarine_detection.items()
     ]
     note = "SOSUS rolls at -2. A deep boat adds 2, or 4 among sub-oceanic mountains."
@@ -116,7 +126,11 @@ def _aircraft(pack: Components) -> Iterator[Chart]:
 
 def _places(pack: Components) -> Iterator[Chart]:
     rows = [
-        [Cell(zone.title), *_cells(zone, "neighbours", [_zones(pack, zone.neighbours)]), *_fields(zone, "denial", "cargo")]
+        [
+            Cell(zone.title),
+            *_cells(zone, "neighbours", [_zones(pack, zone.neighbours)]),
+            *_fields(zone, "denial", "cargo"),
+        ]
         for zone in pack.zones.values()
     ]
     columns = ["Zone", "Next to", "Sea denial VP", "Soviet cargo VP"]
@@ -190,7 +204,7 @@ def _victory(pack: Components) -> Iterator[Chart]:
 
 
 def _by_roll(pack: Components, *tables: tuple[str, Sequence[object]], first: int = 0) -> list[list[Cell]]:
-    """Return a row for each roll, from lists in `charts.toml`, each given with its name. A short list repeats its end."""
+    """Return a row for each roll, from lists in `charts.toml` with their names. A short list repeats its end."""
     return [
         [
             Cell(str(first + index)),
@@ -224,7 +238,12 @@ def _forces(pack: Components) -> Iterator[Chart]:
         ]
         for level in LEVELS
     ]
-    columns = ["Preparedness", "Soviet parachute markers", "NATO parachute markers", "Reinforcement groups at the start"]
+    columns = [
+        "Preparedness",
+        "Soviet parachute markers",
+        "NATO parachute markers",
+        "Reinforcement groups at the start",
+    ]
     yield Chart("starting-forces", "Preparedness", columns, rows)
     rows = _by_roll(pack, *(("reinforcements", charts.reinforcements[side]) for side in SIDES))
     columns = ["Roll", SIDE_NAMES[SOVIET], SIDE_NAMES[NATO]]

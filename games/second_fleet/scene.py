@@ -7,15 +7,15 @@ from games.kit.orders import Order
 from games.kit.scene import Marker, Objective, Piece, Scene, Score
 from games.kit.sides import SIDES, other
 from games.kit.units import names_of
+from games.second_fleet.counters import COLOURS, KINDS, armament_of, badge_of, details_of
 from games.second_fleet.rules.action import DEFERRED_ORDERS
 from games.second_fleet.rules.airfields import check_can_fly
 from games.second_fleet.rules.cap import CAP_RANGE, patrols
-from games.second_fleet.rules.combat.weapons import has_cruise_missile
-from games.second_fleet.rules.damage import CONDITIONS, defense_of
+from games.second_fleet.rules.damage import CONDITIONS
 from games.second_fleet.rules.detection import zone_radius
 from games.second_fleet.rules.forces import forces_of
 from games.second_fleet.rules.invasion import ground_strength
-from games.second_fleet.rules.logistics import STORES, boxes_left, capacity, exhausted
+from games.second_fleet.rules.logistics import exhausted
 from games.second_fleet.rules.politics import ARMISTICE_TRACK
 from games.second_fleet.rules.sailing import SeaMove
 from games.second_fleet.rules.sequence import PHASES
@@ -23,64 +23,11 @@ from games.second_fleet.rules.setup import SettingUp
 from games.second_fleet.rules.victory import loss_points, victory_levels
 from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit, load_orders
 
-KINDS = {
-    "CV": ("carrier", "aircraft carrier"),
-    "BB": ("battleship", "battleship"),
-    "CG": ("cruiser", "missile cruiser"),
-    "CL": ("cruiser", "light cruiser"),
-    "DD": ("destroyer", "destroyer"),
-    "FF": ("frigate", "frigate"),
-    "PC": ("corvette", "patrol squadron"),
-    "AA": ("amphibious", "assault ship"),
-    "CR": ("merchant", "cargo ship"),
-    "CS": ("auxiliary", "combat support ship"),
-    "AM": ("auxiliary", "ammunition ship"),
-    "TK": ("auxiliary", "tanker"),
-    "ST": ("auxiliary", "submarine tender"),
-    "SN": ("submarine", "nuclear submarine"),
-    "SS": ("submarine", "diesel submarine"),
-    "SB": ("submarine", "ballistic missile submarine"),
-    "INT": ("fighter", "interceptor"),
-    "ATK": ("bomber", "attack aircraft"),
-    "RCN": ("patrol", "reconnaissance aircraft"),
-    "AEW": ("aew", "early warning aircraft"),
-    "EW": ("electronic-warfare", "jamming aircraft"),
-}
-COLOURS = {"UK": "#7fa8c9", "NO": "#8fbf9f", "NE": "#e3a95c", "CA": "#c9b3d9", "WG": "#a9adb3"}
-_SPECIALS = {"air": "Bombing", "submarine": "Torpedo", "surface": "Close combat"}
-_SHORT = {"Close anti-air": "close AA", "Area anti-air": "area AA", "Boxes": "boxes:"}
 _KEY = (
     "6-4 is Defense (for aircraft, Anti-Air) and Movement, which for aircraft must cover the way home too. "
     "S or L marks Strategic or Local detection. SSM 10 at 5 is an attack of 10 at up to 5 hexes."
 )
 _DUTIES = {"cap": "on CAP", "cap-over": "CAP driven off", "returning": "away until tonight"}
-
-
-def _details(view: State, unit: Unit) -> dict[str, str]:
-    values = view.face(unit)
-    details = {
-        "Movement": values.movement,
-        "Defense": values.defense and defense_of(view, unit),
-        "SSM": values.ssm and "single-shot" not in unit.spent and f"{values.ssm} at {values.ssm_range}",
-        "ASW": values.asw,
-        "Anti-air" if unit.arm == "air" else "Close anti-air": values.anti_air,
-        "Area anti-air": values.area,
-        "Assault" if unit.type == "AA" else _SPECIALS[unit.arm]: values.special,
-        "Cruise missile": unit.arm != "air" and has_cruise_missile(view, unit) and "1",
-        "VP if lost": abs(loss_points(view, unit)),
-    }
-    if "logistics" in view.options and unit.hex:
-        stores = (store for store in STORES if capacity(view, unit, store))
-        details["Boxes"] = ", ".join(f"{store.upper()} {boxes_left(view, unit, store)}" for store in stores)
-    return {name: str(value) for name, value in details.items() if value}
-
-
-def _armament(view: State, unit: Unit) -> str:
-    """List, for a report, the values that the counter does not show."""
-    shown = ("Movement", "Anti-air") if unit.arm == "air" else ("Movement", "Defense")
-    unused = () if "close-combat" in view.options else ("Close combat",)
-    details = (pair for pair in _details(view, unit).items() if pair[0] not in (*shown, *unused))
-    return ", ".join(f"{_SHORT.get(name, name)} {value}" for name, value in details)
 
 
 def _is_grounded(view: State, unit: Unit) -> bool:
@@ -131,10 +78,10 @@ def _piece(view: State, unit: Unit) -> Piece | None:
         values=f"{values.anti_air if unit.arm == 'air' else values.defense}-{values.movement}",
         colour=COLOURS.get(unit.nation, ""),
         formation=view.group_name(unit.side, unit.group) if unit.group else "",
-        badge=f"-{view.turn - contact.turn}" if contact else "CAP" if unit.duty == "cap" else unit.detected[:1].upper(),
+        badge=badge_of(view, unit),
         spent=unit.damaged or contact is not None,
-        status=[armament, *status] if (armament := _armament(view, unit)) else status,
-        details=_details(view, unit),
+        status=[armament, *status] if (armament := armament_of(view, unit)) else status,
+        details=details_of(view, unit),
     )
 
 

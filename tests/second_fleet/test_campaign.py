@@ -132,6 +132,21 @@ def test_blocked_reinforcements_shift_or_are_lost():
 
 
 @pytest.mark.rule("second-fleet", "26.2a")
+def test_displaced_air_reinforcements_are_placed_one_by_one():
+    state = GAME.opening("campaign")
+    state.turn, state.phase, state.commands["b"].box = 4, "reinforcements", 3
+    state.bases["3334"].damage["airfield"] = 3
+    trial = FleetTrial(state, [0, 0], {"b": "standing placing ask"})
+    first = trial.asked("b").why.split()[0]
+    second = trial.send("b", "pick 1831").asked("b").why.split()[0]
+    trial.send("b", "pick 3926")
+    assert {(trial[name].counter, trial[name].hex) for name in (first, second)} == {
+        ("UK:NIM", "1831"),
+        ("UK:PHN", "3926"),
+    }
+
+
+@pytest.mark.rule("second-fleet", "26.2a")
 def test_an_overstacked_airfield_is_relieved_after_the_action_phase():
     trial = position("3806 = SO:T26 SO:T16C SO:M23 SO:M25 SO:S27", phase="stand-down")
     assert [trial[name].hex == "3806" for name in ("M25", "S27")] == [True, False]

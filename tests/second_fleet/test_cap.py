@@ -178,3 +178,33 @@ def test_a_carriers_patrol_helps_a_port_against_missiles_only_in_an_airfield_hex
     )
     trial.send("a", f"attack {hex} with T26 ssm port")
     assert ("CAP" in [part.why for part in trial.last(Defended).parts]) == helps
+
+
+@pytest.mark.rule("second-fleet", "10.5", "5.4")
+def test_bombers_that_insist_on_a_target_with_no_base_beyond_are_lost_after_the_attack():
+    trial = position("3806 = SO:M23; 2606 = Knox*")
+    assert "would be lost" in trial.refused("a", "attack Knox with M23 bombing").reason
+    assert "the whole flight is lost" in trial.preview("a", "attack Knox with M23 bombing anyway")
+    trial.send("a", "attack Knox with M23 bombing anyway", dice=[0, 9])
+    assert (trial["Knox"].status, trial["M23"].status, trial.state.points) == ("lost", "lost", 4 - 4)
+
+
+@pytest.mark.rule("second-fleet", "5.4")
+@pytest.mark.parametrize(
+    ("units", "order"),
+    [
+        ("3806 = SO:M23; 2806 = Knox*", "attack Knox with M23 bombing anyway"),  # It could land at Pechenga.
+        ("3806 = SO:M23; 1806 = Knox*", "attack Knox with M23 bombing anyway"),
+        ("3806 = SO:S24; 1006 = Knox*", "attack Knox with S24 ssm anyway"),
+    ],
+)
+def test_no_other_flight_may_go_one_way(units, order):
+    assert "hexes long" in position(units).refused("a", order).reason
+
+
+@pytest.mark.rule("second-fleet", "8.4")
+@pytest.mark.parametrize(("answer", "damaged"), [("abort", False), ("hold", True)])
+def test_a_one_way_raid_can_still_be_steered_after_it_meets_a_patrol(answer, damaged):
+    trial = position("3806 = SO:M23; 2206 = Iltrs*; Iltrs cap = UK:HAR", standing={"a": "standing abort ask"})
+    trial.send("a", "attack Iltrs with M23 bombing anyway", dice=[0]).send("a", answer, dice=[0, 6])
+    assert (trial["M23"].status, trial["Iltrs"].damaged) == ("lost", damaged)

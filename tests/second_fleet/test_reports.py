@@ -4,6 +4,8 @@ import pytest
 
 from games.kit.engine.briefing import brief
 from games.second_fleet.position import GAME, FleetTrial, position
+from games.second_fleet.rules.combat.attack import Attack
+from pbem.reports.order_forms import form_of
 
 SORTIE = "into-the-norwegian-sea"
 
@@ -69,7 +71,7 @@ def test_a_report_lists_only_the_standing_orders_that_the_match_can_use():
         return {line.split()[1] for line in brief(FleetTrial(GAME.opening(scenario, options)).table, "a").defaults}
 
     assert listed(SORTIE, "close-combat", "variable-targeting") - listed(SORTIE) == {"reply", "victims"}
-    assert listed("campaign") - listed(SORTIE) == {"invasion", "evacuate", "victims", "set-up"}
+    assert listed("campaign") - listed(SORTIE) == {"invasion", "victims", "set-up"}
     assert listed("campaign", *GAME.options) - listed("campaign") == {
         "anti-air",
         "depth",
@@ -77,3 +79,66 @@ def test_a_report_lists_only_the_standing_orders_that_the_match_can_use():
         "replenishment",
         "reply",
     }
+
+
+@pytest.mark.parametrize(
+    ("scenario", "soviet_only", "nato_only"),
+    [
+        ("campaign", set(), {"evacuate"}),
+        ("north-cape-convoy", {"abort", "cap", "targets"}, {"intercept", "stack"}),
+        (
+            "damn-the-torpedoes",
+            set(),
+            {"allocation", "search", "coordination", "landing", "screen", "stack", "victims"},
+        ),
+    ],
+)
+def test_a_side_is_not_offered_the_other_sides_standing_orders(scenario, soviet_only, nato_only):
+    table = FleetTrial(GAME.opening(scenario)).table
+    soviet, nato = ({line.split()[1] for line in brief(table, side).defaults} for side in "ab")
+    assert (soviet - nato, nato - soviet) == (soviet_only, nato_only)
+
+
+def test_a_preview_and_its_report_show_the_columns_and_every_modifier():
+    trial = position("3313 = NO:F16; 3012 = Otchy*", "period-1 air-range", side="b")
+    order = "attack Otchy with F16 bombing extended"
+    foreseen, report = trial.preview("b", order), trial.send("b", order, dice=[4, 7]).report("b")
+    for text in (foreseen, report):
+        assert "8 points (F16 halved in darkness; F16 halved at extended range)" in text
+        assert "Defense 9 (area 5, close 4), column 9-14" in text
+        assert "-3 alone" in text
+        assert "Otchy, 8 points, column 6-8" in text
+
+
+def test_air_combat_is_reported_with_its_column_and_its_result_in_words():
+    trial = position("3313 cap = NO:F16; 3806 = SO:T26").send("a", "attack 3313 with T26 bombing", dice=[5])
+    assert "8 to 1 (4-1)" in trial.report("a")
+    assert "Die 5: 0/2r (the defenders lose 2 steps and go home)." in trial.report("a")
+
+
+def test_the_natural_order_is_offered_first():
+    trial = position("2820 TG1 = Kiev Frnze; 2822 = Knox")
+    question, view = trial.asked("a"), trial.table.view("a")
+    assert str(next(iter(question.options(view, "Kiev"))).order).startswith("move TG1")
+    assert [str(option.order) for option in question.options(view, None)][:2] == ["activate surface", "pass"]
+    trial = position("3313 = NO:P3; 2820 = Kiev", phase="allocation", turn=4)
+    first = next(iter(trial.asked("b").options(trial.table.view("b"), "P3", [])))
+    assert str(first.order) == "assign P3 to reconnaissance in norwegian"
+
+
+def test_the_prompt_says_what_is_left_to_do():
+    trial = position("2820 = Kiev; 2822 = Knox*")
+    assert prompt(trial, "a").startswith("Move and attack with your ships. Choose a unit")
+    assert prompt(trial.send("a", "move Kiev to 2821"), "a").endswith("open to attack: Knox.")
+
+
+def test_the_maps_form_for_an_attack_has_every_clause_and_offers_extended_range():
+    def fields(parts):
+        return {
+            name for part in parts for name in (fields(part["optional"]) if "optional" in part else [part.get("field")])
+        }
+
+    assert {"over", "extending", "firing"} <= fields(form_of(Attack)["parts"])
+    trial = position("3313 = NO:F16; 2013 = Kiev*", "air-range", side="b")
+    offered = [str(option.order) for option in trial.asked("b").options(trial.table.view("b"), "F16")]
+    assert "attack 2013 with F16 bombing extended" in offered

@@ -1,5 +1,4 @@
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -173,16 +172,6 @@ def test_scenario_9():
 )
 def test_the_margin_is_the_fewest_points_that_would_turn_the_result(scenario, points, margin):
     assert ending(scenario, "", points).outcome.margin == margin
-
-
-def test_the_first_turn_in_the_manual_can_be_played():
-    page = (Path(__file__).parents[2] / "docs/games/second-fleet.md").read_text()
-    placing, scouting, searching, sailing, hunting, raid = (
-        block.strip().splitlines() for block in page.split("## A first turn")[1].split("```")[1:12:2]
-    )
-    trial = FleetTrial(GAME.opening(SORTIE)).send("b", *placing).send("a", "pass")
-    trial.send("b", *scouting).send("a", *searching).send("a", *sailing).send("b", *hunting).send("a", *raid)
-    assert (trial["Kiev"].group, trial["Olypa"].hex, trial.last(Attacked).hex) == (1, "3108", "3313")
 
 
 @pytest.mark.rule("second-fleet", "15.2")

@@ -14,7 +14,15 @@ from games.kit.sides import ALL, Side, other
 from games.kit.units import names_of, stacks_by_hex
 from games.kit.words import listed
 from games.second_fleet.rules import activation, airfields, cap, deep, invasion, logistics, mines, movement
-from games.second_fleet.rules.activation import ForceOrder, arms_left, arms_ready, choose_arm, combat_ships, forces_with, ready_units
+from games.second_fleet.rules.activation import (
+    ForceOrder,
+    arms_left,
+    arms_ready,
+    choose_arm,
+    combat_ships,
+    forces_with,
+    ready_units,
+)
 from games.second_fleet.rules.combat import attack
 from games.second_fleet.rules.deferred import DeferredOrder
 from games.second_fleet.rules.detection import share_markers

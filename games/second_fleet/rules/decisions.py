@@ -13,7 +13,7 @@ from games.kit.questions import Option
 from games.kit.sides import Side
 from games.kit.units import names_of
 from games.second_fleet.rules.victory import worth
-from games.second_fleet.state import AIRCRAFT, COMBAT_SHIPS, SHIPS_PER_HEX, State, Unit
+from games.second_fleet.state import AIRCRAFT, COMBAT_SHIPS, NATO, SHIPS_PER_HEX, State, Unit
 
 
 class OptionalPolicy(Policy):
@@ -50,7 +50,9 @@ def flies_missions(view: State, *missions: str) -> bool:
 def meets_patrols(view: State, *, own_raids: bool) -> bool:
     """Tell whether a patrol could ever meet a flight: the viewer's flight, or else the enemy's."""
     raider, guard = (owns, faces) if own_raids else (faces, owns)
-    return "no-air-activation" not in view.rules.special and raider(view, AIRCRAFT) and guard(view, ("INT", "AEW"))
+    all_on_patrol = "compulsory-cap" in view.rules.special and own_raids == (view.viewer == NATO)
+    grounded = all_on_patrol or "no-air-activation" in view.rules.special
+    return not grounded and raider(view, AIRCRAFT) and guard(view, ("INT", "AEW"))
 
 
 class UnitDecision(Decision[State]):

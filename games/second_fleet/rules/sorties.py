@@ -23,7 +23,14 @@ from games.second_fleet.rules.course import CoursePolicy, Divert
 from games.second_fleet.rules.damage import destroy
 from games.second_fleet.rules.decisions import Proceed, UnitDecision, meets_patrols, pick_hex
 from games.second_fleet.rules.events import Moved, announce
-from games.second_fleet.rules.flights import Flight, bases_in_reach, check_room_tonight, foreign_strikers, plan_raid, plan_transfer
+from games.second_fleet.rules.flights import (
+    Flight,
+    bases_in_reach,
+    check_room_tonight,
+    foreign_strikers,
+    plan_raid,
+    plan_transfer,
+)
 from games.second_fleet.state import NATO, SOVIET, WARPLANES, State, Unit, half_up
 
 
@@ -123,7 +130,11 @@ class Aborting(Rerouting):
     standing = AbortPolicy
 
     def decide(self, view: State, policy: AbortPolicy) -> Order:
-        if policy.when == "never" or not any(view.units[name].damaged for name in self.units):
+        if (
+            policy.when == "never"
+            or not self.flight.landing
+            or not any(view.units[name].damaged for name in self.units)
+        ):
             return Hold()
         if policy.instead and is_allowed(self.verify, view, Retarget(policy.instead)):
             return Retarget(policy.instead)
@@ -138,7 +149,9 @@ def _homeward(state: State, flight: Flight) -> Flight:
     if not base:
         force = state.surviving(flight.units)
         fields = [] if any(unit.carrier for unit in force) else airfields_for(state, force)
-        near = (hex for hex in state.nearest_first(flight.here, fields) if state.distance(flight.here, hex) <= flight.left)
+        near = (
+            hex for hex in state.nearest_first(flight.here, fields) if state.distance(flight.here, hex) <= flight.left
+        )
         if not (base := next(near, "")):
             return replace(flight, out=[], strike=None)
     return plan_transfer(state, replace(flight, refuel=False), [], base)

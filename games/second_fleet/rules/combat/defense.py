@@ -34,7 +34,8 @@ class Defended(Event):
 
     def text(self) -> str:
         roll = f"die {self.die}{format_modifiers(self.modifiers)}"
-        return f"Defense {self.strength} ({format_parts(self.parts)}){format_column(self.column)}: {roll}; modifier {self.result}."
+        value = f"Defense {self.strength} ({format_parts(self.parts)})"
+        return f"{value}{format_column(self.column)}: {roll}; modifier {self.result}."
 
 
 def area_defenders(state: State, strike: Strike) -> list[Unit]:
