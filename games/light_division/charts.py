@@ -22,8 +22,9 @@ _NATIONS = {
 }
 
 
-def charts_of(pack: Components) -> Sequence[Chart]:
-    return [_combat_results(pack), _terrain(pack), _multipliers(pack), *_places(pack), *_air(pack), *_arrivals(pack)]
+def charts_of(components: Components) -> Sequence[Chart]:
+    tables = _combat_results(components), _terrain(components), _multipliers(components)
+    return [*tables, *_places(components), *_air(components), *_arrivals(components)]
 
 
 def _cell(row: Row, column: str, text: object = None) -> Cell:
