@@ -122,6 +122,8 @@ def _air(pack: Components) -> Iterator[Chart]:
         for row in pack.source.rows("air_superiority.csv", schema.AirResults)
     ]
     note = "A: the attacker wins. D: the defender wins. NE: neither. The number is how many units the loser loses."
+    odds = next(row for row in pack.source.rows("odds.csv", schema.Headings) if row.terrain == AIR)
+    note += " The odds over the columns are reconstructed." * _cell(odds, "odds").reconstructed
     yield Chart("air-superiority", "Air Superiority Table", ["Die", *pack.headings[AIR]], rows, note)
     rows = [[_die(row), _cell(row, "eliminated"), _cell(row, "fatigued")] for row in pack.interception.values()]
     note = "The side that holds the air rolls once against the enemy's ground support aircraft."
