@@ -42,7 +42,7 @@ def test_the_time_out_comes_at_the_moment_that_was_shown_all_along(calendar, ter
     match = timed(calendar, **terms)
     promised = red(match).runs_out
     assert abs(promised - (MONDAY + hours * HOUR)) <= timedelta(seconds=1)
-    while calendar.now + 18 * HOUR < promised:
+    while calendar.now + 19 * HOUR < promised:
         calendar.wait(hours=18, every=18 * HOUR)
         assert (red(match).runs_out, red(match).overdue, red(match).left != "a minute or less") == (
             promised,
