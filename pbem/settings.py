@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "pbem.clocks",
     "pbem.notices",
     "pbem.clubs",
+    "pbem.learning",
     "pbem.hosting",
 ]
 AUTH_USER_MODEL = "accounts.Player"

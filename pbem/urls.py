@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("pbem.web.action_urls")),
     path("", include("pbem.web.pack_urls")),
     path("", include("pbem.web.key_urls")),
+    path("", include("pbem.web.learning_urls")),
     path("", include("pbem.web.urls")),
 ]
 handler404 = "pbem.api.protocol.not_found"

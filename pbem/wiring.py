@@ -9,6 +9,7 @@ from pbem.clubs import member_lists, scheduler
 from pbem.clubs import presenters as club_presenters
 from pbem.hosting import alerts
 from pbem.lobby import invitations
+from pbem.learning import lessons
 from pbem.mail import door, inbox, sending
 from pbem.mail.commands import keys
 from pbem.mailbox.models import Mail
@@ -53,6 +54,7 @@ HOOKS = Hooks(
     map_scan=scans.scan_for,
     why_no_substitute=club_presenters.why_no_substitute,
     declining_forfeits=club_presenters.declining_forfeits,
+    staff_idles=lessons.staff_idles,
     receivers=[
         (signals.match_created, report_notes.on_match_created),
         (signals.match_started, vacations.on_started),

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import msgspec
@@ -42,6 +42,14 @@ class Topic(Struct, forbid_unknown_fields=True):
 
     def diagrams(self) -> list[Diagram]:
         return [Diagram.read(token.content) for token in markdown().parse(self.text) if token.info == "diagram"]
+
+    def excerpt(self, query: str = "") -> str:
+        """Return the first sentence that has the most of these words, as plain text."""
+        blocks = pairwise(markdown().parse(self.text))
+        inline = (token.children or () for before, token in blocks if before.type == "paragraph_open")
+        texts = ("".join(" " if each.type == "softbreak" else each.content for each in words) for words in inline)
+        sentences, wanted = [each for text in texts for each in re.split(r"(?<=[.?]) (?=[A-Z])", text)], _stems(query)
+        return max(sentences, key=lambda each: sum(_beginning(w, _stems(each)) > 0 for w in wanted[:10]), default="")
 
     def links(self) -> list[str]:
         inline = (child for token in markdown().parse(self.text) for child in token.children or ())

@@ -1,15 +1,16 @@
 """Read and write JSON, check tokens, limit requests, and answer refusals."""
 
 import re
-from collections.abc import Mapping
-from typing import IO, Any
+from collections.abc import Iterable, Mapping
+from typing import IO, Annotated, Any
 
 import msgspec
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.defaults import page_not_found
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
 from rest_framework import exceptions
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.parsers import BaseParser
@@ -17,14 +18,27 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.response import Response
 from rest_framework.throttling import UserRateThrottle
 
+from games.kit import errors
+from games.kit.contract import AnyGame
 from games.kit.engine.dry_run import Foreseen, PartlyWrong
-from games.kit.errors import Fault, Refused
+from games.kit.errors import Refused
 from pbem.accounts.models import ApiToken, Player
 from pbem.accounts.tokens import find_token
 from pbem.matches.referee import Late
 
 MOST_BYTES = 2 << 20
 _NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
+
+
+class Fault(errors.Fault, frozen=True):
+    """Says what is wrong with one line. `line` counts from 1, and 0 means the submission as a whole."""
+
+    topic: Annotated[str, Meta(description="The slug of the topic that explains `rule`, or empty.")] = ""
+
+
+def with_topics(faults: Iterable[errors.Fault], game: AnyGame | None) -> list[Fault]:
+    topics = ((fault, game.reference.for_rule(fault.rule) if game else None) for fault in faults)
+    return [Fault(**asdict(fault), topic=topic.slug if topic else "") for fault, topic in topics]
 
 
 class Problem(Struct):
@@ -99,10 +113,12 @@ class Throttle(UserRateThrottle):
 
 def explain(error: Exception, context: Mapping[str, Any]) -> Response | None:
     """Answer a refusal with a `Problem`. Anything else is a fault of ours, and is left to Django."""
-    if isinstance(error, PartlyWrong):
-        return Response(PartialPreview(str(error), error.faults, error.rest.foreseen), 422)
     if isinstance(error, Refused):
-        return Response(Problem(str(error), error.faults), 409 if isinstance(error, Late) else 422)
+        viewing = getattr(context["view"], "viewing", None)
+        faults = with_topics(error.faults, viewing.match.rules if viewing else None)
+        if isinstance(error, PartlyWrong):
+            return Response(PartialPreview(str(error), faults, error.rest.foreseen), 422)
+        return Response(Problem(str(error), faults), 409 if isinstance(error, Late) else 422)
     if isinstance(error, Http404):
         error = exceptions.NotFound()
     if isinstance(error, RequestDataTooBig):

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from pbem.api import actions
-from pbem.api.endpoints import account, chat, games, history, index, keys, lobby, maps, packs, play, recovery
+from pbem.api.endpoints import account, chat, games, history, index, keys, lobby, maps, packs, play, recovery, reference
 
 _match = [
     path("", lobby.Match.as_view(), name="match"),
@@ -21,6 +21,7 @@ _match = [
     path("resign/", play.Resign.as_view(), name="resign"),
     path("draw/", play.Draw.as_view(), name="draw"),
     path("board/", maps.Board.as_view(), name="board"),
+    path("charts/", reference.MatchCharts.as_view(), name="match-charts"),
     path("overlays/", maps.Overlays.as_view(), name="overlays"),
     path("map.png", maps.MapPng.as_view(), name="map-png"),
     path("map.svg", maps.MapSvg.as_view(), name="map-svg"),
@@ -48,6 +49,9 @@ _api: list[URLPattern | URLResolver] = [
     path("games/", games.Games.as_view(), name="games"),
     path("games/<slug:name>/", games.Game.as_view(), name="game"),
     path("games/<slug:name>/syntax/", games.Syntax.as_view(), name="syntax"),
+    path("games/<slug:name>/rules/", reference.Rules.as_view(), name="rules"),
+    path("games/<slug:name>/rules/<str:topic>/", reference.Rule.as_view(), name="rule"),
+    path("games/<slug:name>/charts/", reference.Charts.as_view(), name="charts"),
     path("challenges/", lobby.Challenges.as_view(), name="challenges"),
     path("watchable/", lobby.Watchable.as_view(), name="watchable"),
     path("matches/", lobby.Matches.as_view(), name="matches"),

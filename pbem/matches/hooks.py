@@ -41,6 +41,8 @@ class Hooks:
     map_scan: Callable[[Match], Underlay | None]
     why_no_substitute: Callable[[Match], str]
     declining_forfeits: Callable[[Match], bool]
+    staff_idles: Callable[[Match], bool]
+    """Tells whether the staff only passes, as it does in most lessons."""
     receivers: Sequence[tuple[Signal, Callable[..., None]]]
 
 

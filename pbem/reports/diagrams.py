@@ -6,6 +6,7 @@ from functools import lru_cache
 from PIL import Image
 
 from games.kit.contract import AnyGame
+from games.kit.diagrams import Diagram
 from games.kit.scene import Area, Scene
 from pbem.reports import counters, shading
 from pbem.reports.canvas import Canvas
@@ -13,8 +14,14 @@ from pbem.reports.geometry import geometry_of
 from pbem.reports.svg import document, rasterise
 from pbem.reports.terrain import Region
 
-SCALE = 1.5
+SCALE = 1.7
 """Pixels to a drawing unit. A page shows a diagram at half this size, so that it is sharp on a phone."""
+
+
+def diagram_size(game: AnyGame, diagram: Diagram) -> tuple[int, int]:
+    """Return the width and height at which a page shows a diagram."""
+    box = geometry_of(diagram.board(game.sample_board)).bounds
+    return round(box.width * SCALE / 2), round(box.height * SCALE / 2)
 
 
 @lru_cache(maxsize=256)

@@ -54,6 +54,7 @@ class Query(forms.Form):
     page = Number(1)
     after = Number(-1)
     pack = Text()
+    q = Text(200)
 
 
 class SignIn(forms.Form):

@@ -31,11 +31,15 @@ def draft_player(table: Table, side: Side, chance: random.Random) -> str:
 
 def idle_player(table: Table, side: Side, chance: random.Random) -> str:
     """Pass where the rules allow it, and otherwise do as the staff would."""
+    return "pass" if may_pass(table, side) else staff_player(table, side, chance)
+
+
+def may_pass(table: Table, side: Side) -> bool:
     try:
         check(table, side, "pass")
     except Refused:
-        return staff_player(table, side, chance)
-    return "pass"
+        return False
+    return True
 
 
 def random_player(table: Table, side: Side, chance: random.Random) -> str:

@@ -11,6 +11,7 @@ from games.kit.sides import Side
 from pbem.api.base import Page, Paging, PublicEndpoint, operation
 from pbem.lobby.creation import installed_games
 from pbem.reports.order_forms import form_of
+from pbem.reports.sizes import size_of
 
 
 class ScenarioSummary(Struct):
@@ -20,6 +21,8 @@ class ScenarioSummary(Struct):
     turns: int
     sides: dict[Side, str]
     usual_mails: Annotated[int | None, Meta(description="From both players together, as measured in self-play.")]
+    units: Annotated[int, Meta(description="Both sides' counters, with those that arrive later.")]
+    hexes: int
 
 
 class GameSummary(Struct):
@@ -28,6 +31,8 @@ class GameSummary(Struct):
     revision: int
     scenarios: list[ScenarioSummary]
     options: Annotated[dict[str, str], Meta(description="Each optional rule, and what it does.")]
+    summary: str
+    counter_key: Annotated[dict[str, str], Meta(description="What each figure, badge and look of a counter means.")]
 
 
 class Form(Struct):
@@ -46,7 +51,7 @@ class Grammar(Struct):
     conditions: Annotated[list[Form], Meta(description="What may follow `if` and `until`.")]
 
 
-def _named(name: str) -> AnyGame:
+def game_named(name: str) -> AnyGame:
     if name not in game_names():
         raise Http404
     return find_game(name)
@@ -61,10 +66,13 @@ def _summary(game: AnyGame) -> GameSummary:
             each.turns,
             dict(each.sides or game.sides),
             game.usual_mails.get(each.name),
+            size.units,
+            size.hexes,
         )
         for each in game.scenarios(game.components())
+        for size in [size_of(game, each.name, game.shipped_pack)]
     ]
-    return GameSummary(game.name, game.title, game.revision, scenarios, dict(game.options))
+    return GameSummary(game.name, game.title, game.revision, scenarios, dict(game.options), game.summary, dict(game.counter_key))
 
 
 class Games(PublicEndpoint):
@@ -78,13 +86,13 @@ class Game(PublicEndpoint):
     @operation()
     def get(self, name: str) -> GameSummary:
         """Get a game's scenarios, the shortest first, and its optional rules."""
-        return _summary(_named(name))
+        return _summary(game_named(name))
 
 
 class Syntax(PublicEndpoint):
     @operation()
     def get(self, name: str) -> Grammar:
         """List every order, standing order and condition of a game."""
-        language = _named(name).language
+        language = game_named(name).language
         kinds = (language.orders, language.policies.values(), language.conditions)
         return Grammar(*([Form(**form_of(phrase)) for phrase in phrases] for phrases in kinds))

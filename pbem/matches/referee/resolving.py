@@ -6,10 +6,12 @@ from datetime import timedelta
 from django.db import Error as DatabaseError
 from django.utils import timezone
 
+from games.kit.engine.players import may_pass
 from games.kit.engine.staff_drafts import staff_draft
 from games.kit.errors import DeadEnd
 from pbem.logs import without_message
 from pbem.matches import jobs, outbox, signals
+from pbem.matches.hooks import hooks
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.recording import STAFF_ACT, run_step
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
@@ -93,7 +95,8 @@ def _play(session: MatchTransaction) -> int:
     table, recorder = session.table, session.recorder
     for side, seat in session.seats.items():
         if seat.staff and seat.your_move and not table.ready:
-            text = "\n".join(staff_draft(table, side, up_to_dice=True))
+            passes = hooks().staff_idles(session.match) and may_pass(table, side)
+            text = "pass" if passes else "\n".join(staff_draft(table, side, up_to_dice=True))
             recorder.act(STAFF_ACT, side, text)
             table.submit(side, text)
     if not table.ready or recorder.exhausted:

@@ -6,7 +6,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games.kit.catalogue import find_game, game_names
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.actions import perform
@@ -14,7 +13,7 @@ from pbem.lobby import creation
 from pbem.lobby.actions import JoinMatch, StartMatch
 from pbem.matches.models import Match, Seat
 from pbem.packs import library
-from pbem.web.access import Viewing, complain, match_view, player_of
+from pbem.web.access import Viewing, complain, game_named, match_view, player_of
 from pbem.web.actions import read_action
 from pbem.web.forms import NewMatch, Query, read
 
@@ -28,7 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if not isinstance(request.user, Player):
         return render(request, "web/welcome.html", {"games": creation.installed_games(), "watchable": watchable[:6]})
     seats = Seat.objects.select_related("match").prefetch_related("match__seats__player").order_by("-match__changed")
-    mine = seats.filter(player=request.user)
+    mine = seats.filter(player=request.user, match__lesson=None)
     live = _one_a_match(list(mine.exclude(match__status=Match.Status.FINISHED)))
     finished = Paginator(mine.filter(match__status=Match.Status.FINISHED), _MOST_LISTED).get_page(
         read(Query, request.GET).page
@@ -69,9 +68,7 @@ def _start(request: HttpRequest, game: str, pack: str) -> str:
 @login_required
 @require_http_methods(["GET", "POST"])
 def new_match(request: HttpRequest, name: str) -> HttpResponse:
-    if name not in game_names():
-        raise Http404
-    player, game, pack_id = player_of(request), find_game(name), read(Query, request.GET).pack
+    player, game, pack_id = player_of(request), game_named(name), read(Query, request.GET).pack
     try:
         pack = library.pack_for(player, pack_id, name) if pack_id else game.shipped_pack
     except Refused as refusal:
@@ -83,6 +80,7 @@ def new_match(request: HttpRequest, name: str) -> HttpResponse:
             complain(request, refusal)
     scenarios = game.scenarios(game.components(pack))
     context = {"game": game, "scenarios": scenarios, "packs": library.choices(player, name), "pack_id": pack_id}
+    context["pack"] = pack
     return render(request, "web/new_match.html", context, status=400 if request.method == "POST" else 200)
 
 

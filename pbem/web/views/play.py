@@ -18,6 +18,7 @@ from pbem.matches.models import Match
 from pbem.matches.store import stored_pack
 from pbem.reports.geometry import geometry_of
 from pbem.reports.order_forms import form_of
+from pbem.reports.sizes import size_of
 from pbem.trust.signing import Signature
 from pbem.web import news, positions
 from pbem.web.access import Viewing, complain, match_view, player_of
@@ -33,6 +34,7 @@ def terms_of(match: Match) -> dict[str, Any]:
     game, pack = match.rules, stored_pack(match.pack_id)
     return {
         "scenario": game.scenario(game.components(pack), match.scenario),
+        "size": size_of(game, match.scenario, pack),
         "options": {name: game.options.get(name, "") for name in match.options},
         "provenance": positions.provenance(pack),
     }

@@ -1,0 +1,69 @@
+"""Answers "help" from a game's reference, its charts and its counter key."""
+
+import re
+from collections.abc import Sequence
+
+from games.kit.charts import Chart
+from games.kit.contract import AnyGame
+from games.kit.reference import Topic
+from games.kit.words import listed
+from pbem.learning.charts import charts_of
+from pbem.lobby.creation import installed_games
+from pbem.mail.commands.base import Request
+from pbem.reports import reference_text
+
+_MOST_FOUND = 5
+
+
+def game_and_subject(request: Request, words: str) -> tuple[AnyGame | None, str]:
+    """Return the game that the words name, or else the match's, and the rest of the words."""
+    for game in installed_games():
+        names = {game.name.replace("-", "[ -]"), re.escape(game.title.lower())}
+        if found := re.search(rf"(?:\b(?:in|for|of) )?\b(?:{'|'.join(sorted(names))})\b:?", words):
+            if request.held and game.name == words:  # it may also be the name of a topic or an order
+                continue
+            return game, f"{words[: found.start()]} {words[found.end() :]}".strip() or "rules"
+    return request.held.match.rules if request.held else None, words
+
+
+def answer(request: Request, game: AnyGame, subject: str, *, is_order: bool) -> bool:
+    """Add what the game has on the subject, and tell whether it has any. For an order's word it may only point."""
+    charts, topic = _charts(request, game), game.reference.named(subject)
+    chart = next((each for each in charts if subject in (each.slug, each.title.lower())), None)
+    if subject in ("rules", "topics", "charts") and (game.reference or charts):
+        topics = (f"{each.slug}: {each.title}" for each in game.reference if subject != "charts")
+        request.show(f'The rules of {game.title}, which "help TOPIC" sends', topics, "topic")
+        request.show('The charts, which "help CHART" sends', (f"{c.slug}: {c.title}" for c in charts), "chart")
+    elif subject == "key" and game.counter_key:
+        request.answer.sections += reference_text.counter_key(game)
+    elif chart:
+        request.answer.sections += reference_text.chart_sections(chart)
+        if topic and topic.slug == chart.slug:
+            _send(request, game, topic)
+    elif topic and is_order and subject != topic.slug:
+        request.show("The rule", [f'It is explained in {topic.title}, which "help {topic.slug}" sends.'])
+    elif topic:
+        _send(request, game, topic)
+    else:
+        return False
+    return True
+
+
+def suggestions(game: AnyGame, subject: str) -> str:
+    found = [f'"help {topic.slug}"' for topic in game.reference.search(subject)[:_MOST_FOUND]]
+    return f"The rules speak of it in {listed(found, 'and')}." if found else ""
+
+
+def _charts(request: Request, game: AnyGame) -> Sequence[Chart]:
+    own = charts_of(request.held.match, request.player) if request.held and request.held.match.rules is game else None
+    return game.charts(game.components()) if own is None else own
+
+
+def _send(request: Request, game: AnyGame, topic: Topic) -> None:
+    sections = reference_text.topic_sections(topic)
+    if sections[0] in request.answer.sections:
+        return
+    request.answer.sections += sections
+    request.answer.attachments += reference_text.topic_pictures(game, topic)
+    if charts := [f'"help {slug}"' for slug in topic.charts]:
+        request.show("Its charts", [f"Reply {listed(charts, 'or')}."])
