@@ -8,8 +8,8 @@ from pbem.clocks import presenters as clock_presenters
 from pbem.clubs import member_lists, scheduler
 from pbem.clubs import presenters as club_presenters
 from pbem.hosting import alerts
-from pbem.lobby import invitations
 from pbem.learning import lessons
+from pbem.lobby import invitations
 from pbem.mail import door, inbox, sending
 from pbem.mail.commands import keys
 from pbem.mailbox.models import Mail

@@ -30,6 +30,7 @@ ABANDONED = 4
 class OpenTable(Game[Components, State]):
     name = "open-table"
     title = "Open Table"
+    summary = "Fair dice, sealed notes and decks of cards for any game that you play on your own board."
     sides = PLAYERS
     passes_files = True
     pack_folder = Path(__file__).with_name("pack")

@@ -30,7 +30,9 @@ def start(player: Player, game: AnyGame, lesson: Lesson) -> Match:
         referee.end(earlier.match, "the lesson was started again", decided=False)
     players = [player if side == lesson.side else referee.STAFF for side in SIDES]
     # With no `created_by`, it takes nothing from the player's allowance of matches.
-    match = referee.create_match(game.name, lesson.scenario, players, lesson.options, pack=game.lesson_pack, sandbox=True)
+    match = referee.create_match(
+        game.name, lesson.scenario, players, lesson.options, pack=game.lesson_pack, sandbox=True
+    )
     LessonAttempt.objects.create(match=match, slug=lesson.slug)
     referee.join(match.seat(lesson.side), secrets.token_hex(16), door="web")
     return match

@@ -15,6 +15,7 @@ from pbem.matches.store import Store
 from pbem.matches.window import Window
 from pbem.reports.render import MOST_HTML_BYTES, as_html, as_text, plain_message
 from pbem.reports.report import Attachment, Remark, Report
+from pbem.reports.sizes import size_of
 
 log = logging.getLogger(__name__)
 
@@ -148,7 +149,9 @@ def _report(seat: Seat, status: str, remark: Remark, said: list[chat.Said]) -> R
     if opponent.sealed and seat.your_move:
         report.notes.append(f"{opponent.holder}'s orders are in, and stay sealed until yours are.")
     if status == Notice.Status.INVITED:
-        report.invite(match.rules.scenario(match.rules.components(Store(match).pack), match.scenario), match.options)
+        game, pack = match.rules, Store(match).pack
+        scenario = game.scenario(game.components(pack), match.scenario)
+        report.invite(scenario, size_of(game, match.scenario, pack), match.options)
         report.notes.append(_pack_note(match))
     return report
 

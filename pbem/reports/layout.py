@@ -11,6 +11,7 @@ FIRST_REPORT = (
     'orders. "map PLACE", "reach UNIT" and "range UNIT" each get a picture, and "preview" above orders shows their '
     "costs and odds without sending them."
 )
+RULES_BY_MAIL = '"help rules" lists the rules and charts, and "help key" says what a counter shows.'
 _MOST_EVENT_BYTES = 80_000
 
 
@@ -50,7 +51,7 @@ def lay_out(report: Report) -> Layout:
         how = 'Reply with orders, one to a line, or with "accept" for the staff\'s draft below.'
         how = how if report.draft else "Reply with your orders, one to a line."
         layout.wanted = [f"{report.deadline} {how}".strip(), report.asked.prompt]
-        layout.hint = "" if earlier else FIRST_REPORT
+        layout.hint = "" if earlier else f"{FIRST_REPORT} {RULES_BY_MAIL}" if report.game.counter_key else FIRST_REPORT
     if report.is_receipt:
         events = [each for each in events if not _is_own_move(each, report)]
     if not summary.is_all_told(report.events):

@@ -43,7 +43,11 @@ def _lines(node: SyntaxTreeNode) -> Iterator[str]:
     elif node.type == "table":
         heads, *rows = ([_words(cell) for cell in row.children] for part in node.children for row in part.children)
         for first, *rest in rows:
-            cells = [f"{head}: {cell}" if head and rest[1:] else cell for head, cell in zip(heads[1:], rest, strict=True) if cell]
+            cells = [
+                f"{head}: {cell}" if head and rest[1:] else cell
+                for head, cell in zip(heads[1:], rest, strict=True)
+                if cell
+            ]
             yield f"[{heads[0].lower() or 'row'}] {first}: {'; '.join(cells)}"
     elif node.type in ("bullet_list", "ordered_list"):
         for number, item in enumerate(node.children, start=1):

@@ -1,11 +1,14 @@
 """Renders a report as plain text, which is complete, and as HTML, which is kept small enough for Gmail."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from django.template.loader import render_to_string
 
 from games.kit.errors import is_allowed
+from pbem.reports import citations
 from pbem.reports.layout import Layout, draft_note, lay_out
 from pbem.reports.report import MARKER, Remark, Report, Section
 
@@ -15,7 +18,9 @@ _ROW_LIMITS = (100_000, 300, 150, 60, 25, 5)
 
 
 def as_text(report: Report) -> str:
-    blocks = ("\n".join(lines) for lines in _blocks(report) if lines)
+    blocks = ["\n".join(lines) for lines in _blocks(report) if lines]
+    if note := citations.help_note(blocks, report.game):
+        blocks.insert(next(n for n, block in enumerate(blocks, start=1) if citations.CITATION.search(block)), note)
     lines = "\n\n".join(blocks).splitlines()
     return "\n".join(f"| {line}" if _reads_as_order(report, line) else line for line in lines) + "\n"
 
@@ -40,7 +45,7 @@ def _titled(title: str, lines: Iterable[str]) -> list[str]:
 
 def _section(section: Section) -> list[str]:
     tag = f"[{section.tag}] " if section.tag else ""
-    return _titled(section.title, (f"{tag}{part}" for line in section.lines for part in line.splitlines()))
+    return _titled(section.title, (f"{tag}{part}" for line in section.lines for part in line.splitlines() or [""]))
 
 
 def _blocks(report: Report) -> Iterator[list[str]]:
@@ -74,13 +79,16 @@ def _context(report: Report, layout: Layout, limit: int) -> dict[str, Any]:
     """Return the template's context, with each part cut to `limit` rows."""
     cut = len(report.draft) > limit
 
+    def linked(lines: Iterable[str]) -> list[str]:
+        return [citations.linked(line, report.game, report.link and f"{report.link}rules/") for line in lines]
+
     def shortened(sections: Iterable[Section], *, keep_last: bool = False) -> list[Section]:
         nonlocal cut
         room, kept, way = limit, [], -1 if keep_last else 1
         for section in list(sections)[::way]:
             lines = section.lines[::way][:room][::way]
             room, cut = room - len(lines), cut or len(lines) < len(section.lines)
-            kept += [Section(section.title, lines, section.tag)] if lines else []
+            kept += [Section(section.title, linked(lines), section.tag, section.table)] if lines else []
         return kept[::way]
 
     context = {
@@ -90,5 +98,8 @@ def _context(report: Report, layout: Layout, limit: int) -> dict[str, Any]:
         "trailing": shortened(layout.trailing),
         "draft": report.draft[:limit],
         "draft_note": draft_note(report.draft),
+        "paragraphs": linked(report.remark.paragraphs),
+        "help_note": "" if report.link else citations.help_note(chain.from_iterable(_blocks(report)), report.game),
     }
+    layout = replace(layout, skipped=linked(layout.skipped), highlights=linked(layout.highlights), wanted=linked(layout.wanted))
     return context | {"report": report, "layout": layout, "marker": MARKER, "cut": cut}

@@ -12,6 +12,7 @@ from games.kit.contract import AnyGame, Scenario
 from games.kit.engine.briefing import Asked, Briefing
 from games.kit.events import Event
 from games.kit.scene import Piece, Scene
+from pbem.reports.sizes import Size
 
 if TYPE_CHECKING:
     from pbem.reports.pictures import Picture
@@ -24,11 +25,13 @@ def length_note(game: AnyGame, scenario: str) -> str:
     return f"Measured in self-play, it takes about {math.ceil(mails / 2)} mails from each player." if mails else ""
 
 
-class Section(Struct):
+class Section(Struct, omit_defaults=True):
     title: str
     lines: list[str]
     tag: str = ""
     """Set in brackets before each line. Give one where the lines are orders, so that no reply can send them again."""
+    table: list[list[str]] = []
+    """The same as rows under their headings, which HTML shows in place of the lines."""
 
 
 class Attachment(Struct):
@@ -73,6 +76,7 @@ class Report:
     opponent: str
     remark: Remark
     link: str = ""
+    """The match's page, if players can reach the site."""
     receipt: str = ""
     verdict: str = ""
     deadline: str = ""
@@ -119,15 +123,16 @@ class Report:
             return f"Waiting for {self.opponent}.{when}"
         return when.strip() or "The match begins when both sides have joined."
 
-    def invite(self, scenario: Scenario, options: Sequence[str]) -> None:
+    def invite(self, scenario: Scenario, size: Size, options: Sequence[str]) -> None:
         self.notes[:0] = [
             'To play, reply "join" followed by a few words that nobody could guess. They go into the dice, so that '
             'the host cannot choose them. To turn it down, reply "decline".',
-            scenario.summary,
-            *filter(None, [length_note(self.game, scenario.name)]),
+            *filter(
+                None, [self.game.summary, scenario.summary, f"{size} {length_note(self.game, scenario.name)}".strip()]
+            ),
             *(f"Option {name}: {self.game.options[name]}" for name in options),
-            "You need the game's rulebook. The host can read orders and foresee dice, so a match that matters "
-            "needs a host who is not playing in it.",
+            *(['You need no rulebook: reply "help rules" for the rules and charts.'] if self.game.reference else []),
+            "The host can read orders and foresee dice, so a match that matters needs a host who is not playing in it.",
         ]
 
     def orders_file(self) -> str:

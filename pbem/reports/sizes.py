@@ -6,6 +6,7 @@ from games.kit.cache import Cache
 from games.kit.contract import AnyGame
 from games.kit.packs import Pack
 from games.kit.sides import SIDES
+from games.kit.words import listed
 
 
 class Size(NamedTuple):
@@ -13,6 +14,9 @@ class Size(NamedTuple):
     units: int
     """Both sides' counters, with those that arrive later."""
     hexes: int
+
+    def __str__(self) -> str:
+        return f"It has {listed(self.phrases())}." if any(self) else ""
 
     def phrases(self) -> list[str]:
         counts = [(self.turns, "turn", "s"), (self.units, "unit", "s"), (self.hexes, "hex", "es")]

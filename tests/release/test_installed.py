@@ -5,9 +5,11 @@ import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
+from games.kit.catalogue import find_game
 from tests.hosting.sites import Site
 from tests.mail.correspondence import BLUE, RED
 from tests.mail.servers import Postbox
@@ -49,6 +51,19 @@ def test_nothing_comes_from_the_checkout(host):
     code = "import ambush, games, pbem; print(ambush.__file__, games.__file__, pbem.__file__)"
     assert all(Path(path).is_relative_to(host.pbem.parents[1]) for path in host.run("shell", "-v0", "-c", code).split())
     assert "sacred-oil" in host.run("games")
+
+
+def test_the_wheel_has_the_references_the_lessons_and_the_manual(host):
+    def page(path):
+        with urlopen(f"http://127.0.0.1:{host.web_port}{path}") as answer:
+            return answer.read().decode()
+
+    game = find_game("fifth-corps")
+    assert "Sealed notes" in page("/games/open-table/rules/")
+    assert game.lessons[0].title in page("/lessons/")
+    assert "Standing orders" in page("/manual/playing/")
+    code = "from games.kit.catalogue import find_game; print(find_game('fifth-corps').lesson_pack.hash)"
+    assert host.run("shell", "-v0", "-c", code).strip() == game.lesson_pack.hash
 
 
 def test_a_game_from_another_package_plays_by_mail(host):

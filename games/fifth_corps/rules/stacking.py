@@ -121,7 +121,7 @@ class Overstacked(Decision[State]):
 
     def prompt(self, view: State) -> str:
         choices = listed((f'"{option.order}"' for option in self.choices(view)), "or")
-        return f"{view.theatre.board.label(self.hex)} is overstacked (7.0). Write {choices}."
+        return f"{view.theatre.board.label(self.hex)} is overstacked (rule 7.0). Write {choices}."
 
     def subjects(self, view: State) -> Sequence[str]:
         return standing_subjects(Ground(view).at(self.hex))

@@ -128,7 +128,7 @@ class Resupplying(Decision[State]):
     accepts, standing = (Resupply,), AirheadPolicy
 
     def prompt(self, view: State) -> str:
-        return f'Your airheads can supply two of {listed(self.units)} (15.54). Write "resupply UNIT UNIT".'
+        return f'Your airheads can supply two of {listed(self.units)} (rule 15.54). Write "resupply UNIT UNIT".'
 
     def choices(self, view: State) -> Iterable[Option]:
         return [Option(Resupply(list(pair))) for pair in combinations(self.units, _SUPPLIED_BY_AIR)]

@@ -72,7 +72,9 @@ def _summary(game: AnyGame) -> GameSummary:
         for each in game.scenarios(game.components())
         for size in [size_of(game, each.name, game.shipped_pack)]
     ]
-    return GameSummary(game.name, game.title, game.revision, scenarios, dict(game.options), game.summary, dict(game.counter_key))
+    return GameSummary(
+        game.name, game.title, game.revision, scenarios, dict(game.options), game.summary, dict(game.counter_key)
+    )
 
 
 class Games(PublicEndpoint):

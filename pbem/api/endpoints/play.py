@@ -6,11 +6,12 @@ from msgspec import Meta, Struct
 
 from games.kit.engine.briefing import Asked
 from games.kit.engine.dry_run import Foreseen
-from games.kit.errors import Fault, Refused
+from games.kit.errors import Refused
 from games.kit.language.statements import Standing
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
 from pbem.api.base import Body, Count, MatchEndpoint, SeatEndpoint, Word, operation
+from pbem.api.protocol import Fault, with_topics
 from pbem.lobby.actions import Hash
 from pbem.matches import drafts, referee
 from pbem.matches.drafts import MOST_CHARACTERS
@@ -132,7 +133,7 @@ class Options(OrderingEndpoint):
             raise Refused(f'The map has no hex "{body.target}"')
         options = sketch.options_at(body.target) if body.target and not body.actor else sketch.options(body.actor)
         legal = [LegalOrder(str(order), hex, label) for order, hex, label in options if body.target in (None, hex)]
-        return Choices(sketch.actors, legal, sketch.new_phase, sketch.faults)
+        return Choices(sketch.actors, legal, sketch.new_phase, with_topics(sketch.faults, self.match.rules))
 
 
 class Preview(OrderingEndpoint):

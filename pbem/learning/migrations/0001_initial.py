@@ -5,22 +5,33 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('matches', '0007_fill_in_speakers'),
+        ("matches", "0007_fill_in_speakers"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='LessonAttempt',
+            name="LessonAttempt",
             fields=[
-                ('match', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='lesson', serialize=False, to='matches.match')),
-                ('slug', models.CharField(max_length=100)),
-                ('steps', models.PositiveIntegerField(default=0, help_text="How many of the lesson's steps are done.")),
-                ('events', models.PositiveIntegerField(default=0, help_text='How many events are too old for the next step.')),
-                ('passed', models.BooleanField(default=False)),
+                (
+                    "match",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="lesson",
+                        serialize=False,
+                        to="matches.match",
+                    ),
+                ),
+                ("slug", models.CharField(max_length=100)),
+                ("steps", models.PositiveIntegerField(default=0, help_text="How many of the lesson's steps are done.")),
+                (
+                    "events",
+                    models.PositiveIntegerField(default=0, help_text="How many events are too old for the next step."),
+                ),
+                ("passed", models.BooleanField(default=False)),
             ],
         ),
     ]

@@ -1,19 +1,24 @@
 """Defines the "help" command. To give it more to explain, add a function to `SOURCES`."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 
+from games.kit.contract import AnyGame
 from games.kit.engine.briefing import Usage
 from games.kit.language.frames import frame_of
 from games.kit.language.parser import Language
 from games.kit.syntax import usage
 from games.kit.words import listed
+from pbem.mail.commands import rules_help
 from pbem.mail.commands.base import Request, command
 from pbem.matches.window import Window
 
 Topics = Iterable[tuple[str, str]]
 """Pairs of a word and one line of the help on it. A word may come many times."""
 
+_SUBJECT = r"[a-z0-9.-]*|(?!(?:me|us|is|was|would|will|i|from|your|my|and|needed) )[a-z0-9.:-]+(?: [a-z0-9.:-]+){1,5}"
+"""One word, or a few that do not go on as talk does: "help me out here" is no command."""
 _MOST_BY_OTHER_WORD = 3
 _SHARED = {
     "accept": ("accept [except 3 7 10-12]", "Send the staff's draft, less those lines. Lines of your own can follow."),
@@ -70,20 +75,30 @@ def _by_other_word(request: Request, word: str) -> list[str]:
 SOURCES: list[Callable[[Request], Topics]] = [_commands, _orders, _standing_orders, _conditions]
 
 
-@command("help", r"[a-z-]*", usage="help [WORD]", needs="address")
+@command("help", _SUBJECT, usage="help [WORD]", needs="address")
 def help_(request: Request) -> None:
-    """List the orders and commands, or explain one."""
-    word = request.words
-    if word in ("", "me"):
+    """List the orders and commands, or explain one. "help rules" lists a game's topics and charts."""
+    if request.words in ("", "me"):
         _list_all(request)
         return
-    topics = [topic for source in SOURCES for topic in source(request)]
-    if lines := [line for each, line in topics if each == word] or _by_other_word(request, word):
+    game, word = rules_help.game_and_subject(request, re.sub("^(on|with|about) ", "", request.words))
+    is_own_game = game is (request.held.match.rules if request.held else None)
+    topics = [topic for source in SOURCES for topic in source(request)] if is_own_game else []
+    lines = [line for each, line in topics if each == word] or (_by_other_word(request, word) if is_own_game else [])
+    if lines:
         request.show(f"Help on {word}", lines, "help")
-        return
-    near = [f'"help {each}"' for each in get_close_matches(word, {each for each, _ in topics}, n=2, cutoff=0.7)]
-    advice = f"Try {listed(near, 'or')}." if near else '"help" alone lists all that you can write.'
-    request.tell(f'There is no help on "{word}". {advice}')
+    if not (game and rules_help.answer(request, game, word, is_order=bool(lines))) and not lines:
+        request.tell(f'There is no help on "{word}". {_advice(game, word, topics)}')
+    if game and not is_own_game:
+        request.tell(f'Outside a match of {game.title}, name the game each time, as in "help {game.name} rules".')
+
+
+def _advice(game: AnyGame | None, word: str, topics: Topics) -> str:
+    words = {*(each for each, _ in topics), *(game.reference.topics if game else ())}
+    if near := [f'"help {each}"' for each in get_close_matches(word, words, n=2, cutoff=0.7)]:
+        return f"Try {listed(near, 'or')}."
+    advice = rules_help.suggestions(game, word) if game else rules_help.naming_a_game(word)
+    return f'{advice} "help" alone lists all that you can write.'.strip()
 
 
 def _list_all(request: Request) -> None:
@@ -96,5 +111,6 @@ def _list_all(request: Request) -> None:
         title = f'{"Other orders" if now else "Orders"}, which "help WORD" explains'
         request.show(title, [", ".join(sorted(others))] if others else [], "help")
         request.show("In every game", (": ".join(entry) for entry in _SHARED.values()), "help")
+    request.show("The rules", rules_help.introduction(request), "help")
     commands = (each for each in request.commands.values() if seat or each.needs != "seat")
     request.show("Commands", (f"{each.form.usage}: {each.help}" for each in commands), "help")

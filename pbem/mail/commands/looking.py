@@ -8,7 +8,7 @@ from games.kit.language.lexicon import Lexicon, Thing
 from games.kit.words import listed
 from pbem.mail.commands.base import Request, command
 from pbem.matches.window import Window
-from pbem.reports import contents
+from pbem.reports import contents, reference_text
 from pbem.reports.report import MapRequest
 
 MOST_MAPS, _MOST_NAMED = 3, 6
@@ -23,6 +23,7 @@ def units(request: Request) -> None:
     window = Window.of(request.seat)
     sections = contents.unit_sections(window.briefing, window.board)
     request.answer.sections += sections
+    request.answer.sections += reference_text.counter_key(window.match.rules)
     if not sections:
         request.tell("You have no units.")
 

@@ -20,8 +20,6 @@ def game_and_subject(request: Request, words: str) -> tuple[AnyGame | None, str]
     for game in installed_games():
         names = {game.name.replace("-", "[ -]"), re.escape(game.title.lower())}
         if found := re.search(rf"(?:\b(?:in|for|of) )?\b(?:{'|'.join(sorted(names))})\b:?", words):
-            if request.held and game.name == words:  # it may also be the name of a topic or an order
-                continue
             return game, f"{words[: found.start()]} {words[found.end() :]}".strip() or "rules"
     return request.held.match.rules if request.held else None, words
 
@@ -47,6 +45,23 @@ def answer(request: Request, game: AnyGame, subject: str, *, is_order: bool) -> 
     else:
         return False
     return True
+
+
+def introduction(request: Request) -> list[str]:
+    if request.held is None:
+        return [naming_a_game("rules")]
+    game = request.held.match.rules
+    topics = (
+        '"help rules" lists the topics and charts. "help" with a topic, a chart or a rule\'s number sends that one.'
+    )
+    return [topics] * bool(game.reference) + ['"help key" says what a counter shows.'] * bool(game.counter_key)
+
+
+def naming_a_game(subject: str) -> str:
+    names = [game.name for game in installed_games() if game.reference]
+    if not names:
+        return ""
+    return f'For the rules, name the game, as in "help {names[0]} {subject}". The games are {listed(names)}.'
 
 
 def suggestions(game: AnyGame, subject: str) -> str:

@@ -46,4 +46,6 @@ def manual(request: HttpRequest, page: str) -> HttpResponse:
         return reverse("learning:manual", args=[found[1]]) if found else ""
 
     heading, _, text = files[page].read_text(encoding="utf-8").partition("\n")
-    return render(request, "learning/manual.html", {"title": heading.lstrip("# "), "text": markup.as_html(text, target)})
+    return render(
+        request, "learning/manual.html", {"title": heading.lstrip("# "), "text": markup.as_html(text, target)}
+    )

@@ -84,7 +84,9 @@ def _html(book: Book, topic: Topic) -> SafeString:
 
     def figure(number: int) -> str:
         diagram, url = diagrams[number - 1], reverse("learning:diagram", args=[book.game.name, topic.slug, number])
-        image = format_html('<img src="{}" width="{}" height="{}" alt="Diagram">', url, *diagram_size(book.game, diagram))
+        image = format_html(
+            '<img src="{}" width="{}" height="{}" alt="Diagram">', url, *diagram_size(book.game, diagram)
+        )
         return format_html("<figure>{}<figcaption>{}</figcaption></figure>", image, diagram.caption)
 
     return markup.as_html(topic.text, book.link, figure)
