@@ -101,5 +101,7 @@ def _context(report: Report, layout: Layout, limit: int) -> dict[str, Any]:
         "paragraphs": linked(report.remark.paragraphs),
         "help_note": "" if report.link else citations.help_note(chain.from_iterable(_blocks(report)), report.game),
     }
-    layout = replace(layout, skipped=linked(layout.skipped), highlights=linked(layout.highlights), wanted=linked(layout.wanted))
+    layout = replace(
+        layout, skipped=linked(layout.skipped), highlights=linked(layout.highlights), wanted=linked(layout.wanted)
+    )
     return context | {"report": report, "layout": layout, "marker": MARKER, "cut": cut}

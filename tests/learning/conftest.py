@@ -16,9 +16,9 @@ MOVING = dedent("""\
     ```
 
     ```diagram
-    caption = "R1 walks into the woods."
+    caption = "R1 walks into the village."
     size = [3, 2]
-    terrain = { woods = ["0202"] }
+    terrain = { village = ["0202"] }
     pieces = [{ name = "R1", side = "a", hex = "0101", symbol = "infantry" }]
     arrows = [{ kind = "move", side = "a", path = ["0101", "0201", "0202"] }]
     ```""")
@@ -27,7 +27,7 @@ TOPICS = [
     Topic("fighting", "Close combat", "Squads fight.\n\n## Cover\n\n- Woods give shelter.", ["3.1"], [], ["crt"]),
 ]
 STEPS = [
-    LessonStep("Lay a mine.", ["lay 0701"], "It is hidden.", event="TurnBegan"),
+    LessonStep("Move R2.", ["move R2 to 0304"], "It walked.", event="Moved"),
     LessonStep("Walk to 0303.", ["move R1 to 0303"], "That was [a move](moving).", until="R1 in 0303"),
 ]
 LESSONS = [Lesson(slug, slug.title(), "village", "a", "Red begins.", STEPS) for slug in ("first", "second")]

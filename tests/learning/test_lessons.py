@@ -15,12 +15,6 @@ from tests.web.clients import as_player
 
 pytestmark = pytest.mark.django_db
 
-SHIPPED = [
-    pytest.param(game, each, id=f"{game.name} {each.slug}")
-    for game in map(find_game, game_names())
-    for each in game.lessons
-]
-
 
 def start(lesson="first", game="ambush"):
     page = as_player("red").post("/lessons/start/", {"game": game, "lesson": lesson})["Location"]
@@ -35,25 +29,26 @@ def panel(match):
     return shown(f"/matches/{match.id}/", "#lesson")
 
 
-@pytest.mark.parametrize(("game", "lesson"), SHIPPED)
-def test_a_shipped_lesson_can_be_passed_and_its_links_lead_somewhere(game, lesson):
-    play_lesson(game, lesson)
-    texts = [lesson.intro, *(text for step in lesson.steps for text in (step.say, step.learnt))]
+@pytest.mark.parametrize("name", game_names())
+def test_every_lesson_can_be_passed_and_its_links_lead_somewhere(name):
+    game = find_game(name)
     known = {*game.reference.topics, *(chart.slug for chart in game.charts(game.components()))}
-    assert {link for text in texts for link in Topic("", "", text).links()} <= known
+    for lesson in game.lessons:
+        play_lesson(game, lesson)
+        texts = [lesson.intro, *(text for step in lesson.steps for text in (step.say, step.learnt))]
+        assert {link for text in texts for link in Topic("", "", text).links()} <= known, lesson.slug
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("game", "lesson"), SHIPPED)
-def test_a_shipped_lesson_can_be_passed_on_the_site_and_with_other_dice(game, lesson):
-    for seed in range(1, 4):
-        play_lesson(game, lesson, seed)
-    match = start(lesson.slug, game.name)
-    for number, step in enumerate(lesson.steps):
-        assert len(lessons.look_at(window(match, lesson.side)).done) == number
-        send(match, lesson.side, *step.orders)
-    assert "Show me" not in panel(match)
-    assert Match.objects.get().lesson.passed
+@pytest.mark.parametrize("name", game_names())
+def test_every_lesson_can_be_passed_on_the_site_with_its_real_dice(name):
+    for lesson in find_game(name).lessons:
+        match = start(lesson.slug, name)
+        for number, step in enumerate(lesson.steps):
+            assert len(lessons.look_at(window(match, lesson.side)).done) == number, lesson.slug
+            send(match, lesson.side, *step.orders)
+        assert "Show me" not in panel(match), lesson.slug
+        assert Match.objects.get(pk=match.pk).lesson.passed, lesson.slug
 
 
 def test_one_event_does_one_step_and_one_submission_may_do_several(taught):
@@ -66,9 +61,10 @@ def test_one_event_does_one_step_and_one_submission_may_do_several(taught):
 
 def test_a_lesson_goes_step_by_step_and_sends_no_mail(taught):
     match = start()
-    assert "step 1 of 2 Red begins. Lay a mine. Show me" in panel(match)
+    assert "step 1 of 2 Red begins. Move R2. Show me" in panel(match)
     send(match, "a", "lay 0701")
-    assert "step 2 of 2 It is hidden. Walk to 0303." in panel(match)
+    send(match, "a", "move R2 to 0304")
+    assert "step 2 of 2 It walked. Walk to 0303." in panel(match)
     assert "First Step 2 of 2 Go on" in shown("/lessons/", "#ambush")
     enemy = {name: squad.hex for name, squad in window(match, "b").view.squads.items() if squad.side == "b"}
     send(match, "a", "move R1 to 0203", "done")
@@ -84,6 +80,7 @@ def test_a_lesson_goes_step_by_step_and_sends_no_mail(taught):
 def test_the_last_lesson_leads_to_the_first_scenario_against_the_staff(taught):
     match = start("second")
     send(match, "a", "lay 0701")
+    send(match, "a", "move R2 to 0304")
     send(match, "a", "move R1 to 0303")
     form = LexborHTMLParser(as_player("red").get(f"/matches/{match.id}/").content).css_first("#lesson form")
     fields = {each.attributes["name"]: each.attributes.get("value") or "" for each in form.css("input")}

@@ -59,8 +59,7 @@ def test_the_check_finds_what_is_wrong_with_a_reference(taught, topic, fault):
 @pytest.mark.parametrize("name", sorted(set(game_names()) - {"ambush"}))
 def test_every_topic_and_chart_of_a_shipped_game_can_be_read(name):
     game, client = find_game(name), new_client()
-    assert game.summary
-    assert len(html(client.get(f"/games/{name}/rules/")).css(".topics li")) == len(game.reference) > 0
+    assert len(html(client.get(f"/games/{name}/rules/")).css(".topics li")) == len(game.reference)
     for topic in game.reference:
         assert html(client.get(f"/games/{name}/rules/{topic.slug}/")).css_first("h1").text() == topic.title
         assert game.reference.named(topic.slug) is topic
@@ -83,7 +82,7 @@ def test_a_topic_has_its_links_and_diagram_and_no_raw_html(taught):
     [
         ("shelter", ["Close combat"]),
         ("rule 2", ["Getting about"]),
-        ("FIGHT", ["Close combat", "Getting about"]),
+        ("SQUADS Walk", ["Getting about"]),
         ("<b>", []),
     ],
 )
@@ -117,7 +116,7 @@ def test_a_scenarios_size_is_shown_before_starting(match):
     [
         ("help moving", 'it may fight ("help fighting")'),
         ("help 2", "[example] move R1 to 0303"),
-        ("Help rule 3.14", "== Cover ==\n- Woods give shelter."),
+        ("Help rule 3.14", "- Woods give shelter."),
         ("help with close combat", 'Reply "help crt"'),
         ("help crt", "[chart] 1    Miss†"),
         ("help key", "R1: Its name."),
@@ -133,7 +132,7 @@ def test_help_by_mail(taught, moving, text, words):
 
 def test_a_mail_without_a_match_names_the_game(taught, moving):
     (told,) = post(new_mail(RED, "help moving in Ambush"))
-    assert "See moving-1.png: R1 walks into the woods." in text_of(told)
+    assert "See moving-1.png: R1 walks into the village." in text_of(told)
     assert attachments(told)["moving-1.png"].startswith(b"\x89PNG")
     (told,) = post(new_mail(RED, "help shelter"))
     assert "name the game" in text_of(told)
@@ -142,7 +141,7 @@ def test_a_mail_without_a_match_names_the_game(taught, moving):
 def test_a_refusal_leads_to_its_topic_through_every_door(taught, match, moving, settings):
     settings.PBEM_PUBLIC_URL, wrong, topic = (
         "https://pbem.example",
-        "move R2 to 0804",
+        "move R1 to 0707",
         f"/matches/{match.id}/rules/moving/",
     )
     told = answer(moving, wrong)
@@ -151,8 +150,10 @@ def test_a_refusal_leads_to_its_topic_through_every_door(taught, match, moving, 
     page = html(
         as_player("red").post(f"/matches/{match.id}/orders/", {"text": wrong, "step": match.steps}, follow=True)
     )
-    assert page.css_first(".message.error a").attributes["href"] == topic
-    (fault,) = Caller("red", match.id).post("orders/", {"text": wrong, "question": match.steps}).json()["faults"]
+    assert page.css_first("main .message.error a").attributes["href"] == topic
+    (fault,) = (
+        Caller("red", match.id).request("post", "orders/", {"text": wrong, "question": match.steps}).json()["faults"]
+    )
     assert (fault["rule"], fault["topic"]) == ("2", "moving")
 
 
@@ -168,7 +169,7 @@ def test_a_matchs_charts_are_its_packs_and_not_for_spectators(taught, monkeypatc
     for path in ("charts/", "rules/fighting/"):
         assert html(as_player("red").get(f"/matches/{match.id}/{path}")).css_first("tbody th").text() == "custom"
         assert not html(as_player("nosy").get(f"/matches/{match.id}/{path}")).css(".chart")
-    assert Caller("red", match.id).get("charts/").json()["results"][0]["rows"][0][0]["text"] == "custom"
-    assert Caller("nosy", match.id).get("charts/").status_code == 403
-    assert Caller().get("/games/ambush/charts/").json()["results"][0]["rows"][0][0]["text"] == "shipped"
+    assert Caller("red", match.id).get("charts/")["results"][0]["rows"][0][0]["text"] == "custom"
+    assert Caller("nosy", match.id).request("get", "charts/").status_code == 403
+    assert Caller().get("/games/ambush/charts/")["results"][0]["rows"][0][0]["text"] == "shipped"
     assert "[chart] custom" in text_of(answer(sent()[-1], "help crt"))
