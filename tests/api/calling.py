@@ -13,7 +13,7 @@ from tests.matches.playing import player
 
 
 def documented_path(route):
-    for converter in ("<slug:", "<int:"):
+    for converter in ("<slug:", "<int:", "<str:"):
         route = route.replace(converter, "{")
     return "/" + route.replace(">", "}")
 
