@@ -45,7 +45,8 @@ COUNTER_KEY = {
     "No S or L": "A ship or submarine that is not detected, and cannot be attacked.",
     "Pale": "Damaged: slower and weaker, and the next hit destroys it.",
     "-2": "Under double-blind, an enemy that was last seen here, that many turns ago.",
-    "TF1, TG1": "Its Task Force or Task Group, which moves and fights as one.",
+    "TF1, TG1": "On a card or in a unit list, its Task Force or Task Group, which moves and fights as one.",
+    "Number on black": "How many counters are stacked in the hex, aircraft included.",
     "Colour": "The Soviets are red. Each NATO nation has a colour of its own.",
     "SSM 10 at 5": "In a unit list, missiles that attack with 10 points at up to 5 hexes.",
 }

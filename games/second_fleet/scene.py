@@ -20,7 +20,7 @@ from games.second_fleet.rules.politics import ARMISTICE_TRACK
 from games.second_fleet.rules.sailing import SeaMove
 from games.second_fleet.rules.sequence import PHASES
 from games.second_fleet.rules.setup import SettingUp
-from games.second_fleet.rules.victory import loss_points, victory_levels
+from games.second_fleet.rules.victory import in_own_port, loss_points, victory_levels
 from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit, load_orders
 
 _KEY = (
@@ -85,6 +85,12 @@ def _piece(view: State, unit: Unit) -> Piece | None:
     )
 
 
+def _home_ports(view: State) -> list[str]:
+    """Return the ports in which a ship scores by ending the game (13.1)."""
+    awards = [award for award in view.rules.ending if award.terrain == "port"]
+    return [hex for hex in view.bases if any(in_own_port(view, hex, award) for award in awards)]
+
+
 def _markers(view: State) -> Iterator[Marker]:
     for hex, count in view.mines.items():
         yield Marker(hex=hex, label=f"M{count}", meaning="Mines, and how many", kind="hazard")
@@ -97,6 +103,14 @@ def _markers(view: State) -> Iterator[Marker]:
             yield Marker(hex=hex, label=str(ground_strength(view, hex, side)), meaning="Ground strength", side=side)
         if garrison.captured:
             yield Marker(hex=hex, label="SU", meaning="Held by the Soviets", kind="objective", side=SOVIET)
+    for hex in _home_ports(view):
+        yield Marker(
+            hex=hex,
+            label="VP",
+            meaning="Ships score by ending the game here",
+            kind="objective",
+            side=view.pack.bases[hex].side,
+        )
     goals = {hex: award.side for award in view.rules.exits for hex in award.hexes}
     for hex, side in goals.items():
         yield Marker(hex=hex, label="VP", meaning="Ships score by arriving here", kind="objective", side=side)
@@ -179,6 +193,7 @@ def _objectives(view: State) -> Iterator[Objective]:
             yield Objective(hex=hex, points=points, holder=SOVIET if garrison.captured else NATO)
     for hex in dict.fromkeys(hex for award in view.rules.exits for hex in award.hexes):
         yield Objective(hex=hex)
+    yield from (Objective(hex=hex) for hex in _home_ports(view))
 
 
 def overlays_of(view: State, piece: str | None) -> Mapping[str, Iterable[str]]:

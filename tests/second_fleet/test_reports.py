@@ -142,3 +142,8 @@ def test_the_maps_form_for_an_attack_has_every_clause_and_offers_extended_range(
     trial = position("3313 = NO:F16; 2013 = Kiev*", "air-range", side="b")
     offered = [str(option.order) for option in trial.asked("b").options(trial.table.view("b"), "F16")]
     assert "attack 2013 with F16 bombing extended" in offered
+
+
+def test_the_first_scenario_marks_the_ports_that_the_soviets_must_reach():
+    shown = scene(FleetTrial(GAME.opening("standing-naval-force-atlantic")), "b")
+    assert [each.hex for each in shown.objectives] == [each.hex for each in shown.markers] == ["3605", "3705", "3805"]

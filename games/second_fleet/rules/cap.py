@@ -117,7 +117,7 @@ class Release(CapOrder):
         return [Option(cls([actor]))] if actor and actor in view.intentions[side].cap else []
 
 
-def _must_patrol(view: State, side: Viewer) -> bool:
+def _must_patrol(view: State, side: Viewer | None) -> bool:
     return "compulsory-cap" in view.rules.special and side == NATO
 
 

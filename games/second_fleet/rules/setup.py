@@ -280,9 +280,11 @@ class SettingUp(Plan[State, Command[State]]):
         ready = "Set up. Pass to take the ready places, or choose a unit and then its hex; those left out start ready."
         placing = f"{ready} {areas}. " if areas else ""
         fighters = owns(view, ("INT", "AEW"))
-        patrols = "You may assign fighters that are on the map to CAP, to guard their base." if fighters else ""
+        patrols = "You may assign fighters that are on the map to CAP, to guard their base. " if fighters else ""
         strategy = f"Choose a strategy: {', '.join(STRATEGIES)}. " if view.campaign and self.side == SOVIET else ""
-        return f"{strategy}{placing or 'Your forces are in place. Pass to begin. '}{patrols}".strip()
+        if not placing:
+            return f"{strategy}Your forces are in place. {patrols}Pass if you have no orders."
+        return f"{strategy}{placing}{patrols}".strip()
 
     def usable(self, view: State) -> Sequence[type[Order]]:
         return [kind for kind in self.accepts if (view.campaign if kind is Form else kind.is_usable(view, self.side))]
