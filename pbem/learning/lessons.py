@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from django.utils import timezone
 
@@ -28,7 +28,7 @@ def start(player: Player, game: AnyGame, lesson: Lesson) -> Match:
         raise Refused(f"A player may start {MOST_A_DAY} lessons a day")
     for earlier in attempts.filter(match__game=game.name, slug=lesson.slug, match__finished=None):
         referee.end(earlier.match, "the lesson was started again", decided=False)
-    players = [player if side == lesson.side else referee.STAFF for side in SIDES]
+    players: list[Player | Literal["staff"]] = [player if side == lesson.side else referee.STAFF for side in SIDES]
     # With no `created_by`, it takes nothing from the player's allowance of matches.
     match = referee.create_match(
         game.name, lesson.scenario, players, lesson.options, pack=game.lesson_pack, sandbox=True

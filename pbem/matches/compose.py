@@ -63,6 +63,12 @@ def match_link(match: Match) -> str:
     return f"{settings.PBEM_PUBLIC_URL}/matches/{match.id}/" if settings.PBEM_PUBLIC_URL else ""
 
 
+def _rules_link(match: Match) -> str:
+    """Return the public reference, which needs no sign-in, unless the match has charts of its own."""
+    page = f"games/{match.game}" if match.pack_id == match.rules.shipped_pack.hash else f"matches/{match.id}"
+    return f"{settings.PBEM_PUBLIC_URL}/{page}/rules/" if settings.PBEM_PUBLIC_URL else ""
+
+
 def compose(notice: Notice) -> OutgoingMail:
     remark, seat = remark_of(notice), notice.seat
     if seat is None or seat.player is None:
@@ -138,6 +144,7 @@ def _report(seat: Seat, status: str, remark: Remark, said: list[chat.Said]) -> R
     match, opponent = seat.match, seat.opposite()
     report = Report(match.rules, status, match.id, match.title, match.when, seat.side_name, opponent.holder, remark)
     report.link, report.receipt, report.verdict = match_link(match), match.receipt, match.verdict
+    report.rules_link = _rules_link(match)
     report.deadline = hooks().deadline_note(seat)
     report.notes = [note for source in hooks().report_notes for note in source(seat, status)]
     if seat.reported_to == 0:

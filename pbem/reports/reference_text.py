@@ -13,7 +13,7 @@ from pbem.reports.diagrams import diagram_png
 from pbem.reports.report import Attachment, Section
 
 RECONSTRUCTED = "†"
-_WIDEST_TABLE = 100
+_WIDEST_TABLE = 70
 
 
 def topic_sections(topic: Topic) -> list[Section]:
@@ -77,12 +77,18 @@ def chart_sections(chart: Chart) -> list[Section]:
 
 
 def _table_lines(columns: list[str], rows: Sequence[list[str]]) -> list[str]:
-    """Line the columns up or, where that would be too wide for a mail, name the column before each value."""
-    widths = [max(map(len, column)) for column in zip(columns, *rows, strict=True)]
-    if sum(widths) + 2 * len(widths) <= _WIDEST_TABLE:
-        return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in [columns, *rows]]
-    named = ([f"{head}: {cell}" for head, cell in zip(columns, row, strict=True) if cell] for row in rows)
-    return [" | ".join(cells) for cells in named]
+    """Line the columns up, in as many blocks as a mail's width needs. A chart of sentences gets a line to a row."""
+    widths = [max(map(len, column)) + 2 for column in zip(columns, *rows, strict=True)]
+    if widths[0] + 2 * max(widths[1:], default=0) > _WIDEST_TABLE < sum(widths):
+        named = ((row[0], zip(columns[1:], row[1:], strict=True)) for row in rows)
+        return [" | ".join([first, *(f"{head}: {cell}" for head, cell in cells if cell)]) for first, cells in named]
+    blocks = [[0]]
+    for column in range(1, len(columns)):
+        if sum(widths[each] for each in blocks[-1]) + widths[column] > _WIDEST_TABLE:
+            blocks.append([0])
+        blocks[-1].append(column)
+    table = [columns, *rows, [""] * len(columns)]
+    return ["".join(row[n].ljust(widths[n]) for n in block).rstrip() for block in blocks for row in table][:-1]
 
 
 def counter_key(game: AnyGame) -> list[Section]:

@@ -80,7 +80,7 @@ def _context(report: Report, layout: Layout, limit: int) -> dict[str, Any]:
     cut = len(report.draft) > limit
 
     def linked(lines: Iterable[str]) -> list[str]:
-        return [citations.linked(line, report.game, report.link and f"{report.link}rules/") for line in lines]
+        return [citations.linked(line, report.game, report.rules_link) for line in lines]
 
     def shortened(sections: Iterable[Section], *, keep_last: bool = False) -> list[Section]:
         nonlocal cut
@@ -99,7 +99,9 @@ def _context(report: Report, layout: Layout, limit: int) -> dict[str, Any]:
         "draft": report.draft[:limit],
         "draft_note": draft_note(report.draft),
         "paragraphs": linked(report.remark.paragraphs),
-        "help_note": "" if report.link else citations.help_note(chain.from_iterable(_blocks(report)), report.game),
+        "help_note": ""
+        if report.rules_link
+        else citations.help_note(chain.from_iterable(_blocks(report)), report.game),
     }
     layout = replace(
         layout, skipped=linked(layout.skipped), highlights=linked(layout.highlights), wanted=linked(layout.wanted)

@@ -77,6 +77,8 @@ class Report:
     remark: Remark
     link: str = ""
     """The match's page, if players can reach the site."""
+    rules_link: str = ""
+    """The page under which the game's topics are, likewise."""
     receipt: str = ""
     verdict: str = ""
     deadline: str = ""

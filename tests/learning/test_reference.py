@@ -73,6 +73,7 @@ def test_a_topic_has_its_links_and_diagram_and_no_raw_html(taught):
     assert page.css_first("a").attributes["href"] == "/games/ambush/rules/fighting/"
     assert "<script>alert(1)</script>" in page.text()
     assert client.get(page.css_first("img").attributes["src"]).content.startswith(b"\x89PNG")
+    assert client.get("/games/ambush/rules/9.1/")["Location"] == "/games/ambush/rules/?q=9.1"
     assert client.get("/games/ambush/rules/3.14/")["Location"] == "/games/ambush/rules/fighting/"
     assert [cell.text() for cell in html(client.get("/games/ambush/rules/fighting/")).css("td")] == ["Miss†", "Hit"]
 
@@ -130,6 +131,19 @@ def test_help_by_mail(taught, moving, text, words):
     assert words in text_of(answer(moving, text))
 
 
+def test_a_mail_gets_each_topic_once_and_only_a_few(taught, moving):
+    assert text_of(answer(moving, "help moving\nhelp 2\nhelp walk")).count("== Getting about ==") == 1
+    many = "\n".join(f"help open-table {topic.slug}" for topic in find_game("open-table").reference)
+    assert "may ask for 5 topics and charts at most" in text_of(answer(moving, many))
+
+
+def test_a_wide_chart_is_mailed_in_blocks_that_repeat_the_headings():
+    chart = Chart("crt", "CRT", ["Die", *(f"{n}-1" for n in range(1, 20))], [[Cell("1"), *[Cell("D1")] * 19]])
+    lines = reference_text.chart_sections(chart)[0].lines
+    assert [line[:3] for line in lines] == ["Die", "1  ", "", "Die", "1  "]
+    assert (max(map(len, lines)) <= 70, " ".join(lines).count("D1")) == (True, 19)
+
+
 def test_a_mail_without_a_match_names_the_game(taught, moving):
     (told,) = post(new_mail(RED, "help moving in Ambush"))
     assert "See moving-1.png: R1 walks into the village." in text_of(told)
@@ -146,7 +160,7 @@ def test_a_refusal_leads_to_its_topic_through_every_door(taught, match, moving, 
     )
     told = answer(moving, wrong)
     assert 'To have a rule explained, reply "help 2".' in text_of(told)
-    assert f'<a href="https://pbem.example{topic}"' in told.get_body(("html",)).get_content()
+    assert '<a href="https://pbem.example/games/ambush/rules/moving/"' in told.get_body(("html",)).get_content()
     page = html(
         as_player("red").post(f"/matches/{match.id}/orders/", {"text": wrong, "step": match.steps}, follow=True)
     )

@@ -43,6 +43,8 @@ class Request:
     words: str = ""
     """What follows its word."""
     answer: Remark = field(default_factory=lambda: Remark(brief=True))
+    explained: set[str] = field(default_factory=set)
+    """The topics and charts that the answer holds."""
     acknowledgements: list[str] = field(default_factory=list)
     receipted: bool = False
     """Set this where the referee sends a mail of its own in answer."""

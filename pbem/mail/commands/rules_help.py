@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from games.kit.charts import Chart
 from games.kit.contract import AnyGame
+from games.kit.errors import Refused
 from games.kit.reference import Topic
 from games.kit.words import listed
 from pbem.learning.charts import charts_of
@@ -12,7 +13,7 @@ from pbem.lobby.creation import installed_games
 from pbem.mail.commands.base import Request
 from pbem.reports import reference_text
 
-_MOST_FOUND = 5
+MOST_A_MAIL, _MOST_FOUND = 5, 5
 
 
 def game_and_subject(request: Request, words: str) -> tuple[AnyGame | None, str]:
@@ -35,7 +36,8 @@ def answer(request: Request, game: AnyGame, subject: str, *, is_order: bool) -> 
     elif subject == "key" and game.counter_key:
         request.answer.sections += reference_text.counter_key(game)
     elif chart:
-        request.answer.sections += reference_text.chart_sections(chart)
+        if _is_new(request, f"{game.name} chart {chart.slug}"):
+            request.answer.sections += reference_text.chart_sections(chart)
         if topic and topic.slug == chart.slug:
             _send(request, game, topic)
     elif topic and is_order and subject != topic.slug:
@@ -74,11 +76,20 @@ def _charts(request: Request, game: AnyGame) -> Sequence[Chart]:
     return game.charts(game.components()) if own is None else own
 
 
+def _is_new(request: Request, name: str) -> bool:
+    """Count a topic or a chart into the answer, and tell whether it was not there yet."""
+    if name in request.explained:
+        return False
+    if len(request.explained) == MOST_A_MAIL:
+        raise Refused(f"A mail may ask for {MOST_A_MAIL} topics and charts at most")
+    request.explained.add(name)
+    return True
+
+
 def _send(request: Request, game: AnyGame, topic: Topic) -> None:
-    sections = reference_text.topic_sections(topic)
-    if sections[0] in request.answer.sections:
+    if not _is_new(request, f"{game.name} topic {topic.slug}"):
         return
-    request.answer.sections += sections
+    request.answer.sections += reference_text.topic_sections(topic)
     request.answer.attachments += reference_text.topic_pictures(game, topic)
     if charts := [f'"help {slug}"' for slug in topic.charts]:
         request.show("Its charts", [f"Reply {listed(charts, 'or')}."])

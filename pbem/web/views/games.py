@@ -42,8 +42,8 @@ def manual(request: HttpRequest, page: str) -> HttpResponse:
         raise Http404
 
     def target(href: str) -> str:
-        found = re.fullmatch(r"([a-z-]+)\.md(?:#.*)?", href)
-        return reverse("learning:manual", args=[found[1]]) if found else ""
+        found = re.fullmatch(r"([a-z-]+)\.md(#.*)?", href)
+        return reverse("learning:manual", args=[found[1]]) + (found[2] or "") if found else ""
 
     heading, _, text = files[page].read_text(encoding="utf-8").partition("\n")
     return render(

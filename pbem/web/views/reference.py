@@ -1,5 +1,6 @@
 """Serve a game's reference and charts: to anyone with the shipped values, and in a match with that match's own."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,7 @@ from django.views.decorators.http import require_safe
 
 from games.kit.charts import Chart
 from games.kit.contract import AnyGame
-from games.kit.reference import Topic
+from games.kit.reference import RULE_NUMBER, Topic
 from pbem.learning.charts import WITHHELD, charts_of
 from pbem.reports.diagrams import diagram_png, diagram_size
 from pbem.web import markup
@@ -69,6 +70,8 @@ def topic(request: HttpRequest, book: Book, slug: str) -> HttpResponse:
     """Show a topic. A rule's number leads to the topic that explains it."""
     reference = book.game.reference
     found = reference.topics.get(slug) or reference.named(slug)
+    if found is None and re.fullmatch(RULE_NUMBER, slug):
+        return redirect(f"{book.url}rules/?q={slug}")
     if found is None:
         raise Http404
     if found.slug != slug:
