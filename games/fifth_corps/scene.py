@@ -60,6 +60,7 @@ def _piece(view: State, unit: Unit, lines: SupplyLines) -> Piece:
         formation=unit.formation,
         badge=str(unit.fp or ""),
         spent=unit.flipped,
+        reverse=unit.flipped,
         status=list(_status(view, unit, lines)),
         details=explain(view, unit),
     )

@@ -61,6 +61,8 @@ class Game(ABC, Generic[P, S]):
     """Whether a turn may carry files. A door then writes a line `file SHA256 NAME` for each."""
     pack_folder: ClassVar[Path]
     pack_schema: ClassVar[Schema]
+    counter_tables: ClassVar[Sequence[str]] = ("counters.csv", "units.csv")
+    """The pack's files whose first column names counters. Each such counter can be given a picture."""
     d10_from_zero: ClassVar[bool] = False
     """Whether its ten-sided die reads from 0 to 9, as `dice.d10` does. Dice logs then show face 10 as 0."""
     summary: ClassVar[str] = ""

@@ -31,6 +31,10 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
     """Up to three characters for the counter's corner, such as its losses."""
     spent: bool = False
     """Drawn paler: flipped, fatigued, or an old contact."""
+    counter: str = ""
+    """Its row in the game's `counter_tables`, if that is not its name. It picks the picture of the printed counter."""
+    reverse: bool = False
+    """Whether the printed counter would lie with its back up."""
     status: list[str] = []
     """Short phrases for unit lists, such as "2 FP" and "out of supply"."""
     details: dict[str, str] = {}

@@ -85,6 +85,7 @@ def _piece(view: State, counter: Counter, unit: Unit) -> Piece:
         formation=counter.formation or counter.arm.capitalize(),
         badge=BADGES[unit.supply],
         spent=unit.fatigued,
+        reverse=unit.fatigued,
         status=status,
         details=details_of(view, counter.name),
     )

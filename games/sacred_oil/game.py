@@ -26,6 +26,7 @@ class SacredOil(Game[Components, State]):
     revision, older_revisions = 2, {1: "pbem 1.0"}
     sides = {"a": "Soviet faction", "b": "US faction"}
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
+    counter_tables = ("ground-units.csv", "squadrons.csv", "ships.csv")
     options = {
         "free-setup": "Units with a free setup code deploy anywhere in their own country, at the cost of a mail (22).",
         "leg-infantry": "Infantry marches on foot, and pays double for terrain and assaults (5.7).",

@@ -133,6 +133,7 @@ def _squadron(view: State, squadron: Squadron) -> Piece:
     first = str(row.movement) if row.role == "helicopter" else _ROLE_LETTERS.get(row.role, str(attack))
     piece.kind, piece.symbol = f"{row.model} {row.role}", _SYMBOLS.get(row.role, row.role)
     piece.values, piece.spent = f"{first}-{strike or capacity}-{row.evasion}", squadron.used
+    piece.reverse = bool(squadron.lost or squadron.damaged)
     piece.badge = f"-{squadron.lost + squadron.damaged}" if squadron.lost or squadron.damaged else ""
     piece.status = _flags(
         {"a step lost": squadron.lost, f"{squadron.damaged} damaged": squadron.damaged, "used": squadron.used}
@@ -171,6 +172,7 @@ def _ship(view: State, ship: Ship, site: str) -> Piece:
     piece, kind = _piece(view, ship.name, ship.side, site, row.nation), view.pack.ship_types[row.type]
     piece.kind, piece.symbol, piece.badge = kind.name, kind.symbol, "-1" if ship.damaged else ""
     piece.values = "-".join(str(naval.value_of(view, ship, what)) for what in ("missile", "gun", "asw"))
+    piece.reverse = ship.damaged
     supply = naval.supply_aboard(view, [ship.name])
     flags = {"damaged": ship.damaged, "missiles halved": ship.missiles_halved, "ASW halved": ship.asw_halved}
     piece.status = _flags({**flags, "flak low": ship.flak_low, f"{supply} supply aboard": supply})

@@ -80,6 +80,8 @@ def _piece(view: State, unit: Unit) -> Piece | None:
         formation=view.group_name(unit.side, unit.group) if unit.group else "",
         badge=badge_of(view, unit),
         spent=unit.damaged or contact is not None,
+        counter="" if unit.counter == unit.name else unit.counter,
+        reverse=unit.damaged,
         status=[armament, *status] if (armament := armament_of(view, unit)) else status,
         details=details_of(view, unit),
     )

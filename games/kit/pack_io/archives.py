@@ -4,6 +4,8 @@ import io
 import zipfile
 import zlib
 from collections.abc import Mapping
+from functools import partial
+from typing import IO
 
 from games.kit.errors import Refused
 from games.kit.pack_io.faults import quoted
@@ -18,12 +20,14 @@ def is_archive(content: bytes) -> bool:
 
 
 class Archive:
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytes | IO[bytes]) -> None:
+        file = io.BytesIO(content) if isinstance(content, bytes) else content
+        file.seek(0)
         # Counted before the index is read, since the index can lie about its own length.
-        if content.count(b"PK\x01\x02") > MOST_ENTRIES:
+        if sum(part.count(b"PK\x01\x02") for part in iter(partial(file.read, MEGABYTE), b"")) > MOST_ENTRIES:
             raise Refused(f"An archive may have {MOST_ENTRIES:,} entries at most")
         try:
-            self._zip = zipfile.ZipFile(io.BytesIO(content))
+            self._zip = zipfile.ZipFile(file)
         except _DAMAGE as error:
             raise Refused("The archive is damaged or incomplete") from error
         self.entries = {each.filename.replace("\\", "/"): each for each in self._zip.infolist() if not each.is_dir()}
