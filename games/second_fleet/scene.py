@@ -23,10 +23,6 @@ from games.second_fleet.rules.setup import SettingUp
 from games.second_fleet.rules.victory import in_own_port, loss_points, victory_levels
 from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit, load_orders
 
-_KEY = (
-    "6-4 is Defense (for aircraft, Anti-Air) and Movement, which for aircraft must cover the way home too. "
-    "S or L marks Strategic or Local detection. SSM 10 at 5 is an attack of 10 at up to 5 hexes."
-)
 _DUTIES = {"cap": "on CAP", "cap-over": "CAP driven off", "returning": "away until tonight"}
 
 
@@ -147,7 +143,6 @@ def _facts(view: State) -> dict[str, str]:
         }
     else:
         facts["Of no effect in this scenario"] = "drift ice, SOSUS and sub-oceanic mountains"
-    facts["Counters"] = _KEY
     return {name: fact for name, fact in facts.items() if fact}
 
 
