@@ -71,18 +71,18 @@ def raid() -> Iterator[Result]:
 
 
 def _measure(notice: Notice) -> Measured:
-    """Write a report on an empty cache, and again with only the bare map's tiles kept. It then counts as sent."""
+    """Write a report on an empty cache, and three times with only the bare map's tiles kept. It then counts as sent."""
     assert notice.seat
     draft = timed(window(notice.seat.match, notice.seat.side).staff_draft, time.process_time)
     shutil.rmtree(settings.PBEM_HOME / "cache", ignore_errors=True)
     times = []
-    for _ in ("cold", "warm"):
+    for _ in range(4):
         canvas.forget()
         began, outgoing = time.process_time(), compose(notice)
         size = len(as_mail(notice, outgoing, "player@example.org", config()).as_bytes())
         times.append((time.process_time() - began) * 1000)
     outgoing.mark_sent()
-    return Measured(size, draft, *times)
+    return Measured(size, draft, times[0], statistics.median(times[1:]))
 
 
 def opening_reports(game: str, scenario: str) -> Iterator[Measured]:
