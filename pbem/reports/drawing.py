@@ -26,6 +26,7 @@ WIDTH = round(framing.CLOSE_WIDTH * CLOSE_SIZE / 100)
 TITLE = 36
 _OVERVIEW_SIZES = (44, 36, 29, 23, 19, 15.5, 12.5, 10, 8, 6, 4.6, 3.5, 2.5)
 """There are few sizes, so that one report's tiles serve the next."""
+_MOST_ARROWS, _ARROW_HEXES = 12, 14
 _OVERVIEW_HEIGHTS = (320, 820)
 _PALETTES, MOST_PNG_BYTES = (96, 32, 16, 8, 4), 150_000
 """The grain of a scanned map packs badly, so a picture that is too large is tried with fewer colours."""
@@ -84,7 +85,11 @@ class Drawing:
         return self._as_png(canvas.image, title, entries)
 
     def _paint_arrows(self, canvas: Canvas, box: Box) -> None:
-        under, over = counters.trace_sprites(self.geometry, (each for each in self.traces if each.kind != "loss"))
+        """Paint the latest arrows that end in the box. More would only hide the map."""
+        inside = set(self.geometry.hexes_in(box))
+        ending = [each for each in self.traces if each.kind != "loss" and inside.intersection(each.path[-1:])]
+        latest = (Trace(each.kind, each.side, each.path[-_ARROW_HEXES:]) for each in ending[-_MOST_ARROWS:])
+        under, over = counters.trace_sprites(self.geometry, latest)
         if arrows := [sprite for sprite in (*under, *over) if sprite.place.meets(box)]:
             place = reduce(Box.joined, (sprite.place for sprite in arrows)).within(box.grown(10))
             drawing = "".join(sprite.svg() for sprite in arrows)

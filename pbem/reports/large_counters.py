@@ -47,9 +47,9 @@ def _paint_pile(canvas: Canvas, pieces: Sequence[Piece], at: Point, scale: float
     canvas.write(piece.values, (x, y + 39 * scale), 25 * scale, ink, most=76 * scale)
     tag = partial(_paint_tag, canvas, size=21 * scale)
     if piece.badge:
-        tag(piece.badge, (x + 33 * scale, y + 10 * scale), "#ffe066", INK)
+        tag(piece.badge, (x + 28 * scale, y + 10 * scale), "#ffe066", INK)
     if pieces[1:]:
-        tag(f"\u00d7{len(pieces)}", (x - 33 * scale, y + 10 * scale), INK, "#ffffff")
+        tag(f"\u00d7{len(pieces)}", (x - 28 * scale, y + 10 * scale), INK, "#ffffff")
 
 
 def _paint_tag(canvas: Canvas, words: str, at: Point, colour: str, ink: str, *, size: float) -> None:
