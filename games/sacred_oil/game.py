@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from games.kit.board import Board
+from games.kit.charts import Chart
 from games.kit.contract import Game, Scenario
 from games.kit.flow import Flow
 from games.kit.orders import Order
@@ -12,7 +13,9 @@ from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
 from games.sacred_oil import checks, staff
+from games.sacred_oil.charts import charts_of
 from games.sacred_oil.components import Components
+from games.sacred_oil.counter_cards import COUNTER_KEY
 from games.sacred_oil.rows import SCHEMA
 from games.sacred_oil.rules import arrivals, sequence
 from games.sacred_oil.rules import conditions as _conditions  # noqa: F401  (declares them)
@@ -25,6 +28,11 @@ class SacredOil(Game[Components, State]):
     name, title, state_type = "sacred-oil", "1985: Sacred Oil", State
     revision, older_revisions = 2, {1: "pbem 1.0"}
     sides = {"a": "Soviet faction", "b": "US faction"}
+    summary = (
+        "A Soviet drive through Iran for the oil of the Persian Gulf, and the American attempt to stop it, by land, "
+        "air and sea. Each unit moves and fights from one budget of points, and may press on at the risk of fatigue."
+    )
+    counter_key = COUNTER_KEY
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
     counter_tables = ("ground-units.csv", "squadrons.csv", "ships.csv")
     options = {
@@ -95,6 +103,9 @@ class SacredOil(Game[Components, State]):
 
     def overlays(self, view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
         return overlays_of(view, piece)
+
+    def charts(self, components: Components) -> Sequence[Chart]:
+        return charts_of(components)
 
     def invariants(self, state: State) -> None:
         checks.assert_invariants(state)

@@ -6,12 +6,12 @@ from games.kit.scene import Marker, Objective, Piece, Scene, Score
 from games.kit.sides import SIDES, Side, other
 from games.kit.words import listed
 from games.sacred_oil.components import LEADERS
+from games.sacred_oil.counter_cards import printed_details, ship_details, squadron_details, unit_details
 from games.sacred_oil.geography import points
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.losses import casualty_marker
 from games.sacred_oil.rules.land.movement import destinations
-from games.sacred_oil.rules.land.odds import cadre
 from games.sacred_oil.rules.land.supply import Supply, status_of
 from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea import ships as naval
@@ -116,8 +116,7 @@ def _unit(view: State, unit: Unit) -> Piece:
             f"group {unit.group}": unit.group not in ("", unit.name),
         }
     )
-    piece.details = {"Nation": view.pack.nations[counter.nation].name, "Cadre": str(cadre(view, unit))}
-    piece.details |= {"Category": counter.row.category} if counter.row.category else {}
+    piece.details = unit_details(view, unit)
     return piece
 
 
@@ -139,7 +138,7 @@ def _squadron(view: State, squadron: Squadron) -> Piece:
         {"a step lost": squadron.lost, f"{squadron.damaged} damaged": squadron.damaged, "used": squadron.used}
     )
     piece.status += [f"carries {capacity}"] * bool(capacity) + list(row.codes)
-    piece.details = {"Pilot": str(row.pilot)}
+    piece.details = squadron_details(view, squadron)
     return piece
 
 
@@ -176,7 +175,7 @@ def _ship(view: State, ship: Ship, site: str) -> Piece:
     supply = naval.supply_aboard(view, [ship.name])
     flags = {"damaged": ship.damaged, "missiles halved": ship.missiles_halved, "ASW halved": ship.asw_halved}
     piece.status = _flags({**flags, "flak low": ship.flak_low, f"{supply} supply aboard": supply})
-    piece.details = {"Flak": row.flak or "none", "Toughness": str(row.toughness), "Lift": f"{row.troop}+{row.supply}"}
+    piece.details = ship_details(view, ship)
     return piece
 
 
@@ -184,7 +183,7 @@ def _reinforcements(view: State, side: Side) -> Iterator[Piece]:
     for name, arrival in view.secrets[side].due.items():
         piece = _piece(view, name, side, f"Arrives on turn {max(arrival.turn, view.turn)}", view.pack.nation_of(name))
         if counter := view.pack.ground.get(name):
-            piece.kind, piece.values = counter.words, counter.values
+            piece.kind, piece.values, piece.details = counter.words, counter.values, printed_details(counter)
             piece.symbol = _SYMBOLS.get(counter.kind, counter.kind)
         piece.status = [f"at {', '.join(arrival.at[:3])}"]
         yield piece

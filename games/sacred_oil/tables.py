@@ -18,20 +18,22 @@ def d20(why: str, audience: Audience = ALL) -> Flow[int]:
 class Tables:
     def __init__(self, rows: Iterable[TableRow]) -> None:
         self.columns: dict[str, dict[str, list[tuple[int, str]]]] = {}
+        self.provenance: dict[tuple[str, str], str] = {}
         for row in rows:
+            self.provenance[row.table, row.column] = row.provenance_of("results")
             cells = (cell.split(":", 1) for cell in row.results)
             self.columns.setdefault(row.table, {})[row.column] = [(int(most), result) for most, result in cells]
 
-    def _column(self, table: str, column: str | int) -> list[tuple[int, str]]:
-        """Return a column's cells. A number takes the highest column that it reaches, or else the first."""
+    def head(self, table: str, column: str | int) -> str:
+        """Return the column that is read. A number takes the highest column that it reaches, or else the first."""
         columns = self.columns[table]
         if isinstance(column, int) and str(column) not in columns:
             heads = sorted(map(int, columns))
             column = max((head for head in heads if head <= column), default=heads[0])
-        return columns[str(column)]
+        return str(column)
 
     def read(self, table: str, column: str | int, die: int = 1) -> str:
-        cells = self._column(table, column)
+        cells = self.columns[table][self.head(table, column)]
         return next((result for most, result in cells if die <= most), cells[-1][1])
 
     def number(self, table: str, column: str | int, die: int = 1) -> int:

@@ -490,3 +490,12 @@ def test_a_phase_does_not_end_unwittingly_with_helicopters_that_have_no_base():
     assert [trial.refused("a", line).rule for line in ("done", "pass")] == ["30.2"] * 2
     assert "ferry Mi to Near" in trial.refused("a", "done").hint
     assert "Mi" not in trial.send("a", "done anyway").send("b", "done").state.squadrons
+
+
+@pytest.mark.rule("sacred-oil", "30.3")
+def test_a_helicopter_supports_one_way_only_if_its_owner_insists():
+    position = helicopter(10).unit("TD", TANKS, "0419", category="I").unit("Bde", BARE, "0418")
+    trial = position.start(then=MISS, control={HOME: "a"})
+    assert "anyway" in trial.refused("a", "attack 0418 with TD support Mi").hint
+    trial.send("a", "attack 0418 with TD support Mi anyway")
+    assert (odds(trial).attack, "Mi" in trial.state.squadrons) == (16 + 3, False)

@@ -270,3 +270,30 @@ def test_the_owner_chooses_what_is_repaired_first(line, left):
     position = Position(repair={"a": 10}).base("Base", "SU", "0505", port="port").unit("TD", TANKS, "0505")
     trial = position.start(damaged=["airfield 0505", "port 0505"]).send("a", line, "done").send("b", "done")
     assert trial.state.damaged == [left]
+
+
+@pytest.mark.rule("sacred-oil", "4")
+def test_a_war_in_the_us_plans_waits_for_next_turn_since_they_follow_the_discovery_of_cards():
+    trial = crisis([1, 1]).send("a", "declare war on IR").send("b", "declare war on SU")
+    assert not at_war(trial.state, "SU", "US")
+    assert at_war(end_turn(trial).send("a", "pass").state, "SU", "US")
+
+
+@pytest.mark.rule("sacred-oil", "4")
+def test_the_us_can_answer_an_invasion_before_any_card_is_found():
+    trial = crisis([1, 1]).send("a", "pass").send("b", "standing war at-once", "pass")
+    assert not at_war(trial.state, "SU", "US")
+    report = end_turn(trial).send("a", "declare war on IR", "play E01").report("b")
+    assert report.index("the United States declares war") < report.rindex("US intelligence rolls")
+
+
+@pytest.mark.rule("sacred-oil", "23.2", "7")
+@pytest.mark.parametrize("lines", [["place Late in 0505 by road"], ["place First in 0909", "place Late in 0505"]])
+def test_a_reinforcement_that_finds_its_entry_full_can_still_be_placed(lines):
+    position = Position(hexsides={"0505 0506": "road"}).unit("First", "SU armor division 16B12", "0505 0909", turn=1)
+    trial = position.unit("Late", "SU armor division 16B12", "0505", turn=1).start()
+    offered = [str(option.order) for option in trial.asked("a").options(trial.table.view("a"), None)]
+    assert "place Late in 0505 by road" in offered
+    assert trial.refused("a", "place Late in 0505").rule == "23.2"
+    assert at(trial.send("a", *lines, "move Late to 0506"), "Late") == "0506"
+    assert not trial.state.secrets["a"].due

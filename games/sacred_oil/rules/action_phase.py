@@ -45,15 +45,18 @@ class Acting(Phase[State]):
 
     def prompt(self, view: State) -> str:
         parts = [
-            "Move and fight with your units, one at a time: a unit is finished once you order another. Each has 20 MP, "
-            "and may go on to 50 at the risk of fatigue. Write done to end the phase."
+            "Pick a unit, then a hex to move to or an enemy to attack. It has 20 movement points (MP) for both, and "
+            'is finished once you order another. End your phase with "done".'
         ]
         if (name := next(iter(view.movers), "")) in view.efforts:
             parts.append(f"{name} is moving, and has spent {points(view.efforts[name].spent)} MP.")
         if not view.moving and (new := view.secrets[self.side].entered):
             parts.append(f'Just arrived: {listed(new, most=12)}; "place" brings one in elsewhere.')
+        if not view.moving and (waiting := arrivals.held_up(view, self.side)):
+            parts.append(f'Waiting to enter: {listed(waiting, most=12)}; "place" tries again, or by road.')
         if not view.moving and (pools := {k: n for k, n in view.factions[self.side].replacements.items() if n}):
-            parts.append(f"Replacement points, to spend first: {', '.join(f'{k} {n}' for k, n in pools.items())}.")
+            saved = ", ".join(f"{pool} {count}" for pool, count in pools.items())
+            parts.append(f"Replacement points, to save or to spend before moving: {saved}.")
         if cut_off := [unit.name for unit in view.units_of(self.side) if status_of(view, unit) == "none"]:
             parts.append(f"Cannot trace supply: {listed(cut_off, most=12)}.")
         return " ".join(parts)

@@ -30,7 +30,7 @@ from games.sacred_oil.rules.sea.sealift import has_room_aboard, take_aboard
 from games.sacred_oil.rules.sea.task_forces import spare_name
 from games.sacred_oil.rules.theatre.bases import airfields, has_airfield, has_port, is_garrisoned_against, is_home_base
 from games.sacred_oil.rules.theatre.politics import closed_to, controller, country_of
-from games.sacred_oil.state import Arrival, Faction, Fleet, Secrets, Ship, Squadron, State, Unit
+from games.sacred_oil.state import Arrival, Effort, Faction, Fleet, Mode, Secrets, Ship, Squadron, State, Unit
 
 _REDEPLOYMENT, _FREE_RADIUS = 6, 6
 _FLOWN_IN = ("airborne", "airmobile", "special-forces")
@@ -118,7 +118,7 @@ def _entries(state: State, side: Side, name: str, listed_sites: list[str]) -> It
         yield from sorted(fields, key=lambda site: geo.apart(state.position(listed_sites[0]), site))
 
 
-def can_enter(state: State, side: Side, name: str, site: str, *, is_listed: bool) -> bool:
+def can_enter(state: State, side: Side, name: str, site: str, *, is_listed: bool, mode: Mode = "tactical") -> bool:
     nation, geo = state.pack.nation_of(name), state.geo
     if site in state.pack.ships:
         ships = state.fleets[state.ships[site].fleet].ships if site in state.ships else []
@@ -140,7 +140,7 @@ def can_enter(state: State, side: Side, name: str, site: str, *, is_listed: bool
     if state.pack.ground[name].kind in ("supply-head", "railroad") and controller(state, site) != side:
         return False
     welcome = is_listed or country_of(state, site) not in closed_to(state, nation)
-    return not barred and welcome and has_room(state, site, [Unit(name, side, site)])
+    return not barred and welcome and has_room(state, site, [Unit(name, side, site)], mode)
 
 
 def _users(state: State, site: str, nation: str) -> list[str]:
@@ -148,9 +148,9 @@ def _users(state: State, site: str, nation: str) -> list[str]:
     return [nation, *[host] * (state.sheet.sides.get(host) == state.sheet.sides[nation])]
 
 
-def entries_open(state: State, side: Side, name: str, sites: list[str]) -> Iterator[str]:
+def entries_open(state: State, side: Side, name: str, sites: list[str], mode: Mode = "tactical") -> Iterator[str]:
     found = dict.fromkeys(_entries(state, side, name, sites))
-    return (site for site in found if can_enter(state, side, name, site, is_listed=site in sites))
+    return (site for site in found if can_enter(state, side, name, site, is_listed=site in sites, mode=mode))
 
 
 def reinforce(state: State, side: Side) -> Flow[None]:
@@ -171,6 +171,23 @@ def reinforce(state: State, side: Side) -> Flow[None]:
         yield from tell(side, Arrivals(arrived, delayed))
 
 
+def held_up(view: State, side: Side) -> list[str]:
+    """Return the ground units that are due to come in by land, and found no entry open in Tactical Mode."""
+    due = view.secrets[side].due.items()
+    waiting = (
+        name for name, arrival in due if arrival.turn <= view.turn and view.pack.ships.keys().isdisjoint(arrival.at)
+    )
+    return [name for name in waiting if name in view.pack.ground]
+
+
+def _entries_listed(view: State, side: Side, name: str) -> list[str] | None:
+    """Return the entries listed for a ground or air reinforcement of this turn, or None for any other counter."""
+    secrets, piece = view.secrets[side], view.units.get(name) or view.squadrons.get(name)
+    if name in held_up(view, side):
+        return secrets.due[name].at
+    return secrets.entered.get(name) if piece and piece.at not in view.ships else None
+
+
 class Place(OilCommand):
     unit: UnitName
     site: Site
@@ -184,27 +201,29 @@ class Place(OilCommand):
 
     def check(self, view: State, side: Side) -> Self:
         require_preparation(view, "reinforcements", "23")
-        sites, site = view.secrets[side].entered.get(self.unit), view.position(self.site)
-        piece = view.units.get(self.unit) or view.squadrons.get(self.unit)
-        if sites is None or piece is None or piece.at in view.ships:
+        sites, site = _entries_listed(view, side, self.unit), view.position(self.site)
+        if sites is None:
             raise Illegal(f"{self.unit} is not a ground or air reinforcement of this turn", "23")
-        if site not in (possible := list(entries_open(view, side, self.unit, sites))):
+        if site not in (
+            possible := list(entries_open(view, side, self.unit, sites, "road" if self.road else "tactical"))
+        ):
             raise Illegal(
                 f"{self.unit} cannot enter at {site}",
                 "23.2",
                 f"It can at {listed(possible, 'or', most=12, empty='no hex')}.",
             )
-        if isinstance(piece, Unit):
-            require_room(view, site, [piece], "road" if self.road else "tactical")
         return self.but(site=site)
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
-        return bool(view.secrets[side].entered)
+        return bool(view.secrets[side].entered or held_up(view, side))
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         if state.stage == "action" and not (yield from confirm_legal(state, side, self)):
             return
+        if arrival := state.secrets[side].due.pop(self.unit, None):
+            bring_on(state, side, self.unit, self.site)
+            state.secrets[side].entered[self.unit], state.efforts[self.unit] = arrival.at, Effort(self.site)
         if unit := state.units.get(self.unit):
             place_units(state, [unit], self.site)
             unit.mode = "road" if self.road else "tactical"
@@ -216,13 +235,14 @@ class Place(OilCommand):
 
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
-        sites = view.secrets[side].entered.get(actor or "")
-        piece = view.units.get(actor or "") or view.squadrons.get(actor or "")
-        if sites and piece and not view.moving and piece.at not in view.ships:
-            for site in entries_open(view, side, piece.name, sites):
-                yield option_at(view, cls(piece.name, site), site, "enter")
-                if isinstance(piece, Unit) and (by_road := cls(piece.name, site, road=True)).is_legal(view, side):
-                    yield option_at(view, by_road, site, "by road")
+        """Offer a reinforcement's entries. One that is held up has no counter to pick, so the side is offered its."""
+        for name in () if view.moving else [actor] if actor else held_up(view, side):
+            sites = _entries_listed(view, side, name)
+            modes: tuple[Mode, ...] = ("tactical", "road") if name in view.pack.ground else ("tactical",)
+            for mode in modes if sites else ():
+                for site in entries_open(view, side, name, sites or [], mode):
+                    if str(order := cls(name, site, mode == "road")) not in view.secrets[side].barred:
+                        yield option_at(view, order, site, "by road" if order.road else "enter")
 
 
 class Delay(UnitCommand):

@@ -83,6 +83,7 @@ def _planning(state: State) -> Flow[Stage]:
 
 def _discovery(state: State) -> Flow[Stage]:
     yield from execute_all(state, SIDES, due_in("war"))
+    yield from tension.offer_war(state)
     yield from execute_all(state, ["a"], due_in("cards"))
     yield from tension.discover(state)
     return "us-planning"
@@ -95,7 +96,8 @@ def _us_planning(state: State) -> Flow[Stage]:
 
 def _events(state: State) -> Flow[Stage]:
     """Carry out everything that was lodged, in the printed order, up to the placing of markers."""
-    for phase in ("war", "cards"):
+    # With cards the US has now seen some, so a war in its plans waits for the next turn's declarations (4).
+    for phase in ("cards",) if state.sheet.cards else ("war", "cards"):
         yield from execute_all(state, SIDES, due_in(phase))
     for side in SIDES:
         yield from tension.implement_cards(state, side)

@@ -13,6 +13,7 @@ from games.sacred_oil.rules.sea.detection import is_submarine, is_task_force
 from games.sacred_oil.rules.sea.task_forces import spare_name
 from games.sacred_oil.rules.theatre.bases import has_port
 from games.sacred_oil.rules.theatre.planning import Planning
+from games.sacred_oil.rules.theatre.politics import factions_at_war
 from games.sacred_oil.rules.theatre.release import Request
 from games.sacred_oil.rules.theatre.repair import Repair
 from games.sacred_oil.rules.theatre.tension import Declare, Play, Send, hand
@@ -35,7 +36,9 @@ def plans(view: State, side: Side, question: Planning) -> list[Order | str]:
             continue
     # The side that must take ground keeps its bombers for its own phase.
     missions = f"standing missions interdict{' naval' * (side != attacker(view))} flights 3"
-    standing = (*_STANDING, missions) if view.turn == 1 and view.has_air_force(side) else ()
+    standing: tuple[str, ...] = (*_STANDING, missions) if view.turn == 1 and view.has_air_force(side) else ()
+    if side == "b" and view.sheet.cards and _has_us_troops(view) and not factions_at_war(view):
+        standing += ("standing war at-once",)
     return [*standing, *chosen] if chosen else [*standing, "pass"]
 
 
@@ -48,12 +51,14 @@ def lodge(view: State, side: Side) -> list[Order | str]:
     return [f"try {order}" for order in orders]
 
 
+def _has_us_troops(view: State) -> bool:
+    return any(view.nation(unit) == "US" and view.counter(unit).line for unit in view.units_of("b"))
+
+
 def _politics(view: State, side: Side) -> Iterator[LodgedOrder]:
-    faction, troops = view.factions[side], (unit for unit in view.units_of(side) if view.counter(unit).line)
+    faction = view.factions[side]
     if side == "a" and view.sheet.invaded and view.turn >= min(_INVASION_TURN, view.sheet.build_up):
         yield Declare(view.sheet.invaded)
-    if side == "b" and any(view.nation(unit) == "US" for unit in troops):
-        yield Declare("SU")
     with_forces = {row.card for row in view.pack.forces[view.scenario].values()}
     useful = ("commit", "court", "income", "repair", "airlift", "front_reserve")
     for card in hand(view, side):

@@ -9,7 +9,7 @@ from games.kit.flow import Flow, ask
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.words import listed
-from games.sacred_oil.rules.commands import RoutineDecision, option_at
+from games.sacred_oil.rules.commands import AirPolicy, RoutineDecision, SeaPolicy, option_at
 from games.sacred_oil.state import State
 
 Label = Annotated[str, Pattern(r"(?!(?:and|if|then|else|until|for)$)\w[\w/.'+-]*", "a name", "NAME")]
@@ -66,7 +66,7 @@ def choose(question: Choosing) -> Flow[str]:
 class AirOrSeaPolicy(Policy):
     @classmethod
     def applies(cls, view: State) -> bool:
-        return any(name in view.pack.squadrons or name in view.pack.ships for name in view.pack.forces[view.scenario])
+        return AirPolicy.applies(view) or SeaPolicy.applies(view)
 
 
 class Targets(AirOrSeaPolicy):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from games.kit.errors import Illegal, is_allowed
+from games.kit.errors import Illegal, is_allowed, require_insisting
 from games.kit.fields import Hex
 from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order
@@ -29,12 +29,16 @@ class SupportCall(NamedTuple):
     enemy_site: str
     enemy: str
     enemy_units: list[str]
+    one_way: bool = False
+    """Whether the owner insists on helicopters that cannot get back to a base (30.3)."""
 
 
 def require_able(view: State, call: SupportCall, name: str) -> None:
     squadron = air.own_squadron(view, call.side, name)
     if air.is_helicopter(view, squadron):
-        plan_route(view, [squadron], [call.site, _landing_place(view, call, squadron)], high=True)
+        plan_route(view, [squadron], [call.site], high=True)
+        if not _has_range(view, squadron, call.site, _landing_place(view, call, squadron)):
+            require_insisting(call.one_way, f"{name} could reach no base afterwards, and would be lost", "30.3")
     else:
         air.require_range(view, squadron, "support", call.site)
     air.require_ready(view, squadron, "support", call.enemy)
@@ -181,6 +185,8 @@ def _helicopter_support(state: State, call: SupportCall, squadron: Squadron) -> 
     home = _landing_place(state, call, squadron)
     order = Steer(land=home)
     if not _has_range(state, squadron, call.site, home):
+        if call.one_way:
+            return (yield from _last_flight(state, call, squadron))
         yield from tell(call.side, TurnedBack(1, "with no base left in reach"))
         return 0
     if not (yield from lift_off(state, [squadron], order.plan(state, squadron, call.site))):
@@ -190,11 +196,29 @@ def _helicopter_support(state: State, call: SupportCall, squadron: Squadron) -> 
     route, outward = order.plan(state, squadron, call.site), len(order.via) + 1
     flight = Flight(state, [squadron], route)
     yield from flight.follow(list(chain(*route.legs[:outward])))
-    in_box = call.enemy_site in state.geo.boxes
-    facing = state.present(call.enemy_units) if in_box else state.units_in(call.enemy_site, other(call.side))
-    yield from flight.take_fire(facing)
-    value = sum(air.value_of(state, each, "strike") for each in flight.group)
+    value = yield from _join_combat(state, call, flight)
     yield from flight.follow(list(chain(*route.legs[outward:])))
     for each in flight.group:
         air.rebase(state, each, order.land or home)
+    return value
+
+
+def _join_combat(state: State, call: SupportCall, flight: Flight) -> Flow[int]:
+    """Take the fire of the enemy in the combat, and return the strike value that is left."""
+    in_box = call.enemy_site in state.geo.boxes
+    facing = state.present(call.enemy_units) if in_box else state.units_in(call.enemy_site, other(call.side))
+    yield from flight.take_fire(facing)
+    return sum(air.value_of(state, each, "strike") for each in flight.group)
+
+
+def _last_flight(state: State, call: SupportCall, squadron: Squadron) -> Flow[int]:
+    """Support a combat with helicopters that cannot get back, and destroy them (30.3)."""
+    route = plan_route(state, [squadron], [call.site])
+    if not (yield from lift_off(state, [squadron], route)):
+        return 0
+    flight = Flight(state, [squadron], route)
+    yield from flight.follow(route.legs[0])
+    value = yield from _join_combat(state, call, flight)
+    for each in flight.group:
+        yield from air.destroy(state, each)
     return value

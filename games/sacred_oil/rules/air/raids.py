@@ -9,7 +9,7 @@ from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
 from games.kit.questions import Option
-from games.kit.sides import ALL, Side, other
+from games.kit.sides import ALL, SIDES, Side, other
 from games.kit.units import names_of
 from games.sacred_oil.rules.air import flak
 from games.sacred_oil.rules.air import squadrons as air
@@ -172,7 +172,8 @@ class RaidOrder(AirPolicy):
 
     @classmethod
     def applies(cls, view: State) -> bool:
-        return "special-forces" in view.options
+        kinds = (view.pack.ground_kinds(view.scenario, side) for side in SIDES if side == view.viewer)
+        return "special-forces" in view.options and any("special-forces" in each for each in kinds)
 
 
 class OrderingRaids(Choosing):

@@ -18,7 +18,7 @@ from games.sacred_oil.rules.air.choices import ChoosingTarget, choose
 from games.sacred_oil.rules.air.dogfight import AreaWon, Wing, apply_result, early_warning, fire, numbers_bonus
 from games.sacred_oil.rules.air.landing import offer_landing, radii_used
 from games.sacred_oil.rules.air.line_up import LiningUp, line_up
-from games.sacred_oil.rules.commands import AirCommand, LodgedOrder, RoutineDecision
+from games.sacred_oil.rules.commands import AirCommand, AirPolicy, LodgedOrder, RoutineDecision
 from games.sacred_oil.rules.theatre.chemical import is_grounded
 from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
 from games.sacred_oil.state import Area, Squadron, State
@@ -75,7 +75,7 @@ class Markers(Policy):
 
     @classmethod
     def applies(cls, view: State) -> bool:
-        return bool(view.sheet.air_markers)
+        return bool(view.sheet.air_markers) and AirPolicy.applies(view)
 
 
 class PlacingMarker(RoutineDecision):
@@ -134,7 +134,7 @@ class Allocation(Policy):
 
     @classmethod
     def applies(cls, view: State) -> bool:
-        return bool(view.sheet.air_markers)
+        return bool(view.sheet.air_markers) and AirPolicy.applies(view)
 
 
 def _likely_foe(view: State, squadron: Squadron) -> str | None:

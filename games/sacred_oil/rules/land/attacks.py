@@ -39,7 +39,7 @@ from games.sacred_oil.rules.land.movement_points import (
 )
 from games.sacred_oil.rules.land.moving_stack import MovingStack
 from games.sacred_oil.rules.land.odds import Ammunition, Combat, Gas, column_of, combat_units, compute_odds
-from games.sacred_oil.rules.land.preparation import Commit, Support, require_support
+from games.sacred_oil.rules.land.preparation import Commit, Support, can_resist, require_support
 from games.sacred_oil.rules.land.reactions import release_reserves
 from games.sacred_oil.rules.land.supply import is_out_of_supply, status_of
 from games.sacred_oil.rules.theatre.bases import garrisons_against, is_garrisoned_against
@@ -156,8 +156,8 @@ class Attack(OilCommand):
     def _plans(self) -> CombatPlan:
         given = self.ammunition or self.chemicals or self.using or self.silent
         order = Commit(self.ammunition or "full", self.chemicals or "none", self.silent, using=self.using)
-        named = Support(self.support, self.escorts, self.sead) if self.support or self.escorts or self.sead else None
-        support = Hold() if self.unsupported else named
+        named = Support(self.support, self.escorts, self.sead, self.anyway)
+        support = Hold() if self.unsupported else named if self.support or self.escorts or self.sead else None
         return CombatPlan(order if given else None, support, self.advance, self.stay, self.against, tuple(self.leave))
 
     def foresee(self, approach: Approach) -> tuple[State, Combat]:
@@ -200,6 +200,8 @@ class Attack(OilCommand):
         there, combat = self.foresee(approach)
         yield from movement.describe_cost(approach.stack, approach.cost, len(approach.path))
         yield from forecast(there, combat, combat.defence)
+        if can_resist(there, combat.defence):
+            yield "D wins the fight, C stops you, and A1 or A2 also costs you steps."
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         start = state.units[self.units[0]].at
@@ -295,7 +297,7 @@ class Disengage(OilCommand):
         require_stamina(view, stack.units, stack.assault_cost("disengagement"), self.anyway)
         if self.support:
             combat = declare_disengagement(view, stack.units, _pinning_units(stack))
-            require_support(view, combat, combat.defence, Support(self.support))
+            require_support(view, combat, combat.defence, Support(self.support, anyway=self.anyway))
         return self.but(units=names_of(stack.units))
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
@@ -318,7 +320,7 @@ class Disengage(OilCommand):
             return
         units = state.present(self.units)
         blockers = [unit for unit in _pinning_units(stack) if _can_hinder(state, unit)]
-        plans = CombatPlan(support=Support(self.support) if self.support else None)
+        plans = CombatPlan(support=Support(self.support, anyway=self.anyway) if self.support else None)
         result = (yield from disengagement(state, units, blockers, plans)) if blockers else "A1"
         for effort in stack.efforts:
             effort.halted, effort.free, effort.slowed = result == "D", result != "D", True

@@ -67,7 +67,8 @@ def forecast(view: State, combat: Combat, enemy: Force) -> Iterator[str]:
     if guns := guns_for(view, combat, enemy):
         with_guns(view, enemy, guns)
         odds = compute_odds(view, combat)
-        yield f"With the fire of {listed(guns)}, it is {odds.column}: {chances_in_words(odds.chances(view))}."
+        chances = chances_in_words(odds.chances(view))
+        yield f"With the fire of {listed(guns)}, it is column {odds.column}, row {odds.net:+}: {chances}."
 
 
 def chance_of_disaster(view: State, combat: Combat) -> int:

@@ -32,7 +32,11 @@ class HeadPaths(Policy):
 
     @classmethod
     def applies(cls, view: State) -> bool:
-        return view.viewer == "a" and view.has_air_force("b")
+        return (
+            view.viewer == "a"
+            and view.has_air_force("b")
+            and "supply-head" in view.pack.ground_kinds(view.scenario, "a")
+        )
 
 
 def path_of(state: State, head: Unit, via: list[str]) -> list[str]:

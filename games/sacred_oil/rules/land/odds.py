@@ -79,10 +79,9 @@ class Odds(Struct):
 
     def in_words(self) -> str:
         shifted = f", {self.shifts} right for the concentric assault" if self.shifts else ""
-        shifted += f", read at {self.column}" if self.column != self.ratio else ""
         return (
             f"{self.attack} to {self.defence} is {self.ratio}{shifted}. Attacker: {', '.join(self.for_attacker)}. "
-            f"Defender: {', '.join(self.for_defender)}. Row {self.net:+}"
+            f"Defender: {', '.join(self.for_defender)}. Column {self.column}, row {self.net:+}"
         )
 
     def chances(self, state: State) -> dict[str, int]:

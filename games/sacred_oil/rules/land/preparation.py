@@ -265,8 +265,9 @@ class Support(Order):
     units: list[UnitName] = []
     escorts: list[UnitName] = []
     sead: list[UnitName] = []
+    anyway: bool = False
 
-    syntax = "support {units} [escort {escorts}] [sead {sead}]"
+    syntax = "support {units} [escort {escorts}] [sead {sead}] [anyway]"
     help = "Add artillery, ships, helicopters and aircraft to a combat. `sead` squadrons first attack the enemy's flak."
     example = "support 18Arty A-10/1 escort F-15/1"
 
@@ -321,24 +322,26 @@ def gunnery(view: State, name: str) -> int:
     return sum(view.vessel(ship).gun // (1 + ship.damaged) for ship in view.ships_of(view.fleets[name]))
 
 
-def support_call(combat: Combat, force: Force) -> close_support.SupportCall:
+def support_call(combat: Combat, force: Force, *, one_way: bool = False) -> close_support.SupportCall:
     enemy = combat.facing(force.side)
-    return close_support.SupportCall(force.side, combat.defence.sites[0], enemy.sites[0], enemy.nation, enemy.units)
+    return close_support.SupportCall(
+        force.side, combat.defence.sites[0], enemy.sites[0], enemy.nation, enemy.units, one_way
+    )
 
 
-def require_one(view: State, combat: Combat, force: Force, name: str) -> None:
+def require_one(view: State, combat: Combat, force: Force, name: str, *, one_way: bool = False) -> None:
     if name in view.units and view.units[name].side == force.side:
         require_barrage(view, combat, force, view.units[name])
     elif name in view.fleets:
         _require_bombardment(view, combat, name)
     else:
-        close_support.require_able(view, support_call(combat, force), name)
+        close_support.require_able(view, support_call(combat, force, one_way=one_way), name)
 
 
 def require_support(view: State, combat: Combat, force: Force, order: Support) -> None:
     require_distinct([*order.units, *order.escorts, *order.sead])
     for name in order.units:
-        require_one(view, combat, force, name)
+        require_one(view, combat, force, name, one_way=order.anyway)
     flying = [name for name in order.units if name in view.squadrons]
     if combat.kind == "march" and len(flying) > _MOST_ON_THE_MARCH:
         raise Illegal("an Assault from March allows each side two squadrons", "9.6.2")
@@ -398,8 +401,9 @@ class Supporting(CombatDecision):
 
 def gather_support(state: State, combat: Combat, force: Force, given: Support | Hold | None = None) -> Flow[None]:
     if isinstance(given, Support):
-        able = [name for name in dict.fromkeys(given.units) if is_allowed(require_one, state, combat, force, name)]
-        given = Support(able, given.escorts, given.sead)
+        names = dict.fromkeys(given.units)
+        able = [name for name in names if is_allowed(require_one, state, combat, force, name, one_way=given.anyway)]
+        given = Support(able, given.escorts, given.sead, given.anyway)
     order = given or (yield from ask(force.side, Supporting(force.side, combat)))
     if isinstance(order, Hold):
         return
@@ -413,4 +417,5 @@ def gather_support(state: State, combat: Combat, force: Force, given: Support | 
     if firing:
         yield from tell(ALL, Supported(firing))
     flying = [name for name in order.units if name in state.squadrons]
-    force.air = yield from close_support.fly(state, support_call(combat, force), flying, order.escorts, order.sead)
+    call = support_call(combat, force, one_way=order.anyway)
+    force.air = yield from close_support.fly(state, call, flying, order.escorts, order.sead)

@@ -111,7 +111,7 @@ class Reserves(Policy):
 
     @classmethod
     def applies(cls, view: State) -> bool:
-        return view.viewer != "a"
+        return view.viewer == "b"
 
 
 def _reserve_stack(view: State, unit: Unit, *, road: bool = False) -> tuple[MovingStack, int]:

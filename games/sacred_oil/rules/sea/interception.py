@@ -294,7 +294,7 @@ class Searches(AirOrSeaPolicy):
 
     @classmethod
     def applies(cls, view: State) -> bool:
-        return bool(view.sheet.asw_markers)
+        return any(count for side, count in view.sheet.asw_markers.items() if side == view.viewer)
 
 
 class Searching(Choosing):

@@ -16,6 +16,7 @@ from games.sacred_oil.rules.sea import convoys
 from games.sacred_oil.rules.sea.convoys import Convoy, EndConvoy
 from games.sacred_oil.rules.theatre import chemical, nuclear, release, tension
 from games.sacred_oil.rules.theatre.nuclear import Nuke
+from games.sacred_oil.rules.theatre.politics import factions_at_war
 from games.sacred_oil.rules.theatre.tension import Declare, KeepPeace, Play, Send, hand, must_invade
 from games.sacred_oil.state import State
 
@@ -72,18 +73,20 @@ class Lodging(Plan[State, Any]):
 
 class Planning(Lodging):
     accepts = commands_in(
-        LodgedOrder, Declare, Play, Convoy, EndConvoy, tension, release, chemical, superiority, convoys
+        LodgedOrder, Play, superiority, Convoy, EndConvoy, convoys, Declare, tension, release, chemical
     )
     standing = Plans
 
     def prompt(self, view: State) -> str:
         sheet, faction = view.sheet, view.factions[self.side]
-        parts = [f"Give your plans for turn {view.turn}, or pass."]
+        parts = [f"Choose your plans for turn {view.turn}, or pass. Units move afterwards."]
         if faction.air_markers:
             ranked = listed(view.secrets[self.side].contested, most=12, empty="none")
-            parts.append(f"Rank places for your {faction.air_markers} air superiority marker(s); now: {ranked}.")
+            parts.append(f'With "contest", pick up to {faction.air_markers} place(s) for an air battle; now: {ranked}.')
         if sheet.build_up and not view.last_turn:
             parts.append(f"The Soviet Union must declare war on {sheet.invaded} by turn {sheet.build_up}, or lose.")
+        if self.side == "b" and sheet.cards and not factions_at_war(view):
+            parts.append('A war that you declare now begins next turn; "standing war at-once" answers an invasion.')
         if cards := [card for card in hand(view, self.side) if card.level <= view.tension]:
             titles = (f"{card.number} {card.title} (tension {card.cost}, victory {card.victory})" for card in cards)
             parts.append(f"Cards open at tension level {view.tension}: {'; '.join(titles)}.")

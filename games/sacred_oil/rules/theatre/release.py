@@ -49,7 +49,8 @@ class Request(LodgedOrder):
     def check(self, view: State, side: Side) -> Self:
         if _OPTIONS[self.weapon] not in view.options:
             raise Illegal(f"this match is played without the {_OPTIONS[self.weapon]} option")
-        if not factions_at_war(view) and not any(lodged(view, side, Declare)):
+        declaring = view.stage != "us-planning" and any(lodged(view, side, Declare))
+        if not factions_at_war(view) and not declaring:
             raise Illegal("the US and Soviet factions must be at war", "28")
         asked = view.stage == "events" and view.factions[side].requested.get(self.weapon) == view.turn
         if self.weapon in view.factions[side].released or self in lodged(view, side, Request) or asked:

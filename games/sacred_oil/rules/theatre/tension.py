@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
+from games.kit.commands import Decision
 from games.kit.dice import pick
 from games.kit.errors import Illegal
 from games.kit.events import Event
@@ -129,6 +130,40 @@ class Declare(CampaignOrder):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         return [] if actor else [Option(cls(nation)) for nation in view.sheet.sides]
+
+
+class War(Policy):
+    when: Literal["as-planned", "at-once"] = "as-planned"
+
+    syntax = "war {when}"
+    help = "With `at-once`, the US declares war as soon as it may. A declaration in its plans waits for the next turn."
+    example = "war at-once"
+
+    @classmethod
+    def applies(cls, view: State) -> bool:
+        return view.viewer == "b" and view.sheet.cards
+
+
+class Declaring(Decision[State]):
+    accepts, standing, rule = (Declare, Hold), War, "4"
+
+    def prompt(self, view: State) -> str:
+        return "The Soviet Union is at war with a country of yours. Declare war before any card is found, or hold."
+
+    def choices(self, view: State) -> Iterable[Option]:
+        return Declare.options(view, self.side, None)
+
+    def decide(self, view: State, policy: War) -> Order:
+        order = Declare(LEADERS["a"])
+        return order if policy.when == "at-once" and order.is_legal(view, self.side) else Hold()
+
+
+def offer_war(state: State) -> Flow[None]:
+    """Let the US answer a Soviet war with its own, before the cards are looked at (4)."""
+    while Declare(LEADERS["a"]).is_legal(state, "b") and isinstance(
+        order := (yield from ask("b", Declaring("b"))), Declare
+    ):
+        yield from order.execute(state, "b")
 
 
 def must_invade(view: State, side: Side) -> bool:
