@@ -96,6 +96,15 @@ class Area(Struct, frozen=True):
     """Each hex, with a few characters to show there, such as a cost, or none."""
 
 
+class HeldCard(Struct, kw_only=True):
+    """Describes a card in the viewer's hand. The match page puts the orders that name it and its deck beside it."""
+
+    name: str
+    deck: str
+    text: str = ""
+    copies: int = 1
+
+
 class Scene(Struct, kw_only=True):
     when: str
     """The place in the sequence of play, which both sides know: it goes in a mail's subject."""
@@ -107,3 +116,4 @@ class Scene(Struct, kw_only=True):
     """What the viewer must do to win, in a sentence. A spectator gets the scoring side's goal."""
     score: Score | None = None
     objectives: list[Objective] = []
+    hand: list[HeldCard] = []

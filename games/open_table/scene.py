@@ -3,18 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from games.kit.scene import Scene
+from games.kit.scene import HeldCard, Scene
 from games.kit.sides import SIDES, Side
 from games.kit.words import counted
 from games.open_table.rules.decks import with_texts
 from games.open_table.rules.dice import rolled
-from games.open_table.state import PLAYERS, State
+from games.open_table.state import PLAYERS, UNSEEN, State
 
 
 def scene_of(view: State) -> Scene:
     facts = {label: text for side in SIDES for label, text in _seat_facts(view, side)}
     facts |= {label: text for name in view.decks for label, text in _deck_facts(view, name) if text}
-    return Scene(when=f"Turn {view.turn}, {PLAYERS[view.to_play]}", facts=facts)
+    return Scene(when=f"Turn {view.turn}, {PLAYERS[view.to_play]}", facts=facts, hand=list(_hand(view)))
+
+
+def _hand(view: State) -> Iterator[HeldCard]:
+    for name, deck in view.decks.items():
+        texts = {row.card: row.text for row in view.pack.decks.get(name, ())}
+        held = Counter(card for side in SIDES if side == view.viewer for card in deck.hands[side] if card != UNSEEN)
+        yield from (HeldCard(name=card, deck=name, text=texts.get(card, ""), copies=n) for card, n in held.items())
 
 
 def _seat_facts(view: State, side: Side) -> Iterator[tuple[str, str]]:

@@ -191,6 +191,16 @@ class DraftPreview:
         return list({str(option.order): option for option in found}.values())
 
     @property
+    def prompt(self) -> str:
+        """Say what is wanted after the drafted lines. The question's own words would tell of made-up dice."""
+        if self.question is None:
+            return "Your draft is complete. Send it, or change a line."
+        if not self.dry_run.certain:
+            return "Your draft has come to a die or an enemy choice. Send it to see the result, or plan on."
+        opening = f"Further orders are for the next phase ({self._last_scene.when}). " if self.new_phase else ""
+        return opening + self.question.prompt(self.view)
+
+    @property
     def sure_view(self) -> Any:
         """Return the view after the draft or, if made-up dice have shaped that, the view before it."""
         return self.dry_run.real_view if self.dry_run.sure else self.view

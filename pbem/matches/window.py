@@ -34,6 +34,7 @@ class SeenEvent(NamedTuple):
     step: int
     event: Event
     private: bool
+    audience: str = "all"
 
 
 class Rolled(NamedTuple):
@@ -180,12 +181,16 @@ class Window:
     def events(self, after: int = 0, to: int | None = None) -> list[SeenEvent]:
         """List the events that the viewer saw in those steps or, once the match's secrets are public, all of them."""
         game = self.match.rules
-        return [
-            SeenEvent(step, game.event(stored), "@" in stored)
-            for step, openings in self._openings(after, to)
-            for stored in interleave(*(msgspec.json.decode(opening["report"]) for opening in openings.values()))
-            if stored["is"] != Checkpointed.__name__
-        ]
+        seen = []
+        for step, openings in self._openings(after, to):
+            reports = {who: msgspec.json.decode(opening["report"]) for who, opening in openings.items()}
+            audiences = {id(stored): who for who, report in reports.items() for stored in report}
+            seen += [
+                SeenEvent(step, game.event(stored), "@" in stored, audiences[id(stored)])
+                for stored in interleave(*reports.values())
+                if stored["is"] != Checkpointed.__name__
+            ]
+        return seen
 
     def rolls(self, after: int = 0, to: int | None = None) -> list[Rolled]:
         return [

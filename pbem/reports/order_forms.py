@@ -1,11 +1,20 @@
 """Describe a phrase's syntax as JSON, from which a client builds a form and prints an order."""
 
+import re
 from typing import Any
 
 from games.kit.fields import Name, Pattern, Rest
 from games.kit.syntax import Field, Optionals, Part, Phrase, Word, grammar, placeholder, usage
 
 Json = dict[str, Any]
+
+_USUAL_WORDS = (
+    *("1-4", "1-3", "1-2", "1-1", "3-2"),
+    *(f"{odds}-1" for odds in range(2, 11)),
+    *(f"{group}{number}" for group in ("tf", "tg") for number in range(1, 9)),
+    *("d6", "2d6", "3d6", "d10", "d20", "d100"),
+)
+"""Odds, task groups and dice. A form suggests those that fit a field's pattern."""
 
 
 def form_of(phrase: type[Phrase]) -> Json:
@@ -37,8 +46,12 @@ def _field(field: Field) -> Json:
     if isinstance(kind, tuple):
         return described | {"choices": list(kind)}
     if isinstance(kind, Pattern):
-        return described | {"hint": kind.description}
-    return described if isinstance(kind, Rest) or kind is not int else described | {"number": True}
+        fitting = [word for word in _USUAL_WORDS if re.fullmatch(kind.regex, word)]
+        is_narrow = not re.fullmatch(kind.regex, "word")
+        return described | {"hint": kind.description, "suggestions": fitting if is_narrow else []}
+    if isinstance(kind, Rest):
+        return described | {"text": True}
+    return described | ({"parts": _parts(grammar(kind).parts)} if issubclass(kind, Phrase) else {"number": True})
 
 
 def values_of(phrase: Phrase) -> Json:

@@ -78,10 +78,10 @@ def _page_of_form(request: HttpRequest, viewing: Viewing) -> str:
     return page if is_of_match else viewing.url()
 
 
-def complain(request: HttpRequest, refusal: Refused) -> None:
+def complain(request: HttpRequest, refusal: Refused, tags: str = "") -> None:
     for fault in refusal.faults[:5]:
         words = str(fault)[:400]
-        messages.error(request, words if "@" in words.split()[0] else words[:1].upper() + words[1:])
+        messages.error(request, words if "@" in words.split()[0] else words[:1].upper() + words[1:], tags)
 
 
 def game_named(name: str) -> AnyGame:

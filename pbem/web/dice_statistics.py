@@ -1,15 +1,11 @@
 """Compare each side's rolls with what fair dice would give."""
 
-import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from games.kit.sides import SIDES
-from pbem.matches.models import Match
-from pbem.matches.recording import ORDER_ACTS
 from pbem.matches.window import Rolled
 
 WIDTH, HEIGHT, MOST_BARS = 300, 110, 20
@@ -69,31 +65,13 @@ class Plot:
         ]
 
 
-def senders(match: Match) -> dict[int, str]:
-    """Return, for each step, the side whose orders were the last to come in before it."""
-    found, last = {}, ""
-    for step, stored in match.entries.values_list("step", "body"):
-        body = json.loads(stored)
-        if step is not None:
-            found[step] = last
-        elif body["type"] == "order" or body.get("kind") in ORDER_ACTS:
-            last = body["side"]
-    return found
-
-
-def side_of(roll: Rolled, sent_by: Mapping[int, str]) -> str:
-    """Return whose roll it is: the side that alone saw it, or else the side whose orders led to it."""
-    return roll.audience if roll.audience in SIDES else sent_by.get(roll.step, "")
-
-
-def plots(
-    rolls: Iterable[Rolled], sent_by: Mapping[int, str], names: Mapping[str, str], *, d10_from_zero: bool = False
-) -> list[Plot]:
+def plots(rolls: Iterable[tuple[Rolled, str]], names: Mapping[str, str], *, d10_from_zero: bool = False) -> list[Plot]:
+    """Return a plot for each kind of die and each side. `rolls` has each roll with its side."""
     values = defaultdict(list)
-    for roll in rolls:
+    for roll, side in rolls:
         if roll.faces <= MOST_BARS:  # larger ones draw lots, where no value is luckier than another
-            values[roll.faces, side_of(roll, sent_by)].append(roll.value)
+            values[roll.faces, side].append(roll.value)
     return [
-        Plot(side, names.get(side, "Set-up"), faces, each, 0 if faces == 10 and d10_from_zero else 1)
+        Plot(side, names[side], faces, each, 0 if faces == 10 and d10_from_zero else 1)
         for (faces, side), each in sorted(values.items())
     ]

@@ -69,7 +69,8 @@ class MapQuery(forms.Form):
     text = Text(MOST_CHARACTERS)
     hex = Text()
     piece = Text()
-    lines = Text()
+    lines = Text(MOST_CHARACTERS)
+    step = Number()
 
 
 class OrderBox(forms.Form):
@@ -88,6 +89,8 @@ class Orders(forms.Form):
 
     text = Text()
     step = Number()
+    ending = Text(20)
+    """The line that a button adds to the box's text, such as `done`. It is sent, but is no part of the draft."""
     back = Text()
     salt = Text()
     seen = Text()

@@ -1,27 +1,47 @@
 """Find what has happened since a visitor last looked."""
 
+import json
+import re
 from collections.abc import Iterable
 
 from games.kit.scene import Trace
+from pbem.matches.models import Seat
 from pbem.matches.window import SeenEvent
 from pbem.reports.order_forms import Json
 from pbem.web.access import Viewing
 from pbem.web.models import Visit
 
-MOST_STEPS = 40
+MOST_STEPS = 100
+_YOU = re.compile(r'"[^"]*"|\b(you)(rs?)?\b', re.IGNORECASE)
 
 
 def news_begins(viewing: Viewing, *, looking: bool = False) -> int:
-    """Return the step after which the news begins. It changes only with more news, and not with a reload."""
+    """Return the step after which the news begins. It changes only with more news, and not with a reload.
+
+    A page that reloads by itself may go unread, so the news never begins later than the side's own last orders.
+    """
     match, seat = viewing.match, viewing.seat
     if seat is None:
         return max(match.steps - 2, 0)
     visit = Visit.objects.filter(seat=seat).first() or Visit(seat=seat)
     if match.steps > visit.to:
-        visit.after, visit.to = max(visit.to, seat.reported_from, match.steps - MOST_STEPS), match.steps
+        read = min(max(visit.to, seat.reported_from), _step_of_last_orders(seat))
+        visit.after, visit.to = max(read, match.steps - MOST_STEPS, visit.after), match.steps
         if looking and not match.due_since:
             Visit.objects.update_or_create(seat=seat, defaults={"after": visit.after, "to": visit.to})
     return visit.after
+
+
+def _step_of_last_orders(seat: Seat) -> int:
+    """Return the step that the side's latest orders answered, or 0 if it has sent none lately."""
+    has_sent = False
+    for step, stored in seat.match.entries.order_by("-n").values_list("step", "body")[: 4 * MOST_STEPS]:
+        if step is None:
+            body = json.loads(stored)
+            has_sent |= body["type"] == "order" and body["side"] == seat.side
+        elif has_sent:
+            return step
+    return 0
 
 
 def traces_of(told: Iterable[SeenEvent]) -> list[Trace]:
@@ -35,9 +55,17 @@ def latest_traces(viewing: Viewing) -> list[Trace]:
     return theirs if any(trace.kind == "move" for trace in theirs) else traces
 
 
-def line_of(told: SeenEvent) -> Json:
+def line_of(told: SeenEvent, viewing: Viewing) -> Json:
     hexes = list(dict.fromkeys(name for trace in told.event.traces() for name in trace.path))
-    return {"text": told.event.text(), "heading": told.event.heading, "private": told.private, "hexes": hexes}
+    text = told.event.text()
+    if addressed := next((seat for seat in viewing.seats if seat.side == told.audience != viewing.viewer), None):
+        text = in_third_person(text, addressed.side_name)
+    return {"text": text, "heading": told.event.heading, "private": told.private, "hexes": hexes}
+
+
+def in_third_person(text: str, name: str) -> str:
+    """Reword what was told to a side for another reader. Words in quotation marks stay as they are."""
+    return _YOU.sub(lambda found: found[0] if not found[1] else f"{name}'s" if found[2] else name, text)
 
 
 def stamp(viewing: Viewing) -> str:

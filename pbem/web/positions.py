@@ -15,6 +15,7 @@ from games.kit.questions import Option, Plan
 from games.kit.scene import Piece, Scene, Trace
 from games.kit.sides import Viewer
 from games.kit.syntax import Phrase, grammar
+from pbem.matches import draft_lines
 from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.window import Window
 from pbem.reports import counters, framing, key
@@ -80,7 +81,7 @@ def _listed(piece: Piece) -> Json:
 
 def position(window: Window, scene: Scene, traces: Sequence[Trace]) -> Json:
     """Describe a position in which no order can be given."""
-    idle: Json = {"actors": [], "options": [], "usable": [], "forms": {}, "names": {}, "faults": [], "foreseen": []}
+    idle: Json = {"actors": [], "options": [], "usable": [], "forms": {}, "names": {}, "foreseen": [], "hand": []}
     pieces = [_listed(piece) for piece in scene.pieces]
     return drawing(window.board, scene, traces, window.viewer) | {"pieces": pieces} | idle
 
@@ -95,16 +96,36 @@ def drafted_position(window: Window, sketch: DraftPreview, news: Sequence[Trace]
         "forms": {kind.__name__: form_of(kind) for kind in accepts},
         "usable": [kind.__name__ for kind in question.usable(sketch.view)] if question else [],
         "names": names_for(window, sketch.view, accepts),
-        "faults": [{"line": fault.line, "words": str(fault)} for fault in sketch.faults],
-        "foreseen": dry_run.foreseen,
+        "prompt": sketch.prompt,
+        "hand": scene.hand,
         "uncertain": not dry_run.certain,
         "plan": isinstance(question, Plan),
         "new_phase": sketch.new_phase,
     }
-    if question and dry_run.certain:
-        found["prompt"] = question.prompt(sketch.view)
     found["focus"] = found["focus"] or [option["hex"] for option in found["options"] if option["hex"]]
     return found
+
+
+def verdict_on(whole: DraftPreview, text: str) -> Json:
+    """Describe what each line of a draft does, and what is wrong with it."""
+    faults = [
+        {"line": fault.line, "words": str(fault), "remedy": draft_lines.remedy(whole.game.language, text, fault)}
+        for fault in whole.faults
+    ]
+    return {"faults": faults, "foreseen": whole.dry_run.foreseen}
+
+
+def line_in_a_form(window: Window, above: DraftPreview, line: str) -> Json | None:
+    """Describe the form in which a line of the draft can be changed, or return None if it holds no order."""
+    if (found := draft_lines.adjustable(above, line)) is None:
+        return None
+    kind = type(found.phrase)
+    return {
+        "form": form_of(kind),
+        "values": values_of(found.phrase),
+        "names": names_for(window, above.view, [kind]),
+        "around": [found.before, found.after],
+    }
 
 
 def describe_options(options: Iterable[Option]) -> list[Json]:
@@ -118,7 +139,10 @@ def names_for(window: Window, view: Any, phrases: Iterable[type[Phrase]], *more:
     """List what the fields of these phrases may name, by category."""
     assert window.viewer != "all"
     names = Names(window.match.rules, view, window.viewer, short=False)
-    kinds = (field.kind for phrase in phrases for field in grammar(phrase).fields)
+    kinds = [field.kind for phrase in phrases for field in grammar(phrase).fields]
+    for kind in kinds:
+        if isinstance(kind, type) and issubclass(kind, Phrase):
+            kinds += [field.kind for field in grammar(kind).fields]
     categories = {kind.category for kind in kinds if isinstance(kind, Name) and kind.category != "hex"}
     return {category: list(names.known(category)) for category in sorted(categories.union(more))}
 

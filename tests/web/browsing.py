@@ -82,12 +82,21 @@ class Visitor:
         target.tap() if self.touch else target.click()
         self.settle()
 
+    def open_sheet(self, up=True):
+        """Slide a phone's sheet up or down. A desktop has none."""
+        grip = self.page.locator(f"#grip[aria-expanded={str(not up).lower()}]")
+        if grip.is_visible():
+            self.click(grip)
+
     def where(self, hex):
         return self.page.evaluate(_CENTRE_ON_SCREEN, hex)
 
     def tap(self, hex):
         """Drag the map until the hex is clear of its edges and buttons, and tap it."""
-        frame = self.page.locator("#map").bounding_box()
+        self.open_sheet(up=False)
+        frame, sheet = (self.page.locator(each).bounding_box() for each in ("#map", ".sidebar"))
+        if sheet["x"] < frame["width"] - 1:
+            frame["height"] = min(frame["height"], sheet["y"] - frame["y"])
         middle, reach = (frame["x"] + frame["width"] / 2, frame["y"] + frame["height"] / 2), frame["height"] / 2 - 60
         reach = min(reach, frame["width"] / 2 - 60)
         for _ in range(40):

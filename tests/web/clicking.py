@@ -27,6 +27,7 @@ class Clicker:
                 visitor.click(self.page.locator("#card .link"))
             visitor.click(self.page.locator(f'#card [data-piece="{unit}"]'))
             return
+        visitor.open_sheet()
         chip = self.page.locator(f'[data-actor="{unit}"]')
         if not chip.is_visible():
             visitor.click(self.page.locator(".actors summary"))
@@ -38,11 +39,13 @@ class Clicker:
         before = len(visitor.draft)
         if unit:
             self.select(unit)
+        elif not option.hex:
+            visitor.open_sheet()
         if option.hex:
             visitor.tap(option.hex)
         if len(visitor.draft) == before:
             preview = self._choose(text, option.label)
-        assert visitor.draft[-1] == text
+        assert text in visitor.draft[-2:]
         return preview
 
     def _choose(self, text, label):
@@ -56,7 +59,7 @@ class Clicker:
                 menu.locator("select").focus()
                 if wording in menu.locator("option").all_text_contents():
                     menu.locator("select").select_option(label=wording)
-                    self.visitor.click(menu.get_by_role("button"))
+                    self.visitor.click(menu.get_by_role("button", name="Choose"))
                     break
         if not proposal.count():
             return ""

@@ -129,7 +129,8 @@ def test_a_stack_opens_and_moves_together_under_an_overlay(visit):
     visitor.send("Send and end phase")
     assert "would be lost" in page.locator("#faults").inner_text()
     assert page.locator("#send-done").inner_text() == "Send and end phase"
-    page.locator("#order-text").fill("\n".join([*visitor.draft[:-1], "forfeit"]))
+    assert "done" not in visitor.draft
+    nato.give(None, nato.options(None, "forfeit")[0])
     visitor.end_phase()
     if not match.seat("b").your_move:
         send(match, "a", "done anyway")

@@ -228,7 +228,8 @@ def test_a_game_without_a_map_has_a_page_without_one():
 
 def test_rolls_are_plotted_by_side_against_expectation():
     rolls = [Rolled(1, "all", 6, 6, "")] * 12 + [Rolled(1, "b", 6, n, "") for n in range(1, 7)]
-    lucky, even = dice_statistics.plots([*rolls, Rolled(1, "all", 1000, 5, "")], {1: "a"}, {"a": "Red", "b": "Blue"})
+    by_side = [(roll, "b" if roll.audience == "b" else "a") for roll in [*rolls, Rolled(1, "all", 1000, 5, "")]]
+    lucky, even = dice_statistics.plots(by_side, {"a": "Red", "b": "Blue"})
     assert (lucky.name, lucky.mean, lucky.expected, lucky.chance) == ("Red", 6, 2, 0)
     assert (even.name, even.chance, {bar.y for bar in even.bars}) == ("Blue", 100, {even.expected_y})
 
@@ -242,7 +243,7 @@ def test_the_dice_log_reads_a_ten_sided_die_as_the_reports_do(game, shown, monke
 
 
 def test_a_die_that_reads_from_zero_is_plotted_from_zero():
-    (plot,) = dice_statistics.plots([Rolled(1, "a", 10, 0, "")], {}, {}, d10_from_zero=True)
+    (plot,) = dice_statistics.plots([(Rolled(1, "a", 10, 0, ""), "a")], {"a": "Red"}, d10_from_zero=True)
     assert (plot.fair_mean, plot.bars[0][:2], plot.bars[-1].label) == (4.5, ("0", 1), "9")
 
 

@@ -30,9 +30,9 @@ from games.kit.events import (
     RevisionAdopted,
 )
 from games.kit.flow import Ask, Effect, Flow, Roll, Tell
-from games.kit.orders import Order
+from games.kit.orders import Done, Order, Pass
 from games.kit.packs import Pack
-from games.kit.questions import AnyQuestion, Interrupt
+from games.kit.questions import Action, AnyQuestion, Interrupt
 from games.kit.sides import ALL, AUDIENCES, REF, SIDES, Audience, Side, Viewer, other
 from games.kit.state import GameState, Outcome
 
@@ -62,6 +62,8 @@ class Step:
     answers: int = 0
     """Questions of any kind that were answered."""
     interrupts_answered: int = 0
+    rollers: dict[Audience, list[Side | None]] = field(default_factory=dict)
+    """For each audience's dice in turn, the side whose order was being carried out, if any was."""
 
     def reports(self) -> dict[Audience, EventLog]:
         reports: dict[Audience, EventLog] = {audience: [] for audience in AUDIENCES}
@@ -92,6 +94,7 @@ class Table:
         self._carried: list[Taped] = []
         self._flow: Flow[None] | None = None
         self._asking = Ask({})
+        self._acting: Side | None = None
         self._answers: dict[Side, list[Order]] = {}
 
     @classmethod
@@ -266,18 +269,26 @@ class Table:
                 seen = take(self._carried, roll_label(effect))
                 value = seen.value if seen else dice(effect.audience, effect.faces, effect.why)
                 self._tape.append(Taped(roll_label(effect), value))
+                if not seen:
+                    step.rollers.setdefault(effect.audience, []).append(self._acting)
                 effect = self._send(value)
             elif self._gather(effect, step):
-                effect = self._send(self._answers)
+                effect = self._send_answers(effect)
             else:
                 return
 
     def _begin_segment(self) -> Effect | None:
         if self.checked:
             self.game.invariants(self.state)
-        self._checkpoint, self._tape = self.state.encode(), []
+        self._checkpoint, self._tape, self._acting = self.state.encode(), [], None
         self._flow = self.game.play(self.state)
         return self._send(None)
+
+    def _send_answers(self, asking: Ask) -> Effect | None:
+        for side, question in asking.questions.items():
+            if isinstance(question, Action):
+                self._acting = None if isinstance(self._answers[side][0], Done | Pass) else side
+        return self._send(self._answers)
 
     def _send(self, value: object) -> Effect | None:
         assert self._flow is not None
@@ -350,7 +361,7 @@ class Table:
                         taped.value = checked
                     self._answers[side] = stored_answer(self.game, taped)
                 if not asked:
-                    effect = self._send(self._answers)
+                    effect = self._send_answers(effect)
                 elif unplayed:
                     break
                 else:

@@ -14,7 +14,6 @@ from games.open_table.rules.common import LABEL
 from games.open_table.rules.decks import CardsSeen, CardsUnseen, DeckCommand, Handling, YourCards
 from games.open_table.state import UNSEEN, Deck, State
 
-_CARDS_OFFERED = 12
 Card = Annotated[str, Pattern(LABEL, "a card's one-word name", "CARD")]
 
 
@@ -65,7 +64,7 @@ class ByName(DeckCommand):
     def suggestions(cls, view: State, side: Side) -> Iterable[Self]:
         for name, deck in view.decks.items():
             cards = deck.in_play[side] + deck.discards[-1:] if cls.from_table else deck.hands[side]
-            yield from (cls([card], deck=name) for card in sorted(set(cards) - {UNSEEN})[:_CARDS_OFFERED])
+            yield from (cls([card], deck=name) for card in sorted(set(cards) - {UNSEEN}))
 
 
 class Play(ByName):

@@ -12,7 +12,7 @@ from games.kit.flow import Flow, tell
 from games.kit.sides import ALL, REF, Side, other
 from games.kit.words import counted
 from games.open_table.rules.common import LABEL, Deed, TableCommand
-from games.open_table.state import Deck, State
+from games.open_table.state import UNSEEN, Deck, State
 
 MOST_DECKS, MOST_CARDS = 20, 1000
 COPIES = r"[1-9][0-9]{0,2}[*×]"
@@ -136,7 +136,7 @@ class Take(AtRandom):
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         name = deck_named(state, self.deck)
-        cards = yield from _take_at_random(state.decks[name].pile, self.count, f"a card from {name}")
+        cards = yield from _take_at_random(state, state.decks[name].pile, self.count, f"a card from {name}")
         state.decks[name].hands[side] += cards
         yield from tell(ALL, CardsUnseen(side, "drew", name, len(cards)))
         yield from tell(side, YourCards("drew", with_texts(state, name, cards)))
@@ -159,7 +159,7 @@ class Flip(AtRandom):
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         name = deck_named(state, self.deck)
-        cards = yield from _take_at_random(state.decks[name].pile, self.count, f"a card from {name}")
+        cards = yield from _take_at_random(state, state.decks[name].pile, self.count, f"a card from {name}")
         state.decks[name].discards += cards
         yield from tell(ALL, CardsSeen(side, "turned up", name, with_texts(state, name, cards)))
 
@@ -172,7 +172,7 @@ class Steal(AtRandom):
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         name = deck_named(state, self.deck)
         hands = state.decks[name].hands
-        cards = yield from _take_at_random(hands[other(side)], self.count, f"a card of {name} from a hand")
+        cards = yield from _take_at_random(state, hands[other(side)], self.count, f"a card of {name} from a hand")
         hands[side] += cards
         yield from tell(ALL, CardsSeen(side, "stole", name, with_texts(state, name, cards)))
 
@@ -290,8 +290,10 @@ def add_cards(state: State, side: Side, order: NewDeck | AddCards) -> Flow[None]
     yield from tell(ALL, CardsAdded(side, order.deck, order.cards, len(cards)))
 
 
-def _take_at_random(cards: list[str], count: int, why: str) -> Flow[list[str]]:
+def _take_at_random(state: State, cards: list[str], count: int, why: str) -> Flow[list[str]]:
     """Take cards out at random. Neither side sees the dice, since a card's place says something of the others."""
+    if state.viewer and count < len(cards) and len(set(cards)) > 1:
+        cards[:] = [UNSEEN] * len(cards)  # a dry run's dice are made up, so it must not learn which cards they pick
     picked = []
     for _ in range(count):
         picked.append(cards.pop((yield from pick(len(cards), why, REF))))

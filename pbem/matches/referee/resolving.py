@@ -10,7 +10,7 @@ from games.kit.engine.players import may_pass
 from games.kit.engine.staff_drafts import staff_draft
 from games.kit.errors import DeadEnd
 from pbem.logs import without_message
-from pbem.matches import jobs, outbox, signals
+from pbem.matches import jobs, outbox, rollers, signals
 from pbem.matches.hooks import hooks
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.recording import STAFF_ACT, run_step
@@ -103,9 +103,10 @@ def _play(session: MatchTransaction) -> int:
         return 0
     # A staff that changes nothing would send the same again, until the dice ran out.
     before = any(seat.staff for seat in session.seats.values()) and table.state.encode()
-    answers = run_step(table, recorder).answers
+    step = run_step(table, recorder)
+    session.rollers = step.rollers
     session.make_scenes()
-    return 0 if before and before == table.state.encode() else answers
+    return 0 if before and before == table.state.encode() else step.answers
 
 
 def _store(session: MatchTransaction, played: MatchTransaction) -> None:
@@ -115,6 +116,7 @@ def _store(session: MatchTransaction, played: MatchTransaction) -> None:
     if table.ready and not stepped:
         session.finish("the dice are exhausted", None, decided=False)
         return
+    rollers.keep(match, played.recorder.ledger.steps, played.rollers)
     if outcome := table.outcome:
         session.finish(outcome.verdict, outcome.winner, decided=True, margin=outcome.margin)
     else:

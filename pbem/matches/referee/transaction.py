@@ -12,7 +12,7 @@ from games.kit.engine import effort
 from games.kit.engine.runner import Table
 from games.kit.errors import Refused
 from games.kit.scene import Scene
-from games.kit.sides import ALL, SIDES, Side, Viewer
+from games.kit.sides import ALL, SIDES, Audience, Side, Viewer
 from pbem.matches import jobs, outbox, signals
 from pbem.matches.models import Entry, Match, Notice, Seat
 from pbem.matches.store import HALTED, Store
@@ -33,6 +33,7 @@ class MatchTransaction:
     def __init__(self, match: Match) -> None:
         self.match, self.store = match, Store(match)
         self.scenes: dict[Viewer, Scene] = {}
+        self.rollers: dict[Audience, list[Side | None]] = {}
 
     @cached_property
     def seats(self) -> dict[Side, Seat]:

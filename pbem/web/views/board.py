@@ -1,7 +1,5 @@
 """Answer the map's requests. A side's answers come from its own view, and none rolls a die."""
 
-from collections.abc import Callable
-
 import msgspec
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,6 +7,7 @@ from django.views.decorators.gzip import gzip_page
 
 from games.kit.errors import Fault, Illegal
 from games.kit.scene import Scene
+from pbem.matches import draft_lines
 from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.models import Match
 from pbem.matches.sketch_cache import sketch_of
@@ -84,18 +83,30 @@ def _stored_scene(viewing: Viewing) -> Scene:
 @gzip_page
 @match_view("POST")
 def sketch(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    """Return the position after the draft."""
-    drafted, traces = _sketch(viewing, read(MapQuery, request.POST).text), news.latest_traces(viewing)
-    if drafted is None:
-        return json_response(positions.position(viewing.window, _stored_scene(viewing), traces))
-    return json_response(positions.drafted_position(viewing.window, drafted, traces))
+    """Return the position after the draft, short of its closing lines, so that orders can still be added above them.
+
+    With `lines`, also return the form for that one further line.
+    """
+    asked, window, traces = read(MapQuery, request.POST), viewing.window, news.latest_traces(viewing)
+    count = draft_lines.open_lines(asked.text)
+    drafted, whole = _sketch(viewing, "\n".join(asked.text.split("\n")[:count])), _sketch(viewing, asked.text)
+    if drafted is None or whole is None:
+        return json_response(positions.position(window, _stored_scene(viewing), traces))
+    found = positions.drafted_position(window, drafted, traces) | positions.verdict_on(whole, asked.text)
+    line = asked.lines and positions.line_in_a_form(window, drafted, asked.lines)
+    return json_response(found | {"open_lines": count, "line": line})
 
 
 @gzip_page
 @match_view("POST")
 def inspect(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    """Return a stack, with the chosen piece's orders or else with what could be done to its hex."""
+    """Return a stack, with the chosen piece's orders or else with what could be done to its hex.
+
+    With `step`, return the stack as it stood after that step.
+    """
     asked = read(MapQuery, request.POST)
+    if 1 <= asked.step <= viewing.match.steps:
+        return json_response(positions.hex_contents(viewing.begun().scene_after(asked.step), asked.hex, asked.piece))
     drafted, hex, piece = _sketch(viewing, asked.text), asked.hex, asked.piece
     found = positions.hex_contents(drafted.drawing[0] if drafted else _stored_scene(viewing), hex, piece)
     if drafted and piece in drafted.actors:
@@ -105,11 +116,12 @@ def inspect(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     return json_response(found)
 
 
-def _described(describe: Callable[[str], list[str]], line: str) -> Json:
+def _described(drafted: DraftPreview, line: str) -> Json:
     try:
-        return {"notes": describe(line), "fault": ""}
+        return {"notes": drafted.describe(line), "fault": ""}
     except Illegal as error:
-        return {"notes": [], "fault": str(Fault.of(0, "", error))}
+        fault = Fault.of(0, "", error)
+        return {"notes": [], "fault": str(fault), "remedy": draft_lines.remedy(drafted.game.language, line, fault)}
 
 
 @match_view("POST")
@@ -119,7 +131,7 @@ def describe(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     if drafted is None:
         raise Http404
     lines = asked.lines.splitlines()[:_MOST_DESCRIBED]
-    return json_response([_described(drafted.describe, line[:2000]) for line in lines])
+    return json_response([_described(drafted, line[:2000]) for line in lines])
 
 
 @gzip_page
@@ -136,4 +148,4 @@ def overlays(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 @match_view("POST")
 def staff(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     lines = viewing.window.staff_draft() if viewing.held.awaited else []
-    return json_response({"text": "\n".join(lines)})
+    return json_response({"text": "\n".join(draft_lines.for_this_phase(lines))})

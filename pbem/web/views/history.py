@@ -7,11 +7,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 
+from pbem.matches import rollers
 from pbem.reports.pictures import map_svg
 from pbem.web import dice_statistics, news, positions
 from pbem.web.access import Viewing, match_view
 from pbem.web.forms import Query, read
 from pbem.web.views.board import json_response
+from pbem.web.views.play import map_context, page_data
 
 _ROLLS_A_PAGE = 200
 
@@ -20,8 +22,8 @@ _ROLLS_A_PAGE = 200
 def replay(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     steps, window = viewing.match.steps, viewing.begun()
     after = min(read(Query, request.GET).after, steps - 1)
-    page = {"steps": steps, "first": max(after, 0) + 1, "query": viewing.query, "play": after >= 0}
-    return render(request, "web/replay.html", viewing.context(page=page, has_map=bool(window.board.grid)))
+    page = page_data(viewing) | {"steps": steps, "first": max(after, 0) + 1, "query": viewing.query, "play": after >= 0}
+    return render(request, "web/replay.html", viewing.context(page=page, **map_context(window)))
 
 
 @gzip_page
@@ -33,28 +35,26 @@ def frame(request: HttpRequest, viewing: Viewing, step: int) -> HttpResponse:
         raise Http404
     scene = window.scene_after(step)
     events = [
-        news.line_of(told) | {"arrows": positions.arrows(window.board, told.event.traces())}
+        news.line_of(told, viewing) | {"arrows": positions.arrows(window.board, told.event.traces())}
         for told in window.events(step - 1, step)
     ]
-    return json_response(
-        positions.drawing(window.board, scene, [], viewing.viewer) | {"when": scene.when, "events": events}
-    )
+    # A stored scene names the phase that its step led to.
+    when = window.scene_after(step - 1).when if step > 1 else "The opening"
+    told = {"when": when, "events": events, "score": scene.score and f"{scene.score.label}: {scene.score}"}
+    return json_response(positions.drawing(window.board, scene, [], viewing.viewer) | told)
 
 
 @match_view("GET")
 def dice(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     window = viewing.window
-    rolls, sent_by = [window.as_read(roll) for roll in window.rolls()], dice_statistics.senders(viewing.match)
-    names: dict[str, str] = {seat.side: seat.side_name for seat in viewing.seats}
-    counted: dict[tuple[int, str], int] = {}
-    rows = []
-    for roll in rolls:
-        place = counted[roll.step, roll.audience] = counted.get((roll.step, roll.audience), -1) + 1
-        rows.append({"roll": roll, "place": place, "side": names.get(dice_statistics.side_of(roll, sent_by), "")})
+    rolls = list(rollers.attributed(viewing.match, map(window.as_read, window.rolls())))
+    names: dict[str, str] = {"": "Neither side"} | {seat.side: seat.side_name for seat in viewing.seats}
+    rows = [{"roll": roll, "place": place, "side": names[side]} for roll, place, side in rolls]
+    by_side = [(roll, side) for roll, _, side in rolls]
     bodies = [json.loads(body) for body in viewing.match.entries.filter(step=None).values_list("body", flat=True)]
     context = viewing.context(
         rows=Paginator(rows[::-1], _ROLLS_A_PAGE).get_page(read(Query, request.GET).page),
-        plots=dice_statistics.plots(rolls, sent_by, names, d10_from_zero=viewing.match.rules.d10_from_zero),
+        plots=dice_statistics.plots(by_side, names, d10_from_zero=viewing.match.rules.d10_from_zero),
         phrases=[(names[body["side"]], body["phrase"]) for body in bodies if body["type"] == "join"],
     )
     return render(request, "web/dice.html", context)

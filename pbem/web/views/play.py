@@ -16,6 +16,7 @@ from pbem.lobby.seat_actions import SaveNotes, Say, notes_digest
 from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
 from pbem.matches.store import stored_pack
+from pbem.matches.window import Window
 from pbem.reports.geometry import geometry_of
 from pbem.reports.order_forms import form_of
 from pbem.reports.sizes import size_of
@@ -52,6 +53,24 @@ def page_data(viewing: Viewing) -> dict[str, Any]:
     }
 
 
+def map_context(window: Window) -> dict[str, Any]:
+    board = window.board
+    legend = positions.legend(geometry_of(board)) if board.grid else []
+    return {"has_map": bool(board.grid), "legend": legend, "credit": board.sheet.credit}
+
+
+def _objectives(window: Window) -> list[dict[str, Any]]:
+    """List the objectives by who holds them, each with the name of its place."""
+    briefing, hexes = window.briefing, window.board.hexes
+    holders = {**briefing.sides, None: "Neither side"}
+    groups = ((side, [each for each in briefing.scene.objectives if each.holder == side]) for side in holders)
+    return [
+        {"side": side, "holder": holders[side], "places": [(each, hexes[each.hex].name) for each in held]}
+        for side, held in groups
+        if held
+    ]
+
+
 @match_view("GET", "HEAD")
 def match(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     if not viewing.match.steps or viewing.match.status == Match.Status.HALTED:
@@ -67,7 +86,7 @@ def _table_page(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     briefing, question = window.briefing, window.question
     ordering = seat is not None and viewing.match.status == Match.Status.RUNNING
     after = news.news_begins(viewing, looking=True)
-    lines = [news.line_of(told) for told in window.events(after)]
+    lines = [news.line_of(told, viewing) for told in window.events(after)]
     said, notes = (chat.conversation(viewing.match), window.notes()) if seat else ([], "")
     context = viewing.context(
         page=page | {"tab": "orders" if seat and seat.awaited else "report"},
@@ -77,9 +96,8 @@ def _table_page(request: HttpRequest, viewing: Viewing) -> HttpResponse:
         news=lines[-_MOST_EVENTS:],
         news_after=after,
         rolls=[window.as_read(roll) for roll in window.rolls(after)[-_MOST_EVENTS:]],
-        has_map=bool(window.board.grid),
-        legend=positions.legend(geometry_of(window.board)) if window.board.grid else [],
-        credit=window.board.sheet.credit,
+        objectives=_objectives(window),
+        **map_context(window),
         chat=said,
         last_said=next((line.text for line in reversed(said) if line.side == viewing.viewer), ""),
         notes=notes,
@@ -101,9 +119,10 @@ def orders(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     try:
         if not back and save_posted(request, viewing):
             messages.info(request, REPLACED)
-        sent = referee.submit(seat, text, door="web", question=step, signature=signature)
+        whole = "\n".join(filter(None, [text, form.ending]))
+        sent = referee.submit(seat, whole, door="web", question=step, signature=signature)
     except Refused as refusal:
-        complain(request, refusal)
+        complain(request, refusal, "" if back else "refusal")
         # The page's script may have saved this text already, and another device have written since.
         with contextlib.suppress(Refused):
             if not back and text.strip() and drafts.save(seat, text, min(step, viewing.match.steps)):
@@ -141,8 +160,13 @@ def standing(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     window = viewing.begun()
     if viewing.seat is None:
         raise Http404
-    policies, briefing = viewing.match.rules.language.policies, window.briefing
+    briefing = window.briefing
     given = [line.split() for line in briefing.standing]
+    policies = {
+        kind: policy
+        for kind, policy in viewing.match.rules.language.policies.items()
+        if policy.applies(window.view) or any(words[1] == kind for words in given)
+    }
     kinds = [
         {
             "kind": kind,

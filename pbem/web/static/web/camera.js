@@ -5,7 +5,7 @@ const TAP_SLACK = 7;
 
 export class Camera {
   constructor(node, bounds, { onMove, onTap, onHover }) {
-    Object.assign(this, { node, bounds, onMove, onTap, onHover, x: 0, y: 0, zoom: 0.8, pointers: new Map() });
+    Object.assign(this, { node, bounds, onMove, onTap, onHover, x: 0, y: 0, zoom: 0.8, covered: 0, pointers: new Map() });
     node.addEventListener("pointerdown", (event) => this.press(event));
     node.addEventListener("pointermove", (event) => this.drag(event));
     node.addEventListener("pointerup", (event) => this.pointers.delete(event.pointerId));
@@ -34,12 +34,13 @@ export class Camera {
   set(x, y, zoom = this.zoom) {
     const [left, top, right, bottom] = this.bounds;
     this.zoom = Math.max(Math.min(zoom, MOST_ZOOM), Math.min(this.zoomThatFits(this.bounds) * 0.95, 0.8), 0.01);
-    const within = (value, low, high, pixels) => {
+    // The map can be pushed up as far as a sheet covers its foot.
+    const within = (value, low, high, pixels, covered = 0) => {
       const half = Math.min((pixels / 2 - 60) / this.zoom, (high - low) / 2);
-      return Math.min(Math.max(value, low + half), high - half);
+      return Math.min(Math.max(value, low + half), high - half + covered / this.zoom);
     };
     this.x = within(x, left, right, this.node.clientWidth);
-    this.y = within(y, top, bottom, this.node.clientHeight);
+    this.y = within(y, top, bottom, this.node.clientHeight, this.covered);
     this.onMove();
   }
 

@@ -23,34 +23,45 @@ export function openStack(pieces, chosen, choose) {
 
 export function particulars(piece, sideName) {
   const summary = [sideName, piece.kind, piece.formation, piece.box].filter(Boolean).join(" · ");
-  const details = Object.entries(piece.details ?? {});
-  return element("div", { class: "particulars" },
-    element("p", {}, element("strong", {}, piece.name), ` ${summary} `,
-      (piece.status ?? []).map((status) => element("span", { class: "tag" }, status))),
-    details.length && element("details", {}, element("summary", {}, "Details"),
-      element("dl", { class: "facts" }, details.map(([name, value]) =>
-        element("div", {}, element("dt", {}, name), element("dd", {}, value))))));
+  return element("p", { class: "particulars" }, element("strong", {}, piece.name), ` ${summary} `,
+    (piece.status ?? []).map((status) => element("span", { class: "tag" }, status)));
+}
+
+/** What each of a counter's numbers means, and the way to the key. */
+export function figures(piece) {
+  const key = document.querySelector(".key");
+  const openKey = () => {
+    key.open = true;
+    key.querySelector("summary").focus();
+  };
+  return [
+    element("dl", { class: "figures" }, Object.entries(piece.details ?? {}).map(([name, value]) =>
+      element("div", {}, element("dt", {}, name), " ", element("dd", {}, value)))),
+    key && button("How to read a counter", openKey, { class: "key-link" }),
+  ];
 }
 
 export const notesOf = (notes) => element("ul", { class: "notes" }, notes.map((note) => element("li", {}, note)));
 
-export const wording = (option) => (option.label ? `${option.text} (${option.label})` : option.text);
-
 /** A button for each option; or a menu for each kind of order, where there would be too many. */
-export function offers(options, take) {
+export function offers(options, selection) {
   const kinds = Map.groupBy(options, (option) => option.form);
   return element("div", { class: "offers" }, [...kinds.values()].map((kind) =>
     kind.length > MOST_BUTTONS || (options.length > 2 * MOST_BUTTONS && kind.length > 2)
-      ? menu(`${kind[0].text.split(" ")[0]}… (${kind.length} choices)`, kind, take)
-      : kind.map((option) => button(wording(option), () => take(option), { class: "offer" }))));
+      ? menu(`${kind[0].text.split(" ")[0]}… (${kind.length} choices)`, kind, selection)
+      : kind.map((option) => element("span", { class: "pair" },
+        button(selection.wording(option), () => selection.take(option), { class: "offer" }),
+        selection.hasClauses(option) &&
+          button("Adjust", () => selection.adjust(option), { class: "adjust", "aria-label": `Adjust ${option.text}` })))));
 }
 
 /** Its options are made when it is first used, since a unit may have a thousand. */
-export function menu(label, options, take) {
-  const fill = () => select.length > 1 || select.append(...options.map((option) => new Option(wording(option))));
+export function menu(label, options, selection) {
+  const fill = () => select.length > 1 || select.append(...options.map((option) => new Option(selection.wording(option))));
   const select = element("select", { "aria-label": label, onfocus: fill, onpointerdown: fill }, new Option(label));
   const chosen = () => options[select.selectedIndex - 1];
-  const add = button("Choose", () => take(chosen()), { disabled: true });
-  select.addEventListener("change", () => (add.disabled = !chosen()));
-  return put(element("div", { class: "menu" }), select, add);
+  const add = button("Choose", () => selection.take(chosen()), { disabled: true });
+  const adjust = button("Adjust", () => selection.adjust(chosen()), { hidden: true });
+  select.addEventListener("change", () => (add.disabled = adjust.hidden = !chosen()));
+  return put(element("div", { class: "menu" }), select, add, adjust);
 }

@@ -1,29 +1,34 @@
 // The orders being written. Clicks and typing change the same text, and the server keeps it.
 
 import { Autosave } from "./autosave.js";
-import { byId, element, latestOnly, put, say } from "./dom.js";
+import { button, byId, element, latestOnly, put, say } from "./dom.js";
 
 const TYPING_PAUSE = 500;
+const CLOSING = /^\s*(done|pass)\b/i;
 
 export class Draft {
   constructor(page, onPosition) {
     Object.assign(this, { url: page.urls.sketch, onPosition, box: byId("order-text"), earlier: [], fetch: latestOnly() });
     this.text = this.noted = this.box.value;
+    const refusals = [...document.querySelectorAll(".message.refusal")];
+    this.refusal = { text: this.text, reasons: refusals.map((node) => node.textContent) };
+    this.explain({ faults: [] });
+    for (const node of refusals) node.remove();
     this.autosave = new Autosave(page, (answer) => this.saved(answer));
     this.box.addEventListener("input", () => {
       this.note();
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.set(this.box.value), TYPING_PAUSE);
     });
-    // On a phone the box shrinks when it loses the focus, which would move a button from under the finger.
+    // A phone's keyboard goes when the box loses the focus, which would move a button from under the finger.
     byId("drafting").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
     byId("undo").onclick = () => this.undo();
     byId("clear").onclick = () => this.set("");
     byId("show-set-aside").onclick = () => {
       byId("draft-replaced").hidden = true;
       byId("set-aside").querySelector("details").open = true;
-      byId("set-aside").scrollIntoView();
     };
+    byId("send").addEventListener("click", () => (byId("orders").elements.ending.value = ""));
     byId("send-done")?.addEventListener("click", () => this.finish());
     byId("orders").addEventListener("submit", () => {
       clearTimeout(this.timer);
@@ -61,6 +66,7 @@ export class Draft {
   async set(text, { undoing = false, keepOld = false } = {}) {
     clearTimeout(this.timer);
     if (!undoing && text !== this.text) this.earlier.push(this.text);
+    if (text !== this.refusal.text) this.refusal.reasons = [];
     this.text = text;
     if (this.box.value !== text) this.box.value = text;
     this.note(keepOld);
@@ -85,30 +91,46 @@ export class Draft {
     return !byId("draft-foreign").hidden;
   }
 
-  /** Add a line, below a `next phase` if the draft has ended this one. */
+  /** The drawn text without the lines that close it. The map shows the position after this. */
+  get opening() {
+    return this.position ? this.drawn.split("\n").slice(0, this.position.open_lines).join("\n") : this.text;
+  }
+
+  /** Add a line above any closing `done`, and below a `next phase` if the draft's orders have ended this one. */
   add(line) {
-    const text = this.box.value.trimEnd();
+    const whole = this.box.value.trimEnd();
+    const drawnClosing = this.drawn?.slice(this.opening.length).trim() ?? "";
+    const closing = whole.endsWith(drawnClosing) ? drawnClosing : "";
+    const text = whole.slice(0, whole.length - closing.length).trimEnd();
     const behind = this.drawn !== this.text;
     // Until the map has caught up with the box, it still offers the order that was just added.
     if (behind && text.split("\n").at(-1) === line) return;
-    const newPhase = this.position?.new_phase && !(behind && /^next phase$/m.test(text.slice(this.drawn.length)));
+    const newPhase = this.position?.new_phase && !(behind && /^next phase$/m.test(text.slice(this.opening.length)));
+    const isNeedless = closing.toLowerCase() === "pass" || CLOSING.test(line);
     this.added = true;
     say(`Added: ${line}`);
-    return this.set([text, newPhase && "next phase", line].filter(Boolean).join("\n"));
+    return this.set([text, newPhase && "next phase", line, !isNeedless && closing].filter(Boolean).join("\n"));
   }
 
-  /** Whether the rules have warned against the `done` that closes the draft, and will let the player insist. */
+  /** Put another line in place of one or, with null, remove it. */
+  replace(number, line) {
+    this.added = true;
+    say(line ? `Changed to: ${line}` : `Line ${number} removed.`);
+    return this.set(this.box.value.split("\n").toSpliced(number - 1, 1, ...(line ? [line] : [])).join("\n"));
+  }
+
+  /** Whether the rules have warned against ending the phase after this draft, and will let the player insist. */
   get warned() {
-    const lines = this.box.value.trimEnd().split("\n");
-    const mayInsist = ({ line, words }) => line === lines.length && words.includes("done anyway");
-    return /^\s*done$/i.test(lines.at(-1)) && this.position?.faults.some(mayInsist);
+    const reasons = [...this.refusal.reasons, ...(this.position?.faults ?? []).map(({ words }) => words)];
+    return this.box.value === this.text && reasons.some((words) => /^Line \d+, "(done|pass)":.*anyway/s.test(words));
   }
 
-  /** Send the draft, closing it with `done` unless it has ended the phase itself. */
+  /** Send the draft with a closing `done`. That stays out of the box, so a refusal leaves the draft open to a fix. */
   finish() {
-    const text = this.box.value.trimEnd();
-    if (this.warned) this.box.value = `${text} anyway`;
-    else if (!/^\s*(done|pass)\b.*$/i.test(text.split("\n").at(-1))) this.box.value = `${text}\ndone`.trimStart();
+    const lines = this.box.value.trimEnd().split("\n");
+    const [isClosed, { warned }] = [CLOSING.test(lines.at(-1)), this];
+    if (warned && isClosed) this.box.value = lines.with(-1, "done anyway").join("\n");
+    byId("orders").elements.ending.value = isClosed ? "" : warned ? "done anyway" : "done";
     byId("orders").requestSubmit();
   }
 
@@ -128,14 +150,16 @@ export class Draft {
     if (document.activeElement !== this.box) this.box.scrollTop = this.box.scrollHeight;
   }
 
-  explain({ faults, foreseen, uncertain }) {
-    put(byId("faults"), faults.map((fault) => element("li", { class: fault.line ? "" : "wanting" }, fault.words)));
+  /** Show each fault once, whether the preview found it or the referee gave it for refusing this very text. */
+  explain({ faults, uncertain }) {
+    const isListed = (reason) => faults.some(({ words }) => words.toLowerCase().startsWith(reason.toLowerCase()));
+    const { reasons } = this.refusal;
+    put(byId("faults"),
+      reasons.length && element("li", { class: "lead" }, "Nothing was sent."),
+      reasons.filter((reason) => !isListed(reason)).map((reason) => element("li", {}, reason)),
+      faults.map(({ line, words, remedy }) => element("li", { class: line ? "" : "wanting" }, words, " ",
+        remedy && button("Do it anyway", () => this.replace(...remedy), { class: "small" }))));
     byId("uncertain").hidden = !uncertain;
-    byId("preview").hidden = !foreseen.length;
-    put(byId("foreseen"), foreseen.map(({ line, order, notes, certain }) =>
-      element("li", { value: line }, element("code", {}, order),
-        !certain && notes.length && element("em", {}, "Only an estimate: it follows a die or an enemy choice."),
-        notes.map((note) => element("span", {}, note)))));
   }
 
   buttons() {
@@ -143,6 +167,7 @@ export class Draft {
     byId("undo").disabled = empty && !this.earlier.length;
     if (byId("send-done")) byId("send-done").textContent = this.warned ? "End the phase anyway" : "Send and end phase";
     byId("draft-unsent").hidden = !this.box.dataset.held || this.box.value.trim() === this.box.dataset.held;
+    if (byId("line-count")) byId("line-count").textContent = empty ? "" : this.box.value.trim().split(/\n+/).length;
     byId("clear").disabled = empty;
     byId("send").disabled = empty && !byId("send").hasAttribute("data-may-be-empty");
   }

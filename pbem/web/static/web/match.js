@@ -3,17 +3,19 @@
 import { menu, offers } from "./cards.js";
 import { button, byId, element, pageData, put, request } from "./dom.js";
 import { Draft } from "./draft.js";
+import { handOf, isFor } from "./hand.js";
+import { lineList, linesOf } from "./lines.js";
 import { openMap } from "./map.js";
 import { watchForNews } from "./news.js";
 import { Overlays } from "./overlays.js";
 import { Selection } from "./selection.js";
+import { Sheet } from "./sheet.js";
 import { openTabs } from "./tabs.js";
 import { keepUnsent } from "./unsent.js";
 
 const MOST_CHIPS = 24;
 let lastVisited = null;
 let ordered = new Set();
-const firstPrompt = byId("prompt")?.textContent;
 const page = pageData("page");
 const openTab = openTabs(byId("tabs"), location.hash.slice(1) || page.tab);
 keepUnsent(page.storage);
@@ -24,21 +26,39 @@ watchForNews(page, {
   isOccupied: () => !byId("card").hidden || Boolean(draft?.earlier.length && draft.text) || document.activeElement.matches("select"),
   draftChanged: (stored) => document.body.dataset.ready && draft?.changedElsewhere(stored),
 });
-addEventListener("hashchange", () => openTab(location.hash.slice(1)));
 
 const map = await openMap();
+const sheet = new Sheet(map);
+addEventListener("hashchange", () => {
+  openTab(location.hash.slice(1));
+  sheet.raise(true);
+});
 const overlays = map && new Overlays(page, map);
 const selection = new Selection(page, map, draft, () =>
-  overlays?.update({ text: draft?.text ?? "", piece: selection.piece ?? "" }));
-selection.onShow = () => byId("panels").scrollTo(0, 0);
-if (map) map.onTap = (hex) => selection.tap(hex);
+  overlays?.update({ text: draft?.opening ?? "", piece: selection.piece ?? "" }));
+selection.onShow = () => {
+  sheet.raise(false);
+  byId("panels").scrollTo(0, 0);
+  sheet.uncover(selection.hex);
+};
+if (map) map.onTap = (hex) => (sheet.isUp && sheet.overlap ? sheet.raise(false) : selection.tap(hex));
 open();
 
 // Even if a saved draft cannot be previewed, the position is shown.
 await draft?.open().catch(() => {});
 if (!selection.position) show(await request(page.urls.sketch, {}));
+sheet.rest();
+if (location.hash) sheet.raise(true);
 map?.resume(`${page.urls.match} ${page.viewer} ${page.when}`, selection.position.focus);
-byId("staff")?.addEventListener("click", async () => draft.set((await request(page.urls.staff, {})).text, { keepOld: true }));
+byId("staff")?.addEventListener("click", async () => {
+  await draft.set((await request(page.urls.staff, {})).text, { keepOld: true });
+  byId("preview").open = true;
+  byId("preview").scrollIntoView({ block: "nearest" });
+});
+byId("show-set-aside")?.addEventListener("click", () => {
+  sheet.raise(true);
+  byId("set-aside").scrollIntoView();
+});
 byId("next-unit")?.addEventListener("click", () => nextUnit());
 byId("unit-filter").addEventListener("input", listUnits);
 byId("tabs").addEventListener("opened", listUnits);
@@ -46,6 +66,8 @@ document.addEventListener("keydown", shortcut);
 for (const link of document.querySelectorAll("[data-hexes]")) {
   link.addEventListener("click", () => {
     const hexes = link.dataset.hexes.split(" ");
+    sheet.raise(false);
+    link.closest("#standings")?.removeAttribute("open");
     map.choose(hexes);
     map.reveal(hexes.at(-1));
   });
@@ -58,7 +80,10 @@ function show(position) {
   ordered = new Set(position.foreseen.flatMap(({ order }) => order.split(" ")));
   map?.show(position);
   selection.reset(position);
-  if (draft) listChoices(position);
+  if (draft) {
+    listChoices(position);
+    listLines(position);
+  }
   listUnits();
   if (position.plan && ordered.has(before) && position.actors.some((name) => !ordered.has(name))) nextUnit(before);
 }
@@ -67,24 +92,36 @@ function show(position) {
 async function goTo(name) {
   await selection.select(name);
   map?.reveal(selection.hex);
+  sheet.uncover(selection.hex);
 }
 
 /** What can be done without touching the map: each unit that may act, and each kind of order. */
-function listChoices({ actors, options, forms, usable, prompt }) {
+function listChoices({ actors, options, forms, usable, prompt, hand }) {
   const chips = actors.map((name) => button(name, () => goTo(name), { class: ordered.has(name) ? "chip ordered" : "chip", "data-actor": name }));
   const onMap = options.filter((option) => option.hex);
   const kinds = usable.map((name) => forms[name]).filter((form) => form.parts.some((part) => !part.word && !part.flag));
-  if (byId("prompt")) showPrompt(prompt || firstPrompt);
+  if (byId("prompt")) showPrompt(prompt);
+  const others = options.filter((option) =>
+    !option.hex && !(option.text === "done" && byId("send-done")) && !hand.some((card) => isFor(card, option)));
+  put(byId("hand"), handOf(hand, options, selection));
+  byId("choices").classList.toggle("only-buttons", !actors.length && !onMap.length);
   put(byId("choices"),
     actors.length && element("details", { open: actors.length <= MOST_CHIPS, class: "actors" },
       element("summary", {}, `${actors.length} ${actors.length === 1 ? "unit" : "units"} can be given an order`),
       element("div", { class: "chips" }, chips)),
-    offers(options.filter((option) => !option.hex && !(option.text === "done" && byId("send-done"))), (option) => selection.take(option)),
-    onMap.length && menu(`${onMap.length} orders on the map…`, onMap, (option) => selection.take(option)),
+    offers(others, selection),
+    onMap.length && menu(`${onMap.length} orders on the map…`, onMap, selection),
     kinds.length && element("details", {}, element("summary", {}, "Build an order in a form"),
       element("div", { class: "offers" }, kinds.map((form) =>
-        button(form.usage, () => selection.compose(form.name), { class: "offer", title: form.help })))));
+        button(form.usage, () => selection.compose(form), { class: "offer", title: form.help })))));
   if (byId("next-unit")) byId("next-unit").hidden = !actors.length;
+}
+
+function listLines({ foreseen }) {
+  const lines = linesOf(draft.text);
+  const actions = { adjust: (number) => selection.adjustLine(number), remove: (number) => draft.replace(number, null) };
+  byId("preview").hidden = !lines.length;
+  put(byId("foreseen"), lineList(lines, foreseen, actions));
 }
 
 /** A long prompt is cut to a few lines until the player asks for the rest. */
@@ -97,6 +134,7 @@ function showPrompt(words) {
   more.onclick = () => {
     prompt.classList.remove("cut");
     more.hidden = true;
+    sheet.raise(true);
   };
 }
 

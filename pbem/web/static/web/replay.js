@@ -1,13 +1,17 @@
 // Steps through a match as one viewer saw it, or plays it event by event.
 
-import { byId, element, pageData, put, request } from "./dom.js";
+import { figures, heading, notesOf, openStack, particulars } from "./cards.js";
+import { byId, element, latestOnly, pageData, put, request } from "./dom.js";
 import { openMap } from "./map.js";
+import { Sheet } from "./sheet.js";
 
 const BEAT = 750;
 const page = pageData("page");
 const frames = new Map();
 const slider = byId("step");
 const map = await openMap();
+const sheet = new Sheet(map);
+const inspect = latestOnly();
 let showing = 0;
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -43,10 +47,27 @@ function point(hexes) {
   map?.reveal(hexes.at(-1));
 }
 
+/** Open the card of a stack as it stands after this step or, with no hex, close it. */
+async function openCard(hex, name) {
+  const found = await inspect(hex && page.urls.inspect, { hex, step: slider.value });
+  const piece = found?.pieces.find((each) => each.name === name) ?? found?.pieces[0];
+  byId("card").hidden = !found;
+  map?.choose([found && hex]);
+  if (!found) return;
+  put(byId("card"),
+    heading(map.board.title(hex), map.board.grounds.get(hex), () => openCard(null)),
+    piece && [openStack(found.pieces, piece.name, (other) => openCard(hex, other)), particulars(piece, page.sides[piece.side])],
+    notesOf(found.markers), piece && figures(piece));
+  sheet.raise(false);
+  byId("panels").scrollTo(0, 0);
+  sheet.uncover(hex);
+}
+
 /** Show a step. Gives false if another has been asked for meanwhile. */
 async function show(step, { slowly = false } = {}) {
   const mine = ++showing;
   slider.value = step;
+  openCard(null);
   byId("place").textContent = `Step ${step} of ${page.steps}`;
   byId("back").disabled = step === 1;
   byId("forward").disabled = step === page.steps;
@@ -63,6 +84,7 @@ async function show(step, { slowly = false } = {}) {
     if (mine !== showing) return false;
   }
   draw(frame, frame.events);
+  byId("score").textContent = frame.score ?? "";
   map?.choose([]);
   if (!slowly) map?.reveal(frame.events.findLast((event) => event.hexes.length)?.hexes.at(-1));
   return true;
@@ -92,6 +114,8 @@ byId("play").onclick = () => {
   else play(slider.valueAsNumber === page.steps ? page.first : slider.valueAsNumber);
 };
 
+if (map) map.onTap = (hex) => openCard(hex);
+sheet.rest();
 map?.frame((await frameAt(page.first)).focus);
 await show(page.first);
 document.body.dataset.ready = "yes";

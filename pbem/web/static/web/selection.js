@@ -1,8 +1,10 @@
 // Turns taps on the map into orders, from the options and syntax that the game declares.
 
-import { heading, menu, notesOf, offers, openStack, particulars } from "./cards.js";
-import { button, byId, element, latestOnly, put, say } from "./dom.js";
-import { controls, fieldsOf, isComplete, print } from "./forms.js";
+import { figures, heading, menu, notesOf, offers, openStack, particulars } from "./cards.js";
+import { composer, verdictOf } from "./composer.js";
+import { button, byId, element, latestOnly, put, request, say } from "./dom.js";
+import { fieldsOf, hasChoice, print } from "./forms.js";
+import { lineList, linesOf } from "./lines.js";
 
 const MOST_DESCRIBED = 6;
 
@@ -13,14 +15,14 @@ export class Selection {
 
   /** Take in a new position. Nothing stays selected, since the draft has changed. */
   reset(position) {
-    this.position = position;
+    Object.assign(this, { position, rewound: false });
     this.pieces = new Map(position.pieces.map((piece) => [piece.name, piece]));
     this.clear();
   }
 
   clear() {
     this.fetch(null);
-    Object.assign(this, { hex: null, piece: null, picking: null, together: new Set() });
+    Object.assign(this, { hex: null, piece: null, together: new Set() });
     this.offer(this.position.options);
     this.map?.choose([]);
     this.show();
@@ -35,19 +37,28 @@ export class Selection {
   }
 
   show(...content) {
+    if (this.rewound) this.map?.show(this.position);
+    this.rewound = false;
+    this.pick(null);
     put(this.card, content);
     this.card.hidden = !content.length;
     if (content.length) this.onShow?.();
   }
 
+  /** Let the next tap go to `take`. Meanwhile a phone shows the map in place of the form. */
+  pick(take) {
+    this.picking = take;
+    byId("picking").hidden = !take;
+  }
+
   ask(path, fields) {
-    return this.fetch(this.page.urls[path], { text: this.draft?.text ?? "", side: this.page.viewer, ...fields });
+    return this.fetch(this.page.urls[path], { text: this.draft?.opening ?? "", side: this.page.viewer, ...fields });
   }
 
   tap(hex) {
-    if (!hex) return this.clear();
     this.map.point(hex);
-    if (this.picking) return this.picking(hex);
+    if (this.picking) return hex && this.picking(hex);
+    if (!hex) return this.clear();
     const here = this.options.filter((option) => option.hex === hex);
     if (here.length) return this.aim(hex, here);
     return hex === this.hex ? this.clear() : this.open(hex);
@@ -64,7 +75,7 @@ export class Selection {
     const found = await this.ask("inspect", { piece: name ?? "", hex: hex ?? "" });
     if (!found) return;
     if (hex !== this.hex || !hex) this.together = new Set();
-    Object.assign(this, { hex, piece: name, picking: null });
+    Object.assign(this, { hex, piece: name });
     const acts = this.position.actors.includes(name);
     const piece = found.pieces.find((each) => each.name === name);
     const onMap = found.options.filter((option) => option.hex);
@@ -77,14 +88,28 @@ export class Selection {
       found.pieces.length && openStack(found.pieces, name, (other) => this.select(other)),
       piece && particulars(piece, this.page.sides[piece.side]),
       found.markers.length && notesOf(found.markers),
+      piece && this.ordersOf(name),
       acts && this.companions(found),
       acts && onMap.length && element("p", { class: "hint" }, "Tap a marked hex, or choose:"),
-      offers(acts ? found.options.filter((option) => !option.hex) : found.options, (option) => this.take(option)),
-      acts && onMap.length && menu(`${onMap.length} orders on the map…`, onMap, (option) => this.aim(option.hex, [option])),
+      offers(acts ? found.options.filter((option) => !option.hex) : found.options, this),
+      acts && onMap.length && menu(`${onMap.length} orders on the map…`, onMap, this),
       acts && !found.options.length && element("p", { class: "hint" }, "It has no order to give just now."),
+      piece && figures(piece),
     );
     say(`${name ?? hex} selected. ${found.options.length} possible orders.`);
     this.onChange();
+  }
+
+  /** The draft's lines that name a unit, so that the staff's orders can be changed from the map. */
+  ordersOf(name) {
+    const names = ({ text }) => text.toLowerCase().split(/[\s,]+/).includes(name.toLowerCase());
+    const lines = linesOf(this.draft?.text ?? "").filter(names);
+    const remove = async (number) => {
+      await this.draft.replace(number, null);
+      await this.select(name);
+      this.map?.reveal(this.hex);
+    };
+    return lines.length && lineList(lines, [], { adjust: (number) => this.adjustLine(number), remove });
   }
 
   /** Where an order takes a list of units, the rest of the stack can be ticked to join in. */
@@ -109,11 +134,35 @@ export class Selection {
     return { ...option, values, text: print(this.position.forms[option.form].parts, values), changed: true };
   }
 
-  /** An order from a button goes straight into the draft, unless it has odds to be seen first. */
+  partsOf(option) {
+    return this.position.forms[option.form]?.parts ?? [];
+  }
+
+  hasClauses(option) {
+    return !this.ownWords(option) && this.partsOf(option).some((part) => part.optional && hasChoice(part));
+  }
+
+  /** The field of an order that is for the player's own words. What an option has there is only an example. */
+  ownWords(option) {
+    return this.partsOf(option).find((part) => part.text)?.field;
+  }
+
+  wording(option) {
+    const field = this.ownWords(option);
+    const text = field ? print(this.partsOf(option), { ...option.values, [field]: "…" }) : option.text;
+    return option.label ? `${text} (${option.label})` : text;
+  }
+
+  /** An order from a button goes straight into the draft, unless it has odds to be seen or words to be written first. */
   take(option) {
     if (option.hex) return this.aim(option.hex, [option]);
-    const order = this.joined(option);
-    return order.changed ? this.compose(order.form, order.values) : this.draft.add(order.text);
+    return this.joined(option).changed || this.ownWords(option) ? this.adjust(option) : this.draft.add(option.text);
+  }
+
+  adjust(option) {
+    const field = this.ownWords(option);
+    this.compose(this.position.forms[option.form], { ...this.joined(option).values, ...(field && { [field]: "" }) });
+    if (field) this.card.querySelector(`input[aria-label="${field}"]`).focus();
   }
 
   /** One plain order for an empty hex needs no second tap. Otherwise each choice is shown with its preview. */
@@ -131,60 +180,78 @@ export class Selection {
       heading(this.map.board.title(hex), this.map.board.grounds.get(hex), () => this.clear()),
       there.length && button(`Select ${there[0].name}${there.length > 1 ? "'s stack" : ""} instead`, () => this.open(hex), { class: "link" }),
       previews.map((preview, index) => this.proposal(orders[index], preview)),
-      orders.length > MOST_DESCRIBED && menu("More orders…", orders.slice(MOST_DESCRIBED), (order) => this.compose(order.form, order.values)),
+      orders.length > MOST_DESCRIBED && menu("More orders…", orders.slice(MOST_DESCRIBED), this),
     );
     say(`${orders.length} possible orders for ${hex}. ${previews[0].notes.join(". ")}`);
   }
 
-  proposal(order, { notes, fault }) {
+  proposal(order, answer) {
+    const add = (line) => this.draft.add(line);
     return element("div", { class: "proposal" },
-      element("code", {}, order.text), notesOf(notes), this.caveat(notes), fault && element("p", { class: "fault" }, fault),
+      element("code", {}, order.text), verdictOf(answer, { uncertain: this.position.uncertain, insist: add }),
       element("div", { class: "buttons" },
-        button("Add order", () => this.draft.add(order.text), { class: "primary", disabled: Boolean(fault) }),
-        button("Adjust…", () => this.compose(order.form, order.values))));
+        button("Add order", () => add(order.text), { class: "primary", disabled: Boolean(answer.fault) }),
+        button("Adjust…", () => this.adjust(order))));
   }
 
-  caveat(notes) {
-    const words = "Only an estimate: an earlier order awaits a die or an enemy choice.";
-    return this.position.uncertain && notes.length && element("p", { class: "hint" }, words);
+  /** Open a line of the draft in its form, on the map as it stands before that line. */
+  async adjustLine(number) {
+    const lines = this.draft.text.split("\n");
+    const text = lines.slice(0, number - 1).join("\n");
+    const position = await this.ask("sketch", { text, lines: lines[number - 1] });
+    if (!position) return;
+    if (!position.line) {
+      const words = "This line is not one order that can be read. Change it in the box, or remove it.";
+      return this.show(heading(`Line ${number}`, "", () => this.clear()), element("p", {}, words));
+    }
+    const { form, values, names, around: [before, after] } = position.line;
+    const named = Object.values(values).flat();
+    this.hex = position.pieces.find((piece) => piece.side === this.page.viewer && named.includes(piece.name))?.hex;
+    const finish = (order) => this.draft.replace(number, before + order + after);
+    this.compose(form, values, { position: { ...position, names }, text, finish, changing: true, isOrder: before !== "standing " });
+    this.map?.show(position);
+    this.map?.choose([this.hex, ...named]);
+    this.map?.reveal(this.hex);
+    this.rewound = true;
   }
 
-  /** A form for one kind of order, with a live preview. */
-  compose(name, given = {}) {
-    const { parts, help } = this.position.forms[name];
-    const values = structuredClone(given);
-    const [line, preview] = [element("code"), element("div", { "aria-live": "polite" })];
-    const add = button("Add order", () => this.draft.add(line.textContent), { class: "primary" });
-    const changed = async () => {
-      line.textContent = print(parts, values);
-      add.disabled = true;
-      if (!isComplete(parts, values)) {
-        this.fetch(null);
-        return put(preview);
-      }
-      const [answer] = (await this.ask("describe", { lines: line.textContent })) ?? [];
-      if (!answer) return;
-      put(preview, notesOf(answer.notes), this.caveat(answer.notes), answer.fault && element("p", { class: "fault" }, answer.fault));
-      add.disabled = Boolean(answer.fault);
+  /** Open the form for an order. It follows `text`, which leads to `position`. */
+  compose(form, values = {}, where = {}) {
+    const { position = this.position, text = this.draft.opening, finish = (line) => this.draft.add(line), changing, isOrder = true } = where;
+    const describe = async (line) =>
+      line && isOrder ? (await this.ask("describe", { text, lines: line }))?.[0] : (await this.fetch(null)) ?? { notes: [] };
+    const offered = [...this.options, ...position.options];
+    const suggest = ({ field, text: isText, category }) =>
+      category ? [] : offered.filter((option) => !isText || option.form === form.name).flatMap((option) => option.values[field] || []);
+    this.offer([]);
+    this.show(composer(form, values, {
+      describe, finish, changing, suggest, uncertain: position.uncertain, close: () => this.clear(),
+      names: (category) => this.nearestFirst(position, category),
+      pickHex: this.map && ((field, held, take) => this.pickHex(form, field, held, text, take)),
+    }));
+  }
+
+  /** Fill a field with the next tap, and mark the hexes that the order's unit has for that field. */
+  async pickHex(form, field, values, text, take) {
+    const stop = () => {
+      this.pick(null);
+      this.offer([]);
     };
-    const pickHex = this.map && ((take) => {
-      put(preview, element("p", { class: "hint" }, "Tap a hex on the map."));
-      this.picking = (hex) => {
-        this.picking = null;
-        take(hex);
-      };
-    });
-    this.show(
-      heading(parts[0].word ?? name, "", () => this.clear()),
-      element("p", { class: "hint" }, help.replaceAll("`", "")),
-      controls(parts, values, { names: (category) => this.nearestFirst(category), changed, pickHex }),
-      element("div", { class: "proposal" }, line, preview, element("div", { class: "buttons" }, add)),
-    );
-    changed();
+    const picking = (hex) => {
+      stop();
+      this.map.choose([this.hex, hex]);
+      take(hex);
+    };
+    this.pick(picking);
+    byId("picking").querySelector("button").onclick = stop;
+    const piece = Object.values(values).flat().find((name) => this.pieces.get(name)?.side === this.page.viewer);
+    const found = piece && (await request(this.page.urls.inspect, { text, piece }));
+    if (found && this.picking === picking) this.offer(found.options.filter((each) => each.form === form.name && each.values[field] === each.hex));
   }
 
-  nearestFirst(category) {
-    const distance = (name) => this.map?.board.distance(this.hex, this.pieces.get(name)?.hex) ?? 0;
-    return (this.position.names[category] ?? []).toSorted((one, another) => distance(one) - distance(another));
+  nearestFirst({ names, pieces }, category) {
+    const hexes = new Map(pieces.map((piece) => [piece.name, piece.hex]));
+    const distance = (name) => this.map?.board.distance(this.hex, hexes.get(name)) ?? 0;
+    return (names[category] ?? []).toSorted((one, another) => distance(one) - distance(another));
   }
 }

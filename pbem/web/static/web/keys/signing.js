@@ -19,7 +19,8 @@ async function signed(fields) {
   // Which link comes next is counted from the checked record: a host must not be able to ask for a later one.
   const { head, phrase, linksGiven } = await audit(key);
   const text = asStored(fields.get("text"));
-  return { text, ...(await key.sign(here.side, text, head, owed ? await key.link(phrase, linksGiven + 1) : null)) };
+  const whole = [text, fields.get("ending")].filter(Boolean).join("\n");
+  return { text, ...(await key.sign(here.side, whole, head, owed ? await key.link(phrase, linksGiven + 1) : null)) };
 }
 
 const askBeforeLeaving = (event) => event.preventDefault();

@@ -1,0 +1,65 @@
+"""Times a unit's options in every scenario, in a process that has never seen the match."""
+
+import math
+import multiprocessing
+import time
+from collections.abc import Iterator
+from functools import partial
+
+import msgspec
+
+from benchmarks.measuring import Result, timed
+from games.kit.catalogue import find_game
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import Dealer
+from games.kit.engine.staff_drafts import staff_draft
+from games.kit.questions import Action
+from games.kit.sides import SIDES, Side
+from pbem.matches.draft_preview import DraftPreview
+from pbem.web.positions import describe_options
+
+GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
+UNITS, MOST_QUESTIONS = 20, 12
+
+
+def first_moves(name: str, scenario: str) -> dict[Side, bytes]:
+    """Have the staff play until each side has had units to order in a phase, and return those positions."""
+    table, dealer, found = Table.start(find_game(name), scenario), Dealer(1), dict[Side, bytes]()
+    for _ in range(MOST_QUESTIONS):
+        dealer.step(table)
+        for side, question in table.awaited.items():
+            if isinstance(question, Action) and question.actors(table.view(side)):
+                found.setdefault(side, table.save())
+        if table.outcome or len(found) == len(SIDES):
+            break
+        for side in table.awaited:
+            dealer.order(table, side, "\n".join(staff_draft(table, side, up_to_dice=True)))
+    return found
+
+
+def times(name: str, side: Side, saved: bytes) -> list[float]:
+    """Open the position as the page does, and return the processor time of each unit's answer."""
+    preview = DraftPreview(Table.resume(find_game(name), saved), side, "")
+    preview.options(None)
+
+    def answer(unit: str) -> None:
+        msgspec.json.encode(describe_options(preview.options(unit)))
+
+    spread = preview.actors[:: math.ceil(len(preview.actors) / UNITS)]
+    return [timed(partial(answer, unit), time.process_time) for unit in spread]
+
+
+def run() -> Iterator[Result]:
+    # Each task gets a process of its own, so none finds what another has worked out.
+    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+        for game in map(find_game, GAMES):
+            for scenario in pool.apply(scenarios, (game.name,)):
+                positions = pool.apply(first_moves, (game.name, scenario))
+                taken = sorted(ms for each in positions.items() for ms in pool.apply(times, (game.name, *each)))
+                slow = taken[math.ceil(0.95 * len(taken)) - 1]
+                yield Result(f"Options, {game.name} {scenario} ({len(taken)})", slow, 100, "ms", most=1)
+
+
+def scenarios(name: str) -> list[str]:
+    game = find_game(name)
+    return [scenario.name for scenario in game.scenarios(game.components())]

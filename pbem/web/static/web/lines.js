@@ -1,0 +1,24 @@
+// Lists the draft's lines, each with what it does and with buttons to adjust or remove it.
+
+import { button, element } from "./dom.js";
+
+const NO_FORM = /^(#|(next phase|done|pass|hold|accept|stop if|else|draw|resign|cancel|correction|file)\b)/i;
+
+/** The lines of a text that are not blank, as { number, text }. */
+export const linesOf = (text) =>
+  text.split("\n").map((line, index) => ({ number: index + 1, text: line.trim() })).filter((line) => line.text);
+
+export function lineList(lines, foreseen, { adjust, remove }) {
+  const outcomes = Map.groupBy(foreseen, ({ line }) => line);
+  return element("ol", { class: "lines" }, lines.map(({ number, text }) =>
+    element("li", { "data-line": number },
+      element("code", {}, text),
+      !NO_FORM.test(text) && button("Adjust", () => adjust(number), { class: "small", "aria-label": `Adjust line ${number}` }),
+      button("×", () => remove(number), { class: "small", "aria-label": `Remove line ${number}` }),
+      /^next phase$/i.test(text) && element("span", {}, "The lines below are for your next phase, which may be in the next turn."),
+      (outcomes.get(number) ?? []).map(({ order, notes, certain }, _, all) => [
+        all.length > 1 && order !== text && element("span", {}, element("code", {}, order)),
+        !certain && notes.length && element("em", {}, "Only an estimate: it follows a die or an enemy choice."),
+        notes.map((note) => element("span", {}, note)),
+      ]))));
+}
