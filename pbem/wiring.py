@@ -57,6 +57,7 @@ HOOKS = Hooks(
     staff_idles=lessons.staff_idles,
     receivers=[
         (signals.match_created, report_notes.on_match_created),
+        (signals.match_created, scans.on_match_created),
         (signals.match_started, vacations.on_started),
         (signals.match_halted, alerts.match_halted),
         (signals.match_finished, running.on_finished),

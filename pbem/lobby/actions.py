@@ -19,7 +19,6 @@ from pbem.matches.models import Match, Seat
 from pbem.matches.referee.creation import MOST_IN_PHRASE
 from pbem.matches.store import stored_pack
 from pbem.packs import library, scans
-from pbem.packs.models import ScanInUse
 
 Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 Name = Annotated[str, Meta(max_length=100), LOWER_CASE]
@@ -131,8 +130,7 @@ class Rematch(_Joining, tag="rematch"):
         opponent: creation.Opponent = "staff" if facing.staff else facing.player
         pack = stored_pack(old.pack_id)
         match = creation.create(player, opponent, old.game, old.scenario, other(seat.side), pack=pack, **terms)
-        if scan := scans.scan_for(old):
-            ScanInUse.objects.create(match=match, scan=scan)
+        scans.carry_over(old, match)
         return self.join_new(match, player, door)
 
 
@@ -145,5 +143,6 @@ class CopyToSandbox(PlayerAction, tag="sandbox"):
     def do(self, seat: Seat, player: Player) -> Outcome:
         creation.check_allowance(player)
         copy = referee.copy_to_sandbox(seat)
+        scans.carry_over(seat.match, copy)
         said = "This is a sandbox: it holds only what you know, and its dice are its own."
         return Outcome(said, copy, f"/matches/{copy.id}/")

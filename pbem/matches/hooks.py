@@ -38,7 +38,7 @@ class Hooks:
     """Returns a sentence that says by when a side must answer, or nothing."""
     report_files: Sequence[Callable[[Seat, int, int], Iterable[Attachment]]]
     """Each returns files for a side's report of the steps after the first number, up to the second."""
-    map_scan: Callable[[Match], Underlay | None]
+    map_scan: Callable[[Match, str], Underlay | None]
     why_no_substitute: Callable[[Match], str]
     declining_forfeits: Callable[[Match], bool]
     staff_idles: Callable[[Match], bool]

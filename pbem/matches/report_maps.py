@@ -27,7 +27,8 @@ def are_wanted(window: Window, seat: Seat) -> bool:
 
 
 def _drawing(window: Window) -> Drawing:
-    briefing, cache, scan = window.briefing, settings.PBEM_HOME / "cache", hooks().map_scan(window.match)
+    briefing, cache = window.briefing, settings.PBEM_HOME / "cache"
+    scan = hooks().map_scan(window.match, window.viewer)
     return Drawing(geometry_of(window.board), briefing.scene, window.viewer, cache, briefing.sides, scan)
 
 

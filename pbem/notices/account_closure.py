@@ -46,8 +46,8 @@ def export(player: Player) -> bytes:
             archive.writestr(f"{folder}/match.json", _json(_match(seat, window)))
         for own in player.packs.all():
             archive.writestr(f"packs/{own.pk}-{own.game}.zip", library.as_zip(own.rules, stored_pack(own.stored_id)))
-        for scan in Scan.objects.filter(pack__owner=player):
-            archive.writestr(f"packs/{scan.pack_id}-scan.jpg", scan.jpeg)
+        for scan in Scan.objects.filter(owner=player):
+            archive.writestr(f"packs/{scan.pack_id or scan.key}-scan.jpg", scan.jpeg)
     return out.getvalue()
 
 
@@ -125,6 +125,7 @@ def close(player_id: int) -> None:
         _give_up(seat)
     for own in player.packs.all():
         library.delete(own)
+    player.scans.only("pk").delete()
     _forget(player)
 
 

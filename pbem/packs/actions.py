@@ -1,7 +1,10 @@
 """Declares what a player can do with their packs, and with the pack of a match."""
 
+from typing import Annotated, Literal
+
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from msgspec import Meta
 
 from games.kit.catalogue import find_game
 from games.kit.errors import Refused
@@ -12,7 +15,7 @@ from pbem.matches import referee
 from pbem.matches.models import Seat
 from pbem.matches.store import Store
 from pbem.packs import corrections, library, report_notes, scans
-from pbem.packs.models import OwnPack, Scan
+from pbem.packs.models import OwnPack
 
 PACK = Subject("pack", find=lambda player, key: get_object_or_404(OwnPack, pk=key, owner=player))
 
@@ -45,8 +48,8 @@ class RemoveScan(PlayerAction, tag="remove-scan"):
     about, doors = PACK, ("web",)
 
     def do(self, own: OwnPack, player: Player) -> str:
-        Scan.objects.filter(pack=own).delete()
-        return ""
+        scans.remove(own)
+        return "The scan is removed. Matches that are played on it keep it, and Undo brings it back."
 
 
 class _InMatch(PlayerAction):
@@ -95,13 +98,22 @@ class WithdrawConsent(_InMatch, tag="withdraw-consent"):
 
 
 class ChooseScan(_InMatch, tag="choose-scan"):
-    """Show both players the scan of one of your packs or, with no pack, the drawn map."""
+    """Choose the map that you see: the scan of your `pack`, a scan that is `offered`, or else the drawn map."""
 
-    pack: str = ""
+    pack: Annotated[str, Meta(description="The id of one of your packs. Your opponent is offered its scan too.")] = ""
+    offered: Literal["", "mine", "theirs"] = ""
 
     def do(self, seat: Seat, player: Player) -> str:
         if self.pack:
+            if not scans.fitted_scans(player, seat.match.game).filter(pack=library.own_pack(player, self.pack)):
+                raise Refused("That pack has no scan that is fitted to this game's grid")
             scans.play_on(seat.match, player, self.pack)
+        elif self.offered:
+            owners = scans.offered_in(seat.match).values_list("owner", flat=True)
+            owner = next((each for each in owners if (each == player.pk) == (self.offered == "mine")), None)
+            if owner is None:
+                raise Refused("The match has no such scan")
+            scans.choose(seat.match, player, owner)
         else:
-            scans.play_on_drawn_map(seat.match)
-        return ""
+            scans.choose(seat.match, player, None)
+        return f"You now see {'the scan' if self.pack or self.offered else 'the drawn map'}."

@@ -1,10 +1,9 @@
 """Creates, changes, compares and deletes the packs that a player keeps."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from games.kit.contract import AnyGame
@@ -19,10 +18,11 @@ from games.kit.pack_io.files import check_size, files_of, require_pack_files
 from games.kit.packs import Pack
 from pbem.accounts.models import Player
 from pbem.matches.chat import storable
-from pbem.matches.models import Match, StoredPack
+from pbem.matches.models import Match
 from pbem.matches.store import store_pack, stored_pack
+from pbem.packs import history
 from pbem.packs.manifests import game_of
-from pbem.packs.models import OwnPack
+from pbem.packs.models import OwnPack, Scan, Version
 
 MOST_PACKS, LONGEST_NAME = 20, 60
 
@@ -42,12 +42,15 @@ def pack_for(owner: Player, key: str | int, game: str | None = None) -> Pack:
     return stored_pack(own_pack(owner, key, game).stored_id)
 
 
-def create(owner: Player, game: AnyGame, name: str) -> OwnPack:
-    """Give the player a copy of the shipped pack."""
+def create(owner: Player, game: AnyGame, name: str, start: Pack | None = None) -> OwnPack:
+    """Give the player a copy of the shipped pack, or of a match's pack to `start` from."""
     if OwnPack.objects.filter(owner=owner).count() >= MOST_PACKS:
         raise Refused(f"You may keep {MOST_PACKS} packs at most. Delete one first")
     name = tidy(storable(name, LONGEST_NAME, "a pack's name")) or f"My {game.title}"[:LONGEST_NAME]
-    return OwnPack.objects.create(owner=owner, game=game.name, name=name, stored_id=store_pack(game, game.shipped_pack))
+    stored = store_pack(game, start or game.shipped_pack)
+    own = OwnPack.objects.create(owner=owner, game=game.name, name=name, stored_id=stored)
+    history.record(own, "Copied a match's pack" if start else "Copied the shipped pack")
+    return own
 
 
 def unpacked(uploads: list[tuple[str, bytes]]) -> dict[str, bytes]:
@@ -66,31 +69,39 @@ def upload(own: OwnPack, files: Mapping[str, bytes]) -> Checked:
     """Lay files over the pack. With any fault, nothing changes."""
     require_pack_files(files)
     checked = check_files(game_of(files, own.game), files, stored_pack(own.stored_id))
-    replace(own, checked.pack)
+    save(own, checked.pack, "Uploaded files")
     return checked
 
 
-def replace(own: OwnPack, pack: Pack) -> None:
-    """Save a new version. Refuse if the pack has changed since `own` was read, so that no save is lost unnoticed."""
-    before = own.stored_id
-    with transaction.atomic():
-        own.stored_id = store_pack(own.rules, pack)
-        same = OwnPack.objects.filter(pk=own.pk, stored=before)
-        if not same.update(stored=own.stored_id, changed=timezone.now()):
-            raise Refused("This pack has just been changed elsewhere. Open it again")
-    _drop_if_unused(own.rules, before)
+@transaction.atomic
+def save(own: OwnPack, pack: Pack, what: str, *, notes: Sequence[str] = (), as_uploaded: Pack | None = None) -> Version:
+    """Save a new version, which `what` describes. Refuse if the pack has changed since `own` was read."""
+    stored = store_pack(own.rules, pack)
+    if not OwnPack.objects.filter(pk=own.pk, stored=own.stored_id).update(stored=stored, changed=timezone.now()):
+        raise Refused("This pack has just been changed elsewhere. Try again")
+    own.stored_id = stored
+    return history.record(own, what, notes=notes, as_uploaded=as_uploaded and store_pack(own.rules, as_uploaded))
 
 
+@transaction.atomic
+def restore(own: OwnPack, version: Version, what: str, *, undoing: bool = False) -> None:
+    """Bring back a version's values and scan. The present scan stays if it had none, unless that upload is undone."""
+    if version.scan_id or (undoing and version.stored_id == own.stored_id):
+        Scan.objects.filter(pack=own).update(pack=None)
+        Scan.objects.filter(pk=version.scan_id or 0).update(pack=own)
+    saved = save(own, stored_pack(version.stored_id), what)
+    if undoing:
+        earlier = own.versions.filter(pk=version.undoes_to_id or version.pk).first()
+        own.versions.filter(pk=saved.pk).update(undoes_to=earlier)
+
+
+@transaction.atomic
 def delete(own: OwnPack) -> None:
+    """Delete the pack and its history. Matches keep the values and the scan that they are played with."""
+    hashes = [hash for pair in own.versions.values_list("stored", "as_uploaded") for hash in pair]
     own.delete()
-    _drop_if_unused(own.rules, own.stored_id)
-
-
-def _drop_if_unused(game: AnyGame, hash: str) -> None:
-    """Delete a stored pack, unless some row still refers to it."""
-    if hash != game.shipped_pack.hash:
-        with suppress(IntegrityError), transaction.atomic():
-            StoredPack.objects.filter(hash=hash).only("hash").delete()
+    history.drop_packs(own.rules, [own.stored_id, *hashes])
+    history.drop_scans(own.owner_id)
 
 
 @lru_cache(maxsize=16)

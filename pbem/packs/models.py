@@ -34,7 +34,10 @@ class OwnPack(models.Model):
 
 
 class Scan(models.Model):
-    pack = models.OneToOneField(OwnPack, models.CASCADE, related_name="scan")
+    """Holds a picture of a map. Once it is replaced or removed it has no pack, and stays for the matches on it."""
+
+    owner = models.ForeignKey(Player, models.CASCADE, related_name="scans")
+    pack = models.OneToOneField(OwnPack, models.SET_NULL, null=True, related_name="scan")
     image = models.BinaryField()
     key = models.CharField(max_length=16, help_text="Changes with the picture, so that browsers may keep it.")
     width = models.PositiveIntegerField()
@@ -53,12 +56,52 @@ class Scan(models.Model):
         return reverse("packs:scan", args=[self.pk, self.key])
 
 
+class Version(models.Model):
+    """Holds a pack and its scan as one change left them."""
+
+    pack = models.ForeignKey(OwnPack, models.CASCADE, related_name="versions")
+    stored = models.ForeignKey(StoredPack, models.PROTECT, related_name="+")
+    scan = models.ForeignKey(Scan, models.SET_NULL, null=True, related_name="versions")
+    made = models.DateTimeField(default=timezone.now)
+    what = models.CharField(max_length=200)
+    notes = models.JSONField(default=list, help_text="How an upload was understood.")
+    as_uploaded = models.ForeignKey(
+        StoredPack, models.PROTECT, null=True, related_name="+", help_text="The pack had each file replaced its table."
+    )
+    undoes_to = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.what
+
+
 class ScanInUse(models.Model):
-    match = models.OneToOneField(Match, models.CASCADE, related_name="+")
+    """Offers a scan to the players of a match, for as long as its owner is one of them."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
     scan = models.ForeignKey(Scan, models.CASCADE, related_name="uses")
+    lent_in = models.ForeignKey(
+        Match, models.CASCADE, null=True, related_name="+", help_text="For a sandbox, the match that the owner is in."
+    )
 
     def __str__(self) -> str:
         return f"{self.match_id} {self.scan_id}"
+
+
+class MapChoice(models.Model):
+    """Says whose scan a player sees in a match. With nobody's, it is the drawn map."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    scan_of = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "player"], name="one_map_a_player")]
+
+    def __str__(self) -> str:
+        return f"{self.match_id} {self.player_id}"
 
 
 class PackInUse(models.Model):

@@ -35,7 +35,8 @@ def for_player(seat: Seat, player: Player, page: int) -> dict[str, Any]:
         "consent": pending and corrections.consent(pending),
         "played": report_notes.packs_played(seat),
         "own_packs": library.choices(player, match.game),
-        "scan": scans.scan_for(match),
-        "own_scans": scans.fitted_scans(player, match.game),
+        "scan": scans.scan_for(match, seat.side),
+        "offered_scans": (offered := list(scans.offered_in(match))),
+        "own_scans": [scan for scan in scans.fitted_scans(player, match.game) if scan not in offered],
         "files": turn_files.passed(seat)[::-1],
     }

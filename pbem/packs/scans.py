@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import IO
 
+from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from games.kit.board import Board
@@ -11,10 +12,11 @@ from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.matches.models import Match
 from pbem.matches.store import stored_pack
+from pbem.packs import history
 from pbem.packs.fitting import Landmark, Matrix, fit
 from pbem.packs.images import map_image
 from pbem.packs.library import own_pack
-from pbem.packs.models import OwnPack, Scan, ScanInUse
+from pbem.packs.models import MapChoice, OwnPack, Scan, ScanInUse
 
 
 def _scans() -> QuerySet[Scan]:
@@ -26,15 +28,29 @@ def scan_of(own: OwnPack) -> Scan | None:
     return _scans().filter(pack=own).first()
 
 
-def scan_for(match: Match) -> Scan | None:
-    """Return the scan that a match is played on. Show it to the players alone."""
-    held = _scans().filter(uses__match=match, pack__owner__seats__match=match, matrix__isnull=False)
-    return held.first()
+def _lent() -> QuerySet[ScanInUse]:
+    """Select the uses of scans whose owners still play."""
+    owner = F("scan__owner")
+    return ScanInUse.objects.filter(Q(match__seats__player=owner) | Q(lent_in__seats__player=owner))
+
+
+def offered_in(match: Match) -> QuerySet[Scan]:
+    """Select the fitted scans that the match's players may choose among, the first that was offered first."""
+    uses = _lent().filter(match=match).values("pk")
+    return _scans().filter(uses__in=uses, matrix__isnull=False).order_by("uses__id")
+
+
+def scan_for(match: Match, side: str = "") -> Scan | None:
+    """Return the scan that the side's player has chosen, or else the match's first. Show it to the players alone."""
+    offered = list(offered_in(match))
+    choices = MapChoice.objects.filter(match=match, player__seats__match=match, player__seats__side=side)
+    choice = choices.first() if offered else None
+    return next((scan for scan in offered if choice is None or scan.owner_id == choice.scan_of_id), None)
 
 
 def visible_to(player: Player) -> QuerySet[Scan]:
-    shared = ScanInUse.objects.filter(match__seats__player=player).filter(match__seats__player=F("scan__pack__owner"))
-    return _scans().filter(Q(pack__owner=player) | Q(pk__in=shared.values("scan")))
+    shared = _lent().filter(match__seats__player=player)
+    return _scans().filter(Q(owner=player) | Q(pk__in=shared.values("scan")))
 
 
 def fitted_scans(owner: Player, game: str) -> QuerySet[Scan]:
@@ -45,9 +61,23 @@ def keep_scan(own: OwnPack, upload: bytes | IO[bytes], board: str = "") -> str:
     """Take a picture or a VASSAL module, in place of any scan before it. Gives anything worth telling its owner."""
     image = map_image(upload, board)
     key = hashlib.sha256(image.jpeg).hexdigest()[:16]
-    fields = {"image": image.jpeg, "key": key, "width": image.width, "height": image.height, "matrix": None}
-    Scan.objects.update_or_create(pack=own, defaults=fields)
+    attach(own, Scan(image=image.jpeg, key=key, width=image.width, height=image.height))
     return image.remark
+
+
+@transaction.atomic
+def attach(own: OwnPack, scan: Scan) -> None:
+    """Save a new scan as the pack's. The one before it stays with its matches, and in the pack's history."""
+    replaced = Scan.objects.filter(pack=own).update(pack=None)
+    scan.owner_id, scan.pack = own.owner_id, own
+    scan.save()
+    history.record(own, "Replaced the scan" if replaced else "Uploaded a scan")
+
+
+def remove(own: OwnPack) -> None:
+    """Take the scan from the pack. It stays with its matches, and in the pack's history."""
+    if Scan.objects.filter(pack=own).update(pack=None):
+        history.record(own, "Removed the scan")
 
 
 def fit_scan(own: OwnPack, landmarks: Sequence[Landmark]) -> Matrix:
@@ -58,10 +88,27 @@ def fit_scan(own: OwnPack, landmarks: Sequence[Landmark]) -> Matrix:
 
 
 def play_on(match: Match, owner: Player, key: str | int) -> None:
-    """Show both players the scan of one of the owner's packs, if it has one. No rule reads a scan."""
+    """Offer both players the scan of one of the owner's packs, in place of the owner's last. No rule reads a scan."""
     if scan := scan_of(own_pack(owner, key, match.game)):
-        ScanInUse.objects.update_or_create(match=match, defaults={"scan": scan})
+        if not ScanInUse.objects.filter(match=match, scan__owner=owner).update(scan=scan):
+            ScanInUse.objects.create(match=match, scan=scan)
+        choose(match, owner, owner.pk)
 
 
-def play_on_drawn_map(match: Match) -> None:
-    ScanInUse.objects.filter(match=match).delete()
+def choose(match: Match, player: Player, scan_of: int | None) -> None:
+    """Show this player alone the scan of the player with that id or, with None, the drawn map."""
+    MapChoice.objects.update_or_create(match=match, player=player, defaults={"scan_of_id": scan_of})
+
+
+def carry_over(old: Match, new: Match) -> None:
+    """Give a rematch, a sandbox or a continuation the old match's scans, and each player's choice of map."""
+    for use in ScanInUse.objects.filter(match=old).order_by("id"):
+        lent_in = (use.lent_in_id or old.pk) if new.sandbox or old.sandbox else None
+        ScanInUse.objects.create(match=new, scan_id=use.scan_id, lent_in_id=lent_in)
+    for choice in MapChoice.objects.filter(match=old):
+        MapChoice.objects.create(match=new, player_id=choice.player_id, scan_of_id=choice.scan_of_id)
+
+
+def on_match_created(match: Match, **signal: object) -> None:
+    if match.continues:
+        carry_over(match.continues, match)

@@ -86,7 +86,7 @@ class MapPng(PictureEndpoint):
         if query.around is not None and query.around not in map.grid:
             raise Refused(f'The map has no hex "{query.around}"')
         # A scan of the printed map is for the players alone.
-        scan = scan_for(self.match) if self.viewing.own else None
+        scan = scan_for(self.match, self.viewing.own[0].side) if self.viewing.own else None
         sides = {seat.side: seat.side_name for seat in self.viewing.seats}
         return map_picture(map, scene, self.viewing.viewer, settings.PBEM_HOME / "cache", query.around, sides, scan).png
 

@@ -41,7 +41,7 @@ def _geometry(viewing: Viewing) -> Geometry:
 
 def _scan(viewing: Viewing) -> Json | None:
     """Describe the scan of the printed map, which only the players may see."""
-    scan = scan_for(viewing.match) if viewing.own else None
+    scan = scan_for(viewing.match, viewing.own[0].side) if viewing.own else None
     if scan is None:
         return None
     return {"url": scan.url, "width": scan.width, "height": scan.height, "matrix": [100 * n for n in scan.matrix]}

@@ -78,7 +78,7 @@ def paint(request: HttpRequest, key: int) -> JsonResponse:
         provenance = "printed" if scan and scan.matrix else "reconstructed"
         pack = painted(stored_pack(own.stored_id), msgspec.json.decode(request.body, type=Painting), provenance)
         check_pack(own.rules, pack)
-        library.replace(own, pack)
+        library.save(own, pack, "Painted the map")
         return {"hash": pack.hash}
 
     return _answered(work)
