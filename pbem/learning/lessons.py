@@ -53,6 +53,8 @@ class Place(NamedTuple):
     step: LessonStep | None
     """The step to do now, or None when all are done."""
     following: Lesson | None
+    hexes: list[str]
+    """Where the step takes place, for the map to open on."""
 
 
 def look_at(window: Window) -> Place | None:
@@ -70,7 +72,14 @@ def look_at(window: Window) -> Place | None:
             attempt.save()
     number = game.lessons.index(lesson) + 1
     step, following = next(iter(lesson.steps[attempt.steps :]), None), next(iter(game.lessons[number:]), None)
-    return Place(lesson, number, lesson.steps[: attempt.steps], step, following)
+    return Place(lesson, number, lesson.steps[: attempt.steps], step, following, _hexes_named(step, window))
+
+
+def _hexes_named(step: LessonStep | None, window: Window) -> list[str]:
+    """Return the hexes that a step's orders name, and those of the units that they name."""
+    stands = {piece.name: piece.hex or "" for piece in window.briefing.scene.pieces}
+    named = (stands.get(word, word) for line in (step.orders if step else ()) for word in line.split())
+    return [name for name in dict.fromkeys(named) if name in window.board.grid]
 
 
 class Standing(NamedTuple):

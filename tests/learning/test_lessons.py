@@ -65,6 +65,7 @@ def test_a_lesson_goes_step_by_step_and_sends_no_mail(taught):
     send(match, "a", "lay 0701")
     send(match, "a", "move R2 to 0304")
     assert "step 2 of 2 It walked. Walk to 0303." in panel(match)
+    assert lessons.look_at(window(match, "a")).hexes == [window(match, "a").view.squads["R1"].hex, "0303"]
     assert "First Step 2 of 2 Go on" in shown("/lessons/", "#ambush")
     enemy = {name: squad.hex for name, squad in window(match, "b").view.squads.items() if squad.side == "b"}
     send(match, "a", "move R1 to 0203", "done")
