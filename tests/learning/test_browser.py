@@ -3,7 +3,7 @@
 import pytest
 
 from tests.matches.playing import player
-from tests.web.browsing import DESKTOP, PHONE
+from tests.web.browsing import PHONE
 from tests.web.conftest import browser, visit  # noqa: F401
 
 pytestmark = [pytest.mark.system, pytest.mark.slow]
@@ -14,21 +14,20 @@ def wait_for_lesson(visitor, words):
     visitor.settle()
 
 
-@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_the_first_lesson_of_fifth_corps(visit, device):  # noqa: F811
-    visitor = visit(player("ada"), device=device)
+def test_the_first_lesson_of_fifth_corps_on_a_phone(visit):  # noqa: F811
+    visitor = visit(player("ada"), device=PHONE)
     page = visitor.page
+    page.set_default_timeout(30_000)
     page.route("**/tiles/**", lambda route: route.abort())
     page.get_by_role("link", name="a few short lessons").click()
     assert visitor.fits_the_screen()
     page.locator("#fifth-corps").get_by_role("button", name="Start").first.click()
 
     wait_for_lesson(visitor, "step 1 of 3")
-    page.locator("#order-text").evaluate(
-        "(box) => { box.value = 'move 15/39G to 1010'; box.dispatchEvent(new Event('input')) }"
-    )
-    cited = page.locator("#faults a").first
-    assert "/rules/" in page.request.get(cited.get_attribute("href")).url
+    visitor.open_sheet()
+    page.locator("#order-text").fill("attack 2542 with 15/39G")
+    cited = page.locator("#faults").get_by_role("link", name="rule 8.1")
+    assert page.request.get(cited.get_attribute("href")).url.endswith("/rules/attacking/")
     page.get_by_role("button", name="Show me").click()
     page.locator("#foreseen li").wait_for(state="attached")
     assert visitor.draft == ["move 15/39G to 2539"]

@@ -39,6 +39,13 @@ def test_every_lesson_can_be_passed_and_its_links_lead_somewhere(name):
         assert {link for text in texts for link in Topic("", "", text).links()} <= known, lesson.slug
 
 
+@pytest.mark.parametrize("name", ["fifth-corps", "second-fleet", "light-division", "sacred-oil"])
+def test_each_wargame_has_all_that_a_newcomer_needs(name):
+    game = find_game(name)
+    assert len(game.lessons) >= 4
+    assert all([game.summary, game.counter_key, game.reference, game.charts(game.components())])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", game_names())
 def test_every_lesson_can_be_passed_on_the_site_with_its_real_dice(name):

@@ -187,3 +187,7 @@ def test_a_matchs_charts_are_its_packs_and_not_for_spectators(taught, monkeypatc
     assert Caller("nosy", match.id).request("get", "charts/").status_code == 403
     assert Caller().get("/games/ambush/charts/")["results"][0]["rows"][0][0]["text"] == "shipped"
     assert "[chart] custom" in text_of(answer(sent()[-1], "help crt"))
+
+
+def test_the_open_tables_reference_holds():
+    assert_reference_holds(find_game("open-table"))

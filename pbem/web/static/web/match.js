@@ -49,7 +49,8 @@ await draft?.open().catch(() => {});
 if (!selection.position) show(await request(page.urls.sketch, {}));
 sheet.rest();
 if (location.hash) sheet.raise(true);
-map?.resume(`${page.urls.match} ${page.viewer} ${page.when}`, selection.position.focus);
+const stepHexes = byId("lesson")?.dataset.focus ?? "";
+map?.resume(`${page.urls.match} ${page.viewer} ${page.when} ${stepHexes}`, stepHexes ? stepHexes.split(" ") : selection.position.focus);
 byId("staff")?.addEventListener("click", async () => {
   await draft.set((await request(page.urls.staff, {})).text, { keepOld: true });
   byId("preview").open = true;
