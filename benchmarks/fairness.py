@@ -28,7 +28,7 @@ for number in range({count}):
     for seat in match.seats.all():
         referee.join(seat, "words", door="mail")
     # The first match, which sends the script, goes on until its units are on the map.
-    while not number and not (window(resolved(match), "a").staff_draft() or [""])[0].startswith("move "):
+    while not number and "\\nmove " not in "\\n".join(["", *window(resolved(match), "a").staff_draft()]):
         send(match, next(seat.side for seat in match.seats.all() if seat.your_move), "accept", door="mail")
     made.append([match.id, max(1, match.steps), new_token(match.seat("a").player, "benchmark")])
 print(json.dumps(made))

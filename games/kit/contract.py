@@ -2,7 +2,7 @@
 
 import tomllib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -25,6 +25,7 @@ from games.kit.questions import AnyQuestion
 from games.kit.reference import Reference
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
+from games.kit.staff import Chance, StaffLines
 from games.kit.state import GameState
 
 P = TypeVar("P")
@@ -102,12 +103,29 @@ class Game(ABC, Generic[P, S]):
     def scene(self, view: S) -> Scene:
         """Return the view's pieces, markers and scores."""
 
-    @abstractmethod
-    def staff(self, view: S, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
+    def staff(self, view: S, side: Side, question: AnyQuestion) -> StaffLines:
         """Return the built-in player's next lines for an `Action`, or its whole answer to a `Plan`.
 
-        It is asked again until it ends the phase. The first line must be legal.
+        It is asked again until it ends the phase. The first line must be legal. Write either this, or `plans` and
+        `staff_by_plan`.
         """
+        return self.staff_by_plan(view, side, question, next(iter(self.plans(view, side)), None))
+
+    def plans(self, view: S, side: Side) -> Sequence[Hashable]:
+        """Return the few ways in which the staff could play this side now, its own first. The general needs them."""
+        return ()
+
+    def staff_by_plan(self, view: S, side: Side, question: AnyQuestion, plan: Any) -> StaffLines:
+        """Do as `staff`, following one of `plans`. It may be one from an earlier turn, or from a sampled position."""
+        raise NotImplementedError(f"{self.name} needs `staff`, or `plans` and `staff_by_plan`")
+
+    def evaluate(self, state: S, side: Side) -> float:
+        """Rate a whole position for a side, from -1 for a sure loss to 1 for a sure win. It must be cheap."""
+        return 0.0
+
+    def sample(self, view: S, side: Side, chance: Chance) -> S:
+        """Turn a copy of a side's view into a whole position that agrees with it, by guessing what is hidden."""
+        return self.for_practice(view)
 
     def names(self, view: S, side: Side, category: str) -> Collection[str]:
         """Return the names that a `Name` field of that category may hold. Override it for speed or new categories.

@@ -14,7 +14,7 @@ from games.kit.engine.lesson_progress import Progress, advance
 from games.kit.engine.players import PLAYERS, random_player
 from games.kit.engine.runner import Step, Table
 from games.kit.engine.selfplay import Dealer, Tally, play
-from games.kit.engine.staff_drafts import staff_draft
+from games.kit.engine.staff_drafts import explained_draft
 from games.kit.errors import Fault, Refused
 from games.kit.events import Event
 from games.kit.lessons import Lesson
@@ -164,7 +164,7 @@ def all_that_is_shown(table: Table, side: Side, probes: Sequence[str] = ()) -> l
     if (question := table.awaited.get(side)) is not None:
         actors = list(question.actors(view))
         shown += [actors, *(options_of(question, view, actor) for actor in [None, *actors[:8]])]
-        scripts += ["\n".join(staff_draft(table, side)), *(random_player(table, side, chance) for _ in range(3))]
+        scripts += ["\n".join(explained_draft(table, side)), *(random_player(table, side, chance) for _ in range(3))]
     for script in scripts:
         try:
             shown += [script, preview(table, side, script).foreseen]

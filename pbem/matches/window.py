@@ -11,7 +11,7 @@ from games.kit.board import Board
 from games.kit.engine.briefing import Briefing, brief
 from games.kit.engine.dry_run import Preview, preview
 from games.kit.engine.runner import Table
-from games.kit.engine.staff_drafts import expand_accept, staff_draft
+from games.kit.engine.staff_drafts import expand_accept, explained_draft
 from games.kit.errors import Refused
 from games.kit.events import Checkpointed, Event, interleave
 from games.kit.packs import Pack
@@ -126,7 +126,7 @@ class Window:
         if self.question is None or not self.match.offers_drafts:
             return []
         if not (lines := self.offered_draft()):
-            lines = self._computed(staff_draft)
+            lines = self._computed(explained_draft)
             self._store.put(f"offer {self.viewer}", (self.match.steps, lines))
         return lines
 

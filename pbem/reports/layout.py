@@ -1,8 +1,10 @@
 """Puts a report's parts in order, for both its text and its HTML: the first screen, the pictures, then the detail."""
 
 from dataclasses import dataclass, field
+from itertools import count
 
 from games.kit.events import Event
+from games.kit.staff import is_purpose, without_purposes
 from pbem.reports import contents, summary
 from pbem.reports.report import Report, Section
 
@@ -92,7 +94,14 @@ def _within_limit(sections: list[Section]) -> list[Section]:
     return [Section("Earlier", [note] if left_out else []), *kept]
 
 
+def numbered_draft(draft: list[str]) -> list[str]:
+    """Number a draft's orders as `accept except` counts them. A purpose has no number."""
+    numbers = count(1)
+    return [line if is_purpose(line) else f"[{next(numbers)}] {line}" for line in draft]
+
+
 def draft_note(draft: list[str]) -> str:
+    draft = without_purposes(draft)
     if len(draft) < 2:
         return ""
     return f'"accept except {"1" if len(draft) < 4 else "2 3"}" leaves lines out, and lines of your own can follow.'

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from games.kit.errors import is_allowed
 from pbem.reports import citations
-from pbem.reports.layout import Layout, draft_note, lay_out
+from pbem.reports.layout import Layout, draft_note, lay_out, numbered_draft
 from pbem.reports.report import MARKER, Remark, Report, Section
 
 MOST_HTML_BYTES = 60_000
@@ -59,8 +59,7 @@ def _blocks(report: Report) -> Iterator[list[str]]:
     yield from ([note] for note in filter(None, [*report.notes, layout.hint]))
     yield _section(Section(report.chat.title, report.chat.lines, "chat")) if report.chat else []
     yield from map(_section, layout.detail)
-    numbered = [f"[{number}] {line}" for number, line in enumerate(report.draft, start=1)]
-    yield _titled("The staff's draft", filter(None, [*numbered, draft_note(report.draft)]))
+    yield _titled("The staff's draft", filter(None, [*numbered_draft(report.draft), draft_note(report.draft)]))
     yield from map(_section, layout.trailing)
     yield [f"On the web: {report.link}"] if report.link else []
     yield ["Keep this receipt:", report.receipt]
@@ -96,7 +95,7 @@ def _context(report: Report, layout: Layout, limit: int) -> dict[str, Any]:
         "leading": shortened(layout.leading),
         "detail": shortened(layout.detail, keep_last=True),
         "trailing": shortened(layout.trailing),
-        "draft": report.draft[:limit],
+        "draft": numbered_draft(report.draft)[:limit],
         "draft_note": draft_note(report.draft),
         "paragraphs": linked(report.remark.paragraphs),
         "help_note": ""

@@ -8,6 +8,7 @@ import random
 import urllib.request
 from collections import defaultdict
 
+from games.kit.staff import without_purposes
 from tests.mail.correspondence import attachments, opened, reply, status_of, text_of
 
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -62,7 +63,7 @@ class Players:
             elif status == "finished":
                 self.records[name, int(number)] = gzip.decompress(attachments(report)["record.json.gz"])
             elif status == "your-move" and name == "red" and not repeated:
-                text = attachments(report)["orders.txt"].decode().replace("\r\n", "\n").strip().lower()
+                text = "\n".join(without_purposes(attachments(report)["orders.txt"].decode().lower().splitlines()))
                 self.unsent.append((int(number), text, reply(report, text)))
 
     def _post(self, waiting):

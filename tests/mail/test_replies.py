@@ -11,6 +11,7 @@ import pytest
 from django.db import transaction
 
 from games.kit.errors import Refused
+from games.kit.staff import without_purposes
 from pbem.accounts.models import Player
 from pbem.mail import door, inbox
 from pbem.mailbox.models import Correspondent, Mail
@@ -54,7 +55,8 @@ def question_in(game):
         waiting += [each for each in post(reply(waiting.pop(0), "Hello,\n\naccept")) if status_of(each) == "your-move"]
     report = waiting[0]
     seat = match.seats.get(player__email=report["To"])
-    draft, window = attachments(report)["orders.txt"].decode().splitlines(), playing.window(match, seat.side)
+    draft = without_purposes(attachments(report)["orders.txt"].decode().splitlines())
+    window = playing.window(match, seat.side)
     standing = re.findall(r"(?m)^\[default\] (standing [ -~]*)", text_of(report))
     scripts = [draft[:1], draft[:2], draft[:4], [*draft[:3], draft[-1]], [*standing[:1], *draft[:2]], draft[1:3]]
     scripts += [draft[:9], [*draft[:1], *draft[-5:]], ["accept"], [f"accept except {len(draft) - 1}"]]

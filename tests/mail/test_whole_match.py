@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from games.kit.staff import without_purposes
 from tests.hosting.sites import Site
 from tests.mail import clients
 from tests.mail.correspondence import BLUE, RED, addressed, attachments, opened, status_of, text_of
@@ -37,7 +38,7 @@ class Players:
             elif status_of(report) == "invited":
                 yield addressed(clients.reply(["join some words"], text_of(report), clients.Style()), report)
             elif status_of(report) == "your-move":
-                lines = attachments(report)["orders.txt"].decode().lower().splitlines()
+                lines = without_purposes(attachments(report)["orders.txt"].decode().lower().splitlines())
                 self.orders.append("\n".join(lines))
                 yield addressed(clients.reply(lines, text_of(report), next(self._styles)), report)
 

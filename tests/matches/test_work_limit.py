@@ -29,7 +29,7 @@ def counted():
 def test_a_costly_script_is_refused_as_soon_as_it_passes_the_limit(monkeypatch):
     monkeypatch.setattr(dry_run, "MOST_WORK", 100_000)
     match = started("fifth-corps", "rhein-main-raid")
-    while not (lines := window(match, "a").staff_draft() or [""])[0].startswith("move "):
+    while not (lines := [line for line in window(match, "a").staff_draft() if line.startswith("move ")]):
         send(match, next(seat.side for seat in match.seats.all() if seat.your_move), "accept")
     unit = lines[0].split()[1]
     player, script = Caller("red", match.id), f"try move {unit} to 0138\n" * 1999

@@ -52,7 +52,8 @@ def _mid_phase(match):
     while True:
         _play_until(match, lambda asked: any(isinstance(each, Action) for each in asked))
         side = _awaited(match)[0]
-        drafted, phase = window(match, side).staff_draft(), _phase(match, side)
+        drafted = [line for line in window(match, side).staff_draft() if not line.startswith(("#", "standing "))]
+        phase = _phase(match, side)
         send(match, side, drafted[0] if len(drafted) > 2 else "accept")
         if len(drafted) > 2 and phase == _phase(match, side):
             return

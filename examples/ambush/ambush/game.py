@@ -19,6 +19,7 @@ from games.kit.paths import Reach, reach
 from games.kit.questions import AnyQuestion, Option, Plan
 from games.kit.scene import Marker, Piece, Scene, Trace
 from games.kit.sides import ALL, SIDES, Side, Viewer, other
+from games.kit.staff import Chance, Purpose, StaffLines
 from games.kit.state import GameState, Outcome
 
 VILLAGE, TURNS, ALLOWANCE = "0604", 4, 2
@@ -222,12 +223,24 @@ class Ambush(Game[Components, State]):
         mines = [Marker(hex=hex, label="M", meaning="Your mine", kind="hazard") for hex in view.mines.values()]
         return Scene(when=f"Turn {view.turn}", pieces=pieces, markers=mines)
 
-    def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order]:
+    def plans(self, view: State, side: Side) -> Sequence[str]:
+        """Return the hexes to make for: the village, or a way round to it."""
+        return [VILLAGE, *view.pack.board.grid.neighbours(VILLAGE)]
+
+    def staff_by_plan(self, view: State, side: Side, question: AnyQuestion, plan: str) -> StaffLines:
         if not isinstance(question, Orders):
             return [Lay("0504" if side == "b" else "0703")]
-        distance = view.pack.board.grid.distance
+        distance, aim = view.pack.board.grid.distance, VILLAGE if view.turn == TURNS else plan
         for unit in question.actors(view):
-            goal = min(reach_of(view, unit).cost, key=lambda hex: distance(hex, VILLAGE))
+            goal = min(reach_of(view, unit).cost, key=lambda hex: distance(hex, aim))
             if goal != view.squads[unit].hex:
-                return [Move(unit, goal)]
+                return [Purpose(f"Make for {aim}"), Move(unit, goal)]
         return [Done()]
+
+    def evaluate(self, state: State, side: Side) -> float:
+        return sum(1 if squad.side == side else -1 for squad in state.squads.values()) / len(state.pack.units)
+
+    def sample(self, view: State, side: Side, chance: Chance) -> State:
+        if view.moving and (empty := [hex for hex in self.plans(view, side) if not squad_in(view, hex)]):
+            view.mines[other(side)] = chance.choice(empty)
+        return view

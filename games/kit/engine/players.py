@@ -6,7 +6,7 @@ from typing import Any
 
 from games.kit.engine.dry_run import check
 from games.kit.engine.runner import Table
-from games.kit.engine.staff_drafts import staff_draft, staff_lines
+from games.kit.engine.staff_drafts import staff_draft, staff_lines, without_settled
 from games.kit.errors import DeadEnd, Refused, is_allowed
 from games.kit.orders import Order
 from games.kit.questions import AnyQuestion, Plan, options_of
@@ -19,7 +19,8 @@ _MOST_PLAN_LINES = 500
 
 def staff_player(table: Table, side: Side, chance: random.Random) -> str:
     """Send the staff's next few lines, so that it sees the dice before it goes on."""
-    return "\n".join(staff_lines(table.game, table.view(side), side, table.awaited[side]))
+    lines = staff_lines(table.game, table.view(side), side, table.awaited[side])
+    return "\n".join(without_settled(table.game, table.queues[side], lines))
 
 
 def draft_player(table: Table, side: Side, chance: random.Random) -> str:

@@ -1,43 +1,87 @@
 """Has the staff draft a side's whole phase, and reads a player's `accept` of that staff draft."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from games.kit.contract import AnyGame
 from games.kit.engine.dry_run import DryRun, bounded
+from games.kit.engine.order_queue import OrderQueue
 from games.kit.engine.runner import Table
 from games.kit.engine.submissions import read_submission, read_typed
 from games.kit.errors import Fault, Illegal, Refused
-from games.kit.language.statements import Do, orders_in
+from games.kit.language.statements import Do, Standing, orders_in
 from games.kit.questions import Action, AnyQuestion, Interrupt
 from games.kit.sides import Side
+from games.kit.staff import StaffLines, is_purpose, without_purposes
 from games.kit.syntax import named_in
 
 _MOST_LINES = 600
 _ACCEPT = re.compile(r"accept(?: all)?(?: (?:except|but)((?:[ ,]+(?:and|[0-9]{1,4}(?:-[0-9]{1,4})?))+))?")
 _ENDINGS = ("done", "done anyway", "pass")
 
+Staff = Callable[[Any, Side, AnyQuestion], StaffLines]
+"""Gives a side's next lines from its view, as `Game.staff` does."""
 
-def staff_lines(game: AnyGame, view: Any, side: Side, question: AnyQuestion) -> list[str]:
+
+def staff_lines(game: AnyGame, view: Any, side: Side, question: AnyQuestion, staff: Staff | None = None) -> list[str]:
     """Return the staff's next lines. It answers an interrupt as the default standing order would."""
+    return without_purposes(_explained_lines(staff or game.staff, view, side, question)) or ["pass"]
+
+
+def _explained_lines(staff: Staff, view: Any, side: Side, question: AnyQuestion) -> list[str]:
     if isinstance(question, Interrupt) and question.standing:
         order = question.decide(view, question.standing())
         if order is not None:
             return [str(order)]
-    return [str(line) for line in game.staff(view, side, question)] or ["pass"]
+    return [str(line) for line in staff(view, side, question)]
 
 
-def staff_draft(table: Table, side: Side, *, up_to_dice: bool = False) -> list[str]:
+def without_settled(game: AnyGame, queue: OrderQueue, lines: Sequence[str], *, keep_own: bool = False) -> list[str]:
+    """Leave out the staff's standing orders that change nothing, or that would take away a player's `ask`.
+
+    With `keep_own`, none of the side's standing orders is replaced.
+    """
+
+    def is_settled(line: str) -> bool:
+        order = game.language.statement(line) if _is_standing(line) else None
+        if not isinstance(order, Standing):
+            return False
+        subjects = [order.subject] if order.subject else []
+        policy = queue.standing_for(game.language, order.kind, subjects, interrupt=True).policy
+        is_set = any(f"{order.kind} {subject}" in queue.standing for subject in (order.subject, ""))
+        return policy in ("ask", order.policy) or (is_set if keep_own else not is_set and order.policy == "default")
+
+    kept = [line for line in lines if not is_settled(line)]
+    return kept if without_purposes(kept) else [*kept, "pass"]
+
+
+def _is_standing(line: str) -> bool:
+    return line.startswith("standing ")
+
+
+def staff_draft(table: Table, side: Side, *, up_to_dice: bool = False, staff: Staff | None = None) -> list[str]:
     """Return a script for the side's whole phase, and for any more of its own that follow with no die between.
 
     The staff plans on the same dry run that checks a script, so the script is valid as it stands. With `up_to_dice` it
     stops at the first die, so that a staff that plays a side itself can see how that falls.
     """
+    return without_purposes(_draft(table, side, staff or table.game.staff, up_to_dice=up_to_dice, keep_own=False))
+
+
+def explained_draft(table: Table, side: Side) -> list[str]:
+    """Return `staff_draft` for a player: each group of lines has its purpose, and their own standing orders stay."""
+    return _draft(table, side, table.game.staff, up_to_dice=False, keep_own=True)
+
+
+def _draft(table: Table, side: Side, staff: Staff, *, up_to_dice: bool, keep_own: bool) -> list[str]:
     if side not in table.awaited:
         return []
-    dry_run, lines, phase = DryRun(table, side), list[str](), None
-    while not dry_run.ended and len(lines) < _MOST_LINES and (dry_run.certain or not up_to_dice):
+    game, dry_run, phase = table.game, DryRun(table, side), None
+    standing, lines, purposes = list[str](), list[str](), dict[int, str]()
+    for _ in range(_MOST_LINES):
+        if dry_run.ended or len(lines) >= _MOST_LINES or (up_to_dice and not dry_run.certain):
+            break
         question, view = dry_run.awaited[side], dry_run.view(side)
         current = question.phase(view) if isinstance(question, Action) else object()
         if lines and current != phase:
@@ -45,16 +89,34 @@ def staff_draft(table: Table, side: Side, *, up_to_dice: bool = False) -> list[s
                 break
             lines.append("next phase")
         phase = current
-        chunk = _legal_part(dry_run, staff_lines(table.game, view, side, question))
-        if not chunk:
+        wanted = _explained_lines(staff, view, side, question)
+        wanted = without_settled(game, table.queues[side], wanted, keep_own=True) if keep_own else wanted
+        chunk = _legal_part(dry_run, without_settled(game, dry_run.queues[side], wanted))
+        if not without_purposes(chunk):
             break
-        lines += chunk
+        for line in chunk:
+            if is_purpose(line):
+                purposes[len(lines)] = line
+            else:
+                (standing if _is_standing(line) else lines).append(line)
     if lines[-1:] == ["next phase"]:
         lines.pop()
     lines, final_pass = _split_final_pass(lines)
     if len(lines) > 1 and lines[-1] in _ENDINGS and lines[-2] != "next phase" and not dry_run.certain:
         lines[-1] = "done anyway"
-    return lines + final_pass or ["pass"]
+    heading = ["# Standing orders"] if standing and purposes else []
+    return [*heading, *standing, *_with_purposes(lines + final_pass, purposes)] or ["pass"]
+
+
+def _with_purposes(lines: Sequence[str], purposes: dict[int, str]) -> list[str]:
+    """Put each purpose above the line with its index, unless it repeats the last one or its orders were left out."""
+    explained, last = list[str](), ""
+    for index, line in enumerate(lines):
+        if purposes.get(index, last) != last and not line.startswith("done"):
+            explained.append(last := purposes[index])
+        explained.append(line)
+        last = "" if line == "next phase" else last
+    return explained
 
 
 def _split_final_pass(lines: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -95,6 +157,7 @@ def expand_accept(table: Table, side: Side, text: str, drafted: Sequence[str]) -
     accepts = [(number, line) for number, line in enumerate(lines, start=1) if is_accept(line)]
     if not accepts:
         return text
+    drafted = without_purposes(drafted)
     left_out = {each for number, line in accepts for each in _left_out(number, line, len(drafted))}
     own = [line for line in lines if not is_accept(line)]
     if not own and not left_out:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from games.kit.staff import is_purpose
 from pbem.mail.reader import tidy
 from pbem.mail.reader.introductions import MARKER_WORDS, QUOTE_MARKS, introduction_lines, may_introduce, unmarked_quote
 from pbem.mail.reader.lines import Line, Place
@@ -73,7 +74,7 @@ class _Reply:
                 is_ours = False
             elif context and context + text in self.sent:
                 is_ours = True
-            elif NUMBERED.match(self.texts[at]) and not self._looks_quoted(at):
+            elif self._may_be_drafted(at) and not self._looks_quoted(at):
                 is_ours, context = self._runs_past_draft(prints[position : position + _LONGEST_DRAFT]), ""
             elif is_ours := self._begins_passage(at, text, (text + onward)[: max(len(text), _PASSAGE)], below_order):
                 context = ""
@@ -90,9 +91,12 @@ class _Reply:
             passage += text
             if passage not in self.sent:
                 return False
-            if self.sent.has_line(text) and not NUMBERED.match(self.texts[at]):
+            if self.sent.has_line(text) and not self._may_be_drafted(at):
                 return True
         return False
+
+    def _may_be_drafted(self, at: int) -> bool:
+        return bool(NUMBERED.match(self.texts[at])) or is_purpose(self.texts[at])
 
     def _begins_passage(self, at: int, text: str, passage: str, below_order: bool) -> bool:
         """Tell a quote from a player's order, or its wrapped end, that the draft happens to have too."""
