@@ -1,4 +1,4 @@
-"""python -m benchmarks [rules] [browser] [growth] [stacks] [fairness] [reports]"""
+"""python -m benchmarks [rules] [browser] [growth] [stacks] [fairness] [reports] [terrain]"""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from importlib import import_module
 
 import django
 
-PARTS = ("rules", "browser", "growth", "stacks", "fairness", "reports")
+PARTS = ("rules", "browser", "growth", "stacks", "fairness", "reports", "terrain")
 
 
 def main() -> int:

@@ -48,6 +48,8 @@ def export(player: Player) -> bytes:
             archive.writestr(f"packs/{own.pk}-{own.game}.zip", library.as_zip(own.rules, stored_pack(own.stored_id)))
         for scan in Scan.objects.filter(owner=player):
             archive.writestr(f"packs/{scan.pack_id or scan.key}-scan.jpg", scan.jpeg)
+            for picture in scan.counter_pictures.all():
+                archive.writestr(f"packs/{scan.pack_id or scan.key}-counters/{picture.key}.jpg", bytes(picture.image))
     return out.getvalue()
 
 

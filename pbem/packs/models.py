@@ -43,6 +43,9 @@ class Scan(models.Model):
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
     matrix = models.JSONField(null=True, help_text="From pixels to the grid's units; null until it is fitted.")
+    counters = models.JSONField(
+        default=dict, help_text="For each counter, the keys of its front's and back's pictures."
+    )
 
     def __str__(self) -> str:
         return self.key
@@ -54,6 +57,28 @@ class Scan(models.Model):
     @property
     def url(self) -> str:
         return reverse("packs:scan", args=[self.pk, self.key])
+
+    def counter_url(self, key: str) -> str:
+        return reverse("packs:counter-picture", args=[self.pk, key])
+
+    def counter_jpeg(self, key: str) -> bytes:
+        return bytes(self.counter_pictures.get(key=key).image)
+
+
+class CounterPicture(models.Model):
+    """Holds one face of a module's piece. Its key is random, so that its address cannot be guessed."""
+
+    scan = models.ForeignKey(Scan, models.CASCADE, related_name="counter_pictures")
+    key = models.CharField(max_length=32)
+    label = models.CharField(max_length=100)
+    back = models.CharField(max_length=32, blank=True, help_text="The key of the piece's other face, if it has one.")
+    image = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scan", "key"], name="one_picture_a_key")]
+
+    def __str__(self) -> str:
+        return self.label
 
 
 class Version(models.Model):

@@ -19,18 +19,40 @@ Word = Annotated[str, Meta(pattern=r"^\S{1,60}\Z")]
 
 
 class PaintedHex(Struct):
-    terrain: Word
-    features: list[Word]
-    name: Annotated[str, Meta(max_length=60, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
+    """Holds what the editor has changed in one hex."""
+
+    terrain: Word | None = None
+    checked: bool = True
+    """Whether the owner has confirmed that terrain, even if it is as it was. Undo takes that back."""
+    name: Annotated[str, Meta(max_length=60, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")] | None = None
+    features: list[Word] | None = None
 
 
 class Painting(Struct):
-    """Holds what has changed since the editor was given the pack with this hash."""
+    """Holds only what has changed in the editor, so that it can be laid over a pack that has changed meanwhile."""
 
-    hash: str
     hexes: dict[str, PaintedHex] = {}
     hexsides: dict[str, list[Word]] = {}
     """By the two hexes' numbers, with a space between."""
+    seen: dict[str, list[Word]] = {}
+    """The features that each of those hexes and hexsides had when the editor was given them."""
+
+    def features(self, place: str, present: list[str], painted: list[str]) -> list[str]:
+        """Add to a place's present features those that the editor painted, and take out those that it rubbed out."""
+        seen = self.seen.get(place, present)
+        kept = [feature for feature in present if feature in painted or feature not in seen]
+        return list(dict.fromkeys([*kept, *(feature for feature in painted if feature not in seen)]))
+
+    def on(self, board: Board) -> "Painting":
+        """Return the part that lies on hexes that the map still has."""
+        return Painting(
+            {name: new for name, new in self.hexes.items() if name in board.hexes},
+            {side: new for side, new in self.hexsides.items() if set(side.split(" ")) <= board.hexes.keys()},
+            self.seen,
+        )
+
+    def __len__(self) -> int:
+        return len(self.hexes) + len(self.hexsides)
 
 
 def _side(one: str, another: str) -> str:
@@ -40,18 +62,21 @@ def _side(one: str, another: str) -> str:
 def editable_map(pack: Pack) -> dict[str, Any]:
     board = Board.from_pack(pack)
     return {
-        "hash": pack.hash,
         "layout": board.sheet.layout,
         "brushes": _brushes(board),
         "centres": {name: [round(value, 4) for value in board.grid.centre(name)] for name in board.hexes},
         "hexes": {
-            name: {"terrain": row.terrain, "features": row.features, "name": row.name}
+            name: {"terrain": row.terrain, "features": row.features, "name": row.name, "checked": _is_checked(row)}
             for name, row in board.hexes.items()
         },
         "hexsides": {
             _side(row.hex, row.neighbour): sorted(board.between(row.hex, row.neighbour)) for row in board.hexsides
         },
     }
+
+
+def _is_checked(row: HexRow) -> bool:
+    return row.provenance_of("terrain") == "printed"
 
 
 def _brushes(board: Board) -> list[dict[str, Any]]:
@@ -78,43 +103,44 @@ def _drawn_as(draw: str) -> str:
 
 def painted(pack: Pack, painting: Painting, provenance: str) -> Pack:
     """Return the pack with the editor's changes, which get the provenance. Other rows stay exactly as they were."""
-    if painting.hash != pack.hash:
-        raise Refused("This pack has been changed elsewhere since you opened the editor. Open it again")
     hexes = {row.hex: row for row in pack.rows("hexes.csv", HexRow)}
     for name, new in painting.hexes.items():
-        if name not in hexes:
-            raise Refused(f"Hex {quoted(name)} is not on the map")
-        features = _merged(hexes[name].features, new.features)
-        hexes[name] = _changed(hexes[name], provenance, terrain=new.terrain, features=features, name=tidy(new.name))
+        hexes[name] = _painted_hex(hexes[name], new, painting, provenance)
     files = {**pack.files, "hexes.csv": list(hexes.values())}
     hexsides = _painted_sides(pack.rows("hexsides.csv", HexsideRow), painting, provenance)
     return Pack(files | {"hexsides.csv": hexsides} if hexsides or "hexsides.csv" in files else files)
 
 
-def _merged(old: list[str], new: list[str]) -> list[str]:
-    return list(dict.fromkeys([*(feature for feature in old if feature in new), *new]))
+def _painted_hex(row: HexRow, new: PaintedHex, painting: Painting, provenance: str) -> HexRow:
+    features = row.features if new.features is None else painting.features(row.hex, row.features, new.features)
+    values = {"features": features, "name": row.name if new.name is None else tidy(new.name)}
+    changed = {column: value for column, value in values.items() if getattr(row, column) != value}
+    if new.terrain and (new.terrain != row.terrain or provenance == "printed"):
+        row = _changed(row, provenance if new.checked else "reconstructed", {"terrain": new.terrain})
+    return _changed(row, provenance, changed)
 
 
 def _painted_sides(rows: list[HexsideRow], painting: Painting, provenance: str) -> list[HexsideRow]:
     """Return the new hexside rows. Each old row keeps its remaining features, and new features get a new row."""
-    kept, present = [], defaultdict[str, set[str]](set)
+    present = defaultdict[str, list[str]](list)
     for row in rows:
-        side = _side(row.hex, row.neighbour)
-        features = [feature for feature in row.features if feature in painting.hexsides.get(side, row.features)]
-        present[side].update(features)
+        present[_side(row.hex, row.neighbour)] += row.features
+    wanted = {side: painting.features(side, present[side], new) for side, new in painting.hexsides.items()}
+    kept = []
+    for row in rows:
+        features = [each for each in row.features if each in wanted.get(_side(row.hex, row.neighbour), row.features)]
         if features or not row.features:
             kept.append(msgspec.structs.replace(row, features=features))
-    for side, features in painting.hexsides.items():
+    for side, features in wanted.items():
         one, _, another = side.partition(" ")
         if side != _side(one, another):
             raise Refused(f"{quoted(side)} is not a hexside")
-        if new := [feature for feature in dict.fromkeys(features) if feature not in present[side]]:
+        if new := [feature for feature in features if feature not in present[side]]:
             kept.append(HexsideRow(one, another, new, provenance=provenance))
     return kept
 
 
-def _changed(row: R, provenance: str, **values: Any) -> R:
-    changed = {column: value for column, value in values.items() if getattr(row, column) != value}
+def _changed(row: R, provenance: str, changed: dict[str, Any]) -> R:
     if not changed:
         return row
     usual, exceptions = read_provenance(row.provenance)

@@ -1,7 +1,7 @@
 """Stores the scan of a printed map with a pack, fits it to the grid, and shows it in a match."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import IO
 
 from django.db import transaction
@@ -9,14 +9,17 @@ from django.db.models import F, Q, QuerySet
 
 from games.kit.board import Board
 from games.kit.errors import Refused
+from games.kit.grid import Grid
 from pbem.accounts.models import Player
 from pbem.matches.models import Match
 from pbem.matches.store import stored_pack
-from pbem.packs import history
-from pbem.packs.fitting import Landmark, Matrix, fit
-from pbem.packs.images import map_image
+from pbem.packs import counter_pictures, history
+from pbem.packs.fitting import Fit, Landmark, fit
+from pbem.packs.hex_looks import looks
 from pbem.packs.library import own_pack
 from pbem.packs.models import MapChoice, OwnPack, Scan, ScanInUse
+from pbem.packs.scan_uploads import read_scan
+from pbem.packs.terrain_proposals import Proposal, propose
 
 
 def _scans() -> QuerySet[Scan]:
@@ -57,12 +60,23 @@ def fitted_scans(owner: Player, game: str) -> QuerySet[Scan]:
     return _scans().filter(pack__owner=owner, pack__game=game, matrix__isnull=False).select_related("pack")
 
 
-def keep_scan(own: OwnPack, upload: bytes | IO[bytes], board: str = "") -> str:
-    """Take a picture or a VASSAL module, in place of any scan before it. Gives anything worth telling its owner."""
-    image = map_image(upload, board)
+def keep_scan(own: OwnPack, upload: bytes | IO[bytes], board: str = "") -> list[str]:
+    """Take a picture or a VASSAL module, in place of any scan before it. Return what its owner should be told."""
+    image, matrix, counters, remarks = read_scan(upload, _grid(own), board)
     key = hashlib.sha256(image.jpeg).hexdigest()[:16]
-    attach(own, Scan(image=image.jpeg, key=key, width=image.width, height=image.height))
-    return image.remark
+    scan = Scan(image=image.jpeg, key=key, width=image.width, height=image.height, matrix=matrix)
+    with transaction.atomic():
+        before = scan_of(own)
+        attach(own, scan)
+        if counters:
+            return [*remarks, counter_pictures.keep(own, scan, counters, before)]
+        if before:
+            counter_pictures.carry_over(before, scan)
+    return list(remarks)
+
+
+def _grid(own: OwnPack) -> Grid:
+    return Board.from_pack(stored_pack(own.stored_id)).grid
 
 
 @transaction.atomic
@@ -80,11 +94,19 @@ def remove(own: OwnPack) -> None:
         history.record(own, "Removed the scan")
 
 
-def fit_scan(own: OwnPack, landmarks: Sequence[Landmark]) -> Matrix:
-    matrix = fit(Board.from_pack(stored_pack(own.stored_id)).grid, landmarks)
-    if not Scan.objects.filter(pack=own).update(matrix=matrix):
+def fit_scan(own: OwnPack, landmarks: Sequence[Landmark]) -> Fit:
+    found = fit(_grid(own), landmarks)
+    if not Scan.objects.filter(pack=own).update(matrix=found.matrix):
         raise Refused("This pack has no scan")
-    return matrix
+    return found
+
+
+def propose_terrain(own: OwnPack, examples: Mapping[str, str]) -> list[Proposal]:
+    """Propose terrain for the hexes of the pack's scan, from the terrain of these hexes. Nothing is stored."""
+    scan = scan_of(own)
+    if scan is None or scan.matrix is None:
+        raise Refused("This pack has no fitted scan")
+    return propose(looks(scan.jpeg, scan.matrix, _grid(own)), examples)
 
 
 def play_on(match: Match, owner: Player, key: str | int) -> None:

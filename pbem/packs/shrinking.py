@@ -20,8 +20,8 @@ pyvips.cache_set_max(0)
 pyvips.concurrency_set(1)
 
 
-def shrunk(content: bytes, header: Image.Image, most_pixels: int) -> tuple[bytes, int, int]:
-    """Return the JPEG, upright and on white, and its width and height. Raises `ValueError` for a damaged picture."""
+def shrunk(content: bytes, header: Image.Image, most_pixels: int, upright: bool) -> tuple[bytes, int, int]:
+    """Return the JPEG, on white, and its width and height. Raises `ValueError` for a damaged picture."""
     pixels, held = header.width * header.height, len(content)
     if header.format == "BMP":  # libvips does not read it
         _require_room("BMP", header, 2 * held + pixels * (3 if header.mode in ("1", "L", "P") else 4))
@@ -30,7 +30,7 @@ def shrunk(content: bytes, header: Image.Image, most_pixels: int) -> tuple[bytes
     try:
         load = getattr(pyvips.Image, f"{_LOADERS.get(header.format or '', 'png')}load_buffer")
         image = load(content, access="sequential", fail_on="truncated")
-        orientation = image.get("orientation") if image.get_typeof("orientation") else 1
+        orientation = image.get("orientation") if upright and image.get_typeof("orientation") else 1
         kind, whole = _held_whole(header, image)
         rows = min(image.height, _ROWS_IN_HAND) * image.width * max(3, _bytes_a_pixel(image))
         # The new JPEG takes up to a byte a pixel while it is written, and turning it takes three more and a second one.

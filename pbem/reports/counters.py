@@ -34,6 +34,7 @@ from pbem.reports.svg import (
     xy,
 )
 from pbem.reports.symbols import symbol
+from pbem.reports.underlay import Face, Underlay, face_of
 
 SIDE_COLOURS: dict[Side, str] = {"a": "#b8352b", "b": "#2c5f9e"}
 _ARROW_COLOURS: dict[Side, str] = {"a": "#8c1016", "b": "#10286b"}
@@ -49,6 +50,7 @@ _BESIDE_COUNTERS = ((-39, -12), (38, -27), (-36, 20), (0, 36))
 _BESIDE_LARGE = ((-50, -34), (50, -34), (-52, 38), (52, 38))
 _IN_THE_OPEN = ((0, 0), (28, -12), (-26, -16), (22, 18))
 _MOST_SHOWN = 3
+_HATCHING = stroked("M-32-5L-22-15M-32 3L-20-9M-32 11L-20-1", INK, 1.6, 'stroke-opacity=".6"')
 
 
 class Sprite(NamedTuple):
@@ -72,8 +74,10 @@ def face_colour(piece: Piece) -> str:
     return mix(colour, "#ffffff", 0.5) if piece.spent else colour
 
 
-def counter(piece: Piece) -> str:
+def counter(piece: Piece, underlay: Underlay | None = None) -> str:
     """Draw one counter, 64 square. A spent one is paler, and hatched at its left edge."""
+    if face := face_of(piece, underlay):
+        return _printed_counter(piece, face)
     colour = face_colour(piece)
     ink = "#ffffff" if is_dark(colour) else INK
     band, name = (mix(colour, "#140c0a", 0.72), "#ffffff") if piece.side == "a" else ("#fdfcf7", INK)
@@ -81,12 +85,27 @@ def counter(piece: Piece) -> str:
     parts = (
         filled(_OUTLINES[piece.side], colour),
         filled(_BANDS[piece.side], band),
-        stroked("M-32-5L-22-15M-32 3L-20-9M-32 11L-20-1", INK, 1.6, 'stroke-opacity=".6"') if piece.spent else "",
+        _HATCHING if piece.spent else "",
         stroked(_OUTLINES[piece.side], INK, 2),
         text(piece.name, (0, -20), 14, name, BOLD, most=57),
         text(piece.size, (0, middle - 11), 8, ink, BOLD + 'letter-spacing="1"'),
         placed((0, middle), symbol(piece.symbol, ink, mix(colour, "#ffffff", 0.82))),
         text(piece.values, (0, 29), 18.5, ink, BOLD, most=55),
+        placed((29, -5), _tag(piece.badge, "#ffe066", INK)) if piece.badge else "",
+    )
+    return "".join(parts)
+
+
+def _printed_counter(piece: Piece, face: Face) -> str:
+    """Draw a counter from its picture, in a rim of its side's shape and colour. Only a browser can show this."""
+    url, outline = face.underlay.counter_url(face.key), _OUTLINES[piece.side]
+    parts = (
+        filled(outline, "#fff") + stroked(outline, SIDE_COLOURS[piece.side], 5),
+        f'<image href="{url}" x="-30" y="-30" width="60" height="60" opacity="{0.55 if face.is_pale else 1}"/>',
+        _HATCHING if piece.spent else "",
+        filled("M-30 12H30V30H-30z", "#fff") + text(piece.values, (0, 28), 18.5, INK, BOLD, most=55)
+        if face.needs_values
+        else "",
         placed((29, -5), _tag(piece.badge, "#ffe066", INK)) if piece.badge else "",
     )
     return "".join(parts)
@@ -98,7 +117,7 @@ def _tag(words: str, colour: str, ink: str) -> str:
     return filled(pill, colour, _EDGE) + text(words, (0, 5), 13, ink, BOLD, most=28)
 
 
-def _pile(pieces: Sequence[Piece]) -> str:
+def _pile(pieces: Sequence[Piece], underlay: Underlay | None) -> str:
     """Draw one side's counters in a hex: the top one, the edges of those below, and how many there are."""
     shown = pieces[:_MOST_SHOWN]
     places = [
@@ -109,18 +128,18 @@ def _pile(pieces: Sequence[Piece]) -> str:
     parts += [placed((x + 2.5, y + 3), filled(outline, "#000", 'fill-opacity=".5"'))]
     for piece, place in reversed(list(zip(shown, places, strict=True))[1:]):
         parts.append(placed(place, filled(outline, face_colour(piece), _EDGE)))
-    parts.append(placed(places[0], counter(pieces[0])))
+    parts.append(placed(places[0], counter(pieces[0], underlay)))
     if len(pieces) > 1:
         parts.append(placed((35, 26), _tag(str(len(pieces)), INK, "#ffffff")))
     return "".join(parts)
 
 
-def stack(pieces: Sequence[Piece]) -> str:
+def stack(pieces: Sequence[Piece], underlay: Underlay | None = None) -> str:
     """Draw all the counters in one hex. Where both sides are there, each has its own, smaller pile."""
     piles = [pile for side in SIDES if (pile := [piece for piece in pieces if piece.side == side])]
     if len(piles) == 1:
-        return _pile(piles[0])
-    return placed((-23, -10), _pile(piles[0]), 0.74) + placed((22, 12), _pile(piles[1]), 0.74)
+        return _pile(piles[0], underlay)
+    return placed((-23, -10), _pile(piles[0], underlay), 0.74) + placed((22, 12), _pile(piles[1], underlay), 0.74)
 
 
 def pip(sides: Iterable[Side]) -> str:

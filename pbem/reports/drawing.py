@@ -52,7 +52,7 @@ class Drawing:
         self._paint_arrows(canvas, box)
         for name, pieces in sorted(counters.stacks_of(geometry, self.scene).items()):
             if box.grown(50).holds(geometry.centres[name]):
-                paint_stack(canvas, pieces, geometry.centres[name])
+                paint_stack(canvas, pieces, geometry.centres[name], self.underlay)
         markers = counters.marker_sprites(geometry, self.scene, large=True)
         for sprite in (*markers, *counters.signs_of_combat(geometry, self.traces)):
             if sprite.place.meets(box):

@@ -1,14 +1,18 @@
 """Paints counters whose names and values can be read on a phone. One is 80 by 66, and leaves its hex's number free."""
 
+import io
 from collections.abc import Sequence
 from functools import partial
+
+from PIL import Image, ImageOps
 
 from games.kit.scene import Piece
 from games.kit.sides import SIDES, Side
 from pbem.reports.canvas import Canvas
-from pbem.reports.counters import face_colour
+from pbem.reports.counters import SIDE_COLOURS, face_colour
 from pbem.reports.svg import INK, Box, Point, filled, is_dark, mix, placed, stroked, text_width
 from pbem.reports.symbols import symbol
+from pbem.reports.underlay import Face, Underlay, face_of
 
 _OUTLINES: dict[Side, str] = {
     "a": "M-35-24H35L40-19V37L35 42H-35L-40 37V-19z",
@@ -18,12 +22,16 @@ _BANDS: dict[Side, str] = {"a": "M-35-24H35L40-19V1H-40V-19z", "b": "M-33-24H33q
 _BOX = Box(-45, -30, 50, 50)
 
 
-def paint_stack(canvas: Canvas, pieces: Sequence[Piece], centre: Point) -> None:
+def paint_stack(canvas: Canvas, pieces: Sequence[Piece], centre: Point, underlay: Underlay | None = None) -> None:
     """Paint all the counters in one hex. Where both sides are there, each has its own, smaller pile."""
     piles = [pile for side in SIDES if (pile := [piece for piece in pieces if piece.side == side])]
     places = [(0, 0, 1.0)] if len(piles) == 1 else [(-16, -6, 0.8), (16, 30, 0.8)]
     for pile, (dx, dy, size) in zip(piles, places, strict=True):
-        _paint_pile(canvas, pile, canvas.pixel((centre[0] + dx, centre[1] + dy)), canvas.scale * size)
+        at, scale = canvas.pixel((centre[0] + dx, centre[1] + dy)), canvas.scale * size
+        if face := face_of(pile[0], underlay):
+            _paint_printed(canvas, pile, face, at, scale)
+        else:
+            _paint_pile(canvas, pile, at, scale)
 
 
 def _paint_pile(canvas: Canvas, pieces: Sequence[Piece], at: Point, scale: float) -> None:
@@ -45,11 +53,35 @@ def _paint_pile(canvas: Canvas, pieces: Sequence[Piece], at: Point, scale: float
     x, y = at
     canvas.write(piece.name, (x, y - 3 * scale), 24 * scale, name, most=78 * scale)
     canvas.write(piece.values, (x, y + 39 * scale), 25 * scale, ink, most=76 * scale)
-    tag = partial(_paint_tag, canvas, size=21 * scale)
-    if piece.badge:
-        tag(piece.badge, (x + 28 * scale, y + 10 * scale), "#ffe066", INK)
+    _paint_tags(canvas, pieces, at, 28 * scale, scale)
+
+
+def _paint_printed(canvas: Canvas, pieces: Sequence[Piece], face: Face, at: Point, scale: float) -> None:
+    """Paint the top counter's picture, under the name that orders call it by, which is too small to read on it."""
+    piece, (x, y), side = pieces[0], at, round(68 * scale)
+    picture = Image.open(io.BytesIO(face.underlay.counter_jpeg(face.key)))
+    picture = ImageOps.pad(picture, (side, side), Image.Resampling.LANCZOS, "white")
+    if face.is_pale:
+        picture = Image.blend(picture, Image.new("RGB", picture.size, "white"), 0.45)
+    left, top, colour = round(x - side / 2), round(y - 22 * scale), SIDE_COLOURS[piece.side]
+    canvas.pen.rectangle((left - 2, top - 2, left + side + 1, top + side + 1), colour)
+    canvas.image.paste(picture, (left, top))
+    band, ink = (mix(colour, "#140c0a", 0.72), "#ffffff") if piece.side == "a" else ("#fdfcf7", INK)
+    canvas.pen.rectangle((x - 40 * scale, top - 22 * scale, x + 40 * scale, top - 1), band, colour)
+    canvas.write(piece.name, (x, top - 4 * scale), 23 * scale, ink, most=78 * scale)
+    if face.needs_values:
+        canvas.pen.rectangle((left, top + side - 22 * scale, left + side - 1, top + side - 1), "#ffffff")
+        canvas.write(piece.values, (x, top + side - 2 * scale), 24 * scale, INK, most=side)
+    _paint_tags(canvas, pieces, at, 40 * scale, scale)
+
+
+def _paint_tags(canvas: Canvas, pieces: Sequence[Piece], at: Point, aside: float, scale: float) -> None:
+    """Paint the top counter's badge to the right, and the number of counters to the left."""
+    (x, y), tag = at, partial(_paint_tag, canvas, size=21 * scale)
+    if pieces[0].badge:
+        tag(pieces[0].badge, (x + aside, y + 10 * scale), "#ffe066", INK)
     if pieces[1:]:
-        tag(f"\u00d7{len(pieces)}", (x - 28 * scale, y + 10 * scale), INK, "#ffffff")
+        tag(f"\u00d7{len(pieces)}", (x - aside, y + 10 * scale), INK, "#ffffff")
 
 
 def _paint_tag(canvas: Canvas, words: str, at: Point, colour: str, ink: str, *, size: float) -> None:

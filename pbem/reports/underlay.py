@@ -1,12 +1,13 @@
-"""Shows a scan of a printed map in place of the drawn one. A scan is private, so it is never cached on disk."""
+"""Shows a printed map and its counters in place of the drawn ones. They are private, and never cached on disk."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from PIL import Image
 
+from games.kit.scene import Piece
 from pbem.reports.memory import much_memory
 from pbem.reports.svg import PAPER, Box
 
@@ -28,6 +29,34 @@ class Underlay(Protocol):
     @property
     def matrix(self) -> Sequence[float]:
         """Return the SVG matrix (a, b, c, d, e, f) that takes its pixels to the units of `Grid.centre`."""
+
+    @property
+    def counters(self) -> Mapping[str, Sequence[str]]:
+        """Map each counter to the keys of the pictures of its front and its back. Either may be empty."""
+
+    def counter_url(self, key: str) -> str: ...
+
+    def counter_jpeg(self, key: str) -> bytes: ...
+
+
+class Face(NamedTuple):
+    """Names the picture that a piece is drawn with."""
+
+    underlay: Underlay
+    key: str
+    is_pale: bool
+    needs_values: bool
+    """Set if the counter is turned over and only its front has a picture, whose figures then do not hold."""
+
+
+def face_of(piece: Piece, underlay: Underlay | None) -> Face | None:
+    """Find a piece's picture from what a side's scene says of it. A handle names no counter, and so finds none."""
+    if underlay is None:
+        return None
+    front, back = underlay.counters.get(piece.counter or piece.name, ("", ""))
+    if piece.reverse and back:
+        return Face(underlay, back, False, False)
+    return Face(underlay, front, piece.spent, piece.reverse) if front else None
 
 
 def underlay_image(underlay: Underlay, pixels: Box, size: float) -> Image.Image:

@@ -21,6 +21,7 @@ from pbem.matches.window import Window
 from pbem.reports import counters, framing, key
 from pbem.reports.geometry import Geometry, geometry_of
 from pbem.reports.order_forms import Json, form_of, values_of
+from pbem.reports.underlay import Underlay
 
 
 @lru_cache(maxsize=8)
@@ -52,13 +53,13 @@ def arrows(board: Board, traces: Iterable[Trace]) -> tuple[str, str]:
     return _markup(under), _markup(over)
 
 
-def drawing(board: Board, scene: Scene, traces: Sequence[Trace], viewer: Viewer) -> Json:
+def drawing(board: Board, scene: Scene, traces: Sequence[Trace], viewer: Viewer, scan: Underlay | None = None) -> Json:
     if not board.grid:
         return {"stacks": {}, "under": "", "over": "", "focus": []}
     geometry, (under, over) = geometry_of(board), arrows(board, traces)
     stacks = {
         name: {
-            "svg": counters.stack(pieces),
+            "svg": counters.stack(pieces, scan),
             "pip": counters.pip(sorted({piece.side for piece in pieces})),
             "names": ", ".join(piece.name for piece in pieces),
         }
@@ -79,18 +80,18 @@ def _listed(piece: Piece) -> Json:
     }
 
 
-def position(window: Window, scene: Scene, traces: Sequence[Trace]) -> Json:
+def position(window: Window, scene: Scene, traces: Sequence[Trace], scan: Underlay | None = None) -> Json:
     """Describe a position in which no order can be given."""
     idle: Json = {"actors": [], "options": [], "usable": [], "forms": {}, "names": {}, "foreseen": [], "hand": []}
     pieces = [_listed(piece) for piece in scene.pieces]
-    return drawing(window.board, scene, traces, window.viewer) | {"pieces": pieces} | idle
+    return drawing(window.board, scene, traces, window.viewer, scan) | {"pieces": pieces} | idle
 
 
-def drafted_position(window: Window, sketch: DraftPreview, news: Sequence[Trace]) -> Json:
+def drafted_position(window: Window, sketch: DraftPreview, news: Sequence[Trace], scan: Underlay | None = None) -> Json:
     """Describe the position after a draft. It has the draft's arrows or, if there are none, those of the news."""
     (scene, traces), question, dry_run = sketch.drawing, sketch.question, sketch.dry_run
     accepts = question.accepts if question else ()
-    found: Json = position(window, scene, traces or news) | {
+    found: Json = position(window, scene, traces or news, scan) | {
         "actors": sketch.actors,
         "options": describe_options(sketch.options(None)),
         "forms": {kind.__name__: form_of(kind) for kind in accepts},
@@ -147,11 +148,11 @@ def names_for(window: Window, view: Any, phrases: Iterable[type[Phrase]], *more:
     return {category: list(names.known(category)) for category in sorted(categories.union(more))}
 
 
-def hex_contents(scene: Scene, hex: str, name: str) -> Json:
+def hex_contents(scene: Scene, hex: str, name: str, scan: Underlay | None = None) -> Json:
     """Describe the counters and markers in a hex, or one piece, if it is off the map."""
     pieces = [piece for piece in scene.pieces if (piece.hex == hex if hex else piece.name == name)]
     return {
-        "pieces": [msgspec.to_builtins(piece) | {"counter": counters.counter(piece)} for piece in pieces],
+        "pieces": [msgspec.to_builtins(piece) | {"counter": counters.counter(piece, scan)} for piece in pieces],
         "markers": [f"{mark.meaning} ({mark.label})" for mark in scene.markers if hex in (mark.hex, mark.across)],
         "options": [],
     }

@@ -12,6 +12,7 @@ from games.kit.pack_io.check import check_files
 from games.kit.pack_io.export import export_files
 from pbem.packs import library, scans
 from pbem.packs.fitting import Landmark
+from pbem.packs.scan_uploads import read_scan
 from tests.matches.playing import player
 
 AMBUSH = find_game("ambush")
@@ -48,8 +49,16 @@ def module(**boards):
     tags = (f'<VASSAL.build.module.map.boardPicker.Board image="{name}.png" name="{name}"/>' for name in boards)
     images = {f"images/{name}.png": content for name, content in boards.items()}
     return zipped(
-        {"buildFile.xml": f"<VASSAL.build.GameModule>{''.join(tags)}".encode(), "Custom.class": b"?"} | images
+        {
+            "buildFile.xml": f"<VASSAL.build.GameModule>{''.join(tags)}</VASSAL.build.GameModule>".encode(),
+            "Custom.class": b"?",
+        }
+        | images
     )
+
+
+def map_image(content, board=""):
+    return read_scan(content, AMBUSH.components().board.grid, board).image
 
 
 def on_scan(name):

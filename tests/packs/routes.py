@@ -3,6 +3,7 @@ from django.urls import reverse
 from pbem.packs import scans, turn_files
 from tests.matches.playing import send, started
 from tests.packs.making import own_pack
+from tests.packs.modules import ambush_module
 from tests.web.guarding import SIGN_IN, Route
 
 MEMBERS, PLAYERS, PLAYERS_POST = (200, 200, 200, SIGN_IN), (200, 200, 404, SIGN_IN), (302, 302, 404, SIGN_IN)
@@ -31,6 +32,13 @@ def scan_in_play(world):
     return [own.scan.pk, own.scan.key]
 
 
+def counter_in_play(world):
+    own = own_pack()
+    scans.keep_scan(own, ambush_module())
+    scans.play_on(world.match, world.owner, own.pk)
+    return [own.scan.pk, own.scan.counters["R1"][0]]
+
+
 def passed_file(world):
     table = started("open-table", "any-game")
     send(table, "a", line := turn_files.store(table, "a", "turn.vlog", b"log"))
@@ -48,6 +56,9 @@ ROUTES = [
     owners("editor", 200),
     owners("paint", 400, method="post"),
     owners("fit", 400, method="post"),
+    owners("propose-terrain", 400, method="post"),
+    owners("choose-picture", 400, method="post"),
+    route("counter-picture", PLAYERS, counter_in_play, watched=SIGN_IN),
     owners("change-scan", 302, method="post"),
     route("scan", PLAYERS, scan_in_play, watched=SIGN_IN),
     route("match", PLAYERS, match, watched=SIGN_IN),

@@ -15,8 +15,7 @@ from PIL import Image
 
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import zipped
-from pbem.packs.images import map_image
-from tests.packs.making import picture
+from tests.packs.making import map_image, picture
 
 HEXES = b"hex,terrain,features,name\n"
 LABELS = b"text,hex,kind,angle,size\n"

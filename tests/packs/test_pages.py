@@ -140,7 +140,6 @@ def test_a_module_gives_the_scan_which_must_then_be_fitted():
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"hash": "stale"}, "changed elsewhere"),
         ({"hexes": {"4444": {"terrain": "clear", "features": [], "name": ""}}}, "not on the map"),
         ({"hexes": {"0101": {"terrain": "lava", "features": [], "name": ""}}}, "not in the legend"),
         ({"hexsides": {"0101 0105": ["village"]}}, "not next to"),

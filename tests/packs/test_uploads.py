@@ -13,8 +13,7 @@ from games.kit.pack_io.archives import zipped
 from games.kit.pack_io.files import BadPack, files_of
 from pbem.packs import images
 from pbem.packs.fitting import Landmark, fit
-from pbem.packs.images import map_image
-from tests.packs.making import AMBUSH, module, on_scan, picture
+from tests.packs.making import AMBUSH, map_image, module, on_scan, picture
 
 GRID = AMBUSH.components().board.grid
 
@@ -88,7 +87,7 @@ def test_a_large_scan_is_kept_smaller(monkeypatch):
 
 def test_a_module_gives_its_largest_board_or_the_one_named():
     content = module(Charts=picture((300, 200)), Map=picture((900, 800)))
-    assert map_image(content)[1:] == (900, 800, 'Took the board "Map" out of "Charts", "Map".')
+    assert map_image(content)[1:] == (900, 800)
     assert map_image(content, "charts").width == 300
     with pytest.raises(Refused, match='It has "Charts", "Map"'):
         map_image(content, "North")
@@ -98,7 +97,7 @@ def test_three_hexes_fit_a_scan_that_lies_on_its_side():
     def turned(name):
         return Landmark(name, 900 - on_scan(name).y, on_scan(name).x)
 
-    a, b, c, d, e, f = fit(GRID, [turned("0101"), turned("0802"), turned("0306")])
+    a, b, c, d, e, f = fit(GRID, [turned("0101"), turned("0802"), turned("0306")]).matrix
     _, x, y = (getattr(turned("0604"), field) for field in ("hex", "x", "y"))
     assert (a * x + c * y + e, b * x + d * y + f) == pytest.approx(GRID.centre("0604"))
 

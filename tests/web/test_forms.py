@@ -96,7 +96,7 @@ def test_every_button_of_every_page_acts_once_and_a_refusal_keeps_what_was_typed
 
 def test_every_route_that_takes_a_form_answers_a_repeat_without_acting():
     world = World.build()
-    takes_json = ("packs:paint", "packs:fit")
+    takes_json = ("packs:paint", "packs:fit", "packs:propose-terrain", "packs:choose-picture")
     for route in (route for route in ROUTES if route.method == "post" and route.name not in takes_json):
         with transaction.atomic():
             client, path = browser_of(world.owner), route.path(world)

@@ -11,6 +11,7 @@ from pbem.matches import draft_lines
 from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.models import Match
 from pbem.matches.sketch_cache import sketch_of
+from pbem.packs.models import Scan
 from pbem.packs.scans import scan_for
 from pbem.reports import tiles
 from pbem.reports.geometry import Geometry, geometry_of
@@ -39,9 +40,13 @@ def _geometry(viewing: Viewing) -> Geometry:
     return geometry_of(viewing.window.board)
 
 
+def scan_seen(viewing: Viewing) -> Scan | None:
+    """Return the printed map and its counters, which only the players may see."""
+    return scan_for(viewing.match, viewing.own[0].side) if viewing.own else None
+
+
 def _scan(viewing: Viewing) -> Json | None:
-    """Describe the scan of the printed map, which only the players may see."""
-    scan = scan_for(viewing.match, viewing.own[0].side) if viewing.own else None
+    scan = scan_seen(viewing)
     if scan is None:
         return None
     return {"url": scan.url, "width": scan.width, "height": scan.height, "matrix": [100 * n for n in scan.matrix]}
@@ -91,8 +96,10 @@ def sketch(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     count = draft_lines.open_lines(asked.text)
     drafted, whole = _sketch(viewing, "\n".join(asked.text.split("\n")[:count])), _sketch(viewing, asked.text)
     if drafted is None or whole is None:
-        return json_response(positions.position(window, _stored_scene(viewing), traces))
-    found = positions.drafted_position(window, drafted, traces) | positions.verdict_on(whole, asked.text)
+        return json_response(positions.position(window, _stored_scene(viewing), traces, scan_seen(viewing)))
+    found = positions.drafted_position(window, drafted, traces, scan_seen(viewing)) | positions.verdict_on(
+        whole, asked.text
+    )
     line = asked.lines and positions.line_in_a_form(window, drafted, asked.lines)
     return json_response(found | {"open_lines": count, "line": line})
 
@@ -104,11 +111,13 @@ def inspect(request: HttpRequest, viewing: Viewing) -> HttpResponse:
 
     With `step`, return the stack as it stood after that step.
     """
-    asked = read(MapQuery, request.POST)
+    asked, scan = read(MapQuery, request.POST), scan_seen(viewing)
     if 1 <= asked.step <= viewing.match.steps:
-        return json_response(positions.hex_contents(viewing.begun().scene_after(asked.step), asked.hex, asked.piece))
+        return json_response(
+            positions.hex_contents(viewing.begun().scene_after(asked.step), asked.hex, asked.piece, scan)
+        )
     drafted, hex, piece = _sketch(viewing, asked.text), asked.hex, asked.piece
-    found = positions.hex_contents(drafted.drawing[0] if drafted else _stored_scene(viewing), hex, piece)
+    found = positions.hex_contents(drafted.drawing[0] if drafted else _stored_scene(viewing), hex, piece, scan)
     if drafted and piece in drafted.actors:
         found["options"] = positions.describe_options(drafted.options(piece))
     elif drafted and any(each["side"] != viewing.viewer and each.get("hex") for each in found["pieces"]):

@@ -12,7 +12,7 @@ from pbem.reports.pictures import map_svg
 from pbem.web import dice_statistics, news, positions
 from pbem.web.access import Viewing, match_view
 from pbem.web.forms import Query, read
-from pbem.web.views.board import json_response
+from pbem.web.views.board import json_response, scan_seen
 from pbem.web.views.play import map_context, page_data
 
 _ROLLS_A_PAGE = 200
@@ -41,7 +41,7 @@ def frame(request: HttpRequest, viewing: Viewing, step: int) -> HttpResponse:
     # A stored scene names the phase that its step led to.
     when = window.scene_after(step - 1).when if step > 1 else "The opening"
     told = {"when": when, "events": events, "score": scene.score and f"{scene.score.label}: {scene.score}"}
-    return json_response(positions.drawing(window.board, scene, [], viewing.viewer) | told)
+    return json_response(positions.drawing(window.board, scene, [], viewing.viewer, scan_seen(viewing)) | told)
 
 
 @match_view("GET")

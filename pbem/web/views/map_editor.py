@@ -1,4 +1,4 @@
-"""Serves the map editor, and the scan that lies under it."""
+"""Serves the map editor, and the pictures of a printed map and its counters."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,21 +8,21 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.middleware.csrf import get_token
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from games.kit.board import Board
 from games.kit.errors import Refused
 from games.kit.pack_io.check import check_pack
 from games.kit.pack_io.faults import BadPack
 from pbem.matches.store import stored_pack
-from pbem.packs import library, scans
+from pbem.packs import counter_pictures, library, scans
 from pbem.packs.actions import PACK, RemoveScan
 from pbem.packs.fitting import Landmark
-from pbem.packs.images import LARGEST_MODULE
-from pbem.packs.models import OwnPack
+from pbem.packs.models import CounterPicture, OwnPack
 from pbem.packs.painting import Painting, editable_map, painted
+from pbem.packs.scan_uploads import LARGEST_MODULE
 from pbem.reports.memory import much_memory
 from pbem.web.access import player_of
 from pbem.web.actions import act
@@ -54,18 +54,18 @@ def editor(request: HttpRequest, key: int) -> HttpResponse:
         "scan": scan and {"url": scan.url, "matrix": scan.matrix},
         "saveUrl": reverse("packs:paint", args=[key]),
         "fitUrl": reverse("packs:fit", args=[key]),
-        "token": get_token(request),
+        "proposeUrl": reverse("packs:propose-terrain", args=[key]),
     }
     brushes = list(enumerate(sheet["brushes"]))
     palettes = [(title, [each for each in brushes if each[1]["kind"] == kind]) for kind, title in _PALETTES.items()]
     return render(request, "packs/editor.html", {"own": own, "scan": scan, "data": data, "palettes": palettes})
 
 
-def _answered(work: Callable[[], dict[str, Any]]) -> JsonResponse:
+def _answered(work: Callable[[], dict[str, Any]], failure: str = "Nothing was saved. ") -> JsonResponse:
     try:
         return JsonResponse(work())
     except (Refused, BadPack, msgspec.DecodeError, UnicodeDecodeError) as error:
-        return JsonResponse({"error": f"Nothing was saved. {str(error)[:1000]}."}, status=400)
+        return JsonResponse({"error": f"{failure}{str(error)[:1000]}."}, status=400)
 
 
 @require_POST
@@ -76,10 +76,16 @@ def paint(request: HttpRequest, key: int) -> JsonResponse:
     def work() -> dict[str, Any]:
         scan = scans.scan_of(own)
         provenance = "printed" if scan and scan.matrix else "reconstructed"
-        pack = painted(stored_pack(own.stored_id), msgspec.json.decode(request.body, type=Painting), provenance)
+        sent, before = msgspec.json.decode(request.body, type=Painting), stored_pack(own.stored_id)
+        painting = sent.on(Board.from_pack(before))
+        if sent and not painting:
+            raise Refused("Those hexes are not on the map")
+        pack = painted(before, painting, provenance)
         check_pack(own.rules, pack)
-        library.save(own, pack, "Painted the map")
-        return {"hash": pack.hash}
+        library.save(own, pack, f"Painted {len(painting):,} of the map's hexes and hexsides")
+        lost = len(sent) - len(painting)
+        said = f"Saved, but for {lost:,} on hexes that are no longer on the map." if lost else "Saved."
+        return {"hash": pack.hash, "map": editable_map(pack), "said": said}
 
     return _answered(work)
 
@@ -88,7 +94,31 @@ def paint(request: HttpRequest, key: int) -> JsonResponse:
 @login_required
 def fit(request: HttpRequest, key: int) -> JsonResponse:
     own = _with_map(request, key)
-    return _answered(lambda: {"matrix": scans.fit_scan(own, msgspec.json.decode(request.body, type=list[Landmark]))})
+    return _answered(lambda: scans.fit_scan(own, msgspec.json.decode(request.body, type=list[Landmark]))._asdict())
+
+
+@require_POST
+@login_required
+def propose_terrain(request: HttpRequest, key: int) -> JsonResponse:
+    own = _with_map(request, key)
+
+    def work() -> dict[str, Any]:
+        with much_memory():
+            found = scans.propose_terrain(own, msgspec.json.decode(request.body, type=dict[str, str]))
+        return {
+            "proposals": [{"hex": each.hex, "terrain": each.terrain, "doubtful": each.is_doubtful} for each in found]
+        }
+
+    return _answered(work, failure="")
+
+
+@require_POST
+@login_required
+def choose_picture(request: HttpRequest, key: int) -> JsonResponse:
+    own = _with_map(request, key)
+    return _answered(
+        lambda: counter_pictures.choose(own, msgspec.json.decode(request.body, type=counter_pictures.Choice))
+    )
 
 
 @require_POST
@@ -99,12 +129,12 @@ def change_scan(request: HttpRequest, key: int) -> HttpResponse:
         return act(request, {"": RemoveScan}, own, own.get_absolute_url())
     try:
         with much_memory():
-            remark = scans.keep_scan(own, chosen_files(request, LARGEST_MODULE)[0], form.board)
+            remarks = scans.keep_scan(own, chosen_files(request, LARGEST_MODULE)[0], form.board)
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect(own)
-    if remark:
-        messages.info(request, remark)
+    if remarks:
+        messages.info(request, " ".join(remarks))
     return redirect("packs:editor", key)
 
 
@@ -114,4 +144,15 @@ def scan(request: HttpRequest, key: int, version: str) -> HttpResponse:
     found = scans.visible_to(player_of(request)).filter(pk=key, key=version).first()
     if found is None:
         raise Http404
-    return HttpResponse(found.jpeg, "image/jpeg", headers={"Cache-Control": "private, max-age=604800, immutable"})
+    return _private_jpeg(found.jpeg)
+
+
+@require_safe
+@login_required
+def counter_picture(request: HttpRequest, key: int, picture: str) -> HttpResponse:
+    visible = scans.visible_to(player_of(request)).filter(pk=key).values("pk")
+    return _private_jpeg(bytes(get_object_or_404(CounterPicture, scan__in=visible, key=picture).image))
+
+
+def _private_jpeg(content: bytes) -> HttpResponse:
+    return HttpResponse(content, "image/jpeg", headers={"Cache-Control": "private, max-age=604800, immutable"})

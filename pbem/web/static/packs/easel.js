@@ -5,7 +5,7 @@ const INK = "#22201c";
 
 export class Easel {
   constructor(canvas, sheet) {
-    Object.assign(this, { canvas, sheet, pen: canvas.getContext("2d"), scan: null, marks: [], opacity: 1 });
+    Object.assign(this, { canvas, sheet, pen: canvas.getContext("2d"), scan: null, marks: [], opacity: 1, proposals: new Map() });
     this.styles = new Map(sheet.brushes.map((brush) => [brush.key, brush]));
     const turn = sheet.layout === "columns" ? 0 : Math.PI / 6;
     this.corners = [0, 1, 2, 3, 4, 5].map((n) => [Math.cos, Math.sin].map((f) => RADIUS * f(turn + (n * Math.PI) / 3)));
@@ -74,8 +74,9 @@ export class Easel {
       const shown = this.hexesInView();
       for (const name of shown) this.drawHex(name);
       for (const [side, features] of Object.entries(this.sheet.hexsides)) {
-        if (features.length && shown.has(side.split(" ")[0])) this.drawSide(side, this.visible(features));
+        if (features.length && !this.proposals.size && shown.has(side.split(" ")[0])) this.drawSide(side, this.visible(features));
       }
+      if (this.reviewed) this.line(this.outline(this.reviewed, 1.12), "#b3261e", 4 / this.zoom);
       if (this.zoom > 34) for (const name of shown) this.drawNumber(name);
     }
     this.marks.forEach((mark, index) => mark && this.drawMark(mark, index + 1));
@@ -90,6 +91,10 @@ export class Easel {
   /** What the drawn map does not show appears only while it is being painted. */
   visible(features) {
     return features.filter((key) => !this.styles.get(key)?.unseen || key === this.brush?.key);
+  }
+
+  label(key) {
+    return this.styles.get(key)?.label ?? key;
   }
 
   colour(key) {
@@ -113,15 +118,26 @@ export class Easel {
     pen.stroke();
   }
 
+  outline(name, scale = 1) {
+    const [x, y] = this.sheet.centres[name];
+    return [...this.corners, this.corners[0]].map(([dx, dy]) => [x + dx * scale, y + dy * scale]);
+  }
+
+  /** A proposal is a ring, so that the scan shows inside it. A hex whose terrain is confirmed has a tick. */
   drawHex(name) {
     const { pen } = this;
     const [x, y] = this.sheet.centres[name];
-    const { terrain } = this.sheet.hexes[name];
+    const proposal = this.proposals.get(name);
+    const { terrain, checked } = this.sheet.hexes[name];
     const features = this.visible(this.sheet.hexes[name].features);
-    this.line([...this.corners, this.corners[0]].map(([dx, dy]) => [x + dx, y + dy]), "#22201c66", 0.025);
-    Object.assign(pen, { globalAlpha: this.opacity, fillStyle: this.colour(terrain) });
+    this.line(this.outline(name), "#22201c66", 0.025);
+    Object.assign(pen, { globalAlpha: proposal ? 0 : this.opacity, fillStyle: this.colour(terrain) });
     pen.fill();
     pen.globalAlpha = 1;
+    if (proposal) this.line(this.outline(name, 0.84), this.colour(proposal.terrain), 0.15);
+    if (proposal?.doubtful && name !== this.reviewed) this.write("?", x, y, 0.6, "#b3261e");
+    if (checked && this.sheet.isOnScan) this.line([[x + 0.2, y + 0.02], [x + 0.27, y + 0.1], [x + 0.4, y - 0.1]], "#14632b", 0.05);
+    if (this.proposals.size) return;
     features.forEach((key, index) => this.dot(x + (index - (features.length - 1) / 2) * 0.24, y, 0.14, this.colour(key)));
   }
 

@@ -1,6 +1,8 @@
 // The map editor's controls: fitting a scan to the grid, painting over it, and saving.
 
 import { Easel } from "./easel.js";
+import { post } from "./posting.js";
+import { Review } from "./review.js";
 import { Sheet } from "./sheet.js";
 
 const byId = (id) => document.getElementById(id);
@@ -13,6 +15,7 @@ const numbers = [...document.querySelectorAll("#fit input[name=hex]")];
 /** How near to a hexside a drag must pass to paint it, so that it does not catch the sides at each corner. */
 const NEAR_SIDE = 0.3;
 let drag = null;
+let review = null;
 
 const brush = () => sheet.brushes[document.querySelector("input[name=brush]:checked").value];
 const fitting = () => Boolean(byId("fit")?.open);
@@ -25,26 +28,15 @@ function changed() {
   const count = sheet.countChanges();
   byId("save").disabled = !count;
   say(count ? `${count} unsaved ${count === 1 ? "change" : "changes"}.` : "No unsaved changes.");
+  review?.show();
   easel.redraw();
-}
-
-async function post(url, body) {
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": data.token };
-  try {
-    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
-    const answer = await response.json();
-    if (response.ok) return answer;
-    say(answer.error);
-  } catch {
-    say("The site did not take that. Your work is still here: sign in again in another tab, and try once more.");
-  }
-  return null;
 }
 
 function describe(hex) {
   const { terrain, features, name } = sheet.hexes[hex];
-  const labels = [terrain, ...features].map((key) => easel.styles.get(key)?.label ?? key);
-  byId("under").textContent = `${hex}${name ? ` (${name})` : ""}: ${labels.join(", ")}`;
+  const labels = [terrain, ...features].map((key) => easel.label(key));
+  const proposed = easel.proposals.has(hex) ? `. Proposed: ${easel.label(easel.proposals.get(hex).terrain)}` : "";
+  byId("under").textContent = `${hex}${name ? ` (${name})` : ""}: ${labels.join(", ")}${proposed}`;
 }
 
 /** A stroke that begins on the brush's own feature rubs it out. */
@@ -152,13 +144,15 @@ byId("undo").onclick = () => {
 };
 
 byId("save").onclick = async () => {
-  const changes = sheet.changes();
+  const [changes, markSaved] = [sheet.changes(), sheet.beginSaving()];
   byId("save").disabled = true;
   say("Saving...");
-  const answer = await post(data.saveUrl, changes);
-  if (answer) sheet.markSaved(changes, answer.hash);
+  const answer = await post(data.saveUrl, changes, say);
+  if (answer) markSaved(answer.map);
   byId("save").disabled = !sheet.countChanges();
-  if (answer) say("Saved.");
+  if (answer) say(answer.said);
+  review?.show();
+  easel.redraw();
 };
 
 /** The same work by keyboard: go to a hex, paint it, or name it. */
@@ -180,6 +174,13 @@ byId("by-number").onsubmit = (event) => {
   changed();
 };
 
+/** Enter would press the form's first button, which goes to the hex and reads its old name. */
+byId("place").onkeydown = (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  byId("by-number").requestSubmit(byId("name"));
+};
+
 addEventListener("beforeunload", (event) => sheet.countChanges() && event.preventDefault());
 addEventListener("keydown", (event) => {
   if ((event.ctrlKey || event.metaKey) && event.key === "z" && event.target.type !== "text") byId("undo").click();
@@ -191,18 +192,23 @@ async function setUpScan({ url, matrix }) {
   let fitted = Boolean(matrix);
   const show = () => {
     easel.setScan(image, matrix);
+    sheet.isOnScan = fitted;
+    byId("proposing").hidden = !fitted || fitting();
     Object.assign(easel, { scanOnly: fitting(), marks: [], opacity: fitted ? byId("opacity").value / 100 : 1 });
   };
   byId("opacity").oninput = show;
   byId("fit").ontoggle = show;
   byId("fit-form").onsubmit = async (event) => {
     event.preventDefault();
-    if (!numbers.every((_, index) => easel.marks[index])) return say("Click the middle of three hexes first.");
-    const answer = await post(data.fitUrl, numbers.map((input, index) => ({ hex: input.value, ...easel.marks[index] })));
+    const typed = numbers.map((input, index) => ({ hex: input.value, ...easel.marks[index] })).filter(({ hex }) => hex.trim());
+    if (typed.some(({ x }) => x === undefined)) return say("Click the middle of each hex that you have numbered.");
+    const answer = await post(data.fitUrl, typed, say);
     if (!answer) return;
     [matrix, fitted, byId("fit").open] = [answer.matrix, true, false];
-    say("The scan is fitted.");
+    say(`The scan is fitted. The marks agree to within ${Math.max(0.1, answer.error).toFixed(1)} of a hex.`);
   };
+  review = new Review(easel, { ask: (examples) => post(data.proposeUrl, examples, say), say, changed });
+  review.show();
   show();
 }
 

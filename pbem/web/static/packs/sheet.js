@@ -8,6 +8,8 @@ export class Sheet {
   constructor(map) {
     Object.assign(this, map);
     this.strokes = [];
+    /** Over a fitted scan, painting a hex confirms its terrain, even if that stays the same. */
+    this.isOnScan = false;
     this.saved = structuredClone({ hexes: this.hexes, hexsides: this.hexsides });
     this.cells = new Map();
     for (const [name, [x, y]] of Object.entries(this.centres)) {
@@ -43,7 +45,7 @@ export class Sheet {
 
   paint(brush, target, erasing) {
     const toggled = (features) => [...features.filter((key) => key !== brush.key), ...(erasing ? [] : [brush.key])];
-    if (brush.kind === "terrain") this.change(target, { terrain: brush.key });
+    if (brush.kind === "terrain") this.change(target, { terrain: brush.key, checked: this.isOnScan || this.hexes[target].checked });
     else if (this.has(brush, target) !== erasing) return;
     else if (brush.kind === "feature") this.change(target, { features: toggled(this.hexes[target].features) });
     else this.set("hexsides", target, toggled(this.hexsides[target] ?? []).sort());
@@ -64,10 +66,22 @@ export class Sheet {
     for (const [table, key, value] of (this.strokes.pop() ?? []).reverse()) this[table][key] = value;
   }
 
+  /** Only what differs is sent, so that it can be laid over whatever else has changed in the pack. */
   changes() {
-    const changed = (table) =>
-      Object.fromEntries(Object.entries(this[table]).filter(([key, value]) => !same(value, this.saved[table][key] ?? [])));
-    return { hash: this.hash, hexes: changed("hexes"), hexsides: changed("hexsides") };
+    const changes = { hexes: {}, hexsides: {}, seen: {} };
+    for (const [name, now] of Object.entries(this.hexes)) {
+      const was = this.saved.hexes[name];
+      if (same(now, was)) continue;
+      const differs = (field) => !same(now[field], was[field]) || (field === "terrain" && now.checked !== was.checked);
+      changes.hexes[name] = Object.fromEntries(["terrain", "features", "name"].filter(differs).map((field) => [field, now[field]]));
+      if (differs("terrain")) changes.hexes[name].checked = now.checked;
+      if (differs("features")) changes.seen[name] = was.features;
+    }
+    for (const [side, now] of Object.entries(this.hexsides)) {
+      const was = this.saved.hexsides[side] ?? [];
+      if (!same(now, was)) [changes.hexsides[side], changes.seen[side]] = [now, was];
+    }
+    return changes;
   }
 
   countChanges() {
@@ -75,9 +89,19 @@ export class Sheet {
     return Object.keys(hexes).length + Object.keys(hexsides).length;
   }
 
-  markSaved(changes, hash) {
-    Object.assign(this.saved.hexes, changes.hexes);
-    Object.assign(this.saved.hexsides, changes.hexsides);
-    this.hash = hash;
+  /** Returns a function to call with the map as the site has saved it. What is painted meanwhile stays unsaved. */
+  beginSaving() {
+    const sent = { hexes: { ...this.hexes }, hexsides: { ...this.hexsides } };
+    return (map) => {
+      for (const table of ["hexes", "hexsides"]) {
+        for (const key of Object.keys({ ...this[table], ...map[table] })) {
+          const isShown = key.split(" ").every((name) => name in this.centres);
+          const saved = map[table][key] ?? (table === "hexes" ? sent.hexes[key] : []);
+          if (!isShown) continue;
+          if (this[table][key] === sent[table][key]) this[table][key] = saved;
+          this.saved[table][key] = saved;
+        }
+      }
+    };
   }
 }
