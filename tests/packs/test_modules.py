@@ -172,12 +172,15 @@ def test_zones_that_lie_apart_on_one_board_are_brought_together():
 def test_a_sheets_letter_is_read_from_the_format_or_a_name():
     grid = Board.from_pack(find_game("sacred-oil").shipped_pack).grid
     for written, name in (
-        (board("Map", hex_grid(locationFormat="J$gridLocation$")), "Map"),
-        (board("Map", zoned(zone("J", (0, 0, 700, 480), hex_grid(), locationFormat="$name$-$gridLocation$"))), "Map"),
-        (board("Map J", hex_grid()), "Map J"),
+        (board("Map", hex_grid(vOff=21, locationFormat="J$gridLocation$")), "Map"),
+        (
+            board("Map", zoned(zone("J", (0, 0, 700, 480), hex_grid(vOff=21), locationFormat="$name$-$gridLocation$"))),
+            "Map",
+        ),
+        (board("Map J", hex_grid(vOff=21)), "Map J"),
     ):
         upload = read_scan(vmod(window(written), images={f"{name}.png": picture((720, 480))}), grid)
-        assert pixel_of(upload, "J0302", grid) == pytest.approx((164, 120))
+        assert pixel_of(upload, "J0322", grid) == pytest.approx((164, 120))
 
 
 @pytest.mark.parametrize(
