@@ -59,9 +59,9 @@ def test_the_staff_finishes_the_campaign_with_every_option_in_six_hand_offs_a_tu
     assert tally.handoffs <= 6 * tally.table.state.turn
 
 
-def test_a_town_written_for_a_hex_is_refused_with_its_hex():
+def test_a_town_written_for_a_hex_is_read_as_its_hex():
     trial = Trial(GAME, GAME.opening("road-to-tehran"))
-    assert trial.refused("a", "attack Firuzkuh with 201MRD").hint == "Write its hex, I5130."
+    assert trial.preview("a", "attack Firuzkuh with 201MRD").startswith("attack I5130 with 201MRD")
 
 
 def test_a_report_lists_units_of_no_formation_before_the_first_heading():
