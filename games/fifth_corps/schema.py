@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from games.kit.board import MAP_FILES
+from games.kit.charts import Across
 from games.kit.fields import Hex
-from games.kit.packs import Row, Schema
+from games.kit.packs import Pack, Row, Schema
 from games.kit.sides import Side
 
 Troops = Literal["armor", "cavalry", "mechanized", "motorized", "airborne", "airmobile", "engineer", "static"]
@@ -66,14 +67,24 @@ class OddsRow(Row):
     highest_attack: Positive = 13
 
 
+def _odds_headings(pack: Pack) -> list[list[str]]:
+    """Return each terrain's name and then its odds, each at the place of its column."""
+    lines = []
+    for row in pack.rows("odds.csv", OddsRow):
+        worse = [f"1-{defence}" for defence in range(row.lowest_defence, 1, -1) if row.lowest_attack == 1]
+        better = [f"{attack}-1" for attack in range(row.lowest_attack, row.highest_attack + 1)]
+        lines.append([row.name, *[""] * (row.first_column - 1), *worse, *better])
+    return lines
+
+
 class ResultRow(Row):
     """Gives one line of results. A die of 0 means that this kind of attack does not use the line."""
 
     prepared: Count
     hasty: Count
     march: Count
-    attacker: list[Count]
-    defender: list[Count]
+    attacker: Annotated[list[Count], Across(above=_odds_headings)]
+    defender: Annotated[list[Count], Across()]
 
 
 class AirRow(Row):
@@ -107,7 +118,7 @@ class Charts(Row):
     disengage: Count
     maximum_fp: dict[str, Positive]
     shifts: dict[str, int]
-    airdrop: list[Count]
+    airdrop: Annotated[list[Count], Across("die")]
     airdrop_modifiers: dict[str, int]
     jamming: dict[Side, Count]
     """The highest roll on which electronic warfare succeeds."""

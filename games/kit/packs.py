@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -25,6 +25,15 @@ class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     def provenance_of(self, column: str) -> str:
         usual, exceptions = read_provenance(self.provenance)
         return exceptions.get(column, usual)
+
+    def marked(self, provenance: str, columns: Iterable[str]) -> Self:
+        """Return a copy in which these columns have that provenance."""
+        usual, exceptions = read_provenance(self.provenance)
+        groups: dict[str, list[str]] = {}
+        for column, kind in (exceptions | dict.fromkeys(columns, provenance)).items():
+            groups.setdefault(kind, []).append(column)
+        listed = "; ".join(f"{kind}: {' '.join(names)}" for kind, names in groups.items() if kind != usual)
+        return msgspec.structs.replace(self, provenance=f"{usual} ({listed})" if listed else usual)
 
 
 R = TypeVar("R", bound=Row)

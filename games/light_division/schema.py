@@ -1,10 +1,11 @@
 """Declares the files of a pack: the counters, the ten charts, the victory hexes and the scenarios."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from games.kit.board import MAP_FILES
+from games.kit.charts import Across
 from games.kit.fields import Hex
-from games.kit.packs import Row, Schema
+from games.kit.packs import Pack, Row, Schema
 from games.kit.sides import Side
 
 Nation = Literal["US", "UK", "FR", "CA", "IS", "IR", "SO"]
@@ -110,14 +111,14 @@ class Multipliers(Row):
 
     terrain: str
     attacker: Literal["tank", "mechanized"]
-    multipliers: list[int]
+    multipliers: Annotated[list[int], Across("anti-tank", first=0)]
 
 
 class Headings(Row):
     """Holds the odds over each column of the Combat Results Table in one terrain, or of the Air Superiority Table."""
 
     terrain: str
-    odds: list[str]
+    odds: Annotated[list[str], Across()]
 
 
 class ByRoll(Row):
@@ -126,12 +127,20 @@ class ByRoll(Row):
     roll: int
 
 
+def _ground_odds(pack: Pack) -> list[list[str]]:
+    return [[row.terrain, *row.odds] for row in pack.rows("odds.csv", Headings) if row.terrain != "air"]
+
+
+def _air_odds(pack: Pack) -> list[str]:
+    return [odds for row in pack.rows("odds.csv", Headings) if row.terrain == "air" for odds in row.odds]
+
+
 class CombatResults(ByRoll):
-    results: list[Result]
+    results: Annotated[list[Result], Across(above=_ground_odds)]
 
 
 class AirResults(ByRoll):
-    results: list[AirResult]
+    results: Annotated[list[AirResult], Across("odds", headings=_air_odds)]
 
 
 class Interception(ByRoll):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from games.kit.board import MAP_FILES
+from games.kit.charts import Across
 from games.kit.fields import Hex
 from games.kit.packs import Row, Schema
 from games.kit.sides import Side
@@ -201,7 +202,9 @@ class TableRow(Row):
 
     table: str
     column: str
-    results: Annotated[list[Annotated[str, Meta(pattern=r"^-?[0-9]{1,2}:\S+$")]], Meta(min_length=1)]
+    results: Annotated[
+        list[Annotated[str, Meta(pattern=r"^-?[0-9]{1,2}:\S+$")]], Meta(min_length=1), Across("die", by_die=True)
+    ]
 
 
 class CardRow(Row):

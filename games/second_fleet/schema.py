@@ -1,12 +1,14 @@
 """Declares the files of a pack, and what their columns mean."""
 
-from typing import Literal, get_args
+from itertools import zip_longest
+from typing import Annotated, Literal, get_args
 
 from msgspec import Struct
 
 from games.kit.board import MAP_FILES
+from games.kit.charts import Across
 from games.kit.fields import Hex
-from games.kit.packs import Row, Schema
+from games.kit.packs import Pack, Row, Schema
 from games.kit.sides import Side
 
 UnitType = Literal[
@@ -105,16 +107,28 @@ class Waters(Row):
     islands_only: bool = False
 
 
+def _combat_values(pack: Pack) -> list[str]:
+    least = pack.document("charts.toml", Charts).combat_columns
+    return [f"{low}-{high - 1}" if high else f"{low}+" for low, high in zip_longest(least, least[1:])]
+
+
+def _air_odds(pack: Pack) -> list[str]:
+    return pack.document("charts.toml", Charts).interception_odds
+
+
+_BY_DIE = Across("die", first=0)
+
+
 class CombatRow(Row):
     table: Literal["attack", "defense"]
     roll: int
-    results: list[int]
+    results: Annotated[list[int], Across("value", headings=_combat_values)]
     """Has a result for each of `combat_columns` in `charts.toml`."""
 
 
 class AirCombatRow(Row):
     roll: int
-    results: list[str]
+    results: Annotated[list[str], Across("odds", headings=_air_odds)]
     """Has a result, such as `1r/0`, for each of the odds in `charts.toml`."""
     bounce: str
 
@@ -131,21 +145,25 @@ class Charts(Row):
     combat_columns: list[int]
     interception_odds: list[str]
     cap_odds: list[str]
-    carrier_cap_eighths: dict[str, list[int]]
+    carrier_cap_eighths: Annotated[dict[str, list[int]], Across("range")]
     missions: dict[str, list[str]]
     submarine_detection: dict[str, int]
     """Gives the highest modified roll that detects."""
     missiles: dict[str, Missile]
     air_nuclear: dict[str, int]
-    weather: list[list[Literal["clear", "squall", "storm"]]]
+    weather: Annotated[list[list[Literal["clear", "squall", "storm"]]], _BY_DIE]
     """Is indexed by period, and then by roll."""
     zone_table: list[list[str]]
-    armistice: list[Literal["nothing", "advance", "event"]]
+    armistice: Annotated[list[Literal["nothing", "advance", "event"]], Across("die", first=-1)]
     """Starts at a modified roll of -1."""
-    random_events: list[Literal["collapse", "breakthrough", "command-failure", "base-falls", "special"]]
-    special_events: list[Literal["break-up", "accident", "submarine-accident", "enhanced", "delayed", "escalation"]]
+    random_events: Annotated[
+        list[Literal["collapse", "breakthrough", "command-failure", "base-falls", "special"]], _BY_DIE
+    ]
+    special_events: Annotated[
+        list[Literal["break-up", "accident", "submarine-accident", "enhanced", "delayed", "escalation"]], _BY_DIE
+    ]
     overland: list[Hex]
-    reinforcements: dict[Side, list[int]]
+    reinforcements: Annotated[dict[Side, list[int]], _BY_DIE]
     reinforcement_start: dict[Preparedness, int]
     paratroops: dict[Preparedness, dict[Side, int]]
     ground_values: dict[str, int]

@@ -10,11 +10,11 @@ from games.kit.contract import AnyGame
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import zipped
 from games.kit.pack_io.cells import tidy
-from games.kit.pack_io.check import Checked, check_files
 from games.kit.pack_io.differences import Difference, differences
 from games.kit.pack_io.export import export_files
 from games.kit.pack_io.faults import quoted
 from games.kit.pack_io.files import check_size, files_of, require_pack_files
+from games.kit.pack_io.uploads import Checked, check_files
 from games.kit.packs import Pack
 from pbem.accounts.models import Player
 from pbem.matches.chat import storable

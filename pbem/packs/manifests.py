@@ -6,7 +6,8 @@ from games.kit.catalogue import find_game, game_names
 from games.kit.contract import AnyGame
 from games.kit.errors import Refused
 from games.kit.pack_io.faults import BadPack
-from games.kit.pack_io.files import MANIFEST, PackReader, manifest_of
+from games.kit.pack_io.files import PackReader, manifest_of
+from games.kit.pack_io.names import MANIFEST
 
 
 def game_of(files: Mapping[str, bytes], chosen: str | None = None) -> AnyGame:

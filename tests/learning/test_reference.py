@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from games.kit.catalogue import find_game, game_names
 from games.kit.charts import Cell, Chart
-from games.kit.pack_io.check import check_files
+from games.kit.pack_io.uploads import check_files
 from games.kit.reference import Reference, Topic
 from games.kit.testing import assert_reference_holds
 from pbem.reports import reference_text

@@ -8,8 +8,8 @@ from PIL import Image
 
 from games.kit.catalogue import find_game
 from games.kit.pack_io.archives import zipped
-from games.kit.pack_io.check import check_files
 from games.kit.pack_io.export import export_files
+from games.kit.pack_io.uploads import check_files
 from pbem.packs import library, scans
 from pbem.packs.fitting import Landmark
 from pbem.packs.scan_uploads import read_scan

@@ -8,9 +8,9 @@ from django.core.management import CommandError, call_command
 
 from games.kit.catalogue import find_game, game_names
 from games.kit.pack_io.archives import zipped
-from games.kit.pack_io.check import check_files
 from games.kit.pack_io.export import export_files
 from games.kit.pack_io.faults import BadPack
+from games.kit.pack_io.uploads import check_files
 from tests.packs.making import AMBUSH, FILES, NAMED_MILL, edited
 
 

@@ -5,7 +5,7 @@ import pytest
 from games.kit.catalogue import find_game
 from games.kit.engine.runner import Table
 from games.kit.events import PackCorrected
-from games.kit.pack_io.check import check_files
+from games.kit.pack_io.uploads import check_files
 from games.kit.testing import Trial
 
 GAME = find_game("ambush")

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from games.kit.catalogue import find_game
-from games.kit.pack_io.check import check_files
 from games.kit.pack_io.export import export_files
 from games.kit.pack_io.faults import BadPack
+from games.kit.pack_io.uploads import check_files
 from pbem.packs import corrections, library
 from tests.matches.playing import player, send, started, window
 

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from games.kit.errors import Refused
 from games.kit.events import PackCorrected
-from games.kit.pack_io.files import read_folder
+from games.kit.pack_io.uploads import pack_at
 from pbem.matches import compose, referee
 from pbem.matches.models import Notice, StoredPack
 from pbem.matches.store import Store
@@ -75,11 +75,12 @@ def test_a_correction_needs_both_sides_is_in_the_record_and_replays(tmp_path):
             call_command(*verify, alone, stdout=out)
 
 
-def test_a_matchs_pack_keeps_its_hash_when_the_shipped_one_has_grown(tmp_path):
+def test_a_matchs_pack_keeps_its_hash_when_the_shipped_one_has_grown(tmp_path, monkeypatch):
     name, content = library.match_pack_zip(AMBUSH, started(pack=MILL).pack_id)
     (tmp_path / name).write_bytes(content)
     grown = pack_with({"labels.csv": b"text,hex\nThe Heath,0303"})
-    assert read_folder(AMBUSH.pack_schema, tmp_path / name, grown).hash == MILL.hash
+    monkeypatch.setattr(AMBUSH, "shipped_pack", grown)
+    assert pack_at(AMBUSH, tmp_path / name).hash == MILL.hash
 
 
 def test_knowing_the_hash_of_anothers_pack_is_not_enough():

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 import msgspec
 
+from games.kit.charts import Across
 from games.kit.fields import HEX_PATTERN, Name
 from games.kit.pack_io.faults import quoted
 from games.kit.pack_io.spreadsheet_damage import Damage, cut_short, escaped, unescaped
@@ -36,6 +37,7 @@ class Field(NamedTuple):
     is_hex: bool
     required: bool
     default: object
+    across: Across | None
 
     def items(self, row: Row) -> Sequence[Any]:
         value = getattr(row, self.attribute)
@@ -64,7 +66,8 @@ def fields_of(kind: type[Row]) -> tuple[Field, ...]:
             item, many, marks = inner[0], many or origin in (list, tuple), marks + inner[1:]
         default = info.default if info.default_factory is msgspec.NODEFAULT else info.default_factory()
         is_hex = any(isinstance(mark, Name) and mark.category == "hex" for mark in marks)
-        fields.append(Field(info.encode_name, info.name, info.type, item, many, is_hex, info.required, default))
+        across = next((mark for mark in marks if isinstance(mark, Across)), None)
+        fields.append(Field(info.encode_name, info.name, info.type, item, many, is_hex, info.required, default, across))
     return tuple(sorted(fields, key=lambda field: field.name == "provenance"))
 
 
@@ -94,7 +97,7 @@ class Column:
             return self._hex
         if get_origin(field.item) is Literal:
             return self._choice
-        readers: dict[object, Callable[[str], Any]] = {int: _whole_number, bool: _yes_or_no}
+        readers: dict[object, Callable[[str], Any]] = {int: whole_number, bool: yes_or_no}
         return readers.get(field.item, self._word)
 
     def read(self, cell: str) -> Any:
@@ -151,13 +154,13 @@ class Column:
         if found := _HEX.fullmatch(unicodedata.normalize("NFKC", text).upper()):
             return found[1].zfill(4)
         if re.fullmatch(r"[1-9][.,][0-9]{1,6}[eE]\+0?[1-3]", text):
-            return f"{_whole_number(text):04}"
+            return f"{whole_number(text):04}"
         if self.is_upload and text.casefold() not in self._spellings:
             raise ValueError(f"{quoted(text)} is not a hex number, such as 0113")
         return self._word(text)
 
 
-def _whole_number(text: str) -> int:
+def whole_number(text: str) -> int:
     plain = text.lower() if text.isascii() else re.sub("[−–]", "-", unicodedata.normalize("NFKC", text).lower())
     if _GROUPED.fullmatch(plain):
         raise ValueError(f"{quoted(text)} may hold a thousands separator or a decimal mark. Write only the digits")
@@ -173,7 +176,7 @@ def _whole_number(text: str) -> int:
     return int(number)
 
 
-def _yes_or_no(text: str) -> bool:
+def yes_or_no(text: str) -> bool:
     if text.lower() not in _YES + _NO:
         raise ValueError(f'{quoted(text)} is neither "yes" nor "no"')
     return text.lower() in _YES

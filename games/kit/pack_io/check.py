@@ -1,17 +1,14 @@
 """Checks an owner's pack as a whole: its files, its map, and that each scenario can begin."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from games.kit.board import Board, HexRow, HexsideRow, MapSheet
 from games.kit.contract import AnyGame
 from games.kit.engine.briefing import brief
 from games.kit.engine.runner import Table
 from games.kit.pack_io.cells import fields_of
-from games.kit.pack_io.differences import Difference, differences, key_fields
 from games.kit.pack_io.faults import BadPack, PackFault, quoted
-from games.kit.pack_io.files import PackReader
 from games.kit.packs import Pack, Row, Schema, row_type, values_in
 from games.kit.sides import SIDES
 
@@ -20,30 +17,12 @@ _ALWAYS_ALLOWED = 999
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-class Checked(NamedTuple):
-    pack: Pack
-    differences: list[Difference]
-    """From the shipped pack."""
-    notes: list[PackFault]
-    """What was passed over, assumed or doubtful."""
-
-
-def check_files(game: AnyGame, files: Mapping[str, bytes], over: Pack | None = None) -> Checked:
-    """Lay the files over the shipped pack, or over another, and check them. Raise `BadPack` with every fault."""
-    reader = PackReader(game.pack_schema, over or game.shipped_pack)
-    pack = reader.read(files)
-
-    def as_saved(fault: PackFault) -> PackFault:
-        """Give a fault its row number in the saved file, which may have title rows and empty rows."""
-        numbers = reader.numbers.get(fault.file, [])
-        return fault._replace(row=numbers[fault.row - 2]) if 2 <= fault.row < len(numbers) + 2 else fault
-
+def is_sound(game: AnyGame, pack: Pack) -> bool:
     try:
         check_pack(game, pack)
-    except BadPack as bad:
-        raise BadPack([as_saved(fault) for fault in bad.faults]) from None
-    doubts = [as_saved(note) for note in _repeated_rows(game.shipped_pack, pack)]
-    return Checked(pack, differences(game.shipped_pack, pack), reader.notes + doubts)
+    except BadPack:
+        return False
+    return True
 
 
 def check_pack(game: AnyGame, pack: Pack) -> None:
@@ -145,17 +124,3 @@ def _off_the_map(pack: Pack, hexes: set[str]) -> Iterator[PackFault]:
             for field in fields:
                 for missing in (item for item in field.items(row) if item not in hexes):
                     yield PackFault(name, number, field.name, f"hex {missing} is not on the map")
-
-
-def _repeated_rows(base: Pack, pack: Pack) -> Iterator[PackFault]:
-    """Yield a note for each row with the key of an earlier one, which it was probably meant to replace."""
-    for name, shipped in base.files.items():
-        if len(shipped) < 2 or pack.files[name] == shipped:
-            continue
-        key = key_fields(type(shipped[0]), shipped)
-        before, after = ([" ".join(f.text(row) for f in key) for row in rows] for rows in (shipped, pack.files[name]))
-        seen: set[str] = set()
-        for number, label in enumerate(after if len(set(before)) == len(before) else (), start=2):
-            if label in seen:
-                yield PackFault(name, number, key[0].name, f"an earlier row is for {quoted(label)} too")
-            seen.add(label)

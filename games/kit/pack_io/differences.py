@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import msgspec
 
 from games.kit.pack_io.cells import Field, fields_of
+from games.kit.pack_io.layouts import Layout
 from games.kit.packs import Pack, Row
 
 _LONGEST_KEY, _LONGEST_SHOWN = 3, 400
@@ -40,21 +42,23 @@ def differences(base: Pack, pack: Pack) -> list[Difference]:
         before, after = base.files.get(name, []), pack.files.get(name, [])
         if before != after or name.endswith(".toml"):
             compare = _in_documents if name.endswith(".toml") else _in_tables
-            found += compare(name, before, after)
+            found += compare(name, before, after, pack)
     sizes = Counter(each.file for each in found)
     return sorted(found, key=lambda each: (each.column == "provenance", sizes[each.file]))
 
 
 def key_fields(kind: type[Row], rows: Sequence[Row]) -> Sequence[Field]:
-    """Return the fewest leading columns that tell these rows apart."""
-    fields = fields_of(kind)[:-1]
+    """Return the fewest leading columns that tell these rows apart or, if some are repeated, most of them."""
+    fields, best = fields_of(kind)[:-1], (0, 1)
     for length in range(1, min(_LONGEST_KEY + 1, len(fields))):
-        if len({tuple(field.text(row) for field in fields[:length]) for row in rows}) == len(rows):
+        distinct = len({tuple(field.text(row) for field in fields[:length]) for row in rows})
+        if distinct == len(rows):
             return fields[:length]
-    return fields[:1]
+        best = max(best, (distinct, length), key=lambda each: each[0])
+    return fields[: best[1]]
 
 
-def _keyed(rows: Sequence[Row], key: Sequence[Field]) -> dict[str, Row]:
+def keyed(rows: Sequence[Row], key: Sequence[Field]) -> dict[str, Row]:
     keyed, seen = {}, Counter[str]()
     for row in rows:
         name = " ".join(field.text(row)[:40] for field in key)
@@ -63,10 +67,11 @@ def _keyed(rows: Sequence[Row], key: Sequence[Field]) -> dict[str, Row]:
     return keyed
 
 
-def _in_tables(name: str, before: Sequence[Row], after: Sequence[Row]) -> Iterator[Difference]:
+def _in_tables(name: str, before: Sequence[Row], after: Sequence[Row], pack: Pack) -> Iterator[Difference]:
     kind = type((before or after)[0])
     fields, key = fields_of(kind), key_fields(kind, before or after)
-    old, new = _keyed(before, key), _keyed(after, key)
+    old, new = keyed(before, key), keyed(after, key)
+    layout = Layout.of(kind, pack, [*before, *after])
 
     def whole(row: Row) -> str:
         return "; ".join(f"{field.name} {text}" for field in fields if (text := field.text(row)))
@@ -75,18 +80,34 @@ def _in_tables(name: str, before: Sequence[Row], after: Sequence[Row]) -> Iterat
         if label not in old:
             yield Difference(name, label, "", None, whole(row))
         elif row != old[label]:
-            changed = ((field.name, field.text(old[label]), field.text(row)) for field in fields)
+            changed = _values(old[label], row, layout)
             yield from (Difference(name, label, column, was, now) for column, was, now in changed if was != now)
     yield from (Difference(name, label, "", whole(row), None) for label, row in old.items() if label not in new)
     if [label for label in old if label in new] != [label for label in new if label in old]:
         yield Difference(name, "", "", "the rows' order", "another order")
 
 
-def _in_documents(name: str, before: Sequence[Row], after: Sequence[Row]) -> Iterator[Difference]:
+def _values(old: Row, new: Row, layout: Layout | None) -> Iterator[tuple[str, str, str]]:
+    """Yield each column's name with its old and its new text. Each result of a chart is a column of its own."""
+    spread = layout.fields if layout and layout.holds(old) and layout.holds(new) else ()
+    if layout and spread:
+        for heading, was, now in zip_longest(layout.headings, layout.cells(old), layout.cells(new), fillvalue=""):
+            yield f"{layout.across.called} {heading}", was, now
+    yield from ((field.name, field.text(old), field.text(new)) for field in fields_of(type(new)) if field not in spread)
+
+
+def _in_documents(name: str, before: Sequence[Row], after: Sequence[Row], pack: Pack) -> Iterator[Difference]:
     old, new = (dict(_leaves(rows[0], "")) if rows else {} for rows in (before, after))
+    charts = {field.name: field.across for row in after for field in fields_of(type(row))}
     for path in old | new:
-        if old.get(path) != new.get(path):
-            yield Difference(name, "", path, old.get(path), new.get(path))
+        if (was := old.get(path)) == (now := new.get(path)):
+            continue
+        if (across := charts.get(path.partition(".")[0])) and was and now and was[0] == now[0] == "[":
+            lists = [list(map(str, msgspec.json.decode(text))) for text in (was, now)]
+            cells = zip_longest(across.named(pack, max(map(len, lists))), *lists, fillvalue="")
+            yield from (Difference(name, path, f"{across.called} {head}", a, b) for head, a, b in cells if a != b)
+        else:
+            yield Difference(name, "", path, was, now)
     if old == new and list(old) != list(new):
         yield Difference(name, "", "", "the keys' order", "another order")
 

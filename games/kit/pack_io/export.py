@@ -2,11 +2,14 @@
 
 from typing import Any
 
-import msgspec
 import tomli_w
 
 from games.kit.contract import AnyGame
-from games.kit.pack_io.files import MANIFEST
+from games.kit.pack_io.documents import plain
+from games.kit.pack_io.names import MANIFEST
+from games.kit.pack_io.pack_workbook import write_workbook
+from games.kit.pack_io.sheets import sheet_of
+from games.kit.pack_io.short_tables import ShortTable
 from games.kit.pack_io.tables import write_table
 from games.kit.packs import Pack, row_type
 
@@ -16,7 +19,7 @@ def export_files(
 ) -> dict[str, bytes]:
     """Return files that read back to the same hash. CSV gets a byte-order mark, which Excel needs for accents."""
     pack, shipped = pack or game.shipped_pack, game.shipped_pack.files
-    files = {MANIFEST: tomli_w.dumps({"game": game.name} | ({"whole": True} if whole else {})).encode()}
+    files = {MANIFEST: tomli_w.dumps(_manifest(game, pack) | ({"whole": True} if whole else {})).encode()}
     for name, rows in pack.files.items():
         kind, unchanged = row_type(game.pack_schema, name), rows == shipped.get(name)
         assert kind is not None
@@ -27,12 +30,20 @@ def export_files(
         elif unchanged:
             files[name] = (game.pack_folder / name).read_bytes()  # with its comments
         else:
-            files[name] = tomli_w.dumps(_without_none(msgspec.to_builtins(rows[0], str_keys=True))).encode()
+            files[name] = tomli_w.dumps(plain(rows[0])).encode()
     return files
 
 
-def _without_none(value: Any) -> Any:
-    """Drop each key whose value is None, since TOML has no null."""
-    if isinstance(value, dict):
-        return {key: _without_none(item) for key, item in value.items() if item is not None}
-    return [_without_none(item) for item in value] if isinstance(value, list | tuple) else value
+def export_workbook(game: AnyGame, pack: Pack | None = None) -> bytes:
+    """Return one workbook that reads back to the same hash, with a sheet for each file."""
+    pack = pack or game.shipped_pack
+    return write_workbook(_manifest(game, pack), {name: sheet_of(game, pack, name) for name in pack.files})
+
+
+def _manifest(game: AnyGame, pack: Pack) -> dict[str, Any]:
+    shortened = [
+        name
+        for name, rows in game.shipped_pack.files.items()
+        if name.endswith(".csv") and rows and ShortTable(rows, pack.files.get(name, rows)).evident != "all"
+    ]
+    return {"game": game.name, "version": pack.hash} | ({"shortened": shortened} if shortened else {})

@@ -26,7 +26,7 @@ _ERROR = re.compile(r"#(?:[A-ZÜ/0]+[!?]|N/A|NV|#+)|Err:5\d\d")
 _SURVIVES = re.compile(r"[1-9]\d{0,8}|0")
 _WORD_AT_RISK = re.compile(rf"true|false|wahr|falsch|vrai|faux|{_MONTH}[-/ ]?\d.*", re.IGNORECASE)
 _FORMULA = re.compile(r'="((?:[^"]|"")*)"')
-_LONGEST_CELL = 32_767
+LONGEST_CELL = 32_767
 _KEEP_AS_TEXT = "with an apostrophe in front, which keeps it text"
 
 
@@ -46,6 +46,22 @@ def unescaped(cell: str) -> str:
         return cell[1:].strip()
     formula = _FORMULA.fullmatch(cell)
     return formula[1].replace('""', '"').strip() if formula else cell
+
+
+def _needs_apostrophe(text: str) -> bool:
+    """Tell whether even a workbook's text cell could not be told from an escaped value or from an error."""
+    return text.startswith(("'", "’", "=")) or bool(_ERROR.fullmatch(text))
+
+
+def for_text_cell(text: str) -> str:
+    """Return a value as a workbook's text cell holds it, which is nearly always as it stands."""
+    return escaped(text) if _needs_apostrophe(text) else text
+
+
+def from_text_cell(text: str) -> str:
+    """Return a text cell as a CSV file would hold it. Its type vouches for it, as an apostrophe does."""
+    text = text.strip()
+    return text if _needs_apostrophe(text) else escaped(text)
 
 
 class Damage:
@@ -76,8 +92,8 @@ class Damage:
 
 
 def cut_short(cell: str) -> str | None:
-    if _LONGEST_CELL - 10 <= len(cell) <= _LONGEST_CELL:
-        return f"a spreadsheet cut this cell off at {_LONGEST_CELL:,} characters. Leave the file out of your pack"
+    if LONGEST_CELL - 10 <= len(cell) <= LONGEST_CELL:
+        return f"a spreadsheet cut this cell off at {LONGEST_CELL:,} characters. Leave the file out of your pack"
     return None
 
 

@@ -2,16 +2,19 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from itertools import islice
+from functools import cached_property
+from itertools import islice, zip_longest
 from typing import Any
 
 import msgspec
 
 from games.kit.pack_io.cells import Column, Field, fields_of, tidy
 from games.kit.pack_io.faults import MOST_FAULTS, BadPack, PackFault, quoted
-from games.kit.packs import Row
+from games.kit.pack_io.layouts import HEADING, Layout
+from games.kit.pack_io.spreadsheet_damage import Damage, escaped, unescaped
+from games.kit.packs import Pack, Row
 
 MOST_ROWS, MOST_COLUMNS = 100_000, 200
 _SEPARATORS = ",;\t|"
@@ -20,9 +23,13 @@ _UNREAD = object()
 
 
 def write_table(kind: type[Row], rows: Iterable[Row]) -> str:
-    """Return the rows as CSV. Cells with a semicolon are quoted too, since some spreadsheets split there."""
+    """Return the rows as CSV, under the names of their columns."""
     fields = fields_of(kind)
-    lines = [[field.name for field in fields], *([field.cell(row) for field in fields] for row in rows)]
+    return write_records([[field.name for field in fields], *([field.cell(row) for field in fields] for row in rows)])
+
+
+def write_records(lines: Iterable[Sequence[str]]) -> str:
+    """Return cells as CSV. Those with a semicolon are quoted too, since some spreadsheets split there."""
     return "".join(",".join(map(_in_quotes, cells)) + "\r\n" for cells in lines)
 
 
@@ -31,7 +38,32 @@ def _in_quotes(cell: str) -> str:
 
 
 def _heading(cell: str) -> str:
-    return re.sub(r"[ _-]+", "_", tidy(cell).lower())
+    text = unescaped(cell).lower() if (cell := tidy(cell)) else ""
+    return text if HEADING.match(text) else re.sub(r"[ _-]+", "_", text)
+
+
+def _best_header(text: str, names: Collection[str]) -> tuple[int, int, str, list[str]]:
+    """Find the first row that has the most of these names. Return how many, its number, its separator and its cells."""
+    start, best = text[:20_000], (0, 0, ",", list[str]())
+    for separator in _SEPARATORS:
+        for number, cells in enumerate(islice(_records(start, separator), _MOST_TITLE_ROWS), start=1):
+            header = [_heading(cell) for cell in cells]
+            if (named := len(set(header).intersection(names))) > best[0]:
+                best = (named, number, separator, header)
+    return best
+
+
+def has_columns_of(kind: type[Row], text: str) -> bool:
+    """Tell whether a file's header names every column of a row type, apart from its provenance and its results."""
+    names = [_heading(field.name) for field in fields_of(kind)[:-1]]
+    results = [_heading(field.name) for field in fields_of(kind) if field.across]
+    header = _best_header(text, names)[3]
+    return set(names) <= {*header, *(results if any(map(HEADING.match, header)) else ())}
+
+
+def records_under(header: Sequence[str], text: str) -> Iterator[list[str]]:
+    """Return all of a file's rows of cells, split by the separator that this header has in it."""
+    return _records(text, _best_header(text, header)[2])
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -41,13 +73,23 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
 
 
 class TableReader:
-    """Reads one CSV file into `rows`. `replaced` is the shipped file that it takes the place of.
+    """Reads one CSV file into `rows`. It takes the place of its namesake in `base`.
 
     `shipped` is every shipped row of this kind, or None while the shipped pack itself is read.
     """
 
-    def __init__(self, name: str, kind: type[Row], shipped: Sequence[Row] | None, replaced: Sequence[Row]) -> None:
-        self.name, self.kind, self.shipped, self.replaced = name, kind, shipped, replaced
+    def __init__(self, name: str, kind: type[Row], shipped: Sequence[Row] | None, base: Pack | None) -> None:
+        self.name, self.kind, self.shipped, self.replaced = (
+            name,
+            kind,
+            shipped,
+            base.files.get(name, []) if base else [],
+        )
+        self._layout = base and Layout.of(kind, base, self.replaced)
+        self.headings: list[str] = []
+        """The headings of a chart's results, if the file has one result to a cell."""
+        self.above: list[list[str]] = []
+        """The rows above the header."""
         self.fields = {_heading(field.name): field for field in fields_of(kind)}
         self.rows: list[Row] = []
         self.numbers: list[int] = []
@@ -67,12 +109,22 @@ class TableReader:
         if self.faults:
             raise BadPack(self.faults)
 
+    def number_of(self, row: Row) -> int:
+        """Return where one of `rows` stood in the file, or 0 for any other row."""
+        return self._numbers_by_identity.get(id(row), 0)
+
+    @cached_property
+    def _numbers_by_identity(self) -> dict[int, int]:
+        return dict(zip(map(id, self.rows), self.numbers, strict=True))
+
     def _fault(self, row: int, column: str, reason: str) -> None:
         self.faults.append(PackFault(self.name, row, column, reason))
 
     def _read(self, text: str) -> None:
         separator, first, header = self._find_header(text)
-        columns = [(place, Column(field, self.shipped), {"": None}) for place, field in self._columns(first, header)]
+        self.above = list(islice(_records(text, separator), first - 1))
+        results, named = self._results(header)
+        columns = [(place, Column(field, self.shipped), {"": None}) for place, field in self._columns(first, named)]
         if self.faults:
             return
         unnamed = [place for place, heading in enumerate(header) if not heading]
@@ -94,19 +146,41 @@ class TableReader:
                 self._fault(number, "", f"{quoted(stray)} stands under no column's name. {hint}")
             elif self.shipped is not None and cells[0].strip().lower() in ("total", "totals", "sum", "summe"):
                 self._fault(number, "", "this is a row of totals. Delete it")
-            else:
+            elif not results or self._gather(number, cells, results):
                 self._read_row(number, cells, columns)
+
+    def _results(self, header: list[str]) -> tuple[list[int], list[str]]:
+        """Return the places of a chart's results, and the header with the names of their lists in their stead."""
+        lists = [_heading(field.name) for field in self._layout.fields] if self._layout else []
+        places = self._layout.places(header) if self._layout and not set(lists) & set(header) else []
+        self.headings = [header[place] for place in places]
+        stand_ins = dict(zip_longest(places, lists[: len(places)], fillvalue=""))
+        return places, [stand_ins.get(place, heading) for place, heading in enumerate(header)]
+
+    @cached_property
+    def _shipped_results(self) -> tuple[Collection[str], Damage]:
+        known = {cell: None for row in self.shipped or () if self._layout for cell in self._layout.cells(row)}
+        return known, Damage(known)
+
+    def _gather(self, number: int, cells: list[str], places: list[int]) -> bool:
+        """Put each of a chart's lists into the cell that stands for it. Return False if a result has a fault."""
+        assert self._layout is not None
+        (known, damage), results, faults_before = self._shipped_results, [], len(self.faults)
+        for heading, cell in zip(self.headings, (tidy(cells[place]) for place in places), strict=True):
+            results.append(cell and unescaped(cell))
+            if results[-1] == cell and cell not in known and (cause := damage.cause(cell)):
+                self._fault(number, heading, cause)
+        if len(self.faults) == faults_before:
+            try:
+                for place, text in zip(places, self._layout.lists(self.headings, results), strict=False):
+                    cells[place] = escaped(text)
+            except ValueError as error:
+                self._fault(number, "", str(error))
+        return len(self.faults) == faults_before
 
     def _find_header(self, text: str) -> tuple[str, int, list[str]]:
         """Return the separator, and the number and cells of the first row that names the most columns."""
-        start, best = text[:20_000], (0, 0, "", list[str]())
-        for separator in _SEPARATORS:
-            for number, cells in enumerate(islice(_records(start, separator), _MOST_TITLE_ROWS), start=1):
-                header = [_heading(cell) for cell in cells]
-                named = len(self.fields.keys() & header)
-                if named > best[0]:
-                    best = (named, number, separator, header)
-        named, number, separator, header = best
+        named, number, separator, header = _best_header(text, self.fields)
         if not named:
             wanted = ", ".join(field.name for field in self.fields.values())
             found = "no row names its columns" if text.strip() else "the file is empty"
@@ -115,7 +189,7 @@ class TableReader:
             header.pop()
         if len(header) > MOST_COLUMNS:
             raise BadPack.of(self.name, f"a file may have {MOST_COLUMNS} columns at most", number)
-        if number > 1:
+        if number > 1 and not (self._layout and self._layout.across.above):
             self.notes.append(PackFault(self.name, number, "", "this is the header; the rows above it are not read"))
         return separator, number, header
 

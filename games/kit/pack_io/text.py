@@ -26,7 +26,7 @@ def decode(name: str, content: bytes, shipped: Callable[[], str], notes: list[Pa
     Of the encodings that fit, one that spells the place names in the `shipped` text rightly is preferred.
     """
     if content.startswith(_WORKBOOKS):
-        raise BadPack.of(name, f"this is a workbook or an archive, not text. {_SAVE_AS_UTF8}")
+        raise BadPack.of(name, "this is a workbook or an archive, not text. Its name must end in .xlsx or .zip")
     found = chardet.detect_all(
         content, ignore_threshold=True, max_bytes=len(content) + 1, compat_names=False, exclude_encodings=_MIMICS
     )

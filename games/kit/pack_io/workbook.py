@@ -2,13 +2,13 @@
 
 import io
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import MEGABYTE, Archive, is_archive
 
-MOST_UNPACKED, MOST_SHEETS, MOST_CELLS = 30 * MEGABYTE, 100, 2_000_000
+MOST_UNPACKED, MOST_SHEETS, MOST_CELLS = 30 * MEGABYTE, 300, 2_000_000
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _SAVE_AS = 'Save it as an "Excel Workbook (.xlsx)" with no password, or as CSV'
 
@@ -20,10 +20,13 @@ def is_workbook(content: bytes) -> bool:
     return is_archive(content) or content.startswith(_OLD_EXCEL)
 
 
-def read_workbook(content: bytes, most_unpacked: int = MOST_UNPACKED) -> dict[str, Rows]:
+def read_workbook(
+    content: bytes, most_unpacked: int = MOST_UNPACKED, *, hidden_too: bool = False, text: Callable[[str], str] = str
+) -> dict[str, Rows]:
     """Return the rows of each visible sheet by its name, or raise `Refused`.
 
     Row 1 is at index 0. Empty cells and rows at the end are dropped. A formula gives the value that was saved with it.
+    Cells that are typed as text go through `text`.
     """
     entries = Archive(content).entries if is_archive(content) else {}
     if "[Content_Types].xml" not in entries:
@@ -33,30 +36,30 @@ def read_workbook(content: bytes, most_unpacked: int = MOST_UNPACKED) -> dict[st
         raise Refused(f"A workbook may unpack to {most_unpacked // MEGABYTE} MB at most")
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not read
-            return _sheets(content)
+            return _sheets(content, hidden_too, text)
     except Refused:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
         raise Refused(f"That workbook cannot be read. {_SAVE_AS}") from error
 
 
-def _sheets(content: bytes) -> dict[str, Rows]:
+def _sheets(content: bytes, hidden_too: bool, text: Callable[[str], str]) -> dict[str, Rows]:
     import openpyxl  # it is slow to load. With defusedxml installed, it refuses XML entities
 
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     if len(book.worksheets) > MOST_SHEETS:
         raise Refused(f"A workbook may have {MOST_SHEETS} sheets at most")
     sheets: dict[str, Rows] = {}
-    visible: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    chosen: list[Any] = [sheet for sheet in book.worksheets if hidden_too or sheet.sheet_state == "visible"]
     cells = 0
-    for sheet in visible:
+    for sheet in chosen:
         sheet.reset_dimensions()  # some programs state a wrong size
         rows = sheets[sheet.title] = []
         for values in sheet.iter_rows(values_only=True):
             cells += len(values) or 1
             if cells > MOST_CELLS:
                 raise Refused(f"A workbook may have {MOST_CELLS:,} cells at most, counting the empty ones among them")
-            rows.append(_row(values))
+            rows.append(_row(text(value) if isinstance(value, str) else value for value in values))
         while rows and not rows[-1]:
             rows.pop()
     return sheets

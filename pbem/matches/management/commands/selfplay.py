@@ -8,7 +8,7 @@ from django.core.management import CommandError, CommandParser
 from games.kit.catalogue import find_game
 from games.kit.engine.players import PLAYERS
 from games.kit.errors import DeadEnd
-from games.kit.pack_io.files import read_folder
+from games.kit.pack_io.uploads import pack_at
 from pbem.commands import PbemCommand, positive
 from pbem.matches.selfplay import play_recorded
 
@@ -32,7 +32,7 @@ class Command(PbemCommand):
     def handle(self, **options: Any) -> None:
         game = find_game(options["game"])
         chosen = list(game.options) if "all" in options["option"] else options["option"]
-        pack = options["pack"] and read_folder(game.pack_schema, options["pack"], game.shipped_pack)
+        pack = options["pack"] and pack_at(game, options["pack"])
         ask = options["interrupts"] == "ask"
         for seed in range(options["seed"], options["seed"] + options["games"]):
             try:

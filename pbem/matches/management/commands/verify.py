@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from games.kit.catalogue import find_game
-from games.kit.pack_io.files import read_folder
+from games.kit.pack_io.uploads import pack_at
 from pbem.commands import PbemCommand
 from pbem.matches.replay import replay, setup_of
 from pbem.trust.checker import Checked, check
@@ -36,7 +36,7 @@ class Command(PbemCommand):
         packs = []
         for folder in folders:
             game = find_game(setup_of(checked).game)
-            packs.append(read_folder(game.pack_schema, folder, game.shipped_pack))
+            packs.append(pack_at(game, folder))
         steps = replay(checked, packs, self._progress)
         self.stdout.write(f"Replayed: the rules give the same reports and rolls in all {steps} steps.")
 
