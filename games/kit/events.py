@@ -107,7 +107,7 @@ class PlayedAgain(Event):
 
 class PackCorrected(Event):
     pack: str
-    says = "As both players agreed, from here on the match is played with the pack {pack}."
+    says = "As both players agreed, the pack is corrected from here on. The match's components page lists what changed."
     notable = True
 
 

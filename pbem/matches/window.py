@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -112,7 +113,11 @@ class Window:
     def corrections(self) -> dict[Side, Pack]:
         """Return the pack under which each side has agreed to go on. Spectators are not told."""
         queues = self._table.queues if self.viewer != "all" and self.match.status == Match.Status.RUNNING else {}
-        return {side: self._table.find_pack(queue.correction) for side, queue in queues.items() if queue.correction}
+        packs = {}
+        for side in (side for side, queue in queues.items() if queue.correction):
+            with suppress(Refused):  # it has been declined
+                packs[side] = self._table.find_pack(queues[side].correction)
+        return packs
 
     def _computed(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """Call a slow function of the table and the side, outside any transaction that the caller has open."""

@@ -1,6 +1,6 @@
 """Creates, changes, compares and deletes the packs that a player keeps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from django.db import transaction
@@ -12,16 +12,12 @@ from games.kit.pack_io.archives import zipped
 from games.kit.pack_io.cells import tidy
 from games.kit.pack_io.differences import Difference, differences
 from games.kit.pack_io.export import export_files
-from games.kit.pack_io.faults import quoted
-from games.kit.pack_io.files import check_size, files_of, require_pack_files
-from games.kit.pack_io.uploads import Checked, check_files
 from games.kit.packs import Pack
 from pbem.accounts.models import Player
 from pbem.matches.chat import storable
 from pbem.matches.models import Match
 from pbem.matches.store import store_pack, stored_pack
 from pbem.packs import history
-from pbem.packs.manifests import game_of
 from pbem.packs.models import OwnPack, Scan, Version
 
 MOST_PACKS, LONGEST_NAME = 20, 60
@@ -42,35 +38,17 @@ def pack_for(owner: Player, key: str | int, game: str | None = None) -> Pack:
     return stored_pack(own_pack(owner, key, game).stored_id)
 
 
-def create(owner: Player, game: AnyGame, name: str, start: Pack | None = None) -> OwnPack:
-    """Give the player a copy of the shipped pack, or of a match's pack to `start` from."""
+def create(owner: Player, game: AnyGame, name: str, match: Match | None = None) -> OwnPack:
+    """Give the player a copy of the shipped pack, or of the pack that a match is played with."""
     if OwnPack.objects.filter(owner=owner).count() >= MOST_PACKS:
         raise Refused(f"You may keep {MOST_PACKS} packs at most. Delete one first")
     name = tidy(storable(name, LONGEST_NAME, "a pack's name")) or f"My {game.title}"[:LONGEST_NAME]
-    stored = store_pack(game, start or game.shipped_pack)
-    own = OwnPack.objects.create(owner=owner, game=game.name, name=name, stored_id=stored)
-    history.record(own, "Copied a match's pack" if start else "Copied the shipped pack")
+    stored = match.pack_id if match else store_pack(game, game.shipped_pack)
+    own = OwnPack.objects.create(
+        owner=owner, game=game.name, name=name, stored_id=stored, copied_from=match.pk if match else ""
+    )
+    history.record(own, "Copied a match's pack" if match else "Copied the shipped pack")
     return own
-
-
-def unpacked(uploads: list[tuple[str, bytes]]) -> dict[str, bytes]:
-    """Return the uploaded files by name, with each ZIP replaced by its contents."""
-    files: dict[str, bytes] = {}
-    for upload in uploads:
-        more = files_of(*upload)
-        if twice := sorted(files.keys() & more.keys()):
-            raise Refused(f"There are two files called {quoted(twice[0])}")
-        files |= more
-        check_size(len(files), sum(map(len, files.values())))
-    return files
-
-
-def upload(own: OwnPack, files: Mapping[str, bytes]) -> Checked:
-    """Lay files over the pack. With any fault, nothing changes."""
-    require_pack_files(files)
-    checked = check_files(game_of(files, own.game), files, stored_pack(own.stored_id))
-    save(own, checked.pack, "Uploaded files")
-    return checked
 
 
 @transaction.atomic

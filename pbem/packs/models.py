@@ -18,6 +18,7 @@ class OwnPack(models.Model):
     name = models.CharField(max_length=60)
     stored = models.ForeignKey(StoredPack, models.PROTECT, related_name="+")
     changed = models.DateTimeField(default=timezone.now)
+    copied_from = models.CharField(max_length=32, default="", help_text="The match that it was made to correct.")
 
     class Meta:
         ordering = ["game", "name", "id"]

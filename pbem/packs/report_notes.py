@@ -1,13 +1,14 @@
 """Writes what a match's mail says about its pack."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from games.kit.events import PackCorrected
 from games.kit.packs import Pack
 from games.kit.sides import other
 from pbem.matches import outbox
 from pbem.matches.models import Match, Notice, Seat
-from pbem.matches.store import Store
+from pbem.matches.store import Store, stored_pack
 from pbem.matches.window import Window
 from pbem.packs.corrections import MOST_IN_A_MAIL, consent, listing, proposed
 from pbem.packs.library import compared, match_pack_zip
@@ -19,8 +20,13 @@ def notes(seat: Seat, status: str) -> Iterator[str]:
     match = seat.match
     if status == Notice.Status.INVITED:
         yield from _differences(match.rules.shipped_pack, Store(match).pack, "the shipped pack")
-    elif proposal := open_proposal(seat):
+        return
+    for before, after in corrections_made(seat, seat.reported_to):
+        yield "As both players agreed, the pack has been corrected."
+        yield from _differences(stored_pack(before), stored_pack(after), "the pack before")
+    if proposal := open_proposal(seat):
         yield f'Your opponent proposes to correct the pack. To agree, write "{consent(proposal)}".'
+        yield 'To turn it down, write "decline-correction".'
         yield from _differences(Store(match).pack, proposal, "the pack in play")
 
 
@@ -61,12 +67,21 @@ def on_match_created(match: Match, **signal: object) -> None:
                 mail_long_list(seat, match.rules.shipped_pack, Store(match).pack)
 
 
+def corrections_made(seat: Seat, after: int = 0) -> list[tuple[str, str]]:
+    """List the hashes of the pack before and after each correction since a step."""
+    used = list(PackInUse.objects.filter(match=seat.match).order_by("id").values_list("stored_id", flat=True)[:2])
+
+    def since(step: int) -> list[str]:
+        return [told.event.pack for told in Window.of(seat).events(step) if isinstance(told.event, PackCorrected)]
+
+    if not used[1:] or not (recent := since(after)):
+        return []
+    return list(pairwise([used[0], *(since(0) if after else recent)]))[-len(recent) :]
+
+
 def packs_played(seat: Seat) -> list[str]:
     """List the hashes of the pack that the match began with, and of each correction since."""
-    used = list(PackInUse.objects.filter(match=seat.match).order_by("id").values_list("stored_id", flat=True))
-    events = (told.event for told in Window.of(seat).events()) if used[1:] else ()
-    corrected = [event.pack for event in events if isinstance(event, PackCorrected)]
-    return list(dict.fromkeys([*used[:1], *corrected, seat.match.pack_id]))
+    return list(dict.fromkeys([*(before for before, _ in corrections_made(seat)), seat.match.pack_id]))
 
 
 def packs_for_replay(seat: Seat, after: int, to: int) -> list[Attachment]:

@@ -61,7 +61,7 @@ def _source(own: OwnPack, upload: Upload, current: Pack) -> Pack:
     for earlier in map(stored_pack, hashes if names and hashes[1:] else ()):
         for name in (name for name in names if name in earlier.files and earlier.files[name] != last.get(name)):
             rows = last[name] = earlier.files[name]
-            distance = len(differences(Pack(current.files | {name: rows}), Pack(current.files | {name: upload.pack.files[name]})))
+            distance = len(differences(Pack(upload.pack.files | {name: rows}), upload.pack))
             if distance <= nearest.get(name, distance):
                 source[name], nearest[name] = rows, distance
     return current if source == current.files else Pack(source)

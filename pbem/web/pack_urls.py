@@ -1,14 +1,21 @@
 from django.urls import include, path
 
-from pbem.packs.actions import PACK, DeletePack
+from pbem.packs.actions import PACK, DeletePack, RestoreVersion, UndoChange, UseFilesAsUploaded
 from pbem.web.actions import action_view
-from pbem.web.views import map_editor, match_pack, packs
+from pbem.web.views import map_editor, match_pack, pack_sheets, packs
+
+_GOING_BACK = {"restore": RestoreVersion, "undo": UndoChange, "as-uploaded": UseFilesAsUploaded}
 
 _pages = [
     path("", packs.index, name="index"),
     path("shipped/<slug:game>.zip", packs.shipped, name="shipped"),
+    path("shipped/<slug:game>.xlsx", packs.shipped_workbook, name="shipped-workbook"),
     path("<int:key>/", packs.pack, name="pack"),
     path("<int:key>/pack.zip", packs.export, name="export"),
+    path("<int:key>/pack.xlsx", packs.workbook, name="workbook"),
+    path("<int:key>/tables/<path:name>", pack_sheets.sheet, name="table"),
+    path("<int:key>/history/", packs.versions, name="history"),
+    path("<int:key>/restore/", action_view(PACK, _GOING_BACK), name="restore"),
     path("<int:key>/delete/", action_view(PACK, {"": DeletePack}), name="delete"),
     path("<int:key>/map/", map_editor.editor, name="editor"),
     path("<int:key>/map/paint/", map_editor.paint, name="paint"),

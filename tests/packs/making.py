@@ -10,7 +10,7 @@ from games.kit.catalogue import find_game
 from games.kit.pack_io.archives import zipped
 from games.kit.pack_io.export import export_files
 from games.kit.pack_io.uploads import check_files
-from pbem.packs import library, scans
+from pbem.packs import library, scans, uploads
 from pbem.packs.fitting import Landmark
 from pbem.packs.scan_uploads import read_scan
 from tests.matches.playing import player
@@ -70,7 +70,7 @@ def on_scan(name):
 def own_pack(name="red", files=None, *, scanned=False):
     own = library.create(player(name), AMBUSH, "Boxed")
     if files:
-        library.upload(own, files)
+        uploads.take(own, files)
     if scanned:
         scans.keep_scan(own, picture())
         scans.fit_scan(own, [on_scan(hex) for hex in ("0101", "0801", "0106")])

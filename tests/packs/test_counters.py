@@ -8,7 +8,7 @@ from games.kit.catalogue import find_game
 from games.kit.pack_io.export import export_files
 from games.kit.pack_io.faults import BadPack
 from games.kit.pack_io.uploads import check_files
-from pbem.packs import corrections, library
+from pbem.packs import corrections, library, uploads
 from tests.matches.playing import player, send, started, window
 
 pytestmark = pytest.mark.django_db
@@ -52,9 +52,9 @@ def test_a_changed_counter_fights_in_a_new_match_and_in_a_running_one_only_by_ag
         return started("fifth-corps", "duel", pack=library.pack_for(player("red"), own.pk))
 
     own = library.create(player("red"), GAME, "Boxed")
-    library.upload(own, DUEL | with_attack(17))
+    uploads.take(own, DUEL | with_attack(17))
     running, corrected = new_match(), new_match()
-    library.upload(own, with_attack(29))
+    uploads.take(own, with_attack(29))
     line = corrections.propose(corrected.seat("a"), library.pack_for(player("red"), own.pk))
     for side in "ab":
         send(corrected, side, line)

@@ -11,7 +11,7 @@ from games.kit.pack_io.uploads import pack_at
 from pbem.matches import compose, referee
 from pbem.matches.models import Notice, StoredPack
 from pbem.matches.store import Store
-from pbem.packs import corrections, library
+from pbem.packs import corrections, library, uploads
 from tests.matches.playing import invited, play_out, player, send, started, window
 from tests.packs.making import AMBUSH, FILES, NAMED_MILL, edited, own_pack, pack_with
 
@@ -40,7 +40,7 @@ def test_a_long_list_of_differences_comes_whole_in_a_mail_of_its_own():
 def test_a_match_keeps_its_pack_when_the_owner_changes_or_deletes_it():
     own = own_pack(files=MOVED)
     match = started(pack=library.pack_for(player("red"), own.pk))
-    library.upload(own, NAMED_MILL)
+    uploads.take(own, NAMED_MILL)
     unused = own.stored_id
     library.delete(own)
     assert window(match, "a").board.label("0101") == "0101"

@@ -87,14 +87,16 @@ def test_the_match_page_shows_the_differences_before_joining():
         assert "hexes.csv, 0101, name: (empty) → Mill" in signed_in(name).get(f"/matches/{match.pk}/").text
 
 
-def test_an_open_challenge_shows_its_differences_to_members_until_it_is_taken():
+def test_an_open_challenge_shows_its_values_only_to_whoever_takes_it():
     match = referee.create_match("ambush", "village", [player("red"), None], pack=pack_with(NAMED_MILL))
     green, page = signed_in("green"), f"/packs/matches/{match.pk}/"
-    assert "Mill" in green.get(f"/matches/{match.pk}/").text
+    shown = green.get(f"/matches/{match.pk}/").text
+    assert "1 difference from the shipped one" in shown
+    assert "Mill" not in shown
+    for url in (page, f"{page}{match.pack_id}.zip", f"/api/v1/matches/{match.pk}/pack/differences/"):
+        assert green.get(url).status_code == 404
+    referee.take_seat(match, player("green"))
     assert "Mill" in green.get(page).text
-    assert green.get(f"{page}{match.pack_id}.zip").status_code == 404
-    referee.take_seat(match, player("blue"))
-    assert green.get(page).status_code == 404
 
 
 def test_a_correction_is_proposed_withdrawn_and_agreed_with_buttons():

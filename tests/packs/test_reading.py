@@ -104,7 +104,21 @@ def test_a_file_saved_again_has_the_same_hash(way):
     assert read_files(SCHEMA, {"units.csv": as_bytes(SAVED[way])}, BASE).hash == BASE.hash
 
 
-@pytest.mark.parametrize("name", ["Units.CSV", "my pack/units.csv", "units (1).csv"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Units.CSV",
+        "my pack/units.csv",
+        "units (1).csv",
+        "units - units.csv",
+        "Copy of my pack - units (2).csv",
+        "units - Sheet1.csv",
+        "units copy.csv",
+        "units.csv.csv",
+        "units.txt",
+        "Book1.csv",
+    ],
+)
 def test_a_file_is_known_under_a_changed_name(name):
     pack = read_files(SCHEMA, {name: EXPORT.replace(",14,", ",15,").encode(), "__MACOSX/._units.csv": b"\0"}, BASE)
     assert list(map(str, differences(BASE, pack))) == ["units.csv, 1/11, attack: 14 → 15"]
@@ -195,8 +209,8 @@ def test_an_unknown_encoding_or_a_workbook_is_refused():
     assert "row 4: its encoding is not known" in faults(garbled)[0]
     assert "partly UTF-8" in faults(EXPORT.encode().replace("ø".encode(), "ø".encode("cp1252")))[0]
     assert "workbook" in faults(b"PK\x03\x04 and so on")[0]
-    assert "only CSV is read" in faults(b"PK\x03\x04", "units.xlsx")[0]
-    assert "this game's files are" in faults(EXPORT, "counters.csv")[0]
+    assert "Excel Workbook (.xlsx)" in faults(b"PK\x03\x04", "units.ods")[0]
+    assert "this game's files are" in faults("name,colour", "counters.csv")[0]
     assert "this game's files are" in faults(RAID, "scenarios/../../x.toml")[0]
 
 

@@ -18,7 +18,7 @@ from pbem.matches import jobs, referee
 from pbem.matches.models import Match, Notice
 from pbem.matches.replay import replay, setup_of
 from pbem.matches.store import Store
-from pbem.packs import library
+from pbem.packs import library, uploads
 from pbem.trust.checker import check
 from pbem.trust.exports import BadRecord, read_export
 from tests.clubs.founding import club_of, running
@@ -97,7 +97,7 @@ def _match(name, state):
 def _custom_pack(folder):
     game = find_game("fifth-corps")
     own = library.create(player("red"), game, "Boxed")
-    library.upload(own, DUEL | with_attack(17))
+    uploads.take(own, DUEL | with_attack(17))
     pack = library.pack_for(player("red"), own.pk)
     for name, content in export_files(game, pack, only_changed=True).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

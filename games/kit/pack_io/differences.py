@@ -40,7 +40,7 @@ def differences(base: Pack, pack: Pack) -> list[Difference]:
     found: list[Difference] = []
     for name in sorted(base.files.keys() | pack.files.keys()):
         before, after = base.files.get(name, []), pack.files.get(name, [])
-        if before != after or name.endswith(".toml"):
+        if before is not after and (before != after or name.endswith(".toml")):
             compare = _in_documents if name.endswith(".toml") else _in_tables
             found += compare(name, before, after, pack)
     sizes = Counter(each.file for each in found)

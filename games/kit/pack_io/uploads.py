@@ -66,7 +66,7 @@ class Upload:
             check_pack(self.game, pack)
         except BadPack as bad:
             faults = [self._as_saved(pack, fault) for fault in bad.faults]
-            raise BadPack([*self._removals(pack, over), *faults]) from None
+            raise BadPack([*faults, *self._removals(pack, over)]) from None
         doubts = [self._as_saved(pack, note) for note in _repeated_rows(self.game.shipped_pack, pack)]
         notes = [*self._removals(pack, over), *self.notes, *doubts]
         return Checked(pack, differences(self.game.shipped_pack, pack), notes)

@@ -4,6 +4,7 @@ from msgspec import Struct
 from rest_framework.exceptions import NotFound
 
 from games.kit.pack_io.differences import Difference
+from games.kit.packs import Pack
 from games.kit.sides import Side
 from pbem.api.base import Endpoint, MatchEndpoint, Page, Paging, SeatEndpoint, operation
 from pbem.matches.store import Store
@@ -35,6 +36,11 @@ class ProposedCorrection(Struct):
     differences: Page[PackDifference]
 
 
+class CorrectionQuery(Paging):
+    pack: str = ""
+    """The id of one of your packs, to preview what proposing it would change."""
+
+
 class FileSummary(Struct):
     step: int
     side: Side
@@ -57,7 +63,7 @@ class OwnPacks(Endpoint):
 class PackDifferences(MatchEndpoint):
     @operation()
     def get(self, query: Paging) -> Page[PackDifference]:
-        """Show the match's players, and whoever could join it, how its pack differs from the shipped one."""
+        """Show the match's players how its pack differs from the shipped one."""
         if not may_see_differences(self.request.user, self.match):
             raise NotFound
         return self.page(library.from_shipped(self.match), query, _difference)
@@ -65,9 +71,13 @@ class PackDifferences(MatchEndpoint):
 
 class PackCorrection(SeatEndpoint):
     @operation()
-    def get(self, query: Paging) -> ProposedCorrection:
-        """Show the correction of the pack that your opponent proposes."""
-        proposal = report_notes.open_proposal(self.seat)
+    def get(self, query: CorrectionQuery) -> ProposedCorrection:
+        """Show the correction of the pack that your opponent proposes or, with `pack`, the one that you would."""
+        if query.pack:
+            own = library.own_pack(self.player, query.pack, self.match.game)
+            proposal: Pack | None = corrections.with_changes_of(own, self.match, report_notes.packs_played(self.seat))
+        else:
+            proposal = report_notes.open_proposal(self.seat)
         found = library.compared(Store(self.match).pack, proposal) if proposal else []
         consent = corrections.consent(proposal) if proposal else None
         return ProposedCorrection(consent, self.page(found, query, _difference))

@@ -13,6 +13,11 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="ownpack",
+            name="copied_from",
+            field=models.CharField(default="", help_text="The match that it was made to correct.", max_length=32),
+        ),
+        migrations.AddField(
             model_name="scan",
             name="owner",
             field=models.ForeignKey(

@@ -6,10 +6,11 @@ from django.core.paginator import Page, Paginator
 from games.kit.pack_io.differences import Difference
 from pbem.matches.models import Match, Seat
 from pbem.packs import library, report_notes, turn_files
-from pbem.packs.presenters import may_see_differences
+from pbem.packs.presenters import may_see_differences, seats_with_proposals
 
 register = template.Library()
 register.filter(report_notes.open_proposal)
+register.filter(seats_with_proposals)
 
 _SHOWN = 15
 
@@ -19,6 +20,11 @@ def shown_differences(context: template.RequestContext, match: Match) -> "Page[D
     if not may_see_differences(context.request.user, match):
         return None
     return Paginator(library.from_shipped(match), _SHOWN).page(1)
+
+
+@register.filter
+def difference_count(match: Match) -> int:
+    return len(library.from_shipped(match))
 
 
 @register.filter

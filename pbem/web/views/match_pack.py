@@ -14,7 +14,7 @@ from pbem.matches import referee
 from pbem.matches.models import Match, Seat
 from pbem.matches.store import Store
 from pbem.matches.window import Window
-from pbem.packs import actions, library, presenters, turn_files
+from pbem.packs import actions, corrections, library, presenters, report_notes, turn_files
 from pbem.packs.models import PackInUse
 from pbem.web.access import complain, player_of
 from pbem.web.actions import act
@@ -24,7 +24,10 @@ from pbem.web.forms import Button, Query, Text, read
 
 class _CorrectionButtons(forms.Form):
     consent = Text()
+    pack = Text()
     withdraw = Button()
+    decline = Button()
+    start = Button()
 
 
 def _seat_in(request: HttpRequest, code: str) -> Seat | None:
@@ -46,9 +49,22 @@ def components(request: HttpRequest, code: str) -> HttpResponse:
     match, seat, page = get_object_or_404(Match, pk=code), _seat_in(request, code), read(Query, request.GET).page
     if not presenters.may_see_differences(request.user, match):
         raise Http404
-    found = presenters.page_of(library.from_shipped(match), page)
-    context = {"match": match, "seat": seat, "differences": found, "provenance": Store(match).pack.provenance()}
+    pack = Store(match).pack
+    context = {"match": match, "seat": seat, "provenance": pack.provenance()}
+    context["changes"] = presenters.changes(match.rules.shipped_pack, pack, page)
     context |= presenters.for_player(seat, player_of(request), page) if seat else {}
+    if seat and (key := read(Query, request.GET).pack):
+        try:
+            own = library.own_pack(player_of(request), key, match.game)
+            new = corrections.with_changes_of(own, match, report_notes.packs_played(seat))
+            corrections.check_proposal(match, new)
+            context |= {
+                "own": own,
+                "preview": presenters.changes(pack, new, page),
+                "previewed": corrections.consent(new),
+            }
+        except Refused as refusal:
+            messages.error(request, str(refusal))
     return render(request, "packs/match.html", context)
 
 
@@ -62,7 +78,11 @@ def correct(request: HttpRequest, code: str) -> HttpResponse:
     pressed = read(_CorrectionButtons, request.POST)
     if pressed.withdraw:
         return _act(request, code, actions.WithdrawConsent)
-    return _act(request, code, actions.AgreeToCorrection if pressed.consent else actions.ProposeCorrection)
+    if pressed.start:
+        return _act(request, code, actions.StartCorrection)
+    if pressed.decline:
+        return _act(request, code, actions.DeclineCorrection)
+    return _act(request, code, actions.ProposeCorrection if pressed.pack else actions.AgreeToCorrection)
 
 
 @require_POST

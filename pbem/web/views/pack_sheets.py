@@ -27,18 +27,14 @@ class _SheetForm(forms.Form):
     """The page to show once this one is saved."""
 
 
-class _Search(forms.Form):
-    find = Text(100)
-
-
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def sheet(request: HttpRequest, key: int, name: str) -> HttpResponse:
     own, posted = PACK.find(player_of(request), key), read(_SheetForm, request.POST)
-    pack, faults, search = stored_pack(own.stored_id), [], read(_Search, request.GET).find
+    pack, faults, search = stored_pack(own.stored_id), [], read(Query, request.GET).q
     if name not in pack.files:
         raise Http404
-    found = ((_CELL.fullmatch(field), request.POST.get(field, "")) for field in request.POST)
+    found = ((_CELL.fullmatch(field), Text().clean(request.POST.get(field))) for field in request.POST)
     typed = {(int(cell[1]), int(cell[2])): text for cell, text in found if cell}
     if request.method == "POST":
         try:
