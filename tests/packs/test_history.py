@@ -59,8 +59,8 @@ def test_older_files_keep_the_painting_done_since(kind):
 def test_an_older_file_and_a_later_painting_may_change_one_row():
     paint_mill(own := own_pack())
     own.refresh_from_db()
-    uploads.take(own, FILES | edited("hexes.csv", "0101,clear", "0101,woods"))
-    assert changes(own) == {MILL, "hexes.csv, 0101, terrain: clear → woods"}
+    uploads.take(own, FILES | edited("hexes.csv", "0101,clear", "0101,village"))
+    assert changes(own) == {MILL, "hexes.csv, 0101, terrain: clear → village"}
 
 
 def test_a_newer_export_can_take_a_change_back():

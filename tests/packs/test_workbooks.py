@@ -122,7 +122,7 @@ def test_sheets_may_be_hidden_renamed_copied_or_the_owners_own():
     book.copy_worksheet(book["rhein-main-raid.toml"]).title = "Mine.toml"
     book.create_sheet("Notes").append(["Ask about the name of 29/20G"])
     result = checked(FIFTH, book)
-    assert said(result)[:2] == ["counters.csv, 29/20G, attack: 8 → 9", "weapons.csv, bomb-100kt, soft: 15 → 16"]
+    assert said(result)[:2] == ["counters.csv, 29/20G, attack: 8 → 9", "weapons.csv, bomb-100kt a, soft: 15 → 16"]
     assert result.pack.files["scenarios/mine.csv"] == FIFTH.shipped_pack.files[f"{raid}.csv"]
     assert result.pack.files["scenarios/mine.toml"] == FIFTH.shipped_pack.files[f"{raid}.toml"]
     assert "mine.xlsx/Notes.csv: this is none of the game's tables, and is not read" in map(str, result.notes)

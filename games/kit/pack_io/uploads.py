@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from games.kit.contract import AnyGame
+from games.kit.pack_io.cells import fields_of
 from games.kit.pack_io.check import check_pack, is_sound
 from games.kit.pack_io.differences import Difference, differences, key_fields
 from games.kit.pack_io.faults import BadPack, PackFault, quoted
@@ -83,7 +84,12 @@ class Upload:
         table, rows = self._reader.tables.get(fault.file), pack.files.get(fault.file, [])
         if table is None or not 2 <= fault.row < len(rows) + 2:
             return fault
-        return fault._replace(row=table.number_of(rows[fault.row - 2]))
+        number = table.number_of(row := rows[fault.row - 2])
+        if number:
+            return fault._replace(row=number)
+        return fault._replace(
+            row=0, reason=f"in the row for {quoted(fields_of(type(row))[0].text(row))}, {fault.reason}"
+        )
 
 
 def _completed(pack: Pack, short: Mapping[str, ShortTable], readings: Mapping[str, Reading | None]) -> Pack:
