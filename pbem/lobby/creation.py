@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any, Literal
 
 from django.db.models import F
+from django.http import Http404
 from django.utils import timezone
 
 from games.kit.catalogue import find_game, game_names
@@ -34,6 +35,13 @@ def installed_games() -> list[AnyGame]:
         except ImportError:
             log.exception("the game %s cannot be loaded", name)
     return games
+
+
+def game_named(name: str) -> AnyGame:
+    """Return the game that a path names, or raise `Http404`."""
+    if name not in game_names():
+        raise Http404
+    return find_game(name)
 
 
 def check_allowance(player: Player, opponent: Opponent = "myself") -> None:

@@ -9,8 +9,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseNotAllowed, HttpResponseRedirect
 from django.urls import reverse
 
-from games.kit.catalogue import find_game, game_names
-from games.kit.contract import AnyGame
 from games.kit.errors import Refused
 from pbem.accounts.models import Player
 from pbem.matches import viewing as base
@@ -82,12 +80,6 @@ def complain(request: HttpRequest, refusal: Refused, tags: str = "") -> None:
     for fault in refusal.faults[:5]:
         words = str(fault)[:400]
         messages.error(request, words if "@" in words.split()[0] else words[:1].upper() + words[1:], tags)
-
-
-def game_named(name: str) -> AnyGame:
-    if name not in game_names():
-        raise Http404
-    return find_game(name)
 
 
 def player_of(request: HttpRequest) -> Player:

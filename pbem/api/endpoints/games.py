@@ -2,14 +2,12 @@
 
 from typing import Annotated, Any
 
-from django.http import Http404
 from msgspec import Meta, Struct
 
-from games.kit.catalogue import find_game, game_names
 from games.kit.contract import AnyGame
 from games.kit.sides import Side
 from pbem.api.base import Page, Paging, PublicEndpoint, operation
-from pbem.lobby.creation import installed_games
+from pbem.lobby.creation import game_named, installed_games
 from pbem.reports.order_forms import form_of
 from pbem.reports.sizes import size_of
 
@@ -49,12 +47,6 @@ class Grammar(Struct):
     orders: list[Form]
     standing: Annotated[list[Form], Meta(description="What may follow the word `standing`.")]
     conditions: Annotated[list[Form], Meta(description="What may follow `if` and `until`.")]
-
-
-def game_named(name: str) -> AnyGame:
-    if name not in game_names():
-        raise Http404
-    return find_game(name)
 
 
 def _summary(game: AnyGame) -> GameSummary:

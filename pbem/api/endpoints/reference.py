@@ -9,8 +9,8 @@ from rest_framework.exceptions import PermissionDenied
 from games.kit.charts import Chart
 from games.kit.reference import Topic
 from pbem.api.base import MatchEndpoint, Page, Paging, PublicEndpoint, operation
-from pbem.api.endpoints.games import game_named
 from pbem.learning.charts import WITHHELD, charts_of
+from pbem.lobby.creation import game_named
 
 
 class TopicQuery(Paging):

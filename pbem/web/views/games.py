@@ -8,9 +8,8 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from pbem.lobby.creation import installed_games
+from pbem.lobby.creation import game_named, installed_games
 from pbem.web import markup
-from pbem.web.access import game_named
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel carries the players' pages inside the package; a checkout has them in its docs.

@@ -13,7 +13,7 @@ from pbem.lobby import creation
 from pbem.lobby.actions import JoinMatch, StartMatch
 from pbem.matches.models import Match, Seat
 from pbem.packs import library
-from pbem.web.access import Viewing, complain, game_named, match_view, player_of
+from pbem.web.access import Viewing, complain, match_view, player_of
 from pbem.web.actions import read_action
 from pbem.web.forms import NewMatch, Query, read
 
@@ -68,7 +68,7 @@ def _start(request: HttpRequest, game: str, pack: str) -> str:
 @login_required
 @require_http_methods(["GET", "POST"])
 def new_match(request: HttpRequest, name: str) -> HttpResponse:
-    player, game, pack_id = player_of(request), game_named(name), read(Query, request.GET).pack
+    player, game, pack_id = player_of(request), creation.game_named(name), read(Query, request.GET).pack
     try:
         pack = library.pack_for(player, pack_id, name) if pack_id else game.shipped_pack
     except Refused as refusal:

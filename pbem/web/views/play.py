@@ -35,7 +35,7 @@ def terms_of(match: Match) -> dict[str, Any]:
     game, pack = match.rules, stored_pack(match.pack_id)
     return {
         "scenario": game.scenario(game.components(pack), match.scenario),
-        "size": size_of(game, match.scenario, pack),
+        "size": match.status == Match.Status.INVITING and size_of(game, match.scenario, pack),
         "options": {name: game.options.get(name, "") for name in match.options},
         "provenance": positions.provenance(pack),
     }

@@ -17,9 +17,10 @@ from games.kit.charts import Chart
 from games.kit.contract import AnyGame
 from games.kit.reference import RULE_NUMBER, Topic
 from pbem.learning.charts import WITHHELD, charts_of
+from pbem.lobby.creation import game_named
 from pbem.reports.diagrams import diagram_png, diagram_size
 from pbem.web import markup
-from pbem.web.access import View, Viewing, game_named, match_view
+from pbem.web.access import View, Viewing, match_view
 from pbem.web.forms import Query, read
 
 
