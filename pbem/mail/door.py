@@ -14,6 +14,7 @@ from games.kit.engine.dry_run import PartlyWrong
 from games.kit.errors import Fault, Refused
 from pbem.accounts.admission import is_stranger
 from pbem.mail import bounces, holds, inbox, senders, sent_text, unanswered
+from pbem.mail.blame import blame
 from pbem.mail.commands import COMMANDS, vocabulary
 from pbem.mail.commands.base import Request
 from pbem.mail.commands.playing import send_orders
@@ -22,7 +23,7 @@ from pbem.mail.reader import mime
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.reading import Reading, read_content
 from pbem.mail.reader.sorting import Entry, Sorted
-from pbem.mail.reader.vocabulary import NO_MATCH, Vocabulary, verb_of
+from pbem.mail.reader.vocabulary import ENDINGS, NO_MATCH, Vocabulary, verb_of
 from pbem.mail.tokens import without_tokens
 from pbem.mail.wire.domain_keys import NoAnswer
 from pbem.mailbox.models import Mail
@@ -43,6 +44,7 @@ _RETRY = timedelta(seconds=30)
 _MOST_ATTEMPTS, _MOST_DNS_ATTEMPTS = 3, 120
 _NO_ORDERS = 'Write them above the quoted mail, one to a line, or write "help".'
 _OUR_FAULT = "A fault on our side stopped this mail. The host has been told. Try again, perhaps in other words"
+_NOT_KEPT = "None of these lines is kept, so send all of your orders again."
 _MOST_FAULTS = 20
 _RELATED = ("player", "token__player", "token__seat__match", "token__seat__player")
 
@@ -56,6 +58,8 @@ class _Refusal(NamedTuple):
     why: Refused
     held: Remark | None = None
     """The words about what is kept, where the mail is held."""
+    dropped: Remark | None = None
+    """The words about the other lines, where it is not."""
 
 
 def read(mail_id: int) -> None:
@@ -159,21 +163,48 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
     try:
         with transaction.atomic():
             files = [turn_files.store(request.seat.match, request.seat.side, *each) for each in request.files.items()]
-            if lines.doubts and seat and (lines.understood or files):
-                doubts = _with_preview(seat, lines.doubts, commands, orders)
-                return _Refusal(doubts, holds.hold(seat, [*map(Entry, files), *lines.entries], known))
+            if lines.doubts and seat and (len(lines.entries) > 1 or files):
+                faults = _faults_in(seat, [*files, *orders])
+                blamed = blame([*map(Entry, files), *lines.entries], faults, known)
+                doubts = _with_preview(seat, blamed.faults, commands, orders)
+                return _Refusal(doubts, holds.hold(seat, blamed, known, is_mending=merged is not None))
             if lines.doubts:
                 raise Refused(lines.doubts)
             request.orders = [*files, *orders]
             _carry_out(mail, request, commands)
     except Refused as refusal:
-        if seat and merged and not request.files and (entries := holds.with_faults(merged, orders, refusal)):
-            return _Refusal(refusal, holds.hold(seat, entries, known))
+        if seat and not (request.files or lines.doubts) and (merged or not isinstance(refusal, PartlyWrong)):
+            return _refused_orders(seat, lines.entries, refusal, known, is_mending=merged is not None)
         return _Refusal(refusal)
     is_answer = merged is not None or "confirm" in commands or any(map(known.is_game_order, orders))
     if seat and is_answer and not any(verb_of(line) == "preview" for line in commands):
         holds.release(seat)
     return None
+
+
+def _faults_in(seat: Seat, orders: list[str]) -> list[Fault]:
+    """Check the understood lines of a mail that is held. With `accept` among them their numbers would not match."""
+    if not orders or "accept" in map(verb_of, orders):
+        return []
+    try:
+        Window.of(seat).preview("\n".join(orders))
+    except Refused as refusal:
+        return refusal.faults
+    return []
+
+
+def _refused_orders(seat: Seat, entries: list[Entry], why: Refused, known: Vocabulary, *, is_mending: bool) -> _Refusal:
+    """Hold a person's refused orders for mending. A script in the orders' own syntax is sent again whole."""
+    orders = [entry.text for entry in entries if verb_of(entry.text) not in known.commands]
+    if "accept" in map(verb_of, orders) or not all(0 < fault.line <= len(orders) for fault in why.faults):
+        return _Refusal(why)
+    blamed = blame(entries, why.faults, known)
+    why = PartlyWrong(blamed.faults, why.rest) if isinstance(why, PartlyWrong) else Refused(blamed.faults)
+    has_more = sum(order not in ENDINGS for order in orders) > 1
+    if is_mending or (has_more and any(entry.typed for entry in entries)):
+        return _Refusal(why, holds.hold(seat, blamed, known, is_mending=is_mending))
+    sections = [holds.waiting_section(blamed)] if blamed.waiting else []
+    return _Refusal(why, dropped=Remark([_NOT_KEPT] if has_more else [], sections))
 
 
 def _with_preview(seat: Seat, doubts: list[Fault], commands: list[str], orders: list[str]) -> Refused:
@@ -184,9 +215,9 @@ def _with_preview(seat: Seat, doubts: list[Fault], commands: list[str], orders: 
     try:
         return PartlyWrong(doubts, Window.of(seat).preview(text))
     except PartlyWrong as refusal:
-        return PartlyWrong([*doubts, *refusal.faults], refusal.rest)
+        return PartlyWrong(dict.fromkeys([*doubts, *refusal.faults]), refusal.rest)
     except Refused as refusal:
-        return Refused([*doubts, *refusal.faults])
+        return Refused(dict.fromkeys([*doubts, *refusal.faults]))
 
 
 def _nothing_to_do(mail: Mail, reading: Reading) -> list[Fault]:
@@ -235,7 +266,7 @@ def _refuse(mail: Mail, message_id: str, refusal: _Refusal, skipped: list[str]) 
     if in_a_row >= MOST_REFUSALS_IN_A_ROW or _answered(mail) >= MOST_ANSWERS:
         unanswered.over_the_limit(mail.player)
         return
-    remark = refusal.held or Remark()
+    remark = refusal.held or refusal.dropped or Remark()
     remark.sections.insert(0, Section("Why", [remarks.quoted(fault) for fault in refusal.why.faults[:_MOST_FAULTS]]))
     if isinstance(refusal.why, PartlyWrong):
         remark.sections[1:1] = remarks.previewed(refusal.why.rest).sections

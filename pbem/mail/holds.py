@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from games.kit.errors import Refused
+from games.kit.errors import Fault
+from pbem.mail.blame import Blamed
 from pbem.mail.reader import mime
 from pbem.mail.reader.mending import mended
 from pbem.mail.reader.reading import all_text
@@ -13,6 +14,7 @@ from pbem.matches import referee
 from pbem.matches.models import Match, Seat
 from pbem.matches.store import Store
 from pbem.matches.window import Window
+from pbem.reports.remarks import quoted
 from pbem.reports.report import Remark, Section
 
 _IS_HELD = "Your mail is held, because of the lines quoted below."
@@ -32,25 +34,38 @@ class Hold(Struct):
     """The key of the mail that told the player."""
     shown: str = ""
     """The draft as a mail last showed it. A mailed `confirm` sends no other."""
+    refused: list[str] = []
+    """The lines in doubt that were read but broke a rule. Unless they are mended, they are tried again."""
+    waiting: list[str] = []
+    """The understood lines that fail only as long as a line above them does."""
 
 
 def can_hold(seat: Seat, question: int) -> bool:
     return seat.match.status == Match.Status.RUNNING and question == seat.match.steps
 
 
-def hold(seat: Seat, entries: list[Entry], vocabulary: Vocabulary) -> Remark:
+def hold(seat: Seat, blamed: Blamed, vocabulary: Vocabulary, *, is_mending: bool) -> Remark:
     """Keep the lines, and give the words for the player. The doubts themselves are left to the refusal."""
+    entries, shown = blamed.entries, _read(seat).shown
     understood = [entry.text for entry in entries if not entry.doubt]
     commands = [line for line in understood if verb_of(line) in vocabulary.commands]
     orders = [line for line in understood if line not in commands]
     replaced = referee.save_draft(seat, "\n".join(orders)) if orders else ""
-    _write(seat, Hold(seat.tenure, seat.match.steps, entries, shown=_read(seat).shown))
+    replaced = "" if is_mending and replaced == shown else replaced
+    waiting = [fault.text.lower() for fault in blamed.waiting]
+    _write(seat, Hold(seat.tenure, seat.match.steps, entries, shown=shown, refused=blamed.refused, waiting=waiting))
     sections = [
+        waiting_section(blamed),
         Section("Understood, and kept as your draft", orders, "saved"),
         Section("Understood, and waiting with it", commands, "held"),
         Section('It replaces this draft, which "draft restore" brings back', replaced.splitlines(), "was"),
     ]
     return Remark(paragraphs=[_IS_HELD, _HOW], sections=[each for each in sections if each.lines])
+
+
+def waiting_section(blamed: Blamed) -> Section:
+    title = "These depend on the lines above, and may be right once those are mended"
+    return Section(title, [quoted(Fault(0, each.text, each.reason, each.rule)) for each in blamed.waiting])
 
 
 def note_told(seat: Seat, notice_key: str) -> None:
@@ -89,22 +104,14 @@ def with_held_lines(seat: Seat, reply: list[Entry], raw: bytes, vocabulary: Voca
     if not kept.entries or (has_draft and not Window.of(seat).saved_draft()):
         return None  # the draft has been sent or cleared since
     confirms, others = Entry("confirm") in reply, [entry for entry in reply if entry.text != "confirm"]
-    merged = mended(kept.entries, others, vocabulary, answers_hold=_answers(kept, raw))
+    merged = mended(kept.entries, others, vocabulary, answers_hold=_answers(kept, raw), waiting=kept.waiting)
     if not confirms:
-        return merged
+        return merged and [Entry(each.text, typed=each.typed) if each.text in kept.refused else each for each in merged]
     if merged is not None:
         held_doubts = [entry for entry in kept.entries if entry.doubt]
         return [entry for entry in merged if entry not in held_doubts]
     waiting = [entry for entry in commands if verb_of(entry.text) not in ("preview", "draft", "confirm")]
     return [*waiting, *(reply if has_draft or not waiting else others)]
-
-
-def with_faults(entries: list[Entry], orders: list[str], refusal: Refused) -> list[Entry] | None:
-    """Put the lines that the referee refused in doubt, so that they too can be mended alone."""
-    if any(verb_of(line) == "accept" for line in orders) or not all(0 < f.line <= len(orders) for f in refusal.faults):
-        return None
-    faults = {orders[fault.line - 1]: fault for fault in refusal.faults}
-    return [Entry(entry.text, faults.get(entry.text)) for entry in entries]
 
 
 def _answers(kept: Hold, raw: bytes) -> bool:

@@ -61,3 +61,39 @@ def test_orders_inside_a_rewrapped_quote_without_marks_are_never_lost(match, mov
 
 def test_skipped_lines_are_named_at_the_top_of_the_report(moving):
     assert 'Skipped as talk: "Hola"' in text_of(answer(moving, "Hola\n\nmove R1 to 0303"))[:250]
+
+
+def why(message):
+    section = "\n".join(text_of(message).splitlines()).partition("== Why ==\n")[2].partition("\n\n")[0]
+    return [line.partition('": ')[0].strip('"') for line in section.splitlines()]
+
+
+@pytest.mark.parametrize("below_quote", [False, True])
+def test_a_mended_line_that_repeats_the_start_of_the_held_one_is_the_players(moving, below_quote):
+    line = "R1 moves quickly and carefully to 0303"
+    held = answer(moving, f"{line} malgré la pluie\ndone")
+    text = f"-----Original Message-----\n{text_of(held)}\n{line}" if below_quote else line
+    (again,) = [each for each in post(addressed(mail(text), held)) if each["To"] == RED]
+    assert "There are no orders" not in text_of(again)
+    assert "malgré" not in text_of(again)
+
+
+def test_a_hold_names_the_lines_that_break_a_rule_too(moving):
+    held = answer(moving, f"move R2 to 0805\n{LOOSE}\ndone")
+    assert why(held) == ["move R2 to 0805", LOOSE]
+    assert "[saved] move r2" not in text_of(held).lower()
+
+
+def test_a_line_is_not_blamed_for_an_earlier_one_about_the_same_unit(moving):
+    held = answer(moving, f"{LOOSE}\nmove R1 to 0805\ndone")
+    assert why(held) == [LOOSE]
+    assert "[saved] move r1 to 0805" in text_of(held)
+
+
+def test_a_refused_mail_in_a_persons_words_is_held_so_that_its_other_lines_are_not_lost(moving):
+    held = answer(moving, "R1 moves to 0805.\nstanding defence stand\ndone")
+    assert recorded(post(reply(held, "R1 moves to 0303."))) == ["move R1 to 0303", "standing defence stand", "done"]
+
+
+def test_a_refused_script_says_that_nothing_is_kept(moving):
+    assert "send all of your orders again" in text_of(answer(moving, "move R1 to 0805\nstanding defence stand"))

@@ -27,6 +27,8 @@ _PASSAGE, _SHORT_PASSAGE, _CONTEXT = 24, 12, 60
 _LEAST_SHARE, _LONG_QUOTE = 0.6, 150
 _NARROWEST_QUOTE = 56
 _LONGEST_DRAFT = 200
+_LONGEST_ECHO = 200
+"""A refusal quotes no more of a line than this."""
 
 
 def new_text(lines: list[Line], vocabulary: Vocabulary, sent: SentText) -> list[Line]:
@@ -77,12 +79,24 @@ class _Reply:
             elif self._may_be_drafted(at) and not self._looks_quoted(at):
                 is_ours, context = self._runs_past_draft(prints[position : position + _LONGEST_DRAFT]), ""
             elif is_ours := self._begins_passage(at, text, (text + onward)[: max(len(text), _PASSAGE)], below_order):
-                context = ""
+                is_ours = bool(self.depths[at]) or self._runs_to_line_end(prints[position : position + _LONGEST_DRAFT])
+                context = "" if is_ours else context
             if is_ours:
                 ours.add(at)
                 context = (context + text)[-_CONTEXT:]
             below_order = not is_ours and (below_order or self.vocabulary.begins_order(tidy.as_order(self.texts[at])))
         return ours
+
+    def _runs_to_line_end(self, prints: list[tuple[int, str]]) -> bool:
+        """Tell a quote from a mended line, which may repeat part of the line that our refusal quoted."""
+        passage = ""
+        for _, text in prints:
+            passage += text
+            if passage not in self.sent:
+                return False
+            if len(passage) > _LONGEST_ECHO or self.sent.ends_line(passage):
+                return True
+        return False
 
     def _runs_past_draft(self, prints: list[tuple[int, str]]) -> bool:
         """Tell a quote that begins in the draft from numbered lines that the player has pasted as orders."""

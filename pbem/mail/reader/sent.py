@@ -36,9 +36,15 @@ class SentText:
         return line in self._lines
 
     def begins_line(self, passage: str) -> bool:
+        return self._meets_line_break(passage, 0)
+
+    def ends_line(self, passage: str) -> bool:
+        return self._meets_line_break(passage, len(passage))
+
+    def _meets_line_break(self, passage: str, offset: int) -> bool:
         at = -1
         for _ in range(_MOST_PLACES):
             at = self._text.find(passage, at + 1)
-            if at < 0 or at in self._starts:
-                break
-        return at in self._starts
+            if at < 0 or at + offset in self._starts:
+                return at >= 0
+        return False

@@ -1,0 +1,47 @@
+"""Sorts the faults of a mail's lines into each line's own and those that follow from an earlier line's."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from games.kit.errors import Fault
+from games.kit.fields import HEX_PATTERN
+from pbem.mail.reader.mending import names_in
+from pbem.mail.reader.sorting import Entry, Sorted
+from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, verb_of
+
+
+class Blamed(NamedTuple):
+    entries: list[Entry]
+    """The mail's lines, with those that are themselves wrong in doubt."""
+    refused: list[str]
+    """The lines among those in doubt that were read, but break a rule."""
+    waiting: list[Fault]
+    """What stops other lines as things stand, and may end once the lines above them are mended."""
+
+    @property
+    def faults(self) -> list[Fault]:
+        return Sorted(self.entries).doubts
+
+
+def blame(entries: list[Entry], faults: Iterable[Fault], vocabulary: Vocabulary) -> Blamed:
+    """Put the referee's faults to the lines. They are numbered by the understood orders, and 0 is passed over."""
+    orders = [at for at, each in enumerate(entries) if not each.doubt and verb_of(each.text) not in vocabulary.commands]
+    found = {orders[fault.line - 1]: fault for fault in faults if 0 < fault.line <= len(orders)}
+    blamed, unsettled = Blamed([], [], []), set[str]()
+    for at, entry in enumerate(entries):
+        fault, units = found.get(at), _units_in(entry.text, vocabulary)
+        if fault and (
+            unsettled & (units | _units_in(fault.reason, vocabulary)) or (entry.text in ENDINGS and blamed.faults)
+        ):
+            blamed.waiting.append(fault)
+        elif fault:
+            blamed.refused.append(entry.text)
+        is_wrong = fault and fault not in blamed.waiting
+        blamed.entries.append(Entry(entry.text, fault, entry.typed) if is_wrong else entry)
+        if fault or entry.doubt:
+            unsettled |= units
+    return blamed
+
+
+def _units_in(text: str, vocabulary: Vocabulary) -> set[str]:
+    return {name for name in names_in(text, vocabulary) if not (HEX_PATTERN.fullmatch(name) or name.isdigit())}
