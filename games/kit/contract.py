@@ -44,6 +44,14 @@ class Scenario(NamedTuple):
     """The sides' names, where they differ from the game's."""
 
 
+class Balance(msgspec.Struct):
+    """Counts how a scenario's games ended, with the same built-in player on both sides and no optional rule."""
+
+    player: str
+    games: int
+    wins: dict[Side, int]
+
+
 class Game(ABC, Generic[P, S]):
     """Holds one game's rules. `P` is its components, built once from a pack, and `S` its state.
 
@@ -70,6 +78,9 @@ class Game(ABC, Generic[P, S]):
     """What the game is about, in a sentence or two."""
     counter_key: ClassVar[Mapping[str, str]] = {}
     """Explains each figure, badge and look of a counter, such as {"8-12": "Attack and defence strengths."}."""
+    search_work: ClassVar[int] = 1000
+    """What the general may spend on a phase, in segments played and answers of the staff. Aim for about 3 s in
+    the first scenario. A scenario with more turns gets twice as much."""
     state_type: type[S]
 
     def __init__(self) -> None:
@@ -167,6 +178,11 @@ class Game(ABC, Generic[P, S]):
 
     # What follows is the same for every game.
 
+    @property
+    def has_general(self) -> bool:
+        """Tell whether the game has plans for the general. If not, the staff plays in its place."""
+        return type(self).plans is not Game.plans
+
     @cached_property
     def shipped_pack(self) -> Pack:
         return read_folder(self.pack_schema, self.pack_folder)
@@ -176,6 +192,12 @@ class Game(ABC, Generic[P, S]):
         """Return, by scenario, how many mails both players send in all, as `tools/measure_mails.py` measured."""
         measured = self.pack_folder.with_name("mails.toml")
         return tomllib.loads(measured.read_text()) if measured.exists() else {}
+
+    @cached_property
+    def balance(self) -> Mapping[str, Balance]:
+        """Return, by scenario, how self-play ended, as `tools/measure_balance.py` measured."""
+        measured = self.pack_folder.with_name("balance.toml")
+        return msgspec.toml.decode(measured.read_bytes(), type=dict[str, Balance]) if measured.exists() else {}
 
     @cached_property
     def reference(self) -> Reference:

@@ -20,12 +20,15 @@ from games.kit.events import Event
 from games.kit.lessons import Lesson
 from games.kit.questions import options_of
 from games.kit.reference import RULE_NUMBER
+from games.kit.search.general import General
 from games.kit.sides import ALL, Audience, Side, other
 from games.kit.state import GameState
 from games.kit.syntax import Phrase, grammar
 
 S = TypeVar("S", bound=GameState[Any])
 E = TypeVar("E", bound=Event)
+
+_FOG_BUDGET = 40
 
 
 def blank_board(
@@ -152,7 +155,7 @@ def fields_in(words: Iterable[str]) -> dict[str, Any]:
 
 
 def all_that_is_shown(table: Table, side: Side, probes: Sequence[str] = ()) -> list[object]:
-    """Return a side's view, briefing, overlays, options, staff draft, and the previews or errors of some scripts.
+    """Return a side's view, briefing, overlays, options, built-in players' orders, and some scripts' previews.
 
     Reports and pictures are made from the briefing and the side's events alone. For a fog test, compare this for two
     tables that differ only in what the side cannot know.
@@ -165,6 +168,7 @@ def all_that_is_shown(table: Table, side: Side, probes: Sequence[str] = ()) -> l
         actors = list(question.actors(view))
         shown += [actors, *(options_of(question, view, actor) for actor in [None, *actors[:8]])]
         scripts += ["\n".join(explained_draft(table, side)), *(random_player(table, side, chance) for _ in range(3))]
+        shown.append(General("fog").orders(table, side, budget=_FOG_BUDGET))
     for script in scripts:
         try:
             shown += [script, preview(table, side, script).foreseen]

@@ -23,6 +23,7 @@ class SeatSummary(Struct):
     sealed: Annotated[bool, Meta(description="It has answered the open question.")]
     offers_draw: bool
     runs_out: Annotated[datetime | None, Meta(description="Its time-out, after grace and automatic vacation.")]
+    general: Annotated[bool, Meta(description="The staff's seat is played by the general.")]
 
 
 class Result(Struct):
@@ -75,6 +76,7 @@ def _seat(seat: Seat) -> SeatSummary:
         seat.sealed,
         seat.offers_draw,
         clock.runs_out if clock else None,
+        seat.general,
     )
 
 

@@ -211,7 +211,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(login, "url")
     add(matches)
     starting = add(new, "game", "scenario")
-    starting.add_argument("--against", required=True, help="an address, staff, myself or anyone")
+    starting.add_argument("--against", required=True, help="an address, staff, general, myself or anyone")
     starting.add_argument("--side", choices=["a", "b"], help="by default it is drawn by lot")
     starting.add_argument("--option", action="append", default=[], help="an optional rule")
     for joining in (starting, add(join, "match")):

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from games.kit.catalogue import find_game
 from pbem.actions.reading import LOWER_CASE
 from pbem.clocks.terms import USUAL, TimeControl, span
-from pbem.reports.report import length_note
+from pbem.reports.report import balance_note, length_note
 
 Name = Annotated[str, Meta(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f]*$")]
 Key = Annotated[Name, LOWER_CASE]
@@ -70,6 +70,7 @@ class EventTerms(Struct, kw_only=True, forbid_unknown_fields=True):
         yield f"A match that is declined, or not joined within {span(self.answer_days * 24)}, is forfeited."
         if length := length_note(find_game(self.game), self.scenario):
             yield length.replace(" it takes ", " a match takes ")
+        yield from filter(None, [balance_note(find_game(self.game), self.scenario)])
         yield str(self.clock)
         if self.clock.kind != "none":
             yield f"A side that stays out of time for {span(self.answer_days * 24)} loses, even without a claim."

@@ -22,7 +22,7 @@ from pbem.packs import library, scans
 
 Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 Name = Annotated[str, Meta(max_length=100), LOWER_CASE]
-_OPPONENTS: dict[str, creation.Opponent] = {"staff": "staff", "myself": "myself", "anyone": None}
+_OPPONENTS: dict[str, creation.Opponent] = {"staff": "staff", "general": "general", "myself": "myself", "anyone": None}
 _NO_CLOCK = TimeControl()
 
 
@@ -48,7 +48,9 @@ class _Joining(PlayerAction, kw_only=True):
 class StartMatch(_Joining, tag="start-match"):
     """Start a match, which you join at once. Against the site's host, you join after they have."""
 
-    opponent: Annotated[str, Meta(description="An address to invite, `staff`, `myself`, or `anyone` for a challenge.")]
+    opponent: Annotated[
+        str, Meta(description="An address to invite, `staff` (easy), `general` (hard), `myself`, or `anyone`.")
+    ]
     game: Name
     scenario: Name
     side: Literal["a", "b", "either"] = "either"
@@ -127,7 +129,7 @@ class Rematch(_Joining, tag="rematch"):
     def do_through(self, door: Door, seat: Seat, player: Player) -> Outcome:
         old, facing = seat.match, seat.opposite()
         terms = {name: getattr(old, name) for name in ("options", "clock", "offers_drafts", "open_to_spectators")}
-        opponent: creation.Opponent = "staff" if facing.staff else facing.player
+        opponent: creation.Opponent = facing.built_in or facing.player
         pack = stored_pack(old.pack_id)
         match = creation.create(player, opponent, old.game, old.scenario, other(seat.side), pack=pack, **terms)
         scans.carry_over(old, match)

@@ -18,12 +18,12 @@ from pbem.accounts import admission
 from pbem.accounts.aliases import with_aliases
 from pbem.accounts.models import Player
 from pbem.matches import referee
-from pbem.matches.models import Match, Seat
+from pbem.matches.models import BuiltIn, Match, Seat
 
 log = logging.getLogger(__name__)
 
 MOST_MATCHES_A_DAY, MOST_INVITATIONS_A_DAY, MOST_UNANSWERED = 50, 10, 3
-Opponent = Player | Literal["staff", "myself"] | None
+Opponent = Player | BuiltIn | Literal["myself"] | None
 
 
 def installed_games() -> list[AnyGame]:

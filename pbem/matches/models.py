@@ -1,6 +1,7 @@
 """Stores matches. Every `BinaryField` but a pack's is encrypted, and only the referee changes a match."""
 
 import secrets
+from typing import Literal
 
 from django.db import models
 from django.db.models import Q
@@ -16,6 +17,10 @@ from pbem.trust.hashing import digest
 def new_code() -> str:
     """Make a match's code for links and subjects: 50 random bits, with no letter that looks like a digit."""
     return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz123456789") for _ in range(10))
+
+
+BuiltIn = Literal["staff", "general"]
+"""Names the players that the referee plays itself."""
 
 
 class WrappedKey(models.Model):
@@ -108,6 +113,7 @@ class Seat(models.Model):
     side_name = models.CharField(max_length=60)
     player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="seats")
     staff = models.BooleanField(default=False)
+    general = models.BooleanField(default=False, help_text="The staff's seat is played by the general.")
     tenure = models.PositiveIntegerField(default=1, help_text="Raised by a substitution, which voids older tokens.")
     joined = models.BooleanField(default=False)
     awaited = models.BooleanField(default=False, help_text="The open question is put to this side.")
@@ -128,7 +134,11 @@ class Seat(models.Model):
 
     @property
     def holder(self) -> str:
-        return self.player.name if self.player else "the staff" if self.staff else "nobody yet"
+        return self.player.name if self.player else f"the {self.built_in}" if self.built_in else "nobody yet"
+
+    @property
+    def built_in(self) -> BuiltIn | None:
+        return ("general" if self.general else "staff") if self.staff else None
 
     @property
     def your_move(self) -> bool:

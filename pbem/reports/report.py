@@ -12,6 +12,7 @@ from games.kit.contract import AnyGame, Scenario
 from games.kit.engine.briefing import Asked, Briefing
 from games.kit.events import Event
 from games.kit.scene import Piece, Scene
+from games.kit.words import counted
 from pbem.reports.sizes import Size
 
 if TYPE_CHECKING:
@@ -23,6 +24,14 @@ MARKER = "--- Write your orders above this line ---"
 def length_note(game: AnyGame, scenario: str) -> str:
     mails = game.usual_mails.get(scenario)
     return f"Measured in self-play, it takes about {math.ceil(mails / 2)} mails from each player." if mails else ""
+
+
+def balance_note(game: AnyGame, scenario: str) -> str:
+    if not (balance := game.balance.get(scenario)):
+        return ""
+    names = game.scenario(game.components(), scenario).sides or game.sides
+    wins = " and ".join(f"{names[side]} won {count}" for side, count in balance.wins.items())
+    return f"In {counted(balance.games, 'game')} of the {balance.player} against itself, {wins}."
 
 
 class Section(Struct, omit_defaults=True):
@@ -132,6 +141,7 @@ class Report:
             *filter(
                 None, [self.game.summary, scenario.summary, f"{size} {length_note(self.game, scenario.name)}".strip()]
             ),
+            *filter(None, [balance_note(self.game, scenario.name)]),
             *(f"Option {name}: {self.game.options[name]}" for name in options),
             *(['You need no rulebook: reply "help rules" for the rules and charts.'] if self.game.reference else []),
             "The host can read orders and foresee dice, so a match that matters needs a host who is not playing in it.",

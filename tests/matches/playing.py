@@ -7,7 +7,7 @@ from pbem.matches.window import Window
 
 
 def player(name):
-    return referee.STAFF if name == "staff" else Player.objects.for_address(f"{name}@example.org")
+    return name if name in ("staff", "general") else Player.objects.for_address(f"{name}@example.org")
 
 
 def invited(game="ambush", scenario="village", names=("red", "blue"), options=(), **fields):

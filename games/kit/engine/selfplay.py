@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from games.kit.engine.players import PLAYERS
+from games.kit.engine.players import PLAYERS, Player
 from games.kit.engine.runner import Step, Table
 from games.kit.errors import DeadEnd
 from games.kit.events import Skipped
 from games.kit.questions import Interrupt
+from games.kit.search.general import General
 from games.kit.sides import SIDES, Audience, Side
 
+PLAYER_NAMES = (*PLAYERS, "general")
 _MOST_IDLE_STEPS = 3
 _MOST_STEPS = 60_000
 
@@ -58,6 +60,9 @@ def play(
     """Play to the end. `at_question` may look at each waiting position, or swap the table for a resumed one."""
     dealer, chance, tally = dealer or Dealer(seed), random.Random(f"players {seed}"), Tally(table)
     seated = dict(zip(SIDES, players, strict=True))
+    playing: dict[Side, Player] = {
+        side: General(f"general {seed} {side}") if name == "general" else PLAYERS[name] for side, name in seated.items()
+    }
     last: Side | None = None
     idle, sent = 0, ""
     for number in range(_MOST_STEPS):
@@ -79,6 +84,6 @@ def play(
             tally.handoffs += last not in (side, None)
             tally.interrupts_asked += isinstance(table.awaited[side], Interrupt)
             tally.submissions += 1
-            last, sent = side, PLAYERS[seated[side]](table, side, chance)
+            last, sent = side, playing[side](table, side, chance)
             dealer.order(table, side, sent)
     raise DeadEnd(f"the match was not over after {_MOST_STEPS:,} steps")

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from games.kit.contract import AnyGame
+from games.kit.contract import AnyGame, Balance
 from games.kit.sides import Side
 from pbem.api.base import Page, Paging, PublicEndpoint, operation
 from pbem.lobby.creation import game_named, installed_games
@@ -21,6 +21,7 @@ class ScenarioSummary(Struct):
     usual_mails: Annotated[int | None, Meta(description="From both players together, as measured in self-play.")]
     units: Annotated[int, Meta(description="Both sides' counters, with those that arrive later.")]
     hexes: int
+    balance: Annotated[Balance | None, Meta(description="Each side's wins in self-play, with the shipped pack.")]
 
 
 class GameSummary(Struct):
@@ -60,6 +61,7 @@ def _summary(game: AnyGame) -> GameSummary:
             game.usual_mails.get(each.name),
             size.units,
             size.hexes,
+            game.balance.get(each.name),
         )
         for each in game.scenarios(game.components())
         for size in [size_of(game, each.name, game.shipped_pack)]

@@ -34,13 +34,13 @@ def send_orders(request: Request) -> None:
 
 @command(
     "invite",
-    r"\S+@\S+(?: .*)?",
+    r"\S+@\S+(?: .*)?|(?:staff|general) \S+ \S+(?: \S+=.*)?",
     usage="invite ADDRESS GAME SCENARIO [clock_hours=72 ...]",
     needs="player",
     own_words=True,
 )
 def invite(request: Request) -> None:
-    """Start a match outside any event. You may add side=, options=, phrase= and the terms of a clock."""
+    """Start a match with an address, "staff" or "general". You may add side=, options=, phrase= and a clock's terms."""
     run_action(request, InviteToMatch, request.player, request.words)
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Final, Literal
+from typing import Any, Final
 
 from django.conf import settings
 from django.db import transaction
@@ -18,7 +18,7 @@ from pbem.matches import outbox, playing_host, signals
 from pbem.matches.chat import storable
 from pbem.matches.hooks import hooks
 from pbem.matches.keys import new_vault
-from pbem.matches.models import Match, Notice, Seat
+from pbem.matches.models import BuiltIn, Match, Notice, Seat
 from pbem.matches.recording import Setup
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.store import Store, store_pack
@@ -34,7 +34,7 @@ _HOST_FIRST = "You host this site, so you must join before your opponent"
 def create_match(
     game_name: str,
     scenario: str,
-    players: Sequence[Player | Literal["staff"] | None],
+    players: Sequence[Player | BuiltIn | None],
     options: Iterable[str] = (),
     *,
     pack: Pack | None = None,
@@ -67,7 +67,8 @@ def create_match(
         for side, player in zip(SIDES, players, strict=True):
             held_by = player if isinstance(player, Player) else None
             name = game.side_names(table.state)[side]
-            Seat.objects.create(match=match, side=side, side_name=name, player=held_by, staff=player == STAFF)
+            built_in = {"staff": isinstance(player, str), "general": player == "general" and game.has_general}
+            Seat.objects.create(match=match, side=side, side_name=name, player=held_by, **built_in)
         session = MatchTransaction(match)
         session.store.vault, session.table, session.recorder = new_vault(match.record), table, recorder
         session.store.put("secrets", recorder.secrets)

@@ -7,7 +7,7 @@ from games.kit.errors import Refused
 from games.kit.sides import other
 from pbem.matches import outbox
 from pbem.matches.models import Match, Notice, Seat
-from pbem.matches.referee.creation import STAFF, create_match
+from pbem.matches.referee.creation import create_match
 from pbem.matches.referee.rulings import resume
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.reports.report import Remark
@@ -99,7 +99,7 @@ def _require_spoiled(match: Match) -> None:
 
 def _continue(session: MatchTransaction, position: Table) -> Match:
     old = session.match
-    players: list[Any] = [seat.player or STAFF for seat in session.seats.values()]
+    players: list[Any] = [seat.player or seat.built_in for seat in session.seats.values()]
     terms = {"clock": old.clock, "offers_drafts": old.offers_drafts, "open_to_spectators": old.open_to_spectators}
     new = create_match(
         old.game, old.scenario, players, pack=session.store.pack, position=position, continues=old, **terms

@@ -1,6 +1,7 @@
 """Runs the rules once every awaited side is in, and plays the staff's sides."""
 
 import logging
+import secrets
 from datetime import timedelta
 
 from django.db import Error as DatabaseError
@@ -9,6 +10,9 @@ from django.utils import timezone
 from games.kit.engine.players import may_pass
 from games.kit.engine.staff_drafts import staff_draft
 from games.kit.errors import DeadEnd
+from games.kit.search.choosing import Unfinished
+from games.kit.search.general import General
+from games.kit.sides import Side
 from pbem.logs import without_message
 from pbem.matches import jobs, outbox, rollers, signals
 from pbem.matches.hooks import hooks
@@ -24,6 +28,8 @@ AT_THE_SCREEN = timedelta(minutes=10)
 """A player who has just acted on the web or through the API is mailed only if they have not moved again by then."""
 _BATCH = 200
 _MOST_IDLE_STEPS = 100
+_SEARCH_SHARE = 0.1
+"""After this much of its budget the general stores its search, and goes behind the work of other matches."""
 
 
 def due_matches() -> list[str]:
@@ -68,11 +74,13 @@ def _advance(match_id: str) -> int | None:
     away has shown its dice to nobody, and rolls the same again: they depend on the step's number and the sides' links.
     """
     while (match := Match.objects.get(pk=match_id)).due_since:
-        played = MatchTransaction(match)
+        played, generals = MatchTransaction(match), dict[Side, General]()
         try:
-            answers = _play(played)
+            answers = _play(played, generals)
             with match_transaction(match_id) as session:
                 if _is_unmoved(session.match, match):
+                    for side, general in generals.items():
+                        session.store.put(f"general {side}", general)
                     _store(session, played)
                     return answers if session.match.due_since else None
         except (DatabaseError, OSError):
@@ -90,13 +98,23 @@ def _is_unmoved(now: Match, before: Match) -> bool:
     return (now.receipt, now.status, now.due_since) == (before.receipt, before.status, before.due_since)
 
 
-def _play(session: MatchTransaction) -> int:
-    """Draft the staff's orders, run the rules and make the scenes, all in memory."""
+def _play(session: MatchTransaction, generals: dict[Side, General]) -> int:
+    """Draft the staff's orders, run the rules and make the scenes, all in memory.
+
+    `generals` collects those that have thought, and so must be stored. A part of a search counts as an answer.
+    """
     table, recorder = session.table, session.recorder
     for side, seat in session.seats.items():
         if seat.staff and seat.your_move and not table.ready:
-            passes = hooks().staff_idles(session.match) and may_pass(table, side)
-            text = "pass" if passes else "\n".join(staff_draft(table, side, up_to_dice=True))
+            if seat.general:
+                generals[side] = session.store.get(f"general {side}", General) or General(secrets.token_hex(16))
+                try:
+                    text = generals[side].orders(table, side, share=_SEARCH_SHARE)
+                except Unfinished:
+                    return 1
+            else:
+                passes = hooks().staff_idles(session.match) and may_pass(table, side)
+                text = "pass" if passes else "\n".join(staff_draft(table, side, up_to_dice=True))
             recorder.act(STAFF_ACT, side, text)
             table.submit(side, text)
     if not table.ready or recorder.exhausted:

@@ -120,7 +120,7 @@ def substitute(held: Seat, player: Player) -> Seat:
         words = f"{player.name} takes over {seat.side_name} from {seat.holder}."
         if seat.player:
             outbox.post(seat.player, Remark(subject=f"{session.match.title} [{seat.match_id}]", paragraphs=[words]))
-        seat.player, seat.staff, seat.tenure = player, False, seat.tenure + 1
+        seat.player, seat.staff, seat.general, seat.tenure = player, False, False, seat.tenure + 1
         seat.door, seat.acted, seat.reported_from, seat.reported_to = "", None, 0, 0
         seat.save()
         session.store.forget(*(f"{name} {seat.side}" for name in ("draft", "notes", "remark")))

@@ -35,6 +35,7 @@ def with_code(text: str) -> SafeString:
 
 
 register.filter("length_note", report.length_note)
+register.filter("balance_note", report.balance_note)
 register.filter("invitation_progress", invitations.progress)
 register.filter("waits_for_host", playing_host.waits_for_host)
 register.filter("host_warning", playing_host.warning_about)

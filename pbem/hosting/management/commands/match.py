@@ -1,5 +1,5 @@
 import json
-from typing import Any
+from typing import Any, get_args
 
 from django.core.management import CommandParser
 from django.db import transaction
@@ -9,7 +9,7 @@ from pbem.accounts.models import Player
 from pbem.clocks.terms import USUAL, TimeControl
 from pbem.commands import PbemCommand
 from pbem.matches import referee
-from pbem.matches.models import Match
+from pbem.matches.models import BuiltIn, Match
 
 
 class Command(PbemCommand):
@@ -20,7 +20,7 @@ class Command(PbemCommand):
         new = actions.add_parser("new", help="invite two addresses; the first takes side a")
         new.add_argument("game")
         new.add_argument("scenario")
-        new.add_argument("--players", nargs=2, required=True, metavar=("A", "B"), help="an address, or staff")
+        new.add_argument("--players", nargs=2, required=True, metavar=("A", "B"), help="an address, staff or general")
         new.add_argument("--option", action="append", default=[], metavar="NAME")
         new.add_argument("--clock", nargs="+", default=[], metavar="TERM=VALUE", help="such as hours=72 time_out=staff")
         new.add_argument("--json", action="store_true")
@@ -43,7 +43,7 @@ class Command(PbemCommand):
     @transaction.atomic
     def _new(self, options: dict[str, Any]) -> Match:
         players: list[Any] = [
-            referee.STAFF if each == referee.STAFF else Player.objects.for_address(each) for each in options["players"]
+            each if each in get_args(BuiltIn) else Player.objects.for_address(each) for each in options["players"]
         ]
         terms = dict(each.partition("=")[::2] for each in options["clock"])
         clock = TimeControl.read(USUAL.as_json() | terms if terms else {}).as_json()

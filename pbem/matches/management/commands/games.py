@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 
 from games.kit.catalogue import find_game, game_names
 from pbem.commands import PbemCommand
+from pbem.reports.report import balance_note
 
 
 class Command(PbemCommand):
@@ -25,7 +26,9 @@ class Command(PbemCommand):
             return
         for game, scenarios in games:
             self.stdout.write(f"{game.name}: {game.title}")
-            rows = [(scenario.name, scenario.title) for scenario in scenarios]
+            rows = [
+                (each.name, f"{each.title}. {balance_note(game, each.name)}".removesuffix(". ")) for each in scenarios
+            ]
             rows += [(f"--option {name}", meaning) for name, meaning in game.options.items()]
             width = max(len(name) for name, _ in rows)
             for name, meaning in rows:

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from games.kit.catalogue import find_game
-from games.kit.engine.players import PLAYERS
+from games.kit.engine.selfplay import PLAYER_NAMES
 from games.kit.errors import DeadEnd
 from games.kit.pack_io.uploads import pack_at
 from pbem.commands import PbemCommand, positive
@@ -22,7 +22,7 @@ class Command(PbemCommand):
         parser.add_argument("scenario")
         parser.add_argument("--seed", type=int, default=0, help="game i uses this plus i")
         parser.add_argument("--games", type=positive, default=1)
-        parser.add_argument("--players", nargs=2, choices=list(PLAYERS), default=["staff", "staff"])
+        parser.add_argument("--players", nargs=2, choices=PLAYER_NAMES, default=["staff", "staff"])
         parser.add_argument("--interrupts", choices=["standing", "ask"], default="standing")
         parser.add_argument("--option", action="append", default=[], help="an option's name, or all")
         parser.add_argument("--pack", type=Path, help="a folder of files that differ from the shipped pack")

@@ -1,0 +1,71 @@
+"""Plays a side as the general: it searches once in each phase, and then follows what it chose as the dice fall."""
+
+import math
+import random
+import zlib
+
+from msgspec import Struct
+
+from games.kit.engine.runner import Table
+from games.kit.engine.staff_drafts import staff_draft
+from games.kit.questions import Interrupt
+from games.kit.search.choosing import Result, Search
+from games.kit.search.intents import Follower, Intent, phase_of
+from games.kit.search.rollouts import Knowledge
+from games.kit.sides import Side
+
+
+class General(Struct):
+    """Holds all that the general of one side remembers, as plain data that can be stored between its moves."""
+
+    seed: str
+    """Decides its guesses, its own dice and its likings. The opponent must not know it."""
+    phase: str = ""
+    intent: Intent = Intent()
+    """What it has chosen for that phase."""
+    merits: dict[str, float] = {}
+    search: str = ""
+    results: dict[str, Result] = {}
+    """The rollouts of that search, while it is unfinished."""
+
+    def __call__(self, table: Table, side: Side, chance: random.Random) -> str:
+        return self.orders(table, side)
+
+    def orders(self, table: Table, side: Side, *, budget: int | None = None, share: float = math.inf) -> str:
+        """Return the side's lines up to the next die, or to the end of its phase.
+
+        After `share` of the budget it raises `Unfinished`, and the next call goes on from there.
+        """
+        game, question, view = table.game, table.awaited[side], table.view(side)
+        plans, phase = game.plans(view, side), phase_of(question, view)
+        if not plans or isinstance(question, Interrupt):
+            return "\n".join(staff_draft(table, side, up_to_dice=True))
+        if phase != self.phase:
+            # A guess can be played only from the start of a segment.
+            searches = table.on_checkpoint
+            budget = _usual_budget(table) if budget is None else budget
+            self.intent = self._choose(table, side, budget, share) if searches else Intent(self.intent.plan)
+            self.phase, self.search, self.results = phase, "", {}
+        follower = Follower(game, plans, self.intent, phase)
+        lines = staff_draft(table, side, up_to_dice=True, staff=follower)
+        self.intent = Intent(self.intent.plan, tuple(follower.changes))
+        if "next phase" in lines and not lines[lines.index("next phase") + 1].startswith("pass until "):
+            del lines[lines.index("next phase") :]
+        return "\n".join(lines)
+
+    def _choose(self, table: Table, side: Side, budget: int, share: float) -> Intent:
+        view = table.checkpoint_view(side)
+        search = f"{self.seed} {zlib.crc32(view.encode())}"
+        if search != self.search:
+            self.search, self.results = search, {}
+        known = Knowledge(table.game, side, view, table.queues[side].standing, search)
+        searching = Search(known, budget, self.results, share * budget)
+        intent = searching.choose(self.seed, self.intent.plan, self.merits)
+        self.merits = searching.merits
+        return intent
+
+
+def _usual_budget(table: Table) -> int:
+    game, state = table.game, table.state
+    is_longer = game.scenario(state.pack, state.scenario).turns > game.scenarios(state.pack)[0].turns
+    return game.search_work * (2 if is_longer else 1)
