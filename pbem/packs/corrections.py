@@ -45,8 +45,7 @@ def with_changes_of(own: OwnPack, match: Match, played: list[str]) -> Pack:
     store, hashes = Store(match), history.hashes(own)
     sources = store.get("sources of proposals", dict[str, str]) or {}
     taken = (each for hash in reversed(played) for each in (hash, sources.get(hash)) if each in hashes)
-    first = own.versions.last() if own.copied_from else None
-    start = next(taken, first and first.stored_id)
+    start = next(taken, None) or history.start_of(own)
     pack = merged(stored_pack(start) if start else match.rules.shipped_pack, stored_pack(own.stored_id), store.pack)
     if pack.hash not in (own.stored_id, match.pack_id):
         try:

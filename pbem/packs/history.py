@@ -10,6 +10,7 @@ from pbem.matches.models import StoredPack
 from pbem.packs.models import OwnPack, Scan, Version
 
 MOST_VERSIONS, MOST_EARLIER_SCANS = 100, 3
+COPIED_SHIPPED, COPIED_MATCH = "Copied the shipped pack", "Copied a match's pack"
 
 
 def record(own: OwnPack, what: str, *, notes: Sequence[str] = (), as_uploaded: str | None = None) -> Version:
@@ -31,6 +32,11 @@ def record(own: OwnPack, what: str, *, notes: Sequence[str] = (), as_uploaded: s
 def hashes(own: OwnPack) -> list[str]:
     """List the hashes that the pack has had, the latest first."""
     return list(dict.fromkeys(own.versions.values_list("stored", flat=True)))
+
+
+def start_of(own: OwnPack) -> str | None:
+    """Return the hash of the pack that this one began as a copy of. Release 1.0 did not record it."""
+    return own.versions.filter(what__in=(COPIED_SHIPPED, COPIED_MATCH)).values_list("stored", flat=True).last()
 
 
 def undone_to(own: OwnPack) -> Version | None:

@@ -47,7 +47,7 @@ def create(owner: Player, game: AnyGame, name: str, match: Match | None = None) 
     own = OwnPack.objects.create(
         owner=owner, game=game.name, name=name, stored_id=stored, copied_from=match.pk if match else ""
     )
-    history.record(own, "Copied a match's pack" if match else "Copied the shipped pack")
+    history.record(own, history.COPIED_MATCH if match else history.COPIED_SHIPPED)
     return own
 
 

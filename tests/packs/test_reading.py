@@ -209,7 +209,7 @@ def test_an_unknown_encoding_or_a_workbook_is_refused():
     assert "row 4: its encoding is not known" in faults(garbled)[0]
     assert "partly UTF-8" in faults(EXPORT.encode().replace("ø".encode(), "ø".encode("cp1252")))[0]
     assert "workbook" in faults(b"PK\x03\x04 and so on")[0]
-    assert "Excel Workbook (.xlsx)" in faults(b"PK\x03\x04", "units.ods")[0]
+    assert "Excel Workbook (.xlsx)" in faults(b"PK\x03\x04", "units.xls")[0]
     assert "this game's files are" in faults("name,colour", "counters.csv")[0]
     assert "this game's files are" in faults(RAID, "scenarios/../../x.toml")[0]
 

@@ -71,7 +71,22 @@ def test_text_stays_text_also_through_libreoffice():
     assert cells[1].value == "1/11"
     for upload in (content, zipped({"in/a.xlsx": content})):
         assert check_files(AMBUSH, files_of("download", upload)).pack.hash == pack.hash
-    assert check_files(AMBUSH, files_in(SAVED / "libreoffice-ambush.xlsx")).pack.hash == pack.hash
+    for name in ("libreoffice-ambush.xlsx", "libreoffice-ambush.ods"):
+        assert check_files(AMBUSH, files_in(SAVED / name)).pack.hash == pack.hash
+
+
+@pytest.mark.parametrize(
+    ("rows", "fault"),
+    [
+        ('<t:table-row t:number-rows-repeated="999999999"><t:table-cell o:value="1"/></t:table-row>', "cells at most"),
+        ("<t:table-row>", "is damaged"),
+    ],
+)
+def test_an_ods_file_beyond_the_limits_is_refused(rows, fault):
+    space = "urn:oasis:names:tc:opendocument:xmlns"
+    content = f'<t:table xmlns:t="{space}:table:1.0" xmlns:o="{space}:office:1.0">{rows}</t:table>'
+    with pytest.raises(BadPack, match=fault):
+        files_of("a.ods", zipped({"mimetype": b"", "content.xml": content.encode()}))
 
 
 def test_a_chart_that_libreoffice_saved_differs_in_one_cell():
@@ -136,6 +151,13 @@ def test_a_file_of_changed_rows_leaves_the_others(manifest, unchanged):
     result = check_files(FIFTH, {"counters - counters.csv": text.encode(), "pack.toml": manifest})
     assert said(result) == ["counters.csv, 29/20G, attack: 8 → 9"]
     assert "read as changed rows only" in str(result.notes[0])
+
+
+def test_a_few_rows_may_have_only_the_changed_columns():
+    result = check_files(FIFTH, {"counters.csv": b"Name;Attack\n29/20g;9\n576/20G;11\n"})
+    assert said(result) == ["counters.csv, 29/20G, attack: 8 → 9"]
+    with pytest.raises(BadPack, match="row 2.*a new row needs every column"):
+        check_files(FIFTH, {"counters.csv": b"name,attack\nGuards,9"})
 
 
 def test_one_changed_hexside_does_not_take_out_the_rest():

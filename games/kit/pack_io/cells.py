@@ -40,11 +40,16 @@ class Field(NamedTuple):
     across: Across | None
 
     def items(self, row: Row) -> Sequence[Any]:
-        value = getattr(row, self.attribute)
+        return self._items(getattr(row, self.attribute))
+
+    def _items(self, value: Any) -> Sequence[Any]:
         return () if value is None or value == "" else value if self.many else (value,)
 
     def text(self, row: Row) -> str:
-        words = (("yes" if item else "no") if isinstance(item, bool) else str(item) for item in self.items(row))
+        return self.spelt(getattr(row, self.attribute))
+
+    def spelt(self, value: object) -> str:
+        words = (("yes" if item else "no") if isinstance(item, bool) else str(item) for item in self._items(value))
         return " ".join(words)
 
     def cell(self, row: Row) -> str:
@@ -92,7 +97,7 @@ class Column:
     def _reader(self) -> Callable[[str], Any]:
         field = self.field
         if field.name == "provenance":
-            return _provenance
+            return tidy_provenance
         if field.is_hex:
             return self._hex
         if get_origin(field.item) is Literal:
@@ -182,7 +187,7 @@ def yes_or_no(text: str) -> bool:
     return text.lower() in _YES
 
 
-def _provenance(text: str) -> str:
+def tidy_provenance(text: str) -> str:
     spaced = re.sub(r" ?([:;]) ?", r"\1 ", re.sub(r" ?\( ?", " (", text.lower())).replace(" )", ")")
     read_provenance(spaced)
     return spaced

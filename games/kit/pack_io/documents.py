@@ -75,7 +75,7 @@ def read_rows(name: str, kind: type[Row], rows: Iterable[Sequence[str]]) -> tupl
     faults, damage = [], Damage(())
     for number, row in numbered[start:]:
         key = unescaped(row[0]) if row and row[0] else ""
-        if not any(row) or key.startswith(REMARK):
+        if not any(row) or key.startswith((REMARK, "```")):
             continue
         try:
             while not row[-1]:

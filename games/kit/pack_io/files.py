@@ -18,7 +18,7 @@ import msgspec
 
 from games.kit.pack_io import documents
 from games.kit.pack_io.archives import Archive, is_archive
-from games.kit.pack_io.cells import fields_of
+from games.kit.pack_io.cells import fields_of, tidy, tidy_provenance
 from games.kit.pack_io.faults import BadPack, PackFault
 from games.kit.pack_io.layouts import Layout
 from games.kit.pack_io.names import (
@@ -32,11 +32,12 @@ from games.kit.pack_io.names import (
     known_as,
     new_name,
 )
+from games.kit.pack_io.opendocument import is_opendocument
 from games.kit.pack_io.pack_workbook import sheet_files
 from games.kit.pack_io.spreadsheet_damage import unescaped
 from games.kit.pack_io.tables import TableReader, field_faults, has_columns_of, records_under
 from games.kit.pack_io.text import decode
-from games.kit.packs import Pack, Row, Schema, read_provenance, row_type
+from games.kit.packs import Pack, Row, Schema, row_type
 
 __all__ = ["BadPack", "PackFault", "read_files", "read_folder"]
 
@@ -60,7 +61,7 @@ def files_of(name: str, content: bytes) -> dict[str, bytes]:
     if is_pack_file(name) or not is_archive(content):
         return _with_sheets({name: content})
     archive = Archive(content)
-    if "[Content_Types].xml" in archive.entries:
+    if "[Content_Types].xml" in archive.entries or is_opendocument(content):
         return sheet_files(name, content)
     sizes = {name: entry.file_size for name, entry in archive.entries.items() if is_pack_file(name)}
     check_size(len(sizes), sum(sizes.values()))
@@ -271,7 +272,7 @@ def _document(name: str, kind: type[Row], record: dict[str, Any], line_of: Calla
         raise BadPack([fault._replace(row=line_of(re.split(r"[.\[]", fault.column)[0])) for fault in faults])
     try:
         document = msgspec.convert(record, kind, strict=False)
-        read_provenance(document.provenance)
+        document.provenance = tidy_provenance(tidy(document.provenance))
     except (ValueError, msgspec.ValidationError) as error:
         raise BadPack.of(name, str(error)) from None
     return document

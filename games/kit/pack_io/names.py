@@ -13,8 +13,8 @@ It has the `game`, the pack's hash as its `version`, the tables that are `shorte
 is a match's, and so `whole`.
 """
 ENDINGS = (".csv", ".toml")
-TEXT_ENDINGS, WORKBOOK_ENDINGS = (".txt", ".tsv"), (".xlsx", ".xlsm")
-OTHER_WORKBOOKS = (".xls", ".ods", ".numbers")
+TEXT_ENDINGS, WORKBOOK_ENDINGS = (".txt", ".tsv"), (".xlsx", ".xlsm", ".ods")
+OTHER_WORKBOOKS = (".xls", ".numbers")
 _SAFE_NAME = re.compile(r"(?:[a-z0-9_-]{1,60}/){0,3}[a-z0-9_-][a-z0-9_.-]{0,60}")
 _OF_A_COPY = re.compile(r"^copy of |(?: ?\(\d+\)|(?: -)? copy(?: \d+)?)+(?=\.|$)")
 
@@ -27,7 +27,7 @@ def is_pack_file(name: str) -> bool:
 
 
 def is_sheet(name: str) -> bool:
-    return ".xlsx/" in name.lower()
+    return any(f"{ending}/" in name.lower() for ending in WORKBOOK_ENDINGS)
 
 
 def known_as(schema: Schema, known: Collection[str], given: str) -> str | None:

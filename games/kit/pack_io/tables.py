@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from games.kit.pack_io.cells import Column, Field, fields_of, tidy
+from games.kit.pack_io.differences import key_fields
 from games.kit.pack_io.faults import MOST_FAULTS, BadPack, PackFault, quoted
 from games.kit.pack_io.layouts import HEADING, Layout
 from games.kit.pack_io.spreadsheet_damage import Damage, escaped, unescaped
@@ -20,6 +21,7 @@ MOST_ROWS, MOST_COLUMNS = 100_000, 200
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 30
 _UNREAD = object()
+_MISSING = "this column is missing"
 
 
 def write_table(kind: type[Row], rows: Iterable[Row]) -> str:
@@ -91,6 +93,8 @@ class TableReader:
         self.above: list[list[str]] = []
         """The rows above the header."""
         self.fields = {_heading(field.name): field for field in fields_of(kind)}
+        self.lacked: list[Field] = []
+        """The columns that a file of changed values leaves out."""
         self.rows: list[Row] = []
         self.numbers: list[int] = []
         """Where each of `rows` stood in the file."""
@@ -125,7 +129,9 @@ class TableReader:
         self.above = list(islice(_records(text, separator), first - 1))
         results, named = self._results(header)
         columns = [(place, Column(field, self.shipped), {"": None}) for place, field in self._columns(first, named)]
-        if self.faults:
+        if self.faults and not self._has_only_changed_columns(
+            text, first, {column.field.name for _, column, _ in columns}
+        ):
             return
         unnamed = [place for place, heading in enumerate(header) if not heading]
         for number, cells in enumerate(islice(_records(text, separator), first, None), start=first + 1):
@@ -148,6 +154,29 @@ class TableReader:
                 self._fault(number, "", "this is a row of totals. Delete it")
             elif not results or self._gather(number, cells, results):
                 self._read_row(number, cells, columns)
+
+    def _has_only_changed_columns(self, text: str, first: int, named: Collection[str]) -> bool:
+        """Let a few rows lack columns, if they have those that name a row. The other values then stay as they are."""
+        lacked = [fault for fault in self.faults if fault.reason.startswith(_MISSING)]
+        if lacked != self.faults or 2 * (text.count("\n") + 1 - first) >= len(self.replaced):
+            return False
+        key = key_fields(self.kind, self.replaced)
+        if len(named) <= len(key) or not all(field.name in named for field in key):
+            return False
+        self._key, self._namesakes = key, {tuple(field.text(row) for field in key): row for row in self.replaced}
+        if len(self._namesakes) == len(self.replaced):
+            self.faults, self.lacked = [], [field for field in fields_of(self.kind) if field.name not in named]
+        return not self.faults
+
+    def _fill_in(self, number: int, record: dict[str, Any]) -> bool:
+        """Give a row the values that the table has in the columns that the file lacks. Return False for a new row."""
+        values = (record.get(field.name, field.default if not field.required else None) for field in self._key)
+        row = self._namesakes.get(tuple(field.spelt(value) for field, value in zip(self._key, values, strict=True)))
+        if row is None:
+            self._fault(number, self.lacked[0].name, f"{_MISSING}, and a new row needs every column")
+        else:
+            record |= {field.name: getattr(row, field.attribute) for field in self.lacked}
+        return row is not None
 
     def _results(self, header: list[str]) -> tuple[list[int], list[str]]:
         """Return the places of a chart's results, and the header with the names of their lists in their stead."""
@@ -208,9 +237,9 @@ class TableReader:
                 said.append(PackFault(self.name, number, heading[:60], "the game has no such column, and ignores it"))
         for field in (self.fields[heading] for heading in missing):
             if field.required:
-                self._fault(number, field.name, "this column is missing")
+                self._fault(number, field.name, _MISSING)
             elif field.name != "provenance" and self._is_used(field):
-                self._fault(number, field.name, "this column is missing. To clear its values, keep it and empty it")
+                self._fault(number, field.name, f"{_MISSING}. To clear its values, keep it and empty it")
         return [(place, self.fields[heading]) for place, heading in enumerate(header) if heading in self.fields]
 
     def _is_used(self, field: Field) -> bool:
@@ -231,6 +260,8 @@ class TableReader:
                 record[column.field.name] = value
             elif column.field.required:
                 self._fault(number, column.field.name, "this cell may not be empty")
+        if self.lacked and not self._fill_in(number, record):
+            return
         try:
             row = msgspec.convert(record, self.kind, strict=False)
         except msgspec.ValidationError as error:

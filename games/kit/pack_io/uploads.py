@@ -56,6 +56,8 @@ class Upload:
 
     def _declared(self, name: str, table: ShortTable) -> Reading | None:
         """Return the reading that the manifest or the rows show. An export without a version is release 1.0's."""
+        if self._reader.tables[name].lacked:
+            return "changed"
         shortened = self.manifest.get("shortened")
         if self.manifest.get("whole") or (isinstance(shortened, list) and name in shortened):
             return "all"
