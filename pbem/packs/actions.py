@@ -108,10 +108,10 @@ def _send(seat: Seat, line: str, door: Door, done: str) -> str:
     return done
 
 
-class StartCorrection(_InMatch, tag="start-correction"):
+class StartCorrection(PlayerAction, tag="start-correction"):
     """Make a pack of your own from the match's, to correct it and then propose it."""
 
-    doors = ("web",)
+    about, doors = SEAT, ("web",)
 
     def do(self, seat: Seat, player: Player) -> Outcome:
         match = seat.match

@@ -58,7 +58,9 @@ def save(own: OwnPack, pack: Pack, what: str, *, notes: Sequence[str] = (), as_u
     if not OwnPack.objects.filter(pk=own.pk, stored=own.stored_id).update(stored=stored, changed=timezone.now()):
         raise Refused("This pack has just been changed elsewhere. Try again")
     own.stored_id = stored
-    return history.record(own, what, notes=notes, as_uploaded=as_uploaded and store_pack(own.rules, as_uploaded))
+    return history.record(
+        own, what, notes=notes, as_uploaded=store_pack(own.rules, as_uploaded) if as_uploaded else None
+    )
 
 
 @transaction.atomic

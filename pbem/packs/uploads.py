@@ -57,7 +57,7 @@ def _source(own: OwnPack, upload: Upload, current: Pack) -> Pack:
     if version in hashes:
         return stored_pack(str(version))
     names = [name for name, rows in upload.pack.files.items() if rows != current.files.get(name)]
-    source, nearest, last = dict(current.files), dict[str, int](), {}
+    source, nearest, last = dict(current.files), dict[str, int](), dict[str, object]()
     for earlier in map(stored_pack, hashes if names and hashes[1:] else ()):
         for name in (name for name in names if name in earlier.files and earlier.files[name] != last.get(name)):
             rows = last[name] = earlier.files[name]

@@ -8,6 +8,7 @@ from pbem.matches.models import Notice
 from pbem.matches.store import stored_pack
 from pbem.packs import corrections, uploads
 from pbem.packs.models import OwnPack
+from tests.mail.correspondence import BLUE, RED, by_recipient, post, reply, sent, text_of
 from tests.matches.playing import resolved, send, started
 from tests.packs.making import FILES, NAMED_MILL, own_pack, pack_with, signed_in
 from tests.packs.test_matches import MILL, MOVED, last_letter
@@ -85,3 +86,14 @@ def test_one_button_corrects_a_sandbox():
     sandbox = resolved(referee.copy_to_sandbox(started().seat("a")))
     press("red", sandbox, pack=own_pack(files=NAMED_MILL).pk)
     assert stored_pack(resolved(sandbox).pack_id).hash == MILL.hash
+
+
+def test_a_correction_is_declined_by_mail():
+    match = started()
+    sent()
+    press("red", match, pack=own_pack(files=NAMED_MILL).pk)
+    proposal = by_recipient(sent())[BLUE]
+    assert '"decline-correction"' in " ".join(text_of(proposal).split())
+    mails = by_recipient(post(reply(proposal, "decline-correction")))
+    assert "has declined your correction" in " ".join(text_of(mails[RED]).split())
+    assert corrections.proposed(match) == []

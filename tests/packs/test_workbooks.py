@@ -156,7 +156,7 @@ def test_a_file_of_changed_rows_leaves_the_others(manifest, unchanged):
 def test_a_few_rows_may_have_only_the_changed_columns():
     result = check_files(FIFTH, {"counters.csv": b"Name;Attack\n29/20g;9\n576/20G;11\n"})
     assert said(result) == ["counters.csv, 29/20G, attack: 8 → 9"]
-    with pytest.raises(BadPack, match="row 2.*a new row needs every column"):
+    with pytest.raises(BadPack, match=r"row 2.*a new row needs every column"):
         check_files(FIFTH, {"counters.csv": b"name,attack\nGuards,9"})
 
 
@@ -179,3 +179,9 @@ def test_a_file_that_lacks_a_row_or_two_takes_them_out():
 def test_a_fault_among_changed_rows_has_its_own_row_number():
     with pytest.raises(BadPack, match=r"^hexes.csv, row 2, column terrain"):
         check_files(AMBUSH, {"hexes.csv": b"hex,terrain,features,name\n0505,lava,,"})
+
+
+def test_a_workbook_with_endless_markup_is_refused_before_it_is_parsed():
+    endless = {"[Content_Types].xml": b"<Types/>", "xl/styles.xml": b"<xf/>" * 300_000}
+    with pytest.raises(BadPack, match="too much besides its values"):
+        files_of("a.xlsx", zipped(endless))

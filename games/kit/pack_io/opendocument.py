@@ -8,12 +8,12 @@ from defusedxml.ElementTree import iterparse
 
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import Archive, is_archive
-from games.kit.pack_io.workbook import MOST_CELLS, MOST_SHEETS, MOST_UNPACKED, Rows
+from games.kit.pack_io.workbook import MOST_CELLS, MOST_SHEETS, MOST_UNPACKED, Rows, check_markup
 
 _OFFICE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text")
 )
-_MOST_COLUMNS, _MOST_SPACES, _MOST_ELEMENTS_A_ROW = 1024, 100, 50_000
+_MOST_COLUMNS, _MOST_SPACES = 1024, 100
 
 
 def is_opendocument(content: bytes) -> bool:
@@ -22,25 +22,25 @@ def is_opendocument(content: bytes) -> bool:
 
 def read_opendocument(content: bytes, text: Callable[[str], str]) -> dict[str, Rows]:
     """Return the rows of each sheet by its name, or raise `Refused`. Cells that are typed as text go through `text`."""
+    check_markup(Archive(content))
     sheets: dict[str, Rows] = {}
     rows: Rows = []
-    empty_rows = cells = held = 0
+    empty_rows = cells = 0
     try:
         for _, element in iterparse(io.BytesIO(Archive(content).read("content.xml", MOST_UNPACKED))):
-            held += 1
             if element.tag == f"{_TABLE}table-row":
                 row, repeats = _row(element, text), max(1, int(element.get(f"{_TABLE}number-rows-repeated", 1)))
                 cells += len(row) * repeats + empty_rows if row else 1
                 if cells > MOST_CELLS:
                     raise Refused(f"A workbook may have {MOST_CELLS:,} cells at most")
                 rows += [[]] * empty_rows + [row] * repeats if row else []
-                empty_rows, held = 0 if row else empty_rows + repeats, 0
+                empty_rows = 0 if row else empty_rows + repeats
                 element.clear()
             elif element.tag == f"{_TABLE}table":
                 sheets[element.get(f"{_TABLE}name", "")], rows, empty_rows = rows, [], 0
                 element.clear()
-            if len(sheets) > MOST_SHEETS or held > _MOST_ELEMENTS_A_ROW:
-                raise Refused(f"That workbook holds too much. It may have {MOST_SHEETS} sheets of plain cells at most")
+            if len(sheets) > MOST_SHEETS:
+                raise Refused(f"A workbook may have {MOST_SHEETS} sheets at most")
     except (SyntaxError, ValueError, RecursionError) as error:
         raise Refused("That workbook is damaged, or has a password") from error
     return sheets

@@ -14,7 +14,7 @@ from games.kit.pack_io.names import MANIFEST, WORKBOOK_ENDINGS
 from games.kit.pack_io.opendocument import is_opendocument, read_opendocument
 from games.kit.pack_io.spreadsheet_damage import LONGEST_CELL, for_text_cell, from_text_cell, unescaped
 from games.kit.pack_io.tables import write_records
-from games.kit.pack_io.workbook import MOST_UNPACKED, read_workbook
+from games.kit.pack_io.workbook import read_workbook
 
 if TYPE_CHECKING:  # it imports the contract, which reads packs
     from games.kit.pack_io.sheets import Sheet
@@ -22,6 +22,7 @@ if TYPE_CHECKING:  # it imports the contract, which reads packs
 CONTENTS = "pack"
 """Names the first sheet, which holds the manifest and says which file each other sheet is."""
 _LONGEST_TITLE, _WIDEST, _MEASURED_ROWS = 31, 45, 300
+_MOST_BYTES = 16_000_000
 _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _ADVICE = [
     "Correct the other sheets, and upload the whole workbook. Leave this sheet as it is.",
@@ -101,7 +102,7 @@ def sheet_files(name: str, content: bytes) -> dict[str, bytes]:
         if is_opendocument(content):
             sheets = read_opendocument(content, from_text_cell)
         else:
-            sheets = read_workbook(content, hidden_too=True, text=from_text_cell)
+            sheets = read_workbook(content, _MOST_BYTES, hidden_too=True, text=from_text_cell)
     except Refused as refusal:
         raise BadPack.of(name, str(refusal).rstrip(".")) from None
     folder, files, index = name if name.lower().endswith(WORKBOOK_ENDINGS) else f"{name}.xlsx", {}, {}
@@ -110,8 +111,8 @@ def sheet_files(name: str, content: bytes) -> dict[str, bytes]:
         index = {row[1].lower(): row[2] for row in facts if row[0] == "sheet" and row[2:]}
         manifest = {key: values if key == "shortened" else values[0] for key, *values in facts if key != "sheet"}
         files[f"{folder}/{MANIFEST}"] = tomli_w.dumps(manifest).encode()
-    if sum(len(cell) for rows in sheets.values() for row in rows for cell in row) > MOST_UNPACKED // 2:
-        raise BadPack.of(name, f"a workbook's cells may hold {MOST_UNPACKED // 2:,} characters at most")
+    if sum(len(cell) for rows in sheets.values() for row in rows for cell in row) > _MOST_BYTES:
+        raise BadPack.of(name, f"a workbook's cells may hold {_MOST_BYTES:,} characters at most")
     for title, rows in sheets.items():
         if rows:
             file = index.get(title.lower(), title).removesuffix(".csv")

@@ -87,7 +87,7 @@ class TableReader:
             shipped,
             base.files.get(name, []) if base else [],
         )
-        self._layout = base and Layout.of(kind, base, self.replaced)
+        self._layout = Layout.of(kind, base, self.replaced) if base else None
         self.headings: list[str] = []
         """The headings of a chart's results, if the file has one result to a cell."""
         self.above: list[list[str]] = []

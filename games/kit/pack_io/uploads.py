@@ -11,7 +11,7 @@ from games.kit.pack_io.differences import Difference, differences, key_fields
 from games.kit.pack_io.faults import BadPack, PackFault, quoted
 from games.kit.pack_io.files import PackReader, files_in, manifest_of, read_files
 from games.kit.pack_io.short_tables import Reading, ShortTable
-from games.kit.packs import Pack
+from games.kit.packs import Pack, Row
 
 
 class Checked(NamedTuple):
@@ -47,7 +47,7 @@ class Upload:
         readings = {name: rows or self._declared(name, table) for name, table in short.items()}
         if doubtful := [name for name, reading in readings.items() if reading is None]:
             as_tables = _completed(self.replacing, short, readings)
-            reading = "all" if in_doubt == "all" and is_sound(game, as_tables) else "changed"
+            reading: Reading = "all" if in_doubt == "all" and is_sound(game, as_tables) else "changed"
             readings |= dict.fromkeys(doubtful, reading)
         self.pack = _completed(self.replacing, short, readings)
         for name in (name for name, reading in readings.items() if reading == "changed"):
@@ -86,7 +86,8 @@ class Upload:
         table, rows = self._reader.tables.get(fault.file), pack.files.get(fault.file, [])
         if table is None or not 2 <= fault.row < len(rows) + 2:
             return fault
-        number = table.number_of(row := rows[fault.row - 2])
+        row: Row = rows[fault.row - 2]
+        number = table.number_of(row)
         if number:
             return fault._replace(row=number)
         return fault._replace(

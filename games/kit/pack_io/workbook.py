@@ -1,14 +1,17 @@
 """Reads an Excel workbook's sheets as rows of text, in memory and within limits."""
 
 import io
+import re
 import warnings
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Any
 
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import MEGABYTE, Archive, is_archive
 
 MOST_UNPACKED, MOST_SHEETS, MOST_CELLS = 30 * MEGABYTE, 300, 2_000_000
+_END_OF_ROW, _MOST_MARKUP_HELD = re.compile(rb"</(?:\w{1,9}:)?(?:table-row|row|si)>"), 200_000
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _SAVE_AS = 'Save it as an "Excel Workbook (.xlsx)" with no password, or as CSV'
 
@@ -34,6 +37,7 @@ def read_workbook(
     # `zipfile` never unpacks more than an entry's stated size.
     if sum(entry.file_size for entry in entries.values()) > most_unpacked:
         raise Refused(f"A workbook may unpack to {most_unpacked // MEGABYTE} MB at most")
+    check_markup(Archive(content))
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not read
             return _sheets(content, hidden_too, text)
@@ -41,6 +45,15 @@ def read_workbook(
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
         raise Refused(f"That workbook cannot be read. {_SAVE_AS}") from error
+
+
+def check_markup(archive: Archive) -> None:
+    """Refuse XML that would take too much memory. A row is held whole while it is read, and so are the styles."""
+    for name in (name for name in archive.entries if name.lower().endswith((".xml", ".rels"))):
+        xml = archive.read(name, MOST_UNPACKED)
+        ends = [0, *(end.end() for end in _END_OF_ROW.finditer(xml)), len(xml)]
+        if any(xml.count(b"<", *span) + xml.count(b"=", *span) > _MOST_MARKUP_HELD for span in pairwise(ends)):
+            raise Refused("That workbook holds too much besides its values. Copy them to a new one")
 
 
 def _sheets(content: bytes, hidden_too: bool, text: Callable[[str], str]) -> dict[str, Rows]:

@@ -50,7 +50,7 @@ def components(request: HttpRequest, code: str) -> HttpResponse:
     if not presenters.may_see_differences(request.user, match):
         raise Http404
     pack = Store(match).pack
-    context = {"match": match, "seat": seat, "provenance": pack.provenance()}
+    context: dict[str, object] = {"match": match, "seat": seat, "provenance": pack.provenance()}
     context["changes"] = presenters.changes(match.rules.shipped_pack, pack, page)
     context |= presenters.for_player(seat, player_of(request), page) if seat else {}
     if seat and (key := read(Query, request.GET).pack):
