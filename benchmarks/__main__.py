@@ -1,4 +1,4 @@
-"""python -m benchmarks [rules] [browser] [growth] [stacks] [fairness] [reports] [terrain] [opponents]"""
+"""python -m benchmarks [rules] [options] [browser] [growth] [stacks] [fairness] [reports] [terrain] [opponents]"""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from importlib import import_module
 
 import django
 
-PARTS = ("rules", "browser", "growth", "stacks", "fairness", "reports", "terrain", "opponents")
+PARTS = ("rules", "options", "browser", "growth", "stacks", "fairness", "reports", "terrain", "opponents")
 
 
 def main() -> int:

@@ -16,10 +16,11 @@ from games.kit.engine.staff_drafts import staff_draft
 from games.kit.questions import Action
 from games.kit.sides import SIDES, Side
 from pbem.matches.draft_preview import DraftPreview
+from pbem.matches.sketch_cache import freeze_map
 from pbem.web.positions import describe_options
 
 GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
-UNITS, MOST_QUESTIONS = 20, 12
+UNITS, MOST_QUESTIONS = 20, 30
 
 
 def first_moves(name: str, scenario: str) -> dict[Side, bytes]:
@@ -40,6 +41,7 @@ def first_moves(name: str, scenario: str) -> dict[Side, bytes]:
 def times(name: str, side: Side, saved: bytes) -> list[float]:
     """Open the position as the page does, and return the processor time of each unit's answer."""
     preview = DraftPreview(Table.resume(find_game(name), saved), side, "")
+    freeze_map(name, preview.view.scenario)
     preview.options(None)
 
     def answer(unit: str) -> None:

@@ -151,10 +151,12 @@ def _print(parts: tuple[Part, ...], phrase: Phrase) -> Iterator[str]:
 def _is_used(clause: Clause, phrase: Phrase) -> bool:
     if clause.flag:
         return bool(getattr(phrase, clause.flag))
-    inner = (nested for part in clause.parts if isinstance(part, Optionals) for nested in part.clauses)
-    return any(_is_used(nested, phrase) for nested in inner) or any(
-        getattr(phrase, part.name) != part.default for part in clause.parts if isinstance(part, Field)
-    )
+    for part in clause.parts:
+        if isinstance(part, Field) and getattr(phrase, part.name) != part.default:
+            return True
+        if isinstance(part, Optionals) and any(_is_used(nested, phrase) for nested in part.clauses):
+            return True
+    return False
 
 
 def usage(phrase: type[Phrase]) -> str:

@@ -307,9 +307,13 @@ class Geography:
         return self._neighbours.get(name, lambda: tuple(self._waters(name)))
 
     def _waters(self, name: str) -> Iterator[str]:
+        around = filter(self.navigable, self.grid.neighbours(name))
+        if self.is_sea(name):
+            yield from around
+            return
         seas = self._seas_beside(name)
-        for there in filter(self.navigable, self.grid.neighbours(name)):
-            if not (seas and (beyond := self._seas_beside(there))) or seas & beyond:
+        for there in around:
+            if self.is_sea(there) or not (seas and (beyond := self._seas_beside(there))) or seas & beyond:
                 yield there
 
     def _seas_beside(self, name: str) -> set[str]:

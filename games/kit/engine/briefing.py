@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from games.kit.engine.order_queue import OrderQueue
 from games.kit.engine.runner import Table
 from games.kit.language.statements import Standing
 from games.kit.questions import Action, Interrupt
@@ -42,6 +43,12 @@ class Briefing(Struct, frozen=True):
     """Its lines that are still to be carried out."""
 
 
+def _is_spent(queue: OrderQueue, turn: int) -> bool:
+    """Tell whether all that is left of a script is its closing `done`, or a `pass until` whose turn has ended."""
+    spent = ("done", "pass until ") if queue.turn != turn else ("done",)
+    return not queue.sealed and all(line.text.startswith(spent) for line in queue.script)
+
+
 def brief(table: Table, viewer: Viewer) -> Briefing:
     game, view = table.game, table.view(viewer)
     sides, scene = dict(game.side_names(view)), game.scene(view)
@@ -56,7 +63,7 @@ def brief(table: Table, viewer: Viewer) -> Briefing:
         for kind, policy in game.language.policies.items()
         if f"{kind} " not in queue.standing and policy.applies(view)
     ]
-    queued = [line.text for line in (*(queue.answer or ()), *queue.script)]
+    queued = [line.text for line in (*(queue.answer or ()), *(() if _is_spent(queue, view.turn) else queue.script))]
     for lines in queue.later:
         queued += ["next phase", *(line.text for line in lines)]
     return Briefing(viewer, sides, view.turn, scene, asked, list(queue.standing.values()), defaults, queued)

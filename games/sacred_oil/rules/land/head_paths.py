@@ -48,7 +48,7 @@ def path_of(state: State, head: Unit, via: list[str]) -> list[str]:
         if not (leg := supply.path(path[-1], {site}, partial(state.grid.distance, site), roads=True)):
             raise Illegal(f"{head.name} can trace no supply path through {site}", "13.7")
         path += leg[1:]
-    line, rest = supply.long_line(path[-1], supply.sources, roads=True)
+    line, rest = supply.long_line(path[-1], supply.sources, roads=True, direct=True)
     path = path[:-1] + rest
     off_road = sum(not supply.is_on_roads(site) for site in path[1:])
     if via and (not rest or off_road > MOST_OFF_ROAD or line.status != supply.of_unit(head).status):

@@ -262,11 +262,11 @@ class March(OilCommand):
             raise Illegal("a formation marches to a hex of the map")
         return self
 
-    def _move_for(self, view: State, unit: Unit) -> Move | None:
+    def _move_for(self, view: State, unit: Unit, *, by_eye: bool = False) -> Move | None:
         """Return the safe move that takes a member nearest to the goal, if any takes it nearer."""
         if unit.name not in view.efforts or view.efforts[unit.name].begun or view.kind(unit) == "supply-head":
             return None
-        return _nearest_move(view, with_support(view, unit), view.position(self.to), self.by)
+        return _nearest_move(view, with_support(view, unit), view.position(self.to), self.by, by_eye=by_eye)
 
     def expand(self, view: State, side: Side) -> list[Order]:
         """Return the next member's move, and then the rest of the march."""
@@ -281,9 +281,8 @@ class March(OilCommand):
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         formation = view.counter(view.units[actor]).row.formation if actor in view.units else ""
         goals = list(view.sheet.objectives)[:3] if formation and not view.efforts[actor or ""].begun else []
-        return [
-            Option(order) for goal in goals if (order := cls(formation, goal))._move_for(view, view.units[actor or ""])
-        ]
+        marches = (cls(formation, goal) for goal in goals)
+        return [Option(march) for march in marches if march._move_for(view, view.units[actor or ""], by_eye=True)]
 
 
 class MoveToward(OilCommand):
@@ -312,11 +311,20 @@ class MoveToward(OilCommand):
         return [move]
 
 
-def _nearest_move(view: State, names: list[str], goal: str, by: Way | None) -> Move | None:
-    """Return the safe move that takes a stack nearest to the goal, if any takes it nearer."""
-    unit, distances = view.units[names[0]], view.geo.distances_to(goal)
-    here, zones = distances.get(unit.at, BARRED), Battlefield.of(view, unit).zones
-    costs = destinations(view, unit.side, names, by).items()
+def _nearest_move(view: State, names: list[str], goal: str, by: Way | None, *, by_eye: bool = False) -> Move | None:
+    """Return the safe move that takes a stack nearest to the goal, if any takes it nearer.
+
+    `by_eye` measures in hexes and not along the roads, which spares a search of the whole map.
+    """
+    unit, grid = view.units[names[0]], view.grid
+    costs, zones = destinations(view, unit.side, names, by).items(), Battlefield.of(view, unit).zones
+    if by_eye:
+        distances = {
+            site: grid.distance(site, goal) for site in (unit.at, *dict(costs)) if site in grid and goal in grid
+        }
+    else:
+        distances = view.geo.distances_to(goal)
+    here = distances.get(unit.at, BARRED)
     ways = [(distances[site], cost, site) for site, cost in costs if distances.get(site, BARRED) < here]
     best = min((way for way in ways if way[2] not in zones and way[2] not in view.fallout), default=None)
     safe = best and not any(exhausted_by(view, view.present(names), best[1]))

@@ -150,23 +150,24 @@ class Supply:
         return name in self.geo.towns or self.geo.has(name, "road") or self.geo.has(name, "rail")
 
     def long_line(
-        self, start: str, sources: dict[str, SupplyLine], *, roads: bool = False
+        self, start: str, sources: dict[str, SupplyLine], *, roads: bool = False, direct: bool = False
     ) -> tuple[SupplyLine, list[str]]:
+        """Trace a line of any length. With `direct` its path keeps to the quickest roads, which is slower to find."""
         grid = self.geo.grid
         for wanted in (SupplyLine("general"), SupplyLine("general", allied=False), SupplyLine("limited")):
             goals = {site for site, line in sources.items() if line == wanted and site in grid}
-            if goals and (path := self.path(start, goals, self._guide(start, goals, roads), roads=roads)):
+            if goals and (path := self.path(start, goals, self._guide(start, goals, direct), roads=roads)):
                 return wanted, path
         return SupplyLine(), []
 
-    def _guide(self, start: str, goals: set[str], roads: bool) -> Callable[[str], int]:
+    def _guide(self, start: str, goals: set[str], direct: bool) -> Callable[[str], int]:
         """Return a heuristic for the search, which makes it quick and changes no answer."""
         grid = self.geo.grid
         nearest = min(goals, key=lambda site: (grid.distance(start, site), site))
-        if roads:
+        if direct:
             distances = self.geo.distances_to(nearest)
             return lambda name: distances.get(name, BARRED)
-        return lambda name: grid.distance(name, nearest)
+        return lambda name: MP * grid.distance(name, nearest)
 
     def of_site(self, site: str) -> SupplyLine:
         """Return the supply of an air base or a port, which may trace any distance, or of anything off the map."""

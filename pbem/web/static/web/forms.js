@@ -68,7 +68,7 @@ function fieldControl(part, values, context, optional) {
   const label = part.field.replaceAll("_", " ");
   const names = part.category && part.category !== "hex" ? context.names(part.category) : null;
   const choices = part.choices ?? (!part.hex && names);
-  const suggestions = choices ? [] : [...new Set([...(names ?? part.suggestions ?? []), ...(context.suggest?.(part) ?? [])])];
+  const suggestions = choices || part.number ? [] : [...new Set([...(names ?? part.suggestions ?? []), ...(context.suggest?.(part) ?? [])])];
   if (part.choices && !part.many && !optional) values[part.field] ??= String(part.default ?? part.choices[0]);
   const held = () => [values[part.field] ?? []].flat();
   const set = (value) => {

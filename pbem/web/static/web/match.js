@@ -36,10 +36,10 @@ addEventListener("hashchange", () => {
 const overlays = map && new Overlays(page, map);
 const selection = new Selection(page, map, draft, () =>
   overlays?.update({ text: draft?.opening ?? "", piece: selection.piece ?? "" }));
-selection.onShow = () => {
+selection.onShow = (hex) => {
   sheet.raise(false);
   byId("panels").scrollTo(0, 0);
-  sheet.uncover(selection.hex);
+  sheet.uncover(hex);
 };
 if (map) map.onTap = (hex) => (sheet.isUp && sheet.overlap ? sheet.raise(false) : selection.tap(hex));
 open();
@@ -80,6 +80,7 @@ function show(position) {
   const before = !ordered.has(selection.piece) && selection.piece;
   ordered = new Set(position.foreseen.flatMap(({ order }) => order.split(" ")));
   map?.show(position);
+  sheet.node.classList.toggle("planning", Boolean(position.plan));
   selection.reset(position);
   if (draft) {
     listChoices(position);

@@ -7,6 +7,7 @@ import { fieldsOf, hasChoice, print } from "./forms.js";
 import { lineList, linesOf } from "./lines.js";
 
 const MOST_DESCRIBED = 6;
+const IS_COMBAT = /^(attack|raid|strike|nuke) | \d+[-:]\d+$|%$/;
 
 export class Selection {
   constructor(page, map, draft, onChange) {
@@ -42,7 +43,7 @@ export class Selection {
     this.pick(null);
     put(this.card, content);
     this.card.hidden = !content.length;
-    if (content.length) this.onShow?.();
+    if (content.length) this.onShow?.(this.hex);
   }
 
   /** Let the next tap go to `take`. Meanwhile a phone shows the map in place of the form. */
@@ -85,8 +86,9 @@ export class Selection {
     else this.map?.revealAny(onMap.map((option) => option.hex));
     this.show(
       heading(hex ? this.map.board.title(hex) : name, hex && this.map.board.grounds.get(hex), () => this.clear()),
-      found.pieces.length && openStack(found.pieces, name, (other) => this.select(other)),
-      piece && particulars(piece, this.page.sides[piece.side]),
+      element("div", { class: "counters" },
+        found.pieces.length && openStack(found.pieces, name, (other) => this.select(other)),
+        piece && particulars(piece, this.page.sides[piece.side])),
       found.markers.length && notesOf(found.markers),
       piece && this.ordersOf(name),
       acts && this.companions(found),
@@ -169,7 +171,7 @@ export class Selection {
   async aim(hex, options) {
     const orders = options.map((option) => this.joined(option));
     const there = this.position.pieces.filter((piece) => piece.hex === hex);
-    const plain = orders.length === 1 && !there.length;
+    const plain = orders.length === 1 && !there.length && !IS_COMBAT.test(`${orders[0].text} ${orders[0].label}`);
     if (plain && !orders[0].changed) return this.draft.add(orders[0].text);
     const lines = orders.slice(0, MOST_DESCRIBED).map((order) => order.text);
     const previews = await this.ask("describe", { lines: lines.join("\n") });
@@ -182,6 +184,7 @@ export class Selection {
       previews.map((preview, index) => this.proposal(orders[index], preview)),
       orders.length > MOST_DESCRIBED && menu("More orders…", orders.slice(MOST_DESCRIBED), this),
     );
+    this.onShow?.(hex);
     say(`${orders.length} possible orders for ${hex}. ${previews[0].notes.join(". ")}`);
   }
 
