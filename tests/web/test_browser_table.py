@@ -5,7 +5,7 @@ import pytest
 from games.kit.catalogue import find_game, game_names
 from games.kit.syntax import grammar
 from pbem.reports.order_forms import form_of
-from tests.matches.playing import play_out, player, resolved, send, started, window
+from tests.matches.playing import player, resolved, send, started, window
 from tests.web.browsing import DESKTOP, PHONE
 from tests.web.clicking import Clicker
 from tests.web.test_browser import red_to_move, with_a_fight
@@ -52,8 +52,8 @@ def test_a_closed_draft_is_changed_from_the_map(visit, device):
 def test_the_staffs_draft_stays_open_to_change(visit):
     visitor = visit(player("red"), red_to_move())
     visitor.press("Staff's draft")
-    first, *_, last = visitor.draft
-    visitor.press("Remove line 1")
+    first, *_, last = (line for line in visitor.draft if not line.startswith("#"))
+    visitor.press(f"Remove line {visitor.draft.index(first) + 1}")
     assert (first in visitor.draft, visitor.draft[-1]) == (False, last)
     assert visitor.page.locator(f'[data-actor="{first.split()[1]}"]').is_visible()
 
@@ -84,26 +84,20 @@ def test_the_prompt_follows_a_drafted_attack(visit):
 
 def test_the_goal_is_in_view_a_card_explains_and_a_slip_can_be_insisted_on(visit):
     match = started("fifth-corps", "rhein-main-raid")
-    send(match, "a", "forfeit", "done")
-    nato = Clicker(visit(player("blue"), match), match, "b")
-    visitor, page, scene = nato.visitor, nato.page, window(match, "b").briefing.scene
+    pact = Clicker(visit(player("red"), match), match, "a")
+    visitor, page, scene = pact.visitor, pact.page, window(match, "a").briefing.scene
     assert scene.goal in page.locator("#standings summary").inner_text()
     assert str(scene.score) in page.locator("#standings summary").inner_text()
 
-    units = nato.sketch.actors[:6]
-    nato.select(units[0])
-    details = next(piece.details for piece in scene.pieces if piece.name == units[0])
+    pact.select("29/20G")
+    details = next(piece.details for piece in scene.pieces if piece.name == "29/20G")
     assert page.locator("#card .figures dd:visible").all_inner_texts() == list(details.values()) != []
     visitor.press("How to read a counter")
     assert page.locator(".key .counter-key").is_visible()
 
-    hex = nato.options(units[0], "enter")[0].hex
-    write(visitor, "\n".join(f"enter {unit} to {hex} overstack" for unit in units))
-    insist = page.get_by_role("button", name="Do it anyway")
-    before = insist.count()
-    visitor.click(insist.first)
-    assert [line for line in visitor.draft if line.endswith(" anyway")] != []
-    assert insist.count() < before
+    write(visitor, "assign 20G to 0948 1448\nenter 29/20G")
+    visitor.press("Do it anyway")
+    assert (visitor.draft[1], page.locator("#faults").inner_text()) == ("enter 29/20G anyway", "")
 
 
 _SET_EVERY_CLAUSE = """async (forms) => {
@@ -149,7 +143,8 @@ def _flags(parts):
 
 
 def test_a_finished_replay_has_a_key_and_cards(visit):
-    match = play_out(with_a_fight())
+    match = with_a_fight()
+    send(match, "b", "resign")
     visitor = visit(player("blue"))
     visitor.page.goto(f"/matches/{match.id}/replay/")
     visitor.settle()

@@ -11,7 +11,7 @@ from games.kit.errors import Fault
 from pbem.matches import draft_lines, rollers
 from pbem.matches.store import Store
 from pbem.web.news import in_third_person
-from tests.matches.playing import play_out, send, started, window
+from tests.matches.playing import send, started, window
 from tests.web.clients import as_player
 from tests.web.test_sketch import red_to_move as table_with_red_to_move
 
@@ -69,17 +69,24 @@ def test_a_script_that_has_been_carried_out_is_not_listed_as_waiting():
 
 
 def test_a_finished_replay_names_the_opponent_and_the_phase_that_was_played():
-    match = play_out(started())
-    client, told = as_player("blue"), window(match, "b").events()
-    theirs = next(each for each in told if each.audience == "a" and re.search(r"\b[Yy]ou", each.event.text()))
-    frame = client.get(f"/matches/{match.id}/replay/{theirs.step}/").json()
-    assert in_third_person(theirs.event.text(), match.seat("a").side_name) in [each["text"] for each in frame["events"]]
-    assert client.get(f"/matches/{match.id}/replay/3/").json()["when"] == window(match, "b").scene_after(2).when
+    match, red = started(), as_player("red")
+    for side, text in [("a", "pass"), ("b", "pass"), ("a", "move R2 to 0304\ndone"), ("b", "move B1 to 0404\ndone")]:
+        send(match, side, text)
+    send(match, "b", "standing defence stand")
+    send(match, "a", "move R2 to 0404", "done")
+    fight, played_in = match.steps, window(match, "a").scene_after(match.steps - 1).when
+    send(match, "a", "resign")
+    frame = red.get(f"/matches/{match.id}/replay/{fight}/").json()
+    blue = match.seat("b").side_name
+    assert any(
+        each["text"].startswith(f'{blue}\'s "standing defence stand" answered for {blue}') for each in frame["events"]
+    )
+    assert frame["when"] == played_in != window(match, "a").scene_after(fight).when
     assert in_third_person('Your "say you" answered for you.', "Red") == 'Red\'s "say you" answered for Red.'
 
 
 def test_a_side_is_offered_only_its_own_standing_orders():
-    match, policies = started("fifth-corps", "rhein-main-raid"), find_game("fifth-corps").language.policies
+    match, policies = started("fifth-corps", "battle-for-fulda"), find_game("fifth-corps").language.policies
     offered = {}
     for name, side in (("red", "a"), ("blue", "b")):
         page = as_player(name).get(f"/matches/{match.id}/standing/").text

@@ -167,7 +167,7 @@ export class Draft {
     byId("undo").disabled = empty && !this.earlier.length;
     if (byId("send-done")) byId("send-done").textContent = this.warned ? "End the phase anyway" : "Send and end phase";
     byId("draft-unsent").hidden = !this.box.dataset.held || this.box.value.trim() === this.box.dataset.held;
-    if (byId("line-count")) byId("line-count").textContent = empty ? "" : this.box.value.trim().split(/\n+/).length;
+    if (byId("line-count")) byId("line-count").textContent = empty ? "" : this.box.value.match(/^ *[^#\s]/gm)?.length ?? "";
     byId("clear").disabled = empty;
     byId("send").disabled = empty && !byId("send").hasAttribute("data-may-be-empty");
   }

@@ -2,16 +2,17 @@
 
 import { button, element } from "./dom.js";
 
-const NO_FORM = /^(#|(next phase|done|pass|hold|accept|stop if|else|draw|resign|cancel|correction|file)\b)/i;
+const NO_FORM = /^(next phase|done|pass|hold|accept|stop if|else|draw|resign|cancel|correction|file)\b/i;
 
 /** The lines of a text that are not blank, as { number, text }. */
 export const linesOf = (text) =>
   text.split("\n").map((line, index) => ({ number: index + 1, text: line.trim() })).filter((line) => line.text);
 
-export function lineList(lines, foreseen, { adjust, remove }) {
-  const outcomes = Map.groupBy(foreseen, ({ line }) => line);
+export function lineList(lines, { foreseen = [], faults = [] }, { adjust, remove }) {
+  const wrong = new Set(faults.map(({ line }) => line));
+  const outcomes = Map.groupBy(foreseen.filter(({ line }) => !wrong.has(line)), ({ line }) => line);
   return element("ol", { class: "lines" }, lines.map(({ number, text }) =>
-    element("li", { "data-line": number },
+    text.startsWith("#") ? element("li", { class: "remark" }, text.slice(1)) : element("li", { "data-line": number, class: wrong.has(number) && "wrong" },
       element("code", {}, text),
       !NO_FORM.test(text) && button("Adjust", () => adjust(number), { class: "small", "aria-label": `Adjust line ${number}` }),
       button("×", () => remove(number), { class: "small", "aria-label": `Remove line ${number}` }),

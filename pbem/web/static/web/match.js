@@ -119,11 +119,11 @@ function listChoices({ actors, options, forms, usable, prompt, hand }) {
   if (byId("next-unit")) byId("next-unit").hidden = !actors.length;
 }
 
-function listLines({ foreseen }) {
+function listLines(position) {
   const lines = linesOf(draft.text);
   const actions = { adjust: (number) => selection.adjustLine(number), remove: (number) => draft.replace(number, null) };
   byId("preview").hidden = !lines.length;
-  put(byId("foreseen"), lineList(lines, foreseen, actions));
+  put(byId("foreseen"), lineList(lines, position, actions));
 }
 
 /** A long prompt is cut to a few lines until the player asks for the rest. */

@@ -102,16 +102,17 @@ export class Selection {
     this.onChange();
   }
 
-  /** The draft's lines that name a unit, so that the staff's orders can be changed from the map. */
+  /** The draft's lines that name a unit or its formation, so that the staff's orders can be changed from the map. */
   ordersOf(name) {
-    const names = ({ text }) => text.toLowerCase().split(/[\s,]+/).includes(name.toLowerCase());
+    const known = [name, this.pieces.get(name)?.formation].filter(Boolean).map((each) => each.toLowerCase());
+    const names = ({ text }) => !text.startsWith("#") && text.toLowerCase().split(/[\s,]+/).some((word) => known.includes(word));
     const lines = linesOf(this.draft?.text ?? "").filter(names);
     const remove = async (number) => {
       await this.draft.replace(number, null);
       await this.select(name);
       this.map?.reveal(this.hex);
     };
-    return lines.length && lineList(lines, [], { adjust: (number) => this.adjustLine(number), remove });
+    return lines.length && lineList(lines, {}, { adjust: (number) => this.adjustLine(number), remove });
   }
 
   /** Where an order takes a list of units, the rest of the stack can be ticked to join in. */
