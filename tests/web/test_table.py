@@ -74,14 +74,15 @@ def test_a_finished_replay_names_the_opponent_and_the_phase_that_was_played():
         send(match, side, text)
     send(match, "b", "standing defence stand")
     send(match, "a", "move R2 to 0404", "done")
-    fight, played_in = match.steps, window(match, "a").scene_after(match.steps - 1).when
+    fight = match.steps
     send(match, "a", "resign")
     frame = red.get(f"/matches/{match.id}/replay/{fight}/").json()
     blue = match.seat("b").side_name
     assert any(
         each["text"].startswith(f'{blue}\'s "standing defence stand" answered for {blue}') for each in frame["events"]
     )
-    assert frame["when"] == played_in != window(match, "a").scene_after(fight).when
+    last_of_turn = red.get(f"/matches/{match.id}/replay/{fight - 1}/").json()
+    assert (last_of_turn["when"], window(match, "a").scene_after(fight - 1).when) == ("Turn 1", "Turn 2")
     assert in_third_person('Your "say you" answered for you.', "Red") == 'Red\'s "say you" answered for Red.'
 
 
