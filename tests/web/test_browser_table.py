@@ -108,14 +108,14 @@ _SET_EVERY_CLAUSE = """async (forms) => {
     const context = { names: () => ["X1"], changed() {}, pickHex: (field, take) => take("0101") };
     const form = document.body.appendChild(controls(parts, values, context));
     const all = (selector) => [...form.querySelectorAll(selector)];
-    const press = (start) => all("button").filter((each) => (each.ariaLabel ?? each.textContent).startsWith(start)).forEach((each) => each.click());
+    const named = (start) => all("button").filter((each) => (each.ariaLabel ?? each.textContent).startsWith(start));
     for (const menu of all("select")) {
       menu.selectedIndex = menu.length - 1;
       menu.dispatchEvent(new Event("change"));
     }
-    ["Raise", "Pick on map", "Add to"].forEach(press);
+    for (const start of ["Raise", "Pick on map", "Add to"]) named(start).forEach((each) => each.click());
     all("[type=checkbox]:not(:checked)").forEach((box) => box.checked || box.click());
-    unset.push(...fields.filter((field) => !values[field] || values[field].length === 0).map((field) => `${name}.${field}`));
+    unset.push(...fields.filter((field) => !String(values[field] || "")).map((field) => `${name}.${field}`));
     print(parts, values);
     form.remove();
   }
