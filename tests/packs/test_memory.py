@@ -16,6 +16,7 @@ from PIL import Image
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import zipped
 from tests.packs.making import map_image, picture
+from tests.packs.modules import board, hex_grid, window
 
 HEXES = b"hex,terrain,features,name\n"
 LABELS = b"text,hex,kind,angle,size\n"
@@ -35,14 +36,26 @@ def noise(width, height, orientation=1):
     return image
 
 
-def full_module(board):
+def full_module(build_file, *boards):
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=0) as module:
-        tag = '<VASSAL.build.module.map.boardPicker.Board image="map" name="Map"/>'
-        module.writestr("buildFile", f"{tag}😀{' ' * 29_000_000}", compresslevel=1)
-        module.writestr("images/map", board)
-        module.writestr("sounds", bytes(99_000_000 - len(board)))
+        module.writestr("buildFile", f"<module>{build_file}</module>", compresslevel=1)
+        for index, content in enumerate(boards):
+            module.writestr(f"images/{index}.png", content)
+        module.writestr("sounds", bytes(97_000_000 - sum(map(len, boards))))
     return out.getvalue()
+
+
+def fullest_build_file():
+    tags = "".join(f'<t{n} a{n}="{n}" b{n}="{n}"/>' for n in range(199_000))
+    return window(board("0")) + tags + f"😀{' ' * (29_900_000 - len(tags))}"
+
+
+def joined_module():
+    """Two sheets that each have half of Fifth Corps' map."""
+    grids = (hex_grid(0, 0, 173, 200, True, vDescend=True, hOff=first) for first in (1, 21))
+    boards = (board(str(index), grid) for index, grid in enumerate(grids))
+    return full_module(window(*boards), *[noise(9_700, 3_460).jpegsave_buffer(Q=85)] * 2)
 
 
 TAKEN = {
@@ -56,7 +69,8 @@ TAKEN = {
     "lossless.webp": lambda: plain(4_000, 4_000, 4).webpsave_buffer(lossless=True, effort=0),
     "palette.gif": lambda: picture((5_900, 5_900), 3, "GIF", "P"),
     "bits.bmp": lambda: picture((7_000, 7_000), 1, "BMP", "1"),
-    "full.vmod": lambda: full_module(noise(7_700, 7_700).jpegsave_buffer(Q=85)),
+    "full.vmod": lambda: full_module(fullest_build_file(), noise(7_700, 7_700).jpegsave_buffer(Q=85)),
+    "joined.vmod": joined_module,
     "rows.zip": lambda: zipped(
         {"labels.csv": LABELS + b"".join(b"L%0140d,1738,sea,1,small\n" % number for number in range(99_000))}
     ),

@@ -17,6 +17,7 @@ from django.test import RequestFactory  # noqa: E402
 
 from games.kit.catalogue import find_game, game_names  # noqa: E402
 from pbem.packs import library, scans  # noqa: E402
+from pbem.reports.memory import much_memory  # noqa: E402
 from pbem.reports.svg import Box  # noqa: E402
 from pbem.reports.underlay import underlay_image  # noqa: E402
 from tests.packs.making import player, signed_in  # noqa: E402
@@ -53,10 +54,14 @@ def upload(path):
     answer = post(f"/packs/{own.pk}/" if is_pack else f"/packs/{own.pk}/map/scan/", path)
     assert answer.status_code in (302, 400), answer.status_code
     if scan := scans.scan_of(own):
+        if scan.matrix:
+            with much_memory():
+                scans.propose_terrain(own, {"1010": "flat", "3030": "rough"})
         scan.matrix = [0.01, 0, 0, 0.01, 0, 0]
         with ThreadPoolExecutor() as pool:
             scan.refresh_from_db(fields=["image"])
             list(pool.map(lambda size: underlay_image(scan, Box(0, 0, 1600, 1600), size), (20, 50, 100)))
+    assert path.name != "joined.vmod" or scan.height > 3_600, "the sheets were not joined"
     taken = answer.status_code == 302 if is_pack else scan is not None
     library.delete(own)
     return taken

@@ -16,6 +16,8 @@ const numbers = [...document.querySelectorAll("#fit input[name=hex]")];
 const NEAR_SIDE = 0.3;
 let drag = null;
 let review = null;
+/** Set while the place-name field holds a name that has not been given to a hex, so that nothing overwrites it. */
+let isNaming = false;
 
 const brush = () => sheet.brushes[document.querySelector("input[name=brush]:checked").value];
 const fitting = () => Boolean(byId("fit")?.open);
@@ -83,7 +85,7 @@ function click(point) {
 
 function choose(hex) {
   byId("hex").value = hex;
-  byId("place").value = sheet.hexes[hex].name;
+  if (!isNaming) byId("place").value = sheet.hexes[hex].name;
   describe(hex);
 }
 
@@ -163,7 +165,10 @@ byId("by-number").onsubmit = (event) => {
   easel.zoom = Math.max(easel.zoom, 60);
   easel.centreOn(...sheet.centres[hex]);
   sheet.beginStroke();
-  if (event.submitter.value === "name") sheet.change(hex, { name: byId("place").value.trim() });
+  if (event.submitter.value === "name") {
+    sheet.change(hex, { name: byId("place").value.trim() });
+    isNaming = false;
+  }
   if (event.submitter.value === "paint") {
     if (!brush()) return say("Choose what to paint first.");
     const target = brush().kind === "hexside" ? sheet.between(hex, next) : hex;
@@ -174,7 +179,8 @@ byId("by-number").onsubmit = (event) => {
   changed();
 };
 
-/** Enter would press the form's first button, which goes to the hex and reads its old name. */
+byId("place").oninput = () => (isNaming = byId("place").value !== "");
+/** Enter would press the form's first button, which only goes to the hex. */
 byId("place").onkeydown = (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
   event.preventDefault();
