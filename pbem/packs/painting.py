@@ -1,7 +1,7 @@
 """Gives a pack's map to the editor, and makes a new pack from the editor's changes."""
 
 from collections import Counter, defaultdict
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -10,11 +10,10 @@ from games.kit.board import Board, HexRow, HexsideRow
 from games.kit.errors import Refused
 from games.kit.pack_io.cells import tidy
 from games.kit.pack_io.faults import quoted
-from games.kit.packs import Pack, Row, read_provenance
+from games.kit.packs import Pack
 from pbem.reports.styles import ALONG_HEXSIDES, GROUNDS, THROUGH_CENTRES
 
 _CROSSINGS = (*THROUGH_CENTRES, "bridge")
-R = TypeVar("R", bound=Row)
 Word = Annotated[str, Meta(pattern=r"^\S{1,60}\Z")]
 
 
@@ -116,8 +115,9 @@ def _painted_hex(row: HexRow, new: PaintedHex, painting: Painting, provenance: s
     values = {"features": features, "name": row.name if new.name is None else tidy(new.name)}
     changed = {column: value for column, value in values.items() if getattr(row, column) != value}
     if new.terrain and (new.terrain != row.terrain or provenance == "printed"):
-        row = _changed(row, provenance if new.checked else "reconstructed", {"terrain": new.terrain})
-    return _changed(row, provenance, changed)
+        changed["terrain"] = new.terrain
+    row = msgspec.structs.replace(row, **changed).marked(provenance, changed)
+    return row if new.checked else row.marked("reconstructed", ["terrain"])
 
 
 def _painted_sides(rows: list[HexsideRow], painting: Painting, provenance: str) -> list[HexsideRow]:
@@ -138,14 +138,3 @@ def _painted_sides(rows: list[HexsideRow], painting: Painting, provenance: str) 
         if new := [feature for feature in features if feature not in present[side]]:
             kept.append(HexsideRow(one, another, new, provenance=provenance))
     return kept
-
-
-def _changed(row: R, provenance: str, changed: dict[str, Any]) -> R:
-    if not changed:
-        return row
-    usual, exceptions = read_provenance(row.provenance)
-    groups = defaultdict[str, list[str]](list)
-    for column, kind in (exceptions | dict.fromkeys(changed, provenance)).items():
-        groups[kind].append(column)
-    listed = "; ".join(f"{kind}: {' '.join(columns)}" for kind, columns in groups.items() if kind != usual)
-    return msgspec.structs.replace(row, provenance=f"{usual} ({listed})" if listed else usual, **changed)

@@ -8,7 +8,7 @@ those ways, so the surest proposals are taken as further examples for a few roun
 import math
 import operator
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean, median
 from typing import NamedTuple, TypeVar
 
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 _ROUNDS, _MOST_STUDIED, _MOST_EXAMPLES, _TRUSTED = 6, 1200, 100, 0.9
 _SHRINKAGE, _LEAST_VARIANCE = 0.02, 0.3
-_SURE, _STRANGE, _MOST_KINDS = 0.7, 3, 40
+_SURE, _STRANGE, _LEAST_USUAL, _MOST_KINDS = 0.7, 3, 2.5, 40
 
 
 class Proposal(NamedTuple):
@@ -48,17 +48,26 @@ def propose(looks: Mapping[str, Look], examples: Mapping[str, str]) -> list[Prop
     studied, model = _some(list(others.values()), _MOST_STUDIED), _Model(given, {})
     for _ in range(_ROUNDS):
         guessed = defaultdict[str, list[Look]](list)
-        for (terrain, nearest, second), look in zip(map(model.judge, studied), studied, strict=True):
-            if nearest < _TRUSTED * second:
+        verdicts = [model.judge(look) for look in studied]
+        furthest = _STRANGE * _usual_distance(verdicts)
+        for (terrain, nearest, second), look in zip(verdicts, studied, strict=True):
+            if nearest < min(_TRUSTED * second, furthest):
                 guessed[terrain].append(look)
         model = _Model(given, guessed)
     judged = {name: model.judge(look) for name, look in others.items()}
-    usual = median([nearest for _, nearest, _ in judged.values()] or [0]) or 1
-    proposals = [
-        Proposal(name, terrain, max(nearest / second if second else 1, min(1, _SURE * nearest / (_STRANGE * usual))))
-        for name, (terrain, nearest, second) in judged.items()
-    ]
+    usual = _usual_distance(judged.values())
+    proposals = [Proposal(name, terrain, _doubt(one, two, usual)) for name, (terrain, one, two) in judged.items()]
     return sorted(proposals, key=lambda each: -each.doubt)
+
+
+def _usual_distance(verdicts: Iterable[tuple[str, float, float]]) -> float:
+    return max(_LEAST_USUAL, median([nearest for _, nearest, _ in verdicts] or [0]))
+
+
+def _doubt(nearest: float, second: float, usual: float) -> float:
+    """Rate a proposal. It is doubtful if the next kind is nearly as near, or its own is far further than is usual."""
+    strangeness = nearest / (_STRANGE * usual)
+    return max(nearest / second if second else 1, strangeness / (strangeness + 1 / _SURE - 1))
 
 
 def _some(items: list[T], most: int) -> list[T]:

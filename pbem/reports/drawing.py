@@ -118,7 +118,7 @@ class Drawing:
 
     def _as_png(self, image: Image.Image, title: str, entries: Iterable[key.Entry]) -> bytes:
         """Put the picture between its title and its key, and return a PNG with a small palette."""
-        strip = key.key_strip(entries, self.geometry.sheet.credit, WIDTH)
+        strip = key.key_strip(entries, "" if self.underlay else self.geometry.sheet.credit, WIDTH)
         sheet = Image.new("RGB", (WIDTH, TITLE + image.height + strip.height), PAPER)
         sheet.paste(INK, (0, 0, WIDTH, TITLE))
         Canvas(sheet).write(title, (10, 26), 22, PAPER, anchor="ls", most=WIDTH - 20)

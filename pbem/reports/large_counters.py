@@ -58,21 +58,21 @@ def _paint_pile(canvas: Canvas, pieces: Sequence[Piece], at: Point, scale: float
 
 def _paint_printed(canvas: Canvas, pieces: Sequence[Piece], face: Face, at: Point, scale: float) -> None:
     """Paint the top counter's picture, under the name that orders call it by, which is too small to read on it."""
-    piece, (x, y), side = pieces[0], at, round(68 * scale)
+    piece, (x, y), side = pieces[0], at, round(62 * scale)
     picture = Image.open(io.BytesIO(face.underlay.counter_jpeg(face.key)))
     picture = ImageOps.pad(picture, (side, side), Image.Resampling.LANCZOS, "white")
     if face.is_pale:
         picture = Image.blend(picture, Image.new("RGB", picture.size, "white"), 0.45)
-    left, top, colour = round(x - side / 2), round(y - 22 * scale), SIDE_COLOURS[piece.side]
+    left, top, colour = round(x - side / 2), round(y - 18 * scale), SIDE_COLOURS[piece.side]
     canvas.pen.rectangle((left - 2, top - 2, left + side + 1, top + side + 1), colour)
     canvas.image.paste(picture, (left, top))
     band, ink = (mix(colour, "#140c0a", 0.72), "#ffffff") if piece.side == "a" else ("#fdfcf7", INK)
-    canvas.pen.rectangle((x - 40 * scale, top - 22 * scale, x + 40 * scale, top - 1), band, colour)
+    canvas.pen.rectangle((x - 40 * scale, top - 21 * scale, x + 40 * scale, top - 1), band, colour)
     canvas.write(piece.name, (x, top - 4 * scale), 23 * scale, ink, most=78 * scale)
     if face.needs_values:
         canvas.pen.rectangle((left, top + side - 22 * scale, left + side - 1, top + side - 1), "#ffffff")
         canvas.write(piece.values, (x, top + side - 2 * scale), 24 * scale, INK, most=side)
-    _paint_tags(canvas, pieces, at, 40 * scale, scale)
+    _paint_tags(canvas, pieces, at, 36 * scale, scale)
 
 
 def _paint_tags(canvas: Canvas, pieces: Sequence[Piece], at: Point, aside: float, scale: float) -> None:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from games.kit.catalogue import find_game
 from games.kit.scene import Piece
-from pbem.matches import compose, referee
+from pbem.matches import compose
 from pbem.matches.models import Notice
 from pbem.packs import library, scans
 from pbem.reports.underlay import face_of
@@ -98,7 +98,6 @@ def test_a_mailed_picture_has_the_counters():
     assert sum(count for count, (r, g, b) in colours if b > 200 and max(r, g) < 45) > 1000
 
 
-@pytest.mark.slow
 def test_a_hidden_enemy_never_gets_its_picture():
     match = started("sacred-oil", find_game("sacred-oil").scenarios(find_game("sacred-oil").components())[0].name)
     seen = {side: {each.name for each in window(match, side).briefing.scene.pieces if each.hex} for side in "ab"}

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from games.kit.board import Board
 from pbem.matches.store import stored_pack
-from pbem.packs import library, scans
+from pbem.packs import scans, uploads
 from pbem.packs.models import OwnPack
 from tests.matches.playing import player
 from tests.packs.making import AMBUSH, FILES, NAMED_MILL, on_scan, own_pack, picture
@@ -89,7 +89,7 @@ def test_upload_a_scan_fit_it_paint_over_it_and_save(page):
     page.locator("#hex").fill("105")
     page.get_by_label("Place name").fill("Mühle")
     page.keyboard.press("Enter")
-    library.upload(own, NAMED_MILL)
+    uploads.take(own, NAMED_MILL)
     expect(page.locator("#status")).to_have_text("10 unsaved changes.")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#status")).to_have_text("Saved.")
@@ -133,7 +133,7 @@ def test_terrain_is_proposed_reviewed_and_printed_only_once_accepted(page):
     stroke(page, "Hills", "0101", "0102")
     stroke(page, "Clear", "0701", "0703")
     page.get_by_role("button", name="Propose the rest").click()
-    expect(page.locator("#question")).to_contain_text("Is 0501")
+    expect(page.locator("#question")).to_contain_text("Is hex 0501")
     assert printed() == {"0101": "hills", "0102": "hills", "0701": "clear", "0702": "clear", "0703": "clear"}
 
     page.locator("#answers").get_by_role("button", name="Hills").click()
@@ -159,7 +159,7 @@ def test_from_a_module_to_a_match_on_its_map_and_counters(visitor):
 
     page.goto(own.get_absolute_url())
     page.get_by_role("link", name="Start a match with it").click()
-    page.get_by_label("The staff").check()
+    page.get_by_role("radio", name="The staff").check()
     with referee_at_work():
         page.get_by_role("button", name="Start the match").click()
         page.wait_for_selector("body[data-ready]:not([data-busy]) [data-hex='0104'] image")
@@ -167,5 +167,5 @@ def test_from_a_module_to_a_match_on_its_map_and_counters(visitor):
     screen = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     for hex, colour in (("0103", RED), ("0104", PINK)):
         assert screen.getpixel(tuple(visitor.where(hex))) == pytest.approx(ImageColor.getrgb(colour), abs=70)
-    red, green, blue = screen.getpixel(tuple(visitor.where("0301")))
+    red, green, blue = screen.getpixel(tuple(visitor.where("0304")))
     assert green > 1.5 * max(red, blue)

@@ -189,7 +189,7 @@ def test_a_sheets_letter_is_read_from_the_format_or_a_name():
         ({"buildFile": b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}, "not XML as VASSAL writes it"),
         ({"buildFile": b"<a><b></a>"}, "damaged"),
         ({"buildFile": b'<?xml version="1.0" encoding="what"?><a/>'}, "damaged"),
-        ({"buildFile": b"<a>" + b"<b/>" * 200_000 + b"</a>"}, "200,000 tags"),
+        ({"buildFile": b"<a>" + b"<b/>" * 100_000 + b"</a>"}, "100,000 tags"),
         ({"Game 1.2.vmod": b"PK"}, "upload the .vmod file"),
     ],
     ids=range(5),

@@ -7,7 +7,7 @@ from games.kit.board import Board
 from games.kit.catalogue import find_game
 from games.kit.errors import Refused
 from pbem.matches.store import stored_pack
-from pbem.packs import library
+from pbem.packs import uploads
 from pbem.packs.fitting import Landmark, fit
 from pbem.packs.models import OwnPack
 from pbem.packs.terrain_proposals import propose
@@ -64,7 +64,7 @@ def paint(own, **painting):
 @pytest.mark.django_db
 def test_a_painting_is_laid_over_what_was_uploaded_meanwhile():
     own = own_pack()
-    library.upload(own, {"hexes.csv": FILES["hexes.csv"].replace(b"0101,clear,,", b"0101,clear,village,Mill")})
+    uploads.take(own, {"hexes.csv": FILES["hexes.csv"].replace(b"0101,clear,,", b"0101,clear,village,Mill")})
     changes = {"0101": {"terrain": "village", "features": []}, "0102": {"name": "Ford"}, "4444": {"name": "Gone"}}
     said, hexes = paint(own, hexes=changes, seen={"0101": []})
     assert said == "Saved, but for 1 on hexes that are no longer on the map."

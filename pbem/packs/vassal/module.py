@@ -3,15 +3,31 @@
 import re
 from collections.abc import Iterator
 from typing import IO
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import ElementTree
 
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import MEGABYTE, Archive
 
-_LARGEST_BUILD_FILE, _MOST_TAGS, _MOST_ATTRIBUTES = 30 * MEGABYTE, 200_000, 400_000
+_LARGEST_BUILD_FILE, _MOST_TAGS, _MOST_ATTRIBUTES = 30 * MEGABYTE, 100_000, 400_000
+_LONGEST_TEXT = 100_000
 _BUILD_FILES = ("buildFile.xml", "buildFile")
+
+
+class _Builder(TreeBuilder):
+    """Keeps only the start of an overlong text, which could take four times its bytes."""
+
+    room = _LONGEST_TEXT
+
+    def start(self, tag: str, attrs: dict[str, str], /) -> Element:  # type: ignore[override]  # the parser gives no bytes
+        self.room = _LONGEST_TEXT
+        return super().start(tag, attrs)
+
+    def data(self, data: str, /) -> None:
+        if self.room > 0:
+            self.room -= len(data)
+            super().data(data)
 
 
 class Module:
@@ -28,10 +44,14 @@ class Module:
     def components(self) -> Element:
         """Parse the build file."""
         content = self.archive.read(self._build_file, _LARGEST_BUILD_FILE)
-        if content.count(b"<") > _MOST_TAGS or content.count(b'="') + content.count(b"='") > _MOST_ATTRIBUTES:
+        tags = content.count(b"<") - content.count(b"</")
+        if tags > _MOST_TAGS or content.count(b'="') + content.count(b"='") > _MOST_ATTRIBUTES:
             raise Refused(f"A buildFile may have {_MOST_TAGS:,} tags and {_MOST_ATTRIBUTES:,} attributes at most")
         try:
-            root: Element = ElementTree.fromstring(content, forbid_dtd=True)
+            parser = ElementTree.DefusedXMLParser(target=_Builder(), forbid_dtd=True)
+            for start in range(0, len(content), MEGABYTE):
+                parser.feed(content[start : start + MEGABYTE])
+            root: Element = parser.close()
         except (ParseError, ValueError, LookupError) as error:
             raise Refused("The module's buildFile is damaged, or is not XML as VASSAL writes it") from error
         return root

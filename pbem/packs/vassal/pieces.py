@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from pbem.packs.vassal.module import everywhere, number, tokens
 
-_LONGEST_DEFINITION, _MOST_TRAITS, _MOST_LAYERS, _DEEPEST, _MOST_SLOTS = 100_000, 300, 8, 10, 5000
+_MOST_TRAITS, _MOST_LAYERS, _DEEPEST, _MOST_SLOTS = 300, 8, 10, 5000
 
 
 class Layer(NamedTuple):
@@ -49,7 +49,7 @@ def slots(root: Element) -> Iterator[Slot]:
 
 def _traits(element: Element) -> list[_Trait]:
     """Read `+/id/types/states`, from the innermost trait outwards. Each level of nesting adds a backslash to a tab."""
-    _, _, types, states, *_ = [*tokens((element.text or "")[:_LONGEST_DEFINITION].strip(" \r\n"), "/"), "", "", ""]
+    _, _, types, states, *_ = [*tokens((element.text or "").strip(" \r\n"), "/"), "", "", ""]
     traits = []
     for written, state in islice(zip_longest(types.split("\t"), states.split("\t"), fillvalue=""), _MOST_TRAITS):
         if written.startswith(("piece;", "prototype;", "emb2;", "emb;")):

@@ -14,7 +14,7 @@ class Gallery(NamedTuple):
     scan: Scan
     counters: set[str]
     pictures: list[tuple[str, str, str]]
-    """Each one's key, label and address."""
+    """Each one's key, label and address. Those that no counter has come first."""
 
 
 @register.simple_tag
@@ -25,6 +25,8 @@ def gallery_of(own: OwnPack, table: str) -> Gallery | None:
         return None
     rows = scan.counter_pictures.order_by("label", "id").values_list("key", "label")
     pictures = [(key, label, scan.counter_url(key)) for key, label in rows]
+    given = {key for keys in scan.counters.values() for key in keys}
+    pictures.sort(key=lambda picture: picture[0] in given)
     return Gallery(scan, set(counter_pictures.counters_of(own)), pictures) if pictures else None
 
 

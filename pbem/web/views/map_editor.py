@@ -58,7 +58,10 @@ def editor(request: HttpRequest, key: int) -> HttpResponse:
     }
     brushes = list(enumerate(sheet["brushes"]))
     palettes = [(title, [each for each in brushes if each[1]["kind"] == kind]) for kind, title in _PALETTES.items()]
-    return render(request, "packs/editor.html", {"own": own, "scan": scan, "data": data, "palettes": palettes})
+    has_pictures = scan and scan.counter_pictures.exists()
+    tables = [name for name in own.rules.counter_tables if has_pictures and name in own.rules.pack_schema]
+    context = {"own": own, "scan": scan, "data": data, "palettes": palettes, "tables": tables}
+    return render(request, "packs/editor.html", context)
 
 
 def _answered(work: Callable[[], dict[str, Any]], failure: str = "Nothing was saved. ") -> JsonResponse:

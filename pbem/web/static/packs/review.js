@@ -65,7 +65,7 @@ export class Review {
     easel.redraw();
     if (!open.length) return;
     const doubtful = open.filter((each) => each.doubtful).length;
-    byId("question").textContent = `Is ${open[0].hex} ${easel.label(open[0].terrain)}? ${count(doubtful)} doubtful left.`;
+    byId("question").textContent = `Is hex ${open[0].hex} ${easel.label(open[0].terrain)}? Doubtful hexes left: ${count(doubtful)}.`;
     Object.assign(byId("accept-sure"), { textContent: `Accept the ${count(open.length - doubtful)} sure ones`, disabled: doubtful === open.length });
     byId("accept-all").textContent = `Accept all ${count(open.length)}`;
     if (!moving) return;
