@@ -167,5 +167,6 @@ def test_from_a_module_to_a_match_on_its_map_and_counters(visitor):
     screen = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     for hex, colour in (("0103", RED), ("0104", PINK)):
         assert screen.getpixel(tuple(visitor.where(hex))) == pytest.approx(ImageColor.getrgb(colour), abs=70)
-    red, green, blue = screen.getpixel(tuple(visitor.where("0304")))
+    x, y = visitor.where("0304")
+    red, green, blue = screen.getpixel((x + 20, y))
     assert green > 1.5 * max(red, blue)
