@@ -20,6 +20,10 @@ class Order(Phrase):
         """Tell whether this kind of order is for that kind of unit. It decides what a verb such as "go" means."""
         return True
 
+    def is_in_range(self, view: Any, unit: str) -> bool:
+        """Tell whether the unit could support this order once earlier lines have brought up the attackers."""
+        return False
+
 
 class Policy(Phrase):
     """Declares a standing order. Its syntax opens with its kind, and the fields' defaults are the default policy.

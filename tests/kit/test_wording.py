@@ -75,6 +75,19 @@ def test_every_wording_fits_its_syntax(game):
         "29/20G attacks 2038 with artillery",
         "move 2 units to 2038",
         "Nice attack on 2038",
+        "29/20G looks strong in Fulda",
+        "29/20G shines at Fulda",
+        "I reckon 29/20G attacks Giessen",
+        "29/20G cancels its attack on Giessen",
+        "29/20G rumbled into Fulda",
+        "29/20G abandons Fulda",
+        "29/20G and the cooks rumble to Fulda",
+        "29/20G rumbles to Fulda via Atlantis",
+        "29/20G rumbles to Fulda when the bridge is up",
+        "29/20G rumbles 3 hexes to Fulda",
+        "29/20G attacks Giessen. Just kidding",
+        "29/20G nach 2038",
+        "Ich glaube, am Ende wird es ein",
         "I forfeit",
         "They blow the bridge between 0521 and 0522",
         "Blew the bridge between 0521 and 0522",
@@ -90,13 +103,12 @@ def test_talk_and_what_is_half_said_are_refused(talk):
 @pytest.mark.parametrize(
     ("game", "asked", "typed", "offered"),
     [
-        (*PACT, "29/20G sneaks over to Giessen", 'Nearest to it is "move 29/20G to 2621".'),
+        (*PACT, "29/20G might sneak over to Giessen", 'Nearest to it is "move 29/20G to 2621".'),
         (*PACT, "atack 2038 with 29/20G", 'Nearest to it is "attack 2038 with 29/20G".'),
         (*PACT, "march 39G to Giesen", 'Nearest to it is "march 39G to 2621".'),
         (*PACT, "should 29/20G attack Giessen?", 'To order it, write "attack 2621 with 29/20G".'),
         ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", "1034 (Silkworm Site 1) or 4626"),
         ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", '"place 107 in 1034" or "place 107 in 4626"'),
-        ("sacred-oil", ("a", "Acting", 1), "15TD takes Garmsar", '"move 15TD to I4834" or "attack I4834 with 15TD"'),
     ],
 )
 def test_a_refusal_offers_orders_to_copy(game, asked, typed, offered):
@@ -124,6 +136,12 @@ def test_a_bridge_is_found_from_one_of_its_hexes_or_from_the_unit_there():
     two = fifth_corps("T tank 0505", hexsides={"0504 0505 0506": "river road bridge"}).table
     with pytest.raises(Refused, match='"demolish 0505 0504" or "demolish 0505 0506"'):
         check(two, "a", "blow the bridge at 0505")
+
+
+def test_all_artillery_in_range_leaves_out_the_rest():
+    table = fifth_corps("T tank 0503", "A gun 0504", "B gun 0101 range=2", "N armor 0507").table
+    typed = "T moves to 0506 and attacks 0507 with all artillery in range"
+    assert check(table, "a", typed).submission.script == "move T to 0506\nattack 0507 with T support A"
 
 
 def test_toward_goes_as_far_as_the_unit_can():

@@ -52,6 +52,8 @@ class Context:
     question: AnyQuestion | None = None
     visited: dict[str, set[str]] = field(default_factory=dict)
     """The units that earlier lines name, with the hexes in those lines."""
+    groups: list[str] = field(default_factory=list)
+    """The task forces and groups that earlier lines form."""
 
     @cached_property
     def frames(self) -> list[Frame]:

@@ -1,6 +1,6 @@
-"""Lists the English that may stand around an order's own words. A line with any other word is never carried out.
+"""Lists the English that stands around an order's own words.
 
-So a negation, a doubt, a time or the opponent ("not", "might", "yesterday", "your") has no place in these lists.
+A word in none of the lists is passed over as colour. So all that can change a meaning must be in `TELLING`.
 """
 
 import re
@@ -38,6 +38,7 @@ USUAL_VERBS = {
     "advance": "follow up|pursue|occupy|move|go|take",
     "assign": "allocate|allot|commit|put|send|task|fly|go",
     "support": "add|commit|use|help|assist|fire",
+    "attach": "go with|travel with|march with|ride with|accompany|tag along with",
     "lose": "eliminate|remove|give up|sacrifice|take the loss|take loss|take the hit",
     "pick": "choose|select|take",
     "demolish": "blow|destroy|blow up|drop|knock down",
@@ -49,7 +50,7 @@ USUAL_VERBS = {
 }
 """What players say for the verbs that many games share. An order adds its own in `wording`."""
 USUAL_WORDS = {
-    "support": "in support|fire support|artillery|arty|artillery support|backed|backed up|plus support",
+    "support": "in support|fire support|artillery|arty|artillery support|backed|backed up|plus support|covered",
     "escort": "cover|as escort|as escorts|top cover",
     "chemicals": "gas|chem|chems|chemical weapons|chemical support|chemical munitions",
     "air": "air point|air points|air support|ap|aps|point of air|points of air|cas|air power",
@@ -83,7 +84,7 @@ HEADING = {"for": "to", "on": "on"}
 """These mean `toward` where an order has that, as in "heads for Fulda", and otherwise as given here."""
 SPEAKER = _set("i|we|i'm|we're|have|has|i've|we've")
 """With these, a verb in the past tense tells what has happened."""
-THIRD_PERSON = _set("they|their|them|his|it|its|itself")
+THIRD_PERSON = _set("they|their|them|his|her|she|it|its|itself")
 """Until one of the player's units has been named, these may be the enemy."""
 NATIONS = _set("enemy|soviet|soviets|russian|nato|us|american|german|british|iranian|iranians")
 PASSIVE = _set("is|are|be|gets|get")
@@ -91,7 +92,8 @@ FILLERS = (
     SPEAKER
     | PASSIVE
     | _set(
-        "the|a|an|my|our|its|their|his|both|all|also|too|now|please|pls|kindly|just|simply|ok|okay|so|finally|lastly|"
+        "the|a|an|my|our|its|their|his|her|she|both|all|also|too|now|please|pls|kindly|just|simply|ok|okay|so|"
+        "finally|lastly|"
         "meanwhile|i'll|we'll|will|shall|am|let's|lets|let us|let|want|wants|want to|wish to|i'd like|i'd like to|"
         "would like|would like to|going to|is to|are to|up|down|out|back|forward|forwards|ahead|onward|onwards|"
         "straight|directly|together|again|this turn|this phase|this segment|as well|each|make|makes|making|do|does|"
@@ -99,7 +101,7 @@ FILLERS = (
         "thanks|thank you|as|mission|missions|duty|mode|movement|position|positions|it|them|they|itself|"
         "by road|by land|by sea|overland|cross-country|on foot|quickly|fast|immediately|slowly|carefully|cautiously|"
         "right|all the way|further|farther|asap|must|need to|needs to|has to|have to|ordered to|instead|the map|"
-        "the board|on the map|on the board|onto the map|"
+        "once more|once again|in place|for now|the board|on the map|on the board|onto the map|"
         "all of|the whole|whole|entire|the rest of|rest of|try to|tries to|attempt to|attempts to"
     )
 )
@@ -115,12 +117,82 @@ UNIT_NOUNS = _set(
     "battlecruiser|destroyer|destroyers|frigate|frigates|fleet|convoy|uss|hms|hmcs|bomber|bombers|fighter|fighters|"
     "aircraft|planes|wing|enemy|soviet|soviets|nato|iranian|iranians|defenders|garrison|artillery|arty|howitzer|"
     "howitzers|gunship|gunships|commando|commandos|"
-    "light|heavy|rocket|transport|transports|amphib|amphibs|tomcat|tomcats|hornet|hornets|orion|"
+    "light|heavy|rocket|transport|transports|amphib|amphibs|amphibious|americans|russians|germans|tomcat|"
+    "tomcats|hornet|hornets|orion|"
     "badger|badgers|backfire|backfires|bear|bears|us|american|russian|german|british|revolutionary|mrd|mrr|td|pir"
 )
 """They are passed over only beside a name: in "1/11 and the tanks", the tanks are other units."""
-PLACE_NOUNS = _set("hex|hexes|town|city|village|area|zone|objective|woods|forest|hill|crossroads|junction|pass")
+PLACE_NOUNS = _set(
+    "hex|hexes|town|city|village|area|zone|objective|woods|forest|hill|crossroads|junction|pass|"
+    "safety|shelter|outskirts|centre|center|heart|streets"
+)
 STACK_NOUNS = _set("stack|units|everything|everyone|ships|force|forces|troops")
+VAGUE_NOUNS = _set("enemy|force|light|heavy|defenders|garrison|formation|guns")
+"""They name no unit in "in force" or "with guns blazing"."""
+SAME_KINDS = {
+    word: kind
+    for kind, words in {
+        "armor": "tank|armour|armored|armoured|panzer",
+        "artillery": "arty|gun|howitzer",
+        "mechanized": "mech|mechanised",
+        "submarine": "sub|boat",
+        "helicopter": "helo|gunship|chopper",
+        "parachute": "para|paratroop|paratrooper|airborne",
+        "headquarter": "hq",
+        "reconnaissance": "recon|recce",
+        "aircraft": "plane",
+        "cavalry": "cav",
+        "railroad": "railway",
+        "engineer": "sapper",
+        "assault": "amphibious|amphibiou|amphib",
+    }.items()
+    for word in words.split("|")
+}
+SIZES = _set("company|battalion|regiment|brigade|squadron|unit|battery")
+SHIPS = _set("carrier|cruiser|destroyer|frigate|corvette|battleship")
+NICKNAMES: dict[str, str | tuple[str, ...]] = {
+    "orion": "p3", "tomcat": "f14", "hornet": ("f18", "fa18"), "intruder": "a6", "harrier": "av8", "eagle": "f15",
+    "phantom": "f4", "badger": ("t16", "tu16"), "backfire": ("t26", "tu26"), "bear": ("t95", "tu95"),
+}  # fmt: skip
+"""How the name or the kind of an aircraft begins."""
+PURPOSES = _set(
+    "cut|block|cover|screen|guard|protect|secure|hold|defend|keep|stop|prevent|deny|trap|threaten|relieve|reinforce|"
+    "join|meet|link|open|close|seal|plug|get|gain|take|seize|grab|clear|help|watch|avoid|escape|outflank|surround|"
+    "encircle|pin|delay|slow|shield|be|stay|make|draw|force|drive|push|finish|soften|catch|prepare|await|shorten|buy"
+)
+TELLING = re.compile(
+    # Negation, doubt, conditions, alternatives and exceptions.
+    r".*n't|no|not|never|nor|neither|none|nothing|nobody|dont|doesnt|didnt|wont|cant|cannot|without|hardly|"
+    r"if|unless|provided|providing|assuming|case|whether|should|would|could|might|may|can|ought|maybe|perhaps|"
+    r"possibly|probably|likely|or|either|else|otherwise|rather|but|except|excepting|excluding|apart|save|minus|less|"
+    r"only|half|some|part|others?|rest|remaining|everyone|everybody|however|though|although|whichever|wherever|"
+    r"why|what|which|who|how|where|"
+    # Another time.
+    r"when|whenever|after|before|until|till|next|last|later|earlier|previous|previously|yesterday|tomorrow|soon|"
+    r"eventually|someday|ago|already|yet|turns|usually|always|often|was|were|been|had|did|is|are|has|have|"
+    r"went|came|got|took|ran|fell|sent|drove|flew|blew|struck|broke|lost|won|fought|held|made|left|sank|sunk|shot|"
+    # The opponent, and what is thought or said and not done.
+    r"you|your|yours|you'.*|he|kidding|joke|joking|scratch|wish|wonder|guess|suppose|imagine|"
+    r"(?:think|consider|plan|intend|prepare|pretend|feint|expect|seem|look|appear|need|fear|say|said|want|like|"
+    r"cancel|ignore|forget|postpone|delay|abort|call|skip|refuse|decline|refrain|avoid|stop|halt|cease|wait|await|"
+    r"fail|abandon|leave|leav|quit|evacuate|vacate|exit|bypass|skirt|face|watch|observe|see|spot|threaten|surround|"
+    r"hold|stay|remain|keep|defend|guard|own|control|belong|survive|die|lose|surrender|resist|repel|suffer|deserve|"
+    r"regret|miss|block|screen|ready|love|hate)(?:s|es|ing)?|away|short|halfway"
+)
+"""The words that are never passed over."""
+ELSEWHERE = re.compile(
+    r"a?round|behind|beyond|past|opposite|clear|side|flank|rear|edge|(?:north|south)?(?:north|south|east|west)"
+)
+"""Before a place, these mean another place."""
+GREETING = re.compile(
+    r"^(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening|day))(?: [a-z]+)? ?[,.!:-]+ (?=\w)", re.IGNORECASE
+)
+SIGN_OFF = re.compile(
+    r"(?<=\w)(?:[.,;!]+| -+) (?:(?:many )?thanks|thank you|cheers|(?:best |kind )?regards|good luck|"
+    r"all the best|over to you|your (?:move|turn|go))"
+    r"(?: for (?:the|a|your)(?: [a-z]+){1,2}| again| a lot)?(?:[,.!]? (?-i:[A-Za-z])[a-z]+)?\W*$",
+    re.IGNORECASE,
+)
 NUMBERS = {
     word: number
     for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
@@ -147,22 +219,22 @@ ENDING = re.compile(
     r"|(?:i'm |i am |we're |we are |all )?(?:done|finished)|that(?:'?s| is) (?:all|it|everything|me done)"
     rf"|that(?:'?s| is) {_PHASE}|nothing (?:else|more|further)(?: moves)?"
     r"|no (?:more|further|other) (?:moves?|orders|attacks|actions|movement))"
-    rf"(?: (?:for|with|from) (?:me|{_PHASE})| this (?:turn|phase))?(?: (?:thanks|please|thank you))?"
+    rf"(?: (?:for|with|from) (?:me|{_PHASE}))?(?: this (?:turn|phase|cycle|segment))?(?: (?:thanks|please|thank you))?"
 )
 PASSING = re.compile(
     r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|"
     r"nothing(?= )|no (?:moves?|orders|actions?|attacks))"
-    rf"(?: (?:for )?(?:{_PHASE}|this time))?(?: (?:thanks|please|thank you))?"
+    rf"(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time))?(?: (?:thanks|please|thank you))?"
 )
 _STAY = (
     r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing)"
-    r"(?: (?:put|fast|firm|pat|still|tight|station|there|here|in place|(?:in |its |their )?positions?|where (?:it is|"
-    r"they are)))?"
+    r"(?: (?:put|fast|firm|pat|still|tight|station|there|here|in (?:place|port|reserve)|(?:its|their) ground|"
+    r"(?:in |its |their )?positions?|where (?:(?:it|she|he) is|they are)))*|(?:defends?|guards?|keeps?) there"
 )
 STAYING = re.compile(
     rf"(?:(?:and|the|my|i|i'll|we) )*(?P<who>(?:@ (?:and )?)*|(?:everything|everyone|everybody|all units) (?:else )?|"
     rf"rest |"
-    rf"(?:all )?(?:the )?other(?:s| units) |all else )?{_STAY}(?P<object>(?: @(?: and)?)*)(?: this turn)?"
+    rf"(?:all )?(?:the )?other(?:s| units) |all else )?(?:{_STAY})(?P<object>(?: @(?: and)?)*)(?: this turn| for now)?"
 )
 """With `@` for each of the player's units."""
 
@@ -178,6 +250,13 @@ def present_forms(phrase: str) -> set[str]:
     word, space, rest = phrase.partition(" ")
     endings = (word, f"{word}s", f"{word}es", f"{word[:-1]}ies", f"{word.removesuffix('e')}ing", f"{word}{word[-1]}ing")
     return {form + space + rest for form in endings}
+
+
+AIMS = frozenset(
+    {"so", "ready", "hoping", *(form for verb in PURPOSES for form in present_forms(verb) if form.endswith("ing"))}
+)
+"""After a target, these begin the reason for an order."""
+GOING = frozenset(form for verb in _GO.split("|") for form in present_forms(verb))
 
 
 def past_forms(phrase: str) -> set[str]:

@@ -119,6 +119,11 @@ def frame_of(order: type[Order]) -> Frame | None:
         frame.add(phrase, Meaning("preposition", (otherwise,), int(phrase != otherwise)))
     for phrase in english.FILLERS:
         frame.add(phrase, Meaning("filler", cost=english.TELLING_FILLERS.get(phrase, 0)))
+    for phrase in ("advance", "if vacated") if frame.verb == "attack" else ():
+        if phrase not in frame.flags:  # the winner advances anyway, or is asked
+            frame.add("advance if vacated" if phrase == "advance" else phrase, Meaning("filler"))
+    for phrase in ("column", "convoy") if frame.verb == "attach" else ():
+        frame.add(phrase, Meaning("filler"))
     for entry in filter(None, order.wording.split(";")):
         _declare(frame, entry)
     return frame

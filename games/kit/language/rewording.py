@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import count, groupby
 
 import msgspec
 
@@ -12,12 +12,14 @@ from games.kit.engine import effort
 from games.kit.errors import Illegal, is_allowed
 from games.kit.language import english
 from games.kit.language.clauses import Context, Reading, readings
+from games.kit.language.colour import without_colour
+from games.kit.language.descriptions import with_descriptions_named
 from games.kit.language.frames import frame_of
-from games.kit.language.lexicon import Lexicon
+from games.kit.language.lexicon import Lexicon, Thing
 from games.kit.language.nearest import nearest
 from games.kit.language.parser import Language, NoVerb
 from games.kit.language.statements import Do, Signal, Statement, orders_in
-from games.kit.language.tokens import SEPARATORS, Token, tokens_of, words_of
+from games.kit.language.tokens import SEPARATORS, Token, simplified, tokens_of, words_of
 from games.kit.orders import Done, Hold, Order, Pass
 from games.kit.questions import AnyQuestion
 from games.kit.syntax import named_in
@@ -35,6 +37,9 @@ _TRAILING_TEST = re.compile(r"(?P<order>.+?),?\s(?P<test>(?:if|until)\s.+)", re.
 _TENTATIVE = re.compile(
     r"(?:try(?: to)?|if possible,?)\s(?P<first>.+)|(?P<last>.+?),? if (?:possible|able|it can|they can|i can)\W*", re.I
 )
+_GROUP = re.compile(r"\b(?:(?P<new>a(?: new)?)|the|my|our) task ?(?P<kind>force|group)\b(?! ?(?:\d|t[fg]))", re.I)
+_SAME_UNITS = re.compile(r"(?:then (?:it|they|she)|(?:it|they|she) (?:then|also))\b")
+"""With "then" or "also", a pronoun means the units of the line above, and not the enemy's."""
 
 
 class Ambiguous(Illegal):
@@ -51,6 +56,7 @@ class Reworder:
     def __init__(self, lexicon: Lexicon, question: AnyQuestion | None = None) -> None:
         self.context, self.lexicon, self.language = Context(lexicon, question), lexicon, lexicon.game.language
         self._steps = self._limit = self._explained = 0
+        self._last_actors: tuple[Token, ...] = ()
 
     def note(self, statement: Statement) -> None:
         """Take in a line that stands above those still to be read."""
@@ -59,6 +65,14 @@ class Reworder:
             self.context.question = None
         for order in orders:
             names = list(named_in(order))
+            self.context.groups += re.findall(r"^form (t[fg]\d+)", str(order).lower())
+            actor = frame.actor if (frame := frame_of(type(order))) else None
+            given = getattr(order, actor.name) or [] if actor else []
+            self._last_actors = tuple(
+                Token(name.lower(), (Thing(actor.category, name),))
+                for name in ([given] if isinstance(given, str) else given)
+                if actor
+            )
             hexes = {name for category, name in names if category != "unit"}
             marching = {name for category, name in names if category == "formation" and str(order).startswith("march")}
             members = (
@@ -79,7 +93,7 @@ class Reworder:
         ):
             return None
         with self._bounded():
-            texts = self._texts(line.strip())
+            texts = self._texts(english.SIGN_OFF.sub("", english.GREETING.sub("", line.strip())))
             if texts is not None and all(is_allowed(self.language.statement, text) for text in texts):
                 return [self.language.statement(text) for text in texts]
         return None
@@ -149,11 +163,25 @@ class Reworder:
             raise _TooTangled
 
     def _tokens(self, line: str) -> list[Token]:
-        words = words_of(line)
+        words = words_of(_GROUP.sub(self._group, line))
         for name in self.lexicon.own_side:
             words = ["we", *words[len(name) :]] if words[: len(name)] == name else words
         self._tick(_STEPS_A_WORD * len(words))
-        return tokens_of(words, self.lexicon, _words_in(self.language))
+        known = _words_in(self.language)
+        tokens = tokens_of(words, self.lexicon, known)
+        if self._last_actors and (pronoun := _SAME_UNITS.match(" ".join(words))):
+            tokens[: len(pronoun[0].split())] = self._last_actors
+        return simplified(with_descriptions_named(tokens, self.context), self.lexicon, known)
+
+    def _group(self, found: re.Match[str]) -> str:
+        """Name "the task force" if there is just one, and give "a task force" the first free number."""
+        prefix, side = f"t{found['kind'][0].lower()}", self.lexicon.views[0][0]
+        pieces = (piece for piece in self.lexicon.pieces.values() if piece.side == side)
+        names = {*self.context.groups, *(name.lower() for piece in pieces for name in (piece.formation, piece.name))}
+        taken = {name for name in names if re.fullmatch(rf"{prefix}\d+", name)}
+        if found["new"]:
+            return next(name for number in count(1) if (name := f"{prefix}{number}") not in taken)
+        return min(taken) if len(taken) == 1 else found[0]
 
     def _texts(self, line: str) -> list[str] | None:
         if re.match(r"(?:standing|stop if)\s", line, re.IGNORECASE):
@@ -195,13 +223,68 @@ class Reworder:
     def _orders(self, line: str) -> tuple[Order, ...] | None:
         tokens = self._tokens(line)
         found = self._split(tokens, None, {}) if tokens else []
-        cheapest = min((reading.cost for reading in found), default=0)
-        best = {"; ".join(map(str, each.orders)): each.orders for each in found if each.cost == cheapest}
+        if not found and (plain := without_colour(tokens, self.context)) and plain != tokens:
+            found = [each for each in self._split(plain, None, {}) if not any(map(self._hits_nothing, each.orders))]
+        spare = {name for token in tokens if token.if_able for name in token.named("unit")}
+        meant = (tuple(self._with_able(order, spare) for order in self._joined(each)) for each in _cheapest(found))
+        best = {"; ".join(map(str, orders)): orders for orders in meant}
+        if 1 < len(best) <= _MOST_OFFERED:
+            best = self._possible(best) or best
         if len(best) > 1:
             places = (token for token in tokens if len(token.named("hex")) > 1)
             reason = next((f'"{each.text}" could be {self._labels(each.named("hex"))}' for each in places), None)
             raise Ambiguous(reason or "this could mean more than one thing", hint=f"Write {_either(best)}.")
         return next(iter(best.values()), None)
+
+    def _hits_nothing(self, order: Order) -> bool:
+        """Tell whether the order attacks an empty hex, which shows that "hit the silk" was no attack."""
+        target = re.match(r"attack ([A-Z]?\d{4})\b", str(order))
+        return target is not None and not self.lexicon.standing_in(target[1], own=False)
+
+    def _possible(self, meanings: dict[str, tuple[Order, ...]]) -> dict[str, tuple[Order, ...]]:
+        """Keep the meanings that the rules allow. They cannot tell for a unit that an earlier order has moved."""
+        first = next(iter(meanings.values()))
+        shared = [order for order in first if all(order in orders for orders in meanings.values())]
+        moved = {*self.context.visited, *(name for order in shared for kind, name in named_in(order) if kind == "unit")}
+        return {
+            text: orders
+            for text, orders in meanings.items()
+            if all(
+                order in shared or any(name in moved for _, name in named_in(order)) or self.context.is_legal(order)
+                for order in orders
+            )
+        }
+
+    def _joined(self, reading: Reading) -> list[Order]:
+        """Make one order of a move and an attack by the same units, where the attack can say where it is made from."""
+        orders = list(reading.orders[:1])
+        for order in reading.orders[1:]:
+            move = re.fullmatch(r"move (.*) to (\S+)(?: by tactical)?", str(orders[-1]))
+            frame = frame_of(type(order))
+            start = frame.marked("from") if frame and frame.verb == "attack" else None
+            if move and frame and frame.actor and start and start.takes_hex and not getattr(order, start.name):
+                whole = msgspec.structs.replace(order, **{start.name: move[2]})
+                if getattr(order, frame.actor.name) == move[1].split() and self.context.is_legal(whole):
+                    orders[-1] = whole
+                    continue
+            orders.append(order)
+        return orders
+
+    def _with_able(self, order: Order, spare: set[str]) -> Order:
+        """Leave out of an order's support those of "all in range" that are not. One that has just moved stays in."""
+        frame = frame_of(type(order))
+        if not spare or not frame or not (slot := frame.marked("support")):
+            return order
+        able = [name for name in getattr(order, slot.name) if name not in spare]
+        for name in (name for name in getattr(order, slot.name) if name in spare):
+            alone = msgspec.structs.replace(order, **{slot.name: [*able, name]})
+            if (
+                name in self.context.visited
+                or alone.is_in_range(self.context.view, name)
+                or self.context.is_legal(alone)
+            ):
+                able.append(name)
+        return msgspec.structs.replace(order, **{slot.name: able})
 
     def _split(self, tokens: list[Token], above: Reading | None, seen: dict[object, list[Reading]]) -> list[Reading]:
         """Read the tokens as one clause or, failing that, as a clause, a separator and more."""
@@ -246,17 +329,17 @@ class Reworder:
 
     def _shape(self, tokens: list[Token]) -> str:
         """Write `@` for each of the player's units, and "there" for the hex in which they all stand."""
-        hexes = {self.lexicon.hex_of(name) for token in tokens for name in token.named("unit")}
+        units = [name for token in tokens for name in token.named("unit")]
         words = (
             "@"
             if each.named("unit") or each.named("formation")
             else "there"
-            if {*each.named("hex")} == hexes != set()
+            if units and any(all(self.lexicon.hex_of(unit) == hex for unit in units) for hex in each.named("hex"))
             else each.text
             for each in tokens
             if each.text != "," and not each.is_spare
         )
-        return re.sub(r"\b(?:in|at) there", "there", " ".join(words))
+        return re.sub(r"\b(?:(?:in|at|on to|onto) )?(?:the )?there", "there", " ".join(words))
 
     def _by_stack(self, order: Order) -> list[Order]:
         frame, context = frame_of(type(order)), self.context
@@ -265,6 +348,8 @@ class Reworder:
         field, hex_of = frame.actor.name, self.lexicon.hex_of
         units: list[str] = getattr(order, field)
         may_enter = "enter" in self.language.by_verb
+        if not may_enter and (arrival := self._arrival(order, units)):
+            return [arrival]
         if (len(units) < 2 and not may_enter) or any(
             unit in context.visited or unit not in self.lexicon.pieces for unit in units
         ):
@@ -274,6 +359,17 @@ class Reworder:
             return [order]
         orders = [msgspec.structs.replace(order, **{field: stack}) for stack in stacks]
         return [each if hex_of(stack[0]) else self._entering(each) for each, stack in zip(orders, stacks, strict=True)]
+
+    def _arrival(self, move: Order, units: list[str]) -> Order | None:
+        """Return the drop or the landing that is the only way there for units that are not on the map."""
+        goal = re.fullmatch(r"move (.*) to (\S+)", str(move))
+        is_waiting = not any(self.lexicon.hex_of(unit) or unit in self.context.visited for unit in units)
+        if not goal or not is_waiting or "drop" not in self.language.by_verb:
+            return None
+        texts = (f"drop {goal[1]} in {goal[2]}", f"land {goal[1]} at {goal[2]}")
+        ways = [self.language.order(text) for text in texts if is_allowed(self.language.order, text)]
+        legal = list(filter(self.context.is_legal, ways))
+        return legal[0] if len(legal) == 1 and not self.context.is_legal(move) else None
 
     def _entering(self, move: Order) -> Order:
         with contextlib.suppress(Illegal):

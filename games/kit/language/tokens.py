@@ -16,6 +16,7 @@ _HEX = r"[a-z]?\d{4}"
 _DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
 _WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
 _GROUND = "(?:river|bridge|coast|valley|woods|forest|hills|desert|pass|gap|open)"
+_SETS_OFF = "(?:drive|move|advance|go|push|head|roll|turn|close|swing|wheel)(?:e?s)?"
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -24,6 +25,22 @@ _RESPELLINGS = [
         (rf"(?<![\w/-])({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
         (rf"(?<=\d{{4}} )({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
         (r"(?<![\w/-])([1-9]\d?)(?: to | ?: ?|-to-)([1-9])(?![\w/-])", r"\1-\2"),
+        (
+            r"\b(?:(?:in)?to|for|towards?) ((?:(?!\bto\b).)*?),? (?:or )?(?:get(?:s|ting)? )?as (?:near|close|far) "
+            r"(?:to it )?as (?:possible|(?:it|they|she|we|i) can(?: go| get)?)(?! to)",
+            r"toward \1",
+        ),
+        (r",? (?:as \w+ as (?:possible|(?:it|they|she|we|i) can(?: go)?)|at all costs|if need be)(?! to| get)", ""),
+        (
+            r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|mov\w+ in)"
+            r"(?: after combat| into (?:it|the hex))?,? "
+            r"(?:if|when|should) (?:(?:it|they|we|i|the \w+) (?:wins?|falls?|succeeds?|retreats?|breaks?|can)|"
+            r"victorious|successful|(?:it is|the hex is) (?:empty|vacated|cleared))\b",
+            "advance if vacated",
+        ),
+        (r"\b(?:in order|so as) to\b", "to"),
+        (r"\b(?:that|which) (?:is|are) (?=in range)|\bwithin (?=range)", "in "),
+        (r"\b(?:using|with) (?:the )?(?:\S+'s )?tactical coordination\b(?! \d| in)", "coordinate 1"),
         (r"\bw/ ?", "with "),
         (r"[&+]|\bplus\b(?! \d\b)|\bas well as\b|\bwhile\b", " and "),
         (r"@", " at "),
@@ -34,7 +51,23 @@ _RESPELLINGS = [
         (r"\b(?:take|follow)s? the (?:road|highway|autobahn)\b", "moves by road"),
         (r"\bmakes? for\b", "heads for"),
         (r"\bthe (?:road|crossroads|junction) (?=at|in)|(?<=\b(?:at|in) )the (?!rest|direction|road|high|auto)", ""),
-        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))", " by road "),
+        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))(?!.*\b(?:attack|assault))", " by road "),
+        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))", ""),
+        (rf"\b{_SETS_OFF}(?: up| in| on| forward)? +and (?=attack|assault|storm|hit|engage|fire)", ""),
+        (r"\bwhere (?:it|she|they) (?:is|are|stands?|lies?)\b", "in place"),
+        (r"\b(?:firing|defensive|blocking|attack) (?=positions?\b)", ""),
+        (r"\bwith (?:everything|all) (?:it|they|she|we|i)(?:'ve|'s| have| has)(?: got)?", ""),
+        (r"\b(?:has|have|takes?) (?:a|another) (?:go|crack|shot|swing) at\b", "attacks"),
+        (r"\b(?:calling|calls?) (?:on|in|for) ([^,;]*?) (?:for|in|as) (?:\w+ )?support\b", r"support \1"),
+        (r"\bmakes? (?:best|full|flank|all) speed\b", "heads at full speed"),
+        (r"\b(?:go(?:es)?|moves?) in against\b", "attacks"),
+        (
+            rf"\b(?:just )?(?:{_DIRECTION} of|next to|beside|outside) "
+            rf"(?:[a-z-]+ ){{0,3}}[a-z-]+, (?:in|at) (?={_HEX}\b)",
+            "to ",
+        ),
+        (r"(\battack.*) overhead\b", r"\1 in support"),
+        (r"\bbrings? up the rear(?: at| in| to)?", "follows to"),
         (
             rf"{_WAY}{_GROUND}(?=,? (?:to|towards?|into)\b)",
             "",
@@ -54,6 +87,8 @@ class Token(NamedTuple):
     things: tuple[Thing, ...] = ()
     is_spare: bool = False
     """It describes the name beside it, and so may be passed over by an order that has no use for the word."""
+    if_able: bool = False
+    """It is one of "all in range", and so is left out if it cannot take part."""
 
     def named(self, category: str) -> list[str]:
         return [thing.name for thing in self.things if thing.category == category]
@@ -87,7 +122,29 @@ def tokens_of(words: list[str], lexicon: Lexicon, known: Collection[str]) -> lis
             tokens.append(Token("a") if is_article else token)
         else:
             tokens += map(Token, token.text.split("-"))
-    return _without_repeats(_without_nouns(tokens, lexicon, known), lexicon)
+    return tokens
+
+
+def simplified(tokens: list[Token], lexicon: Lexicon, known: Collection[str]) -> list[Token]:
+    """Drop what only repeats or describes a name, and spell out "respectively"."""
+    return _one_each(_without_repeats(_without_nouns(tokens, lexicon, known), lexicon))
+
+
+def _one_each(tokens: list[Token]) -> list[Token]:
+    """Turn "A and B go to X and Y respectively" into "A go to X; B go to Y"."""
+    if "respectively" not in _texts(tokens):
+        return tokens
+    end = _texts(tokens).index("respectively")
+    units = [at for at in range(end) if tokens[at].named("unit") or tokens[at].named("formation")]
+    hexes = [at for at in range(end) if at not in units and (tokens[at].named("hex") or tokens[at].named("enemy"))]
+    if len(units) != len(hexes) or len(units) < 2 or units[-1] > hexes[0]:
+        return tokens
+    between = (*tokens[units[0] : units[-1]], *tokens[hexes[0] : end])
+    if not all(each.things or each.is_spare or each.text in (",", "and", "the") for each in between):
+        return tokens
+    lead, verb = tokens[: units[0]], tokens[units[-1] + 1 : hexes[0]]
+    clauses = ([Token(";"), *lead, tokens[unit], *verb, tokens[hex]] for unit, hex in zip(units, hexes, strict=True))
+    return [*(token for clause in clauses for token in clause), *tokens[end + 1 :]][1:]
 
 
 def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[str]) -> tuple[Token, int]:

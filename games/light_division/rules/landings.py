@@ -144,7 +144,7 @@ class Land(Landing):
     help = "Amphibious assault (US) by an MEU, with or without a Marine tank company. Three a cycle at most."
     example = "land 22MEU A-1TK at 2228"
     wording = (
-        "come ashore|go ashore|storm ashore|hit the beach|invade|put ashore|disembark; "
+        "ashore|come ashore|go ashore|storm ashore|hit the beach|invade|put ashore|disembark; "
         "amphibious|amphibiously|beach|ashore|landing =; "
         "air support|naval support|naval gunfire|gunfire support|naval gunfire support = support; "
         "amphibious assault|assault the beach|storm the beach"

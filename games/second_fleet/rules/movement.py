@@ -35,7 +35,10 @@ class Move(ForceOrder):
     )
     help = "Move a stack, a group or a submarine, or fly aircraft to a base. `toward` goes as far as the turn allows."
     example = "move TF1 toward 3311"
-    wording = "sail|steam|fly|rebase|transfer|ferry|set course|cruise|sprint|shadow|escort|chase"
+    wording = (
+        "sail|steam|fly|rebase|transfer|ferry|set course|cruise|sprint|shadow|escort|chase|pursue|put in|dock|"
+        "put into port|make port|return to port"
+    )
 
     def check(self, view: State, side: Side) -> "Move":
         force = force_of(view, self.units)

@@ -82,6 +82,7 @@ def _attribution(texts: list[str], last: int) -> range:
     whole = " ".join(texts[first : last + 1])
     signs = sum(bool(sign.search(whole)) for sign in (_WROTE, _WHEN, _ADDRESS))
     is_ours = whole.lower().startswith("the referee ") and len(whole.split()) <= 4
+    is_ours |= bool(re.fullmatch(r"On [^,]{3,40},.{1,80} wrote ?:", whole))
     return range(first, last + 1) if signs + is_ours >= 2 else range(0)
 
 

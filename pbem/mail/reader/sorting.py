@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from games.kit.errors import Fault, Illegal
+from games.kit.language.english import SIGN_OFF
 from games.kit.language.parser import MOST_LINES
 from pbem.mail.reader import talk, tidy
 from pbem.mail.reader.joining import WholeLine, whole_lines
@@ -262,7 +263,7 @@ class _Sorter:
         following = next((each for each in self.lines[at + 1 :] if each.reads), None)
         if self.played[0] == at and len(self.played) > 1 and following and following.order != "next phase":
             return is_exact and following is self._neighbour(at, 1)
-        is_exclaimed = "!" in line.typed
+        is_exclaimed = "!" in SIGN_OFF.sub("", line.typed)
         if self.played[0] == at:
             return not (is_exclaimed and len(self.lines) > 1)
         if self.verdicts[-1] == "talk":

@@ -43,6 +43,8 @@ _NOTICE = re.compile(
     re.IGNORECASE,
 )
 """As the start of a sentence, "note" means "notice"."""
+_ASKS_WHY = re.compile(r"(?:why|how) (?:did|was|were|has|have)\b[^?]*\?(?: (?:it|that|i) (?:was|thought)\b[^.]*)?$")
+"""A question about what has happened cannot be meant as an order."""
 _POSTSCRIPT = re.compile(r"p\.? ?p?\.?s\b", re.IGNORECASE)
 _OPENERS = ("if", "else", "try", "stop", "next", "cancel")
 """The shared verbs that begin ordinary sentences more often than orders."""
@@ -86,6 +88,8 @@ def is_about_game(line: WholeLine, position: Position, vocabulary: Vocabulary) -
     """Tell whether a line that cannot be read must hold the mail."""
     if NUMBERED.match(line.order) and vocabulary.begins_order(line.order.partition(" ")[2]):
         return True
+    if _ASKS_WHY.match(line.order) and "?" in line.typed:
+        return False
     if _names_match(line, position, vocabulary) or _has_shape_of_order(line, vocabulary):
         return True
     if position.in_signature and not _POSTSCRIPT.match(line.typed):

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from games.kit.language.english import GREETING
+
 _PLAIN = str.maketrans(
     dict.fromkeys("‐‑‒–—―−ー", "-")
     | dict.fromkeys("‘’‚′´ʼ", "'")
@@ -33,6 +35,7 @@ def as_order(line: str) -> str:
     while line and unicodedata.category(line[-1]) in ("So", "Sk", "Zs"):  # a closing emoji
         line = line[:-1]
     line = line.rstrip(".!;, ")
+    line = rest if (rest := GREETING.sub("", line)).startswith("join ") else line
     if line[:1] in ("'", '"') and line.endswith(line[0]):
         line = line[1:-1].rstrip(".!;, ")
     return " ".join(re.sub(r"^([a-z]+):(?= |$)", r"\1", line).split())
@@ -41,7 +44,7 @@ def as_order(line: str) -> str:
 def with_own_words(line: str, verb: str) -> str:
     """Return the verb, and then the player's words exactly as typed."""
     words = line.split()
-    start = next((index for index, word in enumerate(words[:3]) if verb in plain(word).lower()), 0)
+    start = next((index for index, word in enumerate(words[:5]) if verb in plain(word).lower()), 0)
     return " ".join([verb, *words[start + 1 :]])
 
 

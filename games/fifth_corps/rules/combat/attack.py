@@ -81,6 +81,10 @@ class Attack(AttackPlan):
         "jamming|ew|electronic warfare = jam; rocket point|rocket points = rockets; combat ="
     )
 
+    def is_in_range(self, view: State, unit: str) -> bool:
+        battle = battle_for(view, self.but(kind=self.kind or "prepared"))
+        return not battle.attacking.barred(battle.state.units[unit])
+
     def check(self, view: State, side: Side) -> AttackPlan:
         order = _split_support(view, self)
         battle = battle_for(view, order)

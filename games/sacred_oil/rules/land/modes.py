@@ -123,7 +123,8 @@ class ChangeMode(OilCommand):
     example = "mode 1/82 hedgehog"
     wording = (
         "change|switch|go|enter|adopt|assume|shift|put|deploy|form|change mode|set; "
-        "dig in|entrench|fortify|hedgehog > hedgehog; formation|defence|defense ="
+        "dig in|entrench|fortify|hedgehog > hedgehog; formation|defence|defense =; "
+        "leave road|drop out of road|come out of road|leave hedgehog|leave the road > tactical"
     )
     mover_field = "units"
 
