@@ -26,6 +26,10 @@ class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
             {k: ", ".join(map(str, v)) if isinstance(v, list) else v for k, v in fields.items()}
         )
 
+    def is_routine(self) -> bool:
+        """Tell whether a mailed report leaves this out, as it does a pass that changes nothing."""
+        return False
+
     def traces(self) -> Iterable[Trace]:
         return ()
 

@@ -56,7 +56,8 @@ def scene_of(view: State) -> Scene:
 
 def _goal(view: State) -> str:
     verb = "Hold the US below" if view.viewer == RED else "Control victory hexes worth"
-    return f"{verb} {view.sheet.levels[2]} victory points at the end of turn {view.sheet.turns}."
+    how = "The US gains a hex when a turn ends with only its ground units in the control zone around it."
+    return f"{verb} {view.sheet.levels[2]} victory points at the end of turn {view.sheet.turns}. {how}"
 
 
 def _score(view: State) -> Score:

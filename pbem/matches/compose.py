@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from django.conf import settings
 from msgspec import Struct
 
+from games.kit.events import Event, Lapsed, Skipped, StandingFired
 from pbem.matches import chat, playing_host, report_maps
 from pbem.matches.hooks import hooks
 from pbem.matches.models import Chat, Match, Notice, Seat
@@ -115,7 +116,9 @@ def compose(notice: Notice) -> OutgoingMail:
 def _add_position(report: Report, window: Window, seat: Seat, after: int) -> None:
     """Give the report the side's briefing and draft, and the events since that step under their heading."""
     under = [each.event for each in window.events(max(0, after - 1), after) if each.event.heading][-1:]
-    report.events = under + [each.event for each in window.events(after)]
+    # A finished match shows both sides' events, and those about the opponent's orders would read as the side's own.
+    seen = (each for each in window.events(after) if each.audience == window.viewer or not _is_about_orders(each.event))
+    report.events = under + [each.event for each in seen]
     report.briefing, report.board = window.briefing, window.board
     report.earlier = window.scene_after(after) if after else None
     report.draft = _draft(window) if seat.your_move else []
@@ -180,3 +183,7 @@ def _draft(window: Window) -> list[str]:
     except Exception:
         log.exception("the staff could not draft for match %s", window.match.id)
         return []
+
+
+def _is_about_orders(event: Event) -> bool:
+    return isinstance(event, Skipped | Lapsed | StandingFired)

@@ -25,7 +25,7 @@ def event_sections(events: Iterable[Event]) -> list[Section]:
     for event in events:
         if event.heading:
             sections.append(Section(event.text(), []))
-        elif not isinstance(event, StandingFired):
+        elif not (isinstance(event, StandingFired) or event.is_routine()):
             sections[-1].lines.append(event.text())
     return [each for each in sections if each.lines]
 

@@ -58,6 +58,7 @@ class Drawing:
             if sprite.place.meets(box):
                 canvas.stamp(sprite.drawing, sprite.box, canvas.pixel(sprite.at), canvas.scale)
         inside = set(hexes)
+        self._name_covered_places(canvas, inside)
         entries = [
             *key.side_entries(self._side_labels(), (piece for piece in self.scene.pieces if piece.hex in inside)),
             *shading.area_entries(self.areas, hexes),
@@ -83,6 +84,13 @@ class Drawing:
             *key.event_entries(msgspec.structs.replace(self.scene, markers=objectives), (), hexes),
         ]
         return self._as_png(canvas.image, title, entries)
+
+    def _name_covered_places(self, canvas: Canvas, hexes: set[str]) -> None:
+        """Write a place's name again below the counters that cover it."""
+        for name in sorted(hexes.intersection(piece.hex for piece in self.scene.pieces)):
+            if words := self.geometry.hexes[name].name:
+                x, y = self.geometry.centres[name]
+                canvas.write(words, canvas.pixel((x, y + 57)), 21 * canvas.scale, most=190 * canvas.scale, halo=PAPER)
 
     def _paint_arrows(self, canvas: Canvas, box: Box) -> None:
         """Paint the latest arrows that end in the box. More would only hide the map."""

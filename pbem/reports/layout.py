@@ -46,7 +46,8 @@ def lay_out(report: Report) -> Layout:
     scene, earlier, events = briefing.scene, report.earlier, report.events
     layout.skipped, layout.highlights = summary.skipped(events), summary.highlights(report)
     if not report.is_receipt:
-        layout.score = contents.score_lines(scene, earlier, with_goal=not report.verdict)
+        is_new = not earlier or earlier.goal != scene.goal
+        layout.score = contents.score_lines(scene, earlier, with_goal=is_new and not report.verdict)
     elif earlier and earlier.score != scene.score:
         layout.score = contents.score_lines(scene, earlier, with_goal=False)
     if report.asked:

@@ -52,7 +52,9 @@ def report_pictures(drawing: Drawing, room: int = MOST_BYTES) -> list[Picture]:
     if overview_leads:  # it labels each hex of a small area, which then needs no close-up
         wide = [area for area in drawing.areas if len(area.hexes) > MOST_CALLED_OUT]
         fronts = framing.fronts(geometry, weigh(wide))[:_FRONTS_AFTER_OVERVIEW] if wide or stacks else []
-    room = min(room, MOST_BYTES, _BASE_BYTES + _BYTES_A_COUNTER * len(scene.pieces))
+    # Whoever chooses among hexes, as in a set-up, needs the overview to see what the choice is for.
+    for_overview = _LEADING_OVERVIEW_BYTES * (bool(drawing.areas) and not overview_leads)
+    room = min(room, MOST_BYTES, _BASE_BYTES + _BYTES_A_COUNTER * len(scene.pieces) + for_overview)
     close_ups = _close_ups(drawing, fronts, room, overview_leads=overview_leads)
     whole = framing.extent(
         geometry, [*weights, *(each.hex for each in scene.objectives if each.hex in geometry.centres)]

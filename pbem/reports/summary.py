@@ -20,8 +20,9 @@ def is_skip(event: Event) -> bool:
 
 
 def news_of(events: Iterable[Event]) -> list[Event]:
-    """Leave out the headings, and the events that have a place of their own in a report."""
-    return [each for each in events if not each.heading and not isinstance(each, Skipped | Lapsed | StandingFired)]
+    """Leave out the headings, the routine, and the events that have a place of their own in a report."""
+    told = (each for each in events if not (each.heading or each.is_routine()))
+    return [each for each in told if not isinstance(each, Skipped | Lapsed | StandingFired)]
 
 
 def skipped(events: Iterable[Event]) -> list[str]:

@@ -243,3 +243,10 @@ def test_a_preview_gives_the_odds_and_each_results_chance_and_rolls_nothing():
         "With the FP for acting, a bad roll could destroy T.",
     ]
     assert game.rolls == []
+
+
+def test_an_advance_that_was_ordered_and_does_not_happen_is_explained():
+    most = position("M infantry 0506", "T tank 0505")["M"].maximum
+    game = position("T tank 0505", f"M infantry 0506 fp={most}").pact("attack 0506 with T advance", dice=[6])
+    assert game["T"].hex == "0505"
+    assert "no advance into 0506: destroying the defenders used up the whole result" in game.report("a")

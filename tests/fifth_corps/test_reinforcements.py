@@ -168,8 +168,9 @@ def test_march_stops_at_the_enemy_and_leaves_units_in_contact():
 
 @pytest.mark.rule("fifth-corps", "17.25")
 def test_a_non_divisional_unit_joins_the_column_even_if_it_was_attached_first():
-    game = arriving("E engineer due formation=Army").pact("attach E at 0520", "assign X to 0520", "march X to 0512")
-    assert game.breaks("enter E via 0619") == "17.23"
+    game = arriving("E engineer due formation=Army").pact("attach E at 0520", "assign X to 0520")
+    assert [column.tail for column in game.state.phase.columns] == [[], ["E"]]
+    assert game.pact("march X to 0512")["E"].hex in game.state.phase.columns[1].route
 
 
 @pytest.mark.rule("fifth-corps", "17.13")

@@ -178,3 +178,13 @@ def test_a_grainy_scan_still_gives_a_picture_that_fits_in_a_mail(tmp_path):
     underlay = SimpleNamespace(jpeg=file.getvalue(), matrix=(0.02, 0, 0, 0.02, 0, 0))
     picture = map_picture(plain_board(16, 15), Scene(when=""), "a", tmp_path, "0808", underlay=underlay)
     assert len(picture.png) <= MOST_PNG_BYTES
+
+
+def test_a_place_is_named_below_the_counter_that_covers_it(tmp_path):
+    def close_up(words):
+        hexes = (HexRow(at(a, b), "fill", name=words * ((a, b) == (3, 3))) for a in range(1, 7) for b in range(1, 6))
+        board = Board(MapSheet(legend=LEGEND), hexes)
+        return opened(map_picture(board, scene_with((at(3, 3), "a")), "a", tmp_path))
+
+    changed = ImageChops.difference(close_up("Ab"), close_up("")).convert("L").point(lambda value: 255 * (value > 60))
+    assert changed.getbbox()

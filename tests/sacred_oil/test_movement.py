@@ -286,3 +286,15 @@ def test_a_move_offered_through_an_entry_box_can_be_ordered():
     trial = alone().box("Gate", entry=["0501", "2901"], owner="SU").start()
     offered = [str(each.order) for each in trial.asked("a").options(trial.table.view("a"), "TD") if each.hex == "2901"]
     assert at(trial.send("a", offered[0]), "TD") == "2901"
+
+
+def test_a_path_that_the_player_did_not_choose_tires_a_unit_only_if_they_insist():
+    trial = alone(hexes=dict.fromkeys((f"{a:02}{b:02}" for a in range(1, 10) for b in range(2, 9)), "rough-2")).start()
+    refusal = trial.refused("a", "move TD to 0505")
+    assert all(words in refusal.reason for words in ("0502 0503 0504 0505", "MP", "fatigue"))
+    assert at(trial.send("a", "move TD to 0505 anyway", dice=[1, 1, 1]), "TD") == "0505"
+
+
+def test_a_long_way_round_is_shown_before_it_is_taken():
+    trial = alone(hexes=dict.fromkeys((f"{a:02}02" for a in range(2, 9)), "sea")).start()
+    assert "is a long way round" in trial.refused("a", "move TD to 0503").reason

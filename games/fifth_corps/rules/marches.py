@@ -29,7 +29,10 @@ class March(Command[State]):
     anyway: bool = False
 
     syntax = "march {formation} to {to} [via {via}] [?rest with the rest] [anyway]"
-    help = "Send each free unit of a formation as far along the way as it can go. Arrivals enter in march order."
+    help = (
+        "Send each free unit of a formation, and any attached to its columns, as far along the way as it can go. "
+        "Arrivals enter in march order."
+    )
     example = "march 20G to 1738"
     wording = "toward|towards|in the direction of = to"
 
@@ -101,13 +104,18 @@ def _entry(ground: Ground, unit: Unit, order: March) -> Enter | None:
 def _next_order(state: State, order: March) -> Enter | Move | None:
     """Return the next unit's order. Units on the map go first, from the front; those in contact stay."""
     ground = Ground(state)
-    units = [unit for unit in state.forces(state.phase.side) if unit.formation == order.formation]
+    attached = {name for column in state.phase.columns if column.division == order.formation for name in column.tail}
+
+    def is_member(unit: Unit) -> bool:
+        return unit.formation == order.formation or unit.name in attached
+
+    units = filter(is_member, state.forces(state.phase.side))
     for unit in sorted(units, key=lambda unit: ground.grid.distance(unit.hex, order.to)):
         if not state.why_cannot_act(unit) and not ground.controllers(unit):
             mover = Mover(ground, [unit])
             if path := _furthest(mover, _whole_route(mover, order), anyway=order.anyway):
                 return Move([unit.name], via=path)
-    waiting = [unit for unit in state.arrivals() if unit.formation == order.formation]
+    waiting = list(filter(is_member, state.arrivals()))
     if waiting and waiting[0].side == PACT:
         assigned = [*(name for each in state.phase.columns for name in (*each.units, *each.tail)), *state.phase.entries]
         if not order.rest and not any(unit.name in assigned for unit in waiting):

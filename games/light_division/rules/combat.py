@@ -67,7 +67,8 @@ class CombatResolved(Event):
 
     def text(self) -> str:
         die = ", ".join([f"Die {self.die}", *self.modifiers])
-        return f"{self.reckoning} {self.posture.capitalize()} defence. {die}: {self.result}, {self.meaning}."
+        bonus = ' "At ×" is the bonus of fresh armour, or of guns in a concentrated attack.' * ("×" in self.reckoning)
+        return f"{self.reckoning}{bonus} {self.posture.capitalize()} defence. {die}: {self.result}, {self.meaning}."
 
 
 class DefenceDecision(Decision[State]):

@@ -116,6 +116,9 @@ class TypeChosen(Event):
     def text(self) -> str:
         return f"{self.side} {'passes with' if self.passed else 'activates'} {self.arm} units."
 
+    def is_routine(self) -> bool:
+        return self.passed
+
 
 class EnemyUsed(Condition):
     arm: Arm

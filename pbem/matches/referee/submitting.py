@@ -108,7 +108,9 @@ def submit(
             replaced = drafts.after_submission(
                 session.seats, session.table, seat.side, text, checked.preview, checked.held_before
             )
-            remark = receipted(checked.preview, ignored, in_reply_to, Window(session.match, seat.side).offered_draft())
+            is_typed = door == "mail" and "accept" not in text.lower()
+            drafted = () if is_typed else Window(session.match, seat.side).offered_draft()
+            remark = receipted(checked.preview, ignored, in_reply_to, drafted)
             if replaced:
                 remark.sections.append(Section("These earlier orders of yours no longer stand", replaced, "was"))
             _acknowledge(session, seat, door, remark)

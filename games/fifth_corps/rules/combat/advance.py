@@ -16,12 +16,31 @@ from games.fifth_corps.state import State, Unit
 from games.kit import fields
 from games.kit.commands import Decision
 from games.kit.errors import Illegal
-from games.kit.flow import Flow, ask
+from games.kit.events import Event
+from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.kit.sides import other
 from games.kit.units import names_of
 from games.kit.words import listed
+
+_WHY_NOT = {
+    "held": "the defenders did not retreat (rule 8.91)",
+    "no-excess": "destroying the defenders used up the whole result, and only what is left over gives one (rule 8.92)",
+    "nobody": "no unit that could advance is left (rule 8.95)",
+    "barred": "no unit could follow legally and safely (rules 8.97 and 8.98)",
+}
+
+
+class NoAdvance(Event):
+    """Tells a side why the advance that it ordered did not happen."""
+
+    hex: str
+    why: Literal["held", "no-excess", "nobody", "barred"]
+    notable = True
+
+    def text(self) -> str:
+        return f"There was no advance into {self.hex}: {_WHY_NOT[self.why]}."
 
 
 class Advance(Order):
@@ -188,9 +207,12 @@ def _order(view: State, names: list[str], path: Path) -> Advance:
 
 def advance(state: State, question: Advancing, *, everyone: bool) -> Flow[None]:
     """Ask until the attacker holds or has nobody left, since units may advance to different hexes (8.97)."""
+    willing = len(question.units)
     while question.units:
         answer = question.decide(state, AdvancePolicy("all")) if everyone else (yield from ask(question.side, question))
         if isinstance(answer, Hold):
+            if everyone and len(question.units) == willing:
+                yield from tell(question.side, NoAdvance(question.trail[0], "barred"))
             return
         units = state.named(answer.units)
         yield from retreat_or_advance(state, units, answer.via, question.trail)

@@ -8,7 +8,7 @@ from games.fifth_corps.components import ATTACK_KINDS
 from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import activate, after_finishing, free_to_act, require_one_stack, surcharge
 from games.fifth_corps.rules.air_power import require_air_points
-from games.fifth_corps.rules.combat.advance import Advancing, advance
+from games.fifth_corps.rules.combat.advance import Advancing, NoAdvance, advance
 from games.fifth_corps.rules.combat.artillery import require_multiples, why_no_chemicals
 from games.fifth_corps.rules.combat.battle import AttackPlan, Battle, Defending, Fought, Support, grade_of, ratio
 from games.fifth_corps.rules.combat.retreat import Retreating, apply_result, excess_result
@@ -374,6 +374,10 @@ def _resolve(battle: Battle, support: Support) -> Flow[None]:
     if length and (going := names_of(alive(followers))):
         question = Advancing(battle.side, going, [order.hex, *path[:-1]], length, names_of(alive(bound)))
         yield from advance(state, question, everyone=order.advance)
+    elif order.advance and length:
+        yield from tell(battle.side, NoAdvance(order.hex, "nobody"))
+    elif order.advance:
+        yield from tell(battle.side, NoAdvance(order.hex, "held" if alive(battle.defenders) else "no-excess"))
 
 
 def _followers(battle: Battle) -> list[Unit]:

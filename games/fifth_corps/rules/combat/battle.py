@@ -39,7 +39,10 @@ class Fought(Event):
 
     def text(self) -> str:
         less = ", after 1 less for mobile combat" if self.reduced else ""
-        return f"{self.reckoning}. Die {self.die}: attacker {self.attacker}, defender {self.defender}{less}."
+        return (
+            f"{self.reckoning} of the combat table, where higher favours the attacker. Die {self.die}: "
+            f"{self.attacker} FP for the attacker, and {self.defender} FP or hexes of retreat for the defender{less}."
+        )
 
 
 class AttackPlan(Command[State]):

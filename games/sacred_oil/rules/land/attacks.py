@@ -108,7 +108,9 @@ class Attack(OilCommand):
         if barred := stack.why_no_attack:
             raise barred
         if stack.effort.halted:
-            raise Illegal(f"{stack.leader.name} has been stopped, and cannot attack again this phase", "9.10")
+            reason = f"{stack.leader.name} has been stopped, as by a failed assault, and cannot attack again this phase"
+            hint = "A move into an enemy zone is itself an assault. To move up and attack, write the attack alone."
+            raise Illegal(reason, "9.10", hint)
         require_kind(stack, self.kind)
         require_target(stack, target)
         if target not in view.grid:

@@ -96,13 +96,23 @@ class Assaulted(Event):
         return ["attacked"] if side != self.side else []
 
 
+_MEANINGS = {
+    "D": "so the defender is beaten, and retreats or loses steps",
+    "C": "so the defender holds, and the attacker stops",
+    "A1": "so the attacker stops, and loses a step",
+    "A2": "so the attacker stops, and loses two steps",
+}
+
+
 class Fought(Event):
     odds: Odds
     die: int
     result: str
 
     def text(self) -> str:
-        return f"{self.odds.in_words()}; {f'die {self.die}' if self.die else 'no attack strength'}: {self.result}."
+        meaning = f", {_MEANINGS[self.result]}" if self.result in _MEANINGS else ""
+        die = f"die {self.die}" if self.die else "no attack strength"
+        return f"{self.odds.in_words()}; {die}: {self.result}{meaning}."
 
 
 class Veteran(Event):

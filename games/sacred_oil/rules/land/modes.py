@@ -23,7 +23,7 @@ from games.sacred_oil.rules.land.movement_points import (
     spend,
 )
 from games.sacred_oil.rules.land.payments import require_stockpiles
-from games.sacred_oil.rules.land.stacking import LIMIT, fits_in_one_hex, require_room
+from games.sacred_oil.rules.land.stacking import LIMIT, fits_in_one_hex, has_room
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.state import Mode, State, Unit
@@ -85,8 +85,9 @@ def mode_cost(view: State, units: list[Unit], mode: Mode) -> int:
     leader, costs = units[0], view.pack.charts.mode_costs
     counter = view.counter(leader)
     changing = [unit for unit in units if unit.mode != _mode_taken(view, unit, mode)]
-    if changing:
-        require_room(view, leader.at, changing, mode)
+    if changing and not has_room(view, leader.at, changing, mode):
+        reason = f"{changing[0].name} would first change to {mode.title()} Mode in {leader.at}, and so overstack it"
+        raise Illegal(reason, "7", f"Move it out in its present mode first. {LIMIT}")
     free = (*ALWAYS_ROAD_MODE, "supply-head") if mode == "road" or counter.combat else ()
     if all(view.kind(unit) in free for unit in changing) and (mode != "hedgehog" or counter.combat):
         return 0

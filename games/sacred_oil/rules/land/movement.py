@@ -11,6 +11,7 @@ from games.kit.orders import Order
 from games.kit.questions import Option
 from games.kit.sides import Side
 from games.kit.units import names_of
+from games.kit.words import listed
 from games.sacred_oil.geography import BARRED, MP, points
 from games.sacred_oil.rules.commands import OilCommand, Site, option_at
 from games.sacred_oil.rules.land.contact import attack_if_required
@@ -35,6 +36,8 @@ from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.state import Mode, Source, State, Unit
 
 Way = Literal["tactical", "road", "rail"]
+_DETOUR_SLACK = 3
+"""A path is a detour if it has this many hexes more than twice the distance."""
 
 
 class Departure(NamedTuple):
@@ -117,6 +120,22 @@ def _require_safety(stack: MovingStack, site: str, cost: int) -> None:
     require_stamina(stack.state, stack.units, cost, False)
 
 
+def _is_detour(stack: MovingStack, path: list[str], slack: int = 0) -> bool:
+    grid = stack.geo.grid
+    is_on_map = all(site in grid for site in (stack.start, *path))
+    return bool(path) and is_on_map and len(path) + slack > 2 * grid.distance(stack.start, path[-1]) + _DETOUR_SLACK
+
+
+def _require_no_surprise(stack: MovingStack, path: list[str], cost: int) -> None:
+    """Refuse a path of the referee's choosing that goes far round or tires the stack, until the player insists."""
+    surprises = ["is a long way round"] * _is_detour(stack, path)
+    if checks := fatigue_checks(stack.effort, cost):
+        surprises.append(f"risks fatigue at {listed(map(str, checks))} MP")
+    if surprises:
+        reason = f"the cheapest path, {' '.join(path)}, costs {points(cost)} MP and {listed(surprises)}"
+        require_insisting(False, reason, "5.4" if checks else "5.1", f'Write "toward {path[-1]}" to stop short.')
+
+
 class Move(OilCommand):
     units: list[UnitName]
     to: Site | None = None
@@ -169,6 +188,8 @@ class Move(OilCommand):
         stack, path, cost = self._plan(view, side)
         if not self.anyway:
             _require_safety(stack, path[-1], cost)
+        if not (self.anyway or self.via) and len(path) > 1:
+            _require_no_surprise(stack, path, cost)
         return self.but(units=names_of(stack.units), to=path[-1], via=path[:-1])
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
@@ -210,7 +231,11 @@ def _risky(stack: MovingStack, costs: dict[str, int]) -> set[str]:
     """Return the destinations that a player must insist on."""
     tiring = any(exhausted_by(stack.state, stack.units, max(costs.values())))
     doubtful = (site for site in costs if tiring or site in stack.field.zones or site in stack.state.fallout)
-    return {site for site in doubtful if not is_allowed(_require_safety, stack, site, costs[site])}
+    unsafe = {site for site in doubtful if not is_allowed(_require_safety, stack, site, costs[site])}
+    # Of two paths that cost the same, the order itself may take the longer.
+    found = stack.reach(max(costs.values()))
+    roundabout = {site for site in costs if site in found.cost and _is_detour(stack, found.path(site), slack=2)}
+    return unsafe | roundabout | {site for site, cost in costs.items() if fatigue_checks(stack.effort, cost)}
 
 
 def destinations(view: State, side: Side, names: list[str], way: Way | None) -> dict[str, int]:
@@ -328,4 +353,7 @@ def _nearest_move(view: State, names: list[str], goal: str, by: Way | None, *, b
     ways = [(distances[site], cost, site) for site, cost in costs if distances.get(site, BARRED) < here]
     best = min((way for way in ways if way[2] not in zones and way[2] not in view.fallout), default=None)
     safe = best and not any(exhausted_by(view, view.present(names), best[1]))
-    return Move(names, best[2], by=by) if best and safe else None
+    if not (best and safe):
+        return None
+    move = Move(names, best[2], by=by)
+    return move if move.is_legal(view, unit.side) else move.but(anyway=True)
