@@ -143,7 +143,9 @@ def test_the_fuel_example():
     """Ten points of rest and fifteen of movement burn one fuel point, or six from a stockpile."""
     trial = cut_off(fatigue=1).start(then=1).send("a", "rest TD", "move TD to 0508 anyway")
     assert (trial.state.units["TD"].fuel_used, trial.state.units["TD"].fuel_marker) == (1, False)
-    trial = cut_off(stocks={"0501": 7}, fatigue=1, fuel_used=3).start(then=1).send("a", "rest TD", "move TD to 0508")
+    trial = (
+        cut_off(stocks={"0501": 7}, fatigue=1, fuel_used=3).start(then=1).send("a", "rest TD", "move TD to 0508 anyway")
+    )
     assert trial.state.factions["a"].stocks == {"0501": 1}
 
 
