@@ -200,3 +200,18 @@ A, B, C, D = "move 29/20g to 2038", "march 39g to 2248", "flip 67/20g", "attack 
 def test_mended_lines_take_their_places_unless_the_reply_stands_by_itself(held, reply, lines):
     merged = mended(read(held).entries, read(reply).entries, known("fifth-corps"), answers_hold=True)
     assert (merged and [f"? {entry.text}" if entry.doubt else entry.text for entry in merged]) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "orders"),
+    [
+        ("Hello! join purple kettle under the stairs", ["join purple kettle under the stairs"]),
+        (f"{MOVE}\nDone. Thanks for the game!", [MOVE.lower(), "done"]),
+        ("I pass for the rest of this cycle. Cheers, Ann", ["pass"]),
+        (f"Why did 29/20G go round by 2039? It was only six hexes.\n\n{MOVE}", [MOVE.lower()]),
+        (f"{MOVE}\n\nOn Thursday, the referee wrote:\n> done", [MOVE.lower()]),
+        ("say hello to Ann", ["say hello to Ann"]),
+    ],
+)
+def test_courtesies_and_questions_may_stand_beside_orders(text, orders):
+    assert read(text).orders == orders

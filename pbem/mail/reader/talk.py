@@ -105,9 +105,9 @@ def _qualifies_orders(line: WholeLine, position: Position) -> bool:
 
 
 def is_phrase_not_command(line: WholeLine) -> bool:
-    """Tell whether a command that takes any words only begins a sentence. With a colon, it is always the command."""
+    """Tell whether a command that takes any words only begins a sentence, as it never does in lower case."""
     typed = tidy.plain(line.typed).strip()
-    return bool(_PHRASE.match(typed) or (tidy.is_capitalised(typed) and _NOTICE.match(typed)))
+    return tidy.is_capitalised(typed) and bool(_PHRASE.match(typed) or _NOTICE.match(typed))
 
 
 def is_accidental(line: WholeLine, position: Position, vocabulary: Vocabulary) -> bool:
