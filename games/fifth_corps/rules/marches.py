@@ -43,7 +43,7 @@ class March(Command[State]):
     def expand(self, view: State, side: Side) -> list[Order]:
         """Return the next unit's order and then the march again, so that each unit sees where the last one stopped."""
         first = _next_order(after_finishing(view), self)
-        if first is None and not self.rest:
+        if first is None and not (self.rest or _went_with_a_column(view, self.formation)):
             raise Illegal(f"no unit of {self.formation} is free to move towards {self.to}", "5.2")
         if first is None:
             return []
@@ -61,6 +61,12 @@ class March(Command[State]):
         for formation, hex in leaders.items():
             nearest = sorted(dict.fromkeys(goals), key=partial(view.theatre.grid.distance, hex))
             yield from (Option(cls(formation, goal)) for goal in (nearest if len(nearest) <= _FEW else nearest[:1]))
+
+
+def _went_with_a_column(view: State, formation: str) -> bool:
+    """Tell whether a unit of the formation has come on at a column's tail, so that its march may be done already."""
+    attached = view.named([name for column in view.phase.columns for name in column.tail])
+    return any(unit.formation == formation and unit.hex for unit in attached)
 
 
 def _goals(view: State, side: Side) -> list[str]:
