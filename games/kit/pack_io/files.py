@@ -33,7 +33,7 @@ from games.kit.pack_io.names import (
     new_name,
 )
 from games.kit.pack_io.opendocument import is_opendocument
-from games.kit.pack_io.pack_workbook import sheet_files
+from games.kit.pack_io.sheet_files import sheet_files
 from games.kit.pack_io.spreadsheet_damage import unescaped
 from games.kit.pack_io.tables import TableReader, field_faults, has_columns_of, records_under
 from games.kit.pack_io.text import decode

@@ -1,28 +1,17 @@
-"""Writes a pack's sheets as one Excel workbook, and turns a workbook's sheets into files to read."""
+"""Writes a pack's sheets as one Excel workbook."""
 
 import io
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any
-
-import tomli_w
+from typing import Any
 
 from games.kit.errors import Refused
-from games.kit.pack_io.faults import BadPack
-from games.kit.pack_io.names import MANIFEST, WORKBOOK_ENDINGS
-from games.kit.pack_io.opendocument import is_opendocument, read_opendocument
-from games.kit.pack_io.spreadsheet_damage import LONGEST_CELL, for_text_cell, from_text_cell, unescaped
-from games.kit.pack_io.tables import write_records
-from games.kit.pack_io.workbook import read_workbook
+from games.kit.pack_io.sheet_files import CONTENTS
+from games.kit.pack_io.sheets import Sheet
+from games.kit.pack_io.spreadsheet_damage import LONGEST_CELL, for_text_cell
 
-if TYPE_CHECKING:  # it imports the contract, which reads packs
-    from games.kit.pack_io.sheets import Sheet
-
-CONTENTS = "pack"
-"""Names the first sheet, which holds the manifest and says which file each other sheet is."""
 _LONGEST_TITLE, _WIDEST, _MEASURED_ROWS = 31, 45, 300
-_MOST_BYTES = 16_000_000
 _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _ADVICE = [
     "Correct the other sheets, and upload the whole workbook. Leave this sheet as it is.",
@@ -30,7 +19,7 @@ _ADVICE = [
 ]
 
 
-def write_workbook(manifest: Mapping[str, Any], sheets: Mapping[str, "Sheet"]) -> bytes:
+def write_workbook(manifest: Mapping[str, Any], sheets: Mapping[str, Sheet]) -> bytes:
     """Return a workbook in which text is typed as text, so that no spreadsheet makes a date or a formula of it."""
     import openpyxl  # it is slow to load
 
@@ -94,27 +83,3 @@ def _write(sheet: Any, rows: Sequence[Sequence[str]], headings: int, numbers: li
     for number, row in enumerate(rows):
         is_heading = number < headings or "".join(row[:1]).startswith("# ")
         sheet.append([cell(text, place, is_heading) for place, text in enumerate(row)])
-
-
-def sheet_files(name: str, content: bytes) -> dict[str, bytes]:
-    """Return each sheet that holds anything as a CSV file, in a folder with the workbook's name."""
-    try:
-        if is_opendocument(content):
-            sheets = read_opendocument(content, from_text_cell)
-        else:
-            sheets = read_workbook(content, _MOST_BYTES, hidden_too=True, text=from_text_cell)
-    except Refused as refusal:
-        raise BadPack.of(name, str(refusal).rstrip(".")) from None
-    folder, files, index = name if name.lower().endswith(WORKBOOK_ENDINGS) else f"{name}.xlsx", {}, {}
-    if contents := next((sheets.pop(title) for title in list(sheets) if title.lower() == CONTENTS), None):
-        facts = [[unescaped(cell) for cell in row] for row in contents if row[1:] and all(row)]
-        index = {row[1].lower(): row[2] for row in facts if row[0] == "sheet" and row[2:]}
-        manifest = {key: values if key == "shortened" else values[0] for key, *values in facts if key != "sheet"}
-        files[f"{folder}/{MANIFEST}"] = tomli_w.dumps(manifest).encode()
-    if sum(len(cell) for rows in sheets.values() for row in rows for cell in row) > _MOST_BYTES:
-        raise BadPack.of(name, f"a workbook's cells may hold {_MOST_BYTES:,} characters at most")
-    for title, rows in sheets.items():
-        if rows:
-            file = index.get(title.lower(), title).removesuffix(".csv")
-            files[f"{folder}/{file}.csv"] = write_records(rows).encode("utf-8-sig")
-    return files
