@@ -2,9 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
+Look = TypeVar("Look", bound=Hashable)
+
+_MOST_COUNTERS, _MOST_COMPARED = 1000, 4000
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)(?![a-z])")
 
 
@@ -20,44 +25,43 @@ class _Name(NamedTuple):
         return cls(words, tuple(word for word in words if word.isdigit()))
 
 
-def match_names(counters: Iterable[str], pieces: Sequence[Sequence[str]]) -> dict[str, int]:
-    """Map counters to the indexes of pieces, each of which has several names. In doubt a counter gets none.
+def match_names(counters: Iterable[str], pieces: Sequence[tuple[Look, Sequence[str]]]) -> dict[str, Look]:
+    """Map counters to the looks of pieces, each of which has a look and several names. In doubt a counter gets none.
 
     The closest likenesses are settled first, and a piece that they take is not offered to a looser one.
     """
     by_numbers: dict[tuple[str, ...], list[tuple[int, _Name]]] = {}
-    for index, names in enumerate(pieces):
-        for name in {_Name.of(name) for name in names[:50]}:
+    for index, (_, names) in enumerate(pieces):
+        for name in set(map(_Name.of, names)):
             by_numbers.setdefault(name.numbers, []).append((index, name))
-    wanted = {counter: _Name.of(counter) for counter in counters}
-    found: dict[str, int] = {}
+    wanted = {counter: _Name.of(counter) for counter in islice(counters, _MOST_COUNTERS)}
+    found: dict[str, Look] = {}
+    taken: set[int] = set()
+
+    def offer(name: _Name, likeness: Callable[[_Name, _Name], bool]) -> frozenset[int]:
+        """Return the free pieces that are like this name, if they all look the same."""
+        others = by_numbers.get(name.numbers, [])[:_MOST_COMPARED] if name.words else []
+        indexes = frozenset(index for index, other in others if index not in taken and likeness(name, other))
+        return indexes if len({pieces[index][0] for index in indexes}) == 1 else frozenset()
+
     for likeness in (_is_same, _is_within, _is_shortened):
-        taken = set(found.values())
-        offers = {
-            counter: {
-                index
-                for index, other in by_numbers.get(name.numbers, ())
-                if index not in taken and likeness(name, other)
-            }
-            for counter, name in wanted.items()
-            if counter not in found and name.words
-        }
-        found |= _unrivalled(offers)
-    # "MiG-23/4" is one of several squadrons with the same counter.
-    kinds = {counter: counter.rpartition("/")[0] for counter in wanted if re.fullmatch(r"[A-Za-z].+/\d", counter)}
-    for counter, kind in kinds.items():
-        name = _Name.of(kind)
-        same = {index for index, other in by_numbers.get(name.numbers, ()) if _is_same(name, other)}
-        if counter not in found and len(same) == 1:
-            found[counter] = same.pop()
+        offers = {counter: offer(name, likeness) for counter, name in wanted.items() if counter not in found}
+        rivals = Counter(offers.values())
+        for counter, indexes in offers.items():
+            if indexes and rivals[indexes] == 1:
+                found[counter] = pieces[min(indexes)][0]
+                taken |= indexes
+    for counter, model in _models([counter for counter in wanted if counter not in found]).items():
+        if indexes := offer(_Name.of(model), _is_same):
+            found[counter] = pieces[min(indexes)][0]
     return found
 
 
-def _unrivalled(offers: Mapping[str, set[int]]) -> dict[str, int]:
-    """Keep the counters that have one piece on offer, which is not also another counter's only one."""
-    single = {counter: next(iter(indexes)) for counter, indexes in offers.items() if len(indexes) == 1}
-    chosen = list(single.values())
-    return {counter: index for counter, index in single.items() if chosen.count(index) == 1}
+def _models(counters: Sequence[str]) -> dict[str, str]:
+    """Name the aircraft of "MiG-23/4", which several squadrons fly, and of "US:F14", if no other nation flies it."""
+    flown = Counter(counter.partition(":")[2] for counter in counters)
+    models = {counter: model for counter in counters if (model := counter.partition(":")[2]) and flown[model] == 1}
+    return models | {counter: counter[:-2] for counter in counters if re.fullmatch(r"[A-Za-z].+/\d", counter)}
 
 
 def _is_same(name: _Name, other: _Name) -> bool:

@@ -37,15 +37,18 @@ def counters_of(own: OwnPack) -> list[str]:
 def keep(own: OwnPack, scan: Scan, counters: Sequence[Counter], before: Scan | None) -> str:
     """Store a module's counters, and give them to the pack's by name. Choices made for the scan before it stand."""
     pictures: list[CounterPicture] = []
-    faces = []
-    for names, front, back in counters:
-        pair = [_picture(scan, names[0], front), *([_picture(scan, f"{names[0]} (back)", back)] if back else [])]
-        faces.append([pair[0].key, pair[1].key if back else ""])
-        pair[0].back = faces[-1][1]
-        pictures += pair
+    faces: dict[bytes, list[str]] = {}
+    # A unit is often in a palette and in a starting stack too. Pieces with one front are one counter.
+    for names, front, back in sorted(counters, key=lambda each: each.back is None):
+        if front not in faces:
+            pair = [_picture(scan, names[0], front), *([_picture(scan, f"{names[0]} (back)", back)] if back else [])]
+            pair[0].back = pair[1].key if back else ""
+            faces[front] = [pair[0].key, pair[0].back]
+            pictures += pair
     CounterPicture.objects.bulk_create(pictures, batch_size=200)
     wanted = counters_of(own)
-    matched = {name: faces[index] for name, index in match_names(wanted, [each.names for each in counters]).items()}
+    fronts = match_names(wanted, [(each.front, each.names) for each in counters])
+    matched = {name: faces[front] for name, front in fronts.items()}
     scan.counters = matched | (_chosen_before(before, pictures) if before else {})
     scan.save(update_fields=["counters"])
     found = sum(bool(scan.counters.get(name, [""])[0]) for name in wanted)

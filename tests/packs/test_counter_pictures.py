@@ -53,6 +53,13 @@ def test_a_choice_by_hand_outlasts_a_new_module_and_a_better_scan():
         assert labels(own) == {"R1": ["R-1"], "R2": ["Second squad"]}
 
 
+def test_units_may_share_a_picture_and_a_unit_may_be_in_the_module_twice():
+    pieces = piece("R1", "a.png"), piece("R1", "a.png", layer("b.png", state=-1)), piece("R2", "a.png")
+    images = {"Map.png": picture(), "a.png": square(RED), "b.png": square(PINK)}
+    own = with_module(vmod(map_window(board("Map")), *pieces, images=images))
+    assert labels(own) == {"R1": ["R1", "R1 (back)"], "R2": ["R1", "R1 (back)"]}
+
+
 def test_a_wrong_choice_is_refused():
     own = with_module()
     assert "no counter" in choose(own, "R9", "R-1").json()["error"]
@@ -105,7 +112,7 @@ def test_a_hidden_enemy_never_gets_its_picture():
     own = library.create(player("red"), match.rules, "Boxed")
     names = sorted(seen["a"] | seen["b"])
     pieces = [piece(name, f"{index}.png") for index, name in enumerate(names)]
-    images = {f"{index}.png": square(RED, 20) for index in range(len(names))} | {"I.png": picture()}
+    images = {f"{index}.png": square(RED, 20 + index) for index in range(len(names))} | {"I.png": picture()}
     scans.keep_scan(own, vmod(map_window(board("I", hex_grid())), *pieces, images=images))
     scans.play_on(match, player("red"), own.pk)
     named = {keys[0]: name for name, keys in scans.scan_of(own).counters.items()}

@@ -248,10 +248,16 @@ def test_a_counter_keeps_only_its_pixels():
             {"Rsvlt": "USS Roosevelt", "Iowa": "BB Iowa"},
         ),
         ("MiG-23/1 MiG-23/2 A/1", ["MiG-23", "A"], {"MiG-23/1": "MiG-23", "MiG-23/2": "MiG-23"}),
+        ("US:F14 US:F16 NO:F16", ["F-14", "F-16"], {"US:F14": "F-14"}),
         ("2/504", ["US 2/504", "Soviet 2/504"], {}),
         ("5 101", ["Turn 5", "Odds 5"], {}),
     ],
 )
 def test_counters_are_matched_by_name_and_never_in_doubt(counters, pieces, expected):
-    found = match_names(counters.split(), [[name] for name in pieces])
-    assert {name: pieces[index] for name, index in found.items()} == expected
+    assert match_names(counters.split(), [(name, [name]) for name in pieces]) == expected
+
+
+def test_a_board_that_cannot_be_read_is_named():
+    images = {"Map.png": b"<svg/>", "Charts.png": picture()}
+    upload = read_scan(vmod(window(board("Map"), board("Charts")), images=images), COLUMNS)
+    assert upload.remarks[0].startswith('Passed over "Map"')

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from pbem.packs.fitting import IDENTITY, Matrix, Point, best_fit, inverse, is_tr
 from pbem.packs.joining import Patch, Sheet
 from pbem.packs.vassal.grids import numbered_hexes
 from pbem.packs.vassal.module import Module, children, number, tokens
+
+SizeOf = Callable[[str], tuple[int, int] | None]
 
 _MOST_BOARDS, _MOST_JOINED, _MOST_PLACES, _FEWEST_HEXES = 100, 12, 500_000, 6
 _TOLERANCE = 0.12
@@ -48,13 +50,12 @@ class Layout:
     remarks: list[str] = field(default_factory=list)
 
 
-def lay_out(
-    module: Module, root: Element, grid: Grid, wanted: str, size_of: Callable[[str], tuple[int, int] | None]
-) -> Layout:
+def lay_out(module: Module, root: Element, grid: Grid, wanted: str, size_of: SizeOf) -> Layout:
     """Lay out the board that is named or else those whose numbers cover the most of the map, or else the largest."""
-    boards = list(islice(_boards(module, root, size_of), _MOST_BOARDS))
+    boards, unread = _boards(module, root, size_of)
+    passed_over = f"Passed over {', '.join(map(quoted, unread[:10]))}, as an SVG, or damaged, or far too large"
     if not boards:
-        raise Refused("This module has no board with a JPEG, PNG, GIF, WebP or BMP picture")
+        raise Refused("This module has no board with a picture that can be read" + f". {passed_over}" * bool(unread))
     listed = ", ".join(quoted(board.name) for board in boards)
     offered = [board for board in boards if board.name.lower() == wanted.lower()][:1] if wanted else boards
     if not offered:
@@ -68,7 +69,7 @@ def lay_out(
         raise Refused(f"{_MOST_JOINED} boards can be joined at most. Name one of {listed}")
     patches = _patches(parts, grid)
     sheets = [Sheet(board.entry, board.size, matrix, patches[board]) for board, matrix in placed.items()]
-    layout = Layout(sheets, bool(parts))
+    layout = Layout(sheets, bool(parts), [f"{passed_over}."] if unread else [])
     if len(boards) > 1:
         taken = ", ".join(quoted(board.name) for board in boards if board in placed)
         layout.remarks.append(f"Took the board{'s' * (len(placed) > 1)} {taken} out of {listed}.")
@@ -81,12 +82,18 @@ def lay_out(
     return layout
 
 
-def _boards(module: Module, root: Element, size_of: Callable[[str], tuple[int, int] | None]) -> Iterator[Board]:
-    parents = (parent for parent in root.iter() if len(parent))
-    found = ((element, parent) for parent in parents for element in children(parent, "Board"))
-    for element, picker in islice(found, 5 * _MOST_BOARDS):
-        if (entry := module.image(element.get("image", ""))) and (size := size_of(entry)):
-            yield Board(element.get("name") or element.attrib["image"], entry, size, element, picker)
+def _boards(module: Module, root: Element, size_of: SizeOf) -> tuple[list[Board], list[str]]:
+    """Return the boards that have a picture, and the names of those whose picture cannot be read."""
+    found = ((element, parent) for parent in root.iter() for element in children(parent, "Board"))
+    pictured = ((*pair, entry) for pair in found if (entry := module.image(pair[0].get("image", ""))))
+    boards, unread = [], []
+    for element, picker, entry in islice(pictured, _MOST_BOARDS):
+        name = element.get("name") or entry
+        if size := size_of(entry):
+            boards.append(Board(name, entry, size, element, picker))
+        else:
+            unread.append(name)
+    return boards, unread
 
 
 def _numbered(boards: list[Board], grid: Grid) -> list[tuple[Board, dict[str, Point]]]:

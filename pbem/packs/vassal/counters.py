@@ -26,18 +26,19 @@ class Counter(NamedTuple):
 
 
 def draw_counters(module: Module, slots: Iterable[Slot]) -> tuple[list[Counter], list[str]]:
-    """Return the pieces that can be drawn, and remarks on the others. Pieces that look alike are one counter."""
-    alike: dict[tuple[Layer, ...], list[str]] = {}
+    """Return the pieces that can be drawn, and remarks on the others."""
+    alike: dict[tuple[Layer, ...], set[tuple[str, ...]]] = {}
     for slot in slots:
-        alike.setdefault(slot.layers, []).extend(slot.names)
+        alike.setdefault(slot.layers, set()).add(tuple(dict.fromkeys(slot.names)))
     painter, counters = _Painter(module), []
-    for layers, names in list(alike.items())[:MOST_COUNTERS]:
+    for layers, namings in list(alike.items())[:MOST_COUNTERS]:
         if front := painter.stacked(layers):
             file = PurePosixPath(next(layer.image for layer in layers if layer.image)).stem[:80]
             back = painter.back(layers, front)
-            counters.append(Counter([*dict.fromkeys(names), file], _encoded(front), back and _encoded(back)))
+            faces = _encoded(front), _encoded(back) if back else None
+            counters += [Counter([*names, file], *faces) for names in sorted(namings)]
     remarks = []
-    if left_out := len(alike) - len(counters):
+    if left_out := sum(map(len, alike.values())) - len(counters):
         remarks.append(
             f"Left out {left_out:,} of the module's pieces: up to {MOST_COUNTERS:,} are taken, each with a JPEG, PNG, "
             f"GIF, WebP or BMP picture of at most {LONGEST_SIDE} pixels a side."

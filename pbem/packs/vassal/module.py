@@ -20,7 +20,7 @@ class _Builder(TreeBuilder):
 
     room = _LONGEST_TEXT
 
-    def start(self, tag: str, attrs: dict[str, str], /) -> Element:  # type: ignore[override]  # the parser gives no bytes
+    def start(self, tag: str, attrs: dict[str, str], /) -> Element:
         self.room = _LONGEST_TEXT
         return super().start(tag, attrs)
 
