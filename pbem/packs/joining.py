@@ -13,7 +13,8 @@ from pbem.packs.fitting import Matrix, Point, inverse, moved, product
 from pbem.packs.images import LONGEST_SIDE, MapImage, rewritten
 from pbem.reports.svg import PAPER, Box
 
-JOINED_PIXELS = 20_000_000
+_PIXELS_HELD = 21_000_000
+"""For the joined picture and the largest sheet together."""
 _ROWS_AT_ONCE, _HEX_RADIUS = 128, 0.58
 
 
@@ -37,13 +38,15 @@ def joined(sheets: Sequence[Sheet], read: Callable[[str], bytes]) -> tuple[MapIm
         image = rewritten(read(sheets[0].entry), upright=False)
         return image, product(sheets[0].matrix, _scaling(sheets[0].size, (image.width, image.height)))
     bounds = Box.around(point for sheet in sheets for point in _outline(sheet.matrix, sheet.size))
+    areas = [math.prod(sheet.size) * math.hypot(*sheet.matrix[:2]) ** 2 for sheet in sheets]
+    most = _PIXELS_HELD / (1 + max(areas) / sum(areas))
     finest = max(1 / math.hypot(*sheet.matrix[:2]) for sheet in sheets)
-    fitting = math.sqrt(JOINED_PIXELS / (bounds.width * bounds.height)), LONGEST_SIDE / max(bounds.width, bounds.height)
+    fitting = math.sqrt(most / (bounds.width * bounds.height)), LONGEST_SIDE / max(bounds.width, bounds.height)
     scale = min(finest, *fitting)
     to_canvas = (scale, 0, 0, scale, -bounds.left * scale, -bounds.top * scale)
     # Every sheet is made small before the canvas takes its memory. Together they are no larger than the canvas.
     wanted = [math.prod(sheet.size) * min(1, scale * math.hypot(*sheet.matrix[:2])) ** 2 for sheet in sheets]
-    share = min(1, JOINED_PIXELS / sum(wanted))
+    share = min(1, most / sum(wanted))
     small = [
         rewritten(read(sheet.entry), max(10_000, math.ceil(pixels * share)), upright=False)
         for sheet, pixels in zip(sheets, wanted, strict=True)
@@ -56,6 +59,7 @@ def joined(sheets: Sequence[Sheet], read: Callable[[str], bytes]) -> tuple[MapIm
             for sheet, image in zip(sheets, small, strict=True):
                 with closing(Image.open(io.BytesIO(image.jpeg))) as source:
                     _paint_sheet(canvas, source, sheet, to_canvas, whole=whole)
+        del small
         out = io.BytesIO()
         canvas.save(out, "JPEG", quality=88)
     return MapImage(out.getvalue(), *size), inverse(to_canvas)

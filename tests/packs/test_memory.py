@@ -47,7 +47,7 @@ def full_module(build_file, *boards):
 
 
 def fullest_build_file():
-    tags = "".join(f'<t{n} a{n}="{n}" b{n}="{n}" c{n}="{n}" d{n}="{n}"/>' for n in range(99_000))
+    tags = "".join(f'<t{n} a{n}="{n}" b{n}="{n}" c{n}="{n}"/>' for n in range(99_000))
     return window(board("0")) + tags + f"😀{' ' * (29_900_000 - len(tags))}"
 
 

@@ -61,7 +61,7 @@ def upload(path):
         with ThreadPoolExecutor() as pool:
             scan.refresh_from_db(fields=["image"])
             list(pool.map(lambda size: underlay_image(scan, Box(0, 0, 1600, 1600), size), (20, 50, 100)))
-    assert path.name != "joined.vmod" or scan.height > 3_600, "the sheets were not joined"
+    assert path.name != "joined.vmod" or scan.height > scan.width / 2, "the sheets were not joined"
     taken = answer.status_code == 302 if is_pack else scan is not None
     library.delete(own)
     return taken

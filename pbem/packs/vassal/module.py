@@ -10,7 +10,7 @@ from defusedxml import ElementTree
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import MEGABYTE, Archive
 
-_LARGEST_BUILD_FILE, _MOST_TAGS, _MOST_ATTRIBUTES = 30 * MEGABYTE, 100_000, 400_000
+_LARGEST_BUILD_FILE, _MOST_TAGS, _MOST_ATTRIBUTES = 30 * MEGABYTE, 100_000, 300_000
 _LONGEST_TEXT = 100_000
 _BUILD_FILES = ("buildFile.xml", "buildFile")
 
