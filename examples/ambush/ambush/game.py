@@ -189,6 +189,7 @@ class Orders(Phase[State]):
 class Ambush(Game[Components, State]):
     name, title, sides, state_type = "ambush", "Ambush", {"a": "Red", "b": "Blue"}, State
     pack_folder, pack_schema = Path(__file__).with_name("pack"), {**MAP_FILES, "units.csv": UnitRow}
+    search_work = 3000
 
     def build(self, pack: Pack) -> Components:
         return Components(Board.from_pack(pack), pack.rows("units.csv", UnitRow))

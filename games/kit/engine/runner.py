@@ -334,6 +334,9 @@ class Table:
     def _tell(self, step: Step, audience: Audience, event: Event) -> None:
         # A copy, since an event's lists are often the state's own, and the rules go on to change those.
         step.events.append((audience, msgspec.json.decode(msgspec.json.encode(event), type=type(event))))
+        self._raise_alarms(audience, event)
+
+    def _raise_alarms(self, audience: Audience, event: Event) -> None:
         for side in SIDES:
             if audience in (ALL, side):
                 alarms = self.queues[side].alarms

@@ -41,8 +41,8 @@ class General(Struct):
         if not plans or isinstance(question, Interrupt):
             return "\n".join(staff_draft(table, side, up_to_dice=True))
         if phase != self.phase:
-            # A guess can be played only from the start of a segment.
-            searches = table.on_checkpoint
+            # A guess is played from the start of the segment, so nothing that the side sees may have changed since.
+            searches = table.checkpoint_view(side).encode() == view.encode()
             budget = _usual_budget(table) if budget is None else budget
             self.intent = self._choose(table, side, budget, share) if searches else Intent(self.intent.plan)
             self.phase, self.search, self.results = phase, "", {}

@@ -15,7 +15,7 @@ from games.kit.events import Event
 from games.kit.flow import Effect
 from games.kit.questions import AnyQuestion, Interrupt
 from games.kit.search.intents import Follower, Intent, phase_of
-from games.kit.sides import ALL, SIDES, Audience, Side, other
+from games.kit.sides import SIDES, Audience, Side, other
 from games.kit.staff import Chance
 
 Moment = tuple[int, int]
@@ -124,13 +124,9 @@ class Rollout(Table):
         return faces + 1 - face if self._mirrored else face
 
     def _begin_segment(self) -> Effect | None:
-        """Begin a segment with no checkpoint, since a rollout is never stored."""
-        self.work, self._tape, self._flow = self.work + 1, [], self.game.play(self.state)
-        return self._send(None)
+        self.work += 1
+        return super()._begin_segment()
 
     def _tell(self, step: Step, audience: Audience, event: Event) -> None:
         """Keep only an event's alarms, since nobody reads a rollout's report."""
-        for side in SIDES:
-            if audience in (ALL, side):
-                alarms = self.queues[side].alarms
-                alarms.extend(alarm for alarm in event.alarms(side) if alarm not in alarms)
+        self._raise_alarms(audience, event)
