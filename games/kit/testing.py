@@ -168,7 +168,9 @@ def all_that_is_shown(table: Table, side: Side, probes: Sequence[str] = ()) -> l
         actors = list(question.actors(view))
         shown += [actors, *(options_of(question, view, actor) for actor in [None, *actors[:8]])]
         scripts += ["\n".join(explained_draft(table, side)), *(random_player(table, side, chance) for _ in range(3))]
-        shown.append(General("fog").orders(table, side, budget=_FOG_BUDGET))
+        if game.has_general:
+            general = General("fog")
+            shown += [general.orders(table, side, budget=_FOG_BUDGET), general]
     for script in scripts:
         try:
             shown += [script, preview(table, side, script).foreseen]

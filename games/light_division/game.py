@@ -43,6 +43,7 @@ class LightDivision(Game[Components, State]):
         "iranian-balance": "The US scores one point less in the introductory scenario (18.1).",
     }
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
+    search_work = 2000
     d10_from_zero = True
     start, play, staff = staticmethod(opening_state), staticmethod(sequence.play), staticmethod(staff_orders)
     view, scene, overlays = staticmethod(view_for), staticmethod(scene_of), staticmethod(overlays_of)

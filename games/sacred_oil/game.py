@@ -34,6 +34,7 @@ class SacredOil(Game[Components, State]):
     )
     counter_key = COUNTER_KEY
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
+    search_work = 650
     counter_tables = ("ground-units.csv", "squadrons.csv", "ships.csv")
     options = {
         "free-setup": "Units with a free setup code deploy anywhere in their own country, at the cost of a mail (22).",
