@@ -1,4 +1,4 @@
-"""python -m benchmarks [rules] [options] [browser] [growth] [stacks] [fairness] [reports] [terrain] [opponents]"""
+"""python -m benchmarks [options] [rules] [browser] [growth] [stacks] [fairness] [reports] [terrain] [opponents]"""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from importlib import import_module
 
 import django
 
-PARTS = ("rules", "options", "browser", "growth", "stacks", "fairness", "reports", "terrain", "opponents")
+PARTS = ("options", "rules", "browser", "growth", "stacks", "fairness", "reports", "terrain", "opponents")
 
 
 def main() -> int:

@@ -1,10 +1,15 @@
-"""Times a unit's options in every scenario, in a process that has never seen the match."""
+"""Times a unit's options in every scenario, in a process that has never seen the match.
+
+It is the first of the parts, since its processes would inherit what another had cached.
+"""
 
 import math
 import multiprocessing
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from typing import TypeVar
 
 import msgspec
 
@@ -19,6 +24,7 @@ from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.sketch_cache import freeze_map
 from pbem.web.positions import describe_options
 
+T = TypeVar("T")
 GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
 UNITS, MOST_QUESTIONS = 20, 30
 
@@ -51,17 +57,21 @@ def times(name: str, side: Side, saved: bytes) -> list[float]:
     return [timed(partial(answer, unit), time.process_time) for unit in spread]
 
 
-def run() -> Iterator[Result]:
-    # Each task gets a process of its own, so none finds what another has worked out.
-    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
-        for game in map(find_game, GAMES):
-            for scenario in pool.apply(scenarios, (game.name,)):
-                positions = pool.apply(first_moves, (game.name, scenario))
-                taken = sorted(ms for each in positions.items() for ms in pool.apply(times, (game.name, *each)))
-                slow = taken[math.ceil(0.95 * len(taken)) - 1]
-                yield Result(f"Options, {game.name} {scenario} ({len(taken)})", slow, 100, "ms", most=1)
-
-
 def scenarios(name: str) -> list[str]:
     game = find_game(name)
     return [scenario.name for scenario in game.scenarios(game.components())]
+
+
+def apart(work: Callable[..., T], *arguments: object) -> T:
+    """Do the work in a process of its own, so that no later work finds what it has cached."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
+        return process.submit(work, *arguments).result()
+
+
+def run() -> Iterator[Result]:
+    for game in map(find_game, GAMES):
+        for scenario in apart(scenarios, game.name):
+            positions = apart(first_moves, game.name, scenario)
+            taken = sorted(ms for each in positions.items() for ms in apart(times, game.name, *each))
+            slow = taken[math.ceil(0.95 * len(taken)) - 1]
+            yield Result(f"Options, {game.name} {scenario} ({len(taken)})", slow, 100, "ms", most=1)

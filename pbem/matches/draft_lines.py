@@ -37,7 +37,8 @@ def for_this_phase(lines: Sequence[str]) -> Sequence[str]:
     text = "\n".join(lines)
     if "next phase" not in lines[: open_lines(text)]:
         return lines
-    return lines[: lines.index("next phase")]
+    kept = lines[: lines.index("next phase")]
+    return kept[:-1] if kept and not _words(kept[-1]) else kept
 
 
 def insisting(language: Language, line: str) -> str | None:

@@ -36,13 +36,13 @@ def test_a_fifth_corps_turn(visit, device):
     red = Clicker(visitor, match, "a")
     first, second = red.sketch.actors[:2]
     red.give(first, red.towards(first, ["2648"], "assign"))
+    red.give(None, red.options(None, "forfeit")[0])
     for unit in (first, second):
         red.give(unit, red.towards(unit, ["2621"], "enter"))
     visitor.press("Undo")
     assert second not in red.hexes_of("a")
     red.give(second, red.towards(second, ["2621"], "enter"))
     entered = red.hexes_of("a")
-    red.give(None, red.options(None, "forfeit")[0])
     visitor.end_phase()
     assert {piece.name: piece.hex for piece in window(match, "b").briefing.scene.pieces}.items() >= entered.items()
 
@@ -67,7 +67,7 @@ def test_a_fifth_corps_attack_shows_its_odds_first_and_its_die_only_once_sent(vi
     preview = clicker.give(unit, attack)
     assert "column" in preview
     assert "%" in preview
-    assert visitor.page.locator("#uncertain").is_visible()
+    assert "come to a die" in visitor.page.locator("#prompt").inner_text()
     assert len(window(match, side).rolls()) == rolled
     visitor.send("Send")
     assert len(window(match, side).rolls()) > rolled
@@ -103,10 +103,11 @@ def test_a_second_fleet_allocation_from_two_browsers(visit):
         assert lines[0].split()[1] in happened(match, side)
 
 
-def test_a_light_division_action(visit):
+@both_sizes
+def test_a_light_division_action(visit, device):
     match = started("light-division", "us-invasion-introductory", ("staff", "blue"))
     accept_until(match, lambda position: not isinstance(position.question, Plan) and position.sketch("").actors)
-    us = Clicker(visit(player("blue"), match), match, "b")
+    us = Clicker(visit(player("blue"), match, device), match, "b")
     unit = next(unit for unit in us.sketch.actors if us.options(unit, "drop"))
     us.give(unit, us.towards(unit, ["3121"], "drop"))
     assert unit in us.hexes_of("b")
@@ -146,9 +147,10 @@ def test_a_stack_opens_and_moves_together_under_an_overlay(visit):
     assert nato.hexes_of("b") == {first: goal, second: goal}
 
 
-def test_a_sacred_oil_turn(visit):
+@both_sizes
+def test_a_sacred_oil_turn(visit, device):
     match = started("sacred-oil", "road-to-tehran", ("red", "staff"))
-    soviet = Clicker(visit(player("red"), match), match, "a")
+    soviet = Clicker(visit(player("red"), match, device), match, "a")
     visitor, unit = soviet.visitor, soviet.sketch.actors[0]
     start = soviet.hexes_of("a")[unit]
     soviet.select(unit)

@@ -40,7 +40,14 @@ def test_new_orders_go_above_the_lines_that_close_a_draft(text, count):
 def test_the_staffs_draft_in_the_box_gives_no_order_for_a_later_phase():
     passing = ["move A to 0101", "done", "next phase", "pass until attacked"]
     assert draft_lines.for_this_phase(passing) == passing
-    assert draft_lines.for_this_phase(["done", "next phase", *passing]) == ["done"]
+    assert draft_lines.for_this_phase(["done", "# Turn 2", "next phase", *passing]) == ["done"]
+
+
+def test_the_staffs_draft_by_mail_says_where_it_goes_on_into_another_phase():
+    match = started("light-division", "us-invasion-introductory")
+    lines = window(match, "a").staff_draft()
+    assert lines[lines.index("next phase") - 1].startswith("# The lines below play your next phase too: Turn 1")
+    assert "next phase" not in as_player("red").post(f"/matches/{match.id}/staff/").json()["text"]
 
 
 def test_insisting_puts_the_word_where_the_order_takes_it():

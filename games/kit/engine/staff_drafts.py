@@ -87,6 +87,7 @@ def _draft(table: Table, side: Side, staff: Staff, *, up_to_dice: bool, keep_own
         if lines and current != phase:
             if not dry_run.certain:
                 break
+            purposes[len(lines)] = f"# The lines below play your next phase too: {game.scene(view).when}"
             lines.append("next phase")
         phase = current
         wanted = _explained_lines(staff, view, side, question)
