@@ -11,6 +11,7 @@ from games.kit.engine.briefing import Usage
 from games.kit.errors import Refused
 from games.kit.orders import Done, Pass
 from games.kit.questions import Action
+from games.kit.sides import Side
 from pbem.actions import perform
 from pbem.lobby.seat_actions import SaveNotes, Say, notes_digest
 from pbem.matches import chat, drafts, referee
@@ -62,7 +63,7 @@ def map_context(window: Window) -> dict[str, Any]:
 def _objectives(window: Window) -> list[dict[str, Any]]:
     """List the objectives by who holds them, each with the name of its place."""
     briefing, hexes = window.briefing, window.board.hexes
-    holders = {**briefing.sides, None: "Neither side"}
+    holders = dict[Side | None, str]([*briefing.sides.items(), (None, "Neither side")])
     groups = ((side, [each for each in briefing.scene.objectives if each.holder == side]) for side in holders)
     return [
         {"side": side, "holder": holders[side], "places": [(each, hexes[each.hex].name) for each in held]}
