@@ -5,10 +5,11 @@ from games.kit.orders import Condition, Situation
 
 
 def hex_of(place: str, situation: Situation) -> str | None:
-    """Return the place itself if it is a hex, or else the hex of the piece with that name."""
+    """Return the place itself if it is a hex, or else the hex of the piece or of the side's group with that name."""
     if place in situation.grid:
         return place
-    return next((piece.hex for piece in situation.pieces if piece.name == place), None)
+    members = (piece.hex for piece in situation.pieces if (piece.side, piece.formation) == (situation.side, place))
+    return next((piece.hex for piece in situation.pieces if piece.name == place), next(members, None))
 
 
 def _enemy_within(distance: int, place: str, situation: Situation) -> bool:

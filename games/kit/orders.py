@@ -24,6 +24,10 @@ class Order(Phrase):
         """Tell whether the unit could support this order once earlier lines have brought up the attackers."""
         return False
 
+    def at_utmost(self, view: Any) -> "Order":
+        """Return the order as "fires everything" means it."""
+        return self
+
 
 class Policy(Phrase):
     """Declares a standing order. Its syntax opens with its kind, and the fields' defaults are the default policy.

@@ -52,6 +52,8 @@ class Context:
     question: AnyQuestion | None = None
     visited: dict[str, set[str]] = field(default_factory=dict)
     """The units that earlier lines name, with the hexes in those lines."""
+    destinations: dict[str, str | None] = field(default_factory=dict)
+    """Where earlier lines send each unit, or None if they do not say where it ends."""
     groups: list[str] = field(default_factory=list)
     """The task forces and groups that earlier lines form."""
 
@@ -168,7 +170,7 @@ def _with_markers_first(tokens: list[Token]) -> list[Token]:
     texts = [token.text for token in tokens]
     for at, text in enumerate(texts):
         marker = next((word for word in ("support", "escort") if text.startswith(word)), None)
-        if not marker or texts[at + 1 : at + 2] not in ([], [","], ["and"], ["then"]):
+        if not marker or texts[at + 1 : at + 2] not in ([], [","], ["and"], ["then"], [";"]):
             continue
         end = at
         while end and texts[end - 1] in _BEFORE_MARKER:

@@ -21,7 +21,7 @@ class _Telling(Exception):
 
 def without_colour(tokens: list[Token], context: Context) -> list[Token] | None:
     """Return the tokens that matter, with a plain verb for an unknown one, or None if any other might matter too."""
-    tokens = _without_purposes(_without_flourish(tokens, context))
+    tokens = _without_purposes(_without_flourish(tokens, context), context)
     matters, kept, at = _what_matters(tokens, context), list[Token](), 0
     try:
         for is_kept, group in groupby(matters):
@@ -53,13 +53,14 @@ def _without_flourish(tokens: list[Token], context: Context) -> list[Token]:
     return [*tokens[:start], *tokens[end + 1 :]] if is_flourish and not has_word else tokens
 
 
-def _without_purposes(tokens: list[Token]) -> list[Token]:
+def _without_purposes(tokens: list[Token], context: Context) -> list[Token]:
     """Cut "to block the road to Fulda" from a clause that has its target already."""
     kept, is_purpose, has_target = list[Token](), False, False
     for at, token in enumerate(tokens):
         if token.text in SEPARATORS:
-            is_purpose, has_target = False, has_target and token.text == ","
-        elif has_target and token.text == "to" and tokens[at + 1 :] and tokens[at + 1].text in english.PURPOSES:
+            is_purpose &= [each.text for each in tokens[at : at + 2]] == ["and", "the"] and len(tokens) - at < 5
+            has_target &= token.text == ","
+        elif has_target and token.text == "to" and _is_purpose(tokens[at + 1 : at + 3], context):
             is_purpose = True
         elif has_target and tokens[at - 1].text != "and" and token.text in english.AIMS:
             is_purpose |= not any(each.named("unit") for each in tokens[at:])
@@ -68,6 +69,14 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
         if not is_purpose or is_telling:
             kept.append(token)
     return kept
+
+
+def _is_purpose(after_to: list[Token], context: Context) -> bool:
+    """Tell whether "to" begins a purpose: its verb is a usual one, or is in no order and has an object."""
+    verb, following = [*after_to, Token(""), Token("")][:2]
+    is_strange = not (verb.things or verb.text in _PLAIN or any(verb.text in each.meanings for each in context.frames))
+    has_object = following.text in (*_ARTICLES, "with", "up", "off", "out", "them") or following.text.startswith("the ")
+    return verb.text in english.PURPOSES or (is_strange and has_object and not context.lexicon.nearly(verb.text))
 
 
 def _what_matters(tokens: list[Token], context: Context) -> list[bool]:
@@ -87,7 +96,7 @@ def _what_matters(tokens: list[Token], context: Context) -> list[bool]:
             if ((is_word or "verb" in roles) and not is_noun) or is_phrase:
                 matters[start:end] = [True] * (end - start)
     for first, second in pairwise([at for at, is_kept in enumerate(matters) if is_kept]):
-        if tokens[second].text in ("attack", "assault") and not tokens[first].things:
+        if tokens[second].text in ("attack", "assault") and not tokens[first].things and tokens[first - 1].text != "a":
             matters[first] = tokens[first].text not in english.GOING  # as in "presses home the attack"
     return matters
 

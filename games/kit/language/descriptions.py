@@ -1,6 +1,7 @@
 """Finds the pieces that a line describes without naming them: "the Rangers", "both destroyers", "the 39th's guns"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -10,9 +11,16 @@ from games.kit.language.lexicon import Thing
 from games.kit.language.tokens import Token
 
 _EVERY = frozenset({"all", "both", "every"})
-_ITS = frozenset({"its", "their"})
-_DETERMINERS = _EVERY | _ITS | {"the", "my", "our", "of", "available", "two", "three", "four"}
+_ITS = frozenset({"its", "their", "her", "divisional"})
+_DETERMINERS = _EVERY | _ITS | {"the", "my", "our", "of", "available", "two", "three", "four", "five", "six"}
 _MOST_CANDIDATES = 4
+_ARMS = {
+    "air": {"fighter", "bomber"},
+    "naval": {"ship"},
+    "artillery": {"artillery"},
+    "every": {"fighter", "bomber", "ship", "artillery", "helicopter"},
+}
+"""What is called on where a line asks for a kind of support and names no unit."""
 
 
 def with_descriptions_named(tokens: list[Token], context: Context) -> list[Token]:
@@ -22,13 +30,18 @@ def with_descriptions_named(tokens: list[Token], context: Context) -> list[Token
     kept, at = list[Token](), 0
     while at < len(tokens):
         start = at
-        while start < len(tokens) and (tokens[start].text in _DETERMINERS or _owner(tokens[start], context)):
+        while start < len(tokens) and (tokens[start].text in _DETERMINERS or _members(tokens[start], context)):
             start += 1
         end = start
         while end < len(tokens) and _stem(tokens[end].text) in vocabulary and not _is_name(tokens[end]):
             end += 1
+        end -= end - start > 1 and tokens[end - 2].text.endswith("s") and _is_verb(tokens[end - 1], context)
         following = [token for token in tokens[end : end + 2] if token.text != "of"][:1]
         is_beside_name = any(map(_is_piece, following)) or (start == at and any(map(_is_piece, kept[-1:])))
+        if whole := _collective(kept, tokens[at:start], tokens[start:], words, context):
+            kept += whole[0]
+            at = start + whole[1]
+            continue
         if end > start and not is_beside_name:
             wanted = {_stem(token.text) for token in tokens[start:end]}
             fits = _fitting(wanted - {"enemy"}, words)
@@ -41,10 +54,52 @@ def with_descriptions_named(tokens: list[Token], context: Context) -> list[Token
     return kept
 
 
+def _collective(
+    before: list[Token], lead: list[Token], rest: list[Token], words: dict[str, set[str]], context: Context
+) -> tuple[list[Token], int] | None:
+    """Name "both divisions", "the convoy" or "air support", and say how many of the tokens in `rest` have been used."""
+    lexicon, said, texts = context.lexicon, {token.text for token in lead}, [token.text for token in rest]
+    own = {name: piece for name, piece in lexicon.pieces.items() if piece.side == lexicon.views[0][0]}
+    if "both" in said and texts[:1] == ["divisions"] and not any("division" in words[name] for name in own):
+        sizes = Counter(piece.formation for piece in own.values())
+        large = [Token(name.lower(), (Thing("formation", name),)) for name, size in sizes.items() if size > 2]
+        return (large, 1) if len(large) == 2 else None
+    if _follows_verb(before) and said <= {"the"} and _is_whole_enemy(texts[:2]):
+        hexes = {piece.hex for name, piece in lexicon.pieces.items() if piece.hex and name not in own}
+        return ([_hex(*hexes)], 1) if len(hexes) == 1 else None
+    if texts[:1] == ["convoy"] and (said or [token.text for token in before[-1:]] == ["at"]):
+        cargo = (piece for piece in lexicon.pieces.values() if piece.hex and piece.symbol in ("amphibious", "merchant"))
+        hexes = {piece.hex for piece in cargo if (piece.name in own) != _follows_verb(before)}
+        if len(hexes) != 1:
+            return None
+        if _follows_verb(before):
+            return [_hex(*hexes)], 1
+        named = {name for token in (*before, *rest) for name in token.named("unit")}
+        ships = (name for name in lexicon.standing_in(min(hexes), own=True) if "ship" in words[name])
+        return [Token.of_unit(name) for name in ships if name not in named], 1
+    asked = ["every", *texts] if said == {"every"} else texts
+    arm = _ARMS.get(asked[0]) if asked[1:2] in (["support"], ["gunfire"]) else None
+    if (
+        arm
+        and before
+        and asked[2:3] in ([], [","], [";"], ["and"])
+        and before[-1].text in ("with", "by", "and", "using")
+    ):
+        able = [Token.of_unit(name)._replace(if_able=True) for name in own if arm & words[name]]
+        return ([Token("support"), *able], 2 - (asked != texts)) if able else None
+    return None
+
+
+def _is_whole_enemy(texts: list[str]) -> bool:
+    """Tell whether a clause ends with "the enemy" or "the Russians"."""
+    is_last = texts[1:] in ([], [","], [";"], ["and"], ["with"])
+    return is_last and bool(english.NATIONS.intersection(map(_stem, texts[:1]))) and texts[0] != "us"
+
+
 def _fitting(wanted: set[str], words: dict[str, set[str]]) -> list[str]:
     """Return the pieces that the words describe. Not every piece's kind gives its size or its nation."""
-    for needed in (wanted, wanted - english.SIZES - english.NATIONS):
-        if needed and (fits := [name for name, each in words.items() if needed <= each]):
+    for needed in (wanted, wanted - english.SIZES, wanted - english.SIZES - english.NATIONS):
+        if needed - english.NATIONS and (fits := [name for name, each in words.items() if needed <= each]):
             return fits
     return []
 
@@ -53,42 +108,62 @@ def _named(
     fits: list[str], before: list[Token], lead: list[Token], nouns: list[Token], after: list[Token], context: Context
 ) -> tuple[list[Token], int] | None:
     """Return the tokens for a description, and how many of those after it have been used."""
-    lexicon, said = context.lexicon, {token.text for token in lead}
+    lexicon, said, last = context.lexicon, {token.text for token in lead}, "".join(each.text for each in before[-1:])
     pieces, side = lexicon.pieces, lexicon.views[0][0]
-    formations = {name for token in lead for name in _owner(token, context)}
-    is_subject = (not before or (before[-1].text == "and" and nouns[-1].text.endswith("s"))) and not any(
-        nouns[0].text in frame.meanings for frame in context.frames
-    )
-    if not (said & _DETERMINERS or formations or is_subject):
+    is_owned = bool(said & _ITS) or any(_members(token, context) for token in lead)
+    is_plural = nouns[-1].text.endswith("s") or nouns[-1].text in english.MASS_NOUNS
+    is_subject = not before or (last == "and" and nouns[-1].text.endswith("s"))
+    is_subject &= not any(nouns[0].text in frame.meanings for frame in context.frames)
+    is_subject |= last in ("", ",", ";") and any(token.text == "to" for token in after[:1])
+    if not (said & _DETERMINERS or is_owned or is_subject or last == "at" or (last == "in" and is_plural)):
         return None
-    if said & _ITS:
-        formations = {pieces[name].formation for token in before for name in token.named("unit") if name in pieces}
-    mentioned = {name for token in before if len(token.named("unit")) == 1 for name in token.named("unit")}
-    own = [name for name in fits if pieces[name].side == side and name not in mentioned]
-    own = [name for name in own if not (formations or said & _ITS) or pieces[name].formation in formations]
+    own = _own(fits, before, lead, context)
     own = [] if nouns[0].text in english.NATIONS and not lexicon.may_be_ours(nouns[0].text, own) else own
     hexes = after[1].named("hex") if len(after) == 2 and after[0].text in ("in", "at") else []
     if any(lexicon.standing_in(hex, own=False) for hex in hexes) and _follows_verb(before):
         return [], 1
     here = [name for name in own if pieces[name].hex in hexes]
     own, used = (here, 2) if here else (own, 0)
-    if own and said & _EVERY and [token.text for token in after] == ["in", "range"]:
-        return [Token("support"), *(token._replace(if_able=True) for token in _each(own))], 2
-    is_plural = nouns[-1].text.endswith("s")
+    is_in_range = [token.text for token in after] == ["in", "range"]
+    if own and ((said & _EVERY and is_in_range) or ("available" in said and before)):
+        return [Token("support"), *(token._replace(if_able=True) for token in _each(own))], 2 * is_in_range
     if not said & _EVERY or ("both" in said and len(own) > 2):
         own = _likeliest(own, context)
-    is_stack = is_plural and len({pieces[name].hex or name for name in own}) == 1
-    is_support = is_plural and len(own) <= _MOST_CANDIDATES and any(each.text in ("by", "from") for each in before[-1:])
+    is_ours = is_owned or said & {"my", "our"} or not _follows_verb(before)
+    enemies = [] if is_ours else [name for name in fits if pieces[name].side != side and pieces[name].hex]
+    if len(enemies) > 1 and is_plural and len({pieces[name].hex for name in enemies}) == 1:
+        return [_hex(pieces[enemies[0]].hex)], 0
+    is_stack = len({pieces[name].hex or name for name in own}) == 1
+    is_support = last in ("by", "from") or (last in ("with", "and") and not is_owned and _has_target(before))
+    is_unit_wide = is_owned and (not said & _ITS or all(pieces[name].hex for name in own))
+    is_whole = is_plural and (is_stack or is_unit_wide or (len(own) <= _MOST_CANDIDATES and is_support))
     if counts := [token.number for token in lead if token.number]:
         return (list(_each(own)), used) if counts == [len(own)] else None
-    if own and (is_stack or is_support or (said & _EVERY and ("both" not in said or len(own) == 2))):
+    if own and not enemies and (is_whole or (said & _EVERY and ("both" not in said or len(own) == 2))):
         return list(_each(own)), used
-    is_ours = formations or said & {"my", "our"} or not _follows_verb(before)
-    enemies = [] if is_ours else [name for name in fits if pieces[name].side != side and pieces[name].hex]
-    things = [Thing("enemy", name) for name in enemies] or [Thing("unit", name) for name in own]
+    on_map = [name for name in own if pieces[name].hex]
+    things = [Thing("enemy", name) for name in enemies]
+    things = things or [Thing("unit", name, int(bool(on_map) and name not in on_map)) for name in own]
     if said & _EVERY or not 0 < len(things) <= _MOST_CANDIDATES:
         return None
-    return [Token("the " + " ".join(token.text for token in nouns), tuple(things))], used
+    text = "the " + " ".join(token.text for token in nouns)
+    return [Token(text, tuple(things), is_plural=is_plural and not enemies and len(on_map) > 1)], used
+
+
+def _own(fits: list[str], before: list[Token], lead: list[Token], context: Context) -> list[str]:
+    """Keep the player's pieces that the line has not named yet, and that belong to whoever is said to own them."""
+    pieces, side, said = context.lexicon.pieces, context.lexicon.views[0][0], {token.text for token in lead}
+    mentioned = {name for token in before if len(token.named("unit")) == 1 for name in token.named("unit")}
+    is_anew = "both" in said or any(token.text in ("then", ";") for token in before[-1:])
+    own = [name for name in fits if pieces[name].side == side and (is_anew or name not in mentioned)]
+    if members := {name for token in lead for name in _members(token, context)}:
+        return [name for name in own if name in members]
+    if not said & _ITS:
+        return own
+    owners = [pieces[name] for token in before for name in token.named("unit") if name in pieces]
+    stacked = [name for name in own if any(each.hex and each.hex == pieces[name].hex for each in owners)]
+    related = [name for name in own if any(each.formation == pieces[name].formation for each in owners)]
+    return related if "divisional" in said else stacked or related
 
 
 def _likeliest(names: list[str], context: Context) -> list[str]:
@@ -106,16 +181,35 @@ def _follows_verb(before: list[Token]) -> bool:
     return bool(last) and not is_listed and any(token.named("unit") for token in before)
 
 
+def _has_target(before: list[Token]) -> bool:
+    """Tell whether a "with" has come after the order's target, where its support stands."""
+    texts = [token.text for token in before]
+    lead = before[: texts.index("with")] if "with" in texts else []
+    return any(token.named("unit") for token in lead) and any(each.named("hex") or each.named("enemy") for each in lead)
+
+
 def _each(names: list[str]) -> Iterator[Token]:
-    return (Token(name.lower(), (Thing("unit", name),)) for name in names)
+    return map(Token.of_unit, names)
 
 
-def _owner(token: Token, context: Context) -> list[str]:
-    """Return the formations that a word such as "39th's" can mean."""
+def _hex(hex: str) -> Token:
+    return Token(hex.lower(), (Thing("hex", hex),))
+
+
+def _members(token: Token, context: Context) -> list[str]:
+    """Return the pieces of the formation or the regiment that a word such as "39th's" or "army" can mean."""
+    pieces = context.lexicon.pieces
+    if token.text in ("army", "corps"):
+        return [name for name, piece in pieces.items() if piece.formation.lower().endswith(token.text)]
     if not token.text.endswith("'s"):
         return []
-    things = context.lexicon.find(re.sub(r"(?:(?<=\d)(?:st|nd|rd|th))?'s$", "", token.text))
-    return [thing.name for thing in things if thing.category == "formation"]
+    owner = re.sub(r"(?:(?<=\d)(?:st|nd|rd|th))?'s$", "", token.text)
+    formations = {thing.name for thing in context.lexicon.find(owner) if thing.category == "formation"}
+    return [name for name, piece in pieces.items() if piece.formation in formations or name.endswith(f"/{owner}")]
+
+
+def _is_verb(token: Token, context: Context) -> bool:
+    return any(token.text in frame.verbs for frame in context.frames)
 
 
 def _is_name(token: Token) -> bool:
@@ -137,5 +231,5 @@ def _words_for(name: str, kind: str, symbol: str) -> set[str]:
     if words & english.SHIPS:
         words.add("ship")
     models = [re.sub(r"[\W_]", "", text.lower()) for text in (name, kind)]
-    nicknames = (word for word, model in english.NICKNAMES.items() if any(each.startswith(model) for each in models))
-    return {*words, *nicknames, models[1]}
+    nicknames = (word for word, model in english.NICKNAMES.items() if any(re.match(model, each) for each in models))
+    return {*words, *nicknames, models[1], *english.NATION_CODES.get(kind.lower().partition(" ")[0], "").split()}

@@ -25,10 +25,12 @@ _SET_UP = (
 )
 _ATTACK = (
     "assault|hit|strike|engage|storm|charge|counterattack|counter-attack|fire|shoot|open fire|go after|take on|"
+    "go for|unload on|"
     "take out|smash|hammer|pound|blast|fight|assail|knock out|finish off|dislodge|wipe out|crush|kill|destroy|atk|att"
 )
 USUAL_VERBS = {
-    "move": f"{_GO}|mv|occupy|walk|secure|seize|grab|enter|reinforce|take up position|take up positions|take position",
+    "move": f"{_GO}|mv|occupy|walk|secure|seize|grab|enter|reinforce|take up position|take up positions|take position|"
+    "set up|take station|take up station",
     "march": _GO,
     "sail": f"{_GO}|steam|set sail|set course",
     "enter": "arrive|come on|come in|come|bring on|bring in|bring",
@@ -86,7 +88,11 @@ SPEAKER = _set("i|we|i'm|we're|have|has|i've|we've")
 """With these, a verb in the past tense tells what has happened."""
 THIRD_PERSON = _set("they|their|them|his|her|she|it|its|itself")
 """Until one of the player's units has been named, these may be the enemy."""
-NATIONS = _set("enemy|soviet|soviets|russian|nato|us|american|german|british|iranian|iranians")
+NATION_CODES = {
+    "so": "soviet russian", "us": "us american", "uk": "british", "wg": "german", "ne": "dutch", "ca": "canadian",
+}  # fmt: skip
+"""A piece's kind may begin with one."""
+NATIONS = _set("enemy|soviet|soviets|russian|nato|us|american|german|british|dutch|canadian|iranian|iranians")
 PASSIVE = _set("is|are|be|gets|get")
 FILLERS = (
     SPEAKER
@@ -136,7 +142,7 @@ SAME_KINDS = {
         "artillery": "arty|gun|howitzer",
         "mechanized": "mech|mechanised",
         "submarine": "sub|boat",
-        "helicopter": "helo|gunship|chopper",
+        "helicopter": "helo|gunship|chopper|hind|cobra|apache",
         "parachute": "para|paratroop|paratrooper|airborne",
         "headquarter": "hq",
         "reconnaissance": "recon|recce",
@@ -144,21 +150,28 @@ SAME_KINDS = {
         "cavalry": "cav",
         "railroad": "railway",
         "engineer": "sapper",
+        "electronic": "ew",
         "assault": "amphibious|amphibiou|amphib",
     }.items()
     for word in words.split("|")
 }
-SIZES = _set("company|battalion|regiment|brigade|squadron|unit|battery")
+SIZES = _set("company|battalion|regiment|brigade|squadron|unit|battery|troop")
+MASS_NOUNS = _set("artillery|arty|armor|armour|infantry|cavalry|aircraft")
+"""They are plural without an "s"."""
 SHIPS = _set("carrier|cruiser|destroyer|frigate|corvette|battleship")
-NICKNAMES: dict[str, str | tuple[str, ...]] = {
-    "orion": "p3", "tomcat": "f14", "hornet": ("f18", "fa18"), "intruder": "a6", "harrier": "av8", "eagle": "f15",
-    "phantom": "f4", "badger": ("t16", "tu16"), "backfire": ("t26", "tu26"), "bear": ("t95", "tu95"),
+NICKNAMES = {
+    "orion": "p3", "tomcat": "f14", "hornet": "fa?18", "intruder": "a6", "harrier": "av8", "eagle": "f15",
+    "phantom": "f4", "badger": "tu?16", "backfire": "tu?26", "bear": "tu?95",
+    "revolutionary": r"\d+rvgd", "guard": r"\d+rvgd", "pasdaran": r"\d+rvgd",
 }  # fmt: skip
-"""How the name or the kind of an aircraft begins."""
+"""How the name or the kind of a piece begins, as a pattern."""
 PURPOSES = _set(
     "cut|block|cover|screen|guard|protect|secure|hold|defend|keep|stop|prevent|deny|trap|threaten|relieve|reinforce|"
     "join|meet|link|open|close|seal|plug|get|gain|take|seize|grab|clear|help|watch|avoid|escape|outflank|surround|"
     "encircle|pin|delay|slow|shield|be|stay|make|draw|force|drive|push|finish|soften|catch|prepare|await|shorten|buy"
+)
+MUSING = (
+    r"ideas?|options?|alternatives?|alternatively|suggestions?|example|hypothetically|theory|recap|summary|predictions?"
 )
 TELLING = re.compile(
     # Negation, doubt, conditions, alternatives and exceptions.
@@ -166,7 +179,7 @@ TELLING = re.compile(
     r"if|unless|provided|providing|assuming|case|whether|should|would|could|might|may|can|ought|maybe|perhaps|"
     r"possibly|probably|likely|or|either|else|otherwise|rather|but|except|excepting|excluding|apart|save|minus|less|"
     r"only|half|some|part|others?|rest|remaining|everyone|everybody|however|though|although|whichever|wherever|"
-    r"why|what|which|who|how|where|"
+    rf"why|what|which|who|how|where|{MUSING}|"
     # Another time.
     r"when|whenever|after|before|until|till|next|last|later|earlier|previous|previously|yesterday|tomorrow|soon|"
     r"eventually|someday|ago|already|yet|turns|usually|always|often|was|were|been|had|did|is|are|has|have|"
@@ -217,15 +230,23 @@ ENDING = re.compile(
     rf"(?:(?:ends?|finish|finishes|concludes?|completes?)(?: of)? {_PHASE}"
     rf"|{_PHASE} (?:is |are )?(?:over|ends|ended|done|complete|completed|finished)|end|eot"
     r"|(?:i'm |i am |we're |we are |all )?(?:done|finished)|that(?:'?s| is) (?:all|it|everything|me done)"
-    rf"|that(?:'?s| is) {_PHASE}|nothing (?:else|more|further)(?: moves)?"
+    rf"|that(?:'?s| is) (?:all )?{_PHASE}|that(?:'?s| is) all my actions|that(?:'ll| will| should) do(?: it)?|"
+    r"nothing (?:else|more|further)(?: moves| to (?:do|move|add))?"
     r"|no (?:more|further|other) (?:moves?|orders|attacks|actions|movement))"
     rf"(?: (?:for|with|from) (?:me|{_PHASE}))?(?: this (?:turn|phase|cycle|segment))?(?: (?:thanks|please|thank you))?"
 )
 PASSING = re.compile(
     r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|"
+    r"sit this (?:one|\w+) out|"
     r"nothing(?= )|no (?:moves?|orders|actions?|attacks))"
-    rf"(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time))?(?: (?:thanks|please|thank you))?"
+    rf"(?: (?:for|from) me)?(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time))?(?: (?:thanks|please|thank you))?"
 )
+SO_I_PASS = re.compile(
+    r"^(?:(?:i|we)(?: have| am| are|'ve|'m|'re)(?: got)? |there is |there's )?(?:no|nothing|out of|happy with) [a-z ]+"
+    r"(?:[,.;]|,? so) (?=(?:i(?:'ll| will)? )?pass|i'm done|end of )",
+    re.IGNORECASE,
+)
+"""The reason that stands before a pass."""
 _STAY = (
     r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing)"
     r"(?: (?:put|fast|firm|pat|still|tight|station|there|here|in (?:place|port|reserve)|(?:its|their) ground|"
@@ -253,7 +274,14 @@ def present_forms(phrase: str) -> set[str]:
 
 
 AIMS = frozenset(
-    {"so", "ready", "hoping", *(form for verb in PURPOSES for form in present_forms(verb) if form.endswith("ing"))}
+    {
+        "so",
+        "ready",
+        "hoping",
+        "because",
+        "since",
+        *(form for verb in PURPOSES for form in present_forms(verb) if form.endswith("ing")),
+    }
 )
 """After a target, these begin the reason for an order."""
 GOING = frozenset(form for verb in _GO.split("|") for form in present_forms(verb))

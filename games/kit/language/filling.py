@@ -67,6 +67,8 @@ class Filler:
         if at == len(self.tokens):
             if self.lenient or (not start.marker and start.preposition in ("", "in", "on", "near", "over")):
                 yield start
+            elif (slot := self.frame.marked(start.marker)) and isinstance(kind := slot.field.kind, tuple):
+                yield from (start.put(slot, choice, 1) for choice in kind if choice != "none")  # the player is asked
             return
         token, is_used = self.tokens[at], False
         for filled, end in self._steps(start, at):
@@ -126,6 +128,8 @@ class Filler:
         """Refuse what tells of the past or the enemy, such as "I attacked", "blew a bridge" and "1/11 is attacked"."""
         if now.has_verb and now.separator and not meaning.words:
             return False
+        if now.preposition == "to" and now.last and now.last.takes_hex and self.frame.verb in english.VERBS_OF_MOTION:
+            return False  # a purpose, as in "moves to 2629 to secure the port"
         if meaning.role != "past" or self.lenient or now.has_verb:
             return True
         if not now.voice:
@@ -248,6 +252,8 @@ class Filler:
         is_goal = slot.required or not slot.markers or slot.markers[0] in english.PLACING
         places = (each for each in self.frame.slots if each.takes_hex and each.required and each.name not in now.values)
         if not is_goal or next(places, slot) != slot or preposition not in ("", *english.PLACING):
+            return None
+        if slot.markers == ("over",) and not slot.required:
             return None
         if slot.markers[:1] in (("via",), ("toward",)):
             return None if preposition else 3

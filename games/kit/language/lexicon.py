@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from games.kit.contract import AnyGame
 from games.kit.engine import effort
 from games.kit.fields import Name
-from games.kit.language.english import folded
+from games.kit.language.english import NATION_CODES, folded
 from games.kit.sides import Side
 from games.kit.syntax import grammar
 
@@ -129,7 +129,8 @@ class Lexicon:
     def may_be_ours(self, nation: str, units: list[str]) -> bool:
         """Tell whether "the Soviet TF1" can be the player's own, since both sides may have one of that name."""
         sides = (word for name in self.own_side for word in name)
-        kinds = (word for unit in units if unit in self.pieces for word in self.pieces[unit].kind.lower().split())
+        words = (word for unit in units if unit in self.pieces for word in self.pieces[unit].kind.lower().split())
+        kinds = (each for word in words for each in NATION_CODES.get(word, word).split())
         return any(word[:4] == nation[:4] for word in (*sides, *kinds))
 
     def view_with(self, unit: str) -> Any:

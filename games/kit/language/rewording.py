@@ -11,6 +11,7 @@ import msgspec
 from games.kit.engine import effort
 from games.kit.errors import Illegal, is_allowed
 from games.kit.language import english
+from games.kit.language.asides import without_asides
 from games.kit.language.clauses import Context, Reading, readings
 from games.kit.language.colour import without_colour
 from games.kit.language.descriptions import with_descriptions_named
@@ -18,6 +19,7 @@ from games.kit.language.frames import frame_of
 from games.kit.language.lexicon import Lexicon, Thing
 from games.kit.language.nearest import nearest
 from games.kit.language.parser import Language, NoVerb
+from games.kit.language.references import with_references_named
 from games.kit.language.statements import Do, Signal, Statement, orders_in
 from games.kit.language.tokens import SEPARATORS, Token, simplified, tokens_of, words_of
 from games.kit.orders import Done, Hold, Order, Pass
@@ -34,10 +36,25 @@ _CONDITIONAL = re.compile(
     r"(?P<test>if\s.+?)(?:,? then\s|[,:]\s)(?P<then>.+?)(?:[,;]? (?:else|otherwise),?\s(?P<otherwise>.+))?", re.I
 )
 _TRAILING_TEST = re.compile(r"(?P<order>.+?),?\s(?P<test>(?:if|until)\s.+)", re.I)
-_TENTATIVE = re.compile(
-    r"(?:try(?: to)?|if possible,?)\s(?P<first>.+)|(?P<last>.+?),? if (?:possible|able|it can|they can|i can)\W*", re.I
+_IF_ABLE = (
+    r"if (?:possible|able|i have (?:an action|the points)(?: left)?|"
+    r"(?:it|she|they|i|we) can(?: (?:get there|get that far|reach(?: it)?|make it))?)"
 )
-_GROUP = re.compile(r"\b(?:(?P<new>a(?: new)?)|the|my|our) task ?(?P<kind>force|group)\b(?! ?(?:\d|t[fg]))", re.I)
+_TENTATIVE = re.compile(rf"(?:try(?: to)?|{_IF_ABLE},?)\s(?P<first>.+)|(?P<last>.+?),? {_IF_ABLE}\W*", re.I)
+_SECOND_BEST = re.compile(
+    rf"(?:try(?: to)? )?(?P<first>.+?)(?:,? {_IF_ABLE})?[,;.]? (?:(?:and|or|but) )?"
+    r"(?:otherwise|else|failing that|if not|if that(?:'s| is) (?:too far|blocked)|"
+    r"if (?:it|she|they) can(?:'|no)t),? (?:to |just )?(?P<second>.+?)\W*",
+    re.I,
+)
+_GROUP = re.compile(
+    r"(?P<target>\b(?:at|on|against|attacks?|engages?|hits?|strikes?|shadows?|chases?) )?"
+    r"\b(?:(?P<new>a(?: new)?)|the|my|our|your)(?P<nation> enemy| nato| soviet)? "
+    r"task ?(?P<kind>force|group)\b(?! ?(?:\d|t[fg]))",
+    re.I,
+)
+_TWO_SENTENCES = re.compile(r"; (?:the )?@ (?!support|escort|in support|will support|gives|provides|fires in)[a-z]")
+_OR_STAYS = re.compile(r"[,;]? (?:otherwise|else|if not),? (?:(?:it|she|they) )?(?:stays?|holds?|waits?)(?: put)?\W*$")
 _SAME_UNITS = re.compile(r"(?:then (?:it|they|she)|(?:it|they|she) (?:then|also))\b")
 """With "then" or "also", a pronoun means the units of the line above, and not the enemy's."""
 
@@ -74,6 +91,9 @@ class Reworder:
                 if actor
             )
             hexes = {name for category, name in names if category != "unit"}
+            goal = re.fullmatch(r"(?:move|drop|land) .*? (?:to|in|at) ([A-Z]?\d{4})\b.*", str(order))
+            for token in self._last_actors if hexes else ():
+                self.context.destinations[token.things[0].name] = goal[1] if goal else None
             marching = {name for category, name in names if category == "formation" and str(order).startswith("march")}
             members = (
                 [name for name, piece in self.lexicon.pieces.items() if piece.formation in marching] if marching else []
@@ -93,10 +113,19 @@ class Reworder:
         ):
             return None
         with self._bounded():
-            texts = self._texts(english.SIGN_OFF.sub("", english.GREETING.sub("", line.strip())))
-            if texts is not None and all(is_allowed(self.language.statement, text) for text in texts):
-                return [self.language.statement(text) for text in texts]
+            line = english.SIGN_OFF.sub("", english.GREETING.sub("", line.strip()))
+            if (statements := self._statements(line)) is not None:
+                return statements
+            if (plain := without_asides(line, self.context)) not in ("", english.folded(line)):
+                statements = self._statements(plain)
+                is_play = statements and any(any(named_in(order)) for each in statements for order in orders_in(each))
+                return statements if is_play else None
         return None
+
+    def _statements(self, line: str) -> list[Statement] | None:
+        texts = self._texts(_OR_STAYS.sub("", english.SO_I_PASS.sub("", line)))
+        is_read = texts is not None and all(is_allowed(self.language.statement, text) for text in texts)
+        return [self.language.statement(text) for text in texts or ()] if is_read else None
 
     def fitted(self, statement: Statement) -> list[Statement]:
         """Mend an order that is well formed but cannot be meant as it stands, since it would be refused.
@@ -171,11 +200,20 @@ class Reworder:
         tokens = tokens_of(words, self.lexicon, known)
         if self._last_actors and (pronoun := _SAME_UNITS.match(" ".join(words))):
             tokens[: len(pronoun[0].split())] = self._last_actors
-        return simplified(with_descriptions_named(tokens, self.context), self.lexicon, known)
+        tokens = with_references_named(with_descriptions_named(tokens, self.context), self.context)
+        return simplified(tokens, self.lexicon, known)
 
     def _group(self, found: re.Match[str]) -> str:
         """Name "the task force" if there is just one, and give "a task force" the first free number."""
         prefix, side = f"t{found['kind'][0].lower()}", self.lexicon.views[0][0]
+        if found["target"]:
+            enemies = (piece for piece in self.lexicon.pieces.values() if piece.side != side and piece.hex)
+            hexes = {piece.hex for piece in enemies if piece.formation.lower().startswith(prefix)}
+            return f"{found['target']}{min(hexes)}" if len(hexes) == 1 else found[0]
+        if found[0].lower().startswith("your") or (
+            found["nation"] and not self.lexicon.may_be_ours(found["nation"].strip().lower(), [])
+        ):
+            return found[0]
         pieces = (piece for piece in self.lexicon.pieces.values() if piece.side == side)
         names = {*self.context.groups, *(name.lower() for piece in pieces for name in (piece.formation, piece.name))}
         taken = {name for name in names if re.fullmatch(rf"{prefix}\d+", name)}
@@ -188,6 +226,8 @@ class Reworder:
             return [self._with_hexes(line)]
         if (orders := self._orders(line)) is not None:
             return list(map(str, orders))
+        if (found := _SECOND_BEST.fullmatch(line)) and (moves := self._either_move(found["first"], found["second"])):
+            return moves
         if found := _TENTATIVE.fullmatch(line):
             return [f"try {order}" for order in self._orders(found["first"] or found["last"]) or ()] or None
         if found := _CONDITIONAL.fullmatch(line):
@@ -197,6 +237,14 @@ class Reworder:
         elif (found := _TRAILING_TEST.fullmatch(line)) and len(guarded := self._orders(found["order"]) or ()) == 1:
             return [f"{guarded[0]} {self._with_hexes(found['test'])}"]
         return None
+
+    def _either_move(self, first: str, second: str) -> list[str] | None:
+        """Try one move, and make a second if the unit is not then where the first would have brought it."""
+        goal = re.fullmatch(r"move ((\S+).*?) to ([A-Z]?\d{4})\b[^;]*", "; ".join(map(str, self._orders(first) or ())))
+        if not goal:
+            return None
+        other = self._orders(f"move {goal[1]} to {second}") or self._orders(f"{goal[1]} {second}") or ()
+        return [f"try {goal[0]}", f"if not {goal[2]} in {goal[3]} then {other[0]}"] if len(other) == 1 else None
 
     def _with_hexes(self, text: str) -> str:
         """Put hexes for the places in a condition or a standing order, which are otherwise read as they stand."""
@@ -222,14 +270,19 @@ class Reworder:
 
     def _orders(self, line: str) -> tuple[Order, ...] | None:
         tokens = self._tokens(line)
+        is_utmost = any(token.text == "utmost" for token in tokens)
+        tokens = [token for token in tokens if token.text != "utmost"]
         found = self._split(tokens, None, {}) if tokens else []
         if not found and (plain := without_colour(tokens, self.context)) and plain != tokens:
             found = [each for each in self._split(plain, None, {}) if not any(map(self._hits_nothing, each.orders))]
         spare = {name for token in tokens if token.if_able for name in token.named("unit")}
         meant = (tuple(self._with_able(order, spare) for order in self._joined(each)) for each in _cheapest(found))
+        if is_utmost:
+            meant = (tuple(order.at_utmost(self.context.view) for order in orders) for orders in list(meant))
         best = {"; ".join(map(str, orders)): orders for orders in meant}
-        if 1 < len(best) <= _MOST_OFFERED:
-            best = self._possible(best) or best
+        if 1 < len(best) <= _MOST_OFFERED and not any(token.is_plural for token in tokens):
+            aimed = {text: orders for text, orders in best.items() if not any(map(self._hits_nothing, orders))}
+            best = self._possible(best) or aimed or best
         if len(best) > 1:
             places = (token for token in tokens if len(token.named("hex")) > 1)
             reason = next((f'"{each.text}" could be {self._labels(each.named("hex"))}' for each in places), None)
@@ -275,6 +328,8 @@ class Reworder:
         frame = frame_of(type(order))
         if not spare or not frame or not (slot := frame.marked("support")):
             return order
+        if "as able" in frame.flags:
+            return msgspec.structs.replace(order, **dict.fromkeys(frame.flags["as able"], True))
         able = [name for name in getattr(order, slot.name) if name not in spare]
         for name in (name for name in getattr(order, slot.name) if name in spare):
             alone = msgspec.structs.replace(order, **{slot.name: [*able, name]})
@@ -323,7 +378,7 @@ class Reworder:
             return [
                 Reading((Hold(),) if may_hold else (), 0, None, tuple(each for each in tokens if each.named("unit")))
             ]
-        if not all(map(self._is_known, tokens)):
+        if not all(map(self._is_known, tokens)) or _TWO_SENTENCES.search(self._shape(tokens)):
             return []
         return readings(tokens, self.context, above, self._tick)
 

@@ -7,77 +7,12 @@ from typing import NamedTuple
 
 from games.kit.fields import HEX_PATTERN
 from games.kit.language import english
+from games.kit.language.idioms import plainly
 from games.kit.language.lexicon import Lexicon, Thing
 
 SEPARATORS = (",", "and", "then", ";")
 _LONGEST_NAME = 5
 _OWN = ("unit", "formation")
-_HEX = r"[a-z]?\d{4}"
-_DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
-_WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
-_GROUND = "(?:river|bridge|coast|valley|woods|forest|hills|desert|pass|gap|open)"
-_SETS_OFF = "(?:drive|move|advance|go|push|head|roll|turn|close|swing|wheel)(?:e?s)?"
-_RESPELLINGS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"[‐‑‒–—−]", "-"),
-        (r"[-=]*>+|[→⇒➔➜⟶]", " to "),
-        (rf"(?<![\w/-])({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
-        (rf"(?<=\d{{4}} )({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
-        (r"(?<![\w/-])([1-9]\d?)(?: to | ?: ?|-to-)([1-9])(?![\w/-])", r"\1-\2"),
-        (
-            r"\b(?:(?:in)?to|for|towards?) ((?:(?!\bto\b).)*?),? (?:or )?(?:get(?:s|ting)? )?as (?:near|close|far) "
-            r"(?:to it )?as (?:possible|(?:it|they|she|we|i) can(?: go| get)?)(?! to)",
-            r"toward \1",
-        ),
-        (r",? (?:as \w+ as (?:possible|(?:it|they|she|we|i) can(?: go)?)|at all costs|if need be)(?! to| get)", ""),
-        (
-            r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|mov\w+ in)"
-            r"(?: after combat| into (?:it|the hex))?,? "
-            r"(?:if|when|should) (?:(?:it|they|we|i|the \w+) (?:wins?|falls?|succeeds?|retreats?|breaks?|can)|"
-            r"victorious|successful|(?:it is|the hex is) (?:empty|vacated|cleared))\b",
-            "advance if vacated",
-        ),
-        (r"\b(?:in order|so as) to\b", "to"),
-        (r"\b(?:that|which) (?:is|are) (?=in range)|\bwithin (?=range)", "in "),
-        (r"\b(?:using|with) (?:the )?(?:\S+'s )?tactical coordination\b(?! \d| in)", "coordinate 1"),
-        (r"\bw/ ?", "with "),
-        (r"[&+]|\bplus\b(?! \d\b)|\bas well as\b|\bwhile\b", " and "),
-        (r"@", " at "),
-        (r"\b(?:and )?(?:after that|afterwards|followed by)\b", " then "),
-        (r"^\W*(?:first|next|second|third|orders?(?=:))\b(?! (?:turn|phase))", ""),
-        (r"[.!]+(?= |$)", " ; "),
-        (rf"(?<![\w/-])(?<!the ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
-        (r"\b(?:take|follow)s? the (?:road|highway|autobahn)\b", "moves by road"),
-        (r"\bmakes? for\b", "heads for"),
-        (r"\bthe (?:road|crossroads|junction) (?=at|in)|(?<=\b(?:at|in) )the (?!rest|direction|road|high|auto)", ""),
-        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))(?!.*\b(?:attack|assault))", " by road "),
-        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))", ""),
-        (rf"\b{_SETS_OFF}(?: up| in| on| forward)? +and (?=attack|assault|storm|hit|engage|fire)", ""),
-        (r"\bwhere (?:it|she|they) (?:is|are|stands?|lies?)\b", "in place"),
-        (r"\b(?:firing|defensive|blocking|attack) (?=positions?\b)", ""),
-        (r"\bwith (?:everything|all) (?:it|they|she|we|i)(?:'ve|'s| have| has)(?: got)?", ""),
-        (r"\b(?:has|have|takes?) (?:a|another) (?:go|crack|shot|swing) at\b", "attacks"),
-        (r"\b(?:calling|calls?) (?:on|in|for) ([^,;]*?) (?:for|in|as) (?:\w+ )?support\b", r"support \1"),
-        (r"\bmakes? (?:best|full|flank|all) speed\b", "heads at full speed"),
-        (r"\b(?:go(?:es)?|moves?) in against\b", "attacks"),
-        (
-            rf"\b(?:just )?(?:{_DIRECTION} of|next to|beside|outside) "
-            rf"(?:[a-z-]+ ){{0,3}}[a-z-]+, (?:in|at) (?={_HEX}\b)",
-            "to ",
-        ),
-        (r"(\battack.*) overhead\b", r"\1 in support"),
-        (r"\bbrings? up the rear(?: at| in| to)?", "follows to"),
-        (
-            rf"{_WAY}{_GROUND}(?=,? (?:to|towards?|into)\b)",
-            "",
-        ),
-        (r"\bas (?:far|close|near) as (?:possible|(?:it|they) can(?: go| get)?) (?:to|towards?)\b", "toward"),
-        (r"\b(towards? .*?),? as (?:far|fast) as (?:possible|(?:it|they) can(?: go| get)?)", r"\1"),
-        (r"\btask ?(f)orce (?=\d\b)|\btask ?(g)roup (?=\d\b)", r"t\1\2 "),
-        (r"\b(troop|company) ([a-m]),? (?:of )?(?=\d+/)|\b([a-m]) (?:troop|company),? (?:of )?(?=\d+/)", r"\2\3/"),
-    )
-]
 _WORD = re.compile(r"[,;]|[^\W_]+(?:[/'.-][^\W_]+)*|[^\s:()\[\]\"“”'*_=/.-]")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 
@@ -89,6 +24,12 @@ class Token(NamedTuple):
     """It describes the name beside it, and so may be passed over by an order that has no use for the word."""
     if_able: bool = False
     """It is one of "all in range", and so is left out if it cannot take part."""
+    is_plural: bool = False
+    """It stands for several units, so the player is asked which, even if the rules allow only one."""
+
+    @classmethod
+    def of_unit(cls, name: str) -> "Token":
+        return cls(name.lower(), (Thing("unit", name),))
 
     def named(self, category: str) -> list[str]:
         return [thing.name for thing in self.things if thing.category == category]
@@ -100,10 +41,7 @@ class Token(NamedTuple):
 
 def words_of(line: str) -> list[str]:
     """Return the line's words in lower case, with its signs as words and only the punctuation that separates."""
-    text = english.folded(line)
-    for pattern, replacement in _RESPELLINGS:
-        text = pattern.sub(replacement, text)
-    words = _WORD.findall(text)
+    words = _WORD.findall(plainly(english.folded(line)))
     while words and words[-1] in (",", ";"):
         words.pop()
     return words
@@ -168,9 +106,12 @@ def _is_exact(lexicon: Lexicon, text: str) -> bool:
 
 
 def _by_initial(things: list[Thing], text: str, following: list[str]) -> list[Thing]:
-    """Tell "20th Guards", which is 20G, from whatever else begins with 20."""
+    """Tell "the 20th" or "20th Guards", which is 20G, from whatever else begins with 20."""
     number = _ORDINAL.sub("", text)
-    if not (number.isdigit() and following and following[0] in english.UNIT_NOUNS):
+    if number.isdigit() and not (following and following[0] in english.UNIT_NOUNS):
+        has_formation = number != text and any(thing.category == "formation" for thing in things)
+        return [thing for thing in things if thing.category != "unit" or not has_formation]
+    if not number.isdigit():
         return things
     return [thing for thing in things if thing.name.lower().startswith(number + following[0][0])] or things
 
@@ -196,7 +137,7 @@ def _without_nouns(tokens: list[Token], lexicon: Lexicon, known: Collection[str]
         ):
             end += 1
         elif len(hexes) == 1 and set(nouns) <= english.STACK_NOUNS and (own := lexicon.standing_in(hexes[0], own=True)):
-            kept += [Token(name.lower(), (Thing("unit", name),)) for name in own]
+            kept += map(Token.of_unit, own)
             end += 2
         else:
             kept += tokens[at:end]

@@ -47,6 +47,12 @@ class Attack(AttackClauses):
         "airbase|air base = airfield; salvo|spread|combat|fly|flies ="
     )
 
+    def at_utmost(self, view: State) -> Self:
+        """Fire the maximum salvo, where there are salvos to choose from (20.2)."""
+        is_flown = any(view.units[name].arm == "air" for name in self.units if name in view.units)
+        has_salvos = "logistics" in view.options and not is_flown and self.kind in (None, "ssm", "torpedo")
+        return self.but(salvo="maximum") if has_salvos else self
+
     def check(self, view: State, side: Side) -> Self:
         strike, flight = self.plan(view, routed=False)
         if flight:

@@ -1,0 +1,130 @@
+"""Puts plain words for signs and turns of phrase, before any name is looked up."""
+
+import re
+
+_HEX = r"[a-z]?\d{4}"
+_DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
+_WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
+_GROUND = "(?:river|bridge|coast|valley|woods|forest|hills|desert|pass|gap|open)"
+_SETS_OFF = "(?:drive|move|advance|go|push|head|roll|turn|close|swing|wheel)(?:e?s)?"
+_FIRES = r"(?:fir(?:es?|ing)|launch(?:es)?|shoots?|throws?|unleash(?:es)?)"
+_ALL_IT_HAS = r"(?:everything|all)(?: (?:it|they|she|we|i)(?:'ve|'s| have| has)(?: got)?)"
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"[‐‑‒–—−]", "-"),
+        (r"[-=]*>+|[→⇒➔➜⟶]", " to "),
+        (rf"(?<![\w/-])({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
+        (rf"(?<=\d{{4}} )({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
+        (r"(?<![\w/-])([1-9]\d?)(?: to | ?: ?|-to-)([1-9])(?![\w/-])", r"\1-\2"),
+        (
+            r"\b(?:(?:in)?to|for|towards?) ((?:(?!\bto\b).)*?),? (?:or )?(?:get(?:s|ting)? )?as (?:near|close|far) "
+            r"(?:to it )?as (?:possible|(?:it|they|she|we|i) can(?: go| get)?)(?! to)",
+            r"toward \1",
+        ),
+        (r",? (?:as \w+ as (?:possible|(?:it|they|she|we|i) can(?: go)?)|at all costs|if need be)(?! to| get)", ""),
+        (
+            r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|mov\w+ in)"
+            r"(?: after combat| into (?:it|the hex))?,? "
+            r"(?:if|when|should) (?:(?:it|they|we|i|the \w+) "
+            r"(?:wins?|falls?(?: back)?|succeeds?|retreats?|breaks?|can|runs?|gives? way|(?:is|are) destroyed)|"
+            r"victorious|successful|(?:it is|the hex is) (?:empty|vacated|cleared))\b",
+            "advance if vacated",
+        ),
+        (r"\b(?:in order|so as) to\b", "to"),
+        (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),
+        (
+            r"\b(?:spends?|uses?) (?:an|one|(?:my|the) \w+) action (?:to|on)\b",
+            "",
+        ),
+        (r"\b(?:lets? (?:fly|loose|rip)|opens? up)(?=.* (?:at|on) )", "fires"),
+        (
+            rf"\b({_FIRES}) (?:with )?(?:{_ALL_IT_HAS}|everything|the lot|all (?:her|its|their) (?=\w+s\b))",
+            r"\1 utmost ",
+        ),
+        (r"\bempt(?:y|ies) (?:her|its|their) (?:launchers|tubes|magazines)", "fires utmost"),
+        (r"(?:,? (?:concentrating|focus+ing|aiming)(?: \w+)?|, all(?: of it)?) (?:on|at|for)\b", " at"),
+        (r"\b(?:throws?|hurls?|flings?) (?!utmost)(.+?) (?:at|against)\b", r"\1 attacks"),
+        (r"\b(?:clears?|drives?|push(?:es)?|kicks?|throws?) (the [a-z ]+) (?:out of|from)\b", r"attacks \1 in"),
+        (r"\b(?:opens?|starts?|begins?|leads? off|kicks? off) with (?=an? )", ""),
+        (r"\b(?:will )?(?:have|take)s? (?:a breather|a break|the (?:day|turn) off)(?: to \w+)?", "rests"),
+        (r"\bcatch(?:es)? (?:its|their) breath", "rests"),
+        (r",? and (?:holds?|secures?|occup(?:y|ies)|defends?) (?:it|the \w+)\W*$|\(no attack\)| next door\b", ""),
+        (rf"\b(?:one|two|three|four|five|six|\d) hex(?:es)?(?=(?: {_DIRECTION})? to {_HEX}\b)", ""),
+        (r"\b(?:staying|remaining|still) (?=in \w+ mode)", ""),
+        (r",? (?:and |with )([^,;]+?) join(?:s|ing)? in\b", r" with \1"),
+        (
+            r"\bthe (?!rest|whole|remainder)([a-z ]+?) of the (\d+(?:st|nd|rd|th))\b(?! [a-z]*(?:guards|div))",
+            r"the \2's \1",
+        ),
+        (r"\b(all \w+|both) ([a-z]+s) of the (\d+(?:st|nd|rd|th))\b", r"\1 \3's \2"),
+        (r"\bsend(?:s|ing)? ((?:(?! to ).)+?) (?:in )?against\b", r"\1 attacks"),
+        (rf"^(?:i|we) (?:want|need) ([^,;]+?) (?:in|at) (?={_HEX}\b)", r"\1 to "),
+        (r"(?<=\S), (?:my|our) [a-z ]+,(?= [a-z]+s\b)", ""),
+        (r"^(?:the|my|our) [a-z ]+, (\S*\d\S*),(?= [a-z]+s\b)", r"\1"),
+        (r" (?:is|are|has|have) (?!to )[a-z ]+, so (?:it|they|she)\b", ""),
+        (r",? before (?:you|they|the enemy|the \w+s|nato) [^,;]*$|,? so that [^,;]*$", ""),
+        (r"\b(?:keeps?|continues?|carr(?:y|ies) on|spends? (?:its|their) (?:\w+ ){1,3}?)(?: on)? ?(?=\w+ing\b)", ""),
+        (r"\b(?:turns?|comes? about|wheels?) to (?=engage|attack|fire)|(?<=and )from there |(?<=then )from there ", ""),
+        (r" from there\W*$|\btakes? the \w+ern route\b,?(?= \w+ing)", ""),
+        (r"\b(?:takes?|brings?) ([^,;]+?) (?:along )?(?:with (?:it|her|them)|along) (?=to)", r"and \1 go "),
+        (rf"(?<=\d{{4}}),? (?:just |right )?(?:{_DIRECTION} of|next to|beside|outside|behind) [a-z -]+\W*$", ""),
+        (rf"\baway from [^,;]+?,? (?=to {_HEX}\b)", ""),
+        (r"\b(?:along|down|up|on) the rail(?:way|road| line)(?= to)", "by rail"),
+        (r"\bbreaks? (?!down|up)([^,;]+?) (?:down|up)\b", r"break down \1"),
+        (r"\b(air|artillery|naval) and (air|artillery|naval) support\b", r"\1 support and \2 support"),
+        (
+            r"\b(?:(?:supported|backed) by|with) everything (?:that can (?:reach|fire)|available|in (?:support|range))|"
+            r"\bwith (?:all (?:available |possible )?|full |maximum )support\b",
+            "with every support",
+        ),
+        (r"^(?:at )?(?:full|flank) speed(?: ahead)?,? (?=to|for)", "go at full speed "),
+        (r"\btr(?:y|ies) for\b", "goes to"),
+        (r"\bunder (?:the )?cover of\b", "supported by"),
+        (r"(?<=s)' (?:guns|gunfire|fire)\b|'s gunfire\b", ""),
+        (r"\b(?:that|which) (?:is|are) (?=in range)|\bwithin (?=range)", "in "),
+        (r"\b(?:using|with) (?:the )?(?:\S+'s )?tactical coordination\b(?! \d| in)", "coordinate 1"),
+        (r"\bw/ ?", "with "),
+        (r"[&+]|\bplus\b(?! \d\b)|\bas well as\b|\bwhile\b", " and "),
+        (r"@", " at "),
+        (r"\b(?:and )?(?:after that|afterwards|followed by)\b", " then "),
+        (r"^\W*(?:first|next|second|third|orders?(?=:))\b(?! (?:turn|phase))", ""),
+        (r"[.!]+(?= |$)", " ; "),
+        (rf"(?<![\w/-])(?<!the ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
+        (r"\b(?:take|follow)s? the (?:road|highway|autobahn)\b", "moves by road"),
+        (r"\bmakes? for\b", "heads for"),
+        (r"\bthe (?:road|crossroads|junction) (?=at|in)|(?<=\b(?:at|in) )the (?!rest|direction|road|high|auto)", ""),
+        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))(?!.*\b(?:attack|assault))", " by road "),
+        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))", ""),
+        (rf"\b{_SETS_OFF}(?: up| in| on| forward)? +and (?=attack|assault|storm|hit|engage|fire)", ""),
+        (r"\bwhere (?:it|she|they) (?:is|are|stands?|lies?)\b", "in place"),
+        (r"\b(?:firing|defensive|blocking|attack) (?=positions?\b)", ""),
+        (r"\bwith (?:everything|all) (?:it|they|she|we|i)(?:'ve|'s| have| has)(?: got)?", ""),
+        (r"\b(?:has|have|takes?) (?:a|another) (?:go|crack|(?:pot ?)?shot|swing|pop) at\b", "attacks at"),
+        (r"\b(?:calling|calls?) (?:on|in|for) ([^,;]*?) (?:for|in|as) (?:\w+ )?support\b", r"support \1"),
+        (r"\bmakes? (?:best|full|flank|all) speed\b", "heads at full speed"),
+        (r"\b(?:go(?:es)?|moves?) in against\b", "attacks"),
+        (
+            rf"\b(?:just |right |close )?(?:{_DIRECTION} of|next to|beside|outside|behind|alongside|in front of) "
+            rf"(?:(?:(?!and |then )[a-z-]+ ){{0,3}}[\w/-]+,? )??(?:in|at|to) (?={_HEX}\b)",
+            "to ",
+        ),
+        (r"(\battack.*) overhead\b", r"\1 in support"),
+        (r"\bbrings? up the rear(?: at| in| to)?", "follows to"),
+        (
+            rf"{_WAY}{_GROUND}(?=,? (?:to|towards?|into)\b)",
+            "",
+        ),
+        (r"\bas (?:far|close|near) as (?:possible|(?:it|they) can(?: go| get)?) (?:to|towards?)\b", "toward"),
+        (r"\b(towards? .*?),? as (?:far|fast) as (?:possible|(?:it|they) can(?: go| get)?)", r"\1"),
+        (r"\btask ?(f)orce (?=\d\b)|\btask ?(g)roup (?=\d\b)", r"t\1\2 "),
+        (r"\b(troop|company) ([a-m]),? (?:of )?(?=\d+/)|\b([a-m]) (?:troop|company),? (?:of )?(?=\d+/)", r"\2\3/"),
+    )
+]
+
+
+def plainly(text: str) -> str:
+    """Respell a text that is in lower case."""
+    for pattern, replacement in _RESPELLINGS:
+        text = pattern.sub(replacement, text)
+    return text

@@ -1,0 +1,62 @@
+"""Spells out what a line says by way of another unit: "follows 1/11", "to the same hex", "and her escorts"."""
+
+import re
+
+from games.kit.language.clauses import Context
+from games.kit.language.lexicon import Thing
+from games.kit.language.tokens import Token
+
+_UNIT, _HEX = "@", "#"
+_FOLLOWS = (
+    r"(?:follows?|accompan(?:y|ies)|joins?|(?:stays?|tags? along|links? up|meets? up|catch(?:es)? up) with|reinforces?)"
+)
+_TO_LEADER = re.compile(rf"(?<=@ ){_FOLLOWS} (?:the )?@ (?:, )?(?:to|into|in|at) (?=#)")
+_TO_UNIT = re.compile(rf"(?<=@ )(?:{_FOLLOWS}|(?:moves?|goes|go) (?:up )?to (?:join|reinforce)) (?:the )?@ $")
+_TO_SAME_HEX = re.compile(
+    r"(?<=@ )(?:(?:go(?:es)?|moves?|comes?|tags?) (?:along )?with (?:her|it|them)|follows?(?: (?:her|it|them|suit))?|"
+    r"do(?:es)? (?:the same|likewise)|(?:(?:go(?:es)?|moves?) )?(?:to the same (?:hex|place)|there too)) $"
+)
+_COMPANY = re.compile(
+    r"(?<=@ )(?:(?:and|with) (?:friends|company|co|(?:her|its) (?:escorts?|consorts?|group|stack)|"
+    r"the rest of (?:her|its|the) (?:group|stack))|group|stack) (?!@)"
+)
+
+
+def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
+    shape = "".join(f"{_shape(token)} " for token in tokens)
+
+    def span(found: re.Match[str]) -> tuple[int, int]:
+        return shape.count(" ", 0, found.start()), shape.count(" ", 0, found.end())
+
+    if found := _COMPANY.search(shape):
+        start, end = span(found)
+        if others := _stacked_with(tokens[start - 1], tokens, context):
+            return with_references_named([*tokens[:start], *others, *tokens[end:]], context)
+    if found := _TO_LEADER.search(shape):
+        start, end = span(found)
+        return with_references_named([*tokens[:start], Token("goes"), Token("to"), *tokens[end:]], context)
+    hex = None
+    if found := _TO_UNIT.search(shape):
+        leader, *others = tokens[-1].named("unit")
+        is_settled = not others and _HEX not in shape
+        stands = None if re.match("follow|accompan|tag|stay", found[0]) else context.lexicon.hex_of(leader)
+        hex = context.destinations.get(leader, stands) if is_settled else None
+    elif found := _TO_SAME_HEX.search(shape):
+        hexes = [each for token in tokens for each in token.named("hex")]
+        hex = hexes[0] if len(hexes) == 1 else None
+    if found and hex:
+        return [*tokens[: span(found)[0]], Token("goes"), Token("to"), Token(hex.lower(), (Thing("hex", hex),))]
+    return tokens
+
+
+def _shape(token: Token) -> str:
+    return _UNIT if token.named("unit") else _HEX if token.named("hex") else token.text.replace(" ", "-")
+
+
+def _stacked_with(leader: Token, tokens: list[Token], context: Context) -> list[Token]:
+    """Return the other units in a unit's hex, but for those that the line names."""
+    name, *others = leader.named("unit")
+    hex = None if others or name in context.visited else context.lexicon.hex_of(name)
+    named = {each for token in tokens for each in token.named("unit")}
+    stack = context.lexicon.standing_in(hex, own=True) if hex else []
+    return [Token.of_unit(each) for each in stack if each not in named]
