@@ -13,6 +13,8 @@ MOST_MEMORY = 200 * MEGABYTE
 """For a picture's file and pixels together. The rest of 400 MB is left to the server itself."""
 _ROWS_IN_HAND = 1300
 """What libvips holds while it reads and shrinks, as measured."""
+_MOST_TURNED = 18_000_000
+"""The pixels that are kept of a picture that must be turned, and so held whole."""
 _LOADERS = {"JPEG": "jpeg", "MPO": "jpeg", "PNG": "png", "GIF": "gif", "WEBP": "webp"}
 
 # The cache would keep each upload in memory, and every further thread has rows of its own in hand.
@@ -31,6 +33,8 @@ def shrunk(content: bytes, header: Image.Image, most_pixels: int, upright: bool)
         load = getattr(pyvips.Image, f"{_LOADERS.get(header.format or '', 'png')}load_buffer")
         image = load(content, access="sequential", fail_on="truncated")
         orientation = image.get("orientation") if upright and image.get_typeof("orientation") else 1
+        if orientation != 1:
+            most_pixels = min(most_pixels, _MOST_TURNED)
         kind, whole = _held_whole(header, image)
         rows = min(image.height, _ROWS_IN_HAND) * image.width * max(3, _bytes_a_pixel(image))
         # The new JPEG takes up to a byte a pixel while it is written, and turning it takes three more and a second one.
