@@ -25,6 +25,8 @@ _ARMS = {
 
 def with_descriptions_named(tokens: list[Token], context: Context) -> list[Token]:
     """Put names for descriptions. One that fits several pieces may mean any of them, until the rules tell which."""
+    if not context.lexicon.pieces:
+        return tokens
     words = {name: _words_for(name, piece.kind, piece.symbol) for name, piece in context.lexicon.pieces.items()}
     vocabulary = {*english.NATIONS, *english.SIZES, *(word for each in words.values() for word in each)}
     kept, at = list[Token](), 0

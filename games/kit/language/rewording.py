@@ -205,6 +205,8 @@ class Reworder:
 
     def _group(self, found: re.Match[str]) -> str:
         """Name "the task force" if there is just one, and give "a task force" the first free number."""
+        if not self.lexicon.views:
+            return found[0]
         prefix, side = f"t{found['kind'][0].lower()}", self.lexicon.views[0][0]
         if found["target"]:
             enemies = (piece for piece in self.lexicon.pieces.values() if piece.side != side and piece.hex)
@@ -277,7 +279,7 @@ class Reworder:
             found = [each for each in self._split(plain, None, {}) if not any(map(self._hits_nothing, each.orders))]
         spare = {name for token in tokens if token.if_able for name in token.named("unit")}
         meant = (tuple(self._with_able(order, spare) for order in self._joined(each)) for each in _cheapest(found))
-        if is_utmost:
+        if is_utmost and self.lexicon.views:
             meant = (tuple(order.at_utmost(self.context.view) for order in orders) for orders in list(meant))
         best = {"; ".join(map(str, orders)): orders for orders in meant}
         if 1 < len(best) <= _MOST_OFFERED and not any(token.is_plural for token in tokens):
