@@ -103,7 +103,7 @@ def readings(
     """Return every reading of a clause. It may take its units or its verb from the clause before it."""
     tokens = _with_markers_first(list(tokens))
     found: list[Reading] = []
-    phrases, subject = phrases_in(tokens), _subject_length(tokens)
+    phrases, subject = phrases_in(tokens), subject_length(tokens)
     for frame in context.frames:
         for variant, extra in _variants(frame, tokens, above, subject, is_said=has_verb(frame, phrases)):
             for filled in Filler(frame, variant, context.lexicon, tick, lenient=False).fillings(Filled()):
@@ -154,7 +154,7 @@ def _is_own(token: Token) -> bool:
     return bool(token.named("unit") or token.named("formation"))
 
 
-def _subject_length(tokens: Sequence[Token]) -> int:
+def subject_length(tokens: Sequence[Token]) -> int:
     """Count the tokens that the player's own units take up at the start."""
     length = 0
     for at, token in enumerate(tokens):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from games.kit.language import english
 from games.kit.language.clauses import Context
 from games.kit.language.lexicon import Thing
-from games.kit.language.tokens import Token
+from games.kit.language.tokens import THE_ENEMY, Token
 
 _EVERY = frozenset({"all", "both", "every"})
 _ITS = frozenset({"its", "their", "her", "divisional"})
@@ -32,7 +32,7 @@ def with_descriptions_named(tokens: list[Token], context: Context) -> list[Token
     kept, at = list[Token](), 0
     while at < len(tokens):
         start = at
-        while start < len(tokens) and (tokens[start].text in _DETERMINERS or _members(tokens[start], context)):
+        while start < len(tokens) and _is_lead(tokens[start : start + 2], context):
             start += 1
         end = start
         while end < len(tokens) and _stem(tokens[end].text) in vocabulary and not _is_name(tokens[end]):
@@ -54,6 +54,13 @@ def with_descriptions_named(tokens: list[Token], context: Context) -> list[Token
         kept += tokens[at : max(end, at + 1)]
         at = max(end, at + 1)
     return kept
+
+
+def _is_lead(pair: list[Token], context: Context) -> bool:
+    """Tell whether a token stands before a description's nouns, as "the" does, or the formation in "40th Army HQ"."""
+    if pair[0].named("formation") and not pair[0].text.endswith("'s"):
+        return any(_stem(token.text) in ("headquarter", "artillery", "engineer") for token in pair[1:])
+    return pair[0].text in _DETERMINERS or bool(_members(pair[0], context))
 
 
 def _collective(
@@ -116,6 +123,7 @@ def _named(
     is_plural = nouns[-1].text.endswith("s") or nouns[-1].text in english.MASS_NOUNS
     is_subject = not before or (last == "and" and nouns[-1].text.endswith("s"))
     is_subject &= not any(nouns[0].text in frame.meanings for frame in context.frames)
+    is_subject |= last == "," and [token.text for token in after] == ["in", "support"]
     is_subject |= last in ("", ",", ";") and any(token.text == "to" for token in after[:1])
     if not (said & _DETERMINERS or is_owned or is_subject or last == "at" or (last == "in" and is_plural)):
         return None
@@ -136,7 +144,8 @@ def _named(
     if len(enemies) > 1 and is_plural and len({pieces[name].hex for name in enemies}) == 1:
         return [_hex(pieces[enemies[0]].hex)], 0
     is_stack = len({pieces[name].hex or name for name in own}) == 1
-    is_support = last in ("by", "from") or (last in ("with", "and") and not is_owned and _has_target(before))
+    is_support = last in ("by", "from", "support") or [token.text for token in after] == ["in", "support"]
+    is_support |= last in ("with", "and") and not is_owned and _has_target(before)
     is_unit_wide = is_owned and (not said & _ITS or all(pieces[name].hex for name in own))
     is_whole = is_plural and (is_stack or is_unit_wide or (len(own) <= _MOST_CANDIDATES and is_support))
     if counts := [token.number for token in lead if token.number]:
@@ -180,7 +189,8 @@ def _follows_verb(before: list[Token]) -> bool:
     """Tell whether a description stands where a target does, and not in a list of the player's own units."""
     last = [token for token in before if token.text not in english.FILLERS][-1:]
     is_listed = any(each.text in (",", ";", "and", "then", "with", "by", "from", "using") for each in last)
-    return bool(last) and not is_listed and any(token.named("unit") for token in before)
+    is_verb = any(each.text in ("attack", "assault") for each in last)
+    return is_verb or (bool(last) and not is_listed and any(token.named("unit") for token in before))
 
 
 def _has_target(before: list[Token]) -> bool:
@@ -195,7 +205,7 @@ def _each(names: list[str]) -> Iterator[Token]:
 
 
 def _hex(hex: str) -> Token:
-    return Token(hex.lower(), (Thing("hex", hex),))
+    return Token(THE_ENEMY, (Thing("hex", hex),))
 
 
 def _members(token: Token, context: Context) -> list[str]:
@@ -204,7 +214,7 @@ def _members(token: Token, context: Context) -> list[str]:
     if token.text in ("army", "corps"):
         return [name for name, piece in pieces.items() if piece.formation.lower().endswith(token.text)]
     if not token.text.endswith("'s"):
-        return []
+        return [name for name, piece in pieces.items() if piece.formation in token.named("formation")]
     owner = re.sub(r"(?:(?<=\d)(?:st|nd|rd|th))?'s$", "", token.text)
     formations = {thing.name for thing in context.lexicon.find(owner) if thing.category == "formation"}
     return [name for name, piece in pieces.items() if piece.formation in formations or name.endswith(f"/{owner}")]
@@ -230,8 +240,10 @@ def _stem(word: str) -> str:
 @lru_cache(maxsize=4096)
 def _words_for(name: str, kind: str, symbol: str) -> set[str]:
     words = {_stem(word) for word in re.findall(r"[a-z]{3,}", f"{kind} {symbol}".lower())}
+    if words & _ARMS["air"]:
+        words.add("aircraft")
     if words & english.SHIPS:
-        words.add("ship")
+        words |= {"ship", "escort"} if words & {"destroyer", "frigate"} else {"ship"}
     models = [re.sub(r"[\W_]", "", text.lower()) for text in (name, kind)]
     nicknames = (word for word, model in english.NICKNAMES.items() if any(re.match(model, each) for each in models))
     return {*words, *nicknames, models[1], *english.NATION_CODES.get(kind.lower().partition(" ")[0], "").split()}

@@ -15,7 +15,7 @@ _GO = (
     "move|go|head|proceed|travel|send|advance|push|press|continue|run|race|rush|dash|shift|relocate|reposition|"
     "redeploy|withdraw|retreat|retire|fall back|pull back|return|bring|take|get|order|march|drive|roll|"
     "close|approach|follow|swing|pull|displace|transit|maneuver|manoeuvre|hurry|speed|slip|step|drop back|back off|"
-    "fall|thrust|lead|carry on|keep going|cross|turn|veer|wheel|sweep|flee|escape|transfer|dispatch|"
+    "steer|fall|thrust|lead|carry on|keep going|cross|turn|veer|wheel|sweep|flee|escape|transfer|dispatch|"
     "make its way|make their way|make way|work its way|edge|creep|sidestep|shuffle|slide|hike|trek|reach|set off|"
     "set out|strike out|lunge|barrel|hustle|form up|regroup|concentrate|assemble|gather|converge"
 )
@@ -25,7 +25,7 @@ _SET_UP = (
 )
 _ATTACK = (
     "assault|hit|strike|engage|storm|charge|counterattack|counter-attack|fire|shoot|open fire|go after|take on|"
-    "go for|unload on|"
+    "go for|unload on|take aim|keep up the pressure|"
     "take out|smash|hammer|pound|blast|fight|assail|knock out|finish off|dislodge|wipe out|crush|kill|destroy|atk|att"
 )
 USUAL_VERBS = {
@@ -100,7 +100,8 @@ FILLERS = (
     | _set(
         "the|a|an|my|our|its|their|his|her|she|both|all|also|too|now|please|pls|kindly|just|simply|ok|okay|so|"
         "finally|lastly|"
-        "meanwhile|i'll|we'll|will|shall|am|let's|lets|let us|let|want|wants|want to|wish to|i'd like|i'd like to|"
+        "meanwhile|i'll|we'll|will|shall|am|let's|lets|let us|let|"
+        "let me|another|want|wants|want to|wish to|i'd like|i'd like to|"
         "would like|would like to|going to|is to|are to|up|down|out|back|forward|forwards|ahead|onward|onwards|"
         "straight|directly|together|again|this turn|this phase|this segment|as well|each|make|makes|making|do|does|"
         "conduct|conducts|launch|launches|perform|performs|execute|executes|mount|mounts|carry out|carries out|"
@@ -151,7 +152,7 @@ SAME_KINDS = {
         "railroad": "railway",
         "engineer": "sapper",
         "electronic": "ew",
-        "assault": "amphibious|amphibiou|amphib",
+        "assault": "amphibious|amphibiou|amphib|transport",
     }.items()
     for word in words.split("|")
 }
@@ -175,7 +176,7 @@ MUSING = (
 )
 TELLING = re.compile(
     # Negation, doubt, conditions, alternatives and exceptions.
-    r".*n't|no|not|never|nor|neither|none|nothing|nobody|dont|doesnt|didnt|wont|cant|cannot|without|hardly|"
+    r".*n't|no|non|not|never|nor|neither|none|nothing|nobody|dont|doesnt|didnt|wont|cant|cannot|without|hardly|"
     r"if|unless|provided|providing|assuming|case|whether|should|would|could|might|may|can|ought|maybe|perhaps|"
     r"possibly|probably|likely|or|either|else|otherwise|rather|but|except|excepting|excluding|apart|save|minus|less|"
     r"only|half|some|part|others?|rest|remaining|everyone|everybody|however|though|although|whichever|wherever|"
@@ -230,7 +231,8 @@ ENDING = re.compile(
     rf"(?:(?:ends?|finish|finishes|concludes?|completes?)(?: of)? {_PHASE}"
     rf"|{_PHASE} (?:is |are )?(?:over|ends|ended|done|complete|completed|finished)|end|eot"
     r"|(?:i'm |i am |we're |we are |all )?(?:done|finished)|that(?:'?s| is) (?:all|it|everything|me done)"
-    rf"|that(?:'?s| is) (?:all )?{_PHASE}|that(?:'?s| is) all my actions|that(?:'ll| will| should) do(?: it)?|"
+    rf"|that(?:'?s| is) (?:all )?{_PHASE}(?: done)?|that(?:'?s| is) all my actions|"
+    r"that(?:'ll| will| should) do(?: it)?|"
     r"nothing (?:else|more|further)(?: moves| to (?:do|move|add))?"
     r"|no (?:more|further|other) (?:moves?|orders|attacks|actions|movement))"
     rf"(?: (?:for|with|from) (?:me|{_PHASE}))?(?: this (?:turn|phase|cycle|segment))?(?: (?:thanks|please|thank you))?"
@@ -239,7 +241,7 @@ PASSING = re.compile(
     r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|"
     r"sit this (?:one|\w+) out|"
     r"nothing(?= )|no (?:moves?|orders|actions?|attacks))"
-    rf"(?: (?:for|from) me)?(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time))?(?: (?:thanks|please|thank you))?"
+    rf"(?: (?:for|from) me)?(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time|now))?(?: (?:thanks|please|thank you))?"
 )
 SO_I_PASS = re.compile(
     r"^(?:(?:i|we)(?: have| am| are|'ve|'m|'re)(?: got)? |there is |there's )?(?:no|nothing|out of|happy with) [a-z ]+"

@@ -9,7 +9,7 @@ from games.kit.fields import HEX_PATTERN, Name, Pattern
 from games.kit.language import english
 from games.kit.language.frames import Frame, Meaning, Slot
 from games.kit.language.lexicon import Lexicon
-from games.kit.language.tokens import SEPARATORS, Token
+from games.kit.language.tokens import SEPARATORS, THE_ENEMY, Token
 from games.kit.syntax import Phrase, grammar
 
 _LONGEST_PHRASE = 5
@@ -175,6 +175,8 @@ class Filler:
             if isinstance(kind, Pattern) and re.fullmatch(kind.regex, word := token.text.replace(" ", "")):
                 yield from ((now.put(slot, word, 0), end) for end in (at + 1, *self._after_marker(slot, at + 1)))
             elif kind is int and token.number is not None:
+                if slot.field.many and not slot.markers and not (now.last and now.last.field.kind is int):
+                    continue  # it only goes on from another number
                 yield from ((now.put(slot, token.number, 0), end) for end in self._after_marker(slot, at + 1))
                 if now.marker or slot.required or not slot.markers or now.preposition in slot.markers:
                     yield now.put(slot, token.number, 0), at + 1
@@ -187,7 +189,7 @@ class Filler:
             following = self.tokens[at + 1].text if at + 1 < len(self.tokens) else ""
             if slot.markers == ("with",) and not now.preposition and english.PREPOSITIONS.get(following) == "against":
                 now = replace(now, preposition="with")  # as in "attack: 1/11 against 2038"
-            is_enemy = kind.category == "hex" and not token.named("hex")
+            is_enemy = kind.category == "hex" and (not token.named("hex") or token.text == THE_ENEMY)
             if is_enemy and "toward" in slot.markers and now.preposition in ("", *english.PLACING):
                 now = replace(now, preposition="toward")  # a unit cannot move to where an enemy stands
             if (cost := self._cost(now, slot)) is not None and not (

@@ -79,6 +79,40 @@ _RESPELLINGS = [
             "with every support",
         ),
         (r"^(?:at )?(?:full|flank) speed(?: ahead)?,? (?=to|for)", "go at full speed "),
+        (r"(?<=\w), targett?ing\b", " at"),
+        (
+            r",? (?:which (?:puts|gives|leaves|keeps|should|is)|"
+            r"(?:from )?where (?:it|they|she) (?:can|will be))\b[^,;]*$",
+            "",
+        ),
+        (r"(?<=\d{4}),? (?:ready )?to [^,;]* next turn\W*$|[,;] no attacks?(?: this (?:time|turn))?\W*$", ""),
+        (r",? where (?:it|they|she) (?=digs?|attacks?|rests?|will (?!be))", " and "),
+        (r"^([^,;]+?) (?:is|gets|will be) (?:attacked|assaulted|hit) by ([^,;]+?)(?=,|\W*$)", r"\2 attacks \1"),
+        (r"\b(attacks?|assaults?|hits?|engages?|shells?|bombs?|at|on|against) your\b", r"\1 the"),
+        (
+            r"\b(?:starts?|begins?|opens?) by (?=\w+ing\b)|\bholds? (?:her|its|their) fire and |"
+            r"\bfull (?=\w+ support)",
+            "",
+        ),
+        (r"\bwith (?:the )?(?:help|aid|assistance) (?:of|from)\b", "supported by"),
+        (r",? (?:taking|bringing) ([^,;]+?) (?:along|with (?:it|her|them))\b", r" with \1"),
+        (
+            r"\b(?:shepherds|leads|escorts|convoys) "
+            r"(?=(?:the \w+|[\w/-]+) (?:to|towards?|into) )(?!the (?:way|advance))",
+            "and ",
+        ),
+        (r"\b(?:next|adjacent|up) to ([^,;]+?),? and (attacks?|assaults?) (?:it|them)\b", r"toward \1 and \2 \1"),
+        (r"\b(advances?|advancing) into the (?:town|city|hex|village)\b(?! at| in)", r"\1"),
+        (r"\b(the \w+s) (?:holding|defending|dug in at|occupying) ", r"\1 in "),
+        (rf"\bfrom the {_DIRECTION}(?=,|\W*$)", ""),
+        (r", objective\b", " and heads for"),
+        (r"\bdisengages? and (?=(?:falls?|pulls?) back|withdraws?|retreats?|moves?)", ""),
+        (r"\btakes? up (?:an? |its |their )?(?:\w+ )?positions? (?:at|in)\b|\bends? up (?:at|in)\b", "goes to"),
+        (r"\bgo(?:es)? in again (?:at|against)\b", "attacks"),
+        (r"\bpicks? (?:its|her|their) way\b|\bmakes? a break(?= for)", "goes"),
+        (r"\bas far (towards? [^,;]+?) as (?:possible|(?:it|they|she) can(?: go| get)?)", r"\1"),
+        (r"(?<=gunfire) support\b(?! from)|\b(?:try|tries) (?=an? \w+ (?:attack|assault))|^i'd better ", ""),
+        (r", calling in\b", " supported by"),
         (r"\btr(?:y|ies) for\b", "goes to"),
         (r"\bunder (?:the )?cover of\b", "supported by"),
         (r"(?<=s)' (?:guns|gunfire|fire)\b|'s gunfire\b", ""),
@@ -94,8 +128,8 @@ _RESPELLINGS = [
         (r"\b(?:take|follow)s? the (?:road|highway|autobahn)\b", "moves by road"),
         (r"\bmakes? for\b", "heads for"),
         (r"\bthe (?:road|crossroads|junction) (?=at|in)|(?<=\b(?:at|in) )the (?!rest|direction|road|high|auto)", ""),
-        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))(?!.*\b(?:attack|assault))", " by road "),
-        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between))", ""),
+        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between)\b)(?!.*\b(?:attack|assault))", " by road "),
+        (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between)\b)", ""),
         (rf"\b{_SETS_OFF}(?: up| in| on| forward)? +and (?=attack|assault|storm|hit|engage|fire)", ""),
         (r"\bwhere (?:it|she|they) (?:is|are|stands?|lies?)\b", "in place"),
         (r"\b(?:firing|defensive|blocking|attack) (?=positions?\b)", ""),
@@ -105,8 +139,8 @@ _RESPELLINGS = [
         (r"\bmakes? (?:best|full|flank|all) speed\b", "heads at full speed"),
         (r"\b(?:go(?:es)?|moves?) in against\b", "attacks"),
         (
-            rf"\b(?:just |right |close )?(?:{_DIRECTION} of|next to|beside|outside|behind|alongside|in front of) "
-            rf"(?:(?:(?!and |then )[a-z-]+ ){{0,3}}[\w/-]+,? )??(?:in|at|to) (?={_HEX}\b)",
+            rf"\b(?:just |right |close )?(?:{_DIRECTION} of|next to|near|beside|outside|behind|alongside|in front of) "
+            rf"(?:(?:(?!and |then )[a-z-]+ ){{0,3}}[\w/-]+,? )??(?:in|at|to|hex) (?={_HEX}\b)",
             "to ",
         ),
         (r"(\battack.*) overhead\b", r"\1 in support"),
@@ -126,5 +160,5 @@ _RESPELLINGS = [
 def plainly(text: str) -> str:
     """Respell a text that is in lower case."""
     for pattern, replacement in _RESPELLINGS:
-        text = pattern.sub(replacement, text)
+        text = " ".join(pattern.sub(replacement, text).split())
     return text

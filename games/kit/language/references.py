@@ -37,8 +37,8 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
         return with_references_named([*tokens[:start], Token("goes"), Token("to"), *tokens[end:]], context)
     hex = None
     if found := _TO_UNIT.search(shape):
-        leader, *others = tokens[-1].named("unit")
-        is_settled = not others and _HEX not in shape
+        leader, *namesakes = tokens[-1].named("unit")
+        is_settled = not namesakes and _HEX not in shape
         stands = None if re.match("follow|accompan|tag|stay", found[0]) else context.lexicon.hex_of(leader)
         hex = context.destinations.get(leader, stands) if is_settled else None
     elif found := _TO_SAME_HEX.search(shape):

@@ -16,6 +16,7 @@ from games.kit.language.clauses import Context, Reading, readings
 from games.kit.language.colour import without_colour
 from games.kit.language.descriptions import with_descriptions_named
 from games.kit.language.frames import frame_of
+from games.kit.language.gist import gist
 from games.kit.language.lexicon import Lexicon, Thing
 from games.kit.language.nearest import nearest
 from games.kit.language.parser import Language, NoVerb
@@ -37,7 +38,7 @@ _CONDITIONAL = re.compile(
 )
 _TRAILING_TEST = re.compile(r"(?P<order>.+?),?\s(?P<test>(?:if|until)\s.+)", re.I)
 _IF_ABLE = (
-    r"if (?:possible|able|i have (?:an action|the points)(?: left)?|"
+    r"if (?:possible|able|(?:(?:it|she) is |they are )?in range|i have (?:an action|the points)(?: left)?|"
     r"(?:it|she|they|i|we) can(?: (?:get there|get that far|reach(?: it)?|make it))?)"
 )
 _TENTATIVE = re.compile(rf"(?:try(?: to)?|{_IF_ABLE},?)\s(?P<first>.+)|(?P<last>.+?),? {_IF_ABLE}\W*", re.I)
@@ -55,8 +56,8 @@ _GROUP = re.compile(
 )
 _TWO_SENTENCES = re.compile(r"; (?:the )?@ (?!support|escort|in support|will support|gives|provides|fires in)[a-z]")
 _OR_STAYS = re.compile(r"[,;]? (?:otherwise|else|if not),? (?:(?:it|she|they) )?(?:stays?|holds?|waits?)(?: put)?\W*$")
-_SAME_UNITS = re.compile(r"(?:then (?:it|they|she)|(?:it|they|she) (?:then|also))\b")
-"""With "then" or "also", a pronoun means the units of the line above, and not the enemy's."""
+_SAME_UNITS = re.compile(r"(?:then (?:it|they|she)|(?:it|they|she) (?:then|also)|it|she)\b")
+"""These mean the units of the line above. A bare "they" may be the enemy's."""
 
 
 class Ambiguous(Illegal):
@@ -200,6 +201,8 @@ class Reworder:
         tokens = tokens_of(words, self.lexicon, known)
         if self._last_actors and (pronoun := _SAME_UNITS.match(" ".join(words))):
             tokens[: len(pronoun[0].split())] = self._last_actors
+        elif self._last_actors and words[-2:] in (["follows", "it"], ["follows", "them"]):
+            tokens[-1] = self._last_actors[0]
         tokens = with_references_named(with_descriptions_named(tokens, self.context), self.context)
         return simplified(tokens, self.lexicon, known)
 
@@ -275,8 +278,9 @@ class Reworder:
         is_utmost = any(token.text == "utmost" for token in tokens)
         tokens = [token for token in tokens if token.text != "utmost"]
         found = self._split(tokens, None, {}) if tokens else []
-        if not found and (plain := without_colour(tokens, self.context)) and plain != tokens:
-            found = [each for each in self._split(plain, None, {}) if not any(map(self._hits_nothing, each.orders))]
+        for reduce in (without_colour, gist):
+            if tokens and not found and (plain := reduce(tokens, self.context)) and plain != tokens:
+                found = [each for each in self._split(plain, None, {}) if not any(map(self._hits_nothing, each.orders))]
         spare = {name for token in tokens if token.if_able for name in token.named("unit")}
         meant = (tuple(self._with_able(order, spare) for order in self._joined(each)) for each in _cheapest(found))
         if is_utmost and self.lexicon.views:

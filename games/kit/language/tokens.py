@@ -11,6 +11,8 @@ from games.kit.language.idioms import plainly
 from games.kit.language.lexicon import Lexicon, Thing
 
 SEPARATORS = (",", "and", "then", ";")
+THE_ENEMY = "the enemy"
+"""The text of a token for the hex of several enemy units, which a move can only approach."""
 _LONGEST_NAME = 5
 _OWN = ("unit", "formation")
 _WORD = re.compile(r"[,;]|[^\W_]+(?:[/'.-][^\W_]+)*|[^\s:()\[\]\"“”'*_=/.-]")

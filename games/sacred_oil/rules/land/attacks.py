@@ -98,7 +98,8 @@ class Attack(OilCommand):
     wording = (
         "take|capture|seize|overrun; from the march|off the march = march; "
         "without support|no support|alone = unsupported; ammo = ammunition; combat =; "
-        "air support|close air support|cas = support; no chemicals|no gas|without chemicals = chemicals, none"
+        "air support|close air support|cas = support; no chemicals|no gas|without chemicals = chemicals, none; "
+        "non-persistent|nonpersistent = fleeting"
     )
     mover_field = "units"
 
