@@ -11,7 +11,6 @@ import msgspec
 
 from games.kit import conditions as _conditions  # noqa: F401  (declares the conditions that every game has)
 from games.kit.board import Board
-from games.kit.cache import Cache
 from games.kit.charts import Chart
 from games.kit.errors import Refused
 from games.kit.events import Event
@@ -19,6 +18,7 @@ from games.kit.flow import Flow
 from games.kit.language.parser import Language
 from games.kit.lessons import Lesson
 from games.kit.orders import Condition, Order, Policy
+from games.kit.pack_cache import PackCache
 from games.kit.pack_io.files import read_folder
 from games.kit.packs import Pack, Schema
 from games.kit.questions import AnyQuestion
@@ -31,8 +31,6 @@ from games.kit.state import GameState
 P = TypeVar("P")
 S = TypeVar("S", bound=GameState[Any])
 T = TypeVar("T")
-
-_PACKS_KEPT = 8
 
 
 class Scenario(NamedTuple):
@@ -84,7 +82,7 @@ class Game(ABC, Generic[P, S]):
     state_type: type[S]
 
     def __init__(self) -> None:
-        self._components: Cache[P] = Cache(_PACKS_KEPT)
+        self._components: PackCache[P] = PackCache()
 
     @abstractmethod
     def build(self, pack: Pack) -> P:
@@ -220,7 +218,7 @@ class Game(ABC, Generic[P, S]):
 
     def components(self, pack: Pack | None = None) -> P:
         chosen = pack or self.shipped_pack
-        return self._components.get(chosen.hash, lambda: self.build(chosen))
+        return self._components.get(chosen.hash, lambda: self.build(chosen), lambda _: len(chosen.encode()))
 
     def scenario(self, components: P, name: str) -> Scenario:
         scenarios = {scenario.name: scenario for scenario in self.scenarios(components)}

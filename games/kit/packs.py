@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Self, TypeVar
 
 import msgspec
@@ -41,7 +41,7 @@ Schema = Mapping[str, type[Row]]
 """File names, or patterns such as `scenarios/*.toml`, and the type of their rows."""
 
 
-@cache
+@lru_cache(maxsize=1024)
 def read_provenance(text: str) -> tuple[str, dict[str, str]]:
     """Return the provenance of a row's values, and the columns that have another."""
     word = "|".join(PROVENANCES)

@@ -1,7 +1,7 @@
 """Reads and writes what a match keeps encrypted. It shows everything: doors look through a `Window` instead."""
 
 import zlib
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -10,6 +10,7 @@ from games.kit.catalogue import find_game
 from games.kit.contract import AnyGame
 from games.kit.engine.runner import Table, no_such_pack
 from games.kit.errors import Refused
+from games.kit.pack_cache import PackCache
 from games.kit.packs import Pack
 from pbem.matches import jobs
 from pbem.matches.keys import vault_for
@@ -20,6 +21,7 @@ from pbem.trust.vault import Vault
 T = TypeVar("T")
 
 HALTED = "The match is halted by a fault on our side. The host has been told, and nothing is lost"
+_packs: PackCache[Pack] = PackCache()
 
 
 class Unplayable(Refused):
@@ -37,8 +39,11 @@ def store_pack(game: AnyGame, pack: Pack) -> str:
     return pack.hash
 
 
-@lru_cache(maxsize=8)
 def stored_pack(hash: str) -> Pack:
+    return _packs.get(hash, lambda: _load_pack(hash), lambda pack: len(pack.encode()))
+
+
+def _load_pack(hash: str) -> Pack:
     row = StoredPack.objects.get(hash=hash)
     return Pack.decode(find_game(row.game).pack_schema, zlib.decompress(row.compressed))
 

@@ -1,13 +1,13 @@
 """Creates, changes, compares and deletes the packs that a player keeps."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from django.db import transaction
 from django.utils import timezone
 
 from games.kit.contract import AnyGame
 from games.kit.errors import Refused
+from games.kit.pack_cache import PackCache
 from games.kit.pack_io.archives import zipped
 from games.kit.pack_io.cells import tidy
 from games.kit.pack_io.differences import Difference, differences
@@ -21,6 +21,7 @@ from pbem.packs import history
 from pbem.packs.models import OwnPack, Scan, Version
 
 MOST_PACKS, LONGEST_NAME = 20, 60
+_comparisons: PackCache[list[Difference]] = PackCache()
 
 
 def choices(owner: Player, game: str | None = None) -> list[tuple[str, str]]:
@@ -84,9 +85,14 @@ def delete(own: OwnPack) -> None:
     history.drop_scans(own.owner_id)
 
 
-@lru_cache(maxsize=16)
 def compared(base: Pack, pack: Pack) -> list[Difference]:
-    return [] if base.hash == pack.hash else differences(base, pack)
+    if base.hash == pack.hash:
+        return []
+    return _comparisons.get((base.hash, pack.hash), lambda: differences(base, pack), _length)
+
+
+def _length(found: list[Difference]) -> int:
+    return sum(len(text) for each in found for text in each if text)
 
 
 def from_shipped(match: Match) -> list[Difference]:

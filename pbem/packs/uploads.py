@@ -1,12 +1,12 @@
 """Takes uploaded files into a player's pack, without undoing what was done since they were downloaded."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from games.kit.errors import Refused
 from games.kit.pack_io.check import is_sound
-from games.kit.pack_io.differences import differences
+from games.kit.pack_io.differences import changed_files, differences_in
 from games.kit.pack_io.faults import quoted
-from games.kit.pack_io.files import check_size, files_of, require_pack_files
+from games.kit.pack_io.files import check_size, check_totals, files_of, require_pack_files
 from games.kit.pack_io.merging import merged
 from games.kit.pack_io.uploads import Checked, Upload
 from games.kit.packs import Pack
@@ -38,11 +38,13 @@ def take(own: OwnPack, files: Mapping[str, bytes]) -> Checked:
     require_pack_files(files)
     game, current = game_of(files, own.game), stored_pack(own.stored_id)
     upload = Upload(game, files, current, in_doubt="changed")
+    del files  # the history is read next, and needs the room
+    check_totals(upload.pack)
     pack = merged(_source(own, upload, current), upload.pack, current)
     checked = upload.checked(pack, current)
     notes = [*_kept(upload.pack, pack), *map(str, checked.notes)][:MOST_NOTES]
     differs = upload.replacing.hash != pack.hash and is_sound(game, upload.replacing)
-    changed = sorted({each.file for each in library.compared(current, pack)})
+    changed = changed_files(current, pack)
     what = f"Uploaded changes to {_some(changed)}" if changed else "Uploaded files that changed nothing"
     library.save(own, pack, what, notes=notes, as_uploaded=upload.replacing if differs else None)
     return checked
@@ -61,7 +63,7 @@ def _source(own: OwnPack, upload: Upload, current: Pack) -> Pack:
     for earlier in map(stored_pack, hashes if names and hashes[1:] else ()):
         for name in (name for name in names if name in earlier.files and earlier.files[name] != last.get(name)):
             rows = last[name] = earlier.files[name]
-            distance = len(differences(Pack(upload.pack.files | {name: rows}), upload.pack))
+            distance = sum(1 for _ in differences_in(name, Pack({name: rows}), upload.pack))
             if distance <= nearest.get(name, distance):
                 source[name], nearest[name] = rows, distance
     return current if source == current.files else Pack(source)
@@ -71,10 +73,10 @@ def _kept(uploaded: Pack, pack: Pack) -> list[str]:
     found = [each for each in library.compared(uploaded, pack) if each.column != "provenance"]
     if not found:
         return []
-    kept = _some([str(each) for each in found], "; ")
+    kept = _some(found, "; ")
     return [f"The pack was changed after these files were made, and those changes are kept: {kept}"]
 
 
-def _some(items: list[str], between: str = ", ") -> str:
+def _some(items: Sequence[object], between: str = ", ") -> str:
     more = len(items) - _MOST_NAMED
-    return between.join(items[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return between.join(map(str, items[:_MOST_NAMED])) + (f" and {more:,} more" if more > 0 else "")

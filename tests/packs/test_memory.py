@@ -4,11 +4,13 @@ import io
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 import pyvips
 from PIL import Image
@@ -58,6 +60,41 @@ def joined_module():
     return full_module(window(*boards), *[noise(9_700, 3_460).jpegsave_buffer(Q=85)] * 2)
 
 
+def full_labels():
+    rows = (b"L%0140d,1738,sea,1,small\n" % number for number in range(99_000))
+    return zipped({"labels.csv": LABELS + b"".join(rows)})
+
+
+def full_xlsx():
+    """As many rows as a table may have, in all the markup that a workbook may have."""
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active.title = "labels"
+    book.save(out)
+    with zipfile.ZipFile(out) as empty:
+        files = {name: empty.read(name) for name in empty.namelist()}
+    lines = [LABELS.decode().strip(), *(f"L{number:025},1738,sea,1,small" for number in range(99_000))]
+    rows = "".join(
+        "<row>" + "".join(f'<c t="str"><v>{cell}</v></c>' for cell in line.split(",")) + "</row>" for line in lines
+    )
+    sheet = "xl/worksheets/sheet1.xml"
+    files[sheet] = re.sub(rb"<sheetData.*?(?=<pageMargins)", f"<sheetData>{rows}</sheetData>".encode(), files[sheet])
+    assert 15_000_000 < sum(map(len, files.values())) <= 16_000_000
+    return zipped(files)
+
+
+def full_ods():
+    """As many characters as a workbook may have, in 30 MB of markup. One emoji makes each take four bytes."""
+
+    def row(*cells):
+        return "<table-row>" + "".join(f"<table-cell><x:p>{cell}</x:p></table-cell>" for cell in cells) + "</table-row>"
+
+    rows = row(*HEXES.decode().strip().split(",")) + row("😀") + row("0101", "x" * 150) * 99_000
+    space = "urn:oasis:names:tc:opendocument:xmlns:{}:1.0".format
+    names = f'xmlns="{space("table")}" xmlns:t="{space("table")}" xmlns:x="{space("text")}"'
+    content = f'<table {names} t:name="hexes">{rows}</table>'.encode().ljust(30_000_000)
+    return zipped({"mimetype": b"application/vnd.oasis.opendocument.spreadsheet", "content.xml": content})
+
+
 TAKEN = {
     "rgba.png": lambda: plain(11_000, 7_200, 4).pngsave_buffer(compression=1),
     "wide.png": lambda: plain(30_000, 2_000, 4).pngsave_buffer(compression=1),
@@ -71,14 +108,14 @@ TAKEN = {
     "bits.bmp": lambda: picture((7_000, 7_000), 1, "BMP", "1"),
     "full.vmod": lambda: full_module(fullest_build_file(), noise(7_700, 7_700).jpegsave_buffer(Q=85)),
     "joined.vmod": joined_module,
-    "rows.zip": lambda: zipped(
-        {"labels.csv": LABELS + b"".join(b"L%0140d,1738,sea,1,small\n" % number for number in range(99_000))}
-    ),
+    "rows.zip": full_labels,
+    "book.xlsx": full_xlsx,
 }
 REFUSED = {
     "cells.zip": lambda: zipped({"hexes.csv": HEXES + b"ab," * 5_000_000}),
     "letters.zip": lambda: zipped({"hexes.csv": HEXES + b"a\xe9," * 5_000_000}),
     "long.zip": lambda: zipped({"hexes.csv": HEXES + "😀\r\n".encode() + (b"0101," + b"x" * 150 + b"\r\n") * 99_000}),
+    "long.ods": full_ods,
 }
 
 

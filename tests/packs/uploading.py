@@ -50,7 +50,7 @@ def post(url, path):
 
 def upload(path):
     own = library.create(player("red"), find_game("fifth-corps"), path.name)
-    is_pack = path.suffix == ".zip"
+    is_pack = path.suffix in (".zip", ".xlsx", ".ods")
     answer = post(f"/packs/{own.pk}/" if is_pack else f"/packs/{own.pk}/map/scan/", path)
     assert answer.status_code in (302, 400), answer.status_code
     if scan := scans.scan_of(own):

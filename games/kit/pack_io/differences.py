@@ -39,12 +39,22 @@ def differences(base: Pack, pack: Pack) -> list[Difference]:
     """List how `pack` differs from `base`. Changed provenances come last, so that they hide no other change."""
     found: list[Difference] = []
     for name in sorted(base.files.keys() | pack.files.keys()):
-        before, after = base.files.get(name, []), pack.files.get(name, [])
-        if before is not after and (before != after or name.endswith(".toml")):
-            compare = _in_documents if name.endswith(".toml") else _in_tables
-            found += compare(name, before, after, pack)
+        found += differences_in(name, base, pack)
     sizes = Counter(each.file for each in found)
     return sorted(found, key=lambda each: (each.column == "provenance", sizes[each.file]))
+
+
+def changed_files(base: Pack, pack: Pack) -> list[str]:
+    """Name the files in which the packs differ, without listing the differences."""
+    return [name for name in sorted(base.files.keys() | pack.files.keys()) if any(differences_in(name, base, pack))]
+
+
+def differences_in(name: str, base: Pack, pack: Pack) -> Iterator[Difference]:
+    """Yield the differences in one file."""
+    before, after = base.files.get(name, []), pack.files.get(name, [])
+    if before is not after and (before != after or name.endswith(".toml")):
+        compare = _in_documents if name.endswith(".toml") else _in_tables
+        yield from compare(name, before, after, pack)
 
 
 def key_fields(kind: type[Row], rows: Sequence[Row]) -> Sequence[Field]:

@@ -35,14 +35,14 @@ from games.kit.pack_io.names import (
 from games.kit.pack_io.opendocument import is_opendocument
 from games.kit.pack_io.sheet_files import sheet_files
 from games.kit.pack_io.spreadsheet_damage import unescaped
-from games.kit.pack_io.tables import TableReader, field_faults, has_columns_of, records_under
+from games.kit.pack_io.tables import MOST_ROWS, TableReader, field_faults, has_columns_of, records_under
 from games.kit.pack_io.text import decode
 from games.kit.packs import Pack, Row, Schema, row_type
 
 __all__ = ["BadPack", "PackFault", "read_files", "read_folder"]
 
 MOST_FILES, MOST_BYTES, LARGEST_DOCUMENT = 300, 16_000_000, 500_000
-MOST_WORKBOOKS = 5
+MOST_WORKBOOKS, MOST_STORED = 5, 2 * MOST_BYTES
 MOST_VALUES, MOST_ROWS_IN_ALL = 1_000_000, 150_000
 """Each cell, word and row is an object many times its size in the file, so these bound the memory that a pack takes."""
 _BETWEEN_VALUES = ",;|\t\n \xa0"
@@ -54,6 +54,17 @@ def check_size(files: int, size: int) -> None:
         raise BadPack.of("", f"a pack may have {MOST_FILES} files at most")
     if size > MOST_BYTES:
         raise BadPack.of("", f"a pack's files may hold {MOST_BYTES // 1_000_000} MB at most")
+
+
+def check_totals(pack: Pack) -> None:
+    """Refuse a pack that has outgrown the limits, as it can when each upload adds to what it holds."""
+    for name, rows in pack.files.items():
+        if len(rows) > MOST_ROWS:
+            raise BadPack.of(name, f"with the rows that it has already, it would have more than {MOST_ROWS:,}")
+    if sum(map(len, pack.files.values())) > MOST_ROWS_IN_ALL:
+        raise BadPack.of("", f"a pack may have {MOST_ROWS_IN_ALL:,} rows at most")
+    if len(pack.encode()) > MOST_STORED:
+        raise BadPack.of("", f"with what it holds already, the pack would take more than {MOST_STORED // 1_000_000} MB")
 
 
 def files_of(name: str, content: bytes) -> dict[str, bytes]:

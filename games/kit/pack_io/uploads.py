@@ -9,17 +9,21 @@ from games.kit.pack_io.cells import fields_of
 from games.kit.pack_io.check import check_pack, is_sound
 from games.kit.pack_io.differences import Difference, differences, key_fields
 from games.kit.pack_io.faults import BadPack, PackFault, quoted
-from games.kit.pack_io.files import PackReader, files_in, manifest_of, read_files
+from games.kit.pack_io.files import PackReader, check_totals, files_in, manifest_of, read_files
 from games.kit.pack_io.short_tables import Reading, ShortTable
 from games.kit.packs import Pack, Row
 
 
 class Checked(NamedTuple):
     pack: Pack
-    differences: list[Difference]
-    """From the shipped pack."""
+    shipped: Pack
     notes: list[PackFault]
     """What was passed over, assumed or doubtful."""
+
+    @property
+    def differences(self) -> list[Difference]:
+        """List how the pack differs from the shipped one."""
+        return differences(self.shipped, self.pack)
 
 
 class Upload:
@@ -65,6 +69,7 @@ class Upload:
 
     def checked(self, pack: Pack, over: Pack) -> Checked:
         """Check a pack that was made from the files, and note the rows of `over` that it lacks."""
+        check_totals(pack)
         try:
             check_pack(self.game, pack)
         except BadPack as bad:
@@ -72,7 +77,7 @@ class Upload:
             raise BadPack([*faults, *self._removals(pack, over)]) from None
         doubts = [self._as_saved(pack, note) for note in _repeated_rows(self.game.shipped_pack, pack)]
         notes = [*self._removals(pack, over), *self.notes, *doubts]
-        return Checked(pack, differences(self.game.shipped_pack, pack), notes)
+        return Checked(pack, self.game.shipped_pack, notes)
 
     def _removals(self, pack: Pack, over: Pack) -> Iterator[PackFault]:
         for name in self._reader.tables:

@@ -102,6 +102,7 @@ def _as_json(checked: Checked) -> str:
 
 def _as_text(checked: Checked) -> str:
     values = ", ".join(f"{count:,} {kind}" for kind, count in checked.pack.provenance().items())
-    heading = f"Differences from the shipped pack: {len(checked.differences) or 'none'}"
-    changes = (f"  {each}" for each in checked.differences)
+    differences = checked.differences
+    heading = f"Differences from the shipped pack: {len(differences) or 'none'}"
+    changes = (f"  {each}" for each in differences)
     return "\n".join(["The pack is sound.", f"Hash: {checked.pack.hash}", f"Values: {values}", heading, *changes])
