@@ -5,14 +5,15 @@ from pbem.matches.models import Match
 
 pytestmark = pytest.mark.django_db
 NEW = ("match", "new", "ambush", "village", "--players", "red@example.org", "staff")
+USUAL = {"grace_hours": 12, "vacation_days": 14}
 
 
 @pytest.mark.parametrize(
     ("terms", "clock"),
     [
         ((), {}),
-        (("--clock", "hours=72", "time_out=staff"), {"kind": "fixed", "hours": 72, "time_out": "staff"}),
-        (("--clock", "kind=bank", "hours=240"), {"kind": "bank", "hours": 240}),
+        (("--clock", "hours=72", "time_out=staff"), USUAL | {"kind": "fixed", "hours": 72, "time_out": "staff"}),
+        (("--clock", "kind=bank", "hours=240"), USUAL | {"kind": "bank", "hours": 240}),
     ],
 )
 def test_a_host_can_set_a_clock(terms, clock):

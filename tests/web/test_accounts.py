@@ -179,10 +179,10 @@ def test_another_players_address_cannot_be_taken(client):
 
 def test_times_are_in_the_players_zone(client):
     started()
-    Match.objects.update(changed=datetime(2030, 1, 1, 12, tzinfo=UTC))
+    Match.objects.update(changed=datetime(2030, 1, 1, 20, tzinfo=UTC))
     client.force_login(player("red"))
     client.post("/account/", {"name": "Red", "time_zone": "Asia/Tokyo"})
-    assert b"1 Jan, 21:00" in client.get("/").content
+    assert b"Updated 2 Jan" in client.get("/").content
 
 
 @pytest.mark.parametrize("fields", [{"name": "two\r\nlines"}, {"name": ""}, {"time_zone": "../etc"}])

@@ -181,6 +181,8 @@ TELLING = re.compile(
     r"possibly|probably|likely|or|either|else|otherwise|rather|but|except|excepting|excluding|apart|save|minus|less|"
     r"only|half|some|part|others?|rest|remaining|everyone|everybody|however|though|although|whichever|wherever|"
     rf"why|what|which|who|how|where|{MUSING}|"
+    # Another language, in which any word might be a negation or a condition.
+    r"la|le|les|si|sauf|pas|sans|mais|ou|der|die|das|nicht|kein\w*|wenn|ohne|aber|oder|nur|el|los|sin|pero|il|se|"
     # Another time.
     r"when|whenever|after|before|until|till|next|last|later|earlier|previous|previously|yesterday|tomorrow|soon|"
     r"eventually|someday|ago|already|yet|turns|usually|always|often|was|were|been|had|did|is|are|has|have|"

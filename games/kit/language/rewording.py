@@ -293,7 +293,7 @@ class Reworder:
             places = (token for token in tokens if len(token.named("hex")) > 1)
             reason = next((f'"{each.text}" could be {self._labels(each.named("hex"))}' for each in places), None)
             raise Ambiguous(reason or "this could mean more than one thing", hint=f"Write {_either(best)}.")
-        return next(iter(best.values()), None)
+        return next((tuple(self._arrival(order) or order for order in orders) for orders in best.values()), None)
 
     def _hits_nothing(self, order: Order) -> bool:
         """Tell whether the order attacks an empty hex, which shows that "hit the silk" was no attack."""
@@ -409,8 +409,6 @@ class Reworder:
         field, hex_of = frame.actor.name, self.lexicon.hex_of
         units: list[str] = getattr(order, field)
         may_enter = "enter" in self.language.by_verb
-        if not may_enter and (arrival := self._arrival(order, units)):
-            return [arrival]
         if (len(units) < 2 and not may_enter) or any(
             unit in context.visited or unit not in self.lexicon.pieces for unit in units
         ):
@@ -421,11 +419,12 @@ class Reworder:
         orders = [msgspec.structs.replace(order, **{field: stack}) for stack in stacks]
         return [each if hex_of(stack[0]) else self._entering(each) for each, stack in zip(orders, stacks, strict=True)]
 
-    def _arrival(self, move: Order, units: list[str]) -> Order | None:
+    def _arrival(self, move: Order) -> Order | None:
         """Return the drop or the landing that is the only way there for units that are not on the map."""
         goal = re.fullmatch(r"move (.*) to (\S+)", str(move))
-        is_waiting = not any(self.lexicon.hex_of(unit) or unit in self.context.visited for unit in units)
-        if not goal or not is_waiting or "drop" not in self.language.by_verb:
+        if not goal or "drop" not in self.language.by_verb or not self.context.question:
+            return None
+        if any(self.lexicon.hex_of(unit) or unit in self.context.visited for unit in goal[1].split()):
             return None
         texts = (f"drop {goal[1]} in {goal[2]}", f"land {goal[1]} at {goal[2]}")
         ways = [self.language.order(text) for text in texts if is_allowed(self.language.order, text)]
