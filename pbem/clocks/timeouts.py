@@ -99,7 +99,7 @@ def _time_out(clock: Clock) -> None:
     schedule(clock)
     tell(seat, "Your time has run out. Your orders still count, until your opponent claims the win.")
     if Clock.objects.filter(seat=seat.opposite(), overdue=True).exists():
-        how = "So have you. Whoever sends orders first may then claim the win."
+        advice = "So have you. Whoever sends orders first may then claim the win."
     else:
-        how = 'Write "claim" to take the win, or "extend 2 days".'
-    tell(seat.opposite(), f"{seat.holder} has run out of time. {how}")
+        advice = 'Write "claim" to take the win, or "extend 2 days".'
+    tell(seat.opposite(), f"{seat.holder} has run out of time. {advice}")

@@ -59,8 +59,8 @@ def _paint_pile(canvas: Canvas, pieces: Sequence[Piece], at: Point, scale: float
 def _paint_printed(canvas: Canvas, pieces: Sequence[Piece], face: Face, at: Point, scale: float) -> None:
     """Paint the top counter's picture, under the name that orders call it by, which is too small to read on it."""
     piece, (x, y), side = pieces[0], at, round(62 * scale)
-    picture = Image.open(io.BytesIO(face.underlay.counter_jpeg(face.key)))
-    picture = ImageOps.pad(picture, (side, side), Image.Resampling.LANCZOS, "white")
+    printed = Image.open(io.BytesIO(face.underlay.counter_jpeg(face.key)))
+    picture = ImageOps.pad(printed, (side, side), Image.Resampling.LANCZOS, "white")
     if face.is_pale:
         picture = Image.blend(picture, Image.new("RGB", picture.size, "white"), 0.45)
     left, top, colour = round(x - side / 2), round(y - 18 * scale), SIDE_COLOURS[piece.side]

@@ -141,7 +141,7 @@ def test_a_stack_opens_and_moves_together_under_an_overlay(visit):
     nato.select(first)
     assert page.locator("#card [data-piece]").count() == 2
     page.get_by_role("checkbox", name=second).check()
-    goal = nato.options(first, "move")[0].hex
+    goal = next(option.hex for option in nato.options(first, "move") if option.hex)
     visitor.tap(goal)
     assert visitor.draft == [f"move {first} {second} to {goal}"]
     assert nato.hexes_of("b") == {first: goal, second: goal}
