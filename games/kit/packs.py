@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
 from typing import Any, Self, TypeVar
@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 
 PROVENANCES = ("printed", "example", "reconstructed")
+_LONGEST_KEPT = 4_000_000
 
 
 class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -66,16 +67,19 @@ class Pack:
     @classmethod
     def decode(cls, schema: Schema, stored: bytes) -> "Pack":
         """Load a stored pack. It keeps the stored bytes, and so its hash, even if the row types gain fields."""
-        raw = msgspec.json.decode(stored, type=dict[str, msgspec.Raw])
-        return cls({name: _decoder(row_type(schema, name)).decode(rows) for name, rows in raw.items()}, stored)
+        return cls(decode_files(schema, stored), stored)
 
     def encode(self) -> bytes:
-        if self._stored is None:
-            for name, rows in self.files.items():
-                nested = (each for each in values_in(rows) if isinstance(each, Struct))
-                _share_defaults(list(nested) if name.endswith(".toml") else rows)
-            self._stored = msgspec.json.encode(self.files)
-        return self._stored
+        """Return the pack as it is stored. A very large one is encoded anew each time, to save memory."""
+        if self._stored is not None:
+            return self._stored
+        for name, rows in self.files.items():
+            nested = (each for each in values_in(rows) if isinstance(each, Struct))
+            _share_defaults(list(nested) if name.endswith(".toml") else rows)
+        stored = msgspec.json.encode(self.files)
+        if len(stored) <= _LONGEST_KEPT:
+            self._stored = stored
+        return stored
 
     @cached_property
     def hash(self) -> str:
@@ -102,6 +106,12 @@ class Pack:
             if column != "provenance" and getattr(row, column) not in (None, "", [], {})
         )
         return {provenance: counts[provenance] for provenance in PROVENANCES}
+
+
+def decode_files(schema: Schema, stored: bytes, names: Collection[str] | None = None) -> dict[str, list[Any]]:
+    """Load the files of a stored pack, or only the named ones."""
+    raw = msgspec.json.decode(stored, type=dict[str, msgspec.Raw])
+    return {name: _decoder(row_type(schema, name)).decode(raw[name]) for name in raw if names is None or name in names}
 
 
 def values_in(value: Any) -> Iterator[Any]:

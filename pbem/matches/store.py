@@ -1,6 +1,7 @@
 """Reads and writes what a match keeps encrypted. It shows everything: doors look through a `Window` instead."""
 
 import zlib
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -11,7 +12,7 @@ from games.kit.contract import AnyGame
 from games.kit.engine.runner import Table, no_such_pack
 from games.kit.errors import Refused
 from games.kit.pack_cache import PackCache
-from games.kit.packs import Pack
+from games.kit.packs import Pack, Row, decode_files
 from pbem.matches import jobs
 from pbem.matches.keys import vault_for
 from pbem.matches.models import Entry, Match, Secret, StoredPack
@@ -41,6 +42,12 @@ def store_pack(game: AnyGame, pack: Pack) -> str:
 
 def stored_pack(hash: str) -> Pack:
     return _packs.get(hash, lambda: _load_pack(hash), lambda pack: len(pack.encode()))
+
+
+def stored_files(hash: str, names: Collection[str] | None = None) -> dict[str, list[Row]]:
+    """Read the files of a stored pack, or only the named ones. Nothing stays in memory but what is returned."""
+    row = StoredPack.objects.get(hash=hash)
+    return decode_files(find_game(row.game).pack_schema, zlib.decompress(row.compressed), names)
 
 
 def _load_pack(hash: str) -> Pack:

@@ -68,6 +68,7 @@ def keep_scan(own: OwnPack, upload: bytes | IO[bytes], board: str = "") -> list[
     with transaction.atomic():
         before = scan_of(own)
         attach(own, scan)
+        del scan.image  # the scan and its pack refer to each other, and so would hold the picture long after
         if counters:
             return [*remarks, counter_pictures.keep(own, scan, counters, before)]
         if before:

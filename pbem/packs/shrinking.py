@@ -9,8 +9,8 @@ from PIL import Image, JpegImagePlugin
 from games.kit.errors import Refused
 from games.kit.pack_io.archives import MEGABYTE
 
-MOST_MEMORY = 200 * MEGABYTE
-"""For a picture's file and pixels together. The rest of 400 MB is left to the server itself."""
+MOST_MEMORY = 155 * MEGABYTE
+"""For a picture's file and pixels together. The server itself takes about 220 of the 400 MB that it may have."""
 _ROWS_IN_HAND = 1300
 """What libvips holds while it reads and shrinks, as measured."""
 _MOST_TURNED = 18_000_000
@@ -30,8 +30,9 @@ def shrunk(content: bytes, header: Image.Image, most_pixels: int, upright: bool)
         content = _as_png(header)
         held += len(content)
     try:
-        load = getattr(pyvips.Image, f"{_LOADERS.get(header.format or '', 'png')}load_buffer")
-        image = load(content, access="sequential", fail_on="truncated")
+        load = getattr(pyvips.Image, f"{_LOADERS.get(header.format or '', 'png')}load_source")
+        # A buffer would be copied, and a source is not.
+        image = load(pyvips.Source.new_from_memory(content), access="sequential", fail_on="truncated")
         orientation = image.get("orientation") if upright and image.get_typeof("orientation") else 1
         if orientation != 1:
             most_pixels = min(most_pixels, _MOST_TURNED)

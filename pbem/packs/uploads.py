@@ -1,6 +1,11 @@
 """Takes uploaded files into a player's pack, without undoing what was done since they were downloaded."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
+from itertools import islice
+from operator import itemgetter
+
+import msgspec
 
 from games.kit.errors import Refused
 from games.kit.pack_io.check import is_sound
@@ -10,7 +15,7 @@ from games.kit.pack_io.files import check_size, check_totals, files_of, require_
 from games.kit.pack_io.merging import merged
 from games.kit.pack_io.uploads import Checked, Upload
 from games.kit.packs import Pack
-from pbem.matches.store import stored_pack
+from pbem.matches.store import stored_files
 from pbem.packs import history, library
 from pbem.packs.manifests import game_of
 from pbem.packs.models import OwnPack
@@ -36,7 +41,7 @@ def take(own: OwnPack, files: Mapping[str, bytes]) -> Checked:
     Where they could mean more, nothing is undone or taken out, and the history offers the files as they stand.
     """
     require_pack_files(files)
-    game, current = game_of(files, own.game), stored_pack(own.stored_id)
+    game, current = game_of(files, own.game), Pack(stored_files(own.stored_id))
     upload = Upload(game, files, current, in_doubt="changed")
     del files  # the history is read next, and needs the room
     check_totals(upload.pack)
@@ -45,7 +50,7 @@ def take(own: OwnPack, files: Mapping[str, bytes]) -> Checked:
     notes = [*_kept(upload.pack, pack), *map(str, checked.notes)][:MOST_NOTES]
     differs = upload.replacing.hash != pack.hash and is_sound(game, upload.replacing)
     changed = changed_files(current, pack)
-    what = f"Uploaded changes to {_some(changed)}" if changed else "Uploaded files that changed nothing"
+    what = f"Uploaded changes to {_some(changed, len(changed))}" if changed else "Uploaded files that changed nothing"
     library.save(own, pack, what, notes=notes, as_uploaded=upload.replacing if differs else None)
     return checked
 
@@ -57,26 +62,45 @@ def _source(own: OwnPack, upload: Upload, current: Pack) -> Pack:
     """
     hashes, version = history.hashes(own), upload.manifest.get("version")
     if version in hashes:
-        return stored_pack(str(version))
-    names = [name for name, rows in upload.pack.files.items() if rows != current.files.get(name)]
-    source, nearest, last = dict(current.files), dict[str, int](), dict[str, object]()
-    for earlier in map(stored_pack, hashes if names and hashes[1:] else ()):
-        for name in (name for name in names if name in earlier.files and earlier.files[name] != last.get(name)):
-            rows = last[name] = earlier.files[name]
-            distance = sum(1 for _ in differences_in(name, Pack({name: rows}), upload.pack))
-            if distance <= nearest.get(name, distance):
-                source[name], nearest[name] = rows, distance
+        return current if version == own.stored_id else Pack(stored_files(str(version)))
+    names = [name for name, rows in upload.pack.files.items() if hashes[1:] and rows != current.files.get(name)]
+    nearest: dict[str, tuple[int, str]] = {}
+    distances: dict[tuple[str, bytes], int] = {}
+    for hash in hashes if names else ():
+        for name, distance in _distances(hash, names, upload.pack, distances).items():
+            if name not in nearest or distance <= nearest[name][0]:
+                nearest[name] = distance, hash
+    source = dict(current.files)
+    for hash in {hash for _, hash in nearest.values()} - {own.stored_id}:
+        source |= stored_files(hash, [name for name in nearest if nearest[name][1] == hash])
     return current if source == current.files else Pack(source)
 
 
+def _distances(hash: str, names: list[str], uploaded: Pack, known: dict[tuple[str, bytes], int]) -> dict[str, int]:
+    """Count the differences of each named file from a version's, which is then let go. `known` has them by digest."""
+    earlier, found = Pack(stored_files(hash, names)), {}
+    for name, rows in earlier.files.items():
+        key = name, hashlib.sha256(msgspec.json.encode(rows)).digest()
+        if key not in known:
+            known[key] = sum(1 for _ in differences_in(name, earlier, uploaded))
+        found[name] = known[key]
+    return found
+
+
 def _kept(uploaded: Pack, pack: Pack) -> list[str]:
-    found = [each for each in library.compared(uploaded, pack) if each.column != "provenance"]
-    if not found:
+    """Note what the pack has besides the upload. The differences can be very many, so only the first are held."""
+    files = []
+    for name in sorted(uploaded.files.keys() | pack.files.keys()):
+        found = (each for each in differences_in(name, uploaded, pack) if each.column != "provenance")
+        first = list(islice(found, _MOST_NAMED))
+        files.append((len(first) + sum(1 for _ in found), first))
+    named = [each for _, first in sorted(files, key=itemgetter(0)) for each in first]
+    if not named:
         return []
-    kept = _some(found, "; ")
+    kept = _some(named, sum(count for count, _ in files), "; ")
     return [f"The pack was changed after these files were made, and those changes are kept: {kept}"]
 
 
-def _some(items: Sequence[object], between: str = ", ") -> str:
-    more = len(items) - _MOST_NAMED
+def _some(items: Sequence[object], count: int, between: str = ", ") -> str:
+    more = count - _MOST_NAMED
     return between.join(map(str, items[:_MOST_NAMED])) + (f" and {more:,} more" if more > 0 else "")

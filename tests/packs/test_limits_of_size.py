@@ -45,3 +45,24 @@ def test_changed_rows_cannot_take_a_pack_past_a_limit(monkeypatch, limit):
     monkeypatch.setattr(f"games.kit.pack_io.files.{limit}", now[limit])
     with pytest.raises(BadPack, match=r"would have more than|rows at most|would take more than"):
         check_files(game, {"hexes.csv": b"hex,terrain,features,name\n9999,flat,,\n"}, rows="changed")
+
+
+def labels(rows, end=""):
+    lines = "".join(f"{number}{'é' * 100},1738\r\n" for number in range(rows))
+    return {"labels.csv": f"text,hex\r\n{lines}{end}".encode()}
+
+
+def test_files_that_are_not_ascii_have_a_lower_limit_to_which_empty_rows_do_not_count(monkeypatch):
+    monkeypatch.setattr("games.kit.pack_io.files.MOST_NOT_ASCII", 1000)
+    game = find_game("fifth-corps")
+    assert len(check_files(game, labels(4, ",\r\n" * 1000), rows="all").pack.files["labels.csv"]) == 4
+    with pytest.raises(BadPack, match="files with accents or symbols"):
+        check_files(game, labels(5))
+
+
+def test_a_stored_value_with_an_accent_counts_four_times(monkeypatch):
+    game = find_game("fifth-corps")
+    size = len(check_files(game, labels(100)).pack.encode())
+    monkeypatch.setattr("games.kit.pack_io.files.MOST_STORED", size + 29_000)
+    with pytest.raises(BadPack, match="would take more than"):
+        check_files(game, labels(100))

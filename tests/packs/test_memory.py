@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -60,8 +61,8 @@ def joined_module():
     return full_module(window(*boards), *[noise(9_700, 3_460).jpegsave_buffer(Q=85)] * 2)
 
 
-def full_labels():
-    rows = (b"L%0140d,1738,sea,1,small\n" % number for number in range(99_000))
+def full_labels(version=1, text="L" * 136):
+    rows = (f"{number:05}{text},173{version},sea,{version},small\n".encode() for number in range(99_000))
     return zipped({"labels.csv": LABELS + b"".join(rows)})
 
 
@@ -97,21 +98,24 @@ def full_ods():
 
 TAKEN = {
     "rgba.png": lambda: plain(11_000, 7_200, 4).pngsave_buffer(compression=1),
-    "wide.png": lambda: plain(30_000, 2_000, 4).pngsave_buffer(compression=1),
-    "deep.png": lambda: plain(16_000, 2_000, 4).colourspace("rgb16").pngsave_buffer(compression=1, bitdepth=16),
-    "interlaced.png": lambda: plain(6_900, 6_900, 3).pngsave_buffer(compression=1, interlace=True),
+    "wide.png": lambda: plain(24_500, 2_000, 4).pngsave_buffer(compression=1),
+    "deep.png": lambda: plain(12_300, 2_000, 4).colourspace("rgb16").pngsave_buffer(compression=1, bitdepth=16),
+    "interlaced.png": lambda: plain(5_900, 5_900, 3).pngsave_buffer(compression=1, interlace=True),
     "tall.jpg": lambda: plain(2_660, 30_000, 3).jpegsave_buffer(),
-    "progressive.jpg": lambda: plain(6_900, 6_900, 3, orientation=6).jpegsave_buffer(interlace=True),
-    "turned.jpg": lambda: noise(7_000, 7_000, orientation=6).jpegsave_buffer(Q=89),
-    "lossless.webp": lambda: plain(4_000, 4_000, 4).webpsave_buffer(lossless=True, effort=0),
-    "palette.gif": lambda: picture((5_900, 5_900), 3, "GIF", "P"),
-    "bits.bmp": lambda: picture((7_000, 7_000), 1, "BMP", "1"),
+    "progressive.jpg": lambda: plain(6_100, 6_100, 3, orientation=6).jpegsave_buffer(interlace=True),
+    "turned.jpg": lambda: noise(7_000, 7_000, orientation=6).jpegsave_buffer(Q=86),
+    "lossless.webp": lambda: plain(3_500, 3_500, 4).webpsave_buffer(lossless=True, effort=0),
+    "palette.gif": lambda: picture((5_200, 5_200), 3, "GIF", "P"),
+    "bits.bmp": lambda: picture((6_880, 6_880), 1, "BMP", "1"),
     "full.vmod": lambda: full_module(fullest_build_file(), noise(7_700, 7_700).jpegsave_buffer(Q=85)),
     "joined.vmod": joined_module,
-    "rows.zip": full_labels,
     "book.xlsx": full_xlsx,
+    "rows.zip": full_labels,
+    **{f"rows.{version}.zip": partial(full_labels, version) for version in (2, 3)},
 }
 REFUSED = {
+    "rows.emoji.zip": partial(full_labels, 5, "😀" + "x" * 132),
+    "rows.short.zip": partial(full_labels, 5, "😀" + "x" * 13),
     "cells.zip": lambda: zipped({"hexes.csv": HEXES + b"ab," * 5_000_000}),
     "letters.zip": lambda: zipped({"hexes.csv": HEXES + b"a\xe9," * 5_000_000}),
     "long.zip": lambda: zipped({"hexes.csv": HEXES + "😀\r\n".encode() + (b"0101," + b"x" * 150 + b"\r\n") * 99_000}),
@@ -133,6 +137,11 @@ def test_the_largest_uploads_of_each_kind_one_after_another(tmp_path):
     results = measured(tmp_path, TAKEN | REFUSED)
     assert [name for name, (taken, _) in results.items() if taken] == list(TAKEN)
     assert {name: peak for name, (_, peak) in results.items() if peak >= 400} == {}, results
+
+
+def test_a_progressive_jpeg_of_30_million_pixels_in_a_file_of_12_mb_is_taken():
+    content = plain(6_700, 4_480, 3).jpegsave_buffer(interlace=True).ljust(12_000_000, b"\0")
+    assert map_image(content).width > 5_900
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,12 @@ def post(url, path):
 
 
 def upload(path):
-    own = library.create(player("red"), find_game("fifth-corps"), path.name)
+    """Upload a file to a new pack. One that is named like `rows.2.zip` goes to the pack that `rows.zip` went to."""
+    if len(path.suffixes) == 1:
+        for earlier in player("red").packs.all():
+            library.delete(earlier)
+        library.create(player("red"), find_game("fifth-corps"), path.name)
+    own = player("red").packs.get()
     is_pack = path.suffix in (".zip", ".xlsx", ".ods")
     answer = post(f"/packs/{own.pk}/" if is_pack else f"/packs/{own.pk}/map/scan/", path)
     assert answer.status_code in (302, 400), answer.status_code
@@ -62,9 +67,7 @@ def upload(path):
             scan.refresh_from_db(fields=["image"])
             list(pool.map(lambda size: underlay_image(scan, Box(0, 0, 1600, 1600), size), (20, 50, 100)))
     assert path.name != "joined.vmod" or scan.height > scan.width / 2, "the sheets were not joined"
-    taken = answer.status_code == 302 if is_pack else scan is not None
-    library.delete(own)
-    return taken
+    return answer.status_code == 302 if is_pack else scan is not None
 
 
 call_command("migrate", verbosity=0)

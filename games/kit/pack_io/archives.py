@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import IO
 
@@ -34,6 +34,13 @@ class Archive:
 
     def read(self, name: str, most: int, *, only_start: bool = False) -> bytes:
         """Return an entry's bytes. Refuse one of over `most` bytes or, with `only_start`, return its first `most`."""
+        out = io.BytesIO()
+        # Read at once, an entry would be held three times over while it is unpacked.
+        out.writelines(self.pieces(name, most, only_start=only_start))
+        return out.getvalue()
+
+    def pieces(self, name: str, most: int, *, only_start: bool = False) -> Iterator[bytes]:
+        """Yield what `read` returns, a megabyte at a time."""
         entry = self.entries[name]
         if entry.file_size > most and not only_start:
             raise Refused(f"{quoted(name)} unpacks to more than {most // MEGABYTE} MB")
@@ -41,11 +48,10 @@ class Archive:
             raise Refused(f"{quoted(name)} has a password or an unusual compression. Make a plain ZIP file")
         try:
             with self._zip.open(entry) as file:
-                # Read at once, an entry would be held three times over while it is unpacked.
-                out, wanted = io.BytesIO(), min(most, entry.file_size + 1)
-                while piece := file.read(min(MEGABYTE, wanted - out.tell())):
-                    out.write(piece)
-                return out.getvalue()
+                wanted = min(most, entry.file_size + 1)
+                while piece := file.read(min(MEGABYTE, wanted)):
+                    wanted -= len(piece)
+                    yield piece
         except _DAMAGE as error:
             raise Refused(f"{quoted(name)} is damaged in the archive") from error
 

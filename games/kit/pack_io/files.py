@@ -8,6 +8,7 @@ import csv
 import re
 import tomllib
 import unicodedata
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from itertools import islice
@@ -37,12 +38,14 @@ from games.kit.pack_io.sheet_files import sheet_files
 from games.kit.pack_io.spreadsheet_damage import unescaped
 from games.kit.pack_io.tables import MOST_ROWS, TableReader, field_faults, has_columns_of, records_under
 from games.kit.pack_io.text import decode
-from games.kit.packs import Pack, Row, Schema, row_type
+from games.kit.packs import Pack, Row, Schema, row_type, values_in
 
 __all__ = ["BadPack", "PackFault", "read_files", "read_folder"]
 
 MOST_FILES, MOST_BYTES, LARGEST_DOCUMENT = 300, 16_000_000, 500_000
-MOST_WORKBOOKS, MOST_STORED = 5, 2 * MOST_BYTES
+MOST_WORKBOOKS, MOST_STORED = 5, 22_000_000
+MOST_NOT_ASCII = MOST_BYTES // 4
+"""For the files that are not plain ASCII. One emoji makes every character of a text take four bytes."""
 MOST_VALUES, MOST_ROWS_IN_ALL = 1_000_000, 150_000
 """Each cell, word and row is an object many times its size in the file, so these bound the memory that a pack takes."""
 _BETWEEN_VALUES = ",;|\t\n \xa0"
@@ -63,8 +66,17 @@ def check_totals(pack: Pack) -> None:
             raise BadPack.of(name, f"with the rows that it has already, it would have more than {MOST_ROWS:,}")
     if sum(map(len, pack.files.values())) > MOST_ROWS_IN_ALL:
         raise BadPack.of("", f"a pack may have {MOST_ROWS_IN_ALL:,} rows at most")
-    if len(pack.encode()) > MOST_STORED:
+    if _is_too_large(pack):
         raise BadPack.of("", f"with what it holds already, the pack would take more than {MOST_STORED // 1_000_000} MB")
+
+
+def _is_too_large(pack: Pack) -> bool:
+    """Count a value with any character beyond ASCII four times, since it can take that much more memory."""
+    size = len(pack.encode())
+    if 4 * size <= MOST_STORED:
+        return False
+    wide = (each for each in values_in(pack.files) if isinstance(each, str) and not each.isascii())
+    return size + 3 * sum(map(len, wide)) > MOST_STORED
 
 
 def files_of(name: str, content: bytes) -> dict[str, bytes]:
@@ -141,7 +153,7 @@ class PackReader:
         self.notes: list[PackFault] = []
         self.tables: dict[str, TableReader] = {}
         self._sources: dict[str, str] = {}
-        self._values = 0
+        self._values = self._not_ascii = 0
 
     def read(self, files: Mapping[str, bytes]) -> Pack:
         check_size(len(files), sum(map(len, files.values())))
@@ -224,6 +236,7 @@ class PackReader:
         kind, is_toml = row_type(self.schema, name), given.lower().endswith(".toml")
         assert kind is not None
         like = [row for each, rows in self.shipped.items() if row_type(self.schema, each) is kind for row in rows]
+        content = self._within_limit(name, content)
         text = decode(name, content, lambda: msgspec.json.encode(like).decode(), self.notes)
         if not is_toml:
             text = text.rstrip(_BETWEEN_VALUES)  # a spreadsheet may add a million empty rows
@@ -239,6 +252,17 @@ class PackReader:
         table.read(text)
         self.notes += table.notes
         return table.rows
+
+    def _within_limit(self, name: str, content: bytes) -> bytes:
+        """Count a file that is not plain ASCII before it is decoded. Empty rows at a table's end do not count."""
+        if content.removeprefix(BOM_UTF8).isascii():
+            return content
+        filled = content if name.endswith(".toml") else content.rstrip(b",;|\t\r\n \0")
+        self._not_ascii += len(filled)
+        if self._not_ascii > MOST_NOT_ASCII:
+            most = MOST_NOT_ASCII // 1_000_000
+            raise BadPack.of(name, f"files with accents or symbols, or in UTF-16, may hold {most} MB together at most")
+        return filled if len(content) > MOST_NOT_ASCII and b"\0" not in content else content
 
     def _changed_headings(self, pack: Pack) -> Iterator[PackFault]:
         """Yield a note for each chart whose headings were typed over, since they come from another file."""

@@ -15,7 +15,7 @@ _ABSENT: Any = object()
 
 def merged(base: Pack, changed: Pack, current: Pack) -> Pack:
     """Return `current` with what `changed` has altered since `base`. Where both altered a value, `changed` wins."""
-    if base.hash == current.hash:
+    if base is current or (base.files == current.files and base.hash == current.hash):  # a hash is costly
         return changed
     pack = Pack(_by_key(base.files, changed.files, current.files, _file))
     return current if pack.files == current.files else pack

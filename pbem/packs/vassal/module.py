@@ -47,10 +47,11 @@ class Module:
         tags = content.count(b"<") - content.count(b"</")
         if tags > _MOST_TAGS or content.count(b'="') + content.count(b"='") > _MOST_ATTRIBUTES:
             raise Refused(f"A buildFile may have {_MOST_TAGS:,} tags and {_MOST_ATTRIBUTES:,} attributes at most")
+        del content  # the parser needs its memory
         try:
             parser = ElementTree.DefusedXMLParser(target=_Builder(), forbid_dtd=True)
-            for start in range(0, len(content), MEGABYTE):
-                parser.feed(content[start : start + MEGABYTE])
+            for piece in self.archive.pieces(self._build_file, _LARGEST_BUILD_FILE):
+                parser.feed(piece)
             root: Element = parser.close()
         except (ParseError, ValueError, LookupError) as error:
             raise Refused("The module's buildFile is damaged, or is not XML as VASSAL writes it") from error
