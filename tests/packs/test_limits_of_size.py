@@ -48,8 +48,8 @@ def test_changed_rows_cannot_take_a_pack_past_a_limit(monkeypatch, limit):
 
 
 def labels(rows, end=""):
-    lines = "".join(f"{number}{'é' * 100},1738\r\n" for number in range(rows))
-    return {"labels.csv": f"text,hex\r\n{lines}{end}".encode()}
+    lines = "".join(f"{number}{'é' * 100},1738,sea,1,small\r\n" for number in range(rows))
+    return {"labels.csv": f"text,hex,kind,angle,size\r\n{lines}{end}".encode()}
 
 
 def test_files_that_are_not_ascii_have_a_lower_limit_to_which_empty_rows_do_not_count(monkeypatch):
