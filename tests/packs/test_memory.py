@@ -103,7 +103,7 @@ TAKEN = {
     "interlaced.png": lambda: plain(5_900, 5_900, 3).pngsave_buffer(compression=1, interlace=True),
     "tall.jpg": lambda: plain(2_660, 30_000, 3).jpegsave_buffer(),
     "progressive.jpg": lambda: plain(6_100, 6_100, 3, orientation=6).jpegsave_buffer(interlace=True),
-    "turned.jpg": lambda: noise(7_000, 7_000, orientation=6).jpegsave_buffer(Q=86),
+    "turned.jpg": lambda: noise(7_000, 7_000, orientation=6).jpegsave_buffer(Q=85),
     "lossless.webp": lambda: plain(3_500, 3_500, 4).webpsave_buffer(lossless=True, effort=0),
     "palette.gif": lambda: picture((5_200, 5_200), 3, "GIF", "P"),
     "bits.bmp": lambda: picture((6_880, 6_880), 1, "BMP", "1"),
