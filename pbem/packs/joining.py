@@ -13,7 +13,7 @@ from pbem.packs.fitting import Matrix, Point, inverse, moved, product
 from pbem.packs.images import LONGEST_SIDE, MapImage, rewritten
 from pbem.reports.svg import PAPER, Box
 
-_PIXELS_HELD = 21_000_000
+_PIXELS_HELD = 18_000_000
 """For the joined picture and the largest sheet together."""
 _ROWS_AT_ONCE, _HEX_RADIUS = 128, 0.58
 

@@ -13,7 +13,7 @@ MOST_MEMORY = 155 * MEGABYTE
 """For a picture's file and pixels together. The server itself takes about 220 of the 400 MB that it may have."""
 _ROWS_IN_HAND = 1300
 """What libvips holds while it reads and shrinks, as measured."""
-_MOST_TURNED = 18_000_000
+_MOST_TURNED = 14_000_000
 """The pixels that are kept of a picture that must be turned, and so held whole."""
 _LOADERS = {"JPEG": "jpeg", "MPO": "jpeg", "PNG": "png", "GIF": "gif", "WEBP": "webp"}
 
@@ -38,9 +38,9 @@ def shrunk(content: bytes, header: Image.Image, most_pixels: int, upright: bool)
             most_pixels = min(most_pixels, _MOST_TURNED)
         kind, whole = _held_whole(header, image)
         rows = min(image.height, _ROWS_IN_HAND) * image.width * max(3, _bytes_a_pixel(image))
-        # The new JPEG takes up to a byte a pixel while it is written, and turning it takes three more and a second one.
+        # The new JPEG takes up to a byte a pixel while it is written, and turning it takes five more, as measured.
         kept = min(pixels, most_pixels)
-        _require_room(kind, header, held + rows + kept + max(pixels * whole, kept * 4 * (orientation != 1)))
+        _require_room(kind, header, held + rows + kept + max(pixels * whole, kept * 5 * (orientation != 1)))
         image = _on_white(image)
         if pixels > most_pixels:
             width, height = (int(side * math.sqrt(most_pixels / pixels)) for side in header.size)
