@@ -1,5 +1,6 @@
 """Stores the scan of a printed map with a pack, fits it to the grid, and shows it in a match."""
 
+import gc
 import hashlib
 from collections.abc import Mapping, Sequence
 from typing import IO
@@ -63,6 +64,7 @@ def fitted_scans(owner: Player, game: str) -> QuerySet[Scan]:
 def keep_scan(own: OwnPack, upload: bytes | IO[bytes], board: str = "") -> list[str]:
     """Take a picture or a VASSAL module, in place of any scan before it. Return what its owner should be told."""
     image, matrix, counters, remarks = read_scan(upload, _grid(own), board)
+    gc.collect()  # what was parsed and decoded may be held in cycles
     key = hashlib.sha256(image.jpeg).hexdigest()[:16]
     scan = Scan(image=image.jpeg, key=key, width=image.width, height=image.height, matrix=matrix)
     with transaction.atomic():
