@@ -15,7 +15,7 @@ from pbem.environment import setting
 from pbem.matches import jobs, signals
 from pbem.matches.hooks import hooks
 from pbem.matches.keys import site_vault, vault_for
-from pbem.matches.models import ComposedMessage, Notice, Seat
+from pbem.matches.models import ComposedMessage, Match, Notice, Seat
 from pbem.reports.report import Remark
 from pbem.trust.vault import Vault
 
@@ -157,6 +157,9 @@ def deliver(notice_id: int) -> None:
         row.update(due=timezone.now() + _back_off(notice), error=type(error).__name__)
     else:
         with transaction.atomic():
+            if notice.seat:
+                # The referee locks the match before its seats. Taking them the other way round would deadlock.
+                Match.objects.select_for_update(no_key=True).only("pk").get(pk=notice.seat.match_id)
             notice.sent = timezone.now()
             if _close(notice, Notice.State.SENT):
                 if when_sent:
