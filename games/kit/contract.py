@@ -79,6 +79,8 @@ class Game(ABC, Generic[P, S]):
     search_work: ClassVar[int] = 1000
     """What the general may spend on a phase, in segments played and answers of the staff. Aim for about 3 s in
     the first scenario. A scenario with more turns gets twice as much."""
+    search_rollouts: ClassVar[int] = 36
+    """The general looks as far ahead as it can while it affords this many rollouts. Raise it if `evaluate` is good."""
     state_type: type[S]
 
     def __init__(self) -> None:

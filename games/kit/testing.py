@@ -18,9 +18,11 @@ from games.kit.engine.staff_drafts import explained_draft
 from games.kit.errors import Fault, Refused
 from games.kit.events import Event
 from games.kit.lessons import Lesson
-from games.kit.questions import options_of
+from games.kit.questions import Interrupt, options_of
 from games.kit.reference import RULE_NUMBER
-from games.kit.search.general import General
+from games.kit.search.general import General, knowledge_of
+from games.kit.search.intents import Intent
+from games.kit.search.rollouts import Rollout
 from games.kit.sides import ALL, Audience, Side, other
 from games.kit.state import GameState
 from games.kit.syntax import Phrase, grammar
@@ -28,7 +30,7 @@ from games.kit.syntax import Phrase, grammar
 S = TypeVar("S", bound=GameState[Any])
 E = TypeVar("E", bound=Event)
 
-_FOG_BUDGET = 40
+_FOG_BUDGET, _FOG_ROLLOUT = 24, 10
 
 
 def blank_board(
@@ -169,14 +171,27 @@ def all_that_is_shown(table: Table, side: Side, probes: Sequence[str] = ()) -> l
         shown += [actors, *(options_of(question, view, actor) for actor in [None, *actors[:8]])]
         scripts += ["\n".join(explained_draft(table, side)), *(random_player(table, side, chance) for _ in range(3))]
         if game.has_general:
-            general = General("fog")
-            shown += [general.orders(table, side, budget=_FOG_BUDGET), general]
+            shown += _all_that_the_general_thinks(table, side)
     for script in scripts:
         try:
             shown += [script, preview(table, side, script).foreseen]
         except Refused as refusal:
             shown += [script, refusal.faults]
     return shown
+
+
+def _all_that_the_general_thinks(table: Table, side: Side) -> list[object]:
+    """Return the general's orders, all that its search is given, and the start of a rollout with its rating.
+
+    The rollout is played apart, since a budget that a test can afford buys none in a large game.
+    """
+    general, known = General("fog"), knowledge_of(table, side, "fog")
+    thoughts: list[object] = [general.orders(table, side, budget=_FOG_BUDGET), general]
+    if known and not isinstance(table.awaited[side], Interrupt) and (plans := table.game.plans(known.view, side)):
+        rollout = Rollout(known, Intent(repr(plans[-1])), 0, {})
+        thoughts += [known.view.encode(), known.standing, known.seed, repr(plans), rollout.state.encode()]
+        thoughts += [list(rollout.moments(_FOG_ROLLOUT)), rollout.state.encode(), rollout.value()]
+    return thoughts
 
 
 def play_checked(

@@ -13,7 +13,7 @@ from games.kit.search.choosing import Unfinished
 from games.kit.search.general import General
 from games.kit.search.intents import Intent
 from games.kit.search.rollouts import Knowledge, Rollout
-from games.kit.testing import Trial
+from games.kit.testing import Trial, all_that_is_shown
 from tests.kit.ambush_positions import AMBUSH, position
 
 
@@ -68,10 +68,31 @@ def test_its_play_differs_from_seed_to_seed():
 
 def test_two_intents_meet_the_same_die_for_the_same_purpose():
     known = Knowledge(AMBUSH, "a", near_the_village().checkpoint_view("a"), {}, "1")
-    one, another, mirrored = (Rollout(known, Intent(), world) for world in (0, 0, 1))
+    one, another, mirrored = (Rollout(known, Intent(), world, {}) for world in (0, 0, 1))
     another._die("all", 100, "something else")
     faces = [each._die("all", 100, "an attack") for each in (one, another, mirrored)]
     assert faces[0] == faces[1] == 101 - faces[2]
+
+
+def test_eight_worlds_show_each_face_of_an_eight_sided_die():
+    known = Knowledge(AMBUSH, "a", near_the_village().checkpoint_view("a"), {}, "1")
+    assert sorted(Rollout(known, Intent(), world, {})._die("all", 8, "x") for world in range(8)) == [*range(1, 9)]
+
+
+def test_an_answer_that_the_staff_has_given_is_not_paid_for_again():
+    known, answers = Knowledge(AMBUSH, "a", near_the_village().checkpoint_view("a"), {}, "1"), {}
+    first, again = (Rollout(known, Intent(), 0, answers) for _ in range(2))
+    assert list(first.moments(999)) == list(again.moments(999))
+    assert (again.checksum(), again.work) == (first.checksum(), first.work - len(answers))
+
+
+def test_the_fog_check_notices_a_guess_that_peeks(monkeypatch):
+    def shown(mines):
+        table = near_the_village(mines)
+        monkeypatch.setattr(Ambush, "sample", lambda *asked: table.state.clone())
+        return all_that_is_shown(table, "a")
+
+    assert shown({"b": "0101"}) != shown({"b": "0102"})
 
 
 @pytest.mark.parametrize("hook", ["plans", "sample"])

@@ -2,35 +2,38 @@
 
 import logging
 import math
-import zlib
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from msgspec import Struct
 
-from games.kit.search.estimates import likely_gains
-from games.kit.search.intents import Change, Intent
+from games.kit.search.estimates import Estimate, likely_gains
+from games.kit.search.intents import Answers, Change, Intent
 from games.kit.search.rollouts import THE_END, Knowledge, Moment, Rollout
 from games.kit.search.variations import suggest
 from games.kit.staff import Chance
 
 log = logging.getLogger(__name__)
 
-_ROLLOUTS, _ROLLOUTS_TO_THE_END = 36, 20
-"""The search looks as far ahead as it can while it affords this many. The true result is worth having fewer."""
-_LONGEST_ROLLOUT, _FOR_PLANS = 0.25, 0.65
+_TO_THE_END = 0.55
+"""The true result is worth having only this share of `Game.search_rollouts`."""
+_LONGEST_ROLLOUT, _FOR_SORTING, _FOR_PLANS = 0.25, 0.3, 0.8
 """Shares of the budget."""
-_LEAST_FOR_PLANS = 16
-"""So many rollouts go to the plans before any goes to a change."""
-_MEMORY = 0.4
+_LEAST_FOR_CHANGES = 8
+"""If fewer rollouts would be left for changes, the plans get them too."""
+_MEMORY = 0.5
 """How much of a plan's merit in one search counts in the next."""
-_MOST_WORLDS, _MOST_CHANGES, _MOST_TRIED = 24, 4, 24
+_MOST_WORLDS, _MOST_CHANGES, _MOST_TRIED, _MOST_FAILURES = 96, 6, 48, 2
+_SURE = 1.5
+"""A gain this many standard errors from nothing needs no more rollouts."""
 # These are in units of `Game.evaluate`.
-_OTHER_PLAN, _PLAN_SPREAD = -0.06, 0.15
-_CHANGE, _CHANGE_SPREAD = -0.06, 0.1
+_OTHER_PLAN, _PLAN_SPREAD = -0.05, 0.18
+_CHANGE, _CHANGE_SPREAD = -0.05, 0.12
 """The gain that is expected of another plan than the staff's, or of a change, and how far it may be from that."""
-_TASTE, _HABIT = 0.07, 0.04
+_TASTE, _HABIT = 0.06, 0.03
 """The most that a match's liking for a plan adds, and what keeping to the last one adds."""
+_PHASE_END: Moment = (0, 0)
+"""As a horizon, it stops a rollout at its first moment."""
 
 
 class Result(Struct, array_like=True):
@@ -40,7 +43,7 @@ class Result(Struct, array_like=True):
     value: float | None = None
     """None if the guessed position could not be played."""
     ending: int = 0
-    """A checksum of the position as the general's phase ended."""
+    """A checksum of the position where the rollout stopped."""
     costs: list[tuple[Moment, int]] = []
     changes: list[Change] = []
 
@@ -52,8 +55,10 @@ class Unfinished(Exception):
 class Search:
     """Runs one search. It depends only on `known` and the budget, however often it is interrupted."""
 
-    def __init__(self, known: Knowledge, budget: int, results: dict[str, Result], share: float) -> None:
-        self.known, self.budget, self.results, self.share = known, budget, results, share
+    def __init__(
+        self, known: Knowledge, budget: int, results: dict[str, Result], answers: Answers, share: float
+    ) -> None:
+        self.known, self.budget, self.results, self.answers, self.share = known, budget, results, answers, share
         self.spent, self.horizon, self.cost = 0, THE_END, 1
         self.merits: dict[str, float] = {}
         """How much better than expected each plan has looked, in this search and the earlier ones."""
@@ -63,72 +68,106 @@ class Search:
     def choose(self, tastes: str, last_plan: str, merits: Mapping[str, float]) -> Intent:
         """Return the best intent that the budget can find. `tastes` seeds the liking for each plan."""
         game, side, view = self.known[:3]
-        plans = [repr(plan) for plan in game.plans(view, side)[1:]]
-        self.merits = {plan: _MEMORY * merits.get(plan, 0) for plan in plans}
+        self.merits = dict(merits)
         if not self._set_horizon():
             return Intent(last_plan)
-        liking = {plan: Chance(f"{tastes} {plan}").uniform(0, _TASTE) + _HABIT * (plan == last_plan) for plan in plans}
-        until = min(self.budget, max(self.budget * _FOR_PLANS, self.spent + _LEAST_FOR_PLANS * self.cost))
-        # Where not all can be tried, those that have looked worst wait for another phase.
-        plans.sort(key=lambda plan: -liking[plan] - self.merits[plan])
-        del plans[max(1, int((until - self.spent) / self.cost * 2 / 3) - 1) :]
-        expected = {Intent(plan): _OTHER_PLAN + liking[plan] + self.merits[plan] for plan in plans}
-        best, likely = self._race(Intent(), expected, _PLAN_SPREAD, until)
+        expected = {Intent(): 0.0}
+        for plan in map(repr, game.plans(view, side)[1:]):
+            liking = Chance(f"{tastes} {plan}").uniform(0, _TASTE) + _HABIT * (plan == last_plan)
+            expected[Intent(plan)] = _OTHER_PLAN + liking + _MEMORY * merits.get(plan, 0)
+        holder, *rivals = self._unlike(sorted(expected, key=lambda each: -expected[each]))
+        gains = {each: expected[each] - expected[holder] for each in rivals}
+        until = self.budget * (_FOR_PLANS if self.budget * (1 - _FOR_PLANS) >= _LEAST_FOR_CHANGES * self.cost else 1)
+        best, likely = self._race(holder, gains, _PLAN_SPREAD, until)
         for each, gain in likely.items():
-            self.merits[each.plan] += max(-1, gain - expected[each])
+            self.merits[each.plan] = _MEMORY * merits.get(each.plan, 0) + max(-1, gain.mean - gains[each])
         return self._improve(best)
 
-    def _improve(self, best: Intent) -> Intent:
-        """Add each change that proves better, while the budget lasts."""
-        for attempt in range(_MOST_CHANGES):
-            count = min(_MOST_TRIED, (self.budget - self.spent) // self.cost // 3)
-            if count < 2:
+    def _unlike(self, plans: list[Intent]) -> list[Intent]:
+        """Of the plans that play this phase alike keep the first, since the next phase has a search of its own.
+
+        The one that plays as the staff does leads the list. Those that the budget cannot try wait for another phase.
+        """
+        own, room = self._phase(Intent()).ending, (self.budget - self.spent) / self.cost / 2
+        found: dict[int, Intent] = {}
+        for each in plans:
+            if len(found) > 1 and (len(found) + 1 > room or self.spent > self.budget * _FOR_SORTING):
                 break
-            changes = self._result(f"changes {attempt}", partial(self._changes, best, attempt, count)).changes
-            expected = {Intent(best.plan, (*best.changes, change)): _CHANGE for change in changes}
-            best, _ = self._race(best, expected, _CHANGE_SPREAD, self.budget)
+            if (result := self._phase(each)).value is not None:
+                found.setdefault(result.ending, each)
+        return [found.pop(own, Intent()), *found.values()]
+
+    def _improve(self, best: Intent) -> Intent:
+        """Add each change that proves better, until the budget is spent or none is found."""
+        failures = 0
+        for attempt in range(_MOST_CHANGES):
+            left = self.budget - self.spent
+            if failures == _MOST_FAILURES or left < _LEAST_FOR_CHANGES * self.cost * 3 / 4:
+                break
+            rivals = self._promising(best, attempt, self.spent + left * _FOR_SORTING)[: max(2, left // self.cost // 8)]
+            winner, _ = self._race(best, dict.fromkeys(rivals, _CHANGE), _CHANGE_SPREAD, self.budget)
+            best, failures = winner, failures + (winner == best)
         return best
+
+    def _promising(self, intent: Intent, attempt: int, until: float) -> list[Intent]:
+        """Return changes to an intent that make a difference, with those first that look best as the phase ends."""
+        own = self._phase(intent)
+        count = min(_MOST_TRIED, max(3, int((until - self.spent) / (own.work + 2))))
+        found: dict[int, tuple[float, Intent]] = {}
+        for change in self._result(f"changes {attempt}", partial(self._changes, intent, attempt, count)).changes:
+            if len(found) > 1 and self.spent > until:
+                break
+            result = self._phase(changed := Intent(intent.plan, (*intent.changes, change)))
+            if result.value is not None and result.ending != own.ending:
+                found.setdefault(result.ending, (result.value, changed))
+        return [each for _, each in sorted(found.values(), key=lambda pair: -pair[0])]
 
     def _set_horizon(self) -> bool:
         """Choose how far rollouts go: to the end, else to a turn's start, else past the opponent's reply."""
-        costs = self._result("costs", self._costs).costs
-        cheap = [each for each in costs if each[1] <= self.budget / _ROLLOUTS]
+        costs, affordable = self._result("costs", self._costs).costs, self.budget / self.known.game.search_rollouts
+        cheap = [each for each in costs if each[1] <= affordable]
         turns = [each for each in cheap[1:] if not each[0][1]]
-        turns += [each for each in costs if each[0] == THE_END and each[1] <= self.budget / _ROLLOUTS_TO_THE_END]
+        turns += [each for each in costs if each[0] == THE_END and each[1] <= affordable / _TO_THE_END]
         if costs:
             self.horizon, self.cost = (turns or cheap[1:] or costs[:2])[-1]
-            self._most_work = 3 * self.cost + _ROLLOUTS
+            self._most_work = 3 * self.cost + self.known.game.search_rollouts
         return bool(costs)
 
     def _race(
         self, holder: Intent, expected: Mapping[Intent, float], spread: float, until: float
-    ) -> tuple[Intent, dict[Intent, float]]:
-        """Halve the holder's rivals, round by round, in ever more worlds. Return the winner, and the likely gains."""
-        rivals, worlds = list(expected), 0
-        gains, likely = dict[Intent, list[float]](), dict[Intent, float]()
-        while rivals and worlds < _MOST_WORLDS:
-            rounds = math.ceil(math.log2(len(rivals))) + 1
-            affordable = int((until - self.spent) / self.cost / (len(rivals) + 1))
-            if affordable < 1:
+    ) -> tuple[Intent, dict[Intent, Estimate]]:
+        """Play the holder and its rivals in one world after another, and drop the worst rivals as the budget goes.
+
+        Return the winner, and each rival's likely gain over the holder.
+        """
+        rivals, began, cost = list(expected), self.spent, self.cost / 2
+        gains: dict[Intent, list[float]] = {each: [] for each in rivals}
+        likely: dict[Intent, Estimate] = {}
+        for world in range(_MOST_WORLDS):
+            if not rivals or self.spent + cost * (len(rivals) + 1) > until:
                 break
-            worlds += min(max(1, affordable // rounds), max(2, worlds), _MOST_WORLDS - worlds)
-            gains |= {each: self._gains(each, holder, worlds) for each in rivals}
-            likely = likely_gains(gains, expected, spread)
-            rivals.sort(key=lambda each: -likely[each])
-            # Of those that play this phase alike, one is enough: the next phase has a search of its own.
-            unlike = {self._endings(each, worlds): each for each in reversed([holder, *rivals])}
-            rivals = [each for each in rivals if each in unlike.values()][: math.ceil(len(rivals) / 2)]
-        return next((each for each in rivals if likely.get(each, 0) > 0), holder), likely
+            before, own = self.spent, self._outcome(holder, world).value
+            for each in rivals:
+                if (value := self._outcome(each, world).value) is not None and own is not None:
+                    gains[each].append(value - own)
+            cost, likely = (self.spent - before) / (len(rivals) + 1), likely_gains(gains, expected, spread)
+            rivals.sort(key=lambda each: -likely[each].mean)
+            best = likely[rivals[0]]
+            # The field is halved again and again, down to one rival for the last part of the budget.
+            kept = math.ceil(len(expected) ** (1 - (self.spent - began) / (until - began) / _FOR_PLANS))
+            bar = max(0, best.mean - _SURE * best.error / 2)
+            rivals = [
+                each for each in rivals[:kept] if not world or likely[each].mean + _SURE * likely[each].error > bar
+            ]
+            if world and len(rivals) == 1 and best.mean > _SURE * best.error:
+                break
+        return next((each for each in rivals if each in likely and likely[each].mean > 0), holder), likely
 
-    def _gains(self, intent: Intent, holder: Intent, worlds: int) -> list[float]:
-        pairs = [(self._outcome(intent, world).value, self._outcome(holder, world).value) for world in range(worlds)]
-        return [one - another for one, another in pairs if one is not None and another is not None]
-
-    def _endings(self, intent: Intent, worlds: int) -> tuple[int, ...]:
-        return tuple(self._outcome(intent, world).ending for world in range(worlds))
+    def _phase(self, intent: Intent) -> Result:
+        return self._result(f"phase {intent}", partial(self._play, intent, 0, _PHASE_END))
 
     def _outcome(self, intent: Intent, world: int) -> Result:
-        return self._result(f"{world} {intent}", partial(self._play, intent, world))
+        return self._result(f"{world} {intent}", partial(self._play, intent, world, self.horizon))
 
     def _result(self, name: str, compute: Callable[[], Result]) -> Result:
         if name not in self.results:
@@ -146,27 +185,23 @@ class Search:
             self.spent += self.results[name].work
         return self.results[name]
 
-    def _play(self, intent: Intent, world: int) -> Result:
-        rollout = Rollout(self.known, intent, world)
-        ending = 0
-        for moment in rollout.moments(self._most_work):
-            ending = ending or zlib.crc32(rollout.state.encode())
-            if moment >= self.horizon:
-                break
-        return Result(rollout.work, rollout.value(), ending or zlib.crc32(rollout.state.encode()))
+    def _play(self, intent: Intent, world: int, horizon: Moment) -> Result:
+        rollout = Rollout(self.known, intent, world, self.answers)
+        next((moment for moment in rollout.moments(self._most_work) if moment >= horizon), None)
+        return Result(rollout.work, rollout.value(), rollout.checksum())
 
     def _costs(self) -> Result:
         """Find what it costs to reach each moment, until that is more than the search can afford."""
-        rollout, costs = Rollout(self.known, Intent(), 0), []
+        rollout, costs = Rollout(self.known, Intent(), 0, self.answers), []
         for moment in rollout.moments(self._most_work):
             costs.append((moment, rollout.work))
-            if len(costs) > 1 and rollout.work > self.budget / _ROLLOUTS_TO_THE_END:
+            if len(costs) > 1 and rollout.work > self.budget / self.known.game.search_rollouts / _TO_THE_END:
                 break
         return Result(rollout.work, costs=costs)
 
     def _changes(self, intent: Intent, attempt: int, count: int) -> Result:
-        rollout = Rollout(self.known, intent, attempt)
+        rollout = Rollout(self.known, intent, attempt, self.answers)
         rollout.asked = []
         next(rollout.moments(self._most_work), None)
         changes = suggest(self.known.game, rollout.asked, count, Chance(f"{self.known.seed} changes {attempt}"))
-        return Result(rollout.work + 2 * count, changes=changes)
+        return Result(rollout.work + 2 * count * bool(changes), changes=changes)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
@@ -13,16 +13,24 @@ _BORROWED = 2
 """An intent's own noise is blended with everyone's, which counts as this many rollouts."""
 
 
-def likely_gains(gains: Mapping[T, Sequence[float]], expected: Mapping[T, float], spread: float) -> dict[T, float]:
+class Estimate(NamedTuple):
+    mean: float
+    error: float
+    """The standard error."""
+
+
+def likely_gains(gains: Mapping[T, Sequence[float]], expected: Mapping[T, float], spread: float) -> dict[T, Estimate]:
     """Move each expected gain towards the measured mean, as far as the noise allows (a normal prior's posterior).
 
     `spread` is how far true gains lie from the expected ones. The best of several lucky means would mislead.
     """
     measured = {name: each for name, each in gains.items() if each}
-    squares = {name: sum((gain - fmean(each)) ** 2 for gain in each) for name, each in measured.items()}
+    means = {name: fmean(each) for name, each in measured.items()}
+    squares = {name: sum((gain - means[name]) ** 2 for gain in each) for name, each in measured.items()}
     pooled = (_USUAL_NOISE**2 + sum(squares.values())) / (1 + sum(len(each) - 1 for each in measured.values()))
-    likely = dict.fromkeys(gains, -math.inf)
+    likely = dict.fromkeys(gains, Estimate(-math.inf, 0))
     for name, each in measured.items():
         variance = (squares[name] + _BORROWED * pooled) / (len(each) - 1 + _BORROWED) / len(each)
-        likely[name] = expected[name] + (fmean(each) - expected[name]) * spread**2 / (spread**2 + variance)
+        trust = spread**2 / (spread**2 + variance)
+        likely[name] = Estimate(expected[name] + (means[name] - expected[name]) * trust, math.sqrt(variance * trust))
     return likely

@@ -10,7 +10,7 @@ from games.kit.engine.runner import Table
 from games.kit.engine.staff_drafts import staff_draft
 from games.kit.questions import Interrupt
 from games.kit.search.choosing import Result, Search
-from games.kit.search.intents import Follower, Intent, phase_of
+from games.kit.search.intents import Answers, Follower, Intent, phase_of
 from games.kit.search.rollouts import Knowledge
 from games.kit.sides import Side
 
@@ -26,7 +26,8 @@ class General(Struct):
     merits: dict[str, float] = {}
     search: str = ""
     results: dict[str, Result] = {}
-    """The rollouts of that search, while it is unfinished."""
+    answers: Answers = {}
+    """The rollouts of that search and the staff's lines in them, while it is unfinished."""
 
     def __call__(self, table: Table, side: Side, chance: random.Random) -> str:
         return self.orders(table, side)
@@ -41,11 +42,10 @@ class General(Struct):
         if not plans or isinstance(question, Interrupt):
             return "\n".join(staff_draft(table, side, up_to_dice=True))
         if phase != self.phase:
-            # A guess is played from the start of the segment, so nothing that the side sees may have changed since.
-            searches = table.checkpoint_view(side).encode() == view.encode()
+            known = knowledge_of(table, side, self.seed)
             budget = _usual_budget(table) if budget is None else budget
-            self.intent = self._choose(table, side, budget, share) if searches else Intent(self.intent.plan)
-            self.phase, self.search, self.results = phase, "", {}
+            self.intent = self._choose(known, budget, share) if known else Intent(self.intent.plan)
+            self.phase, self.search, self.results, self.answers = phase, "", {}, {}
         follower = Follower(game, plans, self.intent, phase)
         lines = staff_draft(table, side, up_to_dice=True, staff=follower)
         self.intent = Intent(self.intent.plan, tuple(follower.changes))
@@ -53,16 +53,24 @@ class General(Struct):
             del lines[lines.index("next phase") :]
         return "\n".join(lines)
 
-    def _choose(self, table: Table, side: Side, budget: int, share: float) -> Intent:
-        view = table.checkpoint_view(side)
-        search = f"{self.seed} {zlib.crc32(view.encode())}"
-        if search != self.search:
-            self.search, self.results = search, {}
-        known = Knowledge(table.game, side, view, table.queues[side].standing, search)
-        searching = Search(known, budget, self.results, share * budget)
+    def _choose(self, known: Knowledge, budget: int, share: float) -> Intent:
+        if known.seed != self.search:
+            self.search, self.results, self.answers = known.seed, {}, {}
+        searching = Search(known, budget, self.results, self.answers, share * budget)
         intent = searching.choose(self.seed, self.intent.plan, self.merits)
         self.merits = searching.merits
         return intent
+
+
+def knowledge_of(table: Table, side: Side, seed: str) -> Knowledge | None:
+    """Return what a search may know, or None if it cannot search.
+
+    A guess is played from the start of the segment, so nothing that the side sees may have changed since.
+    """
+    view = table.checkpoint_view(side)
+    if (seen := view.encode()) != table.view(side).encode():
+        return None
+    return Knowledge(table.game, side, view, table.queues[side].standing, f"{seed} {zlib.crc32(seen)}")
 
 
 def _usual_budget(table: Table) -> int:

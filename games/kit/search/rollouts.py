@@ -1,8 +1,9 @@
 """Plays a guessed position onwards, with the staff on both sides and dice that belong to the search.
 
-Work is counted in segments played and answers of the staff. Unlike `effort`, that does not depend on any cache.
+Work is counted in segments played and new answers of the staff. Unlike `effort`, that is the same in every process.
 """
 
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from games.kit.errors import DeadEnd
 from games.kit.events import Event
 from games.kit.flow import Effect
 from games.kit.questions import AnyQuestion, Interrupt
-from games.kit.search.intents import Follower, Intent, phase_of
+from games.kit.search.intents import Answers, Follower, Intent, phase_of
 from games.kit.sides import SIDES, Audience, Side, other
 from games.kit.staff import Chance
 
@@ -23,6 +24,8 @@ Moment = tuple[int, int]
 THE_END: Moment = (1_000_000, 0)
 
 _MOST_IDLE_STEPS = 3
+_STRATA = 8
+"""In each run of so many worlds, a die falls once in each of so many parts of its range."""
 _NARROW_WIN, _WIDE_MARGIN = 0.75, 10
 """What the narrowest win is worth, and the margin that earns half of the rest."""
 
@@ -50,7 +53,7 @@ class Rollout(Table):
     are compared on the same luck. Each odd world has the opposite dice of the one before it.
     """
 
-    def __init__(self, known: Knowledge, intent: Intent, world: int) -> None:
+    def __init__(self, known: Knowledge, intent: Intent, world: int, answers: Answers) -> None:
         game, side, chance = known.game, known.side, Chance(f"{known.seed} world {world}")
         state = game.sample(known.view.clone(), side, chance).with_pack(known.view.pack)
         state.viewer = None
@@ -59,17 +62,18 @@ class Rollout(Table):
         self.work = 0
         self.asked: list[Asked] | None = None
         """If it is set to a list, that collects the general's answers."""
-        self._luck, self._mirrored, self._rolled = f"{known.seed} dice {world // 2}", world % 2, Counter[str]()
+        self._answers_given, self._world, self._rolled = answers, world, Counter[str]()
+        self._luck = f"{known.seed} dice {world // _STRATA}"
         self._ratings: list[float] = []
         self.step(self._die)
         view, opponent = self.view(side), other(side)
         theirs = game.plans(self.view(opponent), opponent)
-        # The opponent plays as the staff would in three worlds of every four.
-        guess = Intent(repr(chance.choice(theirs[1:]))) if theirs[1:] and world % 4 == 2 else Intent()
+        # The opponent plays as the staff would in five worlds of every six.
+        guess = Intent(repr(chance.choice(theirs[1:]))) if theirs[1:] and world % 6 == 5 else Intent()
         self._phase = phase_of(self.awaited[side], view)
         self._staffs = {
-            side: Follower(game, game.plans(known.view, side), intent, self._phase),
-            opponent: Follower(game, theirs, guess, ""),
+            side: Follower(game, game.plans(known.view, side), intent, self._phase, answers),
+            opponent: Follower(game, theirs, guess, "", answers),
         }
 
     def moments(self, most_work: int) -> Iterator[Moment]:
@@ -110,18 +114,25 @@ class Rollout(Table):
         ratings = [*self._ratings, last]
         return (2 * last + sum(ratings) / len(ratings)) / 3
 
+    def checksum(self) -> int:
+        """Return a number that differs if the position or the side's standing orders do."""
+        return zlib.crc32(self.state.encode() + repr(self.queues[self.side].standing).encode())
+
     def _order(self, side: Side) -> None:
-        self.work += 1
-        question, view = self.awaited[side], self.view(side)
+        question, view, known = self.awaited[side], self.view(side), len(self._answers_given)
         lines = staff_lines(self.game, view, side, question, self._staffs[side])
+        self.work += isinstance(question, Interrupt) or len(self._answers_given) > known
         if self.asked is not None and side == self.side and not isinstance(question, Interrupt):
             self.asked.append(Asked(question, view.clone(), lines))
         self.submit(side, "\n".join(without_settled(self.game, self.queues[side], lines)))
 
     def _die(self, audience: Audience, faces: int, why: str) -> int:
         self._rolled[why] += 1
-        face = Chance(f"{self._luck} {why} {self._rolled[why]}").randint(1, faces)
-        return faces + 1 - face if self._mirrored else face
+        chance, (pair, mirrored) = Chance(f"{self._luck} {why} {self._rolled[why]}"), divmod(self._world % _STRATA, 2)
+        low = [(stratum + chance.random()) / _STRATA for stratum in range(_STRATA // 2)]
+        chance.shuffle(low)
+        face = 1 + int(low[pair] * faces)
+        return faces + 1 - face if mirrored != chance.getrandbits(_STRATA) >> pair & 1 else face
 
     def _begin_segment(self) -> Effect | None:
         self.work += 1
