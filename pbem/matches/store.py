@@ -1,9 +1,9 @@
 """Reads and writes what a match keeps encrypted. It shows everything: doors look through a `Window` instead."""
 
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -13,6 +13,7 @@ from games.kit.engine.runner import Table, no_such_pack
 from games.kit.errors import Refused
 from games.kit.pack_cache import PackCache
 from games.kit.packs import Pack, Row, decode_files
+from games.kit.sides import AUDIENCES
 from pbem.matches import jobs
 from pbem.matches.keys import vault_for
 from pbem.matches.models import Entry, Match, Secret, StoredPack
@@ -53,6 +54,14 @@ def stored_files(hash: str, names: Collection[str] | None = None) -> dict[str, l
 def _load_pack(hash: str) -> Pack:
     row = StoredPack.objects.get(hash=hash)
     return Pack.decode(find_game(row.game).pack_schema, zlib.decompress(row.compressed))
+
+
+class Rolled(NamedTuple):
+    step: int
+    audience: str
+    faces: int
+    value: int
+    why: str
 
 
 class Snapshot(NamedTuple):
@@ -133,6 +142,20 @@ class Store:
     def opened(self, row: Entry) -> shapes.Entry:
         openings = msgspec.json.decode(self.vault.decrypt(f"openings {row.n}", row.openings))
         return shapes.Entry(msgspec.json.decode(row.body), row.sig, openings)
+
+    def openings(self, after: int, to: int) -> Iterator[tuple[int, dict[str, dict[str, Any]]]]:
+        """Yield each of those steps with what it holds for each audience."""
+        rows = self.match.entries.filter(step__gt=after, step__lte=to).order_by("step")
+        for step, n, ciphertext in rows.values_list("step", "n", "openings"):
+            yield step or 0, msgspec.json.decode(self.vault.decrypt(f"openings {n}", ciphertext))
+
+    def rolls(self, after: int, to: int) -> list[Rolled]:
+        return [
+            Rolled(step, audience, roll["die"], roll["value"], roll["why"])
+            for step, openings in self.openings(after, to)
+            for audience in AUDIENCES
+            for roll in openings[audience]["rolls"]
+        ]
 
     def entries(self) -> list[shapes.Entry]:
         return [self.opened(row) for row in self.match.entries.defer("scenes", "position")]

@@ -24,7 +24,7 @@ from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.models import Match, Seat
 from pbem.matches.recording import owes_link
 from pbem.matches.slow_work import outside_transaction
-from pbem.matches.store import Store, Unplayable
+from pbem.matches.store import Rolled, Store, Unplayable
 from pbem.trust import exports
 from pbem.trust.ledger import Ledger
 
@@ -36,14 +36,6 @@ class SeenEvent(NamedTuple):
     event: Event
     private: bool
     audience: str = "all"
-
-
-class Rolled(NamedTuple):
-    step: int
-    audience: str
-    faces: int
-    value: int
-    why: str
 
 
 class Signing(NamedTuple):
@@ -90,7 +82,7 @@ class Window:
         return self.viewer
 
     @cached_property
-    def _audiences(self) -> tuple[str, ...]:
+    def audiences(self) -> tuple[str, ...]:
         return AUDIENCES if self.match.revealed else tuple({"all": 0, self.viewer: 0})
 
     @cached_property
@@ -177,11 +169,8 @@ class Window:
         return Signing(party.key if party else None, ledger.head, owed)
 
     def _openings(self, after: int, to: int | None) -> list[tuple[int, dict[str, dict[str, Any]]]]:
-        rows = self.match.entries.filter(step__gt=after, step__lte=self.match.steps if to is None else to)
-        opened = (
-            (row.step or 0, self._store.opened(row).open) for row in rows.defer("scenes", "position").order_by("step")
-        )
-        return [(step, {audience: each[audience] for audience in self._audiences}) for step, each in opened]
+        opened = self._store.openings(after, self.match.steps if to is None else to)
+        return [(step, {audience: each[audience] for audience in self.audiences}) for step, each in opened]
 
     def events(self, after: int = 0, to: int | None = None) -> list[SeenEvent]:
         """List the events that the viewer saw in those steps or, once the match's secrets are public, all of them."""
@@ -198,12 +187,8 @@ class Window:
         return seen
 
     def rolls(self, after: int = 0, to: int | None = None) -> list[Rolled]:
-        return [
-            Rolled(step, audience, roll["die"], roll["value"], roll["why"])
-            for step, openings in self._openings(after, to)
-            for audience, opening in openings.items()
-            for roll in opening["rolls"]
-        ]
+        rolls = self._store.rolls(after, self.match.steps if to is None else to)
+        return [roll for roll in rolls if roll.audience in self.audiences]
 
     def as_read(self, roll: Rolled) -> Rolled:
         """Return a roll with the value that the game reads. The record has the 0 of a ten-sided die as face 10."""

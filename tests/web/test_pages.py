@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -13,7 +14,7 @@ from pbem.accounts.models import Player
 from pbem.lobby import creation
 from pbem.matches import referee
 from pbem.matches.models import Match, Notice
-from pbem.matches.window import Rolled, Window
+from pbem.matches.store import Rolled, Store
 from pbem.web import dice_statistics
 from tests.matches.playing import invited, play_out, player, resolved, send, started, window
 from tests.web.clients import as_player, new_client
@@ -227,8 +228,7 @@ def test_a_game_without_a_map_has_a_page_without_one():
 
 
 def test_rolls_are_plotted_by_side_against_expectation():
-    rolls = [Rolled(1, "all", 6, 6, "")] * 12 + [Rolled(1, "b", 6, n, "") for n in range(1, 7)]
-    by_side = [(roll, "b" if roll.audience == "b" else "a") for roll in [*rolls, Rolled(1, "all", 1000, 5, "")]]
+    by_side = {(6, "a"): Counter({6: 12}), (6, "b"): Counter(range(1, 7)), (1000, "a"): Counter([5])}
     lucky, even = dice_statistics.plots(by_side, {"a": "Red", "b": "Blue"})
     assert (lucky.name, lucky.mean, lucky.expected, lucky.chance) == ("Red", 6, 2, 0)
     assert (even.name, even.chance, {bar.y for bar in even.bars}) == ("Blue", 100, {even.expected_y})
@@ -237,13 +237,13 @@ def test_rolls_are_plotted_by_side_against_expectation():
 @pytest.mark.parametrize(("game", "shown"), [("second-fleet", 0), ("open-table", 10)])
 def test_the_dice_log_reads_a_ten_sided_die_as_the_reports_do(game, shown, monkeypatch):
     match = started(game, find_game(game).scenarios(find_game(game).components())[0].name)
-    monkeypatch.setattr(Window, "rolls", lambda *_: [Rolled(1, "all", 10, 10, "weather")])
+    monkeypatch.setattr(Store, "rolls", lambda *_: [Rolled(1, "all", 10, 10, "weather")])
     for page in ("", "dice/"):
         assert f'<b class="die">{shown}</b>' in text_of(as_player("red"), match, page)
 
 
 def test_a_die_that_reads_from_zero_is_plotted_from_zero():
-    (plot,) = dice_statistics.plots([(Rolled(1, "a", 10, 0, ""), "a")], {"a": "Red"}, d10_from_zero=True)
+    (plot,) = dice_statistics.plots({(10, "a"): Counter([0])}, {"a": "Red"}, d10_from_zero=True)
     assert (plot.fair_mean, plot.bars[0][:2], plot.bars[-1].label) == (4.5, ("0", 1), "9")
 
 

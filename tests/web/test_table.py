@@ -1,6 +1,7 @@
 """What the server tells the match page, the replay and the dice page."""
 
 import re
+from collections import Counter
 
 import pytest
 
@@ -8,7 +9,8 @@ from games.kit.catalogue import find_game
 from games.kit.engine.briefing import brief
 from games.kit.engine.order_queue import Line
 from games.kit.errors import Fault
-from pbem.matches import draft_lines, rollers
+from pbem.matches import draft_lines
+from pbem.matches.dice_log import DiceLog
 from pbem.matches.store import Store
 from pbem.web.news import in_third_person
 from tests.matches.playing import send, started, window
@@ -109,11 +111,24 @@ def test_a_roll_is_listed_under_the_side_whose_order_it_was_for():
     send(match, "a", "roll d6 for red", "done")
 
     def sides():
-        return {roll.why: side for roll, _, side in rollers.attributed(match, window(match, "a").rolls())}
+        return {roll.why: side for roll, _, side in DiceLog(window(match, "a"))}
 
     assert sides() == {"red": "a", "blue": "b"}
     Store(match).forget("rollers")
     assert sides() == {"red": "", "blue": ""}
+
+
+def test_the_dice_log_counts_and_pages_only_the_rolls_that_the_viewer_may_see():
+    match = started("open-table", "any-game")
+    for number in range(10):
+        send(match, "a", f"roll d6 for open {number}", f"roll d10 secretly for secret {number}")
+        if number == 4:
+            Store(match).forget("dice tally")  # as in a match from release 1.0
+    red, blue = DiceLog(window(match, "a")), DiceLog(window(match, "b"))
+    assert (len(red), len(blue), list(blue.counts)) == (20, 10, [(6, "a")])
+    assert [each.roll for each in red] == window(match, "a").rolls()[::-1]
+    assert blue.counts[6, "a"] == Counter(roll.value for roll in window(match, "b").rolls())
+    assert [each.roll.why for each in blue[7:9]] == ["open 2", "open 1"]
 
 
 def test_the_news_keeps_all_that_the_opponent_did_since_the_players_last_orders():

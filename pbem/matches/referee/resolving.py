@@ -14,7 +14,7 @@ from games.kit.search.choosing import Unfinished
 from games.kit.search.general import General
 from games.kit.sides import Side
 from pbem.logs import without_message
-from pbem.matches import jobs, outbox, rollers, signals
+from pbem.matches import dice_log, jobs, outbox, signals
 from pbem.matches.hooks import hooks
 from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.recording import STAFF_ACT, run_step
@@ -134,7 +134,6 @@ def _store(session: MatchTransaction, played: MatchTransaction) -> None:
     if table.ready and not stepped:
         session.finish("the dice are exhausted", None, decided=False)
         return
-    rollers.keep(match, played.recorder.ledger.steps, played.rollers)
     if outcome := table.outcome:
         session.finish(outcome.verdict, outcome.winner, decided=True, margin=outcome.margin)
     else:
@@ -142,6 +141,7 @@ def _store(session: MatchTransaction, played: MatchTransaction) -> None:
         match.due_since = timezone.now()
         session.keep()
     if stepped:
+        dice_log.keep(session.store, played.rollers)
         signals.match_stepped.send(Match, match=match)
     if not match.due_since and not outcome:
         for seat in session.seats.values():

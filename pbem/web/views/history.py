@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 
-from pbem.matches import rollers
+from pbem.matches.dice_log import DiceLog
 from pbem.reports.pictures import map_svg
 from pbem.web import dice_statistics, news, positions
 from pbem.web.access import Viewing, match_view
@@ -15,7 +15,7 @@ from pbem.web.forms import Query, read
 from pbem.web.views.board import json_response, scan_seen
 from pbem.web.views.play import map_context, page_data
 
-_ROLLS_A_PAGE = 200
+_ROLLS_A_PAGE = 50
 
 
 @match_view("GET")
@@ -46,16 +46,15 @@ def frame(request: HttpRequest, viewing: Viewing, step: int) -> HttpResponse:
 
 @match_view("GET")
 def dice(request: HttpRequest, viewing: Viewing) -> HttpResponse:
-    window = viewing.window
-    rolls = list(rollers.attributed(viewing.match, map(window.as_read, window.rolls())))
+    log = DiceLog(viewing.window)
     names: dict[str, str] = {"": "Neither side"} | {seat.side: seat.side_name for seat in viewing.seats}
-    rows = [{"roll": roll, "place": place, "side": names[side]} for roll, place, side in rolls]
-    by_side = [(roll, side) for roll, _, side in rolls]
-    bodies = [json.loads(body) for body in viewing.match.entries.filter(step=None).values_list("body", flat=True)]
+    page = Paginator(log, _ROLLS_A_PAGE).get_page(read(Query, request.GET).page)
+    joins = viewing.match.entries.filter(step=None, body__contains='"type":"join"').values_list("body", flat=True)
     context = viewing.context(
-        rows=Paginator(rows[::-1], _ROLLS_A_PAGE).get_page(read(Query, request.GET).page),
-        plots=dice_statistics.plots(by_side, names, d10_from_zero=viewing.match.rules.d10_from_zero),
-        phrases=[(names[body["side"]], body["phrase"]) for body in bodies if body["type"] == "join"],
+        rolls=page,
+        rows=[{"roll": roll, "place": place, "side": names[side]} for roll, place, side in page],
+        plots=dice_statistics.plots(log.counts, names, d10_from_zero=viewing.match.rules.d10_from_zero),
+        phrases=[(names[body["side"]], body["phrase"]) for body in map(json.loads, joins) if body["type"] == "join"],
     )
     return render(request, "web/dice.html", context)
 
