@@ -1,4 +1,4 @@
-"""python -m benchmarks [options] [rules] [browser] [growth] [stacks] [fairness] [reports] [terrain] [opponents]"""
+"""Runs the benchmarks: python -m benchmarks [PART ...]"""
 
 import os
 import sys
@@ -7,12 +7,24 @@ from importlib import import_module
 
 import django
 
-PARTS = ("options", "rules", "browser", "growth", "stacks", "fairness", "reports", "terrain", "opponents")
+PARTS = (
+    "options",
+    "rules",
+    "browser",
+    "growth",
+    "campaigns",
+    "stacks",
+    "load",
+    "fairness",
+    "reports",
+    "terrain",
+    "opponents",
+)
 
 
 def main() -> int:
     if set(sys.argv[1:]) - set(PARTS):
-        print(__doc__, file=sys.stderr)
+        print(f"The parts are {', '.join(PARTS)}.", file=sys.stderr)
         return 2
     for name in [name for name in os.environ if name.startswith("PBEM_")]:
         del os.environ[name]

@@ -1,4 +1,4 @@
-"""Whether anything slows as a match grows long or a site grows large. It runs in this process, on SQLite."""
+"""Checks that nothing slows as a site grows large. It runs in this process, on SQLite."""
 
 import statistics
 import tempfile
@@ -9,8 +9,6 @@ from pathlib import Path
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
-from django.db.models import Sum
-from django.db.models.functions import Length
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -24,41 +22,9 @@ from pbem.matches import jobs, referee
 from pbem.matches.hooks import hooks
 from pbem.matches.models import Match, Notice, Seat, new_code
 from pbem.matches.selfplay import play_recorded
-from tests.matches.playing import player, send, started, window
+from tests.matches.playing import player, started
 
 _CLOCK = {"kind": "fixed", "hours": 72}
-
-
-def _stored(match: Match) -> int:
-    sizes = {f"{name}_size": Sum(Length(name)) for name in ("body", "openings", "scenes", "position")}
-    return sum(match.entries.aggregate(**sizes).values())
-
-
-def _rolling() -> tuple[Match, Callable[[], None]]:
-    """A match at the open table, whose position stays the same size however long it lasts, and one step of it."""
-    game = find_game("open-table")
-    match = started(game.name, game.scenarios(game.components())[0].name)
-    side = next(seat.side for seat in match.seats.all() if seat.your_move)
-
-    def step() -> None:
-        send(match, side, "roll 2d6 for an attack")
-        assert window(match, side).events(match.steps - 1)
-
-    return match, step
-
-
-def long_match() -> Iterator[Result]:
-    (young, step_young), (old, step_old) = _rolling(), _rolling()
-    while young.steps < 10:
-        step_young()
-    while old.steps < 1990:
-        step_old()
-    jobs.settle()
-    before = _stored(young), _stored(old)
-    times = [(timed(step_old), timed(step_young)) for _ in range(20)]
-    yield Result("Step 2,000 against step 20", *map(statistics.median, zip(*times, strict=True)), "ms", most=1.2)
-    grown = (_stored(old) - before[1]) / 20, (_stored(young) - before[0]) / 20
-    yield Result("Bytes stored by step 2,000 against step 20", *grown, "bytes", most=1.2)
 
 
 @transaction.atomic
@@ -142,5 +108,5 @@ def verifying() -> Iterator[Result]:
 def run() -> Iterator[Result]:
     prepare_database()
     hooks().channels["mail"] = lambda notice: None
-    for part in (large_site, long_match, burst, verifying):
+    for part in (large_site, burst, verifying):
         yield from part()

@@ -1,9 +1,16 @@
 """What every benchmark shares."""
 
+import math
+import multiprocessing
 import statistics
 import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
 
 
 class Result(NamedTuple):
@@ -45,3 +52,15 @@ def side_by_side(*works: Callable[[], object], rounds: int = 21) -> list[float]:
     """Each one's median processor time. They take turns, so that a busy moment weighs on all alike."""
     times = [[timed(work, time.process_time) for work in works] for _ in range(rounds)]
     return [statistics.median(each) for each in zip(*times, strict=True)]
+
+
+def percentile(values: Iterable[float], percent: int) -> float:
+    """Return the smallest value that so many in a hundred do not exceed."""
+    ordered = sorted(values)
+    return ordered[math.ceil(percent / 100 * len(ordered)) - 1]
+
+
+def apart(work: Callable[..., T], *arguments: object) -> T:
+    """Do the work in a process of its own, so that no later work finds what it has cached."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
+        return process.submit(work, *arguments).result()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from benchmarks.measuring import Result
+from benchmarks.measuring import GAMES, Result
 from games.kit.catalogue import find_game
 from games.kit.contract import AnyGame
 from games.kit.engine.runner import Table
@@ -13,7 +13,6 @@ from games.kit.engine.selfplay import play
 from games.kit.search.intents import phase_of
 from games.kit.sides import SIDES, Side
 
-GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
 OPPONENTS = ("staff", "idle", "random")
 FIRST_SEED = 900_000
 """No test uses these seeds, and nothing is tuned on them."""

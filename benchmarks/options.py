@@ -4,16 +4,13 @@ It is the first of the parts, since its processes would inherit what another had
 """
 
 import math
-import multiprocessing
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from functools import partial
-from typing import TypeVar
 
 import msgspec
 
-from benchmarks.measuring import Result, timed
+from benchmarks.measuring import GAMES, Result, apart, percentile, timed
 from games.kit.catalogue import find_game
 from games.kit.engine.runner import Table
 from games.kit.engine.selfplay import Dealer
@@ -24,8 +21,6 @@ from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.sketch_cache import freeze_map
 from pbem.web.positions import describe_options
 
-T = TypeVar("T")
-GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
 UNITS, MOST_QUESTIONS = 20, 30
 
 
@@ -62,16 +57,9 @@ def scenarios(name: str) -> list[str]:
     return [scenario.name for scenario in game.scenarios(game.components())]
 
 
-def apart(work: Callable[..., T], *arguments: object) -> T:
-    """Do the work in a process of its own, so that no later work finds what it has cached."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
-        return process.submit(work, *arguments).result()
-
-
 def run() -> Iterator[Result]:
     for game in map(find_game, GAMES):
         for scenario in apart(scenarios, game.name):
             positions = apart(first_moves, game.name, scenario)
-            taken = sorted(ms for each in positions.items() for ms in apart(times, game.name, *each))
-            slow = taken[math.ceil(0.95 * len(taken)) - 1]
-            yield Result(f"Options, {game.name} {scenario} ({len(taken)})", slow, 100, "ms", most=1)
+            taken = [ms for each in positions.items() for ms in apart(times, game.name, *each)]
+            yield Result(f"Options, {game.name} {scenario} ({len(taken)})", percentile(taken, 95), 100, "ms", most=1)

@@ -4,6 +4,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from tests.hosting.stack import SIZES, Stack
 from tests.mail.correspondence import attachments, opened, reply, status_of
 from tests.servers import wait_for
 
-_SAMPLES, _WARM_UP = 7, 2
+_SAMPLES, _WARM_UP, _STAFF_MATCH_COUNT = 7, 2, 60
 _FLOOR = {"DJANGO_SETTINGS_MODULE": "benchmarks.floor.settings", "PYTHONPATH": str(Path(__file__).parents[1])}
 _OPENINGS = f"""
 for number in range({_SAMPLES + _WARM_UP}):
@@ -61,7 +62,7 @@ def _turnaround(stack: Stack) -> Result:
             path.unlink()
         time.sleep(0.3)
     medians = (statistics.median(times[_WARM_UP:]) for times in (ours, floor))
-    return Result(f"A 20-order mail to both reports, {stack.size} site", *medians, "ms", most=10)
+    return Result(f"A 20-order mail to both reports, {stack.size} site", *medians, "ms", most=4)
 
 
 def _idle(stack: Stack) -> Iterator[Result]:
@@ -73,21 +74,45 @@ def _idle(stack: Stack) -> Iterator[Result]:
     yield Result("The idle host's memory, after play", memory / 1e6, 200, "MB", most=1)
 
 
-def _steps_a_second(workers: int) -> float:
-    """Staff against staff, counted while every worker still has a match to itself."""
-    with tempfile.TemporaryDirectory() as home, Stack("large", Path(home), workers=workers) as stack:
-        stack.site.python(_STAFF_MATCHES.format(count=40))
-        with psycopg.connect(stack.parts["postgres"].url, autocommit=True) as database:
+def _workers(stack: Stack) -> list[psutil.Process]:
+    parents = [psutil.Process(part.running.pid) for name, part in stack.parts.items() if name.startswith("worker")]
+    return [each for parent in parents for each in (parent, *parent.children(recursive=True))]
 
-            def steps() -> int:
-                return next(database.execute("SELECT sum(steps) FROM matches_match"))[0]
 
-            time.sleep(6)
-            before, began = steps(), time.perf_counter()
-            time.sleep(12)
-            rate = (steps() - before) / (time.perf_counter() - began)
-            assert next(database.execute("SELECT count(*) FROM matches_match WHERE status = 'running'"))[0] >= workers
-            return rate
+def _steps_a_second(stack: Stack) -> float:
+    """Let a site's paused workers take the next steps of its matches, and pause them again."""
+    with psycopg.connect(stack.parts["postgres"].url, autocommit=True) as database:
+
+        def steps() -> int:
+            return next(database.execute("SELECT sum(steps) FROM matches_match"))[0]
+
+        workers, before, began = _workers(stack), steps(), time.perf_counter()
+        for worker in workers:
+            worker.resume()
+        while (done := steps() - before) < _STAFF_MATCH_COUNT:
+            assert time.perf_counter() < began + 120
+            time.sleep(0.05)
+        for worker in workers:
+            worker.suspend()
+        return done / (time.perf_counter() - began)
+
+
+def _two_workers() -> Iterator[Result]:
+    """Have two sites take turns at the same steps of staff matches, so that a busy moment weighs on both alike."""
+    with ExitStack() as sites:
+        stacks = []
+        for workers in (2, 1):
+            home = Path(sites.enter_context(tempfile.TemporaryDirectory()))
+            stacks.append(stack := sites.enter_context(Stack("large", home, workers=workers)))
+            stack.site.python(_STAFF_MATCHES.format(count=_STAFF_MATCH_COUNT))
+            _steps_a_second(stack)
+            for worker in _workers(stack):
+                sites.callback(worker.resume)
+        rounds = [[_steps_a_second(stack) for stack in stacks] for _ in range(_WARM_UP + _SAMPLES)][_WARM_UP:]
+    rounds.sort(key=lambda rates: rates[0] / rates[1])
+    yield Result("Two workers against one, the median round", *rounds[_SAMPLES // 2], "steps/s", least=1.6)
+    for name, (two, one) in (("lowest", rounds[0]), ("highest", rounds[-1])):
+        yield Result(f"  the {name} of {_SAMPLES} rounds", two / one, 1, "times")
 
 
 def run() -> Iterator[Result]:
@@ -95,4 +120,4 @@ def run() -> Iterator[Result]:
         with tempfile.TemporaryDirectory() as home, Stack(size, Path(home), **_FLOOR) as stack:
             yield _turnaround(stack)
             yield from _idle(stack) if size == "small" else ()
-    yield Result("Two workers against one", _steps_a_second(2), _steps_a_second(1), "steps/s", least=1.6)
+    yield from _two_workers()
