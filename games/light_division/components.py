@@ -1,14 +1,16 @@
 """Turns a pack into the tables that the rules use."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 
 from games.kit.board import Board
+from games.kit.cache import Cache
 from games.kit.fields import ratio_parts
 from games.kit.packs import Pack
 from games.light_division import schema
-from games.light_division.terrain import TerrainMap
+from games.light_division.terrain import Mobility, TerrainMap
 
 AMPHIBIOUS, AIR = "amphibious", "air"
 """The two lines of `odds.csv` that are not terrains."""
@@ -44,11 +46,28 @@ class Components:
         sheets = pack.documents("scenarios/*.toml", schema.ScenarioSheet)
         self.scenarios = dict(sorted(sheets.items(), key=lambda pair: pair[1].number))
         self.forces = {name: read(f"scenarios/{name}.csv", schema.Force) for name in sheets}
+        self._costs_to_zones: Cache[dict[str, dict[str, int]]] = Cache(8)
+        self._results: Cache[Counter[schema.Result]] = Cache(100)
 
     @cached_property
     def zones(self) -> dict[str, frozenset[str]]:
         """Return each victory hex's control zone (13.11)."""
         return {hex: frozenset(self.grid.within(hex, row.zone)) for hex, row in self.victory_hexes.items()}
+
+    @cached_property
+    def zones_at(self) -> dict[str, list[str]]:
+        """Return, for every hex, the victory hexes in whose control zones it lies."""
+        return {hex: [goal for goal, zone in self.zones.items() if hex in zone] for hex in self.grid}
+
+    def costs_to_zones(self, mobility: Mobility) -> dict[str, dict[str, int]]:
+        """Return, for each victory hex, what it costs to enter its control zone from each hex of an empty map."""
+        return self._costs_to_zones.get(
+            mobility, lambda: {goal: self.map.costs_to(zone, mobility) for goal, zone in self.zones.items()}
+        )
+
+    @cached_property
+    def companies(self) -> dict[str, int]:
+        return {name: counter.companies for name, counter in self.counters.items()}
 
     @cached_property
     def ground_units(self) -> frozenset[str]:
@@ -61,7 +80,13 @@ class Components:
     def column(self, terrain: str, attack: Fraction | int, defence: int) -> int:
         """Return the column for the odds. They round down, and beyond the table take its end (8.4, 8.52)."""
         over, under = attack.numerator, attack.denominator * defence
-        return max(sum(over * against >= under * needed for needed, against in self._ratios[terrain]) - 1, 0)
+        return max(sum([over * against >= under * needed for needed, against in self._ratios[terrain]]) - 1, 0)
+
+    def results(self, column: int, modifier: int) -> Counter[schema.Result]:
+        """Count how many of the die's ten faces give each result."""
+        return self._results.get(
+            (column, modifier), lambda: Counter(self.result(column, face + modifier) for face in range(10))
+        )
 
     def result(self, column: int, roll: int) -> schema.Result:
         table = self.combat_results

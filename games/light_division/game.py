@@ -18,6 +18,7 @@ from games.light_division.rules.deployment import opening_state
 from games.light_division.scene import overlays_of, ranges_of, reach_of, scene_of
 from games.light_division.schema import REGIMENT, SCHEMA
 from games.light_division.staff import staff_orders
+from games.light_division.staff.plans import plans_for
 from games.light_division.state import RED, US, State
 from games.light_division.terrain import CLOSED
 from games.light_division.view import view_for
@@ -45,7 +46,8 @@ class LightDivision(Game[Components, State]):
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
     search_work = 2000
     d10_from_zero = True
-    start, play, staff = staticmethod(opening_state), staticmethod(sequence.play), staticmethod(staff_orders)
+    start, play = staticmethod(opening_state), staticmethod(sequence.play)
+    plans, staff_by_plan = staticmethod(plans_for), staticmethod(staff_orders)
     view, scene, overlays = staticmethod(view_for), staticmethod(scene_of), staticmethod(overlays_of)
     reach, ranges, charts = staticmethod(reach_of), staticmethod(ranges_of), staticmethod(charts_of)
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from games.kit.errors import Illegal
 from games.kit.sides import Side, other
 from games.kit.state import GameState
-from games.kit.units import find_unit, stacks_by_hex
+from games.kit.units import find_unit
 from games.light_division.components import Components
 from games.light_division.schema import REGIMENT, Arm, Counter, ScenarioSheet
 
@@ -155,7 +155,7 @@ class State(GameState[Components]):
         return [name for name, unit in self.units.items() if unit.hex and unit.hex in hexes]
 
     def companies(self, names: Iterable[str]) -> int:
-        return sum(self.counter(name).companies for name in names)
+        return sum(self.pack.companies[name] for name in names)
 
     def supposing(self, names: Iterable[str], **changes: object) -> "State":
         """Return a copy with some units changed, for judging an order. It shares everything else."""
@@ -189,8 +189,11 @@ class State(GameState[Components]):
 
     def loads(self, without: Sequence[str] = ()) -> dict[str, int]:
         """Return how many companies' worth stand in each hex."""
-        stacks = stacks_by_hex((name for name in self.units if name not in without), lambda name: self.units[name].hex)
-        return {hex: self.companies(names) for hex, names in stacks.items()}
+        loads, sizes = dict[str, int](), self.pack.companies
+        for name, unit in self.units.items():
+            if unit.hex and name not in without:
+                loads[unit.hex] = loads.get(unit.hex, 0) + sizes[name]
+        return loads
 
     def overstacked(self, side: Side) -> list[str]:
         own = self.held_by(side)

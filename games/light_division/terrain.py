@@ -1,6 +1,6 @@
 """Reads the map for play (4.4, 7.3): each hex's main terrain, the cost of each step, and the marked areas."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -102,10 +102,14 @@ class TerrainMap:
 
     def distances(self, goal: str, mobility: Mobility) -> dict[str, int]:
         """Return what it costs to come to the goal from each hex, on an empty map."""
+        return self._distances.get((goal, mobility), lambda: self.costs_to({goal}, mobility))
+
+    def costs_to(self, goals: Collection[str], mobility: Mobility) -> dict[str, int]:
+        """Return what it costs to come to the nearest goal. A lone goal counts as open, whatever its terrain."""
         steps = self.steps(mobility)
 
         def backwards(here: str) -> list[tuple[str, int]]:
-            around = self.board.grid.neighbours(here)
-            return [(each, steps[each].get(here, POINT)) for each in around if here in steps[each] or here == goal]
+            around, is_open = self.board.grid.neighbours(here), len(goals) == 1 and here in goals
+            return [(each, steps[each].get(here, POINT)) for each in around if here in steps[each] or is_open]
 
-        return self._distances.get((goal, mobility), lambda: reach(goal, backwards).cost)
+        return reach(goals, backwards).cost

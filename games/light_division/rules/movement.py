@@ -198,7 +198,7 @@ class Mover:
     def _costs(self, pace: Pace) -> dict[str, dict[str, int]]:
         return self.state.pack.map.steps(self.mobility._replace(non_combat=pace == "non-combat"))
 
-    def reach(self, pace: Pace) -> Reach:
+    def reach(self, pace: Pace, goal: str | None = None) -> Reach:
         """Find the hexes in reach. An enemy zone ends a move, and no step goes from one to another (7.12, 7.14)."""
         costs, zone, start = self._costs(pace), self.enemy_zone, self.start
         wary = self.barred | zone
@@ -209,16 +209,19 @@ class Mover:
                 return [step for step in costs[here].items() if step[0] not in wary] if here == start else ()
             return [step for step in costs[here].items() if step[0] not in closed]
 
-        return reach(start, steps, self.limit(pace))
+        return reach(start, steps, self.limit(pace), goal)
+
+    def _searches(self, only: Pace | None) -> list[list[Pace]]:
+        """Group the kinds of move that pay the same costs, and so need only one search."""
+        paces = [only] if only else self.paces()
+        groups = [pace for pace in paces if pace != "non-combat"], [pace for pace in paces if pace == "non-combat"]
+        return [group for group in groups if group]
 
     def destinations(self, only: Pace | None = None) -> dict[str, tuple[Pace, Reach]]:
         """Return every hex where the move can end, with the shortest kind of move that gets there."""
         found: dict[str, tuple[Pace, Reach]] = {}
-        fits, paces = self.state.room_for(self.names), [only] if only else self.paces()
-        ordinary = [pace for pace in paces if pace != "non-combat"]
-        for group in (ordinary, [pace for pace in paces if pace == "non-combat"]):
-            if not group:
-                continue
+        fits = self.state.room_for(self.names)
+        for group in self._searches(only):
             reached = self.reach(group[-1])
             for hex, cost in reached.cost.items():
                 if cost and hex not in found and fits(hex):
@@ -227,15 +230,14 @@ class Mover:
 
     def path_to(self, hex: str, only: Pace | None) -> tuple[Pace, list[str]]:
         self._require_pace(only)
-        destinations = self.destinations(only)
-        if hex in destinations:
-            pace, reached = destinations[hex]
-            return pace, reached.path(hex)
+        for group in self._searches(only) if hex != self.start and self.state.room_for(self.names)(hex) else ():
+            if hex in (reached := self.reach(group[-1], hex)).cost:
+                return next(pace for pace in group if reached.cost[hex] <= self.limit(pace)), reached.path(hex)
         if hex == self.start:
             raise Illegal(f"{self.names[0]} is already in {hex}", hint='To spend an action in place, write "rest".')
         self._require_open(hex)
         self.state.require_room(self.names, hex)
-        nearest = self.nearest(hex, destinations)
+        nearest = self.nearest(hex, self.destinations(only))
         hint = f"The nearest it can get is {nearest}." if nearest else ""
         raise Illegal(f"{', '.join(self.names)} cannot reach {hex}", "7.11", hint)
 

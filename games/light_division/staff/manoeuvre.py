@@ -1,169 +1,200 @@
-"""Chooses where units go: their moves, flights, drop zones and beaches, and where they dig in."""
+"""Chooses what a unit on the map does when it does not attack: it marches, flies or digs in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from itertools import chain
 
 from games.kit.errors import is_allowed
-from games.light_division.rules import airmobile, landings
-from games.light_division.rules.activation import Fortify
+from games.light_division.rules import airmobile
+from games.light_division.rules.activation import STRONGPOINT, Fortify, may_dismount, must_leave
 from games.light_division.rules.airmobile import Lift
-from games.light_division.rules.landings import Drop, Land
 from games.light_division.rules.movement import Move, Mover, mobility_of
-from games.light_division.rules.strength import combat_odds
-from games.light_division.staff.attacks import with_support
-from games.light_division.staff.objectives import Survey
+from games.light_division.rules.strength import defence_value
+from games.light_division.schema import REGIMENT
+from games.light_division.staff.objectives import Objectives
+from games.light_division.staff.survey import good_odds, works_value
 from games.light_division.state import US
-from games.light_division.terrain import Mobility
+from games.light_division.terrain import POINT
 
-Rank = Callable[[str], tuple[int, ...]]
-"""How bad a hex is for a unit. All zeros is as good as it gets."""
-_HEADQUARTERS_REACH = 14
-_WORTH_A_FLIGHT = 8
+Rank = Callable[[str], float]
+"""Says how bad a hex is for a unit: below 0 where it has arrived, and elsewhere the movement points still to go."""
+Step = tuple[str, Move | Lift | Fortify]
+"""An order, after its purpose."""
+
+_UNREACHABLE = 999
+_HEADQUARTERS_REACH, _SAFE_DISTANCE = 14, 4
+_WORTH_A_FLIGHT = 3
 _DIGGING_RANGE = 14
-_SAFE_BEACH_COLUMN = 6
 
 
-def _blocks_arrivals(survey: Survey, hex: str) -> bool:
-    row = survey.pack.victory_hexes.get(hex)
-    return survey.side == US and row is not None and row.capacity > 0 and not survey.view.sheet.introductory
+class Manoeuvre:
+    def __init__(self, objectives: Objectives) -> None:
+        self.objectives, self.survey = objectives, objectives.survey
+        self.view, self.pack = objectives.view, objectives.pack
+        self.crowded = self.view.overstacked(self.survey.side)
 
-
-def _line_rank(survey: Survey, names: Sequence[str]) -> Rank:
-    """Rank hexes for a fighting unit. The US closes with an enemy in the zone, or else anywhere in it will do."""
-    view, pack, goal = survey.view, survey.pack, survey.goals[names[0]]
-    way, zone = pack.map.distances(goal, mobility_of(view, names)), pack.zones[goal]
-    hunting = survey.side == US and survey.power(names[0]) > 5
-    prey = [view.units[name].hex for name in survey.enemies_in[goal]] if hunting else []
-
-    def rank(hex: str) -> tuple[int, ...]:
-        if prey:
-            arrived = any(pack.grid.distance(hex, each) == 1 and not pack.map.river(hex, each) for each in prey)
+    def step(self, name: str, *, to_join: bool = False) -> Step | None:
+        """Return the unit's order, or None if it does best to stay as it is. `to_join` says that an attack waits."""
+        here, mission = self.view.units[name].hex, self.objectives.missions.get(name)
+        if mission is None:
+            return self._without_mission(name)
+        goal = mission.goal
+        if mission.task == "clear" and self.survey.is_last_cycle and not (to_join or here in self.crowded):
+            return self._last_dash(name, goal)
+        if mission.task == "clear":
+            rank = self._hunters_rank(name, goal)
+            is_placed = rank(here) < 0
         else:
-            arrived = hex in zone
-        return 0 if arrived else way.get(hex, 9999) + 1, _blocks_arrivals(survey, hex)
+            rank = self._holders_rank(name, goal)
+            is_placed = rank(here) < 0 and rank(here) <= min(map(rank, self.pack.zones[goal]))
+        order = None if is_placed and here not in self.crowded else self._move(name, rank)
+        if order and self.survey.is_last_cycle and rank(order.to) >= 0 and here not in self.crowded:
+            return self._last_dash(name, goal)
+        if order:
+            return self.objectives.purpose(goal), order
+        return self._dig(name, goal) if here in self.pack.zones[goal] and mission.task != "clear" else None
 
-    return rank
+    def _without_mission(self, name: str) -> Step | None:
+        survey, here = self.survey, self.view.units[name].hex
+        if survey.is_last_cycle and here not in self.crowded and not (survey.is_rear(name) and survey.side != US):
+            return None
+        if not survey.is_rear(name):
+            order = self._move(name, lambda hex: self.pack.grid.distance(hex, here)) if here in self.crowded else None
+            return ("Make room", order) if order else None
+        rank = self._rear_rank(name)
+        order = self._move(name, rank) if rank(here) > 0 or here in self.crowded else None
+        is_gun = self.view.counter(name).is_artillery
+        return ("Site the guns" if is_gun else "Keep headquarters in range and safe", order) if order else None
 
+    def _last_dash(self, name: str, missed: str) -> Step | None:
+        """Find another zone for a unit that cannot reach its own before the game ends."""
+        destinations, objectives = Mover(self.view, [name]).destinations(), self.objectives
+        if may_dismount(self.view, [name]):
+            on_foot = Mover(self.view.supposing([name], dismounted=True), [name]).destinations()
+            if hexes := sorted(self.pack.zones[missed].intersection(on_foot)):
+                return objectives.purpose(missed), Move([name], hexes[0], dismount=True)
+        hexes = [self.view.units[name].hex, *destinations]
+        reached = dict.fromkeys(goal for hex in hexes for goal in self.pack.zones_at[hex])
+        goals = [goal for goal in reached if objectives.tasks[goal] in ("claim", "deny")]
+        goal = max(goals, key=lambda goal: objectives.need(name, goal), default=None)
+        if goal is None or hexes[0] in self.pack.zones[goal]:
+            return None
+        return objectives.purpose(goal), Move([name], min(destinations, key=self._holders_rank(name, goal)))
 
-def _rear_rank(survey: Survey, name: str) -> Rank:
-    """Rank hexes for guns and headquarters: out of reach, and in range of the fighting or a US airfield or port."""
-    view, pack, counter = survey.view, survey.pack, survey.view.counter(name)
-    here = view.units[name].hex
-    goals = [hex for hex in view.control if pack.victory_hexes[hex].capacity and survey.side != US]
-    goals = goals or [goal for unit, goal in survey.goals.items() if survey.enemies_in[goal]] or list(pack.zones)
-    goal = min(goals, key=lambda hex: pack.grid.distance(here, hex))
-    way = pack.map.distances(goal, mobility_of(view, [name]))
-    reach = counter.range - 1 if counter.is_artillery else _HEADQUARTERS_REACH
-    exposed = {hex for enemy in survey.enemy_hexes for hex in pack.grid.neighbours(enemy)}
-
-    def rank(hex: str) -> tuple[int, ...]:
-        in_place = pack.grid.distance(hex, goal) <= reach and hex not in pack.map.staging
-        return hex in exposed, 0 if in_place else way.get(hex, 9999) + 1, _blocks_arrivals(survey, hex)
-
-    return rank
-
-
-def next_move(survey: Survey, kept: Sequence[str]) -> Move | Lift | None:
-    """Move the most urgent unit that can better its position. A headquarters moves last, since it may have to lift."""
-    view = survey.view
-    crowded = view.overstacked(survey.side)
-    names = [name for name in view.fresh(view.ground(survey.side)) if name not in kept]
-    for name in sorted(names, key=lambda name: (view.counter(name).kind == "tank", -survey.urgency.get(name, -1))):
-        party, here = [each for each in survey.party(name) if each not in kept], view.units[name].hex
-        rank = _rear_rank(survey, name) if survey.is_rear(name) else _line_rank(survey, party)
-        if not any(rank(here)) and here not in crowded:
-            continue
-        hexes = list(Mover(view, party).destinations())
-        best = min(hexes, key=lambda hex: (rank(hex), _exposure(survey, name, hex)), default=None)
-        if flight := _flight(survey, name, rank, best or here):
+    def _move(self, name: str, rank: Rank) -> Move | Lift | None:
+        here = self.view.units[name].hex
+        mover, fits = Mover(self.view, [name]), self.view.room_for([name])
+        hexes = mover.reach("strategic").cost
+        best = min((hex for hex in hexes if hex != here and fits(hex)), key=rank, default=None)
+        if (best is None or rank(best) > 0) and "non-combat" in mover.paces():
+            hexes = mover.reach("non-combat").cost
+            further = (hex for hex in hexes if hex != here and fits(hex))
+            best = min(chain([best] if best else [], further), key=rank, default=None)
+        if flight := self._flight(name, rank, best or here):
             return flight
-        if best and (rank(best) < rank(here) or here in crowded):
-            return Move(party, best)
-    return None
+        return Move([name], best) if best and (rank(best) < rank(here) or here in self.crowded) else None
 
+    def _flight(self, name: str, rank: Rank, on_foot: str) -> Lift | None:
+        """Fly a unit that would still be short of its goal after marching."""
+        view = self.view
+        if self.survey.side != US or rank(on_foot) < _WORTH_A_FLIGHT * (not self.survey.is_last_cycle):
+            return None
+        if not any(is_allowed(airmobile.require_liftable, view, hq, [name]) for hq in Lift.ready(view)):
+            return None
+        best = min(filter(view.room_for([name]), airmobile.flight(view, view.units[name].hex)), key=rank, default=None)
+        return Lift([name], best) if best and rank(best) < rank(on_foot) else None
 
-def _exposure(survey: Survey, name: str, hex: str) -> tuple[int, int]:
-    """Break a tie between hexes: few enemies next door, and then cover, or for guns the shortest move."""
-    pack = survey.pack
-    enemies = sum(each in survey.enemy_hexes for each in pack.grid.neighbours(hex))
-    if survey.is_rear(name):
-        return enemies, pack.grid.distance(hex, survey.view.units[name].hex)
-    return enemies, pack.map.chart[pack.map.main[hex]].priority - (hex in pack.victory_hexes)
+    def _dig(self, name: str, goal: str) -> Step | None:
+        survey, here = self.survey, self.view.units[name].hex
+        if survey.side == US and survey.distance_to_enemy(here) > _DIGGING_RANGE:
+            return None
+        if not self._may_dig(here) or must_leave(self.view, [name]):
+            return None
+        return f"Dig in at {survey.place_name(goal)}", Fortify([name])
 
+    def _may_dig(self, hex: str) -> bool:
+        return hex not in self.survey.enemy_zone and self.view.forts.get(hex) != STRONGPOINT
 
-def _flight(survey: Survey, name: str, rank: Rank, on_foot: str) -> Lift | None:
-    """Fly a unit that would still be far from its goal after marching."""
-    view = survey.view
-    if survey.side != US or survey.is_rear(name) or rank(on_foot)[0] < _WORTH_A_FLIGHT:
-        return None
-    if not any(is_allowed(airmobile.require_liftable, view, hq, [name]) for hq in Lift.ready(view)):
-        return None
-    best = min(filter(view.room_for([name]), airmobile.flight(view, view.units[name].hex)), key=rank, default=None)
-    return Lift([name], best) if best and rank(best) < rank(on_foot) else None
+    def _blocks_arrivals(self, name: str, hex: str) -> bool:
+        """Tell whether the unit would take room that an airfield or a port needs for US reinforcements."""
+        view, row = self.view, self.pack.victory_hexes.get(hex)
+        if self.survey.side != US or row is None or view.sheet.introductory or self.survey.cycles_left <= 2:
+            return False
+        return view.companies({name, *self.survey.stacks.get(hex, ())}) + row.capacity > REGIMENT
 
+    def _way_rank(self, name: str, goal: str) -> Rank:
+        """Rank the hexes on the way to a zone. Stopping next to the enemy would slow the next move."""
+        mobility, enemy_zone = mobility_of(self.view, [name]), self.survey.enemy_zone
+        marching = self.pack.costs_to_zones(mobility)[goal]
+        by_road = self.pack.costs_to_zones(mobility._replace(non_combat=True))[goal]
 
-def next_fortification(survey: Survey, kept: Sequence[str]) -> Fortify | None:
-    """Fortify with a unit that holds a zone, the most valuable hex first."""
-    view, pack = survey.view, survey.pack
-    holders = [name for name in view.fresh(survey.goals) if view.units[name].hex in pack.zones[survey.goals[name]]]
-    for name in sorted(holders, key=lambda name: -pack.victory_hexes[survey.goals[name]].points):
-        wanted = survey.side != US or survey.distance_to_enemy(view.units[name].hex) <= _DIGGING_RANGE
-        if wanted and name not in kept and is_allowed(Fortify([name]).verify, view):
-            return Fortify([name])
-    return None
+        def rank(hex: str) -> float:
+            if hex not in marching:
+                return _UNREACHABLE
+            return 1 + (marching[hex] + by_road[hex]) / (2 * POINT) + 2 * (hex in enemy_zone)
 
+        return rank
 
-def next_drop(survey: Survey) -> Drop | None:
-    """Choose the next drop: battalions first, then Rangers, and the guns last, behind the infantry."""
-    view = survey.view
-    names = sorted(Drop.ready(view), key=lambda name: (survey.is_rear(name), -survey.power(name)))
-    zones = landings.drop_zones(view, names[:1]) if names else []
-    if not zones:
-        return None
-    if survey.is_rear(names[0]):
-        return Drop(names[:1], _gun_position(survey, names[0], zones))
-    distance, open_hexes = view.pack.grid.distance, set(zones)
+    def _holders_rank(self, name: str, goal: str) -> Rank:
+        """Rank the hexes of a zone by how well the unit would defend them, alone and clear of the enemy."""
+        survey, view, zone, on_the_way = self.survey, self.view, self.pack.zones[goal], self._way_rank(name, goal)
+        here, strength = view.units[name].hex, defence_value(view, name) + 0.5
+        passable = self.pack.map.steps(mobility_of(view, [name]))
 
-    def walk(goal: str) -> float:
-        near = [distance(hex, goal) for hex in view.pack.grid.within(goal, 3) if hex in open_hexes]
-        return max(min(near, default=9) - 2, 0) / 2
+        def rank(hex: str) -> float:
+            if hex not in zone:
+                return on_the_way(hex)
+            if not any(hex in passable[each] for each in passable[hex]):
+                return _UNREACHABLE
+            level = view.forts.get(hex, 0) + (hex == here and self._may_dig(hex))
+            merit = (strength + works_value(view, level)) * good_odds(view, hex) * (1.1 if hex == here else 1)
+            merit *= 0.88 ** len(survey.enemies_next_to(hex))
+            merit *= 0.5 ** sum(each != name for each in survey.stacks.get(hex, ()))
+            if survey.side == US:
+                # From the middle, its zone of control stops a dash by road short of the victory hex's zone (7.14).
+                merit *= 0.3 if self._blocks_arrivals(name, hex) else 1.6 if hex == goal else 1
+            return -merit
 
-    _, goal = survey.best_goal(names[0], walk)
-    aim = next((view.units[enemy].hex for enemy in survey.enemies_in[goal]), goal)
-    way = view.pack.map.distances(aim, Mobility())
-    return Drop(names[:1], min(zones, key=lambda hex: (way.get(hex, 999), distance(hex, aim))))
+        return rank
 
+    def _hunters_rank(self, name: str, goal: str) -> Rank:
+        """Rank hexes to attack from: next to one enemy, with no river between, and across its line of retreat."""
+        survey, pack, on_the_way = self.survey, self.pack, self._way_rank(name, goal)
+        prey, distance = survey.enemies_in[goal], self.pack.grid.distance
+        friends = [hex for hex, stack in survey.stacks.items() if stack != [name]]
+        places = {}
+        for enemy in prey:
+            beside = [hex for hex in friends if distance(hex, enemy) == 1]
+            for hex in pack.grid.neighbours(enemy):
+                if not pack.map.river(hex, enemy):
+                    apart = min((distance(hex, each) for each in beside), default=1)
+                    merit = 10 + 2 * apart + 2 * survey.is_trapped(enemy, hex) + (hex in pack.zones[goal])
+                    places[hex] = -merit / (len(survey.enemies_next_to(hex)) + (hex in friends))
+        return lambda hex: places.get(hex) or on_the_way(hex) + min(distance(hex, each) for each in prey) / 10
 
-def _gun_position(survey: Survey, name: str, zones: list[str]) -> str:
-    """Choose a drop zone that is in range of as many battles as it can be, and out of the enemy's reach."""
-    view, distance = survey.view, survey.pack.grid.distance
-    battles = [goal for unit, goal in survey.goals.items() if survey.enemies_in[goal] and survey.power(unit) > 5]
-    battles, reach = battles or list(survey.pack.zones), view.counter(name).range
+    def _rear_rank(self, name: str) -> Rank:
+        """Rank hexes for guns and headquarters: out of reach, and in range of the fighting or a US airfield or port."""
+        survey, view, pack, counter = self.survey, self.view, self.pack, self.view.counter(name)
+        here, distance = view.units[name].hex, pack.grid.distance
+        shelled = [hex for hex in view.control if pack.victory_hexes[hex].capacity and survey.side != US]
+        battles = [
+            mission.goal
+            for unit, mission in self.objectives.missions.items()
+            if survey.enemies_in[mission.goal] and counter.parent in ("C", view.counter(unit).parent)
+        ]
+        goals = (shelled if counter.is_artillery else []) or battles or list(pack.zones)
+        if not goals:
+            return lambda hex: 0
+        goal = min(goals, key=lambda hex: distance(here, hex))
+        on_the_way = self._way_rank(name, goal)
+        reach = counter.range - (not shelled) if counter.is_artillery else _HEADQUARTERS_REACH
+        near = [hex for hex in survey.enemy_stacks if distance(hex, goal) <= reach + _SAFE_DISTANCE]
+        danger: dict[str, float] = {}
+        for away in range(_SAFE_DISTANCE - (2 if survey.side == US else 0), 0, -1):
+            danger |= {hex: 8 / away**2 for enemy in near for hex in pack.grid.within(enemy, away)}
 
-    def merit(hex: str) -> tuple[int, int]:
-        covered = sum(survey.pack.victory_hexes[goal].points for goal in battles if distance(hex, goal) < reach)
-        return covered, -min(distance(hex, goal) for goal in battles)
+        def rank(hex: str) -> float:
+            if distance(hex, goal) > reach or hex in pack.map.staging:
+                return 2 + on_the_way(hex) + danger.get(hex, 0)
+            return danger.get(hex, 0) + self._blocks_arrivals(name, hex) + distance(hex, here) / 100
 
-    ranked = sorted(zones, key=merit, reverse=True)
-    return next((hex for hex in ranked if survey.distance_to_enemy(hex) > 2), ranked[0])
-
-
-def next_landing(survey: Survey) -> Land | None:
-    """Choose the beach nearest the best objective, and a defended one only at long odds."""
-    view, distance = survey.view, survey.pack.grid.distance
-    names = Land.ready(view)[:1]
-    if not names:
-        return None
-    names += landings.afloat(view, "tank")[:1]
-    choices = []
-    for beach in view.pack.map.landing_hexes:
-        order = Land(names, beach)
-        if not is_allowed(order.verify, view):
-            continue
-        if battle := landings.battle_for(view, order):
-            battle = with_support(view, battle, view.cycle.actions - 1)
-            if combat_odds(view, battle).column < _SAFE_BEACH_COLUMN:
-                continue
-            order = Land(names, beach, battle.support, as_able=bool(battle.support))
-        merit = max(survey.need(names[0], goal) / (2 + distance(beach, goal)) for goal in survey.sent)
-        choices.append((merit, order))
-    return max(choices, key=lambda choice: choice[0])[1] if choices else None
+        return rank
