@@ -19,6 +19,7 @@ from games.light_division.scene import overlays_of, ranges_of, reach_of, scene_o
 from games.light_division.schema import REGIMENT, SCHEMA
 from games.light_division.staff import staff_orders
 from games.light_division.staff.plans import plans_for
+from games.light_division.staff.prospects import evaluate, sample
 from games.light_division.state import RED, US, State
 from games.light_division.terrain import CLOSED
 from games.light_division.view import view_for
@@ -48,6 +49,7 @@ class LightDivision(Game[Components, State]):
     d10_from_zero = True
     start, play = staticmethod(opening_state), staticmethod(sequence.play)
     plans, staff_by_plan = staticmethod(plans_for), staticmethod(staff_orders)
+    evaluate, sample = staticmethod(evaluate), staticmethod(sample)
     view, scene, overlays = staticmethod(view_for), staticmethod(scene_of), staticmethod(overlays_of)
     reach, ranges, charts = staticmethod(reach_of), staticmethod(ranges_of), staticmethod(charts_of)
 

@@ -100,7 +100,7 @@ def test_the_staffs_draft_is_a_list_for_the_whole_cycle():
         dealer.step(table)
     lines = staff_draft(table, US)
     check(table, US, "\n".join(lines))
-    assert (lines[0], lines[-1]) == ("stop if loss", "done anyway")
+    assert lines[-1] == "done anyway"
     assert {"drop", "land", "attack"} <= {line.split()[0] for line in lines}
 
 

@@ -85,6 +85,7 @@ def test_the_random_player_draws_every_kind_of_order():
 def test_nothing_shown_depends_on_the_enemys_teams_or_its_desk(side):
     chance, enemy = random.Random(side), US if side == RED else RED
     units = {"1/325": "0505", "2/325": "0507", "1/583": "0506", "2/583": "0504", "1/319": "0909", "1/1179": "1005"}
+    units |= {"902": "eliminated", "3/583": "3001"}
     probe = "attack 0506 with 1/325 support 1/319" if side == US else "attack 0505 with 1/583 support 1/1179"
     shown = []
     for tactical in range(5):

@@ -23,7 +23,7 @@ Step = tuple[str, Move | Lift | Fortify]
 _UNREACHABLE = 999
 _HEADQUARTERS_REACH, _SAFE_DISTANCE = 14, 4
 _WORTH_A_FLIGHT = 3
-_DIGGING_RANGE = 14
+_DIGGING_RANGE, _CONTESTED = 14, 3
 
 
 class Manoeuvre:
@@ -45,13 +45,16 @@ class Manoeuvre:
             is_placed = rank(here) < 0
         else:
             rank = self._holders_rank(name, goal)
-            is_placed = rank(here) < 0 and rank(here) <= min(map(rank, self.pack.zones[goal]))
+            rivals = self.pack.zones[goal] if not self._may_lurk(goal) else self.pack.grid.within(here, 3)
+            is_placed = rank(here) < 0 and rank(here) <= min(map(rank, chain(rivals, self.pack.zones[goal])))
         order = None if is_placed and here not in self.crowded else self._move(name, rank)
         if order and self.survey.is_last_cycle and rank(order.to) >= 0 and here not in self.crowded:
             return self._last_dash(name, goal)
+        if order and mission.task == "deny" and rank(order.to) < 0 and order.to not in self.pack.zones[goal]:
+            return f"Lie in wait near {self.survey.place_name(goal)}", order
         if order:
             return self.objectives.purpose(goal), order
-        return self._dig(name, goal) if here in self.pack.zones[goal] and mission.task != "clear" else None
+        return self._dig(name, goal) if rank(here) < 0 and mission.task != "clear" else None
 
     def _without_mission(self, name: str) -> Step | None:
         survey, here = self.survey, self.view.units[name].hex
@@ -134,20 +137,32 @@ class Manoeuvre:
 
         return rank
 
+    def _may_lurk(self, goal: str) -> bool:
+        """Tell whether it is enough to be a march from a zone, since it is the last cycle that scores."""
+        survey = self.survey
+        brings_troops = self.pack.victory_hexes[goal].capacity and not self.view.sheet.introductory
+        if survey.side == US or survey.is_last_cycle or (brings_troops and survey.cycles_left > 2):
+            return False
+        return bool(survey.plan.lurking) and survey.distance_to_enemy(goal) <= _CONTESTED
+
     def _holders_rank(self, name: str, goal: str) -> Rank:
         """Rank the hexes of a zone by how well the unit would defend them, alone and clear of the enemy."""
         survey, view, zone, on_the_way = self.survey, self.view, self.pack.zones[goal], self._way_rank(name, goal)
         here, strength = view.units[name].hex, defence_value(view, name) + 0.5
-        passable = self.pack.map.steps(mobility_of(view, [name]))
+        mobility = mobility_of(view, [name])
+        passable, marching = self.pack.map.steps(mobility), self.pack.costs_to_zones(mobility)[goal]
+        leash = 2 * POINT * view.counter(name).movement * self._may_lurk(goal)
+        exposure = 0.88 if survey.side == US else survey.plan.shyness
 
         def rank(hex: str) -> float:
-            if hex not in zone:
+            if hex not in zone and marching.get(hex, _UNREACHABLE) > leash:
                 return on_the_way(hex)
             if not any(hex in passable[each] for each in passable[hex]):
                 return _UNREACHABLE
             level = view.forts.get(hex, 0) + (hex == here and self._may_dig(hex))
             merit = (strength + works_value(view, level)) * good_odds(view, hex) * (1.1 if hex == here else 1)
-            merit *= 0.88 ** len(survey.enemies_next_to(hex))
+            merit *= exposure ** len(survey.enemies_next_to(hex)) if hex in survey.enemy_zone else 1
+            merit *= 1 if hex in zone else survey.plan.lurking * (1 - marching[hex] / leash / 10)
             merit *= 0.5 ** sum(each != name for each in survey.stacks.get(hex, ()))
             if survey.side == US:
                 # From the middle, its zone of control stops a dash by road short of the victory hex's zone (7.14).

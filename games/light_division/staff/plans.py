@@ -22,10 +22,14 @@ class Plan:
     """How much fire support is kept for later attacks."""
     spread: float = 0.9
     """What a fresh unit must add to a neighbour's attack, in victory points, to give up its own action for it."""
-    discount: float = 0.6
+    discount: float = 0.45
     """What an objective is still worth if it takes one more cycle to reach."""
     patient: bool = True
     """Whether it marks time in a turn's second cycle, so as to move after the enemy."""
+    lurking: float = 0.75
+    """What a hex near a contested zone is worth to Iran or the Soviets before the last cycle, against one in it."""
+    shyness: float = 0.6
+    """What is left of a hex's worth to them for each US unit next to it."""
     posture: str = "by-ground yield at 4-1"
 
 

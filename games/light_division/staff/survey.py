@@ -40,7 +40,7 @@ def _as_number(odds: str) -> float:
 def good_odds(state: State, hex: str) -> float:
     """Return the odds at which an attack on the hex's terrain usually succeeds."""
     headings = state.pack.headings.get(state.pack.map.main[hex])
-    return _as_number(headings[min(GOOD_COLUMN, len(headings) - 1)]) if headings else FAR
+    return _as_number(headings[min(GOOD_COLUMN, len(headings) - 1)]) if headings else 1
 
 
 def works_value(state: State, level: int) -> int:
