@@ -1,6 +1,6 @@
 """Declares events, which say what happened in a game. The record holds only their fields, so wording may change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
 import msgspec
@@ -18,7 +18,7 @@ class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
     heading: ClassVar[bool] = False
     """Whether this opens a part of the report, as the start of a phase does."""
     notable: ClassVar[bool] = False
-    """Whether a report's opening lines quote it. They quote losses, and alarms other than `attacked`, in any case."""
+    """Whether a report's opening lines quote it. They quote losses in any case."""
 
     def text(self) -> str:
         fields = msgspec.structs.asdict(self)
@@ -28,6 +28,10 @@ class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
 
     def is_routine(self) -> bool:
         """Tell whether a mailed report leaves this out, as it does a pass that changes nothing."""
+        return False
+
+    def is_caused_by(self, later: "Event") -> bool:
+        """Tell whether this happened on the way during a move, which the rules tell only once it is over."""
         return False
 
     def traces(self) -> Iterable[Trace]:
@@ -62,6 +66,11 @@ class Skipped(Event):
     reason: str
     rule: str = ""
 
+    @property
+    def was_tried(self) -> bool:
+        """Tell whether the line allowed for failing."""
+        return self.line.startswith("try ") or " then try " in self.line
+
     def text(self) -> str:
         rule = f" (rule {self.rule})" if self.rule else ""
         return f'Skipped "{self.line}": {self.reason.rstrip(".")}{rule}.'
@@ -73,6 +82,9 @@ class Lapsed(Event):
 
     def text(self) -> str:
         return f"These orders of yours lapsed, because {self.reason.rstrip('.')}: {'; '.join(self.lines)}."
+
+    def is_routine(self) -> bool:
+        return self.reason == "the turn ended" and all(line.startswith("pass") for line in self.lines)
 
 
 class StandingFired(Event):
@@ -127,6 +139,17 @@ EventLog = list[dict[str, Any]]
 
 Public events are not numbered, since a gap in the numbers would betray a private one.
 """
+
+
+def causes_first(events: Sequence[Event]) -> list[int]:
+    """Return the indexes of one step's events, with each move ahead of what happened on its way."""
+    order: list[int] = []
+    for index, event in enumerate(events):
+        place = len(order)
+        while place and events[order[place - 1]].is_caused_by(event):
+            place -= 1
+        order.insert(place, index)
+    return order
 
 
 def interleave(public: EventLog, *private: EventLog) -> EventLog:

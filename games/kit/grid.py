@@ -1,7 +1,7 @@
 """Computes hex geometry. Hex `AABB` lies on line A, and even lines are shifted half a hex towards higher B."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 Layout = Literal["columns", "rows"]
@@ -41,6 +41,11 @@ class Grid:
         (q1, r1), (q2, r2) = self.axial[one], self.axial[another]
         dq, dr = q1 - q2, r1 - r2
         return (abs(dq) + abs(dr) + abs(dq + dr)) // 2
+
+    def is_detour(self, path: Sequence[str], slack: int = 0) -> bool:
+        """Tell whether a path, given with its start, has over three steps more than twice the distance."""
+        on_map = bool(path) and all(name in self for name in path)
+        return on_map and len(path) - 1 + slack > 2 * self.distance(path[0], path[-1]) + 3
 
     def within(self, name: str, radius: int) -> list[str]:
         """Return every hex within the radius, the centre included."""

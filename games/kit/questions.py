@@ -28,6 +28,8 @@ class Question(Struct, Generic[S, O]):
     accepts: ClassVar[tuple[type[Order], ...]]
     standing: ClassVar[type[Policy] | None] = None
     """The kind of standing order that can answer this."""
+    advice: ClassVar[tuple[str, ...]] = ()
+    """The passages of the prompt that explain how to play, and never change. A player is mailed each only once."""
 
     def prompt(self, view: S) -> str:
         """Say what is wanted, in a sentence or a few. The report opens with it."""

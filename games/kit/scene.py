@@ -1,9 +1,11 @@
 """Describes a view in terms that every game shares. Reports, pictures and the web map are drawn from these alone."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
+from games.kit.grid import Grid
 from games.kit.sides import Side
 
 
@@ -58,6 +60,12 @@ class Trace(Struct, frozen=True):
     kind: Literal["move", "attack", "retreat", "flight", "loss"]
     side: Side
     path: list[str]
+
+
+def detours(grid: Grid, traces: Iterable[Trace], side: Side) -> list[str]:
+    """Word each of a side's moves that goes far round, since the cheapest path may not be the one that was meant."""
+    paths = (each.path for each in traces if (each.kind, each.side) == ("move", side) and grid.is_detour(each.path))
+    return [f"The move from {path[0]} to {path[-1]} is a long way round, by {' '.join(path[1:-1])}." for path in paths]
 
 
 class Score(Struct, kw_only=True):

@@ -122,7 +122,8 @@ def _facts(view: State) -> dict[str, str]:
     }
     for side in SIDES:
         command, name = view.commands[side], SIDE_NAMES[side]
-        facts[f"{name} types used this turn"] = ", ".join(command.used)
+        if len({unit.arm for unit in view.units.values() if unit.side == side and unit.type != "RCN"}) > 1:
+            facts[f"{name} types used this turn"] = ", ".join(command.used)
         helpers = (unit for unit in view.aircraft(side) if unit.duty == "coordination")
         facts[f"{name} tactical coordination"] = ", ".join(f"{unit.name} in {unit.zone}" for unit in helpers)
         unseen = (unit for unit in view.unseen(side) if unit.name not in view.contacts)

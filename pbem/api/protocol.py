@@ -20,11 +20,12 @@ from rest_framework.throttling import UserRateThrottle
 
 from games.kit import errors
 from games.kit.contract import AnyGame
-from games.kit.engine.dry_run import Foreseen, PartlyWrong
+from games.kit.engine.dry_run import PartlyWrong, Preview
 from games.kit.errors import Refused
 from pbem.accounts.models import ApiToken, Player
 from pbem.accounts.tokens import find_token
 from pbem.matches.referee import Late
+from pbem.reports.citations import topics_of
 
 MOST_BYTES = 2 << 20
 _NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
@@ -39,6 +40,23 @@ class Fault(errors.Fault, frozen=True):
 def with_topics(faults: Iterable[errors.Fault], game: AnyGame | None) -> list[Fault]:
     topics = ((fault, game.reference.for_rule(fault.rule) if game else None) for fault in faults)
     return [Fault(**asdict(fault), topic=topic.slug if topic else "") for fault, topic in topics]
+
+
+Topics = Annotated[dict[str, str], Meta(description="For each rule number that is cited, the slug of its topic.")]
+
+
+class Foreseen(Struct):
+    """Says how one order would go."""
+
+    line: int
+    order: str
+    notes: list[str]
+    certain: Annotated[bool, Meta(description="False once the result depends on a die or on the opponent.")]
+    topics: Topics
+
+
+def foreseen_in(preview: Preview, game: AnyGame) -> list[Foreseen]:
+    return [Foreseen(**vars(each), topics=topics_of(each.notes, game)) for each in preview.foreseen]
 
 
 class Problem(Struct):
@@ -116,8 +134,8 @@ def explain(error: Exception, context: Mapping[str, Any]) -> Response | None:
     if isinstance(error, Refused):
         viewing = getattr(context["view"], "viewing", None)
         faults = with_topics(error.faults, viewing.match.rules if viewing else None)
-        if isinstance(error, PartlyWrong):
-            return Response(PartialPreview(str(error), faults, error.rest.foreseen), 422)
+        if isinstance(error, PartlyWrong) and viewing:
+            return Response(PartialPreview(str(error), faults, foreseen_in(error.rest, viewing.match.rules)), 422)
         return Response(Problem(str(error), faults), 409 if isinstance(error, Late) else 422)
     if isinstance(error, Http404):
         error = exceptions.NotFound()

@@ -14,6 +14,7 @@ from pbem.matches.models import Chat, Match, Notice, Seat
 from pbem.matches.outbox import is_stale, remark_of
 from pbem.matches.store import Store
 from pbem.matches.window import Window
+from pbem.reports.layout import draft_advice
 from pbem.reports.render import MOST_HTML_BYTES, as_html, as_text, plain_message
 from pbem.reports.report import Attachment, Remark, Report
 from pbem.reports.sizes import size_of
@@ -122,10 +123,22 @@ def _add_position(report: Report, window: Window, seat: Seat, after: int) -> Non
     report.briefing, report.board = window.briefing, window.board
     report.earlier = window.scene_after(after) if after else None
     report.draft = _draft(window) if seat.your_move else []
+    report.known_advice = _known_advice(report, window, seat) if seat.your_move else []
     report.is_receipt = not (seat.your_move or report.verdict) and any(
         each.tag in ("read", "sent") for each in report.remark.sections
     )
     report.lists_units = bool(window.board.grid and seat.your_move and not report_maps.are_wanted(window, seat))
+
+
+def _known_advice(report: Report, window: Window, seat: Seat) -> list[str]:
+    """Return the advice that the player was given for an earlier question, and note what this report gives."""
+    store, name, steps = Store(seat.match), f"advice {seat.side} {seat.tenure}", seat.match.steps
+    asked, advice = report.asked, window.question.advice if window.question else ()
+    given = [*(each for each in advice if asked and each in asked.prompt), *draft_advice(report.draft)]
+    first_given = store.get(name, dict[str, int]) or {}
+    if not first_given.keys() >= set(given):
+        store.put(name, dict.fromkeys(given, steps) | first_given)
+    return [each for each, step in first_given.items() if step < steps]
 
 
 def _room_for_pictures(report: Report) -> int:

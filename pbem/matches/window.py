@@ -14,7 +14,7 @@ from games.kit.engine.dry_run import Preview, preview
 from games.kit.engine.runner import Table
 from games.kit.engine.staff_drafts import expand_accept, explained_draft
 from games.kit.errors import Refused
-from games.kit.events import Checkpointed, Event, interleave
+from games.kit.events import Checkpointed, Event, causes_first, interleave
 from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
@@ -179,11 +179,12 @@ class Window:
         for step, openings in self._openings(after, to):
             reports = {who: msgspec.json.decode(opening["report"]) for who, opening in openings.items()}
             audiences = {id(stored): who for who, report in reports.items() for stored in report}
-            seen += [
+            told = [
                 SeenEvent(step, game.event(stored), "@" in stored, audiences[id(stored)])
                 for stored in interleave(*reports.values())
                 if stored["is"] != Checkpointed.__name__
             ]
+            seen += [told[index] for index in causes_first([each.event for each in told])]
         return seen
 
     def rolls(self, after: int = 0, to: int | None = None) -> list[Rolled]:

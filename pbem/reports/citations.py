@@ -28,11 +28,22 @@ def linked(text: str, game: AnyGame, rules_url: str, pattern: re.Pattern[str] = 
     return mark_safe(pattern.sub(link, conditional_escape(text)))
 
 
+def spelt_out(description: str) -> str:
+    """Put "rule" before the number that ends an option's description."""
+    return CLOSING_NUMBER.sub(r"rule \1", description)
+
+
+def topics_of(lines: Iterable[str], game: AnyGame) -> dict[str, str]:
+    """Return the slug of the topic for each rule number that these lines cite."""
+    topics = ((number, game.reference.for_rule(number)) for line in lines for number in CITATION.findall(line))
+    return {number: topic.slug for number, topic in topics if topic}
+
+
 def help_note(lines: Iterable[str], game: AnyGame) -> str:
     """Say how to have the rules that these lines cite sent by mail. It names each topic once."""
     first_number: dict[str, str] = {}
-    for number in (number for line in lines for number in CITATION.findall(line)):
-        if topic := game.reference.for_rule(number):
-            first_number.setdefault(topic.slug, number)
+    for number, slug in topics_of(lines, game).items():
+        first_number.setdefault(slug, number)
     commands = [f'"help {number}"' for number in first_number.values()][:_MOST_NAMED]
+    commands += ['"help" with any other number'] * (len(first_number) > _MOST_NAMED)
     return f"To have a rule explained, reply {listed(commands, 'or')}." if commands else ""

@@ -8,6 +8,7 @@ from games.kit.board import Board
 from games.kit.engine.briefing import Briefing
 from games.kit.events import Event, StandingFired
 from games.kit.scene import Piece, Scene
+from games.kit.units import stacks_by_hex
 from games.kit.words import listed
 from pbem.reports.report import Section
 
@@ -31,9 +32,16 @@ def event_sections(events: Iterable[Event]) -> list[Section]:
 
 
 def standing_answers(events: Iterable[Event]) -> Section:
-    counts = Counter(event.text() for event in events if isinstance(event, StandingFired))
-    lines = [text if count == 1 else f"{text} ({count} times)" for text, count in counts.items()]
-    return Section("Your standing orders at work", lines)
+    """Give each standing order one line, with all of its answers."""
+    answers: dict[str, Counter[str]] = {}
+    for event in events:
+        if isinstance(event, StandingFired):
+            answers.setdefault(event.order, Counter()).update(event.answer or ["nothing"])
+    fired = (
+        StandingFired(order, [text if count == 1 else f"{text} ({count} times)" for text, count in counts.items()])
+        for order, counts in answers.items()
+    )
+    return Section("Your standing orders at work", [each.text() for each in fired])
 
 
 def unit_groups(briefing: Briefing, *, own: bool) -> list[UnitGroup]:
@@ -63,7 +71,11 @@ def unit_line(piece: Piece, board: Board) -> str:
 
 def whereabouts(briefing: Briefing, pieces: Sequence[Piece]) -> list[str]:
     """Say in one line for each side where these pieces are."""
-    placed = {side: [f"{each.name} in {each.hex}" for each in pieces if each.side == side] for side in briefing.sides}
+    stacks = {side: stacks_by_hex(each for each in pieces if each.side == side) for side in briefing.sides}
+    placed = {
+        side: [f"{' '.join(each.name for each in stack)} in {hex}" for hex, stack in by_hex.items()]
+        for side, by_hex in stacks.items()
+    }
     return [f"{briefing.sides[side]}: {listed(names, most=_MOST_PLACED)}." for side, names in placed.items() if names]
 
 

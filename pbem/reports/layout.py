@@ -1,9 +1,11 @@
 """Puts a report's parts in order, for both its text and its HTML: the first screen, the pictures, then the detail."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
 from games.kit.events import Event
+from games.kit.scene import detours
 from games.kit.staff import is_purpose, without_purposes
 from pbem.reports import contents, summary
 from pbem.reports.report import Report, Section
@@ -14,6 +16,8 @@ FIRST_REPORT = (
     "costs and odds without sending them."
 )
 RULES_BY_MAIL = '"help rules" lists the rules and charts, and "help key" says what a counter shows.'
+_AMENDING = '"accept except 2 3" leaves lines out, and lines of your own can follow.'
+_PROVISOS = 'A line with "if" or "try" counts on the dice, and is passed over if they fall otherwise.'
 _MOST_EVENT_BYTES = 80_000
 
 
@@ -45,6 +49,8 @@ def lay_out(report: Report) -> Layout:
         layout.trailing = remarked
     scene, earlier, events = briefing.scene, report.earlier, report.events
     layout.skipped, layout.highlights = summary.skipped(events), summary.highlights(report)
+    if briefing.viewer != "all":
+        layout.skipped += detours(board.grid, (trace for each in events for trace in each.traces()), briefing.viewer)
     if not report.is_receipt:
         is_new = not earlier or earlier.goal != scene.goal
         layout.score = contents.score_lines(scene, earlier, with_goal=is_new and not report.verdict)
@@ -53,7 +59,7 @@ def lay_out(report: Report) -> Layout:
     if report.asked:
         how = 'Reply with orders, one to a line, or with "accept" for the staff\'s draft below.'
         how = how if report.draft else "Reply with your orders, one to a line."
-        layout.wanted = [f"{report.deadline} {how}".strip(), report.asked.prompt]
+        layout.wanted = [f"{report.deadline} {how}".strip(), _without(report.asked.prompt, report.known_advice)]
         layout.hint = "" if earlier else f"{FIRST_REPORT} {RULES_BY_MAIL}" if report.game.counter_key else FIRST_REPORT
     if report.is_receipt:
         events = [each for each in events if not _is_own_move(each, report)]
@@ -61,7 +67,7 @@ def lay_out(report: Report) -> Layout:
         layout.detail = _within_limit(contents.event_sections(_not_quoted(events, layout.skipped)))
     layout.detail.insert(0, Section("Outside the pictures", contents.whereabouts(briefing, report.unpictured)))
     layout.detail.append(contents.standing_answers(events))
-    if not report.is_receipt:
+    if not report.is_receipt and not (report.verdict and board.grid):
         # A game without a map has only its facts to show, so they are given in full.
         changed = contents.fact_lines(scene, earlier if board.grid and not report.lists_units else None)
         layout.detail.append(Section("The position", changed))
@@ -71,6 +77,12 @@ def lay_out(report: Report) -> Layout:
         layout.detail.append(Section("Your orders still to be carried out", briefing.queued, "kept"))
     layout.detail = [each for each in layout.detail if each.lines]
     return layout
+
+
+def _without(prompt: str, passages: Iterable[str]) -> str:
+    for passage in passages:
+        prompt = prompt.replace(passage, "")
+    return "\n".join(filter(None, (" ".join(line.split()) for line in prompt.splitlines())))
 
 
 def _is_own_move(event: Event, report: Report) -> bool:
@@ -101,8 +113,11 @@ def numbered_draft(draft: list[str]) -> list[str]:
     return [line if is_purpose(line) else f"[{next(numbers)}] {line}" for line in draft]
 
 
-def draft_note(draft: list[str]) -> str:
-    draft = without_purposes(draft)
-    if len(draft) < 2:
-        return ""
-    return f'"accept except {"1" if len(draft) < 4 else "2 3"}" leaves lines out, and lines of your own can follow.'
+def draft_advice(draft: list[str]) -> list[str]:
+    """Return what a newcomer must be told in order to use this draft."""
+    has_provisos = any(line.startswith(("if ", "try ")) for line in draft)
+    return [_AMENDING] * (len(without_purposes(draft)) > 2) + [_PROVISOS] * has_provisos
+
+
+def draft_note(report: Report) -> str:
+    return " ".join(each for each in draft_advice(report.draft) if each not in report.known_advice)

@@ -13,7 +13,8 @@ from pbem.reports.diagrams import diagram_png
 from pbem.reports.report import Attachment, Section
 
 RECONSTRUCTED = "†"
-_WIDEST_TABLE = 70
+_WIDEST_TABLE, _PHONE, _WRAPPED = 70, 52, 10
+"""In letters: a line of text, a table on a phone, and a cell before it wraps."""
 
 
 def topic_sections(topic: Topic) -> list[Section]:
@@ -82,13 +83,27 @@ def _table_lines(columns: list[str], rows: Sequence[list[str]]) -> list[str]:
     if widths[0] + 2 * max(widths[1:], default=0) > _WIDEST_TABLE < sum(widths):
         named = ((row[0], zip(columns[1:], row[1:], strict=True)) for row in rows)
         return [" | ".join([first, *(f"{head}: {cell}" for head, cell in cells if cell)]) for first, cells in named]
+    blocks, table = _column_blocks(widths, _WIDEST_TABLE), [columns, *rows, [""] * len(columns)]
+    return ["".join(row[n].ljust(widths[n]) for n in block).rstrip() for block in blocks for row in table][:-1]
+
+
+def phone_tables(table: list[list[str]]) -> list[list[list[str]]]:
+    """Cut a table into as many as a phone's width needs. A cell of several words can wrap."""
+    widths = [
+        max(max([min(len(cell), _WRAPPED), *map(len, cell.split())]) for cell in column) + 2
+        for column in zip(*table, strict=True)
+    ]
+    return [[[row[n] for n in block] for row in table] for block in _column_blocks(widths, _PHONE)] if table else []
+
+
+def _column_blocks(widths: Sequence[int], most: int) -> list[list[int]]:
+    """Group the columns into blocks of at most that width. Each block begins with the first column."""
     blocks = [[0]]
-    for column in range(1, len(columns)):
-        if sum(widths[each] for each in blocks[-1]) + widths[column] > _WIDEST_TABLE:
+    for column in range(1, len(widths)):
+        if blocks[-1][1:] and sum(widths[each] for each in blocks[-1]) + widths[column] > most:
             blocks.append([0])
         blocks[-1].append(column)
-    table = [columns, *rows, [""] * len(columns)]
-    return ["".join(row[n].ljust(widths[n]) for n in block).rstrip() for block in blocks for row in table][:-1]
+    return blocks
 
 
 def counter_key(game: AnyGame) -> list[Section]:

@@ -15,7 +15,8 @@ def receipted(
 ) -> Remark:
     """Echo the orders as they were understood. A long run of the staff's own `drafted` lines is only counted."""
     understood = checked.submission.understood or ["pass"]
-    own = [line for line in understood if line not in drafted]
+    staffs = {line.lower() for line in drafted}
+    own = [line for line in understood if line.lower() not in staffs]
     sections = [Section("Your orders, as recorded", understood, "read")]
     if (taken := len(understood) - len(own)) > _MOST_DRAFTED:
         sections = [Section("Your orders, as recorded", [*own, f"{taken} lines of the staff's draft"], "read")]

@@ -6,10 +6,12 @@ from itertools import chain
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 
 from games.kit.errors import is_allowed
 from pbem.reports import citations
 from pbem.reports.layout import Layout, draft_note, lay_out, numbered_draft
+from pbem.reports.reference_text import phone_tables
 from pbem.reports.report import MARKER, Remark, Report, Section
 
 MOST_HTML_BYTES = 60_000
@@ -59,7 +61,7 @@ def _blocks(report: Report) -> Iterator[list[str]]:
     yield from ([note] for note in filter(None, [*report.notes, layout.hint]))
     yield _section(Section(report.chat.title, report.chat.lines, "chat")) if report.chat else []
     yield from map(_section, layout.detail)
-    yield _titled("The staff's draft", filter(None, [*numbered_draft(report.draft), draft_note(report.draft)]))
+    yield _titled("The staff's draft", filter(None, [*numbered_draft(report.draft), draft_note(report)]))
     yield from map(_section, layout.trailing)
     yield [f"On the web: {report.link}"] if report.link else []
     yield ["Keep this receipt:", report.receipt]
@@ -74,20 +76,30 @@ def as_html(report: Report) -> str:
     return html
 
 
+def _figure(report: Report, line: str) -> str:
+    """Return the HTML of the attached diagram that a line points to, if it does."""
+    for each in report.remark.attachments:
+        if each.content_type == "image/png" and (caption := line.removeprefix(f"See {each.name}: ")) != line:
+            return format_html('<img src="cid:{}" alt="" style="display:block;max-width:100%">{}', each.name, caption)
+    return ""
+
+
 def _context(report: Report, layout: Layout, limit: int) -> dict[str, Any]:
     """Return the template's context, with each part cut to `limit` rows."""
     cut = len(report.draft) > limit
 
     def linked(lines: Iterable[str]) -> list[str]:
-        return [citations.linked(line, report.game, report.rules_link) for line in lines]
+        return [_figure(report, line) or citations.linked(line, report.game, report.rules_link) for line in lines]
 
-    def shortened(sections: Iterable[Section], *, keep_last: bool = False) -> list[Section]:
+    def shortened(sections: Iterable[Section], *, keep_last: bool = False) -> list[dict[str, Any]]:
         nonlocal cut
         room, kept, way = limit, [], -1 if keep_last else 1
         for section in list(sections)[::way]:
             lines = section.lines[::way][:room][::way]
             room, cut = room - len(lines), cut or len(lines) < len(section.lines)
-            kept += [Section(section.title, linked(lines), section.tag, section.table)] if lines else []
+            if lines:
+                tables = phone_tables(section.table)
+                kept.append({"title": section.title, "lines": linked(lines), "tag": section.tag, "tables": tables})
         return kept[::way]
 
     context = {
@@ -96,8 +108,9 @@ def _context(report: Report, layout: Layout, limit: int) -> dict[str, Any]:
         "detail": shortened(layout.detail, keep_last=True),
         "trailing": shortened(layout.trailing),
         "draft": numbered_draft(report.draft)[:limit],
-        "draft_note": draft_note(report.draft),
+        "draft_note": draft_note(report),
         "paragraphs": linked(report.remark.paragraphs),
+        "notes": linked(report.notes),
         "help_note": ""
         if report.rules_link
         else citations.help_note(chain.from_iterable(_blocks(report)), report.game),

@@ -13,6 +13,7 @@ from games.kit.engine.briefing import Asked, Briefing
 from games.kit.events import Event
 from games.kit.scene import Piece, Scene
 from games.kit.words import counted
+from pbem.reports import citations
 from pbem.reports.sizes import Size
 
 if TYPE_CHECKING:
@@ -105,6 +106,8 @@ class Report:
     """The pieces on the map that are outside every picture."""
     events: list[Event] = field(default_factory=list)
     draft: list[str] = field(default_factory=list)
+    known_advice: list[str] = field(default_factory=list)
+    """The passages of the prompt, and the notes on a draft, that an earlier report has given the player."""
     pictures: list["Picture"] = field(default_factory=list)
 
     @property
@@ -142,7 +145,7 @@ class Report:
                 None, [self.game.summary, scenario.summary, f"{size} {length_note(self.game, scenario.name)}".strip()]
             ),
             *filter(None, [balance_note(self.game, scenario.name)]),
-            *(f"Option {name}: {self.game.options[name]}" for name in options),
+            *(f"Option {name}: {citations.spelt_out(self.game.options[name])}" for name in options),
             *(['You need no rulebook: reply "help rules" for the rules and charts.'] if self.game.reference else []),
             "The host can read orders and foresee dice, so a match that matters needs a host who is not playing in it.",
         ]

@@ -13,10 +13,10 @@ _MOST_TARGETS, _MOST_SKIPPED = 3, 5
 
 
 def is_skip(event: Event) -> bool:
-    """Tell whether the event says that an order was not carried out. A `pass` that lapses has done its work."""
+    """Tell whether the event says that an order was not carried out. A `pass` or a `try` allows for that."""
     if isinstance(event, Lapsed):
         return not all(line.startswith("pass") for line in event.lines)
-    return isinstance(event, Skipped)
+    return isinstance(event, Skipped) and not event.was_tried
 
 
 def news_of(events: Iterable[Event]) -> list[Event]:
@@ -33,7 +33,8 @@ def skipped(events: Iterable[Event]) -> list[str]:
 
 def is_all_told(events: Sequence[Event]) -> bool:
     """Tell whether so little has happened that the opening lines say it all."""
-    return len(news_of(events)) <= MOST_LINES and sum(map(is_skip, events)) <= _MOST_SKIPPED
+    tried = any(isinstance(each, Skipped) and each.was_tried for each in events)
+    return len(news_of(events)) <= MOST_LINES and sum(map(is_skip, events)) <= _MOST_SKIPPED and not tried
 
 
 def highlights(report: Report) -> list[str]:
@@ -41,20 +42,20 @@ def highlights(report: Report) -> list[str]:
     news = news_of(report.events)
     if is_all_told(report.events):
         return [*(each.text() for each in news), *_captures(report)]
-    notable = [each.text() for each in news if _is_notable(each, report)]
+    notable = [each.text() for each in news if _is_loss(each)]
+    notable += [each.text() for each in news if each.notable and not _is_loss(each)]
     lines = [*filter(None, (_activity(report, news, side) for side in SIDES)), *_captures(report)]
-    return lines + _shortened(notable, MOST_LINES) or [each.text() for each in news[-2:]]
+    return lines + _shortened(notable, MOST_LINES) or [
+        each.text() for each in news[-2:]
+    ]
 
 
 def _shortened(lines: list[str], most: int) -> list[str]:
-    return lines if len(lines) <= most else [*lines[: most - 1], f"{len(lines) - most + 1} more like these are below."]
+    return lines if len(lines) <= most else [*lines[: most - 1], f"{len(lines) - most + 1} more are below."]
 
 
-def _is_notable(event: Event, report: Report) -> bool:
-    assert report.briefing
-    viewer = report.briefing.viewer
-    alarms = set() if viewer == "all" else set(event.alarms(viewer)) - {"attacked"}
-    return event.notable or bool(alarms) or any(trace.kind == "loss" for trace in event.traces())
+def _is_loss(event: Event) -> bool:
+    return any("loss" in event.alarms(side) for side in SIDES) or any(each.kind == "loss" for each in event.traces())
 
 
 def _activity(report: Report, news: Sequence[Event], side: Side) -> str:

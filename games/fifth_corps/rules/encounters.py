@@ -47,6 +47,7 @@ class Revealed(Event):
     unit: str
     place: str
     says = "The static battalion {unit} was found in {place}."
+    notable = True
 
     def alarms(self, side: Side) -> Iterable[str]:
         return ["revealed"]

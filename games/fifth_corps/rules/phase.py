@@ -39,6 +39,12 @@ from games.kit.words import listed
 _FIRST = (air_power, airborne, reinforcements, marches, activation.FlipAll, movement, attack, airmobile.Lift)
 _NEXT = (activation, airmobile, counterbattery, bridges, nuclear)
 _REST = (advance, artillery, battle, deployment, encounters, friction, retreat, stacking, supply, terrain, victory)
+_FIRST_GO = (
+    'It gains 1 Friction Point (FP) for using any. A unit that you neither move nor "flip" now cannot move again this '
+    "turn."
+)
+_AGAIN = "Going again costs a unit 1 more Friction Point (FP), and 1 OP extra for each hex or attack."
+_MARCH = 'Send each formation on its way with "march FORMATION to HEX", or one unit at a time with "enter".'
 _COMMANDS = commands_in(Command, *_FIRST, *_NEXT, *_REST)
 """Every command that a topic defines, in the order in which they are explained and offered."""
 
@@ -64,7 +70,7 @@ class Acting(commands.Phase[State]):
     """Asks for the next order of a Player Phase."""
 
     accepts = (*(kind for kind in _COMMANDS if kind is not nuclear.Nuke), Done, Pass)
-    standing = IdlePolicy
+    standing, advice = IdlePolicy, (_FIRST_GO, _AGAIN, _MARCH)
 
     def phase(self, view: State) -> str:
         return f"turn {view.turn} phase {view.phase.number}"
@@ -132,14 +138,10 @@ def _phase_notes(view: State) -> Iterator[str]:
     elif phase.initial:
         yield (
             'Move and attack with one unit or stack at a time, and end with "done". Each has '
-            f"{view.pack.charts.allowance} Operation Points (OP), and gains 1 Friction Point (FP) for using any. "
-            'A unit that you neither move nor "flip" now cannot move again this turn.'
+            f"{view.pack.charts.allowance} Operation Points (OP). {_FIRST_GO}"
         )
     else:
-        yield (
-            'Move and attack again, or rest by ending the phase with "done". Going again costs a unit 1 more Friction '
-            f"Point (FP), and 1 OP extra for each hex or attack. Free to move: {listed(free)}."
-        )
+        yield f'Move and attack again, or rest by ending the phase with "done". {_AGAIN} Free to move: {listed(free)}.'
     if view.passes and not phase.acted:
         last = view.turn == view.sheet.turns
         yield f"Your opponent has passed, so the {'game' if last else 'turn'} ends if you do nothing."
@@ -177,7 +179,7 @@ def _arrival_notes(view: State) -> Iterator[str]:
         return
     if slips.unassigned(view):
         yield 'Before any unit moves, give each formation its entry hex: "assign FORMATION to HEX".'
-    yield 'Send each formation on its way with "march FORMATION to HEX", or one unit at a time with "enter".'
+    yield _MARCH
     for formation in dict.fromkeys(unit.formation for unit in due):
         columns = march_order(view, formation) or [[unit.name for unit in due if unit.formation == formation]]
         parts = (" ".join(each) + (f" (at {hex})" if (hex := view.entry_of(each[0])) else "") for each in columns)

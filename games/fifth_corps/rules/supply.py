@@ -31,6 +31,9 @@ class Recovered(Event):
         but = f", except those out of supply: {', '.join(self.cut_off)}" if self.cut_off else ""
         return f"{SIDE_NAMES[self.side]} units shed friction{but}."
 
+    def is_routine(self) -> bool:
+        return not self.cut_off
+
 
 class Resupply(Order):
     units: list[fields.Unit]

@@ -13,11 +13,13 @@ from games.kit.engine.order_queue import Line
 from games.kit.engine.runner import Step, Table
 from games.kit.engine.submissions import Submission, file_submission, read_typed
 from games.kit.errors import DeadEnd, Diverged, Fault, Illegal, Refused, Unforeseeable
+from games.kit.events import Event
 from games.kit.flow import Effect
 from games.kit.language.parser import with_lines_replaced
 from games.kit.orders import Order, Pass
 from games.kit.questions import Action, AnyQuestion, Interrupt
-from games.kit.sides import Audience, Side
+from games.kit.scene import detours
+from games.kit.sides import ALL, Audience, Side
 
 MOST_WORK = 1_000_000
 """What one check may spend, in the units of `effort`. docs/hosts/speed.md compares it with the staff's drafts."""
@@ -102,6 +104,12 @@ class DryRun(Table, Observer):
         if self._luck in ("low", "high") and self._random.random() < 0.97:
             return 1 if self._luck == "low" else faces
         return self._random.randint(1, faces)
+
+    def _tell(self, step: Step, audience: Audience, event: Event) -> None:
+        """Raise an event's alarms and, in a preview, warn of a detour. Nobody reads a dry run's events."""
+        self._raise_alarms(audience, event)
+        if self.describing and self.foreseen and audience in (ALL, self.side):
+            self.foreseen[-1].notes += detours(self.game.board(self.state).grid, event.traces(), self.side)
 
     def _answer(self, side: Side, question: AnyQuestion, step: Step) -> list[Order] | None:
         if side == self.side:

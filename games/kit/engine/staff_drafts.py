@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from games.kit.contract import AnyGame
 from games.kit.engine.dry_run import DryRun, bounded
 from games.kit.engine.order_queue import OrderQueue
+from games.kit.engine.provisos import DraftRun
 from games.kit.engine.runner import Table
 from games.kit.engine.submissions import read_submission, read_typed
 from games.kit.errors import Fault, Illegal, Refused
-from games.kit.language.statements import Do, Standing, orders_in
+from games.kit.language.statements import Do, If, Standing, orders_in
 from games.kit.questions import Action, AnyQuestion, Interrupt
 from games.kit.sides import Side
 from games.kit.staff import StaffLines, is_purpose, without_purposes
@@ -77,7 +79,7 @@ def explained_draft(table: Table, side: Side) -> list[str]:
 def _draft(table: Table, side: Side, staff: Staff, *, up_to_dice: bool, keep_own: bool) -> list[str]:
     if side not in table.awaited:
         return []
-    game, dry_run, phase = table.game, DryRun(table, side), None
+    game, dry_run, phase = table.game, (DryRun if up_to_dice else DraftRun)(table, side), None
     standing, lines, purposes = list[str](), list[str](), dict[int, str]()
     for _ in range(_MOST_LINES):
         if dry_run.ended or len(lines) >= _MOST_LINES or (up_to_dice and not dry_run.certain):
@@ -132,12 +134,12 @@ def _legal_part(dry_run: DryRun, chunk: list[str]) -> list[str]:
     dry_run.faults.clear()
     dry_run.reached.clear()
     dry_run.take(read_submission(dry_run.game, dry_run.view(side), side, "\n".join(chunk)))
-    kept = []
+    kept, reworded = [], dry_run.reworded if isinstance(dry_run, DraftRun) else {}
     for number, line in enumerate(chunk, start=1):
         if number not in dry_run.faults:
             # After a skipped line the dry run holds `done` back, and the staff is asked again.
             if not (line in _ENDINGS and dry_run.faults and number not in dry_run.reached):
-                kept.append(line)
+                kept.append(reworded.get(number, line))
         elif number in dry_run.reached:
             kept.append(line if line.startswith("if ") else f"try {line}")
     return kept if dry_run.reached or not dry_run.faults else []
@@ -216,5 +218,7 @@ def _tentative(game: AnyGame, line: str) -> str:
     except Illegal:
         return line
     if isinstance(statement, Do) and line not in _ENDINGS:
-        return str(Do(statement.order, tentative=True, until=statement.until))
+        return str(replace(statement, tentative=True))
+    if isinstance(statement, If):
+        return str(replace(statement, then=replace(statement.then, tentative=True)))
     return line

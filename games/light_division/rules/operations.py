@@ -16,6 +16,7 @@ from games.light_division.rules import activation, air, airmobile, attack, landi
 from games.light_division.rules.cycle import Finish, Operation, require_action_left, roll_for_actions, surprise
 from games.light_division.state import US, State
 
+_CHOOSING = "Choose a fresh unit, and then a hex to move to or an enemy to attack. Each order takes one action."
 _LIST_ADVICE = (
     "You may list orders for the whole cycle, the most urgent first: those that this roll cannot pay for wait for your "
     'next. End with "done" to pass for the rest of the cycle; without it you are asked again. To be called back '
@@ -30,6 +31,7 @@ class Passed(Event):
 
 class Operations(Phase[State]):
     accepts = (*commands_in(Operation, movement, attack, activation, airmobile, landings, air), Finish, Pass, Done)
+    advice = (_LIST_ADVICE, _CHOOSING)
 
     def phase(self, view: State) -> str:
         """Name the whole cycle, so that one list lasts while the sides take turns."""
@@ -59,7 +61,7 @@ class Operations(Phase[State]):
             return "Choose a unit in the Airlift box and a hex to drop it in, or give another unit an order."
         if self.side == US and landings.Land.ready(view):
             return "Choose Marines in the Sealift box and a beach to land on, or give another unit an order."
-        return "Choose a fresh unit, and then a hex to move to or an enemy to attack. Each order takes one action."
+        return _CHOOSING
 
     def actors(self, view: State) -> Sequence[str]:
         """Return the units that qualify for some action (6.7)."""

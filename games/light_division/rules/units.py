@@ -20,6 +20,7 @@ class Eliminated(Event):
     side: Side
     hex: str
     cause: str
+    notable = True
 
     def text(self) -> str:
         return f"{self.unit}{f' in {self.hex}' if self.hex else ''} was eliminated {self.cause}."

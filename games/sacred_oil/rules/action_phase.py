@@ -39,15 +39,16 @@ _MISSIONS = (missions.Fly, transport.Transport, transport.Airlift)
 
 class Acting(Phase[State]):
     accepts = (*COMMANDS, Done, Pass)
+    advice = (
+        "Pick a unit, then a hex to move to or an enemy to attack. It has 20 movement points (MP) for both, and is "
+        "finished once you order another.",
+    )
 
     def phase(self, view: State) -> str:
         return f"{view.turn} {self.side}"
 
     def prompt(self, view: State) -> str:
-        parts = [
-            "Pick a unit, then a hex to move to or an enemy to attack. It has 20 movement points (MP) for both, and "
-            'is finished once you order another. End your phase with "done".'
-        ]
+        parts = [*self.advice, 'End your phase with "done".']
         if (name := next(iter(view.movers), "")) in view.efforts:
             parts.append(f"{name} is moving, and has spent {points(view.efforts[name].spent)} MP.")
         if not view.moving and (new := view.secrets[self.side].entered):

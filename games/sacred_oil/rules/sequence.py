@@ -40,6 +40,9 @@ class Scored(Event):
     needed: int
     says = "The Soviet side has {points} victory points, of {needed} needed."
 
+    def is_routine(self) -> bool:
+        return True
+
 
 def play(state: State) -> Flow[None]:
     if state.viewer and state.stage not in _ASKED_FIRST:

@@ -30,12 +30,15 @@ from games.second_fleet.rules.stacking import crowded_hexes, thin_stacks
 from games.second_fleet.state import SIDE_NAMES, Arm, State, side_rolled
 
 SEGMENTS = 3
+_MOST_NAMED = 5
 _TOPICS = (movement, attack, activation, cap, invasion, deep, mines, logistics, airfields)
 _ORDERS = commands_in(Command, *_TOPICS)
 _FORCE_ORDERS = commands_in(ForceOrder, *_TOPICS)
 DEFERRED_ORDERS = commands_in(DeferredOrder, *_TOPICS)
 _PLAIN_ORDERS = [kind for kind in _ORDERS if kind not in DEFERRED_ORDERS]
 _UNITS = {"surface": "ships", "submarine": "submarines", "air": "aircraft"}
+_CHOOSING = "Choose a unit, then a hex to go to or an enemy to attack. Finish with one stack before the next."
+_GROUPING = "Ships in one hex defend better as a group: form it before any ship acts."
 
 
 class SegmentBegan(Event):
@@ -61,6 +64,7 @@ def idle_arms(state: State, side: Side) -> list[Arm]:
 
 class Acting(Phase[State]):
     accepts, standing = (*_ORDERS, Done, Pass), SegmentPolicy
+    advice = (_CHOOSING, _GROUPING)
 
     def phase(self, view: State) -> str:
         return f"{view.turn} {view.segment} {self.side}"
@@ -68,6 +72,8 @@ class Acting(Phase[State]):
     def prompt(self, view: State) -> str:
         arms, detected = arms_ready(view, self.side), [unit for unit in view.afloat(other(self.side)) if unit.detected]
         targets = f"Detected, and so open to attack: {', '.join(names_of(detected)) or 'no enemy unit'}."
+        if any(unit.arm == "surface" for unit in detected):
+            targets += self._missile_ranges(view, [view.arm] if view.arm else arms)
         if not self.actors(view):
             return "You have nothing left to activate. End the phase with done."
         if view.arm:
@@ -75,12 +81,17 @@ class Acting(Phase[State]):
         choice = ": one type only, which your first order chooses" if arms[1:] else ""
         loose = stacks_by_hex(ship for ship in view.afloat(self.side, "surface") if not ship.group).values()
         grouping = "surface" in arms and any(combat_ships(stack) > 1 for stack in loose)
-        groups = " Ships in one hex defend better as a group: form it before any ship acts." if grouping else ""
-        return (
-            f"Move and attack with your {listed((_UNITS[arm] for arm in arms), 'or')}{choice}. Choose a unit, then "
-            f"a hex to go to or an enemy to attack. Finish with one stack before the next, and end the phase with done."
-            f"{groups} {targets}"
-        )
+        wanted = f"Move and attack with your {listed((_UNITS[arm] for arm in arms), 'or')}{choice}."
+        return " ".join([wanted, _CHOOSING, "End the phase with done.", *[_GROUPING] * grouping, targets])
+
+    def _missile_ranges(self, view: State, arms: Sequence[Arm]) -> str:
+        """Say how far the units that can still act can fire SSMs, the longest range first."""
+        names: dict[int, list[str]] = {}
+        for unit in (unit for arm in arms if arm != "air" for unit in ready_units(view, self.side, arm)):
+            if (face := view.face(unit)).ssm:
+                names.setdefault(face.ssm_range, []).append(unit.name)
+        ranges = (f"{far} for {listed(names[far], most=_MOST_NAMED)}" for far in sorted(names, reverse=True))
+        return f" Your missiles' range in hexes is {'; '.join(ranges)}." if names else ""
 
     def actors(self, view: State) -> Sequence[str]:
         under_way = names_of(view.surviving(view.active.units)) if view.active else []

@@ -117,7 +117,7 @@ class TypeChosen(Event):
         return f"{self.side} {'passes with' if self.passed else 'activates'} {self.arm} units."
 
     def is_routine(self) -> bool:
-        return self.passed
+        return True
 
 
 class EnemyUsed(Condition):

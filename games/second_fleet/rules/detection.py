@@ -9,11 +9,12 @@ from games.kit.flow import Flow, tell
 from games.kit.orders import Condition, Situation
 from games.kit.sides import ALL, REF, SIDES, Audience, Side, other
 from games.kit.units import names_of
-from games.second_fleet.rules.events import Modifier, format_modifiers, total
+from games.second_fleet.rules.events import Modifier, Moved, format_modifiers, total
 from games.second_fleet.state import NATO, SOVIET, Contact, Detection, State, Unit
 
 ASW_TO_DETECT = 6
 _RANK = {"": 0, "local": 1, "strategic": 2}
+_ON_THE_WAY = ("seen from the coast", "moved within a detection zone", "SOSUS")
 
 
 class Detected(Event):
@@ -23,6 +24,11 @@ class Detected(Event):
     marker: str
     why: str
     says = "{units} in {hex}: {marker} detection ({why})."
+    notable = True
+
+    def is_caused_by(self, later: Event) -> bool:
+        is_on_path = isinstance(later, Moved) and later.side == self.side and self.hex in later.path[1:]
+        return is_on_path and self.why in _ON_THE_WAY
 
     def alarms(self, side: Side) -> Iterable[str]:
         return ["detected"] if side == self.side else []
@@ -43,6 +49,9 @@ class Listened(Event):
     def text(self) -> str:
         roll = f"die {self.die}{format_modifiers(self.modifiers)}"
         return f"{self.by} listens for {self.submarine}: {roll}, needing {self.needed} or less."
+
+    def is_caused_by(self, later: Event) -> bool:
+        return self.by == "SOSUS" and isinstance(later, Moved) and later.force == self.submarine
 
 
 class IsDetected(Condition):

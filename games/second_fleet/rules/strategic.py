@@ -159,6 +159,11 @@ class Allocating(Plan[State, Command[State]]):
     side: Side
 
     accepts, standing = (Assign, *DEFERRED_ORDERS), AllocationPolicy
+    advice = (
+        "Reconnaissance detects the enemy so that you can attack it, and coordination adds 1 to an attack. Those "
+        "assigned fly no raids until tomorrow. Your orders stay sealed, and can be replaced, until your opponent's are "
+        "in.",
+    )
 
     def prompt(self, view: State) -> str:
         ready = (view.units[name] for name in self.actors(view))
@@ -167,9 +172,7 @@ class Allocating(Plan[State, Command[State]]):
         invasions = "Orders for today's invasions and mining go in this mail too. " if view.campaign else ""
         patrols = "You may also assign fighters to CAP, to guard their base. " * Patrol.is_usable(view, self.side)
         return (
-            "Choose aircraft and assign them missions for the day, or pass. Reconnaissance detects the enemy so that "
-            "you can attack it, and coordination adds 1 to an attack. Those assigned fly no raids until tomorrow. "
-            "Your orders stay sealed, and can be replaced, until your opponent's are in. "
+            f"Choose aircraft and assign them missions for the day, or pass. {self.advice[0]} "
             f"{patrols}{invasions}Ready: {reach or 'none'}. The enemy by zone: {enemy or 'none in sight'}."
         )
 

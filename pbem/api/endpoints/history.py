@@ -1,14 +1,18 @@
 """Serve a match's events, rolls, past scenes and the record."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import msgspec
 from django.http import Http404
 from msgspec import Meta, Struct
 
+from games.kit.contract import AnyGame
 from games.kit.scene import Scene, Trace
 from pbem.api.base import Count, MatchEndpoint, Page, Paging, operation
+from pbem.api.protocol import Topics
 from pbem.matches.window import SeenEvent, Window
+from pbem.reports.citations import topics_of
 from pbem.trust.exports import View
 
 
@@ -23,6 +27,7 @@ class Happening(Struct):
     private: Annotated[bool, Meta(description="Not both sides were told.")]
     traces: list[Trace]
     fields: Annotated[dict[str, Any], Meta(description="The event as the record holds it; `is` gives its kind.")]
+    topics: Topics
 
 
 class Roll(Struct):
@@ -38,11 +43,10 @@ class RecordView(Struct):
     view: Annotated[View, Meta(description="By default the fullest that you may have.")] | None = None
 
 
-def _happening(told: SeenEvent) -> Happening:
-    event = told.event
-    return Happening(
-        told.step, event.text(), event.heading, told.private, [*event.traces()], msgspec.to_builtins(event)
-    )
+def _happening(game: AnyGame, told: SeenEvent) -> Happening:
+    event, text = told.event, told.event.text()
+    fields, topics = msgspec.to_builtins(event), topics_of([text], game)
+    return Happening(told.step, text, event.heading, told.private, [*event.traces()], fields, topics)
 
 
 def scene_after(window: Window, step: int) -> Scene:
@@ -55,7 +59,7 @@ class Events(MatchEndpoint):
     @operation()
     def get(self, query: Since) -> Page[Happening]:
         """List the events that your side was told, the oldest first. Once the match is over, it lists all."""
-        return self.page(self.window.events(query.after), query, _happening)
+        return self.page(self.window.events(query.after), query, partial(_happening, self.match.rules))
 
 
 class Rolls(MatchEndpoint):

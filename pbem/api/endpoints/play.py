@@ -5,13 +5,12 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from games.kit.engine.briefing import Asked
-from games.kit.engine.dry_run import Foreseen
 from games.kit.errors import Refused
 from games.kit.language.statements import Standing
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
 from pbem.api.base import Body, Count, MatchEndpoint, SeatEndpoint, Word, operation
-from pbem.api.protocol import Fault, with_topics
+from pbem.api.protocol import Fault, Foreseen, foreseen_in, with_topics
 from pbem.lobby.actions import Hash
 from pbem.matches import drafts, referee
 from pbem.matches.drafts import MOST_CHARACTERS
@@ -141,8 +140,8 @@ class Preview(OrderingEndpoint):
     def post(self, body: Unsent) -> Foresight:
         """Show paths, costs and odds, without rolling a die. It refuses just what sending would."""
         preview = self.in_play.preview(body.text)
-        understood = preview.submission.understood
-        return Foresight(self.window.script(body.text), understood, preview.foreseen, preview.phase_stays_open)
+        understood, foreseen = preview.submission.understood, foreseen_in(preview, self.match.rules)
+        return Foresight(self.window.script(body.text), understood, foreseen, preview.phase_stays_open)
 
 
 class StaffDraft(OrderingEndpoint):

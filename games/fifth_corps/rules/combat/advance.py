@@ -28,7 +28,7 @@ _WHY_NOT = {
     "held": "the defenders did not retreat (rule 8.91)",
     "no-excess": "destroying the defenders used up the whole result, and only what is left over gives one (rule 8.92)",
     "nobody": "no unit that could advance is left (rule 8.95)",
-    "barred": "no unit could follow legally and safely (rules 8.97 and 8.98)",
+    "barred": "no unit could follow legally and safely (rule 8.97, rule 8.98)",
 }
 
 

@@ -36,8 +36,6 @@ from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.state import Mode, Source, State, Unit
 
 Way = Literal["tactical", "road", "rail"]
-_DETOUR_SLACK = 3
-"""A path is a detour if it has this many hexes more than twice the distance."""
 
 
 class Departure(NamedTuple):
@@ -121,9 +119,7 @@ def _require_safety(stack: MovingStack, site: str, cost: int) -> None:
 
 
 def _is_detour(stack: MovingStack, path: list[str], slack: int = 0) -> bool:
-    grid = stack.geo.grid
-    is_on_map = all(site in grid for site in (stack.start, *path))
-    return bool(path) and is_on_map and len(path) + slack > 2 * grid.distance(stack.start, path[-1]) + _DETOUR_SLACK
+    return bool(path) and stack.geo.grid.is_detour([stack.start, *path], slack)
 
 
 def _require_no_surprise(stack: MovingStack, path: list[str], cost: int) -> None:

@@ -1,0 +1,72 @@
+"""Words a draft's lines so that they say what they count on, since the dice may fall otherwise than in its dry run."""
+
+from typing import Any
+
+from games.kit.conditions import EnemyIn
+from games.kit.engine.dry_run import DryRun
+from games.kit.engine.order_queue import Line
+from games.kit.engine.runner import Step, Table
+from games.kit.engine.submissions import Submission
+from games.kit.events import Event
+from games.kit.language.statements import Do, If, Test
+from games.kit.orders import Order
+from games.kit.questions import Action, AnyQuestion
+from games.kit.sides import ALL, Audience, Side
+from games.kit.syntax import named_in
+
+
+class DraftRun(DryRun):
+    """Plays a draft, and notes which of its lines lean on a made-up die.
+
+    An order against a hex that an earlier one has fought over becomes `if enemy in HEX then ...`. One for a unit that
+    has been diced for, or that leads into such a hex, becomes a `try`.
+    """
+
+    def __init__(self, table: Table, side: Side) -> None:
+        self.reworded: dict[int, str] = {}
+        """By line, for the lines that were taken last."""
+        self._doubtful_units: set[str] = set()
+        self._doubtful_hexes: set[str] = set()
+        self._last_units: list[str] = []
+        super().__init__(table, side)
+
+    def take(self, submission: Submission) -> None:
+        self.reworded = {}
+        super().take(submission)
+
+    def carried_out(self, line: Line, question: AnyQuestion, view: Any, order: Order) -> None:
+        if isinstance(question, Action):
+            self._note(line, view)
+        super().carried_out(line, question, view, order)
+
+    def expanded(self, line: Line, order: Order) -> None:
+        self._note(line, self.view(self.side))
+        super().expanded(line, order)
+
+    def _note(self, line: Line, view: Any) -> None:
+        statement = self.game.language.statement(line.text)
+        if line.number in self.reached or not isinstance(statement, Do):
+            return
+        named = list(named_in(statement.order))
+        self._last_units = [name for category, name in named if category == "unit"]
+        doubtful = [name for _, name in named if name in self._doubtful_hexes]
+        target = doubtful.pop(0) if doubtful and self._holds_enemy(view, doubtful[0]) else None
+        tentative = bool(doubtful or self._doubtful_units.intersection(self._last_units))
+        if statement.until or not (target or tentative):
+            return
+        self._doubtful_units.update(self._last_units)
+        then = Do(statement.order, tentative or statement.tentative)
+        self.reworded[line.number] = str(If(Test((((True, EnemyIn(target)),),)), then) if target else then)
+
+    def _holds_enemy(self, view: Any, hex: str) -> bool:
+        return any(piece.hex == hex and piece.side != self.side for piece in self.game.scene(view).pieces)
+
+    def _die(self, audience: Audience, faces: int, why: str) -> int:
+        self._doubtful_units.update(self._last_units)
+        return super()._die(audience, faces, why)
+
+    def _tell(self, step: Step, audience: Audience, event: Event) -> None:
+        super()._tell(step, audience, event)
+        if audience in (ALL, self.side):
+            fought = (trace for trace in event.traces() if trace.kind in ("attack", "retreat"))
+            self._doubtful_hexes.update(hex for trace in fought for hex in trace.path[-1:])
