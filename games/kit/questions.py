@@ -3,7 +3,7 @@
 A question's own fields reach the asked side through these methods, so put in them only what it may know.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -42,6 +42,10 @@ class Question(Struct, Generic[S, O]):
     def actors(self, view: S) -> Sequence[str]:
         """Return the pieces that can be given an order now. `options` is called for each, and for None."""
         return ()
+
+    def entry_hexes(self, view: S, actor: str) -> Mapping[str, Iterable[str]] | None:
+        """Return, by verb, where a piece can come on to the map. With None a picture finds that from its options."""
+        return None
 
     def describe(self, view: S, order: O) -> Iterable[str]:
         """Say, for a preview, what a checked order will do: its path, cost, odds and chances."""

@@ -42,7 +42,7 @@ def for_report(window: Window, report: Report, after: int, room: int) -> list[Pi
         changed = any(trace.kind in ("loss", "retreat") for trace in traces) and window.rolls(after)
         return [pictures.news_picture(drawing)] if changed else []
     if report.verdict:
-        return [pictures.whole_map(drawing)]
+        return [pictures.last_picture(drawing)]
     drawn = pictures.report_pictures(replace(drawing, areas=_decision_areas(window) if report.asked else []), room)
     report.unpictured = pictures.unpictured(drawing, drawn)
     return drawn

@@ -18,8 +18,19 @@ def _sprite(drawing: str, box: Box, scale: float) -> Image.Image:
     return rasterise(document(box, drawing, scale))
 
 
+@lru_cache(maxsize=3000)
+def _lettering(words: str, face: str, size: int, anchor: str, stroke: int) -> tuple[Image.Image, tuple[int, int]]:
+    """Return the words as a mask, and where its corner lies from their anchor."""
+    font = _font(face, size)
+    left, top, right, bottom = map(int, font.getbbox(words, anchor=anchor, stroke_width=stroke))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), words, 255, font, anchor, stroke_width=stroke)
+    return mask, (left, top)
+
+
 def forget() -> None:
-    """Empty this process's cache of drawn counters and signs."""
+    """Empty this process's cache of drawn counters, signs and words."""
+    _lettering.cache_clear()
     _sprite.cache_clear()
 
 
@@ -57,5 +68,6 @@ class Canvas:
         words = " ".join(words.split())
         if most and text_width(words, size) > most:
             size *= most / text_width(words, size)
-        font = _font(face, max(1, int(size)))
-        self.pen.text(at, words, colour, font, anchor, stroke_width=2 if halo else 0, stroke_fill=halo or None)
+        for ink, stroke in [*[(halo, 2)] * bool(halo), (colour, 0)] if words else ():
+            mask, (left, top) = _lettering(words, face, max(1, int(size)), anchor, stroke)
+            self.image.paste(ink, (round(at[0]) + left, round(at[1]) + top), mask)

@@ -47,7 +47,6 @@ _BANDS: dict[Side, str] = {"a": "M-26-32H26L32-26V-17H-32V-26z", "b": "M-25-32H2
 _EDGE = f'stroke="{INK}" stroke-width="1.3"'
 _MARKER_COLOURS = {"objective": "#f2c230", "hazard": "#f08a3c", "works": "#d9d4c5", "note": "#ffffff"}
 _BESIDE_COUNTERS = ((-39, -12), (38, -27), (-36, 20), (0, 36))
-_BESIDE_LARGE = ((-50, -34), (50, -34), (-52, 38), (52, 38))
 _IN_THE_OPEN = ((0, 0), (28, -12), (-26, -16), (22, 18))
 _MOST_SHOWN = 3
 _HATCHING = stroked("M-32-5L-22-15M-32 3L-20-9M-32 11L-20-1", INK, 1.6, 'stroke-opacity=".6"')
@@ -62,8 +61,7 @@ class Sprite(NamedTuple):
 
     @property
     def place(self) -> Box:
-        (left, top, right, bottom), (x, y) = self.box, self.at
-        return Box(left + x, top + y, right + x, bottom + y)
+        return self.box.moved(self.at)
 
     def svg(self) -> str:
         return placed(self.at, self.drawing)
@@ -179,7 +177,7 @@ def _star(points: int, outer: float, inner: float) -> Iterator[Point]:
         yield radius * math.sin(angle), -radius * math.cos(angle)
 
 
-def marker_sprites(geometry: Geometry, scene: Scene, *, large: bool = False) -> Iterator[Sprite]:
+def marker_sprites(geometry: Geometry, scene: Scene) -> Iterator[Sprite]:
     taken: Counter[str] = Counter()
     occupied = {piece.hex for piece in scene.pieces}
     for mark in scene.markers:
@@ -189,19 +187,23 @@ def marker_sprites(geometry: Geometry, scene: Scene, *, large: bool = False) -> 
         if mark.across in geometry.centres:
             at = between((x, y), geometry.centres[mark.across])
         else:
-            slots = (_BESIDE_LARGE if large else _BESIDE_COUNTERS) if mark.hex in occupied else _IN_THE_OPEN
+            slots = _BESIDE_COUNTERS if mark.hex in occupied else _IN_THE_OPEN
             dx, dy = slots[taken[mark.hex] % len(slots)]
             at, taken[mark.hex] = (x + dx, y + dy), taken[mark.hex] + 1
-        yield Sprite(placed((0, 0), marker(mark), 1.4) if large else marker(mark), Box(-30, -30, 30, 30), at)
+        yield Sprite(marker(mark), Box(-30, -30, 30, 30), at)
+
+
+def cross(side: Side) -> str:
+    """Draw the sign of a loss."""
+    path = "M-9-9L9 9M-9 9L9-9"
+    return stroked(path, "#fff", 10, ROUND) + stroked(path, mix(SIDE_COLOURS[side], "#000000", 0.3), 5.5, ROUND)
 
 
 def trace(kind: str, side: Side, points: Sequence[Point]) -> str:
     """Draw an arrow along the points, or a sign if there is only one."""
     colour = SIDE_COLOURS[side]
     if kind == "loss":
-        cross = "M-9-9L9 9M-9 9L9-9"
-        sign = stroked(cross, "#fff", 10, ROUND) + stroked(cross, mix(colour, "#000000", 0.3), 5.5, ROUND)
-        return placed((points[-1][0] - 36, points[-1][1] + 22), sign)
+        return placed((points[-1][0] - 36, points[-1][1] + 22), cross(side))
     if len(points) == 1:
         return stroked(disc(points[0], 47), colour, 5, 'stroke-dasharray="12 7"' if kind != "attack" else "")
     if kind == "attack":
@@ -253,13 +255,11 @@ def trace_sprites(geometry: Geometry, traces: Iterable[Trace]) -> tuple[list[Spr
     return under, over
 
 
-def signs_of_combat(geometry: Geometry, traces: Iterable[Trace]) -> Iterator[Sprite]:
-    """Yield a cross for each loss, and a burst on the hexside of each attack, for counters that hide its arrow."""
+def bursts(geometry: Geometry, traces: Iterable[Trace]) -> Iterator[Sprite]:
+    """Yield a burst on the hexside of each attack, for counters that hide its arrow."""
     for each in traces:
         points = [geometry.centres[name] for name in dict.fromkeys(each.path) if name in geometry.centres]
-        if each.kind == "loss" and points:
-            yield Sprite(trace("loss", each.side, [(0, 18)]), Box(-55, 20, -15, 60), points[-1])
-        elif each.kind == "attack" and points[1:]:
+        if each.kind == "attack" and points[1:]:
             burst = filled(polygon(_star(9, 15, 8)), "#ffd23e", f'stroke="{SIDE_COLOURS[each.side]}" stroke-width="3"')
             yield Sprite(burst, Box(-20, -20, 20, 20), _short_of(points[-2], points[-1], 50))
 

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from pathlib import Path
 
 import msgspec
@@ -11,10 +10,10 @@ from PIL import Image
 
 from games.kit.scene import Area, Scene, Trace
 from games.kit.sides import SIDES, Side, Viewer
-from pbem.reports import counters, framing, key, shading
+from pbem.reports import framing, key, shading
 from pbem.reports.canvas import Canvas
+from pbem.reports.close_up import CloseUp
 from pbem.reports.geometry import Geometry
-from pbem.reports.large_counters import paint_stack
 from pbem.reports.overview import Overview, pip_entries
 from pbem.reports.svg import INK, PAPER, Box
 from pbem.reports.tiles import base_image
@@ -26,7 +25,6 @@ WIDTH = round(framing.CLOSE_WIDTH * CLOSE_SIZE / 100)
 TITLE = 36
 _OVERVIEW_SIZES = (44, 36, 29, 23, 19, 15.5, 12.5, 10, 8, 6, 4.6, 3.5, 2.5)
 """There are few sizes, so that one report's tiles serve the next."""
-_MOST_ARROWS, _ARROW_HEXES = 12, 14
 _OVERVIEW_HEIGHTS = (320, 820)
 _PALETTES, MOST_PNG_BYTES = (96, 32, 16, 8, 4), 150_000
 """The grain of a scanned map packs badly, so a picture that is too large is tried with fewer colours."""
@@ -49,16 +47,8 @@ class Drawing:
         geometry, canvas, hexes = self.geometry, self._base(box, CLOSE_SIZE), self.geometry.hexes_in(box)
         shading.shade(canvas, geometry, self.areas, box, 4)
         shading.write_figures(canvas, geometry, self.areas, hexes)
-        self._paint_arrows(canvas, box)
-        for name, pieces in sorted(counters.stacks_of(geometry, self.scene).items()):
-            if box.grown(50).holds(geometry.centres[name]):
-                paint_stack(canvas, pieces, geometry.centres[name], self.underlay)
-        markers = counters.marker_sprites(geometry, self.scene, large=True)
-        for sprite in (*markers, *counters.signs_of_combat(geometry, self.traces)):
-            if sprite.place.meets(box):
-                canvas.stamp(sprite.drawing, sprite.box, canvas.pixel(sprite.at), canvas.scale)
+        CloseUp(canvas, geometry, box, self.underlay).draw(self.scene, self.traces)
         inside = set(hexes)
-        self._name_covered_places(canvas, inside)
         entries = [
             *key.side_entries(self._side_labels(), (piece for piece in self.scene.pieces if piece.hex in inside)),
             *shading.area_entries(self.areas, hexes),
@@ -75,7 +65,10 @@ class Drawing:
         scale = size / 100
         box = framing.fitted(self.geometry, box.middle, WIDTH / scale, min(max(box.height, low / scale), high / scale))
         canvas = self._base(box, size)
-        Overview(canvas, self.geometry, box).draw(self.scene, self.traces, self.areas, fronts, self.viewer)
+        overview = Overview(canvas, self.geometry, box)
+        overview.draw(self.scene, self.traces, self.areas, fronts, self.viewer)
+        if not self.underlay:
+            overview.number_hexes()
         hexes = [name for name in self._marked() if box.holds(self.geometry.centres[name])]
         objectives = [mark for mark in self.scene.markers if mark.kind == "objective"]
         entries = [
@@ -84,24 +77,6 @@ class Drawing:
             *key.event_entries(msgspec.structs.replace(self.scene, markers=objectives), (), hexes),
         ]
         return self._as_png(canvas.image, title, entries)
-
-    def _name_covered_places(self, canvas: Canvas, hexes: set[str]) -> None:
-        """Write a place's name again below the counters that cover it."""
-        for name in sorted(hexes.intersection(piece.hex for piece in self.scene.pieces)):
-            if words := self.geometry.hexes[name].name:
-                x, y = self.geometry.centres[name]
-                canvas.write(words, canvas.pixel((x, y + 57)), 21 * canvas.scale, most=190 * canvas.scale, halo=PAPER)
-
-    def _paint_arrows(self, canvas: Canvas, box: Box) -> None:
-        """Paint the latest arrows that end in the box. More would only hide the map."""
-        inside = set(self.geometry.hexes_in(box))
-        ending = [each for each in self.traces if each.kind != "loss" and inside.intersection(each.path[-1:])]
-        latest = (Trace(each.kind, each.side, each.path[-_ARROW_HEXES:]) for each in ending[-_MOST_ARROWS:])
-        under, over = counters.trace_sprites(self.geometry, latest)
-        if arrows := [sprite for sprite in (*under, *over) if sprite.place.meets(box)]:
-            place = reduce(Box.joined, (sprite.place for sprite in arrows)).within(box.grown(10))
-            drawing = "".join(sprite.svg() for sprite in arrows)
-            canvas.stamp(drawing, place, canvas.pixel((0, 0)), canvas.scale, keep=False)
 
     def _marked(self) -> set[str]:
         """Return the hexes that have a marker or lie in an area."""

@@ -112,6 +112,18 @@ def news_picture(drawing: Drawing) -> Picture:
     )
 
 
+def last_picture(drawing: Drawing) -> Picture:
+    """Draw the part of the map that has the units and the objectives, as a match ends."""
+    geometry, scene = drawing.geometry, drawing.scene
+    hexes = [each.hex for each in (*scene.pieces, *scene.objectives) if each.hex and each.hex in geometry.centres]
+    if not hexes:
+        return whole_map(drawing)
+    box = framing.close_frame(geometry, hexes)
+    if all(framing.shows(geometry, box, name) for name in hexes):
+        return Picture("map.png", scene.when, drawing.close_up(scene.when, box, with_terrain_key=False))
+    return Picture("map.png", scene.when, drawing.overview(scene.when, framing.extent(geometry, hexes)))
+
+
 def whole_map(drawing: Drawing) -> Picture:
     bounds, when = drawing.geometry.bounds, drawing.scene.when
     fits = bounds.width <= framing.CLOSE_WIDTH and bounds.height <= framing.CLOSE_HEIGHTS[1]

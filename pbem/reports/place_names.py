@@ -8,7 +8,7 @@ from pbem.reports.svg import Box, Point, text_width
 
 _RANKS = {"city": 0, "base": 1, "port": 1, "town": 2, "airfield": 2, "oil": 2}
 _MINOR = 3
-_WIDEST, _WIDEST_ON_A_PHONE = 150, 190
+_WIDEST = 150
 
 
 class PlaceName(NamedTuple):
@@ -25,14 +25,12 @@ def rank_of(geometry: Geometry, name: str) -> int:
 
 
 @lru_cache(maxsize=16)
-def place_names(geometry: Geometry, scale: float, *, phone: bool = False) -> list[PlaceName]:
+def place_names(geometry: Geometry, scale: float) -> list[PlaceName]:
     """Place every name at a scale of 1. At a smaller one keep the letters legible, and prefer larger places."""
     found, taken = [], list[Box]()
     for rank, name in sorted((rank_of(geometry, name), name) for name, row in geometry.hexes.items() if row.name):
         words, (x, y) = geometry.hexes[name].name, geometry.centres[name]
-        if phone:
-            size, y = min(24 if rank else 27, _WIDEST_ON_A_PHONE / max(text_width(words, 1), 1)), y + 34
-        elif scale == 1:
+        if scale == 1:
             size = min(17 if rank else 20, _WIDEST / max(text_width(words, 1), 1))
             y += 47 if geometry.sheet.layout == "columns" else 50
         else:

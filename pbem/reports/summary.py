@@ -45,9 +45,7 @@ def highlights(report: Report) -> list[str]:
     notable = [each.text() for each in news if _is_loss(each)]
     notable += [each.text() for each in news if each.notable and not _is_loss(each)]
     lines = [*filter(None, (_activity(report, news, side) for side in SIDES)), *_captures(report)]
-    return lines + _shortened(notable, MOST_LINES) or [
-        each.text() for each in news[-2:]
-    ]
+    return lines + _shortened(notable, MOST_LINES) or [each.text() for each in news[-2:]]
 
 
 def _shortened(lines: list[str], most: int) -> list[str]:

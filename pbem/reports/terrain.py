@@ -33,8 +33,8 @@ from pbem.reports.svg import (
 PLAIN_LAND, PLAIN_SEA = "#ebe6c8", "#c3dcea"
 FINE = 0.35
 """The smallest scale at which textures, hex numbers and the names of small places can be read."""
-_FINE_ON_A_PHONE, _GRID_ON_A_PHONE, _ALL_NUMBERED = 0.5, 0.18, 0.35
-_NUMBER_PIXELS, _NUMBERS_APART = 16, 72
+_FINE_ON_A_PHONE, _GRID_ON_A_PHONE = 0.5, 0.18
+_NUMBER_PIXELS = 16
 _VARIANTS = 7
 _SIGN_SLOTS = ((-38, 4), (38, 4), (-30, -22), (30, -22))
 _LABEL_SIZES = {"small": 22, "medium": 36, "large": 60}
@@ -53,7 +53,8 @@ def _variant(name: str) -> int:
 class Region:
     """Draws the part of a map inside a box, with the detail that suits a scale.
 
-    For a phone the lettering is larger, the ground is plain, and a small scale numbers only some hexes.
+    For a phone the ground is plain and the numbers are larger, and an overview is pale. Names, and an overview's
+    numbers, are left to be written where the counters leave room.
     """
 
     def __init__(self, geometry: Geometry, box: Box, scale: float, *, phone: bool = False) -> None:
@@ -74,7 +75,8 @@ class Region:
         self.features = {style: self.features[style] for style in geometry.legend.values() if style in self.features}
 
     def draw(self) -> str:
-        gridded = self.fine or (self.phone and self.scale >= _GRID_ON_A_PHONE)
+        is_overview = self.phone and not self.fine
+        gridded = self.fine or (is_overview and self.scale >= _GRID_ON_A_PHONE)
         shape = self.geometry.shape(self.names) if gridded else ""
         return "".join(
             (
@@ -94,8 +96,9 @@ class Region:
                 *self._through_centres(),
                 *(self._signs() if self.fine else ()),
                 *map(self._label, self.geometry.labels),
-                *(self._large_numbers() if self.phone else self._numbers() if self.fine else ()),
-                *(self._names() if self.fine or not self.phone else ()),
+                f'<rect {self.box.grown(2).attributes} fill="#fff" fill-opacity=".4"/>' if is_overview else "",
+                *(() if not self.fine else self._large_numbers() if self.phone else self._numbers()),
+                *(() if self.phone else self._names()),
             )
         )
 
@@ -220,15 +223,13 @@ class Region:
 
     def _large_numbers(self) -> Iterator[str]:
         size = _NUMBER_PIXELS / self.scale
-        step = 1 if self.scale >= _ALL_NUMBERED else math.ceil(_NUMBERS_APART / HEX / self.scale)
         for name in self.geometry.hexes_in(self.box.grown(2 * size)):
-            (x, y), (a, b) = self.geometry.centres[name], self.geometry.grid.coordinates[name]
-            if a % step == b % step == 0:
-                yield text(name, (x, y - 28 if self.fine else y - 16 if step == 1 else y + size / 3), size, "#35342b")
+            x, y = self.geometry.centres[name]
+            yield text(name, (x, y - 28), size, "#35342b")
 
     def _names(self) -> Iterator[str]:
         near = self.box.grown(2 * HEX if self.fine else 100 / self.scale)
-        for words, at, size, bold in place_names(self.geometry, 1 if self.fine else self.scale, phone=self.phone):
+        for words, at, size, bold in place_names(self.geometry, 1 if self.fine else self.scale):
             if near.holds(at):
                 yield placed(at, text(words, (0, 0), 17, INK, (BOLD if bold else "") + HALO), round(size / 17, 2))
 

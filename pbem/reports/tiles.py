@@ -62,16 +62,23 @@ def tile_file(geometry: Geometry, size: int, column: int, row: int, folder: Path
     return path
 
 
+@lru_cache(maxsize=160)
+def _decoded(path: Path, written: int) -> Image.Image:
+    with Image.open(path) as tile:
+        return tile.convert("RGB")
+
+
 def base_image(geometry: Geometry, pixels: Box, size: float, folder: Path) -> Image.Image:
     """Assemble the part of a mail's map inside a box of whole pixels. Missing or spoilt tiles are drawn in one go."""
     image, side = Image.new("RGB", (int(pixels.width), int(pixels.height)), PAPER), _MAIL_TILE
+    folder /= edition(geometry)
     missing: dict[tuple[int, int], Path] = {}
     for column in range(math.floor(pixels.left / side), math.ceil(pixels.right / side)):
         for row in range(math.floor(pixels.top / side), math.ceil(pixels.bottom / side)):
-            path = folder / edition(geometry) / f"mail_{size:g}_{column}_{row}.png"
+            path = folder / f"mail_{size:g}_{column}_{row}.png"
             try:
-                with Image.open(path) as tile:
-                    image.paste(tile, (int(column * side - pixels.left), int(row * side - pixels.top)))
+                tile = _decoded(path, path.stat().st_mtime_ns)
+                image.paste(tile, (int(column * side - pixels.left), int(row * side - pixels.top)))
             except OSError:
                 missing[column, row] = path
     if missing:

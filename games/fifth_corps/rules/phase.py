@@ -89,6 +89,11 @@ class Acting(commands.Phase[State]):
         paras = [] if airborne.why_no_drop(view) else view.forces(side, "airborne")
         return list(dict.fromkeys(names_of([*going, *free, *view.arrivals(), *view.forces(side, "converted"), *paras])))
 
+    def entry_hexes(self, view: State, actor: str) -> dict[str, list[str]] | None:
+        """Give NATO's entry hexes, since its options would need a search from each of them."""
+        gates = open_entries(Ground(view), NATO) if self.side == NATO and view.unit_if(actor, "due") else None
+        return {"enter": gates} if gates else None
+
     def endings(self, view: State) -> Sequence[Order]:
         return [ending(view)]
 

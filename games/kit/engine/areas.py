@@ -26,6 +26,14 @@ def _first_hex(option: Option, grid: Grid) -> str | None:
     return next((name for _, name in named_in(option.order) if name in grid), option.hex)
 
 
+def _offered_hexes(question: AnyQuestion, view: Any, actor: str | None, grid: Grid) -> dict[str, set[str]]:
+    by_verb: dict[str, set[str]] = defaultdict(set)
+    for option in options_of(question, view, actor):
+        if option.hex and (hex := _first_hex(option, grid)) and hex in grid:
+            by_verb[_verb(option)].add(hex)
+    return by_verb
+
+
 def decision_areas(question: AnyQuestion, view: Any, scene: Scene, grid: Grid) -> list[Area]:
     """Return where pieces that are off the map may come on, and the hexes among which an interrupt chooses."""
     on_map = {piece.name for piece in scene.pieces if piece.hex}
@@ -33,17 +41,14 @@ def decision_areas(question: AnyQuestion, view: Any, scene: Scene, grid: Grid) -
     verbs: dict[frozenset[str], dict[str, None]] = defaultdict(dict)
     pieces: dict[frozenset[str], dict[str, None]] = defaultdict(dict)
     for actor in actors if isinstance(question, Action) else [*actors, None]:
-        by_verb: dict[str, set[str]] = defaultdict(set)
-        for option in options_of(question, view, actor):
-            if option.hex and (hex := _first_hex(option, grid)) and hex in grid:
-                by_verb[_verb(option)].add(hex)
-        for verb, hexes in by_verb.items():
+        known = question.entry_hexes(view, actor) if actor else None
+        for verb, hexes in (_offered_hexes(question, view, actor, grid) if known is None else known).items():
             verbs[frozenset(hexes)][verb] = None
             pieces[frozenset(hexes)] |= dict.fromkeys(filter(None, [actor]))
     return _unlabelled(
         (f"{listed(verbs[hexes], 'or').capitalize()} {listed(names, most=_MOST_NAMED, empty='here')}", hexes)
         for hexes, names in pieces.items()
-        if len(hexes) <= _MOST_OF_MAP * len(grid)
+        if 0 < len(hexes) <= _MOST_OF_MAP * len(grid)
     )
 
 

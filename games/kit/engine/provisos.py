@@ -19,7 +19,7 @@ class DraftRun(DryRun):
     """Plays a draft, and notes which of its lines lean on a made-up die.
 
     An order against a hex that an earlier one has fought over becomes `if enemy in HEX then ...`. One for a unit that
-    has been diced for, or that leads into such a hex, becomes a `try`.
+    has been diced for, or that leads into or past such a hex, becomes a `try`.
     """
 
     def __init__(self, table: Table, side: Side) -> None:
@@ -27,6 +27,7 @@ class DraftRun(DryRun):
         """By line, for the lines that were taken last."""
         self._doubtful_units: set[str] = set()
         self._doubtful_hexes: set[str] = set()
+        self._vacated: set[str] = set()
         self._last_units: list[str] = []
         super().__init__(table, side)
 
@@ -36,14 +37,14 @@ class DraftRun(DryRun):
 
     def carried_out(self, line: Line, question: AnyQuestion, view: Any, order: Order) -> None:
         if isinstance(question, Action):
-            self._note(line, view)
+            self._note(line, view, order)
         super().carried_out(line, question, view, order)
 
     def expanded(self, line: Line, order: Order) -> None:
-        self._note(line, self.view(self.side))
+        self._note(line, self.view(self.side), order)
         super().expanded(line, order)
 
-    def _note(self, line: Line, view: Any) -> None:
+    def _note(self, line: Line, view: Any, checked: Order) -> None:
         statement = self.game.language.statement(line.text)
         if line.number in self.reached or not isinstance(statement, Do):
             return
@@ -52,11 +53,21 @@ class DraftRun(DryRun):
         doubtful = [name for _, name in named if name in self._doubtful_hexes]
         target = doubtful.pop(0) if doubtful and self._holds_enemy(view, doubtful[0]) else None
         tentative = bool(doubtful or self._doubtful_units.intersection(self._last_units))
+        tentative |= not target and self._passes_fighting(view, checked)
         if statement.until or not (target or tentative):
             return
         self._doubtful_units.update(self._last_units)
         then = Do(statement.order, tentative or statement.tentative)
         self.reworded[line.number] = str(If(Test((((True, EnemyIn(target)),),)), then) if target else then)
+
+    def _passes_fighting(self, view: Any, order: Order) -> bool:
+        """Tell whether a spelt-out order starts or passes beside a hex that an enemy may or may not have left."""
+        grid = self.game.board(view).grid
+        path = [name for _, name in named_in(order) if name in grid] if self._vacated else []
+        near = ((hex, 1 if index else 2) for index, hex in enumerate(path))
+        return any(
+            grid.distance(hex, other) <= radius for hex, radius in near for other in self._vacated if other in grid
+        )
 
     def _holds_enemy(self, view: Any, hex: str) -> bool:
         return any(piece.hex == hex and piece.side != self.side for piece in self.game.scene(view).pieces)
@@ -68,5 +79,8 @@ class DraftRun(DryRun):
     def _tell(self, step: Step, audience: Audience, event: Event) -> None:
         super()._tell(step, audience, event)
         if audience in (ALL, self.side):
-            fought = (trace for trace in event.traces() if trace.kind in ("attack", "retreat"))
-            self._doubtful_hexes.update(hex for trace in fought for hex in trace.path[-1:])
+            for trace in event.traces():
+                if trace.kind in ("attack", "retreat"):
+                    self._doubtful_hexes.update(trace.path[-1:])
+                if trace.kind in ("loss", "retreat") and trace.side != self.side:
+                    self._vacated.update(trace.path[:1])
