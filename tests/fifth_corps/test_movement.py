@@ -143,7 +143,7 @@ def test_no_road_speeds_the_pact_through_a_western_city():
 
 def test_move_to_takes_the_cheapest_path_and_the_preview_shows_it():
     game = position("T tank 0510", hexes={"0509": "rough"}, hexsides={"0510 0609 0608 0508": "road"})
-    assert game.preview("a", "move T to 0508") == "move T via 0609 0608 0508\n0510 0609 0608 0508: 1½ OP, leaving 10½."
+    assert game.preview("a", "move T to 0508") == "move T via 0609 0608 0508\n0510 to 0508: 1½ OP, leaving 10½."
 
 
 @pytest.mark.rule("fifth-corps", "5.41", "5.42", "5.43")

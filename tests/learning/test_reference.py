@@ -10,7 +10,7 @@ from games.kit.reference import Reference, Topic
 from games.kit.testing import assert_reference_holds
 from pbem.reports import reference_text
 from tests.api.calling import Caller
-from tests.mail.correspondence import RED, answer, attachments, new_mail, post, sent, text_of
+from tests.mail.correspondence import RED, answer, attachments, new_mail, post, sent, sent, text_of
 from tests.matches.playing import started
 from tests.web.clients import as_player, new_client
 
@@ -169,6 +169,12 @@ def test_a_refusal_leads_to_its_topic_through_every_door(taught, match, moving, 
         Caller("red", match.id).request("post", "orders/", {"text": wrong, "question": match.steps}).json()["faults"]
     )
     assert (fault["rule"], fault["topic"]) == ("2", "moving")
+    red, tried = Caller("red", match.id), {"text": f"try {wrong}", "question": match.steps}
+    (foreseen,) = red.request("post", "preview/", {"text": tried["text"]}).json()["foreseen"]
+    assert foreseen["topics"] == {"2": "moving"}
+    red.request("post", "orders/", tried)
+    sent()
+    assert {"2": "moving"} in [each["topics"] for each in red.request("get", "events/").json()["results"]]
 
 
 def test_a_matchs_charts_are_its_packs_and_not_for_spectators(taught, monkeypatch):

@@ -2,7 +2,9 @@
 
 import pytest
 
-from games.kit.events import Skipped
+from games.kit.events import Event, Skipped
+from games.kit.questions import Question
+from games.kit.scene import Trace
 from pbem.matches import compose, referee
 from pbem.matches.models import Notice
 from pbem.reports.layout import lay_out
@@ -91,3 +93,27 @@ def test_a_very_long_story_leaves_room_for_a_picture(match, moving):
     report = long_report(match, [Skipped(f"move R1 to {n}", "the way is blocked") for n in range(5000)])
     assert "earlier lines are left out" in lay_out(report).detail[0].lines[0]
     assert len(as_text(report)) + len(as_html(report)) < compose.MOST_MAIL_BYTES / 2
+
+
+def test_a_try_that_fails_is_told_among_the_events_and_a_detour_at_the_top(match, moving):
+    path = ["0101", "0102", "0103", "0203", "0303", "0302", "0301", "0201"]
+    text = as_text(long_report(match, [Skipped("try move R1 to 0303", "the way is blocked"), Went(path)]))
+    assert text.index("0101 to 0201 is a long way round") < text.index("Reply with") < text.index("try move R1")
+
+
+class Went(Event):
+    path: list[str]
+
+    def traces(self):
+        return [Trace("move", "a", self.path)]
+
+
+def test_advice_is_mailed_for_one_question_only(match, laying, monkeypatch):
+    advice = playing.window(match, "a").briefing.asked.prompt[-12:]
+    monkeypatch.setattr(Question, "advice", (advice,))
+    assert advice in text_of(answer(laying[RED], "resend"))
+    assert advice in text_of(answer(laying[RED], "resend"))
+    for side, hex in (("a", "0701"), ("b", "0101")):
+        playing.send(match, side, f"lay {hex}", door="mail")
+    monkeypatch.setattr(type(playing.window(match, "a").question), "prompt", lambda *_: f"Go on. {advice}")
+    assert "\nGo on.\n" in text_of(by_recipient(sent())[RED]).replace("\r", "")

@@ -188,3 +188,17 @@ def test_a_place_is_named_below_the_counter_that_covers_it(tmp_path):
 
     changed = ImageChops.difference(close_up("Ab"), close_up("")).convert("L").point(lambda value: 255 * (value > 60))
     assert changed.getbbox()
+
+
+def test_no_marker_or_sign_of_combat_covers_a_counter(tmp_path):
+    def counter_in(scene, traces=()):
+        drawing = drawing_of(scene, tmp_path, 9, traces=traces)
+        image = Image.open(io.BytesIO(drawing.close_up("", box := drawing.geometry.bounds))).convert("RGB")
+        x, y = ((drawing.geometry.centres["0303"][axis] - box[axis]) * CLOSE_SIZE / 100 for axis in (0, 1))
+        x, y = x + (WIDTH - box.width * CLOSE_SIZE / 100) / 2, y + TITLE
+        return image.crop((x - 22, y - 12, x + 22, y + 24))
+
+    scene = scene_with(("0303", "a"), ("0302", "b"))
+    bare, scene.markers = counter_in(scene), [Marker(hex="0303", label=str(n), meaning="Mine") for n in range(5)]
+    busy = counter_in(scene, [Trace("attack", "b", ["0302", "0303"]), Trace("loss", "a", ["0303"])])
+    assert ImageChops.difference(bare, busy).convert("L").getextrema()[1] < 60

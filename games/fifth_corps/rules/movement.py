@@ -433,7 +433,7 @@ def _leave(state: State, units: list[Unit], hex: str) -> Flow[None]:
 def describe_trip(view: State, trip: Trip) -> Iterator[str]:
     state, side = after_finishing(view, names_of(trip.units)), trip.units[0].side
     ground, left = Ground(state), state.points_left(trip.units)
-    yield f"{' '.join([trip.start, *trip.path])}: {halves(trip.cost)} OP, leaving {halves(left - trip.cost)}."
+    yield f"{trip.start} to {trip.end}: {halves(trip.cost)} OP, leaving {halves(left - trip.cost)}."
     if trip.disengaging:
         highest = _BREAKS_CONTACT - contact_modifier(ground, trip.units[0]) if must_roll(ground, trip.units) else 6
         yield f"It breaks contact on {max(0, min(6, highest))} rolls in 6."
