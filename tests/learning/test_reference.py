@@ -10,7 +10,7 @@ from games.kit.reference import Reference, Topic
 from games.kit.testing import assert_reference_holds
 from pbem.reports import reference_text
 from tests.api.calling import Caller
-from tests.mail.correspondence import RED, answer, attachments, new_mail, post, sent, sent, text_of
+from tests.mail.correspondence import RED, answer, attachments, new_mail, post, sent, text_of
 from tests.matches.playing import started
 from tests.web.clients import as_player, new_client
 
