@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sized
-from typing import Literal
+from typing import Any, Literal
 
 from games.kit.board import Board
 from games.kit.cache import Cache
@@ -13,7 +13,7 @@ from games.kit.paths import reach
 from games.second_fleet.schema import AirCombatRow, Base, Charts, CombatRow, Face, Force, Roster, Rules, Waters, Zone
 
 NORWEGIAN_RANGE = 6
-_MOST_CACHED = 300
+_MOST_CACHED, _MOST_ESTIMATES = 300, 20_000
 _NO_ROSTER = Roster("")
 
 
@@ -54,6 +54,8 @@ class Components:
         self.sea_distances: Cache[dict[str, int]] = Cache(_MOST_CACHED)
         self.sea_steps: Cache[dict[str, list[tuple[str, int]]]] = Cache(_MOST_CACHED)
         self.sea_hexes: Cache[tuple[str, ...]] = Cache(_MOST_CACHED)
+        self.estimates: Cache[Any] = Cache(_MOST_ESTIMATES)
+        """Holds the odds and awards that the staff has worked out."""
         self.passages: Cache[dict[str, tuple[bool, tuple[tuple[str, int], ...]]]] = Cache(_MOST_CACHED)
         """Holds, for each kind of mover and weather, whether a hex's terrain ends a move, and the steps out of it."""
 

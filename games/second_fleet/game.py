@@ -8,11 +8,11 @@ from games.kit.board import Board
 from games.kit.charts import Chart
 from games.kit.contract import Game, Scenario
 from games.kit.flow import Flow
-from games.kit.orders import Order
 from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import SIDES, Side, Viewer
+from games.kit.staff import Chance, StaffLines
 from games.second_fleet.charts import charts_of
 from games.second_fleet.components import Components
 from games.second_fleet.counters import COUNTER_KEY
@@ -25,7 +25,9 @@ from games.second_fleet.rules.sequence import play_phase
 from games.second_fleet.rules.setup import place_rigid_units
 from games.second_fleet.scene import overlays_of, ranges_of, reach_of, scene_of
 from games.second_fleet.schema import SCHEMA
-from games.second_fleet.staff.player import staff_orders
+from games.second_fleet.staff.doctrines import DOCTRINES, Doctrine
+from games.second_fleet.staff.evaluation import rating
+from games.second_fleet.staff.player import guess_secrets, staff_orders
 from games.second_fleet.state import SIDE_NAMES, Garrison, State
 from games.second_fleet.view import guess_unseen, view_for
 
@@ -86,8 +88,17 @@ class SecondFleet(Game[Components, State]):
     def overlays(self, view: State, piece: str | None) -> Mapping[str, Iterable[str]]:
         return overlays_of(view, piece)
 
-    def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
-        return staff_orders(view, side, question)
+    def plans(self, view: State, side: Side) -> Sequence[Doctrine]:
+        return DOCTRINES
+
+    def staff_by_plan(self, view: State, side: Side, question: AnyQuestion, plan: Doctrine) -> StaffLines:
+        return staff_orders(view, side, question, plan)
+
+    def evaluate(self, state: State, side: Side) -> float:
+        return rating(state, side)
+
+    def sample(self, view: State, side: Side, chance: Chance) -> State:
+        return guess_secrets(view, side, chance)
 
     def names(self, view: State, side: Side, category: str) -> Collection[str]:
         if category in ("zone", "formation"):
