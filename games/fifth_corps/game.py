@@ -13,6 +13,7 @@ from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.scene import overlays, reach_of, scene
 from games.fifth_corps.schema import SCHEMA
 from games.fifth_corps.staff import staff_orders
+from games.fifth_corps.staff.plans import plans
 from games.fifth_corps.state import HALVES, NATO, SIDE_NAMES, State, Unit
 from games.fifth_corps.view import view
 from games.kit.board import Board
@@ -45,7 +46,8 @@ class FifthCorps(Game[Components, State]):
     scene = staticmethod(scene)
     overlays = staticmethod(overlays)
     reach = staticmethod(reach_of)
-    staff = staticmethod(staff_orders)
+    plans = staticmethod(plans)
+    staff_by_plan = staticmethod(staff_orders)
 
     def scenarios(self, components: Components) -> Sequence[Scenario]:
         sheets = ((name, theatre.sheet) for name, theatre in components.theatres.items())

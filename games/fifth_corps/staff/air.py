@@ -1,5 +1,6 @@
 """Chooses air strikes, interdiction, airdrops and airlifts."""
 
+from collections import Counter
 from itertools import product
 
 from games.fifth_corps.rules import airborne
@@ -7,48 +8,66 @@ from games.fifth_corps.rules.air_power import Contaminate, Interdict, Strike, ma
 from games.fifth_corps.rules.airborne import drop_modifier
 from games.fifth_corps.rules.airmobile import Convert, Lift
 from games.fifth_corps.rules.terrain import Ground, Mobility
-from games.fifth_corps.staff.goals import FAR, distances_to, threats
+from games.fifth_corps.staff.posts import cover, likely_routes
+from games.fifth_corps.staff.routes import FAR, distances_to
 from games.fifth_corps.state import NATO, PACT, State
 from games.kit.commands import Command
-from games.kit.orders import Order
+from games.kit.staff import Purpose, StaffLines
 
 
-def opening(view: State) -> list[Order]:
+def opening(view: State) -> StaffLines:
     """Return the Pact's next order for the Airpower Segment."""
     if not view.is_opening():
         return []
     order: Command[State] | None = None
-    approaches = _nato_approaches(view)
-    if Contaminate.is_usable(view, PACT) and approaches:
-        order = Contaminate(approaches[: view.sheet.contaminated_hexes])
+    why = "Slow NATO's arrivals"
+    if Contaminate.is_usable(view, PACT):
+        order = Contaminate(_nato_approaches(view)[: view.sheet.contaminated_hexes])
     elif may_strike(view) and view.forces(NATO):
         targets = sorted(view.forces(NATO), key=lambda unit: (unit.frozen, not unit.is_support, -unit.defence))
-        order = Strike(strike_targets(view, targets))
-    elif view.air_points(PACT) > 4 and not view.air.interdiction and view.forces(NATO, "due") and approaches:
-        order = Interdict(approaches[:2], 1)
-    return [order] if order and order.is_legal(view, PACT) else []
+        order, why = Strike(strike_targets(view, targets)), "Bomb NATO's guns and strongest troops"
+    elif view.air_points(PACT) > 4 and not view.air.interdiction and view.forces(NATO, "due"):
+        order = Interdict(hexes, 1) if (hexes := _nato_approaches(view)[:2]) else None
+    return [Purpose(why), order] if order and order.is_legal(view, PACT) else []
 
 
 def _nato_approaches(view: State) -> list[str]:
     """Return the hexes that NATO's reinforcements are likeliest to use."""
-    ground = Ground(view)
-    distances = distances_to(ground, Mobility(NATO), view.sheet.objectives or view.theatre.entries[NATO])
-    gates = [gate for gate in view.theatre.entries[NATO] if not ground.at(gate)]
-    return sorted(gates, key=lambda gate: (distances.get(gate, FAR), view.theatre.edge_roads[gate] != "autobahn"))
+    ground, theatre = Ground(view), view.theatre
+    ways = [distances_to(ground, Mobility(NATO), {hex: 0}) for hex in view.sheet.objectives]
+    gates = [gate for gate in theatre.entries[NATO] if not ground.at(gate)]
+
+    def rank(gate: str) -> tuple[bool, int]:
+        return theatre.edge_roads[gate] != "autobahn", sum(each.get(gate, FAR) for each in ways)
+
+    return sorted(gates, key=rank)
 
 
-def nato_interdiction(view: State) -> list[Interdict]:
-    """Put half the Air Points on the busiest roads just ahead of the Pact."""
-    ground, count = Ground(view), view.air.points // 4
-    traffic = threats(ground)
-    ahead = [hex for hex in traffic if not ground.at(hex) and ground.beside(PACT, hex)]
-    hexes = sorted(ahead, key=lambda hex: -traffic[hex])[:count]
-    return [Interdict(hexes, 2)] if hexes else []
+def _traffic(ground: Ground) -> Counter[str]:
+    traffic = Counter[str]()
+    for hexes, weight in likely_routes(ground).items():
+        traffic.update(dict.fromkeys(hexes, round(100 * weight)))
+    return traffic
 
 
-def landings(view: State) -> list[Order]:
+def roads_to_interdict(ground: Ground, count: int) -> list[str]:
+    """Return the busiest of the Pact's roads, not too close together, where the ground makes them hard to avoid."""
+    traffic, chosen = _traffic(ground), list[str]()
+    for hex in sorted(traffic, key=lambda hex: -traffic[hex] * (1 + cover(ground, hex))):
+        if len(chosen) < count and not ground.at(hex) and all(ground.grid.distance(hex, h) > 2 for h in chosen):
+            chosen.append(hex)
+    return chosen
+
+
+def nato_interdiction(view: State) -> StaffLines:
+    """Put two thirds of the Air Points on the Pact's roads."""
+    hexes = roads_to_interdict(Ground(view), view.air.points // 3)
+    return [Purpose("Bomb the Pact's roads"), Interdict(hexes, 2)] if hexes else []
+
+
+def landings(view: State) -> StaffLines:
     order = (None if airborne.why_no_drop(view) else _drop(view)) or _delivery(view)
-    return [order] if order and order.is_legal(view, PACT) else []
+    return [Purpose("Land behind NATO's line"), order] if order and order.is_legal(view, PACT) else []
 
 
 def _drop(view: State) -> airborne.Drop | None:
@@ -68,7 +87,7 @@ def _drop(view: State) -> airborne.Drop | None:
 
 def _rear_junctions(ground: Ground) -> list[str]:
     """Return the exits that the Pact's columns are making for."""
-    traffic = threats(ground)
+    traffic = _traffic(ground)
     return sorted(ground.theatre.exits, key=lambda hex: -traffic[hex])
 
 
@@ -79,7 +98,7 @@ def _delivery(view: State) -> airborne.Deliver | None:
     return airborne.Deliver(rifles[-1].name, airheads[0]) if rifles and in_the_west else None
 
 
-def airlift(view: State) -> list[Order]:
+def airlift(view: State) -> StaffLines:
     """On the last turn, fly infantry to any objective that is still empty."""
     if view.turn < view.sheet.turns or view.air.superiority == NATO or view.phase.number < 3:
         return []
@@ -94,5 +113,5 @@ def airlift(view: State) -> list[Order]:
         if flight <= helicopter.range and rider.name not in view.phase.movers:
             order = Lift(rider.name, hex, helicopter.name) if rider.airmobile == "always" else Convert(rider.name)
             if (len(ground.at(rider.hex)) == 1 or isinstance(order, Lift)) and order.is_legal(view, PACT):
-                return [order]
+                return [Purpose(f"Fly infantry to {view.theatre.board.label(hex)}"), order]
     return []

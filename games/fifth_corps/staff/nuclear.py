@@ -3,11 +3,12 @@
 from games.fifth_corps.rules.nuclear import ADM, Issue, Nuke, Plot, carriers, in_range, pact_allowance, stock
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.state import NATO, PACT, State
+from games.kit.staff import Purpose, StaffLines
 
 _WEAPONS_A_TURN = 4
 
 
-def strikes(view: State) -> list[Nuke]:
+def strikes(view: State) -> StaffLines:
     """Fire the heaviest weapon that can reach the strongest stack not yet struck."""
     if view.arsenal.pact_fired >= _WEAPONS_A_TURN or pact_allowance(view) < 1:
         return []
@@ -17,13 +18,13 @@ def strikes(view: State) -> list[Nuke]:
     for hex in sorted(targets, key=lambda hex: -sum(unit.attack + unit.defence for unit in ground.at(hex)))[:6]:
         for weapon in weapons:
             if (order := Nuke(hex, weapon)).is_legal(view, PACT):
-                return [order]
+                return [Purpose("Strike the strongest stacks"), order]
     return []
 
 
-def plots(view: State) -> list[Plot | Issue]:
+def plots(view: State) -> StaffLines:
     """Aim at the Pact's guns and rear regiments, which are the least likely to be in contact when the weapon falls."""
-    ground, left, orders = Ground(view), stock(view, NATO), list[Plot | Issue]()
+    ground, left, orders = Ground(view), stock(view, NATO), list[Plot]()
     coming = [unit for unit in view.forces(PACT, "due") if unit.due <= view.turn]
     targets = [unit for unit in (*view.forces(PACT), *coming) if not (unit.hex and ground.beside(NATO, unit.hex))]
     targets.sort(key=lambda unit: (not unit.is_artillery, -unit.attack))
@@ -40,4 +41,5 @@ def plots(view: State) -> list[Plot | Issue]:
                 break
     holders = [unit for unit in view.forces(NATO) if unit.exerts_zone and unit.kind != "static" and not unit.frozen]
     holders = [unit for unit in holders if not ground.controllers(unit) and unit.fp < 2]
-    return [*orders, *(Issue(unit.name) for unit in holders[: min(1, left.get(ADM, 0))])]
+    issues = [Issue(unit.name) for unit in holders[: min(1, left.get(ADM, 0))]]
+    return [Purpose("Strike the Pact's guns and reserves"), *orders, Purpose("Prepare to crater a road"), *issues]
