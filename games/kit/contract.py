@@ -76,6 +76,8 @@ class Game(ABC, Generic[P, S]):
     """What the game is about, in a sentence or two."""
     counter_key: ClassVar[Mapping[str, str]] = {}
     """Explains each figure, badge and look of a counter, such as {"8-12": "Attack and defence strengths."}."""
+    label_key: ClassVar[Mapping[str, str]] = {}
+    """Explains each word that an `Option` shows on a hex, such as {"drop": "Drop by parachute here."}."""
     search_work: ClassVar[int] = 1000
     """What the general may spend on a phase, in segments played and answers of the staff. Aim for about 3 s in
     the first scenario. A scenario with more turns gets twice as much."""

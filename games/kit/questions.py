@@ -35,6 +35,10 @@ class Question(Struct, Generic[S, O]):
         """Say what is wanted, in a sentence or a few. The report opens with it."""
         raise NotImplementedError
 
+    def click_prompt(self, view: S) -> str:
+        """Say the same on the match page, where orders are given by clicks. Override it if `prompt` quotes syntax."""
+        return self.prompt(view)
+
     def usable(self, view: S) -> Sequence[type[Order]]:
         """Return the kinds of order that a report explains. Leave out those that cannot be used now."""
         return self.accepts

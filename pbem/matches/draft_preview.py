@@ -198,7 +198,7 @@ class DraftPreview:
         if not self.dry_run.certain:
             return "Your draft has come to a die or an enemy choice. Send it to see the result, or plan on."
         opening = f"Further orders are for the next phase ({self._last_scene.when}). " if self.new_phase else ""
-        return opening + self.question.prompt(self.view)
+        return opening + self.question.click_prompt(self.view)
 
     @property
     def sure_view(self) -> Any:
