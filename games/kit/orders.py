@@ -14,6 +14,10 @@ class Order(Phrase):
 
     wording: ClassVar[str] = ""
     """Other words that players use for it. `games.kit.language.frames` gives the format."""
+    is_arrival: ClassVar[bool] = False
+    """It brings units onto the map, and so is what a move means for units that have yet to arrive."""
+    group_names: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """If it forms the group that its first field names: what players call each kind, and how such names begin."""
 
     @classmethod
     def suits(cls, view: Any, unit: str) -> bool:
@@ -23,6 +27,10 @@ class Order(Phrase):
     def is_in_range(self, view: Any, unit: str) -> bool:
         """Tell whether the unit could support this order once earlier lines have brought up the attackers."""
         return False
+
+    def after(self, move: "Order") -> "Order | None":
+        """Return one order for "moves there and attacks", in a game where the attack includes the move."""
+        return None
 
     def at_utmost(self, view: Any) -> "Order":
         """Return the order as "fires everything" means it."""

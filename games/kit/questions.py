@@ -87,6 +87,9 @@ class Choice(Question[S, O]):
 class Action(Choice[S, O]):
     """Asks for the next order of a phase, which comes from the side's script. Ask it first thing in a segment."""
 
+    alternates: ClassVar[bool] = False
+    """The sides take turns within the phase, so "over to you" does not end it."""
+
     def phase(self, view: S) -> str:
         """Return a name for this phase that is unique in the match. Lines left over lapse when it changes."""
         raise NotImplementedError

@@ -170,7 +170,7 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
                 return _Refusal(doubts, holds.hold(seat, blamed, known, is_mending=merged is not None))
             if lines.doubts:
                 raise Refused(lines.doubts)
-            request.orders = [*files, *orders]
+            request.orders, request.guesses = [*files, *orders], lines.guesses
             _carry_out(mail, request, commands)
     except Refused as refusal:
         if seat and not (request.files or lines.doubts) and (merged or not isinstance(refusal, PartlyWrong)):
@@ -231,7 +231,7 @@ def _nothing_to_do(mail: Mail, reading: Reading) -> list[Fault]:
 def _carry_out(mail: Mail, request: Request, commands: list[str]) -> None:
     if len(commands) > MOST_COMMANDS:
         raise Refused(f"A mail may have {MOST_COMMANDS} commands at most")
-    only_previewed = request.player.confirm_orders or not request.orders
+    only_previewed = request.player.confirm_orders or request.guesses or not request.orders
     if _answered(mail) >= MOST_ANSWERS and (only_previewed or commands) and commands != ["confirm"]:
         raise Refused("Too many mails")  # which is not sent either
     for line in commands:

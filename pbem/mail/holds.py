@@ -8,7 +8,7 @@ from pbem.mail.reader import mime
 from pbem.mail.reader.mending import mended
 from pbem.mail.reader.reading import all_text
 from pbem.mail.reader.sent import fingerprint
-from pbem.mail.reader.sorting import Entry
+from pbem.mail.reader.sorting import Entry, Sorted
 from pbem.mail.reader.vocabulary import Vocabulary, verb_of
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
@@ -53,9 +53,11 @@ def hold(seat: Seat, blamed: Blamed, vocabulary: Vocabulary, *, is_mending: bool
     replaced = referee.save_draft(seat, "\n".join(orders)) if orders else ""
     replaced = "" if is_mending and replaced == shown else replaced
     waiting = [fault.text.lower() for fault in blamed.waiting]
-    _write(seat, Hold(seat.tenure, seat.match.steps, entries, shown=shown, refused=blamed.refused, waiting=waiting))
+    seen = [Entry(entry.text, entry.doubt, entry.typed) for entry in entries]
+    _write(seat, Hold(seat.tenure, seat.match.steps, seen, shown=shown, refused=blamed.refused, waiting=waiting))
     sections = [
         waiting_section(blamed),
+        Section("Please check how these were read", list(map(str, Sorted(entries).guesses))),
         Section("Understood, and kept as your draft", orders, "saved"),
         Section("Understood, and waiting with it", commands, "held"),
         Section('It replaces this draft, which "draft restore" brings back', replaced.splitlines(), "was"),

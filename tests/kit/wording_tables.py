@@ -1,7 +1,8 @@
 """Reads the tables in `wordings/`, and plays each game's first scenario to the questions that they answer.
 
 A line `== a Acting 2` sets the question: the second time that side a is asked one of that class.
-Below it, `TYPED => UNDERSTOOD`, where `?` is a line in doubt that must be refused.
+Below it, `TYPED => UNDERSTOOD`, where `?` is a line in doubt that must be refused,
+and `~` stands before a guess, which the player must confirm. `\\n` parts the lines of a text.
 """
 
 import random
@@ -24,7 +25,7 @@ def rows(path):
         if line.startswith("== "):
             _, side, kind, count = line.split()
         else:
-            yield (side, kind, int(count)), *line.split(" => ")
+            yield (side, kind, int(count)), *line.replace("\\n", "\n").split(" => ")
 
 
 @cache
@@ -54,4 +55,6 @@ def understood(name, asked, typed):
         submission = read_typed(*position(name, asked), typed)
     except Refused as refusal:
         return f"? {refusal}"
-    return f"? {submission.unknown_names[0]}" if submission.unknown_names else "; ".join(submission.understood)
+    if submission.unknown_names:
+        return f"? {submission.unknown_names[0]}"
+    return "~ " * bool(submission.guesses) + "; ".join(submission.understood)

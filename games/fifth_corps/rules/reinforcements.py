@@ -103,7 +103,7 @@ class Attach(Command[State]):
         "or none with `alone`, or else the last column there."
     )
     example = "attach 206/8GA at 2248"
-    wording = "add|join|follow"
+    wording = "add|join|follow; column|convoy ="
 
     def check(self, view: State, side: Side) -> "Attach":
         units = [require_due(view, name) for name in dict.fromkeys(self.units)]
@@ -193,6 +193,7 @@ class Enter(Command[State]):
     help = "Bring a reinforcement on, and move it. A Pact unit comes on at the hex that it was assigned."
     example = "enter A/1/11C at 3917 to 2621"
     wording = "move to|drive to|go to|advance to|head for|continue to|proceed to|push on to|march to = to"
+    is_arrival = True
 
     @classmethod
     def suits(cls, view: State, unit: str) -> bool:

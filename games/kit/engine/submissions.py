@@ -11,7 +11,8 @@ from games.kit.errors import Fault, Illegal, Refused
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.names import Names
 from games.kit.language.parser import with_lines_replaced
-from games.kit.language.rewording import Reworder
+from games.kit.language.rewording import Guess, Reworder
+from games.kit.language.sentences import Rewording
 from games.kit.language.statements import Correction, Do, Signal, Standing, Statement, rewritten
 from games.kit.orders import Done, Pass
 from games.kit.questions import Action, AnyQuestion
@@ -31,7 +32,8 @@ class Submission:
     later: list[list[Line]] = field(default_factory=list)
     unknown_names: list[Fault] = field(default_factory=list)
     """Lines that name something not in the view. An earlier line may yet create it."""
-
+    guesses: list[Guess] = field(default_factory=list)
+    """With one of these, nothing is carried out until the player confirms."""
     script: str = ""
     """The text, with each loosely worded line in the orders' own syntax. This is what is recorded and played."""
 
@@ -54,11 +56,13 @@ def read_typed(game: AnyGame, view: Any, side: Side, question: AnyQuestion | Non
     """Do as `read_submission` for a text that a player has just written, whose wording may be loose."""
     effort.spend(len(text))
     reader = _TypedLines(Names(game, view, side, short=True), Reworder(Lexicon(game, [(side, view)]), question))
-    statements = game.language.script(text, reader.read)
+    game.language.script(text, reader.read)
+    statements = [(number, each) for number, line in reader.lines.items() for each in line]
     if reader.reworded and not statements:
         raise Refused([Fault(0, "", "None of these lines is an order", hint='To do nothing, write "pass".')])
     submission = _sorted(statements, reader.names, with_lines_replaced(text, reader.reworded))
     submission.unknown_names = [reader.with_nearest(fault) for fault in submission.unknown_names]
+    submission.guesses = reader.guesses
     return submission
 
 
@@ -66,27 +70,35 @@ def read_typed(game: AnyGame, view: Any, side: Side, question: AnyQuestion | Non
 class _TypedLines:
     names: Names
     reworder: Reworder
+    lines: dict[int, list[Statement]] = field(default_factory=dict)
+    """The statements of each line that has any."""
     reworded: dict[int, list[str]] = field(default_factory=dict)
+    guesses: list[Guess] = field(default_factory=list)
 
     def read(self, number: int, line: str) -> list[Statement]:
         """Read a line in the orders' own syntax if it is that, and loosely otherwise."""
         strict: Statement | None = None
+        said: Rewording | None
         try:
             strict = self.names.game.language.statement(line)
-            statements = [strict := _with_full_names(strict, self.names)]
+            said = self.reworder.fitted(strict := _with_full_names(strict, self.names))
         except Illegal as error:
-            loose = self.reworder.read(line)
-            if loose is None and strict is None:
+            said = self.reworder.read(line) or (Rewording([strict]) if strict else None)
+            if said is None:
                 raise self.reworder.explained(line, error) from None
-            statements = [strict] if loose is None and strict else loose or []
-        fitted = []
-        for statement in statements:
-            for each in self.reworder.fitted(statement):
-                fitted.append(each)
-                self.reworder.note(each)
-        if fitted != [strict]:
-            self.reworded[number] = list(map(str, fitted)) or [f"# {line}"]
-        return fitted
+        statements = said.statements
+        self.reworder.note(statements)
+        if said.guess:
+            self.guesses.append(Guess(line, "; ".join(map(str, statements)) or "no order", said.guess))
+        if said.amends:
+            above = next(reversed(self.lines))
+            self.lines[above][-1], *statements = statements
+            self.reworded[above] = list(map(str, self.lines[above]))
+        if statements:
+            self.lines[number] = statements
+        if statements != [strict]:
+            self.reworded[number] = list(map(str, statements)) or ["" if said.amends else f"# {line}"]
+        return statements
 
     def with_nearest(self, fault: Fault) -> Fault:
         if fault.hint or "is not on the map" in fault.reason:

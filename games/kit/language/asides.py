@@ -1,68 +1,169 @@
-"""Cuts from a line the chat that stands before and after its orders: "With luck ...", "... Fingers crossed!"."""
+"""Finds the asides in a sentence, such as its manner or its purpose, and judges whether words are harmless."""
 
 import re
-from itertools import count
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from games.kit.language import english
-from games.kit.language.clauses import Context, phrases_in
+from games.kit.language.clauses import phrases_in
+from games.kit.language.context import Context
+from games.kit.language.frames import units_of
 from games.kit.language.tokens import Token, tokens_of
+from games.kit.orders import Order
+from games.kit.syntax import named_in
 
-_LEAD_IN = re.compile(
-    r"(?:(?:right|well|now|ok|okay|so|and|then)\W+)*(?:with (?:a bit of |a little |any |some )?luck|hopefully|"
-    r"as (?:planned|promised|before|expected|ordered)|(?:it'?s |it is )?time (?:for|to)|"
-    r"i (?:think|guess|suppose)(?: that)? (?=i'll|i will|we'll)|(?:i|we)(?:'ve| have) decided to|"
-    r"(?:on|in|at) the (?:\w+ ){1,2}(?:front|sector|axis|flank)|(?:up |down )?in the (?:north|south|east|west)|"
-    r"last(?:ly| but not least| of all)|(?:for )?(?:my |the )?(?:first|second|third|\w+th|next|last|final) action|"
-    r"here (?:we go|goes)(?: nothing)?|action \d)\W*"
+_NEAR = 3
+"""A landmark, as in "west of Giessen, in 2619", is no further from the hex that it describes."""
+_TO_CLAUSE_END = r"[^,;]*?(?=[,;]| -+ | then | with | via | and (?!the \w+\W*$)|\W*$)"
+_MANNER = re.compile(
+    rf",? \b(?:{english.MANNER}|(?:through|across|over|along|down|up|on|into|out of|past|under cover of) the "
+    rf"(?:(?:main|coast|coastal|drift|open|\w+ern) )?(?:{english.SCENERY}))\b(?! (?:at|in) \w?\d{{4}}.* to )"
 )
-_OPENING = re.compile(r"(?P<aside>[^,:;.!]+)(?P<mark>[,:.!]| -)[.!]* (?P<rest>.+)")
-_CLOSING = re.compile(r"(?P<rest>.+\w)(?P<mark>[.!]+| -+|,) (?P<aside>[^,:;.!]+)\W*")
-_BRACKETS = re.compile(r" \(([^()]*)\)")
-_MOST_ASIDES = 3
-_ENDS = re.compile(r"\b(?:done|pass|finished|ends?|eot|nothing|turn|phase|that(?:'s| is) (?:all|it))\b")
-_FRAMING = re.compile(
-    r".*n't|no|not|never|if|unless|would|could|might|maybe|perhaps|or|but|only|except|otherwise|else|instead|"
-    r"last|next|later|earlier|previous|previously|yesterday|tomorrow|when|after|before|until|then|same|again|too|"
-    r"kidding|joke|joking|scratch|wait|actually|cancel|ignore|forget|disregard|oops|sorry|mistake|wrong|preview|"
-    r"imagine|suppose|plan|plans|thinking|considering|said|wrote|happened|resign|draw|concede|surrender|"
-    + english.MUSING
-)
-"""With one of these, a sentence may take back the order beside it, add to it, or put it at another time."""
-
-
-def without_asides(line: str, context: Context) -> str:
-    """Return the line without what names nothing and cannot change its orders."""
-    text = english.folded(line)
-    text = _BRACKETS.sub(lambda found: "" if _is_chat(found[1], ".", context) else found[0], text)
-    for cuts in count():
-        found = (pattern.fullmatch(text) for pattern in (_OPENING, _CLOSING))
-        chat = (each["rest"] for each in found if each and _is_chat(each["aside"], each["mark"], context))
-        shorter = text[lead.end() :] if (lead := _LEAD_IN.match(text)) else next(chat, text)
-        if shorter == text or cuts == _MOST_ASIDES:
-            break
-        text = shorter
-    return text
-
-
-def _is_chat(aside: str, mark: str, context: Context) -> bool:
-    """Judge some words. A sentence of its own is free to say more than a part of the order's sentence is."""
-    words = re.findall(r"[\w'/-]+", aside)
-    is_sentence = mark[0] in ".!"
-    if any(_FRAMING.fullmatch(word) or (not is_sentence and english.TELLING.fullmatch(word)) for word in words):
-        return False
-    if not aside.isascii() or re.search(r"\d", aside) or _ENDS.search(aside):
-        return False
-    tokens = tokens_of(words, context.lexicon, ())
-    if any(_is_name(token, context) for token in tokens):
-        return False
-    phrases = phrases_in(tokens) - english.FILLERS - english.GOING - set(english.PREPOSITIONS)
-    meanings = (each for frame in context.frames for phrase in phrases for each in frame.meanings.get(phrase, ()))
-    return not any(each.role == "word" or (each.role == "verb" and (each.words or not each.cost)) for each in meanings)
-
-
-def _is_name(token: Token, context: Context) -> bool:
-    is_unit = token.text in english.UNIT_NOUNS and token.text not in (*english.VAGUE_NOUNS, *english.NATIONS)
-    is_named = any(thing.cost < 2 or thing.category != "hex" for thing in token.things)
-    return (
-        is_unit or is_named or (len(token.text) > 4 and not token.things and bool(context.lexicon.nearly(token.text)))
+_BETWEEN_CLAUSES = [
+    re.compile(pattern)
+    for pattern in (
+        r" ?\([^()]*[a-z]{3}[^()]*\)",
+        r"^[a-z' ]+(?::| -+) ",
+        r", (?:my|our) [a-z ]+,(?= [a-z]+s\b)",
+        r" (?:is|are|has|have) (?!to )[a-z ]+, so (?:it|they|she)\b",
+        rf"(?<=\w) (?:{english.FLOURISHES}) and\b",
+        rf",? (?:in order |so as |ready |hoping |trying |aiming )?to (?:try (?:to|and) )?(?:{english.PURPOSES})\b"
+        + _TO_CLAUSE_END,
+        rf"(?:,| -+)? (?:(?:ready|poised|in position) (?:to|for)|so|because|since|before (?=you|they|the )|hoping|"
+        rf"as (?:a|an|my|our|the) (?=(?:\w+ )?(?:{english.ROLES})\b)|in reserve|out of (?=range|harm|reach|danger|the way)|"
+        rf"for (?=safety|cover|protection|next turn|now)|{english.AIMS})\b{_TO_CLAUSE_END}",
+        rf", (?:which|(?:from )?where) {_TO_CLAUSE_END}",
+        rf",? and (?:then )?(?:{english.AFTERTHOUGHTS})\b{_TO_CLAUSE_END}",
     )
+]
+_DETERMINERS = frozenset({"the", "a", "an", "my", "our", "your", "that", "this", "their", "any", "next"})
+_PRAISE = frozenset({"nice", "good", "great", "bold", "lucky", "clever", "fine", "nasty", "neat", "sneaky", "bad"})
+_COLLECTIVES = frozenset({"rest", "others", "everyone", "everybody", "everything", "remainder", "both", "all"})
+_STATES = re.compile(
+    r"is|are|was|were|has|have|had|did|looks?|seems?|feels?|deserves?|\w+'(?:s|re|ve)|\w\w+[^e]ed|"
+    r"went|came|got|took|ran|fell|lost|won|fought|held|made|sank|hurt"
+)
+
+
+class Aside(NamedTuple):
+    text: str
+    is_idiom: bool = False
+    """It stood inside a turn of phrase, so its verbs are those of the phrase."""
+
+
+def without_asides(text: str, context: Context) -> Iterator[tuple[str, list[Aside]]]:
+    """Yield the text, and then what is left as each kind of aside is cut, with all that has been cut."""
+    yield text, []
+    shorter = _MANNER.sub(lambda found: found[0] if _has_order_word(_tokens(found[0], context), context) else "", text)
+    cut: list[Aside] = []
+    if shorter != text:
+        yield (text := shorter), cut
+    for pattern in _BETWEEN_CLAUSES:
+        if found := [Aside(each[0].strip(" ,:-()")) for each in pattern.finditer(text)]:
+            text, cut = pattern.sub("", text), [*cut, *found]
+            yield text, cut
+
+
+def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Context) -> str:
+    """Say which aside may bear on the orders, if one does. It may repeat a name of theirs."""
+    if not asides:
+        return ""
+    lexicon = context.lexicon
+    named = {name for order in orders for _, name in named_in(order)}
+    named |= {hex for name in named if (hex := lexicon.hex_of(name))}
+    named |= {name for hex in named for name in lexicon.standing_in(hex, own=False)}
+    named |= {lexicon.pieces[unit].formation for order in orders for unit in units_of(order) if unit in lexicon.pieces}
+    for aside in asides:
+        text, is_later = re.subn(r"\b(?:next (?:turn|phase|cycle|segment|time)|tomorrow|later)\b|^before\b", "", aside.text)
+        tokens = _tokens(text, context)
+        names = [each for at, each in enumerate(tokens) if _is_name(each, tokens[at - 1 : at], context)]
+        strange = [each for each in names if named.isdisjoint(thing.name for thing in each.things)]
+        if aside.is_idiom:
+            strange = [each for each in strange if not _is_near(each, named, context)]
+        has_verb = not (aside.is_idiom or is_later) and _has_order_word(tokens, context, but=english.PURPOSE_VERBS)
+        has_unit = not aside.is_idiom and re.search(r"\b(?:with|and|plus) (?:the|its|their|my) ", text) and _has_unit(tokens)
+        if strange or has_verb or has_unit or any(english.CHANGING.fullmatch(token.text) for token in tokens):
+            return f'passes over "{aside.text}"'
+    return ""
+
+
+def is_chat(sentence: str, context: Context) -> bool:
+    """Tell whether a sentence of its own names nothing, and cannot change the orders beside it."""
+    if english.COURTESY.fullmatch(sentence) or english.ASKS_WHY.fullmatch(sentence):
+        return True
+    tokens = _tokens(sentence, context)
+    if not sentence.isascii() or any(english.CHANGING.fullmatch(token.text) for token in tokens):
+        return False
+    has_name = any(_is_name(token, tokens[at - 1 : at], context) for at, token in enumerate(tokens))
+    is_remark = any(_STATES.fullmatch(token.text) for token in tokens) or tokens[0].text in _PRAISE
+    return not (has_name or _has_order_word(tokens, context) or (_has_unit(tokens) and not is_remark))
+
+
+def may_be_order(sentence: str, context: Context) -> bool:
+    """Tell whether a sentence has units, by name or not, and a verb of the game's orders in the present tense."""
+    if english.COURTESY.fullmatch(sentence) or english.NOT_AN_ORDER.search(sentence):
+        return False
+    tokens = _tokens(sentence, context)
+    words = [token.text for token in tokens]
+    verbs = [at for at, word in enumerate(words) if _is_verb(words, at, context)]
+    if not verbs or {"you", "your"} & set(words[: verbs[0]]) or any(map(_STATES.fullmatch, words[: verbs[0]])):
+        return False
+    if any(token.is_own and re.search(r"\d", token.text) for token in tokens):
+        return True
+    if verbs[0] == 0:
+        return words[1:2] != ["you"] and _has_unit(tokens[1:6], or_all=False)
+    subject = tokens[: verbs[0]]
+    return len(subject) < 7 and (_has_unit(subject) or any(token.is_own for token in subject))
+
+
+def _tokens(text: str, context: Context) -> list[Token]:
+    return tokens_of(re.findall(r"\w[\w'/-]*", text) or [""], context.lexicon, context.known_words)
+
+
+def _is_name(token: Token, before: list[Token], context: Context) -> bool:
+    """Tell whether a token is a name or a number. "The harbour" is only scenery, unless an enemy holds it."""
+    if not token.things or token.text in english.FILLERS:
+        is_mistyped = len(token.text) > 5 and token.text not in context.known_words
+        is_number = bool(re.search(r"\d", token.text)) or (token.number or 0) > 1
+        return is_number or (is_mistyped and any(not each.cost for each in context.lexicon.nearly(token.text)))
+    if any(thing.cost < 2 or thing.category != "hex" for thing in token.things):
+        return True
+    is_noun = token.text in english.PLACE_NOUNS or token.text in context.known_words
+    is_held = any(context.lexicon.standing_in(hex, own=False) for hex in token.named("hex"))
+    return not is_noun and (is_held or not before or before[0].text not in _DETERMINERS)
+
+
+def _is_near(token: Token, named: set[str], context: Context) -> bool:
+    if not context.lexicon.pieces or token.is_own or re.search(r"\d{4}", token.text):
+        return False
+    grid = context.lexicon.game.board(context.view).grid
+    hexes = (*token.named("hex"), *map(context.lexicon.hex_of, token.named("enemy")))
+    return any(grid.distance(hex, each) <= _NEAR for hex in hexes if hex for each in named if each in grid)
+
+
+def _has_unit(tokens: Sequence[Token], *, or_all: bool = True) -> bool:
+    words = {token.text for token in tokens}
+    return bool(words & (english.UNIT_NOUNS - english.NATIONS - {"light", "heavy", "force"})) or (
+        or_all and bool(words & _COLLECTIVES)
+    )
+
+
+def _is_verb(words: list[str], at: int, context: Context) -> bool:
+    if at and words[at - 1] in _DETERMINERS | _PRAISE:
+        return False
+    phrases = (words[at], " ".join(words[at : at + 2]))
+    meanings = (each for frame in context.frames for phrase in phrases for each in frame.meanings.get(phrase, ()))
+    return any(each.role == "verb" for each in meanings)
+
+
+def _has_order_word(tokens: list[Token], context: Context, but: frozenset[str] = frozenset()) -> bool:
+    """Tell whether the tokens have an order's verb or one of its fixed words. Words for going say too little."""
+    words = [token.text for token in tokens]
+    verbs = [token for at, token in enumerate(tokens) if not at or words[at - 1] not in _DETERMINERS | _PRAISE]
+    frames = [frame for frame in context.frames if context.is_asked_for(frame.order)]
+    for phrase in phrases_in(tokens) - english.FILLERS - english.GOING - set(english.PREPOSITIONS) - but:
+        meanings = [each for frame in frames for each in frame.meanings.get(phrase, ())]
+        is_verb = " " in phrase or any(token.text == phrase for token in verbs)
+        if any(each.role == "word" or (each.role == "verb" and is_verb) for each in meanings):
+            return True
+    return False

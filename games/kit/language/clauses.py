@@ -1,40 +1,27 @@
 """Reads one clause of a loosely worded line as orders, each with a cost that says how well it fits."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from games.kit.engine import effort
-from games.kit.errors import Illegal, Unforeseeable
 from games.kit.language import english
+from games.kit.language.context import Context
 from games.kit.language.filling import PATH_END, Filled, Filler
-from games.kit.language.frames import Frame, Slot, frame_of
-from games.kit.language.lexicon import Lexicon, Thing
+from games.kit.language.frames import Frame, Slot
+from games.kit.language.lexicon import Thing
 from games.kit.language.tokens import SEPARATORS, Token
-from games.kit.orders import Done, Hold, Order, Pass
-from games.kit.questions import Action, AnyQuestion, Choice, Plan
+from games.kit.orders import Order
+from games.kit.questions import Action
 from games.kit.syntax import placeholder
 
 NOT_ASKED_FOR = 10
 """The cost of an order that the open question does not take."""
 _IMPLIED_VERB, _UNSUITED = 3, 4
-_BEFORE_MARKER = (
-    "in",
-    "as",
-    "to",
-    "for",
-    "firing",
-    "fire",
-    "flying",
-    "providing",
-    "provides",
-    "giving",
-    "gives",
-    "will",
-)
+_BEFORE_MARKER = frozenset(
+    {"in", "as", "to", "for", "will", "also", "close", "air", "ground", "artillery", "naval", "gunfire", "its", "their"}
+).union(*map(english.present_forms, ("fire", "fly", "provide", "give", "lend", "add")))
 _PRONOUNS = frozenset({"it", "them", "they"})
 _GOING = (*english.VERBS_OF_MOTION, "march", "retreat", "advance", "ferry")
+_TRAVELLING = (*_GOING, "place", "attach", "assign")
 
 
 class Reading(NamedTuple):
@@ -42,71 +29,27 @@ class Reading(NamedTuple):
     cost: int
     frame: Frame | None = None
     actors: tuple[Token, ...] = ()
+    guess: str = ""
+    """Why the player must see this reading before it is carried out."""
+
+    def followed_by(self, rest: "Reading") -> "Reading":
+        return Reading(self.orders + rest.orders, self.cost + rest.cost + 1, guess=self.guess or rest.guess)
+
+    def is_unlike(self, other: "Reading") -> bool:
+        """Tell whether two readings are different deeds, as two ways of getting to a hex are not."""
+        frames = [each.frame for each in (self, other) if each.frame]
+        deeds = {"" if each.verb in _TRAVELLING or each.order.is_arrival else each.verb for each in frames}
+        return len(deeds) > 1
 
 
-@dataclass
-class Context:
-    """Holds what a line is read against: the side's names, its open question and the lines above."""
-
-    lexicon: Lexicon
-    question: AnyQuestion | None = None
-    visited: dict[str, set[str]] = field(default_factory=dict)
-    """The units that earlier lines name, with the hexes in those lines."""
-    destinations: dict[str, str | None] = field(default_factory=dict)
-    """Where earlier lines send each unit, or None if they do not say where it ends."""
-    groups: list[str] = field(default_factory=list)
-    """The task forces and groups that earlier lines form."""
-
-    @cached_property
-    def frames(self) -> list[Frame]:
-        orders = (order for order in self.lexicon.game.language.orders if order not in (Done, Pass, Hold))
-        return [frame for order in orders if (frame := frame_of(order))]
-
-    @property
-    def view(self) -> Any:
-        return self.lexicon.views[0][1]
-
-    def is_asked_for(self, kind: type[Order]) -> bool:
-        return self.question is None or issubclass(kind, self.question.accepts)
-
-    def suits(self, frame: Frame, name: str) -> bool:
-        is_unit = frame.actor is not None and frame.actor.category == "unit"
-        view = self.lexicon.view_with(name) if is_unit else None
-        return view is None or frame.order.suits(view, name)
-
-    def prints_whole(self, order: Order) -> bool:
-        """Tell whether the order's text says all that is in it. A part within a part needs the outer one too."""
-        try:
-            return self.lexicon.game.language.order(str(order)) == order
-        except Illegal:
-            return False
-
-    def is_legal(self, order: Order) -> bool:
-        """Tell whether the order could be given now, before any of the lines above it."""
-        question = self.question
-        if not isinstance(question, Choice | Plan) or not isinstance(order, question.accepts):
-            return False
-        effort.spend(effort.LINE)
-        try:
-            question.check(self.view, order, ()) if isinstance(question, Plan) else question.check(self.view, order)
-        except (Illegal, Unforeseeable):
-            return False
-        return True
-
-    def may_stand_in(self, unit: str, hex: str) -> bool:
-        return self.lexicon.hex_of(unit) == hex or hex in self.visited.get(unit, ())
-
-
-def readings(
-    tokens: Sequence[Token], context: Context, above: Reading | None, tick: Callable[[], None]
-) -> list[Reading]:
+def readings(tokens: Sequence[Token], context: Context, above: Reading | None) -> list[Reading]:
     """Return every reading of a clause. It may take its units or its verb from the clause before it."""
     tokens = _with_markers_first(list(tokens))
     found: list[Reading] = []
     phrases, subject = phrases_in(tokens), subject_length(tokens)
     for frame in context.frames:
         for variant, extra in _variants(frame, tokens, above, subject, is_said=has_verb(frame, phrases)):
-            for filled in Filler(frame, variant, context.lexicon, tick, lenient=False).fillings(Filled()):
+            for filled in Filler(frame, variant, context, lenient=False).fillings(Filled()):
                 found += _finished(frame, filled.plus(extra), variant, context, is_implied=len(variant) > len(tokens))
     return found
 
@@ -133,11 +76,11 @@ def _variants(
     with_verb = [*tokens[:at], Token(frame.verb), *tokens[at:]]
     goes = hexes > 1 or any(english.PREPOSITIONS.get(text) in ("to", "toward", "via") for text in texts)
     goes |= frame.verb == "move" and len(tokens) == at + 1  # as in "1/11: Fulda"
-    if above and above.frame is frame:
+    if above and above.frame is frame and not (goes and frame.verb == "attack"):
         yield with_verb, 0
     elif at and hexes and (frame.verb == "place" or (goes and frame.verb in _GOING)):
         yield with_verb, _IMPLIED_VERB + (frame.verb not in english.VERBS_OF_MOTION)
-    elif any(map(_is_own, tokens)) and not hexes and frame.has_keyword:
+    elif any(token.is_own for token in tokens) and not hexes and frame.has_keyword:
         yield with_verb, _IMPLIED_VERB
 
 
@@ -150,15 +93,11 @@ def has_verb(frame: Frame, phrases: set[str]) -> bool:
     return not frame.verbs.isdisjoint(phrases)
 
 
-def _is_own(token: Token) -> bool:
-    return bool(token.named("unit") or token.named("formation"))
-
-
 def subject_length(tokens: Sequence[Token]) -> int:
     """Count the tokens that the player's own units take up at the start."""
     length = 0
     for at, token in enumerate(tokens):
-        if _is_own(token) or (token.is_spare and length):
+        if token.is_own or (token.is_spare and length):
             length = at + 1
         elif token.text not in (*SEPARATORS, *english.FILLERS) and not token.is_spare:
             break
@@ -176,7 +115,7 @@ def _with_markers_first(tokens: list[Token]) -> list[Token]:
         while end and texts[end - 1] in _BEFORE_MARKER:
             end -= 1
         start = end
-        while start and (_is_own(tokens[start - 1]) or tokens[start - 1].is_spare or texts[start - 1] == "and"):
+        while start and (tokens[start - 1].is_own or tokens[start - 1].is_spare or texts[start - 1] == "and"):
             start -= 1
         if start not in (0, end):
             return [*tokens[:start], Token(marker), *tokens[start + (texts[start] == "and") : end], *tokens[at + 1 :]]
@@ -203,8 +142,11 @@ def _finished(
     if frame.verb in english.VERBS_OF_MOTION and not (has_hex or filled.said):
         return
     goes = any(slot.name in values and {"to", "toward", "via"} & set(slot.markers) for slot in frame.slots)
-    if filled.origin and not goes and not (names and all(context.may_stand_in(each, filled.origin) for each in names)):
+    is_elsewhere = filled.origin and not (names and all(context.may_stand_in(each, filled.origin) for each in names))
+    if is_elsewhere and not goes:
         return
+    unused = [filled.origin] if is_elsewhere else filled.subject
+    guess = f'passes over "{" ".join(unused)}"' if unused else ""
     cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for) + _UNSUITED * (not is_suited)
     if frame.verb in english.VERBS_OF_MOTION and (goal := frame.marked("to")) and goal.name in values:
         cost += bool(context.lexicon.standing_in(values[goal.name][0], own=False))  # so "takes Amol" is an attack
@@ -213,7 +155,7 @@ def _finished(
         if all(slot.field.many or slot == actor or len(values.get(slot.name, ())) < 2 for slot in frame.slots):
             orders = orders_of(frame, values, filled.said)
             if context.prints_whole(orders[0]):
-                yield Reading(orders, cost, frame, actors)
+                yield Reading(orders, cost, frame, actors, guess)
     else:
         yield from (Reading((order,), cost, frame) for order in _across_hexside(frame, values, filled, context))
 

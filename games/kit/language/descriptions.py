@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from games.kit.language import english
-from games.kit.language.clauses import Context
+from games.kit.language.context import Context
 from games.kit.language.lexicon import Thing
 from games.kit.language.tokens import THE_ENEMY, Token
 

@@ -1,7 +1,4 @@
-"""Lists the English that stands around an order's own words.
-
-A word in none of the lists is passed over as colour. So all that can change a meaning must be in `TELLING`.
-"""
+"""Lists the English that stands around an order's own words. A word in none of the lists is never passed over silently."""
 
 import re
 import unicodedata
@@ -17,7 +14,12 @@ _GO = (
     "close|approach|follow|swing|pull|displace|transit|maneuver|manoeuvre|hurry|speed|slip|step|drop back|back off|"
     "steer|fall|thrust|lead|carry on|keep going|cross|turn|veer|wheel|sweep|flee|escape|transfer|dispatch|"
     "make its way|make their way|make way|work its way|edge|creep|sidestep|shuffle|slide|hike|trek|reach|set off|"
-    "set out|strike out|lunge|barrel|hustle|form up|regroup|concentrate|assemble|gather|converge"
+    "set out|strike out|lunge|barrel|hustle|form up|regroup|concentrate|assemble|gather|converge|thunder|lumber|"
+    "rumble|trundle|grind|probe|hop|scurry|scamper|motor|plod|slog|trudge|tramp|crawl|inch|sneak|steal|dart|bolt|"
+    "hasten|surge|forge|plough|plow|roar|tear|zoom|sprint|gallop|scoot|limp|wander|climb|descend|loop|hook|pivot|"
+    "exploit|bound|leapfrog|trail|tag along|come up|come down|fan out|spread out|pull up|close up|infiltrate|"
+    "make a run|make a dash|make a beeline|beat a retreat|spearhead the advance|lead the advance|lead the way|"
+    "close the range|close the distance|open the range|give ground|break|double back|head off|nip|shove off"
 )
 _SET_UP = (
     "deploy|set up|setup|set|put|position|start|begin|station|garrison|occupy|go|send|move|stand|sit|post|defend|"
@@ -25,9 +27,15 @@ _SET_UP = (
 )
 _ATTACK = (
     "assault|hit|strike|engage|storm|charge|counterattack|counter-attack|fire|shoot|open fire|go after|take on|"
-    "go for|unload on|take aim|keep up the pressure|"
+    "go for|unload on|take aim|keep up the pressure|clobber|batter|maul|slam|slam into|crash into|pile into|pile on|"
+    "lay into|tear into|wade into|fall on|fall upon|pounce on|tackle|rush|retake|recapture|try again|have a go|"
+    "renew the attack|renew its attack|renew their attack|renew the assault|renew its assault|renew their assault|"
+    "press the attack|press home the attack|resume the attack|continue the attack|continue its attack|unleash|"
+    "repeat the attack|repeat its attack|force the pass|mop up|eliminate|evict|eject|go in|"
     "take out|smash|hammer|pound|blast|fight|assail|knock out|finish off|dislodge|wipe out|crush|kill|destroy|atk|att"
 )
+GOING_AT = _set("go for|go after")
+"""These are an attack rather than a move, wherever there is something to attack."""
 USUAL_VERBS = {
     "move": f"{_GO}|mv|occupy|walk|secure|seize|grab|enter|reinforce|take up position|take up positions|take position|"
     "set up|take station|take up station",
@@ -166,14 +174,59 @@ NICKNAMES = {
     "revolutionary": r"\d+rvgd", "guard": r"\d+rvgd", "pasdaran": r"\d+rvgd",
 }  # fmt: skip
 """How the name or the kind of a piece begins, as a pattern."""
-PURPOSES = _set(
+PURPOSES = (
     "cut|block|cover|screen|guard|protect|secure|hold|defend|keep|stop|prevent|deny|trap|threaten|relieve|reinforce|"
     "join|meet|link|open|close|seal|plug|get|gain|take|seize|grab|clear|help|watch|avoid|escape|outflank|surround|"
-    "encircle|pin|delay|slow|shield|be|stay|make|draw|force|drive|push|finish|soften|catch|prepare|await|shorten|buy"
+    "encircle|pin|delay|slow|shield|be|stay|make|draw|force|drive|push|finish|soften|catch|prepare|await|shorten|buy|"
+    "bring|put|set|give|tie|shore|bolster|strengthen|anchor|extend|form|establish|act|serve|wait|see|support|harass|"
+    "intercept|head|win|save|maintain|exploit|widen|flank|isolate|contest|lure|distract|hide|shelter|back|fill|score"
 )
+AIMS = (
+    "covering|guarding|screening|blocking|protecting|threatening|cutting|securing|closing|sealing|shielding|watching|"
+    "plugging|anchoring|pinning|trapping|isolating|outflanking|denying"
+)
+"""After a target, these begin the reason for an order."""
+ROLES = "reserve|screen|guard|rearguard|vanguard|picket|backstop|roadblock|decoy|diversion|precaution|force|position"
+MANNER = (
+    "hard|gently|boldly|bravely|briskly|swiftly|rapidly|steadily|quietly|promptly|warily|gingerly|hurriedly|urgently|"
+    "furiously|fiercely|stubbornly|grimly|smartly|safely|wisely|prudently|duly|naturally|obviously|of course|"
+    "at once|right away|straight away|as before|as planned|as usual|as a stack|as one stack|as a group|in company|"
+    "in force|in strength|in column|in good order|en masse|head-on|head on|flat out|like hell|pell-mell|post-haste|"
+    "(?:at|with) (?:all|full|top|best|maximum|max) (?:possible )?speed|with all haste|at the double|on the double|"
+    "with guns blazing|for all (?:it is|it's|they are) worth|along behind|close behind|behind (?:it|them|her)|"
+    "alongside(?: (?:it|them|her))?|in (?:its|their|her) wake|along|over|round|on(?= to)|in(?= (?:at|to|on|over) )|"
+    "a (?:bit|little)|(?:a|one) (?:second|more) time|yet again|still|inland|first|next(?! to| turn| phase)|"
+    "second(?= salvo| attack| strike)|fresh|all-out|this time|today"
+)
+SCENERY = (
+    "road|highway|autobahn|river|bridge|coast|valley|woods|forest|hills|mountains|desert|pass|gap|open|plain|fields|"
+    "ice|night|dark|darkness|fog|storm|beach|sand|line|front|flank|rear|breach"
+)
+FLOURISHES = (
+    "turns? (?:tail|about|around|away)|comes? about|takes? (?:the lead|point|a deep breath|the initiative)|"
+    "keeps? (?:her|its|their) distance|exploits? the (?:gap|breach|opening)|weighs? anchor|casts? off|mounts? up|"
+    "seizes? (?:the|its|her|their) (?:chance|moment)|wastes? no time|licks? (?:its|her|their) wounds|"
+    "reverses? course|changes? course|leads? the way|gives? chase|presses? on|breaks? (?:off|away)|packs? up|limbers? up"
+)
+AFTERTHOUGHTS = "hopes?|prays?|waits?|stops?|halts?|stays?|sits?|holds?|blocks?|guards?|covers?|screens?|watch(?:es)?"
+"""After "and", these only say that the unit stays where its order has brought it."""
 MUSING = (
     r"ideas?|options?|alternatives?|alternatively|suggestions?|example|hypothetically|theory|recap|summary|predictions?"
 )
+_FOREIGN = r"la|le|les|si|sauf|pas|sans|mais|ou|der|die|das|nicht|nein|kein\w*|wenn|ohne|aber|oder|nur|el|los|sin|pero|il|se"
+RETRACTING = re.compile(
+    rf"\b(?:kidding|joke|joking|scratch|cancel|ignore|forget|disregard|belay|undo|mistake|imagine|{MUSING})\b"
+)
+"""A line with one of these is not even guessed at."""
+CHANGING = re.compile(
+    r".*n't|no|non|not|never|nor|neither|none|nothing|dont|doesnt|wont|cant|cannot|without|hardly|if|unless|provided|"
+    r"providing|assuming|case|whether|would|could|might|maybe|perhaps|possibly|or|either|but|only|except|otherwise|else|"
+    r"instead|rather|better|last|next|later|earlier|previous|previously|yesterday|tomorrow|when|whenever|once|after|"
+    r"before|until|till|then|same|again|too|likewise|ditto|actually|"
+    r"oops|sorry|wrong|meant|preview|suppose|plan|plans|thinking|considering|said|"
+    rf"wrote|happened|resign|draw|concede|surrender|done|finished|eot|depends|depending|long|{_FOREIGN}"
+)
+"""With one of these, an aside may take back the order beside it, add to it, or put it at another time."""
 TELLING = re.compile(
     # Negation, doubt, conditions, alternatives and exceptions.
     r".*n't|no|non|not|never|nor|neither|none|nothing|nobody|dont|doesnt|didnt|wont|cant|cannot|without|hardly|"
@@ -182,7 +235,7 @@ TELLING = re.compile(
     r"only|half|some|part|others?|rest|remaining|everyone|everybody|however|though|although|whichever|wherever|"
     rf"why|what|which|who|how|where|{MUSING}|"
     # Another language, in which any word might be a negation or a condition.
-    r"la|le|les|si|sauf|pas|sans|mais|ou|der|die|das|nicht|kein\w*|wenn|ohne|aber|oder|nur|el|los|sin|pero|il|se|"
+    rf"{_FOREIGN}|"
     # Another time.
     r"when|whenever|after|before|until|till|next|last|later|earlier|previous|previously|yesterday|tomorrow|soon|"
     r"eventually|someday|ago|already|yet|turns|usually|always|often|was|were|been|had|did|is|are|has|have|"
@@ -195,7 +248,7 @@ TELLING = re.compile(
     r"hold|stay|remain|keep|defend|guard|own|control|belong|survive|die|lose|surrender|resist|repel|suffer|deserve|"
     r"regret|miss|block|screen|ready|love|hate)(?:s|es|ing)?|away|short|halfway"
 )
-"""The words that are never passed over."""
+"""A line with one of these is not even guessed at."""
 ELSEWHERE = re.compile(
     r"a?round|behind|beyond|past|opposite|clear|side|flank|rear|edge|(?:north|south)?(?:north|south|east|west)"
 )
@@ -205,10 +258,24 @@ GREETING = re.compile(
 )
 SIGN_OFF = re.compile(
     r"(?<=\w)(?:[.,;!]+| -+) (?:(?:many )?thanks|thank you|cheers|(?:best |kind )?regards|good luck|"
-    r"all the best|over to you|your (?:move|turn|go))"
+    r"all the best|best wishes|have fun)"
     r"(?: for (?:the|a|your)(?: [a-z]+){1,2}| again| a lot)?(?:[,.!]? (?-i:[A-Za-z])[a-z]+)?\W*$",
     re.IGNORECASE,
 )
+HANDING_OVER = re.compile(
+    r"(?:(?:and|ok|okay|so|now|right|that's it),? )*(?:(?:over|back) to you|(?:it's |it is )?your (?:move|turn|go)|"
+    r"(?:the )?ball(?:'s| is) in your court|you're up)(?: now| then| again)?(?:,? [a-z]+)?"
+)
+COURTESY = re.compile(
+    r"(?:sorry|apologies) (?:for|about) (?:the|my|being) (?:delay|wait|late|slow|long)(?: reply| answer| wait)?|"
+    r"(?:(?:ok|okay|right|so),? )?(?:here(?: are|'s| is| come| go) )?(?:my |our |the )?(?:[a-z]+ )?"
+    r"(?:orders|moves|move|turn|set-?up|deployment|allocations?|missions)"
+    r"(?: for (?:this |the |game )?(?:[a-z]+ ){0,2}(?:turn|phase|cycle|segment|day)(?: \d\d?)?)?(?: are| follow)?:?|"
+    r"(?:see you|talk to you|talk|until|till|more) (?:next (?:turn|time|week)|later|soon|tomorrow)|no hard feelings|"
+    rf"here goes nothing|nothing personal|thanks again|{HANDING_OVER.pattern}"
+)
+ASKS_WHY = re.compile(r"(?:why|how) (?:did|was|were|has|have)(?:n't)?\b[^?]*\?")
+"""A question about what has happened cannot be meant as an order."""
 NUMBERS = {
     word: number
     for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
@@ -277,17 +344,9 @@ def present_forms(phrase: str) -> set[str]:
     return {form + space + rest for form in endings}
 
 
-AIMS = frozenset(
-    {
-        "so",
-        "ready",
-        "hoping",
-        "because",
-        "since",
-        *(form for verb in PURPOSES for form in present_forms(verb) if form.endswith("ing")),
-    }
-)
-"""After a target, these begin the reason for an order."""
+PURPOSE_VERBS = frozenset(form for verb in PURPOSES.split("|") for form in present_forms(verb)) - {
+    form for verb in ("support", "intercept", "form") for form in present_forms(verb)
+}
 GOING = frozenset(form for verb in _GO.split("|") for form in present_forms(verb))
 
 

@@ -1,14 +1,14 @@
 """Finds every way in which a clause's words and names fill one order's slots."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from games.kit.fields import HEX_PATTERN, Name, Pattern
 from games.kit.language import english
+from games.kit.language.context import Context
 from games.kit.language.frames import Frame, Meaning, Slot
-from games.kit.language.lexicon import Lexicon
 from games.kit.language.tokens import SEPARATORS, THE_ENEMY, Token
 from games.kit.syntax import Phrase, grammar
 
@@ -56,11 +56,9 @@ class Filled:
 class Filler:
     """Reads tokens by backtracking. Every token must have a use, unless `lenient` asks for the nearest order."""
 
-    def __init__(
-        self, frame: Frame, tokens: Sequence[Token], lexicon: Lexicon, tick: Callable[[], None], *, lenient: bool
-    ) -> None:
-        self.frame, self.tokens, self.lexicon, self.tick, self.lenient = frame, tokens, lexicon, tick, lenient
-        self.actor = frame.actor
+    def __init__(self, frame: Frame, tokens: Sequence[Token], context: Context, *, lenient: bool) -> None:
+        self.frame, self.tokens, self.lexicon, self.lenient = frame, tokens, context.lexicon, lenient
+        self.actor, self.tick = frame.actor, context.steps.take
 
     def fillings(self, start: Filled, at: int = 0) -> Iterator[Filled]:
         self.tick()

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
-from games.kit.fields import Name, Pattern, Rest
+from games.kit.fields import HEX_PATTERN, Name, Pattern, Rest
 from games.kit.language import english
 from games.kit.orders import Order
 from games.kit.syntax import Field, Optionals, Part, Word, first_words, grammar
@@ -80,6 +80,17 @@ class Frame:
         return next((slot for slot in self.slots if slot.takes_own), None)
 
     @cached_property
+    def target(self) -> Slot | None:
+        """Return the slot for the hex or the enemy that the order cannot do without."""
+        return next((slot for slot in self.slots if slot.required and slot.takes_hex), None)
+
+    @cached_property
+    def goal(self) -> Slot | None:
+        """Return the slot for the hex in which the order's units end."""
+        slot = self.marked("to") if self.verb in english.VERBS_OF_MOTION or self.order.is_arrival else None
+        return slot or (self.target if self.order.is_arrival or self.verb == "place" else None)
+
+    @cached_property
     def has_keyword(self) -> bool:
         """Tell whether a word besides the verb must be said, so that "1/82: hedgehog" can do without the verb."""
         choices = (slot.field.kind for slot in self.slots if slot.required)
@@ -108,7 +119,7 @@ def frame_of(order: type[Order]) -> Frame | None:
     for verb in first_words(order):
         frame.add(verb, Meaning("verb", (verb,) if is_chosen else ()))
     for verb in filter(None, english.USUAL_VERBS.get(frame.verb, "").split("|")):
-        frame.add(verb, Meaning("verb", cost=2))
+        frame.add(verb, Meaning("verb", cost=1 if verb in english.GOING_AT else 2))
     for word in _fixed_words(frame):
         for phrase in filter(None, [word, word.removesuffix("s"), *english.USUAL_WORDS.get(word, "").split("|")]):
             frame.add(phrase, Meaning("word", (word,)))
@@ -122,11 +133,23 @@ def frame_of(order: type[Order]) -> Frame | None:
     for phrase in ("advance", "if vacated") if frame.verb == "attack" else ():
         if phrase not in frame.flags:  # the winner advances anyway, or is asked
             frame.add("advance if vacated" if phrase == "advance" else phrase, Meaning("filler"))
-    for phrase in ("column", "convoy") if frame.verb == "attach" else ():
-        frame.add(phrase, Meaning("filler"))
     for entry in filter(None, order.wording.split(";")):
         _declare(frame, entry)
     return frame
+
+
+def units_of(order: Order) -> list[str]:
+    """Return the units or the formation that are given the order."""
+    frame = frame_of(type(order))
+    given = getattr(order, frame.actor.name) or [] if frame and frame.actor else []
+    return [given] if isinstance(given, str) else given
+
+
+def goal_of(order: Order) -> str | None:
+    """Return the hex in which the order's units end, if it says that."""
+    frame = frame_of(type(order))
+    goal = getattr(order, frame.goal.name) if frame and frame.goal else None
+    return goal if isinstance(goal, str) and HEX_PATTERN.fullmatch(goal) else None
 
 
 def _is_free(kind: object) -> bool:

@@ -1,7 +1,11 @@
-"""Puts plain words for signs and turns of phrase, before any name is looked up."""
+"""Puts plain words for signs and turns of phrase, before any name is looked up.
+
+Whatever a wildcard cuts is reported, so that a name or a "not" in it is never lost.
+"""
 
 import re
 
+_WORD = re.compile(r"[a-z0-9]+(?:['/][a-z0-9]+)*")
 _HEX = r"[a-z]?\d{4}"
 _DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
 _WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
@@ -9,10 +13,21 @@ _GROUND = "(?:river|bridge|coast|valley|woods|forest|hills|desert|pass|gap|open)
 _SETS_OFF = "(?:drive|move|advance|go|push|head|roll|turn|close|swing|wheel)(?:e?s)?"
 _FIRES = r"(?:fir(?:es?|ing)|launch(?:es)?|shoots?|throws?|unleash(?:es)?)"
 _ALL_IT_HAS = r"(?:everything|all)(?: (?:it|they|she|we|i)(?:'ve|'s| have| has)(?: got)?)"
+_LEAD_IN = (
+    r"(?:right|well|now|ok|okay|alright|all right|so|fine|good|ouch|hmm+|oh well|anyway|very well|yes)(?=[,:!]| -)|"
+    r"with (?:a bit of |a little |any |some )?luck|hopefully|as (?:planned|promised|before|expected|ordered)|"
+    r"(?:it'?s |it is )?time (?:for|to)|i (?:think|guess|suppose)(?: that)?(?= i'll| i will| we'll)|"
+    r"(?:i|we)(?:'ve| have) decided to|(?:on|in|at) the (?:\w+ ){1,2}(?:front|sector|axis|flank)|"
+    r"(?:up |down )?in the (?:north|south|east|west|centre|center|meantime)|last(?:ly| but not least| of all)|"
+    r"(?:for |with |as )?(?:my |the )?(?:first|second|third|fourth|fifth|sixth|next|last|final|remaining) action|"
+    r"here (?:we go|goes)(?: nothing)?|action (?:1|2|3|4|5|6|7|8|9|one|two|three|four)|to (?:start|begin)(?: with)?|"
+    r"first of all|at the same time|elsewhere|in addition|after that"
+)
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"[‐‑‒–—−]", "-"),
+        (rf"^(?:(?:{_LEAD_IN})\b[,:.! -]*)+(?=\w)", ""),
         (r"[-=]*>+|[→⇒➔➜⟶]", " to "),
         (rf"(?<![\w/-])({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
         (rf"(?<=\d{{4}} )({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
@@ -49,7 +64,7 @@ _RESPELLINGS = [
         (r"\b(?:opens?|starts?|begins?|leads? off|kicks? off) with (?=an? )", ""),
         (r"\b(?:will )?(?:have|take)s? (?:a breather|a break|the (?:day|turn) off)(?: to \w+)?", "rests"),
         (r"\bcatch(?:es)? (?:its|their) breath", "rests"),
-        (r",? and (?:holds?|secures?|occup(?:y|ies)|defends?) (?:it|the \w+)\W*$|\(no attack\)| next door\b", ""),
+        (r",? and (?:holds?|secures?|occup(?:y|ies)|defends?) (?:it|the (?:hex|town|city))\W*$|\(no attack\)| next door\b", ""),
         (rf"\b(?:one|two|three|four|five|six|\d) hex(?:es)?(?=(?: {_DIRECTION})? to {_HEX}\b)", ""),
         (r"\b(?:staying|remaining|still) (?=in \w+ mode)", ""),
         (r",? (?:and |with )([^,;]+?) join(?:s|ing)? in\b", r" with \1"),
@@ -60,10 +75,7 @@ _RESPELLINGS = [
         (r"\b(all \w+|both) ([a-z]+s) of the (\d+(?:st|nd|rd|th))\b", r"\1 \3's \2"),
         (r"\bsend(?:s|ing)? ((?:(?! to ).)+?) (?:in )?against\b", r"\1 attacks"),
         (rf"^(?:i|we) (?:want|need) ([^,;]+?) (?:in|at) (?={_HEX}\b)", r"\1 to "),
-        (r"(?<=\S), (?:my|our) [a-z ]+,(?= [a-z]+s\b)", ""),
         (r"^(?:the|my|our) [a-z ]+, (\S*\d\S*),(?= [a-z]+s\b)", r"\1"),
-        (r" (?:is|are|has|have) (?!to )[a-z ]+, so (?:it|they|she)\b", ""),
-        (r",? before (?:you|they|the enemy|the \w+s|nato) [^,;]*$|,? so that [^,;]*$", ""),
         (r"\b(?:keeps?|continues?|carr(?:y|ies) on|spends? (?:its|their) (?:\w+ ){1,3}?)(?: on)? ?(?=\w+ing\b)", ""),
         (r"\b(?:turns?|comes? about|wheels?) to (?=engage|attack|fire)|(?<=and )from there |(?<=then )from there ", ""),
         (r" from there\W*$|\btakes? the \w+ern route\b,?(?= \w+ing)", ""),
@@ -80,12 +92,7 @@ _RESPELLINGS = [
         ),
         (r"^(?:at )?(?:full|flank) speed(?: ahead)?,? (?=to|for)", "go at full speed "),
         (r"(?<=\w), targett?ing\b", " at"),
-        (
-            r",? (?:which (?:puts|gives|leaves|keeps|should|is)|"
-            r"(?:from )?where (?:it|they|she) (?:can|will be))\b[^,;]*$",
-            "",
-        ),
-        (r"(?<=\d{4}),? (?:ready )?to [^,;]* next turn\W*$|[,;] no attacks?(?: this (?:time|turn))?\W*$", ""),
+        (r"[,;] no attacks?(?: this (?:time|turn))?\W*$|,? (?:but|and) (?:does|do)(?: not|n't) attack\W*$", ""),
         (r",? where (?:it|they|she) (?=digs?|attacks?|rests?|will (?!be))", " and "),
         (r"^([^,;]+?) (?:is|gets|will be) (?:attacked|assaulted|hit) by ([^,;]+?)(?=,|\W*$)", r"\2 attacks \1"),
         (r"\b(attacks?|assaults?|hits?|engages?|shells?|bombs?|at|on|against) your\b", r"\1 the"),
@@ -126,6 +133,7 @@ _RESPELLINGS = [
         (r"[.!]+(?= |$)", " ; "),
         (rf"(?<![\w/-])(?<!the ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
         (r"\b(?:take|follow)s? the (?:road|highway|autobahn)\b", "moves by road"),
+        (r"\b(supports?|supporting|support of|support for) (?:(?:the|this|that) (?:attack|assault|landing)|it|them)\b(?: on [a-z0-9 /-]+$)?", "support"),
         (r"\bmakes? for\b", "heads for"),
         (r"\bthe (?:road|crossroads|junction) (?=at|in)|(?<=\b(?:at|in) )the (?!rest|direction|road|high|auto)", ""),
         (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between)\b)(?!.*\b(?:attack|assault))", " by road "),
@@ -151,14 +159,19 @@ _RESPELLINGS = [
         ),
         (r"\bas (?:far|close|near) as (?:possible|(?:it|they) can(?: go| get)?) (?:to|towards?)\b", "toward"),
         (r"\b(towards? .*?),? as (?:far|fast) as (?:possible|(?:it|they) can(?: go| get)?)", r"\1"),
-        (r"\btask ?(f)orce (?=\d\b)|\btask ?(g)roup (?=\d\b)", r"t\1\2 "),
         (r"\b(troop|company) ([a-m]),? (?:of )?(?=\d+/)|\b([a-m]) (?:troop|company),? (?:of )?(?=\d+/)", r"\2\3/"),
     )
 ]
 
 
-def plainly(text: str) -> str:
-    """Respell a text that is in lower case."""
+def plainly(text: str) -> tuple[str, list[str]]:
+    """Respell a text that is in lower case. Also return the words that were cut although no idiom lists them."""
+    cut: list[str] = []
     for pattern, replacement in _RESPELLINGS:
-        text = " ".join(pattern.sub(replacement, text).split())
-    return text
+        if found := list(pattern.finditer(text)):
+            listed = set(_WORD.findall(re.sub(r"\\.", " ", pattern.pattern)))
+            for each in found:
+                kept = {*listed, *_WORD.findall(each.expand(replacement))}
+                cut.append(" ".join(word for word in _WORD.findall(each[0]) if word not in kept))
+            text = " ".join(pattern.sub(replacement, text).split())
+    return text, list(filter(None, cut))

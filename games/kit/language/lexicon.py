@@ -147,5 +147,13 @@ class Lexicon:
         here = (piece for piece in self.pieces.values() if piece.hex == hex)
         return [piece.name for piece in here if (piece.side == self.views[0][0]) == own]
 
+    def named(self, names: Iterable[str]) -> list[Thing]:
+        """Return the player's own units and formations that have exactly these names."""
+        own = (thing for name in names for thing in self.find(name.lower()) if not thing.cost)
+        return [thing for thing in own if thing.category in ("unit", "formation")]
+
+    def labels(self, hexes: list[str]) -> str:
+        return " or ".join(map(self.label, hexes[:6]))
+
     def label(self, hex: str) -> str:
         return next((str(board.label(hex)) for board in self._boards if hex in board.hexes), hex)

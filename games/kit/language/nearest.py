@@ -1,13 +1,18 @@
-"""Finds the one or two orders that an unreadable line comes nearest to."""
+"""Says why a line cannot be read, and finds the one or two orders that it comes nearest to."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from games.kit.errors import Illegal
 from games.kit.language import english
-from games.kit.language.clauses import NOT_ASKED_FOR, Context, arranged, has_verb, missing, orders_of, phrases_in
+from games.kit.language.clauses import NOT_ASKED_FOR, arranged, has_verb, missing, orders_of, phrases_in
+from games.kit.language.context import Context
 from games.kit.language.filling import Filled, Filler
 from games.kit.language.frames import Frame
+from games.kit.language.meanings import either, tokens_in
+from games.kit.language.parser import NoVerb
 from games.kit.language.tokens import Token
 from games.kit.orders import Order
 from games.kit.questions import options_of
@@ -27,12 +32,42 @@ class _Fit(NamedTuple):
     said: frozenset[str]
 
 
-def nearest(tokens: Sequence[Token], context: Context, tick: Callable[[], None]) -> list[str]:
+def explained(line: str, error: Illegal, context: Context) -> Illegal:
+    """Add the nearest orders to the reason why a line cannot be read."""
+    text, offers, trouble = english.folded(line), [], ""
+    if english.NEGATION.search(text):
+        return Illegal("a line that says what is not to happen is no order", hint='Leave it out, or put "#" before it.')
+    if not re.match(r"\s*(if|standing|stop) ", text):
+        with context.steps.for_one_line():
+            tokens, _ = tokens_in(text, context)
+            trouble = _trouble(tokens, context)
+            offers = _nearest(tokens, context)
+    offered = either(each for each in offers if each.lower() != text)
+    if english.NOT_AN_ORDER.search(text):
+        return Illegal("this reads as a question", hint=f"To order it, write {offered}." if offered else "")
+    if not offered:
+        return error
+    reason, hint = error.reason, error.hint
+    if isinstance(error, NoVerb) and not any(offer.startswith(error.meant or "#") for offer in offers):
+        reason, hint = trouble, ""
+    return Illegal(reason, error.rule, f"Nearest to it is {offered}. {hint}".strip())
+
+
+def _trouble(tokens: list[Token], context: Context) -> str:
+    """Say which word keeps a line from being read, where one does."""
+    if tokens and {thing.category for thing in tokens[0].things} == {"enemy"}:
+        return f"{tokens[0].things[0].name} is not one of your units"
+    if unknown := [token.text for token in tokens if not token.is_known(context.known_words)]:
+        return f'"{unknown[0]}" is not understood here'
+    return "this cannot be read as an order"
+
+
+def _nearest(tokens: Sequence[Token], context: Context) -> list[str]:
     """Return orders with the line's units and hexes in them. What the line does not say is in capitals."""
     tokens = [_mended(token, context) for token in tokens]
     phrases = phrases_in(tokens)
     frames = [frame for frame in context.frames if has_verb(frame, phrases)] or context.frames
-    best = (min(_fits(frame, tokens, context, tick), key=_cost, default=None) for frame in frames)
+    best = (min(_fits(frame, tokens, context), key=_cost, default=None) for frame in frames)
     fits = sorted(filter(None, best), key=_cost)
     offers = (text for fit in _distinct(fits) for text in _worded(fit, context))
     return list(dict.fromkeys(offers))[:2]
@@ -48,14 +83,14 @@ def _cost(fit: _Fit) -> int:
     return fit.cost
 
 
-def _fits(frame: Frame, tokens: Sequence[Token], context: Context, tick: Callable[[], None]) -> Iterator[_Fit]:
+def _fits(frame: Frame, tokens: Sequence[Token], context: Context) -> Iterator[_Fit]:
     extra = NOT_ASKED_FOR * (not context.is_asked_for(frame.order))
     goal = frame.marked("to") if frame.verb in english.VERBS_OF_MOTION else None
     if not has_verb(frame, phrases_in(tokens)):
         if extra or frame.verb not in _GUESSED_VERBS or not any(token.things for token in tokens):
             return
         tokens, extra = [Token(frame.verb), *tokens], _MISSING_VERB + (goal is None)
-    for filled in Filler(frame, tokens, context.lexicon, tick, lenient=True).fillings(Filled()):
+    for filled in Filler(frame, tokens, context, lenient=True).fillings(Filled()):
         values = arranged(frame, filled, context)
         lacks = len(missing(frame, values)) + len(frame.needed - filled.said)
         if goal and not goal.required and not any(slot.takes_hex and slot.name in values for slot in frame.slots):

@@ -2,7 +2,8 @@
 
 import re
 
-from games.kit.language.clauses import Context
+from games.kit.language.context import Context
+from games.kit.language.frames import goal_of, units_of
 from games.kit.language.lexicon import Thing
 from games.kit.language.tokens import Token
 
@@ -20,6 +21,28 @@ _COMPANY = re.compile(
     r"(?<=@ )(?:(?:and|with) (?:friends|company|co|(?:her|its) (?:escorts?|consorts?|group|stack)|"
     r"the rest of (?:her|its|the) (?:group|stack))|group|stack) (?!@)"
 )
+
+
+_PRONOUN = re.compile(
+    r"(?:(?:and|then|now) )*(?:(?P<one>it|she|(?:this|that|the same) (?:unit|regiment|battalion|ship|stack))|"
+    r"(?P<several>they(?: both| all)?|both(?: of them| units)?(?= then| will| attack| now)|together they)) "
+)
+
+
+def with_pronouns_named(tokens: list[Token], context: Context) -> list[Token]:
+    """Put the units of the sentence above for an opening "it" or "they", and for a closing "follows it"."""
+    words, last = [token.text for token in tokens], context.last_order
+    several = context.units_above()
+    one = units_of(last) if last else several
+    if len(tokens) > 2 and words[-2] in ("follows", "follow") and words[-1] in ("it", "them", "her") and one:
+        return [*tokens[:-1], *map(Token.of_thing, context.lexicon.named(one[:1]))]
+    if not several or not (found := _PRONOUN.match(" ".join([*words, ""]))):
+        return tokens
+    named = [Token.of_thing(thing) for thing in context.lexicon.named(one if found["one"] else several)]
+    if found["several"] and len(named) == 1 and context.units_above(2) not in ([], several):
+        named += map(Token.of_thing, context.lexicon.named(context.units_above(2))) if "both" in found[0] else ()
+        named[0] = named[0]._replace(guess=f'is a guess at who "{found["several"]}" are')
+    return [*named, *tokens[len(found[0].split()) :]]
 
 
 def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
@@ -44,6 +67,8 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     elif found := _TO_SAME_HEX.search(shape):
         hexes = [each for token in tokens for each in token.named("hex")]
         hex = hexes[0] if len(hexes) == 1 else None
+        if not hexes and context.last_order and shape.count(_UNIT) == shape[: found.start()].count(_UNIT):
+            hex = goal_of(context.last_order)
     if found and hex:
         return [*tokens[: span(found)[0]], Token("goes"), Token("to"), Token(hex.lower(), (Thing("hex", hex),))]
     return tokens

@@ -28,10 +28,23 @@ class Token(NamedTuple):
     """It is one of "all in range", and so is left out if it cannot take part."""
     is_plural: bool = False
     """It stands for several units, so the player is asked which, even if the rules allow only one."""
+    guess: str = ""
+    """Why it is not sure that these are the things meant."""
+
+    @classmethod
+    def of_thing(cls, thing: Thing) -> "Token":
+        return cls(thing.name.lower(), (thing,))
 
     @classmethod
     def of_unit(cls, name: str) -> "Token":
-        return cls(name.lower(), (Thing("unit", name),))
+        return cls.of_thing(Thing("unit", name))
+
+    @property
+    def is_own(self) -> bool:
+        return any(thing.category in _OWN for thing in self.things)
+
+    def is_known(self, words: Collection[str]) -> bool:
+        return bool(self.things) or self.text in words or self.text[0].isdigit()
 
     def named(self, category: str) -> list[str]:
         return [thing.name for thing in self.things if thing.category == category]
@@ -41,12 +54,13 @@ class Token(NamedTuple):
         return int(self.text) if re.fullmatch("[0-9]{1,3}", self.text) else english.NUMBERS.get(self.text)
 
 
-def words_of(line: str) -> list[str]:
-    """Return the line's words in lower case, with its signs as words and only the punctuation that separates."""
-    words = _WORD.findall(plainly(english.folded(line)))
+def words_of(line: str) -> tuple[list[str], list[str]]:
+    """Return the line's words in lower case, with only the punctuation that separates, and what idioms have cut."""
+    text, cut = plainly(english.folded(line))
+    words = _WORD.findall(text)
     while words and words[-1] in (",", ";"):
         words.pop()
-    return words
+    return words, cut
 
 
 def tokens_of(words: list[str], lexicon: Lexicon, known: Collection[str]) -> list[Token]:
@@ -75,7 +89,7 @@ def _one_each(tokens: list[Token]) -> list[Token]:
     if "respectively" not in _texts(tokens):
         return tokens
     end = _texts(tokens).index("respectively")
-    units = [at for at in range(end) if tokens[at].named("unit") or tokens[at].named("formation")]
+    units = [at for at in range(end) if tokens[at].is_own]
     hexes = [at for at in range(end) if at not in units and (tokens[at].named("hex") or tokens[at].named("enemy"))]
     if len(units) != len(hexes) or len(units) < 2 or units[-1] > hexes[0]:
         return tokens

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from games.kit.errors import Illegal, Postponed, require_distinct, require_insisting
 from games.kit.fields import Hex, Ratio, Unit
 from games.kit.flow import Flow
+from games.kit.orders import Order
 from games.kit.questions import Option
 from games.kit.sides import Side, other
 from games.light_division.rules import strength
 from games.light_division.rules.activation import Activation, groups_of, may_dismount, must_leave, require_free_to_stay
 from games.light_division.rules.combat import fight
-from games.light_division.rules.movement import ALL_POINTS, Mover, legs_of, move, tactical_points
+from games.light_division.rules.movement import ALL_POINTS, Move, Mover, legs_of, move, tactical_points
 from games.light_division.rules.results import AdvancePlan, advance_after
 from games.light_division.rules.strength import AttackKind, Battle, always_fights, combat_odds, contributors
 from games.light_division.rules.support import full_support, paid_support, usable_support
@@ -61,6 +62,11 @@ class Attack(Activation):
     @classmethod
     def suits(cls, view: State, unit: str) -> bool:
         return view.counter(unit).arm == "ground"
+
+    def after(self, move: Order) -> "Attack | None":
+        if not isinstance(move, Move) or move.units != self.units or self.origin or move.dismount:
+            return None
+        return replace(self, origin=move.to) if move.pace in (None, "tactical") else None
 
     def cost(self, view: State) -> int:
         return 1 + len(self.support)

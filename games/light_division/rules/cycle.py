@@ -68,7 +68,6 @@ class Operation(Command[State]):
 
     us_only: ClassVar[str] = ""
     """The rule that keeps this action for the US, if there is one."""
-    is_arrival: ClassVar[bool] = False
     """Drops and landings stay open to the US after two rolls of 0 (5.3)."""
 
     def verify(self, view: State) -> "Operation":

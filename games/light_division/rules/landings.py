@@ -42,7 +42,7 @@ class Drop(Landing):
     syntax = "drop {units} in|at|on {hex}"
     help = "Parachute drop (US). Lines in a row are one action, and a cycle allows one drop."
     example = "drop 1/325 A-1/75 in 3722"
-    wording = "land|make a drop|come down|put down|touch down; parachute|by parachute|airborne|dz|drop zone ="
+    wording = "land|make a drop|come down|float|put down|touch down; parachute|by parachute|airborne|dz|drop zone ="
 
     @classmethod
     def suits(cls, view: State, unit: str) -> bool:
@@ -144,7 +144,7 @@ class Land(Landing):
     help = "Amphibious assault (US) by an MEU, with or without a Marine tank company. Three a cycle at most."
     example = "land 22MEU A-1TK at 2228"
     wording = (
-        "ashore|come ashore|go ashore|storm ashore|hit the beach|invade|put ashore|bring|disembark; "
+        "ashore|come ashore|go ashore|storm ashore|wade ashore|send ashore|hit the beach|invade|put ashore|bring|disembark; "
         "amphibious|amphibiously|beach|ashore|landing =; "
         "air support|naval support|naval gunfire|gunfire support|naval gunfire support = support; "
         "amphibious assault|assault the beach|storm the beach"

@@ -32,6 +32,7 @@ class Passed(Event):
 class Operations(Phase[State]):
     accepts = (*commands_in(Operation, movement, attack, activation, airmobile, landings, air), Finish, Pass, Done)
     advice = (_LIST_ADVICE, _CHOOSING)
+    alternates = True
 
     def phase(self, view: State) -> str:
         """Name the whole cycle, so that one list lasts while the sides take turns."""

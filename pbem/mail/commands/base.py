@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from games.kit.errors import Refused
+from games.kit.language.rewording import Guess
 from pbem.accounts.models import Player
 from pbem.mail.reader.vocabulary import Form
 from pbem.matches.models import Seat
@@ -34,6 +35,8 @@ class Request:
     commands: Mapping[str, "Command"]
     orders: list[str] = field(default_factory=list)
     """The game's orders. They are sent after the commands have run, unless one of those takes them away."""
+    guesses: list[Guess] = field(default_factory=list)
+    """The lines among those that the player must see as they were read, before any is carried out."""
     skipped: list[str] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     evidence: list[str] = field(default_factory=list)

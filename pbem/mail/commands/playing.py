@@ -25,6 +25,7 @@ def send_orders(request: Request) -> None:
         source=request.source,
         received=request.received,
         ignored=request.skipped,
+        guesses=request.guesses,
         in_reply_to=request.message_id,
     )
     request.receipted |= not sent.duplicate

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from games.kit.fields import HEX_PATTERN
-from games.kit.language.rewording import Ambiguous
+from games.kit.language.meanings import Ambiguous
+from games.kit.language.sentences import Rewording
 from pbem.mail.reader import tidy
 from pbem.mail.reader.lines import WIDEST_WRAP, Line, Place
 from pbem.mail.reader.names import is_slip
@@ -35,6 +36,8 @@ class WholeLine:
     """Its first word would not have fitted on the line above."""
     reworded: list[str] | Ambiguous | None = None
     """The orders that a loosely worded line stands for, of which `order` is the first, or why it is in doubt."""
+    guess: str = ""
+    """Why the player must see those orders before they are carried out."""
 
 
 def whole_lines(lines: list[Line], vocabulary: Vocabulary) -> Iterator[WholeLine]:
@@ -55,6 +58,26 @@ class _Joiner:
         """One order that has come through long shows that the mail program cuts none."""
 
     def run(self) -> Iterator[WholeLine]:
+        """Yield the lines. One that adds to the last order, as "1/319 supports" does, is made part of its line."""
+        waiting: list[WholeLine] = []
+        for line, amends in self._each():
+            if amends and waiting and waiting[0].place == "new" and isinstance(line.reworded, list):
+                last = waiting[0]
+                orders = [*(last.reworded[:-1] if isinstance(last.reworded, list) else ()), *line.reworded]
+                typed, guess = f"{last.typed} {line.typed}", last.guess or line.guess
+                waiting[0] = replace(last, typed=typed, order=orders[0], reworded=orders, guess=guess)
+                continue
+            if (line.reads and self.vocabulary.is_game_order(line.order)) or len(waiting) > _MOST_WRAPS:
+                yield from waiting
+                waiting = [line] * line.reads
+                yield from [line] * (not line.reads)
+            elif waiting:
+                waiting.append(line)
+            else:
+                yield line
+        yield from waiting
+
+    def _each(self) -> Iterator[tuple[WholeLine, bool]]:
         at = 0
         while at < len(self.lines):
             line, order = self.lines[at], self.cleaned[at]
@@ -62,41 +85,48 @@ class _Joiner:
                 at += 1
                 continue
             has_own_words = self.vocabulary.keeps_own_words(order) and self.vocabulary.reads(order)
-            whole = self._own_words(at) if has_own_words else self._longest_order(at)
-            order, end = whole or (order, at + 1)
-            reads, reworded = whole is not None, None
-            if line.place == "new" and not has_own_words and (loose := self._loose_order(at, whole)):
-                reworded, end = loose
-                reads = bool(reworded) and isinstance(reworded, list)
-                order = reworded[0] if reworded and isinstance(reworded, list) else order
-            self._note(reworded if isinstance(reworded, list) else [order] * reads)
+            strict = self._own_words(at) if has_own_words else self._longest_order(at)
+            order, end = strict or (order, at + 1)
+            said = None
+            if line.place == "new" and not has_own_words:
+                if self.vocabulary.language and (accept := _ACCEPTING.fullmatch(self.cleaned[at])):
+                    order, end = strict = f"accept{accept[1] or ''}", at + 1
+                else:
+                    said, end = self._loose_order(at, strict) or (None, end)
             typed = " ".join(each.text for each in self.lines[at:end])
-            yield WholeLine(typed, order, reads, line.place, self.gaps[at] > self.spacing, self._was_cut(at), reworded)
+            whole = WholeLine(typed, order, bool(strict), line.place, self.gaps[at] > self.spacing, self._was_cut(at))
+            if isinstance(said, Rewording):
+                orders = [str(each).lower() for each in said.statements]
+                whole.reworded, whole.guess = orders, said.guess
+                whole.order, whole.reads = next(iter(orders), order), bool(orders)
+            elif said:
+                whole.reworded = said
+            self._note(whole)
+            yield whole, isinstance(said, Rewording) and said.amends
             at = end
 
-    def _note(self, orders: list[str]) -> None:
-        for order in orders:
-            if self.reworder and verb_of(order) in self.reworder.language.verbs:
-                self.reworder.note(self.reworder.language.statement(order))
+    def _note(self, line: WholeLine) -> None:
+        orders = line.reworded if isinstance(line.reworded, list) else [line.order] * line.reads
+        if self.reworder and line.place == "new":
+            language = self.reworder.language
+            self.reworder.note([language.statement(each) for each in orders if verb_of(each) in language.verbs])
 
-    def _loose_order(self, at: int, strict: tuple[str, int] | None) -> tuple[list[str] | Ambiguous, int] | None:
+    def _loose_order(self, at: int, strict: tuple[str, int] | None) -> tuple[Rewording | Ambiguous, int] | None:
         """Give the longest run of lines that reads as loosely worded orders, unless the syntax reads it as well."""
         if not self.reworder or (strict and verb_of(strict[0]) in (*self.vocabulary.commands, "accept")):
             return None
-        if self.vocabulary.language and (accept := _ACCEPTING.fullmatch(self.cleaned[at])):
-            return [f"accept{accept[1] or ''}"], at + 1
         last = at + 1
         while last < at + _MOST_LOOSE_WRAPS and self._may_go_on(last):
             last += 1
         is_plain = strict and self.vocabulary.knows_names_in(strict[0])
         for end in range(max(last, strict[1] if strict else 0), strict[1] - (not is_plain) if strict else at, -1):
             try:
-                statements = self.reworder.read(" ".join(self.cleaned[at:end]))
+                said = self.reworder.read(" ".join(self.cleaned[at:end]))
             except Ambiguous as doubt:
                 return None if strict else (doubt, end)
-            if statements is not None:
+            if said is not None:
                 is_cut_short = end < last and self._is_rest_of_sentence(end)
-                return None if is_cut_short else ([str(each).lower() for each in statements], end)
+                return None if is_cut_short else (said, end)
         return None
 
     def _may_go_on(self, at: int) -> bool:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
 from typing import Literal
 
 from msgspec import Struct
 
 from games.kit.errors import Fault, Illegal
-from games.kit.language.english import SIGN_OFF
+from games.kit.language.english import HANDING_OVER, SIGN_OFF
 from games.kit.language.parser import MOST_LINES
+from games.kit.language.rewording import Guess
 from pbem.mail.reader import talk, tidy
 from pbem.mail.reader.joining import WholeLine, whole_lines
 from pbem.mail.reader.lines import Line
@@ -57,6 +58,8 @@ class Entry(Struct, frozen=True):
     doubt: Fault | None = None
     typed: str = ""
     """The loosely worded line from which the order was read."""
+    guess: str = ""
+    """Why the player must see that reading before it is carried out."""
 
 
 @dataclass
@@ -72,6 +75,12 @@ class Sorted:
     @property
     def doubts(self) -> list[Fault]:
         return [entry.doubt for entry in self.entries if entry.doubt]
+
+    @property
+    def guesses(self) -> list[Guess]:
+        guessed = (entry for entry in self.entries if entry.guess and not entry.doubt)
+        lines = groupby(guessed, lambda entry: (entry.typed, entry.guess))
+        return [Guess(typed, "; ".join(entry.text for entry in line), why) for (typed, why), line in lines]
 
 
 def sort_lines(lines: list[Line], vocabulary: Vocabulary, people: Collection[str] = ()) -> Sorted:
@@ -118,7 +127,7 @@ class _Sorter:
             self.verdicts.append(verdict)
             has_signed_off |= verdict == "talk" and position.in_closing and _signs_off(line.typed)
             if verdict == "order" and isinstance(line.reworded, list):
-                self.found.entries += [Entry(order, typed=line.typed) for order in line.reworded]
+                self.found.entries += [Entry(order, typed=line.typed, guess=line.guess) for order in line.reworded]
             elif verdict == "order":
                 self.found.entries.append(Entry(line.order))
             elif isinstance(verdict, Illegal):
@@ -161,7 +170,9 @@ class _Sorter:
         return line.is_cut_off or (is_long and not line.is_apart)
 
     def _judge_other(self, line: WholeLine, position: talk.Position) -> _Verdict:
-        if not talk.is_about_game(line, position, self.vocabulary):
+        is_own = line.place == "new" and not position.in_signature and not position.mid_sentence
+        may_be_order = is_own and self.reworder and self.reworder.may_be_order(line.order)
+        if not (may_be_order or talk.is_about_game(line, position, self.vocabulary)):
             return "talk"
         if NUMBERED.match(line.order):
             return _NUMBERED
@@ -179,8 +190,12 @@ class _Sorter:
         line, above, below = self.lines[at], self._neighbour(at, -1), self._neighbour(at, 1)
         if isinstance(line.reworded, Illegal):
             return line.reworded
+        accepts = any(verb_of(each.order) == "accept" and each.reads for each in self.lines)
         if not line.reworded:
-            return _STAYS if any(verb_of(each.order) == "accept" and each.reads for each in self.lines) else "talk"
+            return _STAYS if accepts else _UNREAD if line.guess else "talk"
+        if HANDING_OVER.fullmatch(tidy.as_order(line.typed)):
+            is_idle = accepts or position.after_end or (position.in_signature and line.guess)
+            return "talk" if is_idle or line.place != "new" else "order" if at == self.played[-1] else _UNCLEAR
         names_nothing = not self.vocabulary.names.mentioned(" ".join(line.reworded))
         if names_nothing and (
             position.after_end or position.in_signature or (position.mid_sentence and line.is_cut_off)

@@ -13,6 +13,7 @@ from games.kit.engine.runner import Table
 from games.kit.engine.staff_drafts import is_accept
 from games.kit.engine.submissions import Submission, read_typed
 from games.kit.errors import Refused
+from games.kit.language.rewording import Guess
 from games.kit.sides import Side, other
 from pbem.matches import drafts, outbox, signals
 from pbem.matches.chat import storable
@@ -23,12 +24,13 @@ from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.slow_work import atomically, outside_transaction, stay_locked
 from pbem.matches.store import Snapshot
 from pbem.matches.window import Window
-from pbem.reports.remarks import previewed, receipted
+from pbem.reports.remarks import previewed, receipted, skipped
 from pbem.reports.report import Remark, Section
 from pbem.trust.ledger import BadEntry
 from pbem.trust.signing import Signature, receipt_line
 
 MOST_ENTRIES_A_QUESTION = 200
+_CONFIRM = 'Nothing has been sent yet. Reply "confirm" to send these orders, or write them all again.'
 
 
 class Late(Refused):
@@ -43,6 +45,8 @@ class Submitted(NamedTuple):
     """Previewed and saved, and not sent until the player confirms."""
     replaced: Sequence[str] = ()
     """The lines that the referee held for the side until these orders took their place."""
+    guesses: Sequence[Guess] = ()
+    """The loosely worded lines for which the orders are held."""
 
 
 class _Orders(NamedTuple):
@@ -62,6 +66,7 @@ class _Checked(NamedTuple):
     """The position once it has taken the script."""
     held_before: list[str]
     proposes_correction: bool
+    guesses: list[Guess]
 
 
 def submit(
@@ -74,6 +79,7 @@ def submit(
     signature: Signature | None = None,
     received: datetime | None = None,
     ignored: Sequence[str] = (),
+    guesses: Sequence[Guess] = (),
     in_reply_to: str = "",
     confirmed: bool = False,
 ) -> Submitted:
@@ -81,6 +87,7 @@ def submit(
 
     `question` is the match's `steps` as the player saw it. `source` names what carried the orders, such as a
     Message-ID, so that they count once. A mail gets its receipt from here, with the lines that were `ignored`.
+    Orders are only previewed and saved if a line was read by a guess, here or among the door's own `guesses`.
     """
     text = storable(text, drafts.MOST_CHARACTERS, "a submission")
     source = signature.sig if signature else source
@@ -95,15 +102,15 @@ def submit(
             if source and (earlier := session.match.entries.filter(source=source).first()):
                 return Submitted(_receipt_of(session.match, earlier), [], duplicate=True)
             session.require_running()
-            previewing = bool(holding and seat.player and seat.player.confirm_orders)
+            previewing = bool(guesses or (holding and seat.player and seat.player.confirm_orders))
             orders = _Orders(seat.side, text, question != session.match.steps, signature is not None, previewing)
             snapshot = session.store.snapshot()
             checked = outside_transaction((held.match_id, snapshot, orders), lambda: _check(session, snapshot, orders))
             if checked is None:
                 return None
             _refuse_crowding(session, seat, checked.preview.submission)
-            if previewing:
-                return _hold(seat, checked.script, checked.preview, in_reply_to)
+            if previewing or checked.guesses:
+                return _hold(seat, checked, [*guesses, *checked.guesses], door, in_reply_to, ignored)
             _record(session, seat, checked, signature, source, received or timezone.now())
             replaced = drafts.after_submission(
                 session.seats, session.table, seat.side, text, checked.preview, checked.held_before
@@ -154,11 +161,15 @@ def _check(session: MatchTransaction, snapshot: Snapshot, orders: _Orders) -> _C
     if signed and preview.submission.script != script:
         understood = "; ".join(preview.submission.understood)
         raise Refused(f"Signed orders are recorded as they stand, so sign them in the game's own words: {understood}")
-    script = preview.submission.script
+    script, guesses = preview.submission.script, preview.submission.guesses
+    if accepts:
+        own = "\n".join(line for line in text.splitlines() if not is_accept(line))
+        with bounded():
+            guesses = read_typed(table.game, table.view(side), side, table.awaited.get(side), own).guesses
     drafts.protect_sealed(table, side, preview.submission)
     held_before, proposed = drafts.replaceable_lines(table, side), table.queues[side].correction
     table.submit(side, script)
-    return _Checked(script, preview, table, held_before, table.queues[side].correction not in (proposed, ""))
+    return _Checked(script, preview, table, held_before, table.queues[side].correction not in (proposed, ""), guesses)
 
 
 def _refuse_crowding(session: MatchTransaction, seat: Seat, submission: Submission) -> None:
@@ -169,13 +180,20 @@ def _refuse_crowding(session: MatchTransaction, seat: Seat, submission: Submissi
         )
 
 
-def _hold(seat: Seat, script: str, preview: Preview, in_reply_to: str) -> Submitted:
-    remark = previewed(preview, in_reply_to)
-    if replaced := save_draft(seat, script):
-        remark.sections.append(Section("They replace this draft, which is set aside", replaced.splitlines(), "was"))
-    remark.paragraphs.insert(0, 'Nothing has been sent yet. Reply "confirm" to send these orders, or write them again.')
-    outbox.notify(seat, Notice.Status.WAITING, remark)
-    return Submitted(seat.match.receipt, preview.submission.understood, held=True)
+def _hold(
+    seat: Seat, checked: _Checked, guesses: list[Guess], door: str, in_reply_to: str, ignored: Sequence[str]
+) -> Submitted:
+    """Save the orders as they were understood. A mail is answered with their preview."""
+    replaced = save_draft(seat, checked.script)
+    if door == "mail":
+        remark = previewed(checked.preview, in_reply_to)
+        remark.paragraphs.insert(0, _CONFIRM)
+        remark.sections[:0] = [Section("Please check how these were read", list(map(str, guesses)))] * bool(guesses)
+        remark.sections += [skipped(ignored)] * bool(ignored)
+        if replaced:
+            remark.sections.append(Section("They replace this draft, which is set aside", replaced.splitlines(), "was"))
+        outbox.notify(seat, Notice.Status.WAITING, remark)
+    return Submitted(seat.match.receipt, checked.preview.submission.understood, held=True, guesses=guesses)
 
 
 def _record(

@@ -129,6 +129,10 @@ def orders(request: HttpRequest, viewing: Viewing) -> HttpResponse:
             if not back and text.strip() and drafts.save(seat, text, min(step, viewing.match.steps)):
                 messages.info(request, REPLACED)
         return HttpResponseRedirect(viewing.url("standing" if back == "standing" else "match"))
+    if sent.held:
+        check = "Nothing has been sent yet. Check the orders as they now stand in the box, and send them again."
+        messages.warning(request, " ".join([*map(str, sent.guesses), check]))
+        return HttpResponseRedirect(viewing.url("match"))
     if sent.replaced:
         lines = "; ".join(sent.replaced)
         lines = lines if len(lines) < 200 else f"{len(sent.replaced)} lines"

@@ -8,7 +8,7 @@ from games.kit.errors import Illegal
 from games.kit.fields import Enemy, Hex, Ratio, ratio_parts
 from games.kit.fields import Unit as UnitName
 from games.kit.flow import Flow, tell
-from games.kit.orders import Hold
+from games.kit.orders import Hold, Order
 from games.kit.questions import Option
 from games.kit.sides import ALL, Side, other
 from games.kit.units import names_of
@@ -102,6 +102,12 @@ class Attack(OilCommand):
         "non-persistent|nonpersistent = fleeting"
     )
     mover_field = "units"
+
+    def after(self, move: Order) -> Self | None:
+        if not isinstance(move, movement.Move) or move.units != self.units or move.by not in (None, "tactical"):
+            return None
+        is_plain = not (self.origin or self.via or move.alone or move.using or move.anyway)
+        return self.but(origin=move.to, via=move.via) if is_plain else None
 
     def approach(self, view: State, side: Side) -> Approach:
         departure = prepare_move(view, moving_units(view, side, self.units, alone=self.alone), "tactical")

@@ -61,6 +61,7 @@ class Form(SeaCommand):
     syntax = "form {name} with {ships}"
     help = "Make a task force of ships in one megahex or port. The US has TF-1 to TF-8, the Soviets KUG-1 to KUG-8."
     example = "form TF-2 with Tarawa Kidd"
+    group_names = (("task force", "tf"),)
 
     def check(self, view: State, side: Side) -> Self:
         if self.name not in FLEET_NAMES[side] or self.name in view.fleets:

@@ -1,0 +1,99 @@
+"""Fits orders to the position, where what a player says in one breath is another order or several."""
+
+from collections.abc import Collection, Iterable
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from games.kit.language import english
+from games.kit.language.context import Context
+from games.kit.language.frames import Frame, frame_of, goal_of, units_of
+from games.kit.orders import Order
+from games.kit.syntax import grammar
+
+
+def with_moves_joined(orders: Iterable[Order], context: Context) -> list[Order]:
+    kept: list[Order] = []
+    for order in orders:
+        whole = joined(kept[-1], order, context) if kept else None
+        kept = [*kept[:-1], whole] if whole else [*kept, order]
+    return kept
+
+
+def joined(move: Order, attack: Order, context: Context) -> Order | None:
+    """Make one order of a move and an attack by the same units, where the attack can say where it is made from."""
+    whole, goal = attack.after(move), goal_of(move)
+    if not whole or not goal or not context.lexicon.pieces or not context.prints_whole(whole):
+        return None
+    frame, grid = frame_of(type(whole)), context.lexicon.game.board(context.view).grid
+    target = getattr(whole, frame.target.name) if frame and frame.target else ""
+    hex = context.lexicon.hex_of(target) or target
+    return whole if (goal in grid and hex in grid.neighbours(goal)) or context.is_legal(whole) else None
+
+
+def with_able(order: Order, spare: Collection[str], context: Context) -> Order:
+    """Leave out of an order's support those of "all in range" that are not. One that has just moved stays in."""
+    frame = frame_of(type(order))
+    if not frame or not (slot := frame.marked("support")) or not getattr(order, slot.name):
+        return order
+    asked = [name for name in getattr(order, slot.name) if name in spare]
+    if asked and "as able" in frame.flags:
+        return replace(order, **dict.fromkeys(frame.flags["as able"], True))
+    able = [name for name in getattr(order, slot.name) if name not in spare]
+    for name in asked:
+        alone = replace(order, **{slot.name: [*able, name]})
+        if name in context.visited or alone.is_in_range(context.view, name) or context.is_legal(alone):
+            able.append(name)
+    order = replace(order, **{slot.name: able})
+    return order if able else _with_stacked(order, asked, context)
+
+
+def _with_stacked(order: Order, spare: list[str], context: Context) -> Order:
+    """Take along the support that stands with the order's units, where it cannot fire from there."""
+    frame, units, hex_of = frame_of(type(order)), units_of(order), context.lexicon.hex_of
+    stacked = [name for name in spare if name not in units and hex_of(name) in map(hex_of, units)]
+    if not (stacked and frame and frame.actor and frame.actor.field.many):
+        return order
+    together = replace(order, **{frame.actor.name: [*units, *stacked]})
+    return together if context.is_legal(together) else order
+
+
+def by_stack(order: Order, context: Context) -> list[Order]:
+    """Give a move to each stack by itself, and bring in the units that have yet to arrive."""
+    frame, hex_of = frame_of(type(order)), context.lexicon.hex_of
+    if not frame or frame.verb not in english.VERBS_OF_MOTION or not frame.actor or not frame.actor.field.many:
+        return [order]
+    units = units_of(order)
+    if not context.question or any(unit in context.visited or unit not in context.lexicon.pieces for unit in units):
+        return [order]
+    stacks = [list(stack) for _, stack in groupby(units, lambda unit: hex_of(unit) or unit)]
+    if (len(stacks) == 1 and hex_of(units[0])) or context.is_legal(order):
+        return [order]
+    if not any(map(hex_of, units)) and (together := _arrival(order, context)):
+        return [together]
+    orders = [replace(order, **{frame.actor.name: stack}) for stack in stacks]
+    return [each if hex_of(units_of(each)[0]) else _arrival(each, context) or each for each in orders]
+
+
+def _arrival(move: Order, context: Context) -> Order | None:
+    """Return the order that is the only way there for units that are not on the map."""
+    frames = (frame for frame in context.frames if frame.order.is_arrival)
+    suited = (frame for frame in frames if all(context.suits(frame, unit) for unit in units_of(move)))
+    ways = [way for frame in suited if (way := _recast(move, frame))]
+    ways = list(filter(context.is_legal, ways)) if len(ways) > 1 else ways
+    return ways[0] if len(ways) == 1 else None
+
+
+def _recast(move: Order, frame: Frame) -> Order | None:
+    """Return the frame's order with all that the move says, or None if it cannot say that."""
+    moving, units = frame_of(type(move)), units_of(move)
+    if not (moving and moving.actor and frame.actor and frame.goal) or (len(units) > 1 and not frame.actor.field.many):
+        return None
+    defaults = dict.fromkeys(move.__struct_fields__) | {each.name: each.default for each in grammar(type(move)).fields}
+    said = {name: value for name, default in defaults.items() if (value := getattr(move, name)) and value != default}
+    del said[moving.actor.name]
+    if moving.goal and moving.goal.name in said:
+        said[frame.goal.name] = said.pop(moving.goal.name)
+    said[frame.actor.name] = units if frame.actor.field.many else units[0]
+    needed = {slot.name for slot in frame.slots if slot.required}
+    return frame.order(**said) if needed <= set(said) <= set(frame.order.__struct_fields__) else None

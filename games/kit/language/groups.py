@@ -1,0 +1,40 @@
+"""Names the groups that a game's orders can form, where a line only says "the task force" or "a task force"."""
+
+import re
+from functools import partial
+from itertools import count
+
+from games.kit.language.context import Context
+
+_TARGET = r"(?P<target>\b(?:at|on|against|for|attacks?|engages?|hits?|strikes?|shadows?|chases?) )?"
+_WHICH = r"\b(?:(?P<new>a(?: new| single)?|one)|the|my|our|(?P<yours>your))(?P<nation> enemy| nato| soviet)? "
+
+
+def with_groups_named(text: str, context: Context) -> str:
+    """Name a group if there is just one of its kind, and give a new one the first free number."""
+    kinds = {words: prefix for order in context.language.orders for words, prefix in order.group_names}
+    for words, prefix in kinds.items():
+        noun = words.replace(" ", " ?")
+        text = re.sub(rf"\b{noun} (?=\d\b)", f"{prefix} ", text)
+        text = re.sub(rf"\b(?:a (?:new )?)?{noun},? (?:called |named )?\(?({prefix}[ -]?\d)\)?", r"\1", text)
+        if context.lexicon.views:
+            name = partial(_name, prefix=prefix, prefixes=tuple(kinds.values()), context=context)
+            text = re.sub(rf"{_TARGET}{_WHICH}{noun}\b", name, text)
+    return text
+
+
+def _name(found: re.Match[str], prefix: str, prefixes: tuple[str, ...], context: Context) -> str:
+    lexicon = context.lexicon
+    pieces, side = lexicon.pieces.values(), lexicon.views[0][0]
+    if found["target"]:
+        enemies = (piece for piece in pieces if piece.side != side and piece.hex)
+        hexes = {piece.hex for piece in enemies if piece.formation.lower().startswith(prefixes)}
+        return f"{found['target']}{min(hexes).lower()}" if len(hexes) == 1 else found[0]
+    if found["yours"] or (found["nation"] and not lexicon.may_be_ours(found["nation"].strip(), [])):
+        return found[0]
+    names = (name.lower() for piece in pieces if piece.side == side for name in (piece.formation, piece.name))
+    taken = {name for name in (*context.groups, *names) if re.fullmatch(rf"(?:{'|'.join(prefixes)})-?\d+", name)}
+    if found["new"]:
+        return next(name for number in count(1) if (name := f"{prefix}{number}") not in taken)
+    fits = {name for name in taken if name.startswith(prefix)} or taken
+    return min(fits) if len(fits) == 1 else found[0]

@@ -1,0 +1,185 @@
+"""Settles what some words mean: it splits them into clauses, and chooses among the readings of each."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from games.kit.errors import Illegal
+from games.kit.language import english, fitting
+from games.kit.language.asides import Aside, unaccounted, without_asides
+from games.kit.language.clauses import Reading, readings, subject_length
+from games.kit.language.context import Context
+from games.kit.language.descriptions import with_descriptions_named
+from games.kit.language.frames import units_of
+from games.kit.language.groups import with_groups_named
+from games.kit.language.guessing import guesses
+from games.kit.language.references import with_pronouns_named, with_references_named
+from games.kit.language.tokens import SEPARATORS, Token, simplified, tokens_of, words_of
+from games.kit.orders import Done, Hold, Order, Pass
+from games.kit.syntax import named_in
+
+_STEPS_A_WORD, _STEPS_A_CLAUSE = 4, 20
+_MOST_OFFERED = 4
+_NEARLY_AS_GOOD = 2
+"""A reading that costs no more than this above the best may be the one that is meant."""
+_TWO_SENTENCES = re.compile(r"; (?:the )?@ (?!support|escort|in support|will support|gives|provides|fires in)[a-z]")
+
+
+class Ambiguous(Illegal):
+    """Raised when a line has more than one meaning. Its hint offers each."""
+
+
+def meaning_of(text: str, context: Context, *, goes_on: bool, may_guess: bool) -> Reading | None:
+    """Read the text as it stands or else without its asides. With `may_guess`, other words may be dropped too."""
+    for tokens, asides, guess in _attempts(text, context, may_guess=may_guess):
+        is_utmost = any(token.text == "utmost" for token in tokens)
+        tokens = [token for token in tokens if token.text != "utmost"]
+        found = _split(tokens, None, context, {}) if tokens else []
+        if not found and tokens and not subject_length(tokens) and (last := context.last_order) and units_of(last):
+            units = context.lexicon.named(context.units_above())
+            found = _split(tokens, Reading((), 0, actors=tuple(Token.of_thing(each) for each in units)), context, {})
+            is_plain = goes_on or re.match(r"(?:and|then)\b", text)
+            guess = guess or ("" if is_plain else "takes its units from the line above")
+        found = [each for each in found if not (may_guess and any(map(context.hits_nothing, each.orders)))]
+        if found:
+            best = _only([_fitted(each, tokens, context, is_utmost=is_utmost) for each in found], tokens, context)
+            why = guess or best.guess or unaccounted(asides, best.orders, context) or _doubt(tokens, best, context)
+            return best._replace(guess=why)
+    return None
+
+
+def tokens_in(text: str, context: Context) -> tuple[list[Token], list[Aside]]:
+    """Return the text's words with every description and reference named, and the words that idioms have cut."""
+    lexicon, known = context.lexicon, context.known_words
+    words, cut = words_of(with_groups_named(text, context))
+    for name in lexicon.own_side:
+        words = ["we", *words[len(name) :]] if words[: len(name)] == name else words
+    context.steps.take(_STEPS_A_WORD * len(words))
+    tokens = with_pronouns_named(tokens_of(words, lexicon, known), context)
+    tokens = with_references_named(with_descriptions_named(tokens, context), context)
+    return simplified(tokens, lexicon, known), [Aside(each, is_idiom=True) for each in cut]
+
+
+def either(offers: Iterable[str]) -> str:
+    return " or ".join(f'"{offer}"' for offer in list(offers)[:_MOST_OFFERED])
+
+
+def _attempts(text: str, context: Context, *, may_guess: bool) -> Iterator[tuple[list[Token], list[Aside], str]]:
+    shorter = list(without_asides(text, context))
+    for rest, asides in shorter[-1:] if may_guess else shorter:
+        tokens, cut = tokens_in(rest, context)
+        for plain, guess in guesses(tokens, context) if may_guess else [(tokens, "")]:
+            yield plain, [*asides, *cut], guess
+
+
+def _doubt(tokens: list[Token], reading: Reading, context: Context) -> str:
+    """Say what is in doubt although every word has a use."""
+    units = [name for order in reading.orders for name in units_of(order)]
+    if any(token.text == "instead" for token in tokens) and any(unit in context.visited for unit in units):
+        return "does not take back the order above"
+    return next((token.guess for token in tokens if token.guess), "")
+
+
+def _fitted(reading: Reading, tokens: list[Token], context: Context, *, is_utmost: bool) -> Reading:
+    spare = {name for token in tokens if token.if_able for name in token.named("unit")}
+    orders = [fitting.with_able(each, spare, context) for each in fitting.with_moves_joined(reading.orders, context)]
+    if is_utmost and context.lexicon.views:
+        orders = [order.at_utmost(context.view) for order in orders]
+    is_unmet = spare and spare.isdisjoint(name for order in orders for _, name in named_in(order))
+    guess = reading.guess or ("finds no unit that can give the support" if is_unmet else "")
+    return reading._replace(orders=tuple(orders), guess=guess)
+
+
+def _only(found: list[Reading], tokens: list[Token], context: Context) -> Reading:
+    """Return the one reading that the rules allow, or raise `Ambiguous`."""
+    best = {_text(each.orders): each for each in found}
+    if 1 < len(best) <= _MOST_OFFERED and not any(token.is_plural for token in tokens):
+        shared = [order for order in found[0].orders if all(order in each.orders for each in found)]
+        after = context.branch()
+        after.visited |= {name: set() for order in shared for name in units_of(order) if name not in after.visited}
+        legal = {
+            text: each
+            for text, each in best.items()
+            if all(order in shared or after.may_be_legal(order) for order in each.orders)
+        }
+        aimed = {text: each for text, each in best.items() if not any(map(context.hits_nothing, each.orders))}
+        best = legal or aimed or best
+    if len(best) > 1:
+        places = (token for token in tokens if len(token.named("hex")) > 1)
+        reason = next((f'"{each.text}" could be {context.lexicon.labels(each.named("hex"))}' for each in places), None)
+        raise Ambiguous(reason or "this could mean more than one thing", hint=f"Write {either(best)}.")
+    (reading,) = best.values()
+    return reading._replace(orders=tuple(each for one in reading.orders for each in fitting.by_stack(one, context)))
+
+
+def _split(
+    tokens: list[Token], above: Reading | None, context: Context, seen: dict[object, list[Reading]]
+) -> list[Reading]:
+    """Read the tokens as one clause or, failing that, as a clause, a separator and more."""
+    while tokens[1:] and tokens[0].text in SEPARATORS:
+        tokens = tokens[1:]
+    state = (len(tokens), above and above.frame and above.frame.order, above and above.actors)
+    if state not in seen:
+        found = _clause(tokens, above, context, is_last=True)
+        for at in range(1, len(tokens) - 1) if not found else ():
+            if tokens[at].text in SEPARATORS and tokens[at - 1].text not in SEPARATORS:
+                for first in _clause(tokens[:at], above, context, is_last=False):
+                    found += [first.followed_by(rest) for rest in _split(tokens[at + 1 :], first, context, seen)]
+        seen[state] = _cheapest(found)
+    return seen[state]
+
+
+def _clause(tokens: list[Token], above: Reading | None, context: Context, *, is_last: bool) -> list[Reading]:
+    context.steps.take(len(tokens) + _STEPS_A_CLAUSE)
+    text = " ".join(token.text for token in tokens if token.text != ",")
+    own_side = {word for name in context.lexicon.own_side for word in name[-1:]}
+    bare = " ".join("my" if word in own_side else word for word in english.SOFTENERS.sub("", text).split())
+    bare = bare.replace("the my", "my")
+    if is_last and english.ENDING.fullmatch(bare):
+        return [Reading((Done(),), 0)]
+    may_hold = context.question is not None and Hold in context.question.accepts
+    if is_last and english.PASSING.fullmatch(bare):
+        return [Reading((Hold() if may_hold else Pass(),), 0)]
+    units = tuple(each for each in tokens if each.named("unit"))
+    if not is_last and text.startswith("activate ") and all(each in units or each.text == "and" for each in tokens[1:]):
+        return [Reading((), 0, None, units)]
+    shape = _shape(tokens, context)
+    stays = english.STAYING.fullmatch(shape)
+    if stays and (may_hold or above or stays["who"] or stays["object"]):
+        return [Reading((Hold(),) if may_hold else (), 0, None, units)]
+    if not all(token.is_known(context.known_words) for token in tokens) or _TWO_SENTENCES.search(shape):
+        return []
+    found = readings(tokens, context, above)
+    return [_with_rival(best, found, context) for best in _cheapest(found)]
+
+
+def _with_rival(best: Reading, found: list[Reading], context: Context) -> Reading:
+    """Mark a reading as a guess if the words may as well be another kind of order, which the rules allow too."""
+    rivals = (each for each in found if 0 < each.cost - best.cost <= _NEARLY_AS_GOOD and each.is_unlike(best))
+    rival = next((each for each in rivals if all(map(context.may_be_legal, each.orders))), None)
+    if rival is None:
+        return best
+    if any(map(context.hits_nothing, best.orders)):
+        return rival._replace(cost=best.cost)
+    return best._replace(guess=best.guess or f'is a guess, since it could also be "{_text(rival.orders)}"')
+
+
+def _shape(tokens: list[Token], context: Context) -> str:
+    """Write `@` for each of the player's units, and "there" for the hex in which they all stand."""
+    units = [name for token in tokens for name in token.named("unit")]
+
+    def word(token: Token) -> str:
+        is_there = units and any(all(context.lexicon.hex_of(unit) == hex for unit in units) for hex in token.named("hex"))
+        return "@" if token.is_own else "there" if is_there else token.text
+
+    words = (word(token) for token in tokens if token.text != "," and not token.is_spare)
+    return re.sub(r"\b(?:(?:in|at|on to|onto) )?(?:the )?there", "there", " ".join(words))
+
+
+def _cheapest(found: Sequence[Reading]) -> list[Reading]:
+    least = min((reading.cost for reading in found), default=0)
+    surest_last = sorted((each for each in found if each.cost == least), key=lambda each: not each.guess)
+    return list({str(each.orders): each for each in surest_last}.values())[: _MOST_OFFERED + 1]
+
+
+def _text(orders: Iterable[Order]) -> str:
+    return "; ".join(map(str, orders))
