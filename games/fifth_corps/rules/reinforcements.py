@@ -51,8 +51,8 @@ class Assign(Command[State]):
     help = "Before any unit moves, give an arriving Pact formation its entry hex, or one for each of its two columns."
     example = "assign 20G to 2248"
     wording = (
-        "enter|entry|entry hex|use entry|take entry|arrive|come on|come in|bring on|bring in|bring; "
-        "at|via|through = to; entry|entry hex|for ="
+        "enter|entry|entry hex|use entry|take entry|arrive|come on|come in|bring on|bring in|bring|use; "
+        "at|via|through = to; entry|entry hex|for|autobahn ="
     )
 
     def check(self, view: State, side: Side) -> "Assign | Attach":
@@ -103,7 +103,7 @@ class Attach(Command[State]):
         "or none with `alone`, or else the last column there."
     )
     example = "attach 206/8GA at 2248"
-    wording = "add|join|follow; column|convoy ="
+    wording = "add|join|follow|come on|enter; column|convoy ="
 
     def check(self, view: State, side: Side) -> "Attach":
         units = [require_due(view, name) for name in dict.fromkeys(self.units)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from games.kit.language import english
@@ -16,15 +17,14 @@ _NEAR = 3
 """A landmark, as in "west of Giessen, in 2619", is no further from the hex that it describes."""
 _TO_CLAUSE_END = r"[^,;]*?(?=[,;]| -+ | then | with | via | and (?!the \w+\W*$)|\W*$)"
 _MANNER = re.compile(
-    rf",? \b(?:{english.MANNER}|(?:through|across|over|along|down|up|on|into|out of|past|under cover of) the "
-    rf"(?:(?:main|coast|coastal|drift|open|\w+ern) )?(?:{english.SCENERY}))\b(?! (?:at|in) \w?\d{{4}}.* to )"
+    rf",? \b(?:(?:through|across|over|along|down|up|on|into|out of|past|under cover of) the "
+    rf"(?:(?:main|coast|coastal|drift|open|\w+ern) )?(?:{english.SCENERY})|{english.MANNER})\b"
 )
 _BETWEEN_CLAUSES = [
     re.compile(pattern)
     for pattern in (
         r" ?\([^()]*[a-z]{3}[^()]*\)",
         r"^[a-z' ]+(?::| -+) ",
-        r", (?:my|our) [a-z ]+,(?= [a-z]+s\b)",
         r" (?:is|are|has|have) (?!to )[a-z ]+, so (?:it|they|she)\b",
         rf"(?<=\w) (?:{english.FLOURISHES}) and\b",
         rf",? (?:in order |so as |ready |hoping |trying |aiming )?to (?:try (?:to|and) )?(?:{english.PURPOSES})\b"
@@ -39,6 +39,11 @@ _BETWEEN_CLAUSES = [
 _DETERMINERS = frozenset({"the", "a", "an", "my", "our", "your", "that", "this", "their", "any", "next"})
 _PRAISE = frozenset({"nice", "good", "great", "bold", "lucky", "clever", "fine", "nasty", "neat", "sneaky", "bad"})
 _COLLECTIVES = frozenset({"rest", "others", "everyone", "everybody", "everything", "remainder", "both", "all"})
+_TAKING = re.compile(r"(?:tak|seiz|grab|clear|secur|finish|driv|push|forc|win|soften)\w*")
+_ABOUT_UNITS_ABOVE = re.compile(
+    r"(?:^|, )(?:(?:and|then) )*(?:it|she|they) (?:(?:then|also|will) )*"
+    r"(?:attack|assault|advance|retreat|support|withdraw|move|march|sail|fire|dig)(?:e?s)?\b"
+)
 _STATES = re.compile(
     r"is|are|was|were|has|have|had|did|looks?|seems?|feels?|deserves?|\w+'(?:s|re|ve)|\w\w+[^e]ed|"
     r"went|came|got|took|ran|fell|lost|won|fought|held|made|sank|hurt"
@@ -76,7 +81,7 @@ def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Conte
     for aside in asides:
         text, is_later = re.subn(r"\b(?:next (?:turn|phase|cycle|segment|time)|tomorrow|later)\b|^before\b", "", aside.text)
         tokens = _tokens(text, context)
-        names = [each for at, each in enumerate(tokens) if _is_name(each, tokens[at - 1 : at], context)]
+        names = _names_in(tokens, context)
         strange = [each for each in names if named.isdisjoint(thing.name for thing in each.things)]
         if aside.is_idiom:
             strange = [each for each in strange if not _is_near(each, named, context)]
@@ -89,14 +94,13 @@ def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Conte
 
 def is_chat(sentence: str, context: Context) -> bool:
     """Tell whether a sentence of its own names nothing, and cannot change the orders beside it."""
-    if english.COURTESY.fullmatch(sentence) or english.ASKS_WHY.fullmatch(sentence):
+    if english.COURTESY.fullmatch(sentence) or english.OPEN_QUESTION.fullmatch(sentence):
         return True
     tokens = _tokens(sentence, context)
     if not sentence.isascii() or any(english.CHANGING.fullmatch(token.text) for token in tokens):
         return False
-    has_name = any(_is_name(token, tokens[at - 1 : at], context) for at, token in enumerate(tokens))
     is_remark = any(_STATES.fullmatch(token.text) for token in tokens) or tokens[0].text in _PRAISE
-    return not (has_name or _has_order_word(tokens, context) or (_has_unit(tokens) and not is_remark))
+    return not (_names_in(tokens, context) or _has_order_word(tokens, context) or (_has_unit(tokens) and not is_remark))
 
 
 def may_be_order(sentence: str, context: Context) -> bool:
@@ -105,6 +109,8 @@ def may_be_order(sentence: str, context: Context) -> bool:
         return False
     tokens = _tokens(sentence, context)
     words = [token.text for token in tokens]
+    if _ABOUT_UNITS_ABOVE.search(sentence):
+        return True
     verbs = [at for at, word in enumerate(words) if _is_verb(words, at, context)]
     if not verbs or {"you", "your"} & set(words[: verbs[0]]) or any(map(_STATES.fullmatch, words[: verbs[0]])):
         return False
@@ -120,8 +126,17 @@ def _tokens(text: str, context: Context) -> list[Token]:
     return tokens_of(re.findall(r"\w[\w'/-]*", text) or [""], context.lexicon, context.known_words)
 
 
-def _is_name(token: Token, before: list[Token], context: Context) -> bool:
-    """Tell whether a token is a name or a number. "The harbour" is only scenery, unless an enemy holds it."""
+def _names_in(tokens: list[Token], context: Context) -> list[Token]:
+    """Return the names and the numbers. "The harbour" is only scenery, unless it is to be taken from an enemy."""
+    is_taken = any(_TAKING.fullmatch(token.text) for token in tokens)
+    return [
+        token
+        for before, token in pairwise([Token(""), *tokens])
+        if _is_name(token, context, is_scenery=before.text in _DETERMINERS, is_taken=is_taken)
+    ]
+
+
+def _is_name(token: Token, context: Context, *, is_scenery: bool, is_taken: bool) -> bool:
     if not token.things or token.text in english.FILLERS:
         is_mistyped = len(token.text) > 5 and token.text not in context.known_words
         is_number = bool(re.search(r"\d", token.text)) or (token.number or 0) > 1
@@ -130,7 +145,7 @@ def _is_name(token: Token, before: list[Token], context: Context) -> bool:
         return True
     is_noun = token.text in english.PLACE_NOUNS or token.text in context.known_words
     is_held = any(context.lexicon.standing_in(hex, own=False) for hex in token.named("hex"))
-    return not is_noun and (is_held or not before or before[0].text not in _DETERMINERS)
+    return not is_noun and ((is_held and is_taken) or not is_scenery)
 
 
 def _is_near(token: Token, named: set[str], context: Context) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from games.kit.language import english
 from games.kit.language.context import Context
 from games.kit.language.filling import PATH_END, Filled, Filler
-from games.kit.language.frames import Frame, Slot
+from games.kit.language.frames import Frame, Slot, group_of
 from games.kit.language.lexicon import Thing
 from games.kit.language.tokens import SEPARATORS, Token
 from games.kit.orders import Order
@@ -150,10 +150,12 @@ def _finished(
     cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for) + _UNSUITED * (not is_suited)
     if frame.verb in english.VERBS_OF_MOTION and (goal := frame.marked("to")) and goal.name in values:
         cost += bool(context.lexicon.standing_in(values[goal.name][0], own=False))  # so "takes Amol" is an attack
-    actors = tuple(Token(name.lower(), (Thing(actor.category, name),)) for name in names) if actor else ()
+    actors = tuple(Token.of_thing(Thing(actor.category, name)) for name in names) if actor else ()
     if not missing(frame, values):
         if all(slot.field.many or slot == actor or len(values.get(slot.name, ())) < 2 for slot in frame.slots):
             orders = orders_of(frame, values, filled.said)
+            if group := group_of(orders[0]):
+                actors = tuple(map(Token.of_thing, context.lexicon.named([group]))) or actors
             if context.prints_whole(orders[0]):
                 yield Reading(orders, cost, frame, actors, guess)
     else:

@@ -8,9 +8,9 @@ from functools import cache, cached_property
 from typing import Any, Self
 
 from games.kit.engine import effort
-from games.kit.errors import Illegal, Unforeseeable
+from games.kit.errors import Illegal, Postponed, Unforeseeable
 from games.kit.language import english
-from games.kit.language.frames import Frame, frame_of, goal_of, units_of
+from games.kit.language.frames import Frame, frame_of, goal_of, group_of, subject_of, units_of
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.parser import Language
 from games.kit.language.statements import Do, Signal, Statement, orders_in
@@ -59,6 +59,8 @@ class Context:
     """The units that earlier lines name, with the hexes in those lines."""
     destinations: dict[str, str | None] = field(default_factory=dict)
     """Where earlier lines send each unit, or None if they do not say where it ends."""
+    entries: dict[str, str] = field(default_factory=dict)
+    """The first hex that an earlier line gives each formation."""
     groups: set[str] = field(default_factory=set)
     """The groups that earlier lines form, in lower case."""
     above: list[list[Statement]] = field(default_factory=list)
@@ -90,12 +92,13 @@ class Context:
     def units_above(self, lines: int = 1) -> list[str]:
         """Return the units that were given orders so many lines or sentences ago."""
         statements = self.above[-lines] if len(self.above) >= lines else []
-        return list(dict.fromkeys(name for each in statements for order in orders_in(each) for name in units_of(order)))
+        return list(dict.fromkeys(name for each in statements for order in orders_in(each) for name in subject_of(order)))
 
     def branch(self) -> Self:
         """Return a copy that can take note of lines which may yet be read otherwise."""
         other = copy.copy(self)
-        other.visited, other.destinations, other.groups = dict(self.visited), dict(self.destinations), set(self.groups)
+        other.visited, other.destinations = dict(self.visited), dict(self.destinations)
+        other.entries, other.groups = dict(self.entries), set(self.groups)
         return other
 
     def note(self, statements: Sequence[Statement]) -> None:
@@ -110,13 +113,16 @@ class Context:
 
     def _note_order(self, order: Order) -> None:
         names = list(named_in(order))
-        hexes = {name for category, name in names if category != "unit"}
-        if order.group_names:
-            self.groups.add(getattr(order, order.__struct_fields__[0]).lower())
+        hexes = {name for category, name in names if category not in ("unit", "formation")}
+        if group := group_of(order):
+            self.groups.add(group.lower())
         if hexes:
             self.destinations |= dict.fromkeys(units_of(order), goal_of(order))
+        formations = [name for category, name in names if category == "formation"]
         is_march = (frame := frame_of(type(order))) and frame.verb == "march"
-        marching = {name for category, name in names if category == "formation" and is_march}
+        if not is_march and (hex := next((name for category, name in names if category == "hex"), None)):
+            self.entries = dict.fromkeys(formations, hex) | self.entries
+        marching = formations if is_march else []
         pieces = self.lexicon.pieces.values() if marching else ()
         members = [piece.name for piece in pieces if piece.formation in marching]
         for unit in (*members, *(name for category, name in names if category == "unit")):
@@ -145,8 +151,8 @@ class Context:
         effort.spend(effort.LINE)
         try:
             question.check(self.view, order, ()) if isinstance(question, Plan) else question.check(self.view, order)
-        except (Illegal, Unforeseeable):
-            return False
+        except (Illegal, Unforeseeable) as error:
+            return isinstance(error, Postponed)
         return True
 
     def may_be_legal(self, order: Order) -> bool:

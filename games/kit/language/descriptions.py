@@ -9,11 +9,19 @@ from games.kit.language import english
 from games.kit.language.context import Context
 from games.kit.language.lexicon import Thing
 from games.kit.language.tokens import THE_ENEMY, Token
+from games.kit.questions import Plan
 
 _EVERY = frozenset({"all", "both", "every"})
 _ITS = frozenset({"its", "their", "her", "divisional"})
-_DETERMINERS = _EVERY | _ITS | {"the", "my", "our", "of", "available", "two", "three", "four", "five", "six"}
+_OTHER = frozenset({"other", "remaining"})
+_DETERMINERS = _EVERY | _ITS | _OTHER | {"the", "my", "our", "of", "available", "two", "three", "four", "five", "six"}
 _MOST_CANDIDATES = 4
+_THE_REST = re.compile(
+    r"(?:(?P<rest>(?:rest|remainder) of (?:the|its) )|whole |entire )?(?P<whole>division|regiment|corps|army|formation) "
+    r"(?!artillery|hq|headquarters|unit)|(?:rest|others|remainder|every(?:one|body|thing) else) (?!of)"
+)
+_COUNTED = frozenset({*english.SIZES, *english.SHIPS, "ship", "escort", "submarine", "division"}) - {"troop"}
+"""In the plural these mean all that fit, whereas "the Marines" or "the tanks" may be one unit."""
 _ARMS = {
     "air": {"fighter", "bomber"},
     "naval": {"ship"},
@@ -59,7 +67,9 @@ def with_descriptions_named(tokens: list[Token], context: Context) -> list[Token
 def _is_lead(pair: list[Token], context: Context) -> bool:
     """Tell whether a token stands before a description's nouns, as "the" does, or the formation in "40th Army HQ"."""
     if pair[0].named("formation") and not pair[0].text.endswith("'s"):
-        return any(_stem(token.text) in ("headquarter", "artillery", "engineer") for token in pair[1:])
+        nouns = [token.text for token in pair[1:] if token.text in english.UNIT_NOUNS]
+        is_part = any(noun.endswith("s") and noun not in ("guards", "corps", "forces", "units") for noun in nouns)
+        return is_part or any(_stem(token.text) in ("headquarter", "artillery", "engineer") for token in pair[1:])
     return pair[0].text in _DETERMINERS or bool(_members(pair[0], context))
 
 
@@ -73,19 +83,22 @@ def _collective(
         sizes = Counter(piece.formation for piece in own.values())
         large = [Token(name.lower(), (Thing("formation", name),)) for name, size in sizes.items() if size > 2]
         return (large, 1) if len(large) == 2 else None
+    if rest_of := _the_rest(before, said, texts, context):
+        return rest_of
     if _follows_verb(before) and said <= {"the"} and _is_whole_enemy(texts[:2]):
         hexes = {piece.hex for name, piece in lexicon.pieces.items() if piece.hex and name not in own}
         return ([_hex(*hexes)], 1) if len(hexes) == 1 else None
-    if texts[:1] == ["convoy"] and (said or [token.text for token in before[-1:]] == ["at"]):
+    length = 2 if texts[:1] in (["amphibious"], ["amphib"]) and texts[1:2] in (["group"], ["force"]) else 1
+    if (texts[:1] == ["convoy"] or length == 2) and (said or [token.text for token in before[-1:]] == ["at"]):
         cargo = (piece for piece in lexicon.pieces.values() if piece.hex and piece.symbol in ("amphibious", "merchant"))
         hexes = {piece.hex for piece in cargo if (piece.name in own) != _follows_verb(before)}
         if len(hexes) != 1:
             return None
         if _follows_verb(before):
-            return [_hex(*hexes)], 1
+            return [_hex(*hexes)], length
         named = {name for token in (*before, *rest) for name in token.named("unit")}
         ships = (name for name in lexicon.standing_in(min(hexes), own=True) if "ship" in words[name])
-        return [Token.of_unit(name) for name in ships if name not in named], 1
+        return [Token.of_unit(name) for name in ships if name not in named], length
     asked = ["every", *texts] if said == {"every"} else texts
     arm = _ARMS.get(asked[0]) if asked[1:2] in (["support"], ["gunfire"]) else None
     if (
@@ -97,6 +110,28 @@ def _collective(
         able = [Token.of_unit(name)._replace(if_able=True) for name in own if arm & words[name]]
         return ([Token("support"), *able], 2 - (asked != texts)) if able else None
     return None
+
+
+def _the_rest(before: list[Token], said: set[str], texts: list[str], context: Context) -> tuple[list[Token], int] | None:
+    """Name "the rest of the division" and "all the others", which are those that have no order yet."""
+    found, pieces = _THE_REST.match(" ".join([*texts, ""])), context.lexicon.pieces
+    if not found or not context.question or (found["whole"] and not (said or found["rest"])):
+        return None
+    length = len(found[0].split())
+    if found["whole"]:
+        above = [*context.units_above(), *(name for token in before for name in token.named("unit"))]
+        own = [piece for piece in pieces.values() if piece.side == context.lexicon.views[0][0] and piece.hex]
+        names = {pieces[name].formation if name in pieces else name for name in above}
+        formations = context.lexicon.named(names or {piece.formation for piece in own})
+        is_one = len(formations) == 1 and formations[0].category == "formation"
+        return ([Token.of_thing(formations[0])], length) if is_one and (found["rest"] or "division" in texts[:2]) else None
+    named = {*context.visited, *(name for token in before for name in token.named("unit"))}
+    others = [name for name in context.question.actors(context.view) if name not in named]
+    is_staying = english.STAYING.fullmatch(" ".join(["rest", *texts[length:]]))
+    if is_staying or not named or not others:
+        return None
+    guess = "" if isinstance(context.question, Plan) or len(others) <= _MOST_CANDIDATES else "is a guess at who the rest are"
+    return [Token.of_unit(name)._replace(guess=guess) for name in others], length
 
 
 def _is_whole_enemy(texts: list[str]) -> bool:
@@ -121,8 +156,8 @@ def _named(
     pieces, side = lexicon.pieces, lexicon.views[0][0]
     is_owned = bool(said & _ITS) or any(_members(token, context) for token in lead)
     is_plural = nouns[-1].text.endswith("s") or nouns[-1].text in english.MASS_NOUNS
-    is_subject = not before or (last == "and" and nouns[-1].text.endswith("s"))
-    is_subject &= not any(nouns[0].text in frame.meanings for frame in context.frames)
+    is_subject = last in ("", ";") or (last in ("and", ",") and (nouns[-1].text.endswith("s") or len(nouns) > 1))
+    is_subject &= len(nouns) > 1 or not any(nouns[0].text in frame.meanings for frame in context.frames)
     is_subject |= last == "," and [token.text for token in after] == ["in", "support"]
     is_subject |= last in ("", ",", ";") and any(token.text == "to" for token in after[:1])
     if not (said & _DETERMINERS or is_owned or is_subject or last == "at" or (last == "in" and is_plural)):
@@ -148,7 +183,10 @@ def _named(
     is_support |= last in ("with", "and") and not is_owned and _has_target(before)
     is_unit_wide = is_owned and (not said & _ITS or all(pieces[name].hex for name in own))
     is_whole = is_plural and (is_stack or is_unit_wide or (len(own) <= _MOST_CANDIDATES and is_support))
+    is_whole |= is_plural and _stem(nouns[-1].text) in _COUNTED and len(own) <= _MOST_CANDIDATES and "the" in said
+    is_whole |= is_plural and bool(said & _OTHER)
     if counts := [token.number for token in lead if token.number]:
+        own = own if counts == [len(own)] else _able(own, context)
         return (list(_each(own)), used) if counts == [len(own)] else None
     if own and not enemies and (is_whole or (said & _EVERY and ("both" not in said or len(own) == 2))):
         return list(_each(own)), used
@@ -167,6 +205,7 @@ def _own(fits: list[str], before: list[Token], lead: list[Token], context: Conte
     mentioned = {name for token in before if len(token.named("unit")) == 1 for name in token.named("unit")}
     is_anew = "both" in said or any(token.text in ("then", ";") for token in before[-1:])
     own = [name for name in fits if pieces[name].side == side and (is_anew or name not in mentioned)]
+    own = [name for name in own if not (said & _OTHER and name in context.visited)]
     if members := {name for token in lead for name in _members(token, context)}:
         return [name for name in own if name in members]
     if not said & _ITS:
@@ -183,6 +222,11 @@ def _likeliest(names: list[str], context: Context) -> list[str]:
         return names
     able = {*context.question.actors(context.view), *context.visited}
     return [name for name in names if name in able or context.lexicon.hex_of(name)] or names
+
+
+def _able(names: list[str], context: Context) -> list[str]:
+    actors = context.question.actors(context.view) if context.question else ()
+    return [name for name in names if name in actors]
 
 
 def _follows_verb(before: list[Token]) -> bool:
@@ -241,7 +285,7 @@ def _stem(word: str) -> str:
 def _words_for(name: str, kind: str, symbol: str) -> set[str]:
     words = {_stem(word) for word in re.findall(r"[a-z]{3,}", f"{kind} {symbol}".lower())}
     if words & _ARMS["air"]:
-        words.add("aircraft")
+        words |= {"aircraft", "squadron"}
     if words & english.SHIPS:
         words |= {"ship", "escort"} if words & {"destroyer", "frigate"} else {"ship"}
     models = [re.sub(r"[\W_]", "", text.lower()) for text in (name, kind)]

@@ -31,7 +31,7 @@ _ATTACK = (
     "lay into|tear into|wade into|fall on|fall upon|pounce on|tackle|rush|retake|recapture|try again|have a go|"
     "renew the attack|renew its attack|renew their attack|renew the assault|renew its assault|renew their assault|"
     "press the attack|press home the attack|resume the attack|continue the attack|continue its attack|unleash|"
-    "repeat the attack|repeat its attack|force the pass|mop up|eliminate|evict|eject|go in|"
+    "repeat the attack|repeat its attack|mop up|eliminate|evict|eject|go in|"
     "take out|smash|hammer|pound|blast|fight|assail|knock out|finish off|dislodge|wipe out|crush|kill|destroy|atk|att"
 )
 GOING_AT = _set("go for|go after")
@@ -113,7 +113,7 @@ FILLERS = (
         "would like|would like to|going to|is to|are to|up|down|out|back|forward|forwards|ahead|onward|onwards|"
         "straight|directly|together|again|this turn|this phase|this segment|as well|each|make|makes|making|do|does|"
         "conduct|conducts|launch|launches|perform|performs|execute|executes|mount|mounts|carry out|carries out|"
-        "thanks|thank you|as|mission|missions|duty|mode|movement|position|positions|it|them|they|itself|"
+        "attached|in tow|thanks|thank you|as|mission|missions|duty|mode|movement|position|positions|it|them|they|itself|"
         "by road|by land|by sea|overland|cross-country|on foot|quickly|fast|immediately|slowly|carefully|cautiously|"
         "right|all the way|further|farther|asap|must|need to|needs to|has to|have to|ordered to|instead|the map|"
         "once more|once again|in place|for now|the board|on the map|on the board|onto the map|"
@@ -171,7 +171,7 @@ SHIPS = _set("carrier|cruiser|destroyer|frigate|corvette|battleship")
 NICKNAMES = {
     "orion": "p3", "tomcat": "f14", "hornet": "fa?18", "intruder": "a6", "harrier": "av8", "eagle": "f15",
     "phantom": "f4", "badger": "tu?16", "backfire": "tu?26", "bear": "tu?95",
-    "revolutionary": r"\d+rvgd", "guard": r"\d+rvgd", "pasdaran": r"\d+rvgd",
+    "commando": r"\d+cdo", "revolutionary": r"\d+rvgd", "guard": r"\d+rvgd", "pasdaran": r"\d+rvgd",
 }  # fmt: skip
 """How the name or the kind of a piece begins, as a pattern."""
 PURPOSES = (
@@ -274,8 +274,11 @@ COURTESY = re.compile(
     r"(?:see you|talk to you|talk|until|till|more) (?:next (?:turn|time|week)|later|soon|tomorrow)|no hard feelings|"
     rf"here goes nothing|nothing personal|thanks again|{HANDING_OVER.pattern}"
 )
-ASKS_WHY = re.compile(r"(?:why|how) (?:did|was|were|has|have)(?:n't)?\b[^?]*\?")
-"""A question about what has happened cannot be meant as an order."""
+OPEN_QUESTION = re.compile(
+    r"(?:(?:and|but|so|by the way|btw),? )?(?:why(?! not| do(?:n't| not) (?:i|we))|(?:how|what)(?! about| if| say)|"
+    r"where|when|who|which)\b[^?]*\?"
+)
+"""Such a question cannot be meant as an order."""
 NUMBERS = {
     word: number
     for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
@@ -308,7 +311,8 @@ ENDING = re.compile(
 )
 PASSING = re.compile(
     r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|"
-    r"sit this (?:one|\w+) out|"
+    r"sit this (?:one|\w+) out|(?:(?:i'm |i am |am )?(?:happy|fine|content) with|take|keep|use|go with|accept) "
+    r"the (?:default|standard|ready|suggested|usual|historical) (?:set ?-?up|deployment|places|positions|missions)|"
     r"nothing(?= )|no (?:moves?|orders|actions?|attacks))"
     rf"(?: (?:for|from) me)?(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time|now))?(?: (?:thanks|please|thank you))?"
 )
@@ -319,14 +323,17 @@ SO_I_PASS = re.compile(
 )
 """The reason that stands before a pass."""
 _STAY = (
-    r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing)"
-    r"(?: (?:put|fast|firm|pat|still|tight|station|there|here|in (?:place|port|reserve)|(?:its|their) ground|"
-    r"(?:in |its |their )?positions?|where (?:(?:it|she|he) is|they are)))*|(?:defends?|guards?|keeps?) there"
+    r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing|"
+    r"(?P<rests>rests?|resting|recovers?)|(?:does not|doesn't|do not|don't|won't|not) move|keeps? (?=station))"
+    r"(?: ?(?:put|fast|firm|pat|still|tight|station|there|here|back|behind|in (?:place|port|reserve)|"
+    r"(?:its|their|her) (?:ground|fire)|(?:in |its |their |her )?positions?|as (?:it is|they are)|"
+    r"where (?:(?:it|she|he) is|they are)))*|(?:defends?|guards?|keeps?) there"
 )
+_EVERYONE = r"everything|everyone|everybody|all (?:of )?(?:my |our )?(?:units|ships|forces|troops)"
 STAYING = re.compile(
-    rf"(?:(?:and|the|my|i|i'll|we) )*(?P<who>(?:@ (?:and )?)*|(?:everything|everyone|everybody|all units) (?:else )?|"
-    rf"rest |"
-    rf"(?:all )?(?:the )?other(?:s| units) |all else )?(?:{_STAY})(?P<object>(?: @(?: and)?)*)(?: this turn| for now)?"
+    rf"(?:(?:and|the|my|i|i'll|we) )*(?P<who>(?:@ (?:and )?)*|(?P<all>{_EVERYONE}) |(?:{_EVERYONE}) else |rest |"
+    rf"(?:all )?(?:the |my )?(?:others|(?:other|remaining) (?:units|ships|forces|troops)) |all else )?"
+    rf"(?:{_STAY})(?P<object>(?: @(?: and)?)*)(?: this (?:turn|phase|segment|cycle)| for now)?"
 )
 """With `@` for each of the player's units."""
 

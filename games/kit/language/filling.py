@@ -227,7 +227,8 @@ class Filler:
             elif kind.category == "hex" and category == "enemy" and (hex := self.lexicon.hex_of(name)):
                 yield hex, cost + 1
             elif kind.category == "enemy" and category == "hex":
-                yield from ((enemy, cost + 1) for enemy in self.lexicon.standing_in(name, own=False))
+                enemies = self.lexicon.standing_in(name, own=False)
+                yield from ((enemy, cost + 1) for enemy in (enemies[:1] if token.text == THE_ENEMY else enemies))
 
     def _cost(self, now: Filled, slot: Slot) -> int | None:
         """Return how ill the next name suits the slot, or None if it cannot go there."""
@@ -249,6 +250,8 @@ class Filler:
             return 1 if slot.required and preposition not in ("from", "via") else None
         if preposition == "near" and "toward" in slot.markers:
             return 0
+        if preposition == "to" and self.frame.verb == "attack":
+            return None  # as in "to 1838, and attack"
         is_goal = slot.required or not slot.markers or slot.markers[0] in english.PLACING
         places = (each for each in self.frame.slots if each.takes_hex and each.required and each.name not in now.values)
         if not is_goal or next(places, slot) != slot or preposition not in ("", *english.PLACING):

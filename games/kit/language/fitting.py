@@ -9,20 +9,37 @@ from games.kit.language import english
 from games.kit.language.context import Context
 from games.kit.language.frames import Frame, frame_of, goal_of, units_of
 from games.kit.orders import Order
-from games.kit.syntax import grammar
+from games.kit.syntax import grammar, named_in
 
 
 def with_moves_joined(orders: Iterable[Order], context: Context) -> list[Order]:
     kept: list[Order] = []
     for order in orders:
+        if arrivals := _arrivals_with(order, kept):
+            kept = arrivals
+            continue
         whole = joined(kept[-1], order, context) if kept else None
         kept = [*kept[:-1], whole] if whole else [*kept, order]
     return kept
 
 
+def _arrivals_with(move: Order, earlier: list[Order]) -> list[Order] | None:
+    """Give a move's goal to the orders that bring its units onto the map, if they all lack one."""
+    goal, units, orders = goal_of(move), set(units_of(move)), list(earlier)
+    for at, order in enumerate(earlier if goal and units else ()):
+        frame = frame_of(type(order))
+        if order.is_arrival and frame and frame.goal and not goal_of(order) and units.issuperset(units_of(order)):
+            orders[at] = replace(order, **{frame.goal.name: goal})
+            units -= set(units_of(order))
+    is_plain = len(list(named_in(move))) == len(units_of(move)) + 1
+    return orders if orders != earlier and is_plain and not units else None
+
+
 def joined(move: Order, attack: Order, context: Context) -> Order | None:
     """Make one order of a move and an attack by the same units, where the attack can say where it is made from."""
     whole, goal = attack.after(move), goal_of(move)
+    if whole is attack:
+        return attack
     if not whole or not goal or not context.lexicon.pieces or not context.prints_whole(whole):
         return None
     frame, grid = frame_of(type(whole)), context.lexicon.game.board(context.view).grid
@@ -42,7 +59,7 @@ def with_able(order: Order, spare: Collection[str], context: Context) -> Order:
     able = [name for name in getattr(order, slot.name) if name not in spare]
     for name in asked:
         alone = replace(order, **{slot.name: [*able, name]})
-        if name in context.visited or alone.is_in_range(context.view, name) or context.is_legal(alone):
+        if context.destinations.get(name) or alone.is_in_range(context.view, name) or context.is_legal(alone):
             able.append(name)
     order = replace(order, **{slot.name: able})
     return order if able else _with_stacked(order, asked, context)

@@ -145,6 +145,16 @@ def units_of(order: Order) -> list[str]:
     return [given] if isinstance(given, str) else given
 
 
+def group_of(order: Order) -> str | None:
+    """Return the name of the group that the order forms, if it forms one."""
+    return str(getattr(order, order.__struct_fields__[0])) if order.group_names else None
+
+
+def subject_of(order: Order) -> list[str]:
+    """Return what "it" means after the order: the group that it forms, or else its units."""
+    return [group] if (group := group_of(order)) else units_of(order)
+
+
 def goal_of(order: Order) -> str | None:
     """Return the hex in which the order's units end, if it says that."""
     frame = frame_of(type(order))

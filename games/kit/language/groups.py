@@ -5,8 +5,10 @@ from functools import partial
 from itertools import count
 
 from games.kit.language.context import Context
+from games.kit.language.tokens import THE_ENEMY
 
 _TARGET = r"(?P<target>\b(?:at|on|against|for|attacks?|engages?|hits?|strikes?|shadows?|chases?) )?"
+_ANY_GROUP = r"(?:surface (?:action )?|battle ?|escort )?(?:group|force|flotilla|fleet|sag)\b(?! (?:in|at|of) )"
 _WHICH = r"\b(?:(?P<new>a(?: new| single)?|one)|the|my|our|(?P<yours>your))(?P<nation> enemy| nato| soviet)? "
 
 
@@ -20,6 +22,9 @@ def with_groups_named(text: str, context: Context) -> str:
         if context.lexicon.views:
             name = partial(_name, prefix=prefix, prefixes=tuple(kinds.values()), context=context)
             text = re.sub(rf"{_TARGET}{_WHICH}{noun}\b", name, text)
+    if kinds and context.lexicon.views:
+        name = partial(_name, prefix="", prefixes=tuple(kinds.values()), context=context)
+        text = re.sub(rf"{_TARGET}{_WHICH}{_ANY_GROUP}", name, text)
     return text
 
 
@@ -27,14 +32,16 @@ def _name(found: re.Match[str], prefix: str, prefixes: tuple[str, ...], context:
     lexicon = context.lexicon
     pieces, side = lexicon.pieces.values(), lexicon.views[0][0]
     if found["target"]:
-        enemies = (piece for piece in pieces if piece.side != side and piece.hex)
-        hexes = {piece.hex for piece in enemies if piece.formation.lower().startswith(prefixes)}
-        return f"{found['target']}{min(hexes).lower()}" if len(hexes) == 1 else found[0]
+        enemies = [piece for piece in pieces if piece.side != side and piece.hex]
+        grouped = [piece for piece in enemies if piece.formation.lower().startswith(prefixes)] or enemies
+        hexes = {piece.hex for piece in grouped}
+        is_ours = found["nation"] and lexicon.may_be_ours(found["nation"].strip(), [])
+        return f"{found['target']}{THE_ENEMY} in {min(hexes).lower()}" if len(hexes) == 1 and not is_ours else found[0]
     if found["yours"] or (found["nation"] and not lexicon.may_be_ours(found["nation"].strip(), [])):
         return found[0]
     names = (name.lower() for piece in pieces if piece.side == side for name in (piece.formation, piece.name))
     taken = {name for name in (*context.groups, *names) if re.fullmatch(rf"(?:{'|'.join(prefixes)})-?\d+", name)}
     if found["new"]:
-        return next(name for number in count(1) if (name := f"{prefix}{number}") not in taken)
+        return found[0] if not prefix else next(name for number in count(1) if (name := f"{prefix}{number}") not in taken)
     fits = {name for name in taken if name.startswith(prefix)} or taken
     return min(fits) if len(fits) == 1 else found[0]

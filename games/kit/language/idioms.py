@@ -5,7 +5,9 @@ Whatever a wildcard cuts is reported, so that a name or a "not" in it is never l
 
 import re
 
-_WORD = re.compile(r"[a-z0-9]+(?:['/][a-z0-9]+)*")
+from games.kit.language.english import SCENERY
+
+_WORD = re.compile(r"[a-z0-9]+(?:(?:/|'(?!s))[a-z0-9]+)*")
 _HEX = r"[a-z]?\d{4}"
 _DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
 _WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
@@ -38,15 +40,28 @@ _RESPELLINGS = [
             r"toward \1",
         ),
         (r",? (?:as \w+ as (?:possible|(?:it|they|she|we|i) can(?: go)?)|at all costs|if need be)(?! to| get)", ""),
+        (r"^((?:if|when|should) [^,;]+?),? (?:then )?(?:it |they |i |we )?(?:will |'ll )?(advances?|follows? up|moves? in)$", r"\2 \1"),
         (
             r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|mov\w+ in)"
             r"(?: after combat| into (?:it|the hex))?,? "
             r"(?:if|when|should) (?:(?:it|they|we|i|the \w+) "
-            r"(?:wins?|falls?(?: back)?|succeeds?|retreats?|breaks?|can|runs?|gives? way|(?:is|are) destroyed)|"
+            r"(?:wins?|falls?(?: back)?|succeeds?|retreats?|breaks?|can|runs?|gives? way|(?:is|are) destroyed|dies?|breaks? through)|"
             r"victorious|successful|(?:it is|the hex is) (?:empty|vacated|cleared))\b",
             "advance if vacated",
         ),
         (r"\b(?:in order|so as) to\b", "to"),
+        (r"(?<=\S), (?:my|our) [a-z ]+,(?= [a-z]+s\b)", ""),
+        (r"\b([a-m])(?:,| and) (?=(?:[a-m](?:,| and) )*[a-m] (troop|compan)(?:s|ies)\b)", r"\1 troop and "),
+        (r"(?<=troop and )([a-m]) (?:troops|companies)\b", r"\1 troop"),
+        (r"\bair cav(?:alry)?\b", "helicopters"),
+        (r"\b(?:that|which) can (?:reach|fire|bear)(?: it)?\b", "in range"),
+        (r"^(.+?),? and so do(?:es)? ([^,;]+)$", r"\2 and \1"),
+        (r"^([^,;]+?) (?:takes?|brings?) ((?:its|their|her) (?!way|time)[^,;]+?) (?:along )?(?=to )", r"\1 and \2 go "),
+        (r"^(?:i'll |i |we |we'll )?(?:rest|hold) (everyone|everything|everybody|all (?:my )?units)( else)?\b", r"\1\2 holds"),
+        (r"^(?:i'll |i )?(?:leave|keep) (.+?) (?:as|where) (?:it is|she is|they are)\b", r"\1 holds"),
+        (rf"\b(?:cross(?:es)?|fords?) the (?:{SCENERY}) (?=to)", "goes "),
+        (r"\bforces? the pass\b", "attacks"),
+        (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),
         (
             r"\b(?:spends?|uses?) (?:an|one|(?:my|the) \w+) action (?:to|on)\b",
@@ -169,9 +184,9 @@ def plainly(text: str) -> tuple[str, list[str]]:
     cut: list[str] = []
     for pattern, replacement in _RESPELLINGS:
         if found := list(pattern.finditer(text)):
-            listed = set(_WORD.findall(re.sub(r"\\.", " ", pattern.pattern)))
+            listed = {"s", *_WORD.findall(re.sub(r"\\.", " ", pattern.pattern))}
             for each in found:
                 kept = {*listed, *_WORD.findall(each.expand(replacement))}
-                cut.append(" ".join(word for word in _WORD.findall(each[0]) if word not in kept))
+                cut.append(" ".join(word for word in _WORD.findall(each[0]) if word not in kept and f"{word}'s" not in each[0]))
             text = " ".join(pattern.sub(replacement, text).split())
     return text, list(filter(None, cut))

@@ -98,6 +98,11 @@ class Lexicon:
         effort.spend(len(self._index) // 10)
         return [thing for close in get_close_matches(key(word), self._index, 1, 0.82) for thing in self.find(close)]
 
+    def lettered(self, letter: str) -> list[Thing]:
+        """Return the pieces that "A Troop" or "D Company" can be."""
+        names = (name for name in self.pieces if len(letter) == 1 and name.lower().startswith((f"{letter}/", f"{letter}-")))
+        return [thing for name in names for thing in self.find(name.lower())]
+
     def spelt_out(self, words: str) -> list[Thing]:
         """Return the names that a counter prints with letters left out, as Frnze is for Frunze."""
         letters = re.sub(r"[ .'-]", "", words)

@@ -13,6 +13,7 @@ from games.kit.language.frames import units_of
 from games.kit.language.groups import with_groups_named
 from games.kit.language.guessing import guesses
 from games.kit.language.references import with_pronouns_named, with_references_named
+from games.kit.language.statements import Do
 from games.kit.language.tokens import SEPARATORS, Token, simplified, tokens_of, words_of
 from games.kit.orders import Done, Hold, Order, Pass
 from games.kit.syntax import named_in
@@ -108,7 +109,11 @@ def _only(found: list[Reading], tokens: list[Token], context: Context) -> Readin
         reason = next((f'"{each.text}" could be {context.lexicon.labels(each.named("hex"))}' for each in places), None)
         raise Ambiguous(reason or "this could mean more than one thing", hint=f"Write {either(best)}.")
     (reading,) = best.values()
-    return reading._replace(orders=tuple(each for one in reading.orders for each in fitting.by_stack(one, context)))
+    orders, after = list[Order](), context.branch()
+    for order in reading.orders:
+        orders += fitting.by_stack(order, after)
+        after.note([Do(order)])
+    return reading._replace(orders=tuple(orders))
 
 
 def _split(
@@ -144,6 +149,10 @@ def _clause(tokens: list[Token], above: Reading | None, context: Context, *, is_
         return [Reading((), 0, None, units)]
     shape = _shape(tokens, context)
     stays = english.STAYING.fullmatch(shape)
+    if stays and stays["rests"] and "rest" in context.language.by_verb:
+        stays = None
+    if stays and stays["all"] and is_last and not (may_hold or above or context.above):
+        return [Reading((Pass(),), 0)]
     if stays and (may_hold or above or stays["who"] or stays["object"]):
         return [Reading((Hold(),) if may_hold else (), 0, None, units)]
     if not all(token.is_known(context.known_words) for token in tokens) or _TWO_SENTENCES.search(shape):
@@ -155,12 +164,23 @@ def _clause(tokens: list[Token], above: Reading | None, context: Context, *, is_
 def _with_rival(best: Reading, found: list[Reading], context: Context) -> Reading:
     """Mark a reading as a guess if the words may as well be another kind of order, which the rules allow too."""
     rivals = (each for each in found if 0 < each.cost - best.cost <= _NEARLY_AS_GOOD and each.is_unlike(best))
-    rival = next((each for each in rivals if all(map(context.may_be_legal, each.orders))), None)
+    rival = next((each for each in rivals if _may_be_meant(each, context)), None)
     if rival is None:
         return best
     if any(map(context.hits_nothing, best.orders)):
         return rival._replace(cost=best.cost)
     return best._replace(guess=best.guess or f'is a guess, since it could also be "{_text(rival.orders)}"')
+
+
+def _may_be_meant(rival: Reading, context: Context) -> bool:
+    """Judge a reading by the rules. An attack may be meant even out of range, but no move into the enemy's hex is."""
+    if rival.frame and rival.frame.verb == "attack":
+        return not any(map(context.hits_nothing, rival.orders))
+    hexes = (name for order in rival.orders for _, name in named_in(order))
+    is_into_enemy = rival.frame and rival.frame.goal and getattr(rival.orders[0], rival.frame.goal.name)
+    if is_into_enemy and any(context.lexicon.standing_in(hex, own=False) for hex in hexes):
+        return False
+    return all(map(context.may_be_legal, rival.orders))
 
 
 def _shape(tokens: list[Token], context: Context) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from games.kit.language.context import Context
-from games.kit.language.frames import goal_of, units_of
+from games.kit.language.frames import goal_of, subject_of
 from games.kit.language.lexicon import Thing
 from games.kit.language.tokens import Token
 
@@ -14,8 +14,9 @@ _FOLLOWS = (
 _TO_LEADER = re.compile(rf"(?<=@ ){_FOLLOWS} (?:the )?@ (?:, )?(?:to|into|in|at) (?=#)")
 _TO_UNIT = re.compile(rf"(?<=@ )(?:{_FOLLOWS}|(?:moves?|goes|go) (?:up )?to (?:join|reinforce)) (?:the )?@ $")
 _TO_SAME_HEX = re.compile(
-    r"(?<=@ )(?:(?:go(?:es)?|moves?|comes?|tags?) (?:along )?with (?:her|it|them)|follows?(?: (?:her|it|them|suit))?|"
-    r"do(?:es)? (?:the same|likewise)|(?:(?:go(?:es)?|moves?) )?(?:to the same (?:hex|place)|there too)) $"
+    r"(?<=[@%] )(?:(?:go(?:es)?|moves?|comes?|tags?) (?:along )?with (?:her|it|them)|tags? along|"
+    r"follows?(?: (?:her|it|them|suit|behind|on))?|"
+    r"(?:(?:go(?:es)?|moves?) )?(?:to the same (?:hex|place)|there too)) $"
 )
 _COMPANY = re.compile(
     r"(?<=@ )(?:(?:and|with) (?:friends|company|co|(?:her|its) (?:escorts?|consorts?|group|stack)|"
@@ -23,6 +24,12 @@ _COMPANY = re.compile(
 )
 
 
+_AT_IT = re.compile(r"\b(?:attacks?|assaults?|engages?|hits?|storms?|fires? (?:\w+ )?(?:at|on)) (?:it|them|her) ")
+_WITH_FORMATION = re.compile(
+    r"(?:attach )?(?:the )?(?:@ (?:and |, )?)+(?:will )?(?:(?:(?:go(?:es)?|travels?|rides?|comes?(?: on)?|enters?|tags?|"
+    r"moves?) )?(?:along )?(?:with|behind)|(?:(?:is|are) attached )?to|joins?|accompan(?:y|ies)|follows?) "
+    r"(?:the )?(?:column of (?:the )?)?% (?:(?:guards|division|column) )*"
+)
 _PRONOUN = re.compile(
     r"(?:(?:and|then|now) )*(?:(?P<one>it|she|(?:this|that|the same) (?:unit|regiment|battalion|ship|stack))|"
     r"(?P<several>they(?: both| all)?|both(?: of them| units)?(?= then| will| attack| now)|together they)) "
@@ -33,7 +40,7 @@ def with_pronouns_named(tokens: list[Token], context: Context) -> list[Token]:
     """Put the units of the sentence above for an opening "it" or "they", and for a closing "follows it"."""
     words, last = [token.text for token in tokens], context.last_order
     several = context.units_above()
-    one = units_of(last) if last else several
+    one = subject_of(last) if last else several
     if len(tokens) > 2 and words[-2] in ("follows", "follow") and words[-1] in ("it", "them", "her") and one:
         return [*tokens[:-1], *map(Token.of_thing, context.lexicon.named(one[:1]))]
     if not several or not (found := _PRONOUN.match(" ".join([*words, ""]))):
@@ -51,6 +58,16 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     def span(found: re.Match[str]) -> tuple[int, int]:
         return shape.count(" ", 0, found.start()), shape.count(" ", 0, found.end())
 
+    if found := _AT_IT.search(shape):
+        at = span(found)[1] - 1
+        targets = [each for each in tokens[:at] if _is_enemy(each, context)]
+        if len({each.things for each in targets}) == 1:
+            return with_references_named([*tokens[:at], targets[0], *tokens[at + 1 :]], context)
+    if (found := _WITH_FORMATION.fullmatch(shape)) and not tokens[0].named("formation"):
+        entries = [context.entries.get(name) for token in tokens for name in token.named("formation")]
+        if len(entries) == 1 and entries[0]:
+            units = [token for token in tokens if token.named("unit") and not token.named("formation")]
+            return [*units, Token("accompanies"), Token("at"), Token.of_thing(Thing("hex", entries[0]))]
     if found := _COMPANY.search(shape):
         start, end = span(found)
         if others := _stacked_with(tokens[start - 1], tokens, context):
@@ -74,7 +91,14 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     return tokens
 
 
+def _is_enemy(token: Token, context: Context) -> bool:
+    is_held = any(context.lexicon.standing_in(hex, own=False) for hex in token.named("hex"))
+    return is_held or (bool(token.named("enemy")) and not token.is_own)
+
+
 def _shape(token: Token) -> str:
+    if token.named("formation") and not token.named("unit"):
+        return "%"
     return _UNIT if token.named("unit") else _HEX if token.named("hex") else token.text.replace(" ", "-")
 
 

@@ -19,11 +19,12 @@ from games.kit.language.sentences import Rewording, read_sentence
 from games.kit.language.statements import Do, Statement, orders_in, rewritten
 from games.kit.orders import Done, Hold, Pass
 from games.kit.questions import Action, AnyQuestion
-from games.kit.syntax import named_in
 
 MOST_CHARACTERS = 400
 """A longer sentence is read only in the orders' own syntax."""
 _MOST_SENTENCES, _MOST_EXPLAINED = 20, 20
+_ENDINGS = ([Do(Done())], [Do(Pass())])
+_DECLINING = re.compile(r"no (?P<what>(?:[a-z]+ ){1,2}?)(?:(?:for|from) me |yet |needed |this (?:turn|time|phase) |for now )+")
 _BETWEEN_SENTENCES = re.compile(
     r"(?<=\?) |(?<!\b[a-z])(?<!\b(?:st|mt|bn|co|vs|no))(?<!\b(?:div|rgt|bde|inf|cav|sqn))(?<!\bregt)[.!]+ "
     rf"|(?:[,;]| -+| and) (?={english.HANDING_OVER.pattern}$)"
@@ -77,9 +78,11 @@ class Reworder:
     def _read(self, sentences: list[str], context: Context) -> Rewording | None:
         statements, guesses, amends, others = list[Statement](), list[str](), False, list[str]()
         for sentence in sentences:
-            said = _handing_over(sentence, context) or read_sentence(sentence, context, goes_on=bool(statements))
+            said = _handing_over(sentence, context, goes_on=bool(guesses)) or read_sentence(sentence, context, goes_on=bool(statements))
             if said is None:
                 others.append(sentence)
+                continue
+            if not context.question and statements[-1:] in _ENDINGS and said.statements in _ENDINGS:
                 continue
             amends |= said.amends and not statements
             statements = [*statements[: -1 if said.amends else None], *said.statements]
@@ -87,10 +90,8 @@ class Reworder:
             context.note(said.statements)
         if not guesses or any(may_be_order(each, context) for each in others):
             return None
-        is_play = any(any(named_in(order)) for each in statements for order in orders_in(each))
-        telling = [each for each in others if not is_chat(each, context)]
-        if telling and not is_play:
-            return None
+        text = " ".join(map(str, statements)).lower()
+        telling = [each for each in others if not (is_chat(each, context) or _declines_unsaid(each, text))]
         guesses += [f'passes over "{each}"' for each in telling]
         return Rewording(statements, next(filter(None, guesses), ""), amends)
 
@@ -139,11 +140,17 @@ def _sentences(line: str) -> list[str]:
     return [each.strip() for each in _BETWEEN_SENTENCES.split(text.rstrip(".!")) if re.search(r"\w", each)]
 
 
-def _handing_over(sentence: str, context: Context) -> Rewording | None:
+def _declines_unsaid(sentence: str, orders: str) -> bool:
+    """Tell whether a sentence such as "no chemicals this turn" declines what is in none of the orders."""
+    found = _DECLINING.fullmatch(f"{sentence} ")
+    return bool(found) and not any(word[:4] in orders for word in sentence.split()[1:2]) and "attack" not in orders
+
+
+def _handing_over(sentence: str, context: Context, *, goes_on: bool) -> Rewording | None:
     """Read "over to you" as the end of the phase, where nothing else can give the opponent the move."""
     question = context.question
     if not english.HANDING_OVER.fullmatch(sentence) or not isinstance(question, Action):
         return None
     if question.alternates or Done not in question.accepts:
         return None
-    return Rewording([Do(Done())], "" if context.above else "ends your phase without any order")
+    return Rewording([Do(Done())], "" if context.above or goes_on else "ends your phase without any order")

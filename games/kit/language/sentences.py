@@ -37,6 +37,10 @@ _JOINS_IN = re.compile(
     r"(?P<units>.+?) (?:will )?(?:also )?(?:joins?(?: in)?|takes? part|attacks? (?:too|as well|with (?:it|them)))"
     r"(?: (?:in )?(?:the|this|that) (?:attack|assault))?(?: too| as well)?"
 )
+_LIKEWISE = re.compile(
+    r"(?:and )?(?P<before>.+?),? (?:(?:will )?do(?:es)? (?:the same|likewise|too)|likewise|ditto|too|as well)|"
+    r"(?:and )?(?:so do(?:es)?|(?:the )?same (?:goes )?(?:for|with)|ditto(?: for)?|likewise,?) (?P<after>.+)"
+)
 _OPENING = re.compile(r"^(?:(?:and|also|then|it|they|she|i|we|i'll|we'll|will|please|add|throw in|this is|it's) )+")
 
 _Reader = Callable[[str], Reading | None]
@@ -63,6 +67,8 @@ def read_sentence(text: str, context: Context, *, goes_on: bool) -> Rewording | 
         is_asked_for = reading and all(context.is_asked_for(type(order)) for order in reading.orders)
         if not (reading and is_asked_for and not reading.guess) and (more := _addition(text, context, read)):
             return more
+        if not reading and (again := _repetition(text, context, read)):
+            return again
         if reading:
             return _plain(reading, context)
         if said := _conditional(text, context, read):
@@ -93,6 +99,19 @@ def _addition(text: str, context: Context, read: _Reader) -> Rewording | None:
     if reading and len(reading.orders) == 1 and _adds_to(reading.orders[0], last):
         return Rewording([Do(reading.orders[0])], reading.guess, amends=True)
     return None
+
+
+def _repetition(text: str, context: Context, read: _Reader) -> Rewording | None:
+    """Read "2/325 does the same" as the order above for other units."""
+    found, last = _LIKEWISE.fullmatch(text), context.last_order
+    units = " ".join(units_of(last)).lower() if last else ""
+    if not found or not units or not (frame := frame_of(type(last))):
+        return None
+    reading = read(f"{str(last).lower()} ".replace(f" {units} ", f" {found['before'] or found['after']} ", 1).strip())
+    if not reading or not reading.orders:
+        return None
+    guess = "is a second attack, and no part of the first" if frame.verb == "attack" else reading.guess
+    return Rewording([Do(order) for order in reading.orders], guess)
 
 
 def _adds_to(order: Order, earlier: Order) -> bool:

@@ -16,6 +16,7 @@ THE_ENEMY = "the enemy"
 _LONGEST_NAME = 5
 _OWN = ("unit", "formation")
 _WORD = re.compile(r"[,;]|[^\W_]+(?:[/'.-][^\W_]+)*|[^\s:()\[\]\"“”'*_=/.-]")
+_AT = (["to"], ["into"], ["in"], ["at"])
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 
 
@@ -85,10 +86,9 @@ def simplified(tokens: list[Token], lexicon: Lexicon, known: Collection[str]) ->
 
 
 def _one_each(tokens: list[Token]) -> list[Token]:
-    """Turn "A and B go to X and Y respectively" into "A go to X; B go to Y"."""
-    if "respectively" not in _texts(tokens):
-        return tokens
-    end = _texts(tokens).index("respectively")
+    """Turn "A and B go to X and Y", with or without "respectively", into "A go to X; B go to Y"."""
+    is_said = "respectively" in _texts(tokens)
+    end = _texts(tokens).index("respectively") if is_said else len(tokens)
     units = [at for at in range(end) if tokens[at].is_own]
     hexes = [at for at in range(end) if at not in units and (tokens[at].named("hex") or tokens[at].named("enemy"))]
     if len(units) != len(hexes) or len(units) < 2 or units[-1] > hexes[0]:
@@ -97,14 +97,24 @@ def _one_each(tokens: list[Token]) -> list[Token]:
     if not all(each.things or each.is_spare or each.text in (",", "and", "the") for each in between):
         return tokens
     lead, verb = tokens[: units[0]], tokens[units[-1] + 1 : hexes[0]]
+    if not is_said:
+        is_listed = tokens[hexes[-1] - 1].text in ("and", "the") and hexes[-1] == end - 1
+        has_units = all(tokens[at].named("unit") for at in units)
+        if not (is_listed and has_units and _texts(verb[-2:] if verb[-1:] == [Token("the")] else verb[-1:])[:1] in _AT):
+            return tokens
     clauses = ([Token(";"), *lead, tokens[unit], *verb, tokens[hex]] for unit, hex in zip(units, hexes, strict=True))
     return [*(token for clause in clauses for token in clause), *tokens[end + 1 :]][1:]
 
 
 def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[str]) -> tuple[Token, int]:
     word = words[at]
+    if " ".join(words[at : at + 3]) == f"{THE_ENEMY} in" and HEX_PATTERN.fullmatch("".join(words[at + 3 : at + 4])):
+        return Token(THE_ENEMY, (Thing("hex", words[at + 3].upper()),)), at + 4
     if HEX_PATTERN.fullmatch(word):
         return Token(word, (Thing("hex", word.upper()), *lexicon.find(word))), at + 1
+    if words[at + 1 : at + 2] in (["troop"], ["company"], ["coy"]) and (lettered := lexicon.lettered(word)):
+        if words[at - 1 : at] not in (["with"], ["as"]) or word != "a":
+            return Token(f"{word} {words[at + 1]}", tuple(lettered)), at + 2
     for end in range(min(len(words), at + _LONGEST_NAME), at, -1):
         text = " ".join(words[at:end])
         if re.search(r"[,;]|\d \d|[^ -~]", text) or (re.fullmatch(r"\d", text) and not _is_exact(lexicon, text)):

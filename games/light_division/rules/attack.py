@@ -14,7 +14,7 @@ from games.kit.sides import Side, other
 from games.light_division.rules import strength
 from games.light_division.rules.activation import Activation, groups_of, may_dismount, must_leave, require_free_to_stay
 from games.light_division.rules.combat import fight
-from games.light_division.rules.movement import ALL_POINTS, Move, Mover, legs_of, move, tactical_points
+from games.light_division.rules.movement import ALL_POINTS, Move, Mover, MoveToward, legs_of, move, tactical_points
 from games.light_division.rules.results import AdvancePlan, advance_after
 from games.light_division.rules.strength import AttackKind, Battle, always_fights, combat_odds, contributors
 from games.light_division.rules.support import full_support, paid_support, usable_support
@@ -64,6 +64,8 @@ class Attack(Activation):
         return view.counter(unit).arm == "ground"
 
     def after(self, move: Order) -> "Attack | None":
+        if move == MoveToward(self.units, self.hex):
+            return self
         if not isinstance(move, Move) or move.units != self.units or self.origin or move.dismount:
             return None
         return replace(self, origin=move.to) if move.pace in (None, "tactical") else None

@@ -202,7 +202,7 @@ class _Sorter:
         ):
             return "talk"
         is_below_talk = above is not None and self.verdicts[-1] != "order"
-        if above and is_below_talk and _OTHER_TIME.search(above.typed) and not above.typed.endswith((".", "!")):
+        if above and is_below_talk and _OTHER_TIME.search(above.typed) and not above.typed.endswith((".", "!", "?")):
             return _IN_SENTENCE
         if position.mid_sentence and (line.is_cut_off or _LEADS_ON.search(self.lines[at - 1].typed.lower())):
             return _IN_SENTENCE

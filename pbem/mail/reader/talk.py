@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from games.kit.fields import HEX_PATTERN
+from games.kit.language.english import OPEN_QUESTION
 from pbem.mail.reader import tidy
 from pbem.mail.reader.joining import WholeLine
 from pbem.mail.reader.names import is_slip, words_in
@@ -43,8 +44,7 @@ _NOTICE = re.compile(
     re.IGNORECASE,
 )
 """As the start of a sentence, "note" means "notice"."""
-_ASKS_WHY = re.compile(r"(?:why|how) (?:did|was|were|has|have)\b[^?]*\?(?: (?:it|that|i) (?:was|thought)\b[^.]*)?$")
-"""A question about what has happened cannot be meant as an order."""
+_ONLY_ASKS = re.compile(rf"{OPEN_QUESTION.pattern}(?: (?:it|that|i) (?:was|thought)\b[^.]*)?$")
 _POSTSCRIPT = re.compile(r"p\.? ?p?\.?s\b", re.IGNORECASE)
 _OPENERS = ("if", "else", "try", "stop", "next", "cancel")
 """The shared verbs that begin ordinary sentences more often than orders."""
@@ -88,7 +88,7 @@ def is_about_game(line: WholeLine, position: Position, vocabulary: Vocabulary) -
     """Tell whether a line that cannot be read must hold the mail."""
     if NUMBERED.match(line.order) and vocabulary.begins_order(line.order.partition(" ")[2]):
         return True
-    if _ASKS_WHY.match(line.order) and "?" in line.typed:
+    if _ONLY_ASKS.match(line.order) and "?" in line.typed:
         return False
     if _names_match(line, position, vocabulary) or _has_shape_of_order(line, vocabulary):
         return True

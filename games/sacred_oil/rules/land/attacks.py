@@ -104,6 +104,8 @@ class Attack(OilCommand):
     mover_field = "units"
 
     def after(self, move: Order) -> Self | None:
+        if move == movement.MoveToward(self.units, self.target):
+            return self
         if not isinstance(move, movement.Move) or move.units != self.units or move.by not in (None, "tactical"):
             return None
         is_plain = not (self.origin or self.via or move.alone or move.using or move.anyway)
