@@ -70,7 +70,8 @@ def test_every_wording_fits_its_syntax(game):
         "29/20G moves away from Fulda",
         "29/20G moves around Fulda",
         "29/20G and the tanks move to 2038",
-        "29/20G and 67/20G to 2038 and 2039",
+        "29/20G, 67/20G to 2038, 2039",
+        "29/20G moves from Fulda to 2038",
         "29/20G moves to 2038 or 2039",
         "29/20G attacks 2038 with artillery",
         "move 2 units to 2038",
@@ -96,8 +97,8 @@ def test_every_wording_fits_its_syntax(game):
         "NATO 29/20G moves to 2038",
     ],
 )
-def test_talk_and_what_is_half_said_are_refused(talk):
-    assert understood(*PACT, talk).startswith("? ")
+def test_talk_and_what_is_half_said_are_never_carried_out(talk):
+    assert understood(*PACT, talk)[:2] in ("? ", "~ ")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.matches import referee
 from pbem.matches.models import Match
 from tests.mail.correspondence import answer, post, reply, status_of, text_of
 from tests.mail.test_holds import recorded
@@ -24,6 +25,8 @@ LONG = "The 29/20G regiment and the 67/20G regiment will attack hex 2039 with"
         ("29/20G moves to 2038\nEveryone else stays put\ndone\nThat's all", [MOVE, "done"]),
         ("29/20G moves through 1738 1838\n1938", ["move 29/20g via 1738 1838 1938"]),
         (f"{LONG}\nchemicals", ["attack 2039 with 29/20g 67/20g chemicals"]),
+        ("29/20G attacks 2039.\n\nDAG/20G supports.\nOver to you!", [f"{ATTACK} support dag/20g", "done"]),
+        ("accept\nOver to you", ["accept"]),
         ("Flip the rest", ["flip all"]),
         ("I accept the draft.", ["accept"]),
         ("End of my turn", ["done"]),
@@ -54,6 +57,36 @@ def test_a_loose_line_is_read_as_its_order(text, orders):
 )
 def test_a_loose_line_that_may_be_talk_is_not_carried_out(text):
     assert read(text).orders == []
+
+
+@pytest.mark.parametrize(
+    "text", ["The artillery follows.", "Bring up the guns.", "Everyone else advances.", "They attack at dawn."]
+)
+def test_what_may_be_an_order_holds_the_mail(text):
+    assert [doubt.text for doubt in read(f"{ATTACK}\n\n{text}\n\ndone").doubts] == [text]
+
+
+def test_a_guess_is_previewed_and_waits_for_confirm(match, moving):
+    told = answer(moving, "R1 sashays to 0303\ndone")
+    assert Match.objects.get().receipt == match.receipt
+    assert '"R1 sashays to 0303" is read as "move r1 to 0303", which passes over "sashays"' in " ".join(
+        text_of(told).split()
+    )
+    assert recorded(post(reply(told, "confirm"))) == ["move R1 to 0303", "done"]
+
+
+def test_a_guess_that_mends_a_held_mail_waits_too(match, moving):
+    held = answer(moving, "R1 fonce sur 0303\nR2 goes to 0403\ndone")
+    assert "sashays" in text_of(answer(held, "R1 sashays to 0303"))
+    assert Match.objects.get().receipt == match.receipt
+
+
+@pytest.mark.parametrize("door", ["web", "api"])
+@pytest.mark.parametrize("text", ["R1 sashays to 0303", "accept\nR1 sashays to 0303"])
+def test_a_guess_is_only_saved_through_any_door(match, moving, door, text):
+    sent = referee.submit(match.seats.get(side="a"), text, door=door)
+    assert (sent.held, Match.objects.get().receipt) == (True, match.receipt)
+    assert "move R1 to 0303" in playing.window(match, "a").saved_draft()
 
 
 def test_a_loose_line_is_found_in_both_parts_of_a_mail():

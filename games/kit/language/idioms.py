@@ -40,7 +40,7 @@ _RESPELLINGS = [
             r"toward \1",
         ),
         (r",? (?:as \w+ as (?:possible|(?:it|they|she|we|i) can(?: go)?)|at all costs|if need be)(?! to| get)", ""),
-        (r"^((?:if|when|should) [^,;]+?),? (?:then )?(?:it |they |i |we )?(?:will |'ll )?(advances?|follows? up|moves? in)$", r"\2 \1"),
+        (r"(?:^|(?<=, ))((?:if|when|should) [^,;]+?),? (?:then )?(?:it |they |i |we )?(?:will |'ll )?(advances?|follows? up|moves? in)$", r"\2 \1"),
         (
             r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|mov\w+ in)"
             r"(?: after combat| into (?:it|the hex))?,? "

@@ -12,6 +12,7 @@ from games.kit.language.descriptions import with_descriptions_named
 from games.kit.language.frames import units_of
 from games.kit.language.groups import with_groups_named
 from games.kit.language.guessing import guesses
+from games.kit.language.lexicon import Thing
 from games.kit.language.references import with_pronouns_named, with_references_named
 from games.kit.language.statements import Do
 from games.kit.language.tokens import SEPARATORS, Token, simplified, tokens_of, words_of
@@ -163,7 +164,7 @@ def _clause(tokens: list[Token], above: Reading | None, context: Context, *, is_
 
 def _with_rival(best: Reading, found: list[Reading], context: Context) -> Reading:
     """Mark a reading as a guess if the words may as well be another kind of order, which the rules allow too."""
-    rivals = (each for each in found if 0 < each.cost - best.cost <= _NEARLY_AS_GOOD and each.is_unlike(best))
+    rivals = (each for each in found if each.cost - best.cost <= _NEARLY_AS_GOOD and each.is_unlike(best))
     rival = next((each for each in rivals if _may_be_meant(each, context)), None)
     if rival is None:
         return best
@@ -174,9 +175,12 @@ def _with_rival(best: Reading, found: list[Reading], context: Context) -> Readin
 
 def _may_be_meant(rival: Reading, context: Context) -> bool:
     """Judge a reading by the rules. An attack may be meant even out of range, but no move into the enemy's hex is."""
+    if rival.frame and not all(context.suits(rival.frame, unit) for order in rival.orders for unit in units_of(order)):
+        return False
     if rival.frame and rival.frame.verb == "attack":
         return not any(map(context.hits_nothing, rival.orders))
-    hexes = (name for order in rival.orders for _, name in named_in(order))
+    places = (name for order in rival.orders for kind, name in named_in(order) if kind != "unit")
+    hexes = (thing.name for name in places for thing in (Thing("hex", name), *context.lexicon.find(name.lower())))
     is_into_enemy = rival.frame and rival.frame.goal and getattr(rival.orders[0], rival.frame.goal.name)
     if is_into_enemy and any(context.lexicon.standing_in(hex, own=False) for hex in hexes):
         return False
