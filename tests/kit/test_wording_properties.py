@@ -12,7 +12,18 @@ CHANGES = [
     "not", "never", "don't", "no", "unless it rains", "if it rains", "only if you agree", "but not yet", "maybe",
     "or perhaps not", "when you have moved", "next turn but one", "without them", "except on Sundays", "last turn",
 ]  # fmt: skip
-FRAMES = ["{}", "and {}", "with {}", "({})", "to cover {}", ", near {},", "via {}", ". {}.", ", which suits {}", "from {}"]
+FRAMES = [
+    "{}",
+    "and {}",
+    "with {}",
+    "({})",
+    "to cover {}",
+    ", near {},",
+    "via {}",
+    ". {}.",
+    ", which suits {}",
+    "from {}",
+]
 
 
 def others(game, asked, text):

@@ -1,4 +1,4 @@
-"""Reads the tables in `wordings/`, and plays each game's first scenario to the questions that they answer.
+"""Reads the tables in `wordings/`, and plays each first scenario by its `.moves` to their questions.
 
 A line `== a Acting 2` sets the question: the second time that side a is asked one of that class.
 Below it, `TYPED => UNDERSTOOD`, where `?` is a line in doubt that must be refused,
@@ -12,7 +12,6 @@ from pathlib import Path
 
 from games.kit.catalogue import find_game
 from games.kit.engine.runner import Table
-from games.kit.engine.staff_drafts import staff_draft
 from games.kit.engine.submissions import read_typed
 from games.kit.errors import Refused
 
@@ -29,6 +28,13 @@ def rows(path):
 
 
 @cache
+def _moves(name):
+    """Return the orders that lead to the positions. Any other question is answered with `pass`."""
+    lines = (line.split(": ") for line in (FOLDER / f"{name}.moves").read_text(encoding="utf-8").splitlines())
+    return {(*asked.split()[:2], int(asked.split()[2])): orders.replace("; ", "\n") for asked, orders in lines}
+
+
+@cache
 def _match(name):
     game, chance = find_game(name), random.Random(1)
     table = Table(game, game.opening(game.scenarios(game.components())[0].name))
@@ -40,8 +46,9 @@ def position(name, asked):
     table, dice, counts, found = _match(name)
     while asked not in found:
         assert not table.outcome, f"{asked} is never asked"
-        for side in list(table.awaited):
-            table.submit(side, "\n".join(staff_draft(table, side)).partition("\nnext phase")[0])
+        for side, question in list(table.awaited.items()):
+            key = side, type(question).__name__
+            table.submit(side, _moves(name).get((*key, counts[key]), "pass"))
         table.step(dice)
         for side, question in table.awaited.items():
             counts[key := (side, type(question).__name__)] += 1

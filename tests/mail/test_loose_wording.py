@@ -4,6 +4,7 @@ import pytest
 
 from pbem.matches import referee
 from pbem.matches.models import Match
+from tests.api.calling import Caller
 from tests.mail.correspondence import answer, post, reply, status_of, text_of
 from tests.mail.test_holds import recorded
 from tests.mail.test_judging import read
@@ -25,8 +26,7 @@ LONG = "The 29/20G regiment and the 67/20G regiment will attack hex 2039 with"
         ("29/20G moves to 2038\nEveryone else stays put\ndone\nThat's all", [MOVE, "done"]),
         ("29/20G moves through 1738 1838\n1938", ["move 29/20g via 1738 1838 1938"]),
         (f"{LONG}\nchemicals", ["attack 2039 with 29/20g 67/20g chemicals"]),
-        ("29/20G attacks 2039.\n\nDAG/20G supports.\nOver to you!", [f"{ATTACK} support dag/20g", "done"]),
-        ("accept\nOver to you", ["accept"]),
+        ("29/20G attacks 2039.\n\nDAG/20G supports.", [f"{ATTACK} support dag/20g"]),
         ("Flip the rest", ["flip all"]),
         ("I accept the draft.", ["accept"]),
         ("End of my turn", ["done"]),
@@ -99,6 +99,11 @@ def test_the_receipt_has_the_orders_own_words(match, moving):
     assert recorded(post(reply(moving, "R1 heads for hex 0303.\nEnd of my turn"))) == ["move R1 to 0303", "done"]
 
 
+@pytest.mark.parametrize("ending", ["Over to you!", "\nYour move, Bob.\n\nAnn", "done\nOver to you"])
+def test_handing_over_ends_the_phase(match, moving, ending):
+    assert recorded(post(reply(moving, f"R1 goes to 0303\n{ending}"))) == ["move R1 to 0303", "done"]
+
+
 def test_the_record_has_the_orders_own_words_from_any_door(match, moving):
     playing.send(match, "a", "R1 heads for hex 0303", door="api")
     record = playing.window(match, "a").export().decode()
@@ -111,3 +116,16 @@ def test_a_preview_with_a_wrong_line_shows_the_good_one(match, moving, wrong):
     assert (status_of(told), Match.objects.get().receipt) == ("refused", match.receipt)
     assert "Preview" in text_of(told)
     assert all(words in text_of(told) for words in ("move R1 ", f'"{wrong}"'))
+
+
+def test_the_web_and_the_api_show_a_guess_and_send_nothing(match, moving, client):
+    player = match.seats.get(side="a").player
+    question = Match.objects.get().steps
+    status, detail = Caller(player.email.partition("@")[0], match.id).refusal(
+        "post", "orders/", {"text": "R1 sashays to 0303", "question": question}
+    )
+    client.force_login(player)
+    page = client.post(f"/matches/{match.id}/orders/", {"text": "R1 sashays to 0303", "step": question}, follow=True)
+    assert status == 422
+    assert all("sashays" in each and "move R1 to 0303" in each for each in (detail, page.content.decode()))
+    assert Match.objects.get().receipt == match.receipt

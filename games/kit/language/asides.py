@@ -30,7 +30,8 @@ _BETWEEN_CLAUSES = [
         rf",? (?:in order |so as |ready |hoping |trying |aiming )?to (?:try (?:to|and) )?(?:{english.PURPOSES})\b"
         + _TO_CLAUSE_END,
         rf"(?:,| -+)? (?:(?:ready|poised|in position) (?:to|for)|so|because|since|before (?=you|they|the )|hoping|"
-        rf"as (?:a|an|my|our|the) (?=(?:\w+ )?(?:{english.ROLES})\b)|in reserve|out of (?=range|harm|reach|danger|the way)|"
+        rf"as (?:a|an|my|our|the) (?=(?:\w+ )?(?:{english.ROLES})\b)|in reserve|out of (?=range|harm|reach|danger|"
+        r"the way)|"
         rf"for (?=safety|cover|protection|next turn|now)|{english.AIMS})\b{_TO_CLAUSE_END}",
         rf", (?:which|(?:from )?where) {_TO_CLAUSE_END}",
         rf",? and (?:then )?(?:{english.AFTERTHOUGHTS})\b{_TO_CLAUSE_END}",
@@ -79,14 +80,18 @@ def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Conte
     named |= {name for hex in named for name in lexicon.standing_in(hex, own=False)}
     named |= {lexicon.pieces[unit].formation for order in orders for unit in units_of(order) if unit in lexicon.pieces}
     for aside in asides:
-        text, is_later = re.subn(r"\b(?:next (?:turn|phase|cycle|segment|time)|tomorrow|later)\b|^before\b", "", aside.text)
+        text, is_later = re.subn(
+            r"\b(?:next (?:turn|phase|cycle|segment|time)|tomorrow|later)\b|^before\b", "", aside.text
+        )
         tokens = _tokens(text, context)
         names = _names_in(tokens, context)
         strange = [each for each in names if named.isdisjoint(thing.name for thing in each.things)]
         if aside.is_idiom:
             strange = [each for each in strange if not _is_near(each, named, context)]
         has_verb = not (aside.is_idiom or is_later) and _has_order_word(tokens, context, but=english.PURPOSE_VERBS)
-        has_unit = not aside.is_idiom and re.search(r"\b(?:with|and|plus) (?:the|its|their|my) ", text) and _has_unit(tokens)
+        has_unit = (
+            not aside.is_idiom and re.search(r"\b(?:with|and|plus) (?:the|its|their|my) ", text) and _has_unit(tokens)
+        )
         if strange or has_verb or has_unit or any(english.CHANGING.fullmatch(token.text) for token in tokens):
             return f'passes over "{aside.text}"'
     return ""

@@ -35,11 +35,17 @@ class Reading(NamedTuple):
     def followed_by(self, rest: "Reading") -> "Reading":
         return Reading(self.orders + rest.orders, self.cost + rest.cost + 1, guess=self.guess or rest.guess)
 
+    @property
+    def is_attack(self) -> bool:
+        return self.frame is not None and self.frame.verb == "attack"
+
+    @property
+    def is_journey(self) -> bool:
+        return self.frame is not None and (self.frame.verb in _TRAVELLING or self.frame.order.is_arrival)
+
     def is_unlike(self, other: "Reading") -> bool:
         """Tell whether two readings are different deeds, as two ways of getting to a hex are not."""
-        frames = [each.frame for each in (self, other) if each.frame]
-        deeds = {"" if each.verb in _TRAVELLING or each.order.is_arrival else each.verb for each in frames}
-        return len(deeds) > 1
+        return len({"" if each.is_journey else each.frame.verb for each in (self, other) if each.frame}) > 1
 
 
 def readings(tokens: Sequence[Token], context: Context, above: Reading | None) -> list[Reading]:
@@ -147,6 +153,8 @@ def _finished(
         return
     unused = [filled.origin] if is_elsewhere else filled.subject
     guess = f'passes over "{" ".join(unused)}"' if unused else ""
+    if filled.verb.role == "past" and filled.voice != "passive":
+        guess = "may only tell what has happened"
     cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for) + _UNSUITED * (not is_suited)
     if frame.verb in english.VERBS_OF_MOTION and (goal := frame.marked("to")) and goal.name in values:
         cost += bool(context.lexicon.standing_in(values[goal.name][0], own=False))  # so "takes Amol" is an attack

@@ -92,7 +92,9 @@ class Context:
     def units_above(self, lines: int = 1) -> list[str]:
         """Return the units that were given orders so many lines or sentences ago."""
         statements = self.above[-lines] if len(self.above) >= lines else []
-        return list(dict.fromkeys(name for each in statements for order in orders_in(each) for name in subject_of(order)))
+        return list(
+            dict.fromkeys(name for each in statements for order in orders_in(each) for name in subject_of(order))
+        )
 
     def branch(self) -> Self:
         """Return a copy that can take note of lines which may yet be read otherwise."""

@@ -17,7 +17,8 @@ _OTHER = frozenset({"other", "remaining"})
 _DETERMINERS = _EVERY | _ITS | _OTHER | {"the", "my", "our", "of", "available", "two", "three", "four", "five", "six"}
 _MOST_CANDIDATES = 4
 _THE_REST = re.compile(
-    r"(?:(?P<rest>(?:rest|remainder) of (?:the|its) )|whole |entire )?(?P<whole>division|regiment|corps|army|formation) "
+    r"(?:(?P<rest>(?:rest|remainder) of (?:the|its) )|whole |entire )?(?P<whole>division|regiment|corps|army|"
+    r"formation) "
     r"(?!artillery|hq|headquarters|unit)|(?:rest|others|remainder|every(?:one|body|thing) else) (?!of)"
 )
 _COUNTED = frozenset({*english.SIZES, *english.SHIPS, "ship", "escort", "submarine", "division"}) - {"troop"}
@@ -112,7 +113,9 @@ def _collective(
     return None
 
 
-def _the_rest(before: list[Token], said: set[str], texts: list[str], context: Context) -> tuple[list[Token], int] | None:
+def _the_rest(
+    before: list[Token], said: set[str], texts: list[str], context: Context
+) -> tuple[list[Token], int] | None:
     """Name "the rest of the division" and "all the others", which are those that have no order yet."""
     found, pieces = _THE_REST.match(" ".join([*texts, ""])), context.lexicon.pieces
     if not found or not context.question or (found["whole"] and not (said or found["rest"])):
@@ -124,13 +127,19 @@ def _the_rest(before: list[Token], said: set[str], texts: list[str], context: Co
         names = {pieces[name].formation if name in pieces else name for name in above}
         formations = context.lexicon.named(names or {piece.formation for piece in own})
         is_one = len(formations) == 1 and formations[0].category == "formation"
-        return ([Token.of_thing(formations[0])], length) if is_one and (found["rest"] or "division" in texts[:2]) else None
+        return (
+            ([Token.of_thing(formations[0])], length) if is_one and (found["rest"] or "division" in texts[:2]) else None
+        )
     named = {*context.visited, *(name for token in before for name in token.named("unit"))}
     others = [name for name in context.question.actors(context.view) if name not in named]
     is_staying = english.STAYING.fullmatch(" ".join(["rest", *texts[length:]]))
     if is_staying or not named or not others:
         return None
-    guess = "" if isinstance(context.question, Plan) or len(others) <= _MOST_CANDIDATES else "is a guess at who the rest are"
+    guess = (
+        ""
+        if isinstance(context.question, Plan) or len(others) <= _MOST_CANDIDATES
+        else "is a guess at who the rest are"
+    )
     return [Token.of_unit(name)._replace(guess=guess) for name in others], length
 
 

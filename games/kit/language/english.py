@@ -1,4 +1,7 @@
-"""Lists the English that stands around an order's own words. A word in none of the lists is never passed over silently."""
+"""Lists the English that stands around an order's own words.
+
+A word in none of the lists is never passed over without the player's leave.
+"""
 
 import re
 import unicodedata
@@ -113,7 +116,8 @@ FILLERS = (
         "would like|would like to|going to|is to|are to|up|down|out|back|forward|forwards|ahead|onward|onwards|"
         "straight|directly|together|again|this turn|this phase|this segment|as well|each|make|makes|making|do|does|"
         "conduct|conducts|launch|launches|perform|performs|execute|executes|mount|mounts|carry out|carries out|"
-        "attached|in tow|thanks|thank you|as|mission|missions|duty|mode|movement|position|positions|it|them|they|itself|"
+        "attached|in tow|thanks|thank you|as|mission|missions|duty|mode|movement|position|positions|it|them|they|"
+        "itself|"
         "by road|by land|by sea|overland|cross-country|on foot|quickly|fast|immediately|slowly|carefully|cautiously|"
         "right|all the way|further|farther|asap|must|need to|needs to|has to|have to|ordered to|instead|the map|"
         "once more|once again|in place|for now|the board|on the map|on the board|onto the map|"
@@ -206,21 +210,25 @@ FLOURISHES = (
     "turns? (?:tail|about|around|away)|comes? about|takes? (?:the lead|point|a deep breath|the initiative)|"
     "keeps? (?:her|its|their) distance|exploits? the (?:gap|breach|opening)|weighs? anchor|casts? off|mounts? up|"
     "seizes? (?:the|its|her|their) (?:chance|moment)|wastes? no time|licks? (?:its|her|their) wounds|"
-    "reverses? course|changes? course|leads? the way|gives? chase|presses? on|breaks? (?:off|away)|packs? up|limbers? up"
+    "reverses? course|changes? course|leads? the way|gives? chase|presses? on|breaks? (?:off|away)|packs? up|"
+    "limbers? up"
 )
 AFTERTHOUGHTS = "hopes?|prays?|waits?|stops?|halts?|stays?|sits?|holds?|blocks?|guards?|covers?|screens?|watch(?:es)?"
 """After "and", these only say that the unit stays where its order has brought it."""
 MUSING = (
     r"ideas?|options?|alternatives?|alternatively|suggestions?|example|hypothetically|theory|recap|summary|predictions?"
 )
-_FOREIGN = r"la|le|les|si|sauf|pas|sans|mais|ou|der|die|das|nicht|nein|kein\w*|wenn|ohne|aber|oder|nur|el|los|sin|pero|il|se"
+_FOREIGN = (
+    r"la|le|les|si|sauf|pas|sans|mais|ou|der|die|das|nicht|nein|kein\w*|wenn|ohne|aber|oder|nur|el|los|sin|pero|il|se"
+)
 RETRACTING = re.compile(
     rf"\b(?:kidding|joke|joking|scratch|cancel|ignore|forget|disregard|belay|undo|mistake|imagine|{MUSING})\b"
 )
 """A line with one of these is not even guessed at."""
 CHANGING = re.compile(
     r".*n't|no|non|not|never|nor|neither|none|nothing|dont|doesnt|wont|cant|cannot|without|hardly|if|unless|provided|"
-    r"providing|assuming|case|whether|would|could|might|maybe|perhaps|possibly|or|either|but|only|except|otherwise|else|"
+    r"providing|assuming|case|whether|would|could|might|maybe|perhaps|possibly|or|either|but|only|except|otherwise|"
+    r"else|"
     r"instead|rather|better|last|next|later|earlier|previous|previously|yesterday|tomorrow|when|whenever|once|after|"
     r"before|until|till|then|same|again|too|likewise|ditto|actually|"
     r"oops|sorry|wrong|meant|preview|suppose|plan|plans|thinking|considering|said|"
@@ -259,12 +267,12 @@ GREETING = re.compile(
 SIGN_OFF = re.compile(
     r"(?<=\w)(?:[.,;!]+| -+) (?:(?:many )?thanks|thank you|cheers|(?:best |kind )?regards|good luck|"
     r"all the best|best wishes|have fun)"
-    r"(?: for (?:the|a|your)(?: [a-z]+){1,2}| again| a lot)?(?:[,.!]? (?-i:[A-Za-z])[a-z]+)?\W*$",
+    r"(?: for (?:the|a|your)(?: [a-z]+){1,2}| again| a lot)?(?:[,.!]? (?!not?\b|never|maybe)[a-z]{2,})?\W*$",
     re.IGNORECASE,
 )
 HANDING_OVER = re.compile(
     r"(?:(?:and|ok|okay|so|now|right|that's it),? )*(?:(?:over|back) to you|(?:it's |it is )?your (?:move|turn|go)|"
-    r"(?:the )?ball(?:'s| is) in your court|you're up)(?: now| then| again)?(?:,? [a-z]+)?"
+    r"(?:the )?ball(?:'s| is) in your court|you're up)(?: now| then| again)?(?:,? (?!not?\b|never|maybe)[a-z]+)?"
 )
 COURTESY = re.compile(
     r"(?:sorry|apologies) (?:for|about) (?:the|my|being) (?:delay|wait|late|slow|long)(?: reply| answer| wait)?|"

@@ -42,6 +42,8 @@ def _name(found: re.Match[str], prefix: str, prefixes: tuple[str, ...], context:
     names = (name.lower() for piece in pieces if piece.side == side for name in (piece.formation, piece.name))
     taken = {name for name in (*context.groups, *names) if re.fullmatch(rf"(?:{'|'.join(prefixes)})-?\d+", name)}
     if found["new"]:
-        return found[0] if not prefix else next(name for number in count(1) if (name := f"{prefix}{number}") not in taken)
+        return (
+            found[0] if not prefix else next(name for number in count(1) if (name := f"{prefix}{number}") not in taken)
+        )
     fits = {name for name in taken if name.startswith(prefix)} or taken
     return min(fits) if len(fits) == 1 else found[0]

@@ -24,9 +24,18 @@ def guesses(tokens: list[Token], context: Context) -> Iterator[tuple[list[Token]
     dropped = [token for token, kept in zip(tokens, is_kept, strict=True) if not kept]
     if (dropped and not is_kept[0]) or any(_may_matter(token, context) for token in dropped):
         return
-    if dropped:
+    if dropped and any(token.text in useful and not token.things for token in tokens):
         yield _kept(tokens, is_kept), _why(dropped)
     between = [token for token in tokens[start:end] if token.text not in _PLAIN]
+    others = (
+        frame for frame in context.frames if frame.actor and frame.verb not in (*english.VERBS_OF_MOTION, "attack")
+    )
+    if any(
+        has_verb(frame, phrases_in(tokens[start:end]) - english.GOING)
+        for frame in others
+        if context.is_asked_for(frame.order)
+    ):
+        return
     if start and between and end < len(tokens) and not any(_may_matter(token, context) for token in between):
         rest, lexicon = _kept(tokens[end:], is_kept[end:]), context.lexicon
         is_enemy = rest[0].named("enemy") or any(lexicon.standing_in(hex, own=False) for hex in rest[0].named("hex"))

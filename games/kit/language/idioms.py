@@ -40,12 +40,17 @@ _RESPELLINGS = [
             r"toward \1",
         ),
         (r",? (?:as \w+ as (?:possible|(?:it|they|she|we|i) can(?: go)?)|at all costs|if need be)(?! to| get)", ""),
-        (r"(?:^|(?<=, ))((?:if|when|should) [^,;]+?),? (?:then )?(?:it |they |i |we )?(?:will |'ll )?(advances?|follows? up|moves? in)$", r"\2 \1"),
+        (
+            r"(?:^|(?<=, ))((?:if|when|should) [^,;]+?),? (?:then )?(?:it |they |i |we )?(?:will |'ll )?(advances?|"
+            r"follows? up|moves? in)$",
+            r"\2 \1",
+        ),
         (
             r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|mov\w+ in)"
             r"(?: after combat| into (?:it|the hex))?,? "
             r"(?:if|when|should) (?:(?:it|they|we|i|the \w+) "
-            r"(?:wins?|falls?(?: back)?|succeeds?|retreats?|breaks?|can|runs?|gives? way|(?:is|are) destroyed|dies?|breaks? through)|"
+            r"(?:wins?|falls?(?: back)?|succeeds?|retreats?|breaks?|can|runs?|gives? way|(?:is|are) destroyed|dies?|"
+            r"breaks? through)|"
             r"victorious|successful|(?:it is|the hex is) (?:empty|vacated|cleared))\b",
             "advance if vacated",
         ),
@@ -57,7 +62,10 @@ _RESPELLINGS = [
         (r"\b(?:that|which) can (?:reach|fire|bear)(?: it)?\b", "in range"),
         (r"^(.+?),? and so do(?:es)? ([^,;]+)$", r"\2 and \1"),
         (r"^([^,;]+?) (?:takes?|brings?) ((?:its|their|her) (?!way|time)[^,;]+?) (?:along )?(?=to )", r"\1 and \2 go "),
-        (r"^(?:i'll |i |we |we'll )?(?:rest|hold) (everyone|everything|everybody|all (?:my )?units)( else)?\b", r"\1\2 holds"),
+        (
+            r"^(?:i'll |i |we |we'll )?(?:rest|hold) (everyone|everything|everybody|all (?:my )?units)( else)?\b",
+            r"\1\2 holds",
+        ),
         (r"^(?:i'll |i )?(?:leave|keep) (.+?) (?:as|where) (?:it is|she is|they are)\b", r"\1 holds"),
         (rf"\b(?:cross(?:es)?|fords?) the (?:{SCENERY}) (?=to)", "goes "),
         (r"\bforces? the pass\b", "attacks"),
@@ -79,7 +87,11 @@ _RESPELLINGS = [
         (r"\b(?:opens?|starts?|begins?|leads? off|kicks? off) with (?=an? )", ""),
         (r"\b(?:will )?(?:have|take)s? (?:a breather|a break|the (?:day|turn) off)(?: to \w+)?", "rests"),
         (r"\bcatch(?:es)? (?:its|their) breath", "rests"),
-        (r",? and (?:holds?|secures?|occup(?:y|ies)|defends?) (?:it|the (?:hex|town|city))\W*$|\(no attack\)| next door\b", ""),
+        (
+            r",? and (?:holds?|secures?|occup(?:y|ies)|defends?) (?:it|the (?:hex|town|city))\W*$|\(no attack\)| "
+            r"next door\b",
+            "",
+        ),
         (rf"\b(?:one|two|three|four|five|six|\d) hex(?:es)?(?=(?: {_DIRECTION})? to {_HEX}\b)", ""),
         (r"\b(?:staying|remaining|still) (?=in \w+ mode)", ""),
         (r",? (?:and |with )([^,;]+?) join(?:s|ing)? in\b", r" with \1"),
@@ -148,7 +160,11 @@ _RESPELLINGS = [
         (r"[.!]+(?= |$)", " ; "),
         (rf"(?<![\w/-])(?<!the ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
         (r"\b(?:take|follow)s? the (?:road|highway|autobahn)\b", "moves by road"),
-        (r"\b(supports?|supporting|support of|support for) (?:(?:the|this|that) (?:attack|assault|landing)|it|them)\b(?: on [a-z0-9 /-]+$)?", "support"),
+        (
+            r"\b(supports?|supporting|support of|support for) (?:(?:the|this|that) (?:attack|assault|landing)|it|"
+            r"them)\b(?: on [a-z0-9 /-]+$)?",
+            "support",
+        ),
         (r"\bmakes? for\b", "heads for"),
         (r"\bthe (?:road|crossroads|junction) (?=at|in)|(?<=\b(?:at|in) )the (?!rest|direction|road|high|auto)", ""),
         (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between)\b)(?!.*\b(?:attack|assault))", " by road "),
@@ -187,6 +203,8 @@ def plainly(text: str) -> tuple[str, list[str]]:
             listed = {"s", *_WORD.findall(re.sub(r"\\.", " ", pattern.pattern))}
             for each in found:
                 kept = {*listed, *_WORD.findall(each.expand(replacement))}
-                cut.append(" ".join(word for word in _WORD.findall(each[0]) if word not in kept and f"{word}'s" not in each[0]))
+                cut.append(
+                    " ".join(word for word in _WORD.findall(each[0]) if word not in kept and f"{word}'s" not in each[0])
+                )
             text = " ".join(pattern.sub(replacement, text).split())
     return text, list(filter(None, cut))

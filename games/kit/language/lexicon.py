@@ -100,7 +100,9 @@ class Lexicon:
 
     def lettered(self, letter: str) -> list[Thing]:
         """Return the pieces that "A Troop" or "D Company" can be."""
-        names = (name for name in self.pieces if len(letter) == 1 and name.lower().startswith((f"{letter}/", f"{letter}-")))
+        names = (
+            name for name in self.pieces if len(letter) == 1 and name.lower().startswith((f"{letter}/", f"{letter}-"))
+        )
         return [thing for name in names for thing in self.find(name.lower())]
 
     def spelt_out(self, words: str) -> list[Thing]:

@@ -12,7 +12,6 @@ from games.kit.language.descriptions import with_descriptions_named
 from games.kit.language.frames import units_of
 from games.kit.language.groups import with_groups_named
 from games.kit.language.guessing import guesses
-from games.kit.language.lexicon import Thing
 from games.kit.language.references import with_pronouns_named, with_references_named
 from games.kit.language.statements import Do
 from games.kit.language.tokens import SEPARATORS, Token, simplified, tokens_of, words_of
@@ -159,6 +158,12 @@ def _clause(tokens: list[Token], above: Reading | None, context: Context, *, is_
     if not all(token.is_known(context.known_words) for token in tokens) or _TWO_SENTENCES.search(shape):
         return []
     found = readings(tokens, context, above)
+    if not any(token.text in ("for", "after") for token in tokens):
+        # "Takes Amol" is no move while an enemy holds it, but "goes for Amol" may be.
+        attacks = [
+            each for each in _cheapest(found) if each.is_attack and not any(map(context.hits_nothing, each.orders))
+        ]
+        found = [each for each in found if not each.is_journey] if attacks else found
     return [_with_rival(best, found, context) for best in _cheapest(found)]
 
 
@@ -174,16 +179,11 @@ def _with_rival(best: Reading, found: list[Reading], context: Context) -> Readin
 
 
 def _may_be_meant(rival: Reading, context: Context) -> bool:
-    """Judge a reading by the rules. An attack may be meant even out of range, but no move into the enemy's hex is."""
+    """Judge a reading by the rules. An attack may be meant even out of range."""
     if rival.frame and not all(context.suits(rival.frame, unit) for order in rival.orders for unit in units_of(order)):
         return False
-    if rival.frame and rival.frame.verb == "attack":
+    if rival.is_attack:
         return not any(map(context.hits_nothing, rival.orders))
-    places = (name for order in rival.orders for kind, name in named_in(order) if kind != "unit")
-    hexes = (thing.name for name in places for thing in (Thing("hex", name), *context.lexicon.find(name.lower())))
-    is_into_enemy = rival.frame and rival.frame.goal and getattr(rival.orders[0], rival.frame.goal.name)
-    if is_into_enemy and any(context.lexicon.standing_in(hex, own=False) for hex in hexes):
-        return False
     return all(map(context.may_be_legal, rival.orders))
 
 
@@ -192,7 +192,9 @@ def _shape(tokens: list[Token], context: Context) -> str:
     units = [name for token in tokens for name in token.named("unit")]
 
     def word(token: Token) -> str:
-        is_there = units and any(all(context.lexicon.hex_of(unit) == hex for unit in units) for hex in token.named("hex"))
+        is_there = units and any(
+            all(context.lexicon.hex_of(unit) == hex for unit in units) for hex in token.named("hex")
+        )
         return "@" if token.is_own else "there" if is_there else token.text
 
     words = (word(token) for token in tokens if token.text != "," and not token.is_spare)

@@ -24,7 +24,9 @@ MOST_CHARACTERS = 400
 """A longer sentence is read only in the orders' own syntax."""
 _MOST_SENTENCES, _MOST_EXPLAINED = 20, 20
 _ENDINGS = ([Do(Done())], [Do(Pass())])
-_DECLINING = re.compile(r"no (?P<what>(?:[a-z]+ ){1,2}?)(?:(?:for|from) me |yet |needed |this (?:turn|time|phase) |for now )+")
+_DECLINING = re.compile(
+    r"no (?P<what>(?:[a-z]+ ){1,2}?)(?:(?:for|from) me |yet |needed |this (?:turn|time|phase) |for now )+"
+)
 _BETWEEN_SENTENCES = re.compile(
     r"(?<=\?) |(?<!\b[a-z])(?<!\b(?:st|mt|bn|co|vs|no))(?<!\b(?:div|rgt|bde|inf|cav|sqn))(?<!\bregt)[.!]+ "
     rf"|(?:[,;]| -+| and) (?={english.HANDING_OVER.pattern}$)"
@@ -78,7 +80,9 @@ class Reworder:
     def _read(self, sentences: list[str], context: Context) -> Rewording | None:
         statements, guesses, amends, others = list[Statement](), list[str](), False, list[str]()
         for sentence in sentences:
-            said = _handing_over(sentence, context, goes_on=bool(guesses)) or read_sentence(sentence, context, goes_on=bool(statements))
+            said = _handing_over(sentence, context, goes_on=bool(guesses)) or read_sentence(
+                sentence, context, goes_on=bool(statements)
+            )
             if said is None:
                 others.append(sentence)
                 continue

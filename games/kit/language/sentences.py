@@ -32,7 +32,9 @@ _SECOND_BEST = re.compile(
     r"(?:otherwise|else|failing that|if not|if that(?:'s| is) (?:too far|blocked)|"
     r"if (?:it|she|they) can(?:'|no)t),? (?:to |just )?(?P<second>.+?)\W*"
 )
-_OR_STAYS = re.compile(r"[,;]? (?:otherwise|else|if not),? (?:(?:it|she|they) )?(?:stays?|holds?|waits?)(?: put)?\W*$")
+_OR_STAYS = re.compile(
+    r"(?:[,;] else|[,;]? otherwise|[,;]? if not),? (?:(?:it|she|they) )?(?:stays?|holds?|waits?)(?: put)?\W*$"
+)
 _JOINS_IN = re.compile(
     r"(?P<units>.+?) (?:will )?(?:also )?(?:joins?(?: in)?|takes? part|attacks? (?:too|as well|with (?:it|them)))"
     r"(?: (?:in )?(?:the|this|that) (?:attack|assault))?(?: too| as well)?"
@@ -64,7 +66,9 @@ def read_sentence(text: str, context: Context, *, goes_on: bool) -> Rewording | 
     for may_guess in (False, True):
         read = partial(meaning_of, context=context, goes_on=goes_on, may_guess=may_guess)
         reading = read(text)
-        is_asked_for = reading and all(context.is_asked_for(type(order)) for order in reading.orders)
+        is_asked_for = (
+            context.question and reading and all(context.is_asked_for(type(order)) for order in reading.orders)
+        )
         if not (reading and is_asked_for and not reading.guess) and (more := _addition(text, context, read)):
             return more
         if not reading and (again := _repetition(text, context, read)):

@@ -17,6 +17,7 @@ _LONGEST_NAME = 5
 _OWN = ("unit", "formation")
 _WORD = re.compile(r"[,;]|[^\W_]+(?:[/'.-][^\W_]+)*|[^\s:()\[\]\"“”'*_=/.-]")
 _AT = (["to"], ["into"], ["in"], ["at"])
+_LETTERED = (["troop"], ["company"], ["coy"])
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 
 
@@ -112,9 +113,9 @@ def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[s
         return Token(THE_ENEMY, (Thing("hex", words[at + 3].upper()),)), at + 4
     if HEX_PATTERN.fullmatch(word):
         return Token(word, (Thing("hex", word.upper()), *lexicon.find(word))), at + 1
-    if words[at + 1 : at + 2] in (["troop"], ["company"], ["coy"]) and (lettered := lexicon.lettered(word)):
-        if words[at - 1 : at] not in (["with"], ["as"]) or word != "a":
-            return Token(f"{word} {words[at + 1]}", tuple(lettered)), at + 2
+    is_article = word == "a" and words[at - 1 : at] in (["with"], ["as"])
+    if words[at + 1 : at + 2] in _LETTERED and not is_article and (lettered := lexicon.lettered(word)):
+        return Token(f"{word} {words[at + 1]}", tuple(lettered)), at + 2
     for end in range(min(len(words), at + _LONGEST_NAME), at, -1):
         text = " ".join(words[at:end])
         if re.search(r"[,;]|\d \d|[^ -~]", text) or (re.fullmatch(r"\d", text) and not _is_exact(lexicon, text)):

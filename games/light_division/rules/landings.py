@@ -144,7 +144,8 @@ class Land(Landing):
     help = "Amphibious assault (US) by an MEU, with or without a Marine tank company. Three a cycle at most."
     example = "land 22MEU A-1TK at 2228"
     wording = (
-        "ashore|come ashore|go ashore|storm ashore|wade ashore|send ashore|hit the beach|invade|put ashore|bring|disembark; "
+        "ashore|come ashore|go ashore|storm ashore|wade ashore|send ashore|hit the beach|invade|put ashore|bring|"
+        "disembark; "
         "amphibious|amphibiously|beach|ashore|landing =; "
         "air support|naval support|naval gunfire|gunfire support|naval gunfire support = support; "
         "amphibious assault|assault the beach|storm the beach"

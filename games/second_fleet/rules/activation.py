@@ -205,6 +205,7 @@ class Form(GroupOrder):
     help = "Make a group of just these ships or groups, before any ship acts. Four combat ships make a Task Force."
     example = "form TF1 with Kiev Frnze Tula Udloy"
     wording = "from|of|out of = with; become"
+    group_names = (("task force", "tf"), ("task group", "tg"))
 
     def check_ships(self, view: State, side: Side) -> None:
         ships = named_units(view, side, self.units)

@@ -120,6 +120,9 @@ class OrderingEndpoint(SeatEndpoint):
 
     def send(self, text: str, question: int | None = None, signature: Signature | None = None) -> Receipted:
         sent = referee.submit(self.seat, text, door="api", question=question, signature=signature)
+        if sent.held:
+            hint = "Nothing has been sent. If that is right, send it in those words."
+            raise Refused(" ".join([*map(str, sent.guesses), hint]))
         return Receipted(sent.receipt, sent.understood, sent.duplicate, list(sent.replaced))
 
 

@@ -32,7 +32,9 @@ _OTHER_TIME = re.compile(
     r"\b(?:last|previous|earlier|next|later|recap|if|unless|would|could|might|maybe|not)\b|n't", re.I
 )
 _RUNS_ON = re.compile(r"(?:and|but|or|if|unless|when|which|because|was|were|is|would|last|next)\b")
-_NAMES_PHASE = re.compile(r"\b(?:turn|phase|segment|moves?|orders|pass|hold|holds|nothing|done|eot|set-?up|deployment)\b", re.IGNORECASE)
+_NAMES_PHASE = re.compile(
+    r"\b(?:turn|phase|segment|moves?|orders|pass|hold|holds|nothing|done|eot|set-?up|deployment)\b", re.IGNORECASE
+)
 
 _AGAIN = "If you mean it, send it again on a line of its own."
 _QUOTED = Illegal("this may belong to the quoted mail or to your signature", hint=_AGAIN)
