@@ -16,6 +16,8 @@ class Order(Phrase):
     """Other words that players use for it. `games.kit.language.frames` gives the format."""
     is_arrival: ClassVar[bool] = False
     """It brings units onto the map, and so is what a move means for units that have yet to arrive."""
+    precedes_moves: ClassVar[bool] = False
+    """It cannot be given once a unit has moved, and so is put above any moves that a player writes before it."""
     group_names: ClassVar[tuple[tuple[str, str], ...]] = ()
     """If it forms the group that its first field names: what players call each kind, and how such names begin."""
 

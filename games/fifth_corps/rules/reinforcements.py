@@ -54,6 +54,7 @@ class Assign(Command[State]):
         "enter|entry|entry hex|use entry|take entry|arrive|come on|come in|bring on|bring in|bring|use; "
         "at|via|through = to; entry|entry hex|for|autobahn ="
     )
+    precedes_moves = True
 
     def check(self, view: State, side: Side) -> "Assign | Attach":
         units = [unit for unit in view.arrivals() if unit.formation == self.formation]
@@ -104,6 +105,7 @@ class Attach(Command[State]):
     )
     example = "attach 206/8GA at 2248"
     wording = "add|join|follow|come on|enter; column|convoy ="
+    precedes_moves = True
 
     def check(self, view: State, side: Side) -> "Attach":
         units = [require_due(view, name) for name in dict.fromkeys(self.units)]

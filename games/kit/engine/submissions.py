@@ -8,6 +8,7 @@ from games.kit.engine import effort
 from games.kit.engine.order_queue import Line, OrderQueue
 from games.kit.engine.preconditions import preconditions
 from games.kit.errors import Fault, Illegal, Refused
+from games.kit.language.fitting import in_legal_order
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.names import Names
 from games.kit.language.parser import with_lines_replaced
@@ -58,6 +59,10 @@ def read_typed(game: AnyGame, view: Any, side: Side, question: AnyQuestion | Non
     reader = _TypedLines(Names(game, view, side, short=True), Reworder(Lexicon(game, [(side, view)]), question))
     game.language.script(text, reader.read)
     statements = [(number, each) for number, line in reader.lines.items() for each in line]
+    if question and (ordered := in_legal_order(statements)) != statements:
+        places = iter(ordered)
+        reader.reworded |= {number: [str(next(places)[1]) for _ in line] for number, line in reader.lines.items()}
+        statements = ordered
     if reader.reworded and not statements:
         raise Refused([Fault(0, "", "None of these lines is an order", hint='To do nothing, write "pass".')])
     submission = _sorted(statements, reader.names, with_lines_replaced(text, reader.reworded))

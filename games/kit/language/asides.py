@@ -8,6 +8,7 @@ from typing import NamedTuple
 from games.kit.language import english
 from games.kit.language.clauses import phrases_in
 from games.kit.language.context import Context
+from games.kit.language.descriptions import with_descriptions_named
 from games.kit.language.frames import units_of
 from games.kit.language.tokens import Token, tokens_of
 from games.kit.orders import Order
@@ -113,6 +114,9 @@ def may_be_order(sentence: str, context: Context) -> bool:
     if english.COURTESY.fullmatch(sentence) or english.NOT_AN_ORDER.search(sentence):
         return False
     tokens = _tokens(sentence, context)
+    described = with_descriptions_named(tokens, context)
+    if any(each.named("unit") and each not in tokens for each in described[:3]) and _has_order_word(tokens, context):
+        return not any(_STATES.fullmatch(token.text) for token in tokens)
     words = [token.text for token in tokens]
     if _ABOUT_UNITS_ABOVE.search(sentence):
         return True

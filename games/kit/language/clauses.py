@@ -74,7 +74,8 @@ def _variants(
         if actors and frame.actor:
             is_named = not _PRONOUNS.isdisjoint(texts)
             named = [each for token in tokens for each in (actors if token.text in _PRONOUNS else [token])]
-            yield named if is_named else [*actors, *tokens], 1
+            is_repeated = above is not None and above.frame is frame and frame.verb not in (*_GOING, "attack")
+            yield named if is_named else [*actors, *tokens], 1 + 2 * is_repeated
         return
     if not (frame.verb in (*_GOING, "place") or frame.has_keyword or (above and above.frame is frame)):
         return

@@ -84,6 +84,13 @@ def _collective(
         sizes = Counter(piece.formation for piece in own.values())
         large = [Token(name.lower(), (Thing("formation", name),)) for name, size in sizes.items() if size > 2]
         return (large, 1) if len(large) == 2 else None
+    if said <= {"the", "all", "of"} and texts and not rest[0].things and re.fullmatch(r"\d+(?:st|nd|rd|th)", texts[0]):
+        battalions = [name for name in own if name.endswith(f"/{texts[0][:-2]}")]
+        return (
+            (list(_each(_likeliest(battalions, context))), 1)
+            if battalions and not any(map(_is_piece, before[-1:]))
+            else None
+        )
     if rest_of := _the_rest(before, said, texts, context):
         return rest_of
     if _follows_verb(before) and said <= {"the"} and _is_whole_enemy(texts[:2]):
@@ -108,7 +115,9 @@ def _collective(
         and asked[2:3] in ([], [","], [";"], ["and"])
         and before[-1].text in ("with", "by", "and", "using")
     ):
-        able = [Token.of_unit(name)._replace(if_able=True) for name in own if arm & words[name]]
+        able = [
+            Token.of_unit(name)._replace(if_able=True, is_needed=asked == texts) for name in own if arm & words[name]
+        ]
         return ([Token("support"), *able], 2 - (asked != texts)) if able else None
     return None
 
@@ -117,7 +126,11 @@ def _the_rest(
     before: list[Token], said: set[str], texts: list[str], context: Context
 ) -> tuple[list[Token], int] | None:
     """Name "the rest of the division" and "all the others", which are those that have no order yet."""
-    found, pieces = _THE_REST.match(" ".join([*texts, ""])), context.lexicon.pieces
+    is_other = bool(said & _OTHER) and texts[:1] in (["units"], ["forces"], ["troops"])
+    found, pieces = (
+        _THE_REST.match(" ".join(["others" if is_other else "".join(texts[:1]), *texts[1:], ""])),
+        context.lexicon.pieces,
+    )
     if not found or not context.question or (found["whole"] and not (said or found["rest"])):
         return None
     length = len(found[0].split())
@@ -135,11 +148,8 @@ def _the_rest(
     is_staying = english.STAYING.fullmatch(" ".join(["rest", *texts[length:]]))
     if is_staying or not named or not others:
         return None
-    guess = (
-        ""
-        if isinstance(context.question, Plan) or len(others) <= _MOST_CANDIDATES
-        else "is a guess at who the rest are"
-    )
+    is_plain = found[0] != "rest " or len({pieces[name].formation for name in others if name in pieces}) == 1
+    guess = "" if is_plain or isinstance(context.question, Plan) else 'is a guess at who "the rest" are'
     return [Token.of_unit(name)._replace(guess=guess) for name in others], length
 
 
@@ -181,8 +191,12 @@ def _named(
     is_in_range = [token.text for token in after] == ["in", "range"]
     if own and ((said & _EVERY and is_in_range) or ("available" in said and before)):
         return [Token("support"), *(token._replace(if_able=True) for token in _each(own))], 2 * is_in_range
+    is_counted = is_plural and _stem(nouns[-1].text) in _COUNTED
     if not said & _EVERY or ("both" in said and len(own) > 2):
-        own = _likeliest(own, context)
+        likeliest = _likeliest(own, context)
+        own = own if is_counted and len(likeliest) < 2 else likeliest
+    if is_counted and len(waiting := [name for name in own if not pieces[name].hex]) > 1 and _is_set_up(context):
+        own = waiting
     is_ours = is_owned or said & {"my", "our"} or not _follows_verb(before)
     enemies = [] if is_ours else [name for name in fits if pieces[name].side != side and pieces[name].hex]
     if len(enemies) > 1 and is_plural and len({pieces[name].hex for name in enemies}) == 1:
@@ -192,7 +206,7 @@ def _named(
     is_support |= last in ("with", "and") and not is_owned and _has_target(before)
     is_unit_wide = is_owned and (not said & _ITS or all(pieces[name].hex for name in own))
     is_whole = is_plural and (is_stack or is_unit_wide or (len(own) <= _MOST_CANDIDATES and is_support))
-    is_whole |= is_plural and _stem(nouns[-1].text) in _COUNTED and len(own) <= _MOST_CANDIDATES and "the" in said
+    is_whole |= is_counted and len(own) <= _MOST_CANDIDATES
     is_whole |= is_plural and bool(said & _OTHER)
     if counts := [token.number for token in lead if token.number]:
         own = own if counts == [len(own)] else _able(own, context)
@@ -219,7 +233,8 @@ def _own(fits: list[str], before: list[Token], lead: list[Token], context: Conte
         return [name for name in own if name in members]
     if not said & _ITS:
         return own
-    owners = [pieces[name] for token in before for name in token.named("unit") if name in pieces]
+    named = [name for token in before for name in token.named("unit")] or context.units_above()
+    owners = [pieces[name] for name in named if name in pieces]
     stacked = [name for name in own if any(each.hex and each.hex == pieces[name].hex for each in owners)]
     related = [name for name in own if any(each.formation == pieces[name].formation for each in owners)]
     return related if "divisional" in said else stacked or related
@@ -231,6 +246,12 @@ def _likeliest(names: list[str], context: Context) -> list[str]:
         return names
     able = {*context.question.actors(context.view), *context.visited}
     return [name for name in names if name in able or context.lexicon.hex_of(name)] or names
+
+
+def _is_set_up(context: Context) -> bool:
+    """Tell whether the question is where to place units, and so is not about those on the map."""
+    places = (frame for frame in context.frames if frame.verb == "place" and context.is_asked_for(frame.order))
+    return isinstance(context.question, Plan) and any(places)
 
 
 def _able(names: list[str], context: Context) -> list[str]:

@@ -131,7 +131,8 @@ UNIT_NOUNS = _set(
     "troops|squadron|squadrons|sqn|battery|corps|army|guards|tank|tanks|armor|armour|armored|armoured|mech|"
     "mechanized|mechanised|motor|motorized|rifle|infantry|inf|cavalry|cav|acr|airborne|abn|para|paras|paratroops|"
     "paratroopers|"
-    "marine|marines|ranger|rangers|militia|panzer|engineer|engineers|helicopter|helicopters|helo|helos|guns|hq|"
+    "parachute|expeditionary|marine|marines|ranger|rangers|militia|panzer|engineer|engineers|helicopter|helicopters|"
+    "helo|helos|guns|hq|"
     "headquarters|formation|group|force|forces|ship|ships|sub|subs|submarine|submarines|boat|carrier|cruiser|"
     "battlecruiser|destroyer|destroyers|frigate|frigates|fleet|convoy|uss|hms|hmcs|bomber|bombers|fighter|fighters|"
     "aircraft|planes|wing|enemy|soviet|soviets|nato|iranian|iranians|defenders|garrison|artillery|arty|howitzer|"
@@ -231,7 +232,7 @@ CHANGING = re.compile(
     r"else|"
     r"instead|rather|better|last|next|later|earlier|previous|previously|yesterday|tomorrow|when|whenever|once|after|"
     r"before|until|till|then|same|again|too|likewise|ditto|actually|"
-    r"oops|sorry|wrong|meant|preview|suppose|plan|plans|thinking|considering|said|"
+    r"oops|sorry|wrong|meant|preview|suppose|thinking|considering|said|"
     rf"wrote|happened|resign|draw|concede|surrender|done|finished|eot|depends|depending|long|{_FOREIGN}"
 )
 """With one of these, an aside may take back the order beside it, add to it, or put it at another time."""
@@ -299,7 +300,7 @@ NOT_AN_ORDER = re.compile(
 """A question, with or without its mark."""
 NEGATION = re.compile(r"n't\b|\b(?:not|never|dont|cannot|wont|no longer)\b")
 _PHASE = (
-    r"(?:(?:my|the|this|our) )?(?:(?:movement|action|player|combat) )?"
+    r"(?:(?:my|the|this|our) )?(?:(?:first|second|third) )?(?:(?:movement|action|player|combat|surface|air) )?"
     r"(?:turn|phase|moves?|orders|segment|go|movement|set-?up|deployment|cycle|activation)"
 )
 SOFTENERS = re.compile(
@@ -321,10 +322,12 @@ PASSING = re.compile(
     r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|"
     r"sit this (?:one|\w+) out|(?:(?:i'm |i am |am )?(?:happy|fine|content) with|take|keep|use|go with|accept) "
     r"the (?:default|standard|ready|suggested|usual|historical) (?:set ?-?up|deployment|places|positions|missions)|"
-    r"nothing(?= )|no (?:moves?|orders|actions?|attacks))"
-    rf"(?: (?:for|from) me)?(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time|now))?(?: (?:thanks|please|thank you))?"
+    r"nothing(?= )|no (?:moves?|orders|actions?|attacks|(?:strategic )?(?:air )?missions))"
+    rf"(?: (?:for|from) me)?(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time|today|now))?(?: (?:thanks|please|"
+    r"thank you))?"
 )
 SO_I_PASS = re.compile(
+    r"^(?:my|our) \w+ (?:are|need) [a-z ]+, so (?=i(?:'ll| will)? (?:pass|rest))|"
     r"^(?:(?:i|we)(?: have| am| are|'ve|'m|'re)(?: got)? |there is |there's )?(?:no|nothing|out of|happy with) [a-z ]+"
     r"(?:[,.;]|,? so) (?=(?:i(?:'ll| will)? )?pass|i'm done|end of )",
     re.IGNORECASE,
@@ -332,7 +335,9 @@ SO_I_PASS = re.compile(
 """The reason that stands before a pass."""
 _STAY = (
     r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing|"
-    r"(?P<rests>rests?|resting|recovers?)|(?:does not|doesn't|do not|don't|won't|not) move|keeps? (?=station))"
+    r"(?P<rests>rests?|resting|recovers?)|(?:does not|doesn't|do not|don't|won't|not) move|keeps? (?=station)|"
+    r"(?:can )?(?:keeps?|takes?|use) (?:its|their|the) (?:ready|default|usual|standard) (?:places?|positions?|"
+    r"missions?))"
     r"(?: ?(?:put|fast|firm|pat|still|tight|station|there|here|back|behind|in (?:place|port|reserve)|"
     r"(?:its|their|her) (?:ground|fire)|(?:in |its |their |her )?positions?|as (?:it is|they are)|"
     r"where (?:(?:it|she|he) is|they are)))*|(?:defends?|guards?|keeps?) there"

@@ -59,6 +59,9 @@ class Filler:
     def __init__(self, frame: Frame, tokens: Sequence[Token], context: Context, *, lenient: bool) -> None:
         self.frame, self.tokens, self.lexicon, self.lenient = frame, tokens, context.lexicon, lenient
         self.actor, self.tick = frame.actor, context.steps.take
+        self._where = ("in", "at") if any(slot.takes_hex for slot in frame.slots) else ("in", "at", "on", "")
+        """What may stand before the hex in which the units are, as in "fortifies the airport"."""
+        self.destinations = context.destinations
 
     def fillings(self, start: Filled, at: int = 0) -> Iterator[Filled]:
         self.tick()
@@ -299,7 +302,7 @@ class Filler:
 
     def _stands_in(self, now: Filled, hex: str) -> bool:
         units = now.values.get(self.actor.name, ()) if self.actor else ()
-        return bool(units) and all(self.lexicon.hex_of(unit) == hex for unit in units)
+        return bool(units) and all(self.destinations.get(each, self.lexicon.hex_of(each)) == hex for each in units)
 
     def _spare_names(self, now: Filled, token: Token) -> Iterator[Filled]:
         """Pass over a name that the order does not need: where its unit stands, or a hex that it has named."""
@@ -310,7 +313,7 @@ class Filler:
             yield replace(now, origin=hexes[0], preposition="", last=None).plus(3)
         elif len(hexes) == 1 and "advance" in now.said and (hexes[0],) in now.values.values():
             yield replace(now, preposition="").plus(1)
-        elif len(hexes) == 1 and now.preposition in ("in", "at") and self._stands_in(now, hexes[0]):
+        elif len(hexes) == 1 and now.preposition in self._where and self._stands_in(now, hexes[0]):
             yield replace(now, preposition="", last=None).plus(3)
         elif len(units) == 1 and not self.actor and (now.preposition in english.MEANS or not now.has_verb):
             yield replace(now, subject=(*now.subject, units[0]), preposition="").plus(4)

@@ -1,15 +1,27 @@
 """Fits orders to the position, where what a player says in one breath is another order or several."""
 
 from collections.abc import Collection, Iterable
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from msgspec.structs import replace
 
 from games.kit.language import english
 from games.kit.language.context import Context
 from games.kit.language.frames import Frame, frame_of, goal_of, units_of
-from games.kit.orders import Order
+from games.kit.language.statements import Do, Statement, orders_in
+from games.kit.orders import Done, Order, Pass
 from games.kit.syntax import grammar, named_in
+
+
+def in_legal_order(statements: list[tuple[int, Statement]]) -> list[tuple[int, Statement]]:
+    """Put the orders that must precede every move above the phase's first, as in "A enters, A marches, B enters"."""
+    plain = takewhile(lambda each: isinstance(each, Do) and each == Do(each.order), (each for _, each in statements))
+    orders = list(takewhile(lambda order: not isinstance(order, Done | Pass), (orders_in(each)[0] for each in plain)))
+    verbs = [frame.verb if (frame := frame_of(type(order))) else "" for order in orders]
+    first = next((at for at, verb in enumerate(verbs) if verb in ("march", "enter", "move")), len(orders))
+    late = [at for at in range(first, len(orders)) if orders[at].precedes_moves]
+    others = (each for at, each in enumerate(statements) if at >= first and at not in late)
+    return [*statements[:first], *(statements[at] for at in late), *others]
 
 
 def with_moves_joined(orders: Iterable[Order], context: Context) -> list[Order]:

@@ -133,6 +133,8 @@ def frame_of(order: type[Order]) -> Frame | None:
     for phrase in ("advance", "if vacated") if frame.verb == "attack" else ():
         if phrase not in frame.flags:  # the winner advances anyway, or is asked
             frame.add("advance if vacated" if phrase == "advance" else phrase, Meaning("filler"))
+    if not any(slot.takes_hex for slot in frame.slots):
+        frame.add("there", Meaning("filler"))
     for entry in filter(None, order.wording.split(";")):
         _declare(frame, entry)
     return frame

@@ -23,6 +23,7 @@ _LEAD_IN = (
     r"(?:up |down )?in the (?:north|south|east|west|centre|center|meantime)|last(?:ly| but not least| of all)|"
     r"(?:for |with |as )?(?:my |the )?(?:first|second|third|fourth|fifth|sixth|next|last|final|remaining) action|"
     r"here (?:we go|goes)(?: nothing)?|action (?:1|2|3|4|5|6|7|8|9|one|two|three|four)|to (?:start|begin)(?: with)?|"
+    r"(?:then,? )?(?:when|once|as soon as) i (?:get|have|roll) (?:more|the|enough|another|further) actions?|"
     r"first of all|at the same time|elsewhere|in addition|after that"
 )
 _RESPELLINGS = [
@@ -66,8 +67,14 @@ _RESPELLINGS = [
             r"^(?:i'll |i |we |we'll )?(?:rest|hold) (everyone|everything|everybody|all (?:my )?units)( else)?\b",
             r"\1\2 holds",
         ),
-        (r"^(?:i'll |i )?(?:leave|keep) (.+?) (?:as|where) (?:it is|she is|they are)\b", r"\1 holds"),
+        (
+            r"^(?:i'll |i |i will |i'm going to )?(?:leave|keep) (.+?) (?:as|where) (?:it is|she is|they are)\b",
+            r"\1 holds",
+        ),
         (rf"\b(?:cross(?:es)?|fords?) the (?:{SCENERY}) (?=to)", "goes "),
+        (r"^(?:i|we)(?:'ll| will)? (?:just )?rest(?= this|$)", "everyone rests"),
+        (r"\b(clos(?:es?|ing)) (?:in )?with\b", r"\1 toward"),
+        (r"(?<!return )\b(for|to|towards?) (?:the )?port (?:at|of|in)\b", r"\1"),
         (r"\bforces? the pass\b", "attacks"),
         (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),

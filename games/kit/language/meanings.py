@@ -85,7 +85,9 @@ def _fitted(reading: Reading, tokens: list[Token], context: Context, *, is_utmos
     orders = [fitting.with_able(each, spare, context) for each in fitting.with_moves_joined(reading.orders, context)]
     if is_utmost and context.lexicon.views:
         orders = [order.at_utmost(context.view) for order in orders]
-    is_unmet = spare and spare.isdisjoint(name for order in orders for _, name in named_in(order))
+    is_unmet = any(token.is_needed for token in tokens) and spare.isdisjoint(
+        name for order in orders for _, name in named_in(order)
+    )
     guess = reading.guess or ("finds no unit that can give the support" if is_unmet else "")
     return reading._replace(orders=tuple(orders), guess=guess)
 

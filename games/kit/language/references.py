@@ -25,6 +25,7 @@ _COMPANY = re.compile(
 
 
 _AT_IT = re.compile(r"\b(?:attacks?|assaults?|engages?|hits?|storms?|fires? (?:\w+ )?(?:at|on)) (?:it|them|her) ")
+_AT_NOTHING = re.compile(r"(?:and|then) (?:attacks?|assaults?|engages?|(?:opens? )?fires?) (?=$|with |, |utmost )")
 _WITH_FORMATION = re.compile(
     r"(?:attach )?(?:the )?(?:@ (?:and |, )?)+(?:will )?(?:(?:(?:go(?:es)?|travels?|rides?|comes?(?: on)?|enters?|"
     r"tags?|"
@@ -64,6 +65,11 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
         targets = [each for each in tokens[:at] if _is_enemy(each, context)]
         if len({each.things for each in targets}) == 1:
             return with_references_named([*tokens[:at], targets[0], *tokens[at + 1 :]], context)
+    if found := _AT_NOTHING.search(shape):
+        at = span(found)[1]
+        targets = [each for each in tokens if _is_enemy(each, context)]
+        if len(targets) == 1 and targets[0] in tokens[:at]:
+            return [*tokens[:at], Token("at"), targets[0], *tokens[at:]]
     if (found := _WITH_FORMATION.fullmatch(shape)) and not tokens[0].named("formation"):
         entries = [context.entries.get(name) for token in tokens for name in token.named("formation")]
         if len(entries) == 1 and entries[0]:

@@ -21,7 +21,8 @@ _CONDITIONAL = re.compile(
 )
 _TRAILING_TEST = re.compile(r"(?P<order>.+?),?\s(?P<test>(?:if|until|unless)\s.+)")
 _IF_ABLE = (
-    r"if (?:possible|able|allowed|(?:(?:it|she) is |(?:it|she)'s |they are |they're )?(?:still )?(?:in|within) range|"
+    r"if (?:possible|able|allowed|(?:it is|it's|they are|they're) still (?:held|there|occupied)|"
+    r"(?:(?:it|she) is |(?:it|she)'s |they are |they're )?(?:still )?(?:in|within) range|"
     r"(?:i|we|it|she|they) (?:still )?ha(?:ve|s) (?:an action|the actions|(?:the|enough) (?:points|movement|mps?))"
     r"(?: left)?|(?:there (?:is|are) )?(?:an |any )?actions? (?:is |are )?(?:left|remains?)|"
     r"(?:it|she|they|i|we) (?:still )?can(?: (?:get there|get that far|reach(?: it)?|make it))?)"

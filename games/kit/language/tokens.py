@@ -28,6 +28,8 @@ class Token(NamedTuple):
     """It describes the name beside it, and so may be passed over by an order that has no use for the word."""
     if_able: bool = False
     """It is one of "all in range", and so is left out if it cannot take part."""
+    is_needed: bool = False
+    """With `if_able`: the line asks for "artillery support", which at least one unit must give."""
     is_plural: bool = False
     """It stands for several units, so the player is asked which, even if the rules allow only one."""
     guess: str = ""

@@ -70,7 +70,8 @@ class Assign(Order):
     example = "assign VF-1 VF-2 to superiority"
     wording = (
         "air superiority|cap|air cover|combat air patrol|air-to-air = superiority; "
-        "cas|close air support|close support|ground attack|gs|air support = ground-support; provide|give|go on; "
+        "cas|close air support|close support|ground attack|gs|air support = ground-support; provide|give|go on|take|"
+        "do|get; contest the air|contest the sky|fight for the sky > superiority; "
         "superiority|air superiority > superiority; ground support > ground-support; stand down > none"
     )
 

@@ -182,6 +182,7 @@ class GroupOrder(Command[State]):
     """Changes a group, before the surface segment's first activation (6.2)."""
 
     marker: GroupName
+    precedes_moves = True
 
     def check_ships(self, view: State, side: Side) -> None:
         raise NotImplementedError

@@ -33,8 +33,10 @@ _OTHER_TIME = re.compile(
 )
 _RUNS_ON = re.compile(r"(?:and|but|or|if|unless|when|which|because|was|were|is|would|last|next)\b")
 _NAMES_PHASE = re.compile(
-    r"\b(?:turn|phase|segment|moves?|orders|pass|hold|holds|nothing|done|eot|set-?up|deployment)\b", re.IGNORECASE
+    r"\b(?:turn|phase|segment|moves?|orders|pass|hold|holds|nothing|done|eot|set-?up|deployment|missions)\b",
+    re.IGNORECASE,
 )
+_ENDS_IN_WORDS = re.compile(r"\b(?:end|conclude|complete|finish)\w* .*\b(?:turn|phase|segment|cycle)\b", re.IGNORECASE)
 
 _AGAIN = "If you mean it, send it again on a line of its own."
 _QUOTED = Illegal("this may belong to the quoted mail or to your signature", hint=_AGAIN)
@@ -211,7 +213,12 @@ class _Sorter:
         if below and not below.reads and _RUNS_ON.match(below.typed) and not tidy.ends_sentence(line.typed):
             return _RUNS_INTO_TALK
         if line.order in ENDINGS:
-            return "order" if self._plainly_ends_phase(at) and self._ends_more_than_talk(at) else _UNCLEAR
+            is_spelt_out = self.played[0] < at and bool(_ENDS_IN_WORDS.search(line.typed))
+            return (
+                "order"
+                if (is_spelt_out or self._plainly_ends_phase(at)) and self._ends_more_than_talk(at)
+                else _UNCLEAR
+            )
         return "order" if not _FINAL.fullmatch(line.order) else _UNCLEAR
 
     def _ends_more_than_talk(self, at: int) -> bool:

@@ -148,7 +148,9 @@ class Move(OilCommand):
         "to Tactical Mode at the end, and `alone` drops off its support. Entering an enemy zone means an assault."
     )
     example = "move 201MRD 40Arty to I5020 by road deploy"
-    wording = "rail|entrain|railroad > rail; train|railway = rail"
+    wording = (
+        "rail|entrain|railroad > rail; train|railway = rail; extend the line|extend the railway|extend the railroad"
+    )
     mover_field = "units"
 
     def _plan(self, view: State, side: Side) -> tuple[MovingStack, list[str], int]:
