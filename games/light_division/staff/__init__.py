@@ -118,14 +118,17 @@ def _next_step(manoeuvre: Manoeuvre, kept: Sequence[str]) -> tuple[str, Order] |
     survey, view, missions = manoeuvre.survey, manoeuvre.view, manoeuvre.objectives.missions
     names = [name for name in view.fresh(survey.own) if name not in kept]
     names.sort(key=lambda name: -missions[name].merit if name in missions else view.counter(name).airmobile)
-    waits = survey.is_last_cycle and survey.plan.patient and survey.enemy_may_act and survey.side != US
-    if waits:
-        staying = [n for n in names if n in missions and view.units[n].hex in view.pack.zones[missions[n].goal]]
-        if view.cycle.actions <= len(staying) < len(names):
-            for name in staying:
-                if step := manoeuvre.step(name):
-                    return step
-            if rest := idle_action(view, [name for name in survey.own if name not in staying]):
+    if survey.is_last_cycle and survey.plan.patient and survey.enemy_may_act and view.cycle.actions < len(names):
+        # Some units can wait for the enemy's reply: the best of the US's, or else those with most to gain by moving.
+        if survey.side == US:
+            names.sort(key=lambda name: 99 if survey.is_rear(name) else view.counter(name).worth)
+        else:
+            names.reverse()
+            staying = [n for n in names if n not in missions or view.units[n].hex in view.pack.zones[missions[n].goal]]
+            if step := next(filter(None, map(manoeuvre.step, staying)), None):
+                return step
+            rest = idle_action(view, [name for name in survey.own if name not in staying])
+            if rest and len(staying) < len(names):
                 return "Mark time, to enter the last zones after the enemy has moved", rest
     return next(filter(None, map(manoeuvre.step, names)), None)
 

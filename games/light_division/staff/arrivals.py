@@ -23,6 +23,10 @@ def set_up(view: State, plan: Plan) -> list[Place]:
     orders = ready_deployment(view)
     hexes = view.pack.victory_hexes
     focus = plan.focus if plan.focus in hexes else max(hexes, key=lambda hex: hexes[hex].points, default="")
+    if plan.compact:
+        units = sorted((order.units for order in orders), key=lambda names: -view.counter(names[0]).combat)
+        best = sorted(hexes, key=lambda hex: -hexes[hex].points / (4 + view.pack.grid.distance(hex, focus)))
+        return [Place(names, hex) for names, hex in zip(units, best, strict=False)]
     strongest = max(orders, key=lambda order: view.counter(order.units[0]).combat)
     swapped = {strongest.hex: focus, focus: strongest.hex} if focus else {}
     return [Place(order.units, swapped.get(order.hex, order.hex)) for order in orders]

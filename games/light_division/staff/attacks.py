@@ -20,8 +20,7 @@ _MOST_SUPPORTERS = 4
 _MOST_TRIED, _MOST_PLANNED = 6, 3
 """How many of the likeliest attacks are looked at, and how many of those are worked out in full."""
 _WORTHWHILE = 0.25
-_LEAST_FACES, _LEAST_FACES_AT_THE_END = 5, 3
-"""No attack is made unless so many of the die's faces hurt the defenders."""
+_LEAST_FACES_AT_THE_END = 3
 _SUPPORTER, _SUPPORT_POINT = 0.03, 0.06
 """What it costs to use up, in victory points, what a later attack could have had."""
 
@@ -39,13 +38,15 @@ class Prizes(NamedTuple):
     all_lost: float
     own_loss: float
     is_trapped: bool
+    pin: float
+    """The worth of fatiguing the defenders, which any result does (10.11)."""
 
 
 class Attacks:
     def __init__(self, objectives: Objectives) -> None:
         self.objectives, self.survey = objectives, objectives.survey
         self.view, self.pack = objectives.view, objectives.pack
-        self._least_faces = _LEAST_FACES_AT_THE_END if self.survey.is_last_cycle else _LEAST_FACES
+        self._least_faces = _LEAST_FACES_AT_THE_END if self.survey.is_last_cycle else self.survey.plan.faces
         self._candidates = sorted(self._likely_attacks(), reverse=True)
         self.leaders = {name for _, name, _ in self._candidates}
         """The units that may have an attack to make."""
@@ -111,7 +112,8 @@ class Attacks:
         all_lost = ground * for_good + sum(worths)
         one_lost = all_lost if len(worths) == 1 else worths[0] + ground * for_now / 2
         is_trapped = survey.is_trapped(hexes[0], origin)
-        return Prizes(ground * for_now + 0.15 * sum(worths), one_lost, all_lost, own * plan.caution, is_trapped)
+        pin = plan.pinning * sum(survey.next_action_worth(hex) for hex in hexes)
+        return Prizes(ground * for_now + 0.15 * sum(worths), one_lost, all_lost, own * plan.caution, is_trapped, pin)
 
     def _gain(self, prizes: Prizes, column: int, modifier: int) -> float:
         """Return the expected gain, leaning towards the posture that suits the defender better."""
@@ -126,7 +128,7 @@ class Attacks:
             else:
                 mobile -= faces * prizes.own_loss * (result[0] == "A")
                 entrenched -= faces * prizes.own_loss * (ENTRENCHED.get(result, result)[0] == "A")
-        return (2 * min(mobile, entrenched) + max(mobile, entrenched)) / 30
+        return prizes.pin + (2 * min(mobile, entrenched) + max(mobile, entrenched)) / 30
 
     def _detour(self, name: str, origin: str, target: str) -> float:
         """Estimate what is lost by taking the unit off its mission for an attack."""

@@ -23,6 +23,7 @@ Step = tuple[str, Move | Lift | Fortify]
 _UNREACHABLE = 999
 _HEADQUARTERS_REACH, _SAFE_DISTANCE = 14, 4
 _WORTH_A_FLIGHT = 3
+_STOUT = 5
 _DIGGING_RANGE, _CONTESTED = 14, 3
 
 
@@ -145,6 +146,11 @@ class Manoeuvre:
             return False
         return bool(survey.plan.lurking) and survey.distance_to_enemy(goal) <= _CONTESTED
 
+    def _attackers_next_to(self, hex: str) -> int:
+        survey = self.survey
+        stacks = [survey.enemy_stacks[each] for each in survey.enemies_next_to(hex)]
+        return sum(not survey.is_last_cycle or bool(self.view.fresh(stack)) for stack in stacks)
+
     def _holders_rank(self, name: str, goal: str) -> Rank:
         """Rank the hexes of a zone by how well the unit would defend them, alone and clear of the enemy."""
         survey, view, zone, on_the_way = self.survey, self.view, self.pack.zones[goal], self._way_rank(name, goal)
@@ -152,7 +158,6 @@ class Manoeuvre:
         mobility = mobility_of(view, [name])
         passable, marching = self.pack.map.steps(mobility), self.pack.costs_to_zones(mobility)[goal]
         leash = 2 * POINT * view.counter(name).movement * self._may_lurk(goal)
-        exposure = 0.88 if survey.side == US else survey.plan.shyness
 
         def rank(hex: str) -> float:
             if hex not in zone and marching.get(hex, _UNREACHABLE) > leash:
@@ -161,7 +166,10 @@ class Manoeuvre:
                 return _UNREACHABLE
             level = view.forts.get(hex, 0) + (hex == here and self._may_dig(hex))
             merit = (strength + works_value(view, level)) * good_odds(view, hex) * (1.1 if hex == here else 1)
-            merit *= exposure ** len(survey.enemies_next_to(hex)) if hex in survey.enemy_zone else 1
+            if hex in survey.enemy_zone and (attackers := self._attackers_next_to(hex)):
+                # An enemy that need not move up gets all its fire support, which tells most against the weak.
+                is_stout = survey.side == US or strength + works_value(view, level) > _STOUT
+                merit *= (0.85 if is_stout else survey.plan.shyness) * 0.95 ** (attackers - 1)
             merit *= 1 if hex in zone else survey.plan.lurking * (1 - marching[hex] / leash / 10)
             merit *= 0.5 ** sum(each != name for each in survey.stacks.get(hex, ()))
             if survey.side == US:

@@ -14,10 +14,10 @@ from games.light_division.terrain import POINT
 Task = Literal["clear", "claim", "guard", "deny"]
 """The US clears a zone of enemies, claims an empty one, and guards one that it controls. Its enemy denies them."""
 
-_EXPECTED_SUPPORT = 5
 _DAYS_MARCH = 9
 """About how many hexes infantry covers in a cycle."""
 _USUAL_ATTACK = 16
+_EXPECTED_SUPPORT = 3
 _SAFE_FOR_GUNS = 6
 _MOST_CHOICES = 8
 _STAYING = 0.6
@@ -59,10 +59,10 @@ class Objectives:
             garrison = sum(survey.worth(name) for hex in survey.enemies_in[goal] for name in survey.enemy_stacks[hex])
             return points + garrison * survey.plan.hunting / 2
         if task == "claim":
-            return points * (1 if self.view.half == 2 else 0.6)
+            return points * (1 if self.view.half == 2 else 0.8)
         if task == "guard":
             is_safe = survey.is_last_cycle and not survey.enemy_may_act
-            return 0 if is_safe else points * 0.35 * min(1, 6 / survey.distance_to_enemy(goal))
+            return 0 if is_safe else points * survey.plan.guarding * min(1, 6 / survey.distance_to_enemy(goal))
         return points * self._exposure(goal)
 
     def _exposure(self, goal: str) -> float:
@@ -72,14 +72,14 @@ class Objectives:
             return 1
         if survey.is_last_cycle:
             may_arrive = US not in view.cycle.passed and view.in_box(US, "airlift")
-            return 0.8 if self._attackers_near(goal) or may_arrive else 0.02
+            return 0.8 if self._attackers_near(goal, ALL_POINTS) or may_arrive else 0.02
         return 0.4 + 0.6 * min(1, _DAYS_MARCH / survey.distance_to_enemy(goal))
 
-    def _attackers_near(self, goal: str) -> int:
-        """Return the strength of the US units that could still come to a zone in this cycle."""
+    def _attackers_near(self, goal: str, moves: int) -> int:
+        """Return the strength of the US units that could still come to a zone in this cycle, in so many moves."""
         survey, view, distance = self.survey, self.view, self.pack.grid.distance
         fresh = view.fresh(survey.enemies) if survey.enemy_may_act else []
-        near = (name for name in fresh if distance(view.units[name].hex, goal) <= 3 * allowance(view, name) + 1)
+        near = (name for name in fresh if distance(view.units[name].hex, goal) <= moves * allowance(view, name) + 2)
         return sum(view.counter(name).worth for name in near)
 
     def _opposition_at(self, goal: str) -> float:
@@ -87,7 +87,9 @@ class Objectives:
         survey = self.survey
         if survey.side == US:
             return sum(survey.defences[hex].strength * good_odds(self.view, hex) for hex in survey.enemies_in[goal])
-        return min(self._attackers_near(goal), 1.5 * _USUAL_ATTACK) if survey.is_last_cycle else _USUAL_ATTACK
+        if not survey.is_last_cycle:
+            return _USUAL_ATTACK
+        return 2 * min(self._attackers_near(goal, ALL_POINTS - 1), 1.5 * _USUAL_ATTACK)
 
     def _contribution(self, name: str, goal: str) -> float:
         """Return what the unit would add to `_sent`."""

@@ -122,6 +122,16 @@ class Survey:
             return 0.2 + may_act + counter.is_artillery
         return 1.2 + counter.worth / 6
 
+    def next_action_worth(self, hex: str) -> float:
+        """Estimate what the enemy's best fresh unit in a hex would still do in this cycle, if it were left alone."""
+        fresh = self.view.fresh(self.enemy_stacks.get(hex, ())) if self.enemy_may_act else []
+        if not fresh:
+            return 0
+        if self.side == US:
+            return 0.2 if self.pack.zones_at[hex] or not self.is_last_cycle else 1
+        size = max(min(counter.worth + 4 * counter.variable, 10) for counter in map(self.view.counter, fresh)) / 10
+        return size * (1.5 if self.is_last_cycle else 1)
+
     def is_trapped(self, hex: str, origin: str) -> bool:
         """Tell whether the enemy in a hex would have no first step of a retreat, once a unit stood in `origin`."""
         covered = self.pack.grid.neighbours(origin)
