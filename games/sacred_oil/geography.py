@@ -89,6 +89,7 @@ class Geography:
         self.base_names = {row.name: site for site, row in self.bases.items()}
         self.entries = {name: box.name for box in self.boxes.values() for name in box.entry if name in self.grid}
         self._edges: dict[str, dict[str, Edge]] = {}
+        self._zones: dict[tuple[str, frozenset[str], bool], tuple[str, ...]] = {}
         self._neighbours: Cache[tuple[str, ...]] = Cache(_NEIGHBOURS_KEPT)
         self._plain: Cache[PlainSteps] = Cache(_MEMOS_KEPT)
         self._flights: Cache[Reach] = Cache(_SEARCHES_KEPT)
@@ -115,7 +116,16 @@ class Geography:
 
     def has(self, name: str, feature: str) -> bool:
         """Tell whether a road or a railway reaches the hex."""
-        return name in self.grid and any(getattr(edge, feature) for edge in self.edges(name).values())
+        return name in self._served[feature]
+
+    @cached_property
+    def _served(self) -> dict[str, set[str]]:
+        served: dict[str, set[str]] = {"road": set(), "rail": set()}
+        for row in self.board.hexsides:
+            for feature in served.keys() & row.features:
+                ends = ((row.hex, row.neighbour), (row.neighbour, row.hex))
+                served[feature].update(here for here, there in ends if self.is_land(there))
+        return served
 
     def edges(self, name: str) -> Mapping[str, Edge]:
         found = self._edges.get(name)
@@ -140,12 +150,14 @@ class Geography:
 
     def zone_around(self, name: str, closed: frozenset[str], *, climbs: bool) -> tuple[str, ...]:
         """Return the neighbours that a zone of control can reach into (6.1)."""
-
-        def reaches(there: str) -> bool:
-            passable = climbs or not self.edges(name)[there].alpine
-            return passable and there not in self.cities and self.nation.get(there) not in closed
-
-        return self._neighbours.get((name, closed, climbs), lambda: tuple(filter(reaches, self.edges(name))))
+        found = self._zones.get((name, closed, climbs))
+        if found is None:
+            edges = (edge for edge in self.edges(name).values() if climbs or not edge.alpine)
+            around = (
+                edge.to for edge in edges if edge.to not in self.cities and self.nation.get(edge.to) not in closed
+            )
+            found = self._zones[name, closed, climbs] = tuple(around)
+        return found
 
     def plain_steps(self, column: int, factor: int, extra: int) -> PlainSteps:
         """Return the steps for a column of the terrain chart, a multiplier and a surcharge on each hex."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -9,7 +10,7 @@ from msgspec import Struct
 
 from games.kit.cache import Cache
 from games.kit.grid import Grid
-from games.kit.sides import Side
+from games.kit.sides import Side, Viewer
 from games.kit.state import GameState
 from games.kit.units import stacks_by_hex
 from games.sacred_oil.components import Components
@@ -330,6 +331,11 @@ class State(GameState[Components], omit_defaults=True):
         """Keep what has been computed from a view, which never changes. The true state changes, so it has no cache."""
         return None
 
+    @cached_property
+    def last_views(self) -> dict[bytes, dict[Viewer, "State"]]:
+        """Keep the views of one position, under its encoding."""
+        return {}
+
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         return compute() if self.cache is None else self.cache.get(key, compute)
 
@@ -376,13 +382,14 @@ class State(GameState[Components], omit_defaults=True):
 
     def units_of(self, side: Side, *kinds: str) -> list[Unit]:
         """Return a side's ground units: all of them, or only those of the kinds named."""
-        return [unit for unit in self.units.values() if unit.side == side and (not kinds or self.kind(unit) in kinds)]
+        units, ground = [unit for unit in self.units.values() if unit.side == side], self.pack.ground
+        return [unit for unit in units if ground[unit.name].kind in kinds] if kinds else units
 
     def units_in(self, site: str, side: Side) -> list[Unit]:
         return [unit for unit in self.units.values() if unit.at == site and unit.side == side]
 
     def stacks(self, side: Side) -> dict[str, list[Unit]]:
-        return stacks_by_hex(self.units_of(side), lambda unit: unit.at)
+        return stacks_by_hex(self.units_of(side), attrgetter("at"))
 
     def stack_of(self, unit: Unit) -> list[Unit]:
         """Return the units in its hex or, in a box, in its group."""

@@ -17,6 +17,17 @@ _SHARED = (
 
 
 def view_for(state: State, viewer: Viewer) -> State:
+    """Return what a viewer knows. While the state is unchanged this is the same view, with all that it has cached."""
+    position, kept = state.encode(), state.last_views
+    if position not in kept:
+        kept.clear()
+    views = kept.setdefault(position, {})
+    if viewer not in views:
+        views[viewer] = _build(state, viewer)
+    return views[viewer]
+
+
+def _build(state: State, viewer: Viewer) -> State:
     view = State(**{field: getattr(state, field) for field in _SHARED}, viewer=viewer).with_pack(state.pack)
     view.cache = Cache(VIEW_CACHE)
     view.secrets = {side: state.secrets[side] if side == viewer else Secrets() for side in SIDES}

@@ -131,7 +131,7 @@ def _has_supply(view: State, unit: Unit, site: str) -> bool:
         return True
     supply = Supply.of(view, unit)
     depots = {*supply.sources, *(each.at for each in supply.suppliers if not view.counter(each).base)}
-    return any(there in depots for _, there in supply.within(site, _SUPPLY_REACH))
+    return any(there in depots for _, there in supply.paths.within(site, _SUPPLY_REACH))
 
 
 def _air_support(view: State, unit: Unit, target: str) -> int:
@@ -312,7 +312,7 @@ def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> OilComma
     depots = [
         site for site in (*heads, *supply.sources) if site in view.grid and view.grid.distance(site, unit.at) < 45
     ]
-    fed = {site for depot in depots for _, site in supply.within(depot, 9)}
+    fed = {site for depot in depots for _, site in supply.paths.within(depot, 9)}
     costs = destinations(view, unit.side, [unit.name], "road")
     sites = [site for site in (unit.at, *costs) if site in fed and costs.get(site, 0) <= BASIC]
     sites = [site for site in sites if road_distance(view, site, aim[0]) > aim[1]]

@@ -367,5 +367,5 @@ def _personnel_airfields(view: State, unit: Unit) -> Iterator[str]:
         usable = has_port(view, unit.at, unit.side) and f"port {unit.at}" not in view.damaged
         yield from [unit.at] if usable or _is_runway(view, unit.side, unit.at) else []
     else:
-        near = Supply.of(view, unit).within(unit.at, _PERSONNEL_DISTANCE)
+        near = Supply.of(view, unit).paths.within(unit.at, _PERSONNEL_DISTANCE)
         yield from (site for _, site in near if _is_runway(view, unit.side, site))

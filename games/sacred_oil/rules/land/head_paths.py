@@ -9,7 +9,8 @@ from games.kit.flow import Flow, ask
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
 from games.sacred_oil.rules.commands import RoutineDecision
-from games.sacred_oil.rules.land.supply import MOST_OFF_ROAD, Supply
+from games.sacred_oil.rules.land.supply import Supply
+from games.sacred_oil.rules.land.supply_paths import MOST_OFF_ROAD
 from games.sacred_oil.state import State, Unit
 
 _MOST_WAYPOINTS = 10
@@ -45,12 +46,12 @@ def path_of(state: State, head: Unit, via: list[str]) -> list[str]:
     if len(via) > _MOST_WAYPOINTS:
         raise Illegal(f"name {_MOST_WAYPOINTS} hexes at most")
     for site in via:
-        if not (leg := supply.path(path[-1], {site}, partial(state.grid.distance, site), roads=True)):
+        if not (leg := supply.paths.path(path[-1], {site}, partial(state.grid.distance, site), roads=True)):
             raise Illegal(f"{head.name} can trace no supply path through {site}", "13.7")
         path += leg[1:]
-    line, rest = supply.long_line(path[-1], supply.sources, roads=True, direct=True)
+    line, rest = supply.road_line(path[-1])
     path = path[:-1] + rest
-    off_road = sum(not supply.is_on_roads(site) for site in path[1:])
+    off_road = sum(not supply.paths.is_on_roads(site) for site in path[1:])
     if via and (not rest or off_road > MOST_OFF_ROAD or line.status != supply.of_unit(head).status):
         raise Illegal(f"a path that way would not give {head.name} the supply that it has", "13.7")
     return path

@@ -251,9 +251,18 @@ class MovingStack:
         return steps_from
 
     def reach(self, limit: int, start: str | None = None, goal: str | None = None, *, off_map: bool = False) -> Reach:
+        """Search as `paths.reach` does. A view keeps its searches, and one that passed the goal need not be repeated."""
         start = start or self.start
         off_map = off_map or start not in self.geo.grid or (goal is not None and goal not in self.geo.grid)
-        return reach(start, self.steps(off_map=off_map), limit, goal)
+        movers = ((unit.name, unit.at, unit.mode, unit.fatigue) for unit in self.units)
+        key = ("searches", start, off_map, self.mode, self.rail, self.reacting, *movers)
+        made: dict[tuple[int, str | None], Reach] = self.state.cached(key, dict)
+        for (_, its_goal), found in made.items() if goal else ():
+            if its_goal in (None, goal) and found.cost.get(goal or "", BARRED) <= limit:
+                return found
+        if (limit, goal) not in made:
+            made[limit, goal] = reach(start, self.steps(off_map=off_map), limit, goal)
+        return made[limit, goal]
 
     def why_pinned(self) -> Illegal | None:
         """Return the reason why the stack cannot leave where it is, or None if it can."""

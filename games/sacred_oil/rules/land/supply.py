@@ -1,18 +1,18 @@
 """Traces supply: its sources, paths and chains (13)."""
 
-from collections.abc import Callable, Container, Iterator
-from heapq import heappop, heappush
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from games.sacred_oil.geography import BARRED, MAJOR_RIVER, MP
+from games.sacred_oil.geography import BARRED, MP
+from games.sacred_oil.rules.land.supply_paths import SupplyPaths
 from games.sacred_oil.rules.land.zones import Battlefield, contamination_zone
 from games.sacred_oil.rules.sea.detection import air_owner
-from games.sacred_oil.rules.theatre.bases import bridge_name, garrisons_against, has_port
+from games.sacred_oil.rules.theatre.bases import garrisons_against, has_port
 from games.sacred_oil.rules.theatre.politics import BASES, box_is_open, closed_to, controller, in_faction
 from games.sacred_oil.state import State, Status, Unit
 
 RANK: dict[Status, int] = {"none": 0, "limited": 1, "general": 2}
-MOST_OFF_ROAD = 5
 _BEST = RANK["general"], True
 _SELF_RELIANT = ("airborne", "airmobile", "marine")
 """13.12: these trace as components or as independent formations, whichever serves them better."""
@@ -41,6 +41,10 @@ def interdiction_at(state: State, site: str, units: list[Unit] | None) -> int:
     return sum(each.points for each in markers if units is None or each.number in theirs)
 
 
+def _distance_in(distances: dict[str, int], site: str) -> int:
+    return distances.get(site, BARRED)
+
+
 class Supply:
     """Traces supply for one nation's forces, in the position as it stands."""
 
@@ -53,6 +57,7 @@ class Supply:
         self.blocked = frozenset((*self.field.enemies, *open_zones, *contamination_zone(state), *garrisons))
         slow = (*state.fallout, *(marker.site for marker in state.interdictions))
         self.delays = {site: delay_at(state, site) for site in slow}
+        self.paths = SupplyPaths(self.geo, self.closed, self.blocked, self.delays, state.damaged)
         self.sources = self._national_sources() | self._allied_sources()
         self.suppliers = [unit for unit in state.units_of(self.side) if state.kind(unit) in _SUPPLIERS]
         places = tuple((unit.name, unit.at, unit.equipment_only) for unit in self.suppliers)
@@ -107,67 +112,25 @@ class Supply:
         usable = bool(self.geo.boxes[site].source) or box_is_open(self.state, self.nation, site, BASES)
         return usable and not (taken and not self.field.holders(site, []))
 
-    def steps(self, here: str) -> Iterator[tuple[str, int]]:
-        """Yield a path's next hexes at Road Mode costs, over no unbridged major river or alpine hexside (13.5)."""
-        delay, nation, damaged = self.delays.get(here, 0), self.geo.nation, self.state.damaged
-        for there, edge in self.geo.edges(here).items():
-            if there in self.blocked or edge.alpine or nation.get(there) in self.closed:
-                continue
-            down = edge.river and (not edge.bridge or bridge_name(here, there) in damaged)
-            if not (down and edge.river == MAJOR_RIVER):
-                yield there, (edge.unbridged if down else edge.costs)[1] + delay
+    def long_line(self, start: str, sources: dict[str, SupplyLine], *, roads: bool = False) -> SupplyLine:
+        """Trace a line of any length."""
+        found = (line for line, goals in self._by_quality(sources) if self.paths.joins(start, goals, roads=roads))
+        return next(found, SupplyLine())
 
-    def within(self, start: str, limit: int) -> Iterator[tuple[int, str]]:
-        """Yield the hexes that a path of so many movement points reaches, the nearest first."""
-        best, frontier = {start: 0}, [(0, start)]
-        while frontier:
-            cost, here = heappop(frontier)
-            if cost == best[here]:
-                yield cost, here
-                for there, price in self.steps(here):
-                    if cost + price <= limit * MP and cost + price < best.get(there, BARRED):
-                        best[there] = cost + price
-                        heappush(frontier, (cost + price, there))
-
-    def path(self, start: str, goals: Container[str], guide: Callable[[str], int], *, roads: bool = False) -> list[str]:
-        """Find a path of any length. With `roads`, it may leave road, rail and towns for five hexes only (13.7)."""
-        off_road, came_from, frontier = {start: 0}, dict[str, str](), [(0, start)]
-        while frontier:
-            _, here = heappop(frontier)
-            if here in goals:
-                path = [here]
-                while path[-1] != start:
-                    path.append(came_from[path[-1]])
-                return path[::-1]
-            for there, _ in self.steps(here):
-                count = off_road[here] + (roads and not self.is_on_roads(there))
-                if count <= MOST_OFF_ROAD and count < off_road.get(there, BARRED):
-                    off_road[there], came_from[there] = count, here
-                    heappush(frontier, (guide(there) + 3 * MP * count, there))
-        return []
-
-    def is_on_roads(self, name: str) -> bool:
-        return name in self.geo.towns or self.geo.has(name, "road") or self.geo.has(name, "rail")
-
-    def long_line(
-        self, start: str, sources: dict[str, SupplyLine], *, roads: bool = False, direct: bool = False
-    ) -> tuple[SupplyLine, list[str]]:
-        """Trace a line of any length. With `direct` its path keeps to the quickest roads, which is slower to find."""
-        grid = self.geo.grid
-        for wanted in (SupplyLine("general"), SupplyLine("general", allied=False), SupplyLine("limited")):
-            goals = {site for site, line in sources.items() if line == wanted and site in grid}
-            if goals and (path := self.path(start, goals, self._guide(start, goals, direct), roads=roads)):
-                return wanted, path
+    def road_line(self, start: str) -> tuple[SupplyLine, list[str]]:
+        """Trace a supply head's line, and return it with a path that keeps to the quickest roads."""
+        for line, goals in self._by_quality(self.sources):
+            distances = self.geo.distances_to(self.paths.nearest_goal(start, goals))
+            if path := self.paths.path(start, goals, partial(_distance_in, distances), roads=True):
+                return line, path
         return SupplyLine(), []
 
-    def _guide(self, start: str, goals: set[str], direct: bool) -> Callable[[str], int]:
-        """Return a heuristic for the search, which makes it quick and changes no answer."""
-        grid = self.geo.grid
-        nearest = min(goals, key=lambda site: (grid.distance(start, site), site))
-        if direct:
-            distances = self.geo.distances_to(nearest)
-            return lambda name: distances.get(name, BARRED)
-        return lambda name: MP * grid.distance(name, nearest)
+    def _by_quality(self, sources: dict[str, SupplyLine]) -> Iterator[tuple[SupplyLine, set[str]]]:
+        """Yield each kind of line, the best first, with the hexes that give it."""
+        on_map = self.geo.grid.axial
+        for wanted in (SupplyLine("general"), SupplyLine("general", allied=False), SupplyLine("limited")):
+            if goals := {site for site, line in sources.items() if line == wanted and site in on_map}:
+                yield wanted, goals
 
     def of_site(self, site: str) -> SupplyLine:
         """Return the supply of an air base or a port, which may trace any distance, or of anything off the map."""
@@ -176,7 +139,7 @@ class Supply:
             return SupplyLine("general")
         if site in self.geo.grid:
             if ("", site, False) not in self._lines:
-                self._lines["", site, False] = self.long_line(site, self.sources)[0]
+                self._lines["", site, False] = self.long_line(site, self.sources)
             return self._lines["", site, False]
         base = self.geo.bases.get(site)
         line = self.sources.get(site) or self.sources.get(base.box if base else site, SupplyLine())
@@ -210,9 +173,9 @@ class Supply:
         """Trace the chain from a unit to some sources (13.6 to 13.8)."""
         counter = self.state.counter(unit)
         if counter.kind == "supply-head":
-            return self.long_line(unit.at, sources, roads=True)[0]._replace(head=unit.name)
+            return self.long_line(unit.at, sources, roads=True)._replace(head=unit.name)
         if counter.kind == "headquarters" and self.alliance == "nato":
-            return self.long_line(unit.at, sources)[0]
+            return self.long_line(unit.at, sources)
         if counter.kind == "headquarters":
             return self._nearby(unit.at, 10, sources, self._of_kind("supply-head"), line_of)
         bases = self._bases_of(unit)
@@ -279,7 +242,7 @@ class Supply:
         line_of: Callable[[Unit], SupplyLine],
     ) -> SupplyLine:
         places, best = {unit.at for unit in depots}, SupplyLine()
-        for _, here in self.within(start, limit):
+        for _, here in self.paths.within(start, limit):
             if here in sources or here in places:
                 lines = [sources.get(here, best), *(line_of(unit) for unit in depots if unit.at == here)]
                 best = max(best, *lines, key=self._worth)
@@ -296,7 +259,7 @@ class Supply:
             unit.at for unit in self._depots() if unit.at in self.geo.grid and self._traced(unit).status != "none"
         ]
         starts = [*depots, *(site for site in self.sources if site in self.geo.grid)]
-        return {name for site in starts for _, name in self.within(site, 15 if self.alliance == "nato" else 10)}
+        return {name for site in starts for _, name in self.paths.within(site, 15 if self.alliance == "nato" else 10)}
 
 
 def status_of(state: State, unit: Unit) -> Status:

@@ -11,16 +11,15 @@ from games.sacred_oil.state import State, Unit
 def exerts_zone(state: State, unit: Unit) -> bool:
     """Tell whether a unit is a regiment or larger, in Tactical Mode on the map, and has not just retreated (6.1)."""
     able = unit.mode == "tactical" and not unit.no_zone and not unit.equipment_only
-    return able and state.counter(unit).has_zone and unit.at in state.grid
+    return able and state.pack.ground[unit.name].has_zone and unit.at in state.grid.axial
 
 
-def controlled_by(state: State, unit: Unit, closed: frozenset[str] | None = None) -> tuple[str, ...]:
+def controlled_by(state: State, unit: Unit) -> tuple[str, ...]:
     """Return the hexes in a unit's zone: never into or out of a city, nor where the unit could not go."""
     geo, counter = state.geo, state.counter(unit)
     if not exerts_zone(state, unit) or unit.at in geo.cities:
         return ()
-    closed = closed_to(state, counter.nation) if closed is None else closed
-    return geo.zone_around(unit.at, closed, climbs=is_alpine(state, unit))
+    return geo.zone_around(unit.at, closed_to(state, counter.nation), climbs=is_alpine(state, unit))
 
 
 def is_alpine(state: State, unit: Unit) -> bool:
@@ -68,15 +67,21 @@ class Battlefield:
         """Return each hex in an enemy zone of control, with the units that exert it."""
         state, zones = self.state, dict[str, list[Unit]]()
         lifted = self.broken if self.side == state.phasing else ()
-        borders: dict[str, frozenset[str] | None] = {}
-        for unit in (unit for stack in self.enemies.values() for unit in stack):
-            nation = state.nation(unit)
-            if nation not in borders:
-                borders[nation] = closed_to(state, nation) if self._is_bound_by(nation) else None
-            if borders[nation] is not None:
-                for name in controlled_by(state, unit, borders[nation]):
-                    if name not in lifted:
-                        zones.setdefault(name, []).append(unit)
+        ground, geo, borders = state.pack.ground, state.geo, dict[str, frozenset[str] | None]()
+        for site, stack in self.enemies.items():
+            for unit in stack:
+                counter = ground[unit.name]
+                if not counter.has_zone or site in geo.cities or not exerts_zone(state, unit):
+                    continue
+                if (nation := counter.nation) not in borders:
+                    borders[nation] = closed_to(state, nation) if self._is_bound_by(nation) else None
+                if (closed := borders[nation]) is not None:
+                    climbs = counter.kind == "mountain" and is_alpine(state, unit)
+                    for name in geo.zone_around(site, closed, climbs=climbs):
+                        if name in zones:
+                            zones[name].append(unit)
+                        elif name not in lifted:
+                            zones[name] = [unit]
         return zones
 
     def _is_bound_by(self, nation: str) -> bool:
