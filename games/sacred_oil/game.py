@@ -7,11 +7,11 @@ from games.kit.board import Board
 from games.kit.charts import Chart
 from games.kit.contract import Game, Scenario
 from games.kit.flow import Flow
-from games.kit.orders import Order
 from games.kit.packs import Pack
 from games.kit.questions import AnyQuestion
 from games.kit.scene import Scene
 from games.kit.sides import Side, Viewer
+from games.kit.staff import Chance, StaffLines
 from games.sacred_oil import checks, staff
 from games.sacred_oil.charts import charts_of
 from games.sacred_oil.components import Components
@@ -20,6 +20,9 @@ from games.sacred_oil.rows import SCHEMA
 from games.sacred_oil.rules import arrivals, sequence
 from games.sacred_oil.rules import conditions as _conditions  # noqa: F401  (declares them)
 from games.sacred_oil.scene import overlays_of, ranges_of, reach_of, scene_of
+from games.sacred_oil.staff.evaluation import evaluate
+from games.sacred_oil.staff.guessing import guess_unseen
+from games.sacred_oil.staff.plans import Plan, plans_for
 from games.sacred_oil.state import State
 from games.sacred_oil.view import view_for
 
@@ -76,8 +79,17 @@ class SacredOil(Game[Components, State]):
     def scene(self, view: State) -> Scene:
         return scene_of(view)
 
-    def staff(self, view: State, side: Side, question: AnyQuestion) -> Sequence[Order | str]:
-        return staff.advise(view, side, question)
+    def plans(self, view: State, side: Side) -> Sequence[Plan]:
+        return plans_for(view, side)
+
+    def staff_by_plan(self, view: State, side: Side, question: AnyQuestion, plan: Plan) -> StaffLines:
+        return staff.advise(view, side, question, plan)
+
+    def evaluate(self, state: State, side: Side) -> float:
+        return evaluate(state, side)
+
+    def sample(self, view: State, side: Side, chance: Chance) -> State:
+        return guess_unseen(view, side, chance)
 
     def names(self, view: State, side: Side, category: str) -> Collection[str]:
         roster = view.pack.roster(view.scenario, side)

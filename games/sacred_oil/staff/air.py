@@ -1,8 +1,8 @@
 """Chooses the staff's air orders."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
+from functools import partial
 
-from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.rules.air import squadrons as air
 from games.sacred_oil.rules.air.ferry import Ferry
@@ -18,12 +18,15 @@ from games.sacred_oil.rules.sea import ships as naval
 from games.sacred_oil.rules.sea.detection import air_owner, in_port, is_submarine, is_task_force
 from games.sacred_oil.rules.theatre.bases import airfields, is_home_base
 from games.sacred_oil.rules.theatre.chemical import Launch
+from games.sacred_oil.rules.theatre.politics import controller
 from games.sacred_oil.staff import objectives
-from games.sacred_oil.staff.land import first_legal
+from games.sacred_oil.staff.advice import Advice, advised, first_legal
 from games.sacred_oil.staff.objectives import attacker, enemy_range, nearest_stacks, objectives_of, to_take
+from games.sacred_oil.staff.plans import Plan
 from games.sacred_oil.state import Fleet, State, Unit
 
 _KEPT_FOR_SUPPORT, _FORWARD, _IN_CONTACT = 4, 3, 12
+_FULLY_MINED = 3
 
 
 def allocation(view: State, question: Allocating) -> list[Assign]:
@@ -43,14 +46,22 @@ def allocation(view: State, question: Allocating) -> list[Assign]:
     ]
 
 
-def next_mission(view: State, side: Side) -> Order | None:
+def next_mission(view: State, side: Side, plan: Plan) -> Advice | None:
     """Return the next air order, if any. Air orders come before any fleet or unit moves."""
     if not view.squadrons_of(side) or any(fleet.spent for fleet in view.fleets_of(side)):
         return None
-    for plan in (_raid, _gas, _anti_shipping, _strike, _airdrop, _lift_ashore, _fly_troops, _move_up):
-        if order := plan(view, side):
-            return order
-    return None
+    tasks: dict[str, Callable[[State, Side], OilCommand | None]] = {
+        "Raid the enemy's rear": _raid,
+        "Gas his airfields": _gas,
+        "Mine the port": _mine,
+        "Strike his ships": partial(_anti_shipping, plan=plan),
+        "Strike his troops": partial(_strike, plan=plan),
+        "Drop paratroops": _airdrop,
+        "Lift support ashore": _lift_ashore,
+        "Fly troops forward": _fly_troops,
+        "Move squadrons to better bases": _move_up,
+    }
+    return next(filter(None, (advised(purpose, task(view, side)) for purpose, task in tasks.items())), None)
 
 
 def _ready(view: State, side: Side, *roles: str) -> list[str]:
@@ -71,13 +82,13 @@ def _raid(view: State, side: Side) -> OilCommand | None:
     soft = [unit.at for unit in view.units_of(other(side), "headquarters", "supply-head", "artillery")]
     lifts = ((unit.name, name) for unit in raiders for name in _carriers_at(view, side, "helicopter", [unit.at]))
     orders = (Raid(site, [raider], [name]) for raider, name in lifts for site in soft)
-    return first_legal(view, side, *orders)
+    return first_legal(view, side, orders)
 
 
 def _gas(view: State, side: Side) -> OilCommand | None:
     launchers = [unit.name for unit in view.units_of(side, "missile") if not unit.launches]
     fields = [site for site in airfields(view, other(side)) if site in view.operational and site not in view.geo.towns]
-    return first_legal(view, side, *(Launch(name, site) for name in launchers for site in fields))
+    return first_legal(view, side, (Launch(name, site) for name in launchers for site in fields))
 
 
 def _bombers_reserved(view: State, side: Side) -> int:
@@ -86,7 +97,14 @@ def _bombers_reserved(view: State, side: Side) -> int:
     return _KEPT_FOR_SUPPORT * any(enemy_range(view, side, site) <= _IN_CONTACT for site in ashore)
 
 
-def _anti_shipping(view: State, side: Side) -> OilCommand | None:
+def _mine(view: State, side: Side) -> OilCommand | None:
+    """Mine a port that the enemy has taken, and must bring a convoy into."""
+    lost = [port for port in view.sheet.ports_denied if side == "a" and controller(view, port) == "b"]
+    thin = (port for port in lost if view.mines.get(side, {}).get(port, 0) < _FULLY_MINED)
+    return next(filter(None, (package_for(view, side, "mine", port, 2) for port in thin)), None)
+
+
+def _anti_shipping(view: State, side: Side, plan: Plan) -> OilCommand | None:
     fleets = [fleet for fleet in view.fleets_of(other(side)) if not is_submarine(view, fleet)]
 
     def appeal(fleet: Fleet) -> tuple[bool, int, int]:
@@ -94,8 +112,9 @@ def _anti_shipping(view: State, side: Side) -> OilCommand | None:
         return is_task_force(fleet), fleet.detection, value
 
     fleets.sort(key=appeal, reverse=True)
-    reserved = 0 if side == "a" else _bombers_reserved(view, side)
-    enough = len(_ready(view, side, "bomber", "naval", "fighter")) > reserved
+    # An attacker's bombers are all wanted over the beachhead.
+    busy = plan.bombers == "ground" or (plan.bombers == "shared" and side == "b")
+    enough = not (busy and _bombers_reserved(view, side))
     fleets = [fleet for fleet in fleets if is_task_force(fleet) or (appeal(fleet)[2] > 4 and not in_port(view, fleet))]
     for fleet in fleets[:3] if enough else ():
         if order := package_for(view, side, "naval", fleet.name, 6 if is_task_force(fleet) else 2):
@@ -103,9 +122,10 @@ def _anti_shipping(view: State, side: Side) -> OilCommand | None:
     return None
 
 
-def _strike(view: State, side: Side) -> OilCommand | None:
+def _strike(view: State, side: Side, plan: Plan) -> OilCommand | None:
     """Strike the stacks nearest the ground battle, with the bombers that it can spare."""
-    if len(_ready(view, side, "bomber")) <= _bombers_reserved(view, side):
+    reserved = 0 if plan.bombers == "ground" else _bombers_reserved(view, side)
+    if len(_ready(view, side, "bomber")) <= reserved:
         return None
     struck = {marker.site for marker in view.interdictions}
     for site in [each for each in nearest_stacks(view, side)[:4] if each not in struck]:
@@ -115,6 +135,10 @@ def _strike(view: State, side: Side) -> OilCommand | None:
             weasel := package_for(view, side, "weasel", site, 1)
         ):
             return weasel
+        batteries = [u for u in view.units_in(site, other(side)) if view.kind(u) in ("sam", "air-defence")]
+        spare = len(_ready(view, side, "bomber")) > reserved + 2
+        if spare and not all(u.suppressed for u in batteries) and (sead := package_for(view, side, "sead", site, 2)):
+            return sead
         if order := package_for(view, side, "recon" if is_blind(view, side, site) else "strike", site, 3):
             return order
     return None
@@ -146,7 +170,7 @@ def _airdrop(view: State, side: Side) -> OilCommand | None:
     for unit in _idle_troops(view, side):
         carriers = _carriers_at(view, side, "transport", [unit.at])[:6]
         sites = _landing_zones(view, unit) if carriers and view.kind(unit) == "airborne" else []
-        if order := first_legal(view, side, *(Transport(carriers, site, [unit.name], drop=True) for site in sites)):
+        if order := first_legal(view, side, (Transport(carriers, site, [unit.name], drop=True) for site in sites)):
             return order
     return None
 
@@ -156,7 +180,7 @@ def _lift_ashore(view: State, side: Side) -> OilCommand | None:
     for unit in (each for each in view.units_of(side) if each.at in view.ships and not view.counter(each).combat):
         lifts = _carriers_at(view, side, "helicopter", view.ships)[:1]
         sites = _landing_zones(view, unit) if lifts else []
-        if order := first_legal(view, side, *(Lift(lifts, site, [unit.name]) for site in sites)):
+        if order := first_legal(view, side, (Lift(lifts, site, [unit.name]) for site in sites)):
             return order
     return None
 
@@ -172,7 +196,7 @@ def _fly_troops(view: State, side: Side) -> OilCommand | None:
         gain = enemy_range(view, side, unit.at) - 10 if unit.at in view.grid else 999
         sites = [site for site in fronts[:4] if enemy_range(view, side, site) < gain]
         orders: list[OilCommand] = [Transport(carriers, site, [unit.name]) for site in sites if carriers]
-        if order := first_legal(view, side, *orders, *(Airlift([unit.name], site) for site in sites)):
+        if order := first_legal(view, side, [*orders, *(Airlift([unit.name], site) for site in sites)]):
             return order
     return _air_assault(view, side)
 
@@ -185,7 +209,7 @@ def _air_assault(view: State, side: Side) -> OilCommand | None:
             zones, grid = Battlefield.of(view, unit).zones, view.grid
             sites = [site for site in grid.within(goal, 2) if site not in zones and grid.distance(site, unit.at) > 4]
             sites = [site for site in sites if air_owner(view, site) != other(side)]
-            if order := first_legal(view, side, *(Lift(lifts, site, [unit.name]) for site in sites)):
+            if order := first_legal(view, side, (Lift(lifts, site, [unit.name]) for site in sites)):
                 return order
     return None
 
@@ -207,6 +231,6 @@ def _move_up(view: State, side: Side) -> OilCommand | None:
             room = sum(each.at == site for each in view.squadrons_of(side)) < air.capacity_of(view, site)
             better = threatened or view.geo.apart(hot[0], site) + 1 < away
             working = is_home_base(view, site, row.nation) and f"airfield {site}" not in view.damaged
-            if room and better and working and (order := first_legal(view, side, Ferry([name], site))):
+            if room and better and working and (order := first_legal(view, side, [Ferry([name], site)])):
                 return order
     return None

@@ -1,6 +1,5 @@
 """Chooses the staff's naval orders: land the troops, cover the landing, and hunt what can be reached."""
 
-from games.kit.orders import Order
 from games.kit.sides import Side, other
 from games.sacred_oil.rules.commands import OilCommand
 from games.sacred_oil.rules.land.preparation import gunnery
@@ -14,39 +13,44 @@ from games.sacred_oil.rules.sea.sealift import Debark, Embark, heaviest_first
 from games.sacred_oil.rules.sea.task_forces import Detach, Form, spare_name
 from games.sacred_oil.rules.theatre.bases import has_port, ports
 from games.sacred_oil.rules.theatre.politics import closed_to, country_of, may_act
-from games.sacred_oil.staff.land import first_legal
+from games.sacred_oil.staff import objectives
+from games.sacred_oil.staff.advice import Advice, advised, first_legal
 from games.sacred_oil.staff.objectives import attacker, enemy_range, objectives_of, road_distance, to_take
+from games.sacred_oil.staff.plans import Plan
 from games.sacred_oil.state import Fleet, State
 
 _FAR, _STAND_OFF = 60, 2
 
 
-def next_order(view: State, side: Side) -> Order | None:
+def next_order(view: State, side: Side, plan: Plan) -> Advice | None:
     fleets = sorted((fleet for fleet in view.fleets_of(side) if not fleet.route), key=lambda fleet: fleet.name)
     after = next(iter(view.movers), "")
     for fleet in fleets:
         awake = fleet.name >= after and not fleet.finished and may_act(view, fleet.flags[0])
-        if awake and (order := _order_for(view, fleet)):
-            return order
+        if awake and (advice := _order_for(view, fleet)):
+            return advice
     return None
 
 
-def _order_for(view: State, fleet: Fleet) -> OilCommand | None:
+def _order_for(view: State, fleet: Fleet) -> Advice | None:
     rows = [view.vessel(ship) for ship in view.ships_of(fleet)]
     troops = [each.unit for each in view.cargoes if each.unit and naval.carriers_of(each)[0] in fleet.ships]
+    marines = [name for name in troops if name in view.units and view.pack.ground[name].kind == "marine"]
     if order := _free_sweeper(view, fleet):
-        return order
+        return Advice("Sweep the mines", order)
+    if not marines and (goals := _shore_targets(view, fleet)):
+        return advised("Bring the guns to the assault", None if fleet.spent else _bombard(view, fleet, goals))
     if troops:
-        return _land(view, fleet, troops)
+        return advised("Land the troops", _land(view, fleet, troops, marines))
     if any(row.supply > 2 for row in rows) and not view.sheet.ports_denied:
-        return _collect_troops(view, fleet)
+        return advised("Ship troops to the front", _collect_troops(view, fleet))
     if any("Ms" in row.codes for row in rows) and (order := _sweep(view, fleet)):
-        return order
+        return Advice("Sweep the mines", order)
     if any(row.air_capacity > 2 or row.troop or row.supply for row in rows):
-        return _cover(view, fleet)
+        return advised("Cover the coast from a distance", _cover(view, fleet))
     if any("Ml" in row.codes for row in rows) and not is_submarine(view, fleet):
-        return _lay(view, fleet)
-    return _hunt(view, fleet)
+        return advised("Mine the approaches", _lay(view, fleet))
+    return advised("Hunt the enemy's ships", _hunt(view, fleet))
 
 
 def _left(view: State, fleet: Fleet) -> int:
@@ -63,7 +67,7 @@ def _towards(view: State, fleet: Fleet, goals: list[str], keep: int = 0, *, dock
     path = [site for site in path if site not in view.geo.entries.values()]
     there = goal == (path[-1] if path else fleet.at)
     orders = [Sail(fleet.name, goal, dock=True)] * (dock and there) + [Sail(fleet.name, site) for site in path[-1:]]
-    return first_legal(view, fleet.side, *orders)
+    return first_legal(view, fleet.side, orders)
 
 
 def _beaches(view: State, fleet: Fleet) -> list[str]:
@@ -82,10 +86,7 @@ def _beaches(view: State, fleet: Fleet) -> list[str]:
     return sorted(held, key=lambda site: abs(enemy_range(view, side, site) - 15))[:1]
 
 
-def _land(view: State, fleet: Fleet, troops: list[str]) -> OilCommand | None:
-    marines = [name for name in troops if name in view.units and view.pack.ground[name].kind == "marine"]
-    if not marines and (order := _bombard(view, fleet)):
-        return order
+def _land(view: State, fleet: Fleet, troops: list[str], marines: list[str]) -> OilCommand | None:
     if not marines and to_take(view, fleet.side, fleet.flags[0]) and fleet.side == attacker(view):
         return None
     beaches = _beaches(view, fleet)
@@ -94,16 +95,21 @@ def _land(view: State, fleet: Fleet, troops: list[str]) -> OilCommand | None:
         return first_legal(
             view,
             fleet.side,
-            *(Debark(fleet.name, heaviest_first(view, names)) for names in (troops, marines, marines[:1], troops[:1])),
+            (Debark(fleet.name, heaviest_first(view, names)) for names in (troops, marines, marines[:1], troops[:1])),
         )
     return _towards(view, fleet, beaches, dock=True) if beaches and not fleet.spent else None
 
 
-def _bombard(view: State, fleet: Fleet) -> OilCommand | None:
-    """Send heavy guns to the coastal objective that the troops are about to assault."""
+def _shore_targets(view: State, fleet: Fleet) -> list[str]:
+    """Return the coastal objectives near a fleet with heavy guns that troops of ours are about to assault."""
+    ashore = [unit.at for unit in objectives.troops(view, fleet.side)] if gunnery(view, fleet.name) >= 8 else []
     goals = [goal for goal in to_take(view, fleet.side, fleet.flags[0]) if view.geo.navigable(goal)]
-    goals = [goal for goal in goals if view.geo.apart(goal, fleet.at) <= 1 and fleet.at != goal]
-    return _towards(view, fleet, goals) if goals and not fleet.spent and gunnery(view, fleet.name) >= 8 else None
+    goals = [goal for goal in goals if any(view.grid.distance(goal, site) <= 4 for site in ashore)]
+    return [goal for goal in goals if view.geo.apart(goal, fleet.at) <= 1]
+
+
+def _bombard(view: State, fleet: Fleet, goals: list[str]) -> OilCommand | None:
+    return None if fleet.at in goals else _towards(view, fleet, goals)
 
 
 def _collect_troops(view: State, fleet: Fleet) -> OilCommand | None:
@@ -121,7 +127,7 @@ def _collect_troops(view: State, fleet: Fleet) -> OilCommand | None:
         form = (
             [Form(name, mates)] if len(mates) > 1 and fleet.name in mates and (name := spare_name(view, side)) else []
         )
-        return first_legal(view, side, *form, *(Embark(fleet.name, [name]) for name in waiting))
+        return first_legal(view, side, [*form, *(Embark(fleet.name, [name]) for name in waiting)])
     return None if fleet.spent else _towards(view, fleet, [heavy[0].at], dock=True)
 
 
@@ -129,19 +135,19 @@ def _free_sweeper(view: State, fleet: Fleet) -> OilCommand | None:
     """Detach the minesweepers once their task force has brought them to the mines."""
     near = any(view.geo.apart(fleet.at, site) <= 1 for site in view.mines.get(other(fleet.side), {}))
     sweepers = [ship.name for ship in view.ships_of(fleet) if "Ms" in view.vessel(ship).codes]
-    return first_legal(view, fleet.side, Detach(sweepers)) if near and sweepers and not fleet.spent else None
+    return first_legal(view, fleet.side, [Detach(sweepers)]) if near and sweepers and not fleet.spent else None
 
 
 def _sweep(view: State, fleet: Fleet) -> OilCommand | None:
     mines = list(view.mines.get(other(fleet.side), {}))
     if fleet.at in mines:
-        return first_legal(view, fleet.side, Mines("sweep", fleet.name))
+        return first_legal(view, fleet.side, [Mines("sweep", fleet.name)])
     return _towards(view, fleet, mines) if mines and not fleet.spent and not is_task_force(fleet) else None
 
 
 def _lay(view: State, fleet: Fleet) -> OilCommand | None:
     if not fleet.docked:
-        return first_legal(view, fleet.side, Mines("lay", fleet.name))
+        return first_legal(view, fleet.side, [Mines("lay", fleet.name)])
     waters = view.geo.waters(fleet.at) if fleet.at in objectives_of(view) else ()
     offing = [site for site in waters if view.geo.is_sea(site)]
     return (
@@ -158,7 +164,7 @@ def _cover(view: State, fleet: Fleet) -> OilCommand | None:
     if not fleet.spent and geo.apart(coast[-1], fleet.at) > _STAND_OFF + 1:
         stations = [zone for zone in geo.megahexes if geo.is_sea(zone) and geo.apart(coast[-1], zone) == _STAND_OFF + 1]
         return _towards(view, fleet, stations)
-    return first_legal(view, fleet.side, Patrol(fleet.name))
+    return first_legal(view, fleet.side, [Patrol(fleet.name)])
 
 
 def _hunt(view: State, fleet: Fleet) -> OilCommand | None:
@@ -171,11 +177,11 @@ def _hunt(view: State, fleet: Fleet) -> OilCommand | None:
     enemies = [each for each in enemies if hunts_boats or not is_submarine(view, each)]
     enemies.sort(key=lambda each: view.geo.apart(fleet.at, each.at) - 3 * is_task_force(each))
     if fleet.spent < INTERCEPTION_COST + 3 and (
-        order := first_legal(view, side, *(Engage(e.name, fleet.name) for e in enemies))
+        order := first_legal(view, side, (Engage(e.name, fleet.name) for e in enemies))
     ):
         return order
     if fleet.spent or not enemies or (fleet.docked and view.geo.apart(fleet.at, enemies[0].at) > 2):
         return None
     return _towards(view, fleet, enemies[0].route or [enemies[0].at], INTERCEPTION_COST) or first_legal(
-        view, side, Patrol(fleet.name)
+        view, side, [Patrol(fleet.name)]
     )

@@ -1,58 +1,80 @@
 """Chooses the staff's plans: mobilization, war, air markers, surveillance and convoys."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
-from games.kit.errors import Illegal
-from games.kit.orders import Order
+from games.kit.errors import Illegal, is_allowed
 from games.kit.sides import Side, other
+from games.kit.staff import Purpose, StaffLines
+from games.kit.units import names_of
 from games.sacred_oil.rules.air.superiority import Contest
 from games.sacred_oil.rules.commands import LodgedOrder
 from games.sacred_oil.rules.sea.convoys import Convoy, Survey, can_survey
 from games.sacred_oil.rules.sea.detection import is_submarine, is_task_force
 from games.sacred_oil.rules.sea.task_forces import spare_name
 from games.sacred_oil.rules.theatre.bases import has_port
-from games.sacred_oil.rules.theatre.planning import Planning
-from games.sacred_oil.rules.theatre.politics import factions_at_war
+from games.sacred_oil.rules.theatre.nuclear import Nuke, can_deliver
+from games.sacred_oil.rules.theatre.planning import Planning, Targeting, has_plans
 from games.sacred_oil.rules.theatre.release import Request
 from games.sacred_oil.rules.theatre.repair import Repair
 from games.sacred_oil.rules.theatre.tension import Declare, Play, Send, hand
-from games.sacred_oil.staff.objectives import attacker, nearest_stacks
+from games.sacred_oil.staff.objectives import defence_of, is_ahead, nearest_stacks, objectives_of, turns_left
 from games.sacred_oil.state import State
 
 _INVASION_TURN = 3
-_STANDING = (
-    "standing support all flights 3",
-    "standing intercept all flights 2",
-)
+_MOST_NUCLEAR_ATTACKS, _PULSES = 4, 2
+_PURPOSES: dict[type[LodgedOrder], str] = {
+    Declare: "Invade",
+    Play: "Mobilize, and win allies",
+    Send: "Reinforce the weaker front",
+    Request: "Ask for release",
+    Contest: "Contest the air over the fighting",
+    Survey: "Watch the enemy's ships",
+    Convoy: "Open the port",
+    Repair: "Open the port",
+}
 
 
-def plans(view: State, side: Side, question: Planning) -> list[Order | str]:
+def plans(view: State, side: Side, question: Planning) -> StaffLines:
     chosen: list[LodgedOrder] = []
-    for order in (*_politics(view, side), *_markers(view, side), *_convoys(view, side)):
+    for order in (*_politics(view, side), *_release(view, side), *_markers(view, side), *_convoys(view, side)):
         try:
             chosen.append(question.check(view, order, chosen))
         except Illegal:
             continue
-    # The side that must take ground keeps its bombers for its own phase.
-    missions = f"standing missions interdict{' naval' * (side != attacker(view))} flights 3"
-    standing: tuple[str, ...] = (*_STANDING, missions) if view.turn == 1 and view.has_air_force(side) else ()
-    if side == "b" and view.sheet.cards and _has_us_troops(view) and not factions_at_war(view):
-        standing += ("standing war at-once",)
-    return [*standing, *chosen] if chosen else [*standing, "pass"]
+    return [line for order in chosen for line in (Purpose(_PURPOSES[type(order)]), order)]
 
 
-def lodge(view: State, side: Side) -> list[Order | str]:
+def lodge(view: State, side: Side) -> StaffLines:
     """Lodge next turn's markers and convoys with this turn's moves, which saves a mail."""
-    if view.secrets[side].lodged or view.turn == view.last_turn:
+    if view.secrets[side].lodged or view.turn == view.last_turn or not has_plans(view):
         return []
-    wishes = (*_repairs(view, side), *_markers(view, side), *_convoys(view, side))
+    wishes = (*_repairs(view, side), *_convoys(view, side), *_release(view, side), *_markers(view, side))
     orders = [order for order in wishes if order.is_legal(view, side)]
-    return [f"try {order}" for order in orders]
+    return [line for order in orders for line in (Purpose(_PURPOSES[type(order)]), f"try {order}")]
 
 
-def _has_us_troops(view: State) -> bool:
-    return any(view.nation(unit) == "US" and view.counter(unit).line for unit in view.units_of("b"))
+def nuclear_targets(view: State, side: Side, question: Targeting) -> list[Nuke]:
+    """Aim guns, missiles and bombers at the strongest stacks near the front, those on objectives first."""
+    enemies, chosen = view.stacks(other(side)), list[Nuke]()
+    sites = nearest_stacks(view, side)[:8]
+    sites.sort(key=lambda site: -defence_of(view, enemies[site]) - objectives_of(view).get(site, 0))
+    bombers = [each.name for each in view.squadrons_of(side) if can_deliver(view, each.name) and not each.area]
+    means = [*names_of(view.units_of(side, "missile", "artillery")), *bombers[:6]]
+    for site in sites[:_MOST_NUCLEAR_ATTACKS]:
+        free = [name for name in means if all(name not in order.units for order in chosen)]
+        orders = (Nuke(site, [name], pulses) for name in free for pulses in (_PULSES, 1))
+        chosen += islice((order for order in orders if is_allowed(question.check, view, order, chosen)), 1)
+    return chosen
+
+
+def _release(view: State, side: Side) -> Iterator[LodgedOrder]:
+    """Ask for gas, and for nuclear weapons when still behind past half time, where neither can end the world (28)."""
+    if "strategic-escalation" not in view.options:
+        yield Request("chemical")
+        if turns_left(view) <= view.sheet.turns // 2 + 1 and not is_ahead(view, side):
+            yield Request("nuclear")
 
 
 def _politics(view: State, side: Side) -> Iterator[LodgedOrder]:
@@ -66,14 +88,12 @@ def _politics(view: State, side: Side) -> Iterator[LodgedOrder]:
             yield Play(card.number)
     if faction.front_reserve and view.sheet.fronts:
         yield Send(faction.front_reserve, min(view.sheet.fronts, key=lambda front: faction.front_forces.get(front, 0)))
-    if side == "a" and "strategic-escalation" not in view.options:
-        yield Request("chemical")
 
 
 def _markers(view: State, side: Side) -> Iterator[LodgedOrder]:
     geo, enemies = view.geo, [fleet for fleet in view.fleets_of(other(side)) if fleet.at in view.grid]
     wishes = list(dict.fromkeys(map(geo.zone, nearest_stacks(view, side))))[:4]
-    if wishes != view.secrets[side].contested:
+    if view.factions[side].air_markers and wishes != view.secrets[side].contested:
         yield Contest(wishes)
     boats = [fleet.at for fleet in enemies if is_submarine(view, fleet)]
     ships = [f.at for f in sorted(enemies, key=lambda fleet: not is_task_force(fleet)) if not is_submarine(view, f)]

@@ -45,6 +45,8 @@ class MovingStack:
         self.factor = 1 << sum(slowdowns)
         self.gassed = contamination_zone(state)
         self._room: dict[str, bool] = {}
+        self._surcharges: dict[str, int | None] = {}
+        """What entering a hex from any ordinary neighbour costs beyond the terrain, or None if it is barred."""
         self._priced: dict[bool, dict[str, list[tuple[str, int]]]] = {False: {}, True: {}}
 
     @property
@@ -227,9 +229,16 @@ class MovingStack:
         for there, edge in geo.edges(here).items() if here in geo.grid else ():
             if (self.rail and not edge.rail) or (nation.get(there) in closed and there not in geo.bases):
                 continue
-            if self.rail or edge.alpine or (edge.river and unusual) or there in special or nation.get(there) in closed:
+            is_special = there in special or nation.get(there) in closed
+            if self.rail or edge.alpine or (unusual and (edge.river or is_special)) or there in self.gassed:
                 if self.obstacle(here, there) is None:
                     steps.append((there, self.price(here, there)))
+            elif is_special:
+                cost = edge.costs[self.column] * self.factor
+                if there not in self._surcharges:
+                    self._surcharges[there] = None if self.obstacle(here, there) else self.price(here, there) - cost
+                if (surcharge := self._surcharges[there]) is not None:
+                    steps.append((there, cost + surcharge))
             else:
                 steps.append((there, edge.costs[self.column] * self.factor + extra))
         links = geo.links.get(here, ()) if off_map else ()
@@ -251,7 +260,7 @@ class MovingStack:
         return steps_from
 
     def reach(self, limit: int, start: str | None = None, goal: str | None = None, *, off_map: bool = False) -> Reach:
-        """Search as `paths.reach` does. A view keeps its searches, and one that passed the goal need not be repeated."""
+        """Search as `paths.reach` does. A view keeps its searches, and reuses one that passed the goal."""
         start = start or self.start
         off_map = off_map or start not in self.geo.grid or (goal is not None and goal not in self.geo.grid)
         movers = ((unit.name, unit.at, unit.mode, unit.fatigue) for unit in self.units)

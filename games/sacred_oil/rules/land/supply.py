@@ -13,6 +13,8 @@ from games.sacred_oil.rules.theatre.politics import BASES, box_is_open, closed_t
 from games.sacred_oil.state import State, Status, Unit
 
 RANK: dict[Status, int] = {"none": 0, "limited": 1, "general": 2}
+PACT_REACH, _NATO_REACH = 10, 15
+"""How many movement points an independent formation can trace (13.6)."""
 _BEST = RANK["general"], True
 _SELF_RELIANT = ("airborne", "airmobile", "marine")
 """13.12: these trace as components or as independent formations, whichever serves them better."""
@@ -51,6 +53,7 @@ class Supply:
     def __init__(self, state: State, nation: str, field: Battlefield) -> None:
         self.state, self.geo, self.nation, self.field = state, state.geo, nation, field
         self.side, self.alliance = self.field.side, state.alliance(nation)
+        self._reach = _NATO_REACH if self.alliance == "nato" else PACT_REACH
         self.closed = closed_to(state, nation, BASES)
         garrisons = garrisons_against(state, self.side)
         open_zones = self.field.zones.keys() - self.field.friends.keys()
@@ -203,7 +206,7 @@ class Supply:
     def independent_line(
         self, site: str, sources: dict[str, SupplyLine], line_of: Callable[[Unit], SupplyLine]
     ) -> SupplyLine:
-        return self._nearby(site, 15 if self.alliance == "nato" else 10, sources, self._depots(), line_of)
+        return self._nearby(site, self._reach, sources, self._depots(), line_of)
 
     def of_helicopter(self, site: str) -> SupplyLine:
         """Return a helicopter's supply. Away from an airfield it traces as a ground unit does."""
@@ -259,7 +262,7 @@ class Supply:
             unit.at for unit in self._depots() if unit.at in self.geo.grid and self._traced(unit).status != "none"
         ]
         starts = [*depots, *(site for site in self.sources if site in self.geo.grid)]
-        return {name for site in starts for _, name in self.paths.within(site, 15 if self.alliance == "nato" else 10)}
+        return {name for site in starts for _, name in self.paths.within(site, self._reach)}
 
 
 def status_of(state: State, unit: Unit) -> Status:

@@ -32,6 +32,7 @@ class SupplyPaths:
         self.geo, self.closed, self.blocked, self.delays = geo, closed, blocked, delays
         self._down = [name for name in damaged if name.startswith("bridge")]
         self._unusual = {*delays, *(site for name in self._down for site in name.split()[1:])}
+        self._searches: dict[tuple[str, int], tuple[set[str], Iterator[tuple[int, str]]]] = {}
         self._usual: dict[str, _Steps] = geo.memo(("supply steps", closed))
 
     def _steps(self, here: str) -> _Steps:
@@ -63,6 +64,15 @@ class SupplyPaths:
                     if total <= most and total < best.get(there, BARRED) and there not in blocked:
                         best[there] = total
                         heappush(frontier, (total, there))
+
+    def reaches(self, start: str, goal: str, limit: int) -> bool:
+        """Tell whether a path of so many movement points joins two hexes. Later calls go on with the same search."""
+        if (start, limit) not in self._searches:
+            self._searches[start, limit] = set(), self.within(start, limit)
+        seen, search = self._searches[start, limit]
+        while goal not in seen and (nearest := next(search, None)):
+            seen.add(nearest[1])
+        return goal in seen
 
     def path(self, start: str, goals: Container[str], guide: Callable[[str], int], *, roads: bool = False) -> list[str]:
         """Find a path of any length. With `roads`, it may leave road, rail and towns for five hexes only (13.7)."""

@@ -4,8 +4,9 @@ from games.kit.events import Event
 from games.kit.flow import Flow, tell
 from games.kit.sides import ALL
 from games.kit.state import Outcome
+from games.sacred_oil.geography import BARRED, MP
 from games.sacred_oil.rules.land import stores
-from games.sacred_oil.rules.land.supply import Supply, SupplyLine
+from games.sacred_oil.rules.land.supply import PACT_REACH, Supply, SupplyLine
 from games.sacred_oil.rules.theatre.politics import at_war, controller
 from games.sacred_oil.state import State, Unit
 
@@ -19,13 +20,22 @@ class SouthEdge(Event):
 def south_edge(state: State) -> list[str]:
     """Return the hexes of the southern row that a road reaches."""
     geo, row = state.geo, state.sheet.area[3] if state.sheet.area else 0
-    hexes = (name for name, (_, its_row) in geo.grid.coordinates.items() if its_row == row)
-    return [name for name in hexes if geo.is_land(name) and geo.has(name, "road")]
+    known: dict[int, list[str]] = geo.memo("south edge")
+    if row not in known:
+        hexes = (name for name, (_, its_row) in geo.grid.coordinates.items() if its_row == row)
+        known[row] = [name for name in hexes if geo.is_land(name) and geo.has(name, "road")]
+    return known[row]
 
 
 def note_south_edge(state: State) -> Flow[None]:
     """Award the south edge as soon as a division there would be in General Supply (errata)."""
     if not state.sheet.south_edge or state.south_edge_reached or state.phasing != "a" or state.viewer == "b":
+        return
+    # No path is shorter than the one over an empty map, which spares most searches.
+    ends = [*state.sheet.south_edge_sources, *(unit.at for unit in state.units_of("a", "headquarters", "supply-head"))]
+    distances = {site: state.geo.distances_to(site) for site in south_edge(state)}
+    in_range = [site for site, far in distances.items() if any(far.get(end, BARRED) <= PACT_REACH * MP for end in ends)]
+    if not in_range:
         return
     counters = state.pack.ground.values()
     division = next((each.name for each in counters if each.division and each.nation == "SU"), None)
@@ -35,7 +45,7 @@ def note_south_edge(state: State) -> Flow[None]:
     def line_of(unit: Unit) -> SupplyLine:
         return supply.trace(unit, sources, line_of)
 
-    open_hexes = (site for site in south_edge(state) if site not in supply.field.enemies)
+    open_hexes = (site for site in in_range if site not in supply.field.enemies)
     if division and any(line_of(Unit(division, "a", site)).status == "general" for site in open_hexes):
         state.south_edge_reached = True
         yield from tell(ALL, SouthEdge())

@@ -1,0 +1,49 @@
+"""Lists the ways in which the staff can play a side. The general chooses among them."""
+
+from dataclasses import dataclass, replace
+
+from games.kit.sides import Side
+from games.sacred_oil.staff.objectives import attacker, objectives_of
+from games.sacred_oil.state import State
+
+
+@dataclass(frozen=True)
+class Plan:
+    focus: str = ""
+    """An objective that counts for more than its points."""
+    shun: str = ""
+    """One that counts for less."""
+    least: int = 35
+    """The least worth, in percent of a won fight, of an assault on the way to an objective."""
+    counter: int = 55
+    """The same for any other assault."""
+    forced_march: bool = False
+    """Whether units risk fatigue merely to gain ground."""
+    caution: int = 100
+    """How far units go round the enemy rather than through him, in percent of the usual."""
+    forward: int = 100
+    """What a roadblock is worth beside a garrison, in percent of the usual."""
+    stand: bool = False
+    """Whether beaten units hold their ground for as long as they can."""
+    bombers: str = "shared"
+    """What bombers are for: `ships`, `ground` or `shared`."""
+
+    def weight(self, site: str) -> float:
+        return 3 if site == self.focus else 0.2 if site == self.shun else 1
+
+
+def plans_for(view: State, side: Side) -> list[Plan]:
+    """Return the staff's own plan and the others. They depend on the scenario alone, so a choice lasts."""
+    own, values = Plan(), objectives_of(view)
+    richest = sorted(values, key=lambda site: -values[site])[:3]
+    changes = [replace(own, focus=site) for site in richest if richest[1:]]
+    changes += [replace(own, shun=site) for site in richest[:1] if richest[1:]]
+    if side == attacker(view):
+        changes += [replace(own, forced_march=True, least=15), replace(own, least=60)]
+        changes += [replace(own, caution=40), replace(own, caution=250)]
+    else:
+        changes += [replace(own, forward=0), replace(own, forward=250)]
+        changes += [replace(own, stand=True), replace(own, counter=20)]
+    if view.has_air_force(side):
+        changes += [replace(own, bombers=use) for use in ("ground", "ships")[: 1 + bool(view.sheet.ships_sunk)]]
+    return [own, *changes]
