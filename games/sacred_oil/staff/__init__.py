@@ -26,7 +26,7 @@ def advise(view: State, side: Side, question: AnyQuestion, plan: Plan) -> StaffL
         case Planning():
             return [*standing_orders(view, side, plan), *(theatre.plans(view, side, question) or ["pass"])]
         case Deploying():
-            places = land.deployment(view, question, plan)
+            places: StaffLines = land.deployment(view, question, plan)
             return [*standing_orders(view, side, plan), Purpose("Cover the roads"), *(places or ["pass"])]
         case Allocating():
             return [Purpose("Contest the air over the fighting"), *air.allocation(view, question)]

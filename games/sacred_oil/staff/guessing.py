@@ -38,6 +38,8 @@ def guess_unseen(view: State, side: Side, chance: Chance) -> State:
         elif row.name in pack.squadrons and (row.name in view.squadrons or chance.random() < odds):
             _base_squadron(view, view.squadrons.get(row.name) or Squadron(row.name, enemy, ""), row.at[0])
     view.squadrons = {name: each for name, each in view.squadrons.items() if each.at}
+    placed = {*view.units, *view.squadrons, *view.ships}
+    view.secrets[enemy].lost = [row.name for row in present if row.name not in placed]
     for unit in view.units_of(enemy):
         unit.reserve_of = ""
     return view
@@ -73,7 +75,8 @@ def _hide_unit(view: State, unit: Unit, forces: list[ForceRow], examined: set[st
     tops = [each for each in tops if view.counter(each).weight >= counter.weight and has_room(view, each.at, [unit])]
     likely = [each for each in tops if each.name in mates or each.at == unit.at]
     garrisons = [each for each in tops if each.at in objectives_of(view) and counter.line]
-    if hosts := likely or garrisons:
+    kin = [each for each in tops if view.nation(each) == counter.nation and not counter.line]
+    if hosts := likely or garrisons or kin:
         host = chance.choice(hosts)
         unit.at = host.at
         view.units[unit.name] = unit

@@ -37,7 +37,11 @@ _WHEN_AHEAD = 30
 def goals_of(view: State, unit: Unit, plan: Plan) -> list[str]:
     """Rank the objectives by what a unit adds there, given the units that chose before it, the nearest first."""
     moving = unit.name if view.efforts[unit.name].begun else ""
-    return view.cached(("goals", plan, moving), lambda: _goals(view, unit.side, plan, moving))[unit.name]
+    goals = view.cached(("goals", plan, moving), lambda: _goals(view, unit.side, plan, moving))[unit.name]
+    origin = _set_out_from(view, unit)
+    gains = [road_distance(view, origin, goal) - road_distance(view, unit.at, goal) for goal in goals[:2]]
+    # A unit that has turned away to its second goal keeps to that.
+    return goals[1:] if gains[1:] and gains[0] < 0 < gains[1] else goals
 
 
 def _goals(view: State, side: Side, plan: Plan, moving: str) -> dict[str, list[str]]:
