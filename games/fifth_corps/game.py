@@ -13,6 +13,8 @@ from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.scene import overlays, reach_of, scene
 from games.fifth_corps.schema import SCHEMA
 from games.fifth_corps.staff import staff_orders
+from games.fifth_corps.staff.evaluation import evaluate
+from games.fifth_corps.staff.guesses import sample
 from games.fifth_corps.staff.plans import plans
 from games.fifth_corps.state import HALVES, NATO, SIDE_NAMES, State, Unit
 from games.fifth_corps.view import view
@@ -30,6 +32,7 @@ class FifthCorps(Game[Components, State]):
         "Units can move and fight again and again in a turn, but every effort wears them down."
     )
     counter_key = COUNTER_KEY
+    search_work = 2000
     options = {
         "nuclear": "Nuclear weapons and demolition munitions, in the scenarios that have them (24.0).",
         "german-doctrine": "West German units may not retreat until 2 more FP would destroy them.",
@@ -46,6 +49,8 @@ class FifthCorps(Game[Components, State]):
     scene = staticmethod(scene)
     overlays = staticmethod(overlays)
     reach = staticmethod(reach_of)
+    evaluate = staticmethod(evaluate)
+    sample = staticmethod(sample)
     plans = staticmethod(plans)
     staff_by_plan = staticmethod(staff_orders)
 

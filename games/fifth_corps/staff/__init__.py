@@ -18,8 +18,7 @@ from games.kit.questions import AnyQuestion
 from games.kit.sides import Side
 from games.kit.staff import Purpose, StaffLines
 
-_ODDS_TO_ACT = "2-1"
-_PASS_UNTIL = f"pass until {CanAttack(_ODDS_TO_ACT)}"
+_ODDS_TO_ACT = ("2-1", "3-1", "5-1", "9-1", "20-1")
 
 
 def staff_orders(view: State, side: Side, question: AnyQuestion, plan: StaffPlan) -> StaffLines:
@@ -37,10 +36,11 @@ def staff_orders(view: State, side: Side, question: AnyQuestion, plan: StaffPlan
         return [Purpose("There is no room for the rest"), ending(view)]
     standing = standing_orders(view, plan) if view.phase.acted or view.phase.initial else []
     if view.phase.acted:
-        rests = not _must_watch(view) and _has_nothing_next_phase(view, plan)
-        return [*standing, Done(), *(["next phase", _PASS_UNTIL] if rests else [])]
-    last_word = view.phase.initial or view.passes or _must_watch(view) or can_attack(view, side, _ODDS_TO_ACT)
-    return [*standing, Purpose("Rest"), Pass() if last_word else _PASS_UNTIL]
+        later = replace(after_finishing(view), phase=Phase(view.phase.number + 2)).with_pack(view.pack)
+        rest = None if _must_watch(view) or _next_orders(later, plan) else _resting(later)
+        return [*standing, Done(), *(["next phase", rest] if rest else [])]
+    last_word = view.phase.initial or view.passes or _must_watch(view)
+    return [*standing, Purpose("Rest"), (None if last_word else _resting(view)) or Pass()]
 
 
 def _next_orders(view: State, plan: StaffPlan) -> StaffLines:
@@ -55,7 +55,7 @@ def _must_watch(view: State) -> bool:
     return bool(at_stake) and any(unit.flipped and not unit.exhausted for unit in troops)
 
 
-def _has_nothing_next_phase(view: State, plan: StaffPlan) -> bool:
-    """Tell whether the side would have nothing to do in its next phase, if the enemy stood still."""
-    later = replace(after_finishing(view), phase=Phase(view.phase.number + 2)).with_pack(view.pack)
-    return not _next_orders(later, plan) and not can_attack(later, later.phase.side, _ODDS_TO_ACT)
+def _resting(view: State) -> str | None:
+    """Return the line that sits out the turn, unless a better attack turns up than those that it has declined."""
+    odds = next((odds for odds in _ODDS_TO_ACT if not can_attack(view, view.phase.side, odds)), None)
+    return f"pass until {CanAttack(odds)}" if odds else None

@@ -21,6 +21,8 @@ _OPEN_ROAD, _PARTLY = 5.0, 0.65
 """What it is worth to the Pact to clear a hex, and how much wearing a defender down counts beside destroying it."""
 _SHOT, _AIR_POINT, _OPERATION_POINT, _ACTING = 0.3, 0.05, 0.07, 0.4
 _LEAST_COLUMN = 4
+_WORTH_HURRYING = 4
+"""A quicker kind of attack is tried only where the best kind is worth this much."""
 _NOTHING_TO_LOSE = 1.5
 
 
@@ -170,6 +172,8 @@ def _rated_attacks(ground: Ground, unit: Unit) -> Iterator[tuple[float, AttackPl
                     value, best = max(((stakes.value(each), each.order) for each in battles), key=lambda pair: pair[0])
                     jams = bool(ground.state.jamming.get(unit.side)) and stakes.support != Support()
                     yield value, best.but(jam=jams, advance=target in objectives(ground.state))
+                if value < _WORTH_HURRYING:
+                    break
 
 
 def best_attack(view: State, ground: Ground, units: list[Unit], least: float) -> StaffLines:

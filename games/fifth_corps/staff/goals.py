@@ -64,6 +64,7 @@ class Goals:
         self.ground, self.state, self.plan = ground, ground.state, plan
         self.objectives = objectives(ground.state)
         self.wanted = [hex for hex in self.objectives if not ground.holds(PACT, hex)]
+        self.handicaps = exit_handicaps(ground.state)
         self._chosen: dict[str, Goal] = {}
         self._exits: dict[bool, Goal] = {}
 
@@ -104,7 +105,7 @@ class Goals:
 
     def _exit(self, unit: Unit) -> Goal:
         if unit.is_support not in self._exits:
-            distances = ways_through(self.ground, exit_handicaps(self.state), for_guns=unit.is_support)
+            distances = ways_through(self.ground, self.handicaps, for_guns=unit.is_support)
             self._exits[unit.is_support] = Goal("", distances)
         return self._exits[unit.is_support]
 

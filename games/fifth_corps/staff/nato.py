@@ -62,9 +62,7 @@ def next_orders(view: State, plan: StaffPlan) -> StaffLines:
         going_on = Ground(after_finishing(view, going))
         if attack := best_attack(view, going_on, going_on.state.named(going), least):
             return attack
-    for unit in sorted(
-        state.arrivals(), key=lambda unit: (unit.is_support, unit.name not in posts.tasks, -unit.attack)
-    ):
+    for unit in sorted(state.arrivals(), key=lambda unit: _place_in_the_queue(posts, unit)):
         if entry := _entry(posts, unit):
             return entry
     free = [unit for unit in state.forces(NATO) if not state.why_cannot_act(unit)]
@@ -83,6 +81,12 @@ def _still_to_move(view: State, free: list[Unit]) -> list[Unit]:
     latest = next((name for name in view.phase.active.units if name not in view.phase.entered), "")
     after = order[latest] if latest and view.phase.active.trail else (False, -1)
     return sorted((unit for unit in free if order[unit.name] > after), key=lambda unit: order[unit.name])
+
+
+def _place_in_the_queue(posts: Posts, unit: Unit) -> tuple[bool, bool, str, int]:
+    """Bring on first the troops that have a task, then the strongest of the rest, and the guns last."""
+    task = posts.tasks.get(unit.name)
+    return unit.is_support, task is None, task.hex if task else "", -unit.attack
 
 
 def _entry(posts: Posts, unit: Unit) -> StaffLines:
@@ -219,7 +223,8 @@ class _Posting:
         if not hex or (not gate and hex != task.hex and rating(hex) < rating(unit.hex) + 5):
             return None
         place = ground.board.label(task.hex)
-        return hex, {"hold": f"Hold {place}", "retake": f"Close in on {place}", "line": "Form a line"}[task.kind]
+        hold = "Hold" if hex == task.hex else "Make for"
+        return hex, {"hold": f"{hold} {place}", "retake": f"Close in on {place}", "line": "Form a line"}[task.kind]
 
 
 def _flips(posts: Posts, engaged: list[Unit]) -> StaffLines:

@@ -12,7 +12,7 @@ from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.rules.victory import exit_points
 from games.fifth_corps.staff import air
 from games.fifth_corps.staff.attacks import best_attack, counterbattery, encircling
-from games.fifth_corps.staff.goals import Goal, Goals, exit_handicaps, is_last_turn
+from games.fifth_corps.staff.goals import Goal, Goals, is_last_turn
 from games.fifth_corps.staff.plans import StaffPlan
 from games.fifth_corps.staff.routes import FAR, Approach
 from games.fifth_corps.state import NATO, PACT, State, Unit
@@ -120,7 +120,7 @@ def _move(goals: Goals, unit: Unit, *, into_range: bool = False) -> StaffLines:
     march = _March(goals, unit)
     if pinned and march.goal.hex in ground.beside(NATO, unit.hex):
         return []
-    if into_range and not march.could_come_to_bear():
+    if into_range and not (march.is_rested() and march.could_come_to_bear()):
         return []
     if gate := march.exit():
         return [Purpose("Leave the map for points"), Exit([unit.name], gate)]
@@ -189,9 +189,10 @@ class _March:
         exits = state.theatre.exits
         if self.goal.hex or unit.is_air_landed or not exits:
             return ""
-        if min(self.ground.grid.distance(unit.hex, hex) for hex in exits) > self.points // (1 + unit.flipped):
+        handicaps = self.goals.handicaps
+        if self.distance > self.points / (1 + unit.flipped / 2) + max(handicaps.values()) * is_last_turn(state) + 8:
             return ""
-        mover, handicaps = self._mover, exit_handicaps(state)
+        mover = self._mover
         costs = mover.costs(mover.hazards)
         near = [hex for hex in exits if hex in costs and hex not in mover.zone]
         near = [hex for hex in near if costs[hex] + exit_cost(state, [unit], hex) <= mover.budget]
@@ -223,7 +224,9 @@ class _March:
         return any(self.ground.grid.distance(hex, target) <= self.unit.range for target in self._targets)
 
     def could_come_to_bear(self) -> bool:
-        return bool(self._targets) and not self.bears(self.unit.hex)
+        unit, distance = self.unit, self.ground.grid.distance
+        most = unit.range + self.points // (1 + 2 * unit.flipped)
+        return any(distance(unit.hex, hex) <= most for hex in self._targets) and not self.bears(unit.hex)
 
     @cached_property
     def _front(self) -> int:

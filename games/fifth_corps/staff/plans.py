@@ -24,6 +24,8 @@ class StaffPlan:
     """NATO: the units in each objective, where the objectives alone decide the game."""
     yields: int | None = None
     """NATO: an objective that it does not defend, by its place in the scenario's list."""
+    retakes: int | None = None
+    """NATO: the only objective that it tries to retake, and not the easiest. With no such place, it tries none."""
     stands: bool = False
     """NATO: whether its roadblocks hold to the last."""
     hurries: bool = False
@@ -33,11 +35,10 @@ class StaffPlan:
 _FOR_OBJECTIVES = (
     StaffPlan(),
     StaffPlan(aims=(0, 2)),
-    StaffPlan(aims=(1, 0)),
     StaffPlan(kills=3),
     StaffPlan(aims=(2, 1)),
     StaffPlan(aims=(0, 0)),
-    StaffPlan(reserve=1),
+    StaffPlan(aims=(1, 1)),
     StaffPlan(reserve=3),
     StaffPlan(caution=1.5),
     StaffPlan(caution=-1),
@@ -59,7 +60,13 @@ _DEFENCES = (
     StaffPlan(hurries=True),
     StaffPlan(caution=-1),
 )
-_GARRISONS = (StaffPlan(garrison=1), StaffPlan(yields=1), StaffPlan(yields=2))
+_GARRISONS = (
+    StaffPlan(garrison=1),
+    StaffPlan(yields=2),
+    StaffPlan(retakes=0),
+    StaffPlan(retakes=2),
+    StaffPlan(retakes=-1),
+)
 
 
 def plans(view: State, side: Side) -> tuple[StaffPlan, ...]:

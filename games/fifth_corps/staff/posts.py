@@ -151,6 +151,10 @@ class Posts:
 
         lost = [hex for hex in self.objectives if ground.holds(PACT, hex)]
         hex = min(lost, key=effort, default="")
+        if self.plan.retakes is not None:
+            return next(
+                (hex for place, hex in enumerate(self.objectives) if place == self.plan.retakes and hex in lost), ""
+            )
         losing = score(state) >= HALVES * (points_needed(state) - 1)
         return hex if hex and (losing or effort(hex) < 45) else ""
 
