@@ -55,7 +55,7 @@ class Components:
         self.sea_steps: Cache[dict[str, list[tuple[str, int]]]] = Cache(_MOST_CACHED)
         self.sea_hexes: Cache[tuple[str, ...]] = Cache(_MOST_CACHED)
         self.estimates: Cache[Any] = Cache(_MOST_ESTIMATES)
-        """Holds the odds and awards that the staff has worked out."""
+        """Holds the odds and awards that have been worked out."""
         self.passages: Cache[dict[str, tuple[bool, tuple[tuple[str, int], ...]]]] = Cache(_MOST_CACHED)
         """Holds, for each kind of mover and weather, whether a hex's terrain ends a move, and the steps out of it."""
 

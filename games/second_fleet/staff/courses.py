@@ -17,6 +17,8 @@ from games.second_fleet.state import State, Unit
 
 _NEXT_TURN, _IF_IT_STAYS = 0.6, 0.2
 """What an attack counts for if it must wait for the next turn's detection, and if the enemy may move before that."""
+_DESPERATE = 0.4
+"""What danger counts for when a quarry must be stopped."""
 _NOISE, _MINES, _FIORD, _LEAN, _STEP = 0.15, 2, 0.4, 0.8, 0.001
 """The share of its worth that a submarine risks at full speed; the cost of ending among mines; what a fiord leaves of
 a danger; how far a doctrine's flank pulls; and the cost of a hex, which keeps a force still when nothing is gained."""
@@ -63,6 +65,7 @@ class Courses:
         else:
             far, near = 1.0 if lead.side in self.view.rules.always_detected else 0.7 if is_dusk else 0.2, 1.0
         zone, weight = 1 if own.submarine or enemy.submarine else 2, self.doctrine.caution * (1 if enemy.seen else 0.3)
+        weight *= _DESPERATE if self.heading.is_last_chance else 1
         harms = [enemy.harm_to(own, distance) for distance in range(1, reach + 1)]
         return [
             weight * (near if distance <= zone else far) * harms[max(1, distance - enemy.speed) - 1]

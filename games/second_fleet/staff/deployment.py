@@ -36,7 +36,7 @@ def set_up_orders(view: State, side: Side, doctrine: Doctrine) -> StaffLines:
         "Bring in the best ships": _swaps(position, side),
         "Trade fighters for bombers": wings if doctrine.caution < Doctrine().caution else (),
         "Choose the war's aims": strategy,
-        "Start well placed": _placings(position, side, doctrine) if doctrine.berth != "ready" else (),
+        "Start well placed": _placings(position, side, doctrine),
     }
     lines: list[Any] = []
     for purpose, orders in groups.items():
@@ -68,18 +68,27 @@ def _swaps(view: State, side: Side) -> Iterator[Swap]:
 
 
 def _placings(view: State, side: Side, doctrine: Doctrine) -> Iterator[Deploy]:
-    """Yield a hex for each submarine and each squadron. Escorts keep their ready places, beside their convoys."""
+    """Yield a hex for each submarine and each squadron. Escorts keep their ready places, beside their convoys.
+
+    A force that scores by running for somewhere always chooses its hex.
+    """
     waiting = [[replace(unit, hex=ready_hex(view, unit)) for unit in batch] for batch in unplaced(view, other(side))]
     enemies = [*view.afloat(other(side)), *(unit for batch in waiting for unit in batch if unit.arm != "air")]
     for batch in unplaced(view, side):
         lead, force = batch[0], forces_of(view)[batch[0].entry]
         ready = ready_hex(view, lead)
+        if doctrine.berth == "ready" and not _is_runner(view, replace(lead, hex=ready)):
+            continue
         if lead.arm == "submarine" or (force.together and not view.units_in(ready, side, "surface")):
             area = [hex for hex in view.board.grid if is_in_area(view, force, hex)]
             costs = _costs(view, [replace(unit, hex=ready) for unit in batch], area, enemies, doctrine)
             legal = (hex for hex in sorted(area, key=costs.__getitem__) if is_allowed(check_placing, view, batch, hex))
             if (hex := next(legal, ready)) != ready:
                 yield Deploy([unit.name for unit in batch], [hex])
+
+
+def _is_runner(view: State, unit: Unit) -> bool:
+    return any(award.pressing for award in errands.awards_for(view, unit))
 
 
 def _costs(

@@ -20,7 +20,7 @@ class Doctrine(NamedTuple):
     """Is true if convoys make for a near port, though a far one pays more."""
     scouts: Literal["search", "coordinate"] = "search"
     berth: Literal["ready", "forward", "clear"] = "ready"
-    """Says where to set up: in the ready places, nearest the objective, or well clear of the enemy."""
+    """Says where warships set up: in the ready places, nearest the objective, or well clear of the enemy."""
     strategy: Strategy = "restricted"
 
 
@@ -33,6 +33,7 @@ DOCTRINES = (
     Doctrine(flank=1, berth="forward", strategy="defensive"),
     Doctrine(flank=-1, berth="forward"),
     Doctrine(early=True),
+    Doctrine(early=True, caution=0, haste=2, berth="forward"),
     Doctrine(early=True, caution=2.5, haste=0.3),
     Doctrine(focus="dearest", scouts="coordinate", caution=0.2),
     Doctrine(focus="weakest"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.second_fleet.rules.invasion import objectives
 from games.second_fleet.rules.logistics import exhausted, is_out_of_fuel
 from games.second_fleet.rules.sailing import FAR, sea_distances
-from games.second_fleet.rules.victory import award_applies, exit_at, exit_points, in_own_port
+from games.second_fleet.rules.victory import award_applies, exit_at, exit_points, in_own_port, loss_points
 from games.second_fleet.state import NATO, SOVIET, SUPPLY_SHIPS, State, Unit
 
 Hexes = tuple[str, ...]
@@ -125,7 +125,8 @@ def errand_of(view: State, force: Sequence[Unit], *, nearest: bool = False) -> E
     if not any(unit.type in ("AA", "CR") for unit in force):
         return None
     havens = tuple(view.open_bases(force[0].side, "port"))
-    return Errand(havens, 1, "Take shelter in port") if havens else None
+    at_stake = sum(abs(loss_points(view, unit)) for unit in force)
+    return Errand(havens, 1 + at_stake // 2, "Take shelter in port") if havens else None
 
 
 def _campaign_errand(view: State, force: Sequence[Unit]) -> Errand | None:
@@ -147,10 +148,13 @@ def _campaign_errand(view: State, force: Sequence[Unit]) -> Errand | None:
 
 
 def _landing(view: State, force: Sequence[Unit]) -> Errand | None:
-    """Return the hexes off the nearest base that is worth a landing. NATO retakes bases, or else garrisons them."""
+    """Return the hexes off the nearest base that is worth a landing. NATO retakes or garrisons those that it can approach."""
     side = force[0].side
     wanted = [hex for hex in objectives(view, SOVIET) if not view.bases[hex].overrun]
     wanted = [hex for hex in wanted if view.bases[hex].captured == (side == NATO)] or (wanted if side == NATO else [])
+    if side == NATO:
+        warships = [ship for ship in view.afloat(SOVIET, "surface") if view.face(ship).ssm]
+        wanted = [hex for hex in wanted if _firepower(view, warships, hex) <= _firepower(view, force, force[0].hex)]
     if not wanted:
         return None
     base = min(wanted, key=lambda hex: view.distance(force[0].hex, hex) - 2 * view.pack.bases[hex].points)
@@ -158,6 +162,12 @@ def _landing(view: State, force: Sequence[Unit]) -> Errand | None:
     beaches = tuple(hex for hex in offshore if view.terrain_of(hex) in ("sea", "coastal"))
     purpose = f"Bring marines to {view.board.label(base)}"
     return Errand(beaches, 4 * view.pack.bases[base].points, purpose) if beaches else None
+
+
+def _firepower(view: State, ships: Sequence[Unit], hex: str) -> int:
+    """Add up the missiles of those ships that could reach a hex in a turn."""
+    faces = ((view.face(ship), view.distance(ship.hex, hex)) for ship in ships)
+    return sum(face.ssm + face.area for face, distance in faces if distance <= face.movement + face.ssm_range)
 
 
 def course_of(view: State, force: Sequence[Unit], turns: int) -> list[str]:

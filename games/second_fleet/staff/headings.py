@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from games.kit.units import stacks_by_hex
 from games.second_fleet.rules.activation import combat_ships
-from games.second_fleet.rules.victory import exit_at
+from games.second_fleet.rules.victory import exit_at, loss_points
 from games.second_fleet.staff import errands
 from games.second_fleet.staff.air import is_striker, strike_value
 from games.second_fleet.staff.doctrines import Doctrine
@@ -17,7 +17,7 @@ _DELAY = 0.36
 """What a turn's delay costs for each point of an errand, in `worth`."""
 _CHASE, _ESCORT, _DRIFT = 0.6, 4, 0.3
 """What a turn's delay costs: as a share of the harm to be done to a quarry, for an escort, and for any force."""
-_CARRIER_STAND_OFF, _CAMPAIGN_CHASE, _LEAST_QUARRY, _MOST_QUARRIES = 8, 6, 0.25, 6
+_CARRIER_STAND_OFF, _CAMPAIGN_CHASE, _LEAST_QUARRY, _MOST_QUARRIES = 8, 6, 0.1, 6
 
 
 class Heading(NamedTuple):
@@ -29,6 +29,8 @@ class Heading(NamedTuple):
     """How near is near enough."""
     withdraws: bool = False
     """Is true if the force means to leave play there, though it scores nothing."""
+    is_last_chance: bool = False
+    """Is true if the quarry will score unless it is stopped."""
 
 
 def heading_of(view: State, own: Stack, errand: Errand | None, enemies: Sequence[Stack], doctrine: Doctrine) -> Heading:
@@ -89,7 +91,7 @@ def _chase(view: State, own: Stack, enemies: Sequence[Stack], doctrine: Doctrine
     """Return a heading that cuts off the enemy that is best worth attacking, and can be caught."""
     wing = [unit for ship in own.units if ship.type == "CV" for unit in view.wing_of(ship) if is_striker(view, unit)]
     bombs, left = sum(strike_value(view, unit) for unit in wing), errands.turns_left(view)
-    quarries = []
+    quarries, costs_points = [], any(loss_points(view, unit) for unit in own.units)
     for enemy in enemies:
         distance = view.distance(own.hex, enemy.hex)
         if distance > left * (own.speed + enemy.speed) + _CARRIER_STAND_OFF or is_safe(view, enemy, enemy.hex):
@@ -98,7 +100,10 @@ def _chase(view: State, own: Stack, enemies: Sequence[Stack], doctrine: Doctrine
             continue
         by_air = 0 if enemy.submarine else enemy.harm_from("bombing", bombs)
         harm = max(by_air, own.harm_to(enemy, 1)) * (1 if enemy.seen else 0.5)
-        harm *= harm / (harm + doctrine.caution * enemy.harm_to(own, 1)) if harm and not by_air else 1
+        if harm and not by_air:
+            # A force that is outgunned and dear to lose keeps away, unless the enemy is running to score.
+            risk = doctrine.caution * enemy.harm_to(own, 1) * costs_points
+            harm *= harm / (harm + risk) if harm > risk or errands.best_award(view, enemy.units) else 0
         if harm >= _LEAST_QUARRY:
             quarries.append((harm / (2 * own.speed + distance), harm, _CARRIER_STAND_OFF if by_air else 1, enemy))
     best, most = None, 0.0
@@ -107,7 +112,9 @@ def _chase(view: State, own: Stack, enemies: Sequence[Stack], doctrine: Doctrine
         value = harm / (1 + moves) ** 2
         if moves <= left and value > most:
             purpose = f"Close on {enemy.lead.name}" if enemy.seen else f"Search for {enemy.lead.name}"
-            best, most = Heading((hex,), max(_DRIFT, _CHASE * harm), purpose, stand_off), value
+            is_running = (award := errands.best_award(view, enemy.units)) is not None and award.pressing
+            urge = max(_DRIFT, _CHASE * harm)
+            best, most = Heading((hex,), urge, purpose, stand_off, is_last_chance=is_running), value
     return best
 
 

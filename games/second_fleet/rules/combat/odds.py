@@ -35,11 +35,16 @@ def _defense_rolls(state: State, strike: Strike, targets: Sequence[Unit]) -> Cou
 
 def _results(state: State, points: int, shift: int, defense: Counter[int]) -> Counter[int]:
     """Return the chance of each combat result, in hundredths."""
-    results: Counter[int] = Counter()
-    for modifier, faces in defense.items():
-        for roll in range(10):
-            results[state.pack.result("attack", points, roll + shift - modifier)] += faces
-    return results
+
+    def count() -> Counter[int]:
+        results: Counter[int] = Counter()
+        for modifier, faces in defense.items():
+            for roll in range(10):
+                results[state.pack.result("attack", points, roll + shift - modifier)] += faces
+        return results
+
+    found: Counter[int] = state.pack.estimates.get(("results", points, shift, *defense.items()), count)
+    return found
 
 
 def chances(state: State, strike: Strike, shares: Sequence[Share]) -> Iterator[tuple[Unit, int, int]]:
