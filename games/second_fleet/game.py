@@ -43,7 +43,7 @@ class SecondFleet(Game[Components, State]):
     d10_from_zero = True
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
 
-    search_work = 6000
+    search_work = 10_000
 
     def build(self, pack: Pack) -> Components:
         return Components(pack)

@@ -107,6 +107,12 @@ def test_two_clients_play_a_match_whose_record_replays(site, holder, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_client_can_start_a_match_against_the_general(site, holder):
+    holder.at(site, "red")("new", "ambush", "village", "--against", "general", "--side", "a")
+    assert Match.objects.get().seat("b").holder == "the general"
+
+
+@pytest.mark.slow
 def test_orders_are_previewed_refused_or_sent_from_a_windows_file(code, holder, tmp_path):
     orders = tmp_path / "orders.txt"
     orders.write_bytes("# Größe\r\nlay 0702\r\n".encode("utf-16"))

@@ -2,6 +2,7 @@
 
 import pytest
 from ambush.game import Ambush
+from django.core.management import call_command
 
 from games.kit.catalogue import find_game
 from games.kit.contract import Balance
@@ -12,6 +13,7 @@ from pbem.matches import referee
 from pbem.matches.models import Match
 from pbem.matches.referee import resolving
 from pbem.matches.store import Store
+from tests.api.calling import Caller
 from tests.mail.correspondence import RED, by_recipient, post, reply, sent
 from tests.matches.playing import invited, play_out, player, resolved, started
 
@@ -63,6 +65,18 @@ def test_it_can_be_invited_by_mail(opponent):
     invited()
     post(reply(by_recipient(sent())[RED], f"invite {opponent} ambush village side=a"))
     assert Match.objects.latest("created").seat("b").holder == f"the {opponent}"
+
+
+def test_it_can_be_chosen_through_the_api_and_on_the_command_line():
+    made = Caller("red").post("/matches/", game="ambush", scenario="village", opponent="general", side="a")
+    call_command("match", "new", "ambush", "village", "--players", "general", RED)
+    assert Match.objects.get(pk=made["id"]).seat("b").general
+    assert Match.objects.exclude(pk=made["id"]).get().seat("a").general
+
+
+def test_it_can_play_in_self_play(capsys):
+    call_command("selfplay", "ambush", "village", "--players", "general", "idle")
+    assert "4 turns" in capsys.readouterr().out
 
 
 def test_the_form_offers_both_players_and_shows_the_balance(client, monkeypatch):

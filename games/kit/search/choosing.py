@@ -27,10 +27,12 @@ _MOST_WORLDS, _MOST_CHANGES, _MOST_TRIED, _MOST_FAILURES = 96, 6, 48, 2
 _SURE = 1.5
 """A gain this many standard errors from nothing needs no more rollouts."""
 # These are in units of `Game.evaluate`.
-_OTHER_PLAN, _PLAN_SPREAD = -0.05, 0.18
+_OTHER_PLAN, _PLAN_SPREAD = -0.06, 0.18
 _CHANGE, _CHANGE_SPREAD = -0.05, 0.12
 """The gain that is expected of another plan than the staff's, or of a change, and how far it may be from that."""
-_TASTE, _HABIT = 0.06, 0.03
+_NEGLIGIBLE = 0.03
+"""A rival that can hardly gain more than this needs no more rollouts."""
+_TASTE, _HABIT = 0.08, 0.03
 """The most that a match's liking for a plan adds, and what keeping to the last one adds."""
 _PHASE_END: Moment = (0, 0)
 """As a horizon, it stops a rollout at its first moment."""
@@ -140,7 +142,7 @@ class Search:
 
         Return the winner, and each rival's likely gain over the holder.
         """
-        rivals, began, cost = list(expected), self.spent, self.cost / 2
+        leader, rivals, began, cost = holder, list(expected), self.spent, self.cost / 2
         gains: dict[Intent, list[float]] = {each: [] for each in rivals}
         likely: dict[Intent, Estimate] = {}
         for world in range(_MOST_WORLDS):
@@ -155,13 +157,12 @@ class Search:
             best = likely[rivals[0]]
             # The field is halved again and again, down to one rival for the last part of the budget.
             kept = math.ceil(len(expected) ** (1 - (self.spent - began) / (until - began) / _FOR_PLANS))
-            bar = max(0, best.mean - _SURE * best.error / 2)
-            rivals = [
-                each for each in rivals[:kept] if not world or likely[each].mean + _SURE * likely[each].error > bar
-            ]
-            if world and len(rivals) == 1 and best.mean > _SURE * best.error:
+            bar = max(_NEGLIGIBLE, best.mean - _SURE * best.error / 2)
+            hopeful = {each for each in rivals if not world or likely[each].mean + _SURE * likely[each].error > bar}
+            leader, rivals = rivals[0], [each for each in rivals[:kept] if each in hopeful]
+            if world and len(rivals) <= 1 and best.mean > _SURE * best.error:
                 break
-        return next((each for each in rivals if each in likely and likely[each].mean > 0), holder), likely
+        return leader if likely and likely[leader].mean > 0 else holder, likely
 
     def _phase(self, intent: Intent) -> Result:
         return self._result(f"phase {intent}", partial(self._play, intent, 0, _PHASE_END))

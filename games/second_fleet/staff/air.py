@@ -27,7 +27,7 @@ from games.second_fleet.state import WARPLANES, State, Unit
 _MOST_PLANNED = 6
 """So many of a base's raids are planned in full, those that promise most."""
 _LEAST_CHANCE, _LEAST_AT_RISK, _LEAST_FOR_MAULED = 0.1, 0.25, 0.5
-"""The least chance of any harm for which a raid flies: in safety, at a risk, and at a risk after it has been hit."""
+"""The least chance of harm for which a raid flies: safely, at a risk, and at a risk from a base that has had losses."""
 _RISKY = 0.3
 """A raid that expects to lose this many steps is at risk."""
 _STEP_OF_STRENGTH = 0.2
@@ -146,15 +146,17 @@ def _planned(view: State, order: Attack, doctrine: Doctrine) -> Rated | None:
     assert flight
     rated, passage = rate(view, order, strike, doctrine), _passage(view, flight)
     force = view.surviving(flight.units)
-    steps = passage.steps + passage.through * expected_flak(view, strike, rated.targets) / 100
+    flak = expected_flak(view, strike, rated.targets) / 100
+    steps = passage.steps + passage.through * flak
+    kept = passage.through * passage.strength * max(0, 1 - 2 * _STEP_OF_STRENGTH * flak / len(strike.shots))
     # Damage is all that the staff remembers of a raid that failed.
-    is_mauled = any(unit.damaged for unit in view.surviving(shot.unit for shot in strike.shots))
+    is_mauled = any(unit.damaged for unit in ready_units(view, strike.side, "air") if view.hex_of(unit) == flight.start)
     least = _LEAST_CHANCE if steps < _RISKY else _LEAST_FOR_MAULED if is_mauled else _LEAST_AT_RISK
-    if passage.through * rated.chance < least:
+    if kept * rated.chance < least:
         return None
     loss = steps * sum(stake_in(view, unit).hit for unit in force) / len(force)
     wariness = (0.5 + doctrine.caution) * (1 if turns_left(view) > 1 else 0.6)
-    harm = passage.through * passage.strength * rated.harm + passage.harm - wariness * loss
+    harm = kept * rated.harm + passage.harm - wariness * loss
     return rated._replace(harm=harm) if harm >= least_harm(view, strike) else None
 
 

@@ -23,7 +23,7 @@ from games.second_fleet.staff.air import is_striker
 from games.second_fleet.staff.doctrines import Doctrine
 from games.second_fleet.staff.errands import course_of
 from games.second_fleet.staff.intelligence import enemy_stacks
-from games.second_fleet.state import NATO, SOVIET, State, Unit
+from games.second_fleet.state import NATO, SOVIET, State, Unit, half_up
 
 _PURPOSES: dict[object, str] = {
     "reconnaissance": "Find targets",
@@ -103,7 +103,7 @@ def _missions(view: State, side: Side, doctrine: Doctrine) -> Iterator[Assign]:
     has_prey = any(unit.arm == "submarine" for unit in view.in_play(other(side)))
     kept = hunters[len(hunters) - (len(hunters) + heard) // 3 :] if has_prey else []
     flying = [unit for unit in scouts if unit not in kept and zones_for(view, unit)]
-    searching = flying if doctrine.scouts == "search" else flying[: len(flying) // 2]
+    searching = flying if doctrine.scouts == "search" else flying[: half_up(len(flying))]
     for scout in flying:
         zones = zones_for(view, scout)
         able = (want for want in wants if want[0] in zones and (want[1] == "ships" or has_sonar(view, scout)))

@@ -12,8 +12,8 @@ class Doctrine(NamedTuple):
     """Weighs a turn's delay on the way to an objective or a quarry."""
     flank: Literal[-1, 0, 1] = 0
     """Sends forces round to one side of the direct course."""
-    early: bool = False
-    """Is true if the side acts in the first segments, and does not wait to see the enemy's move."""
+    timing: Literal["usual", "early", "late"] = "usual"
+    """Says when idle types pass (4.5): first unless the side is asked, last so as to strike first, or always first."""
     focus: Literal["best", "dearest", "weakest"] = "best"
     """Says which ship of a stack draws the fire."""
     nearest: bool = False
@@ -29,12 +29,13 @@ DOCTRINES = (
     Doctrine(caution=0, berth="forward", strategy="unrestricted"),
     Doctrine(caution=2.5, berth="clear", nearest=True),
     Doctrine(haste=4, berth="forward"),
-    Doctrine(haste=0.3, caution=0.3),
+    Doctrine(timing="late"),
+    Doctrine(timing="late", haste=0.3, caution=0.3),
     Doctrine(flank=1, berth="forward", strategy="defensive"),
     Doctrine(flank=-1, berth="forward"),
-    Doctrine(early=True),
-    Doctrine(early=True, caution=0, haste=2, berth="forward"),
-    Doctrine(early=True, caution=2.5, haste=0.3),
-    Doctrine(focus="dearest", scouts="coordinate", caution=0.2),
-    Doctrine(focus="weakest"),
+    Doctrine(timing="early"),
+    Doctrine(timing="early", caution=0, haste=2, berth="forward"),
+    Doctrine(timing="early", caution=2.5, haste=0.3),
+    Doctrine(focus="dearest"),
+    Doctrine(focus="weakest", scouts="coordinate"),
 )

@@ -11,6 +11,8 @@ from games.second_fleet.state import NATO, SOVIET, SUPPLY_SHIPS, State, Unit
 
 Hexes = tuple[str, ...]
 
+TASK_FORCE = 4
+"""So many combat ships make a Task Force (6.2)."""
 _SURVIVAL, _TIMID_SURVIVAL, _NO_TIME_TO_SPARE = 0.97, 0.75, 0.85
 """What is left of an errand's points after each turn at sea, and if one hit would make the force late."""
 
@@ -111,7 +113,8 @@ def best_award(view: State, force: Sequence[Unit], *, nearest: bool = False, pac
 
 def _task_force_awards(view: State, force: Sequence[Unit]) -> Iterator[Errand]:
     lead = force[0]
-    for award in view.rules.ending if lead.group in view.commands[lead.side].task_forces else ():
+    is_task_force = len(force) >= TASK_FORCE and lead.group in view.commands[lead.side].task_forces
+    for award in view.rules.ending if is_task_force else ():
         if "TF" in award.types and award.side == lead.side:
             yield _station(view, award.zones, abs(award.points))
 
@@ -148,7 +151,7 @@ def _campaign_errand(view: State, force: Sequence[Unit]) -> Errand | None:
 
 
 def _landing(view: State, force: Sequence[Unit]) -> Errand | None:
-    """Return the hexes off the nearest base that is worth a landing. NATO retakes or garrisons those that it can approach."""
+    """Return the hexes off the best base for a landing. NATO retakes or garrisons those that it can approach."""
     side = force[0].side
     wanted = [hex for hex in objectives(view, SOVIET) if not view.bases[hex].overrun]
     wanted = [hex for hex in wanted if view.bases[hex].captured == (side == NATO)] or (wanted if side == NATO else [])

@@ -10,7 +10,7 @@ from games.second_fleet.rules.victory import loss_points
 from games.second_fleet.staff import errands
 from games.second_fleet.state import COMBAT_SHIPS, SHIPS_PER_HEX, SUPPLY_SHIPS, State, Unit
 
-_TASK_FORCE, _FLEET_SPEED = 4, 3
+_FLEET_SPEED = 3
 _DEAR = {False: 2, True: 8}
 """The points that make a crippled ship worth guarding, in a scenario and in the campaign."""
 _WORTH_WAITING = 0.8
@@ -95,7 +95,7 @@ def _squadrons(view: State, ships: list[Unit]) -> list[list[Unit]]:
     side = ships[0].side
     scoring = (award.zones for award in view.rules.ending if "TF" in award.types and award.side == side)
     if errands.turns_left(view) == 1 and any(view.zone_of(ships[0].hex) in zones for zones in scoring):
-        count = max(1, combat_ships(ships) // _TASK_FORCE)
+        count = max(1, combat_ships(ships) // errands.TASK_FORCE)
         return [ships[start::count] for start in range(count)]
     slow = [ship for ship in ships if errands.speed(view, [ship]) < _FLEET_SPEED]
     dear = max((abs(loss_points(view, ship)) for ship in slow), default=0) >= _DEAR[view.campaign]
@@ -121,7 +121,9 @@ def grouping_orders(view: State, side: Side) -> Iterator[Form | Disband]:
             number = next((ship.group for ship in party if ship.group in markers), 0) or (free.pop(0) if free else 0)
             markers.discard(number)
             if number and set(names_of(party)) != {ship.name for ship in ships if ship.group == number}:
-                forms.append(Form(f"{'TF' if combat_ships(party) >= _TASK_FORCE else 'TG'}{number}", names_of(party)))
+                forms.append(
+                    Form(f"{'TF' if combat_ships(party) >= errands.TASK_FORCE else 'TG'}{number}", names_of(party))
+                )
         broken = (number for number in sorted(markers) if combat_ships(view.members(side, number)) >= 2)
         yield from (Disband(view.group_name(side, number)) for number in broken)
         yield from forms

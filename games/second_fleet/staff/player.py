@@ -49,7 +49,7 @@ def _policies(view: State) -> Iterator[Policy]:
 
 
 def _timing(doctrine: Doctrine) -> SegmentPolicy:
-    return SegmentPolicy("pass-last" if doctrine.early else "pass-first")
+    return SegmentPolicy("pass-last" if doctrine.timing == "early" else "pass-first")
 
 
 def _segment_orders(view: State, side: Side, doctrine: Doctrine) -> StaffLines:
@@ -68,7 +68,7 @@ def _next_arm(view: State, side: Side, doctrine: Doctrine) -> Arm | None:
     """
     idle = idle_arms(view, side)
     arms = [arm for arm in arms_left(view, side) if arm not in idle]
-    if not arms or (idle and not doctrine.early):
+    if not arms or (idle and doctrine.timing == "late"):
         return None
     if arms[1:] and "air" in arms and "surface" not in view.commands[other(side)].used:
         has_target = any(unit.detected for unit in view.afloat(other(side), "surface"))
