@@ -112,9 +112,10 @@ def _anti_shipping(view: State, side: Side, plan: Plan) -> OilCommand | None:
         return is_task_force(fleet), fleet.detection, value
 
     fleets.sort(key=appeal, reverse=True)
-    # An attacker's bombers are all wanted over the beachhead.
-    busy = plan.bombers == "ground" or (plan.bombers == "shared" and side == "b")
-    enough = not (busy and _bombers_reserved(view, side))
+    # An attacker's bombers are wanted over the battle, and only many more than that are sent to sea.
+    busy = plan.bombers == "ground" or (plan.bombers == "shared" and side == attacker(view))
+    reserved = _bombers_reserved(view, side) if busy else 0
+    enough = not reserved or len(_ready(view, side, "bomber")) > 3 * reserved
     fleets = [fleet for fleet in fleets if is_task_force(fleet) or (appeal(fleet)[2] > 4 and not in_port(view, fleet))]
     for fleet in fleets[:3] if enough else ():
         if order := package_for(view, side, "naval", fleet.name, 6 if is_task_force(fleet) else 2):

@@ -25,7 +25,7 @@ from games.sacred_oil.rules.sea.detection import air_owner
 from games.sacred_oil.rules.theatre.chemical import may_use_gas
 from games.sacred_oil.staff.advice import first_legal
 from games.sacred_oil.staff.marches import departure, has_supply, stamina, tired_cost, with_escorts
-from games.sacred_oil.staff.objectives import objectives_of, turns_left
+from games.sacred_oil.staff.objectives import is_ahead, objectives_of, turns_left
 from games.sacred_oil.state import State, Unit
 
 FLIGHTS = 3
@@ -34,10 +34,12 @@ _LEAST_CHANCE, _LAST_CHANCE = 20, 10
 """The least chance of a D, in percent, before the last turn and on it."""
 _PRIZE = 1.6
 """What beating the holders of an objective is worth, beside any other won fight."""
+_GUARDING_A_LEAD = 10
+"""How many times more a division's victory points weigh, once the side has enough to win."""
 _MOST_TARGETS, _MOST_ORIGINS = 3, 3
 _STRIKING_RANGE = 4
-_ENEMY_AIR = (5, 2)
-"""The support that a defender with aircraft is expected to get: usually, and under our air superiority."""
+_ENEMY_AIR, _SKY = 2, 2
+"""The support that a defender with aircraft is expected to get, and what air superiority adds or takes away."""
 _KINDS: tuple[Assault, ...] = ("standard", "march", "single-echelon")
 
 
@@ -126,7 +128,8 @@ def _foresee(stack: MovingStack, origin: str, target: str, kind: Assault) -> Com
     ours.ammunition = "full" if stores.has_ammunition(view, stack.leader) else "none"
     ours.air = sum(_air_support(view, stack.leader, target)[: 2 if kind == "march" else FLIGHTS]) * 3 // 4
     if view.has_air_force(theirs.side) and can_resist(view, theirs):
-        theirs.air = _ENEMY_AIR[air_owner(view, target) == ours.side]
+        owner = air_owner(view, target)
+        theirs.air = _ENEMY_AIR + _SKY * ((owner == theirs.side) - (owner == ours.side))
     # Gassing a town costs victory points (26.2).
     if may_use_gas(view, ours.nation) and view.geo.towns.isdisjoint(theirs.sites) and can_resist(view, theirs):
         ours.gas = "fleeting"
@@ -158,7 +161,8 @@ def _worth(view: State, combat: Combat, tiring: int) -> float | None:
         return None
     leader = view.units[combat.attack.units[0]]
     counter = view.counter(leader)
-    death = 1.2 + (view.sheet.division_lost / 6 if counter.division and counter.nation == "SU" else 0) - 0.8 * last
+    points = view.sheet.division_lost if counter.division and counter.nation == "SU" else 0
+    death = (0.4 if last else 1.2) + points / 6 * (_GUARDING_A_LEAD if is_ahead(view, leader.side) else 1)
     risk = 0.0
     for result in ("C", "A1", "A2"):
         steps = steps_for_failing(view, combat, result)

@@ -2,12 +2,11 @@
 
 import math
 
-from games.kit.sides import SIDES, Side, other
+from games.kit.sides import Side, other
 from games.sacred_oil.components import LEADERS
-from games.sacred_oil.geography import BARRED
 from games.sacred_oil.rules.land.movement_points import BASIC
 from games.sacred_oil.rules.theatre.politics import controller
-from games.sacred_oil.rules.theatre.victory import is_beachhead, score
+from games.sacred_oil.rules.theatre.victory import score
 from games.sacred_oil.staff.objectives import (
     attacker,
     defence_of,
@@ -18,16 +17,18 @@ from games.sacred_oil.staff.objectives import (
     turns_left,
 )
 from games.sacred_oil.staff.routes import quickest, tolls_of
-from games.sacred_oil.state import State
+from games.sacred_oil.state import State, Unit
 
-# Logistic regressions of who held each place at the end, on the `features` of positions from the staff's own games.
-_OBJECTIVE = (-2.0, 3.0, 1.0, -0.5, -0.5, -0.5, 0.5)
-_EDGE = (-2.0, 3.0, 1.0, -0.5, -0.5, -0.5, 0.5)
+# Logistic regressions of who had each place at the end, on the `features` of 190 games of staff against staff.
+_OBJECTIVE = (-2.0, 3.3, 0.7, 0.1, -1.3, 0.0, 1.0)
+_EDGE = (-1.5, 2.1, -1.9, 2.3)
+_PORT = (4.2, 1.1, 0.5, -1.3, -1.9, -0.1, 1.9)
 _NEEDED_FOR_CONVOY = 2
 """A port taken with fewer turns left than this, that one included, gets no convoy."""
 _SPREAD = 4
 """How many victory points the rest of a match is likely to move the score by, apart from the places."""
-_DIVISION = 15
+_DIVISION, _FORESIGHT = 15, 6
+"""The strength of a usual attacker, and the most turns left that make a difference."""
 
 
 def evaluate(state: State, side: Side) -> float:
@@ -59,26 +60,29 @@ def _stakes(state: State) -> list[tuple[int, float]]:
     stakes = [(value, chance(site, _OBJECTIVE)) for site, value in state.sheet.objectives.items()]
     stakes += [(value, chance(site, _EDGE)) for site, value in open_edge(state).items()]
     for site, value in state.sheet.ports_denied.items():
-        late = turns_left(state) < _NEEDED_FOR_CONVOY
-        supplied = is_beachhead(state, site) or any(fleet.route[-1:] == [site] for fleet in state.fleets_of("b"))
-        stakes.append((value, 1 - chance(site, _OBJECTIVE) * (0.9 if supplied else 0 if late else 0.75)))
+        too_late = turns_left(state) < _NEEDED_FOR_CONVOY and controller(state, site) == "a"
+        stakes.append((value, 1 if too_late else 1 - chance(site, _PORT)))
     return stakes
 
 
 def features(state: State, site: str) -> tuple[float, ...]:
     """Describe a place from the attacker's side: who holds it, the forces near it, the way to it and the time left."""
     side, stacks = attacker(state), state.stacks(other(attacker(state)))
-    held, turns = controller(state, site) == side, min(turns_left(state), 6) - (state.phasing != side == "a")
+    has_moved = side == "a" and state.phasing == "b"
+    time = math.log(0.1 + min(turns_left(state), _FORESIGHT) - has_moved)
+
+    def way_from(units: list[Unit]) -> float:
+        route = quickest(state, LEADERS[side], [unit.at for unit in units], site, tolls_of(state, stacks, _DIVISION))
+        return min(route.cost / BASIC, 4)
 
     def nearby(whose: Side) -> float:
-        units = ((unit, road_distance(state, unit.at, site)) for unit in troops(state, whose))
-        return sum(strength(state, u, attacking=whose == side) * math.exp(-cost / BASIC * 2) for u, cost in units)
+        units = ((unit, road_distance(state, unit.at, site) / BASIC) for unit in troops(state, whose))
+        return math.log1p(sum(strength(state, u, attacking=whose == side) * math.exp(-2 * far) for u, far in units))
 
-    ours, theirs = (math.log1p(nearby(each)) for each in sorted(SIDES, key=lambda each: each != side))
-    starts = [unit.at for unit in troops(state, side)]
     if site in open_edge(state):
-        starts = [unit.at for unit in state.units_of(side, "supply-head")]
-    cost = 0 if held else quickest(state, LEADERS[side], starts, site, tolls_of(state, stacks, _DIVISION)).cost
+        heads = state.units_of(side, "supply-head")
+        return 1, min([road_distance(state, head.at, site) / BASIC for head in heads], default=4), way_from(heads), time
+    if controller(state, site) == side:
+        return 1, 1, nearby(side), nearby(other(side)), 0, 0, 0
     guards = math.log1p(defence_of(state, stacks.get(site, [])))
-    way = min(cost / BASIC, 4) if cost < BARRED else 4
-    return 1, held, ours, theirs, guards, way, 0 if held else math.log(0.1 + turns)
+    return 1, 0, nearby(side), nearby(other(side)), guards, way_from(troops(state, side)), time

@@ -65,12 +65,19 @@ def has_supply(view: State, unit: Unit, site: str) -> bool:
     if counter.alliance != "pact" or not counter.line or site == unit.at or turns_left(view) == 1:
         return True
     supply, grid = Supply.of(view, unit), view.grid
-    depots = {*supply.sources, *(each.at for each in supply.suppliers if not view.counter(each).base)}
-    near = [depot for depot in depots if depot in grid and grid.distance(depot, site) <= 2 * _SUPPLY_REACH]
+    depots = view.cached(("depots", counter.nation), lambda: _depots(view, supply))
+    near = [depot for depot in depots if grid.distance(depot, site) <= 2 * _SUPPLY_REACH]
     near.sort(key=lambda depot: (grid.distance(depot, site), depot))
     # No path enters an enemy zone, until the unit stands in it.
     ends = [end for end in view.geo.edges(site) if end not in supply.blocked] if site in supply.blocked else [site]
     return any(supply.paths.reaches(depot, end, _SUPPLY_REACH) for depot in near[:3] for end in ends)
+
+
+def _depots(view: State, supply: Supply) -> set[str]:
+    working = (
+        each for each in supply.suppliers if not view.counter(each).base and supply.of_unit(each).status != "none"
+    )
+    return {site for site in (*supply.sources, *(each.at for each in working)) if site in view.grid}
 
 
 def open_part(view: State, unit: Unit, route: list[str]) -> list[str]:

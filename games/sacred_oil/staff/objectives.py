@@ -37,7 +37,7 @@ def turns_left(view: State) -> int:
 
 def is_ahead(view: State, side: Side) -> bool:
     """Tell whether a side would win if the match ended now."""
-    return (sum(score(view).values()) >= view.sheet.needed) == (side == "a")
+    return (view.cached("score", lambda: sum(score(view).values())) >= view.sheet.needed) == (side == "a")
 
 
 def road_distance(view: State, site: str, goal: str) -> int:

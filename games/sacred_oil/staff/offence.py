@@ -1,6 +1,7 @@
 """Shares the attacker's troops out among the objectives, and takes each unit towards its own."""
 
-import math
+from heapq import nsmallest
+from operator import itemgetter
 
 from games.kit.sides import Side, other
 from games.sacred_oil.geography import BARRED, MP
@@ -22,7 +23,7 @@ from games.sacred_oil.staff.objectives import (
     turns_left,
 )
 from games.sacred_oil.staff.plans import Plan
-from games.sacred_oil.staff.routes import quickest, tolls_of
+from games.sacred_oil.staff.routes import enemy_tolls, quickest, tolls_of
 from games.sacred_oil.state import State, Unit
 
 _CLOSE = 14 * MP
@@ -30,6 +31,8 @@ _CLOSE = 14 * MP
 _QUEUE, _JAM = 2 * MP, 8 * MP
 """The toll of a hex that a friend fills, and of one in which he has been stopped."""
 _RAIDING_RANGE = 14 * MP
+_LONG_WAY_ROUND = 16 * MP
+_GOALS_WEIGHED = 3
 _WHEN_AHEAD = 30
 """How much more an assault must be worth, once the side has the points to win."""
 
@@ -59,20 +62,33 @@ def _goals(view: State, side: Side, plan: Plan, moving: str) -> dict[str, list[s
     guards = {
         goal: defence_of(view, enemies.get(goal, [])) * (1 + view.geo.ground(goal).defence / 4) for goal in values
     }
+    wants_all = bool(plan.shun) and side == "a" and _is_edge_doubtful(view)
+    weights = {goal: max(plan.weight(goal), wants_all) for goal in values}
     sent, goals = dict.fromkeys(values, 0.0), {}
     for unit in sorted(troops(view, side), key=lambda unit: min(ways[unit.name].values(), default=0)):
         effort, attack = view.efforts.get(unit.name), view.counter(unit).row.attack * (1 - unit.losses / 4)
         is_done = effort is None or (effort.begun and unit.name != moving)
         points, appeals = (turns - 1) * 25 * MP + 40 * MP * (not is_done), {}
-        for goal, distance in ways[unit.name].items():
+        for goal, distance in nsmallest(_GOALS_WEIGHED, ways[unit.name].items(), key=itemgetter(1)):
             need, chance = 8 + 3 * guards[goal], 1 / (1 + (guards[goal] / (attack + 5)) ** 3)
-            appeal = values[goal] * plan.weight(goal) * chance * math.exp(-sent[goal] / need)
+            appeal = values[goal] * weights[goal] * chance / (1 + sent[goal] / need) ** 2
             if distance < BARRED:
-                appeals[goal] = appeal * (1 if distance * 1.5 < points else 0.1) / (0.6 + distance / BASIC) ** 1.5
+                appeals[goal] = appeal * (1 if distance * 1.5 < points else 0.1) / (0.8 + distance / BASIC) ** 3
         goals[unit.name] = sorted(appeals, key=lambda goal: -appeals[goal])
         for goal in goals[unit.name][:1] if points else ():
             sent[goal] += attack / (2 if is_done else 1)
     return goals
+
+
+def _is_edge_doubtful(view: State) -> bool:
+    """Tell whether the south edge is still to be won, and it is the last turn or the supply head's way is barred."""
+    heads = view.units_of("a", "supply-head")
+    for edge in open_edge(view):
+        if turns_left(view) == 1 or not heads:
+            return True
+        route = quickest(view, view.nation(heads[0]), [heads[0].at], edge, enemy_tolls(view, heads[0]))
+        return route.cost > road_distance(view, heads[0].at, edge) + _LONG_WAY_ROUND
+    return False
 
 
 def _set_out_from(view: State, unit: Unit) -> str:
@@ -84,6 +100,8 @@ def _set_out_from(view: State, unit: Unit) -> str:
 def must_guard(view: State, unit: Unit) -> bool:
     """Tell whether a unit is all that keeps an objective from an enemy who could come for it."""
     if unit.at not in objectives_of(view) or Battlefield.of(view, unit).holders(unit.at, [unit]):
+        return False
+    if turns_left(view) == 1 and not is_ahead(view, unit.side):
         return False
     # What is lost before the last turn can still be won back.
     farthest = {1: 3 * _RAIDING_RANGE, 2: _RAIDING_RANGE // 2}.get(turns_left(view), _RAIDING_RANGE // 3)

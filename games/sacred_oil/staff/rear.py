@@ -24,7 +24,7 @@ from games.sacred_oil.staff.objectives import (
 from games.sacred_oil.staff.routes import enemy_tolls, quickest
 from games.sacred_oil.state import State, Unit
 
-_SAFE_RANGE, _TRAILING = 3, 6
+_SAFE_RANGE, _TRAILING, _MOST_SERVED = 3, 6, 8
 
 
 def _charges(view: State, unit: Unit) -> list[Unit]:
@@ -57,11 +57,9 @@ def follow(view: State, unit: Unit) -> Advice | None:
 
 
 def _front(view: State, unit: Unit, charges: list[Unit]) -> tuple[str, int] | None:
-    """Return the objective that a formation is making for, and how far from it the bulk of the formation is."""
-    near = sorted(charges, key=lambda each: view.grid.distance(each.at, unit.at))[:5]
-    goals = to_take(view, unit.side, view.nation(unit)) or list(objectives_of(view))
-    goal = nearest(view, near[len(near) // 2].at, goals)
-    return (goal, sorted(road_distance(view, each.at, goal) for each in near)[len(near) // 2]) if goal else None
+    """Return the objective that a depot should serve, and how far from that the leading troops are."""
+    goal = nearest(view, unit.at, to_take(view, unit.side, view.nation(unit)) or list(objectives_of(view)))
+    return (goal, sorted(road_distance(view, each.at, goal) for each in charges)[:2][-1]) if goal else None
 
 
 def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> Advice | None:
@@ -88,11 +86,14 @@ def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> Advice |
     if front is None or turns_left(view) == 1:
         return None
     costs = start.stack.reach(min(start.budget, BASIC - start.change)).cost
-    near = sorted(charges, key=lambda each: view.grid.distance(each.at, unit.at))[:6]
+    # A headquarters serves any Soviet unit, but its own and those that are cut off count for most.
+    kin = [each for each in troops(view, unit.side) if view.nation(each) == view.nation(unit)]
+    near = sorted(kin, key=lambda each: view.grid.distance(each.at, unit.at))[:_MOST_SERVED]
     served: dict[str, float] = {}
     for each in near:
+        want = 1 if each in charges or supply.of_unit(each).status == "none" else 0.5
         for cost, site in supply.paths.within(each.at, PACT_REACH):
-            served[site] = served.get(site, 0) + 1 - cost / (4 * PACT_REACH * MP)
+            served[site] = served.get(site, 0) + want * (1 - cost / (4 * PACT_REACH * MP))
     sites = [site for site in costs if site in fed and site not in start.stack.field.zones]
     sites.sort(key=lambda site: (-served.get(site, 0), road_distance(view, site, front[0])))
     best = next((site for site in sites if _is_safe(view, unit, site) and _is_fed(supply, site, depots)), unit.at)
