@@ -1,9 +1,12 @@
 """Starts lessons, and follows a player's way through them."""
 
+import re
 import secrets
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
+from django.db.models import F
 from django.utils import timezone
 
 from games.kit.contract import AnyGame
@@ -15,7 +18,7 @@ from games.kit.sides import SIDES
 from pbem.accounts.models import Player
 from pbem.learning.models import LessonAttempt
 from pbem.matches import referee
-from pbem.matches.models import Match
+from pbem.matches.models import Match, Seat
 from pbem.matches.window import Window
 
 MOST_A_DAY = 100
@@ -55,6 +58,8 @@ class Place(NamedTuple):
     following: Lesson | None
     hexes: list[str]
     """Where the step takes place, for the map to open on."""
+    mentioned: list[str]
+    """The places that its text speaks of, which the map shows too if they fit."""
 
 
 def look_at(window: Window) -> Place | None:
@@ -72,14 +77,23 @@ def look_at(window: Window) -> Place | None:
             attempt.save()
     number = game.lessons.index(lesson) + 1
     step, following = next(iter(lesson.steps[attempt.steps :]), None), next(iter(game.lessons[number:]), None)
-    return Place(lesson, number, lesson.steps[: attempt.steps], step, following, _hexes_named(step, window))
+    ordered = [word for line in step.orders for word in line.split()] if step else []
+    done = lesson.steps[: attempt.steps]
+    text = f"{step.say if step else ''} {done[-1].learnt if done else lesson.intro}"
+    mentioned = _hexes_named(re.findall(r"[\w/-]+", text), window)
+    return Place(lesson, number, done, step, following, _hexes_named(ordered, window), mentioned)
 
 
-def _hexes_named(step: LessonStep | None, window: Window) -> list[str]:
-    """Return the hexes that a step's orders name, and those of the units that they name."""
+def _hexes_named(words: Iterable[str], window: Window) -> list[str]:
+    """Return the hexes that these words name, and those of the units that they name."""
     stands = {piece.name: piece.hex or "" for piece in window.briefing.scene.pieces}
-    named = (stands.get(word, word) for line in (step.orders if step else ()) for word in line.split())
-    return [name for name in dict.fromkeys(named) if name in window.board.grid]
+    return [name for name in dict.fromkeys(stands.get(word, word) for word in words) if name in window.board.grid]
+
+
+def has_won(visitor: object, game: AnyGame, scenario: str) -> bool:
+    """Tell whether the visitor has won a match of this scenario."""
+    won = Seat.objects.filter(match__game=game.name, match__scenario=scenario, match__winner=F("side"))
+    return isinstance(visitor, Player) and won.filter(player=visitor).exists()
 
 
 class Standing(NamedTuple):

@@ -4,8 +4,9 @@ It all comes from a dry run on the side's own view. A dry run makes up its dice,
 first die: after that, only the side's own ordered moves are shown.
 """
 
+import contextlib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -25,7 +26,7 @@ from games.kit.sides import ALL, Audience, Side
 from games.kit.syntax import named_in
 
 _NEXT_PHASE = re.compile(r"^[ \t]*next[ \t]+phase[ \t]*$", re.IGNORECASE | re.MULTILINE)
-_NEAREST_ACTORS = 8
+_NEAREST_ACTORS, _NEAREST_MOVERS = 8, 1
 
 
 class _WatchedRun(DryRun):
@@ -183,12 +184,30 @@ class DraftPreview:
         return [option for option in found if option.hex not in self._unsettled]
 
     def options_at(self, target: str) -> list[Option]:
-        """List what the nearest pieces could do to a hex."""
-        grid, able = self.board.grid, set(self.actors)
-        placed = [(grid.distance(p.hex, target), p.name) for p in self._last_scene.pieces if p.name in able and p.hex]
-        nearest = [name for _, name in sorted(placed)[:_NEAREST_ACTORS]]
-        found = (option for actor in (*nearest, None) for option in self.options(actor) if option.hex == target)
-        return list({str(option.order): option for option in found}.values())
+        """List what the nearest pieces could do to a hex, and the orders for no one piece that could go there.
+
+        An empty hex gets the orders of fewer pieces, and of the next that is off the map.
+        """
+        grid, able, pieces = self.board.grid, set(self.actors), self._last_scene.pieces
+        placed = [(grid.distance(p.hex, target), p.name) for p in pieces if p.name in able and p.hex]
+        is_empty = all(piece.hex != target for piece in pieces)
+        nearest = [name for _, name in sorted(placed)[: _NEAREST_MOVERS if is_empty else _NEAREST_ACTORS]]
+        on_map = {name for _, name in placed}
+        waiting = [name for name in self.actors if name not in on_map][:1]
+        found = [option for actor in (None, *waiting, *nearest) for option in self.options(actor)]
+        offered = [*self._aimed_at(target), *(option for option in found if option.hex == target)]
+        return list({str(option.order): option for option in offered}.values())
+
+    def _aimed_at(self, target: str) -> Iterator[Option]:
+        """Yield the buttons' orders that name one hex, with the target in its place, where the rules allow that."""
+        lines: dict[str, None] = {}
+        for words in (str(option.order).split() for option in self.options(None) if not option.hex):
+            if sum(word in self.board.grid for word in words) == 1:
+                lines[" ".join(target if word in self.board.grid else word for word in words)] = None
+        for line in list(lines)[:_NEAREST_ACTORS]:
+            with contextlib.suppress(Illegal):
+                self.describe(line)
+                yield Option(self._order(line), target)
 
     @property
     def prompt(self) -> str:
@@ -205,10 +224,12 @@ class DraftPreview:
         """Return the view after the draft or, if made-up dice have shaped that, the view before it."""
         return self.dry_run.real_view if self.dry_run.sure else self.view
 
+    def _order(self, line: str) -> Order:
+        return Names(self.game, self.view, self.side, short=True).phrase(self.game.language.order(line))
+
     def describe(self, line: str) -> list[str]:
         """Describe the path, cost or odds of one more order. Raises `Illegal` if it could not be added."""
-        question = self.question
-        order = Names(self.game, self.view, self.side, short=True).phrase(self.game.language.order(line))
+        question, order = self.question, self._order(line)
         if question is None or not isinstance(order, question.accepts):
             raise Illegal("that order cannot be given at this point")
         if isinstance(question, Plan):

@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from games.kit.scene import Trace
 from pbem.matches.models import Seat
 from pbem.matches.window import SeenEvent
+from pbem.reports import summary
 from pbem.reports.order_forms import Json
+from pbem.reports.report import Report
 from pbem.web.access import Viewing
 from pbem.web.models import Visit
 
@@ -60,7 +62,24 @@ def line_of(told: SeenEvent, viewing: Viewing) -> Json:
     text = told.event.text()
     if addressed := next((seat for seat in viewing.seats if seat.side == told.audience != viewing.viewer), None):
         text = in_third_person(text, addressed.side_name)
-    return {"text": text, "heading": told.event.heading, "private": told.private, "hexes": hexes}
+    only = addressed.side_name if addressed else ""
+    return {"text": text, "heading": told.event.heading, "private": told.private, "told": only, "hexes": hexes}
+
+
+def in_brief(viewing: Viewing, told: Iterable[SeenEvent], after: int) -> list[tuple[str, bool]]:
+    """Sum the news up as a mail's opening lines do. Each line comes with whether it tells of a missed order.
+
+    The opening of a lesson is no news.
+    """
+    window, events = viewing.window, [each.event for each in told]
+    if viewing.seat and viewing.match.lesson and not _step_of_last_orders(viewing.seat):
+        return []
+    earlier = window.scene_after(after) if after else None
+    report = Report(briefing=window.briefing, board=window.board, events=events, earlier=earlier)
+    return [
+        *((line, True) for line in summary.skipped(events)),
+        *((line, False) for line in summary.highlights(report)),
+    ]
 
 
 def in_third_person(text: str, name: str) -> str:

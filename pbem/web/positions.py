@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from django.utils.safestring import SafeString, mark_safe
 
 from games.kit.board import Board
 from games.kit.fields import Name
@@ -18,10 +17,12 @@ from games.kit.syntax import Phrase, grammar
 from pbem.matches import draft_lines
 from pbem.matches.draft_preview import DraftPreview
 from pbem.matches.window import Window
-from pbem.reports import counters, framing, key
+from pbem.reports import counters, framing
 from pbem.reports.geometry import Geometry, geometry_of
 from pbem.reports.order_forms import Json, form_of, values_of
 from pbem.reports.underlay import Underlay
+
+_MOST_ENTRIES = 24
 
 
 @lru_cache(maxsize=8)
@@ -70,6 +71,7 @@ def drawing(board: Board, scene: Scene, traces: Sequence[Trace], viewer: Viewer,
         "stacks": stacks,
         "under": under,
         "over": _markup(counters.marker_sprites(geometry, scene)) + over,
+        "marked": sorted({mark.hex for mark in scene.markers if not mark.across}),
         "focus": focus,
     }
 
@@ -103,8 +105,32 @@ def drafted_position(window: Window, sketch: DraftPreview, news: Sequence[Trace]
         "plan": isinstance(question, Plan),
         "new_phase": sketch.new_phase,
     }
-    found["focus"] = found["focus"] or [option["hex"] for option in found["options"] if option["hex"]]
+    found["entries"] = _entries(sketch, scene)
+    found["focus"] = _focus(found, sketch, scene, traces or news, window.board)
     return found
+
+
+def _entries(sketch: DraftPreview, scene: Scene) -> list[str]:
+    """Return the hexes where the next unit can come on, if they are few and no unit on the map can act."""
+    if not sketch.actors or any(piece.hex and piece.name in sketch.actors for piece in scene.pieces):
+        return []
+    hexes = list(dict.fromkeys(option.hex for option in sketch.options(sketch.actors[0]) if option.hex))
+    return hexes if len(hexes) <= _MOST_ENTRIES else []
+
+
+def _focus(found: Json, sketch: DraftPreview, scene: Scene, traces: Sequence[Trace], board: Board) -> list[str]:
+    """List the hexes that the question is about, the foremost first, and then the others that matter."""
+    able = {piece.hex for piece in scene.pieces if piece.name in sketch.actors}
+    acting = [name for name in found["focus"] if name in able]
+    fights = [name for trace in reversed(traces) if trace.kind == "attack" for name in reversed(trace.path[-2:])]
+    targets = [option["hex"] for option in found["options"] if option["hex"]]
+    named = [word for option in found["options"] for word in option["text"].split() if word in found["entries"]]
+    prizes = [each.hex for each in sorted(scene.objectives, key=lambda each: -each.points)]
+    if acting:
+        first = [*acting[:1], *fights, *acting]
+    else:
+        first = [*named, *found["entries"], *(targets if len(targets) <= _MOST_ENTRIES else ()), *fights, *prizes]
+    return [name for name in dict.fromkeys([*first, *found["focus"], *targets]) if name in board.grid]
 
 
 def verdict_on(whole: DraftPreview, text: str) -> Json:
@@ -156,11 +182,6 @@ def hex_contents(scene: Scene, hex: str, name: str, scan: Underlay | None = None
         "markers": [f"{mark.meaning} ({mark.label})" for mark in scene.markers if hex in (mark.hex, mark.across)],
         "options": [],
     }
-
-
-@lru_cache(maxsize=8)
-def legend(geometry: Geometry) -> list[tuple[SafeString, str]]:
-    return [(mark_safe(entry.swatch), entry.label) for entry in key.terrain_entries(geometry, geometry.hexes)]
 
 
 @lru_cache(maxsize=8)

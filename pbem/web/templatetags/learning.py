@@ -14,6 +14,7 @@ from pbem.web import markup
 register = template.Library()
 register.simple_tag(lessons.look_at, name="lesson_place")
 register.simple_tag(lessons.standings, name="lesson_standings")
+register.simple_tag(lessons.has_won, name="has_won")
 register.simple_tag(sizes.size_of, name="size_of")
 
 

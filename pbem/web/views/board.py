@@ -120,7 +120,11 @@ def inspect(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     found = positions.hex_contents(drafted.drawing[0] if drafted else _stored_scene(viewing), hex, piece, scan)
     if drafted and piece in drafted.actors:
         found["options"] = positions.describe_options(drafted.options(piece))
-    elif drafted and any(each["side"] != viewing.viewer and each.get("hex") for each in found["pieces"]):
+    elif (
+        drafted
+        and hex in drafted.board.grid
+        and (not piece or any(each["side"] != viewing.viewer for each in found["pieces"]))
+    ):
         found["options"] = positions.describe_options(drafted.options_at(hex))
     return json_response(found)
 

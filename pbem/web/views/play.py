@@ -11,7 +11,7 @@ from games.kit.engine.briefing import Usage
 from games.kit.errors import Refused
 from games.kit.orders import Done, Pass
 from games.kit.questions import Action
-from games.kit.sides import Side
+from games.kit.sides import Side, other
 from pbem.actions import perform
 from pbem.lobby.seat_actions import SaveNotes, Say, notes_digest
 from pbem.matches import chat, drafts, referee
@@ -22,7 +22,7 @@ from pbem.reports.geometry import geometry_of
 from pbem.reports.order_forms import form_of
 from pbem.reports.sizes import size_of
 from pbem.trust.signing import Signature
-from pbem.web import news, positions
+from pbem.web import map_key, news, positions
 from pbem.web.access import Viewing, complain, match_view, player_of
 from pbem.web.actions import act, read_action
 from pbem.web.forms import Orders, read
@@ -49,6 +49,7 @@ def page_data(viewing: Viewing) -> dict[str, Any]:
         "urls": {name: viewing.url(name) for name in _CALLS},
         "storage": viewing.seat and f"pbem {viewing.seat.player_id} {viewing.match.id} {viewing.viewer}",
         "when": viewing.match.when,
+        "labels": dict(viewing.match.rules.label_key),
         "stamp": news.stamp(viewing),
         "live": viewing.match.status != Match.Status.FINISHED,
     }
@@ -56,8 +57,9 @@ def page_data(viewing: Viewing) -> dict[str, Any]:
 
 def map_context(window: Window) -> dict[str, Any]:
     board = window.board
-    legend = positions.legend(geometry_of(board)) if board.grid else []
-    return {"has_map": bool(board.grid), "legend": legend, "credit": board.sheet.credit}
+    briefing = window.briefing
+    key = map_key.sections(geometry_of(board), briefing.scene, briefing.sides) if board.grid else {}
+    return {"has_map": bool(board.grid), "key": key, "credit": board.sheet.credit}
 
 
 def _objectives(window: Window) -> list[dict[str, Any]]:
@@ -87,11 +89,14 @@ def _table_page(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     briefing, question = window.briefing, window.question
     ordering = seat is not None and viewing.match.status == Match.Status.RUNNING
     after = news.news_begins(viewing, looking=True)
-    lines = [news.line_of(told, viewing) for told in window.events(after)]
+    told = [each for each in window.events(after) if seat is None or each.audience != other(seat.side)]
+    lines = [news.line_of(each, viewing) for each in told]
     said, notes = (chat.conversation(viewing.match), window.notes()) if seat else ([], "")
     context = viewing.context(
         page=page | {"tab": "orders" if seat and seat.awaited else "report"},
         briefing=briefing,
+        prompt=question and question.click_prompt(window.view),
+        brief=news.in_brief(viewing, told, after) if window.board.grid else [],
         ordering=ordering,
         may_end=isinstance(question, Action) and not {Done, Pass}.isdisjoint(question.accepts),
         news=lines[-_MOST_EVENTS:],

@@ -53,7 +53,7 @@ export class Board {
     return known.map((name) => `M${this.centres.get(name).join(" ")}${this.outline}z`).join("");
   }
 
-  around(names, margin = 220) {
+  around(names, margin) {
     const points = names.map((name) => this.centres.get(name)).filter(Boolean);
     if (!points.length) return this.bounds;
     const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));

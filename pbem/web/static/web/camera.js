@@ -5,7 +5,7 @@ const TAP_SLACK = 7;
 
 export class Camera {
   constructor(node, bounds, { onMove, onTap, onHover }) {
-    Object.assign(this, { node, bounds, onMove, onTap, onHover, x: 0, y: 0, zoom: 0.8, covered: 0, pointers: new Map() });
+    Object.assign(this, { node, bounds, onMove, onTap, onHover, x: 0, y: 0, zoom: 0.8, clear: () => ({ top: 0, right: 0, bottom: 0 }), pointers: new Map() });
     node.addEventListener("pointerdown", (event) => this.press(event));
     node.addEventListener("pointermove", (event) => this.drag(event));
     node.addEventListener("pointerup", (event) => this.pointers.delete(event.pointerId));
@@ -27,26 +27,47 @@ export class Camera {
     return x > left - margin && x < right + margin && y > top - margin && y < bottom + margin;
   }
 
-  zoomThatFits([left, top, right, bottom]) {
-    return Math.min(this.node.clientWidth / (right - left), this.node.clientHeight / (bottom - top));
+  /** The part of `box` that no button or sheet hides. `clear()` says how many pixels those take at each edge. */
+  get open() {
+    const [{ top, right, bottom }, { box, zoom }] = [this.clear(), this];
+    return [box[0], box[1] + top / zoom, box[2] - right / zoom, box[3] - bottom / zoom];
+  }
+
+  /** Whether a point lies in the open, at least `margin` from its edges. */
+  shows([x, y], margin = 0) {
+    const [left, top, right, bottom] = this.open;
+    return x > left + margin && x < right - margin && y > top + margin && y < bottom - margin;
+  }
+
+  zoomThatFits([left, top, right, bottom], clear = this.clear()) {
+    const [width, height] = [this.node.clientWidth - clear.right, this.node.clientHeight - clear.top - clear.bottom];
+    return Math.min(width / (right - left), height / (bottom - top));
   }
 
   set(x, y, zoom = this.zoom) {
-    const [left, top, right, bottom] = this.bounds;
-    this.zoom = Math.max(Math.min(zoom, MOST_ZOOM), Math.min(this.zoomThatFits(this.bounds) * 0.95, 0.8), 0.01);
-    // The map can be pushed up as far as a sheet covers its foot.
-    const within = (value, low, high, pixels, covered = 0) => {
-      const half = Math.min((pixels / 2 - 60) / this.zoom, (high - low) / 2);
-      return Math.min(Math.max(value, low + half), high - half + covered / this.zoom);
+    const [[left, top, right, bottom], clear] = [this.bounds, this.clear()];
+    this.zoom = Math.max(Math.min(zoom, MOST_ZOOM), Math.min(this.zoomThatFits(this.bounds, clear) * 0.95, 0.8), 0.01);
+    // Each edge of the map can be brought into the open, and no further.
+    const within = (value, low, high, pixels, before, after) => {
+      const [least, most] = [low + (pixels / 2 - before) / this.zoom, high - (pixels / 2 - after) / this.zoom];
+      return least > most ? (least + most) / 2 : Math.min(Math.max(value, least), most);
     };
-    this.x = within(x, left, right, this.node.clientWidth);
-    this.y = within(y, top, bottom, this.node.clientHeight, this.covered);
+    this.x = within(x, left, right, this.node.clientWidth, 0, clear.right);
+    this.y = within(y, top, bottom, this.node.clientHeight, clear.top, clear.bottom);
     this.onMove();
   }
 
-  /** Show a box, but no smaller than `least`. */
-  fit(box, least = 0) {
-    this.set((box[0] + box[2]) / 2, (box[1] + box[3]) / 2, Math.max(Math.min(this.zoomThatFits(box), 1), least));
+  /** Show a box in the middle of the open part, no larger than `most`. */
+  fit(box, most = 1, clear = this.clear()) {
+    const zoom = Math.min(this.zoomThatFits(box, clear), most);
+    this.set((box[0] + box[2] + clear.right / zoom) / 2, (box[1] + box[3] + (clear.bottom - clear.top) / zoom) / 2, zoom);
+  }
+
+  /** Pan just enough to bring a box into the open. Of one that is too large, the foot and the right edge are shown. */
+  nudge(box) {
+    const { open } = this;
+    const way = (axis) => Math.max(box[axis + 2] - open[axis + 2], 0) || Math.min(box[axis] - open[axis], 0);
+    if (way(0) || way(1)) this.set(this.x + way(0), this.y + way(1));
   }
 
   pointAt({ clientX, clientY }) {

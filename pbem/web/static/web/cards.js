@@ -41,6 +41,13 @@ export function figures(piece) {
   ];
 }
 
+/** What the words on the marked hexes mean, where the game says. */
+export function labelKey(options, meanings) {
+  const labels = [...new Set(options.map((option) => option.label))].filter((label) => Object.hasOwn(meanings, label));
+  return labels.length && element("ul", { class: "label-key" }, labels.map((label) =>
+    element("li", {}, element("b", { class: "pill" }, label), " ", meanings[label])));
+}
+
 export const notesOf = (notes) => element("ul", { class: "notes" }, notes.map((note) => element("li", {}, note)));
 
 /** A button for each option; or a menu for each kind of order, where there would be too many. */
@@ -50,14 +57,14 @@ export function offers(options, selection) {
     kind.length > MOST_BUTTONS || (options.length > 2 * MOST_BUTTONS && kind.length > 2)
       ? menu(`${kind[0].text.split(" ")[0]}… (${kind.length} choices)`, kind, selection)
       : kind.map((option) => element("span", { class: "pair" },
-        button(selection.wording(option), () => selection.take(option), { class: "offer" }),
+        button(element("span", {}, selection.wording(option)), () => selection.take(option), { class: "offer", "data-order": option.text }),
         selection.hasClauses(option) &&
           button("Adjust", () => selection.adjust(option), { class: "adjust", "aria-label": `Adjust ${option.text}` })))));
 }
 
 /** Its options are made when it is first used, since a unit may have a thousand. */
 export function menu(label, options, selection) {
-  const fill = () => select.length > 1 || select.append(...options.map((option) => new Option(selection.wording(option))));
+  const fill = () => select.length > 1 || select.append(...options.map((option) => new Option(selection.wording(option), option.text)));
   const select = element("select", { "aria-label": label, onfocus: fill, onpointerdown: fill }, new Option(label));
   const chosen = () => options[select.selectedIndex - 1];
   const add = button("Choose", () => selection.take(chosen()), { disabled: true });

@@ -35,8 +35,9 @@ export function drawn(markup, attributes = {}) {
 
 export const pageData = (id) => JSON.parse(byId(id).textContent);
 
-export function say(words) {
-  byId("announcer").textContent = words;
+/** Tell a screen reader these sentences. */
+export function say(...sentences) {
+  byId("announcer").textContent = sentences.flat().filter(Boolean).map((each) => each.replace(/\.?$/, ".")).join(" ");
 }
 
 let pending = 0;

@@ -2,9 +2,12 @@
 
 import { Autosave } from "./autosave.js";
 import { button, byId, element, latestOnly, put, say } from "./dom.js";
+import { step } from "./step.js";
 
 const TYPING_PAUSE = 500;
 const CLOSING = /^\s*(done|pass)\b/i;
+
+const ordersIn = (text) => text.split("\n").filter((line) => /^\s*[^#\s]/.test(line) && !CLOSING.test(line) && line.trim() !== "next phase");
 
 export class Draft {
   constructor(page, onPosition) {
@@ -68,9 +71,17 @@ export class Draft {
     if (!undoing && text !== this.text) this.earlier.push(this.text);
     if (text !== this.refusal.text) this.refusal.reasons = [];
     this.text = text;
+    byId("draft-idle").hidden = true;
     if (this.box.value !== text) this.box.value = text;
     this.note(keepOld);
     await Promise.all([this.autosave.send(), this.refresh().catch(() => (this.undrawn = true))]);
+  }
+
+  /** Put the staff's lines in the box, and say so if they hold no order. */
+  async proposed(text) {
+    this.added = false;
+    await this.set(text, { keepOld: true });
+    byId("draft-idle").hidden = ordersIn(text).length > 0;
   }
 
   /** Show what became of a change: the server's answer, or null if it gave none. */
@@ -162,7 +173,18 @@ export class Draft {
     byId("uncertain").hidden = !uncertain;
   }
 
+  /** The id of the button to make green. There is none while the natural move is still to be made on the map. */
+  get naturalButton() {
+    const [given, isClosed] = [ordersIn(this.box.value).length, CLOSING.test(this.box.value.trimEnd().split("\n").at(-1))];
+    const canAct = !this.position || this.position.actors?.length > 0;
+    if (!byId("send-done")) return (this.box.value.trim() || !canAct || !byId("prompt")) && "send";
+    if (isClosed || this.warned) return "send-done";
+    if (step.isOpen) return step.endsPhase && (given || !step.orders) ? "send-done" : given && "send";
+    return canAct || this.position.uncertain ? given && "send" : "send-done";
+  }
+
   buttons() {
+    for (const id of ["send", "send-done"]) byId(id)?.classList.toggle("primary", id === this.naturalButton);
     const empty = !this.box.value.trim();
     byId("undo").disabled = empty && !this.earlier.length;
     if (byId("send-done")) byId("send-done").textContent = this.warned ? "End the phase anyway" : "Send and end phase";

@@ -5,11 +5,13 @@ import { Camera } from "./camera.js";
 import { byId, drawn, put, request, say, shape } from "./dom.js";
 import { Loader } from "./loader.js";
 
-const LAYERS = ["backdrop", "tiles", "overlays", "reach", "under", "stacks", "over", "cursor", "chosen", "labels"];
+const LAYERS = ["backdrop", "tiles", "overlays", "reach", "pointers", "under", "stacks", "over", "cursor", "chosen", "labels"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const COUNTERS_FROM = 0.27;
 const MOST_ALIKE = 12;
-const READABLE = innerWidth > 760 ? 0.72 : 0.62;
+const READABLE = innerWidth > 760 ? 0.85 : 0.66;
+const [COMFORTABLE, SMALLEST] = [0.52, 0.34];
+const MARGIN = 62;
 
 /** The page's map, or null if its game has none. */
 export async function openMap() {
@@ -19,7 +21,7 @@ export async function openMap() {
 
 class GameMap {
   constructor(node, board) {
-    Object.assign(this, { node, board, stacks: {}, labels: new Map(), kept: new Map(), loader: new Loader(), onTap() {} });
+    Object.assign(this, { node, board, stacks: {}, marked: new Set(), risky: new Set(), labels: new Map(), kept: new Map(), loader: new Loader(), onTap() {}, sheet: null });
     this.svg = node.querySelector("svg.sheet");
     this.layers = Object.fromEntries(LAYERS.map((name) => [name, shape("g", { class: name })]));
     this.svg.append(...Object.values(this.layers));
@@ -28,6 +30,7 @@ class GameMap {
       onTap: (point) => this.onTap(board.hexAt(point)),
       onHover: (point) => this.point(board.hexAt(point)),
     });
+    this.camera.clear = () => this.clearance();
     node.addEventListener("keydown", (event) => this.key(event));
     byId("zoom-in").onclick = () => this.camera.zoomBy(1.5);
     byId("zoom-out").onclick = () => this.camera.zoomBy(1 / 1.5);
@@ -38,50 +41,79 @@ class GameMap {
     }
   }
 
+  /** How many pixels the buttons and the sheet take at each edge. */
+  clearance(bottom = this.sheet?.covers ?? 0) {
+    const [frame, zoom] = [this.node, byId("zoom-in").parentNode].map((node) => node.getBoundingClientRect());
+    const inColumn = zoom.height > zoom.width;
+    return { top: byId("zoom-in").getBoundingClientRect().bottom - frame.top, right: inColumn ? frame.right - zoom.left : 0, bottom };
+  }
+
   /** Show a position as the server drew it. */
-  show({ stacks, under, over }) {
-    this.stacks = stacks;
+  show({ stacks, under, over, marked }) {
+    Object.assign(this, { stacks, marked: new Set(marked) });
     put(this.layers.under, drawn(under));
     put(this.layers.over, drawn(over));
     this.repaint();
   }
 
-  /** Show these hexes together, or else the first of them at a size that can be read. */
-  frame(names) {
-    const box = this.board.around(names);
-    const fits = !names.length || this.camera.zoomThatFits(box) >= READABLE * 0.7;
-    if (fits) this.camera.fit(box);
-    else this.camera.set(...this.board.centres.get(names[0]), READABLE);
+  /**
+   * Show the first hex, and as many of the others as fit at a comfortable size. For the `needed` ones, which come
+   * first, the counters may be small. Room is left for the sheet to grow.
+   */
+  frame(names, needed = []) {
+    const clear = this.clearance(this.sheet?.mayCover);
+    const shown = [];
+    for (const name of new Set([...needed, ...names])) {
+      const zoom = this.camera.zoomThatFits(this.board.around([...shown, name], MARGIN), clear);
+      if (!shown.length || zoom >= (needed.includes(name) ? SMALLEST : COMFORTABLE)) shown.push(name);
+    }
+    this.camera.fit(this.board.around(shown, MARGIN), READABLE, clear);
   }
 
-  /** Like `frame`, but a page that is loaded again under the same name keeps its place. */
-  resume(name, names) {
+  /** Like `frame`, but a page that is loaded again under the same name keeps its place, if that shows what matters. */
+  resume(name, names, needed = []) {
     const kept = JSON.parse(sessionStorage.getItem("camera"));
     if (kept?.name === name) this.camera.set(...kept.place);
-    else this.frame(names);
+    if (kept?.name !== name || !names.some((each) => this.shows(each))) this.frame(names, needed);
     addEventListener("pagehide", () => {
       const { x, y, zoom } = this.camera;
       sessionStorage.setItem("camera", JSON.stringify({ name, place: [x, y, zoom] }));
     });
   }
 
+  shows(name) {
+    return this.camera.zoom >= COUNTERS_FROM && this.camera.shows(this.board.centres.get(name), 35);
+  }
+
   /** Bring a hex into sight, if it is not plainly there. */
   reveal(name) {
+    if (!this.board.centres.has(name) || this.shows(name)) return;
+    this.camera.fit(this.board.around([name], MARGIN), this.camera.zoom < SMALLEST ? READABLE : this.camera.zoom);
+  }
+
+  /** Pan just enough to bring a hex out from under the sheet and the buttons. */
+  uncover(name) {
     const centre = this.board.centres.get(name);
-    if (!centre || (this.camera.sees(centre, -90) && this.camera.zoom >= COUNTERS_FROM)) return;
-    this.camera.set(...centre, Math.max(this.camera.zoom, READABLE));
+    if (centre && !this.camera.shows(centre, 35)) this.camera.nudge(this.board.around([name], MARGIN));
   }
 
   /** Bring some of these hexes into sight, if none is. */
   revealAny(names) {
     const { board, camera } = this;
-    if (!names.length || names.some((name) => camera.sees(board.centres.get(name), -30))) return;
+    if (!names.length || names.some((name) => this.shows(name))) return;
     const away = (name) => Math.hypot(board.centres.get(name)[0] - camera.x, board.centres.get(name)[1] - camera.y);
-    this.frame(names.toSorted((one, another) => away(one) - away(another)));
+    this.frame(names.toSorted((one, another) => away(one) - away(another)).slice(0, 60));
   }
 
-  /** Mark the hexes that can be tapped. `labels` maps each to a few characters. */
-  highlight(labels) {
+  /** Ring the hexes that a lesson's step speaks of. */
+  pointOut(names) {
+    const d = this.board.path(names);
+    put(this.layers.pointers, d && [shape("path", { d, class: "edge" }), shape("path", { d })]);
+  }
+
+  /** Mark the hexes that can be tapped. `labels` maps each to a few characters; the rules warn against the `risky` ones. */
+  highlight(labels, risky = new Set()) {
+    this.risky = risky;
     const alike = labels.size > MOST_ALIKE && new Set(labels.values()).size === 1;
     this.labels = alike ? new Map([...labels.keys()].map((name) => [name, ""])) : labels;
     const [left, top, right, bottom] = this.board.bounds.map((edge, index) => edge + (index < 2 ? -1e4 : 1e4));
@@ -117,7 +149,7 @@ class GameMap {
       this.point(board.step(from, ...ARROWS[event.key]));
       this.reveal(this.cursor);
       const choice = this.labels.has(this.cursor) && `can be chosen ${this.labels.get(this.cursor)}`;
-      say([board.describe(this.cursor), this.stacks[this.cursor]?.names, choice].filter(Boolean).join(". "));
+      say(board.describe(this.cursor), this.stacks[this.cursor]?.names, choice);
     } else if (event.key === "Enter" || event.key === " ") this.onTap(this.cursor);
     else if ("+=-".includes(event.key)) camera.zoomBy(event.key === "-" ? 1 / 1.5 : 1.5);
     else return;
@@ -159,18 +191,20 @@ class GameMap {
     this.keep(layers.stacks, stacks);
     const labels = close ? [...this.labels].filter(([name]) => seen(name)) : [];
     this.keep(layers.labels, labels.map(([name, label]) => {
-      const covered = name in this.stacks;
-      return [`${name} ${label} ${covered}`, () => this.label(name, label, covered)];
+      const look = [name in this.stacks ? "covered" : this.marked.has(name) && "low", this.risky.has(name) && "risky"].filter(Boolean);
+      return [`${name} ${label} ${look}`, () => this.label(name, label, look)];
     }));
   }
 
-  label(name, label, covered) {
+  /** A label lies below any counter or marker in its hex. */
+  label(name, label, look) {
     const [x, y] = this.board.centres.get(name);
-    const width = Math.max(label.length * 9.5 + 14, 26);
+    const down = { covered: 48, low: 30 }[look[0]] ?? 0;
+    const width = Math.max(label.length * 8.5 + 12, 24);
     const tag = label
-      ? [shape("rect", { x: -width / 2, y: -13, width, height: 26, rx: 13 }), shape("text", { y: 7 }, label)]
+      ? [shape("rect", { x: -width / 2, y: -11, width, height: 22, rx: 11 }), shape("text", { y: 6.5 }, label)]
       : shape("circle", { r: 6 });
-    return shape("g", { transform: `translate(${x} ${covered ? y + 43 : y})`, class: covered && "covered", "data-option": name }, tag);
+    return shape("g", { transform: `translate(${x} ${y + down})`, class: look.join(" "), "data-option": name }, tag);
   }
 
   tiles(size) {

@@ -1,19 +1,18 @@
 // The match page: wires the map, the draft and the side panel together.
 
-import { menu, offers } from "./cards.js";
+import { listChoices } from "./choices.js";
 import { button, byId, element, pageData, put, request } from "./dom.js";
 import { Draft } from "./draft.js";
-import { handOf, isFor } from "./hand.js";
 import { lineList, linesOf } from "./lines.js";
 import { openMap } from "./map.js";
 import { watchForNews } from "./news.js";
 import { Overlays } from "./overlays.js";
 import { Selection } from "./selection.js";
 import { Sheet } from "./sheet.js";
+import { step } from "./step.js";
 import { openTabs } from "./tabs.js";
 import { keepUnsent } from "./unsent.js";
 
-const MOST_CHIPS = 24;
 let lastVisited = null;
 let ordered = new Set();
 const page = pageData("page");
@@ -39,22 +38,23 @@ const selection = new Selection(page, map, draft, () =>
 selection.onShow = (hex) => {
   sheet.raise(false);
   byId("panels").scrollTo(0, 0);
-  sheet.uncover(hex);
+  const way = byId("card").querySelector(".ways [aria-pressed=true]");
+  way?.parentNode.scrollTo(0, way.offsetTop - way.offsetHeight);
+  map?.uncover(hex);
 };
-if (map) map.onTap = (hex) => (sheet.isUp && sheet.overlap ? sheet.raise(false) : selection.tap(hex));
+if (map) map.onTap = (hex) => (sheet.isUp && sheet.overlap ? byId("grip").click() : selection.tap(hex));
 open();
 
 // Even if a saved draft cannot be previewed, the position is shown.
 await draft?.open().catch(() => {});
 if (!selection.position) show(await request(page.urls.sketch, {}));
-sheet.rest();
 if (location.hash) sheet.raise(true);
-const stepHexes = byId("lesson")?.dataset.focus ?? "";
-map?.resume(`${page.urls.match} ${page.viewer} ${page.when} ${stepHexes}`, stepHexes ? stepHexes.split(" ") : selection.position.focus);
+const focus = step.hexes.length ? [...step.hexes, ...step.mentioned] : [...step.mentioned, ...selection.position.focus];
+map?.resume(`${page.urls.match} ${page.viewer} ${page.when} ${step.hexes}`, focus, step.hexes);
 byId("staff")?.addEventListener("click", async () => {
-  await draft.set((await request(page.urls.staff, {})).text, { keepOld: true });
+  await draft.proposed((await request(page.urls.staff, {})).text);
   byId("preview").open = true;
-  byId("preview").scrollIntoView({ block: "nearest" });
+  byId("panels").scrollTo(0, 0);
 });
 byId("show-set-aside")?.addEventListener("click", () => {
   sheet.raise(true);
@@ -73,6 +73,13 @@ for (const link of document.querySelectorAll("[data-hexes]")) {
     map.reveal(hexes.at(-1));
   });
 }
+byId("all-news")?.addEventListener("click", () => {
+  openTab("report");
+  sheet.raise(true);
+  byId("since").scrollIntoView();
+});
+byId("tabs").addEventListener("opened", ({ detail }) => (sheet.node.dataset.tab = detail));
+byId("grip")?.addEventListener("click", () => sheet.isUp || openTab(page.tab));
 document.body.dataset.ready = "yes";
 
 /** A plan is filled in like a form: once a unit has its order, the next one that has none is chosen. */
@@ -82,9 +89,11 @@ function show(position) {
   map?.show(position);
   sheet.node.classList.toggle("planning", Boolean(position.plan));
   selection.reset(position);
+  map?.pointOut(step.isOpen ? step.hexes.filter((hex) => !draft?.text || step.names(hex)) : position.entries ?? []);
   if (draft) {
-    listChoices(position);
     listLines(position);
+    listChoices(position, { selection, ordered, goTo });
+    if (byId("prompt")) showPrompt(position.prompt);
   }
   listUnits();
   if (position.plan && ordered.has(before) && position.actors.some((name) => !ordered.has(name))) nextUnit(before);
@@ -93,37 +102,16 @@ function show(position) {
 /** The map moves only once the answer is in, or new tiles would keep the server from giving it. */
 async function goTo(name) {
   await selection.select(name);
-  map?.reveal(selection.hex);
-  sheet.uncover(selection.hex);
-}
-
-/** What can be done without touching the map: each unit that may act, and each kind of order. */
-function listChoices({ actors, options, forms, usable, prompt, hand }) {
-  const chips = actors.map((name) => button(name, () => goTo(name), { class: ordered.has(name) ? "chip ordered" : "chip", "data-actor": name }));
-  const onMap = options.filter((option) => option.hex);
-  const kinds = usable.map((name) => forms[name]).filter((form) => form.parts.some((part) => !part.word && !part.flag));
-  if (byId("prompt")) showPrompt(prompt);
-  const others = options.filter((option) =>
-    !option.hex && !(option.text === "done" && byId("send-done")) && !hand.some((card) => isFor(card, option)));
-  put(byId("hand"), handOf(hand, options, selection));
-  byId("choices").classList.toggle("only-buttons", !actors.length && !onMap.length);
-  put(byId("choices"),
-    actors.length && element("details", { open: actors.length <= MOST_CHIPS, class: "actors" },
-      element("summary", {}, `${actors.length} ${actors.length === 1 ? "unit" : "units"} can be given an order`),
-      element("div", { class: "chips" }, chips)),
-    offers(others, selection),
-    onMap.length && menu(`${onMap.length} orders on the map…`, onMap, selection),
-    kinds.length && element("details", {}, element("summary", {}, "Build an order in a form"),
-      element("div", { class: "offers" }, kinds.map((form) =>
-        button(form.usage, () => selection.compose(form), { class: "offer", title: form.help })))));
-  if (byId("next-unit")) byId("next-unit").hidden = !actors.length;
+  if (!step.names(name)) map?.reveal(selection.hex);
 }
 
 function listLines(position) {
   const lines = linesOf(draft.text);
   const actions = { adjust: (number) => selection.adjustLine(number), remove: (number) => draft.replace(number, null) };
   byId("preview").hidden = !lines.length;
+  sheet.node.classList.toggle("drafted", lines.length > 0);
   put(byId("foreseen"), lineList(lines, position, actions));
+  if (draft.added) byId("foreseen").querySelector("li:last-child")?.scrollIntoView({ block: "nearest" });
 }
 
 /** A long prompt is cut to a few lines until the player asks for the rest. */

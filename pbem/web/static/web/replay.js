@@ -23,13 +23,14 @@ async function frameAt(step) {
 }
 
 /** A position, with these events listed and their arrows on it. */
-function draw(position, events) {
+function draw(position, events, step) {
   const arrows = (layer) => events.map((event) => event.arrows[layer]).join("");
-  map?.show({ stacks: position.stacks, under: arrows(0), over: position.over + arrows(1) });
-  const lines = events.map(({ text, heading, hexes }) =>
+  map?.show({ stacks: position.stacks, marked: [], under: arrows(0), over: position.over + arrows(1) });
+  const lines = events.map(({ text, heading, hexes, told }) =>
     element("li", { class: heading && "phase" },
-      map && hexes.length ? element("button", { type: "button", onclick: () => point(hexes) }, text) : text));
-  put(byId("events"), lines.length ? lines : element("li", { class: "hint" }, "Nothing that you could see."));
+      map && hexes.length ? element("button", { type: "button", onclick: () => point(hexes) }, text) : text,
+      told && [" ", element("small", { class: "tag" }, `told only to ${told}`)]));
+  put(byId("events"), lines.length ? lines : element("li", { class: "hint" }, step === 1 ? "The match is set up. Press Play or Next." : "Nothing that you could see."));
 }
 
 /** Only whole steps are stored, so part-way through one, the hexes reached so far are shown as they end up. */
@@ -60,7 +61,7 @@ async function openCard(hex, name) {
     notesOf(found.markers), piece && figures(piece));
   sheet.raise(false);
   byId("panels").scrollTo(0, 0);
-  sheet.uncover(hex);
+  map.uncover(hex);
 }
 
 /** Show a step. Gives false if another has been asked for meanwhile. */
@@ -83,7 +84,7 @@ async function show(step, { slowly = false } = {}) {
     await pause(BEAT);
     if (mine !== showing) return false;
   }
-  draw(frame, frame.events);
+  draw(frame, frame.events, step);
   byId("score").textContent = frame.score ?? "";
   map?.choose([]);
   if (!slowly) map?.reveal(frame.events.findLast((event) => event.hexes.length)?.hexes.at(-1));
@@ -115,7 +116,6 @@ byId("play").onclick = () => {
 };
 
 if (map) map.onTap = (hex) => openCard(hex);
-sheet.rest();
 map?.frame((await frameAt(page.first)).focus);
 await show(page.first);
 document.body.dataset.ready = "yes";

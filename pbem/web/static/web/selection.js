@@ -1,12 +1,13 @@
 // Turns taps on the map into orders, from the options and syntax that the game declares.
 
-import { figures, heading, menu, notesOf, offers, openStack, particulars } from "./cards.js";
-import { composer, verdictOf } from "./composer.js";
+import { figures, heading, labelKey, menu, notesOf, offers, openStack, particulars } from "./cards.js";
+import { chooser } from "./chooser.js";
+import { composer } from "./composer.js";
 import { button, byId, element, latestOnly, put, request, say } from "./dom.js";
 import { fieldsOf, hasChoice, print } from "./forms.js";
 import { lineList, linesOf } from "./lines.js";
+import { step } from "./step.js";
 
-const MOST_DESCRIBED = 6;
 const IS_COMBAT = /^(attack|raid|strike|nuke) | \d+[-:]\d+$|%$/;
 
 export class Selection {
@@ -24,17 +25,25 @@ export class Selection {
   clear() {
     this.fetch(null);
     Object.assign(this, { hex: null, piece: null, together: new Set() });
-    this.offer(this.position.options);
+    this.offer(this.idle);
     this.map?.choose([]);
     this.show();
     this.onChange();
   }
 
+  /** What the map offers with nothing selected. In a phase of moves that is nothing, lest it hide the units. */
+  get idle() {
+    return byId("send-done") && this.position.actors.length ? [] : this.position.options;
+  }
+
   offer(options) {
     this.options = options;
-    const labels = new Map();
-    for (const { hex, label } of options) if (hex && !labels.get(hex)) labels.set(hex, label);
-    this.map?.highlight(labels);
+    const [labels, safe] = [new Map(), new Set()];
+    for (const { hex, label, values } of options) {
+      if (hex && !labels.get(hex)) labels.set(hex, label);
+      if (!values.anyway) safe.add(hex);
+    }
+    this.map?.highlight(labels, new Set([...labels.keys()].filter((hex) => !safe.has(hex))));
   }
 
   show(...content) {
@@ -75,15 +84,16 @@ export class Selection {
   async select(name, hex = this.pieces.get(name)?.hex) {
     const found = await this.ask("inspect", { piece: name ?? "", hex: hex ?? "" });
     if (!found) return;
+    const acts = this.position.actors.includes(name);
+    const ways = !acts && found.options.length && (await this.ways(found.options));
+    if (ways === null) return;
     if (hex !== this.hex || !hex) this.together = new Set();
     Object.assign(this, { hex, piece: name });
-    const acts = this.position.actors.includes(name);
     const piece = found.pieces.find((each) => each.name === name);
     const onMap = found.options.filter((option) => option.hex);
-    this.offer(acts ? found.options : this.position.options);
+    this.offer(acts ? found.options : this.idle);
     this.map?.choose([hex]);
     if (hex) this.map.point(hex);
-    else this.map?.revealAny(onMap.map((option) => option.hex));
     this.show(
       heading(hex ? this.map.board.title(hex) : name, hex && this.map.board.grounds.get(hex), () => this.clear()),
       element("div", { class: "counters" },
@@ -92,13 +102,18 @@ export class Selection {
       found.markers.length && notesOf(found.markers),
       piece && this.ordersOf(name),
       acts && this.companions(found),
-      acts && onMap.length && element("p", { class: "hint" }, "Tap a marked hex, or choose:"),
-      offers(acts ? found.options.filter((option) => !option.hex) : found.options, this),
-      acts && onMap.length && menu(`${onMap.length} orders on the map…`, onMap, this),
+      acts && onMap.length && element("p", { class: "hint" }, "Tap a marked hex."),
+      acts && labelKey(onMap, this.page.labels),
+      ways,
+      acts && offers(found.options.filter((option) => !option.hex), this),
       acts && !found.options.length && element("p", { class: "hint" }, "It has no order to give just now."),
       piece && figures(piece),
+      acts && onMap.length && menu(`${onMap.length} orders on the map…`, onMap, this),
     );
-    say(`${name ?? hex} selected. ${found.options.length} possible orders.`);
+    const target = acts && onMap.find((option) => step.names(option.hex))?.hex;
+    if (target) this.map.reveal(target);
+    else if (!hex) this.map?.revealAny(onMap.map((option) => option.hex));
+    if (!ways) say(`${name ?? hex} selected`, `${found.options.length} possible orders`);
     this.onChange();
   }
 
@@ -153,7 +168,9 @@ export class Selection {
   wording(option) {
     const field = this.ownWords(option);
     const text = field ? print(this.partsOf(option), { ...option.values, [field]: "…" }) : option.text;
-    return option.label ? `${text} (${option.label})` : text;
+    const places = text.split(" ").map((word) => this.map?.board.places[word]).filter((place) => typeof place === "string");
+    const asides = [places.length === 1 && places[0], option.label].filter(Boolean);
+    return asides.length ? `${text} (${asides.join(", ")})` : text;
   }
 
   /** An order from a button goes straight into the draft, unless it has odds to be seen or words to be written first. */
@@ -172,30 +189,30 @@ export class Selection {
   async aim(hex, options) {
     const orders = options.map((option) => this.joined(option));
     const there = this.position.pieces.filter((piece) => piece.hex === hex);
-    const plain = orders.length === 1 && !there.length && !IS_COMBAT.test(`${orders[0].text} ${orders[0].label}`);
+    const plain = orders.length === 1 && !there.length && !orders[0].values.anyway && !IS_COMBAT.test(`${orders[0].text} ${orders[0].label}`);
     if (plain && !orders[0].changed) return this.draft.add(orders[0].text);
-    const lines = orders.slice(0, MOST_DESCRIBED).map((order) => order.text);
-    const previews = await this.ask("describe", { lines: lines.join("\n") });
-    if (!previews) return;
-    if (plain && !previews[0].fault) return this.draft.add(orders[0].text);
+    if (plain) {
+      const answer = await this.describe(orders[0].text);
+      if (!answer) return;
+      if (!answer.fault) return this.draft.add(orders[0].text);
+    }
+    const aside = there.length && button(`Select ${there.length > 1 ? "the stack" : there[0].name}`, () => this.open(hex), { class: "link" });
+    const ways = await this.ways(orders, aside);
+    if (!ways) return;
     this.map.choose([this.hex, hex]);
-    this.show(
-      heading(this.map.board.title(hex), this.map.board.grounds.get(hex), () => this.clear()),
-      there.length && button(`Select ${there[0].name}${there.length > 1 ? "'s stack" : ""} instead`, () => this.open(hex), { class: "link" }),
-      previews.map((preview, index) => this.proposal(orders[index], preview)),
-      orders.length > MOST_DESCRIBED && menu("More orders…", orders.slice(MOST_DESCRIBED), this),
-    );
+    this.show(heading(this.map.board.title(hex), this.map.board.grounds.get(hex), () => this.clear()), ways);
     this.onShow?.(hex);
-    say(`${orders.length} possible orders for ${hex}. ${previews[0].notes.join(". ")}`);
   }
 
-  proposal(order, answer) {
-    const add = (line) => this.draft.add(line);
-    return element("div", { class: "proposal" },
-      element("code", {}, order.text), verdictOf(answer, { uncertain: this.position.uncertain, insist: add }),
-      element("div", { class: "buttons" },
-        button("Add order", () => add(order.text), { class: "primary", disabled: Boolean(answer.fault) }),
-        button("Adjust…", () => this.adjust(order))));
+  async describe(line) {
+    return (await this.ask("describe", { lines: line }))?.[0];
+  }
+
+  ways(orders, aside) {
+    return chooser(orders, {
+      aside, uncertain: this.position.uncertain, prefer: step.among, describe: (line) => this.describe(line),
+      add: (line) => this.draft.add(line), adjust: (order) => this.adjust(order),
+    });
   }
 
   /** Open a line of the draft in its form, on the map as it stands before that line. */

@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 
 const SWIPE = 24;
+const MAP_SHARE = 0.5;
 
 export class Sheet {
   constructor(map) {
@@ -16,7 +17,7 @@ export class Sheet {
       if (Math.abs(risen) > SWIPE) this.raise(risen > 0);
     }, { passive: true });
     byId("order-text")?.addEventListener("focus", () => this.raise(true));
-    new ResizeObserver(() => (map.camera.covered = this.overlap)).observe(this.node);
+    map.sheet = this;
     this.raise(false);
   }
 
@@ -30,26 +31,19 @@ export class Sheet {
     return sheet.left < map.right - 1 ? Math.max(map.bottom - sheet.top, 0) : 0;
   }
 
+  /** The most that the resting sheet covers while there is something to tap. */
+  get mayCover() {
+    return this.overlap && this.map.node.clientHeight - innerHeight * MAP_SHARE;
+  }
+
+  /** What the camera must allow for. A raised sheet comes down before the map is used. */
+  get covers() {
+    return this.isUp ? this.mayCover : this.overlap;
+  }
+
   raise(up) {
     if (!this.map) return;
     this.node.dataset.sheet = up ? "up" : "down";
     this.grip.setAttribute("aria-expanded", String(up));
-  }
-
-  /** End the map where the resting sheet begins. This is done once, so that nothing moves the map afterwards. */
-  rest() {
-    if (!this.map || this.isUp || getComputedStyle(this.node).position !== "absolute") return;
-    byId("main").style.setProperty("--rest", `${Math.min(this.node.offsetHeight, innerHeight * 0.42)}px`);
-    this.map.camera.covered = this.overlap;
-  }
-
-  /** Pan just enough to bring a hex out from under the sheet. */
-  uncover(hex) {
-    const centre = this.map?.board.centres.get(hex);
-    if (!centre || !this.overlap) return;
-    const { camera } = this.map;
-    camera.covered = this.overlap;
-    const hidden = centre[1] + 110 - (camera.box[3] - camera.covered / camera.zoom);
-    if (hidden > 60) camera.set(camera.x, camera.y + hidden);
   }
 }
