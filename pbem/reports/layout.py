@@ -48,7 +48,7 @@ def lay_out(report: Report) -> Layout:
     else:
         layout.trailing = remarked
     scene, earlier, events = briefing.scene, report.earlier, report.events
-    layout.skipped, layout.highlights = summary.skipped(events), summary.highlights(report)
+    layout.skipped, layout.highlights = summary.skipped(events), summary.highlights(events, briefing, board, earlier)
     if briefing.viewer != "all":
         layout.skipped += detours(board.grid, (trace for each in events for trace in each.traces()), briefing.viewer)
     if not report.is_receipt:

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from games.kit.board import Board
+from games.kit.engine.briefing import Briefing
 from games.kit.events import Event, Lapsed, Skipped, StandingFired
+from games.kit.scene import Scene
 from games.kit.sides import SIDES, Side
 from games.kit.words import counted, listed
-from pbem.reports.report import Report
 
 MOST_LINES = 4
 _MOST_TARGETS, _MOST_SKIPPED = 3, 5
@@ -37,14 +39,17 @@ def is_all_told(events: Sequence[Event]) -> bool:
     return len(news_of(events)) <= MOST_LINES and sum(map(is_skip, events)) <= _MOST_SKIPPED and not tried
 
 
-def highlights(report: Report) -> list[str]:
+def highlights(events: Sequence[Event], briefing: Briefing, board: Board, earlier: Scene | None) -> list[str]:
     """Say what each side did, which objectives changed hands, and what was lost or is otherwise notable."""
-    news = news_of(report.events)
-    if is_all_told(report.events):
-        return [*(each.text() for each in news), *_captures(report)]
+    news = news_of(events)
+    if is_all_told(events):
+        return [*(each.text() for each in news), *_captures(briefing, board, earlier)]
     notable = [each.text() for each in news if _is_loss(each)]
     notable += [each.text() for each in news if each.notable and not _is_loss(each)]
-    lines = [*filter(None, (_activity(report, news, side) for side in SIDES)), *_captures(report)]
+    lines = [
+        *filter(None, (_activity(briefing, board, news, side) for side in SIDES)),
+        *_captures(briefing, board, earlier),
+    ]
     return lines + _shortened(notable, MOST_LINES) or [each.text() for each in news[-2:]]
 
 
@@ -56,27 +61,23 @@ def _is_loss(event: Event) -> bool:
     return any("loss" in event.alarms(side) for side in SIDES) or any(each.kind == "loss" for each in event.traces())
 
 
-def _activity(report: Report, news: Sequence[Event], side: Side) -> str:
-    assert report.briefing
-    assert report.board
+def _activity(briefing: Briefing, board: Board, news: Sequence[Event], side: Side) -> str:
     counts: Counter[str] = Counter()
     targets: dict[str, None] = {}
     for event in news:
         traces = [trace for trace in event.traces() if trace.side == side and trace.path]
         counts.update({trace.kind for trace in traces})
-        targets |= dict.fromkeys(report.board.label(trace.path[-1]) for trace in traces if trace.kind == "attack")
+        targets |= dict.fromkeys(board.label(trace.path[-1]) for trace in traces if trace.kind == "attack")
     deeds = [counted(counts[kind], kind) for kind in ("move", "flight", "retreat", "attack") if counts[kind]]
     where = f", on {listed(targets, most=_MOST_TARGETS)}" if targets else ""
-    who = "You" if side == report.briefing.viewer else report.briefing.sides[side]
+    who = "You" if side == briefing.viewer else briefing.sides[side]
     return f"{who} made {listed(deeds)}{where}." if deeds else ""
 
 
-def _captures(report: Report) -> Iterator[str]:
-    assert report.briefing
-    assert report.board
-    before = {each.hex: each.holder for each in report.earlier.objectives} if report.earlier else {}
+def _captures(briefing: Briefing, board: Board, earlier: Scene | None) -> Iterator[str]:
+    before = {each.hex: each.holder for each in earlier.objectives} if earlier else {}
     for side in SIDES:
-        now = (each.hex for each in report.briefing.scene.objectives if each.holder == side)
-        if taken := [report.board.label(hex) for hex in now if before.get(hex, side) != side]:
-            who = "You now hold" if side == report.briefing.viewer else f"{report.briefing.sides[side]} now holds"
+        now = (each.hex for each in briefing.scene.objectives if each.holder == side)
+        if taken := [board.label(hex) for hex in now if before.get(hex, side) != side]:
+            who = "You now hold" if side == briefing.viewer else f"{briefing.sides[side]} now holds"
             yield f"{who} {listed(taken)}."

@@ -9,7 +9,6 @@ from pbem.matches.models import Seat
 from pbem.matches.window import SeenEvent
 from pbem.reports import summary
 from pbem.reports.order_forms import Json
-from pbem.reports.report import Report
 from pbem.web.access import Viewing
 from pbem.web.models import Visit
 
@@ -75,11 +74,8 @@ def in_brief(viewing: Viewing, told: Iterable[SeenEvent], after: int) -> list[tu
     if viewing.seat and viewing.match.lesson and not _step_of_last_orders(viewing.seat):
         return []
     earlier = window.scene_after(after) if after else None
-    report = Report(briefing=window.briefing, board=window.board, events=events, earlier=earlier)
-    return [
-        *((line, True) for line in summary.skipped(events)),
-        *((line, False) for line in summary.highlights(report)),
-    ]
+    highlights = summary.highlights(events, window.briefing, window.board, earlier)
+    return [*((line, True) for line in summary.skipped(events)), *((line, False) for line in highlights)]
 
 
 def in_third_person(text: str, name: str) -> str:

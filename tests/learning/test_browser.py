@@ -10,7 +10,7 @@ pytestmark = [pytest.mark.system, pytest.mark.slow]
 
 
 def wait_for_lesson(visitor, words):
-    visitor.page.locator("#lesson").get_by_text(words).wait_for()
+    visitor.page.locator("#lesson").get_by_text(words).wait_for(state="attached")
     visitor.settle()
 
 
@@ -35,6 +35,10 @@ def test_the_first_lesson_of_fifth_corps_on_a_phone(visit):  # noqa: F811
 
     for step, hexes, button in ((2, ("2539", "2637"), "Send"), (3, ("2544", "2641"), "Send and end phase")):
         wait_for_lesson(visitor, f"step {step} of 3")
+        top, foot = (page.locator(each).bounding_box()["y"] for each in ("#map", ".sidebar"))
+        assert foot - top >= PHONE["viewport"]["height"] / 2 - 1
+        assert all(top < visitor.where(hex)[1] < foot for hex in hexes)
+        assert page.locator("#brief").is_visible()
         for hex in hexes:
             visitor.tap(hex)
         visitor.send(button)

@@ -30,7 +30,7 @@ class Clicker:
         visitor.open_sheet()
         chip = self.page.locator(f'[data-actor="{unit}"]')
         if not chip.is_visible():
-            visitor.click(self.page.locator(".actors summary"))
+            visitor.click(self.page.locator(".actors:not([open]) summary"))
         visitor.click(chip)
 
     def give(self, unit, option):
@@ -44,21 +44,21 @@ class Clicker:
         if option.hex:
             visitor.tap(option.hex)
         if len(visitor.draft) == before:
-            preview = self._choose(text, option.label)
+            preview = self._choose(text)
         assert text in visitor.draft[-2:]
         return preview
 
-    def _choose(self, text, label):
-        page, wording = self.page, f"{text} ({label})" if label else text
+    def _choose(self, text):
+        page = self.page
         proposal = page.locator(".proposal").filter(has=page.get_by_text(text, exact=True))
-        button = page.get_by_role("button", name=wording, exact=True)
+        button = page.locator(f'[data-order="{text}"]:visible')
         if button.count():
             self.visitor.click(button.first)
         elif not proposal.count():
             for menu in page.locator(".menu:visible").all():
                 menu.locator("select").focus()
-                if wording in menu.locator("option").all_text_contents():
-                    menu.locator("select").select_option(label=wording)
+                if menu.locator(f'option[value="{text}"]').count():
+                    menu.locator("select").select_option(text)
                     self.visitor.click(menu.get_by_role("button", name="Choose"))
                     break
         if not proposal.count():

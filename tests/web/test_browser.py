@@ -194,7 +194,6 @@ def test_tapping_an_enemy_offers_the_ways_to_attack_it(visit):
     send(match, "b", "move B1 to 0404", "done")
     visitor = visit(player("red"), match)
     visitor.tap("0404")
-    visitor.press("move R2 to 0404 (1)")
     visitor.press("Add order")
     assert visitor.draft == ["move R2 to 0404"]
     assert visitor.page.locator("#uncertain").is_visible()

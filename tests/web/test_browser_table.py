@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.system, pytest.mark.slow]
 def test_a_phone_gives_the_map_the_screen_and_nothing_moves_it(visit):
     visitor = visit(player("red"), red_to_move(), PHONE)
     page, frame = visitor.page, visitor.page.locator("#map").bounding_box()
-    assert frame["height"] > 0.6 * PHONE["viewport"]["height"]
+    assert page.locator(".sidebar").bounding_box()["y"] - frame["y"] > 0.6 * PHONE["viewport"]["height"]
     place = visitor.where("0404")
     visitor.open_sheet()
     assert page.locator("#order-text").bounding_box()["height"] > 80
@@ -87,7 +87,7 @@ def test_the_goal_is_in_view_a_card_explains_and_a_slip_can_be_insisted_on(visit
     pact = Clicker(visit(player("red"), match), match, "a")
     visitor, page, scene = pact.visitor, pact.page, window(match, "a").briefing.scene
     assert scene.goal in page.locator("#standings summary").inner_text()
-    assert str(scene.score) in page.locator("#standings summary").inner_text()
+    assert f"0 of {scene.score.needed:g} needed" in page.locator("#standings summary").inner_text()
 
     pact.select("29/20G")
     details = next(piece.details for piece in scene.pieces if piece.name == "29/20G")

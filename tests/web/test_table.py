@@ -143,3 +143,24 @@ def test_no_card_is_offered_before_it_is_drawn():
     position = sketch(started("open-table", "any-game"), "deck events of 1-20\ndeal 7\nflip 1")
     assert position["hand"] == []
     assert [each["text"] for each in position["options"] if each["form"] in ("Play", "Discard", "Retrieve")] == []
+
+
+def test_with_nobody_on_the_map_it_opens_on_the_entries_and_a_hex_offers_what_can_go_there():
+    match = started("fifth-corps", "rhein-main-raid")
+    position = sketch(match, "")
+    assert position["focus"][0] in position["entries"]
+    offered = as_player("red").post(f"/matches/{match.id}/inspect/", {"hex": "2648"}).json()["options"]
+    assert {"assign 20G to 2648", "assign 39G to 2648"} <= {each["text"] for each in offered}
+    inland = window(match, "a").sketch("").options_at("2621")
+    assert not any(str(each.order).startswith("assign") for each in inland)
+
+
+def test_the_page_sums_up_the_news_and_says_who_won():
+    match = started()
+    for side, *lines in (("a", "pass"), ("b", "pass"), ("a", "move R1 to 0203", "done")):
+        send(match, side, *lines)
+    [(line, missed)] = as_player("blue").get(f"/matches/{match.id}/").context["brief"]
+    assert (line.startswith("R1 moved"), missed) == (True, False)
+    send(match, "b", "resign")
+    pages = [as_player(name).get(f"/matches/{match.id}/").text for name in ("red", "blue")]
+    assert [re.findall("You won|You lost", page) for page in pages] == [["You won"], ["You lost"]]

@@ -65,7 +65,7 @@ def map_context(window: Window) -> dict[str, Any]:
 def _objectives(window: Window) -> list[dict[str, Any]]:
     """List the objectives by who holds them, each with the name of its place."""
     briefing, hexes = window.briefing, window.board.hexes
-    holders = dict[Side | None, str]([*briefing.sides.items(), (None, "Neither side")])
+    holders = dict[Side | None, str]([*briefing.sides.items(), (None, "")])
     groups = ((side, [each for each in briefing.scene.objectives if each.holder == side]) for side in holders)
     return [
         {"side": side, "holder": holders[side], "places": [(each, hexes[each.hex].name) for each in held]}

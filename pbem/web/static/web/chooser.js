@@ -8,12 +8,16 @@ function oddsOf({ label }) {
   return attack ? attack / defence : 0;
 }
 
-/** Each order without the opening words that all share, though never without all of its words. */
+const LEADS_ON = ["with", "to", "in", "at", "by", "from", "support"];
+
+/** Each order without the words that all of them begin or end with. */
 function differences(texts) {
-  const lines = texts.map((text) => text.split(" "));
-  const shared = lines[0].findIndex((word, index) => lines.some((line) => line[index] !== word || line.length === index + 1));
-  const start = ["with", "to", "in", "at", "by"].includes(lines[0][shared - 1]) && shared > 0 ? shared - 1 : shared;
-  return lines.map((line) => line.slice(start).join(" "));
+  let lines = texts.map((text) => text.split(" "));
+  const shared = (index) => lines[0].length && lines.every((line) => line.at(index) === lines[0].at(index));
+  let lead = "";
+  for (; shared(0); lines = lines.map((line) => line.slice(1))) lead = lines[0][0];
+  while (shared(-1)) lines = lines.map((line) => line.slice(0, -1));
+  return lines.map((line) => [LEADS_ON.includes(lead) && lead, ...line].filter(Boolean).join(" ") || "plain");
 }
 
 /**

@@ -63,6 +63,7 @@ class GameMap {
   frame(names, needed = []) {
     const clear = this.clearance(this.sheet?.mayCover);
     const shown = [];
+    this.isAimed = true;
     for (const name of new Set([...needed, ...names])) {
       const zoom = this.camera.zoomThatFits(this.board.around([...shown, name], MARGIN), clear);
       if (!shown.length || zoom >= (needed.includes(name) ? SMALLEST : COMFORTABLE)) shown.push(name);
@@ -72,6 +73,7 @@ class GameMap {
 
   /** Like `frame`, but a page that is loaded again under the same name keeps its place, if that shows what matters. */
   resume(name, names, needed = []) {
+    this.isAimed = true;
     const kept = JSON.parse(sessionStorage.getItem("camera"));
     if (kept?.name === name) this.camera.set(...kept.place);
     if (kept?.name !== name || !names.some((each) => this.shows(each))) this.frame(names, needed);
@@ -156,8 +158,9 @@ class GameMap {
     event.preventDefault();
   }
 
+  /** Nothing is drawn, and no tile fetched, until the camera has been aimed. */
   repaint() {
-    if (this.due) return;
+    if (this.due || !this.isAimed) return;
     this.due = true;
     queueMicrotask(() => {
       this.due = false;
@@ -212,16 +215,18 @@ class GameMap {
     const [seen, { bounds }] = [this.camera.box, this.board];
     const first = (axis) => Math.floor(Math.max(seen[axis], bounds[axis]) / side);
     const end = (axis) => Math.min(seen[axis + 2], bounds[axis + 2]) / side;
-    const found = [];
+    const { open } = this.camera;
+    const [x, y, found] = [(open[0] + open[2]) / 2, (open[1] + open[3]) / 2, []];
     for (let column = first(0); column < end(0); column++) {
       for (let row = first(1); row < end(1); row++) {
         const href = `${this.board.tiles}${size}/${column}/${row}.png`;
         // A hair too large, or the screen shows a line between two tiles.
         const place = { x: column * side, y: row * side, width: side * 1.002, height: side * 1.002 };
-        found.push([href, () => this.loader.image(href, place)]);
+        found.push([href, () => this.loader.image(href, place), Math.hypot(place.x + side / 2 - x, place.y + side / 2 - y)]);
       }
     }
-    return found;
+    // The server draws each tile on first use, so those that the player looks at are asked for first.
+    return found.sort((one, another) => one[2] - another[2]);
   }
 
   /** Make a layer hold just these [key, maker] pairs, leaving alone the nodes that it has already. */

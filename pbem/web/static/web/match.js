@@ -87,6 +87,7 @@ function show(position) {
   const before = !ordered.has(selection.piece) && selection.piece;
   ordered = new Set(position.foreseen.flatMap(({ order }) => order.split(" ")));
   map?.show(position);
+  sheet.node.classList.toggle("guided", step.orders > 0 && !step.endsPhase && Boolean(byId("send-done")));
   sheet.node.classList.toggle("planning", Boolean(position.plan));
   selection.reset(position);
   map?.pointOut(step.isOpen ? step.hexes.filter((hex) => !draft?.text || step.names(hex)) : position.entries ?? []);

@@ -74,7 +74,7 @@ async function show(step, { slowly = false } = {}) {
   byId("forward").disabled = step === page.steps;
   const [frame, before] = await Promise.all([frameAt(step), slowly && frameAt(Math.max(step - 1, 1))]);
   if (mine !== showing) return false;
-  byId("when").textContent = frame.when;
+  byId("when").textContent = document.querySelector(".heading span").textContent = frame.when;
   for (const [index, event] of slowly ? frame.events.entries() : []) {
     if (!event.hexes.length) continue;
     const sofar = frame.events.slice(0, index + 1);

@@ -134,7 +134,7 @@ export class Selection {
   companions({ pieces, options }) {
     const others = pieces.filter(({ name }) => name !== this.piece && this.position.actors.includes(name));
     if (!others.length || !options.some((option) => this.unitList(option))) return null;
-    return element("p", { class: "together" }, "With ", others.map(({ name }) => {
+    return element("p", { class: "together" }, "Take along:", others.map(({ name }) => {
       const onchange = ({ target }) => (target.checked ? this.together.add(name) : this.together.delete(name));
       return element("label", {}, element("input", { type: "checkbox", checked: this.together.has(name), onchange }), name);
     }));
