@@ -71,7 +71,7 @@ def in_brief(viewing: Viewing, told: Iterable[SeenEvent], after: int) -> list[tu
     The opening of a lesson is no news.
     """
     window, events = viewing.window, [each.event for each in told]
-    if viewing.seat and viewing.match.lesson and not _step_of_last_orders(viewing.seat):
+    if viewing.seat and hasattr(viewing.match, "lesson") and not _step_of_last_orders(viewing.seat):
         return []
     earlier = window.scene_after(after) if after else None
     highlights = summary.highlights(events, window.briefing, window.board, earlier)

@@ -22,7 +22,7 @@ from pbem.reports.geometry import Geometry, geometry_of
 from pbem.reports.order_forms import Json, form_of, values_of
 from pbem.reports.underlay import Underlay
 
-_MOST_ENTRIES = 24
+_MOST_RINGED, _MOST_FRAMED = 24, 250
 
 
 @lru_cache(maxsize=8)
@@ -105,32 +105,34 @@ def drafted_position(window: Window, sketch: DraftPreview, news: Sequence[Trace]
         "plan": isinstance(question, Plan),
         "new_phase": sketch.new_phase,
     }
-    found["entries"] = _entries(sketch, scene)
-    found["focus"] = _focus(found, sketch, scene, traces or news, window.board)
+    entries = _entries(sketch, scene)
+    found["entries"] = entries if len(entries) <= _MOST_RINGED else []
+    found["focus"] = _focus(found, sketch, scene, traces or news, entries)
     return found
 
 
 def _entries(sketch: DraftPreview, scene: Scene) -> list[str]:
-    """Return the hexes where the next unit can come on, if they are few and no unit on the map can act."""
+    """Return the hexes where the next unit can come on, the middle one first, if no unit on the map can act."""
     if not sketch.actors or any(piece.hex and piece.name in sketch.actors for piece in scene.pieces):
         return []
-    hexes = list(dict.fromkeys(option.hex for option in sketch.options(sketch.actors[0]) if option.hex))
-    return hexes if len(hexes) <= _MOST_ENTRIES else []
+    hexes = sorted({option.hex for option in sketch.options(sketch.actors[0]) if option.hex})
+    return sorted(hexes, key=lambda name: sketch.board.grid.distance(name, hexes[len(hexes) // 2]))
 
 
-def _focus(found: Json, sketch: DraftPreview, scene: Scene, traces: Sequence[Trace], board: Board) -> list[str]:
-    """List the hexes that the question is about, the foremost first, and then the others that matter."""
+def _focus(found: Json, sketch: DraftPreview, scene: Scene, traces: Sequence[Trace], entries: list[str]) -> list[str]:
+    """List the hexes that the question is about, the foremost first. Where it has none, show the chief objective."""
     able = {piece.hex for piece in scene.pieces if piece.name in sketch.actors}
     acting = [name for name in found["focus"] if name in able]
     fights = [name for trace in reversed(traces) if trace.kind == "attack" for name in reversed(trace.path[-2:])]
     targets = [option["hex"] for option in found["options"] if option["hex"]]
     named = [word for option in found["options"] for word in option["text"].split() if word in found["entries"]]
-    prizes = [each.hex for each in sorted(scene.objectives, key=lambda each: -each.points)]
+    prize = [each.hex for each in sorted(scene.objectives, key=lambda each: -each.points)[:1]]
     if acting:
-        first = [*acting[:1], *fights, *acting]
+        hexes = [*acting[:1], *fights, *acting]
     else:
-        first = [*named, *found["entries"], *(targets if len(targets) <= _MOST_ENTRIES else ()), *fights, *prizes]
-    return [name for name in dict.fromkeys([*first, *found["focus"], *targets]) if name in board.grid]
+        few = [name for area in (entries, targets) if len(area) <= _MOST_FRAMED for name in area[:_MOST_RINGED]]
+        hexes = [*named, *few, *fights] or (sketch.actors and prize) or found["focus"] or targets
+    return [name for name in dict.fromkeys(hexes) if name in sketch.board.grid]
 
 
 def verdict_on(whole: DraftPreview, text: str) -> Json:

@@ -2,7 +2,7 @@
 
 import { button, drawn, element, put, shape } from "./dom.js";
 
-const MOST_BUTTONS = 7;
+const MOST_BUTTONS = 9;
 
 export function heading(title, detail, close) {
   return element("header", {},

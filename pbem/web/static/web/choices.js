@@ -23,7 +23,7 @@ export function listChoices({ actors, options, forms, usable, hand, pieces, plan
   const others = options.filter((option) =>
     !option.hex && !(option.form === "Done" && byId("send-done")) && !hand.some((card) => isFor(card, option)));
   // With counters to tap, a phase's other orders are the exception, and a phone keeps them in the raised sheet.
-  const isNatural = !byId("send-done") || waiting.length === actors.length;
+  const isNatural = !byId("send-done") || (waiting.length === actors.length && others.some(({ form }) => form !== "Pass"));
   put(byId("hand"), handOf(hand, options, selection));
   put(byId("choices"),
     others.length && element("div", { class: isNatural && "plain" }, offers(others, selection)),

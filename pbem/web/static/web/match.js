@@ -53,6 +53,7 @@ const focus = step.hexes.length ? [...step.hexes, ...step.mentioned] : [...step.
 map?.resume(`${page.urls.match} ${page.viewer} ${page.when} ${step.hexes}`, focus, step.hexes);
 byId("staff")?.addEventListener("click", async () => {
   await draft.proposed((await request(page.urls.staff, {})).text);
+  map?.revealAny(selection.position.focus);
   byId("preview").open = true;
   byId("panels").scrollTo(0, 0);
 });
