@@ -81,8 +81,8 @@ def next_action(view: State, side: Side, plan: Plan) -> tuple[str, Order] | None
             return arrival
     attacks, manoeuvre = Attacks(objectives), Manoeuvre(objectives)
     attack = attacks.best()
-    if attack and (help := _reinforcement(attacks, manoeuvre, attack)):
-        return help
+    if attack and (joiner := _reinforcement(attacks, manoeuvre, attack)):
+        return joiner
     if attack and len(attack.support) < view.cycle.actions:
         return attacks.purpose(attack), attack
     # An attack that this roll cannot pay for is kept for the next, while there is anything else to do.
@@ -121,7 +121,7 @@ def _next_step(manoeuvre: Manoeuvre, kept: Sequence[str]) -> tuple[str, Order] |
     if survey.is_last_cycle and survey.plan.patient and survey.enemy_may_act and view.cycle.actions < len(names):
         # Some units can wait for the enemy's reply: the best of the US's, or else those with most to gain by moving.
         if survey.side == US:
-            names.sort(key=lambda name: 99 if survey.is_rear(name) else view.counter(name).worth)
+            names.sort(key=lambda name: (survey.is_rear(name), view.counter(name).worth))
         else:
             names.reverse()
             staying = [n for n in names if n not in missions or view.units[n].hex in view.pack.zones[missions[n].goal]]

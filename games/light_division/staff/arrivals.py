@@ -19,16 +19,16 @@ _NEAR = 4
 
 
 def set_up(view: State, plan: Plan) -> list[Place]:
-    """Take the ready deployment, but have the strongest unit change places with the one at the plan's focus."""
-    orders = ready_deployment(view)
-    hexes = view.pack.victory_hexes
-    focus = plan.focus if plan.focus in hexes else max(hexes, key=lambda hex: hexes[hex].points, default="")
-    if plan.compact:
-        units = sorted((order.units for order in orders), key=lambda names: -view.counter(names[0]).combat)
-        best = sorted(hexes, key=lambda hex: -hexes[hex].points / (4 + view.pack.grid.distance(hex, focus)))
-        return [Place(names, hex) for names, hex in zip(units, best, strict=False)]
-    strongest = max(orders, key=lambda order: view.counter(order.units[0]).combat)
-    swapped = {strongest.hex: focus, focus: strongest.hex} if focus else {}
+    """Put the strongest unit on the best victory hex, and the rest in their ready places or around the plan's focus."""
+    orders, hexes, distance = ready_deployment(view), view.pack.victory_hexes, view.pack.grid.distance
+    if not hexes:
+        return orders
+    best = max(hexes, key=lambda hex: hexes[hex].points)
+    ranked = sorted(orders, key=lambda order: -view.counter(order.units[0]).combat)
+    if plan.focus in hexes:
+        near = sorted(hexes, key=lambda hex: (hex != best, -hexes[hex].points / (4 + distance(hex, plan.focus))))
+        return [Place(order.units, hex) for order, hex in zip(ranked, near, strict=False)]
+    swapped = {ranked[0].hex: best, best: ranked[0].hex}
     return [Place(order.units, swapped.get(order.hex, order.hex)) for order in orders]
 
 

@@ -20,7 +20,6 @@ _MOST_SUPPORTERS = 4
 _MOST_TRIED, _MOST_PLANNED = 6, 3
 """How many of the likeliest attacks are looked at, and how many of those are worked out in full."""
 _WORTHWHILE = 0.25
-_LEAST_FACES_AT_THE_END = 3
 _SUPPORTER, _SUPPORT_POINT = 0.03, 0.06
 """What it costs to use up, in victory points, what a later attack could have had."""
 
@@ -46,7 +45,8 @@ class Attacks:
     def __init__(self, objectives: Objectives) -> None:
         self.objectives, self.survey = objectives, objectives.survey
         self.view, self.pack = objectives.view, objectives.pack
-        self._least_faces = _LEAST_FACES_AT_THE_END if self.survey.is_last_cycle else self.survey.plan.faces
+        plan = self.survey.plan
+        self._least_faces = plan.last_faces if self.survey.is_last_cycle else plan.faces
         self._candidates = sorted(self._likely_attacks(), reverse=True)
         self.leaders = {name for _, name, _ in self._candidates}
         """The units that may have an attack to make."""
@@ -150,7 +150,7 @@ class Attacks:
 
         def merit(origin: str) -> float:
             hexes = survey.enemies_next_to(origin)
-            moving = -(-reached.cost[origin] // mover.allowance)
+            moving = _moves(mover, reached.cost[origin])
             strength = survey.punch(name, hex) + (6, 4, 0)[moving]
             if origin == mover.start or origin not in survey.stacks:
                 others = [each for each in pack.grid.neighbours(hex) if each in survey.stacks and each != mover.start]
@@ -166,7 +166,7 @@ class Attacks:
         if not origins:
             return None
         origin = max(origins, key=merit) if origins[1:] else origins[0]
-        return Attack(hex, [name], kind_after(-(-reached.cost[origin] // mover.allowance)), path=reached.path(origin))
+        return Attack(hex, [name], kind_after(_moves(mover, reached.cost[origin])), path=reached.path(origin))
 
     def _line_ups(self, plain: Attack) -> Iterator[tuple[Attack, float]]:
         """Yield the attack with more and more help, each with the worth of the fresh units that it uses up."""
@@ -229,7 +229,7 @@ class Attacks:
         best: tuple[float, list[str]] | None = None
         for names in _fire_plans(available, most):
             totals = self._totals(battle, float(sum(bare.attack.values())), names)
-            if self._faces(column(max(totals)), bare.modifier) >= self._least_faces and max(totals) >= defence:
+            if self._faces(column(max(totals)), bare.modifier) >= self._least_faces:
                 price = sum(_SUPPORTER + thrift * _SUPPORT_POINT * state.counter(name).support for name in names)
                 net = sum(chance * gain(column(total)) for total, chance in totals.items()) - price
                 best = (net, names) if best is None or net > best[0] else best
@@ -290,6 +290,11 @@ class Attacks:
             return None
         hex = max(air.strike_targets(view), key=lambda hex: self._prizes([hex], leaders[:1], hex).all_lost)
         return Strike(hex, [leaders[0], *air.gunships(view, hex)[: max(view.cycle.actions - 1, 0)]])
+
+
+def _moves(mover: Mover, cost: int) -> int:
+    """Return the tactical points that an approach takes."""
+    return (cost > 0) + (cost > mover.allowance)
 
 
 def _fire_plans(available: list[str], most: int) -> Iterator[list[str]]:

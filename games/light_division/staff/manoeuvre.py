@@ -169,7 +169,7 @@ class Manoeuvre:
             if hex in survey.enemy_zone and (attackers := self._attackers_next_to(hex)):
                 # An enemy that need not move up gets all its fire support, which tells most against the weak.
                 is_stout = survey.side == US or strength + works_value(view, level) > _STOUT
-                merit *= (0.85 if is_stout else survey.plan.shyness) * 0.95 ** (attackers - 1)
+                merit *= (0.85 if is_stout else 0.5) * 0.95 ** (attackers - 1)
             merit *= 1 if hex in zone else survey.plan.lurking * (1 - marching[hex] / leash / 10)
             merit *= 0.5 ** sum(each != name for each in survey.stacks.get(hex, ()))
             if survey.side == US:

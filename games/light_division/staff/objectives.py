@@ -88,8 +88,8 @@ class Objectives:
         if survey.side == US:
             return sum(survey.defences[hex].strength * good_odds(self.view, hex) for hex in survey.enemies_in[goal])
         if not survey.is_last_cycle:
-            return _USUAL_ATTACK
-        return 2 * min(self._attackers_near(goal, ALL_POINTS - 1), 1.5 * _USUAL_ATTACK)
+            return survey.plan.fear * _USUAL_ATTACK
+        return 2 * survey.plan.fear * min(self._attackers_near(goal, ALL_POINTS - 1), 1.5 * _USUAL_ATTACK)
 
     def _contribution(self, name: str, goal: str) -> float:
         """Return what the unit would add to `_sent`."""

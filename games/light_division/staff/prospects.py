@@ -9,15 +9,12 @@ from games.light_division.staff.plans import Plan
 from games.light_division.staff.survey import Survey, cycles_left, good_odds
 from games.light_division.state import RED, US, Allocation, State
 
-# A logistic regression on positions from games of the staff's plans, of whether the US ended up with each victory hex.
-_WEIGHTS = {
-    1: (0.0, 1.0, 0.5, -0.5, -1.0, 1.0, -1.0, 0.5, 0.3, 0.0, 0.0),
-    2: (0.0, 1.0, 0.5, -0.5, -1.0, 1.0, -1.0, 0.5, 0.3, 0.0, 0.0),
-    3: (0.0, 1.0, 0.5, -0.5, -1.0, 1.0, -1.0, 0.5, 0.3, 0.0, 0.0),
-}
-"""The weights of `zone_features`, with one cycle left, with two, and with more."""
-_DOUBT, _DOUBT_A_CYCLE = 4.0, 1.5
-"""How many victory points the final score may be from the expected one."""
+# These come from a logistic regression of who ended up with each victory hex, on positions from 1,000 staff games.
+_LAST_CYCLE = (0.04, 1.01, 0.84, -1.54, 1.2, -2.54, 0.48, -0.12, 1.8)
+_EARLIER = (-0.15, 0.0, 0.54, -0.8, 0.84, -1.02, 1.37, -0.75, -0.35)
+"""The weights of `zone_features`."""
+_DOUBT = 7
+"""A lead of so many victory points wins about seven games in eight."""
 
 
 def zone_features(state: State) -> dict[str, tuple[float, ...]]:
@@ -40,7 +37,6 @@ def zone_features(state: State) -> dict[str, tuple[float, ...]]:
     opposition = math.log(
         1 + len(survey.enemies) + len(state.in_box(RED, "overland")) + len(state.in_box(RED, "set-up"))
     )
-    unseen = 0 if state.sheet.introductory else max(state.sheet.turns - 1 - state.turn, 0)
     features = {}
     for goal, zone in pack.zones.items():
         garrison = sum(survey.defences[hex].strength * good_odds(state, hex) for hex in survey.enemies_in[goal])
@@ -54,20 +50,18 @@ def zone_features(state: State) -> dict[str, tuple[float, ...]]:
             1,
             goal in state.control,
             not zone.isdisjoint(survey.stacks),
-            bool(garrison),
             math.log(1 + garrison / 8),
             math.log(0.1 + near),
             math.log(1 + threat),
             strength,
             opposition,
-            math.log(pack.victory_hexes[goal].points or 1),
-            unseen,
+            not state.sheet.introductory,
         )
     return features
 
 
 def expected_score(state: State) -> float:
-    weights = _WEIGHTS[min(cycles_left(state), len(_WEIGHTS))]
+    weights = _LAST_CYCLE if cycles_left(state) == 1 else _EARLIER
     scored = score(state)
     total = float(scored.total - scored.hexes)
     for goal, features in zone_features(state).items():
@@ -81,7 +75,7 @@ def evaluate(state: State, side: Side) -> float:
     if state.outcome:
         return 1 if state.outcome.winner == side else -1
     lead = expected_score(state) - state.sheet.levels[2] + 0.5
-    return math.tanh(lead / (_DOUBT + _DOUBT_A_CYCLE * min(cycles_left(state), 4))) * (1 if side == US else -1)
+    return math.tanh(lead / _DOUBT) * (1 if side == US else -1)
 
 
 def sample(view: State, side: Side, chance: Chance) -> State:
