@@ -45,7 +45,7 @@ class LightDivision(Game[Components, State]):
         "iranian-balance": "The US scores one point less in the introductory scenario (18.1).",
     }
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
-    search_work, search_rollouts = 2500, 40
+    search_work, search_rollouts = 5000, 75
     d10_from_zero = True
     start, play = staticmethod(opening_state), staticmethod(sequence.play)
     plans, staff_by_plan = staticmethod(plans_for), staticmethod(staff_orders)

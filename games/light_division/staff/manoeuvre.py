@@ -22,7 +22,6 @@ Step = tuple[str, Move | Lift | Fortify]
 
 _UNREACHABLE = 999
 _HEADQUARTERS_REACH, _SAFE_DISTANCE = 14, 4
-_WORTH_A_FLIGHT = 3
 _STOUT = 5
 _DIGGING_RANGE, _CONTESTED = 14, 3
 
@@ -40,7 +39,7 @@ class Manoeuvre:
             return self._without_mission(name)
         goal = mission.goal
         if mission.task == "clear" and self.survey.is_last_cycle and not (to_join or here in self.crowded):
-            return self._last_dash(name, goal)
+            return self._last_dash(name)
         if mission.task == "clear":
             rank = self._hunters_rank(name, goal)
             is_placed = rank(here) < 0
@@ -49,8 +48,8 @@ class Manoeuvre:
             rivals = self.pack.zones[goal] if not self._may_lurk(goal) else self.pack.grid.within(here, 3)
             is_placed = rank(here) < 0 and rank(here) <= min(map(rank, chain(rivals, self.pack.zones[goal])))
         order = None if is_placed and here not in self.crowded else self._move(name, rank)
-        if order and self.survey.is_last_cycle and rank(order.to) >= 0 and here not in self.crowded:
-            return self._last_dash(name, goal)
+        if self.survey.is_last_cycle and rank(order.to if order else here) >= 0 and here not in self.crowded:
+            return self._last_dash(name)
         if order and mission.task == "deny" and rank(order.to) < 0 and order.to not in self.pack.zones[goal]:
             return f"Lie in wait near {self.survey.place_name(goal)}", order
         if order:
@@ -60,7 +59,7 @@ class Manoeuvre:
     def _without_mission(self, name: str) -> Step | None:
         survey, here = self.survey, self.view.units[name].hex
         if survey.is_last_cycle and here not in self.crowded and not (survey.is_rear(name) and survey.side != US):
-            return None
+            return self._last_dash(name) if may_dismount(self.view, [name]) else None
         if not survey.is_rear(name):
             order = self._move(name, lambda hex: self.pack.grid.distance(hex, here)) if here in self.crowded else None
             return ("Make room", order) if order else None
@@ -69,20 +68,20 @@ class Manoeuvre:
         is_gun = self.view.counter(name).is_artillery
         return ("Site the guns" if is_gun else "Keep headquarters in range and safe", order) if order else None
 
-    def _last_dash(self, name: str, missed: str) -> Step | None:
-        """Find another zone for a unit that cannot reach its own before the game ends."""
-        destinations, objectives = Mover(self.view, [name]).destinations(), self.objectives
-        if may_dismount(self.view, [name]):
-            on_foot = Mover(self.view.supposing([name], dismounted=True), [name]).destinations()
-            if hexes := sorted(self.pack.zones[missed].intersection(on_foot)):
-                return objectives.purpose(missed), Move([name], hexes[0], dismount=True)
-        hexes = [self.view.units[name].hex, *destinations]
-        reached = dict.fromkeys(goal for hex in hexes for goal in self.pack.zones_at[hex])
+    def _last_dash(self, name: str) -> Step | None:
+        """Find any zone that the unit can claim or deny before the game ends, if need be without its vehicles."""
+        view, objectives = self.view, self.objectives
+        driving = Mover(view, [name]).destinations()
+        walker = view.supposing([name], dismounted=True)
+        hexes = [*driving, *(Mover(walker, [name]).destinations() if may_dismount(view, [name]) else ())]
+        here = view.units[name].hex
+        reached = dict.fromkeys(goal for hex in (here, *hexes) for goal in self.pack.zones_at[hex])
         goals = [goal for goal in reached if objectives.tasks[goal] in ("claim", "deny")]
         goal = max(goals, key=lambda goal: objectives.need(name, goal), default=None)
-        if goal is None or hexes[0] in self.pack.zones[goal]:
+        if goal is None or here in self.pack.zones[goal]:
             return None
-        return objectives.purpose(goal), Move([name], min(destinations, key=self._holders_rank(name, goal)))
+        hex = min((hex for hex in hexes if hex in self.pack.zones[goal]), key=self._holders_rank(name, goal))
+        return objectives.purpose(goal), Move([name], hex, dismount=hex not in driving)
 
     def _move(self, name: str, rank: Rank) -> Move | Lift | None:
         here = self.view.units[name].hex
@@ -100,7 +99,7 @@ class Manoeuvre:
     def _flight(self, name: str, rank: Rank, on_foot: str) -> Lift | None:
         """Fly a unit that would still be short of its goal after marching."""
         view = self.view
-        if self.survey.side != US or rank(on_foot) < _WORTH_A_FLIGHT * (not self.survey.is_last_cycle):
+        if self.survey.side != US or self.survey.is_rear(name) or rank(on_foot) < 1:
             return None
         if not any(is_allowed(airmobile.require_liftable, view, hq, [name]) for hq in Lift.ready(view)):
             return None

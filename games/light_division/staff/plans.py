@@ -58,10 +58,11 @@ def plans_for(view: State, side: Side) -> list[Plan]:
         own = Plan(discount=0.6, hunting=1)
         others = [
             replace(own, fear=4),
-            replace(own, fear=0.25, patient=False),
-            replace(own, faces=4, last_faces=1, pinning=2.2, caution=0.5),
-            replace(own, posture="entrenched", lurking=0),
+            replace(own, fear=0.25, posture="entrenched", lurking=0),
             replace(own, lurking=1.4, discount=0.3),
+            # These three make spoiling attacks in the last cycle, at any odds, to fatigue US units before they act.
+            replace(own, faces=4, last_faces=1, pinning=2.2, caution=0.5),
+            replace(own, last_faces=1, pinning=6, patient=False),
             replace(own, fear=4, last_faces=1, pinning=3, posture="entrenched"),
         ]
     return [own, *(replace(own, focus=hex) for hex in _sector_centres(view)), *others]
