@@ -9,8 +9,8 @@ from games.kit.language import english
 from games.kit.language.clauses import phrases_in
 from games.kit.language.context import Context
 from games.kit.language.descriptions import with_descriptions_named
-from games.kit.language.frames import units_of
-from games.kit.language.tokens import Token, tokens_of
+from games.kit.language.frames import Meaning, frame_of, units_of
+from games.kit.language.tokens import Token, tokens_of, words_of
 from games.kit.orders import Order
 from games.kit.syntax import named_in
 
@@ -18,7 +18,7 @@ _NEAR = 3
 """A landmark, as in "west of Giessen, in 2619", is no further from the hex that it describes."""
 _TO_CLAUSE_END = r"[^,;]*?(?=[,;]| -+ | then | with | via | and (?!the \w+\W*$)|\W*$)"
 _MANNER = re.compile(
-    rf",? \b(?:(?:through|across|over|along|down|up|on|into|out of|past|under cover of) the "
+    rf",? \b(?:(?:through|across|over|along|down|up|on|into|out of|off|past|under cover of) the "
     rf"(?:(?:main|coast|coastal|drift|open|\w+ern) )?(?:{english.SCENERY})|{english.MANNER})\b"
 )
 _BETWEEN_CLAUSES = [
@@ -45,6 +45,10 @@ _TAKING = re.compile(r"(?:tak|seiz|grab|clear|secur|finish|driv|push|forc|win|so
 _ABOUT_UNITS_ABOVE = re.compile(
     r"(?:^|, )(?:(?:and|then) )*(?:it|she|they) (?:(?:then|also|will) )*"
     r"(?:attack|assault|advance|retreat|support|withdraw|move|march|sail|fire|dig)(?:e?s)?\b"
+)
+_ABOUT_ENDING = re.compile(
+    r"(?:\S+ ){0,3}(?:end|conclude|finish|complete)\w* (?:\S+ ){0,3}(?:turn|phase|segment|cycle)|(?:then )?(?:i|"
+    r"we)(?:'ll| will)? pass\b(?! (?:on|the|it|your)).*"
 )
 _STATES = re.compile(
     r"is|are|was|were|has|have|had|did|looks?|seems?|feels?|deserves?|\w+'(?:s|re|ve)|\w\w+[^e]ed|"
@@ -109,6 +113,16 @@ def is_chat(sentence: str, context: Context) -> bool:
     return not (_names_in(tokens, context) or _has_order_word(tokens, context) or (_has_unit(tokens) and not is_remark))
 
 
+def is_heading(sentence: str, orders: Sequence[Order], context: Context) -> bool:
+    """Tell whether a few words, such as "action 1: airdrop", only announce the kind of the orders beside them."""
+    words = [word for word in words_of(sentence)[0] if word not in english.FILLERS]
+    frames = [frame for order in orders if (frame := frame_of(type(order)))]
+    meanings = (
+        [each.role for word in words for each in frame.meanings.get(word, [Meaning("word")])] for frame in frames
+    )
+    return len(words) < 4 and any("verb" in roles and "word" not in roles for roles in meanings)
+
+
 def may_be_order(sentence: str, context: Context) -> bool:
     """Tell whether a sentence has units, by name or not, and a verb of the game's orders in the present tense."""
     if english.COURTESY.fullmatch(sentence) or english.NOT_AN_ORDER.search(sentence):
@@ -118,7 +132,7 @@ def may_be_order(sentence: str, context: Context) -> bool:
     if any(each.named("unit") and each not in tokens for each in described[:3]) and _has_order_word(tokens, context):
         return not any(_STATES.fullmatch(token.text) for token in tokens)
     words = [token.text for token in tokens]
-    if _ABOUT_UNITS_ABOVE.search(sentence):
+    if _ABOUT_UNITS_ABOVE.search(sentence) or _ABOUT_ENDING.fullmatch(sentence):
         return True
     verbs = [at for at, word in enumerate(words) if _is_verb(words, at, context)]
     if not verbs or {"you", "your"} & set(words[: verbs[0]]) or any(map(_STATES.fullmatch, words[: verbs[0]])):
@@ -186,7 +200,8 @@ def _has_order_word(tokens: list[Token], context: Context, but: frozenset[str] =
     verbs = [token for at, token in enumerate(tokens) if not at or words[at - 1] not in _DETERMINERS | _PRAISE]
     frames = [frame for frame in context.frames if context.is_asked_for(frame.order)]
     for phrase in phrases_in(tokens) - english.FILLERS - english.GOING - set(english.PREPOSITIONS) - but:
-        meanings = [each for frame in frames for each in frame.meanings.get(phrase, ())]
+        telling = [frame for frame in frames if frame.verb == "attack" or phrase.split(" ")[0] not in but]
+        meanings = [each for frame in telling for each in frame.meanings.get(phrase, ())]
         is_verb = " " in phrase or any(token.text == phrase for token in verbs)
         if any(each.role == "word" or (each.role == "verb" and is_verb) for each in meanings):
             return True

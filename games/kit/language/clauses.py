@@ -8,7 +8,7 @@ from games.kit.language.context import Context
 from games.kit.language.filling import PATH_END, Filled, Filler
 from games.kit.language.frames import Frame, Slot, group_of
 from games.kit.language.lexicon import Thing
-from games.kit.language.tokens import SEPARATORS, Token
+from games.kit.language.tokens import SEPARATORS, THE_ENEMY, Token
 from games.kit.orders import Order
 from games.kit.questions import Action
 from games.kit.syntax import placeholder
@@ -31,6 +31,8 @@ class Reading(NamedTuple):
     actors: tuple[Token, ...] = ()
     guess: str = ""
     """Why the player must see this reading before it is carried out."""
+    earlier: tuple[Token, ...] = ()
+    """The units of the sentence's earlier clauses."""
 
     def followed_by(self, rest: "Reading") -> "Reading":
         return Reading(self.orders + rest.orders, self.cost + rest.cost + 1, guess=self.guess or rest.guess)
@@ -50,10 +52,11 @@ class Reading(NamedTuple):
 
 def readings(tokens: Sequence[Token], context: Context, above: Reading | None) -> list[Reading]:
     """Return every reading of a clause. It may take its units or its verb from the clause before it."""
-    tokens = _with_markers_first(list(tokens))
+    as_typed, marked = list(tokens), _with_markers_first(list(tokens))
     found: list[Reading] = []
-    phrases, subject = phrases_in(tokens), subject_length(tokens)
+    phrases, subject = phrases_in(tokens) | phrases_in(marked), subject_length(tokens)
     for frame in context.frames:
+        tokens = marked if frame.marked("support") or frame.marked("escort") or "escort" in frame.meanings else as_typed
         for variant, extra in _variants(frame, tokens, above, subject, is_said=has_verb(frame, phrases)):
             for filled in Filler(frame, variant, context, lenient=False).fillings(Filled()):
                 found += _finished(frame, filled.plus(extra), variant, context, is_implied=len(variant) > len(tokens))
@@ -70,7 +73,9 @@ def _variants(
     texts = [token.text for token in tokens]
     if is_said:
         actors = above.actors if above and not at else ()
-        yield tokens, _IMPLIED_VERB if actors and not frame.actor else 0
+        # In "attacks and then follows 1/11", the unit named is not the one that moves.
+        if not (actors and frame.actor and texts[0] in frame.verbs and _is_third_person(texts[0])):
+            yield tokens, _IMPLIED_VERB if actors and not frame.actor else 0
         if actors and frame.actor:
             is_named = not _PRONOUNS.isdisjoint(texts)
             named = [each for token in tokens for each in (actors if token.text in _PRONOUNS else [token])]
@@ -79,21 +84,41 @@ def _variants(
         return
     if not (frame.verb in (*_GOING, "place") or frame.has_keyword or (above and above.frame is frame)):
         return
-    hexes = sum(bool(token.named("hex")) for token in tokens)
+    hexes = sum(bool(token.named("hex")) and token.text != THE_ENEMY for token in tokens)
     with_verb = [*tokens[:at], Token(frame.verb), *tokens[at:]]
     goes = hexes > 1 or any(english.PREPOSITIONS.get(text) in ("to", "toward", "via") for text in texts)
     goes |= frame.verb == "move" and len(tokens) == at + 1  # as in "1/11: Fulda"
+    if at == len(tokens) and not (above and above.frame is frame):
+        return
     if above and above.frame is frame and not (goes and frame.verb == "attack"):
         yield with_verb, 0
     elif at and hexes and (frame.verb == "place" or (goes and frame.verb in _GOING)):
         yield with_verb, _IMPLIED_VERB + (frame.verb not in english.VERBS_OF_MOTION)
-    elif any(token.is_own for token in tokens) and not hexes and frame.has_keyword:
+    elif any(token.is_own for token in tokens) and not hexes and frame.has_keyword and _has_word(frame, tokens):
         yield with_verb, _IMPLIED_VERB
 
 
 def phrases_in(tokens: Sequence[Token]) -> set[str]:
     texts = [token.text for token in tokens]
     return {" ".join(texts[at : at + length]) for at in range(len(texts)) for length in (1, 2, 3)}
+
+
+def _is_third_person(verb: str) -> bool:
+    return verb.endswith("s") and not verb.endswith("ss")
+
+
+def with_subject(tokens: Sequence[Token], above: Reading) -> Reading:
+    """Return the clause above with the units that the next one means if it names none: its own, or all so far."""
+    everyone, texts = tuple(dict.fromkeys((*above.earlier, *above.actors))), [token.text for token in tokens]
+    if set(everyone) == set(above.actors) or subject_length(tokens) or "it" in texts[:2] or _is_third_person(texts[0]):
+        return above._replace(guess="")
+    if {"they", "both", "all", "together"} & set(texts[:2]):
+        return above._replace(actors=everyone, guess="")
+    return above._replace(guess="" if any(token.is_own for token in tokens) else "is a guess at which units are meant")
+
+
+def _has_word(frame: Frame, tokens: Sequence[Token]) -> bool:
+    return any(each.role == "word" for phrase in phrases_in(tokens) for each in frame.meanings.get(phrase, ()))
 
 
 def has_verb(frame: Frame, phrases: set[str]) -> bool:
@@ -150,9 +175,10 @@ def _finished(
         return
     goes = any(slot.name in values and {"to", "toward", "via"} & set(slot.markers) for slot in frame.slots)
     is_elsewhere = filled.origin and not (names and all(context.may_stand_in(each, filled.origin) for each in names))
-    if is_elsewhere and not goes:
+    approach = _approach(names, filled.origin, context) if is_elsewhere and frame.verb == "attack" else ()
+    if is_elsewhere and not (goes or approach):
         return
-    unused = [filled.origin] if is_elsewhere else filled.subject
+    unused = [filled.origin] if is_elsewhere and goes else filled.subject
     guess = f'passes over "{" ".join(unused)}"' if unused else ""
     if filled.verb.role == "past" and filled.voice != "passive":
         guess = "may only tell what has happened"
@@ -166,9 +192,18 @@ def _finished(
             if group := group_of(orders[0]):
                 actors = tuple(map(Token.of_thing, context.lexicon.named([group]))) or actors
             if context.prints_whole(orders[0]):
-                yield Reading(orders, cost, frame, actors, guess)
+                yield Reading((*approach, *orders), cost, frame, actors, guess)
     else:
         yield from (Reading((order,), cost, frame) for order in _across_hexside(frame, values, filled, context))
+
+
+def _approach(units: tuple[str, ...], hex: str, context: Context) -> tuple[Order, ...]:
+    """Return the move that brings attackers to the hex from which they are to attack."""
+    frame = next((each for each in context.frames if each.verb == "move" and each.goal), None)
+    away = tuple(unit for unit in units if not context.may_stand_in(unit, hex))
+    if not (frame and frame.actor and frame.goal and away):
+        return ()
+    return orders_of(frame, {frame.actor.name: away, frame.goal.name: (hex,)}, frozenset())
 
 
 def _is_one_each(tokens: Sequence[Token], units: int) -> bool:

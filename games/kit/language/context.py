@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from games.kit.engine import effort
 from games.kit.errors import Illegal, Postponed, Unforeseeable
+from games.kit.fields import HEX_PATTERN
 from games.kit.language import english
 from games.kit.language.frames import Frame, frame_of, goal_of, group_of, subject_of, units_of
 from games.kit.language.lexicon import Lexicon
@@ -124,8 +125,8 @@ class Context:
         is_march = (frame := frame_of(type(order))) and frame.verb == "march"
         if not is_march and (hex := next((name for category, name in names if category == "hex"), None)):
             self.entries = dict.fromkeys(formations, hex) | self.entries
-        marching = formations if is_march else []
-        pieces = self.lexicon.pieces.values() if marching else ()
+        marching = formations if is_march else units_of(order)
+        pieces = self.lexicon.pieces.values() if is_march or not formations else ()
         members = [piece.name for piece in pieces if piece.formation in marching]
         for unit in (*members, *(name for category, name in names if category == "unit")):
             self.visited[unit] = self.visited.get(unit, set()) | hexes
@@ -162,11 +163,22 @@ class Context:
         is_moved = any(name in self.visited or name.lower() in self.groups for _, name in named_in(order))
         return not self.hits_nothing(order) and (is_moved or self.is_legal(order))
 
+    def hex_attacked(self, order: Order) -> str | None:
+        frame = frame_of(type(order))
+        target = (
+            getattr(order, frame.target.name) if frame and frame.verb in ("attack", "strike") and frame.target else ""
+        )
+        places = (thing.name for thing in self.lexicon.find(target.lower()) if thing.category == "hex")
+        return target if HEX_PATTERN.fullmatch(target) else self.lexicon.hex_of(target) or next(places, None)
+
+    def hex_attacked_above(self) -> str | None:
+        orders = (order for each in (self.above[-1] if self.above else ()) for order in orders_in(each))
+        return next(filter(None, map(self.hex_attacked, reversed(list(orders)))), None)
+
     def hits_nothing(self, order: Order) -> bool:
         """Tell whether the order attacks a hex in which no enemy is seen."""
-        frame = frame_of(type(order))
-        target = getattr(order, frame.target.name) if frame and frame.verb == "attack" and frame.target else None
-        return bool(target) and target not in self.lexicon.pieces and not self.lexicon.standing_in(target, own=False)
+        hex = self.hex_attacked(order)
+        return bool(hex and self.lexicon.pieces and not self.lexicon.standing_in(hex, own=False))
 
     def may_stand_in(self, unit: str, hex: str) -> bool:
         return self.lexicon.hex_of(unit) == hex or hex in self.visited.get(unit, ())

@@ -17,9 +17,9 @@ _OTHER = frozenset({"other", "remaining"})
 _DETERMINERS = _EVERY | _ITS | _OTHER | {"the", "my", "our", "of", "available", "two", "three", "four", "five", "six"}
 _MOST_CANDIDATES = 4
 _THE_REST = re.compile(
-    r"(?:(?P<rest>(?:rest|remainder) of (?:the|its) )|whole |entire )?(?P<whole>division|regiment|corps|army|"
-    r"formation) "
-    r"(?!artillery|hq|headquarters|unit)|(?:rest|others|remainder|every(?:one|body|thing) else) (?!of)"
+    r"(?:(?P<rest>(?:rest|remainder) of (?:the|its) )|whole |entire )?"
+    r"(?P<whole>division|regiment|corps|army|formation) (?!artillery|hq|headquarters|unit)|"
+    r"(?:rest|others|remainder|every(?:one|body|thing)(?: else|(?= \w+s ))) (?!of )"
 )
 _COUNTED = frozenset({*english.SIZES, *english.SHIPS, "ship", "escort", "submarine", "division"}) - {"troop"}
 """In the plural these mean all that fit, whereas "the Marines" or "the tanks" may be one unit."""
@@ -46,7 +46,8 @@ def with_descriptions_named(tokens: list[Token], context: Context) -> list[Token
         end = start
         while end < len(tokens) and _stem(tokens[end].text) in vocabulary and not _is_name(tokens[end]):
             end += 1
-        end -= end - start > 1 and tokens[end - 2].text.endswith("s") and _is_verb(tokens[end - 1], context)
+        is_whole = end - start > 1 and (tokens[end - 2].text.endswith("s") or tokens[end - 2].text in english.NICKNAMES)
+        end -= is_whole and _is_verb(tokens[end - 1], context) and _stem(tokens[end - 1].text) not in english.NICKNAMES
         following = [token for token in tokens[end : end + 2] if token.text != "of"][:1]
         is_beside_name = any(map(_is_piece, following)) or (start == at and any(map(_is_piece, kept[-1:])))
         if whole := _collective(kept, tokens[at:start], tokens[start:], words, context):
@@ -71,7 +72,11 @@ def _is_lead(pair: list[Token], context: Context) -> bool:
         nouns = [token.text for token in pair[1:] if token.text in english.UNIT_NOUNS]
         is_part = any(noun.endswith("s") and noun not in ("guards", "corps", "forces", "units") for noun in nouns)
         return is_part or any(_stem(token.text) in ("headquarter", "artillery", "engineer") for token in pair[1:])
-    return pair[0].text in _DETERMINERS or bool(_members(pair[0], context))
+    return (
+        pair[0].text in _DETERMINERS
+        or (pair[0].text == "army" and pair[-1].text in english.UNIT_NOUNS)
+        or bool(_members(pair[0], context))
+    )
 
 
 def _collective(
@@ -144,9 +149,17 @@ def _the_rest(
             ([Token.of_thing(formations[0])], length) if is_one and (found["rest"] or "division" in texts[:2]) else None
         )
     named = {*context.visited, *(name for token in before for name in token.named("unit"))}
-    others = [name for name in context.question.actors(context.view) if name not in named]
+    actors = context.question.actors(context.view)
+    others = [
+        name for name in actors if name not in named and (name not in pieces or pieces[name].formation not in actors)
+    ]
+    are_columns = all(
+        name in pieces and not pieces[name].hex and pieces[name].formation in context.entries for name in others
+    )
+    if others and are_columns and found[0].startswith("every"):
+        return list(map(Token.of_thing, context.lexicon.named(context.entries))), length
     is_staying = english.STAYING.fullmatch(" ".join(["rest", *texts[length:]]))
-    if is_staying or not named or not others:
+    if is_staying or not others or not (named or (found[0].startswith("every") and not before)):
         return None
     is_plain = found[0] != "rest " or len({pieces[name].formation for name in others if name in pieces}) == 1
     guess = "" if is_plain or isinstance(context.question, Plan) else 'is a guess at who "the rest" are'
@@ -192,13 +205,15 @@ def _named(
     if own and ((said & _EVERY and is_in_range) or ("available" in said and before)):
         return [Token("support"), *(token._replace(if_able=True) for token in _each(own))], 2 * is_in_range
     is_counted = is_plural and _stem(nouns[-1].text) in _COUNTED
-    if not said & _EVERY or ("both" in said and len(own) > 2):
-        likeliest = _likeliest(own, context)
-        own = own if is_counted and len(likeliest) < 2 else likeliest
     if is_counted and len(waiting := [name for name in own if not pieces[name].hex]) > 1 and _is_set_up(context):
         own = waiting
+    elif not said & _EVERY or ("both" in said and len(own) > 2):
+        likeliest = _likeliest(own, context)
+        own = own if is_counted and len(likeliest) < 2 else likeliest
     is_ours = is_owned or said & {"my", "our"} or not _follows_verb(before)
     enemies = [] if is_ours else [name for name in fits if pieces[name].side != side and pieces[name].hex]
+    counts = [token.number for token in lead if token.number]
+    enemies = enemies if counts in ([], [len(enemies)]) else []
     if len(enemies) > 1 and is_plural and len({pieces[name].hex for name in enemies}) == 1:
         return [_hex(pieces[enemies[0]].hex)], 0
     is_stack = len({pieces[name].hex or name for name in own}) == 1
@@ -208,8 +223,10 @@ def _named(
     is_whole = is_plural and (is_stack or is_unit_wide or (len(own) <= _MOST_CANDIDATES and is_support))
     is_whole |= is_counted and len(own) <= _MOST_CANDIDATES
     is_whole |= is_plural and bool(said & _OTHER)
-    if counts := [token.number for token in lead if token.number]:
-        own = own if counts == [len(own)] else _able(own, context)
+    if counts:
+        stacks = ([name for name in own if pieces[name].hex == hex] for hex in {pieces[name].hex for name in own})
+        fitting = [stack for stack in stacks if counts == [len(stack)]]
+        own = fitting[0] if len(fitting) == 1 and counts != [len(own)] else own
         return (list(_each(own)), used) if counts == [len(own)] else None
     if own and not enemies and (is_whole or (said & _EVERY and ("both" not in said or len(own) == 2))):
         return list(_each(own)), used
@@ -254,15 +271,10 @@ def _is_set_up(context: Context) -> bool:
     return isinstance(context.question, Plan) and any(places)
 
 
-def _able(names: list[str], context: Context) -> list[str]:
-    actors = context.question.actors(context.view) if context.question else ()
-    return [name for name in names if name in actors]
-
-
 def _follows_verb(before: list[Token]) -> bool:
     """Tell whether a description stands where a target does, and not in a list of the player's own units."""
     last = [token for token in before if token.text not in english.FILLERS][-1:]
-    is_listed = any(each.text in (",", ";", "and", "then", "with", "by", "from", "using") for each in last)
+    is_listed = any(each.text in (",", ";", "and", "then", "with", "by", "from", "using", "of") for each in last)
     is_verb = any(each.text in ("attack", "assault") for each in last)
     return is_verb or (bool(last) and not is_listed and any(token.named("unit") for token in before))
 

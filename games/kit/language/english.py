@@ -86,7 +86,10 @@ PREPOSITIONS = {
     **dict.fromkeys(_set("stopping in|stop at|stop in|stops at|stops in|ends in|ends at"), "to"),
     **dict.fromkeys(_set("towards|in the direction of|direction|closer to|in on"), "toward"),
     **dict.fromkeys(_set("through|thru|by way of|along|passing"), "via"),
-    **dict.fromkeys(_set("using|use|uses|under|together with|along with"), "with"),
+    **dict.fromkeys(
+        _set("using|use|uses|add|adding|throw in|throwing in|spend|spending|committing|under|together with|along with"),
+        "with",
+    ),
     **dict.fromkeys(_set("vs|versus|upon"), "against"),
     **dict.fromkeys(_set("inside|within|between"), "in"),
     **dict.fromkeys(_set("off|outside"), "near"),
@@ -144,7 +147,7 @@ UNIT_NOUNS = _set(
 """They are passed over only beside a name: in "1/11 and the tanks", the tanks are other units."""
 PLACE_NOUNS = _set(
     "hex|hexes|town|city|village|area|zone|objective|woods|forest|hill|crossroads|junction|pass|"
-    "safety|shelter|outskirts|centre|center|heart|streets"
+    "battery|site|safety|shelter|outskirts|centre|center|heart|streets"
 )
 STACK_NOUNS = _set("stack|units|everything|everyone|ships|force|forces|troops")
 VAGUE_NOUNS = _set("enemy|force|light|heavy|defenders|garrison|formation|guns")
@@ -176,6 +179,7 @@ SHIPS = _set("carrier|cruiser|destroyer|frigate|corvette|battleship")
 NICKNAMES = {
     "orion": "p3", "tomcat": "f14", "hornet": "fa?18", "intruder": "a6", "harrier": "av8", "eagle": "f15",
     "phantom": "f4", "badger": "tu?16", "backfire": "tu?26", "bear": "tu?95",
+    "tu16": "tu?16", "tu26": "tu?26", "tu95": "tu?95",
     "commando": r"\d+cdo", "revolutionary": r"\d+rvgd", "guard": r"\d+rvgd", "pasdaran": r"\d+rvgd",
 }  # fmt: skip
 """How the name or the kind of a piece begins, as a pattern."""
@@ -183,7 +187,8 @@ PURPOSES = (
     "cut|block|cover|screen|guard|protect|secure|hold|defend|keep|stop|prevent|deny|trap|threaten|relieve|reinforce|"
     "join|meet|link|open|close|seal|plug|get|gain|take|seize|grab|clear|help|watch|avoid|escape|outflank|surround|"
     "encircle|pin|delay|slow|shield|be|stay|make|draw|force|drive|push|finish|soften|catch|prepare|await|shorten|buy|"
-    "bring|put|set|give|tie|shore|bolster|strengthen|anchor|extend|form|establish|act|serve|wait|see|support|harass|"
+    "shed|recover|regain|reduce|bring|put|set|give|tie|shore|bolster|strengthen|anchor|extend|form|establish|act|"
+    "serve|wait|see|support|harass|"
     "intercept|head|win|save|maintain|exploit|widen|flank|isolate|contest|lure|distract|hide|shelter|back|fill|score"
 )
 AIMS = (
@@ -211,7 +216,8 @@ FLOURISHES = (
     "turns? (?:tail|about|around|away)|comes? about|takes? (?:the lead|point|a deep breath|the initiative)|"
     "keeps? (?:her|its|their) distance|exploits? the (?:gap|breach|opening)|weighs? anchor|casts? off|mounts? up|"
     "seizes? (?:the|its|her|their) (?:chance|moment)|wastes? no time|licks? (?:its|her|their) wounds|"
-    "reverses? course|changes? course|leads? the way|gives? chase|presses? on|breaks? (?:off|away)|packs? up|"
+    "reverses? course|changes? course|leads? the way|gives? chase|presses? on|breaks? (?:off|away)|consolidates?|"
+    "regroups?|packs? up|"
     "limbers? up"
 )
 AFTERTHOUGHTS = "hopes?|prays?|waits?|stops?|halts?|stays?|sits?|holds?|blocks?|guards?|covers?|screens?|watch(?:es)?"
@@ -300,7 +306,8 @@ NOT_AN_ORDER = re.compile(
 """A question, with or without its mark."""
 NEGATION = re.compile(r"n't\b|\b(?:not|never|dont|cannot|wont|no longer)\b")
 _PHASE = (
-    r"(?:(?:my|the|this|our) )?(?:(?:first|second|third) )?(?:(?:movement|action|player|combat|surface|air) )?"
+    r"(?:(?:my|the|this|our) )?(?:(?:first|second|third|allied|nato|us|soviet|pact|iranian) )?(?:(?:movement|action|"
+    r"player|combat|surface|air) )?"
     r"(?:turn|phase|moves?|orders|segment|go|movement|set-?up|deployment|cycle|activation)"
 )
 SOFTENERS = re.compile(
@@ -308,22 +315,23 @@ SOFTENERS = re.compile(
 )
 """They change nothing in a line that ends a phase or passes."""
 ENDING = re.compile(
-    r"(?:(?:and|ok|okay|so|then|please|i|i'll|we|will|that) )*"
+    r"(?:(?:and|ok|okay|so|then|please|thanks|i|i'll|we|will|that|this|(?:that's|that is|this is) the) )*"
     rf"(?:(?:ends?|finish|finishes|concludes?|completes?)(?: of)? {_PHASE}"
     rf"|{_PHASE} (?:is |are )?(?:over|ends|ended|done|complete|completed|finished)|end|eot"
     r"|(?:i'm |i am |we're |we are |all )?(?:done|finished)|that(?:'?s| is) (?:all|it|everything|me done)"
     rf"|that(?:'?s| is) (?:all )?{_PHASE}(?: done)?|that(?:'?s| is) all my actions|"
     r"that(?:'ll| will| should) do(?: it)?|"
     r"nothing (?:else|more|further)(?: moves| to (?:do|move|add))?"
-    r"|no (?:more|further|other) (?:moves?|orders|attacks|actions|movement))"
+    r"|no (?:more|further|other) (?:moves?|orders|actions|movement))"
     rf"(?: (?:for|with|from) (?:me|{_PHASE}))?(?: this (?:turn|phase|cycle|segment))?(?: (?:thanks|please|thank you))?"
 )
 PASSING = re.compile(
     r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|"
     r"sit this (?:one|\w+) out|(?:(?:i'm |i am |am )?(?:happy|fine|content) with|take|keep|use|go with|accept) "
     r"the (?:default|standard|ready|suggested|usual|historical) (?:set ?-?up|deployment|places|positions|missions)|"
-    r"nothing(?= )|no (?:moves?|orders|actions?|attacks|(?:strategic )?(?:air )?missions))"
-    rf"(?: (?:for|from) me)?(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time|today|now))?(?: (?:thanks|please|"
+    r"nothing(?= )|no (?:moves?|orders|actions?|(?:strategic )?(?:air )?missions))"
+    rf"(?: (?:for|from) me)?(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time|today|now))?"
+    r"(?: (?:with|on) (?:what(?:ever)?(?:'s| is) left|my remaining actions|rest))?(?: (?:thanks|please|"
     r"thank you))?"
 )
 SO_I_PASS = re.compile(
@@ -334,12 +342,14 @@ SO_I_PASS = re.compile(
 )
 """The reason that stands before a pass."""
 _STAY = (
-    r"(?:will )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing|"
+    r"(?:will |can )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing|"
     r"(?P<rests>rests?|resting|recovers?)|(?:does not|doesn't|do not|don't|won't|not) move|keeps? (?=station)|"
+    r"as (?:suggested|drafted|per the default|it is|they are)|"
     r"(?:can )?(?:keeps?|takes?|use) (?:its|their|the) (?:ready|default|usual|standard) (?:places?|positions?|"
     r"missions?))"
     r"(?: ?(?:put|fast|firm|pat|still|tight|station|there|here|back|behind|in (?:place|port|reserve)|"
-    r"(?:its|their|her) (?:ground|fire)|(?:in |its |their |her )?positions?|as (?:it is|they are)|"
+    r"(?:its|their|her) (?:ground|fire)|(?:in )?(?:its |their |her )?(?:default |ready |present |"
+    r"current )?(?:positions?|places)|as (?:it is|they are)|"
     r"where (?:(?:it|she|he) is|they are)))*|(?:defends?|guards?|keeps?) there"
 )
 _EVERYONE = r"everything|everyone|everybody|all (?:of )?(?:my |our )?(?:units|ships|forces|troops)"

@@ -93,10 +93,15 @@ class Filler:
         if token.text in ("no", "without"):
             flags = (end for meaning, end in self._meanings(at + 1) if set(meaning.words) & set(self.frame.flags))
             yield from ((replace(now, last=None), end) for end in set(flags))
+            lists = (end for meaning, end in self._meanings(at + 1) if meaning.words in (("support",), ("air",)))
+            yield from ((replace(now, last=None).plus(1), end) for end in set(lists) if self._is_clause_end(end))
         yield from self._numbers(now, at)
         for slot in self.frame.slots if token.things else ():
             yield from self._names(now, slot, at)
         yield from ((filled, at + 1) for filled in self._spare_names(now, token))
+
+    def _is_clause_end(self, at: int) -> bool:
+        return all(each.text in SEPARATORS for each in self.tokens[at : at + 1])
 
     def _meanings(self, at: int) -> Iterator[tuple[Meaning, int]]:
         for end in range(at + 1, min(len(self.tokens), at + _LONGEST_PHRASE) + 1):

@@ -54,10 +54,19 @@ def joined(move: Order, attack: Order, context: Context) -> Order | None:
         return attack
     if not whole or not goal or not context.lexicon.pieces or not context.prints_whole(whole):
         return None
-    frame, grid = frame_of(type(whole)), context.lexicon.game.board(context.view).grid
-    target = getattr(whole, frame.target.name) if frame and frame.target else ""
-    hex = context.lexicon.hex_of(target) or target
-    return whole if (goal in grid and hex in grid.neighbours(goal)) or context.is_legal(whole) else None
+    grid = context.lexicon.game.board(context.view).grid
+    is_beside = goal in grid and context.hex_attacked(whole) in grid.neighbours(goal)
+    return whole if is_beside or context.is_legal(whole) else None
+
+
+def with_support_apart(order: Order, context: Context) -> Order:
+    """Count as support the units that cannot give the order themselves, as in "attacks with both destroyers"."""
+    frame, units = frame_of(type(order)), units_of(order)
+    if not frame or not frame.actor or not (slot := frame.marked("support")) or not slot.takes_own:
+        return order
+    suited = [name for name in units if context.suits(frame, name)]
+    support = [*(name for name in units if name not in suited), *getattr(order, slot.name)]
+    return replace(order, **{frame.actor.name: suited, slot.name: support}) if 0 < len(suited) < len(units) else order
 
 
 def with_able(order: Order, spare: Collection[str], context: Context) -> Order:

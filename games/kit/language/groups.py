@@ -5,6 +5,7 @@ from functools import partial
 from itertools import count
 
 from games.kit.language.context import Context
+from games.kit.language.english import SHIPS
 from games.kit.language.tokens import THE_ENEMY
 
 _TARGET = r"(?P<target>\b(?:at|on|against|for|attacks?|engages?|hits?|strikes?|shadows?|chases?) )?"
@@ -33,7 +34,8 @@ def _name(found: re.Match[str], prefix: str, prefixes: tuple[str, ...], context:
     pieces, side = lexicon.pieces.values(), lexicon.views[0][0]
     if found["target"]:
         enemies = [piece for piece in pieces if piece.side != side and piece.hex]
-        grouped = [piece for piece in enemies if piece.formation.lower().startswith(prefixes)] or enemies
+        grouped = [piece for piece in enemies if piece.formation.lower().startswith(prefixes)]
+        grouped = grouped or [piece for piece in enemies if SHIPS.intersection(piece.kind.split())]
         hexes = {piece.hex for piece in grouped}
         is_ours = found["nation"] and lexicon.may_be_ours(found["nation"].strip(), [])
         return f"{found['target']}{THE_ENEMY} in {min(hexes).lower()}" if len(hexes) == 1 and not is_ours else found[0]

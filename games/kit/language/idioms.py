@@ -43,18 +43,20 @@ _RESPELLINGS = [
         (r",? (?:as \w+ as (?:possible|(?:it|they|she|we|i) can(?: go)?)|at all costs|if need be)(?! to| get)", ""),
         (
             r"(?:^|(?<=, ))((?:if|when|should) [^,;]+?),? (?:then )?(?:it |they |i |we )?(?:will |'ll )?(advances?|"
-            r"follows? up|moves? in)$",
+            r"follows? up|moves? in)(?: into (?:it|the hex))?$",
             r"\2 \1",
         ),
         (
             r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|mov\w+ in)"
-            r"(?: after combat| into (?:it|the hex))?,? "
+            r"(?: after combat| into (?:it|the (?:hex|town|city|village)))?,? "
             r"(?:if|when|should) (?:(?:it|they|we|i|the \w+) "
-            r"(?:wins?|falls?(?: back)?|succeeds?|retreats?|breaks?|can|runs?|gives? way|(?:is|are) destroyed|dies?|"
+            r"(?:wins?|falls?(?: back)?|succeeds?|retreats?|breaks?|can|runs?|gives? way|(?:is|are) (?:destroyed|"
+            r"eliminated|killed|wiped out)|dies?|"
             r"breaks? through)|"
             r"victorious|successful|(?:it is|the hex is) (?:empty|vacated|cleared))\b",
             "advance if vacated",
         ),
+        (r",? as (?:fast|quickly) as (?:possible|(?:it|they|she) can(?: go)?)", ""),
         (r"\b(?:in order|so as) to\b", "to"),
         (r"(?<=\S), (?:my|our) [a-z ]+,(?= [a-z]+s\b)", ""),
         (r"\b([a-m])(?:,| and) (?=(?:[a-m](?:,| and) )*[a-m] (troop|compan)(?:s|ies)\b)", r"\1 troop and "),
@@ -75,6 +77,19 @@ _RESPELLINGS = [
         (r"^(?:i|we)(?:'ll| will)? (?:just )?rest(?= this|$)", "everyone rests"),
         (r"\b(clos(?:es?|ing)) (?:in )?with\b", r"\1 toward"),
         (r"(?<!return )\b(for|to|towards?) (?:the )?port (?:at|of|in)\b", r"\1"),
+        (r"^(?:i|we)(?:'ll| will)? (?:hold|stay put|stand fast|sit tight) everywhere\b", "everyone holds"),
+        (r"^(?:the|my|our) [a-z ]+ \(((?:[^(),]+,)+[^()]+|[^()]+ and [^()]+)\)", r"\1"),
+        (r",? with ([^,;]+?) as (?:the |its |their |my )?(?:main |primary |priority )?target\b", r" at \1"),
+        (r",? and (?:stays?|remains?) (?=in \w+ mode)", " "),
+        (r"\b(t[fg] ?\d .+) with all (?:(?:its|her|the) )?ships\b", r"\1"),
+        (r"\bonly attack(?= if| at)", "only"),
+        (
+            r"^the [a-z0-9 ]+? ((?:drop|jump|land|enter|move|deploy)s?|sets? up)(?: in| first| as follows)*: (?=\S*\d)",
+            r"\1 ",
+        ),
+        (r"\bevery(?:one|body|thing) else (?:in|of|from) (?=the \d|\d+[a-z])", "the rest of "),
+        (r"\b(t[fg] ?\d),? which (?:then )?(?=\w+s\b)", r"\1 and "),
+        (r"(?<=\d{4}),? (?:just |well )?(?:with)?in (?:missile |ssm |gun |firing |striking )?range\b(?! of)", ""),
         (r"\bforces? the pass\b", "attacks"),
         (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),
@@ -139,7 +154,7 @@ _RESPELLINGS = [
         (r",? (?:taking|bringing) ([^,;]+?) (?:along|with (?:it|her|them))\b", r" with \1"),
         (
             r"\b(?:shepherds|leads|escorts|convoys) "
-            r"(?=(?:the \w+|[\w/-]+) (?:to|towards?|into) )(?!the (?:way|advance))",
+            r"(?=(?:the (?:\w+ )?\w+|[\w/-]+) (?:to|towards?|into) )(?!the (?:way|advance))",
             "and ",
         ),
         (r"\b(?:next|adjacent|up) to ([^,;]+?),? and (attacks?|assaults?) (?:it|them)\b", r"toward \1 and \2 \1"),

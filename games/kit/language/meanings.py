@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from games.kit.errors import Illegal
 from games.kit.language import english, fitting
 from games.kit.language.asides import Aside, unaccounted, without_asides
-from games.kit.language.clauses import Reading, readings, subject_length
+from games.kit.language.clauses import Reading, readings, subject_length, with_subject
 from games.kit.language.context import Context
 from games.kit.language.descriptions import with_descriptions_named
 from games.kit.language.frames import units_of
@@ -38,7 +38,7 @@ def meaning_of(text: str, context: Context, *, goes_on: bool, may_guess: bool) -
         if not found and tokens and not subject_length(tokens) and (last := context.last_order) and units_of(last):
             units = context.lexicon.named(context.units_above())
             found = _split(tokens, Reading((), 0, actors=tuple(Token.of_thing(each) for each in units)), context, {})
-            is_plain = goes_on or re.match(r"(?:and|then)\b", text)
+            is_plain = goes_on or re.match(r"(?:and|then|\w+ (?:it|them|her))\b", text)
             guess = guess or ("" if is_plain else "takes its units from the line above")
         found = [each for each in found if not (may_guess and any(map(context.hits_nothing, each.orders)))]
         if found:
@@ -82,7 +82,8 @@ def _doubt(tokens: list[Token], reading: Reading, context: Context) -> str:
 
 def _fitted(reading: Reading, tokens: list[Token], context: Context, *, is_utmost: bool) -> Reading:
     spare = {name for token in tokens if token.if_able for name in token.named("unit")}
-    orders = [fitting.with_able(each, spare, context) for each in fitting.with_moves_joined(reading.orders, context)]
+    orders = fitting.with_moves_joined([fitting.with_support_apart(each, context) for each in reading.orders], context)
+    orders = [fitting.with_able(each, spare, context) for each in orders]
     if is_utmost and context.lexicon.views:
         orders = [order.at_utmost(context.view) for order in orders]
     is_unmet = any(token.is_needed for token in tokens) and spare.isdisjoint(
@@ -124,12 +125,15 @@ def _split(
     """Read the tokens as one clause or, failing that, as a clause, a separator and more."""
     while tokens[1:] and tokens[0].text in SEPARATORS:
         tokens = tokens[1:]
-    state = (len(tokens), above and above.frame and above.frame.order, above and above.actors)
+    state = (len(tokens), above and above.frame and above.frame.order, above and (above.actors, above.earlier))
     if state not in seen:
         found = _clause(tokens, above, context, is_last=True)
         for at in range(1, len(tokens) - 1) if not found else ():
             if tokens[at].text in SEPARATORS and tokens[at - 1].text not in SEPARATORS:
+                is_in_list = tokens[at - 1].is_own and tokens[at + 1].is_own
                 for first in _clause(tokens[:at], above, context, is_last=False):
+                    earlier = (*above.earlier, *above.actors) if above else ()
+                    first = first._replace(cost=first.cost + 2 * is_in_list, earlier=earlier)
                     found += [first.followed_by(rest) for rest in _split(tokens[at + 1 :], first, context, seen)]
         seen[state] = _cheapest(found)
     return seen[state]
@@ -159,7 +163,12 @@ def _clause(tokens: list[Token], above: Reading | None, context: Context, *, is_
         return [Reading((Hold(),) if may_hold else (), 0, None, units)]
     if not all(token.is_known(context.known_words) for token in tokens) or _TWO_SENTENCES.search(shape):
         return []
+    above = above and with_subject(tokens, above)
     found = readings(tokens, context, above)
+    if above and above.guess:
+        found = [each._replace(guess=above.guess) if each.actors else each for each in found]
+    if any(each.is_journey for each in found):
+        found = [each for each in found if not any(map(context.hits_nothing, each.orders))]
     if not any(token.text in ("for", "after") for token in tokens):
         # "Takes Amol" is no move while an enemy holds it, but "goes for Amol" may be.
         attacks = [
@@ -175,8 +184,6 @@ def _with_rival(best: Reading, found: list[Reading], context: Context) -> Readin
     rival = next((each for each in rivals if _may_be_meant(each, context)), None)
     if rival is None:
         return best
-    if any(map(context.hits_nothing, best.orders)):
-        return rival._replace(cost=best.cost)
     return best._replace(guess=best.guess or f'is a guess, since it could also be "{_text(rival.orders)}"')
 
 

@@ -11,7 +11,9 @@ _UNIT, _HEX = "@", "#"
 _FOLLOWS = (
     r"(?:follows?|accompan(?:y|ies)|joins?|(?:stays?|tags? along|links? up|meets? up|catch(?:es)? up) with|reinforces?)"
 )
-_TO_LEADER = re.compile(rf"(?<=@ ){_FOLLOWS} (?:the )?@ (?:, )?(?:to|into|in|at) (?=#)")
+_TO_LEADER = re.compile(
+    rf"(?:(?<=@ )|(?<=and )|(?<=then )){_FOLLOWS} (?:(?:the )?@ (?:, |and )?)+(?:to|into|in|at) (?=#)"
+)
 _TO_UNIT = re.compile(rf"(?<=@ )(?:{_FOLLOWS}|(?:moves?|goes|go) (?:up )?to (?:join|reinforce)) (?:the )?@ $")
 _TO_SAME_HEX = re.compile(
     r"(?<=[@%] )(?:(?:go(?:es)?|moves?|comes?|tags?) (?:along )?with (?:her|it|them)|tags? along|"
@@ -27,10 +29,14 @@ _COMPANY = re.compile(
 _AT_IT = re.compile(r"\b(?:attacks?|assaults?|engages?|hits?|storms?|fires? (?:\w+ )?(?:at|on)) (?:it|them|her) ")
 _AT_NOTHING = re.compile(r"(?:and|then) (?:attacks?|assaults?|engages?|(?:opens? )?fires?) (?=$|with |, |utmost )")
 _WITH_FORMATION = re.compile(
-    r"(?:attach )?(?:the )?(?:@ (?:and |, )?)+(?:will )?(?:(?:(?:go(?:es)?|travels?|rides?|comes?(?: on)?|enters?|"
+    r"(?:attach )?(?:the )?(?:@ (?:and |, )?)+(?:will )?(?:(?:(?:go(?:es)?|travels?|rides?|comes?(?: on| in)?|enters?|"
     r"tags?|"
     r"moves?) )?(?:along )?(?:with|behind)|(?:(?:is|are) attached )?to|joins?|accompan(?:y|ies)|follows?) "
     r"(?:the )?(?:column of (?:the )?)?% (?:(?:guards|division|column) )*"
+)
+_FORMATION_WITH = re.compile(
+    r"^[^@%]*% [^@%]*?(?P<with>(?:, )?(?:and|with|along with|together with) (?:the )?@ (?:attached )?(?:, )?)"
+    r"(?![^@]*@)(?=$|, |and |then |(?:will )?(?:enters?|comes?|arrives?|at|on) )"
 )
 _PRONOUN = re.compile(
     r"(?:(?:and|then|now) )*(?:(?P<one>it|she|(?:this|that|the same) (?:unit|regiment|battalion|ship|stack))|"
@@ -49,8 +55,12 @@ def with_pronouns_named(tokens: list[Token], context: Context) -> list[Token]:
         return tokens
     named = [Token.of_thing(thing) for thing in context.lexicon.named(one if found["one"] else several)]
     if found["several"] and len(named) == 1 and context.units_above(2) not in ([], several):
-        named += map(Token.of_thing, context.lexicon.named(context.units_above(2))) if "both" in found[0] else ()
-        named[0] = named[0]._replace(guess=f'is a guess at who "{found["several"]}" are')
+        kind = named[0].things[0].category
+        others = [each for each in context.lexicon.named(context.units_above(2)) if each.category == kind]
+        if "both" in found[0] and len(others) == 1:
+            named.insert(0, Token.of_thing(others[0]))
+        else:
+            named[0] = named[0]._replace(guess=f'is a guess at who "{found["several"]}" are')
     return [*named, *tokens[len(found[0].split()) :]]
 
 
@@ -63,6 +73,8 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     if found := _AT_IT.search(shape):
         at = span(found)[1] - 1
         targets = [each for each in tokens[:at] if _is_enemy(each, context)]
+        if not targets and (hex := context.hex_attacked_above()):
+            targets = [Token.of_thing(Thing("hex", hex))]
         if len({each.things for each in targets}) == 1:
             return with_references_named([*tokens[:at], targets[0], *tokens[at + 1 :]], context)
     if found := _AT_NOTHING.search(shape):
@@ -75,6 +87,12 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
         if len(entries) == 1 and entries[0]:
             units = [token for token in tokens if token.named("unit") and not token.named("formation")]
             return [*units, Token("accompanies"), Token("at"), Token.of_thing(Thing("hex", entries[0]))]
+    if found := _FORMATION_WITH.search(shape):
+        start, end = shape.count(" ", 0, found.start("with")), shape.count(" ", 0, found.end("with"))
+        units, rest = [each for each in tokens[start:end] if each.named("unit")], [*tokens[:start], *tokens[end:]]
+        entry = next((each for each in rest if each.named("hex")), None)
+        if entry and not any(context.lexicon.hex_of(name) for each in units for name in each.named("unit")):
+            return [*rest, Token(";"), *units, Token("accompanies"), Token("at"), entry]
     if found := _COMPANY.search(shape):
         start, end = span(found)
         if others := _stacked_with(tokens[start - 1], tokens, context):

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from games.kit.errors import Illegal
 from games.kit.language import english, fitting
-from games.kit.language.asides import is_chat, may_be_order
+from games.kit.language.asides import is_chat, is_heading, may_be_order
 from games.kit.language.context import Context
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.names import Names
 from games.kit.language.nearest import explained
 from games.kit.language.sentences import Rewording, read_sentence
 from games.kit.language.statements import Do, Statement, orders_in, rewritten
-from games.kit.orders import Done, Hold, Pass
+from games.kit.orders import Done, Hold, Order, Pass
 from games.kit.questions import Action, AnyQuestion
 
 MOST_CHARACTERS = 400
@@ -25,7 +25,12 @@ MOST_CHARACTERS = 400
 _MOST_SENTENCES, _MOST_EXPLAINED = 20, 20
 _ENDINGS = ([Do(Done())], [Do(Pass())])
 _DECLINING = re.compile(
-    r"no (?P<what>(?:[a-z]+ ){1,2}?)(?:(?:for|from) me |yet |needed |this (?:turn|time|phase) |for now )+"
+    r"no (?P<more>more |further |other )?(?P<what>[a-z]+)(?: [a-z]+)?(?: (?:(?:for|from) me|yet|needed|this [a-z]+|"
+    r"for now|today))*"
+)
+_DOING_NOTHING = re.compile(
+    r"(?:i|we) (?:will not|won't|do not|don't|can't|cannot|am not going to) (?:want to )?(?:move|attack|do anything)"
+    r"(?: (?:again|anything|any more|this [a-z]+|now|yet))*"
 )
 _BETWEEN_SENTENCES = re.compile(
     r"(?<=\?) |(?<!\b[a-z])(?<!\b(?:st|mt|bn|co|vs|no))(?<!\b(?:div|rgt|bde|inf|cav|sqn))(?<!\bregt)[.!]+ "
@@ -92,10 +97,14 @@ class Reworder:
             statements = [*statements[: -1 if said.amends else None], *said.statements]
             guesses.append(said.guess)
             context.note(said.statements)
-        if not guesses or any(may_be_order(each, context) for each in others):
+        orders = [order for each in statements for order in orders_in(each)]
+        rest = [each for each in others if not _declines(each, orders, self.context)]
+        if (not guesses and rest == others) or any(may_be_order(each, context) for each in rest):
             return None
-        text = " ".join(map(str, statements)).lower()
-        telling = [each for each in others if not (is_chat(each, context) or _declines_unsaid(each, text))]
+        others = [each for each in rest if not is_heading(each, orders, context)]
+        telling = [each for each in others if not is_chat(each, context)]
+        if any([each] in _ENDINGS for each in statements[:-1]):
+            guesses.append("ends your phase before its last order")
         guesses += [f'passes over "{each}"' for each in telling]
         return Rewording(statements, next(filter(None, guesses), ""), amends)
 
@@ -144,10 +153,16 @@ def _sentences(line: str) -> list[str]:
     return [each.strip() for each in _BETWEEN_SENTENCES.split(text.rstrip(".!")) if re.search(r"\w", each)]
 
 
-def _declines_unsaid(sentence: str, orders: str) -> bool:
-    """Tell whether a sentence such as "no chemicals this turn" declines what is in none of the orders."""
-    found = _DECLINING.fullmatch(f"{sentence} ")
-    return bool(found) and not any(word[:4] in orders for word in sentence.split()[1:2]) and "attack" not in orders
+def _declines(sentence: str, orders: list[Order], context: Context) -> bool:
+    """Tell whether a sentence such as "no chemicals this turn" declines what none of the orders can have."""
+    if orders and all(isinstance(order, Done | Pass) for order in orders) and _DOING_NOTHING.fullmatch(sentence):
+        return True
+    if not (found := _DECLINING.fullmatch(sentence)):
+        return False
+    roles = ((frame, each.role) for frame in context.frames for each in frame.meanings.get(found["what"], ()))
+    kinds = {frame.order for frame, role in roles if role in ("verb", "word")}
+    above = [order for line in context.above for each in line for order in orders_in(each)]
+    return bool(kinds) and (bool(found["more"]) or kinds.isdisjoint(map(type, (*above, *orders))))
 
 
 def _handing_over(sentence: str, context: Context, *, goes_on: bool) -> Rewording | None:

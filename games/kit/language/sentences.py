@@ -33,6 +33,16 @@ _SECOND_BEST = re.compile(
     r"(?:otherwise|else|failing that|if not|if that(?:'s| is) (?:too far|blocked)|"
     r"if (?:it|she|they) can(?:'|no)t),? (?:to |just )?(?P<second>.+?)\W*"
 )
+_THAT = r"(?:that|this|it|they|the (?:attack|assault|first attack|hex|town|city|enemy|defenders?))"
+_FAILS = (
+    rf"if (?:{_THAT} (?:fails?|holds?(?: out)?|survives?|does(?:n't| not) (?:work|fall)|(?:is|are) still (?:there|"
+    r"held))|"
+    r"necessary|needed)"
+)
+_WORKS = rf"if {_THAT} (?:succeeds?|works|falls|is (?:cleared|taken|vacated)|(?:is|are) (?:destroyed|eliminated))"
+_ON_RESULT = re.compile(
+    rf"(?:{_FAILS}|(?P<won>{_WORKS})),? (?:then )?(?P<then>.+)|(?P<first>.+?),? (?:{_FAILS}|(?P<won_after>{_WORKS}))"
+)
 _OR_STAYS = re.compile(
     r"(?:[,;] else|[,;]? otherwise|[,;]? if not),? (?:(?:it|she|they) )?(?:stays?|holds?|waits?)(?: put)?\W*$"
 )
@@ -133,6 +143,10 @@ def _adds_to(order: Order, earlier: Order) -> bool:
 def _conditional(text: str, context: Context, read: _Reader) -> Rewording | None:
     if (found := _SECOND_BEST.fullmatch(text)) and (moves := _either_move(found["first"], found["second"], read)):
         return _parsed(*moves, context)
+    if (found := _ON_RESULT.fullmatch(text)) and (hex := context.hex_attacked_above()):
+        test = f"{'not ' * bool(found['won'] or found['won_after'])}enemy in {hex}"
+        if (then := read(found["then"] or found["first"])) and then.orders:
+            return _parsed([f"if {test} then {order}" for order in then.orders], then.guess, context)
     if (found := _TENTATIVE.fullmatch(text)) and (tried := read(found["first"] or found["last"])):
         is_whole = len(tried.orders) < 2 or found["first"] or len({type(each) for each in tried.orders}) == 1
         sure = 0 if is_whole else len(tried.orders) - 1

@@ -126,8 +126,18 @@ def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[s
         if not things and end - at < 3 and not any(each in known for each in words[at:end]):
             things = [] if any(map(lexicon.find, words[at:end])) and end - at > 1 else lexicon.spelt_out(text)
         if things:
-            return Token(text, tuple(_by_initial(things, text, words[end : end + 1]))), end
+            return Token(text, tuple(_with_sole_units(_by_initial(things, text, words[end : end + 1]), lexicon))), end
     return Token(word), at + 1
+
+
+def _with_sole_units(things: list[Thing], lexicon: Lexicon) -> list[Thing]:
+    """Let a formation's name serve for its unit, if it has only one in play."""
+    formations = {thing.name for thing in things if thing.category == "formation"}
+    members = [name for name, piece in lexicon.pieces.items() if piece.formation in formations] if formations else []
+    if len(members) != 1 or not lexicon.named(members):
+        return things
+    present = [each for each in things if each.category != "unit" or each.name in lexicon.pieces]
+    return present if any(each.category == "unit" for each in present) else [*present, Thing("unit", members[0], 1)]
 
 
 def _is_exact(lexicon: Lexicon, text: str) -> bool:

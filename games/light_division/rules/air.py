@@ -239,7 +239,7 @@ class Strike(Operation):
     syntax = "strike {hex} with {units}"
     help = "Air strike (US, optional) by an A-10 and any attack helicopters. One action for each."
     example = "strike 4015 with 353TFS"
-    wording = "bomb|strafe|hit|attack|airstrike|air strike|go after|pound|take out|call in|soften up; air ="
+    wording = "bomb|strafe|hit|attack|airstrike|air strike|go after|pound|take out|call in|soften up; air|fly|flies ="
     us_only = "17.5"
 
     @classmethod

@@ -76,7 +76,8 @@ class Assign(Command[State]):
         "recon|reconnoitre|reconnoiter|scout|search|look|patrol > reconnaissance; intercept > interception; "
         "mine > mining; coordinate > coordination; recon|recce = reconnaissance; "
         "tactical coordination|tac coord = coordination; subs|asw = submarines; surface ships = ships; "
-        "zone|ocean|strategic|looking|searching =; find|to find|look for|looking for|searching for|for = seek"
+        "zone|ocean|strategic|looking|searching =; find|to find|look for|looking for|searching for|for|target|"
+        "to locate|to look for|to search for = seek"
     )
 
     def check(self, view: State, side: Side, earlier: Iterable[Order] = ()) -> Self:

@@ -36,7 +36,7 @@ _NAMES_PHASE = re.compile(
     r"\b(?:turn|phase|segment|moves?|orders|pass|hold|holds|nothing|done|eot|set-?up|deployment|missions)\b",
     re.IGNORECASE,
 )
-_ENDS_IN_WORDS = re.compile(r"\b(?:end|conclude|complete|finish)\w* .*\b(?:turn|phase|segment|cycle)\b", re.IGNORECASE)
+_ENDS_IN_WORDS = re.compile(r"\b(?:turn|phase|segment|cycle)\b", re.IGNORECASE)
 
 _AGAIN = "If you mean it, send it again on a line of its own."
 _QUOTED = Illegal("this may belong to the quoted mail or to your signature", hint=_AGAIN)
@@ -290,7 +290,7 @@ class _Sorter:
         is_exclaimed = "!" in SIGN_OFF.sub("", line.typed)
         if self.played[0] == at:
             return not (is_exclaimed and len(self.lines) > 1)
-        if self.verdicts[-1] == "talk":
+        if self.verdicts[-1] == "talk" and self.lines[at - 1].reworded != []:
             is_in_style = tidy.is_capitalised(self.lines[self.played[0]].typed) or not tidy.is_capitalised(line.typed)
             return is_in_style and not is_exclaimed
         return not (is_exclaimed and line.is_apart)
