@@ -30,7 +30,7 @@ class Order(Phrase):
         """Tell whether the unit could support this order once earlier lines have brought up the attackers."""
         return False
 
-    def after(self, move: "Order") -> "Order | None":
+    def including(self, move: "Order") -> "Order | None":
         """Return one order for "moves there and attacks", in a game where the attack includes the move."""
         return None
 

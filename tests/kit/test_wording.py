@@ -9,6 +9,7 @@ from games.kit.engine.dry_run import PartlyWrong, check, preview
 from games.kit.engine.submissions import read_submission, read_typed
 from games.kit.errors import Refused
 from games.kit.language.frames import frame_of
+from games.kit.orders import Order
 from tests.kit.wording_tables import FOLDER, position, rows, understood
 
 GAMES = sorted(path.stem for path in FOLDER.glob("*.txt"))
@@ -35,6 +36,7 @@ def test_what_is_recorded_means_the_same_without_loose_reading(game):
 @pytest.mark.parametrize("game", [*GAMES, "open-table"])
 def test_every_wording_fits_its_syntax(game):
     assert all(frame_of(order) for order in find_game(game).language.orders if order.wording)
+    assert not [order for order in find_game(game).language.orders if vars(Order).keys() & order.__struct_fields__]
 
 
 @pytest.mark.parametrize(

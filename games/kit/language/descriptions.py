@@ -327,7 +327,7 @@ def _stem(word: str) -> str:
 def _words_for(name: str, kind: str, symbol: str) -> set[str]:
     words = {_stem(word) for word in re.findall(r"[a-z]{3,}", f"{kind} {symbol}".lower())}
     if words & _ARMS["air"]:
-        words |= {"aircraft", "squadron"}
+        words |= {"aircraft", "squadron", *(["attack"] if "bomber" in words else [])}
     if words & english.SHIPS:
         words |= {"ship", "escort"} if words & {"destroyer", "frigate"} else {"ship"}
     models = [re.sub(r"[\W_]", "", text.lower()) for text in (name, kind)]

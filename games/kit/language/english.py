@@ -130,7 +130,8 @@ FILLERS = (
 TELLING_FILLERS = {"by road": 1, "position": 1, "positions": 1, "back": 3}
 """The cost of passing over a word that another order may use: "drops back" is a move, and no drop."""
 UNIT_NOUNS = _set(
-    "unit|units|counter|stack|division|div|regiment|regt|rgt|brigade|bde|battalion|battalions|bn|company|coy|troop|"
+    "unit|units|counter|stack|division|div|regiment|regiments|divisions|brigades|regt|rgt|brigade|bde|battalion|"
+    "battalions|bn|company|coy|troop|"
     "troops|squadron|squadrons|sqn|battery|corps|army|guards|tank|tanks|armor|armour|armored|armoured|mech|"
     "mechanized|mechanised|motor|motorized|rifle|infantry|inf|cavalry|cav|acr|airborne|abn|para|paras|paratroops|"
     "paratroopers|"
@@ -327,6 +328,7 @@ ENDING = re.compile(
 )
 PASSING = re.compile(
     r"(?:(?:ok|okay|so|please|i|i'll|we|we'll|will|just) )*(?:pass|passes|passing|skip|do nothing|nothing to do|"
+    r"(?:the )?(?:default|standard|ready) (?:set ?-?up|deployment)|"
     r"sit this (?:one|\w+) out|(?:(?:i'm |i am |am )?(?:happy|fine|content) with|take|keep|use|go with|accept) "
     r"the (?:default|standard|ready|suggested|usual|historical) (?:set ?-?up|deployment|places|positions|missions)|"
     r"nothing(?= )|no (?:moves?|orders|actions?|(?:strategic )?(?:air )?missions))"

@@ -61,6 +61,7 @@ class Filler:
         self.actor, self.tick = frame.actor, context.steps.take
         self._where = ("in", "at") if any(slot.takes_hex for slot in frame.slots) else ("in", "at", "on", "")
         """What may stand before the hex in which the units are, as in "fortifies the airport"."""
+        self._refusable = {flag for flag in frame.flags if not flag.startswith("if ")}
         self.destinations = context.destinations
 
     def fillings(self, start: Filled, at: int = 0) -> Iterator[Filled]:
@@ -91,7 +92,7 @@ class Filler:
         for meaning, end in self._meanings(at):
             yield from self._mean(now.plus(meaning.cost + 3 * is_name), meaning, at, end)
         if token.text in ("no", "without"):
-            flags = (end for meaning, end in self._meanings(at + 1) if set(meaning.words) & set(self.frame.flags))
+            flags = (end for meaning, end in self._meanings(at + 1) if set(meaning.words) & self._refusable)
             yield from ((replace(now, last=None), end) for end in set(flags))
             lists = (end for meaning, end in self._meanings(at + 1) if meaning.words in (("support",), ("air",)))
             yield from ((replace(now, last=None).plus(1), end) for end in set(lists) if self._is_clause_end(end))
@@ -264,7 +265,7 @@ class Filler:
         places = (each for each in self.frame.slots if each.takes_hex and each.required and each.name not in now.values)
         if not is_goal or next(places, slot) != slot or preposition not in ("", *english.PLACING):
             return None
-        if slot.markers == ("over",) and not slot.required:
+        if slot.markers in (("over",), ("against",)) and not slot.required:
             return None
         if slot.markers[:1] in (("via",), ("toward",)):
             return None if preposition else 3

@@ -49,7 +49,7 @@ def _arrivals_with(move: Order, earlier: list[Order]) -> list[Order] | None:
 
 def joined(move: Order, attack: Order, context: Context) -> Order | None:
     """Make one order of a move and an attack by the same units, where the attack can say where it is made from."""
-    whole, goal = attack.after(move), goal_of(move)
+    whole, goal = attack.including(move), goal_of(move)
     if whole is attack:
         return attack
     if not whole or not goal or not context.lexicon.pieces or not context.prints_whole(whole):

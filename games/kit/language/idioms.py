@@ -24,7 +24,7 @@ _LEAD_IN = (
     r"(?:for |with |as )?(?:my |the )?(?:first|second|third|fourth|fifth|sixth|next|last|final|remaining) action|"
     r"here (?:we go|goes)(?: nothing)?|action (?:1|2|3|4|5|6|7|8|9|one|two|three|four)|to (?:start|begin)(?: with)?|"
     r"(?:then,? )?(?:when|once|as soon as) i (?:get|have|roll) (?:more|the|enough|another|further) actions?|"
-    r"first of all|at the same time|elsewhere|in addition|after that"
+    r"once (?:ashore|down|landed|there)|first of all|at the same time|elsewhere|in addition|after that"
 )
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
@@ -57,6 +57,7 @@ _RESPELLINGS = [
             "advance if vacated",
         ),
         (r",? as (?:fast|quickly) as (?:possible|(?:it|they|she) can(?: go)?)", ""),
+        (r"(?<=\d{4}),? followed by (?=the [a-z ]+$|\S+$)", " with "),
         (r"\b(?:in order|so as) to\b", "to"),
         (r"(?<=\S), (?:my|our) [a-z ]+,(?= [a-z]+s\b)", ""),
         (r"\b([a-m])(?:,| and) (?=(?:[a-m](?:,| and) )*[a-m] (troop|compan)(?:s|ies)\b)", r"\1 troop and "),
@@ -90,6 +91,11 @@ _RESPELLINGS = [
         (r"\bevery(?:one|body|thing) else (?:in|of|from) (?=the \d|\d+[a-z])", "the rest of "),
         (r"\b(t[fg] ?\d),? which (?:then )?(?=\w+s\b)", r"\1 and "),
         (r"(?<=\d{4}),? (?:just |well )?(?:with)?in (?:missile |ssm |gun |firing |striking )?range\b(?! of)", ""),
+        (r"\b(?:resumes?|continues?) (?:its|their|the) (?:march|advance|drive|move)\b", "advances"),
+        (r"^([^,;]+?) (?:takes|brings) ((?:the )?\S*\d\S*) (?:along )?(?=to )", r"\1 and \2 go "),
+        (r"^((?:(?!attack|assault|land).)* to \w?\d{4}) in support$", r"\1"),
+        (r"^(?:the )?rest (?:at |as )?(?:per )?default$", "the rest hold"),
+        (r"\bi'll stop (?:there|here)\b", "i'm done"),
         (r"\bforces? the pass\b", "attacks"),
         (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),

@@ -35,10 +35,11 @@ def meaning_of(text: str, context: Context, *, goes_on: bool, may_guess: bool) -
         is_utmost = any(token.text == "utmost" for token in tokens)
         tokens = [token for token in tokens if token.text != "utmost"]
         found = _split(tokens, None, context, {}) if tokens else []
-        if not found and tokens and not subject_length(tokens) and (last := context.last_order) and units_of(last):
-            units = context.lexicon.named(context.units_above())
-            found = _split(tokens, Reading((), 0, actors=tuple(Token.of_thing(each) for each in units)), context, {})
-            is_plain = goes_on or re.match(r"(?:and|then|\w+ (?:it|them|her))\b", text)
+        is_plain = goes_on or re.match(r"(?:and|then|\w+ (?:it|them|her))\b", text)
+        is_terse = not may_guess and text.partition(" ")[0] in context.language.by_verb
+        if not found and tokens and not subject_length(tokens) and context.last_order and (is_plain or is_terse):
+            units = tuple(map(Token.of_thing, context.lexicon.named(context.units_above())))
+            found = _split(tokens, Reading((), 0, actors=units), context, {})
             guess = guess or ("" if is_plain else "takes its units from the line above")
         found = [each for each in found if not (may_guess and any(map(context.hits_nothing, each.orders)))]
         if found:

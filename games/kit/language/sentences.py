@@ -120,7 +120,7 @@ def _repetition(text: str, context: Context, read: _Reader) -> Rewording | None:
     """Read "2/325 does the same" as the order above for other units."""
     found, last = _LIKEWISE.fullmatch(text), context.last_order
     units = " ".join(units_of(last)).lower() if last else ""
-    if not found or not units or not (frame := frame_of(type(last))):
+    if not found or not last or not units or not (frame := frame_of(type(last))):
         return None
     reading = read(f"{str(last).lower()} ".replace(f" {units} ", f" {found['before'] or found['after']} ", 1).strip())
     if not reading or not reading.orders:

@@ -63,7 +63,7 @@ class Attack(Activation):
     def suits(cls, view: State, unit: str) -> bool:
         return view.counter(unit).arm == "ground"
 
-    def after(self, move: Order) -> "Attack | None":
+    def including(self, move: Order) -> "Attack | None":
         if move == MoveToward(self.units, self.hex):
             return self
         if not isinstance(move, Move) or move.units != self.units or self.origin or move.dismount:

@@ -103,7 +103,7 @@ class Attack(OilCommand):
     )
     mover_field = "units"
 
-    def after(self, move: Order) -> Self | None:
+    def including(self, move: Order) -> Self | None:
         if move == movement.MoveToward(self.units, self.target):
             return self
         if not isinstance(move, movement.Move) or move.units != self.units or move.by not in (None, "tactical"):
