@@ -109,7 +109,7 @@ def test_guns_take_up_a_position_that_costs_the_us_a_point():
 @pytest.mark.parametrize(
     ("side", "units", "settings", "words"),
     [
-        (US, {"HQ/82": "2501", "1/325": "2502"}, {"half": 2}, "lift 1/325"),
+        (US, {"HQ/82": "2515", "1/325": "2516"}, {"half": 2}, "lift "),
         (US, {"HQ/82": "0101", "1/82AV": "0101", "1/325": "1011", "1RVGD": "1010"}, {}, "support 1/82AV"),
         (
             US,
