@@ -25,7 +25,7 @@ def drafted(trial, side="a", arm=""):
 
 
 def raid(units, options=""):
-    return drafted(position(units, options, scenario="the-battle-of-the-gap"), arm="air")
+    return drafted(position(units, options, scenario="nato-resurgent"), arm="air")
 
 
 def test_bombers_keep_away_from_a_patrol_that_would_turn_them_back():
