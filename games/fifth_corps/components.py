@@ -57,6 +57,7 @@ class Theatre:
         self.sources = {side: self.along(sheet.supply.get(side, [])) for side in SIDES}
         self.exits: dict[str, schema.ExitZone] = {hex: zone for zone in sheet.exits for hex in self.along([zone.edge])}
         self.step_costs: Cache[dict[str, Any]] = Cache(_TABLES_KEPT)
+        self.supply_roads: Cache[frozenset[str]] = Cache(16)
         self.distances: Cache[dict[str, int]] = Cache(_TABLES_KEPT)
 
     def having(self, feature: str) -> frozenset[str]:

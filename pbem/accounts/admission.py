@@ -47,8 +47,9 @@ def may_sign_in(address: str) -> bool:
 
 def is_stranger(player: Player) -> bool:
     """Say whether the player has only ever been invited, and has never signed in or joined anything."""
-    joined = player.seats.filter(joined=True), player.memberships.exclude(since=None), player.api_tokens.all()
-    return player.last_login is None and not any(rows.exists() for rows in joined)
+    if player.last_login or player.seats.filter(joined=True).exists():
+        return False
+    return not (player.memberships.exclude(since=None).exists() or player.api_tokens.exists())
 
 
 def sponsor_of(player: Player) -> Player:

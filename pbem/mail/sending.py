@@ -140,6 +140,9 @@ def as_mail(notice: Notice, outgoing: OutgoingMail, recipient: str, mail_config:
     if token:
         _reply_headers(mail, notice, token, mail_config)
     _body(mail, outgoing, notice.key)
+    # Neither encoding of a part can give "=_", so the parts need not be searched for their boundary.
+    for number, part in enumerate(part for part in mail.walk() if part.is_multipart()):
+        part.set_boundary(f"=_part_{number}_")
     return mail
 
 

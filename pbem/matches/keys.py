@@ -1,6 +1,7 @@
 """Reads the master keys from their files, and opens the vaults whose keys they encrypt."""
 
 import base64
+from contextlib import suppress
 from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
@@ -75,7 +76,13 @@ def new_vault(record: str) -> Vault:
 
 
 def vault_for(match: Match) -> Vault:
-    return Vault(unwrap(WrappedKey.objects.get(owner=match.record)), match.record)
+    """Open a match's vault. Its wrapped key is fetched once for this instance, and the master key is read afresh."""
+    fetched: dict[str, WrappedKey] = vars(match).setdefault("_wrapped_keys", {})
+    if row := fetched.get(match.record):
+        with suppress(MissingKey):  # it may have been wrapped under a new master key since
+            return Vault(unwrap(row), match.record)
+    row = fetched[match.record] = WrappedKey.objects.get(owner=match.record)
+    return Vault(unwrap(row), match.record)
 
 
 def site_vault() -> Vault:

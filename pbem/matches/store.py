@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from django.db import connection
 
 from games.kit.catalogue import find_game
 from games.kit.contract import AnyGame
@@ -23,6 +24,12 @@ from pbem.trust.vault import Vault
 T = TypeVar("T")
 
 HALTED = "The match is halted by a fault on our side. The host has been told, and nothing is lost"
+# One move runs these some forty times, and the ORM takes ten times as long to build them as the database to run them.
+_READ = "SELECT sealed FROM matches_secret WHERE match_id = %s AND name = %s"
+_WRITE = (
+    "INSERT INTO matches_secret (match_id, name, sealed) VALUES (%s, %s, %s) "
+    "ON CONFLICT (match_id, name) DO UPDATE SET sealed = excluded.sealed"
+)
 _packs: PackCache[Pack] = PackCache()
 
 
@@ -86,14 +93,15 @@ class Store:
         return vault_for(self.match)
 
     def read(self, name: str) -> bytes | None:
-        ciphertext = Secret.objects.filter(match=self.match, name=name).values_list("ciphertext", flat=True).first()
-        return None if ciphertext is None else self.vault.decrypt(name, ciphertext)
+        with connection.cursor() as cursor:
+            cursor.execute(_READ, [self.match.pk, name])
+            row = cursor.fetchone()
+        return None if row is None else self.vault.decrypt(name, row[0])
 
     def write(self, name: str, content: bytes) -> None:
-        row = Secret(match=self.match, name=name, ciphertext=self.vault.encrypt(name, content))
-        Secret.objects.bulk_create(
-            [row], update_conflicts=True, update_fields=["ciphertext"], unique_fields=["match", "name"]
-        )
+        ciphertext = self.vault.encrypt(name, content)
+        with connection.cursor() as cursor:
+            cursor.execute(_WRITE, [self.match.pk, name, ciphertext])
 
     def get(self, name: str, kind: type[T]) -> T | None:
         content = self.read(name)

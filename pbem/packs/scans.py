@@ -46,9 +46,9 @@ def offered_in(match: Match) -> QuerySet[Scan]:
 
 def scan_for(match: Match, side: str = "") -> Scan | None:
     """Return the scan that the side's player has chosen, or else the match's first. Show it to the players alone."""
-    offered = list(offered_in(match))
-    choices = MapChoice.objects.filter(match=match, player__seats__match=match, player__seats__side=side)
-    choice = choices.first() if offered else None
+    if not (offered := list(offered_in(match))):
+        return None
+    choice = MapChoice.objects.filter(match=match, player__seats__match=match, player__seats__side=side).first()
     return next((scan for scan in offered if choice is None or scan.owner_id == choice.scan_of_id), None)
 
 

@@ -44,9 +44,9 @@ class Canvas:
     def pixel(self, point: Point) -> Point:
         return point[0] * self.scale - self.corner[0], point[1] * self.scale - self.corner[1]
 
-    def stamp(self, drawing: str, box: Box, at: Point, scale: float = 1, *, keep: bool = True) -> None:
+    def stamp(self, drawing: str, box: Box, at: Point, scale: float = 1) -> None:
         """Paste the part of an SVG drawing that is inside a box, with its origin at that place."""
-        layer = (_sprite if keep else _sprite.__wrapped__)(drawing, box, scale)
+        layer = _sprite(drawing, box, scale)
         self.image.paste(layer, (round(at[0] + box.left * scale), round(at[1] + box.top * scale)), layer)
 
     def line(self, points: Sequence[Point], colour: str, width: int) -> None:

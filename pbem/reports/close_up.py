@@ -1,10 +1,10 @@
 """Draws what lies on a close-up. No marker covers a counter, and no counter hides a place's name."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 from games.kit.scene import Scene, Trace
 from pbem.reports import counters
+from pbem.reports.arrows import paint_arrow
 from pbem.reports.canvas import Canvas
 from pbem.reports.geometry import Geometry
 from pbem.reports.large_counters import paint_stack
@@ -78,9 +78,5 @@ class CloseUp:
         """Paint the latest arrows that end in the box. More would only hide the map."""
         inside = set(self.geometry.hexes_in(self.box))
         ending = [each for each in traces if each.kind != "loss" and inside.intersection(each.path[-1:])]
-        latest = (Trace(each.kind, each.side, each.path[-_ARROW_HEXES:]) for each in ending[-_MOST_ARROWS:])
-        under, over = counters.trace_sprites(self.geometry, latest)
-        if arrows := [sprite for sprite in (*under, *over) if sprite.place.meets(self.box)]:
-            place = reduce(Box.joined, (sprite.place for sprite in arrows)).within(self.box.grown(10))
-            drawing = "".join(sprite.svg() for sprite in arrows)
-            self.canvas.stamp(drawing, place, self.canvas.pixel((0, 0)), self.canvas.scale, keep=False)
+        for kind, side, names in counters.drawn_paths(self.geometry, ending[-_MOST_ARROWS:]):
+            paint_arrow(self.canvas, kind, side, [self.geometry.centres[name] for name in names[-_ARROW_HEXES:]])

@@ -37,7 +37,7 @@ from pbem.reports.symbols import symbol
 from pbem.reports.underlay import Face, Underlay, face_of
 
 SIDE_COLOURS: dict[Side, str] = {"a": "#b8352b", "b": "#2c5f9e"}
-_ARROW_COLOURS: dict[Side, str] = {"a": "#8c1016", "b": "#10286b"}
+ARROW_COLOURS: dict[Side, str] = {"a": "#8c1016", "b": "#10286b"}
 """Darker than any road or river."""
 _OUTLINES: dict[Side, str] = {
     "a": "M-26-32H26L32-26V26L26 32H-26L-32 26V-26z",
@@ -208,30 +208,30 @@ def trace(kind: str, side: Side, points: Sequence[Point]) -> str:
         return stroked(disc(points[0], 47), colour, 5, 'stroke-dasharray="12 7"' if kind != "attack" else "")
     if kind == "attack":
         burst = filled(polygon(_star(9, 12, 6)), "#ffd23e", f'stroke="{colour}" stroke-width="2"')
-        tip = _short_of(points[-2], points[-1], 39)
-        return placed(tip, burst) + _arrow([_short_of(points[1], points[0], 33), *points[1:-1], tip], side, 7, "")
+        tip = short_of(points[-2], points[-1], 39)
+        return placed(tip, burst) + _arrow([short_of(points[1], points[0], 33), *points[1:-1], tip], side, 7, "")
     dashes = {
         "retreat": 'stroke-dasharray="14 8" stroke-dashoffset="7"',
         "flight": ROUND + 'stroke-dasharray=".1 11"',
     }.get(kind, ROUND)
     start = filled(disc(points[0], 7), colour, 'stroke="#fff" stroke-width="2"')
-    return _arrow([*points[:-1], _short_of(points[-2], points[-1], 35)], side, 7.5, dashes) + start
+    return _arrow([*points[:-1], short_of(points[-2], points[-1], 35)], side, 7.5, dashes) + start
 
 
-def _short_of(start: Point, end: Point, gap: float) -> Point:
+def short_of(start: Point, end: Point, gap: float) -> Point:
     return between(end, start, gap / math.dist(start, end))
 
 
 def _arrow(points: Sequence[Point], side: Side, width: float, dashes: str) -> str:
     tip, length = points[-1], 13 + width
-    neck = _short_of(points[-2], tip, length)
+    neck = short_of(points[-2], tip, length)
     dx, dy = (tip[1] - neck[1]) * 0.6, (neck[0] - tip[0]) * 0.6
     head = polygon((tip, (neck[0] + dx, neck[1] + dy), (neck[0] - dx, neck[1] - dy)))
     bends = "".join(
-        f"L{xy(_short_of(before, joint, 45))}Q{xy(joint)} {xy(_short_of(after, joint, 45))}"
+        f"L{xy(short_of(before, joint, 45))}Q{xy(joint)} {xy(short_of(after, joint, 45))}"
         for before, joint, after in zip(points, points[1:], points[2:], strict=False)
     )
-    path, colour = f"M{xy(points[0])}{bends}L{xy(neck)}", _ARROW_COLOURS[side]
+    path, colour = f"M{xy(points[0])}{bends}L{xy(neck)}", ARROW_COLOURS[side]
     return (
         stroked(path, "#fff", width + 4.5, dashes + ' stroke-opacity=".9"')
         + filled(head, colour, 'stroke="#fff" stroke-width="3" paint-order="stroke"')
@@ -240,18 +240,23 @@ def _arrow(points: Sequence[Point], side: Side, width: float, dashes: str) -> st
     )
 
 
+def drawn_paths(geometry: Geometry, traces: Iterable[Trace]) -> Iterator[tuple[str, Side, list[str]]]:
+    """Yield each different trace's kind, side and hexes, without those that are off the map or repeat the last."""
+    for kind, side, path in dict.fromkeys((each.kind, each.side, tuple(each.path)) for each in traces):
+        names = [name for name in path if name in geometry.centres]
+        if names := [name for before, name in pairwise(["", *names]) if name != before]:
+            yield kind, side, names
+
+
 def trace_sprites(geometry: Geometry, traces: Iterable[Trace]) -> tuple[list[Sprite], list[Sprite]]:
     """Return the traces that go under the counters, and the attacks and losses, which go over them."""
     under: list[Sprite] = []
     over: list[Sprite] = []
-    for kind, side, path in dict.fromkeys((each.kind, each.side, tuple(each.path)) for each in traces):
-        names = [name for name in path if name in geometry.centres]
-        names = [name for before, name in pairwise(["", *names]) if name != before]
-        if names:
-            x, y = geometry.centres[names[0]]
-            points = [(round(geometry.centres[name][0] - x), round(geometry.centres[name][1] - y)) for name in names]
-            sprite = Sprite(trace(kind, side, points), Box.around(points).grown(55), (x, y))
-            (over if kind in ("attack", "loss") else under).append(sprite)
+    for kind, side, names in drawn_paths(geometry, traces):
+        x, y = geometry.centres[names[0]]
+        points = [(round(geometry.centres[name][0] - x), round(geometry.centres[name][1] - y)) for name in names]
+        sprite = Sprite(trace(kind, side, points), Box.around(points).grown(55), (x, y))
+        (over if kind in ("attack", "loss") else under).append(sprite)
     return under, over
 
 
@@ -261,7 +266,7 @@ def bursts(geometry: Geometry, traces: Iterable[Trace]) -> Iterator[Sprite]:
         points = [geometry.centres[name] for name in dict.fromkeys(each.path) if name in geometry.centres]
         if each.kind == "attack" and points[1:]:
             burst = filled(polygon(_star(9, 15, 8)), "#ffd23e", f'stroke="{SIDE_COLOURS[each.side]}" stroke-width="3"')
-            yield Sprite(burst, Box(-20, -20, 20, 20), _short_of(points[-2], points[-1], 50))
+            yield Sprite(burst, Box(-20, -20, 20, 20), short_of(points[-2], points[-1], 50))
 
 
 def sprites(geometry: Geometry, scene: Scene, traces: Iterable[Trace], within: Box) -> list[Sprite]:

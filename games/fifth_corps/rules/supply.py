@@ -84,8 +84,13 @@ class SupplyLines:
         dry = not self.ground.unbridged(here, there) or here in self._engineers or there in self._engineers
         return dry and self._is_open(there)
 
-    def _network(self, sources: Iterable[str]) -> set[str]:
-        frontier = [hex for hex in sources if self._is_open(hex)]
+    def _network(self, sources: Iterable[str]) -> frozenset[str]:
+        """Return the road hexes that lead to these sources. Each viewer's scene of a position asks for the same."""
+        land, starts = self.state.land, [hex for hex in sources if self._is_open(hex)]
+        key = (self.side, *map(frozenset, (starts, self._cut, self._engineers, land.blown, land.craters)))
+        return self.ground.theatre.supply_roads.get(key, lambda: self._flood(starts)) if starts else frozenset()
+
+    def _flood(self, frontier: list[str]) -> frozenset[str]:
         found, roads = set(frontier), self.ground.theatre.roads
         while frontier:
             here = frontier.pop()
@@ -93,9 +98,9 @@ class SupplyLines:
                 if there not in found and self.ground.on_road(here, there) and self._may_cross(here, there):
                     found.add(there)
                     frontier.append(there)
-        return found
+        return frozenset(found)
 
-    def _traces(self, unit: Unit, network: set[str]) -> bool:
+    def _traces(self, unit: Unit, network: frozenset[str]) -> bool:
         """Tell whether a unit is within 6 OP of a road network, at its unflipped rate (10.1)."""
         if unit.hex in network or not network:
             return bool(network)
