@@ -11,8 +11,12 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from benchmarks.measuring import Result, timed
+from benchmarks.measuring import GAMES, Result, timed
 from games.kit.catalogue import find_game
+from games.kit.contract import AnyGame, Scenario
+from games.kit.engine.runner import Table
+from games.kit.engine.selfplay import Dealer
+from games.kit.engine.staff_drafts import staff_draft
 from pbem.commands import prepare_database
 from pbem.mail.sending import as_mail
 from pbem.mailbox.config import config
@@ -22,9 +26,10 @@ from pbem.matches.models import Match, Notice
 from pbem.reports import canvas
 from tests.matches.playing import send, started, window
 
-GAMES = ("fifth-corps", "second-fleet", "light-division", "sacred-oil")
 _QUESTIONS = 4
-"""How far each scenario other than the Raid is played."""
+"""How many answers are given from each scenario's start, and from a late turn of the longest."""
+_LATE = 0.75
+"""The share of its turns after which a campaign counts as late."""
 
 
 class Measured(NamedTuple):
@@ -85,8 +90,24 @@ def _measure(notice: Notice) -> Measured:
     return Measured(size, draft, times[0], statistics.median(times[1:]))
 
 
-def opening_reports(game: str, scenario: str) -> Iterator[Measured]:
-    match = started(game, scenario, door="mail")
+def late_position(game: AnyGame, scenario: Scenario) -> bytes:
+    """Have the staff play in memory. Return the start of a late turn, or of the last but one if the game ends first."""
+    table, dealer, starts = Table.start(game, scenario.name), Dealer(1), dict[int, bytes]()
+    while True:
+        dealer.step(table)
+        if table.outcome:
+            return [*starts.values()][-2:][0]
+        if table.state.turn not in starts:
+            starts[table.state.turn] = table.save()
+        if table.state.turn > _LATE * scenario.turns:
+            return starts[table.state.turn]
+        for side in table.awaited:
+            dealer.order(table, side, "\n".join(staff_draft(table, side)))
+
+
+def reports(game: AnyGame, scenario: Scenario, position: bytes | None = None) -> Iterator[Measured]:
+    """Measure the reports that ask for orders, from the scenario's start or from a position."""
+    match = started(game.name, scenario.name, door="mail", position=Table.resume(game, position) if position else None)
     for _ in range(_QUESTIONS):
         due = Notice.objects.filter(seat__match=match, state=Notice.State.DUE)
         for notice in due.filter(status=Notice.Status.YOUR_MOVE).select_related("seat__match", "player"):
@@ -97,14 +118,21 @@ def opening_reports(game: str, scenario: str) -> Iterator[Measured]:
         _accept(match)
 
 
+def _worst(which: str, found: list[Measured]) -> Iterator[Result]:
+    size, _, cold, warm = map(max, zip(*found, strict=True))
+    yield Result(f"{which}: the largest of {len(found)} reports", size / 1000, 400, "KB", most=1)
+    yield Result("  the slowest to write", warm, 400, "ms", most=1)
+    yield Result(
+        "  the slowest with its staff's draft", max(each.warm + each.draft for each in found), 400, "ms", most=1
+    )
+    yield Result("  the slowest on an empty cache", cold, 3000, "ms", most=1)
+
+
 def run() -> Iterator[Result]:
     prepare_database()
     yield from raid()
     for game in map(find_game, GAMES):
         scenarios = game.scenarios(game.components())
-        found = [each for scenario in scenarios for each in opening_reports(game.name, scenario.name)]
-        size, draft, cold, warm = map(max, zip(*found, strict=True))
-        yield Result(f"{game.title}: the largest of {len(found)} reports", size / 1000, 400, "KB", most=1)
-        yield Result(f"{game.title}: the slowest to write", warm, 400, "ms", most=1)
-        yield Result(f"{game.title}: the slowest on an empty cache", cold, 3000, "ms", most=1)
-        yield Result(f"{game.title}: the slowest staff draft, which is made once", draft, 1, "ms")
+        yield from _worst(f"{game.title}, openings", [each for start in scenarios for each in reports(game, start)])
+        campaign = scenarios[-1]
+        yield from _worst(f"{game.title}, late", list(reports(game, campaign, late_position(game, campaign))))

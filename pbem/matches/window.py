@@ -199,9 +199,12 @@ class Window:
         """Return the scene stored at that step. Once the secrets are public, a spectator sees each side's own."""
         ciphertext = self.match.entries.only("scenes", "match_id").get(step=step).scenes
         assert ciphertext is not None
-        scenes = msgspec.json.decode(self._store.vault.decrypt(f"scenes {step}", ciphertext), type=dict[str, Scene])
-        scene = scenes[self.viewer]
+        stored = msgspec.json.decode(
+            self._store.vault.decrypt(f"scenes {step}", ciphertext), type=dict[str, msgspec.Raw]
+        )
+        scene = msgspec.json.decode(stored[self.viewer], type=Scene)
         if self.viewer == "all" and self.match.revealed:
+            scenes = {side: msgspec.json.decode(stored[side], type=Scene) for side in SIDES}
             scene.pieces = [piece for side in SIDES for piece in scenes[side].pieces if piece.side == side]
             scene.markers = scenes["a"].markers + [m for m in scenes["b"].markers if m not in scenes["a"].markers]
         return scene

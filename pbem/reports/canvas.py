@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from pbem.reports.svg import FONT_FILES, INK, Box, Point, document, rasterise, text_width
+
+_THICKENED = [min(255, 8 * level) for level in range(256)]
 
 
 @lru_cache(maxsize=64)
@@ -18,19 +20,27 @@ def _sprite(drawing: str, box: Box, scale: float) -> Image.Image:
     return rasterise(document(box, drawing, scale))
 
 
-@lru_cache(maxsize=3000)
-def _lettering(words: str, face: str, size: int, anchor: str, stroke: int) -> tuple[Image.Image, tuple[int, int]]:
-    """Return the words as a mask, and where its corner lies from their anchor."""
-    font = _font(face, size)
-    left, top, right, bottom = map(int, font.getbbox(words, anchor=anchor, stroke_width=stroke))
-    mask = Image.new("L", (right - left, bottom - top))
-    ImageDraw.Draw(mask).text((-left, -top), words, 255, font, anchor, stroke_width=stroke)
-    return mask, (left, top)
+@lru_cache(maxsize=4000)
+def _letter(letter: str, face: str, size: int) -> tuple[Image.Image, int]:
+    """Return a letter as a mask with a margin of half its size, and how far it moves the pen."""
+    font, mask = _font(face, size), Image.new("L", (2 * size, 2 * size))
+    ImageDraw.Draw(mask).text((size // 2, size + size // 2), letter, 255, font, "ls")
+    return mask, round(font.getlength(letter))
+
+
+def _lettering(words: str, face: str, size: int) -> Image.Image:
+    """Set words from kept letters, with the same margin. FreeType takes ten times as long to draw them afresh."""
+    letters = [_letter(letter, face, size) for letter in words]
+    mask, x = Image.new("L", (sum(width for _, width in letters) + size // 2 * 2, 2 * size)), 0
+    for letter, width in letters:
+        mask.paste(255, (x, 0), letter)
+        x += width
+    return mask
 
 
 def forget() -> None:
-    """Empty this process's cache of drawn counters, signs and words."""
-    _lettering.cache_clear()
+    """Empty this process's cache of drawn counters, signs and letters."""
+    _letter.cache_clear()
     _sprite.cache_clear()
 
 
@@ -60,7 +70,7 @@ class Canvas:
         colour: str = INK,
         *,
         face: str = "Bold",
-        anchor: str = "ms",
+        from_left: bool = False,
         most: float = 0,
         halo: str = "",
     ) -> None:
@@ -68,6 +78,9 @@ class Canvas:
         words = " ".join(words.split())
         if most and text_width(words, size) > most:
             size *= most / text_width(words, size)
-        for ink, stroke in [*[(halo, 2)] * bool(halo), (colour, 0)] if words else ():
-            mask, (left, top) = _lettering(words, face, max(1, int(size)), anchor, stroke)
-            self.image.paste(ink, (round(at[0]) + left, round(at[1]) + top), mask)
+        whole = max(1, int(size))
+        mask = _lettering(words, face, whole)
+        corner = round(at[0] - (whole // 2 if from_left else mask.width / 2)), round(at[1]) - whole - whole // 2
+        if halo:
+            self.image.paste(halo, corner, mask.filter(ImageFilter.BoxBlur(2)).point(_THICKENED))
+        self.image.paste(colour, corner, mask)

@@ -104,12 +104,12 @@ class Drawing:
         strip = key.key_strip(entries, "" if self.underlay else self.geometry.sheet.credit, WIDTH)
         sheet = Image.new("RGB", (WIDTH, TITLE + image.height + strip.height), PAPER)
         sheet.paste(INK, (0, 0, WIDTH, TITLE))
-        Canvas(sheet).write(title, (10, 26), 22, PAPER, anchor="ls", most=WIDTH - 20)
+        Canvas(sheet).write(title, (10, 26), 22, PAPER, from_left=True, most=WIDTH - 20)
         sheet.paste(image, ((WIDTH - image.width) // 2, TITLE))
         sheet.paste(strip, (0, TITLE + image.height))
         for colours in _PALETTES:
             file = io.BytesIO()
-            sheet.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=6)
+            sheet.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=5)
             if file.tell() <= MOST_PNG_BYTES:
                 break
         return file.getvalue()

@@ -95,7 +95,7 @@ def key_strip(entries: Iterable[Entry], credit: str, width: int) -> Image.Image:
         x += length
     canvas = Canvas(Image.new("RGB", (width, y + (44 if credit else 24)), PAPER))
     canvas.line([(0, 0), (width, 0)], INK, 1)
-    write = partial(canvas.write, face="Medium", anchor="ls", most=width - _SWATCH - 2 * _MARGIN)
+    write = partial(canvas.write, face="Medium", from_left=True, most=width - _SWATCH - 2 * _MARGIN)
     for entry, x, row in places:
         canvas.stamp(entry.swatch, Box(-22, -18, 22, 18), (x + 18, row))
         write(entry.label, (x + _SWATCH, row + 6), _LETTERS)

@@ -22,11 +22,17 @@ class Room:
     def best(self, choices: Sequence[Box], tolerance: float = 0) -> tuple[Box, float]:
         """Return the first choice that covers no more than the tolerance, or else the least, and what it covers."""
         around = reduce(Box.joined, choices)
-        near = [each for each in self._taken if each[0].meets(around)]
+        near = [each for each in self._taken if around.meets(each[0])]
+        covering = []
+        for box in choices:
+            overlaps = sum(_overlap(box, other) * weight for other, weight in near)
+            covered = overlaps + (box.area - _overlap(box, self.frame)) * _OUTSIDE
+            if covered <= tolerance:
+                return box, covered
+            covering.append((box, covered))
+        return min(covering, key=lambda each: each[1])
 
-        def covered(box: Box) -> float:
-            inside = box.within(self.frame).area if box.meets(self.frame) else 0
-            overlaps = sum(box.within(other).area * weight for other, weight in near if box.meets(other))
-            return overlaps + (box.area - inside) * _OUTSIDE
 
-        return min(((box, covered(box)) for box in choices), key=lambda each: max(each[1], tolerance))
+def _overlap(one: Box, another: Box) -> float:
+    width = min(one.right, another.right) - max(one.left, another.left)
+    return width * max(0, min(one.bottom, another.bottom) - max(one.top, another.top)) if width > 0 else 0
