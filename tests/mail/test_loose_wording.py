@@ -66,6 +66,11 @@ def test_what_may_be_an_order_holds_the_mail(text):
     assert [doubt.text for doubt in read(f"{ATTACK}\n\n{text}\n\ndone").doubts] == [text]
 
 
+def test_only_the_unread_sentence_of_a_paragraph_is_in_doubt():
+    found = read("29/20G moves to 2038. 67/20G moves around Fulda. End of my turn.")
+    assert (found.understood, [each.text for each in found.doubts]) == ([MOVE, "done"], ["67/20G moves around Fulda."])
+
+
 def test_a_guess_is_previewed_and_waits_for_confirm(match, moving):
     told = answer(moving, "R1 sashays to 0303\ndone")
     assert Match.objects.get().receipt == match.receipt

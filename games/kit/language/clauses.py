@@ -112,7 +112,7 @@ def with_subject(tokens: Sequence[Token], above: Reading) -> Reading:
     everyone, texts = tuple(dict.fromkeys((*above.earlier, *above.actors))), [token.text for token in tokens]
     if set(everyone) == set(above.actors) or subject_length(tokens) or "it" in texts[:2] or _is_third_person(texts[0]):
         return above._replace(guess="")
-    if {"they", "both", "all", "together"} & set(texts[:2]):
+    if {"they", "them", "both", "all", "together"} & set(texts[:2]):
         return above._replace(actors=everyone, guess="")
     return above._replace(guess="" if any(token.is_own for token in tokens) else "is a guess at which units are meant")
 

@@ -96,6 +96,11 @@ _RESPELLINGS = [
         (r"^((?:(?!attack|assault|land).)* to \w?\d{4}) in support$", r"\1"),
         (r"^(?:the )?rest (?:at |as )?(?:per )?default$", "the rest hold"),
         (r"\bi'll stop (?:there|here)\b", "i'm done"),
+        (
+            r"\b(?:both|all \w+|the \w+) (?:divisions|battalions|regiments|units|ships)[,:] (?=\S*\d\S* (?:at|in|to|"
+            r"on)\b)",
+            "",
+        ),
         (r"\bforces? the pass\b", "attacks"),
         (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),

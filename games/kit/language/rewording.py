@@ -32,9 +32,12 @@ _DOING_NOTHING = re.compile(
     r"(?:i|we) (?:will not|won't|do not|don't|can't|cannot|am not going to) (?:want to )?(?:move|attack|do anything)"
     r"(?: (?:again|anything|any more|this [a-z]+|now|yet))*"
 )
+_ABBREVIATIONS = "".join(
+    rf"(?<!\b{each}\.)"
+    for each in ("[a-z]", "st", "mt", "bn", "co", "vs", "no", "div", "rgt", "regt", "bde", "inf", "cav", "sqn")
+)
 _BETWEEN_SENTENCES = re.compile(
-    r"(?<=\?) |(?<!\b[a-z])(?<!\b(?:st|mt|bn|co|vs|no))(?<!\b(?:div|rgt|bde|inf|cav|sqn))(?<!\bregt)[.!]+ "
-    rf"|(?:[,;]| -+| and) (?={english.HANDING_OVER.pattern}$)"
+    rf"(?<=[.!?]){_ABBREVIATIONS}(?<!^\d\.) |(?:[,;]| -+| and) (?={english.HANDING_OVER.pattern}\W*$)", re.IGNORECASE
 )
 
 
@@ -67,36 +70,52 @@ class Reworder:
                 return full
         return statement
 
-    def read(self, line: str) -> Rewording | None:
+    def read(self, line: str, *, goes_on: bool = False) -> Rewording | None:
         """Return what the line says, or None if that is unknown. "1/11 stays put" says nothing, and gives no statement.
 
-        Raise `Ambiguous` if it could say two things.
+        Raise `Ambiguous` if it could say two things. It `goes_on` if it is a later sentence of a paragraph.
         """
-        if len(line) > MOST_CHARACTERS * _MOST_SENTENCES or self.context.steps.are_spent:
-            return None
-        if english.RETRACTING.search(line.lower()):
-            return None
-        sentences = _sentences(line)
-        if len(sentences) <= _MOST_SENTENCES and all(len(each) <= MOST_CHARACTERS for each in sentences):
+        if sentences := self._readable(line):
             with self.context.steps.for_one_line():
-                return self._read(sentences, self.context.branch())
+                return self._read(sentences, self.context.branch(), goes_on=goes_on)
         return None
 
-    def _read(self, sentences: list[str], context: Context) -> Rewording | None:
+    def has_unread_part(self, line: str) -> bool:
+        """Tell whether a line has several sentences, of which one may be an order but cannot be read."""
+        sentences, context = self._readable(line), self.context.branch()
+        with context.steps.for_one_line():
+            for sentence in sentences if len(sentences) > 1 else ():
+                try:
+                    said = read_sentence(sentence, context, goes_on=True)
+                except Illegal:
+                    return False
+                if said is None and may_be_order(sentence, context):
+                    return True
+                context.note(said.statements if said else [])
+        return False
+
+    def _readable(self, line: str) -> list[str]:
+        """Return the line's sentences, or none if it is beyond the limits or takes something back."""
+        is_long = len(line) > MOST_CHARACTERS * _MOST_SENTENCES
+        if is_long or self.context.steps.are_spent or english.RETRACTING.search(line.lower()):
+            return []
+        sentences = _sentences(line)
+        return sentences * (
+            len(sentences) <= _MOST_SENTENCES and all(len(each) <= MOST_CHARACTERS for each in sentences)
+        )
+
+    def _read(self, sentences: list[str], context: Context, *, goes_on: bool) -> Rewording | None:
         statements, guesses, amends, others = list[Statement](), list[str](), False, list[str]()
         for sentence in sentences:
-            said = _handing_over(sentence, context, goes_on=bool(guesses)) or read_sentence(
-                sentence, context, goes_on=bool(statements)
-            )
+            said = _handing_over(sentence, context, goes_on=bool(guesses))
+            said = said or read_sentence(sentence, context, goes_on=goes_on or bool(statements))
             if said is None:
                 others.append(sentence)
-                continue
-            if not context.question and statements[-1:] in _ENDINGS and said.statements in _ENDINGS:
-                continue
-            amends |= said.amends and not statements
-            statements = [*statements[: -1 if said.amends else None], *said.statements]
-            guesses.append(said.guess)
-            context.note(said.statements)
+            elif not (statements[-1:] in _ENDINGS and said.statements in _ENDINGS):
+                amends |= said.amends and not statements
+                statements = [*statements[: -1 if said.amends else None], *said.statements]
+                guesses.append(said.guess)
+                context.note(said.statements)
         orders = [order for each in statements for order in orders_in(each)]
         rest = [each for each in others if not _declines(each, orders, self.context)]
         if (not guesses and rest == others) or any(may_be_order(each, context) for each in rest):
@@ -148,9 +167,14 @@ class Reworder:
             return False
 
 
+def sentences_of(line: str) -> list[str]:
+    """Return a line's sentences as they are typed."""
+    return [each.strip() for each in _BETWEEN_SENTENCES.split(line) if re.search(r"\w", each)]
+
+
 def _sentences(line: str) -> list[str]:
     text = english.folded(english.SIGN_OFF.sub("", english.GREETING.sub("", line.strip())))
-    return [each.strip() for each in _BETWEEN_SENTENCES.split(text.rstrip(".!")) if re.search(r"\w", each)]
+    return [each.rstrip(".! ") for each in sentences_of(text)]
 
 
 def _declines(sentence: str, orders: list[Order], context: Context) -> bool:

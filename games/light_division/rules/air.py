@@ -71,7 +71,7 @@ class Assign(Order):
     wording = (
         "air superiority|cap|air cover|combat air patrol|air-to-air = superiority; "
         "cas|close air support|close support|ground attack|gs|air support = ground-support; provide|give|go on|take|"
-        "do|get; contest the air|contest the sky|fight for the sky > superiority; "
+        "do|get|contest; contest the air|contest the sky|fight for the sky > superiority; "
         "superiority|air superiority > superiority; ground support > ground-support; stand down > none"
     )
 

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from games.kit.errors import Illegal
 from games.kit.fields import HEX_PATTERN
 from games.kit.language.meanings import Ambiguous
+from games.kit.language.rewording import Reworder, sentences_of
 from games.kit.language.sentences import Rewording
+from games.kit.language.statements import Statement
 from pbem.mail.reader import tidy
 from pbem.mail.reader.lines import WIDEST_WRAP, Line, Place
 from pbem.mail.reader.names import is_slip
 from pbem.mail.reader.vocabulary import Vocabulary, looks_like_name, verb_of
 
+UNREAD = Illegal("this seems to be about the game, but it is not an order", hint='Put "say" or "#" before talk.')
 _MOST_WRAPS, _MOST_LOOSE_WRAPS = 36, 6
 _ACCEPTING = re.compile(
     r"(?:(?:yes|ok|okay|please|i|i'll|we|will),? )*accept (?:the |your )?(?:staff(?:'s)? )?(?:draft|orders|plan)"
@@ -34,7 +38,7 @@ class WholeLine:
     """An empty line or a quote stands above it."""
     is_cut_off: bool
     """Its first word would not have fitted on the line above."""
-    reworded: list[str] | Ambiguous | None = None
+    reworded: list[str] | Illegal | None = None
     """The orders that a loosely worded line stands for, of which `order` is the first, or why it is in doubt."""
     guess: str = ""
     """Why the player must see those orders before they are carried out."""
@@ -42,6 +46,15 @@ class WholeLine:
 
 def whole_lines(lines: list[Line], vocabulary: Vocabulary) -> Iterator[WholeLine]:
     return _Joiner(lines, vocabulary).run()
+
+
+def _with_rewording(line: WholeLine, said: Rewording | Illegal | None) -> tuple[WholeLine, bool]:
+    """Give the line as it is read loosely, and whether it changes the last order above."""
+    if not isinstance(said, Rewording):
+        return replace(line, reworded=said), False
+    orders = [str(each).lower() for each in said.statements]
+    order = next(iter(orders), line.order)
+    return replace(line, order=order, reads=bool(orders), reworded=orders, guess=said.guess), said.amends
 
 
 class _Joiner:
@@ -61,20 +74,20 @@ class _Joiner:
         """Yield the lines. One that adds to the last order, as "1/319 supports" does, is made part of its line."""
         waiting: list[WholeLine] = []
         for line, amends in self._each():
-            if amends and waiting and waiting[0].place == "new" and isinstance(line.reworded, list):
+            if amends and isinstance(line.reworded, list):
                 last = waiting[0]
                 orders = [*(last.reworded[:-1] if isinstance(last.reworded, list) else ()), *line.reworded]
                 typed, guess = f"{last.typed} {line.typed}", last.guess or line.guess
                 waiting[0] = replace(last, typed=typed, order=orders[0], reworded=orders, guess=guess)
-                continue
-            if (line.reads and self.vocabulary.is_game_order(line.order)) or len(waiting) > _MOST_WRAPS:
+            elif self._statements(line):
                 yield from waiting
-                waiting = [line] * line.reads
-                yield from [line] * (not line.reads)
+                waiting = [line]
             elif waiting:
                 waiting.append(line)
             else:
                 yield line
+            if self.reworder:
+                self.reworder.note(self._statements(line))
         yield from waiting
 
     def _each(self) -> Iterator[tuple[WholeLine, bool]]:
@@ -95,21 +108,31 @@ class _Joiner:
                     said, end = self._loose_order(at, strict) or (None, end)
             typed = " ".join(each.text for each in self.lines[at:end])
             whole = WholeLine(typed, order, bool(strict), line.place, self.gaps[at] > self.spacing, self._was_cut(at))
-            if isinstance(said, Rewording):
-                orders = [str(each).lower() for each in said.statements]
-                whole.reworded, whole.guess = orders, said.guess
-                whole.order, whole.reads = next(iter(orders), order), bool(orders)
-            elif said:
-                whole.reworded = said
-            self._note(whole)
-            yield whole, isinstance(said, Rewording) and said.amends
+            if line.place == "new" and not (strict or said) and self.reworder and self.reworder.has_unread_part(order):
+                yield from self._by_sentence(whole, self.reworder)
+            else:
+                yield _with_rewording(whole, said)
             at = end
 
-    def _note(self, line: WholeLine) -> None:
+    def _by_sentence(self, line: WholeLine, reworder: Reworder) -> Iterator[tuple[WholeLine, bool]]:
+        """Take a paragraph apart, so that only the sentences that cannot be read need mending."""
+        for at, typed in enumerate(sentences_of(line.typed)):
+            order = tidy.as_order(typed)
+            said: Rewording | Illegal | None
+            try:
+                said = reworder.read(order, goes_on=at > 0)
+            except Ambiguous as doubt:
+                said = doubt
+            if said is None and reworder.may_be_order(order):
+                said = reworder.explained(order, UNREAD)
+            yield _with_rewording(WholeLine(typed, order, False, "new", line.is_apart and not at, False), said)
+
+    def _statements(self, line: WholeLine) -> list[Statement]:
         orders = line.reworded if isinstance(line.reworded, list) else [line.order] * line.reads
-        if self.reworder and line.place == "new":
-            language = self.reworder.language
-            self.reworder.note([language.statement(each) for each in orders if verb_of(each) in language.verbs])
+        language = self.vocabulary.language
+        if not language or line.place != "new":
+            return []
+        return [language.statement(each) for each in orders if verb_of(each) in language.verbs]
 
     def _loose_order(self, at: int, strict: tuple[str, int] | None) -> tuple[Rewording | Ambiguous, int] | None:
         """Give the longest run of lines that reads as loosely worded orders, unless the syntax reads it as well."""

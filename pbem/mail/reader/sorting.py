@@ -13,7 +13,7 @@ from games.kit.language.english import HANDING_OVER, SIGN_OFF
 from games.kit.language.parser import MOST_LINES
 from games.kit.language.rewording import Guess
 from pbem.mail.reader import talk, tidy
-from pbem.mail.reader.joining import WholeLine, whole_lines
+from pbem.mail.reader.joining import UNREAD, WholeLine, whole_lines
 from pbem.mail.reader.lines import Line
 from pbem.mail.reader.mime import Unreadable
 from pbem.mail.reader.names import is_slip
@@ -50,7 +50,6 @@ _NUMBERED = Illegal(
     "a line that begins with a number in square brackets is the report's, not yours",
     hint='Leave the number out, or write "accept".',
 )
-_UNREAD = Illegal("this seems to be about the game, but it is not an order", hint='Put "say" or "#" before talk.')
 
 _Verdict = Literal["order", "talk"] | Illegal
 
@@ -185,7 +184,7 @@ class _Sorter:
         is_telling |= any(
             is_slip(verb_of(line.order), verb) and len(verb_of(line.order)) > 3 for verb in self.vocabulary.verbs
         )
-        fault = fault if fault and is_telling else _UNREAD
+        fault = fault if fault and is_telling else UNREAD
         may_offer = verb_of(line.order) not in (*self.vocabulary.commands, "accept")
         return self.reworder.explained(line.order, fault) if self.reworder and may_offer else fault
 
@@ -196,7 +195,7 @@ class _Sorter:
             return line.reworded
         accepts = any(verb_of(each.order) == "accept" and each.reads for each in self.lines)
         if not line.reworded:
-            return _STAYS if accepts else _UNREAD if line.guess else "talk"
+            return _STAYS if accepts else UNREAD if line.guess else "talk"
         if HANDING_OVER.fullmatch(tidy.as_order(line.typed)):
             is_idle = accepts or position.after_end or (position.in_signature and line.guess)
             return "talk" if is_idle or line.place != "new" else "order" if at == self.played[-1] else _UNCLEAR
