@@ -80,7 +80,7 @@ class Game(ABC, Generic[P, S]):
     """Explains each word that an `Option` shows on a hex, such as {"drop": "Drop by parachute here."}."""
     search_work: ClassVar[int] = 1000
     """What the general may spend on a phase, in segments played and answers of the staff. Aim for about 3 s in
-    the first scenario. A scenario with more turns gets twice as much."""
+    the first scenario."""
     search_rollouts: ClassVar[int] = 36
     """The general looks as far ahead as it can while it affords this many rollouts. Raise it if `evaluate` is good."""
     state_type: type[S]
@@ -139,6 +139,11 @@ class Game(ABC, Generic[P, S]):
     def sample(self, view: S, side: Side, chance: Chance) -> S:
         """Turn a copy of a side's view into a whole position that agrees with it, by guessing what is hidden."""
         return self.for_practice(view)
+
+    def search_budget(self, view: S) -> int:
+        """Return the general's work for a phase. It is twice `search_work` in a scenario longer than the first."""
+        is_longer = self.scenario(view.pack, view.scenario).turns > self.scenarios(view.pack)[0].turns
+        return self.search_work * (2 if is_longer else 1)
 
     def names(self, view: S, side: Side, category: str) -> Collection[str]:
         """Return the names that a `Name` field of that category may hold. Override it for speed or new categories.

@@ -43,7 +43,7 @@ class SecondFleet(Game[Components, State]):
     d10_from_zero = True
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
 
-    search_work = 10_000
+    search_work = 12_000
 
     def build(self, pack: Pack) -> Components:
         return Components(pack)
@@ -99,6 +99,10 @@ class SecondFleet(Game[Components, State]):
 
     def sample(self, view: State, side: Side, chance: Chance) -> State:
         return guess_secrets(view, side, chance)
+
+    def search_budget(self, view: State) -> int:
+        """Allow less work where there are more units, since each piece of it then takes longer."""
+        return self.search_work // {"introductory": 1, "intermediate": 2, "advanced": 3}[view.rules.level]
 
     def names(self, view: State, side: Side, category: str) -> Collection[str]:
         if category in ("zone", "formation"):

@@ -35,7 +35,7 @@ def test_bombers_keep_away_from_a_patrol_that_would_turn_them_back():
 
 
 def test_a_raid_that_has_been_mauled_is_not_flown_again():
-    target = "3516 = Buyer* Bay*; 3516 cap = NO:F16"
+    target = "3516 = Elk* Nrlnd* Intpd*; 3516 cap = NO:F16"
     assert "attack 3516" in raid(f"3806 = SO:T26 SO:T16E SO:T16C; {target}")
     assert "attack 3516" not in raid(f"3806 = SO:T26 SO:T16E- SO:T16C; {target}")
 

@@ -43,7 +43,7 @@ class General(Struct):
             return "\n".join(staff_draft(table, side, up_to_dice=True))
         if phase != self.phase:
             known = knowledge_of(table, side, self.seed)
-            budget = _usual_budget(table) if budget is None else budget
+            budget = game.search_budget(view) if budget is None else budget
             self.intent = self._choose(known, budget, share) if known else Intent(self.intent.plan)
             self.phase, self.search, self.results, self.answers = phase, "", {}, {}
         follower = Follower(game, plans, self.intent, phase)
@@ -71,9 +71,3 @@ def knowledge_of(table: Table, side: Side, seed: str) -> Knowledge | None:
     if (seen := view.encode()) != table.view(side).encode():
         return None
     return Knowledge(table.game, side, view, table.queues[side].standing, f"{seed} {zlib.crc32(seen)}")
-
-
-def _usual_budget(table: Table) -> int:
-    game, state = table.game, table.state
-    is_longer = game.scenario(state.pack, state.scenario).turns > game.scenarios(state.pack)[0].turns
-    return game.search_work * (2 if is_longer else 1)
