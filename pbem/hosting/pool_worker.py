@@ -12,6 +12,8 @@ import django
 from django.conf import settings
 from django.db import close_old_connections
 
+from pbem.hosting.collector import collect_seldom
+
 log = logging.getLogger("pbem.hosting.pool_worker")
 
 
@@ -24,6 +26,7 @@ def main() -> None:
     received: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_receive, args=(calls, received), daemon=True).start()
     django.setup()
+    collect_seldom()
     for name, value in pickle.loads(received.get()).items():
         setattr(settings, name, value)
     answer: tuple[bool, object] = (True, None)

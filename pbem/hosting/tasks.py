@@ -2,9 +2,13 @@
 
 from typing import Any
 
+from celery.signals import worker_process_init
+
+from pbem.hosting.collector import collect_seldom
 from pbem.matches import broker, jobs
 
 app = broker.app
+worker_process_init.connect(lambda **_: collect_seldom(), weak=False)
 
 
 @app.task(name="pbem.run_job")  # type: ignore[untyped-decorator]

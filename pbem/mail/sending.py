@@ -122,7 +122,7 @@ def _is_unwanted(notice: Notice) -> bool:
         notice.seat is None and not (is_stranger(player) and notice.priority == Notice.Priority.BULK)
     ):
         return False
-    return bool(why_no_mail(player)) and not remark_of(notice).in_reply_to
+    return not remark_of(notice).in_reply_to and bool(why_no_mail(player))
 
 
 def as_mail(notice: Notice, outgoing: OutgoingMail, recipient: str, mail_config: Config) -> EmailMessage:

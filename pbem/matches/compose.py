@@ -8,6 +8,7 @@ from django.conf import settings
 from msgspec import Struct
 
 from games.kit.events import Event, Lapsed, Skipped, StandingFired
+from games.kit.sides import other
 from pbem.matches import chat, playing_host, report_maps
 from pbem.matches.hooks import hooks
 from pbem.matches.models import Chat, Match, Notice, Seat
@@ -81,10 +82,11 @@ def compose(notice: Notice) -> OutgoingMail:
     shows_position = match.steps > 0 and not match.problem
     reporting = shows_position and not remark.brief and not remark.only_chat
     briefing = window.briefing if reporting else None
-    seat = match.seat(seat.side)
+    seats = {each.side: each for each in match.seats.select_related("player")}
+    seat, opponent = seats[seat.side], seats[other(seat.side)]
     notice.seat, said = seat, chat.unmailed(seat)
     status = Notice.Status.WAITING if is_stale(notice) else notice.status
-    report = _report(seat, status, remark, said)
+    report = _report(seat, opponent, status, remark, said)
     attachments, steps = list(remark.attachments), match.steps
     after = seat.reported_to if steps > seat.reported_to else seat.reported_from
     if briefing:
@@ -156,8 +158,8 @@ def _subject(report: Report, seat: Seat) -> str:
     return f"{match.rules.title} [{match.id}]"
 
 
-def _report(seat: Seat, status: str, remark: Remark, said: list[chat.Said]) -> Report:
-    match, opponent = seat.match, seat.opposite()
+def _report(seat: Seat, opponent: Seat, status: str, remark: Remark, said: list[chat.Said]) -> Report:
+    match = seat.match
     report = Report(match.rules, status, match.id, match.title, match.when, seat.side_name, opponent.holder, remark)
     report.link, report.receipt, report.verdict = match_link(match), match.receipt, match.verdict
     report.rules_link = _rules_link(match)

@@ -37,10 +37,11 @@ def for_report(window: Window, report: Report, after: int, room: int) -> list[Pi
     traces = [trace for event in report.events for trace in event.traces()]
     if any(trace.side != window.viewer and trace.kind == "move" for trace in traces):
         traces = [trace for trace in traces if trace.side != window.viewer or trace.kind != "move"]
+    if report.is_receipt and not (any(trace.kind in ("loss", "retreat") for trace in traces) and window.rolls(after)):
+        return []
     drawing = replace(_drawing(window), traces=traces)
     if report.is_receipt:
-        changed = any(trace.kind in ("loss", "retreat") for trace in traces) and window.rolls(after)
-        return [pictures.news_picture(drawing)] if changed else []
+        return [pictures.news_picture(drawing)]
     if report.verdict:
         return [pictures.last_picture(drawing)]
     drawn = pictures.report_pictures(replace(drawing, areas=_decision_areas(window) if report.asked else []), room)

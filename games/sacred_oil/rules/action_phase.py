@@ -65,6 +65,10 @@ class Acting(Phase[State]):
     def usable(self, view: State) -> Sequence[type[Order]]:
         return [kind for kind in super().usable(view) if kind is not Pass]
 
+    def entry_hexes(self, view: State, actor: str) -> dict[str, list[str]] | None:
+        """Give none for a squadron, which flies from its base and does not come on to the map."""
+        return {} if actor in view.squadrons else None
+
     def endings(self, view: State) -> Sequence[Order]:
         return [Done(anyway=bool(ferry.rescues(view, self.side)))]
 

@@ -158,6 +158,9 @@ class Allocating(Plan[State, Assign]):
     def actors(self, view: State) -> Sequence[str]:
         return [each.name for each in view.squadrons_of(self.side) if view.role(each) in ("fighter", "aew")]
 
+    def entry_hexes(self, view: State, actor: str) -> dict[str, list[str]]:
+        return {"assign": [zone for zone in view.areas if zone in view.grid]}
+
     def options(self, view: State, actor: str | None, earlier: Sequence[Assign]) -> Iterable[Option]:
         orders = (Assign([actor], zone) for zone in view.areas if actor)
         return [Option(order, order.hex) for order in orders if self.allows(view, order, earlier)]
