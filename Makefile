@@ -21,9 +21,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Matches, faults and the seed.
+# Matches, the submissions in each, faults and the seed.
 faults: .venv/installed-dev
-	PBEM_TEST_FAULTS="50 200 1" $(BIN)/pytest -q -s tests/hosting/test_faults.py -k fault_run
+	PBEM_TEST_FAULTS="50 10 200 1" $(BIN)/pytest -q -s tests/hosting/test_faults.py -k fault_run
 
 bench: .venv/installed-dev
 	$(BIN)/pip install -q -c constraints.txt -e ".[bench]"

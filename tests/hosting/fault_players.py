@@ -15,14 +15,18 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class Players:
-    """Red plays each match by mail, and Blue through the API. An address is `red-N` or `blue-N`, for match N."""
+    """Red plays each match by mail. Blue plays through the API, or is the general, who has no token.
 
-    def __init__(self, stack, matches, seed):
+    An address is `red-N` or `blue-N`, for match N. Red resigns once a match has had `orders_a_match` submissions.
+    """
+
+    def __init__(self, stack, matches, orders_a_match, seed):
         self.stack, self.matches, self.chance = stack, matches, random.Random(seed)
+        self.orders_a_match = orders_a_match
         self.acknowledged, self.receipts = defaultdict(list), defaultdict(set)
         self.records, self.delivered, self.refusals, self.other_mail = {}, set(), [], []
         self.unsent, self.unanswered, self.sent_mail, self.answered = [], {}, [], set()
-        self._read = 0
+        self._read = self.pictures = 0
 
     @property
     def orders(self):
@@ -30,7 +34,7 @@ class Players:
 
     @property
     def finished(self):
-        return len(self.records) == 2 * len(self.matches)
+        return len(self.records) == sum(2 if token else 1 for _, token in self.matches)
 
     def act(self, most):
         """Read the mail, and have up to that many more orders acknowledged."""
@@ -64,10 +68,15 @@ class Players:
                 self.records[name, int(number)] = gzip.decompress(attachments(report)["record.json.gz"])
             elif status == "your-move" and name == "red" and not repeated:
                 text = "\n".join(without_purposes(attachments(report)["orders.txt"].decode().lower().splitlines()))
+                self.pictures += "map.png" in attachments(report)
+                if sum(len(self.acknowledged[int(number), side]) for side in "ab") + 1 >= self.orders_a_match:
+                    text = "resign"
                 self.unsent.append((int(number), text, reply(report, text)))
 
     def _post(self, waiting):
         number, text, message = waiting
+        if text == "resign" and number in self.unanswered:
+            return  # Blue has yet to learn whether its last orders arrived
         self.stack.mail(message)
         self.unsent.remove(waiting)
         self.sent_mail.append(message)
@@ -84,10 +93,10 @@ class Players:
             return json.load(answer)
 
     def _call(self, number):
-        # Blue moves second, and asks only when it may be its turn.
-        if len(self.acknowledged[number, "b"]) >= max(1, len(self.acknowledged[number, "a"])):
-            return
         if number not in self.unanswered:
+            red_is_asked = any(waiting[0] == number for waiting in self.unsent)
+            if not self.matches[number][1] or red_is_asked or self.acknowledged[number, "a"][-1:] == ["resign"]:
+                return
             match = self._request(number, "")
             if not match["your_move"] or (number, match["question"]) in self.answered:
                 return

@@ -1,4 +1,4 @@
-"""Plays matches by mail and API while parts of the site are killed, and then checks that nothing was lost.
+"""Plays the four games by mail and API while parts of the site are killed, and then checks that nothing was lost.
 
 The small site's home is a small tmpfs, so that its disk can really be filled. That needs root, or sudo.
 """
@@ -23,18 +23,21 @@ from tests.hosting.stack import Stack
 from tests.mail.correspondence import text_of
 from tests.servers import wait_for
 
-ORDERS_A_MATCH = 10
+STRIKES_A_BACKUP = 5
 SET_UP = """
 from games.kit.engine.runner import Table
 from pbem.accounts.tokens import new_token
+from games.kit.catalogue import find_game
 from tests.kit.ambush_positions import AMBUSH
 made = []
 for number in range({count}):
-    match = invited(names=(f"red-{{number}}", f"blue-{{number}}"))
-    Player.objects.update(no_pictures=True)
+    game = find_game(("second-fleet", "fifth-corps", "light-division", "sacred-oil")[number % 4])
+    blue = f"blue-{{number}}" if number % 5 else "general"
+    match = invited(game.name, game.scenarios(game.components())[0].name, (f"red-{{number}}", blue))
     referee.join(match.seat("a"), "red's words", door="mail")
-    referee.join(match.seat("b"), "blue's words", door="api")
-    made.append([match.id, new_token(match.seat("b").player, "faults")])
+    if person := match.seat("b").player:
+        referee.join(match.seat("b"), "blue's words", door="api")
+    made.append([match.id, person and new_token(person, "faults")])
 spoiled = AMBUSH.opening("village")
 spoiled.moving, spoiled.squads["R1"].hex = "a", "9999"
 referee.join(invited(names=("staff", "unlucky"), position=Table(AMBUSH, spoiled)).seat("b"), "", door="api")
@@ -50,18 +53,45 @@ print(json.dumps([notices, list(Match.objects.values_list("status", flat=True))]
 @contextlib.contextmanager
 def small_disk(folder):
     as_root = ["sudo"] * (os.geteuid() != 0)
-    subprocess.run([*as_root, "mount", "-t", "tmpfs", "-o", "size=128m,mode=777", "tmpfs", folder], check=True)
+    subprocess.run([*as_root, "mount", "-t", "tmpfs", "-o", "size=512m,mode=777", "tmpfs", folder], check=True)
     try:
         yield
     finally:
         subprocess.run([*as_root, "umount", "--lazy", folder], check=True)
 
 
+class Backups(contextlib.ExitStack):
+    """Runs `pbem backup` beside the faults. One may fail, but what it leaves under its name must be whole."""
+
+    def __init__(self, site, folder, log):
+        super().__init__()
+        self.site, self.folder, self.log, self.begun = site, folder, log, 0
+
+    def begin(self):
+        self.begun += 1
+        command = [self.site.pbem, "backup", self.folder / f"backup-{self.begun}.sqlite3"]
+        self.enter_context(subprocess.Popen(command, env=self.site.env, stdout=self.log, stderr=self.log))
+
+    def check(self, players):
+        """Give the number of backups, having checked that each holds a beginning of every match's final record."""
+        files = [*self.folder.glob("backup-*.sqlite3"), *self.site.home.glob("backups/pbem-*.sqlite3")]
+        records = [read_export(players.records["red", number]) for number in range(len(players.matches))]
+        for file in files:
+            with contextlib.closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)) as backup:
+                assert backup.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+                for (code, _), record in zip(players.matches, records, strict=True):
+                    kept = backup.execute("SELECT sig FROM matches_entry WHERE match_id = ? ORDER BY n", [code])
+                    signatures = [signature for (signature,) in kept]
+                    assert signatures == [entry["sig"] for entry in record.entries[: len(signatures)]]
+                    assert signatures or file.parent != self.folder
+        return len(files)
+
+
 class Faults:
     """Each strikes at a random moment while the players are sending orders, and is then mended."""
 
-    def __init__(self, stack, players, seed):
-        self.stack, self.players, self.chance = stack, players, random.Random(seed)
+    def __init__(self, stack, players, backups, seed):
+        self.stack, self.players, self.backups, self.chance = stack, players, backups, random.Random(seed)
         self.kinds = {f"kill {name}": self.kill(part) for name, part in stack.parts.items()}
         self.kinds |= {"fail outgoing mail": self.fail_mail, "repeat deliveries": self.repeat}
         self.kinds |= {"flush redis": self.flush_redis} if stack.size == "large" else {"fill the disk": self.fill_disk}
@@ -70,6 +100,8 @@ class Faults:
     def strike(self, orders):
         fewest = min(self.done[kind] for kind in self.kinds)
         kind = self.chance.choice([kind for kind in self.kinds if self.done[kind] == fewest])
+        if self.done.total() % STRIKES_A_BACKUP == 0:
+            self.backups.begin()
         self.done[kind] += 1
         playing = threading.Thread(target=self.players.act, args=(orders,))
         playing.start()
@@ -122,7 +154,9 @@ def check_records(players):
     """Gives the numbers of orders, steps and rolls."""
     totals = Counter()
     for number in range(len(players.matches)):
-        assert players.records["red", number] == players.records["blue", number]
+        assert (
+            players.records["red", number] == players.records["blue" if players.matches[number][1] else "red", number]
+        )
         # A receipt signs all before it, so this shows that no entry or die that was ever released has changed.
         checked = check(read_export(players.records["red", number]), players.receipts[number])
         totals.update(steps=replay(checked), rolls=checked.rolls, orders=checked.receipted_orders)
@@ -133,7 +167,7 @@ def check_records(players):
     return dict(totals)
 
 
-def fault_run(size, matches, faults, seed, folder):
+def fault_run(size, matches, orders_a_match, faults, seed, folder):
     home = folder / "home"
     home.mkdir()
     settings = {"PBEM_LEASE_SECONDS": "10", "PBEM_HOST_ADDRESS": "host@example.org"}
@@ -141,12 +175,15 @@ def fault_run(size, matches, faults, seed, folder):
         small_disk(home) if size == "small" else contextlib.nullcontext(),
         open(folder / "log.txt", "ab") as log,
         Stack(size, home, stderr=log, **settings) as stack,
+        Backups(stack.site, folder, log) as backups,
     ):
-        players = Players(stack, stack.site.python(SET_UP.format(count=matches)), seed)
-        striking = Faults(stack, players, seed)
+        players = Players(stack, stack.site.python(SET_UP.format(count=matches)), orders_a_match, seed)
+        striking = Faults(stack, players, backups, seed)
         for number in range(1, faults + 1):
-            due = matches * ORDERS_A_MATCH * number // (faults + 1)
-            wait_for(lambda due=due: players.act(1) or players.orders >= due - 2, "play to go on", 300)
+            due = matches * orders_a_match * number // (faults + 1)
+            wait_for(
+                lambda due=due: players.act(1) or players.orders >= due - 2 or players.finished, "play to go on", 300
+            )
             striking.strike(3)
         wait_for(lambda: players.act(100) or players.finished, "the matches to end", 600)
 
@@ -157,7 +194,11 @@ def fault_run(size, matches, faults, seed, folder):
             return not waiting and Counter(statuses)
 
         assert wait_for(all_delivered, "every notice to arrive", 900) == {"finished": matches, "halted": 1}
+        backups.close()
+        counts = {"backups": backups.check(players), "mails": len(players.delivered), "pictures": players.pictures}
     assert players.refusals == []
     assert any(mail["To"] == "host@example.org" and "is halted" in text_of(mail) for mail in players.other_mail)
-    assert "lay 0" not in (folder / "log.txt").read_text()
-    return check_records(players) | {"mails": len(players.delivered), "faults": dict(striking.done)}
+    logged = (folder / "log.txt").read_text().lower()
+    sent = {line for texts in players.acknowledged.values() for text in texts for line in text.splitlines()}
+    assert [line for line in sent if len(line.split()) > 2 and line in logged] == []
+    return check_records(players) | counts | {"faults": dict(striking.done)}

@@ -16,10 +16,12 @@ pytestmark = pytest.mark.system
 @pytest.mark.parametrize(("size", "kinds"), [("small", 4), ("large", 9)])
 def test_a_fault_run_loses_nothing(size, kinds, tmp_path):
     """A short one, unless `make faults` asks for the whole."""
-    matches, faults, seed = map(int, os.environ.get("PBEM_TEST_FAULTS", "3 9 1").split())
-    found = fault_run(size, matches, faults, seed, tmp_path)
+    matches, orders, faults, seed = map(int, os.environ.get("PBEM_TEST_FAULTS", "4 5 9 1").split())
+    found = fault_run(size, matches, orders, faults, seed, tmp_path)
     print(size, found)
-    assert (found["orders"], len(found["faults"]), sum(found["faults"].values())) == (10 * matches, kinds, faults)
+    assert (len(found["faults"]), sum(found["faults"].values())) == (kinds, faults)
+    assert found["orders"] >= 0.9 * orders * matches  # the rules may end a match before Red resigns
+    assert min(found["backups"], found["pictures"], found["rolls"]) > 0
 
 
 MATCHES = 3
