@@ -185,7 +185,11 @@ A, B, C, D = "move 29/20g to 2038", "march 39g to 2248", "flip 67/20g", "attack 
         (HELD, "status", None),
         (HELD, "resign", None),
         (f"{A}\ntout le monde sur Giessen\ndone", f"{B}\n{C}", [A, B, C, "done"]),
-        (f"{A}\nNice attack on 2039!\ndone", "say Nice attack on 2039!", [A, "say Nice attack on 2039!", "done"]),
+        (
+            f"{A}\n2039 was a nice attack!\ndone",
+            "say 2039 was a nice attack!",
+            [A, "say 2039 was a nice attack!", "done"],
+        ),
         (f"Done!\n\n{A}", "done", [A, "done"]),
         (f"Done!\n\n{A}\ndone", "done", [A, "done"]),
         (f"{A}\ndnoe", "done", [A, "done"]),

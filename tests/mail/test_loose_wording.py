@@ -66,6 +66,19 @@ def test_what_may_be_an_order_holds_the_mail(text):
     assert [doubt.text for doubt in read(f"{ATTACK}\n\n{text}\n\ndone").doubts] == [text]
 
 
+@pytest.mark.parametrize(
+    "text", ["Actually, no.", "But only with good odds.", "Don't use gas.", "On second thoughts, it stays where it is."]
+)
+def test_a_second_thought_holds_the_mail(text):
+    assert [doubt.text for doubt in read(f"{ATTACK}\n{text}\ndone").doubts] == [text]
+
+
+@pytest.mark.parametrize("text", ["I hope Giessen is empty!", "Nice work at Fulda.", "Why is Fulda so hard to reach?"])
+def test_a_remark_is_skipped(text):
+    found = read(f"{text}\n{ATTACK}")
+    assert (found.orders, found.skipped) == ([ATTACK], [text])
+
+
 def test_only_the_unread_sentence_of_a_paragraph_is_in_doubt():
     found = read("29/20G moves to 2038. 67/20G moves around Fulda. End of my turn.")
     assert (found.understood, [each.text for each in found.doubts]) == ([MOVE, "done"], ["67/20G moves around Fulda."])

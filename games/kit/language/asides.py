@@ -50,6 +50,18 @@ _ABOUT_ENDING = re.compile(
     r"(?:\S+ ){0,3}(?:end|conclude|finish|complete)\w* (?:\S+ ){0,3}(?:turn|phase|segment|cycle)|(?:then )?(?:i|"
     r"we)(?:'ll| will)? pass\b(?! (?:on|the|it|your)).*"
 )
+_SHORT = 6
+_SECOND_THOUGHT = re.compile(
+    r"(?:but|only|unless|provided|except|instead|or|otherwise|actually|no,? wait|wait|hang on|hold on|oops|correction|"
+    r"on (?:second thoughts?|reflection)|make (?:that|it)|i mean[t]?|sorry,? i mean[t]?|as long as|never mind)\b|no$"
+)
+_LIMIT = re.compile(r"(?:(?:and|please) )?(?:don't|do not|no|never|not|without|if|when|avoid)\b")
+_REMARK = re.compile(
+    r"(?:(?:ouch|wow|well|hmm+|oh|argh),? )?(?:(?:that|those|your) (?!is|was|'s)|you |i (?:hope|see|didn't expect|"
+    r"was hoping)|"
+    r"(?:nice|good|great|bold|lucky|clever|nasty|neat) (?!(?:luck|morning|evening)\b)|well (?:done|played)|what a|"
+    r"so much for)"
+)
 _STATES = re.compile(
     r"is|are|was|were|has|have|had|did|looks?|seems?|feels?|deserves?|\w+'(?:s|re|ve)|\w\w+[^e]ed|"
     r"went|came|got|took|ran|fell|lost|won|fought|held|made|sank|hurt"
@@ -97,7 +109,14 @@ def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Conte
         has_unit = (
             not aside.is_idiom and re.search(r"\b(?:with|and|plus) (?:the|its|their|my) ", text) and _has_unit(tokens)
         )
-        if strange or has_verb or has_unit or any(english.CHANGING.fullmatch(token.text) for token in tokens):
+        is_elsewhere = aside.text.startswith("and ") and any(english.ELSEWHERE.fullmatch(each.text) for each in tokens)
+        if (
+            strange
+            or has_verb
+            or has_unit
+            or is_elsewhere
+            or any(english.CHANGING.fullmatch(token.text) for token in tokens)
+        ):
             return f'passes over "{aside.text}"'
     return ""
 
@@ -121,6 +140,30 @@ def is_heading(sentence: str, orders: Sequence[Order], context: Context) -> bool
         [each.role for word in words for each in frame.meanings.get(word, [Meaning("word")])] for frame in frames
     )
     return len(words) < 4 and any("verb" in roles and "word" not in roles for roles in meanings)
+
+
+def may_qualify(sentence: str, context: Context) -> bool:
+    """Tell whether a sentence may take back or limit the order above it, as "But only with good odds" does."""
+    tokens = _tokens(sentence, context)
+    has_word = _has_order_word(tokens, context) or bool(re.search(r"\b(?:advance|move|retreat|enter)\b", sentence))
+    if _SECOND_THOUGHT.match(sentence):
+        return has_word or len(tokens) <= _SHORT or bool(re.search(r"\b(?:stays?|holds?|moves?)\b", sentence))
+    return has_word and bool(_LIMIT.match(sentence))
+
+
+def is_remark(sentence: str, context: Context) -> bool:
+    """Tell whether a sentence is about the opponent or the enemy, and asks nothing of the player's own units."""
+    tokens = _tokens(sentence, context)
+    words = [token.text for token in tokens]
+    if not _REMARK.match(sentence) or any(token.is_own and not token.named("enemy") for token in tokens):
+        return False
+    is_turned = re.search(r"[,;:]| (?:so|and|but|if|then|instead) ", sentence.partition(", ")[2] or sentence)
+    has_verb = any(_is_verb(words, at, context) and words[at] not in english.GOING for at in range(len(words)))
+    return (
+        not is_turned
+        and not has_verb
+        and not any(word in ("to", "toward", "towards") and tokens[at + 1].things for at, word in enumerate(words[:-1]))
+    )
 
 
 def may_be_order(sentence: str, context: Context) -> bool:

@@ -266,7 +266,7 @@ TELLING = re.compile(
 )
 """A line with one of these is not even guessed at."""
 ELSEWHERE = re.compile(
-    r"a?round|behind|beyond|past|opposite|clear|side|flank|rear|edge|(?:north|south)?(?:north|south|east|west)"
+    r"a?round|behind|beyond|past|opposite|clear|side|short|outside|edge|(?:north|south)?(?:north|south|east|west)"
 )
 """Before a place, these mean another place."""
 GREETING = re.compile(

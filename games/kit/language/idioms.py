@@ -26,6 +26,8 @@ _LEAD_IN = (
     r"(?:then,? )?(?:when|once|as soon as) i (?:get|have|roll) (?:more|the|enough|another|further) actions?|"
     r"once (?:ashore|down|landed|there)|first of all|at the same time|elsewhere|in addition|after that"
 )
+_COORDINATION = re.compile(r"\b(?:using|with) (?:the )?(?:\S+'s )?tactical coordination\b(?! \d| in)")
+"""The order does not name the aircraft that gives it."""
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -57,7 +59,18 @@ _RESPELLINGS = [
             "advance if vacated",
         ),
         (r",? as (?:fast|quickly) as (?:possible|(?:it|they|she) can(?: go)?)", ""),
-        (r"(?<=\d{4}),? followed by (?=the [a-z ]+$|\S+$)", " with "),
+        (r",? followed by (?=(?:the [a-z]+(?: [a-z]+){0,3}|\S+(?:(?:,| and) \S+)*)$)", " with "),
+        (
+            r"\b((?:attack|assault|storm).*?),? (?:and (?:then )?)(?:takes?|occup(?:y|ies)|captures?) (?:it|the hex)"
+            r"(?: if (?:possible|(?:it|they) can))?$",
+            r"\1 advance",
+        ),
+        (
+            r"(?:,? (?:but|and) |^|(?<=,) )(?:does not|doesn't|do not|don't|won't|will not) advance\b|"
+            r"\bwithout advancing",
+            " no advance",
+        ),
+        (r"\b(supports?|supporting) (\S+)'s (?:attack|assault)\b(?: on [a-z0-9 /-]+$)?", r"\1 \2"),
         (r"\b(?:in order|so as) to\b", "to"),
         (r"(?<=\S), (?:my|our) [a-z ]+,(?= [a-z]+s\b)", ""),
         (r"\b([a-m])(?:,| and) (?=(?:[a-m](?:,| and) )*[a-m] (troop|compan)(?:s|ies)\b)", r"\1 troop and "),
@@ -101,6 +114,7 @@ _RESPELLINGS = [
             r"on)\b)",
             "",
         ),
+        (r"(?<=\S) with everything$", " with every support"),
         (r"\bforces? the pass\b", "attacks"),
         (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),
@@ -184,7 +198,6 @@ _RESPELLINGS = [
         (r"\bunder (?:the )?cover of\b", "supported by"),
         (r"(?<=s)' (?:guns|gunfire|fire)\b|'s gunfire\b", ""),
         (r"\b(?:that|which) (?:is|are) (?=in range)|\bwithin (?=range)", "in "),
-        (r"\b(?:using|with) (?:the )?(?:\S+'s )?tactical coordination\b(?! \d| in)", "coordinate 1"),
         (r"\bw/ ?", "with "),
         (r"[&+]|\bplus\b(?! \d\b)|\bas well as\b|\bwhile\b", " and "),
         (r"@", " at "),
@@ -230,14 +243,12 @@ _RESPELLINGS = [
 
 def plainly(text: str) -> tuple[str, list[str]]:
     """Respell a text that is in lower case. Also return the words that were cut although no idiom lists them."""
-    cut: list[str] = []
+    text, cut = _COORDINATION.sub("coordinate 1", text), list[str]()
     for pattern, replacement in _RESPELLINGS:
         if found := list(pattern.finditer(text)):
             listed = {"s", *_WORD.findall(re.sub(r"\\.", " ", pattern.pattern))}
             for each in found:
                 kept = {*listed, *_WORD.findall(each.expand(replacement))}
-                cut.append(
-                    " ".join(word for word in _WORD.findall(each[0]) if word not in kept and f"{word}'s" not in each[0])
-                )
+                cut.append(" ".join(word for word in _WORD.findall(each[0]) if word not in kept))
             text = " ".join(pattern.sub(replacement, text).split())
     return text, list(filter(None, cut))

@@ -26,7 +26,12 @@ _COMPANY = re.compile(
 )
 
 
-_AT_IT = re.compile(r"\b(?:attacks?|assaults?|engages?|hits?|storms?|fires? (?:\w+ )?(?:at|on)) (?:it|them|her) ")
+_AT_IT = re.compile(
+    r"\b(?:attacks?|assaults?|engages?|hits?|storms?|takes?|captures?|seizes?|fires? (?:\w+ )?(?:at|on)) (?:it|them|"
+    r"her) "
+)
+_SUPPORTS_UNIT = re.compile(r"(?:(?<=@ supports )|(?<=@ support )|(?<=@ supporting ))(?:(?:the )?@ (?:and )?)+$")
+_LISTING = {Token("the"), Token("and")}
 _AT_NOTHING = re.compile(r"(?:and|then) (?:attacks?|assaults?|engages?|(?:opens? )?fires?) (?=$|with |, |utmost )")
 _WITH_FORMATION = re.compile(
     r"(?:attach )?(?:the )?(?:@ (?:and |, )?)+(?:will )?(?:(?:(?:go(?:es)?|travels?|rides?|comes?(?: on| in)?|enters?|"
@@ -77,6 +82,10 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
             targets = [Token.of_thing(Thing("hex", hex))]
         if len({each.things for each in targets}) == 1:
             return with_references_named([*tokens[:at], targets[0], *tokens[at + 1 :]], context)
+    if (found := _SUPPORTS_UNIT.search(shape)) and set(tokens[span(found)[0] :]) - _LISTING <= set(
+        tokens[: span(found)[0]]
+    ):
+        return with_references_named(tokens[: span(found)[0]], context)
     if found := _AT_NOTHING.search(shape):
         at = span(found)[1]
         targets = [each for each in tokens if _is_enemy(each, context)]
@@ -104,7 +113,7 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     if found := _TO_UNIT.search(shape):
         leader, *namesakes = tokens[-1].named("unit")
         is_settled = not namesakes and _HEX not in shape
-        stands = None if re.match("follow|accompan|tag|stay", found[0]) else context.lexicon.hex_of(leader)
+        stands = None if re.match("follow|accompan|tag|stay", found[0]) else _place_of(leader, context)
         hex = context.destinations.get(leader, stands) if is_settled else None
     elif found := _TO_SAME_HEX.search(shape):
         hexes = [each for token in tokens for each in token.named("hex")]
@@ -114,6 +123,13 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     if found and hex:
         return [*tokens[: span(found)[0]], Token("goes"), Token("to"), Token(hex.lower(), (Thing("hex", hex),))]
     return tokens
+
+
+def _place_of(name: str, context: Context) -> str | None:
+    """Return the hex of one of the player's units or groups."""
+    own = (piece for piece in context.lexicon.pieces.values() if piece.side == context.lexicon.views[0][0])
+    hexes = {piece.hex for piece in own if name in (piece.name, piece.formation)}
+    return hexes.pop() if len(hexes) == 1 else None
 
 
 def _is_enemy(token: Token, context: Context) -> bool:

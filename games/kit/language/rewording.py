@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from games.kit.errors import Illegal
 from games.kit.language import english, fitting
-from games.kit.language.asides import is_chat, is_heading, may_be_order
+from games.kit.language.asides import is_chat, is_heading, is_remark, may_be_order, may_qualify
 from games.kit.language.context import Context
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.names import Names
@@ -130,6 +130,16 @@ class Reworder:
     def may_be_order(self, line: str) -> bool:
         """Tell whether a line that cannot be read tells some of the player's units to do something."""
         return any(may_be_order(each, self.context) for each in _sentences(line[:MOST_CHARACTERS]))
+
+    def may_qualify(self, line: str) -> bool:
+        """Tell whether a line that cannot be read may take back or limit the order above it."""
+        return any(may_qualify(each, self.context) for each in _sentences(line[:MOST_CHARACTERS])[:1])
+
+    def is_remark(self, line: str) -> bool:
+        """Tell whether a line that names an enemy or a place is only talk about the opponent's play."""
+        sentences = _sentences(line) if len(line) <= MOST_CHARACTERS else []
+        remarks = [each for each in sentences if is_remark(each, self.context)]
+        return bool(remarks) and all(each in remarks or is_chat(each, self.context) for each in sentences)
 
     def fitted(self, statement: Statement) -> Rewording:
         """Mend an order that is well formed but cannot be meant as it stands, since it would be refused.

@@ -13,7 +13,7 @@ from games.kit.language.frames import frame_of, goal_of, units_of
 from games.kit.language.meanings import Ambiguous, meaning_of
 from games.kit.language.statements import Do, Statement
 from games.kit.language.tokens import Token, words_of
-from games.kit.orders import Order
+from games.kit.orders import Done, Hold, Order, Pass
 from games.kit.syntax import grammar
 
 _CONDITIONAL = re.compile(
@@ -96,7 +96,9 @@ def _plain(reading: Reading, context: Context) -> Rewording:
     orders, last = list(reading.orders), context.last_order
     whole = fitting.joined(last, orders[0], context) if last and orders else None
     orders[:1] = [whole] if whole else orders[:1]
-    return Rewording([Do(order) for order in orders], reading.guess, amends=whole is not None)
+    is_asked_for = all(context.is_asked_for(type(each)) for each in orders if not isinstance(each, Done | Pass | Hold))
+    guess = reading.guess or ("" if is_asked_for else "is no order for this phase")
+    return Rewording([Do(order) for order in orders], guess, amends=whole is not None)
 
 
 def _addition(text: str, context: Context, read: _Reader) -> Rewording | None:

@@ -173,9 +173,7 @@ class _Sorter:
         return line.is_cut_off or (is_long and not line.is_apart)
 
     def _judge_other(self, line: WholeLine, position: talk.Position) -> _Verdict:
-        is_own = line.place == "new" and not position.in_signature and not position.mid_sentence
-        may_be_order = is_own and self.reworder and self.reworder.may_be_order(line.order)
-        if not (may_be_order or talk.is_about_game(line, position, self.vocabulary)):
+        if not self._is_about_game(line, position):
             return "talk"
         if NUMBERED.match(line.order):
             return _NUMBERED
@@ -187,6 +185,16 @@ class _Sorter:
         fault = fault if fault and is_telling else UNREAD
         may_offer = verb_of(line.order) not in (*self.vocabulary.commands, "accept")
         return self.reworder.explained(line.order, fault) if self.reworder and may_offer else fault
+
+    def _is_about_game(self, line: WholeLine, position: talk.Position) -> bool:
+        reworder = self.reworder
+        if reworder and line.place == "new" and not position.in_signature and not position.mid_sentence:
+            is_below = bool(self.played) and self.played[0] < len(self.verdicts) and not position.after_end
+            if reworder.may_be_order(line.order) or (is_below and reworder.may_qualify(line.order)):
+                return True
+            if reworder.is_remark(line.order):
+                return False
+        return talk.is_about_game(line, position, self.vocabulary)
 
     def _judge_loose(self, at: int, position: talk.Position) -> _Verdict:
         """Judge a loosely worded line, which is more easily part of some talk than the orders' own syntax is."""

@@ -99,7 +99,7 @@ class Attack(OilCommand):
         "take|capture|seize|overrun; from the march|off the march = march; "
         "without support|no support|alone = unsupported; ammo = ammunition; combat =; "
         "air support|close air support|cas = support; no chemicals|no gas|without chemicals = chemicals, none; "
-        "non-persistent|nonpersistent = fleeting"
+        "non-persistent|nonpersistent = fleeting; no advance = stay"
     )
     mover_field = "units"
 
