@@ -87,7 +87,7 @@ class Courses:
 
     def _progress(self, hex: str) -> float:
         own, errand, heading, doctrine = self.own, self.errand, self.heading, self.doctrine
-        to_go = max(0, self._away.get(hex, FAR) - heading.stand_off)
+        to_go: float = max(0, self._away.get(hex, FAR) - heading.stand_off)
         if doctrine.flank and self._away.get(own.hex, 0) > 2 * own.speed:
             to_go -= _LEAN * doctrine.flank * self._offset(hex)
         merit = -heading.urge * doctrine.haste * to_go / own.speed if self._later or errand else 0

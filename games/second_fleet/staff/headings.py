@@ -111,11 +111,17 @@ def _chase(view: State, own: Stack, enemies: Sequence[Stack], doctrine: Doctrine
         hex, moves = _meeting(view, own, enemy, max(stand_off, min(2, own.reach(enemy))))
         value = harm / (1 + moves) ** 2
         if moves <= left and value > most:
-            purpose = f"Close on {enemy.lead.name}" if enemy.seen else f"Search for {enemy.lead.name}"
+            purpose = f"{_verb(enemy, moves)} {enemy.lead.name}"
             is_running = (award := errands.best_award(view, enemy.units)) is not None and award.pressing
             urge = max(_DRIFT, _CHASE * harm)
             best, most = Heading((hex,), urge, purpose, stand_off, is_last_chance=is_running), value
     return best
+
+
+def _verb(quarry: Stack, moves: int) -> str:
+    if quarry.lead.detected and moves == 1:
+        return "Hunt" if quarry.submarine else "Attack"
+    return "Close on" if quarry.seen else "Search for"
 
 
 def is_safe(view: State, stack: Stack, hex: str) -> bool:
