@@ -1,8 +1,9 @@
 // The pieces of the card that shows what is selected on the map.
 
 import { button, drawn, element, put, shape } from "./dom.js";
+import { step } from "./step.js";
 
-const MOST_BUTTONS = 9;
+const [MOST_BUTTONS, MOST_IN_ALL] = [9, 14];
 
 export function heading(title, detail, close) {
   return element("header", {},
@@ -51,15 +52,25 @@ export function labelKey(options, meanings) {
 export const notesOf = (notes) => element("ul", { class: "notes" }, notes.map((note) => element("li", {}, note)));
 
 /** A button for each option; or a menu for each kind of order, where there would be too many. */
-export function offers(options, selection) {
+export function offers(options, selection, { explained = true } = {}) {
+  const wanted = step.among(options);
   const kinds = Map.groupBy(options, (option) => option.form);
   return element("div", { class: "offers" }, [...kinds.values()].map((kind) =>
-    kind.length > MOST_BUTTONS || (options.length > 2 * MOST_BUTTONS && kind.length > 2)
+    !kind.includes(wanted) && (kind.length > MOST_BUTTONS || (options.length > MOST_IN_ALL && kind.length > 2))
       ? menu(`${kind[0].text.split(" ")[0]}… (${kind.length} choices)`, kind, selection)
       : kind.map((option) => element("span", { class: "pair" },
-        button(element("span", {}, selection.wording(option)), () => selection.take(option), { class: "offer", "data-order": option.text }),
+        button(element("span", {}, selection.wording(option)), () => selection.take(option), {
+          class: option === wanted ? "offer primary" : "offer", "data-order": option.text,
+        }),
         selection.hasClauses(option) &&
-          button("Adjust", () => selection.adjust(option), { class: "adjust", "aria-label": `Adjust ${option.text}` })))));
+          button("Adjust", () => selection.adjust(option), { class: "adjust", "aria-label": `Adjust ${option.text}` })))),
+    explained && kinds.size && meanings([...kinds.values()].map(([option]) => option), selection.position.forms));
+}
+
+function meanings(options, forms) {
+  return element("details", { class: "meanings" }, element("summary", {}, options.length > 1 ? "What do these do?" : "What does this do?"),
+    element("dl", { class: "usage" }, options.map(({ text, form }) =>
+      [element("dt", {}, text.split(" ")[0]), element("dd", {}, forms[form]?.help.replaceAll("`", ""))])));
 }
 
 /** Its options are made when it is first used, since a unit may have a thousand. */

@@ -35,8 +35,8 @@ export function listChoices({ actors, options, forms, usable, hand, pieces, plan
         button(form.usage, () => selection.compose(form), { class: "offer", title: form.help })))));
   if (byId("next-unit")) byId("next-unit").hidden = !actors.length;
   if (byId("step-offers")) {
-    const wanted = step.among(others);
-    put(byId("step-offers"), wanted && offers([wanted], selection), waiting.filter((name) => step.names(name) && !ordered.has(name))
+    const wanted = !ordered.size && step.among(others);
+    put(byId("step-offers"), wanted && offers([wanted], selection, { explained: false }), waiting.filter((name) => step.names(name) && !ordered.has(name))
       .map((name) => button(name, () => goTo(name), { class: "chip" })));
   }
 }

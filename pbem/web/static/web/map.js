@@ -21,7 +21,7 @@ export async function openMap() {
 
 class GameMap {
   constructor(node, board) {
-    Object.assign(this, { node, board, stacks: {}, marked: new Set(), risky: new Set(), labels: new Map(), kept: new Map(), loader: new Loader(), onTap() {}, sheet: null });
+    Object.assign(this, { node, board, stacks: {}, marked: new Set(), looks: new Map(), labels: new Map(), kept: new Map(), loader: new Loader(), onTap() {}, sheet: null });
     this.svg = node.querySelector("svg.sheet");
     this.layers = Object.fromEntries(LAYERS.map((name) => [name, shape("g", { class: name })]));
     this.svg.append(...Object.values(this.layers));
@@ -83,13 +83,13 @@ class GameMap {
     });
   }
 
-  shows(name) {
-    return this.camera.zoom >= COUNTERS_FROM && this.camera.shows(this.board.centres.get(name), 35);
+  shows(name, margin = 35) {
+    return this.camera.zoom >= COUNTERS_FROM && this.camera.shows(this.board.centres.get(name), margin);
   }
 
-  /** Bring a hex into sight, if it is not plainly there. */
-  reveal(name) {
-    if (!this.board.centres.has(name) || this.shows(name)) return;
+  /** Bring a hex into sight, with `margin` around it, if it is not there. */
+  reveal(name, margin = 90) {
+    if (!this.board.centres.has(name) || this.shows(name, margin)) return;
     this.camera.fit(this.board.around([name], MARGIN), this.camera.zoom < SMALLEST ? READABLE : this.camera.zoom);
   }
 
@@ -113,9 +113,9 @@ class GameMap {
     put(this.layers.pointers, d && [shape("path", { d, class: "edge" }), shape("path", { d })]);
   }
 
-  /** Mark the hexes that can be tapped. `labels` maps each to a few characters; the rules warn against the `risky` ones. */
-  highlight(labels, risky = new Set()) {
-    this.risky = risky;
+  /** Mark the hexes that can be tapped. `labels` maps each to a few characters, and `looks` to "attack" or "risky". */
+  highlight(labels, looks) {
+    this.looks = looks;
     const alike = labels.size > MOST_ALIKE && new Set(labels.values()).size === 1;
     this.labels = alike ? new Map([...labels.keys()].map((name) => [name, ""])) : labels;
     const [left, top, right, bottom] = this.board.bounds.map((edge, index) => edge + (index < 2 ? -1e4 : 1e4));
@@ -194,7 +194,7 @@ class GameMap {
     this.keep(layers.stacks, stacks);
     const labels = close ? [...this.labels].filter(([name]) => seen(name)) : [];
     this.keep(layers.labels, labels.map(([name, label]) => {
-      const look = [name in this.stacks ? "covered" : this.marked.has(name) && "low", this.risky.has(name) && "risky"].filter(Boolean);
+      const look = [name in this.stacks ? "covered" : this.marked.has(name) && "low", this.looks.get(name)].filter(Boolean);
       return [`${name} ${label} ${look}`, () => this.label(name, label, look)];
     }));
   }

@@ -40,6 +40,7 @@ selection.onShow = (hex) => {
   byId("panels").scrollTo(0, 0);
   const way = byId("card").querySelector(".ways [aria-pressed=true]");
   way?.parentNode.scrollTo(0, way.offsetTop - way.offsetHeight);
+  byId("card").querySelector(".offer.primary")?.scrollIntoView({ block: "nearest" });
   map?.uncover(hex);
 };
 if (map) map.onTap = (hex) => (sheet.isUp && sheet.overlap ? byId("grip").click() : selection.tap(hex));
@@ -104,7 +105,7 @@ function show(position) {
 /** The map moves only once the answer is in, or new tiles would keep the server from giving it. */
 async function goTo(name) {
   await selection.select(name);
-  if (!step.names(name)) map?.reveal(selection.hex);
+  if (!step.names(name)) map?.reveal(selection.hex, 180);
 }
 
 function listLines(position) {

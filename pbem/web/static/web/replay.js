@@ -116,6 +116,9 @@ byId("play").onclick = () => {
 };
 
 if (map) map.onTap = (hex) => openCard(hex);
+// Before the sides have set up there is nothing to see.
+const isBare = ({ events, stacks }) => !events.length && !Object.keys(stacks).length;
+while (page.first < page.steps && isBare(await frameAt(page.first))) page.first += 1;
 map?.frame((await frameAt(page.first)).focus);
 await show(page.first);
 document.body.dataset.ready = "yes";

@@ -8,7 +8,7 @@ import { fieldsOf, hasChoice, print } from "./forms.js";
 import { lineList, linesOf } from "./lines.js";
 import { step } from "./step.js";
 
-const IS_COMBAT = /^(attack|raid|strike|nuke) | \d+[-:]\d+$|%$/;
+const isCombat = ({ text, label }) => /^(attack|raid|strike|nuke) | \d+[-:]\d+$|%$/.test(`${text} ${label}`);
 
 export class Selection {
   constructor(page, map, draft, onChange) {
@@ -38,12 +38,13 @@ export class Selection {
 
   offer(options) {
     this.options = options;
-    const [labels, safe] = [new Map(), new Set()];
-    for (const { hex, label, values } of options) {
-      if (hex && !labels.get(hex)) labels.set(hex, label);
-      if (!values.anyway) safe.add(hex);
+    const [labels, looks] = [new Map(), new Map()];
+    for (const [hex, here] of Map.groupBy(options.filter((option) => option.hex), (option) => option.hex)) {
+      const shown = here.find((option) => option.label) ?? here[0];
+      labels.set(hex, shown.label);
+      looks.set(hex, isCombat(shown) ? "attack" : here.every((option) => option.values.anyway) && "risky");
     }
-    this.map?.highlight(labels, new Set([...labels.keys()].filter((hex) => !safe.has(hex))));
+    this.map?.highlight(labels, looks);
   }
 
   show(...content) {
@@ -111,7 +112,7 @@ export class Selection {
       acts && onMap.length && menu(`${onMap.length} orders on the map…`, onMap, this),
     );
     const target = acts && onMap.find((option) => step.names(option.hex))?.hex;
-    if (target) this.map.reveal(target);
+    if (target) this.map.reveal(target, 35);
     else if (!hex) this.map?.revealAny(onMap.map((option) => option.hex));
     if (!ways) say(`${name ?? hex} selected`, `${found.options.length} possible orders`);
     this.onChange();
@@ -189,7 +190,7 @@ export class Selection {
   async aim(hex, options) {
     const orders = options.map((option) => this.joined(option));
     const there = this.position.pieces.filter((piece) => piece.hex === hex);
-    const plain = orders.length === 1 && !there.length && !orders[0].values.anyway && !IS_COMBAT.test(`${orders[0].text} ${orders[0].label}`);
+    const plain = orders.length === 1 && !there.length && !orders[0].values.anyway && !isCombat(orders[0]);
     if (plain && !orders[0].changed) return this.draft.add(orders[0].text);
     if (plain) {
       const answer = await this.describe(orders[0].text);
