@@ -11,6 +11,20 @@ COUNTER_KEY = {
     "117/39G": "The unit's name, and then its formation.",
     "Colour": "Red is Soviet, green US, and grey West German.",
 }
+LABEL_KEY = {
+    "entry": "It can come on to the map here.",
+    "column": "It can come on here, behind a division's column.",
+    "exit": "It can leave the map here, for victory points.",
+    "bridge": "It can blow up the bridge to this hex, on 5 rolls in 6.",
+    "remote": "The bridge to this hex can be blown up from afar, on 1 roll in 6.",
+    "fire": "It can shell the enemy artillery here.",
+    "drop": "It can land here by parachute.",
+    "fly": "It can be flown in to this airhead.",
+    "lift": "A helicopter can carry it here.",
+    "nuke": "A nuclear weapon can strike here.",
+    "mine": "It can set off its nuclear mine (ADM) here.",
+    "1 FP": "The Friction Points that you take if you retreat to this hex, or that aircraft would inflict here.",
+}
 CARRIERS = {
     "air": "Aircraft",
     "any": "Any unit",

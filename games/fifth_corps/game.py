@@ -5,7 +5,7 @@ from pathlib import Path
 
 from games.fifth_corps.charts import charts
 from games.fifth_corps.components import Components, build
-from games.fifth_corps.counters import COUNTER_KEY
+from games.fifth_corps.counters import COUNTER_KEY, LABEL_KEY
 from games.fifth_corps.rules.deployment import set_up_counters
 from games.fifth_corps.rules.sequence import play
 from games.fifth_corps.rules.stacking import overstacked
@@ -31,7 +31,7 @@ class FifthCorps(Game[Components, State]):
         "Soviet armies race through the Fulda Gap in the 1980s, and NATO trades ground for time. "
         "Units can move and fight again and again in a turn, but every effort wears them down."
     )
-    counter_key = COUNTER_KEY
+    counter_key, label_key = COUNTER_KEY, LABEL_KEY
     search_work = 2000
     options = {
         "nuclear": "Nuclear weapons and demolition munitions, in the scenarios that have them (24.0).",

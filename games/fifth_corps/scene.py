@@ -9,9 +9,9 @@ from games.fifth_corps.rules.supply import SupplyLines
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.rules.victory import advance_rates, points_needed, score
 from games.fifth_corps.state import HALVES, NATO, PACT, SIDE_NAMES, State, Unit, halves
-from games.kit.scene import Marker, Objective, Piece, Scene, Score
+from games.kit.scene import Marker, Objective, Piece, Scene, Score, scale_in_words
 from games.kit.sides import SIDES, Side, other
-from games.kit.words import listed
+from games.kit.words import counted, listed
 
 _SYMBOLS = {"static": "militia", "airborne-artillery": "artillery"}
 _SIZES = {"company": "I", "battalion": "II", "regiment": "III", "brigade": "X"}
@@ -77,17 +77,20 @@ def _markers(view: State) -> Iterator[Marker]:
         yield Marker(hex=one, across=another, label="X", meaning="Blown bridge", kind="works")
     extra = view.this_turn(view.sheet.contamination)
     hazards = [
-        *((hex, f"+{extra}", "Chemicals: more OP for NATO to enter") for hex in land.contaminated),
-        *((hex, f"{fp}FP", "Air interdiction") for hex, fp in view.air.interdiction.items()),
+        *((hex, f"+{extra}", "Chemicals: extra Operation Points for NATO to enter") for hex in land.contaminated),
+        *(
+            (hex, f"{fp}FP", "Air interdiction: Friction Points for entering")
+            for hex, fp in view.air.interdiction.items()
+        ),
         *((hex, "Nuc", "Nuclear strike: double cost this turn") for hex in land.fallout),
-        *((hex, "ADM", "Crater: double cost, and no road") for hex in land.craters),
+        *((hex, "ADM", "Crater of a nuclear mine: double cost, and no road") for hex in land.craters),
     ]
     yield from (Marker(hex=hex, label=label, meaning=meaning, kind="hazard") for hex, label, meaning in hazards)
     for name, hex in land.depots.items():
         yield Marker(hex=hex, label="Veh", meaning="Vehicles of a converted unit", side=view.units[name].side)
     for hex, side in land.airheads.items():
         if side == PACT and view.sheet.air_points:
-            yield Marker(hex=hex, label="Air", meaning="Pact airhead", side=side)
+            yield Marker(hex=hex, label="Air", meaning="Pact airhead, for flying in troops and supply", side=side)
 
 
 def _facts(view: State) -> dict[str, str]:
@@ -99,7 +102,7 @@ def _facts(view: State) -> dict[str, str]:
         facts = {"Pact advance": f"{reached}; it needs line xx{rates[0]:02} by the end of turn {sheet.turns}"}
     elif sheet.objectives:
         label = view.theatre.board.label
-        facts["Objectives"] = ", ".join(f"{label(hex)} {points}" for hex, points in sheet.objectives.items())
+        facts["Objectives"] = ", ".join(f"{label(hex)} {points} VP" for hex, points in sheet.objectives.items())
     if view.theatre.exits:
         facts["Exits"] = ", ".join(sorted(view.theatre.exits))
     if sheet.air_points:
@@ -108,7 +111,7 @@ def _facts(view: State) -> dict[str, str]:
     for side in SIDES:
         name = SIDE_NAMES[side]
         if shift := view.chemical_shift(side):
-            facts[f"{name} chemicals"] = f"a shift of {shift}"
+            facts[f"{name} chemicals"] = f"worth {counted(shift, 'column')} on the combat table"
         if points := view.jamming.get(side):
             facts[f"{name} EW Points"] = str(points)
         if view.nuclear_war():
@@ -133,16 +136,28 @@ def _score(view: State) -> Score:
     points, exits = score(view) / HALVES, view.exit_points / HALVES
     held = sum(each.points for each in _objectives(view) if each.holder == PACT)
     parts = {"objectives": held, "exits": exits, "units destroyed": points - held - exits}
-    return Score(side=PACT, label="Pact victory points", points=points, needed=points_needed(view), parts=parts)
+    levels = view.sheet.levels
+    results = [f"{SIDE_NAMES[level.winner]} {level.name} victory" for level in levels]
+    return Score(
+        side=PACT,
+        label="Pact victory points",
+        points=points,
+        needed=points_needed(view),
+        parts=parts,
+        scale=scale_in_words("the Pact", results, [level.points for level in levels[:-1]]),
+    )
 
 
 def _goal(view: State) -> str:
     end = f"the end of turn {view.sheet.turns}"
     if rates := advance_rates(view):
-        return f"{'Keep the Pact from reaching' if view.viewer == NATO else 'Reach'} line xx{rates[0]:02} by {end}."
+        line = f"line xx{rates[0]:02} (the hexes whose numbers end in {rates[0]:02})"
+        return f"{'Keep the Pact from reaching' if view.viewer == NATO else 'Reach'} {line} by {end}."
     if view.viewer == NATO:
         return f"Hold the Pact below {points_needed(view)} victory points at {end}."
-    ways = ["holding objectives"] * bool(view.sheet.objectives) + ["leaving by the exits"] * bool(view.theatre.exits)
+    ways = ["standing in objectives"] * bool(view.sheet.objectives) + ["leaving by the exits"] * bool(
+        view.theatre.exits
+    )
     return f"Have {points_needed(view)} victory points at {end}, by {listed([*ways, 'destroying NATO units'])}."
 
 

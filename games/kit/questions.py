@@ -21,7 +21,7 @@ class Option(NamedTuple):
     hex: str | None = None
     """The hex to click for it. Without one it is offered as a button."""
     label: str = ""
-    """A few characters to show there, such as its cost or its odds."""
+    """A few characters to show there, such as its cost or its odds. A button may have a few words."""
 
 
 class Question(Struct, Generic[S, O]):

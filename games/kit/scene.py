@@ -1,6 +1,6 @@
 """Describes a view in terms that every game shares. Reports, pictures and the web map are drawn from these alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -80,11 +80,22 @@ class Score(Struct, kw_only=True):
     """The fewest points that win."""
     parts: dict[str, float] = {}
     """What the points are for. They add up to `points`."""
+    notes: list[str] = []
+    """Sentences that explain the points as they stand, such as why an objective does not count."""
+    scale: str = ""
+    """Whose points these are, and which totals give which level of victory. See `scale_in_words`."""
 
     def __str__(self) -> str:
         needed = "" if self.needed is None else f" of {self.needed:g} needed"
         parts = ", ".join(f"{what} {points:g}" for what, points in self.parts.items() if points)
         return f"{self.points:g}{needed}{f' ({parts})' if parts else ''}"
+
+
+def scale_in_words(scorer: str, results: Sequence[str], least: Sequence[int]) -> str:
+    """Word a scale of victory, from the scorer's best result down. `least` has the points for all but the last."""
+    steps = [f"{points} or more, {result}" for points, result in zip(least, results, strict=False)]
+    ranks = " A level says only how clear the win is." * (len(results) > 2)
+    return f"Only {scorer} scores, and its total gives the result: {'; '.join(steps)}; less, {results[-1]}.{ranks}"
 
 
 class Objective(Struct, kw_only=True):

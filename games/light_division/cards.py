@@ -13,9 +13,22 @@ COUNTER_KEY = {
     "4-4 on an aircraft": "Its air superiority value, and the support that it adds to an attack.",
     "2-3 on a ship": "What it adds to a defence, and what it adds to an attack.",
     "I, II, III": "Company, battalion (three companies) and regiment (nine). A hex holds nine companies.",
-    "Pale, with movement 0": "Fatigued: it has acted or fought, and cannot be activated again in this cycle.",
+    "Pale, with movement 0": (
+        "Fatigued: it has acted or fought, and cannot be activated again in this cycle. "
+        "Its other two figures may be lower too."
+    ),
+    "MIL, SF": "In place of a symbol: militia, and special forces or Rangers.",
     "CUT": "Cut off from supply: it attacks at half strength, and gives no fire support.",
     "ISO": "Isolated, after two turns without supply: it attacks with 1, defends at half strength and moves 1.",
+}
+LABEL_KEY = {
+    "drop": "It can land here by parachute.",
+    "land": "Marines can land on this empty beach.",
+    "lift": "Helicopters can carry it here.",
+    "fly": "It can fly here.",
+    "on foot": "It can get here only by leaving its vehicles for good.",
+    "collect": "It can go here, and pick up its helicopters on the way.",
+    "strike": "It can strike the vehicles on the road here.",
 }
 BADGES = {"supplied": "", "cut off": "CUT", "isolated": "ISO"}
 _MISSIONS = {"superiority": "Air superiority", "ground-support": "Ground support", "none": "None"}

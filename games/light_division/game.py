@@ -8,7 +8,7 @@ from games.kit.contract import Game, Scenario
 from games.kit.pack_io.faults import BadPack
 from games.kit.packs import Pack
 from games.kit.sides import Side, other
-from games.light_division.cards import COUNTER_KEY
+from games.light_division.cards import COUNTER_KEY, LABEL_KEY
 from games.light_division.charts import charts_of
 from games.light_division.components import Components
 from games.light_division.pack_checks import faults_in
@@ -34,7 +34,7 @@ class LightDivision(Game[Components, State]):
         "US paratroopers and Marines race to seize the airfields and ports of Bandar Abbas from Iran or the Soviet "
         "Union. A die gives each side a few actions at a time, so neither knows how much it can do before the reply."
     )
-    counter_key = COUNTER_KEY
+    counter_key, label_key = COUNTER_KEY, LABEL_KEY
     sides = {RED: "Iran", US: "US"}
     options = {
         "special-forces": "Teams, split in secret, raid airfields, delay reinforcements and tip combats (17.1).",

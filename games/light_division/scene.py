@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from games.kit.scene import Marker, Objective, Piece, Scene, Score
+from msgspec.structs import replace
+
+from games.kit.scene import Marker, Objective, Piece, Scene, Score, scale_in_words
 from games.kit.sides import SIDES, Side, other
+from games.kit.words import listed
 from games.light_division.cards import BADGES, details_of
 from games.light_division.rules.movement import DISMOUNTED_ALLOWANCE, Mover
 from games.light_division.rules.sequence import phase_name
 from games.light_division.rules.supply import supplied_hexes
-from games.light_division.rules.victory import score
+from games.light_division.rules.victory import DEGREES, score, zones_entered
 from games.light_division.schema import Counter
 from games.light_division.state import RED, US, State, Unit
 
@@ -56,15 +59,45 @@ def scene_of(view: State) -> Scene:
 
 def _goal(view: State) -> str:
     verb = "Hold the US below" if view.viewer == RED else "Control victory hexes worth"
-    how = "The US gains a hex when a turn ends with only its ground units in the control zone around it."
+    how = "The US gains a hex by ending a turn with troops in or near it, and no enemy as near."
     return f"{verb} {view.sheet.levels[2]} victory points at the end of turn {view.sheet.turns}. {how}"
 
 
 def _score(view: State) -> Score:
-    scored = score(view)
-    parts: dict[str, float] = {"victory hexes": scored.hexes, "enemy artillery in range": -len(scored.guns)}
-    parts["balance"] = scored.total - sum(parts.values())
-    return Score(side=US, label="US victory points", points=scored.total, needed=view.sheet.levels[2], parts=parts)
+    """Score the position as if the turn ended now, with the hexes that would then change hands (13.12, 13.22)."""
+    denied, hexes = zones_entered(view, RED), view.pack.victory_hexes
+    kept = [hex for hex in view.control if hex not in denied]
+    gained = [hex for hex in zones_entered(view, US) if hex not in denied and hex not in kept]
+    scored = score(replace(view, control=[*kept, *gained]).with_pack(view.pack))
+    coming = sum(hexes[hex].points for hex in gained)
+    parts: dict[str, float] = {"victory hexes": scored.hexes - coming}
+    others = {
+        "victory hexes gained when this turn ends": coming,
+        "enemy artillery in range of a US airfield or port": -len(scored.guns),
+        "balance": -scored.handicap,
+    }
+    enemy = "Iranian" if view.sheet.enemy == "IR" else "Soviet"
+    results = [f"{'US' if step < len(DEGREES) / 2 else enemy} {degree} victory" for step, degree in enumerate(DEGREES)]
+    return Score(
+        side=US,
+        label="US victory points",
+        points=scored.total,
+        needed=view.sheet.levels[2],
+        parts=parts | {what: points for what, points in others.items() if points},
+        notes=list(_contested(view)),
+        scale=scale_in_words("the US", results, view.sheet.levels),
+    )
+
+
+def _contested(view: State) -> Iterator[str]:
+    """Say why each victory hex that the US has reached does not count."""
+    reached = {*zones_entered(view, US), *view.control}
+    for hex in filter(reached.__contains__, zones_entered(view, RED)):
+        row, zone = view.pack.victory_hexes[hex], view.pack.zones[hex]
+        enemies = listed((name for name in view.ground(RED) if view.units[name].hex in zone), most=3)
+        radius = max(view.pack.grid.distance(hex, each) for each in zone)
+        near = f"{view.side_name(RED)} has {enemies} within {radius} hex{'es' * (radius > 1)} of it"
+        yield f"{row.name} ({hex}, {row.points} VP) does not count for the US: {near}."
 
 
 def _piece(view: State, counter: Counter, unit: Unit) -> Piece:
@@ -118,17 +151,21 @@ def _markers(view: State) -> Iterator[Marker]:
         meaning = "Victory hex under US control" if held else "Victory hex, with its points"
         yield Marker(hex=hex, label=str(row.points), meaning=meaning, kind="objective", side=US if held else None)
         if held and hex in view.airheads:
-            yield Marker(hex=hex, label=view.airheads[hex], meaning="Airhead, with its division", side=US)
+            yield Marker(
+                hex=hex, label=view.airheads[hex], meaning="Airhead: only this division is flown in here", side=US
+            )
     for hex, level in view.forts.items():
         name = view.pack.fortifications[level].name
-        yield Marker(hex=hex, label="IP" if level == 1 else "SP", meaning=name, kind="works")
+        yield Marker(
+            hex=hex, label="IP" if level == 1 else "SP", meaning=f"{name}: dug in, for a stronger defence", kind="works"
+        )
     for hex in view.beachheads:
-        yield Marker(hex=hex, label="BH", meaning="Beachhead", side=US)
+        yield Marker(hex=hex, label="BH", meaning="Beachhead, where Marines have landed", side=US)
 
 
 def _facts(view: State) -> dict[str, str]:
     needed = f"{view.sheet.levels[2]} needed after turn {view.sheet.turns}"
-    facts = {"US victory points": f"{score(view).total}, of {needed}"}
+    facts = {"US victory points": f"{_score(view).points:g}, of {needed}"}
     if wanted := [f"{hex} ({row.points})" for hex, row in view.pack.victory_hexes.items() if hex not in view.control]:
         facts["Victory hexes that the US does not control"] = ", ".join(wanted)
     if view.stage == "actions":

@@ -15,7 +15,7 @@ from games.kit.staff import Chance, StaffLines
 from games.sacred_oil import checks, staff
 from games.sacred_oil.charts import charts_of
 from games.sacred_oil.components import Components
-from games.sacred_oil.counter_cards import COUNTER_KEY
+from games.sacred_oil.counter_cards import COUNTER_KEY, LABEL_KEY
 from games.sacred_oil.rows import SCHEMA
 from games.sacred_oil.rules import arrivals, sequence
 from games.sacred_oil.rules import conditions as _conditions  # noqa: F401  (declares them)
@@ -35,7 +35,7 @@ class SacredOil(Game[Components, State]):
         "A Soviet drive through Iran for the oil of the Persian Gulf, and the American attempt to stop it, by land, "
         "air and sea. Each unit moves and fights from one budget of points, and may press on at the risk of fatigue."
     )
-    counter_key = COUNTER_KEY
+    counter_key, label_key = COUNTER_KEY, LABEL_KEY
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
     search_work = 650
     counter_tables = ("ground-units.csv", "squadrons.csv", "ships.csv")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from games.kit.scene import Marker, Objective, Piece, Scene, Score
+from games.kit.scene import Marker, Objective, Piece, Scene, Score, scale_in_words
 from games.kit.sides import SIDES, Side, other
 from games.kit.words import listed
 from games.sacred_oil.components import LEADERS
@@ -49,7 +49,12 @@ def scene_of(view: State) -> Scene:
     markers = [*_places(view), *_hazards(view), *_air_markers(view)]
     sheet, parts = view.sheet, dict[str, float](score(view))
     earned = Score(
-        side="a", label="Soviet victory points", points=sum(parts.values()), needed=sheet.needed, parts=parts
+        side="a",
+        label="Soviet victory points",
+        points=sum(parts.values()),
+        needed=sheet.needed,
+        parts=parts,
+        scale=scale_in_words("the Soviet side", ["Soviet victory", "US victory"], [sheet.needed]) + _awards(view),
     )
     objectives = [
         Objective(hex=site, points=value, holder=controller(view, site))
@@ -70,9 +75,22 @@ def _goal(view: State) -> str:
         "taking objectives": sheet.objectives,
         "denying ports to the US": sheet.ports_denied,
         "sinking ships": sheet.ships_sunk,
-        "opening a supply line to the south edge": sheet.south_edge,
+        f"supplying a road hex marked EDGE ({sheet.south_edge} points)": sheet.south_edge,
     }
     return f"Have {sheet.needed} victory points {end}, by {listed(_flags(ways), empty='any means')}."
+
+
+def _awards(view: State) -> str:
+    """Explain each way in which this scenario scores."""
+    sheet = view.sheet
+    ways = {
+        "An objective counts while a Soviet-side combat unit was the last to enter it.": sheet.objectives,
+        "A port counts unless US convoys have made it a source of supply.": sheet.ports_denied,
+        f"The south edge gives {sheet.south_edge} for good, once the supply chain from the north reaches a road hex "
+        "marked EDGE; no unit need be there.": sheet.south_edge,
+        f"Each Soviet division lost takes off {sheet.division_lost}.": sheet.division_lost,
+    }
+    return "".join(f" {words}" for words in _flags(ways))
 
 
 def _piece(view: State, name: str, side: Side, site: str, nation: str) -> Piece:
@@ -102,7 +120,7 @@ def _unit(view: State, unit: Unit) -> Piece:
             f"fatigue {unit.fatigue}{when}": unit.fatigue,
             f"{points(effort.spent) if effort else 0} MP spent": effort and effort.spent,
             "veteran": unit.veteran,
-            "no ZOC": unit.no_zone,
+            "no zone of control": unit.no_zone,
             "Fuel-1": unit.fuel_marker,
             "Out of Supply": unit.out_of_supply,
             "limited supply": supply == "limited",
@@ -197,9 +215,15 @@ def _places(view: State) -> Iterator[Marker]:
     sheet, grid = view.sheet, view.grid
     for site, value in (sheet.objectives | sheet.ports_denied).items():
         yield Marker(
-            hex=site, label=str(value), meaning="Victory points", kind="objective", side=controller(view, site)
+            hex=site,
+            label=str(value),
+            meaning="Objective, with its victory points",
+            kind="objective",
+            side=controller(view, site),
         )
-    yield from _marks(view, south_edge(view) if sheet.south_edge else (), "EDGE", "Road exit on the south edge")
+    yield from _marks(
+        view, south_edge(view) if sheet.south_edge else (), "EDGE", "South edge: the Soviets score by supplying it"
+    )
     for kind, site, *across in map(str.split, view.damaged):
         if site in grid:
             yield Marker(
@@ -210,16 +234,21 @@ def _places(view: State) -> Iterator[Marker]:
     for side in SIDES:
         faction = view.factions[side]
         sources = [site for site, its in sheet.sources.items() if its == side] + list(faction.convoy_sources)
-        yield from _marks(view, sources, "SUP", "Supply source", side)
+        yield from _marks(view, sources, "SUP", "Supply source, where a supply chain begins", side)
         taken = (site for site in view.geo.bases if view.control.get(site) == side and site not in sheet.objectives)
-        yield from _marks(view, taken, "HELD", "Captured base", side)
+        yield from _marks(view, taken, "HELD", "Base, held by the side of this colour", side)
         for site, amount in faction.stocks.items():
             yield from _marks(view, [site], f"S{amount}", "Stockpiled supply", side)
 
 
 def _hazards(view: State) -> Iterator[Marker]:
-    found: list[tuple[str, str, str]] = [(site, "BRK", "Breakthrough") for site in view.breakthroughs]
-    found += [(marker.site, f"+{marker.points}", "Interdiction") for marker in view.interdictions]
+    found: list[tuple[str, str, str]] = [
+        (site, "BRK", "Breakthrough: no enemy zones of control near it") for site in view.breakthroughs
+    ]
+    found += [
+        (marker.site, f"+{marker.points}", "Air interdiction: extra movement points to pass")
+        for marker in view.interdictions
+    ]
     found += [(site, "GAS", "Persistent chemicals") for site in view.gassed]
     found += [(site, "SSM", "Missile-delivered chemicals") for site in view.missile_gassed]
     found += [(site, f"N{level}", "Nuclear contamination") for site, level in view.fallout.items()]
@@ -237,9 +266,9 @@ def _air_markers(view: State) -> Iterator[Marker]:
         yield from _marks(view, [zone], "AIR", "Air superiority area (its megahex)", area.owner)
     for side, faction in view.factions.items():
         yield from _marks(view, faction.naval_watch, "NAV", "Naval surveillance (its megahex)", side)
-        yield from _marks(view, faction.asw_watch, "ASW", "ASW surveillance (its megahex)", side)
-        yield from _marks(view, faction.weasels, "WW", "Wild Weasel area (its megahex)", side)
-        yield from _marks(view, faction.spotted, "SPOT", "Spotted", side)
+        yield from _marks(view, faction.asw_watch, "ASW", "Anti-submarine surveillance (its megahex)", side)
+        yield from _marks(view, faction.weasels, "WW", "Wild Weasels hold down flak in this megahex", side)
+        yield from _marks(view, faction.spotted, "SPOT", "Spotted from the air", side)
     for fleet in view.fleets.values():
         yield from _marks(view, dict.fromkeys(map(view.geo.zone, fleet.route)), "CNV", "Convoy route", fleet.side)
 
@@ -258,8 +287,12 @@ def _facts(view: State) -> dict[str, str]:
             view.hidden_cards or view.discovered
         )
     for side, faction in view.factions.items():
-        held = {"repair": faction.repair, "airlift": faction.airlift, "strategic reserve": faction.front_reserve}
-        held |= {f"{pool} replacements": count for pool, count in faction.replacements.items()}
+        held = {
+            "repair points": faction.repair,
+            "airlift points": faction.airlift,
+            "strategic reserve": faction.front_reserve,
+        }
+        held |= {f"{pool} replacement points": count for pool, count in faction.replacements.items()}
         held |= {f"{weapon} from turn": turn for weapon, turn in faction.released.items()}
         held |= {f"stockpile in {site}": count for site, count in faction.stocks.items() if site not in view.grid}
         facts[FACTION_NAMES[side]] = _pairs({name: count for name, count in held.items() if count})

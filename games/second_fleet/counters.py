@@ -46,9 +46,25 @@ COUNTER_KEY = {
     "Pale": "Damaged: slower and weaker, and the next hit destroys it.",
     "-2": "Under double-blind, an enemy that was last seen here, that many turns ago.",
     "TF1, TG1": "On a card or in a unit list, its Task Force or Task Group, which moves and fights as one.",
-    "Number on black": "How many counters are stacked in the hex, aircraft included.",
     "Colour": "The Soviets are red. Each NATO nation has a colour of its own.",
     "SSM 10 at 5": "In a unit list, missiles that attack with 10 points at up to 5 hexes.",
+    "ASW, AA": "Anti-submarine weapons, and anti-air weapons.",
+}
+LABEL_KEY = {
+    "fast": "It gets here only at full speed, which is noisy: it will be detected.",
+    "mines": "The way here leads through mines.",
+    "lost": "It would leave play here, and score nothing.",
+    "full": "Landing here would leave no room for aircraft that are away on missions.",
+    "extended": "It can attack here only at extended range.",
+    "+1": "The same attack, with this added to the die by aircraft on tactical coordination.",
+    "intensive": "A heavier attack, which uses more ammunition.",
+    "maximum": "The heaviest attack, which uses the most ammunition.",
+    "nuclear": "An attack with nuclear warheads.",
+    "land": "Marines can go ashore here, or aircraft can land.",
+    "drop": "Paratroops can land here.",
+    "ssm": "It can attack this hex with missiles.",
+    "bombing": "It can bomb this hex.",
+    "asw": "It can attack a submarine here.",
 }
 _SPECIALS = {"air": "Bombing", "submarine": "Torpedo", "surface": "Close combat"}
 _SHORT = {"Close anti-air": "close AA", "Area anti-air": "area AA", "Boxes": "boxes:"}

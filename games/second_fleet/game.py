@@ -15,7 +15,7 @@ from games.kit.sides import SIDES, Side, Viewer
 from games.kit.staff import Chance, StaffLines
 from games.second_fleet.charts import charts_of
 from games.second_fleet.components import Components
-from games.second_fleet.counters import COUNTER_KEY
+from games.second_fleet.counters import COUNTER_KEY, LABEL_KEY
 from games.second_fleet.options import OPTIONS, in_force, period_of
 from games.second_fleet.rules.activation import MARKER_NAMES, is_overstacked
 from games.second_fleet.rules.airfields import WARPLANES_PER_AIRFIELD, parked
@@ -39,7 +39,7 @@ class SecondFleet(Game[Components, State]):
         "Ships, submarines and aircraft fight for the Norwegian Sea in the late 1980s. "
         "Only a detected enemy can be attacked, so the side that finds the other first strikes first."
     )
-    options, counter_key = OPTIONS, COUNTER_KEY
+    options, counter_key, label_key = OPTIONS, COUNTER_KEY, LABEL_KEY
     d10_from_zero = True
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
 

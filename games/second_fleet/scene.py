@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from games.kit.errors import is_allowed
 from games.kit.orders import Order
-from games.kit.scene import Marker, Objective, Piece, Scene, Score
+from games.kit.scene import Marker, Objective, Piece, Scene, Score, scale_in_words
 from games.kit.sides import SIDES, other
 from games.kit.units import names_of
 from games.second_fleet.counters import COLOURS, KINDS, armament_of, badge_of, details_of
@@ -20,9 +20,11 @@ from games.second_fleet.rules.politics import ARMISTICE_TRACK
 from games.second_fleet.rules.sailing import SeaMove
 from games.second_fleet.rules.sequence import PHASES
 from games.second_fleet.rules.setup import SettingUp
-from games.second_fleet.rules.victory import in_own_port, loss_points, victory_levels
+from games.second_fleet.rules.victory import DEGREES, final_awards, in_own_port, loss_points, victory_levels
 from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit, load_orders
 
+_MOST_AWARDS = 4
+_NATIONS = {"SO": "Soviet", "NO": "Norwegian", "NE": "Dutch", "CA": "Canadian", "WG": "West German"}
 _DUTIES = {"cap": "on CAP", "cap-over": "CAP driven off", "returning": "away until tonight"}
 
 
@@ -69,7 +71,7 @@ def _piece(view: State, unit: Unit) -> Piece | None:
         side=unit.side,
         hex=hex,
         box=box,
-        kind=f"{unit.nation} {KINDS[unit.type][1]}",
+        kind=f"{_NATIONS.get(unit.nation, unit.nation)} {KINDS[unit.type][1]}",
         symbol=KINDS[unit.type][0],
         values=f"{values.anti_air if unit.arm == 'air' else values.defense}-{values.movement}",
         colour=COLOURS.get(unit.nation, ""),
@@ -98,9 +100,11 @@ def _markers(view: State) -> Iterator[Marker]:
             if level:
                 yield Marker(hex=hex, label=label, meaning=f"The {facility} is {CONDITIONS[level]}", kind="works")
         for side in garrison.ground:
-            yield Marker(hex=hex, label=str(ground_strength(view, hex, side)), meaning="Ground strength", side=side)
+            yield Marker(
+                hex=hex, label=str(ground_strength(view, hex, side)), meaning="Strength of the troops ashore", side=side
+            )
         if garrison.captured:
-            yield Marker(hex=hex, label="SU", meaning="Held by the Soviets", kind="objective", side=SOVIET)
+            yield Marker(hex=hex, label="SU", meaning="Captured by the Soviet Union", kind="objective", side=SOVIET)
     for hex in _home_ports(view):
         yield Marker(
             hex=hex,
@@ -159,29 +163,54 @@ def scene_of(view: State) -> Scene:
         markers=list(_markers(view)),
         facts=_facts(view),
         goal=_goal(view),
-        score=_score(view),
+        score=_score(view) if _keeps_score(view) else None,
         objectives=list(_objectives(view)),
     )
 
 
+def _keeps_score(view: State) -> bool:
+    """Tell whether anything scores. In most lessons nothing does."""
+    return bool(view.campaign or view.rules.losses or view.rules.exits or view.rules.ending)
+
+
 def _goal(view: State) -> str:
+    if not _keeps_score(view):
+        return view.rules.objective
     scorer, needed = view.rules.scorer, victory_levels(view)[2]
-    aim = (
-        f"Hold the {SIDE_NAMES[scorer]} score below" if view.viewer == other(scorer) else "End with a score of at least"
-    )
-    return f"{aim} {needed}. {view.rules.objective}".strip()
+    aim = f"Hold the {SIDE_NAMES[scorer]} side below" if view.viewer == other(scorer) else "Have at least"
+    end = "at the armistice" if view.campaign else f"at the end of turn {view.rules.turns}"
+    return f"{aim} {needed} victory points {end}. {view.rules.objective}".strip()
 
 
 def _score(view: State) -> Score:
-    """Break the score down. Only its total is stored, so what the lost units do not explain is one part."""
+    """Break down the score as it would be if the game ended now.
+
+    Only the total so far is stored, so what neither lost units nor the final awards explain is one part.
+    """
     scorer, lost = view.rules.scorer, [unit for unit in view.units.values() if unit.status == "lost"]
     parts: dict[str, float] = {
         f"{SIDE_NAMES[side]} losses": sum(loss_points(view, unit) for unit in lost if unit.side == side)
         for side in SIDES
     }
-    parts["arrivals, bases and other awards"] = view.points - sum(parts.values())
-    label = f"{SIDE_NAMES[scorer]} victory points"
-    return Score(side=scorer, label=label, points=view.points, needed=victory_levels(view)[2], parts=parts)
+    final = {why: points for points, why in final_awards(view) if points}
+    total = view.points + (0 if view.outcome else sum(final.values()))
+    parts |= final if len(final) <= _MOST_AWARDS else {"positions at the end": sum(final.values())}
+    if rest := total - sum(parts.values()):
+        parts["arrivals, bases and other awards"] = rest
+    results = [
+        f"{SIDE_NAMES[scorer if rank < len(DEGREES) / 2 else other(scorer)]} {degree} victory"
+        for rank, degree in enumerate(DEGREES)
+    ]
+    secured = f"Scored so far: {view.points}. The rest depends on where things stand when the game ends."
+    return Score(
+        side=scorer,
+        label=f"{SIDE_NAMES[scorer]} victory points",
+        points=total,
+        needed=victory_levels(view)[2],
+        parts=parts,
+        notes=[secured] * (total != view.points),
+        scale=scale_in_words(f"the {SIDE_NAMES[scorer]} side", results, victory_levels(view)),
+    )
 
 
 def _objectives(view: State) -> Iterator[Objective]:
@@ -191,7 +220,7 @@ def _objectives(view: State) -> Iterator[Objective]:
             yield Objective(hex=hex, points=points, holder=SOVIET if garrison.captured else NATO)
     for hex in dict.fromkeys(hex for award in view.rules.exits for hex in award.hexes):
         yield Objective(hex=hex)
-    yield from (Objective(hex=hex) for hex in _home_ports(view))
+    yield from (Objective(hex=hex, holder=view.pack.bases[hex].side) for hex in _home_ports(view))
 
 
 def overlays_of(view: State, piece: str | None) -> Mapping[str, Iterable[str]]:

@@ -85,6 +85,7 @@ def score_lines(scene: Scene, earlier: Scene | None = None, *, with_goal: bool =
     if score := scene.score:
         change = score.points - earlier.score.points if earlier and earlier.score else 0
         lines.append(f"{score.label}: {score}{f', {change:+g} since your last report' if change else ''}.")
+        lines += score.notes
     return lines + [f"Your goal: {scene.goal}"] * bool(with_goal and scene.goal)
 
 

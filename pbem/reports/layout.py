@@ -54,6 +54,8 @@ def lay_out(report: Report) -> Layout:
     if not report.is_receipt:
         is_new = not earlier or earlier.goal != scene.goal
         layout.score = contents.score_lines(scene, earlier, with_goal=is_new and not report.verdict)
+        if report.verdict and scene.score and scene.score.scale:
+            layout.score.append(scene.score.scale)
     elif earlier and earlier.score != scene.score:
         layout.score = contents.score_lines(scene, earlier, with_goal=False)
     if report.asked:

@@ -23,6 +23,8 @@ from games.kit.sides import ALL, Side
 from games.kit.units import names_of
 from games.kit.words import listed
 
+_READY = "stay ready to move later in this turn, for 1 FP"
+
 
 class Flipped(Event):
     units: list[str]
@@ -51,7 +53,9 @@ class FlipAll(Command[State]):
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> list[Option]:
         """Offer it only where it would flip something."""
-        return [Option(cls())] if not actor and view.phase.initial and cls().check(view, side).units else []
+        return (
+            [Option(cls(), label=_READY)] if not actor and view.phase.initial and cls().check(view, side).units else []
+        )
 
 
 class Flip(Command[State]):
@@ -97,7 +101,7 @@ class Flip(Command[State]):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> list[Option]:
-        return [Option(cls([actor]))] if actor else []
+        return [Option(cls([actor]), label=_READY)] if actor else []
 
 
 def surcharge(units: Sequence[Unit]) -> int:

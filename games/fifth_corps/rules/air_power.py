@@ -243,6 +243,9 @@ class ChoosingChemicals(Decision[State]):
     def prompt(self, view: State) -> str:
         return 'You may use chemicals on one turn. Write "declare chemicals" to make it this one, or "hold".'
 
+    def click_prompt(self, view: State) -> str:
+        return "You may use chemicals on one turn. Choose declare chemicals to make it this one, or hold to wait."
+
     def choices(self, view: State) -> Iterable[Option]:
         return [Option(DeclareChemicals())]
 
@@ -349,6 +352,12 @@ class Interdicting(Plan[State, Interdict]):
         return (
             f"You have air superiority, and {view.air.points} Air Points. Those that you do not put on hexes now "
             'can help in combats. Write "interdict HEX... with N", or "pass".'
+        )
+
+    def click_prompt(self, view: State) -> str:
+        return (
+            f"You have air superiority, and {view.air.points} Air Points. Tap a marked hex to harry the enemy there "
+            "(interdict), or keep them all to help in combats."
         )
 
     def options(self, view: State, actor: str | None, earlier: Sequence[Interdict]) -> Iterable[Option]:

@@ -87,7 +87,7 @@ class Convert(Command[State]):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> list[Option]:
-        return [Option(cls(actor))] if actor else []
+        return [Option(cls(actor), label="leave its vehicles, to go by helicopter")] if actor else []
 
 
 class Reconvert(Command[State]):

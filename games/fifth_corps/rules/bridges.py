@@ -85,7 +85,7 @@ class Demolish(Command[State]):
         yield from tell(ALL, Demolition(side, bridge.split(), way == "close", die, blown))
 
     def describe(self, view: State, side: Side) -> Iterator[str]:
-        yield f"It goes down on {BLOWS_ON[self._way(view) or 'remote']} rolls in 6."
+        yield f"The bridge goes down on {BLOWS_ON[self._way(view) or 'remote']} rolls in 6."
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
@@ -101,13 +101,15 @@ class Demolish(Command[State]):
 
         if unit:
             for there in bridges(unit.hex):
-                yield Option(cls(unit.hex, there), there, "blow")
-                yield Option(cls(unit.hex, there, remote=True), there, "afar")
+                yield Option(cls(unit.hex, there), there, "bridge")
+                yield Option(cls(unit.hex, there, remote=True), there, "remote")
         elif not actor:
             for hex in dict.fromkeys(enemy.hex for enemy in view.forces(other(side))):
-                yield from (Option(cls(hex, there, remote=True), there, "afar") for there in bridges(hex))
+                yield from (Option(cls(hex, there, remote=True), there, "remote") for there in bridges(hex))
             for each in (each for each in view.secrets.statics.values() if each.hex):
-                yield from (Option(cls(each.hex, there, unit=each.name), there, "blow") for there in bridges(each.hex))
+                yield from (
+                    Option(cls(each.hex, there, unit=each.name), there, "bridge") for there in bridges(each.hex)
+                )
 
 
 def attempt_left(ground: Ground, bridge: str, *, beside: bool | None = None) -> str | None:

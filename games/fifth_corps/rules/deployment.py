@@ -119,6 +119,14 @@ class Deploying(Plan[State, PlaceUnit]):
             f"ready deployment. The static battalions (VBK) stay hidden, and may share a hex with a unit.{lines}"
         )
 
+    def click_prompt(self, view: State) -> str:
+        if view.stage == "mobilisation":
+            return "Choose each battalion, and tap a marked city for it. Then press Seal orders."
+        return (
+            "Press Seal orders to take the ready deployment. To change it, choose a unit and tap a marked hex. The "
+            "static battalions (VBK) stay hidden, and may share a hex with a unit."
+        )
+
     def actors(self, view: State) -> Sequence[str]:
         return [unit.name for unit in to_place(view)]
 

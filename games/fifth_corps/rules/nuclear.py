@@ -123,7 +123,7 @@ class Nuke(Command[State]):
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         for weapon in (view.pack.weapons[PACT, name] for name in stock(view, PACT)):
             if actor in names_of(carriers(view, weapon)) or (actor is None and weapon.carrier == "air"):
-                yield from (Option(cls(hex, weapon.name, actor), hex, weapon.name) for hex in Ground(view).held(NATO))
+                yield from (Option(cls(hex, weapon.name, actor), hex, "nuke") for hex in Ground(view).held(NATO))
 
 
 class Plot(Order):
@@ -178,7 +178,7 @@ class Detonate(Command[State]):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterator[Option]:
         if (charge := usable_charge(view)) and charge.unit == actor:
-            yield from (Option(cls(hex), hex, "ADM") for hex in dict.fromkeys(view.phase.active.trail))
+            yield from (Option(cls(hex), hex, "mine") for hex in dict.fromkeys(view.phase.active.trail))
 
 
 def stock(state: State, side: Side) -> dict[str, int]:
@@ -293,6 +293,14 @@ class Plotting(Plan[State, Plot | Issue]):
             "weapon lost, if that unit is by then in a city or beside your troops, or cannot be reached."
         )
 
+    def click_prompt(self, view: State) -> str:
+        weapons = listed(f"{count} {name}" for name, count in stock(view, NATO).items())
+        return (
+            f"Tap enemy units to plot, in secret, the nuclear strikes of turn {view.turn + 1}, or plot none. Then "
+            f"press Seal orders. You have {weapons}. A strike on a unit is cancelled, and the weapon lost, if that "
+            "unit is by then in a city or beside your troops, or cannot be reached."
+        )
+
     def actors(self, view: State) -> Sequence[str]:
         return [unit.name for unit in _available_next_turn(view) if unit.kind != "static"]
 
@@ -305,7 +313,7 @@ class Plotting(Plan[State, Plot | Issue]):
         for name in left:
             carrier = view.pack.weapons[NATO, name].carrier
             if carrier in (view.units[actor].warheads if actor else ["air"]):
-                yield from (Option(Plot(name, unit.name, actor), unit.hex, name) for unit in view.forces(PACT))
+                yield from (Option(Plot(name, unit.name, actor), unit.hex, "nuke") for unit in view.forces(PACT))
 
     def check(self, view: State, order: Plot | Issue, earlier: Sequence[Plot | Issue]) -> Plot | Issue:
         name, left = order.weapon if isinstance(order, Plot) else ADM, _left(view, earlier)

@@ -78,6 +78,9 @@ class Acting(commands.Phase[State]):
     def prompt(self, view: State) -> str:
         return "\n".join([*opening_notes(view), *_arrival_notes(view), *_phase_notes(view)])
 
+    def click_prompt(self, view: State) -> str:
+        return " ".join(_what_to_tap(view))
+
     def usable(self, view: State) -> Sequence[type[Order]]:
         may_pass = not view.phase.acted and ending(view) == Done()
         return [kind for kind in super().usable(view) if kind is not Pass or may_pass]
@@ -125,11 +128,48 @@ class Firing(commands.Phase[State]):
         fire = f'write up to {nuclear.pact_allowance(view)} lines "nuke HEX with WEAPON", then "done"'
         return "\n".join([f"{lead}: {fire}. You have {weapons}.", *opening_notes(view)])
 
+    def click_prompt(self, view: State) -> str:
+        weapons = listed(f"{count} {name}" for name, count in nuclear.stock(view, PACT).items())
+        return (
+            f"You may make up to {nuclear.pact_allowance(view)} nuclear strikes: tap an enemy's hex, or first the unit "
+            f"that is to fire. Then press Send and end phase. You have {weapons}."
+        )
+
     def actors(self, view: State) -> Sequence[str]:
         return [unit.name for unit in view.forces(PACT) if unit.warheads and unit.name not in view.arsenal.carriers]
 
     def decide(self, view: State, policy: nuclear.NuclearPolicy) -> Order | None:
         return Pass() if policy.when == "never" and not air_power.may_strike(view) else None
+
+
+def _what_to_tap(view: State) -> Iterator[str]:
+    """Word the prompt for the match page, the most pressing thing first."""
+    phase, state = view.phase, after_finishing(view)
+    if slips.unassigned(view):
+        yield "Your forces are off the map. Press an assign button for each formation, to give it a road to enter by."
+    elif view.arrivals():
+        yield "Bring your reinforcements on: press a march button, or choose a unit and tap a marked hex."
+    elif view.named(phase.active.units) or any(not state.why_cannot_act(unit) for unit in state.forces(phase.side)):
+        yield "Tap a unit, then a hex to move to or an enemy to attack. Press Send and end phase when all have gone."
+        first = "A unit that you neither move nor flip now cannot move again this turn."
+        yield f"Each has {view.pack.charts.allowance} Operation Points (OP). {first}" if phase.initial else _AGAIN
+    else:
+        yield "No unit of yours can move now. Press Send and end phase."
+    if view.arrivals():
+        yield "Units that are still off the map when you end the phase are lost."
+    if view.passes and not phase.acted:
+        last = view.turn == view.sheet.turns
+        yield f"Your opponent has passed, so the {'game' if last else 'turn'} ends if you do nothing."
+    extras = {
+        "lay chemicals that slow NATO (contaminate)": view.is_opening() and air_power.Contaminate.is_usable(view, PACT),
+        "bomb NATO (strike)": view.is_opening() and air_power.may_strike(view),
+        "put Air Points on a hex (interdict)": view.is_opening() and view.air_points(PACT),
+        "drop paratroops": not airborne.why_no_drop(view),
+    }
+    if possible := [words for words, is_possible in extras.items() if is_possible]:
+        yield f"Before anything moves, you may also {listed(possible, 'or')}."
+    if view.arrivals() and phase.side == PACT and view.sheet.one_division_north_of and view.turn == 1:
+        yield f"One division must enter north of {view.sheet.one_division_north_of}{view.theatre.east_edge}."
 
 
 def _phase_notes(view: State) -> Iterator[str]:

@@ -99,7 +99,7 @@ class Fortify(Activation):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls([actor])), Option(cls([actor], dismount=True))] if actor else []
+        return [Option(cls([actor]), label="dig in"), Option(cls([actor], dismount=True))] if actor else []
 
 
 class Rest(Activation):
@@ -122,7 +122,7 @@ class Rest(Activation):
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         if actor:
-            yield from (Option(cls([actor])), Option(cls([actor], dismount=True)))
+            yield from (Option(cls([actor]), label="spend an action"), Option(cls([actor], dismount=True)))
         if actor and may_dismount(view, [actor]):
             yield from (Option(cls(names, dismount=True, riders=[actor])) for names in groups_of(view, actor)[1:])
 

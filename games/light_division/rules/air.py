@@ -12,6 +12,7 @@ from games.kit.flow import Flow, ask, ask_both, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option, Plan
 from games.kit.sides import ALL, SIDES, Side, other
+from games.kit.words import counted
 from games.light_division.components import AIR
 from games.light_division.rules.cycle import Operation
 from games.light_division.rules.support import anti_aircraft_fire
@@ -40,7 +41,14 @@ class AirBattle(Event):
     odds: str
     die: int
     result: str
-    says = "Air battle, {attacker} attacking: {attack} to {defence}, {odds}. Die {die}: {result}."
+
+    def text(self) -> str:
+        battle = f"Air battle, {self.attacker} attacking: {self.attack} to {self.defence}, {self.odds}"
+        meaning = "neither side wins"
+        if self.result != "NE":
+            winner, downed = "attacker" if self.result[0] == "A" else "defender", int(self.result[2])
+            meaning = f"the {winner} wins, and shoots down {counted(downed, 'air unit')}"
+        return f"{battle}. Die {self.die}: {self.result}, {meaning}."
 
 
 class AirWon(Event):
@@ -119,6 +127,13 @@ class Missions(Plan[State, Assign]):
             "Superiority fights for the sky, and ground-support helps your attacks. With their superiority and "
             f"support values, yours are {listed(self.side)}; the enemy's are {listed(other(self.side))}. "
             'These missions are kept for later turns, unless you write "standing allocation ask".'
+        )
+
+    def click_prompt(self, view: State) -> str:
+        return (
+            "Press Seal orders, and each aircraft flies the mission that it is better at. Or choose one and give it a "
+            "secret mission: superiority fights for the sky, and ground-support helps your attacks. The missions are "
+            "kept for later turns."
         )
 
     def actors(self, view: State) -> Sequence[str]:

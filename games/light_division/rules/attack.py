@@ -23,6 +23,12 @@ from games.light_division.terrain import CLOSED
 
 ATTACK_POINTS: dict[AttackKind, int] = {"hasty": 1, "prepared": 2, "concentrated": 3}
 
+_KINDS = {
+    "hasty": "It is a hasty attack: after so long a move, only helicopters may support it.",
+    "prepared": "It is a prepared attack: guns, helicopters and light ships may support it.",
+    "concentrated": "It is a concentrated attack: any fire support may join it, and guns count half as much again.",
+}
+
 
 class Attack(Activation):
     hex: Hex
@@ -99,7 +105,8 @@ class Attack(Activation):
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         state = after_approach(view, self)
-        return strength.forecast(state, battle_of(state, self))
+        battle = battle_of(state, self)
+        return [*strength.forecast(state, battle), _KINDS[battle.kind]]
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         """Move up, fight and advance. The combat ends the activation, whatever points are left (6.14)."""

@@ -1,5 +1,6 @@
 """Resolves one combat (8.4), and asks for the defender's choices on the way."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -68,7 +69,8 @@ class CombatResolved(Event):
     def text(self) -> str:
         die = ", ".join([f"Die {self.die}", *self.modifiers])
         bonus = ' "At ×" is the bonus of fresh armour, or of guns in a concentrated attack.' * ("×" in self.reckoning)
-        return f"{self.reckoning}{bonus} {self.posture.capitalize()} defence. {die}: {self.result}, {self.meaning}."
+        reckoning = re.sub(r" ([\d.]+)(?=[,)]| at ×| as a wave| cut off| isolated)", r" gives \1", self.reckoning)
+        return f"{reckoning}{bonus} {self.posture.capitalize()} defence. {die}: {self.result}, {self.meaning}."
 
 
 class DefenceDecision(Decision[State]):

@@ -289,6 +289,12 @@ class SetUp(Plan[State, Place]):
             f"You have {', '.join(self.actors(view))}."
         )
 
+    def click_prompt(self, view: State) -> str:
+        return (
+            "Press Seal orders to take the ready deployment. To change it, choose a unit and tap a marked hex: each "
+            f"stands alone in {_where(view)}."
+        )
+
     def actors(self, view: State) -> Sequence[str]:
         return view.in_box(RED, "set-up")
 

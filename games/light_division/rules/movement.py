@@ -61,14 +61,14 @@ class Move(Activation):
     @classmethod
     def options(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         for names in groups_of(view, actor):
-            stack = "stack " if len(names) > 1 else ""
             destinations = Mover(view, names).destinations()
-            for hex, (pace, _) in destinations.items():
-                yield Option(cls(names, hex), hex, stack + (pace[:3] if actor in view.pack.ground_units else "fly"))
+            for hex, (_, reached) in destinations.items():
+                cost = str(-(-reached.cost[hex] // POINT))
+                yield Option(cls(names, hex), hex, cost if actor in view.pack.ground_units else "fly")
             if riders := may_dismount(view, names):
                 on_foot = Mover(view.supposing(riders, dismounted=True), names).destinations()
                 further = (hex for hex in on_foot if hex not in destinations)
-                yield from (Option(cls(names, hex, dismount=True), hex, f"{stack}foot") for hex in further)
+                yield from (Option(cls(names, hex, dismount=True), hex, "on foot") for hex in further)
 
 
 class MoveVia(Activation):

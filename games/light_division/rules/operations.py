@@ -39,6 +39,16 @@ class Operations(Phase[State]):
         return f"{view.turn} {view.half}"
 
     def prompt(self, view: State) -> str:
+        return " ".join([*self._notes(view), _LIST_ADVICE])
+
+    def click_prompt(self, view: State) -> str:
+        left, step, *others = self._notes(view)
+        later = (
+            "Orders that this roll cannot pay for wait for your next. Send and end phase passes for the whole cycle."
+        )
+        return " ".join([step, left, *others, later])
+
+    def _notes(self, view: State) -> list[str]:
         cycle = view.cycle
         notes = [f"You have {counted(cycle.actions, 'action')} left from this roll.", self._next_step(view)]
         if cycle.open:
@@ -52,12 +62,12 @@ class Operations(Phase[State]):
             notes += [*landings.drop_notes(view), *landings.landing_notes(view)]
         if crowded := view.overstacked(self.side):
             notes.append(f"Thin out {', '.join(crowded)} before the cycle ends, or the enemy may eliminate the excess.")
-        return " ".join([*notes, _LIST_ADVICE])
+        return notes
 
     def _next_step(self, view: State) -> str:
         """Say what to choose, beginning with the units that are not yet on the map."""
         if not view.cycle.actions:
-            return f'Add another unit to your {view.cycle.open}, or write "finish".'
+            return f'Add another unit to your {view.cycle.open}, or close it with "finish".'
         if self.side == US and landings.Drop.ready(view):
             return "Choose a unit in the Airlift box and a hex to drop it in, or give another unit an order."
         if self.side == US and landings.Land.ready(view):
@@ -128,11 +138,11 @@ class Operations(Phase[State]):
         return activation.idle_action(view, [name for order in waiting for _, name in named_in(order)])
 
     def describe(self, view: State, order: Order) -> Iterable[str]:
+        yield from super().describe(view, order)
         if isinstance(order, Operation) and (cost := order.cost(view)):
             yield f"Takes {counted(cost, 'action')} of {view.cycle.actions}."
             if view.cycle.open == "drop":
                 yield f"Ends this cycle's one drop, without {', '.join(landings.Drop.ready(view))}."
-        yield from super().describe(view, order)
 
 
 def take_action(state: State) -> Flow[None]:

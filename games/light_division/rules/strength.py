@@ -1,7 +1,7 @@
 """Works out who fights, with what strength, and on which column (8.1, 8.2, 8.4, 8.5)."""
 
 from collections import Counter as Tally
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,7 @@ from msgspec import Struct
 from games.kit.errors import Illegal
 from games.kit.fields import ratio_parts
 from games.kit.sides import Side
+from games.kit.words import listed
 from games.light_division.components import AMPHIBIOUS
 from games.light_division.schema import BATTALION, Result
 from games.light_division.state import State
@@ -191,17 +192,35 @@ def chances(state: State, combat: CombatOdds, *, entrenched: bool = False) -> st
     return ", ".join(f"{result} {faces * 10}%" for result, faces in results.items())
 
 
+def _percentages(results: Tally[Result]) -> tuple[int, int, int]:
+    """Return the percent chances that the defenders are beaten, that all are destroyed, and that attackers are lost."""
+    beaten, repulsed = (10 * sum(n for result, n in results.items() if result[0] == letter) for letter in "DA")
+    return beaten, 10 * results["DE"], repulsed
+
+
+def _strengths(values: Mapping[str, Fraction | int], notes: Mapping[str, str]) -> str:
+    return listed(f"{float(value):g} from {name}{notes.get(name, '')}" for name, value in values.items())
+
+
 def forecast(state: State, battle: Battle) -> list[str]:
-    """Describe the odds and the chance of each result, for a preview. A beach's defence is entrenched (15.83)."""
+    """Describe the chances and then the odds, for a preview. A beach's defence is entrenched (15.83)."""
     combat = combat_odds(state, battle)
-    river = f", with {RIVER_MODIFIER} for the river" if combat.across_river else ""
-    printed, dug_in = chances(state, combat, entrenched=battle.amphibious), chances(state, combat, entrenched=True)
-    lines = [str(combat), f"Before anti-aircraft fire and defensive support{river}: {printed}."]
-    if dug_in != printed:
-        lines.append(f"If the defence is entrenched: {dug_in}.")
+    beaten, destroyed, repulsed = _percentages(outcomes(state, combat, entrenched=battle.amphibious))
+    _, _, repulsed_if_dug_in = _percentages(outcomes(state, combat, entrenched=True))
+    wiped_out = f" ({destroyed}% to destroy it all)" * bool(destroyed)
+    dug_in = f", or {repulsed_if_dug_in}% if the enemy stands entrenched" * (repulsed_if_dug_in != repulsed)
+    river = f" The river takes {-RIVER_MODIFIER} off the die." * combat.across_river
+    lines = [
+        f"Chance that the enemy retreats or loses units: {beaten}%{wiped_out}.",
+        f"Risk that you lose units: {repulsed}%{dug_in}.",
+        f"Odds {combat.odds}, on the {combat.terrain} line: {_strengths(combat.attack, combat.notes)}, against "
+        f"{_strengths(combat.defence, combat.notes)}.{river} Enemy support and anti-aircraft fire may lower them.",
+    ]
     if battle.side in state.allocations and state.allocations[battle.side].advantages:
         lines.append("Your Tactical Advantage would add 1 to the die.")
-    return [*lines, "D results hit the defenders, A results hit the attackers, and NE is no effect (rule 8.61)."]
+    results = chances(state, combat, entrenched=battle.amphibious)
+    star = "; * is worse for you against an entrenched defence" * ("*" in results)
+    return [*lines, f"On the table: {results}. D hits the defender, A hits you, NE is no effect{star} (rule 8.61)."]
 
 
 def strongest_attackers(state: State, battle: Battle) -> list[str]:

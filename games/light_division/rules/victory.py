@@ -15,7 +15,7 @@ from games.light_division.rules.units import OpenDecision, listed_first
 from games.light_division.state import RED, US, State
 
 AIRBORNE, MARINES = "82", "1M"
-_DEGREES = ("decisive", "substantive", "marginal", "marginal", "substantive", "decisive")
+DEGREES = ("decisive", "substantive", "marginal", "marginal", "substantive", "decisive")
 """The steps of a scenario's scale, from the best for the US. It wins on the first three."""
 
 
@@ -184,7 +184,7 @@ def declare_winner(state: State) -> Flow[None]:
     scored, levels = score(state), state.sheet.levels
     yield from tell(ALL, scored)
     step = sum(scored.total < least for least in levels)
-    winner: Side = US if step < len(_DEGREES) / 2 else RED
+    winner: Side = US if step < len(DEGREES) / 2 else RED
     nation = "US" if winner == US else "Iranian" if state.sheet.enemy == "IR" else "Soviet"
     margin = levels[2] - scored.total - (winner == US)
-    state.outcome = Outcome(winner, f"{nation} {_DEGREES[step]} victory, with {scored.total} VP", margin)
+    state.outcome = Outcome(winner, f"{nation} {DEGREES[step]} victory, with {scored.total} VP", margin)

@@ -48,7 +48,15 @@ class Acting(Phase[State]):
         return f"{view.turn} {self.side}"
 
     def prompt(self, view: State) -> str:
-        parts = [*self.advice, 'End your phase with "done".']
+        return " ".join([*self.advice, 'End your phase with "done".', *self._notes(view)])
+
+    def click_prompt(self, view: State) -> str:
+        lead = "Tap a unit, then a hex to move to or an enemy to attack. Press Send and end phase when all have gone."
+        budget = "Each has 20 movement points (MP), and is finished once you order another."
+        return " ".join([lead, budget, *self._notes(view)])
+
+    def _notes(self, view: State) -> list[str]:
+        parts = []
         if (name := next(iter(view.movers), "")) in view.efforts:
             parts.append(f"{name} is moving, and has spent {points(view.efforts[name].spent)} MP.")
         if not view.moving and (new := view.secrets[self.side].entered):
@@ -56,11 +64,11 @@ class Acting(Phase[State]):
         if not view.moving and (waiting := arrivals.held_up(view, self.side)):
             parts.append(f'Waiting to enter: {listed(waiting, most=12)}; "place" tries again, or by road.')
         if not view.moving and (pools := {k: n for k, n in view.factions[self.side].replacements.items() if n}):
-            saved = ", ".join(f"{pool} {count}" for pool, count in pools.items())
+            saved = ", ".join(f"{count} for {pool}" for pool, count in pools.items())
             parts.append(f"Replacement points, to save or to spend before moving: {saved}.")
         if cut_off := [unit.name for unit in view.units_of(self.side) if status_of(view, unit) == "none"]:
             parts.append(f"Cannot trace supply: {listed(cut_off, most=12)}.")
-        return " ".join(parts)
+        return parts
 
     def usable(self, view: State) -> Sequence[type[Order]]:
         return [kind for kind in super().usable(view) if kind is not Pass]

@@ -84,6 +84,18 @@ class Acting(Phase[State]):
         wanted = f"Move and attack with your {listed((_UNITS[arm] for arm in arms), 'or')}{choice}."
         return " ".join([wanted, _CHOOSING, "End the phase with done.", *[_GROUPING] * grouping, targets])
 
+    def click_prompt(self, view: State) -> str:
+        if not self.actors(view):
+            return "You have nothing left to move. Press Send and end phase."
+        arms = [view.arm] if view.arm else arms_ready(view, self.side)
+        choice = " Only one type acts in this phase: your first order chooses it." * (len(arms) > 1)
+        detected = names_of(unit for unit in view.afloat(other(self.side)) if unit.detected)
+        return (
+            f"Tap one of your {listed((_UNITS[arm] for arm in arms), 'or')}, then a hex to go to or an enemy to "
+            f"attack. Press Send and end phase when all have gone.{choice} "
+            f"Detected, and so open to attack: {listed(detected, empty='no enemy unit')}."
+        )
+
     def _missile_ranges(self, view: State, arms: Sequence[Arm]) -> str:
         """Say how far the units that can still act can fire SSMs, the longest range first."""
         names: dict[int, list[str]] = {}

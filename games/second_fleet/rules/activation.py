@@ -19,6 +19,8 @@ from games.second_fleet.state import ARMS, COMBAT_SHIPS, SHIPS_PER_HEX, SIDE_NAM
 
 GroupName = Annotated[str, Pattern(r"t[fg][1-8]", "a group from TF1 to TF8", "GROUP")]
 
+_TASK_FORCE = 4
+"""The fewest combat ships that make a Task Force (6.2)."""
 MARKERS = range(1, 9)
 MARKER_NAMES = [f"{kind}{number}" for kind in ("TF", "TG") for number in MARKERS]
 
@@ -91,7 +93,7 @@ def regroup(state: State, side: Side, marker: str, listed: Sequence[str]) -> Flo
 
 def _turn_marker(state: State, side: Side, number: int) -> None:
     command = state.commands[side]
-    strong = [number] if combat_ships(state.members(side, number)) >= 4 else []
+    strong = [number] if combat_ships(state.members(side, number)) >= _TASK_FORCE else []
     command.task_forces = sorted({*command.task_forces} - {number} | {*strong})
 
 
@@ -175,7 +177,11 @@ class Activate(Command[State]):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [] if actor or view.arm else [Option(cls(arm)) for arm in arms_ready(view, side)]
+        return (
+            []
+            if actor or view.arm
+            else [Option(cls(arm), label="this type acts now") for arm in arms_ready(view, side)]
+        )
 
 
 class GroupOrder(Command[State]):
@@ -229,7 +235,8 @@ class Form(GroupOrder):
             stack = view.units_in(ship.hex, side, "surface")
             marker = f"tf{ship.group}" if ship.group else free_marker(view, ship)
             if marker and len(stack) > len(group_of(view, ship)):
-                yield Option(cls(marker, names_of(stack)))
+                kind = "Task Force" if combat_ships(stack) >= _TASK_FORCE else "Task Group"
+                yield Option(cls(marker, names_of(stack)), label=f"a {kind}, which moves and fights as one")
 
 
 class Disband(GroupOrder):

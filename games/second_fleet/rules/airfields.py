@@ -147,7 +147,9 @@ class Land(MinorPhaseOrder):
     def options(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         """Offer every landing as a button, since aircraft that are away cannot be selected on the map."""
         for name in () if actor else Landing(side).actors(view):
-            yield from (Option(option.order) for option in super().options(view, side, name))
+            yield from (
+                Option(option.order, label="when its mission ends") for option in super().options(view, side, name)
+            )
 
 
 class LandingPolicy(MinorPhasePolicy):

@@ -286,6 +286,16 @@ class SettingUp(Plan[State, Command[State]]):
             return f"{strategy}Your forces are in place. {patrols}Pass if you have no orders."
         return f"{strategy}{placing}{patrols}".strip()
 
+    def click_prompt(self, view: State) -> str:
+        strategy = "Choose a strategy. " * (view.campaign and self.side == SOVIET)
+        patrols = " You may assign fighters to patrol (CAP) over their base." * owns(view, ("INT", "AEW"))
+        if not (areas := _describe_unplaced(view, self.side)):
+            return f"{strategy}Your forces are in place. Press Seal orders to begin.{patrols}"
+        return (
+            f"{strategy}Press Seal orders, and the referee sets your units up for you. To place one yourself, choose "
+            f"it and tap a marked hex. {areas}.{patrols}"
+        )
+
     def usable(self, view: State) -> Sequence[type[Order]]:
         return [kind for kind in self.accepts if (view.campaign if kind is Form else kind.is_usable(view, self.side))]
 
@@ -380,6 +390,9 @@ class Grouping(Plan[State, Form]):
 
     def prompt(self, view: State) -> str:
         return "Every unit is on the map. Form your Task Forces and Task Groups, or pass."
+
+    def click_prompt(self, view: State) -> str:
+        return "Every unit is on the map. Tap a stack to form a Task Force or Task Group, and then press Seal orders."
 
     def actors(self, view: State) -> Sequence[str]:
         return list({ship.hex: ship.name for ship in view.afloat(self.side, "surface")}.values())

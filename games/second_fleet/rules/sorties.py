@@ -84,7 +84,7 @@ class Rerouting(UnitDecision):
                 yield Option(Divert(hex), hex, "land")
         for hex, kind, base, _ in () if self.struck else possible_targets(view, force):
             if is_allowed((order := Retarget(hex, [], kind, base)).plan, view, self.flight, routed=False):
-                yield Option(order, hex, kind[:4])
+                yield Option(order, hex, kind)
 
     def verify(self, view: State, order: Retarget | Divert | Proceed) -> Order:
         flight = self.replanned(view, order)

@@ -177,6 +177,14 @@ class Allocating(Plan[State, Command[State]]):
             f"{patrols}{invasions}Ready: {reach or 'none'}. The enemy by zone: {enemy or 'none in sight'}."
         )
 
+    def click_prompt(self, view: State) -> str:
+        enemy = _group_by_remark((unit.name, view.zone_of(unit.hex)) for unit in view.afloat(other(self.side)))
+        invasions = "Order today's invasions and mining now too. " * view.campaign
+        return (
+            "Choose an aircraft and assign it a mission for the day, or none. Then press Seal orders. "
+            f"{self.advice[0]} {invasions}The enemy by zone: {enemy or 'none in sight'}."
+        )
+
     def usable(self, view: State) -> Sequence[type[Order]]:
         return [Assign, *(kind for kind in DEFERRED_ORDERS if kind.is_usable(view, self.side))]
 

@@ -1,6 +1,6 @@
 """Scores victory points and ends the game, in the scenarios (13.0, 15.0) and the campaign (28.5, 28.6)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from games.kit.events import Event
 from games.kit.flow import Flow, tell
@@ -12,6 +12,8 @@ from games.second_fleet.state import NATO, SIDE_NAMES, SOVIET, State, Unit
 
 MISSILE_SUBMARINE_POINTS = {"defensive": 0, "restricted": 1, "unrestricted": 3, "world-war-3": 6}
 CARGOES_PER_BASE = 2
+DEGREES = ("decisive", "substantive", "marginal", "marginal", "substantive", "decisive")
+"""The steps of a scenario's scale, from the best for the side that scores. It wins on the first three."""
 
 
 class Scored(Event):
@@ -109,27 +111,34 @@ def forces_at_sea(state: State) -> list[tuple[str, str, str]]:
     return [(name, kind, hex) for name, (kind, hex) in (*found.items(), *groups.items())]
 
 
-def score_holdings(state: State, multiple: int) -> Flow[None]:
-    """Score captured bases and sea denial, as the Armistice marker advances (28.5)."""
+def _holdings(state: State, multiple: int) -> Iterator[tuple[int, str]]:
     for hex, garrison in state.bases.items():
         if garrison.captured:
             base = state.pack.bases[hex]
-            yield from score(state, base.points * multiple, f"holding {base.name}")
-    denial = sum(state.pack.zones[state.zone_of(hex)].denial for _, _, hex in forces_at_sea(state))
-    yield from score(state, denial, "sea denial")
+            yield base.points * multiple, f"holding {base.name}"
+    yield sum(state.pack.zones[state.zone_of(hex)].denial for _, _, hex in forces_at_sea(state)), "sea denial"
 
 
-def _score_ending(state: State) -> Flow[None]:
+def score_holdings(state: State, multiple: int) -> Flow[None]:
+    """Score captured bases and sea denial, as the Armistice marker advances (28.5)."""
+    for points, why in _holdings(state, multiple):
+        yield from score(state, points, why)
+
+
+def final_awards(state: State) -> Iterator[tuple[int, str]]:
+    """Yield the points that would be added if the game ended now, each with its reason."""
+    if state.campaign:
+        yield from _holdings(state, 3)
     for award in state.rules.ending:
         fitting = [(unit.name, unit.hex) for unit in state.afloat() if award_applies(state, award, unit)]
         fitting += [(name, hex) for name, kind, hex in forces_at_sea(state) if kind == "TF" and kind in award.types]
         for name, hex in fitting:
             if state.zone_of(hex) in award.zones or (award.terrain == "port" and in_own_port(state, hex, award)):
-                yield from score(state, award.points, f"{name} in {state.board.label(hex)}")
+                yield award.points, f"{name} in {state.board.label(hex)}"
     for unit in state.afloat(SOVIET) if state.campaign else ():
         at_large = state.terrain_of(unit.hex) != "coastal" and not state.pack.zones[state.zone_of(unit.hex)].bastion
         if unit.type == "SB" and at_large:
-            yield from score(state, MISSILE_SUBMARINE_POINTS[state.politics.current], f"{unit.name} on patrol")
+            yield MISSILE_SUBMARINE_POINTS[state.politics.current], f"{unit.name} on patrol"
 
 
 def in_own_port(state: State, hex: str, award: Award) -> bool:
@@ -143,12 +152,11 @@ def victory_levels(state: State) -> list[int]:
 
 
 def end_game(state: State) -> Flow[None]:
-    if state.campaign:
-        yield from score_holdings(state, 3)
-    yield from _score_ending(state)
+    for points, why in final_awards(state):
+        yield from score(state, points, why)
     scorer, rank = state.rules.scorer, sum(state.points < lowest for lowest in victory_levels(state))
     winner = scorer if rank < 3 else other(scorer)
-    degree = ("decisive", "substantive", "marginal")[min(rank, 5 - rank)]
+    degree = DEGREES[rank]
     verdict = f"a {degree} {SIDE_NAMES[winner]} victory, with {state.points} {SIDE_NAMES[scorer]} VP"
     surplus = state.points - victory_levels(state)[2]
     margin = surplus + 1 if winner == scorer else -surplus

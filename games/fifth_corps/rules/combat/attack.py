@@ -10,7 +10,16 @@ from games.fifth_corps.rules.activation import activate, after_finishing, free_t
 from games.fifth_corps.rules.air_power import require_air_points
 from games.fifth_corps.rules.combat.advance import Advancing, NoAdvance, advance
 from games.fifth_corps.rules.combat.artillery import require_multiples, why_no_chemicals
-from games.fifth_corps.rules.combat.battle import AttackPlan, Battle, Defending, Fought, Support, grade_of, ratio
+from games.fifth_corps.rules.combat.battle import (
+    AttackPlan,
+    Battle,
+    Defending,
+    Fought,
+    Support,
+    grade_of,
+    percent,
+    ratio,
+)
 from games.fifth_corps.rules.combat.retreat import Retreating, apply_result, excess_result
 from games.fifth_corps.rules.friction import Hostile, alive, gain
 from games.fifth_corps.rules.stacking import LIMITS, crowded_hexes, enforce_limits, mixed, overstacked
@@ -137,14 +146,18 @@ class Attack(AttackPlan):
             yield f"It would not be made: the odds are {ratio(odds.grade)}."
             return
         cost = attack_cost(battle.state, units, kind)
-        yield f"{halves(cost)} OP, leaving {halves(battle.state.points_left(units) - cost)}. {odds}."
-        yield odds.chances(kind, mobile=self.mobile)
+        harm, risk = odds.chances(kind, mobile=self.mobile)
+        yield " ".join([harm, *_chances_to_destroy(battle)])
+        yield risk
+        if doomed := _destroyed_by(view, battle, max(ours for ours, _ in battle.results())):
+            yield f"With the FP for acting, a bad roll could destroy {listed(doomed)}."
+        yield f"Strength {odds} of the combat table, where higher is better for you."
+        left = halves(battle.state.points_left(units) - cost)
+        yield f"A {kind} attack costs {halves(cost)} Operation Points, leaving {left}."
         if helpers := names_of(battle.defending.able()):
             yield f"The defender could still call on {listed(helpers)}."
         if self.jam:
             yield f"Jamming stops all such help on {view.pack.charts.jamming[side]} rolls in 6."
-        if doomed := _destroyed_by(view, battle, max(ours for ours, _ in battle.results())):
-            yield f"With the FP for acting, a bad roll could destroy {listed(doomed)}."
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:
@@ -246,6 +259,17 @@ def _exposed(battle: Battle) -> list[Unit]:
     """Return the units that take the attacker's result: troops, guns that fire directly, and helicopters (8.53)."""
     support = battle.state.named(battle.order.support)
     return [*battle.attackers, *(u for u in support if u.kind == "helicopter" or battle.attacking.fires_directly(u))]
+
+
+def _chances_to_destroy(battle: Battle) -> Iterator[str]:
+    """Word what it takes to destroy each defender that stands its ground."""
+    gains = [theirs for _, theirs in battle.results()]
+    for unit in battle.defenders:
+        needed = unit.maximum + 1 - unit.fp
+        if fatal := sum(gain >= needed for gain in gains):
+            yield f"{unit.name} is destroyed {percent(fatal)} of the time, if it does not retreat."
+        else:
+            yield f"It takes {needed} to destroy {unit.name}."
 
 
 def _destroyed_by(view: State, battle: Battle, result: int) -> list[str]:

@@ -161,16 +161,28 @@ class Odds:
         """Return the result for each face of the die. Mobile combat takes 1 off the defender's (8.73)."""
         return [(ours, max(0, theirs - mobile)) for ours, theirs in (self.result(kind, die) for die in FACES)]
 
-    def chances(self, kind: str, *, mobile: bool = False) -> str:
-        counts = Counter(self.results(kind, mobile=mobile))
-        each = ", ".join(f"{ours}/{theirs} {round(100 * n / len(FACES))}%" for (ours, theirs), n in counts.items())
-        return f"FP for attacker/defender: {each}."
+    def chances(self, kind: str, *, mobile: bool = False, defending: bool = False) -> list[str]:
+        """Word the chance that the enemy is hurt, and then the player's own risk."""
+        attacker, defender = zip(*self.results(kind, mobile=mobile), strict=True)
+        theirs, ours = (attacker, defender) if defending else (defender, attacker)
+        return [f"Chance to hurt the enemy: {_chance_of_harm(theirs)}.", f"Risk to you: {_chance_of_harm(ours)}."]
 
     def __str__(self) -> str:
         shifts = "".join(f"; {why} {columns:+}" for why, columns in self.shifts)
         strengths = f"{self.attack} to {self.defence}"
         remark = f" ({self.remark})" if self.remark else ""
         return f"{strengths}{remark} is {ratio(self.grade)} in {self.row.name}{shifts}: column {self.column}"
+
+
+def percent(faces: int) -> str:
+    return f"{round(100 * faces / len(FACES))}%"
+
+
+def _chance_of_harm(gains: Sequence[int]) -> str:
+    """Word the FP that a side gains on each face of the die."""
+    counts = sorted(Counter(filter(None, gains)).items())
+    each = ", ".join(f"{percent(faces)} for {fp}" if len(counts) > 1 else str(fp) for fp, faces in counts)
+    return f"{percent(sum(map(bool, gains)))} ({each} Friction Point{'s' * (max(gains) > 1)})" if counts else "none"
 
 
 class Battle:
@@ -390,8 +402,8 @@ class Defending(Decision[State]):
     def describe(self, view: State, order: Support | Hold) -> Iterable[str]:
         battle, support = self._battle(view), order if isinstance(order, Support) else Support()
         odds = battle.odds(support)
-        yield f"{odds}."
-        yield odds.chances(self.attack.kind or "prepared", mobile=self.attack.mobile)
+        yield from odds.chances(self.attack.kind or "prepared", mobile=self.attack.mobile, defending=True)
+        yield f"Strength {odds}."
         if doomed := [unit.name for unit, gain in battle.helicopter_risk(support) if unit.fp + gain > unit.maximum]:
             yield f"Helicopters share the result, so a bad roll could destroy {listed(doomed)}."
 

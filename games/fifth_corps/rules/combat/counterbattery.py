@@ -68,8 +68,9 @@ class Bombard(Command[State]):
 
     def describe(self, view: State, side: Side) -> Iterator[str]:
         odds = bombard_odds(view, self)
-        yield f"{odds}. {self.unit} gains {self.rockets + self.chemicals} FP, and ignores the attacker's result."
-        yield odds.chances("prepared")
+        yield odds.chances("prepared")[0]
+        yield f"Strength {odds}."
+        yield f"{self.unit} gains {self.rockets + self.chemicals} FP, and ignores the attacker's result."
 
     @classmethod
     def is_usable(cls, view: State, side: Side) -> bool:

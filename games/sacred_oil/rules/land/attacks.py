@@ -63,6 +63,14 @@ def can_strike_from(stack: MovingStack, origin: str, target: str) -> bool:
     return edge is not None and edge.costs[stack.column] < BARRED
 
 
+_ASSAULTS = {
+    "standard": "which is the usual kind, at full strength",
+    "column": "which is quick, but at half strength",
+    "single-echelon": "which is half as strong again, but costs a step more if it fails",
+    "march": "which strikes one hex alone and halves the defender's support, but forgoes most of yours",
+}
+
+
 class Attack(OilCommand):
     target: Site
     units: list[UnitName]
@@ -209,10 +217,14 @@ class Attack(OilCommand):
     def describe(self, view: State, side: Side) -> Iterable[str]:
         approach = self.approach(view, side)
         there, combat = self.foresee(approach)
-        yield from movement.describe_cost(approach.stack, approach.cost, len(approach.path))
         yield from forecast(there, combat, combat.defence)
         if can_resist(there, combat.defence):
             yield "D wins the fight, C stops you, and A1 or A2 also costs you steps."
+            yield "Cadre is troop quality. A higher column and a lower row are better for you."
+        yield from movement.describe_cost(approach.stack, approach.cost, len(approach.path))
+        if self.target in view.grid:
+            price = points(approach.stack.assault_cost(self.kind))
+            yield f"Of those movement points, {price} are for the {self.kind} assault, {_ASSAULTS[self.kind]}."
 
     def carry_out(self, state: State, side: Side) -> Flow[None]:
         start = state.units[self.units[0]].at
@@ -343,7 +355,7 @@ class Disengage(OilCommand):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls([actor]), label="6")] if actor in view.units else []
+        return [Option(cls([actor]), label="6 MP")] if actor in view.units else []
 
 
 def _pinning_units(stack: MovingStack) -> list[Unit]:

@@ -1,5 +1,6 @@
 """Foresees a combat from all that a side has seen, for previews, options and the staff."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -57,11 +58,12 @@ def odds_with_guns(approach: Approach, target: str, kind: Kind, air: int = 0) ->
 
 
 def forecast(view: State, combat: Combat, enemy: Force) -> Iterator[str]:
-    """Say how a foreseen combat stands, and how it would with the enemy's artillery that is in sight."""
+    """Give a foreseen combat's chances and odds, and then those with the enemy's artillery that is in sight."""
     if not can_resist(view, enemy):
         yield "Nothing that you can see there will fight, unless the enemy supports it."
         return
     odds = compute_odds(view, combat)
+    yield _prospects(view, combat, odds)
     yield f"Against what you can see in {', '.join(enemy.sites)}: {odds.in_words()}."
     yield f"Chances, before hidden units and markers, jamming and aircraft: {chances_in_words(odds.chances(view))}."
     if guns := guns_for(view, combat, enemy):
@@ -69,6 +71,18 @@ def forecast(view: State, combat: Combat, enemy: Force) -> Iterator[str]:
         odds = compute_odds(view, combat)
         chances = chances_in_words(odds.chances(view))
         yield f"With the fire of {listed(guns)}, it is column {odds.column}, row {odds.net:+}: {chances}."
+
+
+def _prospects(view: State, combat: Combat, odds: Odds) -> str:
+    """Word the chances of the four results for the player, who is the defender in a disengagement."""
+    chances = Counter(odds.chances(view))
+    if combat.kind == "disengagement":
+        free = chances["A1"] + chances["A2"]
+        return f"Chance to get away: {100 - chances['D']}% ({free}% with no pursuit). Held fast: {chances['D']}%."
+    hurt = sum(chances[result] for result in ("C", "A1", "A2") if steps_for_failing(view, combat, result))
+    return (
+        f"Chance to win, so that the enemy retreats or loses steps: {chances['D']}%. Risk that you lose steps: {hurt}%."
+    )
 
 
 def chance_of_disaster(view: State, combat: Combat) -> int:

@@ -188,7 +188,7 @@ class Rest(OilCommand):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls([actor]), label="10")] if actor in view.units else []
+        return [Option(cls([actor]), label="10 MP")] if actor in view.units else []
 
 
 class Refill(UnitCommand):

@@ -305,7 +305,8 @@ class March(OilCommand):
         formation = view.counter(view.units[actor]).row.formation if actor in view.units else ""
         goals = list(view.sheet.objectives)[:3] if formation and not view.efforts[actor or ""].begun else []
         marches = (cls(formation, goal) for goal in goals)
-        return [Option(march) for march in marches if march._move_for(view, view.units[actor or ""], by_eye=True)]
+        label = "each unit of the formation moves toward it"
+        return [Option(march, label=label) for march in marches if march._move_for(view, view.units[actor or ""], by_eye=True)]
 
 
 class MoveToward(OilCommand):

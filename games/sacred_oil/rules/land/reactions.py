@@ -44,7 +44,7 @@ class Reserve(UnitCommand):
     help = "Make a NATO unit the corps reserve of a headquarters within three hexes, for 10 MP."
     example = "reserve 1/24"
     wording = "go|goes|put|place|keep|become|corps ="
-    label = "10"
+    label = "10 MP"
     mover_field = "unit"
 
     def _headquarters(self, view: State, unit: Unit) -> list[str]:

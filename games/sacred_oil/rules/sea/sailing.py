@@ -186,7 +186,7 @@ class Patrol(SeaCommand):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls(actor), label="6")] if actor in view.fleets else []
+        return [Option(cls(actor), label="6 MP")] if actor in view.fleets else []
 
 
 class Mines(SeaCommand):

@@ -78,8 +78,17 @@ class Planning(Lodging):
     standing = Plans
 
     def prompt(self, view: State) -> str:
+        return " ".join(
+            [f"Choose your plans for turn {view.turn}, or pass. Units move afterwards.", *self._notes(view)]
+        )
+
+    def click_prompt(self, view: State) -> str:
+        lead = f"Choose any plans for turn {view.turn}, and press Seal orders. Units move afterwards."
+        return " ".join([lead, *self._notes(view)])
+
+    def _notes(self, view: State) -> list[str]:
         sheet, faction = view.sheet, view.factions[self.side]
-        parts = [f"Choose your plans for turn {view.turn}, or pass. Units move afterwards."]
+        parts = []
         if faction.air_markers:
             ranked = listed(view.secrets[self.side].contested, most=12, empty="none")
             parts.append(f'With "contest", pick up to {faction.air_markers} place(s) for an air battle; now: {ranked}.')
@@ -90,7 +99,7 @@ class Planning(Lodging):
         if cards := [card for card in hand(view, self.side) if card.level <= view.tension]:
             titles = (f"{card.number} {card.title} (tension {card.cost}, victory {card.victory})" for card in cards)
             parts.append(f"Cards open at tension level {view.tension}: {'; '.join(titles)}.")
-        return " ".join(parts)
+        return parts
 
     def _is_undecided(self, view: State) -> bool:
         """Tell whether the side is about to lose for not invading, and has not said that it means to."""

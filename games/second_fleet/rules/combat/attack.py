@@ -94,11 +94,12 @@ class Attack(AttackClauses):
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
         strike, flight = self.plan(view)
+        if flight and not flight.landing:
+            yield "No base is in reach afterwards: the whole flight is lost"
+        yield from forecast(view, strike)
         if flight:
             length = len(flight.out) + len(flight.home)
             yield f"Flies {length} of {flight.allowance} hexes, attacking from {strike.origin}"
-            yield from [] if flight.landing else ["No base is in reach afterwards: the whole flight is lost"]
-        yield from forecast(view, strike)
 
     @classmethod
     def options_for(cls, view: State, force: Sequence[Unit]) -> Iterable[Option]:
@@ -110,7 +111,7 @@ class Attack(AttackClauses):
                 yield Option(order.but(coordinate=helpers), strike.hex, f"+{helpers}")
             for heavier in (order.but(salvo=salvo) for salvo in salvos):
                 if heavier.is_legal(view, strike.side):
-                    yield Option(heavier, strike.hex, heavier.salvo[:3])
+                    yield Option(heavier, strike.hex, heavier.salvo)
         if "air-range" in view.options and force[0].arm == "air":
             yield from _extended_raids(view, force)
 
@@ -121,7 +122,7 @@ def _extended_raids(state: State, force: Sequence[Unit]) -> Iterator[Option]:
     for hex, kind, base, reach in possible_targets(state, force):
         order = Attack(hex, names_of(force), kind, base, extended=True)
         if reach < state.distance(start, hex) <= reach + EXTRA_RANGE // 2 and order.is_legal(state, force[0].side):
-            yield Option(order, hex, "ext")
+            yield Option(order, hex, "extended")
 
 
 def attack_slot(kind: Kind) -> str:

@@ -23,6 +23,8 @@ from games.second_fleet.state import SHIPS, SUBMARINES, State, Unit
 
 ASW_DEFENDERS = 5
 
+_WEAPONS = {"area": "area anti-air", "close": "close anti-air", "ASW": "anti-submarine", "CAP": "air patrol"}
+
 
 class Defended(Event):
     strength: int
@@ -34,8 +36,13 @@ class Defended(Event):
 
     def text(self) -> str:
         roll = f"die {self.die}{format_modifiers(self.modifiers)}"
-        value = f"Defense {self.strength} ({format_parts(self.parts)})"
-        return f"{value}{format_column(self.column)}: {roll}; modifier {self.result}."
+        return f"{defensive_fire(self.parts)}{format_column(self.column)}: {roll}; {self.result} off the attack's die."
+
+
+def defensive_fire(parts: Sequence[Modifier]) -> str:
+    """Word what a defender rolls with, which is not the Defense on its counter."""
+    named = (Modifier(part.amount, _WEAPONS.get(part.why, part.why)) for part in parts)
+    return f"Defensive fire {total(parts)} ({format_parts(named)})"
 
 
 def area_defenders(state: State, strike: Strike) -> list[Unit]:

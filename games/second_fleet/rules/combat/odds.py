@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from games.second_fleet.rules.combat.defense import defense_modifiers, defense_parts, protective_stack
+from games.second_fleet.rules.combat.defense import defense_modifiers, defense_parts, defensive_fire, protective_stack
 from games.second_fleet.rules.combat.weapons import Share, Strike
 from games.second_fleet.rules.damage import base_damage_from, defense_of, hits_from, steps_of
-from games.second_fleet.rules.events import Modifier, format_column, format_modifiers, format_notes, format_parts, total
+from games.second_fleet.rules.events import Modifier, format_column, format_modifiers, format_notes, total
 from games.second_fleet.rules.nuclear import FIRST_USE
 from games.second_fleet.rules.politics import PROVOCATION
 from games.second_fleet.rules.victory import worth
 from games.second_fleet.state import NATO, State, Unit
 
 _MOST_TARGETS_WEIGHED = 5
+_TITLES = {"SSM": "Missiles (SSM)", "ASW": "Anti-submarine weapons (ASW)"}
 
 
 def attack_modifiers(state: State, strike: Strike, target: Unit | None = None) -> list[Modifier]:
@@ -142,26 +143,30 @@ def _restacked(state: State, strike: Strike) -> State:
 
 
 def forecast(state: State, strike: Strike) -> Iterator[str]:
-    """Yield the lines of an attack's preview: its strength, the defense and the chances."""
+    """Yield the lines of an attack's preview: the chances, its strength and the defense."""
     state = _restacked(state, strike)
     shares = [] if strike.base else planned_shares(state, strike)
     targets, points = [state.units[share.target] for share in shares], strike.strength(state)
-    modifiers = attack_modifiers(state, strike, *targets[:1])
-    modifiers += [Modifier(strike.coordinate, "coordination")] if strike.base and strike.coordinate else []
-    column = format_column(state.pack.heading(points)) if strike.base else ""
-    yield f"{strike.title}, {points} points{format_notes(strike.notes(state))}{column}{format_modifiers(modifiers)}"
-    yield from _political_costs(state, strike, targets)
-    if strike.kind != "asw":
-        parts, modifiers = defense_parts(state, strike, targets), defense_modifiers(state, strike, targets)
-        value = f"Defense {total(parts)} ({format_parts(parts)}){format_column(state.pack.heading(total(parts)))}"
-        yield f"{value}{format_modifiers(modifiers)}" if parts else "Defense 0: no roll"
-    if flak := expected_flak(state, strike, targets):
-        yield f"Flak costs {flak / 100:.1f} steps on average"
     if strike.base:
         levels = base_chances(state, strike)
-        yield f"Damage 1: {levels[1]}%, Damage 2: {levels[2]}%, destroyed: {levels[3]}%"
-        return
-    for share, (unit, damaged, sunk) in zip(shares, chances(state, strike, shares), strict=True):
-        column = format_column(state.pack.heading(share.points))
+        yield f"Chance to hit the base: Damage 1 {levels[1]}%, Damage 2 {levels[2]}%, destroyed {levels[3]}%"
+    else:
+        for unit, damaged, sunk in chances(state, strike, shares):
+            yield f"Chance against {unit.name}: damaged {damaged}%, sunk {sunk}%"
+    if flak := expected_flak(state, strike, targets):
+        yield f"Risk to you: flak costs {flak / 100:.1f} steps on average"
+    yield from _political_costs(state, strike, targets)
+    modifiers = attack_modifiers(state, strike, *targets[:1])
+    modifiers += [Modifier(strike.coordinate, "coordination")] if strike.base and strike.coordinate else []
+    is_whole = len(shares) < 2 and not any(share.bonus for share in shares)
+    column = format_column(state.pack.heading(points)) if is_whole else ""
+    title = _TITLES.get(strike.title) or strike.title.capitalize()
+    yield f"{title}, {points} points{format_notes(strike.notes(state))}{column}{format_modifiers(modifiers)}"
+    for share in () if is_whole else shares:
         bonus = f", {share.bonus:+} coordination" if share.bonus else ""
-        yield f"{unit.name}, {share.points} points{column}{bonus}: damaged {damaged}%, sunk {sunk}%"
+        yield f"At {share.target}, {share.points} points{format_column(state.pack.heading(share.points))}{bonus}"
+    if strike.kind != "asw":
+        parts, modifiers = defense_parts(state, strike, targets), defense_modifiers(state, strike, targets)
+        value = f"{defensive_fire(parts)}{format_column(state.pack.heading(total(parts)))}"
+        rolled = f"{value}{format_modifiers(modifiers)}; its roll comes off yours"
+        yield rolled if parts else "No defensive fire"
