@@ -38,7 +38,8 @@ def test_each_kind_of_attack_has_its_cost_and_its_die(kind, points, result):
 def test_an_attack_of_no_stated_kind_is_the_best_that_the_unit_can_afford():
     game = position("T tank 0515", "M infantry 0506").pact("move T to 0507")
     assert game.breaks("attack 0506 with T prepared") == "8.11"
-    assert game.preview("a", "attack 0506 with T").startswith("attack 0506 with T hasty\n3 OP, leaving 1.")
+    order, *_, cost = game.preview("a", "attack 0506 with T").splitlines()
+    assert (order, cost) == ("attack 0506 with T hasty", "A hasty attack costs 3 Operation Points, leaving 1.")
 
 
 @pytest.mark.rule("fifth-corps", "8.13", "8.14", "5.13")
@@ -237,10 +238,13 @@ def test_attack_until_repeats_while_it_can():
 def test_a_preview_gives_the_odds_and_each_results_chance_and_rolls_nothing():
     game = position("T tank 0505 fp=4", "M infantry 0506", "H howitzer 0510")
     assert game.preview("a", "attack 0506 with T").splitlines()[1:] == [
-        "6 OP, leaving 6. 14 to 2 is 7-1 in flat: column 10.",
-        "FP for attacker/defender: 1/4 17%, 0/3 17%, 0/2 33%, 1/2 17%, 0/1 17%.",
-        "The defender could still call on H.",
+        "Chance to hurt the enemy: 100% (17% for 1, 50% for 2, 17% for 3, 17% for 4 Friction Points). "
+        "It takes 5 to destroy M.",
+        "Risk to you: 33% (1 Friction Point).",
         "With the FP for acting, a bad roll could destroy T.",
+        "Strength 14 to 2 is 7-1 in flat: column 10 of the combat table, where higher is better for you.",
+        "A prepared attack costs 6 Operation Points, leaving 6.",
+        "The defender could still call on H.",
     ]
     assert game.rolls == []
 

@@ -270,7 +270,8 @@ def test_a_report_names_all_that_changes_a_value():
 def test_a_preview_shows_an_entrenched_defence_and_the_sides_own_advantage():
     trial = at({"1/325": "0505", "1RVGD": "0506"}, teams={US: 1}, allocations={US: Allocation(0, 1, 1)}, result="NE*")
     preview = trial.preview(US, "attack 0506 with 1/325")
-    assert "NE* 100%.\nIf the defence is entrenched: A1 100%.\nYour Tactical Advantage" in preview
+    assert "Risk that you lose units: 0%, or 100% if the enemy stands entrenched." in preview
+    assert "Your Tactical Advantage would add 1 to the die.\nOn the table: NE* 100%." in preview
 
 
 def test_a_preview_gives_the_chances_of_an_air_strike():

@@ -107,7 +107,8 @@ def test_the_staffs_draft_is_a_list_for_the_whole_cycle():
 def test_a_preview_gives_the_cost_the_odds_and_the_chances():
     preview = at(FORCE).preview(US, "attack 0506 with 1/325 support 1/319", "move 2/325 to 0909")
     assert "Takes 2 actions of 9." in preview
-    assert "14 (1/325 8, 1/319 6 at ×1.5) against 2 (101 2): 6-1 column, clear." in preview
+    assert preview.splitlines()[1] == "Chance that the enemy retreats or loses units: 90% (30% to destroy it all)."
+    assert "Odds 6-1, on the clear line: 8 from 1/325 and 6 from 1/319 at ×1.5, against 2 from 101." in preview
     assert "D1 40%, D2 20%, DE 30%" in preview
     assert "Costs 4 of 6 movement points." in preview
 

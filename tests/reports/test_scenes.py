@@ -1,12 +1,14 @@
 """What the kit derives for a report from each game's view."""
 
 import pytest
+from msgspec.structs import replace
 
 from games.kit.catalogue import find_game
 from games.kit.engine.areas import decision_areas, range_areas, reach_areas
 from games.kit.engine.runner import Table
 from games.kit.engine.selfplay import Dealer
 from games.kit.scene import Score
+from games.kit.testing import play_lesson
 
 
 def first_question(name, scenario=None):
@@ -39,6 +41,36 @@ def test_an_objective_and_its_points_go_to_the_side_that_takes_it():
     scene = game.scene(game.view_of(state, "b"))
     assert {each.hex: each.holder for each in scene.objectives} == {"1114": "a", "2621": "b", "1409": "b"}
     assert str(scene.score) == "8 of 16 needed (objectives 8)"
+
+
+def lesson_scene(name, slug, steps):
+    """Return the player's scene after the first few steps of a lesson."""
+    game = find_game(name)
+    lesson = next(each for each in game.lessons if each.slug == slug)
+    table = play_lesson(game, replace(lesson, steps=lesson.steps[:steps]))
+    return game.scene(table.view(lesson.side))
+
+
+def test_a_victory_hex_says_why_it_does_not_count_and_counts_as_soon_as_it_would():
+    denied, cleared, ended = (lesson_scene("light-division", "winning", steps).score for steps in (0, 1, 3))
+    assert denied.notes == [
+        "Bandar Abbas Airport (3924, 7 VP) does not count for the US: Iran has 901 within 2 hexes of it."
+    ]
+    assert (str(cleared), cleared.notes) == ("7 of 10 needed (victory hexes gained when this turn ends 7)", [])
+    assert str(ended) == "10 of 10 needed (victory hexes 10)"
+    assert ended.scale.startswith("Only the US scores")
+    assert "10 or more, US marginal victory; 9 or more, Iranian marginal victory" in ended.scale
+
+
+def test_a_ship_in_port_counts_before_the_end_and_only_once_after_it():
+    game = find_game("second-fleet")
+    state = game.opening("lesson-win", (), game.lesson_pack)
+    state.units["Frnze"].hex, state.units["Frnze"].status = "3605", "play"
+    score = game.scene(game.view_of(state, "a")).score
+    assert (state.points, str(score)) == (0, "7 of 7 needed (Frnze in 3605 (Pechenga) 7)")
+    assert score.notes[0].startswith("Scored so far: 0.")
+    table = play_lesson(game, game.lessons[-1])
+    assert game.scene(table.view("a")).score.points == table.state.points
 
 
 def test_a_score_names_only_the_parts_that_count():

@@ -353,4 +353,4 @@ def test_a_preview_counts_the_defense_that_the_default_stacking_will_give():
     trial, line = position("2820 = Frnze; 2822 TG1 = Vncns* Knox* Rsvlt*"), "attack Rsvlt with Frnze"
     preview = trial.preview("a", line)
     defended = trial.send("a", line).last(Defended)
-    assert f"Defense {defended.strength} (area 12, close 16), column {defended.column}" in preview
+    assert f"fire {defended.strength} (area anti-air 12, close anti-air 16), column {defended.column}" in preview

@@ -227,7 +227,10 @@ def test_a_jammer_takes_a_point_from_each_ships_area_fire_and_from_a_base():
 
 def test_a_preview_gives_the_chances():
     preview = position("2820 = NpNws; 2821 = Mgnit*", side="b").preview("b", "attack Mgnit with NpNws")
-    assert "Mgnit, 9 points, column 9-14: damaged 50%, sunk 0%" in preview
+    assert preview.splitlines()[1:] == [
+        "Chance against Mgnit: damaged 50%, sunk 0%",
+        "Anti-submarine weapons (ASW), 9 points, column 9-14",
+    ]
 
 
 def test_the_reconstructed_tables_never_punish_a_higher_roll_or_a_stronger_attack():

@@ -105,9 +105,10 @@ def test_a_preview_and_its_report_show_the_columns_and_every_modifier():
     foreseen, report = trial.preview("b", order), trial.send("b", order, dice=[4, 7]).report("b")
     for text in (foreseen, report):
         assert "8 points (F16 halved in darkness; F16 halved at extended range)" in text
-        assert "Defense 9 (area 5, close 4), column 9-14" in text
+        assert "Defensive fire 9 (area anti-air 5, close anti-air 4), column 9-14" in text
         assert "-3 alone" in text
-        assert "Otchy, 8 points, column 6-8" in text
+    assert "at extended range), column 6-8" in foreseen
+    assert "Otchy, 8 points, column 6-8" in report
 
 
 def test_air_combat_is_reported_with_its_column_and_its_result_in_words():

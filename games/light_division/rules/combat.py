@@ -134,7 +134,7 @@ class WhoDefends(DefenceDecision):
             yield from (Option(Defend(without=[name]), hex, f"not {name}") for name in free)
 
     def describe(self, view: State, order: Defend) -> Iterable[str]:
-        return [str(combat_odds(view, replace(self.battle, defenders=order.units)))]
+        return [combat_odds(view, replace(self.battle, defenders=order.units)).in_words]
 
     def verify(self, view: State, order: Defend) -> Defend:
         present = view.units_in(self.battle.hexes)
@@ -194,7 +194,7 @@ class DefensiveSupport(DefenceDecision):
     def prompt(self, view: State) -> str:
         names = ", ".join(f"{name} ({view.counter(name).combat})" for name in self.available)
         where = ", ".join(self.battle.hexes)
-        return f"You are attacked in {where}: {combat_odds(view, self.battle)} In support: {names}."
+        return f"You are attacked in {where}: {combat_odds(view, self.battle).in_words} In support: {names}."
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:
         most = FireSupport(view, self.battle, attacking=False).within_limits(self.available)
@@ -203,7 +203,7 @@ class DefensiveSupport(DefenceDecision):
 
     def describe(self, view: State, order: Support | Hold) -> Iterable[str]:
         names = order.units if isinstance(order, Support) else []
-        return [str(combat_odds(view, replace(self.battle, defence_support=names)))]
+        return [combat_odds(view, replace(self.battle, defence_support=names)).in_words]
 
     def decide(self, view: State, policy: SupportPolicy) -> Support | Hold:
         unaided = combat_odds(view, self.battle)
@@ -254,14 +254,15 @@ class ChoosePosture(DefenceDecision):
     def prompt(self, view: State) -> str:
         trapped = "" if can_retreat(view, self.battle) else " Some of your units have no retreat."
         where = ", ".join(self.battle.hexes)
-        return f"You are attacked in {where}: {combat_odds(view, self.battle)} Mobile or entrenched defence?{trapped}"
+        odds = combat_odds(view, self.battle).in_words
+        return f"You are attacked in {where}: {odds} Mobile or entrenched defence?{trapped}"
 
     def choices(self, view: State) -> Iterable[Option]:
         return [Option(Posture("mobile", anyway=not can_retreat(view, self.battle))), Option(Posture("entrenched"))]
 
     def describe(self, view: State, order: Posture) -> Iterable[str]:
         combat = combat_odds(view, self.battle)
-        return [str(combat), f"{chances(view, combat, entrenched=order.posture == 'entrenched')}."]
+        return [combat.in_words, f"{chances(view, combat, entrenched=order.posture == 'entrenched')}."]
 
     def verify(self, view: State, order: Posture) -> Posture:
         if order.posture == "mobile" and not order.anyway and not can_retreat(view, self.battle):

@@ -238,7 +238,7 @@ class DeclareAdvantage(Decision[State]):
         return view.allocations[self.side].advantages if self.side in view.allocations else 0
 
     def prompt(self, view: State) -> str:
-        where, odds = ", ".join(self.battle.hexes), combat_odds(view, self.battle)
+        where, odds = ", ".join(self.battle.hexes), combat_odds(view, self.battle).in_words
         return f"Combat in {where}: {odds} Use one of your {self._left(view)} Tactical Advantages?"
 
     def options(self, view: State, actor: str | None) -> Iterable[Option]:

@@ -59,6 +59,12 @@ class CombatOdds(NamedTuple):
     def modifier(self) -> int:
         return RIVER_MODIFIER if self.across_river else 0
 
+    @property
+    def in_words(self) -> str:
+        """Word the odds for a prompt or a preview. `str` gives the shorter form that a record keeps."""
+        ours, theirs = (_strengths(values, self.notes) for values in (self.attack, self.defence))
+        return f"Odds {self.odds}, on the {self.terrain} line: {ours}, against {theirs}."
+
     def __str__(self) -> str:
         attack, defence = (
             ", ".join(f"{name} {float(value):g}{self.notes.get(name, '')}" for name, value in values.items())
@@ -213,8 +219,7 @@ def forecast(state: State, battle: Battle) -> list[str]:
     lines = [
         f"Chance that the enemy retreats or loses units: {beaten}%{wiped_out}.",
         f"Risk that you lose units: {repulsed}%{dug_in}.",
-        f"Odds {combat.odds}, on the {combat.terrain} line: {_strengths(combat.attack, combat.notes)}, against "
-        f"{_strengths(combat.defence, combat.notes)}.{river} Enemy support and anti-aircraft fire may lower them.",
+        f"{combat.in_words}{river} Enemy support and anti-aircraft fire may lower them.",
     ]
     if battle.side in state.allocations and state.allocations[battle.side].advantages:
         lines.append("Your Tactical Advantage would add 1 to the die.")

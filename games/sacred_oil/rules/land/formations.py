@@ -126,7 +126,9 @@ class BreakDown(UnitCommand):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls(actor, _is_setting_up(view, side, actor)))] if actor in view.units else []
+        if actor not in view.units:
+            return []
+        return [Option(cls(actor, _is_setting_up(view, side, actor)), label="split it into its smaller units")]
 
     def _cost(self, unit: Unit) -> int:
         return (2 if unit.mode == "road" else 4) * MP

@@ -33,6 +33,8 @@ ALWAYS_ROAD_MODE = ("missile", "air-defence", "railroad", "electronic-warfare")
 _REST = 10 * MP
 _MOST_REFILLS_WHEN_CUT = 10
 
+_MODES = {"tactical": "ready to fight", "road": "fast, but cannot attack", "hedgehog": "dig in"}
+
 
 class Prepared(Event):
     units: list[str]
@@ -155,7 +157,9 @@ class ChangeMode(OilCommand):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls([actor], mode)) for mode in get_args(Mode)] if actor in view.units else []
+        return (
+            [Option(cls([actor], mode), label=_MODES[mode]) for mode in get_args(Mode)] if actor in view.units else []
+        )
 
 
 class Rest(OilCommand):
@@ -188,7 +192,7 @@ class Rest(OilCommand):
 
     @classmethod
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
-        return [Option(cls([actor]), label="10 MP")] if actor in view.units else []
+        return [Option(cls([actor]), label="10 MP, to shed fatigue")] if actor in view.units else []
 
 
 class Refill(UnitCommand):
@@ -280,7 +284,7 @@ class Show(OilCommand):
     def candidates(cls, view: State, side: Side, actor: str | None) -> Iterable[Option]:
         stack = view.stack_of(view.units[actor]) if actor in view.units else []
         top = max(stack, key=lambda unit: stack_rank(view, unit)[1:], default=None)
-        return [Option(cls(actor))] if actor and top and top.name != actor else []
+        return [Option(cls(actor), label="put it on top of its stack")] if actor and top and top.name != actor else []
 
 
 class Group(OilCommand):

@@ -306,7 +306,11 @@ class March(OilCommand):
         goals = list(view.sheet.objectives)[:3] if formation and not view.efforts[actor or ""].begun else []
         marches = (cls(formation, goal) for goal in goals)
         label = "each unit of the formation moves toward it"
-        return [Option(march, label=label) for march in marches if march._move_for(view, view.units[actor or ""], by_eye=True)]
+        return [
+            Option(march, label=label)
+            for march in marches
+            if march._move_for(view, view.units[actor or ""], by_eye=True)
+        ]
 
 
 class MoveToward(OilCommand):
