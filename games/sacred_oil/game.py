@@ -37,7 +37,7 @@ class SacredOil(Game[Components, State]):
     )
     counter_key, label_key = COUNTER_KEY, LABEL_KEY
     pack_folder, pack_schema = Path(__file__).with_name("pack"), SCHEMA
-    search_work = 650
+    search_work = 1100
     counter_tables = ("ground-units.csv", "squadrons.csv", "ships.csv")
     options = {
         "free-setup": "Units with a free setup code deploy anywhere in their own country, at the cost of a mail (22).",

@@ -89,6 +89,7 @@ class Geography:
         self.base_names = {row.name: site for site, row in self.bases.items()}
         self.entries = {name: box.name for box in self.boxes.values() for name in box.entry if name in self.grid}
         self._edges: dict[str, dict[str, Edge]] = {}
+        self._apart: dict[str, dict[str, int]] = {}
         self._zones: dict[tuple[str, frozenset[str], bool], tuple[str, ...]] = {}
         self._neighbours: Cache[tuple[str, ...]] = Cache(_NEIGHBOURS_KEPT)
         self._plain: Cache[PlainSteps] = Cache(_MEMOS_KEPT)
@@ -304,7 +305,10 @@ class Geography:
 
     def apart(self, one: str, another: str) -> int:
         """Return the distance in megahexes, as an aircraft counts it."""
-        return self.flights(one).cost.get(self.zone(another), BARRED)
+        zones = self._megahex
+        if (start := zones.get(one, one)) not in self._apart:
+            self._apart[start] = self.flights(one).cost
+        return self._apart[start].get(zones.get(another, another), BARRED)
 
     # The sea.
 

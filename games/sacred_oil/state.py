@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from games.kit.cache import Cache
 from games.kit.grid import Grid
-from games.kit.sides import Side, Viewer
+from games.kit.sides import Side
 from games.kit.state import GameState
 from games.kit.units import stacks_by_hex
 from games.sacred_oil.components import Components
@@ -332,9 +332,19 @@ class State(GameState[Components], omit_defaults=True):
         return None
 
     @cached_property
-    def last_views(self) -> dict[bytes, dict[Viewer, "State"]]:
-        """Keep the views of one position, under its encoding."""
+    def _last_position(self) -> dict[bytes, dict[Hashable, Any]]:
         return {}
+
+    def while_unchanged(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Keep a value until the state changes. Finding that out takes an encoding, so it suits only dear values."""
+        position, kept = self.encode(), self._last_position
+        if position not in kept:
+            kept.clear()
+        values = kept.setdefault(position, {})
+        if key not in values:
+            values[key] = compute()
+        value: T = values[key]
+        return value
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         return compute() if self.cache is None else self.cache.get(key, compute)

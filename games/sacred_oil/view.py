@@ -18,13 +18,7 @@ _SHARED = (
 
 def view_for(state: State, viewer: Viewer) -> State:
     """Return what a viewer knows. While the state is unchanged this is the same view, with all that it has cached."""
-    position, kept = state.encode(), state.last_views
-    if position not in kept:
-        kept.clear()
-    views = kept.setdefault(position, {})
-    if viewer not in views:
-        views[viewer] = _build(state, viewer)
-    return views[viewer]
+    return state.while_unchanged(("view", viewer), lambda: _build(state, viewer))
 
 
 def _build(state: State, viewer: Viewer) -> State:
@@ -73,11 +67,9 @@ def _add_seen(view: State, state: State, side: Side) -> None:
 
 def examined_by(state: State, side: Side) -> set[str]:
     """Return the sites whose whole stack a side may look through: next to its units, or spotted."""
-    grid = state.grid
-    sites = set(state.factions[side].spotted)
-    for site in {unit.at for unit in state.units.values() if unit.side == side}:
-        sites.update(grid.neighbours(site) if site in grid else [site])
-    return sites
+    ours = {unit.at for unit in state.units.values() if unit.side == side}
+    on_map = set(filter(state.grid.axial.__contains__, ours))
+    return (ours - on_map).union(state.factions[side].spotted, *map(state.grid.neighbours, on_map))
 
 
 def units_in_sight(state: State, side: Side, examined: set[str]) -> list[Unit]:

@@ -1,6 +1,6 @@
 """Traces supply: its sources, paths and chains (13)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -75,7 +75,8 @@ class Supply:
 
     @classmethod
     def serving(cls, state: State, nation: str, field: Battlefield | None = None) -> "Supply":
-        return state.cached(("supply", nation), lambda: cls(state, nation, field or Battlefield.facing(state, nation)))
+        keep = state.while_unchanged if state.cache is None and field is None else state.cached
+        return keep(("supply", nation), lambda: cls(state, nation, field or Battlefield.facing(state, nation)))
 
     def _national_sources(self) -> dict[str, SupplyLine]:
         """Return the towns and boxes that supply a country outside the alliances (13.3)."""
@@ -84,7 +85,8 @@ class Supply:
         geo, field = self.geo, self.field
         towns = geo.towns_of.get(self.nation, ())
         held = [name for name in towns if controller(self.state, name) == self.side and not field.is_surrounded(name)]
-        held += [name for name, box in geo.boxes.items() if box.owner == self.nation and self._box_is_free(name)]
+        free = self._free_boxes()
+        held += [name for name, box in geo.boxes.items() if box.owner == self.nation and name in free]
         return dict.fromkeys(held, SupplyLine("general", allied=False))
 
     def _allied_sources(self) -> dict[str, SupplyLine]:
@@ -92,28 +94,39 @@ class Supply:
         state = self.state
         if not (self.alliance or in_faction(state, self.nation)):
             return {}
-        symbol = "pact" if self.side == "a" else "nato"
-        found: dict[str, Status] = {name: "general" for name, box in self.geo.boxes.items() if box.source == symbol}
-        found |= {site: "general" for site, side in state.sheet.sources.items() if side == self.side}
-        found = state.factions[self.side].convoy_sources | found
-        waiting = [site for site in found if site in self.geo.boxes and self._box_is_free(site)]
+        free, convoys = self._free_boxes(), state.factions[self.side].convoy_sources
+        known: dict[Hashable, dict[str, SupplyLine]] = self.geo.memo("sources")
+        if (key := (self.side, free, *convoys.items())) not in known:
+            known[key] = {site: SupplyLine(status) for site, status in self._linked(free, convoys).items()}
+        lines, boxes = known[key].items(), self.geo.boxes
+        return {s: line for s, line in lines if s in free or (s not in boxes and controller(state, s) == self.side)}
+
+    def _linked(self, free: frozenset[str], convoys: dict[str, Status]) -> dict[str, Status]:
+        """Return the side's sources, and all that they supply through free boxes."""
+        symbol, boxes = "pact" if self.side == "a" else "nato", self.geo.boxes
+        found: dict[str, Status] = {name: "general" for name, box in boxes.items() if box.source == symbol}
+        found |= {site: "general" for site, side in self.state.sheet.sources.items() if side == self.side}
+        found = convoys | found
+        waiting = [site for site in found if site in free]
         for here in waiting:
             for there, kind in self.geo.links.get(here, ()):
                 status = "limited" if kind == "undeveloped" else found[here]
-                if kind != "sea_lane" and RANK[status] > RANK[found.get(there, "none")] and self._box_is_free(there):
+                is_open = kind != "sea_lane" and (there in free or there not in boxes)
+                if is_open and RANK[status] > RANK[found.get(there, "none")]:
                     found[there] = status
-                    waiting += [there] if there in self.geo.boxes else []
-        return {site: SupplyLine(status) for site, status in found.items() if self._can_be_source(site)}
+                    waiting += [there] if there in boxes else []
+        return found
 
-    def _can_be_source(self, site: str) -> bool:
-        return self._box_is_free(site) if site in self.geo.boxes else controller(self.state, site) == self.side
-
-    def _box_is_free(self, site: str) -> bool:
-        if site not in self.geo.boxes:
-            return True
-        taken = any(self.state.counter(unit).combat for unit in self.field.enemies.get(site, ()))
-        usable = bool(self.geo.boxes[site].source) or box_is_open(self.state, self.nation, site, BASES)
-        return usable and not (taken and not self.field.holders(site, []))
+    def _free_boxes(self) -> frozenset[str]:
+        """Return the boxes that the nation may use, less those that only the enemy's combat units hold."""
+        state, field, boxes = self.state, self.field, self.geo.boxes
+        known: dict[str, frozenset[str]] = self.geo.memo(("boxes", *state.wars, *state.commitment.items()))
+        if self.nation not in known:
+            usable = (name for name, box in boxes.items() if box.source or box_is_open(state, self.nation, name, BASES))
+            known[self.nation] = frozenset(usable)
+        entered = (site for site in field.enemies if site in boxes and not field.holders(site, []))
+        taken = [site for site in entered if any(state.counter(unit).combat for unit in field.enemies[site])]
+        return known[self.nation].difference(taken) if taken else known[self.nation]
 
     def long_line(self, start: str, sources: dict[str, SupplyLine], *, roads: bool = False) -> SupplyLine:
         """Trace a line of any length."""

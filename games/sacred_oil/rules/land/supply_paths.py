@@ -102,7 +102,7 @@ class SupplyPaths:
 
         Such a search may cross the whole map, so it first tries the proof from last time: a path, or a closed pocket.
         """
-        known = self.geo.supply_memo(("proofs", self.closed, tuple(self._down)))
+        known = self.geo.memo(("proofs", self.closed, tuple(self._down)))
         paths: dict[tuple[str, bool], list[str]] = known.setdefault("paths", {})
         last = paths.get((start, roads))
         if last and last[-1] in goals and self.blocked.isdisjoint(last[1:]):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from games.kit.sides import other
 from games.sacred_oil.rules.theatre.politics import at_war, closed_to, is_belligerent
 from games.sacred_oil.state import State, Unit
 
@@ -48,7 +47,9 @@ class Battlefield:
 
     def __init__(self, state: State, nation: str) -> None:
         self.state, self.nation, self.side = state, nation, state.sheet.sides[nation]
-        self.friends, self.enemies = state.stacks(self.side), state.stacks(other(self.side))
+        self.friends, self.enemies = dict[str, list[Unit]](), dict[str, list[Unit]]()
+        for unit in state.units.values():
+            (self.friends if unit.side == self.side else self.enemies).setdefault(unit.at, []).append(unit)
 
     @classmethod
     def of(cls, state: State, unit: Unit) -> "Battlefield":
