@@ -89,6 +89,8 @@ class Geography:
         self.base_names = {row.name: site for site, row in self.bases.items()}
         self.entries = {name: box.name for box in self.boxes.values() for name in box.entry if name in self.grid}
         self._edges: dict[str, dict[str, Edge]] = {}
+        self._ways_in: dict[tuple[str, frozenset[str]], Edge | None] = {}
+        self._road_steps: dict[str, list[tuple[str, int]]] = {}
         self._apart: dict[str, dict[str, int]] = {}
         self._zones: dict[tuple[str, frozenset[str], bool], tuple[str, ...]] = {}
         self._neighbours: Cache[tuple[str, ...]] = Cache(_NEIGHBOURS_KEPT)
@@ -131,13 +133,19 @@ class Geography:
     def edges(self, name: str) -> Mapping[str, Edge]:
         found = self._edges.get(name)
         if found is None:
-            around = filter(self.is_land, self.grid.neighbours(name))
-            found = self._edges[name] = {there: self._edge(name, there) for there in around}
+            found = {}
+            for there in self.grid.neighbours(name):
+                key = there, self.board.between(name, there)
+                if key not in self._ways_in:
+                    self._ways_in[key] = self._edge(*key) if self.is_land(there) else None
+                if edge := self._ways_in[key]:
+                    found[there] = edge
+            self._edges[name] = found
         return found
 
-    def _edge(self, here: str, there: str) -> Edge:
+    def _edge(self, there: str, side: frozenset[str]) -> Edge:
         """Compute the costs across a hexside. A road is no help into a city, but its bridge still counts (5.5)."""
-        side, costs = self.board.between(here, there), self.costs
+        costs = self.costs
         river = MAJOR_RIVER if "major-river" in side else MINOR_RIVER if "minor-river" in side else NO_RIVER
         road, rail = "road" in side, "rail" in side
         alpine = "alpine" in side and not (road or rail)
@@ -173,11 +181,12 @@ class Geography:
 
     def distances_to(self, goal: str) -> dict[str, int]:
         """Return the cost in Road Mode between a hex and every other, over an empty map."""
+        return self._distances.get(goal, lambda: reach(goal, self._by_road)).cost
 
-        def steps(here: str) -> list[tuple[str, int]]:
-            return [(edge.to, edge.costs[1]) for edge in self.edges(here).values() if not edge.alpine]
-
-        return self._distances.get(goal, lambda: reach(goal, steps)).cost
+    def _by_road(self, here: str) -> list[tuple[str, int]]:
+        if (steps := self._road_steps.get(here)) is None:
+            steps = self._road_steps[here] = [(e.to, e.costs[1]) for e in self.edges(here).values() if not e.alpine]
+        return steps
 
     def bridges_near(self, centre: str, distance: int) -> tuple[str, ...]:
         """Return each bridge with an end within some hexes of a site, as its two hexes with a space between."""

@@ -188,11 +188,14 @@ def _lift_ashore(view: State, side: Side) -> OilCommand | None:
 
 def _fly_troops(view: State, side: Side) -> OilCommand | None:
     """Fly troops to the airfield nearest the front or, by helicopter, to beside the objective under attack."""
-    fronts = [site for site in airfields(view, side) if site in view.grid and air_owner(view, site) != other(side)]
+    waiting = _idle_troops(view, side)
+    fronts = [
+        site for site in airfields(view, side) if waiting and site in view.grid and air_owner(view, site) != other(side)
+    ]
     fronts = [site for site in fronts if objectives.nearest(view, site, list(objectives_of(view)))]
     fronts = [site for site in fronts if enemy_range(view, side, site) > 2]
     fronts.sort(key=lambda site: enemy_range(view, side, site))
-    for unit in _idle_troops(view, side):
+    for unit in waiting:
         carriers = _carriers_at(view, side, "transport", [unit.at])[:6]
         gain = enemy_range(view, side, unit.at) - 10 if unit.at in view.grid else 999
         sites = [site for site in fronts[:4] if enemy_range(view, side, site) < gain]

@@ -40,8 +40,12 @@ def guess_unseen(view: State, side: Side, chance: Chance) -> State:
     view.squadrons = {name: each for name, each in view.squadrons.items() if each.at}
     placed = {*view.units, *view.squadrons, *view.ships}
     view.secrets[enemy].lost = [row.name for row in present if row.name not in placed]
-    for unit in view.units_of(enemy):
-        unit.reserve_of = ""
+    for site, stack in view.stacks(enemy).items():
+        for number, unit in enumerate(stack):
+            unit.reserve_of = ""
+            # Road Mode does not show, but a stack that is too big without it gives it away (7).
+            if not has_room(view, site, [unit], there=stack[:number]):
+                unit.mode = "road"
     return view
 
 
