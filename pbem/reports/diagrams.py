@@ -36,6 +36,7 @@ def diagram_png(game: AnyGame, slug: str, number: int) -> bytes:
     shading.shade(canvas, geometry, areas, box, 6)
     shading.write_figures(canvas, geometry, areas, diagram.marks)
     pieces = "".join(sprite.svg() for sprite in counters.sprites(geometry, scene, diagram.arrows, box))
-    canvas.stamp(pieces, box, canvas.pixel((0, 0)), SCALE)
+    layer = rasterise(document(box, pieces, SCALE))
+    ground.paste(layer, (0, 0), layer)
     ground.quantize(128, Image.Quantize.FASTOCTREE).save(file, "PNG")
     return file.getvalue()

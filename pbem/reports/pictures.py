@@ -115,7 +115,8 @@ def news_picture(drawing: Drawing) -> Picture:
 def last_picture(drawing: Drawing) -> Picture:
     """Draw the part of the map that has the units and the objectives, as a match ends."""
     geometry, scene = drawing.geometry, drawing.scene
-    hexes = [each.hex for each in (*scene.pieces, *scene.objectives) if each.hex and each.hex in geometry.centres]
+    held = [*counters.stacks_of(geometry, scene), *(each.hex for each in scene.objectives)]
+    hexes = [name for name in held if name in geometry.centres]
     if not hexes:
         return whole_map(drawing)
     box = framing.close_frame(geometry, hexes)
