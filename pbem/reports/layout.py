@@ -17,7 +17,7 @@ FIRST_REPORT = (
 )
 RULES_BY_MAIL = '"help rules" lists the rules and charts, and "help key" says what a counter shows.'
 _AMENDING = '"accept except 2 3" leaves lines out, and lines of your own can follow.'
-_PROVISOS = 'A line with "if" or "try" counts on the dice, and is passed over if they fall otherwise.'
+_PROVISOS = 'A line with "if" or "try" counts on the dice or the enemy, and is passed over if things go otherwise.'
 _MOST_EVENT_BYTES = 80_000
 
 

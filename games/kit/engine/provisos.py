@@ -19,7 +19,8 @@ class DraftRun(DryRun):
     """Plays a draft, and notes which of its lines lean on a made-up die.
 
     An order against a hex that an earlier one has fought over becomes `if enemy in HEX then ...`. One for a unit that
-    has been diced for, or that leads into or past such a hex, becomes a `try`.
+    has been diced for, or that leads into or past such a hex, becomes a `try`. So does any that follows the
+    opponent's go.
     """
 
     def __init__(self, table: Table, side: Side) -> None:
@@ -29,6 +30,7 @@ class DraftRun(DryRun):
         self._doubtful_hexes: set[str] = set()
         self._vacated: set[str] = set()
         self._last_units: list[str] = []
+        self._opponent_has_acted = False
         super().__init__(table, side)
 
     def take(self, submission: Submission) -> None:
@@ -52,7 +54,7 @@ class DraftRun(DryRun):
         self._last_units = [name for category, name in named if category == "unit"]
         doubtful = [name for _, name in named if name in self._doubtful_hexes]
         target = doubtful.pop(0) if doubtful and self._holds_enemy(view, doubtful[0]) else None
-        tentative = bool(doubtful or self._doubtful_units.intersection(self._last_units))
+        tentative = self._opponent_has_acted or bool(doubtful or self._doubtful_units.intersection(self._last_units))
         tentative |= not target and self._passes_fighting(view, checked)
         if statement.until or not (target or tentative):
             return
@@ -71,6 +73,10 @@ class DraftRun(DryRun):
 
     def _holds_enemy(self, view: Any, hex: str) -> bool:
         return any(piece.hex == hex and piece.side != self.side for piece in self.game.scene(view).pieces)
+
+    def _answer(self, side: Side, question: AnyQuestion, step: Step) -> list[Order] | None:
+        self._opponent_has_acted |= side != self.side and isinstance(question, Action)
+        return super()._answer(side, question, step)
 
     def _die(self, audience: Audience, faces: int, why: str) -> int:
         self._doubtful_units.update(self._last_units)
