@@ -121,7 +121,7 @@ def _markers(view: State) -> Iterator[Marker]:
 def _facts(view: State) -> dict[str, str]:
     scorer, politics = SIDE_NAMES[view.rules.scorer], view.politics
     facts = {
-        f"{scorer} victory points": f"{view.points} ({victory_levels(view)[2]} or more wins)",
+        f"{scorer} victory points": f"{view.points} ({victory_levels(view)[2]} or more wins)" * _keeps_score(view),
         "Last turn": f"{view.rules.turns}{', or at an armistice' if view.campaign else ''}",
     }
     for side in SIDES:
