@@ -3,6 +3,7 @@
 A line `== a Acting 2` sets the question: the second time that side a is asked one of that class.
 Below it, `TYPED => UNDERSTOOD`, where `?` is a line in doubt that must be refused,
 and `~` stands before a guess, which the player must confirm. `\\n` parts the lines of a text.
+A `.txt` table has single lines, and a `.replies` table whole mails.
 """
 
 import random

@@ -2,9 +2,13 @@
 
 import pytest
 
+from pbem.mail.commands import vocabulary
+from pbem.mail.reader.names import MatchNames
+from pbem.mail.reader.reading import read_content
 from pbem.matches import referee
 from pbem.matches.models import Match
 from tests.api.calling import Caller
+from tests.kit.wording_tables import FOLDER, position, rows, understood
 from tests.mail.correspondence import answer, post, reply, status_of, text_of
 from tests.mail.test_holds import recorded
 from tests.mail.test_judging import read
@@ -147,3 +151,20 @@ def test_the_web_and_the_api_show_a_guess_and_send_nothing(match, moving, client
     assert status == 422
     assert all("sashays" in each and "move R1 to 0303" in each for each in (detail, page.content.decode()))
     assert Match.objects.get().receipt == match.receipt
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.replies")), ids=lambda path: path.stem)
+def test_whole_replies_are_understood(path):
+    def reading(asked, text):
+        game, view, side, question = position(path.stem, asked)
+        known = vocabulary(game, MatchNames.in_views(game, [(side, view)]), question)
+        found = read_content(mail(text).as_bytes(), known)
+        return (
+            "?"
+            if not found.orders
+            else "~ " * bool(found.guesses) + understood(path.stem, asked, "\n".join(found.orders))
+        )
+
+    table = list(rows(path))
+    assert {typed: reading(asked, typed) for asked, typed, _ in table} == {typed: meant for _, typed, meant in table}

@@ -104,8 +104,13 @@ class Attach(Command[State]):
         "or none with `alone`, or else the last column there."
     )
     example = "attach 206/8GA at 2248"
-    wording = "add|join|follow|come on|enter; column|convoy ="
+    wording = "add|join|follow|enter|come on|come in|arrive; column|convoy ="
     precedes_moves = True
+
+    @classmethod
+    def suits(cls, view: State, unit: str) -> bool:
+        due = (each for each in view.arrivals() if each.name == unit and each.side == PACT)
+        return any(not march_order(view, each.formation) for each in due)
 
     def check(self, view: State, side: Side) -> "Attach":
         units = [require_due(view, name) for name in dict.fromkeys(self.units)]

@@ -47,8 +47,9 @@ _ABOUT_UNITS_ABOVE = re.compile(
     r"(?:attack|assault|advance|retreat|support|withdraw|move|march|sail|fire|dig)(?:e?s)?\b"
 )
 _ABOUT_ENDING = re.compile(
+    r"(?:\S+ ){0,3}(?:turn|phase|segment|cycle) (?:is )?(?:over|done|finished|complete)|"
     r"(?:\S+ ){0,3}(?:end|conclude|finish|complete)\w* (?:\S+ ){0,3}(?:turn|phase|segment|cycle)|(?:then )?(?:i|"
-    r"we)(?:'ll| will)? pass\b(?! (?:on|the|it|your)).*"
+    r"we)(?:'ll| will)? pass\b(?! (?:on|the|it|your)\b).*"
 )
 _SHORT = 6
 _SECOND_THOUGHT = re.compile(
@@ -175,6 +176,10 @@ def may_be_order(sentence: str, context: Context) -> bool:
     if any(each.named("unit") and each not in tokens for each in described[:3]) and _has_order_word(tokens, context):
         return not any(_STATES.fullmatch(token.text) for token in tokens)
     words = [token.text for token in tokens]
+    if re.match(r"(?:(?:and|also) )*(?:use|add|throw in|with|make it) ", sentence) and _has_order_word(
+        tokens[1:], context
+    ):
+        return True
     if _ABOUT_UNITS_ABOVE.search(sentence) or _ABOUT_ENDING.fullmatch(sentence):
         return True
     verbs = [at for at, word in enumerate(words) if _is_verb(words, at, context)]

@@ -52,7 +52,7 @@ class Reading(NamedTuple):
 
 def readings(tokens: Sequence[Token], context: Context, above: Reading | None) -> list[Reading]:
     """Return every reading of a clause. It may take its units or its verb from the clause before it."""
-    as_typed, marked = list(tokens), _with_markers_first(list(tokens))
+    as_typed, marked = list(tokens), with_markers_first(list(tokens))
     found: list[Reading] = []
     phrases, subject = phrases_in(tokens) | phrases_in(marked), subject_length(tokens)
     for frame in context.frames:
@@ -136,7 +136,7 @@ def subject_length(tokens: Sequence[Token]) -> int:
     return length
 
 
-def _with_markers_first(tokens: list[Token]) -> list[Token]:
+def with_markers_first(tokens: list[Token]) -> list[Token]:
     """Turn ", 1/319 firing in support" into ", support 1/319"."""
     texts = [token.text for token in tokens]
     for at, text in enumerate(texts):
@@ -149,7 +149,7 @@ def _with_markers_first(tokens: list[Token]) -> list[Token]:
         start = end
         while start and (tokens[start - 1].is_own or tokens[start - 1].is_spare or texts[start - 1] == "and"):
             start -= 1
-        if start not in (0, end):
+        if start and any(token.is_own for token in tokens[start:end]):
             return [*tokens[:start], Token(marker), *tokens[start + (texts[start] == "and") : end], *tokens[at + 1 :]]
     return tokens
 
@@ -183,6 +183,10 @@ def _finished(
     if filled.verb.role == "past" and filled.voice != "passive":
         guess = "may only tell what has happened"
     cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for) + _UNSUITED * (not is_suited)
+    if frame.order.is_arrival and frame.goal and frame.goal.name not in values:
+        # "Enters at 2648" only chooses an entry hex, for a unit that must do so before any move.
+        early = (each for each in context.frames if each.order.precedes_moves and each.marked("at") and names)
+        cost += _IMPLIED_VERB * any(context.suits(each, names[0]) for each in early)
     if frame.verb in english.VERBS_OF_MOTION and (goal := frame.marked("to")) and goal.name in values:
         cost += bool(context.lexicon.standing_in(values[goal.name][0], own=False))  # so "takes Amol" is an attack
     actors = tuple(Token.of_thing(Thing(actor.category, name)) for name in names) if actor else ()

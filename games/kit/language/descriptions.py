@@ -197,7 +197,11 @@ def _named(
     own = _own(fits, before, lead, context)
     own = [] if nouns[0].text in english.NATIONS and not lexicon.may_be_ours(nouns[0].text, own) else own
     hexes = after[1].named("hex") if len(after) == 2 and after[0].text in ("in", "at") else []
-    if any(lexicon.standing_in(hex, own=False) for hex in hexes) and _follows_verb(before):
+    there = [name for hex in hexes for name in lexicon.standing_in(hex, own=False)]
+    is_attack = any(
+        token.text in frame.verbs for frame in context.frames if frame.verb == "attack" for token in before[-2:]
+    )
+    if there and _follows_verb(before) and (is_attack or not own or not set(there).isdisjoint(fits)):
         return [], 1
     here = [name for name in own if pieces[name].hex in hexes]
     own, used = (here, 2) if here else (own, 0)
@@ -223,6 +227,12 @@ def _named(
     is_whole = is_plural and (is_stack or is_unit_wide or (len(own) <= _MOST_CANDIDATES and is_support))
     is_whole |= is_counted and len(own) <= _MOST_CANDIDATES
     is_whole |= is_plural and bool(said & _OTHER)
+    has_plural_verb = any(_is_verb(each, context) and not each.text.endswith("s") for each in after[:1])
+    is_whole |= nouns[-1].text in english.MASS_NOUNS and has_plural_verb and len(own) <= _MOST_CANDIDATES
+    formations = lexicon.named({pieces[name].formation for name in own})
+    if len(own) > _MOST_CANDIDATES and nouns[-1].text == "regiment" and len(formations) == 1 and not before:
+        is_larger = not any("regiment" in pieces[name].kind for name in own)
+        return ([Token.of_thing(formations[0])], 0) if is_larger else None
     if counts:
         stacks = ([name for name in own if pieces[name].hex == hex] for hex in {pieces[name].hex for name in own})
         fitting = [stack for stack in stacks if counts == [len(stack)]]

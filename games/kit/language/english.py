@@ -22,7 +22,8 @@ _GO = (
     "hasten|surge|forge|plough|plow|roar|tear|zoom|sprint|gallop|scoot|limp|wander|climb|descend|loop|hook|pivot|"
     "exploit|bound|leapfrog|trail|tag along|come up|come down|fan out|spread out|pull up|close up|infiltrate|"
     "make a run|make a dash|make a beeline|beat a retreat|spearhead the advance|lead the advance|lead the way|"
-    "close the range|close the distance|open the range|give ground|break|double back|head off|nip|shove off"
+    "close the range|close the distance|open the range|give ground|break|double back|pass through|head off|nip|"
+    "shove off"
 )
 _SET_UP = (
     "deploy|set up|setup|set|put|position|start|begin|station|garrison|occupy|go|send|move|stand|sit|post|defend|"
@@ -167,6 +168,7 @@ SAME_KINDS = {
         "aircraft": "plane",
         "cavalry": "cav",
         "railroad": "railway",
+        "ship": "warship|vessel",
         "engineer": "sapper",
         "electronic": "ew",
         "assault": "amphibious|amphibiou|amphib|transport",
@@ -174,7 +176,7 @@ SAME_KINDS = {
     for word in words.split("|")
 }
 SIZES = _set("company|battalion|regiment|brigade|squadron|unit|battery|troop")
-MASS_NOUNS = _set("artillery|arty|armor|armour|infantry|cavalry|aircraft")
+MASS_NOUNS = _set("artillery|arty|armor|armour|infantry|cavalry|aircraft|militia")
 """They are plural without an "s"."""
 SHIPS = _set("carrier|cruiser|destroyer|frigate|corvette|battleship")
 NICKNAMES = {
@@ -320,7 +322,7 @@ ENDING = re.compile(
     rf"(?:(?:ends?|finish|finishes|concludes?|completes?)(?: of)? {_PHASE}"
     rf"|{_PHASE} (?:is |are )?(?:over|ends|ended|done|complete|completed|finished)|end|eot"
     r"|(?:i'm |i am |we're |we are |all )?(?:done|finished)|that(?:'?s| is) (?:all|it|everything|me done)"
-    rf"|that(?:'?s| is) (?:all )?{_PHASE}(?: done)?|that(?:'?s| is) all my actions|"
+    rf"|that(?:'?s| is) (?:all )?{_PHASE}(?: done| finished| over| completed?)?|that(?:'?s| is) all my actions|"
     r"that(?:'ll| will| should) do(?: it)?|"
     r"nothing (?:else|more|further)(?: moves| to (?:do|move|add))?"
     r"|no (?:more|further|other) (?:moves?|orders|actions|movement))"
@@ -333,7 +335,8 @@ PASSING = re.compile(
     r"the (?:default|standard|ready|suggested|usual|historical) (?:set ?-?up|deployment|places|positions|missions)|"
     r"nothing(?= )|no (?:moves?|orders|actions?|(?:strategic )?(?:air )?missions))"
     rf"(?: (?:for|from) me)?(?: (?:for )?(?:(?:the rest of )?{_PHASE}|this time|today|now))?"
-    r"(?: (?:with|on) (?:what(?:ever)?(?:'s| is) left|my remaining actions|rest))?(?: (?:thanks|please|"
+    r"(?: (?:with|on) (?:what(?:ever)?(?:'s| is) left|my remaining actions|rest))?"
+    r"(?: (?:once|when) (?:those|these|that|they) (?:is|are) done)?(?: (?:thanks|please|"
     r"thank you))?"
 )
 SO_I_PASS = re.compile(

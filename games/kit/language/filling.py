@@ -288,13 +288,13 @@ class Filler:
         lacks_target = any(
             each.takes_hex and each.required and each.name not in now.values for each in self.frame.slots
         )
-        return None if not slot.required or (lacks_target and slot == self.actor) else 2
+        return None if not slot.required or (lacks_target and slot == self.actor and self.frame.verb != "strike") else 2
 
     def _cost_of_another(self, now: Filled, slot: Slot) -> int | None:
         """Judge one more name for a slot: the next of a list, of a path, or of units that each get the order."""
         if now.marker:
             return 0 if now.marker in slot.markers and slot.field.many else None
-        if slot == self.actor and now.preposition == "with" and slot.field.many and now.separator != ";":
+        if slot == self.actor and now.preposition == "with" and slot.field.many and now.separator not in (";", "then"):
             return 3
         if now.last != slot or now.separator == ";":
             return None

@@ -115,6 +115,10 @@ _RESPELLINGS = [
             "",
         ),
         (r"(?<=\S) with everything$", " with every support"),
+        (
+            r"^(?:i'm happy with |i'll keep |keep |use )?(?:the )?(?:default|ready) \w+ for the (?:rest|others)$",
+            "the rest hold",
+        ),
         (r"\bforces? the pass\b", "attacks"),
         (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from games.kit.errors import Illegal
 from games.kit.language import english, fitting
 from games.kit.language.asides import Aside, unaccounted, without_asides
-from games.kit.language.clauses import Reading, readings, subject_length, with_subject
+from games.kit.language.clauses import Reading, readings, subject_length, with_markers_first, with_subject
 from games.kit.language.context import Context
 from games.kit.language.descriptions import with_descriptions_named
 from games.kit.language.frames import units_of
@@ -162,7 +162,9 @@ def _clause(tokens: list[Token], above: Reading | None, context: Context, *, is_
         return [Reading((Pass(),), 0)]
     if stays and (may_hold or above or stays["who"] or stays["object"]):
         return [Reading((Hold(),) if may_hold else (), 0, None, units)]
-    if not all(token.is_known(context.known_words) for token in tokens) or _TWO_SENTENCES.search(shape):
+    if not all(token.is_known(context.known_words) for token in with_markers_first(tokens)) or _TWO_SENTENCES.search(
+        shape
+    ):
         return []
     above = above and with_subject(tokens, above)
     found = readings(tokens, context, above)

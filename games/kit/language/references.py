@@ -34,10 +34,10 @@ _SUPPORTS_UNIT = re.compile(r"(?:(?<=@ supports )|(?<=@ support )|(?<=@ supporti
 _LISTING = {Token("the"), Token("and")}
 _AT_NOTHING = re.compile(r"(?:and|then) (?:attacks?|assaults?|engages?|(?:opens? )?fires?) (?=$|with |, |utmost )")
 _WITH_FORMATION = re.compile(
-    r"(?:attach )?(?:the )?(?:@ (?:and |, )?)+(?:will )?(?:(?:(?:go(?:es)?|travels?|rides?|comes?(?: on| in)?|enters?|"
-    r"tags?|"
-    r"moves?) )?(?:along )?(?:with|behind)|(?:(?:is |are )?attach(?:ed|es)? )?to|joins?|accompan(?:y|ies)|follows?) "
-    r"(?:the )?(?:column of (?:the )?)?% (?:(?:guards|division|column) )*"
+    r"(?:^(?:attach )?|(?:, |and )(?:with )?)(?:the )?(?:@ (?:and |, )?)+(?:will )?"
+    r"(?:(?:(?:go(?:es)?|travels?|rides?|comes?(?: on| in)?|enters?|tags?|moves?) )?(?:at # )?(?:along )?"
+    r"(?:with|behind)|(?:(?:is |are )?attach(?:ed|es)? )?to|joins?|accompan(?:y|ies)|follows?) "
+    r"(?:the )?(?:column of (?:the )?)?% (?:(?:guards|division|column) )*$"
 )
 _FORMATION_WITH = re.compile(
     r"^[^@%]*% [^@%]*?(?P<with>(?:, )?(?:and|with|along with|together with) (?:the )?@ (?:attached )?(?:, )?)"
@@ -56,6 +56,10 @@ def with_pronouns_named(tokens: list[Token], context: Context) -> list[Token]:
     one = subject_of(last) if last else several
     if len(tokens) > 2 and words[-2] in ("follows", "follow") and words[-1] in ("it", "them", "her") and one:
         return [*tokens[:-1], *map(Token.of_thing, context.lexicon.named(one[:1]))]
+    if not several and words[:1] == ["both"] and context.question and tokens[1:] and not tokens[1].is_own:
+        actors = context.question.actors(context.view)
+        if len(actors) == 2 and any(tokens[1].text in frame.verbs for frame in context.frames):
+            return [*map(Token.of_unit, actors), *tokens[1:]]
     if not several or not (found := _PRONOUN.match(" ".join([*words, ""]))):
         return tokens
     named = [Token.of_thing(thing) for thing in context.lexicon.named(one if found["one"] else several)]
@@ -91,11 +95,8 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
         targets = [each for each in tokens if _is_enemy(each, context)]
         if len(targets) == 1 and targets[0] in tokens[:at]:
             return [*tokens[:at], Token("at"), targets[0], *tokens[at:]]
-    if (found := _WITH_FORMATION.fullmatch(shape)) and not tokens[0].named("formation"):
-        entries = [context.entries.get(name) for token in tokens for name in token.named("formation")]
-        if len(entries) == 1 and entries[0]:
-            units = [token for token in tokens if token.named("unit") and not token.named("formation")]
-            return [*units, Token("accompanies"), Token("at"), Token.of_thing(Thing("hex", entries[0]))]
+    if (found := _WITH_FORMATION.search(shape)) and (attached := _attached(tokens, span(found)[0], context)):
+        return attached
     if found := _FORMATION_WITH.search(shape):
         start, end = shape.count(" ", 0, found.start("with")), shape.count(" ", 0, found.end("with"))
         units, rest = [each for each in tokens[start:end] if each.named("unit")], [*tokens[:start], *tokens[end:]]
@@ -123,6 +124,21 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     if found and hex:
         return [*tokens[: span(found)[0]], Token("goes"), Token("to"), Token(hex.lower(), (Thing("hex", hex),))]
     return tokens
+
+
+def _attached(tokens: list[Token], start: int, context: Context) -> list[Token] | None:
+    """Put the hex at which a formation enters for its name, in the clause "20/8GA goes with 39G" at the end."""
+    before, clause = tokens[:start], tokens[start:]
+    formation = next(token for token in reversed(clause) if token.named("formation")).named("formation")[0]
+    mention = next((at for at, token in enumerate(before) if formation in token.named("formation")), len(before))
+    entry = context.entries.get(formation) or next(
+        (each for one in before[mention:] for each in one.named("hex")), None
+    )
+    units = [token for token in clause if _shape(token) == _UNIT]
+    is_on_map = any(context.lexicon.hex_of(name) for token in units for name in token.named("unit"))
+    if not entry or is_on_map or any(token.named("hex") not in ([], [entry]) for token in clause):
+        return None
+    return [*before, Token(";"), *units, Token("accompanies"), Token("at"), Token.of_thing(Thing("hex", entry))]
 
 
 def _place_of(name: str, context: Context) -> str | None:

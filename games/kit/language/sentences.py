@@ -39,7 +39,10 @@ _FAILS = (
     r"held))|"
     r"necessary|needed)"
 )
-_WORKS = rf"if {_THAT} (?:succeeds?|works|wins?|falls|is (?:cleared|taken|vacated)|(?:is|are) (?:destroyed|eliminated))"
+_WORKS = (
+    rf"if {_THAT} (?:succeeds?|works|wins?|takes? it|captures? it|falls|is (?:cleared|taken|vacated)|"
+    r"(?:is|are) (?:destroyed|eliminated))"
+)
 _ON_RESULT = re.compile(
     rf"(?:{_FAILS}|(?P<won>{_WORKS})),? (?:then )?(?P<then>.+)|(?P<first>.+?),? (?:{_FAILS}|(?P<won_after>{_WORKS}))"
 )

@@ -37,7 +37,7 @@ class Move(ForceOrder):
     example = "move TF1 toward 3311"
     wording = (
         "sail|steam|fly|rebase|transfer|ferry|set course|cruise|sprint|shadow|escort|chase|pursue|put in|dock|"
-        "put into port|make port|return to port; "
+        "put into port|make port|enter port|return to port; "
         "escort|escorted by = with"
     )
 

@@ -44,7 +44,7 @@ class Attack(AttackClauses):
         "missile|missiles|surface-to-surface|surface-to-surface missiles|ssm missiles = ssm; "
         "cruise missile|cruise missiles|tomahawk = cruise; bomb|bombs|bombing run = bombing; "
         "anti-submarine|depth charges = asw; guns|gunfire|close range = close-combat; max|full = maximum; "
-        "airbase|air base = airfield; salvo|spread|combat|fly|flies ="
+        "airbase|air base = airfield; salvo|strength|spread|combat|fly|flies ="
     )
 
     def at_utmost(self, view: State) -> Self:
