@@ -35,7 +35,7 @@ _ATTACK = (
     "lay into|tear into|wade into|fall on|fall upon|pounce on|tackle|rush|retake|recapture|try again|have a go|"
     "renew the attack|renew its attack|renew their attack|renew the assault|renew its assault|renew their assault|"
     "press the attack|press home the attack|resume the attack|continue the attack|continue its attack|unleash|"
-    "repeat the attack|repeat its attack|mop up|eliminate|evict|eject|go in|"
+    "repeat the attack|repeat its attack|mop up|eliminate|evict|eject|"
     "take out|smash|hammer|pound|blast|fight|assail|knock out|finish off|dislodge|wipe out|crush|kill|destroy|atk|att"
 )
 GOING_AT = _set("go for|go after")
@@ -290,7 +290,7 @@ COURTESY = re.compile(
     r"(?:orders|moves|move|turn|set-?up|deployment|allocations?|missions)"
     r"(?: for (?:this |the |game )?(?:[a-z]+ ){0,2}(?:turn|phase|cycle|segment|day)(?: \d\d?)?)?(?: are| follow)?:?|"
     r"(?:see you|talk to you|talk|until|till|more) (?:next (?:turn|time|week)|later|soon|tomorrow)|no hard feelings|"
-    rf"here goes nothing|nothing personal|thanks again|{HANDING_OVER.pattern}"
+    rf"here goes nothing|ready when you are|nothing personal|thanks again|{HANDING_OVER.pattern}"
 )
 OPEN_QUESTION = re.compile(
     r"(?:(?:and|but|so|by the way|btw),? )?(?:why(?! not| do(?:n't| not) (?:i|we))|(?:how|what)(?! about| if| say)|"
@@ -348,7 +348,7 @@ SO_I_PASS = re.compile(
 """The reason that stands before a pass."""
 _STAY = (
     r"(?:will |can )?(?:holds?|holding|stays?|staying|remains?|stands?|sits?|waits?|stops?|halts?|do(?:es)? nothing|"
-    r"(?P<rests>rests?|resting|recovers?)|(?:does not|doesn't|do not|don't|won't|not) move|keeps? (?=station)|"
+    r"(?P<rests>rests?|resting|recovers?)|(?:does not|doesn't|do not|don't|won't) move|keeps? (?=station)|"
     r"as (?:suggested|drafted|per the default|it is|they are)|"
     r"(?:can )?(?:keeps?|takes?|use) (?:its|their|the) (?:ready|default|usual|standard) (?:places?|positions?|"
     r"missions?))"

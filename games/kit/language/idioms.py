@@ -21,7 +21,7 @@ _LEAD_IN = (
     r"(?:it'?s |it is )?time (?:for|to)|i (?:think|guess|suppose)(?: that)?(?= i'll| i will| we'll)|"
     r"(?:i|we)(?:'ve| have) decided to|(?:on|in|at) the (?:\w+ ){1,2}(?:front|sector|axis|flank)|"
     r"(?:up |down )?in the (?:north|south|east|west|centre|center|meantime)|last(?:ly| but not least| of all)|"
-    r"(?:for |with |as )?(?:my |the )?(?:first|second|third|fourth|fifth|sixth|next|last|final|remaining) action|"
+    r"(?:for |with |as )?(?:my |the )?(?:first|second|third|fourth|fifth|sixth|next|last|final|remaining) actions?|"
     r"here (?:we go|goes)(?: nothing)?|action (?:1|2|3|4|5|6|7|8|9|one|two|three|four)|to (?:start|begin)(?: with)?|"
     r"(?:then,? )?(?:when|once|as soon as) i (?:get|have|roll) (?:more|the|enough|another|further) actions?|"
     r"once (?:ashore|down|landed|there)|first of all|at the same time|elsewhere|in addition|after that"
@@ -84,7 +84,8 @@ _RESPELLINGS = [
             r"\1\2 holds",
         ),
         (
-            r"^(?:i'll |i |i will |i'm going to )?(?:leave|keep) (.+?) (?:as|where) (?:it is|she is|they are)\b",
+            r"(?:^|(?<=[,;] )|(?<=and ))(?:i'll |i |i will |i'm going to )?(?:leave|keep) (.+?) (?:as|where) (?:it is|"
+            r"she is|they are)\b",
             r"\1 holds",
         ),
         (rf"\b(?:cross(?:es)?|fords?) the (?:{SCENERY}) (?=to)", "goes "),
@@ -119,6 +120,7 @@ _RESPELLINGS = [
             r"^(?:i'm happy with |i'll keep |keep |use )?(?:the )?(?:default|ready) \w+ for the (?:rest|others)$",
             "the rest hold",
         ),
+        (r"^(?:i|we)(?:'ll| will)? let (?:my|our|the) (?:troops|units|men) rest\b", "everyone rests"),
         (r"\bforces? the pass\b", "attacks"),
         (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),
@@ -182,9 +184,10 @@ _RESPELLINGS = [
         (r"\bwith (?:the )?(?:help|aid|assistance) (?:of|from)\b", "supported by"),
         (r",? (?:taking|bringing) ([^,;]+?) (?:along|with (?:it|her|them))\b", r" with \1"),
         (
-            r"\b(?:shepherds|leads|escorts|convoys) "
-            r"(?=(?:the (?:\w+ )?\w+|[\w/-]+) (?:to|towards?|into) )(?!the (?:way|advance))",
-            "and ",
+            r"^((?:(?!\b(?:the|my|her|its|their|all|both|two|three|four|five|six|other|nato|soviet) escorts).)+?) "
+            r"(?:shepherds|leads|escorts|convoys) (?=[^;]+? (?:to|towards?|into) )(?!the (?:way|advance|attack|"
+            r"assault))",
+            r"\1 and ",
         ),
         (r"\b(?:next|adjacent|up) to ([^,;]+?),? and (attacks?|assaults?) (?:it|them)\b", r"toward \1 and \2 \1"),
         (r"\b(advances?|advancing) into the (?:town|city|hex|village)\b(?! at| in)", r"\1"),

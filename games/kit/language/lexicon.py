@@ -110,7 +110,10 @@ class Lexicon:
         letters = re.sub(r"[ .'-]", "", words)
         if not letters.isalpha() or not _COUNTER_NAME < len(letters) < 3 * _COUNTER_NAME:
             return []
-        fits = (thing for name, thing in self._cut_short if re.match(".*".join(name), letters))
+        # The counter's last letter must come from the last word, or "Austin not" would be Austn.
+        lead = letters.removesuffix(words.rpartition(" ")[2])
+        patterns = ((".*".join(name), thing) for name, thing in self._cut_short)
+        fits = (thing for each, thing in patterns if re.match(each, letters) and not re.match(each, lead))
         return sorted(thing._replace(cost=1) for thing in fits)
 
     @cached_property

@@ -43,6 +43,10 @@ class Token(NamedTuple):
     def of_unit(cls, name: str) -> "Token":
         return cls.of_thing(Thing("unit", name))
 
+    @classmethod
+    def of_enemies(cls, hex: str) -> "Token":
+        return cls(THE_ENEMY, (Thing("hex", hex),))
+
     @property
     def is_own(self) -> bool:
         return any(thing.category in _OWN for thing in self.things)
@@ -112,7 +116,7 @@ def _one_each(tokens: list[Token]) -> list[Token]:
 def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[str]) -> tuple[Token, int]:
     word = words[at]
     if " ".join(words[at : at + 3]) == f"{THE_ENEMY} in" and HEX_PATTERN.fullmatch("".join(words[at + 3 : at + 4])):
-        return Token(THE_ENEMY, (Thing("hex", words[at + 3].upper()),)), at + 4
+        return Token.of_enemies(words[at + 3].upper()), at + 4
     if HEX_PATTERN.fullmatch(word):
         return Token(word, (Thing("hex", word.upper()), *lexicon.find(word))), at + 1
     is_article = word == "a" and words[at - 1 : at] in (["with"], ["as"])
@@ -123,7 +127,11 @@ def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[s
         if re.search(r"[,;]|\d \d|[^ -~]", text) or (re.fullmatch(r"\d", text) and not _is_exact(lexicon, text)):
             continue
         things = lexicon.find(text) or lexicon.find(_ORDINAL.sub("", text))
-        if not things and end - at < 3 and not any(each in known for each in words[at:end]):
+        if (
+            not things
+            and end - at < 3
+            and not any(each in known or english.CHANGING.fullmatch(each) for each in words[at:end])
+        ):
             things = [] if any(map(lexicon.find, words[at:end])) and end - at > 1 else lexicon.spelt_out(text)
         if things:
             return Token(text, tuple(_with_sole_units(_by_initial(things, text, words[end : end + 1]), lexicon))), end

@@ -77,7 +77,7 @@ class Assign(Command[State]):
         "mine > mining; coordinate > coordination; recon|recce = reconnaissance; "
         "tactical coordination|tac coord = coordination; subs|asw = submarines; surface ships = ships; "
         "zone|ocean|strategic|looking|searching =; find|to find|look for|looking for|searching for|for|target|"
-        "to locate|to look for|to search for = seek"
+        "hunting for|to locate|to look for|to search for = seek"
     )
 
     def check(self, view: State, side: Side, earlier: Iterable[Order] = ()) -> Self:
