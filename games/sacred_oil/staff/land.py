@@ -104,7 +104,9 @@ def _order_for(view: State, unit: Unit, plan: Plan) -> Advice | None:
 
 def _order_for_troops(view: State, unit: Unit, plan: Plan, *, final: bool) -> Advice | None:
     """Defend or, on the attack, go for the unit's best objective. One that can do nothing there tries the next."""
-    goals = goals_of(view, unit, plan) if final or unit.side == attacker(view) else []
+    # A defender that would lose by standing still has to attack.
+    attacks = final or unit.side == attacker(view) or not is_ahead(view, unit.side)
+    goals = goals_of(view, unit, plan) if attacks else []
     if not goals:
         return _recover(view, unit, None) or defend(view, unit, plan)
     if not final and must_guard(view, unit):
