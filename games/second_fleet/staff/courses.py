@@ -89,7 +89,7 @@ class Courses:
         own, errand, heading, doctrine = self.own, self.errand, self.heading, self.doctrine
         to_go: float = max(0, self._away.get(hex, FAR) - heading.stand_off)
         if doctrine.flank and self._away.get(own.hex, 0) > 2 * own.speed:
-            to_go -= _LEAN * doctrine.flank * self._offset(hex)
+            to_go -= _LEAN * doctrine.flank * errands.to_starboard(self.view, own.hex, self._goal, hex)
         merit = -heading.urge * doctrine.haste * to_go / own.speed if self._later or errand else 0
         if errand and errand.pressing and not to_go:
             merit += heading.urge
@@ -100,17 +100,8 @@ class Courses:
         return merit - _MINES * self.view.mines.get(hex, 0) * (to_go > 0)
 
     @cached_property
-    def _bearing(self) -> tuple[float, float]:
-        view, start = self.view, self.own.hex
-        goal = min(self.heading.hexes, key=lambda hex: view.distance(start, hex))
-        (x, y), (goal_x, goal_y) = view.board.grid.centre(start), view.board.grid.centre(goal)
-        length = max(1, view.distance(start, goal))
-        return (goal_x - x) / length, (goal_y - y) / length
-
-    def _offset(self, hex: str) -> float:
-        """Return how far a hex lies to starboard of the direct course."""
-        (x, y), (start_x, start_y) = self.view.board.grid.centre(hex), self.view.board.grid.centre(self.own.hex)
-        return self._bearing[0] * (y - start_y) - self._bearing[1] * (x - start_x)
+    def _goal(self) -> str:
+        return self.view.nearest_first(self.own.hex, self.heading.hexes)[0]
 
     def _danger(self, hex: str) -> float:
         view, total = self.view, 0.0

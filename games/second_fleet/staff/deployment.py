@@ -95,17 +95,15 @@ def _costs(
     view: State, force: Sequence[Unit], area: Sequence[str], enemies: Sequence[Unit], doctrine: Doctrine
 ) -> dict[str, float]:
     """Rate hexes by the way left to a force's errand or, with none, to the course of the nearest enemy."""
-    ready, errand, grid = force[0].hex, errands.errand_of(view, force), view.board.grid
+    ready, errand = force[0].hex, errands.errand_of(view, force)
     quarry = min(
         enemies, key=lambda unit: (not errands.awards_for(view, unit), view.distance(ready, unit.hex)), default=force[0]
     )
     goals = errand.hexes if errand else (errands.course_of(view, [quarry], 2)[-1],)
     away, hostile = sea_distances(view, force[0], goals), {unit.hex for unit in enemies}
-    (x, y), (goal_x, goal_y) = grid.centre(ready), grid.centre(view.nearest_first(ready, goals)[0])
-    length, costs = max(1, abs(goal_x - x) + abs(goal_y - y)), dict[str, float]()
+    goal, costs = view.nearest_first(ready, goals)[0], dict[str, float]()
     for hex in area:
-        here_x, here_y = grid.centre(hex)
-        offset = ((goal_x - x) * (here_y - y) - (goal_y - y) * (here_x - x)) / length
+        offset = errands.to_starboard(view, ready, goal, hex)
         costs[hex] = away.get(hex, FAR) - _LEAN * doctrine.flank * offset + view.distance(hex, ready) / 10
         if doctrine.berth == "clear":
             costs[hex] -= 1.5 * min([_CLEAR_OF_THE_ENEMY, *(view.distance(hex, each) for each in hostile)])

@@ -189,6 +189,12 @@ def course_of(view: State, force: Sequence[Unit], turns: int) -> list[str]:
     return course
 
 
+def to_starboard(view: State, start: str, goal: str, hex: str) -> float:
+    """Return about how many hexes a hex lies to the right of the direct course from a start to a goal."""
+    (x, y), (goal_x, goal_y), (here_x, here_y) = map(view.board.grid.centre, (start, goal, hex))
+    return ((goal_x - x) * (here_y - y) - (goal_y - y) * (here_x - x)) / max(1, view.distance(start, goal))
+
+
 def guard_post(view: State, force: Sequence[Unit]) -> Hexes:
     """Return the hexes that the enemy must come to, for a force with no enemy to chase."""
     side = force[0].side
