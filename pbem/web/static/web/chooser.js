@@ -22,7 +22,8 @@ function differences(texts) {
 
 /**
  * Give the list once its first details are in, or null if the player has moved on. `describe(line)` asks the rules,
- * `add(line)` takes an order, and `prefer(orders)` may name the one to open.
+ * `add(line)` takes an order, and `prefer(orders)` may name the one to open. Otherwise that is the game's first,
+ * since the best odds often have a price.
  */
 export async function chooser(given, { describe, add, adjust, prefer, uncertain, aside }) {
   const orders = given.toSorted((one, another) => oddsOf(another) - oddsOf(one));
@@ -42,6 +43,6 @@ export async function chooser(given, { describe, add, adjust, prefer, uncertain,
     say(`${order.text}, one of ${orders.length} possible orders`, answer.notes, answer.fault);
     return true;
   };
-  if (!(await open(prefer(orders) ?? orders[0]))) return null;
+  if (!(await open(prefer(orders) ?? given[0]))) return null;
   return [orders.length > 1 && element("div", { class: "ways", role: "group", "aria-label": "Possible orders" }, rows), details];
 }

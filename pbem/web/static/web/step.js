@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 
-const wordsOf = (line) => line.toLowerCase().split(" ").filter((word) => word !== "try");
+const wordsOf = (line) => line.toLowerCase().replace(/^try | as able\b/g, "").split(" ");
 const listed = (name, between) => byId("lesson")?.dataset[name]?.split(between).filter(Boolean) ?? [];
 const lines = listed("orders", "\n");
 const orders = lines.filter((line) => !/^(done|pass|next phase)\b/.test(line)).map(wordsOf);
