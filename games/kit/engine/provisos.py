@@ -9,7 +9,7 @@ from games.kit.engine.runner import Step, Table
 from games.kit.engine.submissions import Submission
 from games.kit.events import Event
 from games.kit.language.statements import Do, If, Test
-from games.kit.orders import Order
+from games.kit.orders import Done, Order, Pass
 from games.kit.questions import Action, AnyQuestion
 from games.kit.sides import ALL, Audience, Side
 from games.kit.syntax import named_in
@@ -56,7 +56,7 @@ class DraftRun(DryRun):
         target = doubtful.pop(0) if doubtful and self._holds_enemy(view, doubtful[0]) else None
         tentative = self._opponent_has_acted or bool(doubtful or self._doubtful_units.intersection(self._last_units))
         tentative |= not target and self._passes_fighting(view, checked)
-        if statement.until or not (target or tentative):
+        if statement.until or isinstance(statement.order, Done | Pass) or not (target or tentative):
             return
         self._doubtful_units.update(self._last_units)
         then = Do(statement.order, tentative or statement.tentative)

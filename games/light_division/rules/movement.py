@@ -214,7 +214,7 @@ class Mover:
     def _searches(self, only: Pace | None) -> list[list[Pace]]:
         """Group the kinds of move that pay the same costs, and so need only one search."""
         paces = [only] if only else self.paces()
-        groups = [pace for pace in paces if pace != "non-combat"], [pace for pace in paces if pace == "non-combat"]
+        groups = ([pace for pace in paces if (pace == "non-combat") == by_road] for by_road in (False, True))
         return [group for group in groups if group]
 
     def destinations(self, only: Pace | None = None) -> dict[str, tuple[Pace, Reach]]:

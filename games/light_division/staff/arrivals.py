@@ -1,5 +1,7 @@
 """Chooses where units enter the map: the garrison's set-up, the drop zones and the beaches."""
 
+import math
+
 from msgspec.structs import replace
 
 from games.kit.errors import is_allowed
@@ -57,7 +59,7 @@ def _merit(objectives: Objectives, name: str, goal: str, hex: str) -> float:
     wait = 0 if steps <= (2 if objectives.tasks[goal] == "clear" else 3) else 1 + (steps - 3) // 8
     if wait >= survey.cycles_left:
         return 0
-    return objectives.need(name, goal) * survey.plan.discount ** max(wait, 0) * 0.95**steps
+    return objectives.need(name, goal) * math.pow(survey.plan.discount, wait) * math.pow(0.95, steps)
 
 
 def next_drop(objectives: Objectives) -> tuple[str, Drop] | None:

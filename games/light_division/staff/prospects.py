@@ -37,7 +37,7 @@ def zone_features(state: State) -> dict[str, tuple[float, ...]]:
     opposition = math.log(
         1 + len(survey.enemies) + len(state.in_box(RED, "overland")) + len(state.in_box(RED, "set-up"))
     )
-    features = {}
+    features: dict[str, tuple[float, ...]] = {}
     for goal, zone in pack.zones.items():
         garrison = sum(survey.defences[hex].strength * good_odds(state, hex) for hex in survey.enemies_in[goal])
         near = sum(weight / (1 + (1.5 * distance(hex, goal) / march) ** 3) for hex, march, weight in own)
