@@ -9,6 +9,7 @@ from games.fifth_corps.rules.deployment import Deploying
 from games.fifth_corps.rules.nuclear import Plotting
 from games.fifth_corps.rules.phase import Firing, ending
 from games.fifth_corps.staff import air, nato, nuclear, pact
+from games.fifth_corps.staff.deployment import deployment
 from games.fifth_corps.staff.goals import is_last_turn, objectives
 from games.fifth_corps.staff.plans import StaffPlan
 from games.fifth_corps.staff.standing import standing_orders
@@ -23,7 +24,7 @@ _ODDS_TO_ACT = ("2-1", "3-1", "5-1", "9-1", "20-1")
 
 def staff_orders(view: State, side: Side, question: AnyQuestion, plan: StaffPlan) -> StaffLines:
     if isinstance(question, Deploying):
-        return nato.deployment(view, plan)
+        return deployment(view, plan)
     if isinstance(question, Interdicting):
         return [] if side == PACT else air.nato_interdiction(view)
     if isinstance(question, Plotting):

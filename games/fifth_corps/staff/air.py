@@ -8,10 +8,12 @@ from games.fifth_corps.rules.air_power import Contaminate, Interdict, Strike, ma
 from games.fifth_corps.rules.airborne import drop_modifier
 from games.fifth_corps.rules.airmobile import Convert, Lift
 from games.fifth_corps.rules.terrain import Ground, Mobility
+from games.fifth_corps.staff.goals import is_last_turn, objectives
 from games.fifth_corps.staff.posts import cover, likely_routes
 from games.fifth_corps.staff.routes import FAR, distances_to
 from games.fifth_corps.state import NATO, PACT, State
 from games.kit.commands import Command
+from games.kit.sides import other
 from games.kit.staff import Purpose, StaffLines
 
 
@@ -100,18 +102,20 @@ def _delivery(view: State) -> airborne.Deliver | None:
 
 def airlift(view: State) -> StaffLines:
     """On the last turn, fly infantry to any objective that is still empty."""
-    if view.turn < view.sheet.turns or view.air.superiority == NATO or view.phase.number < 3:
+    side = view.phase.side
+    if not is_last_turn(view) or view.air.superiority == other(side) or view.phase.number == 1:
         return []
-    ground, units = Ground(view), view.forces(PACT)
-    empty = [hex for hex in view.sheet.objectives if not ground.at(hex)]
+    ground, units, held = Ground(view), view.forces(side), objectives(view)
+    empty = [hex for hex in held if not ground.at(hex)]
     helicopters = [u for u in units if u.kind == "helicopter" and u.fp < 4 and u.name not in view.phase.lifts]
-    riders = [u for u in units if u.airmobile != "no" and u.fp < 3 and u.hex not in view.sheet.objectives and u.flipped]
+    riders = [u for u in units if u.airmobile != "no" and u.fp < 3 and u.hex not in held and not u.is_support]
+    riders = [u for u in riders if not view.why_cannot_act(u) and u.name not in view.phase.movers]
     riders.sort(key=lambda unit: unit.airmobile != "always")
     distance = view.theatre.grid.distance
     for hex, helicopter, rider in product(empty, helicopters, riders):
         flight = distance(helicopter.hex, rider.hex) + distance(rider.hex, hex)
-        if flight <= helicopter.range and rider.name not in view.phase.movers:
+        if flight <= helicopter.range and not ground.controllers(rider):
             order = Lift(rider.name, hex, helicopter.name) if rider.airmobile == "always" else Convert(rider.name)
-            if (len(ground.at(rider.hex)) == 1 or isinstance(order, Lift)) and order.is_legal(view, PACT):
+            if (len(ground.at(rider.hex)) == 1 or isinstance(order, Lift)) and order.is_legal(view, side):
                 return [Purpose(f"Fly infantry to {view.theatre.board.label(hex)}"), order]
     return []

@@ -1,23 +1,21 @@
-"""Sets NATO up, and moves it to hold and retake the objectives, block the Pact's roads and blow their bridges."""
+"""Moves NATO to hold and retake the objectives, block the Pact's roads and blow their bridges."""
 
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from games.fifth_corps.rules.activation import Flip, after_finishing, may_flip
 from games.fifth_corps.rules.bridges import Demolish, attempt_left
-from games.fifth_corps.rules.deployment import PlaceUnit, sites, to_place, with_ready_deployment
 from games.fifth_corps.rules.movement import Move, Mover
 from games.fifth_corps.rules.nuclear import Detonate, usable_charge
 from games.fifth_corps.rules.reinforcements import Enter, entry_mover
 from games.fifth_corps.rules.terrain import Ground, Mobility
+from games.fifth_corps.staff.air import airlift
 from games.fifth_corps.staff.attacks import best_attack, counterbattery, encircling
 from games.fifth_corps.staff.goals import is_last_turn
 from games.fifth_corps.staff.plans import StaffPlan
 from games.fifth_corps.staff.posts import Posts, Task, likely_routes
 from games.fifth_corps.staff.routes import FAR, Approach, distances_to
 from games.fifth_corps.state import NATO, PACT, State, Unit
-from games.kit.staff import Chance, Purpose, StaffLines
+from games.kit.staff import Purpose, StaffLines
 
 _REMOTE_DEMOLITIONS = 6
 _BETTER, _WORTH_AN_FP = 1.5, 0.25
@@ -28,29 +26,6 @@ _COUNTERATTACK = 0.5
 _A_MOVE = 22
 _Choice = tuple[str, str]
 """A hex to go to, and why."""
-
-
-def deployment(view: State, plan: StaffPlan) -> StaffLines:
-    """Place each unit on the best free roadblock of its area. The private lot varies where battalions hide."""
-    places, units, chance = dict[str, str](), dict(view.units), Chance(view.secrets.lot)
-    rows = view.theatre.grid.coordinates
-    for unit in sorted(to_place(view), key=lambda unit: (unit.kind == "static", unit.territorial, -unit.defence)):
-        if unit.is_support or unit.frozen:
-            continue
-        posts = Posts(Ground(replace(view, units=units).with_pack(view.pack)), plan)
-        free = sites(posts.ground, unit, places)
-        worth = {hex: posts.roadblocks.get(hex, 0) for hex in free}
-        for post in (post for post in posts.line if not posts.ground.is_near(NATO, post)):
-            row = (hex for hex in view.theatre.grid.within(post, 3) if hex in worth and rows[hex][0] == rows[post][0])
-            worth |= {hex: worth[hex] + 20 - 4 * view.theatre.grid.distance(hex, post) for hex in row}
-        if unit.kind == "static":
-            worth = {hex: (0.1 + posts.traffic.get(hex, 0)) * chance.random() for hex in free}
-        if any(worth.values()):
-            places[unit.name] = max(worth, key=worth.__getitem__)
-            if unit.name in units:
-                units[unit.name] = replace(unit, hex=places[unit.name], status="map")
-    orders = [PlaceUnit(name, hex) for name, hex in with_ready_deployment(view, places).items()]
-    return [Purpose("Cover the roads from the border"), *orders]
 
 
 def next_orders(view: State, plan: StaffPlan) -> StaffLines:
@@ -70,6 +45,7 @@ def next_orders(view: State, plan: StaffPlan) -> StaffLines:
     return (
         counterbattery(view)
         or next(filter(None, (_move(posts, unit) for unit in _still_to_move(view, free))), None)
+        or airlift(view)
         or (best_attack(view, ground, engaged, least) if engaged else None)
         or (_demolitions(view, posts) or _flips(posts, engaged) if view.phase.initial else [])
     )

@@ -49,7 +49,7 @@ def likely_routes(ground: Ground) -> dict[tuple[str, ...], float]:
     for unit in state.forces(PACT):
         starts[unit.hex] += 4 if unit.size == "regiment" else not unit.is_air_landed
     if any(unit.due <= state.turn + 1 for unit in state.forces(PACT, "due")):
-        starts.update(dict.fromkeys(state.theatre.entries[PACT], 2))
+        starts.update(dict.fromkeys(state.theatre.entries[PACT], 1 if starts else 2))
     known = state.theatre.step_costs.get(("routes", *(pair for goal in goals for pair in goal.items())), dict)
     routes: dict[tuple[str, ...], float] = {}
     for start, weight in (+starts).items():
