@@ -1,6 +1,7 @@
 """Chooses air strikes, interdiction, airdrops and airlifts."""
 
 from collections import Counter
+from collections.abc import Collection
 from itertools import product
 
 from games.fifth_corps.rules import airborne
@@ -100,13 +101,13 @@ def _delivery(view: State) -> airborne.Deliver | None:
     return airborne.Deliver(rifles[-1].name, airheads[0]) if rifles and in_the_west else None
 
 
-def airlift(view: State) -> StaffLines:
-    """On the last turn, fly infantry to any objective that is still empty."""
+def airlift(view: State, by_road: Collection[str] = ()) -> StaffLines:
+    """On the last turn, fly infantry to any objective that is still empty, except those that troops will reach by road."""
     side = view.phase.side
     if not is_last_turn(view) or view.air.superiority == other(side) or view.phase.number == 1:
         return []
     ground, units, held = Ground(view), view.forces(side), objectives(view)
-    empty = [hex for hex in held if not ground.at(hex)]
+    empty = [hex for hex in held if not ground.at(hex) and hex not in by_road]
     helicopters = [u for u in units if u.kind == "helicopter" and u.fp < 4 and u.name not in view.phase.lifts]
     riders = [u for u in units if u.airmobile != "no" and u.fp < 3 and u.hex not in held and not u.is_support]
     riders = [u for u in riders if not view.why_cannot_act(u) and u.name not in view.phase.movers]

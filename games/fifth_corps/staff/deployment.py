@@ -35,7 +35,8 @@ def deployment(view: State, plan: StaffPlan) -> StaffLines:
 def _site(posts: Posts, unit: Unit, places: dict[str, str]) -> str:
     ground, grid = posts.ground, posts.ground.grid
     worth = {hex: posts.roadblocks.get(hex, 0) for hex in sites(ground, unit, places)}
-    for post in (post for post in posts.line if not ground.is_near(NATO, post)):
+    closed = {*ground.zone(NATO), *ground.stacks}
+    for post in (post for post in posts.line if post not in closed):
         for hex in grid.within(post, 3):
             if hex in worth and grid.coordinates[hex][0] == grid.coordinates[post][0]:
                 worth[hex] += _IN_LINE - _OUT_OF_LINE * grid.distance(hex, post)

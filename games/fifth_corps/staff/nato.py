@@ -44,8 +44,8 @@ def next_orders(view: State, plan: StaffPlan) -> StaffLines:
     engaged = [unit for unit in free if not unit.is_support and ground.beside(PACT, unit.hex)]
     return (
         counterbattery(view)
+        or airlift(view, {task.hex for task in posts.tasks.values()})
         or next(filter(None, (_move(posts, unit) for unit in _still_to_move(view, free))), None)
-        or airlift(view)
         or (best_attack(view, ground, engaged, least) if engaged else None)
         or (_demolitions(view, posts) or _flips(posts, engaged) if view.phase.initial else [])
     )

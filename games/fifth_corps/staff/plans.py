@@ -28,7 +28,7 @@ class StaffPlan:
     """NATO: the only objective that it tries to retake, and not the easiest. With no such place, it tries none."""
     stands: bool = False
     """NATO: whether its roadblocks hold to the last."""
-    hurries: bool = False
+    hurries: bool = True
     """NATO: whether its roadblocks move again after the initial phase."""
 
 
@@ -57,7 +57,7 @@ _DEFENCES = (
     StaffPlan(forward=1),
     StaffPlan(forward=-0.7),
     StaffPlan(stands=True),
-    StaffPlan(hurries=True),
+    StaffPlan(hurries=False),
     StaffPlan(caution=-1),
 )
 _GARRISONS = (
