@@ -9,8 +9,8 @@ from games.fifth_corps.staff.posts import Posts
 from games.fifth_corps.state import NATO, State, Unit
 from games.kit.staff import Chance, Purpose, StaffLines
 
-_IN_LINE, _OUT_OF_LINE = 20, 4
-"""What it is worth to fill a gap in the line, and how much less for each hex before or behind its place."""
+_IN_LINE, _OUT_OF_LINE = 30, 4
+"""What it is worth to fill a gap in the line, and how much less for each hex from its place and each row aside."""
 
 
 def deployment(view: State, plan: StaffPlan) -> StaffLines:
@@ -38,6 +38,7 @@ def _site(posts: Posts, unit: Unit, places: dict[str, str]) -> str:
     closed = {*ground.zone(NATO), *ground.stacks}
     for post in (post for post in posts.line if post not in closed):
         for hex in grid.within(post, 3):
-            if hex in worth and grid.coordinates[hex][0] == grid.coordinates[post][0]:
-                worth[hex] += _IN_LINE - _OUT_OF_LINE * grid.distance(hex, post)
+            if hex in worth:
+                aside = abs(grid.coordinates[hex][0] - grid.coordinates[post][0])
+                worth[hex] += max(0, _IN_LINE - _OUT_OF_LINE * (grid.distance(hex, post) + aside))
     return max(worth, key=worth.__getitem__) if any(worth.values()) else ""
