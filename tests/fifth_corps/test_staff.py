@@ -9,7 +9,6 @@ from games.kit.staff import Chance
 
 RAID, FULDA = "rhein-main-raid", "battle-for-fulda"
 AIRFIELD = {"objectives": {"1010": 10}, "turns": 3}
-WEST = {"exits": [{"edge": "west", "multipliers": [4, 3, 2, 1]}], "turns": 4}
 
 
 def orders(game, side, verb=""):
@@ -57,7 +56,7 @@ def test_a_tank_regiment_catches_infantry_in_the_open():
 
 def test_nato_flies_infantry_to_an_empty_objective_on_the_last_turn():
     units = "T tank 1918", "L airmobile 0303 side=b nation=US", "H cobra 0304"
-    game = position(*units, sheet=AIRFIELD | {"exits": WEST["exits"]}, turn=3, phase=2)
+    game = position(*units, sheet=AIRFIELD, turn=3, phase=2)
     assert orders(game, "b", "lift L to 1010 by H")
 
 

@@ -102,7 +102,7 @@ def _delivery(view: State) -> airborne.Deliver | None:
 
 
 def airlift(view: State, by_road: Collection[str] = ()) -> StaffLines:
-    """On the last turn, fly infantry to any objective that is still empty, except those that troops will reach by road."""
+    """On the last turn, fly infantry to any empty objective that troops will not reach by road."""
     side = view.phase.side
     if not is_last_turn(view) or view.air.superiority == other(side) or view.phase.number == 1:
         return []

@@ -73,11 +73,12 @@ def _force(ground: Ground, side: Side, hexes: list[str]) -> dict[str, float]:
 def _contests(ground: Ground) -> dict[str, tuple[float, ...]]:
     """Describe the fight for each objective: the forces that can attack it and defend it, and the time left."""
     state = ground.state
-    hexes, time, contests = list(state.sheet.objectives), _time_left(state), {}
+    hexes, time, contests = list(state.sheet.objectives), _time_left(state), dict[str, tuple[float, ...]]()
     wanted = [hex for hex in hexes if not ground.holds(PACT, hex)]
     pact, nato = _force(ground, PACT, wanted), _force(ground, NATO, [hex for hex in hexes if hex not in wanted])
     for hex in hexes:
-        stack, side = ground.at(hex), PACT if hex in wanted else NATO
+        side: Side = PACT if hex in wanted else NATO
+        stack = ground.at(hex)
         guns = (u for u in state.forces(side) if u.is_support and ground.grid.distance(u.hex, hex) <= u.range + 6)
         beside = sum(u.attack for there in ground.beside(side, hex) for u in ground.at(there) if not u.exhausted)
         contests[hex] = (

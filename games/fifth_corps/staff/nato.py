@@ -44,8 +44,8 @@ def next_orders(view: State, plan: StaffPlan) -> StaffLines:
     engaged = [unit for unit in free if not unit.is_support and ground.beside(PACT, unit.hex)]
     return (
         counterbattery(view)
-        or airlift(view, {task.hex for task in posts.tasks.values()})
-        or next(filter(None, (_move(posts, unit) for unit in _still_to_move(view, free))), None)
+        or airlift(view, _within_a_drive(posts))
+        or next(filter(None, (_move(posts, unit) for unit in _still_to_move(view, free))), [])
         or (best_attack(view, ground, engaged, least) if engaged else None)
         or (_demolitions(view, posts) or _flips(posts, engaged) if view.phase.initial else [])
     )
@@ -57,6 +57,12 @@ def _still_to_move(view: State, free: list[Unit]) -> list[Unit]:
     latest = next((name for name in view.phase.active.units if name not in view.phase.entered), "")
     after = order[latest] if latest and view.phase.active.trail else (False, -1)
     return sorted((unit for unit in free if order[unit.name] > after), key=lambda unit: order[unit.name])
+
+
+def _within_a_drive(posts: Posts) -> set[str]:
+    """Return the places of the tasks whose units can get there in one move."""
+    tasks = ((posts.state.units[name].hex, task) for name, task in posts.tasks.items())
+    return {task.hex for hex, task in tasks if posts.distances(task).get(hex, FAR) < _A_MOVE}
 
 
 def _place_in_the_queue(posts: Posts, unit: Unit) -> tuple[bool, bool, str, int]:

@@ -44,7 +44,7 @@ def next_orders(view: State, plan: StaffPlan) -> StaffLines:
         _first_move(goals, [unit for unit in free if unit.name in view.phase.dropped])
         or counterbattery(view)
         or _first_move(goals, guns if engaged else [], into_range=True)
-        or next(filter(None, (best_attack(view, ground, [unit], plan.caution) for unit in engaged)), None)
+        or next(filter(None, (best_attack(view, ground, [unit], plan.caution) for unit in engaged)), [])
         or air.airlift(view)
         or _first_move(goals, troops)
         or _entry(goals)
