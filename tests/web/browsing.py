@@ -132,7 +132,8 @@ class Visitor:
         """Send the orders, and wait until the page shows what came of them."""
         with self.page.expect_navigation():
             self.page.get_by_role("button", name=name, exact=True).click()
-        self.page.wait_for_selector("body[data-ready]:not([data-busy]) .state:not(:has-text('Resolving'))")
+        resolved = "body[data-ready]:not([data-busy]) .state:not(:has-text('Resolving'))"
+        self.page.wait_for_selector(resolved, state="attached")  # on a phone, a lesson's title takes its place
 
     def end_phase(self):
         """Insist, if the rules warn against it."""
