@@ -14,6 +14,7 @@ from games.kit.errors import Refused
 from games.kit.staff import without_purposes
 from pbem.accounts.models import Player
 from pbem.mail import door, inbox
+from pbem.mail.reader.reading import all_text
 from pbem.mailbox.models import Correspondent, Mail
 from pbem.matches import referee
 from pbem.matches.models import Match, Notice
@@ -111,14 +112,17 @@ def outcome(question, script, message, submitted):
         answers = list(Notice.objects.filter(pk__gt=last_notice).values_list("status", flat=True))
         window = Window(match, question.seat.side)
         typed, saved = (words(window.script("\n".join(script))), words(window.saved_draft()))
+        meant = [words("\n".join(script))]
+        if any(re.search(r"(?i)over\sto\syou|your\smove!", text) for text in all_text(message)):
+            meant.append([*meant[0], "done"])
         if Correspondent.objects.filter(unsubscribed=True).exists() or match.chat.exists() or window.notes():
             result = "a command was carried out"
         elif match.receipt != before:
-            result = "done" if submitted == [words("\n".join(script))] else f"carried out {submitted}"
+            result = "done" if submitted in ([each] for each in meant) else f"carried out {submitted}"
         elif answers != ["refused"]:
             result = f"nothing was done, and the answers were {answers}"
         else:
-            result = "held" if set(saved) <= {*typed, *words("\n".join(script))} else f"saved {saved}"
+            result = "held" if set(saved) <= {*typed, *meant[-1]} else f"saved {saved}"
         transaction.set_rollback(True)
     return result
 

@@ -45,6 +45,7 @@ class Drop(Command[State]):
     syntax = "drop {units} in|at {hexes}"
     help = "The turn's whole airdrop, before any unit moves: the first unit in the first hex, and so on."
     example = "drop 1/393/103 2/393/103 3/393/103 in 1530 1531 1532"
+    wording = "airdrop|air drop|paradrop|para drop|parachute|jump"
 
     def check(self, view: State, side: Side) -> "Drop":
         refuse(why_no_drop(view))

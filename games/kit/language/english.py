@@ -56,7 +56,6 @@ USUAL_VERBS = {
     "lose": "eliminate|remove|give up|sacrifice|take the loss|take loss|take the hit",
     "pick": "choose|select|take",
     "demolish": "blow|destroy|blow up|drop|knock down",
-    "drop": "airdrop|air drop|paradrop|para drop|parachute|jump",
     "lift": "airlift|air lift|helilift|fly|carry|ferry|transport|air assault",
     "rest": "recover|recuperate|refit|take a rest|recover from fatigue",
     "form": "create|make|organise|organize|group|combine",

@@ -206,4 +206,5 @@ def _handing_over(sentence: str, context: Context, *, goes_on: bool) -> Rewordin
         return None
     if question.alternates or Done not in question.accepts:
         return None
-    return Rewording([Do(Done())], "" if context.above or goes_on else "ends your phase without any order")
+    has_orders = context.visited or any(orders_in(each) for line in context.above for each in line)
+    return Rewording([Do(Done())], "" if has_orders or goes_on else "ends your phase without any order")

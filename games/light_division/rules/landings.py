@@ -42,7 +42,10 @@ class Drop(Landing):
     syntax = "drop {units} in|at|on {hex}"
     help = "Parachute drop (US). Lines in a row are one action, and a cycle allows one drop."
     example = "drop 1/325 A-1/75 in 3722"
-    wording = "land|make a drop|come down|float|put down|touch down; parachute|by parachute|airborne|dz|drop zone ="
+    wording = (
+        "airdrop|air drop|paradrop|para drop|parachute|jump|land|make a drop|come down|float|put down|touch down; "
+        "parachute|by parachute|airborne|dz|drop zone ="
+    )
 
     @classmethod
     def suits(cls, view: State, unit: str) -> bool:
