@@ -88,10 +88,8 @@ SIGN_OFFS = [
     "Un saludo",
     "/Lars",
     "Regards,\nMark",
-    "Over to you.\nDon",
     "Yours aye,\nRex",
     "ttfn",
-    "Your move!",
     "LG Uwe",
     "A+\nLuc",
     "Saludos,\nDane",
@@ -154,6 +152,8 @@ AWKWARD_TALK = [
     "--",
 ]
 AWKWARD_FOOTERS = [
+    "Over to you.\nDon",
+    "Your move!",
     "Example Ltd, 1 High Street\n\nUnsubscribe",
     "You get this footer because I use Example Mail.\nUnsubscribe <https://example.com/leave>\nHelp",
     "Marta Lind\nExample Ltd\nStatus\nMap",

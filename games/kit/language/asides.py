@@ -56,7 +56,7 @@ _SECOND_THOUGHT = re.compile(
     r"(?:but|only|unless|provided|except|instead|or|otherwise|actually|no,? wait|wait|hang on|hold on|oops|correction|"
     r"on (?:second thoughts?|reflection)|make (?:that|it)|i mean[t]?|sorry,? i mean[t]?|as long as|never mind)\b|no$"
 )
-_LIMIT = re.compile(r"(?:(?:and|please) )?(?:don't|do not|no|never|not|without|if|when|avoid)\b")
+_LIMIT = re.compile(r"(?:(?:and|please) )?(?:don't|do not|no|never|not|without|(?:if|when)(?! you)|avoid)\b")
 _REMARK = re.compile(
     r"(?:(?:ouch|wow|well|hmm+|oh|argh),? )?(?:(?:that|those|your) (?!is|was|'s)|you |i (?:hope|see|didn't expect|"
     r"was hoping)|"
@@ -149,7 +149,7 @@ def may_qualify(sentence: str, context: Context) -> bool:
     has_word = _has_order_word(tokens, context) or bool(re.search(r"\b(?:advance|move|retreat|enter)\b", sentence))
     if _SECOND_THOUGHT.match(sentence):
         return has_word or len(tokens) <= _SHORT or bool(re.search(r"\b(?:stays?|holds?|moves?)\b", sentence))
-    return has_word and bool(_LIMIT.match(sentence))
+    return has_word and len(tokens) <= 2 * _SHORT and bool(_LIMIT.match(sentence))
 
 
 def is_remark(sentence: str, context: Context) -> bool:
