@@ -62,7 +62,7 @@ def question_in(game):
     scripts = [draft[:1], draft[:2], draft[:4], [*draft[:3], draft[-1]], [*standing[:1], *draft[:2]], draft[1:3]]
     scripts += [draft[:9], [*draft[:1], *draft[-5:]], ["accept"], [f"accept except {len(draft) - 1}"]]
     scripts = [script for script in scripts if is_valid(window, script)]
-    found = re.findall(r"(?m)^(?:try )?(?:move|enter) (\S+) .*?to (\w+)", "\n".join(draft))
+    found = re.findall(r"(?m)^(?:try )?(?:move|enter|drop) (\S+) .*?\b(?:to|in) (\w+)", "\n".join(draft))
     assert len(scripts) >= 5
     return Question(report, seat, scripts, [{"unit": unit, "hex": place} for unit, place in found])
 
