@@ -108,7 +108,9 @@ class Contaminate(Command[State]):
     syntax = "contaminate {hexes}"
     help = "Open the Rhein-Main Raid by laying chemicals that slow NATO in these hexes."
     example = "contaminate 3518 3419 3319 3220"
-    wording = "gas|lay|spray|drop|gas attack|chemical; chemical|persistent|agent|nato|entry|strike|attack|go ="
+    wording = (
+        "gas|lay|spray|drop|gas attack|chemical; chemical|persistent|agent|interdiction|nato|entry|strike|attack|go ="
+    )
 
     def check(self, view: State, side: Side) -> "Contaminate":
         most = view.sheet.contaminated_hexes

@@ -52,7 +52,7 @@ class Assign(Command[State]):
     example = "assign 20G to 2248"
     wording = (
         "enter|entry|entry hex|use entry|take entry|arrive|come on|come in|bring on|bring in|bring|use; "
-        "at|via|through = to; entry|entry hex|for|autobahn ="
+        "at|via|through = to; entry|entry hex|for|autobahn|column|in two columns ="
     )
     precedes_moves = True
 

@@ -47,5 +47,6 @@ def _name(found: re.Match[str], prefix: str, prefixes: tuple[str, ...], context:
         return (
             found[0] if not prefix else next(name for number in count(1) if (name := f"{prefix}{number}") not in taken)
         )
-    fits = {name for name in taken if name.startswith(prefix)} or taken
+    # With no group at all, it is one that a held mail forms.
+    fits = {name for name in taken if name.startswith(prefix)} or taken or {f"{prefix}1" for _ in prefix[:1]}
     return min(fits) if len(fits) == 1 else found[0]

@@ -16,7 +16,8 @@ _SETS_OFF = "(?:drive|move|advance|go|push|head|roll|turn|close|swing|wheel)(?:e
 _FIRES = r"(?:fir(?:es?|ing)|launch(?:es)?|shoots?|throws?|unleash(?:es)?)"
 _ALL_IT_HAS = r"(?:everything|all)(?: (?:it|they|she|we|i)(?:'ve|'s| have| has)(?: got)?)"
 _LEAD_IN = (
-    r"(?:right|well|now|ok|okay|alright|all right|so|fine|good|ouch|hmm+|oh well|anyway|very well|yes)(?=[,:!]| -)|"
+    r"(?:right|well|now|ok|okay|alright|all right|so|fine|good|ouch|hmm+|oh well|anyway|very well|yes|sorry|"
+    r"oops)(?=[,:!]| -)|"
     r"with (?:a bit of |a little |any |some )?luck|hopefully|as (?:planned|promised|before|expected|ordered)|"
     r"(?:it'?s |it is )?time (?:for|to)|i (?:think|guess|suppose)(?: that)?(?= i'll| i will| we'll)|"
     r"(?:i|we)(?:'ve| have) decided to|(?:on|in|at) the (?:\w+ ){1,2}(?:front|sector|axis|flank)|"
@@ -38,7 +39,8 @@ _RESPELLINGS = [
         (rf"(?<=\d{{4}} )({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
         (r"(?<![\w/-])([1-9]\d?)(?: to | ?: ?|-to-)([1-9])(?![\w/-])", r"\1-\2"),
         (
-            r"\b(?:(?:in)?to|for|towards?) ((?:(?!\bto\b).)*?),? (?:or )?(?:get(?:s|ting)? )?as (?:near|close|far) "
+            r"\b(?:(?:in)?to|for|towards?|(?<=s )on(?! to)) ((?:(?!\bto\b).)*?),? (?:or )?(?:get(?:s|"
+            r"ting)? )?as (?:near|close|far) "
             r"(?:to it )?as (?:possible|(?:it|they|she|we|i) can(?: go| get)?)(?! to)",
             r"toward \1",
         ),
@@ -160,7 +162,11 @@ _RESPELLINGS = [
         (r"\b(?:turns?|comes? about|wheels?) to (?=engage|attack|fire)|(?<=and )from there |(?<=then )from there ", ""),
         (r" from there\W*$|\btakes? the \w+ern route\b,?(?= \w+ing)", ""),
         (r"\b(?:takes?|brings?) ([^,;]+?) (?:along )?(?:with (?:it|her|them)|along) (?=to)", r"and \1 go "),
-        (rf"(?<=\d{{4}}),? (?:just |right )?(?:{_DIRECTION} of|next to|beside|outside|behind) [a-z -]+\W*$", ""),
+        (
+            rf"(?<=\d{{4}}),? (?:just |right )?(?:{_DIRECTION} of|next to|beside|outside|behind|"
+            r"off(?! (?:the )?(?:map|board))|near) [a-z -]+\W*$",
+            "",
+        ),
         (rf"\baway from [^,;]+?,? (?=to {_HEX}\b)", ""),
         (r"\b(?:along|down|up|on) the rail(?:way|road| line)(?= to)", "by rail"),
         (r"\bbreaks? (?!down|up)([^,;]+?) (?:down|up)\b", r"break down \1"),

@@ -44,7 +44,9 @@ def meaning_of(text: str, context: Context, *, goes_on: bool, may_guess: bool) -
         found = [each for each in found if not (may_guess and any(map(context.hits_nothing, each.orders)))]
         if found:
             best = _only([_fitted(each, tokens, context, is_utmost=is_utmost) for each in found], tokens, context)
-            why = guess or best.guess or unaccounted(asides, best.orders, context) or _doubt(tokens, best, context)
+            why = (
+                guess or best.guess or unaccounted(asides, best.orders, context) or _doubt(text, tokens, best, context)
+            )
             return best._replace(guess=why)
     return None
 
@@ -73,10 +75,10 @@ def _attempts(text: str, context: Context, *, may_guess: bool) -> Iterator[tuple
             yield plain, [*asides, *cut], guess
 
 
-def _doubt(tokens: list[Token], reading: Reading, context: Context) -> str:
+def _doubt(text: str, tokens: list[Token], reading: Reading, context: Context) -> str:
     """Say what is in doubt although every word has a use."""
     units = [name for order in reading.orders for name in units_of(order)]
-    if any(token.text == "instead" for token in tokens) and any(unit in context.visited for unit in units):
+    if re.search(r"\b(?:instead|sorry|oops)\b", text) and any(unit in context.visited for unit in units):
         return "does not take back the order above"
     return next((token.guess for token in tokens if token.guess), "")
 

@@ -32,6 +32,8 @@ _AT_IT = re.compile(
 )
 _SUPPORTS_UNIT = re.compile(r"(?:(?<=@ supports )|(?<=@ support )|(?<=@ supporting ))(?:(?:the )?@ (?:and )?)+$")
 _LISTING = {Token("the"), Token("and")}
+_MEMBER_OF = re.compile(r"(?<![^ ])(?P<member>[a-z]+) of (?:the )?% (?:(?:guards|division) )*")
+_MEMBER = re.compile(r"(?<![^ ])(?:%|\d\w*'s) (?:(?:guards|division) )*(?P<member>[a-z]+) ")
 _AT_NOTHING = re.compile(r"(?:and|then) (?:attacks?|assaults?|engages?|(?:opens? )?fires?) (?=$|with |, |utmost )")
 _WITH_FORMATION = re.compile(
     r"(?:^(?:attach )?|(?:, |and )(?:with )?)(?:the )?(?:@ (?:and |, )?)+(?:will )?"
@@ -79,6 +81,10 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     def span(found: re.Match[str]) -> tuple[int, int]:
         return shape.count(" ", 0, found.start()), shape.count(" ", 0, found.end())
 
+    for member in (*_MEMBER_OF.finditer(shape), *_MEMBER.finditer(shape)):
+        start, end = span(member)
+        if unit := _member(member["member"], tokens[start:end], context):
+            return with_references_named([*tokens[:start], unit, *tokens[end:]], context)
     if found := _AT_IT.search(shape):
         at = span(found)[1] - 1
         targets = [each for each in tokens[:at] if _is_enemy(each, context)]
@@ -124,6 +130,17 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     if found and hex:
         return [*tokens[: span(found)[0]], Token("goes"), Token("to"), Token(hex.lower(), (Thing("hex", hex),))]
     return tokens
+
+
+def _member(word: str, tokens: list[Token], context: Context) -> Token | None:
+    """Name the unit in "the RAG of 20th Guards" or "the 20th's RAG", which is RAG/20G."""
+    owners = (re.sub(r"(?:st|nd|rd|th)?'s$", "", token.text) for token in tokens if token.text.endswith("'s"))
+    things = [
+        *(each for token in tokens for each in token.things),
+        *(each for one in owners for each in context.lexicon.find(one)),
+    ]
+    units = context.lexicon.named(f"{word}/{each.name}" for each in things if each.category == "formation")
+    return Token.of_thing(units[0]) if len(units) == 1 else None
 
 
 def _attached(tokens: list[Token], start: int, context: Context) -> list[Token] | None:

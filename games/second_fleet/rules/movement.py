@@ -36,7 +36,7 @@ class Move(ForceOrder):
     help = "Move a stack, a group or a submarine, or fly aircraft to a base. `toward` goes as far as the turn allows."
     example = "move TF1 toward 3311"
     wording = (
-        "sail|steam|fly|rebase|transfer|ferry|set course|cruise|sprint|shadow|escort|chase|pursue|put in|dock|"
+        "sail|steam|fly|rebase|transfer|ferry|set course|cruise|sprint|shadow|escort|chase|pursue|put in|put into|dock|"
         "put into port|make port|enter port|return to port; "
         "escort|escorted by = with"
     )
