@@ -37,7 +37,8 @@ def others(game, asked, text):
     used = [each.hex for each in pieces if each.hex and each.name.lower() in words]
     used += [each for each in re.findall(r"\b[A-Z]?\d{4}\b", text) if each in board.grid]
     far = [(name, row.name) for name, row in board.hexes.items() if row.name and row.name.isalpha()]
-    far = [(hex, place) for hex, place in far if place.lower() not in words][:60]
+    held = {each.hex for each in pieces}  # such a hex may come out as the name of a piece in it
+    far = [(hex, place) for hex, place in far if place.lower() not in words and hex not in held][:60]
     far = [each for each in far if all(board.grid.distance(each[0], hex) > 4 for hex in used)]
     hexes = {place: [name for name, row in board.hexes.items() if row.name == place] for _, place in far}
     units = [(each.name, each.name) for each in pieces if each.side == side and each.name.lower() not in words]

@@ -173,6 +173,8 @@ def _finished(
     has_hex = any(slot.takes_hex and slot.name in values for slot in frame.slots)
     if frame.verb in english.VERBS_OF_MOTION and not (has_hex or filled.said):
         return
+    if sum(slot.name in values and slot.markers[:1] in (("to",), ("toward",)) for slot in frame.slots) > 1:
+        return
     goes = any(slot.name in values and {"to", "toward", "via"} & set(slot.markers) for slot in frame.slots)
     is_elsewhere = filled.origin and not (names and all(context.may_stand_in(each, filled.origin) for each in names))
     approach = _approach(names, filled.origin, context) if is_elsewhere and frame.verb == "attack" else ()
