@@ -126,7 +126,7 @@ def is_chat(sentence: str, context: Context) -> bool:
     """Tell whether a sentence of its own names nothing, and cannot change the orders beside it."""
     if english.COURTESY.fullmatch(sentence) or english.OPEN_QUESTION.fullmatch(sentence):
         return True
-    tokens = _tokens(sentence, context)
+    tokens = _tokens(sentence.removesuffix(" then"), context)
     if not sentence.isascii() or any(english.CHANGING.fullmatch(token.text) for token in tokens):
         return False
     is_remark = any(_STATES.fullmatch(token.text) for token in tokens) or tokens[0].text in _PRAISE

@@ -123,6 +123,10 @@ _RESPELLINGS = [
             "the rest hold",
         ),
         (r"^(?:i|we)(?:'ll| will)? let (?:my|our|the) (?:troops|units|men) rest\b", "everyone rests"),
+        (
+            rf"\b(?:next to|adjacent to|beside|alongside) the (?:(?!and |then )[a-z-]+ ){{1,3}}(?:in|at) (?={_HEX}\b)",
+            "near ",
+        ),
         (r"\bforces? the pass\b", "attacks"),
         (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),

@@ -191,6 +191,8 @@ def _either_move(first: str, second: str, read: _Reader) -> tuple[list[str], str
 
 def _with_hexes(text: str, context: Context) -> str:
     """Put hexes for the places in a condition or a standing order, which are otherwise read as they stand."""
+    text = re.sub(r"^if (.+?) (?:falls|is (?:cleared|taken|vacated|captured))$", r"if not enemy in \1", text)
+    text = re.sub(r"^if (.+?) (?:holds(?: out)?|is still (?:held|occupied|defended))$", r"if enemy in \1", text)
     words, kept, at = text.rstrip(".").split(), list[str](), 0
     lexicon, fixed = context.lexicon, context.language.fixed_words
     while at < len(words):
