@@ -141,7 +141,7 @@ def with_markers_first(tokens: list[Token]) -> list[Token]:
     texts = [token.text for token in tokens]
     for at, text in enumerate(texts):
         marker = next((word for word in ("support", "escort") if text.startswith(word)), None)
-        if not marker or texts[at + 1 : at + 2] not in ([], [","], ["and"], ["then"], [";"]):
+        if not marker or texts[at + 1 : at + 2] not in ([], [","], ["and"], ["then"], [";"], ["with"]):
             continue
         end = at
         while end and texts[end - 1] in _BEFORE_MARKER:
