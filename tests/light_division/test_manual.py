@@ -40,6 +40,12 @@ def test_every_example_in_the_reference_can_be_read():
     assert all(the_game().language.statement(line) for line in lines)
 
 
+def test_every_standing_order_in_the_reference_can_be_read():
+    lines = re.findall("`(standing [^`]+)`", REFERENCE)
+    assert len(lines) > 20
+    assert all(the_game().language.statement(line) for line in lines)
+
+
 def test_every_option_scenario_and_standing_order_is_listed():
     game = the_game()
     names = [*game.options, *game.components().scenarios]
