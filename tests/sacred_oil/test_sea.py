@@ -280,6 +280,14 @@ def test_ships_in_the_coastal_hex_add_a_quarter_of_their_guns():
     assert odds(position.start("b", then=8).send("b", f"attack {BEACH} with M")).attack == 6 + 3
 
 
+@pytest.mark.rule("sacred-oil", "31.1", "31.18")
+@pytest.mark.parametrize(("vessels", "added"), [(1, 2), (4, 3)])
+def test_damaged_ships_bombard_with_the_guns_that_they_fight_with(vessels, added):
+    position = gulf().ship("BB", "US BB", BEACH, gun=15, vessels=vessels, damaged=True)
+    position.unit("M", MARINES, "1334").unit("R", REGIMENT, BEACH)
+    assert odds(position.start("b", then=8).send("b", f"attack {BEACH} with M")).attack == 6 + added
+
+
 @pytest.mark.rule("sacred-oil", "31.3", "31.3.2")
 def test_the_sealift_cost_examples():
     state = (

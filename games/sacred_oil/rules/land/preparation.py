@@ -24,6 +24,7 @@ from games.sacred_oil.rules.land.payments import take_point
 from games.sacred_oil.rules.land.supply import status_of
 from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.sea.detection import in_port
+from games.sacred_oil.rules.sea.ships import value_of
 from games.sacred_oil.rules.theatre.chemical import is_disabled, may_use_gas, record_gas
 from games.sacred_oil.rules.theatre.politics import at_war, may_attack_from
 from games.sacred_oil.state import Source, State, Unit
@@ -319,7 +320,7 @@ def _require_bombardment(view: State, combat: Combat, name: str) -> None:
 
 
 def gunnery(view: State, name: str) -> int:
-    return sum(view.vessel(ship).gun // (1 + ship.damaged) for ship in view.ships_of(view.fleets[name]))
+    return sum(value_of(view, ship, "gun") for ship in view.ships_of(view.fleets[name]))
 
 
 def support_call(combat: Combat, force: Force, *, one_way: bool = False) -> close_support.SupportCall:
