@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from games.kit.engine.players import PLAYERS
 from games.kit.engine.runner import Table
 from games.kit.engine.selfplay import play
 from games.kit.engine.staff_drafts import explained_draft, staff_draft
@@ -12,6 +13,7 @@ from games.kit.staff import Chance, is_purpose
 from games.kit.testing import Trial
 from games.sacred_oil.position import GAME, Position
 from games.sacred_oil.rules.land.supply_paths import SupplyPaths
+from games.sacred_oil.rules.theatre.victory import score
 from games.sacred_oil.staff.routes import quickest, tolls_of
 
 DIVISION, BRIGADE = "SU armor division 16B12", "US mechanized brigade 6C7"
@@ -45,6 +47,37 @@ def test_a_division_is_staked_on_the_last_turn_only_while_the_match_is_being_los
     position = Position({"0506": "plain city"}, needed=needed, **sheet).unit("TD", DIVISION, "0505")
     trial = position.unit("Bde", "IR infantry brigade 2D5", "0506").start()
     assert bool(orders(trial, "a", "attack")) == attacks
+
+
+def test_a_losing_defender_rings_a_division_starves_it_and_storms_it():
+    sheet = {"objectives": {"1010": 10}, "control": {"1010": "a"}, "needed": 10, "turns": 3, "division_lost": 10}
+    sources = {"1001": "a", "1012": "b", "1014": "b"}
+    position = Position(sources=sources, **sheet).unit("MRD", "SU mechanized division 13B15", "1010")
+    position.unit("Inf", "IR infantry brigade 1D3", "1012").unit("Para", "IR airborne brigade 2D3", "1008")
+    position.unit("Bde", BRIGADE, "1014")
+    trial = position.start("b", then=12)
+    assert "# Surround 1010, to cut its supply and better the odds" in explained_draft(trial.table, "b")
+    trial.send("b", "\n".join(staff_draft(trial.table, "b")))
+    assert len({trial.state.units[name].at for name in ("Inf", "Para")} & set(trial.state.grid.neighbours("1010"))) == 2
+    assert trial.state.units["MRD"].out_of_supply
+    trial.send("a", "done")
+    while "b" in trial.table.awaited:
+        trial.send("b", "\n".join(staff_draft(trial.table, "b", up_to_dice=True)))
+    assert trial.state.divisions_lost == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [140, 141, 142], ids=["tehran", "south-edge", "south-edge-again"])
+def test_a_dash_to_forty_points_does_not_win_by_passing_afterwards(seed, monkeypatch):
+    totals = []
+
+    def dash(table, side, chance):
+        totals.append(sum(score(table.state).values()))
+        return PLAYERS["staff" if table.state.turn == 1 else "idle"](table, side, chance)
+
+    monkeypatch.setitem(PLAYERS, "dash", dash)
+    assert play(Table.start(GAME, "road-to-tehran"), seed, ("dash", "staff")).table.outcome.winner == "b"
+    assert max(totals) == 40
 
 
 def test_a_free_setup_covers_the_chalus_road():

@@ -1,6 +1,6 @@
 """Weighs a unit's possible assaults, and picks the one most worth making."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from games.kit.errors import is_allowed
@@ -43,8 +43,13 @@ _ENEMY_AIR, _SKY = 2, 2
 _KINDS: tuple[Assault, ...] = ("standard", "march", "single-echelon")
 
 
-def best_assault(view: State, unit: Unit, targets: list[str], least: int, farthest: int = 50 * MP) -> OilCommand | None:
-    """Return the assault that is worth most, if that is `least` or more, with an approach of at most `farthest`."""
+def best_assault(
+    view: State, unit: Unit, targets: list[str], least: int, farthest: int = 50 * MP, origins: Sequence[str] = ()
+) -> OilCommand | None:
+    """Return the assault that is worth most, if that is `least` or more, with an approach of at most `farthest`.
+
+    It is made from one of the `origins`, if any are given.
+    """
     names, grid = with_escorts(view, unit), view.grid
     most = {site: _most_for(view, unit, site) for site in targets}
     spent = view.efforts[unit.name].spent
@@ -56,7 +61,7 @@ def best_assault(view: State, unit: Unit, targets: list[str], least: int, farthe
     left = min(start.budget, max(most[site] for site in near) - spent - start.change) - stack.assault_cost("standard")
     stays = stack.why_pinned() or all(_is_placed(view, unit.at, site) for site in near)
     found = Reach({unit.at: 0}, {}) if stays else stack.reach(max(0, min(left, farthest)))
-    beside = (each for site in near for each in view.geo.edges(site) if each in found.cost)
+    beside = (each for site in near for each in origins or view.geo.edges(site) if each in found.cost)
     costs = {site: tired_cost(found, site, spent + start.change) for site in beside}
     reachable = (site for site in near if not costs.keys().isdisjoint(view.geo.edges(site)))
     rated = [

@@ -11,7 +11,7 @@ from games.sacred_oil.rules.land.formations import Replace
 from games.sacred_oil.rules.land.modes import Refill, Rest
 from games.sacred_oil.rules.land.movement import Move, destinations
 from games.sacred_oil.rules.theatre.politics import may_act
-from games.sacred_oil.staff import rear
+from games.sacred_oil.staff import rear, siege
 from games.sacred_oil.staff.advice import Advice, advised, first_legal
 from games.sacred_oil.staff.assaults import strike_nearby
 from games.sacred_oil.staff.defence import defend, posts_for
@@ -53,21 +53,24 @@ def deployment(view: State, question: Deploying, plan: Plan) -> list[Place]:
 
 
 def preparation(view: State, side: Side, plan: Plan) -> Advice | None:
-    """Give replacements to a unit that is nearly spent, unless it is wanted for the last turn's fighting."""
+    """Choose entries, and give replacements to a unit that is nearly spent, unless this is the last turn."""
+    if (site := siege.besieged(view, side, plan)) and (advice := siege.entry(view, side, site)):
+        return advice
     if view.moving or turns_left(view) == 1 or not any(view.factions[side].replacements.values()):
         return None
     worn = [u for u in view.units_of(side) if u.losses >= 2 - (side != attacker(view)) or view.counter(u).base]
     return advised("Replace losses", first_legal(view, side, (Replace(unit.name) for unit in worn)))
 
 
-def _turn_order(view: State) -> list[str]:
+def _turn_order(view: State, besieged: str | None) -> list[str]:
     """Order combat units, then their followers, the supply heads, and the headquarters that trace to those."""
     distances = [view.geo.distances_to(goal) for goal in objectives_of(view)]
 
-    def place(name: str) -> tuple[int, int, str]:
+    def place(name: str) -> tuple[int, tuple[int, ...], int, str]:
         counter, origin = view.pack.ground[name], view.efforts[name].origin
         rank = 0 if counter.line else _RANKS.get(counter.kind, 1)
-        return rank, min([each.get(origin, BARRED) for each in distances], default=0), name
+        turn = siege.place_in_turn(view, name, besieged) if besieged and counter.line else ()
+        return rank, turn, min([each.get(origin, BARRED) for each in distances], default=0), name
 
     return sorted((name for name in view.efforts if view.units[name].at not in view.ships), key=place)
 
@@ -75,7 +78,7 @@ def _turn_order(view: State) -> list[str]:
 def next_order(view: State, side: Side, plan: Plan) -> Advice | None:
     if side == "b" and turns_left(view) == 1 and is_ahead(view, side) and not view.sheet.ports_denied:
         return None
-    names = _turn_order(view)
+    names = _turn_order(view, siege.besieged(view, side, plan))
     start = names.index(view.movers[0]) if view.movers and view.movers[0] in names else 0
     for name in names[start:]:
         unit, effort = view.units[name], view.efforts[name]
@@ -104,6 +107,8 @@ def _order_for(view: State, unit: Unit, plan: Plan) -> Advice | None:
 
 def _order_for_troops(view: State, unit: Unit, plan: Plan, *, final: bool) -> Advice | None:
     """Defend or, on the attack, go for the unit's best objective. One that can do nothing there tries the next."""
+    if (site := siege.besieged(view, unit.side, plan)) and siege.takes_part(view, unit, site):
+        return siege.besiege(view, unit, site)
     # A defender that would lose by standing still has to attack.
     attacks = final or unit.side == attacker(view) or not is_ahead(view, unit.side)
     goals = goals_of(view, unit, plan) if attacks else []

@@ -27,6 +27,8 @@ class Plan:
     """What a roadblock is worth beside a garrison, in percent of the usual."""
     stand: bool = False
     """Whether beaten units hold their ground for as long as they can."""
+    siege: bool = True
+    """Whether a defender who is losing masses against one objective."""
     bombers: str = "shared"
     """What bombers are for: `ships`, `ground` or `shared`."""
 
@@ -52,7 +54,7 @@ def plans_for(view: State, side: Side) -> list[Plan]:
         changes += [replace(own, caution=own.caution // 3), replace(own, caution=own.caution + 150)]
     else:
         changes += [replace(own, forward=0), replace(own, forward=300)]
-        changes += [replace(own, stand=True), replace(own, counter=20)]
+        changes += [replace(own, stand=True), replace(own, counter=20), replace(own, siege=False)]
     if view.has_air_force(side):
         changes += [replace(own, bombers=use) for use in ("ground", "ships")[: 1 + bool(view.sheet.ships_sunk)]]
     return [own, *changes]
