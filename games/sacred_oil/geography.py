@@ -193,7 +193,8 @@ class Geography:
 
         def find() -> tuple[str, ...]:
             sites = self.grid.within(centre, distance) if centre in self.grid else []
-            ends = (sorted((site, edge.to)) for site in sites for edge in self.edges(site).values() if edge.bridge)
+            served = self._served["road"].intersection(sites) | self._served["rail"].intersection(sites)
+            ends = (sorted((site, edge.to)) for site in served for edge in self.edges(site).values() if edge.bridge)
             return tuple(sorted({" ".join(each) for each in ends}))
 
         return self._neighbours.get((centre, distance), find)

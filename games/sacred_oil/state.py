@@ -433,6 +433,12 @@ class State(GameState[Components], omit_defaults=True):
         """Return a shallow copy, for asking what would follow from a change."""
         return msgspec.structs.replace(self, **fields).with_pack(self.pack)
 
+    def as_it_stands(self) -> "State":
+        """Return a shallow copy that keeps what is computed from it, for a run of questions with no change between."""
+        still = self.changed()
+        still.cache = Cache(VIEW_CACHE)
+        return still
+
     def supposing(self, **fields: Any) -> "State":
         """Return a changed copy of a view that will change no further, and so can keep what is computed from it."""
         view = self.changed(**fields)

@@ -1,5 +1,8 @@
 """Builds a side's view: limited intelligence on land (8), in the air (29) and at sea (31.6)."""
 
+from functools import partial
+from operator import attrgetter
+
 from games.kit.cache import Cache
 from games.kit.sides import SIDES, Side, Viewer, other
 from games.sacred_oil.rules.sea.detection import seen_fleet
@@ -51,13 +54,12 @@ def _add_seen(view: State, state: State, side: Side) -> None:
     """Add the forces of a side as its enemy sees them, in an order that tells nothing."""
     examined = examined_by(state, other(side))
     spotted = state.factions[other(side)].spotted
-    for unit in sorted(units_in_sight(state, side, examined), key=lambda unit: unit.name):
+    for unit in sorted(units_in_sight(state, side, examined), key=attrgetter("name")):
         with_markers = unit.at in spotted or unit.name in state.revealed
         view.units[unit.name] = _as_seen(state, unit, with_markers=with_markers, in_contact=unit.at in examined)
     covered = {unit.at for unit in view.units.values()} - examined
-    for name, squadron in sorted(state.squadrons.items()):
-        if squadron.side == side and (seen := _seen_squadron(state, squadron, covered)):
-            view.squadrons[name] = seen
+    squadrons = filter(None, (_seen_squadron(state, each, covered) for each in state.squadrons_of(side)))
+    view.squadrons |= {seen.name: seen for seen in sorted(squadrons, key=attrgetter("name"))}
     for name, fleet in sorted(state.fleets.items()):
         if fleet.side == side:
             view.fleets[name] = seen_fleet(state, fleet)
@@ -74,13 +76,15 @@ def examined_by(state: State, side: Side) -> set[str]:
 
 def units_in_sight(state: State, side: Side, examined: set[str]) -> list[Unit]:
     """Return the side's units that its enemy can see: the top of each stack, and all of one that it may examine."""
-    tops: dict[tuple[str, str], Unit] = {}
-    ashore = [unit for unit in state.units_of(side) if unit.at not in state.pack.ships]
+    ships, shown = state.pack.ships, {*state.revealed, *state.exposed}
+    ashore = [unit for unit in state.units.values() if unit.side == side and unit.at not in ships]
+    covered: dict[tuple[str, str], list[Unit]] = {}
     for unit in ashore:
-        if (top := tops.get((unit.at, unit.group))) is None or stack_rank(state, unit) > stack_rank(state, top):
-            tops[unit.at, unit.group] = unit
-    shown = (*state.revealed, *state.exposed)
-    return [u for u in ashore if u.at in examined or u.name in shown or tops[u.at, u.group] is u]
+        if unit.at not in examined:
+            covered.setdefault((unit.at, unit.group), []).append(unit)
+    rank = partial(stack_rank, state)
+    shown.update((max(stack, key=rank) if len(stack) > 1 else stack[0]).name for stack in covered.values())
+    return [unit for unit in ashore if unit.name in shown or unit.at in examined]
 
 
 def is_seen_moving(state: State, name: str) -> bool:

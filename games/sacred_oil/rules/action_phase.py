@@ -108,9 +108,10 @@ def open_phase(state: State) -> Flow[None]:
         faction.replacements[pool] = faction.replacements.get(pool, 0) + income
     state.secrets[side].air_replacements = dict(state.sheet.air_replacements) if side == "a" else {}
     state.efforts = {unit.name: Effort(unit.at) for unit in state.units_of(side)}
+    still = state.as_it_stands()
     for unit in state.units_of(side):
         if unit.fuel_marker or unit.out_of_supply:
-            unit.fuel_marker, unit.out_of_supply = False, status_of(state, unit) == "none"
+            unit.fuel_marker, unit.out_of_supply = False, status_of(still, unit) == "none"
     if side == "a" and state.has_air_force("b"):
         yield from trace_heads(state)
     convoys.lapse_surveillance(state)
@@ -131,8 +132,8 @@ def take_order(state: State) -> Flow[bool]:
         yield from _offer_opening_missions(state)
         disturbed = True
     if mover is not None and state.movers and mover != state.movers[0]:
-        yield from _finish_move(state, mover)
-        disturbed = True
+        apart = isinstance(order, movement.Move | attacks.Attack) and set(state.movers).isdisjoint(order.units)
+        disturbed |= (yield from _finish_move(state, mover)) or not apart
     if not isinstance(order, OilCommand):
         return False
     could_matter = disturbed and (
@@ -155,11 +156,14 @@ def _offer_opening_missions(state: State) -> Flow[None]:
         yield from interception.offer_patrols(state, convoy)
 
 
-def _finish_move(state: State, next_mover: str) -> Flow[None]:
-    """End the current move, since another begins (5.1). The enemy may then fly, or blow a bridge."""
-    name = state.movers[0]
+def _finish_move(state: State, next_mover: str) -> Flow[bool]:
+    """End the current move, since another begins (5.1). The enemy may then fly, or blow a bridge.
+
+    Tell whether anything but the units that were moving may have changed.
+    """
+    name, disturbed = state.movers[0], False
     if fleet := state.fleets.get(name):
-        fleet.finished = True
+        fleet.finished = disturbed = True
         yield from offer_missions(state, "naval", name)
         if name in state.fleets:
             convoys.disband_in_port(state, fleet)
@@ -168,10 +172,11 @@ def _finish_move(state: State, next_mover: str) -> Flow[None]:
             state.efforts[each].finished = each != next_mover
         seen = state.efforts[name].in_hand
         if seen:
-            yield from bridges.offer_demolitions(state, unit.at)
+            disturbed = yield from bridges.offer_demolitions(state, unit.at)
         if seen and state.counter(unit).combat:
-            yield from offer_missions(state, "ground", name)
+            disturbed |= yield from offer_missions(state, "ground", name)
     state.movers = []
+    return disturbed
 
 
 def close_phase(state: State) -> None:

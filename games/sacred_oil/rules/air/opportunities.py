@@ -117,16 +117,18 @@ class Interrupting(Watching):
         return (package_for(view, self.side, kind, self.mover, policy.flights) if due else None) or Hold()
 
 
-def offer_missions(state: State, moment: Moment, mover: str = "", side: Side | None = None) -> Flow[None]:
-    """Let a side, by default the one that is not moving, fly any number of missions and rearrange its task forces."""
-    side, flown = side or other(state.phasing), list[str]()
+def offer_missions(state: State, moment: Moment, mover: str = "", side: Side | None = None) -> Flow[bool]:
+    """Let a side, by default the one not moving, fly missions and rearrange its task forces. Tell whether it did."""
+    side, flown, acted = side or other(state.phasing), list[str](), False
     kind = Interrupting if moment in ("assault", "sailing") else Watching
     while state.has_air_force(side) or any(map(is_task_force, state.fleets_of(side))):
         order = yield from ask(side, kind(side, moment, mover, list(flown)))
         if isinstance(order, Hold):
-            return
+            break
         flown += [order.mission] if isinstance(order, Fly) else []
+        acted = True
         yield from order.carry_out(state, side)
+    return acted
 
 
 def offer_assault_missions(state: State, attacker: Side, origin: str, site: str) -> Flow[None]:

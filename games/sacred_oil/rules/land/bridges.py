@@ -140,6 +140,10 @@ def ask_demolition(state: State, site: str, *, close: bool, in_combat: bool = Fa
     return order if isinstance(order, Demolish) else None
 
 
-def offer_demolitions(state: State, site: str, *, close: bool = False, in_combat: bool = False) -> Flow[None]:
+def offer_demolitions(state: State, site: str, *, close: bool = False, in_combat: bool = False) -> Flow[bool]:
+    """Let the side that is not moving blow any number of bridges, and tell whether it tried."""
+    tried = False
     while order := (yield from ask_demolition(state, site, close=close, in_combat=in_combat)):
+        tried = True
         yield from order.carry_out(state, other(state.phasing))
+    return tried

@@ -101,15 +101,14 @@ def _begun(state: State, unit: Unit, effort: Effort, field: Battlefield) -> Effo
 
 def begin_move(state: State, units: list[Unit], using: Source | None = None) -> None:
     """Make these the moving units. Any that moved with the first and are not among them are dropped off (5.2)."""
-    field = Battlefield.of(state, units[0])
-    names = names_of(units)
+    names, still = names_of(units), state.as_it_stands()
     for name in state.movers:
         if name not in names and name in state.efforts:
             state.efforts[name].finished = True
     state.movers = names
     for unit in units:
         if not state.efforts[unit.name].begun:
-            effort = state.efforts[unit.name] = effort_of(state, unit, field)
+            effort = state.efforts[unit.name] = effort_of(still, unit, Battlefield.of(still, units[0]))
             note_supply(state, unit, effort.supply)
     state.efforts[names[0]].using = using or state.efforts[names[0]].using
 

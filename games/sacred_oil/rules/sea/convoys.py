@@ -218,8 +218,10 @@ def disband_in_port(state: State, fleet: Fleet) -> None:
 def can_survey(state: State, side: Side, kind: str, zone: str) -> bool:
     """Tell whether a zone is near a working friendly base, and not under enemy air superiority (31.7)."""
     geo = state.geo
-    near = (each for each in geo.bases.items() if geo.apart(zone, each[0]) <= _SURVEY_RANGES[kind])
-    for site, base in near if air_owner(state, zone) != other(side) else ():
+    near = geo.memo("bases that can survey")
+    if (zone, kind) not in near:
+        near[zone, kind] = [each for each in geo.bases.items() if geo.apart(zone, each[0]) <= _SURVEY_RANGES[kind]]
+    for site, base in near[zone, kind] if air_owner(state, zone) != other(side) else ():
         working = (base.airfield and f"airfield {site}" not in state.damaged) or (
             base.port == "naval-base" and f"port {site}" not in state.damaged
         )

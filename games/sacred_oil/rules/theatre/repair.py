@@ -195,8 +195,9 @@ def repair_phase(state: State, side: Side) -> Flow[None]:
     """Let a side spend its repairs. It is asked whenever it has aircraft, since their damage is secret."""
     points, tried, serviced = state.factions[side].repair, list[str](), list[str]()
     while True:
-        jobs = {str(job.order): job for job in reversed(list(_jobs(state, side, points, tried)))}
-        worn = [each for each in state.squadrons_of(side) if each.damaged and air.supply_of(state, each) != "none"]
+        still = state.as_it_stands()
+        jobs = {str(job.order): job for job in reversed(list(_jobs(still, side, points, tried)))}
+        worn = [each for each in state.squadrons_of(side) if each.damaged and air.supply_of(still, each) != "none"]
         names = [each.name for each in worn if serviced.count(each.at) < repair_capacity(state, side, each.at)]
         question = Repairing(side, points, [job.order for job in reversed(jobs.values())], names)
         order = (yield from ask(side, question)) if state.damaged or jobs or state.has_air_force(side) else Hold()
