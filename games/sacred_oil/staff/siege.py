@@ -14,7 +14,7 @@ from games.sacred_oil.rules.land.movement_points import BASIC
 from games.sacred_oil.rules.land.zones import Battlefield
 from games.sacred_oil.rules.theatre.victory import score
 from games.sacred_oil.staff.advice import Advice, advised, first_legal, place_name
-from games.sacred_oil.staff.assaults import best_assault
+from games.sacred_oil.staff.assaults import best_assault, with_path
 from games.sacred_oil.staff.marches import departure, march, stamina, tired_cost, with_escorts
 from games.sacred_oil.staff.objectives import (
     attacker,
@@ -136,4 +136,4 @@ def _close_in(view: State, unit: Unit, site: str) -> OilCommand | None:
         return order
     # The shells are kept for the storm, and guns that do not fire cannot be hit (9.13).
     orders = (Attack(site, names, "column", each, unsupported=True) for each in places if each not in held)
-    return first_legal(view, unit.side, orders)
+    return first_legal(view, unit.side, (with_path(start, found, order) for order in orders))

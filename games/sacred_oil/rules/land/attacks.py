@@ -198,6 +198,10 @@ class Attack(OilCommand):
             raise Illegal("on the map, a unit that wins must advance", "9.15")
         require_support_units(view, self.leave, combat.attack.units)
 
+    def _way_there(self, approach: Approach) -> int:
+        """Return what an approach on the map costs without the assault."""
+        return approach.cost - approach.stack.assault_cost(self.kind)
+
     def check(self, view: State, side: Side) -> Self:
         approach = self.approach(view, side)
         there, combat = self.foresee(approach)
@@ -210,6 +214,9 @@ class Attack(OilCommand):
         require_stamina(view, approach.stack.units, approach.cost, self.anyway)
         require_prudence(there, combat, self.anyway)
         path, names = approach.path, names_of(approach.stack.units)
+        if not (self.anyway or self.via):
+            remedy = f'Write "move {names[0]} toward {self.target}" to stop short.'
+            movement.require_no_surprise(approach.stack, path, self._way_there(approach), remedy)
         return self.but(
             target=view.position(self.target), units=names, via=path[:-1], origin=path[-1] if path else None
         )
@@ -260,6 +267,7 @@ class Attack(OilCommand):
                 except Illegal:
                     continue
                 order.anyway = is_rash(there, combat) or any(exhausted_by(view, approach.stack.units, approach.cost))
+                order.anyway |= bool(movement.surprises_on(approach.stack, approach.path, order._way_there(approach)))
                 yield option_at(view, order, target, compute_odds(there, combat).column)
 
 

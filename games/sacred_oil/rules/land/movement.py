@@ -122,14 +122,20 @@ def _is_detour(stack: MovingStack, path: list[str], slack: int = 0) -> bool:
     return bool(path) and stack.geo.grid.is_detour([stack.start, *path], slack)
 
 
-def _require_no_surprise(stack: MovingStack, path: list[str], cost: int) -> None:
-    """Refuse a path of the referee's choosing that goes far round or tires the stack, until the player insists."""
-    surprises = ["is a long way round"] * _is_detour(stack, path)
-    if checks := fatigue_checks(stack.effort, cost):
-        surprises.append(f"risks fatigue at {listed(map(str, checks))} MP")
-    if surprises:
+def surprises_on(stack: MovingStack, path: list[str], cost: int) -> list[str]:
+    """Return what a player may not expect of a path of the referee's choosing: that it goes far round, or tires."""
+    if len(path) < 2:
+        return []
+    checks = fatigue_checks(stack.effort, cost)
+    tiring = [f"risks fatigue at {listed(map(str, checks))} MP"] if checks else []
+    return ["is a long way round"] * _is_detour(stack, path) + tiring
+
+
+def require_no_surprise(stack: MovingStack, path: list[str], cost: int, remedy: str) -> None:
+    """Refuse a path that holds a surprise, until the player insists."""
+    if surprises := surprises_on(stack, path, cost):
         reason = f"the cheapest path, {' '.join(path)}, costs {points(cost)} MP and {listed(surprises)}"
-        require_insisting(False, reason, "5.4" if checks else "5.1", f'Write "toward {path[-1]}" to stop short.')
+        require_insisting(False, reason, "5.4" if fatigue_checks(stack.effort, cost) else "5.1", remedy)
 
 
 class Move(OilCommand):
@@ -186,8 +192,8 @@ class Move(OilCommand):
         stack, path, cost = self._plan(view, side)
         if not self.anyway:
             _require_safety(stack, path[-1], cost)
-        if not (self.anyway or self.via) and len(path) > 1:
-            _require_no_surprise(stack, path, cost)
+        if not (self.anyway or self.via):
+            require_no_surprise(stack, path, cost, f'Write "toward {path[-1]}" to stop short.')
         return self.but(units=names_of(stack.units), to=path[-1], via=path[:-1])
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
