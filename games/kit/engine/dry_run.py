@@ -99,8 +99,9 @@ class DryRun(Table, Observer):
         self.certain, self._rolls = False, self._rolls + 1
         if self._rolls > _MOST_ROLLS:
             raise Unforeseeable
-        if self._luck == "middling":
-            return sorted(self._random.randint(1, faces) for _ in range(5))[2]
+        # Every tenth die may show any face, so that a rule which rolls until it gets one comes to an end.
+        if self._luck == "middling" and self._rolls % 10:
+            return self._random.randint(1 + faces // 3, faces - faces // 3)
         if self._luck in ("low", "high") and self._random.random() < 0.97:
             return 1 if self._luck == "low" else faces
         return self._random.randint(1, faces)
