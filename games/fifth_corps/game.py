@@ -32,7 +32,7 @@ class FifthCorps(Game[Components, State]):
         "Units can move and fight again and again in a turn, but every effort wears them down."
     )
     counter_key, label_key = COUNTER_KEY, LABEL_KEY
-    search_work = 2000
+    search_work = 3500
     options = {
         "nuclear": "Nuclear weapons and demolition munitions, in the scenarios that have them (24.0).",
         "german-doctrine": "West German units may not retreat until 2 more FP would destroy them.",
