@@ -1,13 +1,16 @@
 """Sorts the faults of a mail's lines into each line's own and those that follow from an earlier line's."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from games.kit.errors import Fault
 from games.kit.fields import HEX_PATTERN
-from pbem.mail.reader.mending import names_in
+from pbem.mail.reader import tidy
 from pbem.mail.reader.sorting import Entry, Sorted
-from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, verb_of
+from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, looks_like_name, verb_of
 
 
 class Blamed(NamedTuple):
@@ -37,11 +40,20 @@ def blame(entries: list[Entry], faults: Iterable[Fault], vocabulary: Vocabulary)
         elif fault:
             blamed.refused.append(entry.text)
         is_wrong = fault and fault not in blamed.waiting
-        blamed.entries.append(Entry(entry.text, fault, entry.typed) if is_wrong else entry)
+        blamed.entries.append(Entry(entry.text, _as_typed(fault, entry), entry.typed) if fault and is_wrong else entry)
         if fault or entry.doubt:
             unsettled |= units
     return blamed
 
 
+def _as_typed(fault: Fault, entry: Entry) -> Fault:
+    """Quote the player's own words, and then the order that was made of them."""
+    if not entry.typed or tidy.as_order(entry.typed) == fault.text.lower():
+        return fault
+    return replace(fault, text=entry.typed[:200], reason=f'this is read as "{fault.text}", but {fault.reason}')
+
+
 def _units_in(text: str, vocabulary: Vocabulary) -> set[str]:
-    return {name for name in names_in(text, vocabulary) if not (HEX_PATTERN.fullmatch(name) or name.isdigit())}
+    words = re.findall(r"[\w/-]+", tidy.as_order(text)[:400].lower())
+    names = (word for word in words if looks_like_name(word) or vocabulary.names.has(word))
+    return {name for name in names if not (HEX_PATTERN.fullmatch(name) or name.isdigit())}

@@ -1,5 +1,6 @@
 """Carries out one stored mail: all of it or none, and with at most one answer of its own."""
 
+import copy
 import hashlib
 import logging
 from datetime import timedelta
@@ -19,7 +20,7 @@ from pbem.mail.commands import COMMANDS, vocabulary
 from pbem.mail.commands.base import Request
 from pbem.mail.commands.playing import send_orders
 from pbem.mail.host import tell_host
-from pbem.mail.reader import mime
+from pbem.mail.reader import answers, mime
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.reading import Reading, read_content
 from pbem.mail.reader.sorting import Entry, Sorted
@@ -28,7 +29,7 @@ from pbem.mail.tokens import without_tokens
 from pbem.mail.wire.domain_keys import NoAnswer
 from pbem.mailbox.models import Mail
 from pbem.matches import outbox, referee
-from pbem.matches.models import Notice, Seat
+from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.window import Window
 from pbem.packs import turn_files
 from pbem.reports import remarks
@@ -43,6 +44,9 @@ MOST_COMMANDS = 20
 _RETRY = timedelta(seconds=30)
 _MOST_ATTEMPTS, _MOST_DNS_ATTEMPTS = 3, 120
 _NO_ORDERS = 'Write them above the quoted mail, one to a line, or write "help".'
+_HOW_TO_JOIN = (
+    'To play, reply "join" followed by a few words that nobody could guess. To turn it down, reply "decline".'
+)
 _OUR_FAULT = "A fault on our side stopped this mail. The host has been told. Try again, perhaps in other words"
 _NOT_KEPT = "None of these lines is kept, so send all of your orders again."
 _MOST_FAULTS = 20
@@ -128,6 +132,8 @@ def _settle(stored: Mail, raw: bytes, what: _Understood | Refused | None, *, fai
     # The transaction may be run again, so nothing that an earlier run changed in memory is used.
     mail = Mail.objects.select_related(*_RELATED).get(pk=stored.pk)
     mail.signature = stored.signature
+    if isinstance(what, _Understood):
+        what = what._replace(reading=copy.copy(what.reading))
     if mail.token and mail.token.revoked:
         mail.state = unanswered.no_longer_seated(mail.player)
     elif not mail.token and _answered(mail) >= _most_answers_without_token(mail):
@@ -148,15 +154,20 @@ def _settle(stored: Mail, raw: bytes, what: _Understood | Refused | None, *, fai
 
 def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refusal | None:
     """Carry the mail out together with any held lines that it mends, or hold it, or say why it is refused."""
-    if faults := reading.refusals or _nothing_to_do(mail, reading):
-        return _Refusal(Refused([*faults, *reading.doubts]))
+    if reading.refusals:
+        return _Refusal(Refused([*reading.refusals, *reading.doubts]))
     question = mail.token.question if mail.token else 0
+    seat = mail.seat if mail.seat and holds.can_hold(mail.seat, question) else None
+    is_open = _is_invited(mail.seat) and {"join", "decline"}.isdisjoint(map(verb_of, reading.understood))
+    if is_open and (command := answers.to_invitation(reading.said)):
+        reading.take_words_as(command)
+    merged = holds.with_held_lines(seat, reading, raw, known) if seat else None
+    if not (merged or reading.entries or reading.files):
+        return _Refusal(Refused([_nothing_to_do(mail.seat, can_hold=seat is not None)]))
     request = Request(mail.player, mail.seat, question, raw, _message_id(raw), mail.digest, mail.received, COMMANDS)
     request.skipped, request.files = [without_tokens(line) for line in reading.skipped], reading.files
     if mail.signature:
         request.evidence = [f"# OpenPGP-signed mail, SHA-256 {hashlib.sha256(raw).hexdigest()}"]
-    seat = mail.seat if mail.seat and holds.can_hold(mail.seat, question) else None
-    merged = holds.with_held_lines(seat, reading.entries, raw, known) if seat else None
     lines = Sorted(reading.entries if merged is None else merged)
     commands = list(dict.fromkeys(line for line in lines.understood if verb_of(line) in known.commands))
     orders = [line for line in lines.understood if line not in commands]
@@ -177,7 +188,9 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
             return _refused_orders(seat, lines.entries, refusal, known, is_mending=merged is not None)
         return _Refusal(refusal)
     is_answer = merged is not None or "confirm" in commands or any(map(known.is_game_order, orders))
-    if seat and is_answer and not any(verb_of(line) == "preview" for line in commands):
+    if seat and request.is_held and request.guesses and not files:
+        holds.hold_guesses(seat, [entry for entry in lines.entries if entry.text not in commands])
+    elif seat and is_answer and not any(verb_of(line) == "preview" for line in commands):
         holds.release(seat)
     return None
 
@@ -201,7 +214,7 @@ def _refused_orders(seat: Seat, entries: list[Entry], why: Refused, known: Vocab
     blamed = blame(entries, why.faults, known)
     why = PartlyWrong(blamed.faults, why.rest) if isinstance(why, PartlyWrong) else Refused(blamed.faults)
     has_more = sum(order not in ENDINGS for order in orders) > 1
-    if is_mending or (has_more and any(entry.typed for entry in entries)):
+    if is_mending or (len(orders) > 1 and any(entry.typed for entry in entries)):
         return _Refusal(why, holds.hold(seat, blamed, known, is_mending=is_mending))
     sections = [holds.waiting_section(blamed)] if blamed.waiting else []
     return _Refusal(why, dropped=Remark([_NOT_KEPT] if has_more else [], sections))
@@ -220,12 +233,16 @@ def _with_preview(seat: Seat, doubts: list[Fault], commands: list[str], orders: 
         return Refused(dict.fromkeys([*doubts, *refusal.faults]))
 
 
-def _nothing_to_do(mail: Mail, reading: Reading) -> list[Fault]:
-    if reading.entries or reading.files:
-        return []
-    if not mail.seat:
-        return [Fault(0, "", "There is no command in this mail", hint=NO_MATCH)]
-    return [Fault(0, "", "There are no orders in this mail", hint=_NO_ORDERS)]
+def _is_invited(seat: Seat | None) -> bool:
+    return seat is not None and not seat.joined and seat.match.status == Match.Status.INVITING
+
+
+def _nothing_to_do(seat: Seat | None, *, can_hold: bool) -> Fault:
+    if not seat:
+        return Fault(0, "", "There is no command in this mail", hint=NO_MATCH)
+    if _is_invited(seat):
+        return Fault(0, "", "It is not clear from this mail whether you want to play", hint=_HOW_TO_JOIN)
+    return Fault(0, "", "There are no orders in this mail", hint=(can_hold and holds.reminder(seat)) or _NO_ORDERS)
 
 
 def _carry_out(mail: Mail, request: Request, commands: list[str]) -> None:

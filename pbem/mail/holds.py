@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from games.kit.errors import Fault
+from games.kit.words import listed
 from pbem.mail.blame import Blamed
-from pbem.mail.reader import mime
+from pbem.mail.reader import answers, corrections, mime
 from pbem.mail.reader.mending import mended
-from pbem.mail.reader.reading import all_text
+from pbem.mail.reader.reading import Reading, all_text
 from pbem.mail.reader.sent import fingerprint
 from pbem.mail.reader.sorting import Entry, Sorted
 from pbem.mail.reader.vocabulary import Vocabulary, verb_of
@@ -14,7 +15,7 @@ from pbem.matches import referee
 from pbem.matches.models import Match, Seat
 from pbem.matches.store import Store
 from pbem.matches.window import Window
-from pbem.reports.remarks import quoted
+from pbem.reports.remarks import NOT_SENT, quoted
 from pbem.reports.report import Remark, Section
 
 _IS_HELD = "Your mail is held, because of the lines quoted below."
@@ -22,6 +23,8 @@ _HOW = (
     'Reply with only the mended lines, and they take their places among the rest. Or reply "confirm" to go on '
     "without them. You can also send all of your orders again."
 )
+_STILL_WAITS = "Your earlier orders still wait"
+_MAY_AGREE = 'If the nearest order is what you meant in each case, just reply "yes".'
 
 
 class Hold(Struct):
@@ -55,6 +58,7 @@ def hold(seat: Seat, blamed: Blamed, vocabulary: Vocabulary, *, is_mending: bool
     waiting = [fault.text.lower() for fault in blamed.waiting]
     seen = [Entry(entry.text, entry.doubt, entry.typed) for entry in entries]
     _write(seat, Hold(seat.tenure, seat.match.steps, seen, shown=shown, refused=blamed.refused, waiting=waiting))
+    how = f"{_MAY_AGREE} {_HOW}" if corrections.offers_for(seen, vocabulary) and blamed.faults else _HOW
     sections = [
         waiting_section(blamed),
         Section("Please check how these were read", list(map(str, Sorted(entries).guesses))),
@@ -62,7 +66,20 @@ def hold(seat: Seat, blamed: Blamed, vocabulary: Vocabulary, *, is_mending: bool
         Section("Understood, and waiting with it", commands, "held"),
         Section('It replaces this draft, which "draft restore" brings back', replaced.splitlines(), "was"),
     ]
-    return Remark(paragraphs=[_IS_HELD, _HOW], sections=[each for each in sections if each.lines])
+    return Remark(paragraphs=[_IS_HELD, how], sections=[each for each in sections if each.lines])
+
+
+def hold_guesses(seat: Seat, orders: list[Entry]) -> None:
+    """Keep the orders of a preview that waits for `confirm`, so that a reply can correct one of them."""
+    _write(seat, Hold(seat.tenure, seat.match.steps, orders, shown=_read(seat).shown))
+
+
+def reminder(seat: Seat) -> str:
+    """Say what waits for the player, if anything does, for the answer to a mail that has no orders."""
+    if doubts := [f'"{each.typed or each.text}"' for each in _read(seat).entries if each.doubt]:
+        return f"{_STILL_WAITS}, because of {listed(doubts, most=3)}. {_HOW}"
+    draft = Window.of(seat).saved_draft()
+    return f'{_STILL_WAITS}. Reply "confirm" to send them.' if draft and is_shown(seat, draft) else ""
 
 
 def waiting_section(blamed: Blamed) -> Section:
@@ -97,31 +114,50 @@ def release(seat: Seat) -> None:
         _write(seat, Hold(kept.tenure, kept.question, shown=kept.shown))
 
 
-def with_held_lines(seat: Seat, reply: list[Entry], raw: bytes, vocabulary: Vocabulary) -> list[Entry] | None:
+def with_held_lines(seat: Seat, reading: Reading, raw: bytes, vocabulary: Vocabulary) -> list[Entry] | None:
     """Give the reply together with what was held, or None where it stands by itself."""
-    kept = _read(seat)
+    kept, draft = _read(seat), Window.of(seat).saved_draft()
     understood = [entry for entry in kept.entries if not entry.doubt]
     commands = [entry for entry in understood if verb_of(entry.text) in vocabulary.commands]
-    has_draft = len(commands) < len(understood)
-    if not kept.entries or (has_draft and not Window.of(seat).saved_draft()):
+    has_draft, has_doubts = len(commands) < len(understood), len(understood) < len(kept.entries)
+    is_answer = bool(kept.entries or draft) and _answers(kept, raw)
+    if is_answer and not reading.understood:
+        if has_doubts and answers.agrees(reading.said) and (taken := corrections.offers_for(kept.entries, vocabulary)):
+            reading.take_words_as("confirm")
+            return taken if draft or not has_draft else None
+        if answers.drops_doubts(reading.said) if has_doubts else answers.confirms(reading.said):
+            reading.take_words_as("confirm")
+    if not kept.entries or (has_draft and not draft):
         return None  # the draft has been sent or cleared since
+    if corrections.sends_all_again(reading.skipped) and any(map(vocabulary.is_game_order, reading.understood)):
+        return None
+    reply, held = reading.entries, kept.entries
     confirms, others = Entry("confirm") in reply, [entry for entry in reply if entry.text != "confirm"]
-    merged = mended(kept.entries, others, vocabulary, answers_hold=_answers(kept, raw), waiting=kept.waiting)
+    if is_answer:
+        talk = [line for line in reading.skipped if line in reading.said]
+        held, others, used = corrections.corrected(held, others, talk, vocabulary)
+        reading.skipped = [line for line in reading.skipped if line not in used]
+    merged = mended(held, others, vocabulary, answers_hold=is_answer, waiting=kept.waiting)
+    if merged is None and held != kept.entries and not others:
+        merged = held
     if not confirms:
         return merged and [Entry(each.text, typed=each.typed) if each.text in kept.refused else each for each in merged]
     if merged is not None:
         held_doubts = [entry for entry in kept.entries if entry.doubt]
-        return [entry for entry in merged if entry not in held_doubts]
+        return [
+            Entry(each.text, typed=each.typed) if each in held else each for each in merged if each not in held_doubts
+        ]
     waiting = [entry for entry in commands if verb_of(entry.text) not in ("preview", "draft", "confirm")]
     return [*waiting, *(reply if has_draft or not waiting else others)]
 
 
 def _answers(kept: Hold, raw: bytes) -> bool:
-    """Tell whether the mail replies to the one that told of the hold, and not to the report again."""
+    """Tell whether the mail replies to one that told of the waiting orders, and not to the report again."""
     message = mime.parse(raw)
     if kept.notice and kept.notice in mime.decoded_header(message, "In-Reply-To"):
         return True
-    return any(fingerprint(_IS_HELD) in fingerprint(text[:100_000]) for text in all_text(message))
+    texts = [fingerprint(text[:100_000]) for text in all_text(message)]
+    return any(fingerprint(words) in text for words in (_IS_HELD, NOT_SENT, _STILL_WAITS) for text in texts)
 
 
 def _read(seat: Seat) -> Hold:

@@ -7,6 +7,7 @@ from games.kit.errors import Fault
 from pbem.reports.report import Remark, Section
 
 _MOST_IGNORED, _MOST_ON_TOP, _MOST_DRAFTED = 20, 4, 4
+NOT_SENT = "Nothing has been sent yet."
 _STAYS_OPEN = 'There is no "done" among these orders, so the phase stays yours.'
 
 

@@ -97,3 +97,16 @@ def test_a_refused_mail_in_a_persons_words_is_held_so_that_its_other_lines_are_n
 
 def test_a_refused_script_says_that_nothing_is_kept(moving):
     assert "send all of your orders again" in text_of(answer(moving, "move R1 to 0805\nstanding defence stand"))
+
+
+@pytest.mark.parametrize(
+    ("words", "orders"), [("Yes, that's what I meant.", ["move R1 to 0303"]), ("Go on without that line.", [])]
+)
+def test_a_hold_is_answered_in_ones_own_words(held, words, orders):
+    assert recorded(post(reply(held, words))) == [*orders, "standing defence stand", "done"]
+
+
+def test_a_corrected_guess_keeps_the_other_orders(moving):
+    told = answer(moving, "R1 sashays to 0403\nstanding defence stand\ndone")
+    orders = recorded(post(reply(told, "No, I meant R1 goes to 0303.")))
+    assert orders == ["move R1 to 0303", "standing defence stand", "done"]

@@ -31,8 +31,6 @@ LONG = "The 29/20G regiment and the 67/20G regiment will attack hex 2039 with"
         ("29/20G moves through 1738 1838\n1938", ["move 29/20g via 1738 1838 1938"]),
         (f"{LONG}\nchemicals", ["attack 2039 with 29/20g 67/20g chemicals"]),
         ("29/20G attacks 2039.\n\nDAG/20G supports.", [f"{ATTACK} support dag/20g"]),
-        ("Hello! Happy to join. purple kettle", ["join purple kettle"]),
-        ("Hello! I'd be glad to join: pickled herring", ["join pickled herring"]),
         ("Flip the rest", ["flip all"]),
         ("I accept the draft.", ["accept"]),
         ("End of my turn", ["done"]),

@@ -51,6 +51,8 @@ class Request:
     acknowledgements: list[str] = field(default_factory=list)
     receipted: bool = False
     """Set this where the referee sends a mail of its own in answer."""
+    is_held: bool = False
+    """The orders were only previewed, and wait for `confirm`."""
 
     @property
     def seat(self) -> Seat:

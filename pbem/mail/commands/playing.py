@@ -31,6 +31,7 @@ def send_orders(request: Request) -> None:
     request.receipted |= not sent.duplicate
     if sent.held:
         holds.note_shown(request.seat)
+        request.is_held = True
 
 
 @command(
@@ -51,7 +52,7 @@ def join(request: Request) -> None:
     if request.seat.joined:
         request.acknowledge("You have already joined.")
         return
-    phrase = request.words or hashlib.sha256(request.message_id.encode() or request.raw).hexdigest()
+    phrase = request.words.lstrip("-–—:, ") or hashlib.sha256(request.message_id.encode() or request.raw).hexdigest()
     request.held = perform(JoinMatch(phrase=phrase), request.seat, request.player, "mail").data
     request.receipted = True
 

@@ -3,17 +3,24 @@
 import re
 from collections.abc import Collection
 from difflib import SequenceMatcher
+from functools import cache, partial
 from itertools import groupby
 
 from games.kit.errors import Fault
 from pbem.mail.reader import tidy
+from pbem.mail.reader.corrections import is_correction
 from pbem.mail.reader.sorting import Entry
-from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, looks_like_name, verb_of
+from pbem.mail.reader.topics import topic_of
+from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, verb_of
 
 _ALIKE = 0.6
+_IN_DOUBT, _VERB_UNKNOWN, _TAKEN = 0.6, 0.5, 0.05
+"""What a held line's score gains or loses. The same verb, the same units and the same places are worth 1 each."""
 _MOST_COMPARED = 20_000
-_MISPLACED = "it is not clear where this goes among the lines that were held"
-_HINT = 'To have it, send all of your orders again, with "done" if the phase is over.'
+_UNCLEAR = "it is not clear whether this takes the place of an order that was understood"
+_HINT = 'Send it again with "instead" at its end if it does, or with "also" at its start if it does not.'
+_ADDING = re.compile(r"\b(?:also|as well|again|second|afterwards|after that)\b|^(?:and )?then\b")
+_BEFORE = re.compile(r"\b(?:first|beforehand|before that)\b(?! \w*(?:brigade|division|battalion|regiment))")
 
 
 def mended(
@@ -23,99 +30,195 @@ def mended(
 
     The `waiting` lines are understood but would fail as things stand, so a new version of one replaces it.
     """
-    understood = {entry.text for entry in held if not entry.doubt}
-    doubts = [at for at, entry in enumerate(held) if entry.doubt]
     played = [entry.text for entry in reply if not entry.doubt and vocabulary.is_game_order(entry.text)]
-    kept = {text for text in understood if vocabulary.is_game_order(text) and text not in ENDINGS}
     is_whole = any(text in ENDINGS or verb_of(text) == "accept" for text in played)
+    # A mended sentence repeats those of its orders that were right.
+    sentences = {entry.typed for entry in held if _is_open(entry) and entry.typed}
+    settled = {entry.text for entry in held if not _is_open(entry) and entry.typed not in sentences} - set(ENDINGS)
+    kept = set(filter(vocabulary.is_game_order, settled))
+    has_orders = any(not each.doubt and vocabulary.is_game_order(each.text) and _is_deed(each) for each in held)
+    is_resent = bool(kept) and (kept <= set(played) or (is_whole and not kept.isdisjoint(played)))
     # With one line for each doubt, a line that repeats an understood one is a second attack, say, and not an echo.
-    echoes = understood - set(ENDINGS) - (kept if len(played) == len(doubts) and not is_whole else set())
-    new = [entry for entry in reply if entry.text not in echoes]
+    is_one_each = len(played) == sum(bool(entry.doubt) for entry in held) and not is_whole
+    new = [entry for entry in reply if entry.text not in (settled - kept if is_one_each else settled)]
+    if is_resent or (is_whole and len(played) > 1 and not (answers_hold and has_orders)):
+        return None
     if len(new) * len(held) > _MOST_COMPARED:
         return None
-    places = _places(held, new, vocabulary)
-    is_resent = bool(kept) and (kept <= set(played) or (is_whole and not kept.isdisjoint(played)))
-    if is_resent or (is_whole and len(played) > 1 and not answers_hold) or (is_whole and not kept and len(played) > 1):
+    mending = _Mending(held, new, vocabulary, waiting)
+    mending.match()
+    mends = any(_is_open(mending.held[at]) for at in mending.places.values())
+    others = [
+        each.text for at, each in enumerate(new) if at not in mending.places and (each.text in played or each.doubt)
+    ]
+    if not mends and not (answers_hold and (mending.places or played) and played != ["pass"]):
         return None
-    unplaced = [at for at, each in enumerate(new) if at not in places and (each.text in played or each.doubt)]
-    if not places and not (played and played != ["pass"] and answers_hold):
+    if others and (not answers_hold or "accept" in map(verb_of, others)):
         return None
-    if unplaced and (not answers_hold or any(verb_of(new[at].text) == "accept" for at in unplaced)):
-        return None
-    moves = [at for at in unplaced if new[at].text not in ENDINGS]
-    if moves and is_whole and not places:
-        return None  # a whole phase that has nothing in common with the held one
-    left = [at for at in doubts if at not in places.values()] or (doubts if len(doubts) == 1 else [])
-    lines = [list(group) for _, group in groupby(moves, lambda at: new[at].typed or at)]
-    is_change = any(_changes(new[at].text, text) for at in moves for text in kept)
-    if not is_change and len(left) in (1, len(lines), len(moves)):
-        lines = [[at] for at in moves] if len(left) == len(moves) else lines
-        places |= {at: left[min(index, len(left) - 1)] for index, line in enumerate(lines) for at in line}
-    for index in (at for at in moves if at not in places):
-        changed = [at for at, each in enumerate(held) if each.text in waiting and _changes(new[index].text, each.text)]
-        if len(changed) == 1:
-            places[index] = changed[0]
-    return _merged(held, new, places, vocabulary)
+    if is_whole and not mends and any(text not in ENDINGS for text in played) and not any(map(is_correction, new)):
+        return None  # a whole phase that mends nothing of the held one
+    return mending.merged(is_whole=is_whole)
 
 
-def names_in(text: str, vocabulary: Vocabulary) -> set[str]:
-    """Return the words of a line that name a unit, a formation or a place."""
-    words = re.findall(r"[\w/-]+", tidy.as_order(text)[:400].lower())
-    return {word for word in words if looks_like_name(word) or vocabulary.names.has(word)}
+def _is_open(entry: Entry) -> bool:
+    return bool(entry.doubt or entry.guess)
 
 
-def _places(held: list[Entry], new: list[Entry], vocabulary: Vocabulary) -> dict[int, int]:
-    """Match each new line to the doubtful line that it is most like, unless it is a change to an understood one."""
-    places: dict[int, int] = {}
-    for index, entry in enumerate(new):
-        scores = {
-            at: max(_likeness(text, each.text, vocabulary) for text in {entry.text, entry.typed or entry.text})
-            - 0.05 * (at in places.values())
-            for at, each in enumerate(held)
-            if each.doubt or entry.doubt or entry.text in ENDINGS or _changes(entry.text, each.text)
-        }
-        best = max(scores, key=lambda at: (scores[at], bool(held[at].doubt)), default=None)
-        if best is not None and held[best].doubt and scores[best] >= _ALIKE:
-            places[index] = best
-    # The orders of one typed line stay together where only some of them resemble the line that it mends.
-    by_line = {new[index].typed: place for index, place in places.items() if new[index].typed}
-    parts = (at for at, each in enumerate(new) if each.typed in by_line and each.text not in ENDINGS)
-    unchanging = (at for at in parts if not any(_changes(new[at].text, each.text) for each in held))
-    return {at: by_line[new[at].typed] for at in unchanging} | places
+def _is_deed(entry: Entry) -> bool:
+    return entry.text not in ENDINGS
 
 
-def _likeness(new: str, old: str, vocabulary: Vocabulary) -> float:
-    texts = [tidy.as_order(text)[:200].removeprefix("say ") for text in (new, old)]
-    names = [names_in(text, vocabulary) for text in texts]
-    ratio = SequenceMatcher(None, texts[0], texts[1]).ratio()
-    if not all(names):
-        return ratio
-    shared = len(names[0] & names[1])
-    return _ALIKE + 0.1 + shared / len(names[0] | names[1]) + ratio / 4 if shared else ratio - 0.2
+def _share(ones: frozenset[str], others: frozenset[str]) -> float:
+    return len(ones & others) / (len(ones | others) or 1)
 
 
-def _changes(new: str, old: str) -> bool:
-    """Tell whether two different orders begin with the same verb and the same unit or hex."""
-    return new != old and new.split()[:2] == old.split()[:2]
+class _Mending:
+    def __init__(self, held: list[Entry], new: list[Entry], vocabulary: Vocabulary, waiting: Collection[str]) -> None:
+        self.new, self.vocabulary, self.waiting = list(new), vocabulary, waiting
+        self.topic = cache(partial(topic_of, vocabulary=vocabulary))
+        # A line that we asked about has no place of its own, and gives way to any answer about its units.
+        units = {unit for entry in new for unit in self.topic(entry.text).units}
+        self.held = [
+            each
+            for each in held
+            if not (each.doubt and each.doubt.reason == _UNCLEAR and units & self.topic(each.text).units)
+        ]
+        self.places: dict[int, int] = {}
+        """For each new line, the held line that it replaces."""
+        self.unclear: set[int] = set()
 
+    def match(self) -> None:
+        """Give each new line the held line that it is most like, and then share out the doubts that name no unit."""
+        for index, entry in enumerate(self.new):
+            scores = {at: score for at in range(len(self.held)) if (score := self._score(entry, at))}
+            best = [at for at in scores if scores[at] == max(scores.values())]
+            if len(best) > 1 and not self.held[best[0]].doubt:
+                self.unclear.add(index)
+            elif best:
+                self.places[index] = best[0]
+        left = [at for at, each in enumerate(self.held) if each.doubt and at not in self.places.values()]
+        deeds = [
+            at for at in self._unplaced() if self.vocabulary.is_game_order(self.new[at].text) or self.new[at].doubt
+        ]
+        if any(self.topic(self.new[at].text).units for at in deeds):
+            left = [at for at in left if not self.topic(self.held[at].text).units]
+        lines = [list(group) for _, group in groupby(deeds, lambda at: self.new[at].typed or at)]
+        if len(left) in (1, len(lines), len(deeds)) and left:
+            lines = [[at] for at in deeds] if len(left) == len(deeds) else lines
+            self.places |= {at: left[min(index, len(left) - 1)] for index, line in enumerate(lines) for at in line}
 
-def _merged(held: list[Entry], new: list[Entry], places: dict[int, int], vocabulary: Vocabulary) -> list[Entry]:
-    merged: list[Entry] = []
-    for at, entry in enumerate(held):
-        merged += [new[index] for index, place in sorted(places.items()) if place == at] or [entry]
-    # A "Done!" that was held above the orders ends the phase below them.
-    first = next((entry for entry in merged if vocabulary.is_game_order(entry.text)), None)
-    if first and first.text in ENDINGS and any(first is entry for entry in new):
-        merged.remove(first)
-        _end_phase(merged, first)
-    for entry in (each for index, each in enumerate(new) if index not in places):
+    def _unplaced(self) -> list[int]:
+        return [at for at, each in enumerate(self.new) if at not in {*self.places, *self.unclear} and _is_deed(each)]
+
+    def _score(self, entry: Entry, at: int) -> float:
+        """Say how likely the new line is to take this held line's place, with 0 if it cannot."""
+        old = self.held[at]
+        ours, theirs = self.topic(entry.text), self.topic(old.text)
+        is_same_verb = bool(ours.verb) and ours.verb == theirs.verb
+        units, places = _share(ours.units, theirs.units), _share(ours.places, theirs.places)
+        if old.guess and old.typed:
+            units = max(units, _share(ours.units, self.topic(old.typed).units))
+        score = units + places + is_same_verb - _TAKEN * (at in self.places.values())
+        if not _is_open(old):
+            is_change = is_same_verb or (is_correction(entry) and bool(ours.verb))
+            is_added = _ADDING.search(tidy.as_order(entry.typed)) and not is_correction(entry)
+            if entry.text == old.text:
+                return score * self._is_in_open_sentence(old)
+            return score * bool(units and is_change and not is_added)
+        score += _IN_DOUBT + _VERB_UNKNOWN * (not theirs.verb)
+        if ours.units and theirs.units:
+            return score * bool(units or (is_correction(entry) and places and is_same_verb))
+        texts = (tidy.as_order(text)[:200].removeprefix("say ") for text in (entry.text, entry.typed) if text)
+        ratio = max(SequenceMatcher(None, text, tidy.as_order(old.text)[:200]).ratio() for text in texts)
+        is_alike = ratio - 0.2 * bool(ours.places and theirs.places) >= _ALIKE
+        return score + ratio / 4 if places or is_alike else 0
+
+    def merged(self, *, is_whole: bool) -> list[Entry]:
+        before: dict[int, list[Entry]] = {}
+        for index, at in list(self.places.items()):
+            entry = self.new[index]
+            if self._changes_verb(index) and _BEFORE.search(tidy.as_order(entry.typed)):
+                before.setdefault(self.places.pop(index), []).append(entry)
+            elif not _is_open(self.held[at]) and self._may_mend_another(entry, self.held[at]):
+                self.unclear.add(index)
+                del self.places[index]
+            elif not _is_open(entry) and self._is_unsure(index, is_whole=is_whole):
+                why = f'takes the place of "{self.held[at].text}"'
+                self.new[index] = Entry(entry.text, typed=entry.typed or entry.text, guess=why)
+        merged: list[Entry] = []
+        for at, entry in enumerate(self.held):
+            lines = [self.new[index] for index, place in sorted(self.places.items()) if place == at]
+            merged += [*before.get(at, ()), *(lines or [entry])]
+        # A "Done!" that was held above the orders ends the phase below them.
+        first = next((entry for entry in merged if self.vocabulary.is_game_order(entry.text)), None)
+        if first and first.text in ENDINGS and any(first is entry for entry in self.new):
+            merged.remove(first)
+            _end_phase(merged, first)
+        for index, entry in enumerate(self.new):
+            if index in self.unclear:
+                merged.append(Entry(entry.text, Fault(1, entry.text, _UNCLEAR, hint=_HINT), entry.typed))
+            elif index not in self.places and not any(entry is each for each in merged):
+                self._add(merged, index)
+        return merged
+
+    def _changes_verb(self, index: int) -> bool:
+        """Tell whether the held line would give way to orders of other kinds only."""
+        at = self.places[index]
+        verbs = {self.topic(self.new[each].text).verb for each, place in self.places.items() if place == at}
+        return self.topic(self.held[at].text).verb not in ("", *verbs)
+
+    def _may_mend_another(self, entry: Entry, old: Entry) -> bool:
+        """Tell whether a line that looks like a change to an understood one may be meant for a doubt instead."""
+        if entry.text == old.text or old.text in self.waiting or is_correction(entry):
+            return False
+        left = (each for at, each in enumerate(self.held) if each.doubt and at not in self.places.values())
+        return any(not self.topic(each.text).units for each in left)
+
+    def _is_unsure(self, index: int, *, is_whole: bool) -> bool:
+        """Tell whether the player must see that a line replaces another, since something of that one is lost."""
+        entry, old = self.new[index], self.held[self.places[index]]
+        ours, theirs = self.topic(entry.text), self.topic(old.text)
+        if entry.text == old.text or not theirs.verb:
+            return False
+        is_same_place, is_said = bool(ours.places & theirs.places), is_correction(entry)
+        ordered = {unit for each in self.new for unit in self.topic(each.text).units}
+        if not theirs.units <= ordered and not (is_same_place and (is_said or _is_open(old))):
+            return True
+        if self._changes_verb(index):
+            return not (old.guess or (is_said and old.doubt))
+        is_second_attack = ours.verb == "attack" and not is_same_place
+        return not (is_said or _is_open(old) or self._is_in_open_sentence(old)) and (is_second_attack or is_whole)
+
+    def _is_in_open_sentence(self, old: Entry) -> bool:
+        return bool(old.typed) and any(each.typed == old.typed and _is_open(each) for each in self.held)
+
+    def _add(self, merged: list[Entry], index: int) -> None:
+        """Put a line that replaces none beside the rest of its sentence, or else where the phase's orders end."""
+        entry = self.new[index]
         if entry.text in ENDINGS:
             _end_phase(merged, entry)
-        elif vocabulary.is_game_order(entry.text) and not entry.doubt:
-            merged.append(Entry(entry.text, Fault(1, entry.text, _MISPLACED, hint=_HINT)))
+            return
+        parts = {
+            each: at
+            for each, other in enumerate(self.new)
+            for at, placed in enumerate(merged)
+            if placed is other and entry.typed and other.typed == entry.typed and _is_deed(other)
+        }
+        units = self.topic(entry.text).units
+        if not parts and not any(units & self.topic(each.text).units for each in self.held):
+            doubts = [at for at, each in enumerate(self.held) if each.doubt and not self.topic(each.text).verb]
+            mends = [each for each, at in self.places.items() if [at] == doubts]
+            # One line that could not be read may have stood for several orders.
+            lines = range(min(mends), index) if mends and self.vocabulary.is_game_order(entry.text) else ()
+            parts = {each: at for each in lines for at, placed in enumerate(merged) if placed is self.new[each]}
+        if parts:
+            earlier = [at for each, at in parts.items() if each < index]
+            merged.insert(max(earlier) + 1 if earlier else min(parts.values()), entry)
+        elif entry.doubt or self.vocabulary.is_game_order(entry.text):
+            ends = (at for at, each in enumerate(merged) if each.text in (*ENDINGS, "next phase"))
+            merged.insert(next(ends, len(merged)), entry)
         else:
             merged.append(entry)
-    return merged
 
 
 def _end_phase(entries: list[Entry], ending: Entry) -> None:

@@ -26,7 +26,7 @@ _PASSAGE, _SHORT_PASSAGE, _CONTEXT = 24, 12, 60
 """In letters and digits: how much must match for a passage to be ours, and how much of it the next line must follow."""
 _LEAST_SHARE, _LONG_QUOTE = 0.6, 150
 _NARROWEST_QUOTE = 56
-_LONGEST_DRAFT = 200
+_LONGEST_DRAFT, _MOST_WRAPS = 200, 3
 _LONGEST_ECHO = 200
 """A refusal quotes no more of a line than this."""
 
@@ -116,12 +116,18 @@ class _Reply:
         """Tell a quote from a player's order, or its wrapped end, that the draft happens to have too."""
         if self.depths[at]:
             return not self._is_order(at) or self.sent.has_line(text) or not (at and self.depths[at - 1])
-        if self._is_order(at):
+        if self._is_order(at) or self._begins_wrapped_order(at):
             return False
         is_inside = self._looks_quoted(at) and not below_order
         if self.sent.has_line(text) and (is_inside or len(text) >= _SHORT_PASSAGE):
             return True
         return len(passage) >= _PASSAGE and (passage in self.sent if is_inside else self.sent.begins_line(passage))
+
+    def _begins_wrapped_order(self, at: int) -> bool:
+        if not self.vocabulary.begins_order(tidy.as_order(self.texts[at])):
+            return False
+        lines = [text for text in self.texts[at : at + 2 * _MOST_WRAPS] if text]
+        return any(self.vocabulary.reads(tidy.as_order(" ".join(lines[:end]))) for end in range(2, len(lines) + 1))
 
     def _is_known(self) -> bool:
         """Tell whether the quote is of a mail that we have, so that whatever else stands in it is the player's."""

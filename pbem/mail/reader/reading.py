@@ -7,7 +7,7 @@ from email.message import Message
 from typing import Literal
 
 from games.kit.errors import Fault
-from pbem.mail.reader import markup, mime, quotes, tidy
+from pbem.mail.reader import answers, markup, mime, quotes, tidy
 from pbem.mail.reader.kinds import Automatic, classify
 from pbem.mail.reader.lines import Line, fixed, flowed
 from pbem.mail.reader.mime import Unreadable
@@ -19,6 +19,7 @@ from pbem.text import visible
 MOST_TEXT_LINES = 20_000
 MOST_TEXT_CHARACTERS = 1_000_000
 _MOST_FAULTS = 20
+_ANSWERS = ("accept", "pass")
 _TEXT_FILE = re.compile(r".*\.(?:txt|text|md|orders)|[^.]+", re.IGNORECASE)
 _NEVER_PASSED = re.compile(
     r"orders.*\.txt|ATT\d+\.\w+|map\.png|(?:public-)?record\.json\.gz|winmail\.dat|.*\.(?:asc|sig|p7s|vcf)",
@@ -35,6 +36,11 @@ class Reading(Sorted):
     """What is attached for the opponent, by name, in a game that passes files."""
     refusals: list[Fault] = field(default_factory=list)
     """What is wrong with the mail as a whole."""
+
+    def take_words_as(self, line: str) -> None:
+        """Put an order or a command in the place of the player's words, which as a whole say that."""
+        self.entries = [Entry(line), *(each for each in self.entries if not each.doubt and each.text not in _ANSWERS)]
+        self.skipped = [each for each in self.skipped if each not in self.said]
 
     @property
     def faults(self) -> list[Fault]:
@@ -69,6 +75,8 @@ def read_content(
         found = _merged([parts.body(), *(parts.sort(lines) for lines in parts.files)], vocabulary)
     except Unreadable as error:
         return Reading(refusals=[Fault(0, "", str(error))], kind="refused")
+    if not found.understood and vocabulary.question and answers.passes(found.said, vocabulary):
+        found.take_words_as("pass")
     found.skipped += [f"(the attachment {name}, which is not plain text)" for name in parts.unread]
     found.files = parts.passed
     if not found.entries and (command := _subject_command(message, vocabulary)):
@@ -222,6 +230,7 @@ def _merged(sources: list[Sorted], vocabulary: Vocabulary) -> Reading:
             scripts.append(script)
         merged.entries += [entry for entry in source.entries if not (repeated and entry.text in script)]
         merged.skipped += source.skipped
+        merged.said += source.said
     if len(scripts) > 1:
         hint = "Put them all in the mail's text, or all in one attached file."
         merged.refusals.append(Fault(0, "", "This mail has different orders in two places", hint=hint))

@@ -70,6 +70,8 @@ class Sorted:
     entries: list[Entry] = field(default_factory=list)
     """In the order typed."""
     skipped: list[str] = field(default_factory=list)
+    said: list[str] = field(default_factory=list)
+    """The lines that are surely the player's own, as typed, but for the signature and the commands."""
 
     @property
     def understood(self) -> list[str]:
@@ -128,6 +130,8 @@ class _Sorter:
             else:
                 verdict = self._judge_other(line, position)
             self.verdicts.append(verdict)
+            if line.place == "new" and (verdict != "order" or verb_of(line.order) not in self.vocabulary.commands):
+                self.found.said.append(line.typed)
             has_signed_off |= verdict == "talk" and position.in_closing and _signs_off(line.typed)
             if verdict == "order" and isinstance(line.reworded, list):
                 self.found.entries += [Entry(order, typed=line.typed, guess=line.guess) for order in line.reworded]

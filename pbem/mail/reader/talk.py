@@ -35,7 +35,7 @@ _EXCEPTION = re.compile(r"^(?:but|except|without|apart from)\b|\b(?:leave out|li
 _PHRASE = re.compile(
     r"\W*say(?:,| (?:no more|when|what|cheese|it ain't so|that again|you|so)\b"
     r"| (?:hello|hi|hey|goodbye|bye|thanks|thank you|sorry|happy \w+|congratulations|good (?:luck|night))"
-    r" (?:to|from|for) (?!you\b))",
+    r" (?:to|from|for) (?!you\b))|\W*join (?:you|us)\b",
     re.IGNORECASE,
 )
 _NOTICE = re.compile(

@@ -17,10 +17,6 @@ _LIST_MARK = re.compile(
     r"^(?:[-+*] |-(?=[a-zA-Z])|[•◦▪▫■□●○‣⁃·∙➢➤►✓\uf000-\uf0ff] ?|\(?\d{1,3}[.)] ?(?=\D)|\(?[a-z][.)] |o )"
 )
 _LINK = re.compile(r" ?<(?:tel:|callto:|x-apple-data-detectors:|https?://|\(?\d[\d()%-]{5})[^<>]*>")
-_JOINING = re.compile(
-    r"^(?:(?:yes|ok|sure|thanks)[,.!] )?(?:(?:i'd |i would |i'm |i am )?(?:be )?(?:happy|glad|delighted|like|love) to |"
-    r"i(?:'ll| will)? )join(?:[.:,!]| -)* (?!you\b|the\b|in\b)|^join[.,!] "
-)
 _EMPHASIS = re.compile(r"`|(?<![\w*])[*_]++|(?<![*_])[*_]++(?!\w)")
 
 
@@ -39,7 +35,7 @@ def as_order(line: str) -> str:
     while line and unicodedata.category(line[-1]) in ("So", "Sk", "Zs"):  # a closing emoji
         line = line[:-1]
     line = line.rstrip(".!;, ")
-    rest = _JOINING.sub("join ", GREETING.sub("", line))
+    rest = re.sub(r"^join[.,!] ", "join ", GREETING.sub("", line))
     line = rest if rest.startswith("join ") else line
     if line[:1] in ("'", '"') and line.endswith(line[0]):
         line = line[1:-1].rstrip(".!;, ")

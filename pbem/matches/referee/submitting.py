@@ -24,13 +24,14 @@ from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.slow_work import atomically, outside_transaction, stay_locked
 from pbem.matches.store import Snapshot
 from pbem.matches.window import Window
-from pbem.reports.remarks import previewed, receipted, skipped
+from pbem.reports.remarks import NOT_SENT, previewed, receipted, skipped
 from pbem.reports.report import Remark, Section
 from pbem.trust.ledger import BadEntry
 from pbem.trust.signing import Signature, receipt_line
 
 MOST_ENTRIES_A_QUESTION = 200
-_CONFIRM = 'Nothing has been sent yet. Reply "confirm" to send these orders, or write them all again.'
+_CONFIRM = f'{NOT_SENT} Reply "confirm" to send these orders, or write them all again.'
+_CHECK = f'{NOT_SENT} Reply "yes" or "confirm" if this is right. If not, send just the corrected lines, or all again.'
 
 
 class Late(Refused):
@@ -187,7 +188,7 @@ def _hold(
     replaced = save_draft(seat, checked.script)
     if door == "mail":
         remark = previewed(checked.preview, in_reply_to)
-        remark.paragraphs.insert(0, _CONFIRM)
+        remark.paragraphs.insert(0, _CHECK if guesses else _CONFIRM)
         remark.sections[:0] = [Section("Please check how these were read", list(map(str, guesses)))] * bool(guesses)
         remark.sections += [skipped(ignored)] * bool(ignored)
         if replaced:

@@ -1,0 +1,163 @@
+"""Reads the lines of a reply that make sense only beside the held lines, such as "OK, make it hasty"."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from games.kit.errors import Illegal
+from games.kit.fields import HEX_PATTERN
+from games.kit.language import english
+from games.kit.language.frames import subject_of
+from games.kit.language.rewording import sentences_of
+from games.kit.language.statements import Statement, orders_in
+from pbem.mail.reader import tidy
+from pbem.mail.reader.sorting import Entry
+from pbem.mail.reader.topics import topic_of
+from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, verb_of
+
+_MOST_REREAD, _MOST_HELD = 6, 200
+_LEAD_IN = re.compile(
+    r"^(?:(?:no,|sorry|oops|ok|okay|all right|alright|right|fine|ah|oh|well|and|so|then|actually|my mistake|correction|"
+    r"in that case|instead|just|first|also|(?:what )?i meant?(?: was| is| to say| that)?|(?:let's )?make (?:it|that)|"
+    r"change (?:it|that) to|it should be|that should be)[,:.!]?(?: -+)? )+"
+)
+_AFTERWORD = re.compile(r",? (?:instead|after all|just)\b|,? then$")
+_CORRECTING = re.compile(
+    r"\b(?:instead|after all|i meant?|make (?:it|that)|change (?:it|that)|correction|actually)\b|^(?:no,|sorry|oops)"
+)
+_ALL_AGAIN = re.compile(
+    r"\b(?:whole (?:lot|thing|turn|set|list)|(?:all|full set|complete set)(?: of)? (?:my |the )?orders|everything|"
+    r"them all|all of (?:it|them)) (?:again|afresh|once more)\b|\b(?:start(?:ing)? (?:over|again|afresh)|from scratch)"
+)
+_DROPPING = re.compile(r"(?:forget(?: about)?|skip|scrap|cancel|ignore|leave out|never mind) (?P<what>[^,;]+)")
+_OFFER = re.compile(r'Nearest to it is "([^"]+)"\.')
+_FRAGMENT_FILLERS = frozenset({"a", "an", "the", "it", "do", "go", "to", "one", "use", "please", "them", "that"})
+
+
+def is_correction(entry: Entry) -> bool:
+    """Tell whether the line says that it takes the place of another."""
+    return bool(_CORRECTING.search(tidy.as_order(entry.typed)))
+
+
+def sends_all_again(skipped: Sequence[str]) -> bool:
+    lines = map(tidy.as_order, skipped)
+    return any(_ALL_AGAIN.search(line) and not english.NEGATION.search(line) for line in lines)
+
+
+def offers_for(held: Sequence[Entry], vocabulary: Vocabulary) -> list[Entry] | None:
+    """Return the held lines with the nearest orders in place of those in doubt, if each has just one that is whole."""
+    taken: list[Entry] = []
+    for entry in held:
+        if not entry.doubt:
+            taken.append(entry)
+            continue
+        offer = _OFFER.match(entry.doubt.hint)
+        orders = offer[1].lower().split("; ") if offer else []
+        if not orders or not all(vocabulary.reads(each) and vocabulary.knows_names_in(each) for each in orders):
+            return None
+        taken += [Entry(each, typed=entry.typed or entry.text) for each in orders]
+    return taken
+
+
+def corrected(
+    held: list[Entry], reply: list[Entry], talk: Sequence[str], vocabulary: Vocabulary
+) -> tuple[list[Entry], list[Entry], list[str]]:
+    """Return the held lines that are still wanted, the reply as read beside them, and its talk that was no talk."""
+    if len(held) > _MOST_HELD or not vocabulary.language:
+        return held, reply, []
+    read, used, reread = list[Entry](), list[str](), dict[str, list[Entry] | None]()
+    # What looks like talk may be a correction, but then it is all that the reply says.
+    for entry in reply or [Entry(line, typed=line) for line in talk[:_MOST_REREAD]]:
+        typed = entry.typed or entry.text
+        if (entry.doubt or entry.guess or not reply) and typed not in reread and len(reread) < _MOST_REREAD:
+            if (rest := _without_dropped(held, typed, vocabulary)) is not None:
+                held, reread[typed] = rest, []
+            else:
+                reread[typed] = _reread(typed, held, vocabulary, may_guess=bool(entry.doubt))
+            read += reread[typed] or []
+            used += [typed] * (reread[typed] is not None and not reply)
+        if reply and reread.get(typed) is None:
+            read.append(entry)
+    return held, read, used
+
+
+def _plain(typed: str) -> str:
+    sentences = (_LEAD_IN.sub("", f"{tidy.as_order(each)} ").strip() for each in sentences_of(typed))
+    return ". ".join(_AFTERWORD.sub("", each) for each in sentences if each)
+
+
+def _without_dropped(held: list[Entry], typed: str, vocabulary: Vocabulary) -> list[Entry] | None:
+    """Take out the one typed line that "forget the 15TD move" names."""
+    if not (found := _DROPPING.fullmatch(_plain(typed))):
+        return None
+    units = topic_of(found["what"], vocabulary).units
+    named = [each for each in held if units and units == topic_of(each.text, vocabulary).units]
+    is_plain = all(
+        word in (*_FRAGMENT_FILLERS, "for", "line", "order", "about", "move", "attack")
+        or topic_of(word, vocabulary).units
+        for word in found["what"].replace("'s", "").split()
+    )
+    verbs = {word for word in found["what"].split() if vocabulary.is_game_verb(word)}
+    named = [each for each in named if topic_of(each.text, vocabulary).verb in (*verbs, "") or not verbs]
+    return [each for each in held if each is not named[0]] if is_plain and len(named) == 1 else None
+
+
+def _reread(typed: str, held: list[Entry], vocabulary: Vocabulary, *, may_guess: bool) -> list[Entry] | None:
+    """Read the line without its lead-in, in the place of a held line, and then as a change to one."""
+    text = _plain(typed)
+    open_ = [at for at, each in enumerate(held) if each.doubt or each.guess]
+    refused = [held[at] for at in open_ if _statements([replace(held[at], doubt=None)], vocabulary)]
+    if text and len(refused) == 1 and (changed := _with_words(refused[0].text, text, vocabulary)):
+        return [Entry(changed, typed=typed)]
+    above, wordings = _statements(held[: open_[0]] if len(open_) == 1 else held, vocabulary), [text]
+    if len(open_) == len(refused) == 1 and not topic_of(text, vocabulary).units:
+        orders = orders_in(_statements([replace(refused[0], doubt=None)], vocabulary)[0])
+        if units := " and ".join(name for order in orders[:1] for name in subject_of(order)):
+            rest = re.sub(r"^(?:it|they|she) ", "", text)
+            wordings = [f"{units} {rest}", f"{units} make {rest}"] if text else []
+    elif re.search(r"\b(?:it|they|she|them)\b", text):
+        return None  # nothing says which of the held lines' units is meant
+    for wording in wordings:
+        if not (reworder := vocabulary.reworder()):
+            break
+        reworder.note([each for each in above if str(each) not in ENDINGS])
+        reworder.context.above = []
+        try:
+            said = reworder.read(wording)
+        except Illegal:
+            continue
+        if said and said.statements and (may_guess or not said.guess):
+            orders_ = [str(each).lower() for each in said.statements]
+            if not set(orders_) <= set(ENDINGS):
+                return [Entry(each, typed=typed, guess=said.guess) for each in orders_]
+    return None
+
+
+def _statements(entries: Sequence[Entry], vocabulary: Vocabulary) -> list[Statement]:
+    language = vocabulary.language
+    lines = (each.text for each in entries if not each.doubt and vocabulary.reads(each.text))
+    return [language.statement(line) for line in lines if language and verb_of(line) in language.verbs]
+
+
+def _with_words(order: str, text: str, vocabulary: Vocabulary) -> str | None:
+    """Put the one word that the text has, such as "hasty", "anyway" or a hex, into the order."""
+    words = order.split()
+    new = [word for word in text.split() if word not in _FRAGMENT_FILLERS and word not in words]
+    if len(new) != 1 or not (HEX_PATTERN.fullmatch(new[0]) or vocabulary.is_keyword(new[0], order)):
+        return None
+    if new[0] in ("no", "not", "if", "or", "and", "else", "except", "until", "for", "then", "try", "with"):
+        return None
+    changes = [each for each in _changes(words, new[0], vocabulary) if vocabulary.reads(each)]
+    is_added = changes[:1] == [f"{order} {new[0]}"] and vocabulary.knows_names_in(changes[0])
+    changes = [each for each in changes if is_added or vocabulary.knows_names_in(each)]
+    return changes[0] if is_added or len(changes) == 1 else None
+
+
+def _changes(words: list[str], new: str, vocabulary: Vocabulary) -> Iterator[str]:
+    is_hex = bool(HEX_PATTERN.fullmatch(new))
+    if not is_hex:
+        yield " ".join([*words, new])
+    for at, word in enumerate(words[1:], start=1):
+        if HEX_PATTERN.fullmatch(word) if is_hex else word in vocabulary.jargon:
+            yield " ".join([*words[:at], new, *words[at + 1 :]])
