@@ -9,7 +9,7 @@ from games.fifth_corps.rules.supply import SupplyLines
 from games.fifth_corps.rules.terrain import Ground
 from games.fifth_corps.rules.victory import advance_rates, points_needed, score
 from games.fifth_corps.state import HALVES, NATO, PACT, SIDE_NAMES, State, Unit, halves
-from games.kit.scene import Marker, Objective, Piece, Scene, Score, scale_in_words
+from games.kit.scene import Marker, Objective, Piece, Scene, Score, losses_in_words, scale_in_words
 from games.kit.sides import SIDES, Side, other
 from games.kit.words import counted, listed
 
@@ -95,11 +95,11 @@ def _markers(view: State) -> Iterator[Marker]:
 
 def _facts(view: State) -> dict[str, str]:
     sheet, air = view.sheet, view.air
-    needed = points_needed(view)
-    facts = {"Pact victory points": f"{halves(score(view))}; it needs {needed} at the end of turn {sheet.turns}"}
+    needed, needs = points_needed(view), "needed" if view.outcome else "needs"
+    facts = {"Pact victory points": f"{halves(score(view))}; it {needs} {needed} at the end of turn {sheet.turns}"}
     if rates := advance_rates(view):
         reached = f"xx{view.furthest:02}" if view.furthest <= view.theatre.east_edge else "none yet"
-        facts = {"Pact advance": f"{reached}; it needs line xx{rates[0]:02} by the end of turn {sheet.turns}"}
+        facts = {"Pact advance": f"{reached}; it {needs} line xx{rates[0]:02} by the end of turn {sheet.turns}"}
     elif sheet.objectives:
         label = view.theatre.board.label
         facts["Objectives"] = ", ".join(f"{label(hex)} {points} VP" for hex, points in sheet.objectives.items())
@@ -135,7 +135,16 @@ def _objectives(view: State) -> list[Objective]:
 def _score(view: State) -> Score:
     points, exits = score(view) / HALVES, view.exit_points / HALVES
     held = sum(each.points for each in _objectives(view) if each.holder == PACT)
-    parts = {"objectives": held, "exits": exits, "units destroyed": points - held - exits}
+    lost = {side: view.forces(side, "destroyed") for side in SIDES}
+    worth = {side: sum(unit.worth for unit in lost[side]) / HALVES for side in SIDES}
+    parts = {"objectives": held, "NATO units destroyed": worth[NATO], "Pact units lost": worth[PACT]}
+    if view.theatre.exits:
+        parts["units that left by the exits"] = exits
+    notes = [
+        note
+        for side, name in ((NATO, "NATO"), (PACT, "The Pact"))
+        for note in losses_in_words(name, [unit.name for unit in lost[side]], f"That counts {worth[side]:+g} VP.")
+    ]
     levels = view.sheet.levels
     results = [f"{SIDE_NAMES[level.winner]} {level.name} victory" for level in levels]
     return Score(
@@ -144,7 +153,9 @@ def _score(view: State) -> Score:
         points=points,
         needed=points_needed(view),
         parts=parts,
-        scale=scale_in_words("the Pact", results, [level.points for level in levels[:-1]]),
+        notes=notes if view.outcome else [],
+        scale=scale_in_words("the Pact", results, [level.points for level in levels[:-1]])
+        + " Each Pact unit that is lost takes points off.",
     )
 
 

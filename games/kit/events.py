@@ -26,6 +26,14 @@ class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
             {k: ", ".join(map(str, v)) if isinstance(v, list) else v for k, v in fields.items()}
         )
 
+    def attack_name(self) -> str:
+        """Say who attacked what, with no full stop, if this event opens an attack."""
+        return ""
+
+    def outcome(self) -> str:
+        """Say how the attack came out, in a few plain words with no dice, if this event decides one."""
+        return ""
+
     def is_routine(self) -> bool:
         """Tell whether a mailed report leaves this out, as it does a pass that changes nothing."""
         return False

@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from games.kit.grid import Grid
 from games.kit.sides import Side
+from games.kit.words import listed
+
+_MOST_NAMED = 12
 
 
 class Piece(Struct, kw_only=True, omit_defaults=True):
@@ -96,6 +99,11 @@ def scale_in_words(scorer: str, results: Sequence[str], least: Sequence[int]) ->
     steps = [f"{points} or more, {result}" for points, result in zip(least, results, strict=False)]
     ranks = " A level says only how clear the win is." * (len(results) > 2)
     return f"Only {scorer} scores, and its total gives the result: {'; '.join(steps)}; less, {results[-1]}.{ranks}"
+
+
+def losses_in_words(side: str, lost: Sequence[str], effect: str) -> list[str]:
+    """Name a side's lost units in a note on the score, with what they did to it. With none there is no note."""
+    return [f"{side} lost {listed(lost, most=_MOST_NAMED)}. {effect}"] if lost else []
 
 
 class Objective(Struct, kw_only=True):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from games.kit.scene import Marker, Objective, Piece, Scene, Score, scale_in_words
+from games.kit.scene import Marker, Objective, Piece, Scene, Score, losses_in_words, scale_in_words
 from games.kit.sides import SIDES, Side, other
 from games.kit.words import listed
 from games.light_division.cards import BADGES, details_of
@@ -84,9 +84,14 @@ def _score(view: State) -> Score:
         points=scored.total,
         needed=view.sheet.levels[2],
         parts=parts | {what: points for what, points in others.items() if points},
-        notes=list(_contested(view)),
+        notes=[*_contested(view), *(_losses(view) if view.outcome else ())],
         scale=scale_in_words("the US", results, view.sheet.levels),
     )
+
+
+def _losses(view: State) -> Iterator[str]:
+    for side, name in ((US, "The US"), (RED, "Iran" if view.sheet.enemy == "IR" else "The Soviet side")):
+        yield from losses_in_words(name, view.in_box(side, "eliminated"), "Losses count no points.")
 
 
 def _contested(view: State) -> Iterator[str]:

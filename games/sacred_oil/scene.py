@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from games.kit.scene import Marker, Objective, Piece, Scene, Score, scale_in_words
+from games.kit.scene import Marker, Objective, Piece, Scene, Score, losses_in_words, scale_in_words
 from games.kit.sides import SIDES, Side, other
 from games.kit.words import listed
 from games.sacred_oil.components import LEADERS
@@ -54,6 +54,7 @@ def scene_of(view: State) -> Scene:
         points=sum(parts.values()),
         needed=sheet.needed,
         parts=parts,
+        notes=_losses(view) if view.outcome else [],
         scale=scale_in_words("the Soviet side", ["Soviet victory", "US victory"], [sheet.needed]) + _awards(view),
     )
     objectives = [
@@ -64,6 +65,13 @@ def scene_of(view: State) -> Scene:
     return Scene(
         when=when, pieces=pieces, markers=markers, facts=facts, goal=_goal(view), score=earned, objectives=objectives
     )
+
+
+def _losses(view: State) -> list[str]:
+    """Name the viewer's own lost units. Some of the enemy's are his secret."""
+    cost = view.sheet.division_lost
+    effect = f"Each Soviet division lost takes off {cost}." if cost else "Land units lost count no points."
+    return losses_in_words("You", view.secrets[view.viewer].lost, effect) if view.viewer in SIDES else []
 
 
 def _goal(view: State) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from games.kit.errors import is_allowed
 from games.kit.orders import Order
-from games.kit.scene import Marker, Objective, Piece, Scene, Score, scale_in_words
+from games.kit.scene import Marker, Objective, Piece, Scene, Score, losses_in_words, scale_in_words
 from games.kit.sides import SIDES, other
 from games.kit.units import names_of
+from games.kit.words import listed
 from games.second_fleet.counters import COLOURS, KINDS, armament_of, badge_of, details_of
 from games.second_fleet.rules.action import DEFERRED_ORDERS
 from games.second_fleet.rules.airfields import check_can_fly
@@ -20,7 +21,15 @@ from games.second_fleet.rules.politics import ARMISTICE_TRACK
 from games.second_fleet.rules.sailing import SeaMove
 from games.second_fleet.rules.sequence import PHASES
 from games.second_fleet.rules.setup import SettingUp
-from games.second_fleet.rules.victory import DEGREES, final_awards, in_own_port, loss_points, victory_levels
+from games.second_fleet.rules.victory import (
+    DEGREES,
+    award_applies,
+    exit_points,
+    final_awards,
+    in_own_port,
+    loss_points,
+    victory_levels,
+)
 from games.second_fleet.state import DESTROYED, NATO, SIDE_NAMES, SOVIET, State, Unit, load_orders
 
 _MOST_AWARDS = 4
@@ -189,8 +198,9 @@ def _score(view: State) -> Score:
     """
     scorer, lost = view.rules.scorer, [unit for unit in view.units.values() if unit.status == "lost"]
     parts: dict[str, float] = {
-        f"{SIDE_NAMES[side]} losses": sum(loss_points(view, unit) for unit in lost if unit.side == side)
+        f"points for {SIDE_NAMES[side]} losses": points
         for side in SIDES
+        if (points := sum(loss_points(view, unit) for unit in lost if unit.side == side))
     }
     final = {why: points for points, why in final_awards(view) if points}
     total = view.points + (0 if view.outcome else sum(final.values()))
@@ -208,9 +218,27 @@ def _score(view: State) -> Score:
         points=total,
         needed=victory_levels(view)[2],
         parts=parts,
-        notes=[secured] * (total != view.points),
+        notes=list(_reckoning(view, lost)) if view.outcome else [secured] * (total != view.points),
         scale=scale_in_words(f"the {SIDE_NAMES[scorer]} side", results, victory_levels(view)),
     )
+
+
+def _reckoning(view: State, lost: list[Unit]) -> Iterator[str]:
+    """Name the units that were lost, and the points that went unearned with them."""
+    for side in SIDES:
+        own = [unit for unit in lost if unit.side == side]
+        points = sum(loss_points(view, unit) for unit in own)
+        effect = f"That counts {points:+} VP." if points else "The loss itself counts no points."
+        yield from losses_in_words("NATO" if side == NATO else "The Soviet side", names_of(own), effect)
+    awards = (*view.rules.exits, *view.rules.ending)
+    stakes = {
+        unit.name: max(
+            (abs(exit_points(view, each, unit)) for each in awards if award_applies(view, each, unit)), default=0
+        )
+        for unit in lost
+    }
+    if missed := [f"{name} ({points} VP)" for name, points in stakes.items() if points]:
+        yield f"Lost, and so did not score for arriving: {listed(missed, most=_MOST_AWARDS)}."
 
 
 def _objectives(view: State) -> Iterator[Objective]:

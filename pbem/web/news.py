@@ -11,6 +11,7 @@ from pbem.reports import summary
 from pbem.reports.order_forms import Json
 from pbem.web.access import Viewing
 from pbem.web.models import Visit
+from pbem.web.outcomes import split_attacks
 
 MOST_STEPS = 100
 _YOU = re.compile(r'"[^"]*"|\b(you)(rs?)?\b', re.IGNORECASE)
@@ -65,8 +66,8 @@ def line_of(told: SeenEvent, viewing: Viewing) -> Json:
     return {"text": text, "heading": told.event.heading, "private": told.private, "told": only, "hexes": hexes}
 
 
-def in_brief(viewing: Viewing, told: Iterable[SeenEvent], after: int) -> list[tuple[str, bool]]:
-    """Sum the news up as a mail's opening lines do. Each line comes with whether it tells of a missed order.
+def in_brief(viewing: Viewing, told: Iterable[SeenEvent], after: int) -> list[tuple[str, str]]:
+    """Sum the news up, with each attack's outcome first. Each line comes with its kind: outcome, missed or other.
 
     The opening of a lesson is no news.
     """
@@ -74,8 +75,13 @@ def in_brief(viewing: Viewing, told: Iterable[SeenEvent], after: int) -> list[tu
     if viewing.seat and hasattr(viewing.match, "lesson") and not _step_of_last_orders(viewing.seat):
         return []
     earlier = window.scene_after(after) if after else None
-    highlights = summary.highlights(events, window.briefing, window.board, earlier)
-    return [*((line, True) for line in summary.skipped(events)), *((line, False) for line in highlights)]
+    attacks, rest = split_attacks(events)
+    highlights = summary.highlights(rest, window.briefing, window.board, earlier)
+    return [
+        *((str(attack), "outcome") for attack in attacks),
+        *((line, "missed") for line in summary.skipped(events)),
+        *((line, "other") for line in highlights),
+    ]
 
 
 def in_third_person(text: str, name: str) -> str:

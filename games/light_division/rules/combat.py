@@ -52,6 +52,9 @@ class Attacked(Event):
     def alarms(self, side: Side) -> Iterable[str]:
         return [] if side == self.side else ["attacked"]
 
+    def attack_name(self) -> str:
+        return f"{', '.join(self.attackers)} attacked {', '.join(self.hexes)}"
+
 
 class PostureDeclared(Event):
     posture: str
@@ -71,6 +74,14 @@ class CombatResolved(Event):
         bonus = ' "At ×" is the bonus of fresh armour, or of guns in a concentrated attack.' * ("×" in self.reckoning)
         reckoning = re.sub(r" ([\d.]+)(?=[,)]| at ×| as a wave| cut off| isolated)", r" gives \1", self.reckoning)
         return f"{reckoning}{bonus} {self.posture.capitalize()} defence. {die}: {self.result}, {self.meaning}."
+
+    def outcome(self) -> str:
+        failed = self.meaning.startswith("the attackers")
+        return (
+            self.meaning
+            if self.meaning == "no effect"
+            else f"the attack {'failed' if failed else 'won'}, and {self.meaning}"
+        )
 
 
 class DefenceDecision(Decision[State]):

@@ -152,6 +152,12 @@ class Bombed(Event):
     def alarms(self, side: Side) -> Iterable[str]:
         return [] if side == self.side else ["attacked"]
 
+    def attack_name(self) -> str:
+        return f"{self.weapon} on {self.target}"
+
+    def outcome(self) -> str:
+        return self.effect
+
 
 class Pick(Order):
     unit: Enemy

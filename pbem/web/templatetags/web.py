@@ -1,5 +1,7 @@
 """Define the template tags and filters for the web door's pages."""
 
+import re
+
 from django import template
 from django.apps import apps
 from django.template import Context, TemplateDoesNotExist
@@ -40,3 +42,16 @@ register.filter("invitation_progress", invitations.progress)
 register.filter("waits_for_host", playing_host.waits_for_host)
 register.filter("host_warning", playing_host.warning_about)
 register.filter("host_notes", playing_host.notes)
+
+
+@register.filter
+def gist(goal: str) -> str:
+    """Shorten a goal to one whole sentence for a phone's line, without its asides and its ways of scoring."""
+    first = re.split(r"\. |, by ", re.sub(r" \(.*?\)", "", goal))[0]
+    return f"{first.rstrip('.').replace('victory points', 'VP')}." if goal else ""
+
+
+@register.filter
+def points(number: float) -> str:
+    """Write victory points with a half as ½, as the games do."""
+    return re.sub(r"(\b0)?\.5$", "½", f"{number:g}")

@@ -47,7 +47,7 @@ def frame(request: HttpRequest, viewing: Viewing, step: int) -> HttpResponse:
 @match_view("GET")
 def dice(request: HttpRequest, viewing: Viewing) -> HttpResponse:
     log = DiceLog(viewing.window)
-    names: dict[str, str] = {"": "Between orders"} | {seat.side: seat.side_name for seat in viewing.seats}
+    names: dict[str, str] = {"": "The referee"} | {seat.side: seat.side_name for seat in viewing.seats}
     page = Paginator(log, _ROLLS_A_PAGE).get_page(read(Query, request.GET).page)
     joins = viewing.match.entries.filter(step=None, body__contains='"type":"join"').values_list("body", flat=True)
     context = viewing.context(

@@ -54,6 +54,9 @@ class Attacked(Hostile):
     def traces(self) -> Iterable[Trace]:
         return [Trace("attack", self.side, [hex, self.target]) for hex in self.hexes]
 
+    def attack_name(self) -> str:
+        return f"{listed(self.units)} attacked {listed(self.defenders)} in {self.place}"
+
 
 class CalledOff(Event):
     hex: str

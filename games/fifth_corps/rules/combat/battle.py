@@ -44,6 +44,12 @@ class Fought(Event):
             f"{self.attacker} FP for the attacker, and {self.defender} FP or hexes of retreat for the defender{less}."
         )
 
+    def outcome(self) -> str:
+        if not (self.attacker or self.defender):
+            return "no effect"
+        theirs = f"must take {self.defender} FP, or retreat instead" if self.defender else "is unharmed"
+        return f"the defender {theirs}; the attacker takes {self.attacker or 'no'} FP"
+
 
 class AttackPlan(Command[State]):
     """Holds the fields of an `Attack`, which the odds and the defender's support depend on."""

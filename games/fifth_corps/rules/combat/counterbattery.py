@@ -27,6 +27,9 @@ class Bombarded(Hostile):
     def traces(self) -> Iterable[Trace]:
         return [Trace("attack", self.side, self.path)]
 
+    def attack_name(self) -> str:
+        return f"{self.unit} shelled {self.target}"
+
 
 class Bombard(Command[State]):
     target: fields.Enemy

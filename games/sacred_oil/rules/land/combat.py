@@ -95,6 +95,12 @@ class Assaulted(Event):
     def alarms(self, side: Side) -> Iterable[str]:
         return ["attacked"] if side != self.side else []
 
+    def attack_name(self) -> str:
+        ours, theirs = listed(self.attackers), listed(self.defenders, empty="the garrison")
+        if self.kind == "disengagement":
+            return f"{ours} attacked {theirs}, which tried to break away from {self.places[0]}"
+        return f"{ours} attacked {theirs} in {listed(self.places)}"
+
 
 _MEANINGS = {
     "D": "so the defender is beaten, and retreats or loses steps",
@@ -113,6 +119,9 @@ class Fought(Event):
         meaning = f", {_MEANINGS[self.result]}" if self.result in _MEANINGS else ""
         die = f"die {self.die}" if self.die else "no attack strength"
         return f"{self.odds.in_words()}; {die}: {self.result}{meaning}."
+
+    def outcome(self) -> str:
+        return f"the attack {'won' if self.result == 'D' else 'failed'} ({self.result})"
 
 
 class Veteran(Event):

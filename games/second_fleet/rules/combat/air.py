@@ -43,12 +43,17 @@ class AirCombat(Event):
     def text(self) -> str:
         sides = f"{', '.join(self.attackers)} against {', '.join(self.defenders)}"
         column = "; ".join((self.odds or "Bounce column", *self.notes))
-        fates = zip(("attackers", "defenders"), self.result.split("/"), strict=True)
-        effects = "; ".join(f"the {who} {_fate(half)}" for who, half in fates if half != "0") or "no effect"
-        return f"{self.occasion}: {sides}, {column}. Die {self.die}: {self.result} ({effects})."
+        return f"{self.occasion}: {sides}, {column}. Die {self.die}: {self.result} ({self.outcome()})."
 
     def alarms(self, side: Side) -> Iterable[str]:
         return ["attacked"] if side != self.side else []
+
+    def attack_name(self) -> str:
+        return f"{', '.join(self.attackers)} fought {', '.join(self.defenders)} in the air"
+
+    def outcome(self) -> str:
+        fates = zip(("attackers", "defenders"), self.result.split("/"), strict=True)
+        return "; ".join(f"the {who} {_fate(half)}" for who, half in fates if half != "0") or "no effect"
 
 
 class Result(NamedTuple):

@@ -50,6 +50,9 @@ class Attacked(Event):
     def alarms(self, side: Side) -> Iterable[str]:
         return ["attacked"] if side == other(self.side) else []
 
+    def attack_name(self) -> str:
+        return f"{', '.join(self.units)} attacked {self.what} in {self.hex}"
+
 
 class Struck(Event):
     target: str
@@ -71,6 +74,10 @@ class Struck(Event):
         return (
             f"On {self.target}, {self.points} points{format_column(self.column)}: {roll}; result {self.result}{effect}."
         )
+
+    def outcome(self) -> str:
+        hits = hits_from(self.result, self.defense) if self.defense else base_damage_from(self.result)
+        return f"{'a hit' if hits else 'no effect'} on {self.target}"
 
 
 def resolve_strike(state: State, strike: Strike) -> Flow[None]:

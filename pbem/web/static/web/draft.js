@@ -81,6 +81,7 @@ export class Draft {
   async proposed(text) {
     this.added = false;
     await this.set(text, { keepOld: true });
+    byId("preview").scrollTop = 0;
     byId("draft-idle").hidden = ordersIn(text).length > 0;
   }
 
