@@ -1,256 +1,158 @@
-"""Finds the asides in a sentence, such as its manner or its purpose, and judges whether words are harmless."""
+"""Cuts the asides out of a sentence: its manner, its reasons, its landmarks and the comments around it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from games.kit.language import english
-from games.kit.language.clauses import phrases_in
 from games.kit.language.context import Context
-from games.kit.language.descriptions import with_descriptions_named
-from games.kit.language.frames import Meaning, frame_of, units_of
-from games.kit.language.tokens import Token, tokens_of, words_of
-from games.kit.orders import Order
-from games.kit.syntax import named_in
+from games.kit.language.mentions import DETERMINERS, STATES, has_order_word, is_verb, plain_tokens
+from games.kit.language.tokens import Token
 
-_NEAR = 3
-"""A landmark, as in "west of Giessen, in 2619", is no further from the hex that it describes."""
-_TO_CLAUSE_END = r"[^,;]*?(?=[,;]| -+ | then | with | via | and (?!the \w+\W*$)|\W*$)"
+Kind = Literal["idiom", "purpose", "reason", "landmark", "afterthought", "comment"]
+
+_MOST_CUTS = 4
 _MANNER = re.compile(
     rf",? \b(?:(?:through|across|over|along|down|up|on|into|out of|off|past|under cover of) the "
     rf"(?:(?:main|coast|coastal|drift|open|\w+ern) )?(?:{english.SCENERY})|{english.MANNER})\b"
 )
-_BETWEEN_CLAUSES = [
-    re.compile(pattern)
-    for pattern in (
-        r" ?\([^()]*[a-z]{3}[^()]*\)",
-        r"^[a-z' ]+(?::| -+) ",
-        r" (?:is|are|has|have) (?!to )[a-z ]+, so (?:it|they|she)\b",
-        rf"(?<=\w) (?:{english.FLOURISHES}) and\b",
-        rf",? (?:in order |so as |ready |hoping |trying |aiming )?to (?:try (?:to|and) )?(?:{english.PURPOSES})\b"
-        + _TO_CLAUSE_END,
-        rf"(?:,| -+)? (?:(?:ready|poised|in position) (?:to|for)|so|because|since|before (?=you|they|the )|hoping|"
-        rf"as (?:a|an|my|our|the) (?=(?:\w+ )?(?:{english.ROLES})\b)|in reserve|out of (?=range|harm|reach|danger|"
-        r"the way)|"
-        rf"for (?=safety|cover|protection|next turn|now)|{english.AIMS})\b{_TO_CLAUSE_END}",
-        rf", (?:which|(?:from )?where) {_TO_CLAUSE_END}",
-        rf",? and (?:then )?(?:{english.AFTERTHOUGHTS})\b{_TO_CLAUSE_END}",
-    )
-]
-_DETERMINERS = frozenset({"the", "a", "an", "my", "our", "your", "that", "this", "their", "any", "next"})
-_PRAISE = frozenset({"nice", "good", "great", "bold", "lucky", "clever", "fine", "nasty", "neat", "sneaky", "bad"})
-_COLLECTIVES = frozenset({"rest", "others", "everyone", "everybody", "everything", "remainder", "both", "all"})
-_TAKING = re.compile(r"(?:tak|seiz|grab|clear|secur|finish|driv|push|forc|win|soften)\w*")
-_ABOUT_UNITS_ABOVE = re.compile(
-    r"(?:^|, )(?:(?:and|then) )*(?:it|she|they) (?:(?:then|also|will) )*"
-    r"(?:attack|assault|advance|retreat|support|withdraw|move|march|sail|fire|dig)(?:e?s)?\b"
+_INSERTED = re.compile(
+    r" ?\([^()]*[a-z]{3}[^()]*\)| (?:is|are|has|have) (?!to )[a-z ]+, so (?:it|they|she)\b|"
+    rf"(?<=\w) (?:{english.FLOURISHES}) and\b"
 )
-_ABOUT_ENDING = re.compile(
-    r"(?:\S+ ){0,3}(?:turn|phase|segment|cycle) (?:is )?(?:over|done|finished|complete)|"
-    r"(?:\S+ ){0,3}(?:end|conclude|finish|complete)\w* (?:\S+ ){0,3}(?:turn|phase|segment|cycle)|(?:then )?(?:i|"
-    r"we)(?:'ll| will)? pass\b(?! (?:on|the|it|your)\b).*"
-)
-_SHORT = 6
-_SECOND_THOUGHT = re.compile(
-    r"(?:but|only|unless|provided|except|instead|or|otherwise|actually|no,? wait|wait|hang on|hold on|oops|correction|"
-    r"on (?:second thoughts?|reflection)|make (?:that|it)|i mean[t]?|sorry,? i mean[t]?|as long as|never mind)\b|no$"
-)
-_LIMIT = re.compile(r"(?:(?:and|please) )?(?:don't|do not|no|never|not|without|(?:if|when)(?! you)|avoid)\b")
-_REMARK = re.compile(
-    r"(?:(?:ouch|wow|well|hmm+|oh|argh),? )?(?:(?:that|those|your) (?!is|was|'s)|you |i (?:hope|see|didn't expect|"
-    r"was hoping)|"
-    r"(?:nice|good|great|bold|lucky|clever|nasty|neat) (?!(?:luck|morning|evening)\b)|well (?:done|played)|what a|"
-    r"so much for)"
-)
-_STATES = re.compile(
-    r"is|are|was|were|has|have|had|did|looks?|seems?|feels?|deserves?|\w+'(?:s|re|ve)|\w\w+[^e]ed|"
-    r"went|came|got|took|ran|fell|lost|won|fought|held|made|sank|hurt"
-)
+_BETWEEN_CLAUSES = re.compile(r"((?:[,;:]| -+|\.\.\.)? (?:and then|and|then) |(?:[,;:]| -+|\.\.\.) )")
+_OPENERS: dict[Kind, re.Pattern[str]] = {
+    "reason": re.compile(rf"(?<![^ ])(?:{english.REASONS})\b"),
+    "purpose": re.compile(
+        r"(?<![^ ])(?:(?:in order |so as |ready |poised |hoping |trying |aiming |in position |just )?"
+        rf"to (?:try (?:to|and) )?(?:(?:{english.PURPOSES})\b|(?P<verb>[a-z]+) (?=(?:the|a|an|my|your|them|it|up|off)\b))"
+        rf"|(?:ready|poised|in position) (?:to|for)\b|as (?:an?|my|our|the|\w+ (?:{english.ROLES}))\b|"
+        rf"as (?:{english.ROLES})\b|in reserve\b|for (?!the moment|the time)(?=[a-z])|(?:{english.AIMS})\b)"
+    ),
+    "landmark": re.compile(rf"(?<![^ ])(?:(?:just|right|well|safely|tucked in|still) )?(?:{english.LANDMARKS}) "),
+}
+_AFTERTHOUGHT = re.compile(rf"(?:(?:will|just|then) )*(?:{english.AFTERTHOUGHTS})\b")
+_LIMITS = re.compile(r"\b(?:if|unless|until|when|provided|except|otherwise|second thoughts?|reflection|meant)\b")
+_MEANS = re.compile(r" (?:with|via|using|supported by|by) .*")
 
 
 class Aside(NamedTuple):
     text: str
-    is_idiom: bool = False
-    """It stood inside a turn of phrase, so its verbs are those of the phrase."""
+    kind: Kind = "comment"
+    after: str = ""
+    """The words of its sentence that stand before it."""
+
+
+class _Clause(NamedTuple):
+    joint: str
+    """The comma or the "and" before it."""
+    text: str
 
 
 def without_asides(text: str, context: Context) -> Iterator[tuple[str, list[Aside]]]:
-    """Yield the text, and then what is left as each kind of aside is cut, with all that has been cut."""
+    """Yield the text, and then what is left as more and more is cut, with all that has been cut."""
     yield text, []
-    shorter = _MANNER.sub(lambda found: found[0] if _has_order_word(_tokens(found[0], context), context) else "", text)
-    cut: list[Aside] = []
+    shorter = _MANNER.sub(lambda found: found[0] * has_order_word(plain_tokens(found[0], context), context), text)
     if shorter != text:
-        yield (text := shorter), cut
-    for pattern in _BETWEEN_CLAUSES:
-        if found := [Aside(each[0].strip(" ,:-()")) for each in pattern.finditer(text)]:
-            text, cut = pattern.sub("", text), [*cut, *found]
-            yield text, cut
+        yield shorter, []
+    cut = [_inserted(each[0].strip(" ,()"), shorter[: each.start()]) for each in _INSERTED.finditer(shorter)]
+    if cut:
+        yield _INSERTED.sub("", shorter), cut
+    for whole in dict.fromkeys((_INSERTED.sub("", text), _INSERTED.sub("", shorter))):
+        parts = _BETWEEN_CLAUSES.split(whole)
+        clauses = [_Clause(*pair) for pair in zip(["", *parts[1::2]], parts[::2], strict=True) if pair[1].strip()]
+        yield from ((rest, [*cut, *more]) for rest, more in _shortened(clauses, context))
 
 
-def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Context) -> str:
-    """Say which aside may bear on the orders, if one does. It may repeat a name of theirs."""
-    if not asides:
-        return ""
-    lexicon = context.lexicon
-    named = {name for order in orders for _, name in named_in(order)}
-    named |= {hex for name in named if (hex := lexicon.hex_of(name))}
-    named |= {name for hex in named for name in lexicon.standing_in(hex, own=False)}
-    named |= {lexicon.pieces[unit].formation for order in orders for unit in units_of(order) if unit in lexicon.pieces}
-    for aside in asides:
-        text, is_later = re.subn(
-            r"\b(?:next (?:turn|phase|cycle|segment|time)|tomorrow|later)\b|^before\b", "", aside.text
-        )
-        tokens = _tokens(text, context)
-        names = _names_in(tokens, context)
-        strange = [each for each in names if named.isdisjoint(thing.name for thing in each.things)]
-        if aside.is_idiom:
-            strange = [each for each in strange if not _is_near(each, named, context)]
-        has_verb = not (aside.is_idiom or is_later) and _has_order_word(tokens, context, but=english.PURPOSE_VERBS)
-        has_unit = (
-            not aside.is_idiom and re.search(r"\b(?:with|and|plus) (?:the|its|their|my) ", text) and _has_unit(tokens)
-        )
-        is_elsewhere = aside.text.startswith("and ") and any(english.ELSEWHERE.fullmatch(each.text) for each in tokens)
-        if (
-            strange
-            or has_verb
-            or has_unit
-            or is_elsewhere
-            or any(english.CHANGING.fullmatch(token.text) for token in tokens)
-        ):
-            return f'passes over "{aside.text}"'
-    return ""
+def _inserted(text: str, after: str) -> Aside:
+    if re.fullmatch(rf"(?:{english.FLOURISHES}) and", text):
+        return Aside(text, "purpose", after)
+    return Aside(text, next((kind for kind, opener in _OPENERS.items() if opener.match(text)), "comment"), after)
 
 
-def is_chat(sentence: str, context: Context) -> bool:
-    """Tell whether a sentence of its own names nothing, and cannot change the orders beside it."""
-    if english.COURTESY.fullmatch(sentence) or english.OPEN_QUESTION.fullmatch(sentence):
-        return True
-    tokens = _tokens(sentence.removesuffix(" then"), context)
-    if not sentence.isascii() or any(english.CHANGING.fullmatch(token.text) for token in tokens):
+def _shortened(clauses: list[_Clause], context: Context) -> Iterator[tuple[str, list[Aside]]]:
+    """Cut each clause's aside: first only those with a strange word, and then the others, from the end."""
+    options = [list(_cuts(clauses, at, context)) for at in range(len(clauses))]
+    chosen = [_needed(cuts, context) for cuts in options]
+    trials = [chosen]
+    for at in reversed(range(len(clauses))):
+        for depth in range(chosen[at] + 1, len(options[at])):
+            trials.append([*chosen[:at], depth, *chosen[at + 1 :]])
+    trials = [*trials[:_MOST_CUTS], [len(cuts) - 1 for cuts in options]]
+    for trial in dict.fromkeys(map(tuple, trials)):
+        kept, asides, is_open = "", list[Aside](), False
+        for clause, cuts, depth in zip(clauses, options, trial, strict=True):
+            rest, aside = cuts[depth]
+            if is_open and _goes_on(clause, context):
+                asides[-1] = asides[-1]._replace(text=asides[-1].text + clause.joint + clause.text)
+                continue
+            is_open = aside is not None and aside.kind != "comment" and clause.text.endswith(aside.text) and bool(kept or rest)
+            asides += [aside._replace(after=f"{kept} {clause.text.partition(aside.text)[0]}".strip())] if aside else []
+            kept += (clause.joint * bool(kept) + rest) * bool(rest)
+        if kept and asides:
+            yield kept.removeprefix("so "), asides
+
+
+def _cuts(clauses: list[_Clause], at: int, context: Context) -> Iterator[tuple[str, Aside | None]]:
+    """Yield what may be kept of a clause and what is then cut, the least first."""
+    joint, text = clauses[at]
+    yield text, None
+    starts = {
+        found.start(): kind
+        for kind, opener in reversed(_OPENERS.items())
+        for found in opener.finditer(text)
+        if not (word := found.groupdict().get("verb")) or _is_strange(plain_tokens(word, context)[0], context)
+    }
+    reasons = [start for start, kind in starts.items() if kind != "landmark"]
+    is_afterthought = "and" in joint and _AFTERTHOUGHT.match(text)
+    # A landmark inside a reason belongs to it.
+    last = -1 if is_afterthought else min(reasons, default=len(text))
+    for start in sorted((each for each in starts if each <= last or each in reasons), reverse=True):
+        if start or (len(clauses) > 1 and not is_afterthought):
+            aside, means = text[start:], _MEANS.search(text, start)
+            if means and (has_order_word(plain_tokens(means[0], context), context) or " via " in means[0]):
+                yield text[:start].strip() + means[0], Aside(text[start : means.start()], starts[start])
+            else:
+                yield text[:start].strip(), Aside(aside, starts[start])
+    if is_afterthought:
+        yield "", Aside(text, "afterthought")
+    elif len(clauses) > 1 and 0 not in starts and _may_be_comment(clauses, at, context):
+        leads_to_order = any(each.text.startswith("so ") for each in clauses[at + 1 : at + 2])
+        yield "", Aside(text, "reason" if leads_to_order and not at else "comment")
+
+
+def _may_be_comment(clauses: list[_Clause], at: int, context: Context) -> bool:
+    """Tell whether a clause stands apart, and neither gives an order nor is one of a list of names."""
+    joints = [clause.joint for clause in clauses[at : at + 2]]
+    if _LIMITS.search(clauses[at].text) or ";" in joints[0]:
         return False
-    is_remark = any(_STATES.fullmatch(token.text) for token in tokens) or tokens[0].text in _PRAISE
-    return not (_names_in(tokens, context) or _has_order_word(tokens, context) or (_has_unit(tokens) and not is_remark))
-
-
-def is_heading(sentence: str, orders: Sequence[Order], context: Context) -> bool:
-    """Tell whether a few words, such as "action 1: airdrop", only announce the kind of the orders beside them."""
-    words = [word for word in words_of(sentence)[0] if word not in english.FILLERS]
-    frames = [frame for order in orders if (frame := frame_of(type(order)))]
-    meanings = (
-        [each.role for word in words for each in frame.meanings.get(word, [Meaning("word")])] for frame in frames
-    )
-    return len(words) < 4 and any("verb" in roles and "word" not in roles for roles in meanings)
-
-
-def may_qualify(sentence: str, context: Context) -> bool:
-    """Tell whether a sentence may take back or limit the order above it, as "But only with good odds" does."""
-    tokens = _tokens(sentence, context)
-    has_word = _has_order_word(tokens, context) or bool(re.search(r"\b(?:advance|move|retreat|enter)\b", sentence))
-    if _SECOND_THOUGHT.match(sentence):
-        return has_word or len(tokens) <= _SHORT or bool(re.search(r"\b(?:stays?|holds?|moves?)\b", sentence))
-    return has_word and len(tokens) <= 2 * _SHORT and bool(_LIMIT.match(sentence))
-
-
-def is_remark(sentence: str, context: Context) -> bool:
-    """Tell whether a sentence is about the opponent or the enemy, and asks nothing of the player's own units."""
-    tokens = _tokens(sentence, context)
+    if re.search(r"\w", joints[0]) or (not at and not joints[-1].strip("andthe ")):
+        return False
+    tokens = plain_tokens(clauses[at].text, context)
     words = [token.text for token in tokens]
-    if not _REMARK.match(sentence) or any(token.is_own and not token.named("enemy") for token in tokens):
-        return False
-    is_turned = re.search(r"[,;:]| (?:so|and|but|if|then|instead) ", sentence.partition(", ")[2] or sentence)
-    has_verb = any(_is_verb(words, at, context) and words[at] not in english.GOING for at in range(len(words)))
-    return (
-        not is_turned
-        and not has_verb
-        and not any(word in ("to", "toward", "towards") and tokens[at + 1].things for at, word in enumerate(words[:-1]))
-    )
+    has_verb = any(is_verb(words, each, context) for each in range(len(words)))
+    if has_order_word(tokens, context) and (at or joints[-1] != ": "):
+        return any(STATES.fullmatch(word) for word in words)
+    return not _is_only_names(tokens) and not (has_verb and any(token.is_own for token in tokens))
 
 
-def may_be_order(sentence: str, context: Context) -> bool:
-    """Tell whether a sentence has units, by name or not, and a verb of the game's orders in the present tense."""
-    if english.COURTESY.fullmatch(sentence) or english.NOT_AN_ORDER.search(sentence):
-        return False
-    tokens = _tokens(sentence, context)
-    described = with_descriptions_named(tokens, context)
-    if any(each.named("unit") and each not in tokens for each in described[:3]) and _has_order_word(tokens, context):
-        return not any(_STATES.fullmatch(token.text) for token in tokens)
-    words = [token.text for token in tokens]
-    if re.match(r"(?:(?:and|also) )*(?:use|add|throw in|with|make it) ", sentence) and _has_order_word(
-        tokens[1:], context
-    ):
-        return True
-    if _ABOUT_UNITS_ABOVE.search(sentence) or _ABOUT_ENDING.fullmatch(sentence):
-        return True
-    verbs = [at for at, word in enumerate(words) if _is_verb(words, at, context)]
-    if not verbs or {"you", "your"} & set(words[: verbs[0]]) or any(map(_STATES.fullmatch, words[: verbs[0]])):
-        return False
-    if any(token.is_own and re.search(r"\d", token.text) for token in tokens):
-        return True
-    if verbs[0] == 0:
-        return words[1:2] != ["you"] and _has_unit(tokens[1:6], or_all=False)
-    subject = tokens[: verbs[0]]
-    return len(subject) < 7 and (_has_unit(subject) or any(token.is_own for token in subject))
+def _needed(cuts: list[tuple[str, Aside | None]], context: Context) -> int:
+    """Return the first cut that takes away the clause's strange words, or all that can be taken of them."""
+    counts = [sum(_is_strange(each, context) for each in plain_tokens(rest, context)) * bool(rest) for rest, _ in cuts]
+    return counts.index(min(counts))
 
 
-def _tokens(text: str, context: Context) -> list[Token]:
-    return tokens_of(re.findall(r"\w[\w'/-]*", text) or [""], context.lexicon, context.known_words)
+def _is_strange(token: Token, context: Context) -> bool:
+    is_noun = token.text in english.UNIT_NOUNS or token.text in english.PLACE_NOUNS
+    return bool(token.text) and not (is_noun or token.is_known(context.known_words))
 
 
-def _names_in(tokens: list[Token], context: Context) -> list[Token]:
-    """Return the names and the numbers. "The harbour" is only scenery, unless it is to be taken from an enemy."""
-    is_taken = any(_TAKING.fullmatch(token.text) for token in tokens)
-    return [
-        token
-        for before, token in pairwise([Token(""), *tokens])
-        if _is_name(token, context, is_scenery=before.text in _DETERMINERS, is_taken=is_taken)
-    ]
+def _goes_on(clause: _Clause, context: Context) -> bool:
+    """Tell whether a clause is only more of a list, as the last words are in "to cover Giessen and Wetzlar"."""
+    tokens = plain_tokens(clause.text, context)
+    is_scenery = clause.joint == " and " and len(tokens) < 4 and tokens[0].text in DETERMINERS
+    return "then" not in clause.joint and (_is_only_names(tokens) or (is_scenery and not has_order_word(tokens, context)))
 
 
-def _is_name(token: Token, context: Context, *, is_scenery: bool, is_taken: bool) -> bool:
-    if not token.things or token.text in english.FILLERS:
-        is_mistyped = len(token.text) > 5 and token.text not in context.known_words
-        is_number = bool(re.search(r"\d", token.text)) or (token.number or 0) > 1
-        return is_number or (is_mistyped and any(not each.cost for each in context.lexicon.nearly(token.text)))
-    if any(thing.cost < 2 or thing.category != "hex" for thing in token.things):
-        return True
-    is_noun = token.text in english.PLACE_NOUNS or token.text in context.known_words
-    is_held = any(context.lexicon.standing_in(hex, own=False) for hex in token.named("hex"))
-    return not is_noun and ((is_held and is_taken) or not is_scenery)
-
-
-def _is_near(token: Token, named: set[str], context: Context) -> bool:
-    if not context.lexicon.pieces or token.is_own or re.search(r"\d{4}", token.text):
-        return False
-    grid = context.lexicon.game.board(context.view).grid
-    hexes = (*token.named("hex"), *map(context.lexicon.hex_of, token.named("enemy")))
-    return any(grid.distance(hex, each) <= _NEAR for hex in hexes if hex for each in named if each in grid)
-
-
-def _has_unit(tokens: Sequence[Token], *, or_all: bool = True) -> bool:
-    words = {token.text for token in tokens}
-    return bool(words & (english.UNIT_NOUNS - english.NATIONS - {"light", "heavy", "force"})) or (
-        or_all and bool(words & _COLLECTIVES)
-    )
-
-
-def _is_verb(words: list[str], at: int, context: Context) -> bool:
-    if at and words[at - 1] in _DETERMINERS | _PRAISE:
-        return False
-    phrases = (words[at], " ".join(words[at : at + 2]))
-    meanings = (each for frame in context.frames for phrase in phrases for each in frame.meanings.get(phrase, ()))
-    return any(each.role == "verb" for each in meanings)
-
-
-def _has_order_word(tokens: list[Token], context: Context, but: frozenset[str] = frozenset()) -> bool:
-    """Tell whether the tokens have an order's verb or one of its fixed words. Words for going say too little."""
-    words = [token.text for token in tokens]
-    verbs = [token for at, token in enumerate(tokens) if not at or words[at - 1] not in _DETERMINERS | _PRAISE]
-    frames = [frame for frame in context.frames if context.is_asked_for(frame.order)]
-    for phrase in phrases_in(tokens) - english.FILLERS - english.GOING - set(english.PREPOSITIONS) - but:
-        telling = [frame for frame in frames if frame.verb == "attack" or phrase.split(" ")[0] not in but]
-        meanings = [each for frame in telling for each in frame.meanings.get(phrase, ())]
-        is_verb = " " in phrase or any(token.text == phrase for token in verbs)
-        if any(each.role == "word" or (each.role == "verb" and is_verb) for each in meanings):
-            return True
-    return False
+def _is_only_names(tokens: list[Token]) -> bool:
+    return all(token.things or token.text in DETERMINERS or token.text in english.UNIT_NOUNS for token in tokens)

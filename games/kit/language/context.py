@@ -60,6 +60,8 @@ class Context:
     """The units that earlier lines name, with the hexes in those lines."""
     destinations: dict[str, str | None] = field(default_factory=dict)
     """Where earlier lines send each unit, or None if they do not say where it ends."""
+    headings: dict[str, str] = field(default_factory=dict)
+    """The place toward which an earlier line sends each unit or formation."""
     entries: dict[str, str] = field(default_factory=dict)
     """The first hex that an earlier line gives each formation."""
     groups: set[str] = field(default_factory=set)
@@ -101,7 +103,7 @@ class Context:
         """Return a copy that can take note of lines which may yet be read otherwise."""
         other = copy.copy(self)
         other.visited, other.destinations = dict(self.visited), dict(self.destinations)
-        other.entries, other.groups = dict(self.entries), set(self.groups)
+        other.entries, other.groups, other.headings = dict(self.entries), set(self.groups), dict(self.headings)
         return other
 
     def note(self, statements: Sequence[Statement]) -> None:
@@ -123,6 +125,9 @@ class Context:
             self.destinations |= dict.fromkeys(units_of(order), goal_of(order))
         formations = [name for category, name in names if category == "formation"]
         is_march = (frame := frame_of(type(order))) and frame.verb == "march"
+        way = frame.marked("toward") or (frame.marked("to") if is_march else None) if frame else None
+        if way and (heading := getattr(order, way.name)):
+            self.headings |= dict.fromkeys(units_of(order), heading)
         if not is_march and (hex := next((name for category, name in names if category == "hex"), None)):
             self.entries = dict.fromkeys(formations, hex) | self.entries
         marching = formations if is_march else units_of(order)

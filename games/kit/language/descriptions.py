@@ -85,6 +85,9 @@ def _named(
     is_subject = last in ("", ";") or (last in ("and", ",") and (nouns[-1].text.endswith("s") or len(nouns) > 1))
     is_subject &= len(nouns) > 1 or not any(nouns[0].text in frame.meanings for frame in context.frames)
     is_subject |= last == "," and [token.text for token in after] == ["in", "support"]
+    is_subject |= last == "and" and any(token.is_own for token in before[-2:-1]) and not any(
+        nouns[0].text in frame.meanings for frame in context.frames if context.is_asked_for(frame.order)
+    )
     is_subject |= last in ("", ",", ";") and any(token.text == "to" for token in after[:1])
     if not (said & _DETERMINERS or is_owned or is_subject or last == "at" or (last == "in" and is_plural)):
         return None
@@ -117,6 +120,8 @@ def _named(
     is_stack = len({pieces[name].hex or name for name in own}) == 1
     is_support = last in ("by", "from", "support") or [token.text for token in after] == ["in", "support"]
     is_support |= last in ("with", "and") and not is_owned and _has_target(before)
+    if is_support and nouns[-1].text in english.MASS_NOUNS and len(own) > 1 and not is_owned and not counts:
+        return [Token.of_unit(name)._replace(if_able=True, is_needed=True) for name in own], used
     is_unit_wide = is_owned and (not said & _ITS or all(pieces[name].hex for name in own))
     is_whole = is_plural and (is_stack or is_unit_wide or (len(own) <= _MOST_CANDIDATES and is_support))
     is_whole |= is_counted and len(own) <= _MOST_CANDIDATES

@@ -23,7 +23,13 @@ _GO = (
     "exploit|bound|leapfrog|trail|tag along|come up|come down|fan out|spread out|pull up|close up|infiltrate|"
     "make a run|make a dash|make a beeline|beat a retreat|spearhead the advance|lead the advance|lead the way|"
     "close the range|close the distance|open the range|give ground|break|double back|pass through|head off|nip|"
-    "shove off"
+    "shove off|hotfoot|stream|pour|spill|filter|flow|swarm|storm ahead|charge ahead|power|punch|blitz|zip|whizz|"
+    "streak|belt|career|careen|clank|clatter|rattle|chug|trot|jog|yomp|tab|stroll|amble|saunter|stride|wade|ford|"
+    "scramble|clamber|slink|skulk|duck|tuck|nudge|ease|drift|sidle|side-step|angle|arc|curl|circle|thread|weave|"
+    "wind|snake|filter|backtrack|backpedal|scuttle|skedaddle|recoil|rally|reassemble|rendezvous|rejoin|come|hug|"
+    "press on|push on|move on|move in|go in|pull in|pull into|roll on|drive on|catch up|keep up|keep moving|"
+    "keep rolling|keep pushing|keep heading|hightail it|leg it|make tracks|make haste|shape course|alter course|"
+    "change course|lay a course|plot a course|get going|get moving|make ground|gain ground|stand in|bear down|slot"
 )
 _SET_UP = (
     "deploy|set up|setup|set|put|position|start|begin|station|garrison|occupy|go|send|move|stand|sit|post|defend|"
@@ -36,6 +42,9 @@ _ATTACK = (
     "renew the attack|renew its attack|renew their attack|renew the assault|renew its assault|renew their assault|"
     "press the attack|press home the attack|resume the attack|continue the attack|continue its attack|unleash|"
     "repeat the attack|repeat its attack|mop up|eliminate|evict|eject|"
+    "go at|lash out|smack|whack|thump|wallop|bash|ram|slam against|hurl itself|set upon|set about|let fly|fall onto|"
+    "gang up|pitch into|rip into|smash into|plough into|plow into|drive off|drive out|throw out|kick out|root out|"
+    "overwhelm|annihilate|flatten|pummel|plaster|ambush|jump on|counterstrike|strike back|hit back|"
     "take out|smash|hammer|pound|blast|fight|assail|knock out|finish off|dislodge|wipe out|crush|kill|destroy|atk|att"
 )
 GOING_AT = _set("go for|go after")
@@ -124,10 +133,12 @@ FILLERS = (
         "by road|by land|by sea|overland|cross-country|on foot|quickly|fast|immediately|slowly|carefully|cautiously|"
         "right|all the way|further|farther|asap|must|need to|needs to|has to|have to|ordered to|instead|the map|"
         "once more|once again|in place|for now|the board|on the map|on the board|onto the map|"
+        "for the moment|for the time being|anyway|really|definitely|likewise|therefore|now|despite fatigue|gonna|go ahead and|decide to|decides to|"
+        "proceed to|proceeds to|is going to|are going to|will now|i'd|"
         "all of|the whole|whole|entire|the rest of|rest of|try to|tries to|attempt to|attempts to"
     )
 )
-TELLING_FILLERS = {"by road": 1, "position": 1, "positions": 1, "back": 3}
+TELLING_FILLERS = {"by road": 1, "position": 1, "positions": 1, "back": 3, "anyway": 1, "despite fatigue": 1}
 """The cost of passing over a word that another order may use: "drops back" is a move, and no drop."""
 UNIT_NOUNS = _set(
     "unit|units|counter|stack|division|div|regiment|regiments|divisions|brigades|regt|rgt|brigade|bde|battalion|"
@@ -169,7 +180,7 @@ SAME_KINDS = {
         "railroad": "railway",
         "ship": "warship|vessel",
         "engineer": "sapper",
-        "electronic": "ew",
+        "electronic": "ew|jammer",
         "assault": "amphibious|amphibiou|amphib|transport",
     }.items()
     for word in words.split("|")
@@ -191,14 +202,43 @@ PURPOSES = (
     "encircle|pin|delay|slow|shield|be|stay|make|draw|force|drive|push|finish|soften|catch|prepare|await|shorten|buy|"
     "shed|recover|regain|reduce|bring|put|set|give|tie|shore|bolster|strengthen|anchor|extend|form|establish|act|"
     "serve|wait|see|support|harass|"
+    "shadow|chase|hunt|engage|attack|assault|strike|hit|fire|threaten|menace|probe|scout|spot|find|look|observe|"
+    "patrol|picket|escort|follow|occupy|capture|reach|retake|rest|regroup|refit|dig|sit|stand|remain|provide|offer|"
+    "add|allow|let|free|use|preserve|spare|limit|break|bar|blunt|stall|hinder|tempt|bait|deter|discourage|check|"
+    "contain|mask|besiege|invest|complete|tighten|stiffen|thicken|backstop|replace|rejoin|rendezvous|unite|mass|"
+    "concentrate|consolidate|ensure|guarantee|claim|collect|earn|deal|wear|weaken|destroy|kill|sink|eliminate|"
+    "dodge|evade|lose|shake|start|begin|create|build|run|race|beat|reopen|restore|supply|feed|work|turn|lie|"
     "intercept|head|win|save|maintain|exploit|widen|flank|isolate|contest|lure|distract|hide|shelter|back|fill|score"
 )
 AIMS = (
     "covering|guarding|screening|blocking|protecting|threatening|cutting|securing|closing|sealing|shielding|watching|"
-    "plugging|anchoring|pinning|trapping|isolating|outflanking|denying"
+    "plugging|anchoring|pinning|trapping|isolating|outflanking|denying|keeping|staying|holding|hugging|shadowing|facing|"
+    "hoping|aiming|trying|looking|waiting|forming|opening|making|giving|putting|linking|joining|shoring|buying|"
+    "remaining|preparing|setting|acting|barring|defending|reinforcing"
 )
 """After a target, these begin the reason for an order."""
-ROLES = "reserve|screen|guard|rearguard|vanguard|picket|backstop|roadblock|decoy|diversion|precaution|force|position"
+REASONS = (
+    r"so(?! long| far| as| do| does)|because|since|(?<!as )before(?! (?:attack|mov|fir)\w*ing)|in case|lest|"
+    r"(?:from )?where|which|as(?= (?:it|they|she|i|we|you|there|that)(?:'s|'re| is| are| has| have| need| do))|"
+    r"while (?=(?:i|we|it|they|she) (?:still )?can|the \w+ (?:is|are|lasts))|never mind|even (?:if|though|at)|"
+    r"although|though|despite|in spite of|regardless|no matter|whatever|come what may|now that|given"
+)
+"""These begin a clause that says why, or in spite of what."""
+LANDMARKS = (
+    r"(?:(?:one|two|three|a) hex(?:es)? )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)|[ns][ew]|short|ahead|"
+    r"clear|out) of|(?:one|two|three|four|five|a) hex(?:es)?|off|near|nearer|next to|adjacent to|close to|closer to|"
+    r"beside|behind|outside|alongside|astride|in front of|opposite|between|(?:with)?in (?:\w+ )?(?:range|reach)|"
+    r"away from|(?:on|in|at|by|under|along|across|inside) (?:the|its|their|my|your)|en route|towards?|heading|bound for"
+)
+"""After a hex number, these only say where that hex lies."""
+EPITHETS = re.compile(
+    r"brave|gallant|trusty|poor|plucky|lone|lonely|pesky|annoying|stubborn|battered|valiant|mighty|big|little|old|"
+    r"good|precious|wretched|damned|damn|blasted|cheeky|hapless|isolated|exposed|faithful|loyal|fat|juicy|ripe|"
+    r"massive|major|big|proper|determined|coordinated|concerted|combined|joint|frontal|fierce|bold|desperate|final|"
+    r"renewed|spirited|vigorous|strong|sharp|swift|immediate|direct|careful|local|spoiling|surprise|fresh"
+)
+"""They add nothing before a word for a piece or an attack."""
+ROLES = "cover|bait|backup|insurance|reserve|screen|guard|rearguard|vanguard|picket|backstop|roadblock|decoy|diversion|precaution|force|position"
 MANNER = (
     "hard|gently|boldly|bravely|briskly|swiftly|rapidly|steadily|quietly|promptly|warily|gingerly|hurriedly|urgently|"
     "furiously|fiercely|stubbornly|grimly|smartly|safely|wisely|prudently|duly|naturally|obviously|of course|"
@@ -222,7 +262,11 @@ FLOURISHES = (
     "regroups?|packs? up|"
     "limbers? up"
 )
-AFTERTHOUGHTS = "hopes?|prays?|waits?|stops?|halts?|stays?|sits?|holds?|blocks?|guards?|covers?|screens?|watch(?:es)?"
+AFTERTHOUGHTS = (
+    "hopes?|prays?|waits?|stops?|halts?|stays?|sits?|holds?|blocks?|guards?|covers?|screens?|watch(?:es)?|keeps?|remains?|stands?|"
+    "digs? in|defends?|protects?|shadows?|threatens?|anchors?|hunkers?|lies?|lurks?|hides?|sets? up|settles?|"
+    "takes? (?:cover|up|station)|goes to ground|prepares?|gets? ready|awaits?|sees?|cuts?|links? up|joins?|dares?"
+)
 """After "and", these only say that the unit stays where its order has brought it."""
 MUSING = (
     r"ideas?|options?|alternatives?|alternatively|suggestions?|example|hypothetically|theory|recap|summary|predictions?"
@@ -244,6 +288,13 @@ CHANGING = re.compile(
     rf"wrote|happened|resign|draw|concede|surrender|done|finished|eot|depends|depending|long|{_FOREIGN}"
 )
 """With one of these, an aside may take back the order beside it, add to it, or put it at another time."""
+STOCK_PHRASE = re.compile(
+    r"\b(?:(\w+) or no \1|no time to (?:lose|waste)|last (?:chance|try|go|throw|push|stand)|nothing (?:fancy|to lose|"
+    r"clever|subtle|ventured)|no (?:messing about|mercy|rush|hurry|heroics|prisoners|surprises?|choice)|why not|"
+    r"now or never|(?:do|win) or die|all or nothing|at last|once more|once again|next to|same plan|as before|"
+    r"too (?:\w+)|again|sorry|on to turn \d+|last turn(?=, so))\b"
+)
+"""Its words take nothing back."""
 TELLING = re.compile(
     # Negation, doubt, conditions, alternatives and exceptions.
     r".*n't|no|non|not|never|nor|neither|none|nothing|nobody|dont|doesnt|didnt|wont|cant|cannot|without|hardly|"

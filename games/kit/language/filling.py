@@ -105,9 +105,14 @@ class Filler:
         return all(each.text in SEPARATORS for each in self.tokens[at : at + 1])
 
     def _meanings(self, at: int) -> Iterator[tuple[Meaning, int]]:
-        for end in range(at + 1, min(len(self.tokens), at + _LONGEST_PHRASE) + 1):
-            phrase = " ".join(token.text for token in self.tokens[at:end])
-            yield from ((meaning, end) for meaning in sorted(self.frame.meanings.get(phrase, ())))
+        """Yield what the next words can mean. Of two phrases for the same flag, the longer is meant."""
+        found = [
+            (meaning, end)
+            for end in range(at + 1, min(len(self.tokens), at + _LONGEST_PHRASE) + 1)
+            for meaning in sorted(self.frame.meanings.get(" ".join(each.text for each in self.tokens[at:end]), ()))
+        ]
+        longest = {meaning: end for meaning, end in found if meaning.words[:1] and meaning.words[0] in self.frame.flags}
+        yield from ((meaning, end) for meaning, end in found if longest.get(meaning, end) == end)
 
     def _mean(self, now: Filled, meaning: Meaning, at: int, end: int) -> Iterator[tuple[Filled, int]]:
         text = self.tokens[at].text
@@ -133,7 +138,7 @@ class Filler:
 
     def _may_be_verb(self, now: Filled, meaning: Meaning) -> bool:
         """Refuse what tells of the past or the enemy, such as "I attacked", "blew a bridge" and "1/11 is attacked"."""
-        if now.has_verb and now.separator and not meaning.words:
+        if (now.has_verb and now.separator and not meaning.words) or (now.separator == "then" and not now.has_verb and len(now.values) > 1):
             return False
         if now.preposition == "to" and now.last and now.last.takes_hex and self.frame.verb in english.VERBS_OF_MOTION:
             return False  # a purpose, as in "moves to 2629 to secure the port"

@@ -128,7 +128,8 @@ def frame_of(order: type[Order]) -> Frame | None:
     for phrase, otherwise in english.HEADING.items():
         frame.add(phrase, Meaning("preposition", ("toward",)))
         frame.add(phrase, Meaning("preposition", (otherwise,), int(phrase != otherwise)))
-    for phrase in english.FILLERS:
+    fixed = set(_fixed_words(frame))
+    for phrase in english.FILLERS - {f"by {word}" for word in fixed}:
         frame.add(phrase, Meaning("filler", cost=english.TELLING_FILLERS.get(phrase, 0)))
     for phrase in ("advance", "if vacated") if frame.verb == "attack" else ():
         if phrase not in frame.flags:  # the winner advances anyway, or is asked

@@ -25,6 +25,7 @@ _LEAD_IN = (
     r"(?:for |with |as )?(?:my |the )?(?:first|second|third|fourth|fifth|sixth|next|last|final|remaining) actions?|"
     r"here (?:we go|goes)(?: nothing)?|action (?:1|2|3|4|5|6|7|8|9|one|two|three|four)|to (?:start|begin)(?: with)?|"
     r"(?:then,? )?(?:when|once|as soon as) i (?:get|have|roll) (?:more|the|enough|another|further) actions?|"
+    r"make it(?= an? )|(?:and )?i meant?(?: for)?|"
     r"once (?:ashore|down|landed|there)|first of all|at the same time|elsewhere|in addition|after that"
 )
 _COORDINATION = re.compile(r"\b(?:using|with) (?:the )?(?:\S+'s )?tactical coordination\b(?! \d| in)")
@@ -34,6 +35,18 @@ _RESPELLINGS = [
     for pattern, replacement in (
         (r"[‐‑‒–—−]", "-"),
         (rf"^(?:(?:{_LEAD_IN})\b[,:.! -]*)+(?=\w)", ""),
+        (
+            r",? (?:and )?(?:never mind|even (?:if|at)|despite|regardless of|whatever|accept\w*|risk\w*|at the risk of|"
+            r"no matter|ignoring|damn) (?:(?:the|it|they|any|of|gets?|is|are|risks?|becomes?|means|cost|that) )*"
+            r"(?:fatigued?|tired|exhausted|exhaustion)\b",
+            " despite fatigue",
+        ),
+        (
+            rf"^([^,;]+?) (?:covers?|screens?|guards?|blocks?|watch(?:es)?|protects?|shadows?) (?:(?! and | to )[^,;])+? from (?={_HEX}\W*$)",
+            r"\1 goes to ",
+        ),
+        (rf"\bleaves? ({_HEX}) for\b", r"goes from \1 to"),
+        (rf"\b(?:cross(?:es)?|fords?) the (?:{SCENERY}) and (?=attack|assault|storm|hit)", ""),
         (r"[-=]*>+|[→⇒➔➜⟶]", " to "),
         (rf"(?<![\w/-])({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
         (rf"(?<=\d{{4}} )({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from games.kit.errors import Illegal
 from games.kit.language import english, fitting
-from games.kit.language.asides import Aside, unaccounted, without_asides
+from games.kit.language.asides import Aside, without_asides
+from games.kit.language.bearing import unaccounted
+from games.kit.language.ornaments import without_ornaments
 from games.kit.language.clauses import Reading, readings, subject_length, with_markers_first, with_subject
 from games.kit.language.context import Context
 from games.kit.language.descriptions import with_descriptions_named
@@ -31,6 +33,7 @@ class Ambiguous(Illegal):
 
 def meaning_of(text: str, context: Context, *, goes_on: bool, may_guess: bool) -> Reading | None:
     """Read the text as it stands or else without its asides. With `may_guess`, other words may be dropped too."""
+    doubtful = None
     for tokens, asides, guess in _attempts(text, context, may_guess=may_guess):
         is_utmost = any(token.text == "utmost" for token in tokens)
         tokens = [token for token in tokens if token.text != "utmost"]
@@ -47,8 +50,10 @@ def meaning_of(text: str, context: Context, *, goes_on: bool, may_guess: bool) -
             why = (
                 guess or best.guess or unaccounted(asides, best.orders, context) or _doubt(text, tokens, best, context)
             )
-            return best._replace(guess=why)
-    return None
+            if not why or not asides or may_guess:
+                return best._replace(guess=why)
+            doubtful = doubtful or best._replace(guess=why)
+    return doubtful
 
 
 def tokens_in(text: str, context: Context) -> tuple[list[Token], list[Aside]]:
@@ -58,9 +63,9 @@ def tokens_in(text: str, context: Context) -> tuple[list[Token], list[Aside]]:
     for name in lexicon.own_side:
         words = ["we", *words[len(name) :]] if words[: len(name)] == name else words
     context.steps.take(_STEPS_A_WORD * len(words))
-    tokens = with_pronouns_named(tokens_of(words, lexicon, known), context)
+    tokens = with_pronouns_named(without_ornaments(tokens_of(words, lexicon, known), context), context)
     tokens = with_references_named(with_descriptions_named(tokens, context), context)
-    return simplified(tokens, lexicon, known), [Aside(each, is_idiom=True) for each in cut]
+    return simplified(tokens, lexicon, known), [Aside(each, "idiom") for each in cut]
 
 
 def either(offers: Iterable[str]) -> str:
@@ -69,7 +74,7 @@ def either(offers: Iterable[str]) -> str:
 
 def _attempts(text: str, context: Context, *, may_guess: bool) -> Iterator[tuple[list[Token], list[Aside], str]]:
     shorter = list(without_asides(text, context))
-    for rest, asides in shorter[-1:] if may_guess else shorter:
+    for rest, asides in [*shorter[1:], shorter[0]] if may_guess else shorter:
         tokens, cut = tokens_in(rest, context)
         for plain, guess in guesses(tokens, context) if may_guess else [(tokens, "")]:
             yield plain, [*asides, *cut], guess
@@ -78,7 +83,7 @@ def _attempts(text: str, context: Context, *, may_guess: bool) -> Iterator[tuple
 def _doubt(text: str, tokens: list[Token], reading: Reading, context: Context) -> str:
     """Say what is in doubt although every word has a use."""
     units = [name for order in reading.orders for name in units_of(order)]
-    if re.search(r"\b(?:instead|sorry|oops)\b", text) and any(unit in context.visited for unit in units):
+    if re.search(r"\b(?:instead|sorry|oops|meant|make it)\b", text) and any(unit in context.visited for unit in units):
         return "does not take back the order above"
     return next((token.guess for token in tokens if token.guess), "")
 

@@ -2,6 +2,7 @@
 
 import re
 
+from games.kit.fields import HEX_PATTERN
 from games.kit.language.context import Context
 from games.kit.language.frames import goal_of, subject_of
 from games.kit.language.lexicon import Thing
@@ -14,7 +15,7 @@ _FOLLOWS = (
 _TO_LEADER = re.compile(
     rf"(?:(?<=@ )|(?<=and )|(?<=then )){_FOLLOWS} (?:(?:the )?@ (?:, |and )?)+(?:to|into|in|at) (?=#)"
 )
-_TO_UNIT = re.compile(rf"(?<=@ )(?:{_FOLLOWS}|(?:moves?|goes|go) (?:up )?to (?:join|reinforce)) (?:the )?@ $")
+_TO_UNIT = re.compile(rf"(?<=[@%] )(?:{_FOLLOWS}(?: behind)?|(?:moves?|goes|go) (?:up )?to (?:join|reinforce)) (?:the )?[@%] $")
 _TO_SAME_HEX = re.compile(
     r"(?<=[@%] )(?:(?:go(?:es)?|moves?|comes?|tags?) (?:along )?with (?:her|it|them)|tags? along|"
     r"follows?(?: (?:her|it|them|suit|behind|on))?|"
@@ -116,17 +117,20 @@ def with_references_named(tokens: list[Token], context: Context) -> list[Token]:
     if found := _TO_LEADER.search(shape):
         start, end = span(found)
         return with_references_named([*tokens[:start], Token("goes"), Token("to"), *tokens[end:]], context)
-    hex = None
+    hex, leader = None, ""
     if found := _TO_UNIT.search(shape):
-        leader, *namesakes = tokens[-1].named("unit")
-        is_settled = not namesakes and _HEX not in shape
+        leader, *namesakes = tokens[-1].named("unit") or tokens[-1].named("formation")
+        is_settled = not namesakes and _HEX not in shape and _shape(tokens[-1]) == _UNIT
         stands = None if re.match("follow|accompan|tag|stay", found[0]) else _place_of(leader, context)
         hex = context.destinations.get(leader, stands) if is_settled else None
     elif found := _TO_SAME_HEX.search(shape):
         hexes = [each for token in tokens for each in token.named("hex")]
         hex = hexes[0] if len(hexes) == 1 else None
         if not hexes and context.last_order and shape.count(_UNIT) == shape[: found.start()].count(_UNIT):
-            hex = goal_of(context.last_order)
+            hex, leader = goal_of(context.last_order), "".join(subject_of(context.last_order)[:1])
+    if found and not hex and _HEX not in shape and (heading := context.headings.get(leader)):
+        places = [Thing("hex", heading)] if HEX_PATTERN.fullmatch(heading) else context.lexicon.find(heading.lower())
+        return [*tokens[: span(found)[0]], Token("goes"), Token("toward"), Token(heading.lower(), tuple(places))]
     if found and hex:
         return [*tokens[: span(found)[0]], Token("goes"), Token("to"), Token(hex.lower(), (Thing("hex", hex),))]
     return tokens

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from games.kit.errors import Illegal
 from games.kit.language import english, fitting
-from games.kit.language.asides import is_chat, is_heading, is_remark, may_be_order, may_qualify
+from games.kit.language.remarks import is_chat, is_heading, is_remark, may_be_order, may_qualify
 from games.kit.language.context import Context
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.names import Names

@@ -107,7 +107,7 @@ class Attack(OilCommand):
         "take|capture|seize|overrun; from the march|off the march = march; "
         "without support|no support|alone = unsupported; ammo = ammunition; combat =; "
         "air support|close air support|cas = support; no chemicals|no gas|without chemicals = chemicals, none; "
-        "non-persistent|nonpersistent = fleeting; no advance = stay"
+        "non-persistent|nonpersistent = fleeting; no advance = stay; despite fatigue = anyway"
     )
     mover_field = "units"
 
