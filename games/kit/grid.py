@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from string import ascii_uppercase
 from typing import Literal
 
 Layout = Literal["columns", "rows"]
@@ -27,6 +28,10 @@ class Grid:
 
     def __len__(self) -> int:
         return len(self.axial)
+
+    def in_full(self, number: str) -> list[str]:
+        """Return the hexes that a number can be, where hexes' names begin with the letter of their map."""
+        return [number] if number in self else [name for letter in ascii_uppercase if (name := letter + number) in self]
 
     def neighbours(self, name: str) -> tuple[str, ...]:
         """Return the adjacent hexes on the map, in order around the hex."""

@@ -52,7 +52,7 @@ class Assign(Command[State]):
     example = "assign 20G to 2248"
     wording = (
         "enter|entry|entry hex|use entry|take entry|arrive|come on|come in|bring on|bring in|bring|use; "
-        "at|via|through = to; entry|entry hex|for|autobahn|column|in two columns ="
+        "at|via|through|by|in at = to; entry|entry hex|for|autobahn|column|in two columns ="
     )
     precedes_moves = True
 
@@ -104,7 +104,7 @@ class Attach(Command[State]):
         "or none with `alone`, or else the last column there."
     )
     example = "attach 206/8GA at 2248"
-    wording = "add|join|follow|enter|come on|come in|arrive; column|convoy ="
+    wording = "add|join|follow|enter|come on|come in|arrive; column|convoy =; by = at"
     precedes_moves = True
 
     @classmethod
@@ -199,7 +199,7 @@ class Enter(Command[State]):
     syntax = "enter {unit} [at {at}] [to {to}] [via {via}] [overstack] [anyway]"
     help = "Bring a reinforcement on, and move it. A Pact unit comes on at the hex that it was assigned."
     example = "enter A/1/11C at 3917 to 2621"
-    wording = "move to|drive to|go to|advance to|head for|continue to|proceed to|push on to|march to = to"
+    wording = "move to|drive to|go to|advance to|continue to|proceed to|push on to|march to = to; by = at"
     is_arrival = True
 
     @classmethod

@@ -25,11 +25,13 @@ _OPENERS: dict[Kind, re.Pattern[str]] = {
     "reason": re.compile(rf"(?<![^ ])(?:{english.REASONS})\b"),
     "purpose": re.compile(
         r"(?<![^ ])(?:(?:in order |so as |ready |poised |hoping |trying |aiming |in position |just )?"
-        rf"to (?:try (?:to|and) )?(?:(?:{english.PURPOSES})\b|(?P<verb>[a-z]+) (?=(?:the|a|an|my|your|them|it|up|off)\b))"
+        rf"to (?:try (?:to|and) )?(?:(?:{english.PURPOSES})\b|(?P<verb>[a-z]+) (?=(?:the|a|an|my|your|them|it|up|"
+        r"off)\b))"
         rf"|(?:ready|poised|in position) (?:to|for)\b|as (?:an?|my|our|the|\w+ (?:{english.ROLES}))\b|"
         rf"as (?:{english.ROLES})\b|in reserve\b|for (?!the moment|the time)(?=[a-z])|(?:{english.AIMS})\b)"
     ),
     "landmark": re.compile(rf"(?<![^ ])(?:(?:just|right|well|safely|tucked in|still) )?(?:{english.LANDMARKS}) "),
+    "comment": re.compile(r"(?<= )(?:with|at|in|like) (?=(?:all|whatever|every|as|great|full|no|a) |[a-z]+$)"),
 }
 _AFTERTHOUGHT = re.compile(rf"(?:(?:will|just|then) )*(?:{english.AFTERTHOUGHTS})\b")
 _LIMITS = re.compile(r"\b(?:if|unless|until|when|provided|except|otherwise|second thoughts?|reflection|meant)\b")
@@ -86,7 +88,12 @@ def _shortened(clauses: list[_Clause], context: Context) -> Iterator[tuple[str, 
             if is_open and _goes_on(clause, context):
                 asides[-1] = asides[-1]._replace(text=asides[-1].text + clause.joint + clause.text)
                 continue
-            is_open = aside is not None and aside.kind != "comment" and clause.text.endswith(aside.text) and bool(kept or rest)
+            is_open = (
+                aside is not None
+                and aside.kind != "comment"
+                and clause.text.endswith(aside.text)
+                and bool(kept or rest)
+            )
             asides += [aside._replace(after=f"{kept} {clause.text.partition(aside.text)[0]}".strip())] if aside else []
             kept += (clause.joint * bool(kept) + rest) * bool(rest)
         if kept and asides:
@@ -103,7 +110,7 @@ def _cuts(clauses: list[_Clause], at: int, context: Context) -> Iterator[tuple[s
         for found in opener.finditer(text)
         if not (word := found.groupdict().get("verb")) or _is_strange(plain_tokens(word, context)[0], context)
     }
-    reasons = [start for start, kind in starts.items() if kind != "landmark"]
+    reasons = [start for start, kind in starts.items() if kind not in ("landmark", "comment")]
     is_afterthought = "and" in joint and _AFTERTHOUGHT.match(text)
     # A landmark inside a reason belongs to it.
     last = -1 if is_afterthought else min(reasons, default=len(text))
@@ -150,8 +157,10 @@ def _is_strange(token: Token, context: Context) -> bool:
 def _goes_on(clause: _Clause, context: Context) -> bool:
     """Tell whether a clause is only more of a list, as the last words are in "to cover Giessen and Wetzlar"."""
     tokens = plain_tokens(clause.text, context)
-    is_scenery = clause.joint == " and " and len(tokens) < 4 and tokens[0].text in DETERMINERS
-    return "then" not in clause.joint and (_is_only_names(tokens) or (is_scenery and not has_order_word(tokens, context)))
+    is_scenery = clause.joint == " and " and len(tokens) < 4 and tokens[0].text in (*DETERMINERS, "home", "his", "me")
+    return "then" not in clause.joint and (
+        _is_only_names(tokens) or (is_scenery and not has_order_word(tokens, context))
+    )
 
 
 def _is_only_names(tokens: list[Token]) -> bool:

@@ -21,10 +21,12 @@ _LATER = re.compile(
 )
 _OPENER = re.compile(rf"^(?:{english.REASONS})\b")
 _CONDITION = re.compile(r"\b(?:if|unless|provided|providing|assuming|only|but|except|instead|otherwise|long as|or)\b")
-_IS_FACT = re.compile(r"\b(?:can|cannot|could|may|might|is|are|has|have|be|will|need|needs|you|nobody|nothing)\b|n't|'s")
+_IS_FACT = re.compile(
+    r"\b(?:can|cannot|could|may|might|is|are|has|have|be|will|need|needs|you|nobody|nothing)\b|n't|'s"
+)
 _ALTERS = re.compile(
     r"\b(?:avoid|leav|skirt|bypass|stop|halt|split|detach|separat|swap|revers|tak|bring|drop)(?:e|es|s|p?ing)?\b|"
-    r"\b(?:half|halfway|short|alone|minus|via|through|by way|each|respectively)\b"
+    r"\b(?:half|halfway|short|(?<!all )alone|minus|via|through|by way|each|respectively)\b"
 )
 _COMPANY = re.compile(r"\b(?<!up )(?<!pace )(?<!contact )(?<!touch )(?<!stay )(?<!stack )(?<!line )(?:with|plus) (.*)")
 _OCCUPYING = re.compile(r"\b(?:occupy|reach|capture|enter|get (?:in)?to)\b")
@@ -52,7 +54,10 @@ def _bears(aside: Aside, orders: Sequence[Order], named: set[str], context: Cont
         return True
     strange = [each for each in names_in(tokens, context) if named.isdisjoint(thing.name for thing in each.things)]
     if aside.kind == "idiom":
-        return not all(_is_near(each, named, context) for each in strange)
+        above = {*context.visited, *context.entries}
+        return not all(
+            _is_near(each, named, context) or above & {thing.name for thing in each.things} for each in strange
+        )
     is_fact = is_comment and any(STATES.fullmatch(token.text) for token in tokens)
     if is_later and is_comment and len(tokens) < 3:
         return True
@@ -67,7 +72,9 @@ def _bears(aside: Aside, orders: Sequence[Order], named: set[str], context: Cont
         if is_fact:
             return any(each.is_own or _HEX.search(each.text) for each in strange)
         is_heading = not aside.after and not any(each.is_own or _HEX.search(each.text) for each in strange)
-        return bool(aside.after and has_unit(tokens)) or (not is_heading and bool(strange or (is_elsewhere and not _HEX.search(aside.after))))
+        return bool(aside.after and has_unit(tokens)) or (
+            not is_heading and bool(strange or (is_elsewhere and not _HEX.search(aside.after)))
+        )
     return _names_another_goal(aside, strange, orders, context, is_later=bool(is_later))
 
 
@@ -85,7 +92,9 @@ def _gives_order(aside: Aside, tokens: list[Token], orders: Sequence[Order], con
     """Tell whether an aside has an order's word. A heading or an attack's purpose may repeat the order's own verb."""
     frames = [frame for order in orders if (frame := frame_of(type(order)))]
     own_verbs = {verb for frame in frames for verb in frame.verbs} if aside.kind == "purpose" or not aside.after else ()
-    is_idle = aside.kind == "purpose" and not context.hex_attacked_above() and not any(map(context.hex_attacked, orders))
+    is_idle = (
+        aside.kind == "purpose" and not context.hex_attacked_above() and not any(map(context.hex_attacked, orders))
+    )
     harmless = english.PURPOSE_VERBS.union(["support", "supporting", "intercept"] * is_idle)
     return has_order_word([each for each in tokens if each.text not in own_verbs], context, but=harmless)
 
@@ -122,5 +131,3 @@ def _is_near(token: Token, named: set[str], context: Context) -> bool:
     grid = context.lexicon.game.board(context.view).grid
     hexes = (*token.named("hex"), *map(context.lexicon.hex_of, token.named("enemy")))
     return any(grid.distance(hex, each) <= _NEAR for hex in hexes if hex for each in named if each in grid)
-
-

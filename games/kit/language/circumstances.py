@@ -8,7 +8,9 @@ from games.kit.language.context import Context
 from games.kit.language.meanings import Ambiguous, tokens_in
 from games.kit.language.tokens import THE_ENEMY, Token
 
-_IDLE = re.compile(r"\b(?:the|still|then|now|by then|already|first|finally|has|have|been|is|are|gets?|does|do|hex|a|an)\b|'s\b")
+_IDLE = re.compile(
+    r"\b(?:the|still|then|now|by then|already|first|finally|has|have|been|is|are|gets?|does|do|hex|a|an)\b|'s\b"
+)
 _DENIED = re.compile(r"\b(?:not|no longer|no|never|fails? to)\b|n't\b")
 _FOE = r"(?:\$|enemy|enemies|defenders?|garrison|they|it|she|that|this|you|anyone|anything|town|city)(?: units?)?"
 _WE = r"(?:@(?: (?:and )?@)*(?: attack| assault)?|i|we|it|they|that|this|(?:my |first |that |this )?(?:attack|assault))"
@@ -19,17 +21,29 @@ _LEFT = (
     r"unoccupied|abandoned|retreats?|retreated|falls? back|withdraws?|breaks?|gives? way|runs?|leaves?|left|dislodged|"
     r"(?:driven|pushed|thrown|forced) (?:out|back|off)"
 )
-_STAYED = rf"{_ALIVE}|holds?(?: out| on)?|held|occupied|defended|there|stands?|standing|remains?|stays?|resists?|blocked"
+_STAYED = (
+    rf"{_ALIVE}|holds?(?: out| on)?|held|occupied|defended|there|stands?|standing|remains?|stays?|resists?|blocked"
+)
 _WINS = r"succeeds?|works?|wins?|successful|goes well|breaks? through|(?:takes?|clears?|captures?|taken)(?: it)?"
 _SHAPES = [
     (re.compile(shape), test)
     for shape, test in (
         (rf"\$ (?:{_DESTROYED})", "{enemy} gone"),
         (rf"\$ (?:{_ALIVE})", "not {enemy} gone"),
-        (rf"(?:{_FOE} (?:in|at) )?# (?:{_LEFT})(?: of (?:enemy|enemies))?|{_FOE} (?:{_LEFT})(?: (?:from |of )?#)?", "not enemy in {hex}"),
-        (rf"(?:{_FOE} (?:in|at) )?# (?:{_STAYED})|{_FOE} (?:(?:{_STAYED}|holding|occup(?:y|ies))(?: (?:in |at )?#)?|(?:in|at) #)|there enemy (?:in|at) #", "enemy in {hex}"),
+        (
+            rf"(?:{_FOE} (?:in|at) )?# (?:{_LEFT})(?: of (?:enemy|enemies))?|{_FOE} (?:{_LEFT})(?: (?:from |of )?#)?",
+            "not enemy in {hex}",
+        ),
+        (
+            rf"(?:{_FOE} (?:in|at) )?# (?:{_STAYED})|{_FOE} (?:(?:{_STAYED}|holding|occup(?:y|ies))(?: (?:in |"
+            r"at )?#)?|(?:in|at) #)|there enemy (?:in|at) #",
+            "enemy in {hex}",
+        ),
         (rf"{_WE} (?:{_WINS})(?: #)?", "not enemy in {hex}"),
         (rf"{_WE} (?:fails?|failed|repulsed|bounces?(?: off)?)|necessary|needed|need be", "enemy in {hex}"),
+        (rf"{_WE} (?:shifts?|budges?|dislodges?|finish(?:es)?) (?:them|it)", "not enemy in {hex}"),
+        (r"(?:i|we) (?:lose (?:anything|anyone|unit|any units)|(?:takes?|suffer) (?:any )?loss(?:es)?)", "loss"),
+        (r"(?:i|we|i'm|anyone|anything)(?: am)? attacked", "attacked"),
         (r"@ (?:reach(?:es|ed)?|to|makes? it to|arrives? (?:at|in)|in|at) #", "{unit} in {hex}"),
         (rf"@ (?:{_ALIVE})", "not {unit} gone"),
     )
@@ -59,6 +73,7 @@ def negated(condition: str) -> str | None:
 
 
 def _simple(text: str, context: Context, hex: str | None) -> str | None:
+    text = re.sub(r"\b(does|do|did|is|has|ca)nt\b", r"\1n't", text)
     text, denials = _DENIED.subn(" ", re.sub(r"^(?:it|they|she)\b", "that", text).replace("won't", "not"))
     tokens, cut = tokens_in(" ".join(re.sub(r"'s\b", " is", text).split()), context)
     tokens = [token for token in tokens if not token.is_spare]
@@ -85,7 +100,15 @@ def _shape(token: Token) -> str:
     if token.named("hex") or token.text == THE_ENEMY:
         return "#"
     is_foe = token.named("enemy") and not token.is_own
-    return "$" if is_foe else "@" if token.is_own else "enemy" if token.text.removesuffix("s") in english.NATIONS else token.text
+    return (
+        "$"
+        if is_foe
+        else "@"
+        if token.is_own
+        else "enemy"
+        if token.text.removesuffix("s") in english.NATIONS
+        else token.text
+    )
 
 
 def with_hexes(text: str, context: Context) -> str:

@@ -19,6 +19,7 @@ _IMPLIED_VERB, _UNSUITED = 3, 4
 _BEFORE_MARKER = frozenset(
     {"in", "as", "to", "for", "will", "also", "close", "air", "ground", "artillery", "naval", "gunfire", "its", "their"}
 ).union(*map(english.present_forms, ("fire", "fly", "provide", "give", "lend", "add")))
+_LAUNCHES = english.present_forms("launch")
 _PRONOUNS = frozenset({"it", "them", "they"})
 _GOING = (*english.VERBS_OF_MOTION, "march", "retreat", "advance", "ferry")
 _TRAVELLING = (*_GOING, "place", "attach", "assign")
@@ -74,7 +75,12 @@ def _variants(
     if is_said:
         actors = above.actors if above and not at else ()
         # In "attacks and then follows 1/11", the unit named is not the one that moves.
-        if not (actors and frame.actor and texts[0] in frame.verbs and _is_third_person(texts[0])):
+        if not (
+            actors
+            and frame.actor
+            and (texts[0] in frame.verbs or texts[0] in english.FILLERS)
+            and _is_third_person(texts[0])
+        ):
             yield tokens, _IMPLIED_VERB if actors and not frame.actor else 0
         if actors and frame.actor:
             is_named = not _PRONOUNS.isdisjoint(texts)
@@ -83,6 +89,8 @@ def _variants(
             yield named if is_named else [*actors, *tokens], 1 + 2 * is_repeated
         return
     if not (frame.verb in (*_GOING, "place") or frame.has_keyword or (above and above.frame is frame)):
+        return
+    if not _LAUNCHES.isdisjoint(texts):
         return
     hexes = sum(bool(token.named("hex")) and token.text != THE_ENEMY for token in tokens)
     with_verb = [*tokens[:at], Token(frame.verb), *tokens[at:]]
@@ -150,7 +158,8 @@ def with_markers_first(tokens: list[Token]) -> list[Token]:
         while start and (tokens[start - 1].is_own or tokens[start - 1].is_spare or texts[start - 1] == "and"):
             start -= 1
         if start and any(token.is_own for token in tokens[start:end]):
-            return [*tokens[:start], Token(marker), *tokens[start + (texts[start] == "and") : end], *tokens[at + 1 :]]
+            joined = start + (texts[start] == "and")
+            return [*tokens[:joined], Token(marker), *tokens[joined:end], *tokens[at + 1 :]]
     return tokens
 
 
@@ -167,6 +176,11 @@ def _finished(
     is_suited = not names or context.suits(frame, names[0])
     if is_stretched and not (is_asked_for and is_suited and (names or context.question or not frame.marked("to"))):
         return
+    is_on_map = any(map(context.lexicon.hex_of, names)) and isinstance(context.question, Action)
+    if is_stretched and frame.verb == "place" and is_on_map:
+        return
+    if frame.verb == "move" and names and not is_on_map and any(token.text.startswith("enter") for token in tokens):
+        return  # its hex is the entry, and not the goal
     is_bare = not (values or filled.said or filled.subject)
     if is_bare and (not is_asked_for or context.question is None or isinstance(context.question, Action)):
         return
@@ -184,7 +198,7 @@ def _finished(
     guess = f'passes over "{" ".join(unused)}"' if unused else ""
     if filled.verb.role == "past" and filled.voice != "passive":
         guess = "may only tell what has happened"
-    cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for) + _UNSUITED * (not is_suited)
+    cost = filled.cost + NOT_ASKED_FOR * (not is_asked_for) + _UNSUITED * (not is_suited) + bool(is_elsewhere)
     if frame.order.is_arrival and frame.goal and frame.goal.name not in values:
         # "Enters at 2648" only chooses an entry hex, for a unit that must do so before any move.
         early = (each for each in context.frames if each.order.precedes_moves and each.marked("at") and names)
@@ -197,6 +211,15 @@ def _finished(
             orders = orders_of(frame, values, filled.said)
             if group := group_of(orders[0]):
                 actors = tuple(map(Token.of_thing, context.lexicon.named([group]))) or actors
+            carrier = frame.marked("by")
+            if (
+                is_stretched
+                and carrier
+                and carrier.takes_own
+                and carrier.required
+                and not context.may_be_legal(orders[0])
+            ):
+                guess = guess or "the rules do not allow"
             if context.prints_whole(orders[0]):
                 yield Reading((*approach, *orders), cost, frame, actors, guess)
     else:

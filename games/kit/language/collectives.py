@@ -57,7 +57,7 @@ class _Place(NamedTuple):
 def named_collective(before: list[Token], lead: list[Token], rest: list[Token], context: Context) -> _Named:
     """Return the names for the first tokens of `rest`, and how many of those they stand for."""
     place = _Place(before, {token.text for token in lead}, rest, context)
-    finders = (_both_divisions, _regiment, _rest_of_formation, _the_others, _the_enemy, _convoy, _support)
+    finders = (_both_divisions, _squadron, _regiment, _rest_of_formation, _the_others, _the_enemy, _convoy, _support)
     return next(filter(None, (find(place) for find in finders)), None) if rest else None
 
 
@@ -69,6 +69,15 @@ def _both_divisions(place: _Place) -> _Named:
     return (
         (large, 1) if len(large) == 2 and not any("division" in place.words_for(name) for name in place.own) else None
     )
+
+
+def _squadron(place: _Place) -> _Named:
+    """Name the companies of "1st Squadron", which has no counter: A/1/11C, B/1/11C and so on."""
+    number = re.fullmatch(r"(\d)(?:st|nd|rd|th) (?:squadron|sqn|battalion|bn)", " ".join(place.texts[:2]))
+    members = [name for name in place.own if number and name.split("/")[1:-1] == [number[1]]]
+    is_one = len({name.partition("/")[2] for name in members}) == 1
+    is_beside_name = any(token.is_own for token in place.before[-1:])
+    return (list(map(Token.of_unit, members)), 2) if is_one and not is_beside_name else None
 
 
 def _regiment(place: _Place) -> _Named:

@@ -19,13 +19,18 @@ _OTHERWISE = re.compile(r"[,;]? (?:(?:and|but|or) )?(?:else|otherwise|if not),? 
 _MOST_WORDS = 9
 """A condition that no comma ends has no more."""
 _IF_ABLE = (
-    r"if (?:(?:at all )?possible|able|allowed|(?:it is|it's|that is|that's) (?:possible|allowed|legal)|the rules allow(?: it)?|(?:it is|it's|they are|they're) still (?:held|there|occupied)|"
+    r"if (?:(?:at all )?possible|able|allowed|(?:it is|it's|that is|that's) (?:possible|allowed|legal)|"
+    r"the rules allow(?: it)?|(?:it is|it's|they are|they're) still (?:held|there|occupied)|"
     r"(?:(?:it|she) is |(?:it|she)'s |they are |they're )?(?:still )?(?:in|within) range|"
-    r"(?:i|we|it|she|they) (?:still )?ha(?:ve|s) (?:an action|the actions|(?:the|enough) (?:points|movement|mps?))"
-    r"(?: left)?|(?:there (?:is|are) )?(?:an |any )?actions? (?:is |are )?(?:left|remains?)|"
+    r"(?:i|we|it|she|they)(?: still)?(?: have| has|'ve|'s)(?: got)? (?:an|the|enough|any|a spare) (?:actions?|points|"
+    r"movement|mps?|ops?)"
+    r"(?: left| for it| to spare)?|there(?: is|'s) (?:anything|time|an action)(?: left| to spare)?(?: over)?|(?:it is|"
+    r"it's) available|(?:there (?:is|are) )?(?:an |any )?actions? (?:is |are )?(?:left|remains?)|"
     r"(?:it|she|they|i|we) (?:still )?can(?: (?:get there|get that far|reach(?: it)?|make it))?)"
 )
-_TENTATIVE = re.compile(rf"(?:(?:and|then|finally),? )*(?:try|{_IF_ABLE},?(?: then)?)\s(?P<first>.+)|(?P<last>.+?),? {_IF_ABLE}\W*")
+_TENTATIVE = re.compile(
+    rf"(?:(?:and|then|finally),? )*(?:try|{_IF_ABLE},?(?: then)?)\s(?P<first>.+)|(?P<last>.+?),? {_IF_ABLE}\W*"
+)
 _SECOND_BEST = re.compile(
     rf"(?:try(?: to)? )?(?P<first>.+?)(?:,? {_IF_ABLE})?[,;.]? (?:(?:and|or|but) )?"
     r"(?:otherwise|else|failing that|if not|if that(?:'s| is) (?:too far|blocked)|"
@@ -132,5 +137,3 @@ def _either_move(first: str, second: str, read: Reader) -> Lines | None:
     if not other or len(other.orders) != 1:
         return None
     return [f"try {move}", f"if not {units_of(move)[0]} in {goal} then {other.orders[0]}"], best.guess or other.guess
-
-

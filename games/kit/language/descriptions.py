@@ -82,12 +82,15 @@ def _named(
     pieces, side = lexicon.pieces, lexicon.views[0][0]
     is_owned = bool(said & _ITS) or any(_members(token, context) for token in lead)
     is_plural = nouns[-1].text.endswith("s") or nouns[-1].text in english.MASS_NOUNS
-    is_subject = last in ("", ";") or (last in ("and", ",") and (nouns[-1].text.endswith("s") or len(nouns) > 1))
-    is_subject &= len(nouns) > 1 or not any(nouns[0].text in frame.meanings for frame in context.frames)
-    is_subject |= last == "," and [token.text for token in after] == ["in", "support"]
-    is_subject |= last == "and" and any(token.is_own for token in before[-2:-1]) and not any(
+    is_order_word = any(
         nouns[0].text in frame.meanings for frame in context.frames if context.is_asked_for(frame.order)
     )
+    is_order_word &= not (last in ("", ";") and is_plural and any(_is_verb(token, context) for token in after[:1]))
+    is_subject = last in ("", ";") or (last in ("and", ",") and (nouns[-1].text.endswith("s") or len(nouns) > 1))
+    is_subject &= len(nouns) > 1 or not is_order_word
+    is_subject |= last == "," and [token.text for token in after] == ["in", "support"]
+    is_subject |= last == "and" and any(token.is_own for token in before[-2:-1]) and not is_order_word
+    is_subject |= last in ("drop", "land", "move", "send", "then", "bring", "pull") and not is_order_word
     is_subject |= last in ("", ",", ";") and any(token.text == "to" for token in after[:1])
     if not (said & _DETERMINERS or is_owned or is_subject or last == "at" or (last == "in" and is_plural)):
         return None

@@ -23,7 +23,8 @@ _GO = (
     "exploit|bound|leapfrog|trail|tag along|come up|come down|fan out|spread out|pull up|close up|infiltrate|"
     "make a run|make a dash|make a beeline|beat a retreat|spearhead the advance|lead the advance|lead the way|"
     "close the range|close the distance|open the range|give ground|break|double back|pass through|head off|nip|"
-    "shove off|hotfoot|stream|pour|spill|filter|flow|swarm|storm ahead|charge ahead|power|punch|blitz|zip|whizz|"
+    "aim|detach|peel off|shove off|hotfoot|stream|pour|spill|filter|flow|swarm|storm ahead|charge ahead|power|punch|"
+    "blitz|zip|whizz|"
     "streak|belt|career|careen|clank|clatter|rattle|chug|trot|jog|yomp|tab|stroll|amble|saunter|stride|wade|ford|"
     "scramble|clamber|slink|skulk|duck|tuck|nudge|ease|drift|sidle|side-step|angle|arc|curl|circle|thread|weave|"
     "wind|snake|filter|backtrack|backpedal|scuttle|skedaddle|recoil|rally|reassemble|rendezvous|rejoin|come|hug|"
@@ -93,7 +94,7 @@ PREPOSITIONS = {
     **{word: word for word in (*PLACING, *MEANS, "from", "via", "toward", "of")},
     **dict.fromkeys(_set("into|onto|as far as|until|ending in|ending at|end in|end at|stopping at"), "to"),
     **dict.fromkeys(_set("stopping in|stop at|stop in|stops at|stops in|ends in|ends at"), "to"),
-    **dict.fromkeys(_set("towards|in the direction of|direction|closer to|in on"), "toward"),
+    **dict.fromkeys(_set("towards|in direction of|in the direction of|direction|closer to|in on"), "toward"),
     **dict.fromkeys(_set("through|thru|by way of|along|passing"), "via"),
     **dict.fromkeys(
         _set("using|use|uses|add|adding|throw in|throwing in|spend|spending|committing|under|together with|along with"),
@@ -133,12 +134,22 @@ FILLERS = (
         "by road|by land|by sea|overland|cross-country|on foot|quickly|fast|immediately|slowly|carefully|cautiously|"
         "right|all the way|further|farther|asap|must|need to|needs to|has to|have to|ordered to|instead|the map|"
         "once more|once again|in place|for now|the board|on the map|on the board|onto the map|"
-        "for the moment|for the time being|anyway|really|definitely|likewise|therefore|now|despite fatigue|gonna|go ahead and|decide to|decides to|"
+        "alone|by itself|on its own|would love to|should like to|want|have|in company|thx|ta|lol|oh|afterwards|"
+        "for the moment|for the time being|anyway|really|definitely|likewise|therefore|now|despite fatigue|gonna|"
+        "go ahead and|decide to|decides to|"
         "proceed to|proceeds to|is going to|are going to|will now|i'd|"
         "all of|the whole|whole|entire|the rest of|rest of|try to|tries to|attempt to|attempts to"
     )
 )
-TELLING_FILLERS = {"by road": 1, "position": 1, "positions": 1, "back": 3, "anyway": 1, "despite fatigue": 1}
+TELLING_FILLERS = {
+    "by road": 1,
+    "position": 1,
+    "positions": 1,
+    "back": 3,
+    "anyway": 1,
+    "alone": 1,
+    "despite fatigue": 1,
+}
 """The cost of passing over a word that another order may use: "drops back" is a move, and no drop."""
 UNIT_NOUNS = _set(
     "unit|units|counter|stack|division|div|regiment|regiments|divisions|brigades|regt|rgt|brigade|bde|battalion|"
@@ -168,7 +179,7 @@ SAME_KINDS = {
     word: kind
     for kind, words in {
         "armor": "tank|armour|armored|armoured|panzer",
-        "artillery": "arty|gun|howitzer",
+        "artillery": "arty|gun|howitzer|gunner",
         "mechanized": "mech|mechanised",
         "submarine": "sub|boat",
         "helicopter": "helo|gunship|chopper|hind|cobra|apache",
@@ -177,7 +188,9 @@ SAME_KINDS = {
         "reconnaissance": "recon|recce",
         "aircraft": "plane",
         "cavalry": "cav",
-        "railroad": "railway",
+        "railroad": "railway|rail",
+        "defence": "defense|coastal",
+        "marine": "meu|leatherneck|jarhead",
         "ship": "warship|vessel",
         "engineer": "sapper",
         "electronic": "ew|jammer",
@@ -212,7 +225,8 @@ PURPOSES = (
 )
 AIMS = (
     "covering|guarding|screening|blocking|protecting|threatening|cutting|securing|closing|sealing|shielding|watching|"
-    "plugging|anchoring|pinning|trapping|isolating|outflanking|denying|keeping|staying|holding|hugging|shadowing|facing|"
+    "plugging|anchoring|pinning|trapping|isolating|outflanking|denying|keeping|staying|holding|hugging|shadowing|"
+    "facing|"
     "hoping|aiming|trying|looking|waiting|forming|opening|making|giving|putting|linking|joining|shoring|buying|"
     "remaining|preparing|setting|acting|barring|defending|reinforcing"
 )
@@ -240,6 +254,9 @@ EPITHETS = re.compile(
 """They add nothing before a word for a piece or an attack."""
 ROLES = "cover|bait|backup|insurance|reserve|screen|guard|rearguard|vanguard|picket|backstop|roadblock|decoy|diversion|precaution|force|position"
 MANNER = (
+    r"as far as (?:(?:its|their|the|my) )?(?:\d+ )?(?:mps?|ops?|movement|points)(?: points| "
+    r"allowance)? (?:will )?\w+(?: it| them)?|"
+    "when (?:it|they|she) (?:gets? there|arrives?)|on arrival|"
     "hard|gently|boldly|bravely|briskly|swiftly|rapidly|steadily|quietly|promptly|warily|gingerly|hurriedly|urgently|"
     "furiously|fiercely|stubbornly|grimly|smartly|safely|wisely|prudently|duly|naturally|obviously|of course|"
     "at once|right away|straight away|as before|as planned|as usual|as a stack|as one stack|as a group|in company|"
@@ -263,7 +280,8 @@ FLOURISHES = (
     "limbers? up"
 )
 AFTERTHOUGHTS = (
-    "hopes?|prays?|waits?|stops?|halts?|stays?|sits?|holds?|blocks?|guards?|covers?|screens?|watch(?:es)?|keeps?|remains?|stands?|"
+    "hopes?|prays?|waits?|stops?|halts?|stays?|sits?|holds?|blocks?|guards?|covers?|screens?|watch(?:es)?|keeps?|"
+    "remains?|stands?|"
     "digs? in|defends?|protects?|shadows?|threatens?|anchors?|hunkers?|lies?|lurks?|hides?|sets? up|settles?|"
     "takes? (?:cover|up|station)|goes to ground|prepares?|gets? ready|awaits?|sees?|cuts?|links? up|joins?|dares?"
 )
@@ -274,6 +292,8 @@ MUSING = (
 _FOREIGN = (
     r"la|le|les|si|sauf|pas|sans|mais|ou|der|die|das|nicht|nein|kein\w*|wenn|ohne|aber|oder|nur|el|los|sin|pero|il|se"
 )
+FOREIGN = re.compile(_FOREIGN)
+"""In another language, any word might be a negation or a condition."""
 RETRACTING = re.compile(
     rf"\b(?:kidding|joke|joking|scratch|cancel|ignore|forget|disregard|belay|undo|mistake|imagine|{MUSING})\b"
 )
@@ -354,7 +374,7 @@ NUMBERS = {
 
 NOT_AN_ORDER = re.compile(
     r"\?|^\W*(?:(?:so|and|ok),? )?(?:(?:will|shall) (?:i|we|you|the|my|our|\S*\d)|(?:do|have) (?:i|we|you)\b"
-    r"|(?:is|are|does|did|has|can|could|should|would|was|why|what|when|where)\b)"
+    r"|(?:is|are|does|did|has|can|could|should|would|was|why|what|when(?= (?:is|are|do|does|can|will)\b)|where)\b)"
 )
 """A question, with or without its mark."""
 NEGATION = re.compile(r"n't\b|\b(?:not|never|dont|cannot|wont|no longer)\b")
@@ -371,7 +391,8 @@ ENDING = re.compile(
     r"(?:(?:and|ok|okay|so|then|please|thanks|i|i'll|we|will|that|this|(?:that's|that is|this is) the) )*"
     rf"(?:(?:ends?|finish|finishes|concludes?|completes?)(?: of)? {_PHASE}"
     rf"|{_PHASE} (?:is |are )?(?:over|ends|ended|done|complete|completed|finished)|end|eot"
-    r"|(?:i'm |i am |we're |we are |all )?(?:done|finished)|that(?:'?s| is) (?:all|it|everything|me done)"
+    r"|(?:i'm |i am |we're |we are |all )?(?:done|finished)|that(?:'?s| is) (?:all|it|everything|me done|me finished|"
+    r"me|(?:my|the) lot|about it)"
     rf"|that(?:'?s| is) (?:all )?{_PHASE}(?: done| finished| over| completed?)?|that(?:'?s| is) all my actions|"
     r"that(?:'ll| will| should) do(?: it)?|"
     r"nothing (?:else|more|further)(?: moves| to (?:do|move|add))?"
@@ -390,7 +411,8 @@ PASSING = re.compile(
     r"thank you))?"
 )
 SO_I_PASS = re.compile(
-    r"^(?:my|our) \w+ (?:are|need) [a-z ]+, so (?=i(?:'ll| will)? (?:pass|rest))|"
+    r"^(?:my|our) \w+ (?:are|need) [a-z ]+, so (?=i(?:'ll| will)? (?:pass|rest))|^after (?:this|that),? (?=i(?:'ll| "
+    r"will)? pass)|"
     r"^(?:(?:i|we)(?: have| am| are|'ve|'m|'re)(?: got)? |there is |there's )?(?:no|nothing|out of|happy with) [a-z ]+"
     r"(?:[,.;]|,? so) (?=(?:i(?:'ll| will)? )?pass|i'm done|end of )",
     re.IGNORECASE,

@@ -15,7 +15,10 @@ from games.kit.syntax import named_in
 _EXCEPT = r",? (?:except(?: for)?|apart from|other than|(?<=all )but|(?<=everyone )but|(?<=everything )but) "
 _AT_END = re.compile(rf"(?P<main>.+?){_EXCEPT}(?P<left>.+?)(?:,? (?:which|who) (?P<own>.+))?")
 _IN_SUBJECT = re.compile(rf"(?P<who>.+?){_EXCEPT}(?P<rest>.+)")
-_EVERYONE = re.compile(r"\b(?:every(?:one|body|thing)(?: else)?|all(?: (?:of )?(?:my |the )?(?:units|aircraft|squadrons|ships))?)\b(?! of| the| my)")
+_EVERYONE = re.compile(
+    r"\b(?:every(?:one|body|thing)(?: else)?|all(?: (?:of )?(?:my |the )?(?:units|aircraft|squadrons|"
+    r"ships))?)\b(?! of| the| my)"
+)
 _LONGEST = 9
 
 
@@ -44,7 +47,11 @@ def _units(text: str, main: str, context: Context) -> list[str]:
 
 def _without(main: str, units: list[str], own: str | None, context: Context, *, goes_on: bool) -> Reading | None:
     after = context.branch()
-    theirs = meaning_of(f"{' and '.join(units).lower()} {own}", after, goes_on=False, may_guess=False) if own else Reading((), 0)
+    theirs = (
+        meaning_of(f"{' and '.join(units).lower()} {own}", after, goes_on=False, may_guess=False)
+        if own
+        else Reading((), 0)
+    )
     if not theirs:
         return None
     after.note([Do(order) for order in theirs.orders])

@@ -138,7 +138,9 @@ class Filler:
 
     def _may_be_verb(self, now: Filled, meaning: Meaning) -> bool:
         """Refuse what tells of the past or the enemy, such as "I attacked", "blew a bridge" and "1/11 is attacked"."""
-        if (now.has_verb and now.separator and not meaning.words) or (now.separator == "then" and not now.has_verb and len(now.values) > 1):
+        if (now.has_verb and now.separator and not meaning.words) or (
+            now.separator == "then" and not now.has_verb and len(now.values) > 1
+        ):
             return False
         if now.preposition == "to" and now.last and now.last.takes_hex and self.frame.verb in english.VERBS_OF_MOTION:
             return False  # a purpose, as in "moves to 2629 to secure the port"

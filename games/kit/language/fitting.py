@@ -27,7 +27,7 @@ def in_legal_order(statements: list[tuple[int, Statement]]) -> list[tuple[int, S
 def with_moves_joined(orders: Iterable[Order], context: Context) -> list[Order]:
     kept: list[Order] = []
     for order in orders:
-        if arrivals := _arrivals_with(order, kept):
+        if arrivals := _arrivals_with(order, kept) or _by_way_of_entry(order, kept, context):
             kept = arrivals
             continue
         whole = joined(kept[-1], order, context) if kept else None
@@ -45,6 +45,23 @@ def _arrivals_with(move: Order, earlier: list[Order]) -> list[Order] | None:
             units -= set(units_of(order))
     is_plain = len(list(named_in(move))) == len(units_of(move)) + 1
     return orders if orders != earlier and is_plain and not units else None
+
+
+def _by_way_of_entry(move: Order, earlier: list[Order], context: Context) -> list[Order] | None:
+    """Make one order of "enters at 3915 and heads for Giessen", where the entry is no order by itself."""
+    frame, units = frame_of(type(move)), units_of(move)
+    via = frame.marked("via") if frame and (frame.verb == "march" or frame.marked("toward")) else None
+    if not frame or not frame.actor or not via or getattr(move, via.name):
+        return None
+    orders, left = list(earlier), set(units)
+    for at, order in enumerate(earlier):
+        hexes = [name for category, name in named_in(order) if category == "hex"]
+        if len(hexes) == 1 and units_of(order) and left.issuperset(units_of(order)) and not goal_of(order):
+            who = units_of(order) if frame.actor.field.many else units[0]
+            whole = replace(move, **{frame.actor.name: who, via.name: hexes})
+            if order.is_arrival or (order.precedes_moves and not context.is_legal(order) and context.is_legal(whole)):
+                orders[at], left = whole, left - set(units_of(order))
+    return orders if units and not left else None
 
 
 def joined(move: Order, attack: Order, context: Context) -> Order | None:

@@ -16,6 +16,13 @@ _WHICH = r"\b(?:(?P<new>a(?: new| single)?|one)|the|my|our|(?P<yours>your))(?P<n
 def with_groups_named(text: str, context: Context) -> str:
     """Name a group if there is just one of its kind, and give a new one the first free number."""
     kinds = {words: prefix for order in context.language.orders for words, prefix in order.group_names}
+    if kinds:
+        text = re.sub(r"\bmakes?(?: up)? (?=a (?:task )?(?:group|force))", "form ", text)
+        text = re.sub(r"^(?=task (?:force|group) [a-z]{2})", "the ", text)
+        text = re.sub(r"^(t[fg] ?\d) ?(?:=|is|consists of|comprises) ", r"form \1 with ", text)
+        text = re.sub(
+            r"^(?:group|combine) (?!.*\b(?:group|force|t[fg] ?\d)\b)(?=the|all|my|both)", "form a group with ", text
+        )
     for words, prefix in kinds.items():
         noun = words.replace(" ", " ?")
         text = re.sub(rf"\b{noun} (?=\d\b)", f"{prefix} ", text)
@@ -44,9 +51,7 @@ def _name(found: re.Match[str], prefix: str, prefixes: tuple[str, ...], context:
     names = (name.lower() for piece in pieces if piece.side == side for name in (piece.formation, piece.name))
     taken = {name for name in (*context.groups, *names) if re.fullmatch(rf"(?:{'|'.join(prefixes)})-?\d+", name)}
     if found["new"]:
-        return (
-            found[0] if not prefix else next(name for number in count(1) if (name := f"{prefix}{number}") not in taken)
-        )
+        return next(name for number in count(1) if (name := f"{prefix or prefixes[-1]}{number}") not in taken)
     # With no group at all, it is one that a held mail forms.
     fits = {name for name in taken if name.startswith(prefix)} or taken or {f"{prefix}1" for _ in prefix[:1]}
     return min(fits) if len(fits) == 1 else found[0]

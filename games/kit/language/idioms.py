@@ -25,7 +25,8 @@ _LEAD_IN = (
     r"(?:for |with |as )?(?:my |the )?(?:first|second|third|fourth|fifth|sixth|next|last|final|remaining) actions?|"
     r"here (?:we go|goes)(?: nothing)?|action (?:1|2|3|4|5|6|7|8|9|one|two|three|four)|to (?:start|begin)(?: with)?|"
     r"(?:then,? )?(?:when|once|as soon as) i (?:get|have|roll) (?:more|the|enough|another|further) actions?|"
-    r"make it(?= an? )|(?:and )?i meant?(?: for)?|"
+    r"after(?=,)|oh(?=,)|(?:and )?before (?:all )?that|orders for (?:the |this |my )?(?:\w+ )?(?:turn|phase|"
+    r"cycle)(?=:)|make it(?= an? )|(?:and )?i meant?(?: for)?|"
     r"once (?:ashore|down|landed|there)|first of all|at the same time|elsewhere|in addition|after that"
 )
 _COORDINATION = re.compile(r"\b(?:using|with) (?:the )?(?:\S+'s )?tactical coordination\b(?! \d| in)")
@@ -42,10 +43,10 @@ _RESPELLINGS = [
             " despite fatigue",
         ),
         (
-            rf"^([^,;]+?) (?:covers?|screens?|guards?|blocks?|watch(?:es)?|protects?|shadows?) (?:(?! and | to )[^,;])+? from (?={_HEX}\W*$)",
+            r"^([^,;]+?)(?<!the) (?:covers?|screens?|guards?|blocks?|watch(?:es)?|protects?|shadows?) (?:(?! and | "
+            rf"to )[^,;])+? from (?={_HEX}\W*$)",
             r"\1 goes to ",
         ),
-        (rf"\bleaves? ({_HEX}) for\b", r"goes from \1 to"),
         (rf"\b(?:cross(?:es)?|fords?) the (?:{SCENERY}) and (?=attack|assault|storm|hit)", ""),
         (r"[-=]*>+|[→⇒➔➜⟶]", " to "),
         (rf"(?<![\w/-])({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
@@ -88,7 +89,7 @@ _RESPELLINGS = [
         (r"\b(supports?|supporting) (\S+)'s (?:attack|assault)\b(?: on [a-z0-9 /-]+$)?", r"\1 \2"),
         (r"\b(?:in order|so as) to\b", "to"),
         (r"(?<=\S), (?:my|our) [a-z ]+,(?= [a-z]+s\b)", ""),
-        (r"\b([a-m])(?:,| and) (?=(?:[a-m](?:,| and) )*[a-m] (troop|compan)(?:s|ies)\b)", r"\1 troop and "),
+        (r"\b([a-m])(?:,| and| [+&]) (?=(?:[a-m](?:,| and| [+&]) )*[a-m] (troop|compan)(?:s|ies)\b)", r"\1 troop and "),
         (r"(?<=troop and )([a-m]) (?:troops|companies)\b", r"\1 troop"),
         (r"\bair cav(?:alry)?\b", "helicopters"),
         (r"\b(?:that|which) can (?:reach|fire|bear)(?: it)?\b", "in range"),
@@ -144,6 +145,55 @@ _RESPELLINGS = [
         (r"\b(supported by [^,;]+) only$", r"\1"),
         (r"^(i pass)(?: too| as well)?, the [a-z ]+$", r"\1"),
         (r"^([^,;]+?) (?:takes?|brings?) ((?:its|their) [^,;]+?) along and\b", r"\1 and \2"),
+        (r"\b(\d)(?:st|nd|rd|th) (?:battalion|bn)(?:,| of)?(?: the)? (\d+)(?:st|nd|rd|th)\b", r"\1/\2"),
+        (r"\b([a-m] (?:company|troop))(?:'s)? tanks\b", r"the \1"),
+        (r"\b(?:leaves?) ((?:the )?[a-z' -]+?|\w?\d{4}) for (?=\w)", r"goes from \1 to "),
+        (r",? (?:as (?:fast|far) as (?:it|they) will go|so far as possible)\b", ""),
+        (
+            r",? with (?:all |whatever |full |maximum |what )(?:of )?(?:its |their |her |"
+            r"the )?(?:remaining )?(?:movement|points|mps?|ops?)(?: points)?(?: (?:is|are|it has|they have) left| "
+            r"remains?)?\b",
+            "",
+        ),
+        (r"\b(?:brings?|puts?) ([^,;]+?) on (?:the map )?(?=at |by |via )", r"\1 enters "),
+        (r"^(\S+(?: guards)?) (?:in|on) at (?=\d{4},? (?:and |then )*[a-z]{2,} )", r"\1 enters at "),
+        (r"\benters? (?=\d{4},? (?:and |then )*(?:mov|go|head|driv))", "enters at "),
+        (r",? (?:and )?(?:takes?|taking|brings?|bringing) ((?:(?! to ).)+?) along(?= *(?:$|[,;]))", r" with \1"),
+        (
+            r"\b(?:takes?|brings?) ((?:its|their) \w+(?: and \w+)?) (?:along )?(?=(?:down|up|"
+            r"along) the )(?:\w+ ){2,3}road and\b",
+            r"and \1",
+        ),
+        (r"\b(?:joins?) (?:it|them|her) there\b", "goes there too"),
+        (
+            r"\b(?:follow|follows) (?:the )?\S+(?: guards)? (?:in |on )?(?:as far as|and (?:stop|stops) (?:at|in)) ",
+            "goes to ",
+        ),
+        (
+            r"\bstays? (?:put |where (?:it is|she is|they are) |in place )?and (?=fire|attack|shoot|launch|dig|build|"
+            r"fortif)| from where (?:it is|she is|they are|they stand)\b",
+            " ",
+        ),
+        (
+            r"\b(?:every|all(?: the| its| her| their)?) missiles? (?:in range|that will reach|(?:it|she) has)",
+            "utmost missiles",
+        ),
+        (r",? (?:and |with )?(?:everything|all of (?:it|them)) (?:on|at) (?=the )", " at "),
+        (r"\bputs? in (?=an? )|\b(?:does|do) (?=an? \w+ attack)", "makes "),
+        (r"\bwith whatever (?:kind of )?attack (?:it|they) can(?: still)? afford\b|\bas a task force\b(?= to)", ""),
+        (r"\b(?:boys|lads|guys|chaps)\b", ""),
+        (
+            r"(?:\bthe |^)((?!all|the|rest|remainder|units|every|whole)(?:[a-z]+ ){1,2})of (\d+[a-z]{1,2})\b(?<!st|nd|"
+            r"rd|th)(?!/)",
+            r"\2's \1",
+        ),
+        (r"\bhalf (?:of (?:them|it) )?(?:on|at) ([^,;]+?),? (?:and )?(?:the other )?half (?:on|at) ", r"at \1 and "),
+        (r"\b(?:split|divided|shared) (?:evenly |equally )?between\b", "at"),
+        (r",? half (?:each|on each|and half)\b", ""),
+        (r"\b(?:and|then) have (?=\S)", "and "),
+        (r"\b(attacks?|assaults?) (?:on |against )?the same (?:hex|target)\b", r"\1 it"),
+        (r"^(?:i|we) (?:make|conduct|do) (?:one|an?) (?:\w+ )?(drop|landing)(?: with \w+ \w+)?: ", r"\1 "),
+        (r"^(?:i|we)(?:'d| would) like ([^,;]+?) (?=(?:in|at) )", r"\1 "),
         (r"\bforces? the pass\b", "attacks"),
         (r"\bwith (?:its |their )?(?:own )?(artillery|air|naval) (?:in support|supporting)\b", r"with \1 support"),
         (r"\bbut (?=only (?:at|if|with)|no |without )|\bgeneral (?=direction)", ""),
@@ -199,7 +249,7 @@ _RESPELLINGS = [
         ),
         (r"^(?:at )?(?:full|flank) speed(?: ahead)?,? (?=to|for)", "go at full speed "),
         (r"(?<=\w), targett?ing\b", " at"),
-        (r"[,;] no attacks?(?: this (?:time|turn))?\W*$|,? (?:but|and) (?:does|do)(?: not|n't) attack\W*$", ""),
+        (r"[,;] no attacks?(?: this (?:time|turn))?\W*$|,? (?:but|and) (?:does|do)(?: not|n'?t) attack(?=,|\W*$)", ""),
         (r",? where (?:it|they|she) (?=digs?|attacks?|rests?|will (?!be))", " and "),
         (r"^([^,;]+?) (?:is|gets|will be) (?:attacked|assaulted|hit) by ([^,;]+?)(?=,|\W*$)", r"\2 attacks \1"),
         (r"\b(attacks?|assaults?|hits?|engages?|shells?|bombs?|at|on|against) your\b", r"\1 the"),
@@ -238,7 +288,7 @@ _RESPELLINGS = [
         (r"\b(?:and )?(?:after that|afterwards|followed by)\b", " then "),
         (r"^\W*(?:first|next|second|third|orders?(?=:))\b(?! (?:turn|phase))", ""),
         (r"[.!]+(?= |$)", " ; "),
-        (rf"(?<![\w/-])(?<!the ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
+        (rf"(?<![\w/-])(?<!the )(?<!hq ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
         (r"\b(?:take|follow)s? the (?:road|highway|autobahn)\b", "moves by road"),
         (
             r"\b(supports?|supporting|support of|support for) (?:(?:the|this|that) (?:attack|assault|landing)|it|"

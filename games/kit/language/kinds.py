@@ -5,9 +5,15 @@ from functools import lru_cache
 
 from games.kit.language import english
 from games.kit.language.context import Context
+from games.kit.language.lexicon import Lexicon
 from games.kit.language.tokens import Token
 
 AIRCRAFT = frozenset({"fighter", "bomber"})
+_SENDING = frozenset(
+    form
+    for verb in ("move", "send", "bring", "pull", "push", "shift", "put", "place", "withdraw", "fly", "drop", "land")
+    for form in english.present_forms(verb)
+)
 
 
 def stem(word: str) -> str:
@@ -29,6 +35,15 @@ def words_for(name: str, kind: str, symbol: str) -> set[str]:
     return {*words, *nicknames, models[1], *english.NATION_CODES.get(kind.lower().partition(" ")[0], "").split()}
 
 
+def describes_piece(word: str, context: Context) -> bool:
+    return stem(word) in _vocabulary(context.lexicon)
+
+
+@lru_cache(maxsize=1)
+def _vocabulary(lexicon: Lexicon) -> set[str]:
+    return {word for each in lexicon.pieces.values() for word in words_for(each.name, each.kind, each.symbol)}
+
+
 def likeliest(names: list[str], context: Context) -> list[str]:
     """Prefer the pieces that can act now to those that have yet to arrive."""
     if len(names) < 2 or not context.question:
@@ -42,4 +57,5 @@ def follows_verb(before: list[Token]) -> bool:
     last = [token for token in before if token.text not in english.FILLERS][-1:]
     is_listed = any(each.text in (",", ";", "and", "then", "with", "by", "from", "using", "of") for each in last)
     is_verb = any(each.text in ("attack", "assault") for each in last)
-    return is_verb or (bool(last) and not is_listed and any(token.named("unit") for token in before))
+    is_sent = any(each.text in _SENDING for each in last)
+    return is_verb or (bool(last) and not (is_listed or is_sent) and any(token.named("unit") for token in before))

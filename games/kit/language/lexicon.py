@@ -93,16 +93,19 @@ class Lexicon:
             and (each in exact or all(other.category != each.category for other in exact))
         )
 
+    def hexes_numbered(self, word: str) -> list[Thing]:
+        """Return the hexes that a number is, with or without the letter of its map."""
+        full = {hex for board in self._boards for hex in board.grid.in_full(word.upper())}
+        return [Thing("hex", hex) for hex in sorted(full or [word.upper()])]
+
     def nearly(self, word: str) -> list[Thing]:
         """Return what a mistyped word may have been meant to name."""
         effort.spend(len(self._index) // 10)
         return [thing for close in get_close_matches(key(word), self._index, 1, 0.82) for thing in self.find(close)]
 
     def lettered(self, letter: str) -> list[Thing]:
-        """Return the pieces that "A Troop" or "D Company" can be."""
-        names = (
-            name for name in self.pieces if len(letter) == 1 and name.lower().startswith((f"{letter}/", f"{letter}-"))
-        )
+        """Return the pieces whose names begin with these letters, as "A Troop" and "D Company" mean."""
+        names = (name for name in self.pieces if name.lower().startswith((f"{letter}/", f"{letter}-")))
         return [thing for name in names for thing in self.find(name.lower())]
 
     def spelt_out(self, words: str) -> list[Thing]:

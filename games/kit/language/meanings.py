@@ -7,13 +7,14 @@ from games.kit.errors import Illegal
 from games.kit.language import english, fitting
 from games.kit.language.asides import Aside, without_asides
 from games.kit.language.bearing import unaccounted
-from games.kit.language.ornaments import without_ornaments
 from games.kit.language.clauses import Reading, readings, subject_length, with_markers_first, with_subject
 from games.kit.language.context import Context
 from games.kit.language.descriptions import with_descriptions_named
 from games.kit.language.frames import units_of
 from games.kit.language.groups import with_groups_named
 from games.kit.language.guessing import guesses
+from games.kit.language.locations import own_stacks, with_stacks_named
+from games.kit.language.ornaments import without_ornaments
 from games.kit.language.references import with_pronouns_named, with_references_named
 from games.kit.language.statements import Do
 from games.kit.language.tokens import SEPARATORS, Token, simplified, tokens_of, words_of
@@ -38,12 +39,16 @@ def meaning_of(text: str, context: Context, *, goes_on: bool, may_guess: bool) -
         is_utmost = any(token.text == "utmost" for token in tokens)
         tokens = [token for token in tokens if token.text != "utmost"]
         found = _split(tokens, None, context, {}) if tokens else []
-        is_plain = goes_on or re.match(r"(?:and|then|\w+ (?:it|them|her))\b", text)
+        is_plain = goes_on or re.match(r"(?:and|then|after that|afterwards|\w+ (?:it|them|her))\b", text)
         is_terse = not may_guess and text.partition(" ")[0] in context.language.by_verb
         if not found and tokens and not subject_length(tokens) and context.last_order and (is_plain or is_terse):
             units = tuple(map(Token.of_thing, context.lexicon.named(context.units_above())))
             found = _split(tokens, Reading((), 0, actors=units), context, {})
             guess = guess or ("" if is_plain else "takes its units from the line above")
+        elif not found and tokens and not any(token.is_own for token in tokens) and _is_imperative(tokens, context):
+            stacks = own_stacks(context) if not context.visited else []
+            units = tuple(map(Token.of_unit, stacks[0])) if len(stacks) == 1 else ()
+            found = _split(tokens, Reading((), 0, actors=units), context, {}) if units else []
         found = [each for each in found if not (may_guess and any(map(context.hits_nothing, each.orders)))]
         if found:
             best = _only([_fitted(each, tokens, context, is_utmost=is_utmost) for each in found], tokens, context)
@@ -64,7 +69,7 @@ def tokens_in(text: str, context: Context) -> tuple[list[Token], list[Aside]]:
         words = ["we", *words[len(name) :]] if words[: len(name)] == name else words
     context.steps.take(_STEPS_A_WORD * len(words))
     tokens = with_pronouns_named(without_ornaments(tokens_of(words, lexicon, known), context), context)
-    tokens = with_references_named(with_descriptions_named(tokens, context), context)
+    tokens = with_references_named(with_descriptions_named(with_stacks_named(tokens, context), context), context)
     return simplified(tokens, lexicon, known), [Aside(each, "idiom") for each in cut]
 
 
@@ -80,11 +85,22 @@ def _attempts(text: str, context: Context, *, may_guess: bool) -> Iterator[tuple
             yield plain, [*asides, *cut], guess
 
 
+def _is_imperative(tokens: list[Token], context: Context) -> bool:
+    """Tell whether a line begins with a verb and names a place or an enemy, as "run for Murmansk" does."""
+    first = next((token.text for token in tokens if token.text not in (*english.FILLERS, *SEPARATORS)), "")
+    is_verb = any(meaning.role == "verb" for frame in context.frames for meaning in frame.meanings.get(first, ()))
+    return is_verb and not first.endswith(("ing", "s")) and any(token.things for token in tokens)
+
+
 def _doubt(text: str, tokens: list[Token], reading: Reading, context: Context) -> str:
     """Say what is in doubt although every word has a use."""
     units = [name for order in reading.orders for name in units_of(order)]
-    if re.search(r"\b(?:instead|sorry|oops|meant|make it)\b", text) and any(unit in context.visited for unit in units):
+    if re.search(r"\b(?:instead|sorry|oops|meant)\b|^(?:ok\W+)?make it", text) and any(
+        unit in context.visited for unit in units
+    ):
         return "does not take back the order above"
+    if re.search(r"\d first\b", text) and context.visited:
+        return "is carried out after the orders above it"
     return next((token.guess for token in tokens if token.guess), "")
 
 

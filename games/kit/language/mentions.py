@@ -14,7 +14,8 @@ PRAISE = frozenset({"nice", "good", "great", "bold", "lucky", "clever", "fine", 
 _COLLECTIVES = frozenset({"rest", "others", "everyone", "everybody", "everything", "remainder", "both", "all"})
 TAKING = re.compile(r"(?:tak|seiz|grab|clear|secur|finish|driv|push|forc|win|soften)\w*")
 STATES = re.compile(
-    r"is|are|was|were|has|have|had|did|looks?|seems?|feels?|deserves?|\w+'(?:s|re|ve)|\w\w+[^e]ed|"
+    r"shes|hes|thats|theyre|is|are|was|were|has|have|had|did|looks?|seems?|feels?|deserves?|\w+'(?:s|re|ve)|"
+    r"\w\w+[^e]ed|"
     r"went|came|got|took|ran|fell|lost|won|fought|held|made|sank|hurt"
 )
 

@@ -50,9 +50,12 @@ class Names:
 
     def name(self, typed: str, category: str) -> str:
         if HEX_PATTERN.fullmatch(typed) and category != "subject":
-            if typed not in self.game.board(self.view).grid:
+            full = self.game.board(self.view).grid.in_full(typed)
+            if len(full) > 1:
+                raise Illegal(f"hex {typed} could be {' or '.join(full)}", hint="Write the map's letter before it.")
+            if not full:
                 raise Illegal(f"hex {typed} is not on the map")
-            return typed
+            return full[0]
         known = self.known(category)
         if typed in known:
             return typed

@@ -4,7 +4,7 @@ import re
 
 from games.kit.language import english
 from games.kit.language.context import Context
-from games.kit.language.kinds import stem, words_for
+from games.kit.language.kinds import describes_piece
 from games.kit.language.tokens import SEPARATORS, Token
 
 _ARTICLES = frozenset({"the", "my", "our", "that", "those", "your", "a", "an"})
@@ -43,7 +43,7 @@ def _site(before: list[Token], rest: list[Token], context: Context) -> int:
     is_held = bool(lexicon.standing_in(hexes[0], own=False))
     is_number = rest[end + 1].text[-1].isdigit()
     for token in words:
-        is_unit = token.text in english.UNIT_NOUNS or _describes_piece(token, context)
+        is_unit = token.text in english.UNIT_NOUNS or describes_piece(token.text, context)
         is_place = token.things and all(each.category == "hex" and each.cost > 1 for each in token.things)
         is_noun = token.text in english.PLACE_NOUNS or token.text in ("position", "positions") or is_place
         if not (is_held if is_unit else is_noun or _is_idle(token, context)):
@@ -59,16 +59,13 @@ def _adjectives(rest: list[Token], context: Context) -> int:
         return 0
     if any(thing.cost < 2 or thing.category != "hex" for thing in rest[end].things):
         return end
-    is_piece = [token.text in english.UNIT_NOUNS or _describes_piece(token, context) for token in rest[end:]]
+    is_piece = [token.text in english.UNIT_NOUNS or describes_piece(token.text, context) for token in rest[end:]]
     nouns = rest[end : end + [*is_piece, False].index(False)]
-    is_order = any(rest[end].text in frame.verbs for frame in context.frames) and rest[end].text.startswith(("att", "ass"))
+    is_order = any(rest[end].text in frame.verbs for frame in context.frames) and rest[end].text.startswith(
+        ("att", "ass")
+    )
     is_praise = all(english.EPITHETS.fullmatch(token.text) for token in rest[:end])
     return end if is_praise and (nouns or is_order) else 0
-
-
-def _describes_piece(token: Token, context: Context) -> bool:
-    pieces = context.lexicon.pieces.values()
-    return any(stem(token.text) in words_for(each.name, each.kind, each.symbol) for each in pieces)
 
 
 def _is_idle(token: Token, context: Context) -> bool:
@@ -76,5 +73,9 @@ def _is_idle(token: Token, context: Context) -> bool:
     word = token.text
     if not re.fullmatch("[a-z]+", word) or token.is_known(context.known_words) or word in english.UNIT_NOUNS:
         return False
-    is_telling = english.CHANGING.fullmatch(word) or english.TELLING.fullmatch(word) or english.ELSEWHERE.fullmatch(word)
-    return not (is_telling or word in english.PLACE_NOUNS or word in english.NATIONS or _describes_piece(token, context))
+    is_telling = (
+        english.CHANGING.fullmatch(word) or english.TELLING.fullmatch(word) or english.ELSEWHERE.fullmatch(word)
+    )
+    return not (
+        is_telling or word in english.PLACE_NOUNS or word in english.NATIONS or describes_piece(token.text, context)
+    )

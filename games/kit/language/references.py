@@ -15,9 +15,11 @@ _FOLLOWS = (
 _TO_LEADER = re.compile(
     rf"(?:(?<=@ )|(?<=and )|(?<=then )){_FOLLOWS} (?:(?:the )?@ (?:, |and )?)+(?:to|into|in|at) (?=#)"
 )
-_TO_UNIT = re.compile(rf"(?<=[@%] )(?:{_FOLLOWS}(?: behind)?|(?:moves?|goes|go) (?:up )?to (?:join|reinforce)) (?:the )?[@%] $")
+_TO_UNIT = re.compile(
+    rf"(?<=[@%] )(?:{_FOLLOWS}(?: behind)?|(?:moves?|goes|go) (?:up )?to (?:join|reinforce)) (?:the )?[@%] $"
+)
 _TO_SAME_HEX = re.compile(
-    r"(?<=[@%] )(?:(?:go(?:es)?|moves?|comes?|tags?) (?:along )?with (?:her|it|them)|tags? along|"
+    r"(?<=[@%] )(?:(?:go(?:es)?|moves?|comes?|tags?) (?:along |together )?with (?:her|it|them)|tags? along|"
     r"follows?(?: (?:her|it|them|suit|behind|on))?|"
     r"(?:(?:go(?:es)?|moves?) )?(?:to the same (?:hex|place)|there too)) $"
 )

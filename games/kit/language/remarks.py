@@ -4,12 +4,24 @@ import re
 from collections.abc import Sequence
 
 from games.kit.language import english
+from games.kit.language.clauses import phrases_in
 from games.kit.language.context import Context
 from games.kit.language.descriptions import with_descriptions_named
 from games.kit.language.frames import Meaning, frame_of
-from games.kit.language.mentions import PRAISE, STATES, has_order_word, has_unit, is_verb, names_in, plain_tokens
-from games.kit.language.tokens import words_of
+from games.kit.language.mentions import (
+    DETERMINERS,
+    PRAISE,
+    STATES,
+    has_order_word,
+    has_unit,
+    is_verb,
+    names_in,
+    plain_tokens,
+)
+from games.kit.language.policies import STANDING
+from games.kit.language.tokens import Token, words_of
 from games.kit.orders import Order
+from games.kit.questions import Action
 
 _ABOUT_UNITS_ABOVE = re.compile(
     r"(?:^|, )(?:(?:and|then) )*(?:it|she|they) (?:(?:then|also|will) )*"
@@ -21,6 +33,28 @@ _ABOUT_ENDING = re.compile(
     r"we)(?:'ll| will)? pass\b(?! (?:on|the|it|your)\b).*"
 )
 _SHORT = 6
+_CLAUSE_END = re.compile(r"(?:[,;:]| -+) (?:(?:so|and|but|then) )*| (?:so|and|but|then) ")
+_MODALS = frozenset({"should", "can", "better", "i'd"})
+_THOUGHT = re.compile(
+    r"\b(?:i|we)(?:'d|'ll| do| don't| dont| just| really| still| do not)* (?:think|hope|want|need|see|know|like|love|"
+    r"hate|fear|"
+    r"expect|guess|suspect|wonder|reckon|feel|doubt|mean|bet|admit|trust|intend|plan|suppose|understand)\b|"
+    r"\b(?:i'm|im|let's|lets|shall|might|can|can't|cannot|won't|worries|bothers|scares|looks|seems|time to|greetings|"
+    r"much|lot to|lol|luck|sorry|thanks|will be|must not|its a|no time|not pass)\b"
+)
+_SETS_TERMS = re.compile(
+    r"^(?:(?:and|but|or) )?(?:if(?! you| i(?:'ve| have) (?:mis|got|made))|unless|otherwise|except|only|provided|when|"
+    r"once|after|before|until|"
+    r"(?:next|last) turn\W*$|not yet|maybe|perhaps|same|ditto|likewise|in that order|and)\b|"
+    r"\b(?:instead|rather|preview|resign|concede|surrender|draw|wrong|meant|typo|changed? my mind|wait|yet to decide)\b"
+)
+"""With one of these, a sentence may limit or change the orders beside it."""
+_STAYS = re.compile(
+    r"(?P<who>[^,;:]+?):? (?:will |can |just |all |both |is |are |to |should )*(?:stay(?:s|ing)?|remain(?:s|ing)?|"
+    r"hold(?:s|ing)?|"
+    r"sits?|sitting|waits?|stands? (?:fast|firm|pat)|makes? a pause|pauses?|keeps? (?:station|still)|"
+    r"(?:does|do)(?: not|n't) move)\b(?P<rest>.*)"
+)
 _SECOND_THOUGHT = re.compile(
     r"(?:but|only|unless|provided|except|instead|or|otherwise|actually|no,? wait|wait|hang on|hold on|oops|correction|"
     r"on (?:second thoughts?|reflection)|make (?:that|it)|i mean[t]?|sorry,? i mean[t]?|as long as|never mind)\b|no$"
@@ -35,14 +69,109 @@ _REMARK = re.compile(
 
 
 def is_chat(sentence: str, context: Context) -> bool:
-    """Tell whether a sentence of its own names nothing, and cannot change the orders beside it."""
+    """Tell whether a sentence of its own gives no order, and cannot change the orders beside it."""
     if english.COURTESY.fullmatch(sentence) or english.OPEN_QUESTION.fullmatch(sentence):
         return True
-    tokens = plain_tokens(english.STOCK_PHRASE.sub("", sentence.removesuffix(" then")), context)
-    if not sentence.isascii() or any(english.CHANGING.fullmatch(token.text) for token in tokens):
+    sentence = english.STOCK_PHRASE.sub("", sentence.removesuffix(" then")).strip()
+    tokens = plain_tokens(sentence, context)
+    is_foreign = not sentence.isascii() or any(english.FOREIGN.fullmatch(token.text) for token in tokens)
+    if is_foreign or _SETS_TERMS.search(sentence) or may_qualify(sentence, context):
         return False
-    is_remark = any(STATES.fullmatch(token.text) for token in tokens) or tokens[0].text in PRAISE
-    return not (names_in(tokens, context) or has_order_word(tokens, context) or (has_unit(tokens) and not is_remark))
+    if _is_narration(sentence, context):
+        return True
+    if any(english.CHANGING.fullmatch(token.text) for token in tokens):
+        return False
+    return not (names_in(tokens, context) or has_order_word(tokens, context) or has_unit(tokens))
+
+
+def only_stays(sentence: str, context: Context) -> bool:
+    """Tell whether a sentence only says that some units stay, in whatever words. That needs no order."""
+    if not isinstance(context.question, Action) or not (found := _STAYS.fullmatch(sentence)):
+        return False
+    lexicon, rest = context.lexicon, plain_tokens(found["rest"], context)
+    who = plain_tokens(found["who"], context)
+    if any(is_verb([each.text for each in who], at, context) for at in range(1, len(who))) or not _has_own(
+        who, context
+    ):
+        return False
+    places = (token.named("hex") for token in names_in(rest, context) if token.named("hex"))
+    units = [name for token in who for name in token.named("unit")]
+    is_there = all(
+        any(set(units) <= set(own) for hex in hexes if (own := lexicon.standing_in(hex, own=True))) for hexes in places
+    )
+    clauses = _CLAUSE_END.split(found["rest"])
+    is_more = has_order_word(plain_tokens(clauses[0], context), context, but=english.PURPOSE_VERBS) or any(
+        _is_command(each, context)
+        or has_order_word(plain_tokens(each, context)[:2], context, but=english.PURPOSE_VERBS)
+        for each in clauses[1:]
+    )
+    is_moved = any(context.destinations.get(name) for name in units)
+    return is_there and not (is_more or is_moved or re.search(r"\b(?:except|apart|but|other than)\b", sentence))
+
+
+def _is_narration(sentence: str, context: Context) -> bool:
+    """Tell whether a sentence says how things are, or what its writer thinks, and no clause of it is a command."""
+    tokens = plain_tokens(sentence, context)
+    is_told = (
+        _THOUGHT.search(sentence) or any(STATES.fullmatch(each.text) for each in tokens) or tokens[0].text in PRAISE
+    )
+    if not is_told or any(_is_command(clause, context) for clause in _CLAUSE_END.split(sentence)):
+        return False
+    is_about_them = re.search(r"\b(?:you|your|he|his|was|were|last)\b", sentence)
+    return bool(is_about_them) or not (_has_fixed_word(tokens, context) or re.search(r"\btarget", sentence))
+
+
+def _is_command(clause: str, context: Context) -> bool:
+    """Tell whether a clause may tell the player's units to do something."""
+    tokens = plain_tokens(clause, context)
+    words = [token.text for token in tokens]
+    names = names_in(tokens, context)
+    places = [at for at, token in enumerate(tokens) if token.things and not token.is_own and token in names]
+    first = next((at for at, word in enumerate(words) if word not in english.FILLERS and word not in _MODALS), 0)
+    asked = [frame for frame in context.frames if context.is_asked_for(frame.order)]
+    is_imperative = any(each.role == "verb" for frame in asked for each in frame.meanings.get(words[first], ()))
+    is_theirs = {"you", "your", "he", "he's", "his", "you're", "you've"}.intersection(words[:3])
+    if is_theirs and not any(token.is_own and not token.named("enemy") for token in tokens):
+        return False
+    if is_imperative and not (first and words[first - 1] in DETERMINERS | PRAISE):
+        return bool(places) or _has_own(tokens, context) or bool({"it", "them"}.intersection(words[first + 1 :][:1]))
+    if not _has_own(tokens, context):
+        is_acting = words[0] in ("it", "they", "she") and any(
+            is_verb(words, at, context) for at in range(1, len(words[:3]))
+        )
+        is_sent = any(
+            english.PREPOSITIONS.get(words[at - 1]) in ("to", "toward") and words[at][-1].isdigit() for at in places
+        )
+        return is_acting or is_sent
+    own = next(at for at in range(len(tokens)) if _has_own(tokens[: at + 1], context))
+    return bool(places) or any(
+        is_verb(words, at, context) and not _is_noun(tokens[at]) for at in range(own + 1, len(words))
+    )
+
+
+def _has_own(tokens: list[Token], context: Context) -> bool:
+    """Tell whether some words name or describe units, and do not say that those are the opponent's."""
+    for at, token in enumerate(tokens):
+        lead = {each.text for each in tokens[max(0, at - 3) : at]}
+        nations = (each for each in lead & english.NATIONS if not context.lexicon.may_be_ours(each, []))
+        is_theirs = lead & {"your", "his", "that", "those", "their"} or any(nations)
+        if (token.is_own and not (is_theirs and token.named("enemy"))) or (
+            has_unit([token]) and token.text != "all" and not is_theirs
+        ):
+            return True
+    return False
+
+
+def _is_noun(token: Token) -> bool:
+    return token.text in english.UNIT_NOUNS or bool(token.things)
+
+
+def _has_fixed_word(tokens: list[Token], context: Context) -> bool:
+    """Tell whether some words have one that could add to the order above, such as "chemicals"."""
+    frame = frame_of(type(context.last_order)) if context.last_order else None
+    frame = frame if frame and (frame.verb == "attack" or frame.goal) else None
+    phrases = phrases_in(tokens) - english.FILLERS - english.UNIT_NOUNS - set(english.PREPOSITIONS) - {"if", "only"}
+    return bool(frame and any(each.role == "word" for phrase in phrases for each in frame.meanings.get(phrase, ())))
 
 
 def is_heading(sentence: str, orders: Sequence[Order], context: Context) -> bool:
@@ -65,18 +194,12 @@ def may_qualify(sentence: str, context: Context) -> bool:
 
 
 def is_remark(sentence: str, context: Context) -> bool:
-    """Tell whether a sentence is about the opponent or the enemy, and asks nothing of the player's own units."""
-    tokens = plain_tokens(sentence, context)
-    words = [token.text for token in tokens]
-    if not _REMARK.match(sentence) or any(token.is_own and not token.named("enemy") for token in tokens):
+    """Tell whether a sentence is plainly talk, although it may name an enemy or a place."""
+    if not (_REMARK.match(sentence) or _is_narration(sentence, context)) or _SETS_TERMS.search(sentence):
         return False
-    is_turned = re.search(r"[,;:]| (?:so|and|but|if|then|instead) ", sentence.partition(", ")[2] or sentence)
-    has_verb = any(is_verb(words, at, context) and words[at] not in english.GOING for at in range(len(words)))
-    return (
-        not is_turned
-        and not has_verb
-        and not any(word in ("to", "toward", "towards") and tokens[at + 1].things for at, word in enumerate(words[:-1]))
-    )
+    tokens = plain_tokens(sentence, context)
+    is_foreign = any(english.FOREIGN.fullmatch(token.text) for token in tokens)
+    return not is_foreign and not any(_is_command(clause, context) for clause in _CLAUSE_END.split(sentence))
 
 
 def may_be_order(sentence: str, context: Context) -> bool:
@@ -88,6 +211,11 @@ def may_be_order(sentence: str, context: Context) -> bool:
     if any(each.named("unit") and each not in tokens for each in described[:3]) and has_order_word(tokens, context):
         return not any(STATES.fullmatch(token.text) for token in tokens)
     words = [token.text for token in tokens]
+    if STANDING.search(sentence) or any(
+        _is_command(each, context) and names_in(plain_tokens(each, context), context)
+        for each in _CLAUSE_END.split(sentence)
+    ):
+        return True
     if re.match(r"(?:(?:and|also) )*(?:use|add|throw in|with|make it) ", sentence) and has_order_word(
         tokens[1:], context
     ):
@@ -103,5 +231,3 @@ def may_be_order(sentence: str, context: Context) -> bool:
         return words[1:2] != ["you"] and has_unit(tokens[1:6], or_all=False)
     subject = tokens[: verbs[0]]
     return len(subject) < 7 and (has_unit(subject) or any(token.is_own for token in subject))
-
-

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from games.kit.errors import Illegal
 from games.kit.language import english, fitting
-from games.kit.language.remarks import is_chat, is_heading, is_remark, may_be_order, may_qualify
 from games.kit.language.context import Context
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.names import Names
 from games.kit.language.nearest import explained
+from games.kit.language.remarks import is_chat, is_heading, is_remark, may_be_order, may_qualify
 from games.kit.language.sentences import Rewording, read_sentence
 from games.kit.language.statements import Do, Statement, orders_in, rewritten
 from games.kit.orders import Done, Hold, Order, Pass
@@ -26,7 +26,7 @@ _MOST_SENTENCES, _MOST_EXPLAINED = 20, 20
 _ENDINGS = ([Do(Done())], [Do(Pass())])
 _DECLINING = re.compile(
     r"no (?P<more>more |further |other )?(?P<what>[a-z]+)(?: [a-z]+)?(?: (?:(?:for|from) me|yet|needed|this [a-z]+|"
-    r"for now|today))*"
+    r"for now|today|thx|thanks|please))*"
 )
 _DOING_NOTHING = re.compile(
     r"(?:i|we) (?:will not|won't|do not|don't|can't|cannot|am not going to) (?:want to )?(?:move|attack|do anything)"

@@ -6,18 +6,27 @@ from typing import NamedTuple
 
 from games.kit.errors import is_allowed
 from games.kit.language import english, fitting
+from games.kit.language.circumstances import condition_in, with_hexes
 from games.kit.language.clauses import Reading, phrases_in
-from games.kit.language.circumstances import with_hexes
 from games.kit.language.conditionals import TRYING, Reader, read_conditional
-from games.kit.language.exceptions import read_with_exception
 from games.kit.language.context import Context
-from games.kit.language.frames import frame_of, goal_of, units_of
+from games.kit.language.exceptions import read_with_exception
+from games.kit.language.frames import frame_of, units_of
 from games.kit.language.meanings import meaning_of
+from games.kit.language.policies import policy_in
+from games.kit.language.remarks import only_stays
 from games.kit.language.statements import Do, Statement, orders_in
 from games.kit.language.tokens import Token, words_of
 from games.kit.orders import Done, Hold, Order, Pass
 from games.kit.syntax import grammar
 
+_REQUEST = re.compile(
+    r"^(?:(?:please|and),? )?(?:could|can|would|will) you (?:please |kindly )?(?!tell|see|say)([^?]*)\??$"
+)
+_CALL_BACK = re.compile(
+    r"(?:(?:and|but|please|do) )*(?:(?:stop|(?:come|get) back to me|(?:call|ask|mail) me(?: back| again)?|"
+    r"check with me)(?: and)?,? )+if (?P<test>.+)"
+)
 _OR_STAYS = re.compile(
     r"(?:[,;] else|[,;]? otherwise|[,;]? if not),? (?:(?:it|she|they) )?(?:stays?|holds?|waits?)(?: put)?\W*$"
 )
@@ -32,7 +41,6 @@ _LIKEWISE = re.compile(
 _OPENING = re.compile(r"^(?:(?:and|also|then|it|they|she|i|we|i'll|we'll|will|please|add|throw in|this is|it's) )+")
 
 
-
 class Rewording(NamedTuple):
     statements: list[Statement]
     guess: str = ""
@@ -43,8 +51,13 @@ class Rewording(NamedTuple):
 
 def read_sentence(text: str, context: Context, *, goes_on: bool) -> Rewording | None:
     """Return what a sentence in lower case says. It `goes_on` from an order on its own line."""
+    text = _REQUEST.sub(r"\1", text)
     if english.NOT_AN_ORDER.search(text):
         return None
+    if policy := policy_in(text, context):
+        return _parsed([policy], "", context)
+    if (found := _CALL_BACK.fullmatch(text)) and (condition := condition_in(found["test"], context)):
+        return _parsed([f"stop if {condition}"], "", context)
     if re.match(r"(?:standing|stop if)\s", text):
         return _parsed([with_hexes(text, context)], "", context)
     text = _OR_STAYS.sub("", english.SO_I_PASS.sub("", text))
@@ -67,6 +80,8 @@ def read_sentence(text: str, context: Context, *, goes_on: bool) -> Rewording | 
             return _tried(_plain(reading, context))
         if reading:
             return _plain(reading, context)
+        if only_stays(text, context):
+            return Rewording([])
     return None
 
 
@@ -132,5 +147,3 @@ def _parsed(texts: list[str], guess: str, context: Context) -> Rewording | None:
     statement = context.language.statement
     is_read = all(is_allowed(statement, text) for text in texts)
     return Rewording([statement(text) for text in texts], guess) if is_read else None
-
-

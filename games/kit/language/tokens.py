@@ -118,9 +118,14 @@ def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[s
     if " ".join(words[at : at + 3]) == f"{THE_ENEMY} in" and HEX_PATTERN.fullmatch("".join(words[at + 3 : at + 4])):
         return Token.of_enemies(words[at + 3].upper()), at + 4
     if HEX_PATTERN.fullmatch(word):
-        return Token(word, (Thing("hex", word.upper()), *lexicon.find(word))), at + 1
+        return Token(word, (*lexicon.hexes_numbered(word), *lexicon.find(word))), at + 1
     is_article = word == "a" and words[at - 1 : at] in (["with"], ["as"])
-    if words[at + 1 : at + 2] in _LETTERED and not is_article and (lettered := lexicon.lettered(word)):
+    if (
+        words[at + 1 : at + 2] in _LETTERED
+        and len(word) == 1
+        and not is_article
+        and (lettered := lexicon.lettered(word))
+    ):
         return Token(f"{word} {words[at + 1]}", tuple(lettered)), at + 2
     for end in range(min(len(words), at + _LONGEST_NAME), at, -1):
         text = " ".join(words[at:end])
@@ -135,7 +140,8 @@ def _next_token(words: list[str], at: int, lexicon: Lexicon, known: Collection[s
             things = [] if any(map(lexicon.find, words[at:end])) and end - at > 1 else lexicon.spelt_out(text)
         if things:
             return Token(text, tuple(_with_sole_units(_by_initial(things, text, words[end : end + 1]), lexicon))), end
-    return Token(word), at + 1
+    is_subject = words[at + 1 : at + 2] == ["to"] and words[at - 1 : at] in ([], [","], [";"], ["and"], ["the"])
+    return Token(word, tuple(lexicon.lettered(word)) * (is_subject and word not in known)), at + 1
 
 
 def _with_sole_units(things: list[Thing], lexicon: Lexicon) -> list[Thing]:

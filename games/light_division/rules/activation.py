@@ -76,8 +76,9 @@ class Fortify(Activation):
     help = "Build an Improved Position, or make one a Strongpoint. One action."
     example = "fortify 1/325"
     wording = (
-        "dig in|entrench|dig|build|construct|improve; "
-        "improved position|ip|strongpoint|strong point|fortification|where it is|in place ="
+        "dig in|entrench|dig|build|construct|improve|upgrade|strengthen|make fortification|dig deeper; "
+        "improved position|ip|strongpoint|strong point|to a strongpoint|into a strongpoint|fortification|foxhole|"
+        "trench|trenches|defence|defense|where it is|in place ="
     )
 
     def verify(self, view: State) -> "Fortify":

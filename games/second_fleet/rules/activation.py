@@ -211,7 +211,7 @@ class Form(GroupOrder):
     syntax = "form {marker} with {units}"
     help = "Make a group of just these ships or groups, before any ship acts. Four combat ships make a Task Force."
     example = "form TF1 with Kiev Frnze Tula Udloy"
-    wording = "from|of|out of = with; become"
+    wording = "from|of|out of = with; become|build|assemble|set up|constitute"
     group_names = (("task force", "tf"), ("task group", "tg"))
 
     def check_ships(self, view: State, side: Side) -> None:
