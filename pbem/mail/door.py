@@ -10,6 +10,7 @@ from django.db import Error as DatabaseError
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from msgspec.structs import replace
 
 from games.kit.engine.dry_run import PartlyWrong
 from games.kit.errors import Fault, Refused
@@ -20,7 +21,7 @@ from pbem.mail.commands import COMMANDS, vocabulary
 from pbem.mail.commands.base import Request
 from pbem.mail.commands.playing import send_orders
 from pbem.mail.host import tell_host
-from pbem.mail.reader import answers, mime
+from pbem.mail.reader import answers, corrections, mime
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.reading import Reading, read_content
 from pbem.mail.reader.sorting import Entry, Sorted
@@ -174,9 +175,14 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
     try:
         with transaction.atomic():
             files = [turn_files.store(request.seat.match, request.seat.side, *each) for each in request.files.items()]
-            if lines.doubts and seat and (len(lines.entries) > 1 or files):
+            if (
+                lines.doubts
+                and seat
+                and (len(lines.entries) > 1 or files or corrections.offers_for(lines.entries, known))
+            ):
                 faults = _faults_in(seat, [*files, *orders])
-                blamed = blame([*map(Entry, files), *lines.entries], faults, known)
+                entries = _with_offers_checked(seat, [*map(Entry, files), *lines.entries], known)
+                blamed = blame(entries, faults, known)
                 doubts = _with_preview(seat, blamed.faults, commands, orders)
                 return _Refusal(doubts, holds.hold(seat, blamed, known, is_mending=merged is not None))
             if lines.doubts:
@@ -206,6 +212,25 @@ def _faults_in(seat: Seat, orders: list[str]) -> list[Fault]:
     return []
 
 
+def _with_offers_checked(seat: Seat, entries: list[Entry], known: Vocabulary) -> list[Entry]:
+    """Say at once if an order that is offered for a line would break a rule, which would cost another mail."""
+    offers = [corrections.offer_for(entry, known) for entry in entries]
+    lines = [
+        (at, each.text)
+        for at, entry in enumerate(entries)
+        for each in (offers[at] if entry.doubt else [entry])
+        if verb_of(each.text) not in known.commands
+    ]
+    checked = list(entries)
+    for fault in _faults_in(seat, [text for _, text in lines]) if any(offers) else ():
+        at = lines[fault.line - 1][0] if 0 < fault.line <= len(lines) else None
+        if at is not None and (doubt := entries[at].doubt):
+            offer = "; ".join(each.text for each in offers[at])
+            why = Fault(0, "", fault.reason, fault.rule, fault.hint)
+            checked[at] = replace(entries[at], doubt=replace(doubt, hint=f'Nearest to it is "{offer}", but {why}'))
+    return checked
+
+
 def _refused_orders(seat: Seat, entries: list[Entry], why: Refused, known: Vocabulary, *, is_mending: bool) -> _Refusal:
     """Hold a person's refused orders for mending. A script in the orders' own syntax is sent again whole."""
     orders = [entry.text for entry in entries if verb_of(entry.text) not in known.commands]
@@ -214,7 +239,7 @@ def _refused_orders(seat: Seat, entries: list[Entry], why: Refused, known: Vocab
     blamed = blame(entries, why.faults, known)
     why = PartlyWrong(blamed.faults, why.rest) if isinstance(why, PartlyWrong) else Refused(blamed.faults)
     has_more = sum(order not in ENDINGS for order in orders) > 1
-    if is_mending or (len(orders) > 1 and any(entry.typed for entry in entries)):
+    if is_mending or any(entry.typed for entry in entries):
         return _Refusal(why, holds.hold(seat, blamed, known, is_mending=is_mending))
     sections = [holds.waiting_section(blamed)] if blamed.waiting else []
     return _Refusal(why, dropped=Remark([_NOT_KEPT] if has_more else [], sections))
@@ -241,7 +266,7 @@ def _nothing_to_do(seat: Seat | None, *, can_hold: bool) -> Fault:
     if not seat:
         return Fault(0, "", "There is no command in this mail", hint=NO_MATCH)
     if _is_invited(seat):
-        return Fault(0, "", "It is not clear from this mail whether you want to play", hint=_HOW_TO_JOIN)
+        return Fault(0, "", "This mail has no orders, and does not plainly say that you join", hint=_HOW_TO_JOIN)
     return Fault(0, "", "There are no orders in this mail", hint=(can_hold and holds.reminder(seat)) or _NO_ORDERS)
 
 

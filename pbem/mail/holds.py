@@ -23,8 +23,9 @@ _HOW = (
     'Reply with only the mended lines, and they take their places among the rest. Or reply "confirm" to go on '
     "without them. You can also send all of your orders again."
 )
+_HOW_ALONE = "You can reply with the line mended, or with other orders."
 _STILL_WAITS = "Your earlier orders still wait"
-_MAY_AGREE = 'If the nearest order is what you meant in each case, just reply "yes".'
+_MAY_AGREE = 'If what is offered below is what you meant, just reply "yes".'
 
 
 class Hold(Struct):
@@ -58,7 +59,8 @@ def hold(seat: Seat, blamed: Blamed, vocabulary: Vocabulary, *, is_mending: bool
     waiting = [fault.text.lower() for fault in blamed.waiting]
     seen = [Entry(entry.text, entry.doubt, entry.typed) for entry in entries]
     _write(seat, Hold(seat.tenure, seat.match.steps, seen, shown=shown, refused=blamed.refused, waiting=waiting))
-    how = f"{_MAY_AGREE} {_HOW}" if corrections.offers_for(seen, vocabulary) and blamed.faults else _HOW
+    how = [_MAY_AGREE] * bool(blamed.faults and corrections.offers_for(seen, vocabulary))
+    how.append(_HOW if len(entries) > 1 else _HOW_ALONE)
     sections = [
         waiting_section(blamed),
         Section("Please check how these were read", list(map(str, Sorted(entries).guesses))),
@@ -66,7 +68,7 @@ def hold(seat: Seat, blamed: Blamed, vocabulary: Vocabulary, *, is_mending: bool
         Section("Understood, and waiting with it", commands, "held"),
         Section('It replaces this draft, which "draft restore" brings back', replaced.splitlines(), "was"),
     ]
-    return Remark(paragraphs=[_IS_HELD, how], sections=[each for each in sections if each.lines])
+    return Remark(paragraphs=[_IS_HELD, " ".join(how)], sections=[each for each in sections if each.lines])
 
 
 def hold_guesses(seat: Seat, orders: list[Entry]) -> None:
@@ -76,8 +78,9 @@ def hold_guesses(seat: Seat, orders: list[Entry]) -> None:
 
 def reminder(seat: Seat) -> str:
     """Say what waits for the player, if anything does, for the answer to a mail that has no orders."""
-    if doubts := [f'"{each.typed or each.text}"' for each in _read(seat).entries if each.doubt]:
-        return f"{_STILL_WAITS}, because of {listed(doubts, most=3)}. {_HOW}"
+    entries = _read(seat).entries
+    if doubts := [f'"{(each.typed or each.text).rstrip(".")}"' for each in entries if each.doubt]:
+        return f"{_STILL_WAITS}, because of {listed(doubts, most=3)}. {_HOW if len(entries) > 1 else _HOW_ALONE}"
     draft = Window.of(seat).saved_draft()
     return f'{_STILL_WAITS}. Reply "confirm" to send them.' if draft and is_shown(seat, draft) else ""
 
@@ -122,11 +125,12 @@ def with_held_lines(seat: Seat, reading: Reading, raw: bytes, vocabulary: Vocabu
     has_draft, has_doubts = len(commands) < len(understood), len(understood) < len(kept.entries)
     is_answer = bool(kept.entries or draft) and _answers(kept, raw)
     if is_answer and not reading.understood:
-        if has_doubts and answers.agrees(reading.said) and (taken := corrections.offers_for(kept.entries, vocabulary)):
+        offers = corrections.offers_for(kept.entries, vocabulary) if has_doubts and (draft or not has_draft) else None
+        meaning = answers.to_waiting_orders(reading.said, has_doubts=has_doubts, has_offers=bool(offers))
+        if meaning:
             reading.take_words_as("confirm")
-            return taken if draft or not has_draft else None
-        if answers.drops_doubts(reading.said) if has_doubts else answers.confirms(reading.said):
-            reading.take_words_as("confirm")
+        if meaning == "offers":
+            return offers
     if not kept.entries or (has_draft and not draft):
         return None  # the draft has been sent or cleared since
     if corrections.sends_all_again(reading.skipped) and any(map(vocabulary.is_game_order, reading.understood)):
@@ -137,6 +141,8 @@ def with_held_lines(seat: Seat, reading: Reading, raw: bytes, vocabulary: Vocabu
         talk = [line for line in reading.skipped if line in reading.said]
         held, others, used = corrections.corrected(held, others, talk, vocabulary)
         reading.skipped = [line for line in reading.skipped if line not in used]
+    if not understood and len(kept.entries) == 1:
+        return None if others == reply else others  # the reply takes a lone line's place, whatever it says
     merged = mended(held, others, vocabulary, answers_hold=is_answer, waiting=kept.waiting)
     if merged is None and held != kept.entries and not others:
         merged = held

@@ -171,7 +171,7 @@ def _report(seat: Seat, opponent: Seat, status: str, remark: Remark, said: list[
         report.chat = chat.as_section(said)
     if opponent.offers_draw:
         report.notes.append(f'{opponent.holder} offers a draw for this turn. To agree, write "draw".')
-    if opponent.sealed and seat.your_move:
+    if opponent.sealed and seat.your_move and not opponent.staff:
         report.notes.append(f"{opponent.holder}'s orders are in, and stay sealed until yours are.")
     if status == Notice.Status.INVITED:
         game, pack = match.rules, Store(match).pack

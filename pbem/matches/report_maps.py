@@ -46,6 +46,7 @@ def for_report(window: Window, report: Report, after: int, room: int) -> list[Pi
         return [pictures.last_picture(drawing)]
     drawn = pictures.report_pictures(replace(drawing, areas=_decision_areas(window) if report.asked else []), room)
     report.unpictured = pictures.unpictured(drawing, drawn)
+    report.unpictured_goals = pictures.unpictured_goals(drawing, drawn)
     return drawn
 
 

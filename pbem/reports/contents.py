@@ -1,7 +1,7 @@
 """Builds the parts of a report that its text and its HTML share."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from games.kit.board import Board
@@ -12,7 +12,7 @@ from games.kit.units import stacks_by_hex
 from games.kit.words import listed
 from pbem.reports.report import Section
 
-_MOST_PLACED = 8
+_MOST_PLACED, _MOST_GOALS = 8, 5
 
 
 class UnitGroup(NamedTuple):
@@ -77,6 +77,16 @@ def whereabouts(briefing: Briefing, pieces: Sequence[Piece]) -> list[str]:
         for side, by_hex in stacks.items()
     }
     return [f"{briefing.sides[side]}: {listed(names, most=_MOST_PLACED)}." for side, names in placed.items() if names]
+
+
+def goals_at(scene: Scene, board: Board, hexes: Collection[str], *, with_markers: bool) -> list[str]:
+    """Name the richest objectives among these hexes and, if asked, the markers there of which the goal speaks."""
+    objectives = sorted((each for each in scene.objectives if each.hex in hexes), key=lambda each: -each.points)
+    places = {"Objectives": [board.label(each.hex) for each in objectives]}
+    for marker in scene.markers if with_markers else ():
+        if marker.hex in hexes and marker.label.isalpha() and marker.label in scene.goal.split():
+            places.setdefault(marker.label, []).append(marker.hex)
+    return [f"{what}: {listed(names, most=_MOST_GOALS)}." for what, names in places.items() if names]
 
 
 def score_lines(scene: Scene, earlier: Scene | None = None, *, with_goal: bool = True) -> list[str]:

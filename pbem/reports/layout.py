@@ -67,7 +67,9 @@ def lay_out(report: Report) -> Layout:
         events = [each for each in events if not _is_own_move(each, report)]
     if not summary.is_all_told(report.events):
         layout.detail = _within_limit(contents.event_sections(_not_quoted(events, layout.skipped)))
-    layout.detail.insert(0, Section("Outside the pictures", contents.whereabouts(briefing, report.unpictured)))
+    outside = contents.whereabouts(briefing, report.unpictured)
+    outside += contents.goals_at(scene, board, report.unpictured_goals, with_markers=not earlier)
+    layout.detail.insert(0, Section("Outside the pictures", outside))
     layout.detail.append(contents.standing_answers(events))
     if not report.is_receipt and not (report.verdict and board.grid):
         # A game without a map has only its facts to show, so they are given in full.

@@ -99,6 +99,14 @@ def unpictured(drawing: Drawing, pictures: Sequence[Picture]) -> list[Piece]:
     return [piece for name in unseen for piece in stacks[name]]
 
 
+def unpictured_goals(drawing: Drawing, pictures: Sequence[Picture]) -> set[str]:
+    """Return the hexes of objectives and markers that none of a report's pictures shows."""
+    geometry, scene, frames = drawing.geometry, drawing.scene, [each.frame for each in pictures if each.frame]
+    hexes = {each.hex for each in scene.objectives} | {each.hex for each in scene.markers}
+    known = hexes & geometry.centres.keys() if len(frames) == len(pictures) else set()
+    return {name for name in known if not any(framing.shows(geometry, box, name) for box in frames)}
+
+
 def news_picture(drawing: Drawing) -> Picture:
     """Draw one close-up, of where most has happened."""
     geometry, when = drawing.geometry, drawing.scene.when

@@ -1,6 +1,7 @@
 """Words a receipt, a preview and a refusal."""
 
-from collections.abc import Collection, Sequence
+import textwrap
+from collections.abc import Collection, Iterable, Sequence
 
 from games.kit.engine.dry_run import Preview
 from games.kit.errors import Fault
@@ -8,11 +9,16 @@ from pbem.reports.report import Remark, Section
 
 _MOST_IGNORED, _MOST_ON_TOP, _MOST_DRAFTED = 20, 4, 4
 NOT_SENT = "Nothing has been sent yet."
+_LONG_SHOTS = "Taken in the hope that an attack clears the way. Without that, they fail like this"
 _STAYS_OPEN = 'There is no "done" among these orders, so the phase stays yours.'
 
 
 def receipted(
-    checked: Preview, ignored: Sequence[str] = (), in_reply_to: str = "", drafted: Collection[str] = ()
+    checked: Preview,
+    ignored: Sequence[str] = (),
+    in_reply_to: str = "",
+    drafted: Collection[str] = (),
+    courtesies: Collection[str] = (),
 ) -> Remark:
     """Echo the orders as they were understood. A long run of the staff's own `drafted` lines is only counted."""
     understood = checked.submission.understood or ["pass"]
@@ -21,12 +27,21 @@ def receipted(
     sections = [Section("Your orders, as recorded", understood, "read")]
     if (taken := len(understood) - len(own)) > _MOST_DRAFTED:
         sections = [Section("Your orders, as recorded", [*own, f"{taken} lines of the staff's draft"], "read")]
-    if not ignored:
-        return Remark(sections=sections, in_reply_to=in_reply_to)
+    sections += [Section(_LONG_SHOTS, list(map(quoted, checked.long_shots)))] * bool(checked.long_shots)
+    sections += [skipped(ignored)] * bool(ignored)
     # The sections come last in a report, where a skipped order would go unnoticed.
-    first = ", ".join(f'"{line[:60]}"' for line in ignored[:_MOST_ON_TOP])
-    more = f", and {len(ignored) - _MOST_ON_TOP} more" if len(ignored) > _MOST_ON_TOP else ""
-    return Remark([f"Skipped as talk: {first}{more}"], [*sections, skipped(ignored)], in_reply_to=in_reply_to)
+    talk = [line for line in ignored if line not in courtesies]
+    first = ", ".join(f'"{textwrap.shorten(line, 70, placeholder="...")}"' for line in talk[:_MOST_ON_TOP])
+    more = f", and {len(talk) - _MOST_ON_TOP} more" if len(talk) > _MOST_ON_TOP else ""
+    return Remark([f"Skipped as talk: {first}{more}"] * bool(talk), sections, in_reply_to=in_reply_to)
+
+
+def with_unmet(receipt: Remark, lines: Iterable[str]) -> Remark:
+    """Add to a receipt which of the lines that it echoes did nothing, since their conditions did not hold."""
+    echoed = {line for section in receipt.sections if section.tag == "read" for line in section.lines}
+    unmet = [line for line in dict.fromkeys(lines) if line in echoed][:_MOST_IGNORED]
+    receipt.paragraphs += [f'Not carried out, as its condition did not hold: "{line}".' for line in unmet]
+    return receipt
 
 
 def skipped(lines: Sequence[str]) -> Section:

@@ -104,6 +104,8 @@ class Report:
     """It has no picture to show where they are."""
     unpictured: list[Piece] = field(default_factory=list)
     """The pieces on the map that are outside every picture."""
+    unpictured_goals: set[str] = field(default_factory=set)
+    """The hexes of objectives and markers that are, likewise."""
     events: list[Event] = field(default_factory=list)
     draft: list[str] = field(default_factory=list)
     known_advice: list[str] = field(default_factory=list)

@@ -70,7 +70,7 @@ def _activity(briefing: Briefing, board: Board, news: Sequence[Event], side: Sid
         targets |= dict.fromkeys(board.label(trace.path[-1]) for trace in traces if trace.kind == "attack")
     deeds = [counted(counts[kind], kind) for kind in ("move", "flight", "retreat", "attack") if counts[kind]]
     where = f", on {listed(targets, most=_MOST_TARGETS)}" if targets else ""
-    who = "You" if side == briefing.viewer else briefing.sides[side]
+    who = briefing.sides[side] if briefing.viewer == "all" else "You" if side == briefing.viewer else "The enemy"
     return f"{who} made {listed(deeds)}{where}." if deeds else ""
 
 

@@ -60,7 +60,8 @@ def test_orders_inside_a_rewrapped_quote_without_marks_are_never_lost(match, mov
 
 
 def test_skipped_lines_are_named_at_the_top_of_the_report(moving):
-    assert 'Skipped as talk: "Hola"' in text_of(answer(moving, "Hola\n\nmove R1 to 0303"))[:250]
+    text = text_of(answer(moving, "Hola\n\nTodos al ataque\n\nmove R1 to 0303"))
+    assert ('Skipped as talk: "Todos al ataque"' in text[:250], "[ignored] Hola" in text) == (True, True)
 
 
 def why(message):
@@ -110,3 +111,23 @@ def test_a_corrected_guess_keeps_the_other_orders(moving):
     told = answer(moving, "R1 sashays to 0403\nstanding defence stand\ndone")
     orders = recorded(post(reply(told, "No, I meant R1 goes to 0303.")))
     assert orders == ["move R1 to 0303", "standing defence stand", "done"]
+
+
+@pytest.mark.parametrize(("words", "order"), [("Yes", "move R1 to 0303"), ("move R2 to 0304", "move R2 to 0304")])
+def test_a_lone_line_gives_way_to_its_offer_or_to_any_other(moving, words, order):
+    assert recorded(post(reply(answer(moving, LOOSE), words))) == [order]
+
+
+def test_a_hold_says_at_once_that_its_offer_would_break_a_rule(moving):
+    text = " ".join(text_of(answer(moving, "R1 fonce sur 0805\ndone")).split())
+    assert ('"move r1 to 0805", but R1 cannot reach' in text, '"yes"' in text) == (True, False)
+
+
+def test_the_receipt_names_a_line_whose_condition_did_not_hold(moving):
+    line = "if R1 gone then move R2 to 0304"
+    assert f'did not hold: "{line}"' in " ".join(text_of(answer(moving, f"{line}\nmove R1 to 0303")).split())
+
+
+@pytest.mark.parametrize("words", ["Everyone else rests.", "That's all, I pass after that. Good game!"])
+def test_closing_words_end_the_phase(moving, words):
+    assert recorded(post(reply(moving, f"R1 goes to 0303.\n{words}\nAnn"))) == ["move R1 to 0303", "done"]

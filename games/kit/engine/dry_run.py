@@ -5,6 +5,7 @@ import copy
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from games.kit.engine import effort
@@ -15,7 +16,9 @@ from games.kit.engine.submissions import Submission, file_submission, read_typed
 from games.kit.errors import DeadEnd, Diverged, Fault, Illegal, Refused, Unforeseeable
 from games.kit.events import Event
 from games.kit.flow import Effect
+from games.kit.language.frames import goal_of, units_of
 from games.kit.language.parser import with_lines_replaced
+from games.kit.language.statements import orders_in
 from games.kit.orders import Order, Pass
 from games.kit.questions import Action, AnyQuestion, Interrupt
 from games.kit.scene import detours
@@ -28,7 +31,7 @@ _LUCKS = ("middling", "low", "high", "any", "any other")
 _MOST_ROLLS = 20_000
 _MOST_FAULTS = 10
 _MOST_RETRIES = 3
-_TRY_HINT = 'If you are counting on the dice, or on something you cannot see, begin the line with "try".'
+_TRY_HINT = 'To leave it to the dice, begin the line with "try": it is then passed over if it still fails.'
 
 
 @dataclass
@@ -58,6 +61,10 @@ class DryRun(Table, Observer):
         self.faults: dict[int, tuple[Fault, bool]] = {}
         """By line, with whether the fault is certain."""
         self.reached: set[int] = set()
+        self.long_shots: set[int] = set()
+        """The failed lines that an attack above them may make legal, if the enemy gives way as no luck here has it."""
+        self._attacked: set[str] = set()
+        self._hoping: set[str] = set()
         self._luck, self._random, self._rolls = luck, random.Random(luck), 0
         if self.playable and not self._reaches(question):
             self.playable, self.state = False, table.view(side).clone()
@@ -109,6 +116,9 @@ class DryRun(Table, Observer):
     def _tell(self, step: Step, audience: Audience, event: Event) -> None:
         """Raise an event's alarms and, in a preview, warn of a detour. Nobody reads a dry run's events."""
         self._raise_alarms(audience, event)
+        if self.planned and audience in (ALL, self.side):
+            attacks = (each for each in event.traces() if (each.kind, each.side) == ("attack", self.side))
+            self._attacked.update(hex for each in attacks for hex in each.path[-1:])
         if self.describing and self.foreseen and audience in (ALL, self.side):
             self.foreseen[-1].notes += detours(self.game.board(self.state).grid, event.traces(), self.side)
 
@@ -150,8 +160,25 @@ class DryRun(Table, Observer):
     def failed(self, line: Line, error: Illegal, *, excused: bool) -> None:
         note = f"Would be skipped: {Fault.of(0, '', error)}"
         self.foreseen.append(Foreseen(line.number, line.text, [note], self.certain))
-        if not excused:
-            self.faults.setdefault(line.number, (Fault.of(line.number, line.text, error), self.certain))
+        if not excused and line.number not in self.faults:
+            self.faults[line.number] = Fault.of(line.number, line.text, error), self.certain
+            if line.number and self._attacked and len(self.faults) <= _MOST_FAULTS and self._counts_on_attack(line):
+                self.long_shots.add(line.number)
+
+    def _counts_on_attack(self, line: Line) -> bool:
+        """Tell whether the line sends units into or past a hex that was attacked, or goes on from a line that does."""
+        view, orders = self.view(self.side), orders_in(self.game.language.statement(line.text))
+        grid, units = self.game.board(view).grid, {name for order in orders for name in units_of(order)}
+        starts = {each.hex for each in self.game.scene(view).pieces if each.name in units and each.hex}
+        goals = {goal for order in orders if (goal := goal_of(order)) and goal in grid}
+        is_beyond = any(
+            grid.distance(target, goal) < grid.distance(start, goal)
+            for target, start, goal in product(self._attacked, starts, goals)
+            if target in grid and start in grid
+        )
+        if counts := is_beyond or not units.isdisjoint(self._hoping):
+            self._hoping |= units
+        return counts
 
 
 @dataclass
@@ -160,6 +187,8 @@ class Preview:
     foreseen: list[Foreseen] = field(default_factory=list)
     phase_stays_open: bool = False
     """Whether the side would be asked again in the same phase, having not written `done`."""
+    long_shots: list[Fault] = field(default_factory=list)
+    """The lines that are taken although they work only if an attack above them clears the way."""
 
 
 class TooMuchWork(Refused):
@@ -186,10 +215,11 @@ def bounded() -> Iterator[effort.Budget]:
 
 
 @bounded()
-def check(table: Table, side: Side, text: str, *, describing: bool = False) -> Preview:
+def check(table: Table, side: Side, text: str, *, describing: bool = False, hopeful: bool = False) -> Preview:
     """Raise `Refused` unless the script is legal as far as the side can know.
 
-    A line that follows a die is refused only if it fails with every kind of luck that is tried.
+    A line that follows a die is refused only if it fails with every kind of luck that is tried. A `hopeful` check
+    lets it stand even then if it counts on an attack: should it fail in play, it is skipped like any other.
     """
     if table.outcome:
         raise Refused("The match is over")
@@ -206,13 +236,14 @@ def check(table: Table, side: Side, text: str, *, describing: bool = False) -> P
             another = DryRun(table, side, luck)
             another.take(copy.deepcopy(submission))
             doubted = {line: fault for line, fault in doubted.items() if line in another.faults}
+    long_shots = [doubted.pop(line) for line in sorted(first.long_shots) if hopeful and line in doubted]
     for line, fault in doubted.items():
         faults[line] = Fault(line, fault.text, fault.reason, fault.rule, f"{fault.hint} {_TRY_HINT}".strip())
     if faults:
         raise Refused([faults[line] for line in sorted(faults)][:_MOST_FAULTS])
     ends = any(line.text.split()[0] in ("done", "pass") for line in submission.now)
     stays_open = isinstance(table.awaited.get(side), Action) and submission.is_answer and not ends and not first.ended
-    return Preview(submission, first.foreseen, stays_open)
+    return Preview(submission, first.foreseen, stays_open, long_shots)
 
 
 def preview(table: Table, side: Side, text: str) -> Preview:
@@ -221,7 +252,7 @@ def preview(table: Table, side: Side, text: str) -> Preview:
     Where only some lines are wrong, the refusal is a `PartlyWrong`, which shows the others.
     """
     try:
-        return check(table, side, text, describing=True)
+        return check(table, side, text, describing=True, hopeful=True)
     except Refused as error:
         refusal = error
     faults = list(refusal.faults)
@@ -231,7 +262,7 @@ def preview(table: Table, side: Side, text: str) -> Preview:
             if not all(fault.line for fault in faults) or not text.strip():
                 break
             try:
-                rest = check(table, side, text, describing=True)
+                rest = check(table, side, text, describing=True, hopeful=True)
             except Refused as error:
                 faults += error.faults
             else:

@@ -53,6 +53,8 @@ class Interpreter:
         self.by_standing_order = False
         self.may_ask = True
         """If false, the default policy stands in for a standing order of `ask`."""
+        self.unmet: list[str] = []
+        """Collects the lines that did nothing because their conditions did not hold."""
 
     def answer(self) -> list[Order] | None:
         """Answer from the player's lines, else with a forced answer, else by a standing order. None means ask."""
@@ -132,6 +134,8 @@ class Interpreter:
         statement: object = self.game.language.statement(line.text)
         while isinstance(statement, If):
             statement = statement.then if statement.test.holds(self._situation) else statement.otherwise
+        if statement is None:
+            self.unmet.append(line.text)
         return statement if isinstance(statement, Do) else None
 
     def _fail(self, line: Line, error: Illegal, *, excused: bool) -> None:

@@ -64,6 +64,8 @@ class Step:
     interrupts_answered: int = 0
     rollers: dict[Audience, list[Side | None]] = field(default_factory=dict)
     """For each audience's dice in turn, the side whose order was being carried out, if any was."""
+    unmet: dict[Side, list[str]] = field(default_factory=dict)
+    """The lines whose conditions did not hold. They are no events, and so are not part of the record."""
 
     def reports(self) -> dict[Audience, EventLog]:
         reports: dict[Audience, EventLog] = {audience: [] for audience in AUDIENCES}
@@ -329,7 +331,9 @@ class Table:
 
     def _interpreter(self, side: Side, question: AnyQuestion, step: Step) -> Interpreter:
         tell = partial(self._tell, step, side)
-        return Interpreter(self.game, side, self.queues[side], question, self.view(side), tell, self.observer)
+        interpreter = Interpreter(self.game, side, self.queues[side], question, self.view(side), tell, self.observer)
+        interpreter.unmet = step.unmet.setdefault(side, [])
+        return interpreter
 
     def _tell(self, step: Step, audience: Audience, event: Event) -> None:
         # A copy, since an event's lists are often the state's own, and the rules go on to change those.

@@ -10,6 +10,7 @@ from pbem.lobby.actions import InviteToMatch, JoinMatch
 from pbem.mail import holds
 from pbem.mail.commands.actions import run_action
 from pbem.mail.commands.base import Request, command
+from pbem.mail.reader import talk
 from pbem.matches import chat, drafts, referee
 from pbem.matches.models import Match
 from pbem.matches.window import Window
@@ -25,6 +26,7 @@ def send_orders(request: Request) -> None:
         source=request.source,
         received=request.received,
         ignored=request.skipped,
+        courtesies=[line for line in request.skipped if talk.is_bare_courtesy(line)],
         guesses=request.guesses,
         in_reply_to=request.message_id,
     )

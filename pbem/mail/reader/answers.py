@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from games.kit.language import english
+from games.kit.orders import Done
+from games.kit.questions import Action
 from pbem.mail.reader import talk, tidy
 from pbem.mail.reader.vocabulary import Vocabulary
 
@@ -20,7 +23,9 @@ _AGREED = (
 )
 _CONTENT = (
     r"ok|okay|sure|alright|agreed|approved|(?:(?:that|this|it|they|those|all)(?:'s|'re| is| are| looks?| sounds?)? |"
-    r"looks |sounds )?(?:all )?(?:good|fine|great|perfect|ok|okay)(?: (?:to|by|with) me)?|no (?:changes?|problem)"
+    r"looks |sounds )?(?:all )?(?:good|fine|great|perfect|ok|okay)(?: (?:to|by|with) me)?|no (?:changes?|problem)|"
+    r"(?:the|my|your) (?:\S+ )?(?:move|attack|line|order|reading|rest)s?(?: (?:for|of|by|with) \S+)? "
+    r"(?:is|are|was|looks?) (?:right|correct|fine|good)"
 )
 _ORDERS = r"(?:it|them|that|those|these|(?:the|my|those|these) (?:orders|draft))"
 _SEND = (
@@ -58,7 +63,12 @@ _OWN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _CHAT = re.compile(r"\b(?:i|you|your|we|let's|thanks|forward|luck|game|fun|please|sounds|best)\b", re.IGNORECASE)
-_TOO = re.compile(r" (?:too|again|as well|then)\b|\b(?:also|guess i|think i)(?:'ll)? ")
+_OTHERS_REST = re.compile(
+    r"(?:(?:every(?:one|body|thing)|all) else|(?:all )?the (?:rest|others)|all (?:my )?other(?:s| units)) "
+    r"(?:can |will )?(?:rests?|holds?(?: (?:its |their )?(?:positions?|ground))?|"
+    r"(?:stays?|sits?) (?:put|tight|where (?:it is|they are)))(?: this (?:turn|phase))?"
+)
+_TOO = re.compile(r" (?:too|again|as well|then|after that)\b|\b(?:also|guess i|think i)(?:'ll)? ")
 _WHY_PASSING = re.compile(r"\b(?:nothing|no|can't|cannot) (?:\w+ ){0,3}(?:do|move|left)\b|\bon to (?:the next )?turn.*")
 
 
@@ -91,21 +101,25 @@ def confirms(said: Sequence[str]) -> bool:
     return _say_only(said, f"{_AGREED}|{_CONTENT}|{_SEND}")
 
 
-def agrees(said: Sequence[str]) -> bool:
-    """Tell whether the words say only that what was offered is what was meant. "Go ahead" alone does not."""
-    return confirms(said) and any(re.fullmatch(_AGREED, each) for each in _clauses(said))
+def to_waiting_orders(said: Sequence[str], *, has_doubts: bool, has_offers: bool) -> Literal["confirm", "offers", ""]:
+    """Say whether the words only ask to send what was understood, or to take the orders offered for the doubts too.
 
-
-def drops_doubts(said: Sequence[str]) -> bool:
-    """Tell whether the words say only to go on without the lines in doubt."""
-    is_said = any(re.fullmatch(_DROP, each) for each in _clauses(said))
-    return is_said and _say_only(said, f"{_DROP}|{_CONTENT}|{_SEND}|never mind|yes")
+    Where there are doubts, "go ahead" could mean either, and so means neither.
+    """
+    clauses = _clauses(said)
+    if not has_doubts:
+        return "confirm" if confirms(said) else ""
+    agrees = has_offers and any(re.fullmatch(_AGREED, each) for each in clauses)
+    drops = any(re.fullmatch(_DROP, each) or "confirm" in each for each in clauses)
+    if agrees == drops or not _say_only(said, f"{_DROP}|{_AGREED}|{_CONTENT}|{_SEND}|never mind"):
+        return ""
+    return "offers" if agrees else "confirm"
 
 
 def passes(said: Sequence[str], vocabulary: Vocabulary) -> bool:
     """Tell whether the words pass, with chat around that which names nothing and sets no condition."""
     clauses, reworder = [_TOO.sub("", each) for each in _clauses(said)], vocabulary.reworder()
-    rest = [_WHY_PASSING.sub("", each) for each in clauses if not english.PASSING.fullmatch(each)]
+    rest = [_WHY_PASSING.sub("", each) for each in clauses if not _ends_phase(each)]
     is_said = any(re.match(r"(?:i|we)\b.*\bpass\b", each) and english.PASSING.fullmatch(each) for each in clauses)
     if not (is_said and reworder):
         return False
@@ -118,6 +132,19 @@ def passes(said: Sequence[str], vocabulary: Vocabulary) -> bool:
         for each in rest
         if each
     )
+
+
+def _ends_phase(clause: str) -> bool:
+    return bool(english.PASSING.fullmatch(clause) or english.ENDING.fullmatch(clause))
+
+
+def resting_others(closing: Sequence[str], vocabulary: Vocabulary) -> list[str]:
+    """Return the line that leaves all other units as they are, where the side would only be asked about those."""
+    question = vocabulary.question
+    if not isinstance(question, Action) or question.alternates or Done not in question.accepts:
+        return []
+    clauses = _clauses(closing)
+    return list(closing[:1]) if len(clauses) == 1 and _OTHERS_REST.fullmatch(clauses[0]) else []
 
 
 def _say_only(said: Sequence[str], pattern: str) -> bool:

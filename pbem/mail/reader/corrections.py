@@ -11,7 +11,7 @@ from games.kit.language import english
 from games.kit.language.frames import subject_of
 from games.kit.language.rewording import sentences_of
 from games.kit.language.statements import Statement, orders_in
-from pbem.mail.reader import tidy
+from pbem.mail.reader import answers, tidy
 from pbem.mail.reader.sorting import Entry
 from pbem.mail.reader.topics import topic_of
 from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, verb_of
@@ -20,11 +20,12 @@ _MOST_REREAD, _MOST_HELD = 6, 200
 _LEAD_IN = re.compile(
     r"^(?:(?:no,|sorry|oops|ok|okay|all right|alright|right|fine|ah|oh|well|and|so|then|actually|my mistake|correction|"
     r"in that case|instead|just|first|also|(?:what )?i meant?(?: was| is| to say| that)?|(?:let's )?make (?:it|that)|"
-    r"change (?:it|that) to|it should be|that should be)[,:.!]?(?: -+)? )+"
+    r"(?:forget|scrap|cancel) (?:the|that|my) \w+,|change (?:it|that) to|it should be|that should be)[,:.!]?(?: -+)? )+"
 )
 _AFTERWORD = re.compile(r",? (?:instead|after all|just)\b|,? then$")
 _CORRECTING = re.compile(
-    r"\b(?:instead|after all|i meant?|make (?:it|that)|change (?:it|that)|correction|actually)\b|^(?:no,|sorry|oops)"
+    r"\b(?:instead|after all|i meant?|make (?:it|that)|change (?:it|that)|correction|actually)\b|"
+    r"^(?:no,|sorry|oops|forget|scrap)"
 )
 _ALL_AGAIN = re.compile(
     r"\b(?:whole (?:lot|thing|turn|set|list)|(?:all|full set|complete set)(?: of)? (?:my |the )?orders|everything|"
@@ -45,19 +46,18 @@ def sends_all_again(skipped: Sequence[str]) -> bool:
     return any(_ALL_AGAIN.search(line) and not english.NEGATION.search(line) for line in lines)
 
 
+def offer_for(entry: Entry, vocabulary: Vocabulary) -> list[Entry]:
+    """Return the orders that a line in doubt was said to be nearest to, if that is one reading and it is whole."""
+    offer = _OFFER.match(entry.doubt.hint) if entry.doubt and not _DROPPING.match(_plain(entry.text)) else None
+    orders = offer[1].lower().split("; ") if offer else []
+    is_whole = all(vocabulary.reads(each) and vocabulary.knows_names_in(each) for each in orders)
+    return [Entry(each, typed=entry.typed or entry.text) for each in orders] if is_whole else []
+
+
 def offers_for(held: Sequence[Entry], vocabulary: Vocabulary) -> list[Entry] | None:
-    """Return the held lines with the nearest orders in place of those in doubt, if each has just one that is whole."""
-    taken: list[Entry] = []
-    for entry in held:
-        if not entry.doubt:
-            taken.append(entry)
-            continue
-        offer = _OFFER.match(entry.doubt.hint)
-        orders = offer[1].lower().split("; ") if offer else []
-        if not orders or not all(vocabulary.reads(each) and vocabulary.knows_names_in(each) for each in orders):
-            return None
-        taken += [Entry(each, typed=entry.typed or entry.text) for each in orders]
-    return taken
+    """Return the held lines with the nearest orders in place of those in doubt, if each has its own."""
+    lines = [offer_for(entry, vocabulary) if entry.doubt else [entry] for entry in held]
+    return [entry for line in lines for entry in line] if all(lines) else None
 
 
 def corrected(
@@ -71,7 +71,11 @@ def corrected(
     for entry in reply or [Entry(line, typed=line) for line in talk[:_MOST_REREAD]]:
         typed = entry.typed or entry.text
         if (entry.doubt or entry.guess or not reply) and typed not in reread and len(reread) < _MOST_REREAD:
-            if (rest := _without_dropped(held, typed, vocabulary)) is not None:
+            if entry.doubt and answers.confirms([typed]):
+                units = topic_of(typed, vocabulary).units
+                held = [replace(e, guess="") if units & topic_of(e.text, vocabulary).units else e for e in held]
+                reread[typed] = []
+            elif (rest := _without_dropped(held, typed, vocabulary)) is not None:
                 held, reread[typed] = rest, []
             else:
                 reread[typed] = _reread(typed, held, vocabulary, may_guess=bool(entry.doubt))

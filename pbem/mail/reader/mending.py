@@ -98,7 +98,9 @@ class _Mending:
                 self.places[index] = best[0]
         left = [at for at, each in enumerate(self.held) if each.doubt and at not in self.places.values()]
         deeds = [
-            at for at in self._unplaced() if self.vocabulary.is_game_order(self.new[at].text) or self.new[at].doubt
+            at
+            for at in self._unplaced()
+            if verb_of(self.new[at].text) not in self.vocabulary.commands or self.new[at].doubt
         ]
         if any(self.topic(self.new[at].text).units for at in deeds):
             left = [at for at in left if not self.topic(self.held[at].text).units]

@@ -13,7 +13,7 @@ from pbem.mail.reader.lines import Line, fixed, flowed
 from pbem.mail.reader.mime import Unreadable
 from pbem.mail.reader.sent import SentText
 from pbem.mail.reader.sorting import Entry, Sorted, sort_lines
-from pbem.mail.reader.vocabulary import Vocabulary, verb_of
+from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, verb_of
 from pbem.text import visible
 
 MOST_TEXT_LINES = 20_000
@@ -75,14 +75,29 @@ def read_content(
         found = _merged([parts.body(), *(parts.sort(lines) for lines in parts.files)], vocabulary)
     except Unreadable as error:
         return Reading(refusals=[Fault(0, "", str(error))], kind="refused")
-    if not found.understood and vocabulary.question and answers.passes(found.said, vocabulary):
-        found.take_words_as("pass")
+    _end_as_said(found, vocabulary)
     found.skipped += [f"(the attachment {name}, which is not plain text)" for name in parts.unread]
     found.files = parts.passed
     if not found.entries and (command := _subject_command(message, vocabulary)):
         found.entries = [Entry(command)]
     found.kind = "refused" if found.faults else "orders" if found.entries or found.files else "empty"
     return found
+
+
+def _end_as_said(found: Reading, vocabulary: Vocabulary) -> None:
+    """End the phase if the words below the last order say to, as "I pass too, we need a rest" does."""
+    played = list(filter(vocabulary.is_game_order, found.understood))
+    if not vocabulary.question or any(line in ENDINGS or verb_of(line) == "accept" for line in played):
+        return
+    if answers.passes(found.closing, vocabulary):
+        said, ending = found.closing, "done" if played else "pass"
+    elif played and (said := answers.resting_others(found.closing, vocabulary)):
+        ending = "done"
+    else:
+        return
+    found.entries = [each for each in found.entries if not (each.doubt and each.text in said)]
+    found.entries.append(Entry(ending, typed=" ".join(said)))
+    found.skipped = [line for line in found.skipped if line not in said]
 
 
 def _subject_command(message: Message, vocabulary: Vocabulary) -> str | None:
@@ -231,6 +246,7 @@ def _merged(sources: list[Sorted], vocabulary: Vocabulary) -> Reading:
         merged.entries += [entry for entry in source.entries if not (repeated and entry.text in script)]
         merged.skipped += source.skipped
         merged.said += source.said
+        merged.closing += source.closing
     if len(scripts) > 1:
         hint = "Put them all in the mail's text, or all in one attached file."
         merged.refusals.append(Fault(0, "", "This mail has different orders in two places", hint=hint))

@@ -19,7 +19,7 @@ from pbem.mail.reader.mime import Unreadable
 from pbem.mail.reader.names import is_slip
 from pbem.mail.reader.vocabulary import ENDINGS, NUMBERED, Vocabulary, looks_like_name, verb_of
 
-_MOST_SKIPPED = 2000
+_MOST_SKIPPED, _MOST_CLOSING = 2000, 20
 _FINAL = re.compile(
     r"resign|draw|abandon|decline(?: confirm)?|claim|confirm|continue|resume|agree|unsubscribe|cancel orders"
     r"|note clear|pgp off|rekey none|account close .*"
@@ -72,6 +72,8 @@ class Sorted:
     skipped: list[str] = field(default_factory=list)
     said: list[str] = field(default_factory=list)
     """The lines that are surely the player's own, as typed, but for the signature and the commands."""
+    closing: list[str] = field(default_factory=list)
+    """Those among them that stand below the last order."""
 
     @property
     def understood(self) -> list[str]:
@@ -132,6 +134,7 @@ class _Sorter:
             self.verdicts.append(verdict)
             if line.place == "new" and (verdict != "order" or verb_of(line.order) not in self.vocabulary.commands):
                 self.found.said.append(line.typed)
+                self.found.closing = [] if verdict == "order" else [*self.found.closing[-_MOST_CLOSING:], line.typed]
             has_signed_off |= verdict == "talk" and position.in_closing and _signs_off(line.typed)
             if verdict == "order" and isinstance(line.reworded, list):
                 self.found.entries += [Entry(order, typed=line.typed, guess=line.guess) for order in line.reworded]

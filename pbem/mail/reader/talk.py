@@ -84,6 +84,12 @@ def is_name(typed: str) -> bool:
     return 0 < len(words) <= 4 and all(word.istitle() and word.strip(".").replace("-", "").isalpha() for word in words)
 
 
+def is_bare_courtesy(typed: str) -> bool:
+    """Tell whether the line is a greeting, a sign-off or a single name, and says no more."""
+    words = typed.split()
+    return (len(words) <= 3 and bool(_COURTESY.match(typed))) or (len(words) == 1 and is_name(typed))
+
+
 def is_about_game(line: WholeLine, position: Position, vocabulary: Vocabulary) -> bool:
     """Tell whether a line that cannot be read must hold the mail."""
     if NUMBERED.match(line.order) and vocabulary.begins_order(line.order.partition(" ")[2]):

@@ -20,6 +20,7 @@ from pbem.matches.models import Match, Notice, Seat
 from pbem.matches.recording import STAFF_ACT, run_step
 from pbem.matches.referee.transaction import MatchTransaction, match_transaction
 from pbem.matches.store import Store, Unplayable
+from pbem.reports.remarks import with_unmet
 from pbem.reports.report import Remark
 
 log = logging.getLogger(__name__)
@@ -122,7 +123,7 @@ def _play(session: MatchTransaction, generals: dict[Side, General]) -> int:
     # A staff that changes nothing would send the same again, until the dice ran out.
     before = any(seat.staff for seat in session.seats.values()) and table.state.encode()
     step = run_step(table, recorder)
-    session.rollers = step.rollers
+    session.rollers, session.unmet = step.rollers, step.unmet
     session.make_scenes()
     return 0 if before and before == table.state.encode() else step.answers
 
@@ -142,6 +143,9 @@ def _store(session: MatchTransaction, played: MatchTransaction) -> None:
         session.keep()
     if stepped:
         dice_log.keep(session.store, played.rollers)
+        for side, lines in played.unmet.items():
+            if lines and (remark := session.take_remark(side)):
+                session.hold_remark(side, with_unmet(remark, lines))
         signals.match_stepped.send(Match, match=match)
     if not match.due_since and not outcome:
         for seat in session.seats.values():

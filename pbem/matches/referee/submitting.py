@@ -1,7 +1,7 @@
 """Checks a side's orders against its own view, writes them to the record and gives a receipt."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -80,6 +80,7 @@ def submit(
     signature: Signature | None = None,
     received: datetime | None = None,
     ignored: Sequence[str] = (),
+    courtesies: Collection[str] = (),
     guesses: Sequence[Guess] = (),
     in_reply_to: str = "",
     confirmed: bool = False,
@@ -87,7 +88,8 @@ def submit(
     """Seal a side's orders, or refuse them whole.
 
     `question` is the match's `steps` as the player saw it. `source` names what carried the orders, such as a
-    Message-ID, so that they count once. A mail gets its receipt from here, with the lines that were `ignored`.
+    Message-ID, so that they count once. A mail gets its receipt from here, with the lines that were `ignored`,
+    among which the `courtesies` need no second look.
     Orders are only previewed and saved if a line was read by a guess, here or among the door's own `guesses`.
     """
     text = storable(text, drafts.MOST_CHARACTERS, "a submission")
@@ -118,7 +120,7 @@ def submit(
             )
             is_typed = door == "mail" and "accept" not in text.lower()
             drafted = () if is_typed else Window(session.match, seat.side).offered_draft()
-            remark = receipted(checked.preview, ignored, in_reply_to, drafted)
+            remark = receipted(checked.preview, ignored, in_reply_to, drafted, courtesies)
             if replaced:
                 remark.sections.append(Section("These earlier orders of yours no longer stand", replaced, "was"))
             _acknowledge(session, seat, door, remark)
@@ -158,7 +160,7 @@ def _check(session: MatchTransaction, snapshot: Snapshot, orders: _Orders) -> _C
     if accepts and signed:
         raise Refused('Sign the orders themselves: "accept" would leave them to the server')
     script = Window(session.match, side).script(text) if accepts else text
-    preview = check(table, side, script, describing=previewing)
+    preview = check(table, side, script, describing=previewing, hopeful=True)
     if signed and preview.submission.script != script:
         understood = "; ".join(preview.submission.understood)
         raise Refused(f"Signed orders are recorded as they stand, so sign them in the game's own words: {understood}")

@@ -34,6 +34,7 @@ class MatchTransaction:
         self.match, self.store = match, Store(match)
         self.scenes: dict[Viewer, Scene] = {}
         self.rollers: dict[Audience, list[Side | None]] = {}
+        self.unmet: dict[Side, list[str]] = {}
 
     @cached_property
     def seats(self) -> dict[Side, Seat]:
