@@ -101,7 +101,7 @@ def _contested(view: State) -> Iterator[str]:
         row, zone = view.pack.victory_hexes[hex], view.pack.zones[hex]
         enemies = listed((name for name in view.ground(RED) if view.units[name].hex in zone), most=3)
         radius = max(view.pack.grid.distance(hex, each) for each in zone)
-        near = f"{view.side_name(RED)} has {enemies} within {radius} hex{'es' * (radius > 1)} of it"
+        near = f"{view.side_name(RED)} has troops ({enemies}) within {radius} hex{'es' * (radius > 1)} of it"
         yield f"{row.name} ({hex}, {row.points} VP) does not count for the US: {near}."
 
 

@@ -54,7 +54,7 @@ def lesson_scene(name, slug, steps):
 def test_a_victory_hex_says_why_it_does_not_count_and_counts_as_soon_as_it_would():
     denied, cleared, ended = (lesson_scene("light-division", "winning", steps).score for steps in (0, 1, 3))
     assert denied.notes == [
-        "Bandar Abbas Airport (3924, 7 VP) does not count for the US: Iran has 901 within 2 hexes of it."
+        "Bandar Abbas Airport (3924, 7 VP) does not count for the US: Iran has troops (901) within 2 hexes of it."
     ]
     assert (str(cleared), cleared.notes) == ("7 of 10 needed (victory hexes gained when this turn ends 7)", [])
     assert str(ended) == "10 of 10 needed (victory hexes 10)"

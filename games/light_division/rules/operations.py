@@ -44,7 +44,7 @@ class Operations(Phase[State]):
     def click_prompt(self, view: State) -> str:
         left, step, *others = self._notes(view)
         later = (
-            "Orders that this roll cannot pay for wait for your next. Send and end phase passes for the whole cycle."
+            "Any further orders wait for your next roll. Send and end phase passes for the whole cycle."
         )
         return " ".join([step, left, *others, later])
 

@@ -71,16 +71,18 @@ export class Draft {
     if (!undoing && text !== this.text) this.earlier.push(this.text);
     if (text !== this.refusal.text) this.refusal.reasons = [];
     this.text = text;
-    byId("draft-idle").hidden = true;
+    byId("draft-idle").hidden = byId("draft-displaced").hidden = true;
     if (this.box.value !== text) this.box.value = text;
     this.note(keepOld);
     await Promise.all([this.autosave.send(), this.refresh().catch(() => (this.undrawn = true))]);
   }
 
-  /** Put the staff's lines in the box, and say so if they hold no order. */
+  /** Put the staff's lines in the box, and say so if they hold no order or displace the player's. */
   async proposed(text) {
     this.added = false;
+    const displaced = ordersIn(this.box.value).some((line) => !ordersIn(text).includes(line));
     await this.set(text, { keepOld: true });
+    byId("draft-displaced").hidden = !displaced;
     byId("preview").scrollTop = 0;
     byId("draft-idle").hidden = ordersIn(text).length > 0;
   }
