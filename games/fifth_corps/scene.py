@@ -140,9 +140,10 @@ def _score(view: State) -> Score:
     parts = {"objectives": held, "NATO units destroyed": worth[NATO], "Pact units lost": worth[PACT]}
     if view.theatre.exits:
         parts["units that left by the exits"] = exits
+    names: dict[Side, str] = {NATO: "NATO", PACT: "The Pact"}
     notes = [
         note
-        for side, name in ((NATO, "NATO"), (PACT, "The Pact"))
+        for side, name in names.items()
         for note in losses_in_words(name, [unit.name for unit in lost[side]], f"That counts {worth[side]:+g} VP.")
     ]
     levels = view.sheet.levels

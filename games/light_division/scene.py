@@ -90,7 +90,8 @@ def _score(view: State) -> Score:
 
 
 def _losses(view: State) -> Iterator[str]:
-    for side, name in ((US, "The US"), (RED, "Iran" if view.sheet.enemy == "IR" else "The Soviet side")):
+    names: dict[Side, str] = {US: "The US", RED: "Iran" if view.sheet.enemy == "IR" else "The Soviet side"}
+    for side, name in names.items():
         yield from losses_in_words(name, view.in_box(side, "eliminated"), "Losses count no points.")
 
 

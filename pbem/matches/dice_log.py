@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 from msgspec import Struct
 
@@ -107,5 +107,9 @@ class DiceLog:
             rolls = map(self._window.as_read, self._window.rolls(last - _STEPS_AT_ONCE, last))
             yield from reversed([*self._rollers.logged(rolls)])
 
-    def __getitem__(self, part: slice) -> list[LoggedRoll]:
-        return list(islice(self, part.start, part.stop))
+    @overload
+    def __getitem__(self, part: int) -> LoggedRoll: ...
+    @overload
+    def __getitem__(self, part: slice) -> list[LoggedRoll]: ...
+    def __getitem__(self, part: int | slice) -> LoggedRoll | list[LoggedRoll]:
+        return list(islice(self, part.start, part.stop)) if isinstance(part, slice) else self[part : part + 1][0]

@@ -65,7 +65,9 @@ def test_a_division_enters_in_two_ordered_columns_within_eight_hexes():
 @pytest.mark.rule("fifth-corps", "17.22")
 def test_entry_hexes_are_assigned_before_anything_moves():
     game = arriving("T tank 1010")
-    assert game.breaks("enter A at 0520") == game.breaks("move T to 1011", "assign X to 0520") == "17.22"
+    assert game.breaks("enter A at 0520") == "17.22"
+    game.pact("move T to 1011 anyway")
+    assert game.breaks("assign X to 0520") == "17.22"
 
 
 @pytest.mark.rule("fifth-corps", "17.23", "17.26")

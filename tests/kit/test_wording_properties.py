@@ -24,6 +24,8 @@ FRAMES = [
     ", which suits {}",
     "from {}",
 ]
+ASIDES = ("to cover {}", ", which suits {}", ", near {},")
+"""These say why an order is given, or describe its hex. They may be passed over, but must leave the order as it was."""
 
 
 def others(game, asked, text):
@@ -54,9 +56,11 @@ def test_an_inserted_negation_condition_unit_or_place_is_never_ignored(game):
         kind = chance.choice([None, *filter(None, others(game, asked, f"{typed} {meant}"))])
         words, *traces = chance.choice(kind) if kind else [chance.choice(CHANGES)]
         parts = typed.split(" ")
-        parts.insert(chance.randint(0, len(parts)), chance.choice(FRAMES if kind else ["{}", "({})"]).format(words))
+        at, frame = chance.randint(0, len(parts)), chance.choice(FRAMES if kind else ["{}", "({})"])
+        parts.insert(at, frame.format(words))
         line = re.sub(r" (?=[,.])", "", " ".join(parts)).strip(",. ")
         read = understood(game, asked, line)
-        if read[:1] not in "?~" and not any(trace in read for trace in traces):
+        is_aside = frame in ASIDES and read == meant
+        if read[:1] not in "?~" and not is_aside and not any(trace in read for trace in traces):
             ignored.append(f"{line} => {read}")
     assert ignored == []

@@ -54,7 +54,7 @@ def test_a_side_with_nobody_to_act_must_pass_and_still_supports():
     units = {"1/325": "0505 fatigued", "DD-963": "display", "1RVGD": "0506", "101": "2001"}
     trial = position(units, hexes={"0505": "clear light-naval-range"}, then=3)
     assert trial.state.cycle.passed == [US]
-    assert "DD-963 2" in trial.send(RED, "attack 0505 with 1RVGD").report(RED)
+    assert "DD-963 gives 2" in trial.send(RED, "attack 0505 with 1RVGD").report(RED)
 
 
 @pytest.mark.rule("light-division", "5.3", "10.15")

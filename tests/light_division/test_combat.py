@@ -90,9 +90,9 @@ def test_the_example_of_who_attacks_and_who_defends():
 def test_the_defender_sees_the_support_before_choosing_and_chooses_before_the_die():
     units = DUEL | {"VA-145": "display ground-support", "1ART/A": "0510"}
     trial = at(units).send(RED, "standing all ask").send(US, f"{ATTACK} support VA-145", dice=[0])
-    assert "14 (1/325 8, VA-145 6) against 2" in trial.asked(RED).prompt(trial.table.view(RED))
+    assert "8 from 1/325 and 6 from VA-145, against 2" in trial.asked(RED).prompt(trial.table.view(RED))
     trial.send(RED, "support 1ART/A")
-    assert "against 5 (101 2, 1ART/A 3): 2-1" in trial.asked(RED).prompt(trial.table.view(RED))
+    assert "against 2 from 101 and 3 from 1ART/A" in trial.asked(RED).prompt(trial.table.view(RED))
     assert len(trial.rolls) == 1
     assert last_combat(trial.send(RED, "posture entrenched", dice=[3])).result == "NE"
 

@@ -14,9 +14,9 @@ def cost(order, units=None, side=US, **settings):
 
 @pytest.mark.rule("light-division", "7.0")
 def test_only_ground_and_helicopter_units_on_the_map_move():
-    trial = at({"VF-1": "display", "DD-963": "display", "1/325": "airlift"})
-    reasons = [trial.refused(US, f"move {name} to 0505").reason for name in ("VF-1", "DD-963", "1/325")]
-    assert reasons == ["VF-1 stays off the map", "DD-963 stays off the map", "1/325 is in the Airlift box"]
+    trial = at({"VF-1": "display", "DD-963": "display", "3/8FA": "eliminated"})
+    reasons = [trial.refused(US, f"move {name} to 0505").reason for name in ("VF-1", "DD-963", "3/8FA")]
+    assert reasons == ["VF-1 stays off the map", "DD-963 stays off the map", "3/8FA has been eliminated"]
 
 
 @pytest.mark.rule("light-division", "7.11", "7.16")

@@ -16,7 +16,8 @@ def choosing(side, ground, air=0, units=None, **settings):
 
 def deploying(side, units, dice=(), **settings):
     """The second Deployment Phase of a turn, with the side asked for its orders."""
-    trial = at(units, **settings).send(side, "standing deployment ask")
+    others = {f"{15 + at}01": f"clear staging-{area}" for at, area in enumerate("bcde")}  # a check tries other dice too
+    trial = at(units, **settings | {"hexes": others | settings.get("hexes", {})}).send(side, "standing deployment ask")
     return trial.send(US, "pass").send(RED, "pass", dice=dice)
 
 

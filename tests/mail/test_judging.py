@@ -66,6 +66,21 @@ def test_a_line_about_the_game_holds_the_mail(game, line, layout):
     assert ([doubt.text for doubt in found.doubts], found.understood) == ([line], [ORDERS[game].lower(), "done"])
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "your 1/325 attacked 2627",
+        "1/325: good luck",
+        "(2/325 stays behind, I think)",
+        "1/325's job is to hold the line",
+        "Pass on my regards to Anna.",
+    ],
+)
+def test_a_remark_that_asks_for_nothing_is_skipped_and_listed(line):
+    found = read(f"{ORDERS['light-division']}\n{line}", "light-division")
+    assert (found.orders, found.skipped) == ([ORDERS["light-division"]], [line])
+
+
 @pytest.mark.parametrize("game", ORDERS)
 @pytest.mark.parametrize(
     ("opening", "closing"),
@@ -186,9 +201,9 @@ A, B, C, D = "move 29/20g to 2038", "march 39g to 2248", "flip 67/20g", "attack 
         (HELD, "resign", None),
         (f"{A}\ntout le monde sur Giessen\ndone", f"{B}\n{C}", [A, B, C, "done"]),
         (
-            f"{A}\n2039 was a nice attack!\ndone",
-            "say 2039 was a nice attack!",
-            [A, "say 2039 was a nice attack!", "done"],
+            f"{A}\n2039 or bust!\ndone",
+            "say 2039 or bust!",
+            [A, "say 2039 or bust!", "done"],
         ),
         (f"Done!\n\n{A}", "done", [A, "done"]),
         (f"Done!\n\n{A}\ndone", "done", [A, "done"]),

@@ -93,7 +93,7 @@ def test_a_free_setup_covers_the_chalus_road():
 def test_a_draft_sets_standing_orders_and_says_what_its_lines_are_for():
     draft = explained_draft(Trial(GAME, GAME.opening("road-to-tehran")).table, "a")
     assert "standing pursuit 2" in draft
-    assert {"# Bring the supply head forward", "# Keep the troops in supply"} <= set(filter(is_purpose, draft))
+    assert {"# Bring the supply head forward", "# Advance on Tehran"} <= set(filter(is_purpose, draft))
 
 
 def test_a_guess_fills_the_task_forces_and_airfields_that_the_view_hides():

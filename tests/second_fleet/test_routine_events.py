@@ -2,6 +2,6 @@ from games.second_fleet.rules.activation import TypeChosen
 from pbem.reports.contents import event_sections
 
 
-def test_a_report_leaves_out_the_passes():
+def test_a_report_leaves_out_the_choice_of_a_type():
     events = [TypeChosen("NATO", "air", passed=True), TypeChosen("NATO", "surface")]
-    assert [each.lines for each in event_sections(events)] == [["NATO activates surface units."]]
+    assert event_sections(events) == []

@@ -159,8 +159,8 @@ def test_the_page_sums_up_the_news_and_says_who_won():
     match = started()
     for side, *lines in (("a", "pass"), ("b", "pass"), ("a", "move R1 to 0203", "done")):
         send(match, side, *lines)
-    [(line, missed)] = as_player("blue").get(f"/matches/{match.id}/").context["brief"]
-    assert (line.startswith("R1 moved"), missed) == (True, False)
+    [(line, kind)] = as_player("blue").get(f"/matches/{match.id}/").context["brief"]
+    assert (line.startswith("R1 moved"), kind) == (True, "other")
     send(match, "b", "resign")
     pages = [as_player(name).get(f"/matches/{match.id}/").text for name in ("red", "blue")]
     assert [re.findall("You won|You lost", page) for page in pages] == [["You won"], ["You lost"]]

@@ -57,7 +57,7 @@ def without_asides(text: str, context: Context) -> Iterator[tuple[str, list[Asid
     shorter = _MANNER.sub(lambda found: found[0] * has_order_word(plain_tokens(found[0], context), context), text)
     if shorter != text:
         yield shorter, []
-    cut = [_inserted(each[0].strip(" ,()"), shorter[: each.start()]) for each in _INSERTED.finditer(shorter)]
+    cut = [_inserted(each[0].strip(" ,()"), shorter[: each.start() + 1]) for each in _INSERTED.finditer(shorter)]
     if cut:
         yield _INSERTED.sub("", shorter), cut
     for whole in dict.fromkeys((_INSERTED.sub("", text), _INSERTED.sub("", shorter))):
@@ -158,9 +158,8 @@ def _goes_on(clause: _Clause, context: Context) -> bool:
     """Tell whether a clause is only more of a list, as the last words are in "to cover Giessen and Wetzlar"."""
     tokens = plain_tokens(clause.text, context)
     is_scenery = clause.joint == " and " and len(tokens) < 4 and tokens[0].text in (*DETERMINERS, "home", "his", "me")
-    return "then" not in clause.joint and (
-        _is_only_names(tokens) or (is_scenery and not has_order_word(tokens, context))
-    )
+    is_listed = _is_only_names(tokens) and clause.text[0].isalnum()
+    return "then" not in clause.joint and (is_listed or (is_scenery and not has_order_word(tokens, context)))
 
 
 def _is_only_names(tokens: list[Token]) -> bool:

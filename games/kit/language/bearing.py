@@ -45,6 +45,8 @@ def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Conte
 
 
 def _bears(aside: Aside, orders: Sequence[Order], named: set[str], context: Context) -> bool:
+    if aside.text.startswith("which") and not aside.after:
+        return True
     if aside.kind == "reason" and (_IS_FACT.search(aside.text) or not re.match("so|wh", aside.text)):
         return _is_more_than_reason(aside, context)
     is_comment = aside.kind in ("comment", "idiom")
@@ -79,7 +81,7 @@ def _bears(aside: Aside, orders: Sequence[Order], named: set[str], context: Cont
 
 
 def _is_more_than_reason(aside: Aside, context: Context) -> bool:
-    """Judge a clause such as "so that you cannot cut the road". A "not" in it is about the reason, and not the order."""
+    """Judge a clause such as "so that you cannot cut the road". A "not" in it is only about the reason."""
     text = _OPENER.sub("", aside.text)
     tokens = plain_tokens(text, context)
     words = [token.text for token in tokens]

@@ -252,7 +252,10 @@ EPITHETS = re.compile(
     r"renewed|spirited|vigorous|strong|sharp|swift|immediate|direct|careful|local|spoiling|surprise|fresh"
 )
 """They add nothing before a word for a piece or an attack."""
-ROLES = "cover|bait|backup|insurance|reserve|screen|guard|rearguard|vanguard|picket|backstop|roadblock|decoy|diversion|precaution|force|position"
+ROLES = (
+    "cover|bait|backup|insurance|reserve|screen|guard|rearguard|vanguard|picket|"
+    "backstop|roadblock|decoy|diversion|precaution|force|position"
+)
 MANNER = (
     r"as far as (?:(?:its|their|the|my) )?(?:\d+ )?(?:mps?|ops?|movement|points)(?: points| "
     r"allowance)? (?:will )?\w+(?: it| them)?|"

@@ -55,7 +55,7 @@ def _without(main: str, units: list[str], own: str | None, context: Context, *, 
     if not theirs:
         return None
     after.note([Do(order) for order in theirs.orders])
-    after.visited = dict.fromkeys(units, set[str]()) | after.visited
+    after.visited = {unit: set[str]() for unit in units} | after.visited
     if not (rest := meaning_of(_EVERYONE.sub("everyone else", main), after, goes_on=goes_on, may_guess=False)):
         return None
     kept = [each for order in rest.orders for each in _less(order, units, context)]

@@ -50,6 +50,7 @@ def meaning_of(text: str, context: Context, *, goes_on: bool, may_guess: bool) -
             units = tuple(map(Token.of_unit, stacks[0])) if len(stacks) == 1 else ()
             found = _split(tokens, Reading((), 0, actors=units), context, {}) if units else []
         found = [each for each in found if not (may_guess and any(map(context.hits_nothing, each.orders)))]
+        found = [each for each in found if not _is_phrase(each, asides, text)]
         if found:
             best = _only([_fitted(each, tokens, context, is_utmost=is_utmost) for each in found], tokens, context)
             why = (
@@ -83,6 +84,14 @@ def _attempts(text: str, context: Context, *, may_guess: bool) -> Iterator[tuple
         tokens, cut = tokens_in(rest, context)
         for plain, guess in guesses(tokens, context) if may_guess else [(tokens, "")]:
             yield plain, [*asides, *cut], guess
+
+
+def _is_phrase(reading: Reading, asides: list[Aside], text: str) -> bool:
+    """Tell whether a lone "pass" or "done" only begins a phrase, as it does in "pass on my regards"."""
+    if reading.orders not in ((Pass(),), (Done(),)):
+        return False
+    bare = (each for each in asides if each.kind in ("landmark", "comment") and each.after in ("pass", "done"))
+    return any(text.startswith(f"{each.after} {each.text}") for each in bare)
 
 
 def _is_imperative(tokens: list[Token], context: Context) -> bool:

@@ -46,7 +46,8 @@ _SETS_TERMS = re.compile(
     r"^(?:(?:and|but|or) )?(?:if(?! you| i(?:'ve| have) (?:mis|got|made))|unless|otherwise|except|only|provided|when|"
     r"once|after|before|until|"
     r"(?:next|last) turn\W*$|not yet|maybe|perhaps|same|ditto|likewise|in that order|and)\b|"
-    r"\b(?:instead|rather|preview|resign|concede|surrender|draw|wrong|meant|typo|changed? my mind|wait|yet to decide)\b"
+    r"\b(?:instead|rather|preview|resign|concede|surrender|draw|wrong|meant|typo|changed? my mind|wait|yet to decide"
+    r"|without (?:it|them|her))\b|\b(?:could|can|would|will) you (?:please )?(?:have|move|send|get|make|let)\b"
 )
 """With one of these, a sentence may limit or change the orders beside it."""
 _STAYS = re.compile(

@@ -43,9 +43,7 @@ class Operations(Phase[State]):
 
     def click_prompt(self, view: State) -> str:
         left, step, *others = self._notes(view)
-        later = (
-            "Any further orders wait for your next roll. Send and end phase passes for the whole cycle."
-        )
+        later = "Any further orders wait for your next roll. Send and end phase passes for the whole cycle."
         return " ".join([step, left, *others, later])
 
     def _notes(self, view: State) -> list[str]:

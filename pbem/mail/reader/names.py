@@ -127,9 +127,14 @@ class MatchNames:
         return len(_consonants(name)) > 3 and len(word) > len(name) and all(letter in letters for letter in name)
 
 
+def without_lookalikes(line: str) -> str:
+    """Leave out dates, phone numbers and addresses, which look like hexes."""
+    return _NOT_NAMES.sub(" ", line[:2000])
+
+
 def words_in(line: str) -> list[str]:
-    """Give a line's words in Latin letters, without dates, phone numbers and addresses, which look like hexes."""
-    return _WORD.findall(_NOT_NAMES.sub(" ", _unaccented(line[:2000])))
+    """Give a line's words in Latin letters, without those that only look like hexes."""
+    return _WORD.findall(without_lookalikes(_unaccented(line[:2000])))
 
 
 def is_slip(typed: str, word: str) -> bool:

@@ -16,7 +16,7 @@ from pbem.mail.reader import talk, tidy
 from pbem.mail.reader.joining import UNREAD, WholeLine, whole_lines
 from pbem.mail.reader.lines import Line
 from pbem.mail.reader.mime import Unreadable
-from pbem.mail.reader.names import is_slip
+from pbem.mail.reader.names import is_slip, without_lookalikes
 from pbem.mail.reader.vocabulary import ENDINGS, NUMBERED, Vocabulary, looks_like_name, verb_of
 
 _MOST_SKIPPED, _MOST_CLOSING = 2000, 20
@@ -197,7 +197,8 @@ class _Sorter:
         reworder = self.reworder
         if reworder and line.place == "new" and not position.in_signature and not position.mid_sentence:
             is_below = bool(self.played) and self.played[0] < len(self.verdicts) and not position.after_end
-            if reworder.may_be_order(line.order) or (is_below and reworder.may_qualify(line.order)):
+            said = without_lookalikes(line.order)
+            if reworder.may_be_order(said) or (is_below and reworder.may_qualify(said)):
                 return True
             if reworder.is_remark(line.order):
                 return False

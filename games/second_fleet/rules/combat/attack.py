@@ -41,7 +41,7 @@ class Attack(AttackClauses):
     wording = (
         "sink|launch|target|raid; torpedo > torpedo; bomb|bombing run > bombing; depth charge|hunt > asw; "
         "torpedoes|fish = torpedo; "
-        "missile|missiles|harpoon|exocet|surface-to-surface|surface-to-surface missiles|ssm missiles = ssm; "
+        "missile|missiles|exocet|surface-to-surface|surface-to-surface missiles|ssm missiles = ssm; "
         "cruise missile|cruise missiles|tomahawk = cruise; bomb|bombs|bombing run = bombing; "
         "anti-submarine|depth charges = asw; guns|gunfire|close range = close-combat; max|full = maximum; "
         "airbase|air base = airfield; salvo|strength|spread|combat|fly|flies ="
