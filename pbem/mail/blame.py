@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from games.kit.errors import Fault
 from games.kit.fields import HEX_PATTERN
-from pbem.mail.reader import tidy
+from pbem.mail.reader import corrections, tidy
 from pbem.mail.reader.sorting import Entry, Sorted
+from pbem.mail.reader.topics import topic_of
 from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, looks_like_name, verb_of
 
 
@@ -30,11 +31,15 @@ def blame(entries: list[Entry], faults: Iterable[Fault], vocabulary: Vocabulary)
     """Put the referee's faults to the lines. They are numbered by the understood orders, and 0 is passed over."""
     orders = [at for at, each in enumerate(entries) if not each.doubt and verb_of(each.text) not in vocabulary.commands]
     found = {orders[fault.line - 1]: fault for fault in faults if 0 < fault.line <= len(orders)}
-    blamed, unsettled = Blamed([], [], []), set[str]()
+    blamed, unsettled, contested = Blamed([], [], []), set[str](), set[str]()
+    is_anybodys = False  # a wrong line above may be about any unit
     for at, entry in enumerate(entries):
         fault, units = found.get(at), _units_in(entry.text, vocabulary)
         if fault and (
-            unsettled & (units | _units_in(fault.reason, vocabulary)) or (entry.text in ENDINGS and blamed.faults)
+            unsettled & (units | _units_in(fault.reason, vocabulary))
+            or (verb_of(entry.text) != "attack" and contested & set(re.findall(r"\w+", fault.reason.lower())))
+            or (is_anybodys and _units_in(fault.reason, vocabulary) - topic_of(entry.text, vocabulary).units)
+            or (entry.text in ENDINGS and blamed.faults)
         ):
             blamed.waiting.append(fault)
         elif fault:
@@ -42,7 +47,11 @@ def blame(entries: list[Entry], faults: Iterable[Fault], vocabulary: Vocabulary)
         is_wrong = fault and fault not in blamed.waiting
         blamed.entries.append(Entry(entry.text, _as_typed(fault, entry), entry.typed) if fault and is_wrong else entry)
         if fault or entry.doubt:
-            unsettled |= units
+            meant = [entry.text, *corrections.offered(blamed.entries[-1])]
+            unsettled |= _units_in(" ".join(meant), vocabulary)
+            is_anybodys |= topic_of(entry.text, vocabulary).is_misnamed
+            attacks = (each for each in meant if verb_of(each) == "attack")
+            contested.update(place for each in attacks for place in topic_of(each, vocabulary).places)
     return blamed
 
 

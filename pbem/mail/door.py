@@ -25,7 +25,7 @@ from pbem.mail.reader import answers, corrections, mime
 from pbem.mail.reader.names import MatchNames
 from pbem.mail.reader.reading import Reading, read_content
 from pbem.mail.reader.sorting import Entry, Sorted
-from pbem.mail.reader.vocabulary import ENDINGS, NO_MATCH, Vocabulary, verb_of
+from pbem.mail.reader.vocabulary import ASKING, ENDINGS, NO_MATCH, Vocabulary, verb_of
 from pbem.mail.tokens import without_tokens
 from pbem.mail.wire.domain_keys import NoAnswer
 from pbem.mailbox.models import Mail
@@ -188,6 +188,9 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
             if lines.doubts:
                 raise Refused(lines.doubts)
             request.orders, request.guesses = [*files, *orders], lines.guesses
+            request.asked = {entry.text: entry.typed for entry in lines.entries if entry.is_request}
+            if seat and merged is None and not orders and {*map(verb_of, commands)} <= {*ASKING} - {"preview"}:
+                request.tell(*filter(None, [holds.reminder(seat)]))
             _carry_out(mail, request, commands)
     except Refused as refusal:
         if seat and not (request.files or lines.doubts) and (merged or not isinstance(refusal, PartlyWrong)):
@@ -239,7 +242,7 @@ def _refused_orders(seat: Seat, entries: list[Entry], why: Refused, known: Vocab
     blamed = blame(entries, why.faults, known)
     why = PartlyWrong(blamed.faults, why.rest) if isinstance(why, PartlyWrong) else Refused(blamed.faults)
     has_more = sum(order not in ENDINGS for order in orders) > 1
-    if is_mending or any(entry.typed for entry in entries):
+    if is_mending or any(entry.typed and not entry.is_request for entry in entries):
         return _Refusal(why, holds.hold(seat, blamed, known, is_mending=is_mending))
     sections = [holds.waiting_section(blamed)] if blamed.waiting else []
     return _Refusal(why, dropped=Remark([_NOT_KEPT] if has_more else [], sections))
@@ -247,7 +250,7 @@ def _refused_orders(seat: Seat, entries: list[Entry], why: Refused, known: Vocab
 
 def _with_preview(seat: Seat, doubts: list[Fault], commands: list[str], orders: list[str]) -> Refused:
     """Refuse the lines in doubt and, if the mail asks for a preview, preview the others all the same."""
-    asked = [line.removeprefix("preview").strip() for line in commands if verb_of(line) == "preview"]
+    asked = [line.removeprefix("preview").replace("; ", "\n") for line in commands if verb_of(line) == "preview"]
     if not asked or not (text := "\n".join([*asked, *orders]).strip()):
         return Refused(doubts)
     try:
@@ -286,8 +289,7 @@ def _carry_out(mail: Mail, request: Request, commands: list[str]) -> None:
     if answer != Remark(brief=True) or (request.acknowledgements and not request.receipted):
         if not request.receipted:
             request.tell(*request.acknowledgements)
-            if request.skipped:
-                answer.sections.append(remarks.skipped(request.skipped))
+            answer.sections += remarks.skipped(request.skipped)
         _answer(mail, Notice.Status.WAITING, answer, request.message_id)
 
 
@@ -298,7 +300,16 @@ def _run(mail: Mail, request: Request, line: str) -> None:
             f'"{word}" counts only in a reply to a mail of ours, such as this one, since anybody can forge a From'
         )
     request.line, request.words = line, line[len(word) :].strip()
-    COMMANDS[word].run(request)
+    if line not in request.asked:
+        COMMANDS[word].run(request)
+        return
+    request.tell(f'"{without_tokens(request.asked[line])}" is read as "{line}".')
+    try:
+        COMMANDS[word].run(request)
+    except Refused as refusal:
+        if word == "preview":
+            raise
+        request.tell(*map(remarks.quoted, refusal.faults))  # a mere question must not stop the orders beside it
 
 
 def _refuse(mail: Mail, message_id: str, refusal: _Refusal, skipped: list[str]) -> None:
@@ -312,7 +323,7 @@ def _refuse(mail: Mail, message_id: str, refusal: _Refusal, skipped: list[str]) 
     remark.sections.insert(0, Section("Why", [remarks.quoted(fault) for fault in refusal.why.faults[:_MOST_FAULTS]]))
     if isinstance(refusal.why, PartlyWrong):
         remark.sections[1:1] = remarks.previewed(refusal.why.rest).sections
-    remark.sections += [remarks.skipped(skipped)] if skipped else []
+    remark.sections += remarks.skipped(skipped)
     for section in remark.sections:
         section.lines = [without_tokens(line) for line in section.lines]
     remark.brief = not isinstance(refusal.why, referee.Late)

@@ -10,7 +10,7 @@ from pbem.mail.reader.mending import mended
 from pbem.mail.reader.reading import Reading, all_text
 from pbem.mail.reader.sent import fingerprint
 from pbem.mail.reader.sorting import Entry, Sorted
-from pbem.mail.reader.vocabulary import Vocabulary, verb_of
+from pbem.mail.reader.vocabulary import ASKING, Vocabulary, verb_of
 from pbem.matches import referee
 from pbem.matches.models import Match, Seat
 from pbem.matches.store import Store
@@ -124,13 +124,14 @@ def with_held_lines(seat: Seat, reading: Reading, raw: bytes, vocabulary: Vocabu
     commands = [entry for entry in understood if verb_of(entry.text) in vocabulary.commands]
     has_draft, has_doubts = len(commands) < len(understood), len(understood) < len(kept.entries)
     is_answer = bool(kept.entries or draft) and _answers(kept, raw)
-    if is_answer and not reading.understood:
+    asked = [each for each in reading.entries if not each.doubt and verb_of(each.text) in ASKING]
+    if is_answer and len(asked) == len(reading.understood) and "preview" not in map(verb_of, reading.understood):
         offers = corrections.offers_for(kept.entries, vocabulary) if has_doubts and (draft or not has_draft) else None
         meaning = answers.to_waiting_orders(reading.said, has_doubts=has_doubts, has_offers=bool(offers))
         if meaning:
             reading.take_words_as("confirm")
         if meaning == "offers":
-            return offers
+            return [*(offers or ()), *asked]
     if not kept.entries or (has_draft and not draft):
         return None  # the draft has been sent or cleared since
     if corrections.sends_all_again(reading.skipped) and any(map(vocabulary.is_game_order, reading.understood)):
@@ -142,10 +143,14 @@ def with_held_lines(seat: Seat, reading: Reading, raw: bytes, vocabulary: Vocabu
         held, others, used = corrections.corrected(held, others, talk, vocabulary)
         reading.skipped = [line for line in reading.skipped if line not in used]
     if not understood and len(kept.entries) == 1:
-        return None if others == reply else others  # the reply takes a lone line's place, whatever it says
+        # The reply takes a lone line's place, whatever it says.
+        changed = [each for each in held if not each.doubt]
+        if not held:
+            release(seat)
+        return None if others == reply and not changed else [*changed, *others]
     merged = mended(held, others, vocabulary, answers_hold=is_answer, waiting=kept.waiting)
-    if merged is None and held != kept.entries and not others:
-        merged = held
+    if merged is None and held != kept.entries and all(each in asked for each in others):
+        merged = [*held, *others]
     if not confirms:
         return merged and [Entry(each.text, typed=each.typed) if each.text in kept.refused else each for each in merged]
     if merged is not None:

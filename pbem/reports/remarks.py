@@ -1,5 +1,6 @@
 """Words a receipt, a preview and a refusal."""
 
+import re
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
 
@@ -10,6 +11,11 @@ from pbem.reports.report import Remark, Section
 _MOST_IGNORED, _MOST_ON_TOP, _MOST_DRAFTED = 20, 4, 4
 NOT_SENT = "Nothing has been sent yet."
 _LONG_SHOTS = "Taken in the hope that an attack clears the way. Without that, they fail like this"
+_QUESTION = re.compile(r"\?(?!\w)|\b(?:show|send|tell|give) me\b", re.IGNORECASE)
+_WHAT_TO_ASK = (
+    'It answers "status", "units", "map PLACE", "reach UNIT", "range UNIT", "help TOPIC", and "preview" above orders. '
+    'To ask your opponent, put "say" before the question.'
+)
 _STAYS_OPEN = 'There is no "done" among these orders, so the phase stays yours.'
 
 
@@ -28,7 +34,7 @@ def receipted(
     if (taken := len(understood) - len(own)) > _MOST_DRAFTED:
         sections = [Section("Your orders, as recorded", [*own, f"{taken} lines of the staff's draft"], "read")]
     sections += [Section(_LONG_SHOTS, list(map(quoted, checked.long_shots)))] * bool(checked.long_shots)
-    sections += [skipped(ignored)] * bool(ignored)
+    sections += skipped(ignored)
     # The sections come last in a report, where a skipped order would go unnoticed.
     talk = [line for line in ignored if line not in courtesies]
     first = ", ".join(f'"{textwrap.shorten(line, 70, placeholder="...")}"' for line in talk[:_MOST_ON_TOP])
@@ -44,8 +50,11 @@ def with_unmet(receipt: Remark, lines: Iterable[str]) -> Remark:
     return receipt
 
 
-def skipped(lines: Sequence[str]) -> Section:
-    return Section("Lines that are not orders", [line[:200] for line in lines[:_MOST_IGNORED]], "ignored")
+def skipped(lines: Sequence[str]) -> list[Section]:
+    """List the lines that were taken for talk, and say what can be asked if one of them is a question."""
+    sections = [Section("Lines that are not orders", [line[:200] for line in lines[:_MOST_IGNORED]], "ignored")]
+    sections += [Section("If you were asking the referee", [_WHAT_TO_ASK])] * any(map(_QUESTION.search, lines))
+    return sections if lines else []
 
 
 def preview_lines(preview: Preview) -> list[str]:

@@ -37,6 +37,8 @@ class Request:
     """The game's orders. They are sent after the commands have run, unless one of those takes them away."""
     guesses: list[Guess] = field(default_factory=list)
     """The lines among those that the player must see as they were read, before any is carried out."""
+    asked: dict[str, str] = field(default_factory=dict)
+    """The player's own words for each command that was read from a request."""
     skipped: list[str] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     evidence: list[str] = field(default_factory=list)

@@ -98,6 +98,9 @@ def _map_window(request: Request) -> Window:
 
 
 def _ask_for(request: Request, wanted: MapRequest) -> None:
+    if wanted in request.answer.maps:
+        return
     if len(request.answer.maps) == MOST_MAPS:
-        raise Refused(f"A mail may ask for {MOST_MAPS} pictures at most")
-    request.answer.maps.append(wanted)
+        request.tell(f'A mail may ask for {MOST_MAPS} pictures at most, so ask for "{request.line}" in another.')
+    else:
+        request.answer.maps.append(wanted)

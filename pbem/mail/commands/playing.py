@@ -140,7 +140,7 @@ def note(request: Request) -> None:
 
 def _taken(request: Request) -> Sequence[str]:
     """Take the mail's orders, so that they are not sent. One may stand on the command's own line."""
-    orders, request.orders = [*filter(None, [request.words]), *request.orders], []
+    orders, request.orders = [*filter(None, request.words.split("; ")), *request.orders], []
     return orders
 
 

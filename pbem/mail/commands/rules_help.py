@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from games.kit.charts import Chart
 from games.kit.contract import AnyGame
-from games.kit.errors import Refused
 from games.kit.reference import Topic
 from games.kit.words import listed
 from pbem.learning.charts import charts_of
@@ -81,7 +80,9 @@ def _is_new(request: Request, name: str) -> bool:
     if name in request.explained:
         return False
     if len(request.explained) == MOST_A_MAIL:
-        raise Refused(f"A mail may ask for {MOST_A_MAIL} topics and charts at most")
+        later = f'A mail may ask for {MOST_A_MAIL} topics and charts at most, so ask for "{request.line}" in another.'
+        request.tell(*[later] * (later not in request.answer.paragraphs))
+        return False
     request.explained.add(name)
     return True
 

@@ -11,15 +11,16 @@ from games.kit.language import english
 from games.kit.language.frames import subject_of
 from games.kit.language.rewording import sentences_of
 from games.kit.language.statements import Statement, orders_in
-from pbem.mail.reader import answers, tidy
+from pbem.mail.reader import answers, dropping, tidy
 from pbem.mail.reader.sorting import Entry
 from pbem.mail.reader.topics import topic_of
-from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, verb_of
+from pbem.mail.reader.vocabulary import ASKING, ENDINGS, Vocabulary, verb_of
 
 _MOST_REREAD, _MOST_HELD = 6, 200
 _LEAD_IN = re.compile(
-    r"^(?:(?:no,|sorry|oops|ok|okay|all right|alright|right|fine|ah|oh|well|and|so|then|actually|my mistake|correction|"
-    r"in that case|instead|just|first|also|(?:what )?i meant?(?: was| is| to say| that)?|(?:let's )?make (?:it|that)|"
+    r"^(?:(?:no,|sorry|oops|ok|okay|all right|alright|fair enough|understood|very well|i see|got it|right|fine|ah|oh|"
+    r"well|and|so|then|actually|my mistake|correction|in that case|instead|just|first|also|"
+    r"(?:what )?i meant?(?: was| is| to say| that)?|(?:let's )?make (?:it|that)|"
     r"(?:forget|scrap|cancel) (?:the|that|my) \w+,|change (?:it|that) to|it should be|that should be)[,:.!]?(?: -+)? )+"
 )
 _AFTERWORD = re.compile(r",? (?:instead|after all|just)\b|,? then$")
@@ -31,9 +32,12 @@ _ALL_AGAIN = re.compile(
     r"\b(?:whole (?:lot|thing|turn|set|list)|(?:all|full set|complete set)(?: of)? (?:my |the )?orders|everything|"
     r"them all|all of (?:it|them)) (?:again|afresh|once more)\b|\b(?:start(?:ing)? (?:over|again|afresh)|from scratch)"
 )
-_DROPPING = re.compile(r"(?:forget(?: about)?|skip|scrap|cancel|ignore|leave out|never mind) (?P<what>[^,;]+)")
 _OFFER = re.compile(r'Nearest to it is "([^"]+)"\.')
-_FRAGMENT_FILLERS = frozenset({"a", "an", "the", "it", "do", "go", "to", "one", "use", "please", "them", "that"})
+_OFFERS = re.compile(r'(?:Nearest to it is|To order it, write) ("[^"]+"(?: or "[^"]+")*)')
+ADDING = re.compile(r"\b(?:also|as well|again|second|afterwards|after that)\b|^(?:and )?then\b")
+_FRAGMENT_FILLERS = frozenset(
+    {"a", "an", "the", "it", "do", "go", "to", "one", "use", "please", "them", "that", "same", "but", "again"}
+)
 
 
 def is_correction(entry: Entry) -> bool:
@@ -46,9 +50,22 @@ def sends_all_again(skipped: Sequence[str]) -> bool:
     return any(_ALL_AGAIN.search(line) and not english.NEGATION.search(line) for line in lines)
 
 
+def offered(entry: Entry) -> list[str]:
+    """List every order that was offered for a line in doubt, whole or not, and whether or not it breaks a rule."""
+    offers = _OFFERS.search(entry.doubt.hint) if entry.doubt else None
+    return [
+        order for each in re.findall('"([^"]+)"', offers[1] if offers else "") for order in each.lower().split("; ")
+    ]
+
+
+def _drops(entry: Entry, vocabulary: Vocabulary) -> bool:
+    text = _plain(entry.text)
+    return bool(dropping.DROPPING.fullmatch(text)) and not vocabulary.begins_order(text)
+
+
 def offer_for(entry: Entry, vocabulary: Vocabulary) -> list[Entry]:
     """Return the orders that a line in doubt was said to be nearest to, if that is one reading and it is whole."""
-    offer = _OFFER.match(entry.doubt.hint) if entry.doubt and not _DROPPING.match(_plain(entry.text)) else None
+    offer = _OFFER.match(entry.doubt.hint) if entry.doubt and not _drops(entry, vocabulary) else None
     orders = offer[1].lower().split("; ") if offer else []
     is_whole = all(vocabulary.reads(each) and vocabulary.knows_names_in(each) for each in orders)
     return [Entry(each, typed=entry.typed or entry.text) for each in orders] if is_whole else []
@@ -57,7 +74,14 @@ def offer_for(entry: Entry, vocabulary: Vocabulary) -> list[Entry]:
 def offers_for(held: Sequence[Entry], vocabulary: Vocabulary) -> list[Entry] | None:
     """Return the held lines with the nearest orders in place of those in doubt, if each has its own."""
     lines = [offer_for(entry, vocabulary) if entry.doubt else [entry] for entry in held]
-    return [entry for line in lines for entry in line] if all(lines) else None
+    if not all(lines):
+        return None
+    taken, given = list[Entry](), {entry.text for entry in held if not entry.doubt}
+    for entry, line in zip(held, lines, strict=True):
+        may_repeat = not entry.doubt or ADDING.search(tidy.as_order(entry.typed or entry.text))
+        taken += [each for each in line if may_repeat or each.text not in given]
+        given.update(each.text for each in line)
+    return taken
 
 
 def corrected(
@@ -67,21 +91,26 @@ def corrected(
     if len(held) > _MOST_HELD or not vocabulary.language:
         return held, reply, []
     read, used, reread = list[Entry](), list[str](), dict[str, list[Entry] | None]()
-    # What looks like talk may be a correction, but then it is all that the reply says.
-    for entry in reply or [Entry(line, typed=line) for line in talk[:_MOST_REREAD]]:
-        typed = entry.typed or entry.text
-        if (entry.doubt or entry.guess or not reply) and typed not in reread and len(reread) < _MOST_REREAD:
+    has_orders = any(verb_of(each.text) not in ASKING or each.doubt for each in reply)
+    for entry in [*reply, *(Entry(line, typed=line) for line in talk[:_MOST_REREAD])]:
+        typed, is_talk = entry.typed or entry.text, entry not in reply
+        is_open = entry.doubt or entry.guess or is_talk
+        if (
+            (is_open or dropping.LEAVING_OUT.fullmatch(_plain(typed)))
+            and typed not in reread
+            and len(reread) < _MOST_REREAD
+        ):
             if entry.doubt and answers.confirms([typed]):
                 units = topic_of(typed, vocabulary).units
                 held = [replace(e, guess="") if units & topic_of(e.text, vocabulary).units else e for e in held]
                 reread[typed] = []
-            elif (rest := _without_dropped(held, typed, vocabulary)) is not None:
-                held, reread[typed] = rest, []
-            else:
-                reread[typed] = _reread(typed, held, vocabulary, may_guess=bool(entry.doubt))
-            read += reread[typed] or []
-            used += [typed] * (reread[typed] is not None and not reply)
-        if reply and reread.get(typed) is None:
+            elif taken := _taken_out(held, typed, [*read, *reply], vocabulary):
+                held, reread[typed] = taken
+            elif is_open and not (is_talk and has_orders):  # a correction that looks like talk is all that is said
+                reread[typed] = _reread(typed, held, vocabulary, may_guess=bool(entry.doubt), may_end=len(held) == 1)
+            read += reread.get(typed) or []
+            used += [typed] * (reread.get(typed) is not None and is_talk)
+        if not is_talk and reread.get(typed) is None:
             read.append(entry)
     return held, read, used
 
@@ -91,23 +120,32 @@ def _plain(typed: str) -> str:
     return ". ".join(_AFTERWORD.sub("", each) for each in sentences if each)
 
 
-def _without_dropped(held: list[Entry], typed: str, vocabulary: Vocabulary) -> list[Entry] | None:
-    """Take out the one typed line that "forget the 15TD move" names."""
-    if not (found := _DROPPING.fullmatch(_plain(typed))):
+def _taken_out(
+    held: list[Entry], typed: str, reply: list[Entry], vocabulary: Vocabulary
+) -> tuple[list[Entry], list[Entry]] | None:
+    """Return the held lines without what the line takes out of them, and the orders in its other sentences."""
+    mended = {unit for each in reply if not each.doubt for unit in topic_of(each.text, vocabulary).units}
+    rest, changed = list[str](), held
+    for sentence in filter(_plain, sentences_of(typed)[:_MOST_REREAD]):
+        text = _plain(sentence)
+        refused = [each for each in changed if each.doubt and _statements([replace(each, doubt=None)], vocabulary)]
+        refused = [each for each in refused if not mended & topic_of(each.text, vocabulary).units]
+        parts = [(each, part) for each in refused if (part := dropping.without_part(each.text, text, vocabulary))]
+        if (left := dropping.without_line(changed, text, vocabulary)) is not None:
+            changed = left
+        elif len(parts) == 1:
+            changed = [Entry(parts[0][1], typed=typed) if each is parts[0][0] else each for each in changed]
+        elif not answers.confirms([sentence]):
+            rest.append(sentence)
+    if changed is held:
         return None
-    units = topic_of(found["what"], vocabulary).units
-    named = [each for each in held if units and units == topic_of(each.text, vocabulary).units]
-    is_plain = all(
-        word in (*_FRAGMENT_FILLERS, "for", "line", "order", "about", "move", "attack")
-        or topic_of(word, vocabulary).units
-        for word in found["what"].replace("'s", "").split()
-    )
-    verbs = {word for word in found["what"].split() if vocabulary.is_game_verb(word)}
-    named = [each for each in named if topic_of(each.text, vocabulary).verb in (*verbs, "") or not verbs]
-    return [each for each in held if each is not named[0]] if is_plain and len(named) == 1 else None
+    orders = _reread(" ".join(rest), changed, vocabulary, may_guess=True, may_end=True) if rest else []
+    return None if orders is None else (changed, orders)
 
 
-def _reread(typed: str, held: list[Entry], vocabulary: Vocabulary, *, may_guess: bool) -> list[Entry] | None:
+def _reread(
+    typed: str, held: list[Entry], vocabulary: Vocabulary, *, may_guess: bool, may_end: bool
+) -> list[Entry] | None:
     """Read the line without its lead-in, in the place of a held line, and then as a change to one."""
     text = _plain(typed)
     open_ = [at for at, each in enumerate(held) if each.doubt or each.guess]
@@ -119,7 +157,7 @@ def _reread(typed: str, held: list[Entry], vocabulary: Vocabulary, *, may_guess:
         orders = orders_in(_statements([replace(refused[0], doubt=None)], vocabulary)[0])
         if units := " and ".join(name for order in orders[:1] for name in subject_of(order)):
             rest = re.sub(r"^(?:it|they|she) ", "", text)
-            wordings = [f"{units} {rest}", f"{units} make {rest}"] if text else []
+            wordings = [f"{units} {rest}", f"{units} make {rest}", *[text] * may_end] if text else []
     elif re.search(r"\b(?:it|they|she|them)\b", text):
         return None  # nothing says which of the held lines' units is meant
     for wording in wordings:
@@ -133,7 +171,7 @@ def _reread(typed: str, held: list[Entry], vocabulary: Vocabulary, *, may_guess:
             continue
         if said and said.statements and (may_guess or not said.guess):
             orders_ = [str(each).lower() for each in said.statements]
-            if not set(orders_) <= set(ENDINGS):
+            if may_end or not set(orders_) <= set(ENDINGS):
                 return [Entry(each, typed=typed, guess=said.guess) for each in orders_]
     return None
 

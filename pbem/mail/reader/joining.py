@@ -1,22 +1,23 @@
 """Joins the lines of an order that a mail program has wrapped."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from games.kit.errors import Illegal
 from games.kit.fields import HEX_PATTERN
+from games.kit.language.english import RETRACTING
 from games.kit.language.meanings import Ambiguous
 from games.kit.language.rewording import Reworder, sentences_of
 from games.kit.language.sentences import Rewording
 from games.kit.language.statements import Statement
-from pbem.mail.reader import tidy
+from pbem.mail.reader import requests, tidy
 from pbem.mail.reader.lines import WIDEST_WRAP, Line, Place
 from pbem.mail.reader.names import is_slip
 from pbem.mail.reader.vocabulary import Vocabulary, looks_like_name, verb_of
 
 UNREAD = Illegal("this seems to be about the game, but it is not an order", hint='Put "say" or "#" before talk.')
-_MOST_WRAPS, _MOST_LOOSE_WRAPS = 36, 6
+_MOST_WRAPS, _MOST_LOOSE_WRAPS, _LONGEST_PARAGRAPH = 36, 6, 1000
 _ACCEPTING = re.compile(
     r"(?:(?:yes|ok|okay|please|i|i'll|we|will),? )*accept (?:the |your )?(?:staff(?:'s)? )?(?:draft|orders|plan)"
     r"(?: as (?:it )?(?:is|stands))?(?:,?( except [-0-9, and]+))?(?:,? (?:please|thanks))?"
@@ -42,6 +43,8 @@ class WholeLine:
     """The orders that a loosely worded line stands for, of which `order` is the first, or why it is in doubt."""
     guess: str = ""
     """Why the player must see those orders before they are carried out."""
+    asks: Sequence[str] = ()
+    """The commands that give what the line asks for in the player's own words."""
 
 
 def whole_lines(lines: list[Line], vocabulary: Vocabulary) -> Iterator[WholeLine]:
@@ -101,6 +104,10 @@ class _Joiner:
             strict = self._own_words(at) if has_own_words else self._longest_order(at)
             order, end = strict or (order, at + 1)
             said = None
+            if line.place == "new" and not strict and (asking := self._with_requests(at)):
+                yield from asking[0]
+                at = asking[1]
+                continue
             if line.place == "new" and not has_own_words:
                 if self.vocabulary.language and (accept := _ACCEPTING.fullmatch(self.cleaned[at])):
                     order, end = strict = f"accept{accept[1] or ''}", at + 1
@@ -117,15 +124,48 @@ class _Joiner:
     def _by_sentence(self, line: WholeLine, reworder: Reworder) -> Iterator[tuple[WholeLine, bool]]:
         """Take a paragraph apart, so that only the sentences that cannot be read need mending."""
         for at, typed in enumerate(sentences_of(line.typed)):
-            order = tidy.as_order(typed)
-            said: Rewording | Illegal | None
-            try:
-                said = reworder.read(order, goes_on=at > 0)
-            except Ambiguous as doubt:
-                said = doubt
-            if said is None and reworder.may_be_order(order):
-                said = reworder.explained(order, UNREAD)
-            yield _with_rewording(WholeLine(typed, order, False, "new", line.is_apart and not at, False), said)
+            yield self._sentence(typed, reworder, is_first=not at, is_apart=line.is_apart)
+
+    def _sentence(self, typed: str, reworder: Reworder, *, is_first: bool, is_apart: bool) -> tuple[WholeLine, bool]:
+        order = tidy.as_order(typed)
+        said: Rewording | Illegal | None
+        try:
+            said = reworder.read(order, goes_on=not is_first)
+        except Ambiguous as doubt:
+            said = doubt
+        if said is None and reworder.may_be_order(order):
+            said = reworder.explained(order, UNREAD)
+        return _with_rewording(WholeLine(typed, order, False, "new", is_apart and is_first, False), said)
+
+    def _with_requests(self, at: int) -> tuple[Iterator[tuple[WholeLine, bool]], int] | None:
+        """Give the sentences of a line that asks for something in the player's own words, and where it ends."""
+        if not (reworder := self.reworder) or (self._was_cut(at) and not tidy.is_capitalised(self.lines[at].text)):
+            return None
+        end = at + 1
+        while end < at + _MOST_LOOSE_WRAPS and self._may_go_on(end):
+            end += 1
+        sentences = sentences_of(" ".join(each.text for each in self.lines[at:end])[:_LONGEST_PARAGRAPH])
+        asked = [requests.commands_for(each, self.vocabulary, reworder) for each in sentences]
+        if not any(asked) or sum(len(each.text) + 1 for each in self.lines[at:end]) > _LONGEST_PARAGRAPH:
+            return None
+        # Talk that takes an order back must be read together with it.
+        if any(
+            RETRACTING.search(each.lower()) for each, commands in zip(sentences, asked, strict=True) if not commands
+        ):
+            return None
+
+        def each_sentence() -> Iterator[tuple[WholeLine, bool]]:
+            is_apart = self.gaps[at] > self.spacing
+            for number, (typed, commands) in enumerate(zip(sentences, asked, strict=True)):
+                if commands:
+                    yield (
+                        WholeLine(typed, commands[0], False, "new", is_apart and not number, False, asks=commands),
+                        False,
+                    )
+                else:
+                    yield self._sentence(typed, reworder, is_first=not number, is_apart=is_apart)
+
+        return each_sentence(), end
 
     def _statements(self, line: WholeLine) -> list[Statement]:
         orders = line.reworded if isinstance(line.reworded, list) else [line.order] * line.reads

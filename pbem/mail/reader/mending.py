@@ -8,18 +8,20 @@ from itertools import groupby
 
 from games.kit.errors import Fault
 from pbem.mail.reader import tidy
-from pbem.mail.reader.corrections import is_correction
+from pbem.mail.reader.corrections import ADDING, is_correction, offered
+from pbem.mail.reader.names import is_slip
 from pbem.mail.reader.sorting import Entry
 from pbem.mail.reader.topics import topic_of
-from pbem.mail.reader.vocabulary import ENDINGS, Vocabulary, verb_of
+from pbem.mail.reader.vocabulary import ASKING, ENDINGS, Vocabulary, verb_of
 
 _ALIKE = 0.6
 _IN_DOUBT, _VERB_UNKNOWN, _TAKEN = 0.6, 0.5, 0.05
 """What a held line's score gains or loses. The same verb, the same units and the same places are worth 1 each."""
+_OFFERED, _OTHER_UNIT = 10, 1.5
+"""The scores of a line that was offered, and of one that hands a refused order to another unit."""
 _MOST_COMPARED = 20_000
 _UNCLEAR = "it is not clear whether this takes the place of an order that was understood"
 _HINT = 'Send it again with "instead" at its end if it does, or with "also" at its start if it does not.'
-_ADDING = re.compile(r"\b(?:also|as well|again|second|afterwards|after that)\b|^(?:and )?then\b")
 _BEFORE = re.compile(r"\b(?:first|beforehand|before that)\b(?! \w*(?:brigade|division|battalion|regiment))")
 
 
@@ -66,6 +68,12 @@ def _is_open(entry: Entry) -> bool:
 
 def _is_deed(entry: Entry) -> bool:
     return entry.text not in ENDINGS
+
+
+def _is_attempt_at(command: str, entry: Entry) -> bool:
+    """Tell whether a held line may have been meant as a command that only asks. No other line gives way to one."""
+    words = re.findall(r"\w+|\?", tidy.as_order(entry.text)[:200])
+    return any(word in (command, "?") or is_slip(word, command) for word in [*words[:3], *words[-1:]])
 
 
 def _share(ones: frozenset[str], others: frozenset[str]) -> float:
@@ -115,6 +123,10 @@ class _Mending:
     def _score(self, entry: Entry, at: int) -> float:
         """Say how likely the new line is to take this held line's place, with 0 if it cannot."""
         old = self.held[at]
+        if entry.text in offered(old) and not entry.doubt:
+            return _OFFERED - _TAKEN * (at in self.places.values())
+        if verb_of(entry.text) in ASKING and not (entry.doubt or _is_attempt_at(verb_of(entry.text), old)):
+            return 0
         ours, theirs = self.topic(entry.text), self.topic(old.text)
         is_same_verb = bool(ours.verb) and ours.verb == theirs.verb
         units, places = _share(ours.units, theirs.units), _share(ours.places, theirs.places)
@@ -123,13 +135,15 @@ class _Mending:
         score = units + places + is_same_verb - _TAKEN * (at in self.places.values())
         if not _is_open(old):
             is_change = is_same_verb or (is_correction(entry) and bool(ours.verb))
-            is_added = _ADDING.search(tidy.as_order(entry.typed)) and not is_correction(entry)
+            is_added = ADDING.search(tidy.as_order(entry.typed)) and not is_correction(entry)
             if entry.text == old.text:
                 return score * self._is_in_open_sentence(old)
             return score * bool(units and is_change and not is_added)
         score += _IN_DOUBT + _VERB_UNKNOWN * (not theirs.verb)
         if ours.units and theirs.units:
-            return score * bool(units or (is_correction(entry) and places and is_same_verb))
+            if units or (theirs.is_misnamed and places and is_same_verb):
+                return score
+            return _OTHER_UNIT * bool(is_correction(entry) and places and is_same_verb)
         texts = (tidy.as_order(text)[:200].removeprefix("say ") for text in (entry.text, entry.typed) if text)
         ratio = max(SequenceMatcher(None, text, tidy.as_order(old.text)[:200]).ratio() for text in texts)
         is_alike = ratio - 0.2 * bool(ours.places and theirs.places) >= _ALIKE
@@ -180,7 +194,7 @@ class _Mending:
         """Tell whether the player must see that a line replaces another, since something of that one is lost."""
         entry, old = self.new[index], self.held[self.places[index]]
         ours, theirs = self.topic(entry.text), self.topic(old.text)
-        if entry.text == old.text or not theirs.verb:
+        if entry.text in (old.text, *offered(old)) or not theirs.verb:
             return False
         is_same_place, is_said = bool(ours.places & theirs.places), is_correction(entry)
         ordered = {unit for each in self.new for unit in self.topic(each.text).units}

@@ -17,7 +17,7 @@ from pbem.mail.reader.joining import UNREAD, WholeLine, whole_lines
 from pbem.mail.reader.lines import Line
 from pbem.mail.reader.mime import Unreadable
 from pbem.mail.reader.names import is_slip, without_lookalikes
-from pbem.mail.reader.vocabulary import ENDINGS, NUMBERED, Vocabulary, looks_like_name, verb_of
+from pbem.mail.reader.vocabulary import ASKING, ENDINGS, NUMBERED, Vocabulary, looks_like_name, verb_of
 
 _MOST_SKIPPED, _MOST_CLOSING = 2000, 20
 _FINAL = re.compile(
@@ -63,6 +63,11 @@ class Entry(Struct, frozen=True):
     """The loosely worded line from which the order was read."""
     guess: str = ""
     """Why the player must see that reading before it is carried out."""
+
+    @property
+    def is_request(self) -> bool:
+        """Tell whether this is a command that the player asked for in their own words."""
+        return bool(self.typed) and not self.doubt and verb_of(self.text) in ASKING
 
 
 @dataclass
@@ -123,6 +128,10 @@ class _Sorter:
     def run(self) -> Sorted:
         has_signed_off = False
         for at, line in enumerate(self.lines):
+            if line.asks:
+                self.verdicts.append("order")
+                self.found.entries += [Entry(command, typed=line.typed) for command in line.asks]
+                continue
             position = self._position(at)
             position.in_signature |= has_signed_off
             if line.reworded is not None:
@@ -157,7 +166,7 @@ class _Sorter:
             in_signature=line.place == "signature",
             mid_sentence=self._is_mid_sentence(at),
             below_accept=bool(above and above.reads and verb_of(above.order) == "accept"),
-            after_end=bool(self.found.entries) and self.found.entries[-1].text in ENDINGS,
+            after_end=next((each.text for each in reversed(self.found.entries) if not each.is_request), "") in ENDINGS,
             people=self.people,
         )
 

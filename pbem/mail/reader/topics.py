@@ -21,6 +21,8 @@ class Topic(NamedTuple):
     """Those that are given the order, with a formation's members. Where that is not known, all that are named."""
     places: frozenset[str]
     """The hexes and the enemies."""
+    is_misnamed: bool = False
+    """It is read as an order to some unit that the side does not have."""
 
 
 def topic_of(line: str, vocabulary: Vocabulary) -> Topic:
@@ -42,7 +44,8 @@ def topic_of(line: str, vocabulary: Vocabulary) -> Topic:
         places += filter(HEX_PATTERN.fullmatch, re.findall(r"\w+", text))
     own = {_in_full(name, _OWN, vocabulary) for name in units}
     own |= {name.lower() for name, piece in lexicon.pieces.items() if piece.formation.lower() in own}
-    return Topic(verb, frozenset(own), frozenset(_in_full(name, ("hex",), vocabulary) for name in places))
+    is_misnamed = bool(verb) and not all(vocabulary.names.has(name) for name in own)
+    return Topic(verb, frozenset(own), frozenset(_in_full(name, ("hex",), vocabulary) for name in places), is_misnamed)
 
 
 def _in_full(name: str, categories: tuple[str, ...], vocabulary: Vocabulary) -> str:

@@ -19,6 +19,8 @@ _WITH_ORDER = ("preview", "draft")
 """The commands that may have an order on their own line."""
 NUMBERED = re.compile(r"\[\d+\]")
 ENDINGS = ("done", "done anyway", "pass", "hold")
+ASKING = ("help", "status", "units", "map", "reach", "range", "preview")
+"""The commands that only ask, and so may be requested in a player's own words."""
 NO_MATCH = 'Orders count only in a reply to their report. Write "resend" to get that again, or "help".'
 
 

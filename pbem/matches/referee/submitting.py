@@ -192,7 +192,7 @@ def _hold(
         remark = previewed(checked.preview, in_reply_to)
         remark.paragraphs.insert(0, _CHECK if guesses else _CONFIRM)
         remark.sections[:0] = [Section("Please check how these were read", list(map(str, guesses)))] * bool(guesses)
-        remark.sections += [skipped(ignored)] * bool(ignored)
+        remark.sections += skipped(ignored)
         if replaced:
             remark.sections.append(Section("They replace this draft, which is set aside", replaced.splitlines(), "was"))
         outbox.notify(seat, Notice.Status.WAITING, remark)

@@ -1,0 +1,103 @@
+"""Held mails of real games, each of which one reply must be enough to mend."""
+
+import pytest
+
+from games.kit.errors import Fault
+from pbem.mail.blame import blame
+from pbem.mail.reader.corrections import offers_for
+from pbem.mail.reader.mending import mended
+from pbem.mail.reader.sorting import Entry
+from tests.mail.correspondence import answer, by_recipient, post, reply, sent, text_of
+from tests.mail.test_holds import LOOSE, recorded, why
+from tests.mail.test_judging import A, D, known
+from tests.mail.test_mending import OTHER, after
+from tests.matches import playing
+
+GASSED = f"{D} prepared support rag/20g dag/20g chemicals from rag/20g"
+ZERO = "If I roll a zero, tire out the cooks first."
+
+
+def offering(text, offer):
+    return Entry(text, Fault(1, text, "no", hint=f'Nearest to it is "{offer}".'))
+
+
+@pytest.mark.parametrize(
+    ("words", "order"),
+    [
+        ("Fine, same attack without the chemicals.", f"{D} prepared support rag/20g dag/20g"),
+        ("OK, no gas then.", f"{D} prepared support rag/20g dag/20g"),
+        ("Forget the chemicals.", f"{D} prepared support rag/20g dag/20g"),
+        ("Don't use chemicals. Go ahead.", f"{D} prepared support rag/20g dag/20g"),
+        ("Leave DAG/20G out.", f"{D} prepared support rag/20g chemicals from rag/20g"),
+        ("Same again, but without support or gas", f"{D} prepared"),
+        ("Same attack but hasty.", GASSED.replace("prepared", "hasty")),
+    ],
+)
+def test_a_refused_order_is_mended_by_naming_what_changes(words, order):
+    assert after(f"{GASSED}\n{OTHER}\ndone", words, refused=[GASSED]) == [order, OTHER, "done"]
+
+
+@pytest.mark.parametrize(
+    ("words", "lines"),
+    [
+        ("Forget the bit about rolling a zero.", [OTHER, "done"]),
+        (f"{A}\nForget the bit about rolling a zero.", [OTHER, A, "done"]),
+        ("29/20G moves to 2038. Ignore what I said about the cooks.", [OTHER, A, "done"]),
+        (f"{A}\nDrop that line.", [OTHER, A, "done"]),
+        ("Forget the bit about the weather.", [OTHER, f"? {ZERO}", "done"]),
+    ],
+)
+def test_a_held_line_is_dropped_by_describing_it(words, lines):
+    assert after(f"{OTHER}\n{ZERO}\ndone", words) == lines
+
+
+def test_a_units_order_is_not_dropped_for_a_word_of_it():
+    line = "29/20G fonce sur 2039 avec les pontons et beaucoup de courage"
+    assert after(f"{line}\n{OTHER}", "Forget the bit about pontons.") == [f"? {line}", OTHER]
+
+
+def test_instead_changes_the_units_own_move_although_a_refused_one_has_that_hex():
+    lines = after(f"{A}\n{OTHER}\ndone", "OK, 29/20G to 2138 then.\n67/20G to 2038 instead.", refused=[A])
+    assert lines == ["move 29/20g to 2138", "move 67/20g to 2038", "done"]
+
+
+@pytest.mark.parametrize(("typed", "times"), [("29/20G fonce sur 2039", 1), ("29/20G fonce again", 2)])
+def test_yes_repeats_an_order_only_where_the_line_said_to(typed, times):
+    taken = offers_for([Entry(D), offering(typed, D)], known("fifth-corps"))
+    assert [each.text for each in taken] == [D] * times
+
+
+@pytest.mark.parametrize(
+    ("offer", "reason"), [("attach 20/8GA at 1448", "20/8GA would be lost"), (D, "the enemy is in 2039")]
+)
+def test_a_line_waits_for_what_a_held_line_may_have_meant(offer, reason):
+    fault = Fault(1, "move 67/20g to 2039", reason)
+    assert blame([offering("allez", offer), Entry(fault.text)], [fault], known("fifth-corps")).waiting == [fault]
+
+
+def test_a_question_about_a_held_lines_unit_leaves_the_mail_held(match, moving):
+    told = answer(answer(moving, f"{LOOSE}\nR2 goes to 0304\ndone"), "reach R1")
+    assert "The reach of R1" in text_of(told)
+    assert recorded(post(reply(told, "yes"))) == ["move R1 to 0303", "move R2 to 0304", "done"]
+
+
+def test_an_offer_that_is_sent_back_replaces_its_line():
+    held = [offering("39G whatever", OTHER), Entry(A), offering("67/20G whatever", D)]
+    merged = mended(held, [Entry(D), Entry(OTHER)], known("fifth-corps"), answers_hold=True)
+    assert merged == [Entry(OTHER), Entry(A), Entry(D)]
+
+
+@pytest.mark.parametrize("words", ["Cancel the move. Done.", "Fair enough. Forget that line. I pass."])
+def test_a_lone_refused_order_gives_way_to_an_ending(moving, words):
+    assert recorded(post(reply(answer(moving, "R1 goes to 0805."), words))) in (["done"], ["pass"])
+
+
+@pytest.mark.slow
+def test_one_reply_mends_a_line_that_named_no_unit_properly(db):
+    playing.started("fifth-corps", "rhein-main-raid", door="mail")
+    report = next(each for each in by_recipient(sent()).values() if "assign FORMATION" in text_of(each))
+    orders = "assign 20G to 2648\nassign 39G to 1448\nAttach the whirlies to 39G at 1448.\nMarch 20G to Giessen."
+    held = answer(report, orders)
+    assert len(why(held)) == 1
+    text = text_of(by_recipient(post(reply(held, "attach 20/8GA at 1448")))[report["To"]])
+    assert text.count("[read] attach 20/8GA at 1448") == 1
