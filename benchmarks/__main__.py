@@ -7,19 +7,7 @@ from importlib import import_module
 
 import django
 
-PARTS = (
-    "options",
-    "rules",
-    "browser",
-    "growth",
-    "campaigns",
-    "stacks",
-    "load",
-    "fairness",
-    "reports",
-    "terrain",
-    "opponents",
-)
+PARTS = ("options", "rules", "browser", "growth", "campaigns", "stacks", "load", "fairness", "reports", "terrain")
 
 
 def main() -> int:

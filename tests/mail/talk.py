@@ -173,7 +173,7 @@ LOOSE_ORDERS = [
     "{unit} bleibt stehen",
     "mvoe {unit} to {hex}",
     "{unit} moved to {hex} last turn",
-    "everyone else to {hex} please",
+    "everyone else somewhere near {hex} if you think so",
     "{unit}を{hex}へ移動",
     "Also, could you have {unit} fall back if things go badly for us over there, thanks",
     "send {unit} north",

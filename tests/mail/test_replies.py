@@ -119,6 +119,8 @@ def outcome(question, script, message, submitted):
             result = "a command was carried out"
         elif match.receipt != before:
             result = "done" if submitted in ([each] for each in meant) else f"carried out {submitted}"
+        elif answers == ["waiting"] and set(saved) > set(typed):
+            result = "held"  # a guess at one more line is shown, and waits for `confirm`
         elif answers != ["refused"]:
             result = f"nothing was done, and the answers were {answers}"
         else:

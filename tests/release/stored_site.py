@@ -5,6 +5,7 @@ import hashlib
 import json
 from itertools import takewhile
 from pathlib import Path
+from unittest import mock
 
 import msgspec
 import pytest
@@ -105,8 +106,9 @@ def _custom_pack(folder):
     return pack
 
 
+@mock.patch("pbem.matches.window.causes_first", lambda events: range(len(events)))
 def _history(match):
-    """A digest of what each side was told and rolled, and of the pieces that it saw."""
+    """A digest of what each side was told and rolled, in the order stored, and of the pieces that it saw."""
     told = []
     for seen in (window(match, side) for side in "ab"):
         assert all(each.event.text() for each in seen.events())

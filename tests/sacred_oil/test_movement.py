@@ -288,20 +288,12 @@ def test_a_move_offered_through_an_entry_box_can_be_ordered():
     assert at(trial.send("a", offered[0]), "TD") == "2901"
 
 
-def test_a_path_that_the_player_did_not_choose_tires_a_unit_only_if_they_insist():
-    trial = alone(hexes=dict.fromkeys((f"{a:02}{b:02}" for a in range(1, 10) for b in range(2, 9)), "rough-2")).start()
-    refusal = trial.refused("a", "move TD to 0505")
-    assert all(words in refusal.reason for words in ("0502 0503 0504 0505", "MP", "fatigue"))
-    assert at(trial.send("a", "move TD to 0505 anyway", dice=[1, 1, 1]), "TD") == "0505"
-
-
-def test_a_tiring_approach_is_shown_before_the_assault_is_made():
+def test_a_direct_path_may_tire_a_unit_without_more_ado():
     position = Position().unit("TD", TANKS, "0501").unit("Bde", BRIGADE, "0512")
-    assert "costs 24 MP and risks fatigue at 21 MP" in position.start().refused("a", "attack 0512 with TD").reason
-    for meant in ("anyway", "from 0511 via 0510"):
-        assert spent(position.start(then=1).send("a", f"attack 0512 with TD {meant}"), "TD") == 28
+    assert spent(position.start(then=1).send("a", "attack 0512 with TD"), "TD") == 28
 
 
-def test_a_long_way_round_is_shown_before_it_is_taken():
-    trial = alone(hexes=dict.fromkeys((f"{a:02}02" for a in range(2, 9)), "sea")).start()
+def test_a_long_way_round_that_tires_a_unit_is_taken_only_if_the_player_insists():
+    trial = alone(hexes=dict.fromkeys((f"{a:02}02" for a in range(1, 13)), "sea")).start(then=1)
     assert "is a long way round" in trial.refused("a", "move TD to 0503").reason
+    assert at(trial.send("a", "move TD to 0503 anyway"), "TD") == "0503"

@@ -136,6 +136,11 @@ class Context:
         for unit in (*members, *(name for category, name in names if category == "unit")):
             self.visited[unit] = self.visited.get(unit, set()) | hexes
 
+    @property
+    def has_ended(self) -> bool:
+        """Tell whether the line above ends the phase."""
+        return bool(self.above) and self.above[-1][-1] in (Do(Done()), Do(Pass()))
+
     def is_asked_for(self, kind: type[Order]) -> bool:
         return self.question is None or issubclass(kind, self.question.accepts)
 

@@ -91,7 +91,8 @@ def _plain(reading: Reading, context: Context) -> Rewording:
     whole = fitting.joined(last, orders[0], context) if last and orders else None
     orders[:1] = [whole] if whole else orders[:1]
     is_asked_for = all(context.is_asked_for(type(each)) for each in orders if not isinstance(each, Done | Pass | Hold))
-    guess = reading.guess or ("" if is_asked_for else "is no order for this phase")
+    is_late = bool(orders) and context.has_ended and not isinstance(orders[0], Done | Pass)
+    guess = reading.guess or ("" if is_asked_for and not is_late else "is no order for this phase")
     return Rewording([Do(order) for order in orders], guess, amends=whole is not None)
 
 

@@ -14,7 +14,7 @@ from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.attacks import Attack, can_strike_from, require_target
 from games.sacred_oil.rules.land.combat import declare, sites_attacked
 from games.sacred_oil.rules.land.contact import Assault, require_kind
-from games.sacred_oil.rules.land.movement import Departure, surprises_on
+from games.sacred_oil.rules.land.movement import Departure, is_tiring_detour
 from games.sacred_oil.rules.land.movement_points import fatigue_checks
 from games.sacred_oil.rules.land.moving_stack import MovingStack
 from games.sacred_oil.rules.land.odds import Combat, compute_odds
@@ -76,9 +76,9 @@ def best_assault(
 
 
 def with_path(start: Departure, found: Reach, order: Attack) -> Attack:
-    """Have an assault name its way in, if that is long or tiring. `anyway` would also waive the other warnings."""
+    """Have an assault name its way in, if that is a tiring detour. `anyway` would also waive the other warnings."""
     path = found.path(order.origin) if order.origin else []
-    is_meant = path and surprises_on(start.stack, path, start.change + found.cost[path[-1]])
+    is_meant = path and is_tiring_detour(start.stack, path, start.change + found.cost[path[-1]])
     return order.but(via=path[-2:-1]) if is_meant else order
 
 

@@ -216,7 +216,7 @@ class Attack(OilCommand):
         path, names = approach.path, names_of(approach.stack.units)
         if not (self.anyway or self.via):
             remedy = f'Write "move {names[0]} toward {self.target}" to stop short.'
-            movement.require_no_surprise(approach.stack, path, self._way_there(approach), remedy)
+            movement.require_no_detour(approach.stack, path, self._way_there(approach), remedy)
         return self.but(
             target=view.position(self.target), units=names, via=path[:-1], origin=path[-1] if path else None
         )
@@ -267,7 +267,7 @@ class Attack(OilCommand):
                 except Illegal:
                     continue
                 order.anyway = is_rash(there, combat) or any(exhausted_by(view, approach.stack.units, approach.cost))
-                order.anyway |= bool(movement.surprises_on(approach.stack, approach.path, order._way_there(approach)))
+                order.anyway |= movement.is_tiring_detour(approach.stack, approach.path, order._way_there(approach))
                 yield option_at(view, order, target, compute_odds(there, combat).column)
 
 

@@ -11,7 +11,6 @@ from games.kit.orders import Order
 from games.kit.questions import Option
 from games.kit.sides import Side
 from games.kit.units import names_of
-from games.kit.words import listed
 from games.sacred_oil.geography import BARRED, MP, points
 from games.sacred_oil.rules.commands import OilCommand, Site, option_at
 from games.sacred_oil.rules.land.contact import attack_if_required
@@ -118,24 +117,15 @@ def _require_safety(stack: MovingStack, site: str, cost: int) -> None:
     require_stamina(stack.state, stack.units, cost, False)
 
 
-def _is_detour(stack: MovingStack, path: list[str], slack: int = 0) -> bool:
-    return bool(path) and stack.geo.grid.is_detour([stack.start, *path], slack)
+def is_tiring_detour(stack: MovingStack, path: list[str], cost: int, slack: int = 0) -> bool:
+    """Tell whether a path goes so far round that it risks fatigue."""
+    return bool(path and fatigue_checks(stack.effort, cost)) and stack.geo.grid.is_detour([stack.start, *path], slack)
 
 
-def surprises_on(stack: MovingStack, path: list[str], cost: int) -> list[str]:
-    """Return what a player may not expect of a path of the referee's choosing: that it goes far round, or tires."""
-    if len(path) < 2:
-        return []
-    checks = fatigue_checks(stack.effort, cost)
-    tiring = [f"risks fatigue at {listed(map(str, checks))} MP"] if checks else []
-    return ["is a long way round"] * _is_detour(stack, path) + tiring
-
-
-def require_no_surprise(stack: MovingStack, path: list[str], cost: int, remedy: str) -> None:
-    """Refuse a path that holds a surprise, until the player insists."""
-    if surprises := surprises_on(stack, path, cost):
-        reason = f"the cheapest path, {' '.join(path)}, costs {points(cost)} MP and {listed(surprises)}"
-        require_insisting(False, reason, "5.4" if fatigue_checks(stack.effort, cost) else "5.1", remedy)
+def require_no_detour(stack: MovingStack, path: list[str], cost: int, remedy: str) -> None:
+    if is_tiring_detour(stack, path, cost):
+        reason = f"the cheapest path, {' '.join(path)}, is a long way round, and its {points(cost)} MP risk fatigue"
+        require_insisting(False, reason, "5.4", remedy)
 
 
 class Move(OilCommand):
@@ -194,7 +184,7 @@ class Move(OilCommand):
         if not self.anyway:
             _require_safety(stack, path[-1], cost)
         if not (self.anyway or self.via):
-            require_no_surprise(stack, path, cost, f'Write "toward {path[-1]}" to stop short.')
+            require_no_detour(stack, path, cost, f'Write "toward {path[-1]}" to stop short.')
         return self.but(units=names_of(stack.units), to=path[-1], via=path[:-1])
 
     def describe(self, view: State, side: Side) -> Iterable[str]:
@@ -239,8 +229,8 @@ def _risky(stack: MovingStack, costs: dict[str, int]) -> set[str]:
     unsafe = {site for site in doubtful if not is_allowed(_require_safety, stack, site, costs[site])}
     # Of two paths that cost the same, the order itself may take the longer.
     found = stack.reach(max(costs.values()))
-    roundabout = {site for site in costs if site in found.cost and _is_detour(stack, found.path(site), slack=2)}
-    return unsafe | roundabout | {site for site, cost in costs.items() if fatigue_checks(stack.effort, cost)}
+    far = (site for site, cost in costs.items() if site in found.cost and fatigue_checks(stack.effort, cost))
+    return unsafe | {site for site in far if is_tiring_detour(stack, found.path(site), costs[site], slack=2)}
 
 
 def destinations(view: State, side: Side, names: list[str], way: Way | None) -> dict[str, int]:
