@@ -1,8 +1,6 @@
 from django.apps import AppConfig
 from django.conf import settings
 
-from pbem.matches.hooks import hooks
-
 
 class FloorConfig(AppConfig):
     name = "benchmarks.floor"
@@ -12,6 +10,7 @@ class FloorConfig(AppConfig):
         from pbem.mail.wire import smtp
         from pbem.mailbox.config import config
         from pbem.mailbox.models import Mail
+        from pbem.matches.hooks import hooks
 
         def read(mail_id: int) -> None:
             ready_made = sorted(settings.PBEM_HOME.glob("floor-*.eml"))
