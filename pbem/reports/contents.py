@@ -76,7 +76,12 @@ def whereabouts(briefing: Briefing, pieces: Sequence[Piece]) -> list[str]:
         side: [f"{' '.join(each.name for each in stack)} in {hex}" for hex, stack in by_hex.items()]
         for side, by_hex in stacks.items()
     }
-    return [f"{briefing.sides[side]}: {listed(names, most=_MOST_PLACED)}." for side, names in placed.items() if names]
+    return [f"{briefing.sides[side]}: {shortly(names, _MOST_PLACED)}." for side, names in placed.items() if names]
+
+
+def shortly(names: Collection[str], most: int) -> str:
+    """List that many names and count the rest, unless those are so few that naming them is as short."""
+    return listed(names, most=most if len(names) > most + 2 else len(names))
 
 
 def goals_at(scene: Scene, board: Board, hexes: Collection[str], *, with_markers: bool) -> list[str]:
@@ -86,7 +91,7 @@ def goals_at(scene: Scene, board: Board, hexes: Collection[str], *, with_markers
     for marker in scene.markers if with_markers else ():
         if marker.hex in hexes and marker.label.isalpha() and marker.label in scene.goal.split():
             places.setdefault(marker.label, []).append(marker.hex)
-    return [f"{what}: {listed(names, most=_MOST_GOALS)}." for what, names in places.items() if names]
+    return [f"{what}: {shortly(names, _MOST_GOALS)}." for what, names in places.items() if names]
 
 
 def score_lines(scene: Scene, earlier: Scene | None = None, *, with_goal: bool = True) -> list[str]:

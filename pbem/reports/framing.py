@@ -1,5 +1,6 @@
 """Chooses which parts of the map a report shows."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -18,6 +19,8 @@ _AREA = 40
 _LEAST_SHARE = 0.12
 """A front that weighs less than this share of the first gets no close-up."""
 _CONTACT = 4
+_LEADERS, _BEST_OBJECTIVES, _LEADING = 2, 3, 8
+"""How many stacks and objectives a report must show, and what such a stack weighs besides."""
 
 
 def fitted(geometry: Geometry, middle: Point, width: float, height: float) -> Box:
@@ -64,11 +67,26 @@ def hex_weights(geometry: Geometry, scene: Scene, traces: Iterable[Trace], viewe
     return weights
 
 
+def best_objectives(geometry: Geometry, scene: Scene) -> list[str]:
+    objectives = (each for each in scene.objectives if each.hex in geometry.centres)
+    return [each.hex for each in sorted(objectives, key=lambda each: -each.points)[:_BEST_OBJECTIVES]]
+
+
+def leaders(geometry: Geometry, scene: Scene, viewer: Viewer) -> list[str]:
+    """Return the hexes of the viewer's stacks that are nearest to the enemy, or to one of the best objectives."""
+    placed = [(piece.hex, piece.side) for piece in scene.pieces if piece.hex and piece.hex in geometry.centres]
+    goals = {name for name, side in placed if side != viewer} | set(best_objectives(geometry, scene))
+    own, centres = sorted({name for name, side in placed if side == viewer and goals}), geometry.centres
+    return sorted(own, key=lambda name: min(math.dist(centres[name], centres[goal]) for goal in goals))[:_LEADERS]
+
+
 def decision_weights(
     geometry: Geometry, scene: Scene, traces: Iterable[Trace], viewer: Viewer, areas: Iterable[Area]
 ) -> dict[str, float]:
-    """Weigh the hexes as `hex_weights` does, and add those that the open question is about."""
+    """Weigh the hexes as `hex_weights` does, and add the leading stacks and what the open question is about."""
     weights: dict[str, float] = dict(hex_weights(geometry, scene, traces, viewer))
+    for name in leaders(geometry, scene, viewer):
+        weights[name] += _LEADING
     for area in areas:
         for name in area.hexes:
             weights[name] = weights.get(name, 0) + min(_AREA / len(area.hexes), _AREA / 8)

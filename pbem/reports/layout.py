@@ -18,6 +18,9 @@ FIRST_REPORT = (
 RULES_BY_MAIL = '"help rules" lists the rules and charts, and "help key" says what a counter shows.'
 _AMENDING = '"accept except 2 3" leaves lines out, and lines of your own can follow.'
 _PROVISOS = 'A line with "if" or "try" counts on the dice or the enemy, and is passed over if things go otherwise.'
+_ANYWAY = (
+    '"anyway" gives an order in spite of a warning. "preview" above the order without that word shows the warning.'
+)
 _MOST_EVENT_BYTES = 80_000
 
 
@@ -120,7 +123,8 @@ def numbered_draft(draft: list[str]) -> list[str]:
 def draft_advice(draft: list[str]) -> list[str]:
     """Return what a newcomer must be told in order to use this draft."""
     has_provisos = any(line.startswith(("if ", "try ")) for line in draft)
-    return [_AMENDING] * (len(without_purposes(draft)) > 2) + [_PROVISOS] * has_provisos
+    insists = any(line.endswith(" anyway") for line in without_purposes(draft))
+    return [_AMENDING] * (len(without_purposes(draft)) > 2) + [_PROVISOS] * has_provisos + [_ANYWAY] * insists
 
 
 def draft_note(report: Report) -> str:

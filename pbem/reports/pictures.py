@@ -38,6 +38,7 @@ def report_pictures(drawing: Drawing, room: int = MOST_BYTES) -> list[Picture]:
     """Draw the decision as `map.png`, and then the other fronts and an overview, as far as the bytes allow.
 
     `map.png` is a close-up of the main front, unless the question's own areas need the overview to show them all.
+    The overview comes before a second front if the viewer's leading stacks or the best objectives would be unseen.
     """
     geometry, scene = drawing.geometry, drawing.scene
     weigh = partial(framing.decision_weights, geometry, scene, drawing.traces, drawing.viewer)
@@ -46,7 +47,8 @@ def report_pictures(drawing: Drawing, room: int = MOST_BYTES) -> list[Picture]:
     if not fronts:
         return [whole_map(drawing)]
     hidden = {name for name in weights if not framing.shows(geometry, fronts[0], name)}
-    if not hidden:
+    musts = [*framing.leaders(geometry, scene, drawing.viewer), *framing.best_objectives(geometry, scene)]
+    if not hidden and _show_all(geometry, fronts[:1], musts):
         return [Picture("map.png", scene.when, drawing.close_up(scene.when, fronts[0]), fronts[0])]
     overview_leads = not (stacks or drawing.areas) or any(hidden.intersection(each.hexes) for each in drawing.areas)
     if overview_leads:  # it labels each hex of a small area, which then needs no close-up
@@ -54,8 +56,13 @@ def report_pictures(drawing: Drawing, room: int = MOST_BYTES) -> list[Picture]:
         fronts = framing.fronts(geometry, weigh(wide))[:_FRONTS_AFTER_OVERVIEW] if wide or stacks else []
     # Whoever chooses among hexes, as in a set-up, needs the overview to see what the choice is for.
     for_overview = _LEADING_OVERVIEW_BYTES * (bool(drawing.areas) and not overview_leads)
-    room = min(room, MOST_BYTES, _BASE_BYTES + _BYTES_A_COUNTER * len(scene.pieces) + for_overview)
-    close_ups = _close_ups(drawing, fronts, room, overview_leads=overview_leads)
+    limit = min(room, MOST_BYTES)
+    room = min(limit, _BASE_BYTES + _BYTES_A_COUNTER * len(scene.pieces) + for_overview)
+    is_needed = not _show_all(geometry, fronts[:2], musts)
+    kept_free = _LEADING_OVERVIEW_BYTES if overview_leads else _USUAL_BYTES * is_needed
+    close_ups = _close_ups(drawing, fronts, room, kept_free)
+    if not overview_leads and not _show_all(geometry, fronts[: len(close_ups)], musts):
+        room = limit
     whole = framing.extent(
         geometry, [*weights, *(each.hex for each in scene.objectives if each.hex in geometry.centres)]
     )
@@ -72,15 +79,19 @@ def report_pictures(drawing: Drawing, room: int = MOST_BYTES) -> list[Picture]:
     return [pictures[0]._replace(name="map.png"), *pictures[1:]]
 
 
+def _show_all(geometry: Geometry, frames: Sequence[Box], names: Iterable[str]) -> bool:
+    return all(any(framing.shows(geometry, box, name) for box in frames) for name in names)
+
+
 def _size(pictures: Iterable[Picture]) -> int:
     return sum(len(each.png) for each in pictures)
 
 
-def _close_ups(drawing: Drawing, fronts: Iterable[Box], room: int, *, overview_leads: bool) -> list[Picture]:
-    """Draw the fronts that there is room for. An overview comes before a third front."""
+def _close_ups(drawing: Drawing, fronts: Iterable[Box], room: int, kept_free: int) -> list[Picture]:
+    """Draw the fronts that there is room for, less the bytes kept free for an overview, as some are before a third."""
     drawn: list[Picture] = []
     for number, box in enumerate(fronts, start=1):
-        left = room - _size(drawn) - (_LEADING_OVERVIEW_BYTES if overview_leads else _USUAL_BYTES * (number > 2))
+        left = room - _size(drawn) - max(kept_free, _USUAL_BYTES * (number > 2))
         if drawn and left < _USUAL_BYTES * 0.7:
             break
         title = f"Close-up {number}{_near(drawing.geometry, box)}"

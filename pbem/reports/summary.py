@@ -9,6 +9,7 @@ from games.kit.events import Event, Lapsed, Skipped, StandingFired
 from games.kit.scene import Scene
 from games.kit.sides import SIDES, Side
 from games.kit.words import counted, listed
+from pbem.reports.contents import shortly
 
 MOST_LINES = 4
 _MOST_TARGETS, _MOST_SKIPPED = 3, 5
@@ -30,7 +31,7 @@ def news_of(events: Iterable[Event]) -> list[Event]:
 def skipped(events: Iterable[Event]) -> list[str]:
     """Word the side's orders that were not carried out."""
     lines = [each.text() for each in events if is_skip(each)]
-    return _shortened(lines, _MOST_SKIPPED)
+    return _shortened(lines, _MOST_SKIPPED, "skipped orders")
 
 
 def is_all_told(events: Sequence[Event]) -> bool:
@@ -50,11 +51,11 @@ def highlights(events: Sequence[Event], briefing: Briefing, board: Board, earlie
         *filter(None, (_activity(briefing, board, news, side) for side in SIDES)),
         *_captures(briefing, board, earlier),
     ]
-    return lines + _shortened(notable, MOST_LINES) or [each.text() for each in news[-2:]]
+    return lines + _shortened(notable, MOST_LINES, "notable events") or [each.text() for each in news[-2:]]
 
 
-def _shortened(lines: list[str], most: int) -> list[str]:
-    return lines if len(lines) <= most else [*lines[: most - 1], f"{len(lines) - most + 1} more are below."]
+def _shortened(lines: list[str], most: int, what: str) -> list[str]:
+    return lines if len(lines) <= most else [*lines[: most - 1], f"{len(lines) - most + 1} more {what} are below."]
 
 
 def _is_loss(event: Event) -> bool:
@@ -69,7 +70,7 @@ def _activity(briefing: Briefing, board: Board, news: Sequence[Event], side: Sid
         counts.update({trace.kind for trace in traces})
         targets |= dict.fromkeys(board.label(trace.path[-1]) for trace in traces if trace.kind == "attack")
     deeds = [counted(counts[kind], kind) for kind in ("move", "flight", "retreat", "attack") if counts[kind]]
-    where = f", on {listed(targets, most=_MOST_TARGETS)}" if targets else ""
+    where = f", on {shortly(targets, _MOST_TARGETS)}" if targets else ""
     who = briefing.sides[side] if briefing.viewer == "all" else "You" if side == briefing.viewer else "The enemy"
     return f"{who} made {listed(deeds)}{where}." if deeds else ""
 

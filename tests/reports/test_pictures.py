@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from games.kit.board import Board, HexRow, MapSheet, Style
-from games.kit.scene import Area, Marker, Piece, Scene, Trace
+from games.kit.scene import Area, Marker, Objective, Piece, Scene, Trace
 from pbem.reports import counters, framing, key, styles, symbols
 from pbem.reports.drawing import CLOSE_SIZE, MOST_PNG_BYTES, TITLE, WIDTH, Drawing
 from pbem.reports.geometry import geometry_of
@@ -147,6 +147,18 @@ def test_fronts_far_apart_get_close_ups_as_far_as_the_bytes_allow(tmp_path):
     fewer = report_pictures(drawing, room=len(pictures[0].png) + 100)
     assert [each.name for each in fewer] == ["map.png"]
     assert [each.name for each in unpictured(drawing, fewer)] == ["0505", "0528"]
+
+
+def test_the_viewers_leading_stack_outweighs_the_column_behind_it(tmp_path):
+    column = [(f"05{row:02}", "a") for row in range(2, 7)]
+    drawing = drawing_of(scene_with(*column, ("2020", "a"), ("2828", "b"), ("1920", "a")), tmp_path, 30)
+    assert framing.shows(drawing.geometry, report_pictures(drawing)[0].frame, "2020")
+
+
+def test_an_objective_outside_the_close_up_gets_an_overview(tmp_path):
+    scene = scene_with(("0505", "a"), ("0606", "b"))
+    scene.objectives.append(Objective(hex="2727", points=5))
+    assert [each.name for each in report_pictures(drawing_of(scene, tmp_path, 30))] == ["map.png", "overview.png"]
 
 
 def test_entry_hexes_along_a_whole_edge_are_shown_on_one_overview(tmp_path):
