@@ -47,6 +47,8 @@ class Policy(Phrase):
 
     kind: ClassVar[str]
     """The first word of its syntax, unless the class gives it."""
+    wording: ClassVar[str] = ""
+    """Other words that players use for it, in the format of an order's."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -103,3 +105,4 @@ class OnSkip(Policy):
     syntax = "skipped {then}"
     help = "What `done` does after the dice made one of your lines impossible: ask you again, or end the phase."
     example = "skipped go-on"
+    wording = "skip|skipped; carry on|continue|end the phase = go-on; if|line|something ="

@@ -8,7 +8,7 @@ from games.kit.engine import effort
 from games.kit.engine.dry_run import PartlyWrong, check, preview
 from games.kit.engine.submissions import read_submission, read_typed
 from games.kit.errors import Refused
-from games.kit.language.frames import frame_of
+from games.kit.language.frames import frame_of, terms_of
 from games.kit.orders import Order
 from tests.kit.wording_tables import FOLDER, position, rows, understood
 
@@ -36,6 +36,7 @@ def test_what_is_recorded_means_the_same_without_loose_reading(game):
 @pytest.mark.parametrize("game", [*GAMES, "open-table"])
 def test_every_wording_fits_its_syntax(game):
     assert all(frame_of(order) for order in find_game(game).language.orders if order.wording)
+    assert all(terms_of(policy).meanings for policy in find_game(game).language.policies.values())
     assert not [order for order in find_game(game).language.orders if vars(Order).keys() & order.__struct_fields__]
 
 
@@ -92,6 +93,17 @@ def test_every_wording_fits_its_syntax(game):
         "29/20G nach 2038",
         "Ich glaube, am Ende wird es ein",
         "I forfeit",
+        "Never retreat towards Fulda",
+        "29/20G does not always retreat",
+        "29/20G never retreated",
+        "You never retreat",
+        "A/1/11C never retreats",
+        "Should 29/20G never retreat?",
+        "29/20G must never retreat unless it is surrounded",
+        "29/20G must never retreat this turn",
+        "Don't hold Giessen at all costs",
+        "Never support with RAG/39G",
+        "29/20G must never use nukes",
         "They blow the bridge between 0521 and 0522",
         "Blew the bridge between 0521 and 0522",
         "their 29/20G moves to 2038",
@@ -110,6 +122,8 @@ def test_talk_and_what_is_half_said_are_never_carried_out(talk):
         (*PACT, "atack 2038 with 29/20G", 'Nearest to it is "attack 2038 with 29/20G".'),
         (*PACT, "march 39G to Giesen", 'Nearest to it is "march 39G to 2621".'),
         (*PACT, "should 29/20G attack Giessen?", 'To order it, write "attack 2621 with 29/20G".'),
+        (*PACT, "We never retreat unless it is hopeless", 'Nearest to it is "standing retreat never".'),
+        (*PACT, "Attach the cooks at 1448", 'cannot be read as an order. Nearest to it is "attach UNIT at 1448".'),
         ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", "1034 (Silkworm Site 1) or 4626"),
         ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", '"place 107 in 1034" or "place 107 in 4626"'),
     ],
@@ -145,6 +159,16 @@ def test_all_artillery_in_range_leaves_out_the_rest():
     table = fifth_corps("T tank 0503", "A gun 0504", "B gun 0101 range=2", "N armor 0507").table
     typed = "T moves to 0506 and attacks 0507 with all artillery in range"
     assert check(table, "a", typed).submission.script == "move T to 0506\nattack 0507 with T support A"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_choice_of_each_standing_order_can_be_said_without_its_syntax(game):
+    asked, *_ = next(rows(FOLDER / f"{game}.txt"))
+    for kind, policy in find_game(game).language.policies.items():
+        slot = terms_of(policy).slots[0]
+        for choice in slot.field.kind if isinstance(slot.field.kind, tuple) else ():
+            meant = policy(**{slot.name: [choice] if slot.field.many else choice})
+            assert understood(game, asked, f"From now on, {kind}: {choice.replace('-', ' ')}.") == f"standing {meant}"
 
 
 def test_toward_goes_as_far_as_the_unit_can():

@@ -83,6 +83,7 @@ class InterdictionPolicy(Policy):
     syntax = "interdiction {where} [{hexes}] [with {points}]"
     help = "Where your Air Points go as a turn opens. It is for NATO, and for a Pact that writes no nuclear orders."
     example = "interdiction at 1838 1938 with 3"
+    wording = "interdict; air point|air points|point ="
 
     @classmethod
     def applies(cls, view: State) -> bool:
@@ -96,6 +97,10 @@ class ChemicalPolicy(Policy):
     syntax = "chemicals {when}"
     help = "When NATO declares its one turn of chemical warfare in the campaign."
     example = "chemicals first-chance"
+    wording = (
+        "gas|chemical warfare|chemical weapon; as soon as possible|at once|at the first chance = first-chance; "
+        "declare ="
+    )
 
     @classmethod
     def applies(cls, view: State) -> bool:

@@ -77,6 +77,7 @@ class NuclearPolicy(Policy):
     syntax = "nuclear {when}"
     help = "Whether you are asked for nuclear orders. `never` saves a mail a turn, but your opponent will notice."
     example = "nuclear never"
+    wording = "nuke|nuclear weapon|go nuclear; always = each-turn"
 
     @classmethod
     def applies(cls, view: State) -> bool:

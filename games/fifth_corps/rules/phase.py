@@ -56,6 +56,7 @@ class IdlePolicy(Policy):
     syntax = "idle {then}"
     help = "What happens in a phase in which no unit of yours can move. `wait` keeps it for bombarding and demolition."
     example = "idle wait"
+    wording = "nothing can move|no unit can move; if|when ="
 
 
 def is_idle(state: State) -> bool:

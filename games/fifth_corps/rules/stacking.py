@@ -49,6 +49,7 @@ class LossPolicy(Policy):
     syntax = "losses {which} [first {first}]"
     help = "Which units to give up when a hex is overstacked. `weakest` goes by victory points, then by strength."
     example = "losses most-worn first Tk/20G"
+    wording = "overstack|overstacking; most tired|most fatigued|most worn out = most-worn; if|overstacked ="
 
 
 def without_statics(units: Iterable[Unit]) -> list[Unit]:

@@ -51,6 +51,7 @@ class AirheadPolicy(Policy):
     syntax = "airheads {which} [first {first}]"
     help = "Which two air-delivered units to supply, when more than two depend on airheads."
     example = "airheads strongest first DAG/57G"
+    wording = "air supply; supply ="
 
     @classmethod
     def applies(cls, view: State) -> bool:

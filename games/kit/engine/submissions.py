@@ -88,9 +88,11 @@ class _TypedLines:
             strict = self.names.game.language.statement(line)
             said = self.reworder.fitted(strict := _with_full_names(strict, self.names))
         except Illegal as error:
-            said = self.reworder.read(line) or (Rewording([strict]) if strict else None)
-            if said is None:
-                raise self.reworder.explained(line, error) from None
+            said = self.reworder.read(line)
+            if said is None and (strict is None or self.reworder.has_words_for_names(strict)):
+                reason = Illegal("this cannot be read as an order") if strict else error
+                raise self.reworder.explained(line, reason) from None
+            said = said or Rewording([strict] if strict else [])
         statements = said.statements
         self.reworder.note(statements)
         if said.guess:

@@ -9,7 +9,7 @@ from games.kit.language.context import Context
 from games.kit.language.frames import frame_of, units_of
 from games.kit.language.mentions import STATES, TAKING, has_order_word, has_unit, is_verb, names_in, plain_tokens
 from games.kit.language.tokens import Token
-from games.kit.orders import Order
+from games.kit.orders import Done, Order, Pass
 from games.kit.syntax import named_in
 
 _NEAR = 3
@@ -45,7 +45,7 @@ def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Conte
 
 
 def _bears(aside: Aside, orders: Sequence[Order], named: set[str], context: Context) -> bool:
-    if aside.text.startswith("which") and not aside.after:
+    if aside.text.startswith("which") and re.search(r"^$|\band$", aside.after):
         return True
     if aside.kind == "reason" and (_IS_FACT.search(aside.text) or not re.match("so|wh", aside.text)):
         return _is_more_than_reason(aside, context)
@@ -55,6 +55,8 @@ def _bears(aside: Aside, orders: Sequence[Order], named: set[str], context: Cont
     if any(english.CHANGING.fullmatch(token.text) for token in tokens):
         return True
     strange = [each for each in names_in(tokens, context) if named.isdisjoint(thing.name for thing in each.things)]
+    if orders and all(isinstance(each, Done | Pass) for each in orders) and any(each.is_own for each in strange):
+        return True
     if aside.kind == "idiom":
         above = {*context.visited, *context.entries}
         return not all(

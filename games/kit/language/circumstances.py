@@ -24,7 +24,10 @@ _LEFT = (
 _STAYED = (
     rf"{_ALIVE}|holds?(?: out| on)?|held|occupied|defended|there|stands?|standing|remains?|stays?|resists?|blocked"
 )
-_WINS = r"succeeds?|works?|wins?|successful|goes well|breaks? through|(?:takes?|clears?|captures?|taken)(?: it)?"
+_WINS = (
+    r"succeeds?|works?|wins?|successful|goes well|breaks? through|(?:takes?|clears?|captures?|taken)(?: it)?|"
+    r"(?<=that )(?:it|enough|trick|job)"
+)
 _SHAPES = [
     (re.compile(shape), test)
     for shape, test in (
@@ -57,7 +60,11 @@ def condition_in(text: str, context: Context, *, hex: str | None = None) -> str 
     """
     strict = with_hexes(text, context)
     is_strict = is_allowed(context.language.statement, f"stop if {strict}")
-    words = (word for word in strict.split() if word not in context.language.fixed_words and not word[0].isdigit())
+    words = (
+        word
+        for word in strict.split()
+        if word not in context.language.fixed_words and not re.match(r"[a-z]?\d", word, re.I)
+    )
     if is_strict and all(map(context.lexicon.find, words)) and not re.search("vacant|vacated|empty", strict):
         return strict
     parts = [_simple(part, context, hex) for part in re.split(r" and (?=.* (?:is|are|has|\w+s)\b)", text)]

@@ -1,6 +1,7 @@
 """Reads one clause of a loosely worded line as orders, each with a cost that says how well it fits."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from games.kit.language import english
@@ -20,6 +21,7 @@ _BEFORE_MARKER = frozenset(
     {"in", "as", "to", "for", "will", "also", "close", "air", "ground", "artillery", "naval", "gunfire", "its", "their"}
 ).union(*map(english.present_forms, ("fire", "fly", "provide", "give", "lend", "add")))
 _LAUNCHES = english.present_forms("launch")
+_TAKES = english.present_forms("take")
 _PRONOUNS = frozenset({"it", "them", "they"})
 _GOING = (*english.VERBS_OF_MOTION, "march", "retreat", "advance", "ferry")
 _TRAVELLING = (*_GOING, "place", "attach", "assign")
@@ -176,6 +178,13 @@ def _finished(
     is_suited = not names or context.suits(frame, names[0])
     if is_stretched and not (is_asked_for and is_suited and (names or context.question or not frame.marked("to"))):
         return
+    aims = values.get(frame.target.name, ()) if frame.target and frame.verb == "attack" else ()
+    is_ours = any(
+        context.lexicon.standing_in(each, own=True) and not context.lexicon.standing_in(each, own=False)
+        for each in aims
+    )
+    if is_ours and any(token.text in _TAKES for token in tokens):
+        return  # "takes" a hex that the player holds
     is_on_map = any(map(context.lexicon.hex_of, names)) and isinstance(context.question, Action)
     if is_stretched and frame.verb == "place" and is_on_map:
         return
@@ -251,7 +260,7 @@ def arranged(frame: Frame, filled: Filled, context: Context) -> dict[str, tuple[
         values[via.name] = (*values.get(via.name, ()), *end)
     if via and frame.actor and (path := values.get(via.name)) and (units := values.get(frame.actor.name)):
         is_there = context.lexicon.hex_of(units[0]) == path[0] and units[0] not in context.visited
-        values[via.name] = path[is_there:]
+        values[via.name] = tuple(hex for hex, _ in groupby(path[is_there:]))
     return {name: each for name, each in values.items() if each}
 
 

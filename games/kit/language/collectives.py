@@ -57,7 +57,17 @@ class _Place(NamedTuple):
 def named_collective(before: list[Token], lead: list[Token], rest: list[Token], context: Context) -> _Named:
     """Return the names for the first tokens of `rest`, and how many of those they stand for."""
     place = _Place(before, {token.text for token in lead}, rest, context)
-    finders = (_both_divisions, _squadron, _regiment, _rest_of_formation, _the_others, _the_enemy, _convoy, _support)
+    finders = (
+        _both_divisions,
+        _squadron,
+        _regiment,
+        _rest_of_formation,
+        _the_other_two,
+        _the_others,
+        _the_enemy,
+        _convoy,
+        _support,
+    )
     return next(filter(None, (find(place) for find in finders)), None) if rest else None
 
 
@@ -99,6 +109,17 @@ def _rest_of_formation(place: _Place) -> _Named:
     things = place.context.lexicon.named(names or {piece.formation for piece in own.values() if piece.hex})
     is_one = [thing.category for thing in things] == ["formation"]
     return ([Token.of_thing(things[0])], len(found[0].split())) if is_one else None
+
+
+def _the_other_two(place: _Place) -> _Named:
+    """Name those who have no order yet, if they are as many as the line says."""
+    context, counts = place.context, [english.NUMBERS[word] for word in place.said if word in english.NUMBERS]
+    if not (context.question and counts and place.said & {"other", "remaining"}):
+        return None
+    named = {*context.visited, *place.units_before}
+    others = [name for name in context.question.actors(context.view) if name not in named]
+    is_verb = any(place.texts[0] in frame.meanings for frame in context.frames)
+    return (list(map(Token.of_unit, others)), 0) if is_verb and counts == [len(others)] else None
 
 
 def _the_others(place: _Place) -> _Named:

@@ -7,6 +7,7 @@ from games.kit.language.circumstances import condition_in, negated
 from games.kit.language.clauses import Reading
 from games.kit.language.context import Context
 from games.kit.language.frames import goal_of, units_of
+from games.kit.orders import Done, Pass
 
 Reader = Callable[[str], Reading | None]
 Lines = tuple[list[str], str]
@@ -22,7 +23,8 @@ _IF_ABLE = (
     r"if (?:(?:at all )?possible|able|allowed|(?:it is|it's|that is|that's) (?:possible|allowed|legal)|"
     r"the rules allow(?: it)?|(?:it is|it's|they are|they're) still (?:held|there|occupied)|"
     r"(?:(?:it|she) is |(?:it|she)'s |they are |they're )?(?:still )?(?:in|within) range|"
-    r"(?:i|we|it|she|they)(?: still)?(?: have| has|'ve|'s)(?: got)? (?:an|the|enough|any|a spare) (?:actions?|points|"
+    r"(?:i|we|it|she|they)(?: still)?(?: have| has|'ve|'s)(?: got)? (?:(?:an|the|enough|any|a spare) )?"
+    r"(?:actions?|points|"
     r"movement|mps?|ops?)"
     r"(?: left| for it| to spare)?|there(?: is|'s) (?:anything|time|an action)(?: left| to spare)?(?: over)?|(?:it is|"
     r"it's) available|(?:there (?:is|are) )?(?:an |any )?actions? (?:is |are )?(?:left|remains?)|"
@@ -40,6 +42,9 @@ TRYING = re.compile(r"\b(?:tr(?:y|ies|ying)|attempts?) (?:to|and) (?!\d)")
 _IT = re.compile(
     r"\b((?:attack|assault|hit|storm|engage|finish|sink)(?:e?s)?|at|on|into|occup(?:y|ies)|enters?) (?:it|them|her)\b|"
     r"\b(?:(?:move|advance|go|roll|drive|walk|march|follow)(?:e?s)? (?:in|there)|(?P<takes>takes? it))(?=$|,| and )"
+)
+_NO_TARGET = re.compile(
+    r"\b(?:attacks?|assaults?|(?:has|have) (?:a|another) (?:go|try|crack))(?=(?: again| too| as well)?(?: with|$))"
 )
 
 
@@ -117,6 +122,7 @@ def _with_object(text: str, condition: str) -> str:
     if not found:
         return text
     hex = (found[1] or found[2]).lower()
+    text = _NO_TARGET.sub("attacks it", text)
     return _IT.sub(lambda it: f"{it[1]} {hex}" if it[1] else f"{'takes' if it['takes'] else 'goes to'} {hex}", text)
 
 
@@ -124,6 +130,8 @@ def _guarded(condition: str, reading: Reading, context: Context) -> Lines:
     """Put the condition before each order. It is tested each time, so an attack among them may change it."""
     changes = any((hex := context.hex_attacked(order)) and hex in condition.upper() for order in reading.orders[:-1])
     guess = reading.guess or ("tests the condition again after the attack" if changes else "")
+    if not all(context.is_asked_for(type(each)) or isinstance(each, Done | Pass) for each in reading.orders):
+        guess = guess or "is no order for this phase"
     return [f"if {condition} then {order}" for order in reading.orders], guess
 
 

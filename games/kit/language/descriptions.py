@@ -34,6 +34,7 @@ def with_descriptions_named(tokens: list[Token], context: Context) -> list[Token
         while end < len(tokens) and stem(tokens[end].text) in vocabulary and not _is_name(tokens[end]):
             end += 1
         is_whole = end - start > 1 and (tokens[end - 2].text.endswith("s") or tokens[end - 2].text in english.NICKNAMES)
+        is_whole |= end - start > 1 and tokens[end - 1].text in ("attacks", "assaults")
         end -= is_whole and _is_verb(tokens[end - 1], context) and stem(tokens[end - 1].text) not in english.NICKNAMES
         following = [token for token in tokens[end : end + 2] if token.text != "of"][:1]
         is_beside_name = any(map(_is_piece, following)) or (start == at and any(map(_is_piece, kept[-1:])))

@@ -29,7 +29,8 @@ _GO = (
     "scramble|clamber|slink|skulk|duck|tuck|nudge|ease|drift|sidle|side-step|angle|arc|curl|circle|thread|weave|"
     "wind|snake|filter|backtrack|backpedal|scuttle|skedaddle|recoil|rally|reassemble|rendezvous|rejoin|come|hug|"
     "press on|push on|move on|move in|go in|pull in|pull into|roll on|drive on|catch up|keep up|keep moving|"
-    "keep rolling|keep pushing|keep heading|hightail it|leg it|make tracks|make haste|shape course|alter course|"
+    "keep rolling|keep pushing|keep heading|hightail it|hoof it|leg it|make tracks|make haste|shape course|"
+    "alter course|"
     "change course|lay a course|plot a course|get going|get moving|make ground|gain ground|stand in|bear down|slot"
 )
 _SET_UP = (
@@ -86,6 +87,35 @@ USUAL_WORDS = {
     "at full speed": "full speed|flank speed|top speed|max speed|maximum speed|best speed",
 }
 """What players say for the fixed words that many games share."""
+USUAL_POLICIES = {
+    "retreat": (
+        "withdraw|withdrawal|fall back|pull back|give ground|retire|run|give way|yield; at all costs|at any cost|"
+        "whatever the cost|to the last|to the last man|to the death|no retreat|no withdrawal|not one step back|"
+        "not a step back|not retreat|not to retreat|don't retreat|doesn't retreat|not give ground|"
+        "not withdraw > never; hold|holds|held|defend|defends|defended|fight|fights|stand|stands|stay|stays|put|fast|"
+        "firm|ground|rather than take losses =; as necessary|if necessary|if needed|only if necessary|"
+        "only when necessary|only if needed = as-needed; no more than|up to = at most"
+    ),
+    "support": (
+        "defensive support|defensive fire|fire support|final protective fire|fpf; support any defence|"
+        "support any defense|support every defence|support every defense|support all defences|support all defenses|"
+        "support any unit attacked|support any unit that is attacked > all; everything|full|maximum|always = all; "
+        "defence|defense|defensive|defensively|defender|fire|give|provide|available|in range|can|odds ="
+    ),
+    "losses": "loss|lose|casualty|casualties|sacrifice|give up; take|takes|taken|from|come =",
+    "advance": "advance after combat|follow up|pursue; after combat|after an attack|after a win =",
+    "intercept": "interception|scramble; raid|fighter|enemy|incoming =",
+    "evacuate": "evacuation|fly out; airfield|base|threatened =",
+    "abort": (
+        "turn back|turn home|break off; press on regardless|press home regardless > never; if damaged|when hit|"
+        "when damaged|if they are hit|if they are damaged = if-hit; raid|strike|bomber|mission ="
+    ),
+    "allocation": (
+        "air mission|air allocation|air assignment|mission|air order; same|keep|unchanged = repeat; these|this|those|"
+        "air ="
+    ),
+}
+"""What players say for the standing orders that many games share, as a `wording`."""
 VERBS_OF_MOTION = ("move", "sail")
 
 PLACING = _set("to|in|at|on|near|against|over")
@@ -265,8 +295,10 @@ MANNER = (
     "at once|right away|straight away|as before|as planned|as usual|as a stack|as one stack|as a group|in company|"
     "in force|in strength|in column|in good order|en masse|head-on|head on|flat out|like hell|pell-mell|post-haste|"
     "(?:at|with) (?:all|full|top|best|maximum|max) (?:possible )?speed|with all haste|at the double|on the double|"
-    "with guns blazing|for all (?:it is|it's|they are) worth|along behind|close behind|behind (?:it|them|her)|"
-    "alongside(?: (?:it|them|her))?|in (?:its|their|her) wake|along|over|round|on(?= to)|in(?= (?:at|to|on|over) )|"
+    "with guns blazing|for all (?:it is|it's|they are) worth|along behind|close behind|after (?:it|them|her)(?=,| to|"
+    "$)|behind (?:it|them|her)|"
+    "alongside(?: (?:it|them|her))?|in (?:its|their|her) wake|along|over|round|(?:on|across)(?= to)|in(?= (?:at|to|on|"
+    "over) )|"
     "a (?:bit|little)|(?:a|one) (?:second|more) time|yet again|still|inland|first|next(?! to| turn| phase)|"
     "second(?= salvo| attack| strike)|fresh|all-out|this time|today"
 )

@@ -249,6 +249,8 @@ class Filler:
     def _cost(self, now: Filled, slot: Slot) -> int | None:
         """Return how ill the next name suits the slot, or None if it cannot go there."""
         preposition = now.preposition
+        if slot.within and not any(self.frame.flags.get(each) == slot.within for each in now.said):
+            return None
         if slot.name in now.values:
             return self._cost_of_another(now, slot)
         if now.marker:

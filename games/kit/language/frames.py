@@ -6,8 +6,11 @@ blow|blow up             more verbs for the order
 torpedo|sink > torpedo   verbs that also say some of the syntax's fixed words
 gas|nerve gas = chemicals  other words for a fixed word
 bridge|span =            words that add nothing
+
+In a standing order's `wording`, the "verbs" name its kind, and one that also says fixed words needs no "always".
 """
 
+import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,7 +19,7 @@ from typing import Literal, NamedTuple
 
 from games.kit.fields import HEX_PATTERN, Name, Pattern, Rest
 from games.kit.language import english
-from games.kit.orders import Order
+from games.kit.orders import Order, Policy
 from games.kit.syntax import Field, Optionals, Part, Word, first_words, grammar
 
 
@@ -35,6 +38,8 @@ class Slot:
     markers: tuple[str, ...]
     """The words that stand before it in the syntax, such as `with` or `only at`."""
     required: bool
+    within: tuple[str, ...] = ()
+    """The boolean fields of the clauses that it stands in, as a hex may in `advance`."""
 
     @property
     def name(self) -> str:
@@ -53,15 +58,32 @@ class Slot:
         return self.category in ("unit", "formation")
 
 
-@dataclass
-class Frame:
-    order: type[Order]
+@dataclass(kw_only=True)
+class Terms:
+    """Holds the slots of an order or a standing order, and what typed words mean in it."""
+
     slots: list[Slot] = field(default_factory=list)
     flags: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The boolean fields that each fixed phrase sets."""
     needed: set[str] = field(default_factory=set)
     """The words that tell this order from others with its verb, such as `cap`."""
     meanings: dict[str, set[Meaning]] = field(default_factory=dict)
+
+    def marked(self, marker: str) -> Slot | None:
+        return next((slot for slot in self.slots if marker in slot.markers), None)
+
+    def add(self, phrase: str, meaning: Meaning) -> None:
+        forms = english.present_forms(phrase) if meaning.role in ("verb", "word") else {phrase}
+        past = english.past_forms(phrase) if meaning.role in ("verb", "word") else set()
+        for form in forms | past:
+            tense = meaning._replace(role="past") if meaning.role == "verb" and form not in forms else meaning
+            for spelling in {form, form.replace("-", " ")}:
+                self.meanings.setdefault(spelling, set()).add(tense)
+
+
+@dataclass
+class Frame(Terms):
+    order: type[Order]
 
     @cached_property
     def verbs(self) -> frozenset[str]:
@@ -96,16 +118,24 @@ class Frame:
         choices = (slot.field.kind for slot in self.slots if slot.required)
         return bool(self.needed) or any(isinstance(each, tuple) and self.verb not in each for each in choices)
 
-    def marked(self, marker: str) -> Slot | None:
-        return next((slot for slot in self.slots if marker in slot.markers), None)
 
-    def add(self, phrase: str, meaning: Meaning) -> None:
-        forms = english.present_forms(phrase) if meaning.role in ("verb", "word") else {phrase}
-        past = english.past_forms(phrase) if meaning.role in ("verb", "word") else set()
-        for form in forms | past:
-            tense = meaning._replace(role="past") if meaning.role == "verb" and form not in forms else meaning
-            for spelling in {form, form.replace("-", " ")}:
-                self.meanings.setdefault(spelling, set()).add(tense)
+@cache
+def terms_of(policy: type[Policy]) -> Terms:
+    """Return a standing order's terms. Its "verbs" are the words for its kind."""
+    terms = Terms()
+    _read(terms, grammar(policy).parts[1:], required=True)
+    for word in {policy.kind, policy.kind.removesuffix("s")}:
+        terms.add(word, Meaning("verb"))
+    fixed = {*_fixed_words(terms), *(marker for slot in terms.slots for marker in slot.markers)}
+    for word in fixed:
+        for phrase in (word, *(each for each, same in english.PREPOSITIONS.items() if same == word)):
+            terms.add(phrase, Meaning("word", (word,)))
+    for entry in filter(None, english.USUAL_POLICIES.get(policy.kind, "").split(";")):
+        with contextlib.suppress(TypeError):  # this game has no such choice
+            _declare(terms, entry, policy)
+    for entry in filter(None, policy.wording.split(";")):
+        _declare(terms, entry, policy)
+    return terms
 
 
 @cache
@@ -137,7 +167,7 @@ def frame_of(order: type[Order]) -> Frame | None:
     if not any(slot.takes_hex for slot in frame.slots):
         frame.add("there", Meaning("filler"))
     for entry in filter(None, order.wording.split(";")):
-        _declare(frame, entry)
+        _declare(frame, entry, order)
     return frame
 
 
@@ -169,7 +199,9 @@ def _is_free(kind: object) -> bool:
     return isinstance(kind, Pattern) and bool(re.fullmatch(kind.regex, "word"))
 
 
-def _read(frame: Frame, parts: tuple[Part, ...], *, required: bool, flags: tuple[str, ...] = ()) -> None:
+def _read(
+    frame: Terms, parts: tuple[Part, ...], *, required: bool, flags: tuple[str, ...] = (), outer: tuple[str, ...] = ()
+) -> None:
     words: list[Word] = []
     for part in parts:
         if isinstance(part, Word):
@@ -178,7 +210,7 @@ def _read(frame: Frame, parts: tuple[Part, ...], *, required: bool, flags: tuple
             if required:
                 _need(frame, words)
                 words = [word for word in words if word.spellings[0] in english.PREPOSITIONS]
-            frame.slots.append(Slot(part, _markers(words), required))
+            frame.slots.append(Slot(part, _markers(words), required, flags or outer))
             words = []
         else:
             _read_clauses(frame, part, flags)
@@ -189,15 +221,15 @@ def _read(frame: Frame, parts: tuple[Part, ...], *, required: bool, flags: tuple
             frame.add(phrase, Meaning("filler"))
 
 
-def _read_clauses(frame: Frame, part: Optionals, outer: tuple[str, ...]) -> None:
+def _read_clauses(frame: Terms, part: Optionals, outer: tuple[str, ...]) -> None:
     for clause in part.clauses:
         flags = (*outer, clause.flag) if clause.flag else ()
         if flags:
             frame.flags[" ".join(each.spellings[0] for each in clause.parts if isinstance(each, Word))] = flags
-        _read(frame, clause.parts, required=False, flags=flags)
+        _read(frame, clause.parts, required=False, flags=flags, outer=outer)
 
 
-def _need(frame: Frame, words: list[Word]) -> None:
+def _need(frame: Terms, words: list[Word]) -> None:
     frame.needed.update(word.spellings[0] for word in words if word.spellings[0] not in english.PREPOSITIONS)
 
 
@@ -206,20 +238,21 @@ def _markers(words: list[Word]) -> tuple[str, ...]:
     return tuple(english.PREPOSITIONS.get(each, each) if each != "using" else each for each in spellings if each)
 
 
-def _fixed_words(frame: Frame) -> Iterator[str]:
+def _fixed_words(frame: Terms) -> Iterator[str]:
     yield from (*frame.flags, *frame.needed)
     for slot in frame.slots:
         yield from (marker for marker in slot.markers if marker not in english.PREPOSITIONS.values())
         yield from slot.field.kind if isinstance(slot.field.kind, tuple) else ()
 
 
-def _declare(frame: Frame, entry: str) -> None:
+def _declare(frame: Terms, entry: str, owner: type[Order | Policy]) -> None:
     is_word = "=" in entry
     phrases, _, said = entry.partition("=" if is_word else ">")
     words = tuple(word.strip() for word in said.split(",") if word.strip())
     is_preposition = len(words) == 1 and words[0] in english.PREPOSITIONS.values()
-    if not is_preposition and (unknown := set(words).difference(_fixed_words(frame))):
-        raise TypeError(f'The wording of {frame.order.__name__} has "{unknown.pop()}", which its syntax has not')
+    markers = (marker for slot in frame.slots for marker in slot.markers)
+    if not is_preposition and (unknown := set(words).difference(_fixed_words(frame), markers)):
+        raise TypeError(f'The wording of {owner.__name__} has "{unknown.pop()}", which its syntax has not')
     for phrase in phrases.strip().split("|"):
         if not is_word:
             frame.add(phrase, Meaning("verb", words, 1 if words else 2))

@@ -18,7 +18,7 @@ def with_groups_named(text: str, context: Context) -> str:
     kinds = {words: prefix for order in context.language.orders for words, prefix in order.group_names}
     if kinds:
         text = re.sub(r"\bmakes?(?: up)? (?=a (?:task )?(?:group|force))", "form ", text)
-        text = re.sub(r"^(?=task (?:force|group) [a-z]{2})", "the ", text)
+        text = re.sub(r"^(?=task (?:force|group)[:,]? [a-z]{2})", "the ", text)
         text = re.sub(r"^(t[fg] ?\d) ?(?:=|is|consists of|comprises) ", r"form \1 with ", text)
         text = re.sub(
             r"^(?:group|combine) (?!.*\b(?:group|force|t[fg] ?\d)\b)(?=the|all|my|both)", "form a group with ", text

@@ -12,7 +12,7 @@ _HEX = r"[a-z]?\d{4}"
 _DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
 _WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
 _GROUND = "(?:river|bridge|coast|valley|woods|forest|hills|desert|pass|gap|open)"
-_SETS_OFF = "(?:drive|move|advance|go|push|head|roll|turn|close|swing|wheel)(?:e?s)?"
+_SETS_OFF = "(?:drive|move|advance|go|push|head|roll|turn|close|swing|wheel)(?:e?s|ing)?"
 _FIRES = r"(?:fir(?:es?|ing)|launch(?:es)?|shoots?|throws?|unleash(?:es)?)"
 _ALL_IT_HAS = r"(?:everything|all)(?: (?:it|they|she|we|i)(?:'ve|'s| have| has)(?: got)?)"
 _LEAD_IN = (
@@ -27,7 +27,8 @@ _LEAD_IN = (
     r"(?:then,? )?(?:when|once|as soon as) i (?:get|have|roll) (?:more|the|enough|another|further) actions?|"
     r"after(?=,)|oh(?=,)|(?:and )?before (?:all )?that|orders for (?:the |this |my )?(?:\w+ )?(?:turn|phase|"
     r"cycle)(?=:)|make it(?= an? )|(?:and )?i meant?(?: for)?|"
-    r"once (?:ashore|down|landed|there)|first of all|at the same time|elsewhere|in addition|after that"
+    r"once (?:ashore|down|landed|there)|first of all|at the same time|same again(?=[,:])|elsewhere|in addition|"
+    r"after that"
 )
 _COORDINATION = re.compile(r"\b(?:using|with) (?:the )?(?:\S+'s )?tactical coordination\b(?! \d| in)")
 """The order does not name the aircraft that gives it."""
@@ -39,7 +40,7 @@ _RESPELLINGS = [
         (
             r",? (?:and )?(?:never mind|even (?:if|at)|despite|regardless of|whatever|accept\w*|risk\w*|at the risk of|"
             r"no matter|ignoring|damn) (?:(?:the|it|they|any|of|gets?|is|are|risks?|becomes?|means|cost|that) )*"
-            r"(?:fatigued?|tired|exhausted|exhaustion)\b",
+            r"(?:fatigued?|tired|exhausted|exhaustion)\b|,? (?:fatigued?|tired) or (?:not|no fatigue)\b",
             " despite fatigue",
         ),
         (
@@ -60,12 +61,13 @@ _RESPELLINGS = [
         ),
         (r",? (?:as \w+ as (?:possible|(?:it|they|she|we|i) can(?: go)?)|at all costs|if need be)(?! to| get)", ""),
         (
-            r"(?:^|(?<=, ))((?:if|when|should) [^,;]+?),? (?:then )?(?:it |they |i |we )?(?:will |'ll )?(advances?|"
+            r"(?:^|(?<=, ))((?:if|when|should) [^,;]+?),? (?:then )?(?:it |they |i |we )?(?:will |'ll |should |can |"
+            r"may )?(advances?|"
             r"follows? up|moves? in)(?: into (?:it|the hex))?$",
             r"\2 \1",
         ),
         (
-            r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|mov\w+ in)"
+            r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|(?:mov|push)\w* (?:in|on|forward))"
             r"(?: after combat| into (?:it|the (?:hex|town|city|village)))?,? "
             r"(?:if|when|should) (?:(?:it|they|we|i|the \w+) "
             r"(?:wins?|falls?(?: back)?|succeeds?|retreats?|breaks?|can|runs?|gives? way|(?:is|are) (?:destroyed|"
@@ -77,22 +79,35 @@ _RESPELLINGS = [
         (r",? as (?:fast|quickly) as (?:possible|(?:it|they|she) can(?: go)?)", ""),
         (r",? followed by (?=(?:the [a-z]+(?: [a-z]+){0,3}|\S+(?:(?:,| and) \S+)*)$)", " with "),
         (
-            r"\b((?:attack|assault|storm).*?),? (?:and (?:then )?)(?:takes?|occup(?:y|ies)|captures?) (?:it|the hex)"
+            r"\b((?:attack|assault|storm).*?),? (?:and (?:then )?|then )(?:takes?|occup(?:y|ies)|captures?) "
+            r"(?:it|the (?:hex|ground|town|city|position))"
             r"(?: if (?:possible|(?:it|they) can))?$",
             r"\1 advance",
         ),
         (
-            r"(?:,? (?:but|and) |^|(?<=,) )(?:does not|doesn't|do not|don't|won't|will not) advance\b|"
+            r"(?:,? (?:but|and) |^|(?<=,) )(?:(?:does|do|will|should|must|is|are) not|doesn't|don't|shouldn't|mustn't|"
+            r"won't)(?: to)? advance\b|"
             r"\bwithout advancing",
             " no advance",
         ),
+        (
+            r"\b((?:attack|assault|storm|hit)\w* .*?)(?:,? (?:but|and)|,) (?:stay|remain|hold)(?:s|ing)? "
+            r"(?:put|in place|where (?:it is|they are)|(?:its |their )?(?:ground|position)|in (?!\w+ mode)[\w -]+?)"
+            r"(?: afterwards?)?$",
+            r"\1, no advance",
+        ),
+        (r"\b(?:one|a single|just one) [a-z]+(?:, | \()(?=[a-z]+-\d)", ""),
         (r"\b(supports?|supporting) (\S+)'s (?:attack|assault)\b(?: on [a-z0-9 /-]+$)?", r"\1 \2"),
         (r"\b(?:in order|so as) to\b", "to"),
         (r"(?<=\S), (?:my|our) [a-z ]+,(?= [a-z]+s\b)", ""),
         (r"\b([a-m])(?:,| and| [+&]) (?=(?:[a-m](?:,| and| [+&]) )*[a-m] (troop|compan)(?:s|ies)\b)", r"\1 troop and "),
         (r"(?<=troop and )([a-m]) (?:troops|companies)\b", r"\1 troop"),
         (r"\bair cav(?:alry)?\b", "helicopters"),
-        (r"\b(?:that|which) can (?:reach|fire|bear)(?: it)?\b", "in range"),
+        (
+            r"\b(?:(?:that|which) can (?:reach|fire|bear)(?: it)?|(?<=[^a]s )(?:it|they|i|we) can (?:get|muster|"
+            r"find))\b",
+            "in range",
+        ),
         (r"^(.+?),? and so do(?:es)? ([^,;]+)$", r"\2 and \1"),
         (r"^([^,;]+?) (?:takes?|brings?) ((?:its|their|her) (?!way|time)[^,;]+?) (?:along )?(?=to )", r"\1 and \2 go "),
         (
@@ -107,7 +122,7 @@ _RESPELLINGS = [
         (rf"\b(?:cross(?:es)?|fords?) the (?:{SCENERY}) (?=to)", "goes "),
         (r"^(?:i|we)(?:'ll| will)? (?:just )?rest(?= this|$)", "everyone rests"),
         (r"\b(clos(?:es?|ing)) (?:in )?with\b", r"\1 toward"),
-        (r"(?<!return )\b(for|to|towards?) (?:the )?port (?:at|of|in)\b", r"\1"),
+        (r"(?<!return )(?<!put )(?<!puts )\b(for|to|into|towards?) (?:the )?port (?:at|of|in)\b", r"\1"),
         (r"^(?:i|we)(?:'ll| will)? (?:hold|stay put|stand fast|sit tight) everywhere\b", "everyone holds"),
         (r"^(?:the|my|our) [a-z ]+ \(((?:[^(),]+,)+[^()]+|[^()]+ and [^()]+)\)", r"\1"),
         (r",? with ([^,;]+?) as (?:the |its |their |my )?(?:main |primary |priority )?target\b", r" at \1"),
@@ -118,7 +133,7 @@ _RESPELLINGS = [
             r"^the [a-z0-9 ]+? ((?:drop|jump|land|enter|move|deploy)s?|sets? up)(?: in| first| as follows)*: (?=\S*\d)",
             r"\1 ",
         ),
-        (r"\bevery(?:one|body|thing) else (?:in|of|from) (?=the \d|\d+[a-z])", "the rest of "),
+        (r"\bevery(?:one|body|thing)(?: else)? (?:in|of|from) (?=the \d|\d+[a-z])", "the rest of "),
         (r"\b(t[fg] ?\d),? which (?:then )?(?=\w+s\b)", r"\1 and "),
         (r"(?<=\d{4}),? (?:just |well )?(?:with)?in (?:missile |ssm |gun |firing |striking )?range\b(?! of)", ""),
         (r"\b(?:resumes?|continues?) (?:its|their|the) (?:march|advance|drive|move)\b", "advances"),
@@ -141,7 +156,7 @@ _RESPELLINGS = [
             rf"\b(?:next to|adjacent to|beside|alongside) the (?:(?!and |then )[a-z-]+ ){{1,3}}(?:in|at) (?={_HEX}\b)",
             "near ",
         ),
-        (r"(?<=\w) should (?=try to )", " "),
+        (r"(?<=\w)(?<!\bi)(?<!\bwe)(?<!you) should (?!(?:it|they|she|the|i|we|have|be|\S*\d\S*)\b)", " "),
         (r"\b(supported by [^,;]+) only$", r"\1"),
         (r"^(i pass)(?: too| as well)?, the [a-z ]+$", r"\1"),
         (r"^([^,;]+?) (?:takes?|brings?) ((?:its|their) [^,;]+?) along and\b", r"\1 and \2"),
@@ -160,7 +175,7 @@ _RESPELLINGS = [
         (r"\benters? (?=\d{4},? (?:and |then )*(?:mov|go|head|driv))", "enters at "),
         (r",? (?:and )?(?:takes?|taking|brings?|bringing) ((?:(?! to ).)+?) along(?= *(?:$|[,;]))", r" with \1"),
         (
-            r"\b(?:takes?|brings?) ((?:its|their) \w+(?: and \w+)?) (?:along )?(?=(?:down|up|"
+            r"\b(?:takes?|brings?) ((?:its|their|the) \w+(?: and \w+)?) (?:along )?(?=(?:down|up|"
             r"along) the )(?:\w+ ){2,3}road and\b",
             r"and \1",
         ),
@@ -188,9 +203,15 @@ _RESPELLINGS = [
             r"\2's \1",
         ),
         (r"\bhalf (?:of (?:them|it) )?(?:on|at) ([^,;]+?),? (?:and )?(?:the other )?half (?:on|at) ", r"at \1 and "),
-        (r"\b(?:split|divided|shared) (?:evenly |equally )?between\b", "at"),
+        (
+            r"\b(?:split|divid|shar)\w* (?:(?:its|her|their|the) (?:fire|missiles) )?(?:evenly |equally )?between\b",
+            "at",
+        ),
         (r",? half (?:each|on each|and half)\b", ""),
         (r"\b(?:and|then) have (?=\S)", "and "),
+        (r"^(?:detach|take|get) ([^,;]+?) and (send|move|sail|march|bring|run) (?:her|it|them)\b", r"\2 \1"),
+        (r"^keep ([^,;]+?) (?=(?:mov|go|head|roll|push|sail|steam|driv|advanc)ing\b)", r"\1 "),
+        (r"\b(no \w+) (?:needed|required|necessary)\b", r"\1"),
         (r"\b(attacks?|assaults?) (?:on |against )?the same (?:hex|target)\b", r"\1 it"),
         (r"^(?:i|we) (?:make|conduct|do) (?:one|an?) (?:\w+ )?(drop|landing)(?: with \w+ \w+)?: ", r"\1 "),
         (r"^(?:i|we)(?:'d| would) like ([^,;]+?) (?=(?:in|at) )", r"\1 "),
@@ -275,7 +296,10 @@ _RESPELLINGS = [
         (r"\btakes? up (?:an? |its |their )?(?:\w+ )?positions? (?:at|in)\b|\bends? up (?:at|in)\b", "goes to"),
         (r"\bgo(?:es)? in again (?:at|against)\b", "attacks"),
         (r"\bpicks? (?:its|her|their) way\b|\bmakes? a break(?= for)", "goes"),
-        (r"\bas far (towards? [^,;]+?) as (?:possible|(?:it|they|she) can(?: go| get)?)", r"\1"),
+        (
+            r"\bas far ([^,;]*?)\b(?:to|towards?) ([^,;]+?) as (?:possible|(?:it|they|she) (?:can|will)(?: go| get)?)",
+            r"\1toward \2",
+        ),
         (r"(?<=gunfire) support\b(?! from)|\b(?:try|tries) (?=an? \w+ (?:attack|assault))|^i'd better ", ""),
         (r", calling in\b", " supported by"),
         (r"\btr(?:y|ies) for\b", "goes to"),
@@ -289,7 +313,7 @@ _RESPELLINGS = [
         (r"^\W*(?:first|next|second|third|orders?(?=:))\b(?! (?:turn|phase))", ""),
         (r"[.!]+(?= |$)", " ; "),
         (rf"(?<![\w/-])(?<!the )(?<!hq ){_DIRECTION}(?![\w/-]| of| edge| sea| atlantic| cape)(?!\W*$)", ""),
-        (r"\b(?:take|follow)s? the (?:road|highway|autobahn)\b", "moves by road"),
+        (r"\b(?:take|follow)s? the (?:(?:main|coast|coastal|\w+ern) )?(?:road|highway|autobahn)\b", "moves by road"),
         (
             r"\b(supports?|supporting|support of|support for) (?:(?:the|this|that) (?:attack|assault|landing)|it|"
             r"them)\b(?: on [a-z0-9 /-]+$)?",
@@ -299,11 +323,15 @@ _RESPELLINGS = [
         (r"\bthe (?:road|crossroads|junction) (?=at|in)|(?<=\b(?:at|in) )the (?!rest|direction|road|high|auto)", ""),
         (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between)\b)(?!.*\b(?:attack|assault))", " by road "),
         (rf"{_WAY}(?:road|highway|autobahn)\b(?! (?:at|in|between)\b)", ""),
-        (rf"\b{_SETS_OFF}(?: up| in| on| forward)? +and (?=attack|assault|storm|hit|engage|fire)", ""),
+        (rf"\b{_SETS_OFF}(?: up| in| on| forward)? +and (?=attack|assault|storm|hit|engage|fire|tak|seiz|occup)", ""),
         (r"\bwhere (?:it|she|they) (?:is|are|stands?|lies?)\b", "in place"),
         (r"\b(?:firing|defensive|blocking|attack) (?=positions?\b)", ""),
         (r"\bwith (?:everything|all) (?:it|they|she|we|i)(?:'ve|'s| have| has)(?: got)?", ""),
-        (r"\b(?:has|have|takes?) (?:a|another) (?:go|crack|(?:pot ?)?shot|swing|pop) at\b", "attacks at"),
+        (
+            r"\b(?:has|have|takes?) (?:an?|another|one)(?: last| final| parting| more| quick)? (?:go|crack|"
+            r"(?:pot ?)?shot|swing|pop) at\b",
+            "attacks at",
+        ),
         (r"\b(?:calling|calls?) (?:on|in|for) ([^,;]*?) (?:for|in|as) (?:\w+ )?support\b", r"support \1"),
         (r"\bmakes? (?:best|full|flank|all) speed\b", "heads at full speed"),
         (r"\b(?:go(?:es)?|moves?) in against\b", "attacks"),

@@ -108,6 +108,8 @@ def _doubt(text: str, tokens: list[Token], reading: Reading, context: Context) -
         unit in context.visited for unit in units
     ):
         return "does not take back the order above"
+    if re.search(r" (?:so|because) .*, with [^,]*$", text) and not any(map(context.hex_attacked, reading.orders)):
+        return 'is a guess at what "with" belongs to'
     if re.search(r"\d first\b", text) and context.visited:
         return "is carried out after the orders above it"
     return next((token.guess for token in tokens if token.guess), "")
@@ -190,9 +192,11 @@ def _clause(tokens: list[Token], above: Reading | None, context: Context, *, is_
     stays = english.STAYING.fullmatch(shape)
     if stays and stays["rests"] and "rest" in context.language.by_verb:
         stays = None
-    if stays and stays["all"] and is_last and not (may_hold or above or context.above):
+    actors = set(context.question.actors(context.view)) if stays and context.question else set()
+    is_everyone = len(actors) > 1 and actors <= {name for each in units for name in each.named("unit")}
+    if stays and (stays["all"] or is_everyone) and is_last and not (may_hold or above or context.above):
         return [Reading((Pass(),), 0)]
-    if stays and (may_hold or above or stays["who"] or stays["object"]):
+    if stays and (may_hold or above or stays["who"] or stays["object"] or tokens[0].text in english.SPEAKER):
         return [Reading((Hold(),) if may_hold else (), 0, None, units)]
     if not all(token.is_known(context.known_words) for token in with_markers_first(tokens)) or _TWO_SENTENCES.search(
         shape

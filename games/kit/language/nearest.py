@@ -13,6 +13,7 @@ from games.kit.language.filling import Filled, Filler
 from games.kit.language.frames import Frame
 from games.kit.language.meanings import either, tokens_in
 from games.kit.language.parser import NoVerb
+from games.kit.language.policies import nearest_policies
 from games.kit.language.tokens import Token
 from games.kit.orders import Order
 from games.kit.questions import options_of
@@ -22,6 +23,8 @@ _MISSING_VALUE, _MISSING_VERB = 3, 8
 _RUNNER_UP = 3
 """How much worse than the nearest order the second may be."""
 _MOST_OPTIONS = 4
+_IS_LOOSE = re.compile(r"\b(?:the|my|our|its|their|it|them)\b")
+"""What the syntax expected says nothing about a line with one of these."""
 _GUESSED_VERBS = (*english.VERBS_OF_MOTION, "march", "attack", "place", "retreat", "support")
 
 
@@ -35,8 +38,13 @@ class _Fit(NamedTuple):
 def explained(line: str, error: Illegal, context: Context) -> Illegal:
     """Add the nearest orders to the reason why a line cannot be read."""
     text, offers, trouble = english.folded(line), [], ""
+    if not re.match(r"standing (?!order|instr)", text) and (policies := nearest_policies(text, context)):
+        return Illegal("this seems to be a standing order", hint=f"Nearest to it is {either(policies)}.")
     if english.NEGATION.search(text):
         return Illegal("a line that says what is not to happen is no order", hint='Leave it out, or put "#" before it.')
+    if re.match(r"\s*if ", text) and _IS_LOOSE.search(text):
+        hint = 'Write "if CONDITION then ORDER", as in "if enemy in HEX then ORDER", or "try ORDER".'
+        return Illegal("this condition, or the order that depends on it, cannot be read", hint=hint)
     if not re.match(r"\s*(if|standing|stop) ", text):
         with context.steps.for_one_line():
             tokens, _ = tokens_in(text, context)
@@ -45,6 +53,8 @@ def explained(line: str, error: Illegal, context: Context) -> Illegal:
     offered = either(each for each in offers if each.lower() != text)
     if english.NOT_AN_ORDER.search(text):
         return Illegal("this reads as a question", hint=f"To order it, write {offered}." if offered else "")
+    if trouble and not isinstance(error, NoVerb) and error.reason.startswith("expected") and _IS_LOOSE.search(text):
+        error = Illegal(trouble, hint="" if offered else error.hint)
     if not offered:
         return error
     reason, hint = error.reason, error.hint

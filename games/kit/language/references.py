@@ -42,7 +42,7 @@ _WITH_FORMATION = re.compile(
     r"(?:^(?:attach )?|(?:, |and )(?:with )?)(?:the )?(?:@ (?:and |, )?)+(?:will )?"
     r"(?:(?:(?:go(?:es)?|travels?|rides?|comes?(?: on| in)?|enters?|tags?|moves?) )?(?:at # )?(?:along )?"
     r"(?:with|behind)|(?:(?:is |are )?attach(?:ed|es)? )?to|joins?|accompan(?:y|ies)|follows?) "
-    r"(?:the )?(?:column of (?:the )?)?% (?:(?:guards|division|column) )*$"
+    r"(?:the )?(?:column of (?:the )?)?% (?:(?:guards|division|column) )*(?:(?:at|in) # )?$"
 )
 _FORMATION_WITH = re.compile(
     r"^[^@%]*% [^@%]*?(?P<with>(?:, )?(?:and|with|along with|together with) (?:the )?@ (?:attached )?(?:, )?)"
@@ -154,9 +154,9 @@ def _attached(tokens: list[Token], start: int, context: Context) -> list[Token] 
     before, clause = tokens[:start], tokens[start:]
     formation = next(token for token in reversed(clause) if token.named("formation")).named("formation")[0]
     mention = next((at for at, token in enumerate(before) if formation in token.named("formation")), len(before))
-    entry = context.entries.get(formation) or next(
-        (each for one in before[mention:] for each in one.named("hex")), None
-    )
+    hexes = [each for one in (*clause, *before[mention:]) for each in one.named("hex")]
+    is_named = any(token.named("hex") for token in clause)
+    entry = hexes[0] if is_named else context.entries.get(formation) or next(iter(hexes), None)
     units = [token for token in clause if _shape(token) == _UNIT]
     is_on_map = any(context.lexicon.hex_of(name) for token in units for name in token.named("unit"))
     if not entry or is_on_map or any(token.named("hex") not in ([], [entry]) for token in clause):

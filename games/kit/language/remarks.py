@@ -18,7 +18,7 @@ from games.kit.language.mentions import (
     names_in,
     plain_tokens,
 )
-from games.kit.language.policies import STANDING
+from games.kit.language.policies import STANDING, nearest_policies
 from games.kit.language.tokens import Token, words_of
 from games.kit.orders import Order
 from games.kit.questions import Action
@@ -87,6 +87,7 @@ def is_chat(sentence: str, context: Context) -> bool:
 
 def only_stays(sentence: str, context: Context) -> bool:
     """Tell whether a sentence only says that some units stay, in whatever words. That needs no order."""
+    sentence = re.sub(r"^(?:leave|keep) (.+?) (?=(?:where|as) (?:it is|she is|they are)$)", r"\1 stays ", sentence)
     if not isinstance(context.question, Action) or not (found := _STAYS.fullmatch(sentence)):
         return False
     lexicon, rest = context.lexicon, plain_tokens(found["rest"], context)
@@ -212,6 +213,9 @@ def may_be_order(sentence: str, context: Context) -> bool:
     if any(each.named("unit") and each not in tokens for each in described[:3]) and has_order_word(tokens, context):
         return not any(STATES.fullmatch(token.text) for token in tokens)
     words = [token.text for token in tokens]
+    is_talk = _THOUGHT.search(sentence) or {"you", "your", "he", "his", "was", "were", "had"}.intersection(words)
+    if not is_talk and nearest_policies(sentence, context):
+        return True
     if STANDING.search(sentence) or any(
         _is_command(each, context) and names_in(plain_tokens(each, context), context)
         for each in _CLAUSE_END.split(sentence)

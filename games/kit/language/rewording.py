@@ -6,6 +6,7 @@ Each word must be part of an order, a listed filler or a harmless aside. Any oth
 import contextlib
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from games.kit.errors import Illegal
@@ -19,6 +20,7 @@ from games.kit.language.sentences import Rewording, read_sentence
 from games.kit.language.statements import Do, Statement, orders_in, rewritten
 from games.kit.orders import Done, Hold, Order, Pass
 from games.kit.questions import Action, AnyQuestion
+from games.kit.syntax import named_in
 
 MOST_CHARACTERS = 400
 """A longer sentence is read only in the orders' own syntax."""
@@ -122,7 +124,7 @@ class Reworder:
             return None
         others = [each for each in rest if not is_heading(each, orders, context)]
         telling = [each for each in others if not is_chat(each, context)]
-        if any([each] in _ENDINGS for each in statements[:-1]):
+        if any([each] in _ENDINGS and orders_in(following) for each, following in pairwise(statements)):
             guesses.append("ends your phase before its last order")
         guesses += [f'passes over "{each}"' for each in telling]
         return Rewording(statements, next(filter(None, guesses), ""), amends)
@@ -140,6 +142,11 @@ class Reworder:
         sentences = _sentences(line) if len(line) <= MOST_CHARACTERS else []
         remarks = [each for each in sentences if is_remark(each, self.context)]
         return bool(remarks) and all(each in remarks or is_chat(each, self.context) for each in sentences)
+
+    def has_words_for_names(self, statement: Statement) -> bool:
+        """Tell whether a line fits the syntax only because words such as "the" are taken for names."""
+        names = {name.lower() for order in orders_in(statement) for _, name in named_in(order)}
+        return any(not self.context.lexicon.find(each) for each in names & {*english.FILLERS, *english.PREPOSITIONS})
 
     def fitted(self, statement: Statement) -> Rewording:
         """Mend an order that is well formed but cannot be meant as it stands, since it would be refused.

@@ -13,31 +13,38 @@ from games.kit.language.context import Context
 from games.kit.language.exceptions import read_with_exception
 from games.kit.language.frames import frame_of, units_of
 from games.kit.language.meanings import meaning_of
-from games.kit.language.policies import policy_in
+from games.kit.language.policies import nearest_policies, policies_in
 from games.kit.language.remarks import only_stays
-from games.kit.language.statements import Do, Statement, orders_in
+from games.kit.language.statements import Do, Signal, Standing, Statement, orders_in
 from games.kit.language.tokens import Token, words_of
 from games.kit.orders import Done, Hold, Order, Pass
+from games.kit.questions import Action
 from games.kit.syntax import grammar
 
 _REQUEST = re.compile(
     r"^(?:(?:please|and),? )?(?:could|can|would|will) you (?:please |kindly )?(?!tell|see|say)([^?]*)\??$"
 )
+_PLEASE = re.compile(r"^(?:can|could) (?!(?:i|we|you)\b)([^?]*?),? please\??$")
 _CALL_BACK = re.compile(
     r"(?:(?:and|but|please|do) )*(?:(?:stop|(?:come|get) back to me|(?:call|ask|mail) me(?: back| again)?|"
     r"check with me)(?: and)?,? )+if (?P<test>.+)"
 )
 _OR_STAYS = re.compile(
-    r"(?:[,;] else|[,;]? otherwise|[,;]? if not),? (?:(?:it|she|they) )?(?:stays?|holds?|waits?)(?: put)?\W*$"
+    r"(?:[,;] else|[,;]? otherwise|[,;]? if not),? (?:(?:it|she|they) )?"
+    r"(?:(?:stays?|holds?|waits?)(?: put)?|(?:don't|do not)(?: bother| attack)?|not|no attack)\W*$"
 )
 _JOINS_IN = re.compile(
     r"(?P<units>.+?) (?:will )?(?:also )?(?:joins?(?: in)?|takes? part|attacks? (?:too|as well|with (?:it|them)))"
-    r"(?: (?:in )?(?:the|this|that) (?:attack|assault))?(?: too| as well)?"
+    r"(?: (?:in )?(?:the|this|that) (?:attack|assault))?(?: too| as well)?|"
+    r"(?:(?:and|also) )*(?:use|add|throw in|call in) (?P<added>.+?)(?: too| as well)?"
 )
 _LIKEWISE = re.compile(
     r"(?:and )?(?P<before>.+?),? (?:(?:will )?do(?:es)? (?:the same|likewise|too)|likewise|ditto|too|as well)|"
     r"(?:and )?(?:so do(?:es)?|(?:the )?same (?:goes )?(?:for|with)|ditto(?: for)?|likewise,?) (?P<after>.+)"
 )
+_JOINT = re.compile(r"(?:[,;]| -+)? (?:and|but|where)(?: then)? |(?:[,;]| -+) (?:then )?")
+_HOLDING_OUT = re.compile(r"\b(?:hold|defend)\w* .*\bat all costs")
+_ALL_TURN = re.compile(r"\b(?:rest|remainder) of (?:the|this) (?:game[- ])?turn\b")
 _OPENING = re.compile(r"^(?:(?:and|also|then|it|they|she|i|we|i'll|we'll|will|please|add|throw in|this is|it's) )+")
 
 
@@ -51,11 +58,36 @@ class Rewording(NamedTuple):
 
 def read_sentence(text: str, context: Context, *, goes_on: bool) -> Rewording | None:
     """Return what a sentence in lower case says. It `goes_on` from an order on its own line."""
-    text = _REQUEST.sub(r"\1", text)
+    text = _PLEASE.sub(r"\1", _REQUEST.sub(r"\1", text))
     if english.NOT_AN_ORDER.search(text):
         return None
-    if policy := policy_in(text, context):
-        return _parsed([policy], "", context)
+    if text.startswith("standing ") and (strict := _parsed([with_hexes(text, context)], "", context)):
+        return strict
+    if standing := _with_policies(text, context, goes_on=goes_on):
+        return standing
+    said = _orders(text, context, goes_on=goes_on)
+    is_in_doubt = said and (said.guess or not said.statements or _HOLDING_OUT.search(text))
+    return None if is_in_doubt and nearest_policies(text, context) else said
+
+
+def _with_policies(text: str, context: Context, *, goes_on: bool) -> Rewording | None:
+    """Read a standing order, or orders and then one for their units: "moves to Fulda and must never retreat"."""
+    is_about_above = re.match(r"(?:(?:and|then) )*(?:it|she|they)\b|hold (?:it|there)\b", text)
+    if policies := policies_in(text, context, context.units_above() if is_about_above else ()):
+        return Rewording([*policies])
+    for joint in reversed(list(_JOINT.finditer(text))[-2:]):
+        head, tail = text[: joint.start()], text[joint.end() :]
+        if nearest_policies(tail, context) and (first := read_sentence(head, context, goes_on=goes_on)):
+            after = context.branch()
+            after.note(first.statements)
+            subjects = [each.subject for each in first.statements if isinstance(each, Standing) and each.subject]
+            units = after.units_above() if first.statements else []
+            if first.statements and (policies := policies_in(tail, after, subjects or units)):
+                return first._replace(statements=[*first.statements, *policies])
+    return None
+
+
+def _orders(text: str, context: Context, *, goes_on: bool) -> Rewording | None:
     if (found := _CALL_BACK.fullmatch(text)) and (condition := condition_in(found["test"], context)):
         return _parsed([f"stop if {condition}"], "", context)
     if re.match(r"(?:standing|stop if)\s", text):
@@ -78,6 +110,8 @@ def read_sentence(text: str, context: Context, *, goes_on: bool) -> Rewording | 
             reading = read_with_exception(text, context, goes_on=goes_on) or reading
         if reading and TRYING.search(text) and not text.partition(" to try ")[1]:
             return _tried(_plain(reading, context))
+        if reading and reading.orders[-1:] == (Pass(),) and _ALL_TURN.search(text):
+            return _passing_on(_plain(reading, context), context)
         if reading:
             return _plain(reading, context)
         if only_stays(text, context):
@@ -96,6 +130,17 @@ def _plain(reading: Reading, context: Context) -> Rewording:
     return Rewording([Do(order) for order in orders], guess, amends=whole is not None)
 
 
+def _passing_on(said: Rewording, context: Context) -> Rewording:
+    """Make a last `pass` go on to the end of the turn."""
+    if not isinstance(context.question, Action):
+        return said
+    *orders, _ = said.statements
+    has_orders = orders or context.visited or any(orders_in(each) for line in context.above for each in line)
+    ending: list[Statement] = [Do(Done()), Signal("next phase")] if has_orders else []
+    passing = context.language.statement(f"pass until turn {context.view.turn + 1}")
+    return said._replace(statements=[*orders, *ending, passing])
+
+
 def _tried(said: Rewording) -> Rewording:
     orders = (order for each in said.statements for order in orders_in(each))
     return said._replace(statements=[Do(order, not isinstance(order, Done | Pass | Hold)) for order in orders])
@@ -111,7 +156,8 @@ def _addition(text: str, context: Context, read: Reader) -> Rewording | None:
     has_word = any(each.role == "word" for phrase in phrases for each in frame.meanings.get(phrase, ()))
     if not (joining or has_word or "advance if vacated" in phrases):
         return None
-    more = f"with {joining['units']}" if joining else _OPENING.sub("", text)
+    is_joined = joining and (joining["units"] or not has_word)
+    more = f"with {joining['units'] or joining['added']}" if joining and is_joined else _OPENING.sub("", text)
     reading = read(f"{str(last).lower()}, {more}")
     if reading and len(reading.orders) == 1 and _adds_to(reading.orders[0], last):
         if reading.guess and str(reading.orders[0]).lower() == str(last).lower():

@@ -224,7 +224,7 @@ def _without_repeats(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     kept = list[Token]()
     for at, token in enumerate(tokens):
         hexes = set(token.named("hex"))
-        gap = int(bool(kept) and kept[-1].text in ("in", "at", ","))
+        gap = int(bool(kept) and kept[-1].text in ("in", "at", ",", "itself", "proper"))
         earlier = kept[-1 - gap] if len(kept) > gap else Token("")
         has_more = any(each.named("hex") or each.named("enemy") for each in (*kept, *tokens[at + 1 :]))
         stands = [*earlier.named("enemy"), *(earlier.named("unit") if has_more else ())]

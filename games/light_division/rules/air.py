@@ -216,6 +216,7 @@ class InterceptionPolicy(Policy):
 
     syntax, example = "interception {when}", "interception never"
     help = "Whether you attack the enemy's ground support aircraft when you hold the air. It risks nothing."
+    wording = "intercept; enemy|fighter|ground support|your ="
 
 
 class MayIntercept(Decision[State]):

@@ -61,6 +61,7 @@ class Attack(Activation):
     )
     example = "attack 3924 with 1/325 support 1/319 only at 3-1 or better advance"
     wording = (
+        "all-out|full-scale = concentrated; "
         "take|seize|capture|clear; move|go|goes|drive|march|marches =; to|into|advance to = from; "
         "air support|naval support|naval gunfire|gunfire support|naval gunfire support|close air support|cas = support"
     )

@@ -112,6 +112,10 @@ class DefendersPolicy(Policy):
 
     syntax, example = "defenders {by} [first {first}] [without {without}]", "defenders strongest first 2/325"
     help = "Which battalion, or which three companies, fights for a stack, and who keeps out if another can fight."
+    wording = (
+        "defend with|lead the defence|lead the defense; biggest|best = strongest; smallest = weakest; "
+        "keep out = without"
+    )
 
 
 def _must_defend(state: State, name: str) -> bool:
@@ -194,6 +198,11 @@ class SupportPolicy(Policy):
     syntax = "support {amount} [against {odds} or more] [keep {keep}]"
     help = "Defensive support: the fewest units that lower the column, all, or none. `against` ignores weaker attacks."
     example = "support useful against 2-1 or more keep 1/319"
+    wording = (
+        "if it helps|when it helps|only if it helps|only when it helps|minimum = useful; all artillery|"
+        "all my artillery|all the artillery|all guns|all the guns = all; artillery|arty|gun|ship|naval gunfire =; "
+        "save|hold back|except = keep; at|only at|only against = against; or worse|or better ="
+    )
 
 
 class DefensiveSupport(DefenceDecision):
@@ -253,6 +262,12 @@ class PosturePolicy(Policy):
     help = (
         "`by-ground` entrenches in a fortification, on a victory hex or with no retreat, and is otherwise mobile. "
         "`yield at` turns mobile against those odds or worse. With no retreat you entrench, unless you add `anyway`."
+    )
+    wording = (
+        "defend|defence|defense|stance|attacked; at all costs|at any cost|whatever the cost|to the last|"
+        "to the last man|to the death|no retreat|no withdrawal|not one step back|not a step back|never retreat|"
+        "not retreat|don't retreat|never give ground > entrenched; entrench|dig in|dug in|stand fast|"
+        "stand firm = entrenched; give ground = mobile; hold|holds|held|fight|fights|stay|stays|go|goes ="
     )
 
 

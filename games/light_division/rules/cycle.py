@@ -237,6 +237,11 @@ class FatiguePolicy(Policy):
 
     syntax, example = "fatigue {by} [first {first}]", "fatigue farthest first A-1/75"
     help = "Which unit a roll of 0 fatigues: the weakest, or the farthest from the enemy."
+    wording = (
+        "tire|tire out|exhaust; roll a zero|roll a 0|roll zero|roll of 0|roll of zero|on a zero|on a 0 > first; "
+        "furthest|rearmost|farthest from the enemy|furthest from the enemy = farthest; if|when|whenever|take|put|"
+        "give|pick|choose ="
+    )
 
 
 class ChooseFatigue(OpenDecision):

@@ -51,6 +51,7 @@ class DeploymentPolicy(Policy):
     syntax = "deployment {how} [first {first}] [keep {keep}]"
     help = "Fill each entry point without overstacking, or deploy nothing. `keep` leaves units in their box."
     example = "deployment fill keep 11MEU B-1TK"
+    wording = "deploy; never = wait; hold back = keep; reinforcement ="
 
     @classmethod
     def applies(cls, view: State) -> bool:

@@ -72,6 +72,7 @@ class ReinforcementsPolicy(Policy):
     syntax = "reinforcements {how} [first {first}]"
     help = "Choose variable reinforcements each turn, or leave it to the staff, which starts with your wish list."
     example = "reinforcements staff first HQ/82 1/504"
+    wording = "let the staff choose|let the staff pick = staff; choose|pick ="
 
     @classmethod
     def applies(cls, view: State) -> bool:

@@ -71,6 +71,7 @@ class LossesPolicy(Policy):
 
     syntax, example = "losses {by} [first {first}]", "losses weakest first 901"
     help = "Which of your largest units in a combat is eliminated."
+    wording = "smallest = weakest; biggest|largest = strongest"
 
 
 class ChooseLoss(OpenDecision):
@@ -128,6 +129,7 @@ class AdvancePolicy(Policy):
 
     syntax, example = "advance {when}", "advance objectives"
     help = "Whether to advance after an attack that does not say `advance`. `objectives` means into a control zone."
+    wording = "objective|victory hex|victory hexes|control zone = objectives; only|into|onto ="
 
 
 def may_advance(state: State, name: str, hex: str) -> bool:
@@ -228,6 +230,10 @@ class RetreatPolicy(Policy):
 
     syntax, example = "retreat {way} [toward|towards {toward}]", "retreat to-supply toward 2629"
     help = "Among the hexes farthest from the enemy: the one nearest supply, a victory hex, or the hex you name."
+    wording = (
+        "toward supply|towards supply|toward my supply|towards my supply = to-supply; toward an objective|"
+        "towards an objective|toward the nearest objective|towards the nearest objective = to-objective"
+    )
 
 
 def retreats(state: State, name: str) -> dict[str, list[str]]:

@@ -123,6 +123,7 @@ class TeamsPolicy(SpecialForcesPolicy):
 
     syntax, example = "teams lose {box}", "teams lose tactical"
     help = "Which mission box loses special forces teams first."
+    wording = "special forces; from|box|first ="
 
 
 class WhichTeam(Decision[State]):
@@ -226,6 +227,9 @@ class AdvantagePolicy(SpecialForcesPolicy):
     syntax = "advantage {when} [up to {odds}] [in {hexes}]"
     help = "When to spend a Tactical Advantage, perhaps only up to some odds or in some hexes."
     example = "advantage defending in 3924"
+    wording = (
+        "tactical advantage; attack|on the attack = attacking; defend|defence|defense = defending; spend|only|when ="
+    )
 
 
 class DeclareAdvantage(Decision[State]):

@@ -177,6 +177,7 @@ class TargetsPolicy(Policy):
         "Which enemy you pick in air combat, raids, strikes, missile and B-52 attacks, and overstacked hexes. "
         "`unless optional` picks none where you need not."
     )
+    wording = "pick on|go for|aim at; biggest|largest = strongest; smallest = weakest; enemy ="
 
 
 class PickTarget(Decision[State]):

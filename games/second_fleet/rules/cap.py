@@ -192,6 +192,7 @@ class InterceptPolicy(Policy):
 
     syntax, example = "intercept {when} [only at {odds} or better]", "intercept early"
     help = "`best` waits for a patrol's full strength, unless the raid could strike from where it is."
+    wording = "always = best; at once|as early as possible|as soon as possible = early; cap|patrol ="
 
     @classmethod
     def applies(cls, view: State) -> bool:

@@ -24,6 +24,7 @@ class CoursePolicy(Policy):
 
     syntax, example = "course {how} [or toward {toward}]", "course stop"
     help = "Whether a move goes on after SOSUS detects it or mines hit it. With `or toward`, it turns that way."
+    wording = "detected; halt = stop; carry on|keep going|press on = keep; if|when|sub|submarine ="
 
     @classmethod
     def applies(cls, view: State) -> bool:

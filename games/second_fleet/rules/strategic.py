@@ -290,6 +290,7 @@ class BouncePolicy(Policy):
 
     syntax, example = "bounce {when}", "bounce never"
     help = "Whether interceptors attack the enemy's other missions in their zone."
+    wording = "interceptor|enemy|reconnaissance|recon ="
 
     @classmethod
     def applies(cls, view: State) -> bool:
@@ -351,6 +352,7 @@ class SearchPolicy(Policy):
 
     syntax, example = "search {quarry}", "search submarines"
     help = "What reconnaissance looks for first, where its `assign` order does not say."
+    wording = "look|hunt; subs = submarines; surface ships = ships; reconnaissance|recon|first ="
 
     @classmethod
     def applies(cls, view: State) -> bool:

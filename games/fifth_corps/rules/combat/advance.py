@@ -62,6 +62,7 @@ class AdvancePolicy(Policy):
     syntax = "advance {who} [at most {most} hexes|hex]"
     help = "For attacks without `advance`: only what Soviet doctrine demands, or all that can safely follow."
     example = "advance all at most 1 hex"
+    wording = "always = all; never|minimum|as little as possible = least; no more than|up to|only = at most"
 
 
 def _is_linked(ground: Ground, path: Path) -> bool:

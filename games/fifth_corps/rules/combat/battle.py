@@ -112,6 +112,13 @@ class SupportPolicy(Policy):
         "and a combat gets at most 3 Air Points."
     )
     example = "support all from HOW/11 up to 4 fp air 2 against 3-1 or more"
+    wording = (
+        "support any defence|support any defense|support every defence|support every defense > all, from; "
+        "minimum|minimal|sparingly|as little as possible = least; no chemicals|no gas = without chemicals; "
+        "all artillery|all my artillery|all the artillery|all guns|all the guns|all my guns = all; artillery|arty|"
+        "gun =; air point|air points = air; at|only at|only against = against; or worse|or better =; with|"
+        "using = from"
+    )
 
     def allows(self, unit: Unit, gain: int) -> bool:
         """Tell whether a unit may be called on to gain that many FP."""

@@ -65,6 +65,11 @@ class FlakFire(Policy):
     syntax = "flak {action} [keep {keep}]"
     help = "Whether flak fires, which gives its place away, and how many rounds each battery keeps back."
     example = "flak fire keep 1"
+    wording = (
+        "sam|air defence|air defense|anti-aircraft; always|open fire|shoot|fire at will = fire; never|never fire|"
+        "never open fire|never shoot|hold fire|"
+        "hold its fire|hold their fire = hold; save = keep; round|back ="
+    )
 
     @classmethod
     def applies(cls, view: State) -> bool:

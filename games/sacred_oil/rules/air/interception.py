@@ -54,6 +54,7 @@ class Interception(Policy):
         "raids of at least so many strikers; only within a megahex of a hex; and whether they engage the escort."
     )
     example = "intercept all flights 2 at least 2"
+    wording = "always|everything = all; squadron|squadrons = flights"
 
     @classmethod
     def applies(cls, view: State) -> bool:

@@ -46,6 +46,10 @@ class Advances(Policy):
     syntax = "occupy {who}"
     help = "Whether support units advance after combat with their combat unit. None goes if fatigue could eliminate it."
     example = "occupy alone"
+    wording = (
+        "advance after combat; with support|with their support = together; without support|"
+        "without their support = alone"
+    )
 
 
 def require_support_units(view: State, names: list[str], stack: list[str]) -> None:

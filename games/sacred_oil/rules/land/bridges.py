@@ -95,6 +95,7 @@ class Demolition(Policy):
     syntax = "demolish within {within}"
     help = "Blow any bridge that you can once the enemy is within so many hexes of it, up to 6. 0 is never."
     example = "demolish within 2"
+    wording = "blow|blow up|destroy; bridge|if|when|whenever|once|enemy|come|get ="
 
 
 class Demolishing(Decision[State]):

@@ -42,6 +42,7 @@ class Contact(Policy):
     syntax = "contact {assault}"
     help = "The assault that a unit makes, if it can, when a move or a landing ends in an enemy zone of control."
     example = "contact march"
+    wording = "meeting engagement; from the march|off the march = march; attack|assault ="
 
 
 class Contacting(RoutineDecision):

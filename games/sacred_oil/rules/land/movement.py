@@ -146,6 +146,7 @@ class Move(OilCommand):
     example = "move 201MRD 40Arty to I5020 by road deploy"
     wording = (
         "rail|entrain|railroad > rail; train|railway = rail; extend the line|extend the railway|extend the railroad; "
+        "deploy there|deploy on arrival = deploy; "
         "deploy into tactical|deploy to tactical|deploy in tactical = deploy; despite fatigue = anyway"
     )
     mover_field = "units"

@@ -29,6 +29,7 @@ class Stores(Policy):
     syntax = "stores {source} [from {sites}]"
     help = "Which supply a unit spends first when it has both, and which stockpiles first."
     example = "stores stockpiled"
+    wording = "supply|supplies; stockpile|stockpiles|depots = stockpiled; carried|own = embedded; spend|draw|first ="
 
     @classmethod
     def applies(cls, view: State) -> bool:

@@ -62,6 +62,10 @@ class Preparation(Policy):
     syntax = "combat {ammunition} [chemicals {chemicals}] [silent] [active up to {active}]"
     help = "What a unit commits to each combat. Active Defence is used against odds no worse than those given."
     example = "combat ration active up to 2-1"
+    wording = (
+        "ammunition|ammo; conserve ammunition|conserve ammo|ration ammunition|ration ammo|save ammunition|"
+        "save ammo > ration"
+    )
 
 
 class Declared(Event):
@@ -284,6 +288,10 @@ class Backing(Policy):
         "how many squadrons at most; and how many rounds each battery keeps back."
     )
     example = "support all flights 3"
+    wording = (
+        "all artillery|all my artillery|all the artillery|guns|arty = artillery; gunships = helicopters; attack|"
+        "assault|combat|only ="
+    )
 
 
 class Supported(Event):

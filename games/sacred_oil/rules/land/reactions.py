@@ -108,6 +108,7 @@ class Reserves(Policy):
     syntax = "reserves {action} [within {within}] [to {to}]"
     help = "`block` sends a corps reserve towards a combat within so many hexes of it, or towards the hex you name."
     example = "reserves block within 5"
+    wording = "counterattack|plug = block; never = stay"
 
     @classmethod
     def applies(cls, view: State) -> bool:
@@ -224,6 +225,7 @@ class Pursuit(Policy):
     syntax = "pursuit {hexes}"
     help = "How many hexes a unit follows an enemy that has partly disengaged from it."
     example = "pursuit 3"
+    wording = "pursue|chase|follow; up to|at most|enemy ="
 
 
 class Pursuing(Decision[State]):

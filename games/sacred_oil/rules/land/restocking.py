@@ -45,6 +45,7 @@ class Restocks(Policy):
         "while more than `keep` points are in reach. Nothing is spent in the last turn."
     )
     example = "restock none first 18Arty"
+    wording = "resupply|refill; always = all"
 
     @classmethod
     def applies(cls, view: State) -> bool:

@@ -64,6 +64,7 @@ class Evasion(SeaPolicy):
     syntax = "evasion {when}"
     help = "Whether a fleet tries to evade an interception: always, never, or only one by a submarine."
     example = "evasion submarines"
+    wording = "evade; subs = submarines; only|interception ="
 
 
 class Evading(RoutineDecision):
@@ -291,6 +292,7 @@ class Searches(AirOrSeaPolicy):
     syntax = "search {when}"
     help = "Whether ASW surveillance spends its one attempt of the phase on the first submarine that it can."
     example = "search never"
+    wording = "hunt; submarine|sub|asw ="
 
     @classmethod
     def applies(cls, view: State) -> bool:

@@ -45,6 +45,7 @@ class NuclearPlans(Policy):
         "comes. With `never`, lodge them beforehand."
     )
     example = "nuclear never"
+    wording = "nuke|nuclear weapon|go nuclear"
 
     @classmethod
     def applies(cls, view: State) -> bool:

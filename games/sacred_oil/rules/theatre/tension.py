@@ -138,6 +138,7 @@ class War(Policy):
     syntax = "war {when}"
     help = "With `at-once`, the US declares war as soon as it may. A declaration in its plans waits for the next turn."
     example = "war at-once"
+    wording = "declare war; as soon as possible|immediately = at-once"
 
     @classmethod
     def applies(cls, view: State) -> bool:

@@ -103,6 +103,7 @@ class LossPolicy(Policy):
 
     syntax, example = "losses {how} [first {first}]", "losses spread first F18/1"
     help = "How air units take step losses, the weakest first: spread over fresh ones, or on those already damaged."
+    wording = "evenly|share = spread; damaged = concentrate; air|step ="
 
     @classmethod
     def applies(cls, view: State) -> bool:

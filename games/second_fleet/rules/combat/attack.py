@@ -182,6 +182,10 @@ class ReplyPolicy(OptionalPolicy):
     syntax, example = "reply {salvo}", "reply maximum"
     help = "How hard your ships fire back in close combat."
     needs = "close-combat"
+    wording = (
+        "return fire|fire back|shoot back; everything|full|maximum strength = maximum; always = normal; close combat|"
+        "salvo|at ="
+    )
 
 
 class Replying(UnitDecision):

@@ -220,6 +220,7 @@ class AntiAirPolicy(OptionalPolicy):
     syntax, example = "anti-air {how} [keep {keep}]", "anti-air conventional keep 1"
     help = "With logistics: how ships use area anti-air ammunition, and how many boxes they keep back."
     needs = "logistics"
+    wording = "aa|sam|area anti-air; save = keep; box|boxes|back|fire ="
 
 
 class UsingAreaAntiAir(UnitDecision):
@@ -268,6 +269,7 @@ class StackPolicy(Policy):
 
     syntax, example = "stack {how} [top {first}]", "stack keep top Rsvlt Vncns"
     help = "`guard` puts the best close anti-air beneath the dearest ships before missiles or bombs arrive."
+    wording = "on top = top; put ="
 
     @classmethod
     def applies(cls, view: State) -> bool:
