@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from games.kit.errors import Fault
+from games.kit.language.rewording import Guess
 from games.kit.words import listed
 from pbem.mail.blame import Blamed
 from pbem.mail.reader import answers, corrections, mime
@@ -42,6 +43,8 @@ class Hold(Struct):
     """The lines in doubt that were read but broke a rule. Unless they are mended, they are tried again."""
     waiting: list[str] = []
     """The understood lines that fail only as long as a line above them does."""
+    previewed: list[str] = []
+    """The guesses that the player's last `preview` showed."""
 
 
 def can_hold(seat: Seat, question: int) -> bool:
@@ -63,7 +66,7 @@ def hold(seat: Seat, blamed: Blamed, vocabulary: Vocabulary, *, is_mending: bool
     how.append(_HOW if len(entries) > 1 else _HOW_ALONE)
     sections = [
         waiting_section(blamed),
-        Section("Please check how these were read", list(map(str, Sorted(entries).guesses))),
+        guess_section(Sorted(entries).guesses),
         Section("Understood, and kept as your draft", orders, "saved"),
         Section("Understood, and waiting with it", commands, "held"),
         Section('It replaces this draft, which "draft restore" brings back', replaced.splitlines(), "was"),
@@ -88,6 +91,22 @@ def reminder(seat: Seat) -> str:
 def waiting_section(blamed: Blamed) -> Section:
     title = "These depend on the lines above, and may be right once those are mended"
     return Section(title, [quoted(Fault(0, each.text, each.reason, each.rule)) for each in blamed.waiting])
+
+
+def guess_section(guesses: list[Guess]) -> Section:
+    return Section("Please check how these were read", list(map(str, guesses)))
+
+
+def note_previewed(seat: Seat, guesses: list[Guess]) -> None:
+    """Note that a preview has shown how these lines are read, so that sending the same lines needs no `confirm`."""
+    kept = _read(seat)
+    kept.previewed = list(map(str, guesses))
+    _write(seat, kept)
+
+
+def not_previewed(seat: Seat, guesses: list[Guess]) -> list[Guess]:
+    shown = _read(seat).previewed if guesses else []
+    return [each for each in guesses if str(each) not in shown]
 
 
 def note_told(seat: Seat, notice_key: str) -> None:

@@ -4,12 +4,12 @@ import pytest
 
 from games.kit.errors import Fault
 from pbem.mail.blame import blame
-from pbem.mail.reader.corrections import offers_for
+from pbem.mail.reader.corrections import corrected, offers_for
 from pbem.mail.reader.mending import mended
 from pbem.mail.reader.sorting import Entry
 from tests.mail.correspondence import answer, by_recipient, post, reply, sent, text_of
 from tests.mail.test_holds import LOOSE, recorded, why
-from tests.mail.test_judging import A, D, known
+from tests.mail.test_judging import A, D, known, read
 from tests.mail.test_mending import OTHER, after
 from tests.matches import playing
 
@@ -90,6 +90,27 @@ def test_an_offer_that_is_sent_back_replaces_its_line():
 @pytest.mark.parametrize("words", ["Cancel the move. Done.", "Fair enough. Forget that line. I pass."])
 def test_a_lone_refused_order_gives_way_to_an_ending(moving, words):
     assert recorded(post(reply(answer(moving, "R1 goes to 0805."), words))) in (["done"], ["pass"])
+
+
+@pytest.mark.parametrize(
+    ("words", "hexes"),
+    [
+        ("OK, go as far as they can.", ["1938", "2038"]),
+        ("67/20G goes as far as possible.", ["2038", "2038"]),
+        ("Nobody goes as far as possible.", ["2038", "2138"]),
+    ],
+)
+def test_a_move_that_is_too_long_can_end_where_its_refusal_said(words, hexes):
+    ends = {A: "1938", OTHER: "2038"}
+    held = [Entry(line, Fault(1, line, "too far", hint=f"It can get as far as {end}.")) for line, end in ends.items()]
+    held, _, _ = corrected(held, read(words).entries, read(words).skipped, known("fifth-corps"))
+    assert [each.text[-4:] for each in held] == hexes
+
+
+def test_a_guess_that_a_preview_has_shown_is_not_asked_about_again(moving):
+    told = answer(moving, "preview\nR1 sashays to 0303")
+    assert "passes over" in text_of(told)
+    assert recorded(post(reply(told, "R1 sashays to 0303\ndone"))) == ["move R1 to 0303", "done"]
 
 
 @pytest.mark.slow

@@ -84,7 +84,9 @@ def help_(request: Request) -> None:
     game, word = rules_help.game_and_subject(request, re.sub("^(on|with|about) ", "", request.words))
     is_own_game = game is (request.held.match.rules if request.held else None)
     topics = [topic for source in SOURCES for topic in source(request)] if is_own_game else []
-    lines = [line for each, line in topics if each == word] or (_by_other_word(request, word) if is_own_game else [])
+    lines = [line for each, line in topics if each == word]
+    if game and is_own_game and not (lines or word in game.reference.topics):
+        lines = _by_other_word(request, word)
     if lines:
         request.show(f"Help on {word}", lines, "help")
     if not (game and rules_help.answer(request, game, word, is_order=bool(lines))) and not lines:

@@ -27,7 +27,7 @@ def send_orders(request: Request) -> None:
         received=request.received,
         ignored=request.skipped,
         courtesies=[line for line in request.skipped if talk.is_bare_courtesy(line)],
-        guesses=request.guesses,
+        guesses=holds.not_previewed(request.seat, request.guesses),
         in_reply_to=request.message_id,
     )
     request.receipted |= not sent.duplicate
@@ -67,6 +67,9 @@ def preview(request: Request) -> None:
     if not text.strip():
         raise Refused('There is nothing to preview. Write orders, or "accept", below the word "preview"')
     request.answer.sections += previewed(window.preview(text)).sections
+    if request.guesses:
+        request.answer.sections.append(holds.guess_section(request.guesses))
+        holds.note_previewed(request.seat, request.guesses)
     if text == window.saved_draft():
         holds.note_shown(request.seat)
 

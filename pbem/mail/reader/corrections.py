@@ -34,6 +34,11 @@ _ALL_AGAIN = re.compile(
 )
 _OFFER = re.compile(r'Nearest to it is "([^"]+)"\.')
 _OFFERS = re.compile(r'(?:Nearest to it is|To order it, write) ("[^"]+"(?: or "[^"]+")*)')
+_AS_FAR = re.compile(r"It can get as (?:far|near) as (\w+)")
+_SETTLING = re.compile(
+    r"(?:(?P<who>.+?) )??(?:(?:can|should) )?(?:(?:go|move|get)(?:e?s)? )?(?:(?:it|them) )?as (?:far|near|close) as "
+    r"(?:possible|(?:it|they|you|we) (?:can|will)(?: (?:go|get))?)(?: is fine| will do)?"
+)
 ADDING = re.compile(r"\b(?:also|as well|again|second|afterwards|after that)\b|^(?:and )?then\b")
 _FRAGMENT_FILLERS = frozenset(
     {"a", "an", "the", "it", "do", "go", "to", "one", "use", "please", "them", "that", "same", "but", "again"}
@@ -95,11 +100,7 @@ def corrected(
     for entry in [*reply, *(Entry(line, typed=line) for line in talk[:_MOST_REREAD])]:
         typed, is_talk = entry.typed or entry.text, entry not in reply
         is_open = entry.doubt or entry.guess or is_talk
-        if (
-            (is_open or dropping.LEAVING_OUT.fullmatch(_plain(typed)))
-            and typed not in reread
-            and len(reread) < _MOST_REREAD
-        ):
+        if (is_open or _only_seems_an_order(typed)) and typed not in reread and len(reread) < _MOST_REREAD:
             if entry.doubt and answers.confirms([typed]):
                 units = topic_of(typed, vocabulary).units
                 held = [replace(e, guess="") if units & topic_of(e.text, vocabulary).units else e for e in held]
@@ -115,6 +116,11 @@ def corrected(
     return held, read, used
 
 
+def _only_seems_an_order(typed: str) -> bool:
+    """Tell whether a line is a correction although it can be read alone, as "leave 1/11 out" can as an exit."""
+    return bool(dropping.LEAVING_OUT.fullmatch(text := _plain(typed)) or _SETTLING.fullmatch(text))
+
+
 def _plain(typed: str) -> str:
     sentences = (_LEAD_IN.sub("", f"{tidy.as_order(each)} ").strip() for each in sentences_of(typed))
     return ". ".join(_AFTERWORD.sub("", each) for each in sentences if each)
@@ -124,7 +130,8 @@ def _taken_out(
     held: list[Entry], typed: str, reply: list[Entry], vocabulary: Vocabulary
 ) -> tuple[list[Entry], list[Entry]] | None:
     """Return the held lines without what the line takes out of them, and the orders in its other sentences."""
-    mended = {unit for each in reply if not each.doubt for unit in topic_of(each.text, vocabulary).units}
+    others = (each for each in reply if not each.doubt and each.typed != typed)
+    mended = {unit for each in others for unit in topic_of(each.text, vocabulary).units}
     rest, changed = list[str](), held
     for sentence in filter(_plain, sentences_of(typed)[:_MOST_REREAD]):
         text = _plain(sentence)
@@ -135,12 +142,30 @@ def _taken_out(
             changed = left
         elif len(parts) == 1:
             changed = [Entry(parts[0][1], typed=typed) if each is parts[0][0] else each for each in changed]
+        elif (shorter := _as_far_as_they_can(changed, refused, text, vocabulary)) != changed:
+            changed = shorter
         elif not answers.confirms([sentence]):
             rest.append(sentence)
     if changed is held:
         return None
     orders = _reread(" ".join(rest), changed, vocabulary, may_guess=True, may_end=True) if rest else []
     return None if orders is None else (changed, orders)
+
+
+def _as_far_as_they_can(held: list[Entry], refused: list[Entry], text: str, vocabulary: Vocabulary) -> list[Entry]:
+    """End each move that is too long where its refusal said that it can, if the text settles for that."""
+    if not (found := _SETTLING.fullmatch(text)):
+        return held
+    is_all = re.fullmatch(r"(?:(?:let|have|move|send) )?(?:it|they|them|both)?(?: both| all)?", found["who"] or "")
+    units, shorter = topic_of(found["who"] or "", vocabulary).units, dict[str, Entry]()
+    if not is_all and len(found["who"].split()) > 2 * len(units):
+        return held
+    for entry in refused:
+        end = _AS_FAR.search(str(entry.doubt))
+        if end and (is_all or units & topic_of(entry.text, vocabulary).units):
+            order = _with_words(entry.text, end[1].lower(), vocabulary)
+            shorter[entry.text] = Entry(order, typed=entry.typed or entry.text) if order else entry
+    return [shorter.get(each.text, each) if each.doubt else each for each in held]
 
 
 def _reread(

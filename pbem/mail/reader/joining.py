@@ -144,7 +144,7 @@ class _Joiner:
         end = at + 1
         while end < at + _MOST_LOOSE_WRAPS and self._may_go_on(end):
             end += 1
-        sentences = sentences_of(" ".join(each.text for each in self.lines[at:end])[:_LONGEST_PARAGRAPH])
+        sentences = requests.parts_of(" ".join(each.text for each in self.lines[at:end])[:_LONGEST_PARAGRAPH])
         asked = [requests.commands_for(each, self.vocabulary, reworder) for each in sentences]
         if not any(asked) or sum(len(each.text) + 1 for each in self.lines[at:end]) > _LONGEST_PARAGRAPH:
             return None
