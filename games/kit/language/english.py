@@ -89,8 +89,8 @@ USUAL_WORDS = {
 """What players say for the fixed words that many games share."""
 USUAL_POLICIES = {
     "retreat": (
-        "withdraw|withdrawal|fall back|pull back|give ground|retire|run|give way|yield; at all costs|at any cost|"
-        "whatever the cost|to the last|to the last man|to the death|no retreat|no withdrawal|not one step back|"
+        "withdraw|withdrawal|fall back|pull back|give ground|retire|run|give way|yield; at all costs|stand and fight|"
+        "no retreat|no withdrawal|not one step back|"
         "not a step back|not retreat|not to retreat|don't retreat|doesn't retreat|not give ground|"
         "not withdraw > never; hold|holds|held|defend|defends|defended|fight|fights|stand|stands|stay|stays|put|fast|"
         "firm|ground|rather than take losses =; as necessary|if necessary|if needed|only if necessary|"
@@ -102,7 +102,8 @@ USUAL_POLICIES = {
         "support any unit attacked|support any unit that is attacked > all; everything|full|maximum|always = all; "
         "defence|defense|defensive|defensively|defender|fire|give|provide|available|in range|can|odds ="
     ),
-    "losses": "loss|lose|casualty|casualties|sacrifice|give up; take|takes|taken|from|come =",
+    "losses": "loss|lose|casualty|casualties|sacrifice|give up; losses should come > first; take|takes|taken|from|"
+    "come =",
     "advance": "advance after combat|follow up|pursue; after combat|after an attack|after a win =",
     "intercept": "interception|scramble; raid|fighter|enemy|incoming =",
     "evacuate": "evacuation|fly out; airfield|base|threatened =",

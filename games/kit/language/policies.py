@@ -34,9 +34,16 @@ _LASTING = re.compile(
     rf"{STANDING.pattern}|\b(?:standing|by default|from now on|from here on|in (?:the )?future|as a rule|in general|"
     r"until further notice|automatically|whenever (?:possible|\w+ can)|(?:every|each) (?:time|day)|every turn|"
     r"for the (?:rest of the|whole) (?:game|match)|at every (?:chance|opportunity)|"
-    r"if (?:i|we|it|they|she) (?:have to|has to|must|(?:am|is|are) forced to)|if forced to|when(?= \w+ing\b))\b"
+    r"(?:if|when) (?:i|we|it|they|she) (?:have to|has to|must|(?:am|is|are) forced to)|if forced to|"
+    r"when(?= \w+ing\b))\b"
 )
 _ASKING = re.compile(r"\b(?:always )?(?:ask|consult|check with) me(?: first)?(?: about| before| whether| when| on)?\b")
+_WHATEVER_THE_COST = re.compile(
+    r"\b(?:at all costs?|at any (?:cost|price)|whatever (?:the cost|happens|it takes)|come what may|no matter what|"
+    r"to the (?:last(?: man| round)?|death|bitter end))\b"
+)
+_HOLDING = re.compile(r"\b(?:hold|held|defend|stand|stay|fight)")
+"""Without one of these, "at all costs" is about a move or an attack."""
 _DENIALS = frozenset({"never", "no", "not", "don't", "dont", "doesn't", "won't", "mustn't", "nobody", "none"})
 _REFUSALS = ("never", "none", "nothing")
 _IDLE = (english.FILLERS - {"this turn", "this phase", "this segment", "back", "alone", "instead", "again"}) | {
@@ -81,6 +88,8 @@ def nearest_policies(text: str, context: Context) -> list[str]:
         for said in _readings(text, context)
         if said.has_kind and (said.strange <= _MOST_STRANGE or STANDING.search(text))
     ]
+    if english.RETRACTING.search(text):
+        return [f"standing {said.policy.kind} default" for said in near[:2]]
     return [
         "; ".join(map(str, _standing(said, text, context, ())))
         or f"standing {said.policy(**fields) if (fields := _choices(said)) else said.policy.example}"
@@ -90,6 +99,7 @@ def nearest_policies(text: str, context: Context) -> list[str]:
 
 def _readings(text: str, context: Context) -> Iterator[_Said]:
     plain, marks = _LASTING.subn(" ", _ASKING.sub("standing", re.sub(r"(?<=\d)(?: to |:)(?=\d\b)", "-", text)))
+    plain = _WHATEVER_THE_COST.sub("at all costs" if _HOLDING.search(text) else "", plain)
     plain = re.sub(r"\b(?:under no circumstances|on no account)\b", "never", plain)
     words = re.findall(r"[,;]|\w+(?:[/'-]\w+)*", plain) + ["attacked"] * bool(re.search(_WHEN_ATTACKED, text))
     is_lasting = (
@@ -166,7 +176,7 @@ def _standing(said: _Said, text: str, context: Context, units: Sequence[str]) ->
             fields[name] = [*fields.get(name, ()), *values] if marked[0].field.many else values[0]
         elif own and not slots and (len(own) == 1 or token.is_plural):
             subjects += own
-        elif not (there := _units_in(token, context)) or (not is_refusal and "hold" not in text):
+        elif not (there := _units_in(token, context)) or (not is_refusal and not _HOLDING.search(text)):
             return []
         elif not (subjects or units):
             subjects += there
@@ -177,7 +187,7 @@ def _standing(said: _Said, text: str, context: Context, units: Sequence[str]) ->
     marked = [slot for slot in terms.slots if slot.name not in fields and set(slot.markers) & set(said.words)]
     if _ASKING.search(text):
         return [] if fields or marked else [Standing(said.policy.kind, "ask", each) for each in subjects or [""]]
-    if not fields or any(not slot.required and slot.markers != ("from",) for slot in marked):
+    if not fields or any(not slot.required and slot.markers not in (("from",), ("first",)) for slot in marked):
         return []
     orders = [Standing(said.policy.kind, said.policy(**fields), each) for each in subjects or units or [""]]
     return orders if is_allowed(context.language.statement, str(orders[0])) else []

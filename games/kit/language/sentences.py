@@ -43,7 +43,7 @@ _LIKEWISE = re.compile(
     r"(?:and )?(?:so do(?:es)?|(?:the )?same (?:goes )?(?:for|with)|ditto(?: for)?|likewise,?) (?P<after>.+)"
 )
 _JOINT = re.compile(r"(?:[,;]| -+)? (?:and|but|where)(?: then)? |(?:[,;]| -+) (?:then )?")
-_HOLDING_OUT = re.compile(r"\b(?:hold|defend)\w* .*\bat all costs")
+_HOLDING_OUT = re.compile(r"\b(?:hold|defend)")
 _ALL_TURN = re.compile(r"\b(?:rest|remainder) of (?:the|this) (?:game[- ])?turn\b")
 _OPENING = re.compile(r"^(?:(?:and|also|then|it|they|she|i|we|i'll|we'll|will|please|add|throw in|this is|it's) )+")
 
@@ -132,11 +132,14 @@ def _plain(reading: Reading, context: Context) -> Rewording:
 
 def _passing_on(said: Rewording, context: Context) -> Rewording:
     """Make a last `pass` go on to the end of the turn."""
-    if not isinstance(context.question, Action):
-        return said
+    if not context.lexicon.pieces or not isinstance(context.question, Action | None):
+        return said._replace(guess=said.guess or "passes only once")
     *orders, _ = said.statements
     has_orders = orders or context.visited or any(orders_in(each) for line in context.above for each in line)
     ending: list[Statement] = [Do(Done()), Signal("next phase")] if has_orders else []
+    if context.question is None and not orders:
+        is_begun = any(line[-1] == Signal("next phase") for line in context.above[-1:])
+        ending = [] if is_begun else [Signal("next phase")]
     passing = context.language.statement(f"pass until turn {context.view.turn + 1}")
     return said._replace(statements=[*orders, *ending, passing])
 

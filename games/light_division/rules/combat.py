@@ -264,8 +264,8 @@ class PosturePolicy(Policy):
         "`yield at` turns mobile against those odds or worse. With no retreat you entrench, unless you add `anyway`."
     )
     wording = (
-        "defend|defence|defense|stance|attacked; at all costs|at any cost|whatever the cost|to the last|"
-        "to the last man|to the death|no retreat|no withdrawal|not one step back|not a step back|never retreat|"
+        "defend|defence|defense|stance|attacked; at all costs|stand and fight|no retreat|no withdrawal|"
+        "not one step back|not a step back|never retreat|"
         "not retreat|don't retreat|never give ground > entrenched; entrench|dig in|dug in|stand fast|"
         "stand firm = entrenched; give ground = mobile; hold|holds|held|fight|fights|stay|stays|go|goes ="
     )
