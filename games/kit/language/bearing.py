@@ -67,7 +67,8 @@ def _bears(aside: Aside, orders: Sequence[Order], named: set[str], context: Cont
         return True
     if not is_later and _gives_order(aside, tokens, orders, context):
         return True
-    if (company := _COMPANY.search(text)) and _has_own(plain_tokens(company[1], context)):
+    company = _COMPANY.search(text)
+    if company and (_HEX.match(company[1]) or _has_own(plain_tokens(company[1], context))):
         return True
     if aside.kind != "purpose" and not is_fact and _ALTERS.search(text):
         return True
