@@ -26,6 +26,7 @@ from pbem.matches.models import Match, Notice
 from pbem.reports import canvas
 from tests.matches.playing import send, started, window
 
+_RAIDS = 7
 _QUESTIONS = 4
 """How many answers are given from each scenario's start, and from a late turn of the longest."""
 _LATE = 0.75
@@ -58,21 +59,27 @@ def _words(mail: EmailMessage) -> int:
     return len(body.get_content().split())
 
 
-def raid() -> Iterator[Result]:
-    """Both players accept every draft, by mail."""
+def _raid() -> list[bytes]:
+    """Have both players accept every draft, by mail, and return the match's mails."""
     match = started("fifth-corps", "rhein-main-raid", door="mail")
     raws = mailed()
     while match.status == Match.Status.RUNNING:
         _accept(match)
         raws += mailed()
-    mails = [email.message_from_bytes(raw, policy=email.policy.default) for raw in raws]
+    return raws
+
+
+def raids() -> Iterator[Result]:
+    matches = sorted((_raid() for _ in range(_RAIDS)), key=lambda raws: sum(map(len, raws)))
+    mails = [email.message_from_bytes(raw, policy=email.policy.default) for raws in matches for raw in raws]
     words = {
         status: statistics.median(_words(mail) for mail in mails if mail["X-PBEM-Status"] == status)
         for status in ("your-move", "waiting")
     }
     yield Result("The Raid's median report that asks for orders", words["your-move"], 500, "words", most=1)
     yield Result("Its median receipt", words["waiting"], 1, "words")
-    yield Result(f"All of its {len(raws)} mails", sum(map(len, raws)) / 1e6, 3, "MB", most=1)
+    for which, raws in (("median", matches[_RAIDS // 2]), ("largest", matches[-1])):
+        yield Result(f"The {which} of {_RAIDS} Raids, of {len(raws)} mails", sum(map(len, raws)) / 1e6, 3, "MB", most=1)
 
 
 def _measure(notice: Notice) -> Measured:
@@ -130,7 +137,7 @@ def _worst(which: str, found: list[Measured]) -> Iterator[Result]:
 
 def run() -> Iterator[Result]:
     prepare_database()
-    yield from raid()
+    yield from raids()
     for game in map(find_game, GAMES):
         scenarios = game.scenarios(game.components())
         yield from _worst(f"{game.title}, openings", [each for start in scenarios for each in reports(game, start)])

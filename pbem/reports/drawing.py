@@ -109,7 +109,7 @@ class Drawing:
         sheet.paste(strip, (0, TITLE + image.height))
         for colours in _PALETTES:
             file = io.BytesIO()
-            sheet.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=5)
+            sheet.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=7)
             if file.tell() <= MOST_PNG_BYTES:
                 break
         return file.getvalue()
