@@ -29,17 +29,49 @@ def reach(starts: str | Iterable[str], steps: Steps, limit: int = UNLIMITED, goa
     """Find every hex that costs at most `limit` to reach. With a goal, only the goal's cost and path are final."""
     cost = dict.fromkeys([starts] if isinstance(starts, str) else starts, 0)
     came_from: dict[str, str] = {}
-    frontier = sorted((0, start) for start in cost)
-    while frontier:
-        spent, here = heappop(frontier)
-        if here == goal:
-            break
-        if spent > cost[here]:
-            continue
-        for there, price in steps(here):
-            total = spent + price
-            if total <= limit and total < cost.get(there, UNLIMITED):
-                cost[there], came_from[there] = total, here
-                heappush(frontier, (total, there))
+    # Few costs differ, so the hexes wait in one list for each. Names compare faster than pairs do.
+    levels, waiting, known = [0], {0: list(cost)}, cost.get
+    while levels:
+        spent = heappop(levels)
+        level = waiting[spent]
+        level.sort()
+        while level:
+            here = heappop(level)
+            if here == goal:
+                levels.clear()
+                break
+            if spent > cost[here]:
+                continue
+            for there, price in steps(here):
+                total = spent + price
+                if total < known(there, UNLIMITED) and total <= limit:
+                    cost[there], came_from[there] = total, here
+                    if not price:
+                        heappush(level, there)
+                    elif total in waiting:
+                        waiting[total].append(there)
+                    else:
+                        waiting[total] = [there]
+                        heappush(levels, total)
     effort.spend(len(cost))
     return Reach(cost, came_from)
+
+
+def costs_from(start: str, steps: Steps, limit: int = UNLIMITED) -> dict[str, int]:
+    """Return the costs that `reach` would, in no set order. It keeps no paths, and so is quicker over a whole map."""
+    cost, levels, waiting = {start: 0}, [0], {0: [start]}
+    while levels:
+        spent = heappop(levels)
+        for here in waiting[spent]:
+            if spent == cost[here]:
+                for there, price in steps(here):
+                    total = spent + price
+                    if (there not in cost or total < cost[there]) and total <= limit:
+                        cost[there] = total
+                        if total in waiting:
+                            waiting[total].append(there)
+                        else:
+                            waiting[total] = [there]
+                            heappush(levels, total)
+    effort.spend(len(cost))
+    return cost

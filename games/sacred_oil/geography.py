@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from games.kit.board import Board, HexsideRow, Style
 from games.kit.cache import Cache
-from games.kit.paths import Reach, reach
+from games.kit.paths import UNLIMITED, Reach, costs_from, reach
 from games.sacred_oil.rows import BaseRow, BoxRow, Charts, NationRow, ScenarioSheet, TerrainRow
 
 MP = 4
@@ -18,6 +19,7 @@ MEGAHEX_RADIUS = 4
 _MEGAHEX_STEPS = ((9, -4), (4, 5))
 _LINK_FLIGHT = 5
 _NEIGHBOURS_KEPT, _SEARCHES_KEPT, _MEMOS_KEPT = 100_000, 2000, 200
+_SUPPLY_SEARCHES_KEPT = 500
 NO_RIVER, MINOR_RIVER, MAJOR_RIVER = 0, 1, 2
 
 
@@ -34,7 +36,7 @@ def points(cost: int) -> str:
     return f"{whole if whole or not rest else ''}{('', '¼', '½', '¾')[rest]}"
 
 
-class Edge(NamedTuple):
+class Edge(Struct, frozen=True, gc=False):
     """Describes the way from one land hex into the next. Costs are for Tactical Mode, Road Mode and alpine troops."""
 
     to: str
@@ -89,17 +91,19 @@ class Geography:
         self.base_names = {row.name: site for site, row in self.bases.items()}
         self.entries = {name: box.name for box in self.boxes.values() for name in box.entry if name in self.grid}
         self._edges: dict[str, dict[str, Edge]] = {}
-        self._ways_in: dict[tuple[str, frozenset[str]], Edge | None] = {}
-        self._road_steps: dict[str, list[tuple[str, int]]] = {}
+        self._ways_in: dict[str, Edge | None] = {}
+        self._road_steps: dict[str, tuple[tuple[str, int], ...]] = {}
         self._apart: dict[str, dict[str, int]] = {}
         self._zones: dict[tuple[str, frozenset[str], bool], tuple[str, ...]] = {}
         self._neighbours: Cache[tuple[str, ...]] = Cache(_NEIGHBOURS_KEPT)
         self._plain: Cache[PlainSteps] = Cache(_MEMOS_KEPT)
         self._flights: Cache[Reach] = Cache(_SEARCHES_KEPT)
-        self._distances: Cache[Reach] = Cache(_SEARCHES_KEPT)
+        self._distances: Cache[dict[str, int]] = Cache(_SEARCHES_KEPT)
         self._borders: Cache[frozenset[str]] = Cache(_MEMOS_KEPT)
         self._memos: Cache[dict[Any, Any]] = Cache(_MEMOS_KEPT)
         self._supply_memos: Cache[dict[Any, Any]] = Cache(_MEMOS_KEPT)
+        self.supply_searches: Cache[list[Any]] = Cache(_SUPPLY_SEARCHES_KEPT)
+        self.zone_maps: Cache[dict[str, tuple[str, ...]]] = Cache(_MEMOS_KEPT)
 
     def memo(self, circumstances: Hashable) -> dict[Any, Any]:
         """Return a dictionary for caching answers that depend on nothing but the circumstances given."""
@@ -133,23 +137,30 @@ class Geography:
     def edges(self, name: str) -> Mapping[str, Edge]:
         found = self._edges.get(name)
         if found is None:
-            found = {}
+            found, plain, between = {}, self._ways_in, self.board.between
             for there in self.grid.neighbours(name):
-                key = there, self.board.between(name, there)
-                if key not in self._ways_in:
-                    self._ways_in[key] = self._edge(*key) if self.is_land(there) else None
-                if edge := self._ways_in[key]:
+                if side := between(name, there):
+                    edge = self._edge(there, side)
+                elif there in plain:
+                    edge = plain[there]
+                else:
+                    edge = plain[there] = self._edge(there, side)
+                if edge is not None:
                     found[there] = edge
             self._edges[name] = found
         return found
 
-    def _edge(self, there: str, side: frozenset[str]) -> Edge:
+    def _edge(self, there: str, side: frozenset[str]) -> Edge | None:
         """Compute the costs across a hexside. A road is no help into a city, but its bridge still counts (5.5)."""
-        costs = self.costs
+        costs, ground = self.costs, self.ground(there)
+        if ground.tactical == "no":
+            return None
+        overland = costs[ground.name]
+        if not side:
+            return Edge(there, overland, overland, NO_RIVER, False, False, False)
         river = MAJOR_RIVER if "major-river" in side else MINOR_RIVER if "minor-river" in side else NO_RIVER
         road, rail = "road" in side, "rail" in side
         alpine = "alpine" in side and not (road or rail)
-        overland = costs[self.ground(there).name]
         crossing = costs[("", "minor-river", "major-river")[river]] if river else (0, 0, 0)
         a, b, c = (cost + extra for cost, extra in zip(overland, crossing, strict=True))
         if alpine:
@@ -179,13 +190,14 @@ class Geography:
             countries, lambda: frozenset(near for name in inside for near in self.grid.within(name, 1))
         )
 
-    def distances_to(self, goal: str) -> dict[str, int]:
-        """Return the cost in Road Mode between a hex and every other, over an empty map."""
-        return self._distances.get(goal, lambda: reach(goal, self._by_road)).cost
+    def distances_to(self, goal: str, limit: int = UNLIMITED) -> dict[str, int]:
+        """Return the cost in Road Mode between a hex and every other within the limit, over an empty map."""
+        return self._distances.get((goal, limit), lambda: costs_from(goal, self._by_road, limit))
 
-    def _by_road(self, here: str) -> list[tuple[str, int]]:
+    def _by_road(self, here: str) -> tuple[tuple[str, int], ...]:
         if (steps := self._road_steps.get(here)) is None:
-            steps = self._road_steps[here] = [(e.to, e.costs[1]) for e in self.edges(here).values() if not e.alpine]
+            edges = self.edges(here).values()
+            steps = self._road_steps[here] = tuple([(edge.to, edge.costs[1]) for edge in edges if not edge.alpine])
         return steps
 
     def bridges_near(self, centre: str, distance: int) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -263,6 +263,11 @@ class Secrets(Struct, omit_defaults=True):
     """This phase's orders that something unseen has stopped. They are not offered or drafted again."""
 
 
+class _Kept(NamedTuple):
+    position: bytes
+    values: dict[Hashable, Any]
+
+
 class State(GameState[Components], omit_defaults=True):
     stage: Stage = "setup"
     phasing: Side = "a"
@@ -332,18 +337,20 @@ class State(GameState[Components], omit_defaults=True):
         return None
 
     @cached_property
-    def _last_position(self) -> dict[bytes, dict[Hashable, Any]]:
-        return {}
+    def _kept(self) -> "_Kept":
+        return _Kept(b"", {})
 
     def while_unchanged(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keep a value until the state changes. Finding that out takes an encoding, so it suits only dear values."""
-        position, kept = self.encode(), self._last_position
-        if position not in kept:
-            kept.clear()
-        values = kept.setdefault(position, {})
-        if key not in values:
-            values[key] = compute()
-        value: T = values[key]
+        position, kept = self.encode(), self._kept
+        if position != kept.position:
+            for view in kept.values.values():
+                if isinstance(view, State):
+                    view.cache = Cache(VIEW_CACHE)  # What it has cached refers back to it, which delays its freeing.
+            kept = self._kept = _Kept(position, {})
+        if key not in kept.values:
+            kept.values[key] = compute()
+        value: T = kept.values[key]
         return value
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:

@@ -1,7 +1,12 @@
+import random
+
 import pytest
 
+from games.kit.paths import reach
+from games.sacred_oil.geography import MP
 from games.sacred_oil.position import Position
 from games.sacred_oil.rules.land.supply import Supply, status_of
+from games.sacred_oil.rules.land.supply_paths import SupplyPaths
 from tests.sacred_oil.counters import BRIGADE, HEAVY, REGIMENT, TANKS, at, column, duel, end_turn, odds, spent
 
 HEAD, RAIL = "SU supply-head brigade", "SU railroad regiment"
@@ -233,3 +238,22 @@ def test_a_head_that_leaves_on_turn_six_returns_on_turn_twelve():
     assert {name: (each.turn, each.at) for name, each in trial.state.secrets["a"].due.items()} == dict.fromkeys(
         ("Head", "R1"), (12, ["0501"])
     )
+
+
+def test_a_remembered_supply_range_is_that_of_a_fresh_search():
+    geo, chance, blocked, sizes = Position(size=(7, 7)).state().geo, random.Random(1), set(), set()
+    hexes = list(geo.grid)
+    for _ in range(400):
+        blocked = set(chance.sample(hexes, 6)) if chance.random() < 0.1 else blocked ^ {chance.choice(hexes)}
+        delays = {chance.choice(hexes): MP} if chance.random() < 0.3 else {}
+        start = chance.choice(["0101", "0404"])
+
+        def steps(here, blocked=blocked, delays=delays):
+            ways = (edge for edge in geo.edges(here).values() if edge.to not in blocked)
+            return [(edge.to, edge.costs[1] + delays.get(here, 0)) for edge in ways]
+
+        found = SupplyPaths(geo, frozenset(), frozenset(blocked), delays, []).within(start, 4)
+        fresh = reach(start, steps, 4 * MP).cost
+        assert list(found.items()) == sorted(fresh.items(), key=lambda each: each[::-1])
+        sizes.add(len(found))
+    assert len(sizes) > 5

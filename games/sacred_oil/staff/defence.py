@@ -147,7 +147,7 @@ def _go_to(view: State, unit: Unit, post: Post, posts: list[Post]) -> Advice | N
     if (not suits or route.cost < BASIC) and (move := march(view, unit, route.hexes, suits=suits)):
         return Advice(purpose, move)
     is_idle = all(each.site != unit.at for each in posts) and unit.at not in objectives_of(view)
-    pinning = sum(strength(view, each, attacking=True) for each in field.zones.get(unit.at, ()))
+    pinning = sum(strength(view, each, attacking=True) for each in field.exerting(unit.at))
     can_slip = view.counter(unit).line and 0 < pinning < 4 * strength(view, unit, attacking=False)
     if is_idle and can_slip and not (view.efforts[unit.name].begun or field.holders(unit.at, [unit])):
         return advised(purpose, first_legal(view, unit.side, [Disengage(with_escorts(view, unit))]))

@@ -70,7 +70,7 @@ def has_supply(view: State, unit: Unit, site: str) -> bool:
     near.sort(key=lambda depot: (grid.distance(depot, site), depot))
     # No path enters an enemy zone, until the unit stands in it.
     ends = [end for end in view.geo.edges(site) if end not in supply.blocked] if site in supply.blocked else [site]
-    return any(supply.paths.reaches(depot, end, _SUPPLY_REACH) for depot in near[:3] for end in ends)
+    return any(end in supply.paths.within(depot, _SUPPLY_REACH) for depot in near[:3] for end in ends)
 
 
 def _depots(view: State, supply: Supply) -> set[str]:

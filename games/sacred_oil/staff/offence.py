@@ -120,7 +120,7 @@ def advance(view: State, unit: Unit, goal: str, plan: Plan) -> Advice | None:
     clear = open_part(view, unit, route)
     ahead = route[len(clear) : len(clear) + 2]
     barring = [site for site in ahead if site in field.enemies or is_garrisoned_against(view, site, unit.side)]
-    barring += [each.at for site in (unit.at, *ahead[:1]) for each in field.zones.get(site, ())]
+    barring += [each.at for site in (unit.at, *ahead[:1]) for each in field.exerting(site)]
     targets = list(dict.fromkeys([*[goal] * (len(route) - len(clear) <= 3), *barring]))
 
     least = plan.least + _WHEN_AHEAD if is_ahead(view, unit.side) else min(plan.least, 0) if last else plan.least

@@ -71,10 +71,10 @@ def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> Advice |
     heads = [u.at for u in supply.suppliers if view.kind(u) == "supply-head" and supply.of_unit(u).status != "none"]
     depots = [site for site in (*heads, *supply.sources) if site in view.grid]
     depots = [site for site in depots if view.grid.distance(site, unit.at) < 45]
-    fed = {site for depot in depots for _, site in supply.paths.within(depot, PACT_REACH)}
+    fed = {site for depot in depots for site in supply.paths.within(depot, PACT_REACH)}
     rim = [site for site in south_edge(view) if site not in supply.blocked] if edge else []
     rim = [site for site in rim if any(view.grid.distance(site, each.at) <= 2 * PACT_REACH for each in charges)]
-    links = sorted({site for each in rim for _, site in supply.paths.within(each, PACT_REACH) if site in fed})
+    links = sorted({site for each in rim for site in supply.paths.within(each, PACT_REACH) if site in fed})
     if links:
         costs = start.stack.reach(min(start.budget, stamina(view, unit, 1) - start.change)).cost
         links = sorted((site for site in links if site in costs), key=lambda site: not _is_safe(view, unit, site))
@@ -92,7 +92,7 @@ def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> Advice |
     served: dict[str, float] = {}
     for each in near:
         want = 1 if each in charges or supply.of_unit(each).status == "none" else 0.5
-        for cost, site in supply.paths.within(each.at, PACT_REACH):
+        for site, cost in supply.paths.within(each.at, PACT_REACH).items():
             served[site] = served.get(site, 0) + want * (1 - cost / (4 * PACT_REACH * MP))
     sites = [site for site in costs if site in fed and site not in start.stack.field.zones]
     sites.sort(key=lambda site: (-served.get(site, 0), road_distance(view, site, front[0])))
@@ -102,7 +102,7 @@ def _move_headquarters(view: State, unit: Unit, charges: list[Unit]) -> Advice |
 
 
 def _is_fed(supply: Supply, site: str, depots: list[str]) -> bool:
-    return any(there in depots for _, there in supply.paths.within(site, PACT_REACH))
+    return not supply.paths.within(site, PACT_REACH).keys().isdisjoint(depots)
 
 
 def move_supply_head(view: State, unit: Unit) -> Advice | None:

@@ -128,7 +128,7 @@ def _close_in(view: State, unit: Unit, site: str) -> OilCommand | None:
     costs = {each: tired_cost(found, each, spent) for each in ring if each in found.cost}
 
     def appeal(each: str) -> tuple[bool, bool, int, int]:
-        alone = all(enemy.at == site for enemy in field.zones.get(each, ()))
+        alone = all(enemy.at == site for enemy in field.exerting(each))
         return alone, each not in held, len(gaps.intersection([each, *geo.edges(each)])), -costs[each]
 
     places = sorted((each for each in costs if costs[each] <= left), key=appeal, reverse=True)

@@ -368,4 +368,4 @@ def _personnel_airfields(view: State, unit: Unit) -> Iterator[str]:
         yield from [unit.at] if usable or _is_runway(view, unit.side, unit.at) else []
     else:
         near = Supply.of(view, unit).paths.within(unit.at, _PERSONNEL_DISTANCE)
-        yield from (site for _, site in near if _is_runway(view, unit.side, site))
+        yield from (site for site in near if _is_runway(view, unit.side, site))

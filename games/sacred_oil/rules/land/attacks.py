@@ -368,7 +368,7 @@ class Disengage(OilCommand):
 
 def _pinning_units(stack: MovingStack) -> list[Unit]:
     """Return the enemies in whose zones a stack stands."""
-    return sorted(filter(stack.field.is_hostile, stack.field.zones.get(stack.start, ())), key=lambda unit: unit.name)
+    return sorted(filter(stack.field.is_hostile, stack.field.exerting(stack.start)), key=lambda unit: unit.name)
 
 
 def _can_hinder(state: State, unit: Unit) -> bool:

@@ -195,7 +195,7 @@ def groups_in(state: State, site: str, side: Side) -> list[list[Unit]]:
 
 def sites_attacked(stack: MovingStack, origin: str, target: str, kind: Kind) -> list[str]:
     """Return the target and, unless from the march, every hex that exerts a zone on the attacker (9)."""
-    exerting = [] if kind == "march" else [u.at for u in stack.field.zones.get(origin, ()) if stack.field.is_hostile(u)]
+    exerting = [] if kind == "march" else [u.at for u in stack.field.exerting(origin) if stack.field.is_hostile(u)]
     return list(dict.fromkeys([target, *sorted(exerting)]))
 
 

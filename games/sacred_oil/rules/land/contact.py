@@ -84,7 +84,7 @@ def attack_if_required(state: State, names: list[str], start: str) -> Flow[None]
     stack = MovingStack(state, units)
     pursued = stack.effort.may_disengage
     if stack.must_attack_in(stack.start) and not stack.why_no_attack and not pursued:
-        targets = sorted({unit.at for unit in stack.field.zones[stack.start]})
+        targets = sorted({unit.at for unit in stack.field.exerting(stack.start)})
         yield from _make_contact(stack, targets, CombatPlan(), "column")
 
 
@@ -96,7 +96,7 @@ def attack_on_landing(state: State, unit: Unit, *, stay: bool | None = None) -> 
     if unit.name not in state.units or not state.counter(unit).combat:
         return None
     stack = MovingStack(state, [unit])
-    hostile = sorted({each.at for each in stack.field.zones.get(unit.at, ()) if stack.field.is_hostile(each)})
+    hostile = sorted({each.at for each in stack.field.exerting(unit.at) if stack.field.is_hostile(each)})
     if not hostile or not stack.must_attack_in(unit.at):
         return None
     return (yield from _make_contact(stack, hostile, CombatPlan(stay=bool(stay), landing=stay is not None), "standard"))

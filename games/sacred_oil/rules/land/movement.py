@@ -98,7 +98,7 @@ def _contact(stack: MovingStack, site: str, cost: int) -> tuple[State, Combat, i
     kind: Literal["standard", "column"] = (
         "standard" if cost + stack.assault_cost("standard") <= stack.left else "column"
     )
-    target = min(unit.at for unit in stack.field.zones[site])
+    target = min(unit.at for unit in stack.field.exerting(site))
     there, combat = preview_combat(Approach(stack, [site], cost), target, kind)
     commit(there, combat, combat.attack, None, None)
     return there, combat, stack.assault_cost(kind)

@@ -156,7 +156,7 @@ class MovingStack:
             return Illegal(
                 f"entering {there}, in an enemy zone of control, means attacking; but {barred.reason}", "6.1"
             )
-        if not all(map(self.field.is_hostile, self.field.zones[there])):
+        if not all(map(self.field.is_hostile, self.field.exerting(there))):
             return Illegal(f"{there} is in the zone of control of a unit that you are not at war with", "40.3")
         if here == self.start and self.field.is_exposed(here, self.units) and not self.effort.free:
             return Illegal("a unit that slips away behind a river cannot step into another enemy zone", "6.2")
@@ -282,7 +282,7 @@ class MovingStack:
             return Illegal(f"{name} cannot move in Hedgehog Mode", "5.3", 'Add "by tactical" or "by road".')
         if self.effort.halted:
             return Illegal(f"{name} has been stopped, and can move no further this phase", "9.10")
-        hostile = [unit for unit in field.zones.get(self.start, ()) if field.is_hostile(unit)]
+        hostile = [unit for unit in field.exerting(self.start) if field.is_hostile(unit)]
         if not hostile or self.effort.free:
             return None
         behind_river = all(self.geo.edges(unit.at)[self.start].river for unit in hostile)

@@ -259,7 +259,7 @@ def _trail(state: State, unit: Unit, quarry: str, path: list[str]) -> list[str]:
     closed = MovingStack(state, [unit], reacting=True).closed
     for site in path:
         held = site in field.enemies or is_garrisoned_against(state, site, unit.side)
-        watched = any(each.name != quarry for each in field.zones.get(site, ()))
+        watched = any(each.name != quarry for each in field.exerting(site))
         if site not in state.grid or held or watched or state.geo.nation.get(site) in closed:
             break
         if not has_room(state, site, [unit]):

@@ -258,12 +258,11 @@ class Supply:
         line_of: Callable[[Unit], SupplyLine],
     ) -> SupplyLine:
         places, best = {unit.at for unit in depots}, SupplyLine()
-        for _, here in self.paths.within(start, limit):
-            if here in sources or here in places:
-                lines = [sources.get(here, best), *(line_of(unit) for unit in depots if unit.at == here)]
-                best = max(best, *lines, key=self._worth)
-                if self._worth(best) == _BEST:
-                    break
+        for here in filter(places.union(sources).__contains__, self.paths.within(start, limit)):
+            lines = [sources.get(here, best), *(line_of(unit) for unit in depots if unit.at == here)]
+            best = max(best, *lines, key=self._worth)
+            if self._worth(best) == _BEST:
+                break
         return best
 
     def _worth(self, line: SupplyLine) -> tuple[int, bool]:
@@ -275,7 +274,7 @@ class Supply:
             unit.at for unit in self._depots() if unit.at in self.geo.grid and self._traced(unit).status != "none"
         ]
         starts = [*depots, *(site for site in self.sources if site in self.geo.grid)]
-        return {name for site in starts for _, name in self.paths.within(site, self._reach)}
+        return {name for site in starts for name in self.paths.within(site, self._reach)}
 
 
 def status_of(state: State, unit: Unit) -> Status:

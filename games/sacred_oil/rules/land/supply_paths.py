@@ -8,6 +8,7 @@ from games.sacred_oil.geography import BARRED, MAJOR_RIVER, MP, Geography
 from games.sacred_oil.rules.theatre.bases import bridge_name
 
 MOST_OFF_ROAD = 5
+_SEARCHES_A_HEX = 3
 _Steps = tuple[tuple[str, int], ...]
 
 
@@ -16,6 +17,15 @@ class _Pocket(NamedTuple):
 
     hexes: frozenset[str]
     walls: frozenset[str]
+
+
+class _Search(NamedTuple):
+    """Holds a finished search, with all that it met. It stands for any position in which those things are the same."""
+
+    costs: dict[str, int]
+    """The nearest hex comes first."""
+    walls: tuple[str, ...]
+    unusual: dict[str, _Steps]
 
 
 class SupplyPaths:
@@ -32,7 +42,7 @@ class SupplyPaths:
         self.geo, self.closed, self.blocked, self.delays = geo, closed, blocked, delays
         self._down = [name for name in damaged if name.startswith("bridge")]
         self._unusual = {*delays, *(site for name in self._down for site in name.split()[1:])}
-        self._searches: dict[tuple[str, int], tuple[set[str], Iterator[tuple[int, str]]]] = {}
+        self._searches: dict[tuple[str, int], dict[str, int]] = {}
         self._usual: dict[str, _Steps] = geo.memo(("supply steps", closed))
 
     def _steps(self, here: str) -> _Steps:
@@ -52,27 +62,40 @@ class SupplyPaths:
                 if not (down and edge.river == MAJOR_RIVER):
                     yield there, (edge.unbridged if down else edge.costs)[1] + delay
 
-    def within(self, start: str, limit: int) -> Iterator[tuple[int, str]]:
-        """Yield the hexes that a path of so many movement points reaches, the nearest first."""
+    def within(self, start: str, limit: int) -> Mapping[str, int]:
+        """Return the hexes that a path of so many movement points reaches, the nearest first, with their costs."""
+        if (start, limit) not in self._searches:
+            earlier: list[_Search] = self.geo.supply_searches.get((start, limit, self.closed), list)
+            search = next((each for each in earlier if self._still_holds(each, start)), None)
+            if search is None:
+                search = self._search(start, limit)
+                earlier[:] = [search, *earlier][:_SEARCHES_A_HEX]
+            self._searches[start, limit] = search.costs
+        return self._searches[start, limit]
+
+    def _still_holds(self, search: _Search, start: str) -> bool:
+        same_walls = self.blocked.issuperset(search.walls) and self.blocked.intersection(search.costs) <= {start}
+        return same_walls and self._unusual_among(search.costs) == search.unusual
+
+    def _unusual_among(self, sites: Container[str]) -> dict[str, _Steps]:
+        return {site: self._steps(site) for site in self._unusual if site in sites}
+
+    def _search(self, start: str, limit: int) -> _Search:
         best, frontier, most, blocked, steps = {start: 0}, [(0, start)], limit * MP, self.blocked, self._steps
+        costs, walls = dict[str, int](), set[str]()
         while frontier:
-            cost, here = nearest = heappop(frontier)
-            if cost == best[here]:
-                yield nearest
+            cost, here = heappop(frontier)
+            if here not in costs:
+                costs[here] = cost
                 for there, price in steps(here):
                     total = cost + price
-                    if total <= most and total < best.get(there, BARRED) and there not in blocked:
-                        best[there] = total
-                        heappush(frontier, (total, there))
-
-    def reaches(self, start: str, goal: str, limit: int) -> bool:
-        """Tell whether a path of so many movement points joins two hexes. Later calls go on with the same search."""
-        if (start, limit) not in self._searches:
-            self._searches[start, limit] = set(), self.within(start, limit)
-        seen, search = self._searches[start, limit]
-        while goal not in seen and (nearest := next(search, None)):
-            seen.add(nearest[1])
-        return goal in seen
+                    if total <= most and total < best.get(there, BARRED):
+                        if there in blocked:
+                            walls.add(there)
+                        else:
+                            best[there] = total
+                            heappush(frontier, (total, there))
+        return _Search(costs, tuple(walls), self._unusual_among(costs))
 
     def path(self, start: str, goals: Container[str], guide: Callable[[str], int], *, roads: bool = False) -> list[str]:
         """Find a path of any length. With `roads`, it may leave road, rail and towns for five hexes only (13.7)."""

@@ -1,10 +1,14 @@
 """Computes zones of control (6), breakthrough zones (9.14) and contamination zones (26.3)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from operator import attrgetter
 
 from games.sacred_oil.rules.theatre.politics import at_war, closed_to, is_belligerent
 from games.sacred_oil.state import State, Unit
+
+_BEARS_ON_ZONE = attrgetter("name", "at", "mode", "no_zone", "equipment_only")
+"""All of a unit that its zone of control depends on."""
 
 
 def exerts_zone(state: State, unit: Unit) -> bool:
@@ -64,10 +68,16 @@ class Battlefield:
         return breakthrough_zone(self.state)
 
     @cached_property
-    def zones(self) -> dict[str, list[Unit]]:
-        """Return each hex in an enemy zone of control, with the units that exert it."""
-        state, zones = self.state, dict[str, list[Unit]]()
-        lifted = self.broken if self.side == state.phasing else ()
+    def zones(self) -> Mapping[str, tuple[str, ...]]:
+        """Return each hex in an enemy zone of control, with the names of the units that exert it."""
+        state = self.state
+        lifted = frozenset(self.broken if self.side == state.phasing else ())
+        units = [(site, _BEARS_ON_ZONE(unit)) for site, stack in self.enemies.items() for unit in stack]
+        key = self.nation, lifted, *state.wars, *state.commitment.items(), *state.options, *units
+        return state.geo.zone_maps.get(key, lambda: self._find_zones(lifted))
+
+    def _find_zones(self, lifted: frozenset[str]) -> dict[str, tuple[str, ...]]:
+        state, zones = self.state, dict[str, tuple[str, ...]]()
         ground, geo, borders = state.pack.ground, state.geo, dict[str, frozenset[str] | None]()
         for site, stack in self.enemies.items():
             for unit in stack:
@@ -79,11 +89,14 @@ class Battlefield:
                 if (closed := borders[nation]) is not None:
                     climbs = counter.kind == "mountain" and is_alpine(state, unit)
                     for name in geo.zone_around(site, closed, climbs=climbs):
-                        if name in zones:
-                            zones[name].append(unit)
-                        elif name not in lifted:
-                            zones[name] = [unit]
+                        if name not in lifted:
+                            zones[name] = (*zones.get(name, ()), unit.name)
         return zones
+
+    def exerting(self, site: str) -> list[Unit]:
+        """Return the enemy units whose zones reach into a hex."""
+        names = self.zones.get(site)
+        return [unit for stack in self.enemies.values() for unit in stack if unit.name in names] if names else []
 
     def _is_bound_by(self, nation: str) -> bool:
         """Tell whether a nation's zones count against us. Those of a country that lets us in do not (40.3)."""

@@ -33,7 +33,7 @@ def note_south_edge(state: State) -> Flow[None]:
         return
     # No path is shorter than the one over an empty map, which spares most searches.
     ends = [*state.sheet.south_edge_sources, *(unit.at for unit in state.units_of("a", "headquarters", "supply-head"))]
-    distances = {site: state.geo.distances_to(site) for site in south_edge(state)}
+    distances = {site: state.geo.distances_to(site, PACT_REACH * MP) for site in south_edge(state)}
     in_range = [site for site, far in distances.items() if any(far.get(end, BARRED) <= PACT_REACH * MP for end in ends)]
     if not in_range:
         return
