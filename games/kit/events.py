@@ -30,7 +30,7 @@ class Event(Struct, tag=True, tag_field="is", omit_defaults=True):
         """Say who attacked what, with no full stop, if this event opens an attack."""
         return ""
 
-    def outcome(self) -> str:
+    def attack_outcome(self) -> str:
         """Say how the attack came out, in a few plain words with no dice, if this event decides one."""
         return ""
 

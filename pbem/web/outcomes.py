@@ -26,13 +26,13 @@ def split_attacks(events: Iterable[Event]) -> tuple[list[Attack], list[Event]]:
     current: Attack | None = None
     for event in events:
         kinds = {trace.kind for trace in event.traces()}
-        if (name := event.attack_name()) or (event.outcome() and not current):
+        if (name := event.attack_name()) or (event.attack_outcome() and not current):
             attacks.append(current := Attack(name or "The attack"))
         elif event.heading or (current and current.outcomes and kinds & {"move", "flight"}):
             current = None
         if current is None or not news_of([event]) or "move" in kinds:
             rest.append(event)
-        elif outcome := event.outcome():
+        elif outcome := event.attack_outcome():
             current.outcomes.append(outcome)
         elif event.notable or kinds & {"loss", "retreat"} or any("loss" in event.alarms(side) for side in SIDES):
             current.consequences.append(event.text())

@@ -75,7 +75,7 @@ class CombatResolved(Event):
         reckoning = re.sub(r" ([\d.]+)(?=[,)]| at ×| as a wave| cut off| isolated)", r" gives \1", self.reckoning)
         return f"{reckoning}{bonus} {self.posture.capitalize()} defence. {die}: {self.result}, {self.meaning}."
 
-    def outcome(self) -> str:
+    def attack_outcome(self) -> str:
         failed = self.meaning.startswith("the attackers")
         return (
             self.meaning

@@ -155,7 +155,7 @@ class Bombed(Event):
     def attack_name(self) -> str:
         return f"{self.weapon} on {self.target}"
 
-    def outcome(self) -> str:
+    def attack_outcome(self) -> str:
         return self.effect
 
 

@@ -44,7 +44,7 @@ class Fought(Event):
             f"{self.attacker} FP for the attacker, and {self.defender} FP or hexes of retreat for the defender{less}."
         )
 
-    def outcome(self) -> str:
+    def attack_outcome(self) -> str:
         if not (self.attacker or self.defender):
             return "no effect"
         theirs = f"must take {self.defender} FP, or retreat instead" if self.defender else "is unharmed"

@@ -120,7 +120,7 @@ class Fought(Event):
         die = f"die {self.die}" if self.die else "no attack strength"
         return f"{self.odds.in_words()}; {die}: {self.result}{meaning}."
 
-    def outcome(self) -> str:
+    def attack_outcome(self) -> str:
         return f"the attack {'won' if self.result == 'D' else 'failed'} ({self.result})"
 
 

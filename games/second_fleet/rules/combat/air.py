@@ -43,7 +43,7 @@ class AirCombat(Event):
     def text(self) -> str:
         sides = f"{', '.join(self.attackers)} against {', '.join(self.defenders)}"
         column = "; ".join((self.odds or "Bounce column", *self.notes))
-        return f"{self.occasion}: {sides}, {column}. Die {self.die}: {self.result} ({self.outcome()})."
+        return f"{self.occasion}: {sides}, {column}. Die {self.die}: {self.result} ({self.attack_outcome()})."
 
     def alarms(self, side: Side) -> Iterable[str]:
         return ["attacked"] if side != self.side else []
@@ -51,7 +51,7 @@ class AirCombat(Event):
     def attack_name(self) -> str:
         return f"{', '.join(self.attackers)} fought {', '.join(self.defenders)} in the air"
 
-    def outcome(self) -> str:
+    def attack_outcome(self) -> str:
         fates = zip(("attackers", "defenders"), self.result.split("/"), strict=True)
         return "; ".join(f"the {who} {_fate(half)}" for who, half in fates if half != "0") or "no effect"
 

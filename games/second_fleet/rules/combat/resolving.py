@@ -75,7 +75,7 @@ class Struck(Event):
             f"On {self.target}, {self.points} points{format_column(self.column)}: {roll}; result {self.result}{effect}."
         )
 
-    def outcome(self) -> str:
+    def attack_outcome(self) -> str:
         hits = hits_from(self.result, self.defense) if self.defense else base_damage_from(self.result)
         return f"{'a hit' if hits else 'no effect'} on {self.target}"
 
