@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from games.fifth_corps.counters import explain
+from games.fifth_corps.rules.activation import doomed
 from games.fifth_corps.rules.movement import Mover
 from games.fifth_corps.rules.nuclear import stock
 from games.fifth_corps.rules.supply import SupplyLines
@@ -28,6 +29,7 @@ def _box(unit: Unit) -> str:
 def _status(view: State, unit: Unit, lines: SupplyLines) -> Iterator[str]:
     facts = {
         f"{unit.fp}/{unit.maximum} FP": unit.fp or unit.hex,
+        "about to be destroyed by exhaustion": unit.exhausted and unit.name in doomed(view),
         "flipped": unit.flipped,
         f"mobile {unit.mobile}": unit.mobile > 1,
         "soft": unit.soft,

@@ -42,9 +42,9 @@ def scene_of(view: State) -> Scene:
     shown.sort(key=lambda name: (name not in view.pack.ground_units, -view.counter(name).combat))
     when = f"Turn {view.turn}, {phase_name(view)}"
     pieces = [_piece(view, view.counter(name), view.units[name]) for name in shown]
+    holders = _holders(view)
     objectives = [
-        Objective(hex=hex, points=row.points, holder=US if hex in view.control else RED)
-        for hex, row in view.pack.victory_hexes.items()
+        Objective(hex=hex, points=row.points, holder=holders.get(hex)) for hex, row in view.pack.victory_hexes.items()
     ]
     return Scene(
         when=when,
@@ -84,9 +84,21 @@ def _score(view: State) -> Score:
         points=scored.total,
         needed=view.sheet.levels[2],
         parts=parts | {what: points for what, points in others.items() if points},
-        notes=[*_contested(view), *(_losses(view) if view.outcome else ())],
+        notes=[*_not_yet_gained(view, gained), *_contested(view), *(_losses(view) if view.outcome else ())],
         scale=scale_in_words("the US", results, view.sheet.levels),
     )
+
+
+def _holders(view: State) -> dict[str, Side]:
+    """Return who holds each victory hex. Only the US has markers, so its enemy holds the zones that it alone is in."""
+    held: dict[str, Side] = dict.fromkeys({*zones_entered(view, RED)} - {*zones_entered(view, US)}, RED)
+    return held | dict.fromkeys(view.control, US)
+
+
+def _not_yet_gained(view: State, hexes: list[str]) -> Iterator[str]:
+    rows = view.pack.victory_hexes
+    if places := [f"{rows[hex].name} ({hex}, {rows[hex].points} VP)" for hex in hexes]:
+        yield f"Gained only if US troops are still in the zone, and no enemy is, when this turn ends: {listed(places)}."
 
 
 def _losses(view: State) -> Iterator[str]:

@@ -70,22 +70,30 @@ def scene_of(view: State) -> Scene:
 def _losses(view: State) -> list[str]:
     """Name the viewer's own lost units. Some of the enemy's are his secret."""
     cost = view.sheet.division_lost
-    effect = f"Each Soviet division lost takes off {cost}." if cost else "Land units lost count no points."
+    counts = cost and view.viewer == "a"
+    effect = f"Only a Soviet division counts, and takes off {cost}." if counts else "Those losses count no points."
     return losses_in_words("You", view.secrets[view.viewer].lost, effect) if view.viewer in SIDES else []
 
 
 def _goal(view: State) -> str:
     sheet = view.sheet
     end = f"at the end of turn {view.last_turn}" if view.last_turn else f"{sheet.turns} turns into the invasion"
+    terms = {
+        f" Once its supply reaches a road hex marked EDGE, the Soviet side has {sheet.south_edge} for good.": (
+            sheet.south_edge
+        ),
+        f" Each Soviet division lost takes off {sheet.division_lost}.": sheet.division_lost,
+    }
+    small_print = "".join(_flags(terms))
     if view.viewer == "b":
-        return f"Hold the Soviet side below {sheet.needed} victory points {end}."
+        return f"Hold the Soviet side below {sheet.needed} victory points {end}.{small_print}"
     ways = {
         "taking objectives": sheet.objectives,
         "denying ports to the US": sheet.ports_denied,
         "sinking ships": sheet.ships_sunk,
-        f"supplying a road hex marked EDGE ({sheet.south_edge} points)": sheet.south_edge,
+        "opening a supply line to the south edge": sheet.south_edge,
     }
-    return f"Have {sheet.needed} victory points {end}, by {listed(_flags(ways), empty='any means')}."
+    return f"Have {sheet.needed} victory points {end}, by {listed(_flags(ways), empty='any means')}.{small_print}"
 
 
 def _awards(view: State) -> str:

@@ -127,12 +127,10 @@ def _markers(view: State) -> Iterator[Marker]:
         yield Marker(hex=hex, label="VP", meaning="Ships score by arriving here", kind="objective", side=side)
 
 
-def _facts(view: State) -> dict[str, str]:
-    scorer, politics = SIDE_NAMES[view.rules.scorer], view.politics
-    facts = {
-        f"{scorer} victory points": f"{view.points} ({victory_levels(view)[2]} or more wins)" * _keeps_score(view),
-        "Last turn": f"{view.rules.turns}{', or at an armistice' if view.campaign else ''}",
-    }
+def _facts(view: State, score: Score | None) -> dict[str, str]:
+    politics = view.politics
+    facts = {score.label: f"{score.points:g} ({score.needed:g} or more wins)"} if score else {}
+    facts["Last turn"] = f"{view.rules.turns}{', or at an armistice' if view.campaign else ''}"
     for side in SIDES:
         command, name = view.commands[side], SIDE_NAMES[side]
         if len({unit.arm for unit in view.units.values() if unit.side == side and unit.type != "RCN"}) > 1:
@@ -166,13 +164,14 @@ def scene_of(view: State) -> Scene:
     phase = f"Action Segment {view.segment}" if view.phase == "action" else PHASES[view.phase].title
     when = phase if view.phase in ("set-up", "deployment") else f"Turn {view.turn} {view.time_of_day}, {phase}"
     pieces = [piece for unit in stacked if (piece := _piece(view, unit))]
+    score = _score(view) if _keeps_score(view) else None
     return Scene(
         when=when,
         pieces=pieces,
         markers=list(_markers(view)),
-        facts=_facts(view),
+        facts=_facts(view, score),
         goal=_goal(view),
-        score=_score(view) if _keeps_score(view) else None,
+        score=score,
         objectives=list(_objectives(view)),
     )
 
@@ -214,7 +213,7 @@ def _score(view: State) -> Score:
     secured = f"Scored so far: {view.points}. The rest depends on where things stand when the game ends."
     return Score(
         side=scorer,
-        label=f"{SIDE_NAMES[scorer]} victory points",
+        label=f"{SIDE_NAMES[scorer]} victory points{' if the game ended now' * (total != view.points)}",
         points=total,
         needed=victory_levels(view)[2],
         parts=parts,

@@ -303,6 +303,10 @@ class State(GameState[Components]):
     def has_facility(self, hex: str, facility: Facility) -> bool:
         return hex in self.pack.bases and facility in self.pack.bases[hex].facilities
 
+    def is_safe_port(self, hex: str) -> bool:
+        """Tell whether the scenario forbids attacks from and on this hex (13.1)."""
+        return "safe-ports" in self.rules.special and self.has_facility(hex, "port")
+
     def damage_to(self, hex: str, facility: Facility) -> int:
         return self.bases[hex].damage.get(facility, 0)
 

@@ -279,3 +279,10 @@ def test_each_rocket_unit_has_a_multiple_of_its_own(clause, strength, levels):
     assert (game.reckoning.split()[0], [game[name].fp for name in "RQ"]) == (str(strength), levels)
     assert position(*units).breaks("attack 0506 with T support R Q rockets 1 2 3") == "11.61"
     assert position(*units).breaks("attack 0506 with T support R Q rockets 1 6") == "11.61"
+
+
+def test_a_refusal_of_chemicals_says_what_stops_the_nearest_guns():
+    units = "T tank 0505", "A armor 0506", "G gun 0515", "H gun 0504 fp=5"
+    game = position(*units, sheet={"chemicals": {"a": [2]}})
+    refusal = str(game.refused("a", "attack 0506 with T chemicals"))
+    assert "H is at its maximum FP level; G is 9 hexes away, and its range is 6" in refusal

@@ -113,3 +113,11 @@ def test_pact_troops_need_no_line_for_four_turns_but_its_guns_do():
     assert recovers("tank 1505", turn=3)
     assert not recovers("tank 1505", turn=4)
     assert not recovers("gun 1505")
+
+
+@pytest.mark.rule("fifth-corps", "9.21")
+def test_a_unit_that_cannot_bear_the_fp_for_acting_is_said_to_be_doomed():
+    game = position("A armor 0505 fp=2", "T tank 0510", phase=2).nato("move A to 0506")
+    assert "exhaustion" not in game.asked("b").prompt(game.state)
+    game["A"].fp = game["A"].maximum
+    assert "A will be destroyed by exhaustion when you go on" in game.asked("b").prompt(game.state)

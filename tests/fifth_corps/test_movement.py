@@ -267,3 +267,10 @@ def test_the_steps_that_a_search_looks_up_are_those_that_the_rules_allow(name):
             with suppress(Illegal):
                 allowed.append((there, mover.step(here, there, 0)))
         assert mover.steps(here) == allowed
+
+
+def test_toward_goes_round_a_block_unless_the_way_is_given():
+    units, road = ("A armor 0505", "T tank 0508"), {" ".join(f"05{file:02}" for file in range(1, 21)): "autobahn"}
+    assert position(*units, hexsides=road, phase=2).nato("move A toward 0516 via 0506")["A"].hex == "0507"
+    game = position(*units, hexsides=road, phase=2).nato("move A toward 0516")
+    assert game.state.theatre.grid.distance(game["A"].hex, "0516") < 8

@@ -199,3 +199,12 @@ def test_fallout_and_craters_make_an_entry_hex_dearer():
 
     assert entering("E engineer due", 1, "fallout", "attach E at 0520", "enter E") == 1
     assert entering("M armor due", 2, "craters", "enter M at 0501") == 4
+
+
+@pytest.mark.parametrize(("contaminated", "gate"), [([], "0501"), (["0501"], "0901")])
+def test_a_march_enters_where_contamination_costs_it_least(contaminated, gate):
+    def spray(state):
+        state.land.contaminated = contaminated
+
+    game = position("A armor due", hexes=GATES, sheet={"contamination": [9]}, phase=2, change=spray)
+    assert game.nato("march X to 0519").state.phase.active.trail[0] == gate

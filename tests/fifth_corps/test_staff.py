@@ -125,3 +125,13 @@ def test_objectives_taken_in_a_dash_and_then_left_alone_are_retaken():
 def test_nato_closes_the_whole_front_when_the_advance_is_judged():
     table = play(Table.start(GAME, FULDA, GAME.options), 0, ("random", "staff")).table
     assert table.outcome.verdict == "NATO victory: the Pact did not reach line xx34"
+
+
+def test_the_pact_keeps_a_reserve_free_while_nato_can_reach_its_objective():
+    units = "T tank 1010", "R rifle 1018"
+    assert orders(position(*units, "A armor 1001", sheet=AIRFIELD, turn=3), "a", "flip") == ["flip R"]
+    assert not orders(position(*units, "H howitzer 1001", sheet=AIRFIELD, turn=3), "a", "flip")
+
+
+def test_an_attack_away_from_the_objectives_is_headed_by_the_enemys_name():
+    assert "# Attack M" in explained_draft(position("T tank 1013", "M infantry 1012", sheet=AIRFIELD).table, "a")

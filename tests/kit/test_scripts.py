@@ -1,6 +1,7 @@
 import pytest
 
 from games.kit.engine.briefing import brief
+from games.kit.engine.preconditions import change_in
 from games.kit.engine.staff_drafts import expand_accept, staff_draft
 from games.kit.errors import Refused
 from games.kit.events import Lapsed, Skipped, StandingFired
@@ -94,6 +95,12 @@ def test_orders_left_out_of_turn_lapse_when_an_enemy_comes_near():
     trial.send("a", "move r1 to 0404", "done")
     assert [event.reason for event in trial.events(Lapsed)] == ["R1 is now in 0404"]
     assert (where(trial)["B1"], list(trial.table.awaited)) == ("0604", ["b"])
+
+
+def test_a_unit_that_comes_back_to_the_map_makes_no_order_lapse_but_one_that_is_lost_does():
+    assert change_in({"P3": ""}, {"P3": "3313"}) is None
+    assert change_in({"P3": ""}, {}) == "P3 is no longer where it was"
+    assert change_in({"P3": "3313"}, {"P3": ""}) == "P3 is no longer in 3313"
 
 
 def test_orders_left_for_later_can_be_cancelled():

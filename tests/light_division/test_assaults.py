@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.light_division.rules.landings import drop_notes
 from games.light_division.state import RED, US
 from tests.light_division.field import at, finish_cycle, last_combat
 
@@ -139,3 +140,8 @@ def test_guns_on_or_beside_the_beach_are_engaged_and_cannot_support(hex, support
     trial = opposed("NE", "", **{"1ART/A": hex, "1/7": "1515"}).send(RED, "standing support ask")
     trial.send(US, "land 22MEU at 0505")
     assert (trial.asked(RED) is not None) == supports
+
+
+def test_the_prompt_mentions_a_drops_limit_only_where_it_bites():
+    assert drop_notes(at({"1/325": "airlift"}, turn=1, half=2).state)[0].startswith("One drop may bring 1/325, on")
+    assert "four companies, or a battalion and a company, out of" in drop_notes(at(STICKS, turn=1, half=2).state)[0]

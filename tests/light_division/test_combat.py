@@ -249,3 +249,14 @@ def test_the_map_offers_an_attack_on_helicopters_alone():
     trial = at({"1/325": "0505", "Mi24/5": "0507"}, scenario="soviet-invasion")
     options = trial.asked(US).options(trial.table.view(US), "1/325")
     assert {option.hex for option in options if str(option.order).startswith("attack")} == {"0507"}
+
+
+def test_a_result_claims_no_more_losses_than_there_were_units():
+    report = entrenched(DUEL, "D2").send(US, ATTACK).report(US)
+    assert "Entrenched defence. Die" in report
+    assert "D2, the defenders lose the only unit that fought." in report
+
+
+def test_a_report_says_why_a_mobile_posture_was_not_taken():
+    trial = at(DUEL | {"2/325": "0507"}, result="NE").send(RED, "standing posture mobile").send(US, ATTACK)
+    assert "Entrenched defence, with no retreat open." in trial.report(RED)

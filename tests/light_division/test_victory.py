@@ -1,7 +1,8 @@
 import pytest
 
 from games.light_division.position import the_game
-from games.light_division.rules.victory import Scored
+from games.light_division.rules.victory import ControlLost, Scored
+from games.light_division.scene import scene_of
 from games.light_division.schema import VictoryHex
 from games.light_division.state import RED, US
 from tests.light_division.field import AIRPORT, AIRSTRIP, HARBOUR, LANDING_GROUND, at, finish_cycle
@@ -93,3 +94,10 @@ def test_the_score_gives_the_level_of_victory(control, verdict):
 def test_the_margin_is_the_fewest_points_that_would_turn_the_result(points, margin):
     prize = [VictoryHex("0505", "Prize", "other", points)]
     assert at({}, victory=prize, turn=5, half=2, stage="end of turn", control=["0505"]).state.outcome.margin == margin
+
+
+def test_the_enemy_holds_only_zones_that_it_is_in_and_a_lost_hex_is_news():
+    trial = finish_cycle(at({"101": "2009", "1/325": "0101"}, victory=HEXES, control=["2010"]))
+    holders = {each.hex: each.holder for each in scene_of(trial.state).objectives}
+    assert (holders["2010"], holders["1010"]) == (RED, None)
+    assert [(each.notable, "(2010)" in each.text()) for each in trial.events(ControlLost)] == [(True, True)]

@@ -106,6 +106,12 @@ def test_resigning_and_drawing(match, laying, moving, red, blue, winner):
     assert (match.winner, [status_of(each) for each in last]) == (winner, ["finished"] * 2)
 
 
+def test_join_sent_to_a_finished_match_says_that_it_is_over(match, moving):
+    assert "You have already joined." in text_of(answer(moving, "join some words"))
+    post(reply(moving, "resign"))
+    assert "The match is over." in text_of(answer(moving, "join other words"))
+
+
 def test_an_invitation_can_be_declined(match):
     assert [status_of(each) for each in post(reply(sent()[0], "decline"))] == ["finished"] * 2
 

@@ -56,7 +56,10 @@ def test_a_victory_hex_says_why_it_does_not_count_and_counts_as_soon_as_it_would
     assert denied.notes == [
         "Bandar Abbas Airport (3924, 7 VP) does not count for the US: Iran has troops (901) within 2 hexes of it."
     ]
-    assert (str(cleared), cleared.notes) == ("7 of 10 needed (victory hexes gained when this turn ends 7)", [])
+    assert str(cleared) == "7 of 10 needed (victory hexes gained when this turn ends 7)"
+    assert [note.partition(" when ")[2] for note in cleared.notes] == [
+        "this turn ends: Bandar Abbas Airport (3924, 7 VP)."
+    ]
     assert str(ended) == "10 of 10 needed (victory hexes 10)"
     assert ended.scale.startswith("Only the US scores")
     assert "10 or more, US marginal victory; 9 or more, Iranian marginal victory" in ended.scale
@@ -69,8 +72,10 @@ def test_a_ship_in_port_counts_before_the_end_and_only_once_after_it():
     score = game.scene(game.view_of(state, "a")).score
     assert (state.points, str(score)) == (0, "7 of 7 needed (Frnze in 3605 (Pechenga) 7)")
     assert score.notes[0].startswith("Scored so far: 0.")
+    assert score.label == "Soviet victory points if the game ended now"
     table = play_lesson(game, game.lessons[-1])
-    assert game.scene(table.view("a")).score.points == table.state.points
+    final = game.scene(table.view("a")).score
+    assert (final.label, final.points) == ("Soviet victory points", table.state.points)
 
 
 def test_a_score_names_only_the_parts_that_count():

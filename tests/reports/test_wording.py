@@ -43,7 +43,10 @@ def test_a_detection_on_the_way_is_told_after_the_move():
     trial = sea("2820 = Kiev", hexes={"2821": "coastal NO"}).send("a", "move Kiev via 2821 2822")
     events = trial.events(object)
     told = [events[index].text() for index in causes_first(events)]
-    assert told[-2:] == ["Kiev moved 2820 - 2821 - 2822.", "Kiev in 2821: strategic detection (seen from the coast)."]
+    assert told[-2:] == [
+        "Kiev moved 2820 - 2821 - 2822.",
+        "Kiev came under strategic detection in 2821 (seen from the coast).",
+    ]
 
 
 def test_the_prompt_gives_missile_ranges_once_there_is_a_ship_to_fire_at():

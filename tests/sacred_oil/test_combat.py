@@ -92,6 +92,7 @@ def test_a_column_assault_is_half_strength_for_two_points():
 def test_a_single_echelon_hits_half_as_hard_again_and_costs_a_step_more(result, steps):
     trial = duel(defender=WALL).start(dice=[die_for(result, "1-2", 1)]).send("a", "attack 0506 with TD single-echelon")
     assert odds(trial).attack == 24
+    assert f"a step for a single-echelon assault: {steps} in all" in trial.report("a")
     if steps < 3:
         assert (losses(trial, "TD"), spent(trial, "TD")) == (steps, 6)
     else:
@@ -223,6 +224,7 @@ def test_a_retreat_avoids_zones_major_rivers_crests_and_full_hexes():
 def test_a_second_retreat_risks_a_step(die, lost):
     trial = duel(theirs={"no_zone": True}).start(dice=[WIN, die]).send("a", "attack 0506 with TD")
     assert losses(trial, "Bde") == lost
+    assert ("Bde has already retreated in this phase" in trial.report("a")) == bool(lost)
 
 
 @pytest.mark.rule("sacred-oil", "9.12", "19", "10")
@@ -246,6 +248,7 @@ def test_a_repulse_from_a_city_costs_a_step_more_and_one_from_the_battery_in_the
     position = duel(hexes={"0506": "plain city"}, defender=HEAVY).unit("Arty", "SU artillery brigade 1-1", "0505")
     trial = position.start(dice=[die_for("A1", "2-1", 4)]).send("a", "attack 0506 with TD")
     assert (losses(trial, "TD"), losses(trial, "Arty")) == (2, 1)
+    assert "the attacker loses a step for assaulting a city: 2 in all" in trial.report("a")
 
 
 @pytest.mark.rule("sacred-oil", "10")
@@ -259,6 +262,7 @@ def test_active_defence_adds_one_and_costs_a_step_if_it_fails():
     trial = duel().start(dice=[WIN]).send("b", "standing combat full active up to 7-1").send("a", "attack 0506 with TD")
     assert ("active defence +1" in odds(trial).for_defender, losses(trial, "Bde")) == (True, 1)
     assert at(trial, "Bde") != "0506"
+    assert "A retreat in Active Defence costs a step: Bde" in trial.report("a")
 
 
 @pytest.mark.rule("sacred-oil", "9.17.1")

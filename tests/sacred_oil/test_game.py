@@ -68,3 +68,9 @@ def test_a_report_lists_units_of_no_formation_before_the_first_heading():
     table = Trial(GAME, GAME.opening("road-to-tehran")).table
     groups = unit_groups(brief(table, "b"), own=True)
     assert [group.title for group in groups] == ["", "Artesh", "82Abn", "Basij"]
+
+
+@pytest.mark.parametrize("side", ["a", "b"])
+def test_the_goal_says_that_the_edge_scores_for_good_and_what_a_division_costs(side):
+    goal = GAME.scene(GAME.view_of(GAME.opening("road-to-tehran"), side)).goal
+    assert goal.endswith("the Soviet side has 30 for good. Each Soviet division lost takes off 10.")

@@ -46,7 +46,10 @@ def test_an_old_contact_stays_where_it_was_lost_with_its_age():
 
 def test_the_enemy_is_told_a_move_only_from_where_it_was_detected():
     trial = blind("2820 = Knox; 2825 = Kiev").send("a", "move Kiev to 2821")
-    assert ("2824" in trial.report("b"), "Kiev in 2821: local" in trial.report("b")) == (False, True)
+    assert ("2824" in trial.report("b"), "Kiev came under local detection in 2821" in trial.report("b")) == (
+        False,
+        True,
+    )
 
 
 def test_a_move_onto_an_unseen_enemy_stops_short_and_both_are_found():

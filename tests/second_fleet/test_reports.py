@@ -1,8 +1,11 @@
 """A player with only the mail has what is needed to give orders."""
 
+from itertools import pairwise
+
 import pytest
 
 from games.kit.engine.briefing import brief
+from games.kit.engine.staff_drafts import explained_draft
 from games.second_fleet.position import GAME, FleetTrial, position
 from games.second_fleet.rules.combat.attack import Attack
 from pbem.reports.order_forms import form_of
@@ -148,3 +151,17 @@ def test_the_maps_form_for_an_attack_has_every_clause_and_offers_extended_range(
 def test_the_first_scenario_marks_the_ports_that_the_soviets_must_reach():
     shown = scene(FleetTrial(GAME.opening("standing-naval-force-atlantic")), "b")
     assert [each.hex for each in shown.objectives] == [each.hex for each in shown.markers] == ["3605", "3705", "3805"]
+
+
+def test_ships_in_a_safe_port_are_not_called_open_to_attack():
+    trial = position("3604 = Frnze*; 3605 = Ottuk*; 3603 = Luce", scenario="standing-naval-force-atlantic")
+    words = prompt(trial.send("a", "activate surface", "done anyway"), "b")
+    assert "open to attack: Frnze. In port, and so safe from attack: Ottuk." in words
+
+
+def test_a_drafts_heading_says_attack_only_above_an_attack():
+    trial = position("2820 = Kiev; 2826 = Knox* Luce*")
+    draft = explained_draft(trial.table, "a")
+    headings = {line.split()[0]: heading for heading, line in pairwise(draft) if heading.startswith("#")}
+    assert "move" in headings
+    assert not headings["move"].startswith("# Attack")

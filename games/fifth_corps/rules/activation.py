@@ -180,6 +180,11 @@ def may_flip(state: State, unit: Unit) -> bool:
     return waiting and not (unit.flipped or unit.exhausted or unit.frozen or unit.kind == "static")
 
 
+def doomed(state: State) -> list[str]:
+    """Return the active units that are at their maximum, and so cannot bear the FP for finishing (9.21)."""
+    return [unit.name for unit in state.named(state.phase.active.units) if unit.hex and unit.exhausted]
+
+
 def has_one_fp_left(unit: Unit) -> bool:
     return unit.fp + 1 == unit.maximum
 

@@ -1,19 +1,26 @@
 """Turns an order to go toward a hex, for a formation or a stack, into moves and entries."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from games.fifth_corps.rules import slips
 from games.fifth_corps.rules.activation import after_finishing, stack_to_move
 from games.fifth_corps.rules.movement import Move, Mover
-from games.fifth_corps.rules.reinforcements import Enter, entries_of, entry_mover, nearest_entry, why_not_next
+from games.fifth_corps.rules.reinforcements import (
+    Enter,
+    entries_of,
+    entry_mover,
+    nearest_entry,
+    open_entries,
+    why_not_next,
+)
 from games.fifth_corps.rules.terrain import Ground, Mobility, MoveCosts, Steps
 from games.fifth_corps.state import PACT, State, Unit
 from games.kit import fields
 from games.kit.commands import Command
 from games.kit.errors import Illegal
 from games.kit.orders import Order
-from games.kit.paths import reach
+from games.kit.paths import UNLIMITED, reach
 from games.kit.questions import Option
 from games.kit.sides import Side
 from games.kit.words import listed
@@ -76,15 +83,16 @@ def _goals(view: State, side: Side) -> list[str]:
     return [*view.sheet.objectives] or [unit.hex for unit in view.forces(PACT)]
 
 
+def _open_country(mover: Mover) -> Callable[[str], Steps]:
+    """Return a stack's steps on a map without enemies or traffic. Contamination counts."""
+    move_costs = MoveCosts(mover.ground, Mobility.of(mover.units))
+    closed, extra = mover.ground.off_limits(mover.units[0].side), mover.move_costs.contamination
+    return lambda here: [(hex, cost + extra(hex)) for hex, cost in move_costs.steps_from(here) if hex not in closed]
+
+
 def _whole_route(mover: Mover, order: March) -> list[str]:
     """Return the whole route, whatever enemies and traffic lie on it. A unit in a column first follows those ahead."""
-    move_costs = MoveCosts(mover.ground, Mobility.of(mover.units))
-    closed = mover.ground.off_limits(mover.units[0].side)
-
-    def steps(here: str) -> Steps:
-        return [step for step in move_costs.steps_from(here) if step[0] not in closed]
-
-    way = [mover.start, *mover.ahead]
+    way, steps = [mover.start, *mover.ahead], _open_country(mover)
     passed = [index for index, hex in enumerate(order.via) if hex in way]
     for goal in [] if order.to in way else [*order.via[max(passed, default=-1) + 1 :], order.to]:
         way += reach(way[-1], steps, goal=goal).path(goal)
@@ -101,9 +109,39 @@ def _furthest(mover: Mover, way: list[str], *, anyway: bool) -> list[str] | None
     return None
 
 
-def _entry(ground: Ground, unit: Unit, order: March) -> Enter | None:
-    mover = entry_mover(ground, unit, nearest_entry(ground, unit, [*order.via, order.to][0]))
-    path = _furthest(mover, _whole_route(mover, order), anyway=order.anyway)
+def _on_the_road(mover: Mover, order: March) -> list[str] | None:
+    return _furthest(mover, _whole_route(mover, order), anyway=order.anyway)
+
+
+def _round_obstacles(mover: Mover, order: March) -> list[str] | None:
+    """Keep to the road, unless a detour ends nearer to the goal both in hexes and in points still to spend."""
+    path, distance = _on_the_road(mover, order), partial(mover.ground.grid.distance, order.to)
+    end = path[-1] if path else mover.start
+    if order.via or distance(end) <= 1:
+        return path
+    nearer = {
+        hex: cost for hex, cost in mover.safe_destinations(cautious=True).items() if distance(hex) < distance(end)
+    }
+    to_go = reach(order.to, _open_country(mover), goal=end).cost if nearer else {}
+    better = [(to_go[hex], cost, hex) for hex, cost in nearer.items() if to_go.get(hex, UNLIMITED) < to_go.get(end, 0)]
+    return mover.trip([], min(better)[2]).path if better else path
+
+
+def _arriving(ground: Ground, unit: Unit, goal: str) -> Mover:
+    """Choose an arrival's entry. For a goal beyond one move, NATO takes that from which the whole way costs least."""
+    mover = entry_mover(ground, unit, nearest_entry(ground, unit, goal))
+    if unit.side == PACT or goal in mover.destinations():
+        return mover
+    to_go = reach(goal, _open_country(mover)).cost
+    movers = [mover, *(entry_mover(ground, unit, hex) for hex in open_entries(ground, unit.side))]
+    return min(movers, key=lambda each: (each.budget < 0, each.start_cost + to_go.get(each.start, UNLIMITED)))
+
+
+def _entry(
+    ground: Ground, unit: Unit, order: March, way: Callable[[Mover, March], list[str] | None] = _on_the_road
+) -> Enter | None:
+    mover = _arriving(ground, unit, [*order.via, order.to][0])
+    path = way(mover, order)
     return None if path is None else Enter(unit.name, mover.start, via=path)
 
 
@@ -117,10 +155,9 @@ def _next_order(state: State, order: March) -> Enter | Move | None:
 
     units = filter(is_member, state.forces(state.phase.side))
     for unit in sorted(units, key=lambda unit: ground.grid.distance(unit.hex, order.to)):
-        if not state.why_cannot_act(unit) and not ground.controllers(unit):
-            mover = Mover(ground, [unit])
-            if path := _furthest(mover, _whole_route(mover, order), anyway=order.anyway):
-                return Move([unit.name], via=path)
+        is_free = not state.why_cannot_act(unit) and not ground.controllers(unit)
+        if is_free and (path := _on_the_road(Mover(ground, [unit]), order)):
+            return Move([unit.name], via=path)
     waiting = list(filter(is_member, state.arrivals()))
     if waiting and waiting[0].side == PACT:
         assigned = [*(name for each in state.phase.columns for name in (*each.units, *each.tail)), *state.phase.entries]
@@ -137,7 +174,7 @@ class MoveToward(Command[State]):
     anyway: bool = False
 
     syntax = "move {units} toward|towards {goal} [via {via}] [anyway]"
-    help = "Send a unit or a stack as far along the way to a hex as it can go. An arrival enters first."
+    help = "Send a unit or a stack as near to a hex as it can get, round any block. An arrival enters first."
     example = "move 29/20G toward 1738"
     wording = "fly|disengage|pull out"
 
@@ -149,10 +186,9 @@ class MoveToward(Command[State]):
         march, state = March("", self.goal, self.via, anyway=self.anyway), after_finishing(view, self.units)
         order: Enter | Move | None
         if arriving := [unit for unit in state.arrivals() if [unit.name] == self.units]:
-            order = _entry(Ground(after_finishing(view)), arriving[0], march)
+            order = _entry(Ground(after_finishing(view)), arriving[0], march, _round_obstacles)
         else:
-            mover = Mover(*stack_to_move(view, self.units))
-            path = _furthest(mover, _whole_route(mover, march), anyway=self.anyway)
+            path = _round_obstacles(Mover(*stack_to_move(view, self.units)), march)
             order = Move(self.units, via=path) if path else None
         if order is None:
             raise Illegal(f"{listed(self.units)} can get no nearer to {self.goal}", "5.2")

@@ -22,7 +22,7 @@ from games.fifth_corps.rules import (
     terrain,
     victory,
 )
-from games.fifth_corps.rules.activation import after_finishing, may_flip
+from games.fifth_corps.rules.activation import after_finishing, doomed, may_flip
 from games.fifth_corps.rules.combat import advance, artillery, attack, battle, counterbattery, retreat
 from games.fifth_corps.rules.reinforcements import Forfeit, left_behind, march_order, open_entries
 from games.fifth_corps.rules.stacking import crowded_hexes
@@ -77,10 +77,10 @@ class Acting(commands.Phase[State]):
         return f"turn {view.turn} phase {view.phase.number}"
 
     def prompt(self, view: State) -> str:
-        return "\n".join([*opening_notes(view), *_arrival_notes(view), *_phase_notes(view)])
+        return "\n".join([*opening_notes(view), *_doom_notes(view), *_arrival_notes(view), *_phase_notes(view)])
 
     def click_prompt(self, view: State) -> str:
-        return " ".join(_what_to_tap(view))
+        return " ".join([*_doom_notes(view), *_what_to_tap(view)])
 
     def usable(self, view: State) -> Sequence[type[Order]]:
         may_pass = not view.phase.acted and ending(view) == Done()
@@ -141,6 +141,14 @@ class Firing(commands.Phase[State]):
 
     def decide(self, view: State, policy: nuclear.NuclearPolicy) -> Order | None:
         return Pass() if policy.when == "never" and not air_power.may_strike(view) else None
+
+
+def _doom_notes(view: State) -> Iterator[str]:
+    if names := doomed(view):
+        yield (
+            f"{listed(names)} will be destroyed by exhaustion when you go on: acting costs 1 FP more, which a unit "
+            "at its maximum cannot bear (rule 9.21)."
+        )
 
 
 def _what_to_tap(view: State) -> Iterator[str]:

@@ -13,6 +13,7 @@ from games.fifth_corps.state import HALVES, PACT, State, Unit
 from games.kit.sides import Side, other
 from games.kit.staff import Purpose, StaffLines
 from games.kit.units import names_of
+from games.kit.words import listed
 
 _HOPELESS = -99.0
 _VICTORY = 32
@@ -192,7 +193,9 @@ def _purpose(view: State, side: Side, target: str) -> Purpose:
     place = view.theatre.board.label(target)
     if target in objectives(view):
         return Purpose(f"{'Storm' if side == PACT else 'Retake'} {place}")
-    return Purpose(f"Clear {place}" if side == PACT else f"Counterattack at {place}")
+    # The enemy is named and not its hex, since a draft may expect it there only after a retreat.
+    enemies = listed(unit.name for unit in view.forces(other(side)) if unit.hex == target)
+    return Purpose(f"{'Attack' if side == PACT else 'Counterattack'} {enemies}")
 
 
 def encircling(ground: Ground, unit: Unit, target: str, hex: str) -> int:

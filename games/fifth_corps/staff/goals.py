@@ -16,6 +16,8 @@ _LATER_PHASE = 9
 """About how far a flipped unit gets in a phase, in the half points of an unflipped one."""
 _HUNT, _THREAT = 12, 3
 """How many hexes a unit looks for prey, and from how many a NATO unit threatens an objective."""
+_RAID = 24
+"""How many hexes a NATO unit covers in a phase, on an Autobahn."""
 _WEAK = 6
 
 
@@ -73,6 +75,18 @@ class Goals:
         if unit.hex not in self.objectives or (self._leaves(unit) and not is_last_turn(self.state)):
             return False
         return unit is min(self.ground.at(unit.hex), key=lambda each: (each.is_support, each.attack))
+
+    def is_reserve(self, unit: Unit) -> bool:
+        """Tell whether a unit could come to the help of an objective in the Pact's hands that NATO can reach."""
+        distance = self.ground.grid.distance
+        return not self.holds(unit) and any(distance(unit.hex, hex) <= _HUNT for hex in self._exposed)
+
+    @cached_property
+    def _exposed(self) -> list[str]:
+        distance = self.ground.grid.distance
+        raiders = [unit.hex for unit in self.state.forces(NATO) if unit.attack and not unit.is_support]
+        held = (hex for hex in self.objectives if hex not in self.wanted)
+        return [hex for hex in held if any(distance(hex, each) <= _RAID for each in raiders)]
 
     def of(self, unit: Unit) -> Goal:
         if unit.name not in self._chosen:

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from games.fifth_corps.rules import reinforcements
-from games.fifth_corps.rules.activation import Flip, after_finishing, may_flip
+from games.fifth_corps.rules.activation import Flip, after_finishing, has_one_fp_left, may_flip
 from games.fifth_corps.rules.combat.attack import attack_cost
 from games.fifth_corps.rules.movement import Exit, Move, exit_cost, must_roll
 from games.fifth_corps.rules.slips import unassigned
@@ -50,6 +50,7 @@ def next_orders(view: State, plan: StaffPlan) -> StaffLines:
         or _entry(goals)
         or _first_move(goals, guns)
         or _flips(goals, engaged)
+        or _reserves(goals, troops)
     )
 
 
@@ -134,10 +135,21 @@ def _move(goals: Goals, unit: Unit, *, into_range: bool = False) -> StaffLines:
     return [] if into_range and not march.bears(hex) else [march.purpose(hex), Move([unit.name], hex)]
 
 
+def _cheap_to_flip(state: State, units: list[Unit]) -> list[Unit]:
+    most = 2 if is_last_turn(state) else 0
+    return [unit for unit in units if state.phase.initial and may_flip(state, unit) and unit.fp <= most]
+
+
+def _reserves(goals: Goals, troops: list[Unit]) -> StaffLines:
+    """Keep idle troops free to answer a raid on an objective. Unflipped, they could not move again this turn (9.5)."""
+    ready = (unit for unit in _cheap_to_flip(goals.state, troops) if not has_one_fp_left(unit))
+    names = [unit.name for unit in ready if goals.is_reserve(unit)]
+    return [Purpose("Keep reserves free to defend the objectives"), Flip(names)] if names else []
+
+
 def _flips(goals: Goals, engaged: list[Unit]) -> StaffLines:
     """Keep the troops beside an objective free for a later assault, if the FP costs them little."""
-    state, most = goals.state, 2 if is_last_turn(goals.state) else 0
-    ready = [unit for unit in engaged if state.phase.initial and may_flip(state, unit) and unit.fp <= most]
+    ready = _cheap_to_flip(goals.state, engaged)
     names = [u.name for u in ready if not goals.holds(u) and goals.of(u).hex in goals.ground.beside(NATO, u.hex)]
     return [Purpose("Stay ready for the assault"), Flip(names)] if names else []
 

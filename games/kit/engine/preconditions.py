@@ -32,8 +32,13 @@ def preconditions(game: AnyGame, view: Any, side: Side, lines: Iterable[Line]) -
 
 
 def change_in(assumed: dict[str, str], now: dict[str, str]) -> str | None:
-    """Describe the first difference between two positions, or return None if there is none."""
+    """Describe the first difference between two positions, or return None if there is none.
+
+    A unit that was off the map, as an aircraft on a mission is, may come back to it without changing anything.
+    """
     for name in (*assumed, *now):
+        if assumed.get(name) == "" and name in now:
+            continue
         if assumed.get(name) != now.get(name):
             if now.get(name):
                 return f"{name} is now in {now[name]}"

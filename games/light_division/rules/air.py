@@ -41,13 +41,15 @@ class AirBattle(Event):
     odds: str
     die: int
     result: str
+    spared: int = 0
+    """How many of the result's losses lapse, since the loser has too few air units in the battle."""
 
     def text(self) -> str:
         battle = f"Air battle, {self.attacker} attacking: {self.attack} to {self.defence}, {self.odds}"
         meaning = "neither side wins"
         if self.result != "NE":
             winner, downed = "attacker" if self.result[0] == "A" else "defender", int(self.result[2])
-            meaning = f"the {winner} wins, and shoots down {counted(downed, 'air unit')}"
+            meaning = f"the {winner} wins, and shoots down {counted(downed - self.spared, 'air unit')}"
         return f"{battle}. Die {self.die}: {self.result}, {meaning}."
 
 
@@ -196,10 +198,11 @@ def _battle(state: State) -> Flow[Side | None]:
     column, face = state.pack.column(AIR, attack, defence), (yield from d10("air battle"))
     result, odds = state.pack.air_results[face][column], state.pack.headings[AIR][column]
     shown = result if result == "NE" else f"{result[0]}({result[1]})"
-    yield from tell(ALL, AirBattle(state.side_name(attacker), attack, defence, odds, face, shown))
+    winner = attacker if result[0] == "A" else other(attacker)
+    spared = 0 if result == "NE" else max(0, int(result[1]) - len(flying(state, other(winner), "superiority")))
+    yield from tell(ALL, AirBattle(state.side_name(attacker), attack, defence, odds, face, shown, spared))
     if result == "NE":
         return None
-    winner = attacker if result[0] == "A" else other(attacker)
     for _ in range(int(result[1])):
         yield from eliminate_one(state, winner, flying(state, other(winner), "superiority"), "in the air", "11.31")
     return winner

@@ -68,12 +68,16 @@ class CombatResolved(Event):
     modifiers: list[str]
     result: str
     meaning: str
+    forced_by: Literal["", "landing", "no-retreat"] = ""
+    """What ruled out a mobile defence."""
 
     def text(self) -> str:
         die = ", ".join([f"Die {self.die}", *self.modifiers])
         bonus = ' "At ×" is the bonus of fresh armour, or of guns in a concentrated attack.' * ("×" in self.reckoning)
         reckoning = re.sub(r" ([\d.]+)(?=[,)]| at ×| as a wave| cut off| isolated)", r" gives \1", self.reckoning)
-        return f"{reckoning}{bonus} {self.posture.capitalize()} defence. {die}: {self.result}, {self.meaning}."
+        why = {"": "", "landing": ", as always against a landing", "no-retreat": ", with no retreat open"}
+        defence = f"{self.posture.capitalize()} defence{why[self.forced_by]}"
+        return f"{reckoning}{bonus} {defence}. {die}: {self.result}, {self.meaning}."
 
     def attack_outcome(self) -> str:
         failed = self.meaning.startswith("the attackers")
@@ -329,6 +333,9 @@ def fight(state: State, battle: Battle) -> Flow[None]:
     shown = printed if result == printed else f"{printed} becomes {result}"
     shifts = [f"{shift:+} for {reason}" for reason, shift in modifiers.items()]
     effect = describe_result(result, battle, mobile=posture == "mobile")
-    yield from tell(ALL, CombatResolved(str(combat), posture, face, shifts, shown, effect))
+    resolved = CombatResolved(str(combat), posture, face, shifts, shown, effect)
+    if posture == "entrenched":
+        resolved.forced_by = "landing" if battle.amphibious else "" if can_retreat(state, battle) else "no-retreat"
+    yield from tell(ALL, resolved)
     state.fatigue([*battle.attackers, *battle.defenders, *battle.defence_support])
     yield from apply_result(state, battle, result, mobile=posture == "mobile")

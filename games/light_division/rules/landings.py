@@ -120,8 +120,9 @@ def _require_space(state: State, names: Sequence[str], hex: str) -> None:
 
 def drop_notes(view: State) -> list[str]:
     names = Drop.ready(view)
-    size = "any or all" if is_opening(view) else "a battalion and a company"
-    return [f"One drop may bring {size} of {', '.join(names)}, on clear or broken ground."] if names else []
+    all_fit = is_opening(view) or view.companies(names) <= LARGEST_DROP
+    size = "any or all of " * (len(names) > 1) if all_fit else "four companies, or a battalion and a company, out of "
+    return [f"One drop may bring {size}{', '.join(names)}, on clear or broken ground."] if names else []
 
 
 class Repulsed(Event):

@@ -36,7 +36,10 @@ def describe_result(result: Result, battle: Battle, *, mobile: bool) -> str:
         return "the defenders are eliminated"
     if result[0] == "D" and mobile:
         return "the defenders retreat" + (" and lose a unit" if result == "D2" else "")
-    return f"the {'attackers' if result[0] == 'A' else 'defenders'} lose {counted(int(result[1]), 'unit')}"
+    who, units = ("attackers", battle.attackers) if result[0] == "A" else ("defenders", battle.defenders)
+    if len(units) < int(result[1]):
+        return f"the {who} lose {'the only' if len(units) == 1 else 'every'} unit that fought"
+    return f"the {who} lose {counted(int(result[1]), 'unit')}"
 
 
 def apply_result(state: State, battle: Battle, result: Result, *, mobile: bool) -> Flow[None]:

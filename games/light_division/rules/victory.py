@@ -28,6 +28,13 @@ class ControlChanged(Event):
         return f"The US {'gained' if self.gained else 'lost'} control of {self.place}, worth {self.points} VP."
 
 
+class ControlLost(ControlChanged):
+    notable = True
+
+    def text(self) -> str:
+        return f"{super().text()} An enemy unit was in its zone as the cycle ended (rule 13.22)."
+
+
 class AirheadPlaced(Event):
     division: str
     place: str
@@ -84,7 +91,7 @@ def zones_entered(state: State, side: Side) -> list[str]:
 
 def _changed(state: State, hex: str, *, gained: bool) -> ControlChanged:
     row = state.pack.victory_hexes[hex]
-    return ControlChanged(f"{row.name} ({hex})", row.points, gained)
+    return (ControlChanged if gained else ControlLost)(f"{row.name} ({hex})", row.points, gained)
 
 
 def lose_control(state: State) -> Flow[None]:

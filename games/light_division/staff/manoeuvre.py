@@ -112,7 +112,7 @@ class Manoeuvre:
             return None
         if not self._may_dig(here) or must_leave(self.view, [name]):
             return None
-        return f"Dig in at {survey.place_name(goal)}", Fortify([name])
+        return f"Dig in {'at' if here == goal else 'to cover'} {survey.place_name(goal)}", Fortify([name])
 
     def _may_dig(self, hex: str) -> bool:
         return hex not in self.survey.enemy_zone and self.view.forts.get(hex) != STRONGPOINT

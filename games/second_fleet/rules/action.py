@@ -27,7 +27,7 @@ from games.second_fleet.rules.combat import attack
 from games.second_fleet.rules.deferred import DeferredOrder
 from games.second_fleet.rules.detection import share_markers
 from games.second_fleet.rules.stacking import crowded_hexes, thin_stacks
-from games.second_fleet.state import SIDE_NAMES, Arm, State, side_rolled
+from games.second_fleet.state import SIDE_NAMES, Arm, State, Unit, side_rolled
 
 SEGMENTS = 3
 _MOST_NAMED = 5
@@ -70,9 +70,8 @@ class Acting(Phase[State]):
         return f"{view.turn} {view.segment} {self.side}"
 
     def prompt(self, view: State) -> str:
-        arms, detected = arms_ready(view, self.side), [unit for unit in view.afloat(other(self.side)) if unit.detected]
-        targets = f"Detected, and so open to attack: {', '.join(names_of(detected)) or 'no enemy unit'}."
-        if any(unit.arm == "surface" for unit in detected):
+        arms, targets = arms_ready(view, self.side), self._targets_in_words(view)
+        if any(unit.arm == "surface" for unit in self._targets(view)):
             targets += self._missile_ranges(view, [view.arm] if view.arm else arms)
         if not self.actors(view):
             return "You have nothing left to activate. End the phase with done."
@@ -89,12 +88,18 @@ class Acting(Phase[State]):
             return "You have nothing left to move. Press Send and end phase."
         arms = [view.arm] if view.arm else arms_ready(view, self.side)
         choice = " Only one type acts in this phase: your first order chooses it." * (len(arms) > 1)
-        detected = names_of(unit for unit in view.afloat(other(self.side)) if unit.detected)
         return (
             f"Tap one of your {listed((_UNITS[arm] for arm in arms), 'or')}, then a hex to go to or an enemy to "
-            f"attack. Press Send and end phase when all have gone.{choice} "
-            f"Detected, and so open to attack: {listed(detected, empty='no enemy unit')}."
+            f"attack. Press Send and end phase when all have gone.{choice} {self._targets_in_words(view)}"
         )
+
+    def _targets(self, view: State) -> list[Unit]:
+        return [unit for unit in view.afloat(other(self.side)) if unit.detected and not view.is_safe_port(unit.hex)]
+
+    def _targets_in_words(self, view: State) -> str:
+        safe = names_of(unit for unit in view.afloat(other(self.side)) if unit.detected and view.is_safe_port(unit.hex))
+        targets = f"Detected, and so open to attack: {', '.join(names_of(self._targets(view))) or 'no enemy unit'}."
+        return f"{targets} In port, and so safe from attack: {', '.join(safe)}." if safe else targets
 
     def _missile_ranges(self, view: State, arms: Sequence[Arm]) -> str:
         """Say how far the units that can still act can fire SSMs, the longest range first."""

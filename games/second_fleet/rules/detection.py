@@ -23,7 +23,7 @@ class Detected(Event):
     hex: str
     marker: str
     why: str
-    says = "{units} in {hex}: {marker} detection ({why})."
+    says = "{units} came under {marker} detection in {hex} ({why})."
     notable = True
 
     def is_caused_by(self, later: Event) -> bool:

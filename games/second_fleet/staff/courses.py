@@ -163,6 +163,17 @@ class Courses:
         move = Move(names_in_order(view, own.units), hex, fast=way.fast, anyway=bool(way.wasted_in(hex)))
         return rated[hex], None if hex == own.hex else move
 
+    def purpose(self, hex: str, spent: Sequence[str]) -> str:
+        """Say what a move is for. One that gains no ground on its heading is made to fire, or to keep safe."""
+        here, away = self.own.hex, self._away.get(hex, FAR)
+        if away < self._away.get(here, FAR):
+            return self.heading.purpose
+        if hex in self._openings(spent):
+            return "Take up a position to attack"
+        if self._danger(hex) < self._danger(here):
+            return "Keep out of the enemy's reach"
+        return self.heading.purpose if away <= self.heading.stand_off else "Change position"
+
     def _is_open(self, hex: str) -> bool:
         view, own, move = self.view, self.own, self._merits[hex][1]
         if not own.submarine:

@@ -15,6 +15,7 @@ TASK_FORCE = 4
 """So many combat ships make a Task Force (6.2)."""
 _SURVIVAL, _TIMID_SURVIVAL, _NO_TIME_TO_SPARE = 0.97, 0.75, 0.85
 """What is left of an errand's points after each turn at sea, and if one hit would make the force late."""
+_TO_SHELTER = "Head for the shelter of a port"
 
 
 class Errand(NamedTuple):
@@ -129,7 +130,7 @@ def errand_of(view: State, force: Sequence[Unit], *, nearest: bool = False) -> E
         return None
     havens = tuple(view.open_bases(force[0].side, "port"))
     at_stake = sum(abs(loss_points(view, unit)) for unit in force)
-    return Errand(havens, 1 + at_stake // 2, "Take shelter in port") if havens else None
+    return Errand(havens, 1 + at_stake // 2, _TO_SHELTER) if havens else None
 
 
 def _campaign_errand(view: State, force: Sequence[Unit]) -> Errand | None:
@@ -142,7 +143,7 @@ def _campaign_errand(view: State, force: Sequence[Unit]) -> Errand | None:
     if ports and lead.nation != "NO" and spent:
         return Errand(ports, 4 * spent, "Return to port for fuel and weapons")
     if ports and all(unit.type in SUPPLY_SHIPS | {"AA", "CR"} for unit in force):
-        return Errand(ports, 2, "Take shelter in port")
+        return Errand(ports, 2, _TO_SHELTER)
     if side == SOVIET:
         coastal = lead.arm == "surface" or lead.type == "SS"
         zones = ["svalbard"] if lead.type == "SB" else ["norwegian"] if coastal else ["atlantic", "british"]

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.kit.units import stacks_by_hex
+from games.kit.units import names_of, stacks_by_hex
+from games.kit.words import listed
 from games.second_fleet.rules.activation import combat_ships
 from games.second_fleet.rules.victory import exit_at, loss_points
 from games.second_fleet.staff import errands
@@ -18,6 +19,7 @@ _DELAY = 0.36
 _CHASE, _ESCORT, _DRIFT = 0.6, 4, 0.3
 """What a turn's delay costs: as a share of the harm to be done to a quarry, for an escort, and for any force."""
 _CARRIER_STAND_OFF, _CAMPAIGN_CHASE, _LEAST_QUARRY, _MOST_QUARRIES = 8, 6, 0.1, 6
+_MOST_NAMED = 3
 
 
 class Heading(NamedTuple):
@@ -46,7 +48,7 @@ def heading_of(view: State, own: Stack, errand: Errand | None, enemies: Sequence
         return escort
     if not chase and (exits := _ways_out(view, own)):
         return Heading(exits, _DRIFT, "Leave the battle, with nothing left to guard", withdraws=True)
-    return chase or Heading(errands.guard_post(view, own.units), _DRIFT, "Guard the enemy's objective", 1)
+    return chase or Heading(errands.guard_post(view, own.units), _DRIFT, "Make for the enemy's objective", 1)
 
 
 def _ways_out(view: State, own: Stack) -> Hexes:
@@ -111,7 +113,7 @@ def _chase(view: State, own: Stack, enemies: Sequence[Stack], doctrine: Doctrine
         hex, moves = _meeting(view, own, enemy, max(stand_off, min(2, own.reach(enemy))))
         value = harm / (1 + moves) ** 2
         if moves <= left and value > most:
-            purpose = f"{_verb(enemy, moves)} {enemy.lead.name}"
+            purpose = f"{_verb(enemy, moves)} {listed(names_of(enemy.units), most=_MOST_NAMED)}"
             is_running = (award := errands.best_award(view, enemy.units)) is not None and award.pressing
             urge = max(_DRIFT, _CHASE * harm)
             best, most = Heading((hex,), urge, purpose, stand_off, is_last_chance=is_running), value
@@ -119,11 +121,11 @@ def _chase(view: State, own: Stack, enemies: Sequence[Stack], doctrine: Doctrine
 
 
 def _verb(quarry: Stack, moves: int) -> str:
-    if quarry.lead.detected and moves == 1:
-        return "Hunt" if quarry.submarine else "Attack"
+    if quarry.submarine and quarry.lead.detected and moves == 1:
+        return "Hunt"
     return "Close on" if quarry.seen else "Search for"
 
 
 def is_safe(view: State, stack: Stack, hex: str) -> bool:
     """Tell whether a stack in that hex is out of reach: under the pack ice (10.1), or in a safe port (13.1)."""
-    return view.terrain_of(hex) == "pack-ice" or ("safe-ports" in view.rules.special and view.has_facility(hex, "port"))
+    return view.terrain_of(hex) == "pack-ice" or view.is_safe_port(hex)

@@ -62,4 +62,4 @@ def _orders(
     merit, move = courses.best(spent)
     if attack and (not move or attack.harm + courses.best([*spent, attack_slot(attack.strike.kind)])[0] >= merit):
         return [Purpose(attack.purpose(view)), reinforced(view, attack)]
-    return [Purpose(courses.heading.purpose), move] if move else []
+    return [Purpose(courses.purpose(move.to, spent)), move] if move and move.to else []

@@ -52,7 +52,8 @@ def invite(request: Request) -> None:
 def join(request: Request) -> None:
     """Accept an invitation. Add a few words that nobody could guess: they go into the dice."""
     if request.seat.joined:
-        request.acknowledge("You have already joined.")
+        is_over = request.seat.match.status == Match.Status.FINISHED
+        request.acknowledge("The match is over." if is_over else "You have already joined.")
         return
     phrase = request.words.lstrip("-–—:, ") or hashlib.sha256(request.message_id.encode() or request.raw).hexdigest()
     request.held = perform(JoinMatch(phrase=phrase), request.seat, request.player, "mail").data

@@ -11,6 +11,8 @@ from games.kit.sides import Side
 from games.kit.units import names_of
 from games.kit.words import listed
 
+_MOST_EXPLAINED = 3
+
 
 def why_no_chemicals(state: State, side: Side, hex: str) -> Why:
     if not state.chemical_shift(side):
@@ -132,6 +134,15 @@ class FireSupport:
         if named not in able:
             raise Illegal(f"{named.name} has too many FP both to fire and to release", "11.33")
         return named
+
+    def why_no_source(self) -> str:
+        """Say what stops the nearest guns from releasing, once `source` has found none."""
+        distance = self.ground.grid.distance
+        guns = [unit for unit in self.ground.state.forces(self.side) if unit.is_artillery]
+        guns.sort(key=lambda unit: distance(unit.hex, self.hex) - unit.range)
+        barred = ((gun.name, self.barred(gun, releasing=True)) for gun in guns[:_MOST_EXPLAINED])
+        reasons = (f"{name} {why[0] if why else 'has too many FP both to fire and to release'}" for name, why in barred)
+        return "; ".join(reasons) or "you have no guns on the map"
 
 
 def require_multiples(units: list[Unit], multiples: list[int]) -> None:

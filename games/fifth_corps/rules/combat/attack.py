@@ -311,7 +311,8 @@ def _with_source(battle: Battle) -> AttackPlan:
     gun = battle.attacking.source(named, order.firing_fp(state))
     if gun is None and (order.smoke or state.air_points(battle.side) <= order.air):
         what = "smoke" if order.smoke else "chemicals"
-        raise Illegal(f"no artillery of yours can release {what} on {order.hex}", "11.41")
+        why = battle.attacking.why_no_source()
+        raise Illegal(f"no artillery of yours can release {what} on {order.hex}: {why}", "11.41")
     return order.but(releaser=gun.name if gun else None, from_air=by_air or gun is None)
 
 

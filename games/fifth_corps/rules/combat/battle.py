@@ -410,7 +410,8 @@ class Defending(Decision[State]):
             return replace(support, chemicals=True, releaser=order.releaser)
         if chemical := battle.with_chemicals(support):
             return chemical
-        raise Illegal(f"nothing of yours can release chemicals on {self.attack.hex}", "11.41")
+        why = battle.defending.why_no_source()
+        raise Illegal(f"nothing of yours can release chemicals on {self.attack.hex}: {why}", "11.41")
 
     def describe(self, view: State, order: Support | Hold) -> Iterable[str]:
         battle, support = self._battle(view), order if isinstance(order, Support) else Support()

@@ -71,7 +71,10 @@ class Preparation(Policy):
 class Declared(Event):
     units: list[str]
     what: list[str]
-    says = "{units}: {what}."
+
+    def text(self) -> str:
+        what = (f"helped by {each}" if each == "electronic warfare" else each for each in self.what)
+        return f"{', '.join(self.units)}: {', '.join(what)}."
 
 
 class Jamming(Event):

@@ -5,11 +5,13 @@ from typing import Literal
 
 from games.kit.commands import Decision
 from games.kit.errors import Illegal, require_distinct
+from games.kit.events import Event
 from games.kit.fields import Hex
 from games.kit.fields import Unit as UnitName
-from games.kit.flow import Flow, ask
+from games.kit.flow import Flow, ask, tell
 from games.kit.orders import Hold, Order, Policy
 from games.kit.questions import Option
+from games.kit.sides import ALL
 from games.kit.units import names_of
 from games.kit.words import listed
 from games.sacred_oil.geography import MAJOR_RIVER
@@ -25,6 +27,30 @@ from games.sacred_oil.rules.theatre.bases import bridge_name, is_garrisoned_agai
 from games.sacred_oil.rules.theatre.politics import closed_to
 from games.sacred_oil.state import State, Unit
 from games.sacred_oil.tables import d20
+
+_STEPS = {"C": 0, "A1": 1, "A2": 2}
+
+
+class RetreatedAgain(Event):
+    unit: str
+    die: int
+    says = "{unit} has already retreated in this phase, and so loses a step on 8 or less: die {die} (rule 9.12)."
+
+
+class RetreatedActively(Event):
+    units: list[str]
+    says = "A retreat in Active Defence costs a step: {units} (rule 9.17)."
+
+
+class LossesRaised(Event):
+    steps: int
+    city: bool
+    single_echelon: bool
+
+    def text(self) -> str:
+        causes = ["for assaulting a city"] * self.city + ["for a single-echelon assault"] * self.single_echelon
+        extra = listed(f"a step {cause}" for cause in causes)
+        return f"On top of the result, the attacker loses {extra}: {self.steps} in all from each combat unit."
 
 
 class Retreat(Order):
@@ -194,7 +220,8 @@ def retreat(state: State, units: list[Unit], to: str) -> Flow[None]:
         note_crossing(state, unit, start, to)
         yield from occupy(state, unit, to)
         again, unit.no_zone = unit.no_zone, bool(combatants)
-        if again and (yield from d20(f"second retreat of {unit.name}")) <= 8:
+        if again and (die := (yield from d20(f"second retreat of {unit.name}"))) <= 8:
+            yield from tell(ALL if unit.name in state.revealed else unit.side, RetreatedAgain(unit.name, die))
             yield from lose_steps(state, unit, 1)
     if combatants:
         yield from _lose_unguarded(state, units)
@@ -212,6 +239,8 @@ def _fall_back(state: State, force: Force, stack: list[Unit], order: Order, hold
         if going:
             yield from retreat(state, going, to)
         if force.active and (left := [unit for unit in going if unit.name in state.units]):
+            if fought := [name for name in names_of(combat_units(state, left)) if name in state.revealed]:
+                yield from tell(ALL, RetreatedActively(fought))
             yield from take_losses(state, force, left, 1)
         if waiting and (ways := retreat_hexes(state, waiting, force)):
             order = yield from ask(force.side, Retreating(force.side, names_of(waiting), ways, holding, may_hold=False))
@@ -307,11 +336,14 @@ def _hold(state: State, force: Force, stack: list[Unit], steps: int) -> Flow[Non
 
 def steps_for_failing(state: State, combat: Combat, result: str) -> int:
     """Return what a C, A1 or A2 result costs the attacker. A city, and a single echelon, each cost a step more."""
-    steps = {"C": 0, "A1": 1, "A2": 2}[result]
+    steps = _STEPS[result]
     steps += bool(steps) and any(site in state.geo.cities for site in combat.defence.sites)
     return steps + (combat.kind == "single-echelon")
 
 
 def repulse(state: State, combat: Combat, result: str) -> Flow[None]:
     if steps := steps_for_failing(state, combat, result):
+        single = combat.kind == "single-echelon"
+        if extra := steps - _STEPS[result]:
+            yield from tell(ALL, LossesRaised(steps, city=extra > single, single_echelon=single))
         yield from take_losses(state, combat.attack, state.present(combat.attack.units), steps)

@@ -160,7 +160,7 @@ def _check_units(state: State, strike: Strike, attacker: Unit) -> None:
         if strike.kind == "asw" and any(unit.detected for unit in state.units_in(hex, other(strike.side), "submarine")):
             raise Illegal("that submarine has already been attacked in this segment", "10.6")
         raise Illegal(f"there is no detected enemy {'submarine' if strike.kind == 'asw' else 'ship'} in {hex}", "9.4")
-    if "safe-ports" in special and any(state.has_facility(each, "port") for each in (hex, attacker.hex)):
+    if state.is_safe_port(hex) or state.is_safe_port(attacker.hex):
         raise Illegal("in this scenario ships in port can neither attack nor be attacked", "13.1")
     if strike.kind == "torpedo" and hex in state.bases and "torpedoes-in-bases" not in special:
         raise Illegal("ships in a base cannot be torpedoed", "10.3")
