@@ -14,7 +14,7 @@ def test_a_move_past_an_attacked_hex_is_taken_and_one_elsewhere_is_refused():
     game = find_game("sacred-oil")
     table = Trial(game, game.opening("road-to-tehran")).table
     (side,) = table.awaited
-    taken = check(table, side, f"{ATTACK}\nmove 15TD to I4731", hopeful=True)
-    assert [fault.text for fault in taken.long_shots] == ["move 15TD to I4731"]
+    taken = check(table, side, f"{ATTACK}\nmove 15TD to I4731 via I5130", hopeful=True)
+    assert [fault.text for fault in taken.long_shots] == ["move 15TD to I4731 via I5130"]
     with pytest.raises(Refused, match="move 15TD to I6509"):
         check(table, side, f"{ATTACK}\nmove 15TD to I6509", hopeful=True)
