@@ -16,5 +16,5 @@ def test_a_move_past_an_attacked_hex_is_taken_and_one_elsewhere_is_refused():
     (side,) = table.awaited
     taken = check(table, side, f"{ATTACK}\nmove 15TD to I4731 via I5130", hopeful=True)
     assert [fault.text for fault in taken.long_shots] == ["move 15TD to I4731 via I5130"]
-    with pytest.raises(Refused, match="move 15TD to I6509"):
-        check(table, side, f"{ATTACK}\nmove 15TD to I6509", hopeful=True)
+    with pytest.raises(Refused, match="move 11Rail to I6509"):
+        check(table, side, f"{ATTACK}\nmove 11Rail to I6509", hopeful=True)
