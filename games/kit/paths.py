@@ -57,6 +57,31 @@ def reach(starts: str | Iterable[str], steps: Steps, limit: int = UNLIMITED, goa
     return Reach(cost, came_from)
 
 
+def toward(start: str, steps: Steps, limit: int, goal: str, least: Callable[[str], int]) -> Reach:
+    """Find the same path to a goal that `reach` would, looking at fewer hexes. Nothing else in the result is final.
+
+    Every step must cost something. `least` gives a cost from a hex to the goal that no path can beat. It is 0 at the
+    goal, and no step lowers it by more than that step costs.
+    """
+    cost, came_from, frontier = {start: 0}, dict[str, str](), [(0, 0, start)]
+    while frontier:
+        _, spent, here = heappop(frontier)
+        if here == goal:
+            break
+        if spent > cost[here]:
+            continue
+        for there, price in steps(here):
+            total, known = spent + price, cost.get(there, UNLIMITED)
+            if total < known:
+                if (hope := total + least(there)) <= limit:
+                    cost[there], came_from[there] = total, here
+                    heappush(frontier, (hope, total, there))
+            elif total == known and (spent, here) < (cost[came_from[there]], came_from[there]):
+                came_from[there] = here
+    effort.spend(len(cost))
+    return Reach(cost, came_from)
+
+
 def costs_from(start: str, steps: Steps, limit: int = UNLIMITED) -> dict[str, int]:
     """Return the costs that `reach` would, in no set order. It keeps no paths, and so is quicker over a whole map."""
     cost, levels, waiting = {start: 0}, [0], {0: [start]}

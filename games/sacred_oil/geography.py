@@ -19,7 +19,7 @@ MEGAHEX_RADIUS = 4
 _MEGAHEX_STEPS = ((9, -4), (4, 5))
 _LINK_FLIGHT = 5
 _NEIGHBOURS_KEPT, _SEARCHES_KEPT, _MEMOS_KEPT = 100_000, 2000, 200
-_SUPPLY_SEARCHES_KEPT = 500
+_SUPPLY_SEARCHES_KEPT, _SURROUNDINGS_KEPT = 500, 20
 NO_RIVER, MINOR_RIVER, MAJOR_RIVER = 0, 1, 2
 
 
@@ -100,6 +100,7 @@ class Geography:
         self._flights: Cache[Reach] = Cache(_SEARCHES_KEPT)
         self._distances: Cache[dict[str, int]] = Cache(_SEARCHES_KEPT)
         self._borders: Cache[frozenset[str]] = Cache(_MEMOS_KEPT)
+        self._surroundings: Cache[frozenset[str]] = Cache(_SURROUNDINGS_KEPT)
         self._memos: Cache[dict[Any, Any]] = Cache(_MEMOS_KEPT)
         self._supply_memos: Cache[dict[Any, Any]] = Cache(_MEMOS_KEPT)
         self.supply_searches: Cache[list[Any]] = Cache(_SUPPLY_SEARCHES_KEPT)
@@ -183,12 +184,23 @@ class Geography:
         """Return the steps for a column of the terrain chart, a multiplier and a surcharge on each hex."""
         return self._plain.get((column, factor, extra), lambda: PlainSteps(self, column, factor, extra))
 
+    def beside(self, sites: frozenset[str]) -> frozenset[str]:
+        """Return the hexes next to any of some sites, and those of the sites that are off the map."""
+
+        def find() -> frozenset[str]:
+            on_map = self.grid.axial.keys() & sites
+            return (sites - on_map).union(*map(self.grid.neighbours, on_map))
+
+        return self._surroundings.get(sites, find)
+
     def beside_countries(self, countries: frozenset[str]) -> frozenset[str]:
         """Return the hexes in some countries, and those next to them."""
-        inside = (name for name, nation in self.nation.items() if nation in countries)
-        return self._borders.get(
-            countries, lambda: frozenset(near for name in inside for near in self.grid.within(name, 1))
-        )
+
+        def find() -> frozenset[str]:
+            inside = [name for name, nation in self.nation.items() if nation in countries]
+            return frozenset(inside).union(*map(self.grid.neighbours, inside))
+
+        return self._borders.get(countries, find)
 
     def distances_to(self, goal: str, limit: int = UNLIMITED) -> dict[str, int]:
         """Return the cost in Road Mode between a hex and every other within the limit, over an empty map."""

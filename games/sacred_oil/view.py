@@ -52,11 +52,19 @@ def _add_own(view: State, state: State, side: Side) -> None:
 
 def _add_seen(view: State, state: State, side: Side) -> None:
     """Add the forces of a side as its enemy sees them, in an order that tells nothing."""
-    examined = examined_by(state, other(side))
-    spotted = state.factions[other(side)].spotted
+    examined, revealed = examined_by(state, other(side)), state.revealed
+    spotted, sightings = state.factions[other(side)].spotted, state.secrets[other(side)].sightings
+    mover = next((name for name in state.movers[:1] if is_seen_moving(state, name)), None)
     for unit in sorted(units_in_sight(state, side, examined), key=attrgetter("name")):
-        with_markers = unit.at in spotted or unit.name in state.revealed
-        view.units[unit.name] = _as_seen(state, unit, with_markers=with_markers, in_contact=unit.at in examined)
+        name, site = unit.name, unit.at
+        view.units[name] = _as_seen(
+            state,
+            unit,
+            sightings.get(name),
+            with_markers=site in spotted or name in revealed,
+            in_contact=site in examined,
+            moving=name == mover,
+        )
     covered = {unit.at for unit in view.units.values()} - examined
     squadrons = filter(None, (_seen_squadron(state, each, covered) for each in state.squadrons_of(side)))
     view.squadrons |= {seen.name: seen for seen in sorted(squadrons, key=attrgetter("name"))}
@@ -67,14 +75,13 @@ def _add_seen(view: State, state: State, side: Side) -> None:
                 view.ships[ship.name] = Ship(ship.name, side, name, ship.sector, ship.damaged)
 
 
-def examined_by(state: State, side: Side) -> set[str]:
+def examined_by(state: State, side: Side) -> frozenset[str]:
     """Return the sites whose whole stack a side may look through: next to its units, or spotted."""
-    ours = {unit.at for unit in state.units.values() if unit.side == side}
-    on_map = set(filter(state.grid.axial.__contains__, ours))
-    return (ours - on_map).union(state.factions[side].spotted, *map(state.grid.neighbours, on_map))
+    beside = state.geo.beside(frozenset([unit.at for unit in state.units.values() if unit.side == side]))
+    return beside.union(spotted) if (spotted := state.factions[side].spotted) else beside
 
 
-def units_in_sight(state: State, side: Side, examined: set[str]) -> list[Unit]:
+def units_in_sight(state: State, side: Side, examined: frozenset[str]) -> list[Unit]:
     """Return the side's units that its enemy can see: the top of each stack, and all of one that it may examine."""
     ships, shown = state.pack.ships, {*state.revealed, *state.exposed}
     ashore = [unit for unit in state.units.values() if unit.side == side and unit.at not in ships]
@@ -101,16 +108,18 @@ def is_in_sight(state: State, unit: Unit) -> bool:
     return unit in units_in_sight(state, unit.side, examined_by(state, other(unit.side)))
 
 
-def _as_seen(state: State, unit: Unit, *, with_markers: bool, in_contact: bool) -> Unit:
+def _as_seen(
+    state: State, unit: Unit, last: Sighting | None, *, with_markers: bool, in_contact: bool, moving: bool
+) -> Unit:
     """Copy an enemy unit with the markers that show: some always, two more as it moves, all in combat (8).
 
     A unit in contact also shows whatever takes its zone of control away, since its neighbours' moves depend on that.
     Losses and fatigue that are hidden now stand as they were last seen.
     """
-    moving, felt = is_seen_moving(state, unit.name), in_contact and state.counter(unit).has_zone
+    felt = in_contact and state.counter(unit).has_zone
     seen = Unit(unit.name, unit.side, unit.at, veteran=unit.veteran, no_zone=unit.no_zone)
     seen.out_of_supply, seen.suppressed, seen.fired = unit.out_of_supply, unit.suppressed, unit.fired
-    if last := state.secrets[other(unit.side)].sightings.get(unit.name):
+    if last:
         seen.losses, seen.fatigue = last.losses, last.fatigue
         seen.mode = "road" if last.mode == "road" and last.phase == state.phase else seen.mode
     if unit.group:
@@ -135,11 +144,12 @@ def sighting_of(state: State, unit: Unit) -> Sighting:
 
 def note_sightings(state: State) -> None:
     """Record for each side the enemy markers that it can see now, so that its previews go on using them."""
+    spotted = {side: state.factions[other(side)].spotted for side in SIDES}
     for unit in state.units.values():
-        if unit.name in state.revealed or unit.at in state.factions[other(unit.side)].spotted:
+        if unit.name in state.revealed or unit.at in spotted[unit.side]:
             last = sighting_of(state, unit)
             last.losses, last.fatigue = unit.losses, unit.fatigue
-        elif is_seen_moving(state, unit.name):
+        elif unit.name in state.movers and is_seen_moving(state, unit.name):
             sighting_of(state, unit).fatigue = unit.fatigue
 
 

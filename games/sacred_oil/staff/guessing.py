@@ -69,7 +69,7 @@ def _fill_task_forces(view: State, enemy: Side, rows: list[ForceRow]) -> None:
             del view.fleets[name]
 
 
-def _hide_unit(view: State, unit: Unit, forces: list[ForceRow], examined: set[str], chance: Chance) -> None:
+def _hide_unit(view: State, unit: Unit, forces: list[ForceRow], examined: frozenset[str], chance: Chance) -> None:
     """Put a unit aboard its ship, or under a counter that could hide it: by choice one that it set out with."""
     if unit.at in view.ships and has_room_aboard(view, view.fleets[view.ships[unit.at].fleet].ships, unit):
         bring_on(view, unit.side, unit.name, unit.at)

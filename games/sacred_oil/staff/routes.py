@@ -57,7 +57,7 @@ def quickest(
             return [(site, distance - least) for site, distance in first.items()]
         if (detours := known.get(here)) is None:
             ways = (to for to, edge in geo.edges(here).items() if not edge.alpine and geo.nation.get(to) not in closed)
-            detours = known[here] = [(to, geo.edges(to)[here].costs[1] + left[to] - left[here]) for to in ways]
+            detours = known[here] = tuple([(to, geo.edges(to)[here].costs[1] + left[to] - left[here]) for to in ways])
         toll = 0 if here in first else tolls.get(here, 0)
         return [(there, detour + toll) for there, detour in detours] if toll else detours
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from games.kit.errors import Illegal
-from games.kit.paths import Reach, Steps, reach
+from games.kit.paths import Reach, Steps, reach, toward
 from games.sacred_oil.geography import BARRED, MP, Edge, points
 from games.sacred_oil.rules.land import stores
 from games.sacred_oil.rules.land.movement_points import (
@@ -270,8 +270,24 @@ class MovingStack:
             if its_goal in (None, goal) and found.cost.get(goal or "", BARRED) <= limit:
                 return found
         if (limit, goal) not in made:
-            made[limit, goal] = reach(start, self.steps(off_map=off_map), limit, goal)
+            steps = self.steps(off_map=off_map)
+            direct = self._direct(start, steps, limit, goal) if goal and not off_map else None
+            made[limit, goal] = direct or reach(start, steps, limit, goal)
         return made[limit, goal]
+
+    def _direct(self, start: str, steps: Steps, limit: int, goal: str) -> Reach | None:
+        """Search only the hexes from which the goal may yet be reached as cheaply. Return None if that fails."""
+        costs, axial = self.geo.costs, self.geo.grid.axial
+        overland = min(each[self.column] for name, each in costs.items() if name != "rail")
+        cheapest = costs["rail"][1] if self.rail else overland * self.factor + self.fatigue_cost()
+        goal_q, goal_r = axial[goal]
+
+        def least(site: str) -> int:
+            q, r = axial[site]
+            return (abs(q - goal_q) + abs(r - goal_r) + abs(q + r - goal_q - goal_r)) // 2 * cheapest
+
+        found = toward(start, steps, limit, goal, least) if cheapest else None
+        return found if found and goal in found.cost else None
 
     def why_pinned(self) -> Illegal | None:
         """Return the reason why the stack cannot leave where it is, or None if it can."""

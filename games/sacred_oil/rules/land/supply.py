@@ -62,7 +62,7 @@ class Supply:
         self.delays = {site: delay_at(state, site) for site in slow}
         self.paths = SupplyPaths(self.geo, self.closed, self.blocked, self.delays, state.damaged)
         self.sources = self._national_sources() | self._allied_sources()
-        self.suppliers = [unit for unit in state.units_of(self.side) if state.kind(unit) in _SUPPLIERS]
+        self.suppliers = state.units_of(self.side, *_SUPPLIERS)
         places = tuple((unit.name, unit.at, unit.equipment_only) for unit in self.suppliers)
         marks = (*self.delays.items(), *self.sources.items(), *state.damaged, *state.cut_heads, *state.options)
         self._lines: dict[tuple[str, str, bool], SupplyLine] = self.geo.supply_memo(

@@ -73,7 +73,7 @@ class Battlefield:
         state = self.state
         lifted = frozenset(self.broken if self.side == state.phasing else ())
         units = [(site, _BEARS_ON_ZONE(unit)) for site, stack in self.enemies.items() for unit in stack]
-        key = self.nation, lifted, *state.wars, *state.commitment.items(), *state.options, *units
+        key = self.nation, lifted, (*state.wars, *state.commitment.items(), *state.options, *units)
         return state.geo.zone_maps.get(key, lambda: self._find_zones(lifted))
 
     def _find_zones(self, lifted: frozenset[str]) -> dict[str, tuple[str, ...]]:
