@@ -15,6 +15,7 @@ from django.test import Client
 from benchmarks.measuring import GAMES, Result, percentile, side_by_side, timed
 from games.kit.catalogue import find_game
 from pbem.commands import prepare_database
+from pbem.hosting.collector import collect_seldom
 from pbem.matches.hooks import hooks
 from pbem.matches.models import Match
 from tests.matches.playing import player, send, started, window
@@ -97,6 +98,7 @@ def _campaign(name: str) -> Iterator[Result]:
 
 def run() -> Iterator[Result]:
     prepare_database()
+    collect_seldom()  # as the workers do, which take a site's submissions
     hooks().channels["mail"] = lambda notice: None
     for name in GAMES:
         yield from _campaign(name)
