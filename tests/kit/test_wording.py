@@ -93,6 +93,11 @@ def test_every_wording_fits_its_syntax(game):
         "29/20G nach 2038",
         "Ich glaube, am Ende wird es ein",
         "I forfeit",
+        "29/20G attacks 2038, using the general's bonus.",
+        "29/20G attacks 2038. Advance if the swine has bolted.",
+        "29/20G attacks 2038. Retreat if it's too hot.",
+        "29/20G attacks 2038. Follow up if you can.",
+        "29/20G attacks 2038. Hit them hard.",
         "Never retreat towards Fulda",
         "29/20G does not always retreat",
         "29/20G never retreated",
@@ -123,6 +128,8 @@ def test_talk_and_what_is_half_said_are_never_carried_out(talk):
         (*PACT, "march 39G to Giesen", 'Nearest to it is "march 39G to 2621".'),
         (*PACT, "should 29/20G attack Giessen?", 'To order it, write "attack 2621 with 29/20G".'),
         (*PACT, "We never retreat unless it is hopeless", 'Nearest to it is "standing retreat never".'),
+        (*PACT, "29/20G moves to 1415 and then blows the bridge to 1315", 'via 1415", which leaves out "blows".'),
+        (*PACT, "The units in Idstein must never retreat", '"standing retreat never", which leaves out "idstein".'),
         (*PACT, "Attach the cooks at 1448", 'cannot be read as an order. Nearest to it is "attach UNIT at 1448".'),
         ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", "1034 (Silkworm Site 1) or 4626"),
         ("light-division", ("a", "SetUp", 1), "107 at the Silkworm site", '"place 107 in 1034" or "place 107 in 4626"'),
@@ -190,3 +197,9 @@ def test_a_preview_with_wrong_lines_shows_the_good_ones():
         preview(table, "a", "U dances\nT moves to 0506\nattack 0909 with U")
     assert [fault.line for fault in refusal.value.faults] == [1, 3]
     assert [(each.line, each.order) for each in refusal.value.rest.foreseen] == [(2, "move T via 0506")]
+
+
+def test_a_guess_names_all_that_it_passes_over():
+    typed = "29/20G attacks 2038, using the general's bonus. 67/20G sashays to 2138."
+    (guess,) = read_typed(*position(*PACT), typed).guesses
+    assert ("general's bonus" in guess.why, "sashays" in guess.why) == (True, True)

@@ -83,6 +83,26 @@ def test_a_remark_is_skipped(text):
     assert (found.orders, found.skipped) == ([ATTACK], [text])
 
 
+@pytest.mark.parametrize("text", ["The weather is lovely here.", "Stop there and show me the result."])
+def test_talk_on_the_line_of_an_order_is_listed_as_skipped(text):
+    found = read(f"29/20G attacks 2039. {text}")
+    assert (found.orders, found.skipped) == ([ATTACK], [text])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Advance if the swine has bolted.",
+        "Lovely day. Retreat when it gets too hot.",
+        "29/20G goes as far as possible.",
+        "Artillery and helicopters support every defence until they have 4 FP",
+    ],
+)
+def test_an_instruction_that_cannot_be_read_holds_the_mail(text):
+    found = read(f"{ATTACK}\n{text}\ndone")
+    assert ([doubt.text for doubt in found.doubts], found.understood) == ([text], [ATTACK, "done"])
+
+
 def test_only_the_unread_sentence_of_a_paragraph_is_in_doubt():
     found = read("29/20G moves to 2038. 67/20G moves around Fulda. End of my turn.")
     assert (found.understood, [each.text for each in found.doubts]) == ([MOVE, "done"], ["67/20G moves around Fulda."])

@@ -122,3 +122,35 @@ def test_one_reply_mends_a_line_that_named_no_unit_properly(db):
     assert len(why(held)) == 1
     text = text_of(by_recipient(post(reply(held, "attach 20/8GA at 1448")))[report["To"]])
     assert text.count("[read] attach 20/8GA at 1448") == 1
+
+
+def test_yes_does_not_take_an_offer_that_leaves_out_half_of_the_line():
+    held = read("29/20G moves to 1415 and then blows the bridge to 1315.").entries
+    assert "leaves out" in held[0].doubt.hint
+    assert offers_for(held, known("fifth-corps")) is None
+
+
+@pytest.mark.parametrize(
+    "words", ["OK, H/2/11C stops at 2623 instead.", "H/2/11C can stop at 2623.", "H/2/11C to 2623"]
+)
+def test_a_shortened_move_keeps_its_entry_hex(words):
+    line, found = "enter h/2/11c at 3919 to 2524", read(words)
+    held = [Entry(line, Fault(1, line, "that costs too much", hint="It can get as far as 2623."))]
+    held, reply, _ = corrected(held, found.entries, found.skipped, known("fifth-corps"))
+    assert ([each.text for each in held], reply) == (["enter h/2/11c at 3919 to 2623"], [])
+
+
+def test_the_orders_of_a_mended_sentence_stay_together():
+    held = "29/20G et 67/20G et 242/20G foncent.\nflip 87/39G\n67/20G fonce sur 2039"
+    reply = "29/20G to 2038, 67/20G to 2138, 242/20G to 2238.\n67/20G attacks 2039."
+    first, second, third, _, last = after(held, reply)
+    assert (first, second, third, last) == (A, OTHER, "move 242/20g to 2238", "attack 2039 with 67/20g")
+
+
+def test_a_line_that_is_put_off_stands_below_next_phase():
+    assert after(f"{D}\n{OTHER}", f"next phase\n{D}", refused=[D]) == [OTHER, "next phase", D]
+
+
+def test_a_correction_may_say_which_unit_was_meant():
+    words = "I meant 29/20G, not 67/20G: 29/20G moves to 2138."
+    assert after(f"{OTHER}\nflip 242/20g", words, refused=[OTHER]) == ["move 29/20g to 2138", "flip 242/20g"]

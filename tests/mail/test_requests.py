@@ -27,6 +27,8 @@ from tests.mail.test_judging import A, D, read
         ("how does stacking work?", ["help stacking"]),
         ("Please explain zones of control.", ["help zones-of-control"]),
         ("What are Friction Points?", ["help friction"]),
+        ("Show me stacking.", ["help stacking"]),
+        ("And what are my units' values now?", ["units"]),
         ("How do I attack?", ["help attack"]),
         ("How many units can stack in a hex?", ["help stacking"]),
         ("Remind me of the victory conditions.", ["help victory"]),
@@ -56,6 +58,9 @@ def test_a_request_is_read_as_its_command(text, commands):
     "text",
     [
         "How are you?",
+        "Show me the result.",
+        "What are my losses?",
+        "Show me the attack.",
         "How is your artillery?",
         "What's the weather like?",
         "What are the odds of that?",

@@ -51,7 +51,10 @@ class Demolish(Command[State]):
         "A hidden battalion counts only if you name it, which reveals it."
     )
     example = "demolish 1738 1739"
-    wording = "blow the bridge|demo; bridge|the bridge|hexside|across =; from = at"
+    wording = (
+        "blow the bridge|demo; bridge|the bridge|hexside|across =; from = at; "
+        "from long range|at long range|from a distance = from afar"
+    )
 
     def check(self, view: State, side: Side) -> "Demolish":
         bridge = hexside(self.hex, self.across)

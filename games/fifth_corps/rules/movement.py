@@ -101,7 +101,10 @@ class Exit(Command[State]):
     syntax = "exit {units} [at {at}] [anyway]"
     help = "Move Soviet units to an exit hex and off the map, for victory points."
     example = "exit 29/20G at 1126"
-    wording = "leave|move off|drive off|go off; off|off the map|off the board|west edge ="
+    wording = (
+        "leave the map|leave the board|leave at|leave by|move off|drive off|go off; "
+        "off|off the map|off the board|west edge ="
+    )
 
     def check(self, view: State, side: Side) -> Move:
         return Move(self.units, self.at, exit=True, anyway=self.anyway).check(view, side)

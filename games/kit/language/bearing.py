@@ -29,11 +29,13 @@ _ALTERS = re.compile(
     r"\b(?:half|halfway|short|(?<!all )alone|minus|via|through|by way|each|respectively)\b"
 )
 _COMPANY = re.compile(r"\b(?<!up )(?<!pace )(?<!contact )(?<!touch )(?<!stay )(?<!stack )(?<!line )(?:with|plus) (.*)")
+_ADDS = re.compile(r"^(?:using|adding|spending|plus)\b|^with (?:the|my|our) \S+'s |\+\d")
+"""Such an aside gives the order a means or a modifier."""
 _OCCUPYING = re.compile(r"\b(?:occupy|reach|capture|enter|get (?:in)?to)\b")
 
 
 def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Context) -> str:
-    """Say which aside may bear on the orders, if one does. It may repeat a name of theirs."""
+    """Say which asides may bear on the orders, if any do. They may repeat a name of theirs."""
     if not asides:
         return ""
     lexicon = context.lexicon
@@ -41,11 +43,14 @@ def unaccounted(asides: Sequence[Aside], orders: Sequence[Order], context: Conte
     named |= {hex for name in named if (hex := lexicon.hex_of(name))}
     named |= {name for hex in named for name in lexicon.standing_in(hex, own=False)}
     named |= {lexicon.pieces[unit].formation for order in orders for unit in units_of(order) if unit in lexicon.pieces}
-    return next((f'passes over "{each.text}"' for each in asides if _bears(each, orders, named, context)), "")
+    bearing = " and ".join(dict.fromkeys(f'"{each.text}"' for each in asides if _bears(each, orders, named, context)))
+    return bearing and f"passes over {bearing}"
 
 
 def _bears(aside: Aside, orders: Sequence[Order], named: set[str], context: Context) -> bool:
     if aside.text.startswith("which") and re.search(r"^$|\band$", aside.after):
+        return True
+    if aside.kind != "idiom" and _ADDS.search(aside.text):
         return True
     if aside.kind == "reason" and (_IS_FACT.search(aside.text) or not re.match("so|wh", aside.text)):
         return _is_more_than_reason(aside, context)
@@ -90,7 +95,14 @@ def _is_more_than_reason(aside: Aside, context: Context) -> bool:
     words = [token.text for token in tokens]
     is_order = any(token.is_own and is_verb(words, at + 1, context) for at, token in enumerate(tokens[:-1]))
     is_sequence = aside.text.startswith("before") and any(token.is_own for token in tokens)
-    return is_order or is_sequence or bool(_CONDITION.search(text)) or words[-1] in ("not", "no", "never", "maybe")
+    is_way = any(token.is_own and before in ("from", "via") for before, token in zip(words, tokens[1:], strict=False))
+    return (
+        is_order
+        or is_sequence
+        or is_way
+        or bool(_CONDITION.search(text))
+        or words[-1] in ("not", "no", "never", "maybe")
+    )
 
 
 def _gives_order(aside: Aside, tokens: list[Token], orders: Sequence[Order], context: Context) -> bool:

@@ -22,7 +22,8 @@ _LEFT = (
     r"(?:driven|pushed|thrown|forced) (?:out|back|off)"
 )
 _STAYED = (
-    rf"{_ALIVE}|holds?(?: out| on)?|held|occupied|defended|there|stands?|standing|remains?|stays?|resists?|blocked"
+    rf"{_ALIVE}|holds?(?: out| on)?|(?:enemy )?(?:held|occupied)|in enemy hands|defended|there|stands?|standing|"
+    r"remains?|stays?|resists?|blocked"
 )
 _WINS = (
     r"succeeds?|works?|wins?|successful|goes well|breaks? through|(?:takes?|clears?|captures?|taken)(?: it)?|"

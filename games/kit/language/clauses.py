@@ -1,6 +1,7 @@
 """Reads one clause of a loosely worded line as orders, each with a cost that says how well it fits."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -38,7 +39,8 @@ class Reading(NamedTuple):
     """The units of the sentence's earlier clauses."""
 
     def followed_by(self, rest: "Reading") -> "Reading":
-        return Reading(self.orders + rest.orders, self.cost + rest.cost + 1, guess=self.guess or rest.guess)
+        guess = rest.guess if self.guess in rest.guess else ", and ".join(filter(None, (self.guess, rest.guess)))
+        return Reading(self.orders + rest.orders, self.cost + rest.cost + 1, guess=guess)
 
     @property
     def is_attack(self) -> bool:
@@ -96,7 +98,7 @@ def _variants(
         return
     hexes = sum(bool(token.named("hex")) and token.text != THE_ENEMY for token in tokens)
     with_verb = [*tokens[:at], Token(frame.verb), *tokens[at:]]
-    goes = hexes > 1 or any(english.PREPOSITIONS.get(text) in ("to", "toward", "via") for text in texts)
+    goes = hexes > 1 or any(english.PREPOSITIONS.get(text) in ("to", "toward", "via") for text in phrases_in(tokens))
     goes |= frame.verb == "move" and len(tokens) == at + 1  # as in "1/11: Fulda"
     if at == len(tokens) and not (above and above.frame is frame):
         return
@@ -196,6 +198,14 @@ def _finished(
     has_hex = any(slot.takes_hex and slot.name in values for slot in frame.slots)
     if frame.verb in english.VERBS_OF_MOTION and not (has_hex or filled.said):
         return
+    if frame.verb == "advance" and is_stretched and not has_hex and not context.question:
+        return  # "goes" is an advance after combat only when that is asked for
+    if frame.verb == "attack" and _is_two_deeds(frame, filled, tokens, context):
+        return
+    is_waiting = names and all(_is_waiting(each, context) for each in names)
+    if is_waiting and filled.origin and frame.verb in english.VERBS_OF_MOTION and (via := frame.marked("via")):
+        # A unit that has yet to arrive comes "from" its entry hex.
+        values[via.name], filled = (filled.origin, *values.get(via.name, ())), replace(filled, origin="")
     if sum(slot.name in values and slot.markers[:1] in (("to",), ("toward",)) for slot in frame.slots) > 1:
         return
     goes = any(slot.name in values and {"to", "toward", "via"} & set(slot.markers) for slot in frame.slots)
@@ -233,6 +243,24 @@ def _finished(
                 yield Reading((*approach, *orders), cost, frame, actors, guess)
     else:
         yield from (Reading((order,), cost, frame) for order in _across_hexside(frame, values, filled, context))
+
+
+def _is_waiting(unit: str, context: Context) -> bool:
+    return unit in context.lexicon.pieces and not context.lexicon.hex_of(unit) and unit not in context.visited
+
+
+def _is_two_deeds(attack: Frame, filled: Filled, tokens: Sequence[Token], context: Context) -> bool:
+    """Tell whether the words also bring the attackers onto the map, or to another hex than they attack from."""
+    origin = attack.marked("from")
+    if (
+        origin
+        and origin.takes_hex
+        and filled.origin
+        and filled.origin not in filled.values.get(origin.name, filled.origin)
+    ):
+        return True
+    is_arrival = any(tokens[0].text in frame.verbs for frame in context.frames if frame.order.is_arrival)
+    return is_arrival and tokens[0].is_spare and any(token.text in ("and", "then") for token in tokens)
 
 
 def _approach(units: tuple[str, ...], hex: str, context: Context) -> tuple[Order, ...]:

@@ -31,7 +31,7 @@ _IF_ABLE = (
     r"(?:it|she|they|i|we) (?:still )?can(?: (?:get there|get that far|reach(?: it)?|make it))?)"
 )
 _TENTATIVE = re.compile(
-    rf"(?:(?:and|then|finally),? )*(?:try|{_IF_ABLE},?(?: then)?)\s(?P<first>.+)|(?P<last>.+?),? {_IF_ABLE}\W*"
+    rf"(?:(?:and|then|also|finally),? )*(?:try|{_IF_ABLE},?(?: then)?)\s(?P<first>.+)|(?P<last>.+?),? {_IF_ABLE}\W*"
 )
 _SECOND_BEST = re.compile(
     rf"(?:try(?: to)? )?(?P<first>.+?)(?:,? {_IF_ABLE})?[,;.]? (?:(?:and|or|but) )?"

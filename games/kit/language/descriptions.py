@@ -93,6 +93,7 @@ def _named(
     is_subject |= last == "and" and any(token.is_own for token in before[-2:-1]) and not is_order_word
     is_subject |= last in ("drop", "land", "move", "send", "then", "bring", "pull") and not is_order_word
     is_subject |= last in ("", ",", ";") and any(token.text == "to" for token in after[:1])
+    is_subject |= last == "with" and not is_order_word and any(token.text == "support" for token in after[:1])
     if not (said & _DETERMINERS or is_owned or is_subject or last == "at" or (last == "in" and is_plural)):
         return None
     own = _own(fits, before, lead, context)
@@ -162,12 +163,21 @@ def _own(fits: list[str], before: list[Token], lead: list[Token], context: Conte
     if members := {name for token in lead for name in _members(token, context)}:
         return [name for name in own if name in members]
     if not said & _ITS:
-        return own
+        is_listed = len(before) > 1 and before[-1].text == "and" and not said & (_EVERY | _OTHER)
+        partners = [name for name in before[-2].named("unit") if name not in context.visited] if is_listed else []
+        return _waiting_with(partners, own, context) or own
     named = [name for token in before for name in token.named("unit")] or context.units_above()
     owners = [pieces[name] for name in named if name in pieces]
     stacked = [name for name in own if any(each.hex and each.hex == pieces[name].hex for each in owners)]
     related = [name for name in own if any(each.formation == pieces[name].formation for each in owners)]
-    return related if "divisional" in said else stacked or related
+    return related if "divisional" in said else stacked or _waiting_with(named, related, context) or related
+
+
+def _waiting_with(partners: list[str], names: list[str], context: Context) -> list[str]:
+    """Keep the pieces that wait off the map in the same box as the partners, if those all wait in one."""
+    pieces = context.lexicon.pieces
+    places = {(pieces[name].hex, pieces[name].box) for name in partners if name in pieces}
+    return [name for name in names if places == {(None, pieces[name].box)}]
 
 
 def _is_set_up(context: Context) -> bool:

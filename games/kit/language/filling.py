@@ -39,6 +39,8 @@ class Filled:
     subject: tuple[str, ...] = ()
     """The units before the verb of an order that names none."""
     voice: str = ""
+    skipped: tuple[Token, ...] = ()
+    """What the nearest order has no use for."""
 
     @property
     def has_verb(self) -> bool:
@@ -78,7 +80,7 @@ class Filler:
             yield from self.fillings(filled, end)
         if self.lenient and not is_used:
             cost = _SKIPPED_NAME if token.things else _SKIPPED_WORD
-            yield from self.fillings(replace(start, marker="").plus(cost), at + 1)
+            yield from self.fillings(replace(start, marker="", skipped=(*start.skipped, token)).plus(cost), at + 1)
 
     def _steps(self, now: Filled, at: int) -> Iterator[tuple[Filled, int]]:
         token = self.tokens[at]

@@ -12,6 +12,7 @@ _HEX = r"[a-z]?\d{4}"
 _DIRECTION = r"(?:due )?(?:(?:(?:north|south)[- ]?)?(?:north|south|east|west)(?:wards?)?|[ns][ew])"
 _WAY = r"\b(?:along|down|up|on|by|via|using|following|across|over|through) the (?:(?:main|coast|coastal|\w+ern) )?"
 _GROUND = "(?:river|bridge|coast|valley|woods|forest|hills|desert|pass|gap|open)"
+_BRIDGE = rf"(?:(?:the |both )?(?:bridges?|one) )?(?:at |between )?({_HEX})(?: and)? ({_HEX})"
 _SETS_OFF = "(?:drive|move|advance|go|push|head|roll|turn|close|swing|wheel)(?:e?s|ing)?"
 _FIRES = r"(?:fir(?:es?|ing)|launch(?:es)?|shoots?|throws?|unleash(?:es)?)"
 _ALL_IT_HAS = r"(?:everything|all)(?: (?:it|they|she|we|i)(?:'ve|'s| have| has)(?: got)?)"
@@ -30,7 +31,7 @@ _LEAD_IN = (
     r"once (?:ashore|down|landed|there)|first of all|at the same time|same again(?=[,:])|elsewhere|in addition|"
     r"after that"
 )
-_COORDINATION = re.compile(r"\b(?:using|with) (?:the )?(?:\S+'s )?tactical coordination\b(?! \d| in)")
+_COORDINATION = re.compile(r"\b(?:using|with) (?:the )?(?:(?:\S+'s )?tactical coordination\b(?! \d| in)|\S+'s \+1\b)")
 """The order does not name the aircraft that gives it."""
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
@@ -52,6 +53,10 @@ _RESPELLINGS = [
         (r"[-=]*>+|[→⇒➔➜⟶]", " to "),
         (rf"(?<![\w/-])({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
         (rf"(?<=\d{{4}} )({_HEX})(?: ?[-/] ?(?={_HEX}\b))", r"\1 "),
+        (
+            rf"\b((?:blow|demolish|destroy)\w*)(?: up)? {_BRIDGE},? and (?:also )?{_BRIDGE}( from [a-z ]+)?\W*$",
+            r"\1 \2 \3\6 and \1 \4 \5\6",
+        ),
         (r"(?<![\w/-])([1-9]\d?)(?: to | ?: ?|-to-)([1-9])(?![\w/-])", r"\1-\2"),
         (
             r"\b(?:(?:in)?to|for|towards?|(?<=s )on(?! to)) ((?:(?!\bto\b).)*?),? (?:or )?(?:get(?:s|"
@@ -69,11 +74,12 @@ _RESPELLINGS = [
         (
             r"\b(?:advanc\w+|follow\w* up|(?:occup|tak)\w+ (?:it|the hex)|(?:mov|push)\w* (?:in|on|forward))"
             r"(?: after combat| into (?:it|the (?:hex|town|city|village)))?,? "
-            r"(?:if|when|should) (?:(?:it|they|we|i|the \w+) "
+            r"(?:if|when|should|once) (?:(?:it|they|he|we|i|the \w+) "
             r"(?:wins?|falls?(?: back)?|succeeds?|retreats?|breaks?|can|runs?|gives? way|(?:is|are) (?:destroyed|"
             r"eliminated|killed|wiped out)|dies?|"
             r"breaks? through)|"
-            r"victorious|successful|(?:it is|the hex is) (?:empty|vacated|cleared))\b",
+            r"victorious|successful|(?:it|they|he|the (?:hex|enemy|defenders?))(?:'s|'re|'ve| is| are| has| have) "
+            r"(?:empty|vacated|cleared|clear|gone|dead|destroyed|eliminated))\b",
             "advance if vacated",
         ),
         (r",? as (?:fast|quickly) as (?:possible|(?:it|they|she) can(?: go)?)", ""),
@@ -130,7 +136,8 @@ _RESPELLINGS = [
         (r"\b(t[fg] ?\d .+) with all (?:(?:its|her|the) )?ships\b", r"\1"),
         (r"\bonly attack(?= if| at)", "only"),
         (
-            r"^the [a-z0-9 ]+? ((?:drop|jump|land|enter|move|deploy)s?|sets? up)(?: in| first| as follows)*: (?=\S*\d)",
+            r"^(?:the [a-z0-9 ]+?|everyone|everybody) ((?:drop|jump|land|enter|move|deploy)s?|sets? up)"
+            r"(?: in| first| as follows)*: (?=\S*\d)",
             r"\1 ",
         ),
         (r"\bevery(?:one|body|thing)(?: else)? (?:in|of|from) (?=the \d|\d+[a-z])", "the rest of "),

@@ -110,6 +110,9 @@ def _doubt(text: str, tokens: list[Token], reading: Reading, context: Context) -
         return "does not take back the order above"
     if re.search(r" (?:so|because) .*, with [^,]*$", text) and not any(map(context.hex_attacked, reading.orders)):
         return 'is a guess at what "with" belongs to'
+    is_again = re.search(r"\b(?:again|more|another|second|twice|renew|repeat)", text)
+    if reading.orders == (context.last_order,) and not is_again and not any(token.is_own for token in tokens):
+        return "gives the order above a second time"
     if re.search(r"\d first\b", text) and context.visited:
         return "is carried out after the orders above it"
     return next((token.guess for token in tokens if token.guess), "")

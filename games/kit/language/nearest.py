@@ -12,6 +12,7 @@ from games.kit.language.context import Context
 from games.kit.language.filling import Filled, Filler
 from games.kit.language.frames import Frame
 from games.kit.language.meanings import either, tokens_in
+from games.kit.language.mentions import has_order_word, has_unit, names_in, plain_tokens
 from games.kit.language.parser import NoVerb
 from games.kit.language.policies import nearest_policies
 from games.kit.language.tokens import Token
@@ -25,6 +26,7 @@ _RUNNER_UP = 3
 _MOST_OPTIONS = 4
 _IS_LOOSE = re.compile(r"\b(?:the|my|our|its|their|it|them)\b")
 """What the syntax expected says nothing about a line with one of these."""
+_VAGUE = frozenset(english.present_forms("put"))
 _GUESSED_VERBS = (*english.VERBS_OF_MOTION, "march", "attack", "place", "retreat", "support")
 
 
@@ -33,13 +35,15 @@ class _Fit(NamedTuple):
     frame: Frame
     values: dict[str, tuple[Any, ...]]
     said: frozenset[str]
+    skipped: tuple[Token, ...]
 
 
 def explained(line: str, error: Illegal, context: Context) -> Illegal:
     """Add the nearest orders to the reason why a line cannot be read."""
-    text, offers, trouble = english.folded(line), [], ""
+    text, offers, trouble, left = english.folded(line), list[str](), "", ""
     if not re.match(r"standing (?!order|instr)", text) and (policies := nearest_policies(text, context)):
-        return Illegal("this seems to be a standing order", hint=f"Nearest to it is {either(policies)}.")
+        left = _left_out(names_in(plain_tokens(text, context), context), policies)
+        return Illegal("this seems to be a standing order", hint=f"Nearest to it is {either(policies)}{left}.")
     if english.NEGATION.search(text):
         return Illegal("a line that says what is not to happen is no order", hint='Leave it out, or put "#" before it.')
     if re.match(r"\s*if ", text) and _IS_LOOSE.search(text):
@@ -49,10 +53,10 @@ def explained(line: str, error: Illegal, context: Context) -> Illegal:
         with context.steps.for_one_line():
             tokens, _ = tokens_in(text, context)
             trouble = _trouble(tokens, context)
-            offers = _nearest(tokens, context)
+            offers, left = _nearest(tokens, context)
     offered = either(each for each in offers if each.lower() != text)
     if english.NOT_AN_ORDER.search(text):
-        return Illegal("this reads as a question", hint=f"To order it, write {offered}." if offered else "")
+        return Illegal("this reads as a question", hint=f"To order it, write {offered}{left}." if offered else "")
     if trouble and not isinstance(error, NoVerb) and error.reason.startswith("expected") and _IS_LOOSE.search(text):
         error = Illegal(trouble, hint="" if offered else error.hint)
     if not offered:
@@ -60,7 +64,7 @@ def explained(line: str, error: Illegal, context: Context) -> Illegal:
     reason, hint = error.reason, error.hint
     if isinstance(error, NoVerb) and not any(offer.startswith(error.meant or "#") for offer in offers):
         reason, hint = trouble, ""
-    return Illegal(reason, error.rule, f"Nearest to it is {offered}. {hint}".strip())
+    return Illegal(reason, error.rule, f"Nearest to it is {offered}{left}. {hint}".strip())
 
 
 def _trouble(tokens: list[Token], context: Context) -> str:
@@ -72,15 +76,29 @@ def _trouble(tokens: list[Token], context: Context) -> str:
     return "this cannot be read as an order"
 
 
-def _nearest(tokens: Sequence[Token], context: Context) -> list[str]:
-    """Return orders with the line's units and hexes in them. What the line does not say is in capitals."""
+def _nearest(tokens: Sequence[Token], context: Context) -> tuple[list[str], str]:
+    """Return orders with the line's units and hexes, and what they leave out. What the line lacks is in capitals."""
     tokens = [_mended(token, context) for token in tokens]
     phrases = phrases_in(tokens)
     frames = [frame for frame in context.frames if has_verb(frame, phrases)] or context.frames
     best = (min(_fits(frame, tokens, context), key=_cost, default=None) for frame in frames)
     fits = sorted(filter(None, best), key=_cost)
-    offers = (text for fit in _distinct(fits) for text in _worded(fit, context))
-    return list(dict.fromkeys(offers))[:2]
+    offers = list(dict.fromkeys(text for fit in _distinct(fits) for text in _worded(fit, context)))[:2]
+    skipped = (token for fit in fits[:1] for token in fit.skipped if token.text not in fit.frame.verbs)
+    return offers, _left_out([each for each in skipped if _is_telling(each, context)], offers)
+
+
+def _is_telling(token: Token, context: Context) -> bool:
+    is_unit = has_unit([token], or_all=False) and token.text not in english.VAGUE_NOUNS
+    return bool(token.things) or is_unit or has_order_word([token], context, _VAGUE)
+
+
+def _left_out(tokens: Sequence[Token], offers: Sequence[str]) -> str:
+    """Name the tokens that the offers lack, so that half of a line is never taken for the whole."""
+    words = set(re.findall(r"[^\s;]+", " ".join(offers[:1]).lower()))
+    lacking = (each for each in tokens if words.isdisjoint([each.text, *(one.name.lower() for one in each.things)]))
+    quoted = ", ".join(dict.fromkeys(f'"{each.text}"' for each in lacking))
+    return quoted and f"{', but the first' if len(offers) > 1 else ', which'} leaves out {quoted}"
 
 
 def _distinct(fits: list[_Fit]) -> list[_Fit]:
@@ -108,7 +126,7 @@ def _fits(frame: Frame, tokens: Sequence[Token], context: Context) -> Iterator[_
         if frame.actor and frame.actor.name in values:
             lacks += 2 * (not context.suits(frame, values[frame.actor.name][0]))
         if filled.has_verb and (filled.values or filled.said or not filled.verb.cost):
-            yield _Fit(filled.cost + extra + _MISSING_VALUE * lacks, frame, values, filled.said)
+            yield _Fit(filled.cost + extra + _MISSING_VALUE * lacks, frame, values, filled.said, filled.skipped)
 
 
 def _worded(fit: _Fit, context: Context) -> list[str]:

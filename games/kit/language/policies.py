@@ -51,6 +51,7 @@ _IDLE = (english.FILLERS - {"this turn", "this phase", "this segment", "back", "
     "everybody", "to", "set", "in", "with", "and", "then", "for", "of", "should", "may", "ever", "any", "every",
     "there", "ships", "aircraft", "fleets", "on", "hex", "hexes", ",", ";", "always", "but", "each turn",
 }  # fmt: skip
+_OWN_NOUNS = english.UNIT_NOUNS - english.NATIONS - english.VAGUE_NOUNS
 _LEADS = {"for": "for", "to": "toward", "on": "toward"}
 _LONGEST_PHRASE, _MOST_STRANGE = 6, 3
 
@@ -83,11 +84,8 @@ def policies_in(text: str, context: Context, units: Sequence[str] = ()) -> list[
 
 def nearest_policies(text: str, context: Context) -> list[str]:
     """Return standing orders to copy, for a sentence that is plainly about one."""
-    near = [
-        said
-        for said in _readings(text, context)
-        if said.has_kind and (said.strange <= _MOST_STRANGE or STANDING.search(text))
-    ]
+    is_plain = STANDING.search(text) or re.sub(r"^(?:(?:all|the|my|our) )+", "", text).split(" ")[0] in _OWN_NOUNS
+    near = [said for said in _readings(text, context) if said.has_kind and (said.strange <= _MOST_STRANGE or is_plain)]
     if english.RETRACTING.search(text):
         return [f"standing {said.policy.kind} default" for said in near[:2]]
     return [

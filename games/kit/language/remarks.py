@@ -25,7 +25,7 @@ from games.kit.questions import Action
 
 _ABOUT_UNITS_ABOVE = re.compile(
     r"(?:^|, )(?:(?:and|then) )*(?:it|she|they) (?:(?:then|also|will) )*"
-    r"(?:attack|assault|advance|retreat|support|withdraw|move|march|sail|fire|dig)(?:e?s)?\b"
+    r"(?:(?:attack|assault|advance|retreat|support|withdraw|move|march|sail|fire|dig)(?:e?s)?|go(?:es)? as far)\b"
 )
 _ABOUT_ENDING = re.compile(
     r"(?:\S+ ){0,3}(?:turn|phase|segment|cycle) (?:is )?(?:over|done|finished|complete)|"
@@ -56,11 +56,14 @@ _STAYS = re.compile(
     r"sits?|sitting|waits?|stands? (?:fast|firm|pat)|makes? a pause|pauses?|keeps? (?:station|still)|"
     r"(?:does|do)(?: not|n't) move)\b(?P<rest>.*)"
 )
+_AS_IT_IS = r"(?:(?:where|as) (?:it is|she is|they are)|together)"
 _SECOND_THOUGHT = re.compile(
     r"(?:but|only|unless|provided|except|instead|or|otherwise|actually|no,? wait|wait|hang on|hold on|oops|correction|"
     r"on (?:second thoughts?|reflection)|make (?:that|it)|i mean[t]?|sorry,? i mean[t]?|as long as|never mind)\b|no$"
 )
 _LIMIT = re.compile(r"(?:(?:and|please) )?(?:don't|do not|no|never|not|without|(?:if|when)(?! you)|avoid)\b")
+_BEFORE_VERB = re.compile(r"^(?:(?:and|then|also|now|please|just|afterwards|after that|(?:i|we)(?:'ll| will)),? )+")
+_WHEN = re.compile(r"\b(?:if|unless|when|once|should|provided|until|afterwards|after|as soon as)\b")
 _REMARK = re.compile(
     r"(?:(?:ouch|wow|well|hmm+|oh|argh),? )?(?:(?:that|those|your) (?!is|was|'s)|you |i (?:hope|see|didn't expect|"
     r"was hoping)|"
@@ -78,6 +81,8 @@ def is_chat(sentence: str, context: Context) -> bool:
     is_foreign = not sentence.isascii() or any(english.FOREIGN.fullmatch(token.text) for token in tokens)
     if is_foreign or _SETS_TERMS.search(sentence) or may_qualify(sentence, context):
         return False
+    if is_instruction(sentence, context):
+        return False
     if _is_narration(sentence, context):
         return True
     if any(english.CHANGING.fullmatch(token.text) for token in tokens):
@@ -87,7 +92,7 @@ def is_chat(sentence: str, context: Context) -> bool:
 
 def only_stays(sentence: str, context: Context) -> bool:
     """Tell whether a sentence only says that some units stay, in whatever words. That needs no order."""
-    sentence = re.sub(r"^(?:leave|keep) (.+?) (?=(?:where|as) (?:it is|she is|they are)$)", r"\1 stays ", sentence)
+    sentence = re.sub(rf"^(?:leave|keep) (.+?) (?={_AS_IT_IS}$)", r"\1 stays ", sentence)
     if not isinstance(context.question, Action) or not (found := _STAYS.fullmatch(sentence)):
         return False
     lexicon, rest = context.lexicon, plain_tokens(found["rest"], context)
@@ -96,7 +101,8 @@ def only_stays(sentence: str, context: Context) -> bool:
         who, context
     ):
         return False
-    places = (token.named("hex") for token in names_in(rest, context) if token.named("hex"))
+    named = [token for token in who if not token.is_own]
+    places = (token.named("hex") for token in names_in([*named, *rest], context) if token.named("hex"))
     units = [name for token in who for name in token.named("unit")]
     is_there = all(
         any(set(units) <= set(own) for hex in hexes if (own := lexicon.standing_in(hex, own=True))) for hexes in places
@@ -186,6 +192,22 @@ def is_heading(sentence: str, orders: Sequence[Order], context: Context) -> bool
     return len(words) < 4 and any("verb" in roles and "word" not in roles for roles in meanings)
 
 
+def is_instruction(sentence: str, context: Context) -> bool:
+    """Tell whether a sentence has an order's verb in the imperative, as "Advance if he has bolted" has.
+
+    A synonym such as "take" or "go" begins much talk too, and so counts only where the sentence says when.
+    """
+    is_timed, clauses = bool(_WHEN.search(sentence)), _CLAUSE_END.split(sentence)
+    for clause in clauses if is_timed else clauses[:1]:
+        words = [token.text for token in plain_tokens(_BEFORE_VERB.sub("", clause), context)]
+        is_phrase = any(STATES.fullmatch(each) or each in ("you", "your", "me", "of") for each in words[1:2])
+        if is_phrase or words[0].endswith("ing") or not is_verb(words, 0, context):
+            continue
+        if is_timed or any(words[0] == frame.verb for frame in context.frames):
+            return True
+    return False
+
+
 def may_qualify(sentence: str, context: Context) -> bool:
     """Tell whether a sentence may take back or limit the order above it, as "But only with good odds" does."""
     tokens = plain_tokens(sentence, context)
@@ -209,13 +231,13 @@ def may_be_order(sentence: str, context: Context) -> bool:
     if english.COURTESY.fullmatch(sentence) or english.NOT_AN_ORDER.search(sentence):
         return False
     tokens = plain_tokens(sentence, context)
-    described = with_descriptions_named(tokens, context)
-    if any(each.named("unit") and each not in tokens for each in described[:3]) and has_order_word(tokens, context):
-        return not any(STATES.fullmatch(token.text) for token in tokens)
     words = [token.text for token in tokens]
     is_talk = _THOUGHT.search(sentence) or {"you", "your", "he", "his", "was", "were", "had"}.intersection(words)
     if not is_talk and nearest_policies(sentence, context):
         return True
+    described = with_descriptions_named(tokens, context)
+    if any(each.named("unit") and each not in tokens for each in described[:3]) and has_order_word(tokens, context):
+        return not any(STATES.fullmatch(token.text) for token in tokens)
     if STANDING.search(sentence) or any(
         _is_command(each, context) and names_in(plain_tokens(each, context), context)
         for each in _CLAUSE_END.split(sentence)

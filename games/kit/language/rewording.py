@@ -15,7 +15,7 @@ from games.kit.language.context import Context
 from games.kit.language.lexicon import Lexicon
 from games.kit.language.names import Names
 from games.kit.language.nearest import explained
-from games.kit.language.remarks import is_chat, is_heading, is_remark, may_be_order, may_qualify
+from games.kit.language.remarks import is_chat, is_heading, is_instruction, is_remark, may_be_order, may_qualify
 from games.kit.language.sentences import Rewording, read_sentence
 from games.kit.language.statements import Do, Statement, orders_in, rewritten
 from games.kit.orders import Done, Hold, Order, Pass
@@ -38,6 +38,11 @@ _ABBREVIATIONS = "".join(
     rf"(?<!\b{each}\.)"
     for each in ("[a-z]", "st", "mt", "bn", "co", "vs", "no", "div", "rgt", "regt", "bde", "inf", "cav", "sqn")
 )
+_WITHDRAWN_HEX = re.compile(
+    r"(?P<before>(?:^|[.!?] )(?:(?!\d{4})[^.!?])*?)\b[a-z]?\d{4}[?.!,]* (?:(?:no|sorry|oops|wait),? )*"
+    r"(?:make (?:that|it)|i meant?|or rather) (?=[a-z]?\d{4}(?:$|[.!]))"
+)
+"""The one hex of a sentence, which the next words take back: "to 2128? No, make that 2228"."""
 _BETWEEN_SENTENCES = re.compile(
     rf"(?<=[.!?]){_ABBREVIATIONS}(?<!^\d\.) |(?:[,;]| -+| and) (?={english.HANDING_OVER.pattern}\W*$)", re.IGNORECASE
 )
@@ -127,15 +132,19 @@ class Reworder:
         if any([each] in _ENDINGS and orders_in(following) for each, following in pairwise(statements)):
             guesses.append("ends your phase before its last order")
         guesses += [f'passes over "{each}"' for each in telling]
-        return Rewording(statements, next(filter(None, guesses), ""), amends)
+        why = ", and ".join(dict.fromkeys(filter(None, guesses)))
+        return Rewording(statements, why, amends, [each for each in others if each not in telling])
 
     def may_be_order(self, line: str) -> bool:
         """Tell whether a line that cannot be read tells some of the player's units to do something."""
         return any(may_be_order(each, self.context) for each in _sentences(line[:MOST_CHARACTERS]))
 
     def may_qualify(self, line: str) -> bool:
-        """Tell whether a line that cannot be read may take back or limit the order above it."""
-        return any(may_qualify(each, self.context) for each in _sentences(line[:MOST_CHARACTERS])[:1])
+        """Tell whether a line that cannot be read may take back, limit or add to the order above it."""
+        sentences, context = _sentences(line[:MOST_CHARACTERS]), self.context
+        return any(may_qualify(each, context) for each in sentences[:1]) or any(
+            is_instruction(each, context) for each in sentences
+        )
 
     def is_remark(self, line: str) -> bool:
         """Tell whether a line that names an enemy or a place is only talk about the opponent's play."""
@@ -191,7 +200,7 @@ def sentences_of(line: str) -> list[str]:
 
 def _sentences(line: str) -> list[str]:
     text = english.folded(english.SIGN_OFF.sub("", english.GREETING.sub("", line.strip())))
-    return [each.rstrip(".! ") for each in sentences_of(text)]
+    return [each.rstrip(".! ") for each in sentences_of(_WITHDRAWN_HEX.sub(r"\g<before>", text))]
 
 
 def _declines(sentence: str, orders: list[Order], context: Context) -> bool:

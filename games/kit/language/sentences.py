@@ -1,6 +1,7 @@
 """Reads one loosely worded sentence: its orders, a condition around them, or more about the order above."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -54,6 +55,8 @@ class Rewording(NamedTuple):
     """Why the player must see this reading before it is carried out, worded to follow "which"."""
     amends: bool = False
     """The first statement takes the place of the last one above."""
+    talk: Sequence[str] = ()
+    """The line's sentences that were passed over as talk, in lower case."""
 
 
 def read_sentence(text: str, context: Context, *, goes_on: bool) -> Rewording | None:

@@ -20,7 +20,8 @@ _MOST_REREAD, _MOST_HELD = 6, 200
 _LEAD_IN = re.compile(
     r"^(?:(?:no,|sorry|oops|ok|okay|all right|alright|fair enough|understood|very well|i see|got it|right|fine|ah|oh|"
     r"well|and|so|then|actually|my mistake|correction|in that case|instead|just|first|also|"
-    r"(?:what )?i meant?(?: was| is| to say| that)?|(?:let's )?make (?:it|that)|"
+    r"i meant? [^\s,]+,? not [^\s,:]+|(?:what )?i meant?(?: was| is| to say| that)?|"
+    r"(?:let's )?make (?:it|that)|"
     r"(?:forget|scrap|cancel) (?:the|that|my) \w+,|change (?:it|that) to|it should be|that should be)[,:.!]?(?: -+)? )+"
 )
 _AFTERWORD = re.compile(r",? (?:instead|after all|just)\b|,? then$")
@@ -38,6 +39,9 @@ _AS_FAR = re.compile(r"It can get as (?:far|near) as (\w+)")
 _SETTLING = re.compile(
     r"(?:(?P<who>.+?) )??(?:(?:can|should) )?(?:(?:go|move|get)(?:e?s)? )?(?:(?:it|them) )?as (?:far|near|close) as "
     r"(?:possible|(?:it|they|you|we) (?:can|will)(?: (?:go|get))?)(?: is fine| will do)?"
+)
+_STOPPING = re.compile(
+    r"(?P<who>.+?) (?:(?:can|should|will) )?(?:(?:stop|end|halt)s? (?:at|in)|(?:go(?:es)? )?to) (?P<hex>[a-z]?\d{4})"
 )
 ADDING = re.compile(r"\b(?:also|as well|again|second|afterwards|after that)\b|^(?:and )?then\b")
 _FRAGMENT_FILLERS = frozenset(
@@ -117,8 +121,8 @@ def corrected(
 
 
 def _only_seems_an_order(typed: str) -> bool:
-    """Tell whether a line is a correction although it can be read alone, as "leave 1/11 out" can as an exit."""
-    return bool(dropping.LEAVING_OUT.fullmatch(text := _plain(typed)) or _SETTLING.fullmatch(text))
+    """Tell whether a line is a correction although it can be read alone, as "1/11 stops at 2038" can as a move."""
+    return any(each.fullmatch(_plain(typed)) for each in (dropping.LEAVING_OUT, _SETTLING, _STOPPING))
 
 
 def _plain(typed: str) -> str:
@@ -144,6 +148,8 @@ def _taken_out(
             changed = [Entry(parts[0][1], typed=typed) if each is parts[0][0] else each for each in changed]
         elif (shorter := _as_far_as_they_can(changed, refused, text, vocabulary)) != changed:
             changed = shorter
+        elif stopped := _stopped_short(refused, text, vocabulary):
+            changed = [Entry(stopped[1], typed=typed) if each is stopped[0] else each for each in changed]
         elif not answers.confirms([sentence]):
             rest.append(sentence)
     if changed is held:
@@ -166,6 +172,19 @@ def _as_far_as_they_can(held: list[Entry], refused: list[Entry], text: str, voca
             order = _with_words(entry.text, end[1].lower(), vocabulary)
             shorter[entry.text] = Entry(order, typed=entry.typed or entry.text) if order else entry
     return [shorter.get(each.text, each) if each.doubt else each for each in held]
+
+
+def _stopped_short(refused: list[Entry], text: str, vocabulary: Vocabulary) -> tuple[Entry, str] | None:
+    """Give a new end to the move that was too long, and keep the rest of it, such as its entry hex."""
+    found = _STOPPING.fullmatch(text)
+    if not found or not all(word == "and" or topic_of(word, vocabulary).units for word in found["who"].split()):
+        return None
+    units = topic_of(found["who"], vocabulary).units
+    moves = [each for each in refused if topic_of(each.text, vocabulary).units == units]
+    if len(moves) != 1 or not _AS_FAR.search(str(moves[0].doubt)) or " via " in moves[0].text:
+        return None
+    order, is_changed = re.subn(r"(?<= to )\w+$", found["hex"], moves[0].text.lower())
+    return (moves[0], order) if is_changed else None
 
 
 def _reread(

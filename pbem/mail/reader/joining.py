@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from games.kit.errors import Illegal
 from games.kit.fields import HEX_PATTERN
-from games.kit.language.english import RETRACTING
+from games.kit.language.english import RETRACTING, folded
 from games.kit.language.meanings import Ambiguous
 from games.kit.language.rewording import Reworder, sentences_of
 from games.kit.language.sentences import Rewording
@@ -45,6 +45,8 @@ class WholeLine:
     """Why the player must see those orders before they are carried out."""
     asks: Sequence[str] = ()
     """The commands that give what the line asks for in the player's own words."""
+    talk: Sequence[str] = ()
+    """The sentences beside its orders that were passed over."""
 
 
 def whole_lines(lines: list[Line], vocabulary: Vocabulary) -> Iterator[WholeLine]:
@@ -57,7 +59,9 @@ def _with_rewording(line: WholeLine, said: Rewording | Illegal | None) -> tuple[
         return replace(line, reworded=said), False
     orders = [str(each).lower() for each in said.statements]
     order = next(iter(orders), line.order)
-    return replace(line, order=order, reads=bool(orders), reworded=orders, guess=said.guess), said.amends
+    typed = {tidy.as_order(folded(each)): each for each in sentences_of(line.typed)} if said.talk else {}
+    talk = [typed.get(tidy.as_order(each), each) for each in said.talk]
+    return replace(line, order=order, reads=bool(orders), reworded=orders, guess=said.guess, talk=talk), said.amends
 
 
 class _Joiner:
@@ -81,7 +85,8 @@ class _Joiner:
                 last = waiting[0]
                 orders = [*(last.reworded[:-1] if isinstance(last.reworded, list) else ()), *line.reworded]
                 typed, guess = f"{last.typed} {line.typed}", last.guess or line.guess
-                waiting[0] = replace(last, typed=typed, order=orders[0], reworded=orders, guess=guess)
+                talk = [*last.talk, *line.talk]
+                waiting[0] = replace(last, typed=typed, order=orders[0], reworded=orders, guess=guess, talk=talk)
             elif self._statements(line):
                 yield from waiting
                 waiting = [line]

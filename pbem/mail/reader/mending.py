@@ -104,6 +104,7 @@ class _Mending:
                 self.unclear.add(index)
             elif best:
                 self.places[index] = best[0]
+        self._keep_sentences_whole()
         left = [at for at, each in enumerate(self.held) if each.doubt and at not in self.places.values()]
         deeds = [
             at
@@ -116,6 +117,15 @@ class _Mending:
         if len(left) in (1, len(lines), len(deeds)) and left:
             lines = [[at] for at in deeds] if len(left) == len(deeds) else lines
             self.places |= {at: left[min(index, len(left) - 1)] for index, line in enumerate(lines) for at in line}
+
+    def _keep_sentences_whole(self) -> None:
+        """Keep an order with the rest of its sentence, if another line mends the doubt that it is most like."""
+        for index, at in list(self.places.items()):
+            entry = self.new[index]
+            ours = [place for each, place in self.places.items() if self.new[each].typed == entry.typed]
+            home, is_shared = max(ours, key=ours.count), list(self.places.values()).count(at) > ours.count(at)
+            if entry.typed and is_shared and self.held[at].doubt and self.held[home].doubt and self._score(entry, home):
+                self.places[index] = home
 
     def _unplaced(self) -> list[int]:
         return [at for at, each in enumerate(self.new) if at not in {*self.places, *self.unclear} and _is_deed(each)]
@@ -150,7 +160,7 @@ class _Mending:
         return score + ratio / 4 if places or is_alike else 0
 
     def merged(self, *, is_whole: bool) -> list[Entry]:
-        before: dict[int, list[Entry]] = {}
+        later, before = self._for_later_phases(), dict[int, list[Entry]]()
         for index, at in list(self.places.items()):
             entry = self.new[index]
             if self._changes_verb(index) and _BEFORE.search(tidy.as_order(entry.typed)):
@@ -164,18 +174,28 @@ class _Mending:
         merged: list[Entry] = []
         for at, entry in enumerate(self.held):
             lines = [self.new[index] for index, place in sorted(self.places.items()) if place == at]
-            merged += [*before.get(at, ()), *(lines or [entry])]
+            is_put_off = _is_open(entry) and at in later.values()
+            merged += [*before.get(at, ()), *(lines or [entry] * (not is_put_off))]
         # A "Done!" that was held above the orders ends the phase below them.
         first = next((entry for entry in merged if self.vocabulary.is_game_order(entry.text)), None)
         if first and first.text in ENDINGS and any(first is entry for entry in self.new):
             merged.remove(first)
             _end_phase(merged, first)
         for index, entry in enumerate(self.new):
-            if index in self.unclear:
+            if index in later:
+                merged.append(entry)
+            elif index in self.unclear:
                 merged.append(Entry(entry.text, Fault(1, entry.text, _UNCLEAR, hint=_HINT), entry.typed))
             elif index not in self.places and not any(entry is each for each in merged):
                 self._add(merged, index)
         return merged
+
+    def _for_later_phases(self) -> dict[int, int | None]:
+        """Take out of their places the lines below a new "next phase", and return the place that each had."""
+        texts = [entry.text for entry in self.new]
+        if "next phase" not in texts or any(entry.text == "next phase" for entry in self.held):
+            return {}
+        return {index: self.places.pop(index, None) for index in range(texts.index("next phase"), len(texts))}
 
     def _changes_verb(self, index: int) -> bool:
         """Tell whether the held line would give way to orders of other kinds only."""

@@ -34,6 +34,7 @@ _A = r"(?:(?:the|an?|my|our|all(?: of)?(?: the| my)?) )?"
 _IS = r"(?:what(?:'s|s| is| are) )"
 _MAP = r"(?:(?:whole|full|entire|big|overview|current) )?(?:map|picture|close-?up|view|area|board|overview)"
 _FORCES = r"(?:(?:own|enemy|enemy's) )?(?:units|forces|troops|ships|pieces|counters|order of battle|oob)"
+_VALUES = r"(?:values|strengths?|ratings|factors)"
 _GOING = r"(?:get|go|move|reach|march|drive|sail|travel|make it)"
 _FIRING = r"(?:fire|shoot|hit|strike|bombard|bomb)"
 
@@ -42,7 +43,8 @@ _WHOLE = {
     "units": rf"{_A}(?:(?:full )?(?:list|roster) of {_A})?{_FORCES}(?: list)?|{_A}(?:unit list|roster)|"
     rf"(?:what|which|how many) {_FORCES} (?:(?:do|have) )?(?:i|we) (?:have|got|have got)(?: left)?|"
     rf"(?:where|what) (?:are {_A}{_FORCES}|{_A}{_FORCES} are)|where(?:'s| is) (?:every(?:one|body)|the enemy)|"
-    r"what(?:'s| is) left of the enemy",
+    rf"what(?:'s| is) left of the enemy|{_IS}?(?:my|our) (?:{_FORCES}'? )?(?:current )?{_VALUES}|"
+    rf"{_IS}?the (?:current )?{_VALUES} of (?:my|our) {_FORCES}",
     "status": rf"{_IS}?{_A}(?:current )?(?:score|status|objectives|victory points|vps?|standing orders)(?: worth)?|"
     r"what the score is|who(?:'s| is) (?:winning|ahead)|(?:am i|are we) winning|whose (?:move|turn) (?:is it|it is)|"
     r"how (?:am i|are we) doing|how many (?:victory points|points|vps?) (?:(?:do|have) )?(?:i|we) (?:have|got|need).*|"
@@ -89,6 +91,11 @@ _GENERAL_QUESTION = re.compile(
     r"(?:can|do|does) (?:an? )?(?:units?|ships?|artillery|helicopters?)|the (?=.* (?:rules?|conditions)$))"
 )
 """A question about the game, which the topic that it names may answer."""
+_OUTCOME = re.compile(
+    rf"{_IS}?(?:the|my|our) (?:(?:combat|battle) )?(?:result|outcome|loss|losse|damage|casualtie|dice|(?:die )?roll)s?"
+    r"(?: of .*)?"
+)
+"""This asks what has come of the orders, which no rule tells."""
 _ASKS = re.compile(rf"(?:what|whats|where|how|who|whose|which|zoom in|{_EXPLAINING})\b(?<!^about)")
 _SUPPOSED = {
     r"\b(?:were|was) to (?=[a-z])|^(?:i|we) (?=attack)": "",
@@ -136,17 +143,17 @@ class _Asking:
     def commands(self, text: str) -> list[str]:
         if whole := [command for command, pattern in _WHOLE.items() if re.fullmatch(pattern, text)]:
             return whole[:1]
+        if _OUTCOME.fullmatch(text):
+            return []
         readers: list[tuple[str, str, Callable[[str], Iterable[str]]]] = [
             ("preview", _WHAT_IF, self._orders),
             *((command, pattern, self._units) for command, pattern in _ABOUT_UNIT.items()),
             ("map", _ABOUT_PLACE + "|(.+)" * self.is_shown, self._places),
         ]
-        if (
-            self.is_shown
-            or self.is_open
-            or re.search(r"\b(?:about|explain|describe|how|rules?|table|chart|crt)\b", text)
-        ):
+        if self.is_open or re.search(r"\b(?:about|explain|describe|how|rules?|table|chart|crt)\b", text):
             readers.append(("help", _ABOUT_RULE, self._subjects))
+        elif self.is_shown:
+            readers.append(("help", _ABOUT_RULE, self._titles))
         for command, pattern, read in readers:
             if (found := re.fullmatch(pattern, text)) and (subjects := list(read(found[found.lastindex or 0]))):
                 return [f"{command} {each}".lower() for each in subjects]
@@ -194,6 +201,12 @@ class _Asking:
         except Illegal:
             return []
         return ["; ".join(map(str, said.statements))] if said and said.statements and not said.amends else []
+
+    def _titles(self, words: str) -> list[str]:
+        """Return the topic that has the words as its name. "Show me the attack" asks for no rule."""
+        topic = self.reworder.context.lexicon.game.reference.named(words)
+        is_title = topic and topic.slug == words.replace(" ", "-") and words not in self.vocabulary.verbs
+        return [topic.slug] if topic and is_title else []
 
     def _subjects(self, words: str) -> list[str]:
         """Return the word under which "help" has the chart, the topic or the order."""

@@ -147,6 +147,7 @@ class _Sorter:
             has_signed_off |= verdict == "talk" and position.in_closing and _signs_off(line.typed)
             if verdict == "order" and isinstance(line.reworded, list):
                 self.found.entries += [Entry(order, typed=line.typed, guess=line.guess) for order in line.reworded]
+                self.found.skipped += line.talk
             elif verdict == "order":
                 self.found.entries.append(Entry(line.order))
             elif isinstance(verdict, Illegal):
