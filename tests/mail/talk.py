@@ -167,7 +167,7 @@ LAST_WORDS = ["resign.", "resign", "draw.", "abandon.", "unsubscribe.", "done.",
 
 LOOSE_ORDERS = [
     "la {unit} fonce sur {hex}",
-    "{unit} should head for {hex}",
+    "{unit} should perhaps head for {hex}",
     "should {unit} move to {hex}?",
     "don't move {unit} to {hex}",
     "{unit} bleibt stehen",
