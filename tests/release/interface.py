@@ -65,7 +65,7 @@ def _python_names():
 def _definition(name, value):
     yield name
     if inspect.isclass(value):
-        for member in {**vars(value), **vars(value).get("__annotations__", {})}:
+        for member in {**vars(value), **inspect.get_annotations(value)}:
             if not member.startswith("_") or (member == "__init__" and inspect.isfunction(value.__init__)):
                 yield from _definition(f"{name}.{member}", inspect.getattr_static(value, member, None))
     elif inspect.isfunction(function := getattr(value, "__func__", value)):
