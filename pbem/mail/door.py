@@ -191,6 +191,8 @@ def _take(mail: Mail, raw: bytes, reading: Reading, known: Vocabulary) -> _Refus
             request.asked = {entry.text: entry.typed for entry in lines.entries if entry.is_request}
             if seat and merged is None and not orders and {*map(verb_of, commands)} <= {*ASKING} - {"preview"}:
                 request.tell(*filter(None, [holds.reminder(seat)]))
+            if seat and orders and "preview" in {*map(verb_of, commands)} - {*map(verb_of, reading.understood)}:
+                request.tell(holds.keep_previewed(seat, orders))
             _carry_out(mail, request, commands)
     except Refused as refusal:
         if seat and not (request.files or lines.doubts) and (merged or not isinstance(refusal, PartlyWrong)):
@@ -256,9 +258,16 @@ def _with_preview(seat: Seat, doubts: list[Fault], commands: list[str], orders: 
     try:
         return PartlyWrong(doubts, Window.of(seat).preview(text))
     except PartlyWrong as refusal:
-        return PartlyWrong(dict.fromkeys([*doubts, *refusal.faults]), refusal.rest)
+        return PartlyWrong(_each_once(doubts, refusal.faults), refusal.rest)
     except Refused as refusal:
-        return Refused(dict.fromkeys([*doubts, *refusal.faults]))
+        return Refused(_each_once(doubts, refusal.faults))
+
+
+def _each_once(doubts: list[Fault], faults: list[Fault]) -> list[Fault]:
+    """Add the faults that no doubt has already told in the player's own words."""
+    told = [str(each).lower() for each in doubts]
+    new = (f for f in faults if not any(f.text.lower() in each and f.reason.lower() in each for each in told))
+    return list(dict.fromkeys([*doubts, *new]))
 
 
 def _is_invited(seat: Seat | None) -> bool:

@@ -26,6 +26,10 @@ _HOW = (
 )
 _HOW_ALONE = "You can reply with the line mended, or with other orders."
 _STILL_WAITS = "Your earlier orders still wait"
+_PREVIEWED = (
+    'Your held mail asked for a preview, so the mended orders are only saved as your draft. Reply "confirm" to send '
+    "them, or send all of your orders again."
+)
 _MAY_AGREE = 'If what is offered below is what you meant, just reply "yes".'
 
 
@@ -77,6 +81,13 @@ def hold(seat: Seat, blamed: Blamed, vocabulary: Vocabulary, *, is_mending: bool
 def hold_guesses(seat: Seat, orders: list[Entry]) -> None:
     """Keep the orders of a preview that waits for `confirm`, so that a reply can correct one of them."""
     _write(seat, Hold(seat.tenure, seat.match.steps, orders, shown=_read(seat).shown))
+
+
+def keep_previewed(seat: Seat, orders: list[str]) -> str:
+    """End the hold of a mail that asked for a preview. Save its mended orders, and give the words that say so."""
+    referee.save_draft(seat, "\n".join(orders))
+    release(seat)
+    return _PREVIEWED
 
 
 def reminder(seat: Seat) -> str:
@@ -178,7 +189,10 @@ def with_held_lines(seat: Seat, reading: Reading, raw: bytes, vocabulary: Vocabu
             Entry(each.text, typed=each.typed) if each in held else each for each in merged if each not in held_doubts
         ]
     waiting = [entry for entry in commands if verb_of(entry.text) not in ("preview", "draft", "confirm")]
-    return [*waiting, *(reply if has_draft or not waiting else others)]
+    # Where only commands were held, "confirm" may mean those alone, and not some older draft.
+    only_asks = all(verb_of(entry.text) in ASKING for entry in waiting)
+    means_draft = has_draft or not waiting or (draft and (only_asks or Entry("confirm") in commands))
+    return [*waiting, *(reply if means_draft else others)]
 
 
 def _answers(kept: Hold, raw: bytes) -> bool:

@@ -154,3 +154,31 @@ def test_a_line_that_is_put_off_stands_below_next_phase():
 def test_a_correction_may_say_which_unit_was_meant():
     words = "I meant 29/20G, not 67/20G: 29/20G moves to 2138."
     assert after(f"{OTHER}\nflip 242/20g", words, refused=[OTHER]) == ["move 29/20g to 2138", "flip 242/20g"]
+
+
+def test_a_move_is_dropped_by_naming_one_of_its_units_and_its_hex():
+    line = "move 29/20g 67/20g to 2138"
+    assert after(f"{line}\n{D}", "Drop the 29/20G move to 2138.", refused=[line]) == [D]
+
+
+def test_new_orders_replace_the_held_ones_where_those_are_scrapped(moving):
+    held = answer(moving, f"{LOOSE}\nR2 goes to 0403\nstanding defence stand")
+    told = post(reply(held, "Scrap that, here are my new orders.\nR1 goes to 0303"))
+    assert recorded(told) == ["move R1 to 0303"]
+
+
+def test_confirm_sends_a_previewed_mail_as_it_was_mended(moving):
+    held = answer(moving, f"preview\n{LOOSE}\nstanding defence stand\ndone")
+    shown = answer(held, "move R1 to 0303")
+    assert "only saved as your draft" in " ".join(text_of(shown).split())
+    assert recorded(post(reply(shown, "confirm"))) == ["move R1 to 0303", "standing defence stand", "done"]
+
+
+def test_a_held_question_does_not_keep_confirm_from_sending_the_draft(moving):
+    saved = answer(moving, "draft\nmove R1 to 0303")
+    held = answer(saved, f"units\n{LOOSE}")
+    assert any("[read] move R1 to 0303" in text_of(each) for each in post(reply(held, "confirm")))
+
+
+def test_a_previews_fault_is_told_once(moving):
+    assert why(answer(moving, f"preview\n{LOOSE}\nR2 goes to 0403")) == [LOOSE, "R2 goes to 0403"]

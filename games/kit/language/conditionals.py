@@ -67,10 +67,11 @@ def _leading(word: str, text: str, context: Context, read: Reader) -> Lines | No
         if not (condition := _condition(word, test, context)):
             continue
         first, *others = (_with_object(each, condition) for each in _OTHERWISE.split(rest, maxsplit=1))
+        first, is_tried = re.subn(r"^try (?:to )?", "", first)
         then, otherwise = read(first), [read(each) for each in others]
         if not then or not then.orders or not all(otherwise):
             continue
-        lines, guess = _guarded(condition, then, context)
+        lines, guess = _guarded(condition, then, context, is_tried=bool(is_tried))
         for other in filter(None, otherwise):
             if len(other.orders) > 1 or (other.orders and len(lines) > 1):
                 return None
@@ -126,13 +127,13 @@ def _with_object(text: str, condition: str) -> str:
     return _IT.sub(lambda it: f"{it[1]} {hex}" if it[1] else f"{'takes' if it['takes'] else 'goes to'} {hex}", text)
 
 
-def _guarded(condition: str, reading: Reading, context: Context) -> Lines:
+def _guarded(condition: str, reading: Reading, context: Context, *, is_tried: bool = False) -> Lines:
     """Put the condition before each order. It is tested each time, so an attack among them may change it."""
     changes = any((hex := context.hex_attacked(order)) and hex in condition.upper() for order in reading.orders[:-1])
     guess = reading.guess or ("tests the condition again after the attack" if changes else "")
     if not all(context.is_asked_for(type(each)) or isinstance(each, Done | Pass) for each in reading.orders):
         guess = guess or "is no order for this phase"
-    return [f"if {condition} then {order}" for order in reading.orders], guess
+    return [f"if {condition} then {'try ' * is_tried}{order}" for order in reading.orders], guess
 
 
 def _either_move(first: str, second: str, read: Reader) -> Lines | None:

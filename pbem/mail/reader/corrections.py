@@ -31,7 +31,9 @@ _CORRECTING = re.compile(
 )
 _ALL_AGAIN = re.compile(
     r"\b(?:whole (?:lot|thing|turn|set|list)|(?:all|full set|complete set)(?: of)? (?:my |the )?orders|everything|"
-    r"them all|all of (?:it|them)) (?:again|afresh|once more)\b|\b(?:start(?:ing)? (?:over|again|afresh)|from scratch)"
+    r"them all|all of (?:it|them)) (?:again|afresh|once more)\b|\b(?:start(?:ing)? (?:over|again|afresh)|from scratch)|"
+    r"\b(?:scrap|forget|cancel|disregard|ignore) (?:all )?(?:that|those|it all|everything)\W+"
+    r"(?:here are |these are )?(?:my |the )?(?:new|fresh) orders\b"
 )
 _OFFER = re.compile(r'Nearest to it is "([^"]+)"\.')
 _OFFERS = re.compile(r'(?:Nearest to it is|To order it, write) ("[^"]+"(?: or "[^"]+")*)')

@@ -49,15 +49,21 @@ def without_line(held: list[Entry], text: str, vocabulary: Vocabulary) -> list[E
 
 def _by_units(held: list[Entry], what: str, vocabulary: Vocabulary) -> list[Entry]:
     units, words = topic_of(what, vocabulary).units, what.replace("'s", "").split()
+    # Without such a noun, "drop 1/504 in 2619" is an order.
+    hexes = set(filter(HEX_PATTERN.fullmatch, words)) if {"move", "attack"}.intersection(words) else set()
     is_plain = all(
         _SLIGHT.fullmatch(word)
+        or word in hexes
         or re.fullmatch(rf"{_PIECE}|about|move|attack", word)
         or topic_of(word, vocabulary).units
         for word in words
     )
     verbs = set(filter(vocabulary.is_game_verb, words))
     topics = ((each, topic_of(each.text, vocabulary)) for each in held if units and is_plain)
-    return [each for each, topic in topics if topic.units == units and (topic.verb in (*verbs, "") or not verbs)]
+    fitting = ((each, topic) for each, topic in topics if topic.verb in (*verbs, "") or not verbs)
+    if hexes:
+        return [each for each, topic in fitting if units <= topic.units and hexes <= topic.places]
+    return [each for each, topic in fitting if topic.units == units]
 
 
 def _by_description(held: list[Entry], what: str, vocabulary: Vocabulary) -> list[Entry]:
