@@ -1,0 +1,1 @@
+"""A small hex game with hidden mines."""
