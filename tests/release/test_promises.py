@@ -2,7 +2,7 @@
 
 import gzip
 import json
-import sys
+import shutil
 from importlib import import_module
 from typing import Literal
 
@@ -65,14 +65,11 @@ def test_the_order_that_the_first_manual_declares_still_reads():
 
 
 @each_release
-def test_its_example_game_plays_unchanged(release, monkeypatch):
-    monkeypatch.syspath_prepend(release)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    for name in ("stored_ambush", "stored_ambush.game"):
-        monkeypatch.delitem(sys.modules, name, raising=False)
-    module = import_module("stored_ambush.game")
-    assert module.__file__.startswith(str(release))
-    game = module.Ambush()
+def test_its_example_game_plays_unchanged(release, tmp_path, monkeypatch):
+    package = f"ambush_of_{release.name.replace('.', '_')}"  # a game finds its orders by its package's name
+    shutil.copytree(release / "stored_ambush", tmp_path / package)
+    monkeypatch.syspath_prepend(tmp_path)
+    game = import_module(f"{package}.game").Ambush()
     assert_declarations_hold(game)
     for seed, players in enumerate([("random", "random"), ("staff", "staff"), ("draft", "draft")]):
         assert play_checked(game, "village", seed, players, resuming=True).table.outcome
