@@ -164,6 +164,10 @@ def check_records(players):
             orders = [entry for entry in checked.entries if entry.body["type"] == "order" and side in entry.open]
             recorded = [entry.open[side]["text"].strip().lower() for entry in orders]
             assert recorded == players.acknowledged[number, side], (number, side)
+        # No match stops short: it has had all its submissions, or has been played to the game's own verdict.
+        submissions = sum(len(players.acknowledged[number, side]) for side in "ab")
+        reason = checked.entries[-1].body["reason"]
+        assert submissions >= players.orders_a_match or "victory" in reason or "draw" in reason, (number, reason)
     return dict(totals)
 
 

@@ -20,7 +20,6 @@ def test_a_fault_run_loses_nothing(size, kinds, tmp_path):
     found = fault_run(size, matches, orders, faults, seed, tmp_path)
     print(size, found)
     assert (len(found["faults"]), sum(found["faults"].values())) == (kinds, faults)
-    assert found["orders"] >= 0.9 * orders * matches  # the rules may end a match before Red resigns
     assert min(found["backups"], found["pictures"], found["rolls"]) > 0
 
 
