@@ -46,6 +46,12 @@ print(len([referee.join(seat, "words", door="mail") for seat in match.seats.all(
 """
 
 
+def _first_mover(report: EmailMessage) -> str:
+    """Name the first unit that the report's draft moves, if there is one."""
+    lines = attachments(report)["orders.txt"].decode().splitlines()
+    return next((line.split()[1] for line in lines if line.startswith("move ")), "")
+
+
 class _Opening:
     """A new match, in which side a has had its report."""
 
@@ -59,7 +65,7 @@ class _Opening:
 
     def _report(self) -> EmailMessage | None:
         asking = (mail for mail in self._mails(0) if status_of(mail) == "your-move")
-        return next((mail for mail in asking if self.number or attachments(mail)["orders.txt"][:4] == b"move"), None)
+        return next((mail for mail in asking if self.number or _first_mover(mail)), None)
 
     def by_mail(self, text: str) -> None:
         self.stack.mail(reply(self.report, text))
@@ -83,7 +89,7 @@ class _Opening:
 
     def send_script(self, door: str) -> None:
         """Send 1,999 moves to a hex out of reach, each of which searches the map, and wait for the refusal."""
-        text = f"try move {self.orders.split()[1]} to 3901\n" * 1999
+        text = f"try move {_first_mover(self.report)} to 3901\n" * 1999
         if door == "mail":
             since = len(self.stack.postbox.mails)
             self.by_mail(text)

@@ -1,5 +1,6 @@
 """Checks that nothing slows as a site grows large. It runs in this process, on SQLite."""
 
+import sqlite3
 import statistics
 import tempfile
 from collections.abc import Callable, Iterator
@@ -25,6 +26,7 @@ from pbem.matches.selfplay import play_recorded
 from tests.matches.playing import player, started
 
 _CLOCK = {"kind": "fixed", "hours": 72}
+_ROUNDS = 15
 
 
 @transaction.atomic
@@ -61,24 +63,27 @@ def large_site() -> Iterator[Result]:
             transaction.set_rollback(True)
 
     works = {"The home page": lambda: client.get("/"), "A submission": submit, "The sweep": jobs.sweep}
-    measured = []
+    sites = []
     for count in (1000, 10_000):
         _fill_to(count, mine[0])
         jobs.settle()
         assert client.get("/").status_code == 200
-        measured.append({name: _time_and_queries(each) for name, each in works.items()})
-    for name in works:
-        (few_time, few_queries), (many_time, many_queries) = measured[0][name], measured[1][name]
+        sites.append(sqlite3.connect(":memory:"))
+        connection.connection.backup(sites[-1])
+    for name, work in works.items():
+        rounds = [[_time_and_queries(site, work) for site in sites] for _ in range(_ROUNDS)]
+        (few_time, few_queries), (many_time, many_queries) = map(statistics.median_low, zip(*rounds, strict=True))
         yield Result(f"{name}, 10,000 live matches against 1,000", many_time, few_time, "ms", most=1.2)
         yield Result(f"{name}, its queries", many_queries, few_queries, "queries", most=1)
 
 
-def _time_and_queries(each: Callable[[], object]) -> tuple[float, int]:
-    """The best of five medians, since the two sizes cannot take turns."""
+def _time_and_queries(site: sqlite3.Connection, work: Callable[[], object]) -> tuple[float, int]:
+    """Put a copy of the database in place first, so that the two sizes can take turns."""
+    site.backup(connection.connection)
     with CaptureQueriesContext(connection) as queries:
-        each()
+        work()
     count = len(queries)
-    return min(statistics.median(timed(each) for _ in range(21)) for _ in range(5)), count
+    return statistics.median(timed(work) for _ in range(5)), count
 
 
 def burst() -> Iterator[Result]:
