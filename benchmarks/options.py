@@ -1,7 +1,4 @@
-"""Times a unit's options in every scenario, in a process that has never seen the match.
-
-It is the first of the parts, since its processes would inherit what another had cached.
-"""
+"""Times a unit's options in every scenario, in a process that has never seen the match."""
 
 import math
 import time

@@ -1,7 +1,4 @@
-"""Times the rules and the drawing all through each game's campaign, against `diplomacy` and `networkx`.
-
-It comes before the parts that load a game, since its processes would inherit what they had cached.
-"""
+"""Times the rules and the drawing all through each game's campaign, against `diplomacy` and `networkx`."""
 
 import contextlib
 import math
