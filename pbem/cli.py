@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from importlib.metadata import version
 
 import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
@@ -15,8 +16,10 @@ def main() -> None:
         # Names such as Bodø must not crash a pipe on Windows.
         sys.stdout.reconfigure(errors="backslashreplace")
     name = "".join(sys.argv[1:2])
-    if name in get_commands() or name == "--version" or (name == "help" and sys.argv[2:]):
+    if name in get_commands() or (name == "help" and sys.argv[2:]):
         execute_from_command_line(["pbem", *sys.argv[1:]])
+    elif name == "--version":
+        print(version("pbem"))
     elif name in ("help", "-h", "--help"):
         print(_overview())
     else:

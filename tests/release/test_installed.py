@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -51,6 +52,11 @@ def test_nothing_comes_from_the_checkout(host):
     code = "import ambush, games, pbem; print(ambush.__file__, games.__file__, pbem.__file__)"
     assert all(Path(path).is_relative_to(host.pbem.parents[1]) for path in host.run("shell", "-v0", "-c", code).split())
     assert "sacred-oil" in host.run("games")
+
+
+def test_the_command_gives_the_releases_version(host):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert host.run("--version").strip() == project["version"]
 
 
 def test_the_wheel_has_the_references_the_lessons_and_the_manual(host):
